@@ -1,0 +1,44 @@
+package dev.tenon.error;
+
+/** What kind of thing went wrong, with the SQLSTATE that JDBC reports for it. */
+public enum ErrorCode {
+    SYNTAX("42601"),
+    UNKNOWN_TABLE("42P01"),
+    UNKNOWN_COLUMN("42703"),
+    UNKNOWN_FUNCTION("42883"),
+    UNKNOWN_OBJECT("42704"),
+    AMBIGUOUS_NAME("42702"),
+    ALREADY_EXISTS("42710"),
+    TYPE_MISMATCH("42804"),
+    INVALID_GROUPING("42803"),
+    /** A statement that parses and whose names resolve, but that breaks another rule of SQL. */
+    INVALID_STATEMENT("42000"),
+    INVALID_SETTING("22023"),
+    INVALID_ARGUMENT("22023"),
+    INVALID_CAST("22018"),
+    OUT_OF_RANGE("22003"),
+    DIVISION_BY_ZERO("22012"),
+    TOO_MANY_ROWS("21000"),
+    NULL_NOT_ALLOWED("23502"),
+    UNSUPPORTED("0A000"),
+    FILE_NOT_FOUND("58P01"),
+    DAMAGED_FILE("XX001"),
+    INPUT_OUTPUT("58030"),
+    OUT_OF_MEMORY("53200"),
+    LIMIT_EXCEEDED("54000"),
+    CANCELLED("57014"),
+    TIMED_OUT("HYT00"),
+    CLOSED("08003"),
+    /** A fault of Tenon's own. */
+    INTERNAL("XX000");
+
+    private final String sqlState;
+
+    ErrorCode(String sqlState) {
+        this.sqlState = sqlState;
+    }
+
+    public String sqlState() {
+        return sqlState;
+    }
+}

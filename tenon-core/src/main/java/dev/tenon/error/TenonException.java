@@ -1,0 +1,53 @@
+package dev.tenon.error;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a statement. The message is for the user: it names the cause and, where it can, what to change. */
+public final class TenonException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final ErrorCode code;
+    private final @Nullable Position position;
+
+    public TenonException(ErrorCode code, String message) {
+        this(code, message, null, null);
+    }
+
+    public TenonException(ErrorCode code, String message, Throwable cause) {
+        this(code, message, null, cause);
+    }
+
+    public TenonException(ErrorCode code, String message, Position position) {
+        this(code, message, position, null);
+    }
+
+    private TenonException(ErrorCode code, String message, @Nullable Position position, @Nullable Throwable cause) {
+        super(message, cause);
+        this.code = code;
+        this.position = position;
+    }
+
+    /** The error for something that Tenon does not do, named by {@code feature}. */
+    public static TenonException unsupported(String feature) {
+        return new TenonException(ErrorCode.UNSUPPORTED, feature + " is not supported");
+    }
+
+    public ErrorCode code() {
+        return code;
+    }
+
+    public Optional<Position> position() {
+        return Optional.ofNullable(position);
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+
+    /** Places this error in the SQL text. The first place given wins, being the innermost. */
+    public TenonException at(Position place) {
+        return position == null ? new TenonException(code, getMessage(), place, getCause()) : this;
+    }
+}
