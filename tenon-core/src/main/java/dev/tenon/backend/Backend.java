@@ -1,0 +1,13 @@
+package dev.tenon.backend;
+
+import dev.tenon.plan.PhysicalPlan;
+
+/** Runs physical plans. Thread-safe. */
+public interface Backend extends AutoCloseable {
+    /** Starts the plan and returns at once. */
+    RunningQuery start(PhysicalPlan plan, QueryContext context);
+
+    /** Frees the threads. */
+    @Override
+    void close();
+}

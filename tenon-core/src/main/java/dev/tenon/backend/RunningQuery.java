@@ -1,0 +1,25 @@
+package dev.tenon.backend;
+
+import dev.tenon.catalog.TableWriter;
+import dev.tenon.profile.QueryProfile;
+import dev.tenon.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** A plan at work. It runs only a little ahead of the one thread that reads it. */
+public interface RunningQuery extends AutoCloseable {
+    /** Waits for the next rows, which are the caller's to keep; null after the last. Throws the query's error. */
+    @Nullable
+    Batch next();
+
+    /** Gives all remaining rows to the writer, in order, and counts them. The caller commits. */
+    <P> long writeTo(TableWriter<P> writer);
+
+    /** Roughly how much of the work is done, from 0 to 1. Any thread may ask. */
+    double progress();
+
+    QueryProfile profile();
+
+    /** Stops the work and returns once its memory and files are freed. */
+    @Override
+    void close();
+}

@@ -1,0 +1,31 @@
+package dev.tenon.expression;
+
+import dev.tenon.type.Type;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The result of the first branch whose condition is true. Each part sees only the rows that reach it. */
+public record Case(List<When> branches, Expression otherwise) implements Expression {
+    public record When(Expression condition, Expression result) implements Serializable {}
+
+    @Override
+    public Type type() {
+        return otherwise.type();
+    }
+
+    @Override
+    public List<Expression> children() {
+        Stream<Expression> parts = branches.stream().flatMap(when -> Stream.of(when.condition(), when.result()));
+        return Stream.concat(parts, Stream.of(otherwise)).toList();
+    }
+
+    @Override
+    public Expression withChildren(List<Expression> children) {
+        List<When> rebuilt = IntStream.range(0, branches.size())
+                .mapToObj(branch -> new When(children.get(2 * branch), children.get(2 * branch + 1)))
+                .toList();
+        return new Case(rebuilt, children.get(children.size() - 1));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.tenon.expression;
+
+import dev.tenon.type.Type;
+import java.util.List;
+
+/** Compares two values of one type. */
+public record Comparison(Operator operator, Expression left, Expression right) implements Expression {
+    public enum Operator {
+        EQUAL("="),
+        NOT_EQUAL("<>"),
+        LESS("<"),
+        LESS_OR_EQUAL("<="),
+        GREATER(">"),
+        GREATER_OR_EQUAL(">="),
+        /** Equality that takes NULL as a value, and so is never unknown. */
+        NOT_DISTINCT("IS NOT DISTINCT FROM"),
+        DISTINCT("IS DISTINCT FROM");
+
+        private final String symbol;
+
+        Operator(String symbol) {
+            this.symbol = symbol;
+        }
+
+        public String symbol() {
+            return symbol;
+        }
+
+        /** The operator that says the same with the operands swapped. */
+        public Operator mirrored() {
+            return switch (this) {
+                case LESS -> GREATER;
+                case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+                case GREATER -> LESS;
+                case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+                default -> this;
+            };
+        }
+
+        public Operator negated() {
+            return switch (this) {
+                case EQUAL -> NOT_EQUAL;
+                case NOT_EQUAL -> EQUAL;
+                case LESS -> GREATER_OR_EQUAL;
+                case LESS_OR_EQUAL -> GREATER;
+                case GREATER -> LESS_OR_EQUAL;
+                case GREATER_OR_EQUAL -> LESS;
+                case NOT_DISTINCT -> DISTINCT;
+                case DISTINCT -> NOT_DISTINCT;
+            };
+        }
+    }
+
+    @Override
+    public Type type() {
+        return Type.BOOLEAN;
+    }
+
+    @Override
+    public List<Expression> children() {
+        return List.of(left, right);
+    }
+
+    @Override
+    public Expression withChildren(List<Expression> children) {
+        return new Comparison(operator, children.get(0), children.get(1));
+    }
+}

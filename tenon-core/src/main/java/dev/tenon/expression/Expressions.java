@@ -1,0 +1,93 @@
+package dev.tenon.expression;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Walks, takes apart and puts together expression trees. */
+public final class Expressions {
+    private Expressions() {}
+
+    /** The columns read, in order of first use. */
+    public static Set<Column> columnsOf(Expression expression) {
+        return columnsOf(List.of(expression));
+    }
+
+    public static Set<Column> columnsOf(Collection<? extends Expression> expressions) {
+        Set<Column> columns = new LinkedHashSet<>();
+        expressions.forEach(expression -> collectColumns(expression, columns));
+        return columns;
+    }
+
+    /** Whether the expression or any part of it passes the test. */
+    public static boolean anyPart(Expression expression, Predicate<Expression> test) {
+        if (test.test(expression)) {
+            return true;
+        }
+        for (Expression child : expression.children()) {
+            if (anyPart(child, test)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public static boolean isDeterministic(Expression expression) {
+        return !anyPart(expression, part -> part instanceof Call call && !call.function().isDeterministic());
+    }
+
+    /** Rewrites every part, children before their parent. */
+    public static Expression rewrite(Expression expression, UnaryOperator<Expression> rule) {
+        List<Expression> children = new ArrayList<>(expression.children());
+        children.replaceAll(child -> rewrite(child, rule));
+        return rule.apply(children.isEmpty() ? expression : expression.withChildren(List.copyOf(children)));
+    }
+
+    /** Puts expressions in the place of columns. */
+    public static Expression substitute(Expression expression, Map<Column, ? extends Expression> replacements) {
+        return rewrite(expression, part -> {
+            Expression replacement = part instanceof Column column ? replacements.get(column) : null;
+            return replacement == null ? part : replacement;
+        });
+    }
+
+    /** The terms of a condition that must all hold, in order: none for TRUE. */
+    public static List<Expression> conjuncts(Expression condition) {
+        if (condition instanceof And and) {
+            return and.children().stream().flatMap(term -> conjuncts(term).stream()).toList();
+        }
+        return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
+    }
+
+    /** The terms of a condition of which one must hold, in order: none for FALSE. */
+    public static List<Expression> disjuncts(Expression condition) {
+        if (condition instanceof Or or) {
+            return or.children().stream().flatMap(term -> disjuncts(term).stream()).toList();
+        }
+        return condition.equals(Literal.FALSE) ? List.of() : List.of(condition);
+    }
+
+    public static Expression and(Collection<? extends Expression> conditions) {
+        List<Expression> terms = conditions.stream().flatMap(condition -> conjuncts(condition).stream()).toList();
+        return terms.size() > 1 ? new And(terms) : terms.stream().findFirst().orElse(Literal.TRUE);
+    }
+
+    public static Expression or(Collection<? extends Expression> conditions) {
+        List<Expression> terms = conditions.stream().flatMap(condition -> disjuncts(condition).stream()).toList();
+        return terms.size() > 1 ? new Or(terms) : terms.stream().findFirst().orElse(Literal.FALSE);
+    }
+
+    private static void collectColumns(Expression expression, Set<Column> columns) {
+        if (expression instanceof Column column) {
+            columns.add(column);
+        }
+        for (Expression child : expression.children()) {
+            collectColumns(child, columns);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tenon.expression;
+
+import dev.tenon.type.Type;
+import java.util.List;
+
+/** Three-valued negation. */
+public record Not(Expression input) implements Expression {
+    @Override
+    public Type type() {
+        return Type.BOOLEAN;
+    }
+
+    @Override
+    public List<Expression> children() {
+        return List.of(input);
+    }
+
+    @Override
+    public Expression withChildren(List<Expression> children) {
+        return new Not(children.get(0));
+    }
+}

@@ -1,0 +1,17 @@
+package dev.tenon.expression;
+
+import dev.tenon.type.Type;
+import java.util.List;
+
+/** Two or more conditions of which one must hold. One that can fail sees only rows that no earlier one made true. */
+public record Or(List<Expression> children) implements Expression {
+    @Override
+    public Type type() {
+        return Type.BOOLEAN;
+    }
+
+    @Override
+    public Expression withChildren(List<Expression> terms) {
+        return new Or(terms);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.tenon.function;
+
+import dev.tenon.type.Type;
+import java.io.Serializable;
+
+/** A function resolved for its argument types. Two that do the same are equal, so that equal calls are. */
+public interface ScalarFunction extends Serializable {
+    /** The name in lower case, or the symbol of an operator such as {@code +}. */
+    String name();
+
+    Type resultType();
+
+    /** False when two calls with the same arguments may differ, as for {@code random()}. */
+    boolean isDeterministic();
+
+    /** Whether some arguments end the query with an error. Such a call never moves below a filter that guards it. */
+    boolean canFail();
+
+    /** Whether any NULL argument gives NULL. */
+    boolean propagatesNull();
+}

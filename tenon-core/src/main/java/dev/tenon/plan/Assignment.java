@@ -1,0 +1,12 @@
+package dev.tenon.plan;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import java.io.Serializable;
+
+/** Gives a column its value. A column that only passes through is assigned itself. */
+public record Assignment(Column column, Expression value) implements Serializable {
+    public static Assignment keep(Column column) {
+        return new Assignment(column, column);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.tenon.plan;
+
+import dev.tenon.catalog.TableSource;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a query runs. It is serializable and holds nothing that changes. An operator finds a column by its position in
+ * its input's {@link #columns}.
+ */
+public sealed interface PhysicalPlan extends Serializable {
+    /** The result's columns, in order, each once. */
+    List<Column> columns();
+
+    /** The optimizer's estimate of the result's size. */
+    double rows();
+
+    /**
+     * Reads the rows that pass all filters. A filter that cannot fail may run in any order; one that can sees only rows
+     * that passed those listed before it.
+     *
+     * @param fields the position in the source of each column that is output or that a filter reads
+     */
+    record Scan(
+            TableSource source,
+            String alias,
+            List<Column> columns,
+            Map<Column, Integer> fields,
+            List<Expression> filters,
+            List<RuntimeFilter> runtimeFilters,
+            double rows)
+            implements PhysicalPlan {}
+
+    record Values(List<Column> columns, List<List<Expression>> values, double rows) implements PhysicalPlan {}
+
+    record Filter(PhysicalPlan input, Expression condition, double rows) implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+    }
+
+    /** Costs nothing for columns that pass through. */
+    record Project(PhysicalPlan input, List<Assignment> assignments, double rows) implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return assignments.stream().map(Assignment::column).toList();
+        }
+    }
+
+    /** Gives each input row once per list of expressions. */
+    record Expand(PhysicalPlan input, List<Column> columns, List<List<Expression>> projections, double rows)
+            implements PhysicalPlan {}
+
+    /**
+     * Holds all of {@code build}, the kind's right side, and streams {@code probe} past it. A pair matches when its keys
+     * do and {@code residual} is true. A mark's test holds what is left of it beside the keys whose rule is UNKNOWN.
+     *
+     * @param columns any of those that the kind outputs
+     * @param runtimeFilters made from the build side; the scans that use them wait for it
+     */
+    record Join(
+            JoinAlgorithm algorithm,
+            JoinKind kind,
+            PhysicalPlan probe,
+            PhysicalPlan build,
+            List<JoinKey> keys,
+            Expression residual,
+            @Nullable Mark mark,
+            List<Column> columns,
+            List<RuntimeFilter> runtimeFilters,
+            Choice choice,
+            double rows)
+            implements PhysicalPlan {}
+
+    /** As the logical one, but no aggregate is DISTINCT. */
+    record Aggregate(PhysicalPlan input, List<Column> keys, List<AggregateCall> aggregates, double rows)
+            implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return Stream.concat(keys.stream(), aggregates.stream().map(AggregateCall::column)).toList();
+        }
+    }
+
+    /** Needs no order of its input and promises none. No aggregate is DISTINCT. */
+    record Window(PhysicalPlan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls, double rows)
+            implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return Stream.concat(input.columns().stream(), calls.stream().map(WindowCall::column)).toList();
+        }
+    }
+
+    /** Sorts, then skips {@code offset} rows and keeps {@code count}, which may be {@link LogicalPlan.Limit#ALL}. */
+    record Sort(PhysicalPlan input, List<SortKey> keys, long offset, long count, double rows) implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+    }
+
+    record Limit(PhysicalPlan input, long offset, long count, double rows) implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+    }
+
+    /** The inputs' columns line up with these by position. */
+    record UnionAll(List<PhysicalPlan> inputs, List<Column> columns, double rows) implements PhysicalPlan {}
+
+    /** Runs {@code definition} once and holds its rows for the {@link SharedScan}s in {@code body}. */
+    record With(int id, String name, PhysicalPlan definition, PhysicalPlan body, double rows) implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return body.columns();
+        }
+    }
+
+    record SharedScan(int id, String alias, List<Column> columns, List<Column> sources, double rows)
+            implements PhysicalPlan {}
+}

@@ -1,0 +1,7 @@
+package dev.tenon.plan;
+
+import dev.tenon.expression.Column;
+import java.io.Serializable;
+
+/** One column of an order. */
+public record SortKey(Column column, boolean descending, boolean nullsFirst) implements Serializable {}

@@ -1,0 +1,14 @@
+package dev.tenon.profile;
+
+import dev.tenon.plan.PhysicalPlan;
+import java.util.IdentityHashMap;
+
+/** The counters of every node of one plan. They are complete once the query's last row has been read. Thread-safe. */
+public final class QueryProfile {
+    private final IdentityHashMap<PhysicalPlan, OperatorProfile> operators = new IdentityHashMap<>();
+
+    /** The counters of this very node; an equal one elsewhere in the plan has its own. */
+    public synchronized OperatorProfile of(PhysicalPlan node) {
+        return operators.computeIfAbsent(node, unused -> new OperatorProfile());
+    }
+}

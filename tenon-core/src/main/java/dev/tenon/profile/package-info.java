@@ -1,0 +1,5 @@
+/** The counters of a run. */
+@NullMarked
+package dev.tenon.profile;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,144 @@
+package dev.tenon.setting;
+
+import dev.tenon.error.ByteSize;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import java.io.Serializable;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One setting: its name, its default, and how its text is read and shown. All settings are constants here. */
+public final class Setting<T extends Serializable> {
+    /** The rest of the heap is for batches in flight, the collector's slack and the program that embeds Tenon. */
+    private static final double HEAP_SHARE = 0.7;
+
+    public static final Setting<Integer> THREADS =
+            number("threads", "Threads that one query uses", Runtime.getRuntime().availableProcessors(), 1024);
+    public static final Setting<Integer> BATCH_SIZE = number("batch_size", "Rows in one batch", 2048, 1 << 16);
+    public static final Setting<Long> MEMORY_LIMIT = size(
+            "memory_limit",
+            "Memory that the database's queries and in-memory tables share",
+            (long) (Runtime.getRuntime().maxMemory() * HEAP_SHARE));
+    public static final Setting<JoinAlgorithmSetting> JOIN_ALGORITHM = choice(
+            "join_algorithm", "The algorithm for each join that it can serve", JoinAlgorithmSetting.AUTO);
+    public static final Setting<Boolean> DISABLE_JOIN_REORDER =
+            flag("disable_join_reorder", "Join in the written order, building on the right input", false);
+    public static final Setting<RuntimeFilterMode> RUNTIME_FILTER_MODE = choice(
+            "runtime_filter_mode", "Whether a join's build keys filter the scans of its other input", RuntimeFilterMode.GLOBAL);
+    public static final Setting<Boolean> ENABLE_OPTIMIZER =
+            flag("enable_optimizer", "Off, only the rewrites that a query needs in order to run are made", true);
+    public static final Setting<ZoneId> TIME_ZONE = new Setting<>(
+            "time_zone",
+            "The zone in which timestamps with time zone are read and shown",
+            ZoneId.class,
+            ZoneId.systemDefault(),
+            new Syntax<>("a zone such as 'UTC', 'Asia/Shanghai' or '+02:00'", Setting::zone, ZoneId::getId));
+
+    private static final List<Setting<?>> ALL = List.of(
+            BATCH_SIZE, DISABLE_JOIN_REORDER, ENABLE_OPTIMIZER, JOIN_ALGORITHM, MEMORY_LIMIT, RUNTIME_FILTER_MODE, THREADS, TIME_ZONE);
+
+    private final String name;
+    private final String description;
+    private final Class<T> type;
+    private final T defaultValue;
+    private final Syntax<T> syntax;
+
+    private record Syntax<T>(String expected, Function<String, Optional<T>> read, Function<T, String> show) {}
+
+    private Setting(String name, String description, Class<T> type, T defaultValue, Syntax<T> syntax) {
+        this.name = name;
+        this.description = description;
+        this.type = type;
+        this.defaultValue = defaultValue;
+        this.syntax = syntax;
+    }
+
+    /** Every setting, by name. */
+    public static List<Setting<?>> all() {
+        return ALL;
+    }
+
+    public static Setting<?> named(String name) {
+        for (Setting<?> setting : ALL) {
+            if (setting.name.equalsIgnoreCase(name)) {
+                return setting;
+            }
+        }
+        String hint = NearNames.suggestion(name, ALL.stream().map(Setting::name).toList());
+        throw new TenonException(ErrorCode.INVALID_SETTING, "There is no setting \"" + name + "\"" + hint);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String description() {
+        return description;
+    }
+
+    T valueOrDefault(@Nullable Serializable value) {
+        return value == null ? defaultValue : type.cast(value);
+    }
+
+    T read(String text) {
+        return syntax.read()
+                .apply(text.strip())
+                .orElseThrow(() -> new TenonException(
+                        ErrorCode.INVALID_SETTING, name + " cannot be '" + text + "': it takes " + syntax.expected()));
+    }
+
+    String show(T value) {
+        return syntax.show().apply(value);
+    }
+
+    private static Setting<Integer> number(String name, String description, int defaultValue, int max) {
+        Function<String, Optional<Integer>> read = text -> Optional.of(text)
+                .filter(digits -> digits.matches("\\d{1,9}"))
+                .map(Integer::valueOf)
+                .filter(value -> value >= 1 && value <= max);
+        Syntax<Integer> syntax = new Syntax<>("a whole number from 1 to " + max, read, String::valueOf);
+        return new Setting<>(name, description, Integer.class, defaultValue, syntax);
+    }
+
+    private static Setting<Long> size(String name, String description, long defaultValue) {
+        Function<String, Optional<Long>> read =
+                text -> ByteSize.parse(text).stream().filter(bytes -> bytes > 0).boxed().findFirst();
+        Syntax<Long> syntax = new Syntax<>("a size such as '64MB' or '2GB'", read, ByteSize::format);
+        return new Setting<>(name, description, Long.class, defaultValue, syntax);
+    }
+
+    private static Setting<Boolean> flag(String name, String description, boolean defaultValue) {
+        Function<String, Optional<Boolean>> read = text -> switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "on", "1" -> Optional.of(true);
+            case "false", "off", "0" -> Optional.of(false);
+            default -> Optional.empty();
+        };
+        Syntax<Boolean> syntax = new Syntax<>("true or false", read, String::valueOf);
+        return new Setting<>(name, description, Boolean.class, defaultValue, syntax);
+    }
+
+    private static <E extends Enum<E>> Setting<E> choice(String name, String description, E defaultValue) {
+        List<E> choices = List.of(defaultValue.getDeclaringClass().getEnumConstants());
+        Function<E, String> show = choice -> choice.name().toLowerCase(Locale.ROOT);
+        Syntax<E> syntax = new Syntax<>(
+                "one of " + choices.stream().map(show).collect(Collectors.joining(", ")),
+                text -> choices.stream().filter(choice -> choice.name().equalsIgnoreCase(text)).findFirst(),
+                show);
+        return new Setting<>(name, description, defaultValue.getDeclaringClass(), defaultValue, syntax);
+    }
+
+    private static Optional<ZoneId> zone(String text) {
+        try {
+            return Optional.of(ZoneId.of(text));
+        } catch (DateTimeException unknown) {
+            return Optional.empty();
+        }
+    }
+}

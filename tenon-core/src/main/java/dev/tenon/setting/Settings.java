@@ -1,0 +1,33 @@
+package dev.tenon.setting;
+
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The value of every setting. Immutable, so a running statement keeps those it started with. */
+public record Settings(Map<String, Serializable> changed) implements Serializable {
+    public static final Settings DEFAULTS = new Settings(Map.of());
+
+    public <T extends Serializable> T get(Setting<T> setting) {
+        return setting.valueOrDefault(changed.get(setting.name()));
+    }
+
+    /** The value as {@code SET} would take it. */
+    public <T extends Serializable> String show(Setting<T> setting) {
+        return setting.show(get(setting));
+    }
+
+    public Settings with(String name, String text) {
+        Setting<?> setting = Setting.named(name);
+        Map<String, Serializable> values = new HashMap<>(changed);
+        values.put(setting.name(), setting.read(text));
+        return new Settings(Map.copyOf(values));
+    }
+
+    /** These settings with one back at its default. */
+    public Settings without(String name) {
+        Map<String, Serializable> values = new HashMap<>(changed);
+        values.remove(Setting.named(name).name());
+        return new Settings(Map.copyOf(values));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.tenon.type;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+
+/** Converts between single values as Java objects and the numbers that vectors hold; {@link TypeKind} has both. */
+public final class Values {
+    private static final long MICROS_PER_SECOND = 1_000_000;
+    private static final int NANOS_PER_MICRO = 1_000;
+
+    private Values() {}
+
+    /** The value that a vector of this type holds as one {@code long}. */
+    public static Object fromLong(Type type, long stored) {
+        return switch (type.kind()) {
+            case BOOLEAN -> stored != 0;
+            case HUGEINT -> BigInteger.valueOf(stored);
+            case DECIMAL -> BigDecimal.valueOf(stored, type.scale());
+            case DATE -> LocalDate.ofEpochDay(stored);
+            case TIME -> LocalTime.ofNanoOfDay(stored * NANOS_PER_MICRO);
+            case TIMESTAMP -> LocalDateTime.ofInstant(instantOf(stored), ZoneOffset.UTC);
+            case TIMESTAMP_TZ -> instantOf(stored);
+            default -> stored;
+        };
+    }
+
+    /** The inverse of {@link #fromLong}, for types of {@link Storage#LONG}. */
+    public static long toLong(Type type, Object value) {
+        return switch (type.kind()) {
+            case BOOLEAN -> (Boolean) value ? 1 : 0;
+            case DECIMAL -> unscaled(type, value).longValueExact();
+            case DATE -> ((LocalDate) value).toEpochDay();
+            case TIME -> ((LocalTime) value).toNanoOfDay() / NANOS_PER_MICRO;
+            case TIMESTAMP -> microsOf(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
+            case TIMESTAMP_TZ -> microsOf((Instant) value);
+            default -> (Long) value;
+        };
+    }
+
+    /** The integer that stands for a DECIMAL or HUGEINT value. */
+    public static BigInteger unscaled(Type type, Object value) {
+        return value instanceof BigDecimal decimal
+                ? decimal.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue()
+                : (BigInteger) value;
+    }
+
+    /** The bytes of a VARCHAR or BLOB value. */
+    public static byte[] toBytes(Object value) {
+        return value instanceof Binary binary ? binary.bytes() : ((String) value).getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** A {@code long} whose order is SQL's order of doubles: both zeros are equal, and NaN is one value, the greatest. */
+    public static long sortable(double value) {
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+    /** Orders two values of one type as SQL does. */
+    public static int compare(Type type, Object left, Object right) {
+        return switch (type.storage()) {
+            case LONG -> Long.compare(toLong(type, left), toLong(type, right));
+            case WIDE -> magnitude(type, left).compareTo(magnitude(type, right));
+            case DOUBLE -> Long.compare(sortable(((Number) left).doubleValue()), sortable(((Number) right).doubleValue()));
+            case BYTES -> Arrays.compareUnsigned(toBytes(left), toBytes(right));
+        };
+    }
+
+    private static BigInteger magnitude(Type type, Object value) {
+        if (value instanceof Interval interval) {
+            return BigInteger.valueOf((long) interval.months() * Interval.DAYS_PER_MONTH + interval.days())
+                    .multiply(BigInteger.valueOf(Interval.MICROS_PER_DAY))
+                    .add(BigInteger.valueOf(interval.micros()));
+        }
+        return unscaled(type, value);
+    }
+
+    private static Instant instantOf(long micros) {
+        return Instant.ofEpochSecond(
+                Math.floorDiv(micros, MICROS_PER_SECOND), Math.floorMod(micros, MICROS_PER_SECOND) * NANOS_PER_MICRO);
+    }
+
+    private static long microsOf(Instant instant) {
+        long wholeSeconds = Math.multiplyExact(instant.getEpochSecond(), MICROS_PER_SECOND);
+        return Math.addExact(wholeSeconds, instant.getNano() / NANOS_PER_MICRO);
+    }
+}

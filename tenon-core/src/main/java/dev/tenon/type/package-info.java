@@ -1,0 +1,5 @@
+/** SQL types, and single values of them as Java objects. */
+@NullMarked
+package dev.tenon.type;
+
+import org.jspecify.annotations.NullMarked;

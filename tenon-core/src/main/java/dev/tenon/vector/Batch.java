@@ -1,0 +1,147 @@
+package dev.tenon.vector;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows, column by column.
+ *
+ * <p>Columns are gathered late. Filters and joins only note which rows of which vector they chose, and {@link #column}
+ * fetches the values when someone asks; a column that passes through several joins is so copied once.
+ *
+ * <p>A batch borrows from whoever made it and is valid until they are asked for the next. It belongs to one thread,
+ * unless it was made from whole vectors or by {@link #copy}.
+ */
+public final class Batch {
+    private final int size;
+    private final Slot[] slots;
+
+    private Batch(int size, Slot[] slots) {
+        this.size = size;
+        this.slots = slots;
+    }
+
+    public static Batch of(int size, List<Vector> columns) {
+        Slot[] slots = new Slot[columns.size()];
+        Arrays.setAll(slots, index -> new Slot(columns.get(index), null));
+        return new Batch(size, slots);
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int columnCount() {
+        return slots.length;
+    }
+
+    public Vector column(int index) {
+        Slot slot = slots[index];
+        Choice choice = slot.choice;
+        if (choice != null) {
+            slot.vector = choice.gatherFrom(slot.vector, size);
+            slot.choice = null;
+        }
+        return slot.vector;
+    }
+
+    public List<Vector> columns() {
+        Vector[] vectors = new Vector[slots.length];
+        Arrays.setAll(vectors, this::column);
+        return Arrays.asList(vectors);
+    }
+
+    /** The given rows, in the given order. The array is borrowed for as long as the result is used. */
+    public Batch select(int[] rows, int count, Scratch scratch) {
+        Choice direct = new Choice(rows, false, scratch);
+        Slot[] selected = new Slot[slots.length];
+        for (int index = 0; index < slots.length; index++) {
+            Slot slot = slots[index];
+            Choice choice = slot.choice == null ? direct : composed(index, selected, direct, count);
+            selected[index] = new Slot(slot.vector, choice);
+        }
+        return new Batch(count, selected);
+    }
+
+    /** As {@link #select}, but {@link Rows#NONE} gives a row of NULLs. The batch's vectors each have at least one row. */
+    public Batch selectOrNull(int[] rows, int count, Scratch scratch) {
+        Choice padded = new Choice(rows, true, scratch);
+        Slot[] selected = new Slot[slots.length];
+        Arrays.setAll(selected, index -> new Slot(column(index), padded));
+        return new Batch(count, selected);
+    }
+
+    public Batch slice(int firstRow, int count, Scratch scratch) {
+        return count == size ? this : select(Rows.range(firstRow, count, scratch), count, scratch);
+    }
+
+    /** The given columns, in the given order. */
+    public Batch project(int[] indexes) {
+        Slot[] projected = new Slot[indexes.length];
+        Arrays.setAll(projected, index -> slots[indexes[index]]);
+        return new Batch(size, projected);
+    }
+
+    /** This batch's columns, then those of another with as many rows. */
+    public Batch beside(Batch other) {
+        Slot[] both = Arrays.copyOf(slots, slots.length + other.slots.length);
+        System.arraycopy(other.slots, 0, both, slots.length, other.slots.length);
+        return new Batch(size, both);
+    }
+
+    /** A batch that borrows nothing. */
+    public Batch copy() {
+        Slot[] copies = new Slot[slots.length];
+        Arrays.setAll(copies, index -> new Slot(copyOf(index), null));
+        return new Batch(size, copies);
+    }
+
+    /** The memory that keeping a {@link #copy} costs. */
+    public long retainedBytes() {
+        long bytes = 0;
+        for (Slot slot : slots) {
+            bytes += Slot.OVERHEAD_BYTES + slot.vector.retainedBytes();
+        }
+        return bytes;
+    }
+
+    private Vector copyOf(int index) {
+        Slot slot = slots[index];
+        return slot.choice == null || slot.choice.padded() ? column(index).copy() : slot.vector.copy(slot.choice.rows(), size);
+    }
+
+    /** Columns that came from one source share their row numbers, so those are composed once. */
+    private Choice composed(int index, Slot[] selected, Choice direct, int count) {
+        Choice earlier = requireNonNull(slots[index].choice);
+        for (int other = 0; other < index; other++) {
+            if (earlier.equals(slots[other].choice)) {
+                return requireNonNull(selected[other].choice);
+            }
+        }
+        int[] rows = Rows.gather(earlier.rows(), direct.rows(), count, direct.scratch());
+        return new Choice(rows, earlier.padded(), direct.scratch());
+    }
+
+    /** A column: a vector as it stands or, while there is a choice, the chosen rows of it. */
+    private static final class Slot {
+        /** This object, its vector and their arrays' headers. */
+        static final int OVERHEAD_BYTES = 96;
+
+        Vector vector;
+        @Nullable Choice choice;
+
+        Slot(Vector vector, @Nullable Choice choice) {
+            this.vector = vector;
+            this.choice = choice;
+        }
+    }
+
+    private record Choice(int[] rows, boolean padded, Scratch scratch) {
+        Vector gatherFrom(Vector vector, int count) {
+            return padded ? Vectors.gatherOrNull(vector, rows, count, scratch) : vector.gather(rows, count, scratch);
+        }
+    }
+}

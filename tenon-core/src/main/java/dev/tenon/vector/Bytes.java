@@ -1,0 +1,54 @@
+package dev.tenon.vector;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Reads and compares short runs of bytes a word at a time. */
+public final class Bytes {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Bytes() {}
+
+    /** Eight bytes, the first in the lowest bits. */
+    public static long getLong(byte[] bytes, int offset) {
+        return (long) LONGS.get(bytes, offset);
+    }
+
+    public static int getInt(byte[] bytes, int offset) {
+        return (int) INTS.get(bytes, offset);
+    }
+
+    public static void putLong(byte[] bytes, int offset, long value) {
+        LONGS.set(bytes, offset, value);
+    }
+
+    /** As {@link #getLong} for fewer than eight bytes, with zeros above them. */
+    public static long getPartialLong(byte[] bytes, int offset, int length) {
+        if (offset <= bytes.length - Long.BYTES) {
+            return getLong(bytes, offset) & ((1L << (length * Byte.SIZE)) - 1);
+        }
+        long word = 0;
+        for (int i = length - 1; i >= 0; i--) {
+            word = (word << Byte.SIZE) | Byte.toUnsignedLong(bytes[offset + i]);
+        }
+        return word;
+    }
+
+    public static boolean equal(byte[] left, int leftStart, int leftEnd, byte[] right, int rightStart, int rightEnd) {
+        int length = leftEnd - leftStart;
+        if (length != rightEnd - rightStart) {
+            return false;
+        }
+        if (length < Long.BYTES) {
+            return getPartialLong(left, leftStart, length) == getPartialLong(right, rightStart, length);
+        }
+        for (int i = 0; i < length - Long.BYTES; i += Long.BYTES) {
+            if (getLong(left, leftStart + i) != getLong(right, rightStart + i)) {
+                return false;
+            }
+        }
+        return getLong(left, leftEnd - Long.BYTES) == getLong(right, rightEnd - Long.BYTES);
+    }
+}

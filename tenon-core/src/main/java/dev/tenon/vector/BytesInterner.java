@@ -1,0 +1,138 @@
+package dev.tenon.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers distinct strings from 0 up, in order of arrival, and keeps a copy of each. One thread at a time adds; many may
+ * {@link #find}.
+ *
+ * <p>A slot is 32 bits of the string's hash above its number plus one, or 0 when free. Those hash bits also choose the
+ * slot, so growing reads no string.
+ */
+public final class BytesInterner {
+    public static final int ABSENT = -1;
+
+    private static final int INITIAL_SLOTS = 32;
+
+    private long[] slots = new long[INITIAL_SLOTS];
+    private byte[] data = new byte[INITIAL_SLOTS];
+    private int[] starts = new int[INITIAL_SLOTS];
+    private int[] ends = new int[INITIAL_SLOTS];
+    private int size;
+    private int dataLength;
+
+    private @Nullable BytesVector lastDictionary;
+    /** The number plus one of each entry of the last dictionary, or 0 until a row has used it. */
+    private int[] numberOfEntry = {};
+
+    public int size() {
+        return size;
+    }
+
+    /** The string's number, or {@link #ABSENT}. */
+    public int find(byte[] bytes, int start, int end) {
+        return (int) slots[slotOf((int) Hashing.bytes(bytes, start, end), bytes, start, end)] - 1;
+    }
+
+    public int intern(byte[] bytes, int start, int end) {
+        int hash = (int) Hashing.bytes(bytes, start, end);
+        int slot = slotOf(hash, bytes, start, end);
+        return slots[slot] != 0 ? (int) slots[slot] - 1 : add(slot, hash, bytes, start, end);
+    }
+
+    /** Writes the number of each row's string, looking at a dictionary's entry only once. NULL flags are ignored. */
+    public void internAll(Vector strings, int[] numbers) {
+        if (strings instanceof DictionaryVector coded) {
+            internCoded(coded, numbers);
+            return;
+        }
+        BytesVector plain = (BytesVector) strings;
+        for (int row = 0; row < plain.size(); row++) {
+            numbers[row] = intern(plain.data(), plain.starts()[row], plain.ends()[row]);
+        }
+    }
+
+    /** The strings so far, by number. Later additions leave it as it is, so it can serve as a dictionary. */
+    public BytesVector snapshot() {
+        return new BytesVector(size, data, starts, ends, null);
+    }
+
+    public long retainedBytes() {
+        return (long) Long.BYTES * slots.length + (long) Integer.BYTES * numberOfEntry.length + snapshot().retainedBytes();
+    }
+
+    private void internCoded(DictionaryVector coded, int[] numbers) {
+        BytesVector dictionary = coded.dictionary();
+        if (!dictionary.equals(lastDictionary)) {
+            lastDictionary = dictionary;
+            numberOfEntry = new int[dictionary.size()];
+        }
+        int[] known = numberOfEntry;
+        int[] ids = coded.ids();
+        int count = coded.size();
+        int unknown = 0;
+        for (int row = 0; row < count; row++) {
+            int number = known[ids[row]] - 1;
+            numbers[row] = number;
+            unknown |= number;
+        }
+        for (int row = 0; unknown < 0 && row < count; row++) {
+            int id = ids[row];
+            if (known[id] == 0) {
+                known[id] = intern(dictionary.data(), dictionary.starts()[id], dictionary.ends()[id]) + 1;
+            }
+            numbers[row] = known[id] - 1;
+        }
+    }
+
+    /** The slot that holds the string, or else the free one where it belongs. */
+    private int slotOf(int hash, byte[] bytes, int start, int end) {
+        int mask = slots.length - 1;
+        for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
+            long entry = slots[slot];
+            int number = (int) entry - 1;
+            if (entry == 0
+                    || ((int) (entry >>> Integer.SIZE) == hash
+                            && Bytes.equal(data, starts[number], ends[number], bytes, start, end))) {
+                return slot;
+            }
+        }
+    }
+
+    private int add(int slot, int hash, byte[] bytes, int start, int end) {
+        int length = end - start;
+        if ((long) dataLength + length > data.length) {
+            data = Arrays.copyOf(data, Capacity.grown(data.length, (long) dataLength + length));
+        }
+        if (size == starts.length) {
+            starts = Arrays.copyOf(starts, Capacity.grown(size, size + 1L));
+            ends = Arrays.copyOf(ends, starts.length);
+        }
+        System.arraycopy(bytes, start, data, dataLength, length);
+        starts[size] = dataLength;
+        dataLength += length;
+        ends[size] = dataLength;
+        size++;
+        slots[slot] = ((long) hash << Integer.SIZE) | size;
+        if (2L * size > slots.length) {
+            doubleSlots();
+        }
+        return size - 1;
+    }
+
+    private void doubleSlots() {
+        long[] larger = new long[Capacity.checked(2L * slots.length)];
+        int mask = larger.length - 1;
+        for (long entry : slots) {
+            if (entry != 0) {
+                int slot = (int) (entry >>> Integer.SIZE) & mask;
+                while (larger[slot] != 0) {
+                    slot = (slot + 1) & mask;
+                }
+                larger[slot] = entry;
+            }
+        }
+        slots = larger;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.tenon.vector;
+
+import dev.tenon.type.Values;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a vector of strings. While everything appended has a small dictionary, the result has one too, merged from
+ * theirs; the first plain string makes it plain.
+ */
+final class BytesVectorBuilder extends VectorBuilder {
+    private static final byte[] EMPTY = {};
+
+    /** The dictionary so far, or null once the rows are plain. */
+    private @Nullable BytesInterner entries = new BytesInterner();
+    /** For each row: its entry while there is a dictionary, and then where it ends in {@link #data}. */
+    private int[] idsOrEnds;
+
+    private byte[] data = EMPTY;
+    private int dataLength;
+
+    BytesVectorBuilder(int capacity) {
+        super(capacity);
+        idsOrEnds = new int[capacity];
+    }
+
+    @Override
+    void appendAll(List<Vector> parts) {
+        if (!parts.stream().allMatch(BytesVectorBuilder::isCoded)) {
+            Scratch scratch = new Scratch();
+            long length = 0;
+            for (Vector part : parts) {
+                scratch.reset();
+                length += BytesVector.of(part, scratch).totalLength();
+            }
+            becomePlain();
+            makeRoomForBytes(length);
+        }
+        super.appendAll(parts);
+    }
+
+    @Override
+    void resize(int rows) {
+        idsOrEnds = Arrays.copyOf(idsOrEnds, rows);
+    }
+
+    @Override
+    void write(int row, @Nullable Object value) {
+        becomePlain();
+        byte[] bytes = value == null ? EMPTY : Values.toBytes(value);
+        makeRoomForBytes(bytes.length);
+        writeBytes(row, bytes, 0, bytes.length);
+    }
+
+    @Override
+    void writeAll(int firstRow, Vector vector) {
+        if (entries != null && isCoded(vector)) {
+            int[] ids = new int[vector.size()];
+            entries.internAll(vector, ids);
+            System.arraycopy(ids, 0, idsOrEnds, firstRow, ids.length);
+        } else {
+            becomePlain();
+            writePlain(firstRow, BytesVector.of(vector, Scratch.HEAP));
+        }
+    }
+
+    @Override
+    Vector finish(boolean @Nullable [] flags) {
+        if (entries != null && entries.size() > 0) {
+            return new DictionaryVector(size(), idsOrEnds, entries.snapshot(), flags);
+        }
+        int[] starts = new int[size()];
+        if (size() > 0) {
+            System.arraycopy(idsOrEnds, 0, starts, 1, size() - 1);
+        }
+        return new BytesVector(size(), data, starts, idsOrEnds, flags);
+    }
+
+    private static boolean isCoded(Vector vector) {
+        return vector instanceof DictionaryVector coded && coded.hasSmallDictionary();
+    }
+
+    private void becomePlain() {
+        if (entries != null) {
+            BytesVector earlier = entries.snapshot().gather(idsOrEnds, size(), Scratch.HEAP);
+            entries = null;
+            writePlain(0, earlier);
+        }
+    }
+
+    private void writePlain(int firstRow, BytesVector source) {
+        makeRoomForBytes(source.totalLength());
+        for (int row = 0; row < source.size(); row++) {
+            writeBytes(firstRow + row, source.data(), source.starts()[row], source.length(row));
+        }
+    }
+
+    private void writeBytes(int row, byte[] source, int start, int length) {
+        System.arraycopy(source, start, data, dataLength, length);
+        dataLength += length;
+        idsOrEnds[row] = dataLength;
+    }
+
+    private void makeRoomForBytes(long length) {
+        if (dataLength + length > data.length) {
+            data = Arrays.copyOf(data, Capacity.grown(data.length, dataLength + length));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.tenon.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Strings as numbers of entries in a dictionary that many batches share.
+ *
+ * <p>The dictionary borrows nothing and is never reused for other values, so what is worked out per entry can be cached
+ * by its identity. It has at least one entry and no NULL. Entries may repeat, and some may belong to no row: an error
+ * on such an entry is not the query's error.
+ */
+public record DictionaryVector(int size, int[] ids, BytesVector dictionary, boolean @Nullable [] nulls)
+        implements Vector {
+    /** A kept copy shares a dictionary of up to this many bytes. A larger one could hold much memory for few rows. */
+    private static final long MAX_SHARED_BYTES = 64 * 1024;
+
+    /** Whether it is cheap to keep the dictionary, or to do work for each of its entries. */
+    public boolean hasSmallDictionary() {
+        return dictionary.retainedBytes() <= MAX_SHARED_BYTES;
+    }
+
+    @Override
+    public DictionaryVector withNulls(boolean @Nullable [] flags) {
+        return new DictionaryVector(size, ids, dictionary, flags);
+    }
+
+    @Override
+    public DictionaryVector gather(int[] rows, int count, Scratch scratch) {
+        return new DictionaryVector(
+                count, Rows.gather(ids, rows, count, scratch), dictionary, Nulls.gather(nulls, rows, count, scratch));
+    }
+
+    @Override
+    public Vector copy() {
+        return hasSmallDictionary()
+                ? new DictionaryVector(size, Arrays.copyOf(ids, size), dictionary, Nulls.copy(nulls, size))
+                : dictionary.copy(ids, size).withNulls(Nulls.copy(nulls, size));
+    }
+
+    @Override
+    public Vector copy(int[] rows, int count) {
+        DictionaryVector gathered = gather(rows, count, Scratch.HEAP);
+        return hasSmallDictionary() ? gathered : gathered.copy();
+    }
+
+    /** A small dictionary is left out, since many vectors share it. */
+    @Override
+    public long retainedBytes() {
+        long own = (long) Integer.BYTES * ids.length + Nulls.bytes(nulls);
+        return hasSmallDictionary() ? own : own + dictionary.retainedBytes();
+    }
+}

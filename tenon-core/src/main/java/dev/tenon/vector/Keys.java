@@ -1,0 +1,50 @@
+package dev.tenon.vector;
+
+import dev.tenon.type.Int128;
+import dev.tenon.type.Interval;
+import dev.tenon.type.Type;
+import dev.tenon.type.TypeKind;
+import dev.tenon.type.Values;
+
+/** The one equality and order of each type, which comparisons, joins, grouping, sorting and filters all share. */
+public final class Keys {
+    private Keys() {}
+
+    /**
+     * The values in a form whose plain equality and order are SQL's: signed for numbers, unsigned for bytes. A double
+     * becomes its {@linkplain Values#sortable sortable} long and an interval its length; other types are canonical as they are.
+     */
+    public static Vector canonical(Type type, Vector vector, Scratch scratch) {
+        if (vector instanceof DoubleVector doubles) {
+            long[] sortable = scratch.longs(doubles.size());
+            double[] values = doubles.values();
+            for (int row = 0; row < doubles.size(); row++) {
+                sortable[row] = Values.sortable(values[row]);
+            }
+            return new LongVector(doubles.size(), sortable, doubles.nulls());
+        }
+        return type.kind() == TypeKind.INTERVAL ? lengthsInMicros((WideVector) vector, scratch) : vector;
+    }
+
+    /** A type whose vectors have the form of {@code type}'s canonical ones. */
+    public static Type canonicalType(Type type) {
+        if (type.kind() == TypeKind.INTERVAL) {
+            return Type.HUGEINT;
+        }
+        return type.isFloatingPoint() ? Type.BIGINT : type;
+    }
+
+    private static WideVector lengthsInMicros(WideVector intervals, Scratch scratch) {
+        long[] high = scratch.longs(intervals.size());
+        long[] low = scratch.longs(intervals.size());
+        for (int row = 0; row < intervals.size(); row++) {
+            long word = intervals.high()[row];
+            long micros = intervals.low()[row];
+            long days = (long) Interval.monthsOf(word) * Interval.DAYS_PER_MONTH + Interval.daysOf(word);
+            long product = days * Interval.MICROS_PER_DAY;
+            low[row] = product + micros;
+            high[row] = Math.multiplyHigh(days, Interval.MICROS_PER_DAY) + (micros >> 63) + Int128.carry(product, micros);
+        }
+        return new WideVector(intervals.size(), high, low, intervals.nulls());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.tenon.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Loops over NULL flags, where a missing array means that no row is NULL. */
+public final class Nulls {
+    private Nulls() {}
+
+    /** Flags the rows that either flags. The result may be one of the two. */
+    public static boolean @Nullable [] either(
+            boolean @Nullable [] left, boolean @Nullable [] right, int count, Scratch scratch) {
+        if (left == null || right == null) {
+            return left == null ? right : left;
+        }
+        boolean[] nulls = scratch.booleans(count);
+        for (int row = 0; row < count; row++) {
+            nulls[row] = left[row] || right[row];
+        }
+        return nulls;
+    }
+
+    /** The flags of the given rows, dropped when none is set so that later kernels take their fast path. */
+    public static boolean @Nullable [] gather(boolean @Nullable [] nulls, int[] rows, int count, Scratch scratch) {
+        if (nulls == null) {
+            return null;
+        }
+        boolean[] gathered = scratch.booleans(count);
+        boolean any = false;
+        for (int i = 0; i < count; i++) {
+            boolean isNull = nulls[rows[i]];
+            gathered[i] = isNull;
+            any |= isNull;
+        }
+        return any ? gathered : null;
+    }
+
+    static boolean @Nullable [] copy(boolean @Nullable [] nulls, int count) {
+        return nulls == null ? null : Arrays.copyOf(nulls, count);
+    }
+
+    static long bytes(boolean @Nullable [] nulls) {
+        return nulls == null ? 0 : nulls.length;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tenon.vector;
+
+/** Loops over arrays of row numbers. */
+public final class Rows {
+    /** Stands for the absent side of an outer join's row; gathering it gives NULL. */
+    public static final int NONE = -1;
+
+    /** No batch has more rows. */
+    public static final int MAX_BATCH_SIZE = 1 << 16;
+
+    private static final int[] ASCENDING = newAscending(MAX_BATCH_SIZE);
+
+    private Rows() {}
+
+    /** The numbers 0, 1, 2 and so on, at least {@code count} of them, in an array that nobody may change. */
+    public static int[] ascending(int count) {
+        return count <= ASCENDING.length ? ASCENDING : newAscending(count);
+    }
+
+    /** The {@code count} numbers from {@code first} up. */
+    public static int[] range(int first, int count, Scratch scratch) {
+        int[] rows = scratch.ints(count);
+        int[] ascending = ascending(count);
+        for (int i = 0; i < count; i++) {
+            rows[i] = first + ascending[i];
+        }
+        return rows;
+    }
+
+    public static int[] gather(int[] values, int[] rows, int count, Scratch scratch) {
+        int[] gathered = scratch.ints(count);
+        for (int i = 0; i < count; i++) {
+            gathered[i] = values[rows[i]];
+        }
+        return gathered;
+    }
+
+    public static long[] gather(long[] values, int[] rows, int count, Scratch scratch) {
+        long[] gathered = scratch.longs(count);
+        for (int i = 0; i < count; i++) {
+            gathered[i] = values[rows[i]];
+        }
+        return gathered;
+    }
+
+    /** Copies to {@code kept} those of {@code rows} whose flag is {@code wanted}, and counts them. The two may be one array. */
+    public static int keep(boolean[] flags, boolean wanted, int[] rows, int count, int[] kept) {
+        int found = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            kept[found] = row;
+            found += flags[row] == wanted ? 1 : 0;
+        }
+        return found;
+    }
+
+    private static int[] newAscending(int count) {
+        int[] rows = new int[count];
+        for (int row = 0; row < count; row++) {
+            rows[row] = row;
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.tenon.vector;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * Lends arrays to the kernels of one thread, so that each batch reuses the cache-warm memory of the one before.
+ *
+ * <p>A lent array is at least as long as asked and holds garbage. It is the borrower's until the owner of the scratch
+ * calls {@link #reset}; so is every vector built on it.
+ */
+public final class Scratch {
+    /** Gives new arrays of the exact length and never takes them back: for results that are kept. Any thread may use it. */
+    public static final Scratch HEAP = new Scratch(false);
+
+    private final Shelf<long[]> longs;
+    private final Shelf<int[]> ints;
+    private final Shelf<double[]> doubles;
+    private final Shelf<boolean[]> booleans;
+    private final Shelf<byte[]> bytes;
+
+    public Scratch() {
+        this(true);
+    }
+
+    private Scratch(boolean reuses) {
+        longs = new Shelf<>(long[]::new, reuses);
+        ints = new Shelf<>(int[]::new, reuses);
+        doubles = new Shelf<>(double[]::new, reuses);
+        booleans = new Shelf<>(boolean[]::new, reuses);
+        bytes = new Shelf<>(byte[]::new, reuses);
+    }
+
+    public long[] longs(int length) {
+        return longs.lend(length);
+    }
+
+    public int[] ints(int length) {
+        return ints.lend(length);
+    }
+
+    public double[] doubles(int length) {
+        return doubles.lend(length);
+    }
+
+    public boolean[] booleans(int length) {
+        return booleans.lend(length);
+    }
+
+    /** Flags that all start as {@code value}. */
+    public boolean[] booleans(int length, boolean value) {
+        boolean[] flags = booleans.lend(length);
+        Arrays.fill(flags, 0, length, value);
+        return flags;
+    }
+
+    public byte[] bytes(int length) {
+        return bytes.lend(length);
+    }
+
+    /** Takes back everything lent. */
+    public void reset() {
+        longs.lent = 0;
+        ints.lent = 0;
+        doubles.lent = 0;
+        booleans.lent = 0;
+        bytes.lent = 0;
+    }
+
+    private static final class Shelf<A> {
+        /** Lengths up to here are rounded up to a power of two, so that batches of varying size soon stop allocating. */
+        private static final int MAX_ROUNDED_LENGTH = 1 << 20;
+
+        private final IntFunction<A> allocate;
+        private final boolean reuses;
+        private final List<A> arrays = new ArrayList<>();
+        private int[] lengths = {};
+        private int lent;
+
+        Shelf(IntFunction<A> allocate, boolean reuses) {
+            this.allocate = allocate;
+            this.reuses = reuses;
+        }
+
+        A lend(int length) {
+            if (!reuses) {
+                return allocate.apply(length);
+            }
+            if (lent == arrays.size() || lengths[lent] < length) {
+                stock(length > MAX_ROUNDED_LENGTH ? length : Integer.highestOneBit(Math.max(length, 8) * 2 - 1));
+            }
+            return arrays.get(lent++);
+        }
+
+        private void stock(int length) {
+            if (lent == arrays.size()) {
+                arrays.add(allocate.apply(length));
+                lengths = Arrays.copyOf(lengths, lent + 1);
+            } else {
+                arrays.set(lent, allocate.apply(length));
+            }
+            lengths[lent] = length;
+        }
+    }
+}

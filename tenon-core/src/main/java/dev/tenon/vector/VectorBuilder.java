@@ -1,0 +1,78 @@
+package dev.tenon.vector;
+
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Collects values of one type into a vector that borrows nothing. One thread uses it, for one vector. */
+public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVectorBuilder {
+    private boolean @Nullable [] nulls;
+    private int capacity;
+    private int size;
+
+    VectorBuilder(int capacity) {
+        this.capacity = capacity;
+    }
+
+    public static VectorBuilder of(Type type, int expectedRows) {
+        return type.storage() == Storage.BYTES
+                ? new BytesVectorBuilder(expectedRows)
+                : new NumberVectorBuilder(type, expectedRows);
+    }
+
+    public final int size() {
+        return size;
+    }
+
+    /** Adds one value, given as the Java object that {@link TypeKind} names. */
+    public final void add(@Nullable Object value) {
+        makeRoom(1);
+        if (value == null) {
+            nullFlags()[size] = true;
+        }
+        write(size, value);
+        size++;
+    }
+
+    public final void append(Vector vector) {
+        makeRoom(vector.size());
+        boolean[] flags = vector.nulls();
+        if (flags != null) {
+            System.arraycopy(flags, 0, nullFlags(), size, vector.size());
+        }
+        writeAll(size, vector);
+        size += vector.size();
+    }
+
+    void appendAll(List<Vector> parts) {
+        parts.forEach(this::append);
+    }
+
+    public final Vector build() {
+        return finish(nulls);
+    }
+
+    abstract void resize(int rows);
+
+    abstract void write(int row, @Nullable Object value);
+
+    abstract void writeAll(int firstRow, Vector vector);
+
+    abstract Vector finish(boolean @Nullable [] flags);
+
+    private boolean[] nullFlags() {
+        if (nulls == null) {
+            nulls = new boolean[capacity];
+        }
+        return nulls;
+    }
+
+    private void makeRoom(int rows) {
+        if ((long) size + rows > capacity) {
+            capacity = Capacity.grown(capacity, (long) size + rows);
+            nulls = Nulls.copy(nulls, capacity);
+            resize(capacity);
+        }
+    }
+}

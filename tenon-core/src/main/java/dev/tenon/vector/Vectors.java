@@ -1,0 +1,92 @@
+package dev.tenon.vector;
+
+import dev.tenon.type.Binary;
+import dev.tenon.type.Int128;
+import dev.tenon.type.Interval;
+import dev.tenon.type.Type;
+import dev.tenon.type.TypeKind;
+import dev.tenon.type.Values;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Builds whole vectors, and reads single values out of them. */
+public final class Vectors {
+    private Vectors() {}
+
+    /** One value as the Java object that {@link TypeKind} names. It allocates: not for a row loop on a common path. */
+    public static @Nullable Object get(Type type, Vector vector, int row) {
+        if (vector.isNull(row)) {
+            return null;
+        }
+        if (vector instanceof LongVector longs) {
+            return Values.fromLong(type, longs.values()[row]);
+        }
+        if (vector instanceof DoubleVector doubles) {
+            double value = doubles.values()[row];
+            return type.kind() == TypeKind.FLOAT ? (Object) (float) value : (Object) value;
+        }
+        if (vector instanceof WideVector wide) {
+            return wideValue(type, wide.high()[row], wide.low()[row]);
+        }
+        return vector instanceof DictionaryVector coded
+                ? bytesValue(type, coded.dictionary(), coded.ids()[row])
+                : bytesValue(type, (BytesVector) vector, row);
+    }
+
+    /** The inverse of {@link #get}. */
+    public static Vector of(Type type, List<? extends @Nullable Object> values) {
+        VectorBuilder builder = VectorBuilder.of(type, values.size());
+        values.forEach(builder::add);
+        return builder.build();
+    }
+
+    /** {@code count} times one value. */
+    public static Vector repeat(Type type, @Nullable Object value, int count, Scratch scratch) {
+        Vector one = of(type, Collections.singletonList(value));
+        int[] zeros = scratch.ints(count);
+        Arrays.fill(zeros, 0, count, 0);
+        if (one instanceof BytesVector entry) {
+            return new DictionaryVector(
+                    count, zeros, entry.withNulls(null), value == null ? scratch.booleans(count, true) : null);
+        }
+        return one.gather(zeros, count, scratch);
+    }
+
+    /** As {@link Vector#gather}, but {@link Rows#NONE} gives NULL. The vector has at least one row. */
+    public static Vector gatherOrNull(Vector vector, int[] rows, int count, Scratch scratch) {
+        int[] present = scratch.ints(count);
+        boolean[] absent = scratch.booleans(count);
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            present[i] = row & ~(row >> 31);
+            absent[i] = row < 0;
+        }
+        Vector gathered = vector.gather(present, count, scratch);
+        return gathered.withNulls(Nulls.either(absent, gathered.nulls(), count, scratch));
+    }
+
+    /** The rows of all parts, one part after another, in a vector that borrows nothing. */
+    public static Vector concatenate(Type type, List<Vector> parts) {
+        long rows = parts.stream().mapToLong(Vector::size).sum();
+        VectorBuilder builder = VectorBuilder.of(type, Capacity.checked(rows));
+        builder.appendAll(parts);
+        return builder.build();
+    }
+
+    private static Object wideValue(Type type, long high, long low) {
+        return switch (type.kind()) {
+            case INTERVAL -> Interval.ofWords(high, low);
+            case DECIMAL -> new BigDecimal(Int128.toBigInteger(high, low), type.scale());
+            default -> Int128.toBigInteger(high, low);
+        };
+    }
+
+    private static Object bytesValue(Type type, BytesVector bytes, int row) {
+        return type.kind() == TypeKind.BLOB
+                ? new Binary(Arrays.copyOfRange(bytes.data(), bytes.starts()[row], bytes.ends()[row]))
+                : bytes.string(row);
+    }
+}
