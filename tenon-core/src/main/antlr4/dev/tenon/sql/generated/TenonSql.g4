@@ -1,0 +1,252 @@
+// Tenon's SQL. Lists and chains that may be long are loops, not recursion.
+// A new keyword also goes into one of the three word lists at the end of the parser rules.
+grammar TenonSql;
+
+options { caseInsensitive = true; }
+
+singleStatement : statement ';'* EOF ;
+singleType      : type EOF ;
+
+statement
+    : query                                                                              # queryStatement
+    | 'EXPLAIN' (explainOption* | '(' explainOption (',' explainOption)* ')') query      # explain
+    | createPrefix 'TABLE' ifNotExists? qualifiedName
+        ('(' columnDefinition (',' columnDefinition)* ')' | columnNames? 'AS' query)     # createTable
+    | createPrefix 'VIEW' ifNotExists? qualifiedName columnNames? 'AS' query             # createView
+    | 'CREATE' ('SCHEMA' | 'DATABASE') ifNotExists? name                                 # createSchema
+    | 'DROP' ('TABLE' | view='VIEW') ifExists? qualifiedName ('CASCADE' | 'RESTRICT')?   # dropRelation
+    | 'DROP' ('SCHEMA' | 'DATABASE') ifExists? name (cascade='CASCADE' | 'RESTRICT')?    # dropSchema
+    | 'USE' name                                                                         # use
+    | 'INSERT' 'INTO' 'TABLE'? qualifiedName columnNames? query                          # insert
+    | 'COPY' (qualifiedName columnNames? | '(' query ')') 'TO' STRING
+        ('WITH'? '(' copyOption (',' copyOption)* ')')?                                  # copy
+    | ('DESCRIBE' | 'DESC') (query | 'TABLE'? source)                                    # describe
+    | 'SHOW' 'TABLES' (('FROM' | 'IN') name)?                                            # showTables
+    | 'SHOW' 'VARIABLES' ('LIKE' STRING)?                                                # showVariables
+    | 'SET' 'SESSION'? (name ('=' | 'TO') | 'TIME' 'ZONE') settingValue                  # setVariable
+    | 'RESET' 'SESSION'? (name | 'TIME' 'ZONE')                                          # resetVariable
+    ;
+
+explainOption    : analyze='ANALYZE' | 'FORMAT' '='? name ;
+createPrefix     : 'CREATE' ('OR' replace='REPLACE')? ('TEMP' | 'TEMPORARY')? ;
+ifNotExists      : 'IF' 'NOT' 'EXISTS' ;
+ifExists         : 'IF' 'EXISTS' ;
+columnDefinition : name type (not='NOT'? 'NULL')? ;
+copyOption       : label ('='? expression)? ;
+settingValue     : STRING | '-'? NUMBER | NUMBER_WITH_LETTERS | label ;
+
+// Queries
+
+query
+    : ('WITH' namedQuery (',' namedQuery)*)? intersection (unionOperator intersection)* orderBy? rowLimit?
+    ;
+
+namedQuery        : name columnNames? 'AS' ('NOT'? 'MATERIALIZED')? '(' query ')' ;
+unionOperator     : (union='UNION' | 'EXCEPT' | 'MINUS') (all='ALL' | 'DISTINCT')? ;
+intersection      : simpleQuery (intersectOperator simpleQuery)* ;
+intersectOperator : 'INTERSECT' (all='ALL' | 'DISTINCT')? ;
+
+simpleQuery
+    : ('SELECT' (distinct='DISTINCT' | 'ALL')? straight='STRAIGHT_JOIN'? selectItem (',' selectItem)* from? | from)
+        ('WHERE' where=expression)?
+        ('GROUP' 'BY' (groupBy=expressions | noKeys='(' ')'))?
+        ('HAVING' having=expression)?
+        ('WINDOW' namedWindow (',' namedWindow)*)?
+        ('DISTRIBUTE' 'BY' distributeBy=expressions)?                                    # select
+    | 'VALUES' valuesRow (',' valuesRow)*                                                # values
+    | '(' query ')'                                                                      # nestedQuery
+    ;
+
+selectItem
+    : (qualifiedName '.')? '*'                                                           # allColumns
+    | expression alias?                                                                  # singleColumn
+    ;
+
+valuesRow : '(' expressions ')' ;
+orderBy   : 'ORDER' 'BY' sortItem (',' sortItem)* ;
+sortItem  : expression ('ASC' | descending='DESC')? ('NULLS' (nullsFirst='FIRST' | 'LAST'))? ;
+rowLimit  : limit offset? | offset limit? ;
+offset    : 'OFFSET' value ('ROW' | 'ROWS')? ;
+
+limit
+    : 'LIMIT' ('ALL' | (skip=value ',')? count=value)
+    | fetch='FETCH' ('FIRST' | 'NEXT') count=value? ('ROW' | 'ROWS') 'ONLY'
+    ;
+
+// Tables and joins
+
+from : 'FROM' joinedTable (',' joinedTable)* ;
+
+// Conditions pair with joins as brackets do, as in "a JOIN b JOIN c ON x ON y". FromReader does the pairing.
+joinedTable : table joinStep* ;
+
+joinStep
+    : joinOperator table                                                                 # joinTo
+    | 'ON' expression                                                                    # joinOn
+    | 'USING' columnNames                                                                # joinUsing
+    ;
+
+joinOperator
+    : cross='CROSS' 'JOIN'
+    | straight='STRAIGHT_JOIN'
+    | natural='NATURAL'?
+        ( 'INNER'?
+        | ('LEFT' | right='RIGHT')? (semi='SEMI' | anti='ANTI')
+        | (left='LEFT' | right='RIGHT' | full='FULL') 'OUTER'?
+        ) 'JOIN'
+    ;
+
+table
+    : lateral='LATERAL'? '(' query ')' tableAlias?                                       # derivedTable
+    | '(' joinedTable (',' joinedTable)* ')' tableAlias?                                 # nestedTable
+    | 'LATERAL'? source tableAlias?                                                      # sourceTable
+    ;
+
+source
+    : STRING                                                                             # fileSource
+    | name '(' (argument (',' argument)*)? ')'                                           # functionSource
+    | qualifiedName                                                                      # namedSource
+    ;
+
+argument   : (name ('=' | ':=' | '=>'))? expression ;
+tableAlias : alias columnNames? ;
+
+// Expressions. Within a rule, an earlier alternative binds tighter.
+
+expressions : expression (',' expression)* ;
+expression  : conjunction ('OR' conjunction)* ;
+conjunction : predicate ('AND' predicate)* ;
+
+predicate
+    : value                                                                              # plainValue
+    | predicate not='NOT'? operator='BETWEEN' low=value 'AND' high=value                 # between
+    | predicate not='NOT'? operator='IN' '(' (query | expressions) ')'                   # in
+    | predicate not='NOT'? operator=('LIKE' | 'ILIKE') value ('ESCAPE' value)?           # like
+    | predicate comparator (all='ALL' | 'ANY' | 'SOME') '(' query ')'                    # quantified
+    | predicate comparator predicate                                                     # comparison
+    | predicate operator='IS' not='NOT'? 'DISTINCT' 'FROM' predicate                     # distinctFrom
+    | predicate operator='IS' not='NOT'? ('NULL' | 'UNKNOWN' | truth=('TRUE' | 'FALSE')) # is
+    | predicate ('ISNULL' | not='NOTNULL')                                               # postfixNull
+    | 'NOT' predicate                                                                    # not
+    ;
+
+comparator : '=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>' ;
+
+value
+    : primary                                                                            # plainPrimary
+    | value operator='::' type                                                           # postfixCast
+    | operator=('-' | '+') value                                                         # sign
+    | value operator=('^' | '**') value                                                  # arithmetic
+    | value operator=('*' | '/' | '//' | '%') value                                      # arithmetic
+    | value operator=('+' | '-') value                                                   # arithmetic
+    | value operator='||' value                                                          # arithmetic
+    ;
+
+primary
+    : NUMBER                                                                             # number
+    | STRING                                                                             # string
+    | 'NULL'                                                                             # null
+    | ('TRUE' | 'FALSE')                                                                 # boolean
+    | '?'                                                                                # parameter
+    | 'INTERVAL' intervalAmount UNIT                                                     # interval
+    | (name | ('TIME' | 'TIMESTAMP') timeZone | 'DOUBLE' 'PRECISION') STRING             # typedLiteral
+    | '(' query ')'                                                                      # subquery
+    | '(' expressions ')'                                                                # parenthesized
+    | 'ROW' '(' expressions ')'                                                          # row
+    | 'EXISTS' '(' query ')'                                                             # exists
+    | 'CASE' subject=expression? when+ ('ELSE' otherwise=expression)? 'END'              # case
+    | ('CAST' | orNull='TRY_CAST') '(' expression 'AS' type ')'                          # cast
+    | 'EXTRACT' '(' (name | STRING) 'FROM' expression ')'                                # extract
+    | 'POSITION' '(' value 'IN' value ')'                                                # position
+    | 'SUBSTRING' '(' value ('FROM' first=value ('FOR' length=value)? | 'FOR' length=value) ')' # substring
+    | 'TRIM' '(' ('BOTH' | leading='LEADING' | trailing='TRAILING')?
+        (characters=value? 'FROM')? text=value ')'                                       # trim
+    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions orderBy?)? ')'
+        ('FILTER' '(' 'WHERE'? filter=expression ')')? ('OVER' (name | window))?         # call
+    | qualifiedName                                                                      # column
+    | '[' expressions? ']'                                                               # list
+    | '{' entry (',' entry)* '}'                                                         # struct
+    ;
+
+intervalAmount : minus='-'? (NUMBER | STRING | '?' | '(' expression ')' | qualifiedName) ;
+when           : 'WHEN' expression 'THEN' expression ;
+entry          : (STRING | name) ':' expression ;
+functionName   : name | 'LEFT' | 'RIGHT' ;
+
+namedWindow : name 'AS' window ;
+window      : '(' name? ('PARTITION' 'BY' expressions)? orderBy? frame? ')' ;
+frame       : unit=('ROWS' | 'RANGE' | 'GROUPS') ('BETWEEN' frameBound 'AND' frameBound | frameBound) ;
+
+frameBound
+    : unbounded='UNBOUNDED' (preceding='PRECEDING' | 'FOLLOWING')
+    | current='CURRENT' 'ROW'
+    | value (preceding='PRECEDING' | 'FOLLOWING')
+    ;
+
+type     : name ('PRECISION' | 'VARYING')? ('(' NUMBER (',' NUMBER)? ')')? timeZone? ;
+timeZone : (with='WITH' | 'WITHOUT') 'TIME' 'ZONE' ;
+
+// Names
+
+columnNames   : '(' name (',' name)* ')' ;
+qualifiedName : name ('.' label)* ;
+alias         : 'AS' (label | STRING) | bareName ;
+label         : name | reservedWord ;
+name          : bareName | clauseWord ;
+bareName      : WORD | QUOTED_NAME | freeWord ;
+
+// Names anywhere.
+freeWord
+    : UNIT | 'ANALYZE' | 'BY' | 'CASCADE' | 'COPY' | 'CURRENT' | 'DATABASE' | 'DESCRIBE' | 'DOUBLE' | 'DROP' | 'EXPLAIN'
+    | 'EXTRACT' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORMAT' | 'GROUPS' | 'IF' | 'INSERT' | 'INTERVAL' | 'LAST'
+    | 'MATERIALIZED' | 'NEXT' | 'NULLS' | 'ONLY' | 'PARTITION' | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'RANGE'
+    | 'REPLACE' | 'RESET' | 'RESTRICT' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SESSION' | 'SET' | 'SHOW' | 'SUBSTRING' | 'TABLES'
+    | 'TEMP' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED' | 'UNKNOWN' | 'USE' | 'VARIABLES'
+    | 'VARYING' | 'VIEW' | 'WITHOUT' | 'ZONE'
+    ;
+
+// Names, except as an alias without AS, where they would swallow the start of a clause.
+clauseWord
+    : 'ANTI' | 'ASOF' | 'DISTRIBUTE' | 'ESCAPE' | 'FETCH' | 'FULL' | 'ILIKE' | 'ISNULL' | 'MINUS' | 'NOTNULL' | 'OFFSET'
+    | 'OVER' | 'PIVOT' | 'POSITIONAL' | 'QUALIFY' | 'SEMI' | 'TABLESAMPLE' | 'UNPIVOT' | 'WINDOW'
+    ;
+
+// Names only after AS or a dot.
+reservedWord
+    : 'ALL' | 'AND' | 'ANY' | 'AS' | 'ASC' | 'BETWEEN' | 'BOTH' | 'CASE' | 'CAST' | 'CREATE' | 'CROSS' | 'DEFAULT'
+    | 'DESC' | 'DISTINCT' | 'ELSE' | 'END' | 'EXCEPT' | 'EXISTS' | 'FALSE' | 'FOR' | 'FROM' | 'GROUP' | 'HAVING' | 'IN'
+    | 'INNER' | 'INTERSECT' | 'INTO' | 'IS' | 'JOIN' | 'LATERAL' | 'LEADING' | 'LEFT' | 'LIKE' | 'LIMIT' | 'NATURAL'
+    | 'NOT' | 'NULL' | 'ON' | 'OR' | 'ORDER' | 'OUTER' | 'RIGHT' | 'SELECT' | 'SOME' | 'STRAIGHT_JOIN' | 'TABLE' | 'THEN'
+    | 'TO' | 'TRAILING' | 'TRUE' | 'UNION' | 'USING' | 'VALUES' | 'WHEN' | 'WHERE' | 'WITH'
+    ;
+
+// Tokens. Every text is a sequence of these, so that a script can be split before it is checked.
+
+SEMICOLON : ';' ;
+OPEN      : '(' ;
+CLOSE     : ')' ;
+PARAMETER : '?' ;
+
+UNIT
+    : ( 'YEAR' | 'QUARTER' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND' | 'MILLISECOND' | 'MICROSECOND'
+      ) 'S'?
+    ;
+
+NUMBER              : (DIGITS ('.' DIGITS?)? | '.' DIGITS) ('E' [+-]? DIGITS)? ;
+NUMBER_WITH_LETTERS : DIGITS ('.' DIGITS)? WORD ;
+STRING              : OPEN_STRING '\'' ;
+QUOTED_NAME         : OPEN_DOUBLE_QUOTE '"' | OPEN_BACKTICK '`' ;
+WORD options { caseInsensitive = false; } : [\p{L}_] [\p{L}\p{M}\p{Nd}_$]* ;
+
+LINE_COMMENT  : ('--' | '#') ~[\r\n]* -> skip ;
+BLOCK_COMMENT : OPEN_COMMENT '*'+ '/' -> skip ;
+SPACE options { caseInsensitive = false; } : [\p{White_Space}\u200B\uFEFF]+ -> skip ;
+
+UNCLOSED   : (OPEN_STRING | OPEN_DOUBLE_QUOTE | OPEN_BACKTICK | OPEN_COMMENT '*'*) EOF ;
+UNEXPECTED : . ;
+
+fragment DIGITS            : [0-9]+ ('_' [0-9]+)* ;
+fragment OPEN_STRING       : '\'' (~'\'' | '\'\'')* ;
+fragment OPEN_DOUBLE_QUOTE : '"' (~'"' | '""')* ;
+fragment OPEN_BACKTICK     : '`' (~'`' | '``')* ;
+fragment OPEN_COMMENT      : '/*' (~'*' | '*'+ ~[*/])* ;

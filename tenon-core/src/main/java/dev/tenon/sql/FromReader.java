@@ -1,0 +1,156 @@
+package dev.tenon.sql;
+
+import dev.tenon.sql.FromItem.JoinType;
+import dev.tenon.sql.generated.TenonSqlBaseVisitor;
+import dev.tenon.sql.generated.TenonSqlParser;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link FromItem} of the parse tree of one FROM clause. */
+final class FromReader extends TenonSqlBaseVisitor<FromItem> {
+    private final QueryReader queries;
+    /** {@code SELECT STRAIGHT_JOIN}: every join of the clause stays as written. */
+    private final boolean allStraight;
+
+    /** Each join of the clause may add a level to the tree, whichever way they are bracketed. */
+    private int joins;
+
+    /** A join that has its left input and waits for its condition, which also ends its right input. */
+    private record OpenJoin(FromItem left, TenonSqlParser.JoinOperatorContext operator) {}
+
+    FromReader(QueryReader queries, boolean allStraight) {
+        this.queries = queries;
+        this.allStraight = allStraight;
+    }
+
+    @Override
+    public FromItem visitFrom(TenonSqlParser.FromContext context) {
+        return commaJoins(context.joinedTable());
+    }
+
+    private FromItem commaJoins(List<TenonSqlParser.JoinedTableContext> tables) {
+        FromItem item = visit(tables.get(0));
+        for (TenonSqlParser.JoinedTableContext table : tables.subList(1, tables.size())) {
+            queries.nesting().checkChain(++joins, table.getStart());
+            item = new FromItem.Join(JoinType.INNER, item, visit(table), null, allStraight, Tokens.position(table));
+        }
+        return item;
+    }
+
+    @Override
+    public FromItem visitJoinedTable(TenonSqlParser.JoinedTableContext context) {
+        Set<TenonSqlParser.JoinStepContext> conditional = joinsWithCondition(context.joinStep());
+        Deque<OpenJoin> open = new ArrayDeque<>();
+        FromItem item = visit(context.table());
+        for (TenonSqlParser.JoinStepContext step : context.joinStep()) {
+            if (!(step instanceof TenonSqlParser.JoinToContext next)) {
+                item = join(open.pop(), item, condition(step));
+            } else if (conditional.contains(next)) {
+                open.push(new OpenJoin(item, next.joinOperator()));
+                item = visit(next.table());
+            } else {
+                FromItem.Condition natural = next.joinOperator().natural == null ? null : new FromItem.Natural();
+                item = join(new OpenJoin(item, next.joinOperator()), visit(next.table()), natural);
+            }
+        }
+        return item;
+    }
+
+    /** Gives each ON or USING to the nearest join before it that takes one and has none yet. */
+    private static Set<TenonSqlParser.JoinStepContext> joinsWithCondition(List<TenonSqlParser.JoinStepContext> steps) {
+        Set<TenonSqlParser.JoinStepContext> paired = new HashSet<>();
+        Deque<TenonSqlParser.JoinStepContext> waiting = new ArrayDeque<>();
+        for (TenonSqlParser.JoinStepContext step : steps) {
+            if (step instanceof TenonSqlParser.JoinToContext next) {
+                if (next.joinOperator().cross == null && next.joinOperator().natural == null) {
+                    waiting.push(next);
+                }
+            } else if (waiting.isEmpty()) {
+                throw Tokens.syntaxError(
+                        "Syntax error at \"" + step.getStart().getText() + "\"; no JOIN before it takes a condition",
+                        Tokens.position(step));
+            } else {
+                paired.add(waiting.pop());
+            }
+        }
+        return paired;
+    }
+
+    private FromItem.Condition condition(TenonSqlParser.JoinStepContext step) {
+        return step instanceof TenonSqlParser.JoinOnContext on
+                ? new FromItem.On(queries.terms().visit(on.expression()))
+                : new FromItem.Using(Tokens.names(((TenonSqlParser.JoinUsingContext) step).columnNames()));
+    }
+
+    private FromItem join(OpenJoin open, FromItem right, FromItem.@Nullable Condition condition) {
+        TenonSqlParser.JoinOperatorContext operator = open.operator();
+        queries.nesting().checkChain(++joins, operator.getStart());
+        JoinType type = typeOf(operator);
+        if (condition == null && type != JoinType.INNER) {
+            throw Tokens.syntaxError(Tokens.text(operator) + " needs ON or USING", Tokens.position(operator));
+        }
+        boolean straight = allStraight || operator.straight != null;
+        return new FromItem.Join(type, open.left(), right, condition, straight, Tokens.position(operator));
+    }
+
+    private static JoinType typeOf(TenonSqlParser.JoinOperatorContext operator) {
+        boolean right = operator.right != null;
+        if (operator.semi != null) {
+            return right ? JoinType.RIGHT_SEMI : JoinType.LEFT_SEMI;
+        }
+        if (operator.anti != null) {
+            return right ? JoinType.RIGHT_ANTI : JoinType.LEFT_ANTI;
+        }
+        if (right || operator.left != null) {
+            return right ? JoinType.RIGHT : JoinType.LEFT;
+        }
+        return operator.full != null ? JoinType.FULL : JoinType.INNER;
+    }
+
+    @Override
+    public FromItem visitDerivedTable(TenonSqlParser.DerivedTableContext context) {
+        Query query = queries.read(context.query());
+        return aliased(
+                new FromItem.Derived(query, context.lateral != null, Tokens.position(context)), context.tableAlias());
+    }
+
+    @Override
+    public FromItem visitNestedTable(TenonSqlParser.NestedTableContext context) {
+        return aliased(commaJoins(context.joinedTable()), context.tableAlias());
+    }
+
+    @Override
+    public FromItem visitSourceTable(TenonSqlParser.SourceTableContext context) {
+        return aliased(visit(context.source()), context.tableAlias());
+    }
+
+    private static FromItem aliased(FromItem item, TenonSqlParser.@Nullable TableAliasContext alias) {
+        return alias == null
+                ? item
+                : new FromItem.Aliased(item, Tokens.name(alias.alias()), Tokens.names(alias.columnNames()));
+    }
+
+    @Override
+    public FromItem visitFileSource(TenonSqlParser.FileSourceContext context) {
+        return new FromItem.File(Tokens.unquoted(context.getStart()), Tokens.position(context));
+    }
+
+    @Override
+    public FromItem visitFunctionSource(TenonSqlParser.FunctionSourceContext context) {
+        List<Argument> arguments = context.argument().stream()
+                .map(argument -> new Argument(
+                        argument.name() == null ? null : Tokens.name(argument.name()),
+                        queries.terms().visit(argument.expression())))
+                .toList();
+        return new FromItem.TableFunction(Tokens.name(context.name()), arguments);
+    }
+
+    @Override
+    public FromItem visitNamedSource(TenonSqlParser.NamedSourceContext context) {
+        return new FromItem.Named(Tokens.parts(context.qualifiedName()));
+    }
+}

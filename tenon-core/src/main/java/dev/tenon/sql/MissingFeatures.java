@@ -1,0 +1,98 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.TenonException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * Well-known SQL that the grammar does not have, recognized by its words at the place of a syntax error. Only a
+ * statement that has already failed is searched, so these words stay free to be names.
+ */
+final class MissingFeatures {
+    /** Words that open a statement. */
+    private static final List<Feature> STATEMENTS = named("""
+            UPDATE, DELETE, MERGE, TRUNCATE, ALTER TABLE, ALTER, ANALYZE, ATTACH, DETACH, BEGIN, START TRANSACTION, \
+            COMMIT, ROLLBACK, GRANT, REVOKE, CALL, PRAGMA, PREPARE, EXECUTE, VACUUM, CHECKPOINT, SUMMARIZE, PIVOT, \
+            UNPIVOT, LOAD, INSTALL, COMPARE JOINS, ADVISE, REPLACE INTO, CREATE INDEX, CREATE UNIQUE INDEX, \
+            CREATE MACRO, CREATE FUNCTION, CREATE SEQUENCE, CREATE TYPE, CREATE TRIGGER, CREATE MATERIALIZED VIEW, \
+            CREATE EXTERNAL TABLE, DROP INDEX, INSERT OVERWRITE, INSERT OR REPLACE, INSERT OR IGNORE, INSERT IGNORE, \
+            SHOW PROFILE, SHOW FUNCTIONS, SHOW FILES, SHOW CREATE, SHOW COLUMNS, SHOW DATABASES, SHOW SCHEMAS, \
+            SET GLOBAL, EXPLAIN INSERT, EXPLAIN CREATE, EXPLAIN COPY, EXPLAIN ANALYZE INSERT, EXPLAIN ANALYZE CREATE, \
+            EXPLAIN ANALYZE COPY\
+            """);
+
+    private static final List<Feature> CLAUSES = Stream.concat(
+                    named("""
+                            WITH RECURSIVE, WITH ROLLUP, WITH CUBE, WITH TIES, WITH ORDINALITY, GROUPING SETS, \
+                            GROUP BY ALL, ORDER BY ALL, DISTINCT ON, BY NAME, ASOF JOIN, ASOF LEFT JOIN, \
+                            POSITIONAL JOIN, CROSS APPLY, OUTER APPLY, LATERAL VIEW, QUALIFY, PIVOT, UNPIVOT, \
+                            TABLESAMPLE, USING SAMPLE, SORT BY, CLUSTER BY, FOR UPDATE, * EXCLUDE, * REPLACE, * RENAME, \
+                            AT TIME ZONE, COLLATE, SIMILAR TO, REGEXP, RLIKE, GLOB, XOR, DIV, BETWEEN SYMMETRIC, \
+                            WITHIN GROUP, IGNORE NULLS, RESPECT NULLS, EXCLUDE CURRENT ROW, EXCLUDE GROUP, \
+                            EXCLUDE TIES, PRIMARY KEY, FOREIGN KEY, REFERENCES, UNIQUE, CHECK, CONSTRAINT, DEFAULT, \
+                            AUTO_INCREMENT, GENERATED, UNSIGNED, DISTRIBUTED BY, PARTITION BY RANGE, PARTITION BY LIST, \
+                            PARTITIONED BY, PROPERTIES, ON CONFLICT, ON DUPLICATE KEY, RETURNING, SELECT TOP\
+                            """)
+                            .stream(),
+                    Stream.of(
+                            new Feature("The bitwise operator &", List.of("&")),
+                            new Feature("The bitwise operator |", List.of("|")),
+                            new Feature("The bitwise operator <<", List.of("<", "<")),
+                            new Feature("The bitwise operator >>", List.of(">", ">")),
+                            new Feature("The operator ~", List.of("~")),
+                            new Feature("The operator ->", List.of("-", ">")),
+                            new Feature("A subscript, list type or join hint in [ ]", List.of("[")),
+                            new Feature("A parameter other than ?", List.of("$")),
+                            new Feature("A variable with @", List.of("@")),
+                            new Feature("The outer join mark (+)", List.of("(", "+", ")"))))
+            .toList();
+
+    private record Feature(String name, List<String> words) {
+        boolean startsAt(List<Token> tokens, int start) {
+            return start >= 0
+                    && start + words.size() <= tokens.size()
+                    && IntStream.range(0, words.size()).allMatch(i -> words.get(i)
+                            .equalsIgnoreCase(tokens.get(start + i).getText()));
+        }
+
+        Optional<TenonException> errorAt(Token token) {
+            return Optional.of(TenonException.unsupported(name).at(Tokens.position(token)));
+        }
+    }
+
+    private MissingFeatures() {}
+
+    /** The error for a feature whose words hold the token at which the parser stopped, or end just before it. */
+    static Optional<TenonException> near(List<Token> tokens, int stop) {
+        for (Feature feature : STATEMENTS) {
+            if (feature.startsAt(tokens, 0)) {
+                return feature.errorAt(tokens.get(0));
+            }
+        }
+        if (tokens.get(0).getText().equalsIgnoreCase("COPY")
+                && stop == 2
+                && tokens.get(stop).getText().equalsIgnoreCase("FROM")) {
+            return new Feature("COPY ... FROM", List.of()).errorAt(tokens.get(stop));
+        }
+        for (Feature feature : CLAUSES) {
+            // The parser takes a word for a name and stops after it, but it stops right at a symbol.
+            boolean endsWithWord = Character.isLetter(feature.words().get(feature.words().size() - 1).charAt(0));
+            int earliest = stop - feature.words().size() + (endsWithWord ? 0 : 1);
+            for (int start = stop; start >= earliest; start--) {
+                if (feature.startsAt(tokens, start)) {
+                    return feature.errorAt(tokens.get(start));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static List<Feature> named(String phrases) {
+        return Stream.of(phrases.split(", ", -1))
+                .map(phrase -> new Feature(phrase, List.of(phrase.split(" ", -1))))
+                .toList();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A whole query: a body with the WITH before it and the ORDER BY and LIMIT after it. */
+public record Query(
+        List<NamedQuery> with,
+        QueryBody body,
+        List<SortItem> order,
+        @Nullable Term offset,
+        @Nullable Term limit,
+        Position position)
+        implements QueryBody {
+    public Query(QueryBody body) {
+        this(List.of(), body, List.of(), null, null, body.position());
+    }
+
+    /** One item of a WITH. */
+    public record NamedQuery(Name name, List<Name> columns, Query query) {}
+}

@@ -1,0 +1,46 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a query that makes its rows. A whole {@link Query} in parentheses is one too. */
+public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Values, QueryBody.SetOperation {
+    Position position();
+
+    /** {@code groupBy} is null without that clause, and empty for {@code GROUP BY ()}. */
+    record Select(
+            boolean distinct,
+            List<SelectItem> items,
+            @Nullable FromItem from,
+            @Nullable Term where,
+            @Nullable List<Term> groupBy,
+            @Nullable Term having,
+            List<NamedWindow> windows,
+            List<Term> distributeBy,
+            Position position)
+            implements QueryBody {
+        /** {@code SELECT items FROM from}. */
+        public Select(List<SelectItem> items, @Nullable FromItem from, Position position) {
+            this(false, items, from, null, null, null, List.of(), List.of(), position);
+        }
+
+        public static Select all(@Nullable FromItem from, Position position) {
+            return new Select(List.of(new SelectItem.Star(List.of(), position)), from, position);
+        }
+    }
+
+    record Values(List<Term.Row> rows, Position position) implements QueryBody {}
+
+    /** Only a union has more than two inputs. */
+    record SetOperation(SetOperator operator, boolean all, List<QueryBody> inputs, Position position)
+            implements QueryBody {}
+
+    enum SetOperator {
+        UNION,
+        INTERSECT,
+        EXCEPT
+    }
+
+    record NamedWindow(Name name, WindowSpecification specification) {}
+}

@@ -1,0 +1,149 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import dev.tenon.sql.QueryBody.SetOperator;
+import dev.tenon.sql.generated.TenonSqlBaseVisitor;
+import dev.tenon.sql.generated.TenonSqlParser;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link Query} of a parse tree. One reader serves one statement. */
+final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
+    private final Nesting nesting = new Nesting();
+    private final List<Token> parameters;
+
+    QueryReader(List<Token> tokens) {
+        this.parameters = Tokens.parameters(tokens);
+    }
+
+    Nesting nesting() {
+        return nesting;
+    }
+
+    TermReader terms() {
+        return new TermReader(this, parameters);
+    }
+
+    Query read(TenonSqlParser.QueryContext context) {
+        nesting.enter(context.getStart());
+        nesting.checkChain(context.namedQuery().size(), context.getStart());
+        List<Query.NamedQuery> with = context.namedQuery().stream()
+                .map(named -> new Query.NamedQuery(
+                        Tokens.name(named.name()), Tokens.names(named.columnNames()), read(named.query())))
+                .toList();
+        QueryBody body = unions(context);
+        List<SortItem> order = terms().order(context.orderBy());
+        TenonSqlParser.RowLimitContext rows = context.rowLimit();
+        Term offset = rows == null ? null : offset(rows);
+        Term limit = rows == null || rows.limit() == null ? null : limit(rows.limit());
+        nesting.leave();
+        return new Query(with, body, order, offset, limit, Tokens.position(context));
+    }
+
+    private @Nullable Term offset(TenonSqlParser.RowLimitContext context) {
+        TenonSqlParser.ValueContext skip = context.limit() == null ? null : context.limit().skip;
+        if (context.offset() == null) {
+            return terms().optional(skip);
+        }
+        if (skip != null) {
+            throw Tokens.syntaxError("LIMIT a, b already has an offset", Tokens.position(context.offset()));
+        }
+        return terms().visit(context.offset().value());
+    }
+
+    private @Nullable Term limit(TenonSqlParser.LimitContext context) {
+        return context.fetch != null && context.count == null
+                ? new Term.NumberValue("1", Tokens.position(context))
+                : terms().optional(context.count);
+    }
+
+    /** A run of like unions becomes one node, so that thousands of them make no deep tree. */
+    private QueryBody unions(TenonSqlParser.QueryContext context) {
+        List<TenonSqlParser.IntersectionContext> operands = context.intersection();
+        List<TenonSqlParser.UnionOperatorContext> operators = context.unionOperator();
+        QueryBody body = intersections(operands.get(0));
+        int next = 0;
+        for (int levels = 1; next < operators.size(); levels++) {
+            TenonSqlParser.UnionOperatorContext operator = operators.get(next);
+            nesting.checkChain(levels, operator.getStart());
+            List<QueryBody> inputs = new ArrayList<>(List.of(body));
+            do {
+                inputs.add(intersections(operands.get(++next)));
+            } while (next < operators.size() && areLikeUnions(operator, operators.get(next)));
+            SetOperator kind = operator.union != null ? SetOperator.UNION : SetOperator.EXCEPT;
+            body = new QueryBody.SetOperation(
+                    kind, operator.all != null, List.copyOf(inputs), Tokens.position(operator));
+        }
+        return body;
+    }
+
+    private static boolean areLikeUnions(
+            TenonSqlParser.UnionOperatorContext one, TenonSqlParser.UnionOperatorContext other) {
+        return one.union != null && other.union != null && (one.all == null) == (other.all == null);
+    }
+
+    private QueryBody intersections(TenonSqlParser.IntersectionContext context) {
+        List<TenonSqlParser.SimpleQueryContext> operands = context.simpleQuery();
+        nesting.checkChain(operands.size() - 1, context.getStart());
+        QueryBody body = visit(operands.get(0));
+        for (int i = 1; i < operands.size(); i++) {
+            TenonSqlParser.IntersectOperatorContext operator = context.intersectOperator(i - 1);
+            body = new QueryBody.SetOperation(
+                    SetOperator.INTERSECT,
+                    operator.all != null,
+                    List.of(body, visit(operands.get(i))),
+                    Tokens.position(operator));
+        }
+        return body;
+    }
+
+    @Override
+    public QueryBody visitSelect(TenonSqlParser.SelectContext context) {
+        Position position = Tokens.position(context);
+        TermReader terms = terms();
+        List<SelectItem> items = context.selectItem().isEmpty()
+                ? List.of(new SelectItem.Star(List.of(), position))
+                : context.selectItem().stream().map(this::selectItem).toList();
+        List<QueryBody.NamedWindow> windows = context.namedWindow().stream()
+                .map(named -> new QueryBody.NamedWindow(Tokens.name(named.name()), terms.window(named.window())))
+                .toList();
+        return new QueryBody.Select(
+                context.distinct != null,
+                items,
+                context.from() == null ? null : new FromReader(this, context.straight != null).visit(context.from()),
+                terms.optional(context.where),
+                context.groupBy == null && context.noKeys == null ? null : terms.list(context.groupBy),
+                terms.optional(context.having),
+                windows,
+                terms.list(context.distributeBy),
+                position);
+    }
+
+    private SelectItem selectItem(TenonSqlParser.SelectItemContext context) {
+        if (context instanceof TenonSqlParser.SingleColumnContext single) {
+            Name alias = single.alias() == null ? null : Tokens.name(single.alias());
+            return new SelectItem.Single(terms().visit(single.expression()), alias);
+        }
+        TenonSqlParser.QualifiedNameContext table = ((TenonSqlParser.AllColumnsContext) context).qualifiedName();
+        return new SelectItem.Star(table == null ? List.of() : Tokens.parts(table), Tokens.position(context));
+    }
+
+    @Override
+    public QueryBody visitValues(TenonSqlParser.ValuesContext context) {
+        TermReader terms = terms();
+        List<Term.Row> rows = context.valuesRow().stream()
+                .map(row -> new Term.Row(terms.list(row.expressions()), Tokens.position(row)))
+                .toList();
+        return new QueryBody.Values(rows, Tokens.position(context));
+    }
+
+    /** Parentheses around a bare body change nothing: an ORDER BY after them still sees its tables. */
+    @Override
+    public QueryBody visitNestedQuery(TenonSqlParser.NestedQueryContext context) {
+        Query query = read(context.query());
+        boolean bare = query.with().isEmpty() && query.order().isEmpty() && context.query().rowLimit() == null;
+        return bare ? query.body() : query;
+    }
+}

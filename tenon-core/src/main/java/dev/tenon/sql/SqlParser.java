@@ -1,0 +1,74 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.generated.TenonSqlLexer;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.Token;
+
+/** Reads SQL text. Only the parse methods reject any: the others take whatever a user has typed so far. */
+public final class SqlParser {
+    private static final Position START = new Position(1, 1);
+
+    private SqlParser() {}
+
+    /** Parses one statement, which may end with a semicolon. */
+    public static Statement parse(String sql) {
+        return parse(new StatementText(sql, START));
+    }
+
+    /** Parses a statement of a script. Positions, in the tree and in errors, are those in the script. */
+    public static Statement parse(StatementText text) {
+        List<Token> tokens = Tokens.of(text.sql(), text.start());
+        if (tokens.size() == 1) {
+            throw new TenonException(ErrorCode.SYNTAX, "There is no statement to run", text.start());
+        }
+        Nesting.checkParentheses(tokens);
+        return new StatementReader(new QueryReader(tokens)).visit(StrictParser.parse(tokens));
+    }
+
+    /** Parses the name of a type, such as {@code DECIMAL(12, 2)}. */
+    public static Type parseType(String text) {
+        return TypeNames.resolve(StrictParser.parseType(Tokens.of(text, START))
+                .orElseThrow(() -> new TenonException(ErrorCode.UNKNOWN_OBJECT, "There is no type \"" + text + "\"")));
+    }
+
+    /** The statements of a script, leaving out empty ones and the comments between them. */
+    public static List<StatementText> split(String script) {
+        List<StatementText> statements = new ArrayList<>();
+        TenonSqlLexer lexer = Tokens.lexer(script, START);
+        Token first = null;
+        Token last = null;
+        Token token;
+        do {
+            token = lexer.nextToken();
+            if (token.getType() != TenonSqlLexer.SEMICOLON && token.getType() != Token.EOF) {
+                first = first == null ? token : first;
+                last = token;
+            } else if (first != null && last != null) {
+                statements.add(new StatementText(Tokens.text(first, last), Tokens.position(first)));
+                first = null;
+            }
+        } while (token.getType() != Token.EOF);
+        return List.copyOf(statements);
+    }
+
+    /** Whether a shell has nothing more to wait for: the text ends with a semicolon, or holds only comments. */
+    public static boolean isComplete(String text) {
+        List<Token> tokens = Tokens.of(text, START);
+        return tokens.size() == 1 || tokens.get(tokens.size() - 2).getType() == TenonSqlLexer.SEMICOLON;
+    }
+
+    /** The number of {@code ?} outside of strings and comments. */
+    public static int parameterCount(String sql) {
+        return Tokens.parameters(Tokens.of(sql, START)).size();
+    }
+
+    /** The keywords, in upper case and in order. */
+    public static List<String> keywords() {
+        return List.copyOf(Keywords.all());
+    }
+}

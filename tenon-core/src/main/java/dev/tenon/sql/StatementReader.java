@@ -1,0 +1,174 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import dev.tenon.sql.generated.TenonSqlBaseVisitor;
+import dev.tenon.sql.generated.TenonSqlParser;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link Statement} of a parse tree. */
+final class StatementReader extends TenonSqlBaseVisitor<Statement> {
+    private final QueryReader queries;
+
+    StatementReader(QueryReader queries) {
+        this.queries = queries;
+    }
+
+    @Override
+    public Statement visitQueryStatement(TenonSqlParser.QueryStatementContext context) {
+        return new Statement.Select(queries.read(context.query()));
+    }
+
+    @Override
+    public Statement visitExplain(TenonSqlParser.ExplainContext context) {
+        boolean analyze = false;
+        boolean json = false;
+        for (TenonSqlParser.ExplainOptionContext option : context.explainOption()) {
+            if (option.analyze != null) {
+                analyze = true;
+                continue;
+            }
+            Name format = Tokens.name(option.name());
+            json = format.matches("json");
+            if (!json && !format.matches("text")) {
+                throw Tokens.syntaxError("The format of EXPLAIN is TEXT or JSON", format.position());
+            }
+        }
+        return new Statement.Explain(queries.read(context.query()), analyze, json);
+    }
+
+    @Override
+    public Statement visitCreateTable(TenonSqlParser.CreateTableContext context) {
+        Statement.Creation creation =
+                creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), context.columnNames());
+        if (context.query() != null) {
+            return new Statement.CreateTableAs(creation, queries.read(context.query()));
+        }
+        List<Statement.ColumnDefinition> columns = context.columnDefinition().stream()
+                .map(column -> new Statement.ColumnDefinition(
+                        Tokens.name(column.name()), TypeNames.resolve(column.type()), column.not == null))
+                .toList();
+        return new Statement.CreateTable(creation, columns);
+    }
+
+    /** A view's text stands alone, so a list of column names becomes part of it. */
+    @Override
+    public Statement visitCreateView(TenonSqlParser.CreateViewContext context) {
+        Statement.Creation creation =
+                creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), context.columnNames());
+        String sql = Tokens.text(context.query());
+        if (context.columnNames() != null) {
+            sql = "SELECT * FROM (" + sql + ") AS renamed " + Tokens.text(context.columnNames());
+        }
+        return new Statement.CreateView(creation, queries.read(context.query()), sql);
+    }
+
+    private static Statement.Creation creation(
+            TenonSqlParser.CreatePrefixContext prefix,
+            TenonSqlParser.@Nullable IfNotExistsContext ifNotExists,
+            TenonSqlParser.QualifiedNameContext name,
+            TenonSqlParser.@Nullable ColumnNamesContext columns) {
+        if (prefix.replace != null && ifNotExists != null) {
+            throw Tokens.syntaxError("OR REPLACE and IF NOT EXISTS exclude each other", Tokens.position(ifNotExists));
+        }
+        return new Statement.Creation(
+                Tokens.parts(name), Tokens.names(columns), prefix.replace != null, ifNotExists != null);
+    }
+
+    @Override
+    public Statement visitCreateSchema(TenonSqlParser.CreateSchemaContext context) {
+        return new Statement.CreateSchema(Tokens.name(context.name()), context.ifNotExists() != null);
+    }
+
+    @Override
+    public Statement visitDropRelation(TenonSqlParser.DropRelationContext context) {
+        return new Statement.DropRelation(
+                Tokens.parts(context.qualifiedName()), context.view != null, context.ifExists() != null);
+    }
+
+    @Override
+    public Statement visitDropSchema(TenonSqlParser.DropSchemaContext context) {
+        return new Statement.DropSchema(
+                Tokens.name(context.name()), context.ifExists() != null, context.cascade != null);
+    }
+
+    @Override
+    public Statement visitUse(TenonSqlParser.UseContext context) {
+        return new Statement.Use(Tokens.name(context.name()));
+    }
+
+    @Override
+    public Statement visitInsert(TenonSqlParser.InsertContext context) {
+        return new Statement.Insert(
+                Tokens.parts(context.qualifiedName()),
+                Tokens.names(context.columnNames()),
+                queries.read(context.query()));
+    }
+
+    @Override
+    public Statement visitCopy(TenonSqlParser.CopyContext context) {
+        Query query = context.query() != null ? queries.read(context.query()) : tableToCopy(context);
+        List<Argument> options =
+                context.copyOption().stream().map(this::copyOption).toList();
+        return new Statement.Copy(query, Tokens.unquoted(context.STRING().getSymbol()), options);
+    }
+
+    private static Query tableToCopy(TenonSqlParser.CopyContext context) {
+        FromItem table = new FromItem.Named(Tokens.parts(context.qualifiedName()));
+        List<SelectItem> items = Tokens.names(context.columnNames()).stream()
+                .<SelectItem>map(name -> new SelectItem.Single(new Term.ColumnName(List.of(name)), null))
+                .toList();
+        Position position = table.position();
+        return new Query(
+                items.isEmpty() ? QueryBody.Select.all(table, position) : new QueryBody.Select(items, table, position));
+    }
+
+    /** An option without a value, such as HEADER, is switched on. */
+    private Argument copyOption(TenonSqlParser.CopyOptionContext context) {
+        Name name = Tokens.name(context.label());
+        return new Argument(
+                name,
+                context.expression() == null
+                        ? new Term.BooleanValue(true, name.position())
+                        : queries.terms().visit(context.expression()));
+    }
+
+    @Override
+    public Statement visitDescribe(TenonSqlParser.DescribeContext context) {
+        return new Statement.Describe(
+                context.query() == null
+                        ? new FromReader(queries, false).visit(context.source())
+                        : new FromItem.Derived(queries.read(context.query()), false, Tokens.position(context)));
+    }
+
+    @Override
+    public Statement visitShowTables(TenonSqlParser.ShowTablesContext context) {
+        return new Statement.ShowTables(context.name() == null ? null : Tokens.name(context.name()));
+    }
+
+    @Override
+    public Statement visitShowVariables(TenonSqlParser.ShowVariablesContext context) {
+        return new Statement.ShowVariables(context.STRING() == null ? "%" : Tokens.unquoted(context.getStop()));
+    }
+
+    @Override
+    public Statement visitSetVariable(TenonSqlParser.SetVariableContext context) {
+        Name name = settingName(context.name(), Tokens.position(context));
+        TenonSqlParser.SettingValueContext value = context.settingValue();
+        if (value.getText().equalsIgnoreCase("DEFAULT")) {
+            return new Statement.ResetVariable(name);
+        }
+        return new Statement.SetVariable(
+                name, value.NUMBER() != null ? value.getText() : Tokens.unquoted(value.getStop()));
+    }
+
+    @Override
+    public Statement visitResetVariable(TenonSqlParser.ResetVariableContext context) {
+        return new Statement.ResetVariable(settingName(context.name(), Tokens.position(context)));
+    }
+
+    /** No name means the standard's spelling, TIME ZONE. */
+    private static Name settingName(TenonSqlParser.@Nullable NameContext name, Position statement) {
+        return name == null ? new Name("time_zone", false, statement) : Tokens.name(name);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.tenon.sql;
+
+import dev.tenon.sql.generated.TenonSqlParser;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+
+/** The generated parser, made to stop at the first error and to bound its recursion. */
+final class StrictParser extends TenonSqlParser {
+    /** One level of an expression enters both recursive rules, predicate and value. */
+    private static final int RULES_PER_LEVEL = 2;
+
+    private StrictParser(List<Token> tokens, PredictionMode mode) {
+        super(new CommonTokenStream(new ListTokenSource(tokens)));
+        removeErrorListeners();
+        setErrorHandler(new BailErrorStrategy());
+        getInterpreter().setPredictionMode(mode);
+    }
+
+    static StatementContext parse(List<Token> tokens) {
+        try {
+            return fastThenExact(tokens);
+        } catch (ParseCancellationException failure) {
+            throw new SyntaxDiagnosis(tokens, causeOf(failure)).error();
+        }
+    }
+
+    static Optional<TypeContext> parseType(List<Token> tokens) {
+        try {
+            return Optional.of(
+                    new StrictParser(tokens, PredictionMode.LL).singleType().type());
+        } catch (ParseCancellationException failure) {
+            return Optional.empty();
+        }
+    }
+
+    /** How many tokens fit the grammar before one does not. */
+    static int acceptedCount(List<Token> tokens) {
+        try {
+            fastThenExact(tokens);
+            return tokens.size();
+        } catch (ParseCancellationException failure) {
+            return causeOf(failure).getOffendingToken().getTokenIndex();
+        }
+    }
+
+    /** SLL prediction is much faster, and whatever it accepts is right; only full LL can say that a text is wrong. */
+    private static StatementContext fastThenExact(List<Token> tokens) {
+        try {
+            return new StrictParser(tokens, PredictionMode.SLL)
+                    .singleStatement()
+                    .statement();
+        } catch (ParseCancellationException undecided) {
+            return new StrictParser(tokens, PredictionMode.LL).singleStatement().statement();
+        }
+    }
+
+    private static RecognitionException causeOf(ParseCancellationException failure) {
+        return (RecognitionException) Objects.requireNonNull(failure.getCause());
+    }
+
+    @Override
+    public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
+        Nesting.check(_precedenceStack.size() / RULES_PER_LEVEL, getCurrentToken());
+        super.enterRecursionRule(context, state, rule, precedence);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import dev.tenon.expression.Comparison;
+import dev.tenon.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A scalar expression as typed. Negated forms such as {@code NOT IN} are a {@link Negation} of the plain form. */
+public sealed interface Term {
+    /** Where an error about this term points: at its operator if it has one, else at its start. */
+    Position position();
+
+    record NullValue(Position position) implements Term {}
+
+    record BooleanValue(boolean value, Position position) implements Term {}
+
+    /** The digits, with any sign, point and exponent. */
+    record NumberValue(String text, Position position) implements Term {}
+
+    record StringValue(String value, Position position) implements Term {}
+
+    /** A {@code ?}; they are numbered from 0 in the order of the text. */
+    record Parameter(int index, Position position) implements Term {}
+
+    /** {@code column}, {@code table.column} or {@code schema.table.column}. */
+    record ColumnName(List<Name> parts) implements Term {
+        public Name column() {
+            return parts.get(parts.size() - 1);
+        }
+
+        public List<Name> qualifier() {
+            return parts.subList(0, parts.size() - 1);
+        }
+
+        @Override
+        public Position position() {
+            return parts.get(0).position();
+        }
+    }
+
+    /** Arithmetic, {@code ||} or LIKE, under the name of the function that computes it. */
+    record Operation(String function, List<Term> operands, Position position) implements Term {}
+
+    /** A call of a scalar, aggregate or window function. {@code star} is the argument of {@code count(*)}. */
+    record FunctionCall(
+            Name name,
+            List<Term> arguments,
+            boolean star,
+            boolean distinct,
+            @Nullable Term filter,
+            @Nullable WindowSpecification window)
+            implements Term {
+        public FunctionCall(String name, List<Term> arguments, Position position) {
+            this(new Name(name, false, position), arguments, false, false, null, null);
+        }
+
+        @Override
+        public Position position() {
+            return name.position();
+        }
+    }
+
+    record Conjunction(List<Term> terms, Position position) implements Term {}
+
+    record Disjunction(List<Term> terms, Position position) implements Term {}
+
+    record Negation(Term operand, Position position) implements Term {}
+
+    record Compare(Comparison.Operator operator, Term left, Term right, Position position) implements Term {}
+
+    record NullTest(Term operand, Position position) implements Term {}
+
+    /** {@code IS TRUE} or {@code IS FALSE}. */
+    record TruthTest(Term operand, boolean truth, Position position) implements Term {}
+
+    record Between(Term operand, Term low, Term high, Position position) implements Term {}
+
+    record InValues(Term operand, List<Term> candidates, Position position) implements Term {}
+
+    /** {@code operand operator ANY (query)}. IN is {@code = ANY}, and ALL is the negation of the opposite ANY. */
+    record AnyRow(Term operand, Comparison.Operator operator, Subquery subquery, Position position) implements Term {}
+
+    record Exists(Subquery subquery, Position position) implements Term {}
+
+    /** A query in the place of a value; {@code text} is the query as typed. */
+    record Subquery(Query query, String text, Position position) implements Term {}
+
+    /** {@code (a, b)}. */
+    record Row(List<Term> fields, Position position) implements Term {}
+
+    /** With a {@code subject}, each branch's test is a value to compare it with. */
+    record Conditional(@Nullable Term subject, List<Branch> branches, @Nullable Term otherwise, Position position)
+            implements Term {}
+
+    record Branch(Term test, Term result) {}
+
+    /** CAST, TRY_CAST, {@code ::} or a typed literal. */
+    record Conversion(Term operand, Type type, boolean orNull, Position position) implements Term {}
+
+    /** {@code INTERVAL amount unit}; the unit is singular and in lower case. */
+    record IntervalValue(Term amount, String unit, Position position) implements Term {}
+
+    /** {@code [a, b]}, which only options take. */
+    record ListValue(List<Term> elements, Position position) implements Term {}
+
+    /** <code>{key: value}</code>, which only options take. */
+    record StructValue(List<Argument> entries, Position position) implements Term {}
+}

@@ -1,0 +1,102 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.generated.TenonSqlLexer;
+import dev.tenon.sql.generated.TenonSqlParser.ColumnNamesContext;
+import dev.tenon.sql.generated.TenonSqlParser.QualifiedNameContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts text into tokens, and reads positions, names and strings off them. */
+final class Tokens {
+    private Tokens() {}
+
+    static TenonSqlLexer lexer(String text, Position start) {
+        TenonSqlLexer lexer = new TenonSqlLexer(CharStreams.fromString(text));
+        lexer.setLine(start.line());
+        lexer.setCharPositionInLine(start.column() - 1);
+        return lexer;
+    }
+
+    /** All tokens, the last of which is the end of the text. */
+    static List<Token> of(String text, Position start) {
+        TenonSqlLexer lexer = lexer(text, start);
+        List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
+        tokens.add(lexer.nextToken());
+        return tokens;
+    }
+
+    static List<Token> parameters(List<Token> tokens) {
+        return tokens.stream()
+                .filter(token -> token.getType() == TenonSqlLexer.PARAMETER)
+                .toList();
+    }
+
+    static Position position(Token token) {
+        return new Position(token.getLine(), token.getCharPositionInLine() + 1);
+    }
+
+    static Position position(ParserRuleContext context) {
+        return position(context.getStart());
+    }
+
+    /** The text as typed, comments included. */
+    static String text(Token first, Token last) {
+        return first.getInputStream().getText(Interval.of(first.getStartIndex(), last.getStopIndex()));
+    }
+
+    static String text(ParserRuleContext context) {
+        return text(context.getStart(), context.getStop());
+    }
+
+    /** What a string or name says: quotes are taken off, and doubled ones inside made single. */
+    static String unquoted(Token token) {
+        String text = token.getText();
+        if (!isQuoted(token)) {
+            return text;
+        }
+        String quote = text.substring(0, 1);
+        return text.substring(1, text.length() - 1).replace(quote + quote, quote);
+    }
+
+    /** The name that a rule ends with. */
+    static Name name(ParserRuleContext context) {
+        return name(context.getStop());
+    }
+
+    static Name name(Token token) {
+        String text = unquoted(token);
+        if (text.isEmpty()) {
+            throw syntaxError("A name cannot be empty; the empty string is ''", position(token));
+        }
+        return new Name(text, isQuoted(token), position(token));
+    }
+
+    static List<Name> parts(QualifiedNameContext context) {
+        return Stream.concat(Stream.of(context.name()), context.label().stream())
+                .map(Tokens::name)
+                .toList();
+    }
+
+    static List<Name> names(@Nullable ColumnNamesContext context) {
+        return context == null
+                ? List.of()
+                : context.name().stream().map(Tokens::name).toList();
+    }
+
+    static TenonException syntaxError(String message, Position position) {
+        return new TenonException(ErrorCode.SYNTAX, message, position);
+    }
+
+    private static boolean isQuoted(Token token) {
+        return token.getType() == TenonSqlLexer.STRING || token.getType() == TenonSqlLexer.QUOTED_NAME;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.generated.TenonSqlParser.TimeZoneContext;
+import dev.tenon.sql.generated.TenonSqlParser.TypeContext;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+
+/** The spellings of each type. */
+final class TypeNames {
+    /** What DECIMAL means without a precision. */
+    private static final Type DEFAULT_DECIMAL = Type.decimal(18, 3);
+    /** The bits of a FLOAT's mantissa: {@code FLOAT(p)} with more is a DOUBLE. */
+    private static final int FLOAT_BITS = 24;
+
+    private static final Map<String, Type> TYPES = spellings();
+    private static final Set<String> MISSING = Set.of(
+            "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "UHUGEINT", "UNSIGNED", "UUID", "JSON", "BIT", "ENUM",
+            "ARRAY", "LIST", "MAP", "STRUCT", "TIMETZ", "SERIAL");
+
+    private TypeNames() {}
+
+    /** Lengths, as in {@code VARCHAR(10)}, and the precisions of times are accepted and have no effect. */
+    static Type resolve(TypeContext context) {
+        Name name = Tokens.name(context.name());
+        Type type = resolve(name, context.timeZone());
+        try {
+            List<Integer> sizes = context.NUMBER().stream().map(TypeNames::size).toList();
+            if (sizes.isEmpty()) {
+                return type;
+            }
+            if (type.isDecimal()) {
+                return Type.decimal(sizes.get(0), sizes.size() > 1 ? sizes.get(1) : 0);
+            }
+            if (sizes.size() > 1) {
+                throw new TenonException(ErrorCode.SYNTAX, "Only DECIMAL has a precision and a scale, not " + type);
+            }
+            return type.equals(Type.FLOAT) && sizes.get(0) > FLOAT_BITS ? Type.DOUBLE : type;
+        } catch (TenonException error) {
+            throw error.at(name.position());
+        }
+    }
+
+    static Type resolve(Name name, @Nullable TimeZoneContext zone) {
+        String spelling = name.text().toUpperCase(Locale.ROOT);
+        Type type = TYPES.get(spelling);
+        if (MISSING.contains(spelling)) {
+            throw TenonException.unsupported("The type " + spelling).at(name.position());
+        }
+        if (type == null) {
+            String hint = NearNames.suggestion(spelling, TYPES.keySet());
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_OBJECT, "There is no type \"" + name.text() + "\"" + hint, name.position());
+        }
+        if (zone == null || zone.with == null) {
+            return type;
+        }
+        if (!type.equals(Type.TIMESTAMP)) {
+            throw TenonException.unsupported(type + " WITH TIME ZONE").at(name.position());
+        }
+        return Type.TIMESTAMP_TZ;
+    }
+
+    private static int size(TerminalNode number) {
+        if (!number.getText().matches("\\d{1,9}")) {
+            throw new TenonException(ErrorCode.SYNTAX, number.getText() + " cannot be the size of a type");
+        }
+        return Integer.parseInt(number.getText());
+    }
+
+    private static Map<String, Type> spellings() {
+        Map<String, Type> types = new TreeMap<>();
+        spell(types, Type.BOOLEAN, "BOOLEAN", "BOOL");
+        spell(types, Type.TINYINT, "TINYINT", "INT1");
+        spell(types, Type.SMALLINT, "SMALLINT", "INT2", "INT16", "SHORT");
+        spell(types, Type.INTEGER, "INTEGER", "INT", "INT4", "INT32", "MEDIUMINT", "SIGNED");
+        spell(types, Type.BIGINT, "BIGINT", "INT8", "INT64", "LONG");
+        spell(types, Type.HUGEINT, "HUGEINT", "INT128", "LARGEINT");
+        spell(types, DEFAULT_DECIMAL, "DECIMAL", "DEC", "NUMERIC");
+        spell(types, Type.FLOAT, "FLOAT", "FLOAT4", "REAL");
+        spell(types, Type.DOUBLE, "DOUBLE", "FLOAT8");
+        spell(types, Type.VARCHAR, "VARCHAR", "CHAR", "CHARACTER", "NCHAR", "NVARCHAR", "VARCHAR2", "TEXT", "STRING");
+        spell(types, Type.BLOB, "BLOB", "BINARY", "VARBINARY", "BYTEA");
+        spell(types, Type.DATE, "DATE");
+        spell(types, Type.TIME, "TIME");
+        spell(types, Type.TIMESTAMP, "TIMESTAMP", "DATETIME");
+        spell(types, Type.TIMESTAMP_TZ, "TIMESTAMPTZ");
+        spell(types, Type.INTERVAL, "INTERVAL");
+        return types;
+    }
+
+    private static void spell(Map<String, Type> types, Type type, String... names) {
+        for (String name : names) {
+            types.put(name, type);
+        }
+    }
+}
