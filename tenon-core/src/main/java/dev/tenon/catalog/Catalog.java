@@ -26,6 +26,15 @@ public final class Catalog {
         return schemas.containsKey(name);
     }
 
+    /** A schema's name as it was created, or an error that suggests a near one. */
+    public synchronized String schemaNamed(String name) {
+        schema(name);
+        return schemas.keySet().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow();
+    }
+
     public synchronized void createSchema(String name) {
         if (schemas.putIfAbsent(name, byName()) != null) {
             throw new TenonException(ErrorCode.ALREADY_EXISTS, "Schema \"" + name + "\" already exists");
