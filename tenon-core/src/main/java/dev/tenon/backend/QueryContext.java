@@ -6,4 +6,5 @@ import dev.tenon.memory.MemoryBudget;
 import dev.tenon.setting.Settings;
 
 /** What one statement runs with. */
-public record QueryContext(Settings settings, Environment environment, MemoryBudget memory, Cancellation cancellation) {}
+public record QueryContext(
+        Settings settings, Environment environment, MemoryBudget memory, Cancellation cancellation) {}

@@ -44,7 +44,8 @@ public final class Catalog {
     public synchronized void dropSchema(String name, boolean cascade) {
         List<Relation> contents = relations(name);
         if (name.equalsIgnoreCase(DEFAULT_SCHEMA)) {
-            throw new TenonException(ErrorCode.INVALID_STATEMENT, "Schema \"" + DEFAULT_SCHEMA + "\" cannot be dropped");
+            throw new TenonException(
+                    ErrorCode.INVALID_STATEMENT, "Schema \"" + DEFAULT_SCHEMA + "\" cannot be dropped");
         }
         if (!contents.isEmpty() && !cascade) {
             throw new TenonException(

@@ -26,7 +26,8 @@ public record RangeSource(String name, long start, long step, long rowCount) imp
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, "The step of " + name + " cannot be 0");
         }
         BigDecimal span = BigDecimal.valueOf(stop).subtract(BigDecimal.valueOf(start));
-        BigDecimal rows = span.divide(BigDecimal.valueOf(step), 0, RoundingMode.CEILING).max(BigDecimal.ZERO);
+        BigDecimal rows =
+                span.divide(BigDecimal.valueOf(step), 0, RoundingMode.CEILING).max(BigDecimal.ZERO);
         if (rows.compareTo(BigDecimal.valueOf(Long.MAX_VALUE / 2)) > 0) {
             throw new TenonException(ErrorCode.LIMIT_EXCEEDED, name + " cannot give more than 2^62 rows");
         }

@@ -28,7 +28,8 @@ public final class ByteSize {
     public static String format(long bytes) {
         int unit = Math.min(UNITS.length() - 1, (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / UNIT_SHIFT);
         BigDecimal amount = BigDecimal.valueOf(Math.scalb((double) bytes, -unit * UNIT_SHIFT));
-        String digits = amount.setScale(1, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString();
+        String digits =
+                amount.setScale(1, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString();
         return digits + (unit == 0 ? "" : UNITS.charAt(unit)) + "B";
     }
 }

@@ -14,7 +14,9 @@ public final class NearNames {
 
     /** The end of an error message: {@code ; did you mean "x"?}, or nothing when no name is near. */
     public static String suggestion(String typed, Collection<String> names) {
-        return nearest(typed, names).map(name -> "; did you mean \"" + name + "\"?").orElse("");
+        return nearest(typed, names)
+                .map(name -> "; did you mean \"" + name + "\"?")
+                .orElse("");
     }
 
     public static Optional<String> nearest(String typed, Collection<String> names) {

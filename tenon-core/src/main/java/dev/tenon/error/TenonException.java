@@ -33,6 +33,21 @@ public final class TenonException extends RuntimeException {
         return new TenonException(ErrorCode.UNSUPPORTED, feature + " is not supported");
     }
 
+    /** Any failure as an error for the user. One that no user can have caused is called a fault of Tenon's. */
+    public static TenonException from(Throwable failure) {
+        if (failure instanceof TenonException known) {
+            return known;
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return new TenonException(
+                    ErrorCode.OUT_OF_MEMORY, "The JVM ran out of heap; raise -Xmx or lower memory_limit", failure);
+        }
+        if (failure instanceof StackOverflowError) {
+            return new TenonException(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply", failure);
+        }
+        return new TenonException(ErrorCode.INTERNAL, "Internal error in Tenon: " + failure, failure);
+    }
+
     public ErrorCode code() {
         return code;
     }

@@ -19,19 +19,20 @@ public final class Setting<T extends Serializable> {
     /** The rest of the heap is for batches in flight, the collector's slack and the program that embeds Tenon. */
     private static final double HEAP_SHARE = 0.7;
 
-    public static final Setting<Integer> THREADS =
-            number("threads", "Threads that one query uses", Runtime.getRuntime().availableProcessors(), 1024);
+    public static final Setting<Integer> THREADS = number(
+            "threads", "Threads that one query uses", Runtime.getRuntime().availableProcessors(), 1024);
     public static final Setting<Integer> BATCH_SIZE = number("batch_size", "Rows in one batch", 2048, 1 << 16);
-    public static final Setting<Long> MEMORY_LIMIT = size(
-            "memory_limit",
-            "Memory that the database's queries and in-memory tables share",
-            (long) (Runtime.getRuntime().maxMemory() * HEAP_SHARE));
-    public static final Setting<JoinAlgorithmSetting> JOIN_ALGORITHM = choice(
-            "join_algorithm", "The algorithm for each join that it can serve", JoinAlgorithmSetting.AUTO);
+    public static final Setting<Long> MEMORY_LIMIT =
+            size("memory_limit", "Memory that the database's queries and in-memory tables share", (long)
+                    (Runtime.getRuntime().maxMemory() * HEAP_SHARE));
+    public static final Setting<JoinAlgorithmSetting> JOIN_ALGORITHM =
+            choice("join_algorithm", "The algorithm for each join that it can serve", JoinAlgorithmSetting.AUTO);
     public static final Setting<Boolean> DISABLE_JOIN_REORDER =
             flag("disable_join_reorder", "Join in the written order, building on the right input", false);
     public static final Setting<RuntimeFilterMode> RUNTIME_FILTER_MODE = choice(
-            "runtime_filter_mode", "Whether a join's build keys filter the scans of its other input", RuntimeFilterMode.GLOBAL);
+            "runtime_filter_mode",
+            "Whether a join's build keys filter the scans of its other input",
+            RuntimeFilterMode.GLOBAL);
     public static final Setting<Boolean> ENABLE_OPTIMIZER =
             flag("enable_optimizer", "Off, only the rewrites that a query needs in order to run are made", true);
     public static final Setting<ZoneId> TIME_ZONE = new Setting<>(
@@ -42,7 +43,14 @@ public final class Setting<T extends Serializable> {
             new Syntax<>("a zone such as 'UTC', 'Asia/Shanghai' or '+02:00'", Setting::zone, ZoneId::getId));
 
     private static final List<Setting<?>> ALL = List.of(
-            BATCH_SIZE, DISABLE_JOIN_REORDER, ENABLE_OPTIMIZER, JOIN_ALGORITHM, MEMORY_LIMIT, RUNTIME_FILTER_MODE, THREADS, TIME_ZONE);
+            BATCH_SIZE,
+            DISABLE_JOIN_REORDER,
+            ENABLE_OPTIMIZER,
+            JOIN_ALGORITHM,
+            MEMORY_LIMIT,
+            RUNTIME_FILTER_MODE,
+            THREADS,
+            TIME_ZONE);
 
     private final String name;
     private final String description;
@@ -108,8 +116,8 @@ public final class Setting<T extends Serializable> {
     }
 
     private static Setting<Long> size(String name, String description, long defaultValue) {
-        Function<String, Optional<Long>> read =
-                text -> ByteSize.parse(text).stream().filter(bytes -> bytes > 0).boxed().findFirst();
+        Function<String, Optional<Long>> read = text ->
+                ByteSize.parse(text).stream().filter(bytes -> bytes > 0).boxed().findFirst();
         Syntax<Long> syntax = new Syntax<>("a size such as '64MB' or '2GB'", read, ByteSize::format);
         return new Setting<>(name, description, Long.class, defaultValue, syntax);
     }
@@ -129,7 +137,9 @@ public final class Setting<T extends Serializable> {
         Function<E, String> show = choice -> choice.name().toLowerCase(Locale.ROOT);
         Syntax<E> syntax = new Syntax<>(
                 "one of " + choices.stream().map(show).collect(Collectors.joining(", ")),
-                text -> choices.stream().filter(choice -> choice.name().equalsIgnoreCase(text)).findFirst(),
+                text -> choices.stream()
+                        .filter(choice -> choice.name().equalsIgnoreCase(text))
+                        .findFirst(),
                 show);
         return new Setting<>(name, description, defaultValue.getDeclaringClass(), defaultValue, syntax);
     }

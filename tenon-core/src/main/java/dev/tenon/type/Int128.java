@@ -10,7 +10,10 @@ public final class Int128 {
     public static BigInteger toBigInteger(long high, long low) {
         return fitsLong(high, low)
                 ? BigInteger.valueOf(low)
-                : new BigInteger(ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
+                : new BigInteger(ByteBuffer.allocate(2 * Long.BYTES)
+                        .putLong(high)
+                        .putLong(low)
+                        .array());
     }
 
     public static long highWord(BigInteger value) {

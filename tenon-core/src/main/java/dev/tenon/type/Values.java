@@ -63,12 +63,18 @@ public final class Values {
         return bits ^ ((bits >> 63) >>> 1);
     }
 
+    /** The inverse of {@link #sortable}. */
+    public static double fromSortable(long sortable) {
+        return Double.longBitsToDouble(sortable ^ ((sortable >> 63) >>> 1));
+    }
+
     /** Orders two values of one type as SQL does. */
     public static int compare(Type type, Object left, Object right) {
         return switch (type.storage()) {
             case LONG -> Long.compare(toLong(type, left), toLong(type, right));
             case WIDE -> magnitude(type, left).compareTo(magnitude(type, right));
-            case DOUBLE -> Long.compare(sortable(((Number) left).doubleValue()), sortable(((Number) right).doubleValue()));
+            case DOUBLE ->
+                Long.compare(sortable(((Number) left).doubleValue()), sortable(((Number) right).doubleValue()));
             case BYTES -> Arrays.compareUnsigned(toBytes(left), toBytes(right));
         };
     }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * unless it was made from whole vectors or by {@link #copy}.
  */
 public final class Batch {
+    /** No rows, and no columns to speak of. */
+    public static final Batch EMPTY = of(0, List.of());
+
     private final int size;
     private final Slot[] slots;
 
@@ -74,6 +77,13 @@ public final class Batch {
         return new Batch(count, selected);
     }
 
+    /** So many rows of NULLs, in columns like these. The batch's vectors each have at least one row. */
+    public Batch nullRows(int count, Scratch scratch) {
+        int[] rows = scratch.ints(count);
+        Arrays.fill(rows, 0, count, Rows.NONE);
+        return selectOrNull(rows, count, scratch);
+    }
+
     public Batch slice(int firstRow, int count, Scratch scratch) {
         return count == size ? this : select(Rows.range(firstRow, count, scratch), count, scratch);
     }
@@ -110,7 +120,9 @@ public final class Batch {
 
     private Vector copyOf(int index) {
         Slot slot = slots[index];
-        return slot.choice == null || slot.choice.padded() ? column(index).copy() : slot.vector.copy(slot.choice.rows(), size);
+        return slot.choice == null || slot.choice.padded()
+                ? column(index).copy()
+                : slot.vector.copy(slot.choice.rows(), size);
     }
 
     /** Columns that came from one source share their row numbers, so those are composed once. */
@@ -131,7 +143,9 @@ public final class Batch {
         static final int OVERHEAD_BYTES = 96;
 
         Vector vector;
-        @Nullable Choice choice;
+
+        @Nullable
+        Choice choice;
 
         Slot(Vector vector, @Nullable Choice choice) {
             this.vector = vector;

@@ -59,7 +59,9 @@ public final class BytesInterner {
     }
 
     public long retainedBytes() {
-        return (long) Long.BYTES * slots.length + (long) Integer.BYTES * numberOfEntry.length + snapshot().retainedBytes();
+        return (long) Long.BYTES * slots.length
+                + (long) Integer.BYTES * numberOfEntry.length
+                + snapshot().retainedBytes();
     }
 
     private void internCoded(DictionaryVector coded, int[] numbers) {
@@ -80,7 +82,11 @@ public final class BytesInterner {
         for (int row = 0; unknown < 0 && row < count; row++) {
             int id = ids[row];
             if (known[id] == 0) {
-                known[id] = intern(dictionary.data(), dictionary.starts()[id], dictionary.ends()[id]) + 1;
+                known[id] = intern(
+                                dictionary.data(),
+                                dictionary.starts()[id],
+                                dictionary.ends()[id])
+                        + 1;
             }
             numbers[row] = known[id] - 1;
         }

@@ -13,7 +13,8 @@ public final class Capacity {
     public static int checked(long needed) {
         if (needed > MAX) {
             throw new TenonException(
-                    ErrorCode.LIMIT_EXCEEDED, "One operator cannot hold more than 2^31 rows, or 2 GB of one column's text");
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "One operator cannot hold more than 2^31 rows, or 2 GB of one column's text");
         }
         return (int) needed;
     }

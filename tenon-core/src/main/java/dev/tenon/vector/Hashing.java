@@ -39,7 +39,7 @@ public final class Hashing {
     }
 
     /** One hash for each of the first {@code count} rows, over all the columns. NULL hashes as a value of its own. */
-    public static long[] rows(List<Vector> columns, int count, Scratch scratch) {
+    public static long[] rows(List<? extends Vector> columns, int count, Scratch scratch) {
         if (columns.isEmpty()) {
             long[] zeros = scratch.longs(count);
             Arrays.fill(zeros, 0, count, 0);
@@ -57,10 +57,7 @@ public final class Hashing {
 
     private static long[] column(Vector vector, int count, Scratch scratch) {
         long[] hashes = values(vector, count, scratch);
-        boolean[] nulls = vector.nulls();
-        for (int row = 0; nulls != null && row < count; row++) {
-            hashes[row] = nulls[row] ? OF_NULL : hashes[row];
-        }
+        Nulls.replace(hashes, vector.nulls(), count, OF_NULL);
         return hashes;
     }
 

@@ -26,6 +26,18 @@ public final class Keys {
         return type.kind() == TypeKind.INTERVAL ? lengthsInMicros((WideVector) vector, scratch) : vector;
     }
 
+    /** The inverse of {@link #canonical} for a type whose canonical values are longs. */
+    public static Vector fromCanonical(Type type, LongVector canonical, Scratch scratch) {
+        if (!type.isFloatingPoint()) {
+            return canonical;
+        }
+        double[] values = scratch.doubles(canonical.size());
+        for (int row = 0; row < canonical.size(); row++) {
+            values[row] = Values.fromSortable(canonical.values()[row]);
+        }
+        return new DoubleVector(canonical.size(), values, canonical.nulls());
+    }
+
     /** A type whose vectors have the form of {@code type}'s canonical ones. */
     public static Type canonicalType(Type type) {
         if (type.kind() == TypeKind.INTERVAL) {
@@ -43,7 +55,8 @@ public final class Keys {
             long days = (long) Interval.monthsOf(word) * Interval.DAYS_PER_MONTH + Interval.daysOf(word);
             long product = days * Interval.MICROS_PER_DAY;
             low[row] = product + micros;
-            high[row] = Math.multiplyHigh(days, Interval.MICROS_PER_DAY) + (micros >> 63) + Int128.carry(product, micros);
+            high[row] =
+                    Math.multiplyHigh(days, Interval.MICROS_PER_DAY) + (micros >> 63) + Int128.carry(product, micros);
         }
         return new WideVector(intervals.size(), high, low, intervals.nulls());
     }

@@ -12,7 +12,8 @@ public record LongVector(int size, long[] values, boolean @Nullable [] nulls) im
 
     @Override
     public LongVector gather(int[] rows, int count, Scratch scratch) {
-        return new LongVector(count, Rows.gather(values, rows, count, scratch), Nulls.gather(nulls, rows, count, scratch));
+        return new LongVector(
+                count, Rows.gather(values, rows, count, scratch), Nulls.gather(nulls, rows, count, scratch));
     }
 
     @Override

@@ -35,6 +35,26 @@ public final class Nulls {
         return any ? gathered : null;
     }
 
+    /** How many of the first {@code rows} rows are NULL. */
+    public static int count(boolean @Nullable [] nulls, int rows) {
+        int count = 0;
+        for (int row = 0; nulls != null && row < rows; row++) {
+            count += nulls[row] ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** Overwrites the value of each NULL row, without a branch to mispredict. */
+    public static void replace(long[] values, boolean @Nullable [] nulls, int count, long replacement) {
+        if (nulls == null) {
+            return;
+        }
+        for (int row = 0; row < count; row++) {
+            long isNull = -(nulls[row] ? 1 : 0);
+            values[row] ^= (values[row] ^ replacement) & isNull;
+        }
+    }
+
     static boolean @Nullable [] copy(boolean @Nullable [] nulls, int count) {
         return nulls == null ? null : Arrays.copyOf(nulls, count);
     }

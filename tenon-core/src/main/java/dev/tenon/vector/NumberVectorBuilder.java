@@ -84,7 +84,8 @@ final class NumberVectorBuilder extends VectorBuilder {
 
     private long[] highWords() {
         if (high == null) {
-            high = WideVector.of(new LongVector(low.length, low, null), Scratch.HEAP).high();
+            high = WideVector.of(new LongVector(low.length, low, null), Scratch.HEAP)
+                    .high();
         }
         return high;
     }

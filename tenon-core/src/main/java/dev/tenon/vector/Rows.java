@@ -19,12 +19,15 @@ public final class Rows {
 
     /** The {@code count} numbers from {@code first} up. */
     public static int[] range(int first, int count, Scratch scratch) {
-        int[] rows = scratch.ints(count);
-        int[] ascending = ascending(count);
+        return shifted(ascending(count), count, first, scratch);
+    }
+
+    public static int[] shifted(int[] rows, int count, int distance, Scratch scratch) {
+        int[] shifted = scratch.ints(count);
         for (int i = 0; i < count; i++) {
-            rows[i] = first + ascending[i];
+            shifted[i] = rows[i] + distance;
         }
-        return rows;
+        return shifted;
     }
 
     public static int[] gather(int[] values, int[] rows, int count, Scratch scratch) {
@@ -52,6 +55,13 @@ public final class Rows {
             found += flags[row] == wanted ? 1 : 0;
         }
         return found;
+    }
+
+    /** Sets the flags of the given rows. */
+    public static void flag(int[] rows, int count, boolean[] flags) {
+        for (int i = 0; i < count; i++) {
+            flags[rows[i]] = true;
+        }
     }
 
     private static int[] newAscending(int count) {

@@ -1,0 +1,103 @@
+package dev.tenon.storage;
+
+import dev.tenon.vector.BytesInterner;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.io.Serializable;
+import java.util.Optional;
+
+/** The values of one column of a {@link Segment}, without their NULL flags, in the form that is cheapest to scan. */
+sealed interface StoredColumn extends Serializable {
+    /** Takes a vector that borrows nothing. */
+    static StoredColumn of(Vector vector) {
+        if (vector instanceof LongVector longs) {
+            return new Packed(PackedLongs.of(longs, LongRange.of(longs)));
+        }
+        if (vector instanceof BytesVector || vector instanceof DictionaryVector) {
+            return Coded.of(vector)
+                    .orElseGet(() -> new Plain(
+                            BytesVector.of(vector, Scratch.HEAP).copy().withNulls(null)));
+        }
+        return new Plain(vector.withNulls(null));
+    }
+
+    /** The given rows, counted from {@code first}. They are {@code dense} if they are 0, 1, 2 and so on. */
+    Vector read(int first, int[] rows, int count, boolean dense, Scratch scratch);
+
+    long retainedBytes();
+
+    record Packed(PackedLongs longs) implements StoredColumn {
+        @Override
+        public Vector read(int first, int[] rows, int count, boolean dense, Scratch scratch) {
+            long[] values = scratch.longs(count);
+            if (dense) {
+                longs.read(first, count, values);
+            } else {
+                longs.read(first, rows, count, values);
+            }
+            return new LongVector(count, values, null);
+        }
+
+        @Override
+        public long retainedBytes() {
+            return longs.retainedBytes();
+        }
+    }
+
+    /** Strings that repeat. */
+    record Coded(char[] ids, BytesVector dictionary) implements StoredColumn {
+        /** With fewer rows per entry, the work per entry that a dictionary invites is no saving. */
+        private static final int MIN_ROWS_PER_ENTRY = 8;
+
+        static Optional<StoredColumn> of(Vector vector) {
+            BytesVector strings = BytesVector.of(vector, Scratch.HEAP);
+            int maxEntries = Math.min(Character.MAX_VALUE, strings.size() / MIN_ROWS_PER_ENTRY);
+            BytesInterner entries = new BytesInterner();
+            char[] ids = new char[strings.size()];
+            for (int row = 0; row < ids.length; row++) {
+                ids[row] = (char) entries.intern(strings.data(), strings.starts()[row], strings.ends()[row]);
+                if (entries.size() > maxEntries) {
+                    return Optional.empty();
+                }
+            }
+            return Optional.of(new Coded(ids, entries.snapshot().copy()));
+        }
+
+        @Override
+        public Vector read(int first, int[] rows, int count, boolean dense, Scratch scratch) {
+            int[] read = scratch.ints(count);
+            if (dense) {
+                for (int i = 0; i < count; i++) {
+                    read[i] = ids[first + i];
+                }
+            } else {
+                for (int i = 0; i < count; i++) {
+                    read[i] = ids[first + rows[i]];
+                }
+            }
+            return new DictionaryVector(count, read, dictionary, null);
+        }
+
+        @Override
+        public long retainedBytes() {
+            return (long) Character.BYTES * ids.length + dictionary.retainedBytes();
+        }
+    }
+
+    record Plain(Vector vector) implements StoredColumn {
+        @Override
+        public Vector read(int first, int[] rows, int count, boolean dense, Scratch scratch) {
+            return vector.gather(Rows.shifted(rows, count, first, scratch), count, scratch);
+        }
+
+        @Override
+        public long retainedBytes() {
+            return vector.retainedBytes();
+        }
+    }
+}

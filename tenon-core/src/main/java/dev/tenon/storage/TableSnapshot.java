@@ -1,0 +1,90 @@
+package dev.tenon.storage;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.TableSample;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that an in-memory table had at one moment. */
+final class TableSnapshot implements TableSource {
+    private static final long serialVersionUID = 1L;
+
+    private final Contents contents;
+    private transient @Nullable TableSample sample;
+
+    private record Contents(String name, List<Field> fields, List<Segment> segments) implements Serializable {}
+
+    TableSnapshot(String name, List<Field> fields, List<Segment> segments) {
+        contents = new Contents(name, fields, List.copyOf(segments));
+    }
+
+    @Override
+    public String name() {
+        return contents.name();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return contents.fields();
+    }
+
+    @Override
+    public List<Segment> splits() {
+        return contents.segments();
+    }
+
+    @Override
+    public TableReader newReader(List<Integer> fields, Reservation memory) {
+        return new SegmentReader(fields);
+    }
+
+    @Override
+    public synchronized TableSample sample() {
+        if (sample == null) {
+            sample = new TableSample(this);
+        }
+        return sample;
+    }
+
+    private static final class SegmentReader implements TableReader {
+        private final List<Integer> fields;
+        private Segment segment = new Segment(0, List.of());
+        private int first;
+        private int windowSize;
+
+        SegmentReader(List<Integer> fields) {
+            this.fields = fields;
+        }
+
+        @Override
+        public void open(Split split) {
+            segment = (Segment) split;
+            first = 0;
+            windowSize = 0;
+        }
+
+        @Override
+        public int advance(int maxRows) {
+            first += windowSize;
+            windowSize = Math.min(maxRows, segment.size() - first);
+            return windowSize;
+        }
+
+        @Override
+        public Vector read(int column, int[] rows, int count, Scratch scratch) {
+            return segment.read(fields.get(column), first, rows, count, count == windowSize, scratch);
+        }
+
+        @Override
+        public void close() {
+            // Segments belong to the table.
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The tables that a database holds itself. */
+@NullMarked
+package dev.tenon.storage;
+
+import org.jspecify.annotations.NullMarked;

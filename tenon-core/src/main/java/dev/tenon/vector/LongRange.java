@@ -1,0 +1,44 @@
+package dev.tenon.vector;
+
+/** The least and greatest of some longs. It is empty when {@code min > max}. */
+public record LongRange(long min, long max) {
+    public static final LongRange EMPTY = new LongRange(Long.MAX_VALUE, Long.MIN_VALUE);
+
+    /** The range of the values that are not NULL. */
+    public static LongRange of(LongVector vector) {
+        long[] values = vector.values();
+        boolean[] nulls = vector.nulls();
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int row = 0; row < vector.size(); row++) {
+            if (nulls == null || !nulls[row]) {
+                min = Math.min(min, values[row]);
+                max = Math.max(max, values[row]);
+            }
+        }
+        return new LongRange(min, max);
+    }
+
+    public boolean isEmpty() {
+        return min > max;
+    }
+
+    /** How many longs lie in the range, or {@link Long#MAX_VALUE} if at least that many do. */
+    public long span() {
+        if (isEmpty()) {
+            return 0;
+        }
+        long difference = max - min;
+        return difference < 0 || difference == Long.MAX_VALUE ? Long.MAX_VALUE : difference + 1;
+    }
+
+    public LongRange union(LongRange other) {
+        return new LongRange(Math.min(min, other.min), Math.max(max, other.max));
+    }
+
+    /** {@code offset} if it lies in {@code [0, span)}, and {@code otherwise} if not, without a branch to mispredict. */
+    public static long clamp(long offset, long span, long otherwise) {
+        long inside = (~offset & (offset - span)) >> 63;
+        return otherwise ^ ((offset ^ otherwise) & inside);
+    }
+}
