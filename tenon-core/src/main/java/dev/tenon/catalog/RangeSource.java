@@ -14,7 +14,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** The table {@code range(start, stop, step)}: BIGINTs from {@code start} up to, and not including, {@code stop}. */
+/** The table function {@code range}: evenly spaced BIGINTs, from a start up to, and not including, a stop. */
 public record RangeSource(String name, long start, long step, long rowCount) implements TableSource {
     private static final long ROWS_PER_SPLIT = 1 << 16;
     /** A huge range gets longer splits, not more of them. */
