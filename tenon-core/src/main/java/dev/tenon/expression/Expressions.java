@@ -1,5 +1,6 @@
 package dev.tenon.expression;
 
+import dev.tenon.function.Casts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -39,6 +40,16 @@ public final class Expressions {
 
     public static boolean isDeterministic(Expression expression) {
         return !anyPart(expression, part -> part instanceof Call call && !call.function().isDeterministic());
+    }
+
+    /** Whether some row could end the query with an error. Such an expression never moves below a filter. */
+    public static boolean canFail(Expression expression) {
+        return anyPart(
+                expression,
+                part -> (part instanceof Call call && call.function().canFail())
+                        || (part instanceof Cast cast
+                                && !cast.orNull()
+                                && Casts.canFail(cast.input().type(), cast.type())));
     }
 
     /** Rewrites every part, children before their parent. */

@@ -2,6 +2,8 @@ package dev.tenon.function;
 
 import dev.tenon.type.Type;
 import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A function resolved for its argument types. Two that do the same are equal, so that equal calls are. */
 public interface ScalarFunction extends Serializable {
@@ -18,4 +20,7 @@ public interface ScalarFunction extends Serializable {
 
     /** Whether any NULL argument gives NULL. */
     boolean propagatesNull();
+
+    /** A kernel for one thread. The list has each constant argument's value, and null for the others. */
+    Kernel newKernel(List<@Nullable Object> constants, Environment environment);
 }

@@ -1,0 +1,48 @@
+package dev.tenon.expression;
+
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Nulls;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.List;
+
+/** Computes an expression over one string column once for each dictionary entry. Strings come out dictionary-coded. */
+final class DictionaryEvaluator implements Evaluator {
+    private final int position;
+    private final Evaluator overColumn;
+    private final EntryCache<Vector> cache;
+
+    /** The evaluator reads a batch of that column alone. */
+    DictionaryEvaluator(int position, Type type, Evaluator overColumn) {
+        this.position = position;
+        this.overColumn = overColumn;
+        cache = new EntryCache<>(entries -> {
+            Vector results = overColumn.evaluate(entries, Scratch.HEAP);
+            return type.storage() == Storage.BYTES ? BytesVector.of(results, Scratch.HEAP).copy() : results;
+        });
+    }
+
+    @Override
+    public Vector evaluate(Batch input, Scratch scratch) {
+        Vector column = input.column(position);
+        if (column instanceof DictionaryVector coded) {
+            Vector results = cache.resultsFor(coded);
+            if (results != null) {
+                return lookUp(results, EntryCache.entriesOf(coded, scratch), coded.size(), scratch);
+            }
+        }
+        return overColumn.evaluate(Batch.of(input.size(), List.of(column)), scratch);
+    }
+
+    /** The results of these entries. Strings keep the results as their dictionary. */
+    static Vector lookUp(Vector results, int[] entries, int count, Scratch scratch) {
+        return results instanceof BytesVector strings
+                ? new DictionaryVector(
+                        count, entries, strings.withNulls(null), Nulls.gather(strings.nulls(), entries, count, scratch))
+                : results.gather(entries, count, scratch);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tenon.expression;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.List;
+
+/** Tests a condition over one string column once for each dictionary entry. */
+final class DictionaryFilter implements Filter {
+    private final int position;
+    private final Filter overColumn;
+
+    /** 1 for each entry that passes, and 0 for the others. */
+    private final EntryCache<byte[]> cache;
+
+    /** The filter reads a batch of that column alone. */
+    DictionaryFilter(int position, Filter overColumn) {
+        this.position = position;
+        this.overColumn = overColumn;
+        cache = new EntryCache<>(entries -> {
+            int[] passing = new int[entries.size()];
+            int found = overColumn.select(entries, passing, Scratch.HEAP);
+            byte[] verdicts = new byte[entries.size()];
+            for (int i = 0; i < found; i++) {
+                verdicts[passing[i]] = 1;
+            }
+            return verdicts;
+        });
+    }
+
+    @Override
+    public int select(Batch input, int[] selected, Scratch scratch) {
+        Vector column = input.column(position);
+        if (column instanceof DictionaryVector coded) {
+            byte[] verdicts = cache.resultsFor(coded);
+            if (verdicts != null) {
+                return lookUp(verdicts, EntryCache.entriesOf(coded, scratch), coded.size(), selected);
+            }
+        }
+        return overColumn.select(Batch.of(input.size(), List.of(column)), selected, scratch);
+    }
+
+    private static int lookUp(byte[] verdicts, int[] entries, int count, int[] selected) {
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            selected[found] = row;
+            found += verdicts[entries[row]];
+        }
+        return found;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.tenon.expression;
+
+import dev.tenon.error.TenonException;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vectors;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers what an expression over one string column gives for each entry of that column's current dictionary.
+ *
+ * <p>The entries are computed once as many rows have come as there are entries, so the cache never more than doubles the
+ * work. An entry that no row uses may raise an error; then that dictionary's rows are computed one by one.
+ *
+ * @param <T> the results for all entries, followed by the result for NULL
+ */
+final class EntryCache<T> {
+    private final Function<Batch, T> compute;
+    private @Nullable BytesVector dictionary;
+    private long rowsSeen;
+    private boolean attempted;
+    private @Nullable T results;
+
+    EntryCache(Function<Batch, T> compute) {
+        this.compute = compute;
+    }
+
+    /** The results by {@linkplain #entriesOf entry}, or null if the rows must be computed one by one. */
+    @Nullable
+    T resultsFor(DictionaryVector column) {
+        BytesVector entries = column.dictionary();
+        if (!entries.equals(dictionary)) {
+            dictionary = entries;
+            rowsSeen = 0;
+            attempted = false;
+            results = null;
+        }
+        rowsSeen += column.size();
+        if (!attempted && rowsSeen > entries.size() && entries.size() < Rows.MAX_BATCH_SIZE) {
+            attempted = true;
+            results = tryAll(entries);
+        }
+        return results;
+    }
+
+    /** Each row's place among the results. */
+    static int[] entriesOf(DictionaryVector column, Scratch scratch) {
+        boolean[] nulls = column.nulls();
+        if (nulls == null) {
+            return column.ids();
+        }
+        int nullEntry = column.dictionary().size();
+        int[] entries = scratch.ints(column.size());
+        for (int row = 0; row < column.size(); row++) {
+            entries[row] = nulls[row] ? nullEntry : column.ids()[row];
+        }
+        return entries;
+    }
+
+    private @Nullable T tryAll(BytesVector entries) {
+        int count = entries.size() + 1;
+        int[] rows = Rows.range(0, count, Scratch.HEAP);
+        rows[count - 1] = Rows.NONE;
+        try {
+            return compute.apply(Batch.of(count, List.of(Vectors.gatherOrNull(entries, rows, count, Scratch.HEAP))));
+        } catch (TenonException perhapsOfAnUnusedEntry) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package dev.tenon.expression;
+
+import static dev.tenon.type.Type.BIGINT;
+import static dev.tenon.type.Type.BOOLEAN;
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Casts;
+import dev.tenon.function.Comparisons;
+import dev.tenon.function.Environment;
+import dev.tenon.function.Membership;
+import dev.tenon.function.ScalarFunction;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns expressions into evaluators, choosing every kernel that can be chosen before a row is seen. */
+final class EvaluatorCompiler {
+    /** Where the batches hold each column, and each expression that is already computed. */
+    private final Map<Expression, Integer> positions = new HashMap<>();
+
+    private final Environment environment;
+    private final boolean cachesEntries;
+    private final FilterCompiler filters = new FilterCompiler(this);
+    private int width;
+
+    EvaluatorCompiler(List<Column> layout, Environment environment) {
+        this(layout, environment, true);
+    }
+
+    private EvaluatorCompiler(List<Column> layout, Environment environment, boolean cachesEntries) {
+        this.environment = environment;
+        this.cachesEntries = cachesEntries;
+        layout.forEach(this::append);
+    }
+
+    /** Notes that batches will have this expression's values as one more column. */
+    void append(Expression expression) {
+        positions.putIfAbsent(expression, width++);
+    }
+
+    boolean isAtHand(Expression expression) {
+        return positions.containsKey(expression);
+    }
+
+    int positionOf(Expression expression) {
+        Integer position = positions.get(expression);
+        if (position == null) {
+            throw new TenonException(ErrorCode.INTERNAL, expression + " is not among the input's columns");
+        }
+        return position;
+    }
+
+    Filter filter(Expression condition) {
+        return filters.compile(condition, false);
+    }
+
+    Evaluator compile(Expression expression) {
+        if (expression instanceof Literal literal) {
+            return new ConstantEvaluator(literal);
+        }
+        if (expression instanceof Column || isAtHand(expression)) {
+            int position = positionOf(expression);
+            return (input, scratch) -> input.column(position);
+        }
+        Column strings = soleStringColumn(expression);
+        if (strings != null) {
+            return new DictionaryEvaluator(positionOf(strings), expression.type(), over(strings).compile(expression));
+        }
+        KernelCall call = kernelCall(expression);
+        return call != null ? call : compileOther(expression);
+    }
+
+    /** The column, if the expression is a function of one string column and so worth computing per dictionary entry. */
+    @Nullable
+    Column soleStringColumn(Expression expression) {
+        if (!cachesEntries
+                || expression instanceof IsNull
+                || Expressions.anyPart(expression, part -> part instanceof Column && part.type().storage() != Storage.BYTES)) {
+            return null;
+        }
+        Set<Column> columns = Expressions.columnsOf(expression);
+        return columns.size() == 1 && Expressions.isDeterministic(expression) ? columns.iterator().next() : null;
+    }
+
+    /** A compiler for batches of this column alone. */
+    EvaluatorCompiler over(Column column) {
+        return new EvaluatorCompiler(List.of(column), environment, false);
+    }
+
+    /** The expression as one kernel over its operands, or null if it is no such thing. */
+    @Nullable
+    KernelCall kernelCall(Expression expression) {
+        if (expression instanceof Call call) {
+            List<@Nullable Object> constants = new ArrayList<>();
+            call.arguments().forEach(argument -> constants.add(argument instanceof Literal literal ? literal.value() : null));
+            ScalarFunction function = call.function();
+            return new KernelCall(
+                    function.newKernel(constants, environment), compileAll(call.arguments()), function.propagatesNull());
+        }
+        if (expression instanceof Comparison comparison) {
+            return compare(comparison);
+        }
+        if (expression instanceof InList in && !hasNull(in)) {
+            List<Object> members = in.constants().stream().map(constant -> requireNonNull(constant.value())).toList();
+            return new KernelCall(Membership.of(in.input().type(), members), compileAll(in.children()), true);
+        }
+        return null;
+    }
+
+    private KernelCall compare(Comparison comparison) {
+        Comparison.Operator operator = comparison.operator();
+        Type type = comparison.left().type();
+        List<Evaluator> operands = compileAll(comparison.children());
+        return switch (operator) {
+            case EQUAL, NOT_EQUAL ->
+                new KernelCall(Comparisons.equal(type, operator == Comparison.Operator.NOT_EQUAL), operands, true);
+            case LESS, GREATER_OR_EQUAL ->
+                new KernelCall(Comparisons.less(type, operator != Comparison.Operator.LESS), operands, true);
+            case GREATER, LESS_OR_EQUAL ->
+                new KernelCall(
+                        Comparisons.less(type, operator != Comparison.Operator.GREATER),
+                        List.of(operands.get(1), operands.get(0)),
+                        true);
+            case NOT_DISTINCT, DISTINCT ->
+                new KernelCall(Comparisons.notDistinct(type, operator == Comparison.Operator.DISTINCT), operands, false);
+        };
+    }
+
+    private Evaluator compileOther(Expression expression) {
+        if (expression instanceof Cast cast) {
+            Evaluator operand = compile(cast.input());
+            Type from = cast.input().type();
+            return (input, scratch) ->
+                    Casts.apply(operand.evaluate(input, scratch), from, cast.type(), cast.orNull(), environment, scratch);
+        }
+        if (expression instanceof Case choice) {
+            return compileCase(choice);
+        }
+        if (expression instanceof Coalesce) {
+            return Branching.coalesce(expression.type(), compileAll(expression.children()));
+        }
+        if (expression instanceof And || expression instanceof Or) {
+            return Branching.connective(expression instanceof Or ? 1 : 0, compileAll(expression.children()));
+        }
+        if (expression instanceof InList in) {
+            return compile(withoutNull(in));
+        }
+        if (expression instanceof Not not) {
+            return compile(new Comparison(Comparison.Operator.EQUAL, not.input(), Literal.FALSE));
+        }
+        Evaluator operand = compile(((IsNull) expression).input());
+        return (input, scratch) -> nullFlags(operand.evaluate(input, scratch), scratch);
+    }
+
+    private Evaluator compileCase(Case choice) {
+        List<Filter> conditions = choice.branches().stream().map(when -> filter(when.condition())).toList();
+        List<Expression> results = Stream.concat(choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
+                .toList();
+        if (choice.type().storage() == Storage.BYTES && results.stream().allMatch(Literal.class::isInstance)) {
+            return labels(choice.type(), conditions, results);
+        }
+        return Branching.caseOf(choice.type(), conditions, compileAll(results));
+    }
+
+    /** A CASE that chooses among constant strings chooses their numbers, and copies no bytes. */
+    private Evaluator labels(Type type, List<Filter> conditions, List<Expression> labels) {
+        VectorBuilder builder = VectorBuilder.of(type, labels.size());
+        labels.forEach(label -> builder.add(((Literal) label).value()));
+        BytesVector entries = BytesVector.of(builder.build(), Scratch.HEAP);
+        List<Evaluator> numbers = LongStream.range(0, labels.size())
+                .mapToObj(number -> compile(new Literal(BIGINT, number)))
+                .toList();
+        Evaluator chooser = Branching.caseOf(BIGINT, conditions, numbers);
+        return (input, scratch) -> {
+            long[] chosen = ((LongVector) chooser.evaluate(input, scratch)).values();
+            int[] ids = scratch.ints(input.size());
+            for (int row = 0; row < input.size(); row++) {
+                ids[row] = (int) chosen[row];
+            }
+            return DictionaryEvaluator.lookUp(entries, ids, input.size(), scratch);
+        };
+    }
+
+    private List<Evaluator> compileAll(List<Expression> expressions) {
+        List<Evaluator> evaluators = new ArrayList<>();
+        for (Expression expression : expressions) {
+            evaluators.add(compile(expression));
+        }
+        return evaluators;
+    }
+
+    private static boolean hasNull(InList in) {
+        return in.constants().stream().anyMatch(constant -> constant.value() == null);
+    }
+
+    /** {@code x IN (1, NULL)} is {@code x IN (1) OR NULL}. */
+    private static Expression withoutNull(InList in) {
+        List<Literal> values = in.constants().stream().filter(constant -> constant.value() != null).toList();
+        return new Or(List.of(new InList(in.input(), values), Literal.nullOf(BOOLEAN)));
+    }
+
+    private static Vector nullFlags(Vector values, Scratch scratch) {
+        boolean[] nulls = values.nulls();
+        long[] truths = scratch.longs(values.size());
+        for (int row = 0; row < values.size(); row++) {
+            truths[row] = nulls != null && nulls[row] ? 1 : 0;
+        }
+        return new LongVector(values.size(), truths, null);
+    }
+}

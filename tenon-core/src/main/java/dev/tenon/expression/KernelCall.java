@@ -1,0 +1,39 @@
+package dev.tenon.expression;
+
+import dev.tenon.function.Arguments;
+import dev.tenon.function.Kernel;
+import dev.tenon.function.RowTest;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.List;
+
+/** Computes some operands and hands them to a kernel. */
+record KernelCall(Kernel kernel, List<Evaluator> operands, boolean propagatesNull) implements Evaluator {
+    @Override
+    public Vector evaluate(Batch input, Scratch scratch) {
+        return kernel.apply(arguments(input, scratch));
+    }
+
+    /** The rows for which the result is TRUE or, if negated, FALSE. */
+    Filter asFilter(RowTest test, boolean negated) {
+        return (input, selected, scratch) -> {
+            Arguments arguments = arguments(input, scratch);
+            int found = test.select(arguments, selected);
+            if (negated) {
+                found = Selections.invert(selected, found, input.size(), scratch);
+            }
+            return Selections.dropNulls(arguments.nulls(), selected, found);
+        };
+    }
+
+    private Arguments arguments(Batch input, Scratch scratch) {
+        Vector[] vectors = new Vector[operands.size()];
+        for (int index = 0; index < vectors.length; index++) {
+            vectors[index] = operands.get(index).evaluate(input, scratch);
+        }
+        return propagatesNull
+                ? Arguments.propagatingNulls(input.size(), scratch, vectors)
+                : Arguments.keepingNulls(input.size(), scratch, vectors);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.tenon.expression;
+
+import dev.tenon.function.Environment;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Computes expressions over each batch. It belongs to one thread.
+ *
+ * <p>Each step appends a column to the batch: first the parts that several expressions share, then the expressions
+ * themselves. A bare column takes no step, and so passes through ungathered.
+ */
+public final class Projector {
+    private final List<Type> types;
+    private final List<Evaluator> steps = new ArrayList<>();
+    private final int[] inputs;
+    private final int[] outputs;
+
+    /** The layout is the columns of the batches, in order. */
+    public Projector(List<? extends Expression> expressions, List<Column> layout, Environment environment) {
+        types = expressions.stream().map(Expression::type).toList();
+        inputs = IntStream.range(0, layout.size()).toArray();
+        outputs = new int[expressions.size()];
+        EvaluatorCompiler compiler = new EvaluatorCompiler(layout, environment);
+        for (Expression shared : sharedParts(expressions)) {
+            addStep(shared, compiler);
+        }
+        for (int index = 0; index < outputs.length; index++) {
+            Expression expression = expressions.get(index);
+            boolean isReady = expression instanceof Column
+                    || (compiler.isAtHand(expression) && Expressions.isDeterministic(expression));
+            outputs[index] = isReady ? compiler.positionOf(expression) : addStep(expression, compiler);
+        }
+    }
+
+    /** One column for each expression. The result borrows from the input and the scratch. */
+    public Batch project(Batch input, Scratch scratch) {
+        if (steps.isEmpty()) {
+            return input.project(outputs);
+        }
+        if (input.size() == 0) {
+            return Batch.of(0, types.stream().map(type -> Vectors.of(type, List.of())).toList());
+        }
+        Batch batch = input.columnCount() == inputs.length ? input : input.project(inputs);
+        for (Evaluator step : steps) {
+            batch = batch.beside(Batch.of(batch.size(), List.of(step.evaluate(batch, scratch))));
+        }
+        return batch.project(outputs);
+    }
+
+    /** Returns the position of the new column. */
+    private int addStep(Expression expression, EvaluatorCompiler compiler) {
+        steps.add(compiler.compile(expression));
+        compiler.append(expression);
+        return inputs.length + steps.size() - 1;
+    }
+
+    /** The parts that every row needs more than once, inner ones first. */
+    private static List<Expression> sharedParts(List<? extends Expression> expressions) {
+        Map<Expression, Integer> uses = new LinkedHashMap<>();
+        expressions.forEach(expression -> countUses(expression, uses));
+        return uses.keySet().stream()
+                .filter(part -> uses.getOrDefault(part, 0) > 1 && Expressions.isDeterministic(part))
+                .toList();
+    }
+
+    private static void countUses(Expression expression, Map<Expression, Integer> uses) {
+        List<Expression> children = expression.children();
+        if (children.isEmpty()) {
+            return;
+        }
+        if (!uses.containsKey(expression)) {
+            boolean isLazy = expression instanceof Case
+                    || expression instanceof Coalesce
+                    || expression instanceof And
+                    || expression instanceof Or;
+            for (Expression child : isLazy ? children.subList(0, 1) : children) {
+                countUses(child, uses);
+            }
+        }
+        uses.merge(expression, 1, Integer::sum);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tenon.expression;
+
+import dev.tenon.function.LongRange;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+
+/** Tests a value against a constant range. */
+record RangeFilter(Type type, Evaluator subject, boolean isBareColumn, LongRange range) implements Filter {
+    /**
+     * A bare column is read in place unless fewer than one row in this many is left. Below that, a column that is still to
+     * be gathered is better gathered for those rows alone.
+     */
+    private static final int SPARSE = 4;
+
+    @Override
+    public int select(Batch input, int[] selected, Scratch scratch) {
+        LongVector keys = (LongVector) Keys.canonical(type, subject.evaluate(input, scratch), scratch);
+        return Selections.dropNulls(keys.nulls(), selected, range.select(keys.values(), keys.size(), selected));
+    }
+
+    @Override
+    public int refine(Batch input, int[] rows, int count, Scratch scratch) {
+        if (isBareColumn && count * SPARSE >= input.size() && subject.evaluate(input, scratch) instanceof LongVector keys) {
+            return Selections.dropNulls(keys.nulls(), rows, range.refine(keys.values(), rows, count));
+        }
+        return Filter.super.refine(input, rows, count, scratch);
+    }
+}

@@ -1,0 +1,165 @@
+package dev.tenon.expression;
+
+import static dev.tenon.type.Type.BOOLEAN;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.INTEGER;
+import static dev.tenon.type.Type.VARCHAR;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Casts;
+import dev.tenon.function.Coercions;
+import dev.tenon.function.FunctionDefinition;
+import dev.tenon.function.Functions;
+import dev.tenon.function.Operand;
+import dev.tenon.function.ResolvedFunction;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Builds well-typed expressions, inserting the casts that SQL implies. A string or integer literal takes the type of
+ * what it meets, so that a column compared with one stays bare. Errors have no position; the binder adds it.
+ */
+public final class TypedExpressions {
+    private TypedExpressions() {}
+
+    /** Any scalar function or operator, by name. */
+    public static Expression call(String name, List<Expression> arguments) {
+        FunctionDefinition function = Functions.named(name);
+        return switch (function.name()) {
+            case "coalesce" -> coalesce(counted(function, arguments, Math.max(1, arguments.size())));
+            case "ifnull" -> coalesce(counted(function, arguments, 2));
+            case "if" -> ifElse(counted(function, arguments, 3));
+            case "nullif" -> nullIf(counted(function, arguments, 2));
+            case "typeof" -> typeOf(counted(function, arguments, 1).get(0));
+            case "date" -> cast(counted(function, arguments, 1).get(0), DATE, false);
+            default -> resolve(function, arguments);
+        };
+    }
+
+    public static Expression compare(Comparison.Operator operator, Expression left, Expression right) {
+        Type type = Coercions.comparisonType(operandsOf(List.of(left, right)));
+        return CastUnwrapper.unwrap(new Comparison(operator, coerce(left, type), coerce(right, type)));
+    }
+
+    /** An {@link InList} of the constant candidates, OR an equality with each other one. */
+    public static Expression in(Expression value, List<Expression> candidates) {
+        Type type = Coercions.comparisonType(operandsOf(Stream.concat(Stream.of(value), candidates.stream()).toList()));
+        Expression input = coerce(value, type);
+        Set<Literal> constants = new LinkedHashSet<>();
+        List<Expression> terms = new ArrayList<>();
+        for (Expression candidate : candidates) {
+            Expression typed = coerce(candidate, type);
+            if (typed instanceof Literal constant) {
+                constants.add(constant);
+            } else {
+                terms.add(new Comparison(Comparison.Operator.EQUAL, input, typed));
+            }
+        }
+        if (!constants.isEmpty()) {
+            terms.add(0, new InList(input, List.copyOf(constants)));
+        }
+        return Expressions.or(terms);
+    }
+
+    public static Expression caseOf(List<Case.When> branches, Expression otherwise) {
+        Type type = Coercions.commonType(operandsOf(
+                Stream.concat(branches.stream().map(Case.When::result), Stream.of(otherwise)).toList()));
+        List<Case.When> typed = branches.stream()
+                .map(when -> new Case.When(condition(when.condition()), coerce(when.result(), type)))
+                .toList();
+        return new Case(typed, coerce(otherwise, type));
+    }
+
+    /** A cast as the user writes it. With {@code orNull}, a value that will not convert gives NULL. */
+    public static Expression cast(Expression input, Type type, boolean orNull) {
+        // Without its cast, the literal in "small * CAST(1000 AS INTEGER)" would become a SMALLINT.
+        boolean pinsLiteral = input instanceof Literal literal && literal.value() != null && type.equals(INTEGER);
+        if (input.type().equals(type) && !pinsLiteral) {
+            return input;
+        }
+        Casts.requireExists(input.type(), type);
+        return input.type().equals(Type.NULL) && input instanceof Literal ? Literal.nullOf(type) : new Cast(input, type, orNull);
+    }
+
+    /** The expression as a BOOLEAN. A number is true unless it is zero. */
+    public static Expression condition(Expression expression) {
+        if (!Casts.exists(expression.type(), BOOLEAN)) {
+            throw new TenonException(ErrorCode.TYPE_MISMATCH, "A condition must be a BOOLEAN, not " + expression.type());
+        }
+        return expression.type().equals(BOOLEAN) ? expression : coerce(expression, BOOLEAN);
+    }
+
+    /** The type of one column that holds values of both, as for UNION and VALUES. */
+    public static Type commonType(Type left, Type right) {
+        return Coercions.commonType(List.of(Operand.of(left), Operand.of(right)));
+    }
+
+    /** The type in which values of the two are compared. */
+    public static Type comparisonType(Type left, Type right) {
+        return Coercions.comparisonType(List.of(Operand.of(left), Operand.of(right)));
+    }
+
+    public static List<String> functionNames() {
+        return Functions.names();
+    }
+
+    private static Expression resolve(FunctionDefinition definition, List<Expression> arguments) {
+        ResolvedFunction function = definition.resolve(operandsOf(arguments));
+        List<Type> parameters = function.signature().parameters();
+        List<Expression> typed = IntStream.range(0, arguments.size())
+                .mapToObj(index -> coerce(arguments.get(index), parameters.get(index)))
+                .toList();
+        Call call = new Call(function, typed);
+        boolean isNegativeNumber = function.name().equals("-") && arguments.size() == 1 && arguments.get(0) instanceof Literal;
+        return isNegativeNumber ? ConstantFolder.foldIfUniversal(call) : call;
+    }
+
+    private static Expression coalesce(List<Expression> choices) {
+        Type type = Coercions.commonType(operandsOf(choices));
+        List<Expression> typed = choices.stream().map(choice -> coerce(choice, type)).toList();
+        return typed.size() == 1 ? typed.get(0) : new Coalesce(typed);
+    }
+
+    private static Expression ifElse(List<Expression> arguments) {
+        return caseOf(List.of(new Case.When(arguments.get(0), arguments.get(1))), arguments.get(2));
+    }
+
+    private static Expression nullIf(List<Expression> arguments) {
+        Expression value = arguments.get(0);
+        Expression equal = compare(Comparison.Operator.EQUAL, value, arguments.get(1));
+        return new Case(List.of(new Case.When(equal, Literal.nullOf(value.type()))), value);
+    }
+
+    private static Expression typeOf(Expression value) {
+        return new Literal(VARCHAR, value.type().equals(Type.NULL) ? "\"NULL\"" : value.type().toString());
+    }
+
+    private static List<Expression> counted(FunctionDefinition function, List<Expression> arguments, int count) {
+        if (arguments.size() != count) {
+            throw function.mismatch(operandsOf(arguments));
+        }
+        return arguments;
+    }
+
+    /** An implied cast. A constant is converted at once if it can be. */
+    private static Expression coerce(Expression expression, Type type) {
+        Expression typed = expression.type().equals(type) ? expression : cast(expression, type, false);
+        return typed instanceof Cast ? ConstantFolder.foldIfUniversal(typed) : typed;
+    }
+
+    private static List<Operand> operandsOf(List<Expression> expressions) {
+        return expressions.stream().map(TypedExpressions::operandOf).toList();
+    }
+
+    private static Operand operandOf(Expression expression) {
+        Expression folded = expression instanceof Cast ? ConstantFolder.foldIfUniversal(expression) : expression;
+        Object constant = folded instanceof Literal literal ? literal.value() : null;
+        return new Operand(expression.type(), constant, expression instanceof Literal);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.tenon.function;
+
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Nulls;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Kernel} is given for one batch: a vector for each parameter, constants included. */
+public final class Arguments {
+    private final Vector[] vectors;
+    private final int count;
+    private final boolean @Nullable [] nulls;
+    private final Scratch scratch;
+
+    private Arguments(Vector[] vectors, int count, boolean @Nullable [] nulls, Scratch scratch) {
+        this.vectors = vectors;
+        this.count = count;
+        this.nulls = nulls;
+        this.scratch = scratch;
+    }
+
+    /** For a kernel whose result is NULL wherever an argument is. */
+    public static Arguments propagatingNulls(int count, Scratch scratch, Vector... vectors) {
+        boolean[] nulls = null;
+        for (Vector vector : vectors) {
+            nulls = Nulls.either(nulls, vector.nulls(), count, scratch);
+        }
+        return new Arguments(vectors, count, nulls, scratch);
+    }
+
+    /** For a kernel that looks at each argument's NULLs itself. */
+    public static Arguments keepingNulls(int count, Scratch scratch, Vector... vectors) {
+        return new Arguments(vectors, count, null, scratch);
+    }
+
+    /** The number of rows. */
+    public int count() {
+        return count;
+    }
+
+    /** The rows whose result is NULL whatever the kernel computes. */
+    public boolean @Nullable [] nulls() {
+        return nulls;
+    }
+
+    Scratch scratch() {
+        return scratch;
+    }
+
+    int arity() {
+        return vectors.length;
+    }
+
+    boolean isNull(int row) {
+        return nulls != null && nulls[row];
+    }
+
+    Vector vector(int index) {
+        return vectors[index];
+    }
+
+    /** The same rows with another vector for one parameter. */
+    Arguments with(int index, Vector vector) {
+        Vector[] replaced = vectors.clone();
+        replaced[index] = vector;
+        return new Arguments(replaced, count, nulls, scratch);
+    }
+
+    long[] longs(int index) {
+        return ((LongVector) vectors[index]).values();
+    }
+
+    double[] doubles(int index) {
+        return ((DoubleVector) vectors[index]).values();
+    }
+
+    WideVector wide(int index) {
+        return WideVector.of(vectors[index], scratch);
+    }
+
+    BytesVector bytes(int index) {
+        return BytesVector.of(vectors[index], scratch);
+    }
+
+    long[] newLongs() {
+        return scratch.longs(count);
+    }
+
+    double[] newDoubles() {
+        return scratch.doubles(count);
+    }
+
+    TextBuilder newText() {
+        return new TextBuilder(count, scratch);
+    }
+
+    LongVector result(long[] values) {
+        return new LongVector(count, values, nulls);
+    }
+
+    DoubleVector result(double[] values) {
+        return new DoubleVector(count, values, nulls);
+    }
+
+    WideVector result(long[] high, long[] low) {
+        return new WideVector(count, high, low, nulls);
+    }
+
+    BytesVector result(TextBuilder text) {
+        return text.build(nulls);
+    }
+}

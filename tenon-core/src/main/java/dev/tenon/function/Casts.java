@@ -1,0 +1,134 @@
+package dev.tenon.function;
+
+import static dev.tenon.type.Type.BOOLEAN;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.TIME;
+import static dev.tenon.type.Type.TIMESTAMP;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+import static dev.tenon.type.Type.VARCHAR;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.type.Type;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Conversions between types. */
+public final class Casts {
+    /** For work whose result no time zone or clock can change. */
+    public static final Environment ANYWHERE = new Environment(ZoneOffset.UTC, Instant.EPOCH);
+
+    private Casts() {}
+
+    public static boolean exists(Type from, Type to) {
+        if (from.equals(to) || from.equals(Type.NULL) || to.equals(VARCHAR)) {
+            return true;
+        }
+        return switch (from.kind()) {
+            case VARCHAR -> !to.equals(Type.NULL);
+            case DATE -> isTimestamp(to);
+            case TIMESTAMP, TIMESTAMP_TZ -> isTimestamp(to) || to.equals(DATE) || to.equals(TIME);
+            default -> isNumberOrBoolean(from) && isNumberOrBoolean(to);
+        };
+    }
+
+    /** Whether some value will not convert. */
+    public static boolean canFail(Type from, Type to) {
+        if (from.equals(to) || from.equals(Type.NULL)) {
+            return false;
+        }
+        if (from.isFloatingPoint()) {
+            return to.isNumeric() && !to.equals(DOUBLE);
+        }
+        return from.equals(VARCHAR) || (ExactRange.isExact(to) && !NumericCasts.alwaysFits(from, to));
+    }
+
+    /** Whether no value fails or turns NULL, and a larger value never gives a smaller result. */
+    public static boolean keepsOrder(Type from, Type to) {
+        if (from.isNumeric() && to.isNumeric()) {
+            return !canFail(from, to);
+        }
+        return from.equals(to) || (from.equals(DATE) && isTimestamp(to)) || (from.equals(TIMESTAMP) && to.equals(DATE));
+    }
+
+    /** With {@code orNull}, a value that will not convert gives NULL and no error. The result may borrow from the input. */
+    public static Vector apply(Vector input, Type from, Type to, boolean orNull, Environment environment, Scratch scratch) {
+        if (from.equals(to)) {
+            return input;
+        }
+        requireExists(from, to);
+        if (from.equals(Type.NULL)) {
+            return Vectors.repeat(to, null, input.size(), scratch);
+        }
+        if (to.equals(VARCHAR)) {
+            return ValueText.format(from, input, environment.timeZone(), scratch);
+        }
+        Conversion conversion = new Conversion(input, from, to, orNull, scratch);
+        if (from.equals(VARCHAR)) {
+            return TextCasts.parse(conversion, environment.timeZone());
+        }
+        return isNumberOrBoolean(from) ? NumericCasts.convert(conversion) : convertTemporal(conversion, environment);
+    }
+
+    /** One value converted in UTC, or null if it will not convert. */
+    public static @Nullable Object tryValue(Object value, Type from, Type to) {
+        return Vectors.get(to, apply(Vectors.of(from, List.of(value)), from, to, true, ANYWHERE, Scratch.HEAP), 0);
+    }
+
+    public static void requireExists(Type from, Type to) {
+        if (!exists(from, to)) {
+            throw new TenonException(ErrorCode.TYPE_MISMATCH, "Cannot cast " + from + " to " + to);
+        }
+    }
+
+    /** Goes by way of the wall clock. */
+    private static Vector convertTemporal(Conversion conversion, Environment environment) {
+        Zone zone = new Zone(environment.timeZone());
+        Scratch scratch = conversion.scratch();
+        LongVector wallClocks =
+                switch (conversion.from().kind()) {
+                    case DATE -> midnights((LongVector) conversion.input(), scratch);
+                    case TIMESTAMP_TZ -> zone.toWallClock(conversion.input(), scratch);
+                    default -> (LongVector) conversion.input();
+                };
+        return switch (conversion.to().kind()) {
+            case TIMESTAMP -> wallClocks;
+            case TIMESTAMP_TZ -> zone.toInstants(wallClocks, scratch);
+            default -> split(wallClocks, conversion.to().equals(DATE), scratch);
+        };
+    }
+
+    static LongVector midnights(LongVector dates, Scratch scratch) {
+        long[] days = dates.values();
+        long[] results = scratch.longs(dates.size());
+        for (int row = 0; row < dates.size(); row++) {
+            results[row] = Calendar.midnight(days[row]);
+        }
+        return new LongVector(dates.size(), results, dates.nulls());
+    }
+
+    /** The dates, or else the times, of timestamps. */
+    static LongVector split(LongVector timestamps, boolean dates, Scratch scratch) {
+        long[] micros = timestamps.values();
+        long[] results = scratch.longs(timestamps.size());
+        for (int row = 0; row < timestamps.size(); row++) {
+            results[row] = dates ? Calendar.dayOf(micros[row]) : Calendar.timeOf(micros[row]);
+        }
+        return new LongVector(timestamps.size(), results, timestamps.nulls());
+    }
+
+    private static boolean isTimestamp(Type type) {
+        return type.equals(TIMESTAMP) || type.equals(TIMESTAMP_TZ);
+    }
+
+    private static boolean isNumberOrBoolean(Type type) {
+        return type.isNumeric() || type.equals(BOOLEAN);
+    }
+}

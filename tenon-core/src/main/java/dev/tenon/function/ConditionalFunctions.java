@@ -1,0 +1,73 @@
+package dev.tenon.function;
+
+import static dev.tenon.function.FunctionDefinition.define;
+
+import dev.tenon.type.Type;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that choose among their arguments. Those with no overload here are rewritten as other expressions. */
+final class ConditionalFunctions {
+    private ConditionalFunctions() {}
+
+    static List<FunctionDefinition> definitions() {
+        return List.of(
+                define("coalesce(a, ...)", "The first argument that is not NULL. Later ones are not computed."),
+                define("ifnull(a, b)", "`a`, or `b` if that is NULL.").alias("nvl"),
+                define("if(condition, a, b)", "`a` if the condition is true, and otherwise `b`."),
+                define("nullif(a, b)", "`a`, or NULL if it equals `b`."),
+                define("greatest(a, ...)", "The largest argument that is not NULL.")
+                        .handlingNulls()
+                        .generic(ConditionalFunctions::alike, site -> extreme(site.result(), true)),
+                define("least(a, ...)", "The smallest argument that is not NULL.")
+                        .handlingNulls()
+                        .generic(ConditionalFunctions::alike, site -> extreme(site.result(), false)),
+                define("typeof(a)", "The name of the argument's type."));
+    }
+
+    private static @Nullable Signature alike(List<Operand> operands) {
+        Type type = Coercions.comparisonType(operands);
+        return operands.isEmpty() ? null : new Signature(Collections.nCopies(operands.size(), type), type, false);
+    }
+
+    private static Kernel extreme(Type type, boolean greatest) {
+        RowTest less = Comparisons.less(type, false);
+        return arguments -> {
+            int count = arguments.count();
+            Scratch scratch = arguments.scratch();
+            Vector best = arguments.vector(0);
+            for (int index = 1; index < arguments.arity(); index++) {
+                Vector rival = arguments.vector(index);
+                int[] rows = scratch.ints(count);
+                int better = less.select(
+                        Arguments.keepingNulls(count, scratch, greatest ? best : rival, greatest ? rival : best), rows);
+                int replaced = heedNulls(best, rival, rows, better, scratch);
+                Patchwork merged = new Patchwork(type, count, scratch);
+                merged.add(best, Rows.ascending(count));
+                merged.add(rival.gather(rows, replaced, scratch), rows);
+                best = merged.build();
+            }
+            return best;
+        };
+    }
+
+    /** Corrects the rows in which the rival wins: it beats NULL, and as NULL beats nothing. */
+    private static int heedNulls(Vector best, Vector rival, int[] rows, int found, Scratch scratch) {
+        if (best.nulls() == null && rival.nulls() == null) {
+            return found;
+        }
+        int count = best.size();
+        boolean[] wins = scratch.booleans(count, false);
+        for (int i = 0; i < found; i++) {
+            wins[rows[i]] = true;
+        }
+        for (int row = 0; row < count; row++) {
+            wins[row] = !rival.isNull(row) && (wins[row] || best.isNull(row));
+        }
+        return Rows.keep(wins, true, Rows.ascending(count), count, rows);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.tenon.function;
+
+import dev.tenon.type.Type;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** Writes a double or a float with the fewest digits that read back as the same number. */
+final class FloatingText {
+    /** Numbers from 10^-4 to below 10^16 are written with no exponent. */
+    private static final int MIN_PLAIN_EXPONENT = -4;
+
+    private static final int MAX_PLAIN_EXPONENT = 15;
+    private static final double MIN_PLAIN = 1e-4;
+
+    /** Below these, two decimals of equal length are never the same double, or float. */
+    private static final double DOUBLE_DIGITS_LIMIT = 1e15;
+
+    private static final double FLOAT_DIGITS_LIMIT = 1e7;
+
+    private FloatingText() {}
+
+    static void write(double value, boolean isFloat, TextBuilder text) {
+        if (Double.isNaN(value)) {
+            text.appendAscii("nan");
+            return;
+        }
+        if (Double.doubleToRawLongBits(value) < 0) {
+            text.append('-');
+        }
+        double magnitude = Math.abs(value);
+        if (Double.isInfinite(magnitude)) {
+            text.appendAscii("inf");
+        } else if (!writeShort(magnitude, isFloat, text)) {
+            writeDigits(shortest(magnitude, isFloat), text);
+        }
+    }
+
+    /** Prices and measurements have few digits, and scaling finds them with no allocation. */
+    private static boolean writeShort(double magnitude, boolean isFloat, TextBuilder text) {
+        if (magnitude < MIN_PLAIN && magnitude != 0) {
+            return false;
+        }
+        for (int places = 1; places <= Type.MAX_LONG_PRECISION; places++) {
+            double power = (double) ExactRange.powerOfTen(places);
+            double digits = Math.rint(magnitude * power);
+            if (digits >= (isFloat ? FLOAT_DIGITS_LIMIT : DOUBLE_DIGITS_LIMIT)) {
+                break;
+            }
+            if ((isFloat ? (float) (digits / power) : digits / power) == magnitude) {
+                text.appendNumber((long) digits, places + 1).insertPoint(places);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Java's own text reads back, but before version 19 it may have a digit too many. */
+    private static BigDecimal shortest(double magnitude, boolean isFloat) {
+        BigDecimal exact = new BigDecimal(magnitude);
+        BigDecimal best = new BigDecimal(isFloat ? Float.toString((float) magnitude) : Double.toString(magnitude))
+                .stripTrailingZeros();
+        for (int digits = best.precision(); digits > 0; digits--) {
+            BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+            if (rounded.compareTo(best) != 0 && (isFloat ? rounded.floatValue() : rounded.doubleValue()) != magnitude) {
+                break;
+            }
+            best = rounded;
+        }
+        return best.stripTrailingZeros();
+    }
+
+    private static void writeDigits(BigDecimal number, TextBuilder text) {
+        int exponent = number.precision() - number.scale() - 1;
+        if (exponent >= MIN_PLAIN_EXPONENT && exponent <= MAX_PLAIN_EXPONENT) {
+            text.appendAscii(number.toPlainString()).appendAscii(number.scale() > 0 ? "" : ".0");
+            return;
+        }
+        text.appendNumber(number.unscaledValue().longValue());
+        if (number.precision() > 1) {
+            text.insertPoint(number.precision() - 1);
+        }
+        text.appendAscii(exponent < 0 ? "e" : "e+").appendNumber(exponent, 2);
+    }
+}

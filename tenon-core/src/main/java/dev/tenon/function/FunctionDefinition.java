@@ -1,0 +1,110 @@
+package dev.tenon.function;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One scalar function: how users call it, and its overloads, of which the first that matches is taken. A definition is
+ * changed only while {@link Functions} builds its list.
+ */
+public final class FunctionDefinition {
+    /** Gives the signature for these operands, or null if they do not suit. */
+    @FunctionalInterface
+    interface Typing {
+        @Nullable
+        Signature match(List<Operand> operands);
+    }
+
+    private record Overload(Typing typing, Function<CallSite, Kernel> kernels) {}
+
+    private final List<String> names = new ArrayList<>();
+    private final String usage;
+    private final String description;
+    private final List<Overload> overloads = new ArrayList<>();
+    private boolean deterministic = true;
+    private boolean propagatesNull = true;
+
+    private FunctionDefinition(String name, String usage, String description) {
+        names.add(name);
+        this.usage = usage;
+        this.description = description;
+    }
+
+    /** The usage is a call, {@code name(a, b)}, or an operator between two operands, {@code a + b}. */
+    static FunctionDefinition define(String usage, String description) {
+        int parenthesis = usage.indexOf('(');
+        String name = parenthesis > 0 ? usage.substring(0, parenthesis) : usage.split(" ", -1)[1];
+        return new FunctionDefinition(name.toLowerCase(Locale.ROOT), usage, description);
+    }
+
+    FunctionDefinition alias(String... aliases) {
+        names.addAll(List.of(aliases));
+        return this;
+    }
+
+    FunctionDefinition overload(Signature signature, Kernel stateless) {
+        return specialized(signature, site -> stateless);
+    }
+
+    FunctionDefinition specialized(Signature signature, Function<CallSite, Kernel> kernels) {
+        return generic(signature::match, kernels);
+    }
+
+    FunctionDefinition generic(Typing typing, Function<CallSite, Kernel> kernels) {
+        overloads.add(new Overload(typing, kernels));
+        return this;
+    }
+
+    FunctionDefinition nondeterministic() {
+        deterministic = false;
+        return this;
+    }
+
+    FunctionDefinition handlingNulls() {
+        propagatesNull = false;
+        return this;
+    }
+
+    public String name() {
+        return names.get(0);
+    }
+
+    /** The name, then its aliases. */
+    public List<String> names() {
+        return List.copyOf(names);
+    }
+
+    public String usage() {
+        return usage;
+    }
+
+    public String description() {
+        return description;
+    }
+
+    public ResolvedFunction resolve(List<Operand> operands) {
+        for (int index = 0; index < overloads.size(); index++) {
+            Signature signature = overloads.get(index).typing().match(operands);
+            if (signature != null) {
+                return new ResolvedFunction(name(), index, signature, deterministic, propagatesNull);
+            }
+        }
+        throw mismatch(operands);
+    }
+
+    /** The error for a call with these operands. */
+    public TenonException mismatch(List<Operand> operands) {
+        String given = operands.stream().map(Operand::toString).collect(Collectors.joining(", ", "(", ")"));
+        return new TenonException(ErrorCode.TYPE_MISMATCH, "Cannot apply " + usage + " to " + given);
+    }
+
+    Kernel newKernel(int overload, CallSite site) {
+        return overloads.get(overload).kernels().apply(site);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.tenon.function;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The one list of scalar functions and operators. */
+public final class Functions {
+    private static final List<FunctionDefinition> ALL = Stream.of(
+                    Operators.definitions(), ConditionalFunctions.definitions())
+            .flatMap(List::stream)
+            .toList();
+
+    private static final Map<String, FunctionDefinition> BY_NAME = ALL.stream()
+            .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+    private Functions() {}
+
+    public static List<FunctionDefinition> all() {
+        return ALL;
+    }
+
+    /** Every name and alias that is a word, in order. */
+    public static List<String> names() {
+        return BY_NAME.keySet().stream()
+                .filter(name -> Character.isLetter(name.charAt(0)))
+                .sorted()
+                .toList();
+    }
+
+    public static FunctionDefinition named(String name) {
+        FunctionDefinition function = BY_NAME.get(name.toLowerCase(Locale.ROOT));
+        if (function == null) {
+            List<String> known = Stream.concat(names().stream(), AggregateFunction.names().stream())
+                    .toList();
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_FUNCTION, "Unknown function \"" + name + "\"" + NearNames.suggestion(name, known));
+        }
+        return function;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.tenon.function;
+
+import dev.tenon.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads numbers from text: plain digits straight from the bytes, and every rarer spelling through a string. */
+final class NumberParser {
+    /** The text is not plain digits, or they do not fit a word. */
+    static final long NOT_PLAIN = Long.MIN_VALUE;
+
+    private static final long MAX_BEFORE_DIGIT = (Long.MAX_VALUE - 9) / 10;
+
+    /** Doubles hold every integer up to here, so one division by a power of ten rounds correctly. */
+    private static final long MAX_EXACT_DOUBLE = 1L << 53;
+
+    /** Longer text is refused, since the time to read a big number grows with the square of its length. */
+    private static final int MAX_LENGTH = 2000;
+
+    private static final Pattern GROUP_SEPARATOR = Pattern.compile("(?<=\\d)_(?=\\d)");
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)(e[+-]?\\d{1,9})?");
+    private static final Pattern OTHER_BASE = Pattern.compile("0x[0-9a-f]+|0b[01]+");
+
+    private NumberParser() {}
+
+    /** The number in {@code [sign] digits [. digits]} times ten to the scale, if that is whole; else {@link #NOT_PLAIN}. */
+    static long plain(byte[] data, int start, int end, int scale) {
+        boolean negative = start < end && data[start] == '-';
+        int first = negative ? start + 1 : start;
+        int point = -1;
+        long value = 0;
+        for (int at = first; at < end; at++) {
+            int digit = data[at] - '0';
+            if (digit >= 0 && digit <= 9 && value <= MAX_BEFORE_DIGIT) {
+                value = value * 10 + digit;
+            } else if (data[at] == '.' && point < 0) {
+                point = at;
+            } else {
+                return NOT_PLAIN;
+            }
+        }
+        int missingPlaces = point < 0 ? scale : scale - (end - point - 1);
+        if (end - first == (point < 0 ? 0 : 1) || missingPlaces < 0) {
+            return NOT_PLAIN;
+        }
+        for (; missingPlaces > 0; missingPlaces--) {
+            if (value > MAX_BEFORE_DIGIT) {
+                return NOT_PLAIN;
+            }
+            value *= 10;
+        }
+        return negative ? -value : value;
+    }
+
+    /** The double for plain digits that are few enough, and otherwise NaN. */
+    static double plainDouble(byte[] data, int start, int end) {
+        int point = end - 1;
+        while (point >= start && data[point] != '.') {
+            point--;
+        }
+        int places = point < start ? 0 : end - point - 1;
+        long digits = places > Type.MAX_LONG_PRECISION ? NOT_PLAIN : plain(data, start, end, places);
+        if (digits < -MAX_EXACT_DOUBLE || digits > MAX_EXACT_DOUBLE) {
+            return Double.NaN;
+        }
+        return digits == 0 && data[start] == '-' ? -0.0 : (double) digits / (double) ExactRange.powerOfTen(places);
+    }
+
+    /** The stored form of any spelling, rounded half away from zero; null if it is no number or far out of range. */
+    static @Nullable BigInteger exact(String written, Type type) {
+        String text = normalized(written);
+        if (type.isInteger() && OTHER_BASE.matcher(text).matches()) {
+            return new BigInteger(text.substring(2), text.charAt(1) == 'x' ? 16 : 2);
+        }
+        if (!NUMBER.matcher(text).matches()) {
+            return null;
+        }
+        BigDecimal number = new BigDecimal(text);
+        int storedDigits = number.precision() - number.scale() + type.scale();
+        if (number.signum() == 0 || storedDigits < 0) {
+            return BigInteger.ZERO;
+        }
+        return storedDigits > ExactRange.digits(type)
+                ? null
+                : number.setScale(type.scale(), RoundingMode.HALF_UP).unscaledValue();
+    }
+
+    /** The double for any spelling; null if it is no number. */
+    static @Nullable Double floating(String written) {
+        String text = normalized(written);
+        return switch (text) {
+            case "nan", "+nan", "-nan" -> Double.NaN;
+            case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
+            case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+            default -> NUMBER.matcher(text).matches() ? Double.valueOf(text) : null;
+        };
+    }
+
+    private static String normalized(String written) {
+        String text = written.strip().toLowerCase(Locale.ROOT);
+        if (text.length() > MAX_LENGTH) {
+            return "";
+        }
+        return text.indexOf('_') < 0 ? text : GROUP_SEPARATOR.matcher(text).replaceAll("");
+    }
+}

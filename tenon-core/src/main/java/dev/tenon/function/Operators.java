@@ -1,0 +1,151 @@
+package dev.tenon.function;
+
+import static dev.tenon.function.FunctionDefinition.define;
+import static dev.tenon.type.Type.BIGINT;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.INTERVAL;
+import static dev.tenon.type.Type.TIME;
+import static dev.tenon.type.Type.TIMESTAMP;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The arithmetic operators and their result types. */
+final class Operators {
+    private Operators() {}
+
+    static List<FunctionDefinition> definitions() {
+        return List.of(
+                plus(),
+                minus(),
+                numeric("a * b", "Product of numbers, or of an interval and a number.", Operation.MULTIPLY)
+                        .overload(Signature.of(INTERVAL, INTERVAL, BIGINT).failing(), IntervalArithmetic::multiply)
+                        .overload(Signature.of(INTERVAL, BIGINT, INTERVAL).failing(), swapped(IntervalArithmetic::multiply))
+                        .overload(Signature.of(INTERVAL, INTERVAL, DOUBLE).failing(), IntervalArithmetic::scale)
+                        .overload(Signature.of(INTERVAL, DOUBLE, INTERVAL).failing(), swapped(IntervalArithmetic::scale)),
+                numeric("a / b", "Floating-point division, of integers too; or an interval over a number.", Operation.DIVIDE)
+                        .overload(Signature.of(INTERVAL, INTERVAL, DOUBLE).failing(), IntervalArithmetic::divide),
+                numeric("a // b", "Division that drops the fraction when both are integers.", Operation.QUOTIENT),
+                numeric("a % b", "Remainder, with the sign of `a`.", Operation.REMAINDER).alias("mod"));
+    }
+
+    private static FunctionDefinition plus() {
+        FunctionDefinition plus = numeric(
+                        "a + b",
+                        "Sum of numbers or intervals; a date plus days or a time; a date, time or timestamp plus an interval.",
+                        Operation.ADD)
+                .generic(operands -> unary(operands, false), site -> arguments -> arguments.vector(0))
+                .overload(Signature.of(INTERVAL, INTERVAL, INTERVAL).failing(), IntervalArithmetic.sum(1))
+                .overload(Signature.of(DATE, BIGINT, DATE).failing(), swapped(TemporalArithmetic.addDays(1)));
+        shifting(plus, 1)
+                .overload(Signature.of(TIMESTAMP, DATE, TIME), TemporalArithmetic::combine)
+                .overload(Signature.of(TIMESTAMP, TIME, DATE), swapped(TemporalArithmetic::combine));
+        for (Type type : List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) {
+            plus.specialized(
+                    Signature.of(type, INTERVAL, type).failing(), site -> swapped(TemporalArithmetic.addInterval(site, 1)));
+        }
+        return plus;
+    }
+
+    private static FunctionDefinition minus() {
+        FunctionDefinition minus = numeric(
+                        "a - b",
+                        "Difference, the inverse of `+`. Two dates give days, and two timestamps an interval.",
+                        Operation.SUBTRACT)
+                .generic(
+                        operands -> unary(operands, true),
+                        site -> site.result().isFloatingPoint() ? FloatingArithmetic::negate : ExactArithmetic.negation(site))
+                .overload(Signature.of(INTERVAL, INTERVAL).failing(), IntervalArithmetic::negate)
+                .overload(Signature.of(INTERVAL, INTERVAL, INTERVAL).failing(), IntervalArithmetic.sum(-1));
+        return shifting(minus, -1)
+                .overload(Signature.of(BIGINT, DATE, DATE), TemporalArithmetic::daysBetween)
+                .specialized(Signature.of(INTERVAL, TIMESTAMP, TIMESTAMP).failing(), TemporalArithmetic::difference)
+                .specialized(Signature.of(INTERVAL, TIMESTAMP_TZ, TIMESTAMP_TZ).failing(), TemporalArithmetic::difference);
+    }
+
+    /** Adds the overloads that move a point in time forward, or with a direction of -1 back. */
+    static FunctionDefinition shifting(FunctionDefinition function, int direction) {
+        function.overload(Signature.of(DATE, DATE, BIGINT).failing(), TemporalArithmetic.addDays(direction));
+        for (Type type : List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) {
+            function.specialized(
+                    Signature.of(type, type, INTERVAL).failing(), site -> TemporalArithmetic.addInterval(site, direction));
+        }
+        return function;
+    }
+
+    /** The kernel with its first two arguments exchanged. */
+    static Kernel swapped(Kernel kernel) {
+        return arguments -> kernel.apply(arguments.with(0, arguments.vector(1)).with(1, arguments.vector(0)));
+    }
+
+    /** One number in, and one of the same type out. With {@code negates}, the smallest integer overflows. */
+    static @Nullable Signature unary(List<Operand> operands, boolean negates) {
+        Type type = operands.size() == 1 ? Coercions.numericType(operands) : null;
+        return type == null ? null : Signature.of(type, type).failingIf(negates && type.isInteger());
+    }
+
+    private static FunctionDefinition numeric(String usage, String description, Operation operation) {
+        return define(usage, description)
+                .generic(
+                        operands -> binary(operation, operands),
+                        site -> site.result().isFloatingPoint()
+                                ? new FloatingArithmetic(operation, site.result())
+                                : new ExactArithmetic(operation, site));
+    }
+
+    private static @Nullable Signature binary(Operation operation, List<Operand> operands) {
+        Type common = operands.size() == 2 ? Coercions.numericType(operands) : null;
+        if (common == null) {
+            return null;
+        }
+        boolean safeDivisor = operands.get(1).constant() instanceof Number divisor && divisor.doubleValue() > 0;
+        if (common.isFloatingPoint()
+                || operation == Operation.DIVIDE
+                || (operation == Operation.QUOTIENT && common.isDecimal())) {
+            Type type = common.isFloatingPoint() ? common : DOUBLE;
+            return Signature.of(type, type, type).failingIf(operation == Operation.QUOTIENT && !safeDivisor);
+        }
+        if (common.isInteger()) {
+            boolean divides = operation == Operation.QUOTIENT || operation == Operation.REMAINDER;
+            return Signature.of(common, common, common).failingIf(!divides || !safeDivisor);
+        }
+        Type left = operands.get(0).type().isNumeric() ? operands.get(0).type() : common;
+        Type right = operands.get(1).type().isNumeric() ? operands.get(1).type() : common;
+        return switch (operation) {
+            case MULTIPLY -> decimalProduct(left, right);
+            case REMAINDER -> aligned(left, right, 0).failingIf(!safeDivisor);
+            default -> aligned(left, right, 1);
+        };
+    }
+
+    /** Both operands at the larger scale, with room for {@code carry} more digits. */
+    private static Signature aligned(Type left, Type right, int carry) {
+        int scale = Math.max(left.scale(), right.scale());
+        int precision = Math.max(ExactRange.wholeDigits(left), ExactRange.wholeDigits(right)) + scale + carry;
+        Type result = Type.decimal(Math.min(precision, Type.MAX_PRECISION), scale);
+        return Signature.of(result, left.scale() == scale ? left : result, right.scale() == scale ? right : result)
+                .failingIf(precision > Type.MAX_PRECISION);
+    }
+
+    /**
+     * The precisions add up. DuckDB stops at 18 digits when both operands have no more, and fails on a larger product;
+     * here a wide type costs nothing while its values fit a word, so the product is kept.
+     */
+    private static Signature decimalProduct(Type left, Type right) {
+        int scale = left.scale() + right.scale();
+        if (scale > Type.MAX_PRECISION) {
+            throw new TenonException(
+                    ErrorCode.OUT_OF_RANGE,
+                    "The product of %s and %s needs %d decimal places, and %d is the most; cast one to a smaller scale or to DOUBLE"
+                            .formatted(left, right, scale, Type.MAX_PRECISION));
+        }
+        int precision = ExactRange.digits(left) + ExactRange.digits(right);
+        return Signature.of(Type.decimal(Math.min(precision, Type.MAX_PRECISION), scale), left, right)
+                .failingIf(precision > Type.MAX_PRECISION);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.tenon.function;
+
+import dev.tenon.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An overload of a function in {@link Functions}. It names its kernel and holds none, so that a plan can be serialized. */
+public record ResolvedFunction(
+        String name, int overload, Signature signature, boolean isDeterministic, boolean propagatesNull)
+        implements ScalarFunction {
+    @Override
+    public Type resultType() {
+        return signature.result();
+    }
+
+    @Override
+    public boolean canFail() {
+        return signature.canFail();
+    }
+
+    @Override
+    public Kernel newKernel(List<@Nullable Object> constants, Environment environment) {
+        return Functions.named(name).newKernel(overload, new CallSite(name, signature, constants, environment));
+    }
+}

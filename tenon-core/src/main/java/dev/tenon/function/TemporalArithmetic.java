@@ -1,0 +1,138 @@
+package dev.tenon.function;
+
+import static dev.tenon.type.Interval.MICROS_PER_DAY;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.INTERVAL;
+import static dev.tenon.type.Type.TIME;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.type.Interval;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+import org.jspecify.annotations.Nullable;
+
+/** Moves dates, times and timestamps, and measures between them. A direction is 1 to add and -1 to subtract. */
+final class TemporalArithmetic {
+    private TemporalArithmetic() {}
+
+    static Kernel addDays(int direction) {
+        return arguments -> {
+            long[] dates = arguments.longs(0);
+            long[] days = arguments.longs(1);
+            long[] results = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                results[row] = dates[row] + direction * days[row];
+                if (!Calendar.isInRange(results[row]) && !arguments.isNull(row)) {
+                    throw outOfRange(DATE);
+                }
+            }
+            return arguments.result(results);
+        };
+    }
+
+    static Vector daysBetween(Arguments arguments) {
+        long[] later = arguments.longs(0);
+        long[] earlier = arguments.longs(1);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = later[row] - earlier[row];
+        }
+        return arguments.result(results);
+    }
+
+    /** A date and a time as a timestamp. */
+    static Vector combine(Arguments arguments) {
+        long[] dates = arguments.longs(0);
+        long[] times = arguments.longs(1);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = Calendar.midnight(dates[row]) + times[row];
+        }
+        return arguments.result(results);
+    }
+
+    static Kernel addInterval(CallSite site, int direction) {
+        if (site.result().equals(TIME)) {
+            return arguments -> addToTimes(arguments, direction);
+        }
+        Zone zone = site.result().equals(TIMESTAMP_TZ) ? site.newZone() : null;
+        return checked(site.result(), arguments -> addToTimestamps(arguments, direction, zone));
+    }
+
+    /** Whole days and the rest. With a time zone the days are the calendar's, of 23 to 25 hours. */
+    static Kernel difference(CallSite site) {
+        Zone zone = site.parameter(0).equals(TIMESTAMP_TZ) ? site.newZone() : null;
+        return checked(INTERVAL, arguments -> {
+            long[] later = arguments.longs(0);
+            long[] earlier = arguments.longs(1);
+            long[] high = arguments.newLongs();
+            long[] low = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                if (!arguments.isNull(row)) {
+                    long days = Math.subtractExact(wallClock(later[row], zone), wallClock(earlier[row], zone))
+                            / MICROS_PER_DAY;
+                    high[row] = Interval.highWord(0, (int) days);
+                    low[row] = later[row] - shift(earlier[row], 0, days, zone);
+                }
+            }
+            return arguments.result(high, low);
+        });
+    }
+
+    /** The kernel, with an overflow in its exact arithmetic turned into the user's error. */
+    static Kernel checked(Type result, Kernel kernel) {
+        return arguments -> {
+            try {
+                return kernel.apply(arguments);
+            } catch (ArithmeticException overflow) {
+                throw outOfRange(result);
+            }
+        };
+    }
+
+    static TenonException outOfRange(Type type) {
+        return new TenonException(ErrorCode.OUT_OF_RANGE, "Overflow: the result is out of range for " + type);
+    }
+
+    private static Vector addToTimes(Arguments arguments, int direction) {
+        long[] times = arguments.longs(0);
+        long[] micros = arguments.wide(1).low();
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = Calendar.timeOf(times[row] + direction * (micros[row] % MICROS_PER_DAY));
+        }
+        return arguments.result(results);
+    }
+
+    private static Vector addToTimestamps(Arguments arguments, long direction, @Nullable Zone zone) {
+        long[] timestamps = arguments.longs(0);
+        WideVector intervals = arguments.wide(1);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            if (!arguments.isNull(row)) {
+                long word = intervals.high()[row];
+                long moved = shift(timestamps[row], direction * Interval.monthsOf(word), direction * Interval.daysOf(word), zone);
+                results[row] = Math.addExact(moved, Math.multiplyExact(direction, intervals.low()[row]));
+            }
+        }
+        return arguments.result(results);
+    }
+
+    /** Months and days move the wall clock, whatever time passes meanwhile. */
+    private static long shift(long timestamp, long months, long days, @Nullable Zone zone) {
+        if (months == 0 && days == 0) {
+            return timestamp;
+        }
+        long start = wallClock(timestamp, zone);
+        long allDays = months == 0 ? days : days + Calendar.addMonths(Calendar.dayOf(start), months) - Calendar.dayOf(start);
+        long moved = Math.addExact(start, Math.multiplyExact(allDays, MICROS_PER_DAY));
+        return zone == null ? moved : zone.toInstant(moved);
+    }
+
+    private static long wallClock(long timestamp, @Nullable Zone zone) {
+        return zone == null ? timestamp : zone.toWallClock(timestamp);
+    }
+}
