@@ -1,0 +1,39 @@
+package dev.tenon.execute;
+
+import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.Stage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** All stages of one query, each with what it waits for. */
+final class StageGraph {
+    private final List<Stage> stages = new ArrayList<>();
+    private final Map<Pipeline, Double> sourceRows = new LinkedHashMap<>();
+
+    <S extends Stage> S add(S stage, List<? extends Stage> dependencies) {
+        stage.dependOn(dependencies);
+        stages.add(stage);
+        return stage;
+    }
+
+    /** Adds a pipeline whose source has about so many rows. */
+    Pipeline add(Pipeline pipeline, double rows, List<? extends Stage> dependencies) {
+        sourceRows.put(pipeline, Math.max(1, rows));
+        return add(pipeline, dependencies);
+    }
+
+    List<Stage> stages() {
+        return stages;
+    }
+
+    /** The share of all sources' rows that has been dealt with. */
+    double progress() {
+        double done = sourceRows.entrySet().stream()
+                .mapToDouble(entry -> entry.getKey().progress() * entry.getValue())
+                .sum();
+        return done
+                / sourceRows.values().stream().mapToDouble(Double::doubleValue).sum();
+    }
+}

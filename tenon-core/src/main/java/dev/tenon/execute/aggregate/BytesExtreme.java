@@ -1,0 +1,76 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.type.Binary;
+import dev.tenon.type.Type;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Capacity;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.VectorBuilder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The least or greatest of strings. A group copies a string only when it beats the one before, which soon is rare. */
+final class BytesExtreme implements Accumulator {
+    /** An array's header and the reference to it. */
+    private static final int OVERHEAD_BYTES = 24;
+
+    private final int direction;
+    private final Scratch scratch = new Scratch();
+    private byte[] @Nullable [] best = new byte[0][];
+    private long bytes;
+
+    BytesExtreme(boolean greatest) {
+        this.direction = greatest ? 1 : -1;
+    }
+
+    @Override
+    public void grow(int groups) {
+        if (groups > best.length) {
+            best = Arrays.copyOf(best, Capacity.grown(best.length, groups));
+        }
+    }
+
+    @Override
+    public void add(int[] groups, Vector values, int count) {
+        scratch.reset();
+        BytesVector strings = BytesVector.of(values, scratch);
+        for (int row = 0; row < count; row++) {
+            int start = strings.starts()[row];
+            int end = strings.ends()[row];
+            if (!strings.isNull(row) && beats(strings.data(), start, end, groups[row])) {
+                byte[] beaten = best[groups[row]];
+                bytes += end - start - (beaten == null ? 0 : beaten.length);
+                best[groups[row]] = Arrays.copyOfRange(strings.data(), start, end);
+            }
+        }
+    }
+
+    @Override
+    public void combine(int from, int into) {
+        byte[] candidate = best[from];
+        if (candidate != null && beats(candidate, 0, candidate.length, into)) {
+            best[into] = candidate;
+        }
+    }
+
+    @Override
+    public Vector state(int[] groups, int count, Scratch lender) {
+        VectorBuilder builder = VectorBuilder.of(Type.BLOB, count);
+        for (int i = 0; i < count; i++) {
+            byte[] value = best[groups[i]];
+            builder.add(value == null ? null : new Binary(value));
+        }
+        return builder.build();
+    }
+
+    @Override
+    public long retainedBytes() {
+        return bytes + (long) OVERHEAD_BYTES * best.length;
+    }
+
+    private boolean beats(byte[] data, int start, int end, int group) {
+        byte[] holder = best[group];
+        return holder == null || direction * Arrays.compareUnsigned(data, start, end, holder, 0, holder.length) > 0;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.vector.Capacity;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Nulls;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sums integers and decimals to 128 bits at the cost of 64. A sum is {@code wraps * 2^64 + sums}, where {@code sums} is
+ * signed; {@code wraps} changes only when that overflows, and does not exist until then.
+ */
+final class ExactSum implements Accumulator {
+    private final Presence presence = new Presence();
+    private final Scratch scratch = new Scratch();
+    private long[] sums = {};
+    private long @Nullable [] wraps;
+
+    static TenonException overflow() {
+        return new TenonException(ErrorCode.OUT_OF_RANGE, "Overflow in sum: the total has more than 38 digits");
+    }
+
+    @Override
+    public void grow(int groups) {
+        presence.grow(groups);
+        if (groups > sums.length) {
+            sums = Arrays.copyOf(sums, Capacity.grown(sums.length, groups));
+            wraps = wraps == null ? null : Arrays.copyOf(wraps, sums.length);
+        }
+    }
+
+    @Override
+    public void add(int[] groups, Vector values, int count) {
+        presence.note(groups, values.nulls(), count);
+        if (values instanceof WideVector wide) {
+            addWide(groups, wide);
+            return;
+        }
+        long[] addends = withZerosForNulls((LongVector) values);
+        long[] totals = sums;
+        for (int row = 0; row < count; row++) {
+            addLong(totals, groups[row], addends[row]);
+        }
+    }
+
+    /** Sums the halves of the words apart: neither total can overflow within a batch, so the loop needs no check. */
+    @Override
+    public void addToFirst(Vector values, int count) {
+        if (!(values instanceof LongVector longs)) {
+            Accumulator.super.addToFirst(values, count);
+            return;
+        }
+        presence.noteFirst(values.nulls(), count);
+        long[] addends = withZerosForNulls(longs);
+        long upper = 0;
+        long lower = 0;
+        for (int row = 0; row < count; row++) {
+            upper += addends[row] >> Integer.SIZE;
+            lower += addends[row] & 0xFFFF_FFFFL;
+        }
+        addWords(0, upper >> Integer.SIZE, upper << Integer.SIZE);
+        addLong(sums, 0, lower);
+    }
+
+    @Override
+    public void combine(int from, int into) {
+        presence.combine(from, into);
+        addLong(sums, into, sums[from]);
+        if (wraps != null) {
+            wrap(into, wraps[from]);
+        }
+    }
+
+    @Override
+    public Vector state(int[] groups, int count, Scratch lender) {
+        long[] low = Rows.gather(sums, groups, count, lender);
+        boolean[] nulls = presence.nulls(groups, count, lender);
+        if (wraps == null) {
+            return new LongVector(count, low, nulls);
+        }
+        long[] high = Rows.gather(wraps, groups, count, lender);
+        for (int i = 0; i < count; i++) {
+            high[i] = checkedSum(high[i], low[i] >> 63);
+        }
+        return new WideVector(count, high, low, nulls).narrowed();
+    }
+
+    @Override
+    public long retainedBytes() {
+        return (wraps == null ? 1L : 2L) * Long.BYTES * sums.length;
+    }
+
+    private long[] withZerosForNulls(LongVector values) {
+        if (values.nulls() == null) {
+            return values.values();
+        }
+        scratch.reset();
+        long[] addends = scratch.longs(values.size());
+        System.arraycopy(values.values(), 0, addends, 0, values.size());
+        Nulls.replace(addends, values.nulls(), values.size(), 0);
+        return addends;
+    }
+
+    private void addWide(int[] groups, WideVector values) {
+        for (int row = 0; row < values.size(); row++) {
+            if (!values.isNull(row)) {
+                addWords(groups[row], values.high()[row], values.low()[row]);
+            }
+        }
+    }
+
+    private void addWords(int group, long high, long low) {
+        addLong(sums, group, low);
+        wrap(group, checkedSum(high, low >>> 63));
+    }
+
+    private void addLong(long[] totals, int group, long addend) {
+        long before = totals[group];
+        long after = before + addend;
+        totals[group] = after;
+        if (((before ^ after) & (addend ^ after)) < 0) {
+            wrap(group, addend < 0 ? -1 : 1);
+        }
+    }
+
+    private void wrap(int group, long times) {
+        if (times != 0) {
+            if (wraps == null) {
+                wraps = new long[sums.length];
+            }
+            wraps[group] = checkedSum(wraps[group], times);
+        }
+    }
+
+    private static long checkedSum(long left, long right) {
+        long sum = left + right;
+        if (((left ^ sum) & (right ^ sum)) < 0) {
+            throw overflow();
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import java.util.List;
+
+/** Finds the group of each row, by its keys' words. */
+sealed interface GroupIndex permits DirectGroupIndex, HashGroupIndex {
+    /**
+     * Writes each row's group, adding to {@code keys} those that are new. Returns false, having changed nothing, if this
+     * index cannot take the batch.
+     */
+    boolean assign(List<LongVector> words, int count, GroupKeys keys, int[] groups, Scratch scratch);
+
+    long retainedBytes();
+}

@@ -1,0 +1,100 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Capacity;
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's groups, with their keys and states. Whenever its index cannot take a batch, it picks the best anew. */
+final class GroupTable {
+    /** An array of this many places is cheap to clear, however few the groups. */
+    private static final int ALWAYS_DIRECT_BITS = 16;
+    /** Past that, an array may be about twice the size of the hash table: it saves the hashing and the comparison. */
+    private static final int DIRECT_PLACES_PER_GROUP = 16;
+
+    private static final int MAX_DIRECT_BITS = 24;
+
+    private final int keyCount;
+    private final int expectedGroups;
+    private final GroupKeys keys;
+    private final Accumulators accumulators;
+    private final Scratch scratch = new Scratch();
+    private @Nullable GroupIndex index;
+
+    GroupTable(List<Type> keyTypes, Recipe recipe, int expectedGroups) {
+        this.keyCount = keyTypes.size();
+        this.expectedGroups = expectedGroups;
+        this.keys = new GroupKeys(keyTypes);
+        this.accumulators = recipe.newAccumulators();
+        if (keyCount == 0) {
+            keys.add(List.of(), Rows.ascending(1), 1);
+            accumulators.grow(1);
+        }
+    }
+
+    int size() {
+        return keys.size();
+    }
+
+    void add(Batch keyColumns, Batch arguments) {
+        if (keyCount == 0) {
+            accumulators.addToFirst(arguments);
+        } else {
+            accumulators.add(assign(keyColumns), arguments);
+        }
+    }
+
+    /** Takes rows that {@link #read} gave. */
+    void merge(Batch partial) {
+        accumulators.merge(keyCount == 0 ? new int[partial.size()] : assign(partial), partial, keyCount);
+    }
+
+    /** The keys and then the states of some groups. */
+    Batch read(int[] groups, int count, Scratch lender) {
+        return keys(groups, count, lender).beside(states(groups, count, lender));
+    }
+
+    Batch keys(int[] groups, int count, Scratch lender) {
+        return keys.values(groups, count, lender);
+    }
+
+    Batch states(int[] groups, int count, Scratch lender) {
+        return accumulators.states(groups, count, lender);
+    }
+
+    long retainedBytes() {
+        return keys.retainedBytes() + accumulators.retainedBytes() + (index == null ? 0 : index.retainedBytes());
+    }
+
+    private int[] assign(Batch batch) {
+        scratch.reset();
+        int count = batch.size();
+        List<LongVector> words = keys.wordsOf(batch, scratch);
+        int[] groups = scratch.ints(count);
+        while (index == null || !index.assign(words, count, keys, groups, scratch)) {
+            index = newIndex(words, Math.max(expectedGroups, Capacity.checked((long) keys.size() + count)));
+        }
+        accumulators.grow(keys.size());
+        return groups;
+    }
+
+    private GroupIndex newIndex(List<LongVector> words, int capacity) {
+        List<LongVector> stored = keys.stored();
+        List<DirectGroupIndex.BitField> fields = new ArrayList<>();
+        for (int key = 0; key < keyCount; key++) {
+            LongRange range = LongRange.of(stored.get(key)).union(LongRange.of(words.get(key)));
+            fields.add(DirectGroupIndex.BitField.of(
+                    range, stored.get(key).nulls() != null || words.get(key).nulls() != null));
+        }
+        int bits = DirectGroupIndex.bits(fields);
+        boolean dense = bits <= ALWAYS_DIRECT_BITS
+                || (bits <= MAX_DIRECT_BITS && 1L << bits <= (long) DIRECT_PLACES_PER_GROUP * capacity);
+        return dense ? new DirectGroupIndex(fields, keys) : new HashGroupIndex(keys, capacity);
+    }
+}

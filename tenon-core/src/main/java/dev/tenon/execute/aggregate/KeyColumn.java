@@ -1,0 +1,125 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.type.TypeKind;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesInterner;
+import dev.tenon.vector.Capacity;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Nulls;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One grouping key, as one word per group. A number is its own word; a string or wide number is numbered in order of
+ * arrival. So the indexes deal only in longs, and a string from a dictionary is hashed once per entry.
+ */
+final class KeyColumn {
+    private static final int WIDE_BYTES = 2 * Long.BYTES;
+
+    private final Type type;
+    private final BytesInterner interner = new BytesInterner();
+    /** For a wide type, the high and low word of the first value that got each number. */
+    private long[] firstHigh = {};
+
+    private long[] firstLow = {};
+    private long[] words = {};
+    private boolean @Nullable [] nulls;
+
+    KeyColumn(Type type) {
+        this.type = type;
+    }
+
+    /** The rows' words. A NULL row's word is 0. */
+    LongVector wordsOf(Vector values, Scratch scratch) {
+        int count = values.size();
+        boolean numbered = type.storage() == Storage.BYTES || type.storage() == Storage.WIDE;
+        if (!numbered && values.nulls() == null) {
+            return (LongVector) Keys.canonical(type, values, scratch);
+        }
+        long[] result = scratch.longs(count);
+        if (type.storage() == Storage.BYTES) {
+            numberStrings(values, result, scratch);
+        } else if (type.storage() == Storage.WIDE) {
+            numberWide(WideVector.of(values, scratch), result, scratch);
+        } else {
+            System.arraycopy(((LongVector) Keys.canonical(type, values, scratch)).values(), 0, result, 0, count);
+        }
+        Nulls.replace(result, values.nulls(), count, 0);
+        return new LongVector(count, result, values.nulls());
+    }
+
+    /** Keeps the words of the given rows as those of the groups from {@code firstGroup} on. */
+    void store(int firstGroup, LongVector batch, int[] rows, int count) {
+        if (firstGroup + count > words.length) {
+            words = Arrays.copyOf(words, Capacity.grown(words.length, firstGroup + count));
+            nulls = nulls == null ? null : Arrays.copyOf(nulls, words.length);
+        }
+        long[] values = batch.values();
+        for (int i = 0; i < count; i++) {
+            words[firstGroup + i] = values[rows[i]];
+        }
+        boolean[] flags = batch.nulls();
+        for (int i = 0; flags != null && i < count; i++) {
+            if (flags[rows[i]]) {
+                nulls = nulls == null ? new boolean[words.length] : nulls;
+                nulls[firstGroup + i] = true;
+            }
+        }
+    }
+
+    LongVector stored(int groups) {
+        return new LongVector(groups, words, nulls);
+    }
+
+    /** The key's values for some of the groups. */
+    Vector values(int[] groups, int count, Scratch scratch) {
+        LongVector gathered = stored(words.length).gather(groups, count, scratch);
+        if (type.storage() == Storage.LONG || type.storage() == Storage.DOUBLE) {
+            return Keys.fromCanonical(type, gathered, scratch);
+        }
+        int[] numbers = scratch.ints(count);
+        for (int i = 0; i < count; i++) {
+            numbers[i] = (int) gathered.values()[i];
+        }
+        if (type.storage() == Storage.BYTES) {
+            return interner.snapshot().gather(numbers, count, scratch).withNulls(gathered.nulls());
+        }
+        WideVector wide = new WideVector(interner.size(), firstHigh, firstLow, null).gather(numbers, count, scratch);
+        return (type.kind() == TypeKind.INTERVAL ? wide : wide.narrowed()).withNulls(gathered.nulls());
+    }
+
+    long retainedBytes() {
+        return (long) Long.BYTES * (words.length + 2L * firstHigh.length) + interner.retainedBytes();
+    }
+
+    private void numberStrings(Vector strings, long[] result, Scratch scratch) {
+        int[] numbers = scratch.ints(strings.size());
+        interner.internAll(strings, numbers);
+        for (int row = 0; row < strings.size(); row++) {
+            result[row] = numbers[row];
+        }
+    }
+
+    private void numberWide(WideVector values, long[] result, Scratch scratch) {
+        WideVector canonical = (WideVector) Keys.canonical(type, values, scratch);
+        byte[] bytes = scratch.bytes(WIDE_BYTES);
+        if (interner.size() + values.size() > firstHigh.length) {
+            firstHigh = Arrays.copyOf(firstHigh, Capacity.grown(firstHigh.length, interner.size() + values.size()));
+            firstLow = Arrays.copyOf(firstLow, firstHigh.length);
+        }
+        for (int row = 0; row < values.size(); row++) {
+            Bytes.putLong(bytes, 0, canonical.high()[row]);
+            Bytes.putLong(bytes, Long.BYTES, canonical.low()[row]);
+            int unused = interner.size();
+            firstHigh[unused] = values.high()[row];
+            firstLow[unused] = values.low()[row];
+            result[row] = interner.intern(bytes, 0, WIDE_BYTES);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.type.Type;
+import dev.tenon.vector.Capacity;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.Arrays;
+
+/** The least or greatest of values that are canonically longs. The greatest is kept as the least of the complements. */
+final class LongExtreme implements Accumulator {
+    private final Type type;
+    private final long complement;
+    private final Presence presence = new Presence();
+    private final Scratch scratch = new Scratch();
+    private long[] least = {};
+
+    LongExtreme(Type type, boolean greatest) {
+        this.type = type;
+        this.complement = greatest ? -1 : 0;
+    }
+
+    @Override
+    public void grow(int groups) {
+        presence.grow(groups);
+        int known = least.length;
+        if (groups > known) {
+            least = Arrays.copyOf(least, Capacity.grown(known, groups));
+            Arrays.fill(least, known, least.length, Long.MAX_VALUE);
+        }
+    }
+
+    @Override
+    public void add(int[] groups, Vector values, int count) {
+        long[] candidates = canonical(values).values();
+        boolean[] nulls = values.nulls();
+        presence.note(groups, nulls, count);
+        for (int row = 0; row < count; row++) {
+            long candidate = nulls != null && nulls[row] ? Long.MAX_VALUE : candidates[row] ^ complement;
+            least[groups[row]] = Math.min(least[groups[row]], candidate);
+        }
+    }
+
+    @Override
+    public void addToFirst(Vector values, int count) {
+        presence.noteFirst(values.nulls(), count);
+        LongRange range = LongRange.of(canonical(values));
+        least[0] = Math.min(least[0], complement == 0 ? range.min() : ~range.max());
+    }
+
+    @Override
+    public void combine(int from, int into) {
+        presence.combine(from, into);
+        least[into] = Math.min(least[into], least[from]);
+    }
+
+    @Override
+    public Vector state(int[] groups, int count, Scratch lender) {
+        long[] values = lender.longs(count);
+        for (int i = 0; i < count; i++) {
+            values[i] = least[groups[i]] ^ complement;
+        }
+        return Keys.fromCanonical(type, new LongVector(count, values, presence.nulls(groups, count, lender)), lender);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return (long) Long.BYTES * least.length;
+    }
+
+    private LongVector canonical(Vector values) {
+        scratch.reset();
+        return (LongVector) Keys.canonical(type, values, scratch);
+    }
+}

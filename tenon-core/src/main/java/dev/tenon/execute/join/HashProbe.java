@@ -1,0 +1,120 @@
+package dev.tenon.execute.join;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Equality;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks up a probe batch in a {@link HashIndex}.
+ *
+ * <p>Each probe row with a partner has a cursor in a chain of build rows. All cursors take one step per round, so the
+ * loads of a round do not depend on each other and their cache misses overlap.
+ */
+final class HashProbe implements JoinIndex.Finder {
+    private final List<BuildKey> keys;
+    private final KeyCoder coder;
+    private final HeadTable heads;
+    private final int @Nullable [] next;
+    private final Scratch perBatch = new Scratch();
+    private final Scratch perCall = new Scratch();
+    private final List<Vector> probeKeys = new ArrayList<>();
+    private int[] probeRows = {};
+    private int[] buildRows = {};
+    private int cursors;
+
+    HashProbe(List<BuildKey> keys, KeyCoder coder, HeadTable heads, int @Nullable [] next) {
+        this.keys = keys;
+        this.coder = coder;
+        this.heads = heads;
+        this.next = next;
+    }
+
+    @Override
+    public void start(Batch probe) {
+        perBatch.reset();
+        probeKeys.clear();
+        for (BuildKey key : keys) {
+            probeKeys.add(key.probeValues(probe, perBatch));
+        }
+        int count = probe.size();
+        int[] links = heads.find(coder.encode(probeKeys, count, perBatch), count, perBatch);
+        probeRows = perBatch.ints(count);
+        buildRows = perBatch.ints(count);
+        follow(Rows.ascending(count), links, count);
+    }
+
+    @Override
+    public boolean next(Pairs pairs, boolean @Nullable [] settled) {
+        if (settled != null) {
+            dropSettled(settled);
+        }
+        if (cursors == 0) {
+            return false;
+        }
+        pairs.count = 0;
+        // A semi join looks at its rows after each round, unless so few are left that rounds would be all overhead.
+        int enough = settled == null ? pairs.capacity() : pairs.capacity() / 8;
+        do {
+            takeRound(pairs);
+        } while (cursors > 0 && pairs.count + cursors <= enough);
+        if (!coder.isExact()) {
+            compareKeys(pairs);
+        }
+        return true;
+    }
+
+    private void takeRound(Pairs pairs) {
+        System.arraycopy(probeRows, 0, pairs.probeRows, pairs.count, cursors);
+        System.arraycopy(buildRows, 0, pairs.buildRows, pairs.count, cursors);
+        pairs.count += cursors;
+        if (next == null) {
+            cursors = 0;
+            return;
+        }
+        perCall.reset();
+        follow(probeRows, Rows.gather(next, buildRows, cursors, perCall), cursors);
+    }
+
+    /** Sets the cursors to those of the links that lead somewhere. */
+    private void follow(int[] rows, int[] links, int count) {
+        int[] probe = probeRows;
+        int[] build = buildRows;
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int link = links[i];
+            probe[kept] = rows[i];
+            build[kept] = link - 1;
+            kept += -link >>> 31;
+        }
+        cursors = kept;
+    }
+
+    private void dropSettled(boolean[] settled) {
+        int kept = 0;
+        for (int i = 0; i < cursors; i++) {
+            int row = probeRows[i];
+            probeRows[kept] = row;
+            buildRows[kept] = buildRows[i];
+            kept += settled[row] ? 0 : 1;
+        }
+        cursors = kept;
+    }
+
+    private void compareKeys(Pairs pairs) {
+        perCall.reset();
+        int count = pairs.count;
+        boolean[] equal = perCall.booleans(count, true);
+        for (int index = 0; index < keys.size(); index++) {
+            Vector probe = probeKeys.get(index).gather(pairs.probeRows, count, perCall);
+            Vector build = keys.get(index).values().gather(pairs.buildRows, count, perCall);
+            Equality.clearUnequal(probe, build, equal, perCall);
+        }
+        int[] positions = perCall.ints(count);
+        pairs.keep(positions, Rows.keep(equal, true, Rows.ascending(count), count, positions));
+    }
+}

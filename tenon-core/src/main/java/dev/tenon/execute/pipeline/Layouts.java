@@ -1,0 +1,32 @@
+package dev.tenon.execute.pipeline;
+
+import dev.tenon.expression.Column;
+import dev.tenon.type.Type;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds columns by position in the batches of an operator's input. */
+public final class Layouts {
+    private Layouts() {}
+
+    public static int[] positions(Collection<Column> wanted, List<Column> layout) {
+        return wanted.stream().mapToInt(column -> position(column, layout)).toArray();
+    }
+
+    public static int position(Column column, List<Column> layout) {
+        int position = layout.indexOf(column);
+        if (position < 0) {
+            throw new IllegalArgumentException(column + " is not among " + layout);
+        }
+        return position;
+    }
+
+    public static List<Type> types(List<Column> columns) {
+        return columns.stream().map(Column::type).toList();
+    }
+
+    public static List<Column> concatenate(List<Column> first, List<Column> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.tenon.execute.pipeline;
+
+import java.util.function.IntConsumer;
+
+/** Spreads a loop over the threads of a query. */
+public interface Parallel {
+    /** Runs everything on the calling thread. */
+    Parallel SERIAL = (count, body) -> {
+        for (int item = 0; item < count; item++) {
+            body.accept(item);
+        }
+    };
+
+    /** Runs {@code body} for each number below {@code count}, and returns when all have run. */
+    void forEach(int count, IntConsumer body);
+
+    /** Runs {@code body} on ranges of {@code length} rows, the last maybe fewer, that together cover {@code rows}. */
+    default void forRanges(int rows, int length, RangeBody body) {
+        forEach(
+                Morsels.count(rows, length),
+                item -> body.run(item * length, (int) Math.min(rows, (item + 1L) * length)));
+    }
+
+    /** Work on the rows from {@code from} up to, and not including, {@code to}. */
+    interface RangeBody {
+        void run(int from, int to);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.tenon.execute.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.profile.OperatorProfile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source, a chain of operators and a sink. Each thread runs its own {@link PipelineTask} over the whole chain, and
+ * takes the next free morsel when it has finished one.
+ */
+public final class Pipeline extends Stage {
+    private final Source source;
+    private final OperatorProfile sourceProfile;
+    private final List<Link> links = new ArrayList<>();
+    private final AtomicInteger nextMorsel = new AtomicInteger();
+    private final AtomicInteger finishedMorsels = new AtomicInteger();
+    private final AtomicInteger unfinishedTasks = new AtomicInteger();
+    private @Nullable End end;
+    private volatile int morselCount = -1;
+    private int firstMorselNumber;
+
+    record Link(Supplier<? extends Operator> operators, OperatorProfile profile) {}
+
+    /** {@code morselNumbers} is shared by all pipelines that end in the sink. */
+    record End(Sink sink, OperatorProfile profile, AtomicInteger morselNumbers) {}
+
+    public Pipeline(Source source, OperatorProfile profile) {
+        this.source = source;
+        this.sourceProfile = profile;
+    }
+
+    public void append(Supplier<? extends Operator> operators, OperatorProfile profile) {
+        links.add(new Link(operators, profile));
+    }
+
+    /** Ends the pipelines in one sink. If it keeps order, they run one after another. */
+    public static void endAll(List<Pipeline> pipelines, Sink sink, OperatorProfile profile) {
+        End shared = new End(sink, profile, new AtomicInteger());
+        for (int index = 0; index < pipelines.size(); index++) {
+            pipelines.get(index).end = shared;
+            if (index > 0 && sink.keepsOrder()) {
+                pipelines.get(index).dependOn(List.of(pipelines.get(index - 1)));
+            }
+        }
+    }
+
+    /** The share of the morsels that are done. */
+    public double progress() {
+        int count = morselCount;
+        return count == 0 ? 1 : Math.max(0, (double) finishedMorsels.get() / count);
+    }
+
+    @Override
+    void start(Scheduler scheduler) {
+        End target = requireNonNull(end);
+        morselCount = source.morselCount();
+        firstMorselNumber = target.morselNumbers().getAndAdd(morselCount);
+        int tasks = Math.max(1, Math.min(scheduler.threads(), morselCount));
+        unfinishedTasks.set(tasks);
+        for (int task = 0; task < tasks; task++) {
+            scheduler.submit(() -> new PipelineTask(this, scheduler, source, sourceProfile, links, target).run());
+        }
+    }
+
+    /** A morsel that no task has had yet, or -1. */
+    int takeMorsel() {
+        int morsel = nextMorsel.getAndIncrement();
+        return morsel < morselCount ? morsel : -1;
+    }
+
+    /** The number by which the sink knows a morsel of the source. */
+    int numberOf(int morsel) {
+        return firstMorselNumber + morsel;
+    }
+
+    void morselFinished() {
+        finishedMorsels.incrementAndGet();
+    }
+
+    void taskFinished(Scheduler scheduler) {
+        if (unfinishedTasks.decrementAndGet() == 0) {
+            finishedMorsels.set(morselCount);
+            finish(scheduler);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.tenon.execute.pipeline;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a morsel that is a range of numbered rows, one batch at a time. */
+public abstract class RangeReader implements Source.Reader {
+    private final Scratch scratch = new Scratch();
+    private final int batchSize;
+    private int next;
+    private int end;
+
+    protected RangeReader(int batchSize) {
+        this.batchSize = batchSize;
+    }
+
+    /** Sets the rows to read: from {@code from} up to, and not including, {@code to}. */
+    protected final void setRange(int from, int to) {
+        next = from;
+        end = to;
+    }
+
+    /** Sets the rows to those of one of the {@link Morsels} into which {@code rows} rows are cut. */
+    protected final void setMorsel(int morsel, int rows) {
+        setRange(morsel * Morsels.ROWS, (int) Math.min(rows, (morsel + 1L) * Morsels.ROWS));
+    }
+
+    protected abstract Batch read(int[] rows, int count, Scratch lender);
+
+    @Override
+    public final @Nullable Batch next() {
+        int count = Math.min(batchSize, end - next);
+        if (count <= 0) {
+            return null;
+        }
+        scratch.reset();
+        int[] rows = Rows.range(next, count, scratch);
+        next += count;
+        return read(rows, count, scratch);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.tenon.execute.pipeline;
+
+import dev.tenon.vector.Batch;
+
+/** Where the rows of one or more pipelines end up. */
+public interface Sink {
+    Writer newWriter();
+
+    /** Whether the order of the morsels' numbers must be that of the rows, also from one pipeline to the next. */
+    default boolean keepsOrder() {
+        return false;
+    }
+
+    /** One thread's view of a sink. Morsels are numbered from 0 over all the sink's pipelines. */
+    interface Writer {
+        /** Takes a batch of at least one row, which is valid only during the call. */
+        void accept(int morsel, Batch batch);
+
+        default void endMorsel(int morsel) {}
+
+        /** False once nothing more is needed from this morsel or any later one. */
+        default boolean wants(int morsel) {
+            return true;
+        }
+
+        /** True if the writer must wait, in which case the sink runs {@code resume} once, when it may go on. */
+        default boolean parks(int morsel, Runnable resume) {
+            return false;
+        }
+
+        /** Called after the thread's last morsel. */
+        default void finish() {}
+    }
+}

@@ -1,0 +1,134 @@
+package dev.tenon.execute.scan;
+
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Selector;
+import dev.tenon.function.Environment;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BloomKeyFilter;
+import dev.tenon.vector.KeyFilter;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.Scratch;
+import java.util.List;
+
+/** One filter of one thread's scan, with a running tally of how much it rejects. */
+abstract sealed class ScanFilter {
+    private final int[] columns;
+    private final double costPerRow;
+    private double recentRows;
+    private double recentRejections;
+    private long rejections;
+
+    private ScanFilter(int[] columns, double costPerRow) {
+        this.columns = columns;
+        this.costPerRow = costPerRow;
+    }
+
+    abstract int select(Batch input, int[] selected, Scratch scratch);
+
+    void apply(ScanWindow window) {
+        int size = window.size();
+        int[] selected = window.scratch().ints(size);
+        int count = select(window.columns(columns), selected, window.scratch());
+        window.keep(selected, count);
+        recentRows += size;
+        recentRejections += size - count;
+        rejections += size - count;
+    }
+
+    /** What it costs to be rid of one row by this filter. */
+    final double costPerRejection() {
+        return costPerRow / rejectedShare();
+    }
+
+    final double rejectedShare() {
+        return (recentRejections + 1) / (recentRows + 2);
+    }
+
+    final long rejections() {
+        return rejections;
+    }
+
+    /** Fades the tally, so that the filters follow data that changes along the table. */
+    void review() {
+        recentRows /= 2;
+        recentRejections /= 2;
+    }
+
+    /** A condition of the query. */
+    static final class Condition extends ScanFilter {
+        /** Against a number's 1. It may be much less with a dictionary, but is much more for long text. */
+        private static final int TEXT_COST = 3;
+
+        private final Selector selector;
+
+        Condition(Expression condition, List<Column> read, List<Column> layout, Environment environment) {
+            super(Layouts.positions(read, layout), cost(read));
+            selector = new Selector(condition, read, environment);
+        }
+
+        @Override
+        int select(Batch input, int[] selected, Scratch scratch) {
+            return selector.select(input, selected, scratch);
+        }
+
+        private static int cost(List<Column> read) {
+            return read.stream()
+                    .mapToInt(column -> column.type().storage() == Storage.BYTES ? TEXT_COST : 1)
+                    .sum();
+        }
+    }
+
+    /** A join's runtime filter. The join checks every row again, so it may rest while it rejects too little to pay. */
+    static final class JoinKeys extends ScanFilter {
+        private static final double BITMAP_COST = 1.5;
+        private static final double BLOOM_COST = 4;
+        /** About what a row costs when it goes on to the join, in the same units. */
+        private static final double JOIN_COST = 8;
+
+        private static final int FIRST_REST_WINDOWS = 32;
+        private static final int LONGEST_REST_WINDOWS = 512;
+
+        private final Type type;
+        private final KeyFilter filter;
+        private int restingWindows;
+        private int nextRest = FIRST_REST_WINDOWS;
+
+        JoinKeys(Column column, KeyFilter filter, List<Column> layout) {
+            super(
+                    Layouts.positions(List.of(column), layout),
+                    filter instanceof BloomKeyFilter ? BLOOM_COST : BITMAP_COST);
+            this.type = column.type();
+            this.filter = filter;
+        }
+
+        @Override
+        int select(Batch input, int[] selected, Scratch scratch) {
+            return filter.select(Keys.canonical(type, input.column(0), scratch), selected, scratch);
+        }
+
+        @Override
+        void apply(ScanWindow window) {
+            if (restingWindows > 0) {
+                restingWindows--;
+            } else {
+                super.apply(window);
+            }
+        }
+
+        @Override
+        void review() {
+            if (restingWindows > 0) {
+                return;
+            }
+            if (costPerRejection() > JOIN_COST) {
+                restingWindows = nextRest;
+                nextRest = Math.min(2 * nextRest, LONGEST_REST_WINDOWS);
+            }
+            super.review();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.tenon.execute.scan;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.function.Environment;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.OperatorProfile;
+import dev.tenon.vector.KeyFilter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The filters of one thread's scan. Those that cannot fail run first, in the order that has lately got rid of rows most
+ * cheaply. The others follow as written, so each sees only rows that passed all its guards.
+ */
+final class ScanFilters {
+    private static final int WINDOWS_PER_REVIEW = 8;
+
+    private final List<ScanFilter> movable = new ArrayList<>();
+    private final List<ScanFilter> guarded = new ArrayList<>();
+    private int windows;
+
+    ScanFilters(
+            List<Expression> conditions,
+            Map<RuntimeFilter, BuildKeys> runtimeFilters,
+            List<Column> layout,
+            Environment environment) {
+        // Conditions on the same columns go together, since the evaluator fuses the two ends of a range.
+        Map<Set<Column>, List<Expression>> byColumns = new LinkedHashMap<>();
+        for (Expression condition : conditions) {
+            if (Expressions.canFail(condition)) {
+                guarded.add(filterOf(condition, layout, environment));
+            } else {
+                byColumns
+                        .computeIfAbsent(Expressions.columnsOf(condition), unused -> new ArrayList<>())
+                        .add(condition);
+            }
+        }
+        byColumns.values().forEach(group -> movable.add(filterOf(Expressions.and(group), layout, environment)));
+        runtimeFilters.forEach((target, keys) -> {
+            KeyFilter filter = keys.filter();
+            if (filter != null) {
+                movable.add(new ScanFilter.JoinKeys(target.column(), filter, layout));
+            }
+        });
+    }
+
+    void apply(ScanWindow window) {
+        applyAll(movable, window);
+        applyAll(guarded, window);
+        if (++windows % WINDOWS_PER_REVIEW == 0) {
+            movable.sort(Comparator.comparingDouble(ScanFilter::costPerRejection));
+            movable.forEach(ScanFilter::review);
+        }
+    }
+
+    void report(OperatorProfile profile) {
+        movable.stream()
+                .filter(ScanFilter.JoinKeys.class::isInstance)
+                .forEach(filter -> profile.add(Counter.RUNTIME_FILTER_REJECTED, filter.rejections()));
+    }
+
+    private static void applyAll(List<ScanFilter> filters, ScanWindow window) {
+        for (int index = 0; index < filters.size() && window.size() > 0; index++) {
+            filters.get(index).apply(window);
+        }
+    }
+
+    private static ScanFilter filterOf(Expression condition, List<Column> layout, Environment environment) {
+        return new ScanFilter.Condition(condition, List.copyOf(Expressions.columnsOf(condition)), layout, environment);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tenon.execute.scan;
+
+import dev.tenon.catalog.TableReader;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import java.util.Arrays;
+import java.util.List;
+
+/** The rows of a reader's window that have passed the filters so far. A column is read when it is first needed, and only for them. */
+final class ScanWindow {
+    private static final int NOT_READ = -1;
+
+    private final TableReader reader;
+    private final Scratch scratch = new Scratch();
+    /** For each of the reader's columns, its place in {@link #read}. */
+    private final int[] places;
+
+    private Batch read = Batch.EMPTY;
+    private int[] rows = {};
+
+    ScanWindow(TableReader reader, int columns) {
+        this.reader = reader;
+        this.places = new int[columns];
+    }
+
+    /** Moves on, and returns the number of rows: 0 at the end of the split. */
+    int advance(int maxRows) {
+        int size = reader.advance(maxRows);
+        scratch.reset();
+        Arrays.fill(places, NOT_READ);
+        read = Batch.of(size, List.of());
+        rows = Rows.ascending(size);
+        return size;
+    }
+
+    int size() {
+        return read.size();
+    }
+
+    Scratch scratch() {
+        return scratch;
+    }
+
+    Batch columns(int[] columns) {
+        int[] wanted = new int[columns.length];
+        for (int index = 0; index < columns.length; index++) {
+            int column = columns[index];
+            if (places[column] == NOT_READ) {
+                places[column] = read.columnCount();
+                read = read.beside(Batch.of(size(), List.of(reader.read(column, rows, size(), scratch))));
+            }
+            wanted[index] = places[column];
+        }
+        return read.project(wanted);
+    }
+
+    /** Keeps the given ones of the remaining rows. */
+    void keep(int[] selected, int count) {
+        if (count < size()) {
+            read = read.select(selected, count, scratch);
+            rows = Rows.gather(rows, selected, count, scratch);
+        }
+    }
+}

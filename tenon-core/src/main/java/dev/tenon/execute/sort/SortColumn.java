@@ -1,0 +1,109 @@
+package dev.tenon.execute.sort;
+
+import dev.tenon.plan.SortKey;
+import dev.tenon.type.Int128;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Nulls;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+
+/**
+ * One sort key as a sequence of words for each row. Comparing words as unsigned numbers, one after another, gives the
+ * key's order:
+ *
+ * <pre>
+ * word 0      whether the value is NULL
+ * word 1...   a long: one word. A wide number: two. A string: seven bytes a word, above a count of those left.
+ * </pre>
+ */
+final class SortColumn {
+    private static final int NULL_WORD = 0;
+    private static final int BYTES_PER_WORD = Long.BYTES - 1;
+
+    private final Vector values;
+    private final boolean nullsFirst;
+    private final long inversion;
+
+    SortColumn(SortKey key, Vector column, Scratch scratch) {
+        Vector canonical = Keys.canonical(key.column().type(), column, scratch);
+        this.values = canonical instanceof DictionaryVector ? BytesVector.of(canonical, scratch) : canonical;
+        this.nullsFirst = key.nullsFirst();
+        this.inversion = key.descending() ? -1 : 0;
+    }
+
+    /** The first word that can tell rows apart. */
+    int firstDepth() {
+        return values.nulls() == null ? NULL_WORD + 1 : NULL_WORD;
+    }
+
+    /** Whether rows that tie through this word, as {@code row} does, have another. */
+    boolean continuesAfter(int depth, int row) {
+        if (depth == NULL_WORD) {
+            return !values.isNull(row);
+        }
+        if (values instanceof BytesVector strings) {
+            return strings.length(row) > (long) depth * BYTES_PER_WORD;
+        }
+        return depth == 1 && values instanceof WideVector;
+    }
+
+    /** Sets {@code words[i]} to the word of {@code rows[i]}, for the positions in a range. */
+    void load(int depth, int[] rows, int from, int to, long[] words) {
+        if (depth == NULL_WORD) {
+            for (int i = from; i < to; i++) {
+                words[i] = values.isNull(rows[i]) == nullsFirst ? 0 : 1;
+            }
+        } else if (values instanceof BytesVector strings) {
+            for (int i = from; i < to; i++) {
+                words[i] = stringWord(strings, rows[i], (depth - 1) * BYTES_PER_WORD) ^ inversion;
+            }
+        } else {
+            long[] numbers = numbers(depth);
+            long flip = depth == 1 ? inversion ^ Long.MIN_VALUE : inversion;
+            for (int i = from; i < to; i++) {
+                words[i] = numbers[rows[i]] ^ flip;
+            }
+        }
+    }
+
+    /**
+     * One word per row that never orders two rows against this key, though it may tie rows that the key does not. Unlike
+     * the others, it can be compared between vectors.
+     */
+    long[] leadingWords(Scratch scratch) {
+        int count = values.size();
+        long[] words = scratch.longs(count);
+        if (values instanceof WideVector wide) {
+            for (int row = 0; row < count; row++) {
+                long high = wide.high()[row];
+                long low = wide.low()[row];
+                long saturated = Int128.fitsLong(high, low) ? low : (high >> 63) ^ Long.MAX_VALUE;
+                words[row] = saturated ^ inversion ^ Long.MIN_VALUE;
+            }
+        } else {
+            load(NULL_WORD + 1, Rows.ascending(count), 0, count, words);
+        }
+        Nulls.replace(words, values.nulls(), count, nullsFirst ? 0 : -1);
+        return words;
+    }
+
+    private long[] numbers(int depth) {
+        if (values instanceof WideVector wide) {
+            return depth == 1 ? wide.high() : wide.low();
+        }
+        return ((LongVector) values).values();
+    }
+
+    private static long stringWord(BytesVector strings, int row, int offset) {
+        int left = strings.length(row) - offset;
+        long bytes =
+                Bytes.getPartialLong(strings.data(), strings.starts()[row] + offset, Math.min(left, BYTES_PER_WORD));
+        return Long.reverseBytes(bytes) | Math.min(left, Long.BYTES);
+    }
+}

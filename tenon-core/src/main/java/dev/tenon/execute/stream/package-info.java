@@ -1,0 +1,5 @@
+/** Operators that hold nothing from one batch to the next. */
+@NullMarked
+package dev.tenon.execute.stream;
+
+import org.jspecify.annotations.NullMarked;

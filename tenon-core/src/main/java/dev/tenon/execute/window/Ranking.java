@@ -1,0 +1,104 @@
+package dev.tenon.execute.window;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Projector;
+import dev.tenon.function.Environment;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.List;
+
+/** The ranking functions, all of which follow from where a row's partition and its run of peers start and end. */
+final class Ranking implements WindowFunction {
+    private final RankingFunction function;
+    private final Projector arguments;
+    private final Boundaries boundaries;
+    private int end;
+    private int partitionStart;
+    private int partitionSize;
+    /** These two are counted from the start of the partition. */
+    private int peersStart;
+
+    private int peersEnd;
+    private int denseRank;
+
+    Ranking(WindowCall.Ranking call, List<Column> layout, Boundaries boundaries, Environment environment) {
+        this.function = call.function();
+        this.arguments = new Projector(call.arguments(), layout, environment);
+        this.boundaries = boundaries;
+    }
+
+    @Override
+    public void open(int from, int to) {
+        end = to;
+    }
+
+    @Override
+    public Vector next(Batch rows, int first, Scratch scratch) {
+        int count = rows.size();
+        if (function.resultType().isFloatingPoint()) {
+            double[] shares = scratch.doubles(count);
+            for (int i = 0; i < count; i++) {
+                moveTo(first + i);
+                shares[i] = function == RankingFunction.CUME_DIST
+                        ? (double) peersEnd / partitionSize
+                        : (double) peersStart / Math.max(1, partitionSize - 1);
+            }
+            return new DoubleVector(count, shares, null);
+        }
+        LongVector buckets = function == RankingFunction.NTILE
+                ? (LongVector) arguments.project(rows, scratch).column(0)
+                : null;
+        long[] ranks = scratch.longs(count);
+        for (int i = 0; i < count; i++) {
+            moveTo(first + i);
+            int row = first + i - partitionStart;
+            ranks[i] = buckets == null ? rank(row) : tile(row, buckets.isNull(i) ? 1 : buckets.values()[i]);
+        }
+        return new LongVector(count, ranks, buckets == null ? null : buckets.nulls());
+    }
+
+    @Override
+    public long retainedBytes() {
+        return 0;
+    }
+
+    private void moveTo(int position) {
+        if (boundaries.partitions()[position]) {
+            partitionStart = position;
+            partitionSize = Boundaries.next(boundaries.partitions(), position + 1, end) - position;
+            denseRank = 0;
+        }
+        if (boundaries.peers()[position]) {
+            peersStart = position - partitionStart;
+            peersEnd = Boundaries.next(boundaries.peers(), position + 1, end) - partitionStart;
+            denseRank++;
+        }
+    }
+
+    private long rank(int row) {
+        return switch (function) {
+            case RANK -> peersStart + 1L;
+            case DENSE_RANK -> denseRank;
+            default -> row + 1L;
+        };
+    }
+
+    /** The rows that do not divide evenly go one each to the first buckets. */
+    private long tile(int row, long buckets) {
+        if (buckets < 1) {
+            throw new TenonException(
+                    ErrorCode.INVALID_ARGUMENT, "ntile takes a number of buckets of at least 1, not " + buckets);
+        }
+        long smallSize = partitionSize / buckets;
+        long largeBuckets = partitionSize % buckets;
+        long rowsInLarge = largeBuckets * (smallSize + 1);
+        return 1 + (row < rowsInLarge ? row / (smallSize + 1) : largeBuckets + (row - rowsInLarge) / smallSize);
+    }
+}
