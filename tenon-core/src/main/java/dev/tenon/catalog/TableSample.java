@@ -2,9 +2,11 @@ package dev.tenon.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.expression.Expression;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
@@ -12,29 +14,38 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 
 /**
- * A few thousand rows of a table, drawn at random from splits that are spread over it; all the rows of a small table.
- * Columns are read when first asked for, always at the same rows, and kept. Thread-safe.
+ * Some thousand rows of a table, drawn at random from splits that are spread over it; all the rows of a small table.
+ * Columns are read when first asked for, always at the same rows, and kept, as is what was worked out from them.
+ * Thread-safe.
  */
 public final class TableSample {
-    /** Enough to tell a share of 1% to within a sixth of itself. */
-    private static final int ROWS = 4096;
+    /** Enough to see some sixty repeats in a column of two million values, and so to count those to within an eighth. */
+    private static final int ROWS = 16_384;
     /** Each split costs a pass over its pages. */
     private static final int MAX_SPLITS = 4;
+    /** A compressed text file is one split, however long. */
+    private static final int MAX_ROWS_PER_SPLIT = 1 << 17;
 
     private static final int WINDOW_ROWS = 8192;
+    /** Many more filters than one workload repeats. */
+    private static final int MAX_REMEMBERED_SHARES = 256;
 
     private final TableSource source;
     private final Map<Integer, Vector> columns = new HashMap<>();
+    private final Map<Integer, ValueCounts> counts = new HashMap<>();
+    private final Map<Expression, Double> shares = new HashMap<>();
     private int size = -1;
+    private long rowsSeen;
 
     public TableSample(TableSource source) {
         this.source = source;
     }
 
-    /** The sampled rows of the given fields. */
+    /** The sampled rows of the given fields, in the table's order. */
     public synchronized Batch read(List<Integer> fields) {
         List<Integer> missing = fields.stream().distinct().filter(field -> !columns.containsKey(field)).toList();
         if (!missing.isEmpty() || size < 0) {
@@ -43,31 +54,80 @@ public final class TableSample {
         return Batch.of(size, fields.stream().map(field -> requireNonNull(columns.get(field))).toList());
     }
 
+    /** How often the values of a field repeat. */
+    public synchronized ValueCounts counts(int field) {
+        return counts.computeIfAbsent(field, unused -> {
+            Vector values = read(List.of(field)).column(0);
+            return ValueCounts.of(source.fields().get(field).type(), values, (double) rowsSeen / Math.max(1, source.rowCount()));
+        });
+    }
+
+    /** The share of the rows that meet a condition, which {@code measure} gives the first time that it is asked for. */
+    public synchronized double share(Expression condition, DoubleSupplier measure) {
+        if (shares.size() > MAX_REMEMBERED_SHARES) {
+            shares.clear();
+        }
+        return shares.computeIfAbsent(condition, unused -> measure.getAsDouble());
+    }
+
     private void load(List<Integer> fields) {
         List<Split> splits = spread(source.splits());
-        double share = (double) ROWS / Math.max(1, splits.stream().mapToLong(Split::rowCount).sum());
+        long candidates = splits.stream().mapToLong(split -> Math.min(split.rowCount(), MAX_ROWS_PER_SPLIT)).sum();
+        double share = (double) ROWS / Math.max(1, candidates);
         List<VectorBuilder> builders =
                 fields.stream().map(field -> VectorBuilder.of(source.fields().get(field).type(), 0)).toList();
-        SplittableRandom random = new SplittableRandom(0);
-        int sampled = 0;
+        Draw draw = new Draw(share, builders);
         // A sample does not grow with the data, so it stands outside the database's budget.
         Reservation buffers = new MemoryBudget(Long.MAX_VALUE).openAccount().reserve("a sample");
         try (TableReader reader = source.newReader(fields, buffers)) {
             for (Split split : splits) {
                 reader.open(split);
-                sampled += draw(reader, share, random, builders);
+                draw.from(reader);
             }
         }
-        size = sampled;
+        size = draw.drawn;
+        rowsSeen = draw.seen;
         for (int column = 0; column < fields.size(); column++) {
             columns.put(fields.get(column), builders.get(column).build());
         }
     }
 
-    private static int draw(TableReader reader, double share, SplittableRandom random, List<VectorBuilder> builders) {
-        Scratch scratch = new Scratch();
-        int drawn = 0;
-        for (int window = reader.advance(WINDOW_ROWS); window > 0; window = reader.advance(WINDOW_ROWS)) {
+    /** A table of many small splits gives more of them, since together they cost no more. */
+    private static List<Split> spread(List<? extends Split> splits) {
+        long rows = splits.stream().mapToLong(Split::rowCount).sum();
+        int count = rows <= ROWS ? Math.min(splits.size(), MAX_SPLITS * MAX_SPLITS) : Math.min(splits.size(), MAX_SPLITS);
+        return IntStream.range(0, count)
+                .<Split>mapToObj(index -> splits.get((int) ((2L * index + 1) * splits.size() / (2L * count))))
+                .toList();
+    }
+
+    /** Takes each row with the same chance. The seed is fixed, so every pass takes the same rows. */
+    private static final class Draw {
+        private final SplittableRandom random = new SplittableRandom(0);
+        private final Scratch scratch = new Scratch();
+        private final double share;
+        private final List<VectorBuilder> builders;
+        int drawn;
+        long seen;
+
+        Draw(double share, List<VectorBuilder> builders) {
+            this.share = share;
+            this.builders = builders;
+        }
+
+        void from(TableReader reader) {
+            long end = seen + MAX_ROWS_PER_SPLIT;
+            // A split's row count may be too low an estimate; the sample must still fit in one batch.
+            while (seen < end && drawn + WINDOW_ROWS <= Rows.MAX_BATCH_SIZE) {
+                int window = reader.advance((int) Math.min(WINDOW_ROWS, end - seen));
+                if (window == 0) {
+                    return;
+                }
+                fromWindow(reader, window);
+            }
+        }
+
+        private void fromWindow(TableReader reader, int window) {
             scratch.reset();
             int[] rows = scratch.ints(window);
             int count = 0;
@@ -79,14 +139,7 @@ public final class TableSample {
                 builders.get(column).append(reader.read(column, rows, count, scratch));
             }
             drawn += count;
+            seen += window;
         }
-        return drawn;
-    }
-
-    private static List<Split> spread(List<? extends Split> splits) {
-        int count = Math.min(MAX_SPLITS, splits.size());
-        return IntStream.range(0, count)
-                .<Split>mapToObj(index -> splits.get((int) ((2L * index + 1) * splits.size() / (2L * count))))
-                .toList();
     }
 }

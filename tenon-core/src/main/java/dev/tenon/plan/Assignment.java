@@ -9,4 +9,9 @@ public record Assignment(Column column, Expression value) implements Serializabl
     public static Assignment keep(Column column) {
         return new Assignment(column, column);
     }
+
+    /** Whether the column begins here, rather than passing through. */
+    public boolean isNew() {
+        return !column.equals(value);
+    }
 }

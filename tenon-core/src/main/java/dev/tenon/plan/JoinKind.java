@@ -36,6 +36,20 @@ public enum JoinKind {
         return this == RIGHT || this == FULL || this == RIGHT_ANTI;
     }
 
+    /** Whether some rows have NULLs in place of a left row. */
+    public boolean padsLeft() {
+        return this == RIGHT || this == FULL;
+    }
+
+    public boolean padsRight() {
+        return this == LEFT || this == FULL || this == SINGLE;
+    }
+
+    /** Whether every row of one side, or of both, is in the result. */
+    public boolean keepsAllRowsOfOneSide() {
+        return padsLeft() || padsRight() || this == MARK;
+    }
+
     /** The kind that gives the same rows with the inputs swapped, if there is one. */
     public Optional<JoinKind> mirrored() {
         return switch (this) {

@@ -37,6 +37,9 @@ public sealed interface LogicalPlan {
         }
     }
 
+    /** Gives each input row once per list of expressions. A column that every list passes through keeps its id. */
+    record Expand(LogicalPlan input, List<Column> columns, List<List<Expression>> projections) implements LogicalPlan {}
+
     /** Only a mark join has a mark. {@code fixedOrder} is STRAIGHT_JOIN: the inputs stay as written. */
     record Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark, boolean fixedOrder)
             implements LogicalPlan {

@@ -10,6 +10,11 @@ import java.util.List;
 public sealed interface WindowCall extends Serializable {
     Column column();
 
+    /** All that the call evaluates. */
+    default List<Expression> expressions() {
+        return this instanceof Aggregating over ? over.aggregate().expressions() : ((Ranking) this).arguments();
+    }
+
     record Ranking(Column column, RankingFunction function, List<Expression> arguments) implements WindowCall {}
 
     record Aggregating(AggregateCall aggregate, Frame frame) implements WindowCall {

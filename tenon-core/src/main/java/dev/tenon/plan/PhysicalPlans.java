@@ -1,0 +1,90 @@
+package dev.tenon.plan;
+
+import dev.tenon.expression.Expression;
+import dev.tenon.plan.PhysicalPlan.Aggregate;
+import dev.tenon.plan.PhysicalPlan.Expand;
+import dev.tenon.plan.PhysicalPlan.Filter;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Limit;
+import dev.tenon.plan.PhysicalPlan.Project;
+import dev.tenon.plan.PhysicalPlan.Sort;
+import dev.tenon.plan.PhysicalPlan.UnionAll;
+import dev.tenon.plan.PhysicalPlan.Window;
+import dev.tenon.plan.PhysicalPlan.With;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Walks physical plans. */
+public final class PhysicalPlans {
+    private PhysicalPlans() {}
+
+    /** A join's probe side comes before its build side, and a definition before the body that reads it. */
+    public static List<PhysicalPlan> inputs(PhysicalPlan plan) {
+        if (plan instanceof Join join) {
+            return List.of(join.probe(), join.build());
+        } else if (plan instanceof Project project) {
+            return List.of(project.input());
+        } else if (plan instanceof Filter filter) {
+            return List.of(filter.input());
+        } else if (plan instanceof Aggregate aggregate) {
+            return List.of(aggregate.input());
+        } else if (plan instanceof Sort sort) {
+            return List.of(sort.input());
+        } else if (plan instanceof Limit limit) {
+            return List.of(limit.input());
+        } else if (plan instanceof Window window) {
+            return List.of(window.input());
+        } else if (plan instanceof Expand expand) {
+            return List.of(expand.input());
+        } else if (plan instanceof With with) {
+            return List.of(with.definition(), with.body());
+        }
+        return plan instanceof UnionAll union ? union.inputs() : List.of();
+    }
+
+    /** The same node over other inputs with the same columns. */
+    public static PhysicalPlan withInputs(PhysicalPlan plan, List<PhysicalPlan> inputs) {
+        double rows = plan.rows();
+        if (plan instanceof Join join) {
+            return new Join(join.algorithm(), join.kind(), inputs.get(0), inputs.get(1), join.keys(), join.residual(), join.mark(), join.columns(), join.runtimeFilters(), join.choice(), rows);
+        } else if (plan instanceof Project project) {
+            return new Project(inputs.get(0), project.assignments(), rows);
+        } else if (plan instanceof Filter filter) {
+            return new Filter(inputs.get(0), filter.condition(), rows);
+        } else if (plan instanceof Aggregate aggregate) {
+            return new Aggregate(inputs.get(0), aggregate.keys(), aggregate.aggregates(), rows);
+        } else if (plan instanceof Sort sort) {
+            return new Sort(inputs.get(0), sort.keys(), sort.offset(), sort.count(), rows);
+        } else if (plan instanceof Limit limit) {
+            return new Limit(inputs.get(0), limit.offset(), limit.count(), rows);
+        } else if (plan instanceof Window window) {
+            return new Window(inputs.get(0), window.partition(), window.order(), window.calls(), rows);
+        } else if (plan instanceof Expand expand) {
+            return new Expand(inputs.get(0), expand.columns(), expand.projections(), rows);
+        } else if (plan instanceof With with) {
+            return new With(with.id(), with.name(), inputs.get(0), inputs.get(1), rows);
+        }
+        return plan instanceof UnionAll union ? new UnionAll(inputs, union.columns(), rows) : plan;
+    }
+
+    /** What the node computes from the rows of its inputs. */
+    public static List<Expression> expressions(PhysicalPlan plan) {
+        List<Expression> all = new ArrayList<>();
+        if (plan instanceof Join join) {
+            all.add(join.residual());
+            Optional.ofNullable(join.mark()).ifPresent(mark -> all.add(mark.test()));
+        } else if (plan instanceof Project project) {
+            project.assignments().forEach(assignment -> all.add(assignment.value()));
+        } else if (plan instanceof Filter filter) {
+            all.add(filter.condition());
+        } else if (plan instanceof Aggregate aggregate) {
+            aggregate.aggregates().forEach(call -> all.addAll(call.expressions()));
+        } else if (plan instanceof Window window) {
+            window.calls().forEach(call -> all.addAll(call.expressions()));
+        } else if (plan instanceof Expand expand) {
+            expand.projections().forEach(all::addAll);
+        }
+        return all;
+    }
+}
