@@ -47,18 +47,24 @@ public final class TableSample {
 
     /** The sampled rows of the given fields, in the table's order. */
     public synchronized Batch read(List<Integer> fields) {
-        List<Integer> missing = fields.stream().distinct().filter(field -> !columns.containsKey(field)).toList();
+        List<Integer> missing = fields.stream()
+                .distinct()
+                .filter(field -> !columns.containsKey(field))
+                .toList();
         if (!missing.isEmpty() || size < 0) {
             load(missing);
         }
-        return Batch.of(size, fields.stream().map(field -> requireNonNull(columns.get(field))).toList());
+        return Batch.of(
+                size,
+                fields.stream().map(field -> requireNonNull(columns.get(field))).toList());
     }
 
     /** How often the values of a field repeat. */
     public synchronized ValueCounts counts(int field) {
         return counts.computeIfAbsent(field, unused -> {
             Vector values = read(List.of(field)).column(0);
-            return ValueCounts.of(source.fields().get(field).type(), values, (double) rowsSeen / Math.max(1, source.rowCount()));
+            return ValueCounts.of(
+                    source.fields().get(field).type(), values, (double) rowsSeen / Math.max(1, source.rowCount()));
         });
     }
 
@@ -72,10 +78,13 @@ public final class TableSample {
 
     private void load(List<Integer> fields) {
         List<Split> splits = spread(source.splits());
-        long candidates = splits.stream().mapToLong(split -> Math.min(split.rowCount(), MAX_ROWS_PER_SPLIT)).sum();
+        long candidates = splits.stream()
+                .mapToLong(split -> Math.min(split.rowCount(), MAX_ROWS_PER_SPLIT))
+                .sum();
         double share = (double) ROWS / Math.max(1, candidates);
-        List<VectorBuilder> builders =
-                fields.stream().map(field -> VectorBuilder.of(source.fields().get(field).type(), 0)).toList();
+        List<VectorBuilder> builders = fields.stream()
+                .map(field -> VectorBuilder.of(source.fields().get(field).type(), 0))
+                .toList();
         Draw draw = new Draw(share, builders);
         // A sample does not grow with the data, so it stands outside the database's budget.
         Reservation buffers = new MemoryBudget(Long.MAX_VALUE).openAccount().reserve("a sample");
@@ -95,7 +104,8 @@ public final class TableSample {
     /** A table of many small splits gives more of them, since together they cost no more. */
     private static List<Split> spread(List<? extends Split> splits) {
         long rows = splits.stream().mapToLong(Split::rowCount).sum();
-        int count = rows <= ROWS ? Math.min(splits.size(), MAX_SPLITS * MAX_SPLITS) : Math.min(splits.size(), MAX_SPLITS);
+        int count =
+                rows <= ROWS ? Math.min(splits.size(), MAX_SPLITS * MAX_SPLITS) : Math.min(splits.size(), MAX_SPLITS);
         return IntStream.range(0, count)
                 .<Split>mapToObj(index -> splits.get((int) ((2L * index + 1) * splits.size() / (2L * count))))
                 .toList();

@@ -65,7 +65,8 @@ public record ValueCounts(int rows, int values, int distinct, int once, int twic
     public double distinctIn(double tableRows) {
         double represented = clustered ? coverage : 1;
         double sampled = rows / Math.max(1, tableRows * represented);
-        double unseen = once == 0 || sampled >= 1 ? 0 : (double) once * once / (2.0 * twice + once * sampled / (1 - sampled));
+        double unseen =
+                once == 0 || sampled >= 1 ? 0 : (double) once * once / (2.0 * twice + once * sampled / (1 - sampled));
         return Math.max(1, (distinct + unseen) / represented);
     }
 
@@ -76,7 +77,12 @@ public record ValueCounts(int rows, int values, int distinct, int once, int twic
         }
         int size = vector.size();
         long[] values = longs.values();
-        long highestEarly = IntStream.range(0, size / PARTS).filter(row -> !vector.isNull(row)).mapToLong(row -> values[row]).max().orElse(Long.MAX_VALUE);
-        return IntStream.range(size - size / PARTS, size).allMatch(row -> vector.isNull(row) || values[row] > highestEarly);
+        long highestEarly = IntStream.range(0, size / PARTS)
+                .filter(row -> !vector.isNull(row))
+                .mapToLong(row -> values[row])
+                .max()
+                .orElse(Long.MAX_VALUE);
+        return IntStream.range(size - size / PARTS, size)
+                .allMatch(row -> vector.isNull(row) || values[row] > highestEarly);
     }
 }

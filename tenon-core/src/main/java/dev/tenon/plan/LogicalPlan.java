@@ -41,7 +41,13 @@ public sealed interface LogicalPlan {
     record Expand(LogicalPlan input, List<Column> columns, List<List<Expression>> projections) implements LogicalPlan {}
 
     /** Only a mark join has a mark. {@code fixedOrder} is STRAIGHT_JOIN: the inputs stay as written. */
-    record Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark, boolean fixedOrder)
+    record Join(
+            JoinKind kind,
+            LogicalPlan left,
+            LogicalPlan right,
+            Expression condition,
+            @Nullable Mark mark,
+            boolean fixedOrder)
             implements LogicalPlan {
         public Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition) {
             this(kind, left, right, condition, null, false);
@@ -57,8 +63,12 @@ public sealed interface LogicalPlan {
      * A join whose right side may name the columns of its left: a subquery or LATERAL. The kind is inner, left, left
      * semi, left anti, mark or single.
      */
-    record DependentJoin(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark)
-            implements LogicalPlan {
+    record DependentJoin(
+            JoinKind kind,
+            LogicalPlan left,
+            LogicalPlan right,
+            Expression condition,
+            @Nullable Mark mark) implements LogicalPlan {
         @Override
         public List<Column> columns() {
             return joinColumns(kind, left, right, mark);
@@ -69,7 +79,8 @@ public sealed interface LogicalPlan {
     record Aggregate(LogicalPlan input, List<Column> keys, List<AggregateCall> aggregates) implements LogicalPlan {
         @Override
         public List<Column> columns() {
-            return Stream.concat(keys.stream(), aggregates.stream().map(AggregateCall::column)).toList();
+            return Stream.concat(keys.stream(), aggregates.stream().map(AggregateCall::column))
+                    .toList();
         }
     }
 
@@ -78,7 +89,8 @@ public sealed interface LogicalPlan {
             implements LogicalPlan {
         @Override
         public List<Column> columns() {
-            return Stream.concat(input.columns().stream(), calls.stream().map(WindowCall::column)).toList();
+            return Stream.concat(input.columns().stream(), calls.stream().map(WindowCall::column))
+                    .toList();
         }
     }
 

@@ -72,7 +72,7 @@ public final class LogicalPlans {
             Optional.ofNullable(join.mark()).ifPresent(mark -> all.add(mark.test()));
         } else if (plan instanceof DependentJoin join) {
             all.add(join.condition());
- Optional.ofNullable(join.mark()).ifPresent(mark -> all.add(mark.test()));
+            Optional.ofNullable(join.mark()).ifPresent(mark -> all.add(mark.test()));
         } else if (plan instanceof Aggregate aggregate) {
             all.addAll(aggregate.keys());
             aggregate.aggregates().forEach(call -> all.addAll(call.expressions()));
@@ -93,7 +93,10 @@ public final class LogicalPlans {
     /** The columns that begin at this node. */
     public static List<Column> columnsMadeBy(LogicalPlan plan) {
         if (plan instanceof Project project) {
-            return project.assignments().stream().filter(Assignment::isNew).map(Assignment::column).toList();
+            return project.assignments().stream()
+                    .filter(Assignment::isNew)
+                    .map(Assignment::column)
+                    .toList();
         } else if (plan instanceof Join join) {
             return join.mark() == null ? List.of() : List.of(join.mark().column());
         } else if (plan instanceof DependentJoin join) {
@@ -104,7 +107,9 @@ public final class LogicalPlans {
             return window.calls().stream().map(WindowCall::column).toList();
         } else if (plan instanceof Expand expand) {
             List<Column> passed = expand.input().columns();
-            return expand.columns().stream().filter(column -> !passed.contains(column)).toList();
+            return expand.columns().stream()
+                    .filter(column -> !passed.contains(column))
+                    .toList();
         }
         return plan instanceof SetOperation || inputs(plan).isEmpty() ? plan.columns() : List.of();
     }

@@ -83,7 +83,8 @@ public sealed interface PhysicalPlan extends Serializable {
             implements PhysicalPlan {
         @Override
         public List<Column> columns() {
-            return Stream.concat(keys.stream(), aggregates.stream().map(AggregateCall::column)).toList();
+            return Stream.concat(keys.stream(), aggregates.stream().map(AggregateCall::column))
+                    .toList();
         }
     }
 
@@ -92,7 +93,8 @@ public sealed interface PhysicalPlan extends Serializable {
             implements PhysicalPlan {
         @Override
         public List<Column> columns() {
-            return Stream.concat(input.columns().stream(), calls.stream().map(WindowCall::column)).toList();
+            return Stream.concat(input.columns().stream(), calls.stream().map(WindowCall::column))
+                    .toList();
         }
     }
 

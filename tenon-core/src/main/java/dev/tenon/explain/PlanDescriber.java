@@ -1,0 +1,202 @@
+package dev.tenon.explain;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.ExpressionPrinter;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinKey.NullRule;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.Mark;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Aggregate;
+import dev.tenon.plan.PhysicalPlan.Expand;
+import dev.tenon.plan.PhysicalPlan.Filter;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Limit;
+import dev.tenon.plan.PhysicalPlan.Project;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlan.SharedScan;
+import dev.tenon.plan.PhysicalPlan.Sort;
+import dev.tenon.plan.PhysicalPlan.Values;
+import dev.tenon.plan.PhysicalPlan.Window;
+import dev.tenon.plan.PhysicalPlan.With;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.SortKey;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.profile.QueryProfile;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a physical plan into words. A projection that only drops or reorders columns does no work, and is left out. */
+final class PlanDescriber {
+    private final ColumnNames names;
+    private final @Nullable QueryProfile profile;
+    /** Runtime filters are numbered from 1, in the order in which they are shown. */
+    private final Map<Integer, Integer> filterNumbers = new HashMap<>();
+
+    private PlanDescriber(PhysicalPlan plan, @Nullable QueryProfile profile) {
+        this.names = new ColumnNames(plan);
+        this.profile = profile;
+    }
+
+    static Step describe(PhysicalPlan plan, @Nullable QueryProfile profile) {
+        return new PlanDescriber(plan, profile).step(plan);
+    }
+
+    private Step step(PhysicalPlan node) {
+        Map<String, List<String>> details = details(node);
+        details.values().removeIf(List::isEmpty);
+        if (node instanceof Project project && details.isEmpty()) {
+            return step(project.input());
+        }
+        return new Step(
+                operator(node),
+                subject(node),
+                node.rows(),
+                details,
+                node instanceof Join join ? join.choice() : null,
+                profile == null ? Map.of() : profile.of(node).counters(),
+                PhysicalPlans.inputs(node).stream().map(this::step).toList());
+    }
+
+    private static String operator(PhysicalPlan node) {
+        if (node instanceof Join join) {
+            return (join.algorithm() + " JOIN " + join.kind()).replace('_', ' ');
+        } else if (node instanceof Sort sort && sort.count() != LogicalPlan.Limit.ALL) {
+            return "TOP N";
+        }
+        return node.getClass()
+                .getSimpleName()
+                .replaceAll("(?<=.)(?=\\p{Upper})", " ")
+                .toUpperCase(Locale.ROOT);
+    }
+
+    private static String subject(PhysicalPlan node) {
+        if (node instanceof Scan scan) {
+            String table = scan.source().name();
+            return table.equals(scan.alias()) ? table : table + " AS " + scan.alias();
+        } else if (node instanceof SharedScan scan) {
+            return scan.alias();
+        }
+        return node instanceof With with ? with.name() : "";
+    }
+
+    private Map<String, List<String>> details(PhysicalPlan node) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        if (node instanceof Scan scan) {
+            details.put("columns", each(scan.columns(), Column::name));
+            details.put("filters", each(scan.filters(), this::text));
+            details.put("runtime filters", each(scan.runtimeFilters(), filter -> runtimeFilter(filter, " on ")));
+        } else if (node instanceof Join join) {
+            details.put("keys", each(join.keys(), this::key));
+            details.put("residual", each(conjuncts(join.residual()), this::text));
+            details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
+            details.put("runtime filters", each(join.runtimeFilters(), filter -> runtimeFilter(filter, " from ")));
+        } else if (node instanceof Filter filter) {
+            details.put("filters", each(conjuncts(filter.condition()), this::text));
+        } else if (node instanceof Project project) {
+            details.put(
+                    "computes",
+                    project.assignments().stream()
+                            .filter(PlanDescriber::isWorthShowing)
+                            .map(assignment -> named(assignment.column(), text(assignment.value())))
+                            .toList());
+        } else if (node instanceof Expand expand) {
+            details.put("copies", each(expand.projections(), row -> "(" + list(row) + ")"));
+        } else if (node instanceof Aggregate aggregate) {
+            details.put("keys", each(aggregate.keys(), this::text));
+            details.put("computes", each(aggregate.aggregates(), call -> named(call.column(), aggregate(call))));
+        } else if (node instanceof Window window) {
+            details.put("partition", each(window.partition(), this::text));
+            details.put("order", each(window.order(), this::sortKey));
+            details.put("computes", each(window.calls(), call -> named(call.column(), windowCall(call))));
+        } else if (node instanceof Sort sort) {
+            details.put("order", each(sort.keys(), this::sortKey));
+            addBounds(details, sort.offset(), sort.count());
+        } else if (node instanceof Limit limit) {
+            addBounds(details, limit.offset(), limit.count());
+        } else if (node instanceof Values || node instanceof SharedScan) {
+            details.put("columns", each(node.columns(), Column::name));
+        }
+        return details;
+    }
+
+    private static boolean isWorthShowing(Assignment assignment) {
+        return !(assignment.value() instanceof Column source
+                && source.name().equals(assignment.column().name()));
+    }
+
+    private static void addBounds(Map<String, List<String>> details, long offset, long count) {
+        details.put("limit", count == LogicalPlan.Limit.ALL ? List.of() : List.of(Long.toString(count)));
+        details.put("offset", offset == 0 ? List.of() : List.of(Long.toString(offset)));
+    }
+
+    private String key(JoinKey key) {
+        String operator = key.nulls() == NullRule.MATCHES_NULL ? " IS NOT DISTINCT FROM " : " = ";
+        return text(key.probe())
+                + operator
+                + text(key.build())
+                + (key.nulls() == NullRule.UNKNOWN ? " (null-aware)" : "");
+    }
+
+    private String mark(Mark mark) {
+        return text(mark.column()) + (mark.test().equals(Literal.TRUE) ? "" : " if " + text(mark.test()));
+    }
+
+    private String runtimeFilter(RuntimeFilter filter, String relation) {
+        filterNumbers.putIfAbsent(filter.id(), filterNumbers.size() + 1);
+        return "#" + filterNumbers.get(filter.id()) + relation + text(filter.column());
+    }
+
+    private String aggregate(AggregateCall call) {
+        String applied =
+                call.function().sqlName() + "(" + (call.arguments().isEmpty() ? "*" : list(call.arguments())) + ")";
+        return call.filter().equals(Literal.TRUE) ? applied : applied + " FILTER (" + text(call.filter()) + ")";
+    }
+
+    private String windowCall(WindowCall call) {
+        if (call instanceof WindowCall.Aggregating over) {
+            return aggregate(over.aggregate())
+                    + switch (over.frame()) {
+                        case THROUGH_ROW -> " up to the row";
+                        case THROUGH_PEERS -> " up to the row's last tie";
+                        case WHOLE_PARTITION -> "";
+                    };
+        }
+        WindowCall.Ranking ranking = (WindowCall.Ranking) call;
+        return ranking.function().sqlName() + "(" + list(ranking.arguments()) + ")";
+    }
+
+    private String sortKey(SortKey key) {
+        return text(key.column()) + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : "");
+    }
+
+    /** A column that is named after its value needs no second mention. */
+    private String named(Column column, String value) {
+        return column.name().equals(value) || column.name().contains("(") ? value : value + " AS " + column.name();
+    }
+
+    private String list(List<Expression> expressions) {
+        return String.join(", ", each(expressions, this::text));
+    }
+
+    private String text(Expression expression) {
+        return ExpressionPrinter.print(expression, names::of);
+    }
+
+    private static <T> List<String> each(List<T> items, Function<T, String> show) {
+        return items.stream().map(show).toList();
+    }
+}

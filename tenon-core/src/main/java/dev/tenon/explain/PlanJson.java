@@ -1,0 +1,96 @@
+package dev.tenon.explain;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import dev.tenon.plan.Choice;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.QueryProfile;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a plan as one JSON object per operator, with the same facts as {@link PlanText}. Names are in snake case. */
+public final class PlanJson {
+    /** A plan is as deep as its query, which the parser has already limited. */
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamWriteConstraints(StreamWriteConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private PlanJson() {}
+
+    /** The plan; with a profile, also what each operator really did. */
+    public static String render(PhysicalPlan plan, @Nullable QueryProfile profile) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = FACTORY.createGenerator(text).useDefaultPrettyPrinter()) {
+            write(PlanDescriber.describe(plan, profile), json);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return text.toString();
+    }
+
+    private static void write(Step step, JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("operator", step.operator());
+        if (!step.subject().isEmpty()) {
+            json.writeStringField("table", step.subject());
+        }
+        json.writeNumberField("estimated_rows", Math.round(step.estimatedRows()));
+        for (Map.Entry<String, List<String>> detail : step.details().entrySet()) {
+            json.writeFieldName(name(detail.getKey()));
+            json.writeArray(
+                    detail.getValue().toArray(String[]::new),
+                    0,
+                    detail.getValue().size());
+        }
+        if (step.choice() != null) {
+            write(step.choice(), json);
+        }
+        if (!step.counters().isEmpty()) {
+            json.writeObjectFieldStart("actual");
+            for (Map.Entry<Counter, Long> counter : step.counters().entrySet()) {
+                json.writeNumberField(name(counter.getKey()), counter.getValue());
+            }
+            json.writeEndObject();
+        }
+        json.writeArrayFieldStart("inputs");
+        for (Step input : step.inputs()) {
+            write(input, json);
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private static void write(Choice choice, JsonGenerator json) throws IOException {
+        json.writeStringField("reason", choice.reason());
+        json.writeNumberField("cost", Math.round(choice.cost()));
+        json.writeArrayFieldStart("rejected");
+        for (Choice.Rival rival : choice.rejected()) {
+            json.writeStartObject();
+            json.writeStringField("description", rival.description());
+            json.writeNumberField("cost", Math.round(rival.cost()));
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static String name(Counter counter) {
+        return name(counter.label())
+                + switch (counter.unit()) {
+                    case COUNT -> "";
+                    case NANOSECONDS -> "_nanoseconds";
+                    case BYTES -> "_bytes";
+                };
+    }
+
+    private static String name(String label) {
+        return label.replace(' ', '_');
+    }
+}

@@ -1,0 +1,93 @@
+package dev.tenon.optimize;
+
+import dev.tenon.error.Cancellation;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.function.Environment;
+import dev.tenon.optimize.join.NullSafeToPlainEquality;
+import dev.tenon.optimize.join.OuterToInnerJoin;
+import dev.tenon.optimize.join.PredicatePushdown;
+import dev.tenon.optimize.join.RuntimeFilterPlacement;
+import dev.tenon.optimize.join.SingleToLeftJoin;
+import dev.tenon.optimize.join.Unnesting;
+import dev.tenon.optimize.rewrite.InlineWith;
+import dev.tenon.optimize.rewrite.LowerDistinctAggregates;
+import dev.tenon.optimize.rewrite.LowerSetOperations;
+import dev.tenon.optimize.rewrite.PropagateEmptyRelations;
+import dev.tenon.optimize.rewrite.PruneColumns;
+import dev.tenon.optimize.rewrite.PushLimitThroughProjections;
+import dev.tenon.optimize.rewrite.SimplifyExpressions;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.PlanCheck;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * Plans one statement: rewrites its logical plan by the {@link #passes}, makes the physical choices by cost, and places
+ * runtime filters. The same plan, settings and data always give the same result.
+ */
+public final class Optimizer {
+    private final Settings settings;
+    private final Environment environment;
+    private final ColumnFactory columns;
+    private final Cancellation cancellation;
+
+    /** A pure rewrite. The physical planner cannot do without one that is {@code required}. */
+    private record Pass(String name, boolean required, UnaryOperator<LogicalPlan> rewrite) {}
+
+    public Optimizer(Settings settings, Environment environment, ColumnFactory columns, Cancellation cancellation) {
+        this.settings = settings;
+        this.environment = environment;
+        this.columns = columns;
+        this.cancellation = cancellation;
+    }
+
+    /** A plan with the same columns in the same order. */
+    public PhysicalPlan plan(LogicalPlan query) {
+        LogicalPlan plan = checked(query, "binding");
+        for (Pass pass : passes()) {
+            cancellation.check();
+            if (pass.required() || settings.get(Setting.ENABLE_OPTIMIZER)) {
+                plan = checked(Nodes.select(pass.rewrite().apply(plan), query.columns()), pass.name());
+            }
+        }
+        PhysicalPlan physical = new PhysicalPlanner(settings, environment, columns, cancellation).plan(plan);
+        return RuntimeFilterPlacement.isEnabled(settings)
+                ? new RuntimeFilterPlacement(columns).apply(physical)
+                : physical;
+    }
+
+    private List<Pass> passes() {
+        Pass inline = new Pass("inlining WITH", true, InlineWith::apply);
+        Pass simplify = new Pass("simplifying expressions", false, new SimplifyExpressions(environment)::apply);
+        Pass prune = new Pass("pruning columns", false, PruneColumns::apply);
+        Pass pushDown = new Pass("predicate pushdown", false, PredicatePushdown::apply);
+        return List.of(
+                inline,
+                new Pass("lowering set operations", true, new LowerSetOperations(columns)::apply),
+                simplify,
+                prune,
+                // Before unnesting, so that a subquery's domain is taken from the joined and filtered outer rows.
+                pushDown,
+                new Pass("unnesting", true, new Unnesting(columns, cancellation)::apply),
+                new Pass("single to left join", false, SingleToLeftJoin::apply),
+                new Pass("null-safe to plain equality", false, NullSafeToPlainEquality::apply),
+                new Pass("outer to inner join", false, OuterToInnerJoin::apply),
+                pushDown,
+                // A condition that was pushed through a projection may have met constants.
+                simplify,
+                new Pass("propagating empty relations", false, PropagateEmptyRelations::apply),
+                inline,
+                prune,
+                new Pass("lowering DISTINCT aggregates", true, new LowerDistinctAggregates(columns)::apply),
+                new Pass("limit pushdown", false, PushLimitThroughProjections::apply));
+    }
+
+    private static LogicalPlan checked(LogicalPlan plan, String step) {
+        assert PlanCheck.faults(plan).isEmpty() : "After " + step + ": " + PlanCheck.faults(plan);
+        return plan;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tenon.optimize.estimate;
+
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.type.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A guess at the values of one column.
+ *
+ * @param distinct how many values occur, NULL aside
+ * @param domain how many values those are drawn from. A filter on another column lowers {@code distinct} but not this,
+ *     which is why two filtered tables share only some of their keys.
+ * @param min the least value as a number, or NaN when unknown; likewise {@code max}
+ * @param origins the scans that have this column or one that a join made equal to it
+ */
+public record ColumnEstimate(
+        double distinct, double domain, double nullShare, double min, double max, List<Origin> origins) {
+    /** One scan of a table, which has no more combinations of values than rows. */
+    public record Origin(int id, double rows) {}
+
+    /** A column of which nothing is known but its number of values. */
+    static ColumnEstimate of(double distinct) {
+        return new ColumnEstimate(Math.max(1, distinct), Math.max(1, distinct), 0, Double.NaN, Double.NaN, List.of());
+    }
+
+    /** A value as a point on a line, or NaN for a type that has no such thing. */
+    static double position(Type type, @Nullable Object value) {
+        if (value == null) {
+            return Double.NaN;
+        } else if (type.storage() == Storage.LONG) {
+            return (double) Values.toLong(type, value);
+        }
+        return value instanceof Number number ? number.doubleValue() : Double.NaN;
+    }
+
+    /** The column when a random share of its {@code rows} is left. A value goes only when all its rows do. */
+    public ColumnEstimate thinned(double rows, double share) {
+        if (share >= 1) {
+            return this;
+        }
+        double rowsPerValue = Math.max(1, rows * (1 - nullShare) / distinct);
+        return withDistinct(distinct * -Math.expm1(rowsPerValue * Math.log1p(-share)));
+    }
+
+    ColumnEstimate withDistinct(double count) {
+        return new ColumnEstimate(Math.max(1, count), domain, nullShare, min, max, origins);
+    }
+
+    ColumnEstimate withNullShare(double share) {
+        return new ColumnEstimate(distinct, domain, share, min, max, origins);
+    }
+
+    /** The share of the other column's values that this one has too. The smaller domain is taken to lie in the larger. */
+    public double covers(ColumnEstimate other) {
+        return Math.min(1, distinct / Math.max(domain, other.domain));
+    }
+
+    /** The values that both columns have. */
+    ColumnEstimate intersect(ColumnEstimate other) {
+        return new ColumnEstimate(
+                Math.max(1, distinct * other.covers(this)),
+                Math.min(domain, other.domain),
+                0,
+                min,
+                max,
+                Lists.union(origins, other.origins));
+    }
+}

@@ -1,0 +1,89 @@
+package dev.tenon.optimize.estimate;
+
+import static dev.tenon.expression.Expressions.columnsOf;
+
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.type.Type;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A guess at the result of a plan. Its columns are worked out only when asked for, so a table is sampled only for the
+ * columns on which a choice hangs.
+ */
+public final class Estimate {
+    /** Keeps the product of many large tables, and the costs made from it, finite. */
+    private static final double MAX_ROWS = 1e100;
+
+    private final double rows;
+    private final Function<Column, Optional<ColumnEstimate>> source;
+    private final Map<Column, Optional<ColumnEstimate>> columns = new HashMap<>();
+
+    /** No estimate is below one row: a wrong zero would make everything above it look free. */
+    Estimate(double rows, Function<Column, Optional<ColumnEstimate>> source) {
+        this.rows = Math.max(1, Math.min(MAX_ROWS, rows));
+        this.source = source;
+    }
+
+    public double rows() {
+        return rows;
+    }
+
+    /** The values of an expression over the plan's columns. A function is taken to keep different arguments apart. */
+    public ColumnEstimate of(Expression expression) {
+        if (expression instanceof Column column) {
+            return find(column).orElseGet(() -> ColumnEstimate.of(rows));
+        } else if (expression instanceof Cast cast
+                && cast.type().isInteger()
+                && cast.input().type().isInteger()) {
+            return of(cast.input());
+        } else if (expression.type().equals(Type.BOOLEAN)) {
+            return ColumnEstimate.of(2);
+        }
+        Set<Column> read = columnsOf(expression);
+        if (read.size() == 1) {
+            ColumnEstimate argument = of(read.iterator().next());
+            return new ColumnEstimate(
+                    argument.distinct(),
+                    argument.domain(),
+                    argument.nullShare(),
+                    Double.NaN,
+                    Double.NaN,
+                    argument.origins());
+        }
+        return ColumnEstimate.of(combinations(read));
+    }
+
+    /** How many combinations of these values occur. */
+    public double combinations(Collection<? extends Expression> expressions) {
+        double product = 1;
+        for (Expression expression : expressions) {
+            product *= of(expression).distinct();
+            if (product >= rows) {
+                return rows;
+            }
+        }
+        return product;
+    }
+
+    /** The same kind of rows, but this many. */
+    public Estimate resized(double count) {
+        return new Estimate(count, column -> find(column).map(values -> values.thinned(rows, count / rows)));
+    }
+
+    /** The column, unless it is another plan's or nothing is known of it. */
+    Optional<ColumnEstimate> find(Column column) {
+        Optional<ColumnEstimate> known = columns.get(column);
+        if (known == null) {
+            known = source.apply(column).map(values -> values.distinct() > rows ? values.withDistinct(rows) : values);
+            columns.put(column, known);
+        }
+        return known;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tenon.optimize.estimate;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.WindowCall;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Estimates the nodes that are neither scans nor joins from their inputs. */
+public final class Estimates {
+    private Estimates() {}
+
+    /** Rows of which only the number is known. */
+    public static Estimate rows(double count) {
+        return new Estimate(count, column -> Optional.empty());
+    }
+
+    public static Estimate filter(Estimate input, List<Expression> conditions) {
+        return conditions.isEmpty() ? input : filter(input, conditions, Selectivity.of(conditions, input));
+    }
+
+    static Estimate filter(Estimate input, List<Expression> conditions, double share) {
+        return new Estimate(
+                input.rows() * share,
+                column -> input.find(column).map(known -> Selectivity.restrict(column, conditions, input, share)));
+    }
+
+    public static Estimate project(Estimate input, List<Assignment> assignments) {
+        Map<Column, Expression> definitions = Nodes.definitions(assignments);
+        return new Estimate(
+                input.rows(),
+                column -> Optional.ofNullable(definitions.get(column)).map(input::of));
+    }
+
+    public static Estimate aggregate(Estimate input, List<Column> keys) {
+        return new Estimate(
+                input.combinations(keys), column -> keys.contains(column) ? input.find(column) : Optional.empty());
+    }
+
+    /** A ranking has as many values as a partition has rows. */
+    public static Estimate window(Estimate input, List<Column> partition, List<WindowCall> calls) {
+        List<Column> ranks = Lists.map(Lists.filter(calls, WindowCall.Ranking.class::isInstance), WindowCall::column);
+        return new Estimate(input.rows(), column -> {
+            if (!ranks.contains(column)) {
+                return input.find(column);
+            }
+            double length = input.rows() / input.combinations(partition);
+            return Optional.of(
+                    column.type().isInteger()
+                            ? new ColumnEstimate(length, length, 0, 1, length, List.of())
+                            : ColumnEstimate.of(length));
+        });
+    }
+
+    public static Estimate limit(Estimate input, long offset, long count) {
+        return input.resized(Math.min((double) count, Math.max(1, input.rows() - (double) offset)));
+    }
+
+    /** Of inputs that already have the union's columns. They are taken to hold much the same values. */
+    public static Estimate union(List<Estimate> inputs) {
+        return new Estimate(
+                inputs.stream().mapToDouble(Estimate::rows).sum(),
+                column -> inputs.stream()
+                        .flatMap(input -> input.find(column).stream())
+                        .reduce((one, other) -> new ColumnEstimate(
+                                Math.min(one.distinct() + other.distinct(), Math.max(one.domain(), other.domain())),
+                                Math.max(one.domain(), other.domain()),
+                                (one.nullShare() + other.nullShare()) / 2,
+                                Math.min(one.min(), other.min()),
+                                Math.max(one.max(), other.max()),
+                                List.of())));
+    }
+}

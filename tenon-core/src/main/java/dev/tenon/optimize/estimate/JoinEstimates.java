@@ -1,0 +1,134 @@
+package dev.tenon.optimize.estimate;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Estimates a join. Each side's keys are taken to be drawn evenly from a domain, and the smaller domain to lie within the
+ * larger, so that a pair of rows matches with a chance of one in the larger domain.
+ */
+public final class JoinEstimates {
+    /** Nobody asks for the rows without a match who expects none. */
+    private static final double MIN_UNMATCHED_SHARE = 0.05;
+
+    private final Estimate left;
+    private final Estimate right;
+    private final List<Equality> keys;
+    private final double domain;
+    private final double residualShare;
+
+    private JoinEstimates(Estimate left, Estimate right, List<Equality> keys, List<Expression> residual) {
+        this.left = left;
+        this.right = right;
+        this.keys = keys;
+        this.domain = keyDomain();
+        Estimate pairs = new Estimate(
+                left.rows() * right.rows(), column -> left.find(column).or(() -> right.find(column)));
+        this.residualShare = Selectivity.of(residual, pairs);
+    }
+
+    public static Estimate of(
+            JoinKind kind, Estimate left, Estimate right, List<Equality> keys, List<Expression> residual) {
+        if (!kind.outputsLeft()) {
+            return of(kind.mirrored().orElseThrow(), right, left, Lists.map(keys, Equality::mirrored), residual);
+        }
+        return kind == JoinKind.MARK ? left : new JoinEstimates(left, right, keys, residual).estimate(kind);
+    }
+
+    private Estimate estimate(JoinKind kind) {
+        double leftMatched = matchedShare(left, Equality::left, right, Equality::right);
+        double rightMatched = matchedShare(right, Equality::right, left, Equality::left);
+        double pairs = keyedRows(left, Equality::left) * keyedRows(right, Equality::right) / domain * residualShare;
+        double loneLeft = kind.padsRight() ? left.rows() * (1 - leftMatched) : 0;
+        double loneRight = kind.padsLeft() ? right.rows() * (1 - rightMatched) : 0;
+        double rows = switch (kind) {
+            case LEFT_SEMI -> left.rows() * leftMatched;
+            case LEFT_ANTI -> left.rows() * Math.max(MIN_UNMATCHED_SHARE, 1 - leftMatched);
+            case SINGLE -> left.rows();
+            default -> pairs + loneLeft + loneRight;
+        };
+        if (kind == JoinKind.LEFT_ANTI) {
+            return left.resized(rows);
+        }
+        boolean keysAgree = kind == JoinKind.INNER || kind == JoinKind.LEFT_SEMI;
+        return new Estimate(
+                rows,
+                column -> (keysAgree ? sharedKey(column) : Optional.<ColumnEstimate>empty())
+                        .or(() -> survivors(left, column, kind.padsRight() ? 1 : leftMatched, loneRight / rows))
+                        .or(() -> survivors(right, column, kind.padsLeft() ? 1 : rightMatched, loneLeft / rows)));
+    }
+
+    private Optional<ColumnEstimate> sharedKey(Column column) {
+        for (Equality key : keys) {
+            if (key.left().equals(column) || key.right().equals(column)) {
+                return Optional.of(left.of(key.left()).intersect(right.of(key.right())));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<ColumnEstimate> survivors(Estimate side, Column column, double share, double padded) {
+        return side.find(column)
+                .map(values -> values.thinned(side.rows(), share))
+                .map(values ->
+                        padded > 0 ? values.withNullShare(Math.min(1, Math.max(padded, values.nullShare()))) : values);
+    }
+
+    /** The share of one side's rows that have a match in the other. */
+    private double matchedShare(
+            Estimate side,
+            Function<Equality, Expression> sideKey,
+            Estimate other,
+            Function<Equality, Expression> otherKey) {
+        double otherKeys = other.combinations(Lists.map(keys, otherKey));
+        double candidates = other.rows() / otherKeys;
+        double anyPasses = residualShare >= 1 ? 1 : -Math.expm1(candidates * Math.log1p(-residualShare));
+        return keyedRows(side, sideKey) / side.rows() * Math.min(1, otherKeys / domain) * anyPasses;
+    }
+
+    /** The rows that have no NULL where it would match nothing. */
+    private double keyedRows(Estimate side, Function<Equality, Expression> operand) {
+        double rows = side.rows();
+        for (Equality key : keys) {
+            rows *= key.matchesNull() ? 1 : 1 - side.of(operand.apply(key)).nullShare();
+        }
+        return rows;
+    }
+
+    /**
+     * The number of possible keys. Several columns that one table joins to one other are rarely independent: they are most
+     * often a foreign key, which has no more values than the smaller table has rows.
+     */
+    private double keyDomain() {
+        double product = 1;
+        double largest = 1;
+        for (Equality key : keys) {
+            double values =
+                    Math.max(left.of(key.left()).domain(), right.of(key.right()).domain());
+            product *= values;
+            largest = Math.max(largest, values);
+        }
+        if (keys.size() < 2) {
+            return product;
+        }
+        double leftTable = commonTableRows(left, Equality::left);
+        double rightTable = commonTableRows(right, Equality::right);
+        boolean tableToTable = Double.isFinite(leftTable) && Double.isFinite(rightTable);
+        return tableToTable ? Math.max(largest, Math.min(product, Math.min(leftTable, rightTable))) : product;
+    }
+
+    /** The rows of the smallest table that has all of a side's keys; infinite if none has. */
+    private double commonTableRows(Estimate side, Function<Equality, Expression> operand) {
+        List<ColumnEstimate.Origin> common =
+                new ArrayList<>(side.of(operand.apply(keys.get(0))).origins());
+        keys.forEach(key -> common.retainAll(side.of(operand.apply(key)).origins()));
+        return common.stream().mapToDouble(ColumnEstimate.Origin::rows).min().orElse(Double.POSITIVE_INFINITY);
+    }
+}

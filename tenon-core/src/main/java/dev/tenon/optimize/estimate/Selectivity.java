@@ -1,0 +1,148 @@
+package dev.tenon.optimize.estimate;
+
+import static dev.tenon.expression.Expressions.columnsOf;
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.InList;
+import dev.tenon.expression.IsNull;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.Not;
+import dev.tenon.expression.Or;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.type.Storage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The share of rows that conditions keep, judged from distinct counts and ranges. Columns are taken as independent. */
+final class Selectivity {
+    /** For a condition of which nothing is known, such as a pattern or a bound on a sum. */
+    private static final double UNKNOWN = 0.25;
+
+    private Selectivity() {}
+
+    static double of(List<Expression> conditions, Estimate input) {
+        Map<Column, Span> spans = new LinkedHashMap<>();
+        double share = 1;
+        for (Expression condition : conditions) {
+            Optional<Column> bounded = boundedColumn(condition, input);
+            if (bounded.isPresent()) {
+                Column column = bounded.get();
+                spans.put(
+                        column,
+                        spans.getOrDefault(column, Span.of(input.of(column))).narrowed((Comparison) condition));
+            } else {
+                share *= of(condition, input);
+            }
+        }
+        for (Map.Entry<Column, Span> entry : spans.entrySet()) {
+            share *= entry.getValue().shareOf(input.of(entry.getKey()));
+        }
+        return share;
+    }
+
+    /** The column as those conditions leave it that read nothing else. They keep no less than {@code leastShare}. */
+    static ColumnEstimate restrict(Column column, List<Expression> conditions, Estimate input, double leastShare) {
+        ColumnEstimate before = input.of(column);
+        List<Expression> own =
+                Lists.filter(conditions, condition -> columnsOf(condition).equals(Set.of(column)));
+        double rowShare = Math.max(leastShare, of(own, input));
+        boolean dropsNulls = own.stream().anyMatch(condition -> Conditions.rejectsNulls(condition, List.of(column)));
+        double valueShare =
+                dropsNulls && before.nullShare() < 1 ? Math.min(1, rowShare / (1 - before.nullShare())) : rowShare;
+        Span span = Span.of(before);
+        for (Expression condition : own) {
+            span = boundedColumn(condition, input).isPresent() ? span.narrowed((Comparison) condition) : span;
+        }
+        ColumnEstimate after = new ColumnEstimate(
+                Math.max(1, before.distinct() * valueShare),
+                Math.max(1, before.domain() * valueShare),
+                dropsNulls ? 0 : before.nullShare(),
+                span.low(),
+                span.high(),
+                before.origins());
+        return after.thinned(input.rows() * rowShare, rowShare > 0 ? leastShare / rowShare : 1);
+    }
+
+    private static double of(Expression condition, Estimate input) {
+        if (condition instanceof Or) {
+            double missed = 1;
+            for (Expression arm : condition.children()) {
+                missed *= 1 - of(conjuncts(arm), input);
+            }
+            return 1 - missed;
+        } else if (condition instanceof Not not) {
+            return 1 - of(conjuncts(not.input()), input);
+        } else if (condition instanceof IsNull test) {
+            return input.of(test.input()).nullShare();
+        } else if (condition instanceof InList list) {
+            return Math.min(
+                    1,
+                    list.constants().size()
+                            * equalShare(list.input(), list.constants().get(0), input));
+        } else if (condition instanceof Comparison comparison) {
+            return switch (comparison.operator()) {
+                case EQUAL, NOT_DISTINCT -> equalShare(comparison.left(), comparison.right(), input);
+                case NOT_EQUAL, DISTINCT ->
+                    Math.max(UNKNOWN, 1 - equalShare(comparison.left(), comparison.right(), input));
+                default -> UNKNOWN;
+            };
+        }
+        return condition instanceof Column ? 0.5 : UNKNOWN;
+    }
+
+    private static double equalShare(Expression left, Expression right, Estimate input) {
+        ColumnEstimate one = input.of(left);
+        ColumnEstimate other = input.of(right);
+        double share = (1 - one.nullShare()) * (1 - other.nullShare()) / Math.max(one.distinct(), other.distinct());
+        // A function such as year() has far fewer values than its argument.
+        return left instanceof Call && right instanceof Literal ? Math.max(share, UNKNOWN * UNKNOWN) : share;
+    }
+
+    /** The column that the condition bounds by a constant, if its range is known. */
+    private static Optional<Column> boundedColumn(Expression condition, Estimate input) {
+        if (condition instanceof Comparison comparison
+                && comparison.operator() != comparison.operator().mirrored()
+                && comparison.left() instanceof Column column
+                && comparison.right() instanceof Literal literal) {
+            ColumnEstimate values = input.of(column);
+            double sum = values.min() + values.max() + ColumnEstimate.position(literal.type(), literal.value());
+            return Double.isFinite(sum) ? Optional.of(column) : Optional.empty();
+        }
+        return Optional.empty();
+    }
+
+    private record Span(double low, double high) {
+        static Span of(ColumnEstimate values) {
+            return new Span(values.min(), values.max());
+        }
+
+        Span narrowed(Comparison bound) {
+            Literal literal = (Literal) bound.right();
+            double position = ColumnEstimate.position(literal.type(), literal.value());
+            double step = literal.type().storage() == Storage.LONG ? 1 : 0;
+            return switch (bound.operator()) {
+                case LESS -> new Span(low, Math.min(high, position - step));
+                case LESS_OR_EQUAL -> new Span(low, Math.min(high, position));
+                case GREATER -> new Span(Math.max(low, position + step), high);
+                default -> new Span(Math.max(low, position), high);
+            };
+        }
+
+        double shareOf(ColumnEstimate values) {
+            if (low > high) {
+                return 0;
+            }
+            double whole = values.max() - values.min();
+            double share = whole > 0 ? (high - low) / whole : 1;
+            return (1 - values.nullShare()) * (share + (1 - share) / values.distinct());
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.tenon.optimize.join;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.optimize.estimate.ColumnEstimate;
+import dev.tenon.optimize.estimate.Estimate;
+import dev.tenon.optimize.tree.Equality;
+import dev.tenon.plan.Mark;
+import java.util.Collection;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cost of a join tree, in probes of a hash table that fits in the cache.
+ *
+ * <p>A join's runtime filters thin the scans beneath its probe side, and so cheapen all the work between. A tree is
+ * therefore costed from the top, carrying those filters down. That is what makes it cheap to build on a selective side
+ * and to probe with a grouped subquery.
+ */
+public final class CostModel {
+    /** Decoding one column of one row. */
+    public static final double READ_VALUE = 0.3;
+    /** Putting a row into a hash table, or starting a group, before its columns are counted. */
+    public static final double BUILD_ROW = 4;
+
+    private static final double OUTPUT_ROW = 0.5;
+    private static final double GATHER_WORD = 0.3;
+    private static final double TEST_PAIR = 0.25;
+    /** Testing a row against a runtime filter, which is far smaller than its hash table. */
+    private static final double TEST_FILTER = 0.3;
+    /** The scan switches off a filter that passes more. */
+    private static final double MAX_USEFUL_SHARE = 0.75;
+    /** The rows of a table that about fills a core's cache. */
+    private static final double CACHED_ROWS = 1 << 15;
+    /** What each doubling beyond that adds to every access. */
+    private static final double MISS_PER_DOUBLING = 0.3;
+
+    private final ToLongFunction<Column> filterReach;
+
+    /** A runtime filter that keeps {@code share} of the rows of some relations, and the filters from further up. */
+    private record Thinning(
+            long relations, double share, @Nullable Thinning next) {}
+
+    /** {@code filterReach} gives the relations whose scans a runtime filter on a column would reach. */
+    CostModel(ToLongFunction<Column> filterReach) {
+        this.filterReach = filterReach;
+    }
+
+    /** How much dearer each access to a hash table of this many rows is than to a small one. */
+    public static double cachePenalty(double rows) {
+        return rows <= CACHED_ROWS ? 1 : 1 + MISS_PER_DOUBLING * Math.log(rows / CACHED_ROWS) / Math.log(2);
+    }
+
+    /** The words that a row of these columns takes. A string is guessed at a few. */
+    public static double width(Collection<Column> columns) {
+        return columns.stream()
+                .mapToDouble(column -> switch (column.type().storage()) {
+                    case LONG, DOUBLE -> 1;
+                    case WIDE -> 2;
+                    case BYTES -> 3;
+                })
+                .sum();
+    }
+
+    double of(JoinTree tree) {
+        return cost(tree, null);
+    }
+
+    /** The tree's cost if its top join were a nested loop. */
+    double asNestedLoop(JoinTree.Node node) {
+        return of(node.probe())
+                + of(node.build())
+                + nestedLoop(
+                        node.probe().estimate().rows(), node.build().estimate().rows())
+                + output(node, 1);
+    }
+
+    private double cost(JoinTree tree, @Nullable Thinning above) {
+        double share = share(above, tree.relations(), 0);
+        if (tree instanceof JoinTree.Leaf leaf) {
+            return leaf.subplan().cost() * share + (share < 1 ? leaf.estimate().rows() * TEST_FILTER : 0);
+        }
+        JoinTree.Node node = (JoinTree.Node) tree;
+        Thinning onProbe = withFiltersOf(node, above);
+        double probeRows =
+                node.probe().estimate().rows() * share(onProbe, node.probe().relations(), 0);
+        double buildRows =
+                node.build().estimate().rows() * share(above, node.build().relations(), 0);
+        double own = hasKeys(node)
+                ? (probeRows + buildRows * (BUILD_ROW + node.build().width())) * cachePenalty(buildRows)
+                : nestedLoop(probeRows, buildRows);
+        return cost(node.probe(), onProbe) + cost(node.build(), above) + own + output(node, share);
+    }
+
+    private @Nullable Thinning withFiltersOf(JoinTree.Node node, @Nullable Thinning above) {
+        if (node.kind().keepsUnmatchedLeft()) {
+            return above;
+        }
+        Estimate build = node.build().estimate();
+        // A filter from above that thins both sides must not count again through the build keys.
+        double buildShare = share(above, node.build().relations(), node.probe().relations());
+        Thinning filters = above;
+        for (Equality key : node.condition().keys()) {
+            long reached = !key.matchesNull() && key.left() instanceof Column column
+                    ? filterReach.applyAsLong(column) & node.probe().relations()
+                    : 0;
+            if (reached != 0) {
+                ColumnEstimate probed = node.probe().estimate().of(key.left());
+                double share =
+                        build.of(key.right()).thinned(build.rows(), buildShare).covers(probed)
+                                * (1 - probed.nullShare());
+                filters = share <= MAX_USEFUL_SHARE ? new Thinning(reached, share, filters) : filters;
+            }
+        }
+        return filters;
+    }
+
+    /** What is left of some relations by the filters that reach them and do not reach {@code excluded}. */
+    private static double share(@Nullable Thinning filters, long relations, long excluded) {
+        double share = 1;
+        for (Thinning filter = filters; filter != null; filter = filter.next()) {
+            if ((filter.relations() & relations) != 0 && (filter.relations() & excluded) == 0) {
+                share *= filter.share();
+            }
+        }
+        return share;
+    }
+
+    private static boolean hasKeys(JoinTree.Node node) {
+        Mark mark = node.mark();
+        return !node.condition().keys().isEmpty()
+                || (mark != null
+                        && conjuncts(mark.test()).stream()
+                                .anyMatch(
+                                        term -> term instanceof Comparison test && test.operator() == Operator.EQUAL));
+    }
+
+    private static double nestedLoop(double probeRows, double buildRows) {
+        return probeRows * buildRows * TEST_PAIR + buildRows * BUILD_ROW;
+    }
+
+    /** The probe side's columns pass through ungathered. */
+    private static double output(JoinTree.Node node, double share) {
+        return node.joined().rows()
+                * share
+                * (OUTPUT_ROW + GATHER_WORD * node.build().width());
+    }
+}

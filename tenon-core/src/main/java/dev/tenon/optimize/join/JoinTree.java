@@ -1,0 +1,71 @@
+package dev.tenon.optimize.join;
+
+import dev.tenon.expression.Expression;
+import dev.tenon.optimize.estimate.Estimate;
+import dev.tenon.optimize.estimate.Subplan;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Mark;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One way to join some relations of a {@link JoinGraph}. */
+sealed interface JoinTree {
+    long relations();
+
+    Estimate estimate();
+
+    /** The words that each row holds for the operators above the joins. */
+    double width();
+
+    record Leaf(long relations, Subplan subplan, double width) implements JoinTree {
+        @Override
+        public Estimate estimate() {
+            return subplan.estimate();
+        }
+    }
+
+    /**
+     * @param condition with the probe side on the left
+     * @param filters what is tested after a join that is not inner
+     * @param joined the estimate before those filters
+     */
+    record Node(
+            JoinKind kind,
+            JoinTree probe,
+            JoinTree build,
+            JoinCondition condition,
+            JoinGraph.@Nullable Attachment attachment,
+            List<Expression> filters,
+            Estimate joined,
+            Estimate estimate,
+            long relations,
+            double width)
+            implements JoinTree {
+        @Nullable
+        Mark mark() {
+            return attachment == null ? null : attachment.mark();
+        }
+
+        boolean isFixed() {
+            return attachment != null && attachment.fixed();
+        }
+
+        /** The same join, building on the other side, where that is possible and allowed. */
+        Optional<Node> mirrored() {
+            return kind.mirrored()
+                    .filter(other -> !isFixed())
+                    .map(other -> new Node(
+                            other,
+                            build,
+                            probe,
+                            condition.mirrored(),
+                            attachment,
+                            filters,
+                            joined,
+                            estimate,
+                            relations,
+                            width));
+        }
+    }
+}

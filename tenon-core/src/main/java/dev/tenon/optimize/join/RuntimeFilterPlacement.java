@@ -1,0 +1,212 @@
+package dev.tenon.optimize.join;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.EquivalenceClasses;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinKey.NullRule;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Aggregate;
+import dev.tenon.plan.PhysicalPlan.Expand;
+import dev.tenon.plan.PhysicalPlan.Filter;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Project;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlan.Sort;
+import dev.tenon.plan.PhysicalPlan.UnionAll;
+import dev.tenon.plan.PhysicalPlan.Window;
+import dev.tenon.plan.PhysicalPlan.With;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.setting.RuntimeFilterMode;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Gives each hash join that drops unmatched probe rows a filter per key, and takes that to every scan beneath its probe
+ * side that it soundly reaches (sideways information passing).
+ *
+ * <pre>
+ * Join[l.part = p.id]  makes #1 of p.id
+ *   Join LEFT [l.part = x.part]
+ *     Scan l           uses #1 on l.part
+ *     Aggregate[x.part]
+ *       Scan x         uses #1 on x.part
+ *   Scan p
+ * </pre>
+ *
+ * A filter on a column may enter a node's input if that changes only output rows whose column fails the filter, for the
+ * join above drops all those. It never passes a limit, nor enters a definition that others read. A scan waits only for
+ * joins above it, so no two wait for each other.
+ */
+public final class RuntimeFilterPlacement {
+    private final ColumnFactory ids;
+
+    /**
+     * A filter on its way down.
+     *
+     * @param guarding whether it has passed something that can fail, which must then see no row that it did not before
+     */
+    private record Route(int id, Column column, boolean guarding) {
+        Route to(Column other) {
+            return new Route(id, other, guarding);
+        }
+    }
+
+    public RuntimeFilterPlacement(ColumnFactory ids) {
+        this.ids = ids;
+    }
+
+    public static boolean isEnabled(Settings settings) {
+        return settings.get(Setting.ENABLE_OPTIMIZER)
+                && settings.get(Setting.RUNTIME_FILTER_MODE) != RuntimeFilterMode.OFF;
+    }
+
+    static boolean reachesScan(PhysicalPlan plan, Column column) {
+        return plan.columns().contains(column) && reachesScan(plan, List.of(new Route(0, column, false)));
+    }
+
+    public PhysicalPlan apply(PhysicalPlan plan) {
+        return place(plan, List.of());
+    }
+
+    private static boolean reachesScan(PhysicalPlan plan, List<Route> routes) {
+        List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
+        return !routes.isEmpty()
+                && (plan instanceof Scan
+                        || IntStream.range(0, inputs.size())
+                                .anyMatch(index -> reachesScan(inputs.get(index), descend(plan, index, routes))));
+    }
+
+    private PhysicalPlan place(PhysicalPlan plan, List<Route> routes) {
+        if (plan instanceof Scan scan) {
+            List<RuntimeFilter> filters = routes.stream()
+                    .map(route -> new RuntimeFilter(route.id(), route.column()))
+                    .distinct()
+                    .toList();
+            return new Scan(
+                    scan.source(), scan.alias(), scan.columns(), scan.fields(), scan.filters(), filters, scan.rows());
+        } else if (plan instanceof Join join) {
+            return placeAtJoin(join, routes);
+        }
+        List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
+        return PhysicalPlans.withInputs(
+                plan,
+                IntStream.range(0, inputs.size())
+                        .mapToObj(index -> place(inputs.get(index), descend(plan, index, routes)))
+                        .toList());
+    }
+
+    private PhysicalPlan placeAtJoin(Join join, List<Route> routes) {
+        List<RuntimeFilter> made = new ArrayList<>();
+        List<Route> own = new ArrayList<>();
+        for (JoinKey key : join.keys()) {
+            if (!join.kind().keepsUnmatchedLeft()
+                    && key.nulls() == NullRule.NO_MATCH
+                    && reachesScan(join.probe(), key.probe())) {
+                int id = ids.nextId();
+                made.add(new RuntimeFilter(id, key.build()));
+                own.add(new Route(id, key.probe(), false));
+            }
+        }
+        return new Join(
+                join.algorithm(),
+                join.kind(),
+                place(join.probe(), Lists.concat(own, descend(join, 0, routes))),
+                place(join.build(), descend(join, 1, routes)),
+                join.keys(),
+                join.residual(),
+                join.mark(),
+                join.columns(),
+                List.copyOf(made),
+                join.choice(),
+                join.rows());
+    }
+
+    /** The routes that go on from a node's output into one of its inputs. */
+    private static List<Route> descend(PhysicalPlan node, int input, List<Route> routes) {
+        if (routes.isEmpty()) {
+            return routes;
+        }
+        boolean canFail = canFail(node);
+        Set<Route> next = new LinkedHashSet<>();
+        for (Route route : routes) {
+            Route passed = new Route(route.id(), route.column(), route.guarding() || canFail);
+            List<Column> sources = node instanceof Join join
+                    ? sourcesInJoin(join, input == 0, route)
+                    : sources(node, input, route.column());
+            sources.forEach(source -> next.add(passed.to(source)));
+        }
+        return List.copyOf(next);
+    }
+
+    private static List<Column> sources(PhysicalPlan node, int input, Column column) {
+        if (node instanceof Project project) {
+            Expression value =
+                    project.assignments().get(project.columns().indexOf(column)).value();
+            return value instanceof Column source ? List.of(source) : List.of();
+        } else if (node instanceof UnionAll union) {
+            return List.of(
+                    union.inputs().get(input).columns().get(union.columns().indexOf(column)));
+        }
+        boolean passes = node instanceof Filter
+                || (node instanceof Aggregate aggregate && aggregate.keys().contains(column))
+                || (node instanceof Window window && window.partition().contains(column))
+                || (node instanceof Expand expand && expand.input().columns().contains(column))
+                || (node instanceof Sort sort && sort.offset() == 0 && sort.count() == Long.MAX_VALUE)
+                || (node instanceof With && input == 1);
+        return passes ? List.of(column) : List.of();
+    }
+
+    /**
+     * A column of a side that is not padded may be filtered there. So may its equal on the other side, whose failing rows
+     * match only rows that fail too; but under an outer or anti join that turns those into unmatched rows.
+     */
+    private static List<Column> sourcesInJoin(Join join, boolean intoProbe, Route route) {
+        boolean ofProbe = join.probe().columns().contains(route.column());
+        if (ofProbe
+                ? join.kind().padsLeft()
+                : join.kind().padsRight() || !join.build().columns().contains(route.column())) {
+            return List.of();
+        } else if (ofProbe == intoProbe) {
+            return List.of(route.column());
+        } else if (route.guarding()
+                && (ofProbe ? join.kind().keepsUnmatchedLeft() : join.kind().keepsUnmatchedRight())) {
+            return List.of();
+        }
+        EquivalenceClasses equal = new EquivalenceClasses();
+        collectEqualities(ofProbe ? join.probe() : join.build(), equal);
+        List<Column> twins = equal.classOf(route.column());
+        return join.keys().stream()
+                .filter(key -> key.nulls() != NullRule.UNKNOWN && twins.contains(ofProbe ? key.probe() : key.build()))
+                .map(key -> intoProbe ? key.probe() : key.build())
+                .toList();
+    }
+
+    /** The columns that the inner joins at the top of a plan have made equal in all its rows. */
+    private static void collectEqualities(PhysicalPlan plan, EquivalenceClasses equal) {
+        if (plan instanceof Join join) {
+            if (join.kind() == JoinKind.INNER) {
+                join.keys().forEach(key -> equal.add(key.probe(), key.build()));
+            }
+            // A padded side's columns are all NULL together, so they stay alike.
+            PhysicalPlans.inputs(join).forEach(input -> collectEqualities(input, equal));
+        } else if (plan instanceof Filter || plan instanceof Project) {
+            collectEqualities(PhysicalPlans.inputs(plan).get(0), equal);
+        }
+    }
+
+    private static boolean canFail(PhysicalPlan node) {
+        return (node instanceof Join join && join.kind() == JoinKind.SINGLE)
+                || PhysicalPlans.expressions(node).stream().anyMatch(Conditions::needsGuard);
+    }
+}

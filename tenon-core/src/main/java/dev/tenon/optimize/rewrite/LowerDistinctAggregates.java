@@ -1,0 +1,168 @@
+package dev.tenon.optimize.rewrite;
+
+import static dev.tenon.expression.Expressions.columnsOf;
+
+import dev.tenon.expression.Case;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.Expand;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.Window;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.SortKey;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Replaces DISTINCT aggregates by two levels of grouping, of which the first removes the repeats.
+ *
+ * <pre>
+ * Aggregate[k; count(DISTINCT x), sum(y)]       Aggregate[k; count(x'), any_value(s) FILTER (plain)]
+ *   input                                  =>     Aggregate[k, x', plain; s = sum(y) FILTER (plain)]
+ *                                                   Expand[(x' = x, plain = false), (x' = NULL, plain = true)]
+ *                                                     input
+ * </pre>
+ *
+ * Each row is copied once per distinct argument, and once more for the plain aggregates; one copy needs no Expand.
+ * Aggregates skip NULLs, so the other copies do not disturb them. In a window, a DISTINCT aggregate instead sees only the
+ * first row with each value.
+ */
+public final class LowerDistinctAggregates {
+    private final ColumnFactory columns;
+
+    public LowerDistinctAggregates(ColumnFactory columns) {
+        this.columns = columns;
+    }
+
+    public LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(plan, node -> {
+            if (node instanceof Aggregate aggregate) {
+                List<AggregateCall> calls =
+                        Lists.map(aggregate.aggregates(), LowerDistinctAggregates::withoutIdleDistinct);
+                Aggregate simplified = new Aggregate(aggregate.input(), aggregate.keys(), calls);
+                return calls.stream().anyMatch(AggregateCall::distinct) ? lower(simplified) : simplified;
+            }
+            return node instanceof Window window ? lower(window) : node;
+        });
+    }
+
+    private LogicalPlan lower(Aggregate aggregate) {
+        Map<Expression, Column> arguments = new LinkedHashMap<>();
+        Column plain = columns.create("plain", Type.BOOLEAN);
+        List<AggregateCall> first = new ArrayList<>();
+        List<AggregateCall> second = new ArrayList<>();
+        List<Assignment> counts = new ArrayList<>();
+        for (AggregateCall call : aggregate.aggregates()) {
+            if (call.distinct()) {
+                Column argument = arguments.computeIfAbsent(filteredArgument(call), this::columnFor);
+                second.add(new AggregateCall(call.column(), call.function(), List.of(argument), false, Literal.TRUE));
+                continue;
+            }
+            Column partial = columns.copy(call.column());
+            Column result = call.isCount() ? columns.copy(call.column()) : call.column();
+            first.add(new AggregateCall(
+                    partial, call.function(), call.arguments(), false, Expressions.and(List.of(plain, call.filter()))));
+            second.add(new AggregateCall(result, AggregateFunction.ANY_VALUE, List.of(partial), false, plain));
+            if (call.isCount()) {
+                counts.add(new Assignment(call.column(), Nodes.zeroIfNull(result)));
+            }
+        }
+        List<Assignment> copies = Nodes.assign(List.copyOf(arguments.values()), List.copyOf(arguments.keySet()));
+        if (!first.isEmpty()) {
+            copies = Lists.concat(copies, List.of(new Assignment(plain, Literal.TRUE)));
+        }
+        Set<Column> read =
+                columnsOf(LogicalPlans.expressions(new Aggregate(aggregate.input(), aggregate.keys(), first)));
+        LogicalPlan expanded =
+                expand(aggregate.input(), Lists.filter(aggregate.input().columns(), read::contains), copies);
+        List<Column> keys = Lists.concat(aggregate.keys(), Lists.map(copies, Assignment::column));
+        LogicalPlan deduplicated = new Aggregate(expanded, keys, List.copyOf(first));
+        return Nodes.extend(new Aggregate(deduplicated, aggregate.keys(), List.copyOf(second)), counts);
+    }
+
+    /** One copy of each row per assignment, in which the other assignments' columns are NULL. */
+    private static LogicalPlan expand(LogicalPlan input, List<Column> kept, List<Assignment> copies) {
+        if (copies.size() == 1) {
+            return new Project(input, Lists.concat(Lists.map(kept, Assignment::keep), copies));
+        }
+        List<List<Expression>> projections = Lists.map(
+                copies,
+                copy -> Lists.<Expression>concat(
+                        kept,
+                        Lists.map(
+                                copies,
+                                other -> other.equals(copy)
+                                        ? other.value()
+                                        : Literal.nullOf(other.column().type()))));
+        return new Expand(input, Lists.concat(kept, Lists.map(copies, Assignment::column)), projections);
+    }
+
+    private LogicalPlan lower(Window window) {
+        LogicalPlan input = window.input();
+        List<WindowCall> others = new ArrayList<>();
+        for (WindowCall call : window.calls()) {
+            if (call instanceof WindowCall.Aggregating over && over.aggregate().distinct()) {
+                input = overFirstOccurrences(input, window, over);
+            } else {
+                others.add(call);
+            }
+        }
+        return others.isEmpty() ? input : new Window(input, window.partition(), window.order(), List.copyOf(others));
+    }
+
+    private LogicalPlan overFirstOccurrences(LogicalPlan input, Window window, WindowCall.Aggregating over) {
+        AggregateCall call = over.aggregate();
+        Expression value = filteredArgument(call);
+        Column argument = columnFor(value);
+        Column occurrence = columns.create("occurrence", Type.BIGINT);
+        LogicalPlan numbered = Nodes.numberRows(
+                Nodes.extend(input, List.of(new Assignment(argument, value))),
+                Lists.concat(window.partition(), List.of(argument)),
+                window.order(),
+                occurrence);
+        Expression isFirst = new Comparison(Operator.EQUAL, occurrence, new Literal(Type.BIGINT, 1L));
+        AggregateCall once = new AggregateCall(call.column(), call.function(), List.of(argument), false, isFirst);
+        // A frame that ends among tied rows must meet a value's first occurrence before its others.
+        List<SortKey> order = over.frame() == WindowCall.Frame.THROUGH_ROW
+                ? Lists.concat(window.order(), List.of(new SortKey(occurrence, false, false)))
+                : window.order();
+        return new Window(numbered, window.partition(), order, List.of(new WindowCall.Aggregating(once, over.frame())));
+    }
+
+    private Column columnFor(Expression argument) {
+        return columns.create(argument instanceof Column column ? column.name() : "argument", argument.type());
+    }
+
+    private static Expression filteredArgument(AggregateCall call) {
+        Expression argument = call.arguments().get(0);
+        return call.filter().equals(Literal.TRUE)
+                ? argument
+                : new Case(List.of(new Case.When(call.filter(), argument)), Literal.nullOf(argument.type()));
+    }
+
+    private static AggregateCall withoutIdleDistinct(AggregateCall call) {
+        return switch (call.function()) {
+            case MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR ->
+                new AggregateCall(call.column(), call.function(), call.arguments(), false, call.filter());
+            default -> call;
+        };
+    }
+}

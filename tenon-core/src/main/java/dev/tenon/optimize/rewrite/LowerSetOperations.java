@@ -1,0 +1,64 @@
+package dev.tenon.optimize.rewrite;
+
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.SetOperation;
+import dev.tenon.type.Type;
+import java.util.List;
+
+/**
+ * Leaves UNION ALL as the only set operation. The joins compare all columns, and take NULL as equal to NULL.
+ *
+ * <pre>
+ * A UNION B          =>  Distinct(A UNION ALL B)
+ * A INTERSECT B      =>  Distinct(A SEMI JOIN B)
+ * A EXCEPT B         =>  Distinct(A ANTI JOIN B)
+ * A INTERSECT ALL B  =>  Numbered(A) SEMI JOIN Numbered(B)
+ * A EXCEPT ALL B     =>  Numbered(A) ANTI JOIN Numbered(B)
+ * </pre>
+ *
+ * Numbering the copies of each row lets the nth copy in A meet only the nth in B.
+ */
+public final class LowerSetOperations {
+    private final ColumnFactory columns;
+
+    public LowerSetOperations(ColumnFactory columns) {
+        this.columns = columns;
+    }
+
+    public LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(plan, node -> node instanceof SetOperation operation ? lower(operation) : node);
+    }
+
+    private LogicalPlan lower(SetOperation operation) {
+        LogicalPlan rows = operation.kind() == SetOperation.Kind.UNION
+                ? Nodes.unionAll(operation.inputs(), operation.columns())
+                : join(operation);
+        return operation.all() ? rows : new Aggregate(rows, operation.columns(), List.of());
+    }
+
+    private LogicalPlan join(SetOperation operation) {
+        List<LogicalPlan> sides =
+                operation.all() ? Lists.map(operation.inputs(), this::numberCopies) : operation.inputs();
+        JoinKind kind = operation.kind() == SetOperation.Kind.INTERSECT ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;
+        Expression same = Expressions.and(
+                Nodes.notDistinct(sides.get(0).columns(), sides.get(1).columns()));
+        Join join = new Join(kind, sides.get(0), sides.get(1), same);
+        return new Project(
+                join,
+                Nodes.assign(operation.columns(), operation.inputs().get(0).columns()));
+    }
+
+    private LogicalPlan numberCopies(LogicalPlan input) {
+        return Nodes.numberRows(input, input.columns(), List.of(), columns.create("copy", Type.BIGINT));
+    }
+}

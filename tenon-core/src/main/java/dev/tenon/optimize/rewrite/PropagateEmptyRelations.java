@@ -1,0 +1,95 @@
+package dev.tenon.optimize.rewrite;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.optimize.tree.Facts;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Limit;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.SetOperation;
+import dev.tenon.plan.LogicalPlan.With;
+import dev.tenon.plan.LogicalPlans;
+import java.util.List;
+
+/**
+ * Removes the work that cannot give a row.
+ *
+ * <pre>
+ * Filter[FALSE] A          =>  Empty
+ * A JOIN Empty             =>  Empty
+ * A LEFT JOIN Empty        =>  A, padded with NULLs
+ * A UNION ALL Empty        =>  A
+ * </pre>
+ *
+ * An aggregate without keys stays: it has a row whatever its input.
+ */
+public final class PropagateEmptyRelations {
+    private PropagateEmptyRelations() {}
+
+    public static LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(plan, PropagateEmptyRelations::simplify);
+    }
+
+    private static LogicalPlan simplify(LogicalPlan node) {
+        if (node instanceof Join join) {
+            return simplifyJoin(join);
+        } else if (node instanceof SetOperation union) {
+            return simplifyUnion(union);
+        } else if (node instanceof With with) {
+            return Facts.isEmpty(with.body()) ? with.body() : with;
+        } else if (node instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
+            return node;
+        }
+        boolean empty = (node instanceof Filter filter && isNeverTrue(filter.condition()))
+                || (node instanceof Limit limit && limit.count() == 0)
+                || LogicalPlans.inputs(node).stream().anyMatch(Facts::isEmpty);
+        return empty ? Nodes.empty(node.columns()) : node;
+    }
+
+    private static LogicalPlan simplifyJoin(Join join) {
+        if (!Facts.isEmpty(join.left()) && !Facts.isEmpty(join.right()) && !isNeverTrue(join.condition())) {
+            return join;
+        }
+        boolean leftRemains = join.kind().keepsUnmatchedLeft() && !Facts.isEmpty(join.left());
+        boolean rightRemains = join.kind().keepsUnmatchedRight() && !Facts.isEmpty(join.right());
+        if (leftRemains == rightRemains) {
+            return leftRemains ? join : Nodes.empty(join.columns());
+        }
+        LogicalPlan side = leftRemains ? join.left() : join.right();
+        List<Column> present = side.columns();
+        List<Column> absent = Lists.filter(join.columns(), column -> !present.contains(column));
+        return Nodes.extend(
+                side,
+                Lists.map(
+                        absent,
+                        column -> new Assignment(
+                                column, join.kind() == JoinKind.MARK ? Literal.FALSE : Literal.nullOf(column.type()))));
+    }
+
+    private static LogicalPlan simplifyUnion(SetOperation union) {
+        List<LogicalPlan> inputs = Lists.filter(union.inputs(), input -> !Facts.isEmpty(input));
+        return switch (inputs.size()) {
+            case 0 -> Nodes.empty(union.columns());
+            case 1 ->
+                new Project(
+                        inputs.get(0),
+                        Nodes.assign(union.columns(), inputs.get(0).columns()));
+            default -> Nodes.unionAll(inputs, union.columns());
+        };
+    }
+
+    private static boolean isNeverTrue(Expression condition) {
+        return conjuncts(condition).stream().anyMatch(term -> term instanceof Literal);
+    }
+}

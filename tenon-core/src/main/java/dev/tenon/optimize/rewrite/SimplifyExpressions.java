@@ -1,0 +1,108 @@
+package dev.tenon.optimize.rewrite;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+import static dev.tenon.expression.Expressions.disjuncts;
+
+import dev.tenon.expression.And;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.ConstantFolder;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.Not;
+import dev.tenon.expression.Or;
+import dev.tenon.function.Environment;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.NodeMapper;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.LogicalPlan;
+import java.util.List;
+
+/**
+ * Folds constants and brings conditions into the forms that the other rewrites look for. All of it holds in three-valued
+ * logic.
+ *
+ * <pre>
+ * 1 + 2 &lt; x                  =>  x > 3
+ * NOT (a OR x &lt; y)           =>  NOT a AND x >= y
+ * (p AND a) OR (p AND b)     =>  p AND (a OR b)
+ * x = NULL                   =>  NULL
+ * </pre>
+ */
+public final class SimplifyExpressions {
+    private final Environment environment;
+
+    public SimplifyExpressions(Environment environment) {
+        this.environment = environment;
+    }
+
+    public LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(plan, node -> NodeMapper.mapExpressions(node, this::simplify));
+    }
+
+    private Expression simplify(Expression expression) {
+        return expression.children().isEmpty() && !(expression instanceof Call)
+                ? expression
+                : Expressions.rewrite(ConstantFolder.fold(expression, environment), SimplifyExpressions::simplifyPart);
+    }
+
+    private static Expression simplifyPart(Expression part) {
+        if (Conditions.propagatesNull(part) && part.children().stream().anyMatch(SimplifyExpressions::isNullLiteral)) {
+            return Literal.nullOf(part.type());
+        } else if (part instanceof Comparison comparison && comparison.left() instanceof Literal) {
+            return mirrored(comparison);
+        } else if (part instanceof Not not) {
+            return negate(not.input());
+        } else if (part instanceof And) {
+            List<Expression> terms = conjuncts(part);
+            return terms.contains(Literal.FALSE) ? Literal.FALSE : Expressions.and(terms);
+        } else if (part instanceof Or) {
+            List<Expression> arms = disjuncts(part);
+            return arms.contains(Literal.TRUE) ? Literal.TRUE : factor(arms);
+        }
+        return part;
+    }
+
+    private static Expression negate(Expression condition) {
+        if (condition instanceof Not not) {
+            return not.input();
+        } else if (condition instanceof Literal literal && literal.value() instanceof Boolean value) {
+            return value ? Literal.FALSE : Literal.TRUE;
+        } else if (condition instanceof Comparison comparison) {
+            return new Comparison(comparison.operator().negated(), comparison.left(), comparison.right());
+        } else if (condition instanceof Or) {
+            return Expressions.and(Lists.map(condition.children(), SimplifyExpressions::negate));
+        } else if (condition instanceof And) {
+            return Expressions.or(Lists.map(condition.children(), SimplifyExpressions::negate));
+        }
+        return new Not(condition);
+    }
+
+    /** Pulls out what all arms ask for. A term that can fail stays behind the terms that guard it. */
+    private static Expression factor(List<Expression> arms) {
+        if (arms.size() < 2) {
+            return Expressions.or(arms);
+        }
+        List<Expression> common = Lists.filter(
+                conjuncts(arms.get(0)),
+                term -> arms.stream().allMatch(arm -> isAmong(term, conjuncts(arm))) && Conditions.isHarmless(term));
+        List<Expression> rests =
+                Lists.map(arms, arm -> Expressions.and(Lists.filter(conjuncts(arm), term -> !isAmong(term, common))));
+        return Expressions.and(
+                rests.contains(Literal.TRUE) ? common : Lists.concat(common, List.of(Expressions.or(rests))));
+    }
+
+    private static boolean isAmong(Expression term, List<Expression> terms) {
+        return terms.contains(term) || (term instanceof Comparison comparison && terms.contains(mirrored(comparison)));
+    }
+
+    private static Comparison mirrored(Comparison comparison) {
+        return new Comparison(comparison.operator().mirrored(), comparison.right(), comparison.left());
+    }
+
+    private static boolean isNullLiteral(Expression expression) {
+        return expression instanceof Literal literal && literal.value() == null;
+    }
+}

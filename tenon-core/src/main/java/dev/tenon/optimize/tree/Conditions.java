@@ -1,0 +1,110 @@
+package dev.tenon.optimize.tree;
+
+import dev.tenon.expression.And;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Coalesce;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.InList;
+import dev.tenon.expression.IsNull;
+import dev.tenon.expression.Not;
+import dev.tenon.expression.Or;
+import dev.tenon.type.Type;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What may be done with a condition without changing what a query gives, or whether it fails. */
+public final class Conditions {
+    /** Substituting through a stack of projections can double an expression at each; past this size it stops. */
+    private static final int MAX_SUBSTITUTED_PARTS = 1000;
+
+    private static final Set<String> OVERFLOWING_OPERATORS = Set.of("+", "-", "*");
+
+    private Conditions() {}
+
+    /** Whether it may be evaluated on any rows, any number of times. */
+    public static boolean isHarmless(Expression expression) {
+        return Expressions.isDeterministic(expression) && !Expressions.canFail(expression);
+    }
+
+    /**
+     * Whether it can fail other than by overflow, as a division or a cast from text can. Queries guard those on purpose.
+     * Mere arithmetic is let into hash keys and grouped subqueries, or {@code a.n + 1 = b.n} would take quadratic time.
+     */
+    public static boolean needsGuard(Expression expression) {
+        return Expressions.anyPart(expression, part -> {
+            if (part instanceof Cast cast) {
+                Type from = cast.input().type();
+                return !(from.isNumeric() && cast.type().isNumeric())
+                        && Expressions.canFail(cast.withChildren(List.of(new Column(-1, "any", from))));
+            }
+            return part instanceof Call call
+                    && call.function().canFail()
+                    && !OVERFLOWING_OPERATORS.contains(call.function().name());
+        });
+    }
+
+    /** All the conditions, without repeats. Two random ones that are written alike are not repeats. */
+    public static Expression allOf(Collection<Expression> conditions) {
+        Set<Expression> seen = new HashSet<>();
+        return Expressions.and(Lists.filter(conditions, term -> seen.add(term) || !Expressions.isDeterministic(term)));
+    }
+
+    public static boolean readsAny(Expression expression, Collection<Column> columns) {
+        return Expressions.anyPart(expression, part -> part instanceof Column && columns.contains(part));
+    }
+
+    public static boolean readsOnly(Expression expression, Collection<Column> columns) {
+        return !Expressions.anyPart(expression, part -> part instanceof Column && !columns.contains(part));
+    }
+
+    /** The condition in terms of a projection's input, unless that would repeat a random value or grow too large. */
+    public static Optional<Expression> beneath(Expression condition, Map<Column, Expression> definitions) {
+        Expression substituted = Expressions.substitute(condition, definitions);
+        boolean small = parts(substituted) <= parts(condition) || parts(substituted) <= MAX_SUBSTITUTED_PARTS;
+        return small && Expressions.isDeterministic(substituted) ? Optional.of(substituted) : Optional.empty();
+    }
+
+    /** Whether the condition cannot be true of a row in which all these columns are NULL. */
+    public static boolean rejectsNulls(Expression condition, Collection<Column> nulls) {
+        if (condition instanceof And) {
+            return condition.children().stream().anyMatch(term -> rejectsNulls(term, nulls));
+        } else if (condition instanceof Or) {
+            return condition.children().stream().allMatch(term -> rejectsNulls(term, nulls));
+        } else if (condition instanceof Not not && not.input() instanceof IsNull test) {
+            return isNull(test.input(), nulls);
+        }
+        return isNull(condition, nulls);
+    }
+
+    /** Whether a NULL in any child makes the expression NULL. */
+    public static boolean propagatesNull(Expression expression) {
+        if (expression instanceof Comparison comparison) {
+            return comparison.operator() != Operator.NOT_DISTINCT && comparison.operator() != Operator.DISTINCT;
+        } else if (expression instanceof Call call) {
+            return call.function().propagatesNull();
+        }
+        return expression instanceof Cast || expression instanceof Not || expression instanceof InList;
+    }
+
+    private static boolean isNull(Expression expression, Collection<Column> nulls) {
+        if (propagatesNull(expression)) {
+            return expression.children().stream().anyMatch(child -> isNull(child, nulls));
+        } else if (expression instanceof Coalesce || expression instanceof And || expression instanceof Or) {
+            return expression.children().stream().allMatch(child -> isNull(child, nulls));
+        }
+        return expression instanceof Column && nulls.contains(expression);
+    }
+
+    private static int parts(Expression expression) {
+        return 1 + expression.children().stream().mapToInt(Conditions::parts).sum();
+    }
+}

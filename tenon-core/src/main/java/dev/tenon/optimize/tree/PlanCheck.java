@@ -1,0 +1,76 @@
+package dev.tenon.optimize.tree;
+
+import static dev.tenon.expression.Expressions.columnsOf;
+
+import dev.tenon.expression.Column;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.DependentJoin;
+import dev.tenon.plan.LogicalPlan.SetOperation;
+import dev.tenon.plan.LogicalPlan.SharedScan;
+import dev.tenon.plan.LogicalPlan.With;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds a rewrite's mistakes where they are made: every column is made once, and is there wherever it is read. */
+public final class PlanCheck {
+    private final Set<Column> made = new HashSet<>();
+    private final Map<Integer, List<Column>> definitions = new HashMap<>();
+    private final List<String> faults = new ArrayList<>();
+
+    private PlanCheck() {}
+
+    /** What is wrong with the plan: nothing, unless Tenon has a fault. */
+    public static List<String> faults(LogicalPlan plan) {
+        PlanCheck check = new PlanCheck();
+        check.visit(plan, List.of());
+        return check.faults;
+    }
+
+    private void visit(LogicalPlan node, List<Column> outer) {
+        visitInputs(node, outer);
+        Set<Column> visible = new HashSet<>(outer);
+        LogicalPlans.inputs(node).forEach(input -> visible.addAll(input.columns()));
+        for (Column column : columnsOf(LogicalPlans.expressions(node))) {
+            require(visible.contains(column), node, "reads the missing column " + column);
+        }
+        for (Column column : LogicalPlans.columnsMadeBy(node)) {
+            require(made.add(column), node, "makes again the column " + column);
+        }
+        require(Set.copyOf(node.columns()).size() == node.columns().size(), node, "gives a column twice");
+        if (node instanceof SharedScan scan) {
+            List<Column> defined = definitions.get(scan.id());
+            require(defined != null && defined.containsAll(scan.sources()), node, "reads what is not defined");
+        } else if (node instanceof SetOperation operation) {
+            List<Type> types = Lists.map(operation.columns(), Column::type);
+            for (LogicalPlan input : operation.inputs()) {
+                require(types.equals(Lists.map(input.columns(), Column::type)), node, "has an input of other types");
+            }
+        }
+    }
+
+    private void visitInputs(LogicalPlan node, List<Column> outer) {
+        if (node instanceof DependentJoin join) {
+            visit(join.left(), outer);
+            visit(join.right(), Lists.concat(outer, join.left().columns()));
+        } else if (node instanceof With with) {
+            visit(with.definition(), List.of());
+            definitions.put(with.id(), with.definition().columns());
+            visit(with.body(), outer);
+            definitions.remove(with.id());
+        } else {
+            LogicalPlans.inputs(node).forEach(input -> visit(input, outer));
+        }
+    }
+
+    private void require(boolean holds, LogicalPlan node, String fault) {
+        if (!holds) {
+            faults.add(node.getClass().getSimpleName() + " " + fault);
+        }
+    }
+}
