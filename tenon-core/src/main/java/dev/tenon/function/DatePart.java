@@ -79,6 +79,12 @@ enum DatePart {
         return compareTo(MICROSECOND) <= 0;
     }
 
+    void requireUnit() {
+        if (!isUnit()) {
+            throw new TenonException(ErrorCode.INVALID_ARGUMENT, "'" + sqlName() + "' is not a unit of time");
+        }
+    }
+
     boolean isOfClock() {
         return isUnit() && compareTo(HOUR) >= 0;
     }
@@ -98,7 +104,7 @@ enum DatePart {
             case SECOND -> new Interval(0, 0, MICROS_PER_SECOND);
             case MILLISECOND -> new Interval(0, 0, MICROS_PER_MILLI);
             case MICROSECOND -> new Interval(0, 0, 1);
-            default -> throw new TenonException(ErrorCode.INVALID_ARGUMENT, "'" + sqlName() + "' is not a unit of time");
+            default -> throw new IllegalStateException(this + " has no length");
         };
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** The one list of scalar functions and operators. */
 public final class Functions {
     private static final List<FunctionDefinition> ALL = Stream.of(
-                    Operators.definitions(), ConditionalFunctions.definitions())
+                    Operators.definitions(), ConditionalFunctions.definitions(), RoundingFunctions.definitions(), MathFunctions.definitions(), StringFunctions.definitions(), SubstringFunctions.definitions(), MatchFunctions.definitions(), EncodingFunctions.definitions(), DateFunctions.definitions())
             .flatMap(List::stream)
             .toList();
 

@@ -1,0 +1,155 @@
+package dev.tenon.function;
+
+import static dev.tenon.function.FunctionDefinition.define;
+import static dev.tenon.type.Type.BIGINT;
+import static dev.tenon.type.Type.VARCHAR;
+
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Functions whose result is a part of their first argument. They give ranges of its bytes, and copy none. */
+final class SubstringFunctions {
+    /** Beyond any string's length, and small enough that two such numbers add up safely. */
+    private static final long FAR = 1L << 40;
+
+    private final Arguments arguments;
+    private final BytesVector strings;
+    private final byte[] data;
+    private final int[] starts;
+    private final int[] ends;
+
+    private SubstringFunctions(Arguments arguments) {
+        this.arguments = arguments;
+        strings = arguments.bytes(0);
+        data = strings.data();
+        starts = arguments.scratch().ints(arguments.count());
+        ends = arguments.scratch().ints(arguments.count());
+    }
+
+    static List<FunctionDefinition> definitions() {
+        Signature counted = Signature.of(VARCHAR, VARCHAR, BIGINT);
+        Kernel substring = arguments -> new SubstringFunctions(arguments).substring();
+        return List.of(
+                define("substring(text, start [, length])", "The characters from `start`, which counts from 1, or from the end if negative.")
+                        .alias("substr")
+                        .overload(counted, substring)
+                        .overload(Signature.of(VARCHAR, VARCHAR, BIGINT, BIGINT), substring),
+                define("left(text, n)", "The first `n` characters, or all but the last `-n`.")
+                        .overload(counted, arguments -> new SubstringFunctions(arguments).edge(true)),
+                define("right(text, n)", "The last `n` characters, or all but the first `-n`.")
+                        .overload(counted, arguments -> new SubstringFunctions(arguments).edge(false)),
+                trim("trim", "both ends", true, true),
+                trim("ltrim", "the start", true, false),
+                trim("rtrim", "the end", false, true),
+                define("split_part(text, separator, n)", "The `n`th field, from the end if negative; empty if there is none.")
+                        .overload(
+                                Signature.of(VARCHAR, VARCHAR, VARCHAR, BIGINT),
+                                arguments -> new SubstringFunctions(arguments).splitPart()));
+    }
+
+    private static FunctionDefinition trim(String name, String where, boolean atStart, boolean atEnd) {
+        Kernel kernel = arguments -> new SubstringFunctions(arguments).trim(atStart, atEnd);
+        return define(name + "(text [, characters])", "Removes spaces, or any of the characters, from " + where + ".")
+                .overload(Signature.of(VARCHAR, VARCHAR), kernel)
+                .overload(Signature.of(VARCHAR, VARCHAR, VARCHAR), kernel);
+    }
+
+    /** Takes a window of character numbers, which may hang over either end. A negative length reaches back. */
+    private Vector substring() {
+        long[] offsets = arguments.longs(1);
+        long[] lengths = arguments.arity() == 2 ? null : arguments.longs(2);
+        for (int row = 0; row < strings.size(); row++) {
+            int start = strings.starts()[row];
+            int end = strings.ends()[row];
+            long offset = near(offsets[row]);
+            long anchor = offset < 0 ? Utf8.length(data, start, end) + offset : offset - 1;
+            long other = lengths == null ? FAR : anchor + near(lengths[row]);
+            long first = Math.max(0, Math.min(anchor, other));
+            starts[row] = Utf8.skip(data, start, end, first);
+            ends[row] = lengths == null ? end : Utf8.skip(data, starts[row], end, Math.max(anchor, other) - first);
+        }
+        return result();
+    }
+
+    private Vector edge(boolean isLeft) {
+        long[] counts = arguments.longs(1);
+        for (int row = 0; row < strings.size(); row++) {
+            int start = strings.starts()[row];
+            int end = strings.ends()[row];
+            long count = near(counts[row]);
+            boolean countsFromStart = count >= 0 ? isLeft : !isLeft;
+            int cut = countsFromStart
+                    ? Utf8.skip(data, start, end, Math.abs(count))
+                    : Utf8.skipBack(data, start, end, Math.abs(count));
+            starts[row] = isLeft ? start : cut;
+            ends[row] = isLeft ? cut : end;
+        }
+        return result();
+    }
+
+    private Vector trim(boolean atStart, boolean atEnd) {
+        BytesVector unwanted = arguments.arity() == 1 ? null : arguments.bytes(1);
+        for (int row = 0; row < strings.size(); row++) {
+            int start = strings.starts()[row];
+            int end = strings.ends()[row];
+            while (atStart && start < end && isUnwanted(start, Utf8.next(data, start, end), unwanted, row)) {
+                start = Utf8.next(data, start, end);
+            }
+            while (atEnd && start < end && isUnwanted(Utf8.previous(data, start, end), end, unwanted, row)) {
+                end = Utf8.previous(data, start, end);
+            }
+            starts[row] = start;
+            ends[row] = end;
+        }
+        return result();
+    }
+
+    private boolean isUnwanted(int start, int end, @Nullable BytesVector unwanted, int row) {
+        if (unwanted == null) {
+            return Character.getType(Utf8.codePoint(data, start, end)) == Character.SPACE_SEPARATOR;
+        }
+        return TextSearch.indexOf(unwanted.data(), unwanted.starts()[row], unwanted.ends()[row], data, start, end)
+                != TextSearch.ABSENT;
+    }
+
+    private Vector splitPart() {
+        BytesVector separators = arguments.bytes(1);
+        long[] numbers = arguments.longs(2);
+        for (int row = 0; row < strings.size(); row++) {
+            long number = numbers[row] >= 0 ? numbers[row] : seekField(separators, row, FAR) + numbers[row] + 1;
+            if (number < 1 || seekField(separators, row, number) < number) {
+                starts[row] = 0;
+                ends[row] = 0;
+            }
+        }
+        return result();
+    }
+
+    /** Moves the row's result to the field with this number, or to the last, and returns the number reached. */
+    private long seekField(BytesVector separators, int row, long number) {
+        int end = strings.ends()[row];
+        int start = strings.starts()[row];
+        for (long field = 1; ; field++) {
+            int stop = separators.length(row) == 0
+                    ? Utf8.skip(data, start, end, 1)
+                    : TextSearch.indexOf(data, start, end, separators, row);
+            boolean isLast = stop == TextSearch.ABSENT || stop == end;
+            if (isLast || field == number) {
+                starts[row] = start;
+                ends[row] = isLast ? end : stop;
+                return field;
+            }
+            start = stop + separators.length(row);
+        }
+    }
+
+    private Vector result() {
+        return new BytesVector(strings.size(), data, starts, ends, arguments.nulls());
+    }
+
+    private static long near(long number) {
+        return Math.max(-FAR, Math.min(FAR, number));
+    }
+}
