@@ -1,0 +1,77 @@
+package dev.tenon.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.function.Casts;
+import dev.tenon.function.Environment;
+import dev.tenon.memory.Reservation;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the pieces of a {@link FileSet}, with one file open at a time. */
+final class FileSetReader implements TableReader {
+    private final List<Integer> fields;
+    private final Reservation memory;
+    private final Environment environment;
+
+    private @Nullable TableSource file;
+    private @Nullable TableReader reader;
+    private List<FileSet.Origin> origins = List.of();
+
+    FileSetReader(List<Integer> fields, Reservation memory, Environment environment) {
+        this.fields = fields;
+        this.memory = memory;
+        this.environment = environment;
+    }
+
+    @Override
+    public void open(Split split) {
+        FileSet.Piece piece = (FileSet.Piece) split;
+        if (reader == null || !piece.file().equals(file)) {
+            close();
+            file = piece.file();
+            origins = fields.stream().map(piece.origins()::get).toList();
+            List<Integer> storedFields = origins.stream()
+                    .map(FileSet.Origin::field)
+                    .filter(field -> field != FileSet.Origin.CONSTANT)
+                    .toList();
+            reader = file.newReader(storedFields, memory);
+        }
+        reader.open(piece.split());
+    }
+
+    @Override
+    public int advance(int maxRows) {
+        return requireNonNull(reader).advance(maxRows);
+    }
+
+    @Override
+    public Vector read(int column, int[] rows, int count, Scratch scratch) {
+        FileSet.Origin origin = origins.get(column);
+        if (origin.field() == FileSet.Origin.CONSTANT) {
+            return Vectors.repeat(origin.wanted(), origin.constant(), count, scratch);
+        }
+        int storedColumn = 0;
+        for (int earlier = 0; earlier < column; earlier++) {
+            storedColumn += origins.get(earlier).field() == FileSet.Origin.CONSTANT ? 0 : 1;
+        }
+        Vector stored = requireNonNull(reader).read(storedColumn, rows, count, scratch);
+        return origin.stored().equals(origin.wanted())
+                ? stored
+                : Casts.apply(stored, origin.stored(), origin.wanted(), false, environment, scratch);
+    }
+
+    @Override
+    public void close() {
+        if (reader != null) {
+            reader.close();
+            reader = null;
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.tenon.format;
+
+import dev.tenon.catalog.TableSource;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import dev.tenon.format.common.Options;
+import dev.tenon.format.csv.CsvFile;
+import dev.tenon.format.csv.CsvOptions;
+import dev.tenon.format.csv.Survey;
+import dev.tenon.format.parquet.ParquetFile;
+import dev.tenon.function.Environment;
+import dev.tenon.io.FileFinder;
+import dev.tenon.io.FileRef;
+import dev.tenon.io.FileStore;
+import dev.tenon.io.LocalFileStore;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Opens files as tables, for one database. Thread-safe.
+ *
+ * <p>Every call looks at the files anew. What was learned from a file (its footer, the survey of a CSV file, a sample) is
+ * kept for as long as it stays the same; its data is not.
+ */
+public final class FileTables {
+    /** A table holds a sample, which may take megabytes; a file holds only a description. */
+    private static final int CACHED_TABLES = 64;
+
+    private static final int CACHED_FILES = 4096;
+    private static final String PARTITIONING = "hive_partitioning";
+
+    /** Files are always matched by name, so this option is accepted only when it asks for that. */
+    private static final String UNION_BY_NAME = "union_by_name";
+
+    private final FileFinder finder;
+    private final Cache<TableKey, TableSource> tables = new Cache<>(CACHED_TABLES);
+    private final Cache<FileRef, ParquetFile> footers = new Cache<>(CACHED_FILES);
+    private final Cache<SurveyKey, Survey> surveys = new Cache<>(CACHED_FILES);
+
+    public FileTables() {
+        this(new LocalFileStore());
+    }
+
+    public FileTables(FileStore store) {
+        this.finder = new FileFinder(store);
+    }
+
+    public static List<String> functionNames() {
+        return List.of("read_csv", "read_csv_auto", "read_parquet");
+    }
+
+    /** A file, a folder or a glob, whose format is told by the names of the files. */
+    public TableSource open(String path, Environment environment) {
+        List<FileRef> files = finder.find(path);
+        FileFormat format = FileFormat.of(files.get(0));
+        for (FileRef file : files) {
+            if (FileFormat.of(file) != format) {
+                throw new TenonException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "\"%s\" and \"%s\" are of different formats; choose one kind with a glob such as '*.parquet'"
+                                .formatted(files.get(0).path(), file.path()));
+            }
+        }
+        return open(new TableKey(path, format, files, Map.of(), List.of(), environment.timeZone()));
+    }
+
+    public TableSource open(String function, List<String> paths, Map<String, String> options, Environment environment) {
+        return open(function, paths, options, Map.of(), environment);
+    }
+
+    /** {@code columnTypes} is the {@code columns} or {@code types} option, in the order written. */
+    public TableSource open(
+            String function,
+            List<String> paths,
+            Map<String, String> options,
+            Map<String, Type> columnTypes,
+            Environment environment) {
+        if (!functionNames().contains(function)) {
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_FUNCTION,
+                    "There is no table function \"" + function + "\"" + NearNames.suggestion(function, functionNames()));
+        }
+        FileFormat format = function.equals("read_parquet") ? FileFormat.PARQUET : FileFormat.CSV;
+        if (paths.isEmpty()) {
+            throw new TenonException(ErrorCode.INVALID_ARGUMENT, function + " needs at least one path");
+        }
+        if (format == FileFormat.PARQUET && !columnTypes.isEmpty()) {
+            throw new TenonException(ErrorCode.INVALID_ARGUMENT, "read_parquet takes no column types; use CAST");
+        }
+        List<FileRef> files = paths.stream().flatMap(path -> finder.find(path).stream()).toList();
+        List<Field> declared =
+                columnTypes.entrySet().stream().map(entry -> new Field(entry.getKey(), entry.getValue())).toList();
+        return open(
+                new TableKey(String.join(", ", paths), format, files, Map.copyOf(options), declared, environment.timeZone()));
+    }
+
+    private TableSource open(TableKey key) {
+        return tables.get(key, () -> load(key));
+    }
+
+    private TableSource load(TableKey key) {
+        boolean csv = key.format() == FileFormat.CSV;
+        List<String> known = new ArrayList<>(csv ? CsvOptions.NAMES : List.of());
+        known.addAll(List.of(PARTITIONING, UNION_BY_NAME));
+        Options options = new Options(csv ? "read_csv" : "read_parquet", key.options(), known);
+        if (!options.flag(UNION_BY_NAME).orElse(true)) {
+            throw TenonException.unsupported("Matching the columns of files by position");
+        }
+        // Casts look at the time zone alone, and a table that held the time could not be kept.
+        Environment environment = new Environment(key.timeZone(), Instant.EPOCH);
+        List<? extends TableSource> files = csv
+                ? csvFiles(key, CsvOptions.of(options, key.declared()), environment)
+                : key.files().stream().map(file -> footers.get(file, () -> new ParquetFile(file))).toList();
+        boolean partitioned = options.flag(PARTITIONING).orElse(true);
+        return FileSet.of(key.name(), files, partitioned, environment);
+    }
+
+    private List<CsvFile> csvFiles(TableKey key, CsvOptions options, Environment environment) {
+        List<Survey> surveyed = key.files().stream()
+                .map(file -> surveys.get(new SurveyKey(file, options), () -> Survey.of(file, options)))
+                .toList();
+        return CsvFile.of(surveyed, options, environment);
+    }
+
+    private record TableKey(
+            String name,
+            FileFormat format,
+            List<FileRef> files,
+            Map<String, String> options,
+            List<Field> declared,
+            ZoneId timeZone) {}
+
+    private record SurveyKey(FileRef file, CsvOptions options) {}
+}

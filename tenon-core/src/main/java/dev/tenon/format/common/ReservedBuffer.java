@@ -1,0 +1,44 @@
+package dev.tenon.format.common;
+
+import dev.tenon.memory.Reservation;
+import dev.tenon.vector.Capacity;
+
+/** A byte array that grows when asked, is reserved before it is allocated, and is reused until it is closed. */
+public final class ReservedBuffer implements AutoCloseable {
+    /** Bytes past those asked for, so that decoders may load and store whole words at the end. */
+    public static final int SLACK = 128;
+
+    /** Pages of one column are about the same size; an eighth to spare saves growing for each slightly larger one. */
+    private static final int HEADROOM_DIVISOR = 8;
+
+    private final Reservation memory;
+    private byte[] bytes = {};
+
+    public ReservedBuffer(Reservation memory) {
+        this.memory = memory;
+    }
+
+    /** An array of at least {@code length} bytes plus the slack, holding garbage. */
+    public byte[] atLeast(long length) {
+        return keeping(0, length);
+    }
+
+    /** As {@link #atLeast}, but the first {@code kept} bytes stay as they are. */
+    public byte[] keeping(int kept, long length) {
+        if (length + SLACK > bytes.length) {
+            long wanted = Math.max(length + length / HEADROOM_DIVISOR, 2L * kept) + SLACK;
+            int capacity = Math.max(Capacity.checked(length + SLACK), (int) Math.min(Capacity.MAX, wanted));
+            memory.grow(capacity - bytes.length);
+            byte[] larger = new byte[capacity];
+            System.arraycopy(bytes, 0, larger, 0, kept);
+            bytes = larger;
+        }
+        return bytes;
+    }
+
+    @Override
+    public void close() {
+        memory.shrink(bytes.length);
+        bytes = new byte[0];
+    }
+}

@@ -1,0 +1,20 @@
+package dev.tenon.format.common;
+
+import dev.tenon.catalog.TableSample;
+import dev.tenon.catalog.TableSource;
+import org.jspecify.annotations.Nullable;
+
+/** A table that keeps its sample for as long as it lives. A serialized copy draws its own. */
+public abstract class SampledSource implements TableSource {
+    private static final long serialVersionUID = 1L;
+
+    private transient @Nullable TableSample sample;
+
+    @Override
+    public final synchronized TableSample sample() {
+        if (sample == null) {
+            sample = new TableSample(this);
+        }
+        return sample;
+    }
+}

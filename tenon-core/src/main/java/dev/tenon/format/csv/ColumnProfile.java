@@ -1,0 +1,128 @@
+package dev.tenon.format.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.type.Type;
+import dev.tenon.vector.Bytes;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The readings that every cell of a column so far allows. Each cell can only rule readings out, so profiles add up. */
+final class ColumnProfile {
+    private static final long LOWER_CASE = 0x20_2020_2020L;
+    private static final long TRUE = 0x6575_7274L;
+    private static final long FALSE = 0x65_736C_6166L;
+
+    private final List<DatePattern> patterns;
+    private final NumberShape withPoint = new NumberShape('.');
+    private final NumberShape withComma = new NumberShape(',');
+    private boolean booleans = true;
+    private boolean times = true;
+
+    /** A bit for each of the patterns that fits. */
+    private int fittingPatterns;
+
+    private int dateKinds;
+
+    /** The first cell with a mark in it, or else the first at all; null while every cell is NULL. */
+    private @Nullable Example example;
+
+    /** A cell to show in a message. */
+    record Example(TextFile text, long line, String value, boolean hasMarks) {}
+
+    ColumnProfile(CsvOptions options) {
+        this.patterns = options.datePatterns();
+        this.fittingPatterns = (1 << patterns.size()) - 1;
+    }
+
+    /** Takes in one column of the scanner's rows. */
+    void add(RowScanner rows, int count, int column, TextFile text) {
+        Records records = rows.records();
+        DateScanner dates = new DateScanner();
+        for (int row = 0; row < count && isOpen(); row++) {
+            int field = rows.field(row, column);
+            int start = field == RowScanner.MISSING ? 0 : records.trimmedStart(field);
+            int end = field == RowScanner.MISSING ? 0 : records.trimmedEnd(field, start);
+            if (!rows.isNullValue(start, end)) {
+                add(records.data(), start, end, dates);
+                if (example == null || (!example.hasMarks() && withPoint.hasMarks())) {
+                    example = new Example(text, rows.line(row), TextFile.show(records.text(field)), withPoint.hasMarks());
+                }
+            }
+        }
+    }
+
+    /** Takes in a profile of later rows, whose lines were numbered {@code lineShift} too low. */
+    void add(ColumnProfile other, long lineShift) {
+        withPoint.add(other.withPoint);
+        withComma.add(other.withComma);
+        booleans &= other.booleans;
+        times &= other.times;
+        fittingPatterns &= other.fittingPatterns;
+        dateKinds |= other.dateKinds;
+        Example later = other.example;
+        if (later != null && (example == null || (!example.hasMarks() && later.hasMarks()))) {
+            example = new Example(later.text(), later.line() + lineShift, later.value(), later.hasMarks());
+        }
+    }
+
+    boolean isEmpty() {
+        return example == null;
+    }
+
+    Example example() {
+        return requireNonNull(example);
+    }
+
+    boolean isBoolean() {
+        return booleans && !isEmpty();
+    }
+
+    boolean isTime() {
+        return times && !isEmpty();
+    }
+
+    NumberShape number(char decimalSeparator) {
+        return decimalSeparator == '.' ? withPoint : withComma;
+    }
+
+    /** The patterns that fit every cell. None does if only some cells have a time zone. */
+    List<DatePattern> datePatterns() {
+        boolean mixed = (dateKinds & DateScanner.ZONED) != 0 && dateKinds != DateScanner.ZONED;
+        return IntStream.range(0, isEmpty() || mixed ? 0 : patterns.size())
+                .filter(index -> (fittingPatterns >> index & 1) != 0)
+                .mapToObj(patterns::get)
+                .toList();
+    }
+
+    Type dateType() {
+        return dateKinds == DateScanner.DATE ? Type.DATE : dateKinds == DateScanner.ZONED ? Type.TIMESTAMP_TZ : Type.TIMESTAMP;
+    }
+
+    /** Whether the column may yet be something other than text. */
+    private boolean isOpen() {
+        return withPoint.isOpen() || withComma.isOpen() || fittingPatterns != 0 || booleans || times;
+    }
+
+    private void add(byte[] data, int start, int end, DateScanner dates) {
+        withPoint.add(data, start, end);
+        withComma.add(data, start, end);
+        booleans = booleans && isBoolean(data, start, end - start);
+        times = times && dates.isTime(data, start, end);
+        for (int rest = fittingPatterns; rest != 0; rest &= rest - 1) {
+            int index = Integer.numberOfTrailingZeros(rest);
+            int kind = dates.match(patterns.get(index), data, start, end);
+            dateKinds |= kind;
+            fittingPatterns &= kind == DateScanner.NO_MATCH ? ~(1 << index) : -1;
+        }
+    }
+
+    private static boolean isBoolean(byte[] data, int start, int length) {
+        if (length != 4 && length != 5) {
+            return false;
+        }
+        long word = Bytes.getPartialLong(data, start, length) | (LOWER_CASE >>> (5 - length) * Byte.SIZE);
+        return word == TRUE || word == FALSE;
+    }
+}

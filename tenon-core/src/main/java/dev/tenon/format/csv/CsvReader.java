@@ -1,0 +1,147 @@
+package dev.tenon.format.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.format.common.ByteSink;
+import dev.tenon.function.Casts;
+import dev.tenon.io.FileRef;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads some columns of a CSV file. Every row is cut into fields, but only the cells asked for are converted. */
+final class CsvReader implements TableReader {
+    private final CsvFile.Contents file;
+    private final List<Integer> fields;
+    private final Reservation memory;
+    private final DateScanner dates = new DateScanner();
+    private final ByteSink respelled = new ByteSink();
+
+    private @Nullable RowScanner scanner;
+    private long rowsLeft;
+
+    CsvReader(CsvFile.Contents file, List<Integer> fields, Reservation memory) {
+        this.file = file;
+        this.fields = fields;
+        this.memory = memory;
+    }
+
+    @Override
+    public void open(Split split) {
+        CsvSplit stretch = (CsvSplit) split;
+        rowsLeft = stretch.rowCount();
+        if (!fields.isEmpty()) {
+            if (scanner == null) {
+                scanner = new RowScanner(file.layout(), file.options(), memory);
+            }
+            scanner.scanner().open(stretch.start(), stretch.end(), stretch.firstLine());
+        }
+    }
+
+    @Override
+    public int advance(int maxRows) {
+        // With no column to read, the survey's count is all that is needed.
+        int count = scanner == null ? (int) Math.min(maxRows, rowsLeft) : scanner.next(maxRows);
+        if (count > rowsLeft || (count == 0 && rowsLeft > 0)) {
+            throw FileRef.changed(file.layout().text().file().path());
+        }
+        rowsLeft -= count;
+        return count;
+    }
+
+    @Override
+    public Vector read(int column, int[] rows, int count, Scratch scratch) {
+        RowScanner window = requireNonNull(scanner);
+        int field = fields.get(column);
+        Reading reading = file.readings().get(field);
+        BytesVector cells = cells(window, field, reading.type().storage() == Storage.BYTES, rows, count, scratch);
+        if (reading.type().equals(Type.VARCHAR)) {
+            return cells;
+        }
+        BytesVector plain = reading.decimalSeparator() == null && reading.datePattern() == null ? cells : respell(cells, reading, scratch);
+        Vector values = Casts.apply(plain, Type.VARCHAR, reading.type(), true, file.environment(), scratch);
+        for (int i = 0; values.nulls() != null && i < count; i++) {
+            if (values.isNull(i) && !cells.isNull(i)) {
+                throw misfit(window.line(rows[i]), cells.string(i), field);
+            }
+        }
+        return values;
+    }
+
+    @Override
+    public void close() {
+        if (scanner != null) {
+            scanner.close();
+            scanner = null;
+        }
+    }
+
+    private static BytesVector cells(RowScanner window, int column, boolean isText, int[] rows, int count, Scratch scratch) {
+        Records records = window.records();
+        int[] starts = scratch.ints(count);
+        int[] ends = scratch.ints(count);
+        boolean[] nulls = scratch.booleans(count);
+        boolean anyNull = false;
+        for (int i = 0; i < count; i++) {
+            int field = window.field(rows[i], column);
+            if (field == RowScanner.MISSING) {
+                starts[i] = 0;
+                ends[i] = 0;
+                nulls[i] = true;
+            } else if (isText) {
+                starts[i] = records.start(field);
+                ends[i] = records.end(field);
+                nulls[i] = window.isNullText(field);
+            } else {
+                starts[i] = records.trimmedStart(field);
+                ends[i] = records.trimmedEnd(field, starts[i]);
+                nulls[i] = window.isNullValue(starts[i], ends[i]);
+            }
+            anyNull |= nulls[i];
+        }
+        return new BytesVector(count, records.data(), starts, ends, anyNull ? nulls : null);
+    }
+
+    /** A date that does not fit the pattern is left as it is, for the cast to read or refuse. */
+    private BytesVector respell(BytesVector cells, Reading reading, Scratch scratch) {
+        int[] starts = scratch.ints(cells.size());
+        int[] ends = scratch.ints(cells.size());
+        Character separator = reading.decimalSeparator();
+        DatePattern pattern = reading.datePattern();
+        respelled.resize(0);
+        for (int row = 0; row < cells.size(); row++) {
+            int start = cells.starts()[row];
+            int end = cells.ends()[row];
+            starts[row] = respelled.size();
+            if (separator != null) {
+                NumberShape.writePlain(cells.data(), start, end, separator, respelled);
+            } else if (pattern != null && dates.match(pattern, cells.data(), start, end) != DateScanner.NO_MATCH) {
+                dates.writeIso(respelled);
+            } else {
+                respelled.write(cells.data(), start, end - start);
+            }
+            ends[row] = respelled.size();
+        }
+        return new BytesVector(cells.size(), respelled.array(), starts, ends, cells.nulls());
+    }
+
+    private TenonException misfit(long line, String value, int column) {
+        String name = file.names().get(column);
+        return file.layout()
+                .text()
+                .error(
+                        ErrorCode.INVALID_CAST,
+                        line,
+                        "has %s in column \"%s\", which is not a valid %s; set nullstr if it stands for NULL, or types = {'%s': 'VARCHAR'}"
+                                .formatted(TextFile.show(value), name, file.readings().get(column).type(), name));
+    }
+}

@@ -1,0 +1,196 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.catalog.TableWriter;
+import dev.tenon.format.common.ByteSink;
+import dev.tenon.format.common.Options;
+import dev.tenon.function.Casts;
+import dev.tenon.function.Environment;
+import dev.tenon.io.FileStore;
+import dev.tenon.io.OutputFile;
+import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes CSV that reads back as it was: a value is quoted if it could be taken for anything else, so NULL is nothing and
+ * the empty string is {@code ""}.
+ */
+public final class CsvWriter implements TableWriter<ByteSink> {
+    private static final int ROWS_PER_PIECE = 1 << 15;
+    private static final List<String> OPTIONS = List.of("header", "delim", "delimiter", "sep", "nullstr", "null", "compression");
+    private static final byte QUOTE = '"';
+
+    private final List<Field> fields;
+    private final Environment environment;
+    private final byte delimiter;
+    private final byte[] nullText;
+    private final boolean gzip;
+    private final Reservation memory;
+    private final OutputFile output;
+
+    /** A row of NULLs would be a blank line, which readers skip. In this column, which is not text, "" is NULL too. */
+    private final int markedColumn;
+
+    /** The header, or nothing, until it has been written. */
+    private @Nullable ByteSink start;
+
+    public CsvWriter(
+            FileStore store,
+            String path,
+            Map<String, String> given,
+            List<Field> fields,
+            Environment environment,
+            MemoryAccount account) {
+        Options options = new Options("COPY to CSV", given, OPTIONS);
+        this.fields = fields;
+        this.environment = environment;
+        this.delimiter = (byte) CsvOptions.delimiter(options).orElse(Dialect.usualDelimiter(path)).intValue();
+        String nullOption = options.text("nullstr", "null").orElse("");
+        if (nullOption.chars().anyMatch(character -> isSpecial(character))) {
+            throw Options.invalid("nullstr", nullOption, "free of delimiters, quotes and line breaks");
+        }
+        this.nullText = nullOption.getBytes(StandardCharsets.UTF_8);
+        this.gzip = options.choice("compression", "gzip", "none")
+                .map(name -> name.equals("gzip"))
+                .orElse(path.toLowerCase(Locale.ROOT).endsWith(".gz"));
+        this.markedColumn = IntStream.range(0, fields.size())
+                .filter(column -> fields.get(column).type().storage() != Storage.BYTES && nullText.length == 0)
+                .findFirst()
+                .orElse(-1);
+        this.start = new ByteSink();
+        if (options.flag("header").orElse(true)) {
+            writeRow(fields.stream().map(field -> (BytesVector) Vectors.of(Type.VARCHAR, List.of(field.name()))).toArray(BytesVector[]::new), 0, start);
+        }
+        this.memory = account.reserve("writing \"" + path + "\"");
+        this.output = store.create(path);
+    }
+
+    @Override
+    public int rowsPerPiece() {
+        return ROWS_PER_PIECE;
+    }
+
+    @Override
+    public ByteSink encode(List<Batch> batches) {
+        ByteSink text = new ByteSink();
+        Scratch scratch = new Scratch();
+        BytesVector[] columns = new BytesVector[fields.size()];
+        for (Batch batch : batches) {
+            scratch.reset();
+            Arrays.setAll(columns, column -> asText(batch.column(column), fields.get(column).type(), scratch));
+            int before = text.size();
+            for (int row = 0; row < batch.size(); row++) {
+                writeRow(columns, row, text);
+            }
+            memory.grow(text.size() - before);
+        }
+        ByteSink piece = gzip ? text.gzipped() : text;
+        memory.grow(piece.size() - text.size());
+        return piece;
+    }
+
+    @Override
+    public void append(ByteSink piece) {
+        startFile();
+        output.write(piece.array(), 0, piece.size());
+        memory.shrink(piece.size());
+    }
+
+    @Override
+    public void commit() {
+        startFile();
+        output.commit();
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+        output.close();
+    }
+
+    private void startFile() {
+        if (start != null) {
+            ByteSink bytes = gzip ? start.gzipped() : start;
+            output.write(bytes.array(), 0, bytes.size());
+            start = null;
+        }
+    }
+
+    private BytesVector asText(Vector vector, Type type, Scratch scratch) {
+        boolean isText = type.equals(Type.VARCHAR);
+        return BytesVector.of(isText ? vector : Casts.apply(vector, type, Type.VARCHAR, false, environment, scratch), scratch);
+    }
+
+    private void writeRow(BytesVector[] columns, int row, ByteSink target) {
+        for (int column = 0; column < columns.length; column++) {
+            BytesVector text = columns[column];
+            if (!text.isNull(row)) {
+                writeValue(text.data(), text.starts()[row], text.ends()[row], target);
+            } else if (column == markedColumn && isAllNull(columns, row)) {
+                writeValue(nullText, 0, 0, target);
+            } else {
+                target.write(nullText, 0, nullText.length);
+            }
+            target.write(column == columns.length - 1 ? '\n' : delimiter);
+        }
+    }
+
+    private static boolean isAllNull(BytesVector[] columns, int row) {
+        for (BytesVector column : columns) {
+            if (!column.isNull(row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void writeValue(byte[] data, int from, int to, ByteSink target) {
+        if (!needsQuotes(data, from, to)) {
+            target.write(data, from, to - from);
+            return;
+        }
+        target.write(QUOTE);
+        for (int position = from; position < to; position++) {
+            if (data[position] == QUOTE) {
+                target.write(QUOTE);
+            }
+            target.write(data[position]);
+        }
+        target.write(QUOTE);
+    }
+
+    private boolean needsQuotes(byte[] data, int from, int to) {
+        if (from == to || data[from] == ' ' || data[to - 1] == ' ' || data[from] == '\'') {
+            return true;
+        }
+        for (int position = from; position < to; position++) {
+            if (isSpecial(data[position])) {
+                return true;
+            }
+        }
+        return Bytes.equal(data, from, to, nullText, 0, nullText.length);
+    }
+
+    /** Other usual delimiters count too, so that a reader cannot mistake which one the file has. */
+    private boolean isSpecial(int character) {
+        return switch (character) {
+            case QUOTE, '\n', '\r', ',', ';', '\t', '|' -> true;
+            default -> character == delimiter;
+        };
+    }
+}

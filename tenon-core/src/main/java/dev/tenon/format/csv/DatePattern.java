@@ -1,0 +1,28 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.format.common.Options;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One way to spell a date, in the notation of {@code strptime}. A time of day may follow without being mentioned. */
+public record DatePattern(String format) implements Serializable {
+    static final DatePattern ISO = new DatePattern("%Y-%m-%d");
+
+    /** What is tried when the user names no format. Two digits do not tell a century, so such dates stay text. */
+    static final List<DatePattern> USUAL = Stream.of(
+                    "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %b %Y",
+                    "%d-%b-%Y", "%b %d, %Y", "%b %d %Y")
+            .map(DatePattern::new)
+            .toList();
+
+    /** A format that the user gave, checked. */
+    static DatePattern parse(String given) {
+        String format = given.replace("%-", "%");
+        if (!format.matches("(?=.*%[Yy])(?=.*%[mbB])(?=.*%d)([\\p{ASCII}&&[^%]]|%[YymdbBHIMSfp])*")) {
+            throw Options.invalid(
+                    "dateformat", given, "a year, month and day made of %Y %y %m %b %B %d, with any of %H %I %M %S %f %p");
+        }
+        return new DatePattern(format);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.tenon.format.csv;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * Some records of a file, as ranges of the scanner's buffer. The fields of all records are numbered in one sequence, and
+ * those of record {@code r} run from {@code firstField(r)} up to {@code firstField(r + 1)}.
+ */
+final class Records {
+    private static final int INITIAL_CAPACITY = 64;
+
+    private byte[] data = {};
+    private int[] starts = new int[INITIAL_CAPACITY];
+    private int[] ends = new int[INITIAL_CAPACITY];
+    private boolean[] quoted = new boolean[INITIAL_CAPACITY];
+    private int[] firstFields = new int[INITIAL_CAPACITY];
+    private long[] lines = new long[INITIAL_CAPACITY];
+    private int size;
+    private int fieldCount;
+
+    int size() {
+        return size;
+    }
+
+    /** All fields so far, with those of an unfinished record. */
+    int fieldCount() {
+        return fieldCount;
+    }
+
+    byte[] data() {
+        return data;
+    }
+
+    int firstField(int record) {
+        return firstFields[record];
+    }
+
+    int width(int record) {
+        return firstFields[record + 1] - firstFields[record];
+    }
+
+    /** The line on which the record starts. */
+    long line(int record) {
+        return lines[record];
+    }
+
+    int start(int field) {
+        return starts[field];
+    }
+
+    int end(int field) {
+        return ends[field];
+    }
+
+    /** Where the field starts without the spaces before it. */
+    int trimmedStart(int field) {
+        int start = starts[field];
+        while (start < ends[field] && isSpace(data[start])) {
+            start++;
+        }
+        return start;
+    }
+
+    /** Where the field ends without the spaces after it, given where it starts. */
+    int trimmedEnd(int field, int start) {
+        int end = ends[field];
+        while (end > start && isSpace(data[end - 1])) {
+            end--;
+        }
+        return end;
+    }
+
+    boolean isQuoted(int field) {
+        return quoted[field];
+    }
+
+    boolean isBlank(int field) {
+        return trimmedStart(field) == ends[field];
+    }
+
+    String text(int field) {
+        return new String(data, starts[field], ends[field] - starts[field], StandardCharsets.UTF_8);
+    }
+
+    void clear(byte[] buffer) {
+        data = buffer;
+        size = 0;
+        fieldCount = 0;
+    }
+
+    void addField(int start, int end, boolean isQuoted) {
+        if (fieldCount == starts.length) {
+            starts = Arrays.copyOf(starts, 2 * fieldCount);
+            ends = Arrays.copyOf(ends, 2 * fieldCount);
+            quoted = Arrays.copyOf(quoted, 2 * fieldCount);
+        }
+        starts[fieldCount] = start;
+        ends[fieldCount] = end;
+        quoted[fieldCount++] = isQuoted;
+    }
+
+    void setRange(int field, int start, int end) {
+        starts[field] = start;
+        ends[field] = end;
+    }
+
+    /** Makes a record of the fields added since the last one. */
+    void endRecord(long line) {
+        if (size + 1 == firstFields.length) {
+            firstFields = Arrays.copyOf(firstFields, 2 * firstFields.length);
+            lines = Arrays.copyOf(lines, firstFields.length);
+        }
+        lines[size++] = line;
+        firstFields[size] = fieldCount;
+    }
+
+    static boolean isSpace(int character) {
+        return character == ' ' || character == '\t';
+    }
+}

@@ -1,0 +1,145 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.memory.Reservation;
+import dev.tenon.vector.Bytes;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The rows of the table among a file's records: blank ones are left out, and the others must be as wide as the header. */
+final class RowScanner implements AutoCloseable {
+    /** Stands for a field that a short row lacks. */
+    static final int MISSING = -1;
+
+    private final Layout layout;
+    private final CsvOptions options;
+    private final byte[] nullText;
+    private final byte[] firstName;
+    private final int leastWidth;
+    private final RecordScanner scanner;
+
+    private Records records = new Records();
+    private int[] recordOfRow = {};
+    private long firstNullLikeLine;
+
+    RowScanner(Layout layout, CsvOptions options, Reservation memory) {
+        this.layout = layout;
+        this.options = options;
+        this.nullText = options.nullText().getBytes(StandardCharsets.UTF_8);
+        this.firstName = layout.names().get(0).getBytes(StandardCharsets.UTF_8);
+        this.leastWidth = options.padShortRows() ? 0 : layout.namedWidth();
+        this.scanner = new RecordScanner(layout.text(), layout.dialect(), memory);
+    }
+
+    RecordScanner scanner() {
+        return scanner;
+    }
+
+    Records records() {
+        return records;
+    }
+
+    /** The first blank line left out that is just what a writer makes of a row of NULLs, or 0. */
+    long firstNullLikeLine() {
+        return firstNullLikeLine;
+    }
+
+    /** Moves to the next rows and returns how many there are: 0 only at the end. */
+    int next(int maxRows) {
+        int count = 0;
+        do {
+            records = scanner.scan(maxRows);
+            if (recordOfRow.length < records.size()) {
+                recordOfRow = new int[records.size()];
+            }
+            for (int record = 0; record < records.size(); record++) {
+                recordOfRow[count] = record;
+                count += isRow(record) ? 1 : 0;
+            }
+        } while (count == 0 && records.size() > 0);
+        return count;
+    }
+
+    long line(int row) {
+        return records.line(recordOfRow[row]);
+    }
+
+    /** The number in {@link #records} of one field of a row, or {@link #MISSING}. */
+    int field(int row, int column) {
+        int record = recordOfRow[row];
+        return column < records.width(record) ? records.firstField(record) + column : MISSING;
+    }
+
+    /** Whether a field of a text column is NULL. Quotes make it text, unless the writer puts them everywhere. */
+    boolean isNullText(int field) {
+        return (layout.quotesAll() || !records.isQuoted(field))
+                        && isNullSpelling(records.start(field), records.end(field));
+    }
+
+    /** Whether the trimmed bytes of a field of any other column are NULL. */
+    boolean isNullValue(int start, int end) {
+        return start == end || isNullSpelling(start, end);
+    }
+
+    @Override
+    public void close() {
+        scanner.close();
+    }
+
+    private boolean isNullSpelling(int start, int end) {
+        return Bytes.equal(records.data(), start, end, nullText, 0, nullText.length);
+    }
+
+    private boolean isRow(int record) {
+        int columns = layout.names().size();
+        int width = records.width(record);
+        int first = records.firstField(record);
+        if (isBlank(first, first + width, !layout.quotesAll())) {
+            boolean nullLike = width == columns && records.end(first + width - 1) - records.start(first) == width - 1;
+            if (nullLike && firstNullLikeLine == 0 && nullText.length == 0) {
+                firstNullLikeLine = records.line(record);
+            }
+            return width >= columns && Boolean.TRUE.equals(options.keepBlankRows());
+        }
+        if (width > columns && !isBlank(first + columns, first + width, false)) {
+            throw misfit(record, "quote a value that holds the delimiter, or set delim, quote or skip");
+        }
+        if (width < leastWidth) {
+            throw misfit(record, "set null_padding = true to read what it lacks as NULL, or set delim or skip");
+        }
+        return !repeatsHeader(first, width);
+    }
+
+    private boolean isBlank(int from, int to, boolean quotesCount) {
+        for (int field = from; field < to; field++) {
+            if (!records.isBlank(field) || (quotesCount && records.isQuoted(field))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Files that were joined end to end have their header again. In a single column it may as well be a value. */
+    private boolean repeatsHeader(int first, int width) {
+        return layout.hasHeader()
+                && Bytes.equal(records.data(), records.start(first), records.end(first), firstName, 0, firstName.length)
+                && width > 1
+                && IntStream.range(first, first + width).mapToObj(records::text).toList().equals(layout.names());
+    }
+
+    private TenonException misfit(int record, String remedy) {
+        int first = records.firstField(record);
+        int width = records.width(record);
+        String fields = IntStream.range(first, first + width)
+                .mapToObj(records::text)
+                .collect(Collectors.joining(Character.toString(layout.dialect().delimiter())));
+        return layout.text()
+                .error(
+                        ErrorCode.DAMAGED_FILE,
+                        records.line(record),
+                        "(%s) has %d %s where the table has %d; %s"
+                                .formatted(TextFile.show(fields), width, width == 1 ? "field" : "fields", layout.names().size(), remedy));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.io.BlockInputStream;
+import dev.tenon.io.FileRef;
+import dev.tenon.io.InputFile;
+import dev.tenon.vector.Bytes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.zip.GZIPInputStream;
+
+/** A file as a stream of UTF-8, whatever its compression and encoding. Offsets count the bytes of that stream. */
+record TextFile(FileRef file, boolean gzip, String encoding) implements Serializable {
+    private static final int GZIP_BUFFER_BYTES = 64 * 1024;
+    private static final int MAX_SHOWN_CHARACTERS = 60;
+
+    static TextFile of(FileRef file, String encoding) {
+        byte[] start = new byte[Long.BYTES];
+        try (InputFile input = file.open()) {
+            input.read(0, start, 0, (int) Math.min(Short.BYTES, file.size()));
+        }
+        return new TextFile(file, Bytes.getInt(start, 0) == GZIPInputStream.GZIP_MAGIC, encoding);
+    }
+
+    /** Whether reading can start anywhere at no cost, so that threads can share the file. */
+    boolean isSeekable() {
+        return !gzip && isUtf8();
+    }
+
+    InputStream stream(InputFile input, long offset) throws IOException {
+        if (isSeekable()) {
+            return input.stream(offset, file.size());
+        }
+        InputStream bytes = input.stream(0, file.size());
+        bytes = gzip ? new GZIPInputStream(bytes, GZIP_BUFFER_BYTES) : bytes;
+        bytes = isUtf8() ? bytes : new Recoder(new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
+        bytes.skipNBytes(offset);
+        return bytes;
+    }
+
+    TenonException failure(IOException cause) {
+        String reason = cause instanceof CharacterCodingException
+                ? "it is not " + encoding + " text; set encoding to the one it has"
+                : "its gzip data is damaged or cut short";
+        return new TenonException(ErrorCode.DAMAGED_FILE, "Cannot read \"" + file.path() + "\": " + reason, cause);
+    }
+
+    /** {@code problem} goes on from "Line 3 of the file", and ends with what would settle it. */
+    TenonException error(ErrorCode code, long line, String problem) {
+        return new TenonException(code, "Line " + line + " of \"" + file.path() + "\" " + problem);
+    }
+
+    /** Text from a file as a message shows it: short, and on one line. */
+    static String show(String text) {
+        String cut = text.length() > MAX_SHOWN_CHARACTERS ? text.substring(0, MAX_SHOWN_CHARACTERS) + "..." : text;
+        return "'" + cut.replaceAll("\\p{Cntrl}", " ") + "'";
+    }
+
+    private boolean isUtf8() {
+        return encoding.equals(StandardCharsets.UTF_8.name());
+    }
+
+    /** The characters of a reader as UTF-8. */
+    private static final class Recoder extends BlockInputStream {
+        private static final int CHARACTERS = 8192;
+
+        private final Reader reader;
+        private final char[] characters = new char[CHARACTERS + 1];
+        private ByteBuffer encoded = ByteBuffer.allocate(0);
+
+        Recoder(Reader reader) {
+            this.reader = reader;
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+            if (!encoded.hasRemaining()) {
+                int count = reader.read(characters, 0, CHARACTERS);
+                if (count < 0) {
+                    return -1;
+                }
+                if (Character.isHighSurrogate(characters[count - 1])) {
+                    count += Math.max(0, reader.read(characters, count, 1));
+                }
+                encoded = StandardCharsets.UTF_8.encode(CharBuffer.wrap(characters, 0, count));
+            }
+            int count = Math.min(length, encoded.remaining());
+            encoded.get(target, offset, count);
+            return count;
+        }
+
+        @Override
+        public void close() throws IOException {
+            reader.close();
+        }
+    }
+}

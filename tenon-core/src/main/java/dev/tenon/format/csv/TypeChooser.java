@@ -1,0 +1,112 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.type.Type;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses how to read each column. Where its own cells allow two readings (12.500, 01/02/2024), the other columns may show
+ * which the writer meant; if they do not, the user is asked.
+ */
+final class TypeChooser {
+    private final CsvOptions options;
+    private final boolean commaDelimited;
+    private final Set<Character> provenSeparators = new HashSet<>();
+    private final Set<DatePattern> provenPatterns = new HashSet<>();
+
+    TypeChooser(Collection<ColumnProfile> profiles, CsvOptions options, boolean commaDelimited) {
+        this.options = options;
+        this.commaDelimited = commaDelimited;
+        for (ColumnProfile profile : profiles) {
+            List<Character> separators = separators(profile);
+            if (separators.size() == 1 && profile.number(separators.get(0)).hasFraction()) {
+                provenSeparators.addAll(separators);
+            }
+            if (profile.datePatterns().size() == 1) {
+                provenPatterns.addAll(profile.datePatterns());
+            }
+        }
+    }
+
+    Reading choose(String name, ColumnProfile profile, @Nullable Type declared) {
+        if (declared == null) {
+            return options.allText() ? Reading.plain(Type.VARCHAR) : detect(name, profile);
+        }
+        if (declared.isNumeric()) {
+            return asNumber(name, profile).orElse(new Reading(declared, declaredComma(), null)).as(declared);
+        }
+        return switch (declared.kind()) {
+            case DATE, TIMESTAMP, TIMESTAMP_TZ ->
+                asDate(name, profile).orElse(new Reading(declared, null, options.datePatterns().get(0))).as(declared);
+            default -> Reading.plain(declared);
+        };
+    }
+
+    private @Nullable Character declaredComma() {
+        return Objects.equals(options.decimalSeparator(), ',') ? options.decimalSeparator() : null;
+    }
+
+    private Reading detect(String name, ColumnProfile profile) {
+        if (profile.isBoolean() || profile.isTime()) {
+            return Reading.plain(profile.isBoolean() ? Type.BOOLEAN : Type.TIME);
+        }
+        return asDate(name, profile)
+                .or(() -> asNumber(name, profile).filter(reading -> reading.type().isNumeric()))
+                .orElse(Reading.plain(Type.VARCHAR));
+    }
+
+    private Optional<Reading> asNumber(String name, ColumnProfile profile) {
+        List<Character> separators = separators(profile);
+        if (separators.isEmpty()) {
+            return Optional.empty();
+        }
+        char separator = separators.get(0);
+        if (separators.size() > 1 && profile.number('.').hasMarks()) {
+            if (provenSeparators.size() == 1) {
+                separator = provenSeparators.iterator().next();
+            } else if (!commaDelimited || !provenSeparators.isEmpty()) {
+                throw ambiguous(name, profile, "whose mark may group thousands or start decimals; set decimal_separator to '.' or ','");
+            }
+        } else if (separator == ',' && options.decimalSeparator() == null && !profile.number(',').hasFraction()
+                && commaDelimited && !provenSeparators.contains(',')) {
+            // Points between groups of three digits, and no comma anywhere: addresses or codes.
+            return Optional.empty();
+        }
+        NumberShape shape = profile.number(separator);
+        return Optional.of(new Reading(shape.type(), shape.isPlain() ? null : separator, null));
+    }
+
+    private List<Character> separators(ColumnProfile profile) {
+        return Stream.of('.', ',')
+                .filter(separator -> options.decimalSeparator() == null || separator.equals(options.decimalSeparator()))
+                .filter(separator -> profile.number(separator).isPossible())
+                .toList();
+    }
+
+    private Optional<Reading> asDate(String name, ColumnProfile profile) {
+        List<DatePattern> patterns = profile.datePatterns();
+        if (patterns.size() > 1 && options.datePatterns().equals(DatePattern.USUAL)) {
+            String choices = patterns.stream().map(pattern -> "'" + pattern.format() + "'").collect(Collectors.joining(" or "));
+            patterns = patterns.stream().filter(provenPatterns::contains).toList();
+            if (patterns.size() != 1) {
+                throw ambiguous(name, profile, "where the day or the month may come first; set dateformat to " + choices);
+            }
+        }
+        return patterns.stream().findFirst().map(pattern -> new Reading(profile.dateType(), null, pattern));
+    }
+
+    private static TenonException ambiguous(String name, ColumnProfile profile, String problem) {
+        ColumnProfile.Example example = profile.example();
+        return example.text()
+                .error(ErrorCode.INVALID_ARGUMENT, example.line(), "has %s in column \"%s\", %s".formatted(example.value(), name, problem));
+    }
+}

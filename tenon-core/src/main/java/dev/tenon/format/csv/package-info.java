@@ -1,0 +1,5 @@
+/** Reads and writes delimited text. */
+@NullMarked
+package dev.tenon.format.csv;
+
+import org.jspecify.annotations.NullMarked;

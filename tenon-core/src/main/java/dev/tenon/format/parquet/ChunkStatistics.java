@@ -1,0 +1,69 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.type.ValueRange;
+import dev.tenon.type.Values;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** Takes from a chunk's statistics only what is certain, since scans skip rows on the strength of it. */
+final class ChunkStatistics {
+    private ChunkStatistics() {}
+
+    static ValueRange range(ParquetColumn column, @Nullable Statistics statistics, long rowCount) {
+        boolean nullable = column.field().nullable();
+        if (statistics == null) {
+            return new ValueRange(null, null, nullable, true);
+        }
+        boolean counted = statistics.isSetNull_count();
+        if (nullable && counted && statistics.getNull_count() == rowCount) {
+            return ValueRange.ONLY_NULLS;
+        }
+        boolean mayHaveNulls = nullable && !(counted && statistics.getNull_count() == 0);
+        boolean legacy = !statistics.isSetMin_value() && !statistics.isSetMax_value() && hasSignedOrder(column);
+        Object min = bound(column, legacy ? statistics.getMin() : statistics.getMin_value());
+        Object max = bound(column, legacy ? statistics.getMax() : statistics.getMax_value());
+        Type type = column.field().type();
+        if (isNaN(min) || isNaN(max) || (min != null && max != null && Values.compare(type, min, max) > 0)) {
+            return new ValueRange(null, null, mayHaveNulls, true);
+        }
+        // Writers leave NaN out of their bounds, and to SQL it is the greatest number.
+        return new ValueRange(min, type.isFloatingPoint() ? null : max, mayHaveNulls, true);
+    }
+
+    /** The deprecated bounds were found by signed comparison, which is wrong for strings and unsigned numbers. */
+    private static boolean hasSignedOrder(ParquetColumn column) {
+        return switch (column.conversion()) {
+            case NONE, MILLIS, NANOS -> column.field().type().storage() != Storage.BYTES;
+            default -> false;
+        };
+    }
+
+    private static boolean isNaN(@Nullable Object bound) {
+        return bound instanceof Number number && Double.isNaN(number.doubleValue());
+    }
+
+    /** A truncated string is still a bound, as the format demands, unless it was cut within a character. */
+    private static @Nullable Object bound(ParquetColumn column, byte @Nullable [] bytes) {
+        boolean ordered = column.conversion() != Conversion.INT96 && column.conversion() != Conversion.INTERVAL;
+        if (bytes == null || !ordered || (column.width() > 0 && bytes.length != column.width())) {
+            return null;
+        }
+        try {
+            Vector value = column.physical() == Physical.BYTE_ARRAY
+                    ? column.convert(new BytesVector(1, bytes, new int[1], new int[] {bytes.length}, null), Scratch.HEAP)
+                    : PlainValues.of(column, new Cursor(bytes, 0, bytes.length), 1).range(0, 1, Scratch.HEAP);
+            // The ends of the range of a long stand for infinity in some writers, and have no Java date.
+            boolean extreme = value instanceof LongVector longs && longs.values()[0] < Long.MIN_VALUE / 2;
+            return extreme ? null : Vectors.get(column.field().type(), value, 0);
+        } catch (MalformedException e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.tenon.format.parquet;
+
+import io.airlift.compress.Decompressor;
+import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.snappy.SnappyDecompressor;
+import io.airlift.compress.zstd.ZstdDecompressor;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPInputStream;
+import org.apache.parquet.format.CompressionCodec;
+import org.jspecify.annotations.Nullable;
+
+/** Undoes the compression of pages, for one thread. */
+final class Decompression {
+    /** Hadoop frames each LZ4 block with its two sizes. */
+    private static final int HADOOP_HEADER_BYTES = 8;
+
+    private @Nullable Decompressor zstandard;
+
+    static boolean supports(CompressionCodec codec) {
+        return codec != CompressionCodec.LZO && codec != CompressionCodec.BROTLI;
+    }
+
+    /** The most that the codec can make of so many bytes. A header that claims more is refused before any allocation. */
+    static long maxExpansion(CompressionCodec codec, int length) {
+        return length * switch (codec) {
+            case UNCOMPRESSED -> 1L;
+            case SNAPPY -> 22L;
+            case LZ4, LZ4_RAW -> 256L;
+            case GZIP -> 1032L;
+            default -> 1L << 15;
+        };
+    }
+
+    /** Fills exactly {@code target[offset .. offset + size)} from {@code source[0 .. length)}. Both have slack. */
+    void decompress(CompressionCodec codec, byte[] source, int length, byte[] target, int offset, int size) {
+        int written;
+        try {
+            written = switch (codec) {
+                case SNAPPY -> new SnappyDecompressor().decompress(source, 0, length, target, offset, size);
+                case ZSTD -> zstandard().decompress(source, 0, length, target, offset, size);
+                case GZIP -> gzip(source, length, target, offset, size);
+                case LZ4 -> hadoopLz4(source, length, target, offset, size);
+                case LZ4_RAW -> new Lz4Decompressor().decompress(source, 0, length, target, offset, size);
+                default -> throw new MalformedException("no decompressor");
+            };
+        } catch (IOException | RuntimeException e) {
+            throw new MalformedException("a page is not valid " + codec + " data", e);
+        }
+        MalformedException.check(written == size, "a page has another size than its header says");
+    }
+
+    private Decompressor zstandard() {
+        if (zstandard == null) {
+            zstandard = new ZstdDecompressor();
+        }
+        return zstandard;
+    }
+
+    private static int gzip(byte[] source, int length, byte[] target, int offset, int size) throws IOException {
+        try (InputStream input = new GZIPInputStream(new ByteArrayInputStream(source, 0, length), length)) {
+            int written = input.readNBytes(target, offset, size);
+            return input.read() < 0 ? written : -1;
+        }
+    }
+
+    /** Under this name most writers frame their blocks as Hadoop does, and some write one bare block. */
+    private static int hadoopLz4(byte[] source, int length, byte[] target, int offset, int size) {
+        Decompressor blocks = new Lz4Decompressor();
+        ByteBuffer frames = ByteBuffer.wrap(source, 0, length);
+        int written = 0;
+        while (frames.remaining() >= HADOOP_HEADER_BYTES) {
+            int expanded = frames.getInt();
+            int compressed = frames.getInt();
+            if (expanded < 0 || expanded > size - written || compressed < 0 || compressed > frames.remaining()) {
+                break;
+            }
+            written += blocks.decompress(source, frames.position(), compressed, target, offset + written, expanded);
+            frames.position(frames.position() + compressed);
+        }
+        return written == size ? written : blocks.decompress(source, 0, length, target, offset, size);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+
+/** Values given as ids into a dictionary. Strings stay as ids, so that kernels can work per entry; numbers are looked up. */
+record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements PageValues {
+    @Override
+    public Vector range(int first, int count, Scratch scratch) {
+        int[] ids = scratch.ints(count);
+        decoder.range(first, count, ids);
+        return lookUp(ids, count, scratch);
+    }
+
+    @Override
+    public Vector gather(int base, int[] rows, int count, Scratch scratch) {
+        int[] ids = scratch.ints(count);
+        decoder.gather(base, rows, count, ids);
+        return lookUp(ids, count, scratch);
+    }
+
+    private Vector lookUp(int[] ids, int count, Scratch scratch) {
+        int last = dictionary.size() - 1;
+        int signs = 0;
+        for (int i = 0; i < count; i++) {
+            signs |= ids[i] | (last - ids[i]);
+        }
+        MalformedException.check(signs >= 0, "a value is not in its dictionary");
+        return dictionary instanceof BytesVector strings
+                ? new DictionaryVector(count, ids, strings, null)
+                : dictionary.gather(ids, count, scratch);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A top-level column of a Parquet file.
+ *
+ * @param leaf the position of its chunk in each row group
+ * @param width the bytes of each value, or 0 for booleans and byte arrays
+ * @param obstacle what keeps it from being read, as in "a list", or null if nothing does
+ */
+record ParquetColumn(
+        Field field, int leaf, Physical physical, int width, Conversion conversion, @Nullable String obstacle)
+        implements Serializable {
+    /** A column that keeps its place in the table, so that the others can be read and a use of it is named. */
+    static ParquetColumn unreadable(String name, String obstacle) {
+        return new ParquetColumn(new Field(name, Type.VARCHAR), -1, Physical.BYTE_ARRAY, 0, Conversion.NONE, obstacle);
+    }
+
+    Vector convert(Vector stored, Scratch scratch) {
+        return conversion.apply(stored, field.type(), scratch);
+    }
+}

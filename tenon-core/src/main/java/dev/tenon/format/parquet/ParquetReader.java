@@ -1,0 +1,89 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.io.FileRef;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.List;
+
+/** Reads some columns of a Parquet file's row groups, and names the file and column in whatever goes wrong. */
+final class ParquetReader implements TableReader {
+    private final FileRef file;
+    private final List<ParquetColumn> columns;
+    private final List<Integer> fields;
+    private final PageFetcher fetcher;
+    private final List<ColumnReader> readers;
+
+    private long rowCount;
+    private long windowStart;
+    private long windowEnd;
+
+    ParquetReader(FileRef file, List<ParquetColumn> allColumns, List<Integer> fields, Reservation memory) {
+        this.file = file;
+        this.fields = fields;
+        this.columns = fields.stream().map(allColumns::get).toList();
+        for (ParquetColumn column : columns) {
+            if (column.obstacle() != null) {
+                throw new TenonException(
+                        ErrorCode.UNSUPPORTED,
+                        "Column \"%s\" of \"%s\" is %s, which is not supported; the other columns can be selected by name"
+                                .formatted(column.field().name(), file.path(), column.obstacle()));
+            }
+        }
+        this.fetcher = new PageFetcher(file, memory);
+        this.readers = columns.stream().map(column -> new ColumnReader(column, fetcher, memory)).toList();
+    }
+
+    @Override
+    public void open(Split split) {
+        RowGroupSplit group = (RowGroupSplit) split;
+        rowCount = group.rowCount();
+        windowEnd = 0;
+        for (int column = 0; column < fields.size(); column++) {
+            Chunk chunk = group.chunks().get(fields.get(column));
+            if (!Decompression.supports(chunk.codec())) {
+                throw TenonException.unsupported("The " + chunk.codec() + " compression of \"" + file.path() + "\"");
+            }
+            readers.get(column).open(chunk, rowCount);
+        }
+    }
+
+    @Override
+    public int advance(int maxRows) {
+        windowStart = windowEnd;
+        windowEnd += Math.min(maxRows, rowCount - windowStart);
+        return (int) (windowEnd - windowStart);
+    }
+
+    @Override
+    public Vector read(int column, int[] rows, int count, Scratch scratch) {
+        Field field = columns.get(column).field();
+        if (count == 0) {
+            return Vectors.of(field.type(), List.of());
+        }
+        try {
+            return readers.get(column).read(windowStart, rows, count, scratch);
+        } catch (MalformedException e) {
+            throw Footer.damaged(file, "in column \"" + field.name() + "\", " + e.getMessage(), e);
+        } catch (TenonException e) {
+            if (e.code() == ErrorCode.INPUT_OUTPUT) {
+                throw e;
+            }
+            // A page too large for memory may be honest or not; either way the user needs to know whose it is.
+            throw new TenonException(
+                    e.code(), "%s (reading column \"%s\" of \"%s\")".formatted(e.getMessage(), field.name(), file.path()), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        readers.forEach(ColumnReader::close);
+        fetcher.close();
+    }
+}

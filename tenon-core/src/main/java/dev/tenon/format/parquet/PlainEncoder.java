@@ -1,0 +1,170 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.format.common.ByteSink;
+import dev.tenon.type.Field;
+import dev.tenon.type.Int128;
+import dev.tenon.type.Interval;
+import dev.tenon.type.Type;
+import dev.tenon.type.TypeKind;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.DateType;
+import org.apache.parquet.format.DecimalType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MicroSeconds;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.StringType;
+import org.apache.parquet.format.TimeType;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
+
+/** How each SQL type is stored in a file that Tenon writes: its entry in the schema, and its values as PLAIN. */
+final class PlainEncoder {
+    private static final int MAX_INT32_PRECISION = 9;
+    private static final int WIDE_BYTES = 16;
+    private static final int INTERVAL_BYTES = 12;
+    private static final long MAX_UNSIGNED_INT = 0xFFFF_FFFFL;
+
+    /** A 128-bit integer whose high word is nearer to zero than this has at most 38 digits. */
+    private static final long SAFE_HIGH_WORD = Int128.highWord(BigInteger.TEN.pow(Type.MAX_PRECISION));
+
+    private final Field field;
+    private final Physical physical;
+    private final int width;
+
+    PlainEncoder(Field field) {
+        SchemaElement element = schemaOf(field);
+        this.field = field;
+        this.physical = Physical.of(element);
+        this.width = physical == Physical.BOOLEAN ? 1 : physical.widthIn(element);
+    }
+
+    /** Both the logical type and the older converted type are given, for the sake of older readers. */
+    static SchemaElement schemaOf(Field field) {
+        SchemaElement element = new SchemaElement(field.name()).setRepetition_type(FieldRepetitionType.OPTIONAL);
+        Type type = field.type();
+        TimeUnit micros = TimeUnit.MICROS(new MicroSeconds());
+        return switch (type.kind()) {
+            case BOOLEAN -> element.setType(Physical.BOOLEAN.toThrift());
+            case NULL, INTEGER -> element.setType(Physical.INT32.toThrift());
+            case BIGINT -> element.setType(Physical.INT64.toThrift());
+            case FLOAT -> element.setType(Physical.FLOAT.toThrift());
+            case DOUBLE -> element.setType(Physical.DOUBLE.toThrift());
+            case BLOB -> element.setType(Physical.BYTE_ARRAY.toThrift());
+            case TINYINT ->
+                typed(element, Physical.INT32, ConvertedType.INT_8, LogicalType.INTEGER(new IntType((byte) 8, true)));
+            case SMALLINT ->
+                typed(element, Physical.INT32, ConvertedType.INT_16, LogicalType.INTEGER(new IntType((byte) 16, true)));
+            case HUGEINT -> decimal(element, Type.MAX_PRECISION, 0);
+            case DECIMAL -> decimal(element, type.precision(), type.scale());
+            case VARCHAR -> typed(element, Physical.BYTE_ARRAY, ConvertedType.UTF8, LogicalType.STRING(new StringType()));
+            case DATE -> typed(element, Physical.INT32, ConvertedType.DATE, LogicalType.DATE(new DateType()));
+            case TIME ->
+                typed(element, Physical.INT64, ConvertedType.TIME_MICROS, LogicalType.TIME(new TimeType(false, micros)));
+            case TIMESTAMP, TIMESTAMP_TZ -> {
+                TimestampType timestamp = new TimestampType(type.kind() == TypeKind.TIMESTAMP_TZ, micros);
+                yield typed(element, Physical.INT64, ConvertedType.TIMESTAMP_MICROS, LogicalType.TIMESTAMP(timestamp));
+            }
+            case INTERVAL ->
+                element.setType(Physical.FIXED_LEN_BYTE_ARRAY.toThrift())
+                        .setType_length(INTERVAL_BYTES)
+                        .setConverted_type(ConvertedType.INTERVAL);
+        };
+    }
+
+    Physical physical() {
+        return physical;
+    }
+
+    /** Where the value that starts at {@code offset} of the encoded bytes ends. */
+    int endOf(byte[] encoded, int offset) {
+        return offset + (width > 0 ? width : Integer.BYTES + Bytes.getInt(encoded, offset));
+    }
+
+    /** Appends the values, of which none is NULL. A boolean takes a whole byte, to be packed with the rest of its page. */
+    void encode(Vector values, ByteSink target, Scratch scratch) {
+        int count = values.size();
+        if (physical == Physical.BYTE_ARRAY) {
+            BytesVector strings = BytesVector.of(values, scratch);
+            for (int row = 0; row < count; row++) {
+                target.writeLittleEndian(strings.length(row), Integer.BYTES);
+                target.write(strings.data(), strings.starts()[row], strings.length(row));
+            }
+        } else if (physical == Physical.FIXED_LEN_BYTE_ARRAY) {
+            WideVector wide = WideVector.of(values, scratch);
+            for (int row = 0; row < count; row++) {
+                if (width == INTERVAL_BYTES) {
+                    encodeInterval(wide.high()[row], wide.low()[row], target);
+                } else {
+                    encodeDecimal(wide.high()[row], wide.low()[row], target);
+                }
+            }
+        } else if (values instanceof DoubleVector doubles) {
+            for (int row = 0; row < count; row++) {
+                double value = doubles.values()[row];
+                target.writeLittleEndian(
+                        width == Float.BYTES ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value), width);
+            }
+        } else {
+            long[] longs = ((LongVector) values).values();
+            for (int row = 0; row < count; row++) {
+                target.writeLittleEndian(longs[row], width);
+            }
+        }
+    }
+
+    private void encodeDecimal(long high, long low, ByteSink target) {
+        if ((high >= SAFE_HIGH_WORD || high < -SAFE_HIGH_WORD)
+                && new BigDecimal(Int128.toBigInteger(high, low)).precision() > Type.MAX_PRECISION) {
+            throw unstorable("a number of more than 38 digits");
+        }
+        target.writeLittleEndian(Long.reverseBytes(high), Long.BYTES);
+        target.writeLittleEndian(Long.reverseBytes(low), Long.BYTES);
+    }
+
+    private void encodeInterval(long high, long micros, ByteSink target) {
+        long millis = micros / Conversion.MICROS_PER_MILLI;
+        if (Interval.monthsOf(high) < 0 || Interval.daysOf(high) < 0 || micros < 0) {
+            throw unstorable("a negative interval");
+        }
+        if (micros % Conversion.MICROS_PER_MILLI != 0 || millis > MAX_UNSIGNED_INT) {
+            throw unstorable("an interval that is finer than a millisecond or has over 1,193 hours");
+        }
+        target.writeLittleEndian(Interval.monthsOf(high), Integer.BYTES);
+        target.writeLittleEndian(Interval.daysOf(high), Integer.BYTES);
+        target.writeLittleEndian(millis, Integer.BYTES);
+    }
+
+    private TenonException unstorable(String value) {
+        return new TenonException(
+                ErrorCode.OUT_OF_RANGE,
+                "Column \"%s\" holds %s, which Parquet cannot store; cast it to VARCHAR".formatted(field.name(), value));
+    }
+
+    private static SchemaElement decimal(SchemaElement element, int precision, int scale) {
+        Physical physical = precision <= MAX_INT32_PRECISION ? Physical.INT32 : Physical.INT64;
+        if (precision > Type.MAX_LONG_PRECISION) {
+            physical = Physical.FIXED_LEN_BYTE_ARRAY;
+            element.setType_length(WIDE_BYTES);
+        }
+        return typed(element, physical, ConvertedType.DECIMAL, LogicalType.DECIMAL(new DecimalType(scale, precision)))
+                .setPrecision(precision)
+                .setScale(scale);
+    }
+
+    private static SchemaElement typed(SchemaElement element, Physical physical, ConvertedType old, LogicalType logical) {
+        return element.setType(physical.toThrift()).setConverted_type(old).setLogicalType(logical);
+    }
+}

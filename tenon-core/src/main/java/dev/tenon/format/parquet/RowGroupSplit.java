@@ -1,0 +1,13 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.type.ValueRange;
+import java.util.List;
+
+/** A row group, with a chunk for each of the file's top-level columns. */
+record RowGroupSplit(long rowCount, List<Chunk> chunks) implements Split {
+    @Override
+    public ValueRange range(int field) {
+        return chunks.get(field).range();
+    }
+}

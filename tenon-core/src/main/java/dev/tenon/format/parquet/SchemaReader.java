@@ -1,0 +1,165 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.format.common.ColumnNames;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.DateType;
+import org.apache.parquet.format.DecimalType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MicroSeconds;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.StringType;
+import org.apache.parquet.format.TimeType;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
+
+/** Gives each top-level column of a Parquet schema its SQL type, from its logical type or the older converted type. */
+final class SchemaReader {
+    private static final int UUID_BYTES = 16;
+    private static final int INTERVAL_BYTES = 12;
+
+    private SchemaReader() {}
+
+    /** {@code elements} is the schema's tree in depth-first order, starting with its root. */
+    static List<ParquetColumn> read(List<SchemaElement> elements) {
+        List<ParquetColumn> columns = new ArrayList<>();
+        ColumnNames names = new ColumnNames();
+        int leaf = 0;
+        int next = 1;
+        while (next < elements.size()) {
+            SchemaElement top = elements.get(next);
+            columns.add(column(top, names.add(top.getName()), leaf));
+            for (long pending = 1; pending > 0; next++) {
+                MalformedException.check(next < elements.size(), "its schema is cut short");
+                int children = Math.max(0, elements.get(next).getNum_children());
+                leaf += children == 0 && elements.get(next).isSetType() ? 1 : 0;
+                pending += children - 1;
+            }
+        }
+        MalformedException.check(!columns.isEmpty(), "it has no column");
+        return columns;
+    }
+
+    private static ParquetColumn column(SchemaElement element, String name, int leaf) {
+        if (element.getConverted_type() == ConvertedType.MAP) {
+            return ParquetColumn.unreadable(name, "a map");
+        }
+        if (element.getConverted_type() == ConvertedType.LIST
+                || element.getRepetition_type() == FieldRepetitionType.REPEATED) {
+            return ParquetColumn.unreadable(name, "a list");
+        }
+        if (element.getNum_children() > 0 || !element.isSetType()) {
+            return ParquetColumn.unreadable(name, "a nested structure");
+        }
+        Physical physical = Physical.of(element);
+        int width = physical.widthIn(element);
+        MalformedException.check(width > 0 || physical != Physical.FIXED_LEN_BYTE_ARRAY, "a column has no width");
+        LogicalType logical = logicalType(element);
+        if (logical.isSetDECIMAL() && logical.getDECIMAL().getPrecision() > Type.MAX_PRECISION) {
+            return ParquetColumn.unreadable(name, "a decimal of more than 38 digits");
+        }
+        Meaning meaning = logical.isSetDECIMAL() ? decimal(physical, logical.getDECIMAL()) : switch (physical) {
+            case BOOLEAN -> new Meaning(Type.BOOLEAN);
+            case INT32, INT64 -> integer(physical, logical);
+            case INT96 -> new Meaning(Type.TIMESTAMP, Conversion.INT96);
+            case FLOAT -> new Meaning(Type.FLOAT);
+            case DOUBLE -> new Meaning(Type.DOUBLE);
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, logical, width);
+        };
+        Field field = new Field(name, meaning.type(), element.getRepetition_type() != FieldRepetitionType.REQUIRED);
+        return new ParquetColumn(field, leaf, physical, width, meaning.conversion(), null);
+    }
+
+    private static LogicalType logicalType(SchemaElement element) {
+        if (element.isSetLogicalType() && element.getLogicalType().isSet()) {
+            return element.getLogicalType();
+        }
+        if (!element.isSetConverted_type()) {
+            return new LogicalType();
+        }
+        TimeUnit millis = TimeUnit.MILLIS(new org.apache.parquet.format.MilliSeconds());
+        TimeUnit micros = TimeUnit.MICROS(new MicroSeconds());
+        return switch (element.getConverted_type()) {
+            case UTF8, ENUM, JSON -> LogicalType.STRING(new StringType());
+            case DECIMAL -> LogicalType.DECIMAL(new DecimalType(element.getScale(), element.getPrecision()));
+            case DATE -> LogicalType.DATE(new DateType());
+            case TIME_MILLIS -> LogicalType.TIME(new TimeType(false, millis));
+            case TIME_MICROS -> LogicalType.TIME(new TimeType(false, micros));
+            case TIMESTAMP_MILLIS -> LogicalType.TIMESTAMP(new TimestampType(false, millis));
+            case TIMESTAMP_MICROS -> LogicalType.TIMESTAMP(new TimestampType(false, micros));
+            case INT_8, INT_16, INT_32, INT_64, UINT_8, UINT_16, UINT_32, UINT_64 -> {
+                String name = element.getConverted_type().name();
+                byte bits = Byte.parseByte(name.substring(name.indexOf('_') + 1));
+                yield LogicalType.INTEGER(new IntType(bits, name.startsWith("INT")));
+            }
+            default -> new LogicalType();
+        };
+    }
+
+    private static Meaning decimal(Physical physical, DecimalType decimal) {
+        int precision = decimal.getPrecision();
+        int scale = decimal.getScale();
+        MalformedException.check(precision > 0 && scale >= 0 && scale <= precision, "a decimal type is impossible");
+        return new Meaning(Type.decimal(precision, scale), switch (physical) {
+            case INT32, INT64 -> Conversion.NONE;
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> Conversion.BIG_ENDIAN;
+            default -> throw new MalformedException("a decimal is stored as " + physical);
+        });
+    }
+
+    private static Meaning integer(Physical physical, LogicalType logical) {
+        if (logical.isSetDATE() && physical == Physical.INT32) {
+            return new Meaning(Type.DATE);
+        }
+        if (logical.isSetTIME()) {
+            return new Meaning(Type.TIME, toMicros(logical.getTIME().getUnit()));
+        }
+        if (logical.isSetTIMESTAMP()) {
+            TimestampType timestamp = logical.getTIMESTAMP();
+            return new Meaning(
+                    timestamp.isIsAdjustedToUTC() ? Type.TIMESTAMP_TZ : Type.TIMESTAMP, toMicros(timestamp.getUnit()));
+        }
+        boolean signed = !logical.isSetINTEGER() || logical.getINTEGER().isIsSigned();
+        if (physical == Physical.INT64) {
+            return signed ? new Meaning(Type.BIGINT) : new Meaning(Type.HUGEINT, Conversion.UNSIGNED_64);
+        }
+        // An unsigned type becomes the next wider signed one.
+        return switch (logical.isSetINTEGER() ? logical.getINTEGER().getBitWidth() : Integer.SIZE) {
+            case Byte.SIZE -> new Meaning(signed ? Type.TINYINT : Type.SMALLINT);
+            case Short.SIZE -> new Meaning(signed ? Type.SMALLINT : Type.INTEGER);
+            default -> signed ? new Meaning(Type.INTEGER) : new Meaning(Type.BIGINT, Conversion.UNSIGNED_32);
+        };
+    }
+
+    private static Conversion toMicros(TimeUnit unit) {
+        MalformedException.check(unit.isSet(), "a time has an unknown unit");
+        return unit.isSetMILLIS() ? Conversion.MILLIS : unit.isSetNANOS() ? Conversion.NANOS : Conversion.NONE;
+    }
+
+    private static Meaning bytes(SchemaElement element, LogicalType logical, int width) {
+        if (logical.isSetSTRING() || logical.isSetENUM() || logical.isSetJSON()) {
+            return new Meaning(Type.VARCHAR, Conversion.TEXT);
+        }
+        if (logical.isSetUUID() && width == UUID_BYTES) {
+            return new Meaning(Type.VARCHAR, Conversion.UUID_TEXT);
+        }
+        if (logical.isSetFLOAT16() && width == Short.BYTES) {
+            return new Meaning(Type.FLOAT, Conversion.FLOAT16);
+        }
+        if (element.getConverted_type() == ConvertedType.INTERVAL && width == INTERVAL_BYTES) {
+            return new Meaning(Type.INTERVAL, Conversion.INTERVAL);
+        }
+        return new Meaning(Type.BLOB);
+    }
+
+    private record Meaning(Type type, Conversion conversion) {
+        Meaning(Type type) {
+            this(type, Conversion.NONE);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package dev.tenon.io;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The files of this machine. A relative path starts at the working folder. */
+public record LocalFileStore() implements FileStore {
+    /** A channel moves bytes through a native buffer of the size asked for, which should stay in the cache. */
+    private static final int MAX_TRANSFER_BYTES = 128 * 1024;
+
+    @Override
+    public Optional<FileRef> find(String path) {
+        try {
+            BasicFileAttributes file = Files.readAttributes(resolve(path), BasicFileAttributes.class);
+            // The clock is too coarse to tell two quick writes apart, but replacing a file also changes its key.
+            long version = 31 * file.lastModifiedTime().to(java.util.concurrent.TimeUnit.NANOSECONDS)
+                    + Objects.hashCode(file.fileKey());
+            if (file.isOther()) {
+                throw TenonException.unsupported("\"" + path + "\" is a pipe or a device, and using one as a file");
+            }
+            return Optional.of(new FileRef(this, path, file.isDirectory(), file.size(), version));
+        } catch (AccessDeniedException e) {
+            throw failure("read", path, e);
+        } catch (FileSystemException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw failure("read", path, e);
+        }
+    }
+
+    @Override
+    public List<FileRef> list(String folder) {
+        String prefix = folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/";
+        try (Stream<Path> entries = Files.list(resolve(folder))) {
+            return entries.filter(entry -> Files.isRegularFile(entry) || Files.isDirectory(entry))
+                    .map(entry -> prefix + entry.getFileName())
+                    .sorted()
+                    .flatMap(path -> find(path).stream())
+                    .toList();
+        } catch (IOException e) {
+            throw failure("list", folder, e);
+        }
+    }
+
+    @Override
+    public InputFile open(String path) {
+        try {
+            return new Input(path, FileChannel.open(resolve(path)));
+        } catch (NoSuchFileException e) {
+            throw FileRef.changed(path);
+        } catch (IOException e) {
+            throw failure("read", path, e);
+        }
+    }
+
+    @Override
+    public OutputFile create(String path) {
+        Optional<FileRef> old = find(path);
+        if (path.endsWith("/") || old.filter(FileRef::isFolder).isPresent()) {
+            throw new TenonException(ErrorCode.INPUT_OUTPUT, "Cannot write \"" + path + "\": it is a folder");
+        }
+        try {
+            Path target = old.isPresent() ? resolve(path).toRealPath() : resolve(path);
+            // The leading dot hides the unfinished file from scans of its folder.
+            Path temporary = target.resolveSibling(".tenon-" + UUID.randomUUID() + ".tmp");
+            FileChannel channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+            return new Output(path, target, temporary, channel);
+        } catch (IOException e) {
+            throw failure("write", path, e);
+        }
+    }
+
+    private static Path resolve(String path) {
+        try {
+            return Path.of(path);
+        } catch (InvalidPathException e) {
+            throw new TenonException(ErrorCode.INVALID_ARGUMENT, "\"" + path + "\" is not a path: " + e.getReason(), e);
+        }
+    }
+
+    private static TenonException failure(String action, String path, IOException cause) {
+        String reason = cause instanceof FileSystemException named ? named.getReason() : cause.getMessage();
+        if (cause instanceof AccessDeniedException) {
+            reason = "permission denied";
+        } else if (cause instanceof NoSuchFileException) {
+            reason = "its folder does not exist";
+        }
+        return new TenonException(
+                ErrorCode.INPUT_OUTPUT,
+                "Cannot %s \"%s\": %s".formatted(action, path, reason == null ? "the system refused" : reason),
+                cause);
+    }
+
+    private record Input(String path, FileChannel channel) implements InputFile {
+        @Override
+        public void read(long position, byte[] target, int offset, int length) {
+            try {
+                for (int done = 0; done < length; ) {
+                    int wanted = Math.min(MAX_TRANSFER_BYTES, length - done);
+                    int count = channel.read(ByteBuffer.wrap(target, offset + done, wanted), position + done);
+                    if (count < 0) {
+                        throw FileRef.changed(path);
+                    }
+                    done += count;
+                }
+            } catch (IOException e) {
+                throw failure("read", path, e);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                channel.close();
+            } catch (IOException e) {
+                throw failure("close", path, e);
+            }
+        }
+    }
+
+    private record Output(String path, Path target, Path temporary, FileChannel channel) implements OutputFile {
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            try {
+                for (int done = 0; done < length; ) {
+                    done += channel.write(
+                            ByteBuffer.wrap(bytes, offset + done, Math.min(MAX_TRANSFER_BYTES, length - done)));
+                }
+            } catch (IOException e) {
+                throw failure("write", path, e);
+            }
+        }
+
+        @Override
+        public void commit() {
+            try {
+                // Without this, a crash could keep the rename and lose the bytes, and so lose the old file too.
+                channel.force(false);
+                channel.close();
+                if (Files.exists(target) && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
+                    Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
+                }
+                Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+            } catch (IOException e) {
+                throw failure("write", path, e);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                channel.close();
+                Files.deleteIfExists(temporary);
+            } catch (IOException e) {
+                throw failure("write", path, e);
+            }
+        }
+    }
+}
