@@ -49,7 +49,10 @@ final class EvaluatorCompiler {
 
     /** Notes that batches will have this expression's values as one more column. */
     void append(Expression expression) {
-        positions.putIfAbsent(expression, width++);
+        if (Expressions.isDeterministic(expression)) {
+positions.putIfAbsent(expression, width);
+}
+width++;
     }
 
     boolean isAtHand(Expression expression) {

@@ -34,8 +34,7 @@ public final class Projector {
         }
         for (int index = 0; index < outputs.length; index++) {
             Expression expression = expressions.get(index);
-            boolean isReady = expression instanceof Column
-                    || (compiler.isAtHand(expression) && Expressions.isDeterministic(expression));
+            boolean isReady = expression instanceof Column || compiler.isAtHand(expression);
             outputs[index] = isReady ? compiler.positionOf(expression) : addStep(expression, compiler);
         }
     }

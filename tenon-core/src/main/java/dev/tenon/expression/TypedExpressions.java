@@ -35,7 +35,6 @@ public final class TypedExpressions {
             case "coalesce" -> coalesce(counted(function, arguments, Math.max(1, arguments.size())));
             case "ifnull" -> coalesce(counted(function, arguments, 2));
             case "if" -> ifElse(counted(function, arguments, 3));
-            case "nullif" -> nullIf(counted(function, arguments, 2));
             case "typeof" -> typeOf(counted(function, arguments, 1).get(0));
             case "date" -> cast(counted(function, arguments, 1).get(0), DATE, false);
             default -> resolve(function, arguments);
@@ -128,12 +127,6 @@ public final class TypedExpressions {
 
     private static Expression ifElse(List<Expression> arguments) {
         return caseOf(List.of(new Case.When(arguments.get(0), arguments.get(1))), arguments.get(2));
-    }
-
-    private static Expression nullIf(List<Expression> arguments) {
-        Expression value = arguments.get(0);
-        Expression equal = compare(Comparison.Operator.EQUAL, value, arguments.get(1));
-        return new Case(List.of(new Case.When(equal, Literal.nullOf(value.type()))), value);
     }
 
     private static Expression typeOf(Expression value) {

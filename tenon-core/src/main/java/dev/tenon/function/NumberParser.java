@@ -15,8 +15,8 @@ final class NumberParser {
 
     private static final long MAX_BEFORE_DIGIT = (Long.MAX_VALUE - 9) / 10;
 
-    /** Doubles hold every integer up to here, so one division by a power of ten rounds correctly. */
-    private static final long MAX_EXACT_DOUBLE = 1L << 53;
+    /** Digits up to here round to a double that is still a long. */
+    private static final long MAX_PLAIN_DOUBLE = 1L << 62;
 
     /** Longer text is refused, since the time to read a big number grows with the square of its length. */
     private static final int MAX_LENGTH = 2000;
@@ -64,10 +64,21 @@ final class NumberParser {
         }
         int places = point < start ? 0 : end - point - 1;
         long digits = places > Type.MAX_LONG_PRECISION ? NOT_PLAIN : plain(data, start, end, places);
-        if (digits < -MAX_EXACT_DOUBLE || digits > MAX_EXACT_DOUBLE) {
+        if (digits < -MAX_PLAIN_DOUBLE || digits > MAX_PLAIN_DOUBLE) {
             return Double.NaN;
         }
-        return digits == 0 && data[start] == '-' ? -0.0 : (double) digits / (double) ExactRange.powerOfTen(places);
+        return digits == 0 && data[start] == '-' ? -0.0 : divide(digits, (double) ExactRange.powerOfTen(places));
+    }
+
+    /**
+     * The correctly rounded quotient. Digits that no double holds are rounded before the division, so what both steps
+     * lost is added back. That sum is far nearer the truth than any such quotient is to a tie between two doubles.
+     */
+    private static double divide(long digits, double power) {
+        double rounded = (double) digits;
+        double quotient = rounded / power;
+        long lost = digits - (long) rounded;
+        return lost == 0 ? quotient : quotient + (Math.fma(-quotient, power, rounded) + (double) lost) / power;
     }
 
     /** The stored form of any spelling, rounded half away from zero; null if it is no number or far out of range. */

@@ -66,16 +66,16 @@ final class TemporalArithmetic {
     static Kernel difference(CallSite site) {
         Zone zone = site.parameter(0).equals(TIMESTAMP_TZ) ? site.newZone() : null;
         return checked(INTERVAL, arguments -> {
-            long[] later = arguments.longs(0);
-            long[] earlier = arguments.longs(1);
-            long[] high = arguments.newLongs();
+            long[] left = arguments.longs(0); long[] right = arguments.longs(1); long[] high = arguments.newLongs();
             long[] low = arguments.newLongs();
             for (int row = 0; row < arguments.count(); row++) {
                 if (!arguments.isNull(row)) {
-                    long days = Math.subtractExact(wallClock(later[row], zone), wallClock(earlier[row], zone))
-                            / MICROS_PER_DAY;
-                    high[row] = Interval.highWord(0, (int) days);
-                    low[row] = later[row] - shift(earlier[row], 0, days, zone);
+                    int sign = left[row] < right[row] ? -1 : 1;
+long start = Math.min(left[row], right[row]);
+long end = Math.max(left[row], right[row]);
+long days = Math.subtractExact(wallClock(end, zone), wallClock(start, zone)) / MICROS_PER_DAY;
+high[row] = Interval.highWord(0, sign * (int) days);
+low[row] = sign * (end - shift(start, 0, days, zone));
                 }
             }
             return arguments.result(high, low);
