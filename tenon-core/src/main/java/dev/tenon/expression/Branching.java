@@ -25,7 +25,8 @@ final class Branching {
                 int found = conditions.get(branch).refine(input, passing, openCount, scratch);
                 if (found > 0) {
                     int[] rows = Rows.gather(passing, Rows.ascending(found), found, scratch);
-                    patchwork.add(results.get(branch).evaluate(Selections.of(input, rows, found, scratch), scratch), rows);
+                    patchwork.add(
+                            results.get(branch).evaluate(Selections.of(input, rows, found, scratch), scratch), rows);
                     Selections.mark(rows, found, decided);
                     openCount = Rows.keep(decided, false, open, openCount, open);
                 }

@@ -39,8 +39,11 @@ final class CastUnwrapper {
         if (widened == null) {
             return comparison;
         }
-        Comparison.Operator operator = adjusted(comparison.operator(), Values.compare(cast.type(), widened, literal.value()));
-        return operator == null ? comparison : unwrap(new Comparison(operator, cast.input(), new Literal(narrow, nearest)));
+        Comparison.Operator operator =
+                adjusted(comparison.operator(), Values.compare(cast.type(), widened, literal.value()));
+        return operator == null
+                ? comparison
+                : unwrap(new Comparison(operator, cast.input(), new Literal(narrow, nearest)));
     }
 
     /** The operator for a constant that rounding moved up (positive) or down, past no value of the narrow type. */
@@ -50,7 +53,8 @@ final class CastUnwrapper {
         }
         return switch (operator) {
             case LESS, LESS_OR_EQUAL -> moved > 0 ? Comparison.Operator.LESS : Comparison.Operator.LESS_OR_EQUAL;
-            case GREATER, GREATER_OR_EQUAL -> moved > 0 ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.GREATER;
+            case GREATER, GREATER_OR_EQUAL ->
+                moved > 0 ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.GREATER;
             default -> null;
         };
     }

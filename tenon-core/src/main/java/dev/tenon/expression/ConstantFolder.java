@@ -28,7 +28,9 @@ public final class ConstantFolder {
         if (expression instanceof Literal literal) {
             return literal;
         }
-        Vector value = new EvaluatorCompiler(List.of(), environment).compile(expression).evaluate(ONE_ROW, Scratch.HEAP);
+        Vector value = new EvaluatorCompiler(List.of(), environment)
+                .compile(expression)
+                .evaluate(ONE_ROW, Scratch.HEAP);
         return new Literal(expression.type(), Vectors.get(expression.type(), value, 0));
     }
 

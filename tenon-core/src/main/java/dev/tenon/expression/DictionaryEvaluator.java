@@ -22,7 +22,9 @@ final class DictionaryEvaluator implements Evaluator {
         this.overColumn = overColumn;
         cache = new EntryCache<>(entries -> {
             Vector results = overColumn.evaluate(entries, Scratch.HEAP);
-            return type.storage() == Storage.BYTES ? BytesVector.of(results, Scratch.HEAP).copy() : results;
+            return type.storage() == Storage.BYTES
+                    ? BytesVector.of(results, Scratch.HEAP).copy()
+                    : results;
         });
     }
 

@@ -50,9 +50,9 @@ final class EvaluatorCompiler {
     /** Notes that batches will have this expression's values as one more column. */
     void append(Expression expression) {
         if (Expressions.isDeterministic(expression)) {
-positions.putIfAbsent(expression, width);
-}
-width++;
+            positions.putIfAbsent(expression, width);
+        }
+        width++;
     }
 
     boolean isAtHand(Expression expression) {
@@ -81,7 +81,8 @@ width++;
         }
         Column strings = soleStringColumn(expression);
         if (strings != null) {
-            return new DictionaryEvaluator(positionOf(strings), expression.type(), over(strings).compile(expression));
+            return new DictionaryEvaluator(
+                    positionOf(strings), expression.type(), over(strings).compile(expression));
         }
         KernelCall call = kernelCall(expression);
         return call != null ? call : compileOther(expression);
@@ -92,11 +93,15 @@ width++;
     Column soleStringColumn(Expression expression) {
         if (!cachesEntries
                 || expression instanceof IsNull
-                || Expressions.anyPart(expression, part -> part instanceof Column && part.type().storage() != Storage.BYTES)) {
+                || Expressions.anyPart(
+                        expression,
+                        part -> part instanceof Column && part.type().storage() != Storage.BYTES)) {
             return null;
         }
         Set<Column> columns = Expressions.columnsOf(expression);
-        return columns.size() == 1 && Expressions.isDeterministic(expression) ? columns.iterator().next() : null;
+        return columns.size() == 1 && Expressions.isDeterministic(expression)
+                ? columns.iterator().next()
+                : null;
     }
 
     /** A compiler for batches of this column alone. */
@@ -109,16 +114,21 @@ width++;
     KernelCall kernelCall(Expression expression) {
         if (expression instanceof Call call) {
             List<@Nullable Object> constants = new ArrayList<>();
-            call.arguments().forEach(argument -> constants.add(argument instanceof Literal literal ? literal.value() : null));
+            call.arguments()
+                    .forEach(argument -> constants.add(argument instanceof Literal literal ? literal.value() : null));
             ScalarFunction function = call.function();
             return new KernelCall(
-                    function.newKernel(constants, environment), compileAll(call.arguments()), function.propagatesNull());
+                    function.newKernel(constants, environment),
+                    compileAll(call.arguments()),
+                    function.propagatesNull());
         }
         if (expression instanceof Comparison comparison) {
             return compare(comparison);
         }
         if (expression instanceof InList in && !hasNull(in)) {
-            List<Object> members = in.constants().stream().map(constant -> requireNonNull(constant.value())).toList();
+            List<Object> members = in.constants().stream()
+                    .map(constant -> requireNonNull(constant.value()))
+                    .toList();
             return new KernelCall(Membership.of(in.input().type(), members), compileAll(in.children()), true);
         }
         return null;
@@ -139,7 +149,8 @@ width++;
                         List.of(operands.get(1), operands.get(0)),
                         true);
             case NOT_DISTINCT, DISTINCT ->
-                new KernelCall(Comparisons.notDistinct(type, operator == Comparison.Operator.DISTINCT), operands, false);
+                new KernelCall(
+                        Comparisons.notDistinct(type, operator == Comparison.Operator.DISTINCT), operands, false);
         };
     }
 
@@ -147,8 +158,8 @@ width++;
         if (expression instanceof Cast cast) {
             Evaluator operand = compile(cast.input());
             Type from = cast.input().type();
-            return (input, scratch) ->
-                    Casts.apply(operand.evaluate(input, scratch), from, cast.type(), cast.orNull(), environment, scratch);
+            return (input, scratch) -> Casts.apply(
+                    operand.evaluate(input, scratch), from, cast.type(), cast.orNull(), environment, scratch);
         }
         if (expression instanceof Case choice) {
             return compileCase(choice);
@@ -170,8 +181,10 @@ width++;
     }
 
     private Evaluator compileCase(Case choice) {
-        List<Filter> conditions = choice.branches().stream().map(when -> filter(when.condition())).toList();
-        List<Expression> results = Stream.concat(choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
+        List<Filter> conditions =
+                choice.branches().stream().map(when -> filter(when.condition())).toList();
+        List<Expression> results = Stream.concat(
+                        choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
                 .toList();
         if (choice.type().storage() == Storage.BYTES && results.stream().allMatch(Literal.class::isInstance)) {
             return labels(choice.type(), conditions, results);
@@ -212,7 +225,9 @@ width++;
 
     /** {@code x IN (1, NULL)} is {@code x IN (1) OR NULL}. */
     private static Expression withoutNull(InList in) {
-        List<Literal> values = in.constants().stream().filter(constant -> constant.value() != null).toList();
+        List<Literal> values = in.constants().stream()
+                .filter(constant -> constant.value() != null)
+                .toList();
         return new Or(List.of(new InList(in.input(), values), Literal.nullOf(BOOLEAN)));
     }
 

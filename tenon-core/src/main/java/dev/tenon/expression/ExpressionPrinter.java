@@ -107,7 +107,8 @@ public final class ExpressionPrinter {
             case COMPARISON ->
                 operand(arguments.get(0), binding.tighter()) + " " + not + name.toUpperCase(Locale.ROOT) + " "
                         + joined(arguments.subList(1, arguments.size()), " ESCAPE ", binding.tighter());
-            default -> operand(arguments.get(0), binding) + " " + name + " " + operand(arguments.get(1), binding.tighter());
+            default ->
+                operand(arguments.get(0), binding) + " " + name + " " + operand(arguments.get(1), binding.tighter());
         };
     }
 

@@ -39,7 +39,9 @@ public final class Expressions {
     }
 
     public static boolean isDeterministic(Expression expression) {
-        return !anyPart(expression, part -> part instanceof Call call && !call.function().isDeterministic());
+        return !anyPart(
+                expression,
+                part -> part instanceof Call call && !call.function().isDeterministic());
     }
 
     /** Whether some row could end the query with an error. Such an expression never moves below a filter. */
@@ -70,7 +72,9 @@ public final class Expressions {
     /** The terms of a condition that must all hold, in order: none for TRUE. */
     public static List<Expression> conjuncts(Expression condition) {
         if (condition instanceof And and) {
-            return and.children().stream().flatMap(term -> conjuncts(term).stream()).toList();
+            return and.children().stream()
+                    .flatMap(term -> conjuncts(term).stream())
+                    .toList();
         }
         return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
     }
@@ -78,18 +82,24 @@ public final class Expressions {
     /** The terms of a condition of which one must hold, in order: none for FALSE. */
     public static List<Expression> disjuncts(Expression condition) {
         if (condition instanceof Or or) {
-            return or.children().stream().flatMap(term -> disjuncts(term).stream()).toList();
+            return or.children().stream()
+                    .flatMap(term -> disjuncts(term).stream())
+                    .toList();
         }
         return condition.equals(Literal.FALSE) ? List.of() : List.of(condition);
     }
 
     public static Expression and(Collection<? extends Expression> conditions) {
-        List<Expression> terms = conditions.stream().flatMap(condition -> conjuncts(condition).stream()).toList();
+        List<Expression> terms = conditions.stream()
+                .flatMap(condition -> conjuncts(condition).stream())
+                .toList();
         return terms.size() > 1 ? new And(terms) : terms.stream().findFirst().orElse(Literal.TRUE);
     }
 
     public static Expression or(Collection<? extends Expression> conditions) {
-        List<Expression> terms = conditions.stream().flatMap(condition -> disjuncts(condition).stream()).toList();
+        List<Expression> terms = conditions.stream()
+                .flatMap(condition -> disjuncts(condition).stream())
+                .toList();
         return terms.size() > 1 ? new Or(terms) : terms.stream().findFirst().orElse(Literal.FALSE);
     }
 

@@ -35,7 +35,8 @@ final class FilterCompiler {
             List<Expression> terms = condition.children();
             return condition instanceof And != negated
                     ? all(terms, negated)
-                    : new AnyFilter(terms.stream().map(term -> compile(term, negated)).toList());
+                    : new AnyFilter(
+                            terms.stream().map(term -> compile(term, negated)).toList());
         }
         if (condition instanceof IsNull isNull) {
             return byNullness(values.compile(isNull.input()), !negated);
@@ -57,7 +58,9 @@ final class FilterCompiler {
                 filters.add(compile(term, negated));
                 continue;
             }
-            Filter filter = inRange(bounds.subject(), fused.merge(bounds.subject(), bounds, Bounds::and).range());
+            Filter filter = inRange(
+                    bounds.subject(),
+                    fused.merge(bounds.subject(), bounds, Bounds::and).range());
             Integer place = places.putIfAbsent(bounds.subject(), filters.size());
             if (place == null) {
                 filters.add(filter);
@@ -79,7 +82,9 @@ final class FilterCompiler {
 
     private Filter test(Expression condition, boolean negated) {
         KernelCall call = values.kernelCall(condition);
-        return call != null && call.kernel() instanceof RowTest test ? call.asFilter(test, negated) : byValue(condition, negated);
+        return call != null && call.kernel() instanceof RowTest test
+                ? call.asFilter(test, negated)
+                : byValue(condition, negated);
     }
 
     private Filter byValue(Expression condition, boolean negated) {

@@ -45,7 +45,8 @@ public final class Projector {
             return input.project(outputs);
         }
         if (input.size() == 0) {
-            return Batch.of(0, types.stream().map(type -> Vectors.of(type, List.of())).toList());
+            return Batch.of(
+                    0, types.stream().map(type -> Vectors.of(type, List.of())).toList());
         }
         Batch batch = input.columnCount() == inputs.length ? input : input.project(inputs);
         for (Evaluator step : steps) {

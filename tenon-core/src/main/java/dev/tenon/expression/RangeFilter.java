@@ -23,7 +23,9 @@ record RangeFilter(Type type, Evaluator subject, boolean isBareColumn, LongRange
 
     @Override
     public int refine(Batch input, int[] rows, int count, Scratch scratch) {
-        if (isBareColumn && count * SPARSE >= input.size() && subject.evaluate(input, scratch) instanceof LongVector keys) {
+        if (isBareColumn
+                && count * SPARSE >= input.size()
+                && subject.evaluate(input, scratch) instanceof LongVector keys) {
             return Selections.dropNulls(keys.nulls(), rows, range.refine(keys.values(), rows, count));
         }
         return Filter.super.refine(input, rows, count, scratch);

@@ -54,9 +54,11 @@ public final class RangePruner {
             Type type = in.input().type();
             ValueRange range = rangeOf(in.input());
             return truth
-                    ? in.constants().stream().anyMatch(constant -> mayHold(Comparison.Operator.EQUAL, type, range, rangeOf(constant)))
+                    ? in.constants().stream()
+                            .anyMatch(constant -> mayHold(Comparison.Operator.EQUAL, type, range, rangeOf(constant)))
                     : in.constants().stream()
-                            .allMatch(constant -> mayHold(Comparison.Operator.NOT_EQUAL, type, range, rangeOf(constant)));
+                            .allMatch(
+                                    constant -> mayHold(Comparison.Operator.NOT_EQUAL, type, range, rangeOf(constant)));
         }
         if (condition instanceof Call call && truth) {
             return mayStartWith(call);
@@ -70,9 +72,12 @@ public final class RangePruner {
             case LESS -> bothValues && order(type, left.min(), right.max()) < 0;
             case LESS_OR_EQUAL -> bothValues && order(type, left.min(), right.max()) <= 0;
             case GREATER, GREATER_OR_EQUAL -> mayHold(operator.mirrored(), type, right, left);
-            case EQUAL -> bothValues && order(type, left.min(), right.max()) <= 0 && order(type, right.min(), left.max()) <= 0;
-            case NOT_EQUAL -> bothValues && (order(type, left.min(), right.max()) < 0 || order(type, right.min(), left.max()) < 0);
-            case NOT_DISTINCT -> (left.mayHaveNulls() && right.mayHaveNulls()) || mayHold(Comparison.Operator.EQUAL, type, left, right);
+            case EQUAL ->
+                bothValues && order(type, left.min(), right.max()) <= 0 && order(type, right.min(), left.max()) <= 0;
+            case NOT_EQUAL ->
+                bothValues && (order(type, left.min(), right.max()) < 0 || order(type, right.min(), left.max()) < 0);
+            case NOT_DISTINCT ->
+                (left.mayHaveNulls() && right.mayHaveNulls()) || mayHold(Comparison.Operator.EQUAL, type, left, right);
             case DISTINCT ->
                 (left.mayHaveNulls() && right.mayHaveValues())
                         || (left.mayHaveValues() && right.mayHaveNulls())
@@ -87,7 +92,8 @@ public final class RangePruner {
 
     private boolean mayStartWith(Call call) {
         List<Expression> arguments = call.arguments();
-        if (arguments.size() != 2 || !(arguments.get(1) instanceof Literal literal && literal.value() instanceof String text)) {
+        if (arguments.size() != 2
+                || !(arguments.get(1) instanceof Literal literal && literal.value() instanceof String text)) {
             return true;
         }
         byte[] prefix = Values.toBytes(
@@ -121,17 +127,23 @@ public final class RangePruner {
         if (expression instanceof Cast cast && Casts.keepsOrder(cast.input().type(), cast.type())) {
             ValueRange range = rangeOf(cast.input());
             return new ValueRange(
-                    convert(range.min(), cast, -1), convert(range.max(), cast, 1), range.mayHaveNulls(), range.mayHaveValues());
+                    convert(range.min(), cast, -1),
+                    convert(range.max(), cast, 1),
+                    range.mayHaveNulls(),
+                    range.mayHaveValues());
         }
         return ValueRange.UNKNOWN;
     }
 
     /** The time zone is not known here, so a bound that becomes an instant moves outward by the most that a zone could. */
     private static @Nullable Object convert(@Nullable Object bound, Cast cast, int outward) {
-        Object converted = bound == null ? null : Casts.tryValue(bound, cast.input().type(), cast.type());
+        Object converted =
+                bound == null ? null : Casts.tryValue(bound, cast.input().type(), cast.type());
         if (converted instanceof Instant) {
             long micros = Values.toLong(TIMESTAMP_TZ, converted);
-            return Math.abs(micros) < Long.MAX_VALUE / 2 ? Values.fromLong(TIMESTAMP_TZ, micros + outward * MAX_ZONE_OFFSET) : null;
+            return Math.abs(micros) < Long.MAX_VALUE / 2
+                    ? Values.fromLong(TIMESTAMP_TZ, micros + outward * MAX_ZONE_OFFSET)
+                    : null;
         }
         return converted;
     }

@@ -48,7 +48,8 @@ public final class TypedExpressions {
 
     /** An {@link InList} of the constant candidates, OR an equality with each other one. */
     public static Expression in(Expression value, List<Expression> candidates) {
-        Type type = Coercions.comparisonType(operandsOf(Stream.concat(Stream.of(value), candidates.stream()).toList()));
+        Type type = Coercions.comparisonType(
+                operandsOf(Stream.concat(Stream.of(value), candidates.stream()).toList()));
         Expression input = coerce(value, type);
         Set<Literal> constants = new LinkedHashSet<>();
         List<Expression> terms = new ArrayList<>();
@@ -67,8 +68,9 @@ public final class TypedExpressions {
     }
 
     public static Expression caseOf(List<Case.When> branches, Expression otherwise) {
-        Type type = Coercions.commonType(operandsOf(
-                Stream.concat(branches.stream().map(Case.When::result), Stream.of(otherwise)).toList()));
+        Type type = Coercions.commonType(
+                operandsOf(Stream.concat(branches.stream().map(Case.When::result), Stream.of(otherwise))
+                        .toList()));
         List<Case.When> typed = branches.stream()
                 .map(when -> new Case.When(condition(when.condition()), coerce(when.result(), type)))
                 .toList();
@@ -83,13 +85,16 @@ public final class TypedExpressions {
             return input;
         }
         Casts.requireExists(input.type(), type);
-        return input.type().equals(Type.NULL) && input instanceof Literal ? Literal.nullOf(type) : new Cast(input, type, orNull);
+        return input.type().equals(Type.NULL) && input instanceof Literal
+                ? Literal.nullOf(type)
+                : new Cast(input, type, orNull);
     }
 
     /** The expression as a BOOLEAN. A number is true unless it is zero. */
     public static Expression condition(Expression expression) {
         if (!Casts.exists(expression.type(), BOOLEAN)) {
-            throw new TenonException(ErrorCode.TYPE_MISMATCH, "A condition must be a BOOLEAN, not " + expression.type());
+            throw new TenonException(
+                    ErrorCode.TYPE_MISMATCH, "A condition must be a BOOLEAN, not " + expression.type());
         }
         return expression.type().equals(BOOLEAN) ? expression : coerce(expression, BOOLEAN);
     }
@@ -115,13 +120,15 @@ public final class TypedExpressions {
                 .mapToObj(index -> coerce(arguments.get(index), parameters.get(index)))
                 .toList();
         Call call = new Call(function, typed);
-        boolean isNegativeNumber = function.name().equals("-") && arguments.size() == 1 && arguments.get(0) instanceof Literal;
+        boolean isNegativeNumber =
+                function.name().equals("-") && arguments.size() == 1 && arguments.get(0) instanceof Literal;
         return isNegativeNumber ? ConstantFolder.foldIfUniversal(call) : call;
     }
 
     private static Expression coalesce(List<Expression> choices) {
         Type type = Coercions.commonType(operandsOf(choices));
-        List<Expression> typed = choices.stream().map(choice -> coerce(choice, type)).toList();
+        List<Expression> typed =
+                choices.stream().map(choice -> coerce(choice, type)).toList();
         return typed.size() == 1 ? typed.get(0) : new Coalesce(typed);
     }
 
@@ -130,7 +137,9 @@ public final class TypedExpressions {
     }
 
     private static Expression typeOf(Expression value) {
-        return new Literal(VARCHAR, value.type().equals(Type.NULL) ? "\"NULL\"" : value.type().toString());
+        return new Literal(
+                VARCHAR,
+                value.type().equals(Type.NULL) ? "\"NULL\"" : value.type().toString());
     }
 
     private static List<Expression> counted(FunctionDefinition function, List<Expression> arguments, int count) {

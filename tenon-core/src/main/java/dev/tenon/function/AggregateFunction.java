@@ -23,8 +23,26 @@ public enum AggregateFunction {
     BOOL_OR;
 
     private static final Map<String, AggregateFunction> BY_NAME = Map.of(
-            "count", COUNT, "sum", SUM, "avg", AVG, "mean", AVG, "min", MIN, "max", MAX, "any_value", ANY_VALUE,
-            "bool_and", BOOL_AND, "every", BOOL_AND, "bool_or", BOOL_OR);
+            "count",
+            COUNT,
+            "sum",
+            SUM,
+            "avg",
+            AVG,
+            "mean",
+            AVG,
+            "min",
+            MIN,
+            "max",
+            MAX,
+            "any_value",
+            ANY_VALUE,
+            "bool_and",
+            BOOL_AND,
+            "every",
+            BOOL_AND,
+            "bool_or",
+            BOOL_OR);
 
     public static Optional<AggregateFunction> named(String name) {
         return Optional.ofNullable(BY_NAME.get(name.toLowerCase(Locale.ROOT)));

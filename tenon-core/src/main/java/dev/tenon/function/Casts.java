@@ -59,7 +59,8 @@ public final class Casts {
     }
 
     /** With {@code orNull}, a value that will not convert gives NULL and no error. The result may borrow from the input. */
-    public static Vector apply(Vector input, Type from, Type to, boolean orNull, Environment environment, Scratch scratch) {
+    public static Vector apply(
+            Vector input, Type from, Type to, boolean orNull, Environment environment, Scratch scratch) {
         if (from.equals(to)) {
             return input;
         }
@@ -92,12 +93,11 @@ public final class Casts {
     private static Vector convertTemporal(Conversion conversion, Environment environment) {
         Zone zone = new Zone(environment.timeZone());
         Scratch scratch = conversion.scratch();
-        LongVector wallClocks =
-                switch (conversion.from().kind()) {
-                    case DATE -> midnights((LongVector) conversion.input(), scratch);
-                    case TIMESTAMP_TZ -> zone.toWallClock(conversion.input(), scratch);
-                    default -> (LongVector) conversion.input();
-                };
+        LongVector wallClocks = switch (conversion.from().kind()) {
+            case DATE -> midnights((LongVector) conversion.input(), scratch);
+            case TIMESTAMP_TZ -> zone.toWallClock(conversion.input(), scratch);
+            default -> (LongVector) conversion.input();
+        };
         return switch (conversion.to().kind()) {
             case TIMESTAMP -> wallClocks;
             case TIMESTAMP_TZ -> zone.toInstants(wallClocks, scratch);

@@ -50,7 +50,8 @@ public final class Coercions {
     /** The type in which the values are compared. Text is read as whatever it meets, and no decimal place is dropped. */
     public static Type comparisonType(List<Operand> operands) {
         List<Operand> typed = operands.stream()
-                .filter(operand -> !operand.type().equals(VARCHAR) && !operand.type().equals(Type.NULL))
+                .filter(operand ->
+                        !operand.type().equals(VARCHAR) && !operand.type().equals(Type.NULL))
                 .toList();
         if (typed.isEmpty()) {
             return commonType(operands);
@@ -59,8 +60,10 @@ public final class Coercions {
         if (!ExactRange.isExact(common)) {
             return common;
         }
-        int scale = typed.stream().mapToInt(operand -> operand.type().scale()).max().orElse(0);
-        boolean readsText = operands.stream().anyMatch(operand -> operand.type().equals(VARCHAR) && !operand.isLiteral());
+        int scale =
+                typed.stream().mapToInt(operand -> operand.type().scale()).max().orElse(0);
+        boolean readsText =
+                operands.stream().anyMatch(operand -> operand.type().equals(VARCHAR) && !operand.isLiteral());
         if (readsText && common.storage() == Storage.LONG && typed.stream().allMatch(Operand::isLiteral)) {
             return Type.decimal(Type.MAX_PRECISION, Math.max(scale, COMPARED_TEXT_SCALE));
         }
@@ -89,13 +92,15 @@ public final class Coercions {
             return true;
         }
         if (operand.isTextLiteral()) {
-            boolean losesTime = parameter.equals(DATE) && String.valueOf(operand.constant()).contains(":");
+            boolean losesTime =
+                    parameter.equals(DATE) && String.valueOf(operand.constant()).contains(":");
             return !losesTime && parses(operand, parameter);
         }
         return switch (parameter.kind()) {
             case BIGINT -> type.isInteger();
             case DOUBLE -> type.isNumeric();
-            case TIMESTAMP, TIMESTAMP_TZ -> MOMENTS.contains(type) && MOMENTS.indexOf(type) < MOMENTS.indexOf(parameter);
+            case TIMESTAMP, TIMESTAMP_TZ ->
+                MOMENTS.contains(type) && MOMENTS.indexOf(type) < MOMENTS.indexOf(parameter);
             default -> false;
         };
     }

@@ -121,7 +121,12 @@ public final class Comparisons {
         int found = 0;
         for (int row = 0; row < left.size(); row++) {
             boolean equal = Bytes.equal(
-                    left.data(), left.starts()[row], left.ends()[row], right.data(), right.starts()[row], right.ends()[row]);
+                    left.data(),
+                    left.starts()[row],
+                    left.ends()[row],
+                    right.data(),
+                    right.starts()[row],
+                    right.ends()[row]);
             selected[found] = row;
             found += (equal ? 0 : 1) ^ flip;
         }
@@ -132,7 +137,12 @@ public final class Comparisons {
         int found = 0;
         for (int row = 0; row < left.size(); row++) {
             int order = Arrays.compareUnsigned(
-                    left.data(), left.starts()[row], left.ends()[row], right.data(), right.starts()[row], right.ends()[row]);
+                    left.data(),
+                    left.starts()[row],
+                    left.ends()[row],
+                    right.data(),
+                    right.starts()[row],
+                    right.ends()[row]);
             selected[found] = row;
             found += (order >>> 31) ^ flip;
         }

@@ -20,7 +20,9 @@ final class ConditionalFunctions {
                 define("coalesce(a, ...)", "The first argument that is not NULL. Later ones are not computed."),
                 define("ifnull(a, b)", "`a`, or `b` if that is NULL.").alias("nvl"),
                 define("if(condition, a, b)", "`a` if the condition is true, and otherwise `b`."),
-                define("nullif(a, b)", "`a`, or NULL if it equals `b`.").handlingNulls().generic(ConditionalFunctions::nullIfTyping, ConditionalFunctions::nullIf),
+                define("nullif(a, b)", "`a`, or NULL if it equals `b`.")
+                        .handlingNulls()
+                        .generic(ConditionalFunctions::nullIfTyping, ConditionalFunctions::nullIf),
                 define("greatest(a, ...)", "The largest argument that is not NULL.")
                         .handlingNulls()
                         .generic(ConditionalFunctions::alike, site -> extreme(site.result(), true)),
@@ -36,36 +38,36 @@ final class ConditionalFunctions {
     }
 
     private static @Nullable Signature nullIfTyping(List<Operand> operands) {
-if (operands.size() != 2) {
-return null;
-}
-Type type = operands.get(0).type();
-Type compared = Coercions.comparisonType(operands);
-return Signature.of(type, type, compared).failingIf(Casts.canFail(type, compared));
-}
+        if (operands.size() != 2) {
+            return null;
+        }
+        Type type = operands.get(0).type();
+        Type compared = Coercions.comparisonType(operands);
+        return Signature.of(type, type, compared).failingIf(Casts.canFail(type, compared));
+    }
 
-/** Casts the value for the comparison itself, so that the value is computed once and keeps its type. */
-private static Kernel nullIf(CallSite site) {
-RowTest equal = Comparisons.equal(site.parameter(1), false);
-return arguments -> {
-int count = arguments.count();
-Scratch scratch = arguments.scratch();
-Vector value = arguments.vector(0);
-Vector compared = Casts.apply(value, site.result(), site.parameter(1), false, site.environment(), scratch);
-int[] rows = scratch.ints(count);
-int found = equal.select(arguments.with(0, compared), rows);
-if (found == 0) {
-return value;
-}
-boolean[] matches = scratch.booleans(count, false);
-for (int i = 0; i < found; i++) {
-matches[rows[i]] = !arguments.vector(1).isNull(rows[i]);
-}
-return value.withNulls(Nulls.either(value.nulls(), matches, count, scratch));
-};
-}
+    /** Casts the value for the comparison itself, so that the value is computed once and keeps its type. */
+    private static Kernel nullIf(CallSite site) {
+        RowTest equal = Comparisons.equal(site.parameter(1), false);
+        return arguments -> {
+            int count = arguments.count();
+            Scratch scratch = arguments.scratch();
+            Vector value = arguments.vector(0);
+            Vector compared = Casts.apply(value, site.result(), site.parameter(1), false, site.environment(), scratch);
+            int[] rows = scratch.ints(count);
+            int found = equal.select(arguments.with(0, compared), rows);
+            if (found == 0) {
+                return value;
+            }
+            boolean[] matches = scratch.booleans(count, false);
+            for (int i = 0; i < found; i++) {
+                matches[rows[i]] = !arguments.vector(1).isNull(rows[i]);
+            }
+            return value.withNulls(Nulls.either(value.nulls(), matches, count, scratch));
+        };
+    }
 
-private static Kernel extreme(Type type, boolean greatest) {
+    private static Kernel extreme(Type type, boolean greatest) {
         RowTest less = Comparisons.less(type, false);
         return arguments -> {
             int count = arguments.count();

@@ -126,7 +126,8 @@ final class DateFormat {
             case QUARTER -> DateParts.ofDay(day, DatePart.QUARTER);
             case MONTH -> Calendar.month(civil);
             case ISO_WEEK -> Calendar.isoWeek(day);
-            case SUNDAY_WEEK -> (Calendar.dayOfYear(day) + 6 - Calendar.isoWeekday(day) % DAYS_PER_WEEK) / DAYS_PER_WEEK;
+            case SUNDAY_WEEK ->
+                (Calendar.dayOfYear(day) + 6 - Calendar.isoWeekday(day) % DAYS_PER_WEEK) / DAYS_PER_WEEK;
             case MONDAY_WEEK -> (Calendar.dayOfYear(day) + 7 - Calendar.isoWeekday(day)) / DAYS_PER_WEEK;
             case WEEK_OF_YEAR -> (Calendar.dayOfYear(day) + 6) / DAYS_PER_WEEK;
             case DAY_OF_YEAR -> Calendar.dayOfYear(day);

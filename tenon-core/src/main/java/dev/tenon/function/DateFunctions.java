@@ -30,7 +30,9 @@ final class DateFunctions {
     private DateFunctions() {}
 
     static List<FunctionDefinition> definitions() {
-        return Stream.of(general(), parts(), formatting(), intervals()).flatMap(List::stream).toList();
+        return Stream.of(general(), parts(), formatting(), intervals())
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static List<FunctionDefinition> general() {
@@ -50,10 +52,14 @@ final class DateFunctions {
                         .alias("datediff")
                         .generic(DateFunctions::differenceTyping, site -> DateParts.boundaries(site, partOf(site)))
                         .generic(operands -> ofDates(operands, 2, BIGINT), site -> TemporalArithmetic::daysBetween),
-                define("date_trunc(unit, x)", "The timestamp at the start of the unit that holds `x`. Weeks start on Monday.")
+                define(
+                                "date_trunc(unit, x)",
+                                "The timestamp at the start of the unit that holds `x`. Weeks start on Monday.")
                         .alias("datetrunc")
                         .generic(DateFunctions::truncationTyping, site -> DateParts.truncate(site, partOf(site))),
-                define("date_part(part, x)", "A part of a date, time, timestamp or interval. Also `EXTRACT(part FROM x)`.")
+                define(
+                                "date_part(part, x)",
+                                "A part of a date, time, timestamp or interval. Also `EXTRACT(part FROM x)`.")
                         .alias("datepart")
                         .generic(DateFunctions::partTyping, site -> DateParts.extract(site, partOf(site))));
     }
@@ -83,8 +89,14 @@ final class DateFunctions {
 
     private static List<FunctionDefinition> formatting() {
         return List.of(
-                formatter("strftime(x, pattern)", "A date or timestamp as text, by a C pattern such as `'%Y-%m-%d %H:%M'`.", DatePatterns::ofC),
-                formatter("date_format(x, pattern)", "The same by a MySQL pattern such as `'%Y-%m-%d %H:%i'`.", DatePatterns::ofMySql),
+                formatter(
+                        "strftime(x, pattern)",
+                        "A date or timestamp as text, by a C pattern such as `'%Y-%m-%d %H:%M'`.",
+                        DatePatterns::ofC),
+                formatter(
+                        "date_format(x, pattern)",
+                        "The same by a MySQL pattern such as `'%Y-%m-%d %H:%i'`.",
+                        DatePatterns::ofMySql),
                 formatter(
                                 "to_char(x [, pattern])",
                                 "The same by an Oracle pattern such as `'YYYY-MM-DD HH24:MI'`. With no pattern, any value as text.",
@@ -107,7 +119,9 @@ final class DateFunctions {
         Kernel kernel = IntervalArithmetic.of(unit.length());
         FunctionDefinition function = define("to_" + unit.sqlName() + "s(n)", "`INTERVAL n " + unit + "`.")
                 .overload(Signature.of(INTERVAL, BIGINT).failing(), kernel);
-        return unit.isOfClock() ? function.overload(Signature.of(INTERVAL, DOUBLE).failing(), kernel) : function;
+        return unit.isOfClock()
+                ? function.overload(Signature.of(INTERVAL, DOUBLE).failing(), kernel)
+                : function;
     }
 
     private static FunctionDefinition clock(String usage, String description, Type type) {
@@ -124,12 +138,15 @@ final class DateFunctions {
                         site -> DateParts.extract(site, part));
     }
 
-    private static FunctionDefinition formatter(String usage, String description, Function<String, DateFormat> dialect) {
+    private static FunctionDefinition formatter(
+            String usage, String description, Function<String, DateFormat> dialect) {
         FunctionDefinition function = define(usage, description);
         for (Type type : TIMESTAMPS) {
             Signature signature = Signature.of(VARCHAR, type, VARCHAR);
             function.generic(
-                    operands -> signature.match(operands) == null ? null : signature.failingIf(!isSound(operands.get(1), dialect)),
+                    operands -> signature.match(operands) == null
+                            ? null
+                            : signature.failingIf(!isSound(operands.get(1), dialect)),
                     site -> DateFormat.kernel(site, dialect));
         }
         return function;
@@ -137,11 +154,15 @@ final class DateFunctions {
 
     /** A constant pattern is checked now, and so cannot fail on a row. */
     private static boolean isSound(Operand pattern, Function<String, DateFormat> dialect) {
-        return Optional.ofNullable(pattern.constant()).map(String::valueOf).map(dialect).isPresent();
+        return Optional.ofNullable(pattern.constant())
+                .map(String::valueOf)
+                .map(dialect)
+                .isPresent();
     }
 
     private static FunctionDefinition namer(String usage, String description, String pattern) {
-        return define(usage, description).generic(operands -> ofDates(operands, 1, VARCHAR), site -> DatePatterns.ofC(pattern)::formatDates);
+        return define(usage, description)
+                .generic(operands -> ofDates(operands, 1, VARCHAR), site -> DatePatterns.ofC(pattern)::formatDates);
     }
 
     /** So many dates, each of which may be given as a timestamp. */
@@ -174,7 +195,9 @@ final class DateFunctions {
     }
 
     private static @Nullable Signature differenceTyping(List<Operand> operands) {
-        Type type = operands.size() == 3 ? firstTaking(operands.subList(1, 3), List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) : null;
+        Type type = operands.size() == 3
+                ? firstTaking(operands.subList(1, 3), List.of(TIMESTAMP, TIMESTAMP_TZ, TIME))
+                : null;
         if (type == null) {
             return null;
         }
@@ -200,7 +223,8 @@ final class DateFunctions {
     private static DatePart partOf(List<Operand> operands) {
         if (!(operands.get(0).constant() instanceof String name)) {
             throw new TenonException(
-                    ErrorCode.INVALID_ARGUMENT, "The first argument must be a constant that names a part, such as 'month'");
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The first argument must be a constant that names a part, such as 'month'");
         }
         return DatePart.named(name);
     }
@@ -229,7 +253,9 @@ final class DateFunctions {
         long[] results = arguments.newLongs();
         for (int row = 0; row < arguments.count(); row++) {
             long civil = Calendar.civil(days[row]);
-            results[row] = days[row] - Calendar.dayOfMonth(civil) + Calendar.monthLength(Calendar.year(civil), Calendar.month(civil));
+            results[row] = days[row]
+                    - Calendar.dayOfMonth(civil)
+                    + Calendar.monthLength(Calendar.year(civil), Calendar.month(civil));
         }
         return arguments.result(results);
     }

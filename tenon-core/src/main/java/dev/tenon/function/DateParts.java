@@ -39,7 +39,8 @@ final class DateParts {
         int index = site.arity() - 1;
         Type type = site.parameter(index);
         if (type.equals(INTERVAL)) {
-            return arguments -> part == DatePart.EPOCH ? intervalSeconds(arguments, index) : ofIntervals(arguments, index, part);
+            return arguments ->
+                    part == DatePart.EPOCH ? intervalSeconds(arguments, index) : ofIntervals(arguments, index, part);
         }
         if (part == DatePart.EPOCH) {
             return arguments -> epochSeconds(arguments, index, type.equals(DATE) ? MICROS_PER_DAY : 1);
@@ -48,7 +49,8 @@ final class DateParts {
         return arguments -> {
             LongVector values = wallClocks(arguments, index, type, zone);
             if (part.isOfClock()) {
-                return ofClocks(arguments, type.equals(DATE) ? Casts.midnights(values, arguments.scratch()) : values, part);
+                return ofClocks(
+                        arguments, type.equals(DATE) ? Casts.midnights(values, arguments.scratch()) : values, part);
             }
             return ofDays(arguments, type.equals(DATE) ? values : Casts.split(values, true, arguments.scratch()), part);
         };
@@ -69,7 +71,9 @@ final class DateParts {
                         : Calendar.midnight(firstDay(Calendar.dayOf(wallClocks[row]), length));
             }
             boolean isWallClock = type.equals(TIMESTAMP_TZ) && !unit.isOfClock();
-            return isWallClock ? zone.toInstants(arguments.result(results), arguments.scratch()) : arguments.result(results);
+            return isWallClock
+                    ? zone.toInstants(arguments.result(results), arguments.scratch())
+                    : arguments.result(results);
         };
     }
 
@@ -85,7 +89,8 @@ final class DateParts {
             long[] results = arguments.newLongs();
             for (int row = 0; row < arguments.count(); row++) {
                 if (!arguments.isNull(row)) {
-                    results[row] = Math.subtractExact(ordinal(ends[row], length), ordinal(starts[row], length)) / daysPerUnit;
+                    results[row] =
+                            Math.subtractExact(ordinal(ends[row], length), ordinal(starts[row], length)) / daysPerUnit;
                 }
             }
             return arguments.result(results);

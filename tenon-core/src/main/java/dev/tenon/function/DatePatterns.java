@@ -22,7 +22,19 @@ import java.util.stream.IntStream;
 /** Reads the three dialects of date patterns. MySQL's and Oracle's are defined by what they are in C's. */
 final class DatePatterns {
     private static final List<String> MONTHS = List.of(
-            "", "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December");
+            "",
+            "January",
+            "February",
+            "March",
+            "April",
+            "May",
+            "June",
+            "July",
+            "August",
+            "September",
+            "October",
+            "November",
+            "December");
     private static final List<String> WEEKDAYS =
             List.of("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday");
 
@@ -45,7 +57,8 @@ final class DatePatterns {
     }
 
     static DateFormat ofMySql(String pattern) {
-        return new DateFormat(percentPattern(HIVE_PATTERNS.getOrDefault(pattern, pattern), DatePatterns::mySqlSpecifier));
+        return new DateFormat(
+                percentPattern(HIVE_PATTERNS.getOrDefault(pattern, pattern), DatePatterns::mySqlSpecifier));
     }
 
     static DateFormat ofOracle(String pattern) {
@@ -77,9 +90,11 @@ final class DatePatterns {
             case "F", "x" -> inC("%Y-%m-%d");
             case "T", "X" -> inC("%H:%M:%S");
             case "c" -> inC("%F %T");
-            default -> List.of(specifier.length() > 1 && specifier.startsWith("-")
-                    ? unpadded(cElement(specifier.substring(1)))
-                    : cElement(specifier));
+            default ->
+                List.of(
+                        specifier.length() > 1 && specifier.startsWith("-")
+                                ? unpadded(cElement(specifier.substring(1)))
+                                : cElement(specifier));
         };
     }
 
@@ -129,7 +144,12 @@ final class DatePatterns {
             case "v" -> inC("%V");
             case "W" -> inC("%A");
             case "x" -> inC("%G");
-            case "D" -> List.of(new Name(Quantity.DAY, IntStream.rangeClosed(0, 31).mapToObj(DatePatterns::ordinal).toList()));
+            case "D" ->
+                List.of(new Name(
+                        Quantity.DAY,
+                        IntStream.rangeClosed(0, 31)
+                                .mapToObj(DatePatterns::ordinal)
+                                .toList()));
             default -> throw unknown("%" + letter, "write %% for a percent sign");
         };
     }
@@ -192,7 +212,11 @@ final class DatePatterns {
     }
 
     private static Element abbreviated(Quantity quantity, List<String> names) {
-        return new Name(quantity, names.stream().map(name -> name.substring(0, Math.min(3, name.length()))).toList());
+        return new Name(
+                quantity,
+                names.stream()
+                        .map(name -> name.substring(0, Math.min(3, name.length())))
+                        .toList());
     }
 
     private static String ordinal(int day) {

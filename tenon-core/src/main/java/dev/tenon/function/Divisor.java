@@ -14,7 +14,11 @@ final class Divisor {
     Divisor(long value) {
         this.value = value;
         int bits = Math.max(1, Long.SIZE - Long.numberOfLeadingZeros(value - 1));
-        multiplier = BigInteger.ONE.shiftLeft(63 + bits).divide(BigInteger.valueOf(value)).longValue() + 1;
+        multiplier = BigInteger.ONE
+                        .shiftLeft(63 + bits)
+                        .divide(BigInteger.valueOf(value))
+                        .longValue()
+                + 1;
         shift = bits - 1;
     }
 

@@ -62,7 +62,8 @@ final class ExactArithmetic implements Kernel {
         String call = site.arity() == 2 && !Character.isLetter(site.name().charAt(0))
                 ? String.join(" " + site.name() + " ", operands)
                 : site.name() + "(" + String.join(", ", operands) + ")";
-        return new TenonException(ErrorCode.OUT_OF_RANGE, "Overflow: " + call + " is out of range for " + site.result());
+        return new TenonException(
+                ErrorCode.OUT_OF_RANGE, "Overflow: " + call + " is out of range for " + site.result());
     }
 
     @Override
@@ -102,7 +103,8 @@ final class ExactArithmetic implements Kernel {
             case ADD -> right != null ? ofLeft(1, right) : left != null ? ofRight(1, left) : this::add;
             case SUBTRACT -> right != null ? ofLeft(1, -right) : left != null ? ofRight(-1, left) : this::subtract;
             case MULTIPLY -> right != null ? ofLeft(right, 0) : left != null ? ofRight(left, 0) : this::multiply;
-            case REMAINDER -> right != null && right > 0 ? remaindersBy(new Divisor(right)) : ExactArithmetic::remainders;
+            case REMAINDER ->
+                right != null && right > 0 ? remaindersBy(new Divisor(right)) : ExactArithmetic::remainders;
             default -> right != null && right > 0 ? quotientsBy(new Divisor(right)) : this::quotients;
         };
     }
@@ -113,8 +115,9 @@ final class ExactArithmetic implements Kernel {
         if (constant == null) {
             return null;
         }
-        BigInteger stored =
-                constant instanceof Long value ? BigInteger.valueOf(value) : Values.unscaled(site.parameter(index), constant);
+        BigInteger stored = constant instanceof Long value
+                ? BigInteger.valueOf(value)
+                : Values.unscaled(site.parameter(index), constant);
         return stored.abs().bitLength() < Long.SIZE ? stored.longValue() : null;
     }
 

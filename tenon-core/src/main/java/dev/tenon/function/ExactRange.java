@@ -9,8 +9,9 @@ import java.util.stream.LongStream;
 
 /** The integers that a vector of an integer or decimal type may hold. */
 public final class ExactRange {
-    private static final long[] POWERS_OF_TEN =
-            LongStream.iterate(1, power -> power * 10).limit(Type.MAX_LONG_PRECISION + 1).toArray();
+    private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
+            .limit(Type.MAX_LONG_PRECISION + 1)
+            .toArray();
 
     private static final List<ExactRange> DECIMALS = IntStream.rangeClosed(0, Type.MAX_PRECISION)
             .mapToObj(precision -> BigInteger.TEN.pow(precision).subtract(BigInteger.ONE))

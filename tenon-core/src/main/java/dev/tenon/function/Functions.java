@@ -12,7 +12,15 @@ import java.util.stream.Stream;
 /** The one list of scalar functions and operators. */
 public final class Functions {
     private static final List<FunctionDefinition> ALL = Stream.of(
-                    Operators.definitions(), ConditionalFunctions.definitions(), RoundingFunctions.definitions(), MathFunctions.definitions(), StringFunctions.definitions(), SubstringFunctions.definitions(), MatchFunctions.definitions(), EncodingFunctions.definitions(), DateFunctions.definitions())
+                    Operators.definitions(),
+                    ConditionalFunctions.definitions(),
+                    RoundingFunctions.definitions(),
+                    MathFunctions.definitions(),
+                    StringFunctions.definitions(),
+                    SubstringFunctions.definitions(),
+                    MatchFunctions.definitions(),
+                    EncodingFunctions.definitions(),
+                    DateFunctions.definitions())
             .flatMap(List::stream)
             .toList();
 
@@ -40,7 +48,8 @@ public final class Functions {
             List<String> known = Stream.concat(names().stream(), AggregateFunction.names().stream())
                     .toList();
             throw new TenonException(
-                    ErrorCode.UNKNOWN_FUNCTION, "Unknown function \"" + name + "\"" + NearNames.suggestion(name, known));
+                    ErrorCode.UNKNOWN_FUNCTION,
+                    "Unknown function \"" + name + "\"" + NearNames.suggestion(name, known));
         }
         return function;
     }

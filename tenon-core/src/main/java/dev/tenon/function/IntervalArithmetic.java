@@ -49,7 +49,8 @@ final class IntervalArithmetic {
 
     static Vector negate(Arguments arguments) {
         Vector minusOnes = Vectors.repeat(BIGINT, -1L, arguments.count(), arguments.scratch());
-        return multiply(Arguments.propagatingNulls(arguments.count(), arguments.scratch(), arguments.vector(0), minusOnes));
+        return multiply(
+                Arguments.propagatingNulls(arguments.count(), arguments.scratch(), arguments.vector(0), minusOnes));
     }
 
     /** So many times the unit. */
@@ -82,7 +83,11 @@ final class IntervalArithmetic {
         IntervalArithmetic results = new IntervalArithmetic(arguments);
         for (int row = 0; row < arguments.count(); row++) {
             double factor = factors[row];
-            results.spread(row, months(intervals, row) * factor, days(intervals, row) * factor, intervals.low()[row] * factor);
+            results.spread(
+                    row,
+                    months(intervals, row) * factor,
+                    days(intervals, row) * factor,
+                    intervals.low()[row] * factor);
         }
         return results.build();
     }
@@ -97,7 +102,10 @@ final class IntervalArithmetic {
                 throw Operation.divisionByZero();
             }
             results.spread(
-                    row, months(intervals, row) / divisor, days(intervals, row) / divisor, intervals.low()[row] / divisor);
+                    row,
+                    months(intervals, row) / divisor,
+                    days(intervals, row) / divisor,
+                    intervals.low()[row] / divisor);
         }
         return results.build();
     }

@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes intervals such as {@code 1 year 2 months -3 days 04:05:06.7}. */
 final class IntervalText {
     private static final String NUMBER = "\\d{1,19}+(?:\\.\\d{0,19}+)?";
-    private static final Pattern TERM = Pattern.compile("\\s*([+-]?)(?:(\\d{1,10}):([0-5]?\\d)(?::([0-5]?\\d(?:\\.\\d{0,19})?))?|("
-            + NUMBER + ")\\s*([a-z]*+))\\s*");
+    private static final Pattern TERM =
+            Pattern.compile("\\s*([+-]?)(?:(\\d{1,10}):([0-5]?\\d)(?::([0-5]?\\d(?:\\.\\d{0,19})?))?|(" + NUMBER
+                    + ")\\s*([a-z]*+))\\s*");
     private static final String AGO = " ago";
 
     private BigDecimal months = BigDecimal.ZERO;
@@ -54,7 +55,9 @@ final class IntervalText {
         if (term.group(2) != null) {
             add(new BigDecimal(term.group(2)).multiply(sign), DatePart.HOUR.length());
             add(new BigDecimal(term.group(3)).multiply(sign), DatePart.MINUTE.length());
-            add(new BigDecimal(Objects.requireNonNullElse(term.group(4), "0")).multiply(sign), DatePart.SECOND.length());
+            add(
+                    new BigDecimal(Objects.requireNonNullElse(term.group(4), "0")).multiply(sign),
+                    DatePart.SECOND.length());
             return true;
         }
         DatePart unit = term.group(6).isEmpty() && isAlone ? DatePart.SECOND : DatePart.find(term.group(6));
@@ -68,7 +71,8 @@ final class IntervalText {
     private void add(BigDecimal amount, Interval unit) {
         BigDecimal[] inMonths = times(amount, unit.months()).divideAndRemainder(BigDecimal.ONE);
         // A fraction of a year gives whole months only.
-        BigDecimal spilled = unit.months() < MONTHS_PER_YEAR ? times(inMonths[1], Interval.DAYS_PER_MONTH) : BigDecimal.ZERO;
+        BigDecimal spilled =
+                unit.months() < MONTHS_PER_YEAR ? times(inMonths[1], Interval.DAYS_PER_MONTH) : BigDecimal.ZERO;
         BigDecimal[] inDays = times(amount, unit.days()).add(spilled).divideAndRemainder(BigDecimal.ONE);
         months = months.add(inMonths[0]);
         days = days.add(inDays[0]);

@@ -38,7 +38,8 @@ final class LikePattern {
     static LikePattern compile(String pattern, String escape, boolean lowers) {
         if (escape.codePointCount(0, escape.length()) > 1) {
             throw new TenonException(
-                    ErrorCode.INVALID_ARGUMENT, "The ESCAPE of LIKE must be one character, not " + ValueText.quoted(escape));
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The ESCAPE of LIKE must be one character, not " + ValueText.quoted(escape));
         }
         int escapeCharacter = escape.isEmpty() ? NO_ESCAPE : escape.codePointAt(0);
         List<Piece> pieces = new ArrayList<>();
@@ -47,7 +48,8 @@ final class LikePattern {
         for (int character : pattern.codePoints().toArray()) {
             boolean escapes = !escaped && character == escapeCharacter;
             if (escaped || (!escapes && character != '%' && character != '_')) {
-                piece.writeBytes(Values.toBytes(Character.toString(lowers ? Character.toLowerCase(character) : character)));
+                piece.writeBytes(
+                        Values.toBytes(Character.toString(lowers ? Character.toLowerCase(character) : character)));
             } else if (!escapes && character == '_') {
                 piece.write(ANY_CHARACTER);
             } else if (!escapes) {

@@ -19,7 +19,10 @@ final class MatchFunctions {
 
     static List<FunctionDefinition> definitions() {
         return List.of(
-                like("text LIKE pattern [ESCAPE c]", "Whether the text fits: `%` is any characters, and `_` is one.", false),
+                like(
+                        "text LIKE pattern [ESCAPE c]",
+                        "Whether the text fits: `%` is any characters, and `_` is one.",
+                        false),
                 like("text ILIKE pattern [ESCAPE c]", "`LIKE`, ignoring case.", true),
                 define("starts_with(text, prefix)", "Whether the text begins so.")
                         .alias("prefix")
@@ -29,18 +32,25 @@ final class MatchFunctions {
                         .overload(TEST, (RowTest) (arguments, selected) -> hasAtEdge(arguments, false, selected)),
                 define("contains(text, part)", "Whether the part occurs in the text.")
                         .overload(TEST, (RowTest) MatchFunctions::contains),
-                define("strpos(text, part)", "Where the part first occurs, from 1, or 0. Also `POSITION(part IN text)`.")
+                define(
+                                "strpos(text, part)",
+                                "Where the part first occurs, from 1, or 0. Also `POSITION(part IN text)`.")
                         .alias("instr", "position")
                         .overload(PLACE, MatchFunctions::position),
-                define("locate(part, text [, start])", "`strpos` in MySQL's order, looking from the given character on.")
+                define(
+                                "locate(part, text [, start])",
+                                "`strpos` in MySQL's order, looking from the given character on.")
                         .overload(PLACE, Operators.swapped(MatchFunctions::position))
-                        .overload(Signature.of(BIGINT, VARCHAR, VARCHAR, BIGINT), Operators.swapped(MatchFunctions::position)));
+                        .overload(
+                                Signature.of(BIGINT, VARCHAR, VARCHAR, BIGINT),
+                                Operators.swapped(MatchFunctions::position)));
     }
 
     private static FunctionDefinition like(String usage, String description, boolean ignoresCase) {
         return define(usage, description)
                 .specialized(TEST, site -> like(site, ignoresCase))
-                .specialized(Signature.of(BOOLEAN, VARCHAR, VARCHAR, VARCHAR).failing(), site -> like(site, ignoresCase));
+                .specialized(
+                        Signature.of(BOOLEAN, VARCHAR, VARCHAR, VARCHAR).failing(), site -> like(site, ignoresCase));
     }
 
     private static RowTest like(CallSite site, boolean ignoresCase) {
@@ -67,7 +77,8 @@ final class MatchFunctions {
             if (pattern == null
                     || !areEqual(patterns, row, compiledRow)
                     || (escapes != null && !areEqual(escapes, row, compiledRow))) {
-                pattern = LikePattern.compile(patterns.string(row), escapes == null ? "" : escapes.string(row), ignoresCase);
+                pattern = LikePattern.compile(
+                        patterns.string(row), escapes == null ? "" : escapes.string(row), ignoresCase);
                 compiledRow = row;
             }
             selected[found] = row;
@@ -94,7 +105,8 @@ final class MatchFunctions {
             int length = parts.length(row);
             int from = atStart ? strings.starts()[row] : strings.ends()[row] - length;
             boolean passes = length <= strings.length(row)
-                    && Bytes.equal(strings.data(), from, from + length, parts.data(), parts.starts()[row], parts.ends()[row]);
+                    && Bytes.equal(
+                            strings.data(), from, from + length, parts.data(), parts.starts()[row], parts.ends()[row]);
             selected[found] = row;
             found += passes ? 1 : 0;
         }
@@ -121,7 +133,8 @@ final class MatchFunctions {
             long first = firsts == null ? 1 : firsts[row];
             int start = strings.starts()[row];
             int end = strings.ends()[row];
-            int place = TextSearch.indexOf(strings.data(), Utf8.skip(strings.data(), start, end, first - 1), end, parts, row);
+            int place = TextSearch.indexOf(
+                    strings.data(), Utf8.skip(strings.data(), start, end, first - 1), end, parts, row);
             long position = place == TextSearch.ABSENT ? 0 : Utf8.length(strings.data(), start, place) + 1L;
             results[row] = first >= 1 && position >= first ? position : 0;
         }

@@ -54,7 +54,10 @@ final class MathFunctions {
                 case CBRT -> Math.cbrt(x);
                 case EXP -> Math.exp(x);
                 case LN -> Math.log(x);
-                case LOG2 -> x == Math.scalb(1.0, Math.getExponent(x)) && Double.isFinite(x) ? Math.getExponent(x) : Math.log(x) / LN_2;
+                case LOG2 ->
+                    x == Math.scalb(1.0, Math.getExponent(x)) && Double.isFinite(x)
+                            ? Math.getExponent(x)
+                            : Math.log(x) / LN_2;
                 case LOG10 -> Math.log10(x);
                 case SIN -> Math.sin(x);
                 case COS -> Math.cos(x);
@@ -87,7 +90,9 @@ final class MathFunctions {
                 define("log2(x)", "Logarithm to base 2.").overload(UNARY, Formula.LOG2),
                 define("log10(x)", "Logarithm to base 10.").overload(UNARY, Formula.LOG10),
                 define("pi()", "The number pi.")
-                        .overload(Signature.of(DOUBLE), arguments -> Vectors.repeat(DOUBLE, Math.PI, arguments.count(), arguments.scratch())),
+                        .overload(
+                                Signature.of(DOUBLE),
+                                arguments -> Vectors.repeat(DOUBLE, Math.PI, arguments.count(), arguments.scratch())),
                 define("sin(x)", "Sine of an angle in radians.").overload(UNARY, Formula.SIN),
                 define("cos(x)", "Cosine.").overload(UNARY, Formula.COS),
                 define("tan(x)", "Tangent.").overload(UNARY, Formula.TAN),
@@ -100,7 +105,8 @@ final class MathFunctions {
                 define("radians(x)", "Degrees as radians.").overload(UNARY, Formula.RADIANS),
                 define("isnan(x)", "Whether the value is NaN.").overload(TEST, classTest(true, false, false)),
                 define("isinf(x)", "Whether the value is infinite.").overload(TEST, classTest(false, true, false)),
-                define("isfinite(x)", "Whether the value is neither infinite nor NaN.").overload(TEST, classTest(false, false, true)),
+                define("isfinite(x)", "Whether the value is neither infinite nor NaN.")
+                        .overload(TEST, classTest(false, false, true)),
                 define("random()", "A new number for each row, from 0 to below 1.")
                         .alias("rand")
                         .nondeterministic()
@@ -112,7 +118,9 @@ final class MathFunctions {
             double[] values = arguments.doubles(0);
             int found = 0;
             for (int row = 0; row < arguments.count(); row++) {
-                boolean passes = Double.isFinite(values[row]) ? finitePasses : Double.isNaN(values[row]) ? nanPasses : infinitePasses;
+                boolean passes = Double.isFinite(values[row])
+                        ? finitePasses
+                        : Double.isNaN(values[row]) ? nanPasses : infinitePasses;
                 selected[found] = row;
                 found += passes ? 1 : 0;
             }

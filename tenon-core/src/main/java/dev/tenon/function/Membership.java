@@ -41,15 +41,21 @@ public final class Membership {
         if (type.storage() == Storage.WIDE) {
             RowTest test = ofStrings(asBytes(keys, Scratch.HEAP));
             return (arguments, selected) -> test.select(
-                    arguments.with(0, asBytes(Keys.canonical(type, arguments.vector(0), arguments.scratch()), arguments.scratch())),
+                    arguments.with(
+                            0,
+                            asBytes(
+                                    Keys.canonical(type, arguments.vector(0), arguments.scratch()),
+                                    arguments.scratch())),
                     selected);
         }
-        long[] sorted = Arrays.stream(((LongVector) keys).values(), 0, keys.size()).sorted().toArray();
+        long[] sorted = Arrays.stream(((LongVector) keys).values(), 0, keys.size())
+                .sorted()
+                .toArray();
         long span = sorted[sorted.length - 1] - sorted[0];
         boolean isDense = span >= 0 && span < Math.max(SMALL_BITMAP_BITS, HASHED_BITS_PER_VALUE * sorted.length);
         RowTest test = isDense ? new Bitmap(sorted) : new HashedLongs(sorted);
-        return (arguments, selected) ->
-                test.select(arguments.with(0, Keys.canonical(type, arguments.vector(0), arguments.scratch())), selected);
+        return (arguments, selected) -> test.select(
+                arguments.with(0, Keys.canonical(type, arguments.vector(0), arguments.scratch())), selected);
     }
 
     private static RowTest ofStrings(Vector constants) {

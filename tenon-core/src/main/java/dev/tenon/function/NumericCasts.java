@@ -55,11 +55,13 @@ final class NumericCasts {
 
     private static Vector betweenExact(Conversion conversion) {
         int addedPlaces = conversion.to().scale() - conversion.from().scale();
-        Vector rounded = Rescaling.down(conversion.input(), Math.max(0, -addedPlaces), RoundingMode.HALF_UP, conversion.scratch());
+        Vector rounded = Rescaling.down(
+                conversion.input(), Math.max(0, -addedPlaces), RoundingMode.HALF_UP, conversion.scratch());
         if (addedPlaces <= 0 && alwaysFits(conversion.from(), conversion.to())) {
             return rounded;
         }
-        return Rescaling.up(rounded, Math.max(0, addedPlaces), conversion.to(), conversion.scratch(), conversion::reject)
+        return Rescaling.up(
+                        rounded, Math.max(0, addedPlaces), conversion.to(), conversion.scratch(), conversion::reject)
                 .withNulls(conversion.nulls());
     }
 

@@ -14,6 +14,7 @@ enum Operation {
     REMAINDER;
 
     static TenonException divisionByZero() {
-        return new TenonException(ErrorCode.DIVISION_BY_ZERO, "Division by zero; NULLIF(divisor, 0) gives NULL instead");
+        return new TenonException(
+                ErrorCode.DIVISION_BY_ZERO, "Division by zero; NULLIF(divisor, 0) gives NULL instead");
     }
 }

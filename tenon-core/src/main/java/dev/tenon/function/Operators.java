@@ -25,13 +25,20 @@ final class Operators {
                 minus(),
                 numeric("a * b", "Product of numbers, or of an interval and a number.", Operation.MULTIPLY)
                         .overload(Signature.of(INTERVAL, INTERVAL, BIGINT).failing(), IntervalArithmetic::multiply)
-                        .overload(Signature.of(INTERVAL, BIGINT, INTERVAL).failing(), swapped(IntervalArithmetic::multiply))
+                        .overload(
+                                Signature.of(INTERVAL, BIGINT, INTERVAL).failing(),
+                                swapped(IntervalArithmetic::multiply))
                         .overload(Signature.of(INTERVAL, INTERVAL, DOUBLE).failing(), IntervalArithmetic::scale)
-                        .overload(Signature.of(INTERVAL, DOUBLE, INTERVAL).failing(), swapped(IntervalArithmetic::scale)),
-                numeric("a / b", "Floating-point division, of integers too; or an interval over a number.", Operation.DIVIDE)
+                        .overload(
+                                Signature.of(INTERVAL, DOUBLE, INTERVAL).failing(), swapped(IntervalArithmetic::scale)),
+                numeric(
+                                "a / b",
+                                "Floating-point division, of integers too; or an interval over a number.",
+                                Operation.DIVIDE)
                         .overload(Signature.of(INTERVAL, INTERVAL, DOUBLE).failing(), IntervalArithmetic::divide),
                 numeric("a // b", "Division that drops the fraction when both are integers.", Operation.QUOTIENT),
-                numeric("a % b", "Remainder, with the sign of `a`.", Operation.REMAINDER).alias("mod"));
+                numeric("a % b", "Remainder, with the sign of `a`.", Operation.REMAINDER)
+                        .alias("mod"));
     }
 
     private static FunctionDefinition plus() {
@@ -47,7 +54,8 @@ final class Operators {
                 .overload(Signature.of(TIMESTAMP, TIME, DATE), swapped(TemporalArithmetic::combine));
         for (Type type : List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) {
             plus.specialized(
-                    Signature.of(type, INTERVAL, type).failing(), site -> swapped(TemporalArithmetic.addInterval(site, 1)));
+                    Signature.of(type, INTERVAL, type).failing(),
+                    site -> swapped(TemporalArithmetic.addInterval(site, 1)));
         }
         return plus;
     }
@@ -59,13 +67,16 @@ final class Operators {
                         Operation.SUBTRACT)
                 .generic(
                         operands -> unary(operands, true),
-                        site -> site.result().isFloatingPoint() ? FloatingArithmetic::negate : ExactArithmetic.negation(site))
+                        site -> site.result().isFloatingPoint()
+                                ? FloatingArithmetic::negate
+                                : ExactArithmetic.negation(site))
                 .overload(Signature.of(INTERVAL, INTERVAL).failing(), IntervalArithmetic::negate)
                 .overload(Signature.of(INTERVAL, INTERVAL, INTERVAL).failing(), IntervalArithmetic.sum(-1));
         return shifting(minus, -1)
                 .overload(Signature.of(BIGINT, DATE, DATE), TemporalArithmetic::daysBetween)
                 .specialized(Signature.of(INTERVAL, TIMESTAMP, TIMESTAMP).failing(), TemporalArithmetic::difference)
-                .specialized(Signature.of(INTERVAL, TIMESTAMP_TZ, TIMESTAMP_TZ).failing(), TemporalArithmetic::difference);
+                .specialized(
+                        Signature.of(INTERVAL, TIMESTAMP_TZ, TIMESTAMP_TZ).failing(), TemporalArithmetic::difference);
     }
 
     /** Adds the overloads that move a point in time forward, or with a direction of -1 back. */
@@ -73,7 +84,8 @@ final class Operators {
         function.overload(Signature.of(DATE, DATE, BIGINT).failing(), TemporalArithmetic.addDays(direction));
         for (Type type : List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) {
             function.specialized(
-                    Signature.of(type, type, INTERVAL).failing(), site -> TemporalArithmetic.addInterval(site, direction));
+                    Signature.of(type, type, INTERVAL).failing(),
+                    site -> TemporalArithmetic.addInterval(site, direction));
         }
         return function;
     }

@@ -86,8 +86,10 @@ public final class Patchwork {
     }
 
     private Vector strings() {
-        List<BytesVector> plain = pieces.stream().map(piece -> BytesVector.of(piece, scratch)).toList();
-        byte[] data = scratch.bytes(Capacity.checked(plain.stream().mapToLong(BytesVector::totalLength).sum()));
+        List<BytesVector> plain =
+                pieces.stream().map(piece -> BytesVector.of(piece, scratch)).toList();
+        byte[] data = scratch.bytes(Capacity.checked(
+                plain.stream().mapToLong(BytesVector::totalLength).sum()));
         int[] starts = scratch.ints(count);
         int[] ends = scratch.ints(count);
         int end = 0;

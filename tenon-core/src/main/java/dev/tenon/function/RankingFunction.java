@@ -16,7 +16,9 @@ public enum RankingFunction {
     NTILE;
 
     public static Optional<RankingFunction> named(String name) {
-        return Stream.of(values()).filter(function -> function.name().equalsIgnoreCase(name)).findFirst();
+        return Stream.of(values())
+                .filter(function -> function.name().equalsIgnoreCase(name))
+                .findFirst();
     }
 
     public String sqlName() {

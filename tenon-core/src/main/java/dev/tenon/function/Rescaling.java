@@ -29,7 +29,8 @@ final class Rescaling {
         int count = values.size();
         if (values instanceof LongVector longs && digits <= Type.MAX_LONG_PRECISION) {
             long[] results = scratch.longs(count);
-            if (new LinearMap(ExactRange.powerOfTen(digits), 0, ExactRange.of(type)).apply(longs.values(), count, results)) {
+            if (new LinearMap(ExactRange.powerOfTen(digits), 0, ExactRange.of(type))
+                    .apply(longs.values(), count, results)) {
                 return new LongVector(count, results, values.nulls());
             }
         }

@@ -27,8 +27,11 @@ final class RoundingFunctions {
                 define("abs(x)", "The number without its sign.")
                         .generic(operands -> Operators.unary(operands, true), RoundingFunctions::absolute),
                 define("sign(x)", "-1, 0 or 1.")
-                        .generic(RoundingFunctions::signTyping, site -> arguments -> arguments.result(signs(arguments))),
-                define("round(x [, places])", "Rounded, halves away from zero. Negative places round to tens, hundreds and so on.")
+                        .generic(
+                                RoundingFunctions::signTyping, site -> arguments -> arguments.result(signs(arguments))),
+                define(
+                                "round(x [, places])",
+                                "Rounded, halves away from zero. Negative places round to tens, hundreds and so on.")
                         .generic(RoundingFunctions::toPlaces, site -> rounding(site, RoundingMode.HALF_UP)),
                 define("trunc(x [, places])", "Rounded toward zero.")
                         .alias("truncate")
@@ -68,7 +71,9 @@ final class RoundingFunctions {
     }
 
     private static Type withPlaces(Type type, long places) {
-        return type.isDecimal() ? Type.decimal(type.precision(), (int) Math.max(0, Math.min(type.scale(), places))) : type;
+        return type.isDecimal()
+                ? Type.decimal(type.precision(), (int) Math.max(0, Math.min(type.scale(), places)))
+                : type;
     }
 
     private static Kernel rounding(CallSite site, RoundingMode mode) {
@@ -82,9 +87,10 @@ final class RoundingFunctions {
             if (places >= 0) {
                 return rounded;
             }
-            return Rescaling.up(rounded, Math.min(-places, Type.MAX_PRECISION), site.result(), arguments.scratch(), row -> {
-                throw ExactArithmetic.overflow(site, arguments, row);
-            });
+            return Rescaling.up(
+                    rounded, Math.min(-places, Type.MAX_PRECISION), site.result(), arguments.scratch(), row -> {
+                        throw ExactArithmetic.overflow(site, arguments, row);
+                    });
         };
     }
 
@@ -95,7 +101,8 @@ final class RoundingFunctions {
         for (int row = 0; row < arguments.count(); row++) {
             int places = allPlaces == null ? 0 : limited(allPlaces[row]);
             double power = NumericCasts.powerOfTen(Math.abs(places));
-            double rounded = places >= 0 ? whole(values[row] * power, mode) / power : whole(values[row] / power, mode) * power;
+            double rounded =
+                    places >= 0 ? whole(values[row] * power, mode) / power : whole(values[row] / power, mode) * power;
             boolean isUnchanged = places >= 0 || !Double.isFinite(values[row]);
             results[row] = Double.isFinite(rounded) ? rounded : isUnchanged ? values[row] : 0;
         }

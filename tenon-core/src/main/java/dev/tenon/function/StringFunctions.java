@@ -38,8 +38,12 @@ final class StringFunctions {
                         .alias("strlen")
                         .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::byteCounts)
                         .overload(Signature.of(BIGINT, BLOB), StringFunctions::byteCounts),
-                define("lower(text)", "In lower case.").alias("lcase").overload(TEXT, arguments -> changeCase(arguments, false)),
-                define("upper(text)", "In upper case.").alias("ucase").overload(TEXT, arguments -> changeCase(arguments, true)),
+                define("lower(text)", "In lower case.")
+                        .alias("lcase")
+                        .overload(TEXT, arguments -> changeCase(arguments, false)),
+                define("upper(text)", "In upper case.")
+                        .alias("ucase")
+                        .overload(TEXT, arguments -> changeCase(arguments, true)),
                 define("lpad(text, length, fill)", "Filled at the start, or cut, to the length.")
                         .overload(padding, arguments -> pad(arguments, true)),
                 define("rpad(text, length, fill)", "Filled at the end, or cut, to the length.")
@@ -90,11 +94,14 @@ final class StringFunctions {
 
     /** Values of any types, each cast to text. */
     static @Nullable Signature texts(List<Operand> operands, int fewest) {
-        return operands.size() < fewest ? null : new Signature(Collections.nCopies(operands.size(), VARCHAR), VARCHAR, false);
+        return operands.size() < fewest
+                ? null
+                : new Signature(Collections.nCopies(operands.size(), VARCHAR), VARCHAR, false);
     }
 
     private static Vector concatenate(Arguments arguments, boolean hasSeparator) {
-        BytesVector[] parts = IntStream.range(0, arguments.arity()).mapToObj(arguments::bytes).toArray(BytesVector[]::new);
+        BytesVector[] parts =
+                IntStream.range(0, arguments.arity()).mapToObj(arguments::bytes).toArray(BytesVector[]::new);
         TextBuilder text = arguments.newText();
         for (int row = 0; row < arguments.count(); row++) {
             boolean separates = false;

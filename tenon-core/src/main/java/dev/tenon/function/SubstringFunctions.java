@@ -32,7 +32,9 @@ final class SubstringFunctions {
         Signature counted = Signature.of(VARCHAR, VARCHAR, BIGINT);
         Kernel substring = arguments -> new SubstringFunctions(arguments).substring();
         return List.of(
-                define("substring(text, start [, length])", "The characters from `start`, which counts from 1, or from the end if negative.")
+                define(
+                                "substring(text, start [, length])",
+                                "The characters from `start`, which counts from 1, or from the end if negative.")
                         .alias("substr")
                         .overload(counted, substring)
                         .overload(Signature.of(VARCHAR, VARCHAR, BIGINT, BIGINT), substring),
@@ -43,7 +45,9 @@ final class SubstringFunctions {
                 trim("trim", "both ends", true, true),
                 trim("ltrim", "the start", true, false),
                 trim("rtrim", "the end", false, true),
-                define("split_part(text, separator, n)", "The `n`th field, from the end if negative; empty if there is none.")
+                define(
+                                "split_part(text, separator, n)",
+                                "The `n`th field, from the end if negative; empty if there is none.")
                         .overload(
                                 Signature.of(VARCHAR, VARCHAR, VARCHAR, BIGINT),
                                 arguments -> new SubstringFunctions(arguments).splitPart()));

@@ -66,16 +66,18 @@ final class TemporalArithmetic {
     static Kernel difference(CallSite site) {
         Zone zone = site.parameter(0).equals(TIMESTAMP_TZ) ? site.newZone() : null;
         return checked(INTERVAL, arguments -> {
-            long[] left = arguments.longs(0); long[] right = arguments.longs(1); long[] high = arguments.newLongs();
+            long[] left = arguments.longs(0);
+            long[] right = arguments.longs(1);
+            long[] high = arguments.newLongs();
             long[] low = arguments.newLongs();
             for (int row = 0; row < arguments.count(); row++) {
                 if (!arguments.isNull(row)) {
                     int sign = left[row] < right[row] ? -1 : 1;
-long start = Math.min(left[row], right[row]);
-long end = Math.max(left[row], right[row]);
-long days = Math.subtractExact(wallClock(end, zone), wallClock(start, zone)) / MICROS_PER_DAY;
-high[row] = Interval.highWord(0, sign * (int) days);
-low[row] = sign * (end - shift(start, 0, days, zone));
+                    long start = Math.min(left[row], right[row]);
+                    long end = Math.max(left[row], right[row]);
+                    long days = Math.subtractExact(wallClock(end, zone), wallClock(start, zone)) / MICROS_PER_DAY;
+                    high[row] = Interval.highWord(0, sign * (int) days);
+                    low[row] = sign * (end - shift(start, 0, days, zone));
                 }
             }
             return arguments.result(high, low);
@@ -114,8 +116,10 @@ low[row] = sign * (end - shift(start, 0, days, zone));
         for (int row = 0; row < arguments.count(); row++) {
             if (!arguments.isNull(row)) {
                 long word = intervals.high()[row];
-                long moved = shift(timestamps[row], direction * Interval.monthsOf(word), direction * Interval.daysOf(word), zone);
-                results[row] = Math.addExact(moved, Math.multiplyExact(direction, intervals.low()[row]));
+                long moved = shift(
+                        timestamps[row], direction * Interval.monthsOf(word), direction * Interval.daysOf(word), zone);
+                results[row] = Math.addExact(
+                        moved, Math.multiplyExact(direction, intervals.low()[row]));
             }
         }
         return arguments.result(results);
@@ -127,7 +131,8 @@ low[row] = sign * (end - shift(start, 0, days, zone));
             return timestamp;
         }
         long start = wallClock(timestamp, zone);
-        long allDays = months == 0 ? days : days + Calendar.addMonths(Calendar.dayOf(start), months) - Calendar.dayOf(start);
+        long allDays =
+                months == 0 ? days : days + Calendar.addMonths(Calendar.dayOf(start), months) - Calendar.dayOf(start);
         long moved = Math.addExact(start, Math.multiplyExact(allDays, MICROS_PER_DAY));
         return zone == null ? moved : zone.toInstant(moved);
     }

@@ -32,7 +32,8 @@ public final class ValueText {
         if (value instanceof String text) {
             return text;
         }
-        return format(type, Vectors.of(type, List.of(value)), zone, Scratch.HEAP).string(0);
+        return format(type, Vectors.of(type, List.of(value)), zone, Scratch.HEAP)
+                .string(0);
     }
 
     /** One row's value as an error message shows it. */
@@ -92,7 +93,8 @@ public final class ValueText {
             return;
         }
         String digits = Int128.toBigInteger(high, low).abs().toString();
-        text.appendAscii(high < 0 ? "-" : "").appendAscii("0".repeat(Math.max(0, fewestDigits(type) - digits.length())));
+        text.appendAscii(high < 0 ? "-" : "")
+                .appendAscii("0".repeat(Math.max(0, fewestDigits(type) - digits.length())));
         placePoint(type, text.appendAscii(digits));
     }
 

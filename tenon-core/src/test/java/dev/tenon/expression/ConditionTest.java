@@ -35,24 +35,33 @@ class ConditionTest {
     void filtersProjectionsFoldingAndPruningAgree(@ForAll long seed) {
         Random random = new Random(seed);
         Expression condition = condition(random, 3);
-        List<List<Literal>> rows = Stream.generate(() -> LAYOUT.stream().map(column -> constant(random, column.type())).toList())
+        List<List<Literal>> rows = Stream.generate(() -> LAYOUT.stream()
+                        .map(column -> constant(random, column.type()))
+                        .toList())
                 .limit(1 + random.nextInt(random.nextBoolean() ? 3 : 60))
                 .toList();
-        List<String> expected = rows.stream().map(row -> Evaluation.text(BOOLEAN, interpret(condition, row))).toList();
+        List<String> expected = rows.stream()
+                .map(row -> Evaluation.text(BOOLEAN, interpret(condition, row)))
+                .toList();
         Batch batch = Evaluation.batch(LAYOUT, rows, random.nextBoolean());
 
         for (Expression form : List.of(condition, ConstantFolder.fold(condition, ENVIRONMENT))) {
             String sql = ExpressionPrinter.print(form);
             assertThat(Evaluation.project(form, LAYOUT, batch)).as(sql).isEqualTo(expected);
             assertThat(Evaluation.select(form, LAYOUT, batch)).as(sql).isEqualTo(Evaluation.rowsWith("true", expected));
-            assertThat(Evaluation.select(new Not(form), LAYOUT, batch)).as(sql).isEqualTo(Evaluation.rowsWith("false", expected));
-            assertThat(RangePruner.mayMatch(form, column -> rangeOf(column, rows)) || !expected.contains("true")).as(sql).isTrue();
+            assertThat(Evaluation.select(new Not(form), LAYOUT, batch))
+                    .as(sql)
+                    .isEqualTo(Evaluation.rowsWith("false", expected));
+            assertThat(RangePruner.mayMatch(form, column -> rangeOf(column, rows)) || !expected.contains("true"))
+                    .as(sql)
+                    .isTrue();
         }
     }
 
     private static Expression condition(Random random, int depth) {
         Type type = LAYOUT.get(random.nextInt(LAYOUT.size())).type();
-        Comparison.Operator operator = Comparison.Operator.values()[random.nextInt(Comparison.Operator.values().length)];
+        Comparison.Operator operator =
+                Comparison.Operator.values()[random.nextInt(Comparison.Operator.values().length)];
         return switch (random.nextInt(depth <= 0 ? 4 : 9)) {
             case 0, 1 -> new Comparison(operator, value(random, type, depth - 1), value(random, type, depth - 1));
             case 2 -> new IsNull(value(random, type, depth - 1));
@@ -65,27 +74,29 @@ class ConditionTest {
     }
 
     private static Expression value(Random random, Type type, int depth) {
-        List<Column> columns = LAYOUT.stream().filter(column -> column.type().equals(type)).toList();
+        List<Column> columns =
+                LAYOUT.stream().filter(column -> column.type().equals(type)).toList();
         return switch (random.nextInt(depth <= 0 ? 2 : 5)) {
             case 0 -> constant(random, type);
             case 2 -> new Coalesce(several(random, () -> value(random, type, depth - 1)));
             case 3 ->
                 new Case(
-                        several(random, () -> new Case.When(condition(random, depth - 1), value(random, type, depth - 1))),
+                        several(
+                                random,
+                                () -> new Case.When(condition(random, depth - 1), value(random, type, depth - 1))),
                         value(random, type, depth - 1));
             default -> columns.get(random.nextInt(columns.size()));
         };
     }
 
     private static Literal constant(Random random, Type type) {
-        List<String> texts =
-                switch (type.kind()) {
-                    case BIGINT -> List.of("0", "1", "-9223372036854775808", "9223372036854775807");
-                    case DOUBLE -> List.of("0", "-0.0", "-1.5", "nan", "inf");
-                    case DECIMAL -> List.of("0", "-1.5", "99999999999999999999999.9");
-                    case VARCHAR -> List.of("", "a", "ab", "é", "a longer string");
-                    default -> List.of("-1", "0", "1", "2", "70");
-                };
+        List<String> texts = switch (type.kind()) {
+            case BIGINT -> List.of("0", "1", "-9223372036854775808", "9223372036854775807");
+            case DOUBLE -> List.of("0", "-0.0", "-1.5", "nan", "inf");
+            case DECIMAL -> List.of("0", "-1.5", "99999999999999999999999.9");
+            case VARCHAR -> List.of("", "a", "ab", "é", "a longer string");
+            default -> List.of("-1", "0", "1", "2", "70");
+        };
         return literal(type, random.nextInt(7) == 0 ? null : texts.get(random.nextInt(texts.size())));
     }
 
@@ -101,11 +112,13 @@ class ConditionTest {
             return literal.value();
         }
         if (expression instanceof InList in) {
-            Stream<Expression> equalities =
-                    in.constants().stream().map(constant -> new Comparison(Comparison.Operator.EQUAL, in.input(), constant));
+            Stream<Expression> equalities = in.constants().stream()
+                    .map(constant -> new Comparison(Comparison.Operator.EQUAL, in.input(), constant));
             return interpret(new Or(equalities.toList()), row);
         }
-        List<Object> values = expression.children().stream().map(child -> interpret(child, row)).toList();
+        List<Object> values = expression.children().stream()
+                .map(child -> interpret(child, row))
+                .toList();
         if (expression instanceof And || expression instanceof Or) {
             Boolean deciding = expression instanceof Or;
             return values.contains(deciding) ? deciding : values.contains(null) ? null : (Object) !deciding;

@@ -73,7 +73,9 @@ final class Evaluation {
         List<Vector> vectors = new ArrayList<>();
         for (Column column : layout) {
             int index = vectors.size();
-            Vector plain = Vectors.of(column.type(), rows.stream().map(row -> row.get(index).value()).toList());
+            Vector plain = Vectors.of(
+                    column.type(),
+                    rows.stream().map(row -> row.get(index).value()).toList());
             vectors.add(coded ? otherForm(column.type(), plain) : plain);
         }
         return Batch.of(rows.size(), vectors);

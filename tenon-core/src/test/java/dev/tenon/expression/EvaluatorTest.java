@@ -39,7 +39,8 @@ class EvaluatorTest {
         assertThat(Evaluation.project(guarded, List.of(NUMBER), numbers(3))).containsExactly("-1", "12", "6");
         assertThat(Evaluation.project(both, List.of(NUMBER), numbers(3))).containsExactly("false", "false", "true");
         assertThat(Evaluation.select(both, List.of(NUMBER), numbers(3))).containsExactly(2);
-        assertThat(Evaluation.project(call("coalesce", NUMBER, quotient), List.of(NUMBER), numbers(2))).containsExactly("0", "1");
+        assertThat(Evaluation.project(call("coalesce", NUMBER, quotient), List.of(NUMBER), numbers(2)))
+                .containsExactly("0", "1");
     }
 
     @Test
@@ -51,23 +52,28 @@ class EvaluatorTest {
         Batch result = new Projector(expressions, List.of(NUMBER), ENVIRONMENT).project(numbers(1), new Scratch());
 
         assertThat(result.column(1)).isSameAs(result.column(0));
-        assertThat(IntStream.range(2, 5).mapToObj(index -> Vectors.get(DOUBLE, result.column(index), 0))).doesNotHaveDuplicates();
+        assertThat(IntStream.range(2, 5).mapToObj(index -> Vectors.get(DOUBLE, result.column(index), 0)))
+                .doesNotHaveDuplicates();
     }
 
     @Test
     void aDictionaryEntryFailsOnlyTheRowsThatUseIt() {
-        Projector projector = new Projector(List.of(TypedExpressions.cast(TEXT, INTEGER, false)), List.of(TEXT), ENVIRONMENT);
+        Projector projector =
+                new Projector(List.of(TypedExpressions.cast(TEXT, INTEGER, false)), List.of(TEXT), ENVIRONMENT);
 
         assertThat(Evaluation.project(projector, INTEGER, coded(0, 2, 2, 0))).containsExactly("10", "30", "30", "10");
-        assertThatThrownBy(() -> projector.project(coded(1), new Scratch())).hasMessage("Cannot cast 'oops' to INTEGER");
+        assertThatThrownBy(() -> projector.project(coded(1), new Scratch()))
+                .hasMessage("Cannot cast 'oops' to INTEGER");
     }
 
     @Test
     void stringsFromOneDictionaryKeepOneDictionary() {
         Projector projector = new Projector(List.of(call("upper", TEXT)), List.of(TEXT), ENVIRONMENT);
 
-        DictionaryVector first = (DictionaryVector) projector.project(coded(0, 1, 2, 0), new Scratch()).column(0);
-        DictionaryVector second = (DictionaryVector) projector.project(coded(1), new Scratch()).column(0);
+        DictionaryVector first = (DictionaryVector)
+                projector.project(coded(0, 1, 2, 0), new Scratch()).column(0);
+        DictionaryVector second =
+                (DictionaryVector) projector.project(coded(1), new Scratch()).column(0);
 
         assertThat(second.dictionary()).isEqualTo(first.dictionary());
         assertThat(Vectors.get(VARCHAR, second, 0)).isEqualTo("OOPS");
@@ -75,19 +81,25 @@ class EvaluatorTest {
 
     @Test
     void oneProjectorServesBatchesOfEverySize() {
-        Projector projector = new Projector(List.of(call("||", NUMBER, literal(VARCHAR, "!"))), List.of(NUMBER), ENVIRONMENT);
+        Projector projector =
+                new Projector(List.of(call("||", NUMBER, literal(VARCHAR, "!"))), List.of(NUMBER), ENVIRONMENT);
         for (int size : List.of(1, 0, Rows.MAX_BATCH_SIZE, 3)) {
             assertThat(Evaluation.project(projector, VARCHAR, numbers(size)))
-                    .isEqualTo(IntStream.range(0, size).mapToObj(row -> row + "!").toList());
+                    .isEqualTo(
+                            IntStream.range(0, size).mapToObj(row -> row + "!").toList());
         }
     }
 
     @Test
     void inTakesAHundredThousandValuesDenseOrSparse() {
         for (int step : List.of(3, 20_011)) {
-            List<Expression> candidates = LongStream.range(0, 100_000).mapToObj(index -> integer(index * step)).toList();
+            List<Expression> candidates = LongStream.range(0, 100_000)
+                    .mapToObj(index -> integer(index * step))
+                    .toList();
             assertThat(Evaluation.select(TypedExpressions.in(NUMBER, candidates), List.of(NUMBER), numbers(50_000)))
-                    .isEqualTo(IntStream.iterate(0, row -> row < 50_000, row -> row + step).boxed().toList());
+                    .isEqualTo(IntStream.iterate(0, row -> row < 50_000, row -> row + step)
+                            .boxed()
+                            .toList());
         }
     }
 
@@ -100,7 +112,8 @@ class EvaluatorTest {
     }
 
     private static Batch numbers(int count) {
-        return Batch.of(count, List.of(new LongVector(count, LongStream.range(0, count).toArray(), null)));
+        return Batch.of(
+                count, List.of(new LongVector(count, LongStream.range(0, count).toArray(), null)));
     }
 
     private static Batch coded(int... ids) {

@@ -72,19 +72,31 @@ class FunctionSweepTest {
         sample("text", VARCHAR, "|a|abc|a,b,,c|  añb😀 |ABC abc abcabd the end|%_");
         sample("part", VARCHAR, "|a|,|ñ|abd| a");
         sample("pattern", VARCHAR, "|%|_|abc|a%|%c|%b%|a_c|%a%b%d%|%ñ_😀_|_%_|%a_%_c%|$%$_|%ABC%");
-        sample("number", VARCHAR, "0|-0|12| +12 |-128|128|1.5|-2.5|.5|1.|1e3|1.005|1e-2|1_000|9223372036854775807|"
-                + "-9223372036854775808|12345678901234567890.5|0.1234567890123456789||-|.|1x|1 2|1e|--1|nan|-Infinity");
+        sample(
+                "number",
+                VARCHAR,
+                "0|-0|12| +12 |-128|128|1.5|-2.5|.5|1.|1e3|1.005|1e-2|1_000|9223372036854775807|"
+                        + "-9223372036854775808|12345678901234567890.5|0.1234567890123456789||-|.|1x|1 2|1e|--1|nan|-Infinity");
         sample("word", VARCHAR, "true|F|Yes|n|1|0|2||maybe|a\\x00\\xfF|\\x4|é");
-        sample("moment", VARCHAR, "2020-02-29|2021-02-29|2020-1-5|2020/01/05| 2020-01-05|20200105|2020-13-01|"
-                + "2020-01-05 10:11|2020-01-05T10:11:12.5|2020-01-05 10:11:12.1234567Z|2020-01-05 10:11:12+05:30|"
-                + "2020-01-05 10:11:12-0800|2020-07-05 10:11:12 Europe/Paris|1:2:3||x");
+        sample(
+                "moment",
+                VARCHAR,
+                "2020-02-29|2021-02-29|2020-1-5|2020/01/05| 2020-01-05|20200105|2020-13-01|"
+                        + "2020-01-05 10:11|2020-01-05T10:11:12.5|2020-01-05 10:11:12.1234567Z|2020-01-05 10:11:12+05:30|"
+                        + "2020-01-05 10:11:12-0800|2020-07-05 10:11:12 Europe/Paris|1:2:3||x");
         sample("clock", VARCHAR, "1:2:3|10:11|10:11:12.1234567|10:11:12+02|2020-01-05 10:11|25:00:00|10:61||x");
-        sample("span", VARCHAR, "1 day|2 Years 3 months|-1 week|1.5 days|1.5 months|1.5 years|90 minutes|1 day 02:03:04.5|"
-                + "-01:30:00|3 days ago|5|2h|1 fortnight|day||9999999999 years");
+        sample(
+                "span",
+                VARCHAR,
+                "1 day|2 Years 3 months|-1 week|1.5 days|1.5 months|1.5 years|90 minutes|1 day 02:03:04.5|"
+                        + "-01:30:00|3 days ago|5|2h|1 fortnight|day||9999999999 years");
         sample("blob", BLOB, "|a|\\x00\\xFF\\x27");
         sample("date", DATE, "1970-01-01|1969-12-31|2020-02-29|2021-01-03|2000-12-31|2024-12-30");
         sample("time", TIME, "00:00:00|23:59:59.999999|12:30:00.5");
-        sample("timestamp", TIMESTAMP, "1969-12-31 23:59:59.5|2020-01-31 00:00:00|2024-03-10 02:30:00|2023-11-05 01:30:00.012");
+        sample(
+                "timestamp",
+                TIMESTAMP,
+                "1969-12-31 23:59:59.5|2020-01-31 00:00:00|2024-03-10 02:30:00|2023-11-05 01:30:00.012");
         sample("instant", TIMESTAMP_TZ, "2024-03-09 15:00:00Z|2024-03-10 15:45:10.25Z|2024-01-01 01:00:00Z");
         sample("interval", INTERVAL, "0 days|1 month|30 days|-14 months 3 days|36:00:00.25|1 day -00:00:01");
     }
@@ -123,7 +135,8 @@ class FunctionSweepTest {
             "- " + MOMENTS + " " + MOMENTS,
             "- interval",
             "* interval small/factor",
-            "year,quarter,month,day,hour,minute,second,millisecond,microsecond,decade,century,epoch " + MOMENTS + "/interval",
+            "year,quarter,month,day,hour,minute,second,millisecond,microsecond,decade,century,epoch " + MOMENTS
+                    + "/interval",
             "week,dayofweek,isodow,dayofyear,isoyear,yearweek,millennium,dayname,monthname,last_day " + MOMENTS,
             "hour,second,epoch time",
             "date_trunc 'decade'/'year'/'quarter'/'month'/'week'/'day'/'hour'/'second' " + MOMENTS,
@@ -155,7 +168,8 @@ class FunctionSweepTest {
                     words.stream().skip(1).map(word -> List.of(word.split("/"))).toList();
             return Stream.of(words.get(0).split(","))
                     .flatMap(name -> product(choices).stream()
-                            .map(arguments -> sweep(name, arguments, sqlOf(name), operands -> TypedExpressions.call(name, operands))));
+                            .map(arguments -> sweep(
+                                    name, arguments, sqlOf(name), operands -> TypedExpressions.call(name, operands))));
         });
     }
 
@@ -167,7 +181,8 @@ class FunctionSweepTest {
                         product(List.of(List.copyOf(SAMPLES.keySet()), List.of("text"))),
                         product(List.of(List.of("number"), List.of(NUMBERS.split("/")))),
                         product(List.of(List.of("word"), List.of("boolean", "blob"))),
-                        product(List.of(List.of("moment", "timestamp", "instant", "date"), List.of(MOMENTS.split("/")))),
+                        product(List.of(
+                                List.of("moment", "timestamp", "instant", "date"), List.of(MOMENTS.split("/")))),
                         product(List.of(List.of("clock", "timestamp"), List.of("time"))),
                         List.of(List.of("span", "interval")))
                 .flatMap(List::stream)
@@ -184,8 +199,18 @@ class FunctionSweepTest {
     @TestFactory
     Stream<DynamicTest> comparisons() {
         return Stream.of(
-                        "integer integer", "bigint bigint", "integer decimal", "hugeint bigint", "wide decimal", "double double",
-                        "float decimal", "text text", "blob blob", "date timestamp", "date instant", "interval interval",
+                        "integer integer",
+                        "bigint bigint",
+                        "integer decimal",
+                        "hugeint bigint",
+                        "wide decimal",
+                        "double double",
+                        "float decimal",
+                        "text text",
+                        "blob blob",
+                        "date timestamp",
+                        "date instant",
+                        "interval interval",
                         "boolean boolean")
                 .flatMap(pair -> Stream.of(Comparison.Operator.values())
                         .map(operator -> sweep(
@@ -206,17 +231,24 @@ class FunctionSweepTest {
     }
 
     private static DynamicTest sweep(
-            String name, List<String> arguments, Function<List<String>, String> sql, Function<List<Expression>, Expression> build) {
+            String name,
+            List<String> arguments,
+            Function<List<String>, String> sql,
+            Function<List<Expression>, Expression> build) {
         String title = name + " " + String.join(" ", arguments);
         return DynamicTest.dynamicTest(title, () -> {
             List<Column> layout = new ArrayList<>();
             List<Expression> operands = new ArrayList<>();
             for (String argument : arguments) {
                 if (SAMPLES.containsKey(argument)) {
-                    layout.add(new Column(layout.size(), argument + "_" + layout.size(), SAMPLES.get(argument).type()));
+                    layout.add(new Column(
+                            layout.size(),
+                            argument + "_" + layout.size(),
+                            SAMPLES.get(argument).type()));
                     operands.add(layout.get(layout.size() - 1));
                 } else {
-                    operands.add(Evaluation.literal(argument.startsWith("'") ? VARCHAR : INTEGER, argument.replace("'", "")));
+                    operands.add(Evaluation.literal(
+                            argument.startsWith("'") ? VARCHAR : INTEGER, argument.replace("'", "")));
                 }
             }
             List<List<String>> texts = product(arguments.stream()
@@ -224,13 +256,23 @@ class FunctionSweepTest {
                     .map(argument -> SAMPLES.get(argument).values())
                     .toList());
             List<List<Literal>> rows = texts.stream()
-                    .map(row -> layout.stream().map(column -> Evaluation.literal(column.type(), row.get(column.id()))).toList())
+                    .map(row -> layout.stream()
+                            .map(column -> Evaluation.literal(column.type(), row.get(column.id())))
+                            .toList())
                     .toList();
             Expression expression = build.apply(operands);
-            List<String> results = rows.stream().map(row -> resultOf(expression, layout, row)).toList();
+            List<String> results =
+                    rows.stream().map(row -> resultOf(expression, layout, row)).toList();
             checkConsistency(title, expression, layout, rows, results);
-            String query = sql.apply(operands.stream().map(ExpressionPrinter::print).toList());
-            assertThat(differences(query, layout, texts, expression.type(), results, OTHER_TYPE.matcher(title).matches()))
+            String query =
+                    sql.apply(operands.stream().map(ExpressionPrinter::print).toList());
+            assertThat(differences(
+                            query,
+                            layout,
+                            texts,
+                            expression.type(),
+                            results,
+                            OTHER_TYPE.matcher(title).matches()))
                     .as(title)
                     .isEmpty();
         });
@@ -238,7 +280,8 @@ class FunctionSweepTest {
 
     private static String resultOf(Expression expression, List<Column> layout, List<Literal> row) {
         try {
-            return Evaluation.project(expression, layout, Evaluation.batch(layout, List.of(row), false)).get(0);
+            return Evaluation.project(expression, layout, Evaluation.batch(layout, List.of(row), false))
+                    .get(0);
         } catch (TenonException refused) {
             return ERROR;
         }
@@ -246,28 +289,40 @@ class FunctionSweepTest {
 
     private static void checkConsistency(
             String title, Expression expression, List<Column> layout, List<List<Literal>> rows, List<String> results) {
-        assertThat(Expressions.canFail(expression) || !results.contains(ERROR)).as("%s admits that it can fail", title).isTrue();
+        assertThat(Expressions.canFail(expression) || !results.contains(ERROR))
+                .as("%s admits that it can fail", title)
+                .isTrue();
         List<List<Literal>> sound = IntStream.range(0, rows.size())
                 .filter(row -> !results.get(row).equals(ERROR))
                 .mapToObj(rows::get)
                 .toList();
-        List<String> expected = results.stream().filter(result -> !result.equals(ERROR)).toList();
+        List<String> expected =
+                results.stream().filter(result -> !result.equals(ERROR)).toList();
         for (boolean coded : List.of(false, true)) {
             Batch batch = Evaluation.batch(layout, sound, coded);
-            assertThat(Evaluation.project(expression, layout, batch)).as("%s in a batch", title).isEqualTo(expected);
+            assertThat(Evaluation.project(expression, layout, batch))
+                    .as("%s in a batch", title)
+                    .isEqualTo(expected);
             if (expression.type().equals(BOOLEAN)) {
-                assertThat(Evaluation.select(expression, layout, batch)).as(title).isEqualTo(Evaluation.rowsWith("true", expected));
-                assertThat(Evaluation.select(new Not(expression), layout, batch)).as(title).isEqualTo(Evaluation.rowsWith("false", expected));
+                assertThat(Evaluation.select(expression, layout, batch))
+                        .as(title)
+                        .isEqualTo(Evaluation.rowsWith("true", expected));
+                assertThat(Evaluation.select(new Not(expression), layout, batch))
+                        .as(title)
+                        .isEqualTo(Evaluation.rowsWith("false", expected));
             }
         }
         for (Column column : layout) {
             checkHiddenValues(title, expression, layout, rows, column);
             for (int row = 0; row < rows.size(); row++) {
-                Expression constant = Expressions.substitute(expression, Map.of(column, rows.get(row).get(column.id())));
+                Expression constant = Expressions.substitute(
+                        expression, Map.of(column, rows.get(row).get(column.id())));
                 Expression folded = ConstantFolder.fold(constant, ENVIRONMENT);
                 // A NULL constant may decide the result before the other argument's cast fails.
                 if (!results.get(row).equals(ERROR)) {
-                    assertThat(resultOf(folded, layout, rows.get(row))).as("%s with %s", title, rows.get(row)).isEqualTo(results.get(row));
+                    assertThat(resultOf(folded, layout, rows.get(row)))
+                            .as("%s with %s", title, rows.get(row))
+                            .isEqualTo(results.get(row));
                 }
             }
         }
@@ -277,18 +332,29 @@ class FunctionSweepTest {
     private static void checkHiddenValues(
             String title, Expression expression, List<Column> layout, List<List<Literal>> rows, Column column) {
         List<List<Literal>> blanked = rows.stream()
-                .map(row -> layout.stream().map(each -> each.equals(column) ? Literal.nullOf(each.type()) : row.get(each.id())).toList())
+                .map(row -> layout.stream()
+                        .map(each -> each.equals(column) ? Literal.nullOf(each.type()) : row.get(each.id()))
+                        .toList())
                 .toList();
-        List<String> expected = blanked.stream().map(row -> resultOf(expression, layout, row)).toList();
-        List<Vector> vectors = new ArrayList<>(Evaluation.batch(layout, rows, false).columns());
+        List<String> expected =
+                blanked.stream().map(row -> resultOf(expression, layout, row)).toList();
+        List<Vector> vectors =
+                new ArrayList<>(Evaluation.batch(layout, rows, false).columns());
         vectors.set(column.id(), vectors.get(column.id()).withNulls(Scratch.HEAP.booleans(rows.size(), true)));
         if (!expected.contains(ERROR)) {
-            assertThat(Evaluation.project(expression, layout, Batch.of(rows.size(), vectors))).as("%s under NULL", title).isEqualTo(expected);
+            assertThat(Evaluation.project(expression, layout, Batch.of(rows.size(), vectors)))
+                    .as("%s under NULL", title)
+                    .isEqualTo(expected);
         }
     }
 
     private static List<String> differences(
-            String sql, List<Column> layout, List<List<String>> rows, Type type, List<String> results, boolean otherType)
+            String sql,
+            List<Column> layout,
+            List<List<String>> rows,
+            Type type,
+            List<String> results,
+            boolean otherType)
             throws SQLException {
         String values = IntStream.range(0, rows.size())
                 .mapToObj(row -> layout.stream()
@@ -296,12 +362,14 @@ class FunctionSweepTest {
                         .collect(Collectors.joining("", "(" + row, ")")))
                 .collect(Collectors.joining(", "));
         String names = layout.stream().map(column -> ", " + column.name()).collect(Collectors.joining());
-        String query = "SELECT TRY(%s)::VARCHAR, typeof(%s) FROM (VALUES %s) t(i%s) ORDER BY i".formatted(sql, sql, values, names);
+        String query = "SELECT TRY(%s)::VARCHAR, typeof(%s) FROM (VALUES %s) t(i%s) ORDER BY i"
+                .formatted(sql, sql, values, names);
         List<String> differences = new ArrayList<>();
         try (Statement statement = duckDb.createStatement();
                 ResultSet theirs = statement.executeQuery(query)) {
             for (int row = 0; theirs.next(); row++) {
-                String expected = Objects.requireNonNullElse(theirs.getString(1), NULL).replace("-nan", "nan");
+                String expected =
+                        Objects.requireNonNullElse(theirs.getString(1), NULL).replace("-nan", "nan");
                 String actual = results.get(row).equals(ERROR) ? NULL : results.get(row);
                 if (!theirs.getString(2).equals(type.toString())) {
                     return otherType ? List.of() : List.of(type + " is not " + theirs.getString(2));
@@ -328,14 +396,21 @@ class FunctionSweepTest {
     }
 
     private static void sample(String name, Type type, String values) {
-        SAMPLES.put(name, new Sample(type, Stream.concat(Stream.of(values.split("\\|")), Stream.of((String) null)).toList()));
+        SAMPLES.put(
+                name,
+                new Sample(
+                        type,
+                        Stream.concat(Stream.of(values.split("\\|")), Stream.of((String) null))
+                                .toList()));
     }
 
     private static List<List<String>> product(List<List<String>> choices) {
         List<List<String>> rows = List.of(List.of());
         for (List<String> choice : choices) {
             rows = rows.stream()
-                    .flatMap(row -> choice.stream().map(value -> Stream.concat(row.stream(), Stream.of(value)).toList()))
+                    .flatMap(row -> choice.stream()
+                            .map(value -> Stream.concat(row.stream(), Stream.of(value))
+                                    .toList()))
                     .toList();
         }
         return rows;

@@ -47,7 +47,9 @@ class RewritingTest {
                         entry("price < 24.00", compare(LESS, PRICE, integer(24))),
                         entry("size < 3", compare(LESS_OR_EQUAL, SIZE, literal(Type.decimal(2, 1), "2.5"))),
                         entry("-3 < size", compare(LESS, literal(Type.decimal(2, 1), "-2.5"), SIZE)),
-                        entry("CAST(size AS DECIMAL(11,1)) = 2.5", compare(EQUAL, SIZE, literal(Type.decimal(2, 1), "2.5"))),
+                        entry(
+                                "CAST(size AS DECIMAL(11,1)) = 2.5",
+                                compare(EQUAL, SIZE, literal(Type.decimal(2, 1), "2.5"))),
                         entry("CAST(size AS BIGINT) < 3000000000", compare(LESS, SIZE, literal(BIGINT, "3000000000"))),
                         entry("day < DATE '2020-01-01'", compare(LESS, DAY, text("2020-01-01"))),
                         entry("day <= DATE '1998-09-02'", compare(LESS_OR_EQUAL, DAY, cutoff)),

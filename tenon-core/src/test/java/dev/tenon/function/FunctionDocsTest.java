@@ -16,11 +16,16 @@ class FunctionDocsTest {
                 .dropWhile(line -> !line.equals("## Operators"))
                 .filter(line -> line.startsWith("| `"))
                 .toList();
-        assertThat(listed).containsExactlyInAnyOrderElementsOf(Functions.all().stream().map(FunctionDocsTest::row).toList());
+        assertThat(listed)
+                .containsExactlyInAnyOrderElementsOf(
+                        Functions.all().stream().map(FunctionDocsTest::row).toList());
     }
 
     private static String row(FunctionDefinition function) {
-        String aliases = function.names().stream().skip(1).map(name -> ", `" + name + "`").collect(Collectors.joining());
+        String aliases = function.names().stream()
+                .skip(1)
+                .map(name -> ", `" + name + "`")
+                .collect(Collectors.joining());
         return "| `" + function.usage().replace("|", "\\|") + "`" + aliases + " | " + function.description() + " |";
     }
 }

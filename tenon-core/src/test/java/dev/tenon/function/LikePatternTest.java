@@ -20,7 +20,8 @@ class LikePatternTest {
     void agreesWithARegularExpression(@ForAll long seed) {
         Random random = new Random(seed);
         String pattern = word(random, "aab%%_é", 7);
-        List<String> texts = Stream.generate(() -> word(random, "aaabbé😀", 24)).limit(20).toList();
+        List<String> texts =
+                Stream.generate(() -> word(random, "aaabbé😀", 24)).limit(20).toList();
         BytesVector strings = (BytesVector) Vectors.of(VARCHAR, texts).copy();
         int[] selected = new int[texts.size()];
 
@@ -29,13 +30,15 @@ class LikePatternTest {
         String expression = pattern.replace("%", ".*").replace("_", ".");
         assertThat(Arrays.stream(selected, 0, found).mapToObj(texts::get).toList())
                 .as(pattern)
-                .isEqualTo(texts.stream().filter(text -> text.matches(expression)).toList());
+                .isEqualTo(
+                        texts.stream().filter(text -> text.matches(expression)).toList());
     }
 
     @Test
     void refusesAPatternThatWouldMakeBacktrackingRunForever() {
         byte[] text = Values.toBytes("a".repeat(5000));
-        assertThat(LikePattern.compile("%a_".repeat(200) + "b%", "", false).matches(text, 0, text.length)).isFalse();
+        assertThat(LikePattern.compile("%a_".repeat(200) + "b%", "", false).matches(text, 0, text.length))
+                .isFalse();
     }
 
     private static String word(Random random, String alphabet, int longest) {

@@ -56,14 +56,16 @@ class NumbersTest {
         Type to = target.type();
         BigDecimal expected = rounded(from.value(), to);
         assertThat(Casts.tryValue(from.value(), from.type(), to)).isEqualTo(expected);
-        assertThat(Casts.tryValue(ValueText.format(from.type(), from.value(), UTC), VARCHAR, to)).isEqualTo(expected);
+        assertThat(Casts.tryValue(ValueText.format(from.type(), from.value(), UTC), VARCHAR, to))
+                .isEqualTo(expected);
         assertThat(expected != null || Casts.canFail(from.type(), to)).isTrue();
     }
 
     @Property(tries = 3000, seed = "1")
     void floatingPointTextReadsBack(@ForAll long seed) {
         Random random = new Random(seed);
-        for (double value : List.of(Double.longBitsToDouble(random.nextLong()), random.nextDouble() * 1000, random.nextInt() / 100.0)) {
+        for (double value : List.of(
+                Double.longBitsToDouble(random.nextLong()), random.nextDouble() * 1000, random.nextInt() / 100.0)) {
             String text = ValueText.format(DOUBLE, value, UTC);
             assertThat(Casts.tryValue(text, VARCHAR, DOUBLE)).isEqualTo(value);
             String shorter = ValueText.format(Type.FLOAT, (float) value, UTC);
@@ -74,7 +76,8 @@ class NumbersTest {
     @Property(tries = 5000, seed = "1")
     void manyDigitsRoundAsJavaDoes(@ForAll long seed, @ForAll @IntRange(max = 19) int places) {
         Random random = new Random(seed);
-        String text = BigDecimal.valueOf(random.nextLong() >> random.nextInt(12), places).toPlainString();
+        String text = BigDecimal.valueOf(random.nextLong() >> random.nextInt(12), places)
+                .toPlainString();
         assertThat(Casts.tryValue(text, VARCHAR, DOUBLE)).isEqualTo(Double.valueOf(text));
     }
 
@@ -93,7 +96,8 @@ class NumbersTest {
     }
 
     private static void check(String operator, Decimal left, Decimal right, BigDecimal exact) {
-        ResolvedFunction function = Functions.named(operator).resolve(List.of(Operand.of(left.type()), Operand.of(right.type())));
+        ResolvedFunction function =
+                Functions.named(operator).resolve(List.of(Operand.of(left.type()), Operand.of(right.type())));
         List<Type> parameters = function.signature().parameters();
         BigDecimal first = rounded(left.value(), parameters.get(0));
         BigDecimal second = rounded(right.value(), parameters.get(1));
@@ -101,16 +105,22 @@ class NumbersTest {
             return;
         }
         Arguments arguments = Arguments.propagatingNulls(
-                1, Scratch.HEAP, Vectors.of(parameters.get(0), List.of(first)), Vectors.of(parameters.get(1), List.of(second)));
+                1,
+                Scratch.HEAP,
+                Vectors.of(parameters.get(0), List.of(first)),
+                Vectors.of(parameters.get(1), List.of(second)));
         BigDecimal expected = rounded(exact, function.resultType());
-        for (List<Object> constants :
-                List.of(Arrays.<Object>asList(null, null), Arrays.<Object>asList(first, null), Arrays.<Object>asList(null, second))) {
+        for (List<Object> constants : List.of(
+                Arrays.<Object>asList(null, null),
+                Arrays.<Object>asList(first, null),
+                Arrays.<Object>asList(null, second))) {
             Kernel kernel = function.newKernel(constants, Casts.ANYWHERE);
             if (expected == null) {
                 assertThat(function.canFail()).isTrue();
                 assertThatThrownBy(() -> kernel.apply(arguments)).hasMessageContaining("Overflow");
             } else {
-                assertThat((BigDecimal) Vectors.get(function.resultType(), kernel.apply(arguments), 0)).isEqualByComparingTo(exact);
+                assertThat((BigDecimal) Vectors.get(function.resultType(), kernel.apply(arguments), 0))
+                        .isEqualByComparingTo(exact);
             }
         }
     }
