@@ -1,0 +1,197 @@
+package dev.tenon.bench;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The {@code ./bench} command. It exits with 1 when a query fails or the answers differ, and 2 on wrong usage. */
+@Command(
+        name = "bench",
+        description = "Times Tenon beside DuckDB and checks that their answers agree.",
+        sortOptions = false)
+public final class Bench implements Callable<Integer> {
+    enum SuiteName {
+        TPCH,
+        JOINS
+    }
+
+    enum Sources {
+        FILES,
+        TABLES,
+        BOTH
+    }
+
+    @Parameters(paramLabel = "SUITE", description = "tpch or joins")
+    SuiteName suiteName = SuiteName.TPCH;
+
+    @Option(names = "--scale", paramLabel = "FACTOR", description = "Size of the data (default: 1).")
+    double scale = 1;
+
+    @Option(names = "--threads", paramLabel = "N", description = "Threads of each engine (default: all cores).")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Option(names = "--warmups", paramLabel = "N", description = "Untimed runs of each query (default: 3).")
+    int warmups = 3;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query (default: 5).")
+    int runs = 5;
+
+    @Option(names = "--queries", split = ",", paramLabel = "QUERY", description = "Names or numbers (default: all).")
+    List<String> queryNames = new ArrayList<>();
+
+    @Option(names = "--source", paramLabel = "SOURCE", description = "files, tables or both (the default).")
+    Sources sources = Sources.BOTH;
+
+    @Option(names = "--check", description = "Run each query once and compare the answers, without times.")
+    boolean check;
+
+    @Option(names = "--only", paramLabel = "ENGINE", description = "Run tenon or duckdb alone, for a profiler.")
+    Engine.@Nullable Kind only;
+
+    @Option(names = "--explain", description = "Print Tenon's plans instead of running the queries.")
+    boolean explain;
+
+    @Option(
+            names = "--data",
+            paramLabel = "FOLDER",
+            defaultValue = "${env:TENON_BENCH_DATA:-bench-data}",
+            description = "Where generated data is kept (default: TENON_BENCH_DATA, or bench-data).")
+    Path dataRoot = Path.of("");
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
+                    commandLine.getErr().println("bench: " + failure);
+                    return ExitCode.SOFTWARE;
+                });
+    }
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        require(scale > 0 && Double.isFinite(scale), "--scale must be a number above 0");
+        require(threads > 0 && runs > 0, "--threads and --runs must be at least 1");
+        require(warmups >= 0, "--warmups cannot be negative");
+        require(!check || only == null, "--check compares both engines, so it cannot go with --only");
+        Suite suite = suiteName == SuiteName.TPCH ? new TpchSuite() : new JoinSuite();
+        List<Query> queries = selectQueries(suite);
+        DataSet data = DataSet.ensure(dataRoot, suite, scale, spec.commandLine().getErr());
+
+        printConditions(suite);
+        boolean passed = true;
+        for (Source source : selectSources()) {
+            if (explain) {
+                printPlans(data, source, queries);
+            } else {
+                passed &= race(data, source, queries);
+            }
+        }
+        return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private List<Query> selectQueries(Suite suite) {
+        List<Query> all = suite.queries();
+        if (queryNames.isEmpty()) {
+            return all.stream()
+                    .filter(query -> !suite.notRunYet().contains(query.name()))
+                    .toList();
+        }
+        List<String> names = all.stream().map(Query::name).toList();
+        List<Query> selected = new ArrayList<>();
+        for (String name : queryNames) {
+            int index = name.matches("\\d{1,9}") ? Integer.parseInt(name) - 1 : names.indexOf(name);
+            require(index >= 0 && index < all.size(), "No query '" + name + "'; there are " + names);
+            selected.add(all.get(index));
+        }
+        return selected;
+    }
+
+    private List<Source> selectSources() {
+        return switch (sources) {
+            case FILES -> List.of(Source.FILES);
+            case TABLES -> List.of(Source.TABLES);
+            case BOTH -> List.of(Source.FILES, Source.TABLES);
+        };
+    }
+
+    private void printConditions(Suite suite) {
+        List<String> jvmFlags = ManagementFactory.getRuntimeMXBean().getInputArguments();
+        out().printf("%s at scale %s, %d threads; Java %s %s%n", suite.name(), scale, threads, Runtime.version(), jvmFlags);
+        if (!check && !explain) {
+            out().printf("Median of %d runs after %d warm-up runs%n", runs, warmups);
+        }
+        if (queryNames.isEmpty() && !suite.notRunYet().isEmpty()) {
+            out().println("Not run yet: " + String.join(", ", new TreeSet<>(suite.notRunYet())));
+        }
+    }
+
+    private boolean race(DataSet data, Source source, List<Query> queries) throws IOException, SQLException {
+        List<Engine> engines = new ArrayList<>();
+        try {
+            for (Engine.Kind kind : only == null ? List.of(Engine.Kind.values()) : List.of(only)) {
+                Engine engine = new Engine(kind);
+                engines.add(engine);
+                engine.load(data, source, threads);
+            }
+            Race race = check ? new Race(engines, 0, 1) : new Race(engines, warmups, runs);
+            Report report = new Report(out(), !check);
+            report.begin("On " + source.description());
+            queries.forEach(query -> report.add(query, race.run(query)));
+            report.end();
+            return report.passed();
+        } finally {
+            for (Engine engine : engines) {
+                engine.close();
+            }
+        }
+    }
+
+    private void printPlans(DataSet data, Source source, List<Query> queries) throws IOException, SQLException {
+        try (Engine tenon = new Engine(Engine.Kind.TENON)) {
+            tenon.load(data, source, threads);
+            for (Query query : queries) {
+                out().printf("%n%s on %s%n", query.name(), source.description());
+                tenon.prepare(query);
+                tenon.fetch("EXPLAIN\n" + query.sql()).rows().forEach(row -> row.forEach(out()::println));
+            }
+        }
+    }
+
+    private PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    private void require(boolean condition, String message) {
+        if (!condition) {
+            throw new ParameterException(spec.commandLine(), message);
+        }
+    }
+}

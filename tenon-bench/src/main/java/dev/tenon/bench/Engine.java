@@ -1,0 +1,78 @@
+package dev.tenon.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+
+/** A private database of one engine. Both engines get the same statements and keep their default settings. */
+final class Engine implements AutoCloseable {
+    enum Kind {
+        TENON("Tenon", "jdbc:tenon:"),
+        DUCKDB("DuckDB", "jdbc:duckdb:");
+
+        private final String title;
+        private final String url;
+
+        Kind(String title, String url) {
+            this.title = title;
+            this.url = url;
+        }
+
+        String title() {
+            return title;
+        }
+
+        String url() {
+            return url;
+        }
+    }
+
+    private final Kind kind;
+    private final Connection connection;
+
+    Engine(Kind kind) throws SQLException {
+        this.kind = kind;
+        this.connection = DriverManager.getConnection(kind.url());
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    void load(DataSet data, Source source, int threads) throws IOException, SQLException {
+        execute("SET threads = " + threads);
+        for (Map.Entry<String, Path> table : data.filesByTable().entrySet()) {
+            execute(source.define(table.getKey(), table.getValue()));
+        }
+    }
+
+    void prepare(Query query) throws SQLException {
+        for (String sql : query.setup()) {
+            execute(sql);
+        }
+    }
+
+    /** Parses, plans and runs the query, and fetches every value of its result. */
+    Answer fetch(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            return Answer.read(rows);
+        }
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

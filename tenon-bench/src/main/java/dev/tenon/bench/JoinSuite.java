@@ -1,0 +1,44 @@
+package dev.tenon.bench;
+
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBConnection;
+
+/** Queries that each stress one shape of join: a kind of key, skew, a bad written order, a null-aware anti join. */
+final class JoinSuite implements Suite {
+    private static final Pattern NAMED_QUERY = Pattern.compile("-- name: (\\w+)\\R([^;]+)");
+
+    @Override
+    public String name() {
+        return "joins";
+    }
+
+    @Override
+    public List<Query> queries() {
+        return NAMED_QUERY
+                .matcher(SqlText.resource(JoinSuite.class, "join-queries.sql"))
+                .results()
+                .map(match -> Query.parse(match.group(1), match.group(2)))
+                .toList();
+    }
+
+    @Override
+    public Set<String> notRunYet() {
+        return Set.of("band", "either_key", "as_of");
+    }
+
+    @Override
+    public void generate(DuckDBConnection duckDb, double scale) throws SQLException {
+        try (Statement statement = duckDb.createStatement()) {
+            String factor = BigDecimal.valueOf(scale).toPlainString();
+            statement.execute("CREATE MACRO scaled(n) AS greatest(1, (n * " + factor + ")::BIGINT)");
+            for (String sql : SqlText.statements(SqlText.resource(JoinSuite.class, "join-data.sql"))) {
+                statement.execute(sql);
+            }
+        }
+    }
+}

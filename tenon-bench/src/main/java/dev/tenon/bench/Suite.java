@@ -1,0 +1,19 @@
+package dev.tenon.bench;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.duckdb.DuckDBConnection;
+
+/** A set of queries and the recipe for their data. */
+interface Suite {
+    String name();
+
+    /** Creates the suite's tables, and no others, in an empty DuckDB database. The same scale gives the same rows. */
+    void generate(DuckDBConnection duckDb, double scale) throws SQLException;
+
+    List<Query> queries();
+
+    /** The queries that need a join algorithm which Tenon lacks. They run only when asked for by name. */
+    Set<String> notRunYet();
+}

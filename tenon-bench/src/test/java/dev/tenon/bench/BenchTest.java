@@ -1,0 +1,72 @@
+package dev.tenon.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs both suites at a small scale, which also tests Tenon's answers to them against DuckDB's. */
+class BenchTest {
+    @TempDir
+    static Path data;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"files", "tables"})
+    void tpchAnswersAreDuckDbs(String source) {
+        String output = bench(0, "tpch --scale 0.02 --threads 3 --check --source " + source);
+
+        assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(22);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"files", "tables"})
+    void joinSuiteAnswersAreDuckDbs(String source) {
+        String output = bench(0, "joins --scale 0.01 --threads 3 --check --source " + source);
+
+        assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(15);
+        assertThat(output).contains("Not run yet: as_of, band, either_key");
+    }
+
+    @Test
+    void printsTimesAndTheirMean() {
+        assertThat(bench(0, "tpch --scale 0.02 --queries 6,q15 --runs 1 --warmups 1 --source files"))
+                .containsPattern("q6 +1( +[0-9.]+){3}")
+                .contains("q15", "Geometric mean of Tenon / DuckDB over 2 queries");
+    }
+
+    @Test
+    void printsPlans() {
+        assertThat(bench(0, "tpch --scale 0.02 --queries 3 --explain --source files"))
+                .contains("HASH JOIN");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "tpch --queries 23, No query '23'",
+        "joins --queries dense, dense_key",
+        "tpch --scale 0, --scale must be",
+        "tpch --runs 0, --runs must be",
+        "tpch --check --only tenon, cannot go with --only"
+    })
+    void refusesWrongUsage(String arguments, String message) {
+        assertThat(bench(2, arguments)).contains(message);
+    }
+
+    private static String bench(int expectedStatus, String arguments) {
+        StringWriter output = new StringWriter();
+        int status = Bench.commandLine()
+                .setOut(new PrintWriter(output))
+                .setErr(new PrintWriter(output))
+                .execute(Stream.concat(Stream.of(arguments.split(" ")), Stream.of("--data", data.toString()))
+                        .toArray(String[]::new));
+        assertThat(status).as("%s", output).isEqualTo(expectedStatus);
+        return output.toString();
+    }
+}
