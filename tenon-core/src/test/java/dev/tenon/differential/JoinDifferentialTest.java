@@ -1,0 +1,72 @@
+package dev.tenon.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs random join queries beside DuckDB. A seed fixes the settings, the tables and the queries; a failure prints it
+ * with a script for the shortest query that failed. {@code -Dseed=N} repeats one, {@code -Dseeds=N} runs more.
+ */
+class JoinDifferentialTest {
+    private static final int DEFAULT_SEEDS = 100;
+    private static final int TABLES = 3;
+    private static final int QUERIES_PER_SEED = 20;
+
+    @TempDir
+    Path folder;
+
+    private int fileCount;
+
+    @TestFactory
+    Stream<DynamicTest> answersAreDuckDbs() {
+        return Seeds.fromProperties(DEFAULT_SEEDS).stream()
+                .map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed)));
+    }
+
+    private void run(long seed) throws SQLException {
+        Dice dice = new Dice(seed);
+        Size size = Size.of(seed);
+        List<String> failures = new ArrayList<>();
+        List<String> refusals = new ArrayList<>();
+        try (Referee referee = new Referee(size.settings(dice))) {
+            QueryGenerator generator = new QueryGenerator(dice, size, createTables(referee, size, dice));
+            for (int i = 0; i < QUERIES_PER_SEED; i++) {
+                QueryGenerator.Query query = generator.next();
+                try {
+                    referee.judge(query.sql(), query.sql(), query.ordered()).ifPresent(failures::add);
+                } catch (SQLException e) {
+                    refusals.add(e.getMessage());
+                }
+            }
+        }
+        failures.stream()
+                .min(Comparator.comparingInt(String::length))
+                .ifPresent(shortest -> fail("seed " + seed + ", " + failures.size() + " failed: " + shortest));
+        assertThat(refusals).as("seed %d: queries that DuckDB refused", seed).hasSizeLessThan(QUERIES_PER_SEED / 3);
+    }
+
+    private List<RandomTable> createTables(Referee referee, Size size, Dice dice) throws SQLException {
+        int stride = dice.percent(60) ? 1 : 1009;
+        List<RandomTable> tables = new ArrayList<>();
+        for (int i = 0; i < TABLES; i++) {
+            RandomTable table = RandomTable.generate("t" + i, size, stride, dice);
+            if (dice.percent(35)) {
+                referee.createParquetTable(table.name(), table.query(), folder.resolve(fileCount++ + ".parquet"));
+            } else {
+                referee.execute("CREATE TABLE " + table.name() + " AS " + table.query());
+            }
+            tables.add(table);
+        }
+        return tables;
+    }
+}

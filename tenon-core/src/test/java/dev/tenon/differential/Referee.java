@@ -1,0 +1,96 @@
+package dev.tenon.differential;
+
+import dev.tenon.testing.Database;
+import dev.tenon.testing.Rows;
+import dev.tenon.testing.Variant;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gives Tenon and DuckDB the same tables, and judges Tenon's answers by DuckDB's. */
+final class Referee implements AutoCloseable {
+    /** The two zeros are equal, so either may stand for a group that holds both. */
+    private static final Pattern NEGATIVE_ZERO = Pattern.compile("(?<=^| )-0\\.0(?=$| )");
+
+    private final Database tenon;
+    private final Database duckDb;
+    private final List<String> history;
+
+    Referee(Variant variant) throws SQLException {
+        tenon = Database.underTest(variant);
+        duckDb = Database.duckDb();
+        history = new ArrayList<>(variant.statements());
+    }
+
+    void execute(String sql) throws SQLException {
+        history.add(sql);
+        duckDb.execute(sql);
+        tenon.execute(sql);
+    }
+
+    /** Tenon reads this table from a file that DuckDB writes, in the smallest row groups that it can. */
+    void createParquetTable(String name, String query, Path file) throws SQLException {
+        String path = "'" + file.toString().replace("'", "''") + "'";
+        String copy = "COPY (" + query + ") TO " + path;
+        String view = "CREATE VIEW " + name + " AS SELECT * FROM " + path;
+        history.addAll(List.of(copy, view));
+        duckDb.execute("CREATE TABLE " + name + " AS " + query);
+        duckDb.execute(copy + " (ROW_GROUP_SIZE 2048)");
+        tenon.execute(view);
+    }
+
+    /**
+     * Describes how Tenon's answer differs, followed by a script that shows it; empty when the answer is right.
+     *
+     * @param reference the query to give DuckDB: the same, or one that means the same
+     * @throws SQLException when DuckDB refuses the reference query
+     */
+    Optional<String> judge(String sql, String reference, boolean ordered) throws SQLException {
+        List<String> expected = rows(duckDb, reference);
+        List<String> actual;
+        try {
+            actual = rows(tenon, sql);
+        } catch (SQLException e) {
+            return Optional.of("failed: " + e.getMessage() + script(sql));
+        }
+        return Rows.difference(expected, actual, ordered)
+                .filter(difference -> !agreesWithoutOptimizer(reference, actual, ordered))
+                .map(difference -> difference + script(sql));
+    }
+
+    /** DuckDB's rewrites have faults too. Where they change its answer, the plain one counts. */
+    private boolean agreesWithoutOptimizer(String reference, List<String> actual, boolean ordered) {
+        try {
+            duckDb.execute("PRAGMA disable_optimizer");
+            try {
+                return Rows.difference(rows(duckDb, reference), actual, ordered).isEmpty();
+            } finally {
+                duckDb.execute("PRAGMA enable_optimizer");
+            }
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    private String script(String sql) {
+        return Stream.concat(history.stream(), Stream.of(sql)).collect(Collectors.joining(";\n", "\n", ";\n"));
+    }
+
+    private static List<String> rows(Database database, String sql) throws SQLException {
+        return database.query(sql).stream()
+                .map(row -> NEGATIVE_ZERO.matcher(row).replaceAll("0.0"))
+                .toList();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (duckDb) {
+            tenon.close();
+        }
+    }
+}

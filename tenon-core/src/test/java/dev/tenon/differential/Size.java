@@ -1,0 +1,43 @@
+package dev.tenon.differential;
+
+import dev.tenon.testing.Variant;
+import java.util.List;
+
+/** How large the tables of one seed are, and so which queries and settings stay fast on them. */
+enum Size {
+    /** Any query goes, cross products included. */
+    TINY(10, 5, "1|2|3|7|2048", "'auto'|'auto'|'hash'|'block_nested_loop'", 20),
+    /** Several batches and row groups. Every join and correlation has a selective equality. */
+    THOUSANDS(5_000, 3, "61|1000|2048|2048", "'auto'|'auto'|'auto'|'hash'", 20),
+    /** Several morsels per thread, and hash tables past the sizes where they are built in parallel. */
+    LARGE(200_000, 3, "1000|2048|2048", "'auto'|'hash'", 0);
+
+    final int maxRows;
+    final int maxRelations;
+    private final String batchSizes;
+    private final String algorithms;
+    private final int percentUnoptimized;
+
+    Size(int maxRows, int maxRelations, String batchSizes, String algorithms, int percentUnoptimized) {
+        this.maxRows = maxRows;
+        this.maxRelations = maxRelations;
+        this.batchSizes = batchSizes;
+        this.algorithms = algorithms;
+        this.percentUnoptimized = percentUnoptimized;
+    }
+
+    /** By the seed itself rather than by chance, so that a short run has all sizes. */
+    static Size of(long seed) {
+        return seed % 50 == 49 ? LARGE : seed % 5 == 4 ? THOUSANDS : TINY;
+    }
+
+    Variant settings(Dice dice) {
+        return new Variant(List.of(
+                "threads=" + dice.oneOf("1|2|4"),
+                "batch_size=" + dice.oneOf(batchSizes),
+                "join_algorithm=" + dice.oneOf(algorithms),
+                "runtime_filter_mode=" + dice.oneOf("'global'|'global'|'global'|'off'"),
+                "disable_join_reorder=" + dice.percent(25),
+                "enable_optimizer=" + !dice.percent(percentUnoptimized)));
+    }
+}

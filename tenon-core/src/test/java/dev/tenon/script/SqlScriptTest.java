@@ -1,0 +1,80 @@
+package dev.tenon.script;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import dev.tenon.testing.Database;
+import dev.tenon.testing.Variant;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs each {@link Script} under {@code src/test/resources/sql} on a fresh database per {@link Variant}, up to the first
+ * variant that fails.
+ *
+ * <ul>
+ *   <li>{@code -Dscript=join/outer} runs the files whose path starts so.
+ *   <li>{@code -Dvariants=off} keeps to the default settings.
+ *   <li>{@code -Drewrite} first records the actual rows in the files. Read the diff.
+ * </ul>
+ */
+class SqlScriptTest {
+    private static final Path ROOT = Path.of("src", "test", "resources", "sql");
+
+    @TempDir
+    Path temporaryRoot;
+
+    @TestFactory
+    Stream<DynamicTest> scripts() throws IOException {
+        String prefix = System.getProperty("script", "");
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(ROOT)) {
+            files = all.filter(file -> name(file).endsWith(".test") && name(file).startsWith(prefix))
+                    .sorted()
+                    .toList();
+        }
+        assertThat(files).as("scripts that start with '%s'", prefix).isNotEmpty();
+        return files.stream().map(file -> DynamicTest.dynamicTest(name(file), file.toUri(), () -> run(file)));
+    }
+
+    private void run(Path file) throws IOException, SQLException {
+        if (Boolean.getBoolean("rewrite")) {
+            try (Database database = Database.underTest(Variant.DEFAULT)) {
+                Files.write(file, runner(database).rewrite(Files.readAllLines(file)));
+            }
+        }
+        Script script = parse(file);
+        boolean runsVariants = script.runsVariants() && !"off".equals(System.getProperty("variants"));
+        for (Variant variant : runsVariants ? Variant.ALL : List.of(Variant.DEFAULT)) {
+            try (Database database = Database.underTest(variant)) {
+                List<String> failures = runner(database).failures(script);
+                if (!failures.isEmpty()) {
+                    fail(name(file) + " under " + variant + "\n\n" + String.join("\n\n", failures) + "\n");
+                }
+            }
+        }
+    }
+
+    private static Script parse(Path file) throws IOException {
+        try {
+            return Script.parse(Files.readAllLines(file));
+        } catch (IllegalArgumentException e) {
+            return fail(name(file) + ", " + e.getMessage());
+        }
+    }
+
+    private ScriptRunner runner(Database database) throws IOException {
+        return new ScriptRunner(database, Files.createTempDirectory(temporaryRoot, "run"));
+    }
+
+    private static String name(Path file) {
+        return ROOT.relativize(file).toString().replace('\\', '/');
+    }
+}
