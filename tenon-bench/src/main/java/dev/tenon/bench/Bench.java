@@ -144,7 +144,9 @@ public final class Bench implements Callable<Integer> {
 
     private void printConditions(Suite suite) {
         List<String> jvmFlags = ManagementFactory.getRuntimeMXBean().getInputArguments();
-        out().printf("%s at scale %s, %d threads; Java %s %s%n", suite.name(), scale, threads, Runtime.version(), jvmFlags);
+        out().printf(
+                        "%s at scale %s, %d threads; Java %s %s%n",
+                        suite.name(), scale, threads, Runtime.version(), jvmFlags);
         if (!check && !explain) {
             out().printf("Median of %d runs after %d warm-up runs%n", runs, warmups);
         }

@@ -41,7 +41,8 @@ record DataSet(Path folder) {
         SortedMap<String, Path> filesByTable = new TreeMap<>();
         try (Stream<Path> files = Files.list(folder)) {
             files.filter(file -> file.toString().endsWith(EXTENSION))
-                    .forEach(file -> filesByTable.put(file.getFileName().toString().replace(EXTENSION, ""), file));
+                    .forEach(file ->
+                            filesByTable.put(file.getFileName().toString().replace(EXTENSION, ""), file));
         }
         return filesByTable;
     }

@@ -36,7 +36,8 @@ final class QueryGenerator {
         String body = "\nFROM " + from.sql() + where(dice.several(0, dice.between(0, 2), () -> predicate(columns, 0)));
         List<String> outputs = new ArrayList<>();
         if (size == Size.LARGE || dice.percent(30)) {
-            outputs.addAll(dice.several(0, size == Size.LARGE ? 1 : 2, () -> dice.pick(columns).sql()));
+            outputs.addAll(dice.several(
+                    0, size == Size.LARGE ? 1 : 2, () -> dice.pick(columns).sql()));
             body += outputs.isEmpty() ? "" : "\nGROUP BY " + String.join(", ", outputs);
             outputs.add("count(*)");
             outputs.addAll(dice.several(1, 3, () -> aggregate(columns)));
@@ -65,8 +66,10 @@ final class QueryGenerator {
 
     private String aggregate(List<Column> columns) {
         String call = dice.percent(35)
-                ? dice.oneOf("sum(|sum(|sum(DISTINCT ") + conditions.numericKey(columns).sql()
-                : dice.oneOf("count(|count(DISTINCT |min(|max(") + dice.pick(columns).sql();
+                ? dice.oneOf("sum(|sum(|sum(DISTINCT ")
+                        + conditions.numericKey(columns).sql()
+                : dice.oneOf("count(|count(DISTINCT |min(|max(")
+                        + dice.pick(columns).sql();
         return call + ")" + (dice.percent(15) ? " FILTER (WHERE " + conditions.filter(columns) + ")" : "");
     }
 

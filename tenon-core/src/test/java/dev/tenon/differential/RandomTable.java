@@ -39,7 +39,8 @@ record RandomTable(String name, List<Column> columns, String query) {
         for (int id = 0; id < rowCount; id++) {
             // A typed NULL in the first row keeps a column that holds nothing else an integer.
             String nullText = id == 0 ? "CAST(NULL AS INTEGER)" : "NULL";
-            List<String> keys = dice.several(KEYS, KEYS, () -> dice.oneOf(values).replace("NULL", nullText));
+            List<String> keys =
+                    dice.several(KEYS, KEYS, () -> dice.oneOf(values).replace("NULL", nullText));
             rows.add("(" + id + ", " + String.join(", ", keys) + ")");
         }
         return rows.toString();

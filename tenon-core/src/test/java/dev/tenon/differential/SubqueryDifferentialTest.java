@@ -37,7 +37,8 @@ class SubqueryDifferentialTest {
                 fill(referee, dice, "t", "e", "f");
                 for (String[] fields : cases) {
                     referee.judge(fields[1], fields[fields.length - 1], false)
-                            .ifPresent(failure -> firstFailures.putIfAbsent(fields[1], "seed " + seed + ": " + failure));
+                            .ifPresent(
+                                    failure -> firstFailures.putIfAbsent(fields[1], "seed " + seed + ": " + failure));
                 }
             }
         }

@@ -30,14 +30,19 @@ record ScriptRunner(Database database, Path temporaryFolder) {
         for (Step step : Script.parse(lines).steps()) {
             try {
                 List<String> rows = run(step);
-                if (step.isQuery() && (step.sqlEnd() == step.end() || compare(step, rows).isPresent())) {
+                if (step.isQuery()
+                        && (step.sqlEnd() == step.end() || compare(step, rows).isPresent())) {
                     rewritten.addAll(lines.subList(copied, step.sqlEnd()));
                     rewritten.add(Script.SEPARATOR);
-                    rewritten.addAll(step.kind() == Kind.ORDERED_QUERY ? rows : rows.stream().sorted().toList());
+                    rewritten.addAll(
+                            step.kind() == Kind.ORDERED_QUERY
+                                    ? rows
+                                    : rows.stream().sorted().toList());
                     copied = step.end();
                 }
             } catch (SQLException e) {
-                // There are no rows to record. The check that follows a rewrite reports the error unless it is expected.
+                // There are no rows to record. The check that follows a rewrite reports the error unless it is
+                // expected.
             }
         }
         rewritten.addAll(lines.subList(copied, lines.size()));

@@ -44,7 +44,8 @@ class ScriptRunnerTest {
     @Test
     void rewritesOnlyRows() throws SQLException {
         try (Database database = Database.duckDb()) {
-            assertThat(new ScriptRunner(database, FOLDER).rewrite(lines("# why/query/SELECT 1/----/7/8//query/SELECT 2")))
+            assertThat(new ScriptRunner(database, FOLDER)
+                            .rewrite(lines("# why/query/SELECT 1/----/7/8//query/SELECT 2")))
                     .isEqualTo(lines("# why/query/SELECT 1/----/1//query/SELECT 2/----/2"));
         }
     }

@@ -36,7 +36,8 @@ class SqlScriptTest {
         String prefix = System.getProperty("script", "");
         List<Path> files;
         try (Stream<Path> all = Files.walk(ROOT)) {
-            files = all.filter(file -> name(file).endsWith(".test") && name(file).startsWith(prefix))
+            files = all.filter(
+                            file -> name(file).endsWith(".test") && name(file).startsWith(prefix))
                     .sorted()
                     .toList();
         }
