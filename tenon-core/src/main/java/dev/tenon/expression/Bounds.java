@@ -13,7 +13,7 @@ record Bounds(Expression subject, long min, long max) {
             return null;
         }
         if (comparison.left() instanceof Literal && !(comparison.right() instanceof Literal)) {
-            return of(new Comparison(comparison.operator().mirrored(), comparison.right(), comparison.left()));
+            return of(comparison.mirrored());
         }
         Expression subject = comparison.left();
         Storage storage = subject.type().storage();
@@ -37,7 +37,7 @@ record Bounds(Expression subject, long min, long max) {
 
     /** What these and other bounds on the same subject say together. */
     Bounds and(Bounds other) {
-        return new Bounds(subject, Math.max(min, other.min), Math.min(max, other.max));
+        return new Bounds(subject, /* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
     }
 
     LongRange range() {

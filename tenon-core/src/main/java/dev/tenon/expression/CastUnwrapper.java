@@ -24,8 +24,7 @@ final class CastUnwrapper {
 
     static Comparison unwrap(Comparison comparison) {
         if (comparison.left() instanceof Literal && comparison.right() instanceof Cast) {
-            Comparison mirror = mirrored(comparison);
-            return mirrored(unwrap(mirror));
+            return unwrap(comparison.mirrored()).mirrored();
         }
         if (!(comparison.left() instanceof Cast cast)
                 || !(comparison.right() instanceof Literal literal)
@@ -64,9 +63,5 @@ final class CastUnwrapper {
             return to.scale() >= from.scale() && !Casts.canFail(from, to);
         }
         return from.equals(DATE) && to.equals(TIMESTAMP);
-    }
-
-    private static Comparison mirrored(Comparison comparison) {
-        return new Comparison(comparison.operator().mirrored(), comparison.right(), comparison.left());
     }
 }

@@ -51,6 +51,16 @@ public record Comparison(Operator operator, Expression left, Expression right) i
         }
     }
 
+    /** The same condition with the operands swapped. */
+    public Comparison mirrored() {
+        return new Comparison(operator.mirrored(), /* left= */ right, /* right= */ left);
+    }
+
+    /** The condition that is TRUE where this one is FALSE. */
+    public Comparison negated() {
+        return new Comparison(operator.negated(), left, right);
+    }
+
     @Override
     public Type type() {
         return Type.BOOLEAN;

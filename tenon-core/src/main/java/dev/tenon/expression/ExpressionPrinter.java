@@ -27,11 +27,7 @@ public final class ExpressionPrinter {
         SUM,
         PRODUCT,
         SIGN,
-        ATOM;
-
-        Binding tighter() {
-            return values()[ordinal() + 1];
-        }
+        ATOM
     }
 
     private final Function<Column, String> names;
@@ -105,10 +101,9 @@ public final class ExpressionPrinter {
             case ATOM -> name + "(" + joined(arguments, ", ", Binding.OR) + ")";
             case SIGN -> name + operand(arguments.get(0), Binding.ATOM);
             case COMPARISON ->
-                operand(arguments.get(0), binding.tighter()) + " " + not + name.toUpperCase(Locale.ROOT) + " "
-                        + joined(arguments.subList(1, arguments.size()), " ESCAPE ", binding.tighter());
-            default ->
-                operand(arguments.get(0), binding) + " " + name + " " + operand(arguments.get(1), binding.tighter());
+                operand(arguments.get(0), Binding.CONCATENATION) + " " + not + name.toUpperCase(Locale.ROOT) + " "
+                        + joined(arguments.subList(1, arguments.size()), " ESCAPE ", Binding.CONCATENATION);
+            default -> operand(arguments.get(0), binding) + " " + name + " " + rightOperand(arguments.get(1), binding);
         };
     }
 
@@ -118,6 +113,11 @@ public final class ExpressionPrinter {
 
     private String operand(Expression expression, Binding loosest) {
         return bindingOf(expression).compareTo(loosest) < 0 ? "(" + text(expression) + ")" : text(expression);
+    }
+
+    /** Operators group from the left, so on the right an equal one needs parentheses too. */
+    private String rightOperand(Expression expression, Binding operator) {
+        return bindingOf(expression) == operator ? "(" + text(expression) + ")" : operand(expression, operator);
     }
 
     private static Binding bindingOf(Expression expression) {

@@ -42,7 +42,7 @@ final class FilterCompiler {
             return byNullness(values.compile(isNull.input()), !negated);
         }
         if (condition instanceof Comparison comparison) {
-            return compare(negated ? negation(comparison) : comparison);
+            return compare(negated ? comparison.negated() : comparison);
         }
         return test(condition, negated);
     }
@@ -53,7 +53,7 @@ final class FilterCompiler {
         Map<Expression, Bounds> fused = new HashMap<>();
         Map<Expression, Integer> places = new HashMap<>();
         for (Expression term : terms) {
-            Bounds bounds = Bounds.of(negated && term instanceof Comparison comparison ? negation(comparison) : term);
+            Bounds bounds = Bounds.of(negated && term instanceof Comparison comparison ? comparison.negated() : term);
             if (bounds == null || !Expressions.isDeterministic(term) || values.soleStringColumn(term) != null) {
                 filters.add(compile(term, negated));
                 continue;
@@ -73,7 +73,7 @@ final class FilterCompiler {
 
     private Filter compare(Comparison comparison) {
         boolean excludes = comparison.operator() == Comparison.Operator.NOT_EQUAL;
-        Bounds bounds = Bounds.of(excludes ? negation(comparison) : comparison);
+        Bounds bounds = Bounds.of(excludes ? comparison.negated() : comparison);
         if (bounds == null) {
             return test(comparison, false);
         }
@@ -103,9 +103,5 @@ final class FilterCompiler {
             }
             return Rows.keep(nulls, wanted, Rows.ascending(input.size()), input.size(), selected);
         };
-    }
-
-    private static Comparison negation(Comparison comparison) {
-        return new Comparison(comparison.operator().negated(), comparison.left(), comparison.right());
     }
 }

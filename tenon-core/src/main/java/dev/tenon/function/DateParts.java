@@ -43,7 +43,7 @@ final class DateParts {
                     part == DatePart.EPOCH ? intervalSeconds(arguments, index) : ofIntervals(arguments, index, part);
         }
         if (part == DatePart.EPOCH) {
-            return arguments -> epochSeconds(arguments, index, type.equals(DATE) ? MICROS_PER_DAY : 1);
+            return arguments -> epochSeconds(arguments, index, type.equals(DATE) ? (double) MICROS_PER_DAY : 1.0);
         }
         Zone zone = site.newZone();
         return arguments -> {

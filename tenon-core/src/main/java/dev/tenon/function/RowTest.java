@@ -4,7 +4,6 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
 /** A kernel with a boolean result that can name the rows that pass, so that a filter needs no vector of booleans. */
-@FunctionalInterface
 public interface RowTest extends Kernel {
     /**
      * Writes the passing rows in ascending order and counts them. Rows that {@link Arguments#nulls} flags may pass or

@@ -26,6 +26,9 @@ import java.util.Optional;
 final class TemporalParser {
     static final long INVALID = Long.MIN_VALUE;
 
+    /** With a shorter year, 03/04/24 would pass for a day in the year 3. */
+    private static final int MIN_YEAR_DIGITS = 4;
+
     private static final int MAX_YEAR_DIGITS = 6;
     private static final String BEFORE_CHRIST = " (BC)";
 
@@ -83,13 +86,14 @@ final class TemporalParser {
 
     private long date() {
         boolean negative = accept('-');
+        int yearStart = at;
         long year = digits(MAX_YEAR_DIGITS);
+        if (at - yearStart < MIN_YEAR_DIGITS) {
+            return INVALID;
+        }
         char separator = at < end && data[at] == '/' ? '/' : '-';
         int month = accept(separator) ? digits(2) : -1;
         int dayOfMonth = accept(separator) ? digits(2) : -1;
-        if (year < 0) {
-            return INVALID;
-        }
         if (negative) {
             year = -year;
         } else if (at < end && accept(BEFORE_CHRIST)) {
