@@ -2,7 +2,6 @@ package dev.tenon.format.parquet;
 
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -39,7 +38,7 @@ final class Decompression {
         int written;
         try {
             written = switch (codec) {
-                case SNAPPY -> new SnappyDecompressor().decompress(source, 0, length, target, offset, size);
+                case SNAPPY -> SnappyDecoder.decompress(source, length, target, offset, size);
                 case ZSTD -> zstandard().decompress(source, 0, length, target, offset, size);
                 case GZIP -> gzip(source, length, target, offset, size);
                 case LZ4 -> hadoopLz4(source, length, target, offset, size);

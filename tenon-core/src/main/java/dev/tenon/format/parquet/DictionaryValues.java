@@ -7,6 +7,8 @@ import dev.tenon.vector.Vector;
 
 /** Values given as ids into a dictionary. Strings stay as ids, so that kernels can work per entry; numbers are looked up. */
 record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements PageValues {
+    private static final String UNKNOWN_ID = "a value is not in its dictionary";
+
     @Override
     public Vector range(int first, int count, Scratch scratch) {
         int[] ids = scratch.ints(count);
@@ -22,14 +24,20 @@ record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements Pag
     }
 
     private Vector lookUp(int[] ids, int count, Scratch scratch) {
-        int last = dictionary.size() - 1;
-        int signs = 0;
-        for (int i = 0; i < count; i++) {
-            signs |= ids[i] | (last - ids[i]);
+        if (dictionary instanceof BytesVector strings) {
+            int last = strings.size() - 1;
+            int signs = 0;
+            for (int i = 0; i < count; i++) {
+                signs |= ids[i] | (last - ids[i]);
+            }
+            MalformedException.check(signs >= 0, UNKNOWN_ID);
+            return new DictionaryVector(count, ids, strings, null);
         }
-        MalformedException.check(signs >= 0, "a value is not in its dictionary");
-        return dictionary instanceof BytesVector strings
-                ? new DictionaryVector(count, ids, strings, null)
-                : dictionary.gather(ids, count, scratch);
+        try {
+            return dictionary.gather(ids, count, scratch);
+        } catch (IndexOutOfBoundsException e) {
+            // A dictionary's arrays are exactly its size, so their own bounds check the ids at no cost.
+            throw new MalformedException(UNKNOWN_ID, e);
+        }
     }
 }

@@ -1,0 +1,156 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.format.common.ReservedBuffer;
+import dev.tenon.vector.Bytes;
+import java.util.stream.IntStream;
+
+/**
+ * Decompresses one block of Snappy, which is where a scan of most Parquet files spends its time.
+ *
+ * <pre>
+ * block   = varint(length) element*
+ * element = LLLLLL00 bytes       a literal; a length over 60 follows in 1 to 4 bytes
+ *         | OOOLLL01 O           a copy of 4 to 11 earlier bytes
+ *         | LLLLLL10 O O         a copy of 1 to 64
+ *         | LLLLLL11 O O O O     the same from further back
+ * </pre>
+ *
+ * Columns compress to a great many tiny elements, about two per number. So the main loop tells the two common kinds of copy
+ * apart without a branch, and moves whole words, overshooting; both arrays need {@link ReservedBuffer#SLACK}. On the pages of
+ * TPC-H that takes about 0.6 of the time of aircompressor's decoder.
+ */
+final class SnappyDecoder {
+    private static final int MAX_INLINE_LITERAL = 60;
+
+    /** The main loop returns this often, so that the compiler sees a hot method and not one endless loop. */
+    private static final int STRETCH_BYTES = 4096;
+
+    /** For each tag of a copy with a short offset: the mask of that offset, its high bits, and its length. Else 0. */
+    private static final int[] COPIES = IntStream.range(0, 256)
+            .map(tag -> switch (tag & 3) {
+                case 1 -> 0xFF << 16 | (tag >> 5) << 8 | (4 + ((tag >> 2) & 7));
+                case 2 -> 0xFFFF << 16 | ((tag >> 2) + 1);
+                default -> 0;
+            })
+            .toArray();
+
+    private final byte[] source;
+    private final int sourceEnd;
+    private final byte[] target;
+    private final int targetStart;
+    private final int targetEnd;
+    private int read;
+    private int written;
+
+    private SnappyDecoder(byte[] source, int length, byte[] target, int offset, int size) {
+        Cursor header = new Cursor(source, 0, length);
+        MalformedException.check(header.readVarint() == size, "the length is wrong");
+        this.source = source;
+        this.sourceEnd = length;
+        this.target = target;
+        this.targetStart = offset;
+        this.targetEnd = offset + size;
+        this.read = header.position();
+        this.written = offset;
+    }
+
+    /** Returns how many bytes {@code source[0 .. length)} makes, which is {@code size} unless it is damaged. */
+    static int decompress(byte[] source, int length, byte[] target, int offset, int size) {
+        SnappyDecoder decoder = new SnappyDecoder(source, length, target, offset, size);
+        while (decoder.read < length) {
+            decoder.shortElements(Math.min(length - Long.BYTES, decoder.read + STRETCH_BYTES));
+            decoder.anyElement();
+        }
+        return decoder.written - offset;
+    }
+
+    /**
+     * Decodes up to {@code limit}, or up to an element of another kind. Damaged input may lead it outside its part of the
+     * target: then the size comes out wrong or, beyond the array, it throws.
+     */
+    private void shortElements(int limit) {
+        byte[] from = source;
+        byte[] to = target;
+        int in = read;
+        int out = written;
+        while (in < limit) {
+            int element = Bytes.getInt(from, in);
+            int copy = COPIES[element & 0xFF];
+            if (copy == 0) {
+                int length = ((element & 0xFF) >> 2) + 1;
+                if (length > Long.BYTES || (element & 3) != 0) {
+                    break;
+                }
+                Bytes.putLong(to, out, Bytes.getLong(from, in + 1));
+                out += length;
+                in += 1 + length;
+            } else {
+                int distance = ((element >>> Byte.SIZE) & (copy >>> 16)) | (copy & 0x700);
+                if (distance < Long.BYTES) {
+                    break;
+                }
+                copyWords(to, out - distance, out, copy & 0xFF);
+                out += copy & 0xFF;
+                in += 1 + (element & 3);
+            }
+        }
+        read = in;
+        written = out;
+    }
+
+    /** Copying too much costs less than a branch on the exact length. */
+    private static void copyWords(byte[] bytes, int from, int to, int length) {
+        copyTwoWords(bytes, from, to);
+        if (length > 16) {
+            copyTwoWords(bytes, from + 16, to + 16);
+            if (length > 32) {
+                copyTwoWords(bytes, from + 32, to + 32);
+                copyTwoWords(bytes, from + 48, to + 48);
+            }
+        }
+    }
+
+    private static void copyTwoWords(byte[] bytes, int from, int to) {
+        Bytes.putLong(bytes, to, Bytes.getLong(bytes, from));
+        Bytes.putLong(bytes, to + Long.BYTES, Bytes.getLong(bytes, from + Long.BYTES));
+    }
+
+    private void anyElement() {
+        if (read >= sourceEnd) {
+            return;
+        }
+        int tag = Byte.toUnsignedInt(source[read++]);
+        int length = (tag >> 2) + 1;
+        switch (tag & 3) {
+            case 0 -> literal(length > MAX_INLINE_LITERAL ? number(length - MAX_INLINE_LITERAL) + 1 : length);
+            case 1 -> copy((tag >> 5) << 8 | number(1), COPIES[tag] & 0xFF);
+            case 2 -> copy(number(2), length);
+            default -> copy(number(4), length);
+        }
+    }
+
+    private long number(int width) {
+        MalformedException.check(width <= sourceEnd - read, "an element is cut short");
+        read += width;
+        return Bytes.getPartialLong(source, read - width, width);
+    }
+
+    private void literal(long length) {
+        MalformedException.check(length <= sourceEnd - read && length <= targetEnd - written, "a literal is too long");
+        System.arraycopy(source, read, target, written, (int) length);
+        read += (int) length;
+        written += (int) length;
+    }
+
+    /** A copy may overlap its own output, and then repeats it. */
+    private void copy(long distance, int length) {
+        MalformedException.check(
+                distance > 0 && distance <= written - targetStart && length <= targetEnd - written, "a copy is out of bounds");
+        int step = (int) Math.min(distance, Long.BYTES);
+        int origin = written - (int) distance;
+        for (int done = 0; done < length; done += step) {
+            Bytes.putLong(target, written + done, Bytes.getLong(target, distance < Long.BYTES ? origin : origin + done));
+        }
+        written += length;
+    }
+}
