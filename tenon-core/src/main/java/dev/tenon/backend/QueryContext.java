@@ -2,9 +2,27 @@ package dev.tenon.backend;
 
 import dev.tenon.error.Cancellation;
 import dev.tenon.function.Environment;
+import dev.tenon.io.TemporaryDirectory;
+import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryBudget;
+import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import java.nio.file.Path;
 
 /** What one statement runs with. */
 public record QueryContext(
-        Settings settings, Environment environment, MemoryBudget memory, Cancellation cancellation) {}
+        Settings settings,
+        Environment environment,
+        MemoryBudget memory,
+        TemporaryFiles temporaryFiles,
+        Cancellation cancellation) {
+    /** A context that spills to the {@code temp_directory} of its settings. */
+    public QueryContext(Settings settings, Environment environment, MemoryBudget memory, Cancellation cancellation) {
+        this(
+                settings,
+                environment,
+                memory,
+                new TemporaryDirectory(Path.of(settings.get(Setting.TEMP_DIRECTORY))),
+                cancellation);
+    }
+}

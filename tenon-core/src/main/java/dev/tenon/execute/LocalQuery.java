@@ -14,6 +14,7 @@ import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.QueryProfile;
 import dev.tenon.setting.Setting;
+import dev.tenon.spill.SpillFile;
 import dev.tenon.vector.Batch;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -29,6 +30,7 @@ final class LocalQuery implements RunningQuery {
     private final QueryProfile profile = new QueryProfile();
     private final Scheduler scheduler;
     private final MemoryAccount memory;
+    private final SpillFile spillFile;
     private final ResultQueue results;
     private final StageGraph graph;
 
@@ -38,10 +40,11 @@ final class LocalQuery implements RunningQuery {
         long queuedBytes = Math.min(MAX_QUEUED_BYTES, context.memory().limit() / QUEUED_SHARE_OF_BUDGET);
         results = new ResultQueue(scheduler, memory.reserve("a query's result"), queuedBytes);
         graph = new StageGraph();
-        int batchSize = context.settings().get(Setting.BATCH_SIZE);
+        spillFile = new SpillFile(context.temporaryFiles());
         PlanCompiler compiler = new PlanCompiler(
                 graph,
-                node -> new OperatorContext(batchSize, context.environment(), memory, scheduler, profile.of(node)));
+                node -> new OperatorContext(
+                        context.settings(), context.environment(), memory, spillFile, scheduler, profile.of(node)));
         List<Pipeline> last = compiler.compile(plan);
         Pipeline.endAll(last, results, new OperatorProfile());
         graph.add(Stage.of(results::complete), last);
@@ -79,10 +82,9 @@ final class LocalQuery implements RunningQuery {
 
     @Override
     public void close() {
-        try {
+        try (spillFile;
+                memory) {
             scheduler.close();
-        } finally {
-            memory.close();
         }
     }
 }

@@ -3,9 +3,8 @@ package dev.tenon.execute;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.execute.aggregate.HashAggregation;
-import dev.tenon.execute.join.HeldJoin;
-import dev.tenon.execute.pipeline.BatchSource;
-import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.join.JoinRun;
+import dev.tenon.execute.pipeline.HeldRows;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
@@ -25,7 +24,7 @@ import dev.tenon.expression.Selector;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.RuntimeFilter;
-import dev.tenon.vector.Batch;
+import dev.tenon.profile.OperatorProfile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Cuts a physical plan into pipelines. A node compiles to the pipelines that yield its rows, still open at the end: its
@@ -52,7 +52,7 @@ final class PlanCompiler {
 
     private record Published(BuildKeys keys, Stage ready) {}
 
-    private record Shared(List<Column> layout, List<Batch> batches, Stage ready) {}
+    private record Shared(List<Column> layout, HeldRows rows, Stage ready) {}
 
     PlanCompiler(StageGraph graph, Function<PhysicalPlan, OperatorContext> contexts) {
         this.graph = graph;
@@ -64,7 +64,9 @@ final class PlanCompiler {
         if (plan instanceof PhysicalPlan.Scan scan) {
             return scan(scan, context);
         } else if (plan instanceof PhysicalPlan.Values values) {
-            return start(new BatchSource(() -> ValuesRows.of(values, context)), values.rows(), context, List.of());
+            HeldRows rows = new HeldRows(context.batchSize());
+            return held(
+                    rows, () -> rows.hold(ValuesRows.of(values, context), 0, Long.MAX_VALUE), plan, context, List.of());
         } else if (plan instanceof PhysicalPlan.Filter filter) {
             Supplier<Selector> selectors =
                     () -> new Selector(filter.condition(), filter.columns(), context.environment());
@@ -84,7 +86,7 @@ final class PlanCompiler {
             List<Pipeline> branches = union.inputs().stream()
                     .flatMap(input -> compile(input).stream())
                     .toList();
-            return counted(branches, union.columns(), context);
+            return pick(branches, union.columns(), union.columns(), context);
         } else if (plan instanceof PhysicalPlan.With with) {
             return with(with, context);
         } else if (plan instanceof PhysicalPlan.SharedScan scan) {
@@ -97,20 +99,27 @@ final class PlanCompiler {
     private List<Pipeline> compileBreaker(PhysicalPlan plan, OperatorContext context) {
         if (plan instanceof PhysicalPlan.Aggregate aggregate) {
             HashAggregation aggregation = new HashAggregation(aggregate, context);
-            return start(aggregation, plan.rows(), context, drain(aggregate.input(), aggregation, context));
+            return start(() -> aggregation, plan.rows(), context, drain(aggregate.input(), aggregation, context));
         } else if (plan instanceof PhysicalPlan.Sort sort) {
             Sorter sorter = new Sorter(sort, context);
-            Stage sorted = graph.add(context.stage(sorter::sort), drain(sort.input(), sorter, context));
-            return releasing(start(sorter, plan.rows(), context, List.of(sorted)), sorter::release);
+            HeldRows rows = new HeldRows(context.batchSize());
+            return held(rows, () -> sorter.sort(rows), plan, context, drain(sort.input(), sorter, context));
         } else if (plan instanceof PhysicalPlan.Window window) {
             WindowSource source = new WindowSource(window, context);
             Stage sorted = graph.add(context.stage(source::sort), drain(window.input(), source.sink(), context));
-            return releasing(start(source, plan.rows(), context, List.of(sorted)), source::release);
+            return releasing(start(() -> source, plan.rows(), context, List.of(sorted)), source::release);
         }
-        PhysicalPlan.Limit limit = (PhysicalPlan.Limit) plan;
-        LimitedRows rows = new LimitedRows(limit, context);
-        List<Pipeline> input = drain(limit.input(), rows.sink(), context);
-        return releasing(start(new BatchSource(rows::take), plan.rows(), context, input), rows::release);
+        return limit((PhysicalPlan.Limit) plan, context);
+    }
+
+    /** The rows kept are the first in the input's order, however many threads read it. */
+    private List<Pipeline> limit(PhysicalPlan.Limit limit, OperatorContext context) {
+        // Short of all rows even without a count, since that is what makes the collector keep their order.
+        long wanted = limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - 1 - limit.offset());
+        RowCollector collector = new RowCollector(context.newStore("a limit"), wanted);
+        HeldRows rows = new HeldRows(context.batchSize());
+        Runnable fill = () -> rows.hold(collector.takeRows(limit.columns()), limit.offset(), limit.count());
+        return held(rows, fill, limit, context, drain(limit.input(), collector, context));
     }
 
     private List<Pipeline> scan(PhysicalPlan.Scan scan, OperatorContext context) {
@@ -123,7 +132,7 @@ final class PlanCompiler {
             filters.put(filter, published.keys());
             builds.add(published.ready());
         }
-        return start(new TableScan(scan, filters, context), (double) rows, context, builds);
+        return start(() -> new TableScan(scan, filters, context), (double) rows, context, builds);
     }
 
     private List<Pipeline> project(PhysicalPlan input, List<List<Expression>> projections, OperatorContext context) {
@@ -136,42 +145,52 @@ final class PlanCompiler {
         join.runtimeFilters()
                 .forEach(filter ->
                         filters.put(filter, new BuildKeys(filter.column().type())));
-        HeldJoin held = new HeldJoin(join, filters, context);
-        Stage built = graph.add(context.stage(held::build), drain(join.build(), held.buildSink(), context));
+        JoinRun run = new JoinRun(join, filters, context);
+        Stage built = graph.add(context.stage(run::build), drain(join.build(), run.buildSink(), context));
         filters.forEach((filter, keys) -> runtimeFilters.put(filter.id(), new Published(keys, built)));
 
-        List<Pipeline> probes = append(compile(join.probe()), held::newOperator, context);
-        probes.forEach(probe -> probe.dependOn(List.of(built)));
-        List<Pipeline> output = new ArrayList<>(probes);
-        held.owedBuildRows()
-                .ifPresent(source -> output.addAll(start(source, join.build().rows(), context, probes)));
-        return releasing(output, held::release);
+        List<Pipeline> probes = compile(join.probe());
+        for (Pipeline probe : probes) {
+            probe.append(run::newProbe, context.profile(), true);
+            probe.dependOn(List.of(built));
+        }
+        List<Pipeline> first = start(run::firstTail, 0, context, probes);
+        List<Pipeline> second = releasing(start(run::secondTail, 0, context, first), run::release);
+        return Stream.of(probes, first, second).flatMap(List::stream).toList();
     }
 
     private List<Pipeline> with(PhysicalPlan.With with, OperatorContext context) {
-        RowCollector collector = new RowCollector(context.reserve("the rows of " + with.name()));
-        List<Batch> batches = new ArrayList<>();
-        Stage ready = graph.add(
-                Stage.of(() -> batches.addAll(collector.takeBatches())), drain(with.definition(), collector, context));
-        sharedPlans.put(with.id(), new Shared(with.definition().columns(), batches, ready));
-        List<Pipeline> body = counted(compile(with.body()), with.columns(), context);
+        List<Column> layout = with.definition().columns();
+        RowCollector collector = new RowCollector(context.newStore("the rows of " + with.name()));
+        HeldRows rows = new HeldRows(context.batchSize());
+        Stage fill = Stage.of(() -> rows.hold(collector.takeRows(layout), 0, Long.MAX_VALUE));
+        Stage ready = graph.add(fill, drain(with.definition(), collector, context));
+        sharedPlans.put(with.id(), new Shared(layout, rows, ready));
+        List<Pipeline> body = pick(compile(with.body()), with.columns(), with.columns(), context);
         // Even a definition that nothing reads must be over before the query is.
         body.get(0).dependOn(List.of(ready));
-        return releasing(body, () -> {
-            batches.clear();
-            collector.release();
-        });
+        return releasing(body, rows::release);
     }
 
     private List<Pipeline> sharedScan(PhysicalPlan.SharedScan scan, OperatorContext context) {
         Shared shared = requireNonNull(sharedPlans.get(scan.id()));
-        int[] positions = Layouts.positions(scan.sources(), shared.layout());
-        Source source = new BatchSource(() ->
-                shared.batches().stream().map(batch -> batch.project(positions)).toList());
-        return start(source, scan.rows(), context, List.of(shared.ready()));
+        OperatorProfile uncounted = new OperatorProfile();
+        Pipeline pipeline = graph.add(new Pipeline(shared::rows, uncounted), scan.rows(), List.of(shared.ready()));
+        return pick(List.of(pipeline), scan.sources(), shared.layout(), context);
     }
 
-    private List<Pipeline> start(Source source, double rows, OperatorContext context, List<? extends Stage> after) {
+    /** Reads the rows that {@code fill} leaves, and then frees them. */
+    private List<Pipeline> held(
+            HeldRows rows, Runnable fill, PhysicalPlan plan, OperatorContext context, List<Pipeline> after) {
+        Supplier<Source> filled = () -> {
+            fill.run();
+            return rows;
+        };
+        return releasing(start(filled, plan.rows(), context, after), rows::release);
+    }
+
+    private List<Pipeline> start(
+            Supplier<Source> source, double rows, OperatorContext context, List<? extends Stage> after) {
         return List.of(graph.add(new Pipeline(source, context.profile()), rows, after));
     }
 
@@ -187,15 +206,16 @@ final class PlanCompiler {
         return readers;
     }
 
-    /** Passes batches on as they are, which counts them for the node's profile. */
-    private static List<Pipeline> counted(List<Pipeline> pipelines, List<Column> layout, OperatorContext context) {
-        List<List<Expression>> identity = List.of(List.copyOf(layout));
+    /** Passes on some columns as they are, which also counts them for the node's profile. */
+    private static List<Pipeline> pick(
+            List<Pipeline> pipelines, List<Column> columns, List<Column> layout, OperatorContext context) {
+        List<List<Expression>> identity = List.of(List.copyOf(columns));
         return append(pipelines, () -> new ProjectOperator(identity, layout, context.environment()), context);
     }
 
     private static List<Pipeline> append(
             List<Pipeline> pipelines, Supplier<Operator> operators, OperatorContext context) {
-        pipelines.forEach(pipeline -> pipeline.append(operators, context.profile()));
+        pipelines.forEach(pipeline -> pipeline.append(operators, context.profile(), false));
         return pipelines;
     }
 }

@@ -1,6 +1,8 @@
 package dev.tenon.execute;
 
+import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Projector;
@@ -11,7 +13,6 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -21,8 +22,8 @@ final class ValuesRows {
 
     private ValuesRows() {}
 
-    static List<Batch> of(PhysicalPlan.Values values, OperatorContext context) {
-        List<Batch> batches = new ArrayList<>();
+    static NumberedRows of(PhysicalPlan.Values values, OperatorContext context) {
+        RowCollector collector = new RowCollector(context.newStore("a VALUES list"));
         List<List<Expression>> rows = values.values();
         for (int first = 0; first < rows.size(); first += context.batchSize()) {
             context.scheduler().check();
@@ -31,9 +32,9 @@ final class ValuesRows {
                     .mapToObj(column ->
                             column(some, column, values.columns().get(column).type(), context.environment()))
                     .toList();
-            batches.add(Batch.of(some.size(), columns));
+            collector.keep(0, Batch.of(some.size(), columns));
         }
-        return batches;
+        return collector.takeRows(values.columns());
     }
 
     private static Vector column(List<List<Expression>> rows, int column, Type type, Environment environment) {

@@ -1,12 +1,13 @@
 package dev.tenon.memory;
 
-import dev.tenon.error.ByteSize;
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
 
 /** The reservations of one statement or table. Closing it frees them all, however the work ended. Thread-safe. */
 public final class MemoryAccount implements AutoCloseable {
     private final MemoryBudget budget;
+    private final List<Spillable> spillables = new ArrayList<>();
     private long bytes;
     private boolean closed;
 
@@ -16,38 +17,48 @@ public final class MemoryAccount implements AutoCloseable {
 
     /** An empty reservation. {@code purpose} names it in an error, as in "a hash join" or "table orders". */
     public Reservation reserve(String purpose) {
-        return new Reservation(this, purpose);
+        return reserve(purpose, change -> {});
+    }
+
+    /** An empty reservation that reports each change in its size. */
+    public Reservation reserve(String purpose, LongConsumer changes) {
+        return new Reservation(this, purpose, changes);
+    }
+
+    /** Offers a holder's memory to whoever needs it, until this account closes. */
+    public synchronized void register(Spillable holder) {
+        if (!closed) {
+            spillables.add(holder);
+            budget.register(holder);
+        }
+    }
+
+    public MemoryBudget budget() {
+        return budget;
     }
 
     @Override
     public synchronized void close() {
+        spillables.forEach(budget::unregister);
+        spillables.clear();
         budget.giveBack(bytes);
         bytes = 0;
         closed = true;
     }
 
-    /** Takes or, for a negative amount, gives back. A thread that outlives the account changes nothing. */
-    synchronized boolean tryChange(long amount) {
+    /** Notes memory that was taken from the budget. A thread that outlives the account keeps none. */
+    synchronized void add(long taken) {
         if (closed) {
-            return true;
+            budget.giveBack(taken);
+        } else {
+            bytes += taken;
         }
-        if (amount < 0) {
-            budget.giveBack(-amount);
-        } else if (!budget.tryTake(amount)) {
-            return false;
-        }
-        bytes += amount;
-        return true;
     }
 
-    TenonException refusal(String purpose, long amount) {
-        return new TenonException(
-                ErrorCode.OUT_OF_MEMORY,
-                "Not enough memory for %s: it needs %s more, and %s of the memory_limit of %s is in use"
-                        .formatted(
-                                purpose,
-                                ByteSize.format(amount),
-                                ByteSize.format(budget.reservedBytes()),
-                                ByteSize.format(budget.limit())));
+    synchronized void giveBack(long amount) {
+        if (!closed) {
+            budget.giveBack(amount);
+            bytes -= amount;
+        }
     }
 }

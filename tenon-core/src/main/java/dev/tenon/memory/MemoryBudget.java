@@ -1,18 +1,38 @@
 package dev.tenon.memory;
 
+import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory of one database, shared by its queries and in-memory tables.
  *
  * <pre>MemoryBudget (database) -> MemoryAccount (statement or table) -> Reservation (one structure)</pre>
+ *
+ * Reserved memory is either {@link Spillable} or pinned. When a reservation does not fit, the largest spillable holder is
+ * asked to make room. Large pinned structures, such as hash tables, are {@linkplain Reservation#tryPin optional}: they
+ * leave part of the limit free for the small buffers without which nothing can run.
  */
 public final class MemoryBudget {
+    /** The share of the limit that optional structures may pin. */
+    private static final double PINNABLE_SHARE = 0.75;
+
     private final AtomicLong reserved = new AtomicLong();
+    private final Set<Spillable> spillables = ConcurrentHashMap.newKeySet();
+    private final BooleanSupplier admits;
     private volatile long limit;
 
     public MemoryBudget(long limit) {
+        this(limit, () -> true);
+    }
+
+    /** A budget that also refuses each request that {@code admits} does, so that tests can fail any one of them. */
+    public MemoryBudget(long limit, BooleanSupplier admits) {
         this.limit = limit;
+        this.admits = admits;
     }
 
     public MemoryAccount openAccount() {
@@ -23,7 +43,7 @@ public final class MemoryBudget {
         return limit;
     }
 
-    /** A lower limit takes nothing back; it refuses new reservations until enough has been freed. */
+    /** A lower limit takes nothing back until the next reservation needs room. */
     public void setLimit(long bytes) {
         limit = bytes;
     }
@@ -32,7 +52,46 @@ public final class MemoryBudget {
         return reserved.get();
     }
 
-    boolean tryTake(long bytes) {
+    /** How much more optional structures may pin at the moment. */
+    public long pinnableBytes() {
+        long spillable =
+                spillables.stream().mapToLong(Spillable::spillableBytes).sum();
+        return Math.max(0, (long) (limit * PINNABLE_SHARE) - (reserved.get() - spillable));
+    }
+
+    /** Takes memory, making others spill for it. A {@code requester} that is itself the largest holder is refused instead. */
+    boolean take(long bytes, @Nullable Spillable requester) {
+        if (!admits.getAsBoolean()) {
+            return false;
+        }
+        while (!takeIfFree(bytes)) {
+            Spillable largest = largestHolder();
+            if (largest == null || largest.equals(requester) || bytes > limit) {
+                return false;
+            }
+            largest.spill(bytes - (limit - reserved.get()));
+        }
+        return true;
+    }
+
+    /** One at a time, so that two structures cannot both count on the same room. */
+    synchronized boolean pin(long bytes) {
+        return bytes <= pinnableBytes() && take(bytes, null);
+    }
+
+    void giveBack(long bytes) {
+        reserved.addAndGet(-bytes);
+    }
+
+    void register(Spillable holder) {
+        spillables.add(holder);
+    }
+
+    void unregister(Spillable holder) {
+        spillables.remove(holder);
+    }
+
+    private boolean takeIfFree(long bytes) {
         long before;
         do {
             before = reserved.get();
@@ -43,7 +102,10 @@ public final class MemoryBudget {
         return true;
     }
 
-    void giveBack(long bytes) {
-        reserved.addAndGet(-bytes);
+    private @Nullable Spillable largestHolder() {
+        return spillables.stream()
+                .filter(holder -> holder.spillableBytes() > 0)
+                .max(Comparator.comparingLong(Spillable::spillableBytes))
+                .orElse(null);
     }
 }

@@ -1,45 +1,126 @@
 package dev.tenon.memory;
 
-/** The memory set aside for one structure. Reserve before allocating anything large. Thread-safe. */
+import dev.tenon.error.ByteSize;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory set aside for one structure. Reserve before allocating anything large. Thread-safe; it holds no lock while
+ * others spill to make room.
+ */
 public final class Reservation implements AutoCloseable {
     private final MemoryAccount account;
     private final String purpose;
-    private long bytes;
-    private long peakBytes;
+    private final LongConsumer changes;
+    private long used;
+    /** Taken from the budget ahead of use. Growth draws on it first, and while there is any, shrinking adds to it. */
+    private long spare;
 
-    Reservation(MemoryAccount account, String purpose) {
+    private boolean keepsSpare;
+
+    Reservation(MemoryAccount account, String purpose, LongConsumer changes) {
         this.account = account;
         this.purpose = purpose;
+        this.changes = changes;
     }
 
     /** Reserves more, or ends the statement with an error. */
-    public synchronized void grow(long amount) {
-        resize(bytes + amount);
+    public void grow(long amount) {
+        if (!tryGrow(amount, null)) {
+            MemoryBudget budget = account.budget();
+            throw new TenonException(
+                    ErrorCode.OUT_OF_MEMORY,
+                    "Not enough memory for %s: it needs %s more, and %s of the memory_limit of %s is in use and cannot be spilled"
+                            .formatted(
+                                    purpose,
+                                    ByteSize.format(amount),
+                                    ByteSize.format(budget.reservedBytes()),
+                                    ByteSize.format(budget.limit())));
+        }
+    }
+
+    /** Reserves more if room can be made by spilling holders that are larger than {@code holder}. */
+    public boolean tryGrow(long amount, @Nullable Spillable holder) {
+        if (amount <= 0) {
+            shrink(-amount);
+            return true;
+        }
+        if (useSpare(amount)) {
+            return true;
+        }
+        if (!account.budget().take(amount, holder)) {
+            return false;
+        }
+        record(amount, 0);
+        return true;
+    }
+
+    /**
+     * Sets aside room for a structure that cannot spill and that the caller can do without. Later growth draws on it,
+     * until {@link #trim}.
+     */
+    public boolean tryPin(long amount) {
+        if (!account.budget().pin(amount)) {
+            return false;
+        }
+        record(0, amount);
+        return true;
+    }
+
+    /** Gives back what was pinned and not used. */
+    public synchronized void trim() {
+        release(spare);
+        spare = 0;
+        keepsSpare = false;
     }
 
     public synchronized void shrink(long amount) {
-        resize(bytes - amount);
+        used -= amount;
+        if (keepsSpare) {
+            spare += amount;
+        } else {
+            release(amount);
+        }
     }
 
-    /** Grows or shrinks to exactly {@code total}. */
-    public synchronized void resize(long total) {
-        if (total != bytes && !account.tryChange(total - bytes)) {
-            throw account.refusal(purpose, total - bytes);
-        }
-        bytes = total;
-        peakBytes = Math.max(peakBytes, total);
+    /** Grows or shrinks to exactly {@code total}. Only for a reservation that one thread changes. */
+    public void resize(long total) {
+        grow(total - bytes());
     }
 
     public synchronized long bytes() {
-        return bytes;
-    }
-
-    public synchronized long peakBytes() {
-        return peakBytes;
+        return used;
     }
 
     @Override
-    public void close() {
-        resize(0);
+    public synchronized void close() {
+        trim();
+        shrink(used);
+    }
+
+    private synchronized boolean useSpare(long amount) {
+        if (amount > spare) {
+            return false;
+        }
+        spare -= amount;
+        used += amount;
+        return true;
+    }
+
+    private synchronized void record(long usedBytes, long spareBytes) {
+        account.add(usedBytes + spareBytes);
+        changes.accept(usedBytes + spareBytes);
+        used += usedBytes;
+        spare += spareBytes;
+        keepsSpare |= spareBytes > 0;
+    }
+
+    private void release(long amount) {
+        if (amount != 0) {
+            account.giveBack(amount);
+            changes.accept(-amount);
+        }
     }
 }

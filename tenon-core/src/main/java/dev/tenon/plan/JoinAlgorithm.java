@@ -2,8 +2,22 @@ package dev.tenon.plan;
 
 /** How a join finds its candidate pairs. */
 public enum JoinAlgorithm {
-    /** Looks up each probe row's keys in a table of the build rows. */
+    /** Looks up each probe row's keys in a table of the build rows, and turns into a grace hash join if they do not fit. */
     HASH,
-    /** Pairs every probe row with every build row. It has no keys. */
-    BLOCK_NESTED_LOOP
+    /** Partitions both sides by the hash of their keys, to disk, and joins the partitions one by one. */
+    GRACE_HASH,
+    /** Sorts both sides by their keys and merges them. None of its keys is null-aware. */
+    SORT_MERGE,
+    /** Scans the build side once for each probe row. It has no keys. */
+    NESTED_LOOP,
+    /** Scans the build side once for each block of probe rows. It has no keys. */
+    BLOCK_NESTED_LOOP,
+    /** Searches the sorted build rows for those that meet one or two inequalities. It has no keys. */
+    RANGE,
+    /** Of the build rows with equal keys that meet its one inequality, takes the nearest. Inner or left, with no residual. */
+    ASOF;
+
+    public boolean isNestedLoop() {
+        return this == NESTED_LOOP || this == BLOCK_NESTED_LOOP;
+    }
 }

@@ -69,14 +69,18 @@ public sealed interface PhysicalPlan extends Serializable {
             JoinKind kind,
             PhysicalPlan probe,
             PhysicalPlan build,
-            List<JoinKey> keys,
+            JoinSearch search,
             Expression residual,
             @Nullable Mark mark,
             List<Column> columns,
             List<RuntimeFilter> runtimeFilters,
             Choice choice,
             double rows)
-            implements PhysicalPlan {}
+            implements PhysicalPlan {
+        public List<JoinKey> keys() {
+            return search.keys();
+        }
+    }
 
     /** As the logical one, but no aggregate is DISTINCT. */
     record Aggregate(PhysicalPlan input, List<Column> keys, List<AggregateCall> aggregates, double rows)

@@ -52,7 +52,7 @@ public final class PhysicalPlans {
                     join.kind(),
                     inputs.get(0),
                     inputs.get(1),
-                    join.keys(),
+                    join.search(),
                     join.residual(),
                     join.mark(),
                     join.columns(),

@@ -1,13 +1,26 @@
 package dev.tenon.profile;
 
-/** What operators count. */
+/** What operators count. A join's outer side is the one that it streams, and its inner side the one that it holds. */
 public enum Counter {
     OUTPUT_ROWS("rows", Unit.COUNT),
     /** Summed over threads. */
     TIME("time", Unit.NANOSECONDS),
+    /** By a scan, before its filters; by a join, from both inputs, and again for each further scan of one. */
     ROWS_READ("rows read", Unit.COUNT),
     SPLITS_SKIPPED("splits skipped", Unit.COUNT),
     RUNTIME_FILTER_REJECTED("rejected by runtime filters", Unit.COUNT),
+    OUTER_SCANS("outer scans", Unit.COUNT),
+    INNER_SCANS("inner scans", Unit.COUNT),
+    /** How many outer rows a block nested loop holds at a time. */
+    BUFFER_ROWS("buffer rows", Unit.COUNT),
+    /** The pairs of rows that a join's algorithm looked at. */
+    COMPARISONS("key comparisons", Unit.COUNT),
+    /** None when the input was in order already. */
+    ROWS_SORTED("rows sorted", Unit.COUNT),
+    /** How often the most partitioned rows of a hash join were partitioned. */
+    PARTITION_LEVELS("partition levels", Unit.COUNT),
+    ROWS_SPILLED("rows spilled", Unit.COUNT),
+    BYTES_SPILLED("spilled", Unit.BYTES),
     PEAK_MEMORY("peak memory", Unit.BYTES);
 
     public enum Unit {

@@ -5,6 +5,8 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import java.io.Serializable;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
@@ -19,12 +21,25 @@ public final class Setting<T extends Serializable> {
     /** The rest of the heap is for batches in flight, the collector's slack and the program that embeds Tenon. */
     private static final double HEAP_SHARE = 0.7;
 
+    /** The value of a size that has no cap. */
+    public static final long UNSET_SIZE = Long.MAX_VALUE;
+
+    private static final long MIN_SIZE = 1024;
+
     public static final Setting<Integer> THREADS = number(
             "threads", "Threads that one query uses", Runtime.getRuntime().availableProcessors(), 1024);
     public static final Setting<Integer> BATCH_SIZE = number("batch_size", "Rows in one batch", 2048, 1 << 16);
     public static final Setting<Long> MEMORY_LIMIT =
             size("memory_limit", "Memory that the database's queries and in-memory tables share", (long)
                     (Runtime.getRuntime().maxMemory() * HEAP_SHARE));
+    public static final Setting<String> TEMP_DIRECTORY = new Setting<>(
+            "temp_directory",
+            "The folder to which rows spill when memory is short",
+            String.class,
+            System.getProperty("java.io.tmpdir", "."),
+            new Syntax<>("the path of a folder", Setting::folder, Function.identity()));
+    public static final Setting<Long> JOIN_BUFFER_SIZE =
+            size("join_buffer_size", "The most memory that one join holds at a time", UNSET_SIZE);
     public static final Setting<JoinAlgorithmSetting> JOIN_ALGORITHM =
             choice("join_algorithm", "The algorithm for each join that it can serve", JoinAlgorithmSetting.AUTO);
     public static final Setting<Boolean> DISABLE_JOIN_REORDER =
@@ -47,8 +62,10 @@ public final class Setting<T extends Serializable> {
             DISABLE_JOIN_REORDER,
             ENABLE_OPTIMIZER,
             JOIN_ALGORITHM,
+            JOIN_BUFFER_SIZE,
             MEMORY_LIMIT,
             RUNTIME_FILTER_MODE,
+            TEMP_DIRECTORY,
             THREADS,
             TIME_ZONE);
 
@@ -116,9 +133,14 @@ public final class Setting<T extends Serializable> {
     }
 
     private static Setting<Long> size(String name, String description, long defaultValue) {
-        Function<String, Optional<Long>> read = text ->
-                ByteSize.parse(text).stream().filter(bytes -> bytes > 0).boxed().findFirst();
-        Syntax<Long> syntax = new Syntax<>("a size such as '64MB' or '2GB'", read, ByteSize::format);
+        Function<String, Optional<Long>> read = text -> ByteSize.parse(text).stream()
+                .filter(bytes -> bytes >= MIN_SIZE)
+                .boxed()
+                .findFirst();
+        Syntax<Long> syntax = new Syntax<>(
+                "a size from '1KB' up, such as '64MB' or '2GB'",
+                read,
+                bytes -> bytes == UNSET_SIZE ? "unset" : ByteSize.format(bytes));
         return new Setting<>(name, description, Long.class, defaultValue, syntax);
     }
 
@@ -142,6 +164,14 @@ public final class Setting<T extends Serializable> {
                         .findFirst(),
                 show);
         return new Setting<>(name, description, defaultValue.getDeclaringClass(), defaultValue, syntax);
+    }
+
+    private static Optional<String> folder(String text) {
+        try {
+            return Optional.of(Path.of(text).toString()).filter(path -> !path.isEmpty());
+        } catch (InvalidPathException invalid) {
+            return Optional.empty();
+        }
     }
 
     private static Optional<ZoneId> zone(String text) {

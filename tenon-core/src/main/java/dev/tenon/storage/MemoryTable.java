@@ -6,27 +6,24 @@ import dev.tenon.catalog.TableSource;
 import dev.tenon.catalog.TableWriter;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.memory.MemoryAccount;
+import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryBudget;
-import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A table on the heap, as a list of immutable segments. Its memory counts against the database's budget. */
+/** A table on the heap, as a list of immutable segments. Its memory counts against the database's budget, and can spill. */
 public final class MemoryTable implements Table {
     private final QualifiedName name;
     private final List<Field> fields;
-    private final MemoryAccount account;
-    private final Reservation memory;
+    private final SegmentStore store;
     private volatile TableSnapshot snapshot;
 
-    public MemoryTable(QualifiedName name, List<Field> fields, MemoryBudget budget) {
+    public MemoryTable(QualifiedName name, List<Field> fields, MemoryBudget budget, TemporaryFiles spillFiles) {
         this.name = name;
         this.fields = List.copyOf(fields);
-        this.account = budget.openAccount();
-        this.memory = account.reserve("table " + name);
+        this.store = new SegmentStore("table " + name, budget, spillFiles).registered();
         this.snapshot = new TableSnapshot(name.toString(), this.fields, List.of());
     }
 
@@ -52,40 +49,45 @@ public final class MemoryTable implements Table {
 
     @Override
     public void discard() {
-        account.close();
-    }
-
-    /** The new segments are already reserved. Nothing changes if this fails. */
-    private synchronized void append(List<Segment> added) {
-        List<Segment> segments = new ArrayList<>(snapshot.splits());
-        segments.addAll(added);
-        memory.grow(mergeSmallTail(segments));
-        snapshot = new TableSnapshot(name.toString(), fields, segments);
+        store.close();
     }
 
     /**
-     * Merges the last segment into the one before while that is no more than twice its size. Row-by-row inserts so leave
-     * a logarithmic number of small segments, and each row is copied as often. Returns the change in bytes.
+     * Adds segments that the store has, and merges the last into the one before while that is no more than twice its size.
+     * Row-by-row inserts so leave a logarithmic number of small segments, and each row is copied as often. Nothing
+     * changes if this fails.
      */
-    private long mergeSmallTail(List<Segment> segments) {
-        long change = 0;
-        for (int last = segments.size() - 1; last > 0; last--) {
-            Segment before = segments.get(last - 1);
-            Segment after = segments.get(last);
-            if (before.size() > 2L * after.size() || before.size() + after.size() > Segment.ROWS) {
+    private synchronized void append(List<Segment> added) {
+        List<Segment> segments = new ArrayList<>(snapshot.splits());
+        segments.addAll(added);
+        List<Segment> tail = segments.subList(startOfSmallTail(segments), segments.size());
+        if (tail.size() > 1) {
+            Segment merged =
+                    new Segment(fields, tail.stream().map(Segment::readAll).toList());
+            store.add(merged);
+            tail.forEach(store::remove);
+            tail.clear();
+            segments.add(merged);
+        }
+        snapshot = new TableSnapshot(name.toString(), fields, segments);
+    }
+
+    private static int startOfSmallTail(List<Segment> segments) {
+        int start = segments.size();
+        long rows = 0;
+        while (start > 0) {
+            int before = segments.get(start - 1).size();
+            if (rows > 0 && (before > 2 * rows || before + rows > Segment.ROWS)) {
                 break;
             }
-            Segment merged = Segment.of(fields, List.of(before.readAll(), after.readAll()));
-            change += merged.retainedBytes() - before.retainedBytes() - after.retainedBytes();
-            segments.remove(last);
-            segments.set(last - 1, merged);
+            rows += before;
+            start--;
         }
-        return change;
+        return start;
     }
 
     private final class Insert implements TableWriter<Segment> {
         private final List<Segment> added = new ArrayList<>();
-        private long uncommittedBytes;
 
         @Override
         public int rowsPerPiece() {
@@ -94,7 +96,7 @@ public final class MemoryTable implements Table {
 
         @Override
         public Segment encode(List<Batch> batches) {
-            Segment segment = Segment.of(fields, batches);
+            Segment segment = new Segment(fields, batches);
             for (int field = 0; field < fields.size(); field++) {
                 if (!fields.get(field).nullable() && segment.range(field).mayHaveNulls()) {
                     throw new TenonException(
@@ -108,21 +110,20 @@ public final class MemoryTable implements Table {
 
         @Override
         public void append(Segment segment) {
-            memory.grow(segment.retainedBytes());
-            uncommittedBytes += segment.retainedBytes();
+            store.add(segment);
             added.add(segment);
         }
 
         @Override
         public void commit() {
             MemoryTable.this.append(added);
-            uncommittedBytes = 0;
+            added.clear();
         }
 
         @Override
         public void close() {
-            memory.shrink(uncommittedBytes);
-            uncommittedBytes = 0;
+            added.forEach(store::remove);
+            added.clear();
         }
     }
 }

@@ -1,40 +1,76 @@
 package dev.tenon.storage;
 
 import dev.tenon.catalog.Split;
+import dev.tenon.spill.SpillFile;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Ranges;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Some rows of an in-memory table, column by column, with each column's range. Immutable, and never empty. */
-record Segment(int size, List<Part> parts) implements Split {
+/**
+ * Some rows of an in-memory table, column by column, with each column's range. It is never empty and its rows never
+ * change, but they may move to the table's spill file, and then stay there. Thread-safe.
+ */
+final class Segment implements Split {
     /** Few enough that threads finish together and no array is humongous to the collector. */
     static final int ROWS = 1 << 16;
 
-    record Part(StoredColumn values, boolean @Nullable [] nulls, ValueRange range) implements Serializable {}
+    private static final long serialVersionUID = 1L;
 
-    static Segment of(List<Field> fields, List<Batch> batches) {
-        List<Part> parts = new ArrayList<>();
+    private final int size;
+    private final ValueRange[] ranges;
+    private transient volatile Place place;
+
+    /** Where the columns are. */
+    private interface Place {
+        StoredColumn.WithNulls column(int field);
+    }
+
+    private record Heap(List<StoredColumn.WithNulls> columns) implements Place, Serializable {
+        @Override
+        public StoredColumn.WithNulls column(int field) {
+            return columns.get(field);
+        }
+    }
+
+    private record Disk(SpillFile file, List<SpillFile.Extent> extents) implements Place {
+        @Override
+        public StoredColumn.WithNulls column(int field) {
+            Vector vector = file.read(extents.get(field)).column(0);
+            return new StoredColumn.WithNulls(new StoredColumn.Plain(vector.withNulls(null)), vector.nulls());
+        }
+    }
+
+    Segment(List<Field> fields, List<Batch> batches) {
+        size = batches.stream().mapToInt(Batch::size).sum();
+        ranges = new ValueRange[fields.size()];
+        List<StoredColumn.WithNulls> columns = new ArrayList<>();
         for (int field = 0; field < fields.size(); field++) {
             int column = field;
             Type type = fields.get(field).type();
             Vector whole = Vectors.concatenate(
                     type, batches.stream().map(batch -> batch.column(column)).toList());
-            ValueRange range = Ranges.of(type, whole);
-            parts.add(new Part(StoredColumn.of(whole), range.mayHaveNulls() ? whole.nulls() : null, range));
+            ranges[field] = Ranges.of(type, whole);
+            columns.add(new StoredColumn.WithNulls(
+                    StoredColumn.of(whole), ranges[field].mayHaveNulls() ? whole.nulls() : null));
         }
-        return new Segment(batches.stream().mapToInt(Batch::size).sum(), List.copyOf(parts));
+        place = new Heap(List.copyOf(columns));
+    }
+
+    int size() {
+        return size;
     }
 
     @Override
@@ -44,36 +80,48 @@ record Segment(int size, List<Part> parts) implements Split {
 
     @Override
     public ValueRange range(int field) {
-        return parts.get(field).range();
+        return ranges[field];
     }
 
-    /** As {@link StoredColumn#read}, with the NULL flags. */
-    Vector read(int field, int first, int[] rows, int count, boolean dense, Scratch scratch) {
-        Part part = parts.get(field);
-        Vector values = part.values().read(first, rows, count, dense, scratch);
-        boolean[] nulls = part.nulls();
-        if (nulls == null) {
-            return values;
-        }
-        if (!dense) {
-            return values.withNulls(Nulls.gather(nulls, Rows.shifted(rows, count, first, scratch), count, scratch));
-        }
-        boolean[] flags = scratch.booleans(count);
-        System.arraycopy(nulls, first, flags, 0, count);
-        return values.withNulls(flags);
+    /** Reads the column from disk if that is where it is. */
+    StoredColumn.WithNulls column(int field) {
+        return place.column(field);
     }
 
     Batch readAll() {
         return Batch.of(
-                size,
-                IntStream.range(0, parts.size())
-                        .mapToObj(field -> read(field, 0, Rows.ascending(size), size, true, Scratch.HEAP))
-                        .toList());
+                size, IntStream.range(0, ranges.length).mapToObj(this::readAll).toList());
     }
 
+    /** Nothing, once it is on disk. */
     long retainedBytes() {
-        return parts.stream()
-                .mapToLong(part -> part.values().retainedBytes() + (part.nulls() == null ? 0 : size))
-                .sum();
+        return place instanceof Heap heap
+                ? heap.columns().stream()
+                        .mapToLong(StoredColumn.WithNulls::retainedBytes)
+                        .sum()
+                : 0;
+    }
+
+    /** If a write fails, the rows stay in memory. */
+    void moveTo(SpillFile file) {
+        List<SpillFile.Extent> extents = IntStream.range(0, ranges.length)
+                .mapToObj(field -> file.write(Batch.of(size, List.of(readAll(field)))))
+                .toList();
+        place = new Disk(file, extents);
+    }
+
+    private Vector readAll(int field) {
+        return column(field).read(0, Rows.ascending(size), size, true, Scratch.HEAP);
+    }
+
+    private void writeObject(ObjectOutputStream stream) throws IOException {
+        stream.defaultWriteObject();
+        stream.writeObject(new Heap(
+                IntStream.range(0, ranges.length).mapToObj(this::column).toList()));
+    }
+
+    private void readObject(ObjectInputStream stream) throws IOException, ClassNotFoundException {
+        stream.defaultReadObject();
+        place = (Heap) stream.readObject();
     }
 }

@@ -5,11 +5,13 @@ import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.io.Serializable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The values of one column of a {@link Segment}, without their NULL flags, in the form that is cheapest to scan. */
 sealed interface StoredColumn extends Serializable {
@@ -30,6 +32,27 @@ sealed interface StoredColumn extends Serializable {
     Vector read(int first, int[] rows, int count, boolean dense, Scratch scratch);
 
     long retainedBytes();
+
+    /** The values together with their flags. */
+    record WithNulls(StoredColumn values, boolean @Nullable [] nulls) implements Serializable {
+        /** As {@link StoredColumn#read}. */
+        Vector read(int first, int[] rows, int count, boolean dense, Scratch scratch) {
+            Vector vector = values.read(first, rows, count, dense, scratch);
+            if (nulls == null) {
+                return vector;
+            }
+            if (!dense) {
+                return vector.withNulls(Nulls.gather(nulls, Rows.shifted(rows, count, first, scratch), count, scratch));
+            }
+            boolean[] flags = scratch.booleans(count);
+            System.arraycopy(nulls, first, flags, 0, count);
+            return vector.withNulls(flags);
+        }
+
+        long retainedBytes() {
+            return values.retainedBytes() + (nulls == null ? 0 : nulls.length);
+        }
+    }
 
     record Packed(PackedLongs longs) implements StoredColumn {
         @Override

@@ -1,5 +1,7 @@
 package dev.tenon.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableReader;
 import dev.tenon.catalog.TableSample;
@@ -9,7 +11,9 @@ import dev.tenon.type.Field;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that an in-memory table had at one moment. */
@@ -55,7 +59,10 @@ final class TableSnapshot implements TableSource {
 
     private static final class SegmentReader implements TableReader {
         private final List<Integer> fields;
-        private Segment segment = new Segment(0, List.of());
+        /** Those of the open segment that have been asked for. */
+        private final Map<Integer, StoredColumn.WithNulls> columns = new HashMap<>();
+
+        private @Nullable Segment segment;
         private int first;
         private int windowSize;
 
@@ -66,6 +73,7 @@ final class TableSnapshot implements TableSource {
         @Override
         public void open(Split split) {
             segment = (Segment) split;
+            columns.clear();
             first = 0;
             windowSize = 0;
         }
@@ -73,13 +81,14 @@ final class TableSnapshot implements TableSource {
         @Override
         public int advance(int maxRows) {
             first += windowSize;
-            windowSize = Math.min(maxRows, segment.size() - first);
+            windowSize = Math.min(maxRows, requireNonNull(segment).size() - first);
             return windowSize;
         }
 
         @Override
         public Vector read(int column, int[] rows, int count, Scratch scratch) {
-            return segment.read(fields.get(column), first, rows, count, count == windowSize, scratch);
+            return columns.computeIfAbsent(fields.get(column), requireNonNull(segment)::column)
+                    .read(first, rows, count, count == windowSize, scratch);
         }
 
         @Override

@@ -2,8 +2,10 @@ package dev.tenon.vector;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.type.Type;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,16 @@ public final class Batch {
         Slot[] slots = new Slot[columns.size()];
         Arrays.setAll(slots, index -> new Slot(columns.get(index), null));
         return new Batch(size, slots);
+    }
+
+    /** The rows of all parts, one part after another, in whole vectors that borrow nothing. */
+    public static Batch concatenate(List<Type> types, List<Batch> parts) {
+        List<Vector> columns = IntStream.range(0, types.size())
+                .mapToObj(column -> Vectors.concatenate(
+                        types.get(column),
+                        parts.stream().map(part -> part.column(column)).toList()))
+                .toList();
+        return of(Capacity.checked(parts.stream().mapToLong(Batch::size).sum()), columns);
     }
 
     public int size() {

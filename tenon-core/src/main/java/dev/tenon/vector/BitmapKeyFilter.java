@@ -6,11 +6,16 @@ public final class BitmapKeyFilter implements KeyFilter {
     private final long span;
     private final long[] words;
 
-    public BitmapKeyFilter(LongVector keys, LongRange range) {
+    /** An empty filter, for keys in this range. */
+    public BitmapKeyFilter(LongRange range) {
         min = range.min();
         span = range.span();
         words = new long[Capacity.checked(bytesFor(range) / Long.BYTES)];
-        long[] values = keys.values();
+    }
+
+    @Override
+    public void add(Vector keys) {
+        long[] values = ((LongVector) keys).values();
         boolean[] nulls = keys.nulls();
         for (int row = 0; row < keys.size(); row++) {
             if (nulls == null || !nulls[row]) {

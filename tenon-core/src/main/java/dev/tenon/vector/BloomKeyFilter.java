@@ -7,25 +7,15 @@ public final class BloomKeyFilter implements KeyFilter {
     /** Rounded up to a power of two, this passes about 1% of other values or fewer. */
     private static final int BITS_PER_KEY = 12;
 
-    private static final int KEYS_PER_STEP = 2048;
-
     private final long[] words;
 
-    public BloomKeyFilter(Vector keys) {
-        words = new long[Capacity.checked(bytesFor(keys.size()) / Long.BYTES)];
-        Scratch scratch = new Scratch();
-        for (int first = 0; first < keys.size(); first += KEYS_PER_STEP) {
-            scratch.reset();
-            int count = Math.min(KEYS_PER_STEP, keys.size() - first);
-            add(
-                    Hashing.rows(
-                            List.of(keys.gather(Rows.range(first, count, scratch), count, scratch)), count, scratch),
-                    count);
-        }
+    /** An empty filter, for so many keys. */
+    public BloomKeyFilter(long keys) {
+        words = new long[Capacity.checked(bytesFor(keys) / Long.BYTES)];
     }
 
-    public static long bytesFor(int keys) {
-        return Long.highestOneBit(2 * ((long) keys * BITS_PER_KEY / Long.SIZE) + 1) * Long.BYTES;
+    public static long bytesFor(long keys) {
+        return Long.highestOneBit(2 * (keys * BITS_PER_KEY / Long.SIZE) + 1) * Long.BYTES;
     }
 
     @Override
@@ -39,8 +29,10 @@ public final class BloomKeyFilter implements KeyFilter {
         return passes;
     }
 
-    private void add(long[] hashes, int count) {
-        for (int row = 0; row < count; row++) {
+    @Override
+    public void add(Vector keys) {
+        long[] hashes = Hashing.rows(List.of(keys), keys.size(), Scratch.HEAP);
+        for (int row = 0; row < keys.size(); row++) {
             words[wordOf(hashes[row])] |= bitsOf(hashes[row]);
         }
     }

@@ -2,7 +2,6 @@ package dev.tenon.vector;
 
 import dev.tenon.type.Values;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,27 +16,14 @@ final class BytesVectorBuilder extends VectorBuilder {
     /** For each row: its entry while there is a dictionary, and then where it ends in {@link #data}. */
     private int[] idsOrEnds;
 
+    private final long expectedLength;
     private byte[] data = EMPTY;
     private int dataLength;
 
-    BytesVectorBuilder(int capacity) {
+    BytesVectorBuilder(int capacity, long expectedLength) {
         super(capacity);
+        this.expectedLength = expectedLength;
         idsOrEnds = new int[capacity];
-    }
-
-    @Override
-    void appendAll(List<Vector> parts) {
-        if (!parts.stream().allMatch(BytesVectorBuilder::isCoded)) {
-            Scratch scratch = new Scratch();
-            long length = 0;
-            for (Vector part : parts) {
-                scratch.reset();
-                length += BytesVector.of(part, scratch).totalLength();
-            }
-            becomePlain();
-            makeRoomForBytes(length);
-        }
-        super.appendAll(parts);
     }
 
     @Override
@@ -85,6 +71,7 @@ final class BytesVectorBuilder extends VectorBuilder {
         if (entries != null) {
             BytesVector earlier = entries.snapshot().gather(idsOrEnds, size(), Scratch.HEAP);
             entries = null;
+            makeRoomForBytes(expectedLength);
             writePlain(0, earlier);
         }
     }

@@ -5,6 +5,9 @@ package dev.tenon.vector;
  * always drops NULL. Keys and rows are {@linkplain Keys#canonical canonical}. Thread-safe once built.
  */
 public sealed interface KeyFilter permits RangeKeyFilter, BitmapKeyFilter, BloomKeyFilter {
+    /** Adds keys, on one thread and before any test. */
+    void add(Vector keys);
+
     /** For each row, 1 if it may pass and 0 if not. NULL flags are ignored. */
     int[] test(Vector rows, Scratch scratch);
 

@@ -5,6 +5,7 @@ import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
 import dev.tenon.type.Values;
+import java.util.Arrays;
 
 /** The one equality and order of each type, which comparisons, joins, grouping, sorting and filters all share. */
 public final class Keys {
@@ -38,12 +39,35 @@ public final class Keys {
         return new DoubleVector(canonical.size(), values, canonical.nulls());
     }
 
+    /** Orders two canonical values that are not NULL, and not in dictionaries. */
+    public static int compare(Vector left, int leftRow, Vector right, int rightRow) {
+        if (left instanceof BytesVector one && right instanceof BytesVector other) {
+            return Arrays.compareUnsigned(
+                    one.data(),
+                    one.starts()[leftRow],
+                    one.ends()[leftRow],
+                    other.data(),
+                    other.starts()[rightRow],
+                    other.ends()[rightRow]);
+        }
+        return Int128.compare(
+                highWord(left, leftRow), lowWord(left, leftRow), highWord(right, rightRow), lowWord(right, rightRow));
+    }
+
     /** A type whose vectors have the form of {@code type}'s canonical ones. */
     public static Type canonicalType(Type type) {
         if (type.kind() == TypeKind.INTERVAL) {
             return Type.HUGEINT;
         }
         return type.isFloatingPoint() ? Type.BIGINT : type;
+    }
+
+    private static long highWord(Vector numbers, int row) {
+        return numbers instanceof WideVector wide ? wide.high()[row] : lowWord(numbers, row) >> 63;
+    }
+
+    private static long lowWord(Vector numbers, int row) {
+        return numbers instanceof WideVector wide ? wide.low()[row] : ((LongVector) numbers).values()[row];
     }
 
     private static WideVector lengthsInMicros(WideVector intervals, Scratch scratch) {

@@ -20,6 +20,15 @@ public final class Nulls {
         return nulls;
     }
 
+    /** Flags the rows that are NULL in any column. */
+    public static boolean @Nullable [] inAny(Batch batch, Scratch scratch) {
+        boolean[] nulls = null;
+        for (Vector column : batch.columns()) {
+            nulls = either(nulls, column.nulls(), batch.size(), scratch);
+        }
+        return nulls;
+    }
+
     /** The flags of the given rows, dropped when none is set so that later kernels take their fast path. */
     public static boolean @Nullable [] gather(boolean @Nullable [] nulls, int[] rows, int count, Scratch scratch) {
         if (nulls == null) {

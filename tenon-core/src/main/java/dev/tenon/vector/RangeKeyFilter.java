@@ -3,6 +3,11 @@ package dev.tenon.vector;
 /** Passes whatever lies between the least key and the greatest. */
 public record RangeKeyFilter(LongRange range) implements KeyFilter {
     @Override
+    public void add(Vector keys) {
+        // The range has them already.
+    }
+
+    @Override
     public int[] test(Vector rows, Scratch scratch) {
         long[] values = ((LongVector) rows).values();
         int[] passes = scratch.ints(rows.size());

@@ -2,7 +2,6 @@ package dev.tenon.vector;
 
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Collects values of one type into a vector that borrows nothing. One thread uses it, for one vector. */
@@ -16,8 +15,13 @@ public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVec
     }
 
     public static VectorBuilder of(Type type, int expectedRows) {
+        return of(type, expectedRows, 0);
+    }
+
+    /** A builder for vectors whose {@link Vector#retainedBytes} add up to {@code expectedBytes}. */
+    public static VectorBuilder of(Type type, int expectedRows, long expectedBytes) {
         return type.storage() == Storage.BYTES
-                ? new BytesVectorBuilder(expectedRows)
+                ? new BytesVectorBuilder(expectedRows, expectedBytes - 2L * Integer.BYTES * expectedRows)
                 : new NumberVectorBuilder(type, expectedRows);
     }
 
@@ -43,10 +47,6 @@ public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVec
         }
         writeAll(size, vector);
         size += vector.size();
-    }
-
-    void appendAll(List<Vector> parts) {
-        parts.forEach(this::append);
     }
 
     public final Vector build() {

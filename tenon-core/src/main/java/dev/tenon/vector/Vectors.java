@@ -71,9 +71,14 @@ public final class Vectors {
     /** The rows of all parts, one part after another, in a vector that borrows nothing. */
     public static Vector concatenate(Type type, List<Vector> parts) {
         long rows = parts.stream().mapToLong(Vector::size).sum();
-        VectorBuilder builder = VectorBuilder.of(type, Capacity.checked(rows));
-        builder.appendAll(parts);
+        long bytes = parts.stream().mapToLong(Vectors::bytesWhenCopied).sum();
+        VectorBuilder builder = VectorBuilder.of(type, Capacity.checked(rows), bytes);
+        parts.forEach(builder::append);
         return builder.build();
+    }
+
+    private static long bytesWhenCopied(Vector vector) {
+        return vector instanceof BytesVector strings ? strings.totalLength() + 2L * Integer.BYTES * strings.size() : 0;
     }
 
     private static Object wideValue(Type type, long high, long low) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.TableSource;
 import dev.tenon.catalog.TableWriter;
+import dev.tenon.io.TemporaryDirectory;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
@@ -12,14 +13,18 @@ import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Vectors;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class MemoryTableTest {
     private final MemoryBudget budget = new MemoryBudget(1 << 20);
-    private final MemoryTable table =
-            new MemoryTable(new QualifiedName("main", "t"), List.of(new Field("n", Type.BIGINT, false)), budget);
+    private final MemoryTable table = new MemoryTable(
+            new QualifiedName("main", "t"),
+            List.of(new Field("n", Type.BIGINT, false)),
+            budget,
+            new TemporaryDirectory(Path.of(System.getProperty("java.io.tmpdir"))));
 
     @Test
     void manySmallInsertsLeaveFewSegmentsInOrder() {

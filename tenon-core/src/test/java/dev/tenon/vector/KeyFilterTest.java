@@ -20,9 +20,10 @@ class KeyFilterTest {
         List<Long> keys = offsets.stream().map(offset -> safeBase + offset).toList();
         List<Long> rows = new ArrayList<>(others);
         LongStream.range(-200, 200).forEach(offset -> rows.add(safeBase + offset));
-        LongVector vector = longs(keys);
+        KeyFilter filter = new BitmapKeyFilter(LongRange.of(longs(keys)));
+        filter.add(longs(keys));
 
-        assertThat(passed(new BitmapKeyFilter(vector, LongRange.of(vector)), rows))
+        assertThat(passed(filter, rows))
                 .isEqualTo(rows.stream().filter(keys::contains).toList());
     }
 
@@ -30,7 +31,8 @@ class KeyFilterTest {
     void aBloomFilterPassesItsKeysAndFewOthers() {
         List<Long> keys =
                 LongStream.range(0, 10_000).map(key -> key << 20).boxed().toList();
-        KeyFilter filter = new BloomKeyFilter(longs(keys));
+        KeyFilter filter = new BloomKeyFilter(keys.size());
+        filter.add(longs(keys));
 
         assertThat(passed(filter, keys)).isEqualTo(keys);
         assertThat(passed(filter, keys.stream().map(key -> key + 1).toList())).hasSizeLessThan(200);

@@ -39,7 +39,7 @@ public final class Accumulators {
     }
 
     /** Merges the states that start at the given column. */
-    void merge(int[] groups, Batch partial, int firstState) {
+    public void merge(int[] groups, Batch partial, int firstState) {
         for (int index = 0; index < accumulators.size(); index++) {
             accumulators.get(index).merge(groups, partial.column(firstState + index), partial.size());
         }

@@ -21,13 +21,17 @@ final class GroupTable {
     private static final int MAX_DIRECT_BITS = 24;
 
     private final int keyCount;
+    private final int maxDirectBits;
     private final int expectedGroups;
     private final GroupKeys keys;
     private final Accumulators accumulators;
     private final Scratch scratch = new Scratch();
     private @Nullable GroupIndex index;
 
-    GroupTable(List<Type> keyTypes, Recipe recipe, int expectedGroups) {
+    /** A table that its owner will give up at about {@code maxBytes}. */
+    GroupTable(List<Type> keyTypes, Recipe recipe, int expectedGroups, long maxBytes) {
+        this.maxDirectBits =
+                Math.min(MAX_DIRECT_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(maxBytes / 2 / Integer.BYTES));
         this.keyCount = keyTypes.size();
         this.expectedGroups = expectedGroups;
         this.keys = new GroupKeys(keyTypes);
@@ -93,8 +97,8 @@ final class GroupTable {
                     range, stored.get(key).nulls() != null || words.get(key).nulls() != null));
         }
         int bits = DirectGroupIndex.bits(fields);
-        boolean dense = bits <= ALWAYS_DIRECT_BITS
-                || (bits <= MAX_DIRECT_BITS && 1L << bits <= (long) DIRECT_PLACES_PER_GROUP * capacity);
+        boolean dense = bits <= maxDirectBits
+                && (bits <= ALWAYS_DIRECT_BITS || 1L << bits <= (long) DIRECT_PLACES_PER_GROUP * capacity);
         return dense ? new DirectGroupIndex(fields, keys) : new HashGroupIndex(keys, capacity);
     }
 }

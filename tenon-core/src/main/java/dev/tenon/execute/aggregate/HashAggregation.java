@@ -1,7 +1,10 @@
 package dev.tenon.execute.aggregate;
 
+import dev.tenon.execute.pipeline.HashPartitions;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.Partitioner;
 import dev.tenon.execute.pipeline.RangeReader;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
@@ -9,32 +12,54 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Projector;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Aggregates in two phases, both on all threads.
  *
  * <ol>
- *   <li>As a sink: each thread aggregates into a table of its own, and hands the groups to {@link PartialGroups} when
- *       the table outgrows the cache.
- *   <li>As a source: each partition of those is a morsel, merged in a fresh table and read out.
+ *   <li>As a sink: each thread aggregates into a table of its own. When that outgrows the cache, its groups go, as rows
+ *       of keys and states, to partitions by the keys' hash. Those can spill.
+ *   <li>As a source: each partition is a morsel, merged in a fresh table and read out. One whose groups outgrow the
+ *       thread's share of memory is partitioned again.
  * </ol>
  */
 public final class HashAggregation implements Sink, Source {
     /** Past this size a table's lookups miss the cache, and it is cheaper to start another and merge later. */
     private static final long MAX_TABLE_BYTES = 16L << 20;
+    /** Enough for many threads to share, and for a partition of some millions of groups to stay in a core's cache. */
+    private static final int PARTITIONS = 64;
+
+    private static final int SUBPARTITIONS = 16;
+    /** Fewer groups than this are merged by one thread, sooner than they could be partitioned. */
+    private static final int FEW_GROUPS = 1 << 13;
+    /** A table's arrays double as it grows, and for a moment both copies exist. */
+    private static final int GROWTH_FACTOR = 3;
 
     private final List<Column> layout;
     private final int[] keyPositions;
     private final List<Type> keyTypes;
     private final Recipe recipe;
     private final OperatorContext context;
-    private final PartialGroups partials;
-    private List<Queue<Batch>> partitions = List.of();
+    private final ChunkStore store;
+    private final Partitioner partitioned;
+    private final Queue<Chunk> unpartitioned = new ConcurrentLinkedQueue<>();
+    private List<List<Chunk>> partitions = List.of();
+
+    /** Rows of keys and states that share no key with any others, after so many levels of partitioning. */
+    private record Part(List<Chunk> chunks, int levels) {}
 
     public HashAggregation(PhysicalPlan.Aggregate aggregate, OperatorContext context) {
         this.layout = aggregate.input().columns();
@@ -42,7 +67,8 @@ public final class HashAggregation implements Sink, Source {
         this.keyTypes = Layouts.types(aggregate.keys());
         this.recipe = new Recipe(aggregate.aggregates());
         this.context = context;
-        this.partials = new PartialGroups(keyTypes, context.reserve("an aggregation"));
+        this.store = context.newStore("an aggregation");
+        this.partitioned = newPartitioner(0, PARTITIONS);
     }
 
     @Override
@@ -52,7 +78,12 @@ public final class HashAggregation implements Sink, Source {
 
     @Override
     public int morselCount() {
-        partitions = partials.finish();
+        if (partitioned.partitions().stream().allMatch(List::isEmpty)) {
+            partitions = List.of(List.copyOf(unpartitioned));
+        } else {
+            unpartitioned.forEach(chunk -> partitioned.scatter(chunk.take(), Scratch.HEAP));
+            partitions = partitioned.partitions();
+        }
         return partitions.size();
     }
 
@@ -61,34 +92,59 @@ public final class HashAggregation implements Sink, Source {
         return new Merge();
     }
 
+    private Partitioner newPartitioner(int level, int count) {
+        List<Type> types =
+                Stream.concat(keyTypes.stream(), recipe.stateTypes().stream()).toList();
+        int[] positions = IntStream.range(0, keyTypes.size()).toArray();
+        return new Partitioner(types, new HashPartitions(keyTypes, positions, level, count), store, context);
+    }
+
+    private static void scatter(GroupTable table, Partitioner target, Scratch scratch) {
+        for (int first = 0; first < table.size(); first += Rows.MAX_BATCH_SIZE) {
+            scratch.reset();
+            int count = Math.min(Rows.MAX_BATCH_SIZE, table.size() - first);
+            target.scatter(table.read(Rows.range(first, count, scratch), count, scratch), scratch);
+        }
+    }
+
     private final class PreAggregation implements Writer {
         private final Projector arguments = new Projector(recipe.arguments(), layout, context.environment());
         private final Reservation memory = context.reserve("an aggregation");
+        private final long maxBytes = Math.min(MAX_TABLE_BYTES, 2 * context.bufferBytes());
         private final Scratch scratch = new Scratch();
-        private GroupTable table = new GroupTable(keyTypes, recipe, 0);
+        private GroupTable table = new GroupTable(keyTypes, recipe, 0, maxBytes);
 
         @Override
         public void accept(int morsel, Batch batch) {
             scratch.reset();
             table.add(batch.project(keyPositions), arguments.project(batch, scratch));
             long bytes = table.retainedBytes();
-            memory.resize(bytes);
-            if (bytes > MAX_TABLE_BYTES && table.size() > batch.size()) {
-                partials.add(table, false, scratch);
-                table = new GroupTable(keyTypes, recipe, table.size() / 2);
+            if (bytes > maxBytes && !keyTypes.isEmpty()) {
+                scatter(table, partitioned, scratch);
+                table = new GroupTable(keyTypes, recipe, table.size() / 2, maxBytes);
+            } else {
+                memory.resize(bytes);
             }
         }
 
         @Override
         public void finish() {
-            partials.add(table, true, scratch);
+            int groups = table.size();
+            if (groups >= FEW_GROUPS) {
+                scatter(table, partitioned, scratch);
+            } else if (groups > 0) {
+                unpartitioned.add(store.add(
+                        table.read(Rows.ascending(groups), groups, scratch).copy()));
+            }
             memory.close();
         }
     }
 
     private final class Merge extends RangeReader {
         private final Reservation memory = context.reserve("an aggregation");
-        private GroupTable table = new GroupTable(keyTypes, recipe, 0);
+        private final Deque<Part> parts = new ArrayDeque<>();
+        private final long maxBytes = Math.max(2 * context.bufferBytes(), context.threadShare() / GROWTH_FACTOR);
+        private GroupTable table = new GroupTable(keyTypes, recipe, 0, maxBytes);
 
         Merge() {
             super(context.batchSize());
@@ -96,26 +152,53 @@ public final class HashAggregation implements Sink, Source {
 
         @Override
         public void open(int morsel) {
-            Queue<Batch> partition = partitions.get(morsel);
-            // Partitions have about as many groups as each other, so the last is a good guess at the next.
-            table = new GroupTable(keyTypes, recipe, table.size());
-            for (Batch groups = partition.poll(); groups != null; groups = partition.poll()) {
-                context.scheduler().check();
-                table.merge(groups);
-                partials.release(groups);
-                memory.resize(table.retainedBytes());
-            }
-            setRange(0, table.size());
+            parts.push(new Part(partitions.get(morsel), 1));
         }
 
         @Override
-        protected Batch read(int[] groups, int count, Scratch lender) {
+        protected boolean nextRange() {
+            Part part = parts.poll();
+            if (part != null) {
+                merge(part);
+            }
+            return part != null;
+        }
+
+        @Override
+        protected Batch read(int first, int count, Scratch lender) {
+            int[] groups = Rows.range(first, count, lender);
             return table.keys(groups, count, lender).beside(recipe.finish(table.states(groups, count, lender), lender));
         }
 
         @Override
         public void close() {
             memory.close();
+        }
+
+        private void merge(Part part) {
+            List<Chunk> chunks = part.chunks();
+            // Partitions have about as many groups as each other, so the last is a good guess at the next.
+            table = new GroupTable(keyTypes, recipe, (int) Math.min(table.size(), Chunk.rows(chunks)), maxBytes);
+            for (int index = 0; index < chunks.size(); index++) {
+                context.scheduler().check();
+                table.merge(chunks.get(index).take());
+                long bytes = table.retainedBytes();
+                if (bytes > maxBytes && table.size() > SUBPARTITIONS) {
+                    partitionAgain(chunks.subList(index + 1, chunks.size()), part.levels());
+                    return;
+                }
+                memory.resize(bytes);
+            }
+            setRange(0, table.size());
+        }
+
+        private void partitionAgain(List<Chunk> rest, int levels) {
+            Partitioner finer = newPartitioner(levels, SUBPARTITIONS);
+            scatter(table, finer, new Scratch());
+            table = new GroupTable(keyTypes, recipe, 0, maxBytes);
+            memory.resize(0);
+            finer.takeAll(rest, Parallel.SERIAL);
+            finer.partitions().forEach(chunks -> parts.push(new Part(chunks, levels + 1)));
         }
     }
 }

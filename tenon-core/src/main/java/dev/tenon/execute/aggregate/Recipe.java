@@ -3,6 +3,7 @@ package dev.tenon.execute.aggregate;
 import dev.tenon.expression.Case;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Type;
@@ -56,6 +57,10 @@ public final class Recipe {
     /** The expressions whose values {@link Accumulators#add} takes. */
     public List<Expression> arguments() {
         return List.copyOf(arguments);
+    }
+
+    List<Type> stateTypes() {
+        return parts.stream().map(this::stateType).toList();
     }
 
     public Accumulators newAccumulators() {
@@ -136,6 +141,16 @@ public final class Recipe {
 
     private int part(Kind kind, Expression argument) {
         return indexIn(parts, new Part(kind, indexIn(arguments, argument)));
+    }
+
+    private Type stateType(Part part) {
+        return switch (part.kind()) {
+            case ROWS, NULLS -> Type.BIGINT;
+            case SUM ->
+                AggregateFunction.SUM.resultType(
+                        List.of(arguments.get(part.argument()).type()));
+            case LEAST, GREATEST -> arguments.get(part.argument()).type();
+        };
     }
 
     private Accumulator newAccumulator(Part part) {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Rows with one code are chained outside the table, so repeated keys never lengthen the search for another key.
  */
 final class HashIndex implements JoinIndex {
+    /** Four slots, or as much in a direct table, and a link. */
+    static final int MAX_BYTES_PER_ROW = 4 * Long.BYTES + Integer.BYTES;
+
     /** Up to here an array of all codes is no larger than the hash table would be, give or take a factor of two. */
     private static final int DIRECT_CODES_PER_ROW = 8;
     /** An array this short costs nothing to clear, however few the rows. */
@@ -35,8 +38,9 @@ final class HashIndex implements JoinIndex {
     HashIndex(List<BuildKey> keys, int rows, Reservation memory, Parallel parallel) {
         this.keys = keys;
         this.coder = KeyCoder.of(keys, OpenAddressingTable.codeBits(rows));
-        this.heads = newTable(coder.noMatch(), rows, memory);
-        memory.grow((long) Integer.BYTES * rows);
+        long codes = coder.noMatch();
+        memory.grow(bytesFor(codes, rows));
+        this.heads = isDense(codes, rows) ? new DirectTable((int) codes) : new OpenAddressingTable(rows, codes);
         int[] links = new int[rows];
         AtomicBoolean chained = new AtomicBoolean();
         parallel.forRanges(rows, Morsels.ROWS, (from, to) -> {
@@ -56,17 +60,18 @@ final class HashIndex implements JoinIndex {
     }
 
     @Override
-    public Finder newFinder() {
+    public HashProbe newFinder() {
         return new HashProbe(keys, coder, heads, next);
     }
 
-    private static HeadTable newTable(long codes, int rows, Reservation memory) {
-        if (codes <= Math.max(ALWAYS_DIRECT_CODES, (long) DIRECT_CODES_PER_ROW * rows) && codes < Capacity.MAX) {
-            memory.grow(DirectTable.bytesFor(codes));
-            return new DirectTable((int) codes);
-        }
-        memory.grow(OpenAddressingTable.bytesFor(rows));
-        return new OpenAddressingTable(rows, codes);
+    /** The memory that an index of so many rows takes, if their keys have at most so many codes. */
+    static long bytesFor(long codes, int rows) {
+        return (long) Integer.BYTES * rows
+                + (isDense(codes, rows) ? DirectTable.bytesFor(codes) : OpenAddressingTable.bytesFor(rows));
+    }
+
+    private static boolean isDense(long codes, int rows) {
+        return codes <= Math.max(ALWAYS_DIRECT_CODES, (long) DIRECT_CODES_PER_ROW * rows) && codes < Capacity.MAX;
     }
 
     private static boolean insert(List<BuildKey> keys, KeyCoder coder, HeadTable heads, int from, int to, int[] links) {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * loads of a round do not depend on each other and their cache misses overlap.
  */
 final class HashProbe implements JoinIndex.Finder {
+    /** With fewer cursors a round is all overhead, and each walks its chain alone. */
+    private static final int FEW_CURSORS = 8;
+
     private final List<BuildKey> keys;
     private final KeyCoder coder;
     private final HeadTable heads;
@@ -61,9 +64,13 @@ final class HashProbe implements JoinIndex.Finder {
         int enough = settled == null ? pairs.capacity() : pairs.capacity() / 8;
         do {
             takeRound(pairs);
-        } while (cursors > 0 && pairs.count + cursors <= enough);
+        } while (cursors >= FEW_CURSORS && pairs.count + cursors <= enough);
+        if (next != null && cursors < FEW_CURSORS) {
+            walkChains(pairs, next, enough);
+        }
         if (!coder.isExact()) {
-            compareKeys(pairs);
+            perCall.reset();
+            pairs.keep(equalKeys(pairs, perCall), true, perCall);
         }
         return true;
     }
@@ -78,6 +85,19 @@ final class HashProbe implements JoinIndex.Finder {
         }
         perCall.reset();
         follow(probeRows, Rows.gather(next, buildRows, cursors, perCall), cursors);
+    }
+
+    private void walkChains(Pairs pairs, int[] links, int enough) {
+        while (cursors > 0 && pairs.count < enough) {
+            int cursor = cursors - 1;
+            int row = buildRows[cursor];
+            for (; row >= 0 && pairs.count < enough; row = links[row] - 1) {
+                pairs.probeRows[pairs.count] = probeRows[cursor];
+                pairs.buildRows[pairs.count++] = row;
+            }
+            buildRows[cursor] = row;
+            cursors -= row < 0 ? 1 : 0;
+        }
     }
 
     /** Sets the cursors to those of the links that lead somewhere. */
@@ -105,16 +125,19 @@ final class HashProbe implements JoinIndex.Finder {
         cursors = kept;
     }
 
-    private void compareKeys(Pairs pairs) {
-        perCall.reset();
+    /** Flags the pairs, of the current probe batch, whose keys match. */
+    boolean[] equalKeys(Pairs pairs, Scratch scratch) {
         int count = pairs.count;
-        boolean[] equal = perCall.booleans(count, true);
+        boolean[] equal = scratch.booleans(count, true);
         for (int index = 0; index < keys.size(); index++) {
-            Vector probe = probeKeys.get(index).gather(pairs.probeRows, count, perCall);
-            Vector build = keys.get(index).values().gather(pairs.buildRows, count, perCall);
-            Equality.clearUnequal(probe, build, equal, perCall);
+            Vector probe = probeKeys.get(index).gather(pairs.probeRows, count, scratch);
+            Equality.clearUnequal(
+                    probe, keys.get(index).values().gather(pairs.buildRows, count, scratch), equal, scratch);
+            boolean[] nulls = keys.get(index).matchesNull() ? null : probe.nulls();
+            for (int i = 0; nulls != null && i < count; i++) {
+                equal[i] &= !nulls[i];
+            }
         }
-        int[] positions = perCall.ints(count);
-        pairs.keep(positions, Rows.keep(equal, true, Rows.ascending(count), count, positions));
+        return equal;
     }
 }

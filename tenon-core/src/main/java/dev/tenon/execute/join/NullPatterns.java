@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import java.util.ArrayList;
@@ -25,11 +27,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * Its table is built when a probe row first needs it; data has few patterns, and most has none but the empty one.
  */
 final class NullPatterns {
-    private final PhysicalPlan.Join join;
+    private final BuildSides factory;
     private final Batch build;
     private final Reservation memory;
     private final List<JoinKey> nullAware;
-    private final int[] probePositions;
+
     private final Map<Long, Group> buildGroups = new LinkedHashMap<>();
     private final Map<List<Long>, BuildSide> sides = new ConcurrentHashMap<>();
 
@@ -38,28 +40,35 @@ final class NullPatterns {
 
     private record Group(long pattern, int[] rows, int count) {}
 
-    NullPatterns(PhysicalPlan.Join join, Batch build, Reservation memory) {
-        this.join = join;
+    NullPatterns(BuildSides factory, Batch build, Reservation memory) {
+        this.factory = factory;
         this.build = build;
         this.memory = memory;
-        this.nullAware = join.keys().stream()
-                .filter(key -> key.nulls() == JoinKey.NullRule.UNKNOWN)
-                .toList();
+        this.nullAware = nullAwareKeys(factory.join());
         if (nullAware.size() > Long.SIZE) {
             throw TenonException.unsupported("IN over more than " + Long.SIZE + " columns");
         }
-        this.probePositions = Layouts.positions(
-                nullAware.stream().map(JoinKey::probe).toList(), join.probe().columns());
-        int[] buildPositions = Layouts.positions(
-                nullAware.stream().map(JoinKey::build).toList(), join.build().columns());
-        if (!nullAware.isEmpty()) {
+        List<Column> columns = nullAware.stream().map(JoinKey::build).toList();
+        Batch keys =
+                build.project(Layouts.positions(columns, factory.join().build().columns()));
+        if (Nulls.inAny(keys, Scratch.HEAP) != null) {
             memory.grow((long) Integer.BYTES * build.size());
-            groups(build.project(buildPositions), Rows.ascending(build.size()), build.size(), Scratch.HEAP)
+            groups(keys, Rows.ascending(build.size()), build.size(), Scratch.HEAP)
                     .forEach(group -> buildGroups.put(group.pattern(), group));
+        } else if (build.size() > 0) {
+            // All rows are one group, which needs no list of them.
+            buildGroups.put(0L, new Group(0, new int[0], build.size()));
         }
     }
 
-    /** The searches that may make a row unknown. Without a NULL on either side there are none. */
+    /** Where a probe batch has the null-aware keys. */
+    static int[] probePositions(PhysicalPlan.Join join) {
+        return Layouts.positions(
+                nullAwareKeys(join).stream().map(JoinKey::probe).toList(),
+                join.probe().columns());
+    }
+
+    /** The searches that may make a probe row unknown, given its null-aware keys. Without a NULL on either side there are none. */
     List<Search> searchesFor(Batch probe, boolean[] decided, Scratch scratch) {
         List<Search> searches = new ArrayList<>();
         if (buildGroups.isEmpty()) {
@@ -67,7 +76,7 @@ final class NullPatterns {
         }
         int[] open = scratch.ints(probe.size());
         int count = Rows.keep(decided, false, Rows.ascending(probe.size()), probe.size(), open);
-        for (Group group : groups(probe.project(probePositions), open, count, scratch)) {
+        for (Group group : groups(probe, open, count, scratch)) {
             for (long buildPattern : buildGroups.keySet()) {
                 if ((group.pattern() | buildPattern) != 0) {
                     searches.add(new Search(group.pattern(), buildPattern, group.rows(), group.count()));
@@ -80,15 +89,12 @@ final class NullPatterns {
     BuildSide sideFor(Search search) {
         long ignored = search.probePattern() | search.buildPattern();
         return sides.computeIfAbsent(List.of(search.buildPattern(), ignored), unused -> {
-            List<JoinKey> keys = join.keys().stream()
+            List<JoinKey> keys = factory.join().keys().stream()
                     .filter(key -> !nullAware.contains(key) || ((ignored >>> nullAware.indexOf(key)) & 1) == 0)
                     .toList();
-            return BuildSide.of(
-                    join,
-                    keys,
-                    rowsOf(requireNonNull(buildGroups.get(search.buildPattern()))),
-                    memory,
-                    Parallel.SERIAL);
+            Batch rows = rowsOf(requireNonNull(buildGroups.get(search.buildPattern())));
+            JoinIndex index = factory.indexByKeys(keys, rows, memory, Parallel.SERIAL);
+            return new BuildSide(factory.forOutput(rows), index, MatchFlags.NOT_KEPT, null);
         });
     }
 
@@ -99,6 +105,12 @@ final class NullPatterns {
         Batch rows = build.select(group.rows(), group.count(), Scratch.HEAP).copy();
         memory.grow(rows.retainedBytes());
         return rows;
+    }
+
+    private static List<JoinKey> nullAwareKeys(PhysicalPlan.Join join) {
+        return join.keys().stream()
+                .filter(key -> key.nulls() == JoinKey.NullRule.UNKNOWN)
+                .toList();
     }
 
     /** Splits the rows by each key in turn. */

@@ -1,6 +1,6 @@
 package dev.tenon.execute.join;
 
-import dev.tenon.vector.Batch;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 
 /** Up to a batch of pairs of row numbers: a row of the probe batch, and a row of the build side. */
@@ -30,8 +30,9 @@ final class Pairs {
         count = kept;
     }
 
-    /** The pairs as rows: the probe columns, then the build columns. */
-    Batch rows(Batch probe, Batch build, Scratch scratch) {
-        return probe.select(probeRows, count, scratch).beside(build.select(buildRows, count, scratch));
+    /** Keeps the pairs whose flag is {@code wanted}. */
+    void keep(boolean[] flags, boolean wanted, Scratch scratch) {
+        int[] positions = scratch.ints(count);
+        keep(positions, Rows.keep(flags, wanted, Rows.ascending(count), count, positions));
     }
 }

@@ -2,6 +2,9 @@ package dev.tenon.execute.pipeline;
 
 import dev.tenon.expression.Column;
 import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vectors;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,6 +27,15 @@ public final class Layouts {
 
     public static List<Type> types(List<Column> columns) {
         return columns.stream().map(Column::type).toList();
+    }
+
+    /** One row of NULLs. */
+    public static Batch nullRow(List<Column> columns) {
+        return Batch.of(
+                1,
+                columns.stream()
+                        .map(column -> Vectors.repeat(column.type(), null, 1, Scratch.HEAP))
+                        .toList());
     }
 
     public static List<Column> concatenate(List<Column> first, List<Column> second) {

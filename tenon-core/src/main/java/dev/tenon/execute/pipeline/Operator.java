@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one batch into any number of them. Each thread has its own instance. */
 public interface Operator extends AutoCloseable {
+    /** Says which morsel, by its sink's numbering, the next batches come from. */
+    default void open(int morsel) {}
+
     /** Takes a batch of at least one row. It stays valid until {@link #next} returns null. */
     void accept(Batch input);
 
@@ -14,6 +17,9 @@ public interface Operator extends AutoCloseable {
      */
     @Nullable
     Batch next();
+
+    /** Called after the thread's last morsel, unless the query has failed. */
+    default void finish() {}
 
     @Override
     default void close() {}

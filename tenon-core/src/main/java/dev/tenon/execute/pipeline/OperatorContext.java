@@ -5,15 +5,59 @@ import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.Reservation;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.spill.SpillFile;
 
 /** What the operators of one plan node share with the rest of their query. */
 public record OperatorContext(
-        int batchSize, Environment environment, MemoryAccount memory, Scheduler scheduler, OperatorProfile profile) {
-    /** An empty reservation, whose peak counts towards the node's. */
+        Settings settings,
+        Environment environment,
+        MemoryAccount memory,
+        SpillFile spillFile,
+        Scheduler scheduler,
+        OperatorProfile profile) {
+    /** Several operators of several queries have buffers at once, and together must fit in what cannot be pinned. */
+    private static final int BUFFERS_PER_LIMIT = 32;
+
+    public int batchSize() {
+        return settings.get(Setting.BATCH_SIZE);
+    }
+
+    /** An empty reservation, which counts towards the node's peak. */
     public Reservation reserve(String purpose) {
-        Reservation reservation = memory.reserve(purpose);
-        profile.track(reservation);
-        return reservation;
+        return memory.reserve(purpose, profile::memoryChanged);
+    }
+
+    /** A place for batches that spills when memory is short. */
+    public ChunkStore newStore(String purpose) {
+        return newStore(purpose, Long.MAX_VALUE);
+    }
+
+    /** As {@link #newStore(String)}, and it also spills whatever is past {@code residentLimit} bytes. */
+    public ChunkStore newStore(String purpose, long residentLimit) {
+        ChunkStore store = new ChunkStore(reserve(purpose), spillFile, residentLimit, (rows, bytes) -> {
+            profile.add(Counter.ROWS_SPILLED, rows);
+            profile.add(Counter.BYTES_SPILLED, bytes);
+        });
+        memory.register(store);
+        return store;
+    }
+
+    /** What one thread may take for a buffer without asking. */
+    public long bufferBytes() {
+        return memory.budget().limit() / BUFFERS_PER_LIMIT / scheduler.threads();
+    }
+
+    /** What each thread can expect to pin at the moment, for a piece of work that it does alone. */
+    public long threadShare() {
+        return Math.max(bufferBytes(), memory.budget().pinnableBytes() / scheduler.threads());
+    }
+
+    /** Sets aside room for a structure that the caller can do without. One no larger than a buffer always gets it. */
+    public boolean tryPin(Reservation reservation, long bytes) {
+        return bytes <= bufferBytes() || reservation.tryPin(bytes);
     }
 
     /** A stage whose time counts towards the node's. */

@@ -2,6 +2,7 @@ package dev.tenon.execute.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * takes the next free morsel when it has finished one.
  */
 public final class Pipeline extends Stage {
-    private final Source source;
+    private final Supplier<Source> sources;
     private final OperatorProfile sourceProfile;
     private final List<Link> links = new ArrayList<>();
     private final AtomicInteger nextMorsel = new AtomicInteger();
@@ -24,18 +25,20 @@ public final class Pipeline extends Stage {
     private volatile int morselCount = -1;
     private int firstMorselNumber;
 
-    record Link(Supplier<? extends Operator> operators, OperatorProfile profile) {}
+    record Link(Supplier<? extends Operator> operators, OperatorProfile profile, boolean countsInput) {}
 
     /** {@code morselNumbers} is shared by all pipelines that end in the sink. */
     record End(Sink sink, OperatorProfile profile, AtomicInteger morselNumbers) {}
 
-    public Pipeline(Source source, OperatorProfile profile) {
-        this.source = source;
+    /** The source is asked for when the pipeline starts. */
+    public Pipeline(Supplier<Source> sources, OperatorProfile profile) {
+        this.sources = sources;
         this.sourceProfile = profile;
     }
 
-    public void append(Supplier<? extends Operator> operators, OperatorProfile profile) {
-        links.add(new Link(operators, profile));
+    /** With {@code countsInput}, the rows that go into the operator count as {@link Counter#ROWS_READ}. */
+    public void append(Supplier<? extends Operator> operators, OperatorProfile profile, boolean countsInput) {
+        links.add(new Link(operators, profile, countsInput));
     }
 
     /** Ends the pipelines in one sink. If it keeps order, they run one after another. */
@@ -58,9 +61,18 @@ public final class Pipeline extends Stage {
     @Override
     void start(Scheduler scheduler) {
         End target = requireNonNull(end);
+        long start = System.nanoTime();
+        Source source = sources.get();
         morselCount = source.morselCount();
+        sourceProfile.add(Counter.TIME, System.nanoTime() - start);
+        sourceProfile.add(Counter.OUTPUT_ROWS, 0);
+        if (morselCount == 0) {
+            links.forEach(link -> link.profile().add(Counter.OUTPUT_ROWS, 0));
+            finish(scheduler);
+            return;
+        }
         firstMorselNumber = target.morselNumbers().getAndAdd(morselCount);
-        int tasks = Math.max(1, Math.min(scheduler.threads(), morselCount));
+        int tasks = Math.min(scheduler.threads(), morselCount);
         unfinishedTasks.set(tasks);
         for (int task = 0; task < tasks; task++) {
             scheduler.submit(() -> new PipelineTask(this, scheduler, source, sourceProfile, links, target).run());

@@ -17,6 +17,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
 
     private final Pipeline pipeline;
     private final Scheduler scheduler;
+    private final List<Pipeline.Link> links;
     private final Source.Reader reader;
     private final List<Operator> operators = new ArrayList<>();
     private final Sink.Writer writer;
@@ -38,6 +39,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
             Pipeline.End end) {
         this.pipeline = pipeline;
         this.scheduler = scheduler;
+        this.links = links;
         profiles.add(sourceProfile);
         for (Pipeline.Link link : links) {
             operators.add(link.operators().get());
@@ -62,6 +64,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
                 return;
             }
         }
+        operators.forEach(Operator::finish);
         writer.finish();
         charge(sinkLevel);
         close();
@@ -78,6 +81,9 @@ final class PipelineTask implements Runnable, AutoCloseable {
             if (index < sinkLevel) {
                 profiles.get(index).add(Counter.OUTPUT_ROWS, outputRows[index]);
             }
+            if (index < links.size() && links.get(index).countsInput()) {
+                links.get(index).profile().add(Counter.ROWS_READ, outputRows[index]);
+            }
         }
     }
 
@@ -87,6 +93,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
             return false;
         }
         morsel = pipeline.numberOf(taken);
+        operators.forEach(operator -> operator.open(morsel));
         reader.open(taken);
         return true;
     }

@@ -1,11 +1,10 @@
 package dev.tenon.execute.pipeline;
 
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a morsel that is a range of numbered rows, one batch at a time. */
+/** Reads a morsel that is a range of numbered rows, or several such, one batch at a time. */
 public abstract class RangeReader implements Source.Reader {
     private final Scratch scratch = new Scratch();
     private final int batchSize;
@@ -27,17 +26,21 @@ public abstract class RangeReader implements Source.Reader {
         setRange(morsel * Morsels.ROWS, (int) Math.min(rows, (morsel + 1L) * Morsels.ROWS));
     }
 
-    protected abstract Batch read(int[] rows, int count, Scratch lender);
+    /** Called when a range has been read. A morsel that goes on may set another, and returns true. */
+    protected boolean nextRange() {
+        return false;
+    }
+
+    protected abstract Batch read(int first, int count, Scratch lender);
 
     @Override
     public final @Nullable Batch next() {
         int count = Math.min(batchSize, end - next);
         if (count <= 0) {
-            return null;
+            return nextRange() ? Batch.EMPTY : null;
         }
         scratch.reset();
-        int[] rows = Rows.range(next, count, scratch);
         next += count;
-        return read(rows, count, scratch);
+        return read(next - count, count, scratch);
     }
 }

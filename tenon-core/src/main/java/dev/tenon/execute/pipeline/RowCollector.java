@@ -1,39 +1,36 @@
 package dev.tenon.execute.pipeline;
 
-import dev.tenon.memory.Reservation;
-import dev.tenon.type.Type;
+import dev.tenon.expression.Column;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Capacity;
-import dev.tenon.vector.Vector;
-import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Keeps rows in memory, in the order of their morsels. It may be told that only the first so many matter: then it drops
- * the morsels past them, and stops the threads that are in those.
+ * Keeps rows, in the order of their morsels. It may be told that only the first so many matter: then it drops the morsels
+ * past them, and stops the threads that are in those.
  */
 public final class RowCollector implements Sink, Sink.Writer {
-    private final Reservation memory;
+    private final ChunkStore store;
     private final long wantedRows;
     private final NavigableMap<Integer, Morsel> morsels = new TreeMap<>();
     private long rows;
     private volatile int firstUnwantedMorsel = Integer.MAX_VALUE;
 
     private static final class Morsel {
-        final List<Batch> batches = new ArrayList<>();
+        final List<Chunk> chunks = new ArrayList<>();
         long rows;
-        long bytes;
     }
 
-    public RowCollector(Reservation memory) {
-        this(memory, Long.MAX_VALUE);
+    public RowCollector(ChunkStore store) {
+        this(store, Long.MAX_VALUE);
     }
 
-    public RowCollector(Reservation memory, long wantedRows) {
-        this.memory = memory;
+    public RowCollector(ChunkStore store, long wantedRows) {
+        this.store = store;
         this.wantedRows = wantedRows;
     }
 
@@ -54,51 +51,33 @@ public final class RowCollector implements Sink, Sink.Writer {
 
     @Override
     public void accept(int morsel, Batch batch) {
-        add(morsel, batch.copy());
+        keep(morsel, batch.copy());
     }
 
-    /** Hands over all rows. They stay reserved until {@link #release}. */
-    public synchronized List<Batch> takeBatches() {
-        List<Batch> batches = morsels.values().stream()
-                .flatMap(morsel -> morsel.batches.stream())
+    /** As {@link #accept}, for a batch that borrows nothing. */
+    public void keep(int morsel, Batch batch) {
+        list(morsel, store.add(batch));
+    }
+
+    /** Hands over all rows. The caller frees the chunks. */
+    public synchronized List<Chunk> takeChunks() {
+        List<Chunk> chunks = morsels.values().stream()
+                .flatMap(morsel -> morsel.chunks.stream())
                 .toList();
         morsels.clear();
-        return batches;
+        return chunks;
     }
 
-    /** Hands over all rows as one batch of whole vectors. They stay reserved until {@link #release}. */
-    public Batch takeAsOne(List<Type> types, Parallel parallel) {
-        return concatenate(takeBatches(), types, memory, parallel);
+    /** As {@link #takeChunks}, for reading by position. */
+    public NumberedRows takeRows(List<Column> layout) {
+        return new ChunkedRows(takeChunks(), Layouts.types(layout));
     }
 
-    public void release() {
-        memory.close();
-    }
-
-    /** Joins batches into one, whose memory takes the place of theirs in the reservation. */
-    public static Batch concatenate(List<Batch> batches, List<Type> types, Reservation memory, Parallel parallel) {
-        int size = Capacity.checked(batches.stream().mapToLong(Batch::size).sum());
-        long before = batches.stream().mapToLong(Batch::retainedBytes).sum();
-        memory.grow(before);
-        Vector[] columns = new Vector[types.size()];
-        (size < Morsels.ROWS ? Parallel.SERIAL : parallel).forEach(columns.length, column -> {
-            List<Vector> parts =
-                    batches.stream().map(batch -> batch.column(column)).toList();
-            columns[column] = Vectors.concatenate(types.get(column), parts);
-        });
-        Batch whole = Batch.of(size, List.of(columns));
-        memory.grow(whole.retainedBytes() - 2 * before);
-        return whole;
-    }
-
-    private synchronized void add(int number, Batch batch) {
-        long bytes = batch.retainedBytes();
-        memory.grow(bytes);
+    private synchronized void list(int number, Chunk chunk) {
         Morsel morsel = morsels.computeIfAbsent(number, unused -> new Morsel());
-        morsel.batches.add(batch);
-        morsel.rows += batch.size();
-        morsel.bytes += bytes;
-        rows += batch.size();
+        morsel.chunks.add(chunk);
+        morsel.rows += chunk.rows();
+        rows += chunk.rows();
         if (rows >= wantedRows) {
             dropSurplus();
         }
@@ -108,7 +87,7 @@ public final class RowCollector implements Sink, Sink.Writer {
         while (rows - morsels.lastEntry().getValue().rows >= wantedRows) {
             Morsel surplus = morsels.pollLastEntry().getValue();
             rows -= surplus.rows;
-            memory.shrink(surplus.bytes);
+            surplus.chunks.forEach(Chunk::free);
         }
         firstUnwantedMorsel = morsels.lastKey();
     }

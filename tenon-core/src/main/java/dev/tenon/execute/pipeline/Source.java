@@ -5,6 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a pipeline's rows come from, in morsels that threads take in turn. Asked only once the pipeline may start. */
 public interface Source {
+    /** No rows. */
+    Source NONE = new HeldRows(1);
+
+    /** Called once, before any reader is made. */
     int morselCount();
 
     Reader newReader();

@@ -1,5 +1,8 @@
 package dev.tenon.execute.scan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
@@ -8,9 +11,9 @@ import dev.tenon.vector.BitmapKeyFilter;
 import dev.tenon.vector.BloomKeyFilter;
 import dev.tenon.vector.KeyFilter;
 import dev.tenon.vector.LongRange;
-import dev.tenon.vector.LongVector;
 import dev.tenon.vector.RangeKeyFilter;
 import dev.tenon.vector.Vector;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,23 +45,32 @@ public final class BuildKeys {
         scannedRows += rows;
     }
 
-    /** Takes the canonical keys and, if they are longs, their range. */
-    public void publish(Vector keys, @Nullable LongRange keyRange, Reservation memory) {
+    /** Takes the canonical keys, their number and, if they are longs, their range. */
+    public void publish(
+            Stream<Vector> keys,
+            long count,
+            @Nullable LongRange keyRange,
+            Reservation memory,
+            OperatorContext context) {
         range = keyRange;
-        none = keyRange == null ? keys.size() == 0 : keyRange.isEmpty();
+        none = keyRange == null ? count == 0 : keyRange.isEmpty();
         if (none || scannedRows == 0) {
             return;
         }
-        if (keys.size() > Math.max(FEW_KEYS, scannedRows * MAX_KEYS_PER_SCANNED_ROW)) {
+        boolean dense =
+                keyRange != null && keyRange.span() <= Math.max(CACHED_BITMAP_BITS, BITMAP_BITS_PER_KEY * count);
+        long bytes = dense ? BitmapKeyFilter.bytesFor(requireNonNull(keyRange)) : BloomKeyFilter.bytesFor(count);
+        if (count > Math.max(FEW_KEYS, scannedRows * MAX_KEYS_PER_SCANNED_ROW) || !context.tryPin(memory, bytes)) {
             filter = keyRange == null ? null : new RangeKeyFilter(keyRange);
-        } else if (keyRange != null
-                && keyRange.span() <= Math.max(CACHED_BITMAP_BITS, (long) BITMAP_BITS_PER_KEY * keys.size())) {
-            memory.grow(BitmapKeyFilter.bytesFor(keyRange));
-            filter = new BitmapKeyFilter((LongVector) keys, keyRange);
-        } else {
-            memory.grow(BloomKeyFilter.bytesFor(keys.size()));
-            filter = new BloomKeyFilter(keys);
+            return;
         }
+        memory.grow(bytes);
+        filter = dense ? new BitmapKeyFilter(requireNonNull(keyRange)) : new BloomKeyFilter(count);
+        keys.forEach(filter::add);
+    }
+
+    public void release() {
+        filter = null;
     }
 
     @Nullable

@@ -1,12 +1,8 @@
 package dev.tenon.execute.sort;
 
-import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Scheduler;
-import dev.tenon.expression.Column;
-import dev.tenon.plan.SortKey;
-import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import java.util.ArrayDeque;
@@ -56,19 +52,16 @@ final class RadixSort {
         this.movedWords = new long[size];
     }
 
-    /** The numbers of the batch's rows in order. */
-    static int[] order(Batch batch, List<Column> layout, List<SortKey> keys, Scheduler scheduler) {
-        List<SortColumn> columns = keys.stream()
-                .map(key -> new SortColumn(key, batch.column(Layouts.position(key.column(), layout)), Scratch.HEAP))
-                .toList();
-        RadixSort sort = new RadixSort(columns, batch.size(), scheduler);
-        if (batch.size() > 1 && !columns.isEmpty()) {
-            sort.run();
+    /** The numbers of the rows in order. */
+    static int[] order(List<SortColumn> columns, int size, Scheduler scheduler, Parallel parallel) {
+        RadixSort sort = new RadixSort(columns, size, scheduler);
+        if (size > 1 && !columns.isEmpty()) {
+            sort.run(parallel);
         }
         return sort.rows;
     }
 
-    private void run() {
+    private void run(Parallel parallel) {
         int large = Math.max(Morsels.ROWS, rows.length / SHARES);
         Deque<Range> pending = new ArrayDeque<>(
                 List.of(new Range(0, rows.length, 0, columns.get(0).firstDepth(), false)));
@@ -76,12 +69,13 @@ final class RadixSort {
         while (!pending.isEmpty()) {
             Range range = pending.pop();
             if (range.length() > large) {
-                split(range, Morsels.ROWS, scheduler, pending);
+                scheduler.check();
+                split(range, Morsels.ROWS, parallel, pending);
             } else {
                 small.add(range);
             }
         }
-        scheduler.forEach(small.size(), index -> finish(small.get(index)));
+        parallel.forEach(small.size(), index -> finish(small.get(index)));
     }
 
     private void finish(Range whole) {

@@ -12,6 +12,7 @@ import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One sort key as a sequence of words for each row. Comparing words as unsigned numbers, one after another, gives the
@@ -27,12 +28,14 @@ final class SortColumn {
     private static final int BYTES_PER_WORD = Long.BYTES - 1;
 
     private final Vector values;
+    private final boolean @Nullable [] nulls;
     private final boolean nullsFirst;
     private final long inversion;
 
     SortColumn(SortKey key, Vector column, Scratch scratch) {
         Vector canonical = Keys.canonical(key.column().type(), column, scratch);
         this.values = canonical instanceof DictionaryVector ? BytesVector.of(canonical, scratch) : canonical;
+        this.nulls = values.nulls();
         this.nullsFirst = key.nullsFirst();
         this.inversion = key.descending() ? -1 : 0;
     }
@@ -91,6 +94,19 @@ final class SortColumn {
         }
         Nulls.replace(words, values.nulls(), count, nullsFirst ? 0 : -1);
         return words;
+    }
+
+    /** Compares a row with one of another column of a like key. */
+    int compare(int row, SortColumn other, int otherRow) {
+        boolean isNull = nulls != null && nulls[row];
+        boolean otherIsNull = other.nulls != null && other.nulls[otherRow];
+        if (isNull || otherIsNull) {
+            return nullsFirst ? Boolean.compare(otherIsNull, isNull) : Boolean.compare(isNull, otherIsNull);
+        }
+        int order = values instanceof LongVector left && other.values instanceof LongVector right
+                ? Long.compare(left.values()[row], right.values()[otherRow])
+                : Keys.compare(values, row, other.values, otherRow);
+        return inversion == 0 ? order : -order;
     }
 
     private long[] numbers(int depth) {

@@ -3,10 +3,10 @@ package dev.tenon.execute.sort;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
-import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import java.util.ArrayList;
@@ -20,12 +20,13 @@ final class TopRows implements Sink.Writer {
     /** Gathering at least this many rows between sorts keeps their fixed cost small. */
     private static final int MIN_SURPLUS = 1024;
 
-    private final PhysicalPlan.Sort sort;
+    private final List<Type> types;
+    private final SortKeys keys;
     private final int wanted;
     private final Sink.Writer survivors;
     private final OperatorContext context;
     private final Reservation memory;
-    private final int firstKey;
+
     private final Scratch scratch = new Scratch();
     private final List<Batch> candidates = new ArrayList<>();
     private long rows;
@@ -33,12 +34,12 @@ final class TopRows implements Sink.Writer {
     private long boundary = -1;
 
     TopRows(PhysicalPlan.Sort sort, int wanted, Sink.Writer survivors, OperatorContext context) {
-        this.sort = sort;
+        this.types = Layouts.types(sort.columns());
+        this.keys = SortKeys.of(sort.keys(), sort.columns());
         this.wanted = wanted;
         this.survivors = survivors;
         this.context = context;
         this.memory = context.reserve("a sort");
-        this.firstKey = Layouts.position(sort.keys().get(0).column(), sort.columns());
     }
 
     @Override
@@ -57,6 +58,9 @@ final class TopRows implements Sink.Writer {
         }
         if (rows >= 2L * wanted + MIN_SURPLUS) {
             prune();
+        } else if (memory.bytes() > context.bufferBytes()) {
+            // The rows that the limit asks for are too many to hold; the sort that follows can spill them.
+            finish();
         }
     }
 
@@ -64,6 +68,8 @@ final class TopRows implements Sink.Writer {
     public void finish() {
         memory.close();
         candidates.forEach(batch -> survivors.accept(0, batch));
+        candidates.clear();
+        rows = 0;
     }
 
     private void keep(Batch batch) {
@@ -73,17 +79,19 @@ final class TopRows implements Sink.Writer {
     }
 
     private void prune() {
-        Batch all = RowCollector.concatenate(candidates, Layouts.types(sort.columns()), memory, Parallel.SERIAL);
-        SortedRows sorted = SortedRows.of(all, sort.columns(), sort.keys(), memory, context.scheduler());
-        Batch best = all.select(sorted.order(), wanted, scratch).copy();
+        memory.grow(memory.bytes());
+        Batch all = Batch.concatenate(types, candidates);
+        Batch best = all.select(
+                        keys.in(all, Scratch.HEAP).order(memory, context.scheduler(), Parallel.SERIAL), wanted, scratch)
+                .copy();
         candidates.clear();
         rows = 0;
-        memory.resize(0);
+        memory.close();
         keep(best);
         boundary = leadingWords(best.slice(wanted - 1, 1, scratch))[0];
     }
 
     private long[] leadingWords(Batch batch) {
-        return new SortColumn(sort.keys().get(0), batch.column(firstKey), scratch).leadingWords(scratch);
+        return new SortColumn(keys.keys().get(0), batch.column(keys.positions()[0]), scratch).leadingWords(scratch);
     }
 }

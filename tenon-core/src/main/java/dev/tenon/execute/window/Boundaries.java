@@ -2,9 +2,10 @@ package dev.tenon.execute.window;
 
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
+import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Parallel;
-import dev.tenon.execute.sort.SortedRows;
 import dev.tenon.expression.Column;
+import dev.tenon.memory.Reservation;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Equality;
@@ -12,56 +13,55 @@ import dev.tenon.vector.Keys;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
-import java.util.function.Consumer;
+import java.util.BitSet;
 
 /** Flags, for each position of a window's sorted rows, whether a partition starts there, and whether a run of peers does. */
-record Boundaries(boolean[] partitions, boolean[] peers) {
+record Boundaries(BitSet partitions, BitSet peers) {
+    /** A multiple of 64, as a morsel's length is, so that no two threads write to one word. */
     private static final int ROWS_PER_STEP = 2048;
 
-    static Boundaries of(PhysicalPlan.Window window, SortedRows sorted, Parallel parallel) {
-        Boundaries boundaries = new Boundaries(new boolean[sorted.size()], new boolean[sorted.size()]);
-        if (sorted.size() > 0) {
-            boundaries.partitions[0] = true;
-            boundaries.peers[0] = true;
-            parallel.forRanges(sorted.size() - 1, Morsels.ROWS, (from, to) -> {
-                Scratch scratch = new Scratch();
-                for (int first = from; first < to; first += ROWS_PER_STEP) {
-                    boundaries.compareWithNext(window, sorted, first, Math.min(ROWS_PER_STEP, to - first), scratch);
-                }
-            });
-        }
-        return boundaries;
+    static Boundaries of(PhysicalPlan.Window window, NumberedRows sorted, Reservation memory, Parallel parallel) {
+        int words = sorted.size() / Long.SIZE + 1;
+        memory.grow(2L * Long.BYTES * words);
+        long[] partitions = new long[words];
+        long[] peers = new long[words];
+        parallel.forRanges(sorted.size(), Morsels.ROWS, (from, to) -> {
+            NumberedRows.Cursor cursor = sorted.newCursor();
+            Scratch scratch = new Scratch();
+            for (int first = from; first < to; first += ROWS_PER_STEP) {
+                scratch.reset();
+                int before = Math.max(0, first - 1);
+                Batch rows = cursor.read(before, Math.min(to, first + ROWS_PER_STEP) - before, scratch);
+                boolean[] equal = scratch.booleans(rows.size(), true);
+                window.partition().forEach(key -> compareWithNext(window, key, rows, equal, scratch));
+                flagUnequal(equal, rows.size() - 1, partitions, before + 1);
+                window.order().forEach(key -> compareWithNext(window, key.column(), rows, equal, scratch));
+                flagUnequal(equal, rows.size() - 1, peers, before + 1);
+            }
+        });
+        return new Boundaries(withEnds(partitions, sorted.size()), withEnds(peers, sorted.size()));
     }
 
-    /** The first flagged position at or after {@code from}, or {@code limit} if there is none before it. */
-    static int next(boolean[] flags, int from, int limit) {
-        int position = from;
-        while (position < limit && !flags[position]) {
-            position++;
-        }
-        return position;
+    private static void compareWithNext(
+            PhysicalPlan.Window window, Column key, Batch rows, boolean[] equal, Scratch scratch) {
+        Vector values = Keys.canonical(
+                key.type(), rows.column(Layouts.position(key, window.input().columns())), scratch);
+        int pairs = rows.size() - 1;
+        Vector next = values.gather(Rows.range(1, pairs, scratch), pairs, scratch);
+        Equality.clearUnequal(next, values, equal, scratch);
     }
 
-    private void compareWithNext(PhysicalPlan.Window window, SortedRows sorted, int first, int count, Scratch scratch) {
-        scratch.reset();
-        Batch rows = sorted.at(Rows.range(first, count, scratch), count, scratch);
-        Batch nextRows = sorted.at(Rows.range(first + 1, count, scratch), count, scratch);
-        boolean[] equal = scratch.booleans(count, true);
-        Consumer<Column> compare = key -> {
-            int position = Layouts.position(key, window.input().columns());
-            Vector values = Keys.canonical(key.type(), rows.column(position), scratch);
-            Equality.clearUnequal(
-                    values, Keys.canonical(key.type(), nextRows.column(position), scratch), equal, scratch);
-        };
-        window.partition().forEach(compare);
-        flagUnequal(equal, count, partitions, first + 1);
-        window.order().forEach(key -> compare.accept(key.column()));
-        flagUnequal(equal, count, peers, first + 1);
-    }
-
-    private static void flagUnequal(boolean[] equal, int count, boolean[] flags, int first) {
+    private static void flagUnequal(boolean[] equal, int count, long[] words, int first) {
         for (int i = 0; i < count; i++) {
-            flags[first + i] = !equal[i];
+            words[(first + i) / Long.SIZE] |= (equal[i] ? 0L : 1L) << (first + i);
         }
+    }
+
+    /** The position past the last row is flagged too, so a search for the next start always finds one. */
+    private static BitSet withEnds(long[] words, int size) {
+        BitSet flags = BitSet.valueOf(words);
+        flags.set(0);
+        flags.set(size);
+        return flags;
     }
 }

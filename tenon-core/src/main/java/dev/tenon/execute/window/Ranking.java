@@ -19,7 +19,7 @@ final class Ranking implements WindowFunction {
     private final RankingFunction function;
     private final Projector arguments;
     private final Boundaries boundaries;
-    private int end;
+
     private int partitionStart;
     private int partitionSize;
     /** These two are counted from the start of the partition. */
@@ -32,11 +32,6 @@ final class Ranking implements WindowFunction {
         this.function = call.function();
         this.arguments = new Projector(call.arguments(), layout, environment);
         this.boundaries = boundaries;
-    }
-
-    @Override
-    public void open(int from, int to) {
-        end = to;
     }
 
     @Override
@@ -64,20 +59,15 @@ final class Ranking implements WindowFunction {
         return new LongVector(count, ranks, buckets == null ? null : buckets.nulls());
     }
 
-    @Override
-    public long retainedBytes() {
-        return 0;
-    }
-
     private void moveTo(int position) {
-        if (boundaries.partitions()[position]) {
+        if (boundaries.partitions().get(position)) {
             partitionStart = position;
-            partitionSize = Boundaries.next(boundaries.partitions(), position + 1, end) - position;
+            partitionSize = boundaries.partitions().nextSetBit(position + 1) - position;
             denseRank = 0;
         }
-        if (boundaries.peers()[position]) {
+        if (boundaries.peers().get(position)) {
             peersStart = position - partitionStart;
-            peersEnd = Boundaries.next(boundaries.peers(), position + 1, end) - partitionStart;
+            peersEnd = boundaries.peers().nextSetBit(position + 1) - partitionStart;
             denseRank++;
         }
     }

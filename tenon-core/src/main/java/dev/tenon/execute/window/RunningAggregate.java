@@ -2,101 +2,106 @@ package dev.tenon.execute.window;
 
 import dev.tenon.execute.aggregate.Accumulators;
 import dev.tenon.execute.aggregate.Recipe;
+import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Scheduler;
-import dev.tenon.execute.sort.SortedRows;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Projector;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import java.util.BitSet;
 import java.util.List;
 
 /**
  * An aggregate over frames that start with the partition. Rows whose frames end at the same place form a group, and are
  * aggregated as GROUP BY would; then each group takes in the one before it in its partition.
+ *
+ * <p>It reads ahead to the end of a batch's last group, and carries only that group's state to the next batch. So a
+ * partition need not fit in memory.
  */
 final class RunningAggregate implements WindowFunction {
     private static final int ROWS_PER_STEP = 2048;
 
     private final Recipe recipe;
     private final Projector arguments;
-    private final SortedRows sorted;
+    private final NumberedRows.Cursor cursor;
     private final Boundaries boundaries;
     private final WindowCall.Frame frame;
     private final Scheduler scheduler;
     private final Scratch scratch = new Scratch();
-    private Accumulators accumulators;
-    private int lastGroup;
+    /** The state of the group that ends before position {@link #aggregated}. */
+    private Batch carried = Batch.EMPTY;
+
+    private int aggregated;
 
     RunningAggregate(
             WindowCall.Aggregating call,
             List<Column> layout,
-            SortedRows sorted,
+            NumberedRows sorted,
             Boundaries boundaries,
             OperatorContext context) {
         this.recipe = new Recipe(List.of(call.aggregate()));
         this.arguments = new Projector(recipe.arguments(), layout, context.environment());
-        this.sorted = sorted;
+        this.cursor = sorted.newCursor();
         this.boundaries = boundaries;
         this.frame = call.frame();
         this.scheduler = context.scheduler();
-        this.accumulators = recipe.newAccumulators();
-    }
-
-    @Override
-    public void open(int from, int to) {
-        accumulators = recipe.newAccumulators();
-        lastGroup = -1;
-        for (int first = from; first < to; first += ROWS_PER_STEP) {
-            scheduler.check();
-            scratch.reset();
-            int count = Math.min(ROWS_PER_STEP, to - first);
-            int[] groups = nextGroups(first, count, scratch);
-            accumulators.grow(lastGroup + 1);
-            accumulators.add(
-                    groups, arguments.project(sorted.at(Rows.range(first, count, scratch), count, scratch), scratch));
-        }
-        int group = -1;
-        for (int position = from; position < to; position++) {
-            if (startsGroup(position)) {
-                group++;
-                if (!boundaries.partitions()[position]) {
-                    accumulators.combine(group - 1, group);
-                }
-            }
-        }
-        lastGroup = -1;
     }
 
     @Override
     public Vector next(Batch rows, int first, Scratch lender) {
-        int[] groups = nextGroups(first, rows.size(), lender);
-        return recipe.finish(accumulators.states(groups, rows.size(), lender), lender)
-                .column(0);
-    }
-
-    @Override
-    public long retainedBytes() {
-        return accumulators.retainedBytes();
-    }
-
-    private int[] nextGroups(int first, int count, Scratch lender) {
+        int count = rows.size();
+        Accumulators accumulators = recipe.newAccumulators();
+        int group = -1;
+        if (boundaries.partitions().get(first)) {
+            aggregated = first;
+        } else {
+            accumulators.grow(++group + 1);
+            accumulators.merge(new int[1], carried, 0);
+        }
         int[] groups = lender.ints(count);
         for (int i = 0; i < count; i++) {
-            lastGroup += startsGroup(first + i) ? 1 : 0;
-            groups[i] = lastGroup;
+            group += startsGroup(first + i) ? 1 : 0;
+            groups[i] = group;
         }
-        return groups;
+        aggregateThrough(groups, first, count, accumulators);
+        for (int i = 0; i < count; i++) {
+            if (startsGroup(first + i) && !boundaries.partitions().get(first + i)) {
+                accumulators.combine(groups[i] - 1, groups[i]);
+            }
+        }
+        carried = accumulators.states(new int[] {group}, 1, Scratch.HEAP);
+        return recipe.finish(accumulators.states(groups, count, lender), lender).column(0);
+    }
+
+    /** Adds the rows not yet added, through the end of the last group; those past the batch all belong to that one. */
+    private void aggregateThrough(int[] groups, int first, int count, Accumulators accumulators) {
+        int end = aggregated >= first + count ? aggregated : nextStart(first + count);
+        while (aggregated < end) {
+            scheduler.check();
+            scratch.reset();
+            int step = Math.min(ROWS_PER_STEP, end - aggregated);
+            int[] stepGroups = scratch.ints(step);
+            for (int i = 0; i < step; i++) {
+                stepGroups[i] = groups[Math.min(aggregated - first + i, count - 1)];
+            }
+            accumulators.grow(stepGroups[step - 1] + 1);
+            accumulators.add(stepGroups, arguments.project(cursor.read(aggregated, step, scratch), scratch));
+            aggregated += step;
+        }
     }
 
     private boolean startsGroup(int position) {
-        return switch (frame) {
-            case THROUGH_ROW -> true;
-            case THROUGH_PEERS -> boundaries.peers()[position];
-            case WHOLE_PARTITION -> boundaries.partitions()[position];
-        };
+        return frame == WindowCall.Frame.THROUGH_ROW || starts().get(position);
+    }
+
+    private int nextStart(int position) {
+        return frame == WindowCall.Frame.THROUGH_ROW ? position : starts().nextSetBit(position);
+    }
+
+    private BitSet starts() {
+        return frame == WindowCall.Frame.WHOLE_PARTITION ? boundaries.partitions() : boundaries.peers();
     }
 }

@@ -4,14 +4,8 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
-/** One thread's evaluation of one call, over morsels of whole partitions. */
+/** One thread's evaluation of one call. It is given the rows of whole partitions, in order. */
 interface WindowFunction {
-    /** Begins on the sorted positions from {@code from} up to, and not including, {@code to}. */
-    void open(int from, int to);
-
-    /** The results for the next rows, the first of which is at position {@code first}. */
+    /** The results for the next rows, the first of which is at position {@code first} of the sorted rows. */
     Vector next(Batch rows, int first, Scratch scratch);
-
-    /** The memory held for the open morsel. */
-    long retainedBytes();
 }

@@ -1,20 +1,22 @@
 package dev.tenon.execute.window;
 
-import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
+import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.RangeReader;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
-import dev.tenon.execute.sort.SortedRows;
+import dev.tenon.execute.sort.ExternalSort;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,22 +25,22 @@ import java.util.stream.Stream;
  * partitions that start within a range of positions, so threads share no state.
  */
 public final class WindowSource implements Source {
-    private static final Boundaries NO_BOUNDARIES = new Boundaries(new boolean[0], new boolean[0]);
-
     private final PhysicalPlan.Window window;
     private final List<Column> layout;
     private final OperatorContext context;
     private final Reservation memory;
+    private final ChunkStore store;
     private final RowCollector collector;
-    private SortedRows sorted = SortedRows.NONE;
-    private Boundaries boundaries = NO_BOUNDARIES;
+    private NumberedRows sorted = NumberedRows.NONE;
+    private Boundaries boundaries = new Boundaries(new BitSet(), new BitSet());
 
     public WindowSource(PhysicalPlan.Window window, OperatorContext context) {
         this.window = window;
         this.layout = window.input().columns();
         this.context = context;
         this.memory = context.reserve("a window");
-        this.collector = new RowCollector(memory);
+        this.store = context.newStore("a window");
+        this.collector = new RowCollector(store);
     }
 
     public Sink sink() {
@@ -48,10 +50,8 @@ public final class WindowSource implements Source {
     public void sort() {
         Stream<SortKey> partition = window.partition().stream().map(column -> new SortKey(column, false, false));
         List<SortKey> keys = Stream.concat(partition, window.order().stream()).toList();
-        Batch rows = collector.takeAsOne(Layouts.types(layout), context.scheduler());
-        sorted = SortedRows.of(rows, layout, keys, memory, context.scheduler());
-        memory.grow(2L * rows.size());
-        boundaries = Boundaries.of(window, sorted, context.scheduler());
+        sorted = new ExternalSort(layout, keys, store, Long.MAX_VALUE, context).sort(collector.takeChunks());
+        boundaries = Boundaries.of(window, sorted, memory, context.scheduler());
     }
 
     @Override
@@ -61,12 +61,32 @@ public final class WindowSource implements Source {
 
     @Override
     public Reader newReader() {
-        return new PartitionReader();
+        NumberedRows.Cursor cursor = sorted.newCursor();
+        List<WindowFunction> functions =
+                window.calls().stream().map(this::functionOf).toList();
+        return new RangeReader(context.batchSize()) {
+            @Override
+            public void open(int morsel) {
+                BitSet starts = boundaries.partitions();
+                int limit = (int) Math.min(sorted.size(), (morsel + 1L) * Morsels.ROWS);
+                setRange(starts.nextSetBit(morsel * Morsels.ROWS), starts.nextSetBit(limit));
+            }
+
+            @Override
+            protected Batch read(int first, int count, Scratch lender) {
+                Batch rows = cursor.read(first, count, lender);
+                return rows.beside(Batch.of(
+                        count,
+                        functions.stream()
+                                .map(function -> function.next(rows, first, lender))
+                                .toList()));
+            }
+        };
     }
 
     public void release() {
-        sorted = SortedRows.NONE;
-        boundaries = NO_BOUNDARIES;
+        sorted.release();
+        sorted = NumberedRows.NONE;
         memory.close();
     }
 
@@ -74,41 +94,5 @@ public final class WindowSource implements Source {
         return call instanceof WindowCall.Ranking ranking
                 ? new Ranking(ranking, layout, boundaries, context.environment())
                 : new RunningAggregate((WindowCall.Aggregating) call, layout, sorted, boundaries, context);
-    }
-
-    private final class PartitionReader extends RangeReader {
-        private final List<WindowFunction> functions =
-                window.calls().stream().map(WindowSource.this::functionOf).toList();
-        private final Reservation states = context.reserve("a window");
-
-        PartitionReader() {
-            super(context.batchSize());
-        }
-
-        @Override
-        public void open(int morsel) {
-            int limit = (int) Math.min(sorted.size(), (morsel + 1L) * Morsels.ROWS);
-            int from = Boundaries.next(boundaries.partitions(), morsel * Morsels.ROWS, limit);
-            int to = from == limit ? from : Boundaries.next(boundaries.partitions(), limit, sorted.size());
-            functions.forEach(function -> function.open(from, to));
-            states.resize(
-                    functions.stream().mapToLong(WindowFunction::retainedBytes).sum());
-            setRange(from, to);
-        }
-
-        @Override
-        protected Batch read(int[] positions, int count, Scratch lender) {
-            Batch rows = sorted.at(positions, count, lender);
-            return rows.beside(Batch.of(
-                    count,
-                    functions.stream()
-                            .map(function -> function.next(rows, positions[0], lender))
-                            .toList()));
-        }
-
-        @Override
-        public void close() {
-            states.close();
-        }
     }
 }

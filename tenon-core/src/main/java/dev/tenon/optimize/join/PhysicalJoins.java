@@ -17,6 +17,7 @@ import dev.tenon.plan.Choice;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
+import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.Mark;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlans;
@@ -95,7 +96,7 @@ final class PhysicalJoins {
                 node.kind(),
                 probe.plan(held),
                 build.plan(held),
-                List.copyOf(keys),
+                JoinSearch.byKeys(List.copyOf(keys)),
                 Expressions.and(residual),
                 mark == null ? null : new Mark(mark.column(), Expressions.and(untested)),
                 Lists.filter(outputs, needed::contains),

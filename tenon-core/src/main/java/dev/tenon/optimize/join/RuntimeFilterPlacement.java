@@ -123,7 +123,7 @@ public final class RuntimeFilterPlacement {
                 join.kind(),
                 place(join.probe(), Lists.concat(own, descend(join, 0, routes))),
                 place(join.build(), descend(join, 1, routes)),
-                join.keys(),
+                join.search(),
                 join.residual(),
                 join.mark(),
                 join.columns(),

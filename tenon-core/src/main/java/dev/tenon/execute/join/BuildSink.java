@@ -1,0 +1,96 @@
+package dev.tenon.execute.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Partitioner;
+import dev.tenon.execute.pipeline.RowCollector;
+import dev.tenon.execute.pipeline.Sink;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.Batch;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects a join's build rows. Once those of a hash join are plainly too many for one table, it partitions them as they
+ * come, so that none is spilled once to be collected and again to be partitioned.
+ */
+final class BuildSink implements Sink {
+    private final BuildSides sides;
+    private final RowCollector collector;
+    private final AtomicLong collectedBytes = new AtomicLong();
+    private final @Nullable JoinPartitions rule;
+    private final @Nullable Partitioner partitioner;
+    private volatile boolean partitioning;
+
+    BuildSink(BuildSides sides, ChunkStore store) {
+        PhysicalPlan.Join join = sides.join();
+        boolean hashes = join.algorithm() == JoinAlgorithm.HASH || join.algorithm() == JoinAlgorithm.GRACE_HASH;
+        this.sides = sides;
+        this.collector = new RowCollector(store);
+        this.rule = hashes && !join.keys().isEmpty()
+                ? JoinPartitions.ofBuild(join, 0, HybridHashJoin.FAN_OUT, OptionalLong.empty())
+                : null;
+        this.partitioner = rule == null ? null : new Partitioner(sides.types(), rule, store, sides.context());
+        this.partitioning = rule != null && join.algorithm() == JoinAlgorithm.GRACE_HASH;
+    }
+
+    /** How the rows can be partitioned, if they can. */
+    Optional<JoinPartitions> rule() {
+        return Optional.ofNullable(rule);
+    }
+
+    boolean isPartitioning() {
+        return partitioning;
+    }
+
+    /** The rows that are not partitioned. */
+    List<Chunk> takeChunks() {
+        return collector.takeChunks();
+    }
+
+    /** All rows by partition, given those that are not partitioned yet. */
+    List<List<Chunk>> partitions(List<Chunk> rest) {
+        requireNonNull(partitioner).takeAll(rest, sides.context().scheduler());
+        return partitioner.partitions();
+    }
+
+    @Override
+    public Writer newWriter() {
+        if (partitioner == null) {
+            return collector;
+        }
+        Partitioner.Writer writer = partitioner.newWriter();
+        return new Writer() {
+            @Override
+            public void accept(int morsel, Batch batch) {
+                Batch copy = batch.copy();
+                if (partitioning || outgrowsMemory(copy)) {
+                    partitioning = true;
+                    writer.keep(copy);
+                } else {
+                    collector.keep(morsel, copy);
+                }
+            }
+
+            @Override
+            public void finish() {
+                writer.finish();
+            }
+        };
+    }
+
+    private boolean outgrowsMemory(Batch batch) {
+        long bytes = collectedBytes.addAndGet(batch.retainedBytes());
+        OperatorContext context = sides.context();
+        return bytes > sides.cap()
+                || (bytes > context.bufferBytes()
+                        && bytes > context.memory().budget().pinnableBytes());
+    }
+}

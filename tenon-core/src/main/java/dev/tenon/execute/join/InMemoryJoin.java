@@ -1,0 +1,66 @@
+package dev.tenon.execute.join;
+
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.memory.Reservation;
+import dev.tenon.spill.Chunk;
+import dev.tenon.vector.Batch;
+import java.util.List;
+
+/** The build side is in memory in one piece, and probe rows stream past it. */
+final class InMemoryJoin implements JoinStrategy {
+    private final BuildSides sides;
+    private final Reservation memory;
+    private final BuildSide side;
+
+    /** Takes over the chunks and the reservation. */
+    InMemoryJoin(BuildSides sides, List<Chunk> chunks, Reservation memory) {
+        this.sides = sides;
+        this.memory = memory;
+        MatchFlags matched = MatchFlags.of(sides.join().kind(), Chunk.rows(chunks), memory);
+        this.side =
+                sides.load(chunks, Chunk::take, matched, memory, sides.context().scheduler());
+    }
+
+    BuildSide side() {
+        return side;
+    }
+
+    @Override
+    public Operator newProbe() {
+        return new StreamingProbe(sides.join(), side, sides.context());
+    }
+
+    @Override
+    public Source firstTail() {
+        return OwedBuildRows.of(sides.join(), new WholeRows(side.rows()), side.matched(), sides.context());
+    }
+
+    @Override
+    public Source secondTail() {
+        return Source.NONE;
+    }
+
+    @Override
+    public void release() {
+        memory.close();
+    }
+
+    private record WholeRows(Batch rows) implements NumberedRows {
+        @Override
+        public int size() {
+            return rows.size();
+        }
+
+        @Override
+        public Cursor newCursor() {
+            return rows::slice;
+        }
+
+        @Override
+        public void release() {
+            // The join's reservation covers them.
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package dev.tenon.execute.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Sink;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.profile.Counter;
+import dev.tenon.setting.Setting;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.Capacity;
+import dev.tenon.vector.LongRange;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all threads share of one join. It chooses a {@link JoinStrategy} when it knows the size of the build side.
+ *
+ * <pre>buildSink -> build -> newProbe, per probing thread -> firstTail -> secondTail -> release</pre>
+ */
+public final class JoinRun {
+    private final PhysicalPlan.Join join;
+    private final OperatorContext context;
+    private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
+    private final BuildSides sides;
+    private final ChunkStore store;
+    private final BuildSink sink;
+    private final Reservation filterMemory;
+    private @Nullable JoinStrategy strategy;
+
+    public JoinRun(PhysicalPlan.Join join, Map<RuntimeFilter, BuildKeys> runtimeFilters, OperatorContext context) {
+        this.join = join;
+        this.context = context;
+        this.runtimeFilters = runtimeFilters;
+        this.sides = new BuildSides(join, context);
+        this.store = context.newStore("a join", join.algorithm() == JoinAlgorithm.GRACE_HASH ? 0 : sides.cap());
+        this.sink = new BuildSink(sides, store);
+        this.filterMemory = context.reserve("a runtime filter");
+    }
+
+    public Sink buildSink() {
+        return sink;
+    }
+
+    /** Prepares the build side for probing, and publishes the runtime filters. */
+    public void build() {
+        List<Chunk> chunks = sink.takeChunks();
+        List<List<Chunk>> partitions = sink.isPartitioning() ? sink.partitions(chunks) : null;
+        List<Chunk> all = partitions == null
+                ? chunks
+                : partitions.stream().flatMap(List::stream).toList();
+        KeyColumnsOfChunks keys = new KeyColumnsOfChunks(all, join.build().columns(), context.scheduler());
+        runtimeFilters.forEach((filter, target) -> target.publish(
+                keys.values(filter.column()), Chunk.rows(all), keys.range(filter.column()), filterMemory, context));
+        countBuildScan(Chunk.rows(all));
+        strategy = partitions == null
+                ? choose(chunks, keys)
+                : new HybridHashJoin(sides, sink.rule().orElseThrow(), partitions, store);
+    }
+
+    public Operator newProbe() {
+        return strategy().newProbe();
+    }
+
+    public Source firstTail() {
+        return strategy().firstTail();
+    }
+
+    public Source secondTail() {
+        return strategy().secondTail();
+    }
+
+    public void release() {
+        strategy().release();
+        strategy = null;
+        runtimeFilters.values().forEach(BuildKeys::release);
+        filterMemory.close();
+    }
+
+    private JoinStrategy choose(List<Chunk> chunks, KeyColumnsOfChunks keys) {
+        if (join.algorithm() == JoinAlgorithm.SORT_MERGE || join.algorithm() == JoinAlgorithm.ASOF) {
+            return new SortMergeJoin(sides, chunks, store);
+        }
+        Reservation memory = context.reserve("the build side of a join");
+        boolean buffers = join.algorithm() == JoinAlgorithm.BLOCK_NESTED_LOOP && sides.cap() != Setting.UNSET_SIZE;
+        if (!buffers
+                && (sides.tryPin(chunks, sides.bytesToHold(chunks), memory)
+                        || sides.tryPin(chunks, exactBytes(chunks, keys), memory))) {
+            return new InMemoryJoin(sides, chunks, memory);
+        }
+        return sink.rule()
+                .<JoinStrategy>map(rule -> new HybridHashJoin(sides, rule, sink.partitions(chunks), store))
+                .orElseGet(() -> new BlockNestedLoopJoin(sides, chunks, store));
+    }
+
+    /** Dense keys need far less than the worst case, but it takes a pass over the rows to know. */
+    private long exactBytes(List<Chunk> chunks, KeyColumnsOfChunks keys) {
+        if (join.keys().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {
+            return sides.bytesToHold(chunks);
+        }
+        double codes = 1;
+        for (JoinKey key : join.keys()) {
+            LongRange range = keys.range(key.build());
+            codes *= range == null ? Long.MAX_VALUE : range.span() + 1.0;
+        }
+        return Chunk.bytes(chunks) + HashIndex.bytesFor((long) codes, (int) Chunk.rows(chunks));
+    }
+
+    /** A nested loop counts its scans as it makes them. */
+    private void countBuildScan(long rows) {
+        boolean once = !join.algorithm().isNestedLoop();
+        context.profile().add(Counter.OUTER_SCANS, 1);
+        context.profile().add(Counter.INNER_SCANS, once ? 1 : 0);
+        context.profile().add(Counter.ROWS_READ, once ? rows : 0);
+        context.profile().add(Counter.COMPARISONS, 0);
+        context.profile().add(Counter.ROWS_SPILLED, 0);
+        context.profile().add(Counter.BYTES_SPILLED, 0);
+    }
+
+    private JoinStrategy strategy() {
+        return requireNonNull(strategy);
+    }
+}

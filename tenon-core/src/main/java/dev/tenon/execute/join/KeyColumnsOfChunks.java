@@ -1,0 +1,65 @@
+package dev.tenon.execute.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.Scheduler;
+import dev.tenon.expression.Column;
+import dev.tenon.spill.Chunk;
+import dev.tenon.type.Storage;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads key columns out of collected build rows, in canonical form. One thread's. */
+final class KeyColumnsOfChunks {
+    /** Enough chunks to be worth handing to another thread. */
+    private static final int CHUNKS_PER_TASK = 64;
+
+    private final List<Chunk> chunks;
+    private final List<Column> layout;
+    private final Scheduler scheduler;
+    private final Map<Column, LongRange> ranges = new HashMap<>();
+
+    KeyColumnsOfChunks(List<Chunk> chunks, List<Column> layout, Scheduler scheduler) {
+        this.chunks = chunks;
+        this.layout = layout;
+        this.scheduler = scheduler;
+    }
+
+    /** The values, a chunk at a time, read when they are asked for. */
+    Stream<Vector> values(Column key) {
+        return chunks.stream().map(chunk -> read(chunk, key));
+    }
+
+    /** The range of the values, if this type's are always longs. */
+    @Nullable
+    LongRange range(Column key) {
+        return Keys.canonicalType(key.type()).storage() == Storage.LONG
+                ? ranges.computeIfAbsent(key, this::findRange)
+                : null;
+    }
+
+    private LongRange findRange(Column key) {
+        AtomicReference<LongRange> all = new AtomicReference<>(LongRange.EMPTY);
+        scheduler.forRanges(chunks.size(), CHUNKS_PER_TASK, (from, to) -> {
+            for (Chunk chunk : chunks.subList(from, to)) {
+                all.accumulateAndGet(LongRange.of((LongVector) read(chunk, key)), LongRange::union);
+            }
+        });
+        return requireNonNull(all.get());
+    }
+
+    private Vector read(Chunk chunk, Column key) {
+        scheduler.check();
+        return Keys.canonical(key.type(), chunk.read().column(Layouts.position(key, layout)), Scratch.HEAP);
+    }
+}

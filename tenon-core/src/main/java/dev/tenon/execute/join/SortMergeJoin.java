@@ -1,0 +1,61 @@
+package dev.tenon.execute.join;
+
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.RowCollector;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.sort.ExternalSort;
+import dev.tenon.memory.Reservation;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import java.util.List;
+
+/** Sorts both sides, unless they are in order, and merges ranges of them on all threads. It serves ASOF joins too. */
+final class SortMergeJoin implements JoinStrategy {
+    private final BuildSides sides;
+    private final MergeOrder order;
+    private final ChunkStore store;
+    private final RowCollector collector;
+    private final Reservation memory;
+    private final NumberedRows build;
+    private final SortedPieces pieces;
+    private NumberedRows probe = NumberedRows.NONE;
+
+    SortMergeJoin(BuildSides sides, List<Chunk> chunks, ChunkStore store) {
+        this.sides = sides;
+        this.order = MergeOrder.of(sides.join());
+        this.store = store;
+        this.collector = new RowCollector(store);
+        this.memory = sides.context().reserve("the build side of a join");
+        this.build = new ExternalSort(
+                        sides.join().build().columns(), order.build().keys(), store, sides.cap(), sides.context())
+                .sort(chunks);
+        this.pieces = new SortedPieces(sides, order, build, memory);
+    }
+
+    @Override
+    public Operator newProbe() {
+        return new HoldingProbe(collector);
+    }
+
+    @Override
+    public Source firstTail() {
+        probe = new ExternalSort(
+                        sides.join().probe().columns(), order.probe().keys(), store, sides.cap(), sides.context())
+                .sort(collector.takeChunks());
+        return BlockJoin.byBatch(sides, probe, pieces);
+    }
+
+    @Override
+    public Source secondTail() {
+        probe.release();
+        probe = NumberedRows.NONE;
+        return pieces.owedRows();
+    }
+
+    @Override
+    public void release() {
+        build.release();
+        memory.close();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.tenon.execute.pipeline;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+
+/** A source of rows that an earlier stage leaves here, of which it may skip some and keep only so many. */
+public final class HeldRows implements Source {
+    private final int batchSize;
+    private NumberedRows rows = NumberedRows.NONE;
+    private int first;
+    private int count;
+
+    public HeldRows(int batchSize) {
+        this.batchSize = batchSize;
+    }
+
+    public void hold(NumberedRows held, long offset, long limit) {
+        rows = held;
+        first = (int) Math.min(offset, held.size());
+        count = (int) Math.min(limit, held.size() - first);
+    }
+
+    @Override
+    public int morselCount() {
+        return Morsels.count(count, Morsels.ROWS);
+    }
+
+    @Override
+    public Reader newReader() {
+        NumberedRows.Cursor cursor = rows.newCursor();
+        return new RangeReader(batchSize) {
+            @Override
+            public void open(int morsel) {
+                setMorsel(morsel, count);
+            }
+
+            @Override
+            protected Batch read(int position, int size, Scratch lender) {
+                return cursor.read(first + position, size, lender);
+            }
+        };
+    }
+
+    public void release() {
+        rows.release();
+        rows = NumberedRows.NONE;
+    }
+}

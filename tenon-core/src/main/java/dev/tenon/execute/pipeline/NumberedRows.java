@@ -1,0 +1,23 @@
+package dev.tenon.execute.pipeline;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.List;
+
+/** Rows that an operator holds, in memory or on disk, numbered from 0. Read-only, and shared by threads. */
+public interface NumberedRows {
+    NumberedRows NONE = new ChunkedRows(List.of(), List.of());
+
+    int size();
+
+    Cursor newCursor();
+
+    /** Frees the rows' memory and disk space. */
+    void release();
+
+    /** One thread's reader. */
+    interface Cursor {
+        /** At least one row, valid until the scratch is reset. */
+        Batch read(int first, int count, Scratch scratch);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.tenon.execute.pipeline;
+
+import dev.tenon.memory.Reservation;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Deals rows out to partitions, each a list of chunks. Many threads may add at once, each through its own {@link Writer},
+ * which gathers rows until every partition can expect a chunk worth the name.
+ */
+public final class Partitioner {
+    /** At a usual fan-out, this many rows make chunks of half a batch. */
+    private static final int MAX_GATHERED_ROWS = 1 << 15;
+
+    private final List<Type> types;
+    private final Rule rule;
+    private final ChunkStore store;
+    private final OperatorContext context;
+    private final List<List<Chunk>> partitions = new ArrayList<>();
+
+    /** Says where rows go. Thread-safe. */
+    public interface Rule {
+        int partitionCount();
+
+        int[] partitionsOf(Batch rows, Scratch scratch);
+    }
+
+    public Partitioner(List<Type> types, Rule rule, ChunkStore store, OperatorContext context) {
+        this.types = types;
+        this.rule = rule;
+        this.store = store;
+        this.context = context;
+        for (int partition = 0; partition < rule.partitionCount(); partition++) {
+            partitions.add(Collections.synchronizedList(new ArrayList<>()));
+        }
+    }
+
+    /** The chunks of each partition, once every writer is closed. The caller frees them. */
+    public List<List<Chunk>> partitions() {
+        return partitions.stream().map(List::copyOf).toList();
+    }
+
+    public Writer newWriter() {
+        return new Writer();
+    }
+
+    /** Deals out chunks that are needed no more. */
+    public void takeAll(List<Chunk> chunks, Parallel parallel) {
+        addAll(chunks, Chunk::take, parallel);
+    }
+
+    public void addAll(List<Chunk> chunks, Function<Chunk, Batch> reader, Parallel parallel) {
+        List<List<Chunk>> groups = Chunks.groups(chunks, Chunk::rows, 4L * MAX_GATHERED_ROWS);
+        parallel.forEach(groups.size(), group -> {
+            Writer writer = newWriter();
+            for (Chunk chunk : groups.get(group)) {
+                context.scheduler().check();
+                writer.keep(reader.apply(chunk));
+            }
+            writer.finish();
+        });
+    }
+
+    /** Deals out one batch at once, however small its parts. */
+    public void scatter(Batch rows, Scratch scratch) {
+        int[] partitionOfRow = rule.partitionsOf(rows, scratch);
+        int[] sizes = new int[partitions.size()];
+        for (int row = 0; row < rows.size(); row++) {
+            sizes[partitionOfRow[row]]++;
+        }
+        int[][] members = new int[sizes.length][];
+        Arrays.setAll(members, partition -> scratch.ints(sizes[partition]));
+        Arrays.fill(sizes, 0);
+        for (int row = 0; row < rows.size(); row++) {
+            int partition = partitionOfRow[row];
+            members[partition][sizes[partition]++] = row;
+        }
+        for (int partition = 0; partition < sizes.length; partition++) {
+            if (sizes[partition] > 0) {
+                partitions
+                        .get(partition)
+                        .add(store.add(rows.select(members[partition], sizes[partition], scratch)
+                                .copy()));
+            }
+        }
+    }
+
+    /** One thread's way in. */
+    public final class Writer {
+        private final Reservation memory = context.reserve("partitioning rows");
+        private final Scratch scratch = new Scratch();
+        private final List<Batch> gathered = new ArrayList<>();
+        private int rows;
+
+        public void add(Batch batch) {
+            keep(batch.copy());
+        }
+
+        public void finish() {
+            if (rows > 0) {
+                scratch.reset();
+                Batch all = Batch.concatenate(types, gathered);
+                gathered.clear();
+                scatter(all, scratch);
+            }
+            rows = 0;
+            memory.close();
+        }
+
+        /** As {@link #add}, for a batch that borrows nothing. */
+        public void keep(Batch batch) {
+            memory.grow(batch.retainedBytes());
+            gathered.add(batch);
+            rows += batch.size();
+            if (rows >= MAX_GATHERED_ROWS || memory.bytes() >= context.bufferBytes()) {
+                finish();
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tenon.execute.sort;
+
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.memory.Reservation;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+
+/** Rows in whole vectors, and their numbers in sorted order. The values stay where they are until someone reads them. */
+record SortedBatch(Batch rows, int[] order, Reservation memory) implements NumberedRows, NumberedRows.Cursor {
+    @Override
+    public int size() {
+        return order.length;
+    }
+
+    @Override
+    public Cursor newCursor() {
+        return this;
+    }
+
+    @Override
+    public Batch read(int first, int count, Scratch scratch) {
+        int[] chosen = scratch.ints(count);
+        System.arraycopy(order, first, chosen, 0, count);
+        return rows.select(chosen, count, scratch);
+    }
+
+    @Override
+    public void release() {
+        memory.close();
+    }
+}

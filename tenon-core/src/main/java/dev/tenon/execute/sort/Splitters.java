@@ -1,0 +1,77 @@
+package dev.tenon.execute.sort;
+
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.Partitioner;
+import dev.tenon.memory.Reservation;
+import dev.tenon.spill.Chunk;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * Partitions rows into ranges of their order, at keys drawn from the rows themselves. Each such key has a partition of its
+ * own, which needs no sorting; so however many rows tie, every other partition is smaller than the whole.
+ *
+ * <pre>0: before s0 | 1: equal to s0 | 2: between s0 and s1 | 3: equal to s1 | ...</pre>
+ */
+record Splitters(SortKeys keys, KeyColumns splitters) implements Partitioner.Rule {
+    /** Enough to keep the largest range within about half again the average. */
+    private static final int SAMPLES_PER_RANGE = 32;
+
+    /** Splitters for about so many ranges of equal size. */
+    static Splitters sample(List<Chunk> chunks, SortKeys keys, int ranges, OperatorContext context) {
+        double share = (double) ranges * SAMPLES_PER_RANGE / Chunk.rows(chunks);
+        SplittableRandom random = new SplittableRandom(chunks.size());
+        List<Batch> drawn = new ArrayList<>();
+        double owed = 1;
+        for (Chunk chunk : chunks) {
+            context.scheduler().check();
+            owed += share * chunk.rows();
+            int[] rows = random.ints((long) owed, 0, chunk.rows()).toArray();
+            if (rows.length > 0) {
+                drawn.add(chunk.read()
+                        .project(keys.positions())
+                        .select(rows, rows.length, Scratch.HEAP)
+                        .copy());
+                owed -= rows.length;
+            }
+        }
+        Batch sample = Batch.concatenate(keys.types(), drawn);
+        int[] order;
+        try (Reservation memory = context.reserve("a sort")) {
+            order = keys.alone().in(sample, Scratch.HEAP).order(memory, context.scheduler(), Parallel.SERIAL);
+        }
+        int[] picked = IntStream.range(1, ranges)
+                .map(range -> order[(int) ((long) range * order.length / ranges)])
+                .toArray();
+        return new Splitters(
+                keys,
+                keys.alone()
+                        .in(sample.select(picked, picked.length, Scratch.HEAP).copy(), Scratch.HEAP));
+    }
+
+    static boolean holdsOneKey(int partition) {
+        return partition % 2 == 1;
+    }
+
+    @Override
+    public int partitionCount() {
+        return 2 * splitters.size() + 1;
+    }
+
+    @Override
+    public int[] partitionsOf(Batch rows, Scratch scratch) {
+        KeyColumns values = keys.in(rows, scratch);
+        int[] partitions = scratch.ints(rows.size());
+        for (int row = 0; row < rows.size(); row++) {
+            int next = splitters.search(0, splitters.size(), values, row, false);
+            boolean equal = next < splitters.size() && splitters.compare(next, values, row) == 0;
+            partitions[row] = 2 * next + (equal ? 1 : 0);
+        }
+        return partitions;
+    }
+}

@@ -1,0 +1,11 @@
+package dev.tenon.io;
+
+import java.io.IOException;
+
+/** Makes the files that rows are spilled to. */
+public interface TemporaryFiles {
+    TemporaryFile create() throws IOException;
+
+    /** Where the files lie, for error messages. */
+    String location();
+}

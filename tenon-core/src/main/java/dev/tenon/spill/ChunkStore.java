@@ -1,0 +1,97 @@
+package dev.tenon.spill;
+
+import dev.tenon.error.TenonException;
+import dev.tenon.memory.Reservation;
+import dev.tenon.memory.Spillable;
+import dev.tenon.vector.Batch;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the batches of one operator. They stay in memory while the budget has room, and any thread that needs the room
+ * may send them to disk. Thread-safe.
+ */
+public final class ChunkStore implements Spillable {
+    /** Freeing less would have the next reservation ask again at once. */
+    private static final long MIN_SPILL_BYTES = 256 * 1024;
+
+    private final Reservation memory;
+    private final SpillFile file;
+    private final long residentLimit;
+    private final Listener listener;
+    private final Set<Chunk> resident = new LinkedHashSet<>();
+    private final AtomicLong residentBytes = new AtomicLong();
+
+    /** Hears of each batch written. */
+    public interface Listener {
+        void spilled(int rows, int bytes);
+    }
+
+    /** A store that keeps at most {@code residentLimit} bytes in memory, however much the budget has. */
+    public ChunkStore(Reservation memory, SpillFile file, long residentLimit, Listener listener) {
+        this.memory = memory;
+        this.file = file;
+        this.residentLimit = residentLimit;
+        this.listener = listener;
+    }
+
+    /** Takes a batch that borrows nothing. */
+    public Chunk add(Batch batch) {
+        Chunk chunk = new Chunk(this, batch);
+        long bytes = chunk.retainedBytes();
+        if (residentBytes.get() + bytes <= residentLimit && memory.tryGrow(bytes, this)) {
+            chunk.markReserved();
+            remember(chunk);
+        } else {
+            chunk.evict();
+        }
+        return chunk;
+    }
+
+    @Override
+    public long spillableBytes() {
+        return file.isClosed() ? 0 : residentBytes.get();
+    }
+
+    @Override
+    public void spill(long bytes) {
+        long target = residentBytes.get() - Math.max(bytes, MIN_SPILL_BYTES);
+        try {
+            for (Chunk chunk = oldest(); chunk != null && residentBytes.get() > target; chunk = oldest()) {
+                chunk.evict();
+            }
+        } catch (TenonException failure) {
+            // This store's query ending meanwhile is no error of the query that asked.
+            if (!file.isClosed()) {
+                throw failure;
+            }
+        }
+    }
+
+    SpillFile file() {
+        return file;
+    }
+
+    SpillFile.Extent write(Batch batch) {
+        SpillFile.Extent extent = file.write(batch);
+        listener.spilled(batch.size(), extent.length());
+        return extent;
+    }
+
+    synchronized void forget(Chunk chunk) {
+        memory.shrink(chunk.retainedBytes());
+        resident.remove(chunk);
+        residentBytes.addAndGet(-chunk.retainedBytes());
+    }
+
+    private synchronized void remember(Chunk chunk) {
+        resident.add(chunk);
+        residentBytes.addAndGet(chunk.retainedBytes());
+    }
+
+    private synchronized @Nullable Chunk oldest() {
+        return resident.isEmpty() ? null : resident.iterator().next();
+    }
+}

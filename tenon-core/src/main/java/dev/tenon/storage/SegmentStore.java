@@ -1,0 +1,79 @@
+package dev.tenon.storage;
+
+import dev.tenon.io.TemporaryFiles;
+import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.MemoryBudget;
+import dev.tenon.memory.Reservation;
+import dev.tenon.memory.Spillable;
+import dev.tenon.spill.SpillFile;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** The memory of one table's segments, which go to disk, the newest first, when the database needs the room. Thread-safe. */
+final class SegmentStore implements Spillable {
+    private final MemoryAccount account;
+    private final Reservation memory;
+    private final SpillFile file;
+    private final Deque<Segment> resident = new ArrayDeque<>();
+    private volatile long residentBytes;
+
+    SegmentStore(String purpose, MemoryBudget budget, TemporaryFiles files) {
+        account = budget.openAccount();
+        memory = account.reserve(purpose);
+        file = new SpillFile(files);
+    }
+
+    /** Offers the memory to others. Not in the constructor, since other threads may then call at once. */
+    SegmentStore registered() {
+        account.register(this);
+        return this;
+    }
+
+    void add(Segment segment) {
+        if (memory.tryGrow(segment.retainedBytes(), this)) {
+            remember(segment);
+        } else {
+            segment.moveTo(file);
+        }
+    }
+
+    /** Stops counting a segment that the table no longer has. Its room on disk stays, since a query may be reading it. */
+    synchronized void remove(Segment segment) {
+        if (resident.removeLastOccurrence(segment)) {
+            release(segment.retainedBytes());
+        }
+    }
+
+    @Override
+    public long spillableBytes() {
+        return residentBytes;
+    }
+
+    @Override
+    public synchronized void spill(long bytes) {
+        long target = residentBytes - bytes;
+        while (residentBytes > target && !resident.isEmpty()) {
+            long size = resident.getLast().retainedBytes();
+            resident.getLast().moveTo(file);
+            resident.removeLast();
+            release(size);
+        }
+    }
+
+    synchronized void close() {
+        resident.clear();
+        residentBytes = 0;
+        account.close();
+        file.close();
+    }
+
+    private synchronized void remember(Segment segment) {
+        resident.add(segment);
+        residentBytes += segment.retainedBytes();
+    }
+
+    private synchronized void release(long bytes) {
+        residentBytes -= bytes;
+        memory.shrink(bytes);
+    }
+}
