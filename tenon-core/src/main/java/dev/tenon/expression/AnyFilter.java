@@ -1,7 +1,6 @@
 package dev.tenon.expression;
 
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import java.util.List;
 
@@ -19,7 +18,7 @@ final class AnyFilter implements Filter {
     @Override
     public int select(Batch input, int[] selected, Scratch scratch) {
         int count = input.size();
-        boolean[] passed = scratch.booleans(count, false);
+        byte[] passed = Selections.noMarks(count, scratch);
         int[] open = scratch.ints(count);
         int openCount = Selections.all(count, open);
         for (int term = 0; term < terms.size() && openCount > 0; term++) {
@@ -28,9 +27,9 @@ final class AnyFilter implements Filter {
             int found = terms.get(term).refine(input, selected, openCount, termScratch);
             Selections.mark(selected, found, passed);
             if (found > 0 && term < terms.size() - 1) {
-                openCount = Rows.keep(passed, false, open, openCount, open);
+                openCount = Selections.dropMarked(passed, open, openCount);
             }
         }
-        return Rows.keep(passed, true, Rows.ascending(count), count, selected);
+        return Selections.withMark(1, passed, count, selected);
     }
 }

@@ -16,7 +16,7 @@ final class Branching {
     static Evaluator caseOf(Type type, List<Filter> conditions, List<Evaluator> results) {
         return (input, scratch) -> {
             Patchwork patchwork = new Patchwork(type, input.size(), scratch);
-            boolean[] decided = scratch.booleans(input.size(), false);
+            byte[] decided = Selections.noMarks(input.size(), scratch);
             int[] open = scratch.ints(input.size());
             int openCount = Selections.all(input.size(), open);
             int[] passing = scratch.ints(input.size());
@@ -28,7 +28,7 @@ final class Branching {
                     patchwork.add(
                             results.get(branch).evaluate(Selections.of(input, rows, found, scratch), scratch), rows);
                     Selections.mark(rows, found, decided);
-                    openCount = Rows.keep(decided, false, open, openCount, open);
+                    openCount = Selections.dropMarked(decided, open, openCount);
                 }
             }
             if (openCount > 0) {

@@ -23,20 +23,22 @@ final class Calendar {
     /** Years start in March here, which puts the leap day last; this is 1970-01-01 counted from 0000-03-01. */
     private static final long EPOCH = 719_468;
 
+    /** Adding this many eras makes every date positive, so that division needs no correction for the sign. */
+    private static final long ERAS_ADDED = 1 << 20;
+
     private Calendar() {}
 
+    /** The constants are from Neri and Schneider, "Euclidean affine functions and their application to calendar algorithms". */
     static long civil(long day) {
-        long era = Math.floorDiv(day + EPOCH, DAYS_PER_ERA);
-        int dayOfEra = (int) (day + EPOCH - era * DAYS_PER_ERA);
-        int century = (4 * dayOfEra + 3) / (int) DAYS_PER_ERA;
-        int quarterDays = (4 * dayOfEra + 3 - century * (int) DAYS_PER_ERA) | 3;
-        int yearOfCentury = quarterDays / 1461;
-        int dayOfYear = (quarterDays - yearOfCentury * 1461) >> 2;
-        int monthsFromMarch = (5 * dayOfYear + 2) / 153;
-        int dayOfMonth = dayOfYear - (153 * monthsFromMarch + 2) / 5 + 1;
-        int inNextYear = (9 - monthsFromMarch) >>> 31;
-        long year = era * 400 + century * 100L + yearOfCentury + inNextYear;
-        return (year << 9) | ((monthsFromMarch + 3L - 12L * inNextYear) << 5) | dayOfMonth;
+        long quarterDays = 4 * (day + EPOCH + ERAS_ADDED * DAYS_PER_ERA) + 3;
+        long century = quarterDays / DAYS_PER_ERA;
+        long inCentury = (quarterDays - century * DAYS_PER_ERA) | 3;
+        long yearOfCentury = (inCentury * 2_939_745) >> 32;
+        long dayOfYear = (inCentury - yearOfCentury * 1461) >> 2;
+        long monthAndDay = 2141 * dayOfYear + 197_913;
+        long inNextYear = (305 - dayOfYear) >>> 63;
+        long year = century * 100 + yearOfCentury + inNextYear - ERAS_ADDED * 400;
+        return (year << 9) | (((monthAndDay >> 16) - 12 * inNextYear) << 5) | ((monthAndDay & 0xFFFF) / 2141 + 1);
     }
 
     static long year(long civil) {
@@ -52,15 +54,17 @@ final class Calendar {
     }
 
     static long day(long year, int month, int dayOfMonth) {
-        long marchYear = month <= 2 ? year - 1 : year;
-        long era = Math.floorDiv(marchYear, 400L);
-        long yearOfEra = marchYear - era * 400;
-        int dayOfYear = (153 * (month <= 2 ? month + 9 : month - 3) + 2) / 5 + dayOfMonth - 1;
-        return era * DAYS_PER_ERA + yearOfEra * 365 + yearOfEra / 4 - yearOfEra / 100 + dayOfYear - EPOCH;
+        long inYearBefore = (month - 3) >>> 31;
+        long years = year - inYearBefore + ERAS_ADDED * 400;
+        long centuries = years / 100;
+        long daysBeforeMonth = (979 * (month + 12 * inYearBefore) - 2919) >> 5;
+        long daysBeforeYear = ((1461 * years) >> 2) - centuries + (centuries >> 2);
+        return daysBeforeYear + daysBeforeMonth + dayOfMonth - 1 - EPOCH - ERAS_ADDED * DAYS_PER_ERA;
     }
 
     static boolean isDate(long year, long month, long dayOfMonth) {
-        return year == (int) year
+        return year > -ERAS_ADDED
+                && year < ERAS_ADDED
                 && month >= 1
                 && month <= MONTHS_PER_YEAR
                 && dayOfMonth >= 1

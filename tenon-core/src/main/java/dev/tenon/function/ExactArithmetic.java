@@ -4,6 +4,7 @@ import static dev.tenon.type.Type.BIGINT;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.type.Storage;
 import dev.tenon.type.Values;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Vector;
@@ -97,6 +98,10 @@ final class ExactArithmetic implements Kernel {
     }
 
     private Loop chooseLoop(Operation operation) {
+        boolean alwaysFitsWord = !site.signature().canFail() && site.result().storage() == Storage.LONG;
+        if (alwaysFitsWord && (operation == Operation.ADD || operation == Operation.SUBTRACT)) {
+            return operation == Operation.ADD ? ExactArithmetic::addUnchecked : ExactArithmetic::subtractUnchecked;
+        }
         Long left = smallConstant(0);
         Long right = smallConstant(1);
         return switch (operation) {
@@ -129,6 +134,20 @@ final class ExactArithmetic implements Kernel {
     private Loop ofRight(long factor, long offset) {
         LinearMap map = new LinearMap(factor, offset, range);
         return (left, right, count, results) -> map.apply(right, count, results);
+    }
+
+    private static boolean addUnchecked(long[] left, long[] right, int count, long[] results) {
+        for (int row = 0; row < count; row++) {
+            results[row] = left[row] + right[row];
+        }
+        return true;
+    }
+
+    private static boolean subtractUnchecked(long[] left, long[] right, int count, long[] results) {
+        for (int row = 0; row < count; row++) {
+            results[row] = left[row] - right[row];
+        }
+        return true;
     }
 
     private boolean add(long[] left, long[] right, int count, long[] results) {

@@ -13,10 +13,10 @@ final class FloatingText {
     private static final int MAX_PLAIN_EXPONENT = 15;
     private static final double MIN_PLAIN = 1e-4;
 
-    /** Below these, two decimals of equal length are never the same double, or float. */
-    private static final double DOUBLE_DIGITS_LIMIT = 1e15;
+    /** Below these, every digit before the point is needed. */
+    private static final double MAX_SCALED_DOUBLE = 1e15;
 
-    private static final double FLOAT_DIGITS_LIMIT = 1e7;
+    private static final double MAX_SCALED_FLOAT = 1e7;
 
     private FloatingText() {}
 
@@ -31,24 +31,24 @@ final class FloatingText {
         double magnitude = Math.abs(value);
         if (Double.isInfinite(magnitude)) {
             text.appendAscii("inf");
-        } else if (!writeShort(magnitude, isFloat, text)) {
+        } else if (!writeScaled(magnitude, isFloat, text)) {
             writeDigits(shortest(magnitude, isFloat), text);
         }
     }
 
-    /** Prices and measurements have few digits, and scaling finds them with no allocation. */
-    private static boolean writeShort(double magnitude, boolean isFloat, TextBuilder text) {
-        if (magnitude < MIN_PLAIN && magnitude != 0) {
+    /** Tries one decimal place, then two and so on, with no allocation. Seventeen digits always read back. */
+    private static boolean writeScaled(double magnitude, boolean isFloat, TextBuilder text) {
+        if ((magnitude < MIN_PLAIN && magnitude != 0)
+                || magnitude >= (isFloat ? MAX_SCALED_FLOAT : MAX_SCALED_DOUBLE)) {
             return false;
         }
         for (int places = 1; places <= Type.MAX_LONG_PRECISION; places++) {
             double power = (double) ExactRange.powerOfTen(places);
-            double digits = Math.rint(magnitude * power);
-            if (digits >= (isFloat ? FLOAT_DIGITS_LIMIT : DOUBLE_DIGITS_LIMIT)) {
-                break;
-            }
-            if ((isFloat ? (float) (digits / power) : digits / power) == magnitude) {
-                text.appendNumber((long) digits, places + 1).insertPoint(places);
+            double whole = Math.rint(magnitude * power);
+            long digits = (long) whole + (long) Math.rint(Math.fma(magnitude, power, -whole));
+            double read = NumberParser.divide(digits, power);
+            if ((isFloat ? (float) read : read) == magnitude) {
+                text.appendNumber(digits, places + 1).insertPoint(places);
                 return true;
             }
         }

@@ -68,6 +68,44 @@ final class LikePattern {
     }
 
     int select(BytesVector strings, int[] selected) {
+        return middle.length > 0 && middle[0].isPlain && lieInOrder(strings)
+                ? selectBySweep(strings, selected)
+                : selectEach(strings, selected);
+    }
+
+    /** Whether the rows follow one another in their array, with less between them than in them. */
+    private static boolean lieInOrder(BytesVector strings) {
+        int last = strings.size() - 1;
+        int overlaps = 0;
+        for (int row = 0; row < last; row++) {
+            overlaps |= strings.starts()[row + 1] - strings.ends()[row];
+        }
+        return last > 0 && overlaps >= 0 && strings.ends()[last] - strings.starts()[0] < 2 * strings.totalLength();
+    }
+
+    /** Searches all the rows' bytes at once for one piece, so that a row without it costs no loop of its own. */
+    private int selectBySweep(BytesVector strings, int[] selected) {
+        byte[] data = strings.data();
+        int[] starts = strings.starts();
+        int[] ends = strings.ends();
+        int found = 0;
+        int row = 0;
+        while (row < strings.size()) {
+            int matchEnd = middle[0].find(data, starts[row], ends[strings.size() - 1]);
+            if (matchEnd == ABSENT) {
+                break;
+            }
+            while (ends[row] < matchEnd) {
+                row++;
+            }
+            selected[found] = row;
+            found += matches(data, starts[row], ends[row]) ? 1 : 0;
+            row++;
+        }
+        return found;
+    }
+
+    private int selectEach(BytesVector strings, int[] selected) {
         byte[] data = strings.data();
         int[] starts = strings.starts();
         int[] ends = strings.ends();

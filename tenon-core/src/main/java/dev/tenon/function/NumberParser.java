@@ -74,7 +74,7 @@ final class NumberParser {
      * The correctly rounded quotient. Digits that no double holds are rounded before the division, so what both steps
      * lost is added back. That sum is far nearer the truth than any such quotient is to a tie between two doubles.
      */
-    private static double divide(long digits, double power) {
+    static double divide(long digits, double power) {
         double rounded = (double) digits;
         double quotient = rounded / power;
         long lost = digits - (long) rounded;

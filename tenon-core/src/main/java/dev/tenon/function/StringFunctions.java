@@ -7,6 +7,7 @@ import static dev.tenon.type.Type.VARCHAR;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Vector;
 import java.util.Collections;
@@ -59,18 +60,16 @@ final class StringFunctions {
     static BytesVector changeCase(Arguments arguments, boolean toUpper) {
         BytesVector strings = arguments.bytes(0);
         byte[] data = strings.data();
-        int firstToChange = toUpper ? 'a' : 'A';
-        int lastToChange = toUpper ? 'z' : 'Z';
         TextBuilder text = arguments.newText();
         for (int row = 0; row < strings.size(); row++) {
             int end = arguments.isNull(row) ? 0 : strings.ends()[row];
             int at = strings.starts()[row];
             while (at < end) {
-                int value = data[at];
-                if (value >= 0) {
-                    int isLetter = ~((value - firstToChange) | (lastToChange - value)) >> 31;
-                    text.appendByte(value ^ (isLetter & ('a' - 'A')));
-                    at++;
+                int length = Math.min(end - at, Long.BYTES);
+                long word = length == Long.BYTES ? Bytes.getLong(data, at) : Bytes.getPartialLong(data, at, length);
+                if ((word & Utf8.HIGH_BITS) == 0) {
+                    text.appendWord(changeAsciiCase(word, toUpper), length);
+                    at += length;
                 } else {
                     int next = Utf8.next(data, at, end);
                     int character = Utf8.codePoint(data, at, next);
@@ -81,6 +80,13 @@ final class StringFunctions {
             text.endRow();
         }
         return arguments.result(text);
+    }
+
+    /** Each sum sets the high bit of the bytes that reach its letter; that bit, moved down two, is the case bit. */
+    private static long changeAsciiCase(long word, boolean toUpper) {
+        long fromFirst = word + Utf8.LOW_BITS * (0x80 - (toUpper ? 'a' : 'A'));
+        long pastLast = word + Utf8.LOW_BITS * (0x7F - (toUpper ? 'z' : 'Z'));
+        return word ^ ((fromFirst & ~pastLast & Utf8.HIGH_BITS) >>> 2);
     }
 
     private static @Nullable Signature pair(List<Operand> operands) {

@@ -1,6 +1,7 @@
 package dev.tenon.function;
 
 import dev.tenon.type.Type;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Scratch;
@@ -44,6 +45,13 @@ final class TextBuilder {
 
     TextBuilder append(BytesVector strings, int row) {
         return append(strings.data(), strings.starts()[row], strings.ends()[row]);
+    }
+
+    /** The lowest so many bytes of the word. */
+    void appendWord(long word, int bytes) {
+        reserve(Long.BYTES);
+        Bytes.putLong(data, length, word);
+        length += bytes;
     }
 
     TextBuilder appendAscii(String text) {

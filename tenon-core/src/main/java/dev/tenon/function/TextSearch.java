@@ -7,8 +7,6 @@ import dev.tenon.vector.BytesVector;
 final class TextSearch {
     static final int ABSENT = -1;
 
-    private static final long LOW_BITS = 0x0101010101010101L;
-
     private TextSearch() {}
 
     /** Where the needle of this row first occurs in the range, or {@link #ABSENT}. */
@@ -25,26 +23,31 @@ final class TextSearch {
         if (length == 0) {
             return start;
         }
-        long firsts = Byte.toUnsignedLong(needle[needleStart]) * LOW_BITS;
-        long lasts = Byte.toUnsignedLong(needle[needleEnd - 1]) * LOW_BITS;
+        long firsts = Byte.toUnsignedLong(needle[needleStart]) * Utf8.LOW_BITS;
+        long lasts = Byte.toUnsignedLong(needle[needleEnd - 1]) * Utf8.LOW_BITS;
         int lastPlace = end - length;
         int lastWord = Math.min(lastPlace, data.length - length - Long.BYTES + 1);
         int at = start;
-        while (at <= lastWord) {
-            long differences = (Bytes.getLong(data, at) ^ firsts) | (Bytes.getLong(data, at + length - 1) ^ lasts);
-            for (long hits = (differences - LOW_BITS) & ~differences & Utf8.HIGH_BITS; hits != 0; hits &= hits - 1) {
-                int place = at + (Long.numberOfTrailingZeros(hits) >>> 3);
-                if (place <= lastPlace && Bytes.equal(data, place, place + length, needle, needleStart, needleEnd)) {
-                    return place;
-                }
-            }
-            at += Long.BYTES;
-        }
-        for (; at <= lastPlace; at++) {
-            if (Bytes.equal(data, at, at + length, needle, needleStart, needleEnd)) {
+        while (at <= lastPlace) {
+            at = nextCandidate(data, at, lastWord, length - 1, firsts, lasts);
+            if (at <= lastPlace && Bytes.equal(data, at, at + length, needle, needleStart, needleEnd)) {
                 return at;
             }
+            at++;
         }
         return ABSENT;
+    }
+
+    /** The first place with both bytes, or the first that no whole word covers. */
+    private static int nextCandidate(byte[] data, int start, int lastWord, int gap, long firsts, long lasts) {
+        int at = start;
+        for (; at <= lastWord; at += Long.BYTES) {
+            long differences = (Bytes.getLong(data, at) ^ firsts) | (Bytes.getLong(data, at + gap) ^ lasts);
+            long hits = (differences - Utf8.LOW_BITS) & ~differences & Utf8.HIGH_BITS;
+            if (hits != 0) {
+                return at + (Long.numberOfTrailingZeros(hits) >>> 3);
+            }
+        }
+        return at;
     }
 }

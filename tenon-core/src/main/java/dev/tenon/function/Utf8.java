@@ -4,6 +4,9 @@ import dev.tenon.vector.Bytes;
 
 /** Finds characters in valid UTF-8. A character is a code point; positions are offsets of bytes. */
 final class Utf8 {
+    /** The lowest bit, and the highest, of each byte in a word. */
+    static final long LOW_BITS = 0x0101010101010101L;
+
     static final long HIGH_BITS = 0x8080808080808080L;
 
     private Utf8() {}

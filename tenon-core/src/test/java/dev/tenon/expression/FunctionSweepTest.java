@@ -69,7 +69,7 @@ class FunctionSweepTest {
         sample("double", DOUBLE, "0|-0.0|0.5|-2.5|123.456|0.30000000000000004|1e-7|2e23|1e308|-inf|nan");
         sample("small", INTEGER, "0|1|2|3|6|-1|-2|-7");
         sample("factor", DOUBLE, "0.5|-2.25|3");
-        sample("text", VARCHAR, "|a|abc|a,b,,c|  añb😀 |ABC abc abcabd the end|%_");
+        sample("text", VARCHAR, "|a|abc|a,b,,c|  añb😀 |ABC abc abcabd @[`{ Zz end|%_");
         sample("part", VARCHAR, "|a|,|ñ|abd| a");
         sample("pattern", VARCHAR, "|%|_|abc|a%|%c|%b%|a_c|%a%b%d%|%ñ_😀_|_%_|%a_%_c%|$%$_|%ABC%");
         sample(
@@ -81,7 +81,7 @@ class FunctionSweepTest {
         sample(
                 "moment",
                 VARCHAR,
-                "2020-02-29|2021-02-29|2020-1-5|2020/01/05| 2020-01-05|20200105|2020-13-01|"
+                "2020-02-29|2021-02-29|2020-1-5|2020/01/05| 2020-01-05|20200105|2020-13-01|2020-01-0:|202:-01-05|2020.01-05|2020-00-10|"
                         + "2020-01-05 10:11|2020-01-05T10:11:12.5|2020-01-05 10:11:12.1234567Z|2020-01-05 10:11:12+05:30|"
                         + "2020-01-05 10:11:12-0800|2020-07-05 10:11:12 Europe/Paris|1:2:3||x");
         sample("clock", VARCHAR, "1:2:3|10:11|10:11:12.1234567|10:11:12+02|2020-01-05 10:11|25:00:00|10:61||x");

@@ -35,7 +35,9 @@ class NumbersTest {
         return Arbitraries.integers().between(1, Type.MAX_PRECISION).flatMap(precision -> {
             BigInteger largest = BigInteger.TEN.pow(precision).subtract(BigInteger.ONE);
             return Combinators.combine(
-                            Arbitraries.integers().between(0, Math.min(precision, 19)),
+                            Arbitraries.integers()
+                                    .between(0, Math.min(precision, 19))
+                                    .edgeCases(cases -> cases.includeOnly(0)),
                             Arbitraries.bigIntegers().between(largest.negate(), largest))
                     .as((scale, digits) -> new Decimal(Type.decimal(precision, scale), new BigDecimal(digits, scale)));
         });
@@ -68,6 +70,10 @@ class NumbersTest {
                 Double.longBitsToDouble(random.nextLong()), random.nextDouble() * 1000, random.nextInt() / 100.0)) {
             String text = ValueText.format(DOUBLE, value, UTC);
             assertThat(Casts.tryValue(text, VARCHAR, DOUBLE)).isEqualTo(value);
+            if (Double.isFinite(value)) {
+                assertThat(new BigDecimal(text).stripTrailingZeros().precision())
+                        .isLessThanOrEqualTo(BigDecimal.valueOf(value).precision());
+            }
             String shorter = ValueText.format(Type.FLOAT, (float) value, UTC);
             assertThat(Casts.tryValue(shorter, VARCHAR, Type.FLOAT)).isEqualTo((float) value);
         }
