@@ -17,6 +17,11 @@ public record Query(
         this(List.of(), body, List.of(), null, null, body.position());
     }
 
+    /** Whether it is no more than its body. */
+    public boolean isBare() {
+        return with.isEmpty() && order.isEmpty() && offset == null && limit == null;
+    }
+
     /** One item of a WITH. */
     public record NamedQuery(Name name, List<Name> columns, Query query) {}
 }

@@ -143,7 +143,6 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
     @Override
     public QueryBody visitNestedQuery(TenonSqlParser.NestedQueryContext context) {
         Query query = read(context.query());
-        boolean bare = query.with().isEmpty() && query.order().isEmpty() && context.query().rowLimit() == null;
-        return bare ? query.body() : query;
+        return query.isBare() ? query.body() : query;
     }
 }

@@ -11,17 +11,23 @@ public sealed interface Term {
     /** Where an error about this term points: at its operator if it has one, else at its start. */
     Position position();
 
-    record NullValue(Position position) implements Term {}
+    /** A value that is written out, or given as a parameter. */
+    sealed interface Constant extends Term {}
 
-    record BooleanValue(boolean value, Position position) implements Term {}
+    /** A test, or a combination of tests. */
+    sealed interface Predicate extends Term {}
+
+    record NullValue(Position position) implements Constant {}
+
+    record BooleanValue(boolean value, Position position) implements Constant {}
 
     /** The digits, with any sign, point and exponent. */
-    record NumberValue(String text, Position position) implements Term {}
+    record NumberValue(String text, Position position) implements Constant {}
 
-    record StringValue(String value, Position position) implements Term {}
+    record StringValue(String value, Position position) implements Constant {}
 
     /** A {@code ?}; they are numbered from 0 in the order of the text. */
-    record Parameter(int index, Position position) implements Term {}
+    record Parameter(int index, Position position) implements Constant {}
 
     /** {@code column}, {@code table.column} or {@code schema.table.column}. */
     record ColumnName(List<Name> parts) implements Term {
@@ -61,27 +67,27 @@ public sealed interface Term {
         }
     }
 
-    record Conjunction(List<Term> terms, Position position) implements Term {}
+    record Conjunction(List<Term> terms, Position position) implements Predicate {}
 
-    record Disjunction(List<Term> terms, Position position) implements Term {}
+    record Disjunction(List<Term> terms, Position position) implements Predicate {}
 
-    record Negation(Term operand, Position position) implements Term {}
+    record Negation(Term operand, Position position) implements Predicate {}
 
-    record Compare(Comparison.Operator operator, Term left, Term right, Position position) implements Term {}
+    record Compare(Comparison.Operator operator, Term left, Term right, Position position) implements Predicate {}
 
-    record NullTest(Term operand, Position position) implements Term {}
+    record NullTest(Term operand, Position position) implements Predicate {}
 
     /** {@code IS TRUE} or {@code IS FALSE}. */
-    record TruthTest(Term operand, boolean truth, Position position) implements Term {}
+    record TruthTest(Term operand, boolean truth, Position position) implements Predicate {}
 
-    record Between(Term operand, Term low, Term high, Position position) implements Term {}
+    record Between(Term operand, Term low, Term high, Position position) implements Predicate {}
 
-    record InValues(Term operand, List<Term> candidates, Position position) implements Term {}
+    record InValues(Term operand, List<Term> candidates, Position position) implements Predicate {}
 
     /** {@code operand operator ANY (query)}. IN is {@code = ANY}, and ALL is the negation of the opposite ANY. */
-    record AnyRow(Term operand, Comparison.Operator operator, Subquery subquery, Position position) implements Term {}
+    record AnyRow(Term operand, Comparison.Operator operator, Subquery subquery, Position position) implements Predicate {}
 
-    record Exists(Subquery subquery, Position position) implements Term {}
+    record Exists(Subquery subquery, Position position) implements Predicate {}
 
     /** A query in the place of a value; {@code text} is the query as typed. */
     record Subquery(Query query, String text, Position position) implements Term {}
@@ -95,7 +101,10 @@ public sealed interface Term {
 
     record Branch(Term test, Term result) {}
 
-    /** CAST, TRY_CAST, {@code ::} or a typed literal. */
+    /** {@code DATE '2024-01-31'} and the like. */
+    record TypedValue(Type type, String text, Position position) implements Constant {}
+
+    /** CAST, TRY_CAST or {@code ::}. */
     record Conversion(Term operand, Type type, boolean orNull, Position position) implements Term {}
 
     /** {@code INTERVAL amount unit}; the unit is singular and in lower case. */

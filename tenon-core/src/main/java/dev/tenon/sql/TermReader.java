@@ -295,8 +295,8 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
             throw TenonException.unsupported("A string with the prefix " + type.text())
                     .at(type.position());
         }
-        return new Term.Conversion(
-                simpleValue(context.getStop()), TypeNames.resolve(type, context.timeZone()), false, type.position());
+        return new Term.TypedValue(
+                TypeNames.resolve(type, context.timeZone()), Tokens.unquoted(context.getStop()), type.position());
     }
 
     @Override

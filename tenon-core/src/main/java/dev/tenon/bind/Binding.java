@@ -1,0 +1,17 @@
+package dev.tenon.bind;
+
+import dev.tenon.catalog.Catalog;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Literal;
+import dev.tenon.format.FileTables;
+import dev.tenon.function.Environment;
+import java.util.List;
+
+/** What is the same everywhere in one statement. */
+record Binding(
+        Catalog catalog,
+        FileTables files,
+        Environment environment,
+        ColumnFactory columns,
+        List<Literal> parameters,
+        SharedPlans sharedPlans) {}

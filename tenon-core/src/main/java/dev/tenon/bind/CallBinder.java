@@ -1,0 +1,139 @@
+package dev.tenon.bind;
+
+import dev.tenon.bind.Computation.Aggregation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.sql.Term;
+import dev.tenon.sql.TermText;
+import dev.tenon.sql.WindowSpecification;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Binds one call of a scalar, aggregate or window function. */
+final class CallBinder {
+    /** Well-known functions that Tenon lacks: "not supported" tells more than "did you mean". */
+    private static final Set<String> MISSING = Set.of(
+            "rollup", "cube", "grouping", "grouping_id", "lag", "lead", "first_value", "last_value", "nth_value",
+            "first", "last", "stddev", "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "corr",
+            "covar_pop", "covar_samp", "median", "mode", "quantile_cont", "quantile_disc", "percentile_cont",
+            "percentile_disc", "approx_count_distinct", "string_agg", "group_concat", "listagg", "array_agg", "list",
+            "arg_min", "arg_max", "min_by", "max_by", "unnest");
+
+    private final TermBinder terms;
+    private final Site site;
+    private final Term.FunctionCall call;
+    private final String name;
+
+    CallBinder(TermBinder terms, Term.FunctionCall call) {
+        this.terms = terms;
+        this.site = terms.site();
+        this.call = call;
+        this.name = call.name().lowerCase();
+    }
+
+    Expression bind() {
+        Optional<AggregateFunction> aggregate = AggregateFunction.named(name);
+        Optional<RankingFunction> ranking = RankingFunction.named(name);
+        WindowSpecification window = call.window();
+        if (aggregate.isEmpty() && ranking.isEmpty()) {
+            return scalar();
+        }
+        if (window == null) {
+            return aggregate(aggregate.orElseThrow(() -> misuse("needs an OVER clause")));
+        }
+        if (!site.clause().allowsWindows()) {
+            throw Block.misplaced("A window function", site.clause(), call.position());
+        }
+        TermBinder inner = new TermBinder(site.in(Clause.WINDOW));
+        Computation computation =
+                aggregate.isPresent() ? aggregation(aggregate.get(), inner) : ranking(ranking.orElseThrow(), inner);
+        return site.block().windows().add(computation, window, inner, name);
+    }
+
+    private Expression scalar() {
+        if (!TypedExpressions.functionNames().contains(name)) {
+            throw unknown();
+        }
+        if (call.star() || call.distinct() || call.filter() != null || call.window() != null) {
+            throw misuse("is not an aggregate, so it takes no *, DISTINCT, FILTER or OVER");
+        }
+        return TypedExpressions.call(name, terms.bindAll(call.arguments()));
+    }
+
+    private TenonException unknown() {
+        if (MISSING.contains(name)) {
+            return TenonException.unsupported(name.toUpperCase(Locale.ROOT));
+        }
+        List<String> known = new ArrayList<>(AggregateFunction.names());
+        known.addAll(TypedExpressions.functionNames());
+        Stream.of(RankingFunction.values()).map(RankingFunction::sqlName).forEach(known::add);
+        return new TenonException(
+                ErrorCode.UNKNOWN_FUNCTION,
+                "There is no function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known));
+    }
+
+    /** An aggregate belongs to the innermost query whose columns it reads, which may enclose the one it is written in. */
+    private Expression aggregate(AggregateFunction function) {
+        Aggregation aggregation = aggregation(function, new TermBinder(site.in(Clause.AGGREGATE_ARGUMENT)));
+        Set<Column> read = Expressions.columnsOf(aggregation.inputs());
+        Site owner = site.outwards().stream()
+                .filter(place -> read.stream().anyMatch(place.block()::owns))
+                .findFirst()
+                .orElse(site);
+        if (!owner.clause().followsGrouping()) {
+            throw Block.misplaced("An aggregate", owner.clause(), call.position());
+        }
+        for (Expression input : aggregation.inputs()) {
+            owner.block().requireAllowed(input, Clause.AGGREGATE_ARGUMENT, call.position());
+        }
+        return owner.block().grouping().add(aggregation, TermText.of(call));
+    }
+
+    private Aggregation aggregation(AggregateFunction function, TermBinder inner) {
+        Term written = call.filter();
+        Expression filter = written == null ? Literal.TRUE : inner.condition(written);
+        if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
+            return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
+        }
+        if (call.arguments().size() != 1) {
+            throw misuse("takes 1 argument");
+        }
+        Expression argument = inner.bind(call.arguments().get(0));
+        if (function == AggregateFunction.COUNT
+                && !call.distinct()
+                && argument instanceof Literal literal
+                && literal.value() != null) {
+            return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
+        }
+        Expression typed = TypedExpressions.cast(argument, function.parameterType(argument.type()), false);
+        return new Aggregation(function, List.of(typed), call.distinct(), filter);
+    }
+
+    private Computation ranking(RankingFunction function, TermBinder inner) {
+        int arity = function == RankingFunction.NTILE ? 1 : 0;
+        if (call.arguments().size() != arity || call.star() || call.distinct() || call.filter() != null) {
+            throw misuse("takes " + Errors.count(arity, "argument") + ", and no DISTINCT or FILTER");
+        }
+        List<Expression> arguments = inner.bindAll(call.arguments()).stream()
+                .map(argument -> TypedExpressions.cast(argument, Type.BIGINT, false))
+                .toList();
+        return new Computation.Ranking(function, arguments);
+    }
+
+    private TenonException misuse(String problem) {
+        return Errors.invalid(name + " " + problem, call.position());
+    }
+}

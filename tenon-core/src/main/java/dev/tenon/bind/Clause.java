@@ -1,0 +1,43 @@
+package dev.tenon.bind;
+
+/** Where in a query an expression stands, which decides what it may hold and how its names resolve. */
+enum Clause {
+    FROM("FROM"),
+    TABLE_FUNCTION("the arguments of a table function"),
+    OPTION("an option"),
+    ON("ON"),
+    VALUES("VALUES"),
+    WHERE("WHERE"),
+    GROUP_BY("GROUP BY"),
+    AGGREGATE_ARGUMENT("the arguments of an aggregate"),
+    HAVING("HAVING"),
+    WINDOW("a window function"),
+    SELECT("SELECT"),
+    ORDER_BY("ORDER BY"),
+    LIMIT("LIMIT"),
+    OFFSET("OFFSET");
+
+    private final String label;
+
+    Clause(String label) {
+        this.label = label;
+    }
+
+    String label() {
+        return label;
+    }
+
+    /** Whether it sees groups rather than rows, and so may hold aggregates. */
+    boolean followsGrouping() {
+        return this == HAVING || this == WINDOW || allowsWindows();
+    }
+
+    boolean allowsWindows() {
+        return this == SELECT || this == ORDER_BY;
+    }
+
+    /** Whether an alias of the select list hides a column of an enclosing query. */
+    boolean prefersAliasToOuterColumn() {
+        return this == GROUP_BY || this == HAVING || this == ORDER_BY;
+    }
+}

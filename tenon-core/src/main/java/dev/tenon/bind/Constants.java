@@ -1,0 +1,45 @@
+package dev.tenon.bind;
+
+import dev.tenon.expression.ConstantFolder;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.sql.Term;
+import dev.tenon.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Values that are known while binding. */
+final class Constants {
+    private Constants() {}
+
+    /** The narrowest of INTEGER, BIGINT and HUGEINT; DECIMAL with a point; DOUBLE with an exponent or too many digits. */
+    static Literal number(String text) {
+        int digits = (int) text.chars().filter(Character::isDigit).count();
+        boolean exponent = text.contains("e") || text.contains("E");
+        if (!exponent && !text.contains(".") && digits <= Type.MAX_PRECISION + 1) {
+            BigInteger value = new BigInteger(text);
+            if (value.bitLength() < Long.SIZE) {
+                return new Literal(value.bitLength() < Integer.SIZE ? Type.INTEGER : Type.BIGINT, value.longValue());
+            }
+            if (value.bitLength() < 2 * Long.SIZE) {
+                return new Literal(Type.HUGEINT, value);
+            }
+        } else if (!exponent && digits <= Type.MAX_PRECISION) {
+            BigDecimal value = new BigDecimal(text);
+            return new Literal(Type.decimal(digits, value.scale()), value);
+        }
+        return new Literal(Type.DOUBLE, Double.parseDouble(text));
+    }
+
+    /** The value of a term that must not depend on any row. */
+    static Literal evaluate(Term term, Type type, Clause clause, Surroundings surroundings) {
+        Expression value = new TermBinder(new Block(surroundings, Scope.EMPTY).site(clause)).bind(term);
+        if (!Expressions.columnsOf(value).isEmpty()) {
+            throw Errors.unsupported("A column or subquery in " + clause.label(), term.position());
+        }
+        return Errors.at(term.position(), () -> ConstantFolder.evaluate(
+                TypedExpressions.cast(value, type, false), surroundings.binding().environment()));
+    }
+}

@@ -1,0 +1,170 @@
+package dev.tenon.bind;
+
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.View;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.sql.FromItem;
+import dev.tenon.sql.Name;
+import dev.tenon.sql.Query;
+import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.Statement;
+import dev.tenon.type.Field;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds a FROM clause.
+ *
+ * <p>A table may read the columns of those to its left, its siblings. After LATERAL they hide the columns of enclosing
+ * queries. Without it the standard does not show them at all, so they answer only for names that nothing else has.
+ */
+final class FromBinder {
+    private final Surroundings surroundings;
+    private final List<Site> siblings;
+
+    FromBinder(Surroundings surroundings) {
+        this(surroundings, List.of());
+    }
+
+    private FromBinder(Surroundings surroundings, List<Site> siblings) {
+        this.surroundings = surroundings;
+        this.siblings = siblings;
+    }
+
+    /** The binder for what stands to the right of these columns. */
+    FromBinder after(Scope left) {
+        Site site = new Block(surroundings, left).site(Clause.FROM);
+        return new FromBinder(surroundings, Surroundings.concat(List.of(site), siblings));
+    }
+
+    Surroundings surroundings() {
+        return surroundings.beside(siblings);
+    }
+
+    BoundTable bind(FromItem item) {
+        return item instanceof FromItem.Aliased aliased
+                ? aliased(bind(aliased.item(), aliased.alias().text()), aliased)
+                : bind(item, null);
+    }
+
+    /** {@code alias} only labels the scan in plans. */
+    private BoundTable bind(FromItem item, @Nullable String alias) {
+        if (item instanceof FromItem.Join join) {
+            return new JoinBinder(this, join).bind();
+        } else if (item instanceof FromItem.Named named) {
+            return named(named, alias);
+        } else if (item instanceof FromItem.Derived derived) {
+            Surroundings visible = derived.lateral() ? surroundings.inside(siblings) : surroundings();
+            return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);
+        } else if (item instanceof FromItem.File file) {
+            return file(file.path(), file.position(), alias);
+        } else if (item instanceof FromItem.TableFunction function) {
+            TableSource source = new TableFunctionBinder(surroundings()).bind(function);
+            return scan(source, null, function.name().lowerCase(), alias);
+        }
+        return bind(item);
+    }
+
+    private static BoundTable aliased(BoundTable table, FromItem.Aliased aliased) {
+        List<Scope.Entry> entries = table.scope().star(List.of());
+        List<String> names = new BoundQuery(table.plan(), entries.stream().map(Scope.Entry::name).toList())
+                .renamed(aliased.columns())
+                .withDistinctNames()
+                .names();
+        List<Column> columns = entries.stream().map(Scope.Entry::column).toList();
+        return new BoundTable(table.plan(), Scope.of(null, aliased.alias().text(), names, columns));
+    }
+
+    private BoundTable named(FromItem.Named named, @Nullable String alias) {
+        Name first = named.parts().get(0);
+        if (named.parts().size() == 1) {
+            for (WithItem item : surroundings.withItems()) {
+                if (first.matches(item.name())) {
+                    return BoundTable.of(item.use(alias == null ? item.name() : alias), null, item.name());
+                }
+            }
+            if (surroundings.binding().catalog().find(surroundings.qualify(named.parts())).isEmpty()) {
+                return outsideCatalog(named, alias);
+            }
+        }
+        return relation(named, alias);
+    }
+
+    /** What a name means when no table has it: MySQL's DUAL, a path in double quotes, or a mistake. */
+    private BoundTable outsideCatalog(FromItem.Named named, @Nullable String alias) {
+        Name name = named.parts().get(0);
+        if (name.matches("dual")) {
+            return BoundTable.ONE_ROW;
+        }
+        if (name.text().contains(".") || name.text().contains("/")) {
+            return file(name.text(), name.position(), alias);
+        }
+        String nearItem = NearNames.suggestion(
+                name.text(), surroundings.withItems().stream().map(WithItem::name).toList());
+        if (!nearItem.isEmpty()) {
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_TABLE, "There is no table \"" + name.text() + "\"" + nearItem, name.position());
+        }
+        return relation(named, alias);
+    }
+
+    private BoundTable relation(FromItem.Named named, @Nullable String alias) {
+        Relation relation = surroundings.relation(named.parts());
+        QualifiedName name = relation.name();
+        return relation instanceof Table table
+                ? scan(table.snapshot(), name.schema(), name.name(), alias)
+                : BoundTable.of(view((View) relation, named.position()), name.schema(), name.name());
+    }
+
+    private BoundQuery view(View view, Position position) {
+        if (surroundings.openViews().stream().anyMatch(open -> open.toString().equalsIgnoreCase(view.name().toString()))) {
+            throw Errors.invalid("View \"" + view.name() + "\" cannot read itself", position);
+        }
+        try {
+            Query query = ((Statement.Select) SqlParser.parse(view.sql())).query();
+            return new QueryBinder(surroundings.inView(view.name(), view.defaultSchema()))
+                    .bind(query)
+                    .withDistinctNames();
+        } catch (TenonException error) {
+            // The error's own position is in the view's text, which the user does not have in front of them.
+            String message = "In view \"" + view.name() + "\": " + error.getMessage();
+            throw new TenonException(error.code(), message, error).at(position);
+        }
+    }
+
+    private BoundTable file(String path, Position position, @Nullable String alias) {
+        Binding binding = surroundings.binding();
+        TableSource source = Errors.at(position, () -> binding.files().open(path, binding.environment()));
+        return scan(source, null, stem(path), alias);
+    }
+
+    /** A file without an alias goes by its name up to the first dot: {@code orders} for {@code data/orders.csv.gz}. */
+    private static String stem(String path) {
+        return Stream.of(path.split("[/\\\\]", -1))
+                .map(segment -> segment.split("\\.", 2)[0])
+                .filter(segment -> !segment.isEmpty() && !segment.contains("*"))
+                .reduce((earlier, later) -> later)
+                .orElse(path);
+    }
+
+    private BoundTable scan(TableSource source, @Nullable String schema, String table, @Nullable String alias) {
+        List<Field> fields = source.fields();
+        List<Column> columns = fields.stream()
+                .map(field -> surroundings.columns().create(field.name(), field.type()))
+                .toList();
+        List<Integer> positions = IntStream.range(0, fields.size()).boxed().toList();
+        LogicalPlan plan = new LogicalPlan.Scan(source, alias == null ? table : alias, columns, positions);
+        BoundQuery rows = new BoundQuery(plan, fields.stream().map(Field::name).toList());
+        return BoundTable.of(rows.withDistinctNames(), schema, table);
+    }
+}

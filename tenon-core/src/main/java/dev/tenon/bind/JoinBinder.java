@@ -1,0 +1,141 @@
+package dev.tenon.bind;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.sql.FromItem;
+import dev.tenon.sql.Term;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Binds one join.
+ *
+ * <p>A subquery in the condition of an inner join is a filter above it. Any other join needs the subquery's value to
+ * decide what matches, so a subquery that reads one input is joined to that input first. One that reads both makes
+ * the join dependent:
+ *
+ * <pre>
+ * r LEFT JOIN s ON a = c AND f(b, d)   =>   r LEFT JOIN LATERAL (SELECT * FROM s WHERE f(b, d)) ON a = c
+ * </pre>
+ */
+final class JoinBinder {
+    private final FromItem.Join syntax;
+    private final FromBinder from;
+    private final ColumnFactory factory;
+    private final Scope leftScope;
+    private final Scope rightScope;
+    private final Block block;
+    private LogicalPlan left;
+    private LogicalPlan right;
+
+    JoinBinder(FromBinder from, FromItem.Join syntax) {
+        BoundTable leftTable = from.bind(syntax.left());
+        BoundTable rightTable = from.after(leftTable.scope()).bind(syntax.right());
+        this.syntax = syntax;
+        this.from = from;
+        this.factory = from.surroundings().columns();
+        this.leftScope = leftTable.scope();
+        this.rightScope = rightTable.scope();
+        this.block = new Block(from.surroundings(), leftScope.and(rightScope));
+        this.left = leftTable.plan();
+        this.right = rightTable.plan();
+    }
+
+    BoundTable bind() {
+        JoinKind kind = JoinKind.valueOf(syntax.type().name());
+        if (isLateral() && (kind.keepsUnmatchedRight() || !kind.outputsLeft())) {
+            throw Errors.invalid(
+                    "The right side of a " + kind.name().replace('_', ' ') + " JOIN cannot read columns of its left",
+                    syntax.position());
+        }
+        if (syntax.condition() instanceof FromItem.On on) {
+            return joinOn(kind, on.term());
+        }
+        CommonColumns common = new CommonColumns(syntax, leftScope, rightScope);
+        LogicalPlan plan = join(kind, common.condition());
+        return kind.outputsLeft() && kind.outputsRight()
+                ? common.merge(kind, plan, factory)
+                : new BoundTable(plan, scopeOf(kind));
+    }
+
+    private boolean isLateral() {
+        Set<Column> read = LogicalPlans.freeColumns(right);
+        return !read.isEmpty() && leftScope.columns().stream().anyMatch(read::contains);
+    }
+
+    private LogicalPlan join(JoinKind kind, Expression condition) {
+        return isLateral()
+                ? new LogicalPlan.DependentJoin(kind, left, right, condition, null)
+                : new LogicalPlan.Join(kind, left, right, condition, null, syntax.straight());
+    }
+
+    private Scope scopeOf(JoinKind kind) {
+        if (kind.outputsLeft() && kind.outputsRight()) {
+            return block.scope();
+        }
+        return kind.outputsLeft() ? leftScope : rightScope;
+    }
+
+    private BoundTable joinOn(JoinKind kind, Term term) {
+        DeferredColumns deferred = block.deferred();
+        Expression condition = bindCondition(term);
+        if (kind != JoinKind.INNER) {
+            attachOneSided(condition);
+        }
+        DeferredColumns.Split parts = deferred.split(condition);
+        if (parts.waiting().equals(Literal.TRUE)) {
+            return new BoundTable(join(kind, parts.ready()), scopeOf(kind));
+        }
+        return switch (kind) {
+            case INNER -> new BoundTable(deferred.filter(join(kind, parts.ready()), parts.waiting()), scopeOf(kind));
+            case FULL -> dependentFullJoin(term, parts);
+            default -> new BoundTable(dependentJoin(kind, parts), scopeOf(kind));
+        };
+    }
+
+    private Expression bindCondition(Term term) {
+        return new TermBinder(block.site(Clause.ON)).condition(term);
+    }
+
+    private void attachOneSided(Expression condition) {
+        for (Column column : block.deferred().waitingIn(condition)) {
+            Set<Column> read = block.columnsBehind(column);
+            if (leftScope.columns().stream().noneMatch(read::contains)) {
+                right = block.deferred().attach(right, List.of(column));
+            } else if (rightScope.columns().stream().noneMatch(read::contains)) {
+                left = block.deferred().attach(left, List.of(column));
+            }
+        }
+    }
+
+    /** The input whose every row is decided on drives the join, and the other is filtered for each of its rows. */
+    private LogicalPlan dependentJoin(JoinKind kind, DeferredColumns.Split parts) {
+        boolean mirrored = kind.keepsUnmatchedRight() || !kind.outputsLeft();
+        LogicalPlan matches = block.deferred().filter(mirrored ? left : right, parts.waiting());
+        return new LogicalPlan.DependentJoin(
+                mirrored ? kind.mirrored().orElseThrow() : kind, mirrored ? right : left, matches, parts.ready(), null);
+    }
+
+    /** The left join, and under it the right rows without a match, for which both inputs are bound a second time. */
+    private BoundTable dependentFullJoin(Term term, DeferredColumns.Split parts) {
+        Projection matched = new Projection(dependentJoin(JoinKind.LEFT, parts), factory);
+        block.scope().entries().forEach(entry -> matched.add(entry.column(), entry.name()));
+
+        BoundTable rest = new JoinBinder(from, syntax).joinOn(JoinKind.RIGHT_ANTI, term);
+        Projection unmatched = new Projection(rest.plan(), factory);
+        leftScope.entries().forEach(entry -> unmatched.add(Literal.nullOf(entry.column().type()), entry.name()));
+        rest.scope().entries().forEach(entry -> unmatched.add(entry.column(), entry.name()));
+
+        Scope scope = new Scope(block.scope().entries().stream()
+                .map(entry -> entry.withColumn(factory.copy(entry.column())))
+                .toList());
+        List<LogicalPlan> inputs = List.of(matched.plan(), unmatched.plan());
+        return new BoundTable(
+                new LogicalPlan.SetOperation(LogicalPlan.SetOperation.Kind.UNION, true, inputs, scope.columns()), scope);
+    }
+}

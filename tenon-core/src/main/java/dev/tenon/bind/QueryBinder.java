@@ -1,0 +1,109 @@
+package dev.tenon.bind;
+
+import dev.tenon.error.Position;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.sql.FromItem;
+import dev.tenon.sql.Query;
+import dev.tenon.sql.QueryBody;
+import dev.tenon.sql.SortItem;
+import dev.tenon.sql.Term;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a whole query: WITH, set operations and LIMIT. SELECT and VALUES have binders of their own. */
+final class QueryBinder {
+    private final Surroundings surroundings;
+
+    QueryBinder(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    BoundQuery bind(Query query) {
+        Errors.requireDistinct(query.with().stream().map(Query.NamedQuery::name).toList(), "WITH item");
+        Surroundings inner = surroundings;
+        for (Query.NamedQuery named : query.with()) {
+            inner = inner.with(new WithItem(named, inner));
+        }
+        BoundQuery rows = new QueryBinder(inner).ordered(query.body(), query.order());
+        long offset = rowCount(query.offset(), Clause.OFFSET, 0);
+        long limit = rowCount(query.limit(), Clause.LIMIT, LogicalPlan.Limit.ALL);
+        return offset == 0 && limit == LogicalPlan.Limit.ALL
+                ? rows
+                : new BoundQuery(new LogicalPlan.Limit(rows.plan(), offset, limit), rows.names());
+    }
+
+    /** The ORDER BY of a SELECT sees its tables; that of any other body sees only the result. */
+    private BoundQuery ordered(QueryBody body, List<SortItem> order) {
+        if (body instanceof QueryBody.Select select) {
+            FromItem from = select.from();
+            BoundTable input = from == null ? BoundTable.ONE_ROW : new FromBinder(surroundings).bind(from);
+            return new SelectBinder(surroundings, select, input).bind(order);
+        }
+        BoundQuery rows;
+        if (body instanceof QueryBody.SetOperation operation) {
+            rows = setOperation(operation);
+        } else if (body instanceof QueryBody.Values values) {
+            rows = new ValuesBinder(surroundings).bind(values);
+        } else {
+            rows = bind((Query) body);
+        }
+        if (order.isEmpty()) {
+            return rows;
+        }
+        QueryBody.Select all = QueryBody.Select.all(null, body.position());
+        return new SelectBinder(surroundings, all, BoundTable.of(rows, null, null)).bind(order);
+    }
+
+    private BoundQuery setOperation(QueryBody.SetOperation operation) {
+        List<BoundQuery> inputs = new ArrayList<>();
+        for (QueryBody input : operation.inputs()) {
+            inputs.add(ordered(input, List.of()));
+        }
+        List<String> names = inputs.get(0).names();
+        List<Type> types = new ArrayList<>(inputs.get(0).types());
+        for (int i = 1; i < inputs.size(); i++) {
+            widen(types, inputs.get(i).types(), operation, operation.inputs().get(i).position());
+        }
+        ColumnFactory factory = surroundings.columns();
+        List<LogicalPlan> plans = Errors.at(operation.position(), () -> inputs.stream()
+                .map(input -> input.castTo(types, factory).plan())
+                .toList());
+        List<Column> columns = IntStream.range(0, names.size())
+                .mapToObj(i -> factory.create(names.get(i), types.get(i)))
+                .toList();
+        LogicalPlan.SetOperation.Kind kind =
+                LogicalPlan.SetOperation.Kind.valueOf(operation.operator().name());
+        return new BoundQuery(new LogicalPlan.SetOperation(kind, operation.all(), plans, columns), names);
+    }
+
+    private static void widen(List<Type> types, List<Type> next, QueryBody.SetOperation operation, Position position) {
+        if (next.size() != types.size()) {
+            throw Errors.invalid(
+                    "This side of %s has %s, and the first has %d"
+                            .formatted(operation.operator(), Errors.count(next.size(), "column"), types.size()),
+                    position);
+        }
+        for (int i = 0; i < types.size(); i++) {
+            Type known = types.get(i);
+            Type other = next.get(i);
+            types.set(i, Errors.at(position, () -> TypedExpressions.commonType(known, other)));
+        }
+    }
+
+    private long rowCount(@Nullable Term term, Clause clause, long absent) {
+        if (term == null) {
+            return absent;
+        }
+        Long count = (Long) Constants.evaluate(term, Type.BIGINT, clause, surroundings).value();
+        if (count != null && count < 0) {
+            throw Errors.invalid(clause.label() + " cannot be negative", term.position());
+        }
+        return count == null ? absent : count;
+    }
+}

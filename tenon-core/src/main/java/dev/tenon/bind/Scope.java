@@ -1,0 +1,84 @@
+package dev.tenon.bind;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.sql.Name;
+import dev.tenon.sql.Term;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a FROM clause, or a part of one, offers by name. */
+record Scope(List<Entry> entries) {
+    static final Scope EMPTY = new Scope(List.of());
+
+    /** {@code merged} marks a column that USING has replaced with a common one: only its table's name finds it. */
+    record Entry(@Nullable String schema, @Nullable String table, String name, Column column, boolean merged) {
+        boolean isVisibleThrough(List<Name> qualifier) {
+            return switch (qualifier.size()) {
+                case 0 -> !merged;
+                case 1 -> is(table, qualifier.get(0));
+                case 2 -> is(schema, qualifier.get(0)) && is(table, qualifier.get(1));
+                default -> false;
+            };
+        }
+
+        String fullName() {
+            return table == null ? name : table + "." + name;
+        }
+
+        Entry asMerged() {
+            return new Entry(schema, table, name, column, true);
+        }
+
+        Entry withColumn(Column other) {
+            return new Entry(schema, table, name, other, merged);
+        }
+
+        private static boolean is(@Nullable String part, Name typed) {
+            return part != null && typed.matches(part);
+        }
+    }
+
+    static Scope of(@Nullable String schema, @Nullable String table, List<String> names, List<Column> columns) {
+        return new Scope(IntStream.range(0, names.size())
+                .mapToObj(i -> new Entry(schema, table, names.get(i), columns.get(i), false))
+                .toList());
+    }
+
+    Scope and(Scope other) {
+        return new Scope(Surroundings.concat(entries, other.entries));
+    }
+
+    /** What {@code qualifier.*} stands for; a plain {@code *} has no qualifier. */
+    List<Entry> star(List<Name> qualifier) {
+        return entries.stream().filter(entry -> entry.isVisibleThrough(qualifier)).toList();
+    }
+
+    Optional<Entry> find(Term.ColumnName name) {
+        List<Entry> matches = entries.stream()
+                .filter(entry -> name.column().matches(entry.name()) && entry.isVisibleThrough(name.qualifier()))
+                .toList();
+        if (matches.size() > 1) {
+            String one = matches.get(0).fullName();
+            String other = matches.get(1).fullName();
+            String advice = one.equalsIgnoreCase(other) ? "give each its own alias" : "write " + one + " or " + other;
+            throw new TenonException(
+                    ErrorCode.AMBIGUOUS_NAME,
+                    "Column \"" + Name.dotted(name.parts()) + "\" is ambiguous; " + advice,
+                    name.position());
+        }
+        return matches.stream().findFirst();
+    }
+
+    List<Column> columns() {
+        return entries.stream().map(Entry::column).toList();
+    }
+
+    List<String> tables() {
+        return entries.stream().map(Entry::table).filter(Objects::nonNull).distinct().toList();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.tenon.bind;
+
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Relation;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.sql.Name;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a query can name besides its own tables.
+ *
+ * @param schema where a table without one is looked up
+ * @param withItems the items of the WITH clauses around it, the nearest first
+ * @param outer the places in enclosing queries whose columns it can read, in the order in which they are searched
+ * @param openViews the views of which it is a part
+ */
+record Surroundings(
+        Binding binding,
+        String schema,
+        List<WithItem> withItems,
+        List<Site> outer,
+        List<QualifiedName> openViews) {
+    static Surroundings ofStatement(Binding binding, String schema) {
+        return new Surroundings(binding, schema, List.of(), List.of(), List.of());
+    }
+
+    ColumnFactory columns() {
+        return binding.columns();
+    }
+
+    Surroundings with(WithItem item) {
+        return new Surroundings(binding, schema, concat(List.of(item), withItems), outer, openViews);
+    }
+
+    /** With these places searched before all others. */
+    Surroundings inside(List<Site> sites) {
+        return new Surroundings(binding, schema, withItems, concat(sites, outer), openViews);
+    }
+
+    /** With these places searched after all others. */
+    Surroundings beside(List<Site> sites) {
+        return new Surroundings(binding, schema, withItems, concat(outer, sites), openViews);
+    }
+
+    /** A view sees nothing of the query that reads it. */
+    Surroundings inView(QualifiedName view, String defaultSchema) {
+        return new Surroundings(binding, defaultSchema, List.of(), List.of(), concat(List.of(view), openViews));
+    }
+
+    QualifiedName qualify(List<Name> parts) {
+        if (parts.size() > 2) {
+            throw Errors.invalid(
+                    "\"" + Name.dotted(parts) + "\" has too many parts: a table is named as table or schema.table",
+                    parts.get(0).position());
+        }
+        return new QualifiedName(
+                parts.size() == 2 ? parts.get(0).text() : schema,
+                parts.get(parts.size() - 1).text());
+    }
+
+    Relation relation(List<Name> parts) {
+        return Errors.at(parts.get(0).position(), () -> binding.catalog().get(qualify(parts)));
+    }
+
+    static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.tenon.bind;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.Name;
+import dev.tenon.sql.Term;
+import java.util.List;
+
+/** The errors for names that resolve to nothing, with the name that was probably meant. */
+final class UnknownNames {
+    /** With no near name to offer, an error lists the choices if there are no more than this. */
+    private static final int MAX_LISTED = 8;
+
+    private UnknownNames() {}
+
+    static TenonException column(Term.ColumnName name, Scope visible, List<String> aliases) {
+        List<String> columns = visible.star(name.qualifier()).stream().map(Scope.Entry::name).toList();
+        if (!name.qualifier().isEmpty()) {
+            return columns.isEmpty()
+                    ? table(name.qualifier(), visible)
+                    : columnOf("\"" + Name.dotted(name.qualifier()) + "\"", name.column(), columns);
+        }
+        String typed = name.column().text();
+        List<String> candidates = Surroundings.concat(columns, aliases);
+        String hint = name.column().quoted() && NearNames.nearest(typed, candidates).isEmpty()
+                ? "; a string is written in single quotes"
+                : hint(typed, candidates, "columns");
+        return new TenonException(
+                ErrorCode.UNKNOWN_COLUMN, "There is no column \"" + typed + "\"" + hint, name.position());
+    }
+
+    static TenonException columnOf(String owner, Name name, List<String> columns) {
+        return new TenonException(
+                ErrorCode.UNKNOWN_COLUMN,
+                "There is no column \"" + name.text() + "\" in " + owner + hint(name.text(), columns, "columns"),
+                name.position());
+    }
+
+    static TenonException table(List<Name> qualifier, Scope visible) {
+        String typed = Name.dotted(qualifier);
+        return new TenonException(
+                ErrorCode.UNKNOWN_TABLE,
+                "There is no table \"" + typed + "\" here" + hint(typed, visible.tables(), "tables"),
+                qualifier.get(0).position());
+    }
+
+    private static String hint(String typed, List<String> names, String kind) {
+        String near = NearNames.suggestion(typed, names);
+        List<String> choices = names.stream().distinct().toList();
+        return !near.isEmpty() || choices.isEmpty() || choices.size() > MAX_LISTED
+                ? near
+                : "; the " + kind + " are " + String.join(", ", choices);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.tenon.sql;
+
+import dev.tenon.expression.Comparison;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A term written out in one fixed way: the heading of a result column that has no alias. */
+public final class TermText {
+    private TermText() {}
+
+    public static String of(Term term) {
+        if (term instanceof Term.ColumnName name) {
+            return Name.dotted(name.parts());
+        } else if (term instanceof Term.Constant constant) {
+            return constant(constant);
+        } else if (term instanceof Term.Predicate predicate) {
+            return predicate(predicate);
+        } else if (term instanceof Term.Operation operation) {
+            return operation(operation.function().toUpperCase(Locale.ROOT), operation.operands());
+        } else if (term instanceof Term.FunctionCall call) {
+            return call(call);
+        } else if (term instanceof Term.Conversion cast) {
+            return (cast.orNull() ? "TRY_CAST(" : "CAST(") + of(cast.operand()) + " AS " + cast.type() + ")";
+        } else if (term instanceof Term.Conditional conditional) {
+            return conditional(conditional);
+        } else if (term instanceof Term.IntervalValue interval) {
+            return "INTERVAL " + of(interval.amount()) + " " + interval.unit().toUpperCase(Locale.ROOT);
+        } else if (term instanceof Term.Subquery subquery) {
+            return "(" + subquery.text() + ")";
+        } else if (term instanceof Term.Row row) {
+            return "(" + joined(row.fields(), ", ") + ")";
+        }
+        return term instanceof Term.ListValue list ? "[" + joined(list.elements(), ", ") + "]" : "{...}";
+    }
+
+    private static String constant(Term.Constant term) {
+        if (term instanceof Term.NumberValue number) {
+            return number.text();
+        } else if (term instanceof Term.StringValue string) {
+            return quoted(string.value());
+        } else if (term instanceof Term.BooleanValue truth) {
+            return String.valueOf(truth.value());
+        } else if (term instanceof Term.TypedValue typed) {
+            return "CAST(" + quoted(typed.text()) + " AS " + typed.type() + ")";
+        }
+        return term instanceof Term.Parameter parameter ? "$" + (parameter.index() + 1) : "NULL";
+    }
+
+    private static String predicate(Term.Predicate term) {
+        if (term instanceof Term.Compare compare) {
+            return operation(symbol(compare.operator()), List.of(compare.left(), compare.right()));
+        } else if (term instanceof Term.Conjunction and) {
+            return "(" + joined(and.terms(), " AND ") + ")";
+        } else if (term instanceof Term.Disjunction or) {
+            return "(" + joined(or.terms(), " OR ") + ")";
+        } else if (term instanceof Term.Negation not) {
+            return not.operand() instanceof Term.NullTest test
+                    ? "(" + of(test.operand()) + " IS NOT NULL)"
+                    : "(NOT " + of(not.operand()) + ")";
+        } else if (term instanceof Term.NullTest test) {
+            return "(" + of(test.operand()) + " IS NULL)";
+        } else if (term instanceof Term.TruthTest test) {
+            return "(" + of(test.operand()) + (test.truth() ? " IS TRUE)" : " IS FALSE)");
+        } else if (term instanceof Term.Between between) {
+            return "(" + of(between.operand()) + " BETWEEN " + of(between.low()) + " AND " + of(between.high()) + ")";
+        } else if (term instanceof Term.InValues in) {
+            return "(" + of(in.operand()) + " IN (" + joined(in.candidates(), ", ") + "))";
+        } else if (term instanceof Term.AnyRow any) {
+            return "(" + of(any.operand()) + " " + symbol(any.operator()) + " ANY" + of(any.subquery()) + ")";
+        }
+        return "EXISTS" + of(((Term.Exists) term).subquery());
+    }
+
+    private static String symbol(Comparison.Operator operator) {
+        return operator == Comparison.Operator.NOT_EQUAL ? "!=" : operator.symbol();
+    }
+
+    private static String operation(String symbol, List<Term> operands) {
+        if (operands.size() == 1) {
+            return symbol + "(" + of(operands.get(0)) + ")";
+        }
+        String escape = operands.size() > 2 ? " ESCAPE " + of(operands.get(2)) : "";
+        return "(" + of(operands.get(0)) + " " + symbol + " " + of(operands.get(1)) + escape + ")";
+    }
+
+    private static String call(Term.FunctionCall call) {
+        StringBuilder text = new StringBuilder(call.name().lowerCase());
+        text.append(call.star() ? "_star(" : "(").append(call.distinct() ? "DISTINCT " : "");
+        text.append(joined(call.arguments(), ", ")).append(')');
+        Optional.ofNullable(call.filter()).ifPresent(filter -> text.append(" FILTER (WHERE " + of(filter) + ")"));
+        Optional.ofNullable(call.window()).ifPresent(window -> text.append(" OVER (" + window(window) + ")"));
+        return text.toString();
+    }
+
+    private static String window(WindowSpecification window) {
+        List<String> parts = new ArrayList<>();
+        Optional.ofNullable(window.base()).ifPresent(base -> parts.add(base.text()));
+        if (!window.partition().isEmpty()) {
+            parts.add("PARTITION BY " + joined(window.partition(), ", "));
+        }
+        if (!window.order().isEmpty()) {
+            parts.add(window.order().stream()
+                    .map(item ->
+                            of(item.term()) + (item.descending() ? " DESC" : "") + (item.nullsFirst() ? " NULLS FIRST" : ""))
+                    .collect(Collectors.joining(", ", "ORDER BY ", "")));
+        }
+        Optional.ofNullable(window.frame())
+                .map(frame -> frame.unit() + " BETWEEN " + frame.start() + " AND " + frame.end())
+                .ifPresent(frame -> parts.add(frame.replace('_', ' ')));
+        return String.join(" ", parts);
+    }
+
+    private static String conditional(Term.Conditional term) {
+        StringBuilder text = new StringBuilder("CASE");
+        Optional.ofNullable(term.subject()).ifPresent(subject -> text.append(' ').append(of(subject)));
+        for (Term.Branch branch : term.branches()) {
+            text.append(" WHEN ").append(of(branch.test())).append(" THEN ").append(of(branch.result()));
+        }
+        Optional.ofNullable(term.otherwise()).ifPresent(otherwise -> text.append(" ELSE ").append(of(otherwise)));
+        return text.append(" END").toString();
+    }
+
+    private static String joined(List<Term> terms, String separator) {
+        List<String> texts = new ArrayList<>();
+        for (Term term : terms) {
+            texts.add(of(term));
+        }
+        return String.join(separator, texts);
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+}
