@@ -1,0 +1,100 @@
+package dev.tenon.session;
+
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.JDBCType;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.List;
+
+/** The name and type of a column of a result or a table. */
+public final class ColumnInfo {
+    private static final int MICROSECOND_DIGITS = 6;
+    private static final int UNBOUNDED = Integer.MAX_VALUE;
+
+    private final Field field;
+    private final Form form;
+
+    private record Form(JDBCType jdbcType, Class<?> javaClass, int precision) {}
+
+    private ColumnInfo(Field field) {
+        this.field = field;
+        this.form = formOf(field.type());
+    }
+
+    static List<ColumnInfo> of(List<Field> fields) {
+        return fields.stream().map(ColumnInfo::new).toList();
+    }
+
+    public String name() {
+        return field.name();
+    }
+
+    /** The type as SQL spells it, such as {@code DECIMAL(12,2)}. */
+    public String typeName() {
+        return type().toString();
+    }
+
+    /** The nearest standard type: NUMERIC for HUGEINT, VARBINARY for BLOB and OTHER for INTERVAL. */
+    public JDBCType jdbcType() {
+        return form.jdbcType();
+    }
+
+    /** The class of the values of {@link Result#get(int)}. An interval comes as a string. */
+    public Class<?> javaClass() {
+        return form.javaClass();
+    }
+
+    /** The most decimal digits of a number, or the usual length of any other value's text. */
+    public int precision() {
+        return form.precision();
+    }
+
+    /** The digits after the point, of a decimal or of a time's seconds. */
+    public int scale() {
+        return switch (type().kind()) {
+            case TIME, TIMESTAMP, TIMESTAMP_TZ -> MICROSECOND_DIGITS;
+            default -> type().scale();
+        };
+    }
+
+    /** False only if the column is known to hold no NULL. */
+    public boolean nullable() {
+        return field.nullable();
+    }
+
+    @Override
+    public String toString() {
+        return name() + " " + typeName();
+    }
+
+    Type type() {
+        return field.type();
+    }
+
+    private static Form formOf(Type type) {
+        return switch (type.kind()) {
+            case NULL -> new Form(JDBCType.NULL, Object.class, 0);
+            case BOOLEAN -> new Form(JDBCType.BOOLEAN, Boolean.class, 1);
+            case TINYINT -> new Form(JDBCType.TINYINT, Byte.class, 3);
+            case SMALLINT -> new Form(JDBCType.SMALLINT, Short.class, 5);
+            case INTEGER -> new Form(JDBCType.INTEGER, Integer.class, 10);
+            case BIGINT -> new Form(JDBCType.BIGINT, Long.class, 19);
+            case HUGEINT -> new Form(JDBCType.NUMERIC, BigInteger.class, 39);
+            case DECIMAL -> new Form(JDBCType.DECIMAL, BigDecimal.class, type.precision());
+            case FLOAT -> new Form(JDBCType.REAL, Float.class, 9);
+            case DOUBLE -> new Form(JDBCType.DOUBLE, Double.class, 17);
+            case VARCHAR -> new Form(JDBCType.VARCHAR, String.class, UNBOUNDED);
+            case BLOB -> new Form(JDBCType.VARBINARY, byte[].class, UNBOUNDED);
+            case DATE -> new Form(JDBCType.DATE, LocalDate.class, 10);
+            case TIME -> new Form(JDBCType.TIME, LocalTime.class, 15);
+            case TIMESTAMP -> new Form(JDBCType.TIMESTAMP, LocalDateTime.class, 26);
+            case TIMESTAMP_TZ -> new Form(JDBCType.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 32);
+            case INTERVAL -> new Form(JDBCType.OTHER, String.class, 64);
+        };
+    }
+}

@@ -1,0 +1,144 @@
+package dev.tenon.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.ConstantFolder;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.Environment;
+import dev.tenon.function.ValueText;
+import dev.tenon.type.Binary;
+import dev.tenon.type.Interval;
+import dev.tenon.type.Type;
+import dev.tenon.type.TypeKind;
+import dev.tenon.type.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.Period;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+
+/** Gives a value of a result as the Java class that its reader asks for: as CAST would, but cutting off a fraction. */
+final class Conversions {
+    /** The SQL type whose values a class holds exactly. */
+    private static final Map<Class<?>, Type> TYPES = Map.ofEntries(
+            Map.entry(Boolean.class, Type.BOOLEAN),
+            Map.entry(Byte.class, Type.TINYINT),
+            Map.entry(Short.class, Type.SMALLINT),
+            Map.entry(Integer.class, Type.INTEGER),
+            Map.entry(Long.class, Type.BIGINT),
+            Map.entry(BigInteger.class, Type.HUGEINT),
+            Map.entry(Float.class, Type.FLOAT),
+            Map.entry(Double.class, Type.DOUBLE),
+            Map.entry(LocalDate.class, Type.DATE),
+            Map.entry(LocalTime.class, Type.TIME),
+            Map.entry(LocalDateTime.class, Type.TIMESTAMP),
+            Map.entry(Instant.class, Type.TIMESTAMP_TZ));
+
+    private final Environment environment;
+
+    Conversions(Environment environment) {
+        this.environment = environment;
+    }
+
+    static Optional<Type> typeOf(Class<?> javaClass) {
+        return Optional.ofNullable(TYPES.get(javaClass));
+    }
+
+    /** Takes a value of the class that {@link TypeKind} names. */
+    Object convert(Type type, Object value, Class<?> target) {
+        if (target == String.class) {
+            return value instanceof String ? value : ValueText.format(type, value, environment.timeZone());
+        }
+        if (target == BigDecimal.class) {
+            return decimal(type, value);
+        }
+        if (target == byte[].class) {
+            return Values.toBytes(value instanceof Binary ? value : convert(type, value, String.class));
+        }
+        if (target == OffsetDateTime.class || target == ZonedDateTime.class) {
+            ZonedDateTime zoned = ((Instant) cast(type, value, Type.TIMESTAMP_TZ)).atZone(environment.timeZone());
+            return target == ZonedDateTime.class ? zoned : zoned.toOffsetDateTime();
+        }
+        if (value instanceof Interval interval) {
+            return amount(interval, target);
+        }
+        Type wanted = typeOf(target).orElseThrow(() -> unsupported(type, target));
+        Object converted = cast(type, wanted.isInteger() ? withoutFraction(value) : value, wanted);
+        return converted instanceof Long integer ? narrow(integer, wanted) : converted;
+    }
+
+    private Object cast(Type from, Object value, Type to) {
+        if (from.equals(to)) {
+            return value;
+        }
+        Expression cast = TypedExpressions.cast(new Literal(from, value), to, false);
+        return requireNonNull(ConstantFolder.evaluate(cast, environment).value());
+    }
+
+    private BigDecimal decimal(Type type, Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal;
+        }
+        String text =
+                value instanceof Boolean truth ? (truth ? "1" : "0") : (String) convert(type, value, String.class);
+        try {
+            return new BigDecimal(text.strip());
+        } catch (NumberFormatException malformed) {
+            throw new TenonException(ErrorCode.INVALID_CAST, "Cannot read '" + text + "' as a BigDecimal", malformed);
+        }
+    }
+
+    /** A month has no fixed length, and a period has no hours. */
+    private Object amount(Interval interval, Class<?> target) {
+        if (target == Duration.class && interval.months() == 0) {
+            return Duration.ofDays(interval.days()).plus(interval.micros(), ChronoUnit.MICROS);
+        }
+        if (target == Period.class && interval.micros() == 0) {
+            return Period.of(0, interval.months(), interval.days()).normalized();
+        }
+        throw new TenonException(
+                ErrorCode.INVALID_CAST,
+                "Cannot read the interval '" + convert(Type.INTERVAL, interval, String.class) + "' as a "
+                        + target.getSimpleName());
+    }
+
+    private static Object withoutFraction(Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.setScale(0, RoundingMode.DOWN).setScale(decimal.scale(), RoundingMode.UNNECESSARY);
+        }
+        if (value instanceof Float number) {
+            return (float) truncate(number);
+        }
+        return value instanceof Double number ? (Object) truncate(number) : value;
+    }
+
+    private static double truncate(double number) {
+        return number < 0 ? Math.ceil(number) : Math.floor(number);
+    }
+
+    private static Object narrow(long integer, Type type) {
+        return switch (type.kind()) {
+            case TINYINT -> (Object) (byte) integer;
+            case SMALLINT -> (Object) (short) integer;
+            case INTEGER -> (Object) (int) integer;
+            default -> (Object) integer;
+        };
+    }
+
+    private static TenonException unsupported(Type type, Class<?> target) {
+        return TenonException.unsupported("Reading " + type + " as " + target.getName());
+    }
+}

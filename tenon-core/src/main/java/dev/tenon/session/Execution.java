@@ -1,0 +1,140 @@
+package dev.tenon.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.backend.RunningQuery;
+import dev.tenon.error.Cancellation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Environment;
+import dev.tenon.memory.MemoryAccount;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.vector.Batch;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a statement, and all that it holds: its query, its memory and its alarm.
+ *
+ * <p>Work happens inside {@link #guard}, under this object's lock. Another thread may {@link #stop} it without the
+ * lock, which makes the work fail soon; so {@link #close}, which stops it first, never waits long.
+ */
+final class Execution implements AutoCloseable {
+    private final Session session;
+    private final SqlSource source;
+    private final QueryContext context;
+    private final MemoryAccount memory;
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private volatile @Nullable RunningQuery query;
+    private volatile boolean finished;
+    private @Nullable Future<?> alarm;
+
+    Execution(Session session, SqlStatement statement) {
+        Settings settings = session.settings();
+        Environment environment =
+                new Environment(settings.get(Setting.TIME_ZONE), Instant.now().truncatedTo(ChronoUnit.MICROS));
+        this.session = session;
+        this.source = statement.source();
+        this.context =
+                new QueryContext(settings, environment, session.database().memory(), new Cancellation());
+        this.memory = context.memory().openAccount();
+    }
+
+    QueryContext context() {
+        return context;
+    }
+
+    /** For what the session itself reserves. The query has an account of its own. */
+    MemoryAccount memory() {
+        return memory;
+    }
+
+    /** Does some of the work. If it fails, everything is freed, and all later work fails the same way. */
+    synchronized <T> T guard(Supplier<T> work) {
+        try {
+            check();
+            return work.get();
+        } catch (RuntimeException | Error thrown) {
+            failure.compareAndSet(null, thrown);
+            close();
+            throw Failures.translate(source, requireNonNull(failure.get()));
+        }
+    }
+
+    void obey(StatementControl control) {
+        alarm = control.watch(this, session.database());
+        check();
+    }
+
+    /** Throws if the statement has been stopped. Cheap enough for every row. */
+    void check() {
+        Throwable reason = failure.get();
+        if (reason != null) {
+            close();
+            throw Failures.translate(source, reason);
+        }
+    }
+
+    RunningQuery start(PhysicalPlan plan) {
+        RunningQuery started = session.database().backend().start(plan, context);
+        query = started;
+        return started;
+    }
+
+    /** The next rows of the query, or null once there are no more. */
+    @Nullable
+    Batch nextBatch() {
+        RunningQuery running = query;
+        Batch batch = running == null ? null : running.next();
+        if (batch == null) {
+            endQuery();
+        }
+        return batch;
+    }
+
+    double progress() {
+        RunningQuery running = query;
+        if (running == null) {
+            return finished ? 1 : 0;
+        }
+        return Math.max(0, Math.min(1, running.progress()));
+    }
+
+    /** Only the first reason counts. */
+    void stop(ErrorCode code, String message) {
+        if (failure.get() == null) {
+            TenonException reason = new TenonException(code, message);
+            failure.compareAndSet(null, reason);
+            context.cancellation().cancel(reason);
+        }
+    }
+
+    @Override
+    public void close() {
+        stop(ErrorCode.CLOSED, "The result is closed");
+        synchronized (this) {
+            endQuery();
+            memory.close();
+        }
+        session.forget(this);
+    }
+
+    private void endQuery() {
+        RunningQuery running = query;
+        finished = true;
+        query = null;
+        if (alarm != null) {
+            alarm.cancel(false);
+        }
+        if (running != null) {
+            running.close();
+        }
+    }
+}

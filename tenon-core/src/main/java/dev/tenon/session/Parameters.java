@@ -1,0 +1,119 @@
+package dev.tenon.session;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Literal;
+import dev.tenon.type.Binary;
+import dev.tenon.type.Interval;
+import dev.tenon.type.Type;
+import dev.tenon.type.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.Period;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the Java values of parameters into constants. */
+final class Parameters {
+    /** A BigInteger's bit length leaves out the sign. */
+    private static final int HUGEINT_BITS = 127;
+
+    private static final long MONTHS_PER_YEAR = 12;
+
+    private Parameters() {}
+
+    static List<Literal> literals(List<? extends @Nullable Object> values, int expected) {
+        if (values.size() != expected) {
+            throw new TenonException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "The statement has %s parameter%s (?), and %s given"
+                            .formatted(
+                                    expected,
+                                    expected == 1 ? "" : "s",
+                                    values.size() == 1 ? "1 value is" : values.size() + " values are"));
+        }
+        List<Literal> literals = new ArrayList<>();
+        for (Object value : values) {
+            try {
+                literals.add(value == null ? Literal.nullOf(Type.NULL) : literal(value));
+            } catch (ArithmeticException | DateTimeException overflow) {
+                throw new TenonException(
+                        ErrorCode.OUT_OF_RANGE,
+                        "Parameter " + (literals.size() + 1) + " is out of range: " + value,
+                        overflow);
+            }
+        }
+        return literals;
+    }
+
+    private static Literal literal(Object value) {
+        if (value instanceof Boolean) {
+            return new Literal(Type.BOOLEAN, value);
+        }
+        if (value instanceof CharSequence || value instanceof Character || value instanceof UUID) {
+            return new Literal(Type.VARCHAR, value.toString());
+        }
+        if (value instanceof byte[] bytes) {
+            return new Literal(Type.BLOB, new Binary(bytes.clone()));
+        }
+        if (value instanceof Duration duration) {
+            return new Literal(Type.INTERVAL, new Interval(0, 0, duration.dividedBy(ChronoUnit.MICROS.getDuration())));
+        }
+        if (value instanceof Period period) {
+            int months = Math.toIntExact(period.getYears() * MONTHS_PER_YEAR + period.getMonths());
+            return new Literal(Type.INTERVAL, new Interval(months, period.getDays(), 0));
+        }
+        return value instanceof Number number ? number(number) : time(value);
+    }
+
+    private static Literal number(Number number) {
+        if (number instanceof BigDecimal decimal) {
+            return decimal(decimal);
+        }
+        if (number instanceof BigInteger integer) {
+            if (integer.bitLength() > HUGEINT_BITS) {
+                throw new ArithmeticException();
+            }
+            return new Literal(Type.HUGEINT, integer);
+        }
+        Type type = Conversions.typeOf(number.getClass()).orElseThrow(() -> unsupported(number));
+        return new Literal(type, type.isInteger() ? (Object) number.longValue() : number);
+    }
+
+    /** Digits past the 38th are rounded off if they follow the point. */
+    private static Literal decimal(BigDecimal value) {
+        long wholeDigits = value.signum() == 0 ? 0 : Math.max(0, (long) value.precision() - value.scale());
+        if (wholeDigits > Type.MAX_PRECISION) {
+            throw new ArithmeticException();
+        }
+        int scale = (int) Math.min(Math.max(value.scale(), 0), Type.MAX_PRECISION - wholeDigits);
+        BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
+        return rounded.precision() > Type.MAX_PRECISION
+                ? decimal(rounded)
+                : new Literal(Type.decimal(Math.max(rounded.precision(), scale), scale), rounded);
+    }
+
+    private static Literal time(Object value) {
+        if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
+            return time(Instant.from((TemporalAccessor) value));
+        }
+        Type type = Conversions.typeOf(value.getClass()).orElseThrow(() -> unsupported(value));
+        // The round trip drops what is finer than a microsecond, and fails on what is too far off to store.
+        return new Literal(type, Values.fromLong(type, Values.toLong(type, value)));
+    }
+
+    private static TenonException unsupported(Object value) {
+        return TenonException.unsupported(
+                "A parameter of class " + value.getClass().getName());
+    }
+}

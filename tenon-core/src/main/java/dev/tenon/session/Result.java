@@ -1,0 +1,225 @@
+package dev.tenon.session;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a statement gave: rows, or a count of the rows that it wrote.
+ *
+ * <p>Rows stream. The query runs only a little ahead of {@link #next}, which therefore may throw its error; it holds
+ * memory until the last row has been read or the result is closed. Columns are numbered from 0. One thread reads a
+ * result, and any may close it.
+ */
+public final class Result implements AutoCloseable {
+    private static final Batch NO_ROWS = Batch.of(0, List.of());
+
+    private final Execution execution;
+    private final List<ColumnInfo> columns;
+    private final Conversions conversions;
+    private final long changedRows;
+    private final boolean plan;
+    /** Batches after the current one. None is empty. */
+    private final Deque<Batch> ahead = new ArrayDeque<>();
+
+    private Batch batch = NO_ROWS;
+    private int row;
+    private boolean exhausted;
+
+    private Result(Execution execution, List<Field> fields, long changedRows, boolean plan) {
+        this.execution = execution;
+        this.columns = ColumnInfo.of(fields);
+        this.conversions = new Conversions(execution.context().environment());
+        this.changedRows = changedRows;
+        this.plan = plan;
+    }
+
+    /** Waits for the first rows, so that most errors come from running the statement, not from reading it. */
+    static Result streaming(Execution execution, List<Field> fields) {
+        Result result = new Result(execution, fields, 0, false);
+        result.fetch();
+        return result;
+    }
+
+    static Result ofText(Execution execution, List<Field> fields, List<List<String>> rows, boolean plan) {
+        Result result = new Result(execution, fields, 0, plan);
+        if (!rows.isEmpty()) {
+            List<Vector> vectors = IntStream.range(0, fields.size())
+                    .mapToObj(column -> Vectors.of(
+                            Type.VARCHAR,
+                            rows.stream().map(row -> row.get(column)).toList()))
+                    .toList();
+            result.ahead.add(Batch.of(rows.size(), vectors));
+        }
+        return result;
+    }
+
+    static Result ofChange(Execution execution, long changedRows) {
+        Result result = new Result(execution, List.of(), changedRows, false);
+        result.exhaust();
+        return result;
+    }
+
+    /** Whether the statement is of a kind that gives rows, even if it found none. */
+    public boolean returnsRows() {
+        return !columns.isEmpty();
+    }
+
+    /** Whether the rows are the text of EXPLAIN, which is laid out already. */
+    public boolean isPlan() {
+        return plan;
+    }
+
+    public List<ColumnInfo> columns() {
+        return columns;
+    }
+
+    /** The rows that INSERT, CREATE TABLE AS or COPY wrote; 0 for any other statement. */
+    public long changedRows() {
+        return changedRows;
+    }
+
+    /** Whether {@link #next} would find a row. It may wait for the query. */
+    public boolean hasNext() {
+        if (exhausted) {
+            return false;
+        }
+        execution.check();
+        return row + 1 < batch.size() || !ahead.isEmpty() || execution.guard(this::fetch);
+    }
+
+    /** Moves to the next row, at first to the first, and tells whether there is one. */
+    public boolean next() {
+        if (!hasNext()) {
+            exhaust();
+            return false;
+        }
+        if (++row >= batch.size()) {
+            batch = ahead.remove();
+            row = 0;
+        }
+        return true;
+    }
+
+    /** Runs the query to its end and keeps the unread rows in memory, where they count against {@code memory_limit}. */
+    public void buffer() {
+        if (!exhausted) {
+            execution.guard(this::fetchAll);
+        }
+    }
+
+    public boolean isNull(int column) {
+        return vector(column).isNull(row);
+    }
+
+    /** The value without boxing; false for NULL. */
+    public boolean getBoolean(int column) {
+        return Boolean.TRUE.equals(get(column, Boolean.class));
+    }
+
+    /** The value without boxing, less any fraction; 0 for NULL. */
+    public long getLong(int column) {
+        Vector vector = vector(column);
+        if (vector instanceof LongVector longs && type(column).isInteger()) {
+            return longs.isNull(row) ? 0 : longs.values()[row];
+        }
+        return requireNonNullElse(get(column, Long.class), 0L);
+    }
+
+    /** The value without boxing; 0 for NULL. */
+    public double getDouble(int column) {
+        Vector vector = vector(column);
+        if (vector.isNull(row)) {
+            return 0;
+        }
+        if (vector instanceof DoubleVector doubles) {
+            return doubles.values()[row];
+        }
+        return type(column).isNumeric()
+                ? ((Number) requireNonNull(Vectors.get(type(column), vector, row))).doubleValue()
+                : requireNonNull(get(column, Double.class));
+    }
+
+    /** The value as {@code CAST(x AS VARCHAR)} gives it. */
+    public @Nullable String getString(int column) {
+        return get(column, String.class);
+    }
+
+    /** The value as its column's {@link ColumnInfo#javaClass}. */
+    public @Nullable Object get(int column) {
+        return get(column, columns.get(column).javaClass());
+    }
+
+    /**
+     * The value as any class that a {@link Session} takes for a parameter, bar {@code Character} and {@code UUID}. It is
+     * converted as by CAST, except that an integer class cuts off a fraction. A failure leaves the result usable.
+     */
+    public <T> @Nullable T get(int column, Class<T> javaClass) {
+        Vector vector = vector(column);
+        Class<?> own = columns.get(column).javaClass();
+        try {
+            Object value = Vectors.get(type(column), vector, row);
+            return value == null
+                    ? null
+                    : javaClass.cast(conversions.convert(
+                            type(column), value, javaClass.isAssignableFrom(own) ? own : javaClass));
+        } catch (RuntimeException failure) {
+            throw Failures.translate(null, failure);
+        }
+    }
+
+    /** Stops the query, and returns once its memory is freed. */
+    @Override
+    public void close() {
+        execution.close();
+    }
+
+    private Type type(int column) {
+        return columns.get(column).type();
+    }
+
+    private Vector vector(int column) {
+        if (batch.size() == 0) {
+            throw new IllegalStateException(
+                    "The result is not on a row; read values only after next() has returned true");
+        }
+        return batch.column(column);
+    }
+
+    private boolean fetch() {
+        for (Batch next = execution.nextBatch(); next != null; next = execution.nextBatch()) {
+            if (next.size() > 0) {
+                ahead.add(next);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Reservation fetchAll() {
+        Reservation reservation = execution.memory().reserve("the rows of a query that is not read at once");
+        while (fetch()) {
+            reservation.grow(ahead.getLast().retainedBytes());
+        }
+        return reservation;
+    }
+
+    private void exhaust() {
+        exhausted = true;
+        batch = NO_ROWS;
+        execution.close();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.tenon.session;
+
+import dev.tenon.error.Position;
+import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.Statement;
+import dev.tenon.sql.StatementText;
+import java.util.List;
+
+/** A parsed statement. It is immutable, and can run any number of times in any session. */
+public final class SqlStatement {
+    private final Statement syntax;
+    private final SqlSource source;
+    private final int parameterCount;
+
+    private SqlStatement(StatementText text, SqlSource source) {
+        this.syntax = Failures.translating(source, () -> SqlParser.parse(text));
+        this.source = source;
+        this.parameterCount = text.sql().contains("?") ? SqlParser.parameterCount(text.sql()) : 0;
+    }
+
+    /** Parses exactly one statement, which may end with a semicolon. */
+    public static SqlStatement parse(String sql) {
+        return new SqlStatement(new StatementText(sql, new Position(1, 1)), new SqlSource(sql, null));
+    }
+
+    /** The statements of a script. Each is parsed when the iteration reaches it, and its errors give the script's lines. */
+    public static Iterable<SqlStatement> script(String sql) {
+        List<StatementText> texts = Failures.translating(null, () -> SqlParser.split(sql));
+        return () -> texts.stream()
+                .map(text -> new SqlStatement(text, new SqlSource(sql, texts.size() > 1 ? text.start() : null)))
+                .iterator();
+    }
+
+    /** The number of {@code ?} in it. */
+    public int parameterCount() {
+        return parameterCount;
+    }
+
+    /** Whether it gives rows, as a query, EXPLAIN, DESCRIBE and SHOW do. */
+    public boolean returnsRows() {
+        return syntax instanceof Statement.Select
+                || syntax instanceof Statement.Explain
+                || syntax instanceof Statement.Describe
+                || syntax instanceof Statement.ShowTables
+                || syntax instanceof Statement.ShowVariables;
+    }
+
+    Statement syntax() {
+        return syntax;
+    }
+
+    SqlSource source() {
+        return source;
+    }
+}
