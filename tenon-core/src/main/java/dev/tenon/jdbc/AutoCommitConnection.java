@@ -1,0 +1,210 @@
+package dev.tenon.jdbc;
+
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.CallableStatement;
+import java.sql.Clob;
+import java.sql.Connection;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.SQLXML;
+import java.sql.Savepoint;
+import java.sql.Struct;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a connection that cannot vary: each statement commits by itself, and there are no catalogs or procedures. */
+abstract class AutoCommitConnection extends SelfWrapper implements Connection {
+    @Override
+    public boolean getAutoCommit() {
+        return true;
+    }
+
+    @Override
+    public void setAutoCommit(boolean autoCommit) throws SQLException {
+        Errors.requireSupported(autoCommit, "Turning auto-commit off");
+    }
+
+    @Override
+    public int getTransactionIsolation() {
+        return TRANSACTION_NONE;
+    }
+
+    @Override
+    public void setTransactionIsolation(int level) throws SQLException {
+        Errors.requireSupported(level == TRANSACTION_NONE, "Transaction isolation");
+    }
+
+    @Override
+    public boolean isReadOnly() {
+        return false;
+    }
+
+    @Override
+    public void setReadOnly(boolean readOnly) throws SQLException {
+        Errors.requireSupported(!readOnly, "A read-only connection");
+    }
+
+    @Override
+    public int getHoldability() {
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
+
+    @Override
+    public void setHoldability(int holdability) throws SQLException {
+        Errors.requireSupported(holdability == getHoldability(), "Closing results at commit");
+    }
+
+    @Override
+    public @Nullable String getCatalog() {
+        return null;
+    }
+
+    /** JDBC asks a driver without catalogs to ignore this. */
+    @Override
+    public void setCatalog(String catalog) {}
+
+    @Override
+    public String nativeSQL(String sql) {
+        return sql;
+    }
+
+    @Override
+    public Map<String, Class<?>> getTypeMap() {
+        return Map.of();
+    }
+
+    @Override
+    public int getNetworkTimeout() {
+        return 0;
+    }
+
+    @Override
+    public @Nullable SQLWarning getWarnings() {
+        return null;
+    }
+
+    @Override
+    public void clearWarnings() {}
+
+    @Override
+    public @Nullable String getClientInfo(String name) {
+        return null;
+    }
+
+    @Override
+    public Properties getClientInfo() {
+        return new Properties();
+    }
+
+    @Override
+    public void setClientInfo(String name, String value) throws SQLClientInfoException {
+        throw new SQLClientInfoException("setClientInfo is not supported", Map.of());
+    }
+
+    @Override
+    public void setClientInfo(Properties properties) throws SQLClientInfoException {
+        throw new SQLClientInfoException("setClientInfo is not supported", Map.of());
+    }
+
+    @Override
+    public CallableStatement prepareCall(String sql) throws SQLException {
+        throw Errors.unsupported("prepareCall");
+    }
+
+    @Override
+    public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+        throw Errors.unsupported("prepareCall");
+    }
+
+    @Override
+    public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
+        throw Errors.unsupported("prepareCall");
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+        throw Errors.unsupported("Returning generated keys");
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+        throw Errors.unsupported("Returning generated keys");
+    }
+
+    @Override
+    public Savepoint setSavepoint() throws SQLException {
+        throw Errors.unsupported("setSavepoint");
+    }
+
+    @Override
+    public Savepoint setSavepoint(String name) throws SQLException {
+        throw Errors.unsupported("setSavepoint");
+    }
+
+    @Override
+    public void rollback(Savepoint savepoint) throws SQLException {
+        throw Errors.unsupported("rollback");
+    }
+
+    @Override
+    public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+        throw Errors.unsupported("releaseSavepoint");
+    }
+
+    @Override
+    public void rollback() throws SQLException {
+        throw Errors.unsupported("rollback in auto-commit mode");
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        throw Errors.unsupported("commit in auto-commit mode");
+    }
+
+    @Override
+    public Clob createClob() throws SQLException {
+        throw Errors.unsupported("createClob");
+    }
+
+    @Override
+    public Blob createBlob() throws SQLException {
+        throw Errors.unsupported("createBlob");
+    }
+
+    @Override
+    public NClob createNClob() throws SQLException {
+        throw Errors.unsupported("createNClob");
+    }
+
+    @Override
+    public SQLXML createSQLXML() throws SQLException {
+        throw Errors.unsupported("createSQLXML");
+    }
+
+    @Override
+    public Array createArrayOf(String type, Object[] elements) throws SQLException {
+        throw Errors.unsupported("createArrayOf");
+    }
+
+    @Override
+    public Struct createStruct(String type, Object[] attributes) throws SQLException {
+        throw Errors.unsupported("createStruct");
+    }
+
+    @Override
+    public void setTypeMap(Map<String, Class<?>> types) throws SQLException {
+        throw Errors.unsupported("setTypeMap");
+    }
+
+    @Override
+    public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+        throw Errors.unsupported("setNetworkTimeout");
+    }
+}

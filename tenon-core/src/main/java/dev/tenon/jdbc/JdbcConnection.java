@@ -1,0 +1,140 @@
+package dev.tenon.jdbc;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.session.Database;
+import dev.tenon.session.DatabaseException;
+import dev.tenon.session.Session;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.Executor;
+
+/** One session, and the private database that closes with it. Either can be had from {@link #unwrap}. */
+final class JdbcConnection extends AutoCommitConnection {
+    private final String url;
+    private final Database database;
+    private final Session session;
+    private volatile boolean closed;
+
+    JdbcConnection(String url, Database database, Session session) {
+        this.url = url;
+        this.database = database;
+        this.session = session;
+    }
+
+    Session session() throws SQLException {
+        checkOpen();
+        return session;
+    }
+
+    void checkOpen() throws SQLException {
+        if (closed) {
+            throw Errors.of(ErrorCode.CLOSED, "The connection is closed");
+        }
+    }
+
+    @Override
+    public Statement createStatement() throws SQLException {
+        checkOpen();
+        return new JdbcStatement(this);
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency) throws SQLException {
+        return createStatement(type, concurrency, getHoldability());
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+        checkResultKind(type, concurrency, holdability);
+        return createStatement();
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql) throws SQLException {
+        checkOpen();
+        return new JdbcPreparedStatement(this, Work.parse(sql));
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+        Errors.requireSupported(generatedKeys == Statement.NO_GENERATED_KEYS, "Returning generated keys");
+        return prepareStatement(sql);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
+        return prepareStatement(sql, type, concurrency, getHoldability());
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
+        checkResultKind(type, concurrency, holdability);
+        return prepareStatement(sql);
+    }
+
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return new JdbcDatabaseMetaData(this, url);
+    }
+
+    @Override
+    public String getSchema() throws SQLException {
+        return session().schema();
+    }
+
+    @Override
+    public void setSchema(String schema) throws SQLException {
+        try {
+            session().use(schema);
+        } catch (DatabaseException failure) {
+            throw Errors.of(failure);
+        }
+    }
+
+    @Override
+    public boolean isValid(int seconds) throws SQLException {
+        Errors.requireNotNegative(seconds, "A timeout");
+        return !closed;
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        database.close();
+    }
+
+    @Override
+    public void abort(Executor executor) {
+        closed = true;
+        executor.execute(database::close);
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        if (type == Session.class || type == Database.class) {
+            return type.cast(type == Session.class ? session : database);
+        }
+        return super.unwrap(type);
+    }
+
+    @Override
+    public boolean isWrapperFor(Class<?> type) {
+        return type == Session.class || type == Database.class || super.isWrapperFor(type);
+    }
+
+    private void checkResultKind(int type, int concurrency, int holdability) throws SQLException {
+        Errors.requireSupported(type == ResultSet.TYPE_FORWARD_ONLY, "A scrollable result");
+        Errors.requireSupported(concurrency == ResultSet.CONCUR_READ_ONLY, "An updatable result");
+        Errors.requireSupported(holdability == getHoldability(), "Closing results at commit");
+    }
+}

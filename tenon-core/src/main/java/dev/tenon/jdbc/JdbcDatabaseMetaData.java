@@ -1,0 +1,249 @@
+package dev.tenon.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tenon.session.ColumnInfo;
+import dev.tenon.session.Database;
+import dev.tenon.session.TableInfo;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Names the product and lists the catalog. Patterns ignore case, as names do. Tables have no keys or indexes. */
+final class JdbcDatabaseMetaData extends DriverMetaData {
+    private static final String TABLE = "TABLE";
+    private static final String VIEW = "VIEW";
+    private static final int DECIMAL_RADIX = 10;
+    private static final Pattern PATTERN_PIECE = Pattern.compile("\\\\(.)|.", Pattern.DOTALL);
+
+    private static final String TABLES = """
+            TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
+            SELF_REFERENCING_COL_NAME REF_GENERATION""";
+    private static final String COLUMNS = """
+            TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER
+            BUFFER_LENGTH:INTEGER DECIMAL_DIGITS:INTEGER NUM_PREC_RADIX:INTEGER NULLABLE:INTEGER REMARKS COLUMN_DEF
+            SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER ORDINAL_POSITION:INTEGER
+            IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE:SMALLINT IS_AUTOINCREMENT
+            IS_GENERATEDCOLUMN""";
+    private static final String PRIMARY_KEYS = "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME";
+    private static final String FOREIGN_KEYS = """
+            PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME FKCOLUMN_NAME
+            KEY_SEQ:SMALLINT UPDATE_RULE:SMALLINT DELETE_RULE:SMALLINT FK_NAME PK_NAME DEFERRABILITY:SMALLINT""";
+    private static final String INDEXES = """
+            TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE:BOOLEAN INDEX_QUALIFIER INDEX_NAME TYPE:SMALLINT
+            ORDINAL_POSITION:SMALLINT COLUMN_NAME ASC_OR_DESC CARDINALITY:BIGINT PAGES:BIGINT FILTER_CONDITION""";
+
+    private final JdbcConnection connection;
+    private final String url;
+
+    JdbcDatabaseMetaData(JdbcConnection connection, String url) {
+        this.connection = connection;
+        this.url = url;
+    }
+
+    @Override
+    public Connection getConnection() {
+        return connection;
+    }
+
+    @Override
+    public String getURL() {
+        return url;
+    }
+
+    @Override
+    public String getUserName() {
+        return "";
+    }
+
+    @Override
+    public String getDatabaseProductName() {
+        return "Tenon";
+    }
+
+    @Override
+    public String getDatabaseProductVersion() {
+        return Database.version();
+    }
+
+    @Override
+    public int getDatabaseMajorVersion() {
+        return getDriverMajorVersion();
+    }
+
+    @Override
+    public int getDatabaseMinorVersion() {
+        return getDriverMinorVersion();
+    }
+
+    @Override
+    public String getDriverName() {
+        return "Tenon JDBC driver";
+    }
+
+    @Override
+    public String getDriverVersion() {
+        return Database.version();
+    }
+
+    @Override
+    public int getDriverMajorVersion() {
+        return TenonDriver.versionPart(0);
+    }
+
+    @Override
+    public int getDriverMinorVersion() {
+        return TenonDriver.versionPart(1);
+    }
+
+    @Override
+    public ResultSet getCatalogs() throws SQLException {
+        return new Listing("TABLE_CAT").open(connection);
+    }
+
+    @Override
+    public ResultSet getSchemas() throws SQLException {
+        return getSchemas(null, null);
+    }
+
+    @Override
+    public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
+        Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
+        if (isOurs(catalog)) {
+            Errors.translating(connection.session()::schemas).stream()
+                    .filter(like(schemaPattern))
+                    .forEach(schema -> listing.add(Map.of("TABLE_SCHEM", schema)));
+        }
+        return listing.open(connection);
+    }
+
+    @Override
+    public ResultSet getTableTypes() throws SQLException {
+        return new Listing("TABLE_TYPE")
+                .add(Map.of("TABLE_TYPE", TABLE))
+                .add(Map.of("TABLE_TYPE", VIEW))
+                .open(connection);
+    }
+
+    @Override
+    public ResultSet getTables(
+            @Nullable String catalog,
+            @Nullable String schemaPattern,
+            @Nullable String tablePattern,
+            String @Nullable [] types)
+            throws SQLException {
+        Listing listing = new Listing(TABLES);
+        List<TableInfo> tables = tables(catalog, schemaPattern, tablePattern);
+        for (String type : List.of(TABLE, VIEW)) {
+            if (types == null || Arrays.stream(types).anyMatch(type::equalsIgnoreCase)) {
+                tables.stream()
+                        .filter(table -> table.isView() == type.equals(VIEW))
+                        .map(table ->
+                                Map.of("TABLE_SCHEM", table.schema(), "TABLE_NAME", table.name(), "TABLE_TYPE", type))
+                        .forEach(listing::add);
+            }
+        }
+        return listing.open(connection);
+    }
+
+    @Override
+    public ResultSet getColumns(
+            @Nullable String catalog,
+            @Nullable String schemaPattern,
+            @Nullable String tablePattern,
+            @Nullable String columnPattern)
+            throws SQLException {
+        Listing listing = new Listing(COLUMNS);
+        Predicate<String> wanted = like(columnPattern);
+        for (TableInfo table : tables(catalog, schemaPattern, tablePattern)) {
+            for (int index = 0; index < table.columns().size(); index++) {
+                if (wanted.test(table.columns().get(index).name())) {
+                    listing.add(columnRow(table, index));
+                }
+            }
+        }
+        return listing.open(connection);
+    }
+
+    @Override
+    public ResultSet getPrimaryKeys(String catalog, String schema, String table) throws SQLException {
+        return new Listing(PRIMARY_KEYS).open(connection);
+    }
+
+    @Override
+    public ResultSet getImportedKeys(String catalog, String schema, String table) throws SQLException {
+        return new Listing(FOREIGN_KEYS).open(connection);
+    }
+
+    @Override
+    public ResultSet getExportedKeys(String catalog, String schema, String table) throws SQLException {
+        return new Listing(FOREIGN_KEYS).open(connection);
+    }
+
+    @Override
+    public ResultSet getCrossReference(
+            String parentCatalog, String parentSchema, String parentTable, String catalog, String schema, String table)
+            throws SQLException {
+        return new Listing(FOREIGN_KEYS).open(connection);
+    }
+
+    @Override
+    public ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate)
+            throws SQLException {
+        return new Listing(INDEXES).open(connection);
+    }
+
+    private List<TableInfo> tables(
+            @Nullable String catalog, @Nullable String schemaPattern, @Nullable String tablePattern)
+            throws SQLException {
+        Predicate<String> schema = like(schemaPattern);
+        Predicate<String> name = like(tablePattern);
+        return Errors.translating(connection.session()::tables).stream()
+                .filter(table -> isOurs(catalog) && schema.test(table.schema()) && name.test(table.name()))
+                .toList();
+    }
+
+    private static Map<String, ?> columnRow(TableInfo table, int index) {
+        ColumnInfo column = table.columns().get(index);
+        return Map.ofEntries(
+                Map.entry("TABLE_SCHEM", table.schema()),
+                Map.entry("TABLE_NAME", table.name()),
+                Map.entry("COLUMN_NAME", column.name()),
+                Map.entry("DATA_TYPE", column.jdbcType().getVendorTypeNumber()),
+                Map.entry("TYPE_NAME", JdbcTypes.baseName(column)),
+                Map.entry("COLUMN_SIZE", column.precision()),
+                Map.entry("DECIMAL_DIGITS", column.scale()),
+                Map.entry("NUM_PREC_RADIX", DECIMAL_RADIX),
+                Map.entry("NULLABLE", column.nullable() ? columnNullable : columnNoNulls),
+                Map.entry("ORDINAL_POSITION", index + 1),
+                Map.entry("IS_NULLABLE", column.nullable() ? "YES" : "NO"),
+                Map.entry("IS_AUTOINCREMENT", "NO"),
+                Map.entry("IS_GENERATEDCOLUMN", "NO"));
+    }
+
+    /** Nothing is in a catalog, so only a search that names none finds anything. */
+    private static boolean isOurs(@Nullable String catalog) {
+        return catalog == null || catalog.isEmpty();
+    }
+
+    private static Predicate<String> like(@Nullable String pattern) {
+        String regex = PATTERN_PIECE
+                .matcher(requireNonNullElse(pattern, "%"))
+                .results()
+                .map(piece -> switch (piece.group()) {
+                    case "%" -> ".*";
+                    case "_" -> ".";
+                    default -> Pattern.quote(requireNonNullElse(piece.group(1), piece.group()));
+                })
+                .collect(Collectors.joining());
+        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
+                .asMatchPredicate();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tenon.jdbc;
+
+import java.sql.ParameterMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+
+/** A parameter has the type of whatever value it is given, so only their number is known. */
+final class JdbcParameterMetaData extends SelfWrapper implements ParameterMetaData {
+    private final int count;
+
+    JdbcParameterMetaData(int count) {
+        this.count = count;
+    }
+
+    @Override
+    public int getParameterCount() {
+        return count;
+    }
+
+    @Override
+    public int isNullable(int parameter) throws SQLException {
+        return answer(parameter, parameterNullableUnknown);
+    }
+
+    @Override
+    public boolean isSigned(int parameter) throws SQLException {
+        return answer(parameter, true);
+    }
+
+    @Override
+    public int getPrecision(int parameter) throws SQLException {
+        return answer(parameter, 0);
+    }
+
+    @Override
+    public int getScale(int parameter) throws SQLException {
+        return answer(parameter, 0);
+    }
+
+    @Override
+    public int getParameterType(int parameter) throws SQLException {
+        return answer(parameter, Types.OTHER);
+    }
+
+    @Override
+    public String getParameterTypeName(int parameter) throws SQLException {
+        return answer(parameter, "UNKNOWN");
+    }
+
+    @Override
+    public String getParameterClassName(int parameter) throws SQLException {
+        return answer(parameter, Object.class.getName());
+    }
+
+    @Override
+    public int getParameterMode(int parameter) throws SQLException {
+        return answer(parameter, parameterModeIn);
+    }
+
+    private <T> T answer(int parameter, T value) throws SQLException {
+        Errors.index(parameter, count, "parameter");
+        return value;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.tenon.jdbc;
+
+import dev.tenon.session.DatabaseException;
+import dev.tenon.session.Result;
+import dev.tenon.session.Session;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.ParameterMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.Types;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** SQL that is parsed once, and planned at each execution with its parameters as constants. */
+final class JdbcPreparedStatement extends ParameterSetters {
+    private final Work parsed;
+    private final @Nullable Object[] values;
+    private final boolean[] isSet;
+
+    JdbcPreparedStatement(JdbcConnection connection, Work parsed) {
+        super(connection);
+        this.parsed = parsed;
+        this.values = new Object[parsed.parameterCount()];
+        this.isSet = new boolean[values.length];
+    }
+
+    @Override
+    public boolean execute() throws SQLException {
+        return run(withParameters());
+    }
+
+    @Override
+    public ResultSet executeQuery() throws SQLException {
+        return runQuery(withParameters());
+    }
+
+    @Override
+    public int executeUpdate() throws SQLException {
+        return narrow(executeLargeUpdate());
+    }
+
+    @Override
+    public long executeLargeUpdate() throws SQLException {
+        return runUpdate(withParameters());
+    }
+
+    @Override
+    public void addBatch() throws SQLException {
+        addToBatch(withParameters());
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value) throws SQLException {
+        checkOpen();
+        int slot = Errors.index(index, values.length, "parameter");
+        // The caller may refill an array before a batch runs.
+        values[slot] = value instanceof byte[] bytes ? bytes.clone() : LegacyTimes.modernize(value);
+        isSet[slot] = true;
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
+        setObject(index, convert(value, sqlType));
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value, int sqlType, int scale) throws SQLException {
+        Object converted = convert(value, sqlType);
+        setObject(
+                index,
+                converted instanceof BigDecimal decimal ? decimal.setScale(scale, RoundingMode.HALF_UP) : converted);
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value, SQLType type) throws SQLException {
+        setObject(index, value, type.getVendorTypeNumber());
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value, SQLType type, int scale) throws SQLException {
+        setObject(index, value, type.getVendorTypeNumber(), scale);
+    }
+
+    @Override
+    public void clearParameters() throws SQLException {
+        checkOpen();
+        Arrays.fill(values, null);
+        Arrays.fill(isSet, false);
+    }
+
+    /** The columns for the parameters as they are now, an unset one being NULL; null unless the SQL is one query. */
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        Session session = session();
+        if (parsed.statements().size() != 1 || parsed.queryCount() != 1) {
+            return null;
+        }
+        return new JdbcResultSetMetaData(
+                Errors.translating(() -> session.describe(parsed.statements().get(0), Arrays.asList(values))));
+    }
+
+    @Override
+    public ParameterMetaData getParameterMetaData() throws SQLException {
+        checkOpen();
+        return new JdbcParameterMetaData(values.length);
+    }
+
+    @Override
+    Work parse(String sql) throws SQLException {
+        throw Errors.misuse("A prepared statement runs only the SQL that it was prepared with");
+    }
+
+    private Work withParameters() throws SQLException {
+        checkOpen();
+        for (int slot = 0; slot < isSet.length; slot++) {
+            if (!isSet[slot]) {
+                throw Errors.of("07001", "Parameter " + (slot + 1) + " has no value");
+            }
+        }
+        return new Work(parsed.statements(), Arrays.asList(values.clone()));
+    }
+
+    /** Has the engine convert the value, so that it ends as it would if read from a result. */
+    private @Nullable Object convert(@Nullable Object value, int sqlType) throws SQLException {
+        if (value == null || sqlType == Types.OTHER || sqlType == Types.JAVA_OBJECT) {
+            return value;
+        }
+        Class<?> target = JdbcTypes.parameterClass(sqlType);
+        Object modern = LegacyTimes.modernize(value);
+        if (target.isInstance(modern)) {
+            return modern;
+        }
+        try (Result result = session().execute("SELECT ?", modern)) {
+            result.next();
+            return result.get(0, target);
+        } catch (DatabaseException failure) {
+            throw Errors.of(failure);
+        }
+    }
+}

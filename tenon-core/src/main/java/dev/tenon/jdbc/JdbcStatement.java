@@ -1,0 +1,273 @@
+package dev.tenon.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.session.Result;
+import dev.tenon.session.Session;
+import dev.tenon.session.StatementControl;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs SQL text, which may hold several statements, and walks through their results.
+ *
+ * <p>One thread uses it, but any may call {@link #cancel}. The timeout covers a whole call and the reading of its rows.
+ */
+class JdbcStatement extends BasicStatement {
+    private static final long NO_COUNT = -1;
+
+    private final JdbcConnection connection;
+    private final Deque<Result> laterResults = new ArrayDeque<>();
+    private final List<Work> batch = new ArrayList<>();
+    private volatile StatementControl control = new StatementControl();
+    private @Nullable JdbcResultSet resultSet;
+    private long updateCount = NO_COUNT;
+    private long maxRows;
+    private int timeoutSeconds;
+    private int fetchSize;
+    private boolean closeOnCompletion;
+    private volatile boolean closed;
+
+    JdbcStatement(JdbcConnection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public boolean execute(String sql) throws SQLException {
+        return run(parse(sql));
+    }
+
+    @Override
+    public ResultSet executeQuery(String sql) throws SQLException {
+        return runQuery(parse(sql));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql) throws SQLException {
+        return runUpdate(parse(sql));
+    }
+
+    @Override
+    public void addBatch(String sql) throws SQLException {
+        addToBatch(parse(sql));
+    }
+
+    @Override
+    public void clearBatch() throws SQLException {
+        checkOpen();
+        batch.clear();
+    }
+
+    @Override
+    public long[] executeLargeBatch() throws SQLException {
+        begin();
+        long[] counts = new long[batch.size()];
+        int done = 0;
+        try {
+            for (; done < counts.length; done++) {
+                counts[done] = countChanges(batch.get(done));
+            }
+            return counts;
+        } catch (SQLException failure) {
+            throw new BatchUpdateException(
+                    failure.getMessage(), failure.getSQLState(), 0, Arrays.copyOf(counts, done), failure);
+        } finally {
+            batch.clear();
+        }
+    }
+
+    @Override
+    public @Nullable ResultSet getResultSet() throws SQLException {
+        checkOpen();
+        return resultSet;
+    }
+
+    @Override
+    public long getLargeUpdateCount() throws SQLException {
+        checkOpen();
+        return updateCount;
+    }
+
+    @Override
+    public boolean getMoreResults() throws SQLException {
+        checkOpen();
+        closeCurrentResult();
+        Result next = laterResults.poll();
+        if (next != null && next.returnsRows()) {
+            resultSet = new JdbcResultSet(this, next, maxRows, fetchSize);
+        } else if (next != null) {
+            updateCount = next.changedRows();
+        }
+        return resultSet != null;
+    }
+
+    @Override
+    public void cancel() throws SQLException {
+        checkOpen();
+        control.cancel();
+    }
+
+    @Override
+    public int getQueryTimeout() throws SQLException {
+        checkOpen();
+        return timeoutSeconds;
+    }
+
+    @Override
+    public void setQueryTimeout(int seconds) throws SQLException {
+        checkOpen();
+        Errors.requireNotNegative(seconds, "A timeout");
+        timeoutSeconds = seconds;
+    }
+
+    @Override
+    public long getLargeMaxRows() throws SQLException {
+        checkOpen();
+        return maxRows;
+    }
+
+    @Override
+    public void setLargeMaxRows(long rows) throws SQLException {
+        checkOpen();
+        maxRows = Errors.requireNotNegative(rows, "The maximum of rows");
+    }
+
+    @Override
+    public int getFetchSize() throws SQLException {
+        checkOpen();
+        return fetchSize;
+    }
+
+    /** A hint that changes nothing: rows always stream. */
+    @Override
+    public void setFetchSize(int rows) throws SQLException {
+        checkOpen();
+        Errors.requireNotNegative(rows, "A fetch size");
+        fetchSize = rows;
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+        checkOpen();
+        return connection;
+    }
+
+    @Override
+    public void closeOnCompletion() throws SQLException {
+        checkOpen();
+        closeOnCompletion = true;
+    }
+
+    @Override
+    public boolean isCloseOnCompletion() throws SQLException {
+        checkOpen();
+        return closeOnCompletion;
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed || connection.isClosed();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        control.cancel();
+        closeResults();
+    }
+
+    Work parse(String sql) throws SQLException {
+        checkOpen();
+        return Work.parse(sql);
+    }
+
+    final Session session() throws SQLException {
+        checkOpen();
+        return connection.session();
+    }
+
+    final boolean run(Work work) throws SQLException {
+        begin();
+        laterResults.addAll(work.run(session(), control));
+        return getMoreResults();
+    }
+
+    /** Runs all of a text that holds exactly one query, and gives that query's rows. */
+    final ResultSet runQuery(Work work) throws SQLException {
+        if (work.queryCount() != 1) {
+            throw Errors.misuse("executeQuery takes one statement that returns rows, and this SQL has "
+                    + work.queryCount() + "; call execute");
+        }
+        boolean found = run(work);
+        while (!found) {
+            found = getMoreResults();
+        }
+        return requireNonNull(resultSet);
+    }
+
+    final long runUpdate(Work work) throws SQLException {
+        begin();
+        updateCount = countChanges(work);
+        return updateCount;
+    }
+
+    final void addToBatch(Work work) {
+        batch.add(work);
+    }
+
+    /** Called when a result set closes; one that this statement is itself closing is no longer the current one. */
+    final void resultClosed(JdbcResultSet which) {
+        if (closeOnCompletion
+                && which.equals(resultSet)
+                && laterResults.stream().noneMatch(Result::returnsRows)) {
+            close();
+        }
+    }
+
+    final void checkOpen() throws SQLException {
+        connection.checkOpen();
+        if (closed) {
+            throw Errors.misuse("The statement is closed");
+        }
+    }
+
+    private long countChanges(Work work) throws SQLException {
+        if (work.queryCount() > 0) {
+            throw Errors.misuse("This SQL returns rows; call executeQuery or execute");
+        }
+        return work.run(session(), control).stream()
+                .mapToLong(Result::changedRows)
+                .sum();
+    }
+
+    private void begin() throws SQLException {
+        checkOpen();
+        closeResults();
+        control =
+                timeoutSeconds == 0 ? new StatementControl() : new StatementControl(Duration.ofSeconds(timeoutSeconds));
+    }
+
+    private void closeResults() {
+        closeCurrentResult();
+        laterResults.forEach(Result::close);
+        laterResults.clear();
+    }
+
+    private void closeCurrentResult() {
+        JdbcResultSet current = resultSet;
+        resultSet = null;
+        updateCount = NO_COUNT;
+        if (current != null) {
+            current.close();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.tenon.jdbc;
+
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoField;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts between {@code java.time} and the date classes of {@code java.sql}, which stand for a wall-clock time by an
+ * instant in the zone of a calendar or, without one, of the JVM. Going by a calendar's fields, not by a count of days,
+ * keeps dates before the Gregorian reform on their day.
+ */
+final class LegacyTimes {
+    private static final int NANOS_PER_MILLI = 1_000_000;
+
+    private LegacyTimes() {}
+
+    /** The {@code java.time} form of a legacy date; any other value as it is. */
+    static @Nullable Object modernize(@Nullable Object value) {
+        if (value instanceof Date date) {
+            return toLocal(date, null);
+        }
+        if (value instanceof Time time) {
+            return toLocal(time, null);
+        }
+        if (value instanceof Timestamp timestamp) {
+            return toLocal(timestamp, null);
+        }
+        return value instanceof java.util.Date date ? wallClock(date, null) : value;
+    }
+
+    static LocalDate toLocal(Date date, @Nullable Calendar calendar) {
+        return wallClock(date, calendar).toLocalDate();
+    }
+
+    static LocalTime toLocal(Time time, @Nullable Calendar calendar) {
+        return wallClock(time, calendar).toLocalTime();
+    }
+
+    static LocalDateTime toLocal(Timestamp timestamp, @Nullable Calendar calendar) {
+        return wallClock(timestamp, calendar).withNano(timestamp.getNanos());
+    }
+
+    static Date toDate(LocalDate date, @Nullable Calendar calendar) {
+        return new Date(epochMillis(date.atStartOfDay(), calendar));
+    }
+
+    static Time toTime(LocalTime time, @Nullable Calendar calendar) {
+        return new Time(epochMillis(LocalDate.EPOCH.atTime(time), calendar));
+    }
+
+    static Timestamp toTimestamp(LocalDateTime time, @Nullable Calendar calendar) {
+        Timestamp timestamp = new Timestamp(epochMillis(time, calendar));
+        timestamp.setNanos(time.get(ChronoField.NANO_OF_SECOND));
+        return timestamp;
+    }
+
+    private static LocalDateTime wallClock(java.util.Date instant, @Nullable Calendar calendar) {
+        Calendar fields = emptyCalendar(calendar);
+        fields.setTime(instant);
+        int year = fields.get(Calendar.YEAR);
+        // Adding the days lets a leap day that only the Julian calendar has pass into March.
+        return LocalDate.of(
+                        fields.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
+                        fields.get(Calendar.MONTH) + 1,
+                        1)
+                .plusDays(fields.get(Calendar.DAY_OF_MONTH) - 1L)
+                .atTime(
+                        fields.get(Calendar.HOUR_OF_DAY),
+                        fields.get(Calendar.MINUTE),
+                        fields.get(Calendar.SECOND),
+                        fields.get(Calendar.MILLISECOND) * NANOS_PER_MILLI);
+    }
+
+    private static long epochMillis(LocalDateTime time, @Nullable Calendar calendar) {
+        Calendar fields = emptyCalendar(calendar);
+        fields.set(
+                time.getYear(),
+                time.getMonthValue() - 1,
+                time.getDayOfMonth(),
+                time.getHour(),
+                time.getMinute(),
+                time.getSecond());
+        return fields.getTimeInMillis() + time.getNano() / NANOS_PER_MILLI;
+    }
+
+    private static Calendar emptyCalendar(@Nullable Calendar zoneOf) {
+        Calendar fields = new GregorianCalendar(zoneOf == null ? TimeZone.getDefault() : zoneOf.getTimeZone());
+        fields.clear();
+        return fields;
+    }
+}

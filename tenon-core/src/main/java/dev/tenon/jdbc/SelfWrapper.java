@@ -1,0 +1,20 @@
+package dev.tenon.jdbc;
+
+import java.sql.SQLException;
+import java.sql.Wrapper;
+
+/** A JDBC object that wraps nothing but itself. */
+abstract class SelfWrapper implements Wrapper {
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        if (!type.isInstance(this)) {
+            throw Errors.invalidArgument("This object does not wrap a " + type.getName());
+        }
+        return type.cast(this);
+    }
+
+    @Override
+    public boolean isWrapperFor(Class<?> type) {
+        return type.isInstance(this);
+    }
+}

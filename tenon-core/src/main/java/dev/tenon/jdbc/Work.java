@@ -1,0 +1,54 @@
+package dev.tenon.jdbc;
+
+import dev.tenon.session.DatabaseException;
+import dev.tenon.session.Result;
+import dev.tenon.session.Session;
+import dev.tenon.session.SqlStatement;
+import dev.tenon.session.StatementControl;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one call to execute runs: the statements of a text, and the values of all their parameters in order. */
+record Work(List<SqlStatement> statements, List<@Nullable Object> parameters) {
+    /** Parses the whole text, so that a syntax error anywhere keeps all of it from running. */
+    static Work parse(String sql) throws SQLException {
+        List<SqlStatement> statements = new ArrayList<>();
+        try {
+            SqlStatement.script(sql).forEach(statements::add);
+        } catch (DatabaseException failure) {
+            throw Errors.of(failure);
+        }
+        return new Work(statements, List.of());
+    }
+
+    int parameterCount() {
+        return statements.stream().mapToInt(SqlStatement::parameterCount).sum();
+    }
+
+    long queryCount() {
+        return statements.stream().filter(SqlStatement::returnsRows).count();
+    }
+
+    /** Runs every statement. Only the last can stream: the rows of an earlier query are kept in memory. */
+    List<Result> run(Session session, StatementControl control) throws SQLException {
+        List<Result> results = new ArrayList<>();
+        int firstParameter = 0;
+        try {
+            for (SqlStatement statement : statements) {
+                int end = Math.min(parameters.size(), firstParameter + statement.parameterCount());
+                Result result = session.execute(statement, parameters.subList(firstParameter, end), control);
+                firstParameter = end;
+                results.add(result);
+                if (results.size() < statements.size()) {
+                    result.buffer();
+                }
+            }
+            return results;
+        } catch (DatabaseException failure) {
+            results.forEach(Result::close);
+            throw Errors.of(failure);
+        }
+    }
+}
