@@ -1,0 +1,65 @@
+package dev.tenon.cli;
+
+import dev.tenon.session.ColumnInfo;
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jline.utils.AttributedString;
+import org.jspecify.annotations.Nullable;
+
+/** Values as text for people, which must not be able to move the cursor or reorder a line. */
+final class Cells {
+    private static final char FIRST_PRINTABLE = ' ';
+    private static final char LAST_PRINTABLE_ASCII = '~';
+    /** Control characters, line and paragraph separators, and the overrides and isolates of text direction. */
+    private static final Pattern INVISIBLE =
+            Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
+
+    private Cells() {}
+
+    /** The value on one line, with what would act on a terminal spelled out. */
+    static String visible(@Nullable String value) {
+        if (value == null) {
+            return "NULL";
+        }
+        return isPlain(value)
+                ? value
+                : INVISIBLE
+                        .matcher(value)
+                        .replaceAll(found ->
+                                Matcher.quoteReplacement(spelled(found.group().charAt(0))));
+    }
+
+    /** As {@link #visible}, but lines stay lines. */
+    static String visibleLines(String text) {
+        return text.lines().map(Cells::visible).collect(Collectors.joining("\n"));
+    }
+
+    /** The columns that visible text takes on a terminal. */
+    static int width(String text) {
+        return isPlain(text) ? text.length() : new AttributedString(text).columnLength();
+    }
+
+    static boolean isNumber(ColumnInfo column) {
+        return Number.class.isAssignableFrom(column.javaClass());
+    }
+
+    private static boolean isPlain(String text) {
+        for (int index = 0; index < text.length(); index++) {
+            if (text.charAt(index) < FIRST_PRINTABLE || text.charAt(index) > LAST_PRINTABLE_ASCII) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String spelled(char character) {
+        return switch (character) {
+            case '\n' -> "\\n";
+            case '\r' -> "\\r";
+            case '\t' -> "\\t";
+            default -> "\\u" + HexFormat.of().toHexDigits(character);
+        };
+    }
+}

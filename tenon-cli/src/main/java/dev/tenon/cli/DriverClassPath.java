@@ -1,0 +1,23 @@
+package dev.tenon.cli;
+
+import java.io.File;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Picks the JDBC driver and what it needs out of the command's own class path. */
+final class DriverClassPath {
+    /** The command's logging is switched off by slf4j-nop, which must not silence a user's program. */
+    private static final Pattern COMMAND_ONLY = Pattern.compile("(tenon-cli|picocli|jline|slf4j-nop).*");
+
+    private DriverClassPath() {}
+
+    static String of(String classPath) {
+        return Pattern.compile(File.pathSeparator, Pattern.LITERAL)
+                .splitAsStream(classPath)
+                .map(File::new)
+                .filter(entry -> !COMMAND_ONLY.matcher(entry.getName()).matches())
+                .map(File::getAbsolutePath)
+                .sorted()
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.tenon.cli;
+
+import dev.tenon.session.ColumnInfo;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws a box of aligned columns. It holds one page of rows at a time to measure them; if a later page needs more room,
+ * the columns widen from there on. No value is ever cut short.
+ */
+final class TablePrinter implements RowPrinter {
+    /** Enough to align any result that is read by eye, and few enough to appear at once. */
+    private static final int PAGE_ROWS = 1000;
+    /** A value longer than a wide screen pushes out its own row, and does not pad all the others. */
+    private static final int MAX_PADDED_WIDTH = 200;
+
+    private final List<ColumnInfo> columns;
+    private final Writer out;
+    private final int[] widths;
+    private final String[] header;
+    private final List<String[]> page = new ArrayList<>();
+    private boolean started;
+    private boolean widened;
+
+    TablePrinter(List<ColumnInfo> columns, Writer out) {
+        this.columns = columns;
+        this.out = out;
+        this.widths = new int[columns.size()];
+        this.header = measure(columns.stream().map(ColumnInfo::name).toArray(String[]::new));
+    }
+
+    @Override
+    public void print(@Nullable String[] row) throws IOException {
+        page.add(measure(row));
+        if (page.size() == PAGE_ROWS) {
+            writePage();
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        writePage();
+        writeRule("└", "┴", "┘");
+    }
+
+    private String[] measure(@Nullable String[] row) {
+        String[] cells = new String[row.length];
+        for (int column = 0; column < row.length; column++) {
+            cells[column] = Cells.visible(row[column]);
+            int width = Math.min(Cells.width(cells[column]), MAX_PADDED_WIDTH);
+            widened |= width > widths[column];
+            widths[column] = Math.max(widths[column], width);
+        }
+        return cells;
+    }
+
+    private void writePage() throws IOException {
+        if (!started) {
+            writeRule("┌", "┬", "┐");
+            writeRow(header);
+        }
+        if (!started || widened) {
+            writeRule("├", "┼", "┤");
+        }
+        started = true;
+        widened = false;
+        for (String[] cells : page) {
+            writeRow(cells);
+        }
+        page.clear();
+        out.flush();
+    }
+
+    private void writeRow(String[] cells) throws IOException {
+        StringBuilder line = new StringBuilder();
+        for (int column = 0; column < cells.length; column++) {
+            String padding = " ".repeat(Math.max(0, widths[column] - Cells.width(cells[column])));
+            boolean right = Cells.isNumber(columns.get(column));
+            line.append("│ ")
+                    .append(right ? padding : cells[column])
+                    .append(right ? cells[column] : padding)
+                    .append(' ');
+        }
+        out.append(line).append("│\n");
+    }
+
+    private void writeRule(String left, String middle, String right) throws IOException {
+        out.write(Arrays.stream(widths)
+                .mapToObj(width -> "─".repeat(width + 2))
+                .collect(Collectors.joining(middle, left, right + "\n")));
+    }
+}
