@@ -43,10 +43,4 @@ enum Format {
     boolean isForPeople() {
         return this == TABLE || this == MARKDOWN;
     }
-
-    /** As it is typed, for the message that lists the choices. */
-    @Override
-    public String toString() {
-        return name().toLowerCase(Locale.ROOT);
-    }
 }

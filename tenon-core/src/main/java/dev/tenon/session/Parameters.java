@@ -98,9 +98,11 @@ final class Parameters {
         }
         int scale = (int) Math.min(Math.max(value.scale(), 0), Type.MAX_PRECISION - wholeDigits);
         BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
-        return rounded.precision() > Type.MAX_PRECISION
+        // As for a literal such as 0.5, the zero before the point is a digit.
+        int precision = Math.max(rounded.precision(), Math.min(scale + 1, Type.MAX_PRECISION));
+        return precision > Type.MAX_PRECISION
                 ? decimal(rounded)
-                : new Literal(Type.decimal(Math.max(rounded.precision(), scale), scale), rounded);
+                : new Literal(Type.decimal(precision, scale), rounded);
     }
 
     private static Literal time(Object value) {

@@ -1,0 +1,81 @@
+package dev.tenon.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class FormatTest {
+    private static final String AWKWARD_VALUES = """
+            SELECT * FROM (VALUES (1.50, '木材', true), (-20, 'a|b,"c"\n<i>_x_', NULL), (NULL, '', false)) AS t (n, my_text, "a*b")""";
+
+    @Test
+    void table() {
+        assertThat(print("table", AWKWARD_VALUES)).isEqualTo("""
+                ┌────────┬─────────────────┬───────┐
+                │      n │ my_text         │ a*b   │
+                ├────────┼─────────────────┼───────┤
+                │   1.50 │ 木材            │ true  │
+                │ -20.00 │ a|b,"c"\\n<i>_x_ │ NULL  │
+                │   NULL │                 │ false │
+                └────────┴─────────────────┴───────┘
+                """);
+    }
+
+    @Test
+    void csv() {
+        assertThat(print("csv", AWKWARD_VALUES))
+                .isEqualTo("n,my_text,a*b\n1.50,木材,true\n-20.00,\"a|b,\"\"c\"\"\n<i>_x_\",\n,\"\",false\n");
+    }
+
+    @Test
+    void json() {
+        assertThat(print("json", AWKWARD_VALUES)).isEqualTo("""
+                [
+                {"n":1.50,"my_text":"木材","a*b":true},
+                {"n":-20.00,"my_text":"a|b,\\"c\\"\\n<i>_x_","a*b":null},
+                {"n":null,"my_text":"","a*b":false}
+                ]
+                """);
+        assertThat(print("json", "SELECT 1 WHERE false")).isEqualTo("[]\n");
+        assertThat(print("json", "SELECT CAST('nan' AS DOUBLE) AS a, 1e100 AS a, 3 AS a_1"))
+                .contains("{\"a\":\"nan\",\"a_2\":1e+100,\"a_1\":3}");
+    }
+
+    @Test
+    void markdown() {
+        assertThat(print("markdown", AWKWARD_VALUES)).isEqualTo("""
+                | n | my_text | a\\*b |
+                | ---: | --- | --- |
+                | 1.50 | 木材 | true |
+                | -20.00 | a\\|b,"c"<br>\\<i\\>\\_x\\_ | NULL |
+                | NULL |  | false |
+                """);
+    }
+
+    @Test
+    void controlCharactersNeverReachATerminal() {
+        assertThat(print("table", "SELECT '\u001b[2J\u202e' AS \"\u0007\"")).contains("\\u001b[2J\\u202e", "\\u0007");
+        assertThat(Outcome.of("-c", "SELECT CAST('\u001b[2J' AS INTEGER)").err())
+                .contains("[2J")
+                .doesNotContain("\u001b");
+    }
+
+    @Test
+    void aTableWidensForALaterPage() {
+        assertThat(print("table", "SELECT range AS n FROM range(1001)"))
+                .endsWith("│ 999 │\n├──────┤\n│ 1000 │\n└──────┘\n");
+    }
+
+    @Test
+    void aPlanHasNoBox() {
+        assertThat(print("table", "EXPLAIN FORMAT=JSON SELECT 1"))
+                .startsWith("{")
+                .endsWith("}\n");
+    }
+
+    private static String print(String format, String sql) {
+        Outcome outcome = Outcome.of("--format", format, "-c", sql);
+        assertThat(outcome.err()).isEmpty();
+        return outcome.out();
+    }
+}
