@@ -15,32 +15,20 @@ import java.util.Arrays;
 
 /** Compares two vectors of one type, row by row. The other operators are these with the operands swapped or negated. */
 public final class Comparisons {
+    /** Each row gives a bit, for "differs" or for "is less", and passes if that bit XOR {@code flip} is 1. */
+    @FunctionalInterface
+    private interface Loop<V> {
+        int select(V left, V right, int count, int flip, int[] selected);
+    }
+
     private Comparisons() {}
 
     public static RowTest equal(Type type, boolean negated) {
-        int flip = negated ? 0 : 1;
-        if (type.storage() == Storage.BYTES) {
-            return (arguments, selected) -> equalBytes(arguments.bytes(0), arguments.bytes(1), flip, selected);
-        }
-        return (arguments, selected) -> {
-            Arguments keys = canonical(type, arguments);
-            return areNarrow(keys)
-                    ? equalLongs(keys.longs(0), keys.longs(1), keys.count(), flip, selected)
-                    : equalWide(keys.wide(0), keys.wide(1), flip, selected);
-        };
+        return test(type, Comparisons::equalLongs, Comparisons::equalWide, Comparisons::equalBytes, negated ? 0 : 1);
     }
 
     public static RowTest less(Type type, boolean negated) {
-        int flip = negated ? 1 : 0;
-        if (type.storage() == Storage.BYTES) {
-            return (arguments, selected) -> lessBytes(arguments.bytes(0), arguments.bytes(1), flip, selected);
-        }
-        return (arguments, selected) -> {
-            Arguments keys = canonical(type, arguments);
-            return areNarrow(keys)
-                    ? lessLongs(keys.longs(0), keys.longs(1), keys.count(), flip, selected)
-                    : lessWide(keys.wide(0), keys.wide(1), flip, selected);
-        };
+        return test(type, Comparisons::lessLongs, Comparisons::lessWide, Comparisons::lessBytes, negated ? 1 : 0);
     }
 
     /** Equality that takes NULL as a value; its arguments {@linkplain Arguments#keepingNulls keep their NULLs}. */
@@ -71,8 +59,16 @@ public final class Comparisons {
                         .with(1, Keys.canonical(type, arguments.vector(1), arguments.scratch()));
     }
 
-    private static boolean areNarrow(Arguments keys) {
-        return keys.vector(0) instanceof LongVector && keys.vector(1) instanceof LongVector;
+    private static RowTest test(Type type, Loop<long[]> narrow, Loop<WideVector> wide, Loop<BytesVector> bytes, int flip) {
+        if (type.storage() == Storage.BYTES) {
+            return (arguments, selected) -> bytes.select(arguments.bytes(0), arguments.bytes(1), arguments.count(), flip, selected);
+        }
+        return (arguments, selected) -> {
+            Arguments keys = canonical(type, arguments);
+            return keys.vector(0) instanceof LongVector && keys.vector(1) instanceof LongVector
+                    ? narrow.select(keys.longs(0), keys.longs(1), keys.count(), flip, selected)
+                    : wide.select(keys.wide(0), keys.wide(1), keys.count(), flip, selected);
+        };
     }
 
     private static int equalLongs(long[] left, long[] right, int count, int flip, int[] selected) {
@@ -98,18 +94,18 @@ public final class Comparisons {
         return found;
     }
 
-    private static int equalWide(WideVector left, WideVector right, int flip, int[] selected) {
+    private static int equalWide(WideVector left, WideVector right, int count, int flip, int[] selected) {
         int found = 0;
-        for (int row = 0; row < left.size(); row++) {
+        for (int row = 0; row < count; row++) {
             selected[found] = row;
             found += isNotZero((left.high()[row] ^ right.high()[row]) | (left.low()[row] ^ right.low()[row])) ^ flip;
         }
         return found;
     }
 
-    private static int lessWide(WideVector left, WideVector right, int flip, int[] selected) {
+    private static int lessWide(WideVector left, WideVector right, int count, int flip, int[] selected) {
         int found = 0;
-        for (int row = 0; row < left.size(); row++) {
+        for (int row = 0; row < count; row++) {
             int order = Int128.compare(left.high()[row], left.low()[row], right.high()[row], right.low()[row]);
             selected[found] = row;
             found += (order >>> 31) ^ flip;
@@ -117,9 +113,9 @@ public final class Comparisons {
         return found;
     }
 
-    private static int equalBytes(BytesVector left, BytesVector right, int flip, int[] selected) {
+    private static int equalBytes(BytesVector left, BytesVector right, int count, int flip, int[] selected) {
         int found = 0;
-        for (int row = 0; row < left.size(); row++) {
+        for (int row = 0; row < count; row++) {
             boolean equal = Bytes.equal(
                     left.data(),
                     left.starts()[row],
@@ -133,9 +129,9 @@ public final class Comparisons {
         return found;
     }
 
-    private static int lessBytes(BytesVector left, BytesVector right, int flip, int[] selected) {
+    private static int lessBytes(BytesVector left, BytesVector right, int count, int flip, int[] selected) {
         int found = 0;
-        for (int row = 0; row < left.size(); row++) {
+        for (int row = 0; row < count; row++) {
             int order = Arrays.compareUnsigned(
                     left.data(),
                     left.starts()[row],
