@@ -10,7 +10,7 @@ import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.tree.Equality;
 import dev.tenon.plan.Mark;
 import java.util.Collection;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,14 +38,14 @@ public final class CostModel {
     /** What each doubling beyond that adds to every access. */
     private static final double MISS_PER_DOUBLING = 0.3;
 
-    private final ToLongFunction<Column> filterReach;
+    private final Function<Column, Long> filterReach;
 
     /** A runtime filter that keeps {@code share} of the rows of some relations, and the filters from further up. */
     private record Thinning(
             long relations, double share, @Nullable Thinning next) {}
 
     /** {@code filterReach} gives the relations whose scans a runtime filter on a column would reach. */
-    CostModel(ToLongFunction<Column> filterReach) {
+    CostModel(Function<Column, Long> filterReach) {
         this.filterReach = filterReach;
     }
 
@@ -104,10 +104,8 @@ public final class CostModel {
         double buildShare = share(above, node.build().relations(), node.probe().relations());
         Thinning filters = above;
         for (Equality key : node.condition().keys()) {
-            long reached = !key.matchesNull() && key.left() instanceof Column column
-                    ? filterReach.applyAsLong(column) & node.probe().relations()
-                    : 0;
-            if (reached != 0) {
+            long reached = RuntimeFilterPlacement.filteredColumn(key.left()).map(filterReach).orElse(0L) & node.probe().relations();
+            if (reached != 0 && !key.matchesNull()) {
                 ColumnEstimate probed = node.probe().estimate().of(key.left());
                 double share =
                         build.of(key.right()).thinned(build.rows(), buildShare).covers(probed)

@@ -1,8 +1,10 @@
 package dev.tenon.optimize.join;
 
+import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquivalenceClasses;
 import dev.tenon.optimize.tree.Lists;
@@ -25,9 +27,12 @@ import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.setting.RuntimeFilterMode;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -69,6 +74,14 @@ public final class RuntimeFilterPlacement {
     public static boolean isEnabled(Settings settings) {
         return settings.get(Setting.ENABLE_OPTIMIZER)
                 && settings.get(Setting.RUNTIME_FILTER_MODE) != RuntimeFilterMode.OFF;
+    }
+
+    /** The column on which a filter for this value can be tested. A narrower integer lies in a vector just as a wider one. */
+    static Optional<Column> filteredColumn(Expression value) {
+        if (value instanceof Cast cast && isLongInteger(cast.type()) && isLongInteger(cast.input().type()) && !Expressions.canFail(new Cast(cast.input(), cast.type(), false))) {
+            return filteredColumn(cast.input());
+        }
+        return value instanceof Column column ? Optional.of(column) : Optional.empty();
     }
 
     static boolean reachesScan(PhysicalPlan plan, Column column) {
@@ -153,7 +166,7 @@ public final class RuntimeFilterPlacement {
         if (node instanceof Project project) {
             Expression value =
                     project.assignments().get(project.columns().indexOf(column)).value();
-            return value instanceof Column source ? List.of(source) : List.of();
+            return filteredColumn(value).stream().toList();
         } else if (node instanceof UnionAll union) {
             return List.of(
                     union.inputs().get(input).columns().get(union.columns().indexOf(column)));
@@ -203,6 +216,10 @@ public final class RuntimeFilterPlacement {
         } else if (plan instanceof Filter || plan instanceof Project) {
             collectEqualities(PhysicalPlans.inputs(plan).get(0), equal);
         }
+    }
+
+    private static boolean isLongInteger(Type type) {
+        return type.isInteger() && type.storage() == Storage.LONG;
     }
 
     private static boolean canFail(PhysicalPlan node) {
