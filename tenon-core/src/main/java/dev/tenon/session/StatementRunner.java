@@ -168,7 +168,7 @@ final class StatementRunner {
 
     private long createTable(BoundStatement.CreateTable create) {
         CatalogChanges changes = new CatalogChanges(catalog);
-        MemoryTable table = new MemoryTable(create.name(), create.fields(), context.memory());
+        MemoryTable table = new MemoryTable(create.name(), create.fields(), context.memory(), context.temporaryFiles());
         boolean added = false;
         try {
             if (!changes.shouldAdd(table, create.ifExists())) {
