@@ -127,7 +127,8 @@ public final class Binder {
 
     private BoundStatement createView(Statement.CreateView create) {
         if (SqlParser.parameterCount(create.sql()) > 0) {
-            throw Errors.invalid("A view cannot hold a parameter", create.query().position());
+            throw Errors.invalid(
+                    "A view cannot hold a parameter", create.query().position());
         }
         QualifiedName name = nameToCreate(create.creation(), true);
         BoundQuery query = new QueryBinder(surroundings.inView(name, surroundings.schema()))

@@ -11,6 +11,8 @@ record BoundTable(LogicalPlan plan, Scope scope) {
             new BoundTable(new LogicalPlan.Values(List.of(), List.of(List.of())), Scope.EMPTY);
 
     static BoundTable of(BoundQuery query, @Nullable String schema, @Nullable String table) {
-        return new BoundTable(query.plan(), Scope.of(schema, table, query.names(), query.plan().columns()));
+        return new BoundTable(
+                query.plan(),
+                Scope.of(schema, table, query.names(), query.plan().columns()));
     }
 }

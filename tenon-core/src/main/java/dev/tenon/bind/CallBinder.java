@@ -26,11 +26,43 @@ import java.util.stream.Stream;
 final class CallBinder {
     /** Well-known functions that Tenon lacks: "not supported" tells more than "did you mean". */
     private static final Set<String> MISSING = Set.of(
-            "rollup", "cube", "grouping", "grouping_id", "lag", "lead", "first_value", "last_value", "nth_value",
-            "first", "last", "stddev", "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "corr",
-            "covar_pop", "covar_samp", "median", "mode", "quantile_cont", "quantile_disc", "percentile_cont",
-            "percentile_disc", "approx_count_distinct", "string_agg", "group_concat", "listagg", "array_agg", "list",
-            "arg_min", "arg_max", "min_by", "max_by", "unnest");
+            "rollup",
+            "cube",
+            "grouping",
+            "grouping_id",
+            "lag",
+            "lead",
+            "first_value",
+            "last_value",
+            "nth_value",
+            "first",
+            "last",
+            "stddev",
+            "stddev_pop",
+            "stddev_samp",
+            "variance",
+            "var_pop",
+            "var_samp",
+            "corr",
+            "covar_pop",
+            "covar_samp",
+            "median",
+            "mode",
+            "quantile_cont",
+            "quantile_disc",
+            "percentile_cont",
+            "percentile_disc",
+            "approx_count_distinct",
+            "string_agg",
+            "group_concat",
+            "listagg",
+            "array_agg",
+            "list",
+            "arg_min",
+            "arg_max",
+            "min_by",
+            "max_by",
+            "unnest");
 
     private final TermBinder terms;
     private final Site site;

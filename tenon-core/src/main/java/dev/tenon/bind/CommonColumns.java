@@ -61,8 +61,12 @@ final class CommonColumns {
 
     Expression condition() {
         return Expressions.and(pairs.stream()
-                .map(pair -> Errors.at(pair.position(), () -> TypedExpressions.compare(
-                        Comparison.Operator.EQUAL, pair.left().column(), pair.right().column())))
+                .map(pair -> Errors.at(
+                        pair.position(),
+                        () -> TypedExpressions.compare(
+                                Comparison.Operator.EQUAL,
+                                pair.left().column(),
+                                pair.right().column())))
                 .toList());
     }
 
@@ -75,12 +79,11 @@ final class CommonColumns {
         List<Scope.Entry> entries = new ArrayList<>(left.and(right).entries());
         for (Pair pair : pairs) {
             String name = pair.left().name();
-            Column column =
-                    switch (kind) {
-                        case FULL -> projection.add(either(pair), name);
-                        case RIGHT -> pair.right().column();
-                        default -> pair.left().column();
-                    };
+            Column column = switch (kind) {
+                case FULL -> projection.add(either(pair), name);
+                case RIGHT -> pair.right().column();
+                default -> pair.left().column();
+            };
             entries.set(entries.indexOf(pair.right()), pair.right().asMerged());
             int place = entries.indexOf(pair.left());
             entries.set(place, pair.left().asMerged());
@@ -90,7 +93,9 @@ final class CommonColumns {
     }
 
     private static Expression either(Pair pair) {
-        return Errors.at(pair.position(), () -> TypedExpressions.call(
-                "coalesce", List.of(pair.left().column(), pair.right().column())));
+        return Errors.at(
+                pair.position(),
+                () -> TypedExpressions.call(
+                        "coalesce", List.of(pair.left().column(), pair.right().column())));
     }
 }

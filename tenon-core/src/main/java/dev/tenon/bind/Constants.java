@@ -39,7 +39,10 @@ final class Constants {
         if (!Expressions.columnsOf(value).isEmpty()) {
             throw Errors.unsupported("A column or subquery in " + clause.label(), term.position());
         }
-        return Errors.at(term.position(), () -> ConstantFolder.evaluate(
-                TypedExpressions.cast(value, type, false), surroundings.binding().environment()));
+        return Errors.at(
+                term.position(),
+                () -> ConstantFolder.evaluate(
+                        TypedExpressions.cast(value, type, false),
+                        surroundings.binding().environment()));
     }
 }

@@ -32,7 +32,8 @@ final class DeferredColumns {
     private UnaryOperator<Expression> rewrite = UnaryOperator.identity();
 
     /** How to make {@code columns}: by a mark or single join with {@code subquery} or, without one, from {@code value}. */
-    private record Source(JoinKind kind, List<Column> columns, @Nullable LogicalPlan subquery, Expression value) {}
+    private record Source(
+            JoinKind kind, List<Column> columns, @Nullable LogicalPlan subquery, Expression value) {}
 
     /** A condition as two: the part that a plan can test as it is, and the part that waits for deferred columns. */
     record Split(Expression ready, Expression waiting) {}
@@ -92,7 +93,8 @@ final class DeferredColumns {
         }
         LogicalPlan subquery = source.subquery();
         Stream<Column> correlated = subquery == null ? Stream.empty() : LogicalPlans.freeColumns(subquery).stream();
-        return Stream.concat(Stream.of(rewrite.apply(source.value())), correlated).toList();
+        return Stream.concat(Stream.of(rewrite.apply(source.value())), correlated)
+                .toList();
     }
 
     /** From now on columns are attached above a grouping, where {@code overGroups} says how to read a value. */
@@ -128,7 +130,9 @@ final class DeferredColumns {
         if (subquery == null) {
             Stream<Assignment> kept = input.columns().stream().map(Assignment::keep);
             return new LogicalPlan.Project(
-                    input, Stream.concat(kept, Stream.of(new Assignment(column, value))).toList());
+                    input,
+                    Stream.concat(kept, Stream.of(new Assignment(column, value)))
+                            .toList());
         }
         Mark mark = source.kind() == JoinKind.MARK ? new Mark(column, value) : null;
         return new LogicalPlan.DependentJoin(source.kind(), input, subquery, Literal.TRUE, mark);

@@ -77,7 +77,8 @@ final class FromBinder {
 
     private static BoundTable aliased(BoundTable table, FromItem.Aliased aliased) {
         List<Scope.Entry> entries = table.scope().star(List.of());
-        List<String> names = new BoundQuery(table.plan(), entries.stream().map(Scope.Entry::name).toList())
+        List<String> names = new BoundQuery(
+                        table.plan(), entries.stream().map(Scope.Entry::name).toList())
                 .renamed(aliased.columns())
                 .withDistinctNames()
                 .names();
@@ -93,7 +94,11 @@ final class FromBinder {
                     return BoundTable.of(item.use(alias == null ? item.name() : alias), null, item.name());
                 }
             }
-            if (surroundings.binding().catalog().find(surroundings.qualify(named.parts())).isEmpty()) {
+            if (surroundings
+                    .binding()
+                    .catalog()
+                    .find(surroundings.qualify(named.parts()))
+                    .isEmpty()) {
                 return outsideCatalog(named, alias);
             }
         }
@@ -110,7 +115,8 @@ final class FromBinder {
             return file(name.text(), name.position(), alias);
         }
         String nearItem = NearNames.suggestion(
-                name.text(), surroundings.withItems().stream().map(WithItem::name).toList());
+                name.text(),
+                surroundings.withItems().stream().map(WithItem::name).toList());
         if (!nearItem.isEmpty()) {
             throw new TenonException(
                     ErrorCode.UNKNOWN_TABLE, "There is no table \"" + name.text() + "\"" + nearItem, name.position());
@@ -127,7 +133,8 @@ final class FromBinder {
     }
 
     private BoundQuery view(View view, Position position) {
-        if (surroundings.openViews().stream().anyMatch(open -> open.toString().equalsIgnoreCase(view.name().toString()))) {
+        if (surroundings.openViews().stream()
+                .anyMatch(open -> open.toString().equalsIgnoreCase(view.name().toString()))) {
             throw Errors.invalid("View \"" + view.name() + "\" cannot read itself", position);
         }
         try {

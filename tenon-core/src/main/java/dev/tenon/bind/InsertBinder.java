@@ -33,14 +33,16 @@ final class InsertBinder {
         List<Field> targets = insert.columns().isEmpty()
                 ? table.fields()
                 : insert.columns().stream().map(name -> field(table, name)).toList();
-        LogicalPlan rows = rows(insert.query(), targets.stream().map(Field::type).toList());
+        LogicalPlan rows =
+                rows(insert.query(), targets.stream().map(Field::type).toList());
         List<Column> given = rows.columns();
         Projection projection = new Projection(rows, surroundings.columns());
         for (Field field : table.fields()) {
             int index = targets.indexOf(field);
             projection.add(index < 0 ? Literal.nullOf(field.type()) : given.get(index), field.name());
         }
-        return new BoundStatement.Insert(table, surroundings.binding().sharedPlans().around(projection.plan()));
+        return new BoundStatement.Insert(
+                table, surroundings.binding().sharedPlans().around(projection.plan()));
     }
 
     private static Field field(Table table, Name name) {
@@ -64,6 +66,8 @@ final class InsertBinder {
                             .formatted(Errors.count(rows.names().size(), "column"), types.size()),
                     query.position());
         }
-        return Errors.at(query.position(), () -> rows.castTo(types, surroundings.columns()).plan());
+        return Errors.at(
+                query.position(),
+                () -> rows.castTo(types, surroundings.columns()).plan());
     }
 }

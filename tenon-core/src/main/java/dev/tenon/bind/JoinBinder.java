@@ -128,7 +128,9 @@ final class JoinBinder {
 
         BoundTable rest = new JoinBinder(from, syntax).joinOn(JoinKind.RIGHT_ANTI, term);
         Projection unmatched = new Projection(rest.plan(), factory);
-        leftScope.entries().forEach(entry -> unmatched.add(Literal.nullOf(entry.column().type()), entry.name()));
+        leftScope
+                .entries()
+                .forEach(entry -> unmatched.add(Literal.nullOf(entry.column().type()), entry.name()));
         rest.scope().entries().forEach(entry -> unmatched.add(entry.column(), entry.name()));
 
         Scope scope = new Scope(block.scope().entries().stream()
@@ -136,6 +138,7 @@ final class JoinBinder {
                 .toList());
         List<LogicalPlan> inputs = List.of(matched.plan(), unmatched.plan());
         return new BoundTable(
-                new LogicalPlan.SetOperation(LogicalPlan.SetOperation.Kind.UNION, true, inputs, scope.columns()), scope);
+                new LogicalPlan.SetOperation(LogicalPlan.SetOperation.Kind.UNION, true, inputs, scope.columns()),
+                scope);
     }
 }

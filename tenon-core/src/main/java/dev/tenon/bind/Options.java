@@ -68,7 +68,8 @@ final class Options {
     private static Name nameOf(Argument option) {
         Name name = option.name();
         if (name == null) {
-            throw Errors.invalid("An option is written as name = value", option.value().position());
+            throw Errors.invalid(
+                    "An option is written as name = value", option.value().position());
         }
         return name;
     }

@@ -81,7 +81,8 @@ final class PredicateBinder {
             return TypedExpressions.in(operand.get(0), terms.bindAll(candidates));
         }
         return Expressions.or(candidates.stream()
-                .map(candidate -> Errors.at(candidate.position(), () -> compare(Operator.EQUAL, operand, row(candidate))))
+                .map(candidate ->
+                        Errors.at(candidate.position(), () -> compare(Operator.EQUAL, operand, row(candidate))))
                 .toList());
     }
 

@@ -68,12 +68,18 @@ final class QueryBinder {
         List<String> names = inputs.get(0).names();
         List<Type> types = new ArrayList<>(inputs.get(0).types());
         for (int i = 1; i < inputs.size(); i++) {
-            widen(types, inputs.get(i).types(), operation, operation.inputs().get(i).position());
+            widen(
+                    types,
+                    inputs.get(i).types(),
+                    operation,
+                    operation.inputs().get(i).position());
         }
         ColumnFactory factory = surroundings.columns();
-        List<LogicalPlan> plans = Errors.at(operation.position(), () -> inputs.stream()
-                .map(input -> input.castTo(types, factory).plan())
-                .toList());
+        List<LogicalPlan> plans = Errors.at(
+                operation.position(),
+                () -> inputs.stream()
+                        .map(input -> input.castTo(types, factory).plan())
+                        .toList());
         List<Column> columns = IntStream.range(0, names.size())
                 .mapToObj(i -> factory.create(names.get(i), types.get(i)))
                 .toList();
@@ -100,7 +106,8 @@ final class QueryBinder {
         if (term == null) {
             return absent;
         }
-        Long count = (Long) Constants.evaluate(term, Type.BIGINT, clause, surroundings).value();
+        Long count = (Long)
+                Constants.evaluate(term, Type.BIGINT, clause, surroundings).value();
         if (count != null && count < 0) {
             throw Errors.invalid(clause.label() + " cannot be negative", term.position());
         }

@@ -55,7 +55,9 @@ record Scope(List<Entry> entries) {
 
     /** What {@code qualifier.*} stands for; a plain {@code *} has no qualifier. */
     List<Entry> star(List<Name> qualifier) {
-        return entries.stream().filter(entry -> entry.isVisibleThrough(qualifier)).toList();
+        return entries.stream()
+                .filter(entry -> entry.isVisibleThrough(qualifier))
+                .toList();
     }
 
     Optional<Entry> find(Term.ColumnName name) {
@@ -79,6 +81,10 @@ record Scope(List<Entry> entries) {
     }
 
     List<String> tables() {
-        return entries.stream().map(Entry::table).filter(Objects::nonNull).distinct().toList();
+        return entries.stream()
+                .map(Entry::table)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
     }
 }

@@ -80,7 +80,9 @@ final class SelectBinder {
     }
 
     private boolean isGrouped() {
-        return select.groupBy() != null || select.having() != null || block.grouping().hasAggregates();
+        return select.groupBy() != null
+                || select.having() != null
+                || block.grouping().hasAggregates();
     }
 
     private Set<Column> columnsRead() {
@@ -112,7 +114,8 @@ final class SelectBinder {
     /** The item of the select list that a term of GROUP BY stands for, or -1. A column comes before an alias. */
     private int groupedItem(Term term) {
         if (term instanceof Term.ColumnName name) {
-            boolean alias = name.qualifier().isEmpty() && block.scope().find(name).isEmpty();
+            boolean alias =
+                    name.qualifier().isEmpty() && block.scope().find(name).isEmpty();
             return alias ? list.indexOfAlias(name.column(), list.size()) : -1;
         }
         return itemByNumberOrText(term, Clause.GROUP_BY);
@@ -230,6 +233,7 @@ final class SelectBinder {
         }
         return value instanceof Column column
                 ? !block.owns(column)
-                : Expressions.isDeterministic(value) && value.children().stream().allMatch(this::followsFromItems);
+                : Expressions.isDeterministic(value)
+                        && value.children().stream().allMatch(this::followsFromItems);
     }
 }

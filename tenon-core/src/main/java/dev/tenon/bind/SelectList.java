@@ -101,7 +101,11 @@ final class SelectList {
     }
 
     List<String> aliases(int count) {
-        return items.stream().limit(count).flatMap(SelectList::aliasOf).map(Name::text).toList();
+        return items.stream()
+                .limit(count)
+                .flatMap(SelectList::aliasOf)
+                .map(Name::text)
+                .toList();
     }
 
     /** The last of the first {@code count} items to have this alias, or -1. */

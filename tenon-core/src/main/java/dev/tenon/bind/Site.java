@@ -45,7 +45,8 @@ record Site(
                 return found.map(value -> seenFromHere(site, value, name));
             }
             // The nearest table of that name decides, even if it lacks the column.
-            if (!name.qualifier().isEmpty() && !site.block.scope().star(name.qualifier()).isEmpty()) {
+            if (!name.qualifier().isEmpty()
+                    && !site.block.scope().star(name.qualifier()).isEmpty()) {
                 throw UnknownNames.column(name, site.block.scope(), List.of());
             }
         }
@@ -65,7 +66,9 @@ record Site(
 
     /** A subquery reads an enclosing query's alias as a column, which that query computes. */
     private Expression seenFromHere(Site owner, Expression value, Term.ColumnName name) {
-        return owner.block.equals(block) ? value : owner.block.deferred().computed(value, name.column().text());
+        return owner.block.equals(block)
+                ? value
+                : owner.block.deferred().computed(value, name.column().text());
     }
 
     private Optional<Expression> find(Term.ColumnName name, boolean orAlias) {

@@ -16,11 +16,7 @@ import java.util.stream.Stream;
  * @param openViews the views of which it is a part
  */
 record Surroundings(
-        Binding binding,
-        String schema,
-        List<WithItem> withItems,
-        List<Site> outer,
-        List<QualifiedName> openViews) {
+        Binding binding, String schema, List<WithItem> withItems, List<Site> outer, List<QualifiedName> openViews) {
     static Surroundings ofStatement(Binding binding, String schema) {
         return new Surroundings(binding, schema, List.of(), List.of(), List.of());
     }

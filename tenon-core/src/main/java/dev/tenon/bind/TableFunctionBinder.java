@@ -43,9 +43,11 @@ final class TableFunctionBinder {
                     "There is no table function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known),
                     call.position());
         }
-        return Errors.at(call.position(), () -> name.equals(RANGE) || name.equals(SERIES)
-                ? range(name, call.arguments())
-                : files(name, call.arguments()));
+        return Errors.at(
+                call.position(),
+                () -> name.equals(RANGE) || name.equals(SERIES)
+                        ? range(name, call.arguments())
+                        : files(name, call.arguments()));
     }
 
     private TableSource range(String name, List<Argument> arguments) {

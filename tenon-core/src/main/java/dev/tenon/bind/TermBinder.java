@@ -118,7 +118,8 @@ final class TermBinder {
 
     private Expression conditional(Term.Conditional term) {
         Term subjectTerm = term.subject();
-        Expression subject = subjectTerm == null ? null : site.block().deferred().stable(bind(subjectTerm));
+        Expression subject =
+                subjectTerm == null ? null : site.block().deferred().stable(bind(subjectTerm));
         List<Case.When> branches = new ArrayList<>();
         for (Term.Branch branch : term.branches()) {
             Term test = branch.test();
@@ -134,7 +135,8 @@ final class TermBinder {
     /** Only seconds and milliseconds may have a fraction; that of a larger unit is dropped. */
     private static Expression interval(Expression amount, String unit) {
         if (unit.equals("second") || unit.equals("millisecond")) {
-            return TypedExpressions.call("to_" + unit + "s", List.of(TypedExpressions.cast(amount, Type.DOUBLE, false)));
+            return TypedExpressions.call(
+                    "to_" + unit + "s", List.of(TypedExpressions.cast(amount, Type.DOUBLE, false)));
         }
         Expression whole = amount.type().isInteger()
                 ? amount
@@ -151,7 +153,8 @@ final class TermBinder {
         BoundQuery query = subquery(term);
         if (query.names().size() != 1) {
             throw Errors.invalid(
-                    "A subquery that stands for a value must have 1 column, not " + query.names().size(),
+                    "A subquery that stands for a value must have 1 column, not "
+                            + query.names().size(),
                     term.position());
         }
         return site.block().deferred().single(query.plan()).get(0);

@@ -15,7 +15,8 @@ final class UnknownNames {
     private UnknownNames() {}
 
     static TenonException column(Term.ColumnName name, Scope visible, List<String> aliases) {
-        List<String> columns = visible.star(name.qualifier()).stream().map(Scope.Entry::name).toList();
+        List<String> columns =
+                visible.star(name.qualifier()).stream().map(Scope.Entry::name).toList();
         if (!name.qualifier().isEmpty()) {
             return columns.isEmpty()
                     ? table(name.qualifier(), visible)
@@ -23,9 +24,10 @@ final class UnknownNames {
         }
         String typed = name.column().text();
         List<String> candidates = Surroundings.concat(columns, aliases);
-        String hint = name.column().quoted() && NearNames.nearest(typed, candidates).isEmpty()
-                ? "; a string is written in single quotes"
-                : hint(typed, candidates, "columns");
+        String hint =
+                name.column().quoted() && NearNames.nearest(typed, candidates).isEmpty()
+                        ? "; a string is written in single quotes"
+                        : hint(typed, candidates, "columns");
         return new TenonException(
                 ErrorCode.UNKNOWN_COLUMN, "There is no column \"" + typed + "\"" + hint, name.position());
     }

@@ -83,7 +83,8 @@ final class ValuesBinder {
 
     private List<Expression> cast(Term.Row syntax, List<Expression> row, List<Type> types) {
         return IntStream.range(0, row.size())
-                .mapToObj(field -> Errors.at(syntax.fields().get(field).position(), () -> cast(row.get(field), types.get(field))))
+                .mapToObj(field ->
+                        Errors.at(syntax.fields().get(field).position(), () -> cast(row.get(field), types.get(field))))
                 .toList();
     }
 
@@ -91,7 +92,8 @@ final class ValuesBinder {
     private Expression cast(Expression value, Type type) {
         Expression converted = TypedExpressions.cast(value, type, false);
         return value instanceof Literal && !(converted instanceof Literal)
-                ? ConstantFolder.evaluate(converted, block.surroundings().binding().environment())
+                ? ConstantFolder.evaluate(
+                        converted, block.surroundings().binding().environment())
                 : converted;
     }
 

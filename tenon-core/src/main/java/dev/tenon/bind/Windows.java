@@ -160,7 +160,9 @@ final class Windows {
     private static WindowCall call(Column column, Windowed function, UnaryOperator<Expression> overGroups) {
         if (function.computation() instanceof Computation.Ranking ranking) {
             return new WindowCall.Ranking(
-                    column, ranking.function(), ranking.inputs().stream().map(overGroups).toList());
+                    column,
+                    ranking.function(),
+                    ranking.inputs().stream().map(overGroups).toList());
         }
         Computation.Aggregation aggregation = (Computation.Aggregation) function.computation();
         return new WindowCall.Aggregating(aggregation.into(column, overGroups), function.frame());

@@ -44,7 +44,9 @@ final class WithItem {
         }
         List<Column> sources = definition.plan().columns();
         List<Column> columns = IntStream.range(0, sources.size())
-                .mapToObj(i -> surroundings.columns().create(definition.names().get(i), sources.get(i).type()))
+                .mapToObj(i -> surroundings
+                        .columns()
+                        .create(definition.names().get(i), sources.get(i).type()))
                 .toList();
         return new BoundQuery(new LogicalPlan.SharedScan(id, alias, columns, sources), definition.names());
     }

@@ -30,7 +30,9 @@ enum FileFormat {
         if (unsupported.matches()) {
             throw TenonException.unsupported("The ." + unsupported.group(1) + " format of \"" + path + "\"");
         }
-        return Arrays.stream(values()).filter(format -> path.toLowerCase(Locale.ROOT).matches(format.names)).findFirst();
+        return Arrays.stream(values())
+                .filter(format -> path.toLowerCase(Locale.ROOT).matches(format.names))
+                .findFirst();
     }
 
     static FileFormat of(FileRef file) {

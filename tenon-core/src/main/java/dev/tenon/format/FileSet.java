@@ -46,7 +46,8 @@ final class FileSet extends SampledSource {
      *
      * @param field its position in the file, or {@link #CONSTANT} if every row has {@code constant}
      */
-    record Origin(int field, Type stored, Type wanted, @Nullable Object constant) implements Serializable {
+    record Origin(
+            int field, Type stored, Type wanted, @Nullable Object constant) implements Serializable {
         static final int CONSTANT = -1;
 
         static Origin constant(Type type, @Nullable Object value) {
@@ -76,11 +77,13 @@ final class FileSet extends SampledSource {
     }
 
     /** Each of {@code files} is named by its path. */
-    static TableSource of(String name, List<? extends TableSource> files, boolean partitioned, Environment environment) {
+    static TableSource of(
+            String name, List<? extends TableSource> files, boolean partitioned, Environment environment) {
         Map<String, Field> fields = storedFields(files);
         Map<String, Partitions.Column> partitions = new HashMap<>();
         if (partitioned) {
-            for (Partitions.Column column : Partitions.of(files.stream().map(TableSource::name).toList())) {
+            for (Partitions.Column column :
+                    Partitions.of(files.stream().map(TableSource::name).toList())) {
                 String key = ColumnNames.key(column.field().name());
                 if (fields.putIfAbsent(key, column.field()) == null) {
                     partitions.put(key, column);
@@ -98,7 +101,8 @@ final class FileSet extends SampledSource {
             for (Map.Entry<String, Field> field : fields.entrySet()) {
                 Partitions.Column partition = partitions.get(field.getKey());
                 Object constant = partition == null ? null : partition.values().get(index);
-                origins.add(stored.getOrDefault(field.getKey(), Origin.constant(field.getValue().type(), constant)));
+                origins.add(stored.getOrDefault(
+                        field.getKey(), Origin.constant(field.getValue().type(), constant)));
             }
             file.splits().forEach(split -> pieces.add(new Piece(file, origins, split)));
         }
@@ -151,7 +155,13 @@ final class FileSet extends SampledSource {
         for (int index = 0; index < own.size(); index++) {
             String key = ColumnNames.key(own.get(index).name());
             if (hasValues(file, index)) {
-                origins.put(key, new Origin(index, own.get(index).type(), requireNonNull(fields.get(key)).type(), null));
+                origins.put(
+                        key,
+                        new Origin(
+                                index,
+                                own.get(index).type(),
+                                requireNonNull(fields.get(key)).type(),
+                                null));
             }
         }
         return origins;

@@ -84,7 +84,8 @@ public final class FileTables {
         if (!functionNames().contains(function)) {
             throw new TenonException(
                     ErrorCode.UNKNOWN_FUNCTION,
-                    "There is no table function \"" + function + "\"" + NearNames.suggestion(function, functionNames()));
+                    "There is no table function \"" + function + "\""
+                            + NearNames.suggestion(function, functionNames()));
         }
         FileFormat format = function.equals("read_parquet") ? FileFormat.PARQUET : FileFormat.CSV;
         if (paths.isEmpty()) {
@@ -93,11 +94,13 @@ public final class FileTables {
         if (format == FileFormat.PARQUET && !columnTypes.isEmpty()) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, "read_parquet takes no column types; use CAST");
         }
-        List<FileRef> files = paths.stream().flatMap(path -> finder.find(path).stream()).toList();
-        List<Field> declared =
-                columnTypes.entrySet().stream().map(entry -> new Field(entry.getKey(), entry.getValue())).toList();
-        return open(
-                new TableKey(String.join(", ", paths), format, files, Map.copyOf(options), declared, environment.timeZone()));
+        List<FileRef> files =
+                paths.stream().flatMap(path -> finder.find(path).stream()).toList();
+        List<Field> declared = columnTypes.entrySet().stream()
+                .map(entry -> new Field(entry.getKey(), entry.getValue()))
+                .toList();
+        return open(new TableKey(
+                String.join(", ", paths), format, files, Map.copyOf(options), declared, environment.timeZone()));
     }
 
     private TableSource open(TableKey key) {
@@ -116,7 +119,9 @@ public final class FileTables {
         Environment environment = new Environment(key.timeZone(), Instant.EPOCH);
         List<? extends TableSource> files = csv
                 ? csvFiles(key, CsvOptions.of(options, key.declared()), environment)
-                : key.files().stream().map(file -> footers.get(file, () -> new ParquetFile(file))).toList();
+                : key.files().stream()
+                        .map(file -> footers.get(file, () -> new ParquetFile(file)))
+                        .toList();
         boolean partitioned = options.flag(PARTITIONING).orElse(true);
         return FileSet.of(key.name(), files, partitioned, environment);
     }

@@ -24,7 +24,11 @@ public final class FileWriters {
 
     /** The format is the {@code format} option, or else what the name tells, or else CSV. */
     public static TableWriter<?> begin(
-            String path, Map<String, String> options, List<Field> fields, Environment environment, MemoryAccount memory) {
+            String path,
+            Map<String, String> options,
+            List<Field> fields,
+            Environment environment,
+            MemoryAccount memory) {
         Map<String, String> rest = new HashMap<>(options);
         String named = rest.remove(FORMAT);
         FileFormat format = named == null
@@ -37,7 +41,9 @@ public final class FileWriters {
             throw TenonException.unsupported("COPY with PARTITION_BY");
         }
         ColumnNames names = new ColumnNames();
-        List<Field> unique = fields.stream().map(field -> new Field(names.add(field.name()), field.type())).toList();
+        List<Field> unique = fields.stream()
+                .map(field -> new Field(names.add(field.name()), field.type()))
+                .toList();
         FileStore store = new LocalFileStore();
         return switch (format) {
             case PARQUET -> new ParquetWriter(store, path, rest, unique, memory);

@@ -53,16 +53,22 @@ final class Partitions {
 
     private static Column column(String name, List<Map<String, String>> valuesByFile) {
         String key = ColumnNames.key(name);
-        List<String> texts = valuesByFile.stream().map(values -> values.get(key)).filter(Objects::nonNull).toList();
+        List<String> texts = valuesByFile.stream()
+                .map(values -> values.get(key))
+                .filter(Objects::nonNull)
+                .toList();
         Type type = typeOf(texts);
         List<@Nullable Object> values = new ArrayList<>();
         for (Map<String, String> file : valuesByFile) {
             String text = file.get(key);
-            values.add(text == null ? null : switch (type.kind()) {
-                case BIGINT -> Long.valueOf(text);
-                case DATE -> LocalDate.parse(text);
-                default -> text;
-            });
+            values.add(
+                    text == null
+                            ? null
+                            : switch (type.kind()) {
+                                case BIGINT -> Long.valueOf(text);
+                                case DATE -> LocalDate.parse(text);
+                                default -> text;
+                            });
         }
         return new Column(new Field(name, type), values);
     }

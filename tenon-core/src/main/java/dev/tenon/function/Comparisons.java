@@ -59,9 +59,11 @@ public final class Comparisons {
                         .with(1, Keys.canonical(type, arguments.vector(1), arguments.scratch()));
     }
 
-    private static RowTest test(Type type, Loop<long[]> narrow, Loop<WideVector> wide, Loop<BytesVector> bytes, int flip) {
+    private static RowTest test(
+            Type type, Loop<long[]> narrow, Loop<WideVector> wide, Loop<BytesVector> bytes, int flip) {
         if (type.storage() == Storage.BYTES) {
-            return (arguments, selected) -> bytes.select(arguments.bytes(0), arguments.bytes(1), arguments.count(), flip, selected);
+            return (arguments, selected) ->
+                    bytes.select(arguments.bytes(0), arguments.bytes(1), arguments.count(), flip, selected);
         }
         return (arguments, selected) -> {
             Arguments keys = canonical(type, arguments);

@@ -41,13 +41,17 @@ public final class FileFinder {
         if (exact.isPresent()) {
             addAll(exact.get(), files);
         } else if (WILDCARD.matcher(path).find()) {
-            List<String> parts = Arrays.stream(path.split("/", -1)).filter(part -> !part.isEmpty()).toList();
+            List<String> parts = Arrays.stream(path.split("/", -1))
+                    .filter(part -> !part.isEmpty())
+                    .toList();
             addMatches(path.startsWith("/") ? "/" : "", parts, files);
         } else {
             throw new TenonException(
                     ErrorCode.FILE_NOT_FOUND,
                     "File \"" + path + "\" does not exist"
-                            + nearPath(path).map(near -> "; did you mean \"" + near + "\"?").orElse(""));
+                            + nearPath(path)
+                                    .map(near -> "; did you mean \"" + near + "\"?")
+                                    .orElse(""));
         }
         if (files.isEmpty()) {
             String problem = exact.isPresent() ? "Folder \"%s\" holds no data file" : "No file matches \"%s\"";
@@ -69,7 +73,9 @@ public final class FileFinder {
         List<String> rest = parts.subList(1, parts.size());
         if (part.equals("**")) {
             addMatches(folder, rest.isEmpty() ? List.of("*") : rest, files);
-            visibleEntries(folder).filter(FileRef::isFolder).forEach(child -> addMatches(child.path() + "/", parts, files));
+            visibleEntries(folder)
+                    .filter(FileRef::isFolder)
+                    .forEach(child -> addMatches(child.path() + "/", parts, files));
             return;
         }
         for (FileRef entry : matching(folder, part)) {
@@ -108,17 +114,20 @@ public final class FileFinder {
         int end = 0;
         for (; wildcard.find(); end = wildcard.end()) {
             regex.append(Pattern.quote(glob.substring(end, wildcard.start())));
-            regex.append(switch (wildcard.group()) {
-                case "*" -> ".*";
-                case "?" -> ".";
-                default ->
-                    (wildcard.group(1).isEmpty() ? "[" : "[^") + wildcard.group(2).replaceAll("[\\\\\\[^&]", "\\\\$0") + "]";
-            });
+            regex.append(
+                    switch (wildcard.group()) {
+                        case "*" -> ".*";
+                        case "?" -> ".";
+                        default ->
+                            (wildcard.group(1).isEmpty() ? "[" : "[^")
+                                    + wildcard.group(2).replaceAll("[\\\\\\[^&]", "\\\\$0") + "]";
+                    });
         }
         try {
             return Pattern.compile(regex + Pattern.quote(glob.substring(end)), Pattern.DOTALL);
         } catch (PatternSyntaxException e) {
-            throw new TenonException(ErrorCode.INVALID_ARGUMENT, "\"" + glob + "\" is not a glob: " + e.getDescription(), e);
+            throw new TenonException(
+                    ErrorCode.INVALID_ARGUMENT, "\"" + glob + "\" is not a glob: " + e.getDescription(), e);
         }
     }
 
@@ -126,7 +135,8 @@ public final class FileFinder {
     private Optional<String> nearPath(String path) {
         int start = path.startsWith("/") ? 1 : 0;
         int end = path.indexOf('/', start);
-        while (end >= 0 && store.find(path.substring(0, end)).filter(FileRef::isFolder).isPresent()) {
+        while (end >= 0
+                && store.find(path.substring(0, end)).filter(FileRef::isFolder).isPresent()) {
             start = end + 1;
             end = path.indexOf('/', start);
         }

@@ -30,6 +30,7 @@ public record FileRef(FileStore store, String path, boolean isFolder, long size,
     /** The error for a file whose bytes are not what they were when the statement was planned. */
     public static TenonException changed(String path) {
         return new TenonException(
-                ErrorCode.INPUT_OUTPUT, "File \"" + path + "\" changed while it was being read; run the statement again");
+                ErrorCode.INPUT_OUTPUT,
+                "File \"" + path + "\" changed while it was being read; run the statement again");
     }
 }

@@ -100,9 +100,7 @@ final class Parameters {
         BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
         // As for a literal such as 0.5, the zero before the point is a digit.
         int precision = Math.max(rounded.precision(), Math.min(scale + 1, Type.MAX_PRECISION));
-        return precision > Type.MAX_PRECISION
-                ? decimal(rounded)
-                : new Literal(Type.decimal(precision, scale), rounded);
+        return precision > Type.MAX_PRECISION ? decimal(rounded) : new Literal(Type.decimal(precision, scale), rounded);
     }
 
     private static Literal time(Object value) {

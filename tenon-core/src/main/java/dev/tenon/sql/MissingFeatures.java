@@ -35,8 +35,7 @@ final class MissingFeatures {
                             EXCLUDE TIES, PRIMARY KEY, FOREIGN KEY, REFERENCES, UNIQUE, CHECK, CONSTRAINT, DEFAULT, \
                             AUTO_INCREMENT, GENERATED, UNSIGNED, DISTRIBUTED BY, PARTITION BY RANGE, PARTITION BY LIST, \
                             PARTITIONED BY, PROPERTIES, ON CONFLICT, ON DUPLICATE KEY, RETURNING, SELECT TOP\
-                            """)
-                            .stream(),
+                            """).stream(),
                     Stream.of(
                             new Feature("The bitwise operator &", List.of("&")),
                             new Feature("The bitwise operator |", List.of("|")),
@@ -54,8 +53,9 @@ final class MissingFeatures {
         boolean startsAt(List<Token> tokens, int start) {
             return start >= 0
                     && start + words.size() <= tokens.size()
-                    && IntStream.range(0, words.size()).allMatch(i -> words.get(i)
-                            .equalsIgnoreCase(tokens.get(start + i).getText()));
+                    && IntStream.range(0, words.size())
+                            .allMatch(i -> words.get(i)
+                                    .equalsIgnoreCase(tokens.get(start + i).getText()));
         }
 
         Optional<TenonException> errorAt(Token token) {
@@ -79,7 +79,8 @@ final class MissingFeatures {
         }
         for (Feature feature : CLAUSES) {
             // The parser takes a word for a name and stops after it, but it stops right at a symbol.
-            boolean endsWithWord = Character.isLetter(feature.words().get(feature.words().size() - 1).charAt(0));
+            boolean endsWithWord = Character.isLetter(
+                    feature.words().get(feature.words().size() - 1).charAt(0));
             int earliest = stop - feature.words().size() + (endsWithWord ? 0 : 1);
             for (int start = stop; start >= earliest; start--) {
                 if (feature.startsAt(tokens, start)) {

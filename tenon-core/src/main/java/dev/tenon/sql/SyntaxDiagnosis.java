@@ -48,12 +48,11 @@ final class SyntaxDiagnosis {
         if (last.getType() != TenonSqlLexer.UNCLOSED) {
             return Optional.empty();
         }
-        String problem =
-                switch (last.getText().charAt(0)) {
-                    case '\'' -> "this string is never closed; a quote inside a string is written ''";
-                    case '/' -> "this comment is never closed";
-                    default -> "this quoted name is never closed";
-                };
+        String problem = switch (last.getText().charAt(0)) {
+            case '\'' -> "this string is never closed; a quote inside a string is written ''";
+            case '/' -> "this comment is never closed";
+            default -> "this quoted name is never closed";
+        };
         return Optional.of(Tokens.syntaxError("Syntax error: " + problem, Tokens.position(last)));
     }
 

@@ -85,7 +85,8 @@ public sealed interface Term {
     record InValues(Term operand, List<Term> candidates, Position position) implements Predicate {}
 
     /** {@code operand operator ANY (query)}. IN is {@code = ANY}, and ALL is the negation of the opposite ANY. */
-    record AnyRow(Term operand, Comparison.Operator operator, Subquery subquery, Position position) implements Predicate {}
+    record AnyRow(Term operand, Comparison.Operator operator, Subquery subquery, Position position)
+            implements Predicate {}
 
     record Exists(Subquery subquery, Position position) implements Predicate {}
 
@@ -96,8 +97,11 @@ public sealed interface Term {
     record Row(List<Term> fields, Position position) implements Term {}
 
     /** With a {@code subject}, each branch's test is a value to compare it with. */
-    record Conditional(@Nullable Term subject, List<Branch> branches, @Nullable Term otherwise, Position position)
-            implements Term {}
+    record Conditional(
+            @Nullable Term subject,
+            List<Branch> branches,
+            @Nullable Term otherwise,
+            Position position) implements Term {}
 
     record Branch(Term test, Term result) {}
 

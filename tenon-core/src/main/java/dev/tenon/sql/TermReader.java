@@ -69,8 +69,8 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
         return context == null
                 ? List.of()
                 : context.sortItem().stream()
-                        .map(item ->
-                                new SortItem(visit(item.expression()), item.descending != null, item.nullsFirst != null))
+                        .map(item -> new SortItem(
+                                visit(item.expression()), item.descending != null, item.nullsFirst != null))
                         .toList();
     }
 
@@ -331,7 +331,10 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
             branches.add(new Term.Branch(visit(when.expression(0)), visit(when.expression(1))));
         }
         return new Term.Conditional(
-                optional(context.subject), List.copyOf(branches), optional(context.otherwise), Tokens.position(context));
+                optional(context.subject),
+                List.copyOf(branches),
+                optional(context.otherwise),
+                Tokens.position(context));
     }
 
     @Override

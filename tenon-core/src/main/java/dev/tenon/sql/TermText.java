@@ -103,8 +103,9 @@ public final class TermText {
         }
         if (!window.order().isEmpty()) {
             parts.add(window.order().stream()
-                    .map(item ->
-                            of(item.term()) + (item.descending() ? " DESC" : "") + (item.nullsFirst() ? " NULLS FIRST" : ""))
+                    .map(item -> of(item.term())
+                            + (item.descending() ? " DESC" : "")
+                            + (item.nullsFirst() ? " NULLS FIRST" : ""))
                     .collect(Collectors.joining(", ", "ORDER BY ", "")));
         }
         Optional.ofNullable(window.frame())
@@ -115,11 +116,13 @@ public final class TermText {
 
     private static String conditional(Term.Conditional term) {
         StringBuilder text = new StringBuilder("CASE");
-        Optional.ofNullable(term.subject()).ifPresent(subject -> text.append(' ').append(of(subject)));
+        Optional.ofNullable(term.subject())
+                .ifPresent(subject -> text.append(' ').append(of(subject)));
         for (Term.Branch branch : term.branches()) {
             text.append(" WHEN ").append(of(branch.test())).append(" THEN ").append(of(branch.result()));
         }
-        Optional.ofNullable(term.otherwise()).ifPresent(otherwise -> text.append(" ELSE ").append(of(otherwise)));
+        Optional.ofNullable(term.otherwise())
+                .ifPresent(otherwise -> text.append(" ELSE ").append(of(otherwise)));
         return text.append(" END").toString();
     }
 

@@ -23,8 +23,22 @@ final class TypeNames {
 
     private static final Map<String, Type> TYPES = spellings();
     private static final Set<String> MISSING = Set.of(
-            "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "UHUGEINT", "UNSIGNED", "UUID", "JSON", "BIT", "ENUM",
-            "ARRAY", "LIST", "MAP", "STRUCT", "TIMETZ", "SERIAL");
+            "UTINYINT",
+            "USMALLINT",
+            "UINTEGER",
+            "UBIGINT",
+            "UHUGEINT",
+            "UNSIGNED",
+            "UUID",
+            "JSON",
+            "BIT",
+            "ENUM",
+            "ARRAY",
+            "LIST",
+            "MAP",
+            "STRUCT",
+            "TIMETZ",
+            "SERIAL");
 
     private TypeNames() {}
 

@@ -46,7 +46,9 @@ public final class Tables {
 
     /** As in {@code id BIGINT, name VARCHAR}. */
     public static String schema(TableSource table) {
-        return table.fields().stream().map(field -> field.name() + " " + field.type()).collect(Collectors.joining(", "));
+        return table.fields().stream()
+                .map(field -> field.name() + " " + field.type())
+                .collect(Collectors.joining(", "));
     }
 
     public static List<String> rows(TableSource table) {
@@ -56,7 +58,8 @@ public final class Tables {
     /** The wanted rows. On the way it checks each value against its split's range, and that no memory stays reserved. */
     public static List<String> rows(TableSource table, List<Integer> fields, Predicate<Long> wanted) {
         List<String> lines = new ArrayList<>();
-        List<Type> types = fields.stream().map(field -> table.fields().get(field).type()).toList();
+        List<Type> types =
+                fields.stream().map(field -> table.fields().get(field).type()).toList();
         MemoryBudget budget = new MemoryBudget(128 << 20);
         Scratch scratch = new Scratch();
         long passed = 0;
@@ -65,7 +68,9 @@ public final class Tables {
                 reader.open(split);
                 for (int size = reader.advance(WINDOW_ROWS); size > 0; size = reader.advance(WINDOW_ROWS)) {
                     long first = passed;
-                    int[] rows = IntStream.range(0, size).filter(row -> wanted.test(first + row)).toArray();
+                    int[] rows = IntStream.range(0, size)
+                            .filter(row -> wanted.test(first + row))
+                            .toArray();
                     passed += size;
                     scratch.reset();
                     List<Vector> columns = IntStream.range(0, fields.size())
@@ -111,7 +116,8 @@ public final class Tables {
                     continue;
                 }
                 try (ResultSet result = statement.executeQuery(
-                        "SELECT concat_ws(' | ', *COLUMNS(*)) FROM (SELECT coalesce(COLUMNS(*)::VARCHAR, 'NULL') FROM (" + sql + "))")) {
+                        "SELECT concat_ws(' | ', *COLUMNS(*)) FROM (SELECT coalesce(COLUMNS(*)::VARCHAR, 'NULL') FROM ("
+                                + sql + "))")) {
                     while (result.next()) {
                         lines.add(result.getString(1));
                     }
@@ -125,15 +131,19 @@ public final class Tables {
 
     private static <P> void copy(TableSource table, TableWriter<P> writer) {
         List<Integer> fields = IntStream.range(0, table.fields().size()).boxed().toList();
-        try (TableReader reader = table.newReader(fields, new MemoryBudget(Long.MAX_VALUE).openAccount().reserve("a test"))) {
+        try (TableReader reader = table.newReader(
+                fields, new MemoryBudget(Long.MAX_VALUE).openAccount().reserve("a test"))) {
             for (Split split : table.splits()) {
                 reader.open(split);
                 List<Batch> batches = new ArrayList<>();
                 for (int size = reader.advance(WINDOW_ROWS); size > 0; size = reader.advance(WINDOW_ROWS)) {
                     int count = size;
-                    batches.add(Batch.of(count, fields.stream()
-                            .map(column -> reader.read(column, Rows.ascending(count), count, Scratch.HEAP).copy())
-                            .toList()));
+                    batches.add(Batch.of(
+                            count,
+                            fields.stream()
+                                    .map(column -> reader.read(column, Rows.ascending(count), count, Scratch.HEAP)
+                                            .copy())
+                                    .toList()));
                 }
                 writer.append(writer.encode(batches));
             }

@@ -24,7 +24,8 @@ public final class Options {
                 throw new TenonException(
                         ErrorCode.INVALID_ARGUMENT,
                         "%s has no option \"%s\"%s"
-                                .formatted(owner, name, hint.isEmpty() ? "; it takes " + String.join(", ", known) : hint));
+                                .formatted(
+                                        owner, name, hint.isEmpty() ? "; it takes " + String.join(", ", known) : hint));
             }
         }
     }
@@ -54,10 +55,11 @@ public final class Options {
 
     /** One of the choices, in lower case. */
     public Optional<String> choice(String name, String... choices) {
-        return text(name).map(value -> Arrays.stream(choices)
-                .filter(value::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow(() -> invalid(name, value, "one of " + String.join(", ", choices))));
+        return text(name)
+                .map(value -> Arrays.stream(choices)
+                        .filter(value::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() -> invalid(name, value, "one of " + String.join(", ", choices))));
     }
 
     public static TenonException invalid(String name, String value, String expected) {

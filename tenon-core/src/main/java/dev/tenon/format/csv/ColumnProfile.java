@@ -47,7 +47,8 @@ final class ColumnProfile {
             if (!rows.isNullValue(start, end)) {
                 add(records.data(), start, end, dates);
                 if (example == null || (!example.hasMarks() && withPoint.hasMarks())) {
-                    example = new Example(text, rows.line(row), TextFile.show(records.text(field)), withPoint.hasMarks());
+                    example =
+                            new Example(text, rows.line(row), TextFile.show(records.text(field)), withPoint.hasMarks());
                 }
             }
         }
@@ -97,7 +98,9 @@ final class ColumnProfile {
     }
 
     Type dateType() {
-        return dateKinds == DateScanner.DATE ? Type.DATE : dateKinds == DateScanner.ZONED ? Type.TIMESTAMP_TZ : Type.TIMESTAMP;
+        return dateKinds == DateScanner.DATE
+                ? Type.DATE
+                : dateKinds == DateScanner.ZONED ? Type.TIMESTAMP_TZ : Type.TIMESTAMP;
     }
 
     /** Whether the column may yet be something other than text. */

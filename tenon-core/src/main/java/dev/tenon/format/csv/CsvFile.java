@@ -45,31 +45,40 @@ public final class CsvFile extends SampledSource {
 
     /** Files that are read together. Columns of one name get one type, chosen from the cells of all the files. */
     public static List<CsvFile> of(List<Survey> all, CsvOptions options, Environment environment) {
-        List<Survey> surveys = all.stream().filter(survey -> !survey.layout().names().isEmpty()).toList();
+        List<Survey> surveys = all.stream()
+                .filter(survey -> !survey.layout().names().isEmpty())
+                .toList();
         if (surveys.isEmpty()) {
             throw new TenonException(
-                    ErrorCode.DAMAGED_FILE, "File \"" + all.get(0).layout().text().file().path() + "\" is empty, so it has no columns");
+                    ErrorCode.DAMAGED_FILE,
+                    "File \"" + all.get(0).layout().text().file().path() + "\" is empty, so it has no columns");
         }
-        List<List<String>> names = surveys.stream().map(survey -> namesOf(survey, options)).toList();
+        List<List<String>> names =
+                surveys.stream().map(survey -> namesOf(survey, options)).toList();
         Map<String, ColumnProfile> profiles = new LinkedHashMap<>();
         for (int file = 0; file < surveys.size(); file++) {
             for (int column = 0; column < names.get(file).size(); column++) {
-                profiles.computeIfAbsent(ColumnNames.key(names.get(file).get(column)), key -> new ColumnProfile(options))
+                profiles.computeIfAbsent(
+                                ColumnNames.key(names.get(file).get(column)), key -> new ColumnProfile(options))
                         .add(surveys.get(file).profiles().get(column), 0);
             }
         }
         Map<String, Type> declared = declaredTypes(options, profiles.keySet());
-        boolean commaDelimited = surveys.stream().allMatch(survey -> survey.layout().dialect().delimiter() == ',');
+        boolean commaDelimited =
+                surveys.stream().allMatch(survey -> survey.layout().dialect().delimiter() == ',');
         TypeChooser chooser = new TypeChooser(profiles.values(), options, commaDelimited);
         List<CsvFile> files = new ArrayList<>();
         for (int file = 0; file < surveys.size(); file++) {
             Survey survey = surveys.get(file);
             List<Reading> readings = names.get(file).stream()
                     .map(name -> chooser.choose(
-                            name, requireNonNull(profiles.get(ColumnNames.key(name))), declared.get(ColumnNames.key(name))))
+                            name,
+                            requireNonNull(profiles.get(ColumnNames.key(name))),
+                            declared.get(ColumnNames.key(name))))
                     .toList();
             checkBlankRows(survey, readings, options);
-            files.add(new CsvFile(new Contents(survey.layout(), options, names.get(file), readings, survey.splits(), environment)));
+            files.add(new CsvFile(
+                    new Contents(survey.layout(), options, names.get(file), readings, survey.splits(), environment)));
         }
         return files;
     }
@@ -82,7 +91,9 @@ public final class CsvFile extends SampledSource {
     @Override
     public List<Field> fields() {
         return IntStream.range(0, contents.names().size())
-                .mapToObj(column -> new Field(contents.names().get(column), contents.readings().get(column).type()))
+                .mapToObj(column -> new Field(
+                        contents.names().get(column),
+                        contents.readings().get(column).type()))
                 .toList();
     }
 
@@ -101,12 +112,16 @@ public final class CsvFile extends SampledSource {
         List<String> written = survey.layout().names();
         int width = written.size();
         int least = survey.layout().hasHeader() ? 1 : Math.max(1, width - 1);
-        while (width > least && width != options.declared().size() && written.get(width - 1).isBlank()
+        while (width > least
+                && width != options.declared().size()
+                && written.get(width - 1).isBlank()
                 && survey.profiles().get(width - 1).isEmpty()) {
             width--;
         }
         ColumnNames unique = new ColumnNames();
-        List<String> names = written.subList(0, width).stream().map(name -> unique.add(name.strip())).toList();
+        List<String> names = written.subList(0, width).stream()
+                .map(name -> unique.add(name.strip()))
+                .toList();
         List<String> keys = names.stream().map(ColumnNames::key).toList();
         List<String> given = options.declared().stream().map(Field::name).toList();
         boolean renames = given.size() == width

@@ -34,8 +34,23 @@ public record CsvOptions(
         List<Field> declared)
         implements Serializable {
     public static final List<String> NAMES = List.of(
-            "delim", "sep", "delimiter", "quote", "escape", "header", "skip", "nullstr", "null_padding", "blank_rows",
-            "all_varchar", "decimal_separator", "dateformat", "timestampformat", "encoding", "columns", "types");
+            "delim",
+            "sep",
+            "delimiter",
+            "quote",
+            "escape",
+            "header",
+            "skip",
+            "nullstr",
+            "null_padding",
+            "blank_rows",
+            "all_varchar",
+            "decimal_separator",
+            "dateformat",
+            "timestampformat",
+            "encoding",
+            "columns",
+            "types");
 
     public static CsvOptions of(Options options, List<Field> declared) {
         if (declared.isEmpty() && options.text("columns", "types").isPresent()) {
@@ -47,16 +62,28 @@ public record CsvOptions(
                 .toList();
         return new CsvOptions(
                 delimiter(options).orElse(null),
-                options.text("quote").map(text -> text.isEmpty() ? Dialect.NONE : character("quote", text)).orElse(null),
-                options.text("escape").filter(text -> !text.isEmpty()).map(text -> character("escape", text)).orElse(null),
+                options.text("quote")
+                        .map(text -> text.isEmpty() ? Dialect.NONE : character("quote", text))
+                        .orElse(null),
+                options.text("escape")
+                        .filter(text -> !text.isEmpty())
+                        .map(text -> character("escape", text))
+                        .orElse(null),
                 options.flag("header").orElse(null),
                 options.count("skip", 0).orElse(null),
                 options.text("nullstr").orElse(""),
                 options.flag("null_padding").orElse(false),
-                options.choice("blank_rows", "skip", "keep").map(choice -> choice.equals("keep")).orElse(null),
+                options.choice("blank_rows", "skip", "keep")
+                        .map(choice -> choice.equals("keep"))
+                        .orElse(null),
                 options.flag("all_varchar").orElse(false),
-                options.choice("decimal_separator", ".", ",").map(text -> text.charAt(0)).orElse(null),
-                patterns.isEmpty() ? DatePattern.USUAL : Stream.concat(patterns.stream(), Stream.of(DatePattern.ISO)).toList(),
+                options.choice("decimal_separator", ".", ",")
+                        .map(text -> text.charAt(0))
+                        .orElse(null),
+                patterns.isEmpty()
+                        ? DatePattern.USUAL
+                        : Stream.concat(patterns.stream(), Stream.of(DatePattern.ISO))
+                                .toList(),
                 options.text("encoding").map(CsvOptions::charsetName).orElse(StandardCharsets.UTF_8.name()),
                 declared);
     }
@@ -80,7 +107,8 @@ public record CsvOptions(
 
     private static String charsetName(String name) {
         try {
-            return Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name).name();
+            return Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name)
+                    .name();
         } catch (IllegalArgumentException e) {
             throw Options.invalid("encoding", name, "the name of an encoding, such as utf-16, windows-1252 or gbk");
         }

@@ -67,7 +67,9 @@ final class CsvReader implements TableReader {
         if (reading.type().equals(Type.VARCHAR)) {
             return cells;
         }
-        BytesVector plain = reading.decimalSeparator() == null && reading.datePattern() == null ? cells : respell(cells, reading, scratch);
+        BytesVector plain = reading.decimalSeparator() == null && reading.datePattern() == null
+                ? cells
+                : respell(cells, reading, scratch);
         Vector values = Casts.apply(plain, Type.VARCHAR, reading.type(), true, file.environment(), scratch);
         for (int i = 0; values.nulls() != null && i < count; i++) {
             if (values.isNull(i) && !cells.isNull(i)) {
@@ -85,7 +87,8 @@ final class CsvReader implements TableReader {
         }
     }
 
-    private static BytesVector cells(RowScanner window, int column, boolean isText, int[] rows, int count, Scratch scratch) {
+    private static BytesVector cells(
+            RowScanner window, int column, boolean isText, int[] rows, int count, Scratch scratch) {
         Records records = window.records();
         int[] starts = scratch.ints(count);
         int[] ends = scratch.ints(count);
@@ -142,6 +145,10 @@ final class CsvReader implements TableReader {
                         ErrorCode.INVALID_CAST,
                         line,
                         "has %s in column \"%s\", which is not a valid %s; set nullstr if it stands for NULL, or types = {'%s': 'VARCHAR'}"
-                                .formatted(TextFile.show(value), name, file.readings().get(column).type(), name));
+                                .formatted(
+                                        TextFile.show(value),
+                                        name,
+                                        file.readings().get(column).type(),
+                                        name));
     }
 }

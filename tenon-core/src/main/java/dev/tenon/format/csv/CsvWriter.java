@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CsvWriter implements TableWriter<ByteSink> {
     private static final int ROWS_PER_PIECE = 1 << 15;
-    private static final List<String> OPTIONS = List.of("header", "delim", "delimiter", "sep", "nullstr", "null", "compression");
+    private static final List<String> OPTIONS =
+            List.of("header", "delim", "delimiter", "sep", "nullstr", "null", "compression");
     private static final byte QUOTE = '"';
 
     private final List<Field> fields;
@@ -59,7 +60,9 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         Options options = new Options("COPY to CSV", given, OPTIONS);
         this.fields = fields;
         this.environment = environment;
-        this.delimiter = (byte) CsvOptions.delimiter(options).orElse(Dialect.usualDelimiter(path)).intValue();
+        this.delimiter = (byte) CsvOptions.delimiter(options)
+                .orElse(Dialect.usualDelimiter(path))
+                .intValue();
         String nullOption = options.text("nullstr", "null").orElse("");
         if (nullOption.chars().anyMatch(character -> isSpecial(character))) {
             throw Options.invalid("nullstr", nullOption, "free of delimiters, quotes and line breaks");
@@ -74,7 +77,12 @@ public final class CsvWriter implements TableWriter<ByteSink> {
                 .orElse(-1);
         this.start = new ByteSink();
         if (options.flag("header").orElse(true)) {
-            writeRow(fields.stream().map(field -> (BytesVector) Vectors.of(Type.VARCHAR, List.of(field.name()))).toArray(BytesVector[]::new), 0, start);
+            writeRow(
+                    fields.stream()
+                            .map(field -> (BytesVector) Vectors.of(Type.VARCHAR, List.of(field.name())))
+                            .toArray(BytesVector[]::new),
+                    0,
+                    start);
         }
         this.memory = account.reserve("writing \"" + path + "\"");
         this.output = store.create(path);
@@ -92,7 +100,9 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         BytesVector[] columns = new BytesVector[fields.size()];
         for (Batch batch : batches) {
             scratch.reset();
-            Arrays.setAll(columns, column -> asText(batch.column(column), fields.get(column).type(), scratch));
+            Arrays.setAll(
+                    columns,
+                    column -> asText(batch.column(column), fields.get(column).type(), scratch));
             int before = text.size();
             for (int row = 0; row < batch.size(); row++) {
                 writeRow(columns, row, text);
@@ -133,7 +143,8 @@ public final class CsvWriter implements TableWriter<ByteSink> {
 
     private BytesVector asText(Vector vector, Type type, Scratch scratch) {
         boolean isText = type.equals(Type.VARCHAR);
-        return BytesVector.of(isText ? vector : Casts.apply(vector, type, Type.VARCHAR, false, environment, scratch), scratch);
+        return BytesVector.of(
+                isText ? vector : Casts.apply(vector, type, Type.VARCHAR, false, environment, scratch), scratch);
     }
 
     private void writeRow(BytesVector[] columns, int row, ByteSink target) {

@@ -11,8 +11,18 @@ public record DatePattern(String format) implements Serializable {
 
     /** What is tried when the user names no format. Two digits do not tell a century, so such dates stay text. */
     static final List<DatePattern> USUAL = Stream.of(
-                    "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %b %Y",
-                    "%d-%b-%Y", "%b %d, %Y", "%b %d %Y")
+                    "%Y-%m-%d",
+                    "%Y/%m/%d",
+                    "%Y.%m.%d",
+                    "%d.%m.%Y",
+                    "%d/%m/%Y",
+                    "%m/%d/%Y",
+                    "%d-%m-%Y",
+                    "%m-%d-%Y",
+                    "%d %b %Y",
+                    "%d-%b-%Y",
+                    "%b %d, %Y",
+                    "%b %d %Y")
             .map(DatePattern::new)
             .toList();
 
@@ -21,7 +31,9 @@ public record DatePattern(String format) implements Serializable {
         String format = given.replace("%-", "%");
         if (!format.matches("(?=.*%[Yy])(?=.*%[mbB])(?=.*%d)([\\p{ASCII}&&[^%]]|%[YymdbBHIMSfp])*")) {
             throw Options.invalid(
-                    "dateformat", given, "a year, month and day made of %Y %y %m %b %B %d, with any of %H %I %M %S %f %p");
+                    "dateformat",
+                    given,
+                    "a year, month and day made of %Y %y %m %b %B %d, with any of %H %I %M %S %f %p");
         }
         return new DatePattern(format);
     }

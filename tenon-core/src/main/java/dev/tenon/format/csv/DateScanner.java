@@ -52,7 +52,12 @@ final class DateScanner {
         if (hasTime && position < end) {
             zone();
         }
-        if (!isComplete() || year < 1 || month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
+        if (!isComplete()
+                || year < 1
+                || month < 1
+                || month > 12
+                || day < 1
+                || day > Month.of(month).length(Year.isLeap(year))) {
             return NO_MATCH;
         }
         return zoneStart < end ? ZONED : hasTime ? TIMESTAMP : DATE;

@@ -11,7 +11,13 @@ import java.util.List;
  * @param quotesAll whether the writer quotes every field, so that {@code ""} is all it has for NULL
  */
 record Layout(
-        TextFile text, Dialect dialect, List<String> names, boolean hasHeader, long dataOffset, long dataLine, boolean quotesAll)
+        TextFile text,
+        Dialect dialect,
+        List<String> names,
+        boolean hasHeader,
+        long dataOffset,
+        long dataLine,
+        boolean quotesAll)
         implements Serializable {
     /** The number of columns, less those that only separators at the end of the header make. */
     int namedWidth() {

@@ -81,7 +81,9 @@ final class NumberShape {
     /** VARCHAR if no number type holds every cell. */
     Type type() {
         int precision = integerDigits + scale;
-        if (significantDigits <= MAX_DOUBLE_DIGITS && integerDigits < MAX_DOUBLE_DIGITS && (floating || scale > MAX_USUAL_SCALE)) {
+        if (significantDigits <= MAX_DOUBLE_DIGITS
+                && integerDigits < MAX_DOUBLE_DIGITS
+                && (floating || scale > MAX_USUAL_SCALE)) {
             return Type.DOUBLE;
         }
         if (floating || precision > Type.MAX_PRECISION) {
@@ -167,7 +169,10 @@ final class NumberShape {
 
     private static boolean isExponent(byte[] data, int start, int end) {
         int first = start + 1 < end && (data[start + 1] == '-' || data[start + 1] == '+') ? start + 2 : start + 1;
-        if ((data[start] | ' ') != 'e' || first >= end || end - first > MAX_EXPONENT_DIGITS || skipDigits(data, first, end) < end) {
+        if ((data[start] | ' ') != 'e'
+                || first >= end
+                || end - first > MAX_EXPONENT_DIGITS
+                || skipDigits(data, first, end) < end) {
             return false;
         }
         int exponent = 0;
@@ -179,7 +184,9 @@ final class NumberShape {
 
     private boolean isNotFinite(byte[] data, int start, int end) {
         floating = true;
-        return NOT_FINITE.matcher(new String(data, start, end - start, StandardCharsets.ISO_8859_1)).matches();
+        return NOT_FINITE
+                .matcher(new String(data, start, end - start, StandardCharsets.ISO_8859_1))
+                .matches();
     }
 
     private static boolean fitsLong(byte[] data, int start, int end) {

@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param decimalSeparator set for numbers with grouping or a decimal comma
  * @param datePattern set for dates and timestamps
  */
-record Reading(Type type, @Nullable Character decimalSeparator, @Nullable DatePattern datePattern)
-        implements Serializable {
+record Reading(
+        Type type,
+        @Nullable Character decimalSeparator,
+        @Nullable DatePattern datePattern) implements Serializable {
     static Reading plain(Type type) {
         return new Reading(type, null, null);
     }

@@ -138,7 +138,8 @@ final class RecordScanner implements AutoCloseable {
     private void fill() {
         int kept = limit - position;
         if (kept >= MAX_RECORD_BYTES) {
-            throw malformed("starts a row of over 32 MB, or has a quote that is never closed; if quotes are plain text, set quote = ''");
+            throw malformed(
+                    "starts a row of over 32 MB, or has a quote that is never closed; if quotes are plain text, set quote = ''");
         }
         System.arraycopy(data, position, data, 0, kept);
         bufferOffset += position;
@@ -199,7 +200,8 @@ final class RecordScanner implements AutoCloseable {
         long delimiters = ONES * dialect.delimiter();
         for (int next = opening; ; next += Long.BYTES) {
             long word = Bytes.getLong(data, next);
-            long found = zeroBytes(word ^ delimiters) | zeroBytes(word ^ (ONES * '\n')) | zeroBytes(word ^ (ONES * '\r'));
+            long found =
+                    zeroBytes(word ^ delimiters) | zeroBytes(word ^ (ONES * '\n')) | zeroBytes(word ^ (ONES * '\r'));
             if (found != 0) {
                 int end = next + (Long.numberOfTrailingZeros(found) >>> 3);
                 records.addField(start, end, false);
@@ -233,14 +235,16 @@ final class RecordScanner implements AutoCloseable {
     }
 
     private boolean isEscapeAt(int index) {
-        return data[index] == dialect.escape() && (data[index + 1] == dialect.quote() || data[index + 1] == dialect.escape());
+        return data[index] == dialect.escape()
+                && (data[index + 1] == dialect.quote() || data[index + 1] == dialect.escape());
     }
 
     private int afterClosingQuote(int start) {
         int end = skipSpaces(start);
         if (data[end] != dialect.delimiter() && data[end] != '\n' && data[end] != '\r') {
-            throw malformed("has text after a closing quote, or a quote that is never closed; set escape = '\\' if a backslash"
-                    + " escapes quotes, or quote = '' if they are plain text");
+            throw malformed(
+                    "has text after a closing quote, or a quote that is never closed; set escape = '\\' if a backslash"
+                            + " escapes quotes, or quote = '' if they are plain text");
         }
         return end;
     }
@@ -277,7 +281,10 @@ final class RecordScanner implements AutoCloseable {
 
     private TenonException malformed(String problem) {
         int length = Math.min(limit - position, 256);
-        String start = new String(data, position, length, StandardCharsets.UTF_8).lines().findFirst().orElse("");
+        String start = new String(data, position, length, StandardCharsets.UTF_8)
+                .lines()
+                .findFirst()
+                .orElse("");
         return start.indexOf('\0') >= 0
                 ? notUtf8()
                 : text.error(ErrorCode.DAMAGED_FILE, line, "(" + TextFile.show(start) + ") " + problem);

@@ -75,7 +75,7 @@ final class RowScanner implements AutoCloseable {
     /** Whether a field of a text column is NULL. Quotes make it text, unless the writer puts them everywhere. */
     boolean isNullText(int field) {
         return (layout.quotesAll() || !records.isQuoted(field))
-                        && isNullSpelling(records.start(field), records.end(field));
+                && isNullSpelling(records.start(field), records.end(field));
     }
 
     /** Whether the trimmed bytes of a field of any other column are NULL. */
@@ -126,7 +126,10 @@ final class RowScanner implements AutoCloseable {
         return layout.hasHeader()
                 && Bytes.equal(records.data(), records.start(first), records.end(first), firstName, 0, firstName.length)
                 && width > 1
-                && IntStream.range(first, first + width).mapToObj(records::text).toList().equals(layout.names());
+                && IntStream.range(first, first + width)
+                        .mapToObj(records::text)
+                        .toList()
+                        .equals(layout.names());
     }
 
     private TenonException misfit(int record, String remedy) {
@@ -140,6 +143,11 @@ final class RowScanner implements AutoCloseable {
                         ErrorCode.DAMAGED_FILE,
                         records.line(record),
                         "(%s) has %d %s where the table has %d; %s"
-                                .formatted(TextFile.show(fields), width, width == 1 ? "field" : "fields", layout.names().size(), remedy));
+                                .formatted(
+                                        TextFile.show(fields),
+                                        width,
+                                        width == 1 ? "field" : "fields",
+                                        layout.names().size(),
+                                        remedy));
     }
 }

@@ -62,7 +62,8 @@ final class Sniffer {
     }
 
     /** The first records under one dialect, and the error that ended them early if one did. */
-    private record Sample(Dialect dialect, List<Line> lines, @Nullable TenonException error) {
+    private record Sample(
+            Dialect dialect, List<Line> lines, @Nullable TenonException error) {
         /** The commonest number of fields above one, or 1 if too few records have it for the delimiter to be one. */
         int usualWidth() {
             Map<Integer, Long> counts = lines.stream()
@@ -70,7 +71,8 @@ final class Sniffer {
                     .collect(Collectors.groupingBy(Line::width, TreeMap::new, Collectors.counting()));
             return counts.entrySet().stream()
                     .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                    .filter(most -> 2 * most.getValue() >= lines.size() || lines.get(0).width() > 1)
+                    .filter(most ->
+                            2 * most.getValue() >= lines.size() || lines.get(0).width() > 1)
                     .map(Map.Entry::getKey)
                     .orElse(1);
         }
@@ -79,7 +81,9 @@ final class Sniffer {
         long score() {
             int width = usualWidth();
             long cut = lines.stream().filter(line -> line.width() > 1).count();
-            return width == 1 ? 0 : cut + lines.stream().filter(line -> line.width() == width).count();
+            return width == 1
+                    ? 0
+                    : cut + lines.stream().filter(line -> line.width() == width).count();
         }
     }
 
@@ -93,7 +97,8 @@ final class Sniffer {
             return new Layout(text, sample.dialect(), List.of(), false, 0, 1, false);
         }
         if (lines.get(0).cells().stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
-            throw text.error(ErrorCode.DAMAGED_FILE, 1, "is not UTF-8; set encoding to the one it has, such as 'utf-16le'");
+            throw text.error(
+                    ErrorCode.DAMAGED_FILE, 1, "is not UTF-8; set encoding to the one it has, such as 'utf-16le'");
         }
         List<Line> table = lines.subList(options.skip() == null ? titleLength(sample) : 0, lines.size());
         Line first = table.get(0);
@@ -101,10 +106,18 @@ final class Sniffer {
         Dialect found = sample.dialect();
         boolean padded = isPadded(List.of(first)) || isPadded(table.subList(1, table.size()));
         Dialect dialect = new Dialect(found.delimiter(), found.quote(), found.escape(), padded);
-        boolean quotesAll = table.stream().allMatch(Line::allQuoted) && first.cells().stream().anyMatch(cell -> cell.matches("\\w+"));
+        boolean quotesAll = table.stream().allMatch(Line::allQuoted)
+                && first.cells().stream().anyMatch(cell -> cell.matches("\\w+"));
         return header
                 ? new Layout(text, dialect, first.cells(), true, first.nextOffset(), first.nextNumber(), quotesAll)
-                : new Layout(text, dialect, Collections.nCopies(first.width(), ""), false, first.offset(), first.number(), quotesAll);
+                : new Layout(
+                        text,
+                        dialect,
+                        Collections.nCopies(first.width(), ""),
+                        false,
+                        first.offset(),
+                        first.number(),
+                        quotesAll);
     }
 
     private Sample bestSample() {
@@ -119,13 +132,17 @@ final class Sniffer {
                 .sorted(Comparator.comparingLong(Sample::score).reversed())
                 .toList();
         Sample best = samples.get(0);
-        if (best.score() > 0 && best.score() == samples.get(1).score() && best.dialect().delimiter() != '\t') {
+        if (best.score() > 0
+                && best.score() == samples.get(1).score()
+                && best.dialect().delimiter() != '\t') {
             Line line = best.lines().get(0);
             throw text.error(
                     ErrorCode.INVALID_ARGUMENT,
                     line.number(),
                     "and those after it could be cut at '%c' or at '%c'; set delim to one of them"
-                            .formatted(best.dialect().delimiter(), samples.get(1).dialect().delimiter()));
+                            .formatted(
+                                    best.dialect().delimiter(),
+                                    samples.get(1).dialect().delimiter()));
         }
         return best;
     }
@@ -137,7 +154,8 @@ final class Sniffer {
             return sample;
         }
         Predicate<String> wrapped = Pattern.compile("'.*'", Pattern.DOTALL).asMatchPredicate();
-        if (!lines.get(0).cells().stream().map(String::strip).allMatch(wrapped) || lines.get(0).allQuoted()) {
+        if (!lines.get(0).cells().stream().map(String::strip).allMatch(wrapped)
+                || lines.get(0).allQuoted()) {
             return sample;
         }
         return sample(sample.dialect().delimiter(), '\'');
@@ -156,7 +174,9 @@ final class Sniffer {
                 if (record.size() == 0) {
                     break;
                 }
-                List<String> cells = IntStream.range(0, record.width(0)).mapToObj(record::text).toList();
+                List<String> cells = IntStream.range(0, record.width(0))
+                        .mapToObj(record::text)
+                        .toList();
                 BitSet quoted = new BitSet();
                 IntStream.range(0, cells.size()).filter(record::isQuoted).forEach(quoted::set);
                 Line line = new Line(cells, quoted, offset, record.line(0), scanner.offset(), scanner.line());
@@ -189,16 +209,22 @@ final class Sniffer {
         }
         // Over columns of text, a header looks like any row; then the title must be unmistakable.
         boolean setApart = width > 2 || lines.get(length - 1).nextNumber() < header.number();
-        boolean bare = lines.subList(0, length).stream().allMatch(line -> line.width() == 1 || line.cell(0).startsWith("sep="));
-        boolean named = valueColumns(table).stream().anyMatch(column -> !header.cell(column).isEmpty());
+        boolean bare = lines.subList(0, length).stream()
+                .allMatch(line -> line.width() == 1 || line.cell(0).startsWith("sep="));
+        boolean named = valueColumns(table).stream()
+                .anyMatch(column -> !header.cell(column).isEmpty());
         return named || (bare && setApart) ? length : 0;
     }
 
     /** The first record is a header unless it has values where the others do, or the user's names are to replace none. */
     private boolean hasHeader(List<Line> table) {
         Line first = table.get(0);
-        List<Integer> columns = table.size() == 1 ? IntStream.range(0, first.width()).boxed().toList() : valueColumns(table);
-        List<String> cells = columns.stream().map(first::cell).filter(cell -> !cell.isEmpty() && !cell.equals(options.nullText())).toList();
+        List<Integer> columns =
+                table.size() == 1 ? IntStream.range(0, first.width()).boxed().toList() : valueColumns(table);
+        List<String> cells = columns.stream()
+                .map(first::cell)
+                .filter(cell -> !cell.isEmpty() && !cell.equals(options.nullText()))
+                .toList();
         if (table.size() > 1 && !cells.stream().allMatch(Sniffer::isValue)) {
             return true;
         }
@@ -209,7 +235,9 @@ final class Sniffer {
                     && cells.stream().allMatch(YEAR.asMatchPredicate())
                     && !columns.stream().map(table.get(1)::cell).allMatch(YEAR.asMatchPredicate());
         }
-        Set<String> names = first.cells().stream().map(cell -> ColumnNames.key(cell.strip())).collect(Collectors.toSet());
+        Set<String> names = first.cells().stream()
+                .map(cell -> ColumnNames.key(cell.strip()))
+                .collect(Collectors.toSet());
         return options.declared().size() != first.width()
                 || options.declared().stream().anyMatch(field -> names.contains(ColumnNames.key(field.name())));
     }
@@ -218,7 +246,11 @@ final class Sniffer {
     private static List<Integer> valueColumns(List<Line> table) {
         return IntStream.range(0, table.get(0).width())
                 .filter(column -> {
-                    List<String> cells = table.stream().skip(1).map(line -> line.cell(column)).filter(cell -> !cell.isEmpty()).toList();
+                    List<String> cells = table.stream()
+                            .skip(1)
+                            .map(line -> line.cell(column))
+                            .filter(cell -> !cell.isEmpty())
+                            .toList();
                     return 2 * cells.stream().filter(Sniffer::isValue).count() > cells.size();
                 })
                 .boxed()
@@ -231,7 +263,12 @@ final class Sniffer {
 
     /** Whether every unquoted field after a separator starts with a space. */
     private static boolean isPadded(List<Line> lines) {
-        List<String> cells = lines.stream().flatMap(line -> IntStream.range(1, line.width()).filter(column -> !line.quoted().get(column)).mapToObj(line.cells()::get)).filter(cell -> !cell.isEmpty()).toList();
+        List<String> cells = lines.stream()
+                .flatMap(line -> IntStream.range(1, line.width())
+                        .filter(column -> !line.quoted().get(column))
+                        .mapToObj(line.cells()::get))
+                .filter(cell -> !cell.isEmpty())
+                .toList();
         return !cells.isEmpty() && cells.stream().allMatch(cell -> cell.startsWith(" "));
     }
 }

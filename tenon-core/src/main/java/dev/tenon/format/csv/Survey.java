@@ -46,7 +46,8 @@ public final class Survey {
     }
 
     static Survey of(FileRef file, CsvOptions options, int blockBytes) {
-        Survey survey = new Survey(new Sniffer(TextFile.of(file, options.encoding()), options, buffers()).sniff(), options);
+        Survey survey =
+                new Survey(new Sniffer(TextFile.of(file, options.encoding()), options, buffers()).sniff(), options);
         if (!survey.layout.names().isEmpty()) {
             survey.surveyBlocks(survey.guessStarts(blockBytes));
         }

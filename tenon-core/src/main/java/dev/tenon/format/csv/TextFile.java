@@ -42,7 +42,10 @@ record TextFile(FileRef file, boolean gzip, String encoding) implements Serializ
         }
         InputStream bytes = input.stream(0, file.size());
         bytes = gzip ? new GZIPInputStream(bytes, GZIP_BUFFER_BYTES) : bytes;
-        bytes = isUtf8() ? bytes : new Recoder(new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
+        bytes = isUtf8()
+                ? bytes
+                : new Recoder(
+                        new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
         bytes.skipNBytes(offset);
         return bytes;
     }

@@ -42,11 +42,16 @@ final class TypeChooser {
             return options.allText() ? Reading.plain(Type.VARCHAR) : detect(name, profile);
         }
         if (declared.isNumeric()) {
-            return asNumber(name, profile).orElse(new Reading(declared, declaredComma(), null)).as(declared);
+            return asNumber(name, profile)
+                    .orElse(new Reading(declared, declaredComma(), null))
+                    .as(declared);
         }
         return switch (declared.kind()) {
             case DATE, TIMESTAMP, TIMESTAMP_TZ ->
-                asDate(name, profile).orElse(new Reading(declared, null, options.datePatterns().get(0))).as(declared);
+                asDate(name, profile)
+                        .orElse(new Reading(
+                                declared, null, options.datePatterns().get(0)))
+                        .as(declared);
             default -> Reading.plain(declared);
         };
     }
@@ -60,7 +65,8 @@ final class TypeChooser {
             return Reading.plain(profile.isBoolean() ? Type.BOOLEAN : Type.TIME);
         }
         return asDate(name, profile)
-                .or(() -> asNumber(name, profile).filter(reading -> reading.type().isNumeric()))
+                .or(() ->
+                        asNumber(name, profile).filter(reading -> reading.type().isNumeric()))
                 .orElse(Reading.plain(Type.VARCHAR));
     }
 
@@ -74,10 +80,16 @@ final class TypeChooser {
             if (provenSeparators.size() == 1) {
                 separator = provenSeparators.iterator().next();
             } else if (!commaDelimited || !provenSeparators.isEmpty()) {
-                throw ambiguous(name, profile, "whose mark may group thousands or start decimals; set decimal_separator to '.' or ','");
+                throw ambiguous(
+                        name,
+                        profile,
+                        "whose mark may group thousands or start decimals; set decimal_separator to '.' or ','");
             }
-        } else if (separator == ',' && options.decimalSeparator() == null && !profile.number(',').hasFraction()
-                && commaDelimited && !provenSeparators.contains(',')) {
+        } else if (separator == ','
+                && options.decimalSeparator() == null
+                && !profile.number(',').hasFraction()
+                && commaDelimited
+                && !provenSeparators.contains(',')) {
             // Points between groups of three digits, and no comma anywhere: addresses or codes.
             return Optional.empty();
         }
@@ -95,10 +107,13 @@ final class TypeChooser {
     private Optional<Reading> asDate(String name, ColumnProfile profile) {
         List<DatePattern> patterns = profile.datePatterns();
         if (patterns.size() > 1 && options.datePatterns().equals(DatePattern.USUAL)) {
-            String choices = patterns.stream().map(pattern -> "'" + pattern.format() + "'").collect(Collectors.joining(" or "));
+            String choices = patterns.stream()
+                    .map(pattern -> "'" + pattern.format() + "'")
+                    .collect(Collectors.joining(" or "));
             patterns = patterns.stream().filter(provenPatterns::contains).toList();
             if (patterns.size() != 1) {
-                throw ambiguous(name, profile, "where the day or the month may come first; set dateformat to " + choices);
+                throw ambiguous(
+                        name, profile, "where the day or the month may come first; set dateformat to " + choices);
             }
         }
         return patterns.stream().findFirst().map(pattern -> new Reading(profile.dateType(), null, pattern));
@@ -107,6 +122,9 @@ final class TypeChooser {
     private static TenonException ambiguous(String name, ColumnProfile profile, String problem) {
         ColumnProfile.Example example = profile.example();
         return example.text()
-                .error(ErrorCode.INVALID_ARGUMENT, example.line(), "has %s in column \"%s\", %s".formatted(example.value(), name, problem));
+                .error(
+                        ErrorCode.INVALID_ARGUMENT,
+                        example.line(),
+                        "has %s in column \"%s\", %s".formatted(example.value(), name, problem));
     }
 }

@@ -57,8 +57,10 @@ final class ChunkStatistics {
         }
         try {
             Vector value = column.physical() == Physical.BYTE_ARRAY
-                    ? column.convert(new BytesVector(1, bytes, new int[1], new int[] {bytes.length}, null), Scratch.HEAP)
-                    : PlainValues.of(column, new Cursor(bytes, 0, bytes.length), 1).range(0, 1, Scratch.HEAP);
+                    ? column.convert(
+                            new BytesVector(1, bytes, new int[1], new int[] {bytes.length}, null), Scratch.HEAP)
+                    : PlainValues.of(column, new Cursor(bytes, 0, bytes.length), 1)
+                            .range(0, 1, Scratch.HEAP);
             // The ends of the range of a long stand for infinity in some writers, and have no Java date.
             boolean extreme = value instanceof LongVector longs && longs.values()[0] < Long.MIN_VALUE / 2;
             return extreme ? null : Vectors.get(column.field().type(), value, 0);

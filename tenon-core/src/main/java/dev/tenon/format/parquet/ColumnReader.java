@@ -164,8 +164,9 @@ final class ColumnReader implements AutoCloseable {
         if (encoding == Encoding.RLE && column.physical() == Physical.BOOLEAN) {
             return new DictionaryValues(new HybridDecoder(bytes.slice(bytes.readInt()), 1), BOOLEANS);
         }
-        Cursor plain =
-                encoding == Encoding.PLAIN ? bytes : Transcoder.toPlain(encoding, column, bytes, valueCount, spareBuffer);
+        Cursor plain = encoding == Encoding.PLAIN
+                ? bytes
+                : Transcoder.toPlain(encoding, column, bytes, valueCount, spareBuffer);
         return PlainValues.of(column, plain, valueCount);
     }
 

@@ -24,13 +24,14 @@ final class Decompression {
 
     /** The most that the codec can make of so many bytes. A header that claims more is refused before any allocation. */
     static long maxExpansion(CompressionCodec codec, int length) {
-        return length * switch (codec) {
-            case UNCOMPRESSED -> 1L;
-            case SNAPPY -> 22L;
-            case LZ4, LZ4_RAW -> 256L;
-            case GZIP -> 1032L;
-            default -> 1L << 15;
-        };
+        return length
+                * switch (codec) {
+                    case UNCOMPRESSED -> 1L;
+                    case SNAPPY -> 22L;
+                    case LZ4, LZ4_RAW -> 256L;
+                    case GZIP -> 1032L;
+                    default -> 1L << 15;
+                };
     }
 
     /** Fills exactly {@code target[offset .. offset + size)} from {@code source[0 .. length)}. Both have slack. */

@@ -29,7 +29,10 @@ final class DeltaDecoder {
         long blockValues = page.readVarint();
         long miniblocks = page.readVarint();
         MalformedException.check(
-                blockValues <= MAX_BLOCK_VALUES && miniblocks > 0 && miniblocks <= blockValues && page.readVarint() == count,
+                blockValues <= MAX_BLOCK_VALUES
+                        && miniblocks > 0
+                        && miniblocks <= blockValues
+                        && page.readVarint() == count,
                 "the header of delta-encoded values is impossible");
         miniblocksPerBlock = (int) miniblocks;
         valuesPerMiniblock = (int) (blockValues / miniblocks);

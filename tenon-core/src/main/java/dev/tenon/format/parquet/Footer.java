@@ -40,7 +40,8 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups) implem
             }
             MalformedException.check(magic.equals(MAGIC), "it has no footer, so it is cut short or of another format");
             int length = Bytes.getInt(tail, 0);
-            MalformedException.check(length > 0 && length <= end - MAGIC.length(), "its footer has an impossible length");
+            MalformedException.check(
+                    length > 0 && length <= end - MAGIC.length(), "its footer has an impossible length");
             InputStream metadata = new BufferedInputStream(input.stream(end - length, end), READ_BYTES);
             return of(Thrift.read(new FileMetaData(), metadata, length, "its footer"), end - length);
         } catch (MalformedException e) {
@@ -60,7 +61,10 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups) implem
             MalformedException.check(group.getNum_rows() >= 0, "a row group has a negative number of rows");
             if (group.getNum_rows() > 0) {
                 rowGroups.add(new RowGroupSplit(
-                        group.getNum_rows(), columns.stream().map(column -> chunk(column, group, dataEnd)).toList()));
+                        group.getNum_rows(),
+                        columns.stream()
+                                .map(column -> chunk(column, group, dataEnd))
+                                .toList()));
             }
         }
         return new Footer(columns, rowGroups);
@@ -73,18 +77,21 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups) implem
         MalformedException.check(column.leaf() < group.getColumnsSize(), "a row group lacks a column");
         ColumnChunk chunk = group.getColumns().get(column.leaf());
         MalformedException.check(
-                chunk.isSetMeta_data() && (!chunk.isSetFile_path() || chunk.getFile_path().isEmpty()),
+                chunk.isSetMeta_data()
+                        && (!chunk.isSetFile_path() || chunk.getFile_path().isEmpty()),
                 "a column is encrypted or lies in another file");
         ColumnMetaData metadata = chunk.getMeta_data();
         MalformedException.check(
-                metadata.getNum_values() == group.getNum_rows() && metadata.getType() == column.physical().toThrift(),
+                metadata.getNum_values() == group.getNum_rows()
+                        && metadata.getType() == column.physical().toThrift(),
                 "its footer contradicts itself about a column");
         // Some writers give 0 for a dictionary that is missing, or that lies at the offset of the data.
         long dictionaryStart = metadata.getDictionary_page_offset();
         long dataStart = metadata.getData_page_offset();
         long start = dictionaryStart > 0 ? Math.min(dictionaryStart, dataStart) : dataStart;
         long length = metadata.getTotal_compressed_size();
-        MalformedException.check(start >= 0 && length >= 0 && length <= dataEnd - start, "a column lies outside the file");
+        MalformedException.check(
+                start >= 0 && length >= 0 && length <= dataEnd - start, "a column lies outside the file");
         return new Chunk(
                 start,
                 start + length,

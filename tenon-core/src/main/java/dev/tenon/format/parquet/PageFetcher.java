@@ -65,7 +65,8 @@ final class PageFetcher implements AutoCloseable {
         int size = header.getUncompressed_page_size();
         int stored = header.getCompressed_page_size();
         int plainBytes = chunk.codec() == CompressionCodec.UNCOMPRESSED ? size : uncompressedPrefix(header);
-        MalformedException.check(plainBytes >= 0 && plainBytes <= Math.min(size, stored), "a page's levels are too long");
+        MalformedException.check(
+                plainBytes >= 0 && plainBytes <= Math.min(size, stored), "a page's levels are too long");
         byte[] bytes = target.atLeast(size);
         input().read(page.offset(), bytes, 0, plainBytes);
         CRC32 checksum = new CRC32();

@@ -15,8 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param obstacle what keeps it from being read, as in "a list", or null if nothing does
  */
 record ParquetColumn(
-        Field field, int leaf, Physical physical, int width, Conversion conversion, @Nullable String obstacle)
-        implements Serializable {
+        Field field,
+        int leaf,
+        Physical physical,
+        int width,
+        Conversion conversion,
+        @Nullable String obstacle) implements Serializable {
     /** A column that keeps its place in the table, so that the others can be read and a use of it is named. */
     static ParquetColumn unreadable(String name, String obstacle) {
         return new ParquetColumn(new Field(name, Type.VARCHAR), -1, Physical.BYTE_ARRAY, 0, Conversion.NONE, obstacle);

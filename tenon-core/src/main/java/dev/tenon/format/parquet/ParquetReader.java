@@ -37,7 +37,9 @@ final class ParquetReader implements TableReader {
             }
         }
         this.fetcher = new PageFetcher(file, memory);
-        this.readers = columns.stream().map(column -> new ColumnReader(column, fetcher, memory)).toList();
+        this.readers = columns.stream()
+                .map(column -> new ColumnReader(column, fetcher, memory))
+                .toList();
     }
 
     @Override
@@ -77,7 +79,9 @@ final class ParquetReader implements TableReader {
             }
             // A page too large for memory may be honest or not; either way the user needs to know whose it is.
             throw new TenonException(
-                    e.code(), "%s (reading column \"%s\" of \"%s\")".formatted(e.getMessage(), field.name(), file.path()), e);
+                    e.code(),
+                    "%s (reading column \"%s\" of \"%s\")".formatted(e.getMessage(), field.name(), file.path()),
+                    e);
         }
     }
 

@@ -52,8 +52,10 @@ public final class ParquetWriter implements TableWriter<ParquetWriter.Piece> {
     public ParquetWriter(
             FileStore store, String path, Map<String, String> given, List<Field> fields, MemoryAccount account) {
         Options options = new Options("COPY to Parquet", given, List.of(COMPRESSION, ROW_GROUP_SIZE));
-        String name = options.choice(COMPRESSION, "snappy", "zstd", "gzip", "lz4", "uncompressed").orElse("snappy");
-        this.codec = name.equals("lz4") ? CompressionCodec.LZ4_RAW : CompressionCodec.valueOf(name.toUpperCase(Locale.ROOT));
+        String name = options.choice(COMPRESSION, "snappy", "zstd", "gzip", "lz4", "uncompressed")
+                .orElse("snappy");
+        this.codec =
+                name.equals("lz4") ? CompressionCodec.LZ4_RAW : CompressionCodec.valueOf(name.toUpperCase(Locale.ROOT));
         this.rowsPerPiece = options.count(ROW_GROUP_SIZE, 1).orElse(DEFAULT_ROW_GROUP_ROWS);
         this.fields = fields;
         this.memory = account.reserve("writing \"" + path + "\"");
@@ -104,7 +106,8 @@ public final class ParquetWriter implements TableWriter<ParquetWriter.Piece> {
     @Override
     public void commit() {
         startFile();
-        List<SchemaElement> schema = new ArrayList<>(List.of(new SchemaElement("schema").setNum_children(fields.size())));
+        List<SchemaElement> schema =
+                new ArrayList<>(List.of(new SchemaElement("schema").setNum_children(fields.size())));
         fields.forEach(field -> schema.add(PlainEncoder.schemaOf(field)));
         long rowCount = rowGroups.stream().mapToLong(RowGroup::getNum_rows).sum();
         FileMetaData metadata = new FileMetaData(1, schema, rowCount, rowGroups)

@@ -69,10 +69,15 @@ final class PlainEncoder {
                 typed(element, Physical.INT32, ConvertedType.INT_16, LogicalType.INTEGER(new IntType((byte) 16, true)));
             case HUGEINT -> decimal(element, Type.MAX_PRECISION, 0);
             case DECIMAL -> decimal(element, type.precision(), type.scale());
-            case VARCHAR -> typed(element, Physical.BYTE_ARRAY, ConvertedType.UTF8, LogicalType.STRING(new StringType()));
+            case VARCHAR ->
+                typed(element, Physical.BYTE_ARRAY, ConvertedType.UTF8, LogicalType.STRING(new StringType()));
             case DATE -> typed(element, Physical.INT32, ConvertedType.DATE, LogicalType.DATE(new DateType()));
             case TIME ->
-                typed(element, Physical.INT64, ConvertedType.TIME_MICROS, LogicalType.TIME(new TimeType(false, micros)));
+                typed(
+                        element,
+                        Physical.INT64,
+                        ConvertedType.TIME_MICROS,
+                        LogicalType.TIME(new TimeType(false, micros)));
             case TIMESTAMP, TIMESTAMP_TZ -> {
                 TimestampType timestamp = new TimestampType(type.kind() == TypeKind.TIMESTAMP_TZ, micros);
                 yield typed(element, Physical.INT64, ConvertedType.TIMESTAMP_MICROS, LogicalType.TIMESTAMP(timestamp));
@@ -115,7 +120,8 @@ final class PlainEncoder {
             for (int row = 0; row < count; row++) {
                 double value = doubles.values()[row];
                 target.writeLittleEndian(
-                        width == Float.BYTES ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value), width);
+                        width == Float.BYTES ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value),
+                        width);
             }
         } else {
             long[] longs = ((LongVector) values).values();
@@ -150,7 +156,8 @@ final class PlainEncoder {
     private TenonException unstorable(String value) {
         return new TenonException(
                 ErrorCode.OUT_OF_RANGE,
-                "Column \"%s\" holds %s, which Parquet cannot store; cast it to VARCHAR".formatted(field.name(), value));
+                "Column \"%s\" holds %s, which Parquet cannot store; cast it to VARCHAR"
+                        .formatted(field.name(), value));
     }
 
     private static SchemaElement decimal(SchemaElement element, int precision, int scale) {
@@ -164,7 +171,8 @@ final class PlainEncoder {
                 .setScale(scale);
     }
 
-    private static SchemaElement typed(SchemaElement element, Physical physical, ConvertedType old, LogicalType logical) {
+    private static SchemaElement typed(
+            SchemaElement element, Physical physical, ConvertedType old, LogicalType logical) {
         return element.setType(physical.toThrift()).setConverted_type(old).setLogicalType(logical);
     }
 }

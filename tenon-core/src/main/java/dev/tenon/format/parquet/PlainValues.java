@@ -20,7 +20,9 @@ final class PlainValues implements PageValues {
         this.column = column;
         this.data = page.data();
         this.start = page.take(
-                column.physical() == Physical.BOOLEAN ? (valueCount + 7L) / Byte.SIZE : (long) valueCount * column.width());
+                column.physical() == Physical.BOOLEAN
+                        ? (valueCount + 7L) / Byte.SIZE
+                        : (long) valueCount * column.width());
     }
 
     static PageValues of(ParquetColumn column, Cursor page, int valueCount) {

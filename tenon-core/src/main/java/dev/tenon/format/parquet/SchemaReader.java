@@ -63,14 +63,16 @@ final class SchemaReader {
         if (logical.isSetDECIMAL() && logical.getDECIMAL().getPrecision() > Type.MAX_PRECISION) {
             return ParquetColumn.unreadable(name, "a decimal of more than 38 digits");
         }
-        Meaning meaning = logical.isSetDECIMAL() ? decimal(physical, logical.getDECIMAL()) : switch (physical) {
-            case BOOLEAN -> new Meaning(Type.BOOLEAN);
-            case INT32, INT64 -> integer(physical, logical);
-            case INT96 -> new Meaning(Type.TIMESTAMP, Conversion.INT96);
-            case FLOAT -> new Meaning(Type.FLOAT);
-            case DOUBLE -> new Meaning(Type.DOUBLE);
-            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, logical, width);
-        };
+        Meaning meaning = logical.isSetDECIMAL()
+                ? decimal(physical, logical.getDECIMAL())
+                : switch (physical) {
+                    case BOOLEAN -> new Meaning(Type.BOOLEAN);
+                    case INT32, INT64 -> integer(physical, logical);
+                    case INT96 -> new Meaning(Type.TIMESTAMP, Conversion.INT96);
+                    case FLOAT -> new Meaning(Type.FLOAT);
+                    case DOUBLE -> new Meaning(Type.DOUBLE);
+                    case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, logical, width);
+                };
         Field field = new Field(name, meaning.type(), element.getRepetition_type() != FieldRepetitionType.REQUIRED);
         return new ParquetColumn(field, leaf, physical, width, meaning.conversion(), null);
     }
@@ -105,11 +107,13 @@ final class SchemaReader {
         int precision = decimal.getPrecision();
         int scale = decimal.getScale();
         MalformedException.check(precision > 0 && scale >= 0 && scale <= precision, "a decimal type is impossible");
-        return new Meaning(Type.decimal(precision, scale), switch (physical) {
-            case INT32, INT64 -> Conversion.NONE;
-            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> Conversion.BIG_ENDIAN;
-            default -> throw new MalformedException("a decimal is stored as " + physical);
-        });
+        return new Meaning(
+                Type.decimal(precision, scale),
+                switch (physical) {
+                    case INT32, INT64 -> Conversion.NONE;
+                    case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> Conversion.BIG_ENDIAN;
+                    default -> throw new MalformedException("a decimal is stored as " + physical);
+                });
     }
 
     private static Meaning integer(Physical physical, LogicalType logical) {

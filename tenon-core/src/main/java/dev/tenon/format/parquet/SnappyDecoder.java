@@ -145,11 +145,13 @@ final class SnappyDecoder {
     /** A copy may overlap its own output, and then repeats it. */
     private void copy(long distance, int length) {
         MalformedException.check(
-                distance > 0 && distance <= written - targetStart && length <= targetEnd - written, "a copy is out of bounds");
+                distance > 0 && distance <= written - targetStart && length <= targetEnd - written,
+                "a copy is out of bounds");
         int step = (int) Math.min(distance, Long.BYTES);
         int origin = written - (int) distance;
         for (int done = 0; done < length; done += step) {
-            Bytes.putLong(target, written + done, Bytes.getLong(target, distance < Long.BYTES ? origin : origin + done));
+            Bytes.putLong(
+                    target, written + done, Bytes.getLong(target, distance < Long.BYTES ? origin : origin + done));
         }
         written += length;
     }

@@ -104,7 +104,10 @@ public final class CostModel {
         double buildShare = share(above, node.build().relations(), node.probe().relations());
         Thinning filters = above;
         for (Equality key : node.condition().keys()) {
-            long reached = RuntimeFilterPlacement.filteredColumn(key.left()).map(filterReach).orElse(0L) & node.probe().relations();
+            long reached = RuntimeFilterPlacement.filteredColumn(key.left())
+                            .map(filterReach)
+                            .orElse(0L)
+                    & node.probe().relations();
             if (reached != 0 && !key.matchesNull()) {
                 ColumnEstimate probed = node.probe().estimate().of(key.left());
                 double share =

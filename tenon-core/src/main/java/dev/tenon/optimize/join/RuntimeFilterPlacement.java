@@ -78,7 +78,10 @@ public final class RuntimeFilterPlacement {
 
     /** The column on which a filter for this value can be tested. A narrower integer lies in a vector just as a wider one. */
     static Optional<Column> filteredColumn(Expression value) {
-        if (value instanceof Cast cast && isLongInteger(cast.type()) && isLongInteger(cast.input().type()) && !Expressions.canFail(new Cast(cast.input(), cast.type(), false))) {
+        if (value instanceof Cast cast
+                && isLongInteger(cast.type())
+                && isLongInteger(cast.input().type())
+                && !Expressions.canFail(new Cast(cast.input(), cast.type(), false))) {
             return filteredColumn(cast.input());
         }
         return value instanceof Column column ? Optional.of(column) : Optional.empty();

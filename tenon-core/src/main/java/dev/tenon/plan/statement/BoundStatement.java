@@ -29,8 +29,11 @@ public sealed interface BoundStatement {
     record Explain(Query query, boolean analyze, boolean json) implements BoundStatement {}
 
     /** {@code rows} is the query of {@code CREATE TABLE AS}, whose columns line up with the fields. */
-    record CreateTable(QualifiedName name, List<Field> fields, @Nullable LogicalPlan rows, IfExists ifExists)
-            implements BoundStatement {}
+    record CreateTable(
+            QualifiedName name,
+            List<Field> fields,
+            @Nullable LogicalPlan rows,
+            IfExists ifExists) implements BoundStatement {}
 
     record CreateView(View view, IfExists ifExists) implements BoundStatement {}
 

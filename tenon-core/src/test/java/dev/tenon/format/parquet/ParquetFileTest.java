@@ -54,9 +54,14 @@ class ParquetFileTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "COMPRESSION snappy", "COMPRESSION zstd, PARQUET_VERSION V2", "COMPRESSION gzip, DICTIONARY_SIZE_LIMIT 5000",
-        "COMPRESSION lz4_raw, DICTIONARY_SIZE_LIMIT 0", "COMPRESSION uncompressed, PARQUET_VERSION V2, DICTIONARY_SIZE_LIMIT 0"})
+    @ValueSource(
+            strings = {
+                "COMPRESSION snappy",
+                "COMPRESSION zstd, PARQUET_VERSION V2",
+                "COMPRESSION gzip, DICTIONARY_SIZE_LIMIT 5000",
+                "COMPRESSION lz4_raw, DICTIONARY_SIZE_LIMIT 0",
+                "COMPRESSION uncompressed, PARQUET_VERSION V2, DICTIONARY_SIZE_LIMIT 0"
+            })
     void readsWhatDuckDbWrote(String options) {
         Path file = write(WITH_NULLS, options);
         List<String> expected = Tables.duckDb("FROM '" + file + "'");
@@ -75,7 +80,8 @@ class ParquetFileTest {
         List<String> expected = Tables.rows(original);
         assertThat(Tables.duckDb("FROM '" + copy + "'")).isEqualTo(expected);
         assertThat(Tables.rows(Tables.open(copy))).isEqualTo(expected);
-        assertThat(Tables.schema(Tables.open(copy))).isEqualTo(Tables.schema(original).replace("HUGEINT", "DECIMAL(38,0)"));
+        assertThat(Tables.schema(Tables.open(copy)))
+                .isEqualTo(Tables.schema(original).replace("HUGEINT", "DECIMAL(38,0)"));
     }
 
     @Test
@@ -86,7 +92,8 @@ class ParquetFileTest {
         for (String name : List.of("copy.csv", "copy.tsv.gz")) {
             Path copy = folder.resolve(name);
             Tables.copy(original, copy, Map.of());
-            TableSource read = new FileTables().open("read_csv", List.of(copy.toString()), Map.of(), types, Tables.ENVIRONMENT);
+            TableSource read =
+                    new FileTables().open("read_csv", List.of(copy.toString()), Map.of(), types, Tables.ENVIRONMENT);
             assertThat(Tables.rows(read)).isEqualTo(Tables.rows(original));
         }
     }
@@ -112,7 +119,8 @@ class ParquetFileTest {
 
     @Test
     void givesRangesButNoUpperBoundOfDoubles() {
-        Path file = write("SELECT i, 'k' || i % 10 AS s, i / 2 AS d, NULL::INT AS n FROM range(100) t(i)", "COMPRESSION snappy");
+        Path file = write(
+                "SELECT i, 'k' || i % 10 AS s, i / 2 AS d, NULL::INT AS n FROM range(100) t(i)", "COMPRESSION snappy");
         Path copy = folder.resolve("copy.parquet");
         Tables.copy(Tables.open(file), copy, Map.of());
         for (TableSource table : List.of(Tables.open(file), Tables.open(copy))) {
@@ -127,7 +135,8 @@ class ParquetFileTest {
 
     @Test
     void namesNestedColumnsAndReadsTheOthers() {
-        TableSource table = Tables.open(write("SELECT 1 AS a, [1, 2] AS tags, {x: 1, y: 2} AS point, 'z' AS b", "COMPRESSION snappy"));
+        TableSource table = Tables.open(
+                write("SELECT 1 AS a, [1, 2] AS tags, {x: 1, y: 2} AS point, 'z' AS b", "COMPRESSION snappy"));
         assertThat(Tables.rows(table, List.of(3, 0), row -> true)).containsExactly("z | 1");
         assertThatThrownBy(() -> Tables.rows(table)).hasMessageContainingAll("\"tags\"", "is a list", "not supported");
     }
@@ -137,11 +146,18 @@ class ParquetFileTest {
         Path file = write("SELECT 'needle' || i AS s FROM range(9) t(i)", "COMPRESSION uncompressed");
         String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
         Files.writeString(file, bytes.replace("needle4", "nee\u00FFle4"), StandardCharsets.ISO_8859_1);
-        assertThatThrownBy(() -> Tables.rows(Tables.open(file))).hasMessageContainingAll(file.toString(), "\"s\"", "UTF-8");
+        assertThatThrownBy(() -> Tables.rows(Tables.open(file)))
+                .hasMessageContainingAll(file.toString(), "\"s\"", "UTF-8");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"COMPRESSION snappy", "COMPRESSION zstd", "COMPRESSION uncompressed", "COMPRESSION uncompressed, PARQUET_VERSION V2"})
+    @ValueSource(
+            strings = {
+                "COMPRESSION snappy",
+                "COMPRESSION zstd",
+                "COMPRESSION uncompressed",
+                "COMPRESSION uncompressed, PARQUET_VERSION V2"
+            })
     void namesTheFileWhateverTheDamage(String options) throws IOException {
         Path file = write(WITH_NULLS + " LIMIT 40 OFFSET 2490", options);
         byte[] whole = Files.readAllBytes(file);
@@ -175,10 +191,14 @@ class ParquetFileTest {
 
     private static void assertPicksRows(TableSource table, List<String> all) {
         List<Integer> fields = IntStream.range(0, table.fields().size()).boxed().toList();
-        List<Predicate<Long>> choices = List.of(row -> row % 3 != 1, row -> row % 1777 == 1500, row -> row % 2500 > 2403);
+        List<Predicate<Long>> choices =
+                List.of(row -> row % 3 != 1, row -> row % 1777 == 1500, row -> row % 2500 > 2403);
         for (Predicate<Long> wanted : choices) {
             assertThat(Tables.rows(table, fields, wanted))
-                    .isEqualTo(IntStream.range(0, all.size()).filter(row -> wanted.test((long) row)).mapToObj(all::get).toList());
+                    .isEqualTo(IntStream.range(0, all.size())
+                            .filter(row -> wanted.test((long) row))
+                            .mapToObj(all::get)
+                            .toList());
         }
     }
 }
