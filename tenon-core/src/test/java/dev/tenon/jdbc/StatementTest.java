@@ -111,18 +111,14 @@ class StatementTest extends ConnectedTest {
         assertThat(rows("SHOW TABLES")).isEmpty();
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "SELECT count(*) FROM range(5000000) a JOIN range(5000000) b USING (range)",
-                "CREATE TABLE t AS SELECT range * range AS square FROM range(5000000)",
-                ENDLESS_ROWS + "; SELECT 1"
-            })
-    void theMemoryLimitEndsAStatementAndLeavesNothingReserved(String sql) throws SQLException {
+    @Test
+    void theMemoryLimitEndsAStatementThatCannotSpillAndLeavesNothingReserved() throws SQLException {
         statement.execute("SET memory_limit = '4MB'");
-        assertFails(() -> statement.execute(sql), "53200", "memory_limit of 4MB");
+        assertFails(() -> statement.execute(ENDLESS_ROWS + "; SELECT 1"), "53200", "memory_limit of 4MB");
         assertThat(database.reservedBytes()).isZero();
-        assertThat(rows("SHOW TABLES")).isEmpty();
+        assertThat(rows("SELECT count(*) FROM range(5000000) a JOIN range(5000000) b USING (range)"))
+                .containsExactly("5000000");
+        assertThat(database.reservedBytes()).isZero();
     }
 
     @Test

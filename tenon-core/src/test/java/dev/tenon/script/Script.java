@@ -1,5 +1,6 @@
 package dev.tenon.script;
 
+import dev.tenon.testing.Variant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,10 +14,10 @@ import java.util.List;
  *                    ----                    ----
  *                    part of the message     a line per row
  * </pre>
- *
- * @param runsVariants false when the file says {@code variants off}, as one that shows plans or settings must
+ * @param variants all of them; only the default if the file says {@code variants off}, as one that shows plans or settings
+ *     must; or, if it says {@code variants large}, those that do not make a join of many rows quadratic
  */
-record Script(List<Step> steps, boolean runsVariants) {
+record Script(List<Step> steps, List<Variant> variants) {
     static final String SEPARATOR = "----";
 
     enum Kind {
@@ -38,14 +39,17 @@ record Script(List<Step> steps, boolean runsVariants) {
 
     static Script parse(List<String> lines) {
         List<Step> steps = new ArrayList<>();
-        boolean runsVariants = true;
+        List<Variant> variants = Variant.ALL;
         int next = 0;
         while (next < lines.size()) {
             String line = lines.get(next).strip();
             if (line.isEmpty() || line.startsWith("#")) {
                 next++;
             } else if (line.equals("variants off")) {
-                runsVariants = false;
+                variants = List.of(Variant.DEFAULT);
+                next++;
+            } else if (line.equals("variants large")) {
+                variants = Variant.ALL.stream().filter(Variant::suitsLargeJoins).toList();
                 next++;
             } else {
                 Step step = parseStep(lines, next);
@@ -53,7 +57,7 @@ record Script(List<Step> steps, boolean runsVariants) {
                 next = step.end();
             }
         }
-        return new Script(steps, runsVariants);
+        return new Script(steps, variants);
     }
 
     private static Step parseStep(List<String> lines, int header) {

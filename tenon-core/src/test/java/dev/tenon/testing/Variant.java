@@ -26,6 +26,11 @@ public record Variant(List<String> assignments) {
                     Stream.of(DEFAULT), TABLE.lines().map(row -> new Variant(List.of(row.split(" +")))))
             .toList();
 
+    /** A forced nested loop takes quadratic time. */
+    public boolean suitsLargeJoins() {
+        return assignments.stream().noneMatch(assignment -> assignment.contains("nested_loop"));
+    }
+
     public List<String> statements() {
         return assignments.stream().map(assignment -> "SET " + assignment).toList();
     }
