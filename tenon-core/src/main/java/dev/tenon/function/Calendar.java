@@ -54,7 +54,7 @@ final class Calendar {
     }
 
     static long day(long year, int month, int dayOfMonth) {
-        long inYearBefore = (month - 3) >>> 31;
+        long inYearBefore = (month - 3L) >>> 63;
         long years = year - inYearBefore + ERAS_ADDED * 400;
         long centuries = years / 100;
         long daysBeforeMonth = (979 * (month + 12 * inYearBefore) - 2919) >> 5;

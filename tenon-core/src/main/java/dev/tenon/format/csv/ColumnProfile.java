@@ -125,7 +125,7 @@ final class ColumnProfile {
         if (length != 4 && length != 5) {
             return false;
         }
-        long word = Bytes.getPartialLong(data, start, length) | (LOWER_CASE >>> (5 - length) * Byte.SIZE);
+        long word = Bytes.getPartialLong(data, start, length) | (LOWER_CASE >>> ((5 - length) * Byte.SIZE));
         return word == TRUE || word == FALSE;
     }
 }

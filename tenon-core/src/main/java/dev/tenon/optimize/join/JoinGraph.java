@@ -264,6 +264,10 @@ public final class JoinGraph {
     private static Join leftFirst(Join join) {
         return join.kind().outputsLeft() && !join.kind().padsLeft()
                 ? join
-                : new Join(join.kind().mirrored().orElseThrow(), join.right(), join.left(), join.condition());
+                : new Join(
+                        join.kind().mirrored().orElseThrow(),
+                        /* left= */ join.right(),
+                        /* right= */ join.left(),
+                        join.condition());
     }
 }

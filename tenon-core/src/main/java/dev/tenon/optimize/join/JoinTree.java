@@ -26,6 +26,8 @@ sealed interface JoinTree {
     }
 
     /**
+     * A join of two trees.
+     *
      * @param condition with the probe side on the left
      * @param filters what is tested after a join that is not inner
      * @param joined the estimate before those filters
@@ -57,8 +59,8 @@ sealed interface JoinTree {
                     .filter(other -> !isFixed())
                     .map(other -> new Node(
                             other,
-                            build,
-                            probe,
+                            /* probe= */ build,
+                            /* build= */ probe,
                             condition.mirrored(),
                             attachment,
                             filters,

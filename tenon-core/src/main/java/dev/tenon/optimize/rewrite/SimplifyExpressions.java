@@ -99,7 +99,8 @@ public final class SimplifyExpressions {
     }
 
     private static Comparison mirrored(Comparison comparison) {
-        return new Comparison(comparison.operator().mirrored(), comparison.right(), comparison.left());
+        return new Comparison(
+                comparison.operator().mirrored(), /* left= */ comparison.right(), /* right= */ comparison.left());
     }
 
     private static boolean isNullLiteral(Expression expression) {

@@ -40,7 +40,7 @@ public record Equality(Expression left, Expression right, boolean matchesNull) {
     }
 
     public Equality mirrored() {
-        return new Equality(right, left, matchesNull);
+        return new Equality(/* left= */ right, /* right= */ left, matchesNull);
     }
 
     public Expression condition() {
