@@ -54,7 +54,7 @@ public final class Binder {
             return new BoundStatement.Describe(describe(describe.subject()));
         } else if (statement instanceof Statement.ShowTables show) {
             Name schema = show.schema();
-            return new BoundStatement.ShowTables(schema == null ? surroundings.schema() : schema.text());
+            return new BoundStatement.ShowTables(schema == null ? surroundings.schema() : existingSchema(schema));
         } else if (statement instanceof Statement.ShowVariables show) {
             return new BoundStatement.ShowVariables(show.pattern());
         } else if (statement instanceof Statement.SetVariable set) {
@@ -62,7 +62,7 @@ public final class Binder {
         } else if (statement instanceof Statement.ResetVariable reset) {
             return new BoundStatement.ResetVariable(reset.name().text());
         } else if (statement instanceof Statement.Use use) {
-            return new BoundStatement.Use(use.schema().text());
+            return new BoundStatement.Use(existingSchema(use.schema()));
         }
         return definition(statement);
     }
@@ -83,7 +83,12 @@ public final class Binder {
             return drop(drop);
         }
         Statement.DropSchema drop = (Statement.DropSchema) statement;
-        return new BoundStatement.DropSchema(drop.name().text(), drop.ifExists(), drop.cascade());
+        String schema = drop.ifExists() ? drop.name().text() : existingSchema(drop.name());
+        return new BoundStatement.DropSchema(schema, drop.ifExists(), drop.cascade());
+    }
+
+    private String existingSchema(Name name) {
+        return Errors.at(name.position(), () -> binding.catalog().schemaNamed(name.text()));
     }
 
     private BoundQuery query(Query query) {

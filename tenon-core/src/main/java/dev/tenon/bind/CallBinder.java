@@ -62,7 +62,20 @@ final class CallBinder {
             "arg_max",
             "min_by",
             "max_by",
-            "unnest");
+            "unnest",
+            "collect_list",
+            "collect_set",
+            "explode",
+            "split",
+            "string_split",
+            "timestampdiff",
+            "timestampadd",
+            "time_bucket",
+            "age",
+            "printf",
+            "format",
+            "uuid",
+            "hash");
 
     private final TermBinder terms;
     private final Site site;
@@ -140,10 +153,16 @@ final class CallBinder {
         if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
             return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }
+        if (function == AggregateFunction.COUNT
+                && call.distinct()
+                && call.arguments().size() > 1) {
+            throw TenonException.unsupported("count(DISTINCT ...) of several columns");
+        }
         if (call.arguments().size() != 1) {
             throw misuse("takes 1 argument");
         }
-        Expression argument = inner.bind(call.arguments().get(0));
+        Term operand = call.arguments().get(0);
+        Expression argument = name.equals("count_if") ? inner.condition(operand) : inner.bind(operand);
         if (function == AggregateFunction.COUNT
                 && !call.distinct()
                 && argument instanceof Literal literal

@@ -13,6 +13,7 @@ enum Clause {
     HAVING("HAVING"),
     WINDOW("a window function"),
     SELECT("SELECT"),
+    QUALIFY("QUALIFY"),
     ORDER_BY("ORDER BY"),
     LIMIT("LIMIT"),
     OFFSET("OFFSET");
@@ -33,11 +34,11 @@ enum Clause {
     }
 
     boolean allowsWindows() {
-        return this == SELECT || this == ORDER_BY;
+        return this == SELECT || this == QUALIFY || this == ORDER_BY;
     }
 
     /** Whether an alias of the select list hides a column of an enclosing query. */
     boolean prefersAliasToOuterColumn() {
-        return this == GROUP_BY || this == HAVING || this == ORDER_BY;
+        return this == GROUP_BY || this == HAVING || this == QUALIFY || this == ORDER_BY;
     }
 }

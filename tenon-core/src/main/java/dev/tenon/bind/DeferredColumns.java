@@ -65,7 +65,7 @@ final class DeferredColumns {
 
     /** A value that can be named several times, as the operand of BETWEEN is, and still is computed once. */
     Expression stable(Expression value) {
-        return Expressions.isDeterministic(value) ? value : computed(value, "operand");
+        return Expressions.isDeterministic(Repetition.bounded(value)) ? value : computed(value, "operand");
     }
 
     private List<Column> add(Source source) {

@@ -45,6 +45,10 @@ final class Grouping {
         return aggregates.containsValue(column);
     }
 
+    boolean hasKeys() {
+        return !keys.isEmpty();
+    }
+
     boolean hasAggregates() {
         return !aggregates.isEmpty();
     }

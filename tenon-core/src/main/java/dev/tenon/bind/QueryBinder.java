@@ -8,8 +8,10 @@ import dev.tenon.plan.LogicalPlan;
 import dev.tenon.sql.FromItem;
 import dev.tenon.sql.Query;
 import dev.tenon.sql.QueryBody;
+import dev.tenon.sql.SelectItem;
 import dev.tenon.sql.SortItem;
 import dev.tenon.sql.Term;
+import dev.tenon.sql.TermText;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +59,35 @@ final class QueryBinder {
             return rows;
         }
         QueryBody.Select all = QueryBody.Select.all(null, body.position());
-        return new SelectBinder(surroundings, all, BoundTable.of(rows, null, null)).bind(order);
+        List<SortItem> byResult =
+                order.stream().map(item -> inResult(item, body, rows.names())).toList();
+        return new SelectBinder(surroundings, all, BoundTable.of(rows, null, null)).bind(byResult);
+    }
+
+    /** After a set operation, {@code t.a} or {@code a + 1} means the column that its first SELECT writes the same way. */
+    private static SortItem inResult(SortItem item, QueryBody body, List<String> names) {
+        if (body instanceof QueryBody.SetOperation operation) {
+            return inResult(item, operation.inputs().get(0), names);
+        }
+        Term term = item.term();
+        boolean isDirect = term instanceof Term.Constant
+                || (term instanceof Term.ColumnName name
+                        && name.qualifier().isEmpty()
+                        && names.stream().anyMatch(name.column()::matches));
+        if (isDirect || !(body instanceof QueryBody.Select select)) {
+            return item;
+        }
+        String text = TermText.of(term);
+        // Past a star, the place of an item is not that of its column.
+        for (int index = 0;
+                index < select.items().size() && select.items().get(index) instanceof SelectItem.Single single;
+                index++) {
+            if (TermText.of(single.term()).equals(text)) {
+                Term ordinal = new Term.NumberValue(Integer.toString(index + 1), term.position());
+                return new SortItem(ordinal, item.descending(), item.nullsFirst());
+            }
+        }
+        return item;
     }
 
     private BoundQuery setOperation(QueryBody.SetOperation operation) {

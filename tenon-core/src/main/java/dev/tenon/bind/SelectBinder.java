@@ -23,12 +23,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Binds one SELECT with its ORDER BY. The plan has these nodes, from the bottom up, where the query needs them:
  *
  * <pre>
- * FROM, Filter (WHERE), Aggregate, Filter (HAVING), Window, Project, Aggregate (DISTINCT), Sort, Project
+ * FROM, Filter (WHERE), Aggregate, Filter (HAVING), Window, Filter (QUALIFY), Project, Aggregate (DISTINCT), Sort, Project
  * </pre>
  *
  * Each subquery is joined in just below the first node that reads it.
@@ -60,7 +61,8 @@ final class SelectBinder {
         bindItems();
         List<String> headings = list.headings(block.scope());
         bindGroupBy();
-        Expression having = bindHaving();
+        Expression having = outputCondition(select.having(), Clause.HAVING);
+        Expression qualify = outputCondition(select.qualify(), Clause.QUALIFY);
         // One machine has nowhere to send rows, so DISTRIBUTE BY is only checked.
         select.distributeBy().forEach(term -> new TermBinder(block.site(Clause.ORDER_BY)).bind(term));
         List<Expression> sortValues =
@@ -76,11 +78,13 @@ final class SelectBinder {
         }
         plan = deferred.filter(plan, grouping.overGroups(having));
         plan = block.windows().plan(plan, columnsRead(), grouping::overGroups, deferred);
+        plan = deferred.filter(plan, grouping.overGroups(qualify));
         return new BoundQuery(finish(plan, headings, order, sortValues), headings);
     }
 
     private boolean isGrouped() {
-        return select.groupBy() != null
+        return (select.groupBy() != null && !select.groupByAll())
+                || block.grouping().hasKeys()
                 || select.having() != null
                 || block.grouping().hasAggregates();
     }
@@ -100,7 +104,19 @@ final class SelectBinder {
         }
     }
 
+    /** What GROUP BY ALL groups by: an item that reads the rows and holds no aggregate or window function. */
+    private boolean isPlainItem(Expression value) {
+        Set<Column> read = block.columnsBehind(value);
+        return read.stream().anyMatch(block.scope().columns()::contains)
+                && read.stream()
+                        .noneMatch(column -> block.grouping().isAggregate(column)
+                                || block.windows().contains(column));
+    }
+
     private void bindGroupBy() {
+        if (select.groupByAll()) {
+            list.values().stream().filter(this::isPlainItem).forEach(block.grouping()::addKey);
+        }
         for (Term term : Objects.requireNonNullElse(select.groupBy(), List.<Term>of())) {
             for (Term key : term instanceof Term.Row row ? row.fields() : List.of(term)) {
                 int item = groupedItem(key);
@@ -134,13 +150,12 @@ final class SelectBinder {
                 term.position());
     }
 
-    private Expression bindHaving() {
-        Term having = select.having();
-        if (having == null) {
+    private Expression outputCondition(@Nullable Term term, Clause clause) {
+        if (term == null) {
             return Literal.TRUE;
         }
-        Expression value = output(having, Clause.HAVING);
-        return Errors.at(having.position(), () -> TypedExpressions.condition(value));
+        Expression value = output(term, clause);
+        return Errors.at(term.position(), () -> TypedExpressions.condition(value));
     }
 
     /** A bare name in ORDER BY is a column of the result before it is a column of a table. */

@@ -92,7 +92,7 @@ record Site(
         Expression value = clause.followsGrouping()
                 ? list.value(index)
                 : list.item(index).bind(new Site(block, Clause.SELECT, index, false, new HashMap<>()));
-        block.requireAllowed(value, clause, name.position());
+        block.requireAllowed(Repetition.bounded(value), clause, name.position());
         if (!Expressions.isDeterministic(value)) {
             throw Errors.unsupported("Naming an alias whose value differs at each use", name.position());
         }

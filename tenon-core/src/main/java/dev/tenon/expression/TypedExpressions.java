@@ -35,6 +35,9 @@ public final class TypedExpressions {
             case "coalesce" -> coalesce(counted(function, arguments, Math.max(1, arguments.size())));
             case "ifnull" -> coalesce(counted(function, arguments, 2));
             case "if" -> ifElse(counted(function, arguments, 3));
+            case "nvl2" ->
+                ifElse(List.of(new IsNull(counted(function, arguments, 3).get(0)), arguments.get(2), arguments.get(1)));
+            case "isnull" -> new IsNull(counted(function, arguments, 1).get(0));
             case "typeof" -> typeOf(counted(function, arguments, 1).get(0));
             case "date" -> cast(counted(function, arguments, 1).get(0), DATE, false);
             default -> resolve(function, arguments);

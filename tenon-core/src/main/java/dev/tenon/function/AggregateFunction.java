@@ -22,27 +22,18 @@ public enum AggregateFunction {
     BOOL_AND,
     BOOL_OR;
 
-    private static final Map<String, AggregateFunction> BY_NAME = Map.of(
-            "count",
-            COUNT,
-            "sum",
-            SUM,
-            "avg",
-            AVG,
-            "mean",
-            AVG,
-            "min",
-            MIN,
-            "max",
-            MAX,
-            "any_value",
-            ANY_VALUE,
-            "bool_and",
-            BOOL_AND,
-            "every",
-            BOOL_AND,
-            "bool_or",
-            BOOL_OR);
+    private static final Map<String, AggregateFunction> BY_NAME = Map.ofEntries(
+            Map.entry("count", COUNT),
+            Map.entry("sum", SUM),
+            Map.entry("count_if", SUM),
+            Map.entry("avg", AVG),
+            Map.entry("mean", AVG),
+            Map.entry("min", MIN),
+            Map.entry("max", MAX),
+            Map.entry("any_value", ANY_VALUE),
+            Map.entry("bool_and", BOOL_AND),
+            Map.entry("every", BOOL_AND),
+            Map.entry("bool_or", BOOL_OR));
 
     public static Optional<AggregateFunction> named(String name) {
         return Optional.ofNullable(BY_NAME.get(name.toLowerCase(Locale.ROOT)));

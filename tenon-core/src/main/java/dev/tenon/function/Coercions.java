@@ -15,6 +15,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Which types convert with no cast written, and in which type two values meet. The rules are DuckDB's but where noted. */
@@ -23,6 +24,8 @@ public final class Coercions {
     private static final int COMPARED_TEXT_SCALE = 9;
 
     private static final List<Type> MOMENTS = List.of(DATE, TIMESTAMP, TIMESTAMP_TZ);
+
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("\\s*[+-]?\\d+\\s*");
 
     private Coercions() {}
 
@@ -82,7 +85,17 @@ public final class Coercions {
         if (common.equals(Type.NULL)) {
             return BIGINT;
         }
-        return common.isNumeric() ? common : null;
+        if (!common.isNumeric()) {
+            return null;
+        }
+        // Read as the other operand's type, the text in "price * '1.125'" would lose digits.
+        boolean mayRound = ExactRange.isExact(common)
+                && operands.stream()
+                        .anyMatch(operand -> operand.isTextLiteral()
+                                && !WHOLE_NUMBER
+                                        .matcher(String.valueOf(operand.constant()))
+                                        .matches());
+        return mayRound ? DOUBLE : common;
     }
 
     /** Whether a function's parameter takes the operand. Any integer will do for a BIGINT, as counts and sums must. */

@@ -20,6 +20,8 @@ final class ConditionalFunctions {
                 define("coalesce(a, ...)", "The first argument that is not NULL. Later ones are not computed."),
                 define("ifnull(a, b)", "`a`, or `b` if that is NULL.").alias("nvl"),
                 define("if(condition, a, b)", "`a` if the condition is true, and otherwise `b`."),
+                define("nvl2(a, b, c)", "`b` if `a` is not NULL, and otherwise `c`."),
+                define("isnull(a)", "`a IS NULL`."),
                 define("nullif(a, b)", "`a`, or NULL if it equals `b`.")
                         .handlingNulls()
                         .generic(ConditionalFunctions::nullIfTyping, ConditionalFunctions::nullIf),

@@ -64,6 +64,10 @@ final class DateFormat {
         this.elements = elements.toArray(Element[]::new);
     }
 
+    List<Element> elements() {
+        return List.of(elements);
+    }
+
     /** Formats a timestamp by a pattern, which is compiled once for each run of rows that share it. */
     static Kernel kernel(CallSite site, Function<String, DateFormat> dialect) {
         Zone zone = site.parameter(0).equals(TIMESTAMP_TZ) ? site.newZone() : new Zone(ZoneOffset.UTC);

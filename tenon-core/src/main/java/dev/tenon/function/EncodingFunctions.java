@@ -26,11 +26,11 @@ final class EncodingFunctions {
         return List.of(
                 define("ascii(text)", "The code point of the first character, or 0 for empty text.")
                         .overload(Signature.of(INTEGER, VARCHAR), EncodingFunctions::firstCodePoints),
+                digest("sha1(text)", "SHA-1", 40),
+                digest("sha256(text)", "SHA-256", 64),
                 define("chr(code)", "The character with this code point.")
                         .overload(Signature.of(VARCHAR, BIGINT).failing(), EncodingFunctions::characters),
-                define("md5(text)", "The MD5 digest of text or a blob, as 32 hexadecimal digits.")
-                        .overload(Signature.of(VARCHAR, VARCHAR), EncodingFunctions::md5)
-                        .overload(Signature.of(VARCHAR, BLOB), EncodingFunctions::md5),
+                digest("md5(text)", "MD5", 32),
                 define("hex(value)", "The bytes of text or a blob, or an integer, in hexadecimal.")
                         .alias("to_hex")
                         .overload(Signature.of(VARCHAR, VARCHAR), EncodingFunctions::hexOfBytes)
@@ -64,23 +64,29 @@ final class EncodingFunctions {
         return arguments.result(text);
     }
 
-    private static Vector md5(Arguments arguments) {
+    private static FunctionDefinition digest(String usage, String algorithm, int digits) {
+        Kernel kernel = arguments -> digests(arguments, newDigester(algorithm));
+        return define(usage, "The " + algorithm + " digest of text or a blob, as " + digits + " hexadecimal digits.")
+                .overload(Signature.of(VARCHAR, VARCHAR), kernel)
+                .overload(Signature.of(VARCHAR, BLOB), kernel);
+    }
+
+    private static Vector digests(Arguments arguments, MessageDigest digester) {
         BytesVector strings = arguments.bytes(0);
-        MessageDigest md5 = newMd5();
         TextBuilder text = arguments.newText();
         for (int row = 0; row < strings.size(); row++) {
-            md5.update(strings.data(), strings.starts()[row], strings.length(row));
-            byte[] digest = md5.digest();
+            digester.update(strings.data(), strings.starts()[row], strings.length(row));
+            byte[] digest = digester.digest();
             writeHex(digest, 0, digest.length, LOWER_HEX, text);
         }
         return arguments.result(text);
     }
 
-    private static MessageDigest newMd5() {
+    private static MessageDigest newDigester(String algorithm) {
         try {
-            return MessageDigest.getInstance("MD5");
+            return MessageDigest.getInstance(algorithm);
         } catch (NoSuchAlgorithmException absent) {
-            throw new TenonException(ErrorCode.UNSUPPORTED, "md5 is not available in this JVM", absent);
+            throw new TenonException(ErrorCode.UNSUPPORTED, algorithm + " is not available in this JVM", absent);
         }
     }
 

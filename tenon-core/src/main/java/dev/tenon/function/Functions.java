@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 public final class Functions {
     private static final List<FunctionDefinition> ALL = Stream.of(
                     Operators.definitions(),
+                    BitOperators.definitions(),
                     ConditionalFunctions.definitions(),
                     RoundingFunctions.definitions(),
                     MathFunctions.definitions(),
@@ -20,6 +21,9 @@ public final class Functions {
                     SubstringFunctions.definitions(),
                     MatchFunctions.definitions(),
                     EncodingFunctions.definitions(),
+                    RegexFunctions.definitions(),
+                    WordFunctions.definitions(),
+                    DateConversions.definitions(),
                     DateFunctions.definitions())
             .flatMap(List::stream)
             .toList();

@@ -111,6 +111,11 @@ final class Operators {
     }
 
     private static @Nullable Signature binary(Operation operation, List<Operand> operands) {
+        if (operands.size() == 2 && operands.stream().allMatch(Operand::isTextLiteral)) {
+            throw new TenonException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Cannot do arithmetic on two strings; cast one to a number, date or interval, or join them with ||");
+        }
         Type common = operands.size() == 2 ? Coercions.numericType(operands) : null;
         if (common == null) {
             return null;

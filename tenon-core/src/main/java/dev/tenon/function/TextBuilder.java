@@ -1,6 +1,7 @@
 package dev.tenon.function;
 
 import dev.tenon.type.Type;
+import dev.tenon.type.Values;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
@@ -45,6 +46,11 @@ final class TextBuilder {
 
     TextBuilder append(BytesVector strings, int row) {
         return append(strings.data(), strings.starts()[row], strings.ends()[row]);
+    }
+
+    TextBuilder append(String text) {
+        byte[] bytes = Values.toBytes(text);
+        return append(bytes, 0, bytes.length);
     }
 
     /** The lowest so many bytes of the word. */

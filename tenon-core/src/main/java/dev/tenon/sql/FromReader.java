@@ -60,22 +60,29 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
         return item;
     }
 
-    /** Gives each ON or USING to the nearest join before it that takes one and has none yet. */
+    /**
+     * Gives each ON or USING to the nearest join before it that takes one and has none yet. As in MySQL and Hive, a CROSS
+     * JOIN takes one too, but only if no other join waits for it.
+     */
     private static Set<TenonSqlParser.JoinStepContext> joinsWithCondition(List<TenonSqlParser.JoinStepContext> steps) {
         Set<TenonSqlParser.JoinStepContext> paired = new HashSet<>();
         Deque<TenonSqlParser.JoinStepContext> waiting = new ArrayDeque<>();
+        TenonSqlParser.JoinStepContext previous = null;
         for (TenonSqlParser.JoinStepContext step : steps) {
             if (step instanceof TenonSqlParser.JoinToContext next) {
                 if (next.joinOperator().cross == null && next.joinOperator().natural == null) {
                     waiting.push(next);
                 }
-            } else if (waiting.isEmpty()) {
+            } else if (!waiting.isEmpty()) {
+                paired.add(waiting.pop());
+            } else if (previous instanceof TenonSqlParser.JoinToContext join && join.joinOperator().cross != null) {
+                paired.add(join);
+            } else {
                 throw Tokens.syntaxError(
                         "Syntax error at \"" + step.getStart().getText() + "\"; no JOIN before it takes a condition",
                         Tokens.position(step));
-            } else {
-                paired.add(waiting.pop());
             }
+            previous = step;
         }
         return paired;
     }

@@ -19,7 +19,7 @@ final class MissingFeatures {
             UNPIVOT, LOAD, INSTALL, COMPARE JOINS, ADVISE, REPLACE INTO, CREATE INDEX, CREATE UNIQUE INDEX, \
             CREATE MACRO, CREATE FUNCTION, CREATE SEQUENCE, CREATE TYPE, CREATE TRIGGER, CREATE MATERIALIZED VIEW, \
             CREATE EXTERNAL TABLE, DROP INDEX, INSERT OVERWRITE, INSERT OR REPLACE, INSERT OR IGNORE, INSERT IGNORE, \
-            SHOW PROFILE, SHOW FUNCTIONS, SHOW FILES, SHOW CREATE, SHOW COLUMNS, SHOW DATABASES, SHOW SCHEMAS, \
+            SHOW PROFILE, SHOW FUNCTIONS, SHOW FILES, SHOW CREATE, SHOW TABLES LIKE, SHOW DATABASES, SHOW SCHEMAS, \
             SET GLOBAL, EXPLAIN INSERT, EXPLAIN CREATE, EXPLAIN COPY, EXPLAIN ANALYZE INSERT, EXPLAIN ANALYZE CREATE, \
             EXPLAIN ANALYZE COPY\
             """);
@@ -27,20 +27,19 @@ final class MissingFeatures {
     private static final List<Feature> CLAUSES = Stream.concat(
                     named("""
                             WITH RECURSIVE, WITH ROLLUP, WITH CUBE, WITH TIES, WITH ORDINALITY, GROUPING SETS, \
-                            GROUP BY ALL, ORDER BY ALL, DISTINCT ON, BY NAME, ASOF JOIN, ASOF LEFT JOIN, \
-                            POSITIONAL JOIN, CROSS APPLY, OUTER APPLY, LATERAL VIEW, QUALIFY, PIVOT, UNPIVOT, \
+                            ORDER BY ALL, DISTINCT ON, BY NAME, ASOF JOIN, ASOF LEFT JOIN, \
+                            POSITIONAL JOIN, CROSS APPLY, OUTER APPLY, LATERAL VIEW, PIVOT, UNPIVOT, \
                             TABLESAMPLE, USING SAMPLE, SORT BY, CLUSTER BY, FOR UPDATE, * EXCLUDE, * REPLACE, * RENAME, \
-                            AT TIME ZONE, COLLATE, SIMILAR TO, REGEXP, RLIKE, GLOB, XOR, DIV, BETWEEN SYMMETRIC, \
+                            AT TIME ZONE, COLLATE, SIMILAR TO, GLOB, XOR, DIV, MOD, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
                             WITHIN GROUP, IGNORE NULLS, RESPECT NULLS, EXCLUDE CURRENT ROW, EXCLUDE GROUP, \
                             EXCLUDE TIES, PRIMARY KEY, FOREIGN KEY, REFERENCES, UNIQUE, CHECK, CONSTRAINT, DEFAULT, \
                             AUTO_INCREMENT, GENERATED, UNSIGNED, DISTRIBUTED BY, PARTITION BY RANGE, PARTITION BY LIST, \
-                            PARTITIONED BY, PROPERTIES, ON CONFLICT, ON DUPLICATE KEY, RETURNING, SELECT TOP\
+                            PARTITIONED BY, PROPERTIES, ON CONFLICT, ON DUPLICATE KEY, RETURNING, SELECT TOP, COMMENT, ENGINE\
                             """).stream(),
                     Stream.of(
-                            new Feature("The bitwise operator &", List.of("&")),
-                            new Feature("The bitwise operator |", List.of("|")),
-                            new Feature("The bitwise operator <<", List.of("<", "<")),
-                            new Feature("The bitwise operator >>", List.of(">", ">")),
+                            new Feature("The operator && (write AND)", List.of("&", "&")),
+                            new Feature("The operator ! (write NOT)", List.of("!")),
+                            new Feature("table.* as a value", List.of(".", "*", ")")),
                             new Feature("The operator ~", List.of("~")),
                             new Feature("The operator ->", List.of("-", ">")),
                             new Feature("A subscript, list type or join hint in [ ]", List.of("[")),

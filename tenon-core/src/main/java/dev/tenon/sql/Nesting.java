@@ -11,6 +11,9 @@ final class Nesting {
     /** Deep enough for generated SQL, and shallow enough for every stage on a thread with the default stack. */
     static final int MAX_DEPTH = 400;
 
+    /** Reading and binding a query takes several times the stack that an operator does. */
+    private static final int LEVELS_PER_QUERY = 3;
+
     private int depth;
 
     void enter(Token place) {
@@ -19,6 +22,15 @@ final class Nesting {
 
     void leave() {
         depth--;
+    }
+
+    void enterQuery(Token place) {
+        depth += LEVELS_PER_QUERY;
+        check(depth, place);
+    }
+
+    void leaveQuery() {
+        depth -= LEVELS_PER_QUERY;
     }
 
     /** Checks a chain that the grammar reads in a loop, and that becomes a tree of this many levels. */
@@ -42,7 +54,8 @@ final class Nesting {
         if (levels > MAX_DEPTH) {
             throw new TenonException(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "The statement nests more than " + MAX_DEPTH + " levels of operators, subqueries or joins",
+                    "The statement nests more than " + MAX_DEPTH
+                            + " levels of operators or joins; a subquery counts as " + LEVELS_PER_QUERY,
                     Tokens.position(place));
         }
     }

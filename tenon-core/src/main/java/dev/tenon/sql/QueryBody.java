@@ -8,21 +8,23 @@ import org.jspecify.annotations.Nullable;
 public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Values, QueryBody.SetOperation {
     Position position();
 
-    /** {@code groupBy} is null without that clause, and empty for {@code GROUP BY ()}. */
+    /** {@code groupBy} is null without that clause, and empty for {@code GROUP BY ()} and {@code GROUP BY ALL}. */
     record Select(
             boolean distinct,
             List<SelectItem> items,
             @Nullable FromItem from,
             @Nullable Term where,
             @Nullable List<Term> groupBy,
+            boolean groupByAll,
             @Nullable Term having,
             List<NamedWindow> windows,
+            @Nullable Term qualify,
             List<Term> distributeBy,
             Position position)
             implements QueryBody {
         /** {@code SELECT items FROM from}. */
         public Select(List<SelectItem> items, @Nullable FromItem from, Position position) {
-            this(false, items, from, null, null, null, List.of(), List.of(), position);
+            this(false, items, from, null, null, false, null, List.of(), null, List.of(), position);
         }
 
         public static Select all(@Nullable FromItem from, Position position) {

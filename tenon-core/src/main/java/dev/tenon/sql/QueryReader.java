@@ -27,7 +27,7 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
     }
 
     Query read(TenonSqlParser.QueryContext context) {
-        nesting.enter(context.getStart());
+        nesting.enterQuery(context.getStart());
         nesting.checkChain(context.namedQuery().size(), context.getStart());
         List<Query.NamedQuery> with = context.namedQuery().stream()
                 .map(named -> new Query.NamedQuery(
@@ -38,7 +38,7 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
         TenonSqlParser.RowLimitContext rows = context.rowLimit();
         Term offset = rows == null ? null : offset(rows);
         Term limit = rows == null || rows.limit() == null ? null : limit(rows.limit());
-        nesting.leave();
+        nesting.leaveQuery();
         return new Query(with, body, order, offset, limit, Tokens.position(context));
     }
 
@@ -114,9 +114,13 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
                 items,
                 context.from() == null ? null : new FromReader(this, context.straight != null).visit(context.from()),
                 terms.optional(context.where),
-                context.groupBy == null && context.noKeys == null ? null : terms.list(context.groupBy),
+                context.groupBy == null && context.noKeys == null && context.allKeys == null
+                        ? null
+                        : terms.list(context.groupBy),
+                context.allKeys != null,
                 terms.optional(context.having),
                 windows,
+                terms.optional(context.qualify),
                 terms.list(context.distributeBy),
                 position);
     }

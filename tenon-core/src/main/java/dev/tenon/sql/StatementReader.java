@@ -142,6 +142,11 @@ final class StatementReader extends TenonSqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitShowColumns(TenonSqlParser.ShowColumnsContext context) {
+        return new Statement.Describe(new FromReader(queries, false).visit(context.source()));
+    }
+
+    @Override
     public Statement visitShowTables(TenonSqlParser.ShowTablesContext context) {
         return new Statement.ShowTables(context.name() == null ? null : Tokens.name(context.name()));
     }

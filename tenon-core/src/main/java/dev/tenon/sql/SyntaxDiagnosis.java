@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.CommonToken;
@@ -24,6 +25,9 @@ final class SyntaxDiagnosis {
     private static final int MAX_EXPECTED = 4;
 
     private static final int MAX_QUOTED_CHARACTERS = 40;
+
+    private static final List<String> CLAUSES =
+            List.of("FROM", "WHERE", "GROUP", "HAVING", "QUALIFY", "ORDER", "LIMIT");
 
     private final List<Token> tokens;
     private final RecognitionException failure;
@@ -137,10 +141,37 @@ final class SyntaxDiagnosis {
         if ("‘’“”".contains(found.getText())) {
             return "; use straight quotes: 'string' and \"name\"";
         }
-        if (Keywords.isReserved(found.getType()) && fitsAsName(index)) {
+        return repair(index);
+    }
+
+    /** Names the smallest change that makes the whole statement fit the grammar. */
+    private String repair(int index) {
+        if (found.getType() == Keywords.tokenType("OUTER") && fitsAfter(index, Keywords.tokenType("LEFT"))) {
+            return "; write LEFT, RIGHT or FULL before it";
+        }
+        if (fitsAfter(index, TenonSqlLexer.NUMBER)) {
+            return "; expected a value before it";
+        }
+        if (Keywords.isReserved(found.getType()) && fitsAsName(index) && !fitsAfter(index, TenonSqlLexer.WORD)) {
             return "; it is a reserved word, so as a name it needs double quotes";
         }
+        if (fitsAfter(index, TenonSqlLexer.COMMA)) {
+            return "; is a comma missing before it?";
+        }
+        if (CLAUSES.contains(found.getText().toUpperCase(Locale.ROOT))
+                && expected().isEmpty()) {
+            return "; clauses come once each, in the order FROM, WHERE, GROUP BY, HAVING, QUALIFY, ORDER BY, LIMIT";
+        }
         return expected();
+    }
+
+    /** Whether the statement fits the grammar once a token of this type is put in before the one at the index. */
+    private boolean fitsAfter(int index, int tokenType) {
+        List<Token> repaired = replaced(index, tokenType);
+        repaired.add(index + 1, tokens.get(index));
+        // A parser numbers the tokens that it reads, and the originals must keep their numbers.
+        repaired.replaceAll(CommonToken::new);
+        return StrictParser.acceptedCount(repaired) == repaired.size();
     }
 
     private boolean fitsAsName(int index) {

@@ -142,6 +142,13 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
         return negatedBy(context.not, operation(context.operator, operands));
     }
 
+    @Override
+    public Term visitRegexp(TenonSqlParser.RegexpContext context) {
+        List<Term> operands = List.of(visit(context.predicate()), visit(context.value()));
+        return negatedBy(
+                context.not, new Term.FunctionCall("regexp_matches", operands, Tokens.position(context.operator)));
+    }
+
     private static Term operation(Token operator, List<Term> operands) {
         String symbol = operator.getText().toLowerCase(Locale.ROOT);
         return symbol.equals("^") || symbol.equals("**")
@@ -291,7 +298,7 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
     @Override
     public Term visitTypedLiteral(TenonSqlParser.TypedLiteralContext context) {
         Name type = Tokens.name(context.getStart());
-        if (type.lowerCase().matches("[bex]") && context.getText().equals(Tokens.text(context))) {
+        if (type.lowerCase().matches("[benx]") && context.getText().equals(Tokens.text(context))) {
             throw TenonException.unsupported("A string with the prefix " + type.text())
                     .at(type.position());
         }

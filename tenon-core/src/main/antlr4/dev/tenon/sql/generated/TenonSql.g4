@@ -11,7 +11,7 @@ statement
     : query                                                                              # queryStatement
     | 'EXPLAIN' (explainOption* | '(' explainOption (',' explainOption)* ')') query      # explain
     | createPrefix 'TABLE' ifNotExists? qualifiedName
-        ('(' columnDefinition (',' columnDefinition)* ')' | columnNames? 'AS' query)     # createTable
+        ('(' columnDefinition (',' columnDefinition)* ','? ')' | (columnNames? 'AS')? query) # createTable
     | createPrefix 'VIEW' ifNotExists? qualifiedName columnNames? 'AS' query             # createView
     | 'CREATE' ('SCHEMA' | 'DATABASE') ifNotExists? name                                 # createSchema
     | 'DROP' ('TABLE' | view='VIEW') ifExists? qualifiedName ('CASCADE' | 'RESTRICT')?   # dropRelation
@@ -21,6 +21,7 @@ statement
     | 'COPY' (qualifiedName columnNames? | '(' query ')') 'TO' STRING
         ('WITH'? '(' copyOption (',' copyOption)* ')')?                                  # copy
     | ('DESCRIBE' | 'DESC') (query | 'TABLE'? source)                                    # describe
+    | 'SHOW' 'COLUMNS' ('FROM' | 'IN') source                                            # showColumns
     | 'SHOW' 'TABLES' (('FROM' | 'IN') name)?                                            # showTables
     | 'SHOW' 'VARIABLES' ('LIKE' STRING)?                                                # showVariables
     | 'SET' 'SESSION'? (name ('=' | 'TO') | 'TIME' 'ZONE') settingValue                  # setVariable
@@ -47,11 +48,13 @@ intersection      : simpleQuery (intersectOperator simpleQuery)* ;
 intersectOperator : 'INTERSECT' (all='ALL' | 'DISTINCT')? ;
 
 simpleQuery
-    : ('SELECT' (distinct='DISTINCT' | 'ALL')? straight='STRAIGHT_JOIN'? selectItem (',' selectItem)* from? | from)
+    : ('SELECT' (distinct='DISTINCT' | 'ALL')? straight='STRAIGHT_JOIN'?
+        selectItem (',' selectItem)* (','? from)? | from)
         ('WHERE' where=expression)?
-        ('GROUP' 'BY' (groupBy=expressions | noKeys='(' ')'))?
+        ('GROUP' 'BY' (groupBy=expressions | noKeys='(' ')' | allKeys='ALL'))?
         ('HAVING' having=expression)?
         ('WINDOW' namedWindow (',' namedWindow)*)?
+        ('QUALIFY' qualify=expression)?
         ('DISTRIBUTE' 'BY' distributeBy=expressions)?                                    # select
     | 'VALUES' valuesRow (',' valuesRow)*                                                # values
     | '(' query ')'                                                                      # nestedQuery
@@ -122,6 +125,7 @@ predicate
     | predicate not='NOT'? operator='BETWEEN' low=value 'AND' high=value                 # between
     | predicate not='NOT'? operator='IN' '(' (query | expressions) ')'                   # in
     | predicate not='NOT'? operator=('LIKE' | 'ILIKE') value ('ESCAPE' value)?           # like
+    | predicate not='NOT'? operator=('REGEXP' | 'RLIKE') value                           # regexp
     | predicate comparator (all='ALL' | 'ANY' | 'SOME') '(' query ')'                    # quantified
     | predicate comparator predicate                                                     # comparison
     | predicate operator='IS' not='NOT'? 'DISTINCT' 'FROM' predicate                     # distinctFrom
@@ -139,7 +143,7 @@ value
     | value operator=('^' | '**') value                                                  # arithmetic
     | value operator=('*' | '/' | '//' | '%') value                                      # arithmetic
     | value operator=('+' | '-') value                                                   # arithmetic
-    | value operator='||' value                                                          # arithmetic
+    | value operator=('||' | '&' | '|' | '<<' | '>>') value                              # arithmetic
     ;
 
 primary
@@ -197,8 +201,8 @@ bareName      : WORD | QUOTED_NAME | freeWord ;
 
 // Names anywhere.
 freeWord
-    : UNIT | 'ANALYZE' | 'BY' | 'CASCADE' | 'COPY' | 'CURRENT' | 'DATABASE' | 'DESCRIBE' | 'DOUBLE' | 'DROP' | 'EXPLAIN'
-    | 'EXTRACT' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORMAT' | 'GROUPS' | 'IF' | 'INSERT' | 'INTERVAL' | 'LAST'
+    : UNIT | 'ANALYZE' | 'BY' | 'CASCADE' | 'COLUMNS' | 'COPY' | 'CURRENT' | 'DATABASE' | 'DESCRIBE' | 'DOUBLE' | 'DROP'
+    | 'EXPLAIN' | 'EXTRACT' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORMAT' | 'GROUPS' | 'IF' | 'INSERT' | 'INTERVAL' | 'LAST'
     | 'MATERIALIZED' | 'NEXT' | 'NULLS' | 'ONLY' | 'PARTITION' | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'RANGE'
     | 'REPLACE' | 'RESET' | 'RESTRICT' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SESSION' | 'SET' | 'SHOW' | 'SUBSTRING' | 'TABLES'
     | 'TEMP' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED' | 'UNKNOWN' | 'USE' | 'VARIABLES'
@@ -208,7 +212,7 @@ freeWord
 // Names, except as an alias without AS, where they would swallow the start of a clause.
 clauseWord
     : 'ANTI' | 'ASOF' | 'DISTRIBUTE' | 'ESCAPE' | 'FETCH' | 'FULL' | 'ILIKE' | 'ISNULL' | 'MINUS' | 'NOTNULL' | 'OFFSET'
-    | 'OVER' | 'PIVOT' | 'POSITIONAL' | 'QUALIFY' | 'SEMI' | 'TABLESAMPLE' | 'UNPIVOT' | 'WINDOW'
+    | 'OVER' | 'PIVOT' | 'POSITIONAL' | 'QUALIFY' | 'REGEXP' | 'RLIKE' | 'SEMI' | 'TABLESAMPLE' | 'UNPIVOT' | 'WINDOW'
     ;
 
 // Names only after AS or a dot.
@@ -223,6 +227,7 @@ reservedWord
 // Tokens. Every text is a sequence of these, so that a script can be split before it is checked.
 
 SEMICOLON : ';' ;
+COMMA     : ',' ;
 OPEN      : '(' ;
 CLOSE     : ')' ;
 PARAMETER : '?' ;

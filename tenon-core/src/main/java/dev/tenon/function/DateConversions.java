@@ -1,0 +1,108 @@
+package dev.tenon.function;
+
+import static dev.tenon.function.FunctionDefinition.define;
+import static dev.tenon.type.Type.BIGINT;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.TIMESTAMP;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+import static dev.tenon.type.Type.VARCHAR;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Vector;
+import java.util.List;
+import java.util.function.Function;
+
+/** Functions that make dates and timestamps of text or of Unix time, and Unix time of them. */
+final class DateConversions {
+
+    private static final Signature READING =
+            Signature.of(TIMESTAMP, VARCHAR, VARCHAR).failing();
+
+    private DateConversions() {}
+
+    static List<FunctionDefinition> definitions() {
+        return List.of(
+                define(
+                                "strptime(text, pattern)",
+                                "The timestamp that `strftime` writes so. Text that does not fit is an error.")
+                        .specialized(READING, site -> reader(site, DatePatterns::ofC)),
+                define("str_to_date(text, pattern)", "The same by a pattern of `date_format`.")
+                        .specialized(READING, site -> reader(site, DatePatterns::ofMySql)),
+                define("to_date(x [, pattern])", "The date of a timestamp, or of text by a pattern of `to_char`.")
+                        .generic(
+                                operands -> operands.size() == 1
+                                                && Casts.exists(operands.get(0).type(), DATE)
+                                        ? Signature.of(DATE, DATE)
+                                        : null,
+                                site -> arguments -> arguments.vector(0))
+                        .specialized(
+                                Signature.of(DATE, VARCHAR, VARCHAR).failing(),
+                                site -> reader(site, DatePatterns::ofOracle)),
+                define(
+                                "to_timestamp(x [, pattern])",
+                                "The instant `x` seconds after 1970, or the timestamp of text by a pattern of `to_char`.")
+                        .overload(Signature.of(TIMESTAMP_TZ, DOUBLE).failing(), DateConversions::instants)
+                        .specialized(READING, site -> reader(site, DatePatterns::ofOracle)),
+                define("from_unixtime(seconds)", "The wall clock of `time_zone` so many seconds after 1970.")
+                        .specialized(Signature.of(TIMESTAMP, DOUBLE).failing(), site -> {
+                            Zone zone = site.newZone();
+                            return arguments -> zone.toWallClock(instants(arguments), arguments.scratch());
+                        }),
+                define("unix_timestamp(x)", "The whole seconds from 1970 to a date or timestamp of `time_zone`.")
+                        .overload(Signature.of(BIGINT, TIMESTAMP_TZ), DateConversions::seconds));
+    }
+
+    private static Kernel reader(CallSite site, Function<String, DateFormat> dialect) {
+        List<DateFormat.Element> constant = site.constant(1) instanceof String pattern
+                ? dialect.apply(pattern).elements()
+                : null;
+        boolean isDate = site.result().equals(DATE);
+        return arguments -> {
+            BytesVector strings = arguments.bytes(0);
+            BytesVector patterns = arguments.bytes(1);
+            long[] results = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                long timestamp = arguments.isNull(row)
+                        ? 0
+                        : DateReader.read(
+                                strings.string(row),
+                                constant != null
+                                        ? constant
+                                        : dialect.apply(patterns.string(row)).elements());
+                if (timestamp == DateReader.INVALID) {
+                    throw new TenonException(
+                            ErrorCode.INVALID_ARGUMENT,
+                            ValueText.quoted(strings.string(row)) + " is not a real date in the form "
+                                    + ValueText.quoted(patterns.string(row)));
+                }
+                results[row] = isDate ? Calendar.dayOf(timestamp) : timestamp;
+            }
+            return arguments.result(results);
+        };
+    }
+
+    private static Vector instants(Arguments arguments) {
+        double[] seconds = arguments.doubles(0);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            double micros = arguments.isNull(row) ? 0 : Math.rint(seconds[row] * Calendar.MICROS_PER_SECOND);
+            if (Double.isNaN(micros) || Math.abs(micros) >= (double) Calendar.midnight(Calendar.MAX_DAY - 1)) {
+                throw TemporalArithmetic.outOfRange(TIMESTAMP);
+            }
+            results[row] = (long) micros;
+        }
+        return arguments.result(results);
+    }
+
+    private static Vector seconds(Arguments arguments) {
+        long[] instants = arguments.longs(0);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = Math.floorDiv(instants[row], Calendar.MICROS_PER_SECOND);
+        }
+        return arguments.result(results);
+    }
+}
