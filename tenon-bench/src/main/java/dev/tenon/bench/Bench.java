@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -120,9 +119,7 @@ public final class Bench implements Callable<Integer> {
     private List<Query> selectQueries(Suite suite) {
         List<Query> all = suite.queries();
         if (queryNames.isEmpty()) {
-            return all.stream()
-                    .filter(query -> !suite.notRunYet().contains(query.name()))
-                    .toList();
+            return all;
         }
         List<String> names = all.stream().map(Query::name).toList();
         List<Query> selected = new ArrayList<>();
@@ -149,9 +146,6 @@ public final class Bench implements Callable<Integer> {
                         suite.name(), scale, threads, Runtime.version(), jvmFlags);
         if (!check && !explain) {
             out().printf("Median of %d runs after %d warm-up runs%n", runs, warmups);
-        }
-        if (queryNames.isEmpty() && !suite.notRunYet().isEmpty()) {
-            out().println("Not run yet: " + String.join(", ", new TreeSet<>(suite.notRunYet())));
         }
     }
 

@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 
@@ -24,11 +23,6 @@ final class JoinSuite implements Suite {
                 .results()
                 .map(match -> Query.parse(match.group(1), match.group(2)))
                 .toList();
-    }
-
-    @Override
-    public Set<String> notRunYet() {
-        return Set.of("band", "either_key", "as_of");
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.tenon.bench;
 
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Set;
 import org.duckdb.DuckDBConnection;
 
 /** A set of queries and the recipe for their data. */
@@ -13,7 +12,4 @@ interface Suite {
     void generate(DuckDBConnection duckDb, double scale) throws SQLException;
 
     List<Query> queries();
-
-    /** The queries that need a join algorithm which Tenon lacks. They run only when asked for by name. */
-    Set<String> notRunYet();
 }

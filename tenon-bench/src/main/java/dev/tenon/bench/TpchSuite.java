@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
@@ -28,11 +27,6 @@ final class TpchSuite implements Suite {
         return IntStream.rangeClosed(1, QUERY_COUNT)
                 .mapToObj(n -> Query.parse("q" + n, SqlText.resource(TpchTable.class, "queries/q" + n + ".sql")))
                 .toList();
-    }
-
-    @Override
-    public Set<String> notRunYet() {
-        return Set.of();
     }
 
     @Override

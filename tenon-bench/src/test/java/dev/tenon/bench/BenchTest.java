@@ -30,8 +30,7 @@ class BenchTest {
     void joinSuiteAnswersAreDuckDbs(String source) {
         String output = bench(0, "joins --scale 0.01 --threads 3 --check --source " + source);
 
-        assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(15);
-        assertThat(output).contains("Not run yet: as_of, band, either_key");
+        assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(18);
     }
 
     @Test

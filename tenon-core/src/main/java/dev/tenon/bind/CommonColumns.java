@@ -59,15 +59,17 @@ final class CommonColumns {
                         scope.star(List.of()).stream().map(Scope.Entry::name).toList()));
     }
 
-    Expression condition() {
-        return Expressions.and(pairs.stream()
-                .map(pair -> Errors.at(
-                        pair.position(),
-                        () -> TypedExpressions.compare(
-                                Comparison.Operator.EQUAL,
-                                pair.left().column(),
-                                pair.right().column())))
-                .toList());
+    /** The pairs are equal, but for the last, which is compared by {@code lastOperator}. */
+    Expression condition(Comparison.Operator lastOperator) {
+        List<Expression> terms = new ArrayList<>();
+        for (Pair pair : pairs) {
+            Comparison.Operator operator = terms.size() == pairs.size() - 1 ? lastOperator : Comparison.Operator.EQUAL;
+            terms.add(Errors.at(
+                    pair.position(),
+                    () -> TypedExpressions.compare(
+                            operator, pair.left().column(), pair.right().column())));
+        }
+        return Expressions.and(terms);
     }
 
     /** Each pair shows as one column, in the place of its left member, with the value of a side that is not padded. */

@@ -2,6 +2,7 @@ package dev.tenon.bind;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinKind;
@@ -47,7 +48,11 @@ final class JoinBinder {
     }
 
     BoundTable bind() {
-        JoinKind kind = JoinKind.valueOf(syntax.type().name());
+        JoinKind kind = switch (syntax.type()) {
+            case ASOF -> JoinKind.INNER;
+            case ASOF_LEFT -> JoinKind.LEFT;
+            default -> JoinKind.valueOf(syntax.type().name());
+        };
         if (isLateral() && (kind.keepsUnmatchedRight() || !kind.outputsLeft())) {
             throw Errors.invalid(
                     "The right side of a " + kind.name().replace('_', ' ') + " JOIN cannot read columns of its left",
@@ -57,7 +62,8 @@ final class JoinBinder {
             return joinOn(kind, on.term());
         }
         CommonColumns common = new CommonColumns(syntax, leftScope, rightScope);
-        LogicalPlan plan = join(kind, common.condition());
+        LogicalPlan plan = join(
+                kind, common.condition(isAsOf() ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.EQUAL));
         return kind.outputsLeft() && kind.outputsRight()
                 ? common.merge(kind, plan, factory)
                 : new BoundTable(plan, scopeOf(kind));
@@ -68,7 +74,16 @@ final class JoinBinder {
         return !read.isEmpty() && leftScope.columns().stream().anyMatch(read::contains);
     }
 
+    private boolean isAsOf() {
+        return syntax.type() == FromItem.JoinType.ASOF || syntax.type() == FromItem.JoinType.ASOF_LEFT;
+    }
+
     private LogicalPlan join(JoinKind kind, Expression condition) {
+        if (isAsOf() && isLateral()) {
+            throw Errors.unsupported("An ASOF JOIN whose right side reads columns of its left", syntax.position());
+        } else if (isAsOf()) {
+            return new AsOfBinder(left, right, factory, syntax.position()).bind(kind, condition);
+        }
         return isLateral()
                 ? new LogicalPlan.DependentJoin(kind, left, right, condition, null)
                 : new LogicalPlan.Join(kind, left, right, condition, null, syntax.straight());
@@ -84,12 +99,14 @@ final class JoinBinder {
     private BoundTable joinOn(JoinKind kind, Term term) {
         DeferredColumns deferred = block.deferred();
         Expression condition = bindCondition(term);
-        if (kind != JoinKind.INNER) {
+        if (kind != JoinKind.INNER || isAsOf()) {
             attachOneSided(condition);
         }
         DeferredColumns.Split parts = deferred.split(condition);
         if (parts.waiting().equals(Literal.TRUE)) {
             return new BoundTable(join(kind, parts.ready()), scopeOf(kind));
+        } else if (isAsOf()) {
+            throw Errors.unsupported("A subquery that reads both sides of an ASOF JOIN", term.position());
         }
         return switch (kind) {
             case INNER -> new BoundTable(deferred.filter(join(kind, parts.ready()), parts.waiting()), scopeOf(kind));

@@ -3,11 +3,13 @@ package dev.tenon.explain;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.LogicalPlan;
@@ -101,6 +103,14 @@ final class PlanDescriber {
             details.put("runtime filters", each(scan.runtimeFilters(), filter -> runtimeFilter(filter, " on ")));
         } else if (node instanceof Join join) {
             details.put("keys", each(join.keys(), this::key));
+            details.put(
+                    "keys of any",
+                    each(join.search().alternatives(), keys -> "(" + String.join(", ", each(keys, this::key)) + ")"));
+            details.put(
+                    join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds",
+                    each(
+                            join.search().inequalities(),
+                            bound -> text(new Comparison(bound.operator(), bound.probe(), bound.build()))));
             details.put("residual", each(conjuncts(join.residual()), this::text));
             details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
             details.put("runtime filters", each(join.runtimeFilters(), filter -> runtimeFilter(filter, " from ")));

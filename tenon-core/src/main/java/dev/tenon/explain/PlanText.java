@@ -54,7 +54,7 @@ public final class PlanText {
                 indent,
                 "actual",
                 step.counters().entrySet().stream()
-                        .filter(entry -> entry.getKey() != Counter.OUTPUT_ROWS && entry.getValue() != 0)
+                        .filter(entry -> entry.getKey() != Counter.OUTPUT_ROWS)
                         .map(entry -> counter(entry.getKey(), entry.getValue()))
                         .toList());
         step.inputs().forEach(input -> add(input, indent + "  "));

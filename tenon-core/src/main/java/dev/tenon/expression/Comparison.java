@@ -26,6 +26,14 @@ public record Comparison(Operator operator, Expression left, Expression right) i
             return symbol;
         }
 
+        /** Whether it is {@code <}, or one of the three like it. */
+        public boolean isInequality() {
+            return this != mirrored();
+        }
+        /** Whether it keeps the left operand below the right. */
+        public boolean isUpperBound() {
+            return this == LESS || this == LESS_OR_EQUAL;
+        }
         /** The operator that says the same with the operands swapped. */
         public Operator mirrored() {
             return switch (this) {

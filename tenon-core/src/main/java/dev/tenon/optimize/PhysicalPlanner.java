@@ -8,9 +8,11 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
 import dev.tenon.function.Environment;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.Estimates;
+import dev.tenon.optimize.estimate.JoinEstimates;
 import dev.tenon.optimize.estimate.ScanEstimates;
 import dev.tenon.optimize.estimate.Subplan;
 import dev.tenon.optimize.join.CostModel;
@@ -18,8 +20,12 @@ import dev.tenon.optimize.join.JoinPlanner;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.Choice;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
 import dev.tenon.plan.LogicalPlan.Expand;
 import dev.tenon.plan.LogicalPlan.Filter;
 import dev.tenon.plan.LogicalPlan.Limit;
@@ -55,7 +61,7 @@ final class PhysicalPlanner {
     PhysicalPlanner(Settings settings, Environment environment, ColumnFactory columns, Cancellation cancellation) {
         this.environment = environment;
         this.cancellation = cancellation;
-        this.joins = new JoinPlanner(settings, columns, this::plan);
+        this.joins = new JoinPlanner(settings, columns, cancellation, this::plan);
     }
 
     /** A plan with the same columns in the same order. */
@@ -83,6 +89,8 @@ final class PhysicalPlanner {
                             scan.id(), scan.alias(), scan.columns(), scan.sources(), estimate.rows()),
                     estimate,
                     0);
+        } else if (node instanceof AsOfJoin join) {
+            return asOfJoin(join, needed);
         } else if (node instanceof With with) {
             return with(with, needed);
         } else if (node instanceof SetOperation union) {
@@ -153,6 +161,27 @@ final class PhysicalPlanner {
                 new PhysicalPlan.Sort(input.narrowed(read), sort.keys(), offset, count, estimate.rows()),
                 estimate,
                 sortingCost(input));
+    }
+
+    private Subplan asOfJoin(AsOfJoin join, Set<Column> needed) {
+        Set<Column> read = inputColumns(join, needed);
+        Subplan left = plan(join.left(), read);
+        Subplan right = plan(join.right(), read);
+        Estimate estimate = JoinEstimates.of(JoinKind.SINGLE, left.estimate(), right.estimate(), List.of(), List.of());
+        double cost = sortingCost(left) + sortingCost(right);
+        PhysicalPlan plan = new PhysicalPlan.Join(
+                JoinAlgorithm.ASOF,
+                join.kind(),
+                left.narrowed(read),
+                right.narrowed(read),
+                join.search(),
+                Literal.TRUE,
+                null,
+                Lists.filter(join.columns(), needed::contains),
+                List.of(),
+                new Choice("written as ASOF, which only a merge serves", cost, List.of()),
+                estimate.rows());
+        return new Subplan(plan, estimate, cost);
     }
 
     private Subplan union(SetOperation union) {

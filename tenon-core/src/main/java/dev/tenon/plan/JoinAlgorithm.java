@@ -1,5 +1,7 @@
 package dev.tenon.plan;
 
+import java.util.Locale;
+
 /** How a join finds its candidate pairs. */
 public enum JoinAlgorithm {
     /** Looks up each probe row's keys in a table of the build rows, and turns into a grace hash join if they do not fit. */
@@ -19,5 +21,10 @@ public enum JoinAlgorithm {
 
     public boolean isNestedLoop() {
         return this == NESTED_LOOP || this == BLOCK_NESTED_LOOP;
+    }
+
+    /** As in "sort merge". */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

@@ -8,7 +8,7 @@ import java.io.Serializable;
 public record JoinInequality(Column probe, Comparison.Operator operator, Column build) implements Serializable {
     /** Whether the build rows that meet it are the greater ones. */
     public boolean wantsGreaterBuild() {
-        return operator == Comparison.Operator.LESS || operator == Comparison.Operator.LESS_OR_EQUAL;
+        return operator.isUpperBound();
     }
 
     public boolean isStrict() {

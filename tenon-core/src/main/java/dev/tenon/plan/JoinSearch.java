@@ -1,7 +1,9 @@
 package dev.tenon.plan;
 
+import dev.tenon.expression.Column;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The part of a join's condition that its algorithm searches by. A pair that it finds meets all of it.
@@ -12,7 +14,12 @@ import java.util.List;
  */
 public record JoinSearch(List<JoinKey> keys, List<JoinInequality> inequalities, List<List<JoinKey>> alternatives)
         implements Serializable {
-    public static JoinSearch byKeys(List<JoinKey> keys) {
-        return new JoinSearch(keys, List.of(), List.of());
+    /** Every column of either side that it reads. */
+    public List<Column> columns() {
+        Stream<Column> equal = Stream.concat(
+                        keys.stream(), alternatives.stream().flatMap(List::stream))
+                .flatMap(key -> Stream.of(key.probe(), key.build()));
+        return Stream.concat(equal, inequalities.stream().flatMap(bound -> Stream.of(bound.probe(), bound.build())))
+                .toList();
     }
 }

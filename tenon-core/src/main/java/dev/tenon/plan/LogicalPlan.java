@@ -75,6 +75,16 @@ public sealed interface LogicalPlan {
         }
     }
 
+    /**
+     * Gives each left row the nearest of the right rows that have equal keys and meet the one inequality. The kind is inner or
+     * left, and the search's probe side is the left. No rewrite may take a row from the right side, for another would be nearest.
+     */
+    record AsOfJoin(JoinKind kind, LogicalPlan left, LogicalPlan right, JoinSearch search) implements LogicalPlan {
+        @Override
+        public List<Column> columns() {
+            return joinColumns(kind, left, right, null);
+        }
+    }
     /** One row per group, with its keys and then its aggregates. Without keys there is always exactly one row. */
     record Aggregate(LogicalPlan input, List<Column> keys, List<AggregateCall> aggregates) implements LogicalPlan {
         @Override

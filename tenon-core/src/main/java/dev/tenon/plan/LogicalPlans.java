@@ -5,6 +5,7 @@ import static dev.tenon.expression.Expressions.columnsOf;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
 import dev.tenon.plan.LogicalPlan.DependentJoin;
 import dev.tenon.plan.LogicalPlan.Expand;
 import dev.tenon.plan.LogicalPlan.Filter;
@@ -34,6 +35,8 @@ public final class LogicalPlans {
         } else if (plan instanceof Join join) {
             return List.of(join.left(), join.right());
         } else if (plan instanceof DependentJoin join) {
+            return List.of(join.left(), join.right());
+        } else if (plan instanceof AsOfJoin join) {
             return List.of(join.left(), join.right());
         } else if (plan instanceof Aggregate aggregate) {
             return List.of(aggregate.input());
@@ -73,6 +76,8 @@ public final class LogicalPlans {
         } else if (plan instanceof DependentJoin join) {
             all.add(join.condition());
             Optional.ofNullable(join.mark()).ifPresent(mark -> all.add(mark.test()));
+        } else if (plan instanceof AsOfJoin join) {
+            all.addAll(join.search().columns());
         } else if (plan instanceof Aggregate aggregate) {
             all.addAll(aggregate.keys());
             aggregate.aggregates().forEach(call -> all.addAll(call.expressions()));

@@ -43,6 +43,17 @@ public final class PhysicalPlans {
         return plan instanceof UnionAll union ? union.inputs() : List.of();
     }
 
+    /** Whether that is certain, whatever the data. */
+    public static boolean hasAtMostOneRow(PhysicalPlan plan) {
+        if (plan instanceof Project || plan instanceof Filter) {
+            return hasAtMostOneRow(inputs(plan).get(0));
+        }
+        return (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty())
+                || (plan instanceof PhysicalPlan.Values values
+                        && values.values().size() <= 1)
+                || (plan instanceof Sort sort && sort.count() <= 1)
+                || (plan instanceof Limit limit && limit.count() <= 1);
+    }
     /** The same node over other inputs with the same columns. */
     public static PhysicalPlan withInputs(PhysicalPlan plan, List<PhysicalPlan> inputs) {
         double rows = plan.rows();

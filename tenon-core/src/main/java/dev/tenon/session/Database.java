@@ -7,9 +7,11 @@ import dev.tenon.catalog.Catalog;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.execute.LocalBackend;
 import dev.tenon.format.FileTables;
+import dev.tenon.io.TemporaryDirectory;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -33,6 +35,7 @@ public final class Database implements AutoCloseable {
 
     private Database() {
         timer.setRemoveOnCancelPolicy(true);
+        removeLeftovers(Settings.DEFAULTS);
     }
 
     /** Opens an empty database, whose tables live until it closes. */
@@ -69,6 +72,11 @@ public final class Database implements AutoCloseable {
             timer.shutdownNow();
             catalog.clear();
         }
+    }
+
+    /** Removes the spill files that killed processes left where these settings spill. */
+    static void removeLeftovers(Settings settings) {
+        new TemporaryDirectory(Path.of(settings.get(Setting.TEMP_DIRECTORY))).removeLeftovers();
     }
 
     Catalog catalog() {

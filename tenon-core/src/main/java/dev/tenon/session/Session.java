@@ -112,6 +112,8 @@ public final class Session implements AutoCloseable {
         settings = change.apply(settings);
         if (name.equalsIgnoreCase(Setting.MEMORY_LIMIT.name())) {
             database.memory().setLimit(settings.get(Setting.MEMORY_LIMIT));
+        } else if (name.equalsIgnoreCase(Setting.TEMP_DIRECTORY.name())) {
+            Database.removeLeftovers(settings);
         }
         return settings;
     }

@@ -4,5 +4,8 @@ package dev.tenon.setting;
 public enum JoinAlgorithmSetting {
     AUTO,
     HASH,
+    GRACE_HASH,
+    SORT_MERGE,
+    NESTED_LOOP,
     BLOCK_NESTED_LOOP
 }

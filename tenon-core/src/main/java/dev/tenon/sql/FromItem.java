@@ -53,7 +53,9 @@ public sealed interface FromItem {
         LEFT_SEMI,
         LEFT_ANTI,
         RIGHT_SEMI,
-        RIGHT_ANTI
+        RIGHT_ANTI,
+        ASOF,
+        ASOF_LEFT
     }
 
     sealed interface Condition {}

@@ -105,6 +105,9 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
     }
 
     private static JoinType typeOf(TenonSqlParser.JoinOperatorContext operator) {
+        if (operator.asof != null) {
+            return operator.left == null ? JoinType.ASOF : JoinType.ASOF_LEFT;
+        }
         boolean right = operator.right != null;
         if (operator.semi != null) {
             return right ? JoinType.RIGHT_SEMI : JoinType.LEFT_SEMI;

@@ -27,7 +27,7 @@ final class MissingFeatures {
     private static final List<Feature> CLAUSES = Stream.concat(
                     named("""
                             WITH RECURSIVE, WITH ROLLUP, WITH CUBE, WITH TIES, WITH ORDINALITY, GROUPING SETS, \
-                            ORDER BY ALL, DISTINCT ON, BY NAME, ASOF JOIN, ASOF LEFT JOIN, \
+                            ORDER BY ALL, DISTINCT ON, BY NAME, ASOF RIGHT, ASOF FULL, \
                             POSITIONAL JOIN, CROSS APPLY, OUTER APPLY, LATERAL VIEW, PIVOT, UNPIVOT, \
                             TABLESAMPLE, USING SAMPLE, SORT BY, CLUSTER BY, FOR UPDATE, * EXCLUDE, * REPLACE, * RENAME, \
                             AT TIME ZONE, COLLATE, SIMILAR TO, GLOB, XOR, DIV, MOD, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \

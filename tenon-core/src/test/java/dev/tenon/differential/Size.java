@@ -6,11 +6,11 @@ import java.util.List;
 /** How large the tables of one seed are, and so which queries and settings stay fast on them. */
 enum Size {
     /** Any query goes, cross products included. */
-    TINY(10, 5, "1|2|3|7|2048", "'auto'|'auto'|'hash'|'block_nested_loop'", 20),
+    TINY(10, 5, "1|2|3|7|2048", "'auto'|'auto'|'hash'|'grace_hash'|'sort_merge'|'nested_loop'|'block_nested_loop'", 20),
     /** Several batches and row groups. Every join and correlation has a selective equality. */
-    THOUSANDS(5_000, 3, "61|1000|2048|2048", "'auto'|'auto'|'auto'|'hash'", 20),
+    THOUSANDS(5_000, 3, "61|1000|2048|2048", "'auto'|'auto'|'hash'|'grace_hash'|'sort_merge'", 20),
     /** Several morsels per thread, and hash tables past the sizes where they are built in parallel. */
-    LARGE(200_000, 3, "1000|2048|2048", "'auto'|'hash'", 0);
+    LARGE(200_000, 3, "1000|2048|2048", "'auto'|'grace_hash'|'sort_merge'", 0);
 
     final int maxRows;
     final int maxRelations;
@@ -36,6 +36,7 @@ enum Size {
                 "threads=" + dice.oneOf("1|2|4"),
                 "batch_size=" + dice.oneOf(batchSizes),
                 "join_algorithm=" + dice.oneOf(algorithms),
+                "join_buffer_size=" + (dice.percent(35) ? this == LARGE ? "'256KB'" : "'1KB'" : "'1GB'"),
                 "runtime_filter_mode=" + dice.oneOf("'global'|'global'|'global'|'off'"),
                 "disable_join_reorder=" + dice.percent(25),
                 "enable_optimizer=" + !dice.percent(percentUnoptimized)));

@@ -55,7 +55,9 @@ class PlanScriptTest {
         if (Boolean.getBoolean("rewrite")) {
             Files.writeString(file, String.join("\n\n", actual) + "\n");
         }
-        assertThat(actual).containsExactlyElementsOf(records(file));
+        assertThat(actual)
+                .zipSatisfy(
+                        records(file), (found, expected) -> assertThat(found).isEqualTo(expected));
     }
 
     private static List<String> records(Path file) throws IOException {

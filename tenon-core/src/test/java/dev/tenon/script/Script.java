@@ -1,6 +1,5 @@
 package dev.tenon.script;
 
-import dev.tenon.testing.Variant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,10 +13,10 @@ import java.util.List;
  *                    ----                    ----
  *                    part of the message     a line per row
  * </pre>
- * @param variants all of them; only the default if the file says {@code variants off}, as one that shows plans or settings
- *     must; or, if it says {@code variants large}, those that do not make a join of many rows quadratic
+ *
+ * @param runsVariants false when the file says {@code variants off}, as one that shows plans or settings must
  */
-record Script(List<Step> steps, List<Variant> variants) {
+record Script(List<Step> steps, boolean runsVariants) {
     static final String SEPARATOR = "----";
 
     enum Kind {
@@ -39,17 +38,14 @@ record Script(List<Step> steps, List<Variant> variants) {
 
     static Script parse(List<String> lines) {
         List<Step> steps = new ArrayList<>();
-        List<Variant> variants = Variant.ALL;
+        boolean runsVariants = true;
         int next = 0;
         while (next < lines.size()) {
             String line = lines.get(next).strip();
             if (line.isEmpty() || line.startsWith("#")) {
                 next++;
             } else if (line.equals("variants off")) {
-                variants = List.of(Variant.DEFAULT);
-                next++;
-            } else if (line.equals("variants large")) {
-                variants = Variant.ALL.stream().filter(Variant::suitsLargeJoins).toList();
+                runsVariants = false;
                 next++;
             } else {
                 Step step = parseStep(lines, next);
@@ -57,7 +53,7 @@ record Script(List<Step> steps, List<Variant> variants) {
                 next = step.end();
             }
         }
-        return new Script(steps, variants);
+        return new Script(steps, runsVariants);
     }
 
     private static Step parseStep(List<String> lines, int header) {

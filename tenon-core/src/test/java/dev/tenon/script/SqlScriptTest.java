@@ -52,8 +52,8 @@ class SqlScriptTest {
             }
         }
         Script script = parse(file);
-        boolean runsVariants = !"off".equals(System.getProperty("variants"));
-        for (Variant variant : runsVariants ? script.variants() : List.of(Variant.DEFAULT)) {
+        boolean runsVariants = script.runsVariants() && !"off".equals(System.getProperty("variants"));
+        for (Variant variant : runsVariants ? Variant.ALL : List.of(Variant.DEFAULT)) {
             try (Database database = Database.underTest(variant)) {
                 List<String> failures = runner(database).failures(script);
                 if (!failures.isEmpty()) {

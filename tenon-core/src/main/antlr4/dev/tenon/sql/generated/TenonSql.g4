@@ -92,6 +92,7 @@ joinStep
 joinOperator
     : cross='CROSS' 'JOIN'
     | straight='STRAIGHT_JOIN'
+    | asof='ASOF' ('INNER' | left='LEFT' 'OUTER'?)? 'JOIN'
     | natural='NATURAL'?
         ( 'INNER'?
         | ('LEFT' | right='RIGHT')? (semi='SEMI' | anti='ANTI')

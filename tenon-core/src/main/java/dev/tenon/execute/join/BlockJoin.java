@@ -6,6 +6,7 @@ import dev.tenon.execute.pipeline.Source;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.profile.Counter;
 import dev.tenon.spill.Chunk;
+import java.io.Reader;
 import java.util.List;
 
 /**
@@ -55,7 +56,8 @@ record BlockJoin(
 
     /** Whole blocks. A block that scans the build side is much work however few its rows. */
     int morselRows() {
-        int wanted = rescans ? sides.context().batchSize() : Morsels.ROWS;
+        int even = probe.size() / sides.context().scheduler().threads();
+        int wanted = rescans ? Math.min(even, sides.context().batchSize()) : Morsels.ROWS;
         return Math.max(1, wanted / blockRows) * blockRows;
     }
 }

@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
  * <pre>buildSink -> build -> newProbe, per probing thread -> firstTail -> secondTail -> release</pre>
  */
 public final class JoinRun {
+    /** A few splits of a table. */
+    private static final int ROWS_TO_KEEP_A_THREAD_BUSY = 1 << 18;
+    /** Some milliseconds of a nested loop. */
+    private static final double MIN_PAIRS_TO_SHARE = 1 << 22;
+
     private final PhysicalPlan.Join join;
     private final OperatorContext context;
     private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
@@ -91,8 +96,7 @@ public final class JoinRun {
             return new SortMergeJoin(sides, chunks, store);
         }
         Reservation memory = context.reserve("the build side of a join");
-        boolean buffers = join.algorithm() == JoinAlgorithm.BLOCK_NESTED_LOOP && sides.cap() != Setting.UNSET_SIZE;
-        if (!buffers
+        if (!holdsProbeRows(chunks)
                 && (sides.tryPin(chunks, sides.bytesToHold(chunks), memory)
                         || sides.tryPin(chunks, exactBytes(chunks, keys), memory))) {
             return new InMemoryJoin(sides, chunks, memory);
@@ -102,6 +106,17 @@ public final class JoinRun {
                 .orElseGet(() -> new BlockNestedLoopJoin(sides, chunks, store));
     }
 
+    /** A nested loop does, if it is told its buffer, or if it is much work for too few morsels to keep all threads busy. */
+    private boolean holdsProbeRows(List<Chunk> build) {
+        if (join.algorithm() == JoinAlgorithm.BLOCK_NESTED_LOOP && sides.cap() != Setting.UNSET_SIZE) {
+            return true;
+        }
+        int threads = context.scheduler().threads();
+        return join.algorithm().isNestedLoop()
+                && threads > 1
+                && join.probe().rows() < (double) threads * ROWS_TO_KEEP_A_THREAD_BUSY
+                && join.probe().rows() * (double) Chunk.rows(build) > MIN_PAIRS_TO_SHARE;
+    }
     /** Dense keys need far less than the worst case, but it takes a pass over the rows to know. */
     private long exactBytes(List<Chunk> chunks, KeyColumnsOfChunks keys) {
         if (join.keys().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {

@@ -109,7 +109,7 @@ final class Selectivity {
     /** The column that the condition bounds by a constant, if its range is known. */
     private static Optional<Column> boundedColumn(Expression condition, Estimate input) {
         if (condition instanceof Comparison comparison
-                && comparison.operator() != comparison.operator().mirrored()
+                && comparison.operator().isInequality()
                 && comparison.left() instanceof Column column
                 && comparison.right() instanceof Literal literal) {
             ColumnEstimate values = input.of(column);

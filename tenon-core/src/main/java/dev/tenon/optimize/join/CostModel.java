@@ -1,14 +1,10 @@
 package dev.tenon.optimize.join;
 
-import static dev.tenon.expression.Expressions.conjuncts;
-
 import dev.tenon.expression.Column;
-import dev.tenon.expression.Comparison;
-import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.optimize.estimate.ColumnEstimate;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.tree.Equality;
-import dev.tenon.plan.Mark;
+import dev.tenon.plan.PhysicalPlans;
 import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +25,16 @@ public final class CostModel {
     private static final double OUTPUT_ROW = 0.5;
     private static final double GATHER_WORD = 0.3;
     private static final double TEST_PAIR = 0.25;
+    /** Starting a scan of the build side. */
+    private static final double RESCAN = 20;
+    /** One step of a binary search, or of a sort for one row. */
+    private static final double SEARCH_STEP = 0.5;
+    /** Writing one word to disk and reading it back. */
+    private static final double SPILL_WORD = 2;
+    /** The share of all pairs that an inequality is taken to leave. */
+    private static final double INEQUALITY_SHARE = 0.25;
+    /** A nested loop is not trusted to meet fewer rows than this, since a guess that is too low makes it quadratic. */
+    private static final double MIN_LOOPED_ROWS = 16;
     /** Testing a row against a runtime filter, which is far smaller than its hash table. */
     private static final double TEST_FILTER = 0.3;
     /** The scan switches off a filter that passes more. */
@@ -69,15 +75,6 @@ public final class CostModel {
         return cost(tree, null);
     }
 
-    /** The tree's cost if its top join were a nested loop. */
-    double asNestedLoop(JoinTree.Node node) {
-        return of(node.probe())
-                + of(node.build())
-                + nestedLoop(
-                        node.probe().estimate().rows(), node.build().estimate().rows())
-                + output(node, 1);
-    }
-
     private double cost(JoinTree tree, @Nullable Thinning above) {
         double share = share(above, tree.relations(), 0);
         if (tree instanceof JoinTree.Leaf leaf) {
@@ -89,10 +86,43 @@ public final class CostModel {
                 node.probe().estimate().rows() * share(onProbe, node.probe().relations(), 0);
         double buildRows =
                 node.build().estimate().rows() * share(above, node.build().relations(), 0);
-        double own = hasKeys(node)
-                ? (probeRows + buildRows * (BUILD_ROW + node.build().width())) * cachePenalty(buildRows)
-                : nestedLoop(probeRows, buildRows);
-        return cost(node.probe(), onProbe) + cost(node.build(), above) + own + output(node, share);
+        return cost(node.probe(), onProbe)
+                + cost(node.build(), above)
+                + search(node, probeRows, buildRows)
+                + output(node, share);
+    }
+
+    /** The cost of finding the pairs. */
+    private static double search(JoinTree.Node node, double probeRows, double buildRows) {
+        JoinMethod method = node.method();
+        double holding = buildRows * (BUILD_ROW + node.build().width());
+        double words = probeRows * (1 + node.probe().width())
+                + buildRows * (1 + node.build().width());
+        double looped = isOneRow(node.build()) ? 1 : Math.max(MIN_LOOPED_ROWS, buildRows);
+        int bounds = method.inequalities().size();
+        return switch (method.algorithm()) {
+            case HASH ->
+                (probeRows + holding)
+                        * cachePenalty(buildRows)
+                        * Math.max(1, method.alternatives().size());
+            case GRACE_HASH -> (probeRows + holding) * cachePenalty(buildRows) + words * SPILL_WORD;
+            case SORT_MERGE, ASOF -> probeRows * steps(probeRows) + buildRows * steps(buildRows) + words * BUILD_ROW;
+            case RANGE ->
+                holding
+                        + bounds * (probeRows + buildRows) * steps(buildRows)
+                        + probeRows * buildRows * Math.pow(INEQUALITY_SHARE, bounds) * TEST_PAIR;
+            case BLOCK_NESTED_LOOP -> holding + probeRows * looped * TEST_PAIR;
+            case NESTED_LOOP -> holding + probeRows * (RESCAN + looped * TEST_PAIR);
+        };
+    }
+
+    private static double steps(double rows) {
+        return SEARCH_STEP * Math.log(rows + 1) / Math.log(2);
+    }
+
+    private static boolean isOneRow(JoinTree tree) {
+        return tree instanceof JoinTree.Leaf leaf
+                && PhysicalPlans.hasAtMostOneRow(leaf.subplan().plan());
     }
 
     private @Nullable Thinning withFiltersOf(JoinTree.Node node, @Nullable Thinning above) {
@@ -103,7 +133,7 @@ public final class CostModel {
         // A filter from above that thins both sides must not count again through the build keys.
         double buildShare = share(above, node.build().relations(), node.probe().relations());
         Thinning filters = above;
-        for (Equality key : node.condition().keys()) {
+        for (Equality key : node.method().keys()) {
             long reached = RuntimeFilterPlacement.filteredColumn(key.left())
                             .map(filterReach)
                             .orElse(0L)
@@ -128,19 +158,6 @@ public final class CostModel {
             }
         }
         return share;
-    }
-
-    private static boolean hasKeys(JoinTree.Node node) {
-        Mark mark = node.mark();
-        return !node.condition().keys().isEmpty()
-                || (mark != null
-                        && conjuncts(mark.test()).stream()
-                                .anyMatch(
-                                        term -> term instanceof Comparison test && test.operator() == Operator.EQUAL));
-    }
-
-    private static double nestedLoop(double probeRows, double buildRows) {
-        return probeRows * buildRows * TEST_PAIR + buildRows * BUILD_ROW;
     }
 
     /** The probe side's columns pass through ungathered. */

@@ -12,9 +12,12 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
 import dev.tenon.plan.LogicalPlan.DependentJoin;
 import dev.tenon.plan.LogicalPlan.Join;
 import dev.tenon.plan.LogicalPlan.Limit;
@@ -26,6 +29,7 @@ import dev.tenon.plan.LogicalPlan.Values;
 import dev.tenon.plan.LogicalPlan.Window;
 import dev.tenon.plan.LogicalPlan.With;
 import dev.tenon.plan.LogicalPlans;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +100,8 @@ final class DomainPushdown {
             Unnested left = push(join.left());
             LogicalPlan right = NodeMapper.renameInTree(join.right(), Lists.zip(outer, left.domain()));
             return new Unnested(rebind(join, List.of(left.plan(), right), left.domain()), left.domain());
+        } else if (plan instanceof AsOfJoin join) {
+            return pushIntoAsOfJoin(join);
         } else if (plan instanceof SetOperation union) {
             return pushIntoUnion(union.inputs(), union.columns());
         } else if (plan instanceof Values values) {
@@ -165,6 +171,16 @@ final class DomainPushdown {
                         List.of(left.domain().get(index), right.domain().get(index))))
                 .toList();
         return new Unnested(Nodes.extend(both, Nodes.assign(domain, either)), domain);
+    }
+
+    private Unnested pushIntoAsOfJoin(AsOfJoin join) {
+        Unnested left = push(join.left());
+        Unnested right = push(join.right());
+        List<JoinKey> keys = new ArrayList<>(join.search().keys());
+        Lists.zip(left.domain(), right.domain())
+                .forEach((one, other) -> keys.add(new JoinKey(one, other, JoinKey.NullRule.MATCHES_NULL)));
+        JoinSearch search = new JoinSearch(List.copyOf(keys), join.search().inequalities(), List.of());
+        return new Unnested(new AsOfJoin(join.kind(), left.plan(), right.plan(), search), left.domain());
     }
 
     private Unnested pushIntoUnion(List<LogicalPlan> inputs, List<Column> output) {

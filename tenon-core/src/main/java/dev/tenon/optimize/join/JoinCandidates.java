@@ -1,14 +1,17 @@
 package dev.tenon.optimize.join;
 
+import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.JoinEstimates;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Mark;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,35 +24,49 @@ import org.jspecify.annotations.Nullable;
 final class JoinCandidates {
     private final JoinGraph graph;
     private final CostModel costs;
+    private final AlgorithmRules rules;
+    private final Cancellation cancellation;
     private final List<List<Column>> classes;
     /** One estimate for each set of relations, so that its rival trees differ only in their cost. */
     private final Map<Long, Estimate> estimates = new HashMap<>();
 
     record Candidate(JoinTree tree, double cost) {}
 
-    JoinCandidates(JoinGraph graph, CostModel costs) {
+    JoinCandidates(JoinGraph graph, CostModel costs, AlgorithmRules rules, Cancellation cancellation) {
+        this.rules = rules;
+        this.cancellation = cancellation;
         this.graph = graph;
         this.costs = costs;
         this.classes = graph.equalColumns().all();
     }
 
-    /** The cheaper way to join two disjoint trees, if it is legal to. */
+    /** The cheapest way to join two disjoint trees, if it is legal to. */
     Optional<Candidate> join(JoinTree one, JoinTree other) {
+        cancellation.check();
         JoinTree left = attachment(one) == null ? one : other;
         JoinTree right = attachment(one) == null ? other : one;
         JoinGraph.Attachment attachment = attachment(right);
         if (attachment(left) != null || (attachment != null && (attachment.requires() & ~left.relations()) != 0)) {
             return Optional.empty();
         }
-        JoinTree.Node node = node(left, right, attachment);
-        Candidate written = new Candidate(node, costs.of(node));
-        return Optional.of(node.mirrored()
-                .map(mirror -> new Candidate(mirror, costs.of(mirror)))
-                .filter(mirror -> mirror.cost() < written.cost())
-                .orElse(written));
+        Candidate best = null;
+        for (JoinTree.Node node : nodes(left, right, attachment)) {
+            best = cheaper(best, node);
+            best = cheaper(best, node.mirrored().orElse(null));
+        }
+        return Optional.ofNullable(best);
     }
 
-    private JoinTree.Node node(JoinTree left, JoinTree right, JoinGraph.@Nullable Attachment attachment) {
+    private @Nullable Candidate cheaper(@Nullable Candidate held, JoinTree.@Nullable Node rival) {
+        if (rival == null) {
+            return held;
+        }
+        double cost = costs.of(rival);
+        return held == null || cost < held.cost() ? new Candidate(rival, cost) : held;
+    }
+
+    /** The join as written, by each permitted method. */
+    private List<JoinTree.Node> nodes(JoinTree left, JoinTree right, JoinGraph.@Nullable Attachment attachment) {
         long relations = left.relations() | right.relations();
         List<Expression> due = new ArrayList<>();
         for (JoinGraph.Restriction restriction : graph.restrictions()) {
@@ -63,22 +80,18 @@ final class JoinCandidates {
         List<Expression> conditions =
                 attachment == null ? Lists.concat(equalities(left, right), due) : attachment.conditions();
         List<Expression> filters = attachment == null ? List.of() : due;
-        JoinCondition condition = JoinCondition.of(conditions, column -> has(left, column));
+        Mark mark = attachment == null ? null : attachment.mark();
+        List<Expression> test = mark == null ? List.of() : Expressions.conjuncts(mark.test());
+        JoinCondition condition = JoinCondition.of(conditions, test, column -> has(left, column));
         Supplier<Estimate> pairs =
                 () -> JoinEstimates.of(kind, left.estimate(), right.estimate(), condition.keys(), condition.residual());
         Estimate estimate = estimates.computeIfAbsent(relations, unused -> Estimates.filter(pairs.get(), filters));
         Estimate joined = filters.isEmpty() ? estimate : pairs.get();
-        return new JoinTree.Node(
-                kind,
-                left,
-                right,
-                condition,
-                attachment,
-                filters,
-                joined,
-                estimate,
-                relations,
-                left.width() + right.width());
+        double width = left.width() + right.width();
+        return Lists.map(
+                rules.permitted(condition),
+                method -> new JoinTree.Node(
+                        kind, left, right, condition, method, attachment, filters, joined, estimate, relations, width));
     }
 
     /** One equality for each class that both sides have, and more only where one relation has several of its columns. */

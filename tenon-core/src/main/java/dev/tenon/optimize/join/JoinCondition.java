@@ -14,37 +14,46 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** A join's conditions, split into the equalities that a hash table can serve and the rest, in their order. */
-record JoinCondition(List<Equality> keys, List<Expression> residual) {
+/**
+ * What a join asks of a pair of rows, with the probe side on the left.
+ *
+ * @param terms the conditions, in their written order
+ * @param test the terms of a mark's test
+ * @param keys the terms that a hash table can serve
+ * @param residual the other terms, in their order
+ */
+record JoinCondition(
+        List<Expression> terms,
+        List<Expression> test,
+        Predicate<Column> isProbe,
+        List<Equality> keys,
+        List<Expression> residual) {
     /**
-     * A key is computed for every row of its side, before the other conditions are tested. One that {@linkplain
-     * Conditions#needsGuard needs a guard} therefore stays behind them, unless that leaves the join without any key.
-     * Then each operand is computed only for the rows that meet the earlier conditions on its own side.
+     * A key is computed for every row of its side, before the other conditions are tested. One that
+     * {@linkplain Conditions#needsGuard needs a guard} therefore stays behind them, unless that leaves the join without any
+     * key.
      */
-    static JoinCondition of(List<Expression> conditions, Predicate<Column> isLeft) {
+    static JoinCondition of(List<Expression> terms, List<Expression> test, Predicate<Column> isProbe) {
         List<Equality> keys = new ArrayList<>();
         List<Expression> residual = new ArrayList<>();
-        for (Expression condition : conditions) {
-            Equality.of(condition, isLeft)
-                    .filter(key -> keys.isEmpty() || !Conditions.needsGuard(condition))
+        for (Expression term : terms) {
+            Equality.of(term, isProbe)
+                    .filter(key -> keys.isEmpty() || !Conditions.needsGuard(term))
                     .map(key -> new Equality(
-                            guarded(key.left(), residual, isLeft),
-                            guarded(key.right(), residual, isLeft.negate()),
+                            guarded(key.left(), residual, isProbe),
+                            guarded(key.right(), residual, isProbe.negate()),
                             key.matchesNull()))
-                    .ifPresentOrElse(keys::add, () -> residual.add(condition));
+                    .ifPresentOrElse(keys::add, () -> residual.add(term));
         }
-        return new JoinCondition(keys, residual);
+        return new JoinCondition(terms, test, isProbe, keys, residual);
     }
 
     JoinCondition mirrored() {
-        return new JoinCondition(Lists.map(keys, Equality::mirrored), residual);
+        return new JoinCondition(terms, test, isProbe.negate(), Lists.map(keys, Equality::mirrored), residual);
     }
 
-    List<Expression> all() {
-        return Lists.concat(Lists.map(keys, Equality::condition), residual);
-    }
-
-    private static Expression guarded(Expression operand, List<Expression> earlier, Predicate<Column> side) {
+    /** An operand that can fail is computed only for the rows that meet the earlier conditions on its own side. */
+    static Expression guarded(Expression operand, List<Expression> earlier, Predicate<Column> side) {
         if (!Expressions.canFail(operand)) {
             return operand;
         }

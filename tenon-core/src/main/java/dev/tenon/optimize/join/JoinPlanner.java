@@ -2,6 +2,7 @@ package dev.tenon.optimize.join;
 
 import static dev.tenon.expression.Expressions.columnsOf;
 
+import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.estimate.Estimates;
@@ -27,11 +28,18 @@ import java.util.function.BiFunction;
 public final class JoinPlanner {
     private final Settings settings;
     private final ColumnFactory columns;
+    private final Cancellation cancellation;
+    private final AlgorithmRules rules;
     private final BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner;
 
     /** {@code inputPlanner} plans a relation so that it gives at least those of some columns that it has. */
     public JoinPlanner(
-            Settings settings, ColumnFactory columns, BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner) {
+            Settings settings,
+            ColumnFactory columns,
+            Cancellation cancellation,
+            BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner) {
+        this.cancellation = cancellation;
+        this.rules = new AlgorithmRules(settings);
         this.settings = settings;
         this.columns = columns;
         this.inputPlanner = inputPlanner;
@@ -55,7 +63,7 @@ public final class JoinPlanner {
         CostModel costs =
                 new CostModel(column -> reach.computeIfAbsent(column, unused -> filterReach(column, graph, inputs)));
         JoinTree tree = order(graph, inputs, carried, costs);
-        PhysicalPlan joins = new PhysicalJoins(settings, columns, costs).build(tree, carried);
+        PhysicalPlan joins = new PhysicalJoins(columns, new JoinChoices(settings, rules, costs)).build(tree, carried);
         if (outputs.stream().noneMatch(Assignment::isNew)) {
             return new Subplan(joins, tree.estimate(), costs.of(tree));
         }
@@ -65,13 +73,13 @@ public final class JoinPlanner {
                 costs.of(tree));
     }
 
-    private static JoinTree order(JoinGraph graph, List<Subplan> inputs, Set<Column> carried, CostModel costs) {
+    private JoinTree order(JoinGraph graph, List<Subplan> inputs, Set<Column> carried, CostModel costs) {
         List<JoinTree> leaves = new ArrayList<>();
         for (Subplan input : inputs) {
             double width = CostModel.width(Lists.filter(input.plan().columns(), carried::contains));
             leaves.add(new JoinTree.Leaf(1L << leaves.size(), input, width));
         }
-        JoinCandidates candidates = new JoinCandidates(graph, costs);
+        JoinCandidates candidates = new JoinCandidates(graph, costs, rules, cancellation);
         long[] neighbors = graph.neighbors();
         return DynamicProgrammingOrder.find(leaves, neighbors, candidates)
                 .orElseGet(() -> GreedyOrder.find(leaves, neighbors, candidates));

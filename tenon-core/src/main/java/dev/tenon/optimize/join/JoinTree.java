@@ -37,6 +37,7 @@ sealed interface JoinTree {
             JoinTree probe,
             JoinTree build,
             JoinCondition condition,
+            JoinMethod method,
             JoinGraph.@Nullable Attachment attachment,
             List<Expression> filters,
             Estimate joined,
@@ -53,21 +54,19 @@ sealed interface JoinTree {
             return attachment != null && attachment.fixed();
         }
 
-        /** The same join, building on the other side, where that is possible and allowed. */
+        Node using(JoinMethod other) {
+            return new Node(
+                    kind, probe, build, condition, other, attachment, filters, joined, estimate, relations, width);
+        }
+
+        /** The same join by the same algorithm, building on the other side, where that is possible and allowed. */
         Optional<Node> mirrored() {
-            return kind.mirrored()
-                    .filter(other -> !isFixed())
-                    .map(other -> new Node(
-                            other,
-                            /* probe= */ build,
-                            /* build= */ probe,
-                            condition.mirrored(),
-                            attachment,
-                            filters,
-                            joined,
-                            estimate,
-                            relations,
-                            width));
+            return kind.mirrored().filter(other -> !isFixed()).map(other -> {
+                JoinCondition swapped = condition.mirrored();
+                JoinMethod same = JoinMethod.of(method.algorithm(), swapped).orElseThrow();
+                return new Node(
+                        other, build, probe, swapped, same, attachment, filters, joined, estimate, relations, width);
+            });
         }
     }
 }

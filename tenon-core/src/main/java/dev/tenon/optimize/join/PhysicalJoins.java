@@ -1,51 +1,38 @@
 package dev.tenon.optimize.join;
 
 import static dev.tenon.expression.Expressions.columnsOf;
-import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
-import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Equality;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.Choice;
-import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.Mark;
 import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.setting.JoinAlgorithmSetting;
-import dev.tenon.setting.Setting;
-import dev.tenon.setting.Settings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 
-/** Turns the chosen join tree into physical joins: picks algorithms, computes keys, and records each {@link Choice}. */
+/** Turns the chosen join tree into physical joins: computes their keys, and drops the columns that they need not hold. */
 final class PhysicalJoins {
-    /** A rival is named by this many of its tables. */
-    private static final int MAX_NAMED_TABLES = 3;
-
-    private final Settings settings;
     private final ColumnFactory columns;
-    private final CostModel costs;
+    private final JoinChoices choices;
 
-    PhysicalJoins(Settings settings, ColumnFactory columns, CostModel costs) {
-        this.settings = settings;
+    PhysicalJoins(ColumnFactory columns, JoinChoices choices) {
         this.columns = columns;
-        this.costs = costs;
+        this.choices = choices;
     }
 
     /** A plan with at least those of the needed columns that the tree has. */
@@ -63,98 +50,44 @@ final class PhysicalJoins {
 
     private PhysicalPlan join(JoinTree.Node node, Set<Column> needed) {
         Mark mark = node.mark();
-        List<Expression> test = mark == null ? List.of() : conjuncts(mark.test());
-        Set<Column> read = with(needed, Lists.concat(node.condition().all(), test));
+        JoinMethod method = node.method();
+        Set<Column> read = with(
+                needed, Lists.concat(node.condition().terms(), node.condition().test()));
         Side probe = new Side(build(node.probe(), read));
         Side build = new Side(build(node.build(), read));
-        boolean mayHash = settings.get(Setting.JOIN_ALGORITHM) != JoinAlgorithmSetting.BLOCK_NESTED_LOOP;
-        List<JoinKey> keys = new ArrayList<>();
-        List<Expression> residual =
-                mayHash ? node.condition().residual() : node.condition().all();
-        for (Equality key : mayHash ? node.condition().keys() : List.<Equality>of()) {
-            keys.add(new JoinKey(
-                    probe.key(key.left()),
-                    build.key(key.right()),
-                    key.matchesNull() ? NullRule.MATCHES_NULL : NullRule.NO_MATCH));
-        }
-        boolean guarded = !keys.isEmpty() || !residual.isEmpty();
-        List<Expression> untested = new ArrayList<>();
-        for (Expression term : test) {
-            Equality.of(term, probe.input.columns()::contains)
-                    .filter(key -> mayHash && !key.matchesNull() && !(guarded && Conditions.needsGuard(term)))
-                    .ifPresentOrElse(
-                            key -> keys.add(
-                                    new JoinKey(probe.key(key.left()), build.key(key.right()), NullRule.UNKNOWN)),
-                            () -> untested.add(term));
-        }
+        JoinSearch search = search(method, probe, build);
         List<Column> outputs = new ArrayList<>(node.kind().outputsLeft() ? probe.input.columns() : List.of());
         outputs.addAll(node.kind().outputsRight() ? build.input.columns() : List.of());
         outputs.addAll(mark == null ? List.of() : List.of(mark.column()));
-        Set<Column> held = with(needed, Lists.concat(residual, untested));
+        Set<Column> held = with(needed, Lists.concat(method.residual(), method.test()));
         return new PhysicalPlan.Join(
-                keys.isEmpty() ? JoinAlgorithm.BLOCK_NESTED_LOOP : JoinAlgorithm.HASH,
+                method.algorithm(),
                 node.kind(),
                 probe.plan(held),
                 build.plan(held),
-                JoinSearch.byKeys(List.copyOf(keys)),
-                Expressions.and(residual),
-                mark == null ? null : new Mark(mark.column(), Expressions.and(untested)),
+                search,
+                Expressions.and(method.residual()),
+                mark == null ? null : new Mark(mark.column(), Expressions.and(method.test())),
                 Lists.filter(outputs, needed::contains),
                 List.of(),
-                choice(node, !keys.isEmpty(), probe.input),
+                choices.of(node, probe.input),
                 node.joined().rows());
     }
 
-    private Choice choice(JoinTree.Node node, boolean hashed, PhysicalPlan probe) {
-        List<Choice.Rival> rivals = new ArrayList<>();
-        node.mirrored()
-                .ifPresent(mirror -> rivals.add(new Choice.Rival(
-                        "build on " + tables(probe), hashed ? costs.of(mirror) : costs.asNestedLoop(mirror))));
-        if (hashed) {
-            rivals.add(new Choice.Rival("block nested loop", costs.asNestedLoop(node)));
-        }
-        return new Choice(
-                algorithmReason(hashed) + "; " + sideReason(node),
-                hashed ? costs.of(node) : costs.asNestedLoop(node),
-                List.copyOf(rivals));
-    }
-
-    private String algorithmReason(boolean hashed) {
-        JoinAlgorithmSetting forced = settings.get(Setting.JOIN_ALGORITHM);
-        if (forced == JoinAlgorithmSetting.BLOCK_NESTED_LOOP || (hashed && forced == JoinAlgorithmSetting.HASH)) {
-            return "join_algorithm is " + settings.show(Setting.JOIN_ALGORITHM);
-        }
-        return hashed ? "has an equality" : "no equality to hash on";
-    }
-
-    private String sideReason(JoinTree.Node node) {
-        if (node.kind().mirrored().isEmpty()) {
-            return "this kind builds on its subquery";
-        } else if (!node.isFixed()) {
-            return "cheapest order and build side";
-        } else if (!settings.get(Setting.ENABLE_OPTIMIZER)) {
-            return "as written, since enable_optimizer is off";
-        }
-        return "as written, by "
-                + (settings.get(Setting.DISABLE_JOIN_REORDER) ? "disable_join_reorder" : "straight_join");
-    }
-
-    private static String tables(PhysicalPlan plan) {
-        Set<String> names = new LinkedHashSet<>();
-        collectTables(plan, names);
-        String listed = names.stream().limit(MAX_NAMED_TABLES).collect(Collectors.joining(" + "));
-        return names.size() > MAX_NAMED_TABLES ? listed + " + " + (names.size() - MAX_NAMED_TABLES) + " more" : listed;
-    }
-
-    private static void collectTables(PhysicalPlan plan, Set<String> names) {
-        if (plan instanceof PhysicalPlan.Scan scan) {
-            names.add(scan.alias());
-        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
-            names.add(scan.alias());
-        } else if (plan instanceof PhysicalPlan.Values) {
-            names.add("values");
-        }
-        PhysicalPlans.inputs(plan).forEach(input -> collectTables(input, names));
+    private static JoinSearch search(JoinMethod method, Side probe, Side build) {
+        Function<Equality, JoinKey> plain = key -> new JoinKey(
+                probe.key(key.left()),
+                build.key(key.right()),
+                key.matchesNull() ? NullRule.MATCHES_NULL : NullRule.NO_MATCH);
+        Function<Equality, JoinKey> nullAware =
+                key -> new JoinKey(probe.key(key.left()), build.key(key.right()), NullRule.UNKNOWN);
+        return new JoinSearch(
+                Lists.concat(Lists.map(method.keys(), plain), Lists.map(method.nullAwareKeys(), nullAware)),
+                Lists.map(
+                        method.inequalities(),
+                        bound -> new JoinInequality(
+                                probe.key(bound.left()), bound.operator(), build.key(bound.right()))),
+                Lists.map(method.alternatives(), arm -> Lists.map(arm, plain)));
     }
 
     private static Set<Column> with(Set<Column> columns, List<Expression> expressions) {

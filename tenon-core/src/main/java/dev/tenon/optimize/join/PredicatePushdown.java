@@ -12,6 +12,7 @@ import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
 import dev.tenon.plan.LogicalPlan.DependentJoin;
 import dev.tenon.plan.LogicalPlan.Filter;
 import dev.tenon.plan.LogicalPlan.Join;
@@ -62,6 +63,12 @@ public final class PredicatePushdown {
             return pushIntoJoin(join, conditions, false);
         } else if (plan instanceof DependentJoin join) {
             return pushIntoJoin(Nodes.independent(join), conditions, true);
+        } else if (plan instanceof AsOfJoin join) {
+            Routing routing = new Routing(!join.kind().padsRight())
+                    .route(conditions, join.left().columns(), null);
+            return Nodes.filter(
+                    Plans.withInputs(join, List.of(push(join.left(), routing.left), apply(join.right()))),
+                    routing.staying);
         } else if (plan instanceof SetOperation union) {
             return Plans.mapInputs(union, input -> {
                 Map<Column, Column> names = Lists.zip(union.columns(), input.columns());

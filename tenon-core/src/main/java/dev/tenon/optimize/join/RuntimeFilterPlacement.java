@@ -8,6 +8,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquivalenceClasses;
 import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.JoinKind;
@@ -189,9 +190,7 @@ public final class RuntimeFilterPlacement {
      */
     private static List<Column> sourcesInJoin(Join join, boolean intoProbe, Route route) {
         boolean ofProbe = join.probe().columns().contains(route.column());
-        if (ofProbe
-                ? join.kind().padsLeft()
-                : join.kind().padsRight() || !join.build().columns().contains(route.column())) {
+        if (ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column())) {
             return List.of();
         } else if (ofProbe == intoProbe) {
             return List.of(route.column());
@@ -208,6 +207,12 @@ public final class RuntimeFilterPlacement {
                 .toList();
     }
 
+    /** Taking a row from the build side of an ASOF join would make another the nearest. */
+    private static boolean mayThinBuildSide(Join join, Column column) {
+        return !join.kind().padsRight()
+                && join.algorithm() != JoinAlgorithm.ASOF
+                && join.build().columns().contains(column);
+    }
     /** The columns that the inner joins at the top of a plan have made equal in all its rows. */
     private static void collectEqualities(PhysicalPlan plan, EquivalenceClasses equal) {
         if (plan instanceof Join join) {

@@ -13,6 +13,7 @@ import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
 import dev.tenon.plan.LogicalPlan.Filter;
 import dev.tenon.plan.LogicalPlan.Join;
 import dev.tenon.plan.LogicalPlan.Limit;
@@ -49,6 +50,8 @@ public final class PropagateEmptyRelations {
         } else if (node instanceof With with) {
             return Facts.isEmpty(with.body()) ? with.body() : with;
         } else if (node instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
+            return node;
+        } else if (node instanceof AsOfJoin join && join.kind().padsRight() && !Facts.isEmpty(join.left())) {
             return node;
         }
         boolean empty = (node instanceof Filter filter && isNeverTrue(filter.condition()))

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What may be done with a condition without changing what a query gives, or whether it fails. */
 public final class Conditions {
@@ -66,6 +67,21 @@ public final class Conditions {
         return !Expressions.anyPart(expression, part -> part instanceof Column && !columns.contains(part));
     }
 
+    /**
+     * The condition as a deterministic comparison whose left operand reads some columns of the left side of a join and no
+     * others, and whose right operand none of those. Any column that is not the left side's counts as the right side's.
+     */
+    public static Optional<Comparison> across(Expression condition, Predicate<Column> isLeft) {
+        if (!(condition instanceof Comparison written) || !Expressions.isDeterministic(condition)) {
+            return Optional.empty();
+        }
+        if (isWithin(written.left(), isLeft) && isWithin(written.right(), isLeft.negate())) {
+            return Optional.of(written);
+        }
+        return isWithin(written.right(), isLeft) && isWithin(written.left(), isLeft.negate())
+                ? Optional.of(written.mirrored())
+                : Optional.empty();
+    }
     /** The condition in terms of a projection's input, unless that would repeat a random value or grow too large. */
     public static Optional<Expression> beneath(Expression condition, Map<Column, Expression> definitions) {
         Expression substituted = Expressions.substitute(condition, definitions);
@@ -106,5 +122,13 @@ public final class Conditions {
 
     private static int parts(Expression expression) {
         return 1 + expression.children().stream().mapToInt(Conditions::parts).sum();
+    }
+
+    private static boolean isWithin(Expression operand, Predicate<Column> side) {
+        if (operand instanceof Column column) {
+            return side.test(column);
+        }
+        Set<Column> read = Expressions.columnsOf(operand);
+        return !read.isEmpty() && read.stream().allMatch(side);
     }
 }

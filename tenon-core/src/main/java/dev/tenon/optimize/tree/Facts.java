@@ -17,6 +17,7 @@ import dev.tenon.function.RankingFunction;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
 import dev.tenon.plan.LogicalPlan.DependentJoin;
 import dev.tenon.plan.LogicalPlan.Filter;
 import dev.tenon.plan.LogicalPlan.Join;
@@ -126,6 +127,8 @@ public final class Facts {
                     ? join.kind().padsLeft()
                     : join.kind().padsRight();
             return !padded && isNeverNull(column, LogicalPlans.inputs(join));
+        } else if (plan instanceof AsOfJoin join && join.kind().padsRight()) {
+            return isNeverNull(column, List.of(join.left()));
         } else if (plan instanceof Aggregate aggregate && !aggregate.keys().contains(column)) {
             return aggregate.aggregates().stream()
                     .anyMatch(call -> call.column().equals(column) && call.isCount());

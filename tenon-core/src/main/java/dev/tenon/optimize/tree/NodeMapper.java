@@ -5,8 +5,12 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.JoinInequality;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
 import dev.tenon.plan.LogicalPlan.DependentJoin;
 import dev.tenon.plan.LogicalPlan.Expand;
 import dev.tenon.plan.LogicalPlan.Filter;
@@ -69,6 +73,8 @@ public final class NodeMapper {
             return join(join);
         } else if (node instanceof DependentJoin join) {
             return Nodes.dependent(join(Nodes.independent(join)));
+        } else if (node instanceof AsOfJoin join) {
+            return new AsOfJoin(join.kind(), join.left(), join.right(), search(join.search()));
         } else if (node instanceof Aggregate aggregate) {
             return new Aggregate(
                     aggregate.input(), columns(aggregate.keys()), Lists.map(aggregate.aggregates(), this::aggregate));
@@ -94,6 +100,18 @@ public final class NodeMapper {
         Mark mapped = mark == null ? null : new Mark(columns.apply(mark.column()), expressions.apply(mark.test()));
         return new Join(
                 join.kind(), join.left(), join.right(), expressions.apply(join.condition()), mapped, join.fixedOrder());
+    }
+
+    private JoinSearch search(JoinSearch search) {
+        return new JoinSearch(
+                Lists.map(
+                        search.keys(),
+                        key -> new JoinKey(columns.apply(key.probe()), columns.apply(key.build()), key.nulls())),
+                Lists.map(
+                        search.inequalities(),
+                        bound -> new JoinInequality(
+                                columns.apply(bound.probe()), bound.operator(), columns.apply(bound.build()))),
+                List.of());
     }
 
     private Assignment assignment(Assignment assignment) {

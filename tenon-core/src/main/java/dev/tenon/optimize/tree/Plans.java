@@ -2,6 +2,7 @@ package dev.tenon.optimize.tree;
 
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
 import dev.tenon.plan.LogicalPlan.DependentJoin;
 import dev.tenon.plan.LogicalPlan.Expand;
 import dev.tenon.plan.LogicalPlan.Filter;
@@ -35,6 +36,8 @@ public final class Plans {
                     join.kind(), inputs.get(0), inputs.get(1), join.condition(), join.mark(), join.fixedOrder());
         } else if (plan instanceof DependentJoin join) {
             return new DependentJoin(join.kind(), inputs.get(0), inputs.get(1), join.condition(), join.mark());
+        } else if (plan instanceof AsOfJoin join) {
+            return new AsOfJoin(join.kind(), inputs.get(0), inputs.get(1), join.search());
         } else if (plan instanceof Aggregate aggregate) {
             return new Aggregate(inputs.get(0), aggregate.keys(), aggregate.aggregates());
         } else if (plan instanceof Expand expand) {

@@ -1,0 +1,67 @@
+package dev.tenon.optimize.join;
+
+import dev.tenon.plan.Choice;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Puts into words why a join runs as it does, and costs what it might have been instead. */
+record JoinChoices(Settings settings, AlgorithmRules rules, CostModel costs) {
+    /** A rival is named by this many of its tables. */
+    private static final int MAX_NAMED_TABLES = 3;
+
+    private static final List<JoinAlgorithm> RIVALS =
+            List.of(JoinAlgorithm.HASH, JoinAlgorithm.SORT_MERGE, JoinAlgorithm.RANGE, JoinAlgorithm.BLOCK_NESTED_LOOP);
+
+    Choice of(JoinTree.Node node, PhysicalPlan probe) {
+        List<Choice.Rival> rivals = new ArrayList<>();
+        node.mirrored()
+                .ifPresent(mirror -> rivals.add(new Choice.Rival("build on " + tables(probe), costs.of(mirror))));
+        for (JoinMethod method : AlgorithmRules.methods(RIVALS, node.condition())) {
+            if (method.algorithm() != node.method().algorithm()) {
+                rivals.add(new Choice.Rival(method.algorithm().label(), costs.of(node.using(method))));
+            }
+        }
+        return new Choice(
+                rules.reason(node.method(), node.condition()) + "; " + sideReason(node),
+                costs.of(node),
+                List.copyOf(rivals));
+    }
+
+    private String sideReason(JoinTree.Node node) {
+        if (node.kind().mirrored().isEmpty()) {
+            return "this kind builds on its subquery";
+        } else if (!node.isFixed()) {
+            return "cheapest order and build side";
+        } else if (!settings.get(Setting.ENABLE_OPTIMIZER)) {
+            return "as written, since enable_optimizer is off";
+        }
+        return "as written, by "
+                + (settings.get(Setting.DISABLE_JOIN_REORDER) ? "disable_join_reorder" : "straight_join");
+    }
+
+    private static String tables(PhysicalPlan plan) {
+        Set<String> names = new LinkedHashSet<>();
+        collectTables(plan, names);
+        String listed = names.stream().limit(MAX_NAMED_TABLES).collect(Collectors.joining(" + "));
+        return names.size() > MAX_NAMED_TABLES ? listed + " + " + (names.size() - MAX_NAMED_TABLES) + " more" : listed;
+    }
+
+    private static void collectTables(PhysicalPlan plan, Set<String> names) {
+        if (plan instanceof PhysicalPlan.Scan scan) {
+            names.add(scan.alias());
+        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
+            names.add(scan.alias());
+        } else if (plan instanceof PhysicalPlan.Values) {
+            names.add("values");
+        }
+        PhysicalPlans.inputs(plan).forEach(input -> collectTables(input, names));
+    }
+}
