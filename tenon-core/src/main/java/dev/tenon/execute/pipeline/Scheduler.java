@@ -1,4 +1,5 @@
 package dev.tenon.execute.pipeline;
+import java.util.concurrent.atomic.AtomicReference;
 
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
@@ -20,12 +21,20 @@ import org.jspecify.annotations.Nullable;
  * as no task is ready, so a query whose result is not being read holds none.
  *
  * <p>The first error, from a task or from outside, stops the query: running tasks see it at their next {@link #check}.
+ * A full heap is such an error too, and nothing between catching it and waking the query's reader may need memory.
  */
 public final class Scheduler implements Parallel, AutoCloseable {
-    private final Executor pool;
+    /** Enough for the threads of a query to close its files and word its error. */
+private static final int SPARE_HEAP_BYTES = 1 << 20;
+
+/** Given up when the heap is full, and taken again by the next query. */
+private static final AtomicReference<byte @Nullable []> SPARE_HEAP = new AtomicReference<>();
+
+private final Executor pool;
     private final int threads;
     private final Cancellation stop = new Cancellation();
-    private final Set<PipelineTask> openTasks = ConcurrentHashMap.newKeySet();
+    private final TenonException heapFull = TenonException.heapFull();
+private final Deque<PipelineTask> openTasks = new ArrayDeque<>();
     private final Deque<Runnable> ready = new ArrayDeque<>();
     private int workers;
 
@@ -33,6 +42,9 @@ public final class Scheduler implements Parallel, AutoCloseable {
         this.pool = pool;
         this.threads = threads;
         cancellation.onCancel(stop::cancel);
+if (SPARE_HEAP.get() == null) {
+    SPARE_HEAP.set(new byte[SPARE_HEAP_BYTES]);
+}
     }
 
     public int threads() {
@@ -68,8 +80,7 @@ public final class Scheduler implements Parallel, AutoCloseable {
         CountDownLatch unfinished = new CountDownLatch(count);
         Runnable share = () -> {
             for (int item = next.getAndIncrement(); item < count; item = next.getAndIncrement()) {
-                int current = item;
-                attempt(() -> body.accept(current));
+                attempt(body, item);
                 unfinished.countDown();
             }
         };
@@ -96,20 +107,28 @@ public final class Scheduler implements Parallel, AutoCloseable {
     /** Stops the query, waits until no thread works on it, and closes what its tasks left open. */
     @Override
     public void close() {
-        stop.cancel(new TenonException(ErrorCode.CLOSED, "The result is closed"));
-        awaitIdle();
-        openTasks.forEach(PipelineTask::close);
-    }
+        if (!stop.isCancelled()) {
+    stop.cancel(new TenonException(ErrorCode.CLOSED, "The result is closed"));
+}
+awaitIdle();
+for (PipelineTask task = takeOpenTask(); task != null; task = takeOpenTask()) {
+    task.close();
+}
+}
 
-    void opened(PipelineTask task) {
+    synchronized void opened(PipelineTask task) {
         openTasks.add(task);
     }
 
-    void closed(PipelineTask task) {
+    synchronized void closed(PipelineTask task) {
         openTasks.remove(task);
     }
 
-    private void work() {
+    private synchronized @Nullable PipelineTask takeOpenTask() {
+    return openTasks.poll();
+}
+
+private void work() {
         for (Runnable task = takeOrRetire(); task != null; task = takeOrRetire()) {
             attempt(task);
         }
@@ -129,9 +148,35 @@ public final class Scheduler implements Parallel, AutoCloseable {
             check();
             task.run();
         } catch (RuntimeException | Error failure) {
-            stop.cancel(TenonException.from(failure));
+            fail(failure);
+}
+}
+
+private void attempt(IntConsumer body, int item) {
+    try {
+        check();
+        body.accept(item);
+    } catch (RuntimeException | Error failure) {
+        fail(failure);
+    }
+}
+
+/** Never throws: a worker that died here would leave the reader, and {@link #close}, waiting for ever. */
+private void fail(Throwable failure) {
+    boolean exhausted = failure instanceof OutOfMemoryError;
+    while (true) {
+        try {
+            if (exhausted) {
+                SPARE_HEAP.set(null);
+            }
+            stop.cancel(exhausted ? heapFull : TenonException.from(failure));
+            return;
+        } catch (OutOfMemoryError again) {
+            // The other workers stop meanwhile, and let go of what they were making.
+            exhausted = true;
         }
     }
+}
 
     /** The wait is short, and the memory may be freed only after it; so an interrupt is kept for later. */
     private synchronized void awaitIdle() {

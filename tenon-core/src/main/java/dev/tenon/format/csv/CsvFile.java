@@ -53,8 +53,8 @@ public final class CsvFile extends SampledSource {
                     ErrorCode.DAMAGED_FILE,
                     "File \"" + all.get(0).layout().text().file().path() + "\" is empty, so it has no columns");
         }
-        List<List<String>> names =
-                surveys.stream().map(survey -> namesOf(survey, options)).toList();
+        checkHeadersAgree(surveys);
+List<List<String>> names = surveys.stream().map(survey -> namesOf(survey, options)).toList();
         Map<String, ColumnProfile> profiles = new LinkedHashMap<>();
         for (int file = 0; file < surveys.size(); file++) {
             for (int column = 0; column < names.get(file).size(); column++) {
@@ -146,17 +146,34 @@ public final class CsvFile extends SampledSource {
         return types;
     }
 
-    /** A writer has no other way to spell a row of NULLs in columns of text, so there a blank row may be one. */
-    private static void checkBlankRows(Survey survey, List<Reading> readings, CsvOptions options) {
-        if (options.keepBlankRows() == null
-                && survey.firstNullLikeLine() > 0
-                && readings.stream().allMatch(reading -> reading.type().storage() == Storage.BYTES)) {
-            throw survey.layout()
-                    .text()
-                    .error(
-                            ErrorCode.INVALID_ARGUMENT,
-                            survey.firstNullLikeLine(),
-                            "is blank, which among columns of text may be a row of NULLs; set blank_rows to 'skip' or 'keep'");
+    /** Files are matched by column name, so the rows of a file without a header would land in columns of their own. */
+private static void checkHeadersAgree(List<Survey> surveys) {
+    Layout first = surveys.get(0).layout();
+    for (Survey survey : surveys) {
+        if (survey.layout().hasHeader() != first.hasHeader()) {
+            Layout with = first.hasHeader() ? first : survey.layout();
+            Layout without = first.hasHeader() ? survey.layout() : first;
+            throw new TenonException(ErrorCode.INVALID_ARGUMENT,
+                "\"%s\" seems to have a header and \"%s\" to have none; set header to true or false, or read them apart"
+                    .formatted(with.text().file().path(), without.text().file().path()));
         }
     }
+}
+
+/**
+ * A writer has no other way to spell a row of NULLs in columns of text, so there a blank row may be one. So may an empty
+ * line amid a single column of any type, which is how most writers spell its NULL.
+ */
+private static void checkBlankRows(Survey survey, List<Reading> readings, CsvOptions options) {
+    long line = survey.firstNullLikeLine();
+    if (options.keepBlankRows() != null || line == 0) {
+        return;
+    }
+    long rows = survey.splits().stream().mapToLong(CsvSplit::rowCount).sum();
+    boolean amidOneColumn = readings.size() == 1 && line < survey.layout().dataLine() + rows;
+    if (amidOneColumn || readings.stream().allMatch(reading -> reading.type().storage() == Storage.BYTES)) {
+        throw survey.layout().text().error(ErrorCode.INVALID_ARGUMENT, line,
+            "is blank, which in this file may be a row of NULLs; set blank_rows to 'skip' or 'keep'");
+    }
+}
 }

@@ -47,7 +47,10 @@ public final class CsvWriter implements TableWriter<ByteSink> {
     /** A row of NULLs would be a blank line, which readers skip. In this column, which is not text, "" is NULL too. */
     private final int markedColumn;
 
-    /** The header, or nothing, until it has been written. */
+    /** Readers take a row that is spelled like the header for the header again, so this is quoted at the start of a row. */
+private final byte[] firstName;
+
+/** The header, or nothing, until it has been written. */
     private @Nullable ByteSink start;
 
     public CsvWriter(
@@ -75,15 +78,8 @@ public final class CsvWriter implements TableWriter<ByteSink> {
                 .filter(column -> fields.get(column).type().storage() != Storage.BYTES && nullText.length == 0)
                 .findFirst()
                 .orElse(-1);
-        this.start = new ByteSink();
-        if (options.flag("header").orElse(true)) {
-            writeRow(
-                    fields.stream()
-                            .map(field -> (BytesVector) Vectors.of(Type.VARCHAR, List.of(field.name())))
-                            .toArray(BytesVector[]::new),
-                    0,
-                    start);
-        }
+        this.firstName = fields.get(0).name().getBytes(StandardCharsets.UTF_8);
+this.start = options.flag("header").orElse(true) ? header() : new ByteSink();
         this.memory = account.reserve("writing \"" + path + "\"");
         this.output = store.create(path);
     }
@@ -133,7 +129,18 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         output.close();
     }
 
-    private void startFile() {
+    /** Quotes tell a name such as 2024 from a value. */
+private ByteSink header() {
+    ByteSink header = new ByteSink();
+    for (int column = 0; column < fields.size(); column++) {
+        BytesVector name = (BytesVector) Vectors.of(Type.VARCHAR, List.of(fields.get(column).name()));
+        writeValue(name.data(), name.starts()[0], name.ends()[0], Sniffer.isValue(name.string(0)), header);
+        header.write(column == fields.size() - 1 ? '\n' : delimiter);
+    }
+    return header;
+}
+
+private void startFile() {
         if (start != null) {
             ByteSink bytes = gzip ? start.gzipped() : start;
             output.write(bytes.array(), 0, bytes.size());
@@ -151,9 +158,12 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         for (int column = 0; column < columns.length; column++) {
             BytesVector text = columns[column];
             if (!text.isNull(row)) {
-                writeValue(text.data(), text.starts()[row], text.ends()[row], target);
+                int from = text.starts()[row];
+int to = text.ends()[row];
+boolean likeHeader = column == 0 && Bytes.equal(text.data(), from, to, firstName, 0, firstName.length);
+writeValue(text.data(), from, to, likeHeader, target);
             } else if (column == markedColumn && isAllNull(columns, row)) {
-                writeValue(nullText, 0, 0, target);
+                writeValue(nullText, 0, 0, true, target);
             } else {
                 target.write(nullText, 0, nullText.length);
             }
@@ -170,8 +180,7 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         return true;
     }
 
-    private void writeValue(byte[] data, int from, int to, ByteSink target) {
-        if (!needsQuotes(data, from, to)) {
+    private void writeValue(byte[] data, int from, int to, boolean quote, ByteSink target) { if (!quote && !needsQuotes(data, from, to)) {
             target.write(data, from, to - from);
             return;
         }

@@ -20,6 +20,9 @@ final class NumberShape {
     private static final int MAX_EXPONENT_DIGITS = 3;
     private static final int MAX_EXPONENT = 308;
     private static final int GROUP_DIGITS = 3;
+/** The minus sign of typography, U+2212, in UTF-8. */
+private static final long MINUS_SIGN = 0x92_88E2;
+private static final int MINUS_SIGN_BYTES = 3;
     private static final Pattern NOT_FINITE = Pattern.compile("[-+]?(inf|infinity|nan)", Pattern.CASE_INSENSITIVE);
 
     private final byte point;
@@ -31,8 +34,12 @@ final class NumberShape {
     private boolean floating;
     private boolean beyondLong;
     private boolean grouped;
+private boolean hasMinusSigns;
 
-    /** Spaces, apostrophes and plus signs also occur in ids and telephone numbers; only a fraction shows a quantity. */
+    /**
+ * Spaces, apostrophes, plus signs and a bare E, as in 12E3, also occur in ids and telephone numbers; only a fraction
+ * shows a quantity.
+ */
     private boolean doubtful;
 
     NumberShape(char point) {
@@ -54,7 +61,7 @@ final class NumberShape {
 
     /** Whether the cells can be cast as they stand. */
     boolean isPlain() {
-        return !grouped && (point == '.' || scale == 0);
+        return !grouped && !hasMinusSigns && (point == '.' || scale == 0);
     }
 
     boolean hasMarks() {
@@ -75,6 +82,7 @@ final class NumberShape {
         floating |= other.floating;
         beyondLong |= other.beyondLong;
         grouped |= other.grouped;
+hasMinusSigns |= other.hasMinusSigns;
         doubtful |= other.doubtful;
     }
 
@@ -97,6 +105,9 @@ final class NumberShape {
 
     /** Appends a number without its grouping, and with a point for its separator. */
     static void writePlain(byte[] data, int start, int end, char point, ByteSink target) {
+if (startsWithMinusSign(data, start, end)) {
+    target.write('-');
+}
         for (int position = start; position < end; position++) {
             byte character = data[position];
             if (character == point) {
@@ -108,8 +119,8 @@ final class NumberShape {
     }
 
     private boolean measure(byte[] data, int start, int end) {
-        int first = data[start] == '-' || data[start] == '+' ? start + 1 : start;
-        int position = skipDigits(data, first, end);
+        int first = afterSign(data, start, end);
+int position = skipDigits(data, first, end);
         int digits = position - first;
         boolean zero = digits > 0 && data[first] == '0';
         if (zero && digits > 1) {
@@ -146,7 +157,8 @@ final class NumberShape {
         }
         hasDigits = true;
         floating |= position < end;
-        doubtful |= data[start] == '+';
+        hasMinusSigns |= first - start == MINUS_SIGN_BYTES;
+doubtful |= data[start] == '+' || (position < end && data[position + 1] >= '0');
         integerDigits = Math.max(integerDigits, digits);
         scale = Math.max(scale, decimals);
         significantDigits = Math.max(significantDigits, significant);
@@ -154,7 +166,18 @@ final class NumberShape {
         return true;
     }
 
-    private int markLength(byte[] data, int position, int end) {
+    private static int afterSign(byte[] data, int start, int end) {
+    if (data[start] == '-' || data[start] == '+') {
+        return start + 1;
+    }
+    return startsWithMinusSign(data, start, end) ? start + MINUS_SIGN_BYTES : start;
+}
+
+private static boolean startsWithMinusSign(byte[] data, int start, int end) {
+    return end - start > MINUS_SIGN_BYTES && data[start] < 0 && Bytes.getPartialLong(data, start, MINUS_SIGN_BYTES) == MINUS_SIGN;
+}
+
+private int markLength(byte[] data, int position, int end) {
         if (position == end) {
             return 0;
         }

@@ -30,6 +30,7 @@ final class RecordScanner implements AutoCloseable {
 
     private static final long ONES = 0x0101010101010101L;
     private static final long BYTE_ORDER_MARK = 0xBFBBEF;
+private static final int BYTE_ORDER_MARK_BYTES = 3;
     private static final int INCOMPLETE = -1;
 
     private final TextFile text;
@@ -76,10 +77,14 @@ final class RecordScanner implements AutoCloseable {
         position = 0;
         limit = 0;
         fill();
-        if (start == 0 && limit >= 3 && Bytes.getPartialLong(data, 0, 3) == BYTE_ORDER_MARK) {
-            position = 3;
-        }
-    }
+        if (start == 0 && startsWithByteOrderMark(data, 0, limit)) {
+position = BYTE_ORDER_MARK_BYTES;
+}
+}
+
+static boolean startsWithByteOrderMark(byte[] bytes, int start, int end) {
+    return end - start >= BYTE_ORDER_MARK_BYTES && bytes[start] < 0 && Bytes.getPartialLong(bytes, start, BYTE_ORDER_MARK_BYTES) == BYTE_ORDER_MARK;
+}
 
     /** Where the next record starts. */
     long offset() {

@@ -94,7 +94,7 @@ final class Sniffer {
             if (sample.error() != null) {
                 throw sample.error();
             }
-            return new Layout(text, sample.dialect(), List.of(), false, 0, 1, false);
+            return new Layout(text, sample.dialect(), List.of(), false, 0, 1, false, false);
         }
         if (lines.get(0).cells().stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
             throw text.error(
@@ -102,22 +102,21 @@ final class Sniffer {
         }
         List<Line> table = lines.subList(options.skip() == null ? titleLength(sample) : 0, lines.size());
         Line first = table.get(0);
-        boolean header = options.header() != null ? options.header() : hasHeader(table);
+        boolean header = options.header() != null ? options.header() : hasHeader(table, sample.dialect());
         Dialect found = sample.dialect();
         boolean padded = isPadded(List.of(first)) || isPadded(table.subList(1, table.size()));
         Dialect dialect = new Dialect(found.delimiter(), found.quote(), found.escape(), padded);
         boolean quotesAll = table.stream().allMatch(Line::allQuoted)
                 && first.cells().stream().anyMatch(cell -> cell.matches("\\w+"));
         return header
-                ? new Layout(text, dialect, first.cells(), true, first.nextOffset(), first.nextNumber(), quotesAll)
+                ? new Layout(text, dialect, first.cells(), true, first.nextOffset(), first.nextNumber(), quotesAll, first.quoted().get(0))
                 : new Layout(
                         text,
                         dialect,
                         Collections.nCopies(first.width(), ""),
                         false,
                         first.offset(),
-                        first.number(),
-                        quotesAll);
+                        first.number(), quotesAll, false);
     }
 
     private Sample bestSample() {
@@ -207,8 +206,13 @@ final class Sniffer {
         if (IntStream.range(0, width).anyMatch(column -> isValue(header.cell(column)))) {
             return 0;
         }
-        // Over columns of text, a header looks like any row; then the title must be unmistakable.
-        boolean setApart = width > 2 || lines.get(length - 1).nextNumber() < header.number();
+        Line above = lines.get(length - 1);
+if (above.width() > 1 && above.width() == width - 1 && above.filled() == above.width() && above.nextNumber() == header.number()) {
+    // A header that is one name short, and no title.
+    return 0;
+}
+// Over columns of text, a header looks like any row; then the title must be unmistakable.
+        boolean setApart = width > 2 || above.nextNumber() < header.number();
         boolean bare = lines.subList(0, length).stream()
                 .allMatch(line -> line.width() == 1 || line.cell(0).startsWith("sep="));
         boolean named = valueColumns(table).stream()
@@ -217,8 +221,8 @@ final class Sniffer {
     }
 
     /** The first record is a header unless it has values where the others do, or the user's names are to replace none. */
-    private boolean hasHeader(List<Line> table) {
-        Line first = table.get(0);
+    private boolean hasHeader(List<Line> table, Dialect dialect) {
+Line first = table.get(0);
         List<Integer> columns =
                 table.size() == 1 ? IntStream.range(0, first.width()).boxed().toList() : valueColumns(table);
         List<String> cells = columns.stream()
@@ -228,7 +232,10 @@ final class Sniffer {
         if (table.size() > 1 && !cells.stream().allMatch(Sniffer::isValue)) {
             return true;
         }
-        if (cells.stream().anyMatch(Sniffer::isValue)) {
+        if (table.size() > 1 && columns.stream().anyMatch(column -> isQuotedAsName(table, column, dialect))) {
+    return true;
+}
+if (cells.stream().anyMatch(Sniffer::isValue)) {
             // As in "country,2023,2024", above numbers that are not years.
             return table.size() > 1
                     && cells.size() > 1
@@ -242,7 +249,16 @@ final class Sniffer {
                 || options.declared().stream().anyMatch(field -> names.contains(ColumnNames.key(field.name())));
     }
 
-    /** The columns in which most cells below the first record are values. */
+    /** Whether the first cell of a column of values has quotes that it does not need, and that no cell below it has. */
+private static boolean isQuotedAsName(List<Line> table, int column, Dialect dialect) {
+    Line first = table.get(0);
+    return first.quoted().get(column)
+            && !first.cell(column).isEmpty()
+            && first.cell(column).chars().noneMatch(character -> character == ',' || character == dialect.delimiter())
+            && table.stream().skip(1).noneMatch(line -> line.quoted().get(column) && !line.cell(column).isEmpty());
+}
+
+/** The columns in which most cells below the first record are values. */
     private static List<Integer> valueColumns(List<Line> table) {
         return IntStream.range(0, table.get(0).width())
                 .filter(column -> {
@@ -257,7 +273,7 @@ final class Sniffer {
                 .toList();
     }
 
-    private static boolean isValue(String cell) {
+    static boolean isValue(String cell) {
         return VALUE.matcher(cell).matches();
     }
 
