@@ -26,7 +26,8 @@ import picocli.CommandLine.Spec;
 public final class Bench implements Callable<Integer> {
     enum SuiteName {
         TPCH,
-        JOINS
+        JOINS,
+        SKEW
     }
 
     enum Sources {
@@ -35,7 +36,7 @@ public final class Bench implements Callable<Integer> {
         BOTH
     }
 
-    @Parameters(paramLabel = "SUITE", description = "tpch or joins")
+    @Parameters(paramLabel = "SUITE", description = "tpch, joins or skew")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Size of the data (default: 1).")
@@ -56,6 +57,13 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--source", paramLabel = "SOURCE", description = "files, tables or both (the default).")
     Sources sources = Sources.BOTH;
 
+    @Option(
+            names = "--memory-limit",
+            paramLabel = "SIZE",
+            description = "The memory_limit of each engine, such as 256MB.")
+    @Nullable
+    String memoryLimit;
+
     @Option(names = "--check", description = "Run each query once and compare the answers, without times.")
     boolean check;
 
@@ -64,6 +72,9 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--explain", description = "Print Tenon's plans instead of running the queries.")
     boolean explain;
+
+    @Option(names = "--analyze", description = "As --explain, with what each operator did after the warm-up runs.")
+    boolean analyze;
 
     @Option(
             names = "--data",
@@ -100,7 +111,12 @@ public final class Bench implements Callable<Integer> {
         require(threads > 0 && runs > 0, "--threads and --runs must be at least 1");
         require(warmups >= 0, "--warmups cannot be negative");
         require(!check || only == null, "--check compares both engines, so it cannot go with --only");
-        Suite suite = suiteName == SuiteName.TPCH ? new TpchSuite() : new JoinSuite();
+        explain |= analyze;
+        Suite suite = switch (suiteName) {
+            case TPCH -> new TpchSuite();
+            case JOINS -> new JoinSuite("join-queries.sql");
+            case SKEW -> new JoinSuite("skew-queries.sql");
+        };
         List<Query> queries = selectQueries(suite);
         DataSet data = DataSet.ensure(dataRoot, suite, scale, spec.commandLine().getErr());
 
@@ -144,6 +160,9 @@ public final class Bench implements Callable<Integer> {
         out().printf(
                         "%s at scale %s, %d threads; Java %s %s%n",
                         suite.name(), scale, threads, Runtime.version(), jvmFlags);
+        if (memoryLimit != null) {
+            out().printf("memory_limit %s%n", memoryLimit);
+        }
         if (!check && !explain) {
             out().printf("Median of %d runs after %d warm-up runs%n", runs, warmups);
         }
@@ -151,13 +170,19 @@ public final class Bench implements Callable<Integer> {
 
     private boolean race(DataSet data, Source source, List<Query> queries) throws IOException, SQLException {
         List<Engine> engines = new ArrayList<>();
-        try {
+        try (Engine reference = memoryLimit == null || only != null ? null : new Engine(Engine.Kind.DUCKDB)) {
+            if (reference != null) {
+                reference.load(data, Source.FILES, threads);
+            }
             for (Engine.Kind kind : only == null ? List.of(Engine.Kind.values()) : List.of(only)) {
                 Engine engine = new Engine(kind);
                 engines.add(engine);
+                if (memoryLimit != null) {
+                    engine.limitMemory(memoryLimit);
+                }
                 engine.load(data, source, threads);
             }
-            Race race = check ? new Race(engines, 0, 1) : new Race(engines, warmups, runs);
+            Race race = check ? new Race(engines, reference, 0, 1) : new Race(engines, reference, warmups, runs);
             Report report = new Report(out(), !check);
             report.begin("On " + source.description());
             queries.forEach(query -> report.add(query, race.run(query)));
@@ -172,11 +197,19 @@ public final class Bench implements Callable<Integer> {
 
     private void printPlans(DataSet data, Source source, List<Query> queries) throws IOException, SQLException {
         try (Engine tenon = new Engine(Engine.Kind.TENON)) {
+            if (memoryLimit != null) {
+                tenon.limitMemory(memoryLimit);
+            }
             tenon.load(data, source, threads);
             for (Query query : queries) {
                 out().printf("%n%s on %s%n", query.name(), source.description());
                 tenon.prepare(query);
-                tenon.fetch("EXPLAIN\n" + query.sql()).rows().forEach(row -> row.forEach(out()::println));
+                for (int run = 0; analyze && run < warmups; run++) {
+                    tenon.fetch(query.sql());
+                }
+                tenon.fetch((analyze ? "EXPLAIN ANALYZE\n" : "EXPLAIN\n") + query.sql())
+                        .rows()
+                        .forEach(row -> row.forEach(out()::println));
             }
         }
     }

@@ -44,6 +44,17 @@ final class Engine implements AutoCloseable {
         return kind;
     }
 
+    /** DuckDB would spill into the current folder, so it is given a place beside Tenon's. */
+    void limitMemory(String limit) throws SQLException {
+        execute("SET memory_limit = " + SqlText.literal(limit));
+        if (kind == Kind.DUCKDB) {
+            Path spills = Path.of(
+                    System.getProperty("java.io.tmpdir"),
+                    "duckdb-" + ProcessHandle.current().pid());
+            execute("SET temp_directory = " + SqlText.literal(spills));
+        }
+    }
+
     void load(DataSet data, Source source, int threads) throws IOException, SQLException {
         execute("SET threads = " + threads);
         for (Map.Entry<String, Path> table : data.filesByTable().entrySet()) {

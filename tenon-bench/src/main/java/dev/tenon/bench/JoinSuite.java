@@ -11,6 +11,13 @@ import org.duckdb.DuckDBConnection;
 final class JoinSuite implements Suite {
     private static final Pattern NAMED_QUERY = Pattern.compile("-- name: (\\w+)\\R([^;]+)");
 
+    private final String queryFile;
+
+    /** The queries of a resource, over the one set of data. */
+    JoinSuite(String queryFile) {
+        this.queryFile = queryFile;
+    }
+
     @Override
     public String name() {
         return "joins";
@@ -19,7 +26,7 @@ final class JoinSuite implements Suite {
     @Override
     public List<Query> queries() {
         return NAMED_QUERY
-                .matcher(SqlText.resource(JoinSuite.class, "join-queries.sql"))
+                .matcher(SqlText.resource(JoinSuite.class, queryFile))
                 .results()
                 .map(match -> Query.parse(match.group(1), match.group(2)))
                 .toList();

@@ -7,58 +7,92 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a query on the engines in turns, so that a slow spell of the machine falls on both. The engine that starts
  * changes with every round, and the answers of every round are compared, outside the timed part.
+ *
+ * @param reference under a memory limit, a DuckDB without one: it gives the answer where the limited one fails
  */
-record Race(List<Engine> engines, int warmups, int runs) {
+record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int runs) {
     private static final double NANOS_PER_MILLI = 1e6;
 
     sealed interface Outcome {}
 
-    record Finished(Map<Engine.Kind, Double> medianMillis, int rowCount) implements Outcome {}
+    /** {@code remark} says why DuckDB has no time, if it took part. */
+    record Finished(Map<Engine.Kind, Double> medianMillis, int rowCount, String remark) implements Outcome {}
 
     record Failed(String reason) implements Outcome {}
 
     Outcome run(Query query) {
-        Map<Engine.Kind, List<Double>> millis = new EnumMap<>(Engine.Kind.class);
-        Map<Engine.Kind, Answer> answers = new EnumMap<>(Engine.Kind.class);
-        List<Engine> turns = new ArrayList<>(engines);
-        for (int round = 0; round < warmups + runs; round++) {
-            for (Engine engine : turns) {
-                try {
-                    engine.prepare(query);
-                    long start = System.nanoTime();
-                    answers.put(engine.kind(), engine.fetch(query.sql()));
-                    double elapsed = (System.nanoTime() - start) / NANOS_PER_MILLI;
-                    millis.computeIfAbsent(engine.kind(), kind -> new ArrayList<>())
-                            .add(elapsed);
-                } catch (SQLException e) {
-                    return new Failed(engine.kind().title() + " failed: " + e.getMessage());
-                }
-            }
-            Optional<String> difference = difference(answers, query);
-            if (difference.isPresent()) {
-                return new Failed("wrong answer: " + difference.get());
-            }
-            Collections.reverse(turns);
+        try {
+            return new Heat(query).run();
+        } catch (SQLException e) {
+            return new Failed(String.valueOf(e.getMessage()));
         }
-        Map<Engine.Kind, Double> medians = new EnumMap<>(Engine.Kind.class);
-        millis.forEach((kind, times) -> medians.put(kind, median(times.subList(warmups, times.size()))));
-        return new Finished(medians, answers.values().iterator().next().rows().size());
-    }
-
-    private static Optional<String> difference(Map<Engine.Kind, Answer> answers, Query query) {
-        Answer actual = answers.get(Engine.Kind.TENON);
-        Answer expected = answers.get(Engine.Kind.DUCKDB);
-        return actual == null || expected == null
-                ? Optional.empty()
-                : actual.differenceFrom(expected, query::isOrderedBy);
     }
 
     static double median(List<Double> values) {
         List<Double> sorted = values.stream().sorted().toList();
         return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+
+    /** All rounds of one query. */
+    private final class Heat {
+        private final Query query;
+        private final List<Engine> turns = new ArrayList<>(engines);
+        private final Map<Engine.Kind, List<Double>> millis = new EnumMap<>(Engine.Kind.class);
+        private final Map<Engine.Kind, Answer> answers = new EnumMap<>(Engine.Kind.class);
+        private String remark = "";
+
+        Heat(Query query) {
+            this.query = query;
+        }
+
+        Outcome run() throws SQLException {
+            for (int round = 0; round < warmups + runs; round++) {
+                for (Engine engine : List.copyOf(turns)) {
+                    takeTurn(engine);
+                }
+                Optional<String> difference = difference();
+                if (difference.isPresent()) {
+                    return new Failed("wrong answer: " + difference.get());
+                }
+                Collections.reverse(turns);
+            }
+            Map<Engine.Kind, Double> medians = new EnumMap<>(Engine.Kind.class);
+            millis.forEach((kind, times) -> medians.put(kind, median(times.subList(warmups, times.size()))));
+            return new Finished(
+                    medians, answers.values().iterator().next().rows().size(), remark);
+        }
+
+        private void takeTurn(Engine engine) throws SQLException {
+            try {
+                engine.prepare(query);
+                long start = System.nanoTime();
+                answers.put(engine.kind(), engine.fetch(query.sql()));
+                double elapsed = (System.nanoTime() - start) / NANOS_PER_MILLI;
+                millis.computeIfAbsent(engine.kind(), kind -> new ArrayList<>()).add(elapsed);
+            } catch (SQLException e) {
+                String failure = engine.kind().title() + " failed: " + e.getMessage();
+                if (reference == null || engine.kind() != Engine.Kind.DUCKDB) {
+                    throw new SQLException(failure, e);
+                }
+                remark = failure.lines().findFirst().orElseThrow();
+                turns.remove(engine);
+                millis.remove(engine.kind());
+                reference.prepare(query);
+                answers.put(engine.kind(), reference.fetch(query.sql()));
+            }
+        }
+
+        private Optional<String> difference() {
+            Answer actual = answers.get(Engine.Kind.TENON);
+            Answer expected = answers.get(Engine.Kind.DUCKDB);
+            return actual == null || expected == null
+                    ? Optional.empty()
+                    : actual.differenceFrom(expected, query::isOrderedBy);
+        }
     }
 }

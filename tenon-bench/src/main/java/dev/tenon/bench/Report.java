@@ -2,6 +2,7 @@ package dev.tenon.bench;
 
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,6 +16,7 @@ final class Report {
     private final boolean timed;
     private final List<Double> ratios = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
+    private final Map<Engine.Kind, Double> totals = new EnumMap<>(Engine.Kind.class);
 
     /** @param timed whether to print times, or only that the answers agree */
     Report(PrintWriter out, boolean timed) {
@@ -35,24 +37,38 @@ final class Report {
             print("%-22s %s", query.name(), failed.reason());
         } else if (outcome instanceof Race.Finished finished) {
             if (timed) {
-                addTimes(query, finished.rowCount(), finished.medianMillis());
+                addTimes(query, finished);
             } else {
                 print("%-22s ok, %d rows", query.name(), finished.rowCount());
             }
         }
     }
 
-    private void addTimes(Query query, int rowCount, Map<Engine.Kind, Double> millis) {
+    private void addTimes(Query query, Race.Finished finished) {
+        Map<Engine.Kind, Double> millis = finished.medianMillis();
+        millis.forEach((kind, time) -> totals.merge(kind, time, Double::sum));
         Double tenon = millis.get(Engine.Kind.TENON);
         Double duckDb = millis.get(Engine.Kind.DUCKDB);
         Double ratio = tenon == null || duckDb == null ? null : tenon / duckDb;
         if (ratio != null) {
             ratios.add(ratio);
         }
-        print(LINE, query.name(), rowCount, cell("%.1f", tenon), cell("%.1f", duckDb), cell("%.2f", ratio));
+        print(LINE, query.name(), finished.rowCount(), cell("%.1f", tenon), cell("%.1f", duckDb), cell("%.2f", ratio));
+        if (!finished.remark().isEmpty()) {
+            print("  %s", finished.remark());
+        }
     }
 
     void end() {
+        if (!totals.isEmpty()) {
+            print(
+                    LINE,
+                    "total",
+                    "",
+                    cell("%.1f", totals.get(Engine.Kind.TENON)),
+                    cell("%.1f", totals.get(Engine.Kind.DUCKDB)),
+                    "");
+        }
         if (!ratios.isEmpty()) {
             double meanLogarithm = ratios.stream().mapToDouble(Math::log).sum() / ratios.size();
             print("Geometric mean of Tenon / DuckDB over %d queries: %.2f", ratios.size(), Math.exp(meanLogarithm));

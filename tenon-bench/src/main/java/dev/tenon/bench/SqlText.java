@@ -30,6 +30,10 @@ final class SqlText {
     }
 
     static String literal(Path file) {
-        return "'" + file.toAbsolutePath().toString().replace("'", "''") + "'";
+        return literal(file.toAbsolutePath().toString());
+    }
+
+    static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
     }
 }

@@ -33,6 +33,13 @@ class BenchTest {
         assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(18);
     }
 
+    @ParameterizedTest
+    @CsvSource({"joins, 18", "skew, 1"})
+    void answersHoldUnderAMemoryLimit(String suite, int queries) {
+        String output = bench(0, suite + " --scale 0.01 --threads 2 --check --source files --memory-limit 12MB");
+        assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(queries);
+    }
+
     @Test
     void printsTimesAndTheirMean() {
         assertThat(bench(0, "tpch --scale 0.02 --queries 6,q15 --runs 1 --warmups 1 --source files"))
