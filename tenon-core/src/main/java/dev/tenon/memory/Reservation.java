@@ -47,13 +47,14 @@ public final class Reservation implements AutoCloseable {
             shrink(-amount);
             return true;
         }
-        if (useSpare(amount)) {
-            return true;
+        long drawn = useSpare(amount);
+        if (drawn < amount) {
+            if (!account.budget().take(amount - drawn, holder)) {
+                shrink(drawn);
+                return false;
+            }
+            record(amount - drawn, 0);
         }
-        if (!account.budget().take(amount, holder)) {
-            return false;
-        }
-        record(amount, 0);
         return true;
     }
 
@@ -100,13 +101,12 @@ public final class Reservation implements AutoCloseable {
         shrink(used);
     }
 
-    private synchronized boolean useSpare(long amount) {
-        if (amount > spare) {
-            return false;
-        }
-        spare -= amount;
-        used += amount;
-        return true;
+    /** Uses as much of the amount as is spare, and returns that. */
+    private synchronized long useSpare(long amount) {
+        long drawn = Math.min(amount, spare);
+        spare -= drawn;
+        used += drawn;
+        return drawn;
     }
 
     private synchronized void record(long usedBytes, long spareBytes) {
