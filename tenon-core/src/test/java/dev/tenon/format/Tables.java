@@ -104,7 +104,7 @@ public final class Tables {
         }
     }
 
-    /** Runs statements on a new DuckDB, and returns the rows of the last if it is a query. */
+    /** Runs statements on a new DuckDB, and returns the rows of those that start with FROM. */
     public static List<String> duckDb(String... statements) {
         List<String> lines = new ArrayList<>();
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");

@@ -54,7 +54,8 @@ public final class CsvFile extends SampledSource {
                     "File \"" + all.get(0).layout().text().file().path() + "\" is empty, so it has no columns");
         }
         checkHeadersAgree(surveys);
-List<List<String>> names = surveys.stream().map(survey -> namesOf(survey, options)).toList();
+        List<List<String>> names =
+                surveys.stream().map(survey -> namesOf(survey, options)).toList();
         Map<String, ColumnProfile> profiles = new LinkedHashMap<>();
         for (int file = 0; file < surveys.size(); file++) {
             for (int column = 0; column < names.get(file).size(); column++) {
@@ -77,6 +78,10 @@ List<List<String>> names = surveys.stream().map(survey -> namesOf(survey, option
                             declared.get(ColumnNames.key(name))))
                     .toList();
             checkBlankRows(survey, readings, options);
+            String firstName = names.get(file).get(0);
+            if (!options.allText() && !declared.containsKey(ColumnNames.key(firstName))) {
+                checkNoTotalRow(survey, firstName);
+            }
             files.add(new CsvFile(
                     new Contents(survey.layout(), options, names.get(file), readings, survey.splits(), environment)));
         }
@@ -147,33 +152,54 @@ List<List<String>> names = surveys.stream().map(survey -> namesOf(survey, option
     }
 
     /** Files are matched by column name, so the rows of a file without a header would land in columns of their own. */
-private static void checkHeadersAgree(List<Survey> surveys) {
-    Layout first = surveys.get(0).layout();
-    for (Survey survey : surveys) {
-        if (survey.layout().hasHeader() != first.hasHeader()) {
-            Layout with = first.hasHeader() ? first : survey.layout();
-            Layout without = first.hasHeader() ? survey.layout() : first;
-            throw new TenonException(ErrorCode.INVALID_ARGUMENT,
-                "\"%s\" seems to have a header and \"%s\" to have none; set header to true or false, or read them apart"
-                    .formatted(with.text().file().path(), without.text().file().path()));
+    private static void checkHeadersAgree(List<Survey> surveys) {
+        Layout first = surveys.get(0).layout();
+        for (Survey survey : surveys) {
+            if (survey.layout().hasHeader() != first.hasHeader()) {
+                Layout with = first.hasHeader() ? first : survey.layout();
+                Layout without = first.hasHeader() ? survey.layout() : first;
+                throw new TenonException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "\"%s\" seems to have a header and \"%s\" to have none; set header to true or false, or read them apart"
+                                .formatted(
+                                        with.text().file().path(),
+                                        without.text().file().path()));
+            }
         }
     }
-}
 
-/**
- * A writer has no other way to spell a row of NULLs in columns of text, so there a blank row may be one. So may an empty
- * line amid a single column of any type, which is how most writers spell its NULL.
- */
-private static void checkBlankRows(Survey survey, List<Reading> readings, CsvOptions options) {
-    long line = survey.firstNullLikeLine();
-    if (options.keepBlankRows() != null || line == 0) {
-        return;
+    /**
+     * A writer has no other way to spell a row of NULLs in columns of text, so there a blank row may be one. So may an empty
+     * line amid a single column of any type, which is how most writers spell its NULL.
+     */
+    private static void checkBlankRows(Survey survey, List<Reading> readings, CsvOptions options) {
+        long line = survey.firstNullLikeLine();
+        if (options.keepBlankRows() != null || line == 0) {
+            return;
+        }
+        long rows = survey.splits().stream().mapToLong(CsvSplit::rowCount).sum();
+        boolean amidOneColumn = readings.size() == 1 && line < survey.layout().dataLine() + rows;
+        if (amidOneColumn
+                || readings.stream().allMatch(reading -> reading.type().storage() == Storage.BYTES)) {
+            throw survey.layout()
+                    .text()
+                    .error(
+                            ErrorCode.INVALID_ARGUMENT,
+                            line,
+                            "is blank, which in this file may be a row of NULLs; set blank_rows to 'skip' or 'keep'");
+        }
     }
-    long rows = survey.splits().stream().mapToLong(CsvSplit::rowCount).sum();
-    boolean amidOneColumn = readings.size() == 1 && line < survey.layout().dataLine() + rows;
-    if (amidOneColumn || readings.stream().allMatch(reading -> reading.type().storage() == Storage.BYTES)) {
-        throw survey.layout().text().error(ErrorCode.INVALID_ARGUMENT, line,
-            "is blank, which in this file may be a row of NULLs; set blank_rows to 'skip' or 'keep'");
+
+    /** Read as a row, it would double every sum and turn the first column into text. */
+    private static void checkNoTotalRow(Survey survey, String firstName) {
+        if (survey.totalLine() > 0) {
+            throw survey.layout()
+                    .text()
+                    .error(
+                            ErrorCode.INVALID_ARGUMENT,
+                            survey.totalLine(),
+                            "looks like a row of totals; remove it, or set types = {'%s': 'VARCHAR'} to read it as a row"
+                                    .formatted(firstName));
+        }
     }
-}
 }

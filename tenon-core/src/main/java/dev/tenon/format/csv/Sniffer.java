@@ -23,6 +23,10 @@ final class Sniffer {
     private static final int SAMPLE_RECORDS = 200;
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final int MAX_TITLE_RECORDS = 20;
+
+    /** Two headers, and two rows to show what the columns hold. */
+    private static final int MIN_SECOND_HEADER_RECORDS = 4;
+
     private static final String DELIMITERS = ",;\t|";
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
@@ -103,20 +107,39 @@ final class Sniffer {
         List<Line> table = lines.subList(options.skip() == null ? titleLength(sample) : 0, lines.size());
         Line first = table.get(0);
         boolean header = options.header() != null ? options.header() : hasHeader(table, sample.dialect());
+        if (header && options.header() == null && hasSecondHeader(table)) {
+            long line = table.get(1).number();
+            throw text.error(
+                    ErrorCode.INVALID_ARGUMENT,
+                    line,
+                    ("looks like a second row of names or units; set skip = %d to make it the header, "
+                                    + "skip = %d and header = false to leave out both, or header = true to read it as a row")
+                            .formatted(line - 1, table.get(1).nextNumber() - 1));
+        }
         Dialect found = sample.dialect();
         boolean padded = isPadded(List.of(first)) || isPadded(table.subList(1, table.size()));
         Dialect dialect = new Dialect(found.delimiter(), found.quote(), found.escape(), padded);
         boolean quotesAll = table.stream().allMatch(Line::allQuoted)
                 && first.cells().stream().anyMatch(cell -> cell.matches("\\w+"));
         return header
-                ? new Layout(text, dialect, first.cells(), true, first.nextOffset(), first.nextNumber(), quotesAll, first.quoted().get(0))
+                ? new Layout(
+                        text,
+                        dialect,
+                        first.cells(),
+                        true,
+                        first.nextOffset(),
+                        first.nextNumber(),
+                        quotesAll,
+                        first.quoted().get(0))
                 : new Layout(
                         text,
                         dialect,
                         Collections.nCopies(first.width(), ""),
                         false,
                         first.offset(),
-                        first.number(), quotesAll, false);
+                        first.number(),
+                        quotesAll,
+                        false);
     }
 
     private Sample bestSample() {
@@ -207,11 +230,14 @@ final class Sniffer {
             return 0;
         }
         Line above = lines.get(length - 1);
-if (above.width() > 1 && above.width() == width - 1 && above.filled() == above.width() && above.nextNumber() == header.number()) {
-    // A header that is one name short, and no title.
-    return 0;
-}
-// Over columns of text, a header looks like any row; then the title must be unmistakable.
+        if (above.width() > 1
+                && above.width() == width - 1
+                && above.filled() == above.width()
+                && above.nextNumber() == header.number()) {
+            // A header that is one name short, and no title.
+            return 0;
+        }
+        // Over columns of text, a header looks like any row; then the title must be unmistakable.
         boolean setApart = width > 2 || above.nextNumber() < header.number();
         boolean bare = lines.subList(0, length).stream()
                 .allMatch(line -> line.width() == 1 || line.cell(0).startsWith("sep="));
@@ -222,20 +248,18 @@ if (above.width() > 1 && above.width() == width - 1 && above.filled() == above.w
 
     /** The first record is a header unless it has values where the others do, or the user's names are to replace none. */
     private boolean hasHeader(List<Line> table, Dialect dialect) {
-Line first = table.get(0);
+        Line first = table.get(0);
         List<Integer> columns =
                 table.size() == 1 ? IntStream.range(0, first.width()).boxed().toList() : valueColumns(table);
-        List<String> cells = columns.stream()
-                .map(first::cell)
-                .filter(cell -> !cell.isEmpty() && !cell.equals(options.nullText()))
-                .toList();
+        List<String> cells =
+                columns.stream().map(first::cell).filter(cell -> !isNull(cell)).toList();
         if (table.size() > 1 && !cells.stream().allMatch(Sniffer::isValue)) {
             return true;
         }
         if (table.size() > 1 && columns.stream().anyMatch(column -> isQuotedAsName(table, column, dialect))) {
-    return true;
-}
-if (cells.stream().anyMatch(Sniffer::isValue)) {
+            return true;
+        }
+        if (cells.stream().anyMatch(Sniffer::isValue)) {
             // As in "country,2023,2024", above numbers that are not years.
             return table.size() > 1
                     && cells.size() > 1
@@ -249,16 +273,45 @@ if (cells.stream().anyMatch(Sniffer::isValue)) {
                 || options.declared().stream().anyMatch(field -> names.contains(ColumnNames.key(field.name())));
     }
 
-    /** Whether the first cell of a column of values has quotes that it does not need, and that no cell below it has. */
-private static boolean isQuotedAsName(List<Line> table, int column, Dialect dialect) {
-    Line first = table.get(0);
-    return first.quoted().get(column)
-            && !first.cell(column).isEmpty()
-            && first.cell(column).chars().noneMatch(character -> character == ',' || character == dialect.delimiter())
-            && table.stream().skip(1).noneMatch(line -> line.quoted().get(column) && !line.cell(column).isEmpty());
-}
+    /**
+     * Whether the second record has only words, some of them above columns of values. A first row with "n/a" in it does
+     * too, so there must also be the gaps that merged cells leave in the header, or that units leave under an id.
+     */
+    private boolean hasSecondHeader(List<Line> table) {
+        if (table.size() < MIN_SECOND_HEADER_RECORDS
+                || table.get(1).width() > table.get(0).width()) {
+            return false;
+        }
+        Line first = table.get(0);
+        Line second = table.get(1);
+        List<Line> rows = table.subList(2, table.size());
+        boolean hasGaps = second.cell(0).isEmpty() || first.filled() < second.filled();
+        return hasGaps
+                && second.cells().stream().map(String::strip).noneMatch(Sniffer::isValue)
+                && IntStream.range(0, second.width())
+                        .filter(column -> !isNull(second.cell(column)))
+                        .anyMatch(column -> rows.stream().allMatch(row -> isValue(row.cell(column))));
+    }
 
-/** The columns in which most cells below the first record are values. */
+    private boolean isNull(String cell) {
+        return cell.isEmpty() || cell.equals(options.nullText());
+    }
+
+    /** Whether the first cell of a column of values has quotes that it does not need, and that no cell below it has. */
+    private static boolean isQuotedAsName(List<Line> table, int column, Dialect dialect) {
+        Line first = table.get(0);
+        return first.quoted().get(column)
+                && !first.cell(column).isEmpty()
+                && first.cell(column)
+                        .chars()
+                        .noneMatch(character -> character == ',' || character == dialect.delimiter())
+                && table.stream()
+                        .skip(1)
+                        .noneMatch(line ->
+                                line.quoted().get(column) && !line.cell(column).isEmpty());
+    }
+
+    /** The columns in which most cells below the first record are values. */
     private static List<Integer> valueColumns(List<Line> table) {
         return IntStream.range(0, table.get(0).width())
                 .filter(column -> {

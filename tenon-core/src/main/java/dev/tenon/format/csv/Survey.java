@@ -30,10 +30,12 @@ public final class Survey {
     private final CsvOptions options;
     private final List<ColumnProfile> profiles;
     private final List<CsvSplit> splits = new ArrayList<>();
+    private final LastRows lastRows = new LastRows();
     private long firstNullLikeLine;
 
     /** The findings in one block. Its lines were numbered from {@code split.firstLine()}, which a guess puts at 1. */
-    private record Block(CsvSplit split, long lineCount, List<ColumnProfile> profiles, long firstNullLikeLine) {}
+    private record Block(
+            CsvSplit split, long lineCount, List<ColumnProfile> profiles, long firstNullLikeLine, LastRows lastRows) {}
 
     private Survey(Layout layout, CsvOptions options) {
         this.layout = layout;
@@ -69,6 +71,11 @@ public final class Survey {
     /** See {@link RowScanner#firstNullLikeLine}. */
     long firstNullLikeLine() {
         return firstNullLikeLine;
+    }
+
+    /** See {@link LastRows#totalLine}. */
+    long totalLine() {
+        return lastRows.totalLine();
     }
 
     /** The starts of lines about a block apart, and last the end of everything. */
@@ -123,17 +130,19 @@ public final class Survey {
 
     private Block surveyBlock(long start, long stop, long firstLine) {
         List<ColumnProfile> found = newProfiles();
+        LastRows last = new LastRows();
         try (RowScanner rows = new RowScanner(layout, options, buffers())) {
             rows.scanner().open(start, stop, firstLine);
             long rowCount = 0;
             for (int count = rows.next(ROWS_PER_SCAN); count > 0; count = rows.next(ROWS_PER_SCAN)) {
                 rowCount += count;
+                last.add(rows, count);
                 for (int column = 0; column < found.size(); column++) {
                     found.get(column).add(rows, count, column, layout.text());
                 }
             }
             CsvSplit split = new CsvSplit(start, rows.scanner().offset(), firstLine, rowCount);
-            return new Block(split, rows.scanner().line() - firstLine, found, rows.firstNullLikeLine());
+            return new Block(split, rows.scanner().line() - firstLine, found, rows.firstNullLikeLine(), last);
         }
     }
 
@@ -146,6 +155,7 @@ public final class Survey {
         for (int column = 0; column < profiles.size(); column++) {
             profiles.get(column).add(block.profiles().get(column), lineShift);
         }
+        lastRows.add(block.lastRows(), lineShift);
         if (firstNullLikeLine == 0 && block.firstNullLikeLine() > 0) {
             firstNullLikeLine = block.firstNullLikeLine() + lineShift;
         }

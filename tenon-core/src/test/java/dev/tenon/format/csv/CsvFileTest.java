@@ -1,32 +1,34 @@
 package dev.tenon.format.csv;
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.Arrays;
-import java.nio.charset.Charset;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tenon.error.ErrorCode;
-import dev.tenon.format.FileTables;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.tenon.io.LocalFileStore;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.tenon.format.common.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tenon.catalog.Split;
-import java.util.SplittableRandom;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import dev.tenon.catalog.TableSource;
-import dev.tenon.format.Tables;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tenon.error.TenonException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.format.FileTables;
+import dev.tenon.format.Tables;
+import dev.tenon.format.common.Options;
+import dev.tenon.io.LocalFileStore;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** CSV files as people save them give the clean file's table, or an error that names the cause. */
 class CsvFileTest {
@@ -87,7 +89,8 @@ class CsvFileTest {
             2025-01-08  | 2025-01-08T10:30     | TIMESTAMP     | 2025-01-08 10:30:00
             2025-01-08  | 2025-02-30           | VARCHAR       | 2025-02-30
             """)
-    void aValuePastTheSniffedRowsWidensItsColumn(String usual, String last, String type, String value) throws IOException {
+    void aValuePastTheSniffedRowsWidensItsColumn(String usual, String last, String type, String value)
+            throws IOException {
         TableSource table = Tables.open(write("a.csv", "value\n" + (usual + "\n").repeat(3000) + last + "\n"));
         assertThat(Tables.schema(table)).isEqualTo("value " + type);
         assertThat(Tables.rows(table)).hasSize(3001).last().isEqualTo(value);
@@ -96,6 +99,9 @@ class CsvFileTest {
     static Stream<Arguments> doubtfulFiles() {
         return Stream.of(
                 Arguments.of("", "is empty"),
+                Arguments.of("id,price\n1,2\n2,3\nTotal,5\n\n", "Line 4 .* row of totals"),
+                Arguments.of("id,price\n,$\n1,2\n2,3\n", "Line 2 .* names or units"),
+                Arguments.of("Details,,Values\nid,name,price\n1,a,2\n2,b,3\n", "Line 2 .* set skip = 1"),
                 Arguments.of("a,b\n1,01/02/2024\n", "Line 2 .* set dateformat"),
                 Arguments.of("a;b\n1;12.500\n", "Line 2 .* set decimal_separator"),
                 Arguments.of("a,b\n1,x\n2,\"y\n3,z\n", "Line 3 .* never closed"),
@@ -112,6 +118,22 @@ class CsvFileTest {
         assertRefused(write("a.csv", text), message);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"name,price\nAnn,n/a\nBo,2\nCy,3\n", "company,price\nBP,1\nShell,2\nTotal,4\n"})
+    void rowsThatOnlyResembleUnitsOrTotalsAreRows(String text) throws IOException {
+        assertThat(Tables.rows(Tables.open(write("a.csv", text)))).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 16, 1024})
+    void findsTheRowOfTotalsInAnyBlock(int blockBytes) throws IOException {
+        Path path = write("a.csv", "id,price\n" + "1,2\n".repeat(20) + "Grand Total,40\n");
+        CsvOptions options = CsvOptions.of(new Options("read_csv", Map.of(), List.of()), List.of());
+        assertThat(Survey.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes)
+                        .totalLine())
+                .isEqualTo(22);
+    }
+
     @Test
     void blankLinesAfterAColumnOfNumbersAreNoRows() throws IOException {
         assertThat(Tables.rows(Tables.open(write("a.csv", "id\n1\n3\n\n\n")))).containsExactly("1", "3");
@@ -120,9 +142,11 @@ class CsvFileTest {
     @Test
     void readsAnotherEncodingOnlyWhenTold() throws IOException {
         for (String encoding : List.of("windows-1252", "utf-16")) {
-            Path file = Files.writeString(folder.resolve(encoding + ".csv"), "id,city\n1,Köln\n", Charset.forName(encoding));
+            Path file = Files.writeString(
+                    folder.resolve(encoding + ".csv"), "id,city\n1,Köln\n", Charset.forName(encoding));
             assertRefused(file, "is not UTF-8; set encoding");
-            TableSource table = new FileTables().open("read_csv", List.of(file.toString()), Map.of("encoding", encoding), Tables.ENVIRONMENT);
+            TableSource table = new FileTables()
+                    .open("read_csv", List.of(file.toString()), Map.of("encoding", encoding), Tables.ENVIRONMENT);
             assertThat(Tables.rows(table)).containsExactly("1 | Köln");
         }
     }
@@ -152,9 +176,13 @@ class CsvFileTest {
         Path path = write("a.csv", "id,note\r\n" + "1,\"a\n2,\"\"b\"\"\n3,c\"\r\n4,plain\r\n".repeat(50));
         CsvOptions options = CsvOptions.of(new Options("read_csv", Map.of(), List.of()), List.of());
         Survey survey = Survey.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
-        TableSource table = CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT).get(0);
+        TableSource table =
+                CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT).get(0);
         assertThat(table.splits()).hasSizeGreaterThan(1);
-        assertThat(Tables.rows(table)).isEqualTo(Collections.nCopies(50, List.of("1 | a\n2,\"b\"\n3,c", "4 | plain")).stream().flatMap(List::stream).toList());
+        assertThat(Tables.rows(table))
+                .isEqualTo(Collections.nCopies(50, List.of("1 | a\n2,\"b\"\n3,c", "4 | plain")).stream()
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     @Test
@@ -169,10 +197,13 @@ class CsvFileTest {
             Path file = Files.write(folder.resolve("a.csv"), Arrays.copyOf(bytes, bytes.length - random.nextInt(30)));
             try {
                 TableSource table = Tables.open(file);
-                assertThat(Tables.rows(table)).hasSize((int) table.splits().stream().mapToLong(Split::rowCount).sum());
+                assertThat(Tables.rows(table)).hasSize((int)
+                        table.splits().stream().mapToLong(Split::rowCount).sum());
             } catch (TenonException refused) {
                 assertThat(refused).hasMessageContaining("a.csv");
-                assertThat(refused.code()).as(refused.getMessage()).isIn(ErrorCode.DAMAGED_FILE, ErrorCode.INVALID_ARGUMENT);
+                assertThat(refused.code())
+                        .as(refused.getMessage())
+                        .isIn(ErrorCode.DAMAGED_FILE, ErrorCode.INVALID_ARGUMENT);
             }
         }
     }
@@ -187,10 +218,11 @@ class CsvFileTest {
                     TIME '00:00:01.5' + to_seconds(i) AS clock, TIMESTAMP '1969-12-31 23:59:50.000123' + to_seconds(i) AS stamp,
                     TIMESTAMPTZ '2024-03-01 00:00:00+02' + to_minutes(i) AS instant
                 FROM range(40) t(i)""";
-        List<String> expected = Tables.duckDb("COPY (" + rows + ") TO '" + theirs + "'", rows);
-        assertThat(Tables.rows(Tables.open(theirs))).isEqualTo(expected);
+        List<String> expected = Tables.duckDb("COPY (" + rows + ") TO '" + theirs + "'", "FROM (" + rows + ")");
+        assertThat(Tables.rows(Tables.open(theirs))).hasSize(40).isEqualTo(expected);
         Tables.copy(Tables.open(theirs), ours, Map.of());
-        assertThat(Tables.duckDb("FROM read_csv('" + ours + "', types = {'amount': 'DECIMAL(8,2)'})")).isEqualTo(expected);
+        assertThat(Tables.duckDb("FROM read_csv('" + ours + "', types = {'amount': 'DECIMAL(8,2)'})"))
+                .isEqualTo(expected);
     }
 
     private Path write(String name, String text) throws IOException {
