@@ -1,6 +1,6 @@
 package dev.tenon.expression;
 
-import dev.tenon.function.LongRange;
+import dev.tenon.function.RangeCheck;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Values;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ record Bounds(Expression subject, long min, long max) {
         return new Bounds(subject, /* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
     }
 
-    LongRange range() {
-        return LongRange.between(min, max);
+    RangeCheck range() {
+        return RangeCheck.between(min, max);
     }
 }

@@ -1,6 +1,6 @@
 package dev.tenon.expression;
 
-import dev.tenon.function.LongRange;
+import dev.tenon.function.RangeCheck;
 import dev.tenon.function.RowTest;
 import dev.tenon.vector.Rows;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Turns conditions into filters. NOT is pushed down to the tests, so no step needs three truth values. */
 final class FilterCompiler {
-    private static final LongRange ZERO = LongRange.between(0, 0);
+    private static final RangeCheck ZERO = RangeCheck.between(0, 0);
 
     private final EvaluatorCompiler values;
 
@@ -91,7 +91,7 @@ final class FilterCompiler {
         return inRange(condition, negated ? ZERO : ZERO.complement());
     }
 
-    private Filter inRange(Expression subject, LongRange range) {
+    private Filter inRange(Expression subject, RangeCheck range) {
         return new RangeFilter(subject.type(), values.compile(subject), values.isAtHand(subject), range);
     }
 

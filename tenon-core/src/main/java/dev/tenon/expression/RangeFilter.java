@@ -1,6 +1,6 @@
 package dev.tenon.expression;
 
-import dev.tenon.function.LongRange;
+import dev.tenon.function.RangeCheck;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Keys;
@@ -8,7 +8,7 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 
 /** Tests a value against a constant range. */
-record RangeFilter(Type type, Evaluator subject, boolean isBareColumn, LongRange range) implements Filter {
+record RangeFilter(Type type, Evaluator subject, boolean isBareColumn, RangeCheck range) implements Filter {
     /**
      * A bare column is read in place unless fewer than one row in this many is left. Below that, a column that is still to
      * be gathered is better gathered for those rows alone.

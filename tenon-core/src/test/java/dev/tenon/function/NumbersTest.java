@@ -96,7 +96,7 @@ class NumbersTest {
     @Property(tries = 3000, seed = "1")
     void rangeHoldsWhatLiesBetweenItsBounds(@ForAll long min, @ForAll long max, @ForAll long value) {
         int expected = min <= value && value <= max ? 1 : 0;
-        LongRange range = LongRange.between(min, max);
+        RangeCheck range = RangeCheck.between(min, max);
         assertThat(range.select(new long[] {value}, 1, new int[1])).isEqualTo(expected);
         assertThat(range.complement().refine(new long[] {value}, new int[1], 1)).isEqualTo(1 - expected);
     }

@@ -3,7 +3,7 @@ package dev.tenon.format.csv;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ReservedBuffer;
-import dev.tenon.format.common.Utf8;
+import dev.tenon.format.common.Utf8Validator;
 import dev.tenon.io.InputFile;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Bytes;
@@ -30,7 +30,7 @@ final class RecordScanner implements AutoCloseable {
 
     private static final long ONES = 0x0101010101010101L;
     private static final long BYTE_ORDER_MARK = 0xBFBBEF;
-private static final int BYTE_ORDER_MARK_BYTES = 3;
+    private static final int BYTE_ORDER_MARK_BYTES = 3;
     private static final int INCOMPLETE = -1;
 
     private final TextFile text;
@@ -78,13 +78,15 @@ private static final int BYTE_ORDER_MARK_BYTES = 3;
         limit = 0;
         fill();
         if (start == 0 && startsWithByteOrderMark(data, 0, limit)) {
-position = BYTE_ORDER_MARK_BYTES;
-}
-}
+            position = BYTE_ORDER_MARK_BYTES;
+        }
+    }
 
-static boolean startsWithByteOrderMark(byte[] bytes, int start, int end) {
-    return end - start >= BYTE_ORDER_MARK_BYTES && bytes[start] < 0 && Bytes.getPartialLong(bytes, start, BYTE_ORDER_MARK_BYTES) == BYTE_ORDER_MARK;
-}
+    static boolean startsWithByteOrderMark(byte[] bytes, int start, int end) {
+        return end - start >= BYTE_ORDER_MARK_BYTES
+                && bytes[start] < 0
+                && Bytes.getPartialLong(bytes, start, BYTE_ORDER_MARK_BYTES) == BYTE_ORDER_MARK;
+    }
 
     /** Where the next record starts. */
     long offset() {
@@ -180,7 +182,7 @@ static boolean startsWithByteOrderMark(byte[] bytes, int start, int end) {
             }
             next++;
         }
-        if (!Utf8.isValid(data, position, next)) {
+        if (!Utf8Validator.isValid(data, position, next)) {
             throw notUtf8();
         }
         for (int field = firstField; (hasEscapes || dialect.padded()) && field < records.fieldCount(); field++) {

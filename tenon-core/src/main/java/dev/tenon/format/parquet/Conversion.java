@@ -1,6 +1,6 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.format.common.Utf8;
+import dev.tenon.format.common.Utf8Validator;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
@@ -69,13 +69,15 @@ enum Conversion {
             // The lengths between the strings look like ASCII too, as long as they are below 128.
             int start = text.starts()[0];
             int end = text.ends()[count - 1];
-            if ((end - start) / count <= MAX_BYTES_SCANNED_PER_STRING && Utf8.isAscii(text.data(), start, end)) {
+            if ((end - start) / count <= MAX_BYTES_SCANNED_PER_STRING
+                    && Utf8Validator.isAscii(text.data(), start, end)) {
                 return text;
             }
         }
         for (int row = 0; row < count; row++) {
             MalformedException.check(
-                    Utf8.isValid(text.data(), text.starts()[row], text.ends()[row]), "a string is not valid UTF-8");
+                    Utf8Validator.isValid(text.data(), text.starts()[row], text.ends()[row]),
+                    "a string is not valid UTF-8");
         }
         return text;
     }

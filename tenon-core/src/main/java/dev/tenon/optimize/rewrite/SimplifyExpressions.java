@@ -52,7 +52,7 @@ public final class SimplifyExpressions {
         if (Conditions.propagatesNull(part) && part.children().stream().anyMatch(SimplifyExpressions::isNullLiteral)) {
             return Literal.nullOf(part.type());
         } else if (part instanceof Comparison comparison && comparison.left() instanceof Literal) {
-            return mirrored(comparison);
+            return comparison.mirrored();
         } else if (part instanceof Not not) {
             return negate(not.input());
         } else if (part instanceof And) {
@@ -95,12 +95,7 @@ public final class SimplifyExpressions {
     }
 
     private static boolean isAmong(Expression term, List<Expression> terms) {
-        return terms.contains(term) || (term instanceof Comparison comparison && terms.contains(mirrored(comparison)));
-    }
-
-    private static Comparison mirrored(Comparison comparison) {
-        return new Comparison(
-                comparison.operator().mirrored(), /* left= */ comparison.right(), /* right= */ comparison.left());
+        return terms.contains(term) || (term instanceof Comparison comparison && terms.contains(comparison.mirrored()));
     }
 
     private static boolean isNullLiteral(Expression expression) {

@@ -7,29 +7,29 @@ package dev.tenon.function;
  * <p>The words form a circle, and the test is whether {@code value - start}, unsigned, is at most {@code span}. A range
  * of more than half the circle is kept as the outside of the rest, so the span fits a signed word; -1 is the empty span.
  */
-public final class LongRange {
+public final class RangeCheck {
     private final long start;
     private final long span;
 
     /** 1 to pass the values in the span, 0 to pass those outside it. */
     private final int passesInside;
 
-    private LongRange(long start, long span, int passesInside) {
+    private RangeCheck(long start, long span, int passesInside) {
         this.start = start;
         this.span = span;
         this.passesInside = passesInside;
     }
 
     /** From {@code min} to {@code max}, both included; empty if they are the wrong way round. */
-    public static LongRange between(long min, long max) {
+    public static RangeCheck between(long min, long max) {
         if (min > max) {
-            return new LongRange(0, -1, 1);
+            return new RangeCheck(0, -1, 1);
         }
-        return max - min >= 0 ? new LongRange(min, max - min, 1) : new LongRange(max + 1, min - max - 2, 0);
+        return max - min >= 0 ? new RangeCheck(min, max - min, 1) : new RangeCheck(max + 1, min - max - 2, 0);
     }
 
-    public LongRange complement() {
-        return new LongRange(start, span, passesInside ^ 1);
+    public RangeCheck complement() {
+        return new RangeCheck(start, span, passesInside ^ 1);
     }
 
     /** Writes the rows that pass, and counts them. */

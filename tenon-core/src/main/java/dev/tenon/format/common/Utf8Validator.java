@@ -3,10 +3,10 @@ package dev.tenon.format.common;
 import dev.tenon.vector.Bytes;
 
 /** Checks that bytes from a file are UTF-8, which every kernel takes for granted of a VARCHAR. */
-public final class Utf8 {
+public final class Utf8Validator {
     private static final long HIGH_BITS = 0x8080808080808080L;
 
-    private Utf8() {}
+    private Utf8Validator() {}
 
     public static boolean isAscii(byte[] bytes, int start, int end) {
         long seen = 0;
