@@ -64,7 +64,12 @@ final class LocalQuery implements RunningQuery {
     @Override
     public <P> long writeTo(TableWriter<P> writer) {
         try {
-            return new OrderedWrite<>(writer, scheduler, memory.reserve("rows being written")).writeAll(results::take);
+            return new OrderedWrite<>(
+                            writer,
+                            scheduler,
+                            memory.reserve("rows being written"),
+                            memory.budget().limit())
+                    .writeAll(results::take);
         } finally {
             close();
         }

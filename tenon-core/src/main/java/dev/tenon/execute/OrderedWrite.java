@@ -22,6 +22,10 @@ final class OrderedWrite<P> {
     /** A piece of wide rows ends early, so that the pieces in flight stay a small part of the memory. */
     private static final long MAX_PIECE_BYTES = 32L << 20;
 
+    /** The pieces in flight cannot spill, so together they stay within this part of the memory limit. */
+    private static final int SHARE_OF_BUDGET = 4;
+
+    private final long maxPieceBytes;
     private final TableWriter<P> writer;
     private final Scheduler scheduler;
     private final Reservation memory;
@@ -33,7 +37,8 @@ final class OrderedWrite<P> {
 
     private record Piece<P>(CompletableFuture<P> encoded, long bytes) {}
 
-    OrderedWrite(TableWriter<P> writer, Scheduler scheduler, Reservation memory) {
+    OrderedWrite(TableWriter<P> writer, Scheduler scheduler, Reservation memory, long memoryLimit) {
+        this.maxPieceBytes = Math.min(MAX_PIECE_BYTES, memoryLimit / SHARE_OF_BUDGET / (scheduler.threads() + 1));
         this.writer = writer;
         this.scheduler = scheduler;
         this.memory = memory;
@@ -49,7 +54,7 @@ final class OrderedWrite<P> {
             pieceBytes += batch.retainedBytes();
             pieceRows += batch.size();
             written += batch.size();
-            if (pieceRows >= writer.rowsPerPiece() || pieceBytes >= MAX_PIECE_BYTES) {
+            if (pieceRows >= writer.rowsPerPiece() || pieceBytes >= maxPieceBytes) {
                 startPiece();
                 appendDownTo(scheduler.threads());
             }
