@@ -139,6 +139,7 @@ public final class JoinRun {
         context.profile().add(Counter.COMPARISONS, 0);
         context.profile().add(Counter.ROWS_SPILLED, 0);
         context.profile().add(Counter.BYTES_SPILLED, 0);
+        context.profile().raise(Counter.PEAK_MEMORY, 0);
     }
 
     private JoinStrategy strategy() {
