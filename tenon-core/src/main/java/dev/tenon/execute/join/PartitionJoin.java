@@ -63,7 +63,7 @@ record PartitionJoin(BuildSides sides, List<Part> parts, ChunkStore store) imple
 
     private final class PartReader implements Reader {
         /** Leaves room for the operators after the join, and for parts that come out larger than the average. */
-        private final long share = Math.min(sides.cap(), sides.context().threadShare() * 3 / 4);
+        private final long share = Math.min(sides.cap(), sides.context().threadShare() / 4 * 3);
 
         private final Reservation memory = sides.context().reserve("the build side of a join");
         private final Deque<Part> pending = new ArrayDeque<>();
