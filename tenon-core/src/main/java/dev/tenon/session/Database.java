@@ -8,6 +8,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.execute.LocalBackend;
 import dev.tenon.format.FileTables;
 import dev.tenon.io.TemporaryDirectory;
+import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -17,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Tables in memory, a memory budget and threads, which all its sessions share. Thread-safe. */
 public final class Database implements AutoCloseable {
@@ -24,7 +26,8 @@ public final class Database implements AutoCloseable {
     private static final String UNPACKAGED_VERSION = "0.0-unpackaged";
 
     private final Catalog catalog = new Catalog();
-    private final MemoryBudget memory = new MemoryBudget(Settings.DEFAULTS.get(Setting.MEMORY_LIMIT));
+    private final MemoryBudget memory;
+    private final Function<Path, TemporaryFiles> temporaryFiles;
     private final FileTables files = new FileTables();
     private final Backend backend = new LocalBackend();
     /** Starts its thread only when a statement has a timeout. */
@@ -33,14 +36,17 @@ public final class Database implements AutoCloseable {
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
-    private Database() {
+    /** Tests pass a budget and files that fail on demand. */
+    Database(MemoryBudget memory, Function<Path, TemporaryFiles> temporaryFiles) {
+        this.memory = memory;
+        this.temporaryFiles = temporaryFiles;
         timer.setRemoveOnCancelPolicy(true);
         removeLeftovers(Settings.DEFAULTS);
     }
 
     /** Opens an empty database, whose tables live until it closes. */
     public static Database open() {
-        return new Database();
+        return new Database(new MemoryBudget(Settings.DEFAULTS.get(Setting.MEMORY_LIMIT)), TemporaryDirectory::new);
     }
 
     /** Tenon's version, such as {@code 0.1.0}. */
@@ -85,6 +91,10 @@ public final class Database implements AutoCloseable {
 
     MemoryBudget memory() {
         return memory;
+    }
+
+    TemporaryFiles temporaryFiles(Settings settings) {
+        return temporaryFiles.apply(Path.of(settings.get(Setting.TEMP_DIRECTORY)));
     }
 
     FileTables files() {

@@ -42,8 +42,12 @@ final class Execution implements AutoCloseable {
                 new Environment(settings.get(Setting.TIME_ZONE), Instant.now().truncatedTo(ChronoUnit.MICROS));
         this.session = session;
         this.source = statement.source();
-        this.context =
-                new QueryContext(settings, environment, session.database().memory(), new Cancellation());
+        this.context = new QueryContext(
+                settings,
+                environment,
+                session.database().memory(),
+                session.database().temporaryFiles(settings),
+                new Cancellation());
         this.memory = context.memory().openAccount();
     }
 

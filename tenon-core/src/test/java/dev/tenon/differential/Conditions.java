@@ -26,6 +26,25 @@ record Conditions(Dice dice, Size size) {
         return condition.toString();
     }
 
+    /** A band, an overlap of intervals or an OR of equalities: selective, but with no equality that must hold. */
+    String keylessLink(List<Column> left, List<Column> right) {
+        String one = numericKey(left).sql();
+        String other = numericKey(right).sql();
+        String link = switch (dice.between(0, 3)) {
+            case 0 -> one + " BETWEEN " + other + " - 1 AND " + other + dice.oneOf("| + 1");
+            case 1 ->
+                one + dice.oneOf(" < | <= ") + other + " + 2 AND " + other + dice.oneOf(" < | <= ") + one + " + 1";
+            default -> "(" + String.join(" OR ", dice.several(2, 3, () -> equality(left, right))) + ")";
+        };
+        return dice.percent(30) ? link + " AND " + anyLink(left, right) : link;
+    }
+
+    /** The nearest row is sought by a unique column, so that no tie leaves the answer open. */
+    String asOfLink(List<Column> left, List<Column> right, Column unique) {
+        String nearest = new Pair(numericKey(left), unique).compared(dice.oneOf("<|<=|>|>="));
+        return dice.percent(70) ? pair(left, right, column -> true).compared("=") + " AND " + nearest : nearest;
+    }
+
     private String equality(List<Column> left, List<Column> right) {
         Pair pair = keyPair(left, right);
         String shift = pair.left().family() == Family.NUMBER && dice.percent(15) ? " + 1" : "";

@@ -83,6 +83,9 @@ final class QueryGenerator {
         if (rightCount == 1 && dice.percent(8)) {
             return lateralJoin(left);
         }
+        if (rightCount == 1 && dice.percent(8)) {
+            return asOfJoin(left);
+        }
         Relation right = joins(rightCount);
         String rightSql = rightCount == 1 ? right.sql() : "(" + right.sql() + ")";
         List<Column> both = concat(left.columns(), right.columns());
@@ -90,13 +93,24 @@ final class QueryGenerator {
             return new Relation(left.sql() + "\nCROSS JOIN " + rightSql, both);
         }
         String kind = dice.oneOf(JOIN_KINDS);
-        String on = conditions.link(left.columns(), right.columns());
+        String on = dice.percent(size.percentKeyless)
+                ? conditions.keylessLink(left.columns(), right.columns())
+                : conditions.link(left.columns(), right.columns());
         if (kind.matches("INNER|LEFT") && dice.percent(8)) {
             on += " AND " + subqueryTest(dice.pick(List.of(left.columns(), right.columns(), both)), 1);
         }
         return new Relation(
                 left.sql() + "\n" + kind + " JOIN " + rightSql + " ON " + on,
                 kind.matches("SEMI|ANTI") ? left.columns() : both);
+    }
+
+    private Relation asOfJoin(Relation left) {
+        Relation right = table();
+        String on = conditions.asOfLink(
+                left.columns(), right.columns(), right.columns().get(0));
+        return new Relation(
+                left.sql() + dice.oneOf("\nASOF|\nASOF LEFT") + " JOIN " + right.sql() + " ON " + on,
+                concat(left.columns(), right.columns()));
     }
 
     private Relation lateralJoin(Relation left) {

@@ -6,19 +6,36 @@ import java.util.List;
 /** How large the tables of one seed are, and so which queries and settings stay fast on them. */
 enum Size {
     /** Any query goes, cross products included. */
-    TINY(10, 5, "1|2|3|7|2048", "'auto'|'auto'|'hash'|'grace_hash'|'sort_merge'|'nested_loop'|'block_nested_loop'", 20),
-    /** Several batches and row groups. Every join and correlation has a selective equality. */
-    THOUSANDS(5_000, 3, "61|1000|2048|2048", "'auto'|'auto'|'hash'|'grace_hash'|'sort_merge'", 20),
+    TINY(
+            10,
+            5,
+            "1|2|3|7|2048",
+            "'auto'|'auto'|'hash'|'grace_hash'|'sort_merge'|'nested_loop'|'block_nested_loop'",
+            20,
+            15),
+    /** Several batches and row groups. Every join and correlation is selective. */
+    THOUSANDS(5_000, 3, "61|1000|2048|2048", "'auto'|'auto'|'hash'|'grace_hash'|'sort_merge'", 20, 5),
     /** Several morsels per thread, and hash tables past the sizes where they are built in parallel. */
-    LARGE(200_000, 3, "1000|2048|2048", "'auto'|'grace_hash'|'sort_merge'", 0);
+    LARGE(200_000, 3, "1000|2048|2048", "'auto'|'grace_hash'|'sort_merge'", 0, 0);
 
     final int maxRows;
     final int maxRelations;
+
+    /** How many joins are bands, overlaps or ORs, for some of which DuckDB needs a nested loop. */
+    final int percentKeyless;
+
     private final String batchSizes;
     private final String algorithms;
     private final int percentUnoptimized;
 
-    Size(int maxRows, int maxRelations, String batchSizes, String algorithms, int percentUnoptimized) {
+    Size(
+            int maxRows,
+            int maxRelations,
+            String batchSizes,
+            String algorithms,
+            int percentUnoptimized,
+            int percentKeyless) {
+        this.percentKeyless = percentKeyless;
         this.maxRows = maxRows;
         this.maxRelations = maxRelations;
         this.batchSizes = batchSizes;

@@ -16,6 +16,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExplainTest {
     private static final String QUERY = "SELECT count(*) FROM range(1000) a JOIN range(10) b ON a.range = b.range";
@@ -30,6 +32,27 @@ class ExplainTest {
                 .anyMatch(line ->
                         line.matches(" +- rejected: build on a \\(cost .*\\), block nested loop \\(cost .*\\)"));
         assertThat(lines).noneMatch(line -> line.contains("actual"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sort_merge | a.range = b.range | SORT MERGE | join_algorithm is sort_merge;
+            sort_merge | a.range < b.range | RANGE | join_algorithm is sort_merge, which needs an equality between the sides
+            grace_hash | a.range <> b.range | BLOCK NESTED LOOP | join_algorithm is grace_hash, which needs an equality between the sides
+            hash | a.range <> b.range | BLOCK NESTED LOOP | join_algorithm is hash, which needs an equality between the sides
+            """)
+    void saysWhetherAForcedAlgorithmServes(String forced, String condition, String chosen, String reason)
+            throws SQLException {
+        assertThat(explainForcing(forced, "SELECT * FROM range(1000) a JOIN range(1000) b ON " + condition))
+                .contains(chosen + " JOIN INNER", "- reason: " + reason);
+    }
+
+    @Test
+    void saysThatSortMergeCannotServeNotIn() throws SQLException {
+        assertThat(explainForcing(
+                        "sort_merge",
+                        "SELECT * FROM range(9) WHERE range NOT IN (SELECT nullif(range, 1) FROM range(5))"))
+                .contains("HASH JOIN MARK", "join_algorithm is sort_merge, which cannot serve a null-aware key");
     }
 
     @Test
@@ -69,6 +92,13 @@ class ExplainTest {
     private static List<String> explain(String sql) throws SQLException {
         try (Database database = Database.underTest(Variant.DEFAULT)) {
             return database.query(sql);
+        }
+    }
+
+    /** The plan on one line. */
+    private static String explainForcing(String algorithm, String query) throws SQLException {
+        try (Database database = Database.underTest(new Variant(List.of("join_algorithm='" + algorithm + "'")))) {
+            return String.join(" ", database.query("EXPLAIN " + query)).replaceAll(" +", " ");
         }
     }
 }
