@@ -39,11 +39,19 @@ record Answer(List<String> columns, List<List<@Nullable Object>> rows) {
      * the sort columns in the same sequence; rows that tie on those may come in any order.
      */
     Optional<String> differenceFrom(Answer expected, Predicate<String> isSortColumn) {
-        if (columns.size() != expected.columns.size() || rows.size() != expected.rows.size()) {
+        if (!hasShapeOf(expected)) {
             return Optional.of(shape() + ", expected " + expected.shape());
         }
         return sorted().firstDifference(expected.sorted(), column -> true)
                 .or(() -> firstDifference(expected, isSortColumn).map(difference -> "out of order: " + difference));
+    }
+
+    boolean hasShapeOf(Answer other) {
+        return columns.size() == other.columns.size() && rows.size() == other.rows.size();
+    }
+
+    static boolean rowsAgree(List<@Nullable Object> actual, List<@Nullable Object> expected) {
+        return IntStream.range(0, expected.size()).allMatch(column -> agree(actual.get(column), expected.get(column)));
     }
 
     private String shape() {

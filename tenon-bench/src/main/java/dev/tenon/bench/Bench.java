@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Spec;
 public final class Bench implements Callable<Integer> {
     enum SuiteName {
         TPCH,
+        TPCDS,
         JOINS,
         SKEW
     }
@@ -36,7 +38,7 @@ public final class Bench implements Callable<Integer> {
         BOTH
     }
 
-    @Parameters(paramLabel = "SUITE", description = "tpch, joins or skew")
+    @Parameters(paramLabel = "SUITE", description = "tpch, tpcds, joins or skew")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Size of the data (default: 1).")
@@ -114,6 +116,7 @@ public final class Bench implements Callable<Integer> {
         explain |= analyze;
         Suite suite = switch (suiteName) {
             case TPCH -> new TpchSuite();
+            case TPCDS -> new TpcdsSuite();
             case JOINS -> new JoinSuite("join-queries.sql");
             case SKEW -> new JoinSuite("skew-queries.sql");
         };
@@ -140,9 +143,15 @@ public final class Bench implements Callable<Integer> {
         List<String> names = all.stream().map(Query::name).toList();
         List<Query> selected = new ArrayList<>();
         for (String name : queryNames) {
-            int index = name.matches("\\d{1,9}") ? Integer.parseInt(name) - 1 : names.indexOf(name);
-            require(index >= 0 && index < all.size(), "No query '" + name + "'; there are " + names);
-            selected.add(all.get(index));
+            List<Query> named = all.stream()
+                    .filter(query ->
+                            query.name().equals(name) || query.name().matches(Pattern.quote("q" + name) + "[ab]?"))
+                    .toList();
+            int position = name.matches("\\d{1,9}") && !names.contains("q1") ? Integer.parseInt(name) : 0;
+            require(
+                    !named.isEmpty() || (position > 0 && position <= all.size()),
+                    "No query '" + name + "'; there are " + names);
+            selected.addAll(named.isEmpty() ? List.of(all.get(position - 1)) : named);
         }
         return selected;
     }

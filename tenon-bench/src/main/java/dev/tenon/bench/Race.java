@@ -45,6 +45,7 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
         private final Map<Engine.Kind, List<Double>> millis = new EnumMap<>(Engine.Kind.class);
         private final Map<Engine.Kind, Answer> answers = new EnumMap<>(Engine.Kind.class);
         private String remark = "";
+        private @Nullable Ties ties;
 
         Heat(Query query) {
             this.query = query;
@@ -71,7 +72,7 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
             try {
                 engine.prepare(query);
                 long start = System.nanoTime();
-                answers.put(engine.kind(), engine.fetch(query.sql()));
+                answers.put(engine.kind(), engine.fetch(query.sqlFor(engine.kind())));
                 double elapsed = (System.nanoTime() - start) / NANOS_PER_MILLI;
                 millis.computeIfAbsent(engine.kind(), kind -> new ArrayList<>()).add(elapsed);
             } catch (SQLException e) {
@@ -83,16 +84,34 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
                 turns.remove(engine);
                 millis.remove(engine.kind());
                 reference.prepare(query);
-                answers.put(engine.kind(), reference.fetch(query.sql()));
+                answers.put(engine.kind(), reference.fetch(query.duckDbSql()));
             }
         }
 
-        private Optional<String> difference() {
+        private Optional<String> difference() throws SQLException {
             Answer actual = answers.get(Engine.Kind.TENON);
             Answer expected = answers.get(Engine.Kind.DUCKDB);
-            return actual == null || expected == null
-                    ? Optional.empty()
-                    : actual.differenceFrom(expected, query::isOrderedBy);
+            if (actual == null || expected == null) {
+                return Optional.empty();
+            }
+            boolean ordered = query.isOrdered();
+            Optional<String> difference = actual.differenceFrom(expected, column -> ordered);
+            boolean mayBeTies = difference.isPresent() && ordered && actual.hasShapeOf(expected);
+            return mayBeTies && ties(expected.columns().size()).allow(actual) ? Optional.empty() : difference;
+        }
+
+        private Ties ties(int columns) throws SQLException {
+            if (ties == null) {
+                Engine duckDb = reference != null
+                        ? reference
+                        : engines.stream()
+                                .filter(engine -> engine.kind() == Engine.Kind.DUCKDB)
+                                .findFirst()
+                                .orElseThrow();
+                duckDb.prepare(query);
+                ties = Ties.of(query, columns, duckDb);
+            }
+            return ties;
         }
     }
 }

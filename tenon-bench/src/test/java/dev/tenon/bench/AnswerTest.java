@@ -3,8 +3,6 @@ package dev.tenon.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,10 +31,31 @@ class AnswerTest {
         }
     }
 
-    @Test
-    void onlyTheOutermostOrderByNamesSortColumns() {
-        Query query = Query.parse("q", "SELECT a, rank() OVER (ORDER BY b) FROM t ORDER BY a DESC LIMIT 3;");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT rank() OVER (ORDER BY b) FROM t ORDER BY abs(a) LIMIT 3 | true
+            SELECT rank() OVER (ORDER BY abs(b)) FROM t LIMIT 3            | false
+            """)
+    void onlyTheOutermostOrderByOrdersAQuery(String sql, boolean ordered) {
+        assertThat(Query.parse("q", sql).isOrdered()).isEqualTo(ordered);
+    }
 
-        assertThat(List.of("a", "b")).filteredOn(query::isOrderedBy).containsExactly("a");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            (1), (2), (3), (4) | true
+            (2), (1), (5), (3) | true
+            (1), (2), (5), (5) | true
+            (1), (2), (3), (3) | false
+            (1), (3), (2), (4) | false
+            (1), (2), (3), (6) | false
+            (1), (3), (4), (5) | false
+            """)
+    void onlyRowsThatTieMayChangePlaces(String rows, boolean allowed) throws SQLException {
+        Query query = Query.parse(
+                "q", "SELECT v FROM (VALUES (1), (2), (3), (4), (5), (5), (6)) t(v) ORDER BY v // 3 LIMIT 4");
+        try (Engine engine = new Engine(Engine.Kind.DUCKDB)) {
+            assertThat(Ties.of(query, 1, engine).allow(engine.fetch("VALUES " + rows)))
+                    .isEqualTo(allowed);
+        }
     }
 }
