@@ -88,11 +88,6 @@
         <version>${slf4j.version}</version>
       </dependency>
       <dependency>
-        <groupId>com.dynatrace.hash4j</groupId>
-        <artifactId>hash4j</artifactId>
-        <version>0.31.0</version>
-      </dependency>
-      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>

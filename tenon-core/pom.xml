@@ -41,10 +41,6 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.dynatrace.hash4j</groupId>
-      <artifactId>hash4j</artifactId>
-    </dependency>
 
     <dependency>
       <groupId>net.jqwik</groupId>

@@ -3,6 +3,7 @@ package dev.tenon.bind;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.TableSource;
 import dev.tenon.catalog.View;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
@@ -10,7 +11,9 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Literal;
 import dev.tenon.format.FileTables;
 import dev.tenon.function.Environment;
+import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.plan.statement.BoundStatement.IfExists;
 import dev.tenon.sql.FromItem;
@@ -22,6 +25,7 @@ import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Binds one statement. Every error that it throws has a position, and it changes nothing in the catalog. */
 public final class Binder {
@@ -35,8 +39,11 @@ public final class Binder {
             FileTables files,
             Environment environment,
             ColumnFactory columns,
-            List<Literal> parameters) {
-        this.binding = new Binding(catalog, files, environment, columns, parameters, new SharedPlans());
+            List<Literal> parameters,
+            HintLog hints) {
+        SharedPlans sharedPlans = new SharedPlans();
+        this.binding = new Binding(
+                catalog, files, environment, columns, parameters, sharedPlans, new HintBinder(hints, sharedPlans));
         this.surroundings = Surroundings.ofStatement(binding, currentSchema);
     }
 
@@ -57,6 +64,10 @@ public final class Binder {
             return new BoundStatement.ShowTables(schema == null ? surroundings.schema() : existingSchema(schema));
         } else if (statement instanceof Statement.ShowVariables show) {
             return new BoundStatement.ShowVariables(show.pattern());
+        } else if (statement instanceof Statement.ShowStatistics show) {
+            return new BoundStatement.ShowStatistics(sources(show.table()));
+        } else if (statement instanceof Statement.Analyze analyze) {
+            return new BoundStatement.Analyze(sources(analyze.table()));
         } else if (statement instanceof Statement.SetVariable set) {
             return new BoundStatement.SetVariable(set.name().text(), set.value());
         } else if (statement instanceof Statement.ResetVariable reset) {
@@ -117,6 +128,16 @@ public final class Binder {
         }
         return table.scope().entries().stream()
                 .map(entry -> new Field(entry.name(), entry.column().type()))
+                .toList();
+    }
+
+    /** A table, or those that a view reads. */
+    private List<TableSource> sources(FromItem table) {
+        LogicalPlan plan = binding.sharedPlans()
+                .around(new FromBinder(surroundings).bind(table).plan());
+        return LogicalPlans.nodes(plan).stream()
+                .flatMap(node -> node instanceof LogicalPlan.Scan scan ? Stream.of(scan.source()) : Stream.empty())
+                .distinct()
                 .toList();
     }
 

@@ -14,4 +14,5 @@ record Binding(
         Environment environment,
         ColumnFactory columns,
         List<Literal> parameters,
-        SharedPlans sharedPlans) {}
+        SharedPlans sharedPlans,
+        HintBinder hints) {}

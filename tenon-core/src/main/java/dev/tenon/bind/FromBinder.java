@@ -10,6 +10,7 @@ import dev.tenon.error.NearNames;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
+import dev.tenon.plan.Alias;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.sql.FromItem;
 import dev.tenon.sql.Name;
@@ -52,9 +53,22 @@ final class FromBinder {
     }
 
     BoundTable bind(FromItem item) {
-        return item instanceof FromItem.Aliased aliased
-                ? aliased(bind(aliased.item(), aliased.alias().text()), aliased)
-                : bind(item, null);
+        if (!(item instanceof FromItem.Aliased aliased)) {
+            return nameForHints(bind(item, null), item, false);
+        }
+        BoundTable table = nameForHints(bind(aliased.item(), aliased.alias().text()), aliased.item(), true);
+        return nameForHints(aliased(table, aliased), item, false);
+    }
+
+    private BoundTable nameForHints(BoundTable table, FromItem item, boolean hidden) {
+        List<Scope.Entry> entries = table.scope().entries();
+        String name = item instanceof FromItem.Join || entries.isEmpty()
+                ? null
+                : entries.get(0).table();
+        if (name != null) {
+            surroundings.binding().hints().see(name, hidden, item.position(), table.plan());
+        }
+        return table;
     }
 
     /** {@code alias} only labels the scan in plans. */
@@ -170,7 +184,11 @@ final class FromBinder {
                 .map(field -> surroundings.columns().create(field.name(), field.type()))
                 .toList();
         List<Integer> positions = IntStream.range(0, fields.size()).boxed().toList();
-        LogicalPlan plan = new LogicalPlan.Scan(source, alias == null ? table : alias, columns, positions);
+        LogicalPlan plan = new LogicalPlan.Scan(
+                source,
+                new Alias(alias == null ? table : alias, surroundings.columns().nextId()),
+                columns,
+                positions);
         BoundQuery rows = new BoundQuery(plan, fields.stream().map(Field::name).toList());
         return BoundTable.of(rows.withDistinctNames(), schema, table);
     }

@@ -1,5 +1,6 @@
 package dev.tenon.bind;
 
+import dev.tenon.plan.Alias;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import java.util.ArrayList;
@@ -34,6 +35,11 @@ final class SharedPlans {
             }
         }
         return plan;
+    }
+
+    /** The reads in a plan, and those in the definitions that it reads, which may be inlined. */
+    Set<Alias> aliasesBeneath(LogicalPlan plan) {
+        return LogicalPlans.aliases(around(plan));
     }
 
     private static void collectScans(LogicalPlan plan, Set<Integer> ids) {

@@ -1,6 +1,7 @@
 package dev.tenon.bind;
 
 import dev.tenon.expression.Column;
+import dev.tenon.plan.Alias;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.sql.Query;
@@ -48,6 +49,9 @@ final class WithItem {
                         .columns()
                         .create(definition.names().get(i), sources.get(i).type()))
                 .toList();
-        return new BoundQuery(new LogicalPlan.SharedScan(id, alias, columns, sources), definition.names());
+        return new BoundQuery(
+                new LogicalPlan.SharedScan(
+                        id, new Alias(alias, surroundings.columns().nextId()), columns, sources),
+                definition.names());
     }
 }

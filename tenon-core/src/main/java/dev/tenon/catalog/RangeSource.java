@@ -59,6 +59,11 @@ public record RangeSource(String name, long start, long step, long rowCount) imp
         return new TableSample(new RangeSource(name, start, step * stride, rowCount / stride));
     }
 
+    @Override
+    public boolean isUnique(List<Integer> fields) {
+        return !fields.isEmpty() || rowCount <= 1;
+    }
+
     private record Run(long first, long step, long rowCount) implements Split {
         @Override
         public ValueRange range(int field) {

@@ -6,10 +6,13 @@ import dev.tenon.expression.Expression;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Hashing;
+import dev.tenon.vector.Keys;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +41,10 @@ public final class TableSample {
     private final Map<Integer, Vector> columns = new HashMap<>();
     private final Map<Integer, ValueCounts> counts = new HashMap<>();
     private final Map<Expression, Double> shares = new HashMap<>();
+    private final Map<Integer, ColumnStatistics> analyzed = new HashMap<>();
+    private final Map<List<Integer>, Boolean> keys = new HashMap<>();
     private int size = -1;
+    private boolean holdsAllRows;
     private long rowsSeen;
 
     public TableSample(TableSource source) {
@@ -68,12 +74,54 @@ public final class TableSample {
         });
     }
 
+    /** What ANALYZE counted or, failing that, what the sample suggests. */
+    public synchronized ColumnStatistics statistics(int field) {
+        ColumnStatistics counted = analyzed.get(field);
+        if (counted != null) {
+            return counted;
+        }
+        ValueCounts seen = counts(field);
+        double distinct = holdsAllRows ? seen.distinct() : seen.distinctIn((double) source.rowCount());
+        // Of a clustered column the sample knows a few stretches, whose values it takes for common.
+        return new ColumnStatistics(
+                distinct,
+                seen.nullShare(),
+                seen.clustered() ? List.of() : seen.frequent(),
+                holdsAllRows,
+                isUnique(List.of(field)));
+    }
+
+    /** Keeps what ANALYZE counted. */
+    public synchronized void record(int field, ColumnStatistics statistics) {
+        analyzed.put(field, statistics);
+    }
+
+    /** Whether it is certain that no two rows of the table agree in all these fields. */
+    public synchronized boolean isUnique(List<Integer> fields) {
+        if (fields.stream().map(analyzed::get).anyMatch(counted -> counted != null && counted.unique())) {
+            return true;
+        }
+        return source.rowCount() <= ROWS && keys.computeIfAbsent(fields, this::provesUnique);
+    }
+
     /** The share of the rows that meet a condition, which {@code measure} gives the first time that it is asked for. */
     public synchronized double share(Expression condition, DoubleSupplier measure) {
         if (shares.size() > MAX_REMEMBERED_SHARES) {
             shares.clear();
         }
         return shares.computeIfAbsent(condition, unused -> measure.getAsDouble());
+    }
+
+    /** Rows whose hashes differ are different. */
+    private boolean provesUnique(List<Integer> fields) {
+        Batch rows = read(fields);
+        List<Vector> values = IntStream.range(0, fields.size())
+                .mapToObj(key ->
+                        Keys.canonical(source.fields().get(fields.get(key)).type(), rows.column(key), Scratch.HEAP))
+                .toList();
+        long[] hashes = Hashing.rows(values, size, Scratch.HEAP);
+        Arrays.sort(hashes);
+        return holdsAllRows && IntStream.range(1, size).allMatch(row -> hashes[row] != hashes[row - 1]);
     }
 
     private void load(List<Integer> fields) {
@@ -86,12 +134,13 @@ public final class TableSample {
                 .map(field -> VectorBuilder.of(source.fields().get(field).type(), 0))
                 .toList();
         Draw draw = new Draw(share, builders);
+        holdsAllRows = share >= 1 && splits.size() == source.splits().size();
         // A sample does not grow with the data, so it stands outside the database's budget.
         Reservation buffers = new MemoryBudget(Long.MAX_VALUE).openAccount().reserve("a sample");
         try (TableReader reader = source.newReader(fields, buffers)) {
             for (Split split : splits) {
                 reader.open(split);
-                draw.from(reader);
+                holdsAllRows &= draw.from(reader);
             }
         }
         size = draw.drawn;
@@ -125,16 +174,18 @@ public final class TableSample {
             this.builders = builders;
         }
 
-        void from(TableReader reader) {
+        /** Returns whether it came to the end of the split. */
+        boolean from(TableReader reader) {
             long end = seen + MAX_ROWS_PER_SPLIT;
             // A split's row count may be too low an estimate; the sample must still fit in one batch.
             while (seen < end && drawn + WINDOW_ROWS <= Rows.MAX_BATCH_SIZE) {
                 int window = reader.advance((int) Math.min(WINDOW_ROWS, end - seen));
                 if (window == 0) {
-                    return;
+                    return true;
                 }
                 fromWindow(reader, window);
             }
+            return false;
         }
 
         private void fromWindow(TableReader reader, int window) {

@@ -28,6 +28,11 @@ public interface TableSource extends Serializable {
         return splits().stream().mapToLong(Split::rowCount).sum();
     }
 
+    /** Whether it is certain that no two rows agree in all these fields, where NULL agrees with NULL. */
+    default boolean isUnique(List<Integer> fields) {
+        return sample().isUnique(fields);
+    }
+
     /** What is known for certain of one field over all rows. */
     default ValueRange range(int field) {
         Type type = fields().get(field).type();

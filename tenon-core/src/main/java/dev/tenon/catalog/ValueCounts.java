@@ -1,13 +1,20 @@
 package dev.tenon.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.type.Type;
 import dev.tenon.vector.Hashing;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -18,7 +25,15 @@ import java.util.stream.IntStream;
  * @param coverage the share of the table that lies in the stretches from which the sample was drawn
  * @param clustered whether like values lie together, so that the other stretches hold other values
  */
-public record ValueCounts(int rows, int values, int distinct, int once, int twice, double coverage, boolean clustered) {
+public record ValueCounts(
+        int rows,
+        int values,
+        int distinct,
+        int once,
+        int twice,
+        double coverage,
+        boolean clustered,
+        List<ColumnStatistics.Frequent> frequent) {
     /** The sample is cut into this many parts, to see whether a value keeps to one. Their number fits in the low bits of a hash. */
     private static final int PARTS = 4;
     /** Of the values that repeat in a shuffled column, three quarters or more do so across parts. */
@@ -39,6 +54,7 @@ public record ValueCounts(int rows, int values, int distinct, int once, int twic
         int once = 0;
         int twice = 0;
         int spread = 0;
+        Map<Long, Integer> frequent = new HashMap<>();
         int end;
         for (int start = 0; start < values; start = end) {
             end = start + 1;
@@ -46,12 +62,41 @@ public record ValueCounts(int rows, int values, int distinct, int once, int twic
                 end++;
             }
             distinct++;
+            if (ColumnStatistics.isFrequent(end - start, rows)) {
+                frequent.put(tagged[start] & -PARTS, end - start);
+            }
             once += end - start == 1 ? 1 : 0;
             twice += end - start == 2 ? 1 : 0;
             spread += tagged[start] == tagged[end - 1] ? 0 : 1;
         }
         boolean clustered = spread < MAX_CLUSTERED_SPREAD * (distinct - once) || ascends(canonical);
-        return new ValueCounts(rows, values, distinct, once, twice, Math.min(1, coverage), clustered && coverage < 1);
+        return new ValueCounts(
+                rows,
+                values,
+                distinct,
+                once,
+                twice,
+                Math.min(1, coverage),
+                clustered && coverage < 1,
+                valuesOf(frequent, type, vector, hashes));
+    }
+
+    /** The commonest of the values whose hashes have been counted. */
+    private static List<ColumnStatistics.Frequent> valuesOf(
+            Map<Long, Integer> counts, Type type, Vector vector, long[] hashes) {
+        List<ColumnStatistics.Frequent> values = new ArrayList<>();
+        for (int row = 0; row < vector.size() && !counts.isEmpty(); row++) {
+            Integer count = vector.isNull(row) ? null : counts.remove(hashes[row] & -PARTS);
+            if (count != null) {
+                values.add(new ColumnStatistics.Frequent(
+                        requireNonNull(Vectors.get(type, vector, row)), (double) count / vector.size()));
+            }
+        }
+        return values.stream()
+                .sorted(Comparator.comparingDouble(ColumnStatistics.Frequent::share)
+                        .reversed())
+                .limit(ColumnStatistics.MAX_FREQUENT_VALUES)
+                .toList();
     }
 
     public double nullShare() {

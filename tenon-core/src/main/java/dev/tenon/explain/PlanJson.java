@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import dev.tenon.plan.Choice;
+import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.QueryProfile;
@@ -26,10 +27,15 @@ public final class PlanJson {
     private PlanJson() {}
 
     /** The plan; with a profile, also what each operator really did. */
-    public static String render(PhysicalPlan plan, @Nullable QueryProfile profile) {
+    public static String render(PhysicalPlan plan, @Nullable QueryProfile profile, List<HintLog.Outcome> hints) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = FACTORY.createGenerator(text).useDefaultPrettyPrinter()) {
+            json.writeStartObject();
             write(PlanDescriber.describe(plan, profile), json);
+            if (!hints.isEmpty()) {
+                write(hints, json);
+            }
+            json.writeEndObject();
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
@@ -37,7 +43,6 @@ public final class PlanJson {
     }
 
     private static void write(Step step, JsonGenerator json) throws IOException {
-        json.writeStartObject();
         json.writeStringField("operator", step.operator());
         if (!step.subject().isEmpty()) {
             json.writeStringField("table", step.subject());
@@ -62,10 +67,23 @@ public final class PlanJson {
         }
         json.writeArrayFieldStart("inputs");
         for (Step input : step.inputs()) {
+            json.writeStartObject();
             write(input, json);
+            json.writeEndObject();
         }
         json.writeEndArray();
-        json.writeEndObject();
+    }
+
+    private static void write(List<HintLog.Outcome> hints, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart("hints");
+        for (HintLog.Outcome hint : hints) {
+            json.writeStartObject();
+            json.writeStringField("hint", hint.hint());
+            json.writeStringField("status", hint.status().label());
+            json.writeStringField("reason", hint.reason());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
     }
 
     private static void write(Choice choice, JsonGenerator json) throws IOException {

@@ -2,6 +2,7 @@ package dev.tenon.explain;
 
 import dev.tenon.error.ByteSize;
 import dev.tenon.plan.Choice;
+import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.QueryProfile;
@@ -28,9 +29,18 @@ public final class PlanText {
     private PlanText() {}
 
     /** The lines of the plan; with a profile, also what each operator really did. */
-    public static List<String> render(PhysicalPlan plan, @Nullable QueryProfile profile) {
+    public static List<String> render(PhysicalPlan plan, @Nullable QueryProfile profile, List<HintLog.Outcome> hints) {
         PlanText text = new PlanText();
         text.add(PlanDescriber.describe(plan, profile), "");
+        if (!hints.isEmpty()) {
+            text.lines.add("HINTS");
+        }
+        for (HintLog.Outcome hint : hints) {
+            text.addDetail(
+                    "",
+                    hint.status().label(),
+                    List.of(hint.hint() + (hint.reason().isEmpty() ? "" : ": " + hint.reason())));
+        }
         return List.copyOf(text.lines);
     }
 

@@ -23,6 +23,7 @@ public final class MemoryBudget {
     private final AtomicLong reserved = new AtomicLong();
     private final Set<Spillable> spillables = ConcurrentHashMap.newKeySet();
     private final BooleanSupplier admits;
+    private final @Nullable MemoryBudget whole;
     private volatile long limit;
 
     public MemoryBudget(long limit) {
@@ -31,8 +32,18 @@ public final class MemoryBudget {
 
     /** A budget that also refuses each request that {@code admits} does, so that tests can fail any one of them. */
     public MemoryBudget(long limit, BooleanSupplier admits) {
+        this(limit, admits, null);
+    }
+
+    private MemoryBudget(long limit, BooleanSupplier admits, @Nullable MemoryBudget whole) {
         this.limit = limit;
         this.admits = admits;
+        this.whole = whole;
+    }
+
+    /** A lower limit for one statement, whose memory counts against this budget too. */
+    public MemoryBudget part(long bytes) {
+        return new MemoryBudget(bytes, () -> true, this);
     }
 
     public MemoryAccount openAccount() {
@@ -56,7 +67,8 @@ public final class MemoryBudget {
     public long pinnableBytes() {
         long spillable =
                 spillables.stream().mapToLong(Spillable::spillableBytes).sum();
-        return Math.max(0, (long) (limit * PINNABLE_SHARE) - (reserved.get() - spillable));
+        long own = Math.max(0, (long) (limit * PINNABLE_SHARE) - (reserved.get() - spillable));
+        return whole == null ? own : Math.min(own, whole.pinnableBytes());
     }
 
     /** Takes memory, making others spill for it. A {@code requester} that is itself the largest holder is refused instead. */
@@ -71,6 +83,10 @@ public final class MemoryBudget {
             }
             largest.spill(bytes - (limit - reserved.get()));
         }
+        if (whole != null && !whole.take(bytes, requester)) {
+            reserved.addAndGet(-bytes);
+            return false;
+        }
         return true;
     }
 
@@ -81,14 +97,23 @@ public final class MemoryBudget {
 
     void giveBack(long bytes) {
         reserved.addAndGet(-bytes);
+        if (whole != null) {
+            whole.giveBack(bytes);
+        }
     }
 
     void register(Spillable holder) {
         spillables.add(holder);
+        if (whole != null) {
+            whole.register(holder);
+        }
     }
 
     void unregister(Spillable holder) {
         spillables.remove(holder);
+        if (whole != null) {
+            whole.unregister(holder);
+        }
     }
 
     private boolean takeIfFree(long bytes) {

@@ -18,6 +18,7 @@ import dev.tenon.optimize.rewrite.PushLimitThroughProjections;
 import dev.tenon.optimize.rewrite.SimplifyExpressions;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.PlanCheck;
+import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.setting.Setting;
@@ -34,11 +35,18 @@ public final class Optimizer {
     private final Environment environment;
     private final ColumnFactory columns;
     private final Cancellation cancellation;
+    private final HintLog hints;
 
     /** A pure rewrite. The physical planner cannot do without one that is {@code required}. */
     private record Pass(String name, boolean required, UnaryOperator<LogicalPlan> rewrite) {}
 
-    public Optimizer(Settings settings, Environment environment, ColumnFactory columns, Cancellation cancellation) {
+    public Optimizer(
+            Settings settings,
+            Environment environment,
+            ColumnFactory columns,
+            Cancellation cancellation,
+            HintLog hints) {
+        this.hints = hints;
         this.settings = settings;
         this.environment = environment;
         this.columns = columns;

@@ -86,7 +86,7 @@ final class PhysicalPlanner {
                     requireNonNull(definitions.get(scan.id())), Nodes.assign(scan.columns(), scan.sources()));
             return new Subplan(
                     new PhysicalPlan.SharedScan(
-                            scan.id(), scan.alias(), scan.columns(), scan.sources(), estimate.rows()),
+                            scan.id(), scan.alias().name(), scan.columns(), scan.sources(), estimate.rows()),
                     estimate,
                     0);
         } else if (node instanceof AsOfJoin join) {
@@ -144,7 +144,7 @@ final class PhysicalPlanner {
         fields.keySet().retainAll(Lists.concat(columns, columnsOf(filters)));
         PhysicalPlan plan = new PhysicalPlan.Scan(
                 scan.source(),
-                scan.alias(),
+                scan.alias().name(),
                 columns,
                 Collections.unmodifiableMap(fields),
                 filters,

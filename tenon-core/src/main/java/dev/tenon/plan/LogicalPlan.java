@@ -18,7 +18,7 @@ public sealed interface LogicalPlan {
     List<Column> columns();
 
     /** {@code fields} gives the position in the source of each column. */
-    record Scan(TableSource source, String alias, List<Column> columns, List<Integer> fields) implements LogicalPlan {}
+    record Scan(TableSource source, Alias alias, List<Column> columns, List<Integer> fields) implements LogicalPlan {}
 
     /** Rows of expressions over no input. One row of no columns stands for a missing FROM. */
     record Values(List<Column> columns, List<List<Expression>> rows) implements LogicalPlan {}
@@ -140,7 +140,7 @@ public sealed interface LogicalPlan {
     }
 
     /** Reads the {@link With} of this id. {@code sources} gives the definition's column for each of these. */
-    record SharedScan(int id, String alias, List<Column> columns, List<Column> sources) implements LogicalPlan {}
+    record SharedScan(int id, Alias alias, List<Column> columns, List<Column> sources) implements LogicalPlan {}
 
     private static List<Column> joinColumns(JoinKind kind, LogicalPlan left, LogicalPlan right, @Nullable Mark mark) {
         List<Column> columns = new ArrayList<>(kind.outputsLeft() ? left.columns() : List.of());

@@ -63,6 +63,19 @@ public final class LogicalPlans {
         return nodes;
     }
 
+    /** The reads of tables and definitions in the tree. */
+    public static Set<Alias> aliases(LogicalPlan plan) {
+        Set<Alias> aliases = new LinkedHashSet<>();
+        for (LogicalPlan node : nodes(plan)) {
+            if (node instanceof LogicalPlan.Scan scan) {
+                aliases.add(scan.alias());
+            } else if (node instanceof LogicalPlan.SharedScan scan) {
+                aliases.add(scan.alias());
+            }
+        }
+        return aliases;
+    }
+
     /** All that the node itself evaluates, its keys included. */
     public static List<Expression> expressions(LogicalPlan plan) {
         List<Expression> all = new ArrayList<>();

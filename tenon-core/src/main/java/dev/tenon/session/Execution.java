@@ -9,6 +9,8 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.MemoryBudget;
+import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -31,28 +33,33 @@ final class Execution implements AutoCloseable {
     private final SqlSource source;
     private final QueryContext context;
     private final MemoryAccount memory;
+    private final HintLog hints = new HintLog();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private volatile @Nullable RunningQuery query;
     private volatile boolean finished;
     private @Nullable Future<?> alarm;
 
     Execution(Session session, SqlStatement statement) {
-        Settings settings = session.settings();
+        Settings standing = session.settings();
+        Settings settings = SettingHints.apply(statement.hints(), standing, hints);
+        long limit = settings.get(Setting.MEMORY_LIMIT);
+        MemoryBudget shared = session.database().memory();
+        MemoryBudget budget = limit < standing.get(Setting.MEMORY_LIMIT) ? shared.part(limit) : shared;
         Environment environment =
                 new Environment(settings.get(Setting.TIME_ZONE), Instant.now().truncatedTo(ChronoUnit.MICROS));
         this.session = session;
         this.source = statement.source();
         this.context = new QueryContext(
-                settings,
-                environment,
-                session.database().memory(),
-                session.database().temporaryFiles(settings),
-                new Cancellation());
+                settings, environment, budget, session.database().temporaryFiles(settings), new Cancellation());
         this.memory = context.memory().openAccount();
     }
 
     QueryContext context() {
         return context;
+    }
+
+    HintLog hints() {
+        return hints;
     }
 
     /** For what the session itself reserves. The query has an account of its own. */

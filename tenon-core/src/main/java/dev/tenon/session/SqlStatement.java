@@ -1,6 +1,7 @@
 package dev.tenon.session;
 
 import dev.tenon.error.Position;
+import dev.tenon.sql.Hint;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.Statement;
 import dev.tenon.sql.StatementText;
@@ -11,10 +12,12 @@ public final class SqlStatement {
     private final Statement syntax;
     private final SqlSource source;
     private final int parameterCount;
+    private final List<Hint> hints;
 
     private SqlStatement(StatementText text, SqlSource source) {
         this.syntax = Failures.translating(source, () -> SqlParser.parse(text));
         this.source = source;
+        this.hints = SqlParser.hints(text);
         this.parameterCount = text.sql().contains("?") ? SqlParser.parameterCount(text.sql()) : 0;
     }
 
@@ -42,6 +45,7 @@ public final class SqlStatement {
                 || syntax instanceof Statement.Explain
                 || syntax instanceof Statement.Describe
                 || syntax instanceof Statement.ShowTables
+                || syntax instanceof Statement.ShowStatistics
                 || syntax instanceof Statement.ShowVariables;
     }
 
@@ -51,5 +55,9 @@ public final class SqlStatement {
 
     SqlSource source() {
         return source;
+    }
+
+    List<Hint> hints() {
+        return hints;
     }
 }

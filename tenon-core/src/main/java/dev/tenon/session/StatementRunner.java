@@ -14,6 +14,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.format.FileWriters;
 import dev.tenon.optimize.Optimizer;
+import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
@@ -22,6 +23,8 @@ import dev.tenon.setting.Setting;
 import dev.tenon.storage.MemoryTable;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -34,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StatementRunner {
     private static final List<Field> PLAN_FIELDS = textFields("plan");
+    private static final List<Field> STATISTICS_FIELDS = textFields(Analysis.HEADINGS.toArray(String[]::new));
     private static final List<Field> DESCRIBE_FIELDS = textFields("column_name", "column_type", "null");
     private static final List<Field> TABLE_FIELDS = textFields("name");
     private static final List<Field> VARIABLE_FIELDS = textFields("name", "value", "description");
@@ -70,12 +74,20 @@ final class StatementRunner {
     private BoundStatement bind(SqlStatement statement, List<? extends @Nullable Object> parameters) {
         List<Literal> literals = Parameters.literals(parameters, statement.parameterCount());
         return new Binder(
-                        catalog, session.schema(), session.database().files(), context.environment(), columns, literals)
+                        catalog,
+                        session.schema(),
+                        session.database().files(),
+                        context.environment(),
+                        columns,
+                        literals,
+                        execution.hints())
                 .bind(statement.syntax());
     }
 
     private PhysicalPlan optimize(LogicalPlan plan) {
-        return new Optimizer(context.settings(), context.environment(), columns, context.cancellation()).plan(plan);
+        return new Optimizer(
+                        context.settings(), context.environment(), columns, context.cancellation(), execution.hints())
+                .plan(plan);
     }
 
     private static List<Field> fieldsOf(BoundStatement bound) {
@@ -87,6 +99,9 @@ final class StatementRunner {
         }
         if (bound instanceof BoundStatement.Describe) {
             return DESCRIBE_FIELDS;
+        }
+        if (bound instanceof BoundStatement.ShowStatistics) {
+            return STATISTICS_FIELDS;
         }
         if (bound instanceof BoundStatement.ShowTables) {
             return TABLE_FIELDS;
@@ -104,6 +119,12 @@ final class StatementRunner {
                     .map(field -> List.of(field.name(), field.type().toString(), field.nullable() ? "YES" : "NO"))
                     .toList();
         }
+        if (bound instanceof BoundStatement.ShowStatistics show) {
+            return show.tables().stream()
+                    .flatMap(table ->
+                            Analysis.report(table, context.environment().timeZone()).stream())
+                    .toList();
+        }
         if (bound instanceof BoundStatement.ShowTables show) {
             return catalog.relations(show.schema()).stream()
                     .map(relation -> List.of(relation.name().name()))
@@ -119,7 +140,8 @@ final class StatementRunner {
     private List<String> explain(BoundStatement.Explain explain) {
         PhysicalPlan plan = optimize(explain.query().plan());
         QueryProfile profile = explain.analyze() ? profile(plan) : null;
-        return explain.json() ? List.of(PlanJson.render(plan, profile)) : PlanText.render(plan, profile);
+        List<HintLog.Outcome> hints = execution.hints().outcomes();
+        return explain.json() ? List.of(PlanJson.render(plan, profile, hints)) : PlanText.render(plan, profile, hints);
     }
 
     private QueryProfile profile(PhysicalPlan plan) {
@@ -128,6 +150,15 @@ final class StatementRunner {
             execution.check();
         }
         return query.profile();
+    }
+
+    private List<Batch> fetchAll(LogicalPlan plan) {
+        execution.start(optimize(plan));
+        List<Batch> batches = new ArrayList<>();
+        for (Batch batch = execution.nextBatch(); batch != null; batch = execution.nextBatch()) {
+            batches.add(batch);
+        }
+        return batches;
     }
 
     /** With a backslash as the escape, as MySQL users type {@code 'join\_%'}. */
@@ -158,6 +189,8 @@ final class StatementRunner {
             session.change(set.name(), settings -> settings.with(set.name(), set.value()));
         } else if (bound instanceof BoundStatement.ResetVariable reset) {
             session.change(reset.name(), settings -> settings.without(reset.name()));
+        } else if (bound instanceof BoundStatement.Analyze analyze) {
+            analyze.tables().forEach(new Analysis(columns, this::fetchAll)::analyze);
         } else if (bound instanceof BoundStatement.Use use) {
             session.changeSchema(use.schema());
         } else {
@@ -168,7 +201,8 @@ final class StatementRunner {
 
     private long createTable(BoundStatement.CreateTable create) {
         CatalogChanges changes = new CatalogChanges(catalog);
-        MemoryTable table = new MemoryTable(create.name(), create.fields(), context.memory(), context.temporaryFiles());
+        MemoryTable table = new MemoryTable(
+                create.name(), create.fields(), session.database().memory(), context.temporaryFiles());
         boolean added = false;
         try {
             if (!changes.shouldAdd(table, create.ifExists())) {

@@ -26,12 +26,16 @@ public final class Setting<T extends Serializable> {
 
     private static final long MIN_SIZE = 1024;
 
+    /** In a small heap that rest is too little: classes, footers and a few arrays in regions of their own take this much. */
+    private static final long MIN_UNRESERVED_HEAP = 72L << 20;
+
     public static final Setting<Integer> THREADS = number(
             "threads", "Threads that one query uses", Runtime.getRuntime().availableProcessors(), 1024);
     public static final Setting<Integer> BATCH_SIZE = number("batch_size", "Rows in one batch", 2048, 1 << 16);
-    public static final Setting<Long> MEMORY_LIMIT =
-            size("memory_limit", "Memory that the database's queries and in-memory tables share", (long)
-                    (Runtime.getRuntime().maxMemory() * HEAP_SHARE));
+    public static final Setting<Long> MEMORY_LIMIT = size(
+            "memory_limit",
+            "Memory that the database's queries and in-memory tables share",
+            shareOfHeap(Runtime.getRuntime().maxMemory()));
     public static final Setting<String> TEMP_DIRECTORY = new Setting<>(
             "temp_directory",
             "The folder to which rows spill when memory is short",
@@ -121,6 +125,10 @@ public final class Setting<T extends Serializable> {
 
     String show(T value) {
         return syntax.show().apply(value);
+    }
+
+    private static long shareOfHeap(long heap) {
+        return Math.min((long) (heap * HEAP_SHARE), Math.max(heap / 4, heap - MIN_UNRESERVED_HEAP));
     }
 
     private static Setting<Integer> number(String name, String description, int defaultValue, int max) {

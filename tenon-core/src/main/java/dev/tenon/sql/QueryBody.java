@@ -10,6 +10,7 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
 
     /** {@code groupBy} is null without that clause, and empty for {@code GROUP BY ()} and {@code GROUP BY ALL}. */
     record Select(
+            List<Hint> hints,
             boolean distinct,
             List<SelectItem> items,
             @Nullable FromItem from,
@@ -24,7 +25,7 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
             implements QueryBody {
         /** {@code SELECT items FROM from}. */
         public Select(List<SelectItem> items, @Nullable FromItem from, Position position) {
-            this(false, items, from, null, null, false, null, List.of(), null, List.of(), position);
+            this(List.of(), false, items, from, null, null, false, null, List.of(), null, List.of(), position);
         }
 
         public static Select all(@Nullable FromItem from, Position position) {

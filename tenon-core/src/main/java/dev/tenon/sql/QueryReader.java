@@ -6,6 +6,7 @@ import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
     private final Nesting nesting = new Nesting();
     private final List<Token> parameters;
+    private final List<Token> tokens;
 
     QueryReader(List<Token> tokens) {
         this.parameters = Tokens.parameters(tokens);
+        this.tokens = tokens;
     }
 
     Nesting nesting() {
@@ -109,10 +112,13 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
         List<QueryBody.NamedWindow> windows = context.namedWindow().stream()
                 .map(named -> new QueryBody.NamedWindow(Tokens.name(named.name()), terms.window(named.window())))
                 .toList();
+        List<Hint> hints = hintsOf(context);
+        boolean straight = context.straight != null || hints.stream().anyMatch(Hint::fixesOrder);
         return new QueryBody.Select(
+                hints,
                 context.distinct != null,
                 items,
-                context.from() == null ? null : new FromReader(this, context.straight != null).visit(context.from()),
+                context.from() == null ? null : new FromReader(this, straight).visit(context.from()),
                 terms.optional(context.where),
                 context.groupBy == null && context.noKeys == null && context.allKeys == null
                         ? null
@@ -123,6 +129,17 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
                 terms.optional(context.qualify),
                 terms.list(context.distributeBy),
                 position);
+    }
+
+    /** Those between SELECT and its first item. */
+    private List<Hint> hintsOf(TenonSqlParser.SelectContext context) {
+        int last = context.selectItem().isEmpty()
+                ? 0
+                : context.selectItem(0).getStart().getTokenIndex();
+        return IntStream.rangeClosed(context.getStart().getTokenIndex() + 1, last)
+                .mapToObj(index -> HintReader.before(tokens, index))
+                .flatMap(List::stream)
+                .toList();
     }
 
     private SelectItem selectItem(TenonSqlParser.SelectItemContext context) {

@@ -67,6 +67,11 @@ public final class SqlParser {
         return Tokens.parameters(Tokens.of(sql, START)).size();
     }
 
+    /** Every hint of a statement, wherever it stands. */
+    public static List<Hint> hints(StatementText text) {
+        return text.sql().contains("/*+") ? HintReader.all(Tokens.of(text.sql(), text.start())) : List.of();
+    }
+
     /** The keywords, in upper case and in order. */
     public static List<String> keywords() {
         return List.copyOf(Keywords.all());

@@ -36,6 +36,10 @@ public sealed interface Statement {
 
     record ShowVariables(String pattern) implements Statement {}
 
+    record ShowStatistics(FromItem table) implements Statement {}
+
+    record Analyze(FromItem table) implements Statement {}
+
     record SetVariable(Name name, String value) implements Statement {}
 
     record ResetVariable(Name name) implements Statement {}

@@ -147,6 +147,16 @@ final class StatementReader extends TenonSqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitShowStatistics(TenonSqlParser.ShowStatisticsContext context) {
+        return new Statement.ShowStatistics(new FromReader(queries, false).visit(context.source()));
+    }
+
+    @Override
+    public Statement visitAnalyze(TenonSqlParser.AnalyzeContext context) {
+        return new Statement.Analyze(new FromReader(queries, false).visit(context.source()));
+    }
+
+    @Override
     public Statement visitShowTables(TenonSqlParser.ShowTablesContext context) {
         return new Statement.ShowTables(context.name() == null ? null : Tokens.name(context.name()));
     }

@@ -13,6 +13,7 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.optimize.Optimizer;
+import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Settings;
@@ -63,9 +64,16 @@ class PlanSerializationTest {
     private static PhysicalPlan plan(Database database, String sql) {
         ColumnFactory columns = new ColumnFactory();
         Binder binder = new Binder(
-                database.catalog(), Catalog.DEFAULT_SCHEMA, database.files(), ENVIRONMENT, columns, List.of());
+                database.catalog(),
+                Catalog.DEFAULT_SCHEMA,
+                database.files(),
+                ENVIRONMENT,
+                columns,
+                List.of(),
+                new HintLog());
         BoundStatement.Query query = (BoundStatement.Query) binder.bind(SqlParser.parse(sql));
-        return new Optimizer(Settings.DEFAULTS, ENVIRONMENT, columns, new Cancellation()).plan(query.plan());
+        return new Optimizer(Settings.DEFAULTS, ENVIRONMENT, columns, new Cancellation(), new HintLog())
+                .plan(query.plan());
     }
 
     private static byte[] serialize(PhysicalPlan plan) throws IOException {

@@ -23,6 +23,8 @@ statement
     | ('DESCRIBE' | 'DESC') (query | 'TABLE'? source)                                    # describe
     | 'SHOW' 'COLUMNS' ('FROM' | 'IN') source                                            # showColumns
     | 'SHOW' 'TABLES' (('FROM' | 'IN') name)?                                            # showTables
+    | 'SHOW' 'STATISTICS' ('FOR' | 'FROM')? source                                  # showStatistics
+    | 'ANALYZE' 'TABLE'? source ('COMPUTE' 'STATISTICS')?                           # analyze
     | 'SHOW' 'VARIABLES' ('LIKE' STRING)?                                                # showVariables
     | 'SET' 'SESSION'? (name ('=' | 'TO') | 'TIME' 'ZONE') settingValue                  # setVariable
     | 'RESET' 'SESSION'? (name | 'TIME' 'ZONE')                                          # resetVariable
@@ -202,12 +204,12 @@ bareName      : WORD | QUOTED_NAME | freeWord ;
 
 // Names anywhere.
 freeWord
-    : UNIT | 'ANALYZE' | 'BY' | 'CASCADE' | 'COLUMNS' | 'COPY' | 'CURRENT' | 'DATABASE' | 'DESCRIBE' | 'DOUBLE' | 'DROP'
-    | 'EXPLAIN' | 'EXTRACT' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORMAT' | 'GROUPS' | 'IF' | 'INSERT' | 'INTERVAL' | 'LAST'
-    | 'MATERIALIZED' | 'NEXT' | 'NULLS' | 'ONLY' | 'PARTITION' | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'RANGE'
-    | 'REPLACE' | 'RESET' | 'RESTRICT' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SESSION' | 'SET' | 'SHOW' | 'SUBSTRING' | 'TABLES'
-    | 'TEMP' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED' | 'UNKNOWN' | 'USE' | 'VARIABLES'
-    | 'VARYING' | 'VIEW' | 'WITHOUT' | 'ZONE'
+    : UNIT | 'ANALYZE' | 'BY' | 'CASCADE' | 'COLUMNS' | 'COMPUTE' | 'COPY' | 'CURRENT' | 'DATABASE' | 'DESCRIBE'
+    | 'DOUBLE' | 'DROP' | 'EXPLAIN' | 'EXTRACT' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORMAT' | 'GROUPS' | 'IF' | 'INSERT'
+    | 'INTERVAL' | 'LAST' | 'MATERIALIZED' | 'NEXT' | 'NULLS' | 'ONLY' | 'PARTITION' | 'POSITION' | 'PRECEDING'
+    | 'PRECISION' | 'RANGE' | 'REPLACE' | 'RESET' | 'RESTRICT' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SESSION' | 'SET' | 'SHOW'
+    | 'STATISTICS' | 'SUBSTRING' | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRIM' | 'TRY_CAST'
+    | 'UNBOUNDED' | 'UNKNOWN' | 'USE' | 'VARIABLES' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'ZONE'
     ;
 
 // Names, except as an alias without AS, where they would swallow the start of a clause.

@@ -12,6 +12,7 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
@@ -79,7 +80,8 @@ final class DomainPushdown {
         DomainPushdown pushdown =
                 new DomainPushdown(outer, Lists.map(outer, column -> requireNonNull(renamed.get(column))), columns);
         Unnested right = pushdown.push(join.right());
-        LogicalPlan left = new SharedScan(pushdown.id, NAME, visible, definition.columns());
+        LogicalPlan left =
+                new SharedScan(pushdown.id, new Alias(NAME, columns.nextId()), visible, definition.columns());
         Expression condition =
                 Expressions.and(Lists.concat(Nodes.notDistinct(outer, right.domain()), List.of(join.condition())));
         return new With(
@@ -200,7 +202,10 @@ final class DomainPushdown {
 
     private Unnested domain() {
         List<Column> domain = Lists.map(outer, columns::copy);
-        return new Unnested(new Aggregate(new SharedScan(id, NAME, domain, sources), domain, List.of()), domain);
+        return new Unnested(
+                new Aggregate(
+                        new SharedScan(id, new Alias(NAME, columns.nextId()), domain, sources), domain, List.of()),
+                domain);
     }
 
     /** The node over new inputs, reading the domain's columns where it read the outer query's. */

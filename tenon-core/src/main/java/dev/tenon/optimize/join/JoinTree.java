@@ -65,7 +65,17 @@ sealed interface JoinTree {
                 JoinCondition swapped = condition.mirrored();
                 JoinMethod same = JoinMethod.of(method.algorithm(), swapped).orElseThrow();
                 return new Node(
-                        other, build, probe, swapped, same, attachment, filters, joined, estimate, relations, width);
+                        other,
+                        /* probe= */ build,
+                        /* build= */ probe,
+                        swapped,
+                        same,
+                        attachment,
+                        filters,
+                        joined,
+                        estimate,
+                        relations,
+                        width);
             });
         }
     }

@@ -2,6 +2,7 @@ package dev.tenon.plan.statement;
 
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableSource;
 import dev.tenon.catalog.View;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.LogicalPlan;
@@ -58,6 +59,10 @@ public sealed interface BoundStatement {
 
     /** {@code pattern} is that of LIKE: {@code %} when none was given. */
     record ShowVariables(String pattern) implements BoundStatement {}
+
+    record ShowStatistics(List<TableSource> tables) implements BoundStatement {}
+
+    record Analyze(List<TableSource> tables) implements BoundStatement {}
 
     record SetVariable(String name, String value) implements BoundStatement {}
 

@@ -1,0 +1,56 @@
+package dev.tenon.plan;
+
+import dev.tenon.sql.Hint;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The hints of one statement and what became of each. The stages fill it in turn. */
+public final class HintLog {
+    private final Map<Hint, Outcome> outcomes = new LinkedHashMap<>();
+    private final List<JoinHint> joinHints = new ArrayList<>();
+
+    public enum Status {
+        USED,
+        UNUSED,
+        NOT_UNDERSTOOD;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
+    }
+
+    /** {@code reason} is empty for a hint that was used. */
+    public record Outcome(String hint, Status status, String reason) {}
+
+    public void used(Hint hint) {
+        outcomes.put(hint, new Outcome(hint.text(), Status.USED, ""));
+    }
+
+    /** The last reason counts, and a hint that was used somewhere stays used. */
+    public void unused(Hint hint, String reason) {
+        outcomes.merge(
+                hint,
+                new Outcome(hint.text(), Status.UNUSED, reason),
+                (old, given) -> old.status() == Status.USED ? old : given);
+    }
+
+    public void notUnderstood(Hint hint, String reason) {
+        outcomes.put(hint, new Outcome(hint.text(), Status.NOT_UNDERSTOOD, reason));
+    }
+
+    /** Leaves a hint to the optimizer. */
+    public void add(JoinHint hint) {
+        joinHints.add(hint);
+    }
+
+    public List<JoinHint> joinHints() {
+        return joinHints;
+    }
+
+    public List<Outcome> outcomes() {
+        return List.copyOf(outcomes.values());
+    }
+}

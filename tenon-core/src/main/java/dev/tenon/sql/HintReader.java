@@ -1,0 +1,107 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import dev.tenon.sql.generated.TenonSqlLexer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the hints of one statement. The lexer skips comments, so they are found in the gaps between its tokens. */
+final class HintReader {
+    /** A line comment may hold what looks like a hint. */
+    private static final Pattern COMMENT = Pattern.compile("(?:--|#)[^\\r\\n]*|/\\*(\\+)?(.*?)\\*/", Pattern.DOTALL);
+
+    /** Far deeper than any tree of joins, and shallow enough for the stack. */
+    private static final int MAX_DEPTH = 200;
+
+    private final List<Token> tokens;
+    private int next;
+
+    private HintReader(List<Token> tokens) {
+        this.tokens = tokens;
+    }
+
+    /** The hints of the statement that these tokens make, in the order of its text. */
+    static List<Hint> all(List<Token> tokens) {
+        List<Hint> hints = new ArrayList<>();
+        for (int index = 0; index < tokens.size(); index++) {
+            hints.addAll(before(tokens, index));
+        }
+        return hints;
+    }
+
+    /** The hints between a token and the one before it. */
+    static List<Hint> before(List<Token> tokens, int index) {
+        Token token = tokens.get(index);
+        int start = index == 0 ? 0 : tokens.get(index - 1).getStopIndex() + 1;
+        List<Hint> hints = new ArrayList<>();
+        if (token.getStartIndex() - start >= "/*+*/".length()) {
+            Matcher comments = COMMENT.matcher(token.getInputStream()
+                    .getText(org.antlr.v4.runtime.misc.Interval.of(start, token.getStartIndex() - 1)));
+            while (comments.find()) {
+                if (comments.group(1) != null) {
+                    new HintReader(Tokens.of(comments.group(2), Tokens.position(token)))
+                            .readInto(hints, Tokens.position(token));
+                }
+            }
+        }
+        return hints;
+    }
+
+    private void readInto(List<Hint> hints, Position place) {
+        while (!isAtEnd()) {
+            Token first = tokens.get(next++);
+            if (first.getType() != TenonSqlLexer.COMMA) {
+                List<Hint.Item> items = take("(") ? list(")", 0) : List.of();
+                String name = items == null ? "" : first.getText().toUpperCase(Locale.ROOT);
+                String text = Tokens.text(first, tokens.get(next - 1)).strip();
+                hints.add(new Hint(text, name, items == null ? List.of() : items, place));
+            }
+        }
+    }
+
+    /** The items up to the closing bracket; null if there is none. */
+    private @Nullable List<Hint.Item> list(String close, int depth) {
+        List<Hint.Item> items = new ArrayList<>();
+        while (!take(close)) {
+            if (isAtEnd() || depth > MAX_DEPTH) {
+                next = tokens.size() - 1;
+                return null;
+            }
+            String inner = take("(") ? ")" : take("{") ? "}" : null;
+            if (inner != null) {
+                List<Hint.Item> list = list(inner, depth + 1);
+                if (list == null) {
+                    return null;
+                }
+                items.add(new Hint.Item(null, list));
+            } else if (!take(",")) {
+                items.add(new Hint.Item(word(), List.of()));
+            }
+        }
+        return List.copyOf(items);
+    }
+
+    /** Of {@code schema.table}, the table. */
+    private String word() {
+        String word = Tokens.unquoted(tokens.get(next++));
+        while (take(".") && !isAtEnd()) {
+            word = Tokens.unquoted(tokens.get(next++));
+        }
+        return word;
+    }
+
+    private boolean take(String symbol) {
+        boolean found = !isAtEnd() && tokens.get(next).getText().equals(symbol);
+        next += found ? 1 : 0;
+        return found;
+    }
+
+    private boolean isAtEnd() {
+        return next == tokens.size() - 1;
+    }
+}
