@@ -72,6 +72,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>**/SqliteSuiteTest.java</exclude>
+            <exclude>**/*$*</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>org.antlr</groupId>
         <artifactId>antlr4-maven-plugin</artifactId>
         <version>${antlr.version}</version>
@@ -90,4 +99,28 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Runs SQLite's tests in place of all others. Their jar is over 100 MB, so no other build fetches it. -->
+    <profile>
+      <id>sqlite</id>
+      <properties>
+        <test>SqliteSuiteTest</test>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>net.hydromatic</groupId>
+          <artifactId>sql-logic-test</artifactId>
+          <version>0.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -4,6 +4,7 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.format.FileTables;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.RankingFunction;
+import dev.tenon.function.ValueFunction;
 import dev.tenon.session.Session;
 import dev.tenon.session.TableInfo;
 import dev.tenon.setting.Setting;
@@ -59,6 +60,7 @@ final class SqlCompleter implements Completer {
                         TypedExpressions.functionNames().stream(),
                         AggregateFunction.names().stream(),
                         Stream.of(RankingFunction.values()).map(RankingFunction::sqlName),
+                        Stream.of(ValueFunction.values()).map(ValueFunction::sqlName),
                         FileTables.functionNames().stream(),
                         Setting.all().stream().map(Setting::name))
                 .flatMap(Function.identity());

@@ -11,6 +11,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.RankingFunction;
+import dev.tenon.function.ValueFunction;
 import dev.tenon.sql.Term;
 import dev.tenon.sql.TermText;
 import dev.tenon.sql.WindowSpecification;
@@ -26,26 +27,8 @@ import java.util.stream.Stream;
 final class CallBinder {
     /** Well-known functions that Tenon lacks: "not supported" tells more than "did you mean". */
     private static final Set<String> MISSING = Set.of(
-            "rollup",
-            "cube",
-            "grouping",
-            "grouping_id",
-            "lag",
-            "lead",
-            "first_value",
-            "last_value",
-            "nth_value",
             "first",
             "last",
-            "stddev",
-            "stddev_pop",
-            "stddev_samp",
-            "variance",
-            "var_pop",
-            "var_samp",
-            "corr",
-            "covar_pop",
-            "covar_samp",
             "median",
             "mode",
             "quantile_cont",
@@ -92,9 +75,13 @@ final class CallBinder {
     Expression bind() {
         Optional<AggregateFunction> aggregate = AggregateFunction.named(name);
         Optional<RankingFunction> ranking = RankingFunction.named(name);
+        Optional<ValueFunction> value = ValueFunction.named(name);
         WindowSpecification window = call.window();
-        if (aggregate.isEmpty() && ranking.isEmpty()) {
-            return scalar();
+        if (call.ignoreNulls() && value.isEmpty()) {
+            throw misuse("takes no IGNORE NULLS");
+        }
+        if (aggregate.isEmpty() && ranking.isEmpty() && value.isEmpty()) {
+            return name.equals("grouping") || name.equals("grouping_id") ? grouping() : scalar();
         }
         if (window == null) {
             return aggregate(aggregate.orElseThrow(() -> misuse("needs an OVER clause")));
@@ -103,28 +90,45 @@ final class CallBinder {
             throw Block.misplaced("A window function", site.clause(), call.position());
         }
         TermBinder inner = new TermBinder(site.in(Clause.WINDOW));
-        Computation computation =
-                aggregate.isPresent() ? aggregation(aggregate.get(), inner) : ranking(ranking.orElseThrow(), inner);
+        Computation computation = aggregate
+                .<Computation>map(function -> aggregation(function, inner))
+                .or(() -> ranking.map(function -> ranking(function, inner)))
+                .orElseGet(() -> picking(value.orElseThrow(), inner));
         return site.block().windows().add(computation, window, inner, name);
+    }
+
+    private Expression grouping() {
+        if (!call.isPlain()) {
+            throw misuse("takes only keys of GROUP BY");
+        }
+        if (!site.clause().followsGrouping()) {
+            throw Block.misplaced("GROUPING", site.clause(), call.position());
+        }
+        List<Expression> keys = new TermBinder(site.in(Clause.AGGREGATE_ARGUMENT)).bindAll(call.arguments());
+        return site.block().grouping().addIndicator(keys, TermText.of(call), call.position());
     }
 
     private Expression scalar() {
         if (!TypedExpressions.functionNames().contains(name)) {
             throw unknown();
         }
-        if (call.star() || call.distinct() || call.filter() != null || call.window() != null) {
+        if (!call.isPlain()) {
             throw misuse("is not an aggregate, so it takes no *, DISTINCT, FILTER or OVER");
         }
         return TypedExpressions.call(name, terms.bindAll(call.arguments()));
     }
 
     private TenonException unknown() {
+        if (name.equals("rollup") || name.equals("cube")) {
+            return misuse("can only be an item of GROUP BY, with at least one key");
+        }
         if (MISSING.contains(name)) {
             return TenonException.unsupported(name.toUpperCase(Locale.ROOT));
         }
         List<String> known = new ArrayList<>(AggregateFunction.names());
         known.addAll(TypedExpressions.functionNames());
         Stream.of(RankingFunction.values()).map(RankingFunction::sqlName).forEach(known::add);
+        Stream.of(ValueFunction.values()).map(ValueFunction::sqlName).forEach(known::add);
         return new TenonException(
                 ErrorCode.UNKNOWN_FUNCTION,
                 "There is no function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known));
@@ -153,24 +157,49 @@ final class CallBinder {
         if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
             return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }
-        if (function == AggregateFunction.COUNT
+        if ((function == AggregateFunction.COUNT || function.arity() > 1)
                 && call.distinct()
                 && call.arguments().size() > 1) {
-            throw TenonException.unsupported("count(DISTINCT ...) of several columns");
+            throw TenonException.unsupported(name + "(DISTINCT ...) of several columns");
         }
-        if (call.arguments().size() != 1) {
-            throw misuse("takes 1 argument");
+        if (call.arguments().size() != function.arity()) {
+            throw misuse("takes " + Errors.count(function.arity(), "argument"));
         }
-        Term operand = call.arguments().get(0);
-        Expression argument = name.equals("count_if") ? inner.condition(operand) : inner.bind(operand);
+        List<Expression> arguments = name.equals("count_if")
+                ? List.of(inner.condition(call.arguments().get(0)))
+                : inner.bindAll(call.arguments());
         if (function == AggregateFunction.COUNT
                 && !call.distinct()
-                && argument instanceof Literal literal
+                && arguments.get(0) instanceof Literal literal
                 && literal.value() != null) {
             return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }
-        Expression typed = TypedExpressions.cast(argument, function.parameterType(argument.type()), false);
-        return new Aggregation(function, List.of(typed), call.distinct(), filter);
+        List<Expression> typed = arguments.stream()
+                .map(argument -> TypedExpressions.cast(argument, function.parameterType(argument.type()), false))
+                .toList();
+        return new Aggregation(function, typed, call.distinct(), filter);
+    }
+
+    private Computation picking(ValueFunction function, TermBinder inner) {
+        int least = function == ValueFunction.NTH_VALUE ? 2 : 1;
+        int most = function.usesFrame() ? least : 3;
+        if (call.arguments().size() < least
+                || call.arguments().size() > most
+                || call.distinct()
+                || call.filter() != null) {
+            throw misuse("takes " + (least < most ? least + " to " : "") + Errors.count(most, "argument")
+                    + ", and no DISTINCT or FILTER");
+        }
+        List<Expression> given = inner.bindAll(call.arguments());
+        Expression value = given.get(0);
+        Expression number = given.size() > 1
+                ? TypedExpressions.cast(given.get(1), Type.BIGINT, false)
+                : new Literal(Type.BIGINT, 1L);
+        Expression fallback = given.size() > 2 ? given.get(2) : Literal.nullOf(value.type());
+        Type type = value.type().equals(Type.NULL) ? fallback.type() : value.type();
+        List<Expression> arguments = List.of(
+                TypedExpressions.cast(value, type, false), number, TypedExpressions.cast(fallback, type, false));
+        return new Computation.Picking(function, List.copyOf(arguments.subList(0, most)), call.ignoreNulls());
     }
 
     private Computation ranking(RankingFunction function, TermBinder inner) {

@@ -12,6 +12,7 @@ enum Clause {
     AGGREGATE_ARGUMENT("the arguments of an aggregate"),
     HAVING("HAVING"),
     WINDOW("a window function"),
+    FRAME("a frame's offset"),
     SELECT("SELECT"),
     QUALIFY("QUALIFY"),
     ORDER_BY("ORDER BY"),

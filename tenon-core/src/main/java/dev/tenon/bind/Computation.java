@@ -4,6 +4,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.RankingFunction;
+import dev.tenon.function.ValueFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.type.Type;
 import java.util.List;
@@ -30,6 +31,13 @@ sealed interface Computation {
         AggregateCall into(Column column, UnaryOperator<Expression> rewrite) {
             return new AggregateCall(
                     column, function, arguments.stream().map(rewrite).toList(), distinct, rewrite.apply(filter));
+        }
+    }
+
+    record Picking(ValueFunction function, List<Expression> inputs, boolean ignoreNulls) implements Computation {
+        @Override
+        public Type type() {
+            return inputs.get(0).type();
         }
     }
 

@@ -55,9 +55,11 @@ final class DeferredColumns {
     }
 
     Expression computed(Expression value, String name) {
-        if (value instanceof Column || value instanceof Literal) {
-            return value;
-        }
+        return value instanceof Column || value instanceof Literal ? value : copyOf(value, name);
+    }
+
+    /** A new column, even for a value that is one. */
+    Column copyOf(Expression value, String name) {
         Column column = factory.create(name, value.type());
         add(new Source(JoinKind.SINGLE, List.of(column), null, value));
         return column;

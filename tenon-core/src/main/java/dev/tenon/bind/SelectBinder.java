@@ -11,6 +11,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.sql.GroupingElement;
 import dev.tenon.sql.Name;
 import dev.tenon.sql.QueryBody;
 import dev.tenon.sql.SortItem;
@@ -55,6 +56,9 @@ final class SelectBinder {
 
     BoundQuery bind(List<SortItem> order) {
         block.windows().define(select.windows());
+        if (!groupingElements().stream().allMatch(GroupingElement.Keys.class::isInstance)) {
+            block.grouping().expectSets();
+        }
         select.items().forEach(item -> list.add(item, block.site(Clause.SELECT)));
         Term where = select.where();
         Expression filter = where == null ? Literal.TRUE : new TermBinder(block.site(Clause.WHERE)).condition(where);
@@ -83,7 +87,7 @@ final class SelectBinder {
     }
 
     private boolean isGrouped() {
-        return (select.groupBy() != null && !select.groupByAll())
+        return select.groupBy() != null
                 || block.grouping().hasKeys()
                 || select.having() != null
                 || block.grouping().hasAggregates();
@@ -117,14 +121,18 @@ final class SelectBinder {
         if (select.groupByAll()) {
             list.values().stream().filter(this::isPlainItem).forEach(block.grouping()::addKey);
         }
-        for (Term term : Objects.requireNonNullElse(select.groupBy(), List.<Term>of())) {
-            for (Term key : term instanceof Term.Row row ? row.fields() : List.of(term)) {
-                int item = groupedItem(key);
-                Expression value = item < 0 ? new TermBinder(block.site(Clause.GROUP_BY)).bind(key) : list.value(item);
-                block.requireAllowed(value, Clause.GROUP_BY, key.position());
-                block.grouping().addKey(value);
-            }
-        }
+        block.grouping().addSets(new KeySets(this::groupingKey, select.position()).of(groupingElements()));
+    }
+
+    private List<GroupingElement> groupingElements() {
+        return Objects.requireNonNullElse(select.groupBy(), List.of());
+    }
+
+    private Expression groupingKey(Term key) {
+        int item = groupedItem(key);
+        Expression value = item < 0 ? new TermBinder(block.site(Clause.GROUP_BY)).bind(key) : list.value(item);
+        block.requireAllowed(value, Clause.GROUP_BY, key.position());
+        return value;
     }
 
     /** The item of the select list that a term of GROUP BY stands for, or -1. A column comes before an alias. */
@@ -212,7 +220,7 @@ final class SelectBinder {
     private LogicalPlan finish(
             LogicalPlan rows, List<String> headings, List<SortItem> order, List<Expression> sortValues) {
         List<Expression> values = Surroundings.concat(list.values(), sortValues).stream()
-                .map(block.grouping()::overGroups)
+                .map(block.grouping()::itemOverGroups)
                 .toList();
         Projection projection = new Projection(block.deferred().attach(rows, values), factory);
         List<Column> result = IntStream.range(0, headings.size())

@@ -64,11 +64,18 @@ record Site(
         return UnknownNames.column(name, visible, block.selectList().aliases(visibleItems));
     }
 
-    /** A subquery reads an enclosing query's alias as a column, which that query computes. */
+    /**
+     * A subquery reads an enclosing query's alias as a column, which that query computes. So it reads the keys of grouping
+     * sets, whose columns are not known until the grouping is planned.
+     */
     private Expression seenFromHere(Site owner, Expression value, Term.ColumnName name) {
-        return owner.block.equals(block)
-                ? value
-                : owner.block.deferred().computed(value, name.column().text());
+        if (owner.block.equals(block)) {
+            return value;
+        }
+        DeferredColumns deferred = owner.block.deferred();
+        return owner.clause.followsGrouping() && owner.block.grouping().mayHaveSets()
+                ? deferred.copyOf(value, name.column().text())
+                : deferred.computed(value, name.column().text());
     }
 
     private Optional<Expression> find(Term.ColumnName name, boolean orAlias) {

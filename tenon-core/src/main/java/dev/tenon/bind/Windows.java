@@ -6,13 +6,14 @@ import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.WindowFrame;
 import dev.tenon.sql.Name;
 import dev.tenon.sql.QueryBody;
 import dev.tenon.sql.WindowSpecification;
-import dev.tenon.sql.WindowSpecification.Bound;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class Windows {
 
     private record Layout(List<Expression> partition, List<Order> order) {}
 
-    private record Windowed(Computation computation, Layout layout, WindowCall.Frame frame) {}
+    private record Windowed(Computation computation, Layout layout, WindowFrame frame) {}
 
     Windows(ColumnFactory factory) {
         this.factory = factory;
@@ -50,10 +51,17 @@ final class Windows {
                 .map(item -> new Order(terms.bind(item.term()), item.descending(), item.nullsFirst()))
                 .toList();
         Layout layout = new Layout(terms.bindAll(window.partition()), order);
-        // No frame changes a rank.
-        WindowCall.Frame frame =
-                computation instanceof Computation.Ranking ? WindowCall.Frame.WHOLE_PARTITION : frameOf(window);
-        Windowed function = new Windowed(computation, layout, frame);
+        WindowFrame frame = FrameBinder.bind(
+                window.frame(), order.stream().map(Order::value).toList(), terms.site());
+        if (computation instanceof Computation.Aggregation over
+                && over.distinct()
+                && !over.function().ignoresRepeats()
+                && !frame.isPrefix()) {
+            throw TenonException.unsupported(
+                    "DISTINCT over a frame that has EXCLUDE or does not start with UNBOUNDED PRECEDING");
+        }
+        Windowed function =
+                new Windowed(computation, layout, usesFrame(computation) ? frame : WindowFrame.WHOLE_PARTITION);
         Column column = functions.keySet().stream()
                 .filter(known -> function.equals(functions.get(known)))
                 .findFirst()
@@ -87,22 +95,10 @@ final class Windows {
                 window.frame() == null ? base.frame() : window.frame());
     }
 
-    private static WindowCall.Frame frameOf(WindowSpecification window) {
-        WindowSpecification.Frame frame = window.frame();
-        WindowCall.Frame peers =
-                window.order().isEmpty() ? WindowCall.Frame.WHOLE_PARTITION : WindowCall.Frame.THROUGH_PEERS;
-        if (frame == null) {
-            return peers;
-        }
-        if (frame.start() == Bound.UNBOUNDED_PRECEDING && frame.end() == Bound.UNBOUNDED_FOLLOWING) {
-            return WindowCall.Frame.WHOLE_PARTITION;
-        }
-        if (frame.start() == Bound.UNBOUNDED_PRECEDING && frame.end() == Bound.CURRENT_ROW) {
-            return frame.unit() == WindowSpecification.Unit.ROWS ? WindowCall.Frame.THROUGH_ROW : peers;
-        }
-        throw Errors.unsupported(
-                "A window frame other than UNBOUNDED PRECEDING to CURRENT ROW or UNBOUNDED FOLLOWING",
-                frame.position());
+    private static boolean usesFrame(Computation computation) {
+        return computation instanceof Computation.Picking picking
+                ? picking.function().usesFrame()
+                : computation instanceof Computation.Aggregation;
     }
 
     boolean contains(Column column) {
@@ -151,8 +147,12 @@ final class Windows {
                 .map(key -> new SortKey(
                         projection.columnOf(overGroups.apply(key.value())), key.descending(), key.nullsFirst()))
                 .toList();
+        // A row's argument is evaluated for each frame that holds it, so a random one is drawn beforehand.
+        UnaryOperator<Expression> argument = value -> Expressions.isDeterministic(value)
+                ? overGroups.apply(value)
+                : projection.add(overGroups.apply(value), "argument");
         List<WindowCall> calls = members.entrySet().stream()
-                .map(member -> call(member.getKey(), member.getValue(), overGroups))
+                .map(member -> call(member.getKey(), member.getValue(), argument))
                 .toList();
         return new LogicalPlan.Window(projection.plan(), partition, order, calls);
     }
@@ -163,6 +163,13 @@ final class Windows {
                     column,
                     ranking.function(),
                     ranking.inputs().stream().map(overGroups).toList());
+        } else if (function.computation() instanceof Computation.Picking picking) {
+            return new WindowCall.Picking(
+                    column,
+                    picking.function(),
+                    picking.inputs().stream().map(overGroups).toList(),
+                    picking.ignoreNulls(),
+                    function.frame());
         }
         Computation.Aggregation aggregation = (Computation.Aggregation) function.computation();
         return new WindowCall.Aggregating(aggregation.into(column, overGroups), function.frame());

@@ -31,6 +31,7 @@ import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.WindowFrame;
 import dev.tenon.profile.QueryProfile;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -178,15 +179,22 @@ final class PlanDescriber {
 
     private String windowCall(WindowCall call) {
         if (call instanceof WindowCall.Aggregating over) {
-            return aggregate(over.aggregate())
-                    + switch (over.frame()) {
-                        case THROUGH_ROW -> " up to the row";
-                        case THROUGH_PEERS -> " up to the row's last tie";
-                        case WHOLE_PARTITION -> "";
-                    };
+            return aggregate(over.aggregate()) + frame(over.frame());
+        } else if (call instanceof WindowCall.Picking picking) {
+            return picking.function().sqlName() + "(" + list(picking.arguments()) + ")"
+                    + (picking.ignoreNulls() ? " IGNORE NULLS" : "") + frame(picking.frame());
         }
         WindowCall.Ranking ranking = (WindowCall.Ranking) call;
         return ranking.function().sqlName() + "(" + list(ranking.arguments()) + ")";
+    }
+
+    private static String frame(WindowFrame frame) {
+        if (frame.equals(WindowFrame.THROUGH_ROW)) {
+            return " up to the row";
+        } else if (frame.equals(WindowFrame.THROUGH_PEERS)) {
+            return " up to the row's last tie";
+        }
+        return frame.equals(WindowFrame.WHOLE_PARTITION) ? "" : " " + frame;
     }
 
     private String sortKey(SortKey key) {

@@ -20,7 +20,21 @@ public enum AggregateFunction {
     /** Some value that is not NULL, if there is one. */
     ANY_VALUE,
     BOOL_AND,
-    BOOL_OR;
+    BOOL_OR,
+    STDDEV_SAMP,
+    STDDEV_POP,
+    VAR_SAMP,
+    VAR_POP,
+    COVAR_SAMP,
+    COVAR_POP,
+    CORR,
+    /**
+     * Not for users: what the statistical functions have in common, as a BLOB. Each of them takes such BLOBs in place of
+     * its arguments, and then describes all the rows behind them.
+     */
+    MOMENTS,
+    /** Not for users: the average of all the rows behind some sums and counts. */
+    MERGED_AVG;
 
     private static final Map<String, AggregateFunction> BY_NAME = Map.ofEntries(
             Map.entry("count", COUNT),
@@ -33,7 +47,16 @@ public enum AggregateFunction {
             Map.entry("any_value", ANY_VALUE),
             Map.entry("bool_and", BOOL_AND),
             Map.entry("every", BOOL_AND),
-            Map.entry("bool_or", BOOL_OR));
+            Map.entry("bool_or", BOOL_OR),
+            Map.entry("stddev", STDDEV_SAMP),
+            Map.entry("stddev_samp", STDDEV_SAMP),
+            Map.entry("stddev_pop", STDDEV_POP),
+            Map.entry("variance", VAR_SAMP),
+            Map.entry("var_samp", VAR_SAMP),
+            Map.entry("var_pop", VAR_POP),
+            Map.entry("covar_samp", COVAR_SAMP),
+            Map.entry("covar_pop", COVAR_POP),
+            Map.entry("corr", CORR));
 
     public static Optional<AggregateFunction> named(String name) {
         return Optional.ofNullable(BY_NAME.get(name.toLowerCase(Locale.ROOT)));
@@ -47,9 +70,33 @@ public enum AggregateFunction {
         return this == COUNT_ROWS ? "count" : name().toLowerCase(Locale.ROOT);
     }
 
+    /** How many arguments a user gives it. */
+    public int arity() {
+        return this == COVAR_SAMP || this == COVAR_POP || this == CORR ? 2 : 1;
+    }
+
+    public boolean isStatistical() {
+        return switch (this) {
+            case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether a value that comes twice counts as if it came once, so that DISTINCT changes nothing. */
+    public boolean ignoresRepeats() {
+        return switch (this) {
+            case MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR -> true;
+            default -> false;
+        };
+    }
+
     /** The type to which an argument is cast. An argument that the function cannot take is an error. */
     public Type parameterType(Type argument) {
         boolean untyped = argument.equals(Type.NULL);
+        if (isStatistical()) {
+            require(untyped || argument.isNumeric(), "a number", argument);
+            return Type.DOUBLE;
+        }
         return switch (this) {
             case SUM, AVG -> {
                 require(untyped || argument.isNumeric() || argument.equals(Type.BOOLEAN), "a number", argument);
@@ -68,8 +115,9 @@ public enum AggregateFunction {
         return switch (this) {
             case COUNT_ROWS, COUNT -> Type.BIGINT;
             case SUM -> sumType(parameters.get(0));
-            case AVG -> Type.DOUBLE;
-            default -> parameters.get(0);
+            case AVG, MERGED_AVG -> Type.DOUBLE;
+            case MOMENTS -> Type.BLOB;
+            default -> isStatistical() ? Type.DOUBLE : parameters.get(0);
         };
     }
 

@@ -1,9 +1,13 @@
 package dev.tenon.plan;
 
+import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,6 +22,19 @@ public record AggregateCall(
 
     public AggregateCall withColumn(Column other) {
         return new AggregateCall(other, function, arguments, distinct, filter);
+    }
+
+    /** Arguments that do without the filter: they are NULL for the rows that it rejects. That of {@code count(*)} is TRUE. */
+    public List<Expression> filteredArguments() {
+        List<Expression> values = new ArrayList<>(arguments.isEmpty() ? List.of(Literal.TRUE) : arguments);
+        for (int index = 0; index < values.size() && !filter.equals(Literal.TRUE); index++) {
+            Expression value = values.get(index);
+            // One NULL drops the row, so a further argument needs the filter only as its guard.
+            if (index == 0 || Expressions.canFail(value)) {
+                values.set(index, new Case(List.of(new Case.When(filter, value)), Literal.nullOf(value.type())));
+            }
+        }
+        return List.copyOf(values);
     }
 
     /** The arguments and the filter. */

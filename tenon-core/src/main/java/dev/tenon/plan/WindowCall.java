@@ -3,6 +3,7 @@ package dev.tenon.plan;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.function.RankingFunction;
+import dev.tenon.function.ValueFunction;
 import java.io.Serializable;
 import java.util.List;
 
@@ -12,25 +13,23 @@ public sealed interface WindowCall extends Serializable {
 
     /** All that the call evaluates. */
     default List<Expression> expressions() {
-        return this instanceof Aggregating over ? over.aggregate().expressions() : ((Ranking) this).arguments();
+        if (this instanceof Aggregating over) {
+            return over.aggregate().expressions();
+        }
+        return this instanceof Ranking ranking ? ranking.arguments() : ((Picking) this).arguments();
     }
 
     record Ranking(Column column, RankingFunction function, List<Expression> arguments) implements WindowCall {}
 
-    record Aggregating(AggregateCall aggregate, Frame frame) implements WindowCall {
+    record Aggregating(AggregateCall aggregate, WindowFrame frame) implements WindowCall {
         @Override
         public Column column() {
             return aggregate.column();
         }
     }
 
-    /** Where the rows that an aggregate sees end. They start with the partition. */
-    enum Frame {
-        /** {@code ROWS ... CURRENT ROW}. */
-        THROUGH_ROW,
-        /** {@code RANGE ... CURRENT ROW}, the default: through the last row that ties with this one. */
-        THROUGH_PEERS,
-        /** {@code UNBOUNDED FOLLOWING}. */
-        WHOLE_PARTITION
-    }
+    /** The first argument's value in another row. With {@code ignoreNulls}, rows where that is NULL are not counted. */
+    record Picking(
+            Column column, ValueFunction function, List<Expression> arguments, boolean ignoreNulls, WindowFrame frame)
+            implements WindowCall {}
 }

@@ -26,13 +26,12 @@ final class MissingFeatures {
 
     private static final List<Feature> CLAUSES = Stream.concat(
                     named("""
-                            WITH RECURSIVE, WITH ROLLUP, WITH CUBE, WITH TIES, WITH ORDINALITY, GROUPING SETS, \
+                            WITH RECURSIVE, WITH TIES, WITH ORDINALITY, \
                             ORDER BY ALL, DISTINCT ON, BY NAME, ASOF RIGHT, ASOF FULL, \
                             POSITIONAL JOIN, CROSS APPLY, OUTER APPLY, LATERAL VIEW, PIVOT, UNPIVOT, \
                             TABLESAMPLE, USING SAMPLE, SORT BY, CLUSTER BY, FOR UPDATE, * EXCLUDE, * REPLACE, * RENAME, \
                             AT TIME ZONE, COLLATE, SIMILAR TO, GLOB, XOR, DIV, MOD, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
-                            WITHIN GROUP, IGNORE NULLS, RESPECT NULLS, EXCLUDE CURRENT ROW, EXCLUDE GROUP, \
-                            EXCLUDE TIES, PRIMARY KEY, FOREIGN KEY, REFERENCES, UNIQUE, CHECK, CONSTRAINT, DEFAULT, \
+                            WITHIN GROUP, PRIMARY KEY, FOREIGN KEY, REFERENCES, UNIQUE, CHECK, CONSTRAINT, DEFAULT, \
                             AUTO_INCREMENT, GENERATED, UNSIGNED, DISTRIBUTED BY, PARTITION BY RANGE, PARTITION BY LIST, \
                             PARTITIONED BY, PROPERTIES, ON CONFLICT, ON DUPLICATE KEY, RETURNING, SELECT TOP, COMMENT, ENGINE\
                             """).stream(),

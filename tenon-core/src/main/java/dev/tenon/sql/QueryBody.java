@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Values, QueryBody.SetOperation {
     Position position();
 
-    /** {@code groupBy} is null without that clause, and empty for {@code GROUP BY ()} and {@code GROUP BY ALL}. */
+    /** {@code groupBy} is null without that clause, and for {@code GROUP BY ALL}. */
     record Select(
             List<Hint> hints,
             boolean distinct,
             List<SelectItem> items,
             @Nullable FromItem from,
             @Nullable Term where,
-            @Nullable List<Term> groupBy,
+            @Nullable List<GroupingElement> groupBy,
             boolean groupByAll,
             @Nullable Term having,
             List<NamedWindow> windows,

@@ -120,9 +120,7 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
                 items,
                 context.from() == null ? null : new FromReader(this, straight).visit(context.from()),
                 terms.optional(context.where),
-                context.groupBy == null && context.noKeys == null && context.allKeys == null
-                        ? null
-                        : terms.list(context.groupBy),
+                context.groupBy() == null ? null : new GroupingReader(this).read(context.groupBy()),
                 context.allKeys != null,
                 terms.optional(context.having),
                 windows,

@@ -54,11 +54,17 @@ public sealed interface Term {
             List<Term> arguments,
             boolean star,
             boolean distinct,
+            boolean ignoreNulls,
             @Nullable Term filter,
             @Nullable WindowSpecification window)
             implements Term {
         public FunctionCall(String name, List<Term> arguments, Position position) {
-            this(new Name(name, false, position), arguments, false, false, null, null);
+            this(new Name(name, false, position), arguments, false, false, false, null, null);
+        }
+
+        /** Whether it has only its arguments. */
+        public boolean isPlain() {
+            return !star && !distinct && !ignoreNulls && filter == null && window == null;
         }
 
         @Override

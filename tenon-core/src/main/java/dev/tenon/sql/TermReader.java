@@ -3,6 +3,7 @@ package dev.tenon.sql;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.function.Frames;
 import dev.tenon.sql.WindowSpecification.Bound;
 import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
@@ -82,19 +83,35 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
                 context.frame() == null ? null : frame(context.frame()));
     }
 
-    private static WindowSpecification.Frame frame(TenonSqlParser.FrameContext context) {
+    private WindowSpecification.Frame frame(TenonSqlParser.FrameContext context) {
         return new WindowSpecification.Frame(
-                WindowSpecification.Unit.valueOf(context.unit.getText().toUpperCase(Locale.ROOT)),
+                Frames.Unit.valueOf(context.unit.getText().toUpperCase(Locale.ROOT)),
                 bound(context.frameBound(0)),
-                context.frameBound().size() > 1 ? bound(context.frameBound(1)) : Bound.CURRENT_ROW,
+                context.frameBound().size() > 1
+                        ? bound(context.frameBound(1))
+                        : new Bound(Frames.Edge.CURRENT_ROW, null),
+                exclusion(context.exclusion()),
                 Tokens.position(context));
     }
 
-    private static Bound bound(TenonSqlParser.FrameBoundContext context) {
-        if (context.unbounded != null) {
-            return context.preceding != null ? Bound.UNBOUNDED_PRECEDING : Bound.UNBOUNDED_FOLLOWING;
+    private Bound bound(TenonSqlParser.FrameBoundContext context) {
+        boolean preceding = context.preceding != null;
+        if (context.value() != null) {
+            return new Bound(preceding ? Frames.Edge.PRECEDING : Frames.Edge.FOLLOWING, visit(context.value()));
         }
-        return context.current != null ? Bound.CURRENT_ROW : Bound.OFFSET;
+        Frames.Edge unbounded = preceding ? Frames.Edge.UNBOUNDED_PRECEDING : Frames.Edge.UNBOUNDED_FOLLOWING;
+        return new Bound(context.current != null ? Frames.Edge.CURRENT_ROW : unbounded, null);
+    }
+
+    private static Frames.Exclusion exclusion(TenonSqlParser.@Nullable ExclusionContext context) {
+        if (context == null) {
+            return Frames.Exclusion.NO_OTHERS;
+        } else if (context.row != null) {
+            return Frames.Exclusion.CURRENT_ROW;
+        } else if (context.group != null) {
+            return Frames.Exclusion.GROUP;
+        }
+        return context.ties != null ? Frames.Exclusion.TIES : Frames.Exclusion.NO_OTHERS;
     }
 
     @Override
@@ -403,6 +420,7 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
                 list(context.expressions()),
                 context.star != null,
                 context.distinct != null,
+                context.nullRule().stream().anyMatch(rule -> rule.ignore != null),
                 optional(context.filter),
                 window);
     }

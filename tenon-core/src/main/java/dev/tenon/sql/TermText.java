@@ -1,6 +1,7 @@
 package dev.tenon.sql;
 
 import dev.tenon.expression.Comparison;
+import dev.tenon.function.Frames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -89,7 +90,7 @@ public final class TermText {
     private static String call(Term.FunctionCall call) {
         StringBuilder text = new StringBuilder(call.name().lowerCase());
         text.append(call.star() ? "_star(" : "(").append(call.distinct() ? "DISTINCT " : "");
-        text.append(joined(call.arguments(), ", ")).append(')');
+        text.append(joined(call.arguments(), ", ")).append(call.ignoreNulls() ? " IGNORE NULLS)" : ")");
         Optional.ofNullable(call.filter()).ifPresent(filter -> text.append(" FILTER (WHERE " + of(filter) + ")"));
         Optional.ofNullable(call.window()).ifPresent(window -> text.append(" OVER (" + window(window) + ")"));
         return text.toString();
@@ -109,9 +110,14 @@ public final class TermText {
                     .collect(Collectors.joining(", ", "ORDER BY ", "")));
         }
         Optional.ofNullable(window.frame())
-                .map(frame -> frame.unit() + " BETWEEN " + frame.start() + " AND " + frame.end())
-                .ifPresent(frame -> parts.add(frame.replace('_', ' ')));
+                .map(frame -> Frames.text(frame.unit(), bound(frame.start()), bound(frame.end()), frame.exclusion()))
+                .ifPresent(parts::add);
         return String.join(" ", parts);
+    }
+
+    private static String bound(WindowSpecification.Bound bound) {
+        Term offset = bound.offset();
+        return Frames.bound(bound.edge(), offset == null ? "" : of(offset));
     }
 
     private static String conditional(Term.Conditional term) {

@@ -1,6 +1,7 @@
 package dev.tenon.sql;
 
 import dev.tenon.error.Position;
+import dev.tenon.function.Frames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,19 +11,7 @@ public record WindowSpecification(
         List<Term> partition,
         List<SortItem> order,
         @Nullable Frame frame) {
-    public record Frame(Unit unit, Bound start, Bound end, Position position) {}
+    public record Frame(Frames.Unit unit, Bound start, Bound end, Frames.Exclusion exclusion, Position position) {}
 
-    public enum Unit {
-        ROWS,
-        RANGE,
-        GROUPS
-    }
-
-    public enum Bound {
-        UNBOUNDED_PRECEDING,
-        /** {@code n PRECEDING} or {@code n FOLLOWING}. */
-        OFFSET,
-        CURRENT_ROW,
-        UNBOUNDED_FOLLOWING
-    }
+    public record Bound(Frames.Edge edge, @Nullable Term offset) {}
 }

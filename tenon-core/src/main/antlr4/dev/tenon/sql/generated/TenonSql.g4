@@ -53,7 +53,7 @@ simpleQuery
     : ('SELECT' (distinct='DISTINCT' | 'ALL')? straight='STRAIGHT_JOIN'?
         selectItem (',' selectItem)* (','? from)? | from)
         ('WHERE' where=expression)?
-        ('GROUP' 'BY' (groupBy=expressions | noKeys='(' ')' | allKeys='ALL'))?
+        ('GROUP' 'BY' (groupBy | allKeys='ALL'))?
         ('HAVING' having=expression)?
         ('WINDOW' namedWindow (',' namedWindow)*)?
         ('QUALIFY' qualify=expression)?
@@ -66,6 +66,12 @@ selectItem
     : (qualifiedName '.')? '*'                                                           # allColumns
     | expression alias?                                                                  # singleColumn
     ;
+
+// ROLLUP (...) and CUBE (...) are parsed as calls; GroupingReader tells them apart.
+groupBy          : groupingElements ('WITH' (rollup='ROLLUP' | cube='CUBE') | groupingSets)? ;
+groupingElements : groupingElement (',' groupingElement)* ;
+groupingElement  : '(' ')' | groupingSets | expression ;
+groupingSets     : 'GROUPING' 'SETS' '(' groupingElements ')' ;
 
 valuesRow : '(' expressions ')' ;
 orderBy   : 'ORDER' 'BY' sortItem (',' sortItem)* ;
@@ -168,8 +174,8 @@ primary
     | 'SUBSTRING' '(' value ('FROM' first=value ('FOR' length=value)? | 'FOR' length=value) ')' # substring
     | 'TRIM' '(' ('BOTH' | leading='LEADING' | trailing='TRAILING')?
         (characters=value? 'FROM')? text=value ')'                                       # trim
-    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions orderBy?)? ')'
-        ('FILTER' '(' 'WHERE'? filter=expression ')')? ('OVER' (name | window))?         # call
+    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions orderBy? nullRule?)? ')'
+        ('FILTER' '(' 'WHERE'? filter=expression ')')? (nullRule? 'OVER' (name | window))? # call
     | qualifiedName                                                                      # column
     | '[' expressions? ']'                                                               # list
     | '{' entry (',' entry)* '}'                                                         # struct
@@ -182,7 +188,9 @@ functionName   : name | 'LEFT' | 'RIGHT' ;
 
 namedWindow : name 'AS' window ;
 window      : '(' name? ('PARTITION' 'BY' expressions)? orderBy? frame? ')' ;
-frame       : unit=('ROWS' | 'RANGE' | 'GROUPS') ('BETWEEN' frameBound 'AND' frameBound | frameBound) ;
+frame       : unit=('ROWS' | 'RANGE' | 'GROUPS') ('BETWEEN' frameBound 'AND' frameBound | frameBound) exclusion? ;
+exclusion   : 'EXCLUDE' (row='CURRENT' 'ROW' | group='GROUP' | ties='TIES' | 'NO' 'OTHERS') ;
+nullRule    : (ignore='IGNORE' | 'RESPECT') 'NULLS' ;
 
 frameBound
     : unbounded='UNBOUNDED' (preceding='PRECEDING' | 'FOLLOWING')
@@ -204,12 +212,13 @@ bareName      : WORD | QUOTED_NAME | freeWord ;
 
 // Names anywhere.
 freeWord
-    : UNIT | 'ANALYZE' | 'BY' | 'CASCADE' | 'COLUMNS' | 'COMPUTE' | 'COPY' | 'CURRENT' | 'DATABASE' | 'DESCRIBE'
-    | 'DOUBLE' | 'DROP' | 'EXPLAIN' | 'EXTRACT' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORMAT' | 'GROUPS' | 'IF' | 'INSERT'
-    | 'INTERVAL' | 'LAST' | 'MATERIALIZED' | 'NEXT' | 'NULLS' | 'ONLY' | 'PARTITION' | 'POSITION' | 'PRECEDING'
-    | 'PRECISION' | 'RANGE' | 'REPLACE' | 'RESET' | 'RESTRICT' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SESSION' | 'SET' | 'SHOW'
-    | 'STATISTICS' | 'SUBSTRING' | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'TIME' | 'TIMESTAMP' | 'TRIM' | 'TRY_CAST'
-    | 'UNBOUNDED' | 'UNKNOWN' | 'USE' | 'VARIABLES' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'ZONE'
+    : UNIT | 'ANALYZE' | 'BY' | 'CASCADE' | 'COLUMNS' | 'COMPUTE' | 'COPY' | 'CUBE' | 'CURRENT' | 'DATABASE' | 'DESCRIBE'
+    | 'DOUBLE' | 'DROP' | 'EXCLUDE' | 'EXPLAIN' | 'EXTRACT' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORMAT' | 'GROUPING'
+    | 'GROUPS' | 'IF' | 'IGNORE' | 'INSERT' | 'INTERVAL' | 'LAST' | 'MATERIALIZED' | 'NEXT' | 'NO' | 'NULLS' | 'ONLY'
+    | 'OTHERS' | 'PARTITION' | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'RANGE' | 'REPLACE' | 'RESET' | 'RESPECT'
+    | 'RESTRICT' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SESSION' | 'SET' | 'SETS' | 'SHOW' | 'STATISTICS' | 'SUBSTRING'
+    | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'TIES' | 'TIME' | 'TIMESTAMP' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED' | 'UNKNOWN'
+    | 'USE' | 'VARIABLES' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'ZONE'
     ;
 
 // Names, except as an alias without AS, where they would swallow the start of a clause.

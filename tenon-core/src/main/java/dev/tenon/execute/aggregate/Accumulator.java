@@ -14,6 +14,14 @@ interface Accumulator {
     /** Takes a value, or a NULL, for each of the first {@code count} entries of {@code groups}. */
     void add(int[] groups, Vector values, int count);
 
+    /** As {@link #add}, for the few that take two arguments. */
+    default void addPairs(int[] groups, Vector first, Vector second, int count) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** From now on a group may get its first row at any time, also by {@link #combine}. */
+    default void allowEmptyGroups() {}
+
     /** As {@link #add}, with every row in group 0. */
     default void addToFirst(Vector values, int count) {
         add(new int[count], values, count);

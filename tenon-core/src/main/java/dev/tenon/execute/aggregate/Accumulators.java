@@ -11,9 +11,10 @@ public final class Accumulators {
     private static final Vector NO_ARGUMENT = new LongVector(0, new long[0], null);
 
     private final List<Accumulator> accumulators;
-    private final int[] argumentPositions;
+    /** For each accumulator, the positions of its arguments: none, one or two. */
+    private final int[][] argumentPositions;
 
-    Accumulators(List<Accumulator> accumulators, int[] argumentPositions) {
+    Accumulators(List<Accumulator> accumulators, int[][] argumentPositions) {
         this.accumulators = accumulators;
         this.argumentPositions = argumentPositions;
     }
@@ -25,16 +26,37 @@ public final class Accumulators {
         }
     }
 
+    /** As {@link #grow}, but from now on any group may get its first row at any time. */
+    public void growEmpty(int groups) {
+        accumulators.forEach(Accumulator::allowEmptyGroups);
+        grow(groups);
+    }
+
     /** Adds each row of the {@linkplain Recipe#arguments arguments} to its group. */
     public void add(int[] groups, Batch arguments) {
         for (int index = 0; index < accumulators.size(); index++) {
+            add(index, groups, arguments);
+        }
+    }
+
+    private void add(int index, int[] groups, Batch arguments) {
+        int[] positions = argumentPositions[index];
+        if (positions.length == 2) {
+            accumulators
+                    .get(index)
+                    .addPairs(groups, arguments.column(positions[0]), arguments.column(positions[1]), arguments.size());
+        } else {
             accumulators.get(index).add(groups, argument(index, arguments), arguments.size());
         }
     }
 
     void addToFirst(Batch arguments) {
         for (int index = 0; index < accumulators.size(); index++) {
-            accumulators.get(index).addToFirst(argument(index, arguments), arguments.size());
+            if (argumentPositions[index].length == 2) {
+                add(index, new int[arguments.size()], arguments);
+            } else {
+                accumulators.get(index).addToFirst(argument(index, arguments), arguments.size());
+            }
         }
     }
 
@@ -69,6 +91,6 @@ public final class Accumulators {
     }
 
     private Vector argument(int index, Batch arguments) {
-        return argumentPositions[index] < 0 ? NO_ARGUMENT : arguments.column(argumentPositions[index]);
+        return argumentPositions[index].length == 0 ? NO_ARGUMENT : arguments.column(argumentPositions[index][0]);
     }
 }

@@ -58,4 +58,9 @@ final class DoubleSum implements Accumulator {
     public long retainedBytes() {
         return (long) Double.BYTES * sums.length;
     }
+
+    @Override
+    public void allowEmptyGroups() {
+        presence.allowEmptyGroups();
+    }
 }

@@ -145,4 +145,9 @@ final class ExactSum implements Accumulator {
         }
         return sum;
     }
+
+    @Override
+    public void allowEmptyGroups() {
+        presence.allowEmptyGroups();
+    }
 }

@@ -74,4 +74,9 @@ final class LongExtreme implements Accumulator {
         scratch.reset();
         return (LongVector) Keys.canonical(type, values, scratch);
     }
+
+    @Override
+    public void allowEmptyGroups() {
+        presence.allowEmptyGroups();
+    }
 }

@@ -37,6 +37,10 @@ final class Presence {
         flags()[0] &= Nulls.count(nulls, count) == count;
     }
 
+    void allowEmptyGroups() {
+        flags();
+    }
+
     void combine(int from, int into) {
         if (absent != null) {
             absent[into] &= absent[from];

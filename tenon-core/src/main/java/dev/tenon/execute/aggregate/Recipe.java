@@ -1,6 +1,5 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.expression.Case;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
@@ -36,11 +35,16 @@ public final class Recipe {
         NULLS,
         SUM,
         LEAST,
-        GREATEST
+        GREATEST,
+        MOMENTS
     }
 
-    /** {@code argument} is a position in {@link #arguments}, or -1 for ROWS. */
-    private record Part(Kind kind, int argument) {}
+    /** {@code positions} are those of its arguments in {@link #arguments}. */
+    private record Part(Kind kind, List<Integer> positions) {
+        int argument() {
+            return positions.get(0);
+        }
+    }
 
     private interface Finisher {
         Vector finish(Batch states, Scratch scratch);
@@ -66,7 +70,11 @@ public final class Recipe {
     public Accumulators newAccumulators() {
         return new Accumulators(
                 parts.stream().map(this::newAccumulator).toList(),
-                parts.stream().mapToInt(Part::argument).toArray());
+                parts.stream()
+                        .map(part -> part.positions().stream()
+                                .mapToInt(Integer::intValue)
+                                .toArray())
+                        .toArray(int[][]::new));
     }
 
     /** The calls' results, given the accumulators' states. */
@@ -79,15 +87,16 @@ public final class Recipe {
     }
 
     private Finisher plan(AggregateCall call) {
-        Expression value =
-                call.arguments().isEmpty() ? Literal.TRUE : call.arguments().get(0);
-        Expression argument = call.filter().equals(Literal.TRUE)
-                ? value
-                : new Case(List.of(new Case.When(call.filter(), value)), Literal.nullOf(value.type()));
+        List<Expression> values = call.filteredArguments();
+        Expression argument = values.get(0);
         return switch (call.function()) {
             case COUNT_ROWS, COUNT -> count(argument);
             case SUM -> sum(argument);
-            case AVG -> average(argument);
+            case AVG -> average(argument, count(argument));
+            case MERGED_AVG -> average(argument, sum(values.get(1)));
+            case MOMENTS -> state(part(Kind.MOMENTS, values));
+            case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR ->
+                statistic(call.function(), values);
             case MIN, BOOL_AND, ANY_VALUE -> state(part(Kind.LEAST, argument));
             case MAX, BOOL_OR -> state(part(Kind.GREATEST, argument));
         };
@@ -98,7 +107,7 @@ public final class Recipe {
     }
 
     private Finisher count(Expression argument) {
-        int rows = indexIn(parts, new Part(Kind.ROWS, -1));
+        int rows = indexIn(parts, new Part(Kind.ROWS, List.of()));
         if (argument instanceof Literal literal && literal.value() != null) {
             return state(rows);
         }
@@ -124,28 +133,39 @@ public final class Recipe {
         };
     }
 
-    private Finisher average(Expression argument) {
+    private Finisher statistic(AggregateFunction function, List<Expression> values) {
+        int part = part(Kind.MOMENTS, values);
+        return (states, scratch) -> Moments.finish(function, states.column(part), scratch);
+    }
+
+    private Finisher average(Expression argument, Finisher count) {
         int part = part(Kind.SUM, argument);
-        Finisher count = count(argument);
         double unit = Math.pow(10, argument.type().scale());
         return (states, scratch) -> {
             Vector sums = states.column(part);
-            long[] counts = ((LongVector) count.finish(states, scratch)).values();
+            Vector counts = count.finish(states, scratch);
             double[] averages = scratch.doubles(states.size());
             for (int group = 0; group < states.size(); group++) {
-                averages[group] = toDouble(sums, group) / (counts[group] * unit);
+                averages[group] = toDouble(sums, group) / (toDouble(counts, group) * unit);
             }
             return new DoubleVector(states.size(), averages, sums.nulls());
         };
     }
 
     private int part(Kind kind, Expression argument) {
-        return indexIn(parts, new Part(kind, indexIn(arguments, argument)));
+        return part(kind, List.of(argument));
+    }
+
+    private int part(Kind kind, List<Expression> values) {
+        List<Integer> positions = new ArrayList<>();
+        values.forEach(value -> positions.add(indexIn(arguments, value)));
+        return indexIn(parts, new Part(kind, positions));
     }
 
     private Type stateType(Part part) {
         return switch (part.kind()) {
             case ROWS, NULLS -> Type.BIGINT;
+            case MOMENTS -> Type.BLOB;
             case SUM ->
                 AggregateFunction.SUM.resultType(
                         List.of(arguments.get(part.argument()).type()));
@@ -156,6 +176,9 @@ public final class Recipe {
     private Accumulator newAccumulator(Part part) {
         if (part.kind() == Kind.ROWS || part.kind() == Kind.NULLS) {
             return new Counting(part.kind() == Kind.NULLS);
+        }
+        if (part.kind() == Kind.MOMENTS) {
+            return new Moments();
         }
         Type type = arguments.get(part.argument()).type();
         if (part.kind() == Kind.SUM) {

@@ -8,6 +8,7 @@ import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Projector;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.WindowFrame;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -28,7 +29,8 @@ final class RunningAggregate implements WindowFunction {
     private final Projector arguments;
     private final NumberedRows.Cursor cursor;
     private final Boundaries boundaries;
-    private final WindowCall.Frame frame;
+    private final boolean endsAtRow;
+    private final BitSet starts;
     private final Scheduler scheduler;
     private final Scratch scratch = new Scratch();
     /** The state of the group that ends before position {@link #aggregated}. */
@@ -46,8 +48,14 @@ final class RunningAggregate implements WindowFunction {
         this.arguments = new Projector(recipe.arguments(), layout, context.environment());
         this.cursor = sorted.newCursor();
         this.boundaries = boundaries;
-        this.frame = call.frame();
+        this.endsAtRow = call.frame().equals(WindowFrame.THROUGH_ROW);
+        this.starts = call.frame().equals(WindowFrame.WHOLE_PARTITION) ? boundaries.partitions() : boundaries.peers();
         this.scheduler = context.scheduler();
+    }
+
+    static boolean handles(WindowFrame frame) {
+        return List.of(WindowFrame.THROUGH_ROW, WindowFrame.THROUGH_PEERS, WindowFrame.WHOLE_PARTITION)
+                .contains(frame);
     }
 
     @Override
@@ -94,14 +102,10 @@ final class RunningAggregate implements WindowFunction {
     }
 
     private boolean startsGroup(int position) {
-        return frame == WindowCall.Frame.THROUGH_ROW || starts().get(position);
+        return endsAtRow || starts.get(position);
     }
 
     private int nextStart(int position) {
-        return frame == WindowCall.Frame.THROUGH_ROW ? position : starts().nextSetBit(position);
-    }
-
-    private BitSet starts() {
-        return frame == WindowCall.Frame.WHOLE_PARTITION ? boundaries.partitions() : boundaries.peers();
+        return endsAtRow ? position : starts.nextSetBit(position);
     }
 }

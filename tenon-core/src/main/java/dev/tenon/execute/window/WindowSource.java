@@ -12,12 +12,13 @@ import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.SortKey;
-import dev.tenon.plan.WindowCall;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
+import java.io.Reader;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -33,6 +34,7 @@ public final class WindowSource implements Source {
     private final RowCollector collector;
     private NumberedRows sorted = NumberedRows.NONE;
     private Boundaries boundaries = new Boundaries(new BitSet(), new BitSet());
+    private Supplier<List<WindowFunction>> newFunctions = List::of;
 
     public WindowSource(PhysicalPlan.Window window, OperatorContext context) {
         this.window = window;
@@ -52,6 +54,7 @@ public final class WindowSource implements Source {
         List<SortKey> keys = Stream.concat(partition, window.order().stream()).toList();
         sorted = new ExternalSort(layout, keys, store, Long.MAX_VALUE, context).sort(collector.takeChunks());
         boundaries = Boundaries.of(window, sorted, memory, context.scheduler());
+        newFunctions = new WindowFunctions(new SortedRows(window, sorted, boundaries, context), memory)::create;
     }
 
     @Override
@@ -62,8 +65,7 @@ public final class WindowSource implements Source {
     @Override
     public Reader newReader() {
         NumberedRows.Cursor cursor = sorted.newCursor();
-        List<WindowFunction> functions =
-                window.calls().stream().map(this::functionOf).toList();
+        List<WindowFunction> functions = newFunctions.get();
         return new RangeReader(context.batchSize()) {
             @Override
             public void open(int morsel) {
@@ -87,12 +89,7 @@ public final class WindowSource implements Source {
     public void release() {
         sorted.release();
         sorted = NumberedRows.NONE;
+        newFunctions = List::of;
         memory.close();
-    }
-
-    private WindowFunction functionOf(WindowCall call) {
-        return call instanceof WindowCall.Ranking ranking
-                ? new Ranking(ranking, layout, boundaries, context.environment())
-                : new RunningAggregate((WindowCall.Aggregating) call, layout, sorted, boundaries, context);
     }
 }

@@ -123,6 +123,12 @@ final class DomainPushdown {
     private Unnested carryDomain(LogicalPlan node, List<Column> domain) {
         if (node instanceof Project project) {
             return new Unnested(Nodes.keeping(project, project.input(), domain), domain);
+        } else if (node instanceof LogicalPlan.Expand expand) {
+            List<List<Expression>> projections =
+                    Lists.map(expand.projections(), projection -> Lists.<Expression>concat(projection, domain));
+            return new Unnested(
+                    new LogicalPlan.Expand(expand.input(), Lists.concat(expand.columns(), domain), projections),
+                    domain);
         } else if (node instanceof Window window) {
             return new Unnested(
                     new Window(window.input(), Lists.union(window.partition(), domain), window.order(), window.calls()),

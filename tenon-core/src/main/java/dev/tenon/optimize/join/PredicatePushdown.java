@@ -87,6 +87,8 @@ public final class PredicatePushdown {
             return aggregate.keys();
         } else if (node instanceof Window window) {
             return window.partition();
+        } else if (node instanceof LogicalPlan.Expand expand) {
+            return Lists.filter(expand.columns(), expand.input().columns()::contains);
         }
         return node instanceof Sort ? node.columns() : null;
     }

@@ -2,7 +2,6 @@ package dev.tenon.optimize.rewrite;
 
 import static dev.tenon.expression.Expressions.columnsOf;
 
-import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
@@ -11,6 +10,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.Frames;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
@@ -141,7 +141,7 @@ public final class LowerDistinctAggregates {
         Expression isFirst = new Comparison(Operator.EQUAL, occurrence, new Literal(Type.BIGINT, 1L));
         AggregateCall once = new AggregateCall(call.column(), call.function(), List.of(argument), false, isFirst);
         // A frame that ends among tied rows must meet a value's first occurrence before its others.
-        List<SortKey> order = over.frame() == WindowCall.Frame.THROUGH_ROW
+        List<SortKey> order = over.frame().unit() == Frames.Unit.ROWS
                 ? Lists.concat(window.order(), List.of(new SortKey(occurrence, false, false)))
                 : window.order();
         return new Window(numbered, window.partition(), order, List.of(new WindowCall.Aggregating(once, over.frame())));
@@ -152,17 +152,12 @@ public final class LowerDistinctAggregates {
     }
 
     private static Expression filteredArgument(AggregateCall call) {
-        Expression argument = call.arguments().get(0);
-        return call.filter().equals(Literal.TRUE)
-                ? argument
-                : new Case(List.of(new Case.When(call.filter(), argument)), Literal.nullOf(argument.type()));
+        return call.filteredArguments().get(0);
     }
 
     private static AggregateCall withoutIdleDistinct(AggregateCall call) {
-        return switch (call.function()) {
-            case MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR ->
-                new AggregateCall(call.column(), call.function(), call.arguments(), false, call.filter());
-            default -> call;
-        };
+        return call.function().ignoresRepeats()
+                ? new AggregateCall(call.column(), call.function(), call.arguments(), false, call.filter())
+                : call;
     }
 }

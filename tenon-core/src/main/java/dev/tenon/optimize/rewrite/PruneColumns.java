@@ -99,6 +99,11 @@ public final class PruneColumns {
             return new SharedScan(scan.id(), scan.alias(), pick(scan.columns(), scan, needed), sources);
         } else if (plan instanceof Project project) {
             return new Project(project.input(), pick(project.assignments(), project, needed));
+        } else if (plan instanceof LogicalPlan.Expand expand) {
+            return new LogicalPlan.Expand(
+                    expand.input(),
+                    pick(expand.columns(), expand, needed),
+                    Lists.map(expand.projections(), row -> pick(row, expand, needed)));
         } else if (plan instanceof Window window) {
             List<WindowCall> calls = Lists.filter(window.calls(), call -> needed.contains(call.column()));
             return new Window(window.input(), window.partition(), window.order(), calls);

@@ -130,6 +130,13 @@ public final class NodeMapper {
     private WindowCall windowCall(WindowCall call) {
         if (call instanceof WindowCall.Aggregating aggregating) {
             return new WindowCall.Aggregating(aggregate(aggregating.aggregate()), aggregating.frame());
+        } else if (call instanceof WindowCall.Picking picking) {
+            return new WindowCall.Picking(
+                    columns.apply(picking.column()),
+                    picking.function(),
+                    expressions(picking.arguments()),
+                    picking.ignoreNulls(),
+                    picking.frame());
         }
         WindowCall.Ranking ranking = (WindowCall.Ranking) call;
         return new WindowCall.Ranking(

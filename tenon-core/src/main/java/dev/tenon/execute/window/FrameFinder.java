@@ -1,0 +1,117 @@
+package dev.tenon.execute.window;
+
+import dev.tenon.function.Frames;
+import dev.tenon.plan.WindowFrame;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a frame into positions of the sorted rows. It belongs to one thread. */
+final class FrameFinder {
+    private final WindowFrame frame;
+    private final Run partition;
+    private final Run peers;
+    private final @Nullable CountedFlags peerStarts;
+    private final @Nullable RangeSearch startSearch;
+    private final @Nullable RangeSearch endSearch;
+
+    /** Only a GROUPS frame needs {@code peerStarts}. */
+    FrameFinder(WindowFrame frame, SortedRows sorted, @Nullable CountedFlags peerStarts) {
+        this.frame = frame;
+        this.partition = new Run(sorted.boundaries().partitions());
+        this.peers = new Run(sorted.boundaries().peers());
+        this.peerStarts = peerStarts;
+        boolean byValue = frame.unit() == Frames.Unit.RANGE;
+        this.startSearch =
+                byValue && frame.start().edge().hasOffset() ? new RangeSearch(sorted, frame.start(), false) : null;
+        this.endSearch = byValue && frame.end().edge().hasOffset() ? new RangeSearch(sorted, frame.end(), true) : null;
+    }
+
+    Spans find(int first, int count) {
+        Stream.of(startSearch, endSearch).filter(Objects::nonNull).forEach(search -> search.begin(first, count));
+        Spans spans = new Spans(
+                count,
+                switch (frame.exclusion()) {
+                    case NO_OTHERS -> 1;
+                    case CURRENT_ROW, GROUP -> 2;
+                    case TIES -> 3;
+                });
+        for (int row = 0; row < count; row++) {
+            int position = first + row;
+            partition.moveTo(position);
+            peers.moveTo(position);
+            int start = startSearch == null
+                    ? locate(frame.start(), position, 0)
+                    : startSearch.find(row, partition.start, partition.end);
+            int end = endSearch == null
+                    ? locate(frame.end(), position, 1)
+                    : endSearch.find(row, partition.start, partition.end);
+            cut(spans, row, position, start, end);
+        }
+        return spans;
+    }
+
+    private void cut(Spans spans, int row, int position, int start, int end) {
+        if (frame.exclusion() == Frames.Exclusion.NO_OTHERS) {
+            spans.set(row, 0, start, end);
+            return;
+        }
+        boolean onlyRow = frame.exclusion() == Frames.Exclusion.CURRENT_ROW;
+        spans.set(row, 0, start, Math.min(end, onlyRow ? position : peers.start));
+        if (frame.exclusion() == Frames.Exclusion.TIES) {
+            spans.set(row, 1, Math.max(start, position), Math.min(end, position + 1));
+        }
+        spans.set(row, spans.perRow() - 1, Math.max(start, onlyRow ? position + 1 : peers.end), end);
+    }
+
+    /** {@code past} is 1 for the end of a frame, which lies past the row or group that the bound names, and otherwise 0. */
+    private int locate(WindowFrame.Bound bound, int position, int past) {
+        return switch (bound.edge()) {
+            case UNBOUNDED_PRECEDING -> partition.start;
+            case UNBOUNDED_FOLLOWING -> partition.end;
+            case CURRENT_ROW ->
+                frame.unit() == Frames.Unit.ROWS ? position + past : past == 0 ? peers.start : peers.end;
+            case PRECEDING -> shifted(position, past - distance(bound));
+            case FOLLOWING -> shifted(position, past + distance(bound));
+        };
+    }
+
+    private int shifted(int position, long distance) {
+        if (frame.unit() == Frames.Unit.ROWS) {
+            return clamp(position + distance, partition.start, partition.end);
+        }
+        CountedFlags groups = Objects.requireNonNull(peerStarts);
+        return groups.positionOf(clamp(
+                groups.countBefore(peers.start) + distance,
+                groups.countBefore(partition.start),
+                groups.countBefore(partition.end)));
+    }
+
+    private static long distance(WindowFrame.Bound bound) {
+        return Math.min(
+                Integer.MAX_VALUE, (Long) Objects.requireNonNull(bound.offset().value()));
+    }
+
+    private static int clamp(long value, int least, int greatest) {
+        return (int) Math.max(least, Math.min(value, greatest));
+    }
+
+    /** The partition, or the run of peers, that holds a position. */
+    private static final class Run {
+        private final BitSet starts;
+        private int start;
+        private int end;
+
+        Run(BitSet starts) {
+            this.starts = starts;
+        }
+
+        void moveTo(int position) {
+            if (position < start || position >= end) {
+                start = starts.previousSetBit(position);
+                end = starts.nextSetBit(position + 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.tenon.execute.window;
+
+import dev.tenon.plan.WindowCall;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.VectorBuilder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** LAG, LEAD, FIRST_VALUE, LAST_VALUE and NTH_VALUE: finds the position that each row wants, then reads those in order. */
+final class PickedValue extends SteppedFunction {
+    private final WindowCall.Picking call;
+    private final FrameFinder frames;
+    private final SortedRows.Reader values;
+    private final SortedRows.Reader options;
+    private final @Nullable CountedFlags present;
+
+    /** Under IGNORE NULLS, {@code present} flags the rows that count. */
+    PickedValue(WindowCall.Picking call, FrameFinder frames, SortedRows sorted, @Nullable CountedFlags present) {
+        super(sorted.size());
+        this.call = call;
+        this.frames = frames;
+        this.present = present;
+        this.values = sorted.newReader(call.arguments().subList(0, 1));
+        this.options =
+                sorted.newReader(call.arguments().subList(1, call.arguments().size()));
+    }
+
+    @Override
+    Vector compute(int first, int count) {
+        Spans spans = frames.find(first, count);
+        Batch given = call.arguments().size() > 1 ? options.read(first, count) : null;
+        LongVector numbers = given == null ? null : (LongVector) given.column(0);
+        // Each wanted position, with the row that wants it in the low half.
+        long[] wanted = new long[count];
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            int position = numbers != null && numbers.isNull(row)
+                    ? Rows.NONE
+                    : target(spans, row, first + row, numbers == null ? 1 : numbers.values()[row]);
+            if (position != Rows.NONE) {
+                wanted[found++] = (long) position << Integer.SIZE | row;
+            }
+        }
+        Arrays.sort(wanted, 0, found);
+
+        // The result is gathered from the values that were found, one NULL, and the defaults.
+        VectorBuilder candidates = VectorBuilder.of(call.column().type(), count + 1);
+        fetch(wanted, found, candidates);
+        candidates.add(null);
+        int[] choices = new int[count];
+        Arrays.fill(choices, found);
+        if (given != null && !call.function().usesFrame()) {
+            candidates.append(given.column(1));
+            Vector distances = given.column(0);
+            Arrays.setAll(choices, row -> choices[row] + (distances.isNull(row) ? 0 : 1 + row));
+        }
+        for (int i = 0; i < found; i++) {
+            choices[(int) wanted[i]] = i;
+        }
+        return candidates.build().gather(choices, count, Scratch.HEAP);
+    }
+
+    private int target(Spans spans, int row, int position, long given) {
+        long number = Math.max(-Integer.MAX_VALUE, Math.min(given, Integer.MAX_VALUE));
+        return switch (call.function()) {
+            case LAG -> neighbour(position, -number, spans.starts()[row], spans.ends()[row]);
+            case LEAD -> neighbour(position, number, spans.starts()[row], spans.ends()[row]);
+            case FIRST_VALUE, NTH_VALUE -> nth(spans, row, number);
+            case LAST_VALUE -> nth(spans, row, length(spans, row));
+        };
+    }
+
+    private int neighbour(int position, long distance, int start, int end) {
+        if (distance == 0) {
+            return position;
+        }
+        long number = (distance < 0 ? countBefore(position) : countBefore(position + 1) - 1) + distance;
+        return number >= countBefore(start) && number < countBefore(end) ? positionOf((int) number) : Rows.NONE;
+    }
+
+    private int nth(Spans spans, int row, long number) {
+        long skipped = number - 1;
+        for (int span = row * spans.perRow(); span < (row + 1) * spans.perRow() && skipped >= 0; span++) {
+            if (skipped < lengthOf(spans, span)) {
+                return positionOf(countBefore(spans.starts()[span]) + (int) skipped);
+            }
+            skipped -= lengthOf(spans, span);
+        }
+        return Rows.NONE;
+    }
+
+    private int length(Spans spans, int row) {
+        int length = 0;
+        for (int span = row * spans.perRow(); span < (row + 1) * spans.perRow(); span++) {
+            length += lengthOf(spans, span);
+        }
+        return length;
+    }
+
+    private int lengthOf(Spans spans, int span) {
+        return countBefore(spans.ends()[span]) - countBefore(spans.starts()[span]);
+    }
+
+    private int countBefore(int position) {
+        return present == null ? position : present.countBefore(position);
+    }
+
+    private int positionOf(int number) {
+        return present == null ? number : present.positionOf(number);
+    }
+
+    /** Positions that lie within a step of each other are read together. */
+    private void fetch(long[] wanted, int count, VectorBuilder fetched) {
+        int[] distances = new int[count];
+        int next = 0;
+        while (next < count) {
+            int first = (int) (wanted[next] >> Integer.SIZE);
+            int taken = 0;
+            while (next < count && (wanted[next] >> Integer.SIZE) - first < SortedRows.STEP) {
+                distances[taken++] = (int) (wanted[next++] >> Integer.SIZE) - first;
+            }
+            fetched.append(values.read(first, distances, taken).column(0));
+        }
+    }
+}

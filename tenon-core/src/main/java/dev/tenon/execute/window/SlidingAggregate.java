@@ -1,0 +1,138 @@
+package dev.tenon.execute.window;
+
+import dev.tenon.execute.aggregate.Accumulators;
+import dev.tenon.execute.aggregate.Recipe;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * An aggregate over any frames, in time {@code n log n} whatever their width, and with only a step of rows in memory.
+ *
+ * <pre>
+ * frames of one step   [--------------)
+ *                         [--------------)
+ *                            [--------------)
+ * slices               |  |  |        |  |  |
+ * </pre>
+ *
+ * The ends of a step's frames cut the rows into slices. Each slice is aggregated once, as a leaf of a small
+ * {@link StateTree}, from which each frame is put together. A long slice is not read again for every step: it takes its
+ * whole pages from a second tree, which has one leaf per page of rows and lasts from step to step.
+ */
+final class SlidingAggregate extends SteppedFunction {
+    private static final int PAGE = SortedRows.STEP;
+
+    private final Recipe recipe;
+    private final FrameFinder frames;
+    private final SortedRows.Reader arguments;
+    private final Accumulators pageStates;
+    private final StateTree pages;
+    private final Reservation memory;
+    private long reserved;
+
+    /** The slice of each row that waits to be read: they are consecutive, and are read together. */
+    private final int[] waitingGroups = new int[PAGE];
+
+    private int waitingStart;
+    private int waitingCount;
+
+    SlidingAggregate(AggregateCall call, FrameFinder frames, SortedRows sorted, Reservation memory) {
+        super(sorted.size());
+        this.recipe = new Recipe(List.of(call));
+        this.frames = frames;
+        this.arguments = sorted.newReader(recipe.arguments());
+        this.pageStates = recipe.newAccumulators();
+        this.pages = new StateTree(sorted.size() / PAGE, pageStates, this::fillPage);
+        this.memory = memory;
+    }
+
+    @Override
+    Vector compute(int first, int count) {
+        Spans spans = frames.find(first, count);
+        int[] cuts = cutsOf(spans);
+        Accumulators states = recipe.newAccumulators();
+        StateTree slices = new StateTree(cuts.length - 1, states, slice -> {});
+        for (int slice = 0; slice + 1 < cuts.length; slice++) {
+            addSlice(cuts[slice], cuts[slice + 1], states, slices.groupOf(slice));
+        }
+        addWaiting(states);
+        reservePages();
+
+        int firstResult = slices.groupOf(cuts.length - 1);
+        states.growEmpty(firstResult + count);
+        for (int span = 0; span < spans.starts().length; span++) {
+            int result = firstResult + span / spans.perRow();
+            slices.cover(
+                    Arrays.binarySearch(cuts, spans.starts()[span]),
+                    Arrays.binarySearch(cuts, spans.ends()[span]),
+                    node -> states.combine(node, result));
+        }
+        return recipe.finish(
+                        states.states(Rows.range(firstResult, count, Scratch.HEAP), count, Scratch.HEAP), Scratch.HEAP)
+                .column(0);
+    }
+
+    private static int[] cutsOf(Spans spans) {
+        int[] cuts = Arrays.copyOf(spans.starts(), 2 * spans.starts().length);
+        System.arraycopy(spans.ends(), 0, cuts, spans.starts().length, spans.ends().length);
+        Arrays.sort(cuts);
+        int distinct = 1;
+        for (int cut : cuts) {
+            if (cut != cuts[distinct - 1]) {
+                cuts[distinct++] = cut;
+            }
+        }
+        return Arrays.copyOf(cuts, distinct);
+    }
+
+    private void addSlice(int start, int end, Accumulators states, int group) {
+        int firstPage = Math.floorDiv(start - 1, PAGE) + 1;
+        int endPage = end / PAGE;
+        if (firstPage >= endPage) {
+            addRows(start, end, states, group);
+            return;
+        }
+        addRows(start, firstPage * PAGE, states, group);
+        pages.cover(
+                firstPage,
+                endPage,
+                node -> states.merge(new int[] {group}, pageStates.states(new int[] {node}, 1, Scratch.HEAP), 0));
+        addRows(endPage * PAGE, end, states, group);
+    }
+
+    private void addRows(int start, int end, Accumulators states, int group) {
+        for (int position = start; position < end; position++) {
+            if (waitingCount == PAGE || position != waitingStart + waitingCount) {
+                addWaiting(states);
+                waitingStart = position;
+            }
+            waitingGroups[waitingCount++] = group;
+        }
+    }
+
+    private void addWaiting(Accumulators states) {
+        if (waitingCount > 0) {
+            states.add(waitingGroups, arguments.read(waitingStart, waitingCount));
+            waitingCount = 0;
+        }
+    }
+
+    private void fillPage(int page) {
+        int[] groups = new int[PAGE];
+        Arrays.fill(groups, pages.groupOf(page));
+        pageStates.add(groups, arguments.read(page * PAGE, PAGE));
+    }
+
+    private void reservePages() {
+        long more = pageStates.retainedBytes() - reserved;
+        if (more > 0) {
+            memory.grow(more);
+            reserved += more;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tenon.execute.window;
+
+import dev.tenon.execute.pipeline.Morsels;
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Scheduler;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Projector;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.List;
+
+/** A window's rows in their order, with all that its functions need to read any of them. Shared by threads. */
+record SortedRows(PhysicalPlan.Window window, NumberedRows rows, Boundaries boundaries, OperatorContext context) {
+    /** How many rows a function reads, or works out, at once. A multiple of 64, so that threads flag rows in words of their own. */
+    static final int STEP = 2048;
+
+    int size() {
+        return rows.size();
+    }
+
+    /** One thread's evaluation of some expressions. */
+    Reader newReader(List<? extends Expression> expressions) {
+        return new Reader(
+                rows.newCursor(),
+                new Projector(expressions, window.input().columns(), context.environment()),
+                context.scheduler());
+    }
+
+    /** Flags the rows for which the value is not NULL. */
+    CountedFlags valuesPresent(Expression value, Reservation memory) {
+        long[] words = new long[size() / Long.SIZE + 1];
+        context.scheduler().forRanges(size(), Morsels.ROWS, (from, to) -> {
+            Reader reader = newReader(List.of(value));
+            for (int first = from; first < to; first += STEP) {
+                Vector values = reader.read(first, Math.min(STEP, to - first)).column(0);
+                for (int i = 0; i < values.size(); i++) {
+                    words[(first + i) / Long.SIZE] |= (values.isNull(i) ? 0L : 1L) << (first + i);
+                }
+            }
+        });
+        return new CountedFlags(words, memory);
+    }
+
+    /** What it gives is valid until it is asked again. */
+    static final class Reader {
+        private final NumberedRows.Cursor cursor;
+        private final Projector projector;
+        private final Scheduler scheduler;
+        private final Scratch scratch = new Scratch();
+
+        private Reader(NumberedRows.Cursor cursor, Projector projector, Scheduler scheduler) {
+            this.cursor = cursor;
+            this.projector = projector;
+            this.scheduler = scheduler;
+        }
+
+        Batch read(int first, int count) {
+            return projector.project(rows(first, count), scratch);
+        }
+
+        /** The rows at some ascending distances from {@code first}. */
+        Batch read(int first, int[] distances, int count) {
+            return projector.project(rows(first, distances[count - 1] + 1).select(distances, count, scratch), scratch);
+        }
+
+        private Batch rows(int first, int count) {
+            scheduler.check();
+            scratch.reset();
+            return cursor.read(first, count, scratch);
+        }
+    }
+}

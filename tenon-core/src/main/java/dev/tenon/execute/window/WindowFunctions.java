@@ -1,0 +1,59 @@
+package dev.tenon.execute.window;
+
+import dev.tenon.expression.Column;
+import dev.tenon.function.Frames;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.WindowFrame;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the algorithm for each call of a window, and makes what its threads share. */
+final class WindowFunctions {
+    private final SortedRows sorted;
+    private final Reservation memory;
+    private final Map<WindowCall, CountedFlags> present = new HashMap<>();
+    private @Nullable CountedFlags peerStarts;
+
+    WindowFunctions(SortedRows sorted, Reservation memory) {
+        this.sorted = sorted;
+        this.memory = memory;
+        for (WindowCall call : sorted.window().calls()) {
+            if (call instanceof WindowCall.Picking picking && picking.ignoreNulls()) {
+                present.put(call, sorted.valuesPresent(picking.arguments().get(0), memory));
+            }
+            if (peerStarts == null && frameOf(call).unit() == Frames.Unit.GROUPS) {
+                peerStarts = new CountedFlags(sorted.boundaries().peers().toLongArray(), memory);
+            }
+        }
+    }
+
+    /** One thread's function for each call. */
+    List<WindowFunction> create() {
+        return sorted.window().calls().stream().map(this::functionOf).toList();
+    }
+
+    private WindowFunction functionOf(WindowCall call) {
+        List<Column> layout = sorted.window().input().columns();
+        if (call instanceof WindowCall.Ranking ranking) {
+            return new Ranking(
+                    ranking, layout, sorted.boundaries(), sorted.context().environment());
+        }
+        FrameFinder frames = new FrameFinder(frameOf(call), sorted, peerStarts);
+        if (call instanceof WindowCall.Aggregating over) {
+            return RunningAggregate.handles(over.frame())
+                    ? new RunningAggregate(over, layout, sorted.rows(), sorted.boundaries(), sorted.context())
+                    : new SlidingAggregate(over.aggregate(), frames, sorted, memory);
+        }
+        return new PickedValue((WindowCall.Picking) call, frames, sorted, present.get(call));
+    }
+
+    private static WindowFrame frameOf(WindowCall call) {
+        if (call instanceof WindowCall.Aggregating over) {
+            return over.frame();
+        }
+        return call instanceof WindowCall.Picking picking ? picking.frame() : WindowFrame.WHOLE_PARTITION;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.tenon.plan;
+
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.ExpressionPrinter;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.Frames;
+import dev.tenon.type.Type;
+import java.io.Serializable;
+import java.util.List;
+
+/** The rows of its partition that a window function sees from each row. */
+public record WindowFrame(Frames.Unit unit, Bound start, Bound end, Frames.Exclusion exclusion)
+        implements Serializable {
+    public static final WindowFrame THROUGH_ROW = fromStart(Frames.Unit.ROWS, Frames.Edge.CURRENT_ROW);
+
+    /** The default: through the last row that ties with this one. */
+    public static final WindowFrame THROUGH_PEERS = fromStart(Frames.Unit.RANGE, Frames.Edge.CURRENT_ROW);
+
+    public static final WindowFrame WHOLE_PARTITION = fromStart(Frames.Unit.RANGE, Frames.Edge.UNBOUNDED_FOLLOWING);
+
+    /** The offset is not negative, and is a BIGINT unless the unit is RANGE. An edge without one has NULL. */
+    public record Bound(Frames.Edge edge, Literal offset) implements Serializable {
+        public Bound(Frames.Edge edge) {
+            this(edge, Literal.nullOf(Type.BIGINT));
+        }
+
+        /** For RANGE with an offset: the window's sort key, and then the value of it at which this bound lies, of one type. */
+        public List<Expression> keyAndLimit(Expression sortKey, boolean descending) {
+            Expression key = widened(sortKey);
+            Expression limit = TypedExpressions.call(
+                    (edge == Frames.Edge.PRECEDING) == descending ? "+" : "-", List.of(key, offset));
+            Type type = TypedExpressions.comparisonType(key.type(), limit.type());
+            return List.of(TypedExpressions.cast(key, type, false), TypedExpressions.cast(limit, type, false));
+        }
+
+        /** A limit may lie outside the key's own type, and a time of day would wrap around at midnight. */
+        private static Expression widened(Expression key) {
+            Type type = key.type();
+            if (type.equals(Type.TIME)) {
+                Expression anyDay = TypedExpressions.cast(new Literal(Type.VARCHAR, "2000-01-01"), Type.DATE, false);
+                return TypedExpressions.call("+", List.of(anyDay, key));
+            }
+            return type.isInteger() || type.isDecimal()
+                    ? TypedExpressions.cast(
+                            key,
+                            type.isInteger() ? Type.HUGEINT : Type.decimal(Type.MAX_PRECISION, type.scale()),
+                            false)
+                    : key;
+        }
+
+        @Override
+        public String toString() {
+            return Frames.bound(edge, ExpressionPrinter.print(offset));
+        }
+    }
+
+    private static WindowFrame fromStart(Frames.Unit unit, Frames.Edge end) {
+        return new WindowFrame(
+                unit, new Bound(Frames.Edge.UNBOUNDED_PRECEDING), new Bound(end), Frames.Exclusion.NO_OTHERS);
+    }
+
+    /** Whether every frame is some first rows of the partition. */
+    public boolean isPrefix() {
+        return start.edge() == Frames.Edge.UNBOUNDED_PRECEDING && exclusion == Frames.Exclusion.NO_OTHERS;
+    }
+
+    @Override
+    public String toString() {
+        return Frames.text(unit, start.toString(), end.toString(), exclusion);
+    }
+}
