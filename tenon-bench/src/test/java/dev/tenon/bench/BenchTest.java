@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs both suites at a small scale, which also tests Tenon's answers to them against DuckDB's. */
+/** Runs the suites at a small scale, which also tests Tenon's answers to them against DuckDB's. */
 class BenchTest {
     @TempDir
     static Path data;
@@ -23,6 +23,13 @@ class BenchTest {
         String output = bench(0, "tpch --scale 0.02 --threads 3 --check --source " + source);
 
         assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(22);
+    }
+
+    @Test
+    void tpcdsAnswersAreDuckDbs() {
+        String output = bench(0, "tpcds --scale 0.05 --threads 3 --check --source files");
+
+        assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(103);
     }
 
     @ParameterizedTest

@@ -69,8 +69,8 @@ public final class Accumulators {
 
     /** Adds all that one group has taken to another. */
     public void combine(int from, int into) {
-        for (Accumulator accumulator : accumulators) {
-            accumulator.combine(from, into);
+        for (int index = 0; index < accumulators.size(); index++) {
+            accumulators.get(index).combine(from, into);
         }
     }
 

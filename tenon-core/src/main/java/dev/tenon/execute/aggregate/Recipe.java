@@ -36,7 +36,8 @@ public final class Recipe {
         SUM,
         LEAST,
         GREATEST,
-        MOMENTS
+        MOMENTS,
+        PAIR_MOMENTS
     }
 
     /** {@code positions} are those of its arguments in {@link #arguments}. */
@@ -94,7 +95,7 @@ public final class Recipe {
             case SUM -> sum(argument);
             case AVG -> average(argument, count(argument));
             case MERGED_AVG -> average(argument, sum(values.get(1)));
-            case MOMENTS -> state(part(Kind.MOMENTS, values));
+            case MOMENTS -> state(part(values.size() == 2 ? Kind.PAIR_MOMENTS : Kind.MOMENTS, values));
             case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR ->
                 statistic(call.function(), values);
             case MIN, BOOL_AND, ANY_VALUE -> state(part(Kind.LEAST, argument));
@@ -134,7 +135,7 @@ public final class Recipe {
     }
 
     private Finisher statistic(AggregateFunction function, List<Expression> values) {
-        int part = part(Kind.MOMENTS, values);
+        int part = part(function.arity() == 2 ? Kind.PAIR_MOMENTS : Kind.MOMENTS, values);
         return (states, scratch) -> Moments.finish(function, states.column(part), scratch);
     }
 
@@ -165,7 +166,7 @@ public final class Recipe {
     private Type stateType(Part part) {
         return switch (part.kind()) {
             case ROWS, NULLS -> Type.BIGINT;
-            case MOMENTS -> Type.BLOB;
+            case MOMENTS, PAIR_MOMENTS -> Type.BLOB;
             case SUM ->
                 AggregateFunction.SUM.resultType(
                         List.of(arguments.get(part.argument()).type()));
@@ -177,8 +178,8 @@ public final class Recipe {
         if (part.kind() == Kind.ROWS || part.kind() == Kind.NULLS) {
             return new Counting(part.kind() == Kind.NULLS);
         }
-        if (part.kind() == Kind.MOMENTS) {
-            return new Moments();
+        if (part.kind() == Kind.MOMENTS || part.kind() == Kind.PAIR_MOMENTS) {
+            return new Moments(part.kind() == Kind.PAIR_MOMENTS);
         }
         Type type = arguments.get(part.argument()).type();
         if (part.kind() == Kind.SUM) {

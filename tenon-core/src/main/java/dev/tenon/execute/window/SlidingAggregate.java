@@ -65,12 +65,11 @@ final class SlidingAggregate extends SteppedFunction {
 
         int firstResult = slices.groupOf(cuts.length - 1);
         states.growEmpty(firstResult + count);
-        for (int span = 0; span < spans.starts().length; span++) {
+        int[] firstSlices = slicesAt(spans.starts(), spans.perRow(), cuts);
+        int[] endSlices = slicesAt(spans.ends(), spans.perRow(), cuts);
+        for (int span = 0; span < firstSlices.length; span++) {
             int result = firstResult + span / spans.perRow();
-            slices.cover(
-                    Arrays.binarySearch(cuts, spans.starts()[span]),
-                    Arrays.binarySearch(cuts, spans.ends()[span]),
-                    node -> states.combine(node, result));
+            slices.cover(firstSlices[span], endSlices[span], node -> states.combine(node, result));
         }
         return recipe.finish(
                         states.states(Rows.range(firstResult, count, Scratch.HEAP), count, Scratch.HEAP), Scratch.HEAP)
@@ -88,6 +87,17 @@ final class SlidingAggregate extends SteppedFunction {
             }
         }
         return Arrays.copyOf(cuts, distinct);
+    }
+
+    /** The number of the cut at each position. It is mostly that of the row before, or the next. */
+    private static int[] slicesAt(int[] positions, int perRow, int[] cuts) {
+        int[] slices = new int[positions.length];
+        for (int span = 0; span < positions.length; span++) {
+            int guess = span < perRow ? 0 : slices[span - perRow];
+            guess += cuts[guess] < positions[span] ? 1 : 0;
+            slices[span] = cuts[guess] == positions[span] ? guess : Arrays.binarySearch(cuts, positions[span]);
+        }
+        return slices;
     }
 
     private void addSlice(int start, int end, Accumulators states, int group) {

@@ -1,7 +1,6 @@
 package dev.tenon.execute.window;
 
 import dev.tenon.execute.aggregate.Accumulators;
-import java.util.BitSet;
 import java.util.function.IntConsumer;
 
 /**
@@ -13,13 +12,14 @@ final class StateTree {
     private final int leaves;
     private final Accumulators states;
     private final IntConsumer fillLeaf;
-    private final BitSet filled = new BitSet();
+    private final boolean[] filled;
 
     /** A node is filled when it is first needed. {@code fillLeaf} is then given the leaf's number. */
     StateTree(int leaves, Accumulators states, IntConsumer fillLeaf) {
         this.leaves = leaves;
         this.states = states;
         this.fillLeaf = fillLeaf;
+        this.filled = new boolean[2 * leaves];
         states.growEmpty(2 * leaves);
     }
 
@@ -32,17 +32,19 @@ final class StateTree {
     void cover(int from, int to, IntConsumer groups) {
         for (int low = groupOf(from), high = groupOf(to); low < high; low /= 2, high /= 2) {
             if (low % 2 == 1) {
-                groups.accept(fill(low++));
+                groups.accept(filled[low] ? low : fill(low));
+                low++;
             }
             if (high % 2 == 1) {
-                groups.accept(fill(--high));
+                high--;
+                groups.accept(filled[high] ? high : fill(high));
             }
         }
     }
 
     private int fill(int node) {
-        if (!filled.get(node)) {
-            filled.set(node);
+        if (!filled[node]) {
+            filled[node] = true;
             if (node >= leaves) {
                 fillLeaf.accept(node - leaves);
             } else {
