@@ -6,7 +6,9 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,8 @@ public final class Bench implements Callable<Integer> {
         TPCH,
         TPCDS,
         JOINS,
-        SKEW
+        SKEW,
+        ORDERS
     }
 
     enum Sources {
@@ -38,7 +41,7 @@ public final class Bench implements Callable<Integer> {
         BOTH
     }
 
-    @Parameters(paramLabel = "SUITE", description = "tpch, tpcds, joins or skew")
+    @Parameters(paramLabel = "SUITE", description = "tpch, tpcds, joins, skew or orders")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Size of the data (default: 1).")
@@ -65,6 +68,9 @@ public final class Bench implements Callable<Integer> {
             description = "The memory_limit of each engine, such as 256MB.")
     @Nullable
     String memoryLimit;
+
+    @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting of Tenon's, to see what it is worth.")
+    Map<String, String> settings = new LinkedHashMap<>();
 
     @Option(names = "--check", description = "Run each query once and compare the answers, without times.")
     boolean check;
@@ -115,7 +121,7 @@ public final class Bench implements Callable<Integer> {
         require(!check || only == null, "--check compares both engines, so it cannot go with --only");
         explain |= analyze;
         Suite suite = switch (suiteName) {
-            case TPCH -> new TpchSuite();
+            case TPCH, ORDERS -> new TpchSuite();
             case TPCDS -> new TpcdsSuite();
             case JOINS -> new JoinSuite("join-queries.sql");
             case SKEW -> new JoinSuite("skew-queries.sql");
@@ -128,6 +134,11 @@ public final class Bench implements Callable<Integer> {
         for (Source source : selectSources()) {
             if (explain) {
                 printPlans(data, source, queries);
+            } else if (suiteName == SuiteName.ORDERS) {
+                try (Engine tenon = tenonAlone(data, source)) {
+                    out().printf("%nOn %s%n", source.description());
+                    passed &= new OrderSpread(tenon, warmups, runs, out()).run(queries);
+                }
             } else {
                 passed &= race(data, source, queries);
             }
@@ -172,6 +183,9 @@ public final class Bench implements Callable<Integer> {
         if (memoryLimit != null) {
             out().printf("memory_limit %s%n", memoryLimit);
         }
+        if (!settings.isEmpty()) {
+            out().printf("Tenon's settings: %s%n", settings);
+        }
         if (!check && !explain) {
             out().printf("Median of %d runs after %d warm-up runs%n", runs, warmups);
         }
@@ -186,10 +200,7 @@ public final class Bench implements Callable<Integer> {
             for (Engine.Kind kind : only == null ? List.of(Engine.Kind.values()) : List.of(only)) {
                 Engine engine = new Engine(kind);
                 engines.add(engine);
-                if (memoryLimit != null) {
-                    engine.limitMemory(memoryLimit);
-                }
-                engine.load(data, source, threads);
+                prepare(engine, data, source);
             }
             Race race = check ? new Race(engines, reference, 0, 1) : new Race(engines, reference, warmups, runs);
             Report report = new Report(out(), !check);
@@ -205,11 +216,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     private void printPlans(DataSet data, Source source, List<Query> queries) throws IOException, SQLException {
-        try (Engine tenon = new Engine(Engine.Kind.TENON)) {
-            if (memoryLimit != null) {
-                tenon.limitMemory(memoryLimit);
-            }
-            tenon.load(data, source, threads);
+        try (Engine tenon = tenonAlone(data, source)) {
             for (Query query : queries) {
                 out().printf("%n%s on %s%n", query.name(), source.description());
                 tenon.prepare(query);
@@ -221,6 +228,22 @@ public final class Bench implements Callable<Integer> {
                         .forEach(row -> row.forEach(out()::println));
             }
         }
+    }
+
+    private Engine tenonAlone(DataSet data, Source source) throws IOException, SQLException {
+        Engine tenon = new Engine(Engine.Kind.TENON);
+        prepare(tenon, data, source);
+        return tenon;
+    }
+
+    private void prepare(Engine engine, DataSet data, Source source) throws IOException, SQLException {
+        if (memoryLimit != null) {
+            engine.limitMemory(memoryLimit);
+        }
+        if (engine.kind() == Engine.Kind.TENON) {
+            engine.set(settings);
+        }
+        engine.load(data, source, threads);
     }
 
     private PrintWriter out() {

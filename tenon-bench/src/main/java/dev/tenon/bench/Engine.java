@@ -62,6 +62,12 @@ final class Engine implements AutoCloseable {
         }
     }
 
+    void set(Map<String, String> settings) throws SQLException {
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            execute("SET " + setting.getKey() + " = " + SqlText.literal(setting.getValue()));
+        }
+    }
+
     void prepare(Query query) throws SQLException {
         for (String sql : query.setup()) {
             execute(sql);

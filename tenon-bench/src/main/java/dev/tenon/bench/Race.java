@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reference under a memory limit, a DuckDB without one: it gives the answer where the limited one fails
  */
 record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int runs) {
-    private static final double NANOS_PER_MILLI = 1e6;
+    static final double NANOS_PER_MILLI = 1e6;
 
     sealed interface Outcome {}
 

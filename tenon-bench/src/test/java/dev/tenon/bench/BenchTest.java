@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +53,26 @@ class BenchTest {
         assertThat(bench(0, "tpch --scale 0.02 --queries 6,q15 --runs 1 --warmups 1 --source files"))
                 .containsPattern("q6 +1( +[0-9.]+){3}")
                 .contains("q15", "Geometric mean of Tenon / DuckDB over 2 queries");
+    }
+
+    @Test
+    void forcedOrdersAreObeyedAndAgree() {
+        assertThat(bench(0, "orders --scale 0.02 --runs 1 --warmups 0 --source tables")
+                        .lines())
+                .filteredOn(line -> line.matches("q\\d+( +[0-9.]+){4} .*"))
+                .hasSize(6);
+    }
+
+    @Test
+    void anAntiJoinGetsOnePlanHoweverItIsWritten() {
+        String options = "joins --scale 0.01 --explain --source files --queries ";
+        List<String> notExists = bench(0, options + "not_exists")
+                .lines()
+                .dropWhile(line -> !line.startsWith("AGGREGATE"))
+                .toList();
+
+        assertThat(notExists).anyMatch(line -> line.contains("ANTI"));
+        assertThat(bench(0, options + "left_join_is_null").lines()).endsWith(notExists.toArray(String[]::new));
     }
 
     @Test

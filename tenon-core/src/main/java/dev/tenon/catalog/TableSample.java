@@ -13,11 +13,13 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -35,12 +37,12 @@ public final class TableSample {
 
     private static final int WINDOW_ROWS = 8192;
     /** Many more filters than one workload repeats. */
-    private static final int MAX_REMEMBERED_SHARES = 256;
+    private static final int MAX_REMEMBERED_FILTERS = 256;
 
     private final TableSource source;
     private final Map<Integer, Vector> columns = new HashMap<>();
     private final Map<Integer, ValueCounts> counts = new HashMap<>();
-    private final Map<Expression, Double> shares = new HashMap<>();
+    private final Map<Expression, Optional<BitSet>> passing = new HashMap<>();
     private final Map<Integer, ColumnStatistics> analyzed = new HashMap<>();
     private final Map<List<Integer>, Boolean> keys = new HashMap<>();
     private int size = -1;
@@ -104,12 +106,12 @@ public final class TableSample {
         return source.rowCount() <= ROWS && keys.computeIfAbsent(fields, this::provesUnique);
     }
 
-    /** The share of the rows that meet a condition, which {@code measure} gives the first time that it is asked for. */
-    public synchronized double share(Expression condition, DoubleSupplier measure) {
-        if (shares.size() > MAX_REMEMBERED_SHARES) {
-            shares.clear();
+    /** The sampled rows that meet a condition, which {@code measure} gives, if it can, the first time that it is asked for. */
+    public synchronized Optional<BitSet> passing(Expression condition, Supplier<Optional<BitSet>> measure) {
+        if (passing.size() > MAX_REMEMBERED_FILTERS) {
+            passing.clear();
         }
-        return shares.computeIfAbsent(condition, unused -> measure.getAsDouble());
+        return passing.computeIfAbsent(condition, unused -> measure.get());
     }
 
     /** Rows whose hashes differ are different. */

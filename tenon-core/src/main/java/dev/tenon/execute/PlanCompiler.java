@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.execute.aggregate.HashAggregation;
 import dev.tenon.execute.join.JoinRun;
+import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.HeldRows;
+import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
@@ -13,19 +15,23 @@ import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.pipeline.Stage;
 import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.KeyColumnsOfChunks;
+import dev.tenon.execute.scan.RuntimeFilterOperator;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.execute.sort.Sorter;
+import dev.tenon.execute.sort.TopRowsPerGroup;
 import dev.tenon.execute.stream.FilterOperator;
 import dev.tenon.execute.stream.ProjectOperator;
 import dev.tenon.execute.window.WindowSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Selector;
+import dev.tenon.memory.Reservation;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.OperatorProfile;
-import java.util.ArrayList;
+import dev.tenon.spill.Chunk;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,7 +112,9 @@ final class PlanCompiler {
             return held(rows, () -> sorter.sort(rows), plan, context, drain(sort.input(), sorter, context));
         } else if (plan instanceof PhysicalPlan.Window window) {
             WindowSource source = new WindowSource(window, context);
-            Stage sorted = graph.add(context.stage(source::sort), drain(window.input(), source.sink(), context));
+            Stage sorted = graph.add(
+                    context.stage(source::sort),
+                    drain(window.input(), TopRowsPerGroup.before(source.sink(), window, context), context));
             return releasing(start(() -> source, plan.rows(), context, List.of(sorted)), source::release);
         }
         return limit((PhysicalPlan.Limit) plan, context);
@@ -124,15 +132,30 @@ final class PlanCompiler {
 
     private List<Pipeline> scan(PhysicalPlan.Scan scan, OperatorContext context) {
         long rows = scan.source().rowCount();
+        Map<RuntimeFilter, BuildKeys> filters = subscribe(scan.runtimeFilters(), rows);
+        return start(
+                () -> new TableScan(scan, filters, context), (double) rows, context, makersOf(scan.runtimeFilters()));
+    }
+
+    /** The keys of filters that a scan of so many rows uses. */
+    private Map<RuntimeFilter, BuildKeys> subscribe(List<RuntimeFilter> used, long rows) {
         Map<RuntimeFilter, BuildKeys> filters = new LinkedHashMap<>();
-        List<Stage> builds = new ArrayList<>();
-        for (RuntimeFilter filter : scan.runtimeFilters()) {
-            Published published = requireNonNull(runtimeFilters.get(filter.id()));
-            published.keys().addScan(rows);
-            filters.put(filter, published.keys());
-            builds.add(published.ready());
-        }
-        return start(() -> new TableScan(scan, filters, context), (double) rows, context, builds);
+        used.forEach(filter -> filters.put(
+                filter, requireNonNull(runtimeFilters.get(filter.id())).keys()));
+        filters.values().forEach(keys -> keys.addScan(rows));
+        return filters;
+    }
+
+    private List<Stage> makersOf(List<RuntimeFilter> used) {
+        return used.stream()
+                .map(filter -> requireNonNull(runtimeFilters.get(filter.id())).ready())
+                .toList();
+    }
+
+    private static Map<RuntimeFilter, BuildKeys> unpublished(List<RuntimeFilter> made) {
+        Map<RuntimeFilter, BuildKeys> filters = new LinkedHashMap<>();
+        made.forEach(filter -> filters.put(filter, new BuildKeys(filter.column())));
+        return filters;
     }
 
     private List<Pipeline> project(PhysicalPlan input, List<List<Expression>> projections, OperatorContext context) {
@@ -141,10 +164,7 @@ final class PlanCompiler {
     }
 
     private List<Pipeline> join(PhysicalPlan.Join join, OperatorContext context) {
-        Map<RuntimeFilter, BuildKeys> filters = new LinkedHashMap<>();
-        join.runtimeFilters()
-                .forEach(filter ->
-                        filters.put(filter, new BuildKeys(filter.column().type())));
+        Map<RuntimeFilter, BuildKeys> filters = unpublished(join.runtimeFilters());
         JoinRun run = new JoinRun(join, filters, context);
         Stage built = graph.add(context.stage(run::build), drain(join.build(), run.buildSink(), context));
         filters.forEach((filter, keys) -> runtimeFilters.put(filter.id(), new Published(keys, built)));
@@ -163,20 +183,41 @@ final class PlanCompiler {
         List<Column> layout = with.definition().columns();
         RowCollector collector = new RowCollector(context.newStore("the rows of " + with.name()));
         HeldRows rows = new HeldRows(context.batchSize());
-        Stage fill = Stage.of(() -> rows.hold(collector.takeRows(layout), 0, Long.MAX_VALUE));
+        Map<RuntimeFilter, BuildKeys> filters = unpublished(with.runtimeFilters());
+        Reservation filterMemory = context.reserve("a runtime filter");
+        Stage fill = context.stage(() -> {
+            List<Chunk> chunks = collector.takeChunks();
+            KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, layout, context.scheduler());
+            filters.values().forEach(filter -> filter.publish(keys, filterMemory, context));
+            rows.hold(new ChunkedRows(chunks, Layouts.types(layout)), 0, Long.MAX_VALUE);
+        });
         Stage ready = graph.add(fill, drain(with.definition(), collector, context));
         sharedPlans.put(with.id(), new Shared(layout, rows, ready));
+        filters.forEach((filter, keys) -> runtimeFilters.put(filter.id(), new Published(keys, ready)));
         List<Pipeline> body = pick(compile(with.body()), with.columns(), with.columns(), context);
         // Even a definition that nothing reads must be over before the query is.
         body.get(0).dependOn(List.of(ready));
-        return releasing(body, rows::release);
+        return releasing(body, () -> {
+            rows.release();
+            filters.values().forEach(BuildKeys::release);
+            filterMemory.close();
+        });
     }
 
     private List<Pipeline> sharedScan(PhysicalPlan.SharedScan scan, OperatorContext context) {
         Shared shared = requireNonNull(sharedPlans.get(scan.id()));
         OperatorProfile uncounted = new OperatorProfile();
         Pipeline pipeline = graph.add(new Pipeline(shared::rows, uncounted), scan.rows(), List.of(shared.ready()));
-        return pick(List.of(pipeline), scan.sources(), shared.layout(), context);
+        if (scan.runtimeFilters().isEmpty()) {
+            return pick(List.of(pipeline), scan.sources(), shared.layout(), context);
+        }
+        Map<RuntimeFilter, BuildKeys> filters = subscribe(scan.runtimeFilters(), (long) scan.rows());
+        pipeline.dependOn(makersOf(scan.runtimeFilters()));
+        pipeline.append(
+                () -> new ProjectOperator(List.of(List.copyOf(scan.sources())), shared.layout(), context.environment()),
+                uncounted,
+                false);
+        return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, scan.columns(), context), context);
     }
 
     /** Reads the rows that {@code fill} leaves, and then frees them. */

@@ -27,12 +27,19 @@ final class ColumnNames {
         return alias != null && shared ? alias + "." + column.name() : column.name();
     }
 
+    /** With its table's alias, if it has one. */
+    String qualified(Column column) {
+        return aliases.containsKey(column) ? aliases.get(column) + "." + column.name() : column.name();
+    }
+
     private void collect(PhysicalPlan plan) {
         PhysicalPlans.inputs(plan).forEach(this::collect);
         if (plan instanceof Scan scan) {
             scan.fields().keySet().forEach(column -> add(column, scan.alias()));
         } else if (plan instanceof SharedScan scan) {
-            scan.columns().forEach(column -> add(column, scan.alias()));
+            scan.columns().stream()
+                    .filter(column -> !scan.sources().contains(column))
+                    .forEach(column -> add(column, scan.alias()));
         } else if (plan instanceof Project project) {
             for (Assignment assignment : project.assignments()) {
                 if (assignment.value() instanceof Column source

@@ -28,12 +28,10 @@ import dev.tenon.plan.PhysicalPlan.Values;
 import dev.tenon.plan.PhysicalPlan.Window;
 import dev.tenon.plan.PhysicalPlan.With;
 import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.WindowFrame;
 import dev.tenon.profile.QueryProfile;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -46,12 +44,12 @@ import org.jspecify.annotations.Nullable;
 final class PlanDescriber {
     private final ColumnNames names;
     private final @Nullable QueryProfile profile;
-    /** Runtime filters are numbered from 1, in the order in which they are shown. */
-    private final Map<Integer, Integer> filterNumbers = new HashMap<>();
+    private final RuntimeFilterNames runtimeFilters;
 
     private PlanDescriber(PhysicalPlan plan, @Nullable QueryProfile profile) {
         this.names = new ColumnNames(plan);
         this.profile = profile;
+        this.runtimeFilters = new RuntimeFilterNames(plan, names);
     }
 
     static Step describe(PhysicalPlan plan, @Nullable QueryProfile profile) {
@@ -60,6 +58,7 @@ final class PlanDescriber {
 
     private Step step(PhysicalPlan node) {
         Map<String, List<String>> details = details(node);
+        details.put("runtime filters", runtimeFilters.of(node, profile == null ? null : profile.of(node)));
         details.values().removeIf(List::isEmpty);
         if (node instanceof Project project && details.isEmpty()) {
             return step(project.input());
@@ -101,7 +100,7 @@ final class PlanDescriber {
         if (node instanceof Scan scan) {
             details.put("columns", each(scan.columns(), Column::name));
             details.put("filters", each(scan.filters(), this::text));
-            details.put("runtime filters", each(scan.runtimeFilters(), filter -> runtimeFilter(filter, " on ")));
+
         } else if (node instanceof Join join) {
             details.put("keys", each(join.keys(), this::key));
             details.put(
@@ -114,7 +113,7 @@ final class PlanDescriber {
                             bound -> text(new Comparison(bound.operator(), bound.probe(), bound.build()))));
             details.put("residual", each(conjuncts(join.residual()), this::text));
             details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
-            details.put("runtime filters", each(join.runtimeFilters(), filter -> runtimeFilter(filter, " from ")));
+
         } else if (node instanceof Filter filter) {
             details.put("filters", each(conjuncts(filter.condition()), this::text));
         } else if (node instanceof Project project) {
@@ -132,6 +131,9 @@ final class PlanDescriber {
         } else if (node instanceof Window window) {
             details.put("partition", each(window.partition(), this::text));
             details.put("order", each(window.order(), this::sortKey));
+            details.put(
+                    "top per partition",
+                    window.top() == LogicalPlan.Limit.ALL ? List.of() : List.of(Long.toString(window.top())));
             details.put("computes", each(window.calls(), call -> named(call.column(), windowCall(call))));
         } else if (node instanceof Sort sort) {
             details.put("order", each(sort.keys(), this::sortKey));
@@ -164,11 +166,6 @@ final class PlanDescriber {
 
     private String mark(Mark mark) {
         return text(mark.column()) + (mark.test().equals(Literal.TRUE) ? "" : " if " + text(mark.test()));
-    }
-
-    private String runtimeFilter(RuntimeFilter filter, String relation) {
-        filterNumbers.putIfAbsent(filter.id(), filterNumbers.size() + 1);
-        return "#" + filterNumbers.get(filter.id()) + relation + text(filter.column());
     }
 
     private String aggregate(AggregateCall call) {

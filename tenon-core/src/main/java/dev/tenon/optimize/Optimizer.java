@@ -3,10 +3,13 @@ package dev.tenon.optimize;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
+import dev.tenon.optimize.join.FilterNullKeys;
+import dev.tenon.optimize.join.LeftToAntiJoin;
 import dev.tenon.optimize.join.NullSafeToPlainEquality;
 import dev.tenon.optimize.join.OuterToInnerJoin;
 import dev.tenon.optimize.join.PredicatePushdown;
 import dev.tenon.optimize.join.RuntimeFilterPlacement;
+import dev.tenon.optimize.join.SemiToInnerJoin;
 import dev.tenon.optimize.join.SingleToLeftJoin;
 import dev.tenon.optimize.join.Unnesting;
 import dev.tenon.optimize.rewrite.InlineWith;
@@ -18,6 +21,7 @@ import dev.tenon.optimize.rewrite.PushLimitThroughProjections;
 import dev.tenon.optimize.rewrite.SimplifyExpressions;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.PlanCheck;
+import dev.tenon.optimize.tree.Planning;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.PhysicalPlan;
@@ -62,7 +66,8 @@ public final class Optimizer {
                 plan = checked(Nodes.select(pass.rewrite().apply(plan), query.columns()), pass.name());
             }
         }
-        PhysicalPlan physical = new PhysicalPlanner(settings, environment, columns, cancellation).plan(plan);
+        PhysicalPlan physical =
+                new PhysicalPlanner(new Planning(settings, environment, columns, cancellation, hints)).plan(plan);
         return RuntimeFilterPlacement.isEnabled(settings)
                 ? new RuntimeFilterPlacement(columns).apply(physical)
                 : physical;
@@ -85,11 +90,16 @@ public final class Optimizer {
                 new Pass("null-safe to plain equality", false, NullSafeToPlainEquality::apply),
                 new Pass("outer to inner join", false, OuterToInnerJoin::apply),
                 pushDown,
+                new Pass("left to anti join", false, new LeftToAntiJoin(columns)::apply),
                 // A condition that was pushed through a projection may have met constants.
                 simplify,
                 new Pass("propagating empty relations", false, PropagateEmptyRelations::apply),
                 inline,
                 prune,
+                new Pass("semi to inner join", false, SemiToInnerJoin::apply),
+                new Pass("filtering NULL keys", false, FilterNullKeys::apply),
+                // For the conditions that those two made, and those that waited for a definition to be inlined.
+                pushDown,
                 new Pass("lowering DISTINCT aggregates", true, new LowerDistinctAggregates(columns)::apply),
                 new Pass("limit pushdown", false, PushLimitThroughProjections::apply));
     }

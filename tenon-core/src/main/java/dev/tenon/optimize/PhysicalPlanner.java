@@ -4,12 +4,10 @@ import static dev.tenon.expression.Expressions.columnsOf;
 import static dev.tenon.expression.Expressions.conjuncts;
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
-import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.function.Environment;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.JoinEstimates;
@@ -17,9 +15,14 @@ import dev.tenon.optimize.estimate.ScanEstimates;
 import dev.tenon.optimize.estimate.Subplan;
 import dev.tenon.optimize.join.CostModel;
 import dev.tenon.optimize.join.JoinPlanner;
+import dev.tenon.optimize.rewrite.RankFilterToTopN;
 import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Planning;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Assignment;
 import dev.tenon.plan.Choice;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKind;
@@ -39,13 +42,14 @@ import dev.tenon.plan.LogicalPlan.Window;
 import dev.tenon.plan.LogicalPlan.With;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.setting.Settings;
+import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -53,15 +57,13 @@ import java.util.Set;
  * sorts, and leaves joins to the {@link JoinPlanner}.
  */
 final class PhysicalPlanner {
-    private final Environment environment;
-    private final Cancellation cancellation;
+    private final Planning planning;
     private final JoinPlanner joins;
     private final Map<Integer, Estimate> definitions = new HashMap<>();
 
-    PhysicalPlanner(Settings settings, Environment environment, ColumnFactory columns, Cancellation cancellation) {
-        this.environment = environment;
-        this.cancellation = cancellation;
-        this.joins = new JoinPlanner(settings, columns, cancellation, this::plan);
+    PhysicalPlanner(Planning planning) {
+        this.planning = planning;
+        this.joins = new JoinPlanner(planning, this::plan);
     }
 
     /** A plan with the same columns in the same order. */
@@ -71,9 +73,21 @@ final class PhysicalPlanner {
 
     /** A plan with at least those of the needed columns that the node has, in any order. */
     private Subplan plan(LogicalPlan node, Set<Column> needed) {
-        cancellation.check();
+        planning.cancellation().check();
         if (joins.handles(node)) {
-            return joins.plan(node, needed);
+            return joins.order(node, needed).plan();
+        } else if (node instanceof Aggregate aggregate) {
+            return aggregate(aggregate);
+        } else if (node instanceof Filter filter && filter.input() instanceof Window window) {
+            boolean optimizes = planning.settings().get(Setting.ENABLE_OPTIMIZER);
+            return overInput(
+                    filter,
+                    window(
+                            window,
+                            optimizes ? RankFilterToTopN.limit(filter, window) : Limit.ALL,
+                            inputColumns(filter, needed)));
+        } else if (node instanceof Window window) {
+            return window(window, Limit.ALL, needed);
         } else if (node instanceof Scan scan) {
             return scan(scan, List.of(), needed);
         } else if (node instanceof Filter filter && filter.input() instanceof Scan scan) {
@@ -86,7 +100,7 @@ final class PhysicalPlanner {
                     requireNonNull(definitions.get(scan.id())), Nodes.assign(scan.columns(), scan.sources()));
             return new Subplan(
                     new PhysicalPlan.SharedScan(
-                            scan.id(), scan.alias().name(), scan.columns(), scan.sources(), estimate.rows()),
+                            scan.id(), scan.alias().name(), scan.columns(), scan.sources(), List.of(), estimate.rows()),
                     estimate,
                     0);
         } else if (node instanceof AsOfJoin join) {
@@ -100,11 +114,10 @@ final class PhysicalPlanner {
         } else if (node instanceof Sort sort) {
             return sort(sort, 0, Limit.ALL, needed);
         }
-        Set<Column> read = inputColumns(node, needed);
-        return overInput(node, plan(LogicalPlans.inputs(node).get(0), read), read);
+        return overInput(node, plan(LogicalPlans.inputs(node).get(0), inputColumns(node, needed)));
     }
 
-    private static Subplan overInput(LogicalPlan node, Subplan input, Set<Column> read) {
+    private static Subplan overInput(LogicalPlan node, Subplan input) {
         Estimate before = input.estimate();
         if (node instanceof Filter filter) {
             Estimate after = Estimates.filter(before, conjuncts(filter.condition()));
@@ -116,15 +129,10 @@ final class PhysicalPlanner {
                     new PhysicalPlan.Project(input.plan(), project.assignments(), after.rows()), after, input.cost());
         } else if (node instanceof Aggregate aggregate) {
             Estimate after = Estimates.aggregate(before, aggregate.keys());
-            double grouping =
-                    before.rows() + after.rows() * (CostModel.BUILD_ROW + CostModel.width(aggregate.columns()));
             PhysicalPlan plan =
                     new PhysicalPlan.Aggregate(input.plan(), aggregate.keys(), aggregate.aggregates(), after.rows());
-            return new Subplan(plan, after, input.cost() + grouping * CostModel.cachePenalty(after.rows()));
-        } else if (node instanceof Window window) {
-            PhysicalPlan plan = new PhysicalPlan.Window(
-                    input.narrowed(read), window.partition(), window.order(), window.calls(), before.rows());
-            return new Subplan(plan, Estimates.window(before, window.partition(), window.calls()), sortingCost(input));
+            return new Subplan(
+                    plan, after, input.cost() + CostModel.grouping(before.rows(), after.rows(), aggregate.columns()));
         } else if (node instanceof Expand expand) {
             Estimate after = before.resized(before.rows() * expand.projections().size());
             return new Subplan(
@@ -137,8 +145,66 @@ final class PhysicalPlanner {
         return new Subplan(new PhysicalPlan.Limit(input.plan(), limit.offset(), limit.count(), after.rows()), after, 0);
     }
 
+    /** Offers the joins beneath, and beneath a projection, to do part of the grouping. */
+    private Subplan aggregate(Aggregate aggregate) {
+        Project project = aggregate.input() instanceof Project computed
+                ? computed
+                : new Project(aggregate.input(), Lists.map(aggregate.input().columns(), Assignment::keep));
+        Set<Column> read = inputColumns(aggregate, Set.of());
+        if (!joins.handles(project.input())) {
+            return overInput(aggregate, plan(aggregate.input(), read));
+        }
+        Project needed = new Project(
+                project.input(), Lists.filter(project.assignments(), assignment -> read.contains(assignment.column())));
+        Project keys = new Project(
+                project.input(),
+                Lists.filter(
+                        project.assignments(), assignment -> aggregate.keys().contains(assignment.column())));
+        JoinPlanner.Ordered ordered = joins.order(project.input(), inputColumns(needed, Set.of()));
+        Map<Column, Expression> values = Nodes.definitions(project.assignments());
+        List<AggregateCall> calls = ((Aggregate)
+                        NodeMapper.mapExpressions(aggregate, value -> Expressions.substitute(value, values)))
+                .aggregates();
+        List<Expression> keyValues = LogicalPlans.expressions(keys);
+        Optional<JoinPlanner.Grouped> eager = keyValues.stream().allMatch(Expressions::isDeterministic)
+                ? ordered.grouped(keyValues, calls)
+                : Optional.empty();
+        return eager.map(grouped -> {
+                    Aggregate last = new Aggregate(aggregate.input(), aggregate.keys(), grouped.aggregates());
+                    Subplan groups = overInput(
+                            last,
+                            overInput(
+                                    Nodes.keeping(
+                                            keys,
+                                            keys.input(),
+                                            inputColumns(
+                                                    new Aggregate(keys, List.of(), grouped.aggregates()), Set.of())),
+                                    grouped.joins()));
+                    return grouped.results().isEmpty()
+                            ? groups
+                            : overInput(Nodes.extend(last, grouped.results()), groups);
+                })
+                .orElseGet(() -> overInput(
+                        aggregate,
+                        aggregate.input() instanceof Project ? overInput(needed, ordered.plan()) : ordered.plan()));
+    }
+
+    private Subplan window(Window window, long top, Set<Column> needed) {
+        Set<Column> read = inputColumns(window, needed);
+        Subplan input = plan(window.input(), read);
+        PhysicalPlan plan = new PhysicalPlan.Window(
+                input.narrowed(read),
+                window.partition(),
+                window.order(),
+                window.calls(),
+                top,
+                input.estimate().rows());
+        return new Subplan(
+                plan, Estimates.window(input.estimate(), window.partition(), window.calls()), sortingCost(input));
+    }
+
     private Subplan scan(Scan scan, List<Expression> filters, Set<Column> needed) {
-        Estimate estimate = ScanEstimates.of(scan, filters, environment);
+        Estimate estimate = ScanEstimates.of(scan, filters, planning.environment());
         List<Column> columns = Lists.filter(scan.columns(), needed::contains);
         Map<Column, Integer> fields = Lists.zip(scan.columns(), scan.fields());
         fields.keySet().retainAll(Lists.concat(columns, columnsOf(filters)));
@@ -213,6 +279,7 @@ final class PhysicalPlanner {
                 with.id(),
                 with.name(),
                 definition.narrowed(shared),
+                List.of(),
                 body.plan(),
                 body.plan().rows());
         return new Subplan(plan, body.estimate(), body.cost());

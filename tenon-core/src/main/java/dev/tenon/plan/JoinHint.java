@@ -12,7 +12,11 @@ public sealed interface JoinHint {
     record Order(Hint written, Shape shape) implements JoinHint {}
 
     /** The algorithm for the join that brings in any one of the tables. */
-    record Algorithm(Hint written, List<Table> tables, JoinAlgorithm algorithm, Demand demand) implements JoinHint {}
+    record Algorithm(Hint written, List<Table> tables, JoinAlgorithm algorithm, Demand demand) implements JoinHint {
+        public boolean isMetBy(JoinAlgorithm chosen) {
+            return (chosen == algorithm) != (demand == Demand.AVOID);
+        }
+    }
 
     enum Demand {
         USE,

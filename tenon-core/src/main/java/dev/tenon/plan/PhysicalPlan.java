@@ -92,8 +92,18 @@ public sealed interface PhysicalPlan extends Serializable {
         }
     }
 
-    /** Needs no order of its input and promises none. No aggregate is DISTINCT. */
-    record Window(PhysicalPlan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls, double rows)
+    /**
+     * Needs no order of its input and promises none. No aggregate is DISTINCT.
+     *
+     * @param top a row may be dropped if so many of its partition come before it; {@link LogicalPlan.Limit#ALL} keeps all
+     */
+    record Window(
+            PhysicalPlan input,
+            List<Column> partition,
+            List<SortKey> order,
+            List<WindowCall> calls,
+            long top,
+            double rows)
             implements PhysicalPlan {
         @Override
         public List<Column> columns() {
@@ -120,14 +130,27 @@ public sealed interface PhysicalPlan extends Serializable {
     /** The inputs' columns line up with these by position. */
     record UnionAll(List<PhysicalPlan> inputs, List<Column> columns, double rows) implements PhysicalPlan {}
 
-    /** Runs {@code definition} once and holds its rows for the {@link SharedScan}s in {@code body}. */
-    record With(int id, String name, PhysicalPlan definition, PhysicalPlan body, double rows) implements PhysicalPlan {
+    /** Runs {@code definition} once and holds its rows for the {@link SharedScan}s in {@code body}. Scans in the body may use filters made of those rows. */
+    record With(
+            int id,
+            String name,
+            PhysicalPlan definition,
+            List<RuntimeFilter> runtimeFilters,
+            PhysicalPlan body,
+            double rows)
+            implements PhysicalPlan {
         @Override
         public List<Column> columns() {
             return body.columns();
         }
     }
 
-    record SharedScan(int id, String alias, List<Column> columns, List<Column> sources, double rows)
+    record SharedScan(
+            int id,
+            String alias,
+            List<Column> columns,
+            List<Column> sources,
+            List<RuntimeFilter> runtimeFilters,
+            double rows)
             implements PhysicalPlan {}
 }

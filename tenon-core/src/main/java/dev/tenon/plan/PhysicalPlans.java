@@ -81,13 +81,29 @@ public final class PhysicalPlans {
         } else if (plan instanceof Limit limit) {
             return new Limit(inputs.get(0), limit.offset(), limit.count(), rows);
         } else if (plan instanceof Window window) {
-            return new Window(inputs.get(0), window.partition(), window.order(), window.calls(), rows);
+            return new Window(inputs.get(0), window.partition(), window.order(), window.calls(), window.top(), rows);
         } else if (plan instanceof Expand expand) {
             return new Expand(inputs.get(0), expand.columns(), expand.projections(), rows);
         } else if (plan instanceof With with) {
-            return new With(with.id(), with.name(), inputs.get(0), inputs.get(1), rows);
+            return new With(with.id(), with.name(), inputs.get(0), with.runtimeFilters(), inputs.get(1), rows);
         }
         return plan instanceof UnionAll union ? new UnionAll(inputs, union.columns(), rows) : plan;
+    }
+
+    /** The runtime filters that the node makes. */
+    public static List<RuntimeFilter> filtersMade(PhysicalPlan plan) {
+        if (plan instanceof Join join) {
+            return join.runtimeFilters();
+        }
+        return plan instanceof With with ? with.runtimeFilters() : List.of();
+    }
+
+    /** The runtime filters that the node applies. */
+    public static List<RuntimeFilter> filtersUsed(PhysicalPlan plan) {
+        if (plan instanceof PhysicalPlan.Scan scan) {
+            return scan.runtimeFilters();
+        }
+        return plan instanceof PhysicalPlan.SharedScan scan ? scan.runtimeFilters() : List.of();
     }
 
     /** What the node computes from the rows of its inputs. */

@@ -1,11 +1,15 @@
 package dev.tenon.profile;
 
+import dev.tenon.plan.RuntimeFilter;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The counters of one node of a plan, summed over threads. Thread-safe. */
 public final class OperatorProfile {
     private final Map<Counter, Long> counters = new EnumMap<>(Counter.class);
+    private final Map<RuntimeFilter, FilterProfile> filters = new HashMap<>();
     private long reservedBytes;
 
     public synchronized void add(Counter counter, long amount) {
@@ -26,5 +30,13 @@ public final class OperatorProfile {
     /** The counters that the operator keeps, in their declared order. */
     public synchronized Map<Counter, Long> counters() {
         return new EnumMap<>(counters);
+    }
+
+    public synchronized void add(RuntimeFilter filter, FilterProfile work) {
+        filters.merge(filter, work, FilterProfile::plus);
+    }
+
+    public synchronized Optional<FilterProfile> filter(RuntimeFilter filter) {
+        return Optional.ofNullable(filters.get(filter));
     }
 }

@@ -52,6 +52,16 @@ public final class Setting<T extends Serializable> {
             "runtime_filter_mode",
             "Whether a join's build keys filter the scans of its other input",
             RuntimeFilterMode.GLOBAL);
+    public static final Setting<RuntimeFilterTypes> RUNTIME_FILTER_TYPE = new Setting<>(
+            "runtime_filter_type",
+            "The kinds of runtime filter that a join may make",
+            RuntimeFilterTypes.class,
+            RuntimeFilterTypes.AUTO,
+            new Syntax<>(RuntimeFilterTypes.SYNTAX, RuntimeFilterTypes::parse, String::valueOf));
+    public static final Setting<PredicateTransferMode> PREDICATE_TRANSFER = choice(
+            "predicate_transfer",
+            "Whether tables filter each other by their keys before they are joined",
+            PredicateTransferMode.AUTO);
     public static final Setting<Boolean> ENABLE_OPTIMIZER =
             flag("enable_optimizer", "Off, only the rewrites that a query needs in order to run are made", true);
     public static final Setting<ZoneId> TIME_ZONE = new Setting<>(
@@ -68,7 +78,9 @@ public final class Setting<T extends Serializable> {
             JOIN_ALGORITHM,
             JOIN_BUFFER_SIZE,
             MEMORY_LIMIT,
+            PREDICATE_TRANSFER,
             RUNTIME_FILTER_MODE,
+            RUNTIME_FILTER_TYPE,
             TEMP_DIRECTORY,
             THREADS,
             TIME_ZONE);

@@ -39,4 +39,26 @@ public final class BitmapKeyFilter implements KeyFilter {
         }
         return passes;
     }
+
+    @Override
+    public String kind() {
+        return "bitmap";
+    }
+
+    @Override
+    public boolean mayHaveKeyWithin(Vector bounds) {
+        LongRange shared = new LongRange(min, min + span - 1).within((LongVector) bounds);
+        if (shared.isEmpty()) {
+            return false;
+        }
+        long first = shared.min() - min;
+        long last = shared.max() - min;
+        for (int word = (int) (first >>> 6); word <= last >>> 6; word++) {
+            long mask = (word == first >>> 6 ? -1L << first : -1L) & (word == last >>> 6 ? -1L >>> ~last : -1L);
+            if ((words[word] & mask) != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
 }

@@ -37,6 +37,17 @@ public final class BloomKeyFilter implements KeyFilter {
         }
     }
 
+    @Override
+    public String kind() {
+        return "Bloom";
+    }
+
+    /** It can answer for one value, such as that of a partition. */
+    @Override
+    public boolean mayHaveKeyWithin(Vector bounds) {
+        return bounds.nulls() != null || Keys.compare(bounds, 0, bounds, 1) != 0 || test(bounds, Scratch.HEAP)[0] == 1;
+    }
+
     private int wordOf(long hash) {
         return (int) (hash >>> Integer.SIZE) & (words.length - 1);
     }

@@ -4,7 +4,13 @@ package dev.tenon.vector;
  * Tells the rows that may have one of a set of keys from those that cannot. It never drops a row with such a key, and
  * always drops NULL. Keys and rows are {@linkplain Keys#canonical canonical}. Thread-safe once built.
  */
-public sealed interface KeyFilter permits RangeKeyFilter, BitmapKeyFilter, BloomKeyFilter {
+public sealed interface KeyFilter permits RangeKeyFilter, BitmapKeyFilter, BloomKeyFilter, InListKeyFilter {
+    /** What plans call it. */
+    String kind();
+
+    /** False only if no key lies between the two values of {@code bounds}, both included. A NULL is no bound. */
+    boolean mayHaveKeyWithin(Vector bounds);
+
     /** Adds keys, on one thread and before any test. */
     void add(Vector keys);
 

@@ -32,6 +32,13 @@ public record LongRange(long min, long max) {
         return difference < 0 || difference == Long.MAX_VALUE ? Long.MAX_VALUE : difference + 1;
     }
 
+    /** The part that lies between two values, of which a NULL is no bound. */
+    LongRange within(LongVector bounds) {
+        return new LongRange(
+                bounds.isNull(0) ? min : Math.max(min, bounds.values()[0]),
+                bounds.isNull(1) ? max : Math.min(max, bounds.values()[1]));
+    }
+
     public LongRange union(LongRange other) {
         return new LongRange(Math.min(min, other.min), Math.max(max, other.max));
     }

@@ -18,4 +18,14 @@ public record RangeKeyFilter(LongRange range) implements KeyFilter {
         }
         return passes;
     }
+
+    @Override
+    public String kind() {
+        return "min/max";
+    }
+
+    @Override
+    public boolean mayHaveKeyWithin(Vector bounds) {
+        return !range.within((LongVector) bounds).isEmpty();
+    }
 }

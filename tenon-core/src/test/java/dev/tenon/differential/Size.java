@@ -55,6 +55,8 @@ enum Size {
                 "join_algorithm=" + dice.oneOf(algorithms),
                 "join_buffer_size=" + (dice.percent(35) ? this == LARGE ? "'256KB'" : "'1KB'" : "'1GB'"),
                 "runtime_filter_mode=" + dice.oneOf("'global'|'global'|'global'|'off'"),
+                "predicate_transfer=" + dice.oneOf("'auto'|'always'"),
+                "runtime_filter_type=" + dice.oneOf("'auto'|'auto'|'in'|'bloom,min_max'|'in_or_bloom'"),
                 "disable_join_reorder=" + dice.percent(25),
                 "enable_optimizer=" + !dice.percent(percentUnoptimized)));
     }

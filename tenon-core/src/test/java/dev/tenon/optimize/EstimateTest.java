@@ -33,6 +33,9 @@ class EstimateTest {
         database.execute("""
                 CREATE TABLE offer AS
                 SELECT range // 3 AS part, (range // 3 + 7 * (range % 3)) % 500 AS supplier FROM range(60000)""");
+        database.execute("CREATE TABLE calendar AS SELECT range - 3000 AS day, range // 50 AS season FROM range(9000)");
+        database.execute(
+                "CREATE TABLE fan AS SELECT CASE WHEN range % 2 = 0 THEN 42 ELSE range END AS idol FROM range(200)");
     }
 
     @AfterAll
@@ -53,6 +56,8 @@ class EstimateTest {
                 "SELECT DISTINCT day FROM line",
                 "SELECT DISTINCT name FROM line",
                 "SELECT DISTINCT skewed FROM line",
+                "SELECT id FROM line JOIN fan ON skewed = idol",
+                "SELECT id FROM line l JOIN calendar c ON l.day = c.day WHERE season = 61",
                 "SELECT l.id FROM line l JOIN part p ON l.part = p.id WHERE p.size = 7 AND l.low < 5",
                 "SELECT l.id FROM line l JOIN part p ON l.sparse = p.id",
                 "SELECT l.id FROM line l JOIN offer o ON l.part = o.part AND l.supplier = o.supplier",

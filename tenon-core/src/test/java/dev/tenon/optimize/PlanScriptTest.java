@@ -66,7 +66,7 @@ class PlanScriptTest {
 
     private static String outline(List<String> explain) {
         return String.join("\n", explain)
-                .replaceAll("\n *- (columns|reason|rejected):.*(\n *[^-\\s](?!.*estimated rows).*)*", "")
+                .replaceAll("\n *- (columns|reason|rejected):.*(\n +[^-\\s](?!.*estimated rows).*)*", "")
                 .replaceAll(" +\\(estimated rows .*", "");
     }
 }

@@ -216,6 +216,24 @@ class JoinCostTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"b.k BETWEEN a.k AND a.k + 1", "a.k BETWEEN b.k AND b.k + 1", "a.k < b.k + 2 AND b.k < a.k + 1"})
+    void rangeJoinThatDoesNotFitStillReadsEachSideOnce(String condition) {
+        long rows = 100_000;
+        createInput("a", rows);
+        createInput("b", rows);
+        database.set("memory_limit='4MB'");
+
+        AnalyzedOperator join = join("a JOIN b ON " + condition);
+
+        assertThat(join.counters())
+                .containsEntry("rows", 2 * rows - 1)
+                .containsEntry("inner_scans", 1L)
+                .containsEntry("rows_read", 2 * rows);
+        assertThat(join.get("rows_sorted")).isEqualTo(2 * rows);
+    }
+
     private void createInput(String name, long rows) {
         database.run("CREATE OR REPLACE VIEW " + name + " AS SELECT range AS id, range * 7919 % " + rows
                 + " AS k FROM range(" + rows + ")");

@@ -13,10 +13,10 @@ public record Variant(List<String> assignments) {
      */
     private static final String TABLE = """
             threads=1 batch_size=3    join_algorithm='hash'              runtime_filter_mode='off'
-            threads=4 batch_size=3    join_algorithm='auto'              disable_join_reorder=true
+            threads=4 batch_size=3    join_algorithm='auto'              disable_join_reorder=true predicate_transfer='always' runtime_filter_type='in'
             threads=4 batch_size=3    join_algorithm='auto'              enable_optimizer=false join_buffer_size='1KB'
-            threads=1 batch_size=2048 join_algorithm='hash'              join_buffer_size='1KB'
-            threads=4 batch_size=3    join_algorithm='grace_hash'
+            threads=1 batch_size=2048 join_algorithm='hash'              join_buffer_size='1KB' predicate_transfer='always'
+            threads=4 batch_size=3    join_algorithm='grace_hash'        predicate_transfer='always' runtime_filter_type='bloom'
             threads=1 batch_size=2048 join_algorithm='grace_hash'        join_buffer_size='1KB' disable_join_reorder=true
             threads=4 batch_size=3    join_algorithm='sort_merge'        runtime_filter_mode='off'
             threads=2 batch_size=2048 join_algorithm='sort_merge'        join_buffer_size='1KB' enable_optimizer=false

@@ -76,7 +76,7 @@ final class GroupTable {
         return keys.retainedBytes() + accumulators.retainedBytes() + (index == null ? 0 : index.retainedBytes());
     }
 
-    private int[] assign(Batch batch) {
+    int[] assign(Batch batch) {
         scratch.reset();
         int count = batch.size();
         List<LongVector> words = keys.wordsOf(batch, scratch);

@@ -68,7 +68,11 @@ record BuildSides(PhysicalPlan.Join join, OperatorContext context) {
             MatchFlags matched,
             Reservation memory,
             Parallel parallel) {
-        Batch rows = Chunks.load(chunks, reader, types(), memory, parallel);
+        return index(Chunks.load(chunks, reader, types(), memory, parallel), matched, memory, parallel);
+    }
+
+    /** Takes rows in whole vectors, whose memory is reserved. */
+    BuildSide index(Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
         boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
         NullPatterns patterns = nullAware ? new NullPatterns(this, rows, memory) : null;
         BuildSide side = new BuildSide(forOutput(rows), index(rows, memory, parallel), matched, patterns);

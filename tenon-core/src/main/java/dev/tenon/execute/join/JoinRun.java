@@ -7,6 +7,7 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.KeyColumnsOfChunks;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
@@ -64,8 +65,7 @@ public final class JoinRun {
                 ? chunks
                 : partitions.stream().flatMap(List::stream).toList();
         KeyColumnsOfChunks keys = new KeyColumnsOfChunks(all, join.build().columns(), context.scheduler());
-        runtimeFilters.forEach((filter, target) -> target.publish(
-                keys.values(filter.column()), Chunk.rows(all), keys.range(filter.column()), filterMemory, context));
+        runtimeFilters.forEach((filter, target) -> target.publish(keys, filterMemory, context));
         countBuildScan(Chunk.rows(all));
         strategy = partitions == null
                 ? choose(chunks, keys)
@@ -100,6 +100,9 @@ public final class JoinRun {
                 && (sides.tryPin(chunks, sides.bytesToHold(chunks), memory)
                         || sides.tryPin(chunks, exactBytes(chunks, keys), memory))) {
             return new InMemoryJoin(sides, chunks, memory);
+        }
+        if (join.algorithm() == JoinAlgorithm.RANGE) {
+            return new SortMergeJoin(sides, chunks, store);
         }
         return sink.rule()
                 .<JoinStrategy>map(rule -> new HybridHashJoin(sides, rule, sink.partitions(chunks), store))

@@ -15,8 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order into which a sort-merge or ASOF join sorts both sides: by the keys and, for ASOF, then by the inequality's
- * column, in the direction that puts a probe row's partner last of the build rows before it.
+ * The order into which a sort-merge or ASOF join sorts both sides: by the keys and, for ASOF and a range join, then by the first inequality's column, in the direction that puts a probe row's partner last of the build rows before it.
  */
 record MergeOrder(PhysicalPlan.Join join, SortKeys probe, SortKeys build) {
     static MergeOrder of(PhysicalPlan.Join join) {
@@ -45,6 +44,7 @@ record MergeOrder(PhysicalPlan.Join join, SortKeys probe, SortKeys build) {
             List<Column> layout) {
         Stream<SortKey> equal = join.keys().stream().map(key -> new SortKey(ofKey.apply(key), false, false));
         Stream<SortKey> nearest = join.search().inequalities().stream()
+                .limit(1)
                 .map(inequality -> new SortKey(ofInequality.apply(inequality), inequality.wantsGreaterBuild(), false));
         return SortKeys.of(Stream.concat(equal, nearest).toList(), layout);
     }

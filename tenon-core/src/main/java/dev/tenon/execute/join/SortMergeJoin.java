@@ -6,11 +6,12 @@ import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.sort.ExternalSort;
 import dev.tenon.memory.Reservation;
+import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import java.util.List;
 
-/** Sorts both sides, unless they are in order, and merges ranges of them on all threads. It serves ASOF joins too. */
+/** Sorts both sides, unless they are in order, and merges ranges of them on all threads. It serves ASOF joins too, and range joins that do not fit in memory. */
 final class SortMergeJoin implements JoinStrategy {
     private final BuildSides sides;
     private final MergeOrder order;
@@ -18,7 +19,7 @@ final class SortMergeJoin implements JoinStrategy {
     private final RowCollector collector;
     private final Reservation memory;
     private final NumberedRows build;
-    private final SortedPieces pieces;
+    private final BuildPieces pieces;
     private NumberedRows probe = NumberedRows.NONE;
 
     SortMergeJoin(BuildSides sides, List<Chunk> chunks, ChunkStore store) {
@@ -27,10 +28,13 @@ final class SortMergeJoin implements JoinStrategy {
         this.store = store;
         this.collector = new RowCollector(store);
         this.memory = sides.context().reserve("the build side of a join");
+        long rowBytes = 1 + sides.bytesToHold(chunks) / Math.max(1, Chunk.rows(chunks));
         this.build = new ExternalSort(
                         sides.join().build().columns(), order.build().keys(), store, sides.cap(), sides.context())
                 .sort(chunks);
-        this.pieces = new SortedPieces(sides, order, build, memory);
+        this.pieces = sides.join().algorithm() == JoinAlgorithm.RANGE
+                ? new RangePieces(sides, build, rowBytes, memory)
+                : new SortedPieces(sides, order, build, memory);
     }
 
     @Override

@@ -1,43 +1,54 @@
 package dev.tenon.execute.scan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
-import dev.tenon.type.Type;
+import dev.tenon.setting.RuntimeFilterTypes;
+import dev.tenon.setting.Setting;
 import dev.tenon.type.ValueRange;
-import dev.tenon.type.Values;
 import dev.tenon.vector.BitmapKeyFilter;
 import dev.tenon.vector.BloomKeyFilter;
+import dev.tenon.vector.InListKeyFilter;
 import dev.tenon.vector.KeyFilter;
+import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.RangeKeyFilter;
+import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
- * What a hash join has learnt of one of its build keys, for the scans on its probe side. The join publishes it once,
- * before those scans start.
+ * What is known of the keys in one column of some held rows, for the scans that they may filter. It is published once,
+ * before those scans start. Several kinds of filter may skip splits, and the best of them tests rows.
  */
 public final class BuildKeys {
     /** A bitmap this long stays in a core's cache, and beats a Bloom filter however few its keys. */
     private static final long CACHED_BITMAP_BITS = 1 << 23;
+
     /** Past that, a bitmap may be up to twice the size of the Bloom filter, being exact and cheaper to test. */
     private static final int BITMAP_BITS_PER_KEY = 32;
+
     /** Adding a key costs about as much as testing a row, so with more keys than this per row a filter cannot pay. */
     private static final double MAX_KEYS_PER_SCANNED_ROW = 0.5;
+
     /** Below this many keys a filter costs too little to reason about. */
     private static final int FEW_KEYS = 4096;
 
-    private final Type type;
+    private final Column key;
     private long scannedRows;
     private boolean none;
-    private @Nullable LongRange range;
-    private @Nullable KeyFilter filter;
 
-    public BuildKeys(Type type) {
-        this.type = type;
+    /** The best for testing rows first. */
+    private List<KeyFilter> filters = List.of();
+
+    public BuildKeys(Column key) {
+        this.key = key;
     }
 
     /** Notes, while the query is put together, that a scan of so many rows will use these keys. */
@@ -45,37 +56,55 @@ public final class BuildKeys {
         scannedRows += rows;
     }
 
-    /** Takes the canonical keys, their number and, if they are longs, their range. */
-    public void publish(
-            Stream<Vector> keys,
-            long count,
-            @Nullable LongRange keyRange,
-            Reservation memory,
-            OperatorContext context) {
-        range = keyRange;
-        none = keyRange == null ? count == 0 : keyRange.isEmpty();
+    public void publish(KeyColumnsOfChunks rows, Reservation memory, OperatorContext context) {
+        RuntimeFilterTypes types = context.settings().get(Setting.RUNTIME_FILTER_TYPE);
+        LongRange range = rows.range(key);
+        none = range == null ? rows.count() == 0 : range.isEmpty();
         if (none || scannedRows == 0) {
             return;
         }
-        boolean dense =
-                keyRange != null && keyRange.span() <= Math.max(CACHED_BITMAP_BITS, BITMAP_BITS_PER_KEY * count);
-        long bytes = dense ? BitmapKeyFilter.bytesFor(requireNonNull(keyRange)) : BloomKeyFilter.bytesFor(count);
-        if (count > Math.max(FEW_KEYS, scannedRows * MAX_KEYS_PER_SCANNED_ROW) || !context.tryPin(memory, bytes)) {
-            filter = keyRange == null ? null : new RangeKeyFilter(keyRange);
-            return;
+        List<KeyFilter> made = new ArrayList<>();
+        if (rows.count() <= Math.max(FEW_KEYS, scannedRows * MAX_KEYS_PER_SCANNED_ROW)) {
+            Optional<KeyFilter> bitmap =
+                    types.allows(RuntimeFilterTypes.Kind.BITMAP) ? bitmap(rows, memory, context) : Optional.empty();
+            Optional<KeyFilter> list =
+                    bitmap.isEmpty() && types.allows(RuntimeFilterTypes.Kind.IN) ? list(rows) : Optional.empty();
+            // Left to choose, a Bloom filter tests the rows even beside a list, as it takes half the time.
+            boolean bloom = bitmap.isEmpty()
+                    && types.allows(RuntimeFilterTypes.Kind.BLOOM)
+                    && (list.isEmpty() || types.kinds().contains(RuntimeFilterTypes.Kind.BLOOM));
+            bitmap.ifPresent(made::add);
+            if (bloom) {
+                filled(
+                                BloomKeyFilter.bytesFor(rows.count()),
+                                () -> new BloomKeyFilter(rows.count()),
+                                rows,
+                                memory,
+                                context)
+                        .ifPresent(made::add);
+            }
+            list.ifPresent(made::add);
         }
-        memory.grow(bytes);
-        filter = dense ? new BitmapKeyFilter(requireNonNull(keyRange)) : new BloomKeyFilter(count);
-        keys.forEach(filter::add);
+        if (range != null && types.allows(RuntimeFilterTypes.Kind.MIN_MAX)) {
+            made.add(new RangeKeyFilter(range));
+        }
+        filters = List.copyOf(made);
     }
 
     public void release() {
-        filter = null;
+        filters = List.of();
     }
 
-    @Nullable
-    KeyFilter filter() {
-        return filter;
+    /** The one with which to test rows. */
+    Optional<KeyFilter> filter() {
+        return filters.stream().findFirst();
+    }
+
+    String kinds() {
+        if (filters.isEmpty()) {
+            return none ? "no keys" : "not made";
+        }
+        return filters.stream().map(KeyFilter::kind).collect(Collectors.joining(" + "));
     }
 
     /** Whether a column with these values may hold one of the keys. */
@@ -83,15 +112,36 @@ public final class BuildKeys {
         if (none || !values.mayHaveValues()) {
             return false;
         }
-        if (range == null) {
-            return true;
-        }
-        Object min = values.min();
-        Object max = values.max();
-        return (min == null || canonical(min) <= range.max()) && (max == null || canonical(max) >= range.min());
+        Vector bounds = Keys.canonical(
+                key.type(), Vectors.of(key.type(), Arrays.asList(values.min(), values.max())), Scratch.HEAP);
+        return filters.stream().allMatch(filter -> filter.mayHaveKeyWithin(bounds));
     }
 
-    private long canonical(Object value) {
-        return type.isFloatingPoint() ? Values.sortable(((Number) value).doubleValue()) : Values.toLong(type, value);
+    private Optional<KeyFilter> bitmap(KeyColumnsOfChunks rows, Reservation memory, OperatorContext context) {
+        LongRange range = rows.range(key);
+        return range == null || range.span() > Math.max(CACHED_BITMAP_BITS, BITMAP_BITS_PER_KEY * rows.count())
+                ? Optional.empty()
+                : filled(BitmapKeyFilter.bytesFor(range), () -> new BitmapKeyFilter(range), rows, memory, context);
+    }
+
+    private Optional<KeyFilter> list(KeyColumnsOfChunks rows) {
+        InListKeyFilter list = new InListKeyFilter(key.type());
+        rows.values(key).takeWhile(unused -> !list.isOverfull()).forEach(list::add);
+        return list.isOverfull() ? Optional.empty() : Optional.of(list);
+    }
+
+    private Optional<KeyFilter> filled(
+            long bytes,
+            Supplier<KeyFilter> empty,
+            KeyColumnsOfChunks rows,
+            Reservation memory,
+            OperatorContext context) {
+        if (!context.tryPin(memory, bytes)) {
+            return Optional.empty();
+        }
+        memory.grow(bytes);
+        KeyFilter filter = empty.get();
+        rows.values(key).forEach(filter::add);
+        return Optional.of(filter);
     }
 }

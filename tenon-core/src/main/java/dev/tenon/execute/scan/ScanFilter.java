@@ -5,10 +5,15 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Selector;
 import dev.tenon.function.Environment;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.FilterProfile;
+import dev.tenon.profile.OperatorProfile;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BloomKeyFilter;
+import dev.tenon.vector.InListKeyFilter;
 import dev.tenon.vector.KeyFilter;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.Scratch;
@@ -93,15 +98,19 @@ abstract sealed class ScanFilter {
         private static final int LONGEST_REST_WINDOWS = 512;
 
         private final Type type;
+        private final RuntimeFilter target;
         private final KeyFilter filter;
+        private long tested;
+        private long rested;
         private int restingWindows;
         private int nextRest = FIRST_REST_WINDOWS;
 
-        JoinKeys(Column column, KeyFilter filter, List<Column> layout) {
+        JoinKeys(RuntimeFilter target, KeyFilter filter, List<Column> layout) {
             super(
-                    Layouts.positions(List.of(column), layout),
-                    filter instanceof BloomKeyFilter ? BLOOM_COST : BITMAP_COST);
-            this.type = column.type();
+                    Layouts.positions(List.of(target.column()), layout),
+                    filter instanceof BloomKeyFilter || filter instanceof InListKeyFilter ? BLOOM_COST : BITMAP_COST);
+            this.type = target.column().type();
+            this.target = target;
             this.filter = filter;
         }
 
@@ -114,7 +123,9 @@ abstract sealed class ScanFilter {
         void apply(ScanWindow window) {
             if (restingWindows > 0) {
                 restingWindows--;
+                rested += window.size();
             } else {
+                tested += window.size();
                 super.apply(window);
             }
         }
@@ -129,6 +140,11 @@ abstract sealed class ScanFilter {
                 nextRest = Math.min(2 * nextRest, LONGEST_REST_WINDOWS);
             }
             super.review();
+        }
+
+        void report(OperatorProfile profile) {
+            profile.add(target, new FilterProfile("", 0, tested, rejections(), rested));
+            profile.add(Counter.RUNTIME_FILTER_REJECTED, rejections());
         }
     }
 }

@@ -5,9 +5,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.function.Environment;
 import dev.tenon.plan.RuntimeFilter;
-import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
-import dev.tenon.vector.KeyFilter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -43,12 +41,8 @@ final class ScanFilters {
             }
         }
         byColumns.values().forEach(group -> movable.add(filterOf(Expressions.and(group), layout, environment)));
-        runtimeFilters.forEach((target, keys) -> {
-            KeyFilter filter = keys.filter();
-            if (filter != null) {
-                movable.add(new ScanFilter.JoinKeys(target.column(), filter, layout));
-            }
-        });
+        runtimeFilters.forEach((target, keys) ->
+                keys.filter().ifPresent(filter -> movable.add(new ScanFilter.JoinKeys(target, filter, layout))));
     }
 
     void apply(ScanWindow window) {
@@ -61,9 +55,11 @@ final class ScanFilters {
     }
 
     void report(OperatorProfile profile) {
-        movable.stream()
-                .filter(ScanFilter.JoinKeys.class::isInstance)
-                .forEach(filter -> profile.add(Counter.RUNTIME_FILTER_REJECTED, filter.rejections()));
+        for (ScanFilter filter : movable) {
+            if (filter instanceof ScanFilter.JoinKeys keys) {
+                keys.report(profile);
+            }
+        }
     }
 
     private static void applyAll(List<ScanFilter> filters, ScanWindow window) {

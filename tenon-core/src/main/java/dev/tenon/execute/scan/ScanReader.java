@@ -33,7 +33,7 @@ final class ScanReader implements Source.Reader {
         this.reader = reader;
         this.buffers = buffers;
         this.filters = filters;
-        this.window = new ScanWindow(reader, columns);
+        this.window = new ScanWindow(reader::read, columns);
         this.output = output;
         this.context = context;
     }
@@ -45,11 +45,12 @@ final class ScanReader implements Source.Reader {
 
     @Override
     public @Nullable Batch next() {
-        int size = window.advance(context.batchSize());
+        int size = reader.advance(context.batchSize());
         if (size == 0) {
             return null;
         }
         rowsRead += size;
+        window.begin(size);
         filters.apply(window);
         return window.size() == 0 ? Batch.EMPTY : window.columns(output);
     }

@@ -4,6 +4,7 @@ import dev.tenon.catalog.TableReader;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
@@ -11,7 +12,7 @@ import java.util.List;
 final class ScanWindow {
     private static final int NOT_READ = -1;
 
-    private final TableReader reader;
+    private final Columns reader;
     private final Scratch scratch = new Scratch();
     /** For each of the reader's columns, its place in {@link #read}. */
     private final int[] places;
@@ -19,19 +20,22 @@ final class ScanWindow {
     private Batch read = Batch.EMPTY;
     private int[] rows = {};
 
-    ScanWindow(TableReader reader, int columns) {
+    /** As {@link TableReader#read}. */
+    interface Columns {
+        Vector read(int column, int[] rows, int count, Scratch scratch);
+    }
+
+    ScanWindow(Columns reader, int columns) {
         this.reader = reader;
         this.places = new int[columns];
     }
 
-    /** Moves on, and returns the number of rows: 0 at the end of the split. */
-    int advance(int maxRows) {
-        int size = reader.advance(maxRows);
+    /** Starts on a window of so many rows. */
+    void begin(int size) {
         scratch.reset();
         Arrays.fill(places, NOT_READ);
         read = Batch.of(size, List.of());
         rows = Rows.ascending(size);
-        return size;
     }
 
     int size() {

@@ -13,7 +13,9 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.Counter;
+import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.ValueRange;
+import java.io.Reader;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,8 @@ public final class TableScan implements Source {
 
     @Override
     public int morselCount() {
+        runtimeFilters.forEach(
+                (filter, keys) -> context.profile().add(filter, new FilterProfile(keys.kinds(), 0, 0, 0, 0)));
         List<? extends Split> all = scan.source().splits();
         splits = all.stream().filter(this::mayMatch).toList();
         if (splits.size() < all.size()) {
@@ -57,10 +61,16 @@ public final class TableScan implements Source {
 
     private boolean mayMatch(Split split) {
         Function<Column, ValueRange> ranges = column -> split.range(fieldOf(column));
-        return scan.filters().stream().allMatch(filter -> RangePruner.mayMatch(filter, ranges))
-                && runtimeFilters.entrySet().stream()
-                        .allMatch(filter -> filter.getValue()
-                                .mayOccurIn(ranges.apply(filter.getKey().column())));
+        if (!scan.filters().stream().allMatch(filter -> RangePruner.mayMatch(filter, ranges))) {
+            return false;
+        }
+        for (Map.Entry<RuntimeFilter, BuildKeys> filter : runtimeFilters.entrySet()) {
+            if (!filter.getValue().mayOccurIn(ranges.apply(filter.getKey().column()))) {
+                context.profile().add(filter.getKey(), new FilterProfile("", 1, 0, 0, 0));
+                return false;
+            }
+        }
+        return true;
     }
 
     private int fieldOf(Column column) {

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.estimate;
 
+import dev.tenon.catalog.ColumnStatistics;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
@@ -15,9 +16,20 @@ import org.jspecify.annotations.Nullable;
  *     which is why two filtered tables share only some of their keys.
  * @param min the least value as a number, or NaN when unknown; likewise {@code max}
  * @param origins the scans that have this column or one that a join made equal to it
+ * @param frequent the commonest values, where they are known
  */
 public record ColumnEstimate(
-        double distinct, double domain, double nullShare, double min, double max, List<Origin> origins) {
+        double distinct,
+        double domain,
+        double nullShare,
+        double min,
+        double max,
+        List<Origin> origins,
+        List<ColumnStatistics.Frequent> frequent) {
+    ColumnEstimate(double distinct, double domain, double nullShare, double min, double max, List<Origin> origins) {
+        this(distinct, domain, nullShare, min, max, origins, List.of());
+    }
+
     /** One scan of a table, which has no more combinations of values than rows. */
     public record Origin(int id, double rows) {}
 
@@ -46,11 +58,36 @@ public record ColumnEstimate(
     }
 
     ColumnEstimate withDistinct(double count) {
-        return new ColumnEstimate(Math.max(1, count), domain, nullShare, min, max, origins);
+        return new ColumnEstimate(Math.max(1, count), domain, nullShare, min, max, origins, frequent);
     }
 
     ColumnEstimate withNullShare(double share) {
-        return new ColumnEstimate(distinct, domain, share, min, max, origins);
+        return new ColumnEstimate(distinct, domain, share, min, max, origins, frequent);
+    }
+
+    /** The column when its values are known to lie between two points, which leave this share of its domain. */
+    ColumnEstimate confined(double low, double high, double share) {
+        return new ColumnEstimate(distinct, Math.max(distinct, domain * share), nullShare, low, high, origins);
+    }
+
+    /**
+     * The share of all pairs of rows that match, if {@code evenly} would when no value stood out. A value that is frequent
+     * on one side only changes little, but one that is on both can make most of the result.
+     */
+    double matchShare(ColumnEstimate other, double evenly) {
+        double hot = 0;
+        double rest = 1;
+        double otherRest = 1;
+        for (ColumnStatistics.Frequent mine : frequent) {
+            for (ColumnStatistics.Frequent theirs : other.frequent) {
+                if (mine.value().equals(theirs.value())) {
+                    hot += mine.share() * theirs.share();
+                    rest -= mine.share();
+                    otherRest -= theirs.share();
+                }
+            }
+        }
+        return Math.max(evenly, hot + rest * otherRest * evenly);
     }
 
     /** The share of the other column's values that this one has too. The smaller domain is taken to lie in the larger. */

@@ -77,6 +77,11 @@ public final class Estimate {
         return new Estimate(count, column -> find(column).map(values -> values.thinned(rows, count / rows)));
     }
 
+    /** The same values, in so many times the rows. */
+    public Estimate scaled(double factor) {
+        return factor == 1 ? this : new Estimate(rows * factor, this::find);
+    }
+
     /** The column, unless it is another plan's or nothing is known of it. */
     Optional<ColumnEstimate> find(Column column) {
         Optional<ColumnEstimate> known = columns.get(column);

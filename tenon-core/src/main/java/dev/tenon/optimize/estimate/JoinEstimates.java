@@ -45,7 +45,7 @@ public final class JoinEstimates {
     private Estimate estimate(JoinKind kind) {
         double leftMatched = matchedShare(left, Equality::left, right, Equality::right);
         double rightMatched = matchedShare(right, Equality::right, left, Equality::left);
-        double pairs = keyedRows(left, Equality::left) * keyedRows(right, Equality::right) / domain * residualShare;
+        double pairs = matchingPairs() * residualShare;
         double loneLeft = kind.padsRight() ? left.rows() * (1 - leftMatched) : 0;
         double loneRight = kind.padsLeft() ? right.rows() * (1 - rightMatched) : 0;
         double rows = switch (kind) {
@@ -63,6 +63,16 @@ public final class JoinEstimates {
                 column -> (keysAgree ? sharedKey(column) : Optional.<ColumnEstimate>empty())
                         .or(() -> survivors(left, column, kind.padsRight() ? 1 : leftMatched, loneRight / rows))
                         .or(() -> survivors(right, column, kind.padsLeft() ? 1 : rightMatched, loneLeft / rows)));
+    }
+
+    private double matchingPairs() {
+        double even = keyedRows(left, Equality::left) * keyedRows(right, Equality::right) / domain;
+        double all = left.rows() * right.rows();
+        return keys.size() == 1
+                ? all
+                        * left.of(keys.get(0).left())
+                                .matchShare(right.of(keys.get(0).right()), even / all)
+                : even;
     }
 
     private Optional<ColumnEstimate> sharedKey(Column column) {

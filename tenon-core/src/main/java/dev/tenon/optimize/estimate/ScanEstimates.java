@@ -3,9 +3,9 @@ package dev.tenon.optimize.estimate;
 import static dev.tenon.expression.Expressions.columnsOf;
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.ColumnStatistics;
 import dev.tenon.catalog.TableSample;
 import dev.tenon.catalog.TableSource;
-import dev.tenon.catalog.ValueCounts;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
@@ -22,16 +22,25 @@ import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.DoubleSupplier;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates a filtered table from its row count, its ranges and its sample. */
 public final class ScanEstimates {
+    /** Fewer rows than this may lie close together by chance. */
+    private static final int MIN_ROWS_TO_CONFINE = 4;
+
+    private static final double MAX_CONFINED_SHARE = 0.25;
+
     private final TableSource source;
     private final Map<Column, Integer> fields;
     private final Environment environment;
@@ -53,52 +62,89 @@ public final class ScanEstimates {
                         .map(field -> table.column(
                                 field,
                                 new ColumnEstimate.Origin(scan.columns().get(0).id(), table.rows))));
-        return filters.isEmpty() ? whole : Estimates.filter(whole, filters, table.selectivity(filters, whole));
+        return filters.isEmpty() ? whole : table.filter(whole, filters);
     }
 
     private ColumnEstimate column(int field, ColumnEstimate.Origin origin) {
         Type type = source.fields().get(field).type();
-        ValueCounts counts = sample().counts(field);
+        ColumnStatistics statistics = sample().statistics(field);
         ValueRange range = type.storage() == Storage.BYTES ? ValueRange.UNKNOWN : source.range(field);
         double min = ColumnEstimate.position(type, range.min());
         double max = ColumnEstimate.position(type, range.max());
-        double distinct = Math.min(counts.distinctIn(rows), Math.max(1, rows));
+        double distinct = Math.min(Math.max(1, statistics.distinct()), Math.max(1, rows));
         if (type.storage() == Storage.LONG && max >= min) {
             distinct = Math.min(distinct, max - min + 1);
         }
-        return new ColumnEstimate(distinct, distinct, counts.nullShare(), min, max, List.of(origin));
+        return new ColumnEstimate(
+                distinct, distinct, statistics.nullShare(), min, max, List.of(origin), statistics.frequent());
     }
 
     /** The sample sees how columns go together, but of a clustered column it knows only a few stretches. */
-    private double selectivity(List<Expression> filters, Estimate whole) {
+    private Estimate filter(Estimate whole, List<Expression> filters) {
         sample().read(Lists.map(columnsOf(filters), this::fieldOf));
         List<Expression> measurable =
                 Lists.filter(filters, filter -> Expressions.isDeterministic(filter) && !boundsClusteredColumn(filter));
         double guessed = Selectivity.of(Lists.filter(filters, filter -> !measurable.contains(filter)), whole);
         if (measurable.isEmpty()) {
-            return guessed;
+            return Estimates.filter(whole, filters, guessed);
         }
         // Columns named by their fields make the same filter equal from one statement to the next.
         Map<Column, Column> byField = new HashMap<>();
         fields.forEach((column, field) -> byField.put(column, new Column(field, column.name(), column.type())));
         Expression condition = Expressions.substitute(Expressions.and(measurable), byField);
-        return guessed * sample().share(condition, () -> measure(condition, () -> Selectivity.of(measurable, whole)));
+        BitSet passed = sample().passing(condition, () -> measure(condition)).orElse(null);
+        if (passed == null) {
+            return Estimates.filter(whole, filters);
+        }
+        double size = sample().read(List.of()).size();
+        double share = passed.isEmpty()
+                ? Math.min(Selectivity.of(measurable, whole), 0.5 / size)
+                : passed.cardinality() / size;
+        Estimate filtered = Estimates.filter(whole, filters, guessed * share);
+        Set<Column> tested = columnsOf(filters);
+        return new Estimate(
+                filtered.rows(),
+                column -> filtered.find(column)
+                        .map(values -> tested.contains(column) ? values : confine(values, fieldOf(column), passed)));
     }
 
-    private double measure(Expression condition, DoubleSupplier guess) {
+    private Optional<BitSet> measure(Expression condition) {
         List<Column> layout = List.copyOf(columnsOf(condition));
         Batch batch = sample().read(Lists.map(layout, Column::id));
         if (batch.size() == 0) {
-            return guess.getAsDouble();
+            return Optional.empty();
         }
         try {
-            int passed =
-                    new Selector(condition, layout, environment).select(batch, new int[batch.size()], new Scratch());
-            return passed > 0 ? (double) passed / batch.size() : Math.min(guess.getAsDouble(), 0.5 / batch.size());
+            int[] rows = new int[batch.size()];
+            BitSet passed = new BitSet();
+            Arrays.stream(rows, 0, new Selector(condition, layout, environment).select(batch, rows, new Scratch()))
+                    .forEach(passed::set);
+            return Optional.of(passed);
         } catch (TenonException failure) {
             // Whether the query meets the row that fails is for the run to find out.
-            return guess.getAsDouble();
+            return Optional.empty();
         }
+    }
+
+    /**
+     * A filter may keep one stretch of another column, as a year does of the ids of a calendar. A table that has only
+     * such ids then matches far more often than the size of the calendar suggests.
+     */
+    private ColumnEstimate confine(ColumnEstimate values, int field, BitSet passed) {
+        int count = passed.cardinality();
+        if (count < MIN_ROWS_TO_CONFINE || source.fields().get(field).type().storage() != Storage.LONG) {
+            return values;
+        }
+        LongVector all = (LongVector) sample().read(List.of(field)).column(0);
+        LongRange kept = LongRange.of(all.gather(passed.stream().toArray(), count, Scratch.HEAP));
+        // So many points, drawn evenly, fall this much short of the ends.
+        double share = (count + 1.0)
+                / (count - 1)
+                * (double) kept.span()
+                / (double) LongRange.of(all).span();
+        return share > 0 && share <= MAX_CONFINED_SHARE
+                ? values.confined((double) kept.min(), (double) kept.max(), share)
+                : values;
     }
 
     private boolean boundsClusteredColumn(Expression filter) {

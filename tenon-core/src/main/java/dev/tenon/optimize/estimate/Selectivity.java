@@ -61,13 +61,15 @@ final class Selectivity {
         for (Expression condition : own) {
             span = boundedColumn(condition, input).isPresent() ? span.narrowed((Comparison) condition) : span;
         }
-        ColumnEstimate after = new ColumnEstimate(
-                Math.max(1, before.distinct() * valueShare),
-                Math.max(1, before.domain() * valueShare),
-                dropsNulls ? 0 : before.nullShare(),
-                span.low(),
-                span.high(),
-                before.origins());
+        ColumnEstimate after = own.isEmpty()
+                ? before
+                : new ColumnEstimate(
+                        Math.max(1, before.distinct() * valueShare),
+                        Math.max(1, before.domain() * valueShare),
+                        dropsNulls ? 0 : before.nullShare(),
+                        span.low(),
+                        span.high(),
+                        before.origins());
         return after.thinned(input.rows() * rowShare, rowShare > 0 ? leastShare / rowShare : 1);
     }
 

@@ -1,34 +1,61 @@
 package dev.tenon.optimize.join;
 
+import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinHint;
 import dev.tenon.setting.JoinAlgorithmSetting;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Says which algorithms the cost model may choose from for a join, and why. */
+/** Says which algorithms the cost model may choose from for a join, and why. A hint comes before the setting. */
 final class AlgorithmRules {
     /** The others are never cheaper: a hash join spills by itself, and a block of rows beats one row. */
     private static final List<JoinAlgorithm> CONTENDERS =
             List.of(JoinAlgorithm.HASH, JoinAlgorithm.RANGE, JoinAlgorithm.BLOCK_NESTED_LOOP);
 
-    private final Optional<JoinAlgorithm> forced;
+    /** In order of merit, for when a hint forbids the usual choice. */
+    private static final List<JoinAlgorithm> SUBSTITUTES = List.of(
+            JoinAlgorithm.HASH,
+            JoinAlgorithm.SORT_MERGE,
+            JoinAlgorithm.RANGE,
+            JoinAlgorithm.BLOCK_NESTED_LOOP,
+            JoinAlgorithm.NESTED_LOOP);
 
-    AlgorithmRules(Settings settings) {
+    private final Optional<JoinAlgorithm> forced;
+    private final JoinHints hints;
+
+    AlgorithmRules(Settings settings, JoinHints hints) {
         JoinAlgorithmSetting setting = settings.get(Setting.JOIN_ALGORITHM);
         this.forced = setting == JoinAlgorithmSetting.AUTO
                 ? Optional.empty()
                 : Optional.of(JoinAlgorithm.valueOf(setting.name()));
+        this.hints = hints;
     }
 
-    /** At least one method. An equality is always hashed, since a nested loop is ruinous if an estimate is too low. */
-    List<JoinMethod> permitted(JoinCondition condition) {
-        return forced.flatMap(algorithm -> JoinMethod.of(algorithm, condition))
-                .or(() -> JoinMethod.of(JoinAlgorithm.HASH, condition).filter(JoinMethod::hasKeys))
-                .map(List::of)
-                .orElseGet(() -> methods(CONTENDERS, condition));
+    /** At least one method for the join of two sets of relations. */
+    List<JoinMethod> permitted(JoinCondition condition, long one, long other) {
+        List<JoinHint.Algorithm> wishes = Lists.map(hints.on(one, other), JoinHints.Match::hint);
+        if (wishes.isEmpty()) {
+            return unhinted(condition);
+        }
+        Predicate<JoinMethod> allowed =
+                method -> wishes.stream().noneMatch(wish -> avoids(wish) && wish.algorithm() == method.algorithm());
+        List<JoinMethod> wanted = methods(
+                Lists.map(Lists.filter(wishes, wish -> !avoids(wish)), JoinHint.Algorithm::algorithm), condition);
+        List<JoinMethod> usual = Lists.filter(unhinted(condition), allowed);
+        if (wanted.isEmpty() && !usual.isEmpty()) {
+            return usual;
+        }
+        return Stream.of(wanted, Lists.filter(methods(SUBSTITUTES, condition), allowed), unhinted(condition))
+                .flatMap(List::stream)
+                .limit(1)
+                .toList();
     }
 
     static List<JoinMethod> methods(List<JoinAlgorithm> algorithms, JoinCondition condition) {
@@ -37,17 +64,53 @@ final class AlgorithmRules {
                 .toList();
     }
 
-    String reason(JoinMethod chosen, JoinCondition condition) {
+    /** Why a join of the final tree has its algorithm. It tells the log what became of the hints on that join. */
+    String settle(JoinTree.Node node) {
+        JoinMethod chosen = node.method();
+        List<String> obeyed = new ArrayList<>();
+        for (JoinHints.Match match :
+                hints.on(node.probe().relations(), node.build().relations())) {
+            JoinHint.Algorithm wish = match.hint();
+            if (wish.isMetBy(chosen.algorithm())) {
+                hints.log().used(wish.written());
+                obeyed.add(wish.written().text());
+            } else {
+                boolean possible =
+                        JoinMethod.of(wish.algorithm(), node.condition()).isPresent();
+                hints.log()
+                        .unused(
+                                wish.written(),
+                                possible
+                                        ? "another hint overrules it"
+                                        : wish.algorithm().label() + " " + obstacle(node.condition()));
+            }
+        }
+        if (!obeyed.isEmpty()) {
+            return "hinted by " + String.join(" ", obeyed);
+        }
         if (forced.isEmpty()) {
             return merit(chosen);
         }
         String setting = "join_algorithm is " + forced.get().name().toLowerCase(Locale.ROOT);
-        if (forced.get() == chosen.algorithm()) {
-            return setting;
-        }
-        boolean nullAware = JoinMethod.of(JoinAlgorithm.GRACE_HASH, condition).isPresent();
-        return setting
-                + (nullAware ? ", which cannot serve a null-aware key" : ", which needs an equality between the sides");
+        return forced.get() == chosen.algorithm() ? setting : setting + ", which " + obstacle(node.condition());
+    }
+
+    /** An equality is always hashed, since a nested loop is ruinous if an estimate is too low. */
+    private List<JoinMethod> unhinted(JoinCondition condition) {
+        return forced.flatMap(algorithm -> JoinMethod.of(algorithm, condition))
+                .or(() -> JoinMethod.of(JoinAlgorithm.HASH, condition).filter(JoinMethod::hasKeys))
+                .map(List::of)
+                .orElseGet(() -> methods(CONTENDERS, condition));
+    }
+
+    private static boolean avoids(JoinHint.Algorithm wish) {
+        return wish.demand() == JoinHint.Demand.AVOID;
+    }
+
+    private static String obstacle(JoinCondition condition) {
+        return JoinMethod.of(JoinAlgorithm.GRACE_HASH, condition).isPresent()
+                ? "cannot serve a null-aware key"
+                : "needs an equality between the sides";
     }
 
     private static String merit(JoinMethod chosen) {

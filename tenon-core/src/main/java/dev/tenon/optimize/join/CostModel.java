@@ -45,14 +45,34 @@ public final class CostModel {
     private static final double MISS_PER_DOUBLING = 0.3;
 
     private final Function<Column, Long> filterReach;
+    private final @Nullable TransferSchedule transfers;
 
-    /** A runtime filter that keeps {@code share} of the rows of some relations, and the filters from further up. */
+    /** A runtime filter from {@code source} that keeps {@code share} of the rows of some relations, and the filters from further up. */
     private record Thinning(
-            long relations, double share, @Nullable Thinning next) {}
+            long source,
+            long relations,
+            double share,
+            @Nullable Thinning next) {}
 
     /** {@code filterReach} gives the relations whose scans a runtime filter on a column would reach. */
     CostModel(Function<Column, Long> filterReach) {
+        this(filterReach, null);
+    }
+
+    private CostModel(Function<Column, Long> filterReach, @Nullable TransferSchedule transfers) {
         this.filterReach = filterReach;
+        this.transfers = transfers;
+    }
+
+    /** The costs that are left once these transfers have been paid for. */
+    CostModel after(TransferSchedule schedule) {
+        return new CostModel(filterReach, schedule);
+    }
+
+    /** The cost of grouping rows, with keys and results in these columns. */
+    public static double grouping(double rows, double groups, Collection<Column> columns) {
+        return (rows * (1 + GATHER_WORD * width(columns)) + groups * (BUILD_ROW + width(columns)))
+                * cachePenalty(groups);
     }
 
     /** How much dearer each access to a hash table of this many rows is than to a small one. */
@@ -78,6 +98,9 @@ public final class CostModel {
     private double cost(JoinTree tree, @Nullable Thinning above) {
         double share = share(above, tree.relations(), 0);
         if (tree instanceof JoinTree.Leaf leaf) {
+            if (transfers != null && transfers.isHeld(leaf)) {
+                return 0;
+            }
             return leaf.subplan().cost() * share + (share < 1 ? leaf.estimate().rows() * TEST_FILTER : 0);
         }
         JoinTree.Node node = (JoinTree.Node) tree;
@@ -143,21 +166,25 @@ public final class CostModel {
                 double share =
                         build.of(key.right()).thinned(build.rows(), buildShare).covers(probed)
                                 * (1 - probed.nullShare());
-                filters = share <= MAX_USEFUL_SHARE ? new Thinning(reached, share, filters) : filters;
+                filters = share <= MAX_USEFUL_SHARE
+                        ? new Thinning(node.build().relations(), reached, share, filters)
+                        : filters;
             }
         }
         return filters;
     }
 
     /** What is left of some relations by the filters that reach them and do not reach {@code excluded}. */
-    private static double share(@Nullable Thinning filters, long relations, long excluded) {
+    private double share(@Nullable Thinning filters, long relations, long excluded) {
         double share = 1;
+        long counted = excluded;
         for (Thinning filter = filters; filter != null; filter = filter.next()) {
             if ((filter.relations() & relations) != 0 && (filter.relations() & excluded) == 0) {
                 share *= filter.share();
+                counted |= filter.source();
             }
         }
-        return share;
+        return transfers == null ? share : share * transfers.share(relations, counted);
     }
 
     /** The probe side's columns pass through ungathered. */

@@ -27,12 +27,21 @@ final class JoinCandidates {
     private final AlgorithmRules rules;
     private final Cancellation cancellation;
     private final List<List<Column>> classes;
+    private final ConflictDetection conflicts;
+    private final JoinHints hints;
     /** One estimate for each set of relations, so that its rival trees differ only in their cost. */
     private final Map<Long, Estimate> estimates = new HashMap<>();
 
-    record Candidate(JoinTree tree, double cost) {}
+    /** No saving makes up for one more join that defies a hint. */
+    record Candidate(JoinTree tree, int defiances, double cost) {
+        Candidate or(Candidate rival) {
+            return rival.defiances < defiances || (rival.defiances == defiances && rival.cost < cost) ? rival : this;
+        }
+    }
 
-    JoinCandidates(JoinGraph graph, CostModel costs, AlgorithmRules rules, Cancellation cancellation) {
+    JoinCandidates(JoinGraph graph, CostModel costs, AlgorithmRules rules, JoinHints hints, Cancellation cancellation) {
+        this.hints = hints;
+        this.conflicts = new ConflictDetection(graph.directedJoins());
         this.rules = rules;
         this.cancellation = cancellation;
         this.graph = graph;
@@ -40,33 +49,43 @@ final class JoinCandidates {
         this.classes = graph.equalColumns().all();
     }
 
-    /** The cheapest way to join two disjoint trees, if it is legal to. */
-    Optional<Candidate> join(JoinTree one, JoinTree other) {
-        cancellation.check();
-        JoinTree left = attachment(one) == null ? one : other;
-        JoinTree right = attachment(one) == null ? other : one;
-        JoinGraph.Attachment attachment = attachment(right);
-        if (attachment(left) != null || (attachment != null && (attachment.requires() & ~left.relations()) != 0)) {
-            return Optional.empty();
-        }
+    /** The ways to join two disjoint trees that the settings and hints leave: none, if it is not legal to. */
+    List<JoinTree.Node> ways(JoinTree one, JoinTree other) {
+        List<JoinTree.Node> all = legalWays(one, other);
+        List<JoinTree.Node> liked = hints.isEmpty() ? all : Lists.filter(all, node -> !hints.dislikes(node));
+        return liked.isEmpty() || liked.size() == all.size() ? all : Lists.map(liked, JoinTree.Node::hinted);
+    }
+
+    Optional<JoinTree> asHinted(JoinTree probe, JoinTree build) {
+        List<JoinTree.Node> ways =
+                Lists.filter(legalWays(probe, build), node -> node.build().relations() == build.relations());
+        return cheapest(Lists.map(ways, JoinTree.Node::hinted)).map(Candidate::tree);
+    }
+
+    Optional<Candidate> cheapest(List<JoinTree.Node> ways) {
         Candidate best = null;
-        for (JoinTree.Node node : nodes(left, right, attachment)) {
-            best = cheaper(best, node);
-            best = cheaper(best, node.mirrored().orElse(null));
+        for (JoinTree.Node way : ways) {
+            Candidate rival = new Candidate(way, hints.isEmpty() ? 0 : hints.defiances(way), costs.of(way));
+            best = best == null ? rival : best.or(rival);
         }
         return Optional.ofNullable(best);
     }
 
-    private @Nullable Candidate cheaper(@Nullable Candidate held, JoinTree.@Nullable Node rival) {
-        if (rival == null) {
-            return held;
-        }
-        double cost = costs.of(rival);
-        return held == null || cost < held.cost() ? new Candidate(rival, cost) : held;
+    private List<JoinTree.Node> legalWays(JoinTree one, JoinTree other) {
+        cancellation.check();
+        List<JoinTree.Node> ways = new ArrayList<>();
+        conflicts.check(one.relations(), other.relations()).ifPresent(verdict -> {
+            for (JoinTree.Node node :
+                    nodes(verdict.swapped() ? other : one, verdict.swapped() ? one : other, verdict.directed())) {
+                ways.add(node);
+                node.mirrored().ifPresent(ways::add);
+            }
+        });
+        return ways;
     }
 
     /** The join as written, by each permitted method. */
-    private List<JoinTree.Node> nodes(JoinTree left, JoinTree right, JoinGraph.@Nullable Attachment attachment) {
+    private List<JoinTree.Node> nodes(JoinTree left, JoinTree right, @Nullable DirectedJoin directed) {
         long relations = left.relations() | right.relations();
         List<Expression> due = new ArrayList<>();
         for (JoinGraph.Restriction restriction : graph.restrictions()) {
@@ -76,11 +95,11 @@ final class JoinCandidates {
                 due.add(restriction.condition());
             }
         }
-        JoinKind kind = attachment == null ? JoinKind.INNER : attachment.kind();
+        JoinKind kind = directed == null ? JoinKind.INNER : directed.kind();
         List<Expression> conditions =
-                attachment == null ? Lists.concat(equalities(left, right), due) : attachment.conditions();
-        List<Expression> filters = attachment == null ? List.of() : due;
-        Mark mark = attachment == null ? null : attachment.mark();
+                directed == null ? Lists.concat(equalities(left, right), due) : directed.conditions();
+        List<Expression> filters = directed == null ? List.of() : due;
+        Mark mark = directed == null ? null : directed.mark();
         List<Expression> test = mark == null ? List.of() : Expressions.conjuncts(mark.test());
         JoinCondition condition = JoinCondition.of(conditions, test, column -> has(left, column));
         Supplier<Estimate> pairs =
@@ -88,10 +107,12 @@ final class JoinCandidates {
         Estimate estimate = estimates.computeIfAbsent(relations, unused -> Estimates.filter(pairs.get(), filters));
         Estimate joined = filters.isEmpty() ? estimate : pairs.get();
         double width = left.width() + right.width();
+        JoinTree.Sides sides = directed != null && directed.fixed() ? JoinTree.Sides.WRITTEN : JoinTree.Sides.CHEAPEST;
         return Lists.map(
-                rules.permitted(condition),
+                rules.permitted(condition, left.relations(), right.relations()),
                 method -> new JoinTree.Node(
-                        kind, left, right, condition, method, attachment, filters, joined, estimate, relations, width));
+                        kind, left, right, condition, method, mark, sides, filters, joined, estimate, relations,
+                        width));
     }
 
     /** One equality for each class that both sides have, and more only where one relation has several of its columns. */
@@ -130,11 +151,5 @@ final class JoinCandidates {
 
     private static boolean hasTested(JoinTree tree, JoinGraph.Restriction restriction) {
         return tree instanceof JoinTree.Node && (restriction.requires() & ~tree.relations()) == 0;
-    }
-
-    private JoinGraph.@Nullable Attachment attachment(JoinTree tree) {
-        return tree instanceof JoinTree.Leaf
-                ? graph.attachments().get(Long.numberOfTrailingZeros(tree.relations()))
-                : null;
     }
 }

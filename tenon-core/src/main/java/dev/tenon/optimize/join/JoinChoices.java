@@ -29,25 +29,24 @@ record JoinChoices(Settings settings, AlgorithmRules rules, CostModel costs) {
                 rivals.add(new Choice.Rival(method.algorithm().label(), costs.of(node.using(method))));
             }
         }
-        return new Choice(
-                rules.reason(node.method(), node.condition()) + "; " + sideReason(node),
-                costs.of(node),
-                List.copyOf(rivals));
+        return new Choice(rules.settle(node) + "; " + sideReason(node), costs.of(node), List.copyOf(rivals));
     }
 
     private String sideReason(JoinTree.Node node) {
         if (node.kind().mirrored().isEmpty()) {
             return "this kind builds on its subquery";
-        } else if (!node.isFixed()) {
+        } else if (node.sides() == JoinTree.Sides.HINTED) {
+            return "build side as hinted";
+        } else if (node.sides() == JoinTree.Sides.CHEAPEST) {
             return "cheapest order and build side";
         } else if (!settings.get(Setting.ENABLE_OPTIMIZER)) {
             return "as written, since enable_optimizer is off";
         }
         return "as written, by "
-                + (settings.get(Setting.DISABLE_JOIN_REORDER) ? "disable_join_reorder" : "straight_join");
+                + (settings.get(Setting.DISABLE_JOIN_REORDER) ? "disable_join_reorder" : "STRAIGHT_JOIN or a hint");
     }
 
-    private static String tables(PhysicalPlan plan) {
+    static String tables(PhysicalPlan plan) {
         Set<String> names = new LinkedHashSet<>();
         collectTables(plan, names);
         String listed = names.stream().limit(MAX_NAMED_TABLES).collect(Collectors.joining(" + "));

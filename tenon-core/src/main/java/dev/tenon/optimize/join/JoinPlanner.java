@@ -1,47 +1,41 @@
 package dev.tenon.optimize.join;
 
-import static dev.tenon.expression.Expressions.columnsOf;
-
-import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
-import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.Subplan;
-import dev.tenon.optimize.tree.Equality;
 import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Planning;
+import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.setting.Setting;
-import dev.tenon.setting.Settings;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 
 /**
- * Plans a tree of joins: takes it apart into a {@link JoinGraph}, has the relations planned, searches for the order that
- * the {@link CostModel} likes best, and hands that to {@link PhysicalJoins}.
+ * Plans a tree of joins: takes it apart into a {@link JoinGraph}, has the relations planned, finds the {@link JoinOrder}
+ * that the {@link CostModel} likes best, tries {@link EagerAggregation} and {@link PredicateTransfer} on that, and hands
+ * it to {@link PhysicalJoins}.
  */
 public final class JoinPlanner {
-    private final Settings settings;
-    private final ColumnFactory columns;
-    private final Cancellation cancellation;
-    private final AlgorithmRules rules;
+    private final Planning planning;
     private final BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner;
 
+    /** Joins whose rows have been grouped in part, with the aggregates that finish the work and what to compute from those. */
+    public record Grouped(Subplan joins, List<AggregateCall> aggregates, List<Assignment> results) {}
+
     /** {@code inputPlanner} plans a relation so that it gives at least those of some columns that it has. */
-    public JoinPlanner(
-            Settings settings,
-            ColumnFactory columns,
-            Cancellation cancellation,
-            BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner) {
-        this.cancellation = cancellation;
-        this.rules = new AlgorithmRules(settings);
-        this.settings = settings;
-        this.columns = columns;
+    public JoinPlanner(Planning planning, BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner) {
+        this.planning = planning;
         this.inputPlanner = inputPlanner;
     }
 
@@ -50,67 +44,130 @@ public final class JoinPlanner {
         return JoinGraph.startsAt(plan, reorders());
     }
 
-    public Subplan plan(LogicalPlan plan, Set<Column> needed) {
-        JoinGraph graph = JoinGraph.of(plan, reorders());
-        List<Assignment> outputs = Lists.map(
-                Lists.filter(plan.columns(), needed::contains),
-                column -> new Assignment(column, graph.resolve(column)));
-        Set<Column> carried = columnsOf(Lists.map(outputs, Assignment::value));
-        Set<Column> read = graph.joinColumns();
-        read.addAll(carried);
-        List<Subplan> inputs = Lists.map(graph.relations(), relation -> inputPlanner.apply(relation, read));
-        Map<Column, Long> reach = new HashMap<>();
-        CostModel costs =
-                new CostModel(column -> reach.computeIfAbsent(column, unused -> filterReach(column, graph, inputs)));
-        JoinTree tree = order(graph, inputs, carried, costs);
-        PhysicalPlan joins = new PhysicalJoins(columns, new JoinChoices(settings, rules, costs)).build(tree, carried);
-        if (outputs.stream().noneMatch(Assignment::isNew)) {
-            return new Subplan(joins, tree.estimate(), costs.of(tree));
-        }
-        return new Subplan(
-                new PhysicalPlan.Project(joins, outputs, joins.rows()),
-                Estimates.project(tree.estimate(), outputs),
-                costs.of(tree));
-    }
-
-    private JoinTree order(JoinGraph graph, List<Subplan> inputs, Set<Column> carried, CostModel costs) {
-        List<JoinTree> leaves = new ArrayList<>();
-        for (Subplan input : inputs) {
-            double width = CostModel.width(Lists.filter(input.plan().columns(), carried::contains));
-            leaves.add(new JoinTree.Leaf(1L << leaves.size(), input, width));
-        }
-        JoinCandidates candidates = new JoinCandidates(graph, costs, rules, cancellation);
-        long[] neighbors = graph.neighbors();
-        return DynamicProgrammingOrder.find(leaves, neighbors, candidates)
-                .orElseGet(() -> GreedyOrder.find(leaves, neighbors, candidates));
-    }
-
-    /** The relations in which a runtime filter on the column, or on one that a join equates with it, finds a scan. */
-    private long filterReach(Column column, JoinGraph graph, List<Subplan> inputs) {
-        if (!RuntimeFilterPlacement.isEnabled(settings)) {
-            return 0;
-        }
-        List<Column> equal = graph.equalColumns().classOf(column);
-        List<Column> targets = new ArrayList<>(equal);
-        for (JoinGraph.Attachment attachment : graph.attachments().values()) {
-            for (Equality key : Equality.among(attachment.conditions(), equal::contains)) {
-                if (key.left() instanceof Column && key.right() instanceof Column twin) {
-                    targets.add(twin);
-                }
-            }
-        }
-        long reached = 0;
-        for (Column target : targets) {
-            long relation = graph.relationOf(target);
-            reached |= RuntimeFilterPlacement.reachesScan(
-                            inputs.get(Long.numberOfTrailingZeros(relation)).plan(), target)
-                    ? relation
-                    : 0;
-        }
-        return reached;
+    /** Orders the joins, for a reader that needs these columns. */
+    public Ordered order(LogicalPlan plan, Set<Column> needed) {
+        return new Ordered(plan, needed);
     }
 
     private boolean reorders() {
-        return settings.get(Setting.ENABLE_OPTIMIZER) && !settings.get(Setting.DISABLE_JOIN_REORDER);
+        return planning.settings().get(Setting.ENABLE_OPTIMIZER)
+                && !planning.settings().get(Setting.DISABLE_JOIN_REORDER);
+    }
+
+    /** One graph and its best tree. */
+    public final class Ordered {
+        private final JoinGraph graph;
+        private final List<Assignment> outputs;
+        private final List<Subplan> inputs;
+        private final CostModel costs;
+        private final PhysicalJoins builder;
+        private final JoinTree tree;
+
+        private Ordered(LogicalPlan plan, Set<Column> needed) {
+            graph = JoinGraph.of(plan, reorders());
+            outputs = Lists.map(
+                    Lists.filter(plan.columns(), needed::contains),
+                    column -> new Assignment(column, graph.resolve(column)));
+            Set<Column> carried = readBy(outputs);
+            Set<Column> read = withJoinColumns(carried);
+            inputs = Lists.map(graph.relations(), relation -> inputPlanner.apply(relation, read));
+            Map<Column, Long> reach = new HashMap<>();
+            costs = new CostModel(column -> reach.computeIfAbsent(column, this::filterReach));
+            JoinHints hints = new JoinHints(planning.hints(), graph);
+            AlgorithmRules rules = new AlgorithmRules(planning.settings(), hints);
+            builder = new PhysicalJoins(planning.columns(), new JoinChoices(planning.settings(), rules, costs));
+            List<JoinTree> leaves = new ArrayList<>();
+            for (Subplan input : inputs) {
+                leaves.add(new JoinTree.Leaf(
+                        1L << leaves.size(),
+                        input,
+                        CostModel.width(Lists.filter(input.plan().columns(), carried::contains))));
+            }
+            tree = new JoinOrder(
+                            graph.edges(),
+                            new JoinCandidates(graph, costs, rules, hints, planning.cancellation()),
+                            hints)
+                    .of(leaves);
+        }
+
+        public Subplan plan() {
+            return finish(tree, outputs);
+        }
+
+        /** The joins for a grouping by the keys, if it pays to do part of that among them. */
+        public Optional<Grouped> grouped(List<Expression> keys, List<AggregateCall> calls) {
+            Set<Column> keyColumns = Expressions.columnsOf(keys);
+            List<Assignment> kept = Lists.filter(outputs, output -> keyColumns.contains(output.column()));
+            // A mark is made by a join, and so belongs to no part of the tree below that.
+            if (!reorders() || graph.directedJoins().stream().anyMatch(join -> join.mark() != null)) {
+                return Optional.empty();
+            }
+            return SplitAggregates.of(calls, graph::resolve, planning.columns()).flatMap(split -> {
+                EagerAggregation eager = new EagerAggregation(tree, graph, costs, split, readBy(kept));
+                double groups = tree.estimate().combinations(Lists.map(keys, graph::resolve));
+                double rowCost = CostModel.grouping(1, 0, Lists.concat(keyColumns, split.partialColumns()))
+                        * CostModel.cachePenalty(groups);
+                return eager.choose(rowCost).map(placement -> {
+                    Set<Column> read = Set.copyOf(Lists.concat(placement.keys(), split.arguments()));
+                    PhysicalPlan rows = finish(placement.part(), Lists.map(sorted(read), Assignment::keep))
+                            .plan();
+                    JoinTree grouped = eager.apply(
+                            placement,
+                            new PhysicalPlan.Aggregate(
+                                    rows,
+                                    placement.keys(),
+                                    List.copyOf(split.partial()),
+                                    placement.groups().rows()));
+                    return new Grouped(
+                            finish(grouped, Lists.concat(kept, Lists.map(split.partialColumns(), Assignment::keep))),
+                            List.copyOf(split.last()),
+                            split.results());
+                });
+            });
+        }
+
+        private Subplan finish(JoinTree chosen, List<Assignment> results) {
+            Set<Column> carried = readBy(results);
+            PredicateTransfer.Result transfer = PredicateTransfer.apply(
+                    chosen, graph, costs, withJoinColumns(carried), planning.settings(), planning.columns());
+            PhysicalPlan joins = transfer.around().apply(builder.build(transfer.tree(), carried));
+            return results.stream().noneMatch(Assignment::isNew)
+                    ? new Subplan(joins, chosen.estimate(), transfer.cost())
+                    : new Subplan(
+                            new PhysicalPlan.Project(joins, results, joins.rows()),
+                            Estimates.project(chosen.estimate(), results),
+                            transfer.cost());
+        }
+
+        /** The relations in which a runtime filter on the column, or on one that a join equates with it, finds a scan. */
+        private long filterReach(Column column) {
+            long reached = 0;
+            if (RuntimeFilterPlacement.isEnabled(planning.settings())) {
+                for (Column target : Lists.concat(List.of(column), new KeyChannels(graph).targetsOf(column))) {
+                    long relation = graph.relationOf(target);
+                    reached |= RuntimeFilterPlacement.reachesScan(
+                                    inputs.get(Long.numberOfTrailingZeros(relation))
+                                            .plan(),
+                                    target)
+                            ? relation
+                            : 0;
+                }
+            }
+            return reached;
+        }
+
+        private Set<Column> withJoinColumns(Set<Column> carried) {
+            Set<Column> read = graph.joinColumns();
+            read.addAll(carried);
+            return read;
+        }
+    }
+
+    private static Set<Column> readBy(List<Assignment> assignments) {
+        return Expressions.columnsOf(Lists.map(assignments, Assignment::value));
+    }
+
+    private static List<Column> sorted(Set<Column> columns) {
+        return columns.stream().sorted(Comparator.comparingInt(Column::id)).toList();
     }
 }

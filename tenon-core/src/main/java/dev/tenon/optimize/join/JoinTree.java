@@ -3,6 +3,7 @@ package dev.tenon.optimize.join;
 import dev.tenon.expression.Expression;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.Subplan;
+import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Mark;
 import java.util.List;
@@ -18,6 +19,20 @@ sealed interface JoinTree {
     /** The words that each row holds for the operators above the joins. */
     double width();
 
+    default List<Leaf> leaves() {
+        return this instanceof Node node
+                ? Lists.concat(node.probe().leaves(), node.build().leaves())
+                : List.of((Leaf) this);
+    }
+
+    /** What decided the build side. */
+    enum Sides {
+        CHEAPEST,
+        WRITTEN,
+        HINTED
+    }
+
+    /** A finished plan: of one relation, or of several that have been joined and grouped. */
     record Leaf(long relations, Subplan subplan, double width) implements JoinTree {
         @Override
         public Estimate estimate() {
@@ -38,30 +53,56 @@ sealed interface JoinTree {
             JoinTree build,
             JoinCondition condition,
             JoinMethod method,
-            JoinGraph.@Nullable Attachment attachment,
+            @Nullable Mark mark,
+            Sides sides,
             List<Expression> filters,
             Estimate joined,
             Estimate estimate,
             long relations,
             double width)
             implements JoinTree {
-        @Nullable
-        Mark mark() {
-            return attachment == null ? null : attachment.mark();
-        }
-
-        boolean isFixed() {
-            return attachment != null && attachment.fixed();
-        }
 
         Node using(JoinMethod other) {
             return new Node(
-                    kind, probe, build, condition, other, attachment, filters, joined, estimate, relations, width);
+                    kind, probe, build, condition, other, mark, sides, filters, joined, estimate, relations, width);
+        }
+
+        Node hinted() {
+            return new Node(
+                    kind,
+                    probe,
+                    build,
+                    condition,
+                    method,
+                    mark,
+                    Sides.HINTED,
+                    filters,
+                    joined,
+                    estimate,
+                    relations,
+                    width);
+        }
+
+        /** The same join over other inputs, which leave it this share of its rows. */
+        Node over(JoinTree newProbe, JoinTree newBuild, double share) {
+            return new Node(
+                    kind,
+                    newProbe,
+                    newBuild,
+                    condition,
+                    method,
+                    mark,
+                    sides,
+                    filters,
+                    joined.scaled(share),
+                    estimate.scaled(share),
+                    relations,
+                    newProbe.width() + newBuild.width());
         }
 
         /** The same join by the same algorithm, building on the other side, where that is possible and allowed. */
         Optional<Node> mirrored() {
-            return kind.mirrored().filter(other -> !isFixed()).map(other -> {
+            return kind.mirrored().filter(other -> sides != Sides.WRITTEN).map(other -> {
                 JoinCondition swapped = condition.mirrored();
                 JoinMethod same = JoinMethod.of(method.algorithm(), swapped).orElseThrow();
                 return new Node(
@@ -70,7 +111,8 @@ sealed interface JoinTree {
                         /* build= */ probe,
                         swapped,
                         same,
-                        attachment,
+                        mark,
+                        sides,
                         filters,
                         joined,
                         estimate,

@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each hash join that drops unmatched probe rows a filter per key, and takes that to every scan beneath its probe
@@ -51,11 +52,12 @@ import java.util.stream.IntStream;
  * </pre>
  *
  * A filter on a column may enter a node's input if that changes only output rows whose column fails the filter, for the
- * join above drops all those. It never passes a limit, nor enters a definition that others read. A scan waits only for
- * joins above it, so no two wait for each other.
+ * join above drops all those. It never passes a limit, nor enters a definition that others read: it is
+ * tested where that is read. A scan waits only for nodes above it, so no two wait for each other.
  */
 public final class RuntimeFilterPlacement {
-    private final ColumnFactory ids;
+    /** Null if joins are to make no new filters. */
+    private final @Nullable ColumnFactory ids;
 
     /**
      * A filter on its way down.
@@ -68,7 +70,7 @@ public final class RuntimeFilterPlacement {
         }
     }
 
-    public RuntimeFilterPlacement(ColumnFactory ids) {
+    public RuntimeFilterPlacement(@Nullable ColumnFactory ids) {
         this.ids = ids;
     }
 
@@ -92,6 +94,11 @@ public final class RuntimeFilterPlacement {
         return plan.columns().contains(column) && reachesScan(plan, List.of(new Route(0, column, false)));
     }
 
+    /** Takes a filter that is made elsewhere to the scans that it reaches. */
+    static PhysicalPlan attach(PhysicalPlan plan, int id, Column column) {
+        return new RuntimeFilterPlacement(null).place(plan, List.of(new Route(id, column, false)));
+    }
+
     public PhysicalPlan apply(PhysicalPlan plan) {
         return place(plan, List.of());
     }
@@ -100,18 +107,25 @@ public final class RuntimeFilterPlacement {
         List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
         return !routes.isEmpty()
                 && (plan instanceof Scan
+                        || plan instanceof PhysicalPlan.SharedScan
                         || IntStream.range(0, inputs.size())
                                 .anyMatch(index -> reachesScan(inputs.get(index), descend(plan, index, routes))));
     }
 
     private PhysicalPlan place(PhysicalPlan plan, List<Route> routes) {
+        List<RuntimeFilter> filters = Lists.union(
+                PhysicalPlans.filtersUsed(plan),
+                Lists.map(routes, route -> new RuntimeFilter(route.id(), route.column())));
         if (plan instanceof Scan scan) {
-            List<RuntimeFilter> filters = routes.stream()
-                    .map(route -> new RuntimeFilter(route.id(), route.column()))
-                    .distinct()
-                    .toList();
             return new Scan(
                     scan.source(), scan.alias(), scan.columns(), scan.fields(), scan.filters(), filters, scan.rows());
+        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
+            return new PhysicalPlan.SharedScan(
+                    scan.id(), scan.alias(), scan.columns(), scan.sources(), filters, scan.rows());
+        } else if (plan instanceof With with) {
+            PhysicalPlan body = place(with.body(), routes);
+            return PhysicalPlans.withInputs(
+                    with, List.of(place(with.definition(), intoDefinition(with.id(), body, routes)), body));
         } else if (plan instanceof Join join) {
             return placeAtJoin(join, routes);
         }
@@ -123,11 +137,36 @@ public final class RuntimeFilterPlacement {
                         .toList());
     }
 
+    /** Those filters from above a definition that reach its only reader. */
+    private static List<Route> intoDefinition(int id, PhysicalPlan body, List<Route> routes) {
+        List<PhysicalPlan.SharedScan> readers = new ArrayList<>();
+        if (!routes.isEmpty()) {
+            collectReaders(id, body, readers);
+        }
+        if (readers.size() != 1) {
+            return List.of();
+        }
+        PhysicalPlan.SharedScan reader = readers.get(0);
+        return reader.runtimeFilters().stream()
+                .filter(filter -> routes.stream().anyMatch(route -> route.id() == filter.id()))
+                .map(filter -> new Route(
+                        filter.id(), reader.sources().get(reader.columns().indexOf(filter.column())), true))
+                .toList();
+    }
+
+    private static void collectReaders(int id, PhysicalPlan plan, List<PhysicalPlan.SharedScan> readers) {
+        if (plan instanceof PhysicalPlan.SharedScan scan && scan.id() == id) {
+            readers.add(scan);
+        }
+        PhysicalPlans.inputs(plan).forEach(input -> collectReaders(id, input, readers));
+    }
+
     private PhysicalPlan placeAtJoin(Join join, List<Route> routes) {
-        List<RuntimeFilter> made = new ArrayList<>();
+        List<RuntimeFilter> made = new ArrayList<>(join.runtimeFilters());
         List<Route> own = new ArrayList<>();
         for (JoinKey key : join.keys()) {
-            if (!join.kind().keepsUnmatchedLeft()
+            if (ids != null
+                    && !join.kind().keepsUnmatchedLeft()
                     && key.nulls() == NullRule.NO_MATCH
                     && reachesScan(join.probe(), key.probe())) {
                 int id = ids.nextId();

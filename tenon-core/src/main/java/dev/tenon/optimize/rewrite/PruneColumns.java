@@ -5,6 +5,7 @@ import static dev.tenon.expression.Expressions.columnsOf;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.join.RemoveUnusedJoin;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
@@ -31,6 +32,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -64,12 +66,14 @@ public final class PruneColumns {
             return pruneUnion(union, needed, ordered);
         } else if (plan instanceof Sort sort && !ordered) {
             return prune(sort.input(), needed, false);
-        } else if (plan instanceof Join join
-                && join.mark() != null
-                && !needed.contains(join.mark().column())) {
-            return prune(join.left(), needed, false);
+
         } else if (plan instanceof Window window && Collections.disjoint(LogicalPlans.columnsMadeBy(window), needed)) {
             return prune(window.input(), needed, false);
+        }
+        Optional<LogicalPlan> withoutJoin =
+                plan instanceof Join join ? RemoveUnusedJoin.replacement(join, needed) : Optional.empty();
+        if (withoutJoin.isPresent()) {
+            return prune(withoutJoin.get(), needed, false);
         }
         LogicalPlan node = pruneOutputs(plan, needed);
         Set<Column> read = new HashSet<>(columnsOf(LogicalPlans.expressions(node)));

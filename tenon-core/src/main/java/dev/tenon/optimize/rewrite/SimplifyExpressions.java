@@ -60,7 +60,7 @@ public final class SimplifyExpressions {
             return terms.contains(Literal.FALSE) ? Literal.FALSE : Expressions.and(terms);
         } else if (part instanceof Or) {
             List<Expression> arms = disjuncts(part);
-            return arms.contains(Literal.TRUE) ? Literal.TRUE : factor(arms);
+            return arms.contains(Literal.TRUE) ? Literal.TRUE : ExtractCommonConditions.fromArms(arms);
         }
         return part;
     }
@@ -78,24 +78,6 @@ public final class SimplifyExpressions {
             return Expressions.or(Lists.map(condition.children(), SimplifyExpressions::negate));
         }
         return new Not(condition);
-    }
-
-    /** Pulls out what all arms ask for. A term that can fail stays behind the terms that guard it. */
-    private static Expression factor(List<Expression> arms) {
-        if (arms.size() < 2) {
-            return Expressions.or(arms);
-        }
-        List<Expression> common = Lists.filter(
-                conjuncts(arms.get(0)),
-                term -> arms.stream().allMatch(arm -> isAmong(term, conjuncts(arm))) && Conditions.isHarmless(term));
-        List<Expression> rests =
-                Lists.map(arms, arm -> Expressions.and(Lists.filter(conjuncts(arm), term -> !isAmong(term, common))));
-        return Expressions.and(
-                rests.contains(Literal.TRUE) ? common : Lists.concat(common, List.of(Expressions.or(rests))));
-    }
-
-    private static boolean isAmong(Expression term, List<Expression> terms) {
-        return terms.contains(term) || (term instanceof Comparison comparison && terms.contains(comparison.mirrored()));
     }
 
     private static boolean isNullLiteral(Expression expression) {

@@ -54,6 +54,11 @@ public final class Facts {
     public static boolean isUnique(LogicalPlan plan, Collection<Column> key) {
         if (plan instanceof Aggregate aggregate) {
             return key.containsAll(aggregate.keys());
+        } else if (plan instanceof Scan scan) {
+            List<Integer> fields = Lists.map(
+                    Lists.filter(scan.columns(), key::contains),
+                    column -> scan.fields().get(scan.columns().indexOf(column)));
+            return !fields.isEmpty() && scan.source().isUnique(fields);
         } else if (plan instanceof Project project) {
             List<Column> sources = new ArrayList<>();
             for (Assignment assignment : project.assignments()) {

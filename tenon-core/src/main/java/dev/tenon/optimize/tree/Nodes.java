@@ -127,7 +127,7 @@ public final class Nodes {
         return extend(padded.apply(List.copyOf(renamed)), counts);
     }
 
-    public static Expression zeroIfNull(Column count) {
+    public static Expression zeroIfNull(Expression count) {
         return new Coalesce(List.of(count, new Literal(Type.BIGINT, 0L)));
     }
 }

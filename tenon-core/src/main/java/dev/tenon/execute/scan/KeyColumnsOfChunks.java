@@ -1,4 +1,4 @@
-package dev.tenon.execute.join;
+package dev.tenon.execute.scan;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,19 +20,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads key columns out of collected build rows, in canonical form. One thread's. */
-final class KeyColumnsOfChunks {
+public final class KeyColumnsOfChunks {
     /** Enough chunks to be worth handing to another thread. */
     private static final int CHUNKS_PER_TASK = 64;
 
     private final List<Chunk> chunks;
+    private final long count;
     private final List<Column> layout;
     private final Scheduler scheduler;
     private final Map<Column, LongRange> ranges = new HashMap<>();
 
-    KeyColumnsOfChunks(List<Chunk> chunks, List<Column> layout, Scheduler scheduler) {
+    public KeyColumnsOfChunks(List<Chunk> chunks, List<Column> layout, Scheduler scheduler) {
         this.chunks = chunks;
+        this.count = Chunk.rows(chunks);
         this.layout = layout;
         this.scheduler = scheduler;
+    }
+
+    long count() {
+        return count;
     }
 
     /** The values, a chunk at a time, read when they are asked for. */
@@ -41,8 +47,7 @@ final class KeyColumnsOfChunks {
     }
 
     /** The range of the values, if this type's are always longs. */
-    @Nullable
-    LongRange range(Column key) {
+    public @Nullable LongRange range(Column key) {
         return Keys.canonicalType(key.type()).storage() == Storage.LONG
                 ? ranges.computeIfAbsent(key, this::findRange)
                 : null;

@@ -1,0 +1,196 @@
+package dev.tenon.optimize.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.optimize.estimate.Subplan;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.setting.PredicateTransferMode;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * Lets key filters flow along chains of joins in both directions, before any join runs (Yang et al., "Predicate
+ * Transfer", CIDR 2024). A join's own filters go only from its build side down its probe side; these also reach build
+ * sides, and so shrink hash tables whatever the order of the joins.
+ *
+ * <pre>
+ * Join[l.order = o.id]              With p' = Scan p                 makes #1 of p.id
+ *   Join[l.part = p.id]               With l' = Scan l, using #1     makes #2 of l.order
+ *     Scan l                    =&gt;      Join
+ *     Filter Scan p                       Join l', p'
+ *   Scan o                                Scan o, using #2
+ * </pre>
+ *
+ * As in RPT+, not every table takes part. The leaf with the fewest rows left is held first, and so on while one has a
+ * strong filter to send; then the holds that cost more than they save are dropped. A filter is made of the very rows
+ * that the joins later read, so it is right whatever the others did.
+ */
+final class PredicateTransfer {
+    /** A filter must halve its target. */
+    private static final double MAX_SHARE = 0.5;
+
+    /** A gain that is smaller than the error of the estimates is not worth the memory. */
+    private static final double MAX_COST_RATIO = 0.85;
+
+    /** Below a few milliseconds of work, planning would take longer than it saves. */
+    private static final double MIN_COST = 300_000;
+
+    /** The search takes time in the fourth power of this. */
+    private static final int MAX_LEAVES = 24;
+
+    private final JoinTree tree;
+    private final CostModel costs;
+    private final List<TransferSchedule.Channel> channels = new ArrayList<>();
+
+    /** The tree over held and filtered leaves, and what puts the holds around its plan. */
+    record Result(JoinTree tree, double cost, UnaryOperator<PhysicalPlan> around) {}
+
+    private PredicateTransfer(JoinTree tree, JoinGraph graph, CostModel costs) {
+        this.tree = tree;
+        this.costs = costs;
+        Map<Column, JoinTree.Leaf> owners = new LinkedHashMap<>();
+        Set<Column> keys = graph.joinColumns();
+        tree.leaves()
+                .forEach(leaf -> Lists.filter(leaf.subplan().plan().columns(), keys::contains)
+                        .forEach(key -> owners.put(key, leaf)));
+        owners.forEach((key, source) -> {
+            for (Column column : new KeyChannels(graph).targetsOf(key)) {
+                JoinTree.Leaf target = owners.get(column);
+                if (target != null && target.relations() != source.relations()) {
+                    channels.add(new TransferSchedule.Channel(
+                            source,
+                            key,
+                            target,
+                            column,
+                            RuntimeFilterPlacement.reachesScan(target.subplan().plan(), column)));
+                }
+            }
+        });
+    }
+
+    /** {@code read} has the columns that are needed of the leaves. */
+    static Result apply(
+            JoinTree tree, JoinGraph graph, CostModel costs, Set<Column> read, Settings settings, ColumnFactory ids) {
+        PredicateTransferMode mode = settings.get(Setting.PREDICATE_TRANSFER);
+        Result unchanged = new Result(tree, costs.of(tree), UnaryOperator.identity());
+        // Filters make more rows look unmatched, which a condition that can fail must not see.
+        if (mode == PredicateTransferMode.OFF
+                || !RuntimeFilterPlacement.isEnabled(settings)
+                || tree.leaves().size() > MAX_LEAVES
+                || (mode == PredicateTransferMode.AUTO && unchanged.cost() < MIN_COST)
+                || graph.conditions().stream().anyMatch(Conditions::needsGuard)) {
+            return unchanged;
+        }
+        PredicateTransfer transfer = new PredicateTransfer(tree, graph, costs);
+        TransferSchedule schedule =
+                mode == PredicateTransferMode.ALWAYS ? transfer.thereAndBack() : transfer.cheapest();
+        boolean pays =
+                mode == PredicateTransferMode.ALWAYS || transfer.cost(schedule) < MAX_COST_RATIO * unchanged.cost();
+        return pays ? transfer.plan(schedule, read, ids) : unchanged;
+    }
+
+    private TransferSchedule thereAndBack() {
+        TransferSchedule schedule = new TransferSchedule(channels, Double.POSITIVE_INFINITY);
+        List<JoinTree.Leaf> leaves = new ArrayList<>(tree.leaves());
+        leaves.sort(Comparator.comparingDouble(leaf -> leaf.estimate().rows()));
+        leaves.forEach(schedule::hold);
+        for (int index = leaves.size() - 2; index > 0; index--) {
+            schedule.hold(leaves.get(index));
+        }
+        return schedule;
+    }
+
+    private TransferSchedule cheapest() {
+        List<JoinTree.Leaf> order = smallestFirst();
+        TransferSchedule best = schedule(order);
+        double least = cost(best);
+        for (int index = order.size() - 1; index >= 0; index--) {
+            List<JoinTree.Leaf> shorter = Lists.concat(order.subList(0, index), order.subList(index + 1, order.size()));
+            TransferSchedule rival = schedule(shorter);
+            double cost = cost(rival);
+            if (cost <= least) {
+                order = shorter;
+                best = rival;
+                least = cost;
+            }
+        }
+        return best;
+    }
+
+    private List<JoinTree.Leaf> smallestFirst() {
+        TransferSchedule schedule = new TransferSchedule(channels, MAX_SHARE);
+        List<JoinTree.Leaf> leaves = tree.leaves();
+        for (int step = 0; step < 2 * leaves.size(); step++) {
+            Optional<JoinTree.Leaf> next = leaves.stream()
+                    .filter(leaf -> !schedule.offers(leaf).isEmpty())
+                    .min(Comparator.comparingDouble(schedule::rows));
+            if (next.isEmpty()) {
+                break;
+            }
+            schedule.hold(next.get());
+        }
+        return Lists.map(schedule.holds(), TransferSchedule.Hold::leaf);
+    }
+
+    private TransferSchedule schedule(List<JoinTree.Leaf> order) {
+        TransferSchedule schedule = new TransferSchedule(channels, MAX_SHARE);
+        order.forEach(schedule::hold);
+        return schedule;
+    }
+
+    private double cost(TransferSchedule schedule) {
+        return schedule.cost() + costs.after(schedule).of(tree);
+    }
+
+    private Result plan(TransferSchedule schedule, Set<Column> read, ColumnFactory ids) {
+        Map<Long, PhysicalPlan> plans = new HashMap<>();
+        tree.leaves().forEach(leaf -> plans.put(leaf.relations(), leaf.subplan().narrowed(read)));
+        Function<PhysicalPlan, PhysicalPlan> around = Function.identity();
+        for (TransferSchedule.Hold hold : schedule.holds()) {
+            PhysicalPlan rows = requireNonNull(plans.get(hold.leaf().relations()));
+            Map<Column, RuntimeFilter> filters = new LinkedHashMap<>();
+            for (TransferSchedule.Transfer transfer : hold.sent()) {
+                TransferSchedule.Channel channel = transfer.channel();
+                int filter = filters.computeIfAbsent(channel.key(), key -> new RuntimeFilter(ids.nextId(), key))
+                        .id();
+                plans.computeIfPresent(
+                        channel.target().relations(),
+                        (unused, target) -> RuntimeFilterPlacement.attach(target, filter, channel.column()));
+            }
+            int id = ids.nextId();
+            String name = JoinChoices.tables(hold.leaf().subplan().plan());
+            plans.put(
+                    hold.leaf().relations(),
+                    new PhysicalPlan.SharedScan(id, name, rows.columns(), rows.columns(), List.of(), rows.rows()));
+            around = around.compose(
+                    body -> new PhysicalPlan.With(id, name, rows, List.copyOf(filters.values()), body, body.rows()));
+        }
+        return new Result(replaceLeaves(tree, plans), cost(schedule), around::apply);
+    }
+
+    private static JoinTree replaceLeaves(JoinTree tree, Map<Long, PhysicalPlan> plans) {
+        if (tree instanceof JoinTree.Node node) {
+            return node.over(replaceLeaves(node.probe(), plans), replaceLeaves(node.build(), plans), 1);
+        }
+        Subplan before = ((JoinTree.Leaf) tree).subplan();
+        return new JoinTree.Leaf(
+                tree.relations(),
+                new Subplan(requireNonNull(plans.get(tree.relations())), before.estimate(), before.cost()),
+                tree.width());
+    }
+}

@@ -1,0 +1,53 @@
+package dev.tenon.optimize.rewrite;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Window;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.WindowCall;
+import java.util.List;
+
+/**
+ * Tells a window that only the first rows of each partition will be kept, so that it can drop the others unsorted.
+ *
+ * <pre>
+ * Filter[n &lt;= 3]                                   Filter[n &lt;= 3]
+ *   Window[n = row_number() PARTITION BY k]   =&gt;     Window[n = row_number() PARTITION BY k; top 3]
+ * </pre>
+ *
+ * Every call of the window must be {@code row_number} or {@code rank}: any other could see the rows that are dropped.
+ */
+public final class RankFilterToTopN {
+    /** The window keeps this many numbers for each partition, in order. */
+    private static final long MAX_ROWS = 128;
+
+    private RankFilterToTopN() {}
+
+    /** How many rows of each partition the filter can keep, ties aside; {@link LogicalPlan.Limit#ALL} if the rule does not apply. */
+    public static long limit(Filter filter, Window window) {
+        boolean onlyRanks = window.calls().stream()
+                .allMatch(call -> call instanceof WindowCall.Ranking ranking
+                        && (ranking.function() == RankingFunction.ROW_NUMBER
+                                || ranking.function() == RankingFunction.RANK));
+        List<Column> ranks = LogicalPlans.columnsMadeBy(window);
+        long limit = LogicalPlan.Limit.ALL;
+        for (Expression term : Expressions.conjuncts(filter.condition())) {
+            if (term instanceof Comparison bound
+                    && ranks.contains(bound.left())
+                    && bound.right() instanceof Literal literal
+                    && literal.value() instanceof Long count
+                    && (bound.operator().isUpperBound() || bound.operator() == Comparison.Operator.EQUAL)) {
+                limit = Math.min(
+                        limit,
+                        Math.max(1, bound.operator() == Comparison.Operator.LESS ? Math.max(1, count) - 1 : count));
+            }
+        }
+        return onlyRanks && !window.order().isEmpty() && limit <= MAX_ROWS ? limit : LogicalPlan.Limit.ALL;
+    }
+}
