@@ -65,9 +65,27 @@ public record ColumnEstimate(
         return new ColumnEstimate(distinct, domain, share, min, max, origins, frequent);
     }
 
-    /** The column when its values are known to lie between two points, which leave this share of its domain. */
-    ColumnEstimate confined(double low, double high, double share) {
-        return new ColumnEstimate(distinct, Math.max(distinct, domain * share), nullShare, low, high, origins);
+    /** The column when its values are known to lie between two points. */
+    ColumnEstimate confined(double low, double high) {
+        return new ColumnEstimate(distinct, domain, nullShare, low, high, origins);
+    }
+
+    /**
+     * How many values the two columns are drawn from, so that a given pair matches with a chance of one in that. It is the
+     * larger domain, unless the ranges show that only a stretch of it is in use. They never make it larger, as one
+     * outlier can widen a range without end.
+     */
+    double sharedDomain(ColumnEstimate other) {
+        double larger = Math.max(domain, other.domain);
+        double overlap = Math.min(max, other.max) - Math.max(min, other.min) + 1;
+        double byRanges =
+                Math.max(Math.min(domain, span()) * other.span(), Math.min(other.domain, other.span()) * span())
+                        / overlap;
+        return overlap > 0 && byRanges < larger ? Math.max(byRanges, Math.max(distinct, other.distinct)) : larger;
+    }
+
+    private double span() {
+        return max - min + 1;
     }
 
     /**
@@ -92,7 +110,7 @@ public record ColumnEstimate(
 
     /** The share of the other column's values that this one has too. The smaller domain is taken to lie in the larger. */
     public double covers(ColumnEstimate other) {
-        return Math.min(1, distinct / Math.max(domain, other.domain));
+        return Math.min(1, distinct / sharedDomain(other));
     }
 
     /** The values that both columns have. */

@@ -120,8 +120,7 @@ public final class JoinEstimates {
         double product = 1;
         double largest = 1;
         for (Equality key : keys) {
-            double values =
-                    Math.max(left.of(key.left()).domain(), right.of(key.right()).domain());
+            double values = left.of(key.left()).sharedDomain(right.of(key.right()));
             product *= values;
             largest = Math.max(largest, values);
         }

@@ -138,13 +138,11 @@ public final class ScanEstimates {
         LongVector all = (LongVector) sample().read(List.of(field)).column(0);
         LongRange kept = LongRange.of(all.gather(passed.stream().toArray(), count, Scratch.HEAP));
         // So many points, drawn evenly, fall this much short of the ends.
-        double share = (count + 1.0)
-                / (count - 1)
-                * (double) kept.span()
-                / (double) LongRange.of(all).span();
-        return share > 0 && share <= MAX_CONFINED_SHARE
-                ? values.confined((double) kept.min(), (double) kept.max(), share)
-                : values;
+        double margin = (double) kept.span() / (count - 1);
+        boolean narrow = !kept.isEmpty()
+                && (double) kept.span() + 2 * margin
+                        <= MAX_CONFINED_SHARE * (double) LongRange.of(all).span();
+        return narrow ? values.confined((double) kept.min() - margin, (double) kept.max() + margin) : values;
     }
 
     private boolean boundsClusteredColumn(Expression filter) {

@@ -75,7 +75,9 @@ public final class PredicatePushdown {
                 return push(input, Lists.map(conditions, condition -> Expressions.substitute(condition, names)));
             });
         } else if (plan instanceof With with) {
-            return new With(with.id(), with.name(), apply(with.definition()), push(with.body(), conditions));
+            LogicalPlan body = push(with.body(), conditions);
+            return new With(
+                    with.id(), with.name(), push(with.definition(), FilterSharedRows.conditions(with, body)), body);
         }
         Routing routing = new Routing().route(conditions, transparentColumns(plan), null);
         return Nodes.filter(Plans.mapInputs(plan, input -> push(input, routing.left)), routing.staying);
