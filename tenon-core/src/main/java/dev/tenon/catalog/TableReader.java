@@ -1,7 +1,9 @@
 package dev.tenon.catalog;
 
+import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads splits, one after another, through a window that moves over their rows.
@@ -24,6 +26,11 @@ public interface TableReader extends AutoCloseable {
      * @return {@code count} values, valid until the window moves or the scratch is reset
      */
     Vector read(int column, int[] rows, int count, Scratch scratch);
+
+    /** Bounds on a column's values in the window, if the reader knows narrower ones than the split's. Only of a type that is one long. */
+    default @Nullable LongRange windowRange(int column) {
+        return null;
+    }
 
     @Override
     void close();

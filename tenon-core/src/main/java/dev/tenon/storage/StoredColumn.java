@@ -18,7 +18,8 @@ sealed interface StoredColumn extends Serializable {
     /** Takes a vector that borrows nothing. */
     static StoredColumn of(Vector vector) {
         if (vector instanceof LongVector longs) {
-            return new Packed(PackedLongs.of(longs, LongRange.of(longs)));
+            LongRange range = LongRange.of(longs);
+            return new Packed(PackedLongs.of(longs, range), Zones.of(longs, range));
         }
         if (vector instanceof BytesVector || vector instanceof DictionaryVector) {
             return Coded.of(vector)
@@ -54,7 +55,7 @@ sealed interface StoredColumn extends Serializable {
         }
     }
 
-    record Packed(PackedLongs longs) implements StoredColumn {
+    record Packed(PackedLongs longs, @Nullable Zones zones) implements StoredColumn {
         @Override
         public Vector read(int first, int[] rows, int count, boolean dense, Scratch scratch) {
             long[] values = scratch.longs(count);

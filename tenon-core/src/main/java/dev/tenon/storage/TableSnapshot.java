@@ -8,6 +8,7 @@ import dev.tenon.catalog.TableSample;
 import dev.tenon.catalog.TableSource;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
+import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.io.Serializable;
@@ -87,8 +88,18 @@ final class TableSnapshot implements TableSource {
 
         @Override
         public Vector read(int column, int[] rows, int count, Scratch scratch) {
-            return columns.computeIfAbsent(fields.get(column), requireNonNull(segment)::column)
-                    .read(first, rows, count, count == windowSize, scratch);
+            return stored(column).read(first, rows, count, count == windowSize, scratch);
+        }
+
+        @Override
+        public @Nullable LongRange windowRange(int column) {
+            return stored(column).values() instanceof StoredColumn.Packed packed && packed.zones() != null
+                    ? packed.zones().range(first, windowSize)
+                    : null;
+        }
+
+        private StoredColumn.WithNulls stored(int column) {
+            return columns.computeIfAbsent(fields.get(column), requireNonNull(segment)::column);
         }
 
         @Override

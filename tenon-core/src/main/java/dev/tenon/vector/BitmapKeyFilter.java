@@ -1,6 +1,6 @@
 package dev.tenon.vector;
 
-/** One bit for each long between the least key and the greatest, and so exact. One more bit, never set, stands for all others. */
+/** One bit for each long between the least key and the greatest, and so exact. */
 public final class BitmapKeyFilter implements KeyFilter {
     private final long min;
     private final long span;
@@ -26,18 +26,33 @@ public final class BitmapKeyFilter implements KeyFilter {
     }
 
     public static long bytesFor(LongRange range) {
-        return (range.span() / Long.SIZE + 1) * Long.BYTES;
+        return Long.highestOneBit(2 * (range.span() / Long.SIZE + 1) - 1) * Long.BYTES;
     }
 
     @Override
-    public int[] test(Vector rows, Scratch scratch) {
+    public int selectValues(Vector rows, int[] selected, Scratch scratch) {
         long[] values = ((LongVector) rows).values();
-        int[] passes = scratch.ints(rows.size());
-        for (int row = 0; row < rows.size(); row++) {
-            long bit = LongRange.clamp(values[row] - min, span, span);
-            passes[row] = (int) (words[(int) (bit >>> 6)] >>> bit) & 1;
+        int found = selectByBit(values, rows.size(), selected);
+        int count = 0;
+        for (int i = 0; i < found; i++) {
+            long offset = values[selected[i]] - min;
+            selected[count] = selected[i];
+            count += (int) ((~offset & (offset - span)) >>> 63);
         }
-        return passes;
+        return count;
+    }
+
+    /** A value outside the range wraps round to some bit, which spares this loop both a range check and a bounds check. */
+    private int selectByBit(long[] values, int size, int[] selected) {
+        long[] bits = words;
+        long least = min;
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            long offset = values[row] - least;
+            selected[count] = row;
+            count += (int) (bits[(int) (offset >>> 6) & (bits.length - 1)] >>> offset) & 1;
+        }
+        return count;
     }
 
     @Override

@@ -1,11 +1,21 @@
 package dev.tenon.vector;
 
 import java.util.List;
+import java.util.SplittableRandom;
 
 /** A Bloom filter whose bits for one key all lie in one word, so that a test is one load (Lang et al., VLDB 2019). */
 public final class BloomKeyFilter implements KeyFilter {
+    /** A filter this small stays in the first cache, so it may as well be sparse. */
+    private static final long MIN_WORDS = 1 << 11;
+
     /** Rounded up to a power of two, this passes about 1% of other values or fewer. */
     private static final int BITS_PER_KEY = 12;
+
+    /** Words with four bits set. Looking one up, and turning it, takes a third of the instructions of making it. */
+    private static final long[] PATTERNS = new SplittableRandom(0)
+            .longs(1 << 10)
+            .map(seed -> (1L << seed) | (1L << (seed >>> 6)) | (1L << (seed >>> 12)) | (1L << (seed >>> 18)))
+            .toArray();
 
     private final long[] words;
 
@@ -15,25 +25,31 @@ public final class BloomKeyFilter implements KeyFilter {
     }
 
     public static long bytesFor(long keys) {
-        return Long.highestOneBit(2 * (keys * BITS_PER_KEY / Long.SIZE) + 1) * Long.BYTES;
+        return Long.highestOneBit(2 * Math.max(keys * BITS_PER_KEY / Long.SIZE, Math.min(keys, MIN_WORDS - 1)) + 1)
+                * Long.BYTES;
     }
 
     @Override
-    public int[] test(Vector rows, Scratch scratch) {
-        long[] hashes = Hashing.rows(List.of(rows), rows.size(), scratch);
-        int[] passes = scratch.ints(rows.size());
-        for (int row = 0; row < rows.size(); row++) {
-            long missing = bitsOf(hashes[row]) & ~words[wordOf(hashes[row])];
-            passes[row] = (int) ((~missing & (missing - 1)) >>> 63);
+    public int selectValues(Vector rows, int[] selected, Scratch scratch) {
+        long[] values = wordsOf(rows, scratch);
+        long[] bits = words;
+        int size = rows.size();
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            long hash = hash(values[row]);
+            long missing = bitsOf(hash) & ~bits[(int) (hash >>> Integer.SIZE) & (bits.length - 1)];
+            selected[count] = row;
+            count += Long.numberOfTrailingZeros(missing) >>> 6;
         }
-        return passes;
+        return count;
     }
 
     @Override
     public void add(Vector keys) {
-        long[] hashes = Hashing.rows(List.of(keys), keys.size(), Scratch.HEAP);
+        long[] values = wordsOf(keys, Scratch.HEAP);
         for (int row = 0; row < keys.size(); row++) {
-            words[wordOf(hashes[row])] |= bitsOf(hashes[row]);
+            long hash = hash(values[row]);
+            words[(int) (hash >>> Integer.SIZE) & (words.length - 1)] |= bitsOf(hash);
         }
     }
 
@@ -45,15 +61,27 @@ public final class BloomKeyFilter implements KeyFilter {
     /** It can answer for one value, such as that of a partition. */
     @Override
     public boolean mayHaveKeyWithin(Vector bounds) {
-        return bounds.nulls() != null || Keys.compare(bounds, 0, bounds, 1) != 0 || test(bounds, Scratch.HEAP)[0] == 1;
+        return bounds.nulls() != null
+                || Keys.compare(bounds, 0, bounds, 1) != 0
+                || selectValues(bounds, new int[2], Scratch.HEAP) > 0;
     }
 
-    private int wordOf(long hash) {
-        return (int) (hash >>> Integer.SIZE) & (words.length - 1);
+    /** A wide number gives its low word, so that it hashes as it would in one. */
+    private static long[] wordsOf(Vector keys, Scratch scratch) {
+        if (keys instanceof LongVector longs) {
+            return longs.values();
+        }
+        return keys instanceof WideVector wide
+                ? wide.low()
+                : Hashing.rows(List.of(keys.withNulls(null)), keys.size(), scratch);
     }
 
-    /** A shift uses only the low six bits of its distance. */
+    /** Folds the halves of a 128-bit product, so that every bit of the value reaches every bit. */
+    private static long hash(long value) {
+        return (value * Hashing.GOLDEN) ^ Math.multiplyHigh(value, Hashing.GOLDEN);
+    }
+
     private static long bitsOf(long hash) {
-        return (1L << hash) | (1L << (hash >>> 6)) | (1L << (hash >>> 12)) | (1L << (hash >>> 18));
+        return Long.rotateLeft(PATTERNS[(int) (hash >>> 22) & (PATTERNS.length - 1)], (int) (hash >>> 16));
     }
 }

@@ -3,14 +3,18 @@ package dev.tenon.vector;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The keys themselves, where they are few. Each is kept as bytes that sort as it does, whatever its type. */
 public final class InListKeyFilter implements KeyFilter {
-    /** Doris's limit. A list is searched from end to end for each split. */
+    /** Doris's limit. */
     public static final int MAX_KEYS = 1024;
 
     private final Storage storage;
     private final BytesInterner keys = new BytesInterner();
+
+    /** Made when first needed, by any thread. */
+    private volatile @Nullable BytesVector sorted;
 
     /** An empty filter for the canonical values of a type. */
     public InListKeyFilter(Type type) {
@@ -38,26 +42,45 @@ public final class InListKeyFilter implements KeyFilter {
     }
 
     @Override
-    public int[] test(Vector rows, Scratch scratch) {
-        if (rows instanceof DictionaryVector coded && coded.dictionary().size() < rows.size()) {
-            return Rows.gather(test(coded.dictionary(), scratch), coded.ids(), rows.size(), scratch);
-        }
+    public int selectValues(Vector rows, int[] selected, Scratch scratch) {
         BytesVector bytes = asBytes(rows, scratch);
-        int[] passes = scratch.ints(rows.size());
+        int count = 0;
         for (int row = 0; row < rows.size(); row++) {
-            passes[row] =
-                    keys.find(bytes.data(), bytes.starts()[row], bytes.ends()[row]) == BytesInterner.ABSENT ? 0 : 1;
+            selected[count] = row;
+            count += keys.find(bytes.data(), bytes.starts()[row], bytes.ends()[row]) == BytesInterner.ABSENT ? 0 : 1;
         }
-        return passes;
+        return count;
     }
 
     @Override
     public boolean mayHaveKeyWithin(Vector bounds) {
         BytesVector ends = asBytes(bounds, Scratch.HEAP);
-        BytesVector all = keys.snapshot();
-        return IntStream.range(0, all.size())
-                .anyMatch(key -> (bounds.isNull(0) || Keys.compare(all, key, ends, 0) >= 0)
-                        && (bounds.isNull(1) || Keys.compare(all, key, ends, 1) <= 0));
+        BytesVector all = sortedKeys();
+        int low = 0;
+        for (int high = bounds.isNull(0) ? 0 : all.size(); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (Keys.compare(all, middle, ends, 0) < 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low < all.size() && (bounds.isNull(1) || Keys.compare(all, low, ends, 1) <= 0);
+    }
+
+    private BytesVector sortedKeys() {
+        BytesVector known = sorted;
+        if (known == null) {
+            BytesVector all = keys.snapshot();
+            int[] order = IntStream.range(0, all.size())
+                    .boxed()
+                    .sorted((one, other) -> Keys.compare(all, one, all, other))
+                    .mapToInt(Integer::intValue)
+                    .toArray();
+            known = all.gather(order, order.length, Scratch.HEAP);
+            sorted = known;
+        }
+        return known;
     }
 
     private BytesVector asBytes(Vector values, Scratch scratch) {

@@ -14,16 +14,22 @@ public sealed interface KeyFilter permits RangeKeyFilter, BitmapKeyFilter, Bloom
     /** Adds keys, on one thread and before any test. */
     void add(Vector keys);
 
-    /** For each row, 1 if it may pass and 0 if not. NULL flags are ignored. */
-    int[] test(Vector rows, Scratch scratch);
+    /** Writes the numbers of the rows that may pass, ascending, and counts them. NULL flags are ignored. */
+    int selectValues(Vector rows, int[] selected, Scratch scratch);
 
-    /** Writes the numbers of the rows that may pass, ascending, and counts them. */
+    /** As {@link #selectValues}, without the NULLs. A dictionary's entries are tested once each. */
     default int select(Vector rows, int[] selected, Scratch scratch) {
-        int[] passes = test(rows, scratch);
-        int count = 0;
-        for (int row = 0; row < rows.size(); row++) {
-            selected[count] = row;
-            count += passes[row];
+        int count;
+        if (rows instanceof DictionaryVector coded && coded.dictionary().size() < rows.size()) {
+            boolean[] passes = scratch.booleans(coded.dictionary().size(), false);
+            Rows.flag(selected, selectValues(coded.dictionary(), selected, scratch), passes);
+            count = 0;
+            for (int row = 0; row < rows.size(); row++) {
+                selected[count] = row;
+                count += passes[coded.ids()[row]] ? 1 : 0;
+            }
+        } else {
+            count = selectValues(rows, selected, scratch);
         }
         boolean[] nulls = rows.nulls();
         return nulls == null ? count : Rows.keep(nulls, false, selected, count, selected);

@@ -25,4 +25,13 @@ public record LongVector(int size, long[] values, boolean @Nullable [] nulls) im
     public long retainedBytes() {
         return (long) Long.BYTES * values.length + Nulls.bytes(nulls);
     }
+
+    /** Whether no value is NULL or less than the one before it. Values in no order are told within a few rows. */
+    public boolean isAscending() {
+        int row = 1;
+        while (row < size && values[row - 1] <= values[row]) {
+            row++;
+        }
+        return row >= size && nulls == null;
+    }
 }

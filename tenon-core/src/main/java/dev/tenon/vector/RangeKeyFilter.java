@@ -8,15 +8,16 @@ public record RangeKeyFilter(LongRange range) implements KeyFilter {
     }
 
     @Override
-    public int[] test(Vector rows, Scratch scratch) {
+    public int selectValues(Vector rows, int[] selected, Scratch scratch) {
         long[] values = ((LongVector) rows).values();
-        int[] passes = scratch.ints(rows.size());
         long min = range.min();
         long max = range.max();
+        int count = 0;
         for (int row = 0; row < rows.size(); row++) {
-            passes[row] = values[row] >= min && values[row] <= max ? 1 : 0;
+            selected[count] = row;
+            count += values[row] >= min && values[row] <= max ? 1 : 0;
         }
-        return passes;
+        return count;
     }
 
     @Override

@@ -112,8 +112,12 @@ public final class BuildKeys {
         if (none || !values.mayHaveValues()) {
             return false;
         }
-        Vector bounds = Keys.canonical(
-                key.type(), Vectors.of(key.type(), Arrays.asList(values.min(), values.max())), Scratch.HEAP);
+        return mayOccurWithin(Keys.canonical(
+                key.type(), Vectors.of(key.type(), Arrays.asList(values.min(), values.max())), Scratch.HEAP));
+    }
+
+    /** As {@link KeyFilter#mayHaveKeyWithin}. */
+    boolean mayOccurWithin(Vector bounds) {
         return filters.stream().allMatch(filter -> filter.mayHaveKeyWithin(bounds));
     }
 

@@ -16,7 +16,10 @@ import dev.tenon.vector.BloomKeyFilter;
 import dev.tenon.vector.InListKeyFilter;
 import dev.tenon.vector.KeyFilter;
 import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
 import java.util.List;
 
 /** One filter of one thread's scan, with a running tally of how much it rejects. */
@@ -37,11 +40,16 @@ abstract sealed class ScanFilter {
     void apply(ScanWindow window) {
         int size = window.size();
         int[] selected = window.scratch().ints(size);
-        int count = select(window.columns(columns), selected, window.scratch());
+        int count = rulesOut(window) ? 0 : select(window.columns(columns), selected, window.scratch());
         window.keep(selected, count);
         recentRows += size;
         recentRejections += size - count;
         rejections += size - count;
+    }
+
+    /** Whether it can tell without reading the window that no row passes. */
+    boolean rulesOut(ScanWindow window) {
+        return false;
     }
 
     /** What it costs to be rid of one row by this filter. */
@@ -99,24 +107,33 @@ abstract sealed class ScanFilter {
 
         private final Type type;
         private final RuntimeFilter target;
+        private final BuildKeys keys;
+        private final int position;
         private final KeyFilter filter;
         private long tested;
         private long rested;
         private int restingWindows;
         private int nextRest = FIRST_REST_WINDOWS;
 
-        JoinKeys(RuntimeFilter target, KeyFilter filter, List<Column> layout) {
+        JoinKeys(RuntimeFilter target, BuildKeys keys, KeyFilter filter, List<Column> layout) {
             super(
                     Layouts.positions(List.of(target.column()), layout),
                     filter instanceof BloomKeyFilter || filter instanceof InListKeyFilter ? BLOOM_COST : BITMAP_COST);
             this.type = target.column().type();
             this.target = target;
+            this.keys = keys;
+            this.position = Layouts.position(target.column(), layout);
             this.filter = filter;
         }
 
         @Override
         int select(Batch input, int[] selected, Scratch scratch) {
-            return filter.select(Keys.canonical(type, input.column(0), scratch), selected, scratch);
+            Vector values = Keys.canonical(type, input.column(0), scratch);
+            boolean none = filter instanceof BloomKeyFilter
+                    && values instanceof LongVector longs
+                    && longs.isAscending()
+                    && !keys.mayOccurWithin(longs.gather(new int[] {0, longs.size() - 1}, 2, scratch));
+            return none ? 0 : filter.select(values, selected, scratch);
         }
 
         @Override
@@ -140,6 +157,13 @@ abstract sealed class ScanFilter {
                 nextRest = Math.min(2 * nextRest, LONGEST_REST_WINDOWS);
             }
             super.review();
+        }
+
+        @Override
+        boolean rulesOut(ScanWindow window) {
+            LongRange range = window.range(position);
+            return range != null
+                    && !keys.mayOccurWithin(new LongVector(2, new long[] {range.min(), range.max()}, null));
         }
 
         void report(OperatorProfile profile) {

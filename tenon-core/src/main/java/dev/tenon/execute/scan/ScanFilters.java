@@ -42,7 +42,7 @@ final class ScanFilters {
         }
         byColumns.values().forEach(group -> movable.add(filterOf(Expressions.and(group), layout, environment)));
         runtimeFilters.forEach((target, keys) ->
-                keys.filter().ifPresent(filter -> movable.add(new ScanFilter.JoinKeys(target, filter, layout))));
+                keys.filter().ifPresent(filter -> movable.add(new ScanFilter.JoinKeys(target, keys, filter, layout))));
     }
 
     void apply(ScanWindow window) {

@@ -6,6 +6,7 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.memory.Reservation;
 import dev.tenon.profile.Counter;
+import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,11 @@ final class ScanReader implements Source.Reader {
     private final ScanWindow window;
     private final int[] output;
     private final OperatorContext context;
+    private final SmallBatches gathered;
+
+    /** Whether the window's rows are still to be given, having had to wait for those gathered before them. */
+    private boolean waiting;
+
     private long rowsRead;
 
     ScanReader(
@@ -28,12 +34,14 @@ final class ScanReader implements Source.Reader {
             ScanFilters filters,
             int columns,
             int[] output,
+            List<Type> outputTypes,
             OperatorContext context) {
+        this.gathered = new SmallBatches(outputTypes, context.batchSize());
         this.splits = splits;
         this.reader = reader;
         this.buffers = buffers;
         this.filters = filters;
-        this.window = new ScanWindow(reader::read, columns);
+        this.window = ScanWindow.over(reader, columns);
         this.output = output;
         this.context = context;
     }
@@ -45,14 +53,25 @@ final class ScanReader implements Source.Reader {
 
     @Override
     public @Nullable Batch next() {
+        if (waiting) {
+            waiting = false;
+            return window.columns(output);
+        }
         int size = reader.advance(context.batchSize());
         if (size == 0) {
-            return null;
+            return gathered.isEmpty() ? null : gathered.take();
         }
         rowsRead += size;
         window.begin(size);
         filters.apply(window);
-        return window.size() == 0 ? Batch.EMPTY : window.columns(output);
+        if (window.size() == 0) {
+            return Batch.EMPTY;
+        }
+        if (window.size() < size && gathered.isSmall(window.size())) {
+            return gathered.add(window.columns(output)) ? gathered.take() : Batch.EMPTY;
+        }
+        waiting = !gathered.isEmpty();
+        return waiting ? gathered.take() : window.columns(output);
     }
 
     @Override

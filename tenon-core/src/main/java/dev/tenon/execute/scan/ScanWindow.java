@@ -2,11 +2,13 @@ package dev.tenon.execute.scan;
 
 import dev.tenon.catalog.TableReader;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a reader's window that have passed the filters so far. A column is read when it is first needed, and only for them. */
 final class ScanWindow {
@@ -23,6 +25,27 @@ final class ScanWindow {
     /** As {@link TableReader#read}. */
     interface Columns {
         Vector read(int column, int[] rows, int count, Scratch scratch);
+
+        /** As {@link TableReader#windowRange}. */
+        default @Nullable LongRange range(int column) {
+            return null;
+        }
+    }
+
+    static ScanWindow over(TableReader table, int columns) {
+        return new ScanWindow(
+                new Columns() {
+                    @Override
+                    public Vector read(int column, int[] rows, int count, Scratch scratch) {
+                        return table.read(column, rows, count, scratch);
+                    }
+
+                    @Override
+                    public @Nullable LongRange range(int column) {
+                        return table.windowRange(column);
+                    }
+                },
+                columns);
     }
 
     ScanWindow(Columns reader, int columns) {
@@ -44,6 +67,11 @@ final class ScanWindow {
 
     Scratch scratch() {
         return scratch;
+    }
+
+    @Nullable
+    LongRange range(int column) {
+        return reader.range(column);
     }
 
     Batch columns(int[] columns) {

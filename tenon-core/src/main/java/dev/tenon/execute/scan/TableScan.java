@@ -56,7 +56,14 @@ public final class TableScan implements Source {
                 scan.source().newReader(layout.stream().map(this::fieldOf).toList(), buffers);
         ScanFilters filters = new ScanFilters(scan.filters(), runtimeFilters, layout, context.environment());
         return new ScanReader(
-                splits, reader, buffers, filters, layout.size(), Layouts.positions(scan.columns(), layout), context);
+                splits,
+                reader,
+                buffers,
+                filters,
+                layout.size(),
+                Layouts.positions(scan.columns(), layout),
+                Layouts.types(scan.columns()),
+                context);
     }
 
     private boolean mayMatch(Split split) {

@@ -15,12 +15,15 @@ import java.util.stream.IntStream;
  *         | LLLLLL11 O O O O     the same from further back
  * </pre>
  *
- * Columns compress to a great many tiny elements, about two per number. So the main loop tells the two common kinds of copy
- * apart without a branch, and moves whole words, overshooting; both arrays need {@link ReservedBuffer#SLACK}. On the pages of
- * TPC-H that takes about 0.6 of the time of aircompressor's decoder.
+ * Columns compress to a great many tiny elements: for each number, a literal of its low bytes and a copy of the
+ * rest. So the main loop takes both from one load, tells the two common kinds of copy apart without a branch, and moves
+ * whole words, overshooting; both arrays need {@link ReservedBuffer#SLACK}.
  */
 final class SnappyDecoder {
     private static final int MAX_INLINE_LITERAL = 60;
+
+    /** With its tag and a copy's three bytes, a literal this long fills one word. */
+    private static final int MAX_LITERAL_BEFORE_COPY = 4;
 
     /** The main loop returns this often, so that the compiler sees a hot method and not one endless loop. */
     private static final int STRETCH_BYTES = 4096;
@@ -74,25 +77,42 @@ final class SnappyDecoder {
         int in = read;
         int out = written;
         while (in < limit) {
-            int element = Bytes.getInt(from, in);
-            int copy = COPIES[element & 0xFF];
-            if (copy == 0) {
-                int length = ((element & 0xFF) >> 2) + 1;
-                if (length > Long.BYTES || (element & 3) != 0) {
-                    break;
+            long word = Bytes.getLong(from, in);
+            int element = (int) word;
+            int literal = 0;
+            int next = in;
+            long copied = -1;
+            if ((element & 3) == 0) {
+                int tag = element & 0xFF;
+                literal = (tag >> 2) + 1;
+                next += 1 + literal;
+                if (literal > MAX_LITERAL_BEFORE_COPY) {
+                    if (literal > 2 * Long.BYTES) {
+                        break;
+                    }
+                    Bytes.putLong(to, out, Bytes.getLong(from, in + 1));
+                    Bytes.putLong(to, out + Long.BYTES, Bytes.getLong(from, in + 1 + Long.BYTES));
+                    out += literal;
+                    in = next;
+                    continue;
                 }
-                Bytes.putLong(to, out, Bytes.getLong(from, in + 1));
-                out += length;
-                in += 1 + length;
-            } else {
-                int distance = ((element >>> Byte.SIZE) & (copy >>> 16)) | (copy & 0x700);
-                if (distance < Long.BYTES) {
-                    break;
-                }
-                copyWords(to, out - distance, out, copy & 0xFF);
-                out += copy & 0xFF;
-                in += 1 + (element & 3);
+                // Twice the tag is the literal's bits, less eight.
+                copied = -256L << (tag << 1);
+                element = (int) ((word >>> Short.SIZE) >>> (tag << 1));
             }
+            int copy = COPIES[element & 0xFF];
+            int distance = ((element >>> Byte.SIZE) & (copy >>> 16)) | (copy & 0x700);
+            if (distance < Long.BYTES || distance > out) {
+                break;
+            }
+            // One store for both, which the next number's load can then take straight from the store buffer.
+            Bytes.putLong(to, out, (Bytes.getLong(to, out - distance) & copied) | ((word >>> Byte.SIZE) & ~copied));
+            int length = literal + (copy & 0xFF);
+            if (length > Long.BYTES) {
+                copyWords(to, out - distance + Long.BYTES, out + Long.BYTES, length - Long.BYTES);
+            }
+            out += length;
+            in = next + 1 + (element & 3);
         }
         read = in;
         written = out;

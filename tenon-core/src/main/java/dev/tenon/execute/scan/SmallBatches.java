@@ -1,0 +1,54 @@
+package dev.tenon.execute.scan;
+
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.VectorBuilder;
+import java.util.List;
+
+/**
+ * Gathers the few rows that a selective filter leaves of each window into batches worth the name. Every operator after
+ * the scan has a cost per batch, which for a handful of rows is nearly all its cost.
+ */
+final class SmallBatches {
+    /** A batch with more than this share of its rows is cheaper to pass on than to copy. */
+    private static final int MIN_SHARE_DIVISOR = 8;
+
+    private final List<Type> types;
+    private final int batchSize;
+    private List<VectorBuilder> builders = List.of();
+    private int rows;
+
+    SmallBatches(List<Type> types, int batchSize) {
+        this.types = types;
+        this.batchSize = batchSize;
+    }
+
+    boolean isEmpty() {
+        return rows == 0;
+    }
+
+    boolean isSmall(int size) {
+        return size <= batchSize / MIN_SHARE_DIVISOR;
+    }
+
+    /** Takes a small batch, and returns whether it has no room for another. */
+    boolean add(Batch batch) {
+        if (rows == 0) {
+            builders = types.stream()
+                    .map(type -> VectorBuilder.of(type, batchSize / MIN_SHARE_DIVISOR))
+                    .toList();
+        }
+        for (int column = 0; column < builders.size(); column++) {
+            builders.get(column).append(batch.column(column));
+        }
+        rows += batch.size();
+        return rows > batchSize / 2;
+    }
+
+    Batch take() {
+        Batch gathered =
+                Batch.of(rows, builders.stream().map(VectorBuilder::build).toList());
+        rows = 0;
+        return gathered;
+    }
+}
