@@ -37,19 +37,19 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Thread.setDefaultUncaughtExceptionHandler(Main::reportDeadThread);
-// Not System.out, which hides failures to write.
+        // Not System.out, which hides failures to write.
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         System.exit(new Main(System.in, out, System.err, Terminals.SYSTEM).run(arguments));
     }
 
     /** A full heap also ends threads that were only waiting for work. The statement that filled it reports that. */
-private static void reportDeadThread(Thread thread, Throwable failure) {
-    if (!(failure instanceof OutOfMemoryError)) {
-        System.err.println("Error: Internal error, a fault in Tenon's thread " + thread.getName() + ": " + failure);
+    private static void reportDeadThread(Thread thread, Throwable failure) {
+        if (!(failure instanceof OutOfMemoryError)) {
+            System.err.println("Error: Internal error, a fault in Tenon's thread " + thread.getName() + ": " + failure);
+        }
     }
-}
 
-/** Does what the arguments ask, and gives the exit status. */
+    /** Does what the arguments ask, and gives the exit status. */
     int run(String... arguments) {
         try {
             int status = dispatch(arguments);

@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** Ends a statement. The message is for the user: it names the cause and, where it can, what to change. */
 public final class TenonException extends RuntimeException {
     private static final long serialVersionUID = 1L;
-private static final String HEAP_FULL = "The Java heap of " + ByteSize.format(Runtime.getRuntime().maxMemory()) + " is full; raise the JVM's -Xmx, or lower memory_limit";
+    private static final String HEAP_FULL =
+            "The Java heap of " + ByteSize.format(Runtime.getRuntime().maxMemory())
+                    + " is full; raise the JVM's -Xmx, or lower memory_limit";
 
     private final ErrorCode code;
     private final @Nullable Position position;
@@ -35,11 +37,11 @@ private static final String HEAP_FULL = "The Java heap of " + ByteSize.format(Ru
     }
 
     /** The error for an {@link OutOfMemoryError}. It may be made ahead of time, while there is room for it. */
-public static TenonException heapFull() {
-    return new TenonException(ErrorCode.OUT_OF_MEMORY, HEAP_FULL);
-}
+    public static TenonException heapFull() {
+        return new TenonException(ErrorCode.OUT_OF_MEMORY, HEAP_FULL);
+    }
 
-/** Any failure as an error for the user. One that no user can have caused is called a fault of Tenon's. */
+    /** Any failure as an error for the user. One that no user can have caused is called a fault of Tenon's. */
     public static TenonException from(Throwable failure) {
         if (failure instanceof TenonException known) {
             return known;

@@ -1,5 +1,4 @@
 package dev.tenon.io;
-import java.util.regex.Pattern;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files of this machine. A relative path starts at the working folder, and {@code ~/} at the user's home. */
@@ -27,8 +27,8 @@ public record LocalFileStore() implements FileStore {
     /** A channel moves bytes through a native buffer of the size asked for, which should stay in the cache. */
     private static final int MAX_TRANSFER_BYTES = 128 * 1024;
 
-/** These may lead to the file that the process's output is redirected to, which a new file must not replace. */
-private static final Pattern OPEN_STREAM = Pattern.compile("/dev/(std(in|out|err)|fd/.*)|/proc/[^/]+/fd/.*");
+    /** These may lead to the file that the process's output is redirected to, which a new file must not replace. */
+    private static final Pattern OPEN_STREAM = Pattern.compile("/dev/(std(in|out|err)|fd/.*)|/proc/[^/]+/fd/.*");
 
     @Override
     public Optional<FileRef> find(String path) {
@@ -77,9 +77,12 @@ private static final Pattern OPEN_STREAM = Pattern.compile("/dev/(std(in|out|err
 
     @Override
     public OutputFile create(String path) {
-if (OPEN_STREAM.matcher(path).matches()) {
-    throw new TenonException(ErrorCode.UNSUPPORTED, "Cannot write \"" + path + "\": it is a stream, not a file; to print CSV, run the query with --format csv");
-}
+        if (OPEN_STREAM.matcher(path).matches()) {
+            throw new TenonException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot write \"" + path
+                            + "\": it is a stream, not a file; to print CSV, run the query with --format csv");
+        }
         Optional<FileRef> old = find(path);
         if (path.endsWith("/") || old.filter(FileRef::isFolder).isPresent()) {
             throw new TenonException(ErrorCode.INPUT_OUTPUT, "Cannot write \"" + path + "\": it is a folder");
@@ -98,7 +101,7 @@ if (OPEN_STREAM.matcher(path).matches()) {
     private static Path resolve(String path) {
         try {
             boolean atHome = path.equals("~") || path.startsWith("~/");
-return atHome ? Path.of(System.getProperty("user.home"), path.substring(1)) : Path.of(path);
+            return atHome ? Path.of(System.getProperty("user.home"), path.substring(1)) : Path.of(path);
         } catch (InvalidPathException e) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, "\"" + path + "\" is not a path: " + e.getReason(), e);
         }

@@ -1,17 +1,19 @@
 package dev.tenon.format;
-import dev.tenon.testing.Database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tenon.catalog.TableSource;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.tenon.io.LocalFileStore;
+import dev.tenon.testing.Database;
+import dev.tenon.testing.Variant;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import dev.tenon.catalog.TableSource;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import dev.tenon.testing.Variant;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Folders as tables, and the parts of files that a query leaves unread. */
 class FileTablesTest {
@@ -32,7 +34,8 @@ class FileTablesTest {
     @Test
     void aTildeIsTheHomeFolder() {
         FileStore store = new LocalFileStore();
-        assertThat(store.find("~/").map(FileRef::isFolder)).isEqualTo(store.find(System.getProperty("user.home")).map(FileRef::isFolder));
+        assertThat(store.find("~/").map(FileRef::isFolder))
+                .isEqualTo(store.find(System.getProperty("user.home")).map(FileRef::isFolder));
     }
 
     @Test
@@ -41,10 +44,13 @@ class FileTablesTest {
         write("sales/pt=2/a.csv", "id\n2\n");
         String numbers = "'" + folder.resolve("numbers.parquet") + "'";
         try (Database database = Database.underTest(Variant.DEFAULT)) {
-            database.execute("COPY (SELECT range AS a, -range AS b, 'x' AS c FROM range(8192)) TO " + numbers + " (ROW_GROUP_SIZE 2048)");
-            assertThat(String.join("\n", database.query("EXPLAIN ANALYZE SELECT b FROM " + numbers + " WHERE a = 5000")))
+            database.execute("COPY (SELECT range AS a, -range AS b, 'x' AS c FROM range(8192)) TO " + numbers
+                    + " (ROW_GROUP_SIZE 2048)");
+            assertThat(String.join(
+                            "\n", database.query("EXPLAIN ANALYZE SELECT b FROM " + numbers + " WHERE a = 5000")))
                     .contains("columns: b\n", "splits skipped 3");
-            assertThat(String.join("\n", database.query("EXPLAIN ANALYZE SELECT id FROM '" + folder + "/sales' WHERE pt = 2")))
+            assertThat(String.join(
+                            "\n", database.query("EXPLAIN ANALYZE SELECT id FROM '" + folder + "/sales' WHERE pt = 2")))
                     .contains("splits skipped 1");
         }
     }

@@ -1,5 +1,4 @@
 package dev.tenon.execute.pipeline;
-import java.util.concurrent.atomic.AtomicReference;
 
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
@@ -7,11 +6,10 @@ import dev.tenon.error.TenonException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scheduler implements Parallel, AutoCloseable {
     /** Enough for the threads of a query to close its files and word its error. */
-private static final int SPARE_HEAP_BYTES = 1 << 20;
+    private static final int SPARE_HEAP_BYTES = 1 << 20;
 
-/** Given up when the heap is full, and taken again by the next query. */
-private static final AtomicReference<byte @Nullable []> SPARE_HEAP = new AtomicReference<>();
+    /** Given up when the heap is full, and taken again by the next query. */
+    private static final AtomicReference<byte @Nullable []> SPARE_HEAP = new AtomicReference<>();
 
-private final Executor pool;
+    private final Executor pool;
     private final int threads;
     private final Cancellation stop = new Cancellation();
     private final TenonException heapFull = TenonException.heapFull();
-private final Deque<PipelineTask> openTasks = new ArrayDeque<>();
+    private final Deque<PipelineTask> openTasks = new ArrayDeque<>();
     private final Deque<Runnable> ready = new ArrayDeque<>();
     private int workers;
 
@@ -42,9 +40,9 @@ private final Deque<PipelineTask> openTasks = new ArrayDeque<>();
         this.pool = pool;
         this.threads = threads;
         cancellation.onCancel(stop::cancel);
-if (SPARE_HEAP.get() == null) {
-    SPARE_HEAP.set(new byte[SPARE_HEAP_BYTES]);
-}
+        if (SPARE_HEAP.get() == null) {
+            SPARE_HEAP.set(new byte[SPARE_HEAP_BYTES]);
+        }
     }
 
     public int threads() {
@@ -108,13 +106,13 @@ if (SPARE_HEAP.get() == null) {
     @Override
     public void close() {
         if (!stop.isCancelled()) {
-    stop.cancel(new TenonException(ErrorCode.CLOSED, "The result is closed"));
-}
-awaitIdle();
-for (PipelineTask task = takeOpenTask(); task != null; task = takeOpenTask()) {
-    task.close();
-}
-}
+            stop.cancel(new TenonException(ErrorCode.CLOSED, "The result is closed"));
+        }
+        awaitIdle();
+        for (PipelineTask task = takeOpenTask(); task != null; task = takeOpenTask()) {
+            task.close();
+        }
+    }
 
     synchronized void opened(PipelineTask task) {
         openTasks.add(task);
@@ -125,10 +123,10 @@ for (PipelineTask task = takeOpenTask(); task != null; task = takeOpenTask()) {
     }
 
     private synchronized @Nullable PipelineTask takeOpenTask() {
-    return openTasks.poll();
-}
+        return openTasks.poll();
+    }
 
-private void work() {
+    private void work() {
         for (Runnable task = takeOrRetire(); task != null; task = takeOrRetire()) {
             attempt(task);
         }
@@ -149,34 +147,34 @@ private void work() {
             task.run();
         } catch (RuntimeException | Error failure) {
             fail(failure);
-}
-}
-
-private void attempt(IntConsumer body, int item) {
-    try {
-        check();
-        body.accept(item);
-    } catch (RuntimeException | Error failure) {
-        fail(failure);
-    }
-}
-
-/** Never throws: a worker that died here would leave the reader, and {@link #close}, waiting for ever. */
-private void fail(Throwable failure) {
-    boolean exhausted = failure instanceof OutOfMemoryError;
-    while (true) {
-        try {
-            if (exhausted) {
-                SPARE_HEAP.set(null);
-            }
-            stop.cancel(exhausted ? heapFull : TenonException.from(failure));
-            return;
-        } catch (OutOfMemoryError again) {
-            // The other workers stop meanwhile, and let go of what they were making.
-            exhausted = true;
         }
     }
-}
+
+    private void attempt(IntConsumer body, int item) {
+        try {
+            check();
+            body.accept(item);
+        } catch (RuntimeException | Error failure) {
+            fail(failure);
+        }
+    }
+
+    /** Never throws: a worker that died here would leave the reader, and {@link #close}, waiting for ever. */
+    private void fail(Throwable failure) {
+        boolean exhausted = failure instanceof OutOfMemoryError;
+        while (true) {
+            try {
+                if (exhausted) {
+                    SPARE_HEAP.set(null);
+                }
+                stop.cancel(exhausted ? heapFull : TenonException.from(failure));
+                return;
+            } catch (OutOfMemoryError again) {
+                // The other workers stop meanwhile, and let go of what they were making.
+                exhausted = true;
+            }
+        }
+    }
 
     /** The wait is short, and the memory may be freed only after it; so an interrupt is kept for later. */
     private synchronized void awaitIdle() {

@@ -48,9 +48,9 @@ public final class CsvWriter implements TableWriter<ByteSink> {
     private final int markedColumn;
 
     /** Readers take a row that is spelled like the header for the header again, so this is quoted at the start of a row. */
-private final byte[] firstName;
+    private final byte[] firstName;
 
-/** The header, or nothing, until it has been written. */
+    /** The header, or nothing, until it has been written. */
     private @Nullable ByteSink start;
 
     public CsvWriter(
@@ -79,7 +79,7 @@ private final byte[] firstName;
                 .findFirst()
                 .orElse(-1);
         this.firstName = fields.get(0).name().getBytes(StandardCharsets.UTF_8);
-this.start = options.flag("header").orElse(true) ? header() : new ByteSink();
+        this.start = options.flag("header").orElse(true) ? header() : new ByteSink();
         this.memory = account.reserve("writing \"" + path + "\"");
         this.output = store.create(path);
     }
@@ -130,17 +130,18 @@ this.start = options.flag("header").orElse(true) ? header() : new ByteSink();
     }
 
     /** Quotes tell a name such as 2024 from a value. */
-private ByteSink header() {
-    ByteSink header = new ByteSink();
-    for (int column = 0; column < fields.size(); column++) {
-        BytesVector name = (BytesVector) Vectors.of(Type.VARCHAR, List.of(fields.get(column).name()));
-        writeValue(name.data(), name.starts()[0], name.ends()[0], Sniffer.isValue(name.string(0)), header);
-        header.write(column == fields.size() - 1 ? '\n' : delimiter);
+    private ByteSink header() {
+        ByteSink header = new ByteSink();
+        for (int column = 0; column < fields.size(); column++) {
+            BytesVector name = (BytesVector)
+                    Vectors.of(Type.VARCHAR, List.of(fields.get(column).name()));
+            writeValue(name.data(), name.starts()[0], name.ends()[0], Sniffer.isValue(name.string(0)), header);
+            header.write(column == fields.size() - 1 ? '\n' : delimiter);
+        }
+        return header;
     }
-    return header;
-}
 
-private void startFile() {
+    private void startFile() {
         if (start != null) {
             ByteSink bytes = gzip ? start.gzipped() : start;
             output.write(bytes.array(), 0, bytes.size());
@@ -159,9 +160,9 @@ private void startFile() {
             BytesVector text = columns[column];
             if (!text.isNull(row)) {
                 int from = text.starts()[row];
-int to = text.ends()[row];
-boolean likeHeader = column == 0 && Bytes.equal(text.data(), from, to, firstName, 0, firstName.length);
-writeValue(text.data(), from, to, likeHeader, target);
+                int to = text.ends()[row];
+                boolean likeHeader = column == 0 && Bytes.equal(text.data(), from, to, firstName, 0, firstName.length);
+                writeValue(text.data(), from, to, likeHeader, target);
             } else if (column == markedColumn && isAllNull(columns, row)) {
                 writeValue(nullText, 0, 0, true, target);
             } else {
@@ -180,7 +181,8 @@ writeValue(text.data(), from, to, likeHeader, target);
         return true;
     }
 
-    private void writeValue(byte[] data, int from, int to, boolean quote, ByteSink target) { if (!quote && !needsQuotes(data, from, to)) {
+    private void writeValue(byte[] data, int from, int to, boolean quote, ByteSink target) {
+        if (!quote && !needsQuotes(data, from, to)) {
             target.write(data, from, to - from);
             return;
         }

@@ -9,7 +9,7 @@ import java.util.List;
  * @param names of the columns, as written; empty for a file with nothing in it
  * @param dataOffset where the first row below the header starts, which is on {@code dataLine}
  * @param quotesAll whether the writer quotes every field, so that {@code ""} is all it has for NULL
-
+ *
  * @param quotesFirstName whether the header's first cell is in quotes
  */
 record Layout(
@@ -19,7 +19,8 @@ record Layout(
         boolean hasHeader,
         long dataOffset,
         long dataLine,
-        boolean quotesAll, boolean quotesFirstName)
+        boolean quotesAll,
+        boolean quotesFirstName)
         implements Serializable {
     /** The number of columns, less those that only separators at the end of the header make. */
     int namedWidth() {

@@ -20,9 +20,10 @@ final class NumberShape {
     private static final int MAX_EXPONENT_DIGITS = 3;
     private static final int MAX_EXPONENT = 308;
     private static final int GROUP_DIGITS = 3;
-/** The minus sign of typography, U+2212, in UTF-8. */
-private static final long MINUS_SIGN = 0x92_88E2;
-private static final int MINUS_SIGN_BYTES = 3;
+    /** The minus sign of typography, U+2212, in UTF-8. */
+    private static final long MINUS_SIGN = 0x92_88E2;
+
+    private static final int MINUS_SIGN_BYTES = 3;
     private static final Pattern NOT_FINITE = Pattern.compile("[-+]?(inf|infinity|nan)", Pattern.CASE_INSENSITIVE);
 
     private final byte point;
@@ -34,12 +35,12 @@ private static final int MINUS_SIGN_BYTES = 3;
     private boolean floating;
     private boolean beyondLong;
     private boolean grouped;
-private boolean hasMinusSigns;
+    private boolean hasMinusSigns;
 
     /**
- * Spaces, apostrophes, plus signs and a bare E, as in 12E3, also occur in ids and telephone numbers; only a fraction
- * shows a quantity.
- */
+     * Spaces, apostrophes, plus signs and a bare E, as in 12E3, also occur in ids and telephone numbers; only a fraction
+     * shows a quantity.
+     */
     private boolean doubtful;
 
     NumberShape(char point) {
@@ -82,7 +83,7 @@ private boolean hasMinusSigns;
         floating |= other.floating;
         beyondLong |= other.beyondLong;
         grouped |= other.grouped;
-hasMinusSigns |= other.hasMinusSigns;
+        hasMinusSigns |= other.hasMinusSigns;
         doubtful |= other.doubtful;
     }
 
@@ -105,9 +106,9 @@ hasMinusSigns |= other.hasMinusSigns;
 
     /** Appends a number without its grouping, and with a point for its separator. */
     static void writePlain(byte[] data, int start, int end, char point, ByteSink target) {
-if (startsWithMinusSign(data, start, end)) {
-    target.write('-');
-}
+        if (startsWithMinusSign(data, start, end)) {
+            target.write('-');
+        }
         for (int position = start; position < end; position++) {
             byte character = data[position];
             if (character == point) {
@@ -120,7 +121,7 @@ if (startsWithMinusSign(data, start, end)) {
 
     private boolean measure(byte[] data, int start, int end) {
         int first = afterSign(data, start, end);
-int position = skipDigits(data, first, end);
+        int position = skipDigits(data, first, end);
         int digits = position - first;
         boolean zero = digits > 0 && data[first] == '0';
         if (zero && digits > 1) {
@@ -158,7 +159,7 @@ int position = skipDigits(data, first, end);
         hasDigits = true;
         floating |= position < end;
         hasMinusSigns |= first - start == MINUS_SIGN_BYTES;
-doubtful |= data[start] == '+' || (position < end && data[position + 1] >= '0');
+        doubtful |= data[start] == '+' || (position < end && data[position + 1] >= '0');
         integerDigits = Math.max(integerDigits, digits);
         scale = Math.max(scale, decimals);
         significantDigits = Math.max(significantDigits, significant);
@@ -167,17 +168,19 @@ doubtful |= data[start] == '+' || (position < end && data[position + 1] >= '0');
     }
 
     private static int afterSign(byte[] data, int start, int end) {
-    if (data[start] == '-' || data[start] == '+') {
-        return start + 1;
+        if (data[start] == '-' || data[start] == '+') {
+            return start + 1;
+        }
+        return startsWithMinusSign(data, start, end) ? start + MINUS_SIGN_BYTES : start;
     }
-    return startsWithMinusSign(data, start, end) ? start + MINUS_SIGN_BYTES : start;
-}
 
-private static boolean startsWithMinusSign(byte[] data, int start, int end) {
-    return end - start > MINUS_SIGN_BYTES && data[start] < 0 && Bytes.getPartialLong(data, start, MINUS_SIGN_BYTES) == MINUS_SIGN;
-}
+    private static boolean startsWithMinusSign(byte[] data, int start, int end) {
+        return end - start > MINUS_SIGN_BYTES
+                && data[start] < 0
+                && Bytes.getPartialLong(data, start, MINUS_SIGN_BYTES) == MINUS_SIGN;
+    }
 
-private int markLength(byte[] data, int position, int end) {
+    private int markLength(byte[] data, int position, int end) {
         if (position == end) {
             return 0;
         }

@@ -122,23 +122,30 @@ final class RowScanner implements AutoCloseable {
     }
 
     /**
- * Files that were joined end to end have their header again, with its byte order mark if they have one. In a single
- * column it may as well be a value, and so it is if it is quoted differently.
- */
-private boolean repeatsHeader(int first, int width) {
-    if (!layout.hasHeader() || width == 1) {
-        return false;
+     * Files that were joined end to end have their header again, with its byte order mark if they have one. In a single
+     * column it may as well be a value, and so it is if it is quoted differently.
+     */
+    private boolean repeatsHeader(int first, int width) {
+        if (!layout.hasHeader() || width == 1) {
+            return false;
+        }
+        byte[] data = records.data();
+        int start = records.start(first);
+        int end = records.end(first);
+        boolean marked = RecordScanner.startsWithByteOrderMark(data, start, end);
+        boolean startsAlike = marked
+                ? records.text(first)
+                        .substring(1)
+                        .replace("\"", "")
+                        .equals(layout.names().get(0))
+                : Bytes.equal(data, start, end, firstName, 0, firstName.length)
+                        && records.isQuoted(first) == layout.quotesFirstName();
+        return startsAlike
+                && IntStream.range(first + 1, first + width)
+                        .mapToObj(records::text)
+                        .toList()
+                        .equals(layout.names().subList(1, layout.names().size()));
     }
-    byte[] data = records.data();
-    int start = records.start(first);
-    int end = records.end(first);
-    boolean marked = RecordScanner.startsWithByteOrderMark(data, start, end);
-    boolean startsAlike = marked
-            ? records.text(first).substring(1).replace("\"", "").equals(layout.names().get(0))
-            : Bytes.equal(data, start, end, firstName, 0, firstName.length) && records.isQuoted(first) == layout.quotesFirstName();
-    return startsAlike
-            && IntStream.range(first + 1, first + width).mapToObj(records::text).toList().equals(layout.names().subList(1, layout.names().size()));
-}
 
     private TenonException misfit(int record, String remedy) {
         int first = records.firstField(record);

@@ -1,12 +1,14 @@
 package dev.tenon.execute.pipeline;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.tenon.error.Cancellation;
-import dev.tenon.error.ErrorCode;
-import java.util.List;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tenon.error.Cancellation;
+import dev.tenon.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 
 class SchedulerTest {
     /** Runs each worker on the calling thread, where anything that escapes it fails the test. */
