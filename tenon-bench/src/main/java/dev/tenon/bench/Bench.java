@@ -32,7 +32,8 @@ public final class Bench implements Callable<Integer> {
         TPCDS,
         JOINS,
         SKEW,
-        ORDERS
+        ORDERS,
+        STORED
     }
 
     enum Sources {
@@ -41,7 +42,7 @@ public final class Bench implements Callable<Integer> {
         BOTH
     }
 
-    @Parameters(paramLabel = "SUITE", description = "tpch, tpcds, joins, skew or orders")
+    @Parameters(paramLabel = "SUITE", description = "tpch, tpcds, joins, skew, orders or stored")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Size of the data (default: 1).")
@@ -123,13 +124,16 @@ public final class Bench implements Callable<Integer> {
         Suite suite = switch (suiteName) {
             case TPCH, ORDERS -> new TpchSuite();
             case TPCDS -> new TpcdsSuite();
-            case JOINS -> new JoinSuite("join-queries.sql");
+            case JOINS, STORED -> new JoinSuite("join-queries.sql");
             case SKEW -> new JoinSuite("skew-queries.sql");
         };
         List<Query> queries = selectQueries(suite);
         DataSet data = DataSet.ensure(dataRoot, suite, scale, spec.commandLine().getErr());
 
         printConditions(suite);
+        if (suiteName == SuiteName.STORED) {
+            return new StoredTables(data, threads, warmups, runs, out()).run() ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
         boolean passed = true;
         for (Source source : selectSources()) {
             if (explain) {

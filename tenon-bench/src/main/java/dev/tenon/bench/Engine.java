@@ -7,6 +7,8 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /** A private database of one engine. Both engines get the same statements and keep their default settings. */
@@ -36,8 +38,13 @@ final class Engine implements AutoCloseable {
     private final Connection connection;
 
     Engine(Kind kind) throws SQLException {
+        this(kind, "");
+    }
+
+    /** The database that is kept at a path. */
+    Engine(Kind kind, String path) throws SQLException {
         this.kind = kind;
-        this.connection = DriverManager.getConnection(kind.url());
+        this.connection = DriverManager.getConnection(kind.url() + path);
     }
 
     Kind kind() {
@@ -82,7 +89,18 @@ final class Engine implements AutoCloseable {
         }
     }
 
-    private void execute(String sql) throws SQLException {
+    /** The median time of the runs after the warm-up ones. */
+    double millis(String sql, int warmups, int runs) throws SQLException {
+        List<Double> times = new ArrayList<>();
+        for (int run = 0; run < warmups + runs; run++) {
+            long start = System.nanoTime();
+            fetch(sql);
+            times.add((System.nanoTime() - start) / Race.NANOS_PER_MILLI);
+        }
+        return Race.median(times.subList(warmups, times.size()));
+    }
+
+    void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }

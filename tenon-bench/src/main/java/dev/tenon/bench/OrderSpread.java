@@ -2,7 +2,6 @@ package dev.tenon.bench;
 
 import java.io.PrintWriter;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -95,12 +94,6 @@ record OrderSpread(Engine tenon, int warmups, int runs, PrintWriter out) {
     }
 
     private double millis(String sql) throws SQLException {
-        List<Double> times = new ArrayList<>();
-        for (int run = 0; run < warmups + runs; run++) {
-            long start = System.nanoTime();
-            tenon.fetch(sql);
-            times.add((System.nanoTime() - start) / Race.NANOS_PER_MILLI);
-        }
-        return Race.median(times.subList(warmups, times.size()));
+        return tenon.millis(sql, warmups, runs);
     }
 }

@@ -3,6 +3,7 @@ package dev.tenon.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tenon.session.Database;
+import dev.tenon.session.DatabaseException;
 import dev.tenon.session.Session;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -59,6 +60,9 @@ public final class Main {
             err.println("Error: " + wrong.getMessage());
             err.println("See tenon --help");
             return WRONG_USAGE;
+        } catch (DatabaseException failure) {
+            err.println("Error: " + Cells.visibleLines(failure.getMessage()));
+            return FAILED_STATEMENT;
         } catch (IOException failure) {
             return reportFailedOutput(failure);
         } catch (OutOfMemoryError exhausted) {
@@ -88,7 +92,7 @@ public final class Main {
     private int runSql(Options options) throws IOException {
         boolean interactive = options.sources.isEmpty() && terminals.hasInput();
         List<Script> scripts = interactive ? List.of() : options.readScripts(in);
-        Database database = Database.open();
+        Database database = options.openDatabase();
         // A signal must not leave half of a COPY's file behind.
         Thread cleanUp = new Thread(database::close);
         Runtime.getRuntime().addShutdownHook(cleanUp);
@@ -103,6 +107,9 @@ public final class Main {
                 if (!runner.run(script)) {
                     return FAILED_STATEMENT;
                 }
+            }
+            if (session.inTransaction()) {
+                err.println("Warning: The open transaction had no COMMIT, and is rolled back");
             }
             return SUCCESS;
         }

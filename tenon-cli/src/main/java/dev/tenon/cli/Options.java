@@ -2,9 +2,11 @@ package dev.tenon.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.session.Database;
 import dev.tenon.session.DatabaseException;
 import dev.tenon.session.Session;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,12 +22,13 @@ import picocli.CommandLine.Parameters;
         name = "tenon",
         sortOptions = false,
         customSynopsis = {
-            "tenon [-c SQL | -f FILE]... [--format FORMAT] [--set NAME=VALUE]...",
+            "tenon [-c SQL | -f FILE]... [--db FOLDER] [--format FORMAT]",
+            "             [--set NAME=VALUE]...",
             "       tenon classpath"
         },
         description = {
             "",
-            "Runs SQL over Parquet files, CSV files and in-memory tables. Without -c or -f it reads SQL from stdin or, on a terminal, opens a shell.",
+            "Runs SQL over Parquet files, CSV files and its own tables. Without -c or -f it reads SQL from stdin or, on a terminal, opens a shell.",
             ""
         },
         footer = {
@@ -42,6 +45,14 @@ final class Options {
 
     @ArgGroup(multiplicity = "0..*")
     List<Source> sources = new ArrayList<>();
+
+    @Option(
+            names = "--db",
+            order = 3,
+            paramLabel = "FOLDER",
+            description = "Keep tables in this folder; without it, they live until exit.")
+    @Nullable
+    Path folder;
 
     @Option(
             names = "--format",
@@ -120,6 +131,13 @@ final class Options {
         return sources.isEmpty()
                 ? List.of(Script.read(in))
                 : sources.stream().map(source -> source.read(in)).toList();
+    }
+
+    Database openDatabase() {
+        if (folder != null && folder.toString().isEmpty()) {
+            throw new UsageException("--db needs the path of a folder");
+        }
+        return folder == null ? Database.open() : Database.open(folder);
     }
 
     void applySettings(Session session) {

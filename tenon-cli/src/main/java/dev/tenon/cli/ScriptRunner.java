@@ -70,7 +70,7 @@ final class ScriptRunner {
                 }
                 outcome = rows(print(result));
             } else {
-                outcome = result.changedRows() == 0 ? "Done" : rows(result.changedRows()) + " written";
+                outcome = result.changedRows() == 0 ? "Done" : rows(result.changedRows()) + " changed";
             }
         }
         if (reportsCounts) {

@@ -1,12 +1,8 @@
 package dev.tenon.bind;
 
 import dev.tenon.catalog.Catalog;
-import dev.tenon.catalog.QualifiedName;
-import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableSource;
-import dev.tenon.catalog.View;
-import dev.tenon.error.Position;
-import dev.tenon.error.TenonException;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Literal;
 import dev.tenon.format.FileTables;
@@ -15,19 +11,19 @@ import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.statement.BoundStatement;
-import dev.tenon.plan.statement.BoundStatement.IfExists;
 import dev.tenon.sql.FromItem;
 import dev.tenon.sql.Name;
 import dev.tenon.sql.Query;
-import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.Statement;
 import dev.tenon.type.Field;
-import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Binds one statement. Every error that it throws has a position, and it changes nothing in the catalog. */
+/** Binds one statement. Every error that it throws has a position. */
 public final class Binder {
     private final Binding binding;
     private final Surroundings surroundings;
@@ -43,84 +39,88 @@ public final class Binder {
             HintLog hints) {
         SharedPlans sharedPlans = new SharedPlans();
         this.binding = new Binding(
-                catalog, files, environment, columns, parameters, sharedPlans, new HintBinder(hints, sharedPlans));
+                catalog,
+                files,
+                environment,
+                columns,
+                parameters,
+                sharedPlans,
+                new HintBinder(hints, sharedPlans),
+                new LinkedHashSet<>());
         this.surroundings = Surroundings.ofStatement(binding, currentSchema);
     }
 
     public BoundStatement bind(Statement statement) {
         if (statement instanceof Statement.Select select) {
-            return result(query(select.query()));
+            return query(select.query()).asResult(binding);
         } else if (statement instanceof Statement.Explain explain) {
-            return new BoundStatement.Explain(result(query(explain.query())), explain.analyze(), explain.json());
+            return new BoundStatement.Explain(
+                    query(explain.query()).asResult(binding), explain.analyze(), explain.json());
         } else if (statement instanceof Statement.Insert insert) {
             return new InsertBinder(surroundings).bind(insert);
+        } else if (statement instanceof Statement.Update update) {
+            return new RowChangeBinder(surroundings).bind(update);
+        } else if (statement instanceof Statement.Delete delete) {
+            return new RowChangeBinder(surroundings).bind(delete);
+        } else if (statement instanceof Statement.Truncate truncate) {
+            Table table = surroundings.table(truncate.name(), "TRUNCATE");
+            return new BoundStatement.Truncate(table, PartitionBinder.ids(table, truncate.partitions()), false);
+        } else if (statement instanceof Statement.Alter alter) {
+            return new AlterBinder(surroundings).bind(alter);
         } else if (statement instanceof Statement.Copy copy) {
-            BoundQuery rows = storable(query(copy.query()));
-            return new BoundStatement.Copy(result(rows), copy.path(), new Options(surroundings).texts(copy.options()));
-        } else if (statement instanceof Statement.Describe describe) {
-            return new BoundStatement.Describe(describe(describe.subject()));
-        } else if (statement instanceof Statement.ShowTables show) {
-            Name schema = show.schema();
-            return new BoundStatement.ShowTables(schema == null ? surroundings.schema() : existingSchema(schema));
-        } else if (statement instanceof Statement.ShowVariables show) {
-            return new BoundStatement.ShowVariables(show.pattern());
-        } else if (statement instanceof Statement.ShowStatistics show) {
-            return new BoundStatement.ShowStatistics(sources(show.table()));
+            BoundQuery rows = query(copy.query()).storable(binding.columns());
+            return new BoundStatement.Copy(
+                    rows.asResult(binding), copy.path(), new Options(surroundings).texts(copy.options()));
         } else if (statement instanceof Statement.Analyze analyze) {
-            return new BoundStatement.Analyze(sources(analyze.table()));
+            List<TableSource> files = new ArrayList<>(sources(analyze.table()));
+            tablesRead().forEach(table -> files.remove(table.source()));
+            return new BoundStatement.Analyze(List.copyOf(tablesRead()), files);
         } else if (statement instanceof Statement.SetVariable set) {
             return new BoundStatement.SetVariable(set.name().text(), set.value());
         } else if (statement instanceof Statement.ResetVariable reset) {
             return new BoundStatement.ResetVariable(reset.name().text());
         } else if (statement instanceof Statement.Use use) {
-            return new BoundStatement.Use(existingSchema(use.schema()));
+            return new BoundStatement.Use(surroundings.existingSchema(use.schema()));
         }
-        return definition(statement);
+        return report(statement).orElseGet(() -> new DefinitionBinder(surroundings).bind(statement));
     }
 
-    private BoundStatement definition(Statement statement) {
-        if (statement instanceof Statement.CreateTable create) {
-            return createTable(create);
-        } else if (statement instanceof Statement.CreateTableAs create) {
-            Statement.Creation creation = create.creation();
-            BoundStatement.Query rows = result(storable(query(create.query()).renamed(creation.columns())));
-            return new BoundStatement.CreateTable(
-                    nameToCreate(creation, false), rows.fields(), rows.plan(), ifExists(creation));
-        } else if (statement instanceof Statement.CreateView create) {
-            return createView(create);
-        } else if (statement instanceof Statement.CreateSchema create) {
-            return new BoundStatement.CreateSchema(create.name().text(), create.ifNotExists());
-        } else if (statement instanceof Statement.DropRelation drop) {
-            return drop(drop);
-        }
-        Statement.DropSchema drop = (Statement.DropSchema) statement;
-        String schema = drop.ifExists() ? drop.name().text() : existingSchema(drop.name());
-        return new BoundStatement.DropSchema(schema, drop.ifExists(), drop.cascade());
+    /** The tables of the catalog that the statement's queries read. */
+    public Set<Table> tablesRead() {
+        return binding.tablesRead();
     }
 
-    private String existingSchema(Name name) {
-        return Errors.at(name.position(), () -> binding.catalog().schemaNamed(name.text()));
+    private Optional<BoundStatement> report(Statement statement) {
+        if (statement instanceof Statement.Describe describe) {
+            return Optional.of(new BoundStatement.Describe(describe(describe.subject())));
+        } else if (statement instanceof Statement.ShowSchemas) {
+            return Optional.of(new BoundStatement.ShowSchemas());
+        } else if (statement instanceof Statement.ShowTables show) {
+            Name schema = show.schema();
+            return Optional.of(new BoundStatement.ShowTables(
+                    schema == null ? surroundings.schema() : surroundings.existingSchema(schema)));
+        } else if (statement instanceof Statement.ShowCreate show) {
+            return Optional.of(new BoundStatement.ShowCreate(surroundings.relation(show.name())));
+        } else if (statement instanceof Statement.ShowLayout show) {
+            List<Table> tables = show.name().isEmpty()
+                    ? surroundings.tables()
+                    : List.of(surroundings.table(show.name(), "SHOW " + show.aspect()));
+            return Optional.of(new BoundStatement.ShowLayout(show.aspect(), tables));
+        } else if (statement instanceof Statement.ShowVariables show) {
+            return Optional.of(new BoundStatement.ShowVariables(show.pattern()));
+        }
+        return statement instanceof Statement.ShowStatistics show
+                ? Optional.of(new BoundStatement.ShowStatistics(sources(show.table())))
+                : Optional.empty();
     }
 
     private BoundQuery query(Query query) {
         return new QueryBinder(surroundings).bind(query);
     }
 
-    private BoundStatement.Query result(BoundQuery query) {
-        return new BoundStatement.Query(binding.sharedPlans().around(query.plan()), query.names());
-    }
-
-    /** A table or file needs distinct names, and has no type for a bare NULL. */
-    private BoundQuery storable(BoundQuery query) {
-        List<Type> types = query.types().stream()
-                .map(type -> type.equals(Type.NULL) ? Type.INTEGER : type)
-                .toList();
-        return query.castTo(types, binding.columns()).withDistinctNames();
-    }
-
     private List<Field> describe(FromItem subject) {
         if (subject instanceof FromItem.Derived derived) {
-            return result(query(derived.query())).fields();
+            return query(derived.query()).asResult(binding).fields();
         }
         BoundTable table = new FromBinder(surroundings).bind(subject);
         if (table.plan() instanceof LogicalPlan.Scan scan) {
@@ -139,67 +139,5 @@ public final class Binder {
                 .flatMap(node -> node instanceof LogicalPlan.Scan scan ? Stream.of(scan.source()) : Stream.empty())
                 .distinct()
                 .toList();
-    }
-
-    private BoundStatement createTable(Statement.CreateTable create) {
-        Errors.requireDistinct(
-                create.columns().stream().map(Statement.ColumnDefinition::name).toList(), "Column");
-        List<Field> fields = create.columns().stream()
-                .map(column -> new Field(column.name().text(), column.type(), column.nullable()))
-                .toList();
-        return new BoundStatement.CreateTable(
-                nameToCreate(create.creation(), false), fields, null, ifExists(create.creation()));
-    }
-
-    private BoundStatement createView(Statement.CreateView create) {
-        if (SqlParser.parameterCount(create.sql()) > 0) {
-            throw Errors.invalid(
-                    "A view cannot hold a parameter", create.query().position());
-        }
-        QualifiedName name = nameToCreate(create.creation(), true);
-        BoundQuery query = new QueryBinder(surroundings.inView(name, surroundings.schema()))
-                .bind(create.query())
-                .renamed(create.creation().columns())
-                .withDistinctNames();
-        View view = new View(name, result(query).fields(), create.sql(), surroundings.schema());
-        return new BoundStatement.CreateView(view, ifExists(create.creation()));
-    }
-
-    private QualifiedName nameToCreate(Statement.Creation creation, boolean view) {
-        QualifiedName name = surroundings.qualify(creation.name());
-        Position position = creation.name().get(0).position();
-        try {
-            binding.catalog().checkCanAdd(name, ifExists(creation) != IfExists.FAIL);
-        } catch (TenonException error) {
-            throw error.at(position);
-        }
-        if (creation.orReplace()) {
-            requireKind(name, view, position);
-        }
-        return name;
-    }
-
-    private static IfExists ifExists(Statement.Creation creation) {
-        if (creation.orReplace()) {
-            return IfExists.REPLACE;
-        }
-        return creation.ifNotExists() ? IfExists.SKIP : IfExists.FAIL;
-    }
-
-    private BoundStatement drop(Statement.DropRelation drop) {
-        QualifiedName name = drop.ifExists()
-                ? surroundings.qualify(drop.name())
-                : surroundings.relation(drop.name()).name();
-        requireKind(name, drop.view(), drop.name().get(0).position());
-        return new BoundStatement.DropRelation(name, drop.ifExists());
-    }
-
-    /** Keeps a statement about a view from destroying a table of that name, and the other way round. */
-    private void requireKind(QualifiedName name, boolean view, Position position) {
-        Optional<Relation> existing = binding.catalog().find(name);
-        if (existing.isPresent() && (existing.get() instanceof View) != view) {
-            String kinds = view ? "a table, not a view" : "a view, not a table";
-            throw Errors.invalid("\"" + name + "\" is " + kinds, position);
-        }
     }
 }

@@ -1,11 +1,13 @@
 package dev.tenon.bind;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Table;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Literal;
 import dev.tenon.format.FileTables;
 import dev.tenon.function.Environment;
 import java.util.List;
+import java.util.Set;
 
 /** What is the same everywhere in one statement. */
 record Binding(
@@ -15,4 +17,5 @@ record Binding(
         ColumnFactory columns,
         List<Literal> parameters,
         SharedPlans sharedPlans,
-        HintBinder hints) {}
+        HintBinder hints,
+        Set<Table> tablesRead) {}

@@ -4,6 +4,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.Name;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -50,5 +51,20 @@ record BoundQuery(LogicalPlan plan, List<String> names) {
             projection.add(TypedExpressions.cast(columns.get(i), types.get(i), false), names.get(i));
         }
         return new BoundQuery(projection.plan(), names);
+    }
+
+    /** A table or file needs distinct names, and has no type for a bare NULL. */
+    BoundQuery storable(ColumnFactory factory) {
+        return castTo(
+                        types().stream()
+                                .map(type -> type.equals(Type.NULL) ? Type.INTEGER : type)
+                                .toList(),
+                        factory)
+                .withDistinctNames();
+    }
+
+    /** As the whole of its statement. */
+    BoundStatement.Query asResult(Binding binding) {
+        return new BoundStatement.Query(binding.sharedPlans().around(plan), names);
     }
 }

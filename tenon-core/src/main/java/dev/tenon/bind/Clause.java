@@ -7,6 +7,8 @@ enum Clause {
     OPTION("an option"),
     ON("ON"),
     VALUES("VALUES"),
+    SET("SET"),
+    DEFINITION("the definition of a table"),
     WHERE("WHERE"),
     GROUP_BY("GROUP BY"),
     AGGREGATE_ARGUMENT("the arguments of an aggregate"),

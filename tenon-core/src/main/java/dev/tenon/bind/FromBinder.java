@@ -1,5 +1,6 @@
 package dev.tenon.bind;
 
+import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.Table;
@@ -18,7 +19,9 @@ import dev.tenon.sql.Query;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.Statement;
 import dev.tenon.type.Field;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +80,8 @@ final class FromBinder {
             return new JoinBinder(this, join).bind();
         } else if (item instanceof FromItem.Named named) {
             return named(named, alias);
+        } else if (item instanceof FromItem.Target target) {
+            return target(target);
         } else if (item instanceof FromItem.Derived derived) {
             Surroundings visible = derived.lateral() ? surroundings.inside(siblings) : surroundings();
             return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);
@@ -102,6 +107,9 @@ final class FromBinder {
 
     private BoundTable named(FromItem.Named named, @Nullable String alias) {
         Name first = named.parts().get(0);
+        if (!named.partitions().isEmpty()) {
+            return table(surroundings.table(named.parts(), "PARTITION"), named, alias);
+        }
         if (named.parts().size() == 1) {
             for (WithItem item : surroundings.withItems()) {
                 if (first.matches(item.name())) {
@@ -142,8 +150,41 @@ final class FromBinder {
         Relation relation = surroundings.relation(named.parts());
         QualifiedName name = relation.name();
         return relation instanceof Table table
-                ? scan(table.snapshot(), name.schema(), name.name(), alias)
+                ? table(table, named, alias)
                 : BoundTable.of(view((View) relation, named.position()), name.schema(), name.name());
+    }
+
+    private BoundTable table(Table table, FromItem.Named named, @Nullable String alias) {
+        return scan(
+                rowsOf(table, table.source(), named),
+                table.name().schema(),
+                table.name().name(),
+                alias);
+    }
+
+    /** The scope has the address too, where neither a star nor a plain name finds it. */
+    private BoundTable target(FromItem.Target target) {
+        Table table = (Table) surroundings.relation(target.table().parts());
+        BoundTable rows = scan(
+                rowsOf(table, table.addressedSource(), target.table()),
+                table.name().schema(),
+                target.alias().text(),
+                null);
+        List<Scope.Entry> entries =
+                new ArrayList<>(rows.scope().entries().subList(0, table.fields().size()));
+        entries.add(new Scope.Entry(
+                null, null, Table.ADDRESS.name(), rows.plan().columns().get(entries.size()), true));
+        return new BoundTable(rows.plan(), new Scope(entries));
+    }
+
+    private TableSource rowsOf(Table table, TableSource source, FromItem.Named named) {
+        surroundings.binding().tablesRead().add(table);
+        if (named.partitions().isEmpty()) {
+            return source;
+        }
+        Set<Integer> ids = PartitionBinder.ids(table, named.partitions());
+        LaidOutSource whole = (LaidOutSource) source;
+        return whole.only(whole.cells().keepingPartitions(ids::contains));
     }
 
     private BoundQuery view(View view, Position position) {

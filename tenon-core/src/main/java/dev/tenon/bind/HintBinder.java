@@ -9,6 +9,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinHint;
 import dev.tenon.plan.JoinHint.Demand;
 import dev.tenon.plan.LogicalPlan;
@@ -46,6 +47,12 @@ final class HintBinder {
     private static final Set<String> ORDERS = Set.of("LEADING", "JOIN_ORDER");
     private static final Set<String> DISTRIBUTIONS = Set.of("BROADCAST", "MAPJOIN", "SKEWJOIN");
 
+    private static final Map<String, JoinDistribution> IN_BRACKETS = Map.of(
+            "BROADCAST", JoinDistribution.BROADCAST,
+            "SHUFFLE", JoinDistribution.SHUFFLE,
+            "BUCKET", JoinDistribution.BUCKET_SHUFFLE,
+            "COLOCATE", JoinDistribution.COLOCATE);
+
     private final HintLog log;
     private final SharedPlans sharedPlans;
     private final List<Named> seen = new ArrayList<>();
@@ -80,6 +87,17 @@ final class HintBinder {
             }
         }
         return bound;
+    }
+
+    /** Takes the hint in brackets of a join with this right side. */
+    void bindInBrackets(Hint hint, LogicalPlan right) {
+        JoinDistribution distribution = IN_BRACKETS.get(hint.name());
+        if (distribution == null) {
+            log.notUnderstood(hint, "it takes broadcast, shuffle, bucket or colocate");
+        } else {
+            defer(new JoinHint.Distribution(
+                    hint, new JoinHint.Table(hint.text(), sharedPlans.aliasesBeneath(right)), distribution));
+        }
     }
 
     private void bind(Hint hint, QueryBody.Select select, int first) {

@@ -1,7 +1,7 @@
 package dev.tenon.bind;
 
-import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.LogicalPlan;
@@ -10,11 +10,11 @@ import dev.tenon.sql.Name;
 import dev.tenon.sql.Query;
 import dev.tenon.sql.QueryBody;
 import dev.tenon.sql.Statement;
-import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Binds INSERT to a plan that has all of the table's fields, in order. Those not named are NULL. */
+/** Binds INSERT to a plan that has all of the table's fields, in order. Those not named have their defaults. */
 final class InsertBinder {
     private final Surroundings surroundings;
 
@@ -23,36 +23,27 @@ final class InsertBinder {
     }
 
     BoundStatement bind(Statement.Insert insert) {
-        Relation relation = surroundings.relation(insert.name());
-        if (!(relation instanceof Table table)) {
-            throw Errors.invalid(
-                    "\"" + relation.name() + "\" is a view, and INSERT needs a table",
-                    insert.name().get(0).position());
-        }
-        Errors.requireDistinct(insert.columns(), "Column");
-        List<Field> targets = insert.columns().isEmpty()
-                ? table.fields()
-                : insert.columns().stream().map(name -> field(table, name)).toList();
-        LogicalPlan rows =
-                rows(insert.query(), targets.stream().map(Field::type).toList());
-        List<Column> given = rows.columns();
-        Projection projection = new Projection(rows, surroundings.columns());
-        for (Field field : table.fields()) {
-            int index = targets.indexOf(field);
-            projection.add(index < 0 ? Literal.nullOf(field.type()) : given.get(index), field.name());
-        }
+        Table table = surroundings.table(insert.name(), "INSERT");
+        LogicalPlan rows = rows(table.definition(), insert.columns(), insert.query());
         return new BoundStatement.Insert(
-                table, surroundings.binding().sharedPlans().around(projection.plan()));
+                table, rows, PartitionBinder.ids(table, insert.partitions()), insert.overwrite());
     }
 
-    private static Field field(Table table, Name name) {
-        return table.fields().stream()
-                .filter(field -> name.matches(field.name()))
-                .findFirst()
-                .orElseThrow(() -> UnknownNames.columnOf(
-                        "\"" + table.name() + "\"",
-                        name,
-                        table.fields().stream().map(Field::name).toList()));
+    /** No {@code columns} means all of them. */
+    LogicalPlan rows(TableDefinition table, List<Name> columns, Query query) {
+        List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+        List<Integer> targets = columns.isEmpty() ? all : UnknownNames.fieldsOf(table, columns);
+        LogicalPlan rows = rows(query, table.types(targets));
+        List<Column> given = rows.columns();
+        Projection projection = new Projection(rows, surroundings.columns());
+        for (int field : all) {
+            TableDefinition.ColumnDefinition column = table.columns().get(field);
+            int index = targets.indexOf(field);
+            projection.add(
+                    index < 0 ? new Literal(column.field().type(), column.defaultValue()) : given.get(index),
+                    column.field().name());
+        }
+        return surroundings.binding().sharedPlans().around(projection.plan());
     }
 
     private LogicalPlan rows(Query query, List<Type> types) {

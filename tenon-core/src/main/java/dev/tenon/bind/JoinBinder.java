@@ -45,6 +45,9 @@ final class JoinBinder {
         this.block = new Block(from.surroundings(), leftScope.and(rightScope));
         this.left = leftTable.plan();
         this.right = rightTable.plan();
+        if (syntax.distribution() != null) {
+            from.surroundings().binding().hints().bindInBrackets(syntax.distribution(), right);
+        }
     }
 
     BoundTable bind() {

@@ -2,6 +2,7 @@ package dev.tenon.bind;
 
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Table;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.sql.Name;
 import java.util.List;
@@ -57,6 +58,29 @@ record Surroundings(
 
     Relation relation(List<Name> parts) {
         return Errors.at(parts.get(0).position(), () -> binding.catalog().get(qualify(parts)));
+    }
+
+    /** {@code user} is the statement that cannot do with a view. */
+    Table table(List<Name> parts, String user) {
+        Relation relation = relation(parts);
+        if (relation instanceof Table table) {
+            return table;
+        }
+        throw Errors.invalid(
+                "\"" + relation.name() + "\" is a view, and " + user + " needs a table",
+                parts.get(0).position());
+    }
+
+    /** Those of the current schema. */
+    List<Table> tables() {
+        return binding.catalog().relations(schema).stream()
+                .filter(Table.class::isInstance)
+                .map(Table.class::cast)
+                .toList();
+    }
+
+    String existingSchema(Name name) {
+        return Errors.at(name.position(), () -> binding.catalog().schemaNamed(name.text()));
     }
 
     static <T> List<T> concat(List<T> first, List<T> second) {

@@ -1,11 +1,14 @@
 package dev.tenon.bind;
 
+import dev.tenon.catalog.TableDefinition;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.Name;
 import dev.tenon.sql.Term;
+import dev.tenon.type.Field;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The errors for names that resolve to nothing, with the name that was probably meant. */
 final class UnknownNames {
@@ -53,5 +56,19 @@ final class UnknownNames {
         return !near.isEmpty() || choices.isEmpty() || choices.size() > MAX_LISTED
                 ? near
                 : "; the " + kind + " are " + String.join(", ", choices);
+    }
+
+    /** The position of the field of a table that has this name. */
+    static int fieldOf(TableDefinition table, Name name) {
+        List<String> names = table.fields().stream().map(Field::name).toList();
+        return IntStream.range(0, names.size())
+                .filter(field -> name.matches(names.get(field)))
+                .findFirst()
+                .orElseThrow(() -> columnOf("\"" + table.name() + "\"", name, names));
+    }
+
+    static List<Integer> fieldsOf(TableDefinition table, List<Name> names) {
+        Errors.requireDistinct(names, "Column");
+        return names.stream().map(name -> fieldOf(table, name)).toList();
     }
 }

@@ -1,47 +1,81 @@
 package dev.tenon.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** The schemas of one database, with their tables and views. Names ignore case. Thread-safe. */
+/** The schemas of one database at one moment, with their tables and views. Immutable. Names ignore case. */
 public final class Catalog {
     public static final String DEFAULT_SCHEMA = "main";
+    public static final Catalog EMPTY = new Catalog(copy(Map.of(DEFAULT_SCHEMA, copy(Map.of()))));
 
-    private final Map<String, Map<String, Relation>> schemas = byName();
+    private final NavigableMap<String, NavigableMap<String, Relation>> schemas;
 
-    public Catalog() {
-        schemas.put(DEFAULT_SCHEMA, byName());
+    private Catalog(NavigableMap<String, NavigableMap<String, Relation>> schemas) {
+        this.schemas = schemas;
     }
 
-    public synchronized List<String> schemas() {
+    public List<String> schemas() {
         return List.copyOf(schemas.keySet());
     }
 
-    public synchronized boolean hasSchema(String name) {
+    public boolean hasSchema(String name) {
         return schemas.containsKey(name);
     }
 
     /** A schema's name as it was created, or an error that suggests a near one. */
-    public synchronized String schemaNamed(String name) {
+    public String schemaNamed(String name) {
         schema(name);
-        return schemas.keySet().stream()
-                .filter(name::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow();
+        return requireNonNull(schemas.ceilingKey(name));
     }
 
-    public synchronized void createSchema(String name) {
-        if (schemas.putIfAbsent(name, byName()) != null) {
+    /** A schema's tables and views, by name. */
+    public List<Relation> relations(String schema) {
+        return List.copyOf(schema(schema).values());
+    }
+
+    /** Those of all schemas, by schema and name. */
+    public Stream<Relation> relations() {
+        return schemas.values().stream().flatMap(schema -> schema.values().stream());
+    }
+
+    public Stream<Table> tables() {
+        return relations().filter(Table.class::isInstance).map(Table.class::cast);
+    }
+
+    public Optional<Relation> find(QualifiedName name) {
+        return Optional.ofNullable(schemas.get(name.schema())).map(schema -> schema.get(name.name()));
+    }
+
+    /** As {@link #find}, with an error that suggests a near name. */
+    public Relation get(QualifiedName name) {
+        Map<String, Relation> schema = schema(name.schema());
+        Relation relation = schema.get(name.name());
+        if (relation == null) {
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_TABLE,
+                    "There is no table \"" + name + "\"" + NearNames.suggestion(name.name(), schema.keySet()));
+        }
+        return relation;
+    }
+
+    public Catalog withSchema(String name) {
+        if (hasSchema(name)) {
             throw new TenonException(ErrorCode.ALREADY_EXISTS, "Schema \"" + name + "\" already exists");
         }
+        return changing(all -> all.put(name, copy(Map.of())));
     }
 
-    public synchronized void dropSchema(String name, boolean cascade) {
+    public Catalog withoutSchema(String name, boolean cascade) {
         List<Relation> contents = relations(name);
         if (name.equalsIgnoreCase(DEFAULT_SCHEMA)) {
             throw new TenonException(
@@ -53,55 +87,26 @@ public final class Catalog {
                     "Schema \"%s\" still holds \"%s\"; add CASCADE to drop all that it holds"
                             .formatted(name, contents.get(0).name().name()));
         }
-        schemas.remove(name);
-        contents.forEach(Catalog::discard);
+        return changing(all -> all.remove(name));
     }
 
-    /** A schema's tables and views, by name. */
-    public synchronized List<Relation> relations(String schema) {
-        return List.copyOf(schema(schema).values());
+    /** The relation takes the place of any that has its name. */
+    public Catalog with(Relation relation) {
+        NavigableMap<String, Relation> schema = copy(schema(relation.name().schema()));
+        schema.put(relation.name().name(), relation);
+        return changing(all -> all.put(relation.name().schema(), schema));
     }
 
-    public synchronized Optional<Relation> find(QualifiedName name) {
-        return Optional.ofNullable(schemas.get(name.schema())).map(schema -> schema.get(name.name()));
+    public Catalog without(QualifiedName name) {
+        NavigableMap<String, Relation> schema = copy(schema(name.schema()));
+        schema.remove(name.name());
+        return changing(all -> all.put(name.schema(), schema));
     }
 
-    /** As {@link #find}, with an error that suggests a near name. */
-    public synchronized Relation get(QualifiedName name) {
-        Map<String, Relation> schema = schema(name.schema());
-        Relation relation = schema.get(name.name());
-        if (relation == null) {
-            throw new TenonException(
-                    ErrorCode.UNKNOWN_TABLE,
-                    "There is no table \"" + name + "\"" + NearNames.suggestion(name.name(), schema.keySet()));
-        }
-        return relation;
-    }
-
-    /** Fails as {@link #add} would, before the work of filling a table is done. */
-    public synchronized void checkCanAdd(QualifiedName name, boolean replace) {
-        if (schema(name.schema()).containsKey(name.name()) && !replace) {
-            throw new TenonException(ErrorCode.ALREADY_EXISTS, "\"" + name + "\" already exists");
-        }
-    }
-
-    public synchronized void add(Relation relation, boolean replace) {
-        checkCanAdd(relation.name(), replace);
-        find(relation.name()).ifPresent(old -> drop(old.name()));
-        schema(relation.name().schema()).put(relation.name().name(), relation);
-    }
-
-    public synchronized void drop(QualifiedName name) {
-        discard(get(name));
-        schema(name.schema()).remove(name.name());
-    }
-
-    /** Drops every table and view, as when the database closes. */
-    public synchronized void clear() {
-        for (Map<String, Relation> schema : schemas.values()) {
-            schema.values().forEach(Catalog::discard);
-            schema.clear();
-        }
+    private Catalog changing(Consumer<Map<String, NavigableMap<String, Relation>>> change) {
+        NavigableMap<String, NavigableMap<String, Relation>> changed = copy(schemas);
+        change.accept(changed);
+        return new Catalog(changed);
     }
 
     private Map<String, Relation> schema(String name) {
@@ -114,13 +119,9 @@ public final class Catalog {
         return schema;
     }
 
-    private static void discard(Relation relation) {
-        if (relation instanceof Table table) {
-            table.discard();
-        }
-    }
-
-    private static <V> Map<String, V> byName() {
-        return new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private static <V> NavigableMap<String, V> copy(Map<String, V> byName) {
+        NavigableMap<String, V> copy = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        copy.putAll(byName);
+        return copy;
     }
 }

@@ -1,13 +1,36 @@
 package dev.tenon.catalog;
 
-/** A table that holds rows. Thread-safe. */
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.util.List;
+
+/** A table as it is at one moment. A change makes another. */
 public non-sealed interface Table extends Relation {
-    /** The rows as they are now. Later writes do not show in it. */
-    TableSource snapshot();
+    /** What {@link #addressedSource} adds: the number of the row's part in the high 32 bits, and its place there. */
+    Field ADDRESS = new Field("row address", Type.BIGINT, false);
 
-    /** Starts to add rows, given with all the table's fields in order. A NULL in a NOT NULL field is an error. */
-    TableWriter<?> beginInsert();
+    /** What it adds after that: the {@linkplain Cell#code code} of the row's cell. */
+    Field CELL = new Field("row cell", Type.BIGINT, false);
 
-    /** Frees what the table holds. The catalog calls it; a query that has a snapshot runs on, unless it needs rows that had spilled. */
-    void discard();
+    TableDefinition definition();
+
+    TableSource source();
+
+    /** The same rows with two more fields, which say where each lies. */
+    TableSource addressedSource();
+
+    @Override
+    default QualifiedName name() {
+        return definition().name();
+    }
+
+    @Override
+    default List<Field> fields() {
+        return definition().fields();
+    }
+
+    @Override
+    default boolean temporary() {
+        return definition().temporary();
+    }
 }

@@ -12,7 +12,7 @@ public interface TableWriter<P> extends AutoCloseable {
     /** How many rows it likes in a piece. It may be given somewhat more, or fewer. */
     int rowsPerPiece();
 
-    /** Does the costly part, on many threads at once. The batches borrow nothing. */
+    /** Does the costly part, on many threads at once. The batches borrow nothing, and have at least one row in all. */
     P encode(List<Batch> batches);
 
     /** Called by one thread, in the order of the rows. */

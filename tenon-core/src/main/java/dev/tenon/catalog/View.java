@@ -9,4 +9,5 @@ import java.util.List;
  * @param fields its columns when it was created; their names replace the query's own
  * @param defaultSchema where the query's unqualified names are looked up
  */
-public record View(QualifiedName name, List<Field> fields, String sql, String defaultSchema) implements Relation {}
+public record View(QualifiedName name, List<Field> fields, String sql, String defaultSchema, boolean temporary)
+        implements Relation {}

@@ -20,6 +20,13 @@ public enum ErrorCode {
     DIVISION_BY_ZERO("22012"),
     TOO_MANY_ROWS("21000"),
     NULL_NOT_ALLOWED("23502"),
+    DUPLICATE_KEY("23505"),
+    NO_PARTITION("23514"),
+    INVALID_TRANSACTION_STATE("25000"),
+    /** Another transaction has changed what this one read. Running it again may succeed. */
+    WRITE_CONFLICT("40001"),
+    /** Another process, or an open transaction, is the one writer. */
+    LOCKED("55P03"),
     UNSUPPORTED("0A000"),
     FILE_NOT_FOUND("58P01"),
     DAMAGED_FILE("XX001"),

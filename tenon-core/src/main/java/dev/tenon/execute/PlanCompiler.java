@@ -2,8 +2,9 @@ package dev.tenon.execute;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.execute.aggregate.HashAggregation;
-import dev.tenon.execute.join.JoinRun;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.HeldRows;
 import dev.tenon.execute.pipeline.Layouts;
@@ -27,13 +28,12 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Selector;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.Assignment;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.spill.Chunk;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -53,16 +53,20 @@ import java.util.stream.Stream;
 final class PlanCompiler {
     private final StageGraph graph;
     private final Function<PhysicalPlan, OperatorContext> contexts;
-    private final Map<Integer, Published> runtimeFilters = new HashMap<>();
+    private final FilterWiring runtimeFilters = new FilterWiring();
+    private final JoinCompiler joins;
     private final Map<Integer, Shared> sharedPlans = new HashMap<>();
-
-    private record Published(BuildKeys keys, Stage ready) {}
 
     private record Shared(List<Column> layout, HeldRows rows, Stage ready) {}
 
     PlanCompiler(StageGraph graph, Function<PhysicalPlan, OperatorContext> contexts) {
         this.graph = graph;
         this.contexts = contexts;
+        this.joins = new JoinCompiler(this, graph, runtimeFilters);
+    }
+
+    OperatorContext contextOf(PhysicalPlan plan) {
+        return contexts.apply(plan);
     }
 
     List<Pipeline> compile(PhysicalPlan plan) {
@@ -73,21 +77,12 @@ final class PlanCompiler {
             HeldRows rows = new HeldRows(context.batchSize());
             return held(
                     rows, () -> rows.hold(ValuesRows.of(values, context), 0, Long.MAX_VALUE), plan, context, List.of());
-        } else if (plan instanceof PhysicalPlan.Filter filter) {
-            Supplier<Selector> selectors =
-                    () -> new Selector(filter.condition(), filter.columns(), context.environment());
-            return append(compile(filter.input()), () -> new FilterOperator(selectors.get()), context);
-        } else if (plan instanceof PhysicalPlan.Project project) {
-            return project(
-                    project.input(),
-                    List.of(project.assignments().stream()
-                            .map(Assignment::value)
-                            .toList()),
-                    context);
-        } else if (plan instanceof PhysicalPlan.Expand expand) {
-            return project(expand.input(), expand.projections(), context);
+        } else if (plan instanceof PhysicalPlan.Filter
+                || plan instanceof PhysicalPlan.Project
+                || plan instanceof PhysicalPlan.Expand) {
+            return append(compile(PhysicalPlans.inputs(plan).get(0)), operators(plan, context), context);
         } else if (plan instanceof PhysicalPlan.Join join) {
-            return join(join, context);
+            return joins.compile(join, context);
         } else if (plan instanceof PhysicalPlan.UnionAll union) {
             List<Pipeline> branches = union.inputs().stream()
                     .flatMap(input -> compile(input).stream())
@@ -105,7 +100,7 @@ final class PlanCompiler {
     private List<Pipeline> compileBreaker(PhysicalPlan plan, OperatorContext context) {
         if (plan instanceof PhysicalPlan.Aggregate aggregate) {
             HashAggregation aggregation = new HashAggregation(aggregate, context);
-            return start(() -> aggregation, plan.rows(), context, drain(aggregate.input(), aggregation, context));
+            return graph.start(() -> aggregation, plan.rows(), context, drain(aggregate.input(), aggregation, context));
         } else if (plan instanceof PhysicalPlan.Sort sort) {
             Sorter sorter = new Sorter(sort, context);
             HeldRows rows = new HeldRows(context.batchSize());
@@ -115,7 +110,7 @@ final class PlanCompiler {
             Stage sorted = graph.add(
                     context.stage(source::sort),
                     drain(window.input(), TopRowsPerGroup.before(source.sink(), window, context), context));
-            return releasing(start(() -> source, plan.rows(), context, List.of(sorted)), source::release);
+            return graph.releasing(graph.start(() -> source, plan.rows(), context, List.of(sorted)), source::release);
         }
         return limit((PhysicalPlan.Limit) plan, context);
     }
@@ -131,59 +126,38 @@ final class PlanCompiler {
     }
 
     private List<Pipeline> scan(PhysicalPlan.Scan scan, OperatorContext context) {
-        long rows = scan.source().rowCount();
-        Map<RuntimeFilter, BuildKeys> filters = subscribe(scan.runtimeFilters(), rows);
-        return start(
-                () -> new TableScan(scan, filters, context), (double) rows, context, makersOf(scan.runtimeFilters()));
-    }
-
-    /** The keys of filters that a scan of so many rows uses. */
-    private Map<RuntimeFilter, BuildKeys> subscribe(List<RuntimeFilter> used, long rows) {
-        Map<RuntimeFilter, BuildKeys> filters = new LinkedHashMap<>();
-        used.forEach(filter -> filters.put(
-                filter, requireNonNull(runtimeFilters.get(filter.id())).keys()));
-        filters.values().forEach(keys -> keys.addScan(rows));
-        return filters;
-    }
-
-    private List<Stage> makersOf(List<RuntimeFilter> used) {
-        return used.stream()
-                .map(filter -> requireNonNull(runtimeFilters.get(filter.id())).ready())
+        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
+        JoinCompiler.Bucket bucket = joins.bucket();
+        List<Stage> after = Stream.concat(
+                        runtimeFilters.makersOf(scan.runtimeFilters()).stream(), bucket.after().stream())
                 .toList();
+        double share = bucket.number() == Cell.ANY
+                ? 1
+                : 1.0 / ((LaidOutSource) scan.source()).layout().bucketing().count();
+        return graph.start(
+                () -> new TableScan(scan, filters, bucket.number(), context),
+                share * (double) scan.source().rowCount(),
+                context,
+                after);
     }
 
-    private static Map<RuntimeFilter, BuildKeys> unpublished(List<RuntimeFilter> made) {
-        Map<RuntimeFilter, BuildKeys> filters = new LinkedHashMap<>();
-        made.forEach(filter -> filters.put(filter, new BuildKeys(filter.column())));
-        return filters;
-    }
-
-    private List<Pipeline> project(PhysicalPlan input, List<List<Expression>> projections, OperatorContext context) {
-        List<Column> layout = input.columns();
-        return append(compile(input), () -> new ProjectOperator(projections, layout, context.environment()), context);
-    }
-
-    private List<Pipeline> join(PhysicalPlan.Join join, OperatorContext context) {
-        Map<RuntimeFilter, BuildKeys> filters = unpublished(join.runtimeFilters());
-        JoinRun run = new JoinRun(join, filters, context);
-        Stage built = graph.add(context.stage(run::build), drain(join.build(), run.buildSink(), context));
-        filters.forEach((filter, keys) -> runtimeFilters.put(filter.id(), new Published(keys, built)));
-
-        List<Pipeline> probes = compile(join.probe());
-        for (Pipeline probe : probes) {
-            probe.append(run::newProbe, context.profile(), true);
-            probe.dependOn(List.of(built));
+    /** Of a filter, a projection or an expansion. */
+    static Supplier<Operator> operators(PhysicalPlan plan, OperatorContext context) {
+        List<Column> layout = PhysicalPlans.inputs(plan).get(0).columns();
+        if (plan instanceof PhysicalPlan.Filter filter) {
+            return () -> new FilterOperator(new Selector(filter.condition(), layout, context.environment()));
         }
-        List<Pipeline> first = start(run::firstTail, 0, context, probes);
-        List<Pipeline> second = releasing(start(run::secondTail, 0, context, first), run::release);
-        return Stream.of(probes, first, second).flatMap(List::stream).toList();
+        List<List<Expression>> projections = plan instanceof PhysicalPlan.Expand expand
+                ? expand.projections()
+                : List.of(PhysicalPlans.expressions(plan));
+        return () -> new ProjectOperator(projections, layout, context.environment());
     }
 
     private List<Pipeline> with(PhysicalPlan.With with, OperatorContext context) {
         List<Column> layout = with.definition().columns();
         RowCollector collector = new RowCollector(context.newStore("the rows of " + with.name()));
         HeldRows rows = new HeldRows(context.batchSize());
-        Map<RuntimeFilter, BuildKeys> filters = unpublished(with.runtimeFilters());
+        Map<RuntimeFilter, BuildKeys> filters = FilterWiring.unpublished(with.runtimeFilters());
         Reservation filterMemory = context.reserve("a runtime filter");
         Stage fill = context.stage(() -> {
             List<Chunk> chunks = collector.takeChunks();
@@ -193,11 +167,11 @@ final class PlanCompiler {
         });
         Stage ready = graph.add(fill, drain(with.definition(), collector, context));
         sharedPlans.put(with.id(), new Shared(layout, rows, ready));
-        filters.forEach((filter, keys) -> runtimeFilters.put(filter.id(), new Published(keys, ready)));
+        runtimeFilters.announce(filters, ready);
         List<Pipeline> body = pick(compile(with.body()), with.columns(), with.columns(), context);
         // Even a definition that nothing reads must be over before the query is.
         body.get(0).dependOn(List.of(ready));
-        return releasing(body, () -> {
+        return graph.releasing(body, () -> {
             rows.release();
             filters.values().forEach(BuildKeys::release);
             filterMemory.close();
@@ -211,8 +185,8 @@ final class PlanCompiler {
         if (scan.runtimeFilters().isEmpty()) {
             return pick(List.of(pipeline), scan.sources(), shared.layout(), context);
         }
-        Map<RuntimeFilter, BuildKeys> filters = subscribe(scan.runtimeFilters(), (long) scan.rows());
-        pipeline.dependOn(makersOf(scan.runtimeFilters()));
+        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan.runtimeFilters(), (long) scan.rows());
+        pipeline.dependOn(runtimeFilters.makersOf(scan.runtimeFilters()));
         pipeline.append(
                 () -> new ProjectOperator(List.of(List.copyOf(scan.sources())), shared.layout(), context.environment()),
                 uncounted,
@@ -227,24 +201,13 @@ final class PlanCompiler {
             fill.run();
             return rows;
         };
-        return releasing(start(filled, plan.rows(), context, after), rows::release);
+        return graph.releasing(graph.start(filled, plan.rows(), context, after), rows::release);
     }
 
-    private List<Pipeline> start(
-            Supplier<Source> source, double rows, OperatorContext context, List<? extends Stage> after) {
-        return List.of(graph.add(new Pipeline(source, context.profile()), rows, after));
-    }
-
-    private List<Pipeline> drain(PhysicalPlan input, Sink sink, OperatorContext context) {
+    List<Pipeline> drain(PhysicalPlan input, Sink sink, OperatorContext context) {
         List<Pipeline> pipelines = compile(input);
         Pipeline.endAll(pipelines, sink, context.profile());
         return pipelines;
-    }
-
-    /** Frees what a node holds as soon as the pipelines that read it are over, not when the query is. */
-    private List<Pipeline> releasing(List<Pipeline> readers, Runnable release) {
-        graph.add(Stage.of(release), readers);
-        return readers;
     }
 
     /** Passes on some columns as they are, which also counts them for the node's profile. */

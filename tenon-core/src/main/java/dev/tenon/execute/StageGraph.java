@@ -1,11 +1,14 @@
 package dev.tenon.execute;
 
+import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.pipeline.Stage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** All stages of one query, each with what it waits for. */
 final class StageGraph {
@@ -22,6 +25,17 @@ final class StageGraph {
     Pipeline add(Pipeline pipeline, double rows, List<? extends Stage> dependencies) {
         sourceRows.put(pipeline, Math.max(1, rows));
         return add(pipeline, dependencies);
+    }
+
+    /** Adds a pipeline that starts at a node, as the only one that yields its rows. */
+    List<Pipeline> start(Supplier<Source> source, double rows, OperatorContext context, List<? extends Stage> after) {
+        return List.of(add(new Pipeline(source, context.profile()), rows, after));
+    }
+
+    /** Frees what a node holds as soon as the pipelines that read it are over, not when the query is. */
+    List<Pipeline> releasing(List<Pipeline> readers, Runnable release) {
+        add(Stage.of(release), readers);
+        return readers;
     }
 
     List<Stage> stages() {

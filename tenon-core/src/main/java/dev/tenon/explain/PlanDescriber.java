@@ -2,6 +2,9 @@ package dev.tenon.explain;
 
 import static dev.tenon.expression.Expressions.conjuncts;
 
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.Partition;
+import dev.tenon.catalog.Partitioning;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
@@ -10,6 +13,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.LogicalPlan;
@@ -42,6 +46,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a physical plan into words. A projection that only drops or reorders columns does no work, and is left out. */
 final class PlanDescriber {
+    private static final int MAX_NAMED_PARTITIONS = 5;
+
     private final ColumnNames names;
     private final @Nullable QueryProfile profile;
     private final RuntimeFilterNames runtimeFilters;
@@ -75,7 +81,9 @@ final class PlanDescriber {
 
     private static String operator(PhysicalPlan node) {
         if (node instanceof Join join) {
-            return (join.algorithm() + " JOIN " + join.kind()).replace('_', ' ');
+            JoinDistribution distribution = join.placement().distribution();
+            return (join.algorithm() + " JOIN " + join.kind()).replace('_', ' ')
+                    + (distribution == JoinDistribution.NONE ? "" : " (" + distribution + ")");
         } else if (node instanceof Sort sort && sort.count() != LogicalPlan.Limit.ALL) {
             return "TOP N";
         }
@@ -100,8 +108,20 @@ final class PlanDescriber {
         if (node instanceof Scan scan) {
             details.put("columns", each(scan.columns(), Column::name));
             details.put("filters", each(scan.filters(), this::text));
-
+            details.put(
+                    "index",
+                    Stream.ofNullable(scan.lookup())
+                            .map(lookup -> lookup.probe().index().name())
+                            .toList());
+            if (scan.source() instanceof LaidOutSource table) {
+                addCells(details, table);
+            }
         } else if (node instanceof Join join) {
+            details.put(
+                    "index",
+                    Stream.ofNullable(join.search().lookup())
+                            .map(lookup -> lookup.index().name())
+                            .toList());
             details.put("keys", each(join.keys(), this::key));
             details.put(
                     "keys of any",
@@ -113,6 +133,11 @@ final class PlanDescriber {
                             bound -> text(new Comparison(bound.operator(), bound.probe(), bound.build()))));
             details.put("residual", each(conjuncts(join.residual()), this::text));
             details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
+            details.put(
+                    "not colocated",
+                    Stream.of(join.placement().reason())
+                            .filter(reason -> !reason.isEmpty())
+                            .toList());
 
         } else if (node instanceof Filter filter) {
             details.put("filters", each(conjuncts(filter.condition()), this::text));
@@ -144,6 +169,28 @@ final class PlanDescriber {
             details.put("columns", each(node.columns(), Column::name));
         }
         return details;
+    }
+
+    /** Those that constants leave to be read. */
+    private static void addCells(Map<String, List<String>> details, LaidOutSource table) {
+        Partitioning partitioning = table.layout().partitioning();
+        List<String> read = partitioning.partitions().stream()
+                .filter(partition -> table.cells().partitions().contains(partition.id()))
+                .map(Partition::name)
+                .toList();
+        if (partitioning.isDeclared()) {
+            String named =
+                    read.isEmpty() || read.size() > MAX_NAMED_PARTITIONS ? "" : " (" + String.join(", ", read) + ")";
+            details.put(
+                    "partitions",
+                    List.of(read.size() + "/" + partitioning.partitions().size() + named));
+        }
+        if (table.layout().bucketing().count() > 1) {
+            details.put(
+                    "buckets",
+                    List.of(table.cells().buckets().size() + "/"
+                            + table.layout().bucketing().count()));
+        }
     }
 
     private static boolean isWorthShowing(Assignment assignment) {

@@ -47,7 +47,7 @@ public final class Arguments {
         return nulls;
     }
 
-    Scratch scratch() {
+    public Scratch scratch() {
         return scratch;
     }
 
@@ -59,7 +59,7 @@ public final class Arguments {
         return nulls != null && nulls[row];
     }
 
-    Vector vector(int index) {
+    public Vector vector(int index) {
         return vectors[index];
     }
 

@@ -20,4 +20,16 @@ public interface FileStore extends Serializable {
 
     /** Starts a file that will replace whatever the path holds. */
     OutputFile create(String path);
+
+    /** All of a small file, as it was at one moment even if it is being replaced; nothing if there is none. */
+    Optional<byte[]> readAll(String path);
+
+    /** Makes a folder, and those above it, unless it exists. */
+    void createFolder(String path);
+
+    /** Returns once a crash can no longer undo the names that files of the folder have been given. */
+    void sync(String folder);
+
+    /** Removes a file or an empty folder, if it exists. */
+    void delete(String path);
 }

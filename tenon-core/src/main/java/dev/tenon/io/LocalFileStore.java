@@ -1,11 +1,14 @@
 package dev.tenon.io;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -22,13 +25,21 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The files of this machine. A relative path starts at the working folder, and {@code ~/} at the user's home. */
-public record LocalFileStore() implements FileStore {
+/**
+ * The files of this machine. A relative path starts at the working folder, and {@code ~/} at the user's home.
+ *
+ * @param durable whether what is written must survive a crash of the machine
+ */
+public record LocalFileStore(boolean durable) implements FileStore {
     /** A channel moves bytes through a native buffer of the size asked for, which should stay in the cache. */
     private static final int MAX_TRANSFER_BYTES = 128 * 1024;
 
     /** These may lead to the file that the process's output is redirected to, which a new file must not replace. */
     private static final Pattern OPEN_STREAM = Pattern.compile("/dev/(std(in|out|err)|fd/.*)|/proc/[^/]+/fd/.*");
+
+    public LocalFileStore() {
+        this(true);
+    }
 
     @Override
     public Optional<FileRef> find(String path) {
@@ -92,9 +103,68 @@ public record LocalFileStore() implements FileStore {
             // The leading dot hides the unfinished file from scans of its folder.
             Path temporary = target.resolveSibling(".tenon-" + UUID.randomUUID() + ".tmp");
             FileChannel channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-            return new Output(path, target, temporary, channel);
+            return new Output(path, target, temporary, channel, durable);
         } catch (IOException e) {
             throw failure("write", path, e);
+        }
+    }
+
+    @Override
+    public Optional<byte[]> readAll(String path) {
+        try {
+            return Optional.of(Files.readAllBytes(resolve(path)));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw failure("read", path, e);
+        }
+    }
+
+    @Override
+    public void createFolder(String path) {
+        Path folder = resolve(path).toAbsolutePath();
+        if (!Files.isDirectory(folder)) {
+            String parent = requireNonNull(folder.getParent()).toString();
+            createFolder(parent);
+            try {
+                Files.createDirectories(folder);
+            } catch (FileAlreadyExistsException e) {
+                throw new TenonException(ErrorCode.INPUT_OUTPUT, "\"" + path + "\" is a file, not a folder", e);
+            } catch (IOException e) {
+                throw failure("create", path, e);
+            }
+            sync(parent);
+        }
+    }
+
+    @Override
+    public void sync(String folder) {
+        // Windows cannot open a folder, and needs no such step.
+        if (durable
+                && resolve(folder).getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel channel = FileChannel.open(resolve(folder))) {
+                channel.force(true);
+            } catch (IOException e) {
+                throw failure("sync", folder, e);
+            }
+        }
+    }
+
+    @Override
+    public void delete(String path) {
+        try {
+            Files.deleteIfExists(resolve(path));
+        } catch (IOException e) {
+            throw failure("remove", path, e);
+        }
+    }
+
+    /** The one path by which a folder that exists is known, however it is spelled. */
+    public static String realPath(String path) {
+        try {
+            return resolve(path).toRealPath().toString();
+        } catch (IOException e) {
+            throw failure("open", path, e);
         }
     }
 
@@ -107,7 +177,7 @@ public record LocalFileStore() implements FileStore {
         }
     }
 
-    private static TenonException failure(String action, String path, IOException cause) {
+    static TenonException failure(String action, String path, IOException cause) {
         String reason = cause instanceof FileSystemException named ? named.getReason() : cause.getMessage();
         if (cause instanceof AccessDeniedException) {
             reason = "permission denied";
@@ -147,7 +217,8 @@ public record LocalFileStore() implements FileStore {
         }
     }
 
-    private record Output(String path, Path target, Path temporary, FileChannel channel) implements OutputFile {
+    private record Output(String path, Path target, Path temporary, FileChannel channel, boolean durable)
+            implements OutputFile {
         @Override
         public void write(byte[] bytes, int offset, int length) {
             try {
@@ -164,7 +235,9 @@ public record LocalFileStore() implements FileStore {
         public void commit() {
             try {
                 // Without this, a crash could keep the rename and lose the bytes, and so lose the old file too.
-                channel.force(false);
+                if (durable) {
+                    channel.force(false);
+                }
                 channel.close();
                 if (Files.exists(target) && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
                     Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));

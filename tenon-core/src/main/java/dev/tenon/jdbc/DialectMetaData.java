@@ -247,7 +247,7 @@ abstract class DialectMetaData extends SelfWrapper implements DatabaseMetaData {
 
     @Override
     public boolean supportsAlterTableWithAddColumn() {
-        return false;
+        return true;
     }
 
     @Override

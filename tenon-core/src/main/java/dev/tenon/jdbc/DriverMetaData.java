@@ -26,7 +26,7 @@ abstract class DriverMetaData extends DialectMetaData {
 
     @Override
     public int getDefaultTransactionIsolation() {
-        return Connection.TRANSACTION_NONE;
+        return Connection.TRANSACTION_SERIALIZABLE;
     }
 
     @Override
@@ -41,7 +41,7 @@ abstract class DriverMetaData extends DialectMetaData {
 
     @Override
     public boolean supportsTransactionIsolationLevel(int level) {
-        return level == Connection.TRANSACTION_NONE;
+        return level != Connection.TRANSACTION_NONE;
     }
 
     @Override
@@ -86,7 +86,7 @@ abstract class DriverMetaData extends DialectMetaData {
 
     @Override
     public boolean usesLocalFiles() {
-        return false;
+        return true;
     }
 
     @Override
@@ -96,12 +96,12 @@ abstract class DriverMetaData extends DialectMetaData {
 
     @Override
     public boolean supportsTransactions() {
-        return false;
+        return true;
     }
 
     @Override
     public boolean supportsMultipleTransactions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -116,7 +116,7 @@ abstract class DriverMetaData extends DialectMetaData {
 
     @Override
     public boolean supportsDataDefinitionAndDataManipulationTransactions() {
-        return false;
+        return true;
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
+import java.sql.SQLTransactionRollbackException;
 import java.util.function.Supplier;
 
 /** Makes every {@link SQLException}, of the subclass that JDBC gives to its SQLSTATE. */
@@ -89,6 +90,7 @@ final class Errors {
             case "0A" -> new SQLFeatureNotSupportedException(message, sqlState);
             case "22" -> new SQLDataException(message, sqlState);
             case "23" -> new SQLIntegrityConstraintViolationException(message, sqlState);
+            case "40" -> new SQLTransactionRollbackException(message, sqlState);
             case "42" -> new SQLSyntaxErrorException(message, sqlState);
             default -> new SQLException(message, sqlState);
         };

@@ -4,6 +4,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.session.Database;
 import dev.tenon.session.DatabaseException;
 import dev.tenon.session.Session;
+import dev.tenon.session.StatementControl;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,8 +12,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Executor;
 
-/** One session, and the private database that closes with it. Either can be had from {@link #unwrap}. */
-final class JdbcConnection extends AutoCommitConnection {
+/** One session, and its hold on the database, which closes with it. Either can be had from {@link #unwrap}. */
+final class JdbcConnection extends BasicConnection {
     private final String url;
     private final Database database;
     private final Session session;
@@ -77,6 +78,30 @@ final class JdbcConnection extends AutoCommitConnection {
     }
 
     @Override
+    public boolean getAutoCommit() throws SQLException {
+        return session().autoCommit();
+    }
+
+    @Override
+    public void setAutoCommit(boolean autoCommit) throws SQLException {
+        try {
+            session().setAutoCommit(autoCommit);
+        } catch (DatabaseException failure) {
+            throw Errors.of(failure);
+        }
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        Work.parse("COMMIT").run(session(), new StatementControl());
+    }
+
+    @Override
+    public void rollback() throws SQLException {
+        Work.parse("ROLLBACK").run(session(), new StatementControl());
+    }
+
+    @Override
     public DatabaseMetaData getMetaData() throws SQLException {
         checkOpen();
         return new JdbcDatabaseMetaData(this, url);
@@ -84,7 +109,7 @@ final class JdbcConnection extends AutoCommitConnection {
 
     @Override
     public String getSchema() throws SQLException {
-        return session().schema();
+        return Errors.translating(session()::schema);
     }
 
     @Override

@@ -9,14 +9,18 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Names the product and lists the catalog. Patterns ignore case, as names do. Tables have no keys or indexes. */
+/** Names the product and lists the catalog. Patterns ignore case, as names do. Tables have no foreign keys. */
 final class JdbcDatabaseMetaData extends DriverMetaData {
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
@@ -174,7 +178,16 @@ final class JdbcDatabaseMetaData extends DriverMetaData {
 
     @Override
     public ResultSet getPrimaryKeys(String catalog, String schema, String table) throws SQLException {
-        return new Listing(PRIMARY_KEYS).open(connection);
+        Listing listing = new Listing(PRIMARY_KEYS);
+        indexColumns(catalog, schema, table)
+                .filter(column -> column.index().primaryKey())
+                .sorted(Comparator.comparing(IndexColumn::name))
+                .forEach(column -> listing.add(column.row(Map.of(
+                        "KEY_SEQ",
+                        column.position() + 1,
+                        "PK_NAME",
+                        column.index().name()))));
+        return listing.open(connection);
     }
 
     @Override
@@ -197,7 +210,48 @@ final class JdbcDatabaseMetaData extends DriverMetaData {
     @Override
     public ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate)
             throws SQLException {
-        return new Listing(INDEXES).open(connection);
+        Listing listing = new Listing(INDEXES);
+        indexColumns(catalog, schema, table)
+                .filter(column -> column.index().unique() || !unique)
+                .sorted(Comparator.comparing(
+                                (IndexColumn column) -> !column.index().unique())
+                        .thenComparing(column -> !column.index().primaryKey())
+                        .thenComparing(column -> column.index().name()))
+                .forEach(column -> listing.add(column.row(Map.of(
+                        "NON_UNIQUE",
+                        !column.index().unique(),
+                        "INDEX_NAME",
+                        column.index().name(),
+                        "TYPE",
+                        column.index().primaryKey() ? tableIndexClustered : tableIndexOther,
+                        "ORDINAL_POSITION",
+                        column.position() + 1,
+                        "ASC_OR_DESC",
+                        "A"))));
+        return listing.open(connection);
+    }
+
+    private record IndexColumn(TableInfo table, TableInfo.IndexInfo index, int position) {
+        String name() {
+            return index.columns().get(position);
+        }
+
+        Map<String, ?> row(Map<String, ?> more) {
+            Map<String, Object> row = new HashMap<>(more);
+            row.putAll(Map.of("TABLE_SCHEM", table.schema(), "TABLE_NAME", table.name(), "COLUMN_NAME", name()));
+            return row;
+        }
+    }
+
+    /** These names are no patterns. */
+    private Stream<IndexColumn> indexColumns(@Nullable String catalog, @Nullable String schema, String name)
+            throws SQLException {
+        return tables(catalog, null, null).stream()
+                .filter(table -> (schema == null || table.schema().equalsIgnoreCase(schema))
+                        && table.name().equalsIgnoreCase(name))
+                .flatMap(table -> table.indexes().stream()
+                        .flatMap(index -> IntStream.range(0, index.columns().size())
+                                .mapToObj(position -> new IndexColumn(table, index, position))));
     }
 
     private List<TableInfo> tables(

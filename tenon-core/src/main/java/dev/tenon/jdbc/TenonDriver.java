@@ -2,13 +2,14 @@ package dev.tenon.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tenon.error.ErrorCode;
 import dev.tenon.session.Database;
 import dev.tenon.session.DatabaseException;
 import dev.tenon.session.Session;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.net.URLDecoder;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -25,7 +26,8 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connects to {@code jdbc:tenon:}, a private database that lives until its connection closes.
+ * Connects to {@code jdbc:tenon:}, a private database that lives until its connection closes, or to {@code
+ * jdbc:tenon:FOLDER}, the one that is kept in a folder.
  *
  * <p>Settings come as properties, or after the URL as {@code ?name=value&name=value}; the URL wins.
  */
@@ -48,7 +50,7 @@ public final class TenonDriver implements Driver {
             return null;
         }
         Map<String, String> settings = settings(url, properties);
-        Database database = Database.open();
+        Database database = open(url.substring(PREFIX.length()).split("\\?", 2)[0]);
         try {
             Session session = database.openSession();
             settings.forEach(session::set);
@@ -87,7 +89,7 @@ public final class TenonDriver implements Driver {
         return versionPart(1);
     }
 
-    /** Compliance takes all of SQL-92's entry level, which has UPDATE, DELETE and transactions. */
+    /** Compliance takes all of SQL-92's entry level, which has grants, cursors and CHECK. */
     @Override
     public boolean jdbcCompliant() {
         return false;
@@ -102,14 +104,17 @@ public final class TenonDriver implements Driver {
         return Integer.parseInt(Database.version().split("\\D", -1)[part]);
     }
 
+    private static Database open(String folder) throws SQLException {
+        try {
+            return Errors.translating(() -> folder.isEmpty() ? Database.open() : Database.open(Path.of(folder)));
+        } catch (InvalidPathException invalid) {
+            throw Errors.invalidArgument("'" + folder + "' in the URL is not a path: " + invalid.getReason());
+        }
+    }
+
     private static Map<String, String> settings(String url, @Nullable Properties properties) throws SQLException {
         String[] parts = url.substring(PREFIX.length()).split("\\?", 2);
-        if (!parts[0].isEmpty()) {
-            throw Errors.of(
-                    ErrorCode.UNSUPPORTED,
-                    "A database folder ('%s') is not supported; connect to %s, and query files by their paths"
-                            .formatted(parts[0], PREFIX));
-        }
+
         Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         if (properties != null) {
             properties.stringPropertyNames().forEach(name -> settings.put(name, properties.getProperty(name)));

@@ -3,6 +3,7 @@ package dev.tenon.optimize;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
+import dev.tenon.optimize.join.Colocation;
 import dev.tenon.optimize.join.FilterNullKeys;
 import dev.tenon.optimize.join.LeftToAntiJoin;
 import dev.tenon.optimize.join.NullSafeToPlainEquality;
@@ -68,6 +69,7 @@ public final class Optimizer {
         }
         PhysicalPlan physical =
                 new PhysicalPlanner(new Planning(settings, environment, columns, cancellation, hints)).plan(plan);
+        physical = new Colocation(settings, hints).apply(physical);
         return RuntimeFilterPlacement.isEnabled(settings)
                 ? new RuntimeFilterPlacement(columns).apply(physical)
                 : physical;

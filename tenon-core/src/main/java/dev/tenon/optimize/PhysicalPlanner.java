@@ -4,6 +4,9 @@ import static dev.tenon.expression.Expressions.columnsOf;
 import static dev.tenon.expression.Expressions.conjuncts;
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.CellPruner;
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -14,6 +17,7 @@ import dev.tenon.optimize.estimate.JoinEstimates;
 import dev.tenon.optimize.estimate.ScanEstimates;
 import dev.tenon.optimize.estimate.Subplan;
 import dev.tenon.optimize.join.CostModel;
+import dev.tenon.optimize.join.IndexScans;
 import dev.tenon.optimize.join.JoinPlanner;
 import dev.tenon.optimize.rewrite.RankFilterToTopN;
 import dev.tenon.optimize.tree.Lists;
@@ -42,6 +46,7 @@ import dev.tenon.plan.LogicalPlan.Window;
 import dev.tenon.plan.LogicalPlan.With;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.Placement;
 import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -208,14 +213,20 @@ final class PhysicalPlanner {
         List<Column> columns = Lists.filter(scan.columns(), needed::contains);
         Map<Column, Integer> fields = Lists.zip(scan.columns(), scan.fields());
         fields.keySet().retainAll(Lists.concat(columns, columnsOf(filters)));
-        PhysicalPlan plan = new PhysicalPlan.Scan(
-                scan.source(),
+        TableSource source =
+                scan.source() instanceof LaidOutSource table && table.layout().hasCells()
+                        ? table.only(new CellPruner(table, fields, filters).byConstants())
+                        : scan.source();
+        PhysicalPlan.Scan plan = new PhysicalPlan.Scan(
+                source,
                 scan.alias().name(),
                 columns,
                 Collections.unmodifiableMap(fields),
                 filters,
                 List.of(),
+                null,
                 estimate.rows());
+        plan = planning.settings().get(Setting.ENABLE_OPTIMIZER) ? IndexScans.choose(plan, planning.columns()) : plan;
         return new Subplan(plan, estimate, estimate.rows() * CostModel.width(columns) * CostModel.READ_VALUE);
     }
 
@@ -246,6 +257,7 @@ final class PhysicalPlanner {
                 Lists.filter(join.columns(), needed::contains),
                 List.of(),
                 new Choice("written as ASOF, which only a merge serves", cost, List.of()),
+                Placement.NONE,
                 estimate.rows());
         return new Subplan(plan, estimate, cost);
     }

@@ -14,6 +14,8 @@ public enum JoinAlgorithm {
     NESTED_LOOP,
     /** Scans the build side once for each block of probe rows. It has no keys. */
     BLOCK_NESTED_LOOP,
+    /** For each batch of probe rows, finds build rows through an index, and joins those as a hash or range join would. */
+    INDEX_NESTED_LOOP,
     /** Searches the sorted build rows for those that meet one or two inequalities. It has no keys. */
     RANGE,
     /** Of the build rows with equal keys that meet its one inequality, takes the nearest. Inner or left, with no residual. */

@@ -14,9 +14,14 @@ public sealed interface JoinHint {
     /** The algorithm for the join that brings in any one of the tables. */
     record Algorithm(Hint written, List<Table> tables, JoinAlgorithm algorithm, Demand demand) implements JoinHint {
         public boolean isMetBy(JoinAlgorithm chosen) {
-            return (chosen == algorithm) != (demand == Demand.AVOID);
+            return (chosen == algorithm
+                            || (algorithm == JoinAlgorithm.NESTED_LOOP && chosen == JoinAlgorithm.INDEX_NESTED_LOOP))
+                    != (demand == Demand.AVOID);
         }
     }
+
+    /** The distribution for the join that brings in the table. */
+    record Distribution(Hint written, Table table, JoinDistribution distribution) implements JoinHint {}
 
     enum Demand {
         USE,

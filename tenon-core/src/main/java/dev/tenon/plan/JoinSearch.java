@@ -4,6 +4,7 @@ import dev.tenon.expression.Column;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a join's condition that its algorithm searches by. A pair that it finds meets all of it.
@@ -11,9 +12,18 @@ import java.util.stream.Stream;
  * @param keys for a hash, sort-merge or ASOF join
  * @param inequalities one or two for a range join, one for an ASOF join
  * @param alternatives for a hash join without keys, on an OR: a pair is equal in all keys of at least one of these lists
+ * @param lookup for an index nested loop, how it finds the rows that it then searches so
  */
-public record JoinSearch(List<JoinKey> keys, List<JoinInequality> inequalities, List<List<JoinKey>> alternatives)
+public record JoinSearch(
+        List<JoinKey> keys,
+        List<JoinInequality> inequalities,
+        List<List<JoinKey>> alternatives,
+        @Nullable IndexProbe lookup)
         implements Serializable {
+    public JoinSearch(List<JoinKey> keys, List<JoinInequality> inequalities, List<List<JoinKey>> alternatives) {
+        this(keys, inequalities, alternatives, null);
+    }
+
     /** Every column of either side that it reads. */
     public List<Column> columns() {
         Stream<Column> equal = Stream.concat(

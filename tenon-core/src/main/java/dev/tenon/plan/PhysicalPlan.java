@@ -25,6 +25,7 @@ public sealed interface PhysicalPlan extends Serializable {
      * that passed those listed before it.
      *
      * @param fields the position in the source of each column that is output or that a filter reads
+     * @param lookup if it finds its rows through an index
      */
     record Scan(
             TableSource source,
@@ -33,8 +34,17 @@ public sealed interface PhysicalPlan extends Serializable {
             Map<Column, Integer> fields,
             List<Expression> filters,
             List<RuntimeFilter> runtimeFilters,
+            IndexProbe.@Nullable OfConstants lookup,
             double rows)
-            implements PhysicalPlan {}
+            implements PhysicalPlan {
+        public Scan using(List<RuntimeFilter> other) {
+            return new Scan(source, alias, columns, fields, filters, other, lookup, rows);
+        }
+
+        public Scan through(IndexProbe.@Nullable OfConstants other) {
+            return new Scan(source, alias, columns, fields, filters, runtimeFilters, other, rows);
+        }
+    }
 
     record Values(List<Column> columns, List<List<Expression>> values, double rows) implements PhysicalPlan {}
 
@@ -75,8 +85,50 @@ public sealed interface PhysicalPlan extends Serializable {
             List<Column> columns,
             List<RuntimeFilter> runtimeFilters,
             Choice choice,
+            Placement placement,
             double rows)
             implements PhysicalPlan {
+        public Join over(PhysicalPlan newProbe, PhysicalPlan newBuild) {
+            return new Join(
+                    algorithm,
+                    kind,
+                    newProbe,
+                    newBuild,
+                    search,
+                    residual,
+                    mark,
+                    columns,
+                    runtimeFilters,
+                    choice,
+                    placement,
+                    rows);
+        }
+
+        public Join making(List<RuntimeFilter> other) {
+            return new Join(
+                    algorithm, kind, probe, build, search, residual, mark, columns, other, choice, placement, rows);
+        }
+
+        public Join placed(Placement other) {
+            return new Join(
+                    algorithm,
+                    kind,
+                    probe,
+                    build,
+                    search,
+                    residual,
+                    mark,
+                    columns,
+                    runtimeFilters,
+                    choice,
+                    other,
+                    rows);
+        }
+
+        public boolean isColocated() {
+            return placement.distribution() == JoinDistribution.COLOCATE;
+        }
+
         public List<JoinKey> keys() {
             return search.keys();
         }

@@ -58,18 +58,7 @@ public final class PhysicalPlans {
     public static PhysicalPlan withInputs(PhysicalPlan plan, List<PhysicalPlan> inputs) {
         double rows = plan.rows();
         if (plan instanceof Join join) {
-            return new Join(
-                    join.algorithm(),
-                    join.kind(),
-                    inputs.get(0),
-                    inputs.get(1),
-                    join.search(),
-                    join.residual(),
-                    join.mark(),
-                    join.columns(),
-                    join.runtimeFilters(),
-                    join.choice(),
-                    rows);
+            return join.over(inputs.get(0), inputs.get(1));
         } else if (plan instanceof Project project) {
             return new Project(inputs.get(0), project.assignments(), rows);
         } else if (plan instanceof Filter filter) {

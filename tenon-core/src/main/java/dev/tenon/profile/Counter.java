@@ -7,10 +7,20 @@ public enum Counter {
     TIME("time", Unit.NANOSECONDS),
     /** By a scan, before its filters; by a join, from both inputs, and again for each further scan of one. */
     ROWS_READ("rows read", Unit.COUNT),
+    PARTITIONS_SKIPPED("partitions skipped", Unit.COUNT),
+    BUCKETS_SKIPPED("buckets skipped", Unit.COUNT),
     SPLITS_SKIPPED("splits skipped", Unit.COUNT),
     RUNTIME_FILTER_REJECTED("rejected by runtime filters", Unit.COUNT),
     OUTER_SCANS("outer scans", Unit.COUNT),
     INNER_SCANS("inner scans", Unit.COUNT),
+    /** The batches of outer rows whose keys an index join looked up. */
+    RESCANS("rescans", Unit.COUNT),
+    /** One for each distinct key of a batch and each sorted file that may have held it. */
+    INDEX_PROBES("index probes", Unit.COUNT),
+    /** The rows that a secondary index found and that were then read from the table. */
+    TABLE_FETCHES("table fetches", Unit.COUNT),
+    /** By lookups, of both the index and the table. */
+    PAGES_READ("pages read", Unit.COUNT),
     /** How many outer rows a block nested loop holds at a time. */
     BUFFER_ROWS("buffer rows", Unit.COUNT),
     /** The pairs of rows that a join's algorithm looked at. */

@@ -14,11 +14,13 @@ import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import dev.tenon.storage.Snapshot;
 import dev.tenon.vector.Batch;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,19 +40,20 @@ final class Execution implements AutoCloseable {
     private volatile @Nullable RunningQuery query;
     private volatile boolean finished;
     private @Nullable Future<?> alarm;
+    private @Nullable Snapshot snapshot;
 
     Execution(Session session, SqlStatement statement) {
         Settings standing = session.settings();
         Settings settings = SettingHints.apply(statement.hints(), standing, hints);
         long limit = settings.get(Setting.MEMORY_LIMIT);
-        MemoryBudget shared = session.database().memory();
+        MemoryBudget shared = session.engine().memory();
         MemoryBudget budget = limit < standing.get(Setting.MEMORY_LIMIT) ? shared.part(limit) : shared;
         Environment environment =
                 new Environment(settings.get(Setting.TIME_ZONE), Instant.now().truncatedTo(ChronoUnit.MICROS));
         this.session = session;
         this.source = statement.source();
         this.context = new QueryContext(
-                settings, environment, budget, session.database().temporaryFiles(settings), new Cancellation());
+                settings, environment, budget, session.engine().temporaryFiles(settings), new Cancellation());
         this.memory = context.memory().openAccount();
     }
 
@@ -80,7 +83,7 @@ final class Execution implements AutoCloseable {
     }
 
     void obey(StatementControl control) {
-        alarm = control.watch(this, session.database());
+        alarm = control.watch(this, session.engine());
         check();
     }
 
@@ -93,10 +96,24 @@ final class Execution implements AutoCloseable {
         }
     }
 
+    /** Keeps the tables that the statement reads until it is over. */
+    void hold(Snapshot tables) {
+        snapshot = tables;
+    }
+
     RunningQuery start(PhysicalPlan plan) {
-        RunningQuery started = session.database().backend().start(plan, context);
+        RunningQuery started = session.engine().backend().start(plan, context);
         query = started;
         return started;
+    }
+
+    /** Runs one of the statement's plans to its end. The reader may stop early. */
+    <T> T run(PhysicalPlan plan, Function<RunningQuery, T> reader) {
+        try (RunningQuery running = start(plan)) {
+            return reader.apply(running);
+        } finally {
+            query = null;
+        }
     }
 
     /** The next rows of the query, or null once there are no more. */
@@ -146,6 +163,10 @@ final class Execution implements AutoCloseable {
         }
         if (running != null) {
             running.close();
+        }
+        if (snapshot != null) {
+            snapshot.close();
+            snapshot = null;
         }
     }
 }

@@ -78,7 +78,7 @@ public final class Result implements AutoCloseable {
         return !columns.isEmpty();
     }
 
-    /** Whether the rows are the text of EXPLAIN, which is laid out already. */
+    /** Whether the rows are the text of EXPLAIN or SHOW CREATE, which is laid out already. */
     public boolean isPlan() {
         return plan;
     }
@@ -87,7 +87,7 @@ public final class Result implements AutoCloseable {
         return columns;
     }
 
-    /** The rows that INSERT, CREATE TABLE AS or COPY wrote; 0 for any other statement. */
+    /** The rows that INSERT, UPDATE, DELETE, CREATE TABLE AS or COPY wrote or removed; 0 for any other statement. */
     public long changedRows() {
         return changedRows;
     }

@@ -8,27 +8,32 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One user's settings and current schema. Thread-safe, and several of its results may be open at once.
  *
- * <p>Each statement commits by itself. One that fails throws a {@link DatabaseException}, changes nothing, and leaves
+ * <p>Outside a transaction, each statement commits by itself. One that fails throws a {@link DatabaseException}, changes nothing, and leaves
  * the session usable.
  *
  * <p>A parameter is null, a {@code Boolean}, a boxed number, a {@code BigInteger}, {@code BigDecimal}, {@code String},
  * {@code Character}, {@code UUID} or {@code byte[]}, or one of {@code java.time}'s dates, times, instants and amounts.
  */
 public final class Session implements AutoCloseable {
-    private final Database database;
+    private final Engine engine;
+    private final Consumer<Session> onClose;
+    private final Transactions transactions;
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
     private Settings settings = Settings.DEFAULTS;
     private volatile String schema = Catalog.DEFAULT_SCHEMA;
     private volatile boolean closed;
 
-    Session(Database database) {
-        this.database = database;
+    Session(Engine engine, Consumer<Session> onClose) {
+        this.engine = engine;
+        this.onClose = onClose;
+        this.transactions = new Transactions(engine.store());
     }
 
     /** Runs one statement, with a value for each {@code ?} in it. */
@@ -60,67 +65,85 @@ public final class Session implements AutoCloseable {
         Failures.translating(null, () -> change(name, current -> current.with(name, value)));
     }
 
+    /** Whether a statement outside BEGIN and COMMIT commits by itself, as at first, or starts a transaction. */
+    public boolean autoCommit() {
+        return transactions.autoCommit();
+    }
+
+    /** Turning it on commits the open transaction. */
+    public void setAutoCommit(boolean on) {
+        checkOpen();
+        Failures.translating(null, () -> {
+            transactions.setAutoCommit(on);
+            return on;
+        });
+    }
+
+    public boolean inTransaction() {
+        return transactions.isOpen();
+    }
+
     /** The schema in which unqualified names are looked up: {@code main} at first, and after the chosen one is dropped. */
     public String schema() {
-        String chosen = schema;
-        return database.catalog().hasSchema(chosen) ? chosen : Catalog.DEFAULT_SCHEMA;
+        return schemaIn(catalog());
     }
 
     /** As {@code USE name}. */
     public void use(String name) {
-        checkOpen();
-        Failures.translating(null, () -> changeSchema(name));
+        changeSchema(Failures.translating(null, () -> catalog().schemaNamed(name)));
     }
 
     /** The names of all schemas, in order. */
     public List<String> schemas() {
-        checkOpen();
-        return database.catalog().schemas();
+        return catalog().schemas();
     }
 
     /** The tables and views of all schemas, by schema and name. */
     public List<TableInfo> tables() {
-        checkOpen();
-        Catalog catalog = database.catalog();
-        synchronized (catalog) {
-            return catalog.schemas().stream()
-                    .flatMap(name -> catalog.relations(name).stream().map(relation -> new TableInfo(name, relation)))
-                    .toList();
-        }
+        return catalog().relations().map(TableInfo::new).toList();
     }
 
-    /** Stops its statements, and returns once they have freed what they hold. */
+    /** Stops its statements, rolls back its transaction, and returns once they have freed what they hold. */
     @Override
     public void close() {
         closed = true;
         executions.forEach(execution -> execution.stop(ErrorCode.CLOSED, "The session is closed"));
         executions.forEach(Execution::close);
-        database.forget(this);
+        transactions.end(false);
+        onClose.accept(this);
     }
 
-    Database database() {
-        return database;
+    Engine engine() {
+        return engine;
+    }
+
+    Transactions transactions() {
+        return transactions;
+    }
+
+    String schemaIn(Catalog catalog) {
+        String chosen = schema;
+        return catalog.hasSchema(chosen) ? chosen : Catalog.DEFAULT_SCHEMA;
     }
 
     /** The memory limit belongs to the database, so another session may have changed it. */
     synchronized Settings settings() {
         return settings.with(
-                Setting.MEMORY_LIMIT.name(), Long.toString(database.memory().limit()));
+                Setting.MEMORY_LIMIT.name(), Long.toString(engine.memory().limit()));
     }
 
     synchronized Settings change(String name, UnaryOperator<Settings> change) {
         settings = change.apply(settings);
         if (name.equalsIgnoreCase(Setting.MEMORY_LIMIT.name())) {
-            database.memory().setLimit(settings.get(Setting.MEMORY_LIMIT));
+            engine.memory().setLimit(settings.get(Setting.MEMORY_LIMIT));
         } else if (name.equalsIgnoreCase(Setting.TEMP_DIRECTORY.name())) {
-            Database.removeLeftovers(settings);
+            Engine.removeLeftovers(settings);
         }
         return settings;
     }
 
-    String changeSchema(String name) {
-        schema = database.catalog().schemaNamed(name);
-        return schema;
+    void changeSchema(String name) {
+        schema = name;
     }
 
     void forget(Execution execution) {
@@ -136,6 +159,11 @@ public final class Session implements AutoCloseable {
             checkOpen();
         }
         return execution;
+    }
+
+    private Catalog catalog() {
+        checkOpen();
+        return Failures.translating(null, transactions::catalog);
     }
 
     private void checkOpen() {

@@ -45,6 +45,9 @@ public final class SqlStatement {
                 || syntax instanceof Statement.Explain
                 || syntax instanceof Statement.Describe
                 || syntax instanceof Statement.ShowTables
+                || syntax instanceof Statement.ShowSchemas
+                || syntax instanceof Statement.ShowCreate
+                || syntax instanceof Statement.ShowLayout
                 || syntax instanceof Statement.ShowStatistics
                 || syntax instanceof Statement.ShowVariables;
     }

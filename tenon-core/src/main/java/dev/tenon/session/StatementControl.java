@@ -41,7 +41,7 @@ public final class StatementControl {
     }
 
     /** Takes charge of an execution, and gives the alarm that times it, if any. */
-    synchronized @Nullable Future<?> watch(Execution execution, Database database) {
+    synchronized @Nullable Future<?> watch(Execution execution, Engine engine) {
         current = execution;
         if (cancelled) {
             cancel();
@@ -59,6 +59,6 @@ public final class StatementControl {
             expire.run();
             return null;
         }
-        return database.schedule(expire, remainingNanos);
+        return engine.schedule(expire, remainingNanos);
     }
 }

@@ -1,7 +1,9 @@
 package dev.tenon.session;
 
 import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Table;
 import dev.tenon.catalog.View;
+import dev.tenon.type.Field;
 import java.util.List;
 
 /** A table or view, as it was when it was listed. */
@@ -10,9 +12,24 @@ public final class TableInfo {
     private final String name;
     private final boolean view;
     private final List<ColumnInfo> columns;
+    private final List<IndexInfo> indexes;
 
-    TableInfo(String schema, Relation relation) {
-        this.schema = schema;
+    /** A primary key or a secondary index, with the names of its columns in order. */
+    public record IndexInfo(String name, List<String> columns, boolean unique, boolean primaryKey) {}
+
+    TableInfo(Relation relation) {
+        this.schema = relation.name().schema();
+        this.indexes = relation instanceof Table table
+                ? table.definition().indexes().stream()
+                        .map(index -> new IndexInfo(
+                                index.name(),
+                                table.definition().fields(index.fields()).stream()
+                                        .map(Field::name)
+                                        .toList(),
+                                index.isUnique(),
+                                index.isClustered()))
+                        .toList()
+                : List.of();
         this.name = relation.name().name();
         this.view = relation instanceof View;
         this.columns = ColumnInfo.of(relation.fields());
@@ -32,5 +49,9 @@ public final class TableInfo {
 
     public List<ColumnInfo> columns() {
         return columns;
+    }
+
+    public List<IndexInfo> indexes() {
+        return indexes;
     }
 }

@@ -7,5 +7,6 @@ public enum JoinAlgorithmSetting {
     GRACE_HASH,
     SORT_MERGE,
     NESTED_LOOP,
-    BLOCK_NESTED_LOOP
+    BLOCK_NESTED_LOOP,
+    INDEX_NESTED_LOOP
 }

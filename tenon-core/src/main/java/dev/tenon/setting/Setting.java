@@ -46,6 +46,8 @@ public final class Setting<T extends Serializable> {
             size("join_buffer_size", "The most memory that one join holds at a time", UNSET_SIZE);
     public static final Setting<JoinAlgorithmSetting> JOIN_ALGORITHM =
             choice("join_algorithm", "The algorithm for each join that it can serve", JoinAlgorithmSetting.AUTO);
+    public static final Setting<Integer> RESCAN_BATCH_SIZE =
+            number("rescan_batch_size", "Outer rows whose keys an index join looks up together", 8192, 1 << 20);
     public static final Setting<Boolean> DISABLE_JOIN_REORDER =
             flag("disable_join_reorder", "Join in the written order, building on the right input", false);
     public static final Setting<RuntimeFilterMode> RUNTIME_FILTER_MODE = choice(
@@ -79,6 +81,7 @@ public final class Setting<T extends Serializable> {
             JOIN_BUFFER_SIZE,
             MEMORY_LIMIT,
             PREDICATE_TRANSFER,
+            RESCAN_BATCH_SIZE,
             RUNTIME_FILTER_MODE,
             RUNTIME_FILTER_TYPE,
             TEMP_DIRECTORY,

@@ -90,7 +90,7 @@ public final class SpillFile implements AutoCloseable {
     private synchronized TemporaryFile open() throws IOException {
         if (closed) {
             throw new TenonException(
-                    ErrorCode.CLOSED, "The rows being read had spilled to disk, and their table has been dropped");
+                    ErrorCode.CLOSED, "The rows being read had spilled to disk, and their database is closed");
         }
         if (file == null) {
             file = files.create();

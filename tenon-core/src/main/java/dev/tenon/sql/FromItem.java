@@ -8,8 +8,16 @@ import org.jspecify.annotations.Nullable;
 public sealed interface FromItem {
     Position position();
 
-    /** A table, a view or an item of WITH. */
-    record Named(List<Name> parts) implements FromItem {
+    /** The table whose rows an UPDATE or a DELETE changes, and the name that it goes by. Only the binder makes one. */
+    record Target(Named table, Name alias) implements FromItem {
+        @Override
+        public Position position() {
+            return table.position();
+        }
+    }
+
+    /** A table, a view or an item of WITH; or, if {@code partitions} are named, only those of a table. */
+    record Named(List<Name> parts, List<Name> partitions) implements FromItem {
         @Override
         public Position position() {
             return parts.get(0).position();
@@ -35,15 +43,24 @@ public sealed interface FromItem {
         }
     }
 
-    /** A comma or CROSS JOIN is an inner join with no condition. {@code straight} is STRAIGHT_JOIN. */
+    /** A comma or CROSS JOIN is an inner join with no condition. {@code straight} is STRAIGHT_JOIN, and {@code distribution} a hint in brackets. */
     record Join(
             JoinType type,
             FromItem left,
             FromItem right,
             @Nullable Condition condition,
             boolean straight,
+            @Nullable Hint distribution,
             Position position)
-            implements FromItem {}
+            implements FromItem {
+        static Join product(FromItem left, FromItem right, boolean straight, Position position) {
+            return new Join(JoinType.INNER, left, right, null, straight, null, position);
+        }
+
+        public Join over(FromItem newLeft, FromItem newRight) {
+            return new Join(type, newLeft, newRight, condition, straight, distribution, position);
+        }
+    }
 
     enum JoinType {
         INNER,

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
     private int joins;
 
     /** A join that has its left input and waits for its condition, which also ends its right input. */
-    private record OpenJoin(FromItem left, TenonSqlParser.JoinOperatorContext operator) {}
+    private record OpenJoin(FromItem left, TenonSqlParser.JoinToContext step) {}
 
     FromReader(QueryReader queries, boolean allStraight) {
         this.queries = queries;
@@ -29,14 +30,16 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
 
     @Override
     public FromItem visitFrom(TenonSqlParser.FromContext context) {
-        return commaJoins(context.joinedTable());
+        return visit(context.joinedTables());
     }
 
-    private FromItem commaJoins(List<TenonSqlParser.JoinedTableContext> tables) {
+    @Override
+    public FromItem visitJoinedTables(TenonSqlParser.JoinedTablesContext context) {
+        List<TenonSqlParser.JoinedTableContext> tables = context.joinedTable();
         FromItem item = visit(tables.get(0));
         for (TenonSqlParser.JoinedTableContext table : tables.subList(1, tables.size())) {
             queries.nesting().checkChain(++joins, table.getStart());
-            item = new FromItem.Join(JoinType.INNER, item, visit(table), null, allStraight, Tokens.position(table));
+            item = FromItem.Join.product(item, visit(table), allStraight, Tokens.position(table));
         }
         return item;
     }
@@ -50,11 +53,11 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
             if (!(step instanceof TenonSqlParser.JoinToContext next)) {
                 item = join(open.pop(), item, condition(step));
             } else if (conditional.contains(next)) {
-                open.push(new OpenJoin(item, next.joinOperator()));
+                open.push(new OpenJoin(item, next));
                 item = visit(next.table());
             } else {
                 FromItem.Condition natural = next.joinOperator().natural == null ? null : new FromItem.Natural();
-                item = join(new OpenJoin(item, next.joinOperator()), visit(next.table()), natural);
+                item = join(new OpenJoin(item, next), visit(next.table()), natural);
             }
         }
         return item;
@@ -94,14 +97,19 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
     }
 
     private FromItem join(OpenJoin open, FromItem right, FromItem.@Nullable Condition condition) {
-        TenonSqlParser.JoinOperatorContext operator = open.operator();
+        TenonSqlParser.JoinOperatorContext operator = open.step().joinOperator();
         queries.nesting().checkChain(++joins, operator.getStart());
         JoinType type = typeOf(operator);
         if (condition == null && type != JoinType.INNER) {
             throw Tokens.syntaxError(Tokens.text(operator) + " needs ON or USING", Tokens.position(operator));
         }
         boolean straight = allStraight || operator.straight != null;
-        return new FromItem.Join(type, open.left(), right, condition, straight, Tokens.position(operator));
+        Name word = open.step().distribution == null ? null : Tokens.name(open.step().distribution);
+        Hint distribution = word == null
+                ? null
+                : new Hint("[" + word.text() + "]", word.text().toUpperCase(Locale.ROOT), List.of(), word.position());
+        return new FromItem.Join(
+                type, open.left(), right, condition, straight, distribution, Tokens.position(operator));
     }
 
     private static JoinType typeOf(TenonSqlParser.JoinOperatorContext operator) {
@@ -130,12 +138,21 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
 
     @Override
     public FromItem visitNestedTable(TenonSqlParser.NestedTableContext context) {
-        return aliased(commaJoins(context.joinedTable()), context.tableAlias());
+        return aliased(visit(context.joinedTables()), context.tableAlias());
     }
 
     @Override
     public FromItem visitSourceTable(TenonSqlParser.SourceTableContext context) {
-        return aliased(visit(context.source()), context.tableAlias());
+        FromItem source = visit(context.source());
+        if (context.partitionNames() != null) {
+            if (!(source instanceof FromItem.Named named)) {
+                throw Tokens.syntaxError(
+                        "Only a table has partitions with names; filter a folder by its columns",
+                        Tokens.position(context.partitionNames()));
+            }
+            source = new FromItem.Named(named.parts(), Tokens.partitions(context.partitionNames()));
+        }
+        return aliased(source, context.tableAlias());
     }
 
     private static FromItem aliased(FromItem item, TenonSqlParser.@Nullable TableAliasContext alias) {
@@ -161,6 +178,6 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
 
     @Override
     public FromItem visitNamedSource(TenonSqlParser.NamedSourceContext context) {
-        return new FromItem.Named(Tokens.parts(context.qualifiedName()));
+        return new FromItem.Named(Tokens.parts(context.qualifiedName()), List.of());
     }
 }

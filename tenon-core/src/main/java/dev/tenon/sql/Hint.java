@@ -1,6 +1,7 @@
 package dev.tenon.sql;
 
 import dev.tenon.error.Position;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param text as typed
  * @param name in capitals; empty if the text does not have the form of a hint
  */
-public record Hint(String text, String name, List<Item> items, Position position) {
+public record Hint(String text, String name, List<Item> items, Position position) implements Serializable {
     /** A word, or else a list in brackets. Commas only separate. */
-    public record Item(@Nullable String word, List<Item> list) {}
+    public record Item(@Nullable String word, List<Item> list) implements Serializable {}
 
     /** Whether it asks to join in the written order. */
     public boolean fixesOrder() {

@@ -14,14 +14,14 @@ import org.antlr.v4.runtime.Token;
 final class MissingFeatures {
     /** Words that open a statement. */
     private static final List<Feature> STATEMENTS = named("""
-            UPDATE, DELETE, MERGE, TRUNCATE, ALTER TABLE, ALTER, ATTACH, DETACH, BEGIN, START TRANSACTION, \
-            COMMIT, ROLLBACK, GRANT, REVOKE, CALL, PRAGMA, PREPARE, EXECUTE, VACUUM, CHECKPOINT, SUMMARIZE, PIVOT, \
-            UNPIVOT, LOAD, INSTALL, COMPARE JOINS, ADVISE, REPLACE INTO, CREATE INDEX, CREATE UNIQUE INDEX, \
+            MERGE, ALTER VIEW, ALTER DATABASE, ALTER SCHEMA, ALTER INDEX, ATTACH, DETACH, SAVEPOINT, RELEASE, ROLLBACK TO, \
+            SET TRANSACTION, GRANT, REVOKE, CALL, PRAGMA, PREPARE, EXECUTE, VACUUM, CHECKPOINT, SUMMARIZE, PIVOT, \
+            UNPIVOT, LOAD, INSTALL, COMPARE JOINS, ADVISE, REPLACE INTO, \
             CREATE MACRO, CREATE FUNCTION, CREATE SEQUENCE, CREATE TYPE, CREATE TRIGGER, CREATE MATERIALIZED VIEW, \
-            CREATE EXTERNAL TABLE, DROP INDEX, INSERT OVERWRITE, INSERT OR REPLACE, INSERT OR IGNORE, INSERT IGNORE, \
-            SHOW PROFILE, SHOW FUNCTIONS, SHOW FILES, SHOW CREATE, SHOW TABLES LIKE, SHOW DATABASES, SHOW SCHEMAS, \
-            SET GLOBAL, EXPLAIN INSERT, EXPLAIN CREATE, EXPLAIN COPY, EXPLAIN ANALYZE INSERT, EXPLAIN ANALYZE CREATE, \
-            EXPLAIN ANALYZE COPY\
+            CREATE EXTERNAL TABLE, INSERT OR REPLACE, INSERT OR IGNORE, INSERT IGNORE, \
+            SHOW PROFILE, SHOW FUNCTIONS, SHOW TABLES LIKE, SET GLOBAL, \
+            EXPLAIN INSERT, EXPLAIN UPDATE, EXPLAIN DELETE, EXPLAIN CREATE, EXPLAIN COPY, EXPLAIN ANALYZE INSERT, \
+            EXPLAIN ANALYZE UPDATE, EXPLAIN ANALYZE DELETE, EXPLAIN ANALYZE CREATE, EXPLAIN ANALYZE COPY\
             """);
 
     private static final List<Feature> CLAUSES = Stream.concat(
@@ -31,17 +31,21 @@ final class MissingFeatures {
                             POSITIONAL JOIN, CROSS APPLY, OUTER APPLY, LATERAL VIEW, PIVOT, UNPIVOT, \
                             TABLESAMPLE, USING SAMPLE, SORT BY, CLUSTER BY, FOR UPDATE, * EXCLUDE, * REPLACE, * RENAME, \
                             AT TIME ZONE, COLLATE, SIMILAR TO, GLOB, XOR, DIV, MOD, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
-                            WITHIN GROUP, PRIMARY KEY, FOREIGN KEY, REFERENCES, UNIQUE, CHECK, CONSTRAINT, DEFAULT, \
-                            AUTO_INCREMENT, GENERATED, UNSIGNED, DISTRIBUTED BY, PARTITION BY RANGE, PARTITION BY LIST, \
-                            PARTITIONED BY, PROPERTIES, ON CONFLICT, ON DUPLICATE KEY, RETURNING, SELECT TOP, COMMENT, ENGINE\
+                            WITHIN GROUP, FOREIGN KEY, REFERENCES, CHECK, DEFAULT, AUTO_INCREMENT, GENERATED, UNSIGNED, \
+                    PARTITION BY HASH, PARTITION BY KEY, AUTO PARTITION, PARTITIONED BY, ON CONFLICT, ON DUPLICATE KEY, \
+                    RETURNING, SELECT TOP, RENAME, MODIFY, DROP COLUMN, ALTER COLUMN, ADD PRIMARY KEY, ADD CONSTRAINT, \
+                    ADD INDEX, ADD UNIQUE\
                             """).stream(),
                     Stream.of(
                             new Feature("The operator && (write AND)", List.of("&", "&")),
                             new Feature("The operator ! (write NOT)", List.of("!")),
                             new Feature("table.* as a value", List.of(".", "*", ")")),
+                            new Feature("WITH before UPDATE", List.of(")", "UPDATE")),
+                            new Feature("WITH before DELETE", List.of(")", "DELETE")),
+                            new Feature("WITH before INSERT (write it before the query)", List.of(")", "INSERT")),
                             new Feature("The operator ~", List.of("~")),
                             new Feature("The operator ->", List.of("-", ">")),
-                            new Feature("A subscript, list type or join hint in [ ]", List.of("[")),
+                            new Feature("A subscript or list type in [ ]", List.of("[")),
                             new Feature("A parameter other than ?", List.of("$")),
                             new Feature("A variable with @", List.of("@")),
                             new Feature("The outer join mark (+)", List.of("(", "+", ")"))))
@@ -74,6 +78,13 @@ final class MissingFeatures {
                 && stop == 2
                 && tokens.get(stop).getText().equalsIgnoreCase("FROM")) {
             return new Feature("COPY ... FROM", List.of()).errorAt(tokens.get(stop));
+        }
+        // The columns of such a table, with their SUM or REPLACE, stop the parser well before it.
+        Feature aggregating = new Feature("The AGGREGATE KEY model", List.of("AGGREGATE", "KEY", "("));
+        for (int start = stop; start < tokens.size(); start++) {
+            if (aggregating.startsAt(tokens, start)) {
+                return aggregating.errorAt(tokens.get(start));
+            }
         }
         for (Feature feature : CLAUSES) {
             // The parser takes a word for a name and stops after it, but it stops right at a symbol.

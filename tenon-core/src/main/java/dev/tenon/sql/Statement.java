@@ -10,9 +10,17 @@ public sealed interface Statement {
 
     record Explain(Query query, boolean analyze, boolean json) implements Statement {}
 
-    record CreateTable(Creation creation, List<ColumnDefinition> columns) implements Statement {}
+    /** It has columns, a query, or both. */
+    record CreateTable(
+            Creation creation,
+            List<ColumnDefinition> columns,
+            TableClauses clauses,
+            @Nullable Query query) implements Statement {}
 
-    record CreateTableAs(Creation creation, Query query) implements Statement {}
+    record CreateTableLike(Creation creation, List<Name> model) implements Statement {}
+
+    /** ALTER TABLE, CREATE INDEX or DROP INDEX, of which the last may leave out its table. */
+    record Alter(List<Name> name, Alteration alteration) implements Statement {}
 
     /** {@code sql} is the text of {@code query}. */
     record CreateView(Creation creation, Query query, String sql) implements Statement {}
@@ -25,8 +33,36 @@ public sealed interface Statement {
 
     record Use(Name schema) implements Statement {}
 
-    /** No {@code columns} means all of them. */
-    record Insert(List<Name> name, List<Name> columns, Query query) implements Statement {}
+    /** No {@code columns} means all of them, and so for {@code partitions}. */
+    record Insert(List<Name> name, List<Name> partitions, Overwrite overwrite, List<Name> columns, Query query)
+            implements Statement {}
+
+    /** Changes the first table of {@code tables}, unless the assignments name another. */
+    record Update(
+            FromItem tables,
+            List<Assignment> assignments,
+            @Nullable Term where) implements Statement {}
+
+    /** Deletes from the first table of {@code tables}, unless {@code target} names another. */
+    record Delete(
+            @Nullable Name target,
+            FromItem tables,
+            @Nullable Term where) implements Statement {}
+
+    record Truncate(List<Name> name, List<Name> partitions) implements Statement {}
+
+    enum Transaction implements Statement {
+        BEGIN,
+        COMMIT,
+        ROLLBACK
+    }
+
+    record ShowSchemas() implements Statement {}
+
+    record ShowCreate(List<Name> name) implements Statement {}
+
+    /** No {@code name} means every table of the current schema. */
+    record ShowLayout(Aspect aspect, List<Name> name) implements Statement {}
 
     record Copy(Query query, String path, List<Argument> options) implements Statement {}
 
@@ -45,7 +81,29 @@ public sealed interface Statement {
     record ResetVariable(Name name) implements Statement {}
 
     /** What all forms of CREATE TABLE and CREATE VIEW say. {@code columns} rename those of a query. */
-    record Creation(List<Name> name, List<Name> columns, boolean orReplace, boolean ifNotExists) {}
+    record Creation(List<Name> name, List<Name> columns, boolean orReplace, boolean ifNotExists, boolean temporary) {}
 
-    record ColumnDefinition(Name name, Type type, boolean nullable) {}
+    record ColumnDefinition(
+            Name name,
+            Type type,
+            boolean nullable,
+            @Nullable Term defaultValue,
+            String comment) {}
+
+    record Assignment(Term.ColumnName column, Term value) {}
+
+    /** Which of the rows that a table has an INSERT removes. */
+    enum Overwrite {
+        NOTHING,
+        /** Those of the partitions that it names, or else all. */
+        NAMED,
+        /** Those of the partitions to which it adds any. */
+        FILLED
+    }
+
+    enum Aspect {
+        FILES,
+        PARTITIONS,
+        INDEXES
+    }
 }

@@ -1,17 +1,15 @@
 package dev.tenon.sql;
 
 import dev.tenon.error.Position;
-import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link Statement} of a parse tree. */
-final class StatementReader extends TenonSqlBaseVisitor<Statement> {
-    private final QueryReader queries;
-
+final class StatementReader extends ChangeReader {
     StatementReader(QueryReader queries) {
-        this.queries = queries;
+        super(queries);
     }
 
     @Override
@@ -41,14 +39,14 @@ final class StatementReader extends TenonSqlBaseVisitor<Statement> {
     public Statement visitCreateTable(TenonSqlParser.CreateTableContext context) {
         Statement.Creation creation =
                 creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), context.columnNames());
-        if (context.query() != null) {
-            return new Statement.CreateTableAs(creation, queries.read(context.query()));
-        }
-        List<Statement.ColumnDefinition> columns = context.columnDefinition().stream()
-                .map(column -> new Statement.ColumnDefinition(
-                        Tokens.name(column.name()), TypeNames.resolve(column.type()), column.not == null))
-                .toList();
-        return new Statement.CreateTable(creation, columns);
+        return new DefinitionReader(queries).createTable(creation, context);
+    }
+
+    @Override
+    public Statement visitCreateTableLike(TenonSqlParser.CreateTableLikeContext context) {
+        return new Statement.CreateTableLike(
+                creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(0), null),
+                Tokens.parts(context.qualifiedName(1)));
     }
 
     /** A view's text stands alone, so a list of column names becomes part of it. */
@@ -72,7 +70,11 @@ final class StatementReader extends TenonSqlBaseVisitor<Statement> {
             throw Tokens.syntaxError("OR REPLACE and IF NOT EXISTS exclude each other", Tokens.position(ifNotExists));
         }
         return new Statement.Creation(
-                Tokens.parts(name), Tokens.names(columns), prefix.replace != null, ifNotExists != null);
+                Tokens.parts(name),
+                Tokens.names(columns),
+                prefix.replace != null,
+                ifNotExists != null,
+                prefix.temporary != null);
     }
 
     @Override
@@ -98,11 +100,31 @@ final class StatementReader extends TenonSqlBaseVisitor<Statement> {
     }
 
     @Override
-    public Statement visitInsert(TenonSqlParser.InsertContext context) {
-        return new Statement.Insert(
-                Tokens.parts(context.qualifiedName()),
-                Tokens.names(context.columnNames()),
-                queries.read(context.query()));
+    public Statement visitBegin(TenonSqlParser.BeginContext context) {
+        return Statement.Transaction.BEGIN;
+    }
+
+    @Override
+    public Statement visitEndTransaction(TenonSqlParser.EndTransactionContext context) {
+        return context.commit == null ? Statement.Transaction.ROLLBACK : Statement.Transaction.COMMIT;
+    }
+
+    @Override
+    public Statement visitShowSchemas(TenonSqlParser.ShowSchemasContext context) {
+        return new Statement.ShowSchemas();
+    }
+
+    @Override
+    public Statement visitShowCreate(TenonSqlParser.ShowCreateContext context) {
+        return new Statement.ShowCreate(Tokens.parts(context.qualifiedName()));
+    }
+
+    @Override
+    public Statement visitShowLayout(TenonSqlParser.ShowLayoutContext context) {
+        String subject = context.subject.getText().toUpperCase(Locale.ROOT);
+        return new Statement.ShowLayout(
+                subject.equals("INDEX") ? Statement.Aspect.INDEXES : Statement.Aspect.valueOf(subject),
+                context.qualifiedName() == null ? List.of() : Tokens.parts(context.qualifiedName()));
     }
 
     @Override
@@ -114,7 +136,7 @@ final class StatementReader extends TenonSqlBaseVisitor<Statement> {
     }
 
     private static Query tableToCopy(TenonSqlParser.CopyContext context) {
-        FromItem table = new FromItem.Named(Tokens.parts(context.qualifiedName()));
+        FromItem table = new FromItem.Named(Tokens.parts(context.qualifiedName()), List.of());
         List<SelectItem> items = Tokens.names(context.columnNames()).stream()
                 .<SelectItem>map(name -> new SelectItem.Single(new Term.ColumnName(List.of(name)), null))
                 .toList();

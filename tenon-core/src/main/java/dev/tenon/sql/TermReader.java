@@ -395,7 +395,7 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
     public Term visitTrim(TenonSqlParser.TrimContext context) {
         String oneSided = context.leading != null ? "ltrim" : "rtrim";
         String function = context.leading == null && context.trailing == null ? "trim" : oneSided;
-        return call(context, function, visit(context.text), optional(context.characters));
+        return call(context, function, visit(context.subject), optional(context.characters));
     }
 
     /** Leaves out the optional arguments that were not given. */

@@ -5,6 +5,7 @@ import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlLexer;
 import dev.tenon.sql.generated.TenonSqlParser.ColumnNamesContext;
+import dev.tenon.sql.generated.TenonSqlParser.PartitionNamesContext;
 import dev.tenon.sql.generated.TenonSqlParser.QualifiedNameContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,6 +91,13 @@ final class Tokens {
         return context == null
                 ? List.of()
                 : context.name().stream().map(Tokens::name).toList();
+    }
+
+    static List<Name> partitions(@Nullable PartitionNamesContext context) {
+        if (context == null) {
+            return List.of();
+        }
+        return context.name() == null ? names(context.columnNames()) : List.of(name(context.name()));
     }
 
     static TenonException syntaxError(String message, Position position) {

@@ -98,14 +98,14 @@ final class TypeNames {
         spell(types, Type.INTEGER, "INTEGER", "INT", "INT4", "INT32", "MEDIUMINT", "SIGNED");
         spell(types, Type.BIGINT, "BIGINT", "INT8", "INT64", "LONG");
         spell(types, Type.HUGEINT, "HUGEINT", "INT128", "LARGEINT");
-        spell(types, DEFAULT_DECIMAL, "DECIMAL", "DEC", "NUMERIC");
+        spell(types, DEFAULT_DECIMAL, "DECIMAL", "DEC", "NUMERIC", "DECIMALV3");
         spell(types, Type.FLOAT, "FLOAT", "FLOAT4", "REAL");
         spell(types, Type.DOUBLE, "DOUBLE", "FLOAT8");
         spell(types, Type.VARCHAR, "VARCHAR", "CHAR", "CHARACTER", "NCHAR", "NVARCHAR", "VARCHAR2", "TEXT", "STRING");
         spell(types, Type.BLOB, "BLOB", "BINARY", "VARBINARY", "BYTEA");
-        spell(types, Type.DATE, "DATE");
+        spell(types, Type.DATE, "DATE", "DATEV2");
         spell(types, Type.TIME, "TIME");
-        spell(types, Type.TIMESTAMP, "TIMESTAMP", "DATETIME");
+        spell(types, Type.TIMESTAMP, "TIMESTAMP", "DATETIME", "DATETIMEV2");
         spell(types, Type.TIMESTAMP_TZ, "TIMESTAMPTZ");
         spell(types, Type.INTERVAL, "INTERVAL");
         return types;

@@ -1,5 +1,6 @@
 package dev.tenon.storage;
 
+import dev.tenon.catalog.Cell;
 import dev.tenon.catalog.Split;
 import dev.tenon.spill.SpillFile;
 import dev.tenon.type.Field;
@@ -23,15 +24,17 @@ import java.util.stream.IntStream;
  * Some rows of an in-memory table, column by column, with each column's range. It is never empty and its rows never
  * change, but they may move to the table's spill file, and then stay there. Thread-safe.
  */
-final class Segment implements Split {
+final class Segment implements Part, Split {
     /** Few enough that threads finish together and no array is humongous to the collector. */
     static final int ROWS = 1 << 16;
 
     private static final long serialVersionUID = 1L;
 
+    private final int number;
     private final int size;
     private final ValueRange[] ranges;
     private transient volatile Place place;
+    private transient boolean freed;
 
     /** Where the columns are. */
     private interface Place {
@@ -53,7 +56,8 @@ final class Segment implements Split {
         }
     }
 
-    Segment(List<Field> fields, List<Batch> batches) {
+    Segment(int number, List<Field> fields, List<Batch> batches) {
+        this.number = number;
         size = batches.stream().mapToInt(Batch::size).sum();
         ranges = new ValueRange[fields.size()];
         List<StoredColumn.WithNulls> columns = new ArrayList<>();
@@ -80,17 +84,27 @@ final class Segment implements Split {
 
     @Override
     public ValueRange range(int field) {
-        return ranges[field];
+        return field < ranges.length ? ranges[field] : Addresses.RANGE;
+    }
+
+    @Override
+    public int number() {
+        return number;
+    }
+
+    @Override
+    public Cell cell() {
+        return Cell.ONLY;
+    }
+
+    @Override
+    public double fullness() {
+        return (double) size / ROWS;
     }
 
     /** Reads the column from disk if that is where it is. */
     StoredColumn.WithNulls column(int field) {
         return place.column(field);
-    }
-
-    Batch readAll() {
-        return Batch.of(
-                size, IntStream.range(0, ranges.length).mapToObj(this::readAll).toList());
     }
 
     /** Nothing, once it is on disk. */
@@ -108,6 +122,14 @@ final class Segment implements Split {
                 .mapToObj(field -> file.write(Batch.of(size, List.of(readAll(field)))))
                 .toList();
         place = new Disk(file, extents);
+    }
+
+    /** Only the first call counts. */
+    synchronized void freeRoomOnDisk() {
+        if (place instanceof Disk disk && !freed) {
+            freed = true;
+            disk.extents().forEach(disk.file()::free);
+        }
     }
 
     private Vector readAll(int field) {

@@ -8,13 +8,15 @@ import dev.tenon.memory.Spillable;
 import dev.tenon.spill.SpillFile;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The memory of one table's segments, which go to disk, the newest first, when the database needs the room. Thread-safe. */
-final class SegmentStore implements Spillable {
+final class SegmentStore implements Spillable, Holding {
     private final MemoryAccount account;
     private final Reservation memory;
     private final SpillFile file;
     private final Deque<Segment> resident = new ArrayDeque<>();
+    private final AtomicInteger numbers = new AtomicInteger();
     private volatile long residentBytes;
 
     SegmentStore(String purpose, MemoryBudget budget, TemporaryFiles files) {
@@ -29,6 +31,10 @@ final class SegmentStore implements Spillable {
         return this;
     }
 
+    int nextNumber() {
+        return numbers.getAndIncrement();
+    }
+
     void add(Segment segment) {
         if (memory.tryGrow(segment.retainedBytes(), this)) {
             remember(segment);
@@ -37,8 +43,8 @@ final class SegmentStore implements Spillable {
         }
     }
 
-    /** Stops counting a segment that the table no longer has. Its room on disk stays, since a query may be reading it. */
     synchronized void remove(Segment segment) {
+        segment.freeRoomOnDisk();
         if (resident.removeLastOccurrence(segment)) {
             release(segment.retainedBytes());
         }
@@ -60,7 +66,8 @@ final class SegmentStore implements Spillable {
         }
     }
 
-    synchronized void close() {
+    @Override
+    public synchronized void free() {
         resident.clear();
         residentBytes = 0;
         account.close();

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * with a script for the shortest query that failed. {@code -Dseed=N} repeats one, {@code -Dseeds=N} runs more.
  */
 class JoinDifferentialTest {
-    private static final int DEFAULT_SEEDS = 100;
+    private static final int DEFAULT_SEEDS = 50;
     private static final int TABLES = 3;
     private static final int QUERIES_PER_SEED = 20;
 
@@ -30,16 +30,24 @@ class JoinDifferentialTest {
     @TestFactory
     Stream<DynamicTest> answersAreDuckDbs() {
         return Seeds.fromProperties(DEFAULT_SEEDS).stream()
-                .map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed)));
+                .map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed, false)));
     }
 
-    private void run(long seed) throws SQLException {
+    /** The same queries over stored tables that have been written and changed, with index joins and colocated ones. */
+    @TestFactory
+    Stream<DynamicTest> answersOverRandomLayoutsAreDuckDbs() {
+        return Seeds.fromProperties(DEFAULT_SEEDS).stream()
+                .map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed, true)));
+    }
+
+    private void run(long seed, boolean stored) throws SQLException {
         Dice dice = new Dice(seed);
         Size size = Size.of(seed);
         List<String> failures = new ArrayList<>();
         List<String> refusals = new ArrayList<>();
-        try (Referee referee = new Referee(size.settings(dice))) {
-            QueryGenerator generator = new QueryGenerator(dice, size, createTables(referee, size, dice));
+        try (Referee referee = new Referee(stored ? size.settingsOverLayouts(dice) : size.settings(dice))) {
+            QueryGenerator generator = new QueryGenerator(
+                    dice, size, stored ? createStoredTables(referee, size, dice) : createTables(referee, size, dice));
             for (int i = 0; i < QUERIES_PER_SEED; i++) {
                 QueryGenerator.Query query = generator.next();
                 try {
@@ -65,6 +73,20 @@ class JoinDifferentialTest {
             } else {
                 referee.execute("CREATE TABLE " + table.name() + " AS " + table.query());
             }
+            tables.add(table);
+        }
+        return tables;
+    }
+
+    private static List<RandomTable> createStoredTables(Referee referee, Size size, Dice dice) throws SQLException {
+        int stride = dice.percent(60) ? 1 : 1009;
+        int groupBuckets = dice.between(1, 4);
+        KeyType groupKey = dice.pick(List.of(KeyType.INTEGER, KeyType.BIGINT));
+        List<RandomTable> tables = new ArrayList<>();
+        for (int i = 0; i < TABLES; i++) {
+            RandomTable table = RandomTable.generate(
+                    "t" + i, size, stride, dice, key -> key == 0 ? groupKey : dice.pick(List.of(KeyType.values())));
+            new RandomLayout(table, stride, dice).create(referee, groupBuckets);
             tables.add(table);
         }
         return tables;

@@ -3,6 +3,7 @@ package dev.tenon.differential;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -11,7 +12,7 @@ import java.util.stream.IntStream;
  *
  * @param query yields the rows, in SQL that both engines take
  */
-record RandomTable(String name, List<Column> columns, String query) {
+record RandomTable(String name, List<Column> columns, List<KeyType> types, String query) {
     private static final int KEYS = 4;
 
     /** In a large table, about this many rows share one hot key: a long chain, whose cube is still small. */
@@ -19,17 +20,28 @@ record RandomTable(String name, List<Column> columns, String query) {
 
     /** @param stride the distance between neighbouring numeric keys */
     static RandomTable generate(String name, Size size, int stride, Dice dice) {
+        return generate(
+                name,
+                size,
+                stride,
+                dice,
+                key -> dice.pick(key == 0 ? List.of(KeyType.INTEGER, KeyType.BIGINT) : List.of(KeyType.values())));
+    }
+
+    static RandomTable generate(String name, Size size, int stride, Dice dice, IntFunction<KeyType> typeOfKey) {
         List<Column> columns = new ArrayList<>(List.of(KeyType.INTEGER.column("id")));
+        List<KeyType> types = new ArrayList<>();
         StringJoiner select = new StringJoiner(", ", "SELECT id, ", "");
         for (int key = 0; key < KEYS; key++) {
-            KeyType type = dice.pick(key == 0 ? List.of(KeyType.INTEGER, KeyType.BIGINT) : List.of(KeyType.values()));
+            KeyType type = typeOfKey.apply(key);
             columns.add(type.column("c" + key));
+            types.add(type);
             select.add(type.valueOf("k" + key, stride) + " AS c" + key);
         }
         String keyNames = IntStream.range(0, KEYS).mapToObj(key -> ", k" + key).collect(Collectors.joining());
         String keys = size == Size.TINY || dice.percent(20) ? listedKeys(dice) : computedKeys(size, dice);
         String emptied = dice.percent(7) ? " WHERE id < 0" : "";
-        return new RandomTable(name, columns, select + " FROM (" + keys + ") v(id" + keyNames + ")" + emptied);
+        return new RandomTable(name, columns, types, select + " FROM (" + keys + ") v(id" + keyNames + ")" + emptied);
     }
 
     private static String listedKeys(Dice dice) {

@@ -33,6 +33,15 @@ final class Referee implements AutoCloseable {
         tenon.execute(sql);
     }
 
+    /** For a statement that only Tenon takes, or that DuckDB needs in other words. */
+    void execute(String sql, List<String> forDuckDb) throws SQLException {
+        history.add(sql);
+        for (String statement : forDuckDb) {
+            duckDb.execute(statement);
+        }
+        tenon.execute(sql);
+    }
+
     /** Tenon reads this table from a file that DuckDB writes, in the smallest row groups that it can. */
     void createParquetTable(String name, String query, Path file) throws SQLException {
         String path = "'" + file.toString().replace("'", "''") + "'";

@@ -1,6 +1,7 @@
 package dev.tenon.differential;
 
 import dev.tenon.testing.Variant;
+import java.util.ArrayList;
 import java.util.List;
 
 /** How large the tables of one seed are, and so which queries and settings stay fast on them. */
@@ -49,10 +50,25 @@ enum Size {
     }
 
     Variant settings(Dice dice) {
+        return settings(dice, algorithms);
+    }
+
+    /** For tables with indexes and buckets. */
+    Variant settingsOverLayouts(Dice dice) {
+        List<String> assignments =
+                new ArrayList<>(settings(dice, "'auto'|'auto'|'auto'|'sort_merge'" + "|'index_nested_loop'".repeat(5))
+                        .assignments());
+        assignments.add("rescan_batch_size=" + dice.oneOf(this == TINY ? "1|2|8192" : "500|8192"));
+        // The smallest buffer would have every few rows looked up by themselves.
+        assignments.removeIf(assignment -> this != TINY && assignment.startsWith("join_buffer_size"));
+        return new Variant(assignments);
+    }
+
+    private Variant settings(Dice dice, String algorithmChoices) {
         return new Variant(List.of(
                 "threads=" + dice.oneOf("1|2|4"),
                 "batch_size=" + dice.oneOf(batchSizes),
-                "join_algorithm=" + dice.oneOf(algorithms),
+                "join_algorithm=" + dice.oneOf(algorithmChoices),
                 "join_buffer_size=" + (dice.percent(35) ? this == LARGE ? "'256KB'" : "'1KB'" : "'1GB'"),
                 "runtime_filter_mode=" + dice.oneOf("'global'|'global'|'global'|'off'"),
                 "predicate_transfer=" + dice.oneOf("'auto'|'always'"),

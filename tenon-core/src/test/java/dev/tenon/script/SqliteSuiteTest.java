@@ -43,10 +43,7 @@ class SqliteSuiteTest {
                     failure(database, lines).ifPresent(failure -> failures.add(record + "\n" + failure));
                 } else {
                     assertThat(lines.get(0)).isEqualTo("statement ok");
-                    String sql = withoutKeysAndIndexes(String.join("\n", lines.subList(1, lines.size())));
-                    if (!sql.isEmpty()) {
-                        database.execute(sql);
-                    }
+                    database.execute(String.join("\n", lines.subList(1, lines.size())));
                 }
             }
         }
@@ -54,11 +51,6 @@ class SqliteSuiteTest {
                 .as("%d of %d queries fail", failures.size(), queries)
                 .isEmpty();
         assertThat(queries).isEqualTo(queryCount);
-    }
-
-    /** Tenon has neither yet, and no answer depends on them. */
-    private static String withoutKeysAndIndexes(String statement) {
-        return statement.startsWith("CREATE INDEX") ? "" : statement.replace(" PRIMARY KEY", "");
     }
 
     private static String read(String file) throws IOException {

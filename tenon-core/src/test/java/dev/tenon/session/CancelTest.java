@@ -3,19 +3,27 @@ package dev.tenon.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tenon.catalog.Catalog;
-import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.RangeSource;
 import dev.tenon.catalog.Split;
-import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableReader;
 import dev.tenon.catalog.TableSample;
 import dev.tenon.catalog.TableSource;
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.error.Cancellation;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.function.Casts;
 import dev.tenon.memory.Reservation;
+import dev.tenon.optimize.Optimizer;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.HintLog;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
 import dev.tenon.setting.JoinAlgorithmSetting;
+import dev.tenon.setting.Settings;
 import dev.tenon.type.Field;
+import dev.tenon.type.Type;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,11 +63,30 @@ class CancelTest {
         }
     }
 
-    /** EXPLAIN runs nothing, so it is the optimizer that must notice. */
     @Test
     void stopsPlanning() {
-        database.database().catalog().add(new CancellingTable(database::cancel), false);
-        assertCancelled("EXPLAIN SELECT count(*) FROM t a JOIN t b USING (range) JOIN t c USING (range)");
+        Cancellation cancellation = new Cancellation();
+        ColumnFactory columns = new ColumnFactory();
+        Supplier<LogicalPlan> scan = () -> new LogicalPlan.Scan(
+                new CancellingSource(cancellation::cancel),
+                new Alias("t", columns.nextId()),
+                List.of(columns.create("n", Type.BIGINT)),
+                List.of(0));
+        LogicalPlan joins = scan.get();
+        for (int join = 0; join < 2; join++) {
+            LogicalPlan next = scan.get();
+            joins = new LogicalPlan.Join(
+                    JoinKind.INNER,
+                    joins,
+                    next,
+                    new Comparison(
+                            Comparison.Operator.EQUAL,
+                            joins.columns().get(0),
+                            next.columns().get(0)));
+        }
+        LogicalPlan plan = joins;
+        Optimizer optimizer = new Optimizer(Settings.DEFAULTS, Casts.ANYWHERE, columns, cancellation, new HintLog());
+        assertThatThrownBy(() -> optimizer.plan(plan)).hasMessage("The statement was cancelled");
     }
 
     private void assertCancelled(String sql) {
@@ -74,31 +101,6 @@ class CancelTest {
     }
 
     /** A table that cancels when the optimizer asks for its sample. Its rows cannot be read. */
-    private record CancellingTable(Runnable cancel) implements Table {
-        @Override
-        public QualifiedName name() {
-            return new QualifiedName(Catalog.DEFAULT_SCHEMA, "t");
-        }
-
-        @Override
-        public List<Field> fields() {
-            return ROWS.fields();
-        }
-
-        @Override
-        public TableSource snapshot() {
-            return new CancellingSource(cancel);
-        }
-
-        @Override
-        public TableWriter<?> beginInsert() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public void discard() {}
-    }
-
     private record CancellingSource(Runnable cancel) implements TableSource {
         @Override
         public String name() {

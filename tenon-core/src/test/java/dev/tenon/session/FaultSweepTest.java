@@ -11,6 +11,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Refuses the first reservation of a statement, then the second, and so on until it makes no more; and the same for its
@@ -23,7 +24,7 @@ class FaultSweepTest {
             "SELECT * FROM a SEMI JOIN b ON a.text = b.text",
             "SELECT * FROM b ANTI JOIN a ON a.text = b.text AND a.id > b.id",
             "SELECT id, (k, text) IN (SELECT k, text FROM b) FROM a",
-            "SELECT id, (SELECT text FROM b WHERE b.id = a.k) FROM a");
+            "SELECT id, text, (SELECT text FROM b WHERE b.id = a.k AND b.text <> a.text) FROM a");
 
     /** These have algorithms of their own. */
     private static final List<String> SPECIAL_JOINS = List.of(
@@ -50,7 +51,8 @@ class FaultSweepTest {
     static Stream<Arguments> joins() {
         return Stream.concat(
                 Stream.of(JoinAlgorithmSetting.values())
-                        .filter(algorithm -> algorithm != JoinAlgorithmSetting.AUTO)
+                        .filter(algorithm -> algorithm != JoinAlgorithmSetting.AUTO
+                                && algorithm != JoinAlgorithmSetting.INDEX_NESTED_LOOP)
                         .flatMap(algorithm -> JOINS.stream().map(sql -> Arguments.of(algorithm, sql))),
                 SPECIAL_JOINS.stream().map(sql -> Arguments.of(JoinAlgorithmSetting.AUTO, sql)));
     }
@@ -90,6 +92,22 @@ class FaultSweepTest {
         List<String> expected = answer(sql);
         database.set("threads=1", "batch_size=2", "memory_limit='400KB'");
         failEachWrite(sql, expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT /*+ USE_NL(s) */ * FROM a LEFT JOIN stored s ON s.text = a.text",
+                "SELECT * FROM stored x FULL JOIN stored y ON x.k = y.k",
+                "CREATE TABLE made (id INT PRIMARY KEY, k INT, text TEXT, INDEX i (text)) DISTRIBUTED BY HASH(k) BUCKETS 2 AS SELECT * FROM a"
+            })
+    void storedTablesSurviveEachRefusedReservation(String sql) {
+        createInput("a", 9, 4, 300);
+        database.run(
+                "CREATE TABLE stored (id INT, k INT, text TEXT, INDEX i (text)) DISTRIBUTED BY HASH(k) BUCKETS 2 AS SELECT * FROM a");
+        List<String> expected = answer(sql);
+        database.set("threads=2", "batch_size=3", "rescan_batch_size=4");
+        refuseEachReservation(sql, expected);
     }
 
     private void createInput(String name, int rows, int keys, int textLength) {

@@ -3,13 +3,12 @@ package dev.tenon.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedReader;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,6 +52,21 @@ class LeftoverSpillFilesTest {
         }
     }
 
+    @Test
+    void temporaryTablesLeaveNoFilesAndThoseOfAKilledProcessAreRemoved() throws IOException {
+        Path left = Files.createDirectory(folder.resolve("tenon-tables-123"));
+        Files.createFile(left.resolve("t-0123456789abcdef.parquet"));
+        Files.setLastModifiedTime(left, FileTime.fromMillis(0));
+        try (Database database = Database.open()) {
+            Sql.run(
+                    database.openSession(),
+                    "SET temp_directory = '" + folder + "'; CREATE TABLE t PRIMARY KEY (n) AS SELECT 1 AS n");
+            assertThat(left).doesNotExist();
+            assertThat(folder).isNotEmptyDirectory();
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
     private void startDatabaseInFolder() {
         try (Database database = Database.open()) {
             database.openSession().set("temp_directory", folder.toString());
@@ -77,8 +91,7 @@ class LeftoverSpillFilesTest {
         private Spiller() {}
 
         public static void main(String[] arguments) throws IOException {
-            PrintStream output =
-                    new PrintStream(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
+            PrintStream output = Sql.standardOutput();
             try (WatchedDatabase database = new WatchedDatabase()) {
                 database.set("memory_limit='4MB'", "threads=1");
                 database.run(

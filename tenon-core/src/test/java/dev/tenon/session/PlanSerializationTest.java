@@ -48,7 +48,7 @@ class PlanSerializationTest {
             session.execute(
                     "CREATE TABLE items AS SELECT range AS id, range % 3 AS colour, 'item ' || range AS name FROM range(30)");
             session.execute("COPY (SELECT range % 100 AS item, 1.25 AS price FROM range(1000)) TO '" + sales + "'");
-            serialized = serialize(plan(database, """
+            serialized = serialize(plan(session, """
                     SELECT upper(coalesce(c.colour, 'none')) AS shade, count(DISTINCT i.id), sum(s.price * 2),
                            rank() OVER (ORDER BY sum(s.price) DESC)
                     FROM '%s' s JOIN items i ON i.id = s.item LEFT JOIN '%s' c ON c.id = i.colour
@@ -61,12 +61,12 @@ class PlanSerializationTest {
         }
     }
 
-    private static PhysicalPlan plan(Database database, String sql) {
+    private static PhysicalPlan plan(Session session, String sql) {
         ColumnFactory columns = new ColumnFactory();
         Binder binder = new Binder(
-                database.catalog(),
+                session.transactions().catalog(),
                 Catalog.DEFAULT_SCHEMA,
-                database.files(),
+                session.engine().files(),
                 ENVIRONMENT,
                 columns,
                 List.of(),

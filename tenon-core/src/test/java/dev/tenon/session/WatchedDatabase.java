@@ -2,10 +2,14 @@ package dev.tenon.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryBudget;
+import dev.tenon.storage.Store;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,10 +21,24 @@ final class WatchedDatabase implements AutoCloseable {
 
     final Tripwire reservations = new Tripwire();
     final WatchedDisk disk = new WatchedDisk();
-    private final Database database = new Database(new MemoryBudget(1L << 30, this::admits), disk::in);
-    private final Session session = database.openSession();
+    private final Database database;
+    private final Session session;
     private volatile StatementControl latest = new StatementControl();
     private volatile boolean cancelsWhenTripped;
+
+    /** A temporary database. */
+    WatchedDatabase() {
+        this(Store::new);
+    }
+
+    WatchedDatabase(FileStore files, Path folder) {
+        this(budget -> new Store(budget, files, folder.toString()));
+    }
+
+    private WatchedDatabase(Function<MemoryBudget, Store> stores) {
+        database = new Database(new Engine(stores.apply(new MemoryBudget(1L << 30, this::admits)), disk::in));
+        session = database.openSession();
+    }
 
     /** Makes the chosen reservation succeed, and cancel its statement. */
     void cancelAtReservation(long reservation) {
@@ -86,7 +104,7 @@ final class WatchedDatabase implements AutoCloseable {
         return !tripped;
     }
 
-    private static List<String> rows(Result result) {
+    static List<String> rows(Result result) {
         List<String> rows = new ArrayList<>();
         try (result) {
             while (result.next()) {

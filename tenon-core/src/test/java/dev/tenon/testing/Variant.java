@@ -24,6 +24,7 @@ public record Variant(List<String> assignments) {
             threads=1 batch_size=2048 join_algorithm='nested_loop'       join_buffer_size='1KB' disable_join_reorder=true
             threads=4 batch_size=2048 join_algorithm='block_nested_loop' runtime_filter_mode='off'
             threads=2 batch_size=3    join_algorithm='block_nested_loop' join_buffer_size='1KB'
+            threads=4 batch_size=3    join_algorithm='index_nested_loop' rescan_batch_size=2 join_buffer_size='1KB'
             """;
 
     /** The default settings, then the rows of the table. */

@@ -11,32 +11,87 @@ statement
     : query                                                                              # queryStatement
     | 'EXPLAIN' (explainOption* | '(' explainOption (',' explainOption)* ')') query      # explain
     | createPrefix 'TABLE' ifNotExists? qualifiedName
-        ('(' columnDefinition (',' columnDefinition)* ','? ')' | (columnNames? 'AS')? query) # createTable
+        ( '(' tableElement (',' tableElement)* ','? ')' tableClause* ('AS' query)?
+        | columnNames? tableClause* 'AS' query
+        | query)                                                                         # createTable
+    | createPrefix 'TABLE' ifNotExists? qualifiedName 'LIKE' qualifiedName               # createTableLike
+    | 'CREATE' unique='UNIQUE'? 'INDEX' ifNotExists? name 'ON' qualifiedName indexKey    # createIndex
+    | 'DROP' 'INDEX' ifExists? name ('ON' qualifiedName)?                                # dropIndex
+    | 'ALTER' 'TABLE' qualifiedName 'ADD' 'PARTITION' ifNotExists? partition             # addPartition
+    | 'ALTER' 'TABLE' qualifiedName 'ADD' 'COLUMN'? ifNotExists? columnDefinition        # addColumn
+    | 'ALTER' 'TABLE' qualifiedName 'DROP' 'PARTITION' ifExists? name 'FORCE'?           # dropPartition
+    | 'ALTER' 'TABLE' qualifiedName 'SET' 'PROPERTIES'? properties                       # setProperties
     | createPrefix 'VIEW' ifNotExists? qualifiedName columnNames? 'AS' query             # createView
     | 'CREATE' ('SCHEMA' | 'DATABASE') ifNotExists? name                                 # createSchema
     | 'DROP' ('TABLE' | view='VIEW') ifExists? qualifiedName ('CASCADE' | 'RESTRICT')?   # dropRelation
     | 'DROP' ('SCHEMA' | 'DATABASE') ifExists? name (cascade='CASCADE' | 'RESTRICT')?    # dropSchema
     | 'USE' name                                                                         # use
-    | 'INSERT' 'INTO' 'TABLE'? qualifiedName columnNames? query                          # insert
+    | 'INSERT' ('INTO' | overwrite='OVERWRITE') 'TABLE'? qualifiedName
+        (partitionNames | 'PARTITION' '(' filled='*' ')')? columnNames? query            # insert
+    | 'UPDATE' joinedTables 'SET' assignment (',' assignment)* from? ('WHERE' expression)? # update
+    | 'DELETE' name? from ('USING' joinedTables)? ('WHERE' expression)?                  # delete
+    | 'TRUNCATE' 'TABLE'? qualifiedName partitionNames?                                  # truncate
+    | ('BEGIN' ('TRANSACTION' | 'WORK')? | 'START' 'TRANSACTION')                        # begin
+    | (commit='COMMIT' | 'ROLLBACK') ('TRANSACTION' | 'WORK')?                           # endTransaction
     | 'COPY' (qualifiedName columnNames? | '(' query ')') 'TO' STRING
         ('WITH'? '(' copyOption (',' copyOption)* ')')?                                  # copy
     | ('DESCRIBE' | 'DESC') (query | 'TABLE'? source)                                    # describe
     | 'SHOW' 'COLUMNS' ('FROM' | 'IN') source                                            # showColumns
     | 'SHOW' 'TABLES' (('FROM' | 'IN') name)?                                            # showTables
-    | 'SHOW' 'STATISTICS' ('FOR' | 'FROM')? source                                  # showStatistics
-    | 'ANALYZE' 'TABLE'? source ('COMPUTE' 'STATISTICS')?                           # analyze
+    | 'SHOW' ('SCHEMAS' | 'DATABASES')                                                   # showSchemas
+    | 'SHOW' 'CREATE' ('TABLE' | 'VIEW') qualifiedName                                   # showCreate
+    | 'SHOW' subject=('FILES' | 'PARTITIONS' | 'INDEX' | 'INDEXES')
+        (('FROM' | 'IN' | 'FOR')? 'TABLE'? qualifiedName)?                               # showLayout
+    | 'SHOW' 'STATISTICS' ('FOR' | 'FROM')? source                                       # showStatistics
+    | 'ANALYZE' 'TABLE'? source ('COMPUTE' 'STATISTICS')?                                # analyze
     | 'SHOW' 'VARIABLES' ('LIKE' STRING)?                                                # showVariables
     | 'SET' 'SESSION'? (name ('=' | 'TO') | 'TIME' 'ZONE') settingValue                  # setVariable
     | 'RESET' 'SESSION'? (name | 'TIME' 'ZONE')                                          # resetVariable
     ;
 
 explainOption    : analyze='ANALYZE' | 'FORMAT' '='? name ;
-createPrefix     : 'CREATE' ('OR' replace='REPLACE')? ('TEMP' | 'TEMPORARY')? ;
+createPrefix     : 'CREATE' ('OR' replace='REPLACE')? temporary=('TEMP' | 'TEMPORARY')? ;
 ifNotExists      : 'IF' 'NOT' 'EXISTS' ;
 ifExists         : 'IF' 'EXISTS' ;
-columnDefinition : name type (not='NOT'? 'NULL')? ;
+assignment       : qualifiedName '=' expression ;
 copyOption       : label ('='? expression)? ;
 settingValue     : STRING | '-'? NUMBER | NUMBER_WITH_LETTERS | label ;
+
+// Table definitions. As in Doris, a text or a constant may stand in double quotes.
+
+tableElement
+    : ('CONSTRAINT' constraint=name)?
+        (primaryKey='PRIMARY' 'KEY' | unique='UNIQUE' ('KEY' | 'INDEX')? index=name? | ('KEY' | 'INDEX') index=name) indexKey
+    | columnDefinition
+    ;
+
+columnDefinition : name type columnOption* ;
+indexKey         : '(' indexColumn (',' indexColumn)* ')' ('USING' name)? ('COMMENT' text)? ;
+indexColumn      : name ('ASC' | 'DESC')? ;
+text             : STRING | QUOTED_NAME ;
+
+columnOption
+    : not='NOT'? 'NULL' | primaryKey='PRIMARY' 'KEY' | unique='UNIQUE' 'KEY'? | 'DEFAULT' value | 'COMMENT' text
+    ;
+
+tableClause
+    : 'ENGINE' '='? name                                                                 # engineClause
+    | model=('DUPLICATE' | 'PRIMARY' | 'UNIQUE' | 'AGGREGATE') 'KEY' columnNames         # keyClause
+    | 'COMMENT' '='? text                                                                # commentClause
+    | 'PARTITION' 'BY' ('RANGE' | list='LIST') columnNames
+        '(' ('PARTITION' partition (',' 'PARTITION' partition)* ','?)? ')'               # partitionClause
+    | 'DISTRIBUTED' 'BY' ('HASH' columnNames | 'RANDOM') ('BUCKETS' (NUMBER | 'AUTO'))?  # bucketClause
+    | 'PROPERTIES' properties                                                            # propertiesClause
+    ;
+
+partition
+    : name 'VALUES'
+        ('LESS' 'THAN' (upper=valuesRow | name) | '[' lower=valuesRow ',' upper=valuesRow ')' | 'IN' keys=valuesRow)
+    ;
+
+partitionNames : ('PARTITION' | 'PARTITIONS') (columnNames | name) ;
+properties     : '(' property (',' property)* ','? ')' ;
+property       : key=text '=' (given=text | NUMBER) ;
 
 // Queries
 
@@ -86,13 +141,14 @@ limit
 
 // Tables and joins
 
-from : 'FROM' joinedTable (',' joinedTable)* ;
+from         : 'FROM' joinedTables ;
+joinedTables : joinedTable (',' joinedTable)* ;
 
 // Conditions pair with joins as brackets do, as in "a JOIN b JOIN c ON x ON y". FromReader does the pairing.
 joinedTable : table joinStep* ;
 
 joinStep
-    : joinOperator table                                                                 # joinTo
+    : joinOperator ('[' distribution=name ']')? table                                    # joinTo
     | 'ON' expression                                                                    # joinOn
     | 'USING' columnNames                                                                # joinUsing
     ;
@@ -110,8 +166,8 @@ joinOperator
 
 table
     : lateral='LATERAL'? '(' query ')' tableAlias?                                       # derivedTable
-    | '(' joinedTable (',' joinedTable)* ')' tableAlias?                                 # nestedTable
-    | 'LATERAL'? source tableAlias?                                                      # sourceTable
+    | '(' joinedTables ')' tableAlias?                                                   # nestedTable
+    | 'LATERAL'? source partitionNames? tableAlias?                                      # sourceTable
     ;
 
 source
@@ -173,7 +229,7 @@ primary
     | 'POSITION' '(' value 'IN' value ')'                                                # position
     | 'SUBSTRING' '(' value ('FROM' first=value ('FOR' length=value)? | 'FOR' length=value) ')' # substring
     | 'TRIM' '(' ('BOTH' | leading='LEADING' | trailing='TRAILING')?
-        (characters=value? 'FROM')? text=value ')'                                       # trim
+        (characters=value? 'FROM')? subject=value ')'                                    # trim
     | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions orderBy? nullRule?)? ')'
         ('FILTER' '(' 'WHERE'? filter=expression ')')? (nullRule? 'OVER' (name | window))? # call
     | qualifiedName                                                                      # column
@@ -212,13 +268,17 @@ bareName      : WORD | QUOTED_NAME | freeWord ;
 
 // Names anywhere.
 freeWord
-    : UNIT | 'ANALYZE' | 'BY' | 'CASCADE' | 'COLUMNS' | 'COMPUTE' | 'COPY' | 'CUBE' | 'CURRENT' | 'DATABASE' | 'DESCRIBE'
-    | 'DOUBLE' | 'DROP' | 'EXCLUDE' | 'EXPLAIN' | 'EXTRACT' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORMAT' | 'GROUPING'
-    | 'GROUPS' | 'IF' | 'IGNORE' | 'INSERT' | 'INTERVAL' | 'LAST' | 'MATERIALIZED' | 'NEXT' | 'NO' | 'NULLS' | 'ONLY'
-    | 'OTHERS' | 'PARTITION' | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'RANGE' | 'REPLACE' | 'RESET' | 'RESPECT'
-    | 'RESTRICT' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SESSION' | 'SET' | 'SETS' | 'SHOW' | 'STATISTICS' | 'SUBSTRING'
-    | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'TIES' | 'TIME' | 'TIMESTAMP' | 'TRIM' | 'TRY_CAST' | 'UNBOUNDED' | 'UNKNOWN'
-    | 'USE' | 'VARIABLES' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'ZONE'
+    : UNIT | 'ADD' | 'AGGREGATE' | 'ALTER' | 'ANALYZE' | 'AUTO' | 'BEGIN' | 'BUCKETS' | 'BY' | 'CASCADE' | 'COLUMN'
+    | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COMPUTE' | 'CONSTRAINT' | 'COPY' | 'CUBE' | 'CURRENT' | 'DATABASE'
+    | 'DATABASES' | 'DELETE' | 'DESCRIBE' | 'DISTRIBUTED' | 'DOUBLE' | 'DROP' | 'DUPLICATE' | 'ENGINE' | 'EXCLUDE'
+    | 'EXPLAIN' | 'EXTRACT' | 'FILES' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORCE' | 'FORMAT' | 'GROUPING' | 'GROUPS'
+    | 'HASH' | 'IF' | 'IGNORE' | 'INDEX' | 'INDEXES' | 'INSERT' | 'INTERVAL' | 'KEY' | 'LAST' | 'LESS' | 'LIST'
+    | 'MATERIALIZED' | 'NEXT' | 'NO' | 'NULLS' | 'ONLY' | 'OTHERS' | 'OVERWRITE' | 'PARTITION' | 'PARTITIONS'
+    | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'PROPERTIES' | 'RANDOM' | 'RANGE' | 'REPLACE' | 'RESET'
+    | 'RESPECT' | 'RESTRICT' | 'ROLLBACK' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SCHEMAS' | 'SESSION' | 'SET'
+    | 'SETS' | 'SHOW' | 'START' | 'STATISTICS' | 'SUBSTRING' | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'THAN' | 'TIES'
+    | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRIM' | 'TRUNCATE' | 'TRY_CAST' | 'UNBOUNDED' | 'UNIQUE' | 'UNKNOWN'
+    | 'UPDATE' | 'USE' | 'VARIABLES' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE'
     ;
 
 // Names, except as an alias without AS, where they would swallow the start of a clause.

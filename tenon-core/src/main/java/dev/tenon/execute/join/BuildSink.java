@@ -29,12 +29,12 @@ final class BuildSink implements Sink {
     private final @Nullable Partitioner partitioner;
     private volatile boolean partitioning;
 
-    BuildSink(BuildSides sides, ChunkStore store) {
+    BuildSink(BuildSides sides, ChunkStore store, boolean mayPartition) {
         PhysicalPlan.Join join = sides.join();
         boolean hashes = join.algorithm() == JoinAlgorithm.HASH || join.algorithm() == JoinAlgorithm.GRACE_HASH;
         this.sides = sides;
         this.collector = new RowCollector(store);
-        this.rule = hashes && !join.keys().isEmpty()
+        this.rule = mayPartition && hashes && !join.keys().isEmpty()
                 ? JoinPartitions.ofBuild(join, 0, HybridHashJoin.FAN_OUT, OptionalLong.empty())
                 : null;
         this.partitioner = rule == null ? null : new Partitioner(sides.types(), rule, store, sides.context());

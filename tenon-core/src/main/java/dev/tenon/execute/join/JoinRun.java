@@ -41,15 +41,22 @@ public final class JoinRun {
     private final ChunkStore store;
     private final BuildSink sink;
     private final Reservation filterMemory;
+    private final boolean shared;
     private @Nullable JoinStrategy strategy;
 
-    public JoinRun(PhysicalPlan.Join join, Map<RuntimeFilter, BuildKeys> runtimeFilters, OperatorContext context) {
+    /** A {@code shared} join serves many buckets or lookups. Its build side is small and stays in memory, and it has no tails. */
+    public JoinRun(
+            PhysicalPlan.Join join,
+            Map<RuntimeFilter, BuildKeys> runtimeFilters,
+            boolean shared,
+            OperatorContext context) {
+        this.shared = shared;
         this.join = join;
         this.context = context;
         this.runtimeFilters = runtimeFilters;
         this.sides = new BuildSides(join, context);
         this.store = context.newStore("a join", join.algorithm() == JoinAlgorithm.GRACE_HASH ? 0 : sides.cap());
-        this.sink = new BuildSink(sides, store);
+        this.sink = new BuildSink(sides, store, !shared);
         this.filterMemory = context.reserve("a runtime filter");
     }
 
@@ -96,9 +103,10 @@ public final class JoinRun {
             return new SortMergeJoin(sides, chunks, store);
         }
         Reservation memory = context.reserve("the build side of a join");
-        if (!holdsProbeRows(chunks)
-                && (sides.tryPin(chunks, sides.bytesToHold(chunks), memory)
-                        || sides.tryPin(chunks, exactBytes(chunks, keys), memory))) {
+        if (shared
+                || (!holdsProbeRows(chunks)
+                        && (sides.tryPin(chunks, sides.bytesToHold(chunks), memory)
+                                || sides.tryPin(chunks, exactBytes(chunks, keys), memory)))) {
             return new InMemoryJoin(sides, chunks, memory);
         }
         if (join.algorithm() == JoinAlgorithm.RANGE) {

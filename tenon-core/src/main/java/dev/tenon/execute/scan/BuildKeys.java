@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of the keys in one column of some held rows, for the scans that they may filter. It is published once,
@@ -43,6 +44,8 @@ public final class BuildKeys {
     private final Column key;
     private long scannedRows;
     private boolean none;
+    private boolean choosesBuckets;
+    private @Nullable Vector listed;
 
     /** The best for testing rows first. */
     private List<KeyFilter> filters = List.of();
@@ -56,7 +59,16 @@ public final class BuildKeys {
         scannedRows += rows;
     }
 
+    /** Notes likewise that the keys are those of a bucket column. */
+    public void addBucketedScan() {
+        choosesBuckets = true;
+    }
+
     public void publish(KeyColumnsOfChunks rows, Reservation memory, OperatorContext context) {
+        if (choosesBuckets && rows.count() <= FEW_KEYS) {
+            listed = rows.whole(key);
+            memory.grow(listed.retainedBytes());
+        }
         RuntimeFilterTypes types = context.settings().get(Setting.RUNTIME_FILTER_TYPE);
         LongRange range = rows.range(key);
         none = range == null ? rows.count() == 0 : range.isEmpty();
@@ -92,12 +104,18 @@ public final class BuildKeys {
     }
 
     public void release() {
+        listed = null;
         filters = List.of();
     }
 
     /** The one with which to test rows. */
     Optional<KeyFilter> filter() {
         return filters.stream().findFirst();
+    }
+
+    /** The keys themselves, if they are few and are to choose buckets. */
+    Optional<Vector> listed() {
+        return Optional.ofNullable(listed);
     }
 
     String kinds() {

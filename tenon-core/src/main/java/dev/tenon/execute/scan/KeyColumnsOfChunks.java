@@ -12,6 +12,7 @@ import dev.tenon.vector.LongRange;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,15 @@ public final class KeyColumnsOfChunks {
     /** The values, a chunk at a time, read when they are asked for. */
     Stream<Vector> values(Column key) {
         return chunks.stream().map(chunk -> read(chunk, key));
+    }
+
+    /** All the values, as they are. */
+    Vector whole(Column key) {
+        return Vectors.concatenate(
+                key.type(),
+                chunks.stream()
+                        .map(chunk -> chunk.read().column(Layouts.position(key, layout)))
+                        .toList());
     }
 
     /** The range of the values, if this type's are always longs. */

@@ -1,18 +1,26 @@
 package dev.tenon.execute.scan;
 
+import dev.tenon.catalog.IndexReader;
 import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableReader;
+import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;
+import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.Counter;
-import dev.tenon.type.Type;
+import dev.tenon.profile.OperatorProfile;
 import dev.tenon.vector.Batch;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's scan: it filters a window of rows, and then reads the rest of the output for those that are left. */
-final class ScanReader implements Source.Reader {
+public final class ScanReader implements Source.Reader {
     private final List<? extends Split> splits;
     private final TableReader reader;
     private final Reservation buffers;
@@ -27,28 +35,49 @@ final class ScanReader implements Source.Reader {
 
     private long rowsRead;
 
+    /** {@code readers} makes one of the given fields, for the splits. */
     ScanReader(
+            PhysicalPlan.Scan scan,
+            Map<RuntimeFilter, BuildKeys> runtimeFilters,
             List<? extends Split> splits,
-            TableReader reader,
-            Reservation buffers,
-            ScanFilters filters,
-            int columns,
-            int[] output,
-            List<Type> outputTypes,
+            BiFunction<List<Integer>, Reservation, TableReader> readers,
             OperatorContext context) {
-        this.gathered = new SmallBatches(outputTypes, context.batchSize());
+        List<Column> layout = scan.fields().entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
+        this.gathered = new SmallBatches(Layouts.types(scan.columns()), context.batchSize());
         this.splits = splits;
-        this.reader = reader;
-        this.buffers = buffers;
-        this.filters = filters;
-        this.window = ScanWindow.over(reader, columns);
-        this.output = output;
+        this.buffers = context.reserve("reading " + scan.source().name());
+        this.reader = readers.apply(scan.fields().values().stream().sorted().toList(), buffers);
+        this.filters = new ScanFilters(scan.filters(), runtimeFilters, layout, context.environment());
+        this.window = ScanWindow.over(reader, layout.size());
+        this.output = Layouts.positions(scan.columns(), layout);
         this.context = context;
     }
 
     @Override
     public void open(int morsel) {
-        reader.open(splits.get(morsel));
+        open(splits.get(morsel));
+    }
+
+    /** The split before need not have been finished. */
+    public void open(Split split) {
+        waiting = false;
+        gathered.take();
+        reader.open(split);
+    }
+
+    /** Adds what a reader of an index has done to a profile, and returns the partitions that it has probed. */
+    public Set<Integer> reportLookups(OperatorProfile profile) {
+        if (!(reader instanceof IndexReader index)) {
+            return Set.of();
+        }
+        IndexReader.Work work = index.work();
+        profile.add(Counter.INDEX_PROBES, work.probes());
+        profile.add(Counter.TABLE_FETCHES, work.fetches());
+        profile.add(Counter.PAGES_READ, work.pages());
+        return work.partitions();
     }
 
     @Override
@@ -67,7 +96,7 @@ final class ScanReader implements Source.Reader {
         if (window.size() == 0) {
             return Batch.EMPTY;
         }
-        if (window.size() < size && gathered.isSmall(window.size())) {
+        if ((window.size() < size || reader instanceof IndexReader) && gathered.isSmall(window.size())) {
             return gathered.add(window.columns(output)) ? gathered.take() : Batch.EMPTY;
         }
         waiting = !gathered.isEmpty();
@@ -76,6 +105,7 @@ final class ScanReader implements Source.Reader {
 
     @Override
     public void close() {
+        reportLookups(context.profile());
         reader.close();
         buffers.close();
         context.profile().add(Counter.ROWS_READ, rowsRead);

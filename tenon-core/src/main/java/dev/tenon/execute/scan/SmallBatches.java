@@ -49,6 +49,7 @@ final class SmallBatches {
         Batch gathered =
                 Batch.of(rows, builders.stream().map(VectorBuilder::build).toList());
         rows = 0;
+        builders = List.of();
         return gathered;
     }
 }

@@ -2,68 +2,128 @@ package dev.tenon.execute.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.CellPruner;
+import dev.tenon.catalog.CellSelection;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.IndexedSource;
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.Layout;
 import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.catalog.TableSource;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.RangePruner;
-import dev.tenon.memory.Reservation;
+import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.ValueRange;
-import java.io.Reader;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a table with one split per morsel, leaving out the splits in which no row can pass the filters. */
+/** Reads a table with one split per morsel, leaving out the cells and splits in which no row can pass the filters. */
 public final class TableScan implements Source {
     private final PhysicalPlan.Scan scan;
     private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
     private final OperatorContext context;
+    private final TableSource source;
     private List<? extends Split> splits = List.of();
 
-    public TableScan(PhysicalPlan.Scan scan, Map<RuntimeFilter, BuildKeys> runtimeFilters, OperatorContext context) {
+    /** Made once the runtime filters have been. It reads one bucket, or {@link Cell#ANY}. */
+    public TableScan(
+            PhysicalPlan.Scan scan, Map<RuntimeFilter, BuildKeys> runtimeFilters, int bucket, OperatorContext context) {
         this.scan = scan;
         this.runtimeFilters = runtimeFilters;
         this.context = context;
+        runtimeFilters.forEach(
+                (filter, keys) -> context.profile().add(filter, new FilterProfile(keys.kinds(), 0, 0, 0, 0)));
+        this.source =
+                scan.source() instanceof LaidOutSource table && table.layout().hasCells()
+                        ? pruned(table, bucket)
+                        : scan.source();
+    }
+
+    /** What is left of the table. */
+    public TableSource source() {
+        return source;
+    }
+
+    public boolean hasFilters() {
+        return !scan.filters().isEmpty();
+    }
+
+    /** Those that may hold a row that passes. */
+    public List<? extends Split> splits() {
+        List<? extends Split> all = source.splits();
+        List<? extends Split> kept = all.stream().filter(this::mayMatch).toList();
+        if (kept.size() < all.size()) {
+            context.profile().add(Counter.SPLITS_SKIPPED, all.size() - kept.size());
+        }
+        return kept;
     }
 
     @Override
     public int morselCount() {
-        runtimeFilters.forEach(
-                (filter, keys) -> context.profile().add(filter, new FilterProfile(keys.kinds(), 0, 0, 0, 0)));
-        List<? extends Split> all = scan.source().splits();
-        splits = all.stream().filter(this::mayMatch).toList();
-        if (splits.size() < all.size()) {
-            context.profile().add(Counter.SPLITS_SKIPPED, all.size() - splits.size());
-        }
+        IndexProbe.OfConstants lookup = scan.lookup();
+        splits = lookup == null
+                ? splits()
+                : new KeyRangeFinder(lookup.probe(), lookup.keys().columns(), source, context)
+                        .ofConstants(lookup.keys());
         return splits.size();
     }
 
     @Override
     public Reader newReader() {
-        List<Column> layout = scan.fields().keySet().stream()
-                .sorted(Comparator.comparing(this::fieldOf))
-                .toList();
-        Reservation buffers = context.reserve("reading " + scan.source().name());
-        TableReader reader =
-                scan.source().newReader(layout.stream().map(this::fieldOf).toList(), buffers);
-        ScanFilters filters = new ScanFilters(scan.filters(), runtimeFilters, layout, context.environment());
+        return newReader(scan.lookup() == null ? null : scan.lookup().probe().index());
+    }
+
+    /** A reader of splits or, given an index, of {@link KeyRanges}. */
+    public ScanReader newReader(@Nullable Index index) {
         return new ScanReader(
+                scan,
+                runtimeFilters,
                 splits,
-                reader,
-                buffers,
-                filters,
-                layout.size(),
-                Layouts.positions(scan.columns(), layout),
-                Layouts.types(scan.columns()),
+                (fields, memory) -> index == null
+                        ? source.newReader(fields, memory)
+                        : ((IndexedSource) source).newIndexReader(index, fields, memory),
                 context);
+    }
+
+    private TableSource pruned(LaidOutSource table, int bucket) {
+        IntFunction<Stream<BuildKeys>> keysOf = field -> runtimeFilters.entrySet().stream()
+                .filter(filter -> fieldOf(filter.getKey().column()) == field)
+                .map(Map.Entry::getValue);
+        CellSelection cells = new CellPruner(table, scan.fields(), scan.filters())
+                .byKeys(
+                        (field, range) -> keysOf.apply(field).allMatch(keys -> keys.mayOccurIn(range)),
+                        field -> keysOf.apply(field)
+                                .flatMap(keys -> keys.listed().stream())
+                                .findFirst());
+        Layout layout = table.layout();
+        // The filters of one bucket's join say nothing of what the others will read.
+        CellSelection counted = bucket == Cell.ANY ? cells : table.cells();
+        if (layout.partitioning().isDeclared()) {
+            context.profile()
+                    .raise(
+                            Counter.PARTITIONS_SKIPPED,
+                            layout.partitioning().partitions().size()
+                                    - counted.partitions().size());
+        }
+        if (layout.bucketing().isHashed()) {
+            context.profile()
+                    .raise(
+                            Counter.BUCKETS_SKIPPED,
+                            layout.bucketing().count() - counted.buckets().size());
+        }
+        return table.only(bucket == Cell.ANY ? cells : cells.keepingBuckets(Set.of(bucket)));
     }
 
     private boolean mayMatch(Split split) {

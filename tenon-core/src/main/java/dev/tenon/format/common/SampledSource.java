@@ -13,8 +13,12 @@ public abstract class SampledSource implements TableSource {
     @Override
     public final synchronized TableSample sample() {
         if (sample == null) {
-            sample = new TableSample(this);
+            sample = newSample();
         }
         return sample;
+    }
+
+    protected TableSample newSample() {
+        return new TableSample(this);
     }
 }

@@ -2,9 +2,9 @@ package dev.tenon.format.parquet;
 
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.type.Field;
-import dev.tenon.vector.BytesInterner;
 import dev.tenon.vector.BytesVector;
-import dev.tenon.vector.Capacity;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -12,10 +12,10 @@ import io.airlift.compress.Compressor;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.zstd.ZstdCompressor;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
+import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -23,181 +23,207 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Encodes one column of one row group as pages of version 1.
- *
- * <p>Values are first written PLAIN. When a page is full they are replaced by ids into a dictionary, for as long as that
- * stays small; the pages after that remain PLAIN.
- */
+/** Encodes one column of one row group as pages of version 1: all of them ids into a dictionary, or all PLAIN. */
 final class ChunkEncoder {
-    /** A reader holds one page of each column, so a page should fit in its cache. */
-    private static final int PAGE_BYTES = 1 << 20;
-
-    private static final int MAX_PAGE_ROWS = 1 << 17;
-    private static final int MAX_DICTIONARY_BYTES = 1 << 20;
-
-    /** With fewer uses per entry, looking values up costs the reader more than the smaller file saves. */
-    private static final int MIN_USES_PER_ENTRY = 5;
-
     private final Field field;
-    private final CompressionCodec codec;
+    private final PageFormat format;
+    private final ByteSink target;
     private final PlainEncoder encoder;
-    private final Extremes extremes;
+
+    private final @Nullable Compressor compressor;
     private final Scratch scratch = new Scratch();
-    private final ByteSink plain = new ByteSink();
-    private final ByteSink dataPages = new ByteSink();
-    private final Set<Encoding> encodings = EnumSet.of(Encoding.PLAIN, Encoding.RLE);
-
-    private final BytesInterner dictionary = new BytesInterner();
-    private boolean dictionaryIsOpen;
-
-    /** The entries that written pages use; a page that gave up on the dictionary may have added more. */
-    private int usedEntries;
-
-    private int[] levels = {};
-    private int pageRows;
-    private int pageValues;
-    private long rowCount;
-    private long valueCount;
+    private final ByteSink body = new ByteSink();
+    private final ByteSink part = new ByteSink();
+    private final List<Integer> offsets = new ArrayList<>();
+    private final List<Integer> firstRows = new ArrayList<>();
+    private final List<Integer> checksums = new ArrayList<>();
     private long bytesSaved;
 
-    ChunkEncoder(Field field, CompressionCodec codec) {
+    /** The offsets in both count from the start of the target. */
+    record Encoded(ColumnMetaData metadata, PageDirectory pages) {}
+
+    ChunkEncoder(Field field, PageFormat format, ByteSink target) {
         this.field = field;
-        this.codec = codec;
+        this.format = format;
+        this.target = target;
         this.encoder = new PlainEncoder(field);
-        this.extremes = new Extremes(encoder, field.type());
-        this.dictionaryIsOpen = encoder.physical() != Physical.BOOLEAN;
+
+        this.compressor = switch (format.codec()) {
+            case SNAPPY -> new SnappyCompressor();
+            case ZSTD -> new ZstdCompressor();
+            case LZ4_RAW -> new Lz4Compressor();
+            default -> null;
+        };
     }
 
-    void add(Vector vector) {
-        scratch.reset();
-        int size = vector.size();
-        if (pageRows + size > levels.length) {
-            levels = Arrays.copyOf(levels, Capacity.grown(levels.length, (long) pageRows + size));
-        }
-        Vector values = vector;
-        boolean[] nulls = vector.nulls();
-        for (int row = 0; row < size; row++) {
-            levels[pageRows + row] = nulls != null && nulls[row] ? 0 : 1;
-        }
-        if (nulls != null) {
-            int[] present = scratch.ints(size);
-            values = vector.gather(present, Rows.keep(nulls, false, Rows.ascending(size), size, present), scratch);
-        }
-        encoder.encode(values, plain, scratch);
-        pageRows += size;
-        pageValues += values.size();
-        if (plain.size() >= PAGE_BYTES || pageRows >= MAX_PAGE_ROWS) {
-            finishPage();
-        }
-    }
-
-    /** Appends the chunk. The offsets in the result count from the start of {@code target}. */
-    ColumnMetaData finish(ByteSink target) {
-        if (pageRows > 0) {
-            finishPage();
-        }
+    /** Appends the chunk, which has at least one row, to the target. Called once. */
+    Encoded encode(Vector column) {
+        Vector values = withoutNulls(column);
+        ChunkDictionary dictionary = encoder.physical() == Physical.BOOLEAN
+                ? null
+                : ChunkDictionary.of(values, encoder.width(), format.maxDictionaryBytes())
+                        .orElse(null);
         ColumnMetaData metadata = new ColumnMetaData();
         int start = target.size();
-        if (usedEntries > 0) {
-            // Entries were interned with their lengths, so end to end they are a PLAIN page.
-            BytesVector entries = dictionary.snapshot();
-            plain.write(entries.data(), 0, entries.ends()[usedEntries - 1]);
-            PageHeader header = new PageHeader()
-                    .setType(PageType.DICTIONARY_PAGE)
-                    .setDictionary_page_header(new DictionaryPageHeader(usedEntries, Encoding.PLAIN));
-            writePage(header, plain, target);
+        if (dictionary != null) {
             metadata.setDictionary_page_offset(start);
+            writeDictionary(dictionary.entries());
+        } else {
+            checksums.add(0);
         }
         metadata.setData_page_offset(target.size());
-        target.write(dataPages);
-        return metadata.setType(encoder.physical().toThrift())
-                .setEncodings(List.copyOf(encodings))
+        writeDataPages(
+                column,
+                dictionary == null && values instanceof DictionaryVector
+                        ? BytesVector.of(values, Scratch.HEAP)
+                        : values,
+                dictionary);
+
+        metadata.setType(encoder.physical().toThrift())
+                .setEncodings(
+                        dictionary == null
+                                ? List.of(Encoding.PLAIN, Encoding.RLE)
+                                : List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY))
                 .setPath_in_schema(List.of(field.name()))
-                .setCodec(codec)
-                .setNum_values(rowCount)
+                .setCodec(format.codec())
+                .setNum_values(column.size())
                 .setTotal_compressed_size(target.size() - start)
                 .setTotal_uncompressed_size(target.size() - start + bytesSaved)
-                .setStatistics(extremes.toStatistics(rowCount - valueCount));
+                .setStatistics(Extremes.of(
+                        field.type(),
+                        dictionary == null ? values : dictionary.entries(),
+                        column.size() - values.size(),
+                        encoder));
+        return new Encoded(
+                metadata,
+                new PageDirectory(
+                        offsets.stream().mapToLong(Integer::longValue).toArray(), ints(firstRows), ints(checksums)));
     }
 
-    private void finishPage() {
-        rowCount += pageRows;
-        valueCount += pageValues;
-        extremes.add(plain.array(), plain.size());
-        ByteSink encodedLevels = new ByteSink();
-        HybridEncoder.encode(levels, pageRows, 1, encodedLevels);
-        ByteSink body = new ByteSink();
-        body.writeLittleEndian(encodedLevels.size(), Integer.BYTES);
-        body.write(encodedLevels);
-        Encoding encoding = writeValues(body);
-        encodings.add(encoding);
-        PageHeader header = new PageHeader()
-                .setType(PageType.DATA_PAGE)
-                .setData_page_header(new DataPageHeader(pageRows, encoding, Encoding.RLE, Encoding.RLE));
-        writePage(header, body, dataPages);
-        plain.resize(0);
-        pageRows = 0;
-        pageValues = 0;
+    private static Vector withoutNulls(Vector column) {
+        boolean[] nulls = column.nulls();
+        if (nulls == null) {
+            return column;
+        }
+        int[] rows = Rows.range(0, column.size(), Scratch.HEAP);
+        return column.gather(rows, Rows.keep(nulls, false, rows, column.size(), rows), Scratch.HEAP);
     }
 
-    private Encoding writeValues(ByteSink body) {
-        int[] ids = scratch.ints(pageValues);
-        if (pageValues > 0 && dictionaryIsOpen) {
-            dictionaryIsOpen = intern(ids);
-            if (dictionaryIsOpen) {
-                usedEntries = dictionary.size();
-                int width = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, usedEntries - 1));
-                body.write(width);
-                HybridEncoder.encode(ids, pageValues, width, body);
-                return Encoding.RLE_DICTIONARY;
+    private void writeDictionary(Vector entries) {
+        encoder.encode(entries, 0, entries.size(), body);
+        writePage(new PageHeader()
+                .setType(PageType.DICTIONARY_PAGE)
+                .setDictionary_page_header(new DictionaryPageHeader(entries.size(), Encoding.PLAIN)));
+    }
+
+    private void writeDataPages(Vector column, Vector values, @Nullable ChunkDictionary dictionary) {
+        int firstValue = 0;
+        int first = 0;
+        while (first < column.size()) {
+            scratch.reset();
+            offsets.add(target.size());
+            firstRows.add(first);
+            // Pages start anew at each multiple of the most rows, however those before were cut by their bytes.
+            int end = (int) Math.min(column.size(), (first / format.maxRows() + 1L) * format.maxRows());
+            if (dictionary == null && values instanceof BytesVector strings) {
+                end = endByBytes(column, first, end, strings, firstValue);
             }
+            int endValue = firstValue + writeLevels(column, first, end);
+            Encoding encoding = dictionary == null
+                    ? writePlain(values, firstValue, endValue)
+                    : writeIds(dictionary, firstValue, endValue);
+            writePage(new PageHeader()
+                    .setType(PageType.DATA_PAGE)
+                    .setData_page_header(new DataPageHeader(end - first, encoding, Encoding.RLE, Encoding.RLE)));
+            first = end;
+            firstValue = endValue;
         }
-        if (encoder.physical() == Physical.BOOLEAN) {
-            byte[] bits = new byte[(pageValues + 7) / Byte.SIZE];
-            for (int i = 0; i < pageValues; i++) {
-                bits[i >>> 3] |= (byte) (plain.array()[i] << (i & 7));
-            }
-            body.write(bits, 0, bits.length);
-        } else {
-            body.write(plain);
+        offsets.add(target.size());
+        firstRows.add(first);
+    }
+
+    private int endByBytes(Vector column, int first, int end, BytesVector strings, int firstValue) {
+        long bytes = 0;
+        int value = firstValue;
+        int row = first;
+        for (; row < end && bytes < format.maxBytes(); row++) {
+            bytes += column.isNull(row) ? 0 : Integer.BYTES + strings.length(value++);
         }
+        return row;
+    }
+
+    /** Returns how many of the rows have a value. */
+    private int writeLevels(Vector column, int first, int end) {
+        int count = end - first;
+        int[] levels = scratch.ints(count);
+        Arrays.fill(levels, 0, count, 1);
+        int present = count;
+        boolean[] nulls = column.nulls();
+        for (int row = 0; nulls != null && row < count; row++) {
+            levels[row] = nulls[first + row] ? 0 : 1;
+            present -= 1 - levels[row];
+        }
+        part.resize(0);
+        HybridEncoder.encode(levels, count, 1, part);
+        body.writeLittleEndian(part.size(), Integer.BYTES);
+        body.write(part);
+        return present;
+    }
+
+    private Encoding writeIds(ChunkDictionary dictionary, int from, int to) {
+        int width = Integer.SIZE
+                - Integer.numberOfLeadingZeros(Math.max(1, dictionary.entries().size() - 1));
+        int[] ids = scratch.ints(to - from);
+        System.arraycopy(dictionary.ids(), from, ids, 0, to - from);
+        body.write(width);
+        HybridEncoder.encode(ids, to - from, width, body);
+        return Encoding.RLE_DICTIONARY;
+    }
+
+    private Encoding writePlain(Vector values, int from, int to) {
+        if (encoder.physical() != Physical.BOOLEAN) {
+            encoder.encode(values, from, to, body);
+            return Encoding.PLAIN;
+        }
+        byte[] bits = new byte[(to - from + 7) / Byte.SIZE];
+        long[] truths = ((LongVector) values).values();
+        for (int i = 0; i < to - from; i++) {
+            bits[i >>> 3] |= (byte) (truths[from + i] << (i & 7));
+        }
+        body.write(bits, 0, bits.length);
         return Encoding.PLAIN;
     }
 
-    /** Numbers the page's values, unless that makes the dictionary too large. */
-    private boolean intern(int[] ids) {
-        byte[] bytes = plain.array();
-        int start = 0;
-        for (int i = 0; i < pageValues; i++) {
-            int end = encoder.endOf(bytes, start);
-            ids[i] = dictionary.intern(bytes, start, end);
-            if ((long) ids[i] * MIN_USES_PER_ENTRY > valueCount) {
-                return false;
-            }
-            start = end;
-        }
-        return dictionary.snapshot().ends()[dictionary.size() - 1] <= MAX_DICTIONARY_BYTES;
-    }
-
-    private void writePage(PageHeader header, ByteSink body, ByteSink target) {
-        ByteSink stored = switch (codec) {
-            case SNAPPY -> compress(new SnappyCompressor(), body);
-            case ZSTD -> compress(new ZstdCompressor(), body);
-            case LZ4_RAW -> compress(new Lz4Compressor(), body);
-            case GZIP -> body.gzipped();
-            default -> body;
-        };
-        Thrift.write(header.setUncompressed_page_size(body.size()).setCompressed_page_size(stored.size()), target);
+    /** Writes the body as a page, and empties it. */
+    private void writePage(PageHeader header) {
+        ByteSink stored = compressed();
+        CRC32 standard = new CRC32();
+        standard.update(stored.array(), 0, stored.size());
+        int start = target.size();
+        Thrift.write(
+                header.setUncompressed_page_size(body.size())
+                        .setCompressed_page_size(stored.size())
+                        .setCrc((int) standard.getValue()),
+                target);
         target.write(stored);
+        checksums.add(PageDirectory.checksum(target.array(), start, target.size()));
         bytesSaved += body.size() - stored.size();
+        body.resize(0);
     }
 
-    private static ByteSink compress(Compressor compressor, ByteSink body) {
-        ByteSink compressed = new ByteSink();
+    private ByteSink compressed() {
+        if (compressor == null) {
+            return format.codec() == CompressionCodec.GZIP ? body.gzipped() : body;
+        }
+        part.resize(0);
         int room = compressor.maxCompressedLength(body.size());
-        compressed.resize(compressor.compress(body.array(), 0, body.size(), compressed.makeRoom(room), 0, room));
-        return compressed;
+        part.resize(compressor.compress(body.array(), 0, body.size(), part.makeRoom(room), 0, room));
+        return part;
+    }
+
+    private static int[] ints(List<Integer> numbers) {
+        return numbers.stream().mapToInt(Integer::intValue).toArray();
     }
 }

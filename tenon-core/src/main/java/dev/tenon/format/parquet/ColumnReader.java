@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads one column, chunk after chunk, into the same buffers.
  *
- * <p>It does nothing until rows are asked for. Then it passes over earlier pages by their headers alone, and loads only
- * the page that holds the rows, and the dictionary if that page uses it. Rows are asked for in ascending order.
+ * <p>It does nothing until rows are asked for. Then it loads only the page that holds the rows, and the dictionary if
+ * that page uses it. It finds the page in the chunk's directory or, without one, by the headers of those before. Rows
+ * are asked for in ascending order.
  */
 final class ColumnReader implements AutoCloseable {
     private static final Vector BOOLEANS = new LongVector(2, new long[] {0, 1}, null);
@@ -37,6 +38,7 @@ final class ColumnReader implements AutoCloseable {
     private PageFetcher.@Nullable Page dictionaryPage;
     private @Nullable Vector dictionary;
     private long dictionaryBytes;
+    private long pagesRead;
 
     /** The loaded page holds the rows of the chunk from {@code pageStart} up to {@code pageEnd}. */
     private long pageStart;
@@ -85,6 +87,10 @@ final class ColumnReader implements AutoCloseable {
         return builder.build();
     }
 
+    long pagesRead() {
+        return pagesRead;
+    }
+
     @Override
     public void close() {
         pageBuffer.close();
@@ -107,6 +113,14 @@ final class ColumnReader implements AutoCloseable {
     }
 
     private void seek(long row) {
+        PageDirectory pages = chunk.pages();
+        if (pages != null && row >= pageEnd) {
+            int page = pages.pageOf((int) row);
+            pageStart = pages.firstRows()[page];
+            pageEnd = pages.firstRows()[page + 1];
+            load(fetcher.loadKnown(
+                    chunk, pages.offsets()[page], pages.offsets()[page + 1], pages.checksums()[page + 1], pageBuffer));
+        }
         while (row >= pageEnd) {
             PageFetcher.Page page = fetcher.pageAt(chunk, nextPageOffset);
             nextPageOffset = page.end();
@@ -119,7 +133,7 @@ final class ColumnReader implements AutoCloseable {
             pageStart = pageEnd;
             pageEnd += rowCount;
             if (row < pageEnd) {
-                load(page, rowCount);
+                load(new PageFetcher.Loaded(page.header(), fetcher.load(chunk, page, pageBuffer)));
             }
         }
     }
@@ -134,8 +148,10 @@ final class ColumnReader implements AutoCloseable {
         return 0;
     }
 
-    private void load(PageFetcher.Page page, int rowCount) {
-        Cursor bytes = fetcher.load(chunk, page, pageBuffer);
+    private void load(PageFetcher.Loaded page) {
+        pagesRead++;
+        int rowCount = (int) (pageEnd - pageStart);
+        Cursor bytes = page.bytes();
         boolean nullable = column.field().nullable();
         Encoding encoding;
         Cursor encodedLevels;
@@ -173,12 +189,10 @@ final class ColumnReader implements AutoCloseable {
     /** Each chunk gets a new dictionary that borrows nothing, since vectors that outlive the chunk may share it. */
     private Vector dictionary() {
         if (dictionary == null) {
-            if (dictionaryPage == null || !dictionaryPage.header().isSetDictionary_page_header()) {
-                throw new MalformedException("its dictionary is missing");
-            }
-            int size = dictionaryPage.header().getDictionary_page_header().getNum_values();
+            PageFetcher.Loaded page = loadDictionary();
+            int size = page.header().getDictionary_page_header().getNum_values();
             MalformedException.check(size > 0, "its dictionary is empty");
-            Cursor bytes = fetcher.load(chunk, dictionaryPage, spareBuffer);
+            Cursor bytes = page.bytes();
             int length = bytes.remaining();
             PageValues entries = PlainValues.of(column, bytes, size);
             reserveForDictionary(length + (long) Long.BYTES * size);
@@ -186,6 +200,17 @@ final class ColumnReader implements AutoCloseable {
             dictionary = decoded instanceof BytesVector ? decoded.copy() : decoded;
         }
         return dictionary;
+    }
+
+    private PageFetcher.Loaded loadDictionary() {
+        PageDirectory pages = chunk.pages();
+        if (pages != null) {
+            return fetcher.loadKnown(chunk, chunk.start(), pages.offsets()[0], pages.checksums()[0], spareBuffer);
+        }
+        if (dictionaryPage == null || !dictionaryPage.header().isSetDictionary_page_header()) {
+            throw new MalformedException("its dictionary is missing");
+        }
+        return new PageFetcher.Loaded(dictionaryPage.header(), fetcher.load(chunk, dictionaryPage, spareBuffer));
     }
 
     private void reserveForDictionary(long bytes) {

@@ -1,74 +1,66 @@
 package dev.tenon.format.parquet;
 
+import dev.tenon.format.common.ByteSink;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
-import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import org.apache.parquet.format.Statistics;
-import org.jspecify.annotations.Nullable;
 
-/** Finds the least and greatest value of a chunk as it is written, in their PLAIN encoding. */
+/** The least and greatest value of a chunk, for its statistics. */
 final class Extremes {
     /** Longer strings would swell the footer, and are seldom filtered by range. */
     private static final int MAX_BOUND_BYTES = 256;
 
-    private final PlainEncoder encoder;
-    private final int lengthBytes;
-    private byte @Nullable [] min;
-    private byte @Nullable [] max;
-    private final boolean ordered;
+    private Extremes() {}
 
-    Extremes(PlainEncoder encoder, Type type) {
-        this.encoder = encoder;
-        this.lengthBytes = encoder.physical() == Physical.BYTE_ARRAY ? Integer.BYTES : 0;
-        this.ordered = type.kind() != TypeKind.INTERVAL;
-    }
-
-    /** Takes in the values that fill {@code plain[0 .. length)}. */
-    void add(byte[] plain, int length) {
-        for (int offset = 0; offset < length && ordered; ) {
-            int start = offset + lengthBytes;
-            offset = encoder.endOf(plain, offset);
-            if (min == null || compare(plain, start, offset, min) < 0) {
-                min = Arrays.copyOfRange(plain, start, offset);
-            }
-            if (max == null || compare(plain, start, offset, max) > 0) {
-                max = Arrays.copyOfRange(plain, start, offset);
-            }
-        }
-    }
-
-    /** A chunk with NaN gets no bounds: readers disagree on where it belongs, and would skip it wrongly. */
-    Statistics toStatistics(long nullCount) {
+    /** Of values that are not NULL. A chunk with NaN gets no bounds: readers disagree on where it belongs, and would skip it wrongly. */
+    static Statistics of(Type type, Vector values, long nullCount, PlainEncoder encoder) {
         Statistics statistics = new Statistics().setNull_count(nullCount);
-        if (min == null || max == null || Math.max(min.length, max.length) > MAX_BOUND_BYTES || isNaN(max)) {
+        if (values.size() == 0 || type.kind() == TypeKind.INTERVAL) {
             return statistics;
         }
-        return statistics.setMin_value(min).setMax_value(max);
+        Vector bounds = bounds(type, values);
+        byte[] min = encoded(bounds, 0, encoder);
+        byte[] max = encoded(bounds, 1, encoder);
+        boolean hasNaN = bounds instanceof DoubleVector doubles && Double.isNaN(doubles.values()[1]);
+        return hasNaN || Math.max(min.length, max.length) > MAX_BOUND_BYTES
+                ? statistics
+                : statistics.setMin_value(min).setMax_value(max);
     }
 
-    private boolean isNaN(byte[] value) {
-        boolean floating = encoder.physical() == Physical.FLOAT || encoder.physical() == Physical.DOUBLE;
-        return floating && Double.isNaN(doubleAt(value, 0));
+    private static Vector bounds(Type type, Vector values) {
+        Vector canonical = Keys.canonical(type, values, Scratch.HEAP);
+        if (canonical instanceof LongVector longs) {
+            LongRange range = LongRange.of(longs);
+            Vector bounds = Keys.fromCanonical(
+                    type, new LongVector(2, new long[] {range.min(), range.max()}, null), Scratch.HEAP);
+            // To other readers the two zeros differ, and the chunk may hold either.
+            return bounds instanceof DoubleVector doubles && doubles.values()[0] == 0
+                    ? new DoubleVector(2, new double[] {-0.0, doubles.values()[1]}, null)
+                    : bounds;
+        }
+        Vector flat = canonical instanceof DictionaryVector ? BytesVector.of(canonical, Scratch.HEAP) : canonical;
+        int least = 0;
+        int greatest = 0;
+        for (int row = 1; row < flat.size(); row++) {
+            least = Keys.compare(flat, row, flat, least) < 0 ? row : least;
+            greatest = Keys.compare(flat, row, flat, greatest) > 0 ? row : greatest;
+        }
+        return flat.gather(new int[] {least, greatest}, 2, Scratch.HEAP);
     }
 
-    private int compare(byte[] plain, int start, int end, byte[] bound) {
-        return switch (encoder.physical()) {
-            case INT32 -> Integer.compare(Bytes.getInt(plain, start), Bytes.getInt(bound, 0));
-            case INT64 -> Long.compare(Bytes.getLong(plain, start), Bytes.getLong(bound, 0));
-            case FLOAT, DOUBLE -> Double.compare(doubleAt(plain, start), doubleAt(bound, 0));
-            case BYTE_ARRAY -> Arrays.compareUnsigned(plain, start, end, bound, 0, bound.length);
-            // Only the first byte of a big-endian number has a sign.
-            default ->
-                plain[start] != bound[0]
-                        ? Byte.compare(plain[start], bound[0])
-                        : Arrays.compareUnsigned(plain, start, end, bound, 0, bound.length);
-        };
-    }
-
-    private double doubleAt(byte[] bytes, int offset) {
-        return encoder.physical() == Physical.FLOAT
-                ? Float.intBitsToFloat(Bytes.getInt(bytes, offset))
-                : Double.longBitsToDouble(Bytes.getLong(bytes, offset));
+    private static byte[] encoded(Vector bounds, int row, PlainEncoder encoder) {
+        ByteSink plain = new ByteSink();
+        encoder.encode(bounds, row, row + 1, plain);
+        return Arrays.copyOfRange(
+                plain.array(), encoder.physical() == Physical.BYTE_ARRAY ? Integer.BYTES : 0, plain.size());
     }
 }

@@ -25,7 +25,7 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups) implem
     static final String MAGIC = "PAR1";
 
     private static final String ENCRYPTED_MAGIC = "PARE";
-    private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
+    static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
     private static final int READ_BYTES = 64 * 1024;
 
     static Footer read(FileRef file) {
@@ -60,14 +60,16 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups) implem
         for (RowGroup group : metadata.getRow_groups()) {
             MalformedException.check(group.getNum_rows() >= 0, "a row group has a negative number of rows");
             if (group.getNum_rows() > 0) {
-                rowGroups.add(new RowGroupSplit(
-                        group.getNum_rows(),
-                        columns.stream()
-                                .map(column -> chunk(column, group, dataEnd))
-                                .toList()));
+                rowGroups.add(rowGroup(columns, group, dataEnd));
             }
         }
         return new Footer(columns, rowGroups);
+    }
+
+    static RowGroupSplit rowGroup(List<ParquetColumn> columns, RowGroup group, long dataEnd) {
+        return new RowGroupSplit(
+                group.getNum_rows(),
+                columns.stream().map(column -> chunk(column, group, dataEnd)).toList());
     }
 
     private static Chunk chunk(ParquetColumn column, RowGroup group, long dataEnd) {
@@ -96,6 +98,7 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups) implem
                 start,
                 start + length,
                 metadata.getCodec(),
-                ChunkStatistics.range(column, metadata.getStatistics(), group.getNum_rows()));
+                ChunkStatistics.range(column, metadata.getStatistics(), group.getNum_rows()),
+                null);
     }
 }

@@ -5,6 +5,7 @@ import dev.tenon.io.FileRef;
 import dev.tenon.io.InputFile;
 import dev.tenon.memory.Reservation;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -84,6 +85,29 @@ final class PageFetcher implements AutoCloseable {
         MalformedException.check(
                 !header.isSetCrc() || header.getCrc() == (int) checksum.getValue(), "a page fails its checksum");
         return new Cursor(bytes, 0, size);
+    }
+
+    /** A page's header, and its other bytes decompressed. */
+    record Loaded(PageHeader header, Cursor bytes) {}
+
+    /** Takes a page of version 1, whose place and checksum a {@link PageDirectory} gives, with one read. */
+    Loaded loadKnown(Chunk chunk, long start, long end, int checksum, ReservedBuffer target) {
+        int length = (int) (end - start);
+        boolean plain = chunk.codec() == CompressionCodec.UNCOMPRESSED;
+        byte[] stored = (plain ? target : compressed).atLeast(length);
+        input().read(start, stored, 0, length);
+        MalformedException.check(PageDirectory.checksum(stored, 0, length) == checksum, "a page fails its checksum");
+        PageHeader header =
+                Thrift.read(new PageHeader(), new ByteArrayInputStream(stored, 0, length), length, "a page header");
+        int bodyLength = header.getCompressed_page_size();
+        if (plain) {
+            return new Loaded(header, new Cursor(stored, length - bodyLength, length));
+        }
+        int size = header.getUncompressed_page_size();
+        byte[] bytes = target.atLeast(size);
+        System.arraycopy(stored, length - bodyLength, stored, 0, bodyLength);
+        decompression.decompress(chunk.codec(), stored, bodyLength, bytes, 0, size);
+        return new Loaded(header, new Cursor(bytes, 0, size));
     }
 
     @Override

@@ -29,4 +29,19 @@ record ParquetColumn(
     Vector convert(Vector stored, Scratch scratch) {
         return conversion.apply(stored, field.type(), scratch);
     }
+
+    /** The column of a file that Tenon wrote from values of this type, and whose strings a checksum vouches for. */
+    ParquetColumn trustedAs(Type type) {
+        return new ParquetColumn(
+                new Field(field.name(), type),
+                leaf,
+                physical,
+                width,
+                conversion == Conversion.TEXT ? Conversion.NONE : conversion,
+                obstacle);
+    }
+
+    ParquetColumn atLeaf(int other) {
+        return new ParquetColumn(field, other, physical, width, conversion, obstacle);
+    }
 }

@@ -12,8 +12,11 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.List;
 
-/** Reads some columns of a Parquet file's row groups, and names the file and column in whatever goes wrong. */
-final class ParquetReader implements TableReader {
+/**
+ * Reads some columns of a Parquet file's row groups, and names the file and column in whatever goes wrong. A column may be
+ * read many times in one window, for ever later rows.
+ */
+public final class ParquetReader implements TableReader {
     private final FileRef file;
     private final List<ParquetColumn> columns;
     private final List<Integer> fields;
@@ -83,6 +86,11 @@ final class ParquetReader implements TableReader {
                     "%s (reading column \"%s\" of \"%s\")".formatted(e.getMessage(), field.name(), file.path()),
                     e);
         }
+    }
+
+    /** The data pages that it has loaded. */
+    public long pagesRead() {
+        return readers.stream().mapToLong(ColumnReader::pagesRead).sum();
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
@@ -93,23 +94,22 @@ final class PlainEncoder {
         return physical;
     }
 
-    /** Where the value that starts at {@code offset} of the encoded bytes ends. */
-    int endOf(byte[] encoded, int offset) {
-        return offset + (width > 0 ? width : Integer.BYTES + Bytes.getInt(encoded, offset));
+    /** The bytes of each value, or 0 for strings. */
+    int width() {
+        return width;
     }
 
-    /** Appends the values, of which none is NULL. A boolean takes a whole byte, to be packed with the rest of its page. */
-    void encode(Vector values, ByteSink target, Scratch scratch) {
-        int count = values.size();
-        if (physical == Physical.BYTE_ARRAY) {
-            BytesVector strings = BytesVector.of(values, scratch);
-            for (int row = 0; row < count; row++) {
+    /** Appends some of the values, of which none is NULL nor in a dictionary. A boolean takes a whole byte. */
+    void encode(Vector values, int from, int to, ByteSink target) {
+        if (values instanceof BytesVector strings) {
+            for (int row = from; row < to; row++) {
                 target.writeLittleEndian(strings.length(row), Integer.BYTES);
                 target.write(strings.data(), strings.starts()[row], strings.length(row));
             }
         } else if (physical == Physical.FIXED_LEN_BYTE_ARRAY) {
-            WideVector wide = WideVector.of(values, scratch);
-            for (int row = 0; row < count; row++) {
+            WideVector wide = WideVector.of(
+                    values.gather(Rows.range(from, to - from, Scratch.HEAP), to - from, Scratch.HEAP), Scratch.HEAP);
+            for (int row = 0; row < to - from; row++) {
                 if (width == INTERVAL_BYTES) {
                     encodeInterval(wide.high()[row], wide.low()[row], target);
                 } else {
@@ -117,18 +117,26 @@ final class PlainEncoder {
                 }
             }
         } else if (values instanceof DoubleVector doubles) {
-            for (int row = 0; row < count; row++) {
+            for (int row = from; row < to; row++) {
                 double value = doubles.values()[row];
                 target.writeLittleEndian(
                         width == Float.BYTES ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value),
                         width);
             }
         } else {
-            long[] longs = ((LongVector) values).values();
-            for (int row = 0; row < count; row++) {
-                target.writeLittleEndian(longs[row], width);
-            }
+            encodeLongs(((LongVector) values).values(), from, to, target);
         }
+    }
+
+    /** Each value overwrites the upper bytes of the one before, if those are narrower than a word. */
+    private void encodeLongs(long[] values, int from, int to, ByteSink target) {
+        byte[] bytes = target.makeRoom((long) (to - from) * width + Long.BYTES);
+        int position = target.size();
+        for (int row = from; row < to; row++) {
+            Bytes.putLong(bytes, position, values[row]);
+            position += width;
+        }
+        target.resize(position);
     }
 
     private void encodeDecimal(long high, long low, ByteSink target) {

@@ -3,6 +3,7 @@ package dev.tenon.optimize.join;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinHint;
+import dev.tenon.plan.Placement;
 import dev.tenon.setting.JoinAlgorithmSetting;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -29,8 +30,10 @@ final class AlgorithmRules {
 
     private final Optional<JoinAlgorithm> forced;
     private final JoinHints hints;
+    private final IndexJoins indexes;
 
-    AlgorithmRules(Settings settings, JoinHints hints) {
+    AlgorithmRules(Settings settings, JoinHints hints, IndexJoins indexes) {
+        this.indexes = indexes;
         JoinAlgorithmSetting setting = settings.get(Setting.JOIN_ALGORITHM);
         this.forced = setting == JoinAlgorithmSetting.AUTO
                 ? Optional.empty()
@@ -56,6 +59,53 @@ final class AlgorithmRules {
                 .flatMap(List::stream)
                 .limit(1)
                 .toList();
+    }
+
+    /** The ways to make one join, and those through an index: beside them, or in their place if that is asked for. */
+    List<JoinTree.Node> withIndexes(List<JoinTree.Node> ways) {
+        List<JoinTree.Node> demanded = new ArrayList<>();
+        List<JoinTree.Node> all = new ArrayList<>(ways);
+        for (JoinTree.Node way : ways) {
+            indexes.serve(way).ifPresent(lookup -> {
+                if (demandsIndex(lookup)) {
+                    demanded.add(lookup);
+                } else if (allowsIndex(lookup)) {
+                    all.add(lookup);
+                }
+            });
+        }
+        return demanded.isEmpty() ? all : demanded;
+    }
+
+    /** The most outer rows for which the join keeps to its index. */
+    long maxOuterRows(JoinTree.Node lookup) {
+        return demandsIndex(lookup) ? Long.MAX_VALUE : indexes.affordableRows(lookup);
+    }
+
+    List<Placement.Wish> distributions(JoinTree.Node node) {
+        return hints.distributions(node);
+    }
+
+    private boolean demandsIndex(JoinTree.Node lookup) {
+        List<JoinHints.Match> wishes =
+                hints.on(lookup.probe().relations(), lookup.build().relations());
+        if (wishes.stream()
+                .allMatch(match -> avoids(match.hint()) && match.hint().isMetBy(JoinAlgorithm.INDEX_NESTED_LOOP))) {
+            return forced.equals(Optional.of(JoinAlgorithm.INDEX_NESTED_LOOP));
+        }
+        return wishes.stream()
+                .anyMatch(match -> !avoids(match.hint())
+                        && match.hint().isMetBy(JoinAlgorithm.INDEX_NESTED_LOOP)
+                        && (match.named() & lookup.build().relations()) != 0);
+    }
+
+    private boolean allowsIndex(JoinTree.Node lookup) {
+        return forced.isEmpty()
+                && hints.on(lookup.probe().relations(), lookup.build().relations()).stream()
+                        .allMatch(
+                                match -> avoids(match.hint()) && match.hint().isMetBy(JoinAlgorithm.INDEX_NESTED_LOOP))
+                && hints.distributions(lookup).isEmpty()
+                && lookup.probe().estimate().rows() < (double) indexes.affordableRows(lookup);
     }
 
     static List<JoinMethod> methods(List<JoinAlgorithm> algorithms, JoinCondition condition) {
@@ -92,7 +142,10 @@ final class AlgorithmRules {
             return merit(chosen);
         }
         String setting = "join_algorithm is " + forced.get().name().toLowerCase(Locale.ROOT);
-        return forced.get() == chosen.algorithm() ? setting : setting + ", which " + obstacle(node.condition());
+        String obstacle = forced.get() == JoinAlgorithm.INDEX_NESTED_LOOP
+                ? "needs an index on the key of a side whose unmatched rows are dropped"
+                : obstacle(node.condition());
+        return forced.get() == chosen.algorithm() ? setting : setting + ", which " + obstacle;
     }
 
     /** An equality is always hashed, since a nested loop is ruinous if an estimate is too low. */
@@ -114,7 +167,9 @@ final class AlgorithmRules {
     }
 
     private static String merit(JoinMethod chosen) {
-        if (chosen.hasKeys()) {
+        if (chosen.lookup() != null) {
+            return "few rows to look up in an index";
+        } else if (chosen.hasKeys()) {
             return "has an equality";
         }
         return switch (chosen.algorithm()) {

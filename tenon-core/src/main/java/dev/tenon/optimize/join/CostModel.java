@@ -46,6 +46,7 @@ public final class CostModel {
 
     private final Function<Column, Long> filterReach;
     private final @Nullable TransferSchedule transfers;
+    private final IndexJoins indexes;
 
     /** A runtime filter from {@code source} that keeps {@code share} of the rows of some relations, and the filters from further up. */
     private record Thinning(
@@ -55,18 +56,19 @@ public final class CostModel {
             @Nullable Thinning next) {}
 
     /** {@code filterReach} gives the relations whose scans a runtime filter on a column would reach. */
-    CostModel(Function<Column, Long> filterReach) {
-        this(filterReach, null);
+    CostModel(Function<Column, Long> filterReach, IndexJoins indexes) {
+        this(filterReach, indexes, null);
     }
 
-    private CostModel(Function<Column, Long> filterReach, @Nullable TransferSchedule transfers) {
+    private CostModel(Function<Column, Long> filterReach, IndexJoins indexes, @Nullable TransferSchedule transfers) {
+        this.indexes = indexes;
         this.filterReach = filterReach;
         this.transfers = transfers;
     }
 
     /** The costs that are left once these transfers have been paid for. */
     CostModel after(TransferSchedule schedule) {
-        return new CostModel(filterReach, schedule);
+        return new CostModel(filterReach, indexes, schedule);
     }
 
     /** The cost of grouping rows, with keys and results in these columns. */
@@ -101,9 +103,19 @@ public final class CostModel {
             if (transfers != null && transfers.isHeld(leaf)) {
                 return 0;
             }
-            return leaf.subplan().cost() * share + (share < 1 ? leaf.estimate().rows() * TEST_FILTER : 0);
+            return leaf.subplan().cost() * share
+                    + (share < 1 ? leaf.estimate().rows() * TEST_FILTER : 0)
+                    + indexes.scanCost(leaf, share).orElse(0);
         }
         JoinTree.Node node = (JoinTree.Node) tree;
+        if (node.method().lookup() != null) {
+            double outerRows =
+                    node.probe().estimate().rows() * share(above, node.probe().relations(), 0);
+            return cost(node.probe(), above)
+                    + indexes.lookupCost(node, outerRows)
+                    + smallSides(node.build())
+                    + output(node, share);
+        }
         Thinning onProbe = withFiltersOf(node, above);
         double probeRows =
                 node.probe().estimate().rows() * share(onProbe, node.probe().relations(), 0);
@@ -115,6 +127,15 @@ public final class CostModel {
                 + output(node, share);
     }
 
+    /** The cost of holding the tables that looked-up rows are joined to. */
+    private double smallSides(JoinTree inner) {
+        return inner instanceof JoinTree.Node node
+                ? smallSides(node.probe())
+                        + cost(node.build(), null)
+                        + search(node, 0, node.build().estimate().rows())
+                : 0;
+    }
+
     /** The cost of finding the pairs. */
     private static double search(JoinTree.Node node, double probeRows, double buildRows) {
         JoinMethod method = node.method();
@@ -124,7 +145,7 @@ public final class CostModel {
         double looped = isOneRow(node.build()) ? 1 : Math.max(MIN_LOOPED_ROWS, buildRows);
         int bounds = method.inequalities().size();
         return switch (method.algorithm()) {
-            case HASH ->
+            case HASH, INDEX_NESTED_LOOP ->
                 (probeRows + holding)
                         * cachePenalty(buildRows)
                         * Math.max(1, method.alternatives().size());

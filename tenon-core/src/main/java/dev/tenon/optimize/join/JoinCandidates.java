@@ -81,7 +81,7 @@ final class JoinCandidates {
                 node.mirrored().ifPresent(ways::add);
             }
         });
-        return ways;
+        return rules.withIndexes(ways);
     }
 
     /** The join as written, by each permitted method. */

@@ -11,9 +11,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Puts into words why a join runs as it does, and costs what it might have been instead. */
-record JoinChoices(Settings settings, AlgorithmRules rules, CostModel costs) {
+record JoinChoices(Settings settings, AlgorithmRules rules, CostModel costs, IndexJoins indexes) {
     /** A rival is named by this many of its tables. */
     private static final int MAX_NAMED_TABLES = 3;
 
@@ -26,10 +27,28 @@ record JoinChoices(Settings settings, AlgorithmRules rules, CostModel costs) {
                 .ifPresent(mirror -> rivals.add(new Choice.Rival("build on " + tables(probe), costs.of(mirror))));
         for (JoinMethod method : AlgorithmRules.methods(RIVALS, node.condition())) {
             if (method.algorithm() != node.method().algorithm()) {
-                rivals.add(new Choice.Rival(method.algorithm().label(), costs.of(node.using(method))));
+                // What an index saves is mostly the scan that a runtime filter from the other side would need.
+                double cost = node.method().lookup() == null
+                        ? costs.of(node.using(method))
+                        : eitherWay(node.using(method))
+                                .mapToDouble(costs::of)
+                                .min()
+                                .orElseThrow();
+                rivals.add(new Choice.Rival(method.algorithm().label(), cost));
             }
         }
+        if (node.method().lookup() == null) {
+            eitherWay(node)
+                    .flatMap(way -> indexes.serve(way).stream())
+                    .mapToDouble(costs::of)
+                    .min()
+                    .ifPresent(cost -> rivals.add(new Choice.Rival(JoinAlgorithm.INDEX_NESTED_LOOP.label(), cost)));
+        }
         return new Choice(rules.settle(node) + "; " + sideReason(node), costs.of(node), List.copyOf(rivals));
+    }
+
+    private static Stream<JoinTree.Node> eitherWay(JoinTree.Node node) {
+        return Stream.concat(Stream.of(node), node.mirrored().stream());
     }
 
     private String sideReason(JoinTree.Node node) {

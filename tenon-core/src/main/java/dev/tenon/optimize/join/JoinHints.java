@@ -5,6 +5,7 @@ import dev.tenon.plan.Alias;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinHint;
 import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.Placement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +75,22 @@ final class JoinHints {
             }
         }
         return matches;
+    }
+
+    List<Placement.Wish> distributions(JoinTree.Node node) {
+        long probe = node.probe().relations();
+        long build = node.build().relations();
+        List<Placement.Wish> wishes = new ArrayList<>();
+        for (JoinHint hint : log.joinHints()) {
+            if (hint instanceof JoinHint.Distribution wanted) {
+                long set = relationsOf(wanted.table());
+                if (bringsIn(set, build, probe) || bringsIn(set, probe, build)) {
+                    wishes.add(
+                            new Placement.Wish(wanted.written(), wanted.distribution(), bringsIn(set, build, probe)));
+                }
+            }
+        }
+        return wishes;
     }
 
     /** Whether a hint wants this join the other way round. An order hint with one table makes that a probe side. */

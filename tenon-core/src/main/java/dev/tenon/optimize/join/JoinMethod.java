@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one algorithm serves a {@link JoinCondition}: what it searches by, and what is left to test on each pair that it finds.
@@ -25,6 +26,7 @@ import java.util.function.Predicate;
  * @param nullAwareKeys the equalities of a mark's test that are hashed
  * @param alternatives for a hash join on an OR, the keys of each arm
  * @param test what is left of a mark's test
+ * @param lookup for an index nested loop
  */
 record JoinMethod(
         JoinAlgorithm algorithm,
@@ -33,11 +35,23 @@ record JoinMethod(
         List<List<Equality>> alternatives,
         List<Comparison> inequalities,
         List<Expression> residual,
-        List<Expression> test) {
+        List<Expression> test,
+        @Nullable IndexPath lookup) {
     /** A third inequality is tested on the pairs that two leave. */
     private static final int MAX_INEQUALITIES = 2;
 
-    /** The method, if the algorithm can serve the condition. */
+    private JoinMethod(
+            JoinAlgorithm algorithm,
+            List<Equality> keys,
+            List<Equality> nullAwareKeys,
+            List<List<Equality>> alternatives,
+            List<Comparison> inequalities,
+            List<Expression> residual,
+            List<Expression> test) {
+        this(algorithm, keys, nullAwareKeys, alternatives, inequalities, residual, test, null);
+    }
+
+    /** The method, if the algorithm can serve the condition whatever the inputs are. */
     static Optional<JoinMethod> of(JoinAlgorithm algorithm, JoinCondition condition) {
         return switch (algorithm) {
             case HASH -> onKeys(algorithm, condition).or(() -> onAlternatives(condition));
@@ -46,8 +60,18 @@ record JoinMethod(
             case NESTED_LOOP, BLOCK_NESTED_LOOP ->
                 Optional.of(new JoinMethod(
                         algorithm, List.of(), List.of(), List.of(), List.of(), condition.terms(), condition.test()));
-            case ASOF -> Optional.empty();
+            case ASOF, INDEX_NESTED_LOOP -> Optional.empty();
         };
+    }
+
+    /** How an index nested loop would join the rows that it has fetched. */
+    static Optional<JoinMethod> ofFetchedRows(JoinCondition condition) {
+        return onKeys(JoinAlgorithm.HASH, condition).or(() -> onInequalities(condition));
+    }
+
+    JoinMethod through(IndexPath path) {
+        return new JoinMethod(
+                JoinAlgorithm.INDEX_NESTED_LOOP, keys, nullAwareKeys, alternatives, inequalities, residual, test, path);
     }
 
     boolean hasKeys() {

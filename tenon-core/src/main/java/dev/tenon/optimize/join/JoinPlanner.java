@@ -72,10 +72,12 @@ public final class JoinPlanner {
             Set<Column> read = withJoinColumns(carried);
             inputs = Lists.map(graph.relations(), relation -> inputPlanner.apply(relation, read));
             Map<Column, Long> reach = new HashMap<>();
-            costs = new CostModel(column -> reach.computeIfAbsent(column, this::filterReach));
+            IndexJoins indexes = new IndexJoins(planning.settings());
+            costs = new CostModel(column -> reach.computeIfAbsent(column, this::filterReach), indexes);
             JoinHints hints = new JoinHints(planning.hints(), graph);
-            AlgorithmRules rules = new AlgorithmRules(planning.settings(), hints);
-            builder = new PhysicalJoins(planning.columns(), new JoinChoices(planning.settings(), rules, costs));
+            AlgorithmRules rules = new AlgorithmRules(planning.settings(), hints, indexes);
+            builder =
+                    new PhysicalJoins(planning.columns(), new JoinChoices(planning.settings(), rules, costs, indexes));
             List<JoinTree> leaves = new ArrayList<>();
             for (Subplan input : inputs) {
                 leaves.add(new JoinTree.Leaf(
@@ -99,7 +101,9 @@ public final class JoinPlanner {
             Set<Column> keyColumns = Expressions.columnsOf(keys);
             List<Assignment> kept = Lists.filter(outputs, output -> keyColumns.contains(output.column()));
             // A mark is made by a join, and so belongs to no part of the tree below that.
-            if (!reorders() || graph.directedJoins().stream().anyMatch(join -> join.mark() != null)) {
+            if (!reorders()
+                    || tree.usesIndex()
+                    || graph.directedJoins().stream().anyMatch(join -> join.mark() != null)) {
                 return Optional.empty();
             }
             return SplitAggregates.of(calls, graph::resolve, planning.columns()).flatMap(split -> {

@@ -25,6 +25,13 @@ sealed interface JoinTree {
                 : List.of((Leaf) this);
     }
 
+    default boolean usesIndex() {
+        return this instanceof Node node
+                && (node.method().lookup() != null
+                        || node.probe().usesIndex()
+                        || node.build().usesIndex());
+    }
+
     /** What decided the build side. */
     enum Sides {
         CHEAPEST,
@@ -102,23 +109,26 @@ sealed interface JoinTree {
 
         /** The same join by the same algorithm, building on the other side, where that is possible and allowed. */
         Optional<Node> mirrored() {
-            return kind.mirrored().filter(other -> sides != Sides.WRITTEN).map(other -> {
-                JoinCondition swapped = condition.mirrored();
-                JoinMethod same = JoinMethod.of(method.algorithm(), swapped).orElseThrow();
-                return new Node(
-                        other,
-                        /* probe= */ build,
-                        /* build= */ probe,
-                        swapped,
-                        same,
-                        mark,
-                        sides,
-                        filters,
-                        joined,
-                        estimate,
-                        relations,
-                        width);
-            });
+            return kind.mirrored()
+                    .filter(other -> sides != Sides.WRITTEN && method.lookup() == null)
+                    .map(other -> {
+                        JoinCondition swapped = condition.mirrored();
+                        JoinMethod same =
+                                JoinMethod.of(method.algorithm(), swapped).orElseThrow();
+                        return new Node(
+                                other,
+                                /* probe= */ build,
+                                /* build= */ probe,
+                                swapped,
+                                same,
+                                mark,
+                                sides,
+                                filters,
+                                joined,
+                                estimate,
+                                relations,
+                                width);
+                    });
         }
     }
 }

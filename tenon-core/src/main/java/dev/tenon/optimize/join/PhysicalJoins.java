@@ -11,12 +11,14 @@ import dev.tenon.optimize.tree.Equality;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.Mark;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.Placement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the chosen join tree into physical joins: computes their keys, and drops the columns that they need not hold. */
 final class PhysicalJoins {
@@ -54,8 +57,16 @@ final class PhysicalJoins {
         Set<Column> read = with(
                 needed, Lists.concat(node.condition().terms(), node.condition().test()));
         Side probe = new Side(build(node.probe(), read));
-        Side build = new Side(build(node.build(), read));
-        JoinSearch search = search(method, probe, build);
+        IndexPath path = method.lookup();
+        Side build =
+                new Side(path == null ? build(node.build(), read) : IndexJoins.lookedUp(build(node.build(), read)));
+        IndexProbe lookup = path == null
+                ? null
+                : path.probe(
+                        probe::key,
+                        choices.indexes().oneIsEnough(node),
+                        choices.rules().maxOuterRows(node));
+        JoinSearch search = search(method, probe, build, lookup);
         List<Column> outputs = new ArrayList<>(node.kind().outputsLeft() ? probe.input.columns() : List.of());
         outputs.addAll(node.kind().outputsRight() ? build.input.columns() : List.of());
         outputs.addAll(mark == null ? List.of() : List.of(mark.column()));
@@ -71,10 +82,11 @@ final class PhysicalJoins {
                 Lists.filter(outputs, needed::contains),
                 List.of(),
                 choices.of(node, probe.input),
+                Placement.wishing(choices.rules().distributions(node)),
                 node.joined().rows());
     }
 
-    private static JoinSearch search(JoinMethod method, Side probe, Side build) {
+    private static JoinSearch search(JoinMethod method, Side probe, Side build, @Nullable IndexProbe lookup) {
         Function<Equality, JoinKey> plain = key -> new JoinKey(
                 probe.key(key.left()),
                 build.key(key.right()),
@@ -87,7 +99,8 @@ final class PhysicalJoins {
                         method.inequalities(),
                         bound -> new JoinInequality(
                                 probe.key(bound.left()), bound.operator(), build.key(bound.right()))),
-                Lists.map(method.alternatives(), arm -> Lists.map(arm, plain)));
+                Lists.map(method.alternatives(), arm -> Lists.map(arm, plain)),
+                lookup);
     }
 
     private static Set<Column> with(Set<Column> columns, List<Expression> expressions) {

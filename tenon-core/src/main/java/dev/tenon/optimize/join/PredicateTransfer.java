@@ -92,6 +92,10 @@ final class PredicateTransfer {
         if (mode == PredicateTransferMode.OFF
                 || !RuntimeFilterPlacement.isEnabled(settings)
                 || tree.leaves().size() > MAX_LEAVES
+                // Rows that are held have left their indexes and buckets.
+                || tree.usesIndex()
+                || Colocation.hasTwoOfOneGroup(
+                        Lists.map(tree.leaves(), leaf -> leaf.subplan().plan()))
                 || (mode == PredicateTransferMode.AUTO && unchanged.cost() < MIN_COST)
                 || graph.conditions().stream().anyMatch(Conditions::needsGuard)) {
             return unchanged;

@@ -63,10 +63,15 @@ public final class RuntimeFilterPlacement {
      * A filter on its way down.
      *
      * @param guarding whether it has passed something that can fail, which must then see no row that it did not before
+     * @param ofOneBucket whether it is made anew for each bucket, and so must not reach what all buckets share
      */
-    private record Route(int id, Column column, boolean guarding) {
+    private record Route(int id, Column column, boolean guarding, boolean ofOneBucket) {
+        Route(int id, Column column, boolean guarding) {
+            this(id, column, guarding, false);
+        }
+
         Route to(Column other) {
-            return new Route(id, other, guarding);
+            return new Route(id, other, guarding, ofOneBucket);
         }
     }
 
@@ -117,8 +122,7 @@ public final class RuntimeFilterPlacement {
                 PhysicalPlans.filtersUsed(plan),
                 Lists.map(routes, route -> new RuntimeFilter(route.id(), route.column())));
         if (plan instanceof Scan scan) {
-            return new Scan(
-                    scan.source(), scan.alias(), scan.columns(), scan.fields(), scan.filters(), filters, scan.rows());
+            return scan.using(filters);
         } else if (plan instanceof PhysicalPlan.SharedScan scan) {
             return new PhysicalPlan.SharedScan(
                     scan.id(), scan.alias(), scan.columns(), scan.sources(), filters, scan.rows());
@@ -166,26 +170,19 @@ public final class RuntimeFilterPlacement {
         List<Route> own = new ArrayList<>();
         for (JoinKey key : join.keys()) {
             if (ids != null
+                    && join.algorithm() != JoinAlgorithm.INDEX_NESTED_LOOP
                     && !join.kind().keepsUnmatchedLeft()
                     && key.nulls() == NullRule.NO_MATCH
                     && reachesScan(join.probe(), key.probe())) {
                 int id = ids.nextId();
                 made.add(new RuntimeFilter(id, key.build()));
-                own.add(new Route(id, key.probe(), false));
+                own.add(new Route(id, key.probe(), false, join.isColocated()));
             }
         }
-        return new Join(
-                join.algorithm(),
-                join.kind(),
-                place(join.probe(), Lists.concat(own, descend(join, 0, routes))),
-                place(join.build(), descend(join, 1, routes)),
-                join.search(),
-                join.residual(),
-                join.mark(),
-                join.columns(),
-                List.copyOf(made),
-                join.choice(),
-                join.rows());
+        return join.making(List.copyOf(made))
+                .over(
+                        place(join.probe(), Lists.concat(own, descend(join, 0, routes))),
+                        place(join.build(), descend(join, 1, routes)));
     }
 
     /** The routes that go on from a node's output into one of its inputs. */
@@ -196,7 +193,7 @@ public final class RuntimeFilterPlacement {
         boolean canFail = canFail(node);
         Set<Route> next = new LinkedHashSet<>();
         for (Route route : routes) {
-            Route passed = new Route(route.id(), route.column(), route.guarding() || canFail);
+            Route passed = new Route(route.id(), route.column(), route.guarding() || canFail, route.ofOneBucket());
             List<Column> sources = node instanceof Join join
                     ? sourcesInJoin(join, input == 0, route)
                     : sources(node, input, route.column());
@@ -229,7 +226,8 @@ public final class RuntimeFilterPlacement {
      */
     private static List<Column> sourcesInJoin(Join join, boolean intoProbe, Route route) {
         boolean ofProbe = join.probe().columns().contains(route.column());
-        if (ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column())) {
+        if ((ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column()))
+                || (route.ofOneBucket() && !intoProbe && !join.isColocated())) {
             return List.of();
         } else if (ofProbe == intoProbe) {
             return List.of(route.column());

@@ -1,36 +1,30 @@
-package dev.tenon.session;
+package dev.tenon.change;
 
+import dev.tenon.backend.PlanRunner;
 import dev.tenon.catalog.ColumnStatistics;
 import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.TableStatistics;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
-import dev.tenon.function.ValueText;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.SortKey;
-import dev.tenon.type.Field;
 import dev.tenon.type.Type;
-import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Vectors;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * ANALYZE and SHOW STATISTICS. Each column is counted exactly, by a plan like any other, since only a count can prove it
+ * ANALYZE. Each column is counted exactly, by a plan like any other, since only a count can prove it
  * unique:
  *
  * <pre>
@@ -39,48 +33,19 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Analysis {
-    static final List<String> HEADINGS =
-            List.of("table", "column", "rows", "distinct", "null_share", "min", "max", "unique", "frequent", "basis");
-
     private final ColumnFactory columns;
-    private final Function<LogicalPlan, List<Batch>> runner;
+    private final PlanRunner runner;
 
-    Analysis(ColumnFactory columns, Function<LogicalPlan, List<Batch>> runner) {
+    Analysis(ColumnFactory columns, PlanRunner runner) {
         this.columns = columns;
         this.runner = runner;
     }
 
-    void analyze(TableSource table) {
-        for (int field = 0; field < table.fields().size(); field++) {
-            Type type = table.fields().get(field).type();
-            table.sample().record(field, statistics(type, runner.apply(plan(table, field))));
-        }
-    }
-
-    static List<List<String>> report(TableSource table, ZoneId zone) {
-        return IntStream.range(0, table.fields().size())
-                .mapToObj(field -> {
-                    Field column = table.fields().get(field);
-                    ColumnStatistics statistics = table.sample().statistics(field);
-                    ValueRange range = table.range(field);
-                    Function<@Nullable Object, String> text =
-                            value -> value == null ? "" : ValueText.format(column.type(), value, zone);
-                    String frequent = statistics.frequent().stream()
-                            .map(value -> text.apply(value.value()) + " (" + percent(value.share()) + ")")
-                            .collect(Collectors.joining(", "));
-                    return List.of(
-                            table.name(),
-                            column.name(),
-                            Long.toString(table.rowCount()),
-                            Long.toString(Math.round(statistics.distinct())),
-                            percent(statistics.nullShare()),
-                            text.apply(range.min()),
-                            text.apply(range.max()),
-                            table.isUnique(List.of(field)) ? "YES" : statistics.exact() ? "NO" : "UNKNOWN",
-                            frequent,
-                            statistics.exact() ? "all rows" : "sample");
-                })
+    TableStatistics of(TableSource table) {
+        List<ColumnStatistics> counted = IntStream.range(0, table.fields().size())
+                .mapToObj(field -> statistics(table.fields().get(field).type(), runner.fetchAll(plan(table, field))))
                 .toList();
+        return new TableStatistics(table.rowCount(), 0, counted);
     }
 
     private LogicalPlan plan(TableSource table, int field) {
@@ -154,9 +119,5 @@ final class Analysis {
 
     private static long number(Batch batch, int column, int row) {
         return Vectors.get(Type.HUGEINT, batch.column(column), row) instanceof Number number ? number.longValue() : 0;
-    }
-
-    private static String percent(double share) {
-        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
     }
 }

@@ -3,9 +3,11 @@ package dev.tenon.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableReader;
 import dev.tenon.catalog.TableSample;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.TableStatistics;
+import dev.tenon.format.common.SampledSource;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.vector.LongRange;
@@ -17,17 +19,23 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that an in-memory table had at one moment. */
-final class TableSnapshot implements TableSource {
+/** The rows of one version of a {@link MemoryTable}. */
+final class MemorySource extends SampledSource {
     private static final long serialVersionUID = 1L;
 
     private final Contents contents;
-    private transient @Nullable TableSample sample;
 
-    private record Contents(String name, List<Field> fields, List<Segment> segments) implements Serializable {}
+    private record Contents(
+            String name, List<Field> fields, int storedFields, List<Segment> segments, TableStatistics statistics)
+            implements Serializable {}
 
-    TableSnapshot(String name, List<Field> fields, List<Segment> segments) {
-        contents = new Contents(name, fields, List.copyOf(segments));
+    MemorySource(TableDefinition table, List<Segment> segments, TableStatistics statistics, boolean addressed) {
+        contents = new Contents(
+                table.name().toString(),
+                Addresses.fields(table, addressed),
+                table.columns().size(),
+                segments,
+                statistics);
     }
 
     @Override
@@ -51,15 +59,13 @@ final class TableSnapshot implements TableSource {
     }
 
     @Override
-    public synchronized TableSample sample() {
-        if (sample == null) {
-            sample = new TableSample(this);
-        }
-        return sample;
+    protected TableSample newSample() {
+        return contents.statistics().inform(super.newSample());
     }
 
-    private static final class SegmentReader implements TableReader {
+    private final class SegmentReader implements TableReader {
         private final List<Integer> fields;
+
         /** Those of the open segment that have been asked for. */
         private final Map<Integer, StoredColumn.WithNulls> columns = new HashMap<>();
 
@@ -88,12 +94,17 @@ final class TableSnapshot implements TableSource {
 
         @Override
         public Vector read(int column, int[] rows, int count, Scratch scratch) {
-            return stored(column).read(first, rows, count, count == windowSize, scratch);
+            int added = fields.get(column) - contents.storedFields();
+            return added >= 0
+                    ? Addresses.read(added, requireNonNull(segment), first, rows, count, scratch)
+                    : stored(column).read(first, rows, count, count == windowSize, scratch);
         }
 
         @Override
         public @Nullable LongRange windowRange(int column) {
-            return stored(column).values() instanceof StoredColumn.Packed packed && packed.zones() != null
+            return fields.get(column) < contents.storedFields()
+                            && stored(column).values() instanceof StoredColumn.Packed packed
+                            && packed.zones() != null
                     ? packed.zones().range(first, windowSize)
                     : null;
         }

@@ -19,26 +19,17 @@ import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a connection that cannot vary: each statement commits by itself, and there are no catalogs or procedures. */
-abstract class AutoCommitConnection extends SelfWrapper implements Connection {
-    @Override
-    public boolean getAutoCommit() {
-        return true;
-    }
-
-    @Override
-    public void setAutoCommit(boolean autoCommit) throws SQLException {
-        Errors.requireSupported(autoCommit, "Turning auto-commit off");
-    }
-
+/** The parts of a connection that cannot vary: transactions are serializable, and there are no savepoints, catalogs or procedures. */
+abstract class BasicConnection extends SelfWrapper implements Connection {
     @Override
     public int getTransactionIsolation() {
-        return TRANSACTION_NONE;
+        return TRANSACTION_SERIALIZABLE;
     }
 
+    /** JDBC lets a driver give a stricter level than is asked for. */
     @Override
     public void setTransactionIsolation(int level) throws SQLException {
-        Errors.requireSupported(level == TRANSACTION_NONE, "Transaction isolation");
+        Errors.requireSupported(level != TRANSACTION_NONE, "A connection without transactions");
     }
 
     @Override
@@ -156,16 +147,6 @@ abstract class AutoCommitConnection extends SelfWrapper implements Connection {
     @Override
     public void releaseSavepoint(Savepoint savepoint) throws SQLException {
         throw Errors.unsupported("releaseSavepoint");
-    }
-
-    @Override
-    public void rollback() throws SQLException {
-        throw Errors.unsupported("rollback in auto-commit mode");
-    }
-
-    @Override
-    public void commit() throws SQLException {
-        throw Errors.unsupported("commit in auto-commit mode");
     }
 
     @Override

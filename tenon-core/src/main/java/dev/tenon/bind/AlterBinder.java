@@ -1,0 +1,121 @@
+package dev.tenon.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.Partitioning;
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.sql.Alteration;
+import dev.tenon.sql.Name;
+import dev.tenon.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Binds ALTER TABLE, CREATE INDEX and DROP INDEX to the definition that the table is to have. */
+final class AlterBinder {
+    private final Surroundings surroundings;
+    private final LayoutBinder layouts;
+
+    AlterBinder(Surroundings surroundings) {
+        this.surroundings = surroundings;
+        this.layouts = new LayoutBinder(surroundings);
+    }
+
+    BoundStatement bind(Statement.Alter alter) {
+        Optional<Table> table = alter.alteration() instanceof Alteration.DropIndex drop
+                        && alter.name().isEmpty()
+                ? ownerOf(drop)
+                : Optional.of(surroundings.table(alter.name(), "this statement"));
+        return table.map(old -> new BoundStatement.Redefine(old, altered(old.definition(), alter.alteration())))
+                .filter(change -> !change.definition().equals(change.table().definition()))
+                .<BoundStatement>map(Function.identity())
+                .orElseGet(BoundStatement.Skip::new);
+    }
+
+    private Optional<Table> ownerOf(Alteration.DropIndex drop) {
+        Name name = drop.name();
+        List<Table> owners = surroundings.tables().stream()
+                .filter(table -> table.definition().index(name.text()).isPresent())
+                .toList();
+        if (owners.size() > 1) {
+            throw new TenonException(
+                    ErrorCode.AMBIGUOUS_NAME,
+                    "Several tables have an index \"" + name.text() + "\"; add ON and the table",
+                    name.position());
+        } else if (owners.isEmpty() && !drop.lenient()) {
+            throw noIndex(name, surroundings.tables().stream().map(Table::definition));
+        }
+        return owners.stream().findFirst();
+    }
+
+    private TableDefinition altered(TableDefinition table, Alteration alteration) {
+        Partitioning partitioning = table.layout().partitioning();
+        if (alteration instanceof Alteration.AddColumn add) {
+            return withColumn(table, add);
+        } else if (alteration instanceof Alteration.AddPartition add) {
+            return add.lenient()
+                            && partitioning.find(add.partition().name().text()).isPresent()
+                    ? table
+                    : new PartitionBinder(surroundings).with(table, List.of(add.partition()));
+        } else if (alteration instanceof Alteration.DropPartition drop) {
+            if (drop.lenient() && partitioning.find(drop.name().text()).isEmpty()) {
+                return table;
+            }
+            int id = PartitionBinder.named(table, drop.name()).id();
+            return table.withLayout(table.layout()
+                    .with(partitioning.with(partitioning.partitions().stream()
+                            .filter(kept -> kept.id() != id)
+                            .toList())));
+        } else if (alteration instanceof Alteration.AddIndex add) {
+            return add.lenient()
+                            && table.index(requireNonNull(add.key().name()).text())
+                                    .isPresent()
+                    ? table
+                    : layouts.withKey(table, add.key());
+        } else if (alteration instanceof Alteration.DropIndex drop) {
+            return withoutIndex(table, drop);
+        }
+        return layouts.withProperties(table, ((Alteration.SetProperties) alteration).properties());
+    }
+
+    private TableDefinition withColumn(TableDefinition table, Alteration.AddColumn add) {
+        Name name = add.column().name();
+        if (table.fields().stream().noneMatch(field -> name.matches(field.name()))) {
+            return table.withColumns(Surroundings.concat(table.columns(), List.of(layouts.column(add.column()))));
+        } else if (add.lenient()) {
+            return table;
+        }
+        throw new TenonException(
+                ErrorCode.ALREADY_EXISTS,
+                "Table \"" + table.name() + "\" has a column \"" + name.text() + "\" already",
+                name.position());
+    }
+
+    private static TableDefinition withoutIndex(TableDefinition table, Alteration.DropIndex drop) {
+        Index index = table.index(drop.name().text()).orElse(null);
+        if (index == null && !drop.lenient()) {
+            throw noIndex(drop.name(), Stream.of(table));
+        } else if (index != null && index.isClustered()) {
+            throw Errors.unsupported("Dropping a primary key", drop.name().position());
+        }
+        return table.withIndexes(
+                table.indexes().stream().filter(kept -> !kept.equals(index)).toList());
+    }
+
+    private static TenonException noIndex(Name name, Stream<TableDefinition> tables) {
+        List<String> known = tables.flatMap(table -> table.indexes().stream())
+                .map(Index::name)
+                .toList();
+        return new TenonException(
+                ErrorCode.UNKNOWN_OBJECT,
+                "There is no index \"" + name.text() + "\"" + NearNames.suggestion(name.text(), known),
+                name.position());
+    }
+}

@@ -1,0 +1,137 @@
+package dev.tenon.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.View;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.sql.Query;
+import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.Statement;
+import java.util.List;
+import java.util.function.Function;
+
+/** Binds CREATE and DROP of tables, views and schemas. */
+final class DefinitionBinder {
+    private final Surroundings surroundings;
+    private final Catalog catalog;
+
+    DefinitionBinder(Surroundings surroundings) {
+        this.surroundings = surroundings;
+        this.catalog = surroundings.binding().catalog();
+    }
+
+    BoundStatement bind(Statement statement) {
+        if (statement instanceof Statement.CreateTable create) {
+            return creating(create.creation(), false, name -> createTable(name, create));
+        } else if (statement instanceof Statement.CreateTableLike create) {
+            TableDefinition model = surroundings.table(create.model(), "LIKE").definition();
+            return creating(
+                    create.creation(),
+                    false,
+                    name -> new BoundStatement.CreateTable(
+                            new TableDefinition(
+                                    name,
+                                    model.columns(),
+                                    model.layout(),
+                                    model.indexes(),
+                                    model.comment(),
+                                    create.creation().temporary()),
+                            null));
+        } else if (statement instanceof Statement.CreateView create) {
+            return creating(create.creation(), true, name -> createView(name, create));
+        } else if (statement instanceof Statement.CreateSchema create) {
+            String name = create.name().text();
+            return create.ifNotExists() && catalog.hasSchema(name)
+                    ? new BoundStatement.Skip()
+                    : new BoundStatement.CreateSchema(name);
+        } else if (statement instanceof Statement.DropRelation drop) {
+            if (drop.ifExists()
+                    && catalog.find(surroundings.qualify(drop.name())).isEmpty()) {
+                return new BoundStatement.Skip();
+            }
+            return new BoundStatement.DropRelation(requireKind(
+                    surroundings.relation(drop.name()),
+                    drop.view(),
+                    drop.name().get(0).position()));
+        }
+        Statement.DropSchema drop = (Statement.DropSchema) statement;
+        return drop.ifExists() && !catalog.hasSchema(drop.name().text())
+                ? new BoundStatement.Skip()
+                : new BoundStatement.DropSchema(surroundings.existingSchema(drop.name()), drop.cascade());
+    }
+
+    private BoundStatement creating(
+            Statement.Creation creation, boolean view, Function<QualifiedName, BoundStatement> binder) {
+        QualifiedName typed = surroundings.qualify(creation.name());
+        Position position = creation.name().get(0).position();
+        QualifiedName name =
+                new QualifiedName(Errors.at(position, () -> catalog.schemaNamed(typed.schema())), typed.name());
+        Relation existing = catalog.find(name).orElse(null);
+        if (existing != null && creation.ifNotExists()) {
+            return new BoundStatement.Skip();
+        } else if (existing != null && !creation.orReplace()) {
+            throw new TenonException(ErrorCode.ALREADY_EXISTS, "\"" + name + "\" already exists", position);
+        } else if (existing != null && !requireKind(existing, view, position).temporary() && creation.temporary()) {
+            throw Errors.invalid(
+                    "\"" + name + "\" is not temporary, so nothing temporary may replace it; drop it first", position);
+        }
+        return binder.apply(name);
+    }
+
+    private BoundStatement createTable(QualifiedName name, Statement.CreateTable create) {
+        LayoutBinder layouts = new LayoutBinder(surroundings);
+        Query query = create.query();
+        if (create.columns().isEmpty()) {
+            BoundStatement.Query rows = new QueryBinder(surroundings)
+                    .bind(requireNonNull(query))
+                    .renamed(create.creation().columns())
+                    .storable(surroundings.columns())
+                    .asResult(surroundings.binding());
+            TableDefinition plain =
+                    TableDefinition.plain(name, rows.fields(), create.creation().temporary());
+            return new BoundStatement.CreateTable(layouts.bind(plain, create.clauses()), rows.plan());
+        }
+        Errors.requireDistinct(
+                create.columns().stream().map(Statement.ColumnDefinition::name).toList(), "Column");
+        TableDefinition plain = TableDefinition.plain(
+                        name, List.of(), create.creation().temporary())
+                .withColumns(create.columns().stream().map(layouts::column).toList());
+        TableDefinition table = layouts.bind(plain, create.clauses());
+        return new BoundStatement.CreateTable(
+                table, query == null ? null : new InsertBinder(surroundings).rows(table, List.of(), query));
+    }
+
+    private BoundStatement createView(QualifiedName name, Statement.CreateView create) {
+        if (SqlParser.parameterCount(create.sql()) > 0) {
+            throw Errors.invalid(
+                    "A view cannot hold a parameter", create.query().position());
+        }
+        BoundQuery query = new QueryBinder(surroundings.inView(name, surroundings.schema()))
+                .bind(create.query())
+                .renamed(create.creation().columns())
+                .withDistinctNames();
+        return new BoundStatement.CreateView(new View(
+                name,
+                query.asResult(surroundings.binding()).fields(),
+                create.sql(),
+                surroundings.schema(),
+                create.creation().temporary()));
+    }
+
+    /** Keeps a statement about a view from destroying a table of that name, and the other way round. */
+    private static Relation requireKind(Relation existing, boolean view, Position position) {
+        if ((existing instanceof View) != view) {
+            throw Errors.invalid(
+                    "\"" + existing.name() + "\" is " + (view ? "a table, not a view" : "a view, not a table"),
+                    position);
+        }
+        return existing;
+    }
+}

@@ -1,0 +1,199 @@
+package dev.tenon.bind;
+
+import dev.tenon.catalog.Bucketing;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.Layout;
+import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.TableDefinition.ColumnDefinition;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.Name;
+import dev.tenon.sql.Statement;
+import dev.tenon.sql.TableClauses;
+import dev.tenon.sql.Term;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Binds the columns, keys, buckets and properties of a table. Each method gives the definition with one more of them. */
+final class LayoutBinder {
+    private static final String GROUP = "colocate_with";
+
+    /** Doris's properties that say only how a cluster keeps its copies, and so ask nothing of Tenon. */
+    private static final List<String> IGNORED_PROPERTIES = List.of(
+            "replication_num",
+            "replication_allocation",
+            "min_load_replica_num",
+            "is_being_synced",
+            "in_memory",
+            "storage_medium",
+            "storage_format",
+            "inverted_index_storage_format",
+            "light_schema_change",
+            "disable_auto_compaction",
+            "enable_single_replica_compaction",
+            "group_commit_interval_ms",
+            "group_commit_data_bytes");
+
+    private final Surroundings surroundings;
+
+    LayoutBinder(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    ColumnDefinition column(Statement.ColumnDefinition column) {
+        Term given = column.defaultValue();
+        if (given != null && !(given instanceof Term.Constant) && !(given instanceof Term.IntervalValue)) {
+            throw Errors.unsupported("A DEFAULT that is not a literal", given.position());
+        }
+        Object defaultValue = given == null
+                ? null
+                : Constants.evaluate(given, column.type(), Clause.DEFINITION, surroundings)
+                        .value();
+        return new ColumnDefinition(
+                new Field(column.name().text(), column.type(), column.nullable()), defaultValue, column.comment());
+    }
+
+    TableDefinition bind(TableDefinition plain, TableClauses clauses) {
+        TableDefinition table = new TableDefinition(
+                plain.name(), plain.columns(), plain.layout(), plain.indexes(), clauses.comment(), plain.temporary());
+        for (TableClauses.Key key : clauses.keys()) {
+            table = withKey(table, key);
+        }
+        if (clauses.partitionBy() != null) {
+            table = new PartitionBinder(surroundings).bind(table, clauses.partitionBy());
+        }
+        if (clauses.distributedBy() != null) {
+            table = withBuckets(table, clauses.distributedBy());
+        }
+        return withProperties(table, clauses.properties());
+    }
+
+    TableDefinition withKey(TableDefinition table, TableClauses.Key key) {
+        List<Integer> fields = UnknownNames.fieldsOf(table, key.columns());
+        if (key.kind() == TableClauses.KeyKind.PRIMARY || key.kind() == TableClauses.KeyKind.DUPLICATE) {
+            return withOrder(table, key, fields);
+        }
+        Name typed = key.name();
+        String name = typed != null
+                ? typed.text()
+                : key.columns().stream().map(Name::text).collect(Collectors.joining("_", "", "_key"));
+        if (table.index(name).isPresent()
+                || name.equalsIgnoreCase(Index.primaryKey(fields).name())) {
+            throw new TenonException(
+                    ErrorCode.ALREADY_EXISTS,
+                    "Table \"" + table.name() + "\" cannot have another index \"" + name + "\"",
+                    (typed != null ? typed : key.columns().get(0)).position());
+        }
+        Index index = new Index(
+                name, fields, key.kind() == TableClauses.KeyKind.UNIQUE ? Index.Kind.UNIQUE : Index.Kind.PLAIN);
+        return table.withIndexes(Surroundings.concat(table.indexes(), List.of(index)));
+    }
+
+    TableDefinition withProperties(TableDefinition table, List<TableClauses.Property> properties) {
+        Errors.requireDistinct(
+                properties.stream().map(TableClauses.Property::key).toList(), "Property");
+        TableDefinition result = table;
+        for (TableClauses.Property property : properties) {
+            Name key = property.key();
+            if (key.matches(GROUP)) {
+                result = Errors.at(key.position(), () -> inGroup(table, property.value()));
+            } else if (!IGNORED_PROPERTIES.contains(key.lowerCase())) {
+                String near = NearNames.suggestion(key.text(), Surroundings.concat(List.of(GROUP), IGNORED_PROPERTIES));
+                throw new TenonException(
+                        ErrorCode.UNSUPPORTED,
+                        "The property \"" + key.text() + "\" is not supported" + near,
+                        key.position());
+            }
+        }
+        return result;
+    }
+
+    private static TableDefinition withOrder(TableDefinition table, TableClauses.Key key, List<Integer> fields) {
+        if (!table.layout().sortKey().isEmpty()) {
+            throw Errors.invalid(
+                    "The rows of a table have one order, so it has one PRIMARY KEY or DUPLICATE KEY",
+                    key.columns().get(0).position());
+        }
+        TableDefinition sorted = table.withLayout(
+                new Layout(table.layout().partitioning(), table.layout().bucketing(), fields));
+        if (key.kind() == TableClauses.KeyKind.DUPLICATE) {
+            return sorted;
+        }
+        List<ColumnDefinition> columns = new ArrayList<>(table.columns());
+        for (int field : fields) {
+            ColumnDefinition column = columns.get(field);
+            columns.set(
+                    field,
+                    new ColumnDefinition(
+                            new Field(column.field().name(), column.field().type(), false),
+                            column.defaultValue(),
+                            column.comment()));
+        }
+        return sorted.withColumns(columns)
+                .withIndexes(Surroundings.concat(List.of(Index.primaryKey(fields)), table.indexes()));
+    }
+
+    private static TableDefinition withBuckets(TableDefinition table, TableClauses.DistributedBy clause) {
+        int count = Bucketing.DEFAULT_COUNT;
+        if (clause.buckets() instanceof Term.NumberValue number) {
+            count = number.text().matches("\\d{1,9}") ? Integer.parseInt(number.text()) : 0;
+            if (count < 1 || count > Bucketing.MAX_COUNT) {
+                throw new TenonException(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        "BUCKETS takes a whole number from 1 to " + Bucketing.MAX_COUNT,
+                        number.position());
+            }
+        }
+        return table.withLayout(
+                table.layout().with(new Bucketing(UnknownNames.fieldsOf(table, clause.columns()), count, "")));
+    }
+
+    /** A group is no more than its members, who agree; so any one of them stands for it. The empty name leaves it. */
+    private TableDefinition inGroup(TableDefinition table, String group) {
+        Bucketing own = table.layout().bucketing();
+        Bucketing joined = new Bucketing(own.fields(), own.count(), group);
+        if (!group.isEmpty() && !own.isHashed()) {
+            throw new TenonException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "A table in a colocate group needs hash buckets: DISTRIBUTED BY HASH(...)");
+        }
+        Optional<Relation> itself = surroundings.binding().catalog().find(table.name());
+        surroundings
+                .binding()
+                .catalog()
+                .tables()
+                .filter(member -> !itself.equals(Optional.of(member))
+                        && joined.isInGroupOf(member.definition().layout().bucketing()))
+                .findFirst()
+                .ifPresent(member -> requireAgreement(table, member.definition(), group));
+        return table.withLayout(table.layout().with(joined));
+    }
+
+    private static void requireAgreement(TableDefinition table, TableDefinition member, String group) {
+        Function<TableDefinition, String> count =
+                of -> Errors.count(of.layout().bucketing().count(), "bucket");
+        Function<TableDefinition, String> types =
+                of -> of.types(of.layout().bucketing().fields()).stream()
+                        .map(Type::toString)
+                        .collect(Collectors.joining(", ", "bucket column types (", ")"));
+        List<String> differences = Stream.of(count, types)
+                .filter(trait -> !trait.apply(table).equals(trait.apply(member)))
+                .map(trait ->
+                        "it has " + trait.apply(table) + ", but \"" + member.name() + "\" has " + trait.apply(member))
+                .toList();
+        if (!differences.isEmpty()) {
+            throw new TenonException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "Table \"" + table.name() + "\" cannot be in colocate group \"" + group + "\": "
+                            + String.join("; ", differences));
+        }
+    }
+}

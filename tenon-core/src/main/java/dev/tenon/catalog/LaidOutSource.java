@@ -1,0 +1,15 @@
+package dev.tenon.catalog;
+
+/** A table, or some cells of one, whose rows lie where its {@link Layout} says. */
+public interface LaidOutSource extends TableSource {
+    TableDefinition definition();
+
+    CellSelection cells();
+
+    /** The rows of other cells, which are some of these. */
+    LaidOutSource only(CellSelection cells);
+
+    default Layout layout() {
+        return definition().layout();
+    }
+}

@@ -1,0 +1,251 @@
+package dev.tenon.change;
+
+import dev.tenon.backend.PlanRunner;
+import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.CellSelection;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.SqlText;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.sql.Statement;
+import dev.tenon.storage.DataFile;
+import dev.tenon.storage.Load;
+import dev.tenon.storage.MemoryTable;
+import dev.tenon.storage.Part;
+import dev.tenon.storage.StoredTable;
+import dev.tenon.storage.TableVersion;
+import dev.tenon.type.Field;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.LongVector;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the next version of a table. Every change comes down to replacing some parts by new ones: an UPDATE or a DELETE
+ * first finds the addresses of its rows, and then writes anew the parts that hold them.
+ *
+ * <pre>write new parts -> check unique keys -> merge small parts -> bring the indexes up to date</pre>
+ */
+final class TableChanges {
+    private final Workbench bench;
+    private final WritePlans plans;
+    private final PlanRunner runner;
+
+    /** {@code rows} is the count that the statement reports. */
+    record Outcome(TableVersion table, long rows) {}
+
+    /** A part with rows that a statement is to change: how often it matched them, and how many they are. */
+    private record Touched(Part part, long matches, long rows) {}
+
+    TableChanges(Workbench bench) {
+        this.bench = bench;
+        this.plans = bench.plans();
+        this.runner = bench.runner().unforced();
+    }
+
+    Outcome create(TableDefinition definition, @Nullable LogicalPlan rows) {
+        TableVersion empty = bench.newTable(definition);
+        Set<Integer> partitions = CellSelection.all(definition.layout()).partitions();
+        return rows == null
+                ? new Outcome(empty, 0)
+                : apply(new BoundStatement.Insert(empty, rows, partitions, Statement.Overwrite.NOTHING));
+    }
+
+    Outcome apply(BoundStatement.TableChange change) {
+        TableVersion table = (TableVersion) change.table();
+        if (change instanceof BoundStatement.Insert insert) {
+            return insert(table, insert);
+        } else if (change instanceof BoundStatement.Update update) {
+            return update(table, update);
+        } else if (change instanceof BoundStatement.Delete delete) {
+            return delete(table, delete);
+        } else if (change instanceof BoundStatement.Truncate truncate) {
+            List<Part> removed = partsIn(table, truncate.partitions()::contains);
+            return new Outcome(
+                    replace(table, removed, List.of(), rows(removed), key -> false),
+                    truncate.counts() ? rows(removed) : 0);
+        }
+        return new Outcome(redefine(table, ((BoundStatement.Redefine) change).definition()), 0);
+    }
+
+    private Outcome insert(TableVersion table, BoundStatement.Insert insert) {
+        List<Part> added = bench.write(table, insert.rows(), insert.partitions(), bench.runner());
+        Set<Integer> overwritten = switch (insert.overwrite()) {
+            case NOTHING -> Set.of();
+            case NAMED -> insert.partitions();
+            case FILLED -> added.stream().map(part -> part.cell().partition()).collect(Collectors.toSet());
+        };
+        List<Part> removed = partsIn(table, overwritten::contains);
+        return new Outcome(replace(table, removed, added, rows(added) + rows(removed), key -> true), rows(added));
+    }
+
+    private Outcome update(TableVersion table, BoundStatement.Update update) {
+        TableSource changes = hold(update.changes());
+        List<Touched> touched = touched(table, changes);
+        if (touched.stream().anyMatch(part -> part.matches() > part.rows())) {
+            throw new TenonException(
+                    ErrorCode.TOO_MANY_ROWS,
+                    "UPDATE matches a row of table \"%s\" more than once, so its new value is not clear; group or filter the other tables to one row each"
+                            .formatted(table.name()));
+        }
+        List<Part> removed = touched.stream().map(Touched::part).toList();
+        List<Part> added = removed.isEmpty()
+                ? List.of()
+                : bench.rewrite(table, plans.updated(table.with(removed), changes, update.fields()));
+        long rows = changes.rowCount();
+        return new Outcome(
+                replace(table, removed, added, rows, key -> !Collections.disjoint(key.fields(), update.fields())),
+                rows);
+    }
+
+    private Outcome delete(TableVersion table, BoundStatement.Delete delete) {
+        TableSource addresses = hold(delete.addresses());
+        List<Touched> touched = touched(table, addresses);
+        List<Part> thinned = touched.stream()
+                .filter(part -> part.rows() < part.part().rowCount())
+                .map(Touched::part)
+                .toList();
+        List<Part> added =
+                thinned.isEmpty() ? List.of() : bench.rewrite(table, plans.remaining(table.with(thinned), addresses));
+        long rows = touched.stream().mapToLong(Touched::rows).sum();
+        return new Outcome(
+                replace(table, touched.stream().map(Touched::part).toList(), added, rows, key -> false), rows);
+    }
+
+    /** A new column is written into every file, so that other tools find the same columns in all of them. */
+    private TableVersion redefine(TableVersion table, TableDefinition definition) {
+        TableVersion next;
+        if (definition.columns().size() > table.fields().size()
+                || (table instanceof MemoryTable && bench.needsFiles(definition))) {
+            LogicalPlan old = plans.scan(table.source());
+            List<Expression> values = new ArrayList<>(old.columns());
+            definition.columns().stream()
+                    .skip(values.size())
+                    .forEach(column -> values.add(new Literal(column.field().type(), column.defaultValue())));
+            TableVersion empty = bench.newTable(definition);
+            next = empty.with(bench.rewrite(empty, plans.select(old, values)));
+        } else {
+            Set<Integer> kept = CellSelection.all(definition.layout()).partitions();
+            List<Part> removed = partsIn(table, partition -> !kept.contains(partition));
+            next = replace(table, removed, List.of(), rows(removed), key -> false)
+                    .with(definition);
+        }
+        for (Index index : definition.indexes()) {
+            if (index.isUnique() && !table.definition().indexes().contains(index)) {
+                refuseAny(plans.repeatedKey(next, index.fields()), definition, index);
+            }
+        }
+        return indexed(next);
+    }
+
+    /** {@code atRisk} picks the unique keys that the new parts may repeat. */
+    private TableVersion replace(
+            TableVersion table, List<Part> removed, List<Part> added, long changedRows, Predicate<Index> atRisk) {
+        if (removed.isEmpty() && added.isEmpty()) {
+            return table;
+        }
+        for (Index index : table.definition().indexes()) {
+            if (index.isUnique() && atRisk.test(index)) {
+                checkKey(table.with(added), removed.isEmpty() ? table : table.replacing(removed, List.of()), index);
+            }
+        }
+        TableVersion next = table.replacing(removed, added);
+        List<Part> small =
+                SmallParts.toMerge(next.parts(), added.stream().map(Part::cell).collect(Collectors.toSet()));
+        if (!small.isEmpty()) {
+            next = next.replacing(
+                    small, bench.rewrite(next, plans.scan(next.with(small).source())));
+        }
+        return indexed(next).with(table.statistics().afterChanging(changedRows));
+    }
+
+    private void checkKey(TableVersion added, TableVersion old, Index key) {
+        if (rows(added.parts()) > 1) {
+            refuseAny(plans.repeatedKey(added, key.fields()), old.definition(), key);
+        }
+        if (!added.parts().isEmpty() && !old.parts().isEmpty()) {
+            refuseAny(plans.sharedKey(added, old, key.fields()), old.definition(), key);
+        }
+    }
+
+    private void refuseAny(LogicalPlan repeatedKeys, TableDefinition table, Index key) {
+        runner.fetchAll(repeatedKeys).stream().findFirst().ifPresent(row -> {
+            throw new TenonException(
+                    ErrorCode.DUPLICATE_KEY,
+                    "Two rows of table \"%s\" would have %s, which %s forbids"
+                            .formatted(
+                                    table.name(),
+                                    SqlText.key(table.fields(key.fields()), row, 0, bench.timeZone()),
+                                    key.isClustered() ? "its PRIMARY KEY" : "the unique index \"" + key.name() + "\""));
+        });
+    }
+
+    private TableVersion indexed(TableVersion table) {
+        TableVersion next = table;
+        for (Index index : table.definition().indexes()) {
+            if (!index.isClustered() && next instanceof StoredTable stored) {
+                List<DataFile> files = stored.filesToIndex(index);
+                if (!files.isEmpty()) {
+                    Load<StoredTable> load = stored.loadIndex(index, files, bench.memory());
+                    runner.write(plans.indexEntries(stored.with(files), index), load.writer());
+                    next = bench.track(load.result().get());
+                }
+            }
+        }
+        return next;
+    }
+
+    /** Runs the user's plan once, into a table that can spill. */
+    private TableSource hold(LogicalPlan plan) {
+        List<Field> fields = plan.columns().stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+        TableVersion empty = bench.newTable(
+                TableDefinition.plain(new QualifiedName(Catalog.DEFAULT_SCHEMA, "changed rows"), fields, true));
+        return empty.with(bench.write(empty, plan, Set.of(), bench.runner())).source();
+    }
+
+    /** In the table's order. */
+    private List<Touched> touched(TableVersion table, TableSource addresses) {
+        Map<Integer, long[]> counts = new HashMap<>();
+        for (Batch batch : runner.fetchAll(plans.addressesByPart(addresses))) {
+            List<long[]> columns = batch.columns().stream()
+                    .map(column -> ((LongVector) column).values())
+                    .toList();
+            for (int row = 0; row < batch.size(); row++) {
+                counts.put((int) columns.get(0)[row], new long[] {columns.get(1)[row], columns.get(2)[row]});
+            }
+        }
+        return table.parts().stream()
+                .flatMap(part -> Stream.ofNullable(counts.get(part.number()))
+                        .map(count -> new Touched(part, count[0], count[1])))
+                .toList();
+    }
+
+    private static List<Part> partsIn(TableVersion table, IntPredicate partitions) {
+        return table.parts().stream()
+                .filter(part -> partitions.test(part.cell().partition()))
+                .map(Part.class::cast)
+                .toList();
+    }
+
+    private static long rows(List<? extends Part> parts) {
+        return parts.stream().mapToLong(Part::rowCount).sum();
+    }
+}

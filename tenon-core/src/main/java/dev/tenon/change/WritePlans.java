@@ -1,0 +1,186 @@
+package dev.tenon.change;
+
+import dev.tenon.catalog.CellOfRow;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Case;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.Not;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Limit;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.Scan;
+import dev.tenon.plan.LogicalPlan.Sort;
+import dev.tenon.plan.SortKey;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Builds the plans by which tables are written and checked. */
+record WritePlans(ColumnFactory columns) {
+    Scan scan(TableSource source) {
+        return scan(source, IntStream.range(0, source.fields().size()).boxed().toList());
+    }
+
+    Scan scan(TableSource source, List<Integer> fields) {
+        List<Field> all = source.fields();
+        List<Column> read = fields.stream()
+                .map(all::get)
+                .map(field -> columns.create(field.name(), field.type()))
+                .toList();
+        return new Scan(source, new Alias(source.name(), columns.nextId()), read, fields);
+    }
+
+    LogicalPlan select(LogicalPlan input, List<? extends Expression> values) {
+        return new Project(
+                input,
+                values.stream()
+                        .map(value -> value instanceof Column column
+                                ? Assignment.keep(column)
+                                : new Assignment(columns.create("value", value.type()), value))
+                        .toList());
+    }
+
+    /** The rows of a table as {@link TableVersion#loadParts} takes them. */
+    LogicalPlan laidOut(TableDefinition table, LogicalPlan rows, Set<Integer> partitions) {
+        List<Column> key =
+                table.layout().sortKey().stream().map(rows.columns()::get).toList();
+        if (!table.layout().hasCells()) {
+            return sorted(rows, key);
+        }
+        List<Expression> values = new ArrayList<>(rows.columns());
+        values.add(new Call(new CellOfRow(table, partitions), List.copyOf(values)));
+        return sortedByCell(select(rows, values), key);
+    }
+
+    /** The entries of an index for all rows of a table, as {@link StoredTable#loadIndex} takes them. */
+    LogicalPlan indexEntries(Table table, Index index) {
+        boolean hasCells = table.definition().layout().hasCells();
+        int address = table.fields().size();
+        Scan entries = scan(
+                table.addressedSource(),
+                Stream.concat(index.fields().stream(), hasCells ? Stream.of(address, address + 1) : Stream.of(address))
+                        .toList());
+        List<Column> key = entries.columns().subList(0, index.fields().size());
+        return hasCells ? sortedByCell(entries, key) : sorted(entries, key);
+    }
+
+    /** Of a source whose first field is an address: each part, how many rows point into it, and at how many of its rows. */
+    LogicalPlan addressesByPart(TableSource changes) {
+        Scan scan = scan(changes, List.of(0));
+        Column address = scan.columns().get(0);
+        LogicalPlan parts = select(
+                scan, List.of(address, TypedExpressions.call(">>", List.of(address, new Literal(Type.BIGINT, (long)
+                        Integer.SIZE)))));
+        AggregateCall distinct = new AggregateCall(
+                columns.create("rows", Type.BIGINT), AggregateFunction.COUNT, List.of(address), true, Literal.TRUE);
+        return new Aggregate(parts, List.of(parts.columns().get(1)), List.of(countRows(), distinct));
+    }
+
+    /** The rows of a table whose addresses are not among those given. */
+    LogicalPlan remaining(Table table, TableSource addresses) {
+        Join join = byAddress(JoinKind.LEFT_ANTI, table, addresses);
+        return select(join, join.left().columns().subList(0, table.fields().size()));
+    }
+
+    /** All rows of a table, with the new values that follow their addresses in {@code changes}. */
+    LogicalPlan updated(Table table, TableSource changes, List<Integer> fields) {
+        Join join = byAddress(JoinKind.LEFT, table, changes);
+        List<Column> given = join.right().columns();
+        List<Expression> values =
+                new ArrayList<>(join.left().columns().subList(0, table.fields().size()));
+        for (int index = 0; index < fields.size(); index++) {
+            int field = fields.get(index);
+            values.set(
+                    field,
+                    new Case(
+                            List.of(new Case.When(new IsNull(given.get(0)), values.get(field))), given.get(index + 1)));
+        }
+        return select(join, values);
+    }
+
+    /** One key without a NULL that several rows of the table have, if there is any. */
+    LogicalPlan repeatedKey(Table table, List<Integer> key) {
+        Scan rows = scan(table.addressedSource(), key);
+        Expression known = Expressions.and(rows.columns().stream()
+                .map(column -> new Not(new IsNull(column)))
+                .toList());
+        AggregateCall count = countRows();
+        LogicalPlan groups = new Aggregate(new Filter(rows, known), rows.columns(), List.of(count));
+        return new Limit(
+                new Filter(
+                        groups,
+                        new Comparison(Comparison.Operator.GREATER, count.column(), new Literal(Type.BIGINT, 1L))),
+                0,
+                1);
+    }
+
+    /** One key that both tables have, if there is any. */
+    LogicalPlan sharedKey(Table added, Table old, List<Integer> key) {
+        Scan left = scan(added.addressedSource(), key);
+        Scan right = scan(old.source(), key);
+        Expression equal = Expressions.and(IntStream.range(0, key.size())
+                .mapToObj(index -> new Comparison(
+                        Comparison.Operator.EQUAL,
+                        left.columns().get(index),
+                        right.columns().get(index)))
+                .toList());
+        return new Limit(new Join(JoinKind.LEFT_SEMI, left, right, equal), 0, 1);
+    }
+
+    /** The table is the probe side, so its rows keep their order. */
+    private Join byAddress(JoinKind kind, Table table, TableSource changes) {
+        Scan rows = scan(table.addressedSource());
+        Scan changed = scan(changes);
+        Expression same = new Comparison(
+                Comparison.Operator.EQUAL,
+                rows.columns().get(table.fields().size()),
+                changed.columns().get(0));
+        return new Join(kind, rows, changed, same, null, true);
+    }
+
+    private AggregateCall countRows() {
+        return new AggregateCall(
+                columns.create("count", Type.BIGINT), AggregateFunction.COUNT_ROWS, List.of(), false, Literal.TRUE);
+    }
+
+    private static LogicalPlan sortedByCell(LogicalPlan endingWithCell, List<Column> key) {
+        List<Column> all = endingWithCell.columns();
+        return sorted(
+                endingWithCell,
+                Stream.concat(Stream.of(all.get(all.size() - 1)), key.stream()).toList());
+    }
+
+    /** In the order of {@link KeyRows}. */
+    private static LogicalPlan sorted(LogicalPlan rows, List<Column> key) {
+        return key.isEmpty()
+                ? rows
+                : new Sort(
+                        rows,
+                        key.stream()
+                                .map(column -> new SortKey(column, false, true))
+                                .toList());
+    }
+}

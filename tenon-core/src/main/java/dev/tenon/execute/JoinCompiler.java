@@ -1,0 +1,158 @@
+package dev.tenon.execute;
+
+import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.execute.join.IndexNestedLoopJoin;
+import dev.tenon.execute.join.InnerSide;
+import dev.tenon.execute.join.JoinRun;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.pipeline.Stage;
+import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.TableScan;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.profile.Counter;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Cuts joins into pipelines. A colocated join, with all beneath it, is compiled once for each bucket; and a bucket starts
+ * only when an earlier one is over, so that no more are in memory than there are threads.
+ */
+final class JoinCompiler {
+    private final PlanCompiler plans;
+    private final StageGraph graph;
+    private final FilterWiring filters;
+    private Bucket bucket = Bucket.ALL;
+
+    /**
+     * The bucket that is being compiled.
+     *
+     * @param after what its scans wait for
+     * @param shared the joins that are not colocated, which all buckets pass through
+     */
+    record Bucket(int number, List<Stage> after, Map<Join, Built> shared) {
+        static final Bucket ALL = new Bucket(Cell.ANY, List.of(), Map.of());
+    }
+
+    record Built(JoinRun run, Stage ready) {}
+
+    JoinCompiler(PlanCompiler plans, StageGraph graph, FilterWiring filters) {
+        this.plans = plans;
+        this.graph = graph;
+        this.filters = filters;
+    }
+
+    Bucket bucket() {
+        return bucket;
+    }
+
+    List<Pipeline> compile(Join join, OperatorContext context) {
+        if (join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP) {
+            return indexJoin(join, context);
+        } else if (join.isColocated() && bucket.number() == Cell.ANY) {
+            return byBucket(join, context);
+        } else if (!join.isColocated() && bucket.number() != Cell.ANY) {
+            return probe(
+                    join,
+                    bucket.shared().computeIfAbsent(join, unused -> in(Bucket.ALL, () -> build(join, true))),
+                    context);
+        }
+        Built built = build(join, false);
+        JoinRun run = built.run();
+        List<Pipeline> probes = probe(join, built, context);
+        List<Pipeline> first = graph.start(run::firstTail, 0, context, probes);
+        List<Pipeline> second = graph.releasing(graph.start(run::secondTail, 0, context, first), run::release);
+        return Stream.of(probes, first, second).flatMap(List::stream).toList();
+    }
+
+    private Built build(Join join, boolean shared) {
+        OperatorContext context = plans.contextOf(join);
+        Map<RuntimeFilter, BuildKeys> made = FilterWiring.unpublished(join.runtimeFilters());
+        JoinRun run = new JoinRun(join, made, shared, context);
+        Stage ready = graph.add(context.stage(run::build), plans.drain(join.build(), run.buildSink(), context));
+        filters.announce(made, ready);
+        return new Built(run, ready);
+    }
+
+    private List<Pipeline> probe(Join join, Built built, OperatorContext context) {
+        List<Pipeline> probes = plans.compile(join.probe());
+        for (Pipeline probe : probes) {
+            probe.append(built.run()::newProbe, context.profile(), true);
+            probe.dependOn(List.of(built.ready()));
+        }
+        return probes;
+    }
+
+    private List<Pipeline> byBucket(Join join, OperatorContext context) {
+        Map<Join, Built> shared = new IdentityHashMap<>();
+        List<Pipeline> all = new ArrayList<>();
+        List<Stage> ends = new ArrayList<>();
+        int atOnce = context.scheduler().threads();
+        for (int number = 0; number < bucketCount(join); number++) {
+            List<Stage> after = number < atOnce ? List.of() : List.of(ends.get(number - atOnce));
+            List<Pipeline> pipelines = in(new Bucket(number, after, shared), () -> compile(join, context));
+            ends.add(graph.add(Stage.of(() -> {}), pipelines));
+            all.addAll(pipelines);
+        }
+        return graph.releasing(
+                all, () -> shared.values().forEach(built -> built.run().release()));
+    }
+
+    private static int bucketCount(PhysicalPlan plan) {
+        return plan instanceof PhysicalPlan.Scan scan
+                ? ((LaidOutSource) scan.source()).layout().bucketing().count()
+                : bucketCount(PhysicalPlans.inputs(plan).get(0));
+    }
+
+    private <T> T in(Bucket other, Supplier<T> compilation) {
+        Bucket before = bucket;
+        bucket = other;
+        T compiled = compilation.get();
+        bucket = before;
+        return compiled;
+    }
+
+    private List<Pipeline> indexJoin(Join join, OperatorContext context) {
+        List<Stage> after = new ArrayList<>();
+        List<JoinRun> small = new ArrayList<>();
+        IndexNestedLoopJoin run = new IndexNestedLoopJoin(join, innerSide(join.build(), after, small), context);
+        after.addAll(plans.drain(join.probe(), run.outerSink(), context));
+        List<Pipeline> rescans = graph.start(() -> run, join.rows(), context, after);
+        // A pipeline, though it has no rows, since the query must not end before the last counters are in.
+        Supplier<Source> end = () -> {
+            run.finish();
+            small.forEach(JoinRun::release);
+            return Source.NONE;
+        };
+        return Stream.concat(rescans.stream(), graph.start(end, 0, context, rescans).stream())
+                .toList();
+    }
+
+    /** Adds what it waits for, and its own joins, to the lists. */
+    private InnerSide innerSide(PhysicalPlan plan, List<Stage> after, List<JoinRun> small) {
+        OperatorContext context = plans.contextOf(plan);
+        context.profile().add(Counter.OUTPUT_ROWS, 0);
+        if (plan instanceof PhysicalPlan.Scan scan) {
+            Map<RuntimeFilter, BuildKeys> keys = filters.subscribe(scan);
+            after.addAll(filters.makersOf(scan.runtimeFilters()));
+            return new InnerSide(() -> new TableScan(scan, keys, Cell.ANY, context), context.profile(), List.of());
+        } else if (plan instanceof Join join) {
+            Built built = build(join, true);
+            after.add(built.ready());
+            small.add(built.run());
+            return innerSide(join.probe(), after, small).then(built.run()::newProbe, context.profile());
+        }
+        return innerSide(PhysicalPlans.inputs(plan).get(0), after, small)
+                .then(PlanCompiler.operators(plan, context), context.profile());
+    }
+}

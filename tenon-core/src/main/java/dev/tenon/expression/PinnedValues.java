@@ -1,0 +1,44 @@
+package dev.tenon.expression;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds out that conditions leave a column only a few values. */
+public final class PinnedValues {
+    private PinnedValues() {}
+
+    /** The fewest constants, of which one may be NULL, that include the column's value wherever all conditions hold. */
+    public static Optional<List<Literal>> of(Column column, List<Expression> conditions) {
+        return conditions.stream()
+                .flatMap(condition -> of(column, condition).stream())
+                .min(Comparator.comparingInt(List::size));
+    }
+
+    private static Optional<List<Literal>> of(Column column, Expression condition) {
+        if (condition instanceof And) {
+            return of(column, condition.children());
+        } else if (condition instanceof Or) {
+            List<Optional<List<Literal>>> arms =
+                    condition.children().stream().map(arm -> of(column, arm)).toList();
+            return arms.contains(Optional.<List<Literal>>empty())
+                    ? Optional.empty()
+                    : Optional.of(arms.stream()
+                            .flatMap(Optional::stream)
+                            .flatMap(List::stream)
+                            .distinct()
+                            .toList());
+        } else if (condition instanceof InList list && list.input().equals(column)) {
+            return Optional.of(list.constants());
+        } else if (condition instanceof IsNull test && test.input().equals(column)) {
+            return Optional.of(List.of(Literal.nullOf(column.type())));
+        }
+        return condition instanceof Comparison comparison
+                        && (comparison.operator() == Comparison.Operator.EQUAL
+                                || comparison.operator() == Comparison.Operator.NOT_DISTINCT)
+                        && comparison.left().equals(column)
+                        && comparison.right() instanceof Literal literal
+                ? Optional.of(List.of(literal))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,177 @@
+package dev.tenon.format.parquet;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.io.FileRef;
+import dev.tenon.io.InputFile;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import dev.tenon.type.Values;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.KeyRows;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import java.io.ByteArrayInputStream;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Parquet file of Tenon's own, in which any page is found with one read and every byte is under a checksum.
+ *
+ * <pre>
+ * "PAR1"  row groups  fences  a PageDirectory per chunk  footer  its length  "PAR1"
+ *                     '------------------ the trailer -----------------------'
+ * </pre>
+ *
+ * Each row group of a sorted file is cut into blocks of equally many rows. The fences are the key of each block's first
+ * row and then of the file's last, encoded as a row group that only a key of the footer's metadata describes.
+ * Immutable, and holds no data but the fences.
+ */
+public final class PagedFile {
+    static final String FENCES = "tenon.fences";
+    static final String BLOCK_ROWS = "tenon.block_rows";
+
+    private final FileRef file;
+    private final List<ParquetColumn> columns = new ArrayList<>();
+    private final List<RowGroupSplit> rowGroups = new ArrayList<>();
+    private final Map<String, String> properties;
+
+    /** The number of the first row of each row group, and then the number of rows. */
+    private final long[] firstRows;
+
+    private @Nullable Blocks blocks;
+
+    /** What whoever lists the file keeps in order to know it: its size, and the length and CRC-32C of its trailer. */
+    public record Seal(long bytes, int trailerBytes, int checksum) implements Serializable {}
+
+    /** Some rows of one row group. */
+    public record Block(int rowGroup, int firstRow, int rowCount) {}
+
+    /** The blocks of a sorted file, and one fence more. */
+    public record Blocks(List<Block> blocks, KeyRows fences) {}
+
+    /** Reads the trailer of a file that was written with these fields. */
+    public PagedFile(FileRef file, Seal seal, List<Field> fields) {
+        this.file = file;
+        byte[] trailer = trailer(file, seal);
+        int end = trailer.length - Footer.TAIL_BYTES;
+        int length = Bytes.getInt(trailer, end);
+        FileMetaData metadata = Thrift.read(
+                new FileMetaData(), new ByteArrayInputStream(trailer, end - length, length), length, "its footer");
+        SchemaReader.read(metadata.getSchema())
+                .forEach(column ->
+                        columns.add(column.trustedAs(fields.get(column.leaf()).type())));
+        metadata.getRow_groups().forEach(group -> rowGroups.add(rowGroup(columns, group, trailer, file.size())));
+        properties = requireNonNullElse(metadata.getKey_value_metadata(), List.<KeyValue>of()).stream()
+                .collect(Collectors.toMap(KeyValue::getKey, KeyValue::getValue));
+        firstRows = new long[rowGroups.size() + 1];
+        for (int group = 0; group < rowGroups.size(); group++) {
+            firstRows[group + 1] = firstRows[group] + rowGroups.get(group).rowCount();
+        }
+    }
+
+    public List<? extends Split> rowGroups() {
+        return rowGroups;
+    }
+
+    public long firstRowOf(int rowGroup) {
+        return firstRows[rowGroup];
+    }
+
+    public int rowGroupOf(long row) {
+        int found = Arrays.binarySearch(firstRows, row);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    /** Whether it is certain that no value of a field by which both files are sorted is greater here than there. */
+    public boolean precedes(PagedFile other, int field) {
+        Object last = rowGroups.get(rowGroups.size() - 1).range(field).max();
+        Object first = other.rowGroups.get(0).range(field).min();
+        return last != null
+                && first != null
+                && Values.compare(columns.get(field).field().type(), last, first) <= 0;
+    }
+
+    public ParquetReader newReader(List<Integer> fields, Reservation memory) {
+        return new ParquetReader(file, columns, fields, memory);
+    }
+
+    /** Of a file that was written sorted by these fields. */
+    public synchronized Blocks blocks(List<Integer> sortKey, Reservation memory) {
+        if (blocks == null) {
+            int blockRows = Integer.parseInt(requireNonNull(properties.get(BLOCK_ROWS)));
+            List<Block> all = new ArrayList<>();
+            for (int group = 0; group < rowGroups.size(); group++) {
+                int rows = (int) rowGroups.get(group).rowCount();
+                for (int first = 0; first < rows; first += blockRows) {
+                    all.add(new Block(group, first, Math.min(blockRows, rows - first)));
+                }
+            }
+            blocks = new Blocks(all, fences(sortKey, memory));
+        }
+        return blocks;
+    }
+
+    private KeyRows fences(List<Integer> sortKey, Reservation memory) {
+        byte[] description = Base64.getDecoder().decode(properties.get(FENCES));
+        RowGroup group =
+                Thrift.read(new RowGroup(), new ByteArrayInputStream(description), description.length, "its fences");
+        List<Integer> all = IntStream.range(0, sortKey.size()).boxed().toList();
+        List<ParquetColumn> keys = all.stream()
+                .map(key -> columns.get(sortKey.get(key)).atLeaf(key))
+                .toList();
+        try (ParquetReader reader = new ParquetReader(file, keys, all, memory)) {
+            reader.open(Footer.rowGroup(keys, group, file.size()));
+            int count = reader.advance(Integer.MAX_VALUE);
+            int[] rows = Rows.range(0, count, Scratch.HEAP);
+            Batch fences = Batch.of(
+                    count,
+                    all.stream()
+                            .map(key ->
+                                    reader.read(key, rows, count, Scratch.HEAP).copy())
+                            .toList());
+            return new KeyRows(keys.stream().map(key -> key.field().type()).toList(), fences, Scratch.HEAP);
+        }
+    }
+
+    private static byte[] trailer(FileRef file, Seal seal) {
+        try (InputFile input = file.open()) {
+            MalformedException.check(
+                    file.size() == seal.bytes(),
+                    "it has " + file.size() + " bytes, and was written with " + seal.bytes());
+            byte[] trailer = new byte[seal.trailerBytes()];
+            input.read(seal.bytes() - trailer.length, trailer, 0, trailer.length);
+            MalformedException.check(
+                    PageDirectory.checksum(trailer, 0, trailer.length) == seal.checksum(),
+                    "its footer fails its checksum");
+            return trailer;
+        } catch (MalformedException e) {
+            throw Footer.damaged(file, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private static RowGroupSplit rowGroup(List<ParquetColumn> columns, RowGroup group, byte[] trailer, long fileSize) {
+        List<Chunk> chunks = new ArrayList<>();
+        for (Chunk chunk : Footer.rowGroup(columns, group, fileSize).chunks()) {
+            ColumnChunk column = group.getColumns().get(chunks.size());
+            int start = (int) (column.getOffset_index_offset() - (fileSize - trailer.length));
+            chunks.add(chunk.with(PageDirectory.read(
+                    trailer, start, column.getOffset_index_length(), chunk, (int) group.getNum_rows())));
+        }
+        return new RowGroupSplit(group.getNum_rows(), chunks);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.tenon.optimize.join;
+
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.HintLog;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.Placement;
+import dev.tenon.setting.Settings;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks the joins that can run bucket by bucket, and says of the others why not. Rows stay in the buckets of their table
+ * through filters, projections, groupings and windows by the bucket columns, colocated joins, and {@link Streaming} ones.
+ * All between such a join and its scans then runs once for each bucket.
+ */
+public final class Colocation {
+    private final Settings settings;
+    private final HintLog hints;
+
+    /** For each bucket column of the table, the columns that have its value in every row. */
+    private record Buckets(TableDefinition table, List<Set<Column>> columns) {
+        Buckets map(BiFunction<Integer, Set<Column>, Stream<Column>> mapping) {
+            return new Buckets(
+                    table,
+                    IntStream.range(0, columns.size())
+                            .mapToObj(position -> mapping.apply(position, columns.get(position))
+                                    .collect(Collectors.toSet()))
+                            .toList());
+        }
+
+        boolean areAmong(Collection<Column> keys) {
+            return columns.stream().noneMatch(equal -> Collections.disjoint(equal, keys));
+        }
+
+        String describe() {
+            return table.name() + " " + table.names(table.layout().bucketing().fields());
+        }
+    }
+
+    private record Placed(PhysicalPlan plan, @Nullable Buckets buckets) {}
+
+    public Colocation(Settings settings, HintLog hints) {
+        this.settings = settings;
+        this.hints = hints;
+    }
+
+    public PhysicalPlan apply(PhysicalPlan plan) {
+        return place(plan).plan();
+    }
+
+    /** Whether two of the plans read tables that a join may find colocated. */
+    static boolean hasTwoOfOneGroup(List<PhysicalPlan> plans) {
+        List<TableDefinition> tables =
+                plans.stream().flatMap(Colocation::bucketedTables).toList();
+        return IntStream.range(0, tables.size())
+                .anyMatch(one -> tables.subList(0, one).stream().anyMatch(other -> areAlike(tables.get(one), other)));
+    }
+
+    private Placed place(PhysicalPlan plan) {
+        if (plan instanceof Scan scan) {
+            return new Placed(scan, bucketsOf(scan));
+        }
+        List<Placed> inputs = Lists.map(PhysicalPlans.inputs(plan), this::place);
+        PhysicalPlan node = PhysicalPlans.withInputs(plan, Lists.map(inputs, Placed::plan));
+        if (node instanceof Join join) {
+            return place(join, inputs.get(0).buckets(), inputs.get(1).buckets());
+        }
+        Buckets below = inputs.size() == 1 ? inputs.get(0).buckets() : null;
+        return new Placed(node, below == null ? null : through(node, below));
+    }
+
+    private static @Nullable Buckets bucketsOf(Scan scan) {
+        return bucketedTables(scan)
+                .findFirst()
+                .map(table -> new Buckets(
+                        table,
+                        Lists.map(
+                                table.layout().bucketing().fields(),
+                                field -> Set.copyOf(Lists.filter(
+                                        scan.columns(),
+                                        column -> field.equals(scan.fields().get(column)))))))
+                .orElse(null);
+    }
+
+    private static @Nullable Buckets through(PhysicalPlan node, Buckets below) {
+        if (node instanceof PhysicalPlan.Project project) {
+            return below.map((position, equal) -> project.assignments().stream()
+                    .filter(assignment -> RuntimeFilterPlacement.filteredColumn(assignment.value())
+                            .filter(equal::contains)
+                            .isPresent())
+                    .map(Assignment::column));
+        }
+        boolean keeps = node instanceof PhysicalPlan.Filter
+                || (node instanceof PhysicalPlan.Aggregate aggregate && below.areAmong(aggregate.keys()))
+                || (node instanceof PhysicalPlan.Window window && below.areAmong(window.partition()));
+        return keeps ? below : null;
+    }
+
+    private Placed place(Join join, @Nullable Buckets probe, @Nullable Buckets build) {
+        String obstacle = obstacle(join, probe, build);
+        List<Placement.Wish> wishes = join.placement().wishes();
+        for (Placement.Wish wish : wishes) {
+            if (wish.distribution() == JoinDistribution.COLOCATE && obstacle.isEmpty()) {
+                hints.used(wish.written());
+            } else {
+                hints.unused(
+                        wish.written(),
+                        wish.distribution() == JoinDistribution.COLOCATE ? obstacle : "the query runs on one machine");
+            }
+        }
+        if (probe == null || build == null || !obstacle.isEmpty()) {
+            Placement placement = new Placement(
+                    JoinDistribution.NONE, bucketedTables(join).findAny().isPresent() ? obstacle : "", wishes);
+            return new Placed(
+                    join.placed(placement), probe != null && Streaming.passesThrough(join, settings) ? probe : null);
+        }
+        // A padded NULL lies in the bucket of its partner, not in that of NULL.
+        Buckets both = probe.map((position, equal) -> Stream.concat(
+                join.kind().padsLeft() ? Stream.empty() : equal.stream(),
+                join.kind().padsRight() ? Stream.empty() : build.columns().get(position).stream()));
+        return new Placed(join.placed(new Placement(JoinDistribution.COLOCATE, "", wishes)), both);
+    }
+
+    /** Empty if there is none. */
+    private static String obstacle(Join join, @Nullable Buckets probe, @Nullable Buckets build) {
+        if (join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP) {
+            return "it looks up its keys in an index";
+        } else if (probe == null || build == null) {
+            PhysicalPlan side = probe == null ? join.probe() : join.build();
+            return bucketedTables(side).findAny().isPresent()
+                    ? "the rows of " + JoinChoices.tables(side) + " have left their buckets"
+                    : JoinChoices.tables(side) + " has no hash buckets";
+        } else if (!areAlike(probe.table(), build.table())) {
+            return probe.table().name() + " and " + build.table().name() + " are not in one colocate group";
+        }
+        boolean paired = IntStream.range(0, probe.columns().size())
+                .allMatch(position -> join.keys().stream()
+                        .anyMatch(key -> key.nulls() != JoinKey.NullRule.UNKNOWN
+                                && probe.columns().get(position).contains(key.probe())
+                                && build.columns().get(position).contains(key.build())));
+        boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
+        if (paired) {
+            return "";
+        }
+        return nullAware
+                ? "a NULL key of IN or NOT IN has partners in every bucket"
+                : "its keys do not pair the bucket columns of " + probe.describe() + " and " + build.describe()
+                        + ", position by position";
+    }
+
+    private static boolean areAlike(TableDefinition one, TableDefinition other) {
+        return one.name().equals(other.name())
+                || one.layout().bucketing().isInGroupOf(other.layout().bucketing());
+    }
+
+    private static Stream<TableDefinition> bucketedTables(PhysicalPlan plan) {
+        return plan instanceof Scan scan
+                        && scan.source() instanceof LaidOutSource table
+                        && table.layout().bucketing().isHashed()
+                ? Stream.of(table.definition())
+                : PhysicalPlans.inputs(plan).stream().flatMap(Colocation::bucketedTables);
+    }
+}

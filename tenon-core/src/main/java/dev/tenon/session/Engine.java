@@ -1,0 +1,119 @@
+package dev.tenon.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.backend.Backend;
+import dev.tenon.execute.LocalBackend;
+import dev.tenon.format.FileTables;
+import dev.tenon.io.FileStore;
+import dev.tenon.io.LocalFileStore;
+import dev.tenon.io.TemporaryDirectory;
+import dev.tenon.io.TemporaryFiles;
+import dev.tenon.memory.MemoryBudget;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.storage.ScratchFolder;
+import dev.tenon.storage.Store;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** What all users of one database in this JVM share: its tables, its memory and its threads. Thread-safe. */
+final class Engine {
+    /** By the real paths of their folders. A process may open a folder's lock only once. */
+    private static final Map<String, Engine> OPEN = new HashMap<>();
+
+    private final Store store;
+    private final Function<Path, TemporaryFiles> temporaryFiles;
+    private final FileTables files = new FileTables();
+    private final Backend backend = new LocalBackend();
+
+    /** Starts its thread only when a statement has a timeout. */
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Engine::timerThread);
+
+    private int users = 1;
+
+    /** Tests pass a store and files that fail on demand. */
+    Engine(Store store, Function<Path, TemporaryFiles> temporaryFiles) {
+        this.store = store;
+        this.temporaryFiles = temporaryFiles;
+        timer.setRemoveOnCancelPolicy(true);
+        removeLeftovers(Settings.DEFAULTS);
+    }
+
+    static Engine temporary() {
+        return new Engine(new Store(newBudget()), TemporaryDirectory::new);
+    }
+
+    /** Each call needs its own {@link #release}. */
+    static Engine inFolder(String folder) {
+        FileStore disk = new LocalFileStore();
+        disk.createFolder(folder);
+        synchronized (OPEN) {
+            return requireNonNull(OPEN.compute(LocalFileStore.realPath(folder), (path, open) -> {
+                if (open == null) {
+                    return new Engine(new Store(newBudget(), disk, path), TemporaryDirectory::new);
+                }
+                open.users++;
+                return open;
+            }));
+        }
+    }
+
+    /** Removes the files that killed processes left where these settings put temporary ones. */
+    static void removeLeftovers(Settings settings) {
+        Path folder = Path.of(settings.get(Setting.TEMP_DIRECTORY));
+        new TemporaryDirectory(folder).removeLeftovers();
+        ScratchFolder.removeLeftovers(folder);
+    }
+
+    /** The last user's call frees everything. */
+    void release() {
+        synchronized (OPEN) {
+            if (--users == 0) {
+                OPEN.values().remove(this);
+                backend.close();
+                timer.shutdownNow();
+                store.close();
+            }
+        }
+    }
+
+    Store store() {
+        return store;
+    }
+
+    MemoryBudget memory() {
+        return store.memory();
+    }
+
+    TemporaryFiles temporaryFiles(Settings settings) {
+        return temporaryFiles.apply(Path.of(settings.get(Setting.TEMP_DIRECTORY)));
+    }
+
+    FileTables files() {
+        return files;
+    }
+
+    Backend backend() {
+        return backend;
+    }
+
+    Future<?> schedule(Runnable action, long delayNanos) {
+        return timer.schedule(action, delayNanos, TimeUnit.NANOSECONDS);
+    }
+
+    private static MemoryBudget newBudget() {
+        return new MemoryBudget(Settings.DEFAULTS.get(Setting.MEMORY_LIMIT));
+    }
+
+    private static Thread timerThread(Runnable work) {
+        Thread thread = new Thread(work, "tenon-timeouts");
+        thread.setDaemon(true);
+        return thread;
+    }
+}

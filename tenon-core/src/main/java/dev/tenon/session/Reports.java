@@ -1,0 +1,171 @@
+package dev.tenon.session;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.ColumnStatistics;
+import dev.tenon.catalog.Partitioning;
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.expression.ConstantFolder;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.ValueText;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.setting.Setting;
+import dev.tenon.storage.DataFile;
+import dev.tenon.storage.StoredTable;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import dev.tenon.type.ValueRange;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of SHOW and DESCRIBE. */
+record Reports(Catalog catalog, QueryContext context) {
+    static List<String> headings(BoundStatement.Report report) {
+        if (report instanceof BoundStatement.Describe) {
+            return List.of("column_name", "column_type", "null");
+        } else if (report instanceof BoundStatement.ShowStatistics) {
+            return List.of(
+                    "table", "column", "rows", "distinct", "null_share", "min", "max", "unique", "frequent", "basis");
+        } else if (report instanceof BoundStatement.ShowVariables) {
+            return List.of("name", "value", "description");
+        } else if (report instanceof BoundStatement.ShowLayout show) {
+            return switch (show.aspect()) {
+                case FILES -> List.of("path", "table", "partition", "bucket", "rows", "bytes");
+                case PARTITIONS -> List.of("partition", "table", "values", "rows", "files");
+                case INDEXES -> List.of("index", "table", "columns", "unique");
+            };
+        }
+        return List.of(report instanceof BoundStatement.ShowCreate ? "statement" : "name");
+    }
+
+    List<List<String>> rows(BoundStatement.Report report) {
+        if (report instanceof BoundStatement.Describe describe) {
+            return describe.fields().stream()
+                    .map(field -> List.of(field.name(), field.type().toString(), yesOrNo(field.nullable())))
+                    .toList();
+        } else if (report instanceof BoundStatement.ShowStatistics show) {
+            return show.tables().stream()
+                    .flatMap(table ->
+                            IntStream.range(0, table.fields().size()).mapToObj(field -> statistics(table, field)))
+                    .toList();
+        } else if (report instanceof BoundStatement.ShowSchemas) {
+            return catalog.schemas().stream().map(List::of).toList();
+        } else if (report instanceof BoundStatement.ShowTables show) {
+            return catalog.relations(show.schema()).stream()
+                    .map(relation -> List.of(relation.name().name()))
+                    .toList();
+        } else if (report instanceof BoundStatement.ShowCreate show) {
+            return List.of(List.of(new DefinitionText(zone()).of(show.relation())));
+        } else if (report instanceof BoundStatement.ShowLayout show) {
+            return show.tables().stream()
+                    .flatMap(table -> switch (show.aspect()) {
+                        case FILES -> files(table);
+                        case PARTITIONS -> partitions(table);
+                        case INDEXES -> indexes(table.definition());
+                    })
+                    .toList();
+        }
+        String pattern = ((BoundStatement.ShowVariables) report).pattern();
+        return Setting.all().stream()
+                .filter(setting -> matches(setting.name(), pattern))
+                .map(setting -> List.of(setting.name(), context.settings().show(setting), setting.description()))
+                .toList();
+    }
+
+    private static Stream<List<String>> files(Table table) {
+        return dataFiles(table).stream()
+                .map(file -> List.of(
+                        file.path(),
+                        table.name().toString(),
+                        table.definition()
+                                .layout()
+                                .partitioning()
+                                .get(file.cell().partition())
+                                .name(),
+                        Integer.toString(file.cell().bucket()),
+                        Long.toString(file.rowCount()),
+                        Long.toString(file.byteCount())));
+    }
+
+    private Stream<List<String>> partitions(Table table) {
+        Partitioning partitioning = table.definition().layout().partitioning();
+        Map<Integer, List<DataFile>> files = dataFiles(table).stream()
+                .collect(Collectors.groupingBy(file -> file.cell().partition()));
+        return partitioning.partitions().stream()
+                .filter(partition -> partitioning.isDeclared())
+                .map(partition -> {
+                    List<DataFile> own = files.getOrDefault(partition.id(), List.of());
+                    return List.of(
+                            partition.name(),
+                            table.name().toString(),
+                            new DefinitionText(zone()).values(table.definition(), partition, null),
+                            Long.toString(
+                                    own.stream().mapToLong(DataFile::rowCount).sum()),
+                            Integer.toString(own.size()));
+                });
+    }
+
+    private static Stream<List<String>> indexes(TableDefinition table) {
+        return table.indexes().stream()
+                .map(index -> List.of(
+                        index.name(), table.name().toString(), table.names(index.fields()), yesOrNo(index.isUnique())));
+    }
+
+    private static List<DataFile> dataFiles(Table table) {
+        return table instanceof StoredTable stored ? stored.parts() : List.of();
+    }
+
+    private List<String> statistics(TableSource table, int field) {
+        Field column = table.fields().get(field);
+        ColumnStatistics statistics = table.sample().statistics(field);
+        ValueRange range = table.range(field);
+        Function<@Nullable Object, String> text =
+                value -> value == null ? "" : ValueText.format(column.type(), value, zone());
+        String frequent = statistics.frequent().stream()
+                .map(value -> text.apply(value.value()) + " (" + percent(value.share()) + ")")
+                .collect(Collectors.joining(", "));
+        return List.of(
+                table.name(),
+                column.name(),
+                Long.toString(table.rowCount()),
+                Long.toString(Math.round(statistics.distinct())),
+                percent(statistics.nullShare()),
+                text.apply(range.min()),
+                text.apply(range.max()),
+                table.isUnique(List.of(field)) ? "YES" : statistics.exact() ? "NO" : "UNKNOWN",
+                frequent,
+                statistics.exact() ? "all rows" : "sample");
+    }
+
+    /** With a backslash as the escape, as MySQL users type {@code 'join\_%'}. */
+    private boolean matches(String name, String pattern) {
+        List<Expression> arguments = Stream.of(name, pattern, "\\")
+                .<Expression>map(text -> new Literal(Type.VARCHAR, text))
+                .toList();
+        return ConstantFolder.evaluate(TypedExpressions.call("ilike", arguments), context.environment())
+                .equals(Literal.TRUE);
+    }
+
+    private ZoneId zone() {
+        return context.environment().timeZone();
+    }
+
+    private static String yesOrNo(boolean truth) {
+        return truth ? "YES" : "NO";
+    }
+
+    private static String percent(double share) {
+        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+    }
+}

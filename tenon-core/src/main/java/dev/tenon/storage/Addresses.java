@@ -1,0 +1,40 @@
+package dev.tenon.storage;
+
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.type.Field;
+import dev.tenon.type.ValueRange;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The fields that {@link Table#addressedSource} adds. */
+final class Addresses {
+    static final ValueRange RANGE = new ValueRange(null, null, false, true);
+
+    private Addresses() {}
+
+    static List<Field> fields(TableDefinition table, boolean addressed) {
+        return addressed
+                ? Stream.concat(table.fields().stream(), Stream.of(Table.ADDRESS, Table.CELL))
+                        .toList()
+                : table.fields();
+    }
+
+    /** The first or the second of them, for rows of a part that are counted from {@code first}. */
+    static Vector read(int addedField, Part part, long first, int[] rows, int count, Scratch scratch) {
+        long[] values = scratch.longs(count);
+        if (addedField > 0) {
+            Arrays.fill(values, 0, count, part.cell().code());
+        } else {
+            long base = Part.address(part.number(), first);
+            for (int i = 0; i < count; i++) {
+                values[i] = base + rows[i];
+            }
+        }
+        return new LongVector(count, values, null);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.tenon.storage;
+
+import dev.tenon.catalog.Cell;
+import dev.tenon.format.parquet.EncodedRowGroup;
+import dev.tenon.format.parquet.PagedFile;
+import java.io.Serializable;
+
+/** A part of a {@link StoredTable}. */
+public final class DataFile implements Part, Serializable {
+    /** A change to one row writes its whole file anew. */
+    static final long FULL_ROWS = 8 * EncodedRowGroup.USUAL_ROWS;
+
+    static final long FULL_BYTES = 128L << 20;
+
+    private static final long serialVersionUID = 1L;
+
+    private final int number;
+    private final WrittenFile written;
+
+    DataFile(int number, WrittenFile written) {
+        this.number = number;
+        this.written = written;
+    }
+
+    @Override
+    public int number() {
+        return number;
+    }
+
+    @Override
+    public Cell cell() {
+        return written.cell();
+    }
+
+    @Override
+    public long rowCount() {
+        return written.rowCount();
+    }
+
+    @Override
+    public double fullness() {
+        return Math.max((double) rowCount() / FULL_ROWS, (double) byteCount() / FULL_BYTES);
+    }
+
+    public String path() {
+        return written.file().path();
+    }
+
+    public long byteCount() {
+        return written.file().seal().bytes();
+    }
+
+    WrittenFile written() {
+        return written;
+    }
+
+    PagedFile open() {
+        return written.file().open();
+    }
+}

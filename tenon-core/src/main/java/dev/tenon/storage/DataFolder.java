@@ -1,0 +1,90 @@
+package dev.tenon.storage;
+
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.error.TenonException;
+import dev.tenon.io.FileRef;
+import dev.tenon.io.FileStore;
+import java.io.Serializable;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/** The folder that holds the files of tables and indexes, and the names of those that wait to be removed. Thread-safe. */
+public final class DataFolder {
+    /** The names that this class gives, and those of files that were never finished. */
+    private static final Pattern OWN_NAME = Pattern.compile("\\w*-[0-9a-f]{16}\\.(parquet|index)|\\.tenon-.*\\.tmp");
+
+    private static final int MAX_TABLE_NAME = 40;
+
+    private final Place place;
+    private final Set<String> discarded = ConcurrentHashMap.newKeySet();
+
+    /** What any machine needs in order to read and write there. */
+    record Place(FileStore store, String path) implements Serializable {
+        String pathOf(String name) {
+            return path + "/" + name;
+        }
+    }
+
+    private record HeldFile(DataFolder folder, String name) implements Holding {
+        @Override
+        public void free() {
+            folder.discarded.add(name);
+        }
+    }
+
+    DataFolder(FileStore store, String path) {
+        this.place = new Place(store, path);
+    }
+
+    /** A name that no file has had. The table's part of it only helps whoever looks into the folder. */
+    static String newName(QualifiedName table, String extension) {
+        String plain = table.name().replaceAll("\\W", "_");
+        UUID random = UUID.randomUUID();
+        return plain.substring(0, Math.min(plain.length(), MAX_TABLE_NAME)) + "-"
+                + HexFormat.of().toHexDigits(random.getMostSignificantBits() ^ random.getLeastSignificantBits()) + "."
+                + extension;
+    }
+
+    static boolean isOwnName(String name) {
+        return OWN_NAME.matcher(name).matches();
+    }
+
+    Place place() {
+        return place;
+    }
+
+    Holding holding(String name) {
+        return new HeldFile(this, name);
+    }
+
+    /** The files in it that Tenon wrote. */
+    List<Holding> contents() {
+        return place.store().find(place.path()).isEmpty()
+                ? List.of()
+                : place.store().list(place.path()).stream()
+                        .map(FileRef::name)
+                        .filter(DataFolder::isOwnName)
+                        .map(this::holding)
+                        .toList();
+    }
+
+    boolean hasDiscarded() {
+        return !discarded.isEmpty();
+    }
+
+    /** Removes the files that have been freed. */
+    void sweep() {
+        for (String name : discarded) {
+            try {
+                place.store().delete(place.pathOf(name));
+                discarded.remove(name);
+            } catch (TenonException refused) {
+                // No statement depends on it. The next sweep tries again, and so does the folder's next writer.
+            }
+        }
+    }
+}

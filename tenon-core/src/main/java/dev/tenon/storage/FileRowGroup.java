@@ -1,0 +1,25 @@
+package dev.tenon.storage;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.type.ValueRange;
+
+/** A row group of a data file of a table with so many fields. */
+record FileRowGroup(DataFile file, int number, int storedFields) implements Split {
+    Split inFile() {
+        return file.open().rowGroups().get(number);
+    }
+
+    long firstRow() {
+        return file.open().firstRowOf(number);
+    }
+
+    @Override
+    public long rowCount() {
+        return inFile().rowCount();
+    }
+
+    @Override
+    public ValueRange range(int field) {
+        return field < storedFields ? inFile().range(field) : Addresses.RANGE;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.tenon.storage;
+
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.type.Field;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The entries of a secondary index for some data files of one cell, in one sorted file. An entry is a row's key and its
+ * {@linkplain Table#ADDRESS address}. Those of a data file that the table no longer has are dead, and are passed over.
+ *
+ * @param dataFiles their numbers
+ */
+record IndexRun(String index, Set<Integer> dataFiles, WrittenFile written) implements Serializable {
+    static List<Field> fields(TableDefinition table, Index index) {
+        return Stream.concat(table.fields(index.fields()).stream(), Stream.of(Table.ADDRESS))
+                .toList();
+    }
+
+    /** The places of the key's fields among those of the file. */
+    static List<Integer> sortKey(Index index) {
+        return IntStream.range(0, index.fields().size()).boxed().toList();
+    }
+
+    boolean isOf(Index other) {
+        return index.equalsIgnoreCase(other.name());
+    }
+}

@@ -1,0 +1,185 @@
+package dev.tenon.storage;
+
+import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.View;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.format.parquet.PagedFile;
+import dev.tenon.type.Field;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
+
+/**
+ * The file that says what a database holds: a line of JSON with the format's version and a checksum, and then the
+ * catalog as JSON. It is always replaced whole. {@code docs/format.md} describes it.
+ */
+final class Manifest {
+    /** Raise it with any change that an older build would misread, and go on reading the older forms. */
+    static final int FORMAT = 1;
+
+    private Manifest() {}
+
+    static byte[] write(Catalog catalog) {
+        byte[] body = new Json(Json.object(
+                        "schemas",
+                        catalog.schemas().stream()
+                                .map(schema -> schema(catalog, schema))
+                                .toList()))
+                .toBytes();
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        file.writeBytes(new Json(Json.object("format", FORMAT, "checksum", checksum(body, 0))).toBytes());
+        file.write('\n');
+        file.writeBytes(body);
+        return file.toByteArray();
+    }
+
+    static Catalog read(byte[] bytes, String path, DataFolder folder) {
+        int body = 1
+                + IntStream.range(0, bytes.length)
+                        .filter(index -> bytes[index] == '\n')
+                        .findFirst()
+                        .orElse(bytes.length - 1);
+        try {
+            Json header = Json.parse(bytes, 0, body);
+            if (header.get("format").integer() > FORMAT) {
+                throw new TenonException(
+                        ErrorCode.UNSUPPORTED,
+                        "\"%s\" has format version %s, and this Tenon reads versions up to %s; open the database with a newer Tenon"
+                                .formatted(path, header.get("format").integer(), FORMAT));
+            }
+            if (header.get("checksum").number().longValue() != checksum(bytes, body)) {
+                throw new TenonException(ErrorCode.DAMAGED_FILE, "\"" + path + "\" is damaged: it fails its checksum");
+            }
+            return catalog(Json.parse(bytes, body, bytes.length), folder);
+        } catch (TenonException named) {
+            throw named;
+        } catch (IOException | RuntimeException malformed) {
+            throw new TenonException(
+                    ErrorCode.DAMAGED_FILE, "\"" + path + "\" is damaged: it is not a manifest", malformed);
+        }
+    }
+
+    private static long checksum(byte[] bytes, int start) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes, start, bytes.length - start);
+        return checksum.getValue();
+    }
+
+    private static Object schema(Catalog catalog, String name) {
+        List<Object> tables = new ArrayList<>();
+        List<Object> views = new ArrayList<>();
+        for (Relation relation : catalog.relations(name)) {
+            if (relation instanceof View view && !view.temporary()) {
+                views.add(Json.object(
+                        "name",
+                        view.name().name(),
+                        "fields",
+                        view.fields().stream().map(DefinitionJson::of).toList(),
+                        "sql",
+                        view.sql(),
+                        "default_schema",
+                        view.defaultSchema()));
+            } else if (!relation.temporary()) {
+                tables.add(table((StoredTable) relation));
+            }
+        }
+        return Json.object("name", name, "tables", tables, "views", views);
+    }
+
+    private static Catalog catalog(Json json, DataFolder folder) {
+        Catalog catalog = Catalog.EMPTY;
+        for (Json schema : json.get("schemas").each(Function.identity())) {
+            String name = schema.get("name").text();
+            catalog = catalog.hasSchema(name) ? catalog : catalog.withSchema(name);
+            for (Json table : schema.get("tables").each(Function.identity())) {
+                catalog = catalog.with(
+                        table(new QualifiedName(name, table.get("name").text()), table, folder));
+            }
+            for (Json view : schema.get("views").each(Function.identity())) {
+                catalog = catalog.with(new View(
+                        new QualifiedName(name, view.get("name").text()),
+                        view.get("fields").each(DefinitionJson::field),
+                        view.get("sql").text(),
+                        view.get("default_schema").text(),
+                        false));
+            }
+        }
+        return catalog;
+    }
+
+    private static Object table(StoredTable table) {
+        return Json.object(
+                "name", table.name().name(),
+                "definition", DefinitionJson.of(table.definition()),
+                "statistics", DefinitionJson.of(table.statistics(), table.fields()),
+                "files",
+                        table.parts().stream()
+                                .map(file -> Json.object("number", file.number(), "file", file(file.written())))
+                                .toList(),
+                "runs",
+                        table.runs().stream()
+                                .map(run -> Json.object(
+                                        "index",
+                                        run.index(),
+                                        "files",
+                                        run.dataFiles().stream().sorted().toList(),
+                                        "file",
+                                        file(run.written())))
+                                .toList());
+    }
+
+    private static StoredTable table(QualifiedName name, Json json, DataFolder folder) {
+        TableDefinition definition = DefinitionJson.table(name, json.get("definition"));
+        List<Field> fields = definition.fields();
+        List<DataFile> files = json.get("files")
+                .each(file -> new DataFile(file.get("number").integer(), file(file.get("file"), fields, folder)));
+        List<IndexRun> runs = json.get("runs").each(run -> {
+            Index index = definition.index(run.get("index").text()).orElseThrow();
+            return new IndexRun(
+                    index.name(),
+                    Set.copyOf(run.get("files").each(Json::integer)),
+                    file(run.get("file"), IndexRun.fields(definition, index), folder));
+        });
+        return new StoredTable(
+                definition, folder, files, runs, DefinitionJson.statistics(json.get("statistics"), fields));
+    }
+
+    private static Object file(WrittenFile written) {
+        PagedFile.Seal seal = written.file().seal();
+        return Json.object(
+                "name", written.file().name(),
+                "partition", written.cell().partition(),
+                "bucket", written.cell().bucket(),
+                "rows", written.rowCount(),
+                "bytes", seal.bytes(),
+                "trailer_bytes", seal.trailerBytes(),
+                "checksum", Integer.toUnsignedLong(seal.checksum()));
+    }
+
+    private static WrittenFile file(Json json, List<Field> fields, DataFolder folder) {
+        String name = json.get("name").text();
+        if (!DataFolder.isOwnName(name)) {
+            // A path could lead a later statement to remove a file outside the folder.
+            throw new IllegalArgumentException(name);
+        }
+        PagedFile.Seal seal = new PagedFile.Seal(
+                json.get("bytes").number().longValue(),
+                json.get("trailer_bytes").integer(),
+                json.get("checksum").integer());
+        return new WrittenFile(
+                new Cell(json.get("partition").integer(), json.get("bucket").integer()),
+                json.get("rows").number().longValue(),
+                new StoredFile(folder.place(), name, seal, fields));
+    }
+}

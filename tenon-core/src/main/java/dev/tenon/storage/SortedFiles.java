@@ -1,0 +1,106 @@
+package dev.tenon.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.format.parquet.PagedFile;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** For each index of a table, the files that are in its order: the data files themselves, or its runs. Thread-safe. */
+final class SortedFiles {
+    private final Map<Integer, DataFile> dataFiles = new HashMap<>();
+    private final Map<Index, Map<Cell, List<Sorted>>> byIndex = new LinkedHashMap<>();
+    private final Map<Index, Double> searches = new ConcurrentHashMap<>();
+
+    /**
+     * @param data the file as a part of the table, unless it is a run
+     * @param hasDeadEntries whether some of what it finds is no longer in the table
+     */
+    record Sorted(WrittenFile written, @Nullable DataFile data, boolean hasDeadEntries) {}
+
+    SortedFiles(TableDefinition table, List<DataFile> files, List<IndexRun> runs) {
+        files.forEach(file -> dataFiles.put(file.number(), file));
+        List<Integer> sortKey = table.layout().sortKey();
+        if (!sortKey.isEmpty()) {
+            Index clustered = table.indexes().stream()
+                    .filter(Index::isClustered)
+                    .findFirst()
+                    .orElseGet(() -> Index.sortKey(sortKey));
+            add(clustered, files.stream().map(file -> new Sorted(file.written(), file, false)));
+        }
+        for (Index index : table.indexes()) {
+            List<IndexRun> own = runs.stream().filter(run -> run.isOf(index)).toList();
+            long indexed = own.stream()
+                    .flatMap(run -> run.dataFiles().stream())
+                    .filter(dataFiles::containsKey)
+                    .count();
+            if (!index.isClustered() && indexed == files.size()) {
+                add(
+                        index,
+                        own.stream()
+                                .map(run -> new Sorted(
+                                        run.written(), null, !dataFiles.keySet().containsAll(run.dataFiles()))));
+            }
+        }
+    }
+
+    /** Those that cover every file. */
+    List<Index> indexes() {
+        return List.copyOf(byIndex.keySet());
+    }
+
+    List<Sorted> in(Index index, Cell cells) {
+        Map<Cell, List<Sorted>> byCell = requireNonNull(byIndex.get(index));
+        return cells.partition() != Cell.ANY && cells.bucket() != Cell.ANY
+                ? byCell.getOrDefault(cells, List.of())
+                : byCell.entrySet().stream()
+                        .filter(cell -> cells.covers(cell.getKey()))
+                        .flatMap(cell -> cell.getValue().stream())
+                        .toList();
+    }
+
+    /** The file that an address points into, unless the table no longer has it. */
+    @Nullable
+    DataFile fileAt(long address) {
+        return dataFiles.get((int) (address >>> Integer.SIZE));
+    }
+
+    double searchesPerCell(Index index) {
+        return searches.computeIfAbsent(
+                index,
+                unused -> requireNonNull(byIndex.get(index)).values().stream()
+                        .mapToDouble(files -> index.isClustered() ? overlap(files, index) : files.size())
+                        .average()
+                        .orElse(1));
+    }
+
+    private void add(Index index, Stream<Sorted> files) {
+        byIndex.put(
+                index,
+                files.collect(
+                        Collectors.groupingBy(file -> file.written().cell(), LinkedHashMap::new, Collectors.toList())));
+    }
+
+    /** One load writes files whose keys follow one another, so that a key is sought in just one of them. */
+    private static int overlap(List<Sorted> files, Index index) {
+        int loads = 1;
+        for (int next = 1; next < files.size(); next++) {
+            PagedFile before = files.get(next - 1).written().file().open();
+            loads += before.precedes(
+                            files.get(next).written().file().open(),
+                            index.fields().get(0))
+                    ? 0
+                    : 1;
+        }
+        return loads;
+    }
+}

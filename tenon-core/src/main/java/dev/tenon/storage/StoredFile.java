@@ -1,0 +1,49 @@
+package dev.tenon.storage;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.format.parquet.PagedFile;
+import dev.tenon.io.FileRef;
+import dev.tenon.type.Field;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One Parquet file of a table or an index, as the manifest lists it. Its trailer is read when first needed, and kept. */
+final class StoredFile implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Entry entry;
+    private transient @Nullable PagedFile opened;
+
+    private record Entry(DataFolder.Place folder, String name, PagedFile.Seal seal, List<Field> fields)
+            implements Serializable {}
+
+    StoredFile(DataFolder.Place folder, String name, PagedFile.Seal seal, List<Field> fields) {
+        this.entry = new Entry(folder, name, seal, fields);
+    }
+
+    String name() {
+        return entry.name();
+    }
+
+    String path() {
+        return entry.folder().pathOf(entry.name());
+    }
+
+    PagedFile.Seal seal() {
+        return entry.seal();
+    }
+
+    synchronized PagedFile open() {
+        if (opened == null) {
+            FileRef file = entry.folder()
+                    .store()
+                    .find(path())
+                    .orElseThrow(() -> new TenonException(
+                            ErrorCode.DAMAGED_FILE, "File \"" + path() + "\" of the database is missing"));
+            opened = new PagedFile(file, entry.seal(), entry.fields());
+        }
+        return opened;
+    }
+}

@@ -1,0 +1,162 @@
+package dev.tenon.storage;
+
+import dev.tenon.catalog.CellSelection;
+import dev.tenon.catalog.ColumnStatistics;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.IndexReader;
+import dev.tenon.catalog.IndexedSource;
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.TableSample;
+import dev.tenon.catalog.TableStatistics;
+import dev.tenon.format.common.SampledSource;
+import dev.tenon.format.parquet.PageFormat;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one version of a {@link StoredTable}, or of some of its cells. Its splits are row groups. */
+final class StoredSource extends SampledSource implements LaidOutSource, IndexedSource {
+    private static final long serialVersionUID = 1L;
+
+    private final Contents contents;
+    private transient @Nullable List<FileRowGroup> splits;
+    private transient @Nullable SortedFiles sortedFiles;
+
+    private record Contents(
+            TableDefinition table,
+            CellSelection cells,
+            List<DataFile> files,
+            List<IndexRun> runs,
+            TableStatistics statistics,
+            boolean addressed)
+            implements Serializable {}
+
+    StoredSource(
+            TableDefinition table,
+            List<DataFile> files,
+            List<IndexRun> runs,
+            TableStatistics statistics,
+            boolean addressed) {
+        this(new Contents(table, CellSelection.all(table.layout()), files, runs, statistics, addressed));
+    }
+
+    private StoredSource(Contents contents) {
+        this.contents = contents;
+    }
+
+    @Override
+    public String name() {
+        return contents.table().name().toString();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return Addresses.fields(contents.table(), contents.addressed());
+    }
+
+    @Override
+    public TableDefinition definition() {
+        return contents.table();
+    }
+
+    @Override
+    public CellSelection cells() {
+        return contents.cells();
+    }
+
+    @Override
+    public LaidOutSource only(CellSelection cells) {
+        return cells.equals(contents.cells())
+                ? this
+                : new StoredSource(new Contents(
+                        contents.table(),
+                        cells,
+                        contents.files().stream()
+                                .filter(file -> cells.has(file.cell()))
+                                .toList(),
+                        contents.runs().stream()
+                                .filter(run -> cells.has(run.written().cell()))
+                                .toList(),
+                        TableStatistics.NONE,
+                        contents.addressed()));
+    }
+
+    @Override
+    public long rowCount() {
+        return contents.files().stream().mapToLong(DataFile::rowCount).sum();
+    }
+
+    @Override
+    public synchronized List<FileRowGroup> splits() {
+        if (splits == null) {
+            splits = contents.files().stream()
+                    .flatMap(file -> IntStream.range(0, file.open().rowGroups().size())
+                            .mapToObj(group -> new FileRowGroup(
+                                    file, group, contents.table().columns().size())))
+                    .toList();
+        }
+        return splits;
+    }
+
+    @Override
+    public TableReader newReader(List<Integer> fields, Reservation memory) {
+        return new DataFileReader(fields, contents.table().columns().size(), memory);
+    }
+
+    /** An addressed source may hold the very rows whose keys are being checked. */
+    @Override
+    public boolean isUnique(List<Integer> fields) {
+        return (!contents.addressed() && keys().anyMatch(fields::containsAll)) || sample().isUnique(fields);
+    }
+
+    @Override
+    public List<Index> indexes() {
+        return sortedFiles().indexes();
+    }
+
+    @Override
+    public IndexReader newIndexReader(Index index, List<Integer> fields, Reservation memory) {
+        return new IndexLookup(contents.table(), sortedFiles(), index, fields, memory);
+    }
+
+    @Override
+    public double searchesPerCell(Index index) {
+        return sortedFiles().searchesPerCell(index);
+    }
+
+    @Override
+    public int rowsPerPage() {
+        return PageFormat.TABLE.maxRows();
+    }
+
+    @Override
+    protected TableSample newSample() {
+        TableSample sample = super.newSample();
+        keys().filter(key -> key.size() == 1)
+                .forEach(key -> sample.record(
+                        key.get(0),
+                        new ColumnStatistics((double) rowCount(), 0, List.of(), true, !contents.addressed())));
+        return contents.statistics().inform(sample);
+    }
+
+    /** The sets of fields in which no two rows agree, not even in being NULL. */
+    private Stream<List<Integer>> keys() {
+        return contents.table().indexes().stream()
+                .filter(index -> index.isUnique()
+                        && contents.table().fields(index.fields()).stream().noneMatch(Field::nullable))
+                .map(Index::fields);
+    }
+
+    private synchronized SortedFiles sortedFiles() {
+        if (sortedFiles == null) {
+            sortedFiles = new SortedFiles(contents.table(), contents.files(), contents.runs());
+        }
+        return sortedFiles;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.tenon.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.TableStatistics;
+import dev.tenon.memory.MemoryAccount;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A table in Parquet files, which hold exactly its rows, so that other tools can read them. Each data file is in one
+ * {@link IndexRun} of each secondary index, except in the versions that a statement makes on its way.
+ */
+public final class StoredTable extends TableVersion {
+    /** A new run takes in each old one that is at most this many times its size, which leaves a cell logarithmically many. */
+    private static final int MERGE_RATIO = 2;
+
+    private final DataFolder folder;
+    private final List<DataFile> files;
+    private final List<IndexRun> runs;
+    private final StoredSource source;
+
+    /** An empty table. */
+    public StoredTable(TableDefinition definition, DataFolder folder) {
+        this(definition, folder, List.of(), List.of(), TableStatistics.NONE);
+    }
+
+    /** Leaves out the runs that are of no more use. */
+    StoredTable(
+            TableDefinition definition,
+            DataFolder folder,
+            List<DataFile> files,
+            List<IndexRun> runs,
+            TableStatistics statistics) {
+        super(definition, statistics);
+        Set<Integer> numbers = files.stream().map(DataFile::number).collect(Collectors.toSet());
+        this.folder = folder;
+        this.files = files;
+        this.runs = runs.stream()
+                .filter(run -> definition.index(run.index()).isPresent()
+                        && run.dataFiles().stream().anyMatch(numbers::contains))
+                .toList();
+        this.source = new StoredSource(definition, files, this.runs, statistics, false);
+    }
+
+    @Override
+    public TableSource source() {
+        return source;
+    }
+
+    @Override
+    public TableSource addressedSource() {
+        return new StoredSource(definition(), files, runs, statistics(), true);
+    }
+
+    @Override
+    public List<DataFile> parts() {
+        return files;
+    }
+
+    @Override
+    public Load<List<Part>> loadParts(MemoryAccount memory) {
+        CellFileWriter writer =
+                new CellFileWriter(new CellFileWriter.Target(folder.place(), definition(), null), memory);
+        // A dead entry of a run must not come to point at a new file.
+        int last = Stream.concat(
+                        files.stream().map(DataFile::number), runs.stream().flatMap(run -> run.dataFiles().stream()))
+                .reduce(0, Math::max);
+        return new Load<>(
+                writer,
+                () -> IntStream.range(0, writer.written().size())
+                        .<Part>mapToObj(index -> new DataFile(
+                                Math.addExact(last, index + 1), writer.written().get(index)))
+                        .toList());
+    }
+
+    /** The files that a secondary index lacks, and those whose runs are best merged with theirs or are mostly dead. */
+    public List<DataFile> filesToIndex(Index index) {
+        Map<Integer, DataFile> lacking = files.stream().collect(Collectors.toMap(DataFile::number, file -> file));
+        Map<IndexRun, List<DataFile>> live = new LinkedHashMap<>();
+        runs.stream()
+                .filter(run -> run.isOf(index))
+                .forEach(run -> live.put(
+                        run,
+                        run.dataFiles().stream()
+                                .map(lacking::remove)
+                                .filter(Objects::nonNull)
+                                .toList()));
+        Set<DataFile> chosen = new HashSet<>(lacking.values());
+        Map<Cell, Long> newRows =
+                chosen.stream().collect(Collectors.toMap(DataFile::cell, DataFile::rowCount, Long::sum));
+        live.entrySet().stream()
+                .sorted(Comparator.comparingLong(run -> rows(run.getValue())))
+                .forEach(run -> {
+                    WrittenFile old = run.getKey().written();
+                    long rows = rows(run.getValue());
+                    if (rows <= MERGE_RATIO * newRows.getOrDefault(old.cell(), 0L)
+                            || MERGE_RATIO * rows < old.rowCount()) {
+                        chosen.addAll(run.getValue());
+                        newRows.merge(old.cell(), rows, Long::sum);
+                    }
+                });
+        return files.stream().filter(chosen::contains).toList();
+    }
+
+    /** Takes the index's key, the address and, if the table has cells, the cell of each row of those files; sorted by cell and key. */
+    public Load<StoredTable> loadIndex(Index index, List<DataFile> indexed, MemoryAccount memory) {
+        CellFileWriter writer =
+                new CellFileWriter(new CellFileWriter.Target(folder.place(), definition(), index), memory);
+        Map<Cell, Set<Integer>> numbers = indexed.stream()
+                .collect(Collectors.groupingBy(
+                        DataFile::cell, Collectors.mapping(DataFile::number, Collectors.toSet())));
+        return new Load<>(writer, () -> {
+            List<IndexRun> next = new ArrayList<>(runs);
+            next.removeIf(run -> run.isOf(index)
+                    && !Collections.disjoint(
+                            run.dataFiles(), numbers.getOrDefault(run.written().cell(), Set.of())));
+            writer.written()
+                    .forEach(file ->
+                            next.add(new IndexRun(index.name(), requireNonNull(numbers.get(file.cell())), file)));
+            return new StoredTable(definition(), folder, files, next, statistics());
+        });
+    }
+
+    List<IndexRun> runs() {
+        return runs;
+    }
+
+    @Override
+    TableVersion with(
+            TableDefinition otherDefinition, List<? extends Part> otherParts, TableStatistics otherStatistics) {
+        List<DataFile> otherFiles =
+                otherParts.stream().map(DataFile.class::cast).toList();
+        return new StoredTable(otherDefinition, folder, otherFiles, runs, otherStatistics);
+    }
+
+    @Override
+    Stream<Holding> holdings() {
+        return Stream.concat(
+                        files.stream().map(DataFile::written), runs.stream().map(IndexRun::written))
+                .map(written -> folder.holding(written.file().name()));
+    }
+
+    private static long rows(List<DataFile> some) {
+        return some.stream().mapToLong(DataFile::rowCount).sum();
+    }
+}

@@ -1,0 +1,196 @@
+package dev.tenon.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tenon.io.LocalFileStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a database folder keeps, and what it does when writes fail or bytes change. */
+class DurabilityTest {
+    private static final Path FORMATS = Path.of("src", "test", "resources", "formats");
+
+    private static final String TABLE = """
+            CREATE TABLE t (id INT PRIMARY KEY, tag TEXT, INDEX by_tag (tag)) DISTRIBUTED BY HASH(id) BUCKETS 2
+            AS SELECT range, 'tag ' || range % 3 FROM range(40)""";
+
+    private static final String CONTENTS = """
+            SELECT /*+ USE_NL(t) */ count(*), sum(id), (SELECT count(*) || max(tag) FROM t)
+            FROM range(9) JOIN t ON tag = 'tag ' || range""";
+
+    @TempDir
+    Path folder;
+
+    /** Each was written once, from the script beside it, by the first build with its version. */
+    @ParameterizedTest
+    @ValueSource(strings = "1")
+    void aDatabaseOfEachFormatOpensWholeAndTakesWrites(String version) throws IOException {
+        Path source = FORMATS.resolve(version);
+        Path old = folder.resolve("old");
+        try (Stream<Path> files = Files.walk(source.resolve("database"))) {
+            for (Path file : files.toList()) {
+                Files.copy(file, old.resolve(source.resolve("database").relativize(file)));
+            }
+        }
+        Path fresh = folder.resolve("fresh");
+        Sql.run(fresh, Files.readString(source.resolve("create.sql")));
+        for (String check : Files.readAllLines(source.resolve("checks.sql"))) {
+            assertThat(Sql.run(old, check)).as(check).isNotEmpty().isEqualTo(Sql.run(fresh, check));
+        }
+    }
+
+    @Test
+    void aNewerFormatIsRefused() throws IOException {
+        Sql.run(folder, TABLE);
+        Path manifest = folder.resolve("tenon.manifest");
+        Files.writeString(manifest, Files.readString(manifest).replace("\"format\":1", "\"format\":2"));
+        assertThatThrownBy(() -> Database.open(folder))
+                .hasMessageContaining("has format version 2, and this Tenon reads versions up to 1");
+    }
+
+    @Test
+    void aLostManifestIsNamedAndNoDataIsRemoved() throws IOException {
+        Sql.run(folder, TABLE);
+        Files.delete(folder.resolve("tenon.manifest"));
+        assertThatThrownBy(() -> Sql.run(folder, "CREATE TABLE u (n INT)"))
+                .hasMessageContaining("tenon.manifest\" is missing");
+        assertThat(Sql.files(folder)).hasSize(4);
+    }
+
+    @Test
+    void anyChangedByteIsHarmlessOrNamed() throws IOException {
+        Sql.run(folder, TABLE);
+        List<String> expected = Sql.run(folder, CONTENTS);
+        List<Path> files = new ArrayList<>(List.of(folder.resolve("tenon.manifest")));
+        Sql.files(folder).forEach(name -> files.add(folder.resolve("tenon-data").resolve(name)));
+        for (Path file : files) {
+            byte[] whole = Files.readAllBytes(file);
+            int named = 0;
+            for (int position = 0; position < whole.length; position += 7) {
+                byte[] damaged = whole.clone();
+                damaged[position] ^= (byte) (1 << position % Byte.SIZE);
+                Files.write(file, damaged);
+                try {
+                    assertThat(Sql.run(folder, CONTENTS))
+                            .as("byte %d of %s", position, file)
+                            .isEqualTo(expected);
+                } catch (DatabaseException failure) {
+                    assertThat(failure)
+                            .as("byte %d", position)
+                            .hasMessageContaining(file.getFileName().toString());
+                    named++;
+                }
+            }
+            assertThat(named).as("damage found in %s", file).isGreaterThan(whole.length / 7 * 9 / 10);
+            Files.write(file, whole);
+        }
+    }
+
+    @Test
+    void aMissingOrShortenedFileIsNamedAndItsTableCanBeDropped() throws IOException {
+        Sql.run(folder, "CREATE TABLE t AS SELECT 1 AS n");
+        Path file = folder.resolve("tenon-data").resolve(Sql.files(folder).get(0));
+        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 20));
+        assertThatThrownBy(() -> Sql.run(folder, "FROM t"))
+                .hasMessageContaining(file.getFileName() + "\" as Parquet: it has 20 bytes");
+        Files.delete(file);
+        assertThatThrownBy(() -> Sql.run(folder, "FROM t"))
+                .hasMessageContaining(file.getFileName() + "\" of the database is missing");
+        assertThat(Sql.run(folder, "DROP TABLE t; SHOW TABLES")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO t VALUES (100, 'tag 4'), (101, 'tag 5'), (102, 'tag 5')",
+                "UPDATE t SET tag = 'tag 7' WHERE id < 9",
+                "BEGIN; DELETE FROM t WHERE id > 5; ALTER TABLE t ADD COLUMN more INT; COMMIT",
+                "CREATE OR REPLACE TABLE t AS SELECT 1 AS id, 'tag 8' AS tag"
+            })
+    void aFailedWriteLeavesTheOldState(String change) {
+        Sql.run(folder, TABLE);
+        List<String> before = Sql.run(folder, CONTENTS);
+        List<String> filesBefore = Sql.files(folder);
+        FailingFiles files = new FailingFiles();
+        for (int failing = 1; ; failing++) {
+            try (WatchedDatabase database = new WatchedDatabase(files, folder)) {
+                Session session = database.database().openSession();
+                files.changes.tripAt(failing);
+                Sql.run(session, change);
+                assertThat(files.changes.hasTripped()).isFalse();
+                assertThat(failing).isGreaterThan(5);
+                break;
+            } catch (DatabaseException failure) {
+                assertThat(failure).hasMessageContaining("No space left on device");
+            }
+            assertThat(Sql.run(folder, CONTENTS))
+                    .as("after change %d failed", failing)
+                    .isEqualTo(before);
+            assertThat(Sql.files(folder)).as("after change %d failed", failing).isEqualTo(filesBefore);
+        }
+        assertThat(Sql.run(folder, CONTENTS)).isNotEqualTo(before);
+    }
+
+    @Test
+    void duckDbReadsTheListedFilesAsTheTable() throws IOException, SQLException {
+        Sql.run(folder, Files.readString(FORMATS.resolve("1/create.sql")));
+        String query =
+                "SELECT id, flag, tiny, price, wide, ratio, name, bytes, day, clock, moment, added FROM %s ORDER BY id";
+        String paths = Sql.run(folder, "SHOW FILES FROM every_type").stream()
+                .map(row -> "'" + row.split(" \\| ")[0] + "'")
+                .collect(Collectors.joining(", ", "read_parquet([", "])"));
+        try (dev.tenon.testing.Database duckDb = dev.tenon.testing.Database.duckDb()) {
+            assertThat(duckDb.query(query.formatted(paths)).stream()
+                            .map(row -> row.replace("NULL", "null").replace("(empty)", "")))
+                    .containsExactlyElementsOf(Sql.run(folder, query.formatted("every_type")));
+        }
+    }
+
+    @Test
+    void showCreateTableMakesTheSameTable() throws IOException {
+        Sql.run(folder, Files.readString(FORMATS.resolve("1/create.sql")));
+        for (String table : List.of("every_type", "shop.visit", "shop.site")) {
+            List<String> statement = Sql.run(folder, "SHOW CREATE TABLE " + table);
+            assertThat(Sql.run(folder, "DROP TABLE " + table + ";" + statement.get(0) + "; SHOW CREATE TABLE " + table))
+                    .isEqualTo(statement);
+        }
+    }
+
+    @Test
+    void temporaryTablesAndViewsAreNotKept() {
+        Sql.run(folder, """
+                CREATE TEMP TABLE a AS SELECT 1 AS n; CREATE TEMP TABLE b PRIMARY KEY (n) AS FROM a; CREATE TEMP VIEW c AS FROM b;
+                CREATE TABLE kept AS FROM c""");
+        assertThat(Sql.run(folder, "SHOW TABLES")).containsExactly("kept");
+        assertThat(Sql.files(folder)).hasSize(1);
+    }
+
+    @Test
+    void manySmallInsertsLeaveFewFilesAndTheRowsInOrder() {
+        try (WatchedDatabase database = new WatchedDatabase(new LocalFileStore(false), folder)) {
+            database.run("CREATE TABLE t (n INT, INDEX by_n (n))");
+            database.run("CREATE TEMP TABLE held (n INT)");
+            for (int row = 0; row < 300; row++) {
+                database.run("INSERT INTO t VALUES (" + row + ")");
+                database.run("INSERT INTO held VALUES (" + row + ")");
+            }
+            assertThat(database.run("FROM t"))
+                    .isEqualTo(database.run("FROM range(300)"))
+                    .isEqualTo(database.run("FROM held"));
+            assertThat(Sql.files(folder)).hasSizeLessThan(16);
+            assertThat(database.database().reservedBytes()).isLessThan(1000);
+        }
+    }
+}
