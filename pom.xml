@@ -177,6 +177,9 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- Tests are short and varied, so the optimizing compiler takes more time than it gives back. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</argLine>
+            <forkCount>2</forkCount>
           </configuration>
         </plugin>
         <plugin>

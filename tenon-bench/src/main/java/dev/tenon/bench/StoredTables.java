@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -159,10 +160,19 @@ record StoredTables(DataSet data, int threads, int warmups, int runs, PrintWrite
         Optional<String> difference = tenon.fetch(other).differenceFrom(tenon.fetch(one), column -> false);
         row(
                 what,
-                tenon.millis(one, warmups, runs),
-                tenon.millis(other, warmups, runs),
+                warmMillis(tenon, one),
+                warmMillis(tenon, other),
                 difference.map(text -> "WRONG: " + text).orElse(note));
         return difference.isEmpty();
+    }
+
+    /** A few runs of a query of milliseconds leave most of its code uncompiled, so the warm-up runs fill half a second each. */
+    private double warmMillis(Engine tenon, String sql) throws SQLException {
+        long end = System.nanoTime() + warmups * TimeUnit.MILLISECONDS.toNanos(500);
+        while (System.nanoTime() < end) {
+            tenon.fetch(sql);
+        }
+        return tenon.millis(sql, 0, runs);
     }
 
     private void row(String what, double one, double other, String note) {

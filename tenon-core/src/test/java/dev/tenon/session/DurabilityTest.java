@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,6 +156,29 @@ class DurabilityTest {
             assertThat(duckDb.query(query.formatted(paths)).stream()
                             .map(row -> row.replace("NULL", "null").replace("(empty)", "")))
                     .containsExactlyElementsOf(Sql.run(folder, query.formatted("every_type")));
+        }
+    }
+
+    /** Each of the columns is packed to another width, or cannot be, in pages that are full, short or mostly NULL. */
+    @Test
+    void integersOfEveryWidthComeBackInBothEngines() throws SQLException {
+        String wide = IntStream.rangeClosed(0, 62)
+                .mapToObj(bits -> "CAST(range::HUGEINT * range * 6364136223846793005 %% %d - %d AS BIGINT) AS w%d"
+                        .formatted(1L << bits, 1L << bits >> 1, bits))
+                .collect(Collectors.joining(", "));
+        String rows =
+                "SELECT range, " + wide + ", CAST(range * range * 7919 % 4294967296 - 2147483648 AS INTEGER) AS full32,"
+                        + " CAST(2147483647 - range * range AS INTEGER) AS falling, CASE WHEN range % 7 = 0 OR range > 3000 THEN range * 31 END AS sparse,"
+                        + " CAST(CASE WHEN range % 2 = 0 THEN range - 9223372036854775807 ELSE 9223372036854775807 - range END AS BIGINT) AS wrapping FROM range(4500)";
+        Sql.run(folder, "CREATE TABLE t AS " + rows);
+        List<String> expected = Sql.run(folder, rows);
+        assertThat(Sql.run(folder, "FROM t")).isEqualTo(expected);
+        assertThat(Sql.run(folder, "FROM t WHERE w20 % 100 = 0"))
+                .isEqualTo(Sql.run(folder, "FROM (" + rows + ") WHERE w20 % 100 = 0"));
+        try (dev.tenon.testing.Database duckDb = dev.tenon.testing.Database.duckDb()) {
+            assertThat(duckDb.query("FROM '" + folder + "/tenon-data/*.parquet'").stream()
+                            .map(row -> row.replace("NULL", "null")))
+                    .isEqualTo(expected);
         }
     }
 

@@ -14,7 +14,9 @@ import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.zstd.ZstdCompressor;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -25,14 +27,15 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes one column of one row group as pages of version 1: all of them ids into a dictionary, or all PLAIN. */
+/** Encodes one column of one row group as pages of version 1: all of them ids into a dictionary, or none. */
 final class ChunkEncoder {
     private final Field field;
     private final PageFormat format;
     private final ByteSink target;
     private final PlainEncoder encoder;
 
-    private final @Nullable Compressor compressor;
+    private final @Nullable DeltaEncoder deltas;
+    private final Set<Encoding> encodings = EnumSet.of(Encoding.PLAIN, Encoding.RLE);
     private final Scratch scratch = new Scratch();
     private final ByteSink body = new ByteSink();
     private final ByteSink part = new ByteSink();
@@ -40,6 +43,8 @@ final class ChunkEncoder {
     private final List<Integer> firstRows = new ArrayList<>();
     private final List<Integer> checksums = new ArrayList<>();
     private long bytesSaved;
+    private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
+    private @Nullable Compressor compressor;
 
     /** The offsets in both count from the start of the target. */
     record Encoded(ColumnMetaData metadata, PageDirectory pages) {}
@@ -50,7 +55,12 @@ final class ChunkEncoder {
         this.target = target;
         this.encoder = new PlainEncoder(field);
 
-        this.compressor = switch (format.codec()) {
+        this.deltas = format.packs() && encoder.physical().isInteger() ? new DeltaEncoder() : null;
+    }
+
+    private void compressBy(CompressionCodec chosen) {
+        codec = chosen;
+        compressor = switch (chosen) {
             case SNAPPY -> new SnappyCompressor();
             case ZSTD -> new ZstdCompressor();
             case LZ4_RAW -> new Lz4Compressor();
@@ -65,6 +75,9 @@ final class ChunkEncoder {
                 ? null
                 : ChunkDictionary.of(values, encoder.width(), format.maxDictionaryBytes())
                         .orElse(null);
+        if (!format.packs() || (dictionary == null && deltas == null)) {
+            compressBy(format.codec());
+        }
         ColumnMetaData metadata = new ColumnMetaData();
         int start = target.size();
         if (dictionary != null) {
@@ -82,12 +95,9 @@ final class ChunkEncoder {
                 dictionary);
 
         metadata.setType(encoder.physical().toThrift())
-                .setEncodings(
-                        dictionary == null
-                                ? List.of(Encoding.PLAIN, Encoding.RLE)
-                                : List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY))
+                .setEncodings(List.copyOf(encodings))
                 .setPath_in_schema(List.of(field.name()))
-                .setCodec(format.codec())
+                .setCodec(codec)
                 .setNum_values(column.size())
                 .setTotal_compressed_size(target.size() - start)
                 .setTotal_uncompressed_size(target.size() - start + bytesSaved)
@@ -132,8 +142,9 @@ final class ChunkEncoder {
             }
             int endValue = firstValue + writeLevels(column, first, end);
             Encoding encoding = dictionary == null
-                    ? writePlain(values, firstValue, endValue)
+                    ? writeValues(values, firstValue, endValue)
                     : writeIds(dictionary, firstValue, endValue);
+            encodings.add(encoding);
             writePage(new PageHeader()
                     .setType(PageType.DATA_PAGE)
                     .setData_page_header(new DataPageHeader(end - first, encoding, Encoding.RLE, Encoding.RLE)));
@@ -182,8 +193,10 @@ final class ChunkEncoder {
         return Encoding.RLE_DICTIONARY;
     }
 
-    private Encoding writePlain(Vector values, int from, int to) {
-        if (encoder.physical() != Physical.BOOLEAN) {
+    private Encoding writeValues(Vector values, int from, int to) {
+        if (deltas != null && deltas.encode(((LongVector) values).values(), from, to, encoder.width(), body)) {
+            return Encoding.DELTA_BINARY_PACKED;
+        } else if (encoder.physical() != Physical.BOOLEAN) {
             encoder.encode(values, from, to, body);
             return Encoding.PLAIN;
         }
@@ -215,7 +228,7 @@ final class ChunkEncoder {
 
     private ByteSink compressed() {
         if (compressor == null) {
-            return format.codec() == CompressionCodec.GZIP ? body.gzipped() : body;
+            return codec == CompressionCodec.GZIP ? body.gzipped() : body;
         }
         part.resize(0);
         int room = compressor.maxCompressedLength(body.size());

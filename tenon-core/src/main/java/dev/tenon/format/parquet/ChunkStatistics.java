@@ -5,6 +5,7 @@ import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.type.Values;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -63,7 +64,17 @@ final class ChunkStatistics {
                             .range(0, 1, Scratch.HEAP);
             // The ends of the range of a long stand for infinity in some writers, and have no Java date.
             boolean extreme = value instanceof LongVector longs && longs.values()[0] < Long.MIN_VALUE / 2;
-            return extreme ? null : Vectors.get(column.field().type(), value, 0);
+            // The format has writers give a least zero as -0.0, which to SQL is no other number.
+            Type type = column.field().type();
+            return extreme
+                    ? null
+                    : Vectors.get(
+                            type,
+                            type.isFloatingPoint()
+                                    ? Keys.fromCanonical(
+                                            type, (LongVector) Keys.canonical(type, value, Scratch.HEAP), Scratch.HEAP)
+                                    : value,
+                            0);
         } catch (MalformedException e) {
             return null;
         }

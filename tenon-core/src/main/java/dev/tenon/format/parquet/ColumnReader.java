@@ -180,6 +180,9 @@ final class ColumnReader implements AutoCloseable {
         if (encoding == Encoding.RLE && column.physical() == Physical.BOOLEAN) {
             return new DictionaryValues(new HybridDecoder(bytes.slice(bytes.readInt()), 1), BOOLEANS);
         }
+        if (encoding == Encoding.DELTA_BINARY_PACKED && column.physical().isInteger()) {
+            return new DeltaValues(column, bytes, valueCount);
+        }
         Cursor plain = encoding == Encoding.PLAIN
                 ? bytes
                 : Transcoder.toPlain(encoding, column, bytes, valueCount, spareBuffer);

@@ -53,9 +53,9 @@ final class HybridEncoder {
         target.writeLittleEndian(pending, bits / Byte.SIZE);
     }
 
-    private static void writeVarint(long value, ByteSink target) {
+    static void writeVarint(long value, ByteSink target) {
         long rest = value;
-        for (; rest >= 0x80; rest >>>= 7) {
+        for (; rest >>> 7 != 0; rest >>>= 7) {
             target.write((int) (rest | 0x80));
         }
         target.write((int) rest);

@@ -28,6 +28,10 @@ enum Physical {
         return this == FIXED_LEN_BYTE_ARRAY ? element.getType_length() : width;
     }
 
+    boolean isInteger() {
+        return this == INT32 || this == INT64;
+    }
+
     org.apache.parquet.format.Type toThrift() {
         return org.apache.parquet.format.Type.valueOf(name());
     }

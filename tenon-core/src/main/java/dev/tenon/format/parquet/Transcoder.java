@@ -10,11 +10,9 @@ final class Transcoder {
     private Transcoder() {}
 
     static Cursor toPlain(Encoding encoding, ParquetColumn column, Cursor page, int count, ReservedBuffer target) {
-        boolean integers = column.physical() == Physical.INT32 || column.physical() == Physical.INT64;
+
         boolean bytes = column.physical() == Physical.BYTE_ARRAY || column.physical() == Physical.FIXED_LEN_BYTE_ARRAY;
-        if (encoding == Encoding.DELTA_BINARY_PACKED && integers) {
-            return integers(page, count, column.width(), target);
-        }
+
         if (encoding == Encoding.BYTE_STREAM_SPLIT && column.width() > 0) {
             return interleave(page, count, column.width(), target);
         }
@@ -23,16 +21,6 @@ final class Transcoder {
             return byteArrays(prefixes, page, count, column.width(), target);
         }
         throw new MalformedException("values of type " + column.physical() + " have the encoding " + encoding);
-    }
-
-    private static Cursor integers(Cursor page, int count, int width, ReservedBuffer target) {
-        DeltaDecoder values = new DeltaDecoder(page, count);
-        byte[] plain = target.atLeast((long) count * width);
-        for (int i = 0; i < count; i++) {
-            // The next value overwrites the upper half of a narrow one.
-            Bytes.putLong(plain, i * width, values.next());
-        }
-        return new Cursor(plain, 0, count * width);
     }
 
     /** The page holds the first byte of every value, then the second of every value, and so on. */

@@ -16,8 +16,8 @@ import java.util.List;
  * Either way it is mostly that of loading pages. The constants are fitted to {@code ./bench stored}.
  */
 final class PageCosts {
-    /** Reading, checking and decompressing a page of the table. */
-    private static final double TABLE_PAGE = 5000;
+    /** Reading, checking and decoding a page of the table. */
+    private static final double TABLE_PAGE = 2500;
 
     private static final double INDEX_PAGE = 1000;
 
