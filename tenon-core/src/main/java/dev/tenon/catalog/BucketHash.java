@@ -59,7 +59,7 @@ public final class BucketHash {
     }
 
     private static long word(byte[] bytes, int start, int end) {
-        long hash = end - start;
+        long hash = (long) end - start;
         for (int offset = start; offset < end; offset += Long.BYTES) {
             int length = end - offset;
             hash = mix(hash)

@@ -40,8 +40,8 @@ final class JoinCompiler {
      * @param after what its scans wait for
      * @param shared the joins that are not colocated, which all buckets pass through
      */
-    record Bucket(int number, List<Stage> after, Map<Join, Built> shared) {
-        static final Bucket ALL = new Bucket(Cell.ANY, List.of(), Map.of());
+    record Bucket(int number, List<Stage> after, IdentityHashMap<Join, Built> shared) {
+        static final Bucket ALL = new Bucket(Cell.ANY, List.of(), new IdentityHashMap<>());
     }
 
     record Built(JoinRun run, Stage ready) {}
@@ -94,7 +94,7 @@ final class JoinCompiler {
     }
 
     private List<Pipeline> byBucket(Join join, OperatorContext context) {
-        Map<Join, Built> shared = new IdentityHashMap<>();
+        IdentityHashMap<Join, Built> shared = new IdentityHashMap<>();
         List<Pipeline> all = new ArrayList<>();
         List<Stage> ends = new ArrayList<>();
         int atOnce = context.scheduler().threads();

@@ -2,7 +2,6 @@ package dev.tenon.sql;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.sql.TableClauses.Key;
 import dev.tenon.sql.TableClauses.KeyKind;
 import dev.tenon.sql.generated.TenonSqlParser;
 import java.util.ArrayList;
@@ -19,7 +18,7 @@ final class DefinitionReader {
     private static final Set<String> ENGINES = Set.of("olap", "innodb", "myisam");
 
     private final QueryReader queries;
-    private final List<Key> keys = new ArrayList<>();
+    private final List<TableClauses.Key> keys = new ArrayList<>();
     private final List<TableClauses.Property> properties = new ArrayList<>();
     private TableClauses.@Nullable PartitionBy partitionBy;
     private TableClauses.@Nullable DistributedBy distributedBy;
@@ -67,12 +66,13 @@ final class DefinitionReader {
         return column;
     }
 
-    static Key key(KeyKind kind, TenonSqlParser.@Nullable NameContext name, TenonSqlParser.IndexKeyContext context) {
+    static TableClauses.Key key(
+            KeyKind kind, TenonSqlParser.@Nullable NameContext name, TenonSqlParser.IndexKeyContext context) {
         Name method = context.name() == null ? null : Tokens.name(context.name());
         if (method != null && !method.matches("btree")) {
             throw TenonException.unsupported("An index USING " + method.text()).at(method.position());
         }
-        return new Key(
+        return new TableClauses.Key(
                 kind,
                 name == null ? null : Tokens.name(name),
                 context.indexColumn().stream()
@@ -113,7 +113,8 @@ final class DefinitionReader {
         for (TenonSqlParser.ColumnOptionContext option : context.columnOption()) {
             nullable &= option.not == null;
             if (option.primaryKey != null || option.unique != null) {
-                keys.add(new Key(option.primaryKey != null ? KeyKind.PRIMARY : KeyKind.UNIQUE, null, List.of(name)));
+                keys.add(new TableClauses.Key(
+                        option.primaryKey != null ? KeyKind.PRIMARY : KeyKind.UNIQUE, null, List.of(name)));
             } else if (option.value() != null) {
                 defaultValue = constant(option.value());
             } else if (option.text() != null) {
@@ -130,7 +131,7 @@ final class DefinitionReader {
                 throw TenonException.unsupported("ENGINE = " + name.text()).at(name.position());
             }
         } else if (clause instanceof TenonSqlParser.KeyClauseContext key) {
-            keys.add(new Key(keyModel(key), null, Tokens.names(key.columnNames())));
+            keys.add(new TableClauses.Key(keyModel(key), null, Tokens.names(key.columnNames())));
         } else if (clause instanceof TenonSqlParser.PartitionClauseContext partitions) {
             partitionBy = new TableClauses.PartitionBy(
                     partitions.list != null,

@@ -78,7 +78,7 @@ public final class DataFolder {
 
     /** Removes the files that have been freed. */
     void sweep() {
-        for (String name : discarded) {
+        for (String name : List.copyOf(discarded)) {
             try {
                 place.store().delete(place.pathOf(name));
                 discarded.remove(name);

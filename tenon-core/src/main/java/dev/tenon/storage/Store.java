@@ -110,9 +110,12 @@ public final class Store implements AutoCloseable {
                 .filter(table -> folder == null || table.temporary())
                 .toList();
         temporary.forEach(table -> committed = committed.without(table.name()));
-        try (folder;
-                ScratchFolder last = scratch) {
+        try (folder) {
             retire(temporary);
+        } finally {
+            if (scratch != null) {
+                scratch.close();
+            }
         }
     }
 
@@ -146,7 +149,12 @@ public final class Store implements AutoCloseable {
                         "Another session's transaction is writing, and has not ended within " + MAX_WAIT.toSeconds()
                                 + " s; there is one writer at a time");
             }
-            pause();
+            try {
+                wait(CANCEL_POLL_MILLIS);
+            } catch (InterruptedException interrupt) {
+                Thread.currentThread().interrupt();
+                throw new TenonException(ErrorCode.CANCELLED, "The statement's thread was interrupted", interrupt);
+            }
         }
         if (durable && folder != null && !folder.isWriter()) {
             folder.becomeWriter(this::refresh);
@@ -213,15 +221,6 @@ public final class Store implements AutoCloseable {
         }
         if (scratch != null) {
             scratch.data().sweep();
-        }
-    }
-
-    private void pause() {
-        try {
-            wait(CANCEL_POLL_MILLIS);
-        } catch (InterruptedException interrupt) {
-            Thread.currentThread().interrupt();
-            throw new TenonException(ErrorCode.CANCELLED, "The statement's thread was interrupted", interrupt);
         }
     }
 }

@@ -92,7 +92,7 @@ public final class PagedFile {
         return firstRows[rowGroup];
     }
 
-    public int rowGroupOf(long row) {
+    public int rowGroupOf(int row) {
         int found = Arrays.binarySearch(firstRows, row);
         return found >= 0 ? found : -found - 2;
     }

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  */
 final class IndexJoins {
     private final Settings settings;
-    private final Map<PhysicalPlan, Optional<Inner>> inners = new IdentityHashMap<>();
+    private final IdentityHashMap<PhysicalPlan, Optional<Inner>> inners = new IdentityHashMap<>();
 
     /** {@code fields} has the columns of the inner side that are fields of the scan. */
     private record Inner(Scan scan, Map<Column, Integer> fields, PageCosts costs) {
