@@ -32,9 +32,9 @@ final class MissingFeatures {
                             TABLESAMPLE, USING SAMPLE, SORT BY, CLUSTER BY, FOR UPDATE, * EXCLUDE, * REPLACE, * RENAME, \
                             AT TIME ZONE, COLLATE, SIMILAR TO, GLOB, XOR, DIV, MOD, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
                             WITHIN GROUP, FOREIGN KEY, REFERENCES, CHECK, DEFAULT, AUTO_INCREMENT, GENERATED, UNSIGNED, \
-                    PARTITION BY HASH, PARTITION BY KEY, AUTO PARTITION, PARTITIONED BY, ON CONFLICT, ON DUPLICATE KEY, \
-                    RETURNING, SELECT TOP, RENAME, MODIFY, DROP COLUMN, ALTER COLUMN, ADD PRIMARY KEY, ADD CONSTRAINT, \
-                    ADD INDEX, ADD UNIQUE\
+                            PARTITION BY HASH, PARTITION BY KEY, AUTO PARTITION, PARTITIONED BY, ON CONFLICT, ON DUPLICATE KEY, \
+                            RETURNING, SELECT TOP, RENAME, MODIFY, DROP COLUMN, ALTER COLUMN, ADD PRIMARY KEY, ADD CONSTRAINT, \
+                            ADD INDEX, ADD UNIQUE\
                             """).stream(),
                     Stream.of(
                             new Feature("The operator && (write AND)", List.of("&", "&")),
