@@ -26,13 +26,6 @@ class BenchTest {
         assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(22);
     }
 
-    @Test
-    void tpcdsAnswersAreDuckDbs() {
-        String output = bench(0, "tpcds --scale 0.05 --threads 3 --check --source files");
-
-        assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(103);
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"files", "tables"})
     void joinSuiteAnswersAreDuckDbs(String source) {

@@ -14,6 +14,7 @@ import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.Query;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.Statement;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
@@ -113,16 +114,27 @@ final class DefinitionBinder {
             throw Errors.invalid(
                     "A view cannot hold a parameter", create.query().position());
         }
-        BoundQuery query = new QueryBinder(surroundings.inView(name, surroundings.schema()))
+        View draft = new View(
+                name,
+                List.of(),
+                create.sql(),
+                surroundings.schema(),
+                List.of(),
+                create.creation().temporary());
+        BoundQuery query = new QueryBinder(surroundings.inView(draft))
                 .bind(create.query())
                 .renamed(create.creation().columns())
                 .withDistinctNames();
         return new BoundStatement.CreateView(new View(
                 name,
                 query.asResult(surroundings.binding()).fields(),
-                create.sql(),
-                surroundings.schema(),
-                create.creation().temporary()));
+                draft.sql(),
+                draft.defaultSchema(),
+                surroundings.binding().tablesRead().stream()
+                        .map(View.SeenTable::of)
+                        .sorted(Comparator.comparing(seen -> seen.name().toString()))
+                        .toList(),
+                draft.temporary()));
     }
 
     /** Keeps a statement about a view from destroying a table of that name, and the other way round. */

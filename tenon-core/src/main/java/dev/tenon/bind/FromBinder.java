@@ -155,11 +155,16 @@ final class FromBinder {
     }
 
     private BoundTable table(Table table, FromItem.Named named, @Nullable String alias) {
-        return scan(
+        BoundTable rows = scan(
                 rowsOf(table, table.source(), named),
                 table.name().schema(),
                 table.name().name(),
                 alias);
+        if (surroundings.openViews().isEmpty()) {
+            return rows;
+        }
+        int visible = surroundings.openViews().get(0).visibleColumns(table);
+        return new BoundTable(rows.plan(), new Scope(rows.scope().entries().subList(0, visible)));
     }
 
     /** The scope has the address too, where neither a star nor a plain name finds it. */
@@ -189,14 +194,13 @@ final class FromBinder {
 
     private BoundQuery view(View view, Position position) {
         if (surroundings.openViews().stream()
-                .anyMatch(open -> open.toString().equalsIgnoreCase(view.name().toString()))) {
+                .anyMatch(open ->
+                        open.name().toString().equalsIgnoreCase(view.name().toString()))) {
             throw Errors.invalid("View \"" + view.name() + "\" cannot read itself", position);
         }
         try {
             Query query = ((Statement.Select) SqlParser.parse(view.sql())).query();
-            return new QueryBinder(surroundings.inView(view.name(), view.defaultSchema()))
-                    .bind(query)
-                    .withDistinctNames();
+            return new QueryBinder(surroundings.inView(view)).bind(query).withDistinctNames();
         } catch (TenonException error) {
             // The error's own position is in the view's text, which the user does not have in front of them.
             String message = "In view \"" + view.name() + "\": " + error.getMessage();

@@ -105,15 +105,21 @@ final class LayoutBinder {
             Name key = property.key();
             if (key.matches(GROUP)) {
                 result = Errors.at(key.position(), () -> inGroup(table, property.value()));
-            } else if (!IGNORED_PROPERTIES.contains(key.lowerCase())) {
-                String near = NearNames.suggestion(key.text(), Surroundings.concat(List.of(GROUP), IGNORED_PROPERTIES));
-                throw new TenonException(
-                        ErrorCode.UNSUPPORTED,
-                        "The property \"" + key.text() + "\" is not supported" + near,
-                        key.position());
+            } else {
+                requireIgnored(key, List.of(GROUP));
             }
         }
         return result;
+    }
+
+    static void requireIgnored(Name property, List<String> others) {
+        if (!IGNORED_PROPERTIES.contains(property.lowerCase())) {
+            String near = NearNames.suggestion(property.text(), Surroundings.concat(others, IGNORED_PROPERTIES));
+            throw new TenonException(
+                    ErrorCode.UNSUPPORTED,
+                    "The property \"" + property.text() + "\" is not supported" + near,
+                    property.position());
+        }
     }
 
     private static TableDefinition withOrder(TableDefinition table, TableClauses.Key key, List<Integer> fields) {

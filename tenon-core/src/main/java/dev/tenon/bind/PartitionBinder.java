@@ -76,6 +76,7 @@ final class PartitionBinder {
         int id = partitions.stream().mapToInt(Partition::id).max().orElse(-1);
         for (TableClauses.PartitionValues values : added) {
             Name name = values.name();
+            values.properties().forEach(property -> LayoutBinder.requireIgnored(property.key(), List.of()));
             if (declared(table, name).with(partitions).find(name.text()).isPresent()) {
                 throw new TenonException(
                         ErrorCode.ALREADY_EXISTS, "Partition \"" + name.text() + "\" already exists", name.position());

@@ -2,8 +2,6 @@ package dev.tenon.bind;
 
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -14,14 +12,11 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.FromItem;
-import dev.tenon.sql.Name;
 import dev.tenon.sql.Statement;
 import dev.tenon.sql.Term;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds UPDATE and DELETE to a query for the addresses of the rows that they change, and for the new values. */
@@ -36,7 +31,8 @@ final class RowChangeBinder {
     }
 
     BoundStatement bind(Statement.Update update) {
-        Matches matches = matches(update.tables(), targetOf(update), update.where(), "UPDATE");
+        ChangedTables tables = new ChangedTables(surroundings, "UPDATE", update.tables(), update.more());
+        Matches matches = matches(tables, targetOf(update, tables), update.where());
         TableDefinition table = matches.table().definition();
         List<Integer> fields = UnknownNames.fieldsOf(
                 table,
@@ -53,46 +49,36 @@ final class RowChangeBinder {
     }
 
     BoundStatement bind(Statement.Delete delete) {
-        if (delete.where() == null && delete.target() == null && delete.tables() instanceof FromItem.Named named) {
+        if (delete.where() == null
+                && delete.target().isEmpty()
+                && delete.more() == null
+                && delete.tables() instanceof FromItem.Named named) {
             Table table = surroundings.table(named.parts(), "DELETE");
             return new BoundStatement.Truncate(table, PartitionBinder.ids(table, named.partitions()), true);
         }
-        Matches matches = matches(delete.tables(), delete.target(), delete.where(), "DELETE");
+        ChangedTables tables = new ChangedTables(surroundings, "DELETE", delete.tables(), delete.more());
+        Matches matches = matches(tables, tables.named(delete.target()), delete.where());
         return new BoundStatement.Delete(matches.table(), select(matches, List.of(matches.address())));
     }
 
-    private static @Nullable Name targetOf(Statement.Update update) {
-        List<Name> named = update.assignments().stream()
-                .map(assignment -> assignment.column().qualifier())
-                .filter(qualifier -> !qualifier.isEmpty())
-                .map(qualifier -> qualifier.get(qualifier.size() - 1))
-                .toList();
-        for (Name other : named) {
-            if (!other.matches(named.get(0).text())) {
-                throw Errors.unsupported("An UPDATE of several tables", other.position());
+    /** The table of the first column that names one, which a column without a table then belongs to as well. */
+    private static FromItem targetOf(Statement.Update update, ChangedTables tables) {
+        List<Term.ColumnName> columns =
+                update.assignments().stream().map(Statement.Assignment::column).toList();
+        List<Term.ColumnName> qualified =
+                columns.stream().filter(column -> !column.qualifier().isEmpty()).toList();
+        FromItem target = tables.ownerOf((qualified.isEmpty() ? columns : qualified).get(0));
+        for (Term.ColumnName column : qualified) {
+            if (!tables.ownerOf(column).equals(target)) {
+                throw Errors.unsupported("An UPDATE of several tables", column.position());
             }
         }
-        return named.isEmpty() ? null : named.get(0);
+        return target;
     }
 
-    private Matches matches(FromItem tables, @Nullable Name named, @Nullable Term where, String statement) {
-        List<FromItem> leaves = leaves(tables).toList();
-        FromItem leaf = named == null
-                ? leaves.get(0)
-                : leaves.stream()
-                        .filter(item -> asTarget(item)
-                                .filter(target -> named.matches(target.alias().text()))
-                                .isPresent())
-                        .findFirst()
-                        .orElseThrow(() -> new TenonException(
-                                ErrorCode.UNKNOWN_TABLE,
-                                "The statement has no table \"" + named.text() + "\"",
-                                named.position()));
-        FromItem.Target target = asTarget(leaf)
-                .orElseThrow(() ->
-                        Errors.invalid(statement + " can change only a table, not a file or a query", leaf.position()));
-        Table table = surroundings.table(target.table().parts(), statement);
-        BoundTable rows = new FromBinder(surroundings).bind(replace(tables, leaf, target));
+    private Matches matches(ChangedTables tables, FromItem leaf, @Nullable Term where) {
+        Table table = tables.table(leaf);
+        BoundTable rows = new FromBinder(surroundings).bind(tables.changing(leaf));
         Column address = rows.scope().entries().stream()
                 .filter(entry -> entry.merged() && entry.name().equals(Table.ADDRESS.name()))
                 .findFirst()
@@ -111,30 +97,5 @@ final class RowChangeBinder {
                 new Projection(matches.block().deferred().attach(matches.plan(), values), surroundings.columns());
         values.forEach(value -> projection.add(value, "new value"));
         return surroundings.binding().sharedPlans().around(projection.plan());
-    }
-
-    private static Stream<FromItem> leaves(FromItem item) {
-        return item instanceof FromItem.Join join
-                ? Stream.concat(leaves(join.left()), leaves(join.right()))
-                : Stream.of(item);
-    }
-
-    private static Optional<FromItem.Target> asTarget(FromItem item) {
-        if (item instanceof FromItem.Aliased aliased
-                && aliased.item() instanceof FromItem.Named named
-                && aliased.columns().isEmpty()) {
-            return Optional.of(new FromItem.Target(named, aliased.alias()));
-        }
-        return item instanceof FromItem.Named named
-                ? Optional.of(new FromItem.Target(
-                        named, named.parts().get(named.parts().size() - 1)))
-                : Optional.empty();
-    }
-
-    private static FromItem replace(FromItem item, FromItem leaf, FromItem target) {
-        if (item instanceof FromItem.Join join) {
-            return join.over(replace(join.left(), leaf, target), replace(join.right(), leaf, target));
-        }
-        return item.equals(leaf) ? target : item;
     }
 }

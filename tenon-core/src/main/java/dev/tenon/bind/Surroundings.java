@@ -3,6 +3,7 @@ package dev.tenon.bind;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.Table;
+import dev.tenon.catalog.View;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.sql.Name;
 import java.util.List;
@@ -14,10 +15,9 @@ import java.util.stream.Stream;
  * @param schema where a table without one is looked up
  * @param withItems the items of the WITH clauses around it, the nearest first
  * @param outer the places in enclosing queries whose columns it can read, in the order in which they are searched
- * @param openViews the views of which it is a part
+ * @param openViews the views of which it is a part, the nearest first
  */
-record Surroundings(
-        Binding binding, String schema, List<WithItem> withItems, List<Site> outer, List<QualifiedName> openViews) {
+record Surroundings(Binding binding, String schema, List<WithItem> withItems, List<Site> outer, List<View> openViews) {
     static Surroundings ofStatement(Binding binding, String schema) {
         return new Surroundings(binding, schema, List.of(), List.of(), List.of());
     }
@@ -41,8 +41,8 @@ record Surroundings(
     }
 
     /** A view sees nothing of the query that reads it. */
-    Surroundings inView(QualifiedName view, String defaultSchema) {
-        return new Surroundings(binding, defaultSchema, List.of(), List.of(), concat(List.of(view), openViews));
+    Surroundings inView(View view) {
+        return new Surroundings(binding, view.defaultSchema(), List.of(), List.of(), concat(List.of(view), openViews));
     }
 
     QualifiedName qualify(List<Name> parts) {

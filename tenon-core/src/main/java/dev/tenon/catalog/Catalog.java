@@ -93,6 +93,8 @@ public final class Catalog {
     /** The relation takes the place of any that has its name. */
     public Catalog with(Relation relation) {
         NavigableMap<String, Relation> schema = copy(schema(relation.name().schema()));
+        // Else the old spelling would stay.
+        schema.remove(relation.name().name());
         schema.put(relation.name().name(), relation);
         return changing(all -> all.put(relation.name().schema(), schema));
     }

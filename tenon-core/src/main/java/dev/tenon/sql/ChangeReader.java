@@ -1,8 +1,11 @@
 package dev.tenon.sql;
 
+import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of {@link StatementReader} for the statements that change a table that exists. */
@@ -26,24 +29,19 @@ abstract class ChangeReader extends TenonSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitUpdate(TenonSqlParser.UpdateContext context) {
-        List<Statement.Assignment> assignments = context.assignment().stream()
-                .map(assignment -> new Statement.Assignment(
-                        new Term.ColumnName(Tokens.parts(assignment.qualifiedName())),
-                        queries.terms().visit(assignment.expression())))
-                .toList();
         return new Statement.Update(
-                tables(
-                        context.joinedTables(),
-                        context.from() == null ? null : context.from().joinedTables()),
-                assignments,
+                tables(context.joinedTables()),
+                context.from() == null ? null : tables(context.from().joinedTables()),
+                context.assignment().stream().flatMap(this::assignments).toList(),
                 where(context.expression()));
     }
 
     @Override
     public Statement visitDelete(TenonSqlParser.DeleteContext context) {
         return new Statement.Delete(
-                context.name() == null ? null : Tokens.name(context.name()),
-                tables(context.from().joinedTables(), context.joinedTables()),
+                context.qualifiedName() == null ? List.of() : Tokens.parts(context.qualifiedName()),
+                tables(context.from().joinedTables()),
+                context.joinedTables() == null ? null : tables(context.joinedTables()),
                 where(context.expression()));
     }
 
@@ -70,6 +68,21 @@ abstract class ChangeReader extends TenonSqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitAddKey(TenonSqlParser.AddKeyContext context) {
+        if (context.tableKey().primaryKey != null) {
+            throw TenonException.unsupported("ADD PRIMARY KEY").at(Tokens.position(context.tableKey()));
+        }
+        return alter(context.qualifiedName(), new Alteration.AddIndex(DefinitionReader.key(context.tableKey()), false));
+    }
+
+    @Override
+    public Statement visitDropKey(TenonSqlParser.DropKeyContext context) {
+        return alter(
+                context.qualifiedName(),
+                new Alteration.DropIndex(Tokens.name(context.name()), context.ifExists() != null));
+    }
+
+    @Override
     public Statement visitAddColumn(TenonSqlParser.AddColumnContext context) {
         return alter(
                 context.qualifiedName(),
@@ -80,6 +93,10 @@ abstract class ChangeReader extends TenonSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitAddPartition(TenonSqlParser.AddPartitionContext context) {
+        if (context.tableClause() != null) {
+            throw TenonException.unsupported("A partition with buckets or other clauses of its own")
+                    .at(Tokens.position(context.tableClause()));
+        }
         return alter(
                 context.qualifiedName(),
                 new Alteration.AddPartition(
@@ -104,11 +121,29 @@ abstract class ChangeReader extends TenonSqlBaseVisitor<Statement> {
         return new Statement.Alter(table == null ? List.of() : Tokens.parts(table), alteration);
     }
 
-    private FromItem tables(
-            TenonSqlParser.JoinedTablesContext first, TenonSqlParser.@Nullable JoinedTablesContext more) {
-        FromReader reader = new FromReader(queries, false);
-        FromItem tables = reader.visit(first);
-        return more == null ? tables : FromItem.Join.product(tables, reader.visit(more), false, Tokens.position(more));
+    private Stream<Statement.Assignment> assignments(TenonSqlParser.AssignmentContext context) {
+        if (context.qualifiedName() != null) {
+            return Stream.of(assignment(Tokens.parts(context.qualifiedName()), context.expression()));
+        } else if (context.query() != null) {
+            throw TenonException.unsupported("SET (columns) = (query)").at(Tokens.position(context));
+        }
+        List<Name> columns = Tokens.names(context.columnNames());
+        List<TenonSqlParser.ExpressionContext> values =
+                context.valuesRow().expressions().expression();
+        if (values.size() != columns.size()) {
+            throw Tokens.syntaxError("SET needs as many values as columns", Tokens.position(context.valuesRow()));
+        }
+        return IntStream.range(0, columns.size())
+                .mapToObj(index -> assignment(List.of(columns.get(index)), values.get(index)));
+    }
+
+    private Statement.Assignment assignment(List<Name> column, TenonSqlParser.ExpressionContext value) {
+        return new Statement.Assignment(
+                new Term.ColumnName(column), queries.terms().visit(value));
+    }
+
+    private FromItem tables(TenonSqlParser.JoinedTablesContext context) {
+        return new FromReader(queries, false).visit(context);
     }
 
     private @Nullable Term where(TenonSqlParser.@Nullable ExpressionContext condition) {

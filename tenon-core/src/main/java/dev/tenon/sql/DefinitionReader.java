@@ -34,10 +34,7 @@ final class DefinitionReader {
             if (element.columnDefinition() != null) {
                 columns.add(column(element.columnDefinition()));
             } else {
-                KeyKind kind = element.primaryKey != null
-                        ? KeyKind.PRIMARY
-                        : element.unique != null ? KeyKind.UNIQUE : KeyKind.PLAIN;
-                keys.add(key(kind, element.index != null ? element.index : element.constraint, element.indexKey()));
+                keys.add(key(element.tableKey()));
             }
         }
         Set<Class<?>> seen = new HashSet<>();
@@ -66,11 +63,19 @@ final class DefinitionReader {
         return column;
     }
 
+    static TableClauses.Key key(TenonSqlParser.TableKeyContext context) {
+        KeyKind kind =
+                context.primaryKey != null ? KeyKind.PRIMARY : context.unique != null ? KeyKind.UNIQUE : KeyKind.PLAIN;
+        return key(kind, context.index != null ? context.index : context.constraint, context.indexKey());
+    }
+
     static TableClauses.Key key(
             KeyKind kind, TenonSqlParser.@Nullable NameContext name, TenonSqlParser.IndexKeyContext context) {
-        Name method = context.name() == null ? null : Tokens.name(context.name());
-        if (method != null && !method.matches("btree")) {
-            throw TenonException.unsupported("An index USING " + method.text()).at(method.position());
+        for (Name method : context.name().stream().map(Tokens::name).toList()) {
+            if (!method.matches("btree")) {
+                throw TenonException.unsupported("An index USING " + method.text())
+                        .at(method.position());
+            }
         }
         return new TableClauses.Key(
                 kind,
@@ -82,21 +87,19 @@ final class DefinitionReader {
 
     TableClauses.PartitionValues partition(TenonSqlParser.PartitionContext context) {
         Name name = Tokens.name(context.name(0));
-        if (context.keys != null) {
-            List<List<Term>> listed = constants(context.keys).stream()
-                    .map(key -> key instanceof Term.Row row
-                            ? row.fields().stream()
-                                    .map(DefinitionReader::unquoted)
-                                    .toList()
-                            : List.of(key))
+        List<TableClauses.Property> own = context.properties() == null ? List.of() : properties(context.properties());
+        if (!context.listedKey().isEmpty()) {
+            List<List<Term>> listed = context.listedKey().stream()
+                    .map(key ->
+                            key.valuesRow() != null ? constants(key.valuesRow()) : List.of(constant(key.expression())))
                     .toList();
-            return new TableClauses.PartitionValues(name, null, null, listed);
+            return new TableClauses.PartitionValues(name, null, null, listed, own);
         }
         List<Term> upper = context.upper != null
                 ? constants(context.upper)
                 : List.of(new Term.ColumnName(List.of(Tokens.name(context.name(1)))));
         return new TableClauses.PartitionValues(
-                name, context.lower == null ? null : constants(context.lower), upper, List.of());
+                name, context.lower == null ? null : constants(context.lower), upper, List.of(), own);
     }
 
     static List<TableClauses.Property> properties(TenonSqlParser.PropertiesContext context) {

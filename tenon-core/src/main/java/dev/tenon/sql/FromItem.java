@@ -53,7 +53,7 @@ public sealed interface FromItem {
             @Nullable Hint distribution,
             Position position)
             implements FromItem {
-        static Join product(FromItem left, FromItem right, boolean straight, Position position) {
+        public static Join product(FromItem left, FromItem right, boolean straight, Position position) {
             return new Join(JoinType.INNER, left, right, null, straight, null, position);
         }
 

@@ -2,6 +2,7 @@ package dev.tenon.sql;
 
 import dev.tenon.error.TenonException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,8 +34,7 @@ final class MissingFeatures {
                             AT TIME ZONE, COLLATE, SIMILAR TO, GLOB, XOR, DIV, MOD, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
                             WITHIN GROUP, FOREIGN KEY, REFERENCES, CHECK, DEFAULT, AUTO_INCREMENT, GENERATED, UNSIGNED, \
                             PARTITION BY HASH, PARTITION BY KEY, AUTO PARTITION, PARTITIONED BY, ON CONFLICT, ON DUPLICATE KEY, \
-                            RETURNING, SELECT TOP, RENAME, MODIFY, DROP COLUMN, ALTER COLUMN, ADD PRIMARY KEY, ADD CONSTRAINT, \
-                            ADD INDEX, ADD UNIQUE\
+                            RETURNING, SELECT TOP, RENAME, MODIFY, DROP COLUMN, ALTER COLUMN, AFTER\
                             """).stream(),
                     Stream.of(
                             new Feature("The operator && (write AND)", List.of("&", "&")),
@@ -43,6 +43,8 @@ final class MissingFeatures {
                             new Feature("WITH before UPDATE", List.of(")", "UPDATE")),
                             new Feature("WITH before DELETE", List.of(")", "DELETE")),
                             new Feature("WITH before INSERT (write it before the query)", List.of(")", "INSERT")),
+                            new Feature("ADD COLUMN with a list", List.of("COLUMN", "(")),
+                            new Feature("A series of partitions (FROM ... TO ...)", List.of("(", "FROM")),
                             new Feature("The operator ~", List.of("~")),
                             new Feature("The operator ->", List.of("-", ">")),
                             new Feature("A subscript or list type in [ ]", List.of("[")),
@@ -78,6 +80,11 @@ final class MissingFeatures {
                 && stop == 2
                 && tokens.get(stop).getText().equalsIgnoreCase("FROM")) {
             return new Feature("COPY ... FROM", List.of()).errorAt(tokens.get(stop));
+        }
+        String verb = tokens.get(0).getText().toUpperCase(Locale.ROOT);
+        if (List.of("UPDATE", "DELETE").contains(verb)
+                && List.of("ORDER", "LIMIT").contains(tokens.get(stop).getText().toUpperCase(Locale.ROOT))) {
+            return new Feature(verb + " with ORDER BY or LIMIT", List.of()).errorAt(tokens.get(stop));
         }
         // The columns of such a table, with their SUM or REPLACE, stop the parser well before it.
         Feature aggregating = new Feature("The AGGREGATE KEY model", List.of("AGGREGATE", "KEY", "("));

@@ -40,13 +40,15 @@ public sealed interface Statement {
     /** Changes the first table of {@code tables}, unless the assignments name another. */
     record Update(
             FromItem tables,
+            @Nullable FromItem more,
             List<Assignment> assignments,
             @Nullable Term where) implements Statement {}
 
     /** Deletes from the first table of {@code tables}, unless {@code target} names another. */
     record Delete(
-            @Nullable Name target,
+            List<Name> target,
             FromItem tables,
+            @Nullable FromItem more,
             @Nullable Term where) implements Statement {}
 
     record Truncate(List<Name> name, List<Name> partitions) implements Statement {}

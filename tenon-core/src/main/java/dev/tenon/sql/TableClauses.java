@@ -24,7 +24,11 @@ public record TableClauses(
 
     /** It has an {@code upper} bound and perhaps a {@code lower} one, or else {@code keys}. */
     public record PartitionValues(
-            Name name, @Nullable List<Term> lower, @Nullable List<Term> upper, List<List<Term>> keys) {}
+            Name name,
+            @Nullable List<Term> lower,
+            @Nullable List<Term> upper,
+            List<List<Term>> keys,
+            List<Property> properties) {}
 
     /** No {@code columns} means RANDOM. */
     public record DistributedBy(

@@ -58,6 +58,7 @@ final class IndexLookup implements IndexReader {
     private int windowStart;
     private int windowEnd;
     private int fetchedInWindow;
+    private int maxWindowRows;
     private @Nullable FileRowGroup openGroup;
 
     private record Search(SortedFiles.Sorted file, SortedFileSearch finder) {}
@@ -159,14 +160,14 @@ final class IndexLookup implements IndexReader {
         if (!group.equals(openGroup)) {
             openGroup = group;
             table.open(group);
-            table.advance(Integer.MAX_VALUE);
+            maxWindowRows = table.advance(Integer.MAX_VALUE);
         }
         int found = Arrays.binarySearch(
                 entries.addresses(),
                 windowStart,
                 windowEnd,
                 Part.address(file.number(), group.firstRow() + group.rowCount()));
-        windowEnd = found >= 0 ? found : -found - 1;
+        windowEnd = Math.min(windowStart + maxWindowRows, found >= 0 ? found : -found - 1);
     }
 
     private void gatherEntries() {

@@ -70,6 +70,12 @@ final class Manifest {
         }
     }
 
+    static boolean listsAlike(Relation known, StoredTable read) {
+        return !known.temporary()
+                && known instanceof StoredTable stored
+                && table(stored).equals(table(read));
+    }
+
     private static long checksum(byte[] bytes, int start) {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes, start, bytes.length - start);
@@ -89,7 +95,17 @@ final class Manifest {
                         "sql",
                         view.sql(),
                         "default_schema",
-                        view.defaultSchema()));
+                        view.defaultSchema(),
+                        "tables",
+                        view.tables().stream()
+                                .map(seen -> Json.object(
+                                        "schema",
+                                        seen.name().schema(),
+                                        "name",
+                                        seen.name().name(),
+                                        "columns",
+                                        seen.columns()))
+                                .toList()));
             } else if (!relation.temporary()) {
                 tables.add(table((StoredTable) relation));
             }
@@ -112,6 +128,12 @@ final class Manifest {
                         view.get("fields").each(DefinitionJson::field),
                         view.get("sql").text(),
                         view.get("default_schema").text(),
+                        view.get("tables")
+                                .each(seen -> new View.SeenTable(
+                                        new QualifiedName(
+                                                seen.get("schema").text(),
+                                                seen.get("name").text()),
+                                        seen.get("columns").each(Json::text))),
                         false));
             }
         }

@@ -120,7 +120,12 @@ public final class Store implements AutoCloseable {
     }
 
     synchronized Snapshot pin(Catalog catalog) {
-        boolean locks = folder != null && !folder.isWriter();
+        // What was read before this process became the writer may list files that another has since dropped.
+        boolean locks = folder != null
+                && (!folder.isWriter()
+                        || snapshots.entrySet().stream()
+                                .anyMatch(held -> held.getValue()
+                                        && held.getKey().catalog().equals(catalog)));
         if (folder != null && locks) {
             folder.startReading();
         }
@@ -165,13 +170,24 @@ public final class Store implements AutoCloseable {
     }
 
     /** Only the writer calls this, so the slow part needs no lock. */
-    void commit(Catalog next, boolean durable) {
+    void commit(Catalog base, Catalog next, boolean durable) {
+        synchronized (this) {
+            if (!base.equals(committed)) {
+                throw conflict();
+            }
+        }
         if (durable && folder != null) {
             folder.write(next);
         }
         synchronized (this) {
             committed = next;
         }
+    }
+
+    static TenonException conflict() {
+        return new TenonException(
+                ErrorCode.WRITE_CONFLICT,
+                "Another writer has changed what this transaction has read; ROLLBACK, and run it again");
     }
 
     synchronized void dismiss(Transaction transaction) {
@@ -186,6 +202,11 @@ public final class Store implements AutoCloseable {
         Catalog before = committed;
         requireNonNull(folder).readIfChanged().ifPresent(stored -> {
             committed = stored;
+            // A table has changed if it is another object.
+            stored.tables()
+                    .forEach(table -> before.find(table.name())
+                            .filter(old -> Manifest.listsAlike(old, (StoredTable) table))
+                            .ifPresent(old -> committed = committed.with(old)));
             before.relations()
                     .filter(relation -> relation.temporary()
                             && stored.hasSchema(relation.name().schema())

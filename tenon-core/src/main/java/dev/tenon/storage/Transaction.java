@@ -3,8 +3,6 @@ package dev.tenon.storage;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.error.Cancellation;
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
@@ -71,9 +69,7 @@ public final class Transaction {
             if (base == null) {
                 store.dismiss(this);
             }
-            throw new TenonException(
-                    ErrorCode.WRITE_CONFLICT,
-                    "Another writer has changed what this transaction has read; ROLLBACK, and run it again");
+            throw Store.conflict();
         }
         durable = stored;
         if (base == null) {
@@ -96,7 +92,7 @@ public final class Transaction {
         try {
             Catalog old = base;
             if (old != null && !old.equals(catalog())) {
-                store.commit(catalog(), durable);
+                store.commit(old, catalog(), durable);
                 store.retire(missingFrom(catalog(), old).toList());
             }
         } finally {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
     /** No rows, and no columns to speak of. */
+    /** A batch of wide rows is short, since it cannot spill while operators work on it. */
+    public static final int USUAL_MAX_BYTES = 1 << 20;
+
     public static final Batch EMPTY = of(0, List.of());
 
     private final int size;
@@ -169,5 +172,10 @@ public final class Batch {
         Vector gatherFrom(Vector vector, int count) {
             return padded ? Vectors.gatherOrNull(vector, rows, count, scratch) : vector.gather(rows, count, scratch);
         }
+    }
+
+    /** How many of some rows, which take so many bytes together, make a batch of the usual size at most. */
+    public static int rowsThatFit(long rows, double bytes) {
+        return Math.max(1, (int) (USUAL_MAX_BYTES / Math.max(1, bytes) * rows));
     }
 }

@@ -27,6 +27,11 @@ final class BytesVectorBuilder extends VectorBuilder {
     }
 
     @Override
+    public long stringBytes() {
+        return dataLength;
+    }
+
+    @Override
     void resize(int rows) {
         idsOrEnds = Arrays.copyOf(idsOrEnds, rows);
     }

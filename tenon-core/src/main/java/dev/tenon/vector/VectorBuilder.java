@@ -49,6 +49,11 @@ public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVec
         size += vector.size();
     }
 
+    /** The bytes of the strings so far, unless a dictionary has them. */
+    public long stringBytes() {
+        return 0;
+    }
+
     public final Vector build() {
         return finish(nulls);
     }

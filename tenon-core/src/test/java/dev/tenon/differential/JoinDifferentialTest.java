@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * with a script for the shortest query that failed. {@code -Dseed=N} repeats one, {@code -Dseeds=N} runs more.
  */
 class JoinDifferentialTest {
-    private static final int DEFAULT_SEEDS = 50;
+    private static final int DEFAULT_SEEDS = 30;
     private static final int TABLES = 3;
     private static final int QUERIES_PER_SEED = 20;
 

@@ -43,7 +43,7 @@ class DriverTest extends ConnectedTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            jdbc:tenon:warehouse      | 0A000 | A database folder
+            jdbc:tenon:pom.xml        | 58030 | pom.xml
             jdbc:tenon:?thread=2      | 22023 | did you mean "threads"?
             jdbc:tenon:?threads=many  | 22023 | a whole number
             jdbc:tenon:?threads       | 22023 | has no value
@@ -55,7 +55,7 @@ class DriverTest extends ConnectedTest {
 
     @Test
     void refusesWhatItCannotDoByName() {
-        assertFails(() -> connection.setAutoCommit(false), "0A000", "auto-commit");
+        assertFails(connection::setSavepoint, "0A000", "setSavepoint");
         assertFails(() -> connection.prepareCall("CALL p()"), "0A000", "prepareCall");
         assertFails(
                 () -> connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY),

@@ -193,6 +193,30 @@ class DurabilityTest {
     }
 
     @Test
+    void aViewDoesNotSeeColumnsThatWereAddedLater() {
+        Sql.run(folder, """
+                CREATE TABLE a AS SELECT 1 AS id, 10 AS x;
+                CREATE TABLE b AS SELECT 1 AS id, 111 AS y;
+                CREATE VIEW renamed (p, q, r) AS FROM a NATURAL JOIN b;
+                CREATE VIEW stacked AS FROM a UNION ALL FROM b""");
+        Sql.run(folder, "ALTER TABLE a ADD COLUMN y INT DEFAULT 999; CREATE VIEW later AS FROM a, renamed");
+        assertThat(Sql.run(folder, "FROM stacked")).containsExactly("1 | 10", "1 | 111");
+        assertThat(Sql.run(folder, "FROM later")).containsExactly("1 | 10 | 999 | 1 | 10 | 111");
+    }
+
+    @Test
+    void wideRowsAreReadAndChangedInLittleMemory() {
+        Sql.run(
+                folder,
+                "CREATE TABLE wide AS SELECT range AS k, repeat('x', 20000) || range AS s FROM range(3000); CREATE INDEX by_k ON wide (k)");
+        assertThat(Sql.run(folder, """
+                SET memory_limit = '32MB';
+                UPDATE wide SET k = k + 1 WHERE k = 7;
+                CREATE OR REPLACE TABLE wide DUPLICATE KEY (k) AS FROM wide ORDER BY s;
+                SELECT /*+ USE_NL(wide) */ count(*), sum(length(s)) FROM range(3000) JOIN wide ON k = range""")).containsExactly("3000 | 60010890");
+    }
+
+    @Test
     void temporaryTablesAndViewsAreNotKept() {
         Sql.run(folder, """
                 CREATE TEMP TABLE a AS SELECT 1 AS n; CREATE TEMP TABLE b PRIMARY KEY (n) AS FROM a; CREATE TEMP VIEW c AS FROM b;

@@ -152,6 +152,57 @@ class TransactionTest {
         }
     }
 
+    @Test
+    void aTransactionThatAnotherProcessOvertookCannotCommit() throws IOException, InterruptedException {
+        Sql.run(folder, "CREATE TABLE t AS SELECT 1 AS n");
+        try (Database database = Database.open(folder)) {
+            Session session = database.openSession();
+            Sql.run(session, "BEGIN; CREATE TEMP TABLE mine (n INT)");
+            runElsewhere("UPDATE t SET n = 2; CREATE TABLE theirs AS FROM t");
+            for (String statement : List.of("INSERT INTO t VALUES (3)", "COMMIT")) {
+                assertThatThrownBy(() -> Sql.run(session, statement))
+                        .hasMessageContaining("Another writer has changed");
+            }
+            Sql.run(session, "INSERT INTO t VALUES (3)");
+        }
+        assertThat(Sql.run(folder, "FROM t, theirs")).containsExactly("2 | 2", "3 | 2");
+    }
+
+    @Test
+    void anotherProcessMayChangeWhatATransactionHasNotRead() throws IOException, InterruptedException {
+        Sql.run(folder, "CREATE TABLE t AS SELECT 1 AS n; CREATE TABLE u AS FROM t; ANALYZE t");
+        try (Database database = Database.open(folder)) {
+            Session session = database.openSession();
+            Sql.run(session, "BEGIN; FROM t");
+            runElsewhere("UPDATE u SET n = 2");
+            assertThat(Sql.run(session, "INSERT INTO t FROM u; COMMIT; FROM t")).containsExactly("1", "2");
+        }
+    }
+
+    @Test
+    void aResultKeepsFilesThatAnEarlierWriterDropped() throws IOException, InterruptedException {
+        Sql.run(folder, "CREATE TABLE t DISTRIBUTED BY RANDOM BUCKETS 8 AS SELECT range AS n FROM range(200000)");
+        try (Database database = Database.open(folder)) {
+            Session reader = database.openSession();
+            Sql.run(reader, "SET memory_limit = '4MB'; SET threads = 1; BEGIN; SHOW TABLES");
+            runElsewhere("DROP TABLE t");
+            Sql.run(database.openSession(), "CREATE TABLE u (n INT)");
+            try (Result streaming = reader.execute("FROM t")) {
+                Sql.run(reader, "COMMIT");
+                assertThat(WatchedDatabase.rows(streaming)).hasSize(200_000);
+            }
+            assertThat(Sql.files(folder)).isEmpty();
+        }
+    }
+
+    private void runElsewhere(String sql) throws IOException, InterruptedException {
+        Process process = Sql.start(Remote.class, folder.toString());
+        try (PrintStream commands = new PrintStream(process.getOutputStream(), true, StandardCharsets.UTF_8)) {
+            commands.println(sql);
+        }
+        assertThat(process.waitFor()).isZero();
+    }
+
     private static void transfer(Session session, int from) {
         for (int round = 0; round < 10; round++) {
             Sql.run(session, "BEGIN; UPDATE account SET balance = balance - 1 WHERE id = " + from);

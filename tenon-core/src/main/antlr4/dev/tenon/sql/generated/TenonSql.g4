@@ -15,9 +15,11 @@ statement
         | columnNames? tableClause* 'AS' query
         | query)                                                                         # createTable
     | createPrefix 'TABLE' ifNotExists? qualifiedName 'LIKE' qualifiedName               # createTableLike
-    | 'CREATE' unique='UNIQUE'? 'INDEX' ifNotExists? name 'ON' qualifiedName indexKey    # createIndex
+    | 'CREATE' unique='UNIQUE'? 'INDEX' (ifNotExists? name)? 'ON' qualifiedName indexKey # createIndex
     | 'DROP' 'INDEX' ifExists? name ('ON' qualifiedName)?                                # dropIndex
-    | 'ALTER' 'TABLE' qualifiedName 'ADD' 'PARTITION' ifNotExists? partition             # addPartition
+        | 'ALTER' 'TABLE' qualifiedName 'ADD' 'PARTITION' ifNotExists? partition tableClause? # addPartition
+    | 'ALTER' 'TABLE' qualifiedName 'ADD' tableKey                                       # addKey
+    | 'ALTER' 'TABLE' qualifiedName 'DROP' ('INDEX' | 'KEY') ifExists? name              # dropKey
     | 'ALTER' 'TABLE' qualifiedName 'ADD' 'COLUMN'? ifNotExists? columnDefinition        # addColumn
     | 'ALTER' 'TABLE' qualifiedName 'DROP' 'PARTITION' ifExists? name 'FORCE'?           # dropPartition
     | 'ALTER' 'TABLE' qualifiedName 'SET' 'PROPERTIES'? properties                       # setProperties
@@ -29,7 +31,7 @@ statement
     | 'INSERT' ('INTO' | overwrite='OVERWRITE') 'TABLE'? qualifiedName
         (partitionNames | 'PARTITION' '(' filled='*' ')')? columnNames? query            # insert
     | 'UPDATE' joinedTables 'SET' assignment (',' assignment)* from? ('WHERE' expression)? # update
-    | 'DELETE' name? from ('USING' joinedTables)? ('WHERE' expression)?                  # delete
+    | 'DELETE' qualifiedName? from ('USING' joinedTables)? ('WHERE' expression)?         # delete
     | 'TRUNCATE' 'TABLE'? qualifiedName partitionNames?                                  # truncate
     | ('BEGIN' ('TRANSACTION' | 'WORK')? | 'START' 'TRANSACTION')                        # begin
     | (commit='COMMIT' | 'ROLLBACK') ('TRANSACTION' | 'WORK')?                           # endTransaction
@@ -53,20 +55,20 @@ explainOption    : analyze='ANALYZE' | 'FORMAT' '='? name ;
 createPrefix     : 'CREATE' ('OR' replace='REPLACE')? temporary=('TEMP' | 'TEMPORARY')? ;
 ifNotExists      : 'IF' 'NOT' 'EXISTS' ;
 ifExists         : 'IF' 'EXISTS' ;
-assignment       : qualifiedName '=' expression ;
+assignment       : qualifiedName '=' expression | columnNames '=' (valuesRow | '(' query ')') ;
 copyOption       : label ('='? expression)? ;
 settingValue     : STRING | '-'? NUMBER | NUMBER_WITH_LETTERS | label ;
 
 // Table definitions. As in Doris, a text or a constant may stand in double quotes.
 
-tableElement
+tableKey
     : ('CONSTRAINT' constraint=name)?
         (primaryKey='PRIMARY' 'KEY' | unique='UNIQUE' ('KEY' | 'INDEX')? index=name? | ('KEY' | 'INDEX') index=name) indexKey
-    | columnDefinition
     ;
 
+tableElement     : tableKey | columnDefinition ;
 columnDefinition : name type columnOption* ;
-indexKey         : '(' indexColumn (',' indexColumn)* ')' ('USING' name)? ('COMMENT' text)? ;
+indexKey         : ('USING' name)? '(' indexColumn (',' indexColumn)* ')' ('USING' name)? ('COMMENT' text)? ;
 indexColumn      : name ('ASC' | 'DESC')? ;
 text             : STRING | QUOTED_NAME ;
 
@@ -86,8 +88,13 @@ tableClause
 
 partition
     : name 'VALUES'
-        ('LESS' 'THAN' (upper=valuesRow | name) | '[' lower=valuesRow ',' upper=valuesRow ')' | 'IN' keys=valuesRow)
+                ( 'LESS' 'THAN' (upper=valuesRow | name)
+        | '[' lower=valuesRow ',' upper=valuesRow ')'
+        | 'IN' '(' listedKey (',' listedKey)* ')'
+        ) properties?
     ;
+
+listedKey      : valuesRow | expression ;
 
 partitionNames : ('PARTITION' | 'PARTITIONS') (columnNames | name) ;
 properties     : '(' property (',' property)* ','? ')' ;

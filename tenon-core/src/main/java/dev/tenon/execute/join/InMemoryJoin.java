@@ -49,6 +49,11 @@ final class InMemoryJoin implements JoinStrategy {
 
     private record WholeRows(Batch rows) implements NumberedRows {
         @Override
+        public long bytes() {
+            return rows.retainedBytes();
+        }
+
+        @Override
         public int size() {
             return rows.size();
         }

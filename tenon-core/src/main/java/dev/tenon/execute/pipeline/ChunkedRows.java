@@ -32,6 +32,11 @@ public final class ChunkedRows implements NumberedRows {
     }
 
     @Override
+    public long bytes() {
+        return Chunk.bytes(chunks);
+    }
+
+    @Override
     public Cursor newCursor() {
         return new ChunkCursor();
     }

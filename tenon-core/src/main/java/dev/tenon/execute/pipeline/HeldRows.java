@@ -28,7 +28,7 @@ public final class HeldRows implements Source {
     @Override
     public Reader newReader() {
         NumberedRows.Cursor cursor = rows.newCursor();
-        return new RangeReader(batchSize) {
+        return new RangeReader(Math.min(batchSize, Batch.rowsThatFit(rows.size(), rows.bytes()))) {
             @Override
             public void open(int morsel) {
                 setMorsel(morsel, count);

@@ -10,6 +10,8 @@ public interface NumberedRows {
 
     int size();
 
+    long bytes();
+
     Cursor newCursor();
 
     /** Frees the rows' memory and disk space. */

@@ -42,7 +42,8 @@ final class SmallBatches {
             builders.get(column).append(batch.column(column));
         }
         rows += batch.size();
-        return rows > batchSize / 2;
+        return rows > batchSize / 2
+                || builders.stream().mapToLong(VectorBuilder::stringBytes).sum() > Batch.USUAL_MAX_BYTES;
     }
 
     Batch take() {

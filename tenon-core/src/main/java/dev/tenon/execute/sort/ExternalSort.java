@@ -123,10 +123,14 @@ public final class ExternalSort {
             }
             SortedBatch sorted = sortInMemory(chunks, memory, Parallel.SERIAL);
             List<Chunk> written = new ArrayList<>();
-            Parallel.SERIAL.forRanges(sorted.size(), ROWS_PER_CHUNK, (from, to) -> {
-                context.scheduler().check();
-                written.add(store.add(sorted.read(from, to - from, Scratch.HEAP).copy()));
-            });
+            Parallel.SERIAL.forRanges(
+                    sorted.size(),
+                    Math.min(ROWS_PER_CHUNK, Batch.rowsThatFit(sorted.size(), sorted.bytes())),
+                    (from, to) -> {
+                        context.scheduler().check();
+                        written.add(store.add(
+                                sorted.read(from, to - from, Scratch.HEAP).copy()));
+                    });
             return written;
         }
     }

@@ -13,6 +13,11 @@ record SortedBatch(Batch rows, int[] order, Reservation memory) implements Numbe
     }
 
     @Override
+    public long bytes() {
+        return rows.retainedBytes();
+    }
+
+    @Override
     public Cursor newCursor() {
         return this;
     }

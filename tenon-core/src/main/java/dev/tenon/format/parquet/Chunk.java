@@ -8,18 +8,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where one column of one row group lies in the file: its pages fill the bytes from {@code start} up to {@code end}.
  *
+ * @param plainBytes the size of those pages without compression
  * @param pages known only for a {@link PagedFile}
  */
 record Chunk(
         long start,
         long end,
+        long plainBytes,
         CompressionCodec codec,
         ValueRange range,
         @Nullable PageDirectory pages) implements Serializable {
     /** Stands in for the chunks of a column that cannot be read. */
-    static final Chunk ABSENT = new Chunk(0, 0, CompressionCodec.UNCOMPRESSED, ValueRange.UNKNOWN, null);
+    static final Chunk ABSENT = new Chunk(0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueRange.UNKNOWN, null);
 
     Chunk with(PageDirectory directory) {
-        return new Chunk(start, end, codec, range, directory);
+        return new Chunk(start, end, plainBytes, codec, range, directory);
     }
 }

@@ -97,6 +97,7 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups) implem
         return new Chunk(
                 start,
                 start + length,
+                metadata.getTotal_uncompressed_size(),
                 metadata.getCodec(),
                 ChunkStatistics.range(column, metadata.getStatistics(), group.getNum_rows()),
                 null);

@@ -7,6 +7,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
@@ -14,9 +15,10 @@ import java.util.List;
 
 /**
  * Reads some columns of a Parquet file's row groups, and names the file and column in whatever goes wrong. A column may be
- * read many times in one window, for ever later rows.
+ * read many times in one window, for ever later rows, up to the end of the row group.
  */
 public final class ParquetReader implements TableReader {
+
     private final FileRef file;
     private final List<ParquetColumn> columns;
     private final List<Integer> fields;
@@ -24,6 +26,7 @@ public final class ParquetReader implements TableReader {
     private final List<ColumnReader> readers;
 
     private long rowCount;
+    private long windowRows;
     private long windowStart;
     private long windowEnd;
 
@@ -50,6 +53,10 @@ public final class ParquetReader implements TableReader {
         RowGroupSplit group = (RowGroupSplit) split;
         rowCount = group.rowCount();
         windowEnd = 0;
+        double bytes = fields.stream()
+                .mapToDouble(field -> group.chunks().get(field).plainBytes())
+                .sum();
+        windowRows = Batch.rowsThatFit(rowCount, bytes);
         for (int column = 0; column < fields.size(); column++) {
             Chunk chunk = group.chunks().get(fields.get(column));
             if (!Decompression.supports(chunk.codec())) {
@@ -62,7 +69,7 @@ public final class ParquetReader implements TableReader {
     @Override
     public int advance(int maxRows) {
         windowStart = windowEnd;
-        windowEnd += Math.min(maxRows, rowCount - windowStart);
+        windowEnd += Math.min(Math.min(maxRows, windowRows), rowCount - windowStart);
         return (int) (windowEnd - windowStart);
     }
 

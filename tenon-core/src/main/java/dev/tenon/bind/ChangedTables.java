@@ -1,0 +1,145 @@
+package dev.tenon.bind;
+
+import dev.tenon.catalog.Table;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.FromItem;
+import dev.tenon.sql.Name;
+import dev.tenon.sql.Term;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that an UPDATE or a DELETE joins, among which its names must pick the one to change. */
+final class ChangedTables {
+    private final Surroundings surroundings;
+    private final String statement;
+    private final FromItem joined;
+
+    /** The tables that can be changed without being named. */
+    private final List<FromItem> leading;
+
+    /** {@code more} is the FROM of an UPDATE or the USING of a DELETE. */
+    ChangedTables(Surroundings surroundings, String statement, FromItem tables, @Nullable FromItem more) {
+        this.surroundings = surroundings;
+        this.statement = statement;
+        // In MySQL and SQL Server, what stands first may be only the name of a table among the others.
+        List<FromItem> meant = more != null
+                        && tables instanceof FromItem.Named named
+                        && named.partitions().isEmpty()
+                ? leaves(more).filter(leaf -> goesBy(leaf, named.parts())).toList()
+                : List.of();
+        this.leading = meant.isEmpty() ? leaves(tables).toList() : meant;
+        if (more == null) {
+            this.joined = tables;
+        } else {
+            this.joined = meant.isEmpty() ? FromItem.Join.product(tables, more, false, more.position()) : more;
+        }
+    }
+
+    /** The one that has this name, or the first if there is no name. */
+    FromItem named(List<Name> name) {
+        if (name.isEmpty()) {
+            return alone(leading.get(0));
+        }
+        List<FromItem> found = leaves(joined).filter(leaf -> goesBy(leaf, name)).toList();
+        if (found.isEmpty() && name.size() == 1) {
+            found = leaves(joined)
+                    .filter(leaf -> asTarget(leaf)
+                            .filter(target -> name.get(0).matches(target.alias().text()))
+                            .isPresent())
+                    .toList();
+        }
+        if (found.isEmpty()) {
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_TABLE,
+                    "The statement has no table \"" + Name.dotted(name) + "\"",
+                    name.get(0).position());
+        } else if (found.size() > 1) {
+            throw new TenonException(
+                    ErrorCode.AMBIGUOUS_NAME,
+                    "Several tables of the " + statement + " go by \"" + Name.dotted(name) + "\"; give them aliases",
+                    name.get(0).position());
+        }
+        return found.get(0);
+    }
+
+    /** The one whose column this is. */
+    FromItem ownerOf(Term.ColumnName column) {
+        return column.qualifier().isEmpty()
+                ? alone(leading.stream()
+                        .filter(leaf -> hasColumn(leaf, column.column()))
+                        .findFirst()
+                        .orElse(leading.get(0)))
+                : named(column.qualifier());
+    }
+
+    Table table(FromItem leaf) {
+        return surroundings.table(target(leaf).table().parts(), statement);
+    }
+
+    /** All the tables, with this one marked. */
+    FromItem changing(FromItem leaf) {
+        return replace(joined, leaf, target(leaf));
+    }
+
+    /** A second table with its name would be a cross product that nobody meant. */
+    private FromItem alone(FromItem leaf) {
+        FromItem.Target target = target(leaf);
+        return named(leaf instanceof FromItem.Named ? target.table().parts() : List.of(target.alias()));
+    }
+
+    private FromItem.Target target(FromItem leaf) {
+        return asTarget(leaf)
+                .orElseThrow(() ->
+                        Errors.invalid(statement + " can change only a table, not a file or a query", leaf.position()));
+    }
+
+    private boolean goesBy(FromItem leaf, List<Name> name) {
+        if (leaf instanceof FromItem.Aliased aliased) {
+            return name.size() == 1 && name.get(0).matches(aliased.alias().text());
+        }
+        return leaf instanceof FromItem.Named named
+                && surroundings
+                        .qualify(named.parts())
+                        .toString()
+                        .equalsIgnoreCase(surroundings.qualify(name).toString());
+    }
+
+    private boolean hasColumn(FromItem leaf, Name column) {
+        return asTarget(leaf)
+                .flatMap(target -> surroundings
+                        .binding()
+                        .catalog()
+                        .find(surroundings.qualify(target.table().parts())))
+                .stream()
+                .flatMap(relation -> relation.fields().stream())
+                .anyMatch(field -> column.matches(field.name()));
+    }
+
+    private static Stream<FromItem> leaves(FromItem item) {
+        return item instanceof FromItem.Join join
+                ? Stream.concat(leaves(join.left()), leaves(join.right()))
+                : Stream.of(item);
+    }
+
+    private static Optional<FromItem.Target> asTarget(FromItem item) {
+        if (item instanceof FromItem.Aliased aliased
+                && aliased.item() instanceof FromItem.Named named
+                && aliased.columns().isEmpty()) {
+            return Optional.of(new FromItem.Target(named, aliased.alias()));
+        }
+        return item instanceof FromItem.Named named
+                ? Optional.of(new FromItem.Target(
+                        named, named.parts().get(named.parts().size() - 1)))
+                : Optional.empty();
+    }
+
+    private static FromItem replace(FromItem item, FromItem leaf, FromItem target) {
+        if (item instanceof FromItem.Join join) {
+            return join.over(replace(join.left(), leaf, target), replace(join.right(), leaf, target));
+        }
+        return item.equals(leaf) ? target : item;
+    }
+}
