@@ -175,7 +175,7 @@ public final class Batch {
     }
 
     /** How many of some rows, which take so many bytes together, make a batch of the usual size at most. */
-    public static int rowsThatFit(long rows, double bytes) {
-        return Math.max(1, (int) (USUAL_MAX_BYTES / Math.max(1, bytes) * rows));
+    public static int rowsThatFit(long rows, long bytes) {
+        return Math.max(1, (int) ((double) USUAL_MAX_BYTES * rows / Math.max(1, bytes)));
     }
 }

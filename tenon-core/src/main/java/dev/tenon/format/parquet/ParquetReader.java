@@ -53,8 +53,8 @@ public final class ParquetReader implements TableReader {
         RowGroupSplit group = (RowGroupSplit) split;
         rowCount = group.rowCount();
         windowEnd = 0;
-        double bytes = fields.stream()
-                .mapToDouble(field -> group.chunks().get(field).plainBytes())
+        long bytes = fields.stream()
+                .mapToLong(field -> group.chunks().get(field).plainBytes())
                 .sum();
         windowRows = Batch.rowsThatFit(rowCount, bytes);
         for (int column = 0; column < fields.size(); column++) {
