@@ -87,25 +87,7 @@ final class Manifest {
         List<Object> views = new ArrayList<>();
         for (Relation relation : catalog.relations(name)) {
             if (relation instanceof View view && !view.temporary()) {
-                views.add(Json.object(
-                        "name",
-                        view.name().name(),
-                        "fields",
-                        view.fields().stream().map(DefinitionJson::of).toList(),
-                        "sql",
-                        view.sql(),
-                        "default_schema",
-                        view.defaultSchema(),
-                        "tables",
-                        view.tables().stream()
-                                .map(seen -> Json.object(
-                                        "schema",
-                                        seen.name().schema(),
-                                        "name",
-                                        seen.name().name(),
-                                        "columns",
-                                        seen.columns()))
-                                .toList()));
+                views.add(view(view));
             } else if (!relation.temporary()) {
                 tables.add(table((StoredTable) relation));
             }
@@ -123,21 +105,40 @@ final class Manifest {
                         table(new QualifiedName(name, table.get("name").text()), table, folder));
             }
             for (Json view : schema.get("views").each(Function.identity())) {
-                catalog = catalog.with(new View(
-                        new QualifiedName(name, view.get("name").text()),
-                        view.get("fields").each(DefinitionJson::field),
-                        view.get("sql").text(),
-                        view.get("default_schema").text(),
-                        view.get("tables")
-                                .each(seen -> new View.SeenTable(
-                                        new QualifiedName(
-                                                seen.get("schema").text(),
-                                                seen.get("name").text()),
-                                        seen.get("columns").each(Json::text))),
-                        false));
+                catalog = catalog.with(
+                        view(new QualifiedName(name, view.get("name").text()), view));
             }
         }
         return catalog;
+    }
+
+    private static Object view(View view) {
+        return Json.object(
+                "name", view.name().name(),
+                "fields", view.fields().stream().map(DefinitionJson::of).toList(),
+                "sql", view.sql(),
+                "default_schema", view.defaultSchema(),
+                "tables", view.tables().stream().map(Manifest::seenTable).toList());
+    }
+
+    private static View view(QualifiedName name, Json json) {
+        return new View(
+                name,
+                json.get("fields").each(DefinitionJson::field),
+                json.get("sql").text(),
+                json.get("default_schema").text(),
+                json.get("tables").each(Manifest::seenTable),
+                false);
+    }
+
+    private static Object seenTable(View.SeenTable table) {
+        return Json.object("schema", table.name().schema(), "name", table.name().name(), "columns", table.columns());
+    }
+
+    private static View.SeenTable seenTable(Json json) {
+        QualifiedName name =
+                new QualifiedName(json.get("schema").text(), json.get("name").text());
+        return new View.SeenTable(name, json.get("columns").each(Json::text));
     }
 
     private static Object table(StoredTable table) {

@@ -120,12 +120,7 @@ public final class Store implements AutoCloseable {
     }
 
     synchronized Snapshot pin(Catalog catalog) {
-        // What was read before this process became the writer may list files that another has since dropped.
-        boolean locks = folder != null
-                && (!folder.isWriter()
-                        || snapshots.entrySet().stream()
-                                .anyMatch(held -> held.getValue()
-                                        && held.getKey().catalog().equals(catalog)));
+        boolean locks = folder != null && (!folder.isWriter() || isReadUnderLock(catalog));
         if (folder != null && locks) {
             folder.startReading();
         }
@@ -215,6 +210,12 @@ public final class Store implements AutoCloseable {
             retire(before.tables().filter(Table::temporary).toList());
         });
         return committed;
+    }
+
+    /** What was read before this process became the writer may list files that another has since dropped. */
+    private boolean isReadUnderLock(Catalog catalog) {
+        return snapshots.entrySet().stream()
+                .anyMatch(held -> held.getValue() && held.getKey().catalog().equals(catalog));
     }
 
     private void collect() {

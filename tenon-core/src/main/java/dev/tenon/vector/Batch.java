@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * unless it was made from whole vectors or by {@link #copy}.
  */
 public final class Batch {
-    /** No rows, and no columns to speak of. */
     /** A batch of wide rows is short, since it cannot spill while operators work on it. */
     public static final int USUAL_MAX_BYTES = 1 << 20;
 
+    /** No rows, and no columns to speak of. */
     public static final Batch EMPTY = of(0, List.of());
 
     private final int size;

@@ -18,7 +18,6 @@ import java.util.List;
  * read many times in one window, for ever later rows, up to the end of the row group.
  */
 public final class ParquetReader implements TableReader {
-
     private final FileRef file;
     private final List<ParquetColumn> columns;
     private final List<Integer> fields;
