@@ -21,6 +21,7 @@ class ArchitectureTest {
     private static final List<List<String>> FLOORS = List.of(
             List.of("jdbc"),
             List.of("session"),
+            List.of("cluster"),
             List.of("bind", "change", "optimize", "execute", "explain", "advice"),
             List.of("backend"),
             List.of("profile"),

@@ -1,7 +1,7 @@
 package dev.tenon.backend;
 
 import dev.tenon.catalog.TableWriter;
-import dev.tenon.profile.QueryProfile;
+import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public interface RunningQuery extends AutoCloseable {
     /** Roughly how much of the work is done, from 0 to 1. Any thread may ask. */
     double progress();
 
-    QueryProfile profile();
+    ProfiledPlan profile();
 
     /** Stops the work and returns once its memory and files are freed. */
     @Override

@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Binds one statement. Every error that it throws has a position. */
@@ -32,7 +33,7 @@ public final class Binder {
     public Binder(
             Catalog catalog,
             String currentSchema,
-            FileTables files,
+            Supplier<FileTables> files,
             Environment environment,
             ColumnFactory columns,
             List<Literal> parameters,

@@ -8,11 +8,12 @@ import dev.tenon.format.FileTables;
 import dev.tenon.function.Environment;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** What is the same everywhere in one statement. */
 record Binding(
         Catalog catalog,
-        FileTables files,
+        Supplier<FileTables> files,
         Environment environment,
         ColumnFactory columns,
         List<Literal> parameters,

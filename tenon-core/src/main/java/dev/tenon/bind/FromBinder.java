@@ -210,7 +210,7 @@ final class FromBinder {
 
     private BoundTable file(String path, Position position, @Nullable String alias) {
         Binding binding = surroundings.binding();
-        TableSource source = Errors.at(position, () -> binding.files().open(path, binding.environment()));
+        TableSource source = Errors.at(position, () -> binding.files().get().open(path, binding.environment()));
         return scan(source, null, stem(path), alias);
     }
 

@@ -8,6 +8,7 @@ import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.PartialAggregates;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -45,7 +45,7 @@ final class HintBinder {
             Map.entry("NO_USE_BNL", new Wish(JoinAlgorithm.BLOCK_NESTED_LOOP, Demand.AVOID)),
             Map.entry("NO_BNL", new Wish(JoinAlgorithm.HASH, Demand.AVOID)));
     private static final Set<String> ORDERS = Set.of("LEADING", "JOIN_ORDER");
-    private static final Set<String> DISTRIBUTIONS = Set.of("BROADCAST", "MAPJOIN", "SKEWJOIN");
+    private static final Set<String> BROADCASTS = Set.of("BROADCAST", "MAPJOIN");
 
     private static final Map<String, JoinDistribution> IN_BRACKETS = Map.of(
             "BROADCAST", JoinDistribution.BROADCAST,
@@ -96,7 +96,7 @@ final class HintBinder {
             log.notUnderstood(hint, "it takes broadcast, shuffle, bucket or colocate");
         } else {
             defer(new JoinHint.Distribution(
-                    hint, new JoinHint.Table(hint.text(), sharedPlans.aliasesBeneath(right)), distribution));
+                    hint, new JoinHint.Table(hint.text(), sharedPlans.aliasesBeneath(right)), distribution, null));
         }
     }
 
@@ -112,8 +112,14 @@ final class HintBinder {
         } else if (wish != null && (hint.items().isEmpty() || isShape(hint.items()))) {
             List<JoinHint.Table> tables = hint.items().isEmpty() ? allTables(first) : tables(hint.items(), first);
             defer(new JoinHint.Algorithm(hint, tables, wish.algorithm(), wish.demand()));
-        } else if (DISTRIBUTIONS.contains(hint.name())) {
-            log.unused(hint, "the query runs on one machine");
+        } else if (BROADCASTS.contains(hint.name()) && isShape(hint.items())) {
+            tables(hint.items(), first)
+                    .forEach(table -> defer(new JoinHint.Distribution(hint, table, JoinDistribution.BROADCAST, null)));
+        } else if (hint.name().equals(SkewHints.NAME)
+                && !SkewHints.read(hint.items()).isEmpty()) {
+            SkewHints.read(hint.items())
+                    .forEach((name, skew) ->
+                            defer(new JoinHint.Distribution(hint, table(name, first), JoinDistribution.NONE, skew)));
         } else if (hint.name().isEmpty()) {
             log.notUnderstood(hint, "a bracket is not closed");
         } else if (!hint.name().equals("SET_VAR")) {
@@ -128,7 +134,10 @@ final class HintBinder {
 
     private static String fault(String name) {
         List<String> known = Stream.of(
-                        ALGORITHMS.keySet(), ORDERS, DISTRIBUTIONS, Set.of("ORDERED", "JOIN_FIXED_ORDER", "SET_VAR"))
+                        ALGORITHMS.keySet(),
+                        ORDERS,
+                        BROADCASTS,
+                        Set.of(SkewHints.NAME, "ORDERED", "JOIN_FIXED_ORDER", "SET_VAR"))
                 .flatMap(Set::stream)
                 .sorted()
                 .toList();

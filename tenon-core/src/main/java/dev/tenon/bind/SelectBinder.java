@@ -9,6 +9,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
+import dev.tenon.plan.Assignment;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.SortKey;
 import dev.tenon.sql.GroupingElement;
@@ -24,13 +25,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Binds one SELECT with its ORDER BY. The plan has these nodes, from the bottom up, where the query needs them:
  *
  * <pre>
- * FROM, Filter (WHERE), Aggregate, Filter (HAVING), Window, Filter (QUALIFY), Project, Aggregate (DISTINCT), Sort, Project
+ * FROM, Filter (WHERE), Aggregate, Filter (HAVING), Window, Filter (QUALIFY), Distribute,
+ * Project, Aggregate (DISTINCT), Sort, Project
  * </pre>
  *
  * Each subquery is joined in just below the first node that reads it.
@@ -67,8 +70,9 @@ final class SelectBinder {
         bindGroupBy();
         Expression having = outputCondition(select.having(), Clause.HAVING);
         Expression qualify = outputCondition(select.qualify(), Clause.QUALIFY);
-        // One machine has nowhere to send rows, so DISTRIBUTE BY is only checked.
-        select.distributeBy().forEach(term -> new TermBinder(block.site(Clause.ORDER_BY)).bind(term));
+        List<Expression> spreadValues = select.distributeBy().stream()
+                .map(term -> sortValue(term, headings))
+                .toList();
         List<Expression> sortValues =
                 order.stream().map(item -> sortValue(item.term(), headings)).toList();
 
@@ -83,7 +87,30 @@ final class SelectBinder {
         plan = deferred.filter(plan, grouping.overGroups(having));
         plan = block.windows().plan(plan, columnsRead(), grouping::overGroups, deferred);
         plan = deferred.filter(plan, grouping.overGroups(qualify));
-        return new BoundQuery(finish(plan, headings, order, sortValues), headings);
+        return new BoundQuery(finish(distributed(plan, spreadValues), headings, order, sortValues), headings);
+    }
+
+    private LogicalPlan distributed(LogicalPlan rows, List<Expression> by) {
+        if (by.isEmpty()) {
+            return rows;
+        }
+        List<Expression> values =
+                by.stream().map(block.grouping()::itemOverGroups).toList();
+        LogicalPlan attached = block.deferred().attach(rows, values);
+        List<Assignment> keys = values.stream()
+                .distinct()
+                .map(value ->
+                        value instanceof Column column && attached.columns().contains(column)
+                                ? Assignment.keep(column)
+                                : new Assignment(factory.create("key", value.type()), value))
+                .toList();
+        List<Assignment> all = Stream.concat(
+                        attached.columns().stream().map(Assignment::keep),
+                        keys.stream().filter(Assignment::isNew))
+                .toList();
+        return new LogicalPlan.Distribute(
+                new LogicalPlan.Project(attached, all),
+                keys.stream().map(Assignment::column).toList());
     }
 
     private boolean isGrouped() {

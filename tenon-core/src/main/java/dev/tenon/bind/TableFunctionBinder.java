@@ -91,6 +91,6 @@ final class TableFunctionBinder {
             }
         }
         Binding binding = surroundings.binding();
-        return binding.files().open(name, paths, options.texts(plain), types, binding.environment());
+        return binding.files().get().open(name, paths, options.texts(plain), types, binding.environment());
     }
 }

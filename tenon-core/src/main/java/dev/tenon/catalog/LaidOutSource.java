@@ -12,4 +12,7 @@ public interface LaidOutSource extends TableSource {
     default Layout layout() {
         return definition().layout();
     }
+
+    /** Where one of the table's splits lies. */
+    Cell cellOf(Split split);
 }

@@ -41,4 +41,14 @@ public interface TableSource extends Serializable {
                 .reduce((one, other) -> one.union(type, other))
                 .orElse(ValueRange.UNKNOWN);
     }
+
+    /** A source that can read this one's splits but lists none, or as few as it can. It is what a task is sent with its own. */
+    default TableSource withoutSplits() {
+        return this;
+    }
+
+    /** Whether only this machine has the rows, so that a serialized split carries them. */
+    default boolean isTemporary() {
+        return false;
+    }
 }

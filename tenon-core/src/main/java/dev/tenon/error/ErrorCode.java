@@ -31,6 +31,8 @@ public enum ErrorCode {
     FILE_NOT_FOUND("58P01"),
     DAMAGED_FILE("XX001"),
     INPUT_OUTPUT("58030"),
+    /** The cluster cannot be reached, or has failed at a task for a reason of its own. */
+    CLUSTER("08006"),
     OUT_OF_MEMORY("53200"),
     LIMIT_EXCEEDED("54000"),
     CANCELLED("57014"),

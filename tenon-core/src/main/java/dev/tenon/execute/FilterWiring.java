@@ -2,10 +2,10 @@ package dev.tenon.execute;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.execute.pipeline.Stage;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,8 +15,14 @@ import java.util.Map;
 /** Connects the runtime filters of one query, from the nodes that make them to the scans that use them. A maker is compiled first. */
 final class FilterWiring {
     private final Map<Integer, Published> filters = new HashMap<>();
+    /** Those that were made before the query began. */
+    private final Map<Integer, BuildKeys> given;
 
     private record Published(BuildKeys keys, Stage ready) {}
+
+    FilterWiring(Map<Integer, BuildKeys> given) {
+        this.given = given;
+    }
 
     static Map<RuntimeFilter, BuildKeys> unpublished(List<RuntimeFilter> made) {
         Map<RuntimeFilter, BuildKeys> keys = new LinkedHashMap<>();
@@ -29,31 +35,25 @@ final class FilterWiring {
         made.forEach((filter, keys) -> filters.put(filter.id(), new Published(keys, ready)));
     }
 
-    /** The keys of filters that a scan of so many rows uses. */
-    Map<RuntimeFilter, BuildKeys> subscribe(List<RuntimeFilter> used, long rows) {
-        Map<RuntimeFilter, BuildKeys> keys = new LinkedHashMap<>();
-        used.forEach(filter -> keys.put(filter, published(filter).keys()));
-        keys.values().forEach(some -> some.addScan(rows));
-        return keys;
-    }
-
-    Map<RuntimeFilter, BuildKeys> subscribe(PhysicalPlan.Scan scan) {
-        Map<RuntimeFilter, BuildKeys> keys =
-                subscribe(scan.runtimeFilters(), scan.source().rowCount());
-        keys.forEach((filter, some) -> {
-            if (scan.source() instanceof LaidOutSource table
-                    && table.layout()
-                            .bucketing()
-                            .fields()
-                            .contains(scan.fields().get(filter.column()))) {
-                some.addBucketedScan();
+    /** The keys of the filters that a node uses. */
+    Map<RuntimeFilter, BuildKeys> subscribe(PhysicalPlan user) {
+        Map<RuntimeFilter, BuildKeys> subscribed = new LinkedHashMap<>();
+        for (RuntimeFilter filter : PhysicalPlans.filtersUsed(user)) {
+            BuildKeys keys = given.get(filter.id());
+            if (keys == null) {
+                keys = published(filter).keys();
+                keys.addUser(user, filter.column());
             }
-        });
-        return keys;
+            subscribed.put(filter, keys);
+        }
+        return subscribed;
     }
 
     List<Stage> makersOf(List<RuntimeFilter> used) {
-        return used.stream().map(filter -> published(filter).ready()).toList();
+        return used.stream()
+                .filter(filter -> !given.containsKey(filter.id()))
+                .map(filter -> published(filter).ready())
+                .toList();
     }
 
     private Published published(RuntimeFilter filter) {

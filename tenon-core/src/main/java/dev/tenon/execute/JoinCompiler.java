@@ -5,6 +5,7 @@ import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.execute.join.IndexNestedLoopJoin;
 import dev.tenon.execute.join.InnerSide;
 import dev.tenon.execute.join.JoinRun;
+import dev.tenon.execute.join.SharedBuild;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.Source;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -32,6 +34,7 @@ final class JoinCompiler {
     private final PlanCompiler plans;
     private final StageGraph graph;
     private final FilterWiring filters;
+    private final Prepared prepared;
     private Bucket bucket = Bucket.ALL;
 
     /**
@@ -46,7 +49,8 @@ final class JoinCompiler {
 
     record Built(JoinRun run, Stage ready) {}
 
-    JoinCompiler(PlanCompiler plans, StageGraph graph, FilterWiring filters) {
+    JoinCompiler(PlanCompiler plans, StageGraph graph, FilterWiring filters, Prepared prepared) {
+        this.prepared = prepared;
         this.plans = plans;
         this.graph = graph;
         this.filters = filters;
@@ -57,7 +61,12 @@ final class JoinCompiler {
     }
 
     List<Pipeline> compile(Join join, OperatorContext context) {
-        if (join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP) {
+        Optional<SharedBuild> given = prepared.builds().apply(join);
+        if (given.isPresent()) {
+            List<Pipeline> probes = plans.compile(join.probe());
+            probes.forEach(probe -> probe.append(() -> given.get().newProbe(context), context.profile(), true));
+            return probes;
+        } else if (join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP) {
             return indexJoin(join, context);
         } else if (join.isColocated() && bucket.number() == Cell.ANY) {
             return byBucket(join, context);
@@ -147,6 +156,11 @@ final class JoinCompiler {
             after.addAll(filters.makersOf(scan.runtimeFilters()));
             return new InnerSide(() -> new TableScan(scan, keys, Cell.ANY, context), context.profile(), List.of());
         } else if (plan instanceof Join join) {
+            Optional<SharedBuild> given = prepared.builds().apply(join);
+            if (given.isPresent()) {
+                return innerSide(join.probe(), after, small)
+                        .then(() -> given.get().newProbe(context), context.profile());
+            }
             Built built = build(join, true);
             after.add(built.ready());
             small.add(built.run());

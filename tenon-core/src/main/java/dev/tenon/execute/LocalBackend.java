@@ -8,10 +8,20 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Runs plans in this JVM, on one pool of daemon threads that grows with the queries at work and shrinks after them. */
+/** Runs plans in this JVM, on one pool of threads. */
 public final class LocalBackend implements Backend {
-    private final AtomicInteger threadNumbers = new AtomicInteger();
-    private final ExecutorService pool = Executors.newCachedThreadPool(this::newThread);
+    private static final AtomicInteger THREAD_NUMBERS = new AtomicInteger();
+
+    private final ExecutorService pool = newPool();
+
+    /** A pool of daemon threads that grows with the work and shrinks after it. */
+    public static ExecutorService newPool() {
+        return Executors.newCachedThreadPool(work -> {
+            Thread thread = new Thread(work, "tenon-" + THREAD_NUMBERS.incrementAndGet());
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
 
     @Override
     public RunningQuery start(PhysicalPlan plan, QueryContext context) {
@@ -21,11 +31,5 @@ public final class LocalBackend implements Backend {
     @Override
     public void close() {
         pool.shutdown();
-    }
-
-    private Thread newThread(Runnable work) {
-        Thread thread = new Thread(work, "tenon-" + threadNumbers.incrementAndGet());
-        thread.setDaemon(true);
-        return thread;
     }
 }

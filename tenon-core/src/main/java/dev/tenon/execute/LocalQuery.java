@@ -4,17 +4,14 @@ import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.catalog.TableWriter;
 import dev.tenon.error.TenonException;
-import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.ResultQueue;
-import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.execute.pipeline.Stage;
-import dev.tenon.memory.MemoryAccount;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
+import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;
 import dev.tenon.setting.Setting;
-import dev.tenon.spill.SpillFile;
 import dev.tenon.vector.Batch;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -28,27 +25,21 @@ final class LocalQuery implements RunningQuery {
     private static final int QUEUED_SHARE_OF_BUDGET = 16;
 
     private final QueryProfile profile = new QueryProfile();
-    private final Scheduler scheduler;
-    private final MemoryAccount memory;
-    private final SpillFile spillFile;
+    private final StageGraph graph = new StageGraph();
+    private final PhysicalPlan plan;
+    private final Workspace workspace;
     private final ResultQueue results;
-    private final StageGraph graph;
 
     LocalQuery(PhysicalPlan plan, QueryContext context, Executor pool) {
-        scheduler = new Scheduler(pool, context.settings().get(Setting.THREADS), context.cancellation());
-        memory = context.memory().openAccount();
+        this.plan = plan;
+        workspace = new Workspace(context, pool, context.settings().get(Setting.THREADS));
         long queuedBytes = Math.min(MAX_QUEUED_BYTES, context.memory().limit() / QUEUED_SHARE_OF_BUDGET);
-        results = new ResultQueue(scheduler, memory.reserve("a query's result"), queuedBytes);
-        graph = new StageGraph();
-        spillFile = new SpillFile(context.temporaryFiles());
-        PlanCompiler compiler = new PlanCompiler(
-                graph,
-                node -> new OperatorContext(
-                        context.settings(), context.environment(), memory, spillFile, scheduler, profile.of(node)));
-        List<Pipeline> last = compiler.compile(plan);
+        results = new ResultQueue(workspace.scheduler(), workspace.memory().reserve("a query's result"), queuedBytes);
+        List<Pipeline> last =
+                new PlanCompiler(graph, node -> workspace.contextFor(profile.of(node)), Prepared.NOTHING).compile(plan);
         Pipeline.endAll(last, results, new OperatorProfile());
         graph.add(Stage.of(results::complete), last);
-        scheduler.start(graph.stages());
+        workspace.scheduler().start(graph.stages());
     }
 
     @Override
@@ -63,15 +54,8 @@ final class LocalQuery implements RunningQuery {
 
     @Override
     public <P> long writeTo(TableWriter<P> writer) {
-        try {
-            return new OrderedWrite<>(
-                            writer,
-                            scheduler,
-                            memory.reserve("rows being written"),
-                            memory.budget().limit())
-                    .writeAll(results::take);
-        } finally {
-            close();
+        try (workspace) {
+            return workspace.write(writer, results::take);
         }
     }
 
@@ -81,15 +65,12 @@ final class LocalQuery implements RunningQuery {
     }
 
     @Override
-    public QueryProfile profile() {
-        return profile;
+    public ProfiledPlan profile() {
+        return new ProfiledPlan(plan, profile);
     }
 
     @Override
     public void close() {
-        try (spillFile;
-                memory) {
-            scheduler.close();
-        }
+        workspace.close();
     }
 }

@@ -53,16 +53,17 @@ import java.util.stream.Stream;
 final class PlanCompiler {
     private final StageGraph graph;
     private final Function<PhysicalPlan, OperatorContext> contexts;
-    private final FilterWiring runtimeFilters = new FilterWiring();
+    private final FilterWiring runtimeFilters;
     private final JoinCompiler joins;
     private final Map<Integer, Shared> sharedPlans = new HashMap<>();
 
     private record Shared(List<Column> layout, HeldRows rows, Stage ready) {}
 
-    PlanCompiler(StageGraph graph, Function<PhysicalPlan, OperatorContext> contexts) {
+    PlanCompiler(StageGraph graph, Function<PhysicalPlan, OperatorContext> contexts, Prepared prepared) {
         this.graph = graph;
+        this.runtimeFilters = new FilterWiring(prepared.filters());
         this.contexts = contexts;
-        this.joins = new JoinCompiler(this, graph, runtimeFilters);
+        this.joins = new JoinCompiler(this, graph, runtimeFilters, prepared);
     }
 
     OperatorContext contextOf(PhysicalPlan plan) {
@@ -92,6 +93,8 @@ final class PlanCompiler {
             return with(with, context);
         } else if (plan instanceof PhysicalPlan.SharedScan scan) {
             return sharedScan(scan, context);
+        } else if (plan instanceof PhysicalPlan.Distribute distribute) {
+            return pick(compile(distribute.input()), plan.columns(), plan.columns(), context);
         }
         return compileBreaker(plan, context);
     }
@@ -185,7 +188,7 @@ final class PlanCompiler {
         if (scan.runtimeFilters().isEmpty()) {
             return pick(List.of(pipeline), scan.sources(), shared.layout(), context);
         }
-        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan.runtimeFilters(), (long) scan.rows());
+        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
         pipeline.dependOn(runtimeFilters.makersOf(scan.runtimeFilters()));
         pipeline.append(
                 () -> new ProjectOperator(List.of(List.copyOf(scan.sources())), shared.layout(), context.environment()),

@@ -86,6 +86,12 @@ final class PlanDescriber {
                     + (distribution == JoinDistribution.NONE ? "" : " (" + distribution + ")");
         } else if (node instanceof Sort sort && sort.count() != LogicalPlan.Limit.ALL) {
             return "TOP N";
+        } else if (node instanceof Aggregate aggregate && aggregate.partial()) {
+            return "PARTIAL AGGREGATE";
+        } else if (node instanceof PhysicalPlan.Exchange exchange) {
+            return "EXCHANGE " + exchange.movement().kind().name().replace('_', ' ');
+        } else if (node instanceof PhysicalPlan.Fragment fragment) {
+            return "FRAGMENT " + fragment.number();
         }
         return node.getClass()
                 .getSimpleName()
@@ -133,6 +139,7 @@ final class PlanDescriber {
                             bound -> text(new Comparison(bound.operator(), bound.probe(), bound.build()))));
             details.put("residual", each(conjuncts(join.residual()), this::text));
             details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
+            details.put("distribution", join.placement().notes());
             details.put(
                     "not colocated",
                     Stream.of(join.placement().reason())
@@ -167,8 +174,26 @@ final class PlanDescriber {
             addBounds(details, limit.offset(), limit.count());
         } else if (node instanceof Values || node instanceof SharedScan) {
             details.put("columns", each(node.columns(), Column::name));
+        } else {
+            addDistribution(details, node);
         }
         return details;
+    }
+
+    private void addDistribution(Map<String, List<String>> details, PhysicalPlan node) {
+        if (node instanceof PhysicalPlan.Exchange exchange) {
+            details.put("keys", each(exchange.movement().keys(), this::text));
+            details.put(
+                    "reads again", exchange.shown().isEmpty() ? List.of("fragment " + exchange.fragment()) : List.of());
+            details.put(
+                    "predicted rows moved",
+                    List.of(PlanText.number(exchange.movement().predictedRows())));
+        } else if (node instanceof PhysicalPlan.Fragment fragment) {
+            details.put(
+                    "tasks", List.of(fragment.tasks() == 0 ? "1 on the driver" : Integer.toString(fragment.tasks())));
+        } else if (node instanceof PhysicalPlan.Distribute distribute) {
+            details.put("keys", each(distribute.keys(), this::text));
+        }
     }
 
     /** Those that constants leave to be read. */

@@ -112,7 +112,7 @@ public final class PlanText {
                 };
     }
 
-    private static String number(double value) {
+    static String number(double value) {
         return String.format(Locale.ROOT, value < MAX_SPELLED_OUT ? "%,.0f" : "%.1e", value);
     }
 }

@@ -4,7 +4,16 @@ import dev.tenon.type.Type;
 
 /** Gives out the ids of one statement, to the binder and then to the optimizer. */
 public final class ColumnFactory {
+    private static final int FIRST_LATE_ID = 1 << 30;
+
     private int next;
+
+    /** For columns that are added to a finished plan: its ids are past any that a statement's own factory gives. */
+    public static ColumnFactory afterPlanning() {
+        ColumnFactory factory = new ColumnFactory();
+        factory.next = FIRST_LATE_ID;
+        return factory;
+    }
 
     public Column create(String name, Type type) {
         return new Column(nextId(), name, type);

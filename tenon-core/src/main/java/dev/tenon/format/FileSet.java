@@ -125,6 +125,11 @@ final class FileSet extends SampledSource {
     }
 
     @Override
+    public TableSource withoutSplits() {
+        return new FileSet(new Contents(name(), fields(), List.of(), contents.environment()));
+    }
+
+    @Override
     public TableReader newReader(List<Integer> fields, Reservation memory) {
         return new FileSetReader(fields, memory, contents.environment());
     }

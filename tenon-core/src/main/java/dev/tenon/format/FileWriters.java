@@ -8,7 +8,6 @@ import dev.tenon.format.csv.CsvWriter;
 import dev.tenon.format.parquet.ParquetWriter;
 import dev.tenon.function.Environment;
 import dev.tenon.io.FileStore;
-import dev.tenon.io.LocalFileStore;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.type.Field;
 import java.util.Arrays;
@@ -24,6 +23,7 @@ public final class FileWriters {
 
     /** The format is the {@code format} option, or else what the name tells, or else CSV. */
     public static TableWriter<?> begin(
+            FileStore store,
             String path,
             Map<String, String> options,
             List<Field> fields,
@@ -44,7 +44,7 @@ public final class FileWriters {
         List<Field> unique = fields.stream()
                 .map(field -> new Field(names.add(field.name()), field.type()))
                 .toList();
-        FileStore store = new LocalFileStore();
+
         return switch (format) {
             case PARQUET -> new ParquetWriter(store, path, rest, unique, memory);
             case CSV -> new CsvWriter(store, path, rest, unique, environment, memory);

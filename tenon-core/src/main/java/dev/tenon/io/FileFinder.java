@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 public final class FileFinder {
     private static final Pattern WILDCARD = Pattern.compile("\\*|\\?|\\[(!?)([^\\]]+)]");
-    private static final Pattern URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+]+://.*");
+    private static final Pattern URL_START = Pattern.compile("[a-zA-Z][a-zA-Z0-9+]+://[^/]*/?");
 
     private final FileStore store;
 
@@ -33,18 +33,19 @@ public final class FileFinder {
 
     /** At least one file, in the order of their paths. */
     public List<FileRef> find(String path) {
-        if (URL.matcher(path).matches()) {
-            throw TenonException.unsupported("Reading from a URL, such as \"" + path + "\",");
+        if (URL_START.matcher(path).lookingAt() && !store.takesUrls()) {
+            throw TenonException.unsupported("Reading from a URL, such as \"" + path + "\", without a cluster");
         }
         Set<FileRef> files = new LinkedHashSet<>();
         Optional<FileRef> exact = path.isEmpty() ? Optional.empty() : store.find(path);
         if (exact.isPresent()) {
             addAll(exact.get(), files);
         } else if (WILDCARD.matcher(path).find()) {
-            List<String> parts = Arrays.stream(path.split("/", -1))
+            List<String> parts = Arrays.stream(
+                            path.substring(rootOf(path).length()).split("/", -1))
                     .filter(part -> !part.isEmpty())
                     .toList();
-            addMatches(path.startsWith("/") ? "/" : "", parts, files);
+            addMatches(rootOf(path), parts, files);
         } else {
             throw new TenonException(
                     ErrorCode.FILE_NOT_FOUND,
@@ -104,6 +105,15 @@ public final class FileFinder {
         return store.list(folder).stream().filter(entry -> !isHidden(entry.name()));
     }
 
+    /** The start of the path that names no entry of a folder. */
+    private static String rootOf(String path) {
+        Matcher url = URL_START.matcher(path);
+        if (url.lookingAt()) {
+            return url.group();
+        }
+        return path.startsWith("/") ? "/" : "";
+    }
+
     private static boolean isHidden(String name) {
         return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
     }
@@ -133,7 +143,7 @@ public final class FileFinder {
 
     /** The path with its first missing part replaced by a near name, if that leads to something. */
     private Optional<String> nearPath(String path) {
-        int start = path.startsWith("/") ? 1 : 0;
+        int start = rootOf(path).length();
         int end = path.indexOf('/', start);
         while (end >= 0
                 && store.find(path.substring(0, end)).filter(FileRef::isFolder).isPresent()) {

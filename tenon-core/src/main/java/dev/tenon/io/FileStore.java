@@ -32,4 +32,9 @@ public interface FileStore extends Serializable {
 
     /** Removes a file or an empty folder, if it exists. */
     void delete(String path);
+
+    /** Whether a path may start with a scheme, as {@code hdfs://}. */
+    default boolean takesUrls() {
+        return false;
+    }
 }

@@ -13,6 +13,7 @@ import dev.tenon.optimize.join.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.SemiToInnerJoin;
 import dev.tenon.optimize.join.SingleToLeftJoin;
 import dev.tenon.optimize.join.Unnesting;
+import dev.tenon.optimize.rewrite.DropDistributeBy;
 import dev.tenon.optimize.rewrite.InlineWith;
 import dev.tenon.optimize.rewrite.LowerDistinctAggregates;
 import dev.tenon.optimize.rewrite.LowerSetOperations;
@@ -82,6 +83,10 @@ public final class Optimizer {
         Pass pushDown = new Pass("predicate pushdown", false, PredicatePushdown::apply);
         return List.of(
                 inline,
+                new Pass(
+                        "dropping DISTRIBUTE BY",
+                        true,
+                        settings.plansForCluster() ? DropDistributeBy::inSubqueries : DropDistributeBy::everywhere),
                 new Pass("lowering set operations", true, new LowerSetOperations(columns)::apply),
                 simplify,
                 prune,

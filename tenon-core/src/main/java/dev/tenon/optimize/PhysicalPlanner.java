@@ -145,6 +145,10 @@ final class PhysicalPlanner {
                     after,
                     input.cost());
         }
+        if (node instanceof LogicalPlan.Distribute distribute) {
+            return new Subplan(
+                    new PhysicalPlan.Distribute(input.plan(), distribute.keys(), before.rows()), before, input.cost());
+        }
         Limit limit = (Limit) node;
         Estimate after = Estimates.limit(before, limit.offset(), limit.count());
         return new Subplan(new PhysicalPlan.Limit(input.plan(), limit.offset(), limit.count(), after.rows()), after, 0);

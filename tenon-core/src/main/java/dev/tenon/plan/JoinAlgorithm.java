@@ -29,4 +29,9 @@ public enum JoinAlgorithm {
     public String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
+
+    /** Whether probe rows pass a build side that fits in memory without being held themselves. */
+    public boolean streams() {
+        return this == HASH || this == RANGE || isNestedLoop();
+    }
 }

@@ -3,6 +3,7 @@ package dev.tenon.plan;
 import dev.tenon.sql.Hint;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A hint about joins, with its names resolved. */
 public sealed interface JoinHint {
@@ -20,8 +21,9 @@ public sealed interface JoinHint {
         }
     }
 
-    /** The distribution for the join that brings in the table. */
-    record Distribution(Hint written, Table table, JoinDistribution distribution) implements JoinHint {}
+    /** The distribution for the join that brings in the table, or else the table's skew in that join. */
+    record Distribution(Hint written, Table table, JoinDistribution distribution, Placement.@Nullable Skew skew)
+            implements JoinHint {}
 
     enum Demand {
         USE,

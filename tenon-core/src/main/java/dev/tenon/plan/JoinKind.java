@@ -63,4 +63,9 @@ public enum JoinKind {
             case MARK, SINGLE -> Optional.empty();
         };
     }
+
+    /** Whether what becomes of a right row depends on all left rows, so that it is given only after the last. */
+    public boolean owesRightRows() {
+        return !outputsLeft() || keepsUnmatchedRight();
+    }
 }

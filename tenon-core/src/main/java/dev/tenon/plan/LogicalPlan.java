@@ -112,6 +112,14 @@ public sealed interface LogicalPlan {
         }
     }
 
+    /** The same rows. On a cluster, those with equal keys come together in one task. */
+    record Distribute(LogicalPlan input, List<Column> keys) implements LogicalPlan {
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+    }
+
     record Limit(LogicalPlan input, long offset, long count) implements LogicalPlan {
         /** The count when there is only an offset. */
         public static final long ALL = Long.MAX_VALUE;

@@ -46,6 +46,8 @@ public final class LogicalPlans {
             return List.of(window.input());
         } else if (plan instanceof Sort sort) {
             return List.of(sort.input());
+        } else if (plan instanceof LogicalPlan.Distribute distribute) {
+            return List.of(distribute.input());
         } else if (plan instanceof Limit limit) {
             return List.of(limit.input());
         } else if (plan instanceof With with) {
@@ -100,6 +102,8 @@ public final class LogicalPlans {
             window.calls().forEach(call -> all.addAll(call.expressions()));
         } else if (plan instanceof Sort sort) {
             sort.keys().forEach(key -> all.add(key.column()));
+        } else if (plan instanceof LogicalPlan.Distribute distribute) {
+            all.addAll(distribute.keys());
         } else if (plan instanceof Expand expand) {
             expand.projections().forEach(all::addAll);
         } else if (plan instanceof Values values) {

@@ -41,6 +41,10 @@ public sealed interface PhysicalPlan extends Serializable {
             return new Scan(source, alias, columns, fields, filters, other, lookup, rows);
         }
 
+        public Scan of(TableSource other) {
+            return new Scan(other, alias, columns, fields, filters, runtimeFilters, lookup, rows);
+        }
+
         public Scan through(IndexProbe.@Nullable OfConstants other) {
             return new Scan(source, alias, columns, fields, filters, runtimeFilters, other, rows);
         }
@@ -134,9 +138,18 @@ public sealed interface PhysicalPlan extends Serializable {
         }
     }
 
-    /** As the logical one, but no aggregate is DISTINCT. */
-    record Aggregate(PhysicalPlan input, List<Column> keys, List<AggregateCall> aggregates, double rows)
+    /**
+     * As the logical one, but no aggregate is DISTINCT.
+     *
+     * @param partial whether it may give a group several times, for a later one to merge. Then it ends its fragment.
+     */
+    record Aggregate(
+            PhysicalPlan input, List<Column> keys, List<AggregateCall> aggregates, boolean partial, double rows)
             implements PhysicalPlan {
+        public Aggregate(PhysicalPlan input, List<Column> keys, List<AggregateCall> aggregates, double rows) {
+            this(input, keys, aggregates, false, rows);
+        }
+
         @Override
         public List<Column> columns() {
             return Stream.concat(keys.stream(), aggregates.stream().map(AggregateCall::column))
@@ -205,4 +218,50 @@ public sealed interface PhysicalPlan extends Serializable {
             List<RuntimeFilter> runtimeFilters,
             double rows)
             implements PhysicalPlan {}
+
+    /** DISTRIBUTE BY. On a cluster it becomes an {@link Exchange}; elsewhere rows pass through. */
+    record Distribute(PhysicalPlan input, List<Column> keys, double rows) implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+    }
+
+    /**
+     * The part of a plan that each of some tasks runs, on its share of the scans and exchanges at the leaves.
+     *
+     * @param tasks 0 if the driver runs it
+     * @param runtimeFilters made from the rows of all its tasks
+     */
+    record Fragment(int number, PhysicalPlan input, int tasks, List<RuntimeFilter> runtimeFilters, double rows)
+            implements PhysicalPlan {
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+    }
+
+    /**
+     * Reads what the tasks of another fragment have written.
+     *
+     * @param positions of each column among that fragment's
+     * @param shown that fragment, at its first reader in a plan that is to be shown; otherwise empty
+     */
+    record Exchange(
+            int fragment,
+            Movement movement,
+            List<Column> columns,
+            List<Integer> positions,
+            List<RuntimeFilter> runtimeFilters,
+            List<PhysicalPlan> shown,
+            double rows)
+            implements PhysicalPlan {
+        public Exchange using(List<RuntimeFilter> other) {
+            return new Exchange(fragment, movement, columns, positions, other, shown, rows);
+        }
+
+        public Exchange showing(int number, List<PhysicalPlan> other) {
+            return new Exchange(number, movement, columns, positions, runtimeFilters, other, rows);
+        }
+    }
 }

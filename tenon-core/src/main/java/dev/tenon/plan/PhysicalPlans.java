@@ -39,8 +39,23 @@ public final class PhysicalPlans {
             return List.of(expand.input());
         } else if (plan instanceof With with) {
             return List.of(with.definition(), with.body());
+        } else if (plan instanceof PhysicalPlan.Distribute distribute) {
+            return List.of(distribute.input());
+        } else if (plan instanceof PhysicalPlan.Fragment fragment) {
+            return List.of(fragment.input());
+        } else if (plan instanceof PhysicalPlan.Exchange exchange) {
+            return exchange.shown();
         }
         return plan instanceof UnionAll union ? union.inputs() : List.of();
+    }
+
+    /** Every node of the tree, each before its inputs. */
+    public static List<PhysicalPlan> nodes(PhysicalPlan plan) {
+        List<PhysicalPlan> nodes = new ArrayList<>(List.of(plan));
+        for (int index = 0; index < nodes.size(); index++) {
+            nodes.addAll(inputs(nodes.get(index)));
+        }
+        return nodes;
     }
 
     /** Whether that is certain, whatever the data. */
@@ -64,7 +79,7 @@ public final class PhysicalPlans {
         } else if (plan instanceof Filter filter) {
             return new Filter(inputs.get(0), filter.condition(), rows);
         } else if (plan instanceof Aggregate aggregate) {
-            return new Aggregate(inputs.get(0), aggregate.keys(), aggregate.aggregates(), rows);
+            return new Aggregate(inputs.get(0), aggregate.keys(), aggregate.aggregates(), aggregate.partial(), rows);
         } else if (plan instanceof Sort sort) {
             return new Sort(inputs.get(0), sort.keys(), sort.offset(), sort.count(), rows);
         } else if (plan instanceof Limit limit) {
@@ -75,6 +90,8 @@ public final class PhysicalPlans {
             return new Expand(inputs.get(0), expand.columns(), expand.projections(), rows);
         } else if (plan instanceof With with) {
             return new With(with.id(), with.name(), inputs.get(0), with.runtimeFilters(), inputs.get(1), rows);
+        } else if (plan instanceof PhysicalPlan.Distribute distribute) {
+            return new PhysicalPlan.Distribute(inputs.get(0), distribute.keys(), rows);
         }
         return plan instanceof UnionAll union ? new UnionAll(inputs, union.columns(), rows) : plan;
     }
@@ -83,6 +100,8 @@ public final class PhysicalPlans {
     public static List<RuntimeFilter> filtersMade(PhysicalPlan plan) {
         if (plan instanceof Join join) {
             return join.runtimeFilters();
+        } else if (plan instanceof PhysicalPlan.Fragment fragment) {
+            return fragment.runtimeFilters();
         }
         return plan instanceof With with ? with.runtimeFilters() : List.of();
     }
@@ -91,6 +110,8 @@ public final class PhysicalPlans {
     public static List<RuntimeFilter> filtersUsed(PhysicalPlan plan) {
         if (plan instanceof PhysicalPlan.Scan scan) {
             return scan.runtimeFilters();
+        } else if (plan instanceof PhysicalPlan.Exchange exchange) {
+            return exchange.runtimeFilters();
         }
         return plan instanceof PhysicalPlan.SharedScan scan ? scan.runtimeFilters() : List.of();
     }

@@ -31,7 +31,18 @@ public enum Counter {
     PARTITION_LEVELS("partition levels", Unit.COUNT),
     ROWS_SPILLED("rows spilled", Unit.COUNT),
     BYTES_SPILLED("spilled", Unit.BYTES),
-    PEAK_MEMORY("peak memory", Unit.BYTES);
+    PEAK_MEMORY("peak memory", Unit.BYTES),
+    /** By a partial aggregation, once it has found that it does not reduce. */
+    ROWS_PASSED_THROUGH("rows passed through", Unit.COUNT),
+    /** Those that tasks fetched. A broadcast row counts once for each node, and one read where it was written not at all. */
+    ROWS_MOVED("rows moved", Unit.COUNT),
+    BYTES_MOVED("moved", Unit.BYTES),
+    HOT_KEYS("hot keys", Unit.COUNT),
+    /** A task's rows are those that it reads from tables and exchanges. */
+    LARGEST_TASK_ROWS("largest task rows", Unit.COUNT),
+    MEDIAN_TASK_ROWS("median task rows", Unit.COUNT),
+    LONGEST_TASK("longest task", Unit.NANOSECONDS),
+    MEDIAN_TASK("median task", Unit.NANOSECONDS);
 
     public enum Unit {
         COUNT,
@@ -53,5 +64,13 @@ public enum Counter {
 
     public Unit unit() {
         return unit;
+    }
+
+    /** Whether the figure for several tasks is their sum, and not the greatest. */
+    boolean addsUp() {
+        return switch (this) {
+            case PARTITIONS_SKIPPED, BUCKETS_SKIPPED, BUFFER_ROWS, PARTITION_LEVELS, PEAK_MEMORY -> false;
+            default -> true;
+        };
     }
 }

@@ -1,6 +1,7 @@
 package dev.tenon.profile;
 
 import dev.tenon.plan.RuntimeFilter;
+import java.io.Serializable;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,4 +40,19 @@ public final class OperatorProfile {
     public synchronized Optional<FilterProfile> filter(RuntimeFilter filter) {
         return Optional.ofNullable(filters.get(filter));
     }
+
+    public synchronized Totals totals() {
+        return new Totals(counters(), Map.copyOf(filters));
+    }
+
+    /** Counts the work of another task on the same node of the plan. */
+    public synchronized void add(Totals other) {
+        other.counters()
+                .forEach((counter, value) -> counters.merge(counter, value, counter.addsUp() ? Long::sum : Math::max));
+        other.filters().forEach(this::add);
+    }
+
+    /** The figures at one moment. */
+    public record Totals(Map<Counter, Long> counters, Map<RuntimeFilter, FilterProfile> filters)
+            implements Serializable {}
 }

@@ -2,9 +2,9 @@ package dev.tenon.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.backend.Backend;
+import dev.tenon.cluster.ClusterBackend;
+import dev.tenon.error.Cancellation;
 import dev.tenon.execute.LocalBackend;
-import dev.tenon.format.FileTables;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;
 import dev.tenon.io.TemporaryDirectory;
@@ -29,8 +29,9 @@ final class Engine {
 
     private final Store store;
     private final Function<Path, TemporaryFiles> temporaryFiles;
-    private final FileTables files = new FileTables();
-    private final Backend backend = new LocalBackend();
+    private final Platform local = new Platform(new LocalBackend(), new LocalFileStore());
+    /** The clusters that its sessions have used, by their URLs. */
+    private final Map<String, Platform> clusters = new HashMap<>();
 
     /** Starts its thread only when a statement has a timeout. */
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Engine::timerThread);
@@ -76,7 +77,10 @@ final class Engine {
         synchronized (OPEN) {
             if (--users == 0) {
                 OPEN.values().remove(this);
-                backend.close();
+                local.backend().close();
+                synchronized (clusters) {
+                    clusters.values().forEach(platform -> platform.backend().close());
+                }
                 timer.shutdownNow();
                 store.close();
             }
@@ -95,12 +99,17 @@ final class Engine {
         return temporaryFiles.apply(Path.of(settings.get(Setting.TEMP_DIRECTORY)));
     }
 
-    FileTables files() {
-        return files;
-    }
-
-    Backend backend() {
-        return backend;
+    /** Connects to the cluster of these settings, if they name one that has not been used yet. */
+    Platform platform(Settings settings, Cancellation cancellation) {
+        if (!settings.runsOnCluster()) {
+            return local;
+        }
+        synchronized (clusters) {
+            return clusters.computeIfAbsent(settings.get(Setting.CLUSTER), url -> {
+                ClusterBackend backend = ClusterBackend.connect(url, cancellation);
+                return new Platform(backend, backend.files());
+            });
+        }
     }
 
     Future<?> schedule(Runnable action, long delayNanos) {

@@ -101,15 +101,28 @@ final class Execution implements AutoCloseable {
         snapshot = tables;
     }
 
-    RunningQuery start(PhysicalPlan plan) {
-        RunningQuery started = session.engine().backend().start(plan, context);
+    Platform platform() {
+        return session.engine().platform(context.settings(), context.cancellation());
+    }
+
+    RunningQuery start(PhysicalPlan plan, Settings settings) {
+        RunningQuery started = platform()
+                .backend()
+                .start(
+                        plan,
+                        new QueryContext(
+                                settings,
+                                context.environment(),
+                                context.memory(),
+                                context.temporaryFiles(),
+                                context.cancellation()));
         query = started;
         return started;
     }
 
     /** Runs one of the statement's plans to its end. The reader may stop early. */
-    <T> T run(PhysicalPlan plan, Function<RunningQuery, T> reader) {
-        try (RunningQuery running = start(plan)) {
+    <T> T run(PhysicalPlan plan, Settings settings, Function<RunningQuery, T> reader) {
+        try (RunningQuery running = start(plan, settings)) {
             return reader.apply(running);
         } finally {
             query = null;

@@ -2,19 +2,23 @@ package dev.tenon.session;
 
 import dev.tenon.backend.PlanRunner;
 import dev.tenon.backend.QueryContext;
+import dev.tenon.backend.RunningQuery;
 import dev.tenon.catalog.TableWriter;
+import dev.tenon.cluster.ClusterBackend;
+import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.profile.QueryProfile;
+import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import dev.tenon.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Optimizes the plans of one statement under some settings, and runs them to their end. */
 record StatementPlans(Execution execution, Settings settings, ColumnFactory columns, HintLog hints)
@@ -24,21 +28,31 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
         return new Optimizer(settings, context.environment(), columns, context.cancellation(), hints).plan(plan);
     }
 
-    QueryProfile profile(PhysicalPlan plan) {
-        return run(plan, discarded -> {});
+    /** The plan as it is expected to run: for a cluster, in fragments. */
+    PhysicalPlan forecast(PhysicalPlan plan) {
+        QueryContext context = execution.context();
+        if (settings.get(Setting.EXPLAIN_NODES) > 0) {
+            return ClusterBackend.forecast(plan, context, ClusterSize.imagined(settings), hints);
+        }
+        return execution.platform().backend() instanceof ClusterBackend cluster
+                ? ClusterBackend.forecast(plan, context, cluster.size(context.cancellation()), hints)
+                : plan;
+    }
+
+    ProfiledPlan profile(PhysicalPlan plan) {
+        return run(plan, discarded -> {}, RunningQuery::profile);
     }
 
     @Override
     public List<Batch> fetchAll(LogicalPlan plan) {
         List<Batch> batches = new ArrayList<>();
-        run(optimize(plan), batches::add);
-        return batches;
+        return run(optimize(plan), batches::add, query -> batches);
     }
 
     @Override
     public long write(LogicalPlan plan, TableWriter<?> writer) {
         try (writer) {
-            long count = execution.run(optimize(plan), query -> query.writeTo(writer));
+            long count = execution.run(optimize(plan), settings, query -> query.writeTo(writer));
             execution.check();
             writer.commit();
             return count;
@@ -49,17 +63,19 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
     public PlanRunner unforced() {
         return new StatementPlans(
                 execution,
-                settings.without(Setting.JOIN_ALGORITHM.name()).without(Setting.ENABLE_OPTIMIZER.name()),
+                settings.without(Setting.JOIN_ALGORITHM.name())
+                        .without(Setting.JOIN_DISTRIBUTION.name())
+                        .without(Setting.ENABLE_OPTIMIZER.name()),
                 columns,
                 new HintLog());
     }
 
-    private QueryProfile run(PhysicalPlan plan, Consumer<Batch> reader) {
-        return execution.run(plan, query -> {
+    private <T> T run(PhysicalPlan plan, Consumer<Batch> reader, Function<RunningQuery, T> result) {
+        return execution.run(plan, settings, query -> {
             for (Batch batch = query.next(); batch != null; batch = query.next()) {
                 reader.accept(batch);
             }
-            return query.profile();
+            return result.apply(query);
         });
     }
 }

@@ -15,6 +15,7 @@ import dev.tenon.format.FileWriters;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;
 import dev.tenon.sql.Statement;
 import dev.tenon.storage.Snapshot;
@@ -87,7 +88,7 @@ final class StatementRunner {
         Binder binder = new Binder(
                 catalog,
                 session.schemaIn(catalog),
-                session.engine().files(),
+                () -> execution.platform().files(),
                 context.environment(),
                 columns,
                 literals,
@@ -111,7 +112,7 @@ final class StatementRunner {
     /** Runs a statement that changes nothing in the database. */
     private Result read(BoundStatement bound, Catalog catalog) {
         if (bound instanceof BoundStatement.Query query) {
-            execution.start(plans.optimize(query.plan()));
+            execution.start(plans.optimize(query.plan()), context.settings());
             return Result.streaming(execution, query.fields());
         } else if (bound instanceof BoundStatement.Explain explain) {
             return Result.ofText(
@@ -127,7 +128,12 @@ final class StatementRunner {
                     report instanceof BoundStatement.ShowCreate);
         } else if (bound instanceof BoundStatement.Copy copy) {
             TableWriter<?> file = FileWriters.begin(
-                    copy.path(), copy.options(), copy.query().fields(), context.environment(), execution.memory());
+                    execution.platform().store(),
+                    copy.path(),
+                    copy.options(),
+                    copy.query().fields(),
+                    context.environment(),
+                    execution.memory());
             return Result.ofChange(execution, plans.write(copy.query().plan(), file));
         } else if (bound instanceof BoundStatement.SetVariable set) {
             session.change(set.name(), settings -> settings.with(set.name(), set.value()));
@@ -148,8 +154,11 @@ final class StatementRunner {
     }
 
     private List<String> explain(BoundStatement.Explain explain) {
-        PhysicalPlan plan = plans.optimize(explain.query().plan());
-        QueryProfile profile = explain.analyze() ? plans.profile(plan) : null;
+        PhysicalPlan optimized = plans.optimize(explain.query().plan());
+        PhysicalPlan expected = plans.forecast(optimized);
+        ProfiledPlan ran = explain.analyze() ? plans.profile(optimized) : null;
+        PhysicalPlan plan = ran == null ? expected : ran.plan();
+        QueryProfile profile = ran == null ? null : ran.counters();
         List<HintLog.Outcome> hints = execution.hints().outcomes();
         return explain.json() ? List.of(PlanJson.render(plan, profile, hints)) : PlanText.render(plan, profile, hints);
     }

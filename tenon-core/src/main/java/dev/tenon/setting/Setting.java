@@ -24,6 +24,7 @@ public final class Setting<T extends Serializable> {
     /** The value of a size that has no cap. */
     public static final long UNSET_SIZE = Long.MAX_VALUE;
 
+    private static final String UNSET = "unset";
     private static final long MIN_SIZE = 1024;
 
     /** In a small heap that rest is too little: classes, footers and a few arrays in regions of their own take this much. */
@@ -73,17 +74,42 @@ public final class Setting<T extends Serializable> {
             ZoneId.systemDefault(),
             new Syntax<>("a zone such as 'UTC', 'Asia/Shanghai' or '+02:00'", Setting::zone, ZoneId::getId));
 
+    public static final Setting<String> CLUSTER = new Setting<>(
+            "cluster",
+            "The master URL of the Spark cluster on which statements run",
+            String.class,
+            "",
+            new Syntax<>(
+                    "a master URL such as 'spark://host:7077' or 'local[2]'",
+                    text -> Optional.of(text.equalsIgnoreCase(UNSET) ? "" : text),
+                    url -> url.isEmpty() ? UNSET : url));
+    public static final Setting<Integer> CLUSTER_TASKS = optionalNumber(
+            "cluster_tasks", "Tasks in each stage on a cluster, in place of a number that fits its rows", 1 << 16);
+    public static final Setting<Integer> EXPLAIN_NODES =
+            optionalNumber("explain_nodes", "EXPLAIN plans for a cluster of so many nodes", 10_000);
+    public static final Setting<JoinDistributionSetting> JOIN_DISTRIBUTION = choice(
+            "join_distribution",
+            "The distribution for each join on a cluster that it can serve",
+            JoinDistributionSetting.AUTO);
+    public static final Setting<Boolean> SKEW_HANDLING =
+            flag("skew_handling", "Whether a shuffled join spreads hot keys and keeps NULL keys in place", true);
+
     private static final List<Setting<?>> ALL = List.of(
             BATCH_SIZE,
+            CLUSTER,
+            CLUSTER_TASKS,
             DISABLE_JOIN_REORDER,
             ENABLE_OPTIMIZER,
+            EXPLAIN_NODES,
             JOIN_ALGORITHM,
             JOIN_BUFFER_SIZE,
+            JOIN_DISTRIBUTION,
             MEMORY_LIMIT,
             PREDICATE_TRANSFER,
             RESCAN_BATCH_SIZE,
             RUNTIME_FILTER_MODE,
             RUNTIME_FILTER_TYPE,
+            SKEW_HANDLING,
             TEMP_DIRECTORY,
             THREADS,
             TIME_ZONE);
@@ -155,6 +181,18 @@ public final class Setting<T extends Serializable> {
         return new Setting<>(name, description, Integer.class, defaultValue, syntax);
     }
 
+    /** 0 stands for no number. */
+    private static Setting<Integer> optionalNumber(String name, String description, int max) {
+        Syntax<Integer> given = number(name, description, 1, max).syntax;
+        Syntax<Integer> syntax = new Syntax<>(
+                given.expected(),
+                text -> text.equalsIgnoreCase(UNSET)
+                        ? Optional.of(0)
+                        : given.read().apply(text),
+                value -> value == 0 ? UNSET : String.valueOf(value));
+        return new Setting<>(name, description, Integer.class, 0, syntax);
+    }
+
     private static Setting<Long> size(String name, String description, long defaultValue) {
         Function<String, Optional<Long>> read = text -> ByteSize.parse(text).stream()
                 .filter(bytes -> bytes >= MIN_SIZE)
@@ -163,7 +201,7 @@ public final class Setting<T extends Serializable> {
         Syntax<Long> syntax = new Syntax<>(
                 "a size from '1KB' up, such as '64MB' or '2GB'",
                 read,
-                bytes -> bytes == UNSET_SIZE ? "unset" : ByteSize.format(bytes));
+                bytes -> bytes == UNSET_SIZE ? UNSET : ByteSize.format(bytes));
         return new Setting<>(name, description, Long.class, defaultValue, syntax);
     }
 

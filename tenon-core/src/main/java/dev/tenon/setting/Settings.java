@@ -30,4 +30,17 @@ public record Settings(Map<String, Serializable> changed) implements Serializabl
         values.remove(Setting.named(name).name());
         return new Settings(Map.copyOf(values));
     }
+
+    public boolean isChanged(Setting<?> setting) {
+        return changed.containsKey(setting.name());
+    }
+
+    public boolean runsOnCluster() {
+        return !get(Setting.CLUSTER).isEmpty();
+    }
+
+    /** Whether plans are for a cluster, if only to be shown. */
+    public boolean plansForCluster() {
+        return runsOnCluster() || get(Setting.EXPLAIN_NODES) > 0;
+    }
 }

@@ -17,7 +17,7 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes batches as bytes and reads them back. The form never outlives the process, so it may change.
+ * Writes batches as bytes and reads them back. The form never outlives the statement or table, so it may change.
  *
  * <pre>
  * batch    rows, columns, then each column
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * strings  their lengths as longs, then their bytes; coded ones are the entries in use, then the ids as longs
  * </pre>
  */
-final class BatchCodec {
+public final class BatchCodec {
     private static final byte LONGS = 0;
     private static final byte WIDE = 1;
     private static final byte DOUBLES = 2;
@@ -42,6 +42,22 @@ final class BatchCodec {
     /** A codec at the start of the array, which grows as it is written. */
     BatchCodec(byte[] bytes) {
         this.bytes = bytes;
+    }
+
+    /** A codec to {@link #encode} with. */
+    public BatchCodec() {
+        this(new byte[SLACK]);
+    }
+
+    public static Batch decode(byte[] block) {
+        return new BatchCodec(block).read();
+    }
+
+    /** The batch in an array of its own. */
+    public byte[] encode(Batch batch) {
+        position = 0;
+        write(batch);
+        return Arrays.copyOf(bytes, position + SLACK);
     }
 
     byte[] bytes() {

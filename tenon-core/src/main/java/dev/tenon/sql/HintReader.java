@@ -86,9 +86,14 @@ final class HintReader {
         return List.copyOf(items);
     }
 
-    /** Of {@code schema.table}, the table. */
+    /** Of {@code schema.table}, the table. A number keeps its sign. */
     private String word() {
         String word = Tokens.unquoted(tokens.get(next++));
+        if (word.equals("-")
+                && !isAtEnd()
+                && Character.isDigit(tokens.get(next).getText().charAt(0))) {
+            return word + tokens.get(next++).getText();
+        }
         while (take(".") && !isAtEnd()) {
             word = Tokens.unquoted(tokens.get(next++));
         }

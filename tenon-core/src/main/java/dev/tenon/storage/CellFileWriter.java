@@ -1,12 +1,13 @@
 package dev.tenon.storage;
 
 import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.DivisibleWriter;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableWriter;
 import dev.tenon.format.parquet.EncodedRowGroup;
 import dev.tenon.format.parquet.PageFormat;
 import dev.tenon.format.parquet.ParquetOutput;
+import dev.tenon.io.FileStore;
 import dev.tenon.io.OutputFile;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.Reservation;
@@ -16,14 +17,24 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows that come sorted by cell into files, and starts another at each new cell. */
-final class CellFileWriter implements TableWriter<List<CellFileWriter.Piece>> {
+final class CellFileWriter implements DivisibleWriter<List<CellFileWriter.Piece>> {
     private final Target target;
+    /** In the name of each file that it writes. */
+    private final String mark;
+    /** In the names of those that others write for it, once it has divided. */
+    private @Nullable String othersMark;
+
     private final Reservation memory;
     private final List<WrittenFile> written = new ArrayList<>();
     private @Nullable OpenFile open;
@@ -51,7 +62,21 @@ final class CellFileWriter implements TableWriter<List<CellFileWriter.Piece>> {
 
     private record OpenFile(Cell cell, String name, ParquetOutput output) {}
 
+    private record Marked(Target target, String mark) implements Division {
+        @Override
+        public DivisibleWriter<?> newWriter(MemoryAccount memory) {
+            return new CellFileWriter(target, mark, memory);
+        }
+    }
+
+    private record Receipt(List<WrittenFile> files) implements Serializable {}
+
     CellFileWriter(Target target, MemoryAccount account) {
+        this(target, "", account);
+    }
+
+    private CellFileWriter(Target target, String mark, MemoryAccount account) {
+        this.mark = mark;
         this.target = target;
         this.memory = account.reserve("writing table " + target.table().name());
     }
@@ -86,7 +111,8 @@ final class CellFileWriter implements TableWriter<List<CellFileWriter.Piece>> {
                 finishFile();
             }
             if (open == null) {
-                String name = DataFolder.newName(target.table().name(), target.index() == null ? "parquet" : "index");
+                String name =
+                        DataFolder.newName(target.table().name(), mark, target.index() == null ? "parquet" : "index");
                 OutputFile file = target.folder().store().create(target.folder().pathOf(name));
                 open = new OpenFile(
                         piece.cell(),
@@ -95,6 +121,34 @@ final class CellFileWriter implements TableWriter<List<CellFileWriter.Piece>> {
             }
             open.output().append(piece.rows());
             memory.shrink(piece.rows().byteCount());
+        }
+    }
+
+    /** The run of an index is one file for each cell, and so has one writer. */
+    @Override
+    public Optional<Division> divide() {
+        if (target.folder().temporary() || target.index() != null) {
+            return Optional.empty();
+        }
+        if (othersMark == null) {
+            othersMark = "_" + HexFormat.of().toHexDigits(UUID.randomUUID().hashCode());
+        }
+        return Optional.of(new Marked(target, othersMark));
+    }
+
+    @Override
+    public Serializable receipt() {
+        return new Receipt(List.copyOf(written));
+    }
+
+    @Override
+    public void adopt(Serializable receipt) {
+        for (WrittenFile other : ((Receipt) receipt).files()) {
+            written.add(new WrittenFile(
+                    other.cell(),
+                    other.rowCount(),
+                    new StoredFile(
+                            target.folder(), other.file().name(), other.file().seal(), target.fields())));
         }
     }
 
@@ -113,6 +167,19 @@ final class CellFileWriter implements TableWriter<List<CellFileWriter.Piece>> {
         if (!committed) {
             written.forEach(file -> target.folder().store().delete(file.file().path()));
         }
+        if (othersMark != null) {
+            removeStrays(othersMark + "-");
+        }
+    }
+
+    /** A task that was killed, or that ran twice, leaves files that are no part of the table. */
+    private void removeStrays(String marked) {
+        FileStore store = target.folder().store();
+        Set<String> adopted = written.stream().map(file -> file.file().name()).collect(Collectors.toSet());
+        store.list(target.folder().path()).stream()
+                .filter(file -> DataFolder.isUnfinished(file.name())
+                        || (file.name().contains(marked) && !adopted.contains(file.name())))
+                .forEach(file -> store.delete(file.path()));
     }
 
     /** A run is never cut, since each of its files would be one more to search. */

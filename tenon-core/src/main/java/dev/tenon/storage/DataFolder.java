@@ -22,8 +22,8 @@ public final class DataFolder {
     private final Place place;
     private final Set<String> discarded = ConcurrentHashMap.newKeySet();
 
-    /** What any machine needs in order to read and write there. */
-    record Place(FileStore store, String path) implements Serializable {
+    /** What any machine needs in order to read and write there; but no other sees a folder that is {@code temporary}. */
+    record Place(FileStore store, String path, boolean temporary) implements Serializable {
         String pathOf(String name) {
             return path + "/" + name;
         }
@@ -36,17 +36,25 @@ public final class DataFolder {
         }
     }
 
-    DataFolder(FileStore store, String path) {
-        this.place = new Place(store, path);
+    DataFolder(FileStore store, String path, boolean temporary) {
+        this.place = new Place(store, path, temporary);
     }
 
-    /** A name that no file has had. The table's part of it only helps whoever looks into the folder. */
-    static String newName(QualifiedName table, String extension) {
+    /**
+     * A name that no file has had. The table's part of it only helps whoever looks into the folder.
+     *
+     * @param mark letters, digits and underscores by which the files of one write are known; it may be empty
+     */
+    static String newName(QualifiedName table, String mark, String extension) {
         String plain = table.name().replaceAll("\\W", "_");
         UUID random = UUID.randomUUID();
-        return plain.substring(0, Math.min(plain.length(), MAX_TABLE_NAME)) + "-"
+        return plain.substring(0, Math.min(plain.length(), MAX_TABLE_NAME)) + mark + "-"
                 + HexFormat.of().toHexDigits(random.getMostSignificantBits() ^ random.getLeastSignificantBits()) + "."
                 + extension;
+    }
+
+    static boolean isUnfinished(String name) {
+        return isOwnName(name) && name.endsWith(".tmp");
     }
 
     static boolean isOwnName(String name) {

@@ -40,7 +40,7 @@ final class DatabaseFolder implements AutoCloseable {
     DatabaseFolder(FileStore store, String path) {
         this.store = store;
         this.path = path;
-        this.data = new DataFolder(store, path + "/" + DATA);
+        this.data = new DataFolder(store, path + "/" + DATA, false);
         this.lock = new LockFile(path + "/" + LOCK);
     }
 

@@ -6,6 +6,7 @@ import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableReader;
 import dev.tenon.catalog.TableSample;
+import dev.tenon.catalog.TableSource;
 import dev.tenon.catalog.TableStatistics;
 import dev.tenon.format.common.SampledSource;
 import dev.tenon.memory.Reservation;
@@ -38,6 +39,10 @@ final class MemorySource extends SampledSource {
                 statistics);
     }
 
+    private MemorySource(Contents contents) {
+        this.contents = contents;
+    }
+
     @Override
     public String name() {
         return contents.name();
@@ -56,6 +61,17 @@ final class MemorySource extends SampledSource {
     @Override
     public TableReader newReader(List<Integer> fields, Reservation memory) {
         return new SegmentReader(fields);
+    }
+
+    @Override
+    public TableSource withoutSplits() {
+        return new MemorySource(
+                new Contents(name(), fields(), contents.storedFields(), List.of(), TableStatistics.NONE));
+    }
+
+    @Override
+    public boolean isTemporary() {
+        return true;
     }
 
     @Override

@@ -41,7 +41,7 @@ public final class ScratchFolder implements AutoCloseable {
         OPEN_HERE.add(path);
         lock = new LockFile(path.resolve(LOCK).toString());
         lock.tryBecomeWriter();
-        data = new DataFolder(new LocalFileStore(false), path.toString());
+        data = new DataFolder(new LocalFileStore(false), path.toString(), true);
     }
 
     /** Removes what killed processes left. A folder that cannot be removed is another user's. */
@@ -79,7 +79,7 @@ public final class ScratchFolder implements AutoCloseable {
     }
 
     private static void remove(Path folder, LockFile lock) {
-        DataFolder files = new DataFolder(new LocalFileStore(false), folder.toString());
+        DataFolder files = new DataFolder(new LocalFileStore(false), folder.toString(), true);
         files.contents().forEach(Holding::free);
         files.sweep();
         lock.close();

@@ -3,7 +3,9 @@ package dev.tenon.storage;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.parquet.PagedFile;
+import dev.tenon.io.CarriedFile;
 import dev.tenon.io.FileRef;
+import dev.tenon.io.FileStore;
 import dev.tenon.type.Field;
 import java.io.Serializable;
 import java.util.List;
@@ -37,13 +39,28 @@ final class StoredFile implements Serializable {
 
     synchronized PagedFile open() {
         if (opened == null) {
-            FileRef file = entry.folder()
-                    .store()
-                    .find(path())
-                    .orElseThrow(() -> new TenonException(
-                            ErrorCode.DAMAGED_FILE, "File \"" + path() + "\" of the database is missing"));
+            FileRef file = entry.folder().store().find(path()).orElseThrow(this::missing);
             opened = new PagedFile(file, entry.seal(), entry.fields());
         }
         return opened;
+    }
+
+    boolean isTemporary() {
+        return entry.folder().temporary();
+    }
+
+    /** A file that no other machine sees takes its bytes along. */
+    private Object writeReplace() {
+        if (!isTemporary() || entry.folder().store() instanceof CarriedFile) {
+            return this;
+        }
+        FileStore carried =
+                new CarriedFile(path(), entry.folder().store().readAll(path()).orElseThrow(this::missing));
+        return new StoredFile(
+                new DataFolder.Place(carried, entry.folder().path(), true), name(), seal(), entry.fields());
+    }
+
+    private TenonException missing() {
+        return new TenonException(ErrorCode.DAMAGED_FILE, "File \"" + path() + "\" of the database is missing");
     }
 }

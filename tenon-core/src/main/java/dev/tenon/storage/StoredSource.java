@@ -1,14 +1,17 @@
 package dev.tenon.storage;
 
+import dev.tenon.catalog.Cell;
 import dev.tenon.catalog.CellSelection;
 import dev.tenon.catalog.ColumnStatistics;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.IndexReader;
 import dev.tenon.catalog.IndexedSource;
 import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableReader;
 import dev.tenon.catalog.TableSample;
+import dev.tenon.catalog.TableSource;
 import dev.tenon.catalog.TableStatistics;
 import dev.tenon.format.common.SampledSource;
 import dev.tenon.format.parquet.PageFormat;
@@ -85,6 +88,21 @@ final class StoredSource extends SampledSource implements LaidOutSource, Indexed
                                 .toList(),
                         TableStatistics.NONE,
                         contents.addressed()));
+    }
+
+    @Override
+    public Cell cellOf(Split split) {
+        return ((FileRowGroup) split).file().cell();
+    }
+
+    @Override
+    public TableSource withoutSplits() {
+        return new StoredSource(contents.table(), List.of(), List.of(), TableStatistics.NONE, contents.addressed());
+    }
+
+    @Override
+    public boolean isTemporary() {
+        return contents.files().stream().anyMatch(file -> file.written().file().isTemporary());
     }
 
     @Override

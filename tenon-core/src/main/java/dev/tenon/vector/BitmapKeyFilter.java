@@ -2,6 +2,7 @@ package dev.tenon.vector;
 
 /** One bit for each long between the least key and the greatest, and so exact. */
 public final class BitmapKeyFilter implements KeyFilter {
+    private static final long serialVersionUID = 1L;
     private final long min;
     private final long span;
     private final long[] words;

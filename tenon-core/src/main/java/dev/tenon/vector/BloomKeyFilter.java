@@ -5,6 +5,7 @@ import java.util.SplittableRandom;
 
 /** A Bloom filter whose bits for one key all lie in one word, so that a test is one load (Lang et al., VLDB 2019). */
 public final class BloomKeyFilter implements KeyFilter {
+    private static final long serialVersionUID = 1L;
     /** A filter this small stays in the first cache, so it may as well be sparse. */
     private static final long MIN_WORDS = 1 << 11;
 

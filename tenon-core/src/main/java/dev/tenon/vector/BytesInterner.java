@@ -1,5 +1,6 @@
 package dev.tenon.vector;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A slot is 32 bits of the string's hash above its number plus one, or 0 when free. Those hash bits also choose the
  * slot, so growing reads no string.
  */
-public final class BytesInterner {
+public final class BytesInterner implements Serializable {
     public static final int ABSENT = -1;
+
+    private static final long serialVersionUID = 1L;
 
     private static final int INITIAL_SLOTS = 32;
 
@@ -22,7 +25,7 @@ public final class BytesInterner {
     private int size;
     private int dataLength;
 
-    private @Nullable BytesVector lastDictionary;
+    private transient @Nullable BytesVector lastDictionary;
     /** The number plus one of each entry of the last dictionary, or 0 until a row has used it. */
     private int[] numberOfEntry = {};
 

@@ -10,6 +10,8 @@ public final class InListKeyFilter implements KeyFilter {
     /** Doris's limit. */
     public static final int MAX_KEYS = 1024;
 
+    private static final long serialVersionUID = 1L;
+
     private final Storage storage;
     private final BytesInterner keys = new BytesInterner();
 

@@ -1,10 +1,13 @@
 package dev.tenon.vector;
 
+import java.io.Serializable;
+
 /**
  * Tells the rows that may have one of a set of keys from those that cannot. It never drops a row with such a key, and
  * always drops NULL. Keys and rows are {@linkplain Keys#canonical canonical}. Thread-safe once built.
  */
-public sealed interface KeyFilter permits RangeKeyFilter, BitmapKeyFilter, BloomKeyFilter, InListKeyFilter {
+public sealed interface KeyFilter extends Serializable
+        permits RangeKeyFilter, BitmapKeyFilter, BloomKeyFilter, InListKeyFilter {
     /** What plans call it. */
     String kind();
 

@@ -1,7 +1,9 @@
 package dev.tenon.vector;
 
+import java.io.Serializable;
+
 /** The least and greatest of some longs. It is empty when {@code min > max}. */
-public record LongRange(long min, long max) {
+public record LongRange(long min, long max) implements Serializable {
     public static final LongRange EMPTY = new LongRange(Long.MAX_VALUE, Long.MIN_VALUE);
 
     /** The range of the values that are not NULL. */

@@ -53,7 +53,9 @@ class SqlScriptTest {
         }
         Script script = parse(file);
         boolean runsVariants = script.runsVariants() && !"off".equals(System.getProperty("variants"));
-        for (Variant variant : runsVariants ? Variant.ALL : List.of(Variant.DEFAULT)) {
+        for (Variant variant : System.getProperty("cluster") != null
+                ? Variant.onCluster(System.getProperty("cluster"))
+                : runsVariants ? Variant.ALL : List.of(Variant.DEFAULT)) {
             try (Database database = Database.underTest(variant)) {
                 List<String> failures = runner(database).failures(script);
                 if (!failures.isEmpty()) {

@@ -10,6 +10,7 @@ import dev.tenon.catalog.Catalog;
 import dev.tenon.error.Cancellation;
 import dev.tenon.execute.LocalBackend;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.format.FileTables;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.optimize.Optimizer;
@@ -66,7 +67,7 @@ class PlanSerializationTest {
         Binder binder = new Binder(
                 session.transactions().catalog(),
                 Catalog.DEFAULT_SCHEMA,
-                session.engine().files(),
+                FileTables::new,
                 ENVIRONMENT,
                 columns,
                 List.of(),

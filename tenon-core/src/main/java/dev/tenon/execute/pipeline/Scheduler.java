@@ -102,12 +102,16 @@ public final class Scheduler implements Parallel, AutoCloseable {
         return error;
     }
 
-    /** Stops the query, waits until no thread works on it, and closes what its tasks left open. */
-    @Override
-    public void close() {
+    public void stop() {
         if (!stop.isCancelled()) {
             stop.cancel(new TenonException(ErrorCode.CLOSED, "The result is closed"));
         }
+    }
+
+    /** Stops the query, waits until no thread works on it, and closes what its tasks left open. */
+    @Override
+    public void close() {
+        stop();
         awaitIdle();
         for (PipelineTask task = takeOpenTask(); task != null; task = takeOpenTask()) {
             task.close();

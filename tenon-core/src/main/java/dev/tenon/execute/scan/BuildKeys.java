@@ -1,10 +1,13 @@
 package dev.tenon.execute.scan;
 
+import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
+import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.setting.RuntimeFilterTypes;
 import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.BitmapKeyFilter;
 import dev.tenon.vector.BloomKeyFilter;
@@ -16,6 +19,7 @@ import dev.tenon.vector.RangeKeyFilter;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * What is known of the keys in one column of some held rows, for the scans that they may filter. It is published once,
  * before those scans start. Several kinds of filter may skip splits, and the best of them tests rows.
  */
-public final class BuildKeys {
+public final class BuildKeys implements Serializable {
+    private static final long serialVersionUID = 1L;
     /** A bitmap this long stays in a core's cache, and beats a Bloom filter however few its keys. */
     private static final long CACHED_BITMAP_BITS = 1 << 23;
 
@@ -45,6 +50,7 @@ public final class BuildKeys {
     private long scannedRows;
     private boolean none;
     private boolean choosesBuckets;
+    private boolean beforeExchange;
     private @Nullable Vector listed;
 
     /** The best for testing rows first. */
@@ -54,14 +60,42 @@ public final class BuildKeys {
         this.key = key;
     }
 
-    /** Notes, while the query is put together, that a scan of so many rows will use these keys. */
-    public void addScan(long rows) {
+    private void addScan(long rows) {
         scannedRows += rows;
     }
 
-    /** Notes likewise that the keys are those of a bucket column. */
-    public void addBucketedScan() {
-        choosesBuckets = true;
+    /** Notes, while the query is put together, that a node will test them on one of its columns. */
+    public void addUser(PhysicalPlan user, Column column) {
+        if (user instanceof PhysicalPlan.Scan scan) {
+            addScan(scan.source().rowCount());
+            choosesBuckets |= scan.source() instanceof LaidOutSource table
+                    && table.layout()
+                            .bucketing()
+                            .fields()
+                            .contains(scan.fields().get(column));
+        } else {
+            addScan((long) user.rows());
+        }
+    }
+
+    /** Notes that the rows that pass may have to cross the network. */
+    public void precedeExchange() {
+        beforeExchange = true;
+    }
+
+    /** The most keys of which a filter is worth making, beyond their range. */
+    public long usefulKeys() {
+        return scannedRows == 0 ? 0 : (long) Math.max(FEW_KEYS, scannedRows * MAX_KEYS_PER_SCANNED_ROW);
+    }
+
+    /** In place of {@link #publish}, when nothing is known of the keys but their range, and maybe not that. */
+    public void publishRange(@Nullable LongRange range, Settings settings) {
+        none = range != null && range.isEmpty();
+        if (range != null
+                && !none
+                && settings.get(Setting.RUNTIME_FILTER_TYPE).allows(RuntimeFilterTypes.Kind.MIN_MAX)) {
+            filters = List.of(new RangeKeyFilter(range));
+        }
     }
 
     public void publish(KeyColumnsOfChunks rows, Reservation memory, OperatorContext context) {
@@ -76,7 +110,7 @@ public final class BuildKeys {
             return;
         }
         List<KeyFilter> made = new ArrayList<>();
-        if (rows.count() <= Math.max(FEW_KEYS, scannedRows * MAX_KEYS_PER_SCANNED_ROW)) {
+        if (rows.count() <= usefulKeys()) {
             Optional<KeyFilter> bitmap =
                     types.allows(RuntimeFilterTypes.Kind.BITMAP) ? bitmap(rows, memory, context) : Optional.empty();
             Optional<KeyFilter> list =
@@ -106,6 +140,10 @@ public final class BuildKeys {
     public void release() {
         listed = null;
         filters = List.of();
+    }
+
+    boolean precedesExchange() {
+        return beforeExchange;
     }
 
     /** The one with which to test rows. */

@@ -101,6 +101,8 @@ abstract sealed class ScanFilter {
         private static final double BLOOM_COST = 4;
         /** About what a row costs when it goes on to the join, in the same units. */
         private static final double JOIN_COST = 8;
+        /** And when it is shuffled first. */
+        private static final double EXCHANGE_COST = 64;
 
         private static final int FIRST_REST_WINDOWS = 32;
         private static final int LONGEST_REST_WINDOWS = 512;
@@ -152,7 +154,7 @@ abstract sealed class ScanFilter {
             if (restingWindows > 0) {
                 return;
             }
-            if (costPerRejection() > JOIN_COST) {
+            if (costPerRejection() > (keys.precedesExchange() ? EXCHANGE_COST : JOIN_COST)) {
                 restingWindows = nextRest;
                 nextRest = Math.min(2 * nextRest, LONGEST_REST_WINDOWS);
             }

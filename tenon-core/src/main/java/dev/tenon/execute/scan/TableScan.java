@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,12 +63,27 @@ public final class TableScan implements Source {
 
     /** Those that may hold a row that passes. */
     public List<? extends Split> splits() {
-        List<? extends Split> all = source.splits();
-        List<? extends Split> kept = all.stream().filter(this::mayMatch).toList();
+        return skipping(source.splits(), split -> split);
+    }
+
+    private <T> List<T> skipping(List<T> all, Function<T, Split> splitOf) {
+        List<T> kept =
+                all.stream().filter(item -> mayMatch(splitOf.apply(item))).toList();
         if (kept.size() < all.size()) {
             context.profile().add(Counter.SPLITS_SKIPPED, all.size() - kept.size());
         }
         return kept;
+    }
+
+    /** The positions of {@link #splits} among those of the whole table. */
+    public List<Integer> splitNumbers() {
+        List<? extends Split> all = scan.source().splits();
+        List<Integer> inCells = IntStream.range(0, all.size())
+                .filter(number -> !(source instanceof LaidOutSource table)
+                        || table.cells().has(table.cellOf(all.get(number))))
+                .boxed()
+                .toList();
+        return skipping(inCells, all::get);
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  *
  * <pre>0: before s0 | 1: equal to s0 | 2: between s0 and s1 | 3: equal to s1 | ...</pre>
  */
-record Splitters(SortKeys keys, KeyColumns splitters) implements Partitioner.Rule {
+public record Splitters(SortKeys keys, KeyColumns splitters) implements Partitioner.Rule {
     /** Enough to keep the largest range within about half again the average. */
     private static final int SAMPLES_PER_RANGE = 32;
 
@@ -40,7 +40,16 @@ record Splitters(SortKeys keys, KeyColumns splitters) implements Partitioner.Rul
                 owed -= rows.length;
             }
         }
-        Batch sample = Batch.concatenate(keys.types(), drawn);
+        return of(keys, choose(Batch.concatenate(keys.types(), drawn), keys, ranges, context));
+    }
+
+    /** {@code chosen} has only the keys. */
+    public static Splitters of(SortKeys keys, Batch chosen) {
+        return new Splitters(keys, keys.alone().in(chosen, Scratch.HEAP));
+    }
+
+    /** The keys that cut a sample of them into so many ranges. */
+    public static Batch choose(Batch sample, SortKeys keys, int ranges, OperatorContext context) {
         int[] order;
         try (Reservation memory = context.reserve("a sort")) {
             order = keys.alone().in(sample, Scratch.HEAP).order(memory, context.scheduler(), Parallel.SERIAL);
@@ -48,10 +57,7 @@ record Splitters(SortKeys keys, KeyColumns splitters) implements Partitioner.Rul
         int[] picked = IntStream.range(1, ranges)
                 .map(range -> order[(int) ((long) range * order.length / ranges)])
                 .toArray();
-        return new Splitters(
-                keys,
-                keys.alone()
-                        .in(sample.select(picked, picked.length, Scratch.HEAP).copy(), Scratch.HEAP));
+        return sample.select(picked, picked.length, Scratch.HEAP).copy();
     }
 
     static boolean holdsOneKey(int partition) {

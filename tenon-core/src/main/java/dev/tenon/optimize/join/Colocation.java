@@ -2,9 +2,7 @@ package dev.tenon.optimize.join;
 
 import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.expression.Column;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.Assignment;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
@@ -15,12 +13,7 @@ import dev.tenon.plan.PhysicalPlan.Scan;
 import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.Placement;
 import dev.tenon.setting.Settings;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,24 +24,12 @@ import org.jspecify.annotations.Nullable;
  * All between such a join and its scans then runs once for each bucket.
  */
 public final class Colocation {
+    private static final String ONE_MACHINE = "the query runs on one machine";
+
     private final Settings settings;
     private final HintLog hints;
 
-    /** For each bucket column of the table, the columns that have its value in every row. */
-    private record Buckets(TableDefinition table, List<Set<Column>> columns) {
-        Buckets map(BiFunction<Integer, Set<Column>, Stream<Column>> mapping) {
-            return new Buckets(
-                    table,
-                    IntStream.range(0, columns.size())
-                            .mapToObj(position -> mapping.apply(position, columns.get(position))
-                                    .collect(Collectors.toSet()))
-                            .toList());
-        }
-
-        boolean areAmong(Collection<Column> keys) {
-            return columns.stream().noneMatch(equal -> Collections.disjoint(equal, keys));
-        }
-
+    private record Buckets(TableDefinition table, HashedColumns columns) {
         String describe() {
             return table.name() + " " + table.names(table.layout().bucketing().fields());
         }
@@ -83,59 +64,53 @@ public final class Colocation {
             return place(join, inputs.get(0).buckets(), inputs.get(1).buckets());
         }
         Buckets below = inputs.size() == 1 ? inputs.get(0).buckets() : null;
-        return new Placed(node, below == null ? null : through(node, below));
+        return new Placed(
+                node,
+                below == null
+                        ? null
+                        : below.columns()
+                                .through(node)
+                                .map(columns -> new Buckets(below.table(), columns))
+                                .orElse(null));
     }
 
     private static @Nullable Buckets bucketsOf(Scan scan) {
         return bucketedTables(scan)
                 .findFirst()
-                .map(table -> new Buckets(
-                        table,
-                        Lists.map(
-                                table.layout().bucketing().fields(),
-                                field -> Set.copyOf(Lists.filter(
-                                        scan.columns(),
-                                        column -> field.equals(scan.fields().get(column)))))))
+                .map(table ->
+                        new Buckets(table, HashedColumns.of(scan, table.layout().bucketing())))
                 .orElse(null);
-    }
-
-    private static @Nullable Buckets through(PhysicalPlan node, Buckets below) {
-        if (node instanceof PhysicalPlan.Project project) {
-            return below.map((position, equal) -> project.assignments().stream()
-                    .filter(assignment -> RuntimeFilterPlacement.filteredColumn(assignment.value())
-                            .filter(equal::contains)
-                            .isPresent())
-                    .map(Assignment::column));
-        }
-        boolean keeps = node instanceof PhysicalPlan.Filter
-                || (node instanceof PhysicalPlan.Aggregate aggregate && below.areAmong(aggregate.keys()))
-                || (node instanceof PhysicalPlan.Window window && below.areAmong(window.partition()));
-        return keeps ? below : null;
     }
 
     private Placed place(Join join, @Nullable Buckets probe, @Nullable Buckets build) {
         String obstacle = obstacle(join, probe, build);
         List<Placement.Wish> wishes = join.placement().wishes();
-        for (Placement.Wish wish : wishes) {
-            if (wish.distribution() == JoinDistribution.COLOCATE && obstacle.isEmpty()) {
-                hints.used(wish.written());
-            } else {
-                hints.unused(
-                        wish.written(),
-                        wish.distribution() == JoinDistribution.COLOCATE ? obstacle : "the query runs on one machine");
-            }
+        if (!settings.plansForCluster()) {
+            wishes.forEach(wish -> answer(wish, obstacle));
         }
+        JoinDistribution forced = JoinDistribution.forcedBy(settings);
+        List<String> notes = forced == JoinDistribution.NONE || forced == JoinDistribution.COLOCATE
+                ? List.of()
+                : List.of("no " + forced.label() + ": " + ONE_MACHINE);
         if (probe == null || build == null || !obstacle.isEmpty()) {
-            Placement placement = new Placement(
-                    JoinDistribution.NONE, bucketedTables(join).findAny().isPresent() ? obstacle : "", wishes);
+            boolean expected = forced == JoinDistribution.COLOCATE
+                    || bucketedTables(join).findAny().isPresent();
             return new Placed(
-                    join.placed(placement), probe != null && Streaming.passesThrough(join, settings) ? probe : null);
+                    join.placed(new Placement(JoinDistribution.NONE, expected ? obstacle : "", notes, wishes)),
+                    probe != null && Streaming.passesThrough(join, settings) ? probe : null);
         }
-        // A padded NULL lies in the bucket of its partner, not in that of NULL.
-        Buckets both = probe.map((position, equal) -> Stream.concat(
-                join.kind().padsLeft() ? Stream.empty() : equal.stream(),
-                join.kind().padsRight() ? Stream.empty() : build.columns().get(position).stream()));
-        return new Placed(join.placed(new Placement(JoinDistribution.COLOCATE, "", wishes)), both);
+        return new Placed(
+                join.placed(new Placement(JoinDistribution.COLOCATE, "", notes, wishes)),
+                new Buckets(probe.table(), probe.columns().joined(join.kind(), build.columns())));
+    }
+
+    private void answer(Placement.Wish wish, String obstacle) {
+        String reason = wish.distribution() == JoinDistribution.COLOCATE ? obstacle : ONE_MACHINE;
+        if (reason.isEmpty()) {
+            hints.used(wish.written());
+        } else {
+            hints.unused(wish.written(), reason);
+        }
     }
 
     /** Empty if there is none. */
@@ -150,11 +125,8 @@ public final class Colocation {
         } else if (!areAlike(probe.table(), build.table())) {
             return probe.table().name() + " and " + build.table().name() + " are not in one colocate group";
         }
-        boolean paired = IntStream.range(0, probe.columns().size())
-                .allMatch(position -> join.keys().stream()
-                        .anyMatch(key -> key.nulls() != JoinKey.NullRule.UNKNOWN
-                                && probe.columns().get(position).contains(key.probe())
-                                && build.columns().get(position).contains(key.build())));
+        boolean paired =
+                !probe.columns().keysPairing(join.keys(), build.columns()).isEmpty();
         boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
         if (paired) {
             return "";

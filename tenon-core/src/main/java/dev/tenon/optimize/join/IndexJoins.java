@@ -48,7 +48,7 @@ final class IndexJoins {
 
     /** The same join through the best index on its build side. */
     Optional<JoinTree.Node> serve(JoinTree.Node node) {
-        Optional<Inner> table = Streaming.owesNoBuildRow(node.kind()) ? inner(node.build()) : Optional.empty();
+        Optional<Inner> table = node.kind().owesRightRows() ? Optional.empty() : inner(node.build());
         return table.flatMap(inner -> JoinMethod.ofFetchedRows(node.condition())
                 .flatMap(method -> paths(node, method, inner).stream()
                         .min(Comparator.comparingDouble(path -> inner.costs()

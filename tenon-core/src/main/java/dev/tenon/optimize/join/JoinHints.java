@@ -85,8 +85,8 @@ final class JoinHints {
             if (hint instanceof JoinHint.Distribution wanted) {
                 long set = relationsOf(wanted.table());
                 if (bringsIn(set, build, probe) || bringsIn(set, probe, build)) {
-                    wishes.add(
-                            new Placement.Wish(wanted.written(), wanted.distribution(), bringsIn(set, build, probe)));
+                    wishes.add(new Placement.Wish(
+                            wanted.written(), wanted.distribution(), bringsIn(set, build, probe), wanted.skew()));
                 }
             }
         }

@@ -92,7 +92,7 @@ public final class PredicatePushdown {
         } else if (node instanceof LogicalPlan.Expand expand) {
             return Lists.filter(expand.columns(), expand.input().columns()::contains);
         }
-        return node instanceof Sort ? node.columns() : null;
+        return node instanceof Sort || node instanceof LogicalPlan.Distribute ? node.columns() : null;
     }
 
     private static LogicalPlan pushThroughProject(Project project, List<Expression> conditions) {

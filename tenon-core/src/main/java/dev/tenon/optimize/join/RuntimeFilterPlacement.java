@@ -212,6 +212,7 @@ public final class RuntimeFilterPlacement {
                     union.inputs().get(input).columns().get(union.columns().indexOf(column)));
         }
         boolean passes = node instanceof Filter
+                || node instanceof PhysicalPlan.Distribute
                 || (node instanceof Aggregate aggregate && aggregate.keys().contains(column))
                 || (node instanceof Window window && window.partition().contains(column))
                 || (node instanceof Expand expand && expand.input().columns().contains(column))

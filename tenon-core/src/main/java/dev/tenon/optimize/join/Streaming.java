@@ -26,19 +26,14 @@ final class Streaming {
     }
 
     static boolean passesThrough(JoinKind kind, JoinAlgorithm algorithm, PhysicalPlan build, Settings settings) {
-        boolean streams =
-                algorithm == JoinAlgorithm.HASH || algorithm == JoinAlgorithm.RANGE || algorithm.isNestedLoop();
+
         double bytes = mostRows(build) * Long.BYTES * (TABLE_WORDS + CostModel.width(build.columns()));
-        return streams
-                && owesNoBuildRow(kind)
+        return algorithm.streams()
+                && !kind.owesRightRows()
                 && bytes
                         <= (double) Math.min(
                                 settings.get(Setting.MEMORY_LIMIT) / SHARE_OF_MEMORY,
                                 settings.get(Setting.JOIN_BUFFER_SIZE));
-    }
-
-    static boolean owesNoBuildRow(JoinKind kind) {
-        return kind.outputsLeft() && !kind.keepsUnmatchedRight();
     }
 
     /** An estimate will not do, since nothing makes up for one that is too low. */

@@ -86,6 +86,8 @@ public final class NodeMapper {
                     Lists.map(window.calls(), this::windowCall));
         } else if (node instanceof Sort sort) {
             return new Sort(sort.input(), order(sort.keys()));
+        } else if (node instanceof LogicalPlan.Distribute distribute) {
+            return new LogicalPlan.Distribute(distribute.input(), columns(distribute.keys()));
         } else if (node instanceof SetOperation operation) {
             return new SetOperation(
                     operation.kind(), operation.all(), operation.inputs(), columns(operation.columns()));

@@ -46,6 +46,8 @@ public final class Plans {
             return new Window(inputs.get(0), window.partition(), window.order(), window.calls());
         } else if (plan instanceof Sort sort) {
             return new Sort(inputs.get(0), sort.keys());
+        } else if (plan instanceof LogicalPlan.Distribute distribute) {
+            return new LogicalPlan.Distribute(inputs.get(0), distribute.keys());
         } else if (plan instanceof Limit limit) {
             return new Limit(inputs.get(0), limit.offset(), limit.count());
         } else if (plan instanceof With with) {

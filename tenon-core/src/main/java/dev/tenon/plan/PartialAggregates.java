@@ -1,6 +1,5 @@
-package dev.tenon.bind;
+package dev.tenon.plan;
 
-import dev.tenon.bind.Computation.Aggregation;
 import dev.tenon.expression.Coalesce;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
@@ -8,23 +7,22 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
-import dev.tenon.plan.AggregateCall;
-import dev.tenon.plan.Assignment;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** Splits aggregates in two: parts that are computed for small groups, and calls that merge those into larger ones. */
-final class PartialAggregates {
+public final class PartialAggregates {
     private final ColumnFactory factory;
-    private final Map<Aggregation, Column> parts = new LinkedHashMap<>();
+    private final Map<Part, AggregateCall> parts = new LinkedHashMap<>();
     private final List<AggregateCall> merges = new ArrayList<>();
     private final List<Assignment> counts = new ArrayList<>();
 
-    PartialAggregates(List<AggregateCall> calls, ColumnFactory factory) {
+    private record Part(AggregateFunction function, List<Expression> arguments, Expression filter) {}
+
+    public PartialAggregates(List<AggregateCall> calls, ColumnFactory factory) {
         this.factory = factory;
         for (AggregateCall call : calls) {
             merges.add(split(call));
@@ -32,22 +30,27 @@ final class PartialAggregates {
     }
 
     /** The distinct values of two groups may overlap, so their aggregates do not add up. */
-    static boolean canSplit(AggregateCall call) {
+    public static boolean canSplit(AggregateCall call) {
         return !call.distinct() || call.function().ignoresRepeats();
     }
 
-    List<AggregateCall> parts() {
-        return parts.entrySet().stream()
-                .map(part -> part.getKey().into(part.getValue(), UnaryOperator.identity()))
-                .toList();
+    /** Whether the call gives moments or takes them. Those are not split again: they do not say of how many columns they are. */
+    public static boolean handlesMoments(AggregateCall call) {
+        return call.function() == AggregateFunction.MOMENTS
+                || (call.function().isStatistical()
+                        && call.arguments().get(0).type().equals(Type.BLOB));
     }
 
-    List<AggregateCall> merges() {
+    public List<AggregateCall> parts() {
+        return List.copyOf(parts.values());
+    }
+
+    public List<AggregateCall> merges() {
         return List.copyOf(merges);
     }
 
     /** The results that the merges do not give as they are: a sum of counts is of another type, and NULL for no rows. */
-    List<Assignment> counts() {
+    public List<Assignment> counts() {
         return List.copyOf(counts);
     }
 
@@ -60,6 +63,13 @@ final class PartialAggregates {
                     new Coalesce(
                             List.of(TypedExpressions.cast(total, Type.BIGINT, false), new Literal(Type.BIGINT, 0L)))));
             return merge(total, AggregateFunction.SUM, part(function, call));
+        } else if (function == AggregateFunction.MERGED_AVG) {
+            return merge(
+                    call.column(),
+                    function,
+                    call.arguments().stream()
+                            .map(argument -> part(AggregateFunction.SUM, List.of(argument), call.filter()))
+                            .toArray(Expression[]::new));
         } else if (function == AggregateFunction.AVG) {
             return merge(
                     call.column(),
@@ -72,9 +82,20 @@ final class PartialAggregates {
     }
 
     private Column part(AggregateFunction function, AggregateCall call) {
+        return part(function, call.arguments(), call.filter());
+    }
+
+    private Column part(AggregateFunction function, List<Expression> arguments, Expression filter) {
+        Type type = function.resultType(arguments.stream().map(Expression::type).toList());
         return parts.computeIfAbsent(
-                new Aggregation(function, call.arguments(), false, call.filter()),
-                part -> factory.create("partial_" + function.sqlName(), part.type()));
+                        new Part(function, arguments, filter),
+                        unused -> new AggregateCall(
+                                factory.create("partial_" + function.sqlName(), type),
+                                function,
+                                arguments,
+                                false,
+                                filter))
+                .column();
     }
 
     private static AggregateCall merge(Column column, AggregateFunction function, Expression... parts) {

@@ -1,0 +1,76 @@
+package dev.tenon.cluster;
+
+import dev.tenon.backend.Backend;
+import dev.tenon.backend.QueryContext;
+import dev.tenon.backend.RunningQuery;
+import dev.tenon.cluster.plan.ClusterSize;
+import dev.tenon.cluster.plan.Distributor;
+import dev.tenon.cluster.plan.FragmentTree;
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.error.Cancellation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.execute.LocalBackend;
+import dev.tenon.io.FileStore;
+import dev.tenon.plan.HintLog;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.QueryProfile;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.ExecutorService;
+
+/** Runs plans on one cluster. */
+public final class ClusterBackend implements Backend {
+    private final Cluster cluster;
+    private final ExecutorService pool = LocalBackend.newPool();
+
+    private ClusterBackend(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    public static ClusterBackend connect(String url, Cancellation cancellation) {
+        List<Cluster.Provider> providers =
+                ServiceLoader.load(Cluster.Provider.class, Cluster.class.getClassLoader()).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .toList();
+        return providers.stream()
+                .filter(provider -> provider.accepts(url))
+                .findFirst()
+                .map(provider -> new ClusterBackend(provider.connect(url, cancellation)))
+                .orElseThrow(
+                        () -> new TenonException(
+                                ErrorCode.CLUSTER,
+                                providers.isEmpty()
+                                        ? "Running on \"" + url
+                                                + "\" needs tenon-spark and Spark on the class path, which ./tenon classpath --spark prints"
+                                        : "\"" + url
+                                                + "\" is not a Spark master URL, such as spark://host:7077, yarn, k8s://host:443 or local[2]"));
+    }
+
+    /** The plan as it would run on a cluster of this size if all estimates were right. */
+    public static PhysicalPlan forecast(PhysicalPlan plan, QueryContext context, ClusterSize size, HintLog hints) {
+        Distributor forecast = Distributor.forecasting(plan, context, size, hints);
+        forecast.lastStage(rows -> new Routing.Pages());
+        return FragmentTree.of(forecast.plannedStages(), new QueryProfile(), stage -> false)
+                .plan();
+    }
+
+    public FileStore files() {
+        return cluster.files();
+    }
+
+    public ClusterSize size(Cancellation cancellation) {
+        return cluster.size(cancellation);
+    }
+
+    @Override
+    public RunningQuery start(PhysicalPlan plan, QueryContext context) {
+        return new ClusterQuery(plan, context, cluster, pool);
+    }
+
+    @Override
+    public void close() {
+        pool.shutdown();
+        cluster.close();
+    }
+}

@@ -1,0 +1,162 @@
+package dev.tenon.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.backend.RunningQuery;
+import dev.tenon.catalog.DivisibleWriter;
+import dev.tenon.catalog.TableWriter;
+import dev.tenon.cluster.plan.ClusterSize;
+import dev.tenon.cluster.plan.Distributor;
+import dev.tenon.cluster.plan.FragmentTree;
+import dev.tenon.cluster.plan.Stage;
+import dev.tenon.cluster.task.OutputLostException;
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.execute.Workspace;
+import dev.tenon.plan.HintLog;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.ProfiledPlan;
+import dev.tenon.setting.Setting;
+import dev.tenon.vector.Batch;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.DoubleFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One plan at work on a cluster. Its stages are planned and run on the thread that asks for the first rows.
+ *
+ * <p>The cluster computes again what a lost node held. Where that might give other rows, as after {@code random()},
+ * the query starts over; and so that it can, such a query gives no row until the driver has them all.
+ */
+final class ClusterQuery implements RunningQuery {
+    private static final int MAX_LOSSES = 3;
+    /** A task that writes fewer rows than this leaves files so small that they would only be merged again. */
+    private static final double MIN_DIVIDED_ROWS = 1 << 20;
+
+    private final PhysicalPlan plan;
+    private final QueryContext context;
+    private final Cluster cluster;
+    private final Executor pool;
+    private volatile @Nullable Attempt attempt;
+    private @Nullable Results results;
+    private boolean gaveRows;
+    private int losses;
+
+    /** One run of all stages. */
+    private record Attempt(Coordinator coordinator, Distributor distributor, int expectedStages) {}
+
+    ClusterQuery(PhysicalPlan plan, QueryContext context, Cluster cluster, Executor pool) {
+        this.plan = plan;
+        this.context = context;
+        this.cluster = cluster;
+        this.pool = pool;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        Batch batch = despiteLosses(() -> {
+            if (results == null) {
+                Stage last = begin(rows -> new Routing.Pages());
+                results = new Results(coordinator(), last);
+            }
+            return results.next();
+        });
+        gaveRows = true;
+        return batch;
+    }
+
+    @Override
+    public <P> long writeTo(TableWriter<P> writer) {
+        try (Workspace workspace =
+                new Workspace(context, pool, context.settings().get(Setting.THREADS))) {
+            Long written = writer instanceof DivisibleWriter<P> divisible
+                    ? despiteLosses(() -> writeInTasks(divisible))
+                    : null;
+            return written == null ? workspace.write(writer, this::next) : written;
+        } finally {
+            close();
+        }
+    }
+
+    @Override
+    public double progress() {
+        Attempt current = attempt;
+        return current == null
+                ? 0
+                : Math.min(1, (double) current.coordinator().finishedStages() / current.expectedStages());
+    }
+
+    @Override
+    public ProfiledPlan profile() {
+        return FragmentTree.of(
+                requireNonNull(attempt).distributor().plannedStages(),
+                coordinator().profile(),
+                coordinator()::ranOnDriver);
+    }
+
+    @Override
+    public void close() {
+        if (results != null) {
+            results.close();
+        }
+        Attempt current = attempt;
+        if (current != null) {
+            current.coordinator().close();
+        }
+    }
+
+    /** Null if the rows are to come to the driver instead. */
+    private @Nullable Long writeInTasks(DivisibleWriter<?> writer) {
+        boolean forced = context.settings().get(Setting.CLUSTER_TASKS) > 0;
+        Stage last = begin(rows -> (forced || rows >= MIN_DIVIDED_ROWS
+                        ? writer.divide()
+                        : Optional.<DivisibleWriter.Division>empty())
+                .<Routing>map(Routing.ToTable::new)
+                .orElseGet(Routing.Pages::new));
+        if (last.routing() instanceof Routing.Pages) {
+            results = new Results(coordinator(), last);
+            return null;
+        }
+        List<TaskReport> reports = coordinator().prepare(last).runAll().reports();
+        reports.forEach(report -> writer.adopt(requireNonNull(report.receipt())));
+        return reports.stream().mapToLong(TaskReport::rowsGiven).sum();
+    }
+
+    private Stage begin(DoubleFunction<Routing> routing) {
+        ClusterSize size = cluster.size(context.cancellation());
+        Distributor forecast = Distributor.forecasting(plan, context, size, new HintLog());
+        Coordinator coordinator = new Coordinator(plan, context, cluster, size, pool);
+        Distributor distributor = forecast.running(coordinator);
+        attempt = new Attempt(coordinator, distributor, forecast.plannedStages().size() + 1);
+        return distributor.lastStage(routing);
+    }
+
+    private <T> @Nullable T despiteLosses(Supplier<@Nullable T> work) {
+        while (true) {
+            try {
+                return work.get();
+            } catch (OutputLostException lost) {
+                if (++losses > MAX_LOSSES) {
+                    throw new TenonException(
+                            ErrorCode.CLUSTER,
+                            "The statement lost executors " + losses
+                                    + " times, with rows that cannot be computed again",
+                            lost);
+                } else if (!gaveRows) {
+                    close();
+                    results = null;
+                }
+            }
+        }
+    }
+
+    private Coordinator coordinator() {
+        return requireNonNull(attempt).coordinator();
+    }
+}

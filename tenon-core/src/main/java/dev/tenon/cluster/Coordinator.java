@@ -1,0 +1,191 @@
+package dev.tenon.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.catalog.Cell;
+import dev.tenon.cluster.plan.ClusterSize;
+import dev.tenon.cluster.plan.Stage;
+import dev.tenon.cluster.plan.StageRunner;
+import dev.tenon.cluster.plan.Tally;
+import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.KeySampler;
+import dev.tenon.cluster.task.NodeStage;
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.cluster.task.StageCode;
+import dev.tenon.cluster.task.TaskInput;
+import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.execute.Workspace;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.scan.TableScan;
+import dev.tenon.execute.sort.SortKeys;
+import dev.tenon.execute.sort.Splitters;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.SortKey;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.OperatorProfile;
+import dev.tenon.profile.QueryProfile;
+import dev.tenon.setting.Setting;
+import dev.tenon.spill.BatchCodec;
+import dev.tenon.vector.Batch;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** The driver's side of one run of a query's stages: it starts them, and holds what they leave until it is closed. */
+final class Coordinator implements StageRunner, AutoCloseable {
+    private final QueryContext context;
+    private final Cluster cluster;
+    private final ClusterSize size;
+    private final Executor pool;
+    private final Workspace workspace;
+    private final MergedFilters filters;
+    private final QueryProfile profile = new QueryProfile();
+    private final Map<Integer, Finished> finished = new ConcurrentHashMap<>();
+    private final Set<Integer> onDriver = new HashSet<>();
+    private final List<Cluster.Shuffle> shuffles = new ArrayList<>();
+
+    Coordinator(PhysicalPlan plan, QueryContext context, Cluster cluster, ClusterSize size, Executor pool) {
+        this.context = context;
+        this.cluster = cluster;
+        this.size = size;
+        this.pool = pool;
+        this.workspace = new Workspace(context, pool, context.settings().get(Setting.THREADS));
+        this.filters = new MergedFilters(plan, operatorContext());
+    }
+
+    @Override
+    public Tally run(Stage stage) {
+        Launch launch = prepare(stage);
+        Finished done = launch.fitsDriver(true) ? launch.tryOnDriver().orElseGet(launch::runAll) : launch.runAll();
+        finished.put(stage.number(), done);
+        filters.publish(stage.fragment(), done.reports());
+        Tally tally = done.tally();
+        if (!tally.saltedRows().isEmpty()) {
+            profile.of(stage.fragment())
+                    .add(Counter.HOT_KEYS, tally.saltedRows().size());
+        }
+        return tally;
+    }
+
+    @Override
+    public List<Integer> splitsToRead(Scan scan) {
+        return new TableScan(scan, filters.usedBy(scan), Cell.ANY, workspace.contextFor(profile.of(scan)))
+                .splitNumbers();
+    }
+
+    @Override
+    public Routing.ByRange ranges(Stage sampled, List<SortKey> keys, int count) {
+        List<TaskReport.Sample> samples = output(sampled.number()).reports().stream()
+                .map(report -> report.lanes().sample())
+                .toList();
+        long stride =
+                samples.stream().mapToLong(TaskReport.Sample::stride).max().orElse(1);
+        SortKeys order = SortKeys.of(keys, sampled.fragment().columns());
+        List<Batch> thinned = Lists.map(
+                samples,
+                sample -> KeySampler.every(
+                        stride / sample.stride(),
+                        0,
+                        Batch.concatenate(order.types(), Lists.map(sample.blocks(), BatchCodec::decode))));
+        Batch splitters = Splitters.choose(Batch.concatenate(order.types(), thinned), order, count, operatorContext());
+        return new Routing.ByRange(
+                keys,
+                new BatchCodec().encode(splitters),
+                Splitters.of(order, splitters).partitionCount());
+    }
+
+    Launch prepare(Stage stage) {
+        return new Launch(this, stage, new Payloads(stage, this, filters));
+    }
+
+    Finished output(int stage) {
+        return requireNonNull(finished.get(stage));
+    }
+
+    int finishedStages() {
+        return finished.size();
+    }
+
+    boolean ranOnDriver(int stage) {
+        return onDriver.contains(stage);
+    }
+
+    QueryProfile profile() {
+        return profile;
+    }
+
+    QueryContext context() {
+        return context;
+    }
+
+    ClusterSize size() {
+        return size;
+    }
+
+    long inlineBytes() {
+        return cluster.inlineBytes();
+    }
+
+    OperatorContext operatorContext() {
+        return workspace.contextFor(new OperatorProfile());
+    }
+
+    Cluster.Shuffle submit(Cluster.Job job) {
+        Cluster.Shuffle shuffle = cluster.run(job, context.cancellation());
+        shuffles.add(shuffle);
+        return shuffle;
+    }
+
+    FragmentTask startOnDriver(StageCode code, TaskInput input) {
+        NodeStage stage = new NodeStage(code, context.memory(), pool);
+        return new FragmentTask(stage, input, new DriverHost(context), false, stage::close);
+    }
+
+    /** Adds up the counters of all tasks of a stage. */
+    void count(Stage stage, List<TaskReport> reports, boolean wasOnDriver) {
+        List<PhysicalPlan> nodes = PhysicalPlans.nodes(stage.fragment().input());
+        for (TaskReport report : reports) {
+            IntStream.range(0, nodes.size())
+                    .forEach(position -> profile.of(nodes.get(position))
+                            .add(report.counters().get(position)));
+        }
+        OperatorProfile whole = profile.of(stage.fragment());
+        whole.add(
+                Counter.OUTPUT_ROWS,
+                reports.stream().mapToLong(TaskReport::rowsGiven).sum());
+        countSpread(whole, reports, TaskReport::rowsRead, Counter.LARGEST_TASK_ROWS, Counter.MEDIAN_TASK_ROWS);
+        countSpread(whole, reports, TaskReport::nanoseconds, Counter.LONGEST_TASK, Counter.MEDIAN_TASK);
+        if (wasOnDriver) {
+            onDriver.add(stage.number());
+        }
+    }
+
+    @Override
+    public void close() {
+        try (workspace) {
+            shuffles.forEach(Cluster.Shuffle::close);
+            shuffles.clear();
+        }
+    }
+
+    private static void countSpread(
+            OperatorProfile whole,
+            List<TaskReport> reports,
+            ToLongFunction<TaskReport> figure,
+            Counter largest,
+            Counter median) {
+        long[] sorted = reports.stream().mapToLong(figure).sorted().toArray();
+        whole.add(largest, sorted[sorted.length - 1]);
+        whole.add(median, (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
+    }
+}

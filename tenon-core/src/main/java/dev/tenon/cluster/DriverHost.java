@@ -1,0 +1,41 @@
+package dev.tenon.cluster;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.cluster.task.Slice;
+import dev.tenon.cluster.task.TaskHost;
+import dev.tenon.setting.Setting;
+import java.nio.file.Path;
+import java.util.Iterator;
+
+/** The driver as the host of a small task, all of whose exchanged rows it holds. */
+record DriverHost(QueryContext context) implements TaskHost {
+    @Override
+    public String node() {
+        return "driver";
+    }
+
+    @Override
+    public int cores() {
+        return 1;
+    }
+
+    @Override
+    public long memoryBytes() {
+        return context.memory().limit();
+    }
+
+    @Override
+    public Path spillFolder() {
+        return Path.of(context.settings().get(Setting.TEMP_DIRECTORY));
+    }
+
+    @Override
+    public Iterator<byte[]> read(Slice slice) {
+        throw new IllegalStateException("The driver reads no shuffle");
+    }
+
+    @Override
+    public void onKill(Runnable action) {
+        context.cancellation().onCancel(reason -> action.run());
+    }
+}

@@ -1,0 +1,121 @@
+package dev.tenon.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.cluster.task.StageCode;
+import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.KeyColumnsOfChunks;
+import dev.tenon.expression.Column;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Fragment;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.spill.BatchCodec;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.LongRange;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes the runtime filters of one query on the driver, each from the keys that all tasks of a stage have sent. */
+final class MergedFilters {
+    /** What the driver takes from all tasks of a stage together. Past it, a filter is only the range of its keys. */
+    private static final long MAX_KEYS = 1 << 25;
+    /** But one task may have most of a few keys. */
+    private static final long MIN_KEYS_PER_TASK = 1 << 14;
+
+    private final Map<Integer, List<Use>> uses = new HashMap<>();
+    private final Map<Integer, BuildKeys> made = new HashMap<>();
+    private final OperatorContext context;
+
+    private record Use(PhysicalPlan node, Column column) {}
+
+    MergedFilters(PhysicalPlan plan, OperatorContext context) {
+        this.context = context;
+        for (PhysicalPlan node : PhysicalPlans.nodes(plan)) {
+            PhysicalPlans.filtersUsed(node)
+                    .forEach(filter -> uses.computeIfAbsent(filter.id(), unused -> new ArrayList<>())
+                            .add(new Use(node, filter.column())));
+        }
+    }
+
+    Set<Integer> ids() {
+        return made.keySet();
+    }
+
+    /** Those that a node uses and that have been made. */
+    Map<RuntimeFilter, BuildKeys> usedBy(PhysicalPlan node) {
+        return PhysicalPlans.filtersUsed(node).stream()
+                .filter(filter -> made.containsKey(filter.id()))
+                .distinct()
+                .collect(Collectors.toMap(filter -> filter, filter -> requireNonNull(made.get(filter.id()))));
+    }
+
+    StageCode.KeyDemand demand(Fragment fragment) {
+        long useful = fragment.runtimeFilters().stream()
+                .mapToLong(filter -> unpublished(filter).usefulKeys())
+                .max()
+                .orElse(0);
+        return new StageCode.KeyDemand(
+                columnsOf(fragment), Math.min(useful, Math.max(MIN_KEYS_PER_TASK, MAX_KEYS / fragment.tasks())));
+    }
+
+    void publish(Fragment fragment, List<TaskReport> reports) {
+        boolean complete = reports.stream()
+                .map(TaskReport::lanes)
+                .allMatch(lanes -> lanes.inline() != null || lanes.keys().blocks() != null);
+        List<Chunk> chunks = complete && !fragment.runtimeFilters().isEmpty() ? keysOf(fragment, reports) : List.of();
+        KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, columnsOf(fragment), context.scheduler());
+        for (RuntimeFilter filter : fragment.runtimeFilters()) {
+            BuildKeys merged = unpublished(filter);
+            if (complete) {
+                merged.publish(keys, context.reserve("a runtime filter"), context);
+            } else {
+                merged.publishRange(
+                        reports.stream()
+                                .flatMap(report -> Stream.ofNullable(
+                                        report.lanes().keys().ranges().get(filter.column())))
+                                .reduce(LongRange::union)
+                                .orElse(null),
+                        context.settings());
+            }
+            made.put(filter.id(), merged);
+        }
+        chunks.forEach(Chunk::free);
+    }
+
+    private List<Chunk> keysOf(Fragment fragment, List<TaskReport> reports) {
+        ChunkStore store = context.newStore("the keys of a runtime filter");
+        int[] positions = Layouts.positions(columnsOf(fragment), fragment.columns());
+        return reports.stream()
+                .map(TaskReport::lanes)
+                .flatMap(lanes -> lanes.inline() == null
+                        ? requireNonNull(lanes.keys().blocks()).stream().map(BatchCodec::decode)
+                        : lanes.inline().stream()
+                                .map(block -> BatchCodec.decode(block.bytes()).project(positions)))
+                .map(store::add)
+                .toList();
+    }
+
+    private BuildKeys unpublished(RuntimeFilter filter) {
+        BuildKeys keys = new BuildKeys(filter.column());
+        keys.precedeExchange();
+        uses.getOrDefault(filter.id(), List.of()).forEach(use -> keys.addUser(use.node(), use.column()));
+        return keys;
+    }
+
+    private static List<Column> columnsOf(Fragment fragment) {
+        return fragment.runtimeFilters().stream()
+                .map(RuntimeFilter::column)
+                .distinct()
+                .toList();
+    }
+}

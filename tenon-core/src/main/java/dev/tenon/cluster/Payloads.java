@@ -1,0 +1,137 @@
+package dev.tenon.cluster;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.Split;
+import dev.tenon.cluster.plan.Piece;
+import dev.tenon.cluster.plan.Portion;
+import dev.tenon.cluster.plan.Stage;
+import dev.tenon.cluster.plan.UsableFilters;
+import dev.tenon.cluster.task.Feed;
+import dev.tenon.cluster.task.StageCode;
+import dev.tenon.cluster.task.TaskInput;
+import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Movement;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Exchange;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.Placement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Turns a stage into what its tasks are sent. Each gets its own splits and blocks, and no others. */
+final class Payloads {
+    private final Stage stage;
+    private final Coordinator coordinator;
+    private final MergedFilters filters;
+    private final List<PhysicalPlan> nodes;
+
+    Payloads(Stage stage, Coordinator coordinator, MergedFilters filters) {
+        this.stage = stage;
+        this.coordinator = coordinator;
+        this.filters = filters;
+        this.nodes = PhysicalPlans.nodes(stage.fragment().input());
+    }
+
+    boolean readsTables() {
+        return nodes.stream().anyMatch(Scan.class::isInstance);
+    }
+
+    /** The outputs that the stage reads. */
+    List<Finished> inputs() {
+        return nodes.stream()
+                .filter(Exchange.class::isInstance)
+                .map(node -> ((Exchange) node).fragment())
+                .distinct()
+                .map(coordinator::output)
+                .toList();
+    }
+
+    StageCode code(long inlineBytes) {
+        Map<Integer, BuildKeys> used = new HashMap<>();
+        Map<Integer, Feed.Exchanged> broadcasts = new HashMap<>();
+        for (int position = 0; position < nodes.size(); position++) {
+            filters.usedBy(nodes.get(position)).forEach((filter, keys) -> used.put(filter.id(), keys));
+            if (nodes.get(position) instanceof Exchange exchange && isBroadcast(exchange)) {
+                broadcasts.put(
+                        position, coordinator.output(exchange.fragment()).feed(exchange, List.of(Portion.WHOLE), ""));
+            }
+        }
+        QueryContext context = coordinator.context();
+        return new StageCode(
+                forTasks(UsableFilters.only(stage.fragment().input(), filters.ids())),
+                stage.routing(),
+                context.settings(),
+                context.environment(),
+                used,
+                broadcasts,
+                filters.demand(stage.fragment()),
+                inlineBytes);
+    }
+
+    /** {@code number} is its position in its job. */
+    TaskInput input(Piece task, int number) {
+        Map<Integer, Feed> feeds = new HashMap<>();
+        for (int position = 0; position < nodes.size(); position++) {
+            List<Portion> parts = task.parts().get(nodes.get(position));
+            if (parts != null) {
+                feeds.put(position, feed(nodes.get(position), parts, task.home()));
+            }
+        }
+        return new TaskInput(number, feeds);
+    }
+
+    private Feed feed(PhysicalPlan leaf, List<Portion> parts, String home) {
+        if (leaf instanceof Exchange exchange && !isBroadcast(exchange)) {
+            return coordinator.output(exchange.fragment()).feed(exchange, parts, home);
+        } else if (!(leaf instanceof Scan scan)) {
+            return new Feed.Common();
+        } else if (parts.contains(Portion.WHOLE)) {
+            return new Feed.Table(scan.source());
+        } else if (parts.stream().anyMatch(Portion.Bucket.class::isInstance)) {
+            LaidOutSource table = (LaidOutSource) scan.source();
+            return new Feed.Table(table.only(table.cells()
+                    .keepingBuckets(parts.stream()
+                            .map(part -> ((Portion.Bucket) part).number())
+                            .collect(Collectors.toSet()))));
+        } else {
+            return new Feed.Splits(ranges(scan.source().splits(), parts));
+        }
+    }
+
+    /** Ranges of one split that follow each other make one. */
+    private static List<Feed.SplitRange> ranges(List<? extends Split> splits, List<Portion> parts) {
+        List<Feed.SplitRange> ranges = new ArrayList<>();
+        Portion.Rows last = null;
+        for (Portion part : parts) {
+            Portion.Rows rows = (Portion.Rows) part;
+            if (last != null && last.split() == rows.split() && last.to() == rows.from()) {
+                ranges.remove(ranges.size() - 1);
+                rows = new Portion.Rows(rows.split(), last.from(), rows.to());
+            }
+            ranges.add(new Feed.SplitRange(splits.get(rows.split()), rows.from(), rows.to()));
+            last = rows;
+        }
+        return ranges;
+    }
+
+    /** A task has one bucket or several, and joins them in one go. */
+    private static PhysicalPlan forTasks(PhysicalPlan plan) {
+        if (plan instanceof Scan scan) {
+            return scan.of(scan.source().withoutSplits());
+        }
+        return PhysicalPlans.withInputs(
+                plan instanceof Join join ? join.placed(Placement.NONE) : plan,
+                Lists.map(PhysicalPlans.inputs(plan), Payloads::forTasks));
+    }
+
+    private static boolean isBroadcast(Exchange exchange) {
+        return exchange.movement().kind() == Movement.Kind.TO_EVERY_NODE;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+
+/**
+ * What there is to run on.
+ *
+ * @param slots how many tasks run at once, on all nodes together
+ * @param nodeMemory what the tasks of one node may reserve
+ */
+public record ClusterSize(int nodes, int slots, long nodeMemory) {
+    /** That of {@code explain_nodes}: so many machines like this one. */
+    public static ClusterSize imagined(Settings settings) {
+        int nodes = settings.get(Setting.EXPLAIN_NODES);
+        return new ClusterSize(nodes, nodes * settings.get(Setting.THREADS), settings.get(Setting.MEMORY_LIMIT));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.tenon.cluster.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.cluster.task.Scheme;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.IndexProbe;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Exchange;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.setting.Setting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Distributes an index nested-loop join. If its keys tell the bucket, each outer row goes to the task that has that
+ * bucket, so that no two tasks read the same pages; otherwise the rows stay, and every task searches the whole table.
+ * The small tables that the inner side is joined to are broadcast.
+ */
+final class DistributedIndexJoin {
+    private final Distributor plans;
+    private final Stages stages;
+    private final Join join;
+    private final List<PhysicalPlan> broadcasts = new ArrayList<>();
+
+    DistributedIndexJoin(Distributor plans, Join join) {
+        this.plans = plans;
+        this.stages = plans.stages();
+        this.join = join;
+    }
+
+    Flow flow() {
+        PhysicalPlan inner = innerSide(join.build());
+        Scan scan = scanOf(inner);
+        Flow outer = plans.flow(join.probe());
+        KeyedWay way = byBucket(scan).map(planned -> planned.forProbe(outer)).orElse(null);
+        Flow placed = way == null || !way.movesProbe() ? outer : toBuckets(way, outer);
+        for (PhysicalPlan broadcast : broadcasts) {
+            placed = placed.reading(broadcast, Portion.WHOLE);
+        }
+        List<Piece> pieces = Lists.map(placed.pieces(), piece -> piece.reading(scan, partsOf(piece, way)));
+        return new Flow(
+                explained(way).over(placed.plan(), inner), pieces, placed.spread(), join.rows() * outer.drift());
+    }
+
+    private Flow toBuckets(KeyedWay way, Flow outer) {
+        Output keys = stages.write(
+                outer, way.routing(JoinKey::probe, plans.nullKeys(join.kind().keepsUnmatchedLeft()), null));
+        return keys.byScheme(new Pairings(stages, plans.settings().get(Setting.SKEW_HANDLING)).heavyLane(keys.rows()));
+    }
+
+    private static List<Portion> partsOf(Piece piece, @Nullable KeyedWay way) {
+        // Loose rows get a bucket that no table has, as their NULL keys find nothing.
+        return List.of(way == null ? Portion.WHOLE : new Portion.Bucket(piece.lane()));
+    }
+
+    private Join explained(@Nullable KeyedWay way) {
+        JoinDistribution chosen = way == null ? JoinDistribution.NONE : way.distribution();
+        JoinWishes wishes = plans.wishesOf(join);
+        String obstacle = "it looks up its keys in an index";
+        wishes.answer(chosen, other -> obstacle);
+        List<String> notes = new ArrayList<>(
+                List.of(way == null ? "each task looks up its own keys" : "each task looks into its own buckets"));
+        if (wishes.wanted() != JoinDistribution.NONE && wishes.wanted() != chosen) {
+            notes.add("no " + wishes.wanted().label() + ": " + obstacle);
+        }
+        return Joins.placed(join, chosen, notes);
+    }
+
+    private Optional<KeyedWay> byBucket(Scan scan) {
+        if (!(scan.source() instanceof LaidOutSource table)
+                || !table.layout().bucketing().isHashed()) {
+            return Optional.empty();
+        }
+        List<Integer> fields = table.layout().bucketing().fields();
+        List<IndexProbe.Key> lookups = requireNonNull(join.search().lookup()).keys();
+        // Only the probe side of these keys is ever routed.
+        List<JoinKey> keys = fields.stream()
+                .flatMap(field ->
+                        lookups.stream().filter(key -> key.field() == field && key.nulls() != JoinKey.NullRule.UNKNOWN))
+                .map(key -> new JoinKey(key.value(), key.value(), key.nulls()))
+                .toList();
+        return keys.size() == fields.size()
+                ? Optional.of(new KeyedWay(Scheme.of(table.definition()), keys, true, false))
+                : Optional.empty();
+    }
+
+    private PhysicalPlan innerSide(PhysicalPlan node) {
+        if (node instanceof Scan scan) {
+            return scan.using(scan.runtimeFilters());
+        } else if (node instanceof Join small) {
+            Exchange everywhere = stages.write(plans.flow(small.build()), Routing.IN_PLACE, small.runtimeFilters())
+                    .broadcast(stages.sizing().cluster().nodes());
+            broadcasts.add(everywhere);
+            plans.wishesOf(small)
+                    .answer(JoinDistribution.BROADCAST, other -> "it is on the inner side of an index join");
+            return Joins.placed(small.making(List.of()), JoinDistribution.BROADCAST, List.of())
+                    .over(innerSide(small.probe()), everywhere);
+        }
+        return PhysicalPlans.withInputs(node, Lists.map(PhysicalPlans.inputs(node), this::innerSide));
+    }
+
+    private static Scan scanOf(PhysicalPlan inner) {
+        return inner instanceof Scan scan
+                ? scan
+                : scanOf(PhysicalPlans.inputs(inner).get(0));
+    }
+}

@@ -1,0 +1,194 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.setting.Setting;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Distributes one join. It plans twice: by estimates, in order to know the lanes in which to write the build side;
+ * and again when that has run and its runtime filters have thinned the earlier stages of the probe side. A build side in
+ * lanes can still be broadcast, so the first plan rules nothing out.
+ */
+final class DistributedJoin {
+    /** A probe side this many times smaller than the build side takes its place. */
+    private static final int SWAP_RATIO = 2;
+
+    private final Distributor plans;
+    private final Stages stages;
+    private final Pairings pairings;
+    private final Join join;
+    private final JoinWishes wishes;
+    private final JoinDistribution wanted;
+
+    DistributedJoin(Distributor plans, Join written) {
+        this.plans = plans;
+        this.stages = plans.stages();
+        this.pairings = new Pairings(stages, plans.settings().get(Setting.SKEW_HANDLING));
+        this.join = plans.wishesOf(written).wantsMirror() ? Joins.mirrored(written) : written;
+        this.wishes = plans.wishesOf(join);
+        this.wanted = wishes.wanted();
+    }
+
+    Flow flow() {
+        Flow build = plans.flow(join.build());
+        Flow expected = plans.expected(join.probe());
+        JoinOptions options =
+                options(expected.rows(), build.rows(), KeyedWay.all(join, expected, build, plans.scheme()));
+        JoinDistribution planned = options.choose(wanted);
+        wishes.answer(planned, options::obstacle);
+        if (planned == JoinDistribution.NONE) {
+            return withoutKeys(build, options.notes(planned, wanted));
+        }
+        KeyedWay way = wanted == JoinDistribution.BROADCAST && planned == wanted
+                ? null
+                : options.keyed(planned).orElse(null);
+        if (way == null) {
+            Output rows = stages.write(build, Routing.IN_PLACE, join.runtimeFilters());
+            return pairings.broadcast(placed(options, planned), plans.flow(join.probe()), rows);
+        } else if (planned != JoinDistribution.BROADCAST && !way.movesBuild() && !needsFiltersFirst(way, options)) {
+            return intoBuildLanes(way, build, options);
+        }
+        Routing.NullKeys nulls = way.isNullAware()
+                ? Routing.NullKeys.WITNESSED
+                : nullKeys(join.kind().keepsUnmatchedRight());
+        boolean salts = way.movesProbe() && way.movesBuild();
+        Output rows = stages.write(
+                build, way.routing(JoinKey::build, nulls, salts ? salting(way, true) : null), join.runtimeFilters());
+        return replanned(way, plans.flow(join.probe()), rows, options);
+    }
+
+    /** A build side that stays where it is runs with the join, too late for its filters to thin what moves to it. */
+    private boolean needsFiltersFirst(KeyedWay way, JoinOptions options) {
+        return way.movesProbe()
+                && !join.runtimeFilters().isEmpty()
+                && SWAP_RATIO * options.buildRows() < options.probeRows();
+    }
+
+    private Flow intoBuildLanes(KeyedWay planned, Flow build, JoinOptions options) {
+        Flow probe = plans.flow(join.probe());
+        KeyedWay way = planned.forProbe(probe);
+        Flow inLanes = way.movesProbe()
+                ? writeProbe(way, probe, null).byScheme(pairings.heavyLane(probe.rows() + build.weight()))
+                : probe;
+        return pairings.byLane(
+                Joins.placed(join, way.distribution(), options.notes(options.choose(wanted), wanted)), inLanes, build);
+    }
+
+    private Flow replanned(KeyedWay planned, Flow probe, Output build, JoinOptions before) {
+        KeyedWay way = build.hasHotKeys() ? planned.movingProbe() : planned.forProbe(probe);
+        JoinOptions options = options(probe.rows(), build.rows(), List.of(way));
+        JoinDistribution expected = before.choose(wanted);
+        JoinDistribution chosen = expected == wanted ? way.distribution() : options.choose(JoinDistribution.NONE);
+        Join placed = Joins.placed(
+                join.making(List.of()),
+                chosen,
+                chosen == expected
+                        ? before.notes(chosen, wanted)
+                        : Lists.concat(
+                                List.of("switched from " + expected.label()),
+                                options.notes(chosen, JoinDistribution.NONE)));
+        if (chosen == JoinDistribution.BROADCAST) {
+            return pairings.broadcast(placed, probe, build);
+        } else if (!way.movesProbe()) {
+            return pairings.byLane(placed, probe, build.byScheme(Double.POSITIVE_INFINITY));
+        }
+        return bothWritten(placed, writeProbe(way, probe, salting(way, false)), build);
+    }
+
+    private Flow bothWritten(Join placed, Output probe, Output build) {
+        boolean swaps = SWAP_RATIO * probe.rows() < build.rows()
+                && join.probe().rows() >= join.build().rows()
+                && Joins.hasMirror(join)
+                && !plans.settings().get(Setting.DISABLE_JOIN_REORDER)
+                && plans.isRunning();
+        if (!swaps) {
+            return shuffled(placed, probe, build);
+        }
+        Join mirror = Joins.mirrored(placed);
+        List<String> notes =
+                Lists.concat(placed.placement().notes(), List.of("swapped its sides for their real sizes"));
+        KeyedWay both = new KeyedWay(plans.scheme(), mirror.keys(), true, true);
+        boolean broadcasts = wanted == JoinDistribution.NONE
+                && new JoinOptions(
+                                        mirror,
+                                        build.rows(),
+                                        probe.rows(),
+                                        List.of(both),
+                                        stages.sizing().cluster())
+                                .choose(wanted)
+                        == JoinDistribution.BROADCAST;
+        return broadcasts
+                ? pairings.broadcast(Joins.placed(mirror, JoinDistribution.BROADCAST, notes), build.inPlace(), probe)
+                : shuffled(Joins.placed(mirror, placed.placement().distribution(), notes), build, probe);
+    }
+
+    private Flow shuffled(Join placed, Output streamed, Output held) {
+        double rows = streamed.rows() + held.rows();
+        if (streamed.hasHotKeys() || held.hasHotKeys()) {
+            return stages.sizing().tasksFor(rows) == 1
+                    ? pairings.inOneTask(placed, streamed.gathered(), held.gathered())
+                    : new SkewedJoin(pairings, replicated()).join(placed, streamed, held);
+        }
+        Flow partners = held.byScheme(Double.POSITIVE_INFINITY);
+        Flow joined = pairings.byLane(placed, streamed.byScheme(pairings.heavyLane(rows)), partners);
+        return held.byKeys().nulls() == Routing.NullKeys.WITNESSED
+                ? joined.reading(
+                        partners.plan(),
+                        new Portion.Written(Portion.Written.ALL, held.byKeys().spareLane()))
+                : joined;
+    }
+
+    /** For a join that keeps rows of its build side and has nothing to hash. */
+    private Flow withoutKeys(Flow build, List<String> notes) {
+        Output rows = stages.write(build, Routing.IN_PLACE, join.runtimeFilters());
+        Flow probe = plans.flow(join.probe());
+        Join plain = join.making(List.of());
+        if (stages.sizing().tasksFor(Math.max(probe.weight(), Pairings.work(join, probe, rows.rows()))) == 1
+                || !Joins.isDeterministic(join)) {
+            return pairings.inOneTask(
+                    Joins.placed(plain, JoinDistribution.NONE, Lists.concat(notes, List.of("in one task"))),
+                    stages.gather(probe),
+                    rows.gathered());
+        }
+        Output held = stages.write(probe, Routing.IN_PLACE);
+        return replicated()
+                .join(
+                        Joins.placed(
+                                plain,
+                                JoinDistribution.BROADCAST,
+                                Lists.concat(notes, List.of("a last step gives the build rows that the join owes"))),
+                        held::inPlace,
+                        rows.gathered());
+    }
+
+    private Output writeProbe(KeyedWay way, Flow probe, Routing.@Nullable Salting salting) {
+        return stages.write(
+                probe, way.routing(JoinKey::probe, nullKeys(join.kind().keepsUnmatchedLeft()), salting));
+    }
+
+    private Routing.NullKeys nullKeys(boolean kept) {
+        return plans.nullKeys(kept);
+    }
+
+    private Routing.@Nullable Salting salting(KeyedWay way, boolean ofBuildSide) {
+        return wishes.salting(
+                way, ofBuildSide, stages.sizing().tasksOf(way.scheme().lanes()));
+    }
+
+    private Join placed(JoinOptions options, JoinDistribution chosen) {
+        return Joins.placed(join.making(List.of()), chosen, options.notes(chosen, wanted));
+    }
+
+    private JoinOptions options(double probeRows, double buildRows, List<KeyedWay> ways) {
+        return new JoinOptions(join, probeRows, buildRows, ways, stages.sizing().cluster());
+    }
+
+    private ReplicatedJoin replicated() {
+        return new ReplicatedJoin(stages, pairings, plans.columns());
+    }
+}

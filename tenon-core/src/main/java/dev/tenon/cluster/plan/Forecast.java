@@ -1,0 +1,39 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.SortKey;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Imagines that each stage gives the rows that were estimated, evenly and without a hot key. */
+final class Forecast implements StageRunner {
+    @Override
+    public Tally run(Stage stage) {
+        double rows = Math.max(1, stage.rows());
+        double[] laneRows = new double[stage.routing().lanes()];
+        int used = stage.routing() instanceof Routing.ByKeys byKeys
+                ? byKeys.scheme().lanes()
+                : laneRows.length;
+        Arrays.fill(laneRows, 0, used, rows / used);
+        int tasks = stage.tasks().size();
+        return new Tally(
+                laneRows,
+                Collections.nCopies(laneRows.length, ""),
+                Collections.nCopies(tasks, new Tally.OfTask("", rows / tasks, 0)),
+                Map.of());
+    }
+
+    @Override
+    public List<Integer> splitsToRead(Scan scan) {
+        return IntStream.range(0, scan.source().splits().size()).boxed().toList();
+    }
+
+    @Override
+    public Routing.ByRange ranges(Stage sampled, List<SortKey> keys, int count) {
+        return new Routing.ByRange(keys, new byte[0], count);
+    }
+}

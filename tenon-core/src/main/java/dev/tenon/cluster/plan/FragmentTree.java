@@ -1,0 +1,86 @@
+package dev.tenon.cluster.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Exchange;
+import dev.tenon.plan.PhysicalPlan.Fragment;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.profile.ProfiledPlan;
+import dev.tenon.profile.QueryProfile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+
+/** Puts the stages of a query together for EXPLAIN: each beneath the first exchange that reads it, numbered from the top. */
+public final class FragmentTree {
+    private final List<Stage> stages;
+    private final QueryProfile measured;
+    private final IntPredicate ranOnDriver;
+    private final QueryProfile counters = new QueryProfile();
+    private final Set<Integer> filters = new HashSet<>();
+    private final Map<Integer, Integer> shownNumbers = new HashMap<>();
+
+    private FragmentTree(List<Stage> stages, QueryProfile measured, IntPredicate ranOnDriver) {
+        this.stages = stages;
+        this.measured = measured;
+        this.ranOnDriver = ranOnDriver;
+    }
+
+    /** The last stage is the root. */
+    public static ProfiledPlan of(List<Stage> stages, QueryProfile measured, IntPredicate ranOnDriver) {
+        FragmentTree tree = new FragmentTree(stages, measured, ranOnDriver);
+        tree.collectFilters(stages.size() - 1, new HashSet<>());
+        return new ProfiledPlan(tree.fragment(stages.size() - 1), tree.counters);
+    }
+
+    private void collectFilters(int number, Set<Integer> seen) {
+        if (seen.add(number)) {
+            Fragment fragment = stages.get(number).fragment();
+            fragment.runtimeFilters().forEach(filter -> filters.add(filter.id()));
+            for (PhysicalPlan node : PhysicalPlans.nodes(fragment)) {
+                if (node instanceof Exchange exchange) {
+                    collectFilters(exchange.fragment(), seen);
+                }
+            }
+        }
+    }
+
+    private PhysicalPlan fragment(int number) {
+        Fragment fragment = stages.get(number).fragment();
+        int shown = shownNumbers.size() + 1;
+        shownNumbers.put(number, shown);
+        PhysicalPlan input = linked(fragment.input(), UsableFilters.only(fragment.input(), filters));
+        return counted(
+                fragment,
+                new Fragment(
+                        shown,
+                        input,
+                        ranOnDriver.test(number) ? 0 : fragment.tasks(),
+                        fragment.runtimeFilters(),
+                        fragment.rows()));
+    }
+
+    /** The two trees have the same shape. */
+    private PhysicalPlan linked(PhysicalPlan ran, PhysicalPlan node) {
+        if (node instanceof Exchange exchange) {
+            List<PhysicalPlan> beneath =
+                    shownNumbers.containsKey(exchange.fragment()) ? List.of() : List.of(fragment(exchange.fragment()));
+            return counted(ran, exchange.showing(requireNonNull(shownNumbers.get(exchange.fragment())), beneath));
+        }
+        List<PhysicalPlan> inputs = new ArrayList<>();
+        for (PhysicalPlan input : PhysicalPlans.inputs(node)) {
+            inputs.add(linked(PhysicalPlans.inputs(ran).get(inputs.size()), input));
+        }
+        return counted(ran, PhysicalPlans.withInputs(node, inputs));
+    }
+
+    private PhysicalPlan counted(PhysicalPlan ran, PhysicalPlan shown) {
+        counters.of(shown).add(measured.of(ran).totals());
+        return shown;
+    }
+}

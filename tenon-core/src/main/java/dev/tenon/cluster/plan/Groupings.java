@@ -1,0 +1,60 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.cluster.task.Scheme;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.PartialAggregates;
+import dev.tenon.plan.PhysicalPlan.Aggregate;
+import dev.tenon.plan.PhysicalPlan.Project;
+import dev.tenon.plan.PhysicalPlan.Window;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Distributes the operators that need rows with equal keys in one task. None moves rows that are together already. */
+record Groupings(Stages stages, Scheme scheme, ColumnFactory columns) {
+    Flow aggregate(Aggregate aggregate, Flow input) {
+        if (isTogether(input, aggregate.keys())
+                || aggregate.aggregates().stream().anyMatch(PartialAggregates::handlesMoments)) {
+            return together(input, aggregate.keys()).then(aggregate);
+        }
+        PartialAggregates split = new PartialAggregates(aggregate.aggregates(), columns);
+        double groups = Math.min(input.plan().rows(), aggregate.rows() * stages.tasksFor(input));
+        Flow partial = input.then(new Aggregate(input.plan(), aggregate.keys(), split.parts(), true, groups));
+        Flow moved = together(partial, aggregate.keys());
+        Aggregate merge = new Aggregate(moved.plan(), aggregate.keys(), split.merges(), aggregate.rows());
+        Map<Column, Assignment> counts =
+                split.counts().stream().collect(Collectors.toMap(Assignment::column, count -> count));
+        return moved.then(merge)
+                .then(new Project(
+                        merge,
+                        Lists.map(aggregate.columns(), column -> counts.getOrDefault(column, Assignment.keep(column))),
+                        aggregate.rows()));
+    }
+
+    Flow window(Window window, Flow input) {
+        return together(input, window.partition()).then(window);
+    }
+
+    Flow distribute(List<Column> keys, Flow input) {
+        return input.isGroupedBy(keys) ? input.inWholeLanes() : shuffled(input, keys);
+    }
+
+    private static boolean isTogether(Flow input, List<Column> keys) {
+        return input.isSingle() || input.isGroupedBy(keys);
+    }
+
+    private Flow together(Flow input, List<Column> keys) {
+        if (input.isSingle()) {
+            return input;
+        }
+        return keys.isEmpty() ? stages.gather(input) : distribute(keys, input);
+    }
+
+    private Flow shuffled(Flow input, List<Column> keys) {
+        return stages.write(input, Routing.ByKeys.plain(scheme, keys)).byScheme(Double.POSITIVE_INFINITY);
+    }
+}

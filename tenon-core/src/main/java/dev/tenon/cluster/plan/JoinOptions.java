@@ -1,0 +1,106 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.optimize.join.CostModel;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Join;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Weighs the distributions of one join, of S to R on N nodes, by the bytes that they move: N x R for a broadcast, and
+ * otherwise each side that is not in its lanes yet.
+ */
+record JoinOptions(Join join, double probeRows, double buildRows, List<KeyedWay> ways, ClusterSize cluster) {
+    /** Unless it is asked for, a broadcast takes no more than this share of a node's memory, as a fragment may have several. */
+    private static final int BROADCAST_SHARE = 4;
+    /** Beside its columns, a row takes about this many words in a hash table. */
+    private static final int TABLE_WORDS = 3;
+
+    /** The cheapest way lane by lane, of the wanted kind if there is any. */
+    Optional<KeyedWay> keyed(JoinDistribution wanted) {
+        List<KeyedWay> fitting = Lists.filter(ways, way -> way.distribution() == wanted);
+        return (fitting.isEmpty() ? ways : fitting).stream().min(Comparator.comparingDouble(this::cost));
+    }
+
+    /** NONE if no one distribution serves. */
+    JoinDistribution choose(JoinDistribution wanted) {
+        if (wanted != JoinDistribution.NONE && obstacle(wanted).isEmpty()) {
+            return wanted;
+        }
+        Optional<KeyedWay> keyed = keyed(JoinDistribution.NONE);
+        boolean broadcasts = obstacle(JoinDistribution.BROADCAST).isEmpty()
+                && keyed.map(way -> fitsEveryNode() && cluster.nodes() * bytes(buildRows, join.build()) < cost(way))
+                        .orElse(true);
+        return broadcasts
+                ? JoinDistribution.BROADCAST
+                : keyed.map(KeyedWay::distribution).orElse(JoinDistribution.NONE);
+    }
+
+    /** Why the join cannot have this distribution; empty if it can. */
+    String obstacle(JoinDistribution distribution) {
+        if (distribution == JoinDistribution.BROADCAST) {
+            return join.kind().owesRightRows() ? "it keeps rows of the side that every node would get" : "";
+        } else if (ways.stream().anyMatch(way -> way.distribution() == distribution)) {
+            return "";
+        } else if (ways.isEmpty()) {
+            return join.keys().isEmpty()
+                    ? "it searches by no equality"
+                    : "a NULL key of IN or NOT IN has partners everywhere";
+        } else if (distribution == JoinDistribution.COLOCATE
+                && !join.placement().reason().isEmpty()) {
+            return join.placement().reason();
+        }
+        return distribution == JoinDistribution.COLOCATE
+                ? "its sides are not in like buckets"
+                : "its equalities cover the bucket columns of neither side";
+    }
+
+    /** What the choice moves, and what the others would. */
+    List<String> notes(JoinDistribution chosen, JoinDistribution wanted) {
+        List<String> notes = new ArrayList<>();
+        if (chosen != JoinDistribution.NONE) {
+            notes.add(chosen.label() + " moves " + rowsMoved(chosen) + (chosen == wanted ? " as asked" : ""));
+        }
+        for (JoinDistribution other : JoinDistribution.values()) {
+            if (other != chosen
+                    && other != JoinDistribution.NONE
+                    && obstacle(other).isEmpty()) {
+                notes.add(other.label() + " would move " + rowsMoved(other)
+                        + (other == JoinDistribution.BROADCAST && !fitsEveryNode()
+                                ? " and is too large for a node"
+                                : ""));
+            } else if (other != chosen && other == wanted && other != JoinDistribution.NONE) {
+                notes.add("no " + other.label() + ": " + obstacle(other));
+            }
+        }
+        return notes;
+    }
+
+    private String rowsMoved(JoinDistribution distribution) {
+        double rows = distribution == JoinDistribution.BROADCAST
+                ? cluster.nodes() * buildRows
+                : keyed(distribution)
+                        .map(way -> (way.movesProbe() ? probeRows : 0) + (way.movesBuild() ? buildRows : 0))
+                        .orElseThrow();
+        return String.format(Locale.ROOT, Math.round(rows) == 1 ? "%,.0f row" : "%,.0f rows", rows);
+    }
+
+    private boolean fitsEveryNode() {
+        return bytes(buildRows, join.build()) + buildRows * TABLE_WORDS * Long.BYTES
+                <= (double) cluster.nodeMemory() / BROADCAST_SHARE;
+    }
+
+    private double cost(KeyedWay way) {
+        return (way.movesProbe() ? bytes(probeRows, join.probe()) : 0)
+                + (way.movesBuild() ? bytes(buildRows, join.build()) : 0);
+    }
+
+    private static double bytes(double rows, PhysicalPlan side) {
+        return rows * Long.BYTES * Math.max(1, CostModel.width(side.columns()));
+    }
+}

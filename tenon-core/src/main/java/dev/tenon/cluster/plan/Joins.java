@@ -1,0 +1,88 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinInequality;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.Placement;
+import java.util.List;
+
+/** Makes variants of a join. */
+final class Joins {
+    private Joins() {}
+
+    /** Whether {@link #mirrored} gives the same rows. */
+    static boolean hasMirror(Join join) {
+        return join.kind().mirrored().isPresent()
+                && join.algorithm() != JoinAlgorithm.ASOF
+                && join.algorithm() != JoinAlgorithm.INDEX_NESTED_LOOP;
+    }
+
+    /** With its sides swapped, and without the runtime filters that it made. */
+    static Join mirrored(Join join) {
+        JoinSearch search = join.search();
+        JoinSearch swapped = new JoinSearch(
+                mirrored(search.keys()),
+                Lists.map(
+                        search.inequalities(),
+                        bound -> new JoinInequality(
+                                bound.build(), bound.operator().mirrored(), bound.probe())),
+                Lists.map(search.alternatives(), Joins::mirrored));
+        Placement placement = join.placement();
+        return new Join(
+                join.algorithm(),
+                join.kind().mirrored().orElseThrow(),
+                join.build(),
+                join.probe(),
+                swapped,
+                join.residual(),
+                null,
+                join.columns(),
+                List.of(),
+                join.choice(),
+                new Placement(
+                        placement.distribution(),
+                        placement.reason(),
+                        placement.notes(),
+                        Lists.map(placement.wishes(), Placement.Wish::mirrored)),
+                join.rows());
+    }
+
+    static List<JoinKey> mirrored(List<JoinKey> keys) {
+        return Lists.map(keys, key -> new JoinKey(key.build(), key.probe(), key.nulls()));
+    }
+
+    /** With the same condition, as another kind and with other columns. */
+    static Join as(Join join, JoinKind kind, List<Column> columns, double rows) {
+        return new Join(
+                join.algorithm(),
+                kind,
+                join.probe(),
+                join.build(),
+                join.search(),
+                join.residual(),
+                join.mark(),
+                columns,
+                join.runtimeFilters(),
+                join.choice(),
+                join.placement(),
+                rows);
+    }
+
+    static Join placed(Join join, JoinDistribution distribution, List<String> notes) {
+        return join.placed(join.placement().as(distribution, notes));
+    }
+
+    /** Whether a pair that is tested twice gets the same answer. */
+    static boolean isDeterministic(PhysicalPlan node) {
+        return PhysicalPlans.expressions(node).stream().allMatch(Expressions::isDeterministic);
+    }
+}

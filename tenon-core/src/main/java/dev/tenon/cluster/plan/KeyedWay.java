@@ -1,0 +1,102 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.cluster.task.Scheme;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Literal;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.Mark;
+import dev.tenon.plan.PhysicalPlan.Join;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way to join lane by lane.
+ *
+ * @param keys one for each value that the scheme hashes
+ */
+record KeyedWay(Scheme scheme, List<JoinKey> keys, boolean movesProbe, boolean movesBuild) {
+    /** The ways that the sides allow, given where their rows are. The first is the best of those that move as much. */
+    static List<KeyedWay> all(Join join, Flow probe, Flow build, Scheme shuffle) {
+        List<KeyedWay> ways = new ArrayList<>();
+        Spread ofProbe = probe.spread();
+        Spread ofBuild = build.spread();
+        if (ofProbe != null && ofBuild != null && ofProbe.scheme().equals(ofBuild.scheme())) {
+            ways.add(new KeyedWay(
+                    ofProbe.scheme(),
+                    ofProbe.columns().keysPairing(usable(usable(join.keys(), probe), build), ofBuild.columns()),
+                    false,
+                    false));
+        }
+        if (ofProbe != null) {
+            ways.add(new KeyedWay(
+                    ofProbe.scheme(),
+                    ofProbe.columns().keysOn(usable(join.keys(), probe), JoinKey::probe),
+                    false,
+                    true));
+        }
+        if (ofBuild != null) {
+            ways.add(new KeyedWay(
+                    ofBuild.scheme(),
+                    ofBuild.columns().keysOn(usable(join.keys(), build), JoinKey::build),
+                    true,
+                    false));
+        }
+        ways.add(new KeyedWay(shuffle, hashable(join), true, true));
+        return Lists.filter(ways, way -> !way.keys().isEmpty());
+    }
+
+    JoinDistribution distribution() {
+        if (!scheme.isBuckets() || (movesProbe && movesBuild)) {
+            return JoinDistribution.SHUFFLE;
+        }
+        return movesProbe || movesBuild ? JoinDistribution.BUCKET_SHUFFLE : JoinDistribution.COLOCATE;
+    }
+
+    /** The same, for a probe side whose earlier stages have run, and may have left its rows elsewhere than expected. */
+    KeyedWay forProbe(Flow probe) {
+        Spread spread = probe.spread();
+        boolean inLanes = spread != null
+                && spread.scheme().equals(scheme)
+                && spread.columns().are(Lists.map(keys, JoinKey::probe))
+                && usable(keys, probe).equals(keys)
+                && !isNullAware();
+        return new KeyedWay(scheme, keys, !inLanes, movesBuild);
+    }
+
+    KeyedWay movingProbe() {
+        return new KeyedWay(scheme, keys, true, movesBuild);
+    }
+
+    boolean isNullAware() {
+        return keys.get(0).nulls() == JoinKey.NullRule.UNKNOWN;
+    }
+
+    Routing.ByKeys routing(Function<JoinKey, Column> side, Routing.NullKeys nulls, Routing.@Nullable Salting salting) {
+        List<Integer> strict = IntStream.range(0, keys.size())
+                .filter(position -> keys.get(position).nulls() != JoinKey.NullRule.MATCHES_NULL)
+                .boxed()
+                .toList();
+        return new Routing.ByKeys(scheme, Lists.map(keys, side), strict, nulls, salting);
+    }
+
+    /** Rows with a NULL key that were set aside are not in the lane of NULL. */
+    private static List<JoinKey> usable(List<JoinKey> keys, Flow side) {
+        return side.hasLoosePieces() ? Lists.filter(keys, key -> key.nulls() == JoinKey.NullRule.NO_MATCH) : keys;
+    }
+
+    /** A null-aware key has partners in every lane, unless it is the whole condition: then a few witnesses stand for them. */
+    private static List<JoinKey> hashable(Join join) {
+        Mark mark = join.mark();
+        boolean plainIn = join.keys().size() == 1
+                && join.residual().equals(Literal.TRUE)
+                && mark != null
+                && mark.test().equals(Literal.TRUE);
+        return Lists.filter(join.keys(), key -> plainIn || key.nulls() != JoinKey.NullRule.UNKNOWN);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.PhysicalPlan.Limit;
+import dev.tenon.plan.PhysicalPlan.Sort;
+
+/** Distributes sorts and limits. The pieces of a flow are in the order of their rows, and so are the tasks made of them. */
+record Orderings(Stages stages) {
+    /** Up to this many rows, each task keeps its own best and one task merges them. */
+    private static final long MAX_TOP_ROWS = 1 << 17;
+    /** A limit that is still short of rows reads this many times more of its input. */
+    private static final int GROWTH = 4;
+
+    Flow sort(Sort sort, Flow input) {
+        long wanted = wanted(sort.offset(), sort.count());
+        if (input.isSingle()) {
+            return input.then(sort);
+        } else if (wanted <= MAX_TOP_ROWS) {
+            return stages.gather(input.then(new Sort(input.plan(), sort.keys(), 0, wanted, partialRows(input, wanted))))
+                    .then(sort);
+        }
+        Output sampled = stages.write(input, new Routing.InPlace(sort.keys()));
+        if (stages.sizing().tasksFor(sampled.rows()) == 1 || sampled.rows() == 0) {
+            return sampled.gathered().then(sort);
+        }
+        Routing ranges = stages.runner()
+                .ranges(sampled.stage(), sort.keys(), stages.sizing().lanesFor(sampled.rows()));
+        Flow ranged = stages.write(sampled.inPlace(), ranges).byLane();
+        Flow sorted = ranged.then(new Sort(
+                ranged.plan(),
+                sort.keys(),
+                0,
+                LogicalPlan.Limit.ALL,
+                ranged.plan().rows()));
+        return sort.offset() == 0 && sort.count() == LogicalPlan.Limit.ALL
+                ? sorted
+                : limit(new Limit(sorted.plan(), sort.offset(), sort.count(), sort.rows()), sorted);
+    }
+
+    /** It starts with one round of tasks, since the first rows of a large table are seldom far in. */
+    Flow limit(Limit limit, Flow input) {
+        long wanted = wanted(limit.offset(), limit.count());
+        if (input.isSingle() || wanted == LogicalPlan.Limit.ALL) {
+            return stages.gather(input).then(limit);
+        }
+        int all = input.pieces().size();
+        double round = Sizing.MAX_TASK_ROWS * stages.sizing().cluster().slots();
+        for (long pieces = (long) Math.ceil(all * Math.min(1, round / Math.max(1, input.weight())));
+                ;
+                pieces *= GROWTH) {
+            Flow first = input.with(input.pieces().subList(0, (int) Math.min(all, pieces)));
+            Output output = stages.write(
+                    first.then(new Limit(first.plan(), 0, wanted, partialRows(first, wanted))), Routing.IN_PLACE);
+            if (output.rows() >= (double) wanted || pieces >= all) {
+                return output.gathered().then(limit);
+            }
+        }
+    }
+
+    private double partialRows(Flow input, long wanted) {
+        return Math.min(input.plan().rows(), (double) wanted * stages.tasksFor(input));
+    }
+
+    private static long wanted(long offset, long count) {
+        return offset + Math.min(count, LogicalPlan.Limit.ALL - offset);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Literal;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Choice;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Project;
+import dev.tenon.plan.PhysicalPlan.Window;
+import dev.tenon.plan.Placement;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Joins rows that may be in any task to a build side that every node gets, for every kind of join. No one task can
+ * tell what is owed to a build row, so that is left to a last step:
+ *
+ * <pre>
+ * numbered = build side, with a number for each row
+ * matched  = probe RIGHT SEMI JOIN numbered, its numbers gathered
+ * result   = probe [LEFT] JOIN numbered  UNION ALL  numbered ANTI JOIN matched, in one task
+ * </pre>
+ */
+record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
+    /** {@code probe} gives the same rows each time. */
+    Flow join(Join join, Supplier<Flow> probe, Flow build) {
+        if (!join.kind().owesRightRows()) {
+            return pairings.broadcast(join, probe.get(), stages.write(build, Routing.IN_PLACE));
+        }
+        Column number = columns.create("build row", Type.BIGINT);
+        Flow gathered = stages.gather(build);
+        Output numbered = stages.write(
+                gathered.then(new Window(
+                        gathered.plan(),
+                        List.of(),
+                        List.of(),
+                        List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())),
+                        LogicalPlan.Limit.ALL,
+                        gathered.plan().rows())),
+                Routing.IN_PLACE);
+        Join semi = Joins.as(
+                join, JoinKind.RIGHT_SEMI, List.of(number), gathered.plan().rows());
+        Flow owed = owed(
+                join,
+                numbered.gathered(),
+                stages.write(pairings.broadcast(semi, probe.get(), numbered), Routing.IN_PLACE)
+                        .gathered(),
+                number);
+        if (!join.kind().outputsLeft()) {
+            return owed;
+        }
+        Join streamed = Joins.as(
+                join, join.kind() == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER, join.columns(), join.rows());
+        return Flow.union(
+                List.of(pairings.broadcast(streamed, probe.get(), numbered), owed), join.columns(), join.rows());
+    }
+
+    private Flow owed(Join join, Flow rows, Flow matched, Column number) {
+        Column match = columns.create("matched row", Type.BIGINT);
+        Flow matches = matched.then(new Project(
+                matched.plan(),
+                List.of(new Assignment(match, number)),
+                matched.plan().rows()));
+        List<Column> kept = Lists.filter(join.columns(), rows.plan().columns()::contains);
+        Join last = new Join(
+                JoinAlgorithm.HASH,
+                join.kind() == JoinKind.RIGHT_SEMI ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI,
+                rows.plan(),
+                matches.plan(),
+                new JoinSearch(List.of(new JoinKey(number, match, JoinKey.NullRule.NO_MATCH)), List.of(), List.of()),
+                Literal.TRUE,
+                null,
+                kept,
+                List.of(),
+                new Choice(
+                        "gives each row that every node had once, by what all of them found", rows.rows(), List.of()),
+                Placement.NONE,
+                rows.plan().rows());
+        List<Assignment> padded = Lists.map(
+                join.columns(),
+                column -> kept.contains(column)
+                        ? Assignment.keep(column)
+                        : new Assignment(column, Literal.nullOf(column.type())));
+        return pairings.inOneTask(last, rows, matches).then(new Project(last, padded, last.rows()));
+    }
+}

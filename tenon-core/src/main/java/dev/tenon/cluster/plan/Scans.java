@@ -1,0 +1,65 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.Split;
+import dev.tenon.cluster.task.Scheme;
+import dev.tenon.optimize.join.HashedColumns;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Cuts the rows of a table into pieces: its splits or, if those are too few to share evenly, ranges of them. */
+final class Scans {
+    private static final int PIECES_PER_TASK = 2;
+    /** A task has to pass over the rows before its range, which limits how long a split may be in order to be cut. */
+    private static final long MAX_CUT_ROWS = 1L << 28;
+
+    private Scans() {}
+
+    static Flow flow(Scan written, Stages stages) {
+        // A node of its own, since leaves are told apart by identity.
+        Scan scan = written.using(written.runtimeFilters());
+        if (scan.lookup() != null) {
+            return Flow.whole(scan, scan.rows());
+        }
+        LaidOutSource bucketed = scan.source() instanceof LaidOutSource table
+                        && table.layout().bucketing().isHashed()
+                ? table
+                : null;
+        List<? extends Split> splits = scan.source().splits();
+        List<Integer> kept = stages.runner().splitsToRead(scan);
+        double rows = kept.stream()
+                .mapToDouble(number -> splits.get(number).rowCount())
+                .sum();
+        double share = stages.sizing().shareOf(rows);
+        List<Piece> pieces = new ArrayList<>();
+        for (int number : kept) {
+            Split split = splits.get(number);
+            int lane = bucketed == null ? 0 : bucketed.cellOf(split).bucket();
+            int cuts = share >= rows || split.rowCount() > MAX_CUT_ROWS
+                    ? 1
+                    : (int) Math.max(
+                            1, Math.min(split.rowCount(), Math.ceil(split.rowCount() * PIECES_PER_TASK / share)));
+            for (int cut = 0; cut < cuts; cut++) {
+                // The count may be an estimate, so the last range has no end.
+                long to = cut == cuts - 1 ? Long.MAX_VALUE : split.rowCount() * (cut + 1) / cuts;
+                pieces.add(Piece.of(
+                        scan,
+                        new Portion.Rows(number, split.rowCount() * cut / cuts, to),
+                        lane,
+                        (double) split.rowCount() / cuts,
+                        ""));
+            }
+        }
+        if (pieces.isEmpty()) {
+            pieces.add(new Piece(0, 0, "", Map.of()).reading(scan, List.of()));
+        }
+        Spread spread = bucketed == null
+                ? null
+                : new Spread(
+                        Scheme.of(bucketed.definition()),
+                        HashedColumns.of(scan, bucketed.layout().bucketing()));
+        return new Flow(scan, pieces, spread, Math.min(rows, scan.rows()));
+    }
+}

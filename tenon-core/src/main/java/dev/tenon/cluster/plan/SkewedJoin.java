@@ -1,0 +1,64 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.HotKeys;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Not;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.PhysicalPlan.Filter;
+import dev.tenon.plan.PhysicalPlan.Join;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * A shuffled join in which tasks have found hot keys, and have dealt those rows out to lanes of their own. Rows with
+ * different keys never match, so it is the union of up to three joins:
+ *
+ * <ol>
+ *   <li>the other keys, lane by lane;
+ *   <li>the keys that are hot on the probe side, wherever those rows are, with their partners sent to every node;
+ *   <li>the same the other way round.
+ * </ol>
+ */
+record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
+    Flow join(Join join, Output probe, Output build) {
+        Map<Long, Long> lead = new HashMap<>(probe.tally().saltedRows());
+        build.tally().saltedRows().forEach((key, rows) -> lead.merge(key, -rows, Long::sum));
+        Map<Boolean, List<Long>> byBuildSide = lead.entrySet().stream()
+                .collect(Collectors.partitioningBy(
+                        key -> key.getValue() < 0, Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
+        HotKeys all = HotKeys.of(lead.keySet().stream());
+        List<Flow> parts = new ArrayList<>(List.of(pairings.byLane(join, cold(probe, all), cold(build, all))));
+        for (boolean onBuildSide : List.of(false, true)) {
+            HotKeys keys = HotKeys.of(byBuildSide.getOrDefault(onBuildSide, List.of()).stream());
+            if (!keys.isEmpty()) {
+                parts.add(
+                        onBuildSide
+                                ? hotPart(Joins.mirrored(join), build, probe, keys)
+                                : hotPart(join, probe, build, keys));
+            }
+        }
+        return Flow.union(parts, join.columns(), join.rows());
+    }
+
+    private Flow hotPart(Join join, Output spread, Output partners, HotKeys keys) {
+        int count = keys.hashes().length;
+        String note = "only the partners of " + (count == 1 ? "1 hot key" : count + " hot keys") + " of a shuffle";
+        Join placed = Joins.placed(join, JoinDistribution.BROADCAST, List.of(note));
+        return replicated.join(placed, () -> hot(spread, keys), hot(partners, keys));
+    }
+
+    private static Flow cold(Output side, HotKeys keys) {
+        return where(side.byScheme(Double.POSITIVE_INFINITY), new Not(keys.heldBy(side.byKeys())));
+    }
+
+    private static Flow hot(Output side, HotKeys keys) {
+        return where(side.lanesOf(keys), keys.heldBy(side.byKeys()));
+    }
+
+    private static Flow where(Flow rows, Expression condition) {
+        return rows.then(new Filter(rows.plan(), condition, rows.plan().rows()));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.plan.PhysicalPlan.Fragment;
+import java.util.List;
+
+/**
+ * A fragment that is ready to run.
+ *
+ * @param tasks the input of each
+ * @param rows how many it is expected to give
+ */
+public record Stage(Fragment fragment, List<Piece> tasks, Routing routing, double rows) {
+    public int number() {
+        return fragment.number();
+    }
+
+    /** The work of all its tasks, in rows. */
+    public double weight() {
+        return Piece.weightOf(tasks);
+    }
+}

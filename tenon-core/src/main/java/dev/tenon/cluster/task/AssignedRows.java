@@ -1,0 +1,88 @@
+package dev.tenon.cluster.task;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.TableSample;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table that one task reads. */
+record AssignedRows(TableSource table, @Override List<Feed.SplitRange> splits) implements TableSource {
+    @Override
+    public String name() {
+        return table.name();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return table.fields();
+    }
+
+    @Override
+    public TableSample sample() {
+        return new TableSample(this);
+    }
+
+    @Override
+    public TableReader newReader(List<Integer> fields, Reservation memory) {
+        return new RangeOfSplit(table.newReader(fields, memory));
+    }
+
+    /** Passing over the rows before the range is cheap, since a reader decodes only what it is asked for. */
+    private static final class RangeOfSplit implements TableReader {
+        private final TableReader whole;
+        private long position;
+        private long from;
+        private long to;
+
+        RangeOfSplit(TableReader whole) {
+            this.whole = whole;
+        }
+
+        @Override
+        public void open(Split split) {
+            Feed.SplitRange range = (Feed.SplitRange) split;
+            whole.open(range.split());
+            position = 0;
+            from = range.from();
+            to = range.to();
+        }
+
+        @Override
+        public int advance(int maxRows) {
+            while (position < from) {
+                if (move(from, maxRows) == 0) {
+                    return 0;
+                }
+            }
+            return position < to ? move(to, maxRows) : 0;
+        }
+
+        private int move(long end, int maxRows) {
+            int size = whole.advance((int) Math.min(maxRows, end - position));
+            position += size;
+            return size;
+        }
+
+        @Override
+        public Vector read(int column, int[] rows, int count, Scratch scratch) {
+            return whole.read(column, rows, count, scratch);
+        }
+
+        @Override
+        public @Nullable LongRange windowRange(int column) {
+            return whole.windowRange(column);
+        }
+
+        @Override
+        public void close() {
+            whole.close();
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.tenon.cluster.task;
+
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.TableSample;
+import dev.tenon.catalog.TableSource;
+import dev.tenon.expression.Column;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.PhysicalPlan.Exchange;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.OperatorProfile;
+import dev.tenon.spill.BatchCodec;
+import dev.tenon.type.Field;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The blocks that one task reads from an exchange, as a table with a window for each. It counts what has moved. */
+final class ExchangeSource implements TableSource {
+    private static final long serialVersionUID = 1L;
+
+    private final transient Exchange exchange;
+    private final transient Feed.Exchanged feed;
+    private final transient TaskHost host;
+    private final transient OperatorProfile profile = new OperatorProfile();
+
+    ExchangeSource(Exchange exchange, Feed.Exchanged feed, TaskHost host) {
+        this.exchange = exchange;
+        this.feed = feed;
+        this.host = host;
+        profile.add(Counter.ROWS_MOVED, 0);
+        profile.add(Counter.BYTES_MOVED, 0);
+    }
+
+    Scan scan() {
+        Map<Column, Integer> fields = new HashMap<>();
+        exchange.columns().forEach(column -> fields.put(column, fields.size()));
+        return new Scan(
+                this, name(), exchange.columns(), fields, List.of(), exchange.runtimeFilters(), null, exchange.rows());
+    }
+
+    OperatorProfile profile() {
+        return profile;
+    }
+
+    /** Gives every block, in a batch that borrows nothing. */
+    void readAll(Consumer<Batch> reader) {
+        int[] positions =
+                exchange.positions().stream().mapToInt(Integer::intValue).toArray();
+        for (Feed.Blocks part : feed.parts()) {
+            blocksOf(part)
+                    .forEachRemaining(block -> reader.accept(decode(part, block).project(positions)));
+        }
+    }
+
+    @Override
+    public String name() {
+        return "an exchange";
+    }
+
+    @Override
+    public List<Field> fields() {
+        return exchange.columns().stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+    }
+
+    @Override
+    public List<? extends Split> splits() {
+        return feed.parts();
+    }
+
+    @Override
+    public long rowCount() {
+        return (long) exchange.rows();
+    }
+
+    @Override
+    public TableSample sample() {
+        return new TableSample(this);
+    }
+
+    @Override
+    public TableReader newReader(List<Integer> fields, Reservation memory) {
+        return new BlockReader();
+    }
+
+    private Iterator<byte[]> blocksOf(Feed.Blocks part) {
+        return part instanceof Slice slice
+                ? host.read(slice)
+                : ((Feed.Carried) part).blocks().iterator();
+    }
+
+    private Batch decode(Feed.Blocks part, byte[] block) {
+        Batch rows = BatchCodec.decode(block);
+        if (!(part instanceof Slice slice && slice.home().equals(host.node()))) {
+            profile.add(Counter.ROWS_MOVED, rows.size());
+            profile.add(Counter.BYTES_MOVED, block.length);
+        }
+        return rows;
+    }
+
+    /** A block is no longer than a batch, since its writer had the same settings. */
+    private final class BlockReader implements TableReader {
+        private Feed.Blocks part = new Feed.Carried(List.of());
+        private Iterator<byte[]> blocks = Collections.emptyIterator();
+        private Batch window = Batch.EMPTY;
+
+        @Override
+        public void open(Split split) {
+            part = (Feed.Blocks) split;
+            blocks = blocksOf(part);
+        }
+
+        @Override
+        public int advance(int maxRows) {
+            window = blocks.hasNext() ? decode(part, blocks.next()) : Batch.EMPTY;
+            return window.size();
+        }
+
+        @Override
+        public Vector read(int column, int[] rows, int count, Scratch scratch) {
+            Vector all = window.column(exchange.positions().get(column));
+            return count == window.size() ? all : all.gather(rows, count, scratch);
+        }
+
+        @Override
+        public void close() {
+            // The host closes its streams when the task ends.
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.tenon.cluster.task;
+
+import dev.tenon.execute.pipeline.HashPartitions;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads batches of the keys by which rows are routed.
+ *
+ * @param strict the positions of those keys whose NULL has no partner
+ */
+public record KeyHasher(List<Type> types, List<Integer> strict) implements Serializable {
+    public long[] hashes(Batch keys, Scratch scratch) {
+        return new HashPartitions(types, Rows.range(0, types.size(), Scratch.HEAP), 0, 1).hashes(keys, scratch);
+    }
+
+    /** Which rows have a NULL in a strict key; null if none can. */
+    boolean @Nullable [] hopeless(Batch keys, Scratch scratch) {
+        boolean[] any = null;
+        for (int position : strict) {
+            boolean[] nulls = keys.column(position).nulls();
+            if (nulls != null) {
+                any = any == null ? scratch.booleans(keys.size(), false) : any;
+                for (int row = 0; row < keys.size(); row++) {
+                    any[row] |= nulls[row];
+                }
+            }
+        }
+        return any;
+    }
+}

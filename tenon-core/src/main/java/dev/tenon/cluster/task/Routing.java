@@ -1,0 +1,92 @@
+package dev.tenon.cluster.task;
+
+import dev.tenon.catalog.DivisibleWriter;
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.expression.Column;
+import dev.tenon.plan.SortKey;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the tasks of a stage sort their rows into lanes. There are several times as many lanes as there will be tasks to
+ * read them, so that those can be given equal shares once the rows have been counted.
+ */
+public sealed interface Routing extends Serializable {
+    Routing IN_PLACE = new InPlace(List.of());
+
+    default int lanes() {
+        return 1;
+    }
+
+    /** One lane, in order. If there are keys, the task also draws a sample of them. */
+    record InPlace(List<SortKey> sampled) implements Routing {}
+
+    /** In order, and to the next lane whenever one holds as much as the driver fetches at a time. */
+    record Pages() implements Routing {
+        static final int PAGE_BYTES = 8 << 20;
+
+        @Override
+        public int lanes() {
+            return 1 << 12;
+        }
+    }
+
+    /** Row after row to lane after lane. */
+    record InTurn(@Override int lanes) implements Routing {}
+
+    /** By ranges of an order. {@code splitters} is a block of the keys that lie between them. */
+    record ByRange(
+            List<SortKey> keys, byte[] splitters, @Override int lanes) implements Routing {}
+
+    /** Into a table, and no lane. */
+    record ToTable(DivisibleWriter.Division division) implements Routing {}
+
+    /**
+     * By keys. With a scheme of L lanes:
+     *
+     * <pre>0 .. L-1: by the scheme  |  L: the spare lane, for NULL keys  |  L+1 .. 2L: hot keys, in turn</pre>
+     *
+     * @param strict the positions of those keys whose NULL has no partner
+     * @param salting null if hot keys go where the scheme says, as others do
+     */
+    record ByKeys(
+            Scheme scheme,
+            List<Column> keys,
+            List<Integer> strict,
+            NullKeys nulls,
+            @Nullable Salting salting) implements Routing {
+        public static ByKeys plain(Scheme scheme, List<Column> keys) {
+            return new ByKeys(scheme, keys, List.of(), NullKeys.HASHED, null);
+        }
+
+        public int spareLane() {
+            return scheme.lanes();
+        }
+
+        @Override
+        public int lanes() {
+            return scheme.lanes() + 1 + (salting == null ? 0 : scheme.lanes());
+        }
+
+        public KeyHasher hasher() {
+            return new KeyHasher(Layouts.types(keys), strict);
+        }
+    }
+
+    /** What becomes of a row with a NULL in a strict key. */
+    enum NullKeys {
+        HASHED,
+        DROPPED,
+        /** It goes to the spare lane, to be read where it was written. */
+        SET_ASIDE,
+        /**
+         * For IN, which asks only whether there is any such row, and any row at all: each task's first of both goes to
+         * the spare lane, which all readers get.
+         */
+        WITNESSED
+    }
+
+    /** A key is hot if a hint has named it, or once it has this share of a task's rows. */
+    record Salting(double hotShare, HotKeys named) implements Serializable {}
+}

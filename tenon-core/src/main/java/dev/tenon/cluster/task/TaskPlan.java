@@ -1,0 +1,121 @@
+package dev.tenon.cluster.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.join.SharedBuild;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Exchange;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlan.Values;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.OperatorProfile;
+import dev.tenon.profile.QueryProfile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A fragment as one task runs it: with scans of its own feeds for leaves, and without the parts that have none. */
+final class TaskPlan {
+    private final StageCode code;
+    private final TaskInput input;
+    private final TaskHost host;
+    private final IdentityHashMap<PhysicalPlan, Integer> positions = new IdentityHashMap<>();
+    /** What has become of each node of the fragment that this task runs, by its position. */
+    private final Map<Integer, PhysicalPlan> bound = new HashMap<>();
+
+    private final IdentityHashMap<Join, Integer> broadcastJoins = new IdentityHashMap<>();
+    private final PhysicalPlan plan;
+
+    TaskPlan(StageCode code, TaskInput input, TaskHost host) {
+        this.code = code;
+        this.input = input;
+        this.host = host;
+        PhysicalPlans.nodes(code.plan()).forEach(node -> positions.put(node, positions.size()));
+        this.plan = bind(code.plan()).orElseGet(() -> nothing(code.plan()));
+    }
+
+    PhysicalPlan plan() {
+        return plan;
+    }
+
+    /** The position of a join whose build side all tasks of a node can share. */
+    Optional<Integer> sharedPosition(Join join) {
+        return Optional.ofNullable(broadcastJoins.get(join));
+    }
+
+    long rowsRead(QueryProfile profile) {
+        return bound.values().stream()
+                .filter(Scan.class::isInstance)
+                .mapToLong(scan -> profile.of(scan).counters().getOrDefault(Counter.ROWS_READ, 0L))
+                .sum();
+    }
+
+    /** For each node of the fragment. */
+    List<OperatorProfile.Totals> counters(QueryProfile profile) {
+        List<OperatorProfile.Totals> all = new ArrayList<>();
+        for (int position = 0; position < positions.size(); position++) {
+            PhysicalPlan node = bound.get(position);
+            OperatorProfile counters = node == null ? new OperatorProfile() : profile.of(node);
+            if (node instanceof Scan scan && scan.source() instanceof ExchangeSource exchange) {
+                counters.add(exchange.profile().totals());
+            }
+            all.add(counters.totals());
+        }
+        return all;
+    }
+
+    private Optional<PhysicalPlan> bind(PhysicalPlan node) {
+        int position = requireNonNull(positions.get(node));
+        Optional<PhysicalPlan> result = PhysicalPlans.inputs(node).isEmpty()
+                ? Optional.ofNullable(input.feeds().get(position)).map(feed -> leaf(node, position, feed))
+                : overInputs(node);
+        result.ifPresent(made -> bound.put(position, made));
+        if (node instanceof Join join
+                && SharedBuild.canServe(join)
+                && code.broadcasts().containsKey(positions.get(join.build()))
+                && bound.containsKey(positions.get(join.build()))) {
+            result.ifPresent(made -> broadcastJoins.put((Join) made, position));
+        }
+        return result;
+    }
+
+    private Optional<PhysicalPlan> overInputs(PhysicalPlan node) {
+        List<PhysicalPlan> written = PhysicalPlans.inputs(node);
+        List<Optional<PhysicalPlan>> inputs = written.stream().map(this::bind).toList();
+        return inputs.stream().allMatch(Optional::isEmpty)
+                ? Optional.empty()
+                : Optional.of(PhysicalPlans.withInputs(
+                        node,
+                        IntStream.range(0, inputs.size())
+                                .mapToObj(index -> inputs.get(index).orElseGet(() -> nothing(written.get(index))))
+                                .toList()));
+    }
+
+    private PhysicalPlan leaf(PhysicalPlan node, int position, Feed feed) {
+        if (node instanceof Exchange exchange) {
+            return new ExchangeSource(
+                            exchange,
+                            feed instanceof Feed.Exchanged own
+                                    ? own
+                                    : requireNonNull(code.broadcasts().get(position)),
+                            host)
+                    .scan();
+        } else if (node instanceof Scan scan) {
+            return scan.of(
+                    feed instanceof Feed.Splits splits
+                            ? new AssignedRows(scan.source(), splits.ranges())
+                            : ((Feed.Table) feed).source());
+        }
+        return node;
+    }
+
+    private static PhysicalPlan nothing(PhysicalPlan like) {
+        return new Values(like.columns(), List.of(), 0);
+    }
+}

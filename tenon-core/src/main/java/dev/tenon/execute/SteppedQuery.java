@@ -1,0 +1,117 @@
+package dev.tenon.execute;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.execute.aggregate.PartialAggregation;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Outlet;
+import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.Sink;
+import dev.tenon.execute.pipeline.Stage;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.OperatorProfile;
+import dev.tenon.profile.QueryProfile;
+import dev.tenon.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One plan at work on the thread that asks for its rows, and only while it does. That is how a task of a cluster runs:
+ * it has one core, and its output is pulled.
+ */
+public final class SteppedQuery implements AutoCloseable {
+    private final Deque<Runnable> work = new ArrayDeque<>();
+    private final Workspace workspace;
+    private @Nullable Runnable paused;
+    private boolean finished;
+
+    public SteppedQuery(QueryContext context) {
+        workspace = new Workspace(context, work::add, 1);
+    }
+
+    public OperatorContext contextFor(OperatorProfile profile) {
+        return workspace.contextFor(profile);
+    }
+
+    public void start(PhysicalPlan plan, Prepared prepared, QueryProfile profile, Outlet outlet) {
+        StageGraph graph = new StageGraph();
+        PlanCompiler compiler = new PlanCompiler(graph, node -> contextFor(profile.of(node)), prepared);
+        if (plan instanceof PhysicalPlan.Aggregate aggregate && aggregate.partial()) {
+            OperatorContext context = compiler.contextOf(plan);
+            end(
+                    graph,
+                    compiler.compile(aggregate.input()),
+                    new PartialAggregation(aggregate, outlet, context),
+                    context.profile());
+        } else {
+            end(graph, compiler.compile(plan), outlet, new OperatorProfile());
+        }
+        workspace.scheduler().start(graph.stages());
+    }
+
+    /** Works until the outlet is full, and then returns true; or until the plan is over. */
+    public boolean advance() {
+        Runnable resume = paused;
+        paused = null;
+        if (resume != null) {
+            resume.run();
+        }
+        runReadyWork();
+        workspace.scheduler().check();
+        return !finished;
+    }
+
+    @Override
+    public void close() {
+        // The scheduler waits for its worker, which here has to be run in order to see that it is stopped.
+        workspace.scheduler().stop();
+        runReadyWork();
+        workspace.close();
+    }
+
+    private void runReadyWork() {
+        for (Runnable next = work.poll(); next != null; next = work.poll()) {
+            next.run();
+        }
+    }
+
+    private void end(StageGraph graph, List<Pipeline> last, Outlet outlet, OperatorProfile profile) {
+        Pipeline.endAll(last, new Pausing(outlet), profile);
+        graph.add(
+                Stage.of(() -> {
+                    outlet.finish();
+                    finished = true;
+                }),
+                last);
+    }
+
+    private final class Pausing implements Sink, Sink.Writer {
+        private final Outlet outlet;
+
+        Pausing(Outlet outlet) {
+            this.outlet = outlet;
+        }
+
+        @Override
+        public Writer newWriter() {
+            return this;
+        }
+
+        @Override
+        public boolean keepsOrder() {
+            return true;
+        }
+
+        @Override
+        public void accept(int morsel, Batch batch) {
+            outlet.accept(batch);
+        }
+
+        @Override
+        public boolean parks(int morsel, Runnable resume) {
+            paused = outlet.isFull() ? resume : null;
+            return paused != null;
+        }
+    }
+}

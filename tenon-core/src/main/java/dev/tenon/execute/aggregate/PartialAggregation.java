@@ -1,0 +1,114 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Outlet;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Projector;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.Counter;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Aggregates a task's rows before they are sent on, for as long as that makes them fewer. It never spills: a full table
+ * is sent and begun again. Once most rows turn out to be groups of their own, each row goes on as one.
+ */
+public final class PartialAggregation implements Outlet {
+    private static final long MAX_TABLE_BYTES = 32L << 20;
+    /** It judges by no fewer rows than this, unless they fill the table. */
+    private static final int TRIAL_ROWS = 1 << 17;
+
+    private static final double MAX_GROUPS_PER_ROW = 0.8;
+
+    private final int[] keyPositions;
+    private final List<Type> keyTypes;
+    private final Recipe recipe;
+    private final Projector arguments;
+    private final Outlet next;
+    private final OperatorContext context;
+    private final Reservation memory;
+    private final long maxBytes;
+    private final Scratch scratch = new Scratch();
+    /** Null once it has switched off. */
+    private @Nullable GroupTable table;
+
+    private long rowsInTable;
+
+    public PartialAggregation(PhysicalPlan.Aggregate aggregate, Outlet next, OperatorContext context) {
+        List<Column> layout = aggregate.input().columns();
+        this.keyPositions = Layouts.positions(aggregate.keys(), layout);
+        this.keyTypes = Layouts.types(aggregate.keys());
+        this.recipe = new Recipe(aggregate.aggregates());
+        this.arguments = new Projector(recipe.arguments(), layout, context.environment());
+        this.next = next;
+        this.context = context;
+        this.memory = context.reserve("an aggregation");
+        this.maxBytes = Math.min(MAX_TABLE_BYTES, 2 * context.bufferBytes());
+        this.table = new GroupTable(keyTypes, recipe, 0, maxBytes);
+        context.profile().add(Counter.OUTPUT_ROWS, 0);
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        scratch.reset();
+        GroupTable groups = table;
+        if (groups == null) {
+            passThrough(batch);
+            return;
+        }
+        groups.add(batch.project(keyPositions), arguments.project(batch, scratch));
+        rowsInTable += batch.size();
+        boolean full = groups.retainedBytes() > maxBytes && !keyTypes.isEmpty();
+        boolean useless = (full || rowsInTable >= TRIAL_ROWS) && groups.size() > MAX_GROUPS_PER_ROW * rowsInTable;
+        if (full || useless) {
+            send(groups);
+            table = useless ? null : new GroupTable(keyTypes, recipe, groups.size() / 2, maxBytes);
+        } else {
+            memory.resize(groups.retainedBytes());
+        }
+    }
+
+    @Override
+    public boolean isFull() {
+        return next.isFull();
+    }
+
+    @Override
+    public void finish() {
+        if (table != null) {
+            send(table);
+        }
+        next.finish();
+    }
+
+    private void passThrough(Batch batch) {
+        int[] rows = Rows.ascending(batch.size());
+        Accumulators single = recipe.newAccumulators();
+        single.grow(batch.size());
+        single.add(rows, arguments.project(batch, scratch));
+        context.profile().add(Counter.ROWS_PASSED_THROUGH, batch.size());
+        send(batch.project(keyPositions), single.states(rows, batch.size(), scratch));
+    }
+
+    private void send(GroupTable groups) {
+        for (int first = 0; first < groups.size(); first += context.batchSize()) {
+            scratch.reset();
+            int count = Math.min(context.batchSize(), groups.size() - first);
+            int[] numbers = Rows.range(first, count, scratch);
+            send(groups.keys(numbers, count, scratch), groups.states(numbers, count, scratch));
+        }
+        rowsInTable = 0;
+        memory.resize(0);
+    }
+
+    private void send(Batch keys, Batch states) {
+        context.profile().add(Counter.OUTPUT_ROWS, keys.size());
+        next.accept(keys.beside(recipe.finish(states, scratch)));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.tenon.optimize.join;
+
+import dev.tenon.catalog.Bucketing;
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.PhysicalPlan;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Says that rows lie where the hash of some values puts them, as in the buckets of a table. For each of those values,
+ * it has the columns that hold it in every row.
+ */
+public record HashedColumns(List<Set<Column>> columns) {
+    public static HashedColumns of(List<Column> keys) {
+        return new HashedColumns(Lists.map(keys, Set::of));
+    }
+
+    public static HashedColumns of(PhysicalPlan.Scan scan, Bucketing bucketing) {
+        return new HashedColumns(Lists.map(
+                bucketing.fields(),
+                field -> Set.copyOf(Lists.filter(
+                        scan.columns(), column -> field.equals(scan.fields().get(column))))));
+    }
+
+    /** Whether rows that agree in the keys lie together. */
+    public boolean areAmong(Collection<Column> keys) {
+        return columns.stream().noneMatch(equal -> Collections.disjoint(equal, keys));
+    }
+
+    /** What is left after a node with one input, if that can run on each place alone. */
+    public Optional<HashedColumns> through(PhysicalPlan node) {
+        if (node instanceof PhysicalPlan.Project project) {
+            return Optional.of(map(position -> project.assignments().stream()
+                    .filter(assignment -> RuntimeFilterPlacement.filteredColumn(assignment.value())
+                            .filter(columns.get(position)::contains)
+                            .isPresent())
+                    .map(Assignment::column)));
+        }
+        boolean keeps = node instanceof PhysicalPlan.Filter
+                || (node instanceof PhysicalPlan.Aggregate aggregate && areAmong(aggregate.keys()))
+                || (node instanceof PhysicalPlan.Window window && areAmong(window.partition()));
+        return keeps ? Optional.of(this) : Optional.empty();
+    }
+
+    /** After a join, place by place, to a build side. A padded NULL lies in the place of its partner, not in that of NULL. */
+    public HashedColumns joined(JoinKind kind, HashedColumns build) {
+        return map(position -> Stream.concat(
+                kind.padsLeft() ? Stream.empty() : columns.get(position).stream(),
+                kind.padsRight() ? Stream.empty() : build.columns().get(position).stream()));
+    }
+
+    /** A key on each of the values, on one side of the join; or none if a value has no key that keeps partners together. */
+    public List<JoinKey> keysOn(List<JoinKey> keys, Function<JoinKey, Column> side) {
+        return pick((position, key) -> columns.get(position).contains(side.apply(key)), keys);
+    }
+
+    /** As {@link #keysOn}, for keys that pair these values with a build side's, position by position. */
+    public List<JoinKey> keysPairing(List<JoinKey> keys, HashedColumns build) {
+        return build.columns().size() != columns.size()
+                ? List.of()
+                : pick(
+                        (position, key) -> columns.get(position).contains(key.probe())
+                                && build.columns().get(position).contains(key.build()),
+                        keys);
+    }
+
+    private List<JoinKey> pick(BiPredicate<Integer, JoinKey> fits, List<JoinKey> keys) {
+        List<JoinKey> picked = IntStream.range(0, columns.size())
+                .boxed()
+                .flatMap(position -> keys.stream()
+                        .filter(key -> key.nulls() != JoinKey.NullRule.UNKNOWN && fits.test(position, key))
+                        .limit(1))
+                .toList();
+        return picked.size() == columns.size() ? picked : List.of();
+    }
+
+    private HashedColumns map(IntFunction<Stream<Column>> mapping) {
+        return new HashedColumns(IntStream.range(0, columns.size())
+                .mapToObj(position -> mapping.apply(position).collect(Collectors.toSet()))
+                .toList());
+    }
+
+    /** Whether the keys are these values, in order. */
+    public boolean are(List<Column> keys) {
+        return keys.size() == columns.size()
+                && IntStream.range(0, keys.size())
+                        .allMatch(position -> columns.get(position).contains(keys.get(position)));
+    }
+
+    /** With the build keys that an inner join has made equal to one of the columns. */
+    public HashedColumns withPartners(List<JoinKey> keys) {
+        return map(position -> Stream.concat(
+                columns.get(position).stream(),
+                keys.stream()
+                        .filter(key -> columns.get(position).contains(key.probe()))
+                        .map(JoinKey::build)));
+    }
+}

@@ -1,0 +1,210 @@
+package dev.tenon.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tenon.cluster.Cluster;
+import dev.tenon.cluster.plan.ClusterSize;
+import dev.tenon.cluster.task.Block;
+import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.Node;
+import dev.tenon.cluster.task.Slice;
+import dev.tenon.cluster.task.StageOrder;
+import dev.tenon.cluster.task.TaskHost;
+import dev.tenon.cluster.task.Wire;
+import dev.tenon.error.Cancellation;
+import dev.tenon.io.FileStore;
+import dev.tenon.io.LocalFileStore;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A cluster in this JVM, for {@code SET cluster = 'simulated:NODES:INLINE_BYTES'}. Tasks run one after another, each on the next
+ * node, and all that they get and give is serialized. Its blocks come in the reverse order of their tasks, as nothing promises an order.
+ */
+public final class SimulatedCluster implements Cluster {
+    private static final Pattern URL = Pattern.compile("simulated:(\\d+):(\\d+)");
+    private static final long NODE_MEMORY = 512L << 20;
+
+    /** Asked before each task. If it says so, all output so far is lost, and is computed again when it is read. */
+    private static final ThreadLocal<BooleanSupplier> LOSES_OUTPUT = ThreadLocal.withInitial(() -> () -> false);
+
+    private final List<Node> nodes;
+    private final long inlineBytes;
+    private final List<Output> open = new CopyOnWriteArrayList<>();
+
+    /** Registered in {@code META-INF/services}. */
+    public static final class Connector implements Provider {
+        @Override
+        public boolean accepts(String url) {
+            return URL.matcher(url).matches();
+        }
+
+        @Override
+        public Cluster connect(String url, Cancellation cancellation) {
+            String[] parts = url.split(":", -1);
+            return new SimulatedCluster(Integer.parseInt(parts[1]), Long.parseLong(parts[2]));
+        }
+    }
+
+    private SimulatedCluster(int nodeCount, long inlineBytes) {
+        this.nodes = Stream.generate(Node::new).limit(nodeCount).toList();
+        this.inlineBytes = inlineBytes;
+    }
+
+    /** Does some work on this thread, in which all output is lost just before the task with this number. Returns whether it came to that. */
+    public static boolean losingOutputBefore(int task, Callable<?> work) throws Exception {
+        AtomicInteger tasks = new AtomicInteger();
+        LOSES_OUTPUT.set(() -> tasks.getAndIncrement() == task);
+        try {
+            work.call();
+        } finally {
+            LOSES_OUTPUT.remove();
+        }
+        return tasks.get() > task;
+    }
+
+    @Override
+    public ClusterSize size(Cancellation cancellation) {
+        return new ClusterSize(nodes.size(), nodes.size(), NODE_MEMORY);
+    }
+
+    @Override
+    public FileStore files() {
+        return new LocalFileStore();
+    }
+
+    @Override
+    public long inlineBytes() {
+        return inlineBytes;
+    }
+
+    @Override
+    public Shuffle run(Job job, Cancellation cancellation) {
+        Output output = new Output(job, cancellation);
+        for (int task = 0; task < job.tasks().size(); task++) {
+            maybeLoseOutput();
+            output.reports.add(output.compute(task));
+        }
+        open.add(output);
+        return output;
+    }
+
+    @Override
+    public void close() {
+        assertThat(open).as("shuffles left open").isEmpty();
+    }
+
+    private void maybeLoseOutput() {
+        if (LOSES_OUTPUT.get().getAsBoolean()) {
+            open.forEach(output -> output.blocks.clear());
+        }
+    }
+
+    private final class Output implements Shuffle {
+        final Job job;
+        final Cancellation cancellation;
+        final List<byte[]> reports = new ArrayList<>();
+        final Map<Integer, List<Block>> blocks = new HashMap<>();
+        StageOrder order;
+
+        Output(Job job, Cancellation cancellation) {
+            this.job = job;
+            this.cancellation = cancellation;
+            this.order = job.order();
+        }
+
+        byte[] compute(int number) {
+            job.inputs().values().forEach(input -> ((Output) input).recover());
+            Task task = job.tasks().get(number);
+            int node = task.home().isEmpty() ? number % nodes.size() : Integer.parseInt(task.home());
+            List<Block> written = new ArrayList<>();
+            try (FragmentTask running =
+                    nodes.get(node).start(order, task.input(), new Host(String.valueOf(node), this))) {
+                for (Block block = running.next(); block != null; block = running.next()) {
+                    assertThat(block.lane()).isBetween(0, job.lanes() - 1);
+                    written.add(block);
+                }
+                blocks.put(number, written);
+                return Wire.write(running.report());
+            }
+        }
+
+        void recover() {
+            IntStream.range(0, job.tasks().size())
+                    .filter(task -> !blocks.containsKey(task))
+                    .forEach(this::compute);
+        }
+
+        List<byte[]> read(Slice slice) {
+            assertThat(open).contains(this);
+            return IntStream.range(slice.firstTask(), slice.endTask())
+                    .boxed()
+                    .sorted(Comparator.reverseOrder())
+                    .flatMap(task -> blocks.get(task).stream())
+                    .filter(block -> block.lane() >= slice.firstLane() && block.lane() < slice.endLane())
+                    .map(Block::bytes)
+                    .toList();
+        }
+
+        @Override
+        public List<byte[]> reports() {
+            return reports;
+        }
+
+        @Override
+        public void seal(StageOrder sealed) {
+            order = sealed;
+        }
+
+        @Override
+        public List<List<byte[]>> fetch(List<Slice> slices, Cancellation unused) {
+            maybeLoseOutput();
+            recover();
+            return slices.stream().map(this::read).toList();
+        }
+
+        @Override
+        public void close() {
+            open.remove(this);
+        }
+    }
+
+    private record Host(String node, Output output) implements TaskHost {
+        @Override
+        public int cores() {
+            return 1;
+        }
+
+        @Override
+        public long memoryBytes() {
+            return NODE_MEMORY;
+        }
+
+        @Override
+        public Path spillFolder() {
+            return Path.of(System.getProperty("java.io.tmpdir"));
+        }
+
+        @Override
+        public Iterator<byte[]> read(Slice slice) {
+            return ((Output) output.job.inputs().get(slice.stage())).read(slice).iterator();
+        }
+
+        @Override
+        public void onKill(Runnable action) {
+            output.cancellation.onCancel(reason -> action.run());
+        }
+    }
+}
