@@ -13,6 +13,7 @@
   <modules>
     <module>tenon-core</module>
     <module>tenon-cli</module>
+    <module>tenon-spark</module>
     <module>tenon-bench</module>
   </modules>
 
@@ -23,6 +24,7 @@
     <antlr.version>4.13.1</antlr.version>
     <parquet.version>1.17.1</parquet.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <spark.version>4.3.0</spark.version>
     <jline.version>4.6.0</jline.version>
     <!-- Not "processing": Error Prone sits on the processor path and claims no annotation. -->
     <javac.lint>all,-processing</javac.lint>
@@ -212,6 +214,20 @@
                 <includeScope>runtime</includeScope>
                 <outputDirectory>${project.build.directory}/lib</outputDirectory>
                 <stripVersion>true</stripVersion>
+                <silent>true</silent>
+              </configuration>
+            </execution>
+            <!-- A SPARK_HOME, from which local-cluster starts its executors. A module that needs one gives this a phase. -->
+            <execution>
+              <id>spark-home</id>
+              <phase>none</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>compile</includeScope>
+                <excludeGroupIds>dev.tenon,de.siegmar,info.picocli,io.trino,org.duckdb</excludeGroupIds>
+                <outputDirectory>${project.build.directory}/spark/jars</outputDirectory>
                 <silent>true</silent>
               </configuration>
             </execution>

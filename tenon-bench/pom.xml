@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tenon-bench</artifactId>
-  <description>Benchmarks beside DuckDB; never shipped</description>
+  <description>Benchmarks beside DuckDB and Spark SQL; never shipped</description>
 
   <dependencies>
     <!-- Both engines are reached through JDBC only. -->
@@ -18,6 +18,19 @@
       <groupId>dev.tenon</groupId>
       <artifactId>tenon-core</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tenon</groupId>
+      <artifactId>tenon-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Only ./bench cluster has it on the class path. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
@@ -35,7 +48,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
       <classifier>tests</classifier>
       <scope>runtime</scope>
       <exclusions>
@@ -61,6 +74,20 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>spark-home</id>
+            <phase>package</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>
+            <exclude>org.apache.logging.log4j:log4j-slf4j2-impl</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
       </plugin>
     </plugins>
   </build>

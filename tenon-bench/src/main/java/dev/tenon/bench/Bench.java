@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
 /** The {@code ./bench} command. It exits with 1 when a query fails or the answers differ, and 2 on wrong usage. */
 @Command(
         name = "bench",
-        description = "Times Tenon beside DuckDB and checks that their answers agree.",
+        description = "Times Tenon beside DuckDB or Spark SQL, and checks that their answers agree.",
         sortOptions = false)
 public final class Bench implements Callable<Integer> {
     enum SuiteName {
@@ -33,7 +33,8 @@ public final class Bench implements Callable<Integer> {
         JOINS,
         SKEW,
         ORDERS,
-        STORED
+        STORED,
+        CLUSTER
     }
 
     enum Sources {
@@ -42,8 +43,20 @@ public final class Bench implements Callable<Integer> {
         BOTH
     }
 
-    @Parameters(paramLabel = "SUITE", description = "tpch, tpcds, joins, skew, orders or stored")
+    @Parameters(paramLabel = "SUITE", index = "0", description = "tpch, tpcds, joins, skew, orders, stored or cluster")
     SuiteName suiteName = SuiteName.TPCH;
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "PART",
+            description = "For cluster: tpch, tpcds or joins (default: tpch and joins).")
+    List<SuiteName> parts = new ArrayList<>();
+
+    @Option(
+            names = "--master",
+            paramLabel = "URL",
+            description = "For cluster: the Spark master (default: ${DEFAULT-VALUE}).")
+    String master = "local-cluster[2,1,4096]";
 
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Size of the data (default: 1).")
     double scale = 1;
@@ -121,12 +134,11 @@ public final class Bench implements Callable<Integer> {
         require(warmups >= 0, "--warmups cannot be negative");
         require(!check || only == null, "--check compares both engines, so it cannot go with --only");
         explain |= analyze;
-        Suite suite = switch (suiteName) {
-            case TPCH, ORDERS -> new TpchSuite();
-            case TPCDS -> new TpcdsSuite();
-            case JOINS, STORED -> new JoinSuite("join-queries.sql");
-            case SKEW -> new JoinSuite("skew-queries.sql");
-        };
+        require(parts.isEmpty() || suiteName == SuiteName.CLUSTER, "Give one suite at a time");
+        if (suiteName == SuiteName.CLUSTER) {
+            return runOnCluster() ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+        Suite suite = suiteOf(suiteName);
         List<Query> queries = selectQueries(suite);
         DataSet data = DataSet.ensure(dataRoot, suite, scale, spec.commandLine().getErr());
 
@@ -148,6 +160,51 @@ public final class Bench implements Callable<Integer> {
             }
         }
         return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private static Suite suiteOf(SuiteName name) {
+        return switch (name) {
+            case TPCH, ORDERS, CLUSTER -> new TpchSuite();
+            case TPCDS -> new TpcdsSuite();
+            case JOINS, STORED -> new JoinSuite("join-queries.sql");
+            case SKEW -> new JoinSuite("skew-queries.sql");
+        };
+    }
+
+    private boolean runOnCluster() throws IOException, SQLException {
+        boolean passed = true;
+        settings.put("cluster", master);
+        try (SparkSql spark = new SparkSql(master)) {
+            for (SuiteName part : parts.isEmpty() ? List.of(SuiteName.TPCH, SuiteName.JOINS) : parts) {
+                Suite suite = suiteOf(part);
+                List<Query> queries = selectQueries(suite);
+                DataSet data = DataSet.ensure(
+                        dataRoot, suite, scale, spec.commandLine().getErr());
+                printConditions(suite);
+                if (explain) {
+                    printPlans(data, Source.FILES, queries);
+                } else {
+                    passed &= raceOnCluster(data, queries, spark);
+                }
+            }
+        }
+        return passed;
+    }
+
+    private boolean raceOnCluster(DataSet data, List<Query> queries, SparkSql spark) throws IOException, SQLException {
+        try (Engine tenon = tenonAlone(data, Source.FILES);
+                Engine duckDb = new Engine(Engine.Kind.DUCKDB)) {
+            duckDb.load(data, Source.FILES, threads);
+            spark.load(data);
+            ClusterRace race = check
+                    ? new ClusterRace(tenon, null, duckDb, 0, 1)
+                    : new ClusterRace(tenon, only == null ? spark : null, duckDb, warmups, runs);
+            Report report = new Report(out(), "Spark SQL", !check);
+            report.begin("On " + master + ", where Spark SQL has " + spark.partitions() + " shuffle partitions");
+            queries.forEach(query -> report.add(query, race.run(query)));
+            report.end();
+            return report.passed();
+        }
     }
 
     private List<Query> selectQueries(Suite suite) {
@@ -207,7 +264,7 @@ public final class Bench implements Callable<Integer> {
                 prepare(engine, data, source);
             }
             Race race = check ? new Race(engines, reference, 0, 1) : new Race(engines, reference, warmups, runs);
-            Report report = new Report(out(), !check);
+            Report report = new Report(out(), Engine.Kind.DUCKDB.title(), !check);
             report.begin("On " + source.description());
             queries.forEach(query -> report.add(query, race.run(query)));
             report.end();

@@ -20,8 +20,9 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
 
     sealed interface Outcome {}
 
-    /** {@code remark} says why DuckDB has no time, if it took part. */
-    record Finished(Map<Engine.Kind, Double> medianMillis, int rowCount, String remark) implements Outcome {}
+    /** The times are medians. {@code remark} says why the peer has none, if it took part. */
+    record Finished(@Nullable Double tenonMillis, @Nullable Double peerMillis, int rowCount, String remark)
+            implements Outcome {}
 
     record Failed(String reason) implements Outcome {}
 
@@ -45,7 +46,7 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
         private final Map<Engine.Kind, List<Double>> millis = new EnumMap<>(Engine.Kind.class);
         private final Map<Engine.Kind, Answer> answers = new EnumMap<>(Engine.Kind.class);
         private String remark = "";
-        private @Nullable Ties ties;
+        private @Nullable AnswerCheck check;
 
         Heat(Query query) {
             this.query = query;
@@ -65,7 +66,10 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
             Map<Engine.Kind, Double> medians = new EnumMap<>(Engine.Kind.class);
             millis.forEach((kind, times) -> medians.put(kind, median(times.subList(warmups, times.size()))));
             return new Finished(
-                    medians, answers.values().iterator().next().rows().size(), remark);
+                    medians.get(Engine.Kind.TENON),
+                    medians.get(Engine.Kind.DUCKDB),
+                    answers.values().iterator().next().rows().size(),
+                    remark);
         }
 
         private void takeTurn(Engine engine) throws SQLException {
@@ -94,24 +98,17 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
             if (actual == null || expected == null) {
                 return Optional.empty();
             }
-            boolean ordered = query.isOrdered();
-            Optional<String> difference = actual.differenceFrom(expected, column -> ordered);
-            boolean mayBeTies = difference.isPresent() && ordered && actual.hasShapeOf(expected);
-            return mayBeTies && ties(expected.columns().size()).allow(actual) ? Optional.empty() : difference;
-        }
-
-        private Ties ties(int columns) throws SQLException {
-            if (ties == null) {
-                Engine duckDb = reference != null
-                        ? reference
-                        : engines.stream()
-                                .filter(engine -> engine.kind() == Engine.Kind.DUCKDB)
-                                .findFirst()
-                                .orElseThrow();
-                duckDb.prepare(query);
-                ties = Ties.of(query, columns, duckDb);
+            if (check == null) {
+                check = new AnswerCheck(
+                        query,
+                        reference != null
+                                ? reference
+                                : engines.stream()
+                                        .filter(engine -> engine.kind() == Engine.Kind.DUCKDB)
+                                        .findFirst()
+                                        .orElseThrow());
             }
-            return ties;
+            return check.difference(actual, expected);
         }
     }
 }

@@ -2,24 +2,28 @@ package dev.tenon.bench;
 
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the table of one suite on one source, a line as each query ends. */
 final class Report {
-    private static final String LINE = "%-22s %9s %11s %11s %7s";
+    private static final String TENON = Engine.Kind.TENON.title();
+    private static final String LINE = "%-22s %9s %11s %12s %7s";
 
     private final PrintWriter out;
     private final boolean timed;
     private final List<Double> ratios = new ArrayList<>();
     private final List<String> failures = new ArrayList<>();
-    private final Map<Engine.Kind, Double> totals = new EnumMap<>(Engine.Kind.class);
+    private final String peer;
+    private final Map<String, Double> totals = new HashMap<>();
 
     /** @param timed whether to print times, or only that the answers agree */
-    Report(PrintWriter out, boolean timed) {
+    Report(PrintWriter out, String peer, boolean timed) {
+        this.peer = peer;
         this.out = out;
         this.timed = timed;
     }
@@ -27,7 +31,7 @@ final class Report {
     void begin(String title) {
         print("%n%s", title);
         if (timed) {
-            print(LINE, "query", "rows", "Tenon ms", "DuckDB ms", "ratio");
+            print(LINE, "query", "rows", "Tenon ms", peer + " ms", "ratio");
         }
     }
 
@@ -45,15 +49,15 @@ final class Report {
     }
 
     private void addTimes(Query query, Race.Finished finished) {
-        Map<Engine.Kind, Double> millis = finished.medianMillis();
-        millis.forEach((kind, time) -> totals.merge(kind, time, Double::sum));
-        Double tenon = millis.get(Engine.Kind.TENON);
-        Double duckDb = millis.get(Engine.Kind.DUCKDB);
-        Double ratio = tenon == null || duckDb == null ? null : tenon / duckDb;
+        Double tenon = finished.tenonMillis();
+        Double other = finished.peerMillis();
+        Optional.ofNullable(tenon).ifPresent(time -> totals.merge(TENON, time, Double::sum));
+        Optional.ofNullable(other).ifPresent(time -> totals.merge(peer, time, Double::sum));
+        Double ratio = tenon == null || other == null ? null : tenon / other;
         if (ratio != null) {
             ratios.add(ratio);
         }
-        print(LINE, query.name(), finished.rowCount(), cell("%.1f", tenon), cell("%.1f", duckDb), cell("%.2f", ratio));
+        print(LINE, query.name(), finished.rowCount(), cell("%.1f", tenon), cell("%.1f", other), cell("%.2f", ratio));
         if (!finished.remark().isEmpty()) {
             print("  %s", finished.remark());
         }
@@ -61,17 +65,11 @@ final class Report {
 
     void end() {
         if (!totals.isEmpty()) {
-            print(
-                    LINE,
-                    "total",
-                    "",
-                    cell("%.1f", totals.get(Engine.Kind.TENON)),
-                    cell("%.1f", totals.get(Engine.Kind.DUCKDB)),
-                    "");
+            print(LINE, "total", "", cell("%.1f", totals.get(TENON)), cell("%.1f", totals.get(peer)), "");
         }
         if (!ratios.isEmpty()) {
             double meanLogarithm = ratios.stream().mapToDouble(Math::log).sum() / ratios.size();
-            print("Geometric mean of Tenon / DuckDB over %d queries: %.2f", ratios.size(), Math.exp(meanLogarithm));
+            print("Geometric mean of Tenon / %s over %d queries: %.2f", peer, ratios.size(), Math.exp(meanLogarithm));
         }
         if (!passed()) {
             print("FAILED: %s", String.join(", ", failures));

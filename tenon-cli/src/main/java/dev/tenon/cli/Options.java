@@ -23,8 +23,8 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         customSynopsis = {
             "tenon [-c SQL | -f FILE]... [--db FOLDER] [--format FORMAT]",
-            "             [--set NAME=VALUE]...",
-            "       tenon classpath"
+            "             [--set NAME=VALUE]... [--cluster URL]",
+            "       tenon classpath [--spark]"
         },
         description = {
             "",
@@ -67,6 +67,20 @@ final class Options {
             paramLabel = "NAME=VALUE",
             description = "Change a setting; SHOW VARIABLES lists them.")
     Map<String, String> settings = new LinkedHashMap<>();
+
+    /** spark-submit passes its {@code --master} in this property. */
+    @Option(
+            names = "--cluster",
+            order = 4,
+            paramLabel = "URL",
+            defaultValue = "${sys:spark.master}",
+            description = "Run on this Spark master, such as spark://host:7077 or local[2].")
+    @Nullable
+    String cluster;
+
+    /** The launcher acts on it. */
+    @Option(names = "--spark", order = 4, description = "Put Spark on the class path, for SET cluster.")
+    boolean spark;
 
     @Option(
             names = {"-h", "--help"},
@@ -142,6 +156,9 @@ final class Options {
 
     void applySettings(Session session) {
         try {
+            if (cluster != null) {
+                session.set("cluster", cluster);
+            }
             settings.forEach(session::set);
         } catch (DatabaseException wrong) {
             throw new UsageException(wrong.getMessage(), wrong);

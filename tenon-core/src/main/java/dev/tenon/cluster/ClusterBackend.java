@@ -42,7 +42,7 @@ public final class ClusterBackend implements Backend {
                                 ErrorCode.CLUSTER,
                                 providers.isEmpty()
                                         ? "Running on \"" + url
-                                                + "\" needs tenon-spark and Spark on the class path, which ./tenon classpath --spark prints"
+                                                + "\" needs tenon-spark and Spark on the class path; start ./tenon with --spark, or see ./tenon classpath --spark"
                                         : "\"" + url
                                                 + "\" is not a Spark master URL, such as spark://host:7077, yarn, k8s://host:443 or local[2]"));
     }

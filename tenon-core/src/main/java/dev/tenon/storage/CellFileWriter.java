@@ -4,6 +4,8 @@ import dev.tenon.catalog.Cell;
 import dev.tenon.catalog.DivisibleWriter;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
 import dev.tenon.format.parquet.EncodedRowGroup;
 import dev.tenon.format.parquet.PageFormat;
 import dev.tenon.format.parquet.ParquetOutput;
@@ -144,6 +146,12 @@ final class CellFileWriter implements DivisibleWriter<List<CellFileWriter.Piece>
     @Override
     public void adopt(Serializable receipt) {
         for (WrittenFile other : ((Receipt) receipt).files()) {
+            if (target.folder().store().find(other.file().path()).isEmpty()) {
+                throw new TenonException(
+                        ErrorCode.INPUT_OUTPUT,
+                        "An executor wrote \"" + other.file().path()
+                                + "\", which the driver does not see; the database must be on storage that all nodes share");
+            }
             written.add(new WrittenFile(
                     other.cell(),
                     other.rowCount(),

@@ -2,6 +2,7 @@ package dev.tenon.cluster.plan;
 
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import java.io.Serializable;
 
 /**
  * What there is to run on.
@@ -9,7 +10,7 @@ import dev.tenon.setting.Settings;
  * @param slots how many tasks run at once, on all nodes together
  * @param nodeMemory what the tasks of one node may reserve
  */
-public record ClusterSize(int nodes, int slots, long nodeMemory) {
+public record ClusterSize(int nodes, int slots, long nodeMemory) implements Serializable {
     /** That of {@code explain_nodes}: so many machines like this one. */
     public static ClusterSize imagined(Settings settings) {
         int nodes = settings.get(Setting.EXPLAIN_NODES);

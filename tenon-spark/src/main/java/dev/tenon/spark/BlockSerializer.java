@@ -1,0 +1,160 @@
+package dev.tenon.spark;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import org.apache.spark.serializer.DeserializationStream;
+import org.apache.spark.serializer.SerializationStream;
+import org.apache.spark.serializer.Serializer;
+import org.apache.spark.serializer.SerializerInstance;
+import scala.Tuple2;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+import scala.reflect.ClassTag;
+
+/** Writes each block of a shuffle as its length and its bytes. No reader needs its key, so that is left out. */
+final class BlockSerializer extends Serializer implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public SerializerInstance newInstance() {
+        return new Streams();
+    }
+
+    /** Lets Spark sort and concatenate blocks without reading them. */
+    @Override
+    public boolean supportsRelocationOfSerializedObjects() {
+        return true;
+    }
+
+    private static UnsupportedOperationException onlyForShuffles() {
+        return new UnsupportedOperationException("This serializer writes and reads only streams of a shuffle's blocks");
+    }
+
+    private interface Transfer {
+        void run() throws IOException;
+
+        static void unchecked(Transfer transfer) {
+            try {
+                transfer.run();
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
+    }
+
+    private static final class Streams extends SerializerInstance {
+        @Override
+        public SerializationStream serializeStream(OutputStream target) {
+            return new BlockWriter(new DataOutputStream(target));
+        }
+
+        @Override
+        public DeserializationStream deserializeStream(InputStream source) {
+            return new BlockReader(new DataInputStream(source));
+        }
+
+        @Override
+        public <T> ByteBuffer serialize(T value, ClassTag<T> type) {
+            throw onlyForShuffles();
+        }
+
+        @Override
+        public <T> T deserialize(ByteBuffer bytes, ClassTag<T> type) {
+            throw onlyForShuffles();
+        }
+
+        @Override
+        public <T> T deserialize(ByteBuffer bytes, ClassLoader loader, ClassTag<T> type) {
+            throw onlyForShuffles();
+        }
+    }
+
+    private static final class BlockWriter extends SerializationStream {
+        private final DataOutputStream target;
+
+        BlockWriter(DataOutputStream target) {
+            this.target = target;
+        }
+
+        @Override
+        public <T> SerializationStream writeKey(T lane, ClassTag<T> type) {
+            return this;
+        }
+
+        @Override
+        public <T> SerializationStream writeObject(T block, ClassTag<T> type) {
+            byte[] bytes = (byte[]) block;
+            Transfer.unchecked(() -> {
+                target.writeInt(bytes.length);
+                target.write(bytes);
+            });
+            return this;
+        }
+
+        @Override
+        public void flush() {
+            Transfer.unchecked(target::flush);
+        }
+
+        @Override
+        public void close() {
+            Transfer.unchecked(target::close);
+        }
+    }
+
+    private static final class BlockReader extends DeserializationStream {
+        private final DataInputStream source;
+
+        /** That of the next block, or -1 after the last. */
+        private int length;
+
+        BlockReader(DataInputStream source) {
+            this.source = source;
+        }
+
+        @Override
+        public Iterator<Tuple2<Object, Object>> asKeyValueIterator() {
+            Transfer.unchecked(this::readLength);
+            return new AbstractIterator<>() {
+                @Override
+                public boolean hasNext() {
+                    return length >= 0;
+                }
+
+                @Override
+                public Tuple2<Object, Object> next() {
+                    byte[] block = new byte[length];
+                    Transfer.unchecked(() -> {
+                        source.readFully(block);
+                        readLength();
+                    });
+                    return new Tuple2<>(0, block);
+                }
+            };
+        }
+
+        @Override
+        public <T> T readObject(ClassTag<T> type) {
+            throw onlyForShuffles();
+        }
+
+        @Override
+        public void close() {
+            Transfer.unchecked(source::close);
+        }
+
+        private void readLength() throws IOException {
+            byte[] word = source.readNBytes(Integer.BYTES);
+            length = word.length == 0 ? -1 : ByteBuffer.wrap(word).getInt();
+            if (length < 0) {
+                source.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tenon.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.cluster.plan.ClusterSize;
+import dev.tenon.cluster.task.Slice;
+import dev.tenon.cluster.task.TaskHost;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskInterruptListener;
+import scala.Product2;
+
+/** An executor as the host of one task. */
+record ExecutorHost(
+        TaskContext task, Map<Integer, ShuffleDependency<Integer, byte[], byte[]>> inputs, ClusterSize cluster)
+        implements TaskHost {
+    @Override
+    public String node() {
+        return SparkInternals.thisExecutor();
+    }
+
+    @Override
+    public int cores() {
+        return Math.max(1, cluster.slots() / cluster.nodes());
+    }
+
+    @Override
+    public long memoryBytes() {
+        return cluster.nodeMemory();
+    }
+
+    @Override
+    public Path spillFolder() {
+        return SparkInternals.localFolder();
+    }
+
+    @Override
+    public Iterator<byte[]> read(Slice slice) {
+        scala.collection.Iterator<Product2<Integer, byte[]>> blocks =
+                fetching(() -> SparkInternals.read(requireNonNull(inputs.get(slice.stage())), slice, task));
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return fetching(blocks::hasNext);
+            }
+
+            @Override
+            public byte[] next() {
+                return fetching(blocks::next)._2();
+            }
+        };
+    }
+
+    @Override
+    public void onKill(Runnable action) {
+        task.addTaskInterruptListener((TaskInterruptListener) (context, reason) -> action.run());
+    }
+
+    /** Scala throws a failed fetch as a checked exception. Spark has noted it by then, and knows it in any wrapping. */
+    private static <T> T fetching(Callable<T> step) {
+        try {
+            return step.call();
+        } catch (Exception failure) {
+            throw new TenonException(
+                    ErrorCode.CLUSTER,
+                    "Cannot fetch rows from another executor: " + SparkFailures.firstLine(failure),
+                    failure);
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package dev.tenon.spark;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.io.FileRef;
+import dev.tenon.io.FileStore;
+import dev.tenon.io.InputFile;
+import dev.tenon.io.LocalFileStore;
+import dev.tenon.io.OutputFile;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BufferedFSInputStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The files that Hadoop's file systems see. A path without a scheme means on every node what it means on the driver.
+ *
+ * @param settings those of the driver that are not Hadoop's defaults
+ */
+record HadoopFileStore(URI workingFolder, URI home, Map<String, String> settings) implements FileStore {
+    private static final Pattern URL = Pattern.compile("file:/.*|[a-zA-Z][a-zA-Z0-9+.-]+://.*", Pattern.DOTALL);
+
+    /** Making one parses Hadoop's defaults. */
+    private static final Map<Map<String, String>, Configuration> CONFIGURATIONS = new ConcurrentHashMap<>();
+
+    private interface Access<T> {
+        T apply(FileSystem system, Path path) throws IOException;
+    }
+
+    static HadoopFileStore of(Configuration driver) {
+        Map<String, String> settings = new HashMap<>();
+        for (Map.Entry<String, String> setting : driver) {
+            String[] sources = driver.getPropertySources(setting.getKey());
+            if (sources == null || !sources[sources.length - 1].endsWith("-default.xml")) {
+                settings.put(setting.getKey(), setting.getValue());
+            }
+        }
+        try {
+            FileSystem standard = FileSystem.get(driver);
+            return new HadoopFileStore(
+                    standard.getWorkingDirectory().toUri(),
+                    standard.getHomeDirectory().toUri(),
+                    settings);
+        } catch (IOException | IllegalArgumentException failure) {
+            throw failure("open", FileSystem.getDefaultUri(driver).toString(), failure);
+        }
+    }
+
+    @Override
+    public Optional<FileRef> find(String path) {
+        return access("read", path, (system, file) -> {
+            try {
+                return Optional.of(reference(path, system.getFileStatus(file)));
+            } catch (FileNotFoundException missing) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    @Override
+    public List<FileRef> list(String folder) {
+        String prefix = folder.isEmpty() || folder.endsWith("/") ? folder : folder + "/";
+        FileStatus[] entries = access("list", folder, FileSystem::listStatus);
+        return Arrays.stream(entries)
+                .map(entry -> reference(prefix + entry.getPath().getName(), entry))
+                .sorted(Comparator.comparing(FileRef::path))
+                .toList();
+    }
+
+    @Override
+    public InputFile open(String path) {
+        return new Input(path, access("read", path, FileSystem::open));
+    }
+
+    /** Hadoop's own way to make a local file starts a process to set its permissions, and cannot replace one at a stroke. */
+    @Override
+    public OutputFile create(String path) {
+        return access(
+                "write",
+                path,
+                (system, file) -> file.toUri().getScheme().equals("file")
+                        ? new LocalFileStore().create(file.toUri().getPath() + (path.endsWith("/") ? "/" : ""))
+                        : new HadoopOutputFile(path, system, file));
+    }
+
+    @Override
+    public Optional<byte[]> readAll(String path) {
+        return find(path)
+                .map(found -> access("read", path, (system, file) -> {
+                    try (InputStream bytes = system.open(file)) {
+                        return bytes.readAllBytes();
+                    }
+                }));
+    }
+
+    @Override
+    public void createFolder(String path) {
+        if (!access("create", path, FileSystem::mkdirs)) {
+            throw new TenonException(ErrorCode.INPUT_OUTPUT, "Cannot create \"" + path + "\": the file system refused");
+        }
+    }
+
+    @Override
+    public void sync(String folder) {
+        // A shared file system has made a rename durable when it returns.
+    }
+
+    @Override
+    public void delete(String path) {
+        access("remove", path, (system, file) -> system.delete(file, false));
+    }
+
+    @Override
+    public boolean takesUrls() {
+        return true;
+    }
+
+    static TenonException failure(String action, String path, Exception cause) {
+        return new TenonException(
+                ErrorCode.INPUT_OUTPUT,
+                "Cannot %s \"%s\": %s".formatted(action, path, SparkFailures.firstLine(cause)),
+                cause);
+    }
+
+    private FileRef reference(String path, FileStatus status) {
+        return new FileRef(this, path, status.isDirectory(), status.getLen(), status.getModificationTime());
+    }
+
+    /** Local files are read raw: Hadoop's checksums beside them go stale when any other program writes. */
+    private <T> T access(String action, String path, Access<T> work) {
+        try {
+            Path file = resolve(path);
+            FileSystem system =
+                    file.getFileSystem(CONFIGURATIONS.computeIfAbsent(settings, HadoopFileStore::configuration));
+            return work.apply(system instanceof LocalFileSystem local ? local.getRawFileSystem() : system, file);
+        } catch (TenonException known) {
+            throw known;
+        } catch (IOException | RuntimeException failure) {
+            throw failure(action, path, failure);
+        }
+    }
+
+    private Path resolve(String path) {
+        if (URL.matcher(path).matches()) {
+            return new Path(path);
+        }
+        boolean atHome = path.equals("~") || path.startsWith("~/");
+        String rest = atHome ? "." + path.substring(1) : path;
+        // In three parts, so that a colon in a name starts no scheme.
+        return new Path(new Path(atHome ? home : workingFolder), new Path(null, null, rest.isEmpty() ? "." : rest));
+    }
+
+    private static Configuration configuration(Map<String, String> settings) {
+        Configuration configuration = new Configuration();
+        settings.forEach(configuration::set);
+        return configuration;
+    }
+
+    private record Input(String path, FSDataInputStream stream) implements InputFile {
+        /** Hadoop moves local bytes through a native buffer of the size asked for, which should stay in the cache. */
+        private static final int MAX_LOCAL_BYTES = 128 << 10;
+
+        @Override
+        public void read(long position, byte[] target, int offset, int length) {
+            int step = stream.getWrappedStream() instanceof BufferedFSInputStream ? MAX_LOCAL_BYTES : length;
+            try {
+                for (int done = 0; done < length; done += step) {
+                    stream.readFully(position + done, target, offset + done, Math.min(step, length - done));
+                }
+            } catch (EOFException shorter) {
+                throw FileRef.changed(path);
+            } catch (IOException failure) {
+                throw failure("read", path, failure);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                stream.close();
+            } catch (IOException failure) {
+                throw failure("close", path, failure);
+            }
+        }
+    }
+}

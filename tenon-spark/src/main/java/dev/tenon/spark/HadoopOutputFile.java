@@ -1,0 +1,69 @@
+package dev.tenon.spark;
+
+import dev.tenon.io.OutputFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.UUID;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Written under a hidden name, and renamed. Hadoop renames over no file, so an old one steps aside until the new one is in place. */
+final class HadoopOutputFile implements OutputFile {
+    private final String path;
+    private final FileSystem system;
+    private final Path target;
+    private final Path unfinished;
+    private final OutputStream stream;
+
+    HadoopOutputFile(String path, FileSystem system, Path target) throws IOException {
+        if (path.endsWith("/")
+                || (system.exists(target) && system.getFileStatus(target).isDirectory())) {
+            throw new IOException("it is a folder");
+        }
+        this.path = path;
+        this.system = system;
+        this.target = target;
+        this.unfinished = hiddenSibling();
+        this.stream = system.create(unfinished, false);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+        try {
+            stream.write(bytes, offset, length);
+        } catch (IOException failure) {
+            throw HadoopFileStore.failure("write", path, failure);
+        }
+    }
+
+    @Override
+    public void commit() {
+        try {
+            stream.close();
+            Path old = hiddenSibling();
+            boolean replaces = system.exists(target) && system.rename(target, old);
+            if (!system.rename(unfinished, target)) {
+                boolean asBefore = !replaces || system.rename(old, target);
+                throw new IOException(
+                        "the file system refused to rename it" + (asBefore ? "" : "; the old file is " + old));
+            }
+            system.delete(old, false);
+        } catch (IOException failure) {
+            throw HadoopFileStore.failure("write", path, failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            stream.close();
+            system.delete(unfinished, false);
+        } catch (IOException failure) {
+            throw HadoopFileStore.failure("write", path, failure);
+        }
+    }
+
+    private Path hiddenSibling() {
+        return new Path(target.getParent(), ".tenon-" + UUID.randomUUID() + ".tmp");
+    }
+}

@@ -1,0 +1,44 @@
+package dev.tenon.spark;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+import dev.tenon.cluster.task.Node;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Gets Tenon's classes to the executors. Spark has all its other libraries. */
+final class OwnCode {
+    private OwnCode() {}
+
+    /** Leaves out what spark-submit has sent. */
+    static void sendJars(SparkContext spark) {
+        List<String> sent = CollectionConverters.asJava(spark.listJars());
+        locations()
+                .filter(jar -> !spark.isLocal() && Files.isRegularFile(jar))
+                .filter(jar -> sent.stream().noneMatch(url -> url.endsWith("/" + jar.getFileName())))
+                .forEach(jar -> spark.addJar(jar.toUri().toString()));
+    }
+
+    /** The class path of code that is in no jar, which only executors on this machine can use. */
+    static Optional<String> folders() {
+        return locations()
+                .filter(Files::isDirectory)
+                .map(Path::toString)
+                .reduce((first, second) -> first + File.pathSeparator + second);
+    }
+
+    private static Stream<Path> locations() {
+        return Stream.of(OwnCode.class, Node.class, CsvReader.class)
+                .map(type -> URI.create(
+                        type.getProtectionDomain().getCodeSource().getLocation().toString()))
+                .filter(location -> "file".equals(location.getScheme()))
+                .map(Path::of)
+                .distinct();
+    }
+}

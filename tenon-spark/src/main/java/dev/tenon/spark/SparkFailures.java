@@ -1,0 +1,54 @@
+package dev.tenon.spark;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tenon.cluster.task.OutputLostException;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
+import org.apache.spark.SparkEnv;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what goes wrong on Spark into errors for the user. */
+final class SparkFailures {
+    private static final Set<ErrorCode> OF_FILES =
+            Set.of(ErrorCode.FILE_NOT_FOUND, ErrorCode.INPUT_OUTPUT, ErrorCode.DAMAGED_FILE);
+
+    private SparkFailures() {}
+
+    /** The driver has seen every file that a task is given, so trouble with one is most likely this machine's. */
+    static <T> @Nullable T onExecutor(Supplier<@Nullable T> work) {
+        try {
+            return work.get();
+        } catch (TenonException failure) {
+            if (!OF_FILES.contains(failure.code())
+                    || SparkEnv.get().executorId().equals("driver")) {
+                throw failure;
+            }
+            throw new TenonException(
+                    failure.code(),
+                    failure.getMessage() + " (on " + SparkInternals.describeThisExecutor()
+                            + "; every executor must see the files that the driver sees)",
+                    failure);
+        }
+    }
+
+    /** A task's own error as it was thrown, if that is why the job has failed. */
+    static RuntimeException ofJob(Exception failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof TenonException || cause instanceof OutputLostException) {
+                return (RuntimeException) cause;
+            }
+        }
+        return new TenonException(ErrorCode.CLUSTER, "A Spark job failed: " + firstLine(failure), failure);
+    }
+
+    /** Spark's messages go on with stack traces. */
+    static String firstLine(Exception failure) {
+        Throwable told =
+                failure instanceof ExecutionException ? requireNonNullElse(failure.getCause(), failure) : failure;
+        return requireNonNullElse(told.getMessage(), "").lines().findFirst().orElseGet(told::toString);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.tenon.spark;
+
+import dev.tenon.cluster.task.Slice;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.spark.Partitioner;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.SimpleFutureAction;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.shuffle.ShuffleWriteProcessor;
+import org.apache.spark.storage.BlockManagerId;
+import org.apache.spark.util.Utils;
+import scala.Option;
+import scala.Product2;
+import scala.Tuple2;
+import scala.collection.Iterator;
+import scala.jdk.javaapi.OptionConverters;
+import scala.reflect.ClassTag;
+
+/** All that Tenon uses of Spark beyond its public and developer interfaces. A new version of Spark is checked against this file. */
+final class SparkInternals {
+    /** A job with this local property fetches the neighbouring lanes of a task as one block. */
+    static final String FETCH_IN_BATCHES = "__fetch_continuous_blocks_in_batch_enabled";
+
+    private SparkInternals() {}
+
+    static Optional<SparkContext> activeContext() {
+        return OptionConverters.toJava(SparkContext$.MODULE$.getActive()).filter(spark -> !spark.isStopped());
+    }
+
+    static int executorCount(SparkContext spark) {
+        return spark.isLocal() ? 1 : spark.getExecutorIds().size();
+    }
+
+    static int slots(SparkContext spark) {
+        return spark.maxNumConcurrentTasks(spark.resourceProfileManager().defaultResourceProfile());
+    }
+
+    /** A shuffle whose keys are the numbers of its partitions. */
+    static ShuffleDependency<Integer, byte[], byte[]> shuffleOf(RDD<Tuple2<Integer, byte[]>> blocks, int lanes) {
+        ClassTag<byte[]> bytes = ClassTag.apply(byte[].class);
+        return new ShuffleDependency<>(
+                blocks,
+                new ByLane(lanes),
+                new BlockSerializer(),
+                Option.empty(),
+                Option.empty(),
+                false,
+                new ShuffleWriteProcessor(),
+                ClassTag.apply(Integer.class),
+                bytes,
+                bytes);
+    }
+
+    /** Runs the tasks that write a shuffle, before it is known who reads it. */
+    static SimpleFutureAction<?> write(SparkContext spark, ShuffleDependency<Integer, byte[], byte[]> shuffle) {
+        return spark.submitMapStage(shuffle);
+    }
+
+    static Iterator<Product2<Integer, byte[]>> read(
+            ShuffleDependency<Integer, byte[], byte[]> shuffle, Slice slice, TaskContext task) {
+        return SparkEnv.get()
+                .shuffleManagerFor(shuffle)
+                .<Integer, byte[]>getReader(
+                        shuffle.shuffleHandle(),
+                        slice.firstTask(),
+                        slice.endTask(),
+                        slice.firstLane(),
+                        slice.endLane(),
+                        task,
+                        task.taskMetrics().createTempShuffleReadMetrics())
+                .read();
+    }
+
+    /** Frees its files now, rather than at some later garbage collection. */
+    static void remove(SparkContext spark, ShuffleDependency<Integer, byte[], byte[]> shuffle) {
+        OptionConverters.toJava(spark.cleaner())
+                .ifPresent(cleaner -> cleaner.doCleanupShuffle(shuffle.shuffleId(), false));
+    }
+
+    /** The executor that runs this code, as a preferred location. */
+    static String thisExecutor() {
+        BlockManagerId self = SparkEnv.get().blockManager().blockManagerId();
+        return "executor_" + self.host() + "_" + self.executorId();
+    }
+
+    static String describeThisExecutor() {
+        BlockManagerId self = SparkEnv.get().blockManager().blockManagerId();
+        return "executor " + self.executorId() + " at " + self.host();
+    }
+
+    static Path localFolder() {
+        return Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
+    }
+
+    private static final class ByLane extends Partitioner {
+        private static final long serialVersionUID = 1L;
+
+        private final int lanes;
+
+        ByLane(int lanes) {
+            this.lanes = lanes;
+        }
+
+        @Override
+        public int numPartitions() {
+            return lanes;
+        }
+
+        @Override
+        public int getPartition(Object lane) {
+            return (Integer) lane;
+        }
+    }
+}

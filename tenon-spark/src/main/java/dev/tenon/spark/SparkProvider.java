@@ -1,0 +1,29 @@
+package dev.tenon.spark;
+
+import dev.tenon.cluster.Cluster;
+import dev.tenon.error.Cancellation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import java.util.regex.Pattern;
+
+/** Found by {@link java.util.ServiceLoader}. It loads no class of Spark's until it connects. */
+public final class SparkProvider implements Cluster.Provider {
+    private static final Pattern MASTER = Pattern.compile("local(\\[.+])?|local-cluster\\[.+]|yarn|(spark|k8s)://.+");
+
+    @Override
+    public boolean accepts(String url) {
+        return MASTER.matcher(url).matches();
+    }
+
+    @Override
+    public Cluster connect(String url, Cancellation cancellation) {
+        try {
+            return new SparkCluster(url, cancellation);
+        } catch (NoClassDefFoundError missing) {
+            throw new TenonException(
+                    ErrorCode.CLUSTER,
+                    "Running on \"" + url + "\" needs Spark 4.3 on the class path, which lacks " + missing.getMessage(),
+                    missing);
+        }
+    }
+}

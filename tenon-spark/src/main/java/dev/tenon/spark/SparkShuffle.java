@@ -1,0 +1,117 @@
+package dev.tenon.spark;
+
+import dev.tenon.cluster.Cluster;
+import dev.tenon.cluster.plan.ClusterSize;
+import dev.tenon.cluster.task.Slice;
+import dev.tenon.cluster.task.StageOrder;
+import dev.tenon.error.Cancellation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.SimpleFutureAction;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaFutureAction;
+import org.jspecify.annotations.Nullable;
+
+/** One job of a {@link SparkCluster}, and the shuffle that it leaves. */
+final class SparkShuffle implements Cluster.Shuffle {
+    private final SparkContext spark;
+    private final String description;
+    private final TaskRdd tasks;
+    private final ShuffleDependency<Integer, byte[], byte[]> shuffle;
+    private final Runnable onClose;
+    private List<byte[]> reports = List.of();
+    private boolean closed;
+
+    SparkShuffle(SparkContext spark, Cluster.Job job, ClusterSize cluster, Runnable onClose) {
+        Map<Integer, ShuffleDependency<Integer, byte[], byte[]>> inputs = new HashMap<>();
+        job.inputs().forEach((stage, input) -> inputs.put(stage, ((SparkShuffle) input).shuffle));
+        this.spark = spark;
+        this.description = job.description();
+        this.tasks = new TaskRdd(spark, job, inputs, cluster);
+        this.shuffle = SparkInternals.shuffleOf(tasks, job.lanes());
+        this.onClose = onClose;
+    }
+
+    /** Runs the tasks. */
+    void write(Cancellation cancellation) {
+        SimpleFutureAction<?> job = submit(() -> SparkInternals.write(spark, shuffle));
+        await(job::get, job::cancel, cancellation);
+        reports = tasks.takeReports();
+    }
+
+    @Override
+    public List<byte[]> reports() {
+        return reports;
+    }
+
+    @Override
+    public void seal(StageOrder order) {
+        tasks.seal(order);
+    }
+
+    @Override
+    public List<List<byte[]>> fetch(List<Slice> slices, Cancellation cancellation) {
+        JavaFutureAction<List<byte[][]>> job =
+                submit(() -> new SliceRdd(spark, shuffle, slices).toJavaRDD().collectAsync());
+        return await(job::get, () -> job.cancel(true), cancellation).stream()
+                .map(List::of)
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        reports = List.of();
+        try {
+            if (!spark.isStopped()) {
+                SparkInternals.remove(spark, shuffle);
+                tasks.freeInputs();
+            }
+        } finally {
+            onClose.run();
+        }
+    }
+
+    /** A job takes its properties from the thread, which may be the program's, and gets its own back. */
+    private <T> T submit(Supplier<T> job) {
+        Map<String, String> properties =
+                Map.of("spark.job.description", description, SparkInternals.FETCH_IN_BATCHES, "true");
+        Map<String, @Nullable String> before = new HashMap<>();
+        properties.keySet().forEach(name -> before.put(name, spark.getLocalProperty(name)));
+        properties.forEach(spark::setLocalProperty);
+        try {
+            return job.get();
+        } catch (IllegalStateException stopped) {
+            throw SparkFailures.ofJob(stopped);
+        } finally {
+            before.forEach(spark::setLocalProperty);
+        }
+    }
+
+    private static <T> T await(Callable<T> result, Runnable cancel, Cancellation cancellation) {
+        // The listener outlives the job, and must not keep its rows.
+        AtomicReference<@Nullable Runnable> pending = new AtomicReference<>(cancel);
+        cancellation.onCancel(reason -> Optional.ofNullable(pending.get()).ifPresent(Runnable::run));
+        try {
+            return result.call();
+        } catch (Exception failure) {
+            if (failure instanceof InterruptedException) {
+                cancellation.cancel();
+                Thread.currentThread().interrupt();
+            }
+            cancellation.check();
+            throw SparkFailures.ofJob(failure);
+        } finally {
+            pending.set(null);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package dev.tenon.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.cluster.Cluster;
+import dev.tenon.cluster.plan.ClusterSize;
+import dev.tenon.cluster.task.Block;
+import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.Node;
+import dev.tenon.cluster.task.StageOrder;
+import dev.tenon.cluster.task.Wire;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.Dependency;
+import org.apache.spark.Partition;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.util.CollectionAccumulator;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
+
+/** The tasks of one job, as partitions of blocks that are keyed by their lanes. Their reports come back beside them. */
+final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
+    private static final long serialVersionUID = 1L;
+
+    /** A task's description goes in one message. A larger input, as the rows of a temporary table are, is fetched by the task. */
+    private static final int MAX_ATTACHED_BYTES = 512 << 10;
+
+    private static final Node THIS_NODE = new Node();
+
+    private final transient List<Assignment> assignments = new ArrayList<>();
+    private final HashMap<Integer, ShuffleDependency<Integer, byte[], byte[]>> inputs;
+    private final CollectionAccumulator<Tuple2<Integer, byte[]>> reports;
+    private final ClusterSize cluster;
+
+    /** Spark serializes this object anew whenever it starts tasks again. */
+    private volatile StageOrder order;
+
+    /** One of {@code attached} and {@code fetched} is its input. */
+    private record Assignment(
+            @Override int index, byte[] attached, @Nullable Broadcast<byte[]> fetched, String home)
+            implements Partition {
+        byte[] input() {
+            return fetched == null ? attached : fetched.value();
+        }
+    }
+
+    TaskRdd(
+            SparkContext spark,
+            Cluster.Job job,
+            Map<Integer, ShuffleDependency<Integer, byte[], byte[]>> inputs,
+            ClusterSize cluster) {
+        super(
+                spark,
+                CollectionConverters.asScala(List.<Dependency<?>>copyOf(inputs.values()))
+                        .toSeq(),
+                ClassTag.apply(Tuple2.class));
+        this.inputs = new HashMap<>(inputs);
+        this.reports = spark.collectionAccumulator();
+        this.cluster = cluster;
+        this.order = job.order();
+        for (Cluster.Task task : job.tasks()) {
+            String home = spark.isLocal() ? "" : task.home();
+            assignments.add(
+                    task.input().length <= MAX_ATTACHED_BYTES
+                            ? new Assignment(assignments.size(), task.input(), null, home)
+                            : new Assignment(
+                                    assignments.size(),
+                                    new byte[0],
+                                    spark.broadcast(task.input(), ClassTag.apply(byte[].class)),
+                                    home));
+        }
+    }
+
+    /** Spark takes note of a task's output and of its report in one step, so of several runs the last counts for both. */
+    List<byte[]> takeReports() {
+        byte[][] latest = new byte[assignments.size()][];
+        reports.value().forEach(report -> latest[report._1()] = report._2());
+        reports.reset();
+        return List.of(latest);
+    }
+
+    void seal(StageOrder sealed) {
+        order = sealed;
+    }
+
+    void freeInputs() {
+        assignments.stream().map(Assignment::fetched).filter(Objects::nonNull).forEach(Broadcast::destroy);
+    }
+
+    @Override
+    public Partition[] getPartitions() {
+        return assignments.toArray(Partition[]::new);
+    }
+
+    @Override
+    public Seq<String> getPreferredLocations(Partition partition) {
+        String home = ((Assignment) partition).home();
+        return CollectionConverters.asScala(home.isEmpty() ? List.<String>of() : List.of(home))
+                .toSeq();
+    }
+
+    @Override
+    public Iterator<Tuple2<Integer, byte[]>> compute(Partition partition, TaskContext context) {
+        FragmentTask task =
+                THIS_NODE.start(order, ((Assignment) partition).input(), new ExecutorHost(context, inputs, cluster));
+        context.addTaskCompletionListener((TaskCompletionListener) ended -> task.close());
+        return new Blocks(task, partition.index());
+    }
+
+    private final class Blocks extends AbstractIterator<Tuple2<Integer, byte[]>> {
+        private final FragmentTask task;
+        private final int number;
+        private @Nullable Block ready;
+        private boolean reported;
+
+        Blocks(FragmentTask task, int number) {
+            this.task = task;
+            this.number = number;
+        }
+
+        @Override
+        public boolean hasNext() {
+            if (ready == null && !reported) {
+                ready = SparkFailures.onExecutor(task::next);
+                if (ready == null) {
+                    reported = true;
+                    reports.add(new Tuple2<>(number, Wire.write(task.report())));
+                }
+            }
+            return ready != null;
+        }
+
+        @Override
+        public Tuple2<Integer, byte[]> next() {
+            Block block = requireNonNull(hasNext() ? ready : null);
+            ready = null;
+            return new Tuple2<>(block.lane(), block.bytes());
+        }
+    }
+}
