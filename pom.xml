@@ -28,6 +28,8 @@
     <jline.version>4.6.0</jline.version>
     <!-- Not "processing": Error Prone sits on the processor path and claims no annotation. -->
     <javac.lint>all,-processing</javac.lint>
+    <!-- Tests are short and varied, so the optimizing compiler takes more time than it gives back. -->
+    <test.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</test.flags>
   </properties>
 
   <dependencyManagement>
@@ -179,8 +181,7 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <!-- Tests are short and varied, so the optimizing compiler takes more time than it gives back. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</argLine>
+            <argLine>${test.flags}</argLine>
             <forkCount>2</forkCount>
           </configuration>
         </plugin>
@@ -225,8 +226,11 @@
                 <goal>copy-dependencies</goal>
               </goals>
               <configuration>
-                <includeScope>compile</includeScope>
-                <excludeGroupIds>dev.tenon,de.siegmar,info.picocli,io.trino,org.duckdb</excludeGroupIds>
+                <excludeGroupIds>
+                  dev.tenon,de.siegmar,info.picocli,io.trino,net.bytebuddy,org.assertj,org.duckdb,org.jline,org.junit
+                </excludeGroupIds>
+                <excludeArtifactIds>slf4j-nop</excludeArtifactIds>
+                <excludeClassifiers>tests</excludeClassifiers>
                 <outputDirectory>${project.build.directory}/spark/jars</outputDirectory>
                 <silent>true</silent>
               </configuration>

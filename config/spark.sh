@@ -3,9 +3,7 @@
 use_spark() {
   local home=$1
   class_path+=":$home/jars/*"
-  # Spark brings a logger of its own, which would fill the terminal.
-  flags+=(-Dslf4j.provider=org.slf4j.nop.NOPServiceProvider -Dslf4j.internal.verbosity=WARN)
-  flags+=(--add-opens=java.base/{java.nio,sun.nio.ch,sun.util.calendar}=ALL-UNNAMED)
+  flags+=("@$root/config/spark.flags")
   if [[ $* == *local-cluster* ]]; then
     export SPARK_HOME=$home SPARK_SCALA_VERSION=2.13 SPARK_LOCAL_IP=127.0.0.1
   fi

@@ -67,9 +67,7 @@
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
-          <classpathDependencyExcludes>
-            <exclude>org.apache.logging.log4j:log4j-slf4j2-impl</exclude>
-          </classpathDependencyExcludes>
+          <argLine>${test.flags} "@${maven.multiModuleProjectDirectory}/config/spark.flags"</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -41,12 +42,20 @@ final class SparkSql implements AutoCloseable {
                     .setIfMissing("spark.executor.memory", master.replaceAll(".*,\\s*(\\d+)]", "$1m"));
         }
         session = SparkSession.builder().config(settings).getOrCreate();
-        int executors = local.matches() ? Integer.parseInt(local.group(1)) : 0;
-        while (session.sparkContext().statusTracker().getExecutorInfos().length <= executors
-                && !session.sparkContext().isStopped()) {
+        awaitExecutors(local.matches() ? Integer.parseInt(local.group(1)) : 0);
+        session.conf().set("spark.sql.shuffle.partitions", partitions());
+    }
+
+    /** Spark counts the driver among them. */
+    private void awaitExecutors(int count) {
+        Instant end = Instant.now().plus(Duration.ofMinutes(1));
+        while (session.sparkContext().statusTracker().getExecutorInfos().length <= count) {
+            if (Instant.now().isAfter(end)) {
+                session.stop();
+                throw new IllegalStateException("The executors have not started; see their logs in $SPARK_HOME/work");
+            }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
         }
-        session.conf().set("spark.sql.shuffle.partitions", partitions());
     }
 
     int partitions() {

@@ -260,7 +260,7 @@ final class PhysicalPlanner {
                 null,
                 Lists.filter(join.columns(), needed::contains),
                 List.of(),
-                new Choice("written as ASOF, which only a merge serves", cost, List.of()),
+                new Choice("written as ASOF, which only a merge serves", cost, List.of(), false),
                 Placement.NONE,
                 estimate.rows());
         return new Subplan(plan, estimate, cost);

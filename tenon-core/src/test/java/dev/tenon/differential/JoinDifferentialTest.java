@@ -3,11 +3,13 @@ package dev.tenon.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.tenon.testing.Variant;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -15,9 +17,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs random join queries beside DuckDB. A seed fixes the settings, the tables and the queries; a failure prints it
- * with a script for the shortest query that failed. {@code -Dseed=N} repeats one, {@code -Dseeds=N} runs more.
+ * with a script for the shortest query that failed. {@code -Dseed=N} repeats one, {@code -Dseeds=N} runs more, and
+ * {@code -Dcluster=simulated:3:0} runs them on that cluster.
  */
-class JoinDifferentialTest {
+public class JoinDifferentialTest {
     private static final int DEFAULT_SEEDS = 30;
     private static final int TABLES = 3;
     private static final int QUERIES_PER_SEED = 20;
@@ -40,12 +43,29 @@ class JoinDifferentialTest {
                 .map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed, true)));
     }
 
+    protected Optional<String> cluster() {
+        return Optional.ofNullable(System.getProperty("cluster"));
+    }
+
+    /** Each size of table comes to each distribution in turn. A seed keeps the tables and queries that it has on one machine. */
+    private static Variant onCluster(Variant settings, String url, long seed) {
+        Dice dice = new Dice(~seed);
+        List<String> distributions = List.of("shuffle", "bucket_shuffle", "auto", "broadcast", "colocate");
+        return settings.with(
+                "cluster='" + url + "'",
+                "join_distribution='" + distributions.get((int) ((seed + seed / 5) % 5)) + "'",
+                "cluster_tasks=" + dice.oneOf("'unset'|2|3|3"),
+                "skew_handling=" + dice.percent(80));
+    }
+
     private void run(long seed, boolean stored) throws SQLException {
         Dice dice = new Dice(seed);
         Size size = Size.of(seed);
         List<String> failures = new ArrayList<>();
         List<String> refusals = new ArrayList<>();
-        try (Referee referee = new Referee(stored ? size.settingsOverLayouts(dice) : size.settings(dice))) {
+        Variant settings = stored ? size.settingsOverLayouts(dice) : size.settings(dice);
+        try (Referee referee =
+                new Referee(cluster().map(url -> onCluster(settings, url, seed)).orElse(settings))) {
             QueryGenerator generator = new QueryGenerator(
                     dice, size, stored ? createStoredTables(referee, size, dice) : createTables(referee, size, dice));
             for (int i = 0; i < QUERIES_PER_SEED; i++) {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -22,11 +23,13 @@ import org.junit.jupiter.api.io.TempDir;
  * <ul>
  *   <li>{@code -Dscript=join/outer} runs the files whose path starts so.
  *   <li>{@code -Dvariants=off} keeps to the default settings.
+ *   <li>{@code -Dcluster=simulated:3:0} runs them on that cluster.
  *   <li>{@code -Drewrite} first records the actual rows in the files. Read the diff.
  * </ul>
  */
-class SqlScriptTest {
-    private static final Path ROOT = Path.of("src", "test", "resources", "sql");
+public class SqlScriptTest {
+    /** As seen from any module. */
+    private static final Path ROOT = Path.of("..", "tenon-core", "src", "test", "resources", "sql");
 
     @TempDir
     Path temporaryRoot;
@@ -45,6 +48,10 @@ class SqlScriptTest {
         return files.stream().map(file -> DynamicTest.dynamicTest(name(file), file.toUri(), () -> run(file)));
     }
 
+    protected Optional<String> cluster() {
+        return Optional.ofNullable(System.getProperty("cluster"));
+    }
+
     private void run(Path file) throws IOException, SQLException {
         if (Boolean.getBoolean("rewrite")) {
             try (Database database = Database.underTest(Variant.DEFAULT)) {
@@ -52,10 +59,9 @@ class SqlScriptTest {
             }
         }
         Script script = parse(file);
-        boolean runsVariants = script.runsVariants() && !"off".equals(System.getProperty("variants"));
-        for (Variant variant : System.getProperty("cluster") != null
-                ? Variant.onCluster(System.getProperty("cluster"))
-                : runsVariants ? Variant.ALL : List.of(Variant.DEFAULT)) {
+        List<Variant> variants = cluster().map(Variant::onCluster).orElse(Variant.ALL);
+        boolean runsAll = script.runsVariants() && !"off".equals(System.getProperty("variants"));
+        for (Variant variant : runsAll ? variants : variants.subList(0, 1)) {
             try (Database database = Database.underTest(variant)) {
                 List<String> failures = runner(database).failures(script);
                 if (!failures.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.tenon.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.testing.AnalyzedOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;

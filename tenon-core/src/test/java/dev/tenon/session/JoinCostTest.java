@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.error.ByteSize;
 import dev.tenon.setting.JoinAlgorithmSetting;
+import dev.tenon.testing.AnalyzedOperator;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;

@@ -2,6 +2,7 @@ package dev.tenon.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.testing.Sql;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -3,6 +3,7 @@ package dev.tenon.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tenon.testing.AnalyzedOperator;
 import dev.tenon.testing.Rows;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package dev.tenon.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tenon.testing.Sql;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -41,7 +42,7 @@ class TransactionTest {
                 assertThat(Sql.files(folder))
                         .as("those that the open result reads")
                         .hasSize(4);
-                assertThat(WatchedDatabase.rows(streaming)).hasSize(100_000);
+                assertThat(Sql.rows(streaming)).hasSize(100_000);
             }
             assertThat(Sql.files(folder)).isEmpty();
         }
@@ -189,7 +190,7 @@ class TransactionTest {
             Sql.run(database.openSession(), "CREATE TABLE u (n INT)");
             try (Result streaming = reader.execute("FROM t")) {
                 Sql.run(reader, "COMMIT");
-                assertThat(WatchedDatabase.rows(streaming)).hasSize(200_000);
+                assertThat(Sql.rows(streaming)).hasSize(200_000);
             }
             assertThat(Sql.files(folder)).isEmpty();
         }

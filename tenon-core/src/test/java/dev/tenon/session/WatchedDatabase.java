@@ -5,13 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.storage.Store;
+import dev.tenon.testing.AnalyzedOperator;
+import dev.tenon.testing.Sql;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A database whose reservations and spill writes can be made to fail, with one session on it. */
@@ -57,7 +56,7 @@ final class WatchedDatabase implements AutoCloseable {
 
     /** Runs a statement to its end, and gives its rows as text. */
     List<String> run(String sql) {
-        return rows(start(sql));
+        return Sql.rows(start(sql));
     }
 
     Result start(String sql) {
@@ -69,7 +68,7 @@ final class WatchedDatabase implements AutoCloseable {
     List<String> runInNewSession(String sql) {
         try (Session other = database.openSession()) {
             other.set("threads", "2");
-            return rows(other.execute(SqlStatement.parse(sql), List.of(), new StatementControl(HANG)));
+            return Sql.rows(other.execute(SqlStatement.parse(sql), List.of(), new StatementControl(HANG)));
         }
     }
 
@@ -102,17 +101,5 @@ final class WatchedDatabase implements AutoCloseable {
             return true;
         }
         return !tripped;
-    }
-
-    static List<String> rows(Result result) {
-        List<String> rows = new ArrayList<>();
-        try (result) {
-            while (result.next()) {
-                rows.add(IntStream.range(0, result.columns().size())
-                        .mapToObj(result::getString)
-                        .collect(Collectors.joining(" | ")));
-            }
-        }
-        return rows;
     }
 }

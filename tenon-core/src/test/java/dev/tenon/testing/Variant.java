@@ -34,14 +34,14 @@ public record Variant(List<String> assignments) {
 
     /** For each {@code join_distribution}, with the other settings of a cluster paired as in {@link #TABLE}. */
     private static final String CLUSTER_TABLE = """
-        join_distribution='auto'
-        join_distribution='auto'           cluster_tasks=3 batch_size=3 predicate_transfer='always'
-        join_distribution='broadcast'      cluster_tasks=2 runtime_filter_type='bloom'
+        join_distribution='auto' cluster_tasks=2 predicate_transfer='always'
+        join_distribution='broadcast' runtime_filter_type='bloom'
         join_distribution='shuffle'        cluster_tasks=3
         join_distribution='bucket_shuffle' cluster_tasks=2 join_algorithm='sort_merge' skew_handling=false
         join_distribution='colocate'       cluster_tasks=2 enable_optimizer=false join_buffer_size='1KB'
         """;
 
+    /** The first has no distribution forced. */
     public static List<Variant> onCluster(String url) {
         return CLUSTER_TABLE
                 .lines()

@@ -6,7 +6,6 @@ import dev.tenon.cluster.task.OutputLostException;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
 import org.jspecify.annotations.Nullable;
@@ -35,20 +34,21 @@ final class SparkFailures {
         }
     }
 
-    /** A task's own error as it was thrown, if that is why the job has failed. */
+    /** A task's own error as it was thrown, if that is why the job has failed. Waiting for a job wraps its failure. */
     static RuntimeException ofJob(Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof TenonException || cause instanceof OutputLostException) {
                 return (RuntimeException) cause;
             }
         }
-        return new TenonException(ErrorCode.CLUSTER, "A Spark job failed: " + firstLine(failure), failure);
+        return new TenonException(
+                ErrorCode.CLUSTER,
+                "A Spark job failed: " + firstLine(requireNonNullElse(failure.getCause(), failure)),
+                failure);
     }
 
     /** Spark's messages go on with stack traces. */
-    static String firstLine(Exception failure) {
-        Throwable told =
-                failure instanceof ExecutionException ? requireNonNullElse(failure.getCause(), failure) : failure;
-        return requireNonNullElse(told.getMessage(), "").lines().findFirst().orElseGet(told::toString);
+    static String firstLine(Throwable failure) {
+        return requireNonNullElse(failure.getMessage(), "").lines().findFirst().orElseGet(failure::toString);
     }
 }

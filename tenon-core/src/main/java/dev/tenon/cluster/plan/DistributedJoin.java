@@ -104,7 +104,7 @@ final class DistributedJoin {
         boolean swaps = SWAP_RATIO * probe.rows() < build.rows()
                 && join.probe().rows() >= join.build().rows()
                 && Joins.hasMirror(join)
-                && !plans.settings().get(Setting.DISABLE_JOIN_REORDER)
+                && join.choice().sidesByCost()
                 && plans.isRunning();
         if (!swaps) {
             return shuffled(placed, probe, build);

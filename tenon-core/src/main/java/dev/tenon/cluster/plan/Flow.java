@@ -87,8 +87,12 @@ record Flow(PhysicalPlan plan, List<Piece> pieces, @Nullable Spread spread, doub
 
     /** The same, of so much work if it is less. */
     Flow weighingAtLeast(double work) {
+        return work <= Math.max(1, weight()) ? this : weighing(work);
+    }
+
+    Flow weighing(double work) {
         double factor = work / Math.max(1, weight());
-        return factor <= 1 ? this : with(Lists.map(pieces, piece -> piece.weighing(factor)));
+        return with(Lists.map(pieces, piece -> piece.weighing(factor)));
     }
 
     /** With every piece also reading all of a leaf. */

@@ -84,7 +84,10 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
                 kept,
                 List.of(),
                 new Choice(
-                        "gives each row that every node had once, by what all of them found", rows.rows(), List.of()),
+                        "gives each row that every node had once, by what all of them found",
+                        rows.rows(),
+                        List.of(),
+                        false),
                 Placement.NONE,
                 rows.plan().rows());
         List<Assignment> padded = Lists.map(

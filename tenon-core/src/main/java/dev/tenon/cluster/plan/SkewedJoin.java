@@ -7,6 +7,7 @@ import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.PhysicalPlan.Filter;
 import dev.tenon.plan.PhysicalPlan.Join;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,11 @@ record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
                 .collect(Collectors.partitioningBy(
                         key -> key.getValue() < 0, Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
         HotKeys all = HotKeys.of(lead.keySet().stream());
-        List<Flow> parts = new ArrayList<>(List.of(pairings.byLane(join, cold(probe, all), cold(build, all))));
+        Flow coldProbe = cold(probe, all);
+        Flow coldBuild = cold(build, all);
+        // The parts share tasks by their counted rows, since the estimate of the join says nothing about one of them.
+        List<Flow> parts = new ArrayList<>(
+                List.of(pairings.byLane(join, coldProbe, coldBuild).weighing(coldProbe.weight() + coldBuild.weight())));
         for (boolean onBuildSide : List.of(false, true)) {
             HotKeys keys = HotKeys.of(byBuildSide.getOrDefault(onBuildSide, List.of()).stream());
             if (!keys.isEmpty()) {
@@ -47,7 +52,13 @@ record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
         int count = keys.hashes().length;
         String note = "only the partners of " + (count == 1 ? "1 hot key" : count + " hot keys") + " of a shuffle";
         Join placed = Joins.placed(join, JoinDistribution.BROADCAST, List.of(note));
-        return replicated.join(placed, () -> hot(spread, keys), hot(partners, keys));
+        double partnersPerKey = Arrays.stream(keys.hashes())
+                .mapToDouble(key -> partners.tally().saltedRows().getOrDefault(key, 1L))
+                .average()
+                .orElse(1);
+        return replicated
+                .join(placed, () -> hot(spread, keys), hot(partners, keys))
+                .weighing(hot(spread, keys).weight() * partnersPerKey);
     }
 
     private static Flow cold(Output side, HotKeys keys) {

@@ -44,7 +44,11 @@ record JoinChoices(Settings settings, AlgorithmRules rules, CostModel costs, Ind
                     .min()
                     .ifPresent(cost -> rivals.add(new Choice.Rival(JoinAlgorithm.INDEX_NESTED_LOOP.label(), cost)));
         }
-        return new Choice(rules.settle(node) + "; " + sideReason(node), costs.of(node), List.copyOf(rivals));
+        return new Choice(
+                rules.settle(node) + "; " + sideReason(node),
+                costs.of(node),
+                List.copyOf(rivals),
+                node.sides() == JoinTree.Sides.CHEAPEST);
     }
 
     private static Stream<JoinTree.Node> eitherWay(JoinTree.Node node) {

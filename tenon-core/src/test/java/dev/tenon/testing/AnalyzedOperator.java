@@ -1,4 +1,4 @@
-package dev.tenon.session;
+package dev.tenon.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,15 +11,26 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
-/** One operator of {@code EXPLAIN ANALYZE FORMAT=JSON}, with its counters by their names there. */
-record AnalyzedOperator(String name, Map<String, Long> counters) {
-    static List<AnalyzedOperator> parse(String plan) {
+/** One operator of {@code EXPLAIN ANALYZE FORMAT=JSON}, with its counters by their names there, and the name of its fragment if it has one. */
+public record AnalyzedOperator(String name, String fragment, Map<String, Long> counters) {
+    public static List<AnalyzedOperator> parse(String plan) {
         List<AnalyzedOperator> operators = new ArrayList<>();
+        NavigableMap<Integer, String> fragments = new TreeMap<>();
         try (JsonParser json = new JsonFactory().createParser(plan)) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 if (token == JsonToken.VALUE_STRING && "operator".equals(json.currentName())) {
-                    operators.add(new AnalyzedOperator(json.getText(), new LinkedHashMap<>()));
+                    int depth = json.getParsingContext().getNestingDepth();
+                    fragments.tailMap(depth).clear();
+                    if (json.getText().startsWith("FRAGMENT")) {
+                        fragments.put(depth, json.getText());
+                    }
+                    operators.add(new AnalyzedOperator(
+                            json.getText(),
+                            fragments.isEmpty() ? "" : fragments.lastEntry().getValue(),
+                            new LinkedHashMap<>()));
                 } else if (token == JsonToken.VALUE_NUMBER_INT
                         && "actual".equals(json.getParsingContext().getParent().getCurrentName())) {
                     operators.get(operators.size() - 1).counters().put(json.currentName(), json.getLongValue());
@@ -31,17 +42,17 @@ record AnalyzedOperator(String name, Map<String, Long> counters) {
         return operators;
     }
 
-    boolean isJoin() {
+    public boolean isJoin() {
         return name.contains(" JOIN ");
     }
 
     /** Fails if the operator does not show the counter. */
-    long get(String counter) {
+    public long get(String counter) {
         assertThat(counters).as(name).containsKey(counter);
         return counters.getOrDefault(counter, 0L);
     }
 
-    boolean spilled() {
+    public boolean spilled() {
         return counters.getOrDefault("rows_spilled", 0L) > 0;
     }
 }
