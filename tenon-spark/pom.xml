@@ -80,6 +80,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/tenon-spark-all.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <!-- Spark brings the rest. -->
               <artifactSet>
                 <includes>

@@ -22,6 +22,8 @@ final class SparkSql implements AutoCloseable {
 
     private static final Pattern LOCAL_CLUSTER = Pattern.compile("local-cluster\\[(\\d+),.*");
 
+    private static final Pattern DECIMAL_LITERAL = Pattern.compile("(?i)\\bDECIMAL\\s+'([\\d.]+)'");
+
     private final SparkSession session;
 
     SparkSql(String master) {
@@ -80,7 +82,8 @@ final class SparkSql implements AutoCloseable {
                 CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS));
         session.sparkContext().setInterruptOnCancel(true);
         try {
-            return session.sql(sql).collectAsList();
+            // Spark SQL has no DECIMAL '0.06', but takes 0.06 for one.
+            return session.sql(DECIMAL_LITERAL.matcher(sql).replaceAll("$1")).collectAsList();
         } catch (Exception failure) {
             throw new SQLException(
                     alarm.isDone()

@@ -98,6 +98,13 @@ class MainTest {
     }
 
     @Test
+    void aClusterWithoutSparkSaysWhatIsMissing() {
+        Outcome outcome = Outcome.of("--cluster", "local[2]", "-c", "FROM range(3)");
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(outcome.err()).contains("needs tenon-spark and Spark on the class path");
+    }
+
+    @Test
     void printsHelpVersionAndTheDriversClassPath() {
         assertThat(Outcome.of("--help").out()).contains("--format", "--set", "classpath");
         assertThat(Outcome.of("--version").out()).startsWith("Tenon 0.");

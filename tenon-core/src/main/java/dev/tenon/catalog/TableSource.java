@@ -46,9 +46,4 @@ public interface TableSource extends Serializable {
     default TableSource withoutSplits() {
         return this;
     }
-
-    /** Whether only this machine has the rows, so that a serialized split carries them. */
-    default boolean isTemporary() {
-        return false;
-    }
 }

@@ -70,11 +70,6 @@ final class MemorySource extends SampledSource {
     }
 
     @Override
-    public boolean isTemporary() {
-        return true;
-    }
-
-    @Override
     protected TableSample newSample() {
         return contents.statistics().inform(super.newSample());
     }

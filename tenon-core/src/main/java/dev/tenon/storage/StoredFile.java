@@ -45,13 +45,9 @@ final class StoredFile implements Serializable {
         return opened;
     }
 
-    boolean isTemporary() {
-        return entry.folder().temporary();
-    }
-
     /** A file that no other machine sees takes its bytes along. */
     private Object writeReplace() {
-        if (!isTemporary() || entry.folder().store() instanceof CarriedFile) {
+        if (!entry.folder().temporary() || entry.folder().store() instanceof CarriedFile) {
             return this;
         }
         FileStore carried =

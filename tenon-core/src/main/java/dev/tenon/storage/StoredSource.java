@@ -101,11 +101,6 @@ final class StoredSource extends SampledSource implements LaidOutSource, Indexed
     }
 
     @Override
-    public boolean isTemporary() {
-        return contents.files().stream().anyMatch(file -> file.written().file().isTemporary());
-    }
-
-    @Override
     public long rowCount() {
         return contents.files().stream().mapToLong(DataFile::rowCount).sum();
     }

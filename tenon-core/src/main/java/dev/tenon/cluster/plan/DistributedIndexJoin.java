@@ -97,7 +97,7 @@ final class DistributedIndexJoin {
         if (node instanceof Scan scan) {
             return scan.using(scan.runtimeFilters());
         } else if (node instanceof Join small) {
-            Exchange everywhere = stages.write(plans.flow(small.build()), Routing.IN_PLACE, small.runtimeFilters())
+            Exchange everywhere = stages.write(plans.flow(small.build()), Routing.inPlace(), small.runtimeFilters())
                     .broadcast(stages.sizing().cluster().nodes());
             broadcasts.add(everywhere);
             plans.wishesOf(small)

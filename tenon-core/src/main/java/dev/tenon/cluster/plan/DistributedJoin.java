@@ -48,7 +48,7 @@ final class DistributedJoin {
                 ? null
                 : options.keyed(planned).orElse(null);
         if (way == null) {
-            Output rows = stages.write(build, Routing.IN_PLACE, join.runtimeFilters());
+            Output rows = stages.write(build, Routing.inPlace(), join.runtimeFilters());
             return pairings.broadcast(placed(options, planned), plans.flow(join.probe()), rows);
         } else if (planned != JoinDistribution.BROADCAST && !way.movesBuild() && !needsFiltersFirst(way, options)) {
             return intoBuildLanes(way, build, options);
@@ -145,7 +145,7 @@ final class DistributedJoin {
 
     /** For a join that keeps rows of its build side and has nothing to hash. */
     private Flow withoutKeys(Flow build, List<String> notes) {
-        Output rows = stages.write(build, Routing.IN_PLACE, join.runtimeFilters());
+        Output rows = stages.write(build, Routing.inPlace(), join.runtimeFilters());
         Flow probe = plans.flow(join.probe());
         Join plain = join.making(List.of());
         if (stages.sizing().tasksFor(Math.max(probe.weight(), Pairings.work(join, probe, rows.rows()))) == 1
@@ -155,7 +155,7 @@ final class DistributedJoin {
                     stages.gather(probe),
                     rows.gathered());
         }
-        Output held = stages.write(probe, Routing.IN_PLACE);
+        Output held = stages.write(probe, Routing.inPlace());
         return replicated()
                 .join(
                         Joins.placed(

@@ -150,7 +150,7 @@ public final class Distributor {
         } else if (node instanceof UnionAll union) {
             return Flow.union(Lists.map(union.inputs(), this::flow), union.columns(), union.rows());
         } else if (node instanceof With with) {
-            definitions.put(with.id(), stages.write(flow(with.definition()), Routing.IN_PLACE, with.runtimeFilters()));
+            definitions.put(with.id(), stages.write(flow(with.definition()), Routing.inPlace(), with.runtimeFilters()));
             return flow(with.body());
         } else if (node instanceof SharedScan scan) {
             return requireNonNull(definitions.get(scan.id())).inPlace(scan);

@@ -34,14 +34,14 @@ final class Joins {
                 Lists.map(
                         search.inequalities(),
                         bound -> new JoinInequality(
-                                bound.build(), bound.operator().mirrored(), bound.probe())),
+                                /* probe= */ bound.build(), bound.operator().mirrored(), /* build= */ bound.probe())),
                 Lists.map(search.alternatives(), Joins::mirrored));
         Placement placement = join.placement();
         return new Join(
                 join.algorithm(),
                 join.kind().mirrored().orElseThrow(),
-                join.build(),
-                join.probe(),
+                /* probe= */ join.build(),
+                /* build= */ join.probe(),
                 swapped,
                 join.residual(),
                 null,
@@ -57,7 +57,7 @@ final class Joins {
     }
 
     static List<JoinKey> mirrored(List<JoinKey> keys) {
-        return Lists.map(keys, key -> new JoinKey(key.build(), key.probe(), key.nulls()));
+        return Lists.map(keys, key -> new JoinKey(/* probe= */ key.build(), /* build= */ key.probe(), key.nulls()));
     }
 
     /** With the same condition, as another kind and with other columns. */

@@ -51,7 +51,7 @@ record Orderings(Stages stages) {
                 pieces *= GROWTH) {
             Flow first = input.with(input.pieces().subList(0, (int) Math.min(all, pieces)));
             Output output = stages.write(
-                    first.then(new Limit(first.plan(), 0, wanted, partialRows(first, wanted))), Routing.IN_PLACE);
+                    first.then(new Limit(first.plan(), 0, wanted, partialRows(first, wanted))), Routing.inPlace());
             if (output.rows() >= (double) wanted || pieces >= all) {
                 return output.gathered().then(limit);
             }

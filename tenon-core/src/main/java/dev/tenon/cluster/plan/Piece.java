@@ -71,7 +71,8 @@ public record Piece(int lane, double weight, String home, Map<PhysicalPlan, List
     }
 
     Piece reading(PhysicalPlan leaf, List<Portion> more) {
-        IdentityHashMap<PhysicalPlan, List<Portion>> all = new IdentityHashMap<>(parts);
+        IdentityHashMap<PhysicalPlan, List<Portion>> all = new IdentityHashMap<>();
+        parts.forEach(all::put);
         all.merge(leaf, more, Lists::union);
         return new Piece(lane, weight, home, all);
     }

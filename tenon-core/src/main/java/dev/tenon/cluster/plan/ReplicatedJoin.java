@@ -36,7 +36,7 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
     /** {@code probe} gives the same rows each time. */
     Flow join(Join join, Supplier<Flow> probe, Flow build) {
         if (!join.kind().owesRightRows()) {
-            return pairings.broadcast(join, probe.get(), stages.write(build, Routing.IN_PLACE));
+            return pairings.broadcast(join, probe.get(), stages.write(build, Routing.inPlace()));
         }
         Column number = columns.create("build row", Type.BIGINT);
         Flow gathered = stages.gather(build);
@@ -48,13 +48,13 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
                         List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())),
                         LogicalPlan.Limit.ALL,
                         gathered.plan().rows())),
-                Routing.IN_PLACE);
+                Routing.inPlace());
         Join semi = Joins.as(
                 join, JoinKind.RIGHT_SEMI, List.of(number), gathered.plan().rows());
         Flow owed = owed(
                 join,
                 numbered.gathered(),
-                stages.write(pairings.broadcast(semi, probe.get(), numbered), Routing.IN_PLACE)
+                stages.write(pairings.broadcast(semi, probe.get(), numbered), Routing.inPlace())
                         .gathered(),
                 number);
         if (!join.kind().outputsLeft()) {

@@ -40,7 +40,8 @@ final class Scans {
             int cuts = share >= rows || split.rowCount() > MAX_CUT_ROWS
                     ? 1
                     : (int) Math.max(
-                            1, Math.min(split.rowCount(), Math.ceil(split.rowCount() * PIECES_PER_TASK / share)));
+                            1,
+                            Math.min((double) split.rowCount(), Math.ceil(split.rowCount() * PIECES_PER_TASK / share)));
             for (int cut = 0; cut < cuts; cut++) {
                 // The count may be an estimate, so the last range has no end.
                 long to = cut == cuts - 1 ? Long.MAX_VALUE : split.rowCount() * (cut + 1) / cuts;

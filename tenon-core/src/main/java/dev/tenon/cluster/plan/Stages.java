@@ -67,6 +67,6 @@ final class Stages {
 
     /** The same rows, in order, in one piece. */
     Flow gather(Flow flow) {
-        return flow.isSingle() ? flow : write(flow, Routing.IN_PLACE).gathered();
+        return flow.isSingle() ? flow : write(flow, Routing.inPlace()).gathered();
     }
 }

@@ -11,7 +11,8 @@ import java.util.Map;
  * @param saltedRows by the hashes of hot keys
  */
 public record Tally(double[] laneRows, List<String> laneHomes, List<OfTask> tasks, Map<Long, Long> saltedRows) {
-    /**
+    /** What one task has written.
+     *
      * @param home the node that holds its rows, or empty if the driver does
      * @param spareRows those in the spare lane of a routing by keys
      */

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * read them, so that those can be given equal shares once the rows have been counted.
  */
 public sealed interface Routing extends Serializable {
-    Routing IN_PLACE = new InPlace(List.of());
+    static Routing inPlace() {
+        return new InPlace(List.of());
+    }
 
     default int lanes() {
         return 1;
