@@ -256,20 +256,15 @@
   </build>
 
   <profiles>
-    <!-- Format, style and static analysis. On unless -Dquick is given. -->
+    <!-- Format, style and static analysis. They take longer than most tests, so they run only with -Plint. -->
     <profile>
       <id>lint</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-clean-plugin</artifactId>
             <executions>
-              <!-- Classes left by a quick build would look up to date and escape the compiler's checks. -->
+              <!-- Classes left by a plain build would look up to date and escape the compiler's checks. -->
               <execution>
                 <id>force-checked-compile</id>
                 <phase>initialize</phase>

@@ -12,10 +12,19 @@
   <artifactId>tenon-cli</artifactId>
   <description>The command line and the shell</description>
 
+  <properties>
+    <!-- Tests with this tag need Chromium. The profile "browser" runs them in place of the others. -->
+    <excludedGroups>browser</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tenon</groupId>
       <artifactId>tenon-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -49,4 +58,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>browser</id>
+      <properties>
+        <groups>browser</groups>
+        <excludedGroups/>
+      </properties>
+      <dependencies>
+        <!-- For its simulated cluster. -->
+        <dependency>
+          <groupId>dev.tenon</groupId>
+          <artifactId>tenon-core</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

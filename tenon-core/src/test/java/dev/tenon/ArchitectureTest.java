@@ -21,8 +21,9 @@ class ArchitectureTest {
     private static final List<List<String>> FLOORS = List.of(
             List.of("jdbc"),
             List.of("session"),
+            List.of("advice"),
             List.of("cluster"),
-            List.of("bind", "change", "optimize", "execute", "explain", "advice"),
+            List.of("bind", "change", "optimize", "execute", "explain"),
             List.of("backend"),
             List.of("profile"),
             List.of("plan", "storage", "remote"),

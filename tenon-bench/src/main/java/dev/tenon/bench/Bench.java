@@ -98,6 +98,9 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--analyze", description = "As --explain, with what each operator did after the warm-up runs.")
     boolean analyze;
 
+    @Option(names = "--advise", description = "Print what ADVISE finds, and what enable_profile costs.")
+    boolean advise;
+
     @Option(
             names = "--data",
             paramLabel = "FOLDER",
@@ -150,10 +153,12 @@ public final class Bench implements Callable<Integer> {
         for (Source source : selectSources()) {
             if (explain) {
                 printPlans(data, source, queries);
-            } else if (suiteName == SuiteName.ORDERS) {
+            } else if (advise || suiteName == SuiteName.ORDERS) {
                 try (Engine tenon = tenonAlone(data, source)) {
                     out().printf("%nOn %s%n", source.description());
-                    passed &= new OrderSpread(tenon, warmups, runs, out()).run(queries);
+                    passed &= advise
+                            ? new Checkup(tenon, warmups, runs, out()).run(queries)
+                            : new OrderSpread(tenon, warmups, runs, out()).run(queries);
                 }
             } else {
                 passed &= race(data, source, queries);

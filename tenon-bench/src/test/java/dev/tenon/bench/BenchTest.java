@@ -69,6 +69,13 @@ class BenchTest {
     }
 
     @Test
+    void tpchDrawsNoFindings() {
+        assertThat(bench(0, "tpch --scale 0.02 --advise --runs 1 --warmups 0").lines())
+                .filteredOn(line -> line.startsWith("0 findings"))
+                .hasSize(2);
+    }
+
+    @Test
     void printsPlans() {
         assertThat(bench(0, "tpch --scale 0.02 --queries 3 --explain --source files"))
                 .contains("HASH JOIN");

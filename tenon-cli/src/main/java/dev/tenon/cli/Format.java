@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The values of {@code --format}. Each prints rows as they arrive. */
@@ -17,26 +18,36 @@ enum Format {
     JSON,
     MARKDOWN;
 
-    /** Prints the whole result, and counts its rows. */
-    long print(Result result, Writer out) throws IOException {
+    /** Prints the whole result, lets the witness see each row, and counts them. */
+    long print(Result result, Writer out, Consumer<@Nullable String[]> witness) throws IOException {
         List<ColumnInfo> columns = result.columns();
         RowPrinter printer = switch (this) {
             case TABLE ->
-                result.isPlan()
-                        ? row -> out.write(Cells.visibleLines(requireNonNull(row[0])) + "\n")
-                        : new TablePrinter(columns, out);
+                switch (result.kind()) {
+                    case ROWS -> new TablePrinter(columns, out);
+                    case PLAN -> row -> out.write(Cells.visibleLines(requireNonNull(row[0])) + "\n");
+                    case ADVICE -> new AdvicePrinter(columns, out);
+                    case COMPARISON -> new ComparisonPrinter(columns, out);
+                };
             case CSV -> new CsvPrinter(columns, out);
             case JSON -> new JsonPrinter(columns, out);
             case MARKDOWN -> new MarkdownPrinter(columns, out);
         };
         long count = 0;
         for (; result.next(); count++) {
-            @Nullable String[] row = new String[columns.size()];
-            Arrays.setAll(row, result::getString);
+            @Nullable String[] row = texts(result);
+            witness.accept(row);
             printer.print(row);
         }
         printer.finish();
         return count;
+    }
+
+    /** The values of the current row. */
+    static @Nullable String[] texts(Result result) {
+        @Nullable String[] row = new String[result.columns().size()];
+        Arrays.setAll(row, result::getString);
+        return row;
     }
 
     boolean isForPeople() {

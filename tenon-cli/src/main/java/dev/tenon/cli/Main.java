@@ -92,6 +92,7 @@ public final class Main {
     private int runSql(Options options) throws IOException {
         boolean interactive = options.sources.isEmpty() && terminals.hasInput();
         List<Script> scripts = interactive ? List.of() : options.readScripts(in);
+        ReportMaker report = options.report == null ? null : new ReportMaker(options.report, scripts);
         Database database = options.openDatabase();
         // A signal must not leave half of a COPY's file behind.
         Thread cleanUp = new Thread(database::close);
@@ -100,6 +101,9 @@ public final class Main {
             Session session = database.openSession();
             options.applySettings(session);
             ScriptRunner runner = new ScriptRunner(session, options.format, out, err, terminals, interactive);
+            if (report != null) {
+                runner.reportTo(report);
+            }
             if (interactive) {
                 new Shell(session, runner, err).run();
             }

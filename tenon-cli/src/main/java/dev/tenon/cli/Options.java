@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         customSynopsis = {
             "tenon [-c SQL | -f FILE]... [--db FOLDER] [--format FORMAT]",
-            "             [--set NAME=VALUE]... [--cluster URL]",
+            "             [--set NAME=VALUE]... [--cluster URL] [--report FILE]",
             "       tenon classpath [--spark]"
         },
         description = {
@@ -77,6 +77,14 @@ final class Options {
             description = "Run on this Spark master, such as spark://host:7077 or local[2].")
     @Nullable
     String cluster;
+
+    @Option(
+            names = "--report",
+            order = 4,
+            paramLabel = "FILE",
+            description = "Write the last query's plan, profile and advice as one HTML page.")
+    @Nullable
+    Path report;
 
     /** The launcher acts on it. */
     @Option(names = "--spark", order = 4, description = "Put Spark on the class path, for SET cluster.")

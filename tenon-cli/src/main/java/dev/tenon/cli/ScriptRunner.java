@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
 
 /** Runs statements one after another, printing their results, until one fails. Any thread may {@link #cancel}. */
 final class ScriptRunner {
@@ -25,6 +26,7 @@ final class ScriptRunner {
     private final boolean reportsCounts;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(ScriptRunner::daemon);
     private volatile StatementControl control = new StatementControl();
+    private @Nullable ReportMaker report;
     private boolean printedResult;
 
     ScriptRunner(
@@ -42,7 +44,13 @@ final class ScriptRunner {
         control = new StatementControl();
         try {
             for (SqlStatement statement : SqlStatement.script(script.sql())) {
+                if (report != null) {
+                    report.before(statement, session, control);
+                }
                 run(statement);
+                if (report != null) {
+                    report.after(statement, session, control);
+                }
             }
             return true;
         } catch (DatabaseException failure) {
@@ -53,6 +61,10 @@ final class ScriptRunner {
                             : "Error in " + script.file() + ": " + Cells.visibleLines(failure.getMessage()));
             return false;
         }
+    }
+
+    void reportTo(ReportMaker maker) {
+        report = maker;
     }
 
     void cancel() {
@@ -83,7 +95,7 @@ final class ScriptRunner {
             out.write('\n');
         }
         printedResult = true;
-        long rows = format.print(result, out);
+        long rows = format.print(result, out, report == null ? row -> {} : report.witness(result));
         out.flush();
         return rows;
     }

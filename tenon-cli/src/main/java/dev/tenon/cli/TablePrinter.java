@@ -19,7 +19,7 @@ final class TablePrinter implements RowPrinter {
     /** A value longer than a wide screen pushes out its own row, and does not pad all the others. */
     private static final int MAX_PADDED_WIDTH = 200;
 
-    private final List<ColumnInfo> columns;
+    private final List<Boolean> numeric;
     private final Writer out;
     private final int[] widths;
     private final String[] header;
@@ -28,10 +28,17 @@ final class TablePrinter implements RowPrinter {
     private boolean widened;
 
     TablePrinter(List<ColumnInfo> columns, Writer out) {
-        this.columns = columns;
+        this(
+                columns.stream().map(ColumnInfo::name).toList(),
+                columns.stream().map(Cells::isNumber).toList(),
+                out);
+    }
+
+    TablePrinter(List<String> names, List<Boolean> numeric, Writer out) {
+        this.numeric = numeric;
         this.out = out;
-        this.widths = new int[columns.size()];
-        this.header = measure(columns.stream().map(ColumnInfo::name).toArray(String[]::new));
+        this.widths = new int[names.size()];
+        this.header = measure(names.toArray(String[]::new));
     }
 
     @Override
@@ -80,7 +87,7 @@ final class TablePrinter implements RowPrinter {
         StringBuilder line = new StringBuilder();
         for (int column = 0; column < cells.length; column++) {
             String padding = " ".repeat(Math.max(0, widths[column] - Cells.width(cells[column])));
-            boolean right = Cells.isNumber(columns.get(column));
+            boolean right = numeric.get(column);
             line.append("│ ")
                     .append(right ? padding : cells[column])
                     .append(right ? cells[column] : padding)

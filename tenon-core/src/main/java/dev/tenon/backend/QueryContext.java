@@ -25,4 +25,8 @@ public record QueryContext(
                 new TemporaryDirectory(Path.of(settings.get(Setting.TEMP_DIRECTORY))),
                 cancellation);
     }
+
+    public QueryContext with(Settings other) {
+        return new QueryContext(other, environment, memory, temporaryFiles, cancellation);
+    }
 }

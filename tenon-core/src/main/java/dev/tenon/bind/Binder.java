@@ -4,16 +4,19 @@ import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableSource;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Literal;
 import dev.tenon.format.FileTables;
 import dev.tenon.function.Environment;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.Meanings;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.FromItem;
 import dev.tenon.sql.Name;
 import dev.tenon.sql.Query;
+import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.Statement;
 import dev.tenon.type.Field;
 import java.util.ArrayList;
@@ -37,7 +40,8 @@ public final class Binder {
             Environment environment,
             ColumnFactory columns,
             List<Literal> parameters,
-            HintLog hints) {
+            HintLog hints,
+            Meanings meanings) {
         SharedPlans sharedPlans = new SharedPlans();
         this.binding = new Binding(
                 catalog,
@@ -47,7 +51,8 @@ public final class Binder {
                 parameters,
                 sharedPlans,
                 new HintBinder(hints, sharedPlans),
-                new LinkedHashSet<>());
+                new LinkedHashSet<>(),
+                meanings);
         this.surroundings = Surroundings.ofStatement(binding, currentSchema);
     }
 
@@ -57,6 +62,18 @@ public final class Binder {
         } else if (statement instanceof Statement.Explain explain) {
             return new BoundStatement.Explain(
                     query(explain.query()).asResult(binding), explain.analyze(), explain.json());
+        } else if (statement instanceof Statement.Tune tune) {
+            // Its trials bind it again, but only here do errors have their places in the statement.
+            query(tune.query());
+            return new BoundStatement.Tune(
+                    tune.mode(),
+                    SqlParser.withParameters(
+                            tune.sql(),
+                            binding.parameters().stream()
+                                    .map(ExpressionPrinter::constant)
+                                    .toList()));
+        } else if (statement instanceof Statement.ShowProfile show) {
+            return new BoundStatement.ShowProfile(show.json());
         } else if (statement instanceof Statement.Insert insert) {
             return new InsertBinder(surroundings).bind(insert);
         } else if (statement instanceof Statement.Update update) {

@@ -6,6 +6,7 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Literal;
 import dev.tenon.format.FileTables;
 import dev.tenon.function.Environment;
+import dev.tenon.plan.Meanings;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -19,4 +20,5 @@ record Binding(
         List<Literal> parameters,
         SharedPlans sharedPlans,
         HintBinder hints,
-        Set<Table> tablesRead) {}
+        Set<Table> tablesRead,
+        Meanings meanings) {}

@@ -1,6 +1,7 @@
 package dev.tenon.bind;
 
 import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.Meanings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,5 +15,13 @@ record BoundTable(LogicalPlan plan, Scope scope) {
         return new BoundTable(
                 query.plan(),
                 Scope.of(schema, table, query.names(), query.plan().columns()));
+    }
+
+    Meanings.Rows rows() {
+        List<Scope.Entry> entries = scope.star(List.of());
+        return new Meanings.Rows(
+                plan,
+                entries.stream().map(Scope.Entry::name).toList(),
+                entries.stream().map(Scope.Entry::column).toList());
     }
 }

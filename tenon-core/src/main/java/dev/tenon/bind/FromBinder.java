@@ -57,13 +57,15 @@ final class FromBinder {
 
     BoundTable bind(FromItem item) {
         if (!(item instanceof FromItem.Aliased aliased)) {
-            return nameForHints(bind(item, null), item, false);
+            return announce(bind(item, null), item, false);
         }
-        BoundTable table = nameForHints(bind(aliased.item(), aliased.alias().text()), aliased.item(), true);
-        return nameForHints(aliased(table, aliased), item, false);
+        BoundTable table = announce(bind(aliased.item(), aliased.alias().text()), aliased.item(), true);
+        return announce(aliased(table, aliased), item, false);
     }
 
-    private BoundTable nameForHints(BoundTable table, FromItem item, boolean hidden) {
+    /** Tells the hints and the advisor of an item. */
+    private BoundTable announce(BoundTable table, FromItem item, boolean hidden) {
+        surroundings.binding().meanings().note(item, table::rows);
         List<Scope.Entry> entries = table.scope().entries();
         String name = item instanceof FromItem.Join || entries.isEmpty()
                 ? null

@@ -43,6 +43,7 @@ final class QueryBinder {
     /** The ORDER BY of a SELECT sees its tables; that of any other body sees only the result. */
     private BoundQuery ordered(QueryBody body, List<SortItem> order) {
         if (body instanceof QueryBody.Select select) {
+            surroundings.binding().meanings().note(select);
             return surroundings.binding().hints().around(select, () -> {
                 FromItem from = select.from();
                 BoundTable input = from == null ? BoundTable.ONE_ROW : new FromBinder(surroundings).bind(from);

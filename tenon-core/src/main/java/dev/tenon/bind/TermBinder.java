@@ -31,7 +31,7 @@ final class TermBinder {
 
     Expression bind(Term term) {
         try {
-            return value(term);
+            return binding.meanings().note(term, value(term));
         } catch (TenonException error) {
             throw error.at(term.position());
         }
@@ -51,7 +51,9 @@ final class TermBinder {
     }
 
     BoundQuery subquery(Term.Subquery subquery) {
-        return new QueryBinder(site.block().surroundings().inside(List.of(site))).bind(subquery.query());
+        BoundQuery rows = new QueryBinder(site.block().surroundings().inside(List.of(site))).bind(subquery.query());
+        binding.meanings().note(subquery, () -> binding.sharedPlans().around(rows.plan()));
+        return rows;
     }
 
     private Expression value(Term term) {

@@ -72,6 +72,10 @@ public record TableDefinition(
         return new TableDefinition(name, columns, layout, other, comment, temporary);
     }
 
+    public TableDefinition asTemporary() {
+        return new TableDefinition(name, columns, layout, indexes, comment, true);
+    }
+
     /** Refuses rows of the table that have a NULL where it allows none. */
     public void checkNulls(Batch rows) {
         for (int column = 0; column < columns.size(); column++) {

@@ -29,6 +29,7 @@ public final class Workbench {
     private final ColumnFactory columns;
     private final PlanRunner runner;
     private final List<TableVersion> made = new ArrayList<>();
+    private boolean allInFiles;
 
     public Workbench(
             Store store, QueryContext context, MemoryAccount memory, ColumnFactory columns, PlanRunner runner) {
@@ -44,6 +45,11 @@ public final class Workbench {
         return made;
     }
 
+    /** Gives even a temporary table files. */
+    public void keepAllInFiles() {
+        allInFiles = true;
+    }
+
     <T extends TableVersion> T track(T version) {
         made.add(version);
         return version;
@@ -51,7 +57,8 @@ public final class Workbench {
 
     /** A table needs files for a layout or an index, and in order to last. */
     boolean needsFiles(TableDefinition table) {
-        return (store.hasFolder() && !table.temporary())
+        return allInFiles
+                || (store.hasFolder() && !table.temporary())
                 || !table.layout().equals(Layout.NONE)
                 || !table.indexes().isEmpty();
     }

@@ -19,6 +19,7 @@ import dev.tenon.execute.Workspace;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.ProfiledPlan;
+import dev.tenon.profile.QueryProfile;
 import dev.tenon.setting.Setting;
 import dev.tenon.vector.Batch;
 import java.util.List;
@@ -94,10 +95,11 @@ final class ClusterQuery implements RunningQuery {
 
     @Override
     public ProfiledPlan profile() {
-        return FragmentTree.of(
-                requireNonNull(attempt).distributor().plannedStages(),
-                coordinator().profile(),
-                coordinator()::ranOnDriver);
+        Attempt current = attempt;
+        List<Stage> stages = current == null ? List.of() : current.distributor().plannedStages();
+        return stages.isEmpty()
+                ? new ProfiledPlan(plan, new QueryProfile())
+                : FragmentTree.of(stages, coordinator().profile(), coordinator()::ranOnDriver);
     }
 
     @Override

@@ -39,7 +39,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 
 /** The driver's side of one run of a query's stages: it starts them, and holds what they leave until it is closed. */
 final class Coordinator implements StageRunner, AutoCloseable {
@@ -154,12 +153,17 @@ final class Coordinator implements StageRunner, AutoCloseable {
     /** Adds up the counters of all tasks of a stage. */
     void count(Stage stage, List<TaskReport> reports, boolean wasOnDriver) {
         List<PhysicalPlan> nodes = PhysicalPlans.nodes(stage.fragment().input());
-        for (TaskReport report : reports) {
-            IntStream.range(0, nodes.size())
-                    .forEach(position -> profile.of(nodes.get(position))
-                            .add(report.counters().get(position)));
-        }
         OperatorProfile whole = profile.of(stage.fragment());
+        for (int task = 0; task < reports.size(); task++) {
+            TaskReport report = reports.get(task);
+            long ofOperators = 0;
+            for (int position = 0; position < nodes.size(); position++) {
+                ofOperators +=
+                        count(nodes.get(position), task, report.counters().get(position));
+            }
+            whole.addShare(task, report.rowsRead(), report.nanoseconds());
+            whole.add(Counter.TIME, Math.max(0, report.nanoseconds() - ofOperators));
+        }
         whole.add(
                 Counter.OUTPUT_ROWS,
                 reports.stream().mapToLong(TaskReport::rowsGiven).sum());
@@ -176,6 +180,19 @@ final class Coordinator implements StageRunner, AutoCloseable {
             shuffles.forEach(Cluster.Shuffle::close);
             shuffles.clear();
         }
+    }
+
+    /** Returns the time. */
+    private long count(PhysicalPlan node, int task, OperatorProfile.Totals totals) {
+        Map<Counter, Long> counters = totals.counters();
+        long nanoseconds = counters.getOrDefault(Counter.TIME, 0L);
+        profile.of(node).add(totals);
+        profile.of(node)
+                .addShare(
+                        task,
+                        counters.getOrDefault(Counter.ROWS_READ, counters.getOrDefault(Counter.OUTPUT_ROWS, 0L)),
+                        nanoseconds);
+        return nanoseconds;
     }
 
     private static void countSpread(

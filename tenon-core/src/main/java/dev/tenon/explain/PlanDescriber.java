@@ -76,10 +76,12 @@ final class PlanDescriber {
                 details,
                 node instanceof Join join ? join.choice() : null,
                 profile == null ? Map.of() : profile.of(node).counters(),
+                profile == null ? List.of() : profile.of(node).shares(),
                 PhysicalPlans.inputs(node).stream().map(this::step).toList());
     }
 
-    private static String operator(PhysicalPlan node) {
+    /** As in {@code HASH JOIN LEFT}. */
+    static String operator(PhysicalPlan node) {
         if (node instanceof Join join) {
             JoinDistribution distribution = join.placement().distribution();
             return (join.algorithm() + " JOIN " + join.kind()).replace('_', ' ')
@@ -187,7 +189,7 @@ final class PlanDescriber {
                     "reads again", exchange.shown().isEmpty() ? List.of("fragment " + exchange.fragment()) : List.of());
             details.put(
                     "predicted rows moved",
-                    List.of(PlanText.number(exchange.movement().predictedRows())));
+                    List.of(Figures.number(exchange.movement().predictedRows())));
         } else if (node instanceof PhysicalPlan.Fragment fragment) {
             details.put(
                     "tasks", List.of(fragment.tasks() == 0 ? "1 on the driver" : Integer.toString(fragment.tasks())));

@@ -5,18 +5,17 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import dev.tenon.plan.Choice;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.Counter;
-import dev.tenon.profile.QueryProfile;
+import dev.tenon.profile.OperatorProfile;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
 
 /** Shows a plan as one JSON object per operator, with the same facts as {@link PlanText}. Names are in snake case. */
-public final class PlanJson {
+final class PlanJson {
     /** A plan is as deep as its query, which the parser has already limited. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamWriteConstraints(StreamWriteConstraints.builder()
@@ -27,11 +26,15 @@ public final class PlanJson {
     private PlanJson() {}
 
     /** The plan; with a profile, also what each operator really did. */
-    public static String render(PhysicalPlan plan, @Nullable QueryProfile profile, List<HintLog.Outcome> hints) {
+    static String render(Step root, OptionalLong elapsedNanoseconds, List<HintLog.Outcome> hints) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = FACTORY.createGenerator(text).useDefaultPrettyPrinter()) {
             json.writeStartObject();
-            write(PlanDescriber.describe(plan, profile), json);
+
+            write(root, root.longestNanoseconds(), json);
+            if (elapsedNanoseconds.isPresent()) {
+                json.writeNumberField("elapsed_nanoseconds", elapsedNanoseconds.getAsLong());
+            }
             if (!hints.isEmpty()) {
                 write(hints, json);
             }
@@ -42,7 +45,7 @@ public final class PlanJson {
         return text.toString();
     }
 
-    private static void write(Step step, JsonGenerator json) throws IOException {
+    private static void write(Step step, long longest, JsonGenerator json) throws IOException {
         json.writeStringField("operator", step.operator());
         if (!step.subject().isEmpty()) {
             json.writeStringField("table", step.subject());
@@ -59,16 +62,31 @@ public final class PlanJson {
             write(step.choice(), json);
         }
         if (!step.counters().isEmpty()) {
-            json.writeObjectFieldStart("actual");
-            for (Map.Entry<Counter, Long> counter : step.counters().entrySet()) {
-                json.writeNumberField(name(counter.getKey()), counter.getValue());
-            }
-            json.writeEndObject();
+            writeActual(step, json);
+        }
+        if (step.nanoseconds() == longest) {
+            json.writeBooleanField("slowest", true);
         }
         json.writeArrayFieldStart("inputs");
         for (Step input : step.inputs()) {
             json.writeStartObject();
-            write(input, json);
+            write(input, longest, json);
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static void writeActual(Step step, JsonGenerator json) throws IOException {
+        json.writeObjectFieldStart("actual");
+        for (Map.Entry<Counter, Long> counter : step.counters().entrySet()) {
+            json.writeNumberField(name(counter.getKey()), counter.getValue());
+        }
+        json.writeEndObject();
+        json.writeArrayFieldStart("spread");
+        for (OperatorProfile.Share share : step.shares()) {
+            json.writeStartObject();
+            json.writeNumberField("rows", share.rows());
+            json.writeNumberField(name(Counter.TIME), share.nanoseconds());
             json.writeEndObject();
         }
         json.writeEndArray();

@@ -1,37 +1,50 @@
 package dev.tenon.explain;
 
+import static dev.tenon.explain.Figures.millis;
+import static dev.tenon.explain.Figures.number;
+
 import dev.tenon.error.ByteSize;
 import dev.tenon.plan.Choice;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.Counter;
-import dev.tenon.profile.QueryProfile;
+import dev.tenon.profile.OperatorProfile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.LongSummaryStatistics;
+import java.util.OptionalLong;
 
 /**
- * Shows a plan as an indented tree: a line for each operator, then its details, then its inputs. A join's first input
- * is its probe side, and its second its build side.
+ * Shows a plan as an indented tree: a line for each operator, then its details, then its inputs. A join's first input is its
+ * probe side, and its second its build side. A profile keeps to the width: what is too deep for that follows as a part of its own.
  */
-public final class PlanText {
+final class PlanText {
     private static final int WIDTH = 100;
     /** Deep in a tree, lines run past the width rather than shrink to nothing. */
     private static final int MIN_TEXT_WIDTH = 40;
-    /** Larger numbers are guesses at products, and their digits say nothing. */
-    private static final double MAX_SPELLED_OUT = 1e12;
 
-    private static final double NANOS_PER_MILLI = 1e6;
+    private static final int MAX_PROFILE_INDENT = 40;
 
     private final List<String> lines = new ArrayList<>();
+    private final List<Step> parts = new ArrayList<>();
+    private final boolean profiled;
+    private final long longestNanoseconds;
+    private final long totalNanoseconds;
 
-    private PlanText() {}
+    private PlanText(Step root, boolean profiled) {
+        this.profiled = profiled;
+        this.longestNanoseconds = root.longestNanoseconds();
+        this.totalNanoseconds = root.all().stream().mapToLong(Step::nanoseconds).sum();
+    }
 
     /** The lines of the plan; with a profile, also what each operator really did. */
-    public static List<String> render(PhysicalPlan plan, @Nullable QueryProfile profile, List<HintLog.Outcome> hints) {
-        PlanText text = new PlanText();
-        text.add(PlanDescriber.describe(plan, profile), "");
+    static List<String> render(Step root, OptionalLong elapsedNanoseconds, List<HintLog.Outcome> hints) {
+        PlanText text = new PlanText(root, elapsedNanoseconds.isPresent());
+        text.add(root, "");
+        for (int part = 0; part < text.parts.size(); part++) {
+            text.lines.add("PART " + (part + 2));
+            text.add(text.parts.get(part), "  ");
+        }
         if (!hints.isEmpty()) {
             text.lines.add("HINTS");
         }
@@ -41,14 +54,20 @@ public final class PlanText {
                     hint.status().label(),
                     List.of(hint.hint() + (hint.reason().isEmpty() ? "" : ": " + hint.reason())));
         }
+        if (elapsedNanoseconds.isPresent()) {
+            text.lines.add("TOTAL " + millis(elapsedNanoseconds.getAsLong()) + " on the clock, "
+                    + millis(text.totalNanoseconds) + " in operators");
+        }
         return List.copyOf(text.lines);
     }
 
     private void add(Step step, String indent) {
-        Long rows = step.counters().get(Counter.OUTPUT_ROWS);
-        String title = step.subject().isEmpty() ? step.operator() : step.operator() + " " + oneLine(step.subject());
-        lines.add(indent + title + "  (estimated rows " + number(step.estimatedRows())
-                + (rows == null ? "" : ", actual " + number((double) rows)) + ")");
+        if (profiled && indent.length() > MAX_PROFILE_INDENT) {
+            parts.add(step);
+            lines.add(indent + "(see part " + (parts.size() + 1) + ")");
+            return;
+        }
+        addTitle(step, indent);
         step.details().forEach((label, items) -> addDetail(indent, label, items));
         Choice choice = step.choice();
         if (choice != null) {
@@ -67,31 +86,70 @@ public final class PlanText {
                         .filter(entry -> entry.getKey() != Counter.OUTPUT_ROWS)
                         .map(entry -> counter(entry.getKey(), entry.getValue()))
                         .toList());
+        // A fragment's own counters tell of its tasks.
+        if (step.shares().size() > 1 && !step.counters().containsKey(Counter.LONGEST_TASK)) {
+            addSpread(step.shares(), indent);
+        }
         step.inputs().forEach(input -> add(input, indent + "  "));
     }
 
-    /** Wraps at spaces, under the start of the label. */
-    private void addDetail(String indent, String label, List<String> items) {
-        if (items.isEmpty()) {
-            return;
+    private void addTitle(Step step, String indent) {
+        Long rows = step.counters().get(Counter.OUTPUT_ROWS);
+        String title = step.subject().isEmpty() ? step.operator() : step.operator() + " " + oneLine(step.subject());
+        String counts = "(estimated rows " + number(step.estimatedRows())
+                + (rows == null ? "" : ", actual " + number((double) rows)) + ")";
+        String line = indent + title + "  " + counts;
+        if (profiled && line.length() > WIDTH) {
+            addWrapped(indent, title, indent);
+            lines.add(indent + "    " + counts);
+        } else {
+            lines.add(line);
         }
-        String prefix = indent + "  - ";
-        String rest = label + ": " + oneLine(String.join(", ", items));
+        if (step.nanoseconds() == longestNanoseconds) {
+            lines.add(indent + "  * SLOWEST: " + Figures.percent((double) longestNanoseconds / totalNanoseconds)
+                    + " of the time");
+        }
+    }
+
+    private void addSpread(List<OperatorProfile.Share> shares, String indent) {
+        LongSummaryStatistics rows =
+                shares.stream().mapToLong(OperatorProfile.Share::rows).summaryStatistics();
+        LongSummaryStatistics time =
+                shares.stream().mapToLong(OperatorProfile.Share::nanoseconds).summaryStatistics();
+        addDetail(
+                indent,
+                "spread over " + shares.size(),
+                List.of(
+                        number((double) rows.getMin()) + " to " + number((double) rows.getMax()) + " rows",
+                        millis(time.getMin()) + " to " + millis(time.getMax())));
+    }
+
+    private void addDetail(String indent, String label, List<String> items) {
+        if (!items.isEmpty()) {
+            addWrapped(indent + "  - ", label + ": " + oneLine(String.join(", ", items)), indent);
+        }
+    }
+
+    private void addWrapped(String firstPrefix, String text, String indent) {
+        String prefix = firstPrefix;
+        String rest = text;
         while (!rest.isEmpty()) {
             int end = lineEnd(rest, Math.max(MIN_TEXT_WIDTH, WIDTH - prefix.length()));
             lines.add(prefix + rest.substring(0, end));
-            rest = rest.substring(Math.min(rest.length(), end + 1));
+            rest = rest.substring(rest.startsWith(" ", end) ? end + 1 : end);
             prefix = indent + "      ";
         }
     }
 
-    private static int lineEnd(String text, int room) {
+    private int lineEnd(String text, int room) {
         if (text.length() <= room) {
             return text.length();
         }
         int afterItem = text.lastIndexOf(", ", room - 1) + 1;
         int end = afterItem > room / 2 ? afterItem : text.lastIndexOf(' ', room);
-        end = end > 0 ? end : text.indexOf(' ', room);
+        if (end <= 0) {
+            end = profiled ? text.offsetByCodePoints(room + 1, -2) : text.indexOf(' ', room);
+        }
         return end > 0 ? end : text.length();
     }
 
@@ -107,12 +165,8 @@ public final class PlanText {
         return counter.label() + " "
                 + switch (counter.unit()) {
                     case COUNT -> number((double) value);
-                    case NANOSECONDS -> String.format(Locale.ROOT, "%,.1f ms", value / NANOS_PER_MILLI);
+                    case NANOSECONDS -> millis(value);
                     case BYTES -> ByteSize.format(value);
                 };
-    }
-
-    static String number(double value) {
-        return String.format(Locale.ROOT, value < MAX_SPELLED_OUT ? "%,.0f" : "%.1e", value);
     }
 }

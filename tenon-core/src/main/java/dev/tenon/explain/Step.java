@@ -2,6 +2,8 @@ package dev.tenon.explain;
 
 import dev.tenon.plan.Choice;
 import dev.tenon.profile.Counter;
+import dev.tenon.profile.OperatorProfile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,4 +23,27 @@ record Step(
         Map<String, List<String>> details,
         @Nullable Choice choice,
         Map<Counter, Long> counters,
-        List<Step> inputs) {}
+        List<OperatorProfile.Share> shares,
+        List<Step> inputs) {
+    long nanoseconds() {
+        return counters.getOrDefault(Counter.TIME, 0L);
+    }
+
+    /** This step and all beneath it. */
+    List<Step> all() {
+        List<Step> all = new ArrayList<>(List.of(this));
+        for (int index = 0; index < all.size(); index++) {
+            all.addAll(all.get(index).inputs());
+        }
+        return all;
+    }
+
+    /** The longest time of any of them, which tells the slowest; -1 if none has run. */
+    long longestNanoseconds() {
+        return all().stream()
+                .mapToLong(Step::nanoseconds)
+                .filter(time -> time > 0)
+                .max()
+                .orElse(-1);
+    }
+}

@@ -44,6 +44,25 @@ public final class ExpressionPrinter {
         return new ExpressionPrinter(names).text(expression);
     }
 
+    /** SQL for the same value of the same type, which can stand as an operand anywhere. */
+    public static String constant(Literal literal) {
+        Object value = literal.value();
+        Type type = literal.type();
+        if (value == null || type.equals(VARCHAR) || type.equals(BOOLEAN)) {
+            return literal(literal);
+        }
+        String text = ValueText.format(type, value, ZoneOffset.UTC);
+        return type.equals(Type.INTEGER) && !text.startsWith("-")
+                ? text
+                : "CAST('" + text.replace("'", "''") + "' AS " + type + ")";
+    }
+
+    /** Whether {@link #print} leaves nothing out. */
+    public static boolean printsWhole(Expression expression) {
+        return !Expressions.anyPart(
+                expression, part -> part instanceof InList in && in.constants().size() > MAX_LISTED_CONSTANTS);
+    }
+
     private String text(Expression expression) {
         if (expression instanceof Column column) {
             return names.apply(column);

@@ -58,6 +58,10 @@ public final class PhysicalPlans {
         return nodes;
     }
 
+    public static <T extends PhysicalPlan> List<T> nodes(PhysicalPlan plan, Class<T> kind) {
+        return nodes(plan).stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
     /** Whether that is certain, whatever the data. */
     public static boolean hasAtMostOneRow(PhysicalPlan plan) {
         if (plan instanceof Project || plan instanceof Filter) {

@@ -2,8 +2,10 @@ package dev.tenon.profile;
 
 import dev.tenon.plan.RuntimeFilter;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,7 +13,11 @@ import java.util.Optional;
 public final class OperatorProfile {
     private final Map<Counter, Long> counters = new EnumMap<>(Counter.class);
     private final Map<RuntimeFilter, FilterProfile> filters = new HashMap<>();
+    private final List<Share> shares = new ArrayList<>();
     private long reservedBytes;
+
+    /** What one thread, or one task of a cluster, did: the rows that it took in or, at a source, gave. */
+    public record Share(long rows, long nanoseconds) {}
 
     public synchronized void add(Counter counter, long amount) {
         counters.merge(counter, amount, Long::sum);
@@ -39,6 +45,25 @@ public final class OperatorProfile {
 
     public synchronized Optional<FilterProfile> filter(RuntimeFilter filter) {
         return Optional.ofNullable(filters.get(filter));
+    }
+
+    /** Adds to the share of the thread or task with this number. */
+    public synchronized void addShare(int worker, long rows, long nanoseconds) {
+        while (shares.size() <= worker) {
+            shares.add(new Share(0, 0));
+        }
+        Share before = shares.get(worker);
+        shares.set(worker, new Share(before.rows() + rows, before.nanoseconds() + nanoseconds));
+    }
+
+    /** Of those that took part. */
+    public synchronized List<Share> shares() {
+        return shares.stream().filter(share -> share.nanoseconds() > 0).toList();
+    }
+
+    /** The value of a counter, or 0 if the operator does not keep it. */
+    public synchronized long get(Counter counter) {
+        return counters.getOrDefault(counter, 0L);
     }
 
     public synchronized Totals totals() {

@@ -7,6 +7,17 @@ import java.util.IdentityHashMap;
 public final class QueryProfile {
     private final IdentityHashMap<PhysicalPlan, OperatorProfile> operators = new IdentityHashMap<>();
 
+    private volatile long elapsedNanoseconds;
+
+    /** On the clock, from the start of the plan to its end. */
+    public long elapsedNanoseconds() {
+        return elapsedNanoseconds;
+    }
+
+    public void setElapsed(long nanoseconds) {
+        elapsedNanoseconds = nanoseconds;
+    }
+
     /** The counters of this very node; an equal one elsewhere in the plan has its own. */
     public synchronized OperatorProfile of(PhysicalPlan node) {
         return operators.computeIfAbsent(node, unused -> new OperatorProfile());

@@ -2,16 +2,19 @@ package dev.tenon.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.backend.Backend;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.explain.Explanation;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import dev.tenon.storage.Snapshot;
@@ -41,6 +44,10 @@ final class Execution implements AutoCloseable {
     private volatile boolean finished;
     private @Nullable Future<?> alarm;
     private @Nullable Snapshot snapshot;
+    /** Whether the profile of its first plan is still to be handed to the session. */
+    private boolean owesProfile;
+
+    private long startNanoseconds;
 
     Execution(Session session, SqlStatement statement) {
         Settings standing = session.settings();
@@ -55,6 +62,32 @@ final class Execution implements AutoCloseable {
         this.context = new QueryContext(
                 settings, environment, budget, session.engine().temporaryFiles(settings), new Cancellation());
         this.memory = context.memory().openAccount();
+        this.owesProfile = settings.get(Setting.ENABLE_PROFILE);
+    }
+
+    private Execution(Execution parent, QueryContext context) {
+        this.session = parent.session;
+        this.source = parent.source;
+        this.context = context;
+        this.memory = context.memory().openAccount();
+    }
+
+    /** A part of this statement's work that can be stopped alone. With a higher memory limit, it has the difference to itself. */
+    Execution trial(Settings settings) {
+        check();
+        MemoryBudget shared = session.engine().memory();
+        long limit = settings.get(Setting.MEMORY_LIMIT);
+        MemoryBudget budget = limit > shared.limit()
+                ? new MemoryBudget(limit - shared.reservedBytes())
+                : limit < shared.limit() ? shared.part(limit) : shared;
+        Cancellation cancellation = new Cancellation();
+        context.cancellation().onCancel(cancellation::cancel);
+        Environment environment = new Environment(
+                settings.get(Setting.TIME_ZONE), context.environment().now());
+        return new Execution(
+                this,
+                new QueryContext(
+                        settings, environment, budget, session.engine().temporaryFiles(settings), cancellation));
     }
 
     QueryContext context() {
@@ -106,16 +139,9 @@ final class Execution implements AutoCloseable {
     }
 
     RunningQuery start(PhysicalPlan plan, Settings settings) {
-        RunningQuery started = platform()
-                .backend()
-                .start(
-                        plan,
-                        new QueryContext(
-                                settings,
-                                context.environment(),
-                                context.memory(),
-                                context.temporaryFiles(),
-                                context.cancellation()));
+        Backend backend = platform().backend();
+        startNanoseconds = System.nanoTime();
+        RunningQuery started = backend.start(plan, context.with(settings));
         query = started;
         return started;
     }
@@ -123,7 +149,9 @@ final class Execution implements AutoCloseable {
     /** Runs one of the statement's plans to its end. The reader may stop early. */
     <T> T run(PhysicalPlan plan, Settings settings, Function<RunningQuery, T> reader) {
         try (RunningQuery running = start(plan, settings)) {
-            return reader.apply(running);
+            T result = reader.apply(running);
+            handOverProfile(running);
+            return result;
         } finally {
             query = null;
         }
@@ -167,6 +195,15 @@ final class Execution implements AutoCloseable {
         session.forget(this);
     }
 
+    private void handOverProfile(RunningQuery ended) {
+        if (owesProfile) {
+            owesProfile = false;
+            ProfiledPlan ran = ended.profile();
+            ran.counters().setElapsed(System.nanoTime() - startNanoseconds);
+            session.keepProfile(new Explanation(ran.plan(), ran.counters(), hints.outcomes()));
+        }
+    }
+
     private void endQuery() {
         RunningQuery running = query;
         finished = true;
@@ -176,6 +213,7 @@ final class Execution implements AutoCloseable {
         }
         if (running != null) {
             running.close();
+            handOverProfile(running);
         }
         if (snapshot != null) {
             snapshot.close();

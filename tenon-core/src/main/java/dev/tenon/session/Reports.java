@@ -7,6 +7,7 @@ import dev.tenon.catalog.Partitioning;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableSource;
+import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;

@@ -27,11 +27,20 @@ import org.jspecify.annotations.Nullable;
 public final class Result implements AutoCloseable {
     private static final Batch NO_ROWS = Batch.of(0, List.of());
 
+    /** What the rows are, for a program that lays some kinds out in their own way. */
+    public enum Kind {
+        ROWS,
+        /** The text of EXPLAIN, SHOW PROFILE or SHOW CREATE, which is laid out already. */
+        PLAN,
+        ADVICE,
+        COMPARISON
+    }
+
     private final Execution execution;
     private final List<ColumnInfo> columns;
     private final Conversions conversions;
     private final long changedRows;
-    private final boolean plan;
+    private final Kind kind;
     /** Batches after the current one. None is empty. */
     private final Deque<Batch> ahead = new ArrayDeque<>();
 
@@ -39,27 +48,28 @@ public final class Result implements AutoCloseable {
     private int row;
     private boolean exhausted;
 
-    private Result(Execution execution, List<Field> fields, long changedRows, boolean plan) {
+    private Result(Execution execution, List<Field> fields, long changedRows, Kind kind) {
         this.execution = execution;
         this.columns = ColumnInfo.of(fields);
         this.conversions = new Conversions(execution.context().environment());
         this.changedRows = changedRows;
-        this.plan = plan;
+        this.kind = kind;
     }
 
     /** Waits for the first rows, so that most errors come from running the statement, not from reading it. */
     static Result streaming(Execution execution, List<Field> fields) {
-        Result result = new Result(execution, fields, 0, false);
+        Result result = new Result(execution, fields, 0, Kind.ROWS);
         result.fetch();
         return result;
     }
 
-    static Result ofText(Execution execution, List<Field> fields, List<List<String>> rows, boolean plan) {
-        Result result = new Result(execution, fields, 0, plan);
+    static Result of(
+            Execution execution, List<Field> fields, List<? extends List<? extends @Nullable Object>> rows, Kind kind) {
+        Result result = new Result(execution, fields, 0, kind);
         if (!rows.isEmpty()) {
             List<Vector> vectors = IntStream.range(0, fields.size())
                     .mapToObj(column -> Vectors.of(
-                            Type.VARCHAR,
+                            fields.get(column).type(),
                             rows.stream().map(row -> row.get(column)).toList()))
                     .toList();
             result.ahead.add(Batch.of(rows.size(), vectors));
@@ -68,7 +78,7 @@ public final class Result implements AutoCloseable {
     }
 
     static Result ofChange(Execution execution, long changedRows) {
-        Result result = new Result(execution, List.of(), changedRows, false);
+        Result result = new Result(execution, List.of(), changedRows, Kind.ROWS);
         result.exhaust();
         return result;
     }
@@ -78,9 +88,13 @@ public final class Result implements AutoCloseable {
         return !columns.isEmpty();
     }
 
-    /** Whether the rows are the text of EXPLAIN or SHOW CREATE, which is laid out already. */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** Whether the rows are text that is laid out already. */
     public boolean isPlan() {
-        return plan;
+        return kind == Kind.PLAN;
     }
 
     public List<ColumnInfo> columns() {

@@ -2,6 +2,8 @@ package dev.tenon.session;
 
 import dev.tenon.catalog.Catalog;
 import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.explain.Explanation;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.Arrays;
@@ -28,6 +30,7 @@ public final class Session implements AutoCloseable {
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
     private Settings settings = Settings.DEFAULTS;
     private volatile String schema = Catalog.DEFAULT_SCHEMA;
+    private volatile @Nullable Explanation profile;
     private volatile boolean closed;
 
     Session(Engine engine, Consumer<Session> onClose) {
@@ -144,6 +147,20 @@ public final class Session implements AutoCloseable {
 
     void changeSchema(String name) {
         schema = name;
+    }
+
+    void keepProfile(Explanation latest) {
+        profile = latest;
+    }
+
+    Explanation profile() {
+        Explanation latest = profile;
+        if (latest == null) {
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_OBJECT,
+                    "There is no profile to show; SET enable_profile = true, then run a query");
+        }
+        return latest;
     }
 
     void forget(Execution execution) {

@@ -6,16 +6,19 @@ import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.Statement;
 import dev.tenon.sql.StatementText;
 import java.util.List;
+import java.util.Optional;
 
 /** A parsed statement. It is immutable, and can run any number of times in any session. */
 public final class SqlStatement {
     private final Statement syntax;
+    private final String text;
     private final SqlSource source;
     private final int parameterCount;
     private final List<Hint> hints;
 
     private SqlStatement(StatementText text, SqlSource source) {
         this.syntax = Failures.translating(source, () -> SqlParser.parse(text));
+        this.text = text.sql();
         this.source = source;
         this.hints = SqlParser.hints(text);
         this.parameterCount = text.sql().contains("?") ? SqlParser.parameterCount(text.sql()) : 0;
@@ -43,6 +46,8 @@ public final class SqlStatement {
     public boolean returnsRows() {
         return syntax instanceof Statement.Select
                 || syntax instanceof Statement.Explain
+                || syntax instanceof Statement.Tune
+                || syntax instanceof Statement.ShowProfile
                 || syntax instanceof Statement.Describe
                 || syntax instanceof Statement.ShowTables
                 || syntax instanceof Statement.ShowSchemas
@@ -50,6 +55,11 @@ public final class SqlStatement {
                 || syntax instanceof Statement.ShowLayout
                 || syntax instanceof Statement.ShowStatistics
                 || syntax instanceof Statement.ShowVariables;
+    }
+
+    /** The text of the query that it runs, explains, tunes, copies or stores, if it has one. */
+    public Optional<String> query() {
+        return SqlParser.queryOf(text);
     }
 
     Statement syntax() {

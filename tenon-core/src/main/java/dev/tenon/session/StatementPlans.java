@@ -3,13 +3,17 @@ package dev.tenon.session;
 import dev.tenon.backend.PlanRunner;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
+import dev.tenon.bind.Binder;
+import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.TableWriter;
 import dev.tenon.cluster.ClusterBackend;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Literal;
 import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.setting.Setting;
@@ -23,9 +27,31 @@ import java.util.function.Function;
 /** Optimizes the plans of one statement under some settings, and runs them to their end. */
 record StatementPlans(Execution execution, Settings settings, ColumnFactory columns, HintLog hints)
         implements PlanRunner {
+    StatementPlans(Execution execution) {
+        this(execution, execution.context().settings(), new ColumnFactory(), execution.hints());
+    }
+
+    Binder binder(Catalog catalog, String schema, List<Literal> parameters, Meanings meanings) {
+        return new Binder(
+                catalog,
+                schema,
+                () -> execution.platform().files(),
+                execution.context().environment(),
+                columns,
+                parameters,
+                hints,
+                meanings);
+    }
+
     PhysicalPlan optimize(LogicalPlan plan) {
         QueryContext context = execution.context();
-        return new Optimizer(settings, context.environment(), columns, context.cancellation(), hints).plan(plan);
+        PhysicalPlan optimized =
+                new Optimizer(settings, context.environment(), columns, context.cancellation(), hints).plan(plan);
+        if (settings.get(Setting.ENABLE_PROFILE) && !hints.outcomes().isEmpty()) {
+            // Only a forecast says what becomes of a hint on a cluster.
+            forecast(optimized);
+        }
+        return optimized;
     }
 
     /** The plan as it is expected to run: for a cluster, in fragments. */
@@ -40,7 +66,10 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
     }
 
     ProfiledPlan profile(PhysicalPlan plan) {
-        return run(plan, discarded -> {}, RunningQuery::profile);
+        long start = System.nanoTime();
+        ProfiledPlan ran = run(plan, discarded -> {}, RunningQuery::profile);
+        ran.counters().setElapsed(System.nanoTime() - start);
+        return ran;
     }
 
     @Override

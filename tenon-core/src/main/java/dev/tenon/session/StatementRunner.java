@@ -1,5 +1,9 @@
 package dev.tenon.session;
 
+import dev.tenon.advice.Advisor;
+import dev.tenon.advice.JoinComparison;
+import dev.tenon.advice.trial.Sandbox;
+import dev.tenon.advice.trial.Trial;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.bind.Binder;
 import dev.tenon.catalog.Catalog;
@@ -7,16 +11,15 @@ import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableWriter;
 import dev.tenon.change.Changes;
 import dev.tenon.change.Workbench;
-import dev.tenon.explain.PlanJson;
-import dev.tenon.explain.PlanText;
-import dev.tenon.expression.ColumnFactory;
+import dev.tenon.explain.Explanation;
 import dev.tenon.expression.Literal;
 import dev.tenon.format.FileWriters;
-import dev.tenon.plan.HintLog;
+import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;
+import dev.tenon.setting.Setting;
 import dev.tenon.sql.Statement;
 import dev.tenon.storage.Snapshot;
 import dev.tenon.storage.Transaction;
@@ -32,7 +35,7 @@ final class StatementRunner {
     private final Session session;
     private final Execution execution;
     private final QueryContext context;
-    private final ColumnFactory columns = new ColumnFactory();
+
     private final StatementPlans plans;
 
     /** {@code catalog} is the one against which it was bound. */
@@ -42,7 +45,7 @@ final class StatementRunner {
         this.session = session;
         this.execution = execution;
         this.context = execution.context();
-        this.plans = new StatementPlans(execution, context.settings(), columns, execution.hints());
+        this.plans = new StatementPlans(execution);
     }
 
     Result run(SqlStatement statement, List<? extends @Nullable Object> parameters) {
@@ -76,7 +79,7 @@ final class StatementRunner {
         }
         Snapshot snapshot = transaction.snapshot();
         execution.hold(snapshot);
-        if (!(bound.statement() instanceof BoundStatement.Report)) {
+        if (!(bound.statement() instanceof BoundStatement.Report || bound.statement() instanceof BoundStatement.Tune)) {
             snapshot.keepOnly(bound.tablesRead());
         }
         transaction.noteRead(bound.tablesRead());
@@ -85,19 +88,12 @@ final class StatementRunner {
 
     private Bound bind(SqlStatement statement, List<? extends @Nullable Object> parameters, Catalog catalog) {
         List<Literal> literals = Parameters.literals(parameters, statement.parameterCount());
-        Binder binder = new Binder(
-                catalog,
-                session.schemaIn(catalog),
-                () -> execution.platform().files(),
-                context.environment(),
-                columns,
-                literals,
-                execution.hints());
+        Binder binder = plans.binder(catalog, session.schemaIn(catalog), literals, Meanings.UNKEPT);
         return new Bound(binder.bind(statement.syntax()), catalog, binder.tablesRead());
     }
 
     private long change(BoundStatement.Change change, Transaction transaction) {
-        Workbench bench = new Workbench(session.engine().store(), context, execution.memory(), columns, plans);
+        Workbench bench = new Workbench(session.engine().store(), context, execution.memory(), plans.columns(), plans);
         Catalog next = transaction.catalog();
         try {
             Changes.Outcome outcome = Changes.apply(change, next, bench);
@@ -115,17 +111,17 @@ final class StatementRunner {
             execution.start(plans.optimize(query.plan()), context.settings());
             return Result.streaming(execution, query.fields());
         } else if (bound instanceof BoundStatement.Explain explain) {
-            return Result.ofText(
-                    execution,
-                    fieldsOf(bound),
-                    explain(explain).stream().map(List::of).toList(),
-                    true);
+            return show(bound, explain(explain), explain.json());
+        } else if (bound instanceof BoundStatement.ShowProfile show) {
+            return show(bound, session.profile(), show.json());
+        } else if (bound instanceof BoundStatement.Tune tune) {
+            return tune(tune, catalog);
         } else if (bound instanceof BoundStatement.Report report) {
-            return Result.ofText(
+            return Result.of(
                     execution,
                     fieldsOf(bound),
                     new Reports(catalog, context).rows(report),
-                    report instanceof BoundStatement.ShowCreate);
+                    report instanceof BoundStatement.ShowCreate ? Result.Kind.PLAN : Result.Kind.ROWS);
         } else if (bound instanceof BoundStatement.Copy copy) {
             TableWriter<?> file = FileWriters.begin(
                     execution.platform().store(),
@@ -148,18 +144,51 @@ final class StatementRunner {
     private static List<Field> fieldsOf(BoundStatement bound) {
         if (bound instanceof BoundStatement.Query query) {
             return query.fields();
+        } else if (bound instanceof BoundStatement.Tune tune) {
+            return tune.mode() == Statement.Tuning.COMPARE_JOINS
+                    ? JoinComparison.FIELDS
+                    : Advisor.fields(tune.mode() == Statement.Tuning.ADVISE_VERIFY);
         }
         List<String> names = bound instanceof BoundStatement.Report report ? Reports.headings(report) : List.of("plan");
         return names.stream().map(name -> new Field(name, Type.VARCHAR, false)).toList();
     }
 
-    private List<String> explain(BoundStatement.Explain explain) {
+    private Result show(BoundStatement bound, Explanation plan, boolean json) {
+        List<String> lines = json ? List.of(plan.json()) : plan.lines();
+        return Result.of(
+                execution, fieldsOf(bound), lines.stream().map(List::of).toList(), Result.Kind.PLAN);
+    }
+
+    private Result tune(BoundStatement.Tune tune, Catalog catalog) {
+        try (Sandbox sandbox = new TrialSandbox(session, execution, session.settings(), catalog)) {
+            if (tune.mode() == Statement.Tuning.COMPARE_JOINS) {
+                JoinComparison comparison = new JoinComparison(sandbox, tune.query());
+                keepProfile(comparison.baseline());
+                return Result.of(execution, fieldsOf(tune), comparison.rows(), Result.Kind.COMPARISON);
+            }
+            Advisor advisor = new Advisor(sandbox, tune.query());
+            keepProfile(advisor.baseline());
+            return Result.of(
+                    execution,
+                    fieldsOf(tune),
+                    tune.mode() == Statement.Tuning.ADVISE ? advisor.findings() : advisor.verifiedFindings(),
+                    Result.Kind.ADVICE);
+        }
+    }
+
+    private void keepProfile(Trial trial) {
+        if (context.settings().get(Setting.ENABLE_PROFILE)) {
+            session.keepProfile(new Explanation(
+                    trial.run().plan(), trial.run().profile(), trial.query().hints()));
+        }
+    }
+
+    private Explanation explain(BoundStatement.Explain explain) {
         PhysicalPlan optimized = plans.optimize(explain.query().plan());
         PhysicalPlan expected = plans.forecast(optimized);
         ProfiledPlan ran = explain.analyze() ? plans.profile(optimized) : null;
         PhysicalPlan plan = ran == null ? expected : ran.plan();
         QueryProfile profile = ran == null ? null : ran.counters();
-        List<HintLog.Outcome> hints = execution.hints().outcomes();
-        return explain.json() ? List.of(PlanJson.render(plan, profile, hints)) : PlanText.render(plan, profile, hints);
+        return new Explanation(plan, profile, execution.hints().outcomes());
     }
 }

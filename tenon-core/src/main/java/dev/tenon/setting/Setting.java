@@ -94,12 +94,18 @@ public final class Setting<T extends Serializable> {
     public static final Setting<Boolean> SKEW_HANDLING =
             flag("skew_handling", "Whether a shuffled join spreads hot keys and keeps NULL keys in place", true);
 
+    public static final Setting<Boolean> ENABLE_PROFILE =
+            flag("enable_profile", "Whether the last query's profile is kept for SHOW PROFILE", false);
+    public static final Setting<Integer> TRIAL_SECONDS = number(
+            "trial_seconds", "The longest that ADVISE and COMPARE JOINS let one run of a query take", 60, 1_000_000);
+
     private static final List<Setting<?>> ALL = List.of(
             BATCH_SIZE,
             CLUSTER,
             CLUSTER_TASKS,
             DISABLE_JOIN_REORDER,
             ENABLE_OPTIMIZER,
+            ENABLE_PROFILE,
             EXPLAIN_NODES,
             JOIN_ALGORITHM,
             JOIN_BUFFER_SIZE,
@@ -112,7 +118,8 @@ public final class Setting<T extends Serializable> {
             SKEW_HANDLING,
             TEMP_DIRECTORY,
             THREADS,
-            TIME_ZONE);
+            TIME_ZONE,
+            TRIAL_SECONDS);
 
     private final String name;
     private final String description;
@@ -133,6 +140,19 @@ public final class Setting<T extends Serializable> {
     /** Every setting, by name. */
     public static List<Setting<?>> all() {
         return ALL;
+    }
+
+    /** Those that overrule the optimizer or turn off a part of it. */
+    public static List<Setting<?>> steeringJoins() {
+        return List.of(
+                JOIN_ALGORITHM,
+                JOIN_DISTRIBUTION,
+                DISABLE_JOIN_REORDER,
+                ENABLE_OPTIMIZER,
+                PREDICATE_TRANSFER,
+                RUNTIME_FILTER_MODE,
+                RUNTIME_FILTER_TYPE,
+                SKEW_HANDLING);
     }
 
     public static Setting<?> named(String name) {

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link FromItem} of the parse tree of one FROM clause. */
@@ -39,7 +40,9 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
         FromItem item = visit(tables.get(0));
         for (TenonSqlParser.JoinedTableContext table : tables.subList(1, tables.size())) {
             queries.nesting().checkChain(++joins, table.getStart());
-            item = FromItem.Join.product(item, visit(table), allStraight, Tokens.position(table));
+            Token comma = queries.before(table);
+            item = queries.spans()
+                    .note(FromItem.Join.product(item, visit(table), allStraight, Tokens.position(table)), comma, comma);
         }
         return item;
     }
@@ -108,8 +111,11 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
         Hint distribution = word == null
                 ? null
                 : new Hint("[" + word.text() + "]", word.text().toUpperCase(Locale.ROOT), List.of(), word.position());
-        return new FromItem.Join(
-                type, open.left(), right, condition, straight, distribution, Tokens.position(operator));
+        return queries.spans()
+                .note(
+                        new FromItem.Join(
+                                type, open.left(), right, condition, straight, distribution, Tokens.position(operator)),
+                        operator);
     }
 
     private static JoinType typeOf(TenonSqlParser.JoinOperatorContext operator) {
@@ -143,7 +149,7 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
 
     @Override
     public FromItem visitSourceTable(TenonSqlParser.SourceTableContext context) {
-        FromItem source = visit(context.source());
+        FromItem source = queries.spans().note(visit(context.source()), context.source());
         if (context.partitionNames() != null) {
             if (!(source instanceof FromItem.Named named)) {
                 throw Tokens.syntaxError(

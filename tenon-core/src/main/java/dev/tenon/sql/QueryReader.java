@@ -7,6 +7,7 @@ import dev.tenon.sql.generated.TenonSqlParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,21 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
     private final List<Token> parameters;
     private final List<Token> tokens;
 
-    QueryReader(List<Token> tokens) {
+    private final Spans spans;
+
+    QueryReader(List<Token> tokens, Spans spans) {
+        this.spans = spans;
         this.parameters = Tokens.parameters(tokens);
         this.tokens = tokens;
+    }
+
+    Spans spans() {
+        return spans;
+    }
+
+    /** The token just before a part of the statement. */
+    Token before(ParserRuleContext context) {
+        return tokens.get(context.getStart().getTokenIndex() - 1);
     }
 
     Nesting nesting() {
@@ -42,7 +55,7 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
         Term offset = rows == null ? null : offset(rows);
         Term limit = rows == null || rows.limit() == null ? null : limit(rows.limit());
         nesting.leaveQuery();
-        return new Query(with, body, order, offset, limit, Tokens.position(context));
+        return spans.note(new Query(with, body, order, offset, limit, Tokens.position(context)), context);
     }
 
     private @Nullable Term offset(TenonSqlParser.RowLimitContext context) {
@@ -114,7 +127,7 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
                 .toList();
         List<Hint> hints = hintsOf(context);
         boolean straight = context.straight != null || hints.stream().anyMatch(Hint::fixesOrder);
-        return new QueryBody.Select(
+        QueryBody select = new QueryBody.Select(
                 hints,
                 context.distinct != null,
                 items,
@@ -127,6 +140,7 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
                 terms.optional(context.qualify),
                 terms.list(context.distributeBy),
                 position);
+        return context.from() == null ? select : spans.note(select, context.from());
     }
 
     /** Those between SELECT and its first item. */

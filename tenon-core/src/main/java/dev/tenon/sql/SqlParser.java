@@ -4,9 +4,12 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlLexer;
+import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
 /** Reads SQL text. Only the parse methods reject any: the others take whatever a user has typed so far. */
@@ -22,12 +25,43 @@ public final class SqlParser {
 
     /** Parses a statement of a script. Positions, in the tree and in errors, are those in the script. */
     public static Statement parse(StatementText text) {
+        return parse(text, Spans.UNKEPT);
+    }
+
+    /** For a text that is known to be a query. */
+    public static ParsedQuery parseQuery(String sql) {
+        StatementText text = new StatementText(sql, START);
+        Spans spans = new Spans(sql);
+        return new ParsedQuery(sql, ((Statement.Select) parse(text, spans)).query(), spans, hints(text));
+    }
+
+    private static Statement parse(StatementText text, Spans spans) {
         List<Token> tokens = Tokens.of(text.sql(), text.start());
         if (tokens.size() == 1) {
             throw new TenonException(ErrorCode.SYNTAX, "There is no statement to run", text.start());
         }
         Nesting.checkParentheses(tokens);
-        return new StatementReader(new QueryReader(tokens)).visit(StrictParser.parse(tokens));
+        return new StatementReader(new QueryReader(tokens, spans)).visit(StrictParser.parse(tokens));
+    }
+
+    /** The text with these values, which are SQL, in the places of its {@code ?}. */
+    public static String withParameters(String sql, List<String> values) {
+        StringBuilder filled = new StringBuilder(sql);
+        List<Token> places = Tokens.parameters(Tokens.of(sql, START));
+        for (int index = places.size() - 1; index >= 0; index--) {
+            int offset = sql.offsetByCodePoints(0, places.get(index).getStartIndex());
+            filled.replace(offset, offset + 1, values.get(index));
+        }
+        return filled.toString();
+    }
+
+    /** The text of the query that a statement runs, explains, copies or stores, if it has one. */
+    public static Optional<String> queryOf(String sql) {
+        ParserRuleContext statement = StrictParser.parse(Tokens.of(sql, START));
+        return statement instanceof TenonSqlParser.CreateViewContext
+                ? Optional.empty()
+                : Optional.ofNullable(statement.getRuleContext(TenonSqlParser.QueryContext.class, 0))
+                        .map(Tokens::text);
     }
 
     /** Parses the name of a type, such as {@code DECIMAL(12, 2)}. */

@@ -10,6 +10,11 @@ public sealed interface Statement {
 
     record Explain(Query query, boolean analyze, boolean json) implements Statement {}
 
+    /** {@code sql} is the text of {@code query}. */
+    record Tune(Tuning mode, Query query, String sql) implements Statement {}
+
+    record ShowProfile(boolean json) implements Statement {}
+
     /** It has columns, a query, or both. */
     record CreateTable(
             Creation creation,
@@ -101,6 +106,12 @@ public sealed interface Statement {
         NAMED,
         /** Those of the partitions to which it adds any. */
         FILLED
+    }
+
+    enum Tuning {
+        ADVISE,
+        ADVISE_VERIFY,
+        COMPARE_JOINS
     }
 
     enum Aspect {

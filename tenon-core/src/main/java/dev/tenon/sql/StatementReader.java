@@ -24,15 +24,38 @@ final class StatementReader extends ChangeReader {
         for (TenonSqlParser.ExplainOptionContext option : context.explainOption()) {
             if (option.analyze != null) {
                 analyze = true;
-                continue;
-            }
-            Name format = Tokens.name(option.name());
-            json = format.matches("json");
-            if (!json && !format.matches("text")) {
-                throw Tokens.syntaxError("The format of EXPLAIN is TEXT or JSON", format.position());
+            } else {
+                json = isJson(option.name());
             }
         }
         return new Statement.Explain(queries.read(context.query()), analyze, json);
+    }
+
+    private static boolean isJson(TenonSqlParser.NameContext context) {
+        Name format = Tokens.name(context);
+        if (!format.matches("json") && !format.matches("text")) {
+            throw Tokens.syntaxError("The format of EXPLAIN is TEXT or JSON", format.position());
+        }
+        return format.matches("json");
+    }
+
+    @Override
+    public Statement visitShowProfile(TenonSqlParser.ShowProfileContext context) {
+        return new Statement.ShowProfile(context.name() != null && isJson(context.name()));
+    }
+
+    @Override
+    public Statement visitAdvise(TenonSqlParser.AdviseContext context) {
+        return tune(context.verify == null ? Statement.Tuning.ADVISE : Statement.Tuning.ADVISE_VERIFY, context.query());
+    }
+
+    @Override
+    public Statement visitCompareJoins(TenonSqlParser.CompareJoinsContext context) {
+        return tune(Statement.Tuning.COMPARE_JOINS, context.query());
+    }
+
+    private Statement tune(Statement.Tuning mode, TenonSqlParser.QueryContext query) {
+        return new Statement.Tune(mode, queries.read(query), Tokens.text(query));
     }
 
     @Override

@@ -36,7 +36,7 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
             node = node.getChild(0);
         }
         queries.nesting().enter(((ParserRuleContext) node).getStart());
-        Term term = node.accept(this);
+        Term term = queries.spans().note(node.accept(this), (ParserRuleContext) node);
         queries.nesting().leave();
         return term;
     }

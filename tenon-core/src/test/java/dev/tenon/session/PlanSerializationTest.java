@@ -15,6 +15,7 @@ import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.HintLog;
+import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Settings;
@@ -71,7 +72,8 @@ class PlanSerializationTest {
                 ENVIRONMENT,
                 columns,
                 List.of(),
-                new HintLog());
+                new HintLog(),
+                Meanings.UNKEPT);
         BoundStatement.Query query = (BoundStatement.Query) binder.bind(SqlParser.parse(sql));
         return new Optimizer(Settings.DEFAULTS, ENVIRONMENT, columns, new Cancellation(), new HintLog())
                 .plan(query.plan());

@@ -46,6 +46,9 @@ statement
         (('FROM' | 'IN' | 'FOR')? 'TABLE'? qualifiedName)?                               # showLayout
     | 'SHOW' 'STATISTICS' ('FOR' | 'FROM')? source                                       # showStatistics
     | 'ANALYZE' 'TABLE'? source ('COMPUTE' 'STATISTICS')?                                # analyze
+    | 'SHOW' 'PROFILE' ('FORMAT' '='? name)? # showProfile
+    | 'ADVISE' verify='VERIFY'? query # advise
+    | 'COMPARE' 'JOINS' query # compareJoins
     | 'SHOW' 'VARIABLES' ('LIKE' STRING)?                                                # showVariables
     | 'SET' 'SESSION'? (name ('=' | 'TO') | 'TIME' 'ZONE') settingValue                  # setVariable
     | 'RESET' 'SESSION'? (name | 'TIME' 'ZONE')                                          # resetVariable
@@ -275,17 +278,17 @@ bareName      : WORD | QUOTED_NAME | freeWord ;
 
 // Names anywhere.
 freeWord
-    : UNIT | 'ADD' | 'AGGREGATE' | 'ALTER' | 'ANALYZE' | 'AUTO' | 'BEGIN' | 'BUCKETS' | 'BY' | 'CASCADE' | 'COLUMN'
-    | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COMPUTE' | 'CONSTRAINT' | 'COPY' | 'CUBE' | 'CURRENT' | 'DATABASE'
+    : UNIT | 'ADD' | 'ADVISE' | 'AGGREGATE' | 'ALTER' | 'ANALYZE' | 'AUTO' | 'BEGIN' | 'BUCKETS' | 'BY' | 'CASCADE' | 'COLUMN'
+    | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COMPARE' | 'COMPUTE' | 'CONSTRAINT' | 'COPY' | 'CUBE' | 'CURRENT' | 'DATABASE'
     | 'DATABASES' | 'DELETE' | 'DESCRIBE' | 'DISTRIBUTED' | 'DOUBLE' | 'DROP' | 'DUPLICATE' | 'ENGINE' | 'EXCLUDE'
     | 'EXPLAIN' | 'EXTRACT' | 'FILES' | 'FILTER' | 'FIRST' | 'FOLLOWING' | 'FORCE' | 'FORMAT' | 'GROUPING' | 'GROUPS'
-    | 'HASH' | 'IF' | 'IGNORE' | 'INDEX' | 'INDEXES' | 'INSERT' | 'INTERVAL' | 'KEY' | 'LAST' | 'LESS' | 'LIST'
+    | 'HASH' | 'IF' | 'IGNORE' | 'INDEX' | 'INDEXES' | 'INSERT' | 'INTERVAL' | 'JOINS' | 'KEY' | 'LAST' | 'LESS' | 'LIST'
     | 'MATERIALIZED' | 'NEXT' | 'NO' | 'NULLS' | 'ONLY' | 'OTHERS' | 'OVERWRITE' | 'PARTITION' | 'PARTITIONS'
-    | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'PROPERTIES' | 'RANDOM' | 'RANGE' | 'REPLACE' | 'RESET'
+    | 'POSITION' | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'PROFILE' | 'PROPERTIES' | 'RANDOM' | 'RANGE' | 'REPLACE' | 'RESET'
     | 'RESPECT' | 'RESTRICT' | 'ROLLBACK' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SCHEMAS' | 'SESSION' | 'SET'
     | 'SETS' | 'SHOW' | 'START' | 'STATISTICS' | 'SUBSTRING' | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'THAN' | 'TIES'
     | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRIM' | 'TRUNCATE' | 'TRY_CAST' | 'UNBOUNDED' | 'UNIQUE' | 'UNKNOWN'
-    | 'UPDATE' | 'USE' | 'VARIABLES' | 'VARYING' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE'
+    | 'UPDATE' | 'USE' | 'VARIABLES' | 'VARYING' | 'VERIFY' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE'
     ;
 
 // Names, except as an alias without AS, where they would swallow the start of a clause.

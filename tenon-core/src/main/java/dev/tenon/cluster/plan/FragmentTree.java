@@ -6,6 +6,7 @@ import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlan.Exchange;
 import dev.tenon.plan.PhysicalPlan.Fragment;
 import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;
 import java.util.ArrayList;
@@ -81,6 +82,11 @@ public final class FragmentTree {
 
     private PhysicalPlan counted(PhysicalPlan ran, PhysicalPlan shown) {
         counters.of(shown).add(measured.of(ran).totals());
+        List<OperatorProfile.Share> shares = measured.of(ran).shares();
+        for (int task = 0; task < shares.size(); task++) {
+            counters.of(shown)
+                    .addShare(task, shares.get(task).rows(), shares.get(task).nanoseconds());
+        }
         return shown;
     }
 }

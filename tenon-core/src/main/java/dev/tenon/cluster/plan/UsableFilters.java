@@ -19,6 +19,14 @@ public final class UsableFilters {
     public static PhysicalPlan only(PhysicalPlan plan, Set<Integer> made) {
         if (plan instanceof Scan scan) {
             return scan.using(Lists.filter(scan.runtimeFilters(), filter -> made.contains(filter.id())));
+        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
+            return new PhysicalPlan.SharedScan(
+                    scan.id(),
+                    scan.alias(),
+                    scan.columns(),
+                    scan.sources(),
+                    Lists.filter(scan.runtimeFilters(), filter -> made.contains(filter.id())),
+                    scan.rows());
         } else if (plan instanceof Exchange exchange) {
             return exchange.using(Lists.filter(exchange.runtimeFilters(), filter -> made.contains(filter.id())));
         }

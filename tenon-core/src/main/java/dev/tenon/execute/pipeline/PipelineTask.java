@@ -76,7 +76,9 @@ final class PipelineTask implements Runnable, AutoCloseable {
         scheduler.closed(this);
         reader.close();
         operators.forEach(Operator::close);
+        int seat = scheduler.seat();
         for (int index = 0; index <= sinkLevel; index++) {
+            profiles.get(index).addShare(seat, outputRows[Math.max(0, index - 1)], nanoseconds[index]);
             profiles.get(index).add(Counter.TIME, nanoseconds[index]);
             if (index < sinkLevel) {
                 profiles.get(index).add(Counter.OUTPUT_ROWS, outputRows[index]);

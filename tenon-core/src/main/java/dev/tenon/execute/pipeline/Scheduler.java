@@ -6,6 +6,7 @@ import dev.tenon.error.TenonException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,11 +35,15 @@ public final class Scheduler implements Parallel, AutoCloseable {
     private final TenonException heapFull = TenonException.heapFull();
     private final Deque<PipelineTask> openTasks = new ArrayDeque<>();
     private final Deque<Runnable> ready = new ArrayDeque<>();
+    /** The workers at the moment. The pool's threads come and go, so a profile knows a worker by its place here. */
+    private final @Nullable Thread[] seats;
+
     private int workers;
 
     public Scheduler(Executor pool, int threads, Cancellation cancellation) {
         this.pool = pool;
         this.threads = threads;
+        this.seats = new Thread[threads];
         cancellation.onCancel(stop::cancel);
         if (SPARE_HEAP.get() == null) {
             SPARE_HEAP.set(new byte[SPARE_HEAP_BYTES]);
@@ -130,7 +135,25 @@ public final class Scheduler implements Parallel, AutoCloseable {
         return openTasks.poll();
     }
 
+    /** That of the calling worker; the first for any other thread. */
+    synchronized int seat() {
+        return Math.max(0, seatOf(Thread.currentThread()));
+    }
+
+    private int seatOf(@Nullable Thread thread) {
+        int seat = seats.length - 1;
+        while (seat >= 0 && !Objects.equals(seats[seat], thread)) {
+            seat--;
+        }
+        return seat;
+    }
+
+    private synchronized void sitDown() {
+        seats[seatOf(null)] = Thread.currentThread();
+    }
+
     private void work() {
+        sitDown();
         for (Runnable task = takeOrRetire(); task != null; task = takeOrRetire()) {
             attempt(task);
         }
@@ -140,6 +163,7 @@ public final class Scheduler implements Parallel, AutoCloseable {
         Runnable task = ready.poll();
         if (task == null) {
             workers--;
+            seats[seat()] = null;
             notifyAll();
         }
         return task;

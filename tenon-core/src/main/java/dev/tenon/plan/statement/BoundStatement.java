@@ -29,6 +29,11 @@ public sealed interface BoundStatement {
 
     record Explain(Query query, boolean analyze, boolean json) implements BoundStatement {}
 
+    /** The text has its parameters' values in it. */
+    record Tune(Statement.Tuning mode, String query) implements BoundStatement {}
+
+    record ShowProfile(boolean json) implements BoundStatement {}
+
     /** {@code COPY ... TO}. The query's names are distinct; option names are in lower case. */
     record Copy(Query query, String path, Map<String, String> options) implements BoundStatement {}
 

@@ -1,4 +1,4 @@
-package dev.tenon.session;
+package dev.tenon.explain;
 
 import dev.tenon.catalog.Bucketing;
 import dev.tenon.catalog.Catalog;
@@ -27,27 +27,32 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the statement that would create a table, without its rows, or a view. */
-record DefinitionText(ZoneId zone) {
+public record DefinitionText(ZoneId zone) {
     private static final Set<String> KEYWORDS = Set.copyOf(SqlParser.keywords());
 
-    String of(Relation relation) {
-        QualifiedName name = relation.name();
-        String qualified = (name.schema().equalsIgnoreCase(Catalog.DEFAULT_SCHEMA) ? "" : name(name.schema()) + ".")
-                + name(name.name());
+    public String of(Relation relation) {
         String create = relation.temporary() ? "CREATE TEMPORARY " : "CREATE ";
         if (relation instanceof View view) {
-            return create + "VIEW " + qualified + " AS " + view.sql();
+            return create + "VIEW " + name(view.name()) + " AS " + view.sql();
         }
         TableDefinition table = ((Table) relation).definition();
-        Stream<String> elements = Stream.concat(
+        return create + "TABLE " + name(table.name()) + " " + elements(table) + clauses(table);
+    }
+
+    /** Its columns and indexes, in parentheses. */
+    public String elements(TableDefinition table) {
+        return block(Stream.concat(
                 table.columns().stream().map(this::column),
-                table.indexes().stream().map(index -> index(table, index)));
-        return create + "TABLE " + qualified + " " + block(elements)
-                + clauses(table).stream().map(clause -> "\n" + clause).collect(Collectors.joining());
+                table.indexes().stream().map(index -> index(table, index))));
+    }
+
+    public static String name(QualifiedName name) {
+        return (name.schema().equalsIgnoreCase(Catalog.DEFAULT_SCHEMA) ? "" : name(name.schema()) + ".")
+                + name(name.name());
     }
 
     /** What follows VALUES. A range that starts at {@code before} is given by its end alone. */
-    String values(TableDefinition table, Partition partition, Partition.@Nullable Bound before) {
+    public String values(TableDefinition table, Partition partition, Partition.@Nullable Bound before) {
         List<Type> types = table.types(table.layout().partitioning().fields());
         if (!partition.keys().isEmpty()) {
             Function<List<@Nullable Object>, String> key = values ->
@@ -76,7 +81,8 @@ record DefinitionText(ZoneId zone) {
                 + " " + names(table, index.fields());
     }
 
-    private List<String> clauses(TableDefinition table) {
+    /** Each on a new line. */
+    public String clauses(TableDefinition table) {
         Layout layout = table.layout();
         Bucketing bucketing = layout.bucketing();
         List<String> clauses = new ArrayList<>();
@@ -97,7 +103,7 @@ record DefinitionText(ZoneId zone) {
         if (!bucketing.group().isEmpty()) {
             clauses.add("PROPERTIES (\"colocate_with\" = " + SqlText.quoted(bucketing.group(), '"') + ")");
         }
-        return clauses;
+        return clauses.stream().map(clause -> "\n" + clause).collect(Collectors.joining());
     }
 
     private String partitions(TableDefinition table, Partitioning partitioning) {
@@ -139,7 +145,8 @@ record DefinitionText(ZoneId zone) {
         return lines.collect(Collectors.joining(",\n  ", "(\n  ", "\n)"));
     }
 
-    private static String name(String name) {
+    /** In quotes if it needs them. */
+    public static String name(String name) {
         return name.matches("[a-zA-Z_]\\w*") && !KEYWORDS.contains(name.toUpperCase(Locale.ROOT))
                 ? name
                 : SqlText.quoted(name, '"');

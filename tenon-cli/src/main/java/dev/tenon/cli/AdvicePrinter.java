@@ -1,0 +1,54 @@
+package dev.tenon.cli;
+
+import dev.tenon.cli.report.Advice;
+import dev.tenon.session.ColumnInfo;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Shows findings as paragraphs, so that a fix can be copied from the terminal as it is. */
+final class AdvicePrinter implements RowPrinter {
+    private static final int WIDTH = 100;
+    private static final String INDENT = "   ";
+
+    private final List<ColumnInfo> columns;
+    private final Writer out;
+    private int count;
+
+    AdvicePrinter(List<ColumnInfo> columns, Writer out) {
+        this.columns = columns;
+        this.out = out;
+    }
+
+    @Override
+    public void print(@Nullable String[] row) throws IOException {
+        Advice advice = Advice.of(columns, row);
+        out.write((count > 0 ? "\n" : "") + ++count + ". " + advice.finding() + " (" + advice.stake() + ")\n");
+        writeWrapped(advice.evidence());
+        writeWrapped(advice.proof());
+        if (!advice.fix().isEmpty()) {
+            // Not indented, for a line break may lie within a string.
+            out.write("\n" + Cells.visibleLines(advice.fix().replace('\t', ' ')) + "\n");
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        if (count == 0) {
+            out.write("No findings.\n");
+        }
+    }
+
+    private void writeWrapped(String text) throws IOException {
+        StringBuilder line = new StringBuilder();
+        for (String word : Cells.visible(text).split(" ", -1)) {
+            if (!line.isEmpty() && INDENT.length() + line.length() + word.length() >= WIDTH) {
+                out.write(INDENT + line + "\n");
+                line.setLength(0);
+            }
+            line.append(line.isEmpty() ? "" : " ").append(word);
+        }
+        out.write(line.isEmpty() ? "" : INDENT + line + "\n");
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tenon.cli.report;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+
+/** Draws how an operator's rows were shared among threads or tasks, the largest share first. */
+final class TaskBars {
+    private static final int MAX_BARS = 96;
+    private static final double SKEWED = 2;
+
+    /** With fewer rows, shares are uneven because a batch is not split. */
+    private static final long MIN_SKEWED_ROWS = 10_000;
+
+    private TaskBars() {}
+
+    static boolean has(Operator operator) {
+        return operator.list("spread", Operator.class).size() > 1;
+    }
+
+    static Html of(Operator operator, String title) {
+        if (!has(operator)) {
+            return Html.NOTHING;
+        }
+        List<Operator> shares = operator.list("spread", Operator.class).stream()
+                .sorted(Comparator.comparingLong(share -> -share.number("rows")))
+                .toList();
+        long largest = shares.get(0).number("rows");
+        long median = shares.get(shares.size() / 2).number("rows");
+        LongPredicate skewed = rows -> shares.size() > 2 && rows >= MIN_SKEWED_ROWS && rows >= SKEWED * median;
+        int shown = Math.min(shares.size(), MAX_BARS);
+        List<Html> bars = IntStream.range(0, shown)
+                .mapToObj(bar -> shares.get(bar * shares.size() / shown))
+                .map(share -> Html.of(
+                        "<i class=\"{}\" style=\"--height:{}\" title=\"{} in {}\"></i>",
+                        skewed.test(share.number("rows")) ? "skewed" : "even",
+                        Amounts.decimal((double) share.number("rows") / Math.max(1, largest)),
+                        Amounts.rows(share.number("rows")),
+                        Amounts.time(share.number("time_nanoseconds"))))
+                .toList();
+        String summary = "%d shares: largest %s, median %s"
+                .formatted(shares.size(), Amounts.rows(largest), Amounts.count(median));
+        return Html.of(
+                "<figure><figcaption><b>{}</b>{}<small>{}</small></figcaption><div class=\"bars\" role=\"img\" aria-label=\"{}\">{}</div></figure>",
+                title,
+                skewed.test(largest) ? Html.of(" <span class=\"tag alert\">skewed</span>") : Html.NOTHING,
+                summary,
+                summary,
+                bars);
+    }
+}

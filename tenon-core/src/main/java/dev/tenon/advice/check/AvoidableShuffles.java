@@ -1,0 +1,111 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.Steering;
+import dev.tenon.advice.study.MeasuredJoin;
+import dev.tenon.advice.study.Origin;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.catalog.Bucketing;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.error.ByteSize;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.profile.Counter;
+import java.util.List;
+import java.util.Optional;
+
+/** Joins on a cluster that move the rows of a table which could be stored by their keys. */
+record AvoidableShuffles(Study study) {
+    List<Finding> find() {
+        return Checks.each(study.joins(), this::check);
+    }
+
+    private Optional<Finding> check(MeasuredJoin join) {
+        long moved = study.run().total(join.exchanges(), Counter.ROWS_MOVED);
+        boolean shuffled = join.distribution() == JoinDistribution.SHUFFLE;
+        if ((!shuffled && join.distribution() != JoinDistribution.BUCKET_SHUFFLE)
+                || !study.matters(moved)
+                || join.planned().keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN)) {
+            return Optional.empty();
+        }
+        String evidence = Finding.say(
+                "%s moves %s rows (%s) between nodes",
+                join, moved, ByteSize.format(study.run().total(join.exchanges(), Counter.BYTES_MOVED)));
+        double share = study.run()
+                .share(Lists.concat(
+                        join.exchanges(),
+                        join.exchanges().stream()
+                                .flatMap(exchange -> PhysicalPlans.inputs(exchange).stream())
+                                .toList()));
+        Optional<Steering> cause = Steering.behind(
+                study, query -> colocated(query) > colocated(study.trial().query()));
+        if (cause.isPresent()) {
+            return Optional.of(new Finding(
+                    Finding.Kind.AVOIDABLE_SHUFFLE,
+                    share,
+                    evidence + ", because of " + cause.get().description() + ".",
+                    cause.get().undo()));
+        }
+        List<Origin> larger = stored(join.larger());
+        List<Origin> smaller = stored(join.opposite(join.larger()));
+        boolean both = !larger.isEmpty()
+                && Lists.map(larger, Origin::type).equals(Lists.map(smaller, Origin::type))
+                && !larger.get(0)
+                        .source()
+                        .definition()
+                        .name()
+                        .equals(smaller.get(0).source().definition().name());
+        if (larger.isEmpty() || (!both && (!shuffled || isBucketedBy(larger))) || isSkewed(join.larger())) {
+            return Optional.empty();
+        }
+        Draft draft = new Draft(study);
+        TableDefinition table = larger.get(0).source().definition();
+        Bucketing old = table.layout().bucketing();
+        int count = old.count() > 1 ? old.count() : Bucketing.DEFAULT_COUNT;
+        String group = !both
+                ? ""
+                : isBucketedBy(larger) && !old.group().isEmpty()
+                        ? old.group()
+                        : table.name().name() + "_by_" + larger.get(0).name();
+        for (List<Origin> keys : both ? List.of(larger, smaller) : List.of(larger)) {
+            draft.reshape(keys.get(0).source()).bucket(new Bucketing(Lists.map(keys, Origin::field), count, group));
+        }
+        return Optional.of(new Finding(
+                Finding.Kind.AVOIDABLE_SHUFFLE,
+                share,
+                evidence
+                        + (both
+                                ? ". In one colocate group, bucketed by the keys, neither table moves."
+                                : ". Bucketed by its key, " + table.name() + " stays where it is."),
+                draft.fix()));
+    }
+
+    /** The keys of a side that is one table, if it may be bucketed by them; otherwise none. */
+    private List<Origin> stored(MeasuredJoin.Side side) {
+        List<Origin> keys = side.keys().stream()
+                .flatMap(key -> study.lineage().bare(key).stream())
+                .filter(origin ->
+                        origin.source().table() != null && !origin.type().isFloatingPoint())
+                .distinct()
+                .toList();
+        return side.scan().isPresent() && keys.size() == side.keys().size() ? keys : List.of();
+    }
+
+    /** Buckets by a hot key would trade the shuffle for one long task. */
+    private boolean isSkewed(MeasuredJoin.Side side) {
+        return study.probes().commonest(side.plan(), side.keys(), 1).stream()
+                .anyMatch(key -> key.rows() > side.rows() / Bucketing.DEFAULT_COUNT);
+    }
+
+    private static boolean isBucketedBy(List<Origin> keys) {
+        return keys.get(0).source().definition().layout().bucketing().fields().equals(Lists.map(keys, Origin::field));
+    }
+
+    private static long colocated(PlannedQuery query) {
+        return query.joins().stream().filter(PhysicalPlan.Join::isColocated).count();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.tenon.advice.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.Fix;
+import dev.tenon.advice.study.MeasuredJoin;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.study.TableRead;
+import dev.tenon.advice.study.WrittenQuery;
+import dev.tenon.explain.DefinitionText;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.ExpressionPrinter;
+import dev.tenon.expression.Expressions;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.sql.FromItem;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Inputs of joins that have far more rows than the optimizer planned for. Too high an estimate seldom does harm, and runtime filters make many. */
+record BadEstimates(Study study) {
+    private static final int FACTOR = 20;
+
+    List<Finding> find() {
+        return Checks.each(
+                study.joins(),
+                join -> Stream.of(join.probe(), join.build())
+                        .filter(this::isUnderestimated)
+                        .filter(side -> study.joins().stream()
+                                .filter(below ->
+                                        PhysicalPlans.nodes(side.plan()).contains(below.planned()))
+                                .noneMatch(below -> BlowUps.multiplies(below)
+                                        || isUnderestimated(below.probe())
+                                        || isUnderestimated(below.build())))
+                        .findFirst()
+                        .map(side -> finding(join, side)));
+    }
+
+    private boolean isUnderestimated(MeasuredJoin.Side side) {
+        return study.matters(side.rows())
+                && side.rows() >= FACTOR * Math.max(1, side.plan().rows());
+    }
+
+    private Finding finding(MeasuredJoin join, MeasuredJoin.Side side) {
+        String evidence = Finding.say(
+                "%s was planned for %s rows of %s, and got %s.",
+                join, side.plan().rows(), side.name(), side.rows());
+        Optional<Fix> stored = derived(side).or(() -> side.scan().flatMap(this::filtered));
+        return new Finding(
+                Finding.Kind.BAD_ESTIMATE,
+                join.share(),
+                evidence + (stored.isPresent() ? " Stored first, those rows are counted, not guessed." : ""),
+                stored.or(() -> analyzed(side)).orElse(null));
+    }
+
+    private Optional<Fix> filtered(PhysicalPlan.Scan scan) {
+        TableRead source = study.lineage().sourceOf(scan);
+        Expression condition = Expressions.and(scan.filters());
+        if (source.item() == null
+                || scan.filters().isEmpty()
+                || !ExpressionPrinter.printsWhole(condition)
+                || !Expressions.isDeterministic(condition)) {
+            return Optional.empty();
+        }
+        Map<Column, Integer> fields = scan.fields();
+        String test = ExpressionPrinter.print(
+                condition,
+                column -> DefinitionText.name(scan.source()
+                        .fields()
+                        .get(requireNonNull(fields.get(column)))
+                        .name()));
+        Draft draft = new Draft(study);
+        String name = draft.newName(source.alias() + "_filtered");
+        return Optional.of(draft.run(
+                        "CREATE TEMPORARY TABLE " + name + " AS SELECT * FROM " + draft.from(source) + " WHERE " + test)
+                .replaceSource(source, name)
+                .fix());
+    }
+
+    /** The outermost subquery of FROM that reads just the side's tables, and can run alone. */
+    private Optional<Fix> derived(MeasuredJoin.Side side) {
+        WrittenQuery written = study.written();
+        Fix fix = null;
+        for (FromItem item : written.meanings().items()) {
+            LogicalPlan plan = written.meanings().rowsOf(item).plan();
+            if (item instanceof FromItem.Aliased aliased
+                    && aliased.item() instanceof FromItem.Derived derived
+                    && written.has(derived.query())
+                    && LogicalPlans.freeColumns(plan).isEmpty()
+                    && LogicalPlans.nodes(plan).stream().noneMatch(LogicalPlan.SharedScan.class::isInstance)
+                    && LogicalPlans.aliases(plan).stream()
+                            .map(Alias::name)
+                            .distinct()
+                            .sorted()
+                            .toList()
+                            .equals(side.tables())) {
+                Draft draft = new Draft(study);
+                String name = draft.newName(aliased.alias().text() + "_rows");
+                fix = draft.run("CREATE TEMPORARY TABLE " + name + " AS " + written.text(derived.query()))
+                        .replace(derived.query(), "SELECT * FROM " + name)
+                        .fix();
+            }
+        }
+        return Optional.ofNullable(fix);
+    }
+
+    private Optional<Fix> analyzed(MeasuredJoin.Side side) {
+        Draft draft = new Draft(study);
+        PhysicalPlans.nodes(side.plan(), PhysicalPlan.Scan.class).stream()
+                .map(study.lineage()::sourceOf)
+                .filter(source -> source.table() != null
+                        && !PhysicalPlans.nodes(side.plan(), PhysicalPlan.Join.class)
+                                .isEmpty()
+                        && !source.allRows().sample().statistics(0).exact())
+                .map(source -> "ANALYZE TABLE " + draft.from(source))
+                .distinct()
+                .forEach(draft::run);
+        return Optional.of(draft.fix()).filter(fix -> !fix.statements().isEmpty());
+    }
+}

@@ -1,0 +1,162 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.study.TableRead;
+import dev.tenon.advice.study.WrittenQuery;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Literal;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.Meanings;
+import dev.tenon.sql.FromItem;
+import dev.tenon.sql.QueryBody;
+import dev.tenon.sql.Term;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tables of one FROM that no condition connects. It goes by the text, since the optimizer may count such a product
+ * without making it. One that is spelled CROSS JOIN is meant.
+ */
+record CrossProducts(Study study) {
+    List<Finding> find() {
+        return Checks.each(study.written().selects(), this::check);
+    }
+
+    private Optional<Finding> check(QueryBody.Select select) {
+        List<FromItem> parts = WrittenQuery.parts(select.from());
+        List<Set<FromItem>> groups = new ArrayList<>();
+        List<FromItem> tables = tables(select.from());
+        tables.forEach(table -> groups.add(Set.of(table)));
+        List<Term> conditions = new ArrayList<>(WrittenQuery.conjuncts(select.where()));
+        for (FromItem part : parts) {
+            if (part instanceof FromItem.Join join && join.condition() instanceof FromItem.On on) {
+                conditions.addAll(WrittenQuery.conjuncts(on.term()));
+                // ON TRUE is as plain as CROSS JOIN.
+                connect(groups, on.term() instanceof Term.BooleanValue ? tables(join) : List.of());
+            } else if (part instanceof FromItem.Join join) {
+                connect(groups, join.condition() != null || isSpelledOut(join) ? tables(join) : List.of());
+            } else {
+                connect(
+                        groups,
+                        Lists.concat(
+                                List.of(part),
+                                having(
+                                        tables,
+                                        LogicalPlans.freeColumns(rowsOf(part).plan()))));
+            }
+        }
+        conditions.forEach(condition -> connect(groups, having(tables, columnsWithin(condition))));
+        List<Set<FromItem>> sizable = groups.size() < 2 ? List.of() : Lists.filter(groups, group -> rows(group) > 1);
+        if (sizable.size() < 2
+                || sizable.stream().mapToDouble(this::rows).reduce(1, (one, other) -> one * other) < Study.MANY_ROWS) {
+            return Optional.empty();
+        }
+        return Optional.of(finding(select, sizable.get(0), sizable.get(1)));
+    }
+
+    private Finding finding(QueryBody.Select select, Set<FromItem> one, Set<FromItem> other) {
+        String evidence = Finding.say(
+                "No condition connects %s (%s rows) and %s (%s rows), which makes %s pairs.",
+                names(one), rows(one), names(other), rows(other), (double) rows(one) * rows(other));
+        Optional<String> key = sources(one)
+                .flatMap(left -> sources(other).flatMap(right -> LikelyKeys.between(left, right).stream()))
+                .findFirst()
+                .map(LikelyKeys.Pair::sql);
+        if (key.isPresent()) {
+            return new Finding(
+                    Finding.Kind.CROSS_PRODUCT,
+                    1,
+                    evidence + " The fix guesses the key from the names of the columns.",
+                    new Draft(study).where(select, key.get()).fix());
+        }
+        Draft draft = new Draft(study);
+        WrittenQuery.parts(select.from()).stream()
+                .filter(part -> part instanceof FromItem.Join join
+                        && join.condition() == null
+                        && study.written().has(join))
+                .forEach(join ->
+                        draft.replace(join, study.written().text(join).equals(",") ? " CROSS JOIN" : "CROSS JOIN"));
+        return new Finding(
+                Finding.Kind.CROSS_PRODUCT,
+                1,
+                evidence + " Add the condition or, if every pair is wanted, say so as the fix does.",
+                draft.fix());
+    }
+
+    private boolean isSpelledOut(FromItem.Join join) {
+        return !study.written().has(join)
+                || study.written().text(join).toUpperCase(Locale.ROOT).contains("CROSS");
+    }
+
+    private Set<Column> columnsWithin(Term condition) {
+        return study.written().namesWithin(condition).stream()
+                .flatMap(name -> study.written().columns(name).stream())
+                .collect(Collectors.toSet());
+    }
+
+    private List<FromItem> having(List<FromItem> tables, Set<Column> columns) {
+        return Lists.filter(
+                tables, table -> !Collections.disjoint(rowsOf(table).plan().columns(), columns));
+    }
+
+    /** Those of its largest table, as far as the query's filters leave them. */
+    private long rows(Set<FromItem> group) {
+        return group.stream()
+                .mapToLong(item -> study.scans().stream()
+                        .filter(scan -> rowsOf(item).plan() instanceof LogicalPlan.Scan
+                                && !Collections.disjoint(
+                                        scan.fields().keySet(), rowsOf(item).columns()))
+                        .findFirst()
+                        .map(study.probes()::count)
+                        .orElseGet(() -> study.probes().count(rowsOf(item).plan(), Literal.TRUE)))
+                .max()
+                .orElse(0);
+    }
+
+    private Stream<TableRead> sources(Set<FromItem> group) {
+        return study.lineage().sources().stream()
+                .filter(source -> source.item() != null
+                        && group.stream()
+                                .anyMatch(item -> (item instanceof FromItem.Aliased aliased ? aliased.item() : item)
+                                        .equals(source.item())));
+    }
+
+    private String names(Set<FromItem> group) {
+        return String.join(
+                " + ",
+                Lists.map(
+                        group,
+                        item -> item instanceof FromItem.Aliased aliased
+                                ? aliased.alias().text()
+                                : study.written().has(item) ? study.written().text(item) : "a subquery"));
+    }
+
+    private Meanings.Rows rowsOf(FromItem item) {
+        return study.written().meanings().rowsOf(item);
+    }
+
+    private static List<FromItem> tables(@Nullable FromItem item) {
+        return Lists.filter(WrittenQuery.parts(item), part -> !(part instanceof FromItem.Join));
+    }
+
+    private static void connect(List<Set<FromItem>> groups, List<FromItem> items) {
+        List<Set<FromItem>> touched = Lists.filter(groups, group -> !Collections.disjoint(group, items));
+        if (touched.size() > 1) {
+            Set<FromItem> merged = new LinkedHashSet<>();
+            touched.forEach(merged::addAll);
+            groups.set(groups.indexOf(touched.get(0)), merged);
+            groups.removeAll(touched);
+        }
+    }
+}

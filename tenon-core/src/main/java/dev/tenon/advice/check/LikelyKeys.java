@@ -1,0 +1,66 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.study.TableRead;
+import dev.tenon.type.Type;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Guesses from their names by which columns two tables join. */
+final class LikelyKeys {
+    private LikelyKeys() {}
+
+    record Pair(TableRead left, int leftField, TableRead right, int rightField) {
+        String sql() {
+            return left.sql(name(left, leftField)) + " = " + right.sql(name(right, rightField));
+        }
+    }
+
+    /** The likeliest first. */
+    static List<Pair> between(TableRead left, TableRead right) {
+        return IntStream.range(0, left.rows().fields().size())
+                .boxed()
+                .flatMap(one -> IntStream.range(0, right.rows().fields().size())
+                        .mapToObj(other -> new Pair(left, one, right, other)))
+                .filter(pair -> likelihood(pair) > 0)
+                .sorted(Comparator.comparingInt(LikelyKeys::likelihood).reversed())
+                .toList();
+    }
+
+    private static int likelihood(Pair pair) {
+        Type oneType = pair.left().rows().fields().get(pair.leftField()).type();
+        Type otherType = pair.right().rows().fields().get(pair.rightField()).type();
+        String one = name(pair.left(), pair.leftField()).toLowerCase(Locale.ROOT);
+        String other = name(pair.right(), pair.rightField()).toLowerCase(Locale.ROOT);
+        if (oneType.isFloatingPoint()
+                || (!oneType.equals(otherType) && !(oneType.isInteger() && otherType.isInteger()))) {
+            return 0;
+        }
+        if (refersTo(one, pair.right(), other) || refersTo(other, pair.left(), one)) {
+            return 4;
+        }
+        boolean keyLike = one.matches(".+(id|key|code|sk)");
+        if (one.equals(other)) {
+            return keyLike ? 3 : 1;
+        }
+        // As in o_custkey and c_custkey.
+        return keyLike && one.replaceFirst("^[a-z]{1,2}_", "").equals(other.replaceFirst("^[a-z]{1,2}_", "")) ? 2 : 0;
+    }
+
+    /** As customer_id does to the id of customers. */
+    private static boolean refersTo(String name, TableRead table, String key) {
+        String stem = name.replaceFirst("_?id$", "");
+        return key.equals("id")
+                && !stem.isEmpty()
+                && table.rows()
+                        .name()
+                        .toLowerCase(Locale.ROOT)
+                        .replaceFirst(".*/", "")
+                        .startsWith(stem.replaceFirst("y$", ""));
+    }
+
+    private static String name(TableRead table, int field) {
+        return table.rows().fields().get(field).name();
+    }
+}

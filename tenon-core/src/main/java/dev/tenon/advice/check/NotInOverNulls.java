@@ -1,0 +1,157 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.study.WrittenQuery;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.sql.QueryBody;
+import dev.tenon.sql.SelectItem;
+import dev.tenon.sql.Term;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** NOT IN is never true if its list has a NULL, nor for a value that is NULL. */
+record NotInOverNulls(Study study) {
+    List<Finding> find() {
+        return Checks.each(
+                study.written().terms(Term.Negation.class),
+                not -> not.operand() instanceof Term.InValues in
+                        ? check(not, in)
+                        : not.operand() instanceof Term.AnyRow in && in.operator() == Comparison.Operator.EQUAL
+                                ? check(not, in)
+                                : Optional.empty());
+    }
+
+    private Optional<Finding> check(Term not, Term.InValues in) {
+        WrittenQuery written = study.written();
+        List<Term> values = Lists.filter(in.candidates(), candidate -> !(candidate instanceof Term.NullValue));
+        return values.size() == in.candidates().size() || values.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Finding(
+                        Finding.Kind.NOT_IN_OVER_NULLS,
+                        1,
+                        Finding.say(
+                                "Of the %s values in the list of %s NOT IN, %s NULL, so it is true for no row.",
+                                in.candidates().size(),
+                                written.text(in.operand()),
+                                in.candidates().size() - values.size() == 1
+                                        ? "1 is"
+                                        : in.candidates().size() - values.size() + " are"),
+                        new Draft(study)
+                                .replace(
+                                        not,
+                                        written.text(in.operand()) + " NOT IN ("
+                                                + String.join(", ", Lists.map(values, written::text)) + ")")
+                                .fix()));
+    }
+
+    private Optional<Finding> check(Term not, Term.AnyRow in) {
+        List<Term> operands = in.operand() instanceof Term.Row row ? row.fields() : List.of(in.operand());
+        LogicalPlan list = study.written().meanings().planOf(in.subquery());
+        long listed = LogicalPlans.freeColumns(list).isEmpty()
+                ? study.probes().count(list, Expressions.or(Lists.map(list.columns(), IsNull::new)))
+                : storedNulls(selected(in.subquery()));
+        long tested = listed > 0 ? 0 : storedNulls(operands);
+        if (listed == 0 && tested == 0) {
+            return Optional.empty();
+        }
+        String value = String.join(", ", Lists.map(operands, study.written()::text));
+        String evidence = listed > 0
+                ? Finding.say(
+                        "The subquery of %s NOT IN gives NULL in %s of its rows, and beside a NULL, NOT IN is true for no row. NOT EXISTS keeps the rows that have no partner.",
+                        value, listed)
+                : Finding.say(
+                        "%s is NULL in %s rows, which NOT IN drops though they have no partner. NOT EXISTS keeps them.",
+                        value, tested);
+        return Optional.of(new Finding(
+                Finding.Kind.NOT_IN_OVER_NULLS,
+                1,
+                evidence,
+                new Draft(study)
+                        .replace(not, "NOT EXISTS (" + correlated(operands, in.subquery()) + ")")
+                        .fix()));
+    }
+
+    /** In the rows that pass their table's filters. */
+    private long storedNulls(List<Term> terms) {
+        return terms.stream()
+                .flatMap(term -> study.written().meanings().valueOf(term).flatMap(study.lineage()::bare).stream())
+                .filter(origin -> origin.scan().columns().contains(origin.column()))
+                .mapToLong(origin -> study.probes().count(origin.scan(), new IsNull(origin.column())))
+                .max()
+                .orElse(0);
+    }
+
+    private static List<Term> selected(Term.Subquery subquery) {
+        return subquery.query().body() instanceof QueryBody.Select select
+                ? select.items().stream()
+                        .flatMap(item ->
+                                item instanceof SelectItem.Single single ? Stream.of(single.term()) : Stream.empty())
+                        .toList()
+                : List.of();
+    }
+
+    /** The equalities join the subquery's own WHERE if that can capture no name; otherwise they go around it. */
+    private String correlated(List<Term> operands, Term.Subquery subquery) {
+        WrittenQuery written = study.written();
+        List<Term> selected = selected(subquery);
+        Set<String> inner = LogicalPlans.aliases(written.meanings().planOf(subquery)).stream()
+                .map(alias -> alias.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+        List<String> outer = operands.stream()
+                .flatMap(term -> qualified(term, inner).stream())
+                .toList();
+        if (subquery.query().isBare()
+                && subquery.query().body() instanceof QueryBody.Select select
+                && isPlain(select)
+                && outer.size() == operands.size()
+                && selected.size() == operands.size()
+                && selected.stream().allMatch(Term.ColumnName.class::isInstance)) {
+            Stream<String> equalities = IntStream.range(0, outer.size())
+                    .mapToObj(index -> written.text(selected.get(index)) + " = " + outer.get(index));
+            return "SELECT 1 " + written.text(select) + " WHERE "
+                    + Stream.concat(
+                                    equalities,
+                                    Stream.ofNullable(select.where()).map(written::conjunct))
+                            .collect(Collectors.joining(" AND "));
+        }
+        List<String> names = IntStream.rangeClosed(1, operands.size())
+                .mapToObj(index -> "listed_" + index)
+                .toList();
+        return "SELECT 1 FROM (" + written.text(subquery.query()) + ") AS listed (" + String.join(", ", names)
+                + ") WHERE "
+                + IntStream.range(0, names.size())
+                        .mapToObj(index -> names.get(index) + " = " + written.operand(operands.get(index)))
+                        .collect(Collectors.joining(" AND "));
+    }
+
+    private boolean isPlain(QueryBody.Select select) {
+        return study.written().has(select)
+                && select.groupBy() == null
+                && !select.groupByAll()
+                && select.having() == null
+                && select.qualify() == null;
+    }
+
+    private Optional<String> qualified(Term term, Set<String> hidden) {
+        return study.lineage().sources().stream()
+                .filter(source -> term instanceof Term.ColumnName
+                        && source.item() != null
+                        && !hidden.contains(source.alias().toLowerCase(Locale.ROOT)))
+                .filter(source ->
+                        !Collections.disjoint(source.columns(), study.written().columns(term)))
+                .findFirst()
+                .map(source -> source.sql(((Term.ColumnName) term).column().text()));
+    }
+}

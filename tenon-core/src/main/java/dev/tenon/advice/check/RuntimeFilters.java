@@ -1,0 +1,128 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.Fix;
+import dev.tenon.advice.fix.Steering;
+import dev.tenon.advice.study.MeasuredJoin;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.study.WrittenQuery;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.IsNull;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.FilterProfile;
+import dev.tenon.setting.Setting;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Joins that drop most of their probe rows, though a runtime filter could have dropped those in the scan; and filters that drop nothing. */
+record RuntimeFilters(Study study) {
+    /** A join is selective if it keeps at most one probe row in so many. */
+    private static final int SELECTIVE = 5;
+
+    /** Before a join that is not selective, a filter is useless if it rejects less than one row in so many. */
+    private static final int USELESS = 20;
+
+    List<Finding> find() {
+        return Checks.each(study.joins(), this::check);
+    }
+
+    private Optional<Finding> check(MeasuredJoin join) {
+        PhysicalPlan.Join planned = join.planned();
+        if (planned.keys().isEmpty()
+                || planned.kind().keepsUnmatchedLeft()
+                || planned.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
+                || !study.matters(join.probe().rows())) {
+            return Optional.empty();
+        }
+        long matches = Math.max(
+                join.rows(),
+                planned.algorithm() == JoinAlgorithm.HASH ? study.run().total(join.ran(), Counter.COMPARISONS) : 0);
+        boolean selective = SELECTIVE * matches <= join.probe().rows();
+        String evidence = Finding.say(
+                "%s takes in %s rows of %s and keeps %s",
+                join, join.probe().rows(), join.probe().name(), join.rows());
+        double share = study.run()
+                .share(Lists.concat(
+                        join.ran(),
+                        join.ran().stream()
+                                .flatMap(ran -> PhysicalPlans.nodes(ran.probe()).stream())
+                                .toList()));
+        if (!planned.runtimeFilters().isEmpty()) {
+            return useless(join, selective, share, evidence);
+        } else if (!selective) {
+            return Optional.empty();
+        }
+        return Steering.behind(
+                        study,
+                        query -> PhysicalPlans.nodes(query.plan(), PhysicalPlan.Join.class).stream()
+                                .anyMatch(other -> !other.runtimeFilters().isEmpty()
+                                        && MeasuredJoin.tables(other).equals(MeasuredJoin.tables(planned))))
+                .map(cause -> new Finding(
+                        Finding.Kind.RUNTIME_FILTER_OFF,
+                        share,
+                        evidence + ". It makes no runtime filter, because of " + cause.description() + ".",
+                        cause.undo()))
+                .or(() -> blocked(join)
+                        .map(fix -> new Finding(
+                                Finding.Kind.RUNTIME_FILTER_BLOCKED,
+                                share,
+                                evidence + ". A key that lets NULL match NULL makes no runtime filter, and no key of "
+                                        + join.build().name() + " is NULL now.",
+                                fix)));
+    }
+
+    private Optional<Fix> blocked(MeasuredJoin join) {
+        WrittenQuery written = study.written();
+        return TracedKey.all(study).stream()
+                .filter(key -> key.join().equals(join)
+                        && key.key().nulls() == JoinKey.NullRule.MATCHES_NULL
+                        && key.probe().bare())
+                .filter(key -> study.probes()
+                                .count(join.build().plan(), new IsNull(key.key().build()))
+                        == 0)
+                .flatMap(key -> key.equation(study, key.probe()).stream())
+                .filter(equation -> equation.whole().operator() == Comparison.Operator.NOT_DISTINCT)
+                .findFirst()
+                .map(equation -> new Draft(study)
+                        .replace(
+                                equation.whole(),
+                                written.text(equation.whole().left()) + " = "
+                                        + written.text(equation.whole().right()))
+                        .fix());
+    }
+
+    /** Left to itself, a join picks a kind of filter that can reject rows, and a scan soon rests one that does not. */
+    private Optional<Finding> useless(MeasuredJoin join, boolean selective, double share, String evidence) {
+        Set<Integer> ids =
+                join.planned().runtimeFilters().stream().map(RuntimeFilter::id).collect(Collectors.toSet());
+        List<FilterProfile> uses = PhysicalPlans.nodes(study.run().plan()).stream()
+                .flatMap(node -> PhysicalPlans.filtersUsed(node).stream()
+                        .filter(filter -> ids.contains(filter.id()))
+                        .flatMap(filter -> study.run().profile().of(node).filter(filter).stream()))
+                .toList();
+        long rejected = uses.stream().mapToLong(FilterProfile::rejected).sum();
+        if (!Steering.isChanged(study, Setting.RUNTIME_FILTER_TYPE)
+                || (selective ? 1 : USELESS) * rejected > join.probe().rows()
+                || !(selective || study.matters(join.build().rows()))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Finding.Kind.RUNTIME_FILTER_USELESS,
+                selective ? share : join.share(),
+                evidence
+                        + Finding.say(
+                                ". With runtime_filter_type = %s, its filter of %s keys rejects %s rows.",
+                                study.settings().show(Setting.RUNTIME_FILTER_TYPE),
+                                join.build().rows(),
+                                rejected),
+                new Draft(study).reset(Setting.RUNTIME_FILTER_TYPE).fix()));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.Fix;
+import dev.tenon.advice.fix.Steering;
+import dev.tenon.advice.study.MeasuredJoin;
+import dev.tenon.advice.study.Probes;
+import dev.tenon.advice.study.Study;
+import dev.tenon.explain.DefinitionText;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.profile.Counter;
+import dev.tenon.setting.Setting;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Keys that send most rows of a shuffled join to one task. On one machine threads share out rows, not keys, so there is no such thing. */
+record Skew(Study study) {
+    private static final double UNEVEN = 1.5;
+    private static final double MIN_SHARE = 0.1;
+
+    List<Finding> find() {
+        return Checks.each(study.joins(), this::check);
+    }
+
+    static String values(Study study, MeasuredJoin.Side side, Probes.KeyRows key) {
+        String values = IntStream.range(0, side.keys().size())
+                .mapToObj(index ->
+                        study.text(side.keys().get(index).type(), key.values().get(index)))
+                .collect(Collectors.joining(", "));
+        return side.keys().size() == 1 ? values : "(" + values + ")";
+    }
+
+    private Optional<Finding> check(MeasuredJoin join) {
+        MeasuredJoin.Side side = join.larger();
+        if (join.distribution() != JoinDistribution.SHUFFLE || !study.matters(side.rows())) {
+            return Optional.empty();
+        }
+        // Of the fragments that hold the join, the innermost is listed last.
+        List<PhysicalPlan.Fragment> around = Lists.filter(
+                PhysicalPlans.nodes(study.run().plan(), PhysicalPlan.Fragment.class),
+                fragment -> PhysicalPlans.nodes(fragment).contains(join.ran().get(0)));
+        PhysicalPlan.Fragment fragment = around.get(around.size() - 1);
+        long largest = study.run().get(fragment, Counter.LARGEST_TASK_ROWS);
+        long median = study.run().get(fragment, Counter.MEDIAN_TASK_ROWS);
+        if (largest < UNEVEN * median) {
+            return Optional.empty();
+        }
+        Probes.KeyRows hot =
+                study.probes().commonest(side.plan(), side.keys(), 1).get(0);
+        if (hot.rows() < MIN_SHARE * side.rows() || 2 * hot.rows() < largest - median || hot.rows() > largest) {
+            return Optional.empty();
+        }
+        boolean isNull = hot.values().stream().anyMatch(Objects::isNull);
+        return Optional.of(new Finding(
+                isNull ? Finding.Kind.NULL_KEYS : Finding.Kind.HOT_KEY,
+                join.share(),
+                Finding.say(
+                        "In %s, %s is %s in %s of %s rows. The largest task takes %s rows, and the median one %s.",
+                        join,
+                        String.join(", ", Lists.map(side.keys(), study.lineage()::describe)),
+                        values(study, side, hot),
+                        hot.rows(),
+                        side.rows(),
+                        largest,
+                        median),
+                fix(join, side).orElse(null)));
+    }
+
+    private Optional<Fix> fix(MeasuredJoin join, MeasuredJoin.Side side) {
+        if (!study.settings().get(Setting.SKEW_HANDLING)) {
+            return Optional.of(new Draft(study).reset(Setting.SKEW_HANDLING).fix());
+        }
+        return join.opposite(side)
+                .scan()
+                .map(study.lineage()::sourceOf)
+                .filter(source -> source.item() != null)
+                .map(source -> new Draft(study)
+                        .hint(source, "BROADCAST(" + DefinitionText.name(source.alias()) + ")")
+                        .fix())
+                .filter(fix -> Steering.plan(study, fix).joins().stream()
+                        .anyMatch(other -> other.placement().distribution() == JoinDistribution.BROADCAST
+                                && MeasuredJoin.tables(other.build())
+                                        .equals(join.opposite(side).tables())));
+    }
+}

@@ -1,0 +1,146 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.Steering;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.Run;
+import dev.tenon.error.ByteSize;
+import dev.tenon.explain.Explanation;
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.profile.Counter;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Operators that wrote rows to disk. The memory that avoids it is worked out, not tried, since ADVISE keeps to the limit too. */
+record Spills(Study study) {
+    /** For a slot in a hash table or a place in a sort. */
+    private static final int BYTES_PER_ROW = 32;
+
+    /** Rows are held twice while they are put together. */
+    private static final int COPIES = 2;
+
+    private static final long MIN_BYTES = 1 << 20;
+
+    List<Finding> find() {
+        List<PhysicalPlan> spilling = Lists.filter(
+                PhysicalPlans.nodes(study.run().plan()), node -> study.run().get(node, Counter.ROWS_SPILLED) > 0);
+        return spilling.isEmpty() ? List.of() : Checks.each(List.of(spilling), nodes -> Optional.of(finding(nodes)));
+    }
+
+    private Finding finding(List<PhysicalPlan> spilling) {
+        Run run = study.run();
+        String evidence = Finding.say(
+                "%s wrote %s rows (%s) to disk",
+                spilling.stream().map(Explanation::operator).distinct().collect(Collectors.joining(" and ")),
+                run.total(spilling, Counter.ROWS_SPILLED),
+                ByteSize.format(run.total(spilling, Counter.BYTES_SPILLED)));
+        double share = run.share(spilling);
+        Optional<Steering> cause = partitionsAlways(study.trial().query())
+                ? Steering.behind(study, query -> !partitionsAlways(query))
+                : Optional.empty();
+        if (cause.isPresent()) {
+            return new Finding(
+                    Finding.Kind.SPILL,
+                    share,
+                    evidence + ", because of " + cause.get().description() + ".",
+                    cause.get().undo());
+        }
+        List<Double> needs = Lists.map(spilling, this::need);
+        long largest = rounded(Collections.max(needs));
+        Draft draft = new Draft(study);
+        boolean capped = largest > study.settings().get(Setting.JOIN_BUFFER_SIZE);
+        if (capped) {
+            draft.set(Setting.JOIN_BUFFER_SIZE, ByteSize.format(largest));
+        }
+        if (study.settings().runsOnCluster()) {
+            int tasks = PhysicalPlans.nodes(run.plan(), PhysicalPlan.Fragment.class).stream()
+                    .mapToInt(PhysicalPlan.Fragment::tasks)
+                    .max()
+                    .orElse(1);
+            double more = Math.min(
+                    64,
+                    Math.max(2, largest / Math.max(1.0, (double) run.total(spilling, Counter.PEAK_MEMORY) * tasks)));
+            return new Finding(
+                    Finding.Kind.SPILL,
+                    share,
+                    evidence + ". They need about " + ByteSize.format(largest)
+                            + " over all tasks; more tasks take less each.",
+                    (capped ? draft : draft.set(Setting.CLUSTER_TASKS, Long.toString(Math.round(more * tasks)))).fix());
+        }
+        long total = rounded(needs.stream().mapToDouble(Double::doubleValue).sum()
+                + run.total(Counter.PEAK_MEMORY)
+                + study.sandbox().context().memory().reservedBytes());
+        long limit = study.settings().get(Setting.MEMORY_LIMIT);
+        long wanted = capped ? total : Math.max(total, rounded(limit + 1.0));
+        if (wanted > limit && wanted > Settings.DEFAULTS.get(Setting.MEMORY_LIMIT)) {
+            return new Finding(
+                    Finding.Kind.SPILL,
+                    share,
+                    evidence + ". About " + ByteSize.format(wanted)
+                            + " avoids that, which takes a larger heap (the JVM's -Xmx) or a cluster.",
+                    null);
+        } else if (wanted > limit) {
+            draft.set(Setting.MEMORY_LIMIT, ByteSize.format(wanted));
+        }
+        return new Finding(
+                Finding.Kind.SPILL,
+                share,
+                evidence
+                        + (capped
+                                ? ", with a join_buffer_size of "
+                                        + study.settings().show(Setting.JOIN_BUFFER_SIZE)
+                                : ", with a memory_limit of " + ByteSize.format(limit))
+                        + ". About " + ByteSize.format(capped ? largest : wanted) + " avoids that.",
+                draft.fix());
+    }
+
+    private double need(PhysicalPlan node) {
+        List<PhysicalPlan> held =
+                node instanceof PhysicalPlan.Join join && join.algorithm().streams()
+                        ? List.of(join.build())
+                        : node instanceof PhysicalPlan.Aggregate
+                                        || PhysicalPlans.inputs(node).isEmpty()
+                                ? List.of(node)
+                                : PhysicalPlans.inputs(node);
+        return held.stream()
+                .mapToDouble(rows -> study.run().rows(rows)
+                        * (BYTES_PER_ROW
+                                + COPIES
+                                        * rows.columns().stream()
+                                                .mapToDouble(this::width)
+                                                .sum()))
+                .sum();
+    }
+
+    private double width(Column column) {
+        return switch (column.type().storage()) {
+            case BYTES ->
+                Long.BYTES
+                        + study.lineage()
+                                .behind(column)
+                                .filter(origin -> origin.type().equals(column.type()))
+                                .map(origin -> study.probes().averageLength(origin.everyRow(), origin.column()))
+                                .orElse((double) BYTES_PER_ROW);
+            case WIDE -> 2 * Long.BYTES;
+            case LONG, DOUBLE -> Long.BYTES;
+        };
+    }
+
+    private static boolean partitionsAlways(PlannedQuery query) {
+        return query.joins().stream().anyMatch(join -> join.algorithm() == JoinAlgorithm.GRACE_HASH);
+    }
+
+    /** Up to a power of two, since it is no more exact than that. */
+    private static long rounded(double bytes) {
+        return Math.max(MIN_BYTES, Long.highestOneBit((long) bytes - 1) << 1);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.Fix;
+import dev.tenon.advice.fix.Reshaping;
+import dev.tenon.advice.study.Origin;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.study.WrittenQuery;
+import dev.tenon.explain.DefinitionText;
+import dev.tenon.sql.Term;
+import dev.tenon.type.Type;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Text keys that only spell numbers, or that are so long that numbering them pays. */
+record TextKeys(Study study) {
+    private static final int LONG_TEXT = 24;
+
+    List<Finding> find() {
+        return Checks.each(TracedKey.all(study), this::check);
+    }
+
+    private Optional<Finding> check(TracedKey key) {
+        if (!study.matters(key.rows())
+                || !key.ends().stream()
+                        .allMatch(end -> end.bare()
+                                && end.origin().type().equals(Type.VARCHAR)
+                                && end.origin().source().canBeReshaped())) {
+            return Optional.empty();
+        }
+        Origin most = (key.probe().side().rows() >= key.build().side().rows() ? key.probe() : key.build()).origin();
+        double length = study.probes().averageLength(most.everyRow(), most.column());
+        String evidence = Finding.say(
+                "%s = %s hashes and compares %s strings of %s characters on average.",
+                key.probe().origin(), key.build().origin(), key.rows(), length);
+        if (key.ends().stream().map(TracedKey.End::origin).allMatch(this::spellsIntegers)) {
+            Draft draft = new Draft(study);
+            key.ends()
+                    .forEach(end -> draft.reshape(end.origin().source())
+                            .retype(end.origin().field(), Type.BIGINT));
+            return Optional.of(new Finding(
+                    Finding.Kind.TEXT_KEYS,
+                    key.share(),
+                    evidence + " Every one of them is a whole number, with no leading zero.",
+                    draft.fix()));
+        }
+        return length < LONG_TEXT
+                ? Optional.empty()
+                : Optional.of(new Finding(
+                        Finding.Kind.TEXT_KEYS,
+                        key.share(),
+                        evidence + " A number for each distinct string, kept in both tables, would do.",
+                        key.equation(study, key.probe())
+                                .filter(equation -> Stream.of(equation.one(), equation.other())
+                                        .allMatch(this::namesStoredColumn))
+                                .map(equation -> numbered(key, equation))
+                                .orElse(null)));
+    }
+
+    private boolean spellsIntegers(Origin origin) {
+        return Reshaping.canRetype(origin)
+                && study.probes().count(origin.everyRow(), KeyTypes.losesIn(origin.column(), Type.BIGINT)) == 0;
+    }
+
+    private boolean namesStoredColumn(Term term) {
+        return study.lineage().sources().stream()
+                .anyMatch(source -> source.item() != null
+                        && !Collections.disjoint(
+                                source.columns(), study.written().columns(term)));
+    }
+
+    private Fix numbered(TracedKey key, WrittenQuery.Equation equation) {
+        Draft draft = new Draft(study);
+        String numbers = draft.newName(key.build().origin().name() + "_numbers");
+        String strings = key.ends().stream()
+                .map(TracedKey.End::origin)
+                .map(origin -> "SELECT " + DefinitionText.name(origin.name()) + " FROM " + draft.from(origin.source()))
+                .collect(Collectors.joining(" UNION "));
+        draft.run("CREATE TABLE " + numbers + " AS SELECT key_text, row_number() OVER () AS key_number\nFROM ("
+                + strings + ") AS strings (key_text)");
+        for (TracedKey.End end : key.ends()) {
+            Origin origin = end.origin();
+            Reshaping table = draft.reshape(origin.source());
+            int field = table.add(
+                    origin.name() + "_number",
+                    Type.BIGINT,
+                    "(SELECT key_number FROM " + numbers + " WHERE key_text = " + DefinitionText.name(origin.name())
+                            + ")");
+            draft.replace(
+                    end.equals(key.probe()) ? equation.one() : equation.other(),
+                    origin.source().sql(table.nameOf(field)));
+        }
+        return draft.fix();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.study.Lineage;
+import dev.tenon.advice.study.MeasuredJoin;
+import dev.tenon.advice.study.Origin;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.study.WrittenQuery;
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.sql.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One equality of a join, between values that each come from one stored column. */
+record TracedKey(MeasuredJoin join, JoinKey key, End probe, End build) {
+    /** {@code value} is in terms of the stored column. */
+    record End(MeasuredJoin.Side side, Origin origin, Expression value, boolean bare) {
+        /** Without the casts around it. */
+        Expression core() {
+            Expression core = value;
+            while (core instanceof Cast cast) {
+                core = cast.input();
+            }
+            return core;
+        }
+    }
+
+    static List<TracedKey> all(Study study) {
+        List<TracedKey> keys = new ArrayList<>();
+        for (MeasuredJoin join : study.joins()) {
+            for (JoinKey key : join.planned().keys()) {
+                end(study, join.probe(), key.probe())
+                        .ifPresent(probe -> end(study, join.build(), key.build())
+                                .ifPresent(build -> keys.add(new TracedKey(join, key, probe, build))));
+            }
+        }
+        return keys;
+    }
+
+    List<End> ends() {
+        return List.of(probe, build);
+    }
+
+    End opposite(End end) {
+        return end.equals(probe) ? build : probe;
+    }
+
+    long rows() {
+        return probe.side().rows() + build.side().rows();
+    }
+
+    /** The part of the time that the join took, with the projections that make its keys. */
+    double share() {
+        List<PhysicalPlan> nodes = new ArrayList<>(join.ran());
+        for (PhysicalPlan node : PhysicalPlans.nodes(join.run().plan(), PhysicalPlan.Project.class)) {
+            boolean makesKey = ((PhysicalPlan.Project) node)
+                    .assignments().stream()
+                            .anyMatch(assignment -> assignment.isNew()
+                                    && List.of(key.probe(), key.build()).contains(assignment.column()));
+            if (makesKey) {
+                nodes.add(node);
+            }
+        }
+        return join.run().share(nodes);
+    }
+
+    /** As typed, with the given end first. There is none for USING, for IN and within a view. */
+    Optional<WrittenQuery.Equation> equation(Study study, End first) {
+        return study.written().equation(term -> reads(study, term, first), term -> reads(study, term, opposite(first)));
+    }
+
+    private static boolean reads(Study study, Term term, End end) {
+        return study.written()
+                .meanings()
+                .valueOf(term)
+                .flatMap(study.lineage()::behind)
+                .filter(origin -> origin.column().equals(end.origin().column()))
+                .isPresent();
+    }
+
+    private static Optional<End> end(Study study, MeasuredJoin.Side side, Column key) {
+        Lineage lineage = study.lineage();
+        return lineage.behind(key)
+                .map(origin -> new End(
+                        side, origin, lineage.expand(key), lineage.bare(key).isPresent()));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.study.Study;
+import dev.tenon.advice.study.TableRead;
+import dev.tenon.catalog.Bucketing;
+import dev.tenon.catalog.ColumnStatistics;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.Counter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Joined tables whose bucket columns put most rows into a few buckets. */
+record UnevenBuckets(Study study) {
+    /** Times the average of the other buckets. */
+    private static final int FACTOR = 3;
+
+    List<Finding> find() {
+        return study.joins().isEmpty() ? List.of() : Checks.each(study.scans(), this::check);
+    }
+
+    private Optional<Finding> check(PhysicalPlan.Scan scan) {
+        TableRead source = study.lineage().sourceOf(scan);
+        Bucketing bucketing = source.definition().layout().bucketing();
+        if (!(source.allRows() instanceof LaidOutSource table)
+                || !bucketing.isHashed()
+                || bucketing.count() < 2
+                || !study.matters(study.count(scan, Counter.ROWS_READ))) {
+            return Optional.empty();
+        }
+        long[] rows = new long[bucketing.count()];
+        table.splits().forEach(split -> rows[table.cellOf(split).bucket()] += split.rowCount());
+        long largest = Arrays.stream(rows).max().orElseThrow();
+        long average = (table.rowCount() - largest) / (rows.length - 1);
+        if (largest < FACTOR * average || !study.matters(largest)) {
+            return Optional.empty();
+        }
+        Draft draft = new Draft(study);
+        draft.reshape(source).bucket(new Bucketing(evenFields(table), bucketing.count(), ""));
+        List<PhysicalPlan> work = new ArrayList<>(study.ran(scan));
+        study.joins().stream()
+                .filter(join -> join.distribution() == JoinDistribution.COLOCATE
+                        || join.distribution() == JoinDistribution.BUCKET_SHUFFLE)
+                .forEach(join -> work.addAll(join.ran()));
+        return Optional.of(new Finding(
+                Finding.Kind.UNEVEN_BUCKETS,
+                study.run().share(work),
+                Finding.say(
+                        "Hashed by %s, %s has %s of its %s rows in one bucket, and %s in each of the %s others on average.%s",
+                        source.definition().names(bucketing.fields()),
+                        source.rows().name(),
+                        largest,
+                        table.rowCount(),
+                        average,
+                        rows.length - 1,
+                        bucketing.group().isEmpty() ? "" : " The fix takes it out of its colocate group."),
+                draft.fix()));
+    }
+
+    /** A unique key, or else the column with the most values if none of them is common; otherwise none, which means at random. */
+    private static List<Integer> evenFields(LaidOutSource table) {
+        Optional<List<Integer>> unique = table.definition().indexes().stream()
+                .filter(Index::isUnique)
+                .map(Index::fields)
+                .findFirst();
+        IntFunction<ColumnStatistics> statistics = table.sample()::statistics;
+        return unique.orElseGet(() -> IntStream.range(0, table.fields().size())
+                .filter(field -> !table.fields().get(field).type().isFloatingPoint()
+                        && statistics.apply(field).frequent().isEmpty()
+                        && statistics.apply(field).nullShare() < 0.01)
+                .filter(field -> statistics.apply(field).distinct()
+                        >= 100.0 * table.layout().bucketing().count())
+                .boxed()
+                .max(Comparator.comparingDouble(field -> statistics.apply(field).distinct()))
+                .stream()
+                .toList());
+    }
+}

@@ -1,0 +1,132 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.Fix;
+import dev.tenon.advice.study.Origin;
+import dev.tenon.advice.study.Study;
+import dev.tenon.catalog.Layout;
+import dev.tenon.catalog.Split;
+import dev.tenon.expression.And;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Coalesce;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.ExpressionPrinter;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.InList;
+import dev.tenon.expression.RangePruner;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.profile.Counter;
+import dev.tenon.sql.Term;
+import java.util.List;
+import java.util.Optional;
+
+/** Filters that read a whole table only because a function hides the column by which it is ordered, partitioned or indexed. */
+record WrappedFilters(Study study) {
+    /** A filter must pass at most one row in so many. */
+    private static final int SELECTIVE = 4;
+
+    List<Finding> find() {
+        List<Term.Predicate> tests = study.written().terms(Term.Predicate.class);
+        return Checks.each(
+                Lists.filter(
+                        tests,
+                        test -> test instanceof Term.Compare
+                                || test instanceof Term.Between
+                                || test instanceof Term.InValues),
+                this::check);
+    }
+
+    private Optional<Finding> check(Term test) {
+        Expression condition = study.written().meanings().valueOf(test).orElseThrow();
+        Origin origin = study.lineage().behind(condition).orElse(null);
+        if (origin == null || !Expressions.columnsOf(condition).contains(origin.column())) {
+            return Optional.empty();
+        }
+        long read = study.count(origin.scan(), Counter.ROWS_READ);
+        Term operand = test instanceof Term.Between between
+                ? between.operand()
+                : test instanceof Term.InValues in
+                        ? in.operand()
+                        : study.written().columns(((Term.Compare) test).left()).isEmpty()
+                                ? ((Term.Compare) test).right()
+                                : ((Term.Compare) test).left();
+        Wrapping wrapping = study.written()
+                .meanings()
+                .valueOf(operand)
+                .flatMap(value -> Wrapping.of(study, origin, value))
+                .orElse(null);
+        if (wrapping == null
+                || !study.matters(read)
+                || origin.scan().filters().stream()
+                        .noneMatch(filter -> Expressions.anyPart(filter, part -> hides(part, origin.column())))) {
+            return Optional.empty();
+        }
+        long passed = study.probes().count(origin.everyRow(), condition);
+        if (SELECTIVE * passed > read) {
+            return Optional.empty();
+        }
+        return fix(test, condition, wrapping, read)
+                .map(fix -> new Finding(
+                        Finding.Kind.WRAPPED_FILTER,
+                        study.run().share(study.ran(origin.scan())),
+                        Finding.say(
+                                "%s rows of %s are read for the %s that pass %s. With the column bare, the rest are skipped unread.",
+                                read,
+                                origin.source().alias(),
+                                passed,
+                                study.written().text(test)),
+                        fix));
+    }
+
+    private static boolean hides(Expression part, Column column) {
+        return (part instanceof Call || part instanceof Cast || part instanceof Coalesce)
+                && part.children().contains(column);
+    }
+
+    private Optional<Fix> fix(Term test, Expression condition, Wrapping wrapping, long read) {
+        Origin origin = wrapping.origin();
+        Draft draft = new Draft(study);
+        Optional<Expression> bare = new BareCondition(
+                        origin.column(), study.sandbox().context().environment())
+                .of(condition, wrapping.value());
+        if (bare.isPresent()) {
+            String text = ExpressionPrinter.print(bare.get(), column -> origin.sql());
+            return skips(origin, bare.get(), read)
+                    ? Optional.of(draft.replace(test, bare.get() instanceof And ? "(" + text + ")" : text)
+                            .fix())
+                    : Optional.empty();
+        } else if (wrapping.changesNothing()) {
+            wrapping.unwrap(draft);
+            Expression plain =
+                    Expressions.rewrite(condition, part -> part.equals(wrapping.value()) ? origin.column() : part);
+            return skips(origin, plain, read) ? Optional.of(draft.fix()) : Optional.empty();
+        } else if (isIndexed(origin) && isLookup(condition)) {
+            draft.reshape(origin.source()).index(List.of(wrapping.store(draft)));
+            return Optional.of(draft.fix());
+        }
+        return Optional.empty();
+    }
+
+    private static boolean skips(Origin origin, Expression bare, long read) {
+        Layout layout = origin.source().definition().layout();
+        boolean placed = layout.partitioning().fields().contains(origin.field())
+                || layout.bucketing().fields().equals(List.of(origin.field()));
+        long left = origin.scan().source().splits().stream()
+                .filter(split -> RangePruner.mayMatch(bare, column -> split.range(origin.field())))
+                .mapToLong(Split::rowCount)
+                .sum();
+        return 2 * left <= read || (isLookup(bare) && (placed || isIndexed(origin)));
+    }
+
+    private static boolean isLookup(Expression condition) {
+        return condition instanceof InList
+                || (condition instanceof Comparison comparison && comparison.operator() == Comparison.Operator.EQUAL);
+    }
+
+    private static boolean isIndexed(Origin origin) {
+        return MissingIndexes.hasIndexOn(origin.source().definition(), List.of(origin.field()));
+    }
+}

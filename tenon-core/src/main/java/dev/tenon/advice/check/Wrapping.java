@@ -1,0 +1,78 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.Reshaping;
+import dev.tenon.advice.study.Origin;
+import dev.tenon.advice.study.Study;
+import dev.tenon.explain.DefinitionText;
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.ExpressionPrinter;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.sql.Term;
+import java.util.List;
+import java.util.Optional;
+
+/** A function of one stored column, and the places where the query has it typed out. */
+record Wrapping(Study study, Origin origin, Expression value, List<Term> terms) {
+    /** Casts that SQL implies around it are not typed, and are left out. */
+    static Optional<Wrapping> of(Study study, Origin origin, Expression value) {
+        List<Term> terms = study.written().termsFor(value);
+        if (terms.isEmpty() && value instanceof Cast implied) {
+            return of(study, origin, implied.input());
+        }
+        boolean editable = !terms.isEmpty() && origin.source().item() != null;
+        return editable && !(value instanceof Column) && Expressions.isDeterministic(value)
+                ? Optional.of(new Wrapping(study, origin, value, terms))
+                : Optional.empty();
+    }
+
+    String text() {
+        return study.written().text(terms.get(0));
+    }
+
+    /** Whether it gives back the column's own value in every row. */
+    boolean changesNothing() {
+        return value.type().equals(origin.type())
+                && study.probes()
+                                .count(
+                                        origin.everyRow(),
+                                        new Comparison(Comparison.Operator.DISTINCT, value, origin.column()))
+                        == 0;
+    }
+
+    void unwrap(Draft draft) {
+        replaceWith(draft, origin.name());
+    }
+
+    /** Has the table keep the value in a column of its own, and returns that field. */
+    int store(Draft draft) {
+        Reshaping table = draft.reshape(origin.source());
+        int field = table.add(
+                origin.name() + "_key",
+                value.type(),
+                ExpressionPrinter.print(value, column -> DefinitionText.name(origin.name())));
+        replaceWith(draft, table.nameOf(field));
+        return field;
+    }
+
+    /** An item of a select list may be named after its text, so that is edited only if it is the only place. */
+    private void replaceWith(Draft draft, String column) {
+        List<Term> compared = Lists.filter(
+                terms,
+                term -> study.written().terms(Term.Predicate.class).stream()
+                        .anyMatch(predicate -> isOperand(term, predicate)));
+        (compared.isEmpty() ? terms : compared)
+                .forEach(term -> draft.replace(term, origin.source().sql(column)));
+    }
+
+    private static boolean isOperand(Term term, Term.Predicate predicate) {
+        return (predicate instanceof Term.Compare compare
+                        && (compare.left().equals(term) || compare.right().equals(term)))
+                || (predicate instanceof Term.InValues in && in.operand().equals(term))
+                || (predicate instanceof Term.AnyRow any && any.operand().equals(term));
+    }
+}

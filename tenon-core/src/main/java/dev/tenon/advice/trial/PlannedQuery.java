@@ -1,0 +1,44 @@
+package dev.tenon.advice.trial;
+
+import dev.tenon.explain.Explanation;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.plan.HintLog;
+import dev.tenon.plan.Meanings;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.setting.Settings;
+import dev.tenon.sql.ParsedQuery;
+import java.util.List;
+
+/**
+ * A query at each step from its text to its plan.
+ *
+ * @param forecast the plan as it is expected to run: for a cluster, in fragments
+ * @param settings with those of its hints
+ * @param columns for any that are added to its plans
+ */
+public record PlannedQuery(
+        ParsedQuery parsed,
+        Meanings meanings,
+        BoundStatement.Query bound,
+        PhysicalPlan plan,
+        PhysicalPlan forecast,
+        Settings settings,
+        List<HintLog.Outcome> hints,
+        ColumnFactory columns) {
+    /** The joins of the forecast. */
+    public List<PhysicalPlan.Join> joins() {
+        return PhysicalPlans.nodes(forecast, PhysicalPlan.Join.class);
+    }
+
+    /** Two plans with the same outline do the same work. */
+    public List<String> outline() {
+        return PhysicalPlans.nodes(forecast).stream()
+                .filter(node -> !(node instanceof PhysicalPlan.Project))
+                .map(node -> Explanation.operator(node)
+                        + (node instanceof PhysicalPlan.Scan scan ? scan.alias() : "")
+                        + PhysicalPlans.filtersUsed(node).size())
+                .toList();
+    }
+}

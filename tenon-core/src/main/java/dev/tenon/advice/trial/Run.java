@@ -1,0 +1,41 @@
+package dev.tenon.advice.trial;
+
+import dev.tenon.plan.Movement;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.QueryProfile;
+import java.util.List;
+
+/** A plan as it ran and what its operators counted. One that was {@code stopped} at its cap counted only part of its work. */
+public record Run(PhysicalPlan plan, QueryProfile profile, boolean stopped) {
+    public long nanoseconds() {
+        return profile.elapsedNanoseconds();
+    }
+
+    public long get(PhysicalPlan node, Counter counter) {
+        return profile.of(node).get(counter);
+    }
+
+    /** The rows that a node gave. Those that were broadcast count once. */
+    public long rows(PhysicalPlan node) {
+        List<PhysicalPlan> inputs = PhysicalPlans.inputs(node);
+        boolean broadcast = node instanceof PhysicalPlan.Exchange exchange
+                && exchange.movement().kind() == Movement.Kind.TO_EVERY_NODE;
+        boolean uncounted = !profile.of(node).counters().containsKey(Counter.OUTPUT_ROWS);
+        return (broadcast || uncounted) && inputs.size() == 1 ? rows(inputs.get(0)) : get(node, Counter.OUTPUT_ROWS);
+    }
+
+    public long total(Counter counter) {
+        return total(PhysicalPlans.nodes(plan), counter);
+    }
+
+    public long total(List<? extends PhysicalPlan> nodes, Counter counter) {
+        return nodes.stream().mapToLong(node -> get(node, counter)).sum();
+    }
+
+    /** The part of all operators' time that these took. */
+    public double share(List<? extends PhysicalPlan> nodes) {
+        return Math.min(1, (double) total(nodes, Counter.TIME) / Math.max(1, total(Counter.TIME)));
+    }
+}

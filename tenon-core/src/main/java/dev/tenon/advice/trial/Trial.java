@@ -1,0 +1,106 @@
+package dev.tenon.advice.trial;
+
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expressions;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.Casts;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.type.Field;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a query, with the digest of its result. */
+public record Trial(PlannedQuery query, Run run, Digest digest) {
+    /** A run this short is mostly noise, so it is worth repeating. */
+    private static final long SHORT_NANOSECONDS = 500_000_000;
+
+    private static final int CAP_FACTOR = 10;
+    private static final Duration MIN_CAP = Duration.ofSeconds(2);
+
+    public static Trial of(Sandbox sandbox, PlannedQuery query, Duration cap) {
+        return of(sandbox, query, query.plan(), cap);
+    }
+
+    public static Duration cap(Settings settings) {
+        return Duration.ofSeconds(settings.get(Setting.TRIAL_SECONDS));
+    }
+
+    /** Runs another form of this query so that the digests compare, though a fix has added columns or changed their types. */
+    public Trial rival(Sandbox sandbox, PlannedQuery other, Duration cap) {
+        List<Field> wanted = query.bound().fields();
+        List<String> names = other.bound().names();
+
+        List<Assignment> kept = new ArrayList<>();
+        for (int index = 0; index < names.size() && kept.size() < wanted.size(); index++) {
+            Field field = wanted.get(kept.size());
+            if (names.size() == wanted.size() || names.get(index).equalsIgnoreCase(field.name())) {
+                Column column = other.plan().columns().get(index);
+                kept.add(
+                        column.type().equals(field.type()) || !Casts.exists(column.type(), field.type())
+                                ? Assignment.keep(column)
+                                : new Assignment(
+                                        other.columns().create(field.name(), field.type()),
+                                        new Cast(column, field.type(), true)));
+            }
+        }
+        return of(
+                sandbox,
+                other,
+                new PhysicalPlan.Project(other.plan(), kept, other.plan().rows()),
+                cap);
+    }
+
+    /** Long enough to show that a rival is far slower. */
+    public Duration capForRivals() {
+        Duration far = Collections.max(List.of(MIN_CAP, Duration.ofNanos(CAP_FACTOR * run.nanoseconds())));
+        return Collections.min(List.of(far, cap(query.settings())));
+    }
+
+    public boolean isShort() {
+        return !run.stopped() && run.nanoseconds() < SHORT_NANOSECONDS;
+    }
+
+    public Trial orFaster(Trial other) {
+        return other.run.nanoseconds() < run.nanoseconds() ? other : this;
+    }
+
+    /** Null if that cannot be told: one was stopped, or they differ and the query is free to give different rows. */
+    public @Nullable Boolean hasResultOf(Trial other) {
+        if (run.stopped() || other.run.stopped()) {
+            return null;
+        }
+        if (digest.matches(other.digest)) {
+            return true;
+        }
+        List<LogicalPlan> nodes = LogicalPlans.nodes(query.bound().plan());
+        boolean random = nodes.stream()
+                .flatMap(node -> LogicalPlans.expressions(node).stream())
+                .anyMatch(value -> !Expressions.isDeterministic(value));
+        return random || (digest.rows() == other.digest.rows() && nodes.stream().anyMatch(Trial::picksAmongTies))
+                ? null
+                : Boolean.FALSE;
+    }
+
+    private static boolean picksAmongTies(LogicalPlan node) {
+        return node instanceof LogicalPlan.Limit
+                || node instanceof LogicalPlan.Window
+                || (node instanceof LogicalPlan.Aggregate aggregate
+                        && aggregate.aggregates().stream()
+                                .anyMatch(call -> call.function() == AggregateFunction.ANY_VALUE));
+    }
+
+    private static Trial of(Sandbox sandbox, PlannedQuery query, PhysicalPlan plan, Duration cap) {
+        Digest digest = new Digest(Lists.map(plan.columns(), Column::type));
+        return new Trial(query, sandbox.run(plan, query.settings(), cap, digest), digest);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.tenon.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.sql.FromItem;
+import dev.tenon.sql.Query;
+import dev.tenon.sql.QueryBody;
+import dev.tenon.sql.Term;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** What the binder took each written part of one query to mean. Parts are told apart by identity, and listed inner ones first. */
+public final class Meanings {
+    /** For a statement that nobody will ask about. It keeps nothing. */
+    public static final Meanings UNKEPT = new Meanings(false);
+
+    private final boolean kept;
+    private final List<Term> terms = new ArrayList<>();
+    private final List<FromItem> items = new ArrayList<>();
+    private final List<QueryBody.Select> selects = new ArrayList<>();
+    private final IdentityHashMap<Term, Expression> values = new IdentityHashMap<>();
+    private final IdentityHashMap<FromItem, Rows> tables = new IdentityHashMap<>();
+    private final IdentityHashMap<Term.Subquery, LogicalPlan> subqueries = new IdentityHashMap<>();
+    private final Map<Integer, Query.NamedQuery> definitions = new HashMap<>();
+
+    /** An item of FROM, with the columns that a star would give and their names. */
+    public record Rows(LogicalPlan plan, List<String> names, List<Column> columns) {
+        public Optional<Column> find(String name) {
+            return IntStream.range(0, names.size())
+                    .filter(index -> names.get(index).equalsIgnoreCase(name))
+                    .mapToObj(columns::get)
+                    .findFirst();
+        }
+    }
+
+    public Meanings() {
+        this(true);
+    }
+
+    private Meanings(boolean kept) {
+        this.kept = kept;
+    }
+
+    public Expression note(Term term, Expression value) {
+        if (kept && values.putIfAbsent(term, value) == null) {
+            terms.add(term);
+        }
+        return value;
+    }
+
+    public void note(FromItem item, Supplier<Rows> rows) {
+        if (kept && tables.putIfAbsent(item, rows.get()) == null) {
+            items.add(item);
+        }
+    }
+
+    /** The plan has the definitions that it reads. */
+    public void note(Term.Subquery subquery, Supplier<LogicalPlan> plan) {
+        if (kept) {
+            subqueries.putIfAbsent(subquery, plan.get());
+        }
+    }
+
+    public void note(QueryBody.Select select) {
+        if (kept) {
+            selects.add(select);
+        }
+    }
+
+    public void note(int id, Query.NamedQuery definition) {
+        if (kept) {
+            definitions.put(id, definition);
+        }
+    }
+
+    public List<Term> terms() {
+        return terms;
+    }
+
+    public List<FromItem> items() {
+        return items;
+    }
+
+    public List<QueryBody.Select> selects() {
+        return selects;
+    }
+
+    /** Before any cast that its surroundings imply. None for a row or a subquery that is compared. */
+    public Optional<Expression> valueOf(Term term) {
+        return Optional.ofNullable(values.get(term));
+    }
+
+    public Rows rowsOf(FromItem item) {
+        return requireNonNull(tables.get(item));
+    }
+
+    public LogicalPlan planOf(Term.Subquery subquery) {
+        return requireNonNull(subqueries.get(subquery));
+    }
+
+    /** The item of WITH that a shared scan reads. */
+    public Optional<Query.NamedQuery> definition(int id) {
+        return Optional.ofNullable(definitions.get(id));
+    }
+}

@@ -1,0 +1,174 @@
+package dev.tenon.session;
+
+import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.Run;
+import dev.tenon.advice.trial.Sandbox;
+import dev.tenon.backend.QueryContext;
+import dev.tenon.backend.RunningQuery;
+import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Table;
+import dev.tenon.change.Changes;
+import dev.tenon.change.Workbench;
+import dev.tenon.error.Cancellation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.explain.DefinitionText;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.plan.HintLog;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.Meanings;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.profile.ProfiledPlan;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.sql.ParsedQuery;
+import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.Statement;
+import dev.tenon.storage.Store;
+import dev.tenon.storage.TableVersion;
+import dev.tenon.vector.Batch;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+
+/** The sandbox of one statement. Its tables are temporary ones that never enter the database's catalog. */
+final class TrialSandbox implements Sandbox {
+    private final Session session;
+    private final Execution statement;
+    private final List<TableVersion> made = new ArrayList<>();
+    private Settings settings;
+    private Catalog catalog;
+
+    TrialSandbox(Session session, Execution statement, Settings settings, Catalog catalog) {
+        this.session = session;
+        this.statement = statement;
+        this.settings = settings.without(Setting.EXPLAIN_NODES.name());
+        this.catalog = catalog;
+    }
+
+    @Override
+    public QueryContext context() {
+        return statement.context().with(settings);
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public Sandbox fork() {
+        return new TrialSandbox(session, statement, settings, catalog);
+    }
+
+    @Override
+    public void execute(String sql) {
+        try (Execution execution = statement.trial(settings)) {
+            StatementPlans plans = new StatementPlans(execution);
+            BoundStatement bound = bind(SqlParser.parse(sql), plans, Meanings.UNKEPT);
+            if (bound instanceof BoundStatement.SetVariable set) {
+                settings = settings.with(set.name(), set.value());
+            } else if (bound instanceof BoundStatement.ResetVariable reset) {
+                settings = settings.without(reset.name());
+            } else if (bound instanceof BoundStatement.CreateTable create) {
+                apply(
+                        new BoundStatement.CreateTable(create.definition().asTemporary(), create.rows()),
+                        plans,
+                        !create.temporary());
+            } else if (bound instanceof BoundStatement.TableChange change
+                    && made.stream().noneMatch(change.table()::equals)) {
+                copy(change.table());
+                execute(sql);
+            } else {
+                apply((BoundStatement.Change) bound, plans, false);
+            }
+        }
+    }
+
+    @Override
+    public void copy(Table table) {
+        try (Execution execution = statement.trial(settings)) {
+            StatementPlans plans = new StatementPlans(execution);
+            Statement all = SqlParser.parse(
+                    "SELECT * FROM " + DefinitionText.name(table.name().schema()) + "."
+                            + DefinitionText.name(table.name().name()));
+            LogicalPlan rows = ((BoundStatement.Query) bind(all, plans, Meanings.UNKEPT)).plan();
+            apply(new BoundStatement.CreateTable(table.definition().asTemporary(), rows), plans, !table.temporary());
+        }
+    }
+
+    @Override
+    public PlannedQuery plan(String query) {
+        ParsedQuery parsed = SqlParser.parseQuery(query);
+        HintLog hints = new HintLog();
+        Settings hinted = SettingHints.apply(parsed.hints(), settings, hints);
+        try (Execution execution = statement.trial(hinted)) {
+            StatementPlans plans = new StatementPlans(execution, hinted, new ColumnFactory(), hints);
+            Meanings meanings = new Meanings();
+            BoundStatement.Query bound =
+                    (BoundStatement.Query) bind(new Statement.Select(parsed.query()), plans, meanings);
+            PhysicalPlan plan = plans.optimize(bound.plan());
+            return new PlannedQuery(
+                    parsed, meanings, bound, plan, plans.forecast(plan), hinted, hints.outcomes(), plans.columns());
+        }
+    }
+
+    @Override
+    public Run run(PhysicalPlan plan, Settings under, Duration cap, Consumer<Batch> reader) {
+        TenonException expired = new TenonException(ErrorCode.TIMED_OUT, "The trial reached its cap");
+        try (Execution execution = statement.trial(under)) {
+            Cancellation cancellation = execution.context().cancellation();
+            // Connecting to a cluster is no part of the run.
+            execution.platform();
+            long start = System.nanoTime();
+            RunningQuery query = execution.start(plan, under);
+            Future<?> alarm = session.engine().schedule(() -> cancellation.cancel(expired), cap.toNanos());
+            boolean stopped = false;
+            try (query) {
+                for (Batch batch = query.next(); batch != null; batch = query.next()) {
+                    reader.accept(batch);
+                }
+            } catch (TenonException failure) {
+                statement.check();
+                if (failure.code() != ErrorCode.TIMED_OUT) {
+                    throw failure;
+                }
+                stopped = true;
+            } finally {
+                alarm.cancel(false);
+            }
+            ProfiledPlan ran = query.profile();
+            ran.counters().setElapsed(System.nanoTime() - start);
+            return new Run(ran.plan(), ran.counters(), stopped);
+        }
+    }
+
+    @Override
+    public void close() {
+        session.engine().store().retire(made);
+    }
+
+    private BoundStatement bind(Statement syntax, StatementPlans plans, Meanings meanings) {
+        return plans.binder(catalog, session.schemaIn(catalog), List.of(), meanings)
+                .bind(syntax);
+    }
+
+    /** A table that {@code standsForLasting} is kept as a lasting one would be, or its trial would be unfair. */
+    private void apply(BoundStatement.Change change, StatementPlans plans, boolean standsForLasting) {
+        Store store = session.engine().store();
+        Execution execution = plans.execution();
+        Workbench bench =
+                new Workbench(store, execution.context(), execution.memory(), plans.columns(), plans.unforced());
+        if (standsForLasting && store.hasFolder()) {
+            bench.keepAllInFiles();
+        }
+        try {
+            catalog = Changes.apply(change, catalog, bench).catalog();
+        } finally {
+            made.addAll(bench.made());
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.tenon.advice;
+
+import static dev.tenon.advice.check.Finding.Kind.CASE_OR_PADDING;
+import static dev.tenon.advice.check.Finding.Kind.CROSS_PRODUCT;
+import static dev.tenon.advice.check.Finding.Kind.NOT_IN_OVER_NULLS;
+import static dev.tenon.advice.check.Finding.Kind.OUTER_JOIN_MADE_INNER;
+import static dev.tenon.advice.check.Finding.Kind.TEXT_MATCHED_AS_NUMBERS;
+
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Warnings of likely wrong answers. They do not depend on the size of the tables. */
+class DoubtfulAnswerTest {
+    @AutoClose
+    private final Patient patient = new Patient();
+
+    @BeforeEach
+    void createTables() {
+        patient.table("customers", 100, "i AS id, 'c' || i AS code");
+        patient.table("orders", 300, "i AS id, i % 60 AS customer_id, i % 3 AS status");
+    }
+
+    @Test
+    void notInOverAListWithNulls() {
+        String query =
+                "SELECT count(*) FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE status = 0 OR status = 1)";
+        patient.isHealthy(query);
+        patient.run("INSERT INTO orders VALUES (300, NULL, 0)");
+        patient.isCured(NOT_IN_OVER_NULLS, query)
+                .says("NULL in 1 of its rows")
+                .proposes(
+                        "NOT EXISTS (SELECT 1 FROM orders WHERE customer_id = customers.id AND (status = 0 OR status = 1))")
+                .goes("0", "60");
+        patient.isHealthy(
+                "SELECT count(*) FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE status = 2)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id NOT IN (SELECT customer_id FROM orders GROUP BY 1)",
+                "NOT (id + 0 IN (SELECT customer_id FROM orders))",
+                "(id, 0) NOT IN (SELECT customer_id, 0 FROM orders)",
+                "id NOT IN (SELECT customer_id FROM orders AS customers)",
+                "id NOT IN (SELECT customer_id FROM orders WHERE status <= customers.id)",
+                "id NOT IN (WITH listed AS (FROM orders) SELECT customer_id FROM listed)"
+            })
+    void notInOfEveryForm(String condition) {
+        patient.run("INSERT INTO orders VALUES (300, NULL, 0)");
+        patient.isCured(NOT_IN_OVER_NULLS, "SELECT count(*) FROM customers WHERE " + condition)
+                .goes("0", "40");
+    }
+
+    @Test
+    void notInOfNullsOrOverWrittenValues() {
+        patient.isCured(NOT_IN_OVER_NULLS, "SELECT count(*) FROM customers WHERE id NOT IN (1, NULL, 2)")
+                .goes("0", "98");
+        patient.run("INSERT INTO customers VALUES (NULL, 'new')");
+        patient.isCured(
+                        NOT_IN_OVER_NULLS,
+                        "SELECT count(*) FROM customers c WHERE id NOT IN (SELECT customer_id FROM orders)")
+                .goes("40", "41");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ON a.id = c.id", "USING (id)"})
+    void textMatchedAsNumbers(String condition) {
+        String query = "SELECT count(*) FROM agents a JOIN customers c " + condition;
+        patient.run("CREATE TABLE agents AS FROM (VALUES ('7'), ('8')) AS v (id)");
+        patient.isHealthy(query);
+        patient.run("INSERT INTO agents VALUES ('007')");
+        patient.isCured(TEXT_MATCHED_AS_NUMBERS, query)
+                .says("'007' matches what '7' does")
+                .goes("3", "2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE o.status = 1 | 100 | 180",
+                "customers c LEFT JOIN orders o ON o.customer_id = c.id WHERE (o.status = 1) ORDER BY 1 | 100 | 180",
+                "orders o RIGHT JOIN customers c ON o.customer_id = c.id WHERE (c.id < 10 OR c.id > 89) AND o.status = 1 | 15 | 32",
+                "orders o FULL JOIN customers c ON o.customer_id = c.id WHERE o.status = 1 | 100 | 140",
+                "orders o LEFT JOIN customers c USING (id) WHERE c.code <> 'c1' | 99 | 299"
+            })
+    void whereThatMakesAnOuterJoinInner(String from, String before, String after) {
+        patient.isCured(OUTER_JOIN_MADE_INNER, "SELECT count(*) FROM " + from).goes(before, after);
+    }
+
+    @Test
+    void outerJoinsThatKeepTheirRows() {
+        String join = "SELECT count(*) FROM customers c LEFT JOIN orders o ON o.customer_id = c.id ";
+        for (String rest : List.of(
+                "AND o.status = 1",
+                "WHERE o.id IS NULL",
+                "WHERE o.id IS NOT NULL",
+                "WHERE coalesce(o.status, 1) = 1",
+                "WHERE c.id > 5")) {
+            patient.isHealthy(join + rest);
+        }
+    }
+
+    @Test
+    void keysThatDifferInCaseOrPadding() {
+        String query = "SELECT count(*) FROM calls JOIN customers ON calls.code = customers.code";
+        patient.table("calls", 200, "'c' || i % 50 AS code");
+        patient.isHealthy(query);
+        patient.table("calls", 200, "'x' || i % 50 AS code");
+        patient.isHealthy(query);
+        patient.table("calls", 200, "'C' || i % 50 AS code");
+        patient.isCured(CASE_OR_PADDING, query)
+                .says("0 values in common, and 50")
+                .proposes("lower(calls.code) = customers.code")
+                .goes("0", "200");
+        patient.table("calls", 200, "'C' || i % 50 || '  ' AS code");
+        patient.isCured(CASE_OR_PADDING, "SELECT count(id) FROM calls LEFT JOIN customers USING (code)")
+                .proposes("lower(trim(code))")
+                .goes("0", "200");
+    }
+
+    @Test
+    void crossProducts() {
+        patient.isCured(CROSS_PRODUCT, "SELECT count(*) FROM orders o, customers c")
+                .says("30,000 pairs")
+                .proposes("WHERE o.customer_id = c.id")
+                .goes("30000", "300");
+        patient.table("days", 100, "i AS day");
+        patient.isCured(CROSS_PRODUCT, "SELECT count(*) FROM orders, days WHERE status < 5")
+                .proposes("orders CROSS JOIN days")
+                .keepsResult();
+        patient.isHealthy("SELECT count(*) FROM orders o, customers c WHERE o.customer_id = c.id");
+        patient.isHealthy("SELECT count(*) FROM orders, days, (SELECT max(id) FROM customers) WHERE day = id");
+        patient.isHealthy(
+                "SELECT count(*) FROM orders, days WHERE EXISTS (FROM customers WHERE id = day AND id = status)");
+    }
+}

@@ -1,0 +1,191 @@
+package dev.tenon.advice;
+
+import static dev.tenon.advice.check.Finding.Kind.HOT_PAIRS;
+import static dev.tenon.advice.check.Finding.Kind.KEY_TYPES;
+import static dev.tenon.advice.check.Finding.Kind.MANY_TO_MANY;
+import static dev.tenon.advice.check.Finding.Kind.NESTED_LOOP;
+import static dev.tenon.advice.check.Finding.Kind.NULL_PAIRS;
+import static dev.tenon.advice.check.Finding.Kind.TEXT_KEYS;
+import static dev.tenon.advice.check.Finding.Kind.WRAPPED_FILTER;
+import static dev.tenon.advice.check.Finding.Kind.WRAPPED_KEY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Findings about how keys and conditions are typed and written. */
+class KeyAdviceTest {
+    private static final String JOIN = "SELECT count(*), sum(amount), max(name) FROM sales s JOIN items t ON ";
+
+    @AutoClose
+    private final Patient patient = new Patient();
+
+    private void keys(String ofSales, String ofItems) {
+        patient.table("sales", 50_000, ofSales.replace("#", "(i % 1000)") + " AS item, i AS amount");
+        patient.table("items", 1000, ofItems.replace("#", "i") + " AS id, 'item ' || i AS name");
+    }
+
+    @Test
+    void integersOfAnyWidthAndShortCodesAreHealthy() {
+        keys("CAST(# AS SMALLINT)", "#");
+        patient.isHealthy(JOIN + "s.item = t.id");
+        patient.isHealthy(JOIN + "s.item + 1 = t.id");
+        keys("'k' || #", "'k' || #");
+        patient.isHealthy(JOIN + "s.item = t.id");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"VARCHAR | s.item = t.id", "DOUBLE | s.item = t.id", "VARCHAR | CAST(s.item AS BIGINT) = t.id"})
+    void keysOfDifferentTypes(String type, String condition) {
+        keys("CAST(# AS " + type + ")", "#");
+        patient.isCured(KEY_TYPES, JOIN + condition)
+                .says("s.item is " + type)
+                .proposes("CAST(item AS BIGINT) AS item")
+                .keepsResult();
+    }
+
+    @Test
+    void aRetypedTableKeepsItsDefinition() {
+        keys("#", "#");
+        patient.run("""
+                CREATE TABLE "old sales" (amount BIGINT NOT NULL COMMENT 'it''s net', "select" VARCHAR, PRIMARY KEY (amount), INDEX by_item ("select"))
+                DISTRIBUTED BY HASH(amount) BUCKETS 2 AS SELECT amount, item FROM sales""");
+        String definition = patient.run("SHOW CREATE TABLE \"old sales\"").get(0);
+        patient.isCured(KEY_TYPES, "SELECT max(name), sum(amount) FROM \"old sales\" JOIN items ON \"select\" = id")
+                .keepsResult();
+        assertThat(patient.run("SHOW CREATE TABLE \"old sales\""))
+                .containsExactly(definition.replace("VARCHAR", "BIGINT"));
+    }
+
+    @Test
+    void filesAreLoadedIntoATable(@TempDir Path folder) {
+        keys("CAST(# AS VARCHAR)", "#");
+        String file = "'" + folder.resolve("sales.parquet") + "'";
+        patient.run("COPY sales TO " + file);
+        patient.isCured(KEY_TYPES, "SELECT sum(sales.amount), max(name) FROM " + file + " JOIN items ON item = id")
+                .proposes("CREATE TABLE sales_2", "FROM sales_2 AS sales")
+                .keepsResult();
+    }
+
+    @Test
+    void stringsWhereANumberWouldDo() {
+        keys("'40000000' || #", "'40000000' || #");
+        patient.isCured(TEXT_KEYS, JOIN + "s.item = t.id").says("whole number").keepsResult();
+        keys("'https://shop.example/catalogue/items/' || #", "'https://shop.example/catalogue/items/' || #");
+        patient.isCured(TEXT_KEYS, JOIN + "s.item = t.id")
+                .says("40 characters")
+                .proposes("s.item_number = t.id_number")
+                .keepsResult();
+    }
+
+    @Test
+    void wrappedKeys() {
+        keys("'k' || #", "'k' || #");
+        patient.isCured(WRAPPED_KEY, JOIN + "lower(s.item) = t.id")
+                .says("50,000 rows", "changes no value")
+                .proposes("ON s.item = t.id")
+                .keepsResult();
+        patient.isHealthy(JOIN + "s.item = lower(t.id)");
+        keys("'K' || #", "'k' || #");
+        patient.isCured(WRAPPED_KEY, JOIN + "lower(s.item) = t.id")
+                .proposes("lower(item) AS item_key", "ON s.item_key = t.id")
+                .keepsResult();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "year(day) = 2001 | (e.day >= DATE '2001-01-01' AND e.day < DATE '2002-01-01')",
+                "2001 > extract(year FROM day) | e.day < DATE '2001-01-01'",
+                "id // 1000 BETWEEN 3 AND 4 | (e.id >= 3000 AND e.id < 5000)",
+                "CAST(id AS VARCHAR) = '17' | e.id = 17",
+                "left(code, 4) = 'c100' | (e.code >= 'c100' AND e.code < 'c101')",
+                "lower(code) = 'c1000017' | e.code = 'c1000017'"
+            })
+    void wrappedFilters(String filter, String bare) {
+        String values = "# AS id, DATE '2000-01-01' + CAST(# // 100 AS INTEGER) AS day, 'c' || 1000000 + # AS code";
+        String query = "SELECT count(*), max(id) FROM events e WHERE " + filter;
+        patient.table("events", 400_000, values.replace("#", "(i * 7919 % 400000)"));
+        patient.isHealthy(query);
+        patient.table("events", 400_000, values.replace("#", "i"));
+        patient.isCured(WRAPPED_FILTER, query)
+                .says("400,000 rows")
+                .proposes(bare)
+                .keepsResult();
+    }
+
+    @Test
+    void aFunctionOfAnIndexedColumnGetsItsOwnIndex() {
+        patient.table("users (mail VARCHAR, INDEX by_mail (mail))", 50_000, "'User' || i");
+        patient.isCured(WRAPPED_FILTER, "SELECT mail FROM users WHERE lower(mail) = 'user7'")
+                .proposes("CREATE INDEX by_mail_key")
+                .keepsResult();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "abs(a.n - b.n) <= 2",
+                "3 > abs(a.n - b.n)",
+                "a.n - b.n = 1",
+                "a.n - b.n BETWEEN 0 AND 3",
+                "a.s LIKE b.s || '%'",
+                "starts_with(a.s, b.s)"
+            })
+    void nestedLoops(String condition) {
+        patient.table("points", 1500, "i AS n, 's' || i AS s");
+        patient.isCured(NESTED_LOOP, "SELECT count(*), sum(a.n) FROM points a JOIN points b ON " + condition)
+                .says("2,250,000 pairs")
+                .keepsResult();
+    }
+
+    @Test
+    void aNestedLoopWithoutAKnownFixIsStillNamed() {
+        patient.table("points", 1500, "i AS n");
+        assertThat(patient.has(NESTED_LOOP, "SELECT count(*) FROM points a JOIN points b ON a.n * b.n = 36")
+                        .fix())
+                .isNull();
+        patient.isHealthy("SELECT count(*) FROM points a JOIN points b ON a.n BETWEEN b.n - 2 AND b.n + 2");
+        patient.isHealthy("SELECT count(*) FROM points a JOIN points b ON a.n * b.n = 36 AND b.n < 10");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"count(*)", "count(s.amount + p.price)"})
+    void manyToMany(String value) {
+        String query = "SELECT " + value + " FROM sales s JOIN prices p ON s.item = p.item";
+        patient.table("sales", 20_000, "i % 100 AS item, i % 7 AS shop, i AS amount");
+        patient.table("prices", 100, "i AS item, i AS price");
+        patient.isHealthy(query);
+        patient.table("prices", 700, "i % 100 AS item, i AS price");
+        patient.isCured(MANY_TO_MANY, query)
+                .says("140,000 pairs", "0 has")
+                .proposes("QUALIFY")
+                .goes("140000", "20000");
+        patient.table("prices", 700, "i % 100 AS item, i // 100 AS shop, i AS price");
+        patient.isCured(MANY_TO_MANY, query)
+                .proposes("s.item = p.item AND s.shop = p.shop")
+                .goes("140000", "20000");
+    }
+
+    @Test
+    void aPlaceholderOrNullOnBothSides() {
+        patient.table("visits", 5000, "if(i < 1000, '', 'u' || i) AS mail, if(i < 1000, NULL, i) AS phone, i AS id");
+        String join = "SELECT count(a.id + b.id) FROM visits a JOIN visits b ON ";
+        patient.isCured(HOT_PAIRS, join + "a.mail = b.mail")
+                .says("'' has 1,000 x 1,000 rows")
+                .goes("1004000", "4000");
+        patient.isCured(NULL_PAIRS, join + "a.phone <=> b.phone")
+                .says("NULL has 1,000 x 1,000 rows")
+                .goes("1004000", "4000");
+        patient.isHealthy(join + "a.phone = b.phone");
+    }
+}
