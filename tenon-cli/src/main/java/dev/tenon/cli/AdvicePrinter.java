@@ -36,7 +36,10 @@ final class AdvicePrinter implements RowPrinter {
     @Override
     public void finish() throws IOException {
         if (count == 0) {
-            out.write("No findings.\n");
+            out.write(
+                    columns.stream().anyMatch(column -> column.name().equals("speedup"))
+                            ? "No findings whose fix helps.\n"
+                            : "No findings.\n");
         }
     }
 

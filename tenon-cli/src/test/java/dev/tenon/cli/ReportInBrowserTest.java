@@ -18,16 +18,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("browser")
 class ReportInBrowserTest {
     private static final String SALES = """
-            CREATE TABLE sales AS SELECT i AS id, if(i % 5 < 3, 0, i % 200000) AS buyer, i % 5000 AS item, i % 97 AS amount FROM range(1000000) AS r (i);
+            CREATE TABLE sales AS SELECT i AS id, if(i % 5 < 3, 0, i % 200000) AS buyer, CAST(i % 5000 AS VARCHAR) AS item, i % 97 AS amount FROM range(1000000) AS r (i);
             CREATE TABLE users AS SELECT i AS id, i % 40 AS region FROM range(200000) AS r (i);
             CREATE TABLE items AS SELECT i AS id, 'group ' || i % 12 AS category FROM range(5000) AS r (i);
-            CREATE TABLE recalls AS SELECT nullif(i * 17, 0) AS item FROM range(20) AS r (i);
+
             """;
 
     private static final String QUERY = """
             SELECT t.category, u.region, sum(s.amount) AS revenue
             FROM sales s JOIN items t ON s.item = t.id JOIN users u ON s.buyer = u.id
-            WHERE s.amount > u.region AND s.item NOT IN (SELECT item FROM recalls)
+            WHERE s.amount > u.region
             GROUP BY ALL ORDER BY revenue DESC LIMIT 10""";
 
     private static final String OVERFLOW =
@@ -57,11 +57,11 @@ class ReportInBrowserTest {
 
     @Test
     void showsPlanAdviceAndSqlAndFetchesNothing() throws IOException {
-        browser.open(report(SALES + (QUERY + ";").repeat(3) + "ADVISE VERIFY " + QUERY), 1080, 1000);
+        browser.open(report(SALES + QUERY), 1080, 1000);
         browser.screenshot("report");
         assertThat(browser.evaluate("all('#sql pre')[0].textContent")).isEqualTo(QUERY);
         assertThat(browser.evaluate("all('.findings li')[0].innerText"))
-                .contains("NOT IN over NULLs", "NOT EXISTS", "Tried");
+                .contains("eys of different types", "CREATE OR REPLACE TABLE sales");
         assertThat(browser.evaluate("performance.getEntriesByType('resource').length + all('script').length"))
                 .isEqualTo("0");
         String color = "getComputedStyle(all('summary').find(line => line.innerText.includes('%s'))).backgroundColor";

@@ -7,19 +7,8 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A plan in words. It holds on to no table, so it may outlast its statement. */
-public final class Explanation {
-    private final Step root;
-    private final OptionalLong elapsedNanoseconds;
-    private final List<HintLog.Outcome> hints;
-
-    /** With a profile, it also tells what each operator really did. */
-    public Explanation(PhysicalPlan plan, @Nullable QueryProfile profile, List<HintLog.Outcome> hints) {
-        this.root = PlanDescriber.describe(plan, profile);
-        this.elapsedNanoseconds =
-                profile == null ? OptionalLong.empty() : OptionalLong.of(profile.elapsedNanoseconds());
-        this.hints = hints;
-    }
+/** A plan to be put into words, which happens only when they are asked for. With a profile, they also tell what each operator did. */
+public record Explanation(PhysicalPlan plan, @Nullable QueryProfile profile, List<HintLog.Outcome> hints) {
 
     /** What a node is called in a plan, as in {@code HASH JOIN LEFT}. */
     public static String operator(PhysicalPlan node) {
@@ -27,10 +16,14 @@ public final class Explanation {
     }
 
     public List<String> lines() {
-        return PlanText.render(root, elapsedNanoseconds, hints);
+        return PlanText.render(PlanDescriber.describe(plan, profile), elapsedNanoseconds(), hints);
     }
 
     public String json() {
-        return PlanJson.render(root, elapsedNanoseconds, hints);
+        return PlanJson.render(PlanDescriber.describe(plan, profile), elapsedNanoseconds(), hints);
+    }
+
+    private OptionalLong elapsedNanoseconds() {
+        return profile == null ? OptionalLong.empty() : OptionalLong.of(profile.elapsedNanoseconds());
     }
 }

@@ -6,10 +6,12 @@ import static dev.tenon.advice.check.Finding.Kind.NOT_IN_OVER_NULLS;
 import static dev.tenon.advice.check.Finding.Kind.OUTER_JOIN_MADE_INNER;
 import static dev.tenon.advice.check.Finding.Kind.TEXT_MATCHED_AS_NUMBERS;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -125,7 +127,17 @@ class DoubtfulAnswerTest {
     }
 
     @Test
+    void aFixNamesAViewAsTheQueryDoes(@TempDir Path folder) {
+        String file = "'" + folder.resolve("2024.parquet") + "'";
+        patient.run("COPY orders TO " + file + "; CREATE VIEW recent AS FROM " + file);
+        patient.isCured(CROSS_PRODUCT, "SELECT count(*) FROM recent, customers c")
+                .proposes("recent.customer_id = c.id")
+                .goes("30000", "300");
+    }
+
+    @Test
     void crossProducts() {
+        patient.isHealthy("SELECT count(*) FROM orders o SEMI JOIN customers c ON c.id > 0");
         patient.isCured(CROSS_PRODUCT, "SELECT count(*) FROM orders o, customers c")
                 .says("30,000 pairs")
                 .proposes("WHERE o.customer_id = c.id")

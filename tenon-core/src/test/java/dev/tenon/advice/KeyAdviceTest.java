@@ -94,6 +94,11 @@ class KeyAdviceTest {
                 .keepsResult();
         patient.isHealthy(JOIN + "s.item = lower(t.id)");
         keys("'K' || #", "'k' || #");
+        patient.isCured(
+                        WRAPPED_KEY,
+                        "SELECT max(name), max(amount) FROM (SELECT lower(item) AS k, amount FROM sales) JOIN items ON k = id")
+                .keepsResult();
+        keys("'K' || #", "'k' || #");
         patient.isCured(WRAPPED_KEY, JOIN + "lower(s.item) = t.id")
                 .proposes("lower(item) AS item_key", "ON s.item_key = t.id")
                 .keepsResult();

@@ -80,6 +80,22 @@ class TenonOnSparkTest {
     }
 
     @Test
+    void tuningRunsItsTrialsAndProbesAsJobs() {
+        String query =
+                "SELECT max(a.range + b.range) FROM range(100000) a JOIN range(50000) b ON greatest(a.range, 60000) - 60000 = b.range";
+        Sql.run(session, "SET cluster_tasks = 6; SET join_distribution = 'shuffle'; SET skew_handling = false");
+
+        assertThat(Sql.run(session, "ADVISE " + query))
+                .anyMatch(row -> row.startsWith("hot key") && row.contains("0 in 60,001 of 100,000 rows"));
+        assertThat(
+                        Sql.run(
+                                session,
+                                "SET trial_seconds = 1; SET enable_profile = true; ADVISE SELECT sum(a.range % 7) FROM range(200000000) a JOIN range(100000) b ON a.range % 1000 <> b.range % 999"))
+                .anyMatch(row -> row.startsWith("stopped"));
+        assertThat(Sql.run(session, "SHOW PROFILE")).last().asString().startsWith("TOTAL");
+    }
+
+    @Test
     void pathsGoThroughHadoop() throws IOException {
         String shelf = "shelf://one" + folder;
         Sql.run(session, """

@@ -160,14 +160,12 @@ record BlowUps(Study study) {
         List<Origin> build = Lists.map(keys, key -> key.build().origin());
         TableRead left = probe.get(0).source();
         TableRead right = build.get(0).source();
-        if (left.item() == null
-                || right.item() == null
-                || left.rows().name().equals(right.rows().name())) {
+        if (left.rows().name().equals(right.rows().name())) {
             return Optional.empty();
         }
         return first.equation(study, first.probe())
-                .filter(equation -> left.columns().containsAll(study.written().columns(equation.one()))
-                        && right.columns().containsAll(study.written().columns(equation.other())))
+                .filter(equation -> study.written().readsDirectly(equation.one(), left)
+                        && study.written().readsDirectly(equation.other(), right))
                 .flatMap(equation -> LikelyKeys.between(left, right).stream()
                         .filter(pair -> completes(build, pair.rightField()) || completes(probe, pair.leftField()))
                         .findFirst()

@@ -1,5 +1,7 @@
 package dev.tenon.advice.check;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.study.Study;
 import dev.tenon.advice.study.TableRead;
@@ -43,7 +45,11 @@ record CrossProducts(Study study) {
             if (part instanceof FromItem.Join join && join.condition() instanceof FromItem.On on) {
                 conditions.addAll(WrittenQuery.conjuncts(on.term()));
                 // ON TRUE is as plain as CROSS JOIN.
-                connect(groups, on.term() instanceof Term.BooleanValue ? tables(join) : List.of());
+                connect(
+                        groups,
+                        on.term() instanceof Term.BooleanValue || join.type() != FromItem.JoinType.INNER
+                                ? tables(join)
+                                : List.of());
             } else if (part instanceof FromItem.Join join) {
                 connect(groups, join.condition() != null || isSpelledOut(join) ? tables(join) : List.of());
             } else {
@@ -69,8 +75,8 @@ record CrossProducts(Study study) {
         String evidence = Finding.say(
                 "No condition connects %s (%s rows) and %s (%s rows), which makes %s pairs.",
                 names(one), rows(one), names(other), rows(other), (double) rows(one) * rows(other));
-        Optional<String> key = sources(one)
-                .flatMap(left -> sources(other).flatMap(right -> LikelyKeys.between(left, right).stream()))
+        Optional<String> key = sources(one, select)
+                .flatMap(left -> sources(other, select).flatMap(right -> LikelyKeys.between(left, right).stream()))
                 .findFirst()
                 .map(LikelyKeys.Pair::sql);
         if (key.isPresent()) {
@@ -124,9 +130,12 @@ record CrossProducts(Study study) {
                 .orElse(0);
     }
 
-    private Stream<TableRead> sources(Set<FromItem> group) {
+    /** Those that WHERE can name, which the far side of a semi join is not. */
+    private Stream<TableRead> sources(Set<FromItem> group, QueryBody.Select select) {
+        List<Column> visible = rowsOf(requireNonNull(select.from())).plan().columns();
         return study.lineage().sources().stream()
                 .filter(source -> source.item() != null
+                        && visible.containsAll(source.columns())
                         && group.stream()
                                 .anyMatch(item -> (item instanceof FromItem.Aliased aliased ? aliased.item() : item)
                                         .equals(source.item())));

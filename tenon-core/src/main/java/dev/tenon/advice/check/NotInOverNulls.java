@@ -12,7 +12,6 @@ import dev.tenon.plan.LogicalPlans;
 import dev.tenon.sql.QueryBody;
 import dev.tenon.sql.SelectItem;
 import dev.tenon.sql.Term;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -147,10 +146,8 @@ record NotInOverNulls(Study study) {
     private Optional<String> qualified(Term term, Set<String> hidden) {
         return study.lineage().sources().stream()
                 .filter(source -> term instanceof Term.ColumnName
-                        && source.item() != null
                         && !hidden.contains(source.alias().toLowerCase(Locale.ROOT)))
-                .filter(source ->
-                        !Collections.disjoint(source.columns(), study.written().columns(term)))
+                .filter(source -> study.written().readsDirectly(term, source))
                 .findFirst()
                 .map(source -> source.sql(((Term.ColumnName) term).column().text()));
     }

@@ -9,7 +9,6 @@ import dev.tenon.advice.study.WrittenQuery;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.sql.Term;
 import dev.tenon.type.Type;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -67,9 +66,7 @@ record TextKeys(Study study) {
 
     private boolean namesStoredColumn(Term term) {
         return study.lineage().sources().stream()
-                .anyMatch(source -> source.item() != null
-                        && !Collections.disjoint(
-                                source.columns(), study.written().columns(term)));
+                .anyMatch(source -> study.written().readsDirectly(term, source));
     }
 
     private Fix numbered(TracedKey key, WrittenQuery.Equation equation) {

@@ -24,8 +24,8 @@ record Wrapping(Study study, Origin origin, Expression value, List<Term> terms) 
         if (terms.isEmpty() && value instanceof Cast implied) {
             return of(study, origin, implied.input());
         }
-        boolean editable = !terms.isEmpty() && origin.source().item() != null;
-        return editable && !(value instanceof Column) && Expressions.isDeterministic(value)
+        terms = Lists.filter(terms, term -> study.written().readsDirectly(term, origin.source()));
+        return !terms.isEmpty() && !(value instanceof Column) && Expressions.isDeterministic(value)
                 ? Optional.of(new Wrapping(study, origin, value, terms))
                 : Optional.empty();
     }

@@ -12,6 +12,7 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.sql.FromItem;
+import dev.tenon.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public record TableRead(
         @Nullable FromItem item,
         boolean aliased,
         @Nullable Table table) {
+    /** A view that only names a table or a file stands for it, and is listed before it. */
     static List<TableRead> all(WrittenQuery written, Catalog catalog) {
         List<FromItem> items = written.meanings().items();
         List<TableRead> sources = new ArrayList<>();
@@ -46,14 +48,26 @@ public record TableRead(
                         .findFirst();
                 // Under renamed columns, SQL that names the table's own would not bind.
                 boolean editable = written.has(item)
-                        && alias.map(named -> named.columns().isEmpty()).orElse(true);
-                sources.add(new TableRead(
-                        scan.source(),
-                        scan.alias().name(),
-                        scan.columns(),
-                        editable ? item : null,
-                        alias.isPresent(),
-                        tableOf(scan.source(), catalog)));
+                        && written.meanings()
+                                .rowsOf(alias.isPresent() ? alias.get() : item)
+                                .names()
+                                .equals(Lists.map(scan.source().fields(), Field::name));
+                String name = alias.map(named -> named.alias().text())
+                        .orElse(
+                                item instanceof FromItem.Named named
+                                        ? named.parts()
+                                                .get(named.parts().size() - 1)
+                                                .text()
+                                        : scan.alias().name());
+                sources.add(
+                        0,
+                        new TableRead(
+                                scan.source(),
+                                name,
+                                scan.columns(),
+                                editable ? item : null,
+                                alias.isPresent(),
+                                tableOf(scan.source(), catalog)));
             }
         }
         return sources;

@@ -11,6 +11,7 @@ import dev.tenon.sql.ParsedQuery;
 import dev.tenon.sql.QueryBody;
 import dev.tenon.sql.Spans;
 import dev.tenon.sql.Term;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -69,10 +70,24 @@ public record WrittenQuery(ParsedQuery parsed, Meanings meanings) {
 
     /** With those of its subqueries, which its value does not show. */
     public List<Term.ColumnName> namesWithin(Term term) {
-        Spans.Span whole = span(term);
-        return Lists.filter(
-                terms(Term.ColumnName.class),
-                name -> span(name).start() >= whole.start() && span(name).end() <= whole.end());
+        return Lists.filter(terms(Term.ColumnName.class), name -> isWithin(name, term));
+    }
+
+    /** Whether a term reads a table by that table's own name, and not through a subquery that passes its columns on. */
+    public boolean readsDirectly(Term term, TableRead source) {
+        Set<Column> read = columns(term);
+        return source.item() != null
+                && !read.isEmpty()
+                && source.columns().containsAll(read)
+                && meanings.items().stream()
+                        .allMatch(item -> !(item instanceof FromItem.Derived derived)
+                                || Collections.disjoint(meanings.rowsOf(item).columns(), read)
+                                || (has(derived.query()) && isWithin(term, derived.query())));
+    }
+
+    private boolean isWithin(Object part, Object whole) {
+        return span(part).start() >= span(whole).start()
+                && span(part).end() <= span(whole).end();
     }
 
     /** The places where the value is typed out. */
