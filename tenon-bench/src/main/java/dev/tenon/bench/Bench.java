@@ -1,5 +1,6 @@
 package dev.tenon.bench;
 
+import dev.tenon.execute.join.HashTableRace;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
@@ -34,7 +35,8 @@ public final class Bench implements Callable<Integer> {
         SKEW,
         ORDERS,
         STORED,
-        CLUSTER
+        CLUSTER,
+        HASHING
     }
 
     enum Sources {
@@ -43,7 +45,10 @@ public final class Bench implements Callable<Integer> {
         BOTH
     }
 
-    @Parameters(paramLabel = "SUITE", index = "0", description = "tpch, tpcds, joins, skew, orders, stored or cluster")
+    @Parameters(
+            paramLabel = "SUITE",
+            index = "0",
+            description = "tpch, tpcds, joins, skew, orders, stored, cluster or hashing")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Parameters(
@@ -141,6 +146,9 @@ public final class Bench implements Callable<Integer> {
         if (suiteName == SuiteName.CLUSTER) {
             return runOnCluster() ? ExitCode.OK : ExitCode.SOFTWARE;
         }
+        if (suiteName == SuiteName.HASHING) {
+            return new HashTableRace(warmups, runs, out()).run(scale) ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
         Suite suite = suiteOf(suiteName);
         List<Query> queries = selectQueries(suite);
         DataSet data = DataSet.ensure(dataRoot, suite, scale, spec.commandLine().getErr());
@@ -169,7 +177,7 @@ public final class Bench implements Callable<Integer> {
 
     private static Suite suiteOf(SuiteName name) {
         return switch (name) {
-            case TPCH, ORDERS, CLUSTER -> new TpchSuite();
+            case TPCH, ORDERS, CLUSTER, HASHING -> new TpchSuite();
             case TPCDS -> new TpcdsSuite();
             case JOINS, STORED -> new JoinSuite("join-queries.sql");
             case SKEW -> new JoinSuite("skew-queries.sql");

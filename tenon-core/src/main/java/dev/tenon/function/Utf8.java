@@ -46,7 +46,13 @@ final class Utf8 {
     /** The position so many characters after the start, or the end if there are fewer. */
     static int skip(byte[] data, int start, int end, long characters) {
         int at = start;
-        for (long left = characters; left > 0 && at < end; left--) {
+        long left = characters;
+        for (;
+                left >= Long.BYTES && at <= end - Long.BYTES && (Bytes.getLong(data, at) & HIGH_BITS) == 0;
+                left -= Long.BYTES) {
+            at += Long.BYTES;
+        }
+        for (; left > 0 && at < end; left--) {
             at = data[at] >= 0 ? at + 1 : next(data, at, end);
         }
         return at;

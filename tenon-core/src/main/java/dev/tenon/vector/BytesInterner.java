@@ -17,6 +17,10 @@ public final class BytesInterner implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private static final int INITIAL_SLOTS = 32;
+    private static final int[] NO_ENTRIES = {};
+
+    /** Clearing a place for so many entries of a dictionary costs about as much as looking up one string. */
+    private static final int ENTRIES_PER_ROW = 32;
 
     private long[] slots = new long[INITIAL_SLOTS];
     private byte[] data = new byte[INITIAL_SLOTS];
@@ -27,7 +31,10 @@ public final class BytesInterner implements Serializable {
 
     private transient @Nullable BytesVector lastDictionary;
     /** The number plus one of each entry of the last dictionary, or 0 until a row has used it. */
-    private int[] numberOfEntry = {};
+    private int[] numberOfEntry = NO_ENTRIES;
+
+    /** Of the last dictionary. */
+    private long rowsSeen;
 
     public int size() {
         return size;
@@ -48,11 +55,8 @@ public final class BytesInterner implements Serializable {
     public void internAll(Vector strings, int[] numbers) {
         if (strings instanceof DictionaryVector coded) {
             internCoded(coded, numbers);
-            return;
-        }
-        BytesVector plain = (BytesVector) strings;
-        for (int row = 0; row < plain.size(); row++) {
-            numbers[row] = intern(plain.data(), plain.starts()[row], plain.ends()[row]);
+        } else {
+            internPlain((BytesVector) strings, numbers);
         }
     }
 
@@ -67,10 +71,32 @@ public final class BytesInterner implements Serializable {
                 + snapshot().retainedBytes();
     }
 
+    private void internPlain(BytesVector strings, int[] numbers) {
+        for (int row = 0; row < strings.size(); row++) {
+            numbers[row] = intern(strings.data(), strings.starts()[row], strings.ends()[row]);
+        }
+    }
+
     private void internCoded(DictionaryVector coded, int[] numbers) {
         BytesVector dictionary = coded.dictionary();
-        if (!dictionary.equals(lastDictionary)) {
+        if (dictionary.size() == 1) {
+            // A constant, which must not displace the dictionary that it takes turns with.
+            Arrays.fill(
+                    numbers,
+                    0,
+                    coded.size(),
+                    intern(dictionary.data(), dictionary.starts()[0], dictionary.ends()[0]));
+            return;
+        } else if (!dictionary.equals(lastDictionary)) {
             lastDictionary = dictionary;
+            numberOfEntry = NO_ENTRIES;
+            rowsSeen = 0;
+        }
+        rowsSeen += coded.size();
+        if (numberOfEntry.length == 0 && rowsSeen * ENTRIES_PER_ROW < dictionary.size()) {
+            internPlain(BytesVector.of(coded, Scratch.HEAP), numbers);
+            return;
+        } else if (numberOfEntry.length == 0) {
             numberOfEntry = new int[dictionary.size()];
         }
         int[] known = numberOfEntry;

@@ -8,7 +8,10 @@ public final class Rows {
     /** No batch has more rows. */
     public static final int MAX_BATCH_SIZE = 1 << 16;
 
-    private static final int[] ASCENDING = newAscending(MAX_BATCH_SIZE);
+    /** So many row numbers cost nothing to ask for. */
+    public static final int READY_ROWS = 1 << 17;
+
+    private static final int[] ASCENDING = newAscending(READY_ROWS);
 
     private Rows() {}
 

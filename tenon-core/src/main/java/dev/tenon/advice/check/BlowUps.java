@@ -58,7 +58,7 @@ record BlowUps(Study study) {
                 .pairs();
         long probeRows = study.probes().count(probe);
         long buildRows = study.probes().count(build);
-        if (!study.matters(pairs) || pairs < FACTOR * Math.max(probeRows, buildRows)) {
+        if (!study.matters((long) pairs) || pairs < FACTOR * Math.max(probeRows, buildRows)) {
             return Optional.empty();
         }
         List<Probes.KeyRows> worst = study.probes().mostPaired(probe, build, planned.keys(), KEYS_SHOWN);

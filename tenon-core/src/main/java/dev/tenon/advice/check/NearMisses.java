@@ -85,7 +85,8 @@ record NearMisses(Study study) {
                                             Comparison.Operator.NOT_EQUAL, cleaned(end.value(), cleaning), end.value()))
                     == 0) {
                 continue;
-            } else if (typed.isPresent()) {
+            }
+            if (typed.isPresent()) {
                 draft.replace(typed.get(), clean.apply(study.written().text(typed.get())));
             } else if (end.origin().source().item() != null) {
                 draft.readAs(end.origin(), clean);

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -45,7 +44,7 @@ public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ra
     }
 
     static List<MeasuredJoin> all(Trial trial) {
-        Map<Choice, List<PhysicalPlan.Join>> ranByChoice = new IdentityHashMap<>();
+        IdentityHashMap<Choice, List<PhysicalPlan.Join>> ranByChoice = new IdentityHashMap<>();
         for (PhysicalPlan.Join join : PhysicalPlans.nodes(trial.run().plan(), PhysicalPlan.Join.class)) {
             ranByChoice
                     .computeIfAbsent(join.choice(), choice -> new ArrayList<>())

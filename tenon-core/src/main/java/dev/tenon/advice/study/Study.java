@@ -84,7 +84,7 @@ public final class Study {
     }
 
     /** Whether work on so many rows is a real part of this query's. */
-    public boolean matters(double rows) {
+    public boolean matters(long rows) {
         return rows >= MANY_ROWS && rows >= MIN_SHARE_OF_ROWS * rowsRead;
     }
 

@@ -86,9 +86,9 @@ public record Trial(PlannedQuery query, Run run, Digest digest) {
         boolean random = nodes.stream()
                 .flatMap(node -> LogicalPlans.expressions(node).stream())
                 .anyMatch(value -> !Expressions.isDeterministic(value));
-        return random || (digest.rows() == other.digest.rows() && nodes.stream().anyMatch(Trial::picksAmongTies))
-                ? null
-                : Boolean.FALSE;
+        boolean open = random
+                || (digest.rows() == other.digest.rows() && nodes.stream().anyMatch(Trial::picksAmongTies));
+        return open ? null : Boolean.FALSE;
     }
 
     private static boolean picksAmongTies(LogicalPlan node) {

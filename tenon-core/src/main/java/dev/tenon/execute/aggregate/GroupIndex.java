@@ -5,7 +5,7 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 
 /** Finds the group of each row, by its keys' words. */
-sealed interface GroupIndex permits DirectGroupIndex, HashGroupIndex {
+sealed interface GroupIndex permits DirectGroupIndex, HashGroupIndex, PackedGroupIndex {
     /**
      * Writes each row's group, adding to {@code keys} those that are new. Returns false, having changed nothing, if this
      * index cannot take the batch.

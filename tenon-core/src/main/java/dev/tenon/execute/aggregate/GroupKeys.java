@@ -46,7 +46,7 @@ final class GroupKeys {
         return Batch.of(
                 count,
                 columns.stream()
-                        .map(column -> column.values(groups, count, scratch))
+                        .map(column -> column.values(groups, count, size, scratch))
                         .toList());
     }
 

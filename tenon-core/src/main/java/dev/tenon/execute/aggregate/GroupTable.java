@@ -26,6 +26,7 @@ final class GroupTable {
     private final GroupKeys keys;
     private final Accumulators accumulators;
     private final Scratch scratch = new Scratch();
+    private final KeyRuns runs = new KeyRuns();
     private @Nullable GroupIndex index;
 
     /** A table that its owner will give up at about {@code maxBytes}. */
@@ -78,6 +79,13 @@ final class GroupTable {
 
     int[] assign(Batch batch) {
         scratch.reset();
+        // An array lookup costs less than the search for runs.
+        return !(index instanceof DirectGroupIndex) && runs.find(batch, scratch)
+                ? runs.spread(lookUp(runs.firsts(batch, scratch)), batch.size(), scratch)
+                : lookUp(batch);
+    }
+
+    private int[] lookUp(Batch batch) {
         int count = batch.size();
         List<LongVector> words = keys.wordsOf(batch, scratch);
         int[] groups = scratch.ints(count);
@@ -90,15 +98,21 @@ final class GroupTable {
 
     private GroupIndex newIndex(List<LongVector> words, int capacity) {
         List<LongVector> stored = keys.stored();
-        List<DirectGroupIndex.BitField> fields = new ArrayList<>();
+        List<KeyPacker.BitField> fields = new ArrayList<>();
         for (int key = 0; key < keyCount; key++) {
             LongRange range = LongRange.of(stored.get(key)).union(LongRange.of(words.get(key)));
-            fields.add(DirectGroupIndex.BitField.of(
+            fields.add(KeyPacker.BitField.of(
                     range, stored.get(key).nulls() != null || words.get(key).nulls() != null));
         }
-        int bits = DirectGroupIndex.bits(fields);
+        KeyPacker packer = new KeyPacker(fields);
+        int bits = packer.bits();
         boolean dense = bits <= maxDirectBits
                 && (bits <= ALWAYS_DIRECT_BITS || 1L << bits <= (long) DIRECT_PLACES_PER_GROUP * capacity);
-        return dense ? new DirectGroupIndex(fields, keys) : new HashGroupIndex(keys, capacity);
+        if (dense) {
+            return new DirectGroupIndex(packer, keys);
+        }
+        return keyCount > 2 && bits <= KeyPacker.MAX_BITS
+                ? new PackedGroupIndex(packer.roomy(), keys, capacity)
+                : new HashGroupIndex(keys, capacity);
     }
 }

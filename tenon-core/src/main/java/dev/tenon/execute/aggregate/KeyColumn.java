@@ -5,7 +5,9 @@ import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesInterner;
+import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
+import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Nulls;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyColumn {
     private static final int WIDE_BYTES = 2 * Long.BYTES;
+
+    /** Strings that repeat less are not worth a dictionary, which others would have to merge with their own. */
+    private static final int MIN_GROUPS_PER_ENTRY = 4;
 
     private final Type type;
     private final BytesInterner interner = new BytesInterner();
@@ -78,7 +83,7 @@ final class KeyColumn {
     }
 
     /** The key's values for some of the groups. */
-    Vector values(int[] groups, int count, Scratch scratch) {
+    Vector values(int[] groups, int count, int allGroups, Scratch scratch) {
         LongVector gathered = stored(words.length).gather(groups, count, scratch);
         if (type.storage() == Storage.LONG || type.storage() == Storage.DOUBLE) {
             return Keys.fromCanonical(type, gathered, scratch);
@@ -88,7 +93,8 @@ final class KeyColumn {
             numbers[i] = (int) gathered.values()[i];
         }
         if (type.storage() == Storage.BYTES) {
-            return interner.snapshot().gather(numbers, count, scratch).withNulls(gathered.nulls());
+            DictionaryVector coded = new DictionaryVector(count, numbers, interner.snapshot(), gathered.nulls());
+            return interner.size() <= allGroups / MIN_GROUPS_PER_ENTRY ? coded : BytesVector.of(coded, scratch);
         }
         WideVector wide = new WideVector(interner.size(), firstHigh, firstLow, null).gather(numbers, count, scratch);
         return (type.kind() == TypeKind.INTERVAL ? wide : wide.narrowed()).withNulls(gathered.nulls());

@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 /** Loads and indexes build rows for one join, as its algorithm wants them, and says beforehand what that will cost. */
 record BuildSides(PhysicalPlan.Join join, OperatorContext context) {
     /** Text of up to so many rows is passed on as a dictionary, so that later operators work once per build row. */
-    private static final int MAX_DICTIONARY_ROWS = 1024;
+    private static final int MAX_DICTIONARY_ROWS = Rows.READY_ROWS;
 
     List<Type> types() {
         return Layouts.types(join.build().columns());
@@ -122,8 +122,7 @@ record BuildSides(PhysicalPlan.Join join, OperatorContext context) {
             return Vectors.repeat(type, null, 1, Scratch.HEAP);
         }
         if (column instanceof BytesVector text && text.size() <= MAX_DICTIONARY_ROWS) {
-            return new DictionaryVector(
-                    text.size(), Rows.range(0, text.size(), Scratch.HEAP), text.withNulls(null), text.nulls());
+            return new DictionaryVector(text.size(), Rows.ascending(text.size()), text.withNulls(null), text.nulls());
         }
         return column;
     }

@@ -20,6 +20,7 @@ final class MatchFinder {
     private final Pairs pairs;
     private @Nullable BuildSide build;
     private JoinIndex.@Nullable Finder finder;
+
     private Batch probe = Batch.EMPTY;
     private long comparisons;
 

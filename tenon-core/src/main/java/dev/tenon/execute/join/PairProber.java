@@ -26,6 +26,13 @@ final class PairProber implements Prober {
     /** A right semi or anti join in which probe rows with a partner in common have all in common, in the same order. */
     private final boolean flagsOnce;
 
+    /** Whether every pair of rows is a match. */
+    private final boolean takesAllPairs;
+
+    private long untestedPairs;
+    /** With one build row and no condition, as for most scalar subqueries, there is nothing to search. */
+    private boolean partnersAreKnown;
+
     private final Scratch perPiece = new Scratch();
     private final Scratch perCall = new Scratch();
     private ProbeRows probe = ProbeRows.of(Batch.EMPTY, Scratch.HEAP);
@@ -43,6 +50,9 @@ final class PairProber implements Prober {
         this.nullBuildRow = Layouts.nullRow(join.build().columns());
         this.output = Layouts.positions(join.columns(), MatchFinder.pairLayout(join));
         this.stopsAtFirstMatch = !kind.outputsRight() || join.algorithm() == JoinAlgorithm.ASOF;
+        this.takesAllPairs = join.algorithm().isNestedLoop()
+                && join.residual().equals(Literal.TRUE)
+                && (kind == JoinKind.INNER || kind == JoinKind.LEFT || kind == JoinKind.SINGLE);
         this.flagsOnce = !kind.outputsLeft()
                 && join.residual().equals(Literal.TRUE)
                 && join.search().inequalities().isEmpty()
@@ -62,9 +72,13 @@ final class PairProber implements Prober {
             settled = rows.matched();
         }
         partners = null;
-        if (only && (kind == JoinKind.SINGLE || (unique && (kind == JoinKind.LEFT || kind == JoinKind.FULL)))) {
+        partnersAreKnown = only && takesAllPairs && piece.rows().size() == 1;
+        untestedPairs += partnersAreKnown ? rows.size() : 0;
+        if (partnersAreKnown
+                || (only
+                        && (kind == JoinKind.SINGLE || (unique && (kind == JoinKind.LEFT || kind == JoinKind.FULL))))) {
             partners = new Partners(piece.rows(), perPiece.ints(rows.size()));
-            Arrays.fill(partners.rows(), 0, rows.size(), Rows.NONE);
+            Arrays.fill(partners.rows(), 0, rows.size(), partnersAreKnown ? 0 : Rows.NONE);
         }
         matches.start(piece, rows.batch());
     }
@@ -72,7 +86,7 @@ final class PairProber implements Prober {
     @Override
     public @Nullable Batch next() {
         perCall.reset();
-        Pairs pairs = matches.next(settled, perCall);
+        Pairs pairs = partnersAreKnown ? null : matches.next(settled, perCall);
         if (pairs == null) {
             return null;
         }
@@ -102,7 +116,10 @@ final class PairProber implements Prober {
         perCall.reset();
         if (partners != null) {
             return rows.batch()
-                    .beside(partners.build().selectOrNull(partners.rows(), rows.size(), perCall))
+                    .beside(
+                            partnersAreKnown
+                                    ? partners.build().select(partners.rows(), rows.size(), perCall)
+                                    : partners.build().selectOrNull(partners.rows(), rows.size(), perCall))
                     .project(output);
         }
         return switch (kind) {
@@ -126,7 +143,7 @@ final class PairProber implements Prober {
 
     @Override
     public long comparisons() {
-        return matches.comparisons();
+        return matches.comparisons() + untestedPairs;
     }
 
     private Batch joined(Pairs pairs) {

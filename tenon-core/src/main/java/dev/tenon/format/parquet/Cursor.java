@@ -50,6 +50,10 @@ final class Cursor {
 
     /** Seven bits a byte, lowest first. */
     long readVarint() {
+        return position < end && data[position] >= 0 ? data[position++] : readLongVarint();
+    }
+
+    private long readLongVarint() {
         long value = 0;
         for (int shift = 0; shift < Long.SIZE; shift += 7) {
             int next = readByte();

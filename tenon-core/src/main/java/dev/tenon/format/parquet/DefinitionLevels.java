@@ -4,17 +4,23 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import java.util.Arrays;
 
 /**
  * Which rows of a page are NULL, and so which value belongs to each of the others.
  *
- * <p>A NULL row is given the value of a neighbour. Decoders then fill every row alike, and nothing is spread out later.
+ * <p>A NULL row is given the value of a neighbour. Decoders then fill every row alike.
  */
 final class DefinitionLevels implements AutoCloseable {
+    private static final long BYTES_PER_WORD = Long.BYTES + Integer.BYTES;
+
     private final Reservation memory;
 
-    /** For each row, how many rows up to and including it have a value. Unused when all do. */
-    private int[] valuesThrough = {};
+    /** A bit for each row that has a value. Unused when all do. */
+    private long[] present = {};
+
+    /** For each word of those bits, how many are set in the words before it. */
+    private int[] valuesBefore = {};
 
     DefinitionLevels(Reservation memory) {
         this.memory = memory;
@@ -26,41 +32,82 @@ final class DefinitionLevels implements AutoCloseable {
         if (decoder.startsWith(1, rowCount)) {
             return rowCount;
         }
-        if (valuesThrough.length < rowCount) {
-            memory.grow((long) Integer.BYTES * (Capacity.checked(rowCount) - valuesThrough.length));
-            valuesThrough = new int[rowCount];
+        int words = Capacity.checked(rowCount) / Long.SIZE + 2;
+        if (present.length < words) {
+            memory.grow(BYTES_PER_WORD * (words - present.length));
+            present = new long[words];
+            valuesBefore = new int[words];
         }
-        int[] counts = valuesThrough;
-        decoder.range(0, rowCount, counts);
+        Arrays.fill(present, 0, words, 0);
+        decoder.bits(rowCount, present);
         int total = 0;
-        for (int row = 0; row < rowCount; row++) {
-            total += counts[row];
-            counts[row] = total;
+        for (int word = 0; word < words; word++) {
+            valuesBefore[word] = total;
+            total += Long.bitCount(present[word]);
         }
         return total;
     }
 
     /** Reads the rows {@code base + rows[i]} of a page that has both NULLs and values. */
     Vector read(PageValues values, int base, int[] rows, int count, Scratch scratch) {
-        int[] counts = valuesThrough;
         int[] numbers = scratch.ints(count);
         boolean[] nulls = scratch.booleans(count);
-        int present = 0;
-        for (int i = 0; i < count; i++) {
-            int row = base + rows[i];
-            int through = counts[row];
-            int level = through - (row == 0 ? 0 : counts[row - 1]);
-            numbers[i] = Math.max(0, through - 1);
-            nulls[i] = level == 0;
-            present += level;
+        int start = base + rows[0];
+        if (rows[count - 1] - rows[0] != count - 1) {
+            boolean any = number(base, rows, count, numbers, nulls);
+            return values.gather(0, numbers, count, scratch).withNulls(any ? nulls : null);
         }
-        Vector vector = values.gather(0, numbers, count, scratch);
-        return present == count ? vector : vector.withNulls(nulls);
+        int first = valuesBefore(start);
+        int found = valuesBefore(start + count) - first;
+        if (found == count) {
+            return values.range(first, count, scratch);
+        }
+        // Decoding a stretch of values and spreading it is faster than picking each.
+        int lowest = Math.max(0, valuesBefore(start + 1) - 1);
+        numberStretch(start, count, first - 1 - lowest, numbers, nulls);
+        return values.spread(lowest, Math.max(1, first + found - lowest), numbers, count, scratch)
+                .withNulls(nulls);
     }
 
     @Override
     public void close() {
-        memory.shrink((long) Integer.BYTES * valuesThrough.length);
-        valuesThrough = new int[0];
+        memory.shrink(BYTES_PER_WORD * present.length);
+        present = new long[0];
+        valuesBefore = new int[0];
+    }
+
+    private int valuesBefore(int row) {
+        return valuesBefore[row >>> 6] + Long.bitCount(present[row >>> 6] & ((1L << row) - 1));
+    }
+
+    /** Returns whether any is NULL. */
+    private boolean number(int base, int[] rows, int count, int[] numbers, boolean[] nulls) {
+        long all = 1;
+        for (int i = 0; i < count; i++) {
+            int row = base + rows[i];
+            long level = (present[row >>> 6] >>> row) & 1;
+            numbers[i] = Math.max(0, valuesBefore(row) + (int) level - 1);
+            nulls[i] = level == 0;
+            all &= level;
+        }
+        return all == 0;
+    }
+
+    /** {@code before} is the number of the value before the stretch. */
+    private void numberStretch(int start, int count, int before, int[] numbers, boolean[] nulls) {
+        int number = before;
+        for (int done = 0; done < count; ) {
+            int row = start + done;
+            long word = present[row >>> 6] >>> row;
+            for (int end = Math.min(count, done + Long.SIZE - (row & 63)); done < end; done++, word >>>= 1) {
+                number += (int) word & 1;
+                numbers[done] = number;
+                nulls[done] = (word & 1) == 0;
+            }
+        }
+        // NULLs at the start of a page have no value before them.
+        for (int i = 0; i < count && numbers[i] < 0; i++) {
+            numbers[i] = 0;
+        }
     }
 }

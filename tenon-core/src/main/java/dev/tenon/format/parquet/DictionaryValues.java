@@ -2,6 +2,7 @@ package dev.tenon.format.parquet;
 
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
@@ -21,6 +22,13 @@ record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements Pag
         int[] ids = scratch.ints(count);
         decoder.gather(base, rows, count, ids);
         return lookUp(ids, count, scratch);
+    }
+
+    @Override
+    public Vector spread(int first, int length, int[] places, int count, Scratch scratch) {
+        int[] ids = scratch.ints(length);
+        decoder.range(first, length, ids);
+        return lookUp(Rows.gather(ids, places, count, scratch), count, scratch);
     }
 
     private Vector lookUp(int[] ids, int count, Scratch scratch) {

@@ -58,6 +58,21 @@ final class HybridDecoder {
         }
     }
 
+    /** Sets a bit for each 1 among the first {@code count} values, which are one bit wide. The words have one to spare. */
+    void bits(int count, long[] words) {
+        for (int done = 0; done < count; ) {
+            seek(done);
+            int end = Math.min(count, runEnd);
+            for (int offset = packedOffset; done < end; offset += Integer.BYTES) {
+                int length = Math.min(Integer.SIZE, end - done);
+                long piece = (packed ? Bytes.getInt(data, offset) : -repeatedValue) & ((1L << length) - 1);
+                words[done >>> 6] |= piece << done;
+                words[(done >>> 6) + 1] |= piece >>> 1 >>> ~done;
+                done += length;
+            }
+        }
+    }
+
     /** Writes the values numbered {@code base + rows[i]}. */
     void gather(int base, int[] rows, int count, int[] values) {
         int i = 0;

@@ -13,4 +13,9 @@ interface PageValues {
 
     /** The values numbered {@code base + rows[i]}. */
     Vector gather(int base, int[] rows, int count, Scratch scratch);
+
+    /** Of the {@code length} values from number {@code first} on, those at the given places. */
+    default Vector spread(int first, int length, int[] places, int count, Scratch scratch) {
+        return range(first, length, scratch).gather(places, count, scratch);
+    }
 }

@@ -24,6 +24,9 @@ public final class CostModel {
 
     private static final double OUTPUT_ROW = 0.5;
     private static final double GATHER_WORD = 0.3;
+    /** Passing on a word that an earlier join added. It puts wide tables last among equals, so rows can be grouped before they get those. */
+    private static final double CARRY_WORD = 0.005;
+
     private static final double TEST_PAIR = 0.25;
     /** Starting a scan of the build side. */
     private static final double RESCAN = 20;
@@ -212,6 +215,11 @@ public final class CostModel {
     private static double output(JoinTree.Node node, double share) {
         return node.joined().rows()
                 * share
-                * (OUTPUT_ROW + GATHER_WORD * node.build().width());
+                * (OUTPUT_ROW + GATHER_WORD * node.build().width() + CARRY_WORD * joinedWidth(node.probe()));
+    }
+
+    /** Of the columns that earlier joins have added. */
+    private static double joinedWidth(JoinTree probe) {
+        return probe instanceof JoinTree.Node node ? node.build().width() + joinedWidth(node.probe()) : 0;
     }
 }

@@ -98,35 +98,44 @@ public final class JoinPlanner {
 
         /** The joins for a grouping by the keys, if it pays to do part of that among them. */
         public Optional<Grouped> grouped(List<Expression> keys, List<AggregateCall> calls) {
-            Set<Column> keyColumns = Expressions.columnsOf(keys);
-            List<Assignment> kept = Lists.filter(outputs, output -> keyColumns.contains(output.column()));
+
             // A mark is made by a join, and so belongs to no part of the tree below that.
             if (!reorders()
                     || tree.usesIndex()
                     || graph.directedJoins().stream().anyMatch(join -> join.mark() != null)) {
                 return Optional.empty();
             }
-            return SplitAggregates.of(calls, graph::resolve, planning.columns()).flatMap(split -> {
-                EagerAggregation eager = new EagerAggregation(tree, graph, costs, split, readBy(kept));
-                double groups = tree.estimate().combinations(Lists.map(keys, graph::resolve));
-                double rowCost = CostModel.grouping(1, 0, Lists.concat(keyColumns, split.partialColumns()))
-                        * CostModel.cachePenalty(groups);
-                return eager.choose(rowCost).map(placement -> {
-                    Set<Column> read = Set.copyOf(Lists.concat(placement.keys(), split.arguments()));
-                    PhysicalPlan rows = finish(placement.part(), Lists.map(sorted(read), Assignment::keep))
-                            .plan();
-                    JoinTree grouped = eager.apply(
-                            placement,
-                            new PhysicalPlan.Aggregate(
-                                    rows,
-                                    placement.keys(),
-                                    List.copyOf(split.partial()),
-                                    placement.groups().rows()));
-                    return new Grouped(
-                            finish(grouped, Lists.concat(kept, Lists.map(split.partialColumns(), Assignment::keep))),
-                            List.copyOf(split.last()),
-                            split.results());
-                });
+            return SplitAggregates.of(calls, graph::resolve, planning.columns())
+                    .flatMap(split -> grouped(keys, split))
+                    .or(() -> SplitAggregates.pickingLate(calls, graph::resolve, planning.columns())
+                            .flatMap(split -> grouped(keys, split)));
+        }
+
+        private Optional<Grouped> grouped(List<Expression> keys, SplitAggregates split) {
+            Set<Column> keyColumns = Expressions.columnsOf(keys);
+            Set<Column> readLate = split.readLate();
+            List<Assignment> kept = Lists.filter(
+                    outputs, output -> keyColumns.contains(output.column()) || readLate.contains(output.column()));
+            EagerAggregation eager = new EagerAggregation(tree, graph, costs, split, readBy(kept));
+            double groups = tree.estimate().combinations(Lists.map(keys, graph::resolve));
+            double rowCost =
+                    CostModel.grouping(1, 0, Lists.concat(keyColumns, Lists.map(split.last(), AggregateCall::column)))
+                            * CostModel.cachePenalty(groups);
+            return eager.choose(rowCost).map(placement -> {
+                Set<Column> read = Set.copyOf(Lists.concat(placement.keys(), split.arguments()));
+                PhysicalPlan rows = finish(placement.part(), Lists.map(sorted(read), Assignment::keep))
+                        .plan();
+                JoinTree grouped = eager.apply(
+                        placement,
+                        new PhysicalPlan.Aggregate(
+                                rows,
+                                placement.keys(),
+                                List.copyOf(split.partial()),
+                                placement.groups().rows()));
+                return new Grouped(
+                        finish(grouped, Lists.concat(kept, Lists.map(split.partialColumns(), Assignment::keep))),
+                        List.copyOf(split.last()),
+                        split.results());
             });
         }
 

@@ -3,6 +3,7 @@ package dev.tenon.optimize.join;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.tree.Conditions;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * On the way it applies {@link MarkToSemiJoin} and adds {@link ImpliedPredicates}. A condition that can fail never
- * overtakes an earlier one, nor passes a join that drops rows. A random one does not move, and neither does a correlated
+ * overtakes an earlier one, nor passes a join that drops rows, unless it is to be a hash key. A random one does not move, and neither does a correlated
  * one, which {@link Unnesting} wants at the top.
  */
 public final class PredicatePushdown {
@@ -115,7 +117,9 @@ public final class PredicatePushdown {
         Set<Column> left = Set.copyOf(join.left().columns());
         Set<Column> right = dependent ? null : Set.copyOf(join.right().columns());
         if (kind == JoinKind.INNER) {
-            Routing all = new Routing().route(Lists.concat(conjuncts(join.condition()), conditions), left, right);
+            Routing all = new Routing(
+                            condition -> isKeyWithin(join.left(), condition) || isKeyWithin(join.right(), condition))
+                    .route(Lists.concat(conjuncts(join.condition()), conditions), left, right);
             return pushIntoSides(join, all, new Routing(), dependent);
         }
         Routing above = new Routing(!kind.keepsAllRowsOfOneSide())
@@ -133,6 +137,19 @@ public final class PredicatePushdown {
         LogicalPlan pushed = pushIntoSides(converted, own, above, dependent);
         return semi.map(done -> Nodes.filter(Nodes.extend(pushed, List.of(done.mark())), done.remaining(above.staying)))
                 .orElseGet(() -> Nodes.filter(pushed, above.staying));
+    }
+
+    /** Whether it is an equality between the sides of some inner join of the plan, and can fail only by overflow. */
+    private static boolean isKeyWithin(LogicalPlan plan, Expression condition) {
+        if (!(plan instanceof Join join)
+                || join.kind() != JoinKind.INNER
+                || !Conditions.readsOnly(condition, join.columns())) {
+            return false;
+        }
+        return Conditions.across(condition, join.left().columns()::contains)
+                .map(comparison ->
+                        comparison.operator() == Comparison.Operator.EQUAL && !Conditions.needsGuard(comparison))
+                .orElseGet(() -> isKeyWithin(join.left(), condition) || isKeyWithin(join.right(), condition));
     }
 
     private static LogicalPlan pushIntoSides(Join join, Routing own, Routing above, boolean dependent) {
@@ -160,6 +177,8 @@ public final class PredicatePushdown {
         final List<Expression> right = new ArrayList<>();
         final List<Expression> staying = new ArrayList<>();
         private final boolean nodeDropsRows;
+        /** Tells the conditions that move although they can fail. */
+        private final Predicate<Expression> isExempt;
 
         Routing() {
             this(false);
@@ -167,6 +186,12 @@ public final class PredicatePushdown {
 
         Routing(boolean nodeDropsRows) {
             this.nodeDropsRows = nodeDropsRows;
+            this.isExempt = condition -> false;
+        }
+
+        Routing(Predicate<Expression> isExempt) {
+            this.nodeDropsRows = false;
+            this.isExempt = isExempt;
         }
 
         /** The columns of a side that takes no conditions are null. */
@@ -191,7 +216,7 @@ public final class PredicatePushdown {
             return side != null
                     && Conditions.readsOnly(condition, side)
                     && Expressions.isDeterministic(condition)
-                    && !(guarded && Expressions.canFail(condition));
+                    && !(guarded && Expressions.canFail(condition) && !isExempt.test(condition));
         }
     }
 }

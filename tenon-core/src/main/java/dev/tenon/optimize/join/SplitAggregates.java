@@ -1,5 +1,6 @@
 package dev.tenon.optimize.join;
 
+import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
@@ -15,7 +16,9 @@ import dev.tenon.plan.Assignment;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -48,6 +51,40 @@ record SplitAggregates(List<AggregateCall> partial, List<AggregateCall> last, Li
         return Optional.of(split);
     }
 
+    /**
+     * As {@link #of}, but the conditions that pick an aggregate's rows are left to the final step, so that the partial one needs only the tables of the values.
+     *
+     * <pre>sum(CASE WHEN c THEN x ELSE 0 END)   =&gt;   sum(CASE WHEN c THEN s ELSE 0 END) over s = sum(x)</pre>
+     */
+    static Optional<SplitAggregates> pickingLate(
+            List<AggregateCall> calls, UnaryOperator<Expression> resolve, ColumnFactory columns) {
+        List<AggregateCall> unpicked = Lists.map(
+                calls,
+                call -> new AggregateCall(
+                        call.column(),
+                        call.function(),
+                        choiceOf(call)
+                                .map(choice -> List.of(choice.branches().get(0).result()))
+                                .orElse(call.arguments()),
+                        false,
+                        Literal.TRUE));
+        if (unpicked.equals(calls)
+                || !calls.stream()
+                        .flatMap(call -> call.expressions().stream())
+                        .allMatch(Expressions::isDeterministic)) {
+            return Optional.empty();
+        }
+        return of(unpicked, resolve, columns).map(split -> split.picking(calls));
+    }
+
+    /** The columns that the final ones read beside the partial results. */
+    Set<Column> readLate() {
+        Set<Column> read = Expressions.columnsOf(
+                last.stream().flatMap(call -> call.expressions().stream()).toList());
+        partialColumns().forEach(read::remove);
+        return read;
+    }
+
     Set<Column> arguments() {
         return Expressions.columnsOf(
                 partial.stream().flatMap(call -> call.expressions().stream()).toList());
@@ -62,6 +99,43 @@ record SplitAggregates(List<AggregateCall> partial, List<AggregateCall> last, Li
         return partial.stream()
                 .allMatch(
                         call -> call.arguments().size() == 1 && call.arguments().get(0) instanceof Column);
+    }
+
+    /** An argument with one branch, if it makes no difference how many rows take its ELSE. */
+    private static Optional<Case> choiceOf(AggregateCall call) {
+        if (call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Case choice
+                && choice.branches().size() == 1
+                && choice.otherwise() instanceof Literal otherwise) {
+            boolean addsZero = call.function() == AggregateFunction.SUM
+                    && otherwise.value() instanceof Number number
+                    && number.doubleValue() == 0;
+            return otherwise.value() == null || addsZero ? Optional.of(choice) : Optional.empty();
+        }
+        return Optional.empty();
+    }
+
+    /** Partial aggregates that have become alike are computed once. */
+    private SplitAggregates picking(List<AggregateCall> written) {
+        Map<List<Object>, AggregateCall> distinct = new LinkedHashMap<>();
+        List<AggregateCall> picking = new ArrayList<>();
+        for (int index = 0; index < written.size(); index++) {
+            AggregateCall own = partial.get(index);
+            Column part = distinct.computeIfAbsent(List.of(own.function(), own.arguments()), unused -> own)
+                    .column();
+            Expression value = choiceOf(written.get(index))
+                    .<Expression>map(choice -> new Case(
+                            List.of(new Case.When(choice.branches().get(0).condition(), part)),
+                            TypedExpressions.cast(choice.otherwise(), part.type(), false)))
+                    .orElse(part);
+            picking.add(new AggregateCall(
+                    last.get(index).column(),
+                    last.get(index).function(),
+                    List.of(value),
+                    false,
+                    written.get(index).filter()));
+        }
+        return new SplitAggregates(List.copyOf(distinct.values()), picking, results);
     }
 
     private boolean add(AggregateCall call, Column result, ColumnFactory columns) {

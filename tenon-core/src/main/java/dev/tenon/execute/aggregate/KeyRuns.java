@@ -1,0 +1,94 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.Arrays;
+
+/**
+ * Finds rows whose keys are those of the row before, as the lines of one order have. Only the first of such a run needs a
+ * lookup. It compares how values are held and not what they are, so it may miss a run; and it rests while it finds few.
+ */
+final class KeyRuns {
+    private static final int LONGEST_REST = 256;
+
+    private int restingBatches;
+    private int nextRest = 1;
+    private int[] firstRows = {};
+    private int[] runOfRow = {};
+    private int count;
+
+    /** Returns whether the rows are at least twice as many as their runs. */
+    boolean find(Batch keys, Scratch scratch) {
+        if (restingBatches > 0) {
+            restingBatches--;
+            return false;
+        }
+        int size = keys.size();
+        long[] changes = scratch.longs(size);
+        Arrays.fill(changes, 0, size, 0);
+        keys.columns().forEach(column -> noteChanges(column, changes));
+        number(changes, size, scratch);
+        boolean pays = 2 * count <= size;
+        restingBatches = pays ? 0 : nextRest;
+        nextRest = pays ? 1 : Math.min(4 * nextRest, LONGEST_REST);
+        return pays;
+    }
+
+    Batch firsts(Batch keys, Scratch scratch) {
+        return keys.select(firstRows, count, scratch);
+    }
+
+    /** Gives each of so many rows the value of its run. */
+    int[] spread(int[] ofRuns, int rows, Scratch scratch) {
+        return Rows.gather(ofRuns, runOfRow, rows, scratch);
+    }
+
+    private void number(long[] changes, int size, Scratch scratch) {
+        int[] firsts = scratch.ints(size + 1);
+        int[] runs = scratch.ints(size);
+        int found = 0;
+        for (int row = 0; row < size; row++) {
+            firsts[found] = row;
+            found += row == 0 ? 1 : (int) ((changes[row] | -changes[row]) >>> 63);
+            runs[row] = found - 1;
+        }
+        firstRows = firsts;
+        runOfRow = runs;
+        count = found;
+    }
+
+    private static void noteChanges(Vector column, long[] changes) {
+        int size = column.size();
+        if (column instanceof LongVector longs) {
+            noteChanges(longs.values(), size, changes);
+        } else if (column instanceof DictionaryVector coded) {
+            noteChanges(coded.ids(), size, changes);
+        } else if (column instanceof BytesVector strings) {
+            noteChanges(strings.starts(), size, changes);
+            noteChanges(strings.ends(), size, changes);
+        } else {
+            Arrays.fill(changes, 0, size, 1);
+        }
+        boolean[] nulls = column.nulls();
+        for (int row = 1; nulls != null && row < size; row++) {
+            changes[row] |= nulls[row] ^ nulls[row - 1] ? 1 : 0;
+        }
+    }
+
+    private static void noteChanges(long[] values, int size, long[] changes) {
+        for (int row = 1; row < size; row++) {
+            changes[row] |= values[row] ^ values[row - 1];
+        }
+    }
+
+    private static void noteChanges(int[] values, int size, long[] changes) {
+        for (int row = 1; row < size; row++) {
+            changes[row] |= values[row] ^ values[row - 1];
+        }
+    }
+}
