@@ -36,7 +36,9 @@ public final class Bench implements Callable<Integer> {
         ORDERS,
         STORED,
         CLUSTER,
-        HASHING
+        HASHING,
+        PREPARED,
+        CSV
     }
 
     enum Sources {
@@ -48,7 +50,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "SUITE",
             index = "0",
-            description = "tpch, tpcds, joins, skew, orders, stored, cluster or hashing")
+            description = "tpch, tpcds, joins, skew, orders, stored, cluster, hashing, prepared or csv")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Parameters(
@@ -143,19 +145,30 @@ public final class Bench implements Callable<Integer> {
         require(!check || only == null, "--check compares both engines, so it cannot go with --only");
         explain |= analyze;
         require(parts.isEmpty() || suiteName == SuiteName.CLUSTER, "Give one suite at a time");
-        if (suiteName == SuiteName.CLUSTER) {
-            return runOnCluster() ? ExitCode.OK : ExitCode.SOFTWARE;
-        }
-        if (suiteName == SuiteName.HASHING) {
-            return new HashTableRace(warmups, runs, out()).run(scale) ? ExitCode.OK : ExitCode.SOFTWARE;
-        }
+        boolean passed = switch (suiteName) {
+            case CLUSTER -> runOnCluster();
+            case HASHING -> new HashTableRace(warmups, runs, out()).run(scale);
+            case PREPARED -> new Latency(threads, warmups, runs, out()).prepared();
+            case CSV ->
+                new Latency(threads, warmups, runs, out())
+                        .csv(DataSet.ensure(
+                                dataRoot,
+                                new TpchSuite(),
+                                scale,
+                                spec.commandLine().getErr()));
+            default -> runQueries();
+        };
+        return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private boolean runQueries() throws IOException, SQLException {
         Suite suite = suiteOf(suiteName);
         List<Query> queries = selectQueries(suite);
         DataSet data = DataSet.ensure(dataRoot, suite, scale, spec.commandLine().getErr());
 
         printConditions(suite);
         if (suiteName == SuiteName.STORED) {
-            return new StoredTables(data, threads, warmups, runs, out()).run() ? ExitCode.OK : ExitCode.SOFTWARE;
+            return new StoredTables(data, threads, warmups, runs, out()).run();
         }
         boolean passed = true;
         for (Source source : selectSources()) {
@@ -172,12 +185,12 @@ public final class Bench implements Callable<Integer> {
                 passed &= race(data, source, queries);
             }
         }
-        return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+        return passed;
     }
 
     private static Suite suiteOf(SuiteName name) {
         return switch (name) {
-            case TPCH, ORDERS, CLUSTER, HASHING -> new TpchSuite();
+            case TPCH, ORDERS, CLUSTER, HASHING, PREPARED, CSV -> new TpchSuite();
             case TPCDS -> new TpcdsSuite();
             case JOINS, STORED -> new JoinSuite("join-queries.sql");
             case SKEW -> new JoinSuite("skew-queries.sql");

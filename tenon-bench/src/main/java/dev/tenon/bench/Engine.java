@@ -51,6 +51,10 @@ final class Engine implements AutoCloseable {
         return kind;
     }
 
+    Connection connection() {
+        return connection;
+    }
+
     /** DuckDB would spill into the current folder, so it is given a place beside Tenon's. */
     void limitMemory(String limit) throws SQLException {
         execute("SET memory_limit = " + SqlText.literal(limit));

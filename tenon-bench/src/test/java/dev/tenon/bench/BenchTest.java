@@ -75,6 +75,12 @@ class BenchTest {
                 .hasSize(2);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"hashing --scale 0.01", "csv --scale 0.02"})
+    void rivalsAgree(String arguments) {
+        assertThat(bench(0, arguments + " --runs 1 --warmups 0")).contains(" ms");
+    }
+
     @Test
     void printsPlans() {
         assertThat(bench(0, "tpch --scale 0.02 --queries 3 --explain --source files"))

@@ -3,12 +3,9 @@ package dev.tenon.function;
 import static dev.tenon.function.Calendar.MICROS_PER_HOUR;
 import static dev.tenon.function.Calendar.MICROS_PER_MINUTE;
 import static dev.tenon.function.Calendar.MICROS_PER_SECOND;
-import static dev.tenon.function.Calendar.MONTHS_PER_YEAR;
 import static dev.tenon.type.Interval.MICROS_PER_DAY;
 
 import dev.tenon.type.TypeKind;
-import dev.tenon.type.Values;
-import dev.tenon.vector.Bytes;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -35,16 +32,6 @@ final class TemporalParser {
     private static final int MAX_YEAR_DIGITS = 6;
     private static final String BEFORE_CHRIST = " (BC)";
 
-    private static final int ISO_LENGTH = 10;
-
-    /** XOR with this turns "YYYY-MM-" into its digits, with zeros for the dashes. */
-    private static final long ISO_START = Bytes.getLong(Values.toBytes("0000-00-"), 0);
-
-    /** Adding this carries a digit above nine into the bits of {@link #NOT_ISO}. */
-    private static final long ABOVE_NINE = 0x0006060006060606L;
-
-    private static final long NOT_ISO = 0xFFF0F0FFF0F0F0F0L;
-
     private final byte[] data;
     private final Zone sessionZone;
     private final Map<String, Optional<Zone>> namedZones = new HashMap<>();
@@ -58,9 +45,9 @@ final class TemporalParser {
 
     /** The value as a vector of that kind holds it, or {@link #INVALID}. */
     long parse(TypeKind kind, int from, int to) {
-        if (kind == TypeKind.DATE && to - from == ISO_LENGTH) {
-            long day = isoDate(from);
-            if (day != INVALID) {
+        if (kind == TypeKind.DATE && to - from == IsoDates.LENGTH) {
+            long day = IsoDates.parse(data, from);
+            if (day != IsoDates.INVALID) {
                 return day;
             }
         }
@@ -105,27 +92,6 @@ final class TemporalParser {
             case TIMESTAMP -> day * MICROS_PER_DAY + time;
             default -> sessionZone.toInstant(day * MICROS_PER_DAY + time);
         };
-    }
-
-    /** Reads exactly YYYY-MM-DD, with no branch for each character. */
-    private long isoDate(int from) {
-        long word = Bytes.getLong(data, from) ^ ISO_START;
-        int tens = data[from + 8] - '0';
-        int ones = data[from + 9] - '0';
-        boolean fits = ((word | (word + ABOVE_NINE)) & NOT_ISO) == 0 && (tens | ones | (9 - ones)) >= 0;
-        // Each byte becomes the number that it and the next one make.
-        long pairs = word * 10 + (word >>> Byte.SIZE);
-        long year = (pairs & 0xFF) * 100 + ((pairs >>> 16) & 0xFF);
-        int month = (int) (pairs >>> 40) & 0xFF;
-        int dayOfMonth = tens * 10 + ones;
-        if (!fits
-                || month < 1
-                || month > MONTHS_PER_YEAR
-                || dayOfMonth < 1
-                || dayOfMonth > Calendar.monthLength(year, month)) {
-            return INVALID;
-        }
-        return Calendar.day(year, month, dayOfMonth);
     }
 
     private long date() {

@@ -9,6 +9,8 @@ public final class Bytes {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
+    private static final long LOW_SEVEN_BITS = 0x7F7F7F7F7F7F7F7FL;
+
     private Bytes() {}
 
     /** Eight bytes, the first in the lowest bits. */
@@ -34,6 +36,16 @@ public final class Bytes {
             word = (word << Byte.SIZE) | Byte.toUnsignedLong(bytes[offset + i]);
         }
         return word;
+    }
+
+    /** Sets the high bit of each byte that is zero, and no other. */
+    public static long zeroBytes(long word) {
+        return ~(((word & LOW_SEVEN_BITS) + LOW_SEVEN_BITS) | word | LOW_SEVEN_BITS);
+    }
+
+    /** Of a word with only high bits of bytes set, those bits side by side. */
+    public static long bitPerByte(long highBits) {
+        return (highBits * 0x0002040810204081L) >>> 56;
     }
 
     public static boolean equal(byte[] left, int leftStart, int leftEnd, byte[] right, int rightStart, int rightEnd) {

@@ -18,6 +18,8 @@ import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
+import java.io.Reader;
+import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -48,6 +50,14 @@ public final class HashAggregation implements Sink, Source {
     /** A table's arrays double as it grows, and for a moment both copies exist. */
     private static final int GROWTH_FACTOR = 3;
 
+    /** With more groups per row than this, a thread's own table only delays the partitioning. */
+    private static final double MAX_GROUPS_PER_ROW = 0.9;
+    /** It is tried again after so many times the rows for which it was of no use. */
+    private static final int REST_FACTOR = 16;
+    /** Repeats may lie far apart, so fewer rows than fill a table are believed only if the optimizer expects no repeats either. */
+    private static final int TRIAL_ROWS = 1 << 13;
+
+    private final boolean expectsNoRepeats;
     private final List<Column> layout;
     private final int[] keyPositions;
     private final List<Type> keyTypes;
@@ -62,6 +72,8 @@ public final class HashAggregation implements Sink, Source {
     private record Part(List<Chunk> chunks, int levels) {}
 
     public HashAggregation(PhysicalPlan.Aggregate aggregate, OperatorContext context) {
+        this.expectsNoRepeats =
+                aggregate.rows() > MAX_GROUPS_PER_ROW * aggregate.input().rows();
         this.layout = aggregate.input().columns();
         this.keyPositions = Layouts.positions(aggregate.keys(), layout);
         this.keyTypes = Layouts.types(aggregate.keys());
@@ -112,23 +124,37 @@ public final class HashAggregation implements Sink, Source {
         private final Reservation memory = context.reserve("an aggregation");
         private final long maxBytes = Math.min(MAX_TABLE_BYTES, 2 * context.bufferBytes());
         private final Scratch scratch = new Scratch();
+        private final Partitioner.Writer ungrouped = partitioned.newWriter();
         private GroupTable table = new GroupTable(keyTypes, recipe, 0, maxBytes);
+        private long rowsInTable;
+        private long restingRows;
 
         @Override
         public void accept(int morsel, Batch batch) {
             scratch.reset();
-            table.add(batch.project(keyPositions), arguments.project(batch, scratch));
-            long bytes = table.retainedBytes();
-            if (bytes > maxBytes && !keyTypes.isEmpty()) {
-                scatter(table, partitioned, scratch);
-                table = new GroupTable(keyTypes, recipe, table.size() / 2, maxBytes);
-            } else {
-                memory.resize(bytes);
+            Batch keys = batch.project(keyPositions);
+            if (restingRows > 0) {
+                restingRows -= batch.size();
+                ungrouped.add(keys.beside(recipe.statesOfEachRow(arguments.project(batch, scratch), scratch)));
+                return;
             }
+            table.add(keys, arguments.project(batch, scratch));
+            rowsInTable += batch.size();
+            boolean full = table.retainedBytes() > maxBytes && !keyTypes.isEmpty();
+            boolean useless = (full || (expectsNoRepeats && rowsInTable >= TRIAL_ROWS))
+                    && table.size() > MAX_GROUPS_PER_ROW * rowsInTable;
+            if (full || useless) {
+                scatter(table, partitioned, scratch);
+                table = new GroupTable(keyTypes, recipe, useless ? 0 : table.size() / 2, maxBytes);
+                restingRows = useless && !keyTypes.isEmpty() ? REST_FACTOR * rowsInTable : 0;
+                rowsInTable = 0;
+            }
+            memory.resize(table.retainedBytes());
         }
 
         @Override
         public void finish() {
+            ungrouped.finish();
             int groups = table.size();
             if (groups >= FEW_GROUPS) {
                 scatter(table, partitioned, scratch);

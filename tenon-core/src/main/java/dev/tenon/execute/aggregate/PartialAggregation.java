@@ -88,12 +88,8 @@ public final class PartialAggregation implements Outlet {
     }
 
     private void passThrough(Batch batch) {
-        int[] rows = Rows.ascending(batch.size());
-        Accumulators single = recipe.newAccumulators();
-        single.grow(batch.size());
-        single.add(rows, arguments.project(batch, scratch));
         context.profile().add(Counter.ROWS_PASSED_THROUGH, batch.size());
-        send(batch.project(keyPositions), single.states(rows, batch.size(), scratch));
+        send(batch.project(keyPositions), recipe.statesOfEachRow(arguments.project(batch, scratch), scratch));
     }
 
     private void send(GroupTable groups) {

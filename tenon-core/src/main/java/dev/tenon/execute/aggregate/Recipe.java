@@ -9,6 +9,7 @@ import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
@@ -76,6 +77,15 @@ public final class Recipe {
                                 .mapToInt(Integer::intValue)
                                 .toArray())
                         .toArray(int[][]::new));
+    }
+
+    /** What accumulators would hold if each row of the arguments were a group of its own. */
+    Batch statesOfEachRow(Batch values, Scratch scratch) {
+        int[] rows = Rows.ascending(values.size());
+        Accumulators single = newAccumulators();
+        single.grow(values.size());
+        single.add(rows, values);
+        return single.states(rows, values.size(), scratch);
     }
 
     /** The calls' results, given the accumulators' states. */

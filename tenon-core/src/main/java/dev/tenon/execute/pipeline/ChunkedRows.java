@@ -66,9 +66,18 @@ public final class ChunkedRows implements NumberedRows {
             return Batch.concatenate(types, parts);
         }
 
+        @Override
+        public int togetherAt(int first, int count) {
+            return Math.min(count, starts[chunkOf(first) + 1] - first);
+        }
+
+        private int chunkOf(int row) {
+            int found = Arrays.binarySearch(starts, row);
+            return found >= 0 ? found : -found - 2;
+        }
+
         private Batch upToEndOfChunk(int first, int count, Scratch scratch) {
-            int found = Arrays.binarySearch(starts, first);
-            int index = found >= 0 ? found : -found - 2;
+            int index = chunkOf(first);
             if (index != current) {
                 batch = chunks.get(index).read();
                 current = index;

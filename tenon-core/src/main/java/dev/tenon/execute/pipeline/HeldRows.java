@@ -2,6 +2,7 @@ package dev.tenon.execute.pipeline;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
+import java.io.Reader;
 
 /** A source of rows that an earlier stage leaves here, of which it may skip some and keep only so many. */
 public final class HeldRows implements Source {
@@ -32,6 +33,11 @@ public final class HeldRows implements Source {
             @Override
             public void open(int morsel) {
                 setMorsel(morsel, count);
+            }
+
+            @Override
+            protected int lengthAt(int position, int most) {
+                return cursor.togetherAt(first + position, most);
             }
 
             @Override

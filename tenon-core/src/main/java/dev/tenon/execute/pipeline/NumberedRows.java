@@ -21,5 +21,10 @@ public interface NumberedRows {
     interface Cursor {
         /** At least one row, valid until the scratch is reset. */
         Batch read(int first, int count, Scratch scratch);
+
+        /** How many of these rows can be read without copying any. */
+        default int togetherAt(int first, int count) {
+            return count;
+        }
     }
 }

@@ -31,6 +31,11 @@ public abstract class RangeReader implements Source.Reader {
         return false;
     }
 
+    /** How many rows the next batch is to have. */
+    protected int lengthAt(int first, int most) {
+        return most;
+    }
+
     protected abstract Batch read(int first, int count, Scratch lender);
 
     @Override
@@ -40,6 +45,7 @@ public abstract class RangeReader implements Source.Reader {
             return nextRange() ? Batch.EMPTY : null;
         }
         scratch.reset();
+        count = lengthAt(next, count);
         next += count;
         return read(next - count, count, scratch);
     }

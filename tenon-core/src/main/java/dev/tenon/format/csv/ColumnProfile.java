@@ -17,6 +17,7 @@ final class ColumnProfile {
     private final List<DatePattern> patterns;
     private final NumberShape withPoint = new NumberShape('.');
     private final NumberShape withComma = new NumberShape(',');
+    private final SeenShapes shapes = new SeenShapes();
     private boolean booleans = true;
     private boolean times = true;
 
@@ -41,6 +42,7 @@ final class ColumnProfile {
         Records records = rows.records();
         DateScanner dates = new DateScanner();
         for (int row = 0; row < count && isOpen(); row++) {
+            row = skipKnown(rows, row, count - 1, column);
             int field = rows.field(row, column);
             int start = field == RowScanner.MISSING ? 0 : records.trimmedStart(field);
             int end = field == RowScanner.MISSING ? 0 : records.trimmedEnd(field, start);
@@ -101,6 +103,35 @@ final class ColumnProfile {
         return dateKinds == DateScanner.DATE
                 ? Type.DATE
                 : dateKinds == DateScanner.ZONED ? Type.TIMESTAMP_TZ : Type.TIMESTAMP;
+    }
+
+    /** The first row from {@code first} on, and {@code last} at most, whose cell could tell something new. */
+    private int skipKnown(RowScanner rows, int first, int last, int column) {
+        boolean onlyNumbers = fittingPatterns == 0
+                && !booleans
+                && !times
+                && !withPoint.isFloating()
+                && !withComma.isFloating()
+                && !rows.hasNullText();
+        boolean onlyIsoDates = fittingPatterns == 1
+                && patterns.get(0).equals(DatePattern.ISO)
+                && (dateKinds & DateScanner.DATE) != 0
+                && !withPoint.isOpen()
+                && !withComma.isOpen()
+                && !booleans
+                && !times;
+        Records records = rows.records();
+        int row = first;
+        for (; row < last && (onlyNumbers || onlyIsoDates); row++) {
+            int field = rows.field(row, column);
+            if (field == RowScanner.MISSING
+                    || !(onlyNumbers
+                            ? shapes.repeats(records.data(), records.start(field), records.end(field))
+                            : DateScanner.isPlainIsoDate(records.data(), records.start(field), records.end(field)))) {
+                break;
+            }
+        }
+        return row;
     }
 
     /** Whether the column may yet be something other than text. */

@@ -1,6 +1,7 @@
 package dev.tenon.format.csv;
 
 import dev.tenon.format.common.ByteSink;
+import dev.tenon.function.IsoDates;
 import java.time.Month;
 import java.time.Year;
 
@@ -34,6 +35,11 @@ final class DateScanner {
     private int micros;
     private boolean hasTime;
     private int zoneStart;
+
+    /** Whether the cell is YYYY-MM-DD. It says no before the year 1000. */
+    static boolean isPlainIsoDate(byte[] bytes, int from, int to) {
+        return to - from == IsoDates.LENGTH && bytes[from] != '0' && IsoDates.parse(bytes, from) != IsoDates.INVALID;
+    }
 
     int match(DatePattern pattern, byte[] bytes, int from, int to) {
         reset(bytes, from, to);

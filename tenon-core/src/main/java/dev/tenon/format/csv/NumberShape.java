@@ -56,6 +56,11 @@ final class NumberShape {
         return possible;
     }
 
+    /** Whether a cell had an exponent, whose digits matter, or was not finite. */
+    boolean isFloating() {
+        return possible && floating;
+    }
+
     boolean hasFraction() {
         return scale > 0;
     }

@@ -170,16 +170,17 @@ final class RecordScanner implements AutoCloseable {
         quotedLineBreaks = 0;
         hasEscapes = false;
         while (true) {
-            next = scanField(next);
+            next = scanField(scanPlainFields(next));
+            if (records.fieldCount() - firstField > MAX_COLUMNS) {
+                throw malformed("has more than " + MAX_COLUMNS + " columns");
+            }
             if (next == INCOMPLETE || (next + 1 >= limit && !atEnd)) {
                 return false;
             }
             if (data[next] != dialect.delimiter()) {
                 break;
             }
-            if (records.fieldCount() - firstField == MAX_COLUMNS) {
-                throw malformed("has more than " + MAX_COLUMNS + " columns");
-            }
+
             next++;
         }
         if (!Utf8Validator.isValid(data, position, next)) {
@@ -198,6 +199,29 @@ final class RecordScanner implements AutoCloseable {
         return Math.min(limit, data[end] == '\r' && data[end + 1] == '\n' ? end + 2 : end + 1);
     }
 
+    /**
+     * Adds the fields that end before the next quote or line end, and returns where the one after them starts. Delimiters are
+     * gathered as a bit for each of 64 bytes, so that no branch depends on the length of a field.
+     */
+    private int scanPlainFields(int start) {
+        byte[] bytes = data;
+        long delimiters = ONES * dialect.delimiter();
+        long quotes = ONES * (dialect.quote() == Dialect.NONE ? '\n' : dialect.quote());
+        int field = start;
+        long stops = 0;
+        for (int block = start; stops == 0 && block - start < MAX_COLUMNS; block += Long.SIZE) {
+            long ends = 0;
+            for (int offset = 0; offset < Long.SIZE && stops == 0; offset += Long.BYTES) {
+                long word = Bytes.getLong(bytes, block + offset);
+                // The first term finds the bytes from 10 to 15, among which are both line ends.
+                stops = (((word ^ (ONES * 0x0F)) - ONES * 6) | ((word ^ quotes) - ONES)) & ~word & (ONES << 7);
+                ends |= Bytes.bitPerByte(Bytes.zeroBytes(word ^ delimiters) & (stops ^ (stops - 1))) << offset;
+            }
+            field = records.addFields(field, block, ends);
+        }
+        return field;
+    }
+
     /** Adds the field that starts here, and returns where the delimiter or line end after it is. */
     private int scanField(int start) {
         int opening = skipSpaces(start);
@@ -208,7 +232,7 @@ final class RecordScanner implements AutoCloseable {
         for (int next = opening; ; next += Long.BYTES) {
             long word = Bytes.getLong(data, next);
             long found =
-                    zeroBytes(word ^ delimiters) | zeroBytes(word ^ (ONES * '\n')) | zeroBytes(word ^ (ONES * '\r'));
+                    firstZero(word ^ delimiters) | firstZero(word ^ (ONES * '\n')) | firstZero(word ^ (ONES * '\r'));
             if (found != 0) {
                 int end = next + (Long.numberOfTrailingZeros(found) >>> 3);
                 records.addField(start, end, false);
@@ -218,7 +242,7 @@ final class RecordScanner implements AutoCloseable {
     }
 
     /** Sets the high bit of the lowest zero byte, and perhaps of bytes above it. */
-    private static long zeroBytes(long word) {
+    private static long firstZero(long word) {
         return (word - ONES) & ~word & (ONES << 7);
     }
 

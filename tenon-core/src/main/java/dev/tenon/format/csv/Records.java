@@ -90,14 +90,26 @@ final class Records {
     }
 
     void addField(int start, int end, boolean isQuoted) {
-        if (fieldCount == starts.length) {
-            starts = Arrays.copyOf(starts, 2 * fieldCount);
-            ends = Arrays.copyOf(ends, 2 * fieldCount);
-            quoted = Arrays.copyOf(quoted, 2 * fieldCount);
-        }
+        makeRoom(1);
         starts[fieldCount] = start;
         ends[fieldCount] = end;
         quoted[fieldCount++] = isQuoted;
+    }
+
+    /** Adds an unquoted field for each bit of {@code endBits}, which count bytes from {@code origin}. Returns where the next field starts. */
+    int addFields(int start, int origin, long endBits) {
+        makeRoom(Long.SIZE);
+        int next = start;
+        int field = fieldCount;
+        for (long rest = endBits; rest != 0; rest &= rest - 1, field++) {
+            int end = origin + Long.numberOfTrailingZeros(rest);
+            starts[field] = next;
+            ends[field] = end;
+            quoted[field] = false;
+            next = end + 1;
+        }
+        fieldCount = field;
+        return next;
     }
 
     void setRange(int field, int start, int end) {
@@ -113,6 +125,14 @@ final class Records {
         }
         lines[size++] = line;
         firstFields[size] = fieldCount;
+    }
+
+    private void makeRoom(int fields) {
+        if (fieldCount + fields > starts.length) {
+            starts = Arrays.copyOf(starts, 2 * starts.length);
+            ends = Arrays.copyOf(ends, starts.length);
+            quoted = Arrays.copyOf(quoted, starts.length);
+        }
     }
 
     static boolean isSpace(int character) {

@@ -72,6 +72,10 @@ final class RowScanner implements AutoCloseable {
         return column < records.width(record) ? records.firstField(record) + column : MISSING;
     }
 
+    boolean hasNullText() {
+        return nullText.length > 0;
+    }
+
     /** Whether a field of a text column is NULL. Quotes make it text, unless the writer puts them everywhere. */
     boolean isNullText(int field) {
         return (layout.quotesAll() || !records.isQuoted(field))

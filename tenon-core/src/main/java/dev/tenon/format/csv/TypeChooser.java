@@ -116,7 +116,12 @@ final class TypeChooser {
                         name, profile, "where the day or the month may come first; set dateformat to " + choices);
             }
         }
-        return patterns.stream().findFirst().map(pattern -> new Reading(profile.dateType(), null, pattern));
+        return patterns.stream()
+                .findFirst()
+                .map(pattern ->
+                        pattern.equals(DatePattern.ISO) && profile.dateType().equals(Type.DATE)
+                                ? Reading.plain(Type.DATE)
+                                : new Reading(profile.dateType(), null, pattern));
     }
 
     private static TenonException ambiguous(String name, ColumnProfile profile, String problem) {

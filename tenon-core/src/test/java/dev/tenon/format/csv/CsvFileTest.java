@@ -96,6 +96,23 @@ class CsvFileTest {
         assertThat(Tables.rows(table)).hasSize(3001).last().isEqualTo(value);
     }
 
+    /** The survey passes over cells that look like earlier ones. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        12345      | 01234      | VARCHAR
+        -1234      | -0123      | VARCHAR
+        12345      | 1234:      | VARCHAR
+        123456789  | 12345678x  | VARCHAR
+        123.45     | 12.345     | DECIMAL(18,3)
+        1e-100     | 1e-900     | VARCHAR
+        2024-01-28 | 2023-02-29 | VARCHAR
+        """)
+    void oneOddCellAmongItsLookAlikesIsSeen(String usual, String odd, String type) throws IOException {
+        String rows = (usual + ",x\n").repeat(50);
+        assertThat(Tables.schema(Tables.open(write("a.csv", "a,b\n" + rows + odd + ",x\n" + rows))))
+                .isEqualTo("a " + type + ", b VARCHAR");
+    }
+
     static Stream<Arguments> doubtfulFiles() {
         return Stream.of(
                 Arguments.of("", "is empty"),

@@ -1,0 +1,46 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.Hashing;
+
+/**
+ * Remembers the shapes of short cells: their text with all digits alike, but for a zero in front. Cells of one shape tell a
+ * {@link NumberShape} the same, and a column has few shapes, so most cells need no closer look.
+ */
+final class SeenShapes {
+    private static final int SLOT_BITS = 6;
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_NIBBLES = 0xF0 * ONES;
+
+    private final long[] fronts = new long[1 << SLOT_BITS];
+    private final long[] backs = new long[1 << SLOT_BITS];
+
+    /** Whether a cell of this shape has been offered before. The cell is followed by a word of slack. */
+    boolean repeats(byte[] data, int start, int end) {
+        int length = end - start;
+        if (length == 0 || length >= 2 * Long.BYTES) {
+            return false;
+        }
+        boolean isShort = length < Long.BYTES;
+        long first = isShort ? Bytes.getPartialLong(data, start, length) : Bytes.getLong(data, start);
+        // A zero matters in the first two bytes, since one of them may be a sign.
+        long zeros = Bytes.zeroBytes(first ^ ('0' * ONES))
+                & ((first & 0xFF) == '-' || (first & 0xFF) == '+' ? 0x8080 : 0x80);
+        long front = shape(first) | (zeros >>> 7);
+        long back = (isShort ? 0 : shape(Bytes.getPartialLong(data, start + Long.BYTES, length - Long.BYTES)))
+                | ((long) length << 56);
+        int slot = (int) (((front + back * Hashing.GOLDEN) * Hashing.GOLDEN) >>> -SLOT_BITS);
+        boolean seen = fronts[slot] == front && backs[slot] == back;
+        fronts[slot] = front;
+        backs[slot] = back;
+        // After a space or a sign of several bytes, a zero in front would have gone unnoticed.
+        return seen && data[start] > ' ';
+    }
+
+    /** Turns each digit into the digit 0. */
+    private static long shape(long word) {
+        long nibbles = word & ~HIGH_NIBBLES;
+        long digits = Bytes.zeroBytes(((word & HIGH_NIBBLES) ^ ('0' * ONES)) | ((nibbles + 6 * ONES) & HIGH_NIBBLES));
+        return word & ~((digits >>> 7) * 0x0F);
+    }
+}
