@@ -13,11 +13,10 @@
   <description>Benchmarks beside DuckDB and Spark SQL; never shipped</description>
 
   <dependencies>
-    <!-- Both engines are reached through JDBC only. -->
+    <!-- Both engines are reached through JDBC; only the race of hash tables uses classes of the engine. -->
     <dependency>
       <groupId>dev.tenon</groupId>
       <artifactId>tenon-core</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.tenon</groupId>

@@ -101,7 +101,7 @@ final class Contexts {
                     .setIfMissing("spark.driver.bindAddress", loopback)
                     .setIfMissing("spark.ui.enabled", "false");
         }
-        OwnCode.folders().ifPresent(path -> settings.setIfMissing("spark.executor.extraClassPath", path));
+        OwnCode.localClassPath().ifPresent(path -> settings.setIfMissing("spark.executor.extraClassPath", path));
         try {
             return new SparkContext(settings);
         } catch (Exception failure) {

@@ -25,10 +25,13 @@ final class OwnCode {
                 .forEach(jar -> spark.addJar(jar.toUri().toString()));
     }
 
-    /** The class path of code that is in no jar, which only executors on this machine can use. */
-    static Optional<String> folders() {
+    /**
+     * If some of the code is in no jar, the class path of all of it, which only executors on this machine can use. Classes on an
+     * executor's class path cannot see the jars that are sent to it.
+     */
+    static Optional<String> localClassPath() {
         return locations()
-                .filter(Files::isDirectory)
+                .filter(unused -> locations().anyMatch(Files::isDirectory))
                 .map(Path::toString)
                 .reduce((first, second) -> first + File.pathSeparator + second);
     }

@@ -48,7 +48,7 @@ class TwoExecutorsTest extends ClusterContract {
                 .set("spark.shuffle.readHostLocalDisk", "false")
                 .set("spark.shuffle.io.maxRetries", "0")
                 .set("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
-        OwnCode.folders().ifPresent(path -> settings.set("spark.executor.extraClassPath", path));
+        OwnCode.localClassPath().ifPresent(path -> settings.set("spark.executor.extraClassPath", path));
         spark = new SparkContext(settings);
     }
 

@@ -50,7 +50,7 @@ record BadEstimates(Study study) {
 
     private Finding finding(MeasuredJoin join, MeasuredJoin.Side side) {
         String evidence = Finding.say(
-                "%s was planned for %s rows of %s, and got %s.",
+                "%s expected %s of the rows of %s, and got %s.",
                 join, side.plan().rows(), side.name(), side.rows());
         Optional<Fix> stored = derived(side).or(() -> side.scan().flatMap(this::filtered));
         return new Finding(

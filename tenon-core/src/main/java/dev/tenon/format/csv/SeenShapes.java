@@ -10,7 +10,7 @@ import dev.tenon.vector.Hashing;
 final class SeenShapes {
     private static final int SLOT_BITS = 6;
     private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_NIBBLES = 0xF0 * ONES;
+    private static final long HIGH_NIBBLES = 0xF0F0F0F0F0F0F0F0L;
 
     private final long[] fronts = new long[1 << SLOT_BITS];
     private final long[] backs = new long[1 << SLOT_BITS];
