@@ -21,8 +21,10 @@ record Latency(int threads, int warmups, int runs, PrintWriter out) {
     private static final int CUSTOMERS = 1000;
     private static final String SMALL_JOIN =
             "SELECT c.name, o.id, o.total FROM customers c JOIN orders o ON o.customer = c.id WHERE c.id = ?";
+
+    /** Prices are DECIMAL to Tenon and DOUBLE to DuckDB. */
     private static final String CSV_SUMMARY =
-            "SELECT count(*), sum(l_orderkey), max(l_extendedprice), max(l_shipdate), max(l_comment), count(DISTINCT l_shipmode) FROM ";
+            "SELECT count(*), sum(l_orderkey), max(CAST(l_extendedprice AS DOUBLE)), max(l_shipdate), max(l_comment), count(DISTINCT l_shipmode) FROM ";
 
     /** Returns whether the answers agree. */
     boolean prepared() throws SQLException {
