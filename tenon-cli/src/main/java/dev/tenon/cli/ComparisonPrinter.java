@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows COMPARE JOINS with each prediction in one cell with its measurement, and without the counts that no row has. */
+/** Shows COMPARE JOINS with each prediction under its measurement, and without the counts that no row has. */
 final class ComparisonPrinter implements RowPrinter {
     private static final String PREDICTED = "predicted_";
 

@@ -23,7 +23,6 @@ final class WithItem {
         this.correlated = !LogicalPlans.freeColumns(definition.plan()).isEmpty();
         this.id = surroundings.columns().nextId();
         if (!correlated) {
-            surroundings.binding().meanings().note(id, syntax);
             surroundings.binding().sharedPlans().define(id, syntax.name().text(), definition.plan());
         }
     }

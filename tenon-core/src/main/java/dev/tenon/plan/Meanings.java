@@ -5,17 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.sql.FromItem;
-import dev.tenon.sql.Query;
 import dev.tenon.sql.QueryBody;
 import dev.tenon.sql.Term;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** What the binder took each written part of one query to mean. Parts are told apart by identity, and listed inner ones first. */
 public final class Meanings {
@@ -29,17 +25,9 @@ public final class Meanings {
     private final IdentityHashMap<Term, Expression> values = new IdentityHashMap<>();
     private final IdentityHashMap<FromItem, Rows> tables = new IdentityHashMap<>();
     private final IdentityHashMap<Term.Subquery, LogicalPlan> subqueries = new IdentityHashMap<>();
-    private final Map<Integer, Query.NamedQuery> definitions = new HashMap<>();
 
     /** An item of FROM, with the columns that a star would give and their names. */
-    public record Rows(LogicalPlan plan, List<String> names, List<Column> columns) {
-        public Optional<Column> find(String name) {
-            return IntStream.range(0, names.size())
-                    .filter(index -> names.get(index).equalsIgnoreCase(name))
-                    .mapToObj(columns::get)
-                    .findFirst();
-        }
-    }
+    public record Rows(LogicalPlan plan, List<String> names, List<Column> columns) {}
 
     public Meanings() {
         this(true);
@@ -75,12 +63,6 @@ public final class Meanings {
         }
     }
 
-    public void note(int id, Query.NamedQuery definition) {
-        if (kept) {
-            definitions.put(id, definition);
-        }
-    }
-
     public List<Term> terms() {
         return terms;
     }
@@ -104,10 +86,5 @@ public final class Meanings {
 
     public LogicalPlan planOf(Term.Subquery subquery) {
         return requireNonNull(subqueries.get(subquery));
-    }
-
-    /** The item of WITH that a shared scan reads. */
-    public Optional<Query.NamedQuery> definition(int id) {
-        return Optional.ofNullable(definitions.get(id));
     }
 }

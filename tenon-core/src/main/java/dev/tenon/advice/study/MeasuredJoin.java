@@ -83,12 +83,6 @@ public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ra
         return run.share(ran);
     }
 
-    /** With the work that made its inputs. */
-    public double shareWithInputs() {
-        return run.share(
-                ran.stream().flatMap(join -> PhysicalPlans.nodes(join).stream()).toList());
-    }
-
     public JoinDistribution distribution() {
         return ran.get(0).placement().distribution();
     }
