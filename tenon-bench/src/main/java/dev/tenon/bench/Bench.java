@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -105,6 +106,15 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--analyze", description = "As --explain, with what each operator did after the warm-up runs.")
     boolean analyze;
 
+    @Option(names = "--scaling", description = "Time each engine on one thread and on --threads.")
+    boolean scaling;
+
+    @Option(names = "--first", description = "Time the first run of each query in a new JVM, beside the warm ones.")
+    boolean first;
+
+    @Option(names = "--heap", description = "Find the least heap that spills nothing, beside DuckDB's peak memory.")
+    boolean heap;
+
     @Option(names = "--advise", description = "Print what ADVISE finds, and what enable_profile costs.")
     boolean advise;
 
@@ -174,6 +184,13 @@ public final class Bench implements Callable<Integer> {
         for (Source source : selectSources()) {
             if (explain) {
                 printPlans(data, source, queries);
+            } else if (first || heap) {
+                out().printf("%nOn %s%n", source.description());
+                Footprint footprint = new Footprint(data, source, threads, out());
+                if (first) {
+                    footprint.firstRuns(queries, warmups, runs);
+                }
+                passed &= !heap || footprint.leastHeap(queries);
             } else if (advise || suiteName == SuiteName.ORDERS) {
                 try (Engine tenon = tenonAlone(data, source)) {
                     out().printf("%nOn %s%n", source.description());
@@ -289,11 +306,22 @@ public final class Bench implements Callable<Integer> {
                 engines.add(engine);
                 prepare(engine, data, source);
             }
+            if (scaling) {
+                out().printf("%nOn %s%n", source.description());
+                new Scaling(engines, threads, warmups, runs, out()).run(queries);
+                return true;
+            }
             Race race = check ? new Race(engines, reference, 0, 1) : new Race(engines, reference, warmups, runs);
             Report report = new Report(out(), Engine.Kind.DUCKDB.title(), !check);
             report.begin("On " + source.description());
             queries.forEach(query -> report.add(query, race.run(query)));
             report.end();
+            if (!check && engines.get(0).kind() == Engine.Kind.TENON) {
+                out().printf(
+                                Locale.ROOT,
+                                "Garbage collection took %.1f%% of Tenon's time%n",
+                                100 * engines.get(0).collectorShare());
+            }
             return report.passed();
         } finally {
             for (Engine engine : engines) {

@@ -1,6 +1,8 @@
 package dev.tenon.bench;
 
 import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -36,6 +38,8 @@ final class Engine implements AutoCloseable {
 
     private final Kind kind;
     private final Connection connection;
+    private long busyNanos;
+    private long collectorMillis;
 
     Engine(Kind kind) throws SQLException {
         this(kind, "");
@@ -87,10 +91,26 @@ final class Engine implements AutoCloseable {
 
     /** Parses, plans and runs the query, and fetches every value of its result. */
     Answer fetch(String sql) throws SQLException {
+        long collected = collectorMillis();
+        long start = System.nanoTime();
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             return Answer.read(rows);
+        } finally {
+            busyNanos += System.nanoTime() - start;
+            collectorMillis += collectorMillis() - collected;
         }
+    }
+
+    /** The share of the time of all its queries for which the JVM stood still to collect garbage. */
+    double collectorShare() {
+        return collectorMillis * Race.NANOS_PER_MILLI / busyNanos;
+    }
+
+    private static long collectorMillis() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+                .sum();
     }
 
     /** The median time of the runs after the warm-up ones. */

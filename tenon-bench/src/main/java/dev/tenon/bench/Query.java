@@ -1,5 +1,6 @@
 package dev.tenon.bench;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -11,7 +12,7 @@ import java.util.stream.IntStream;
  * @param setup statements that run before it, untimed, such as the view of TPC-H's query 15
  * @param duckDbSql the same text, with names quoted as DuckDB needs them
  */
-record Query(String name, List<String> setup, String sql, String duckDbSql) {
+record Query(String name, List<String> setup, String sql, String duckDbSql) implements Serializable {
     private static final Pattern ORDER_BY = Pattern.compile("(?i)ORDER\\s+BY");
     private static final Pattern LIMIT = Pattern.compile("(?i)\\s+LIMIT\\s+\\d+$");
 

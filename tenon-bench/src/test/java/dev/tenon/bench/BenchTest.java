@@ -109,4 +109,11 @@ class BenchTest {
         assertThat(status).as("%s", output).isEqualTo(expectedStatus);
         return output.toString();
     }
+
+    @ParameterizedTest
+    @CsvSource({"--scaling, Tenon's speedups", "--first, first run over its warm one", "--heap, least heap is"})
+    void measuresThreadsAndNewProcesses(String option, String summary) {
+        assertThat(bench(0, "tpch --scale 0.02 --queries 6 --runs 1 --warmups 0 --source files " + option))
+                .contains(summary);
+    }
 }

@@ -29,7 +29,7 @@ final class AdvicePrinter implements RowPrinter {
         writeWrapped(advice.proof());
         if (!advice.fix().isEmpty()) {
             // Not indented, for a line break may lie within a string.
-            out.write("\n" + Cells.visibleLines(advice.fix().replace('\t', ' ')) + "\n");
+            out.write("\n" + Cells.visibleSql(advice.fix()) + "\n");
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,14 @@ final class Cells {
     /** As {@link #visible}, but lines stay lines. */
     static String visibleLines(String text) {
         return text.lines().map(Cells::visible).collect(Collectors.joining("\n"));
+    }
+
+    /** As {@link #visibleLines}, but tabs stay too: one may lie in a string, and the text is to be pasted. */
+    static String visibleSql(String text) {
+        return Stream.of(text.split("\t", -1))
+                .map(part ->
+                        Stream.of(part.split("\r?\n", -1)).map(Cells::visible).collect(Collectors.joining("\n")))
+                .collect(Collectors.joining("\t"));
     }
 
     /** The columns that visible text takes on a terminal. */

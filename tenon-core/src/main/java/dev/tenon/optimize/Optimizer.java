@@ -4,6 +4,7 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
 import dev.tenon.optimize.join.Colocation;
+import dev.tenon.optimize.join.FilterByScalarSubquery;
 import dev.tenon.optimize.join.FilterNullKeys;
 import dev.tenon.optimize.join.LeftToAntiJoin;
 import dev.tenon.optimize.join.NullSafeToPlainEquality;
@@ -20,6 +21,7 @@ import dev.tenon.optimize.rewrite.LowerSetOperations;
 import dev.tenon.optimize.rewrite.PropagateEmptyRelations;
 import dev.tenon.optimize.rewrite.PruneColumns;
 import dev.tenon.optimize.rewrite.PushLimitThroughProjections;
+import dev.tenon.optimize.rewrite.ShareRepeatedGroupings;
 import dev.tenon.optimize.rewrite.SimplifyExpressions;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.PlanCheck;
@@ -103,9 +105,18 @@ public final class Optimizer {
                 new Pass("propagating empty relations", false, PropagateEmptyRelations::apply),
                 inline,
                 prune,
+                // A hint may name a table in a copy that would be dropped.
+                new Pass(
+                        "sharing repeated groupings",
+                        false,
+                        hints.outcomes().isEmpty()
+                                ? new ShareRepeatedGroupings(columns)::apply
+                                : UnaryOperator.identity()),
+                new Pass("filtering by scalar subqueries", false, new FilterByScalarSubquery(columns)::apply),
+                prune,
                 new Pass("semi to inner join", false, SemiToInnerJoin::apply),
                 new Pass("filtering NULL keys", false, FilterNullKeys::apply),
-                // For the conditions that those two made, and those that waited for a definition to be inlined.
+                // For the conditions that those made, and those that waited for a definition to be inlined.
                 pushDown,
                 new Pass("lowering DISTINCT aggregates", true, new LowerDistinctAggregates(columns)::apply),
                 new Pass("limit pushdown", false, PushLimitThroughProjections::apply));

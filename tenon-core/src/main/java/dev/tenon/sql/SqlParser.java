@@ -55,6 +55,19 @@ public final class SqlParser {
         return filled.toString();
     }
 
+    /** The text with underscores for its strings and quoted names, so that a search finds only syntax and comments. */
+    public static String withoutQuoted(String sql) {
+        StringBuilder blanked = new StringBuilder(sql);
+        for (Token token : Tokens.of(sql, START)) {
+            if (Tokens.isQuoted(token)) {
+                int start = sql.offsetByCodePoints(0, token.getStartIndex());
+                int length = token.getText().length();
+                blanked.replace(start, start + length, "_".repeat(length));
+            }
+        }
+        return blanked.toString();
+    }
+
     /** The text of the query that a statement runs, explains, copies or stores, if it has one. */
     public static Optional<String> queryOf(String sql) {
         ParserRuleContext statement = StrictParser.parse(Tokens.of(sql, START));

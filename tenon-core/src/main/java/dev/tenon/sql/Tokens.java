@@ -104,7 +104,7 @@ final class Tokens {
         return new TenonException(ErrorCode.SYNTAX, message, position);
     }
 
-    private static boolean isQuoted(Token token) {
+    static boolean isQuoted(Token token) {
         return token.getType() == TenonSqlLexer.STRING || token.getType() == TenonSqlLexer.QUOTED_NAME;
     }
 }

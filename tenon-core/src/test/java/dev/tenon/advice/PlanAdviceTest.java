@@ -176,4 +176,12 @@ class PlanAdviceTest {
                 .extracting(Patient.Advice::finding)
                 .containsExactly(NESTED_LOOP.label(), STOPPED.label());
     }
+
+    @Test
+    void aStringThatLooksLikeAHintIsLeftAlone() {
+        patient.isCured(HINT_IGNORED, "SELECT '[shuffle] ', " + JOIN.replace("JOIN", "JOIN [shuffle]"))
+                .keepsResult();
+        patient.isCured(HINT_HURTS, "SELECT /*+ USE_MERGE(s) */ '/*+ USE_MERGE(s) */', " + JOIN)
+                .keepsResult();
+    }
 }

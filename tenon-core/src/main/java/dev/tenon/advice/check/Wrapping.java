@@ -25,7 +25,10 @@ record Wrapping(Study study, Origin origin, Expression value, List<Term> terms) 
             return of(study, origin, implied.input());
         }
         terms = Lists.filter(terms, term -> study.written().readsDirectly(term, origin.source()));
-        return !terms.isEmpty() && !(value instanceof Column) && Expressions.isDeterministic(value)
+        return !terms.isEmpty()
+                        && !(value instanceof Column)
+                        && Expressions.isDeterministic(value)
+                        && ExpressionPrinter.printsWhole(value)
                 ? Optional.of(new Wrapping(study, origin, value, terms))
                 : Optional.empty();
     }

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A fix in the making. It edits the user's own text, so that all else in the query stays as they wrote it. */
 public final class Draft {
+    private static final String SELECT = "SELECT";
+
     private final Study study;
     private final WrittenQuery written;
     private final List<String> statements = new ArrayList<>();
@@ -124,8 +126,13 @@ public final class Draft {
                                 .equals(source.item())))
                 .findFirst()
                 .ifPresent(select -> {
-                    int afterKeyword = HintText.offset(written.parsed().text(), select.position()) + "SELECT".length();
-                    replace(new Spans.Span(afterKeyword, afterKeyword), " /*+ " + hint + " */");
+                    String text = written.parsed().text();
+                    int start = HintText.offset(text, select.position());
+                    boolean hasKeyword = text.regionMatches(true, start, SELECT, 0, SELECT.length());
+                    int place = hasKeyword ? start + SELECT.length() : start;
+                    replace(
+                            new Spans.Span(place, place),
+                            (hasKeyword ? " /*+ %s */" : "SELECT /*+ %s */ * ").formatted(hint));
                 });
         return this;
     }

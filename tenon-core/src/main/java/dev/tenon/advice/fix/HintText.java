@@ -5,6 +5,7 @@ import dev.tenon.error.Position;
 import dev.tenon.setting.Setting;
 import dev.tenon.sql.Hint;
 import dev.tenon.sql.Spans;
+import dev.tenon.sql.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -18,7 +19,8 @@ final class HintText {
     private HintText() {}
 
     /** A hint that is to be {@code removed} takes its comment with it, if it is alone there. */
-    static List<Spans.Span> places(String query, Hint hint, boolean removed) {
+    static List<Spans.Span> places(String text, Hint hint, boolean removed) {
+        String query = SqlParser.withoutQuoted(text);
         if (!query.contains("/*+") || hint.text().startsWith("[")) {
             return find(query, Pattern.quote(hint.text()) + "\\s?", 0);
         }

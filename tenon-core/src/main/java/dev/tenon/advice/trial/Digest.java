@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
 public final class Digest implements Consumer<Batch> {
     private static final double DOUBLE_TOLERANCE = 1e-10;
     private static final double FLOAT_TOLERANCE = 1e-6;
-    private static final long ODD = 0x9E3779B97F4A7C15L;
 
     private final List<Type> types;
     private final Scratch scratch = new Scratch();
@@ -46,7 +45,7 @@ public final class Digest implements Consumer<Batch> {
                 .toList();
         long[] hashes = exact.isEmpty() ? new long[batch.size()] : Hashing.rows(exact, batch.size(), scratch);
         for (int row = 0; row < batch.size(); row++) {
-            hash += mix(hashes[row]);
+            hash += Hashing.mix(hashes[row]);
         }
         for (int column = 0; column < types.size(); column++) {
             if (types.get(column).isFloatingPoint()) {
@@ -72,20 +71,15 @@ public final class Digest implements Consumer<Batch> {
     private void addInexact(int column, DoubleVector vector, long[] hashes) {
         for (int row = 0; row < vector.size(); row++) {
             double value = vector.values()[row];
-            long mixed = mix(hashes[row] + column + 1);
+            long mixed = Hashing.mix(hashes[row] + column + 1);
             if (vector.isNull(row)) {
                 hash += mixed;
             } else if (Double.isFinite(value)) {
                 sums[column] += value * (1 + (mixed >>> 11) * 0x1p-53);
                 magnitudes[column] += Math.abs(value);
             } else {
-                hash += mix(mixed + Double.doubleToLongBits(value));
+                hash += Hashing.mix(mixed + Double.doubleToLongBits(value));
             }
         }
-    }
-
-    private static long mix(long value) {
-        long spread = (value ^ (value >>> 32)) * ODD;
-        return (spread ^ (spread >>> 29)) * ODD;
     }
 }
