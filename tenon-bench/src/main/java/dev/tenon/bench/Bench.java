@@ -311,7 +311,9 @@ public final class Bench implements Callable<Integer> {
                 new Scaling(engines, threads, warmups, runs, out()).run(queries);
                 return true;
             }
-            Race race = check ? new Race(engines, reference, 0, 1) : new Race(engines, reference, warmups, runs);
+            Race race = check
+                    ? new Race(engines, reference, 0, 1)
+                    : new Race(engines, reference, warmups, runs).afterFirstPass(queries);
             Report report = new Report(out(), Engine.Kind.DUCKDB.title(), !check);
             report.begin("On " + source.description());
             queries.forEach(query -> report.add(query, race.run(query)));

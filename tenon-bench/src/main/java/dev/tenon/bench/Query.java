@@ -20,7 +20,7 @@ record Query(String name, List<String> setup, String sql, String duckDbSql) impl
     static Query parse(String name, String script) {
         List<String> statements = SqlText.statements(script);
         int last = statements.size() - 1;
-        return new Query(name, statements.subList(0, last), statements.get(last), statements.get(last));
+        return new Query(name, List.copyOf(statements.subList(0, last)), statements.get(last), statements.get(last));
     }
 
     String sqlFor(Engine.Kind engine) {

@@ -34,6 +34,15 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
         }
     }
 
+    /** Takes one of several warm-up rounds now, so that the JVM has seen all the queries before any is timed. */
+    Race afterFirstPass(List<Query> queries) {
+        if (warmups < 2) {
+            return this;
+        }
+        queries.forEach(new Race(engines, reference, 0, 1)::run);
+        return new Race(engines, reference, warmups - 1, runs);
+    }
+
     static double median(List<Double> values) {
         List<Double> sorted = values.stream().sorted().toList();
         return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;

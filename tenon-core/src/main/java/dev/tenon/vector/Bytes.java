@@ -22,6 +22,10 @@ public final class Bytes {
         return (int) INTS.get(bytes, offset);
     }
 
+    public static void putInt(byte[] bytes, int offset, int value) {
+        INTS.set(bytes, offset, value);
+    }
+
     public static void putLong(byte[] bytes, int offset, long value) {
         LONGS.set(bytes, offset, value);
     }

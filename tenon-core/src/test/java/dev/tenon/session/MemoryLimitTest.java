@@ -86,6 +86,20 @@ class MemoryLimitTest {
         assertThat(database.analyze(query)).anyMatch(step -> step.name().startsWith(operator) && step.spilled());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {LIMIT, "memory_limit='1GB'"})
+    void severalStringKeysStayApartWhenGroupsArePartitioned(String limit) {
+        String keys =
+                "CASE id % 4 WHEN 0 THEN NULL WHEN 1 THEN '' ELSE 'a' || id % 40000 END AS head, id % 2 AS middle, 'b' || id % 40000 AS body, CASE WHEN id % 3 = 0 THEN '' WHEN id % 3 = 1 THEN 'c' END AS tail";
+        String rows = "(SELECT " + keys + " FROM range(200000) AS r (id))";
+        List<String> expected =
+                database.run("SELECT * FROM " + rows).stream().distinct().toList();
+        database.set(limit);
+        assertThat(expected).hasSize(120_000);
+        assertThat(Rows.difference(expected, database.run("SELECT * FROM " + rows + " GROUP BY ALL"), false))
+                .isEmpty();
+    }
+
     @Test
     void temporaryTableSpills() {
         List<String> expected = database.run("SELECT * FROM t");

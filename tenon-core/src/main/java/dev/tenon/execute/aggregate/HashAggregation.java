@@ -27,6 +27,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregates in two phases, both on all threads.
@@ -41,8 +42,16 @@ import java.util.stream.Stream;
 public final class HashAggregation implements Sink, Source {
     /** Past this size a table's lookups miss the cache, and it is cheaper to start another and merge later. */
     private static final long MAX_TABLE_BYTES = 16L << 20;
+
+    /** Unless each thread is expected to meet each group several times: a miss costs far less than partitioning a row. */
+    private static final long MAX_REUSED_TABLE_BYTES = 128L << 20;
+
+    private static final int MIN_USES_PER_GROUP = 3;
     /** Enough for many threads to share, and for a partition of some millions of groups to stay in a core's cache. */
     private static final int PARTITIONS = 64;
+
+    /** With more groups than this, there are four times as many. */
+    private static final int MANY_GROUPS = 1 << 22;
 
     private static final int SUBPARTITIONS = 16;
     /** Fewer groups than this are merged by one thread, sooner than they could be partitioned. */
@@ -58,15 +67,22 @@ public final class HashAggregation implements Sink, Source {
     private static final int TRIAL_ROWS = 1 << 13;
 
     private final boolean expectsNoRepeats;
+    private final long tableBytes;
+    private final int partitionCount;
     private final List<Column> layout;
     private final int[] keyPositions;
     private final List<Type> keyTypes;
     private final Recipe recipe;
     private final OperatorContext context;
     private final ChunkStore store;
-    private final Partitioner partitioned;
+
     private final Queue<Chunk> unpartitioned = new ConcurrentLinkedQueue<>();
     private List<List<Chunk>> partitions = List.of();
+
+    /** Made when the first groups are partitioned, to suit their keys. */
+    private @Nullable Partitioned partitioned;
+
+    private record Partitioned(KeyBundle bundle, Partitioner rows) {}
 
     /** Rows of keys and states that share no key with any others, after so many levels of partitioning. */
     private record Part(List<Chunk> chunks, int levels) {}
@@ -74,13 +90,17 @@ public final class HashAggregation implements Sink, Source {
     public HashAggregation(PhysicalPlan.Aggregate aggregate, OperatorContext context) {
         this.expectsNoRepeats =
                 aggregate.rows() > MAX_GROUPS_PER_ROW * aggregate.input().rows();
+        boolean reuses = aggregate.input().rows()
+                > aggregate.rows() * MIN_USES_PER_GROUP * context.scheduler().threads();
+        this.tableBytes = Math.min(reuses ? MAX_REUSED_TABLE_BYTES : MAX_TABLE_BYTES, 2 * context.bufferBytes());
+        this.partitionCount =
+                aggregate.rows() > MANY_GROUPS && tableBytes >= MAX_TABLE_BYTES ? 4 * PARTITIONS : PARTITIONS;
         this.layout = aggregate.input().columns();
         this.keyPositions = Layouts.positions(aggregate.keys(), layout);
         this.keyTypes = Layouts.types(aggregate.keys());
         this.recipe = new Recipe(aggregate.aggregates());
         this.context = context;
         this.store = context.newStore("an aggregation");
-        this.partitioned = newPartitioner(0, PARTITIONS);
     }
 
     @Override
@@ -90,44 +110,62 @@ public final class HashAggregation implements Sink, Source {
 
     @Override
     public int morselCount() {
-        if (partitioned.partitions().stream().allMatch(List::isEmpty)) {
+        Partitioned target = partitioned;
+        if (target == null) {
             partitions = List.of(List.copyOf(unpartitioned));
         } else {
-            unpartitioned.forEach(chunk -> partitioned.scatter(chunk.take(), Scratch.HEAP));
-            partitions = partitioned.partitions();
+            for (Chunk chunk : unpartitioned) {
+                Batch groups = chunk.take();
+                Batch keys = groups.project(IntStream.range(0, keyTypes.size()).toArray());
+                Batch states = groups.project(
+                        IntStream.range(keyTypes.size(), groups.columnCount()).toArray());
+                target.rows().scatter(target.bundle().pack(keys, Scratch.HEAP).beside(states), Scratch.HEAP);
+            }
+            partitions = target.rows().partitions();
         }
         return partitions.size();
     }
 
     @Override
     public Reader newReader() {
-        return new Merge();
+        return new Merge(partitioned == null ? KeyBundle.none(keyTypes) : partitioned.bundle());
     }
 
-    private Partitioner newPartitioner(int level, int count) {
+    private synchronized Partitioned partitionedFor(GroupTable first) {
+        if (partitioned == null) {
+            KeyBundle bundle = KeyBundle.suiting(keyTypes, first.keys(Rows.ascending(1), 1, Scratch.HEAP));
+            partitioned = new Partitioned(bundle, newPartitioner(bundle.packedTypes(), 0, partitionCount));
+        }
+        return partitioned;
+    }
+
+    private Partitioner newPartitioner(List<Type> keys, int level, int count) {
         List<Type> types =
-                Stream.concat(keyTypes.stream(), recipe.stateTypes().stream()).toList();
-        int[] positions = IntStream.range(0, keyTypes.size()).toArray();
-        return new Partitioner(types, new HashPartitions(keyTypes, positions, level, count), store, context);
+                Stream.concat(keys.stream(), recipe.stateTypes().stream()).toList();
+        int[] positions = IntStream.range(0, keys.size()).toArray();
+        return new Partitioner(types, new HashPartitions(keys, positions, level, count), store, context);
     }
 
-    private static void scatter(GroupTable table, Partitioner target, Scratch scratch) {
+    private static void scatter(GroupTable table, Partitioned target, Scratch scratch) {
         for (int first = 0; first < table.size(); first += Rows.MAX_BATCH_SIZE) {
             scratch.reset();
             int count = Math.min(Rows.MAX_BATCH_SIZE, table.size() - first);
-            target.scatter(table.read(Rows.range(first, count, scratch), count, scratch), scratch);
+            int[] groups = Rows.range(first, count, scratch);
+            Batch keys = target.bundle().pack(table.keys(groups, count, scratch), scratch);
+            target.rows().scatter(keys.beside(table.states(groups, count, scratch)), scratch);
         }
     }
 
     private final class PreAggregation implements Writer {
         private final Projector arguments = new Projector(recipe.arguments(), layout, context.environment());
         private final Reservation memory = context.reserve("an aggregation");
-        private final long maxBytes = Math.min(MAX_TABLE_BYTES, 2 * context.bufferBytes());
+
         private final Scratch scratch = new Scratch();
-        private final Partitioner.Writer ungrouped = partitioned.newWriter();
-        private GroupTable table = new GroupTable(keyTypes, recipe, 0, maxBytes);
+
+        private GroupTable table = new GroupTable(keyTypes, recipe, 0, tableBytes);
         private long rowsInTable;
         private long restingRows;
+        private Partitioner.@Nullable Writer ungrouped;
 
         @Override
         public void accept(int morsel, Batch batch) {
@@ -135,18 +173,18 @@ public final class HashAggregation implements Sink, Source {
             Batch keys = batch.project(keyPositions);
             if (restingRows > 0) {
                 restingRows -= batch.size();
-                ungrouped.add(keys.beside(recipe.statesOfEachRow(arguments.project(batch, scratch), scratch)));
+                passOn(keys, recipe.statesOfEachRow(arguments.project(batch, scratch), scratch));
                 return;
             }
             table.add(keys, arguments.project(batch, scratch));
             rowsInTable += batch.size();
-            boolean full = table.retainedBytes() > maxBytes && !keyTypes.isEmpty();
+            boolean full = table.retainedBytes() > tableBytes;
             boolean useless = (full || (expectsNoRepeats && rowsInTable >= TRIAL_ROWS))
                     && table.size() > MAX_GROUPS_PER_ROW * rowsInTable;
-            if (full || useless) {
-                scatter(table, partitioned, scratch);
-                table = new GroupTable(keyTypes, recipe, useless ? 0 : table.size() / 2, maxBytes);
-                restingRows = useless && !keyTypes.isEmpty() ? REST_FACTOR * rowsInTable : 0;
+            if ((full || useless) && !keyTypes.isEmpty()) {
+                scatter(table, partitionedFor(table), scratch);
+                table = new GroupTable(keyTypes, recipe, useless ? 0 : table.size() / 2, tableBytes);
+                restingRows = useless ? REST_FACTOR * rowsInTable : 0;
                 rowsInTable = 0;
             }
             memory.resize(table.retainedBytes());
@@ -154,15 +192,25 @@ public final class HashAggregation implements Sink, Source {
 
         @Override
         public void finish() {
-            ungrouped.finish();
+            if (ungrouped != null) {
+                ungrouped.finish();
+            }
             int groups = table.size();
             if (groups >= FEW_GROUPS) {
-                scatter(table, partitioned, scratch);
+                scatter(table, partitionedFor(table), scratch);
             } else if (groups > 0) {
                 unpartitioned.add(store.add(
                         table.read(Rows.ascending(groups), groups, scratch).copy()));
             }
             memory.close();
+        }
+
+        private void passOn(Batch keys, Batch states) {
+            Partitioned target = partitionedFor(table);
+            if (ungrouped == null) {
+                ungrouped = target.rows().newWriter();
+            }
+            ungrouped.add(target.bundle().pack(keys, scratch).beside(states));
         }
     }
 
@@ -170,10 +218,15 @@ public final class HashAggregation implements Sink, Source {
         private final Reservation memory = context.reserve("an aggregation");
         private final Deque<Part> parts = new ArrayDeque<>();
         private final long maxBytes = Math.max(2 * context.bufferBytes(), context.threadShare() / GROWTH_FACTOR);
-        private GroupTable table = new GroupTable(keyTypes, recipe, 0, maxBytes);
+        private final KeyBundle bundle;
+        private final List<Type> packedTypes;
+        private GroupTable table;
 
-        Merge() {
+        Merge(KeyBundle bundle) {
             super(context.batchSize());
+            this.bundle = bundle;
+            this.packedTypes = bundle.packedTypes();
+            this.table = new GroupTable(packedTypes, recipe, 0, maxBytes);
         }
 
         @Override
@@ -193,7 +246,8 @@ public final class HashAggregation implements Sink, Source {
         @Override
         protected Batch read(int first, int count, Scratch lender) {
             int[] groups = Rows.range(first, count, lender);
-            return table.keys(groups, count, lender).beside(recipe.finish(table.states(groups, count, lender), lender));
+            return bundle.unpack(table.keys(groups, count, lender), lender)
+                    .beside(recipe.finish(table.states(groups, count, lender), lender));
         }
 
         @Override
@@ -204,7 +258,7 @@ public final class HashAggregation implements Sink, Source {
         private void merge(Part part) {
             List<Chunk> chunks = part.chunks();
             // Partitions have about as many groups as each other, so the last is a good guess at the next.
-            table = new GroupTable(keyTypes, recipe, (int) Math.min(table.size(), Chunk.rows(chunks)), maxBytes);
+            table = new GroupTable(packedTypes, recipe, (int) Math.min(table.size(), Chunk.rows(chunks)), maxBytes);
             for (int index = 0; index < chunks.size(); index++) {
                 context.scheduler().check();
                 table.merge(chunks.get(index).take());
@@ -219,9 +273,9 @@ public final class HashAggregation implements Sink, Source {
         }
 
         private void partitionAgain(List<Chunk> rest, int levels) {
-            Partitioner finer = newPartitioner(levels, SUBPARTITIONS);
-            scatter(table, finer, new Scratch());
-            table = new GroupTable(keyTypes, recipe, 0, maxBytes);
+            Partitioner finer = newPartitioner(packedTypes, levels, SUBPARTITIONS);
+            scatter(table, new Partitioned(KeyBundle.none(packedTypes), finer), new Scratch());
+            table = new GroupTable(packedTypes, recipe, 0, maxBytes);
             memory.resize(0);
             finer.takeAll(rest, Parallel.SERIAL);
             finer.partitions().forEach(chunks -> parts.push(new Part(chunks, levels + 1)));

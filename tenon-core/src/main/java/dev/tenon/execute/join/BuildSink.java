@@ -70,10 +70,14 @@ final class BuildSink implements Sink {
         return new Writer() {
             @Override
             public void accept(int morsel, Batch batch) {
+                if (partitioning) {
+                    writer.add(batch);
+                    return;
+                }
                 Batch copy = batch.copy();
-                if (partitioning || outgrowsMemory(copy)) {
+                if (outgrowsMemory(copy)) {
                     partitioning = true;
-                    writer.keep(copy);
+                    writer.add(copy);
                 } else {
                     collector.keep(morsel, copy);
                 }

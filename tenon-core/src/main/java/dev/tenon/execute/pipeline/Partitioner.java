@@ -6,6 +6,7 @@ import dev.tenon.spill.ChunkStore;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
+import dev.tenon.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -63,7 +64,7 @@ public final class Partitioner {
             Writer writer = newWriter();
             for (Chunk chunk : groups.get(group)) {
                 context.scheduler().check();
-                writer.keep(reader.apply(chunk));
+                writer.add(reader.apply(chunk));
             }
             writer.finish();
         });
@@ -97,32 +98,40 @@ public final class Partitioner {
     public final class Writer {
         private final Reservation memory = context.reserve("partitioning rows");
         private final Scratch scratch = new Scratch();
-        private final List<Batch> gathered = new ArrayList<>();
+        private List<VectorBuilder> gathered = List.of();
         private int rows;
 
         public void add(Batch batch) {
-            keep(batch.copy());
+            if (rows == 0) {
+                int capacity = (int) Math.min(
+                        MAX_GATHERED_ROWS, Math.max(1, context.bufferBytes() / Long.BYTES / (types.size() + 1)));
+                gathered = types.stream()
+                        .map(type -> VectorBuilder.of(type, capacity))
+                        .toList();
+            }
+            long bytes = 0;
+            rows += batch.size();
+            for (int column = 0; column < gathered.size(); column++) {
+                gathered.get(column).append(batch.column(column));
+                bytes += (long) Long.BYTES * rows + gathered.get(column).stringBytes();
+            }
+            memory.resize(bytes);
+            // It ends before the next batch could make the builders grow.
+            if (rows + batch.size() > MAX_GATHERED_ROWS || bytes >= context.bufferBytes()) {
+                finish();
+            }
         }
 
         public void finish() {
             if (rows > 0) {
                 scratch.reset();
-                Batch all = Batch.concatenate(types, gathered);
-                gathered.clear();
+                Batch all = Batch.of(
+                        rows, gathered.stream().map(VectorBuilder::build).toList());
+                gathered = List.of();
                 scatter(all, scratch);
             }
             rows = 0;
             memory.close();
-        }
-
-        /** As {@link #add}, for a batch that borrows nothing. */
-        public void keep(Batch batch) {
-            memory.grow(batch.retainedBytes());
-            gathered.add(batch);
-            rows += batch.size();
-            if (rows >= MAX_GATHERED_ROWS || memory.bytes() >= context.bufferBytes()) {
-                finish();
-            }
         }
     }
 }

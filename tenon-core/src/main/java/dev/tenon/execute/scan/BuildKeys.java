@@ -37,8 +37,8 @@ public final class BuildKeys implements Serializable {
     /** A bitmap this long stays in a core's cache, and beats a Bloom filter however few its keys. */
     private static final long CACHED_BITMAP_BITS = 1 << 23;
 
-    /** Past that, a bitmap may be up to twice the size of the Bloom filter, being exact and cheaper to test. */
-    private static final int BITMAP_BITS_PER_KEY = 32;
+    /** Past that, a bitmap may be several times the Bloom filter's size: it is exact, and local for keys in order. */
+    private static final int BITMAP_BITS_PER_KEY = 128;
 
     /** Adding a key costs about as much as testing a row, so with more keys than this per row a filter cannot pay. */
     private static final double MAX_KEYS_PER_SCANNED_ROW = 0.5;

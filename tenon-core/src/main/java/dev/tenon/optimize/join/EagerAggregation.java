@@ -34,7 +34,7 @@ import java.util.function.ToDoubleFunction;
  */
 final class EagerAggregation {
     /** Estimates of groups are rough, and a grouping that removes no rows is pure loss. */
-    private static final double MAX_GROUPS_PER_ROW = 0.34;
+    private static final double MAX_GROUPS_PER_ROW = 0.7;
 
     private static final double MAX_COST_RATIO = 0.8;
 
