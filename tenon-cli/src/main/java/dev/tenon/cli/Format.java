@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 enum Format {
     TABLE,
     CSV,
+    EXCEL,
     JSON,
     MARKDOWN;
 
@@ -29,7 +30,7 @@ enum Format {
                     case ADVICE -> new AdvicePrinter(columns, out);
                     case COMPARISON -> new ComparisonPrinter(columns, out);
                 };
-            case CSV -> new CsvPrinter(columns, out);
+            case CSV, EXCEL -> new CsvPrinter(columns, out, this == EXCEL);
             case JSON -> new JsonPrinter(columns, out);
             case MARKDOWN -> new MarkdownPrinter(columns, out);
         };

@@ -58,7 +58,7 @@ final class Options {
             names = "--format",
             order = 3,
             paramLabel = "FORMAT",
-            description = "table (the default), csv, json or markdown.")
+            description = "table (the default), csv, excel, json or markdown.")
     Format format = Format.TABLE;
 
     @Option(

@@ -76,6 +76,14 @@ final class ScriptRunner {
         String outcome;
         try (ProgressBar bar = new ProgressBar(control, err, terminals, timer);
                 Result result = session.execute(statement, List.of(), control)) {
+            for (String warning : result.warnings()) {
+                bar.hide();
+                err.println("Warning: " + Cells.visible(warning));
+            }
+            for (String warning : result.warnings()) {
+                bar.hide();
+                err.println("Warning: " + Cells.visible(warning));
+            }
             if (result.returnsRows()) {
                 if (!terminals.outputIsFile()) {
                     bar.hide();

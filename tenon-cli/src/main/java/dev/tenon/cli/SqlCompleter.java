@@ -1,10 +1,6 @@
 package dev.tenon.cli;
 
-import dev.tenon.expression.TypedExpressions;
-import dev.tenon.format.FileTables;
-import dev.tenon.function.AggregateFunction;
-import dev.tenon.function.RankingFunction;
-import dev.tenon.function.ValueFunction;
+import dev.tenon.function.FunctionEntry;
 import dev.tenon.session.Session;
 import dev.tenon.session.TableInfo;
 import dev.tenon.setting.Setting;
@@ -57,11 +53,7 @@ final class SqlCompleter implements Completer {
         boolean lowerCase = !typed.equals(typed.toUpperCase(Locale.ROOT));
         return Stream.of(
                         SqlParser.keywords().stream().map(word -> lowerCase ? word.toLowerCase(Locale.ROOT) : word),
-                        TypedExpressions.functionNames().stream(),
-                        AggregateFunction.names().stream(),
-                        Stream.of(RankingFunction.values()).map(RankingFunction::sqlName),
-                        Stream.of(ValueFunction.values()).map(ValueFunction::sqlName),
-                        FileTables.functionNames().stream(),
+                        FunctionEntry.all().stream().flatMap(function -> function.names().stream()),
                         Setting.all().stream().map(Setting::name))
                 .flatMap(Function.identity());
     }

@@ -1,6 +1,7 @@
 package dev.tenon.bind;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableSource;
 import dev.tenon.expression.ColumnFactory;
@@ -32,7 +33,7 @@ public final class Binder {
     private final Binding binding;
     private final Surroundings surroundings;
 
-    /** {@code parameters} are the values of the statement's {@code ?}, in order. */
+    /** {@code parameters} are the values of the statement's {@code ?}, in order. What its files warn of is added to {@code warnings}. */
     public Binder(
             Catalog catalog,
             String currentSchema,
@@ -41,6 +42,7 @@ public final class Binder {
             ColumnFactory columns,
             List<Literal> parameters,
             HintLog hints,
+            Set<String> warnings,
             Meanings meanings) {
         SharedPlans sharedPlans = new SharedPlans();
         this.binding = new Binding(
@@ -52,6 +54,7 @@ public final class Binder {
                 sharedPlans,
                 new HintBinder(hints, sharedPlans),
                 new LinkedHashSet<>(),
+                warnings,
                 meanings);
         this.surroundings = Surroundings.ofStatement(binding, currentSchema);
     }
@@ -86,9 +89,7 @@ public final class Binder {
         } else if (statement instanceof Statement.Alter alter) {
             return new AlterBinder(surroundings).bind(alter);
         } else if (statement instanceof Statement.Copy copy) {
-            BoundQuery rows = query(copy.query()).storable(binding.columns());
-            return new BoundStatement.Copy(
-                    rows.asResult(binding), copy.path(), new Options(surroundings).texts(copy.options()));
+            return new CopyBinder(surroundings).bind(copy);
         } else if (statement instanceof Statement.Analyze analyze) {
             List<TableSource> files = new ArrayList<>(sources(analyze.table()));
             tablesRead().forEach(table -> files.remove(table.source()));
@@ -110,7 +111,7 @@ public final class Binder {
 
     private Optional<BoundStatement> report(Statement statement) {
         if (statement instanceof Statement.Describe describe) {
-            return Optional.of(new BoundStatement.Describe(describe(describe.subject())));
+            return Optional.of(describe(describe.subject()));
         } else if (statement instanceof Statement.ShowSchemas) {
             return Optional.of(new BoundStatement.ShowSchemas());
         } else if (statement instanceof Statement.ShowTables show) {
@@ -126,6 +127,8 @@ public final class Binder {
             return Optional.of(new BoundStatement.ShowLayout(show.aspect(), tables));
         } else if (statement instanceof Statement.ShowVariables show) {
             return Optional.of(new BoundStatement.ShowVariables(show.pattern()));
+        } else if (statement instanceof Statement.ShowFunctions show) {
+            return Optional.of(new BoundStatement.ShowFunctions(show.pattern()));
         }
         return statement instanceof Statement.ShowStatistics show
                 ? Optional.of(new BoundStatement.ShowStatistics(sources(show.table())))
@@ -136,17 +139,21 @@ public final class Binder {
         return new QueryBinder(surroundings).bind(query);
     }
 
-    private List<Field> describe(FromItem subject) {
+    private BoundStatement describe(FromItem subject) {
         if (subject instanceof FromItem.Derived derived) {
-            return query(derived.query()).asResult(binding).fields();
+            return new BoundStatement.Describe(
+                    query(derived.query()).asResult(binding).fields(), Detection.NONE);
         }
         BoundTable table = new FromBinder(surroundings).bind(subject);
         if (table.plan() instanceof LogicalPlan.Scan scan) {
-            return scan.source().fields();
+            return new BoundStatement.Describe(
+                    scan.source().fields(), scan.source().detection());
         }
-        return table.scope().entries().stream()
-                .map(entry -> new Field(entry.name(), entry.column().type()))
-                .toList();
+        return new BoundStatement.Describe(
+                table.scope().entries().stream()
+                        .map(entry -> new Field(entry.name(), entry.column().type()))
+                        .toList(),
+                Detection.NONE);
     }
 
     /** A table, or those that a view reads. */

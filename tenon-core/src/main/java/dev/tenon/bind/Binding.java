@@ -21,4 +21,5 @@ record Binding(
         SharedPlans sharedPlans,
         HintBinder hints,
         Set<Table> tablesRead,
+        Set<String> warnings,
         Meanings meanings) {}

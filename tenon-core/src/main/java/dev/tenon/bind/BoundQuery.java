@@ -1,19 +1,39 @@
 package dev.tenon.bind;
 
+import dev.tenon.catalog.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
+import dev.tenon.plan.Alias;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.Name;
+import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /** A plan whose columns are exactly those of a query, and their names. */
 record BoundQuery(LogicalPlan plan, List<String> names) {
+    /** All the rows and columns of a source. {@code alias} labels the scan in plans. */
+    static BoundQuery scanning(TableSource source, String alias, ColumnFactory factory) {
+        List<Field> fields = source.fields();
+        List<Column> columns = fields.stream()
+                .map(field -> factory.create(field.name(), field.type()))
+                .toList();
+        List<Integer> positions = IntStream.range(0, fields.size()).boxed().toList();
+        return new BoundQuery(
+                new LogicalPlan.Scan(source, new Alias(alias, factory.nextId()), columns, positions),
+                fields.stream().map(Field::name).toList());
+    }
+
     List<Type> types() {
         return plan.columns().stream().map(Column::type).toList();
     }
@@ -51,6 +71,15 @@ record BoundQuery(LogicalPlan plan, List<String> names) {
             projection.add(TypedExpressions.cast(columns.get(i), types.get(i), false), names.get(i));
         }
         return new BoundQuery(projection.plan(), names);
+    }
+
+    /** With the columns of these names, and NULL for those that it lacks. */
+    BoundQuery selecting(List<String> wanted, ColumnFactory factory) {
+        Map<String, Expression> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        plan.columns().forEach(column -> values.put(names.get(values.size()), column));
+        Projection projection = new Projection(plan, factory);
+        wanted.forEach(name -> projection.add(values.getOrDefault(name, Literal.nullOf(Type.NULL)), name));
+        return new BoundQuery(projection.plan(), wanted);
     }
 
     /** A table or file needs distinct names, and has no type for a bare NULL. */

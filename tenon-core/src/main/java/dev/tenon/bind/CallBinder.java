@@ -10,18 +10,17 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.FunctionEntry;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.function.ValueFunction;
 import dev.tenon.sql.Term;
 import dev.tenon.sql.TermText;
 import dev.tenon.sql.WindowSpecification;
 import dev.tenon.type.Type;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Binds one call of a scalar, aggregate or window function. */
 final class CallBinder {
@@ -29,22 +28,12 @@ final class CallBinder {
     private static final Set<String> MISSING = Set.of(
             "first",
             "last",
-            "median",
             "mode",
-            "quantile_cont",
-            "quantile_disc",
             "percentile_cont",
             "percentile_disc",
             "approx_count_distinct",
-            "string_agg",
-            "group_concat",
-            "listagg",
             "array_agg",
             "list",
-            "arg_min",
-            "arg_max",
-            "min_by",
-            "max_by",
             "unnest",
             "collect_list",
             "collect_set",
@@ -73,28 +62,36 @@ final class CallBinder {
     }
 
     Expression bind() {
-        Optional<AggregateFunction> aggregate = AggregateFunction.named(name);
+        boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregates.handles(call);
         Optional<RankingFunction> ranking = RankingFunction.named(name);
         Optional<ValueFunction> value = ValueFunction.named(name);
         WindowSpecification window = call.window();
         if (call.ignoreNulls() && value.isEmpty()) {
             throw misuse("takes no IGNORE NULLS");
         }
-        if (aggregate.isEmpty() && ranking.isEmpty() && value.isEmpty()) {
+        if (!isAggregate && ranking.isEmpty() && value.isEmpty()) {
             return name.equals("grouping") || name.equals("grouping_id") ? grouping() : scalar();
         }
+        if (!isAggregate && (window == null || !call.order().isEmpty())) {
+            throw misuse(window == null ? "needs an OVER clause" : "takes its ORDER BY in the OVER clause");
+        }
         if (window == null) {
-            return aggregate(aggregate.orElseThrow(() -> misuse("needs an OVER clause")));
+            return aggregate();
         }
         if (!site.clause().allowsWindows()) {
             throw Block.misplaced("A window function", site.clause(), call.position());
         }
         TermBinder inner = new TermBinder(site.in(Clause.WINDOW));
-        Computation computation = aggregate
-                .<Computation>map(function -> aggregation(function, inner))
-                .or(() -> ranking.map(function -> ranking(function, inner)))
-                .orElseGet(() -> picking(value.orElseThrow(), inner));
-        return site.block().windows().add(computation, window, inner, name);
+        Windows windows = site.block().windows();
+        if (isAggregate) {
+            OrderedAggregates.Bound bound = aggregation(inner);
+            return bound.finish().apply(windows.add(bound.aggregation(), window, inner, name));
+        }
+        return windows.add(
+                ranking.map(function -> ranking(function, inner)).orElseGet(() -> picking(value.orElseThrow(), inner)),
+                window,
+                inner,
+                name);
     }
 
     private Expression grouping() {
@@ -113,7 +110,7 @@ final class CallBinder {
             throw unknown();
         }
         if (!call.isPlain()) {
-            throw misuse("is not an aggregate, so it takes no *, DISTINCT, FILTER or OVER");
+            throw misuse("is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
         }
         return TypedExpressions.call(name, terms.bindAll(call.arguments()));
     }
@@ -125,18 +122,19 @@ final class CallBinder {
         if (MISSING.contains(name)) {
             return TenonException.unsupported(name.toUpperCase(Locale.ROOT));
         }
-        List<String> known = new ArrayList<>(AggregateFunction.names());
-        known.addAll(TypedExpressions.functionNames());
-        Stream.of(RankingFunction.values()).map(RankingFunction::sqlName).forEach(known::add);
-        Stream.of(ValueFunction.values()).map(ValueFunction::sqlName).forEach(known::add);
+        List<String> known = FunctionEntry.all().stream()
+                .filter(function -> !function.kind().equals("table"))
+                .flatMap(function -> function.names().stream())
+                .toList();
         return new TenonException(
                 ErrorCode.UNKNOWN_FUNCTION,
                 "There is no function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known));
     }
 
     /** An aggregate belongs to the innermost query whose columns it reads, which may enclose the one it is written in. */
-    private Expression aggregate(AggregateFunction function) {
-        Aggregation aggregation = aggregation(function, new TermBinder(site.in(Clause.AGGREGATE_ARGUMENT)));
+    private Expression aggregate() {
+        OrderedAggregates.Bound bound = aggregation(new TermBinder(site.in(Clause.AGGREGATE_ARGUMENT)));
+        Aggregation aggregation = bound.aggregation();
         Set<Column> read = Expressions.columnsOf(aggregation.inputs());
         Site owner = site.outwards().stream()
                 .filter(place -> read.stream().anyMatch(place.block()::owns))
@@ -148,12 +146,22 @@ final class CallBinder {
         for (Expression input : aggregation.inputs()) {
             owner.block().requireAllowed(input, Clause.AGGREGATE_ARGUMENT, call.position());
         }
-        return owner.block().grouping().add(aggregation, TermText.of(call));
+        return bound.finish().apply(owner.block().grouping().add(aggregation, TermText.of(call)));
     }
 
-    private Aggregation aggregation(AggregateFunction function, TermBinder inner) {
+    private OrderedAggregates.Bound aggregation(TermBinder inner) {
         Term written = call.filter();
         Expression filter = written == null ? Literal.TRUE : inner.condition(written);
+        if (OrderedAggregates.handles(call)) {
+            return new OrderedAggregates(call, inner, filter).bind();
+        }
+        // The order makes no difference to the others, but its names must exist.
+        call.order().forEach(item -> inner.bind(item.term()));
+        return new OrderedAggregates.Bound(
+                aggregation(AggregateFunction.named(name).orElseThrow(), inner, filter));
+    }
+
+    private Aggregation aggregation(AggregateFunction function, TermBinder inner, Expression filter) {
         if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
             return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }

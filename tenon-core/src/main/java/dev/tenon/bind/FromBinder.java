@@ -11,18 +11,14 @@ import dev.tenon.error.NearNames;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
-import dev.tenon.plan.Alias;
-import dev.tenon.plan.LogicalPlan;
 import dev.tenon.sql.FromItem;
 import dev.tenon.sql.Name;
 import dev.tenon.sql.Query;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.Statement;
-import dev.tenon.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -226,17 +222,8 @@ final class FromBinder {
     }
 
     private BoundTable scan(TableSource source, @Nullable String schema, String table, @Nullable String alias) {
-        List<Field> fields = source.fields();
-        List<Column> columns = fields.stream()
-                .map(field -> surroundings.columns().create(field.name(), field.type()))
-                .toList();
-        List<Integer> positions = IntStream.range(0, fields.size()).boxed().toList();
-        LogicalPlan plan = new LogicalPlan.Scan(
-                source,
-                new Alias(alias == null ? table : alias, surroundings.columns().nextId()),
-                columns,
-                positions);
-        BoundQuery rows = new BoundQuery(plan, fields.stream().map(Field::name).toList());
+        surroundings.binding().warnings().addAll(source.detection().warnings());
+        BoundQuery rows = BoundQuery.scanning(source, alias == null ? table : alias, surroundings.columns());
         return BoundTable.of(rows.withDistinctNames(), schema, table);
     }
 }

@@ -96,9 +96,13 @@ final class GroupingSets {
         for (AggregateCall call : calls) {
             List<Expression> copied = new ArrayList<>();
             for (Expression argument : call.filteredArguments()) {
-                copied.add(arguments.computeIfAbsent(
-                        projection.columnOf(argument),
-                        column -> addCopy(column.name(), Collections.nCopies(sets.size(), column))));
+                boolean isParameter = call.function().collects() && !copied.isEmpty();
+                copied.add(
+                        isParameter
+                                ? argument
+                                : arguments.computeIfAbsent(
+                                        projection.columnOf(argument),
+                                        column -> addCopy(column.name(), Collections.nCopies(sets.size(), column))));
             }
             overCopies.add(new AggregateCall(
                     call.column(),

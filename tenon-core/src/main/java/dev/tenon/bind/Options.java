@@ -1,5 +1,7 @@
 package dev.tenon.bind;
 
+import static dev.tenon.format.common.Options.LIST_SEPARATOR;
+
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.Argument;
 import dev.tenon.sql.Name;
@@ -10,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Reads the options of COPY and of file readers. What they mean is for the format to say. */
 final class Options {
@@ -74,10 +77,13 @@ final class Options {
         return name;
     }
 
-    /** A bare word, as in {@code FORMAT csv}, stands for itself. */
+    /** A bare word, as in {@code FORMAT csv}, stands for itself. The items of a list are joined into one text. */
     private String text(Term term) {
         if (term instanceof Term.ColumnName word) {
             return Name.dotted(word.parts());
+        } else if (term instanceof Term.Row || term instanceof Term.ListValue) {
+            List<Term> items = term instanceof Term.Row row ? row.fields() : ((Term.ListValue) term).elements();
+            return items.stream().map(this::text).collect(Collectors.joining(LIST_SEPARATOR));
         }
         if (Constants.evaluate(term, Type.VARCHAR, Clause.OPTION, surroundings).value() instanceof String text) {
             return text;

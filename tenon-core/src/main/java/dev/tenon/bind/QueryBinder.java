@@ -6,6 +6,7 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.sql.FromItem;
+import dev.tenon.sql.Name;
 import dev.tenon.sql.Query;
 import dev.tenon.sql.QueryBody;
 import dev.tenon.sql.SelectItem;
@@ -15,6 +16,8 @@ import dev.tenon.sql.TermText;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +29,23 @@ final class QueryBinder {
         this.surroundings = surroundings;
     }
 
-    BoundQuery bind(Query query) {
+    /** A part of a set operation. */
+    BoundQuery bind(QueryBody body) {
+        return ordered(body, List.of());
+    }
+
+    /** What the body of the query can name. */
+    Surroundings withItemsOf(Query query) {
         Errors.requireDistinct(query.with().stream().map(Query.NamedQuery::name).toList(), "WITH item");
         Surroundings inner = surroundings;
         for (Query.NamedQuery named : query.with()) {
-            inner = inner.with(new WithItem(named, inner));
+            inner = inner.with(WithItem.of(named, inner));
         }
-        BoundQuery rows = new QueryBinder(inner).ordered(query.body(), query.order());
+        return inner;
+    }
+
+    BoundQuery bind(Query query) {
+        BoundQuery rows = new QueryBinder(withItemsOf(query)).ordered(query.body(), query.order());
         long offset = rowCount(query.offset(), Clause.OFFSET, 0);
         long limit = rowCount(query.limit(), Clause.LIMIT, LogicalPlan.Limit.ALL);
         return offset == 0 && limit == LogicalPlan.Limit.ALL
@@ -96,8 +109,16 @@ final class QueryBinder {
     private BoundQuery setOperation(QueryBody.SetOperation operation) {
         List<BoundQuery> inputs = new ArrayList<>();
         for (QueryBody input : operation.inputs()) {
-            inputs.add(ordered(input, List.of()));
+            inputs.add(bind(input));
         }
+        if (operation.byName()) {
+            alignByName(inputs, operation);
+        }
+        return combine(inputs, operation);
+    }
+
+    /** Applies the operation to these, which are its first inputs or all. */
+    BoundQuery combine(List<BoundQuery> inputs, QueryBody.SetOperation operation) {
         List<String> names = inputs.get(0).names();
         List<Type> types = new ArrayList<>(inputs.get(0).types());
         for (int i = 1; i < inputs.size(); i++) {
@@ -119,6 +140,24 @@ final class QueryBinder {
         LogicalPlan.SetOperation.Kind kind =
                 LogicalPlan.SetOperation.Kind.valueOf(operation.operator().name());
         return new BoundQuery(new LogicalPlan.SetOperation(kind, operation.all(), plans, columns), names);
+    }
+
+    /** Gives each input the columns of all, in the order of their first appearance. Those that it lacks are NULL. */
+    private void alignByName(List<BoundQuery> inputs, QueryBody.SetOperation operation) {
+        for (int i = 0; i < inputs.size(); i++) {
+            Position position = operation.inputs().get(i).position();
+            Errors.requireDistinct(
+                    inputs.get(i).names().stream()
+                            .map(name -> new Name(name, true, position))
+                            .toList(),
+                    "Column");
+        }
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> names = inputs.stream()
+                .flatMap(input -> input.names().stream())
+                .filter(seen::add)
+                .toList();
+        inputs.replaceAll(input -> input.selecting(names, surroundings.columns()));
     }
 
     private static void widen(List<Type> types, List<Type> next, QueryBody.SetOperation operation, Position position) {

@@ -8,7 +8,9 @@ import dev.tenon.sql.Term;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a FROM clause, or a part of one, offers by name. */
@@ -60,10 +62,41 @@ record Scope(List<Entry> entries) {
                 .toList();
     }
 
-    Optional<Entry> find(Term.ColumnName name) {
-        List<Entry> matches = entries.stream()
-                .filter(entry -> name.column().matches(entry.name()) && entry.isVisibleThrough(name.qualifier()))
+    /** The fields of the nested object that has this name, which are columns named as in {@code user.id}. */
+    List<Entry> fieldsOf(List<Name> object) {
+        return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1));
+    }
+
+    /** All the columns that a name in the EXCLUDE of {@code qualifier.*} stands for. */
+    List<Entry> excludedBy(Term.ColumnName name, List<Name> qualifier) {
+        List<Entry> found = Stream.of(name.parts(), Surroundings.concat(qualifier, name.parts()))
+                .flatMap(parts ->
+                        Stream.concat(named(parts, String::equalsIgnoreCase).stream(), fieldsOf(parts).stream()))
                 .toList();
+        if (found.isEmpty()) {
+            throw UnknownNames.columnOf(
+                    "what this * stands for",
+                    name.column(),
+                    entries.stream().map(Entry::name).toList());
+        }
+        return found;
+    }
+
+    /** The first parts of a name are a qualifier if they can be, and the others name the column. */
+    private List<Entry> named(List<Name> parts, BiPredicate<String, String> matches) {
+        List<Entry> found = List.of();
+        for (int length = Math.min(2, parts.size() - 1); length >= 0 && found.isEmpty(); length--) {
+            List<Name> qualifier = parts.subList(0, length);
+            String column = Name.dotted(parts.subList(length, parts.size()));
+            found = entries.stream()
+                    .filter(entry -> matches.test(entry.name(), column) && entry.isVisibleThrough(qualifier))
+                    .toList();
+        }
+        return found;
+    }
+
+    Optional<Entry> find(Term.ColumnName name) {
+        List<Entry> matches = named(name.parts(), String::equalsIgnoreCase);
         if (matches.size() > 1) {
             String one = matches.get(0).fullName();
             String other = matches.get(1).fullName();

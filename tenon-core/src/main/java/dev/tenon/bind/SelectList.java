@@ -53,12 +53,18 @@ final class SelectList {
         if (star.qualifier().isEmpty() && own.entries().isEmpty()) {
             throw Errors.invalid("SELECT * needs a FROM clause", star.position());
         }
-        site.outwards().stream()
-                .map(place -> place.block().scope().star(star.qualifier()))
+        Scope all = new Scope(site.outwards().stream()
+                .map(place -> place.block().scope())
+                .flatMap(scope -> Stream.of(scope.star(star.qualifier()), scope.fieldsOf(star.qualifier())))
                 .filter(entries -> !entries.isEmpty())
                 .findFirst()
-                .orElseThrow(() -> UnknownNames.table(star.qualifier(), own))
-                .forEach(entry -> items.add(new FromStar(entry, star.position())));
+                .orElseThrow(() -> UnknownNames.table(star.qualifier(), own)));
+        List<Scope.Entry> kept = new ArrayList<>(all.entries());
+        star.excluded().forEach(name -> kept.removeAll(all.excludedBy(name, star.qualifier())));
+        if (kept.isEmpty()) {
+            throw Errors.invalid("EXCLUDE leaves this * no column", star.position());
+        }
+        kept.forEach(entry -> items.add(new FromStar(entry, star.position())));
     }
 
     int size() {

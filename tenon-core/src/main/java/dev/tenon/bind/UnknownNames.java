@@ -18,8 +18,20 @@ final class UnknownNames {
     private UnknownNames() {}
 
     static TenonException column(Term.ColumnName name, Scope visible, List<String> aliases) {
-        List<String> columns =
-                visible.star(name.qualifier()).stream().map(Scope.Entry::name).toList();
+        List<Scope.Entry> fields = visible.fieldsOf(name.parts());
+        if (!fields.isEmpty()) {
+            String object = Name.dotted(name.parts());
+            return new TenonException(
+                    ErrorCode.UNSUPPORTED,
+                    "\"%s\" is a nested object, which is not supported as a value; select a field such as %s, or %s.*"
+                            .formatted(object, fields.get(0).name(), object),
+                    name.position());
+        }
+        List<String> siblings = visible.fieldsOf(name.qualifier()).stream()
+                .map(entry -> entry.name().substring(entry.name().lastIndexOf('.') + 1))
+                .toList();
+        List<String> columns = Surroundings.concat(
+                visible.star(name.qualifier()).stream().map(Scope.Entry::name).toList(), siblings);
         if (!name.qualifier().isEmpty()) {
             return columns.isEmpty()
                     ? table(name.qualifier(), visible)

@@ -53,6 +53,19 @@ public final class TableSample {
         this.source = source;
     }
 
+    /** Of rows that are yet to be computed. It holds none, and takes all values to differ. */
+    public static TableSample ofUnknownRows(TableSource source) {
+        TableSample sample = new TableSample(source);
+        sample.size = 0;
+        for (int field = 0; field < source.fields().size(); field++) {
+            sample.columns.put(
+                    field,
+                    VectorBuilder.of(source.fields().get(field).type(), 0).build());
+            sample.record(field, new ColumnStatistics((double) source.rowCount(), 0, List.of(), false, false));
+        }
+        return sample;
+    }
+
     /** The sampled rows of the given fields, in the table's order. */
     public synchronized Batch read(List<Integer> fields) {
         List<Integer> missing = fields.stream()

@@ -42,6 +42,10 @@ public interface TableSource extends Serializable {
                 .orElse(ValueRange.UNKNOWN);
     }
 
+    default Detection detection() {
+        return Detection.NONE;
+    }
+
     /** A source that can read this one's splits but lists none, or as few as it can. It is what a task is sent with its own. */
     default TableSource withoutSplits() {
         return this;

@@ -3,24 +3,19 @@ package dev.tenon.execute;
 import dev.tenon.backend.Backend;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
+import dev.tenon.memory.DeepStack;
 import dev.tenon.plan.PhysicalPlan;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Runs plans in this JVM, on one pool of threads. */
 public final class LocalBackend implements Backend {
-    private static final AtomicInteger THREAD_NUMBERS = new AtomicInteger();
 
     private final ExecutorService pool = newPool();
 
     /** A pool of daemon threads that grows with the work and shrinks after it. */
     public static ExecutorService newPool() {
-        return Executors.newCachedThreadPool(work -> {
-            Thread thread = new Thread(work, "tenon-" + THREAD_NUMBERS.incrementAndGet());
-            thread.setDaemon(true);
-            return thread;
-        });
+        return Executors.newCachedThreadPool(DeepStack::new);
     }
 
     @Override

@@ -30,9 +30,11 @@ import dev.tenon.expression.Selector;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.Recursion;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.spill.Chunk;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,7 @@ final class PlanCompiler {
     private final Function<PhysicalPlan, OperatorContext> contexts;
     private final FilterWiring runtimeFilters;
     private final JoinCompiler joins;
+    private final Map<Integer, Source> lastRounds;
     private final Map<Integer, Shared> sharedPlans = new HashMap<>();
 
     private record Shared(List<Column> layout, HeldRows rows, Stage ready) {}
@@ -63,6 +66,7 @@ final class PlanCompiler {
         this.graph = graph;
         this.runtimeFilters = new FilterWiring(prepared.filters());
         this.contexts = contexts;
+        this.lastRounds = prepared.lastRounds();
         this.joins = new JoinCompiler(this, graph, runtimeFilters, prepared);
     }
 
@@ -73,7 +77,9 @@ final class PlanCompiler {
     List<Pipeline> compile(PhysicalPlan plan) {
         OperatorContext context = contexts.apply(plan);
         if (plan instanceof PhysicalPlan.Scan scan) {
-            return scan(scan, context);
+            return scan.source() instanceof Recursion recursion
+                    ? recursion(scan, recursion, context)
+                    : scan(scan, context);
         } else if (plan instanceof PhysicalPlan.Values values) {
             HeldRows rows = new HeldRows(context.batchSize());
             return held(
@@ -142,6 +148,29 @@ final class PlanCompiler {
                 share * (double) scan.source().rowCount(),
                 context,
                 after);
+    }
+
+    private List<Pipeline> recursion(PhysicalPlan.Scan scan, Recursion recursion, OperatorContext context) {
+        Supplier<Source> source = () -> recursion instanceof Recursion.Planned planned
+                ? new Rounds(planned, lastRounds, context, contexts)
+                : requireNonNull(lastRounds.get(recursion.item().id()));
+        List<Column> layout = new ArrayList<>();
+        recursion.fields().forEach(field -> layout.add(new Column(-1 - layout.size(), field.name(), field.type())));
+        scan.fields().forEach((column, field) -> layout.set(field, column));
+        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
+        OperatorProfile uncounted = new OperatorProfile();
+        Pipeline pipeline =
+                graph.add(new Pipeline(source, uncounted), scan.rows(), runtimeFilters.makersOf(scan.runtimeFilters()));
+        scan.filters()
+                .forEach(filter -> pipeline.append(
+                        () -> new FilterOperator(new Selector(filter, layout, context.environment())),
+                        uncounted,
+                        false));
+        pipeline.append(
+                () -> new ProjectOperator(List.of(List.copyOf(scan.columns())), layout, context.environment()),
+                uncounted,
+                false);
+        return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, scan.columns(), context), context);
     }
 
     /** Of a filter, a projection or an expansion. */

@@ -1,6 +1,7 @@
 package dev.tenon.execute;
 
 import dev.tenon.execute.join.SharedBuild;
+import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.plan.PhysicalPlan;
 import java.util.Map;
@@ -12,7 +13,11 @@ import java.util.function.Function;
  *
  * @param filters by their ids
  * @param builds gives the build side of a join whose build input need not run
+ * @param lastRounds by the ids of the recursions of which the plan is a step
  */
-public record Prepared(Map<Integer, BuildKeys> filters, Function<PhysicalPlan.Join, Optional<SharedBuild>> builds) {
-    static final Prepared NOTHING = new Prepared(Map.of(), join -> Optional.empty());
+public record Prepared(
+        Map<Integer, BuildKeys> filters,
+        Function<PhysicalPlan.Join, Optional<SharedBuild>> builds,
+        Map<Integer, Source> lastRounds) {
+    static final Prepared NOTHING = new Prepared(Map.of(), join -> Optional.empty(), Map.of());
 }

@@ -32,6 +32,7 @@ import dev.tenon.plan.PhysicalPlan.Values;
 import dev.tenon.plan.PhysicalPlan.Window;
 import dev.tenon.plan.PhysicalPlan.With;
 import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.Recursion;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.WindowFrame;
@@ -77,7 +78,10 @@ final class PlanDescriber {
                 node instanceof Join join ? join.choice() : null,
                 profile == null ? Map.of() : profile.of(node).counters(),
                 profile == null ? List.of() : profile.of(node).shares(),
-                PhysicalPlans.inputs(node).stream().map(this::step).toList());
+                Stream.concat(
+                                PhysicalPlans.inputs(node).stream().map(this::step),
+                                Recursion.plansOf(node).stream().map(plan -> describe(plan, profile)))
+                        .toList());
     }
 
     /** As in {@code HASH JOIN LEFT}. */
@@ -86,6 +90,8 @@ final class PlanDescriber {
             JoinDistribution distribution = join.placement().distribution();
             return (join.algorithm() + " JOIN " + join.kind()).replace('_', ' ')
                     + (distribution == JoinDistribution.NONE ? "" : " (" + distribution + ")");
+        } else if (node instanceof Scan scan && scan.source() instanceof Recursion.Planned recursion) {
+            return recursion.item().distinct() ? "RECURSIVE UNION" : "RECURSIVE UNION ALL";
         } else if (node instanceof Sort sort && sort.count() != LogicalPlan.Limit.ALL) {
             return "TOP N";
         } else if (node instanceof Aggregate aggregate && aggregate.partial()) {

@@ -13,15 +13,21 @@ import java.util.regex.Pattern;
 /** The formats of files, and the names by which they are known. */
 enum FileFormat {
     PARQUET(".*\\.(parquet|parq|pq)"),
-    CSV(".*\\.(csv|tsv|psv|txt|tbl)(\\.gz)?");
+    CSV(".*\\.(csv|tsv|psv|txt|tbl)(\\.gz)?"),
+    JSON(".*\\.(json|jsonl|ndjson)(\\.gz)?");
 
-    private static final Pattern UNSUPPORTED = Pattern.compile(
-            ".*\\.(json|jsonl|ndjson|xlsx?|ods|orc|avro|arrow|zip|zst|bz2|xz)(\\.gz)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern UNSUPPORTED =
+            Pattern.compile(".*\\.(xlsx?|ods|orc|avro|arrow|zip|zst|bz2|xz)(\\.gz)?", Pattern.CASE_INSENSITIVE);
 
     private final String names;
 
     FileFormat(String names) {
         this.names = names;
+    }
+
+    /** The table function that reads it. */
+    String function() {
+        return "read_" + name().toLowerCase(Locale.ROOT);
     }
 
     /** The format that a name tells of, if any. A name that tells of a format which Tenon lacks is refused. */
@@ -40,7 +46,7 @@ enum FileFormat {
                 .or(() -> ParquetFile.hasMagic(file) ? Optional.of(PARQUET) : Optional.empty())
                 .orElseThrow(() -> new TenonException(
                         ErrorCode.INVALID_ARGUMENT,
-                        "The name of \"%s\" does not tell its format; use read_csv, or a glob that leaves it out"
+                        "The name of \"%s\" does not tell its format; use read_csv or read_json, or a glob that leaves it out"
                                 .formatted(file.path())));
     }
 }

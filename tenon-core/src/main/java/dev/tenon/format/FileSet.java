@@ -2,6 +2,7 @@ package dev.tenon.format;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableReader;
 import dev.tenon.catalog.TableSource;
@@ -9,6 +10,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.Options;
 import dev.tenon.format.common.SampledSource;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.Reservation;
@@ -38,7 +40,8 @@ final class FileSet extends SampledSource {
         this.contents = contents;
     }
 
-    private record Contents(String name, List<Field> fields, List<Piece> pieces, Environment environment)
+    private record Contents(
+            String name, List<Field> fields, List<Piece> pieces, Detection detection, Environment environment)
             implements Serializable {}
 
     /**
@@ -76,9 +79,13 @@ final class FileSet extends SampledSource {
         }
     }
 
-    /** Each of {@code files} is named by its path. */
+    /** Each of {@code files} is named by its path, which a column called {@code pathColumn} is to hold. */
     static TableSource of(
-            String name, List<? extends TableSource> files, boolean partitioned, Environment environment) {
+            String name,
+            List<? extends TableSource> files,
+            boolean partitioned,
+            @Nullable String pathColumn,
+            Environment environment) {
         Map<String, Field> fields = storedFields(files);
         Map<String, Partitions.Column> partitions = new HashMap<>();
         if (partitioned) {
@@ -89,6 +96,18 @@ final class FileSet extends SampledSource {
                     partitions.put(key, column);
                 }
             }
+        }
+        if (pathColumn != null) {
+            Options.requireNew(FileTables.FILE_NAME, pathColumn, fields.keySet());
+            Field paths = new Field(pathColumn, Type.VARCHAR, false);
+            fields.put(ColumnNames.key(pathColumn), paths);
+            partitions.put(
+                    ColumnNames.key(pathColumn),
+                    new Partitions.Column(
+                            paths,
+                            files.stream()
+                                    .<@Nullable Object>map(TableSource::name)
+                                    .toList()));
         }
         if (files.size() == 1 && partitions.isEmpty()) {
             return files.get(0);
@@ -106,7 +125,17 @@ final class FileSet extends SampledSource {
             }
             file.splits().forEach(split -> pieces.add(new Piece(file, origins, split)));
         }
-        return new FileSet(new Contents(name, List.copyOf(fields.values()), pieces, environment));
+        return new FileSet(new Contents(
+                name,
+                List.copyOf(fields.values()),
+                pieces,
+                Detection.of(files.stream().map(TableSource::detection).toList()),
+                environment));
+    }
+
+    @Override
+    public Detection detection() {
+        return contents.detection();
     }
 
     @Override
@@ -126,7 +155,7 @@ final class FileSet extends SampledSource {
 
     @Override
     public TableSource withoutSplits() {
-        return new FileSet(new Contents(name(), fields(), List.of(), contents.environment()));
+        return new FileSet(new Contents(name(), fields(), List.of(), Detection.NONE, contents.environment()));
     }
 
     @Override

@@ -8,7 +8,10 @@ import dev.tenon.format.common.Options;
 import dev.tenon.format.csv.CsvFile;
 import dev.tenon.format.csv.CsvOptions;
 import dev.tenon.format.csv.Survey;
+import dev.tenon.format.json.JsonFile;
+import dev.tenon.format.json.JsonSurvey;
 import dev.tenon.format.parquet.ParquetFile;
+import dev.tenon.format.text.TextFile;
 import dev.tenon.function.Environment;
 import dev.tenon.io.FileFinder;
 import dev.tenon.io.FileRef;
@@ -21,6 +24,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Opens files as tables, for one database. Thread-safe.
@@ -33,6 +37,22 @@ public final class FileTables {
     private static final int CACHED_TABLES = 64;
 
     private static final int CACHED_FILES = 4096;
+    static final String FILE_NAME = "filename";
+
+    private static final Map<String, FileFormat> FUNCTIONS = new TreeMap<>(Map.of(
+            "read_csv",
+            FileFormat.CSV,
+            "read_csv_auto",
+            FileFormat.CSV,
+            "read_parquet",
+            FileFormat.PARQUET,
+            "read_json",
+            FileFormat.JSON,
+            "read_json_auto",
+            FileFormat.JSON,
+            "read_ndjson",
+            FileFormat.JSON));
+
     private static final String PARTITIONING = "hive_partitioning";
 
     /** Files are always matched by name, so this option is accepted only when it asks for that. */
@@ -43,6 +63,8 @@ public final class FileTables {
     private final Cache<FileRef, ParquetFile> footers = new Cache<>(CACHED_FILES);
     private final Cache<SurveyKey, Survey> surveys = new Cache<>(CACHED_FILES);
 
+    private final Cache<TextFile, JsonSurvey> jsonSurveys = new Cache<>(CACHED_FILES);
+
     public FileTables() {
         this(new LocalFileStore());
     }
@@ -52,7 +74,7 @@ public final class FileTables {
     }
 
     public static List<String> functionNames() {
-        return List.of("read_csv", "read_csv_auto", "read_parquet");
+        return List.copyOf(FUNCTIONS.keySet());
     }
 
     /** A file, a folder or a glob, whose format is told by the names of the files. */
@@ -81,13 +103,14 @@ public final class FileTables {
             Map<String, String> options,
             Map<String, Type> columnTypes,
             Environment environment) {
-        if (!functionNames().contains(function)) {
+        FileFormat format = FUNCTIONS.get(function);
+        if (format == null) {
             throw new TenonException(
                     ErrorCode.UNKNOWN_FUNCTION,
                     "There is no table function \"" + function + "\""
                             + NearNames.suggestion(function, functionNames()));
         }
-        FileFormat format = function.equals("read_parquet") ? FileFormat.PARQUET : FileFormat.CSV;
+
         if (paths.isEmpty()) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, function + " needs at least one path");
         }
@@ -108,22 +131,42 @@ public final class FileTables {
     }
 
     private TableSource load(TableKey key) {
-        boolean csv = key.format() == FileFormat.CSV;
-        List<String> known = new ArrayList<>(csv ? CsvOptions.NAMES : List.of());
-        known.addAll(List.of(PARTITIONING, UNION_BY_NAME));
-        Options options = new Options(csv ? "read_csv" : "read_parquet", key.options(), known);
+        List<String> known = new ArrayList<>(
+                switch (key.format()) {
+                    case CSV -> CsvOptions.NAMES;
+                    case JSON -> List.of(Options.LINE_NUMBER, "encoding");
+                    case PARQUET -> List.of();
+                });
+        known.addAll(List.of(FILE_NAME, PARTITIONING, UNION_BY_NAME));
+        Options options = new Options(key.format().function(), key.options(), known);
         if (!options.flag(UNION_BY_NAME).orElse(true)) {
             throw TenonException.unsupported("Matching the columns of files by position");
         }
         // Casts look at the time zone alone, and a table that held the time could not be kept.
         Environment environment = new Environment(key.timeZone(), Instant.EPOCH);
-        List<? extends TableSource> files = csv
-                ? csvFiles(key, CsvOptions.of(options, key.declared()), environment)
-                : key.files().stream()
+        List<? extends TableSource> files = switch (key.format()) {
+            case CSV -> csvFiles(key, CsvOptions.of(options, key.declared()), environment);
+            case JSON -> jsonFiles(key, options, environment);
+            case PARQUET ->
+                key.files().stream()
                         .map(file -> footers.get(file, () -> new ParquetFile(file)))
                         .toList();
+        };
         boolean partitioned = options.flag(PARTITIONING).orElse(true);
-        return FileSet.of(key.name(), files, partitioned, environment);
+        return FileSet.of(
+                key.name(), files, partitioned, options.addedColumn(FILE_NAME).orElse(null), environment);
+    }
+
+    private List<JsonFile> jsonFiles(TableKey key, Options options, Environment environment) {
+        List<JsonSurvey> surveyed = key.files().stream()
+                .map(file -> TextFile.of(file, TextFile.encoding(options)))
+                .map(text -> jsonSurveys.get(text, () -> new JsonSurvey(text)))
+                .toList();
+        return JsonFile.of(
+                surveyed,
+                key.declared(),
+                options.addedColumn(Options.LINE_NUMBER).orElse(null),
+                environment);
     }
 
     private List<CsvFile> csvFiles(TableKey key, CsvOptions options, Environment environment) {

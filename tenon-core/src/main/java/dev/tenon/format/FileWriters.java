@@ -1,25 +1,61 @@
 package dev.tenon.format;
 
 import dev.tenon.catalog.TableWriter;
+import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ColumnNames;
 import dev.tenon.format.common.Options;
+import dev.tenon.format.csv.CsvStyle;
 import dev.tenon.format.csv.CsvWriter;
 import dev.tenon.format.parquet.ParquetWriter;
 import dev.tenon.function.Environment;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.type.Field;
-import java.util.Arrays;
+import dev.tenon.type.Type;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 
-/** Starts the file that COPY writes. It replaces an old one only when it is whole. */
+/** Starts what COPY writes: a file, or a folder of partitions. It replaces old files only when it is whole. */
 public final class FileWriters {
     private static final String FORMAT = "format";
+    private static final String PARTITION_BY = "partition_by";
+    private static final String WRITE_KEYS = "write_partition_columns";
 
-    private FileWriters() {}
+    /** DuckDB needs it to write where there are files already, as Tenon always does. */
+    private static final String OVERWRITE = "overwrite_or_ignore";
+
+    private final FileStore store;
+    private final Map<String, String> options;
+    private final String format;
+    private final Environment environment;
+    private final MemoryAccount memory;
+
+    private FileWriters(
+            FileStore store, String path, Map<String, String> given, Environment environment, MemoryAccount memory) {
+        this.store = store;
+        this.options = new HashMap<>(given);
+        this.environment = environment;
+        this.memory = memory;
+        String named = options.remove(FORMAT);
+        this.format = (named == null
+                        ? FileFormat.ofName(path).orElse(FileFormat.CSV).name()
+                        : named)
+                .toLowerCase(Locale.ROOT);
+        if (format.equals("json")) {
+            throw TenonException.unsupported("COPY to JSON");
+        }
+        if (!List.of("parquet", "csv", "excel").contains(format)) {
+            throw Options.invalid(FORMAT, format, "parquet, csv or excel");
+        }
+        if (format.equals("excel") && path.matches("(?i).*\\.xlsx?")) {
+            throw TenonException.unsupported("Writing a workbook (FORMAT excel writes CSV, so name the file .csv)");
+        }
+    }
 
     /** The format is the {@code format} option, or else what the name tells, or else CSV. */
     public static TableWriter<?> begin(
@@ -29,25 +65,76 @@ public final class FileWriters {
             List<Field> fields,
             Environment environment,
             MemoryAccount memory) {
-        Map<String, String> rest = new HashMap<>(options);
-        String named = rest.remove(FORMAT);
-        FileFormat format = named == null
-                ? FileFormat.ofName(path).orElse(FileFormat.CSV)
-                : Arrays.stream(FileFormat.values())
-                        .filter(known -> known.name().equalsIgnoreCase(named))
-                        .findFirst()
-                        .orElseThrow(() -> Options.invalid(FORMAT, named, "parquet or csv"));
-        if (rest.containsKey("partition_by")) {
-            throw TenonException.unsupported("COPY with PARTITION_BY");
-        }
+        FileWriters writers = new FileWriters(store, path, options, environment, memory);
         ColumnNames names = new ColumnNames();
         List<Field> unique = fields.stream()
                 .map(field -> new Field(names.add(field.name()), field.type()))
                 .toList();
+        List<Integer> keys =
+                partitionColumns(options, fields.stream().map(Field::name).toList());
+        return keys.isEmpty() ? writers.file(path, unique) : writers.partitioned(path, unique, keys);
+    }
 
-        return switch (format) {
-            case PARQUET -> new ParquetWriter(store, path, rest, unique, memory);
-            case CSV -> new CsvWriter(store, path, rest, unique, environment, memory);
-        };
+    /** The positions of the columns of PARTITION_BY, by which the rows must come sorted. */
+    public static List<Integer> partitionColumns(Map<String, String> options, List<String> names) {
+        String list = options.get(PARTITION_BY);
+        return list == null ? List.of() : Options.columns(PARTITION_BY, list, names);
+    }
+
+    private TableWriter<?> file(String path, List<Field> fields) {
+        return format.equals("parquet")
+                ? new ParquetWriter(store, path, options, fields, memory)
+                : new CsvWriter(
+                        store,
+                        path,
+                        CsvStyle.of(path, options, fields, format.equals("excel")),
+                        fields,
+                        environment,
+                        memory);
+    }
+
+    private TableWriter<?> partitioned(String root, List<Field> fields, List<Integer> keys) {
+        boolean writesKeys = new Options("COPY", options, List.copyOf(options.keySet()))
+                .flag(WRITE_KEYS)
+                .orElse(false);
+        options.keySet().removeAll(Set.of(PARTITION_BY, WRITE_KEYS, OVERWRITE));
+        int[] columns = IntStream.range(0, fields.size())
+                .filter(column -> writesKeys || !keys.contains(column))
+                .toArray();
+        if (root.isEmpty() || columns.length == 0) {
+            throw new TenonException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    root.isEmpty()
+                            ? "COPY needs the path of a folder"
+                            : "PARTITION_BY leaves the files no column; set WRITE_PARTITION_COLUMNS");
+        }
+        keys.forEach(key -> requireExact(fields.get(key)));
+        List<Field> written = IntStream.of(columns).mapToObj(fields::get).toList();
+        String name = format.equals("parquet")
+                ? "data_0.parquet"
+                : "gzip".equalsIgnoreCase(options.get("compression")) ? "data_0.csv.gz" : "data_0.csv";
+        return new PartitionedWriter(
+                new FolderUpdate(store, root),
+                new PartitionedWriter.Target(name, columns, path -> file(path, written)),
+                rowsPerPiece(root, written),
+                fields,
+                keys,
+                environment);
+    }
+
+    /** Trying a file also finds a wrong option or folder before the query runs. */
+    private int rowsPerPiece(String root, List<Field> fields) {
+        try (FolderUpdate trial = new FolderUpdate(store, root);
+                TableWriter<?> file = file(trial.stage("trial"), fields)) {
+            return file.rowsPerPiece();
+        }
+    }
+
+    /** Equal values of these types can be spelled in several ways, and so would have several folders. */
+    private static void requireExact(Field key) {
+        if (key.type().isFloatingPoint() || key.type().equals(Type.INTERVAL)) {
+            throw TenonException.unsupported(
+                    "PARTITION_BY a column of type " + key.type() + ", as \"" + key.name() + "\" is,");
+        }
     }
 }

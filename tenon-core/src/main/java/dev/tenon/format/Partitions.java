@@ -4,6 +4,7 @@ import dev.tenon.format.common.ColumnNames;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that folders named {@code key=value} give to the files under them. */
 final class Partitions {
-    private static final Set<String> NULL_NAMES = Set.of("NULL", "__HIVE_DEFAULT_PARTITION__");
+    private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
+    private static final Set<String> NULL_NAMES = Set.of("NULL", HIVE_NULL);
 
     /** No leading zero and no plus sign: the number must spell the folder's name again. */
     private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
@@ -49,6 +51,21 @@ final class Partitions {
             valuesByFile.add(values);
         }
         return names.values().stream().map(name -> column(name, valuesByFile)).toList();
+    }
+
+    /** The name of the folder that reads back as this key and value. */
+    static String folderName(String key, @Nullable String value) {
+        return escape(key) + "=" + (value == null ? HIVE_NULL : escape(value));
+    }
+
+    /** A first character is escaped too if the text would stand for NULL, or hide its folder. */
+    private static String escape(String text) {
+        String escaped = URLEncoder.encode(text, StandardCharsets.UTF_8)
+                .replace("+", "%20")
+                .replace("*", "%2A");
+        return NULL_NAMES.contains(text) || text.startsWith(".")
+                ? "%%%02X%s".formatted((int) text.charAt(0), escaped.substring(1))
+                : escaped;
     }
 
     private static Column column(String name, List<Map<String, String>> valuesByFile) {

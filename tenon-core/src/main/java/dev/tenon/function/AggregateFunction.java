@@ -34,7 +34,15 @@ public enum AggregateFunction {
      */
     MOMENTS,
     /** Not for users: the average of all the rows behind some sums and counts. */
-    MERGED_AVG;
+    MERGED_AVG,
+    /** Not for users: all the values, end to end in a BLOB. Strings stand as they are, and numbers as their canonical longs. The functions below take such BLOBs in place of their first argument too; their other arguments are literals. */
+    COLLECT,
+    /** Takes {@link SortEntries} of strings, and the separator. */
+    STRING_AGG,
+    /** Takes values that are one word wide or else {@link SortEntries}, the fraction as a DOUBLE, and a NULL of the values' type. */
+    QUANTILE_CONT,
+    /** Its arguments are those of {@link #QUANTILE_CONT}. */
+    QUANTILE_DISC;
 
     private static final Map<String, AggregateFunction> BY_NAME = Map.ofEntries(
             Map.entry("count", COUNT),
@@ -82,6 +90,11 @@ public enum AggregateFunction {
         };
     }
 
+    /** Whether it holds every value until it has seen the last. */
+    public boolean collects() {
+        return this == COLLECT || this == STRING_AGG || this == QUANTILE_CONT || this == QUANTILE_DISC;
+    }
+
     /** Whether a value that comes twice counts as if it came once, so that DISTINCT changes nothing. */
     public boolean ignoresRepeats() {
         return switch (this) {
@@ -116,7 +129,9 @@ public enum AggregateFunction {
             case COUNT_ROWS, COUNT -> Type.BIGINT;
             case SUM -> sumType(parameters.get(0));
             case AVG, MERGED_AVG -> Type.DOUBLE;
-            case MOMENTS -> Type.BLOB;
+            case MOMENTS, COLLECT -> Type.BLOB;
+            case STRING_AGG -> Type.VARCHAR;
+            case QUANTILE_CONT, QUANTILE_DISC -> parameters.get(2);
             default -> isStatistical() ? Type.DOUBLE : parameters.get(0);
         };
     }

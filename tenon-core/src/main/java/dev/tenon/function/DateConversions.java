@@ -12,7 +12,11 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Vector;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Functions that make dates and timestamps of text or of Unix time, and Unix time of them. */
@@ -52,7 +56,16 @@ final class DateConversions {
                             return arguments -> zone.toWallClock(instants(arguments), arguments.scratch());
                         }),
                 define("unix_timestamp(x)", "The whole seconds from 1970 to a date or timestamp of `time_zone`.")
-                        .overload(Signature.of(BIGINT, TIMESTAMP_TZ), DateConversions::seconds));
+                        .overload(Signature.of(BIGINT, TIMESTAMP_TZ), DateConversions::seconds),
+                define(
+                                "timezone(zone, x)",
+                                "`x AT TIME ZONE zone`: the instant at which the zone's clocks show a timestamp, or what they show at an instant.")
+                        .specialized(
+                                Signature.of(TIMESTAMP_TZ, VARCHAR, TIMESTAMP).failing(),
+                                site -> inZone(site, Zone::toInstant))
+                        .specialized(
+                                Signature.of(TIMESTAMP, VARCHAR, TIMESTAMP_TZ).failing(),
+                                site -> inZone(site, Zone::toWallClock)));
     }
 
     private static Kernel reader(CallSite site, Function<String, DateFormat> dialect) {
@@ -82,6 +95,40 @@ final class DateConversions {
             }
             return arguments.result(results);
         };
+    }
+
+    private interface Shift {
+        long apply(Zone zone, long micros);
+    }
+
+    private static Kernel inZone(CallSite site, Shift shift) {
+        Map<String, Zone> zones = new HashMap<>();
+        String constant = (String) site.constant(0);
+        return arguments -> {
+            BytesVector names = arguments.bytes(0);
+            long[] times = arguments.longs(1);
+            long[] results = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                results[row] = arguments.isNull(row)
+                        ? 0
+                        : shift.apply(
+                                zones.computeIfAbsent(
+                                        constant == null ? names.string(row) : constant, DateConversions::zone),
+                                times[row]);
+            }
+            return arguments.result(results);
+        };
+    }
+
+    private static Zone zone(String name) {
+        return Zone.named(name)
+                .or(() -> Optional.of(name)
+                        .filter(offset -> offset.matches("[-+](0\\d|1[0-7])(:[0-5]\\d)?"))
+                        .map(offset -> new Zone(ZoneOffset.of(offset))))
+                .orElseThrow(() -> new TenonException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "There is no time zone " + ValueText.quoted(name)
+                                + "; write one such as 'UTC', 'Europe/Paris' or '+02:00'"));
     }
 
     private static Vector instants(Arguments arguments) {

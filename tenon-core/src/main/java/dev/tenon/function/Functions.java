@@ -28,7 +28,8 @@ public final class Functions {
             .flatMap(List::stream)
             .toList();
 
-    private static final Map<String, FunctionDefinition> BY_NAME = ALL.stream()
+    private static final Map<String, FunctionDefinition> BY_NAME = Stream.concat(
+                    ALL.stream(), SortEntries.definitions().stream())
             .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
@@ -40,7 +41,8 @@ public final class Functions {
 
     /** Every name and alias that is a word, in order. */
     public static List<String> names() {
-        return BY_NAME.keySet().stream()
+        return ALL.stream()
+                .flatMap(function -> function.names().stream())
                 .filter(name -> Character.isLetter(name.charAt(0)))
                 .sorted()
                 .toList();

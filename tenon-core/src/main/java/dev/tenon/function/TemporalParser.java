@@ -144,16 +144,9 @@ final class TemporalParser {
             return at < end || (hours | minutes | seconds) < 0 ? INVALID : wallClock + (behind ? offset : -offset);
         }
         return namedZones
-                .computeIfAbsent(new String(data, at, end - at, StandardCharsets.UTF_8), TemporalParser::zoneNamed)
+                .computeIfAbsent(new String(data, at, end - at, StandardCharsets.UTF_8), Zone::named)
                 .map(zone -> zone.toInstant(wallClock))
                 .orElse(INVALID);
-    }
-
-    private static Optional<Zone> zoneNamed(String name) {
-        return ZoneId.getAvailableZoneIds().stream()
-                .filter(name::equalsIgnoreCase)
-                .findFirst()
-                .map(id -> new Zone(ZoneId.of(id)));
     }
 
     /** The number made of the next digits, up to so many of them; -1 if there is none. */

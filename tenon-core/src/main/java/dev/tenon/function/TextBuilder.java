@@ -114,6 +114,11 @@ final class TextBuilder {
         length++;
     }
 
+    /** The bytes of all rows so far. */
+    int length() {
+        return length;
+    }
+
     void endRow() {
         starts[rows] = rows == 0 ? 0 : ends[rows - 1];
         ends[rows++] = length;

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Optional;
 
 /**
  * Converts between instants and a time zone's wall clock, both in microseconds. It remembers the stretch between two
@@ -26,6 +27,14 @@ final class Zone {
 
     Zone(ZoneId id) {
         rules = id.getRules();
+    }
+
+    /** A zone of the IANA database, in any case. */
+    static Optional<Zone> named(String name) {
+        return ZoneId.getAvailableZoneIds().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .map(id -> new Zone(ZoneId.of(id)));
     }
 
     long offsetAt(long instant) {

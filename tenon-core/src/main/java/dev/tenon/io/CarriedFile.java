@@ -51,6 +51,11 @@ public record CarriedFile(String path, byte[] bytes) implements FileStore, Input
     }
 
     @Override
+    public void move(String from, String to) {
+        throw readOnly();
+    }
+
+    @Override
     public void delete(String other) {
         throw readOnly();
     }

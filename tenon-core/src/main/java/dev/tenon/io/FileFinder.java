@@ -61,6 +61,13 @@ public final class FileFinder {
         return files.stream().sorted(Comparator.comparing(FileRef::path)).toList();
     }
 
+    /** The files that a scan of a folder would read, if there is such a folder. */
+    public List<FileRef> under(String folder) {
+        Set<FileRef> files = new LinkedHashSet<>();
+        store.find(folder).filter(FileRef::isFolder).ifPresent(found -> addAll(found, files));
+        return List.copyOf(files);
+    }
+
     private void addAll(FileRef entry, Set<FileRef> files) {
         if (entry.isFolder()) {
             visibleEntries(entry.path()).forEach(child -> addAll(child, files));

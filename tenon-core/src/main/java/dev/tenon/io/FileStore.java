@@ -30,6 +30,9 @@ public interface FileStore extends Serializable {
     /** Returns once a crash can no longer undo the names that files of the folder have been given. */
     void sync(String folder);
 
+    /** Gives a file another path at a stroke. Nothing has that path yet, and its folder exists. */
+    void move(String from, String to);
+
     /** Removes a file or an empty folder, if it exists. */
     void delete(String path);
 

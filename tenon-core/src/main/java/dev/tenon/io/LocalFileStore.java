@@ -151,6 +151,15 @@ public record LocalFileStore(boolean durable) implements FileStore {
     }
 
     @Override
+    public void move(String from, String to) {
+        try {
+            Files.move(resolve(from), resolve(to), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw failure("move \"" + from + "\" to", to, e);
+        }
+    }
+
+    @Override
     public void delete(String path) {
         try {
             Files.deleteIfExists(resolve(path));

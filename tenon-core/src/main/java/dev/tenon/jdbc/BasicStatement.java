@@ -2,10 +2,8 @@ package dev.tenon.jdbc;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** The parts of a statement that need no state: fixed answers, refusals, and the {@code int} forms of counts. */
 abstract class BasicStatement extends SelfWrapper implements Statement {
@@ -56,14 +54,6 @@ abstract class BasicStatement extends SelfWrapper implements Statement {
     /** Only a hint to a pool of statements, and there is none. */
     @Override
     public void setPoolable(boolean poolable) {}
-
-    @Override
-    public @Nullable SQLWarning getWarnings() {
-        return null;
-    }
-
-    @Override
-    public void clearWarnings() {}
 
     @Override
     public void setCursorName(String name) throws SQLException {

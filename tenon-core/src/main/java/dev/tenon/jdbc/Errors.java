@@ -11,6 +11,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
+import java.sql.SQLWarning;
 import java.util.function.Supplier;
 
 /** Makes every {@link SQLException}, of the subclass that JDBC gives to its SQLSTATE. */
@@ -56,6 +57,10 @@ final class Errors {
             throw of("07009", "There is no " + what + " " + number + ": " + range);
         }
         return number - 1;
+    }
+
+    static SQLWarning warning(String message) {
+        return new SQLWarning(message, "01000");
     }
 
     static SQLException invalidArgument(String message) {

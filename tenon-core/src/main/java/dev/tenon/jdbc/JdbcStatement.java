@@ -9,6 +9,7 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ class JdbcStatement extends BasicStatement {
     private final List<Work> batch = new ArrayList<>();
     private volatile StatementControl control = new StatementControl();
     private @Nullable JdbcResultSet resultSet;
+    private @Nullable SQLWarning warnings;
     private long updateCount = NO_COUNT;
     private long maxRows;
     private int timeoutSeconds;
@@ -108,6 +110,18 @@ class JdbcStatement extends BasicStatement {
             updateCount = next.changedRows();
         }
         return resultSet != null;
+    }
+
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
+        return warnings;
+    }
+
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+        warnings = null;
     }
 
     @Override
@@ -197,7 +211,7 @@ class JdbcStatement extends BasicStatement {
 
     final boolean run(Work work) throws SQLException {
         begin();
-        laterResults.addAll(work.run(session(), control));
+        laterResults.addAll(resultsOf(work));
         return getMoreResults();
     }
 
@@ -244,13 +258,28 @@ class JdbcStatement extends BasicStatement {
         if (work.queryCount() > 0) {
             throw Errors.misuse("This SQL returns rows; call executeQuery or execute");
         }
-        return work.run(session(), control).stream()
-                .mapToLong(Result::changedRows)
-                .sum();
+        return resultsOf(work).stream().mapToLong(Result::changedRows).sum();
+    }
+
+    private List<Result> resultsOf(Work work) throws SQLException {
+        List<Result> results = work.run(session(), control);
+        results.stream()
+                .flatMap(result -> result.warnings().stream())
+                .map(Errors::warning)
+                .forEach(this::addWarning);
+        return results;
+    }
+
+    private void addWarning(SQLWarning warning) {
+        if (warnings == null) {
+            warnings = warning;
+        } else {
+            warnings.setNextWarning(warning);
+        }
     }
 
     private void begin() throws SQLException {
-        checkOpen();
+        clearWarnings();
         closeResults();
         control =
                 timeoutSeconds == 0 ? new StatementControl() : new StatementControl(Duration.ofSeconds(timeoutSeconds));

@@ -47,6 +47,7 @@ import dev.tenon.plan.LogicalPlan.With;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.Placement;
+import dev.tenon.plan.Recursion;
 import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -213,6 +214,17 @@ final class PhysicalPlanner {
     }
 
     private Subplan scan(Scan scan, List<Expression> filters, Set<Column> needed) {
+        if (scan.source() instanceof Recursion.Bound recursion) {
+            Optimizer inner = new Optimizer(
+                    planning.settings(),
+                    planning.environment(),
+                    planning.columns(),
+                    planning.cancellation(),
+                    planning.hints());
+            Recursion planned = new Recursion.Planned(
+                    recursion.item(), inner.plan(recursion.start()), inner.plan(recursion.step()));
+            return scan(new Scan(planned, scan.alias(), scan.columns(), scan.fields()), filters, needed);
+        }
         Estimate estimate = ScanEstimates.of(scan, filters, planning.environment());
         List<Column> columns = Lists.filter(scan.columns(), needed::contains);
         Map<Column, Integer> fields = Lists.zip(scan.columns(), scan.fields());

@@ -37,6 +37,16 @@ public record AggregateCall(
         return List.copyOf(values);
     }
 
+    /** The same function of another first argument, without DISTINCT. */
+    public AggregateCall over(Expression first, Expression otherFilter) {
+        return new AggregateCall(
+                column,
+                function,
+                Stream.concat(Stream.of(first), arguments.stream().skip(1)).toList(),
+                false,
+                otherFilter);
+    }
+
     /** The arguments and the filter. */
     public List<Expression> expressions() {
         return Stream.concat(arguments.stream(), Stream.of(filter)).toList();

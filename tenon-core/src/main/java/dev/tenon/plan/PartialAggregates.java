@@ -63,6 +63,9 @@ public final class PartialAggregates {
                     new Coalesce(
                             List.of(TypedExpressions.cast(total, Type.BIGINT, false), new Literal(Type.BIGINT, 0L)))));
             return merge(total, AggregateFunction.SUM, part(function, call));
+        } else if (function.collects()) {
+            return call.over(
+                    part(AggregateFunction.COLLECT, call.arguments().subList(0, 1), call.filter()), Literal.TRUE);
         } else if (function == AggregateFunction.MERGED_AVG) {
             return merge(
                     call.column(),

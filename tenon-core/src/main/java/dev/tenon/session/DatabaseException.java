@@ -1,6 +1,7 @@
 package dev.tenon.session;
 
 import dev.tenon.error.ErrorCode;
+import java.util.Set;
 
 /** A statement failed. The message names the cause and, where it has a place in the SQL, shows the line and a caret. */
 public final class DatabaseException extends RuntimeException {
@@ -9,8 +10,12 @@ public final class DatabaseException extends RuntimeException {
     private final String sqlState;
 
     DatabaseException(ErrorCode code, String message) {
+        this(code.sqlState(), message);
+    }
+
+    private DatabaseException(String sqlState, String message) {
         super(message);
-        this.sqlState = code.sqlState();
+        this.sqlState = sqlState;
     }
 
     /** The five characters that classify the error, such as {@code 42601} for bad syntax. */
@@ -21,5 +26,16 @@ public final class DatabaseException extends RuntimeException {
     @Override
     public String getMessage() {
         return String.valueOf(super.getMessage());
+    }
+
+    /** A column that was read as text is often why a statement fails, and then there is no result to warn of it. */
+    DatabaseException withWarnings(Set<String> warnings) {
+        if (warnings.isEmpty()) {
+            return this;
+        }
+        DatabaseException longer =
+                new DatabaseException(sqlState, getMessage() + "\nWarning: " + String.join("\nWarning: ", warnings));
+        longer.initCause(getCause());
+        return longer;
     }
 }

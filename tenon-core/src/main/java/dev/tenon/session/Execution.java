@@ -21,6 +21,8 @@ import dev.tenon.storage.Snapshot;
 import dev.tenon.vector.Batch;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -39,6 +41,7 @@ final class Execution implements AutoCloseable {
     private final QueryContext context;
     private final MemoryAccount memory;
     private final HintLog hints = new HintLog();
+    private final Set<String> warnings = new LinkedHashSet<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private volatile @Nullable RunningQuery query;
     private volatile boolean finished;
@@ -96,6 +99,11 @@ final class Execution implements AutoCloseable {
 
     HintLog hints() {
         return hints;
+    }
+
+    /** Filled while the statement is bound. */
+    Set<String> warnings() {
+        return warnings;
     }
 
     /** For what the session itself reserves. The query has an account of its own. */

@@ -36,7 +36,7 @@ final class Failures {
         if (failure instanceof StackOverflowError) {
             return new TenonException(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "The statement is nested too deeply for this thread's stack; simplify it, or raise the JVM's -Xss");
+                    "The statement, with the views that it reads, is nested too deeply; simplify it");
         }
         if (failure instanceof OutOfMemoryError) {
             return new TenonException(

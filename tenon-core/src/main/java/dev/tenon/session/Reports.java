@@ -3,6 +3,7 @@ package dev.tenon.session;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.ColumnStatistics;
+import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Partitioning;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
@@ -12,6 +13,7 @@ import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.FunctionEntry;
 import dev.tenon.function.ValueText;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Setting;
@@ -21,9 +23,12 @@ import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,8 +38,12 @@ import org.jspecify.annotations.Nullable;
 /** The rows of SHOW and DESCRIBE. */
 record Reports(Catalog catalog, QueryContext context) {
     static List<String> headings(BoundStatement.Report report) {
-        if (report instanceof BoundStatement.Describe) {
-            return List.of("column_name", "column_type", "null");
+        if (report instanceof BoundStatement.Describe describe) {
+            return describe.detection().layout().isEmpty()
+                    ? List.of("column_name", "column_type", "null")
+                    : List.of("column_name", "column_type", "null", "detected");
+        } else if (report instanceof BoundStatement.ShowFunctions) {
+            return List.of("name", "kind", "usage", "description");
         } else if (report instanceof BoundStatement.ShowStatistics) {
             return List.of(
                     "table", "column", "rows", "distinct", "null_share", "min", "max", "unique", "frequent", "basis");
@@ -52,9 +61,9 @@ record Reports(Catalog catalog, QueryContext context) {
 
     List<List<String>> rows(BoundStatement.Report report) {
         if (report instanceof BoundStatement.Describe describe) {
-            return describe.fields().stream()
-                    .map(field -> List.of(field.name(), field.type().toString(), yesOrNo(field.nullable())))
-                    .toList();
+            return describe(describe.fields(), describe.detection());
+        } else if (report instanceof BoundStatement.ShowFunctions show) {
+            return functions(show.pattern());
         } else if (report instanceof BoundStatement.ShowStatistics show) {
             return show.tables().stream()
                     .flatMap(table ->
@@ -81,6 +90,33 @@ record Reports(Catalog catalog, QueryContext context) {
         return Setting.all().stream()
                 .filter(setting -> matches(setting.name(), pattern))
                 .map(setting -> List.of(setting.name(), context.settings().show(setting), setting.description()))
+                .toList();
+    }
+
+    /** What holds for the whole file stands in the first row. */
+    private static List<List<String>> describe(List<Field> fields, Detection detection) {
+        List<List<String>> rows = new ArrayList<>();
+        for (Field field : fields) {
+            List<String> row =
+                    new ArrayList<>(List.of(field.name(), field.type().toString(), yesOrNo(field.nullable())));
+            if (!detection.layout().isEmpty()) {
+                row.add(Stream.of(
+                                rows.isEmpty() ? detection.layout() : null,
+                                detection.spellings().get(field.name()))
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.joining(", ")));
+            }
+            rows.add(row);
+        }
+        return rows;
+    }
+
+    private List<List<String>> functions(String pattern) {
+        return FunctionEntry.all().stream()
+                .flatMap(function -> function.names().stream()
+                        .filter(name -> matches(name, pattern))
+                        .map(name -> List.of(name, function.kind(), function.usage(), function.description())))
+                .sorted(Comparator.comparing(row -> row.get(0)))
                 .toList();
     }
 

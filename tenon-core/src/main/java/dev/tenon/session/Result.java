@@ -101,6 +101,11 @@ public final class Result implements AutoCloseable {
         return columns;
     }
 
+    /** Where a file that the statement reads may not be the table that its writer meant. Each names a line and a remedy. */
+    public List<String> warnings() {
+        return List.copyOf(execution.warnings());
+    }
+
     /** The rows that INSERT, UPDATE, DELETE, CREATE TABLE AS or COPY wrote or removed; 0 for any other statement. */
     public long changedRows() {
         return changedRows;

@@ -1,9 +1,11 @@
 package dev.tenon.session;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.View;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.explain.Explanation;
+import dev.tenon.memory.DeepStack;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.Arrays;
@@ -47,19 +49,17 @@ public final class Session implements AutoCloseable {
     /** Runs a statement to its end or, if it returns rows, until the first of them are ready. */
     public Result execute(
             SqlStatement statement, List<? extends @Nullable Object> parameters, StatementControl control) {
-        Execution execution = begin(statement);
-        return execution.guard(() -> {
-            execution.obey(control);
-            return new StatementRunner(this, execution).run(statement, parameters);
-        });
+        return DeepStack.call(charactersBehind(statement), () -> run(statement, parameters, control));
     }
 
     /** The columns that a statement would return. It does not run. */
     public List<ColumnInfo> describe(SqlStatement statement, List<? extends @Nullable Object> parameters) {
-        try (Execution execution = begin(statement)) {
-            return execution.guard(
-                    () -> ColumnInfo.of(new StatementRunner(this, execution).describe(statement, parameters)));
-        }
+        return DeepStack.call(charactersBehind(statement), () -> {
+            try (Execution execution = begin(statement)) {
+                return execution.guard(
+                        () -> ColumnInfo.of(new StatementRunner(this, execution).describe(statement, parameters)));
+            }
+        });
     }
 
     /** As {@code SET name = 'value'}. */
@@ -165,6 +165,28 @@ public final class Session implements AutoCloseable {
 
     void forget(Execution execution) {
         executions.remove(execution);
+    }
+
+    private Result run(SqlStatement statement, List<? extends @Nullable Object> parameters, StatementControl control) {
+        Execution execution = begin(statement);
+        try {
+            return execution.guard(() -> {
+                execution.obey(control);
+                return new StatementRunner(this, execution).run(statement, parameters);
+            });
+        } catch (DatabaseException failure) {
+            throw failure.withWarnings(execution.warnings());
+        }
+    }
+
+    /** Of its own text, and of all the views that it might read. */
+    private long charactersBehind(SqlStatement statement) {
+        return statement.length()
+                + catalog()
+                        .relations()
+                        .mapToLong(relation ->
+                                relation instanceof View view ? view.sql().length() : 0)
+                        .sum();
     }
 
     /** Checks after registering, so that a concurrent {@link #close} either sees the execution or is seen here. */

@@ -1,6 +1,7 @@
 package dev.tenon.session;
 
 import dev.tenon.error.Position;
+import dev.tenon.memory.DeepStack;
 import dev.tenon.sql.Hint;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.Statement;
@@ -17,7 +18,8 @@ public final class SqlStatement {
     private final List<Hint> hints;
 
     private SqlStatement(StatementText text, SqlSource source) {
-        this.syntax = Failures.translating(source, () -> SqlParser.parse(text));
+        this.syntax =
+                Failures.translating(source, () -> DeepStack.call(text.sql().length(), () -> SqlParser.parse(text)));
         this.text = text.sql();
         this.source = source;
         this.hints = SqlParser.hints(text);
@@ -54,12 +56,17 @@ public final class SqlStatement {
                 || syntax instanceof Statement.ShowCreate
                 || syntax instanceof Statement.ShowLayout
                 || syntax instanceof Statement.ShowStatistics
+                || syntax instanceof Statement.ShowFunctions
                 || syntax instanceof Statement.ShowVariables;
     }
 
     /** The text of the query that it runs, explains, tunes, copies or stores, if it has one. */
     public Optional<String> query() {
-        return SqlParser.queryOf(text);
+        return DeepStack.call(length(), () -> SqlParser.queryOf(text));
+    }
+
+    int length() {
+        return text.length();
     }
 
     Statement syntax() {

@@ -40,6 +40,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
                 columns,
                 parameters,
                 hints,
+                execution.warnings(),
                 meanings);
     }
 

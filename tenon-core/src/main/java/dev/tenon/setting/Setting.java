@@ -99,6 +99,9 @@ public final class Setting<T extends Serializable> {
     public static final Setting<Integer> TRIAL_SECONDS = number(
             "trial_seconds", "The longest that ADVISE and COMPARE JOINS let one run of a query take", 60, 1_000_000);
 
+    public static final Setting<Integer> MAX_RECURSION =
+            number("max_recursion", "The most rounds that an item of WITH RECURSIVE may take", 200_000, 999_999_999);
+
     private static final List<Setting<?>> ALL = List.of(
             BATCH_SIZE,
             CLUSTER,
@@ -110,6 +113,7 @@ public final class Setting<T extends Serializable> {
             JOIN_ALGORITHM,
             JOIN_BUFFER_SIZE,
             JOIN_DISTRIBUTION,
+            MAX_RECURSION,
             MEMORY_LIMIT,
             PREDICATE_TRANSFER,
             RESCAN_BATCH_SIZE,

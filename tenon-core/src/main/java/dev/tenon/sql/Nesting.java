@@ -8,11 +8,11 @@ import org.antlr.v4.runtime.Token;
 
 /** Bounds the depth of a syntax tree, because every later stage walks it by recursion. */
 final class Nesting {
-    /** Deep enough for generated SQL, and shallow enough for every stage on a thread with the default stack. */
-    static final int MAX_DEPTH = 400;
+    /** Enough for 1,000 of anything within each other, such as a subquery that is the operand of an operator. */
+    static final int MAX_DEPTH = 5000;
 
-    /** Reading and binding a query takes several times the stack that an operator does. */
-    private static final int LEVELS_PER_QUERY = 3;
+    /** The parser looks past all opening parentheses at each of them, so its time grows with their square. */
+    private static final int MAX_PARENTHESES = 1200;
 
     private int depth;
 
@@ -24,26 +24,17 @@ final class Nesting {
         depth--;
     }
 
-    void enterQuery(Token place) {
-        depth += LEVELS_PER_QUERY;
-        check(depth, place);
-    }
-
-    void leaveQuery() {
-        depth -= LEVELS_PER_QUERY;
-    }
-
     /** Checks a chain that the grammar reads in a loop, and that becomes a tree of this many levels. */
     void checkChain(int length, Token place) {
         check(depth + length, place);
     }
 
-    /** Runs before the parser, which looks past all opening parentheses at each of them. */
+    /** Runs before the parser. */
     static void checkParentheses(List<Token> tokens) {
         int open = 0;
         for (Token token : tokens) {
-            if (token.getType() == TenonSqlLexer.OPEN) {
-                check(++open, token);
+            if (token.getType() == TenonSqlLexer.OPEN && ++open > MAX_PARENTHESES) {
+                throw tooDeep(MAX_PARENTHESES + " parentheses", token);
             } else if (token.getType() == TenonSqlLexer.CLOSE) {
                 open--;
             }
@@ -52,11 +43,12 @@ final class Nesting {
 
     static void check(int levels, Token place) {
         if (levels > MAX_DEPTH) {
-            throw new TenonException(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "The statement nests more than " + MAX_DEPTH
-                            + " levels of operators or joins; a subquery counts as " + LEVELS_PER_QUERY,
-                    Tokens.position(place));
+            throw tooDeep(MAX_DEPTH + " levels of operators, queries or joins", place);
         }
+    }
+
+    private static TenonException tooDeep(String limit, Token place) {
+        return new TenonException(
+                ErrorCode.LIMIT_EXCEEDED, "The statement nests more than " + limit, Tokens.position(place));
     }
 }

@@ -22,6 +22,6 @@ public record Query(
         return with.isEmpty() && order.isEmpty() && offset == null && limit == null;
     }
 
-    /** One item of a WITH. */
-    public record NamedQuery(Name name, List<Name> columns, Query query) {}
+    /** One item of a WITH. After RECURSIVE it may read itself. */
+    public record NamedQuery(Name name, List<Name> columns, Query query, boolean mayRecurse) {}
 }

@@ -29,14 +29,14 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
         }
 
         public static Select all(@Nullable FromItem from, Position position) {
-            return new Select(List.of(new SelectItem.Star(List.of(), position)), from, position);
+            return new Select(List.of(new SelectItem.Star(position)), from, position);
         }
     }
 
     record Values(List<Term.Row> rows, Position position) implements QueryBody {}
 
-    /** Only a union has more than two inputs. */
-    record SetOperation(SetOperator operator, boolean all, List<QueryBody> inputs, Position position)
+    /** Only a union has more than two inputs, or matches their columns by name. */
+    record SetOperation(SetOperator operator, boolean all, boolean byName, List<QueryBody> inputs, Position position)
             implements QueryBody {}
 
     enum SetOperator {

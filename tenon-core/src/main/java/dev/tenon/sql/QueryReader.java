@@ -43,18 +43,21 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
     }
 
     Query read(TenonSqlParser.QueryContext context) {
-        nesting.enterQuery(context.getStart());
+        nesting.enter(context.getStart());
         nesting.checkChain(context.namedQuery().size(), context.getStart());
         List<Query.NamedQuery> with = context.namedQuery().stream()
                 .map(named -> new Query.NamedQuery(
-                        Tokens.name(named.name()), Tokens.names(named.columnNames()), read(named.query())))
+                        Tokens.name(named.name()),
+                        Tokens.names(named.columnNames()),
+                        read(named.query()),
+                        context.recursive != null))
                 .toList();
         QueryBody body = unions(context);
         List<SortItem> order = terms().order(context.orderBy());
         TenonSqlParser.RowLimitContext rows = context.rowLimit();
         Term offset = rows == null ? null : offset(rows);
         Term limit = rows == null || rows.limit() == null ? null : limit(rows.limit());
-        nesting.leaveQuery();
+        nesting.leave();
         return spans.note(new Query(with, body, order, offset, limit, Tokens.position(context)), context);
     }
 
@@ -90,14 +93,25 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
             } while (next < operators.size() && areLikeUnions(operator, operators.get(next)));
             SetOperator kind = operator.union != null ? SetOperator.UNION : SetOperator.EXCEPT;
             body = new QueryBody.SetOperation(
-                    kind, operator.all != null, List.copyOf(inputs), Tokens.position(operator));
+                    kind, operator.all != null, isByName(operator), List.copyOf(inputs), Tokens.position(operator));
         }
         return body;
     }
 
     private static boolean areLikeUnions(
             TenonSqlParser.UnionOperatorContext one, TenonSqlParser.UnionOperatorContext other) {
-        return one.union != null && other.union != null && (one.all == null) == (other.all == null);
+        return one.union != null
+                && other.union != null
+                && (one.all == null) == (other.all == null)
+                && isByName(one) == isByName(other);
+    }
+
+    private static boolean isByName(TenonSqlParser.UnionOperatorContext operator) {
+        if (operator.byName != null
+                && (operator.union == null || !Tokens.name(operator.byName).matches("name"))) {
+            throw Tokens.syntaxError("Only UNION takes BY, as in UNION ALL BY NAME", Tokens.position(operator.byName));
+        }
+        return operator.byName != null;
     }
 
     private QueryBody intersections(TenonSqlParser.IntersectionContext context) {
@@ -109,6 +123,7 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
             body = new QueryBody.SetOperation(
                     SetOperator.INTERSECT,
                     operator.all != null,
+                    false,
                     List.of(body, visit(operands.get(i))),
                     Tokens.position(operator));
         }
@@ -120,7 +135,7 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
         Position position = Tokens.position(context);
         TermReader terms = terms();
         List<SelectItem> items = context.selectItem().isEmpty()
-                ? List.of(new SelectItem.Star(List.of(), position))
+                ? List.of(new SelectItem.Star(position))
                 : context.selectItem().stream().map(this::selectItem).toList();
         List<QueryBody.NamedWindow> windows = context.namedWindow().stream()
                 .map(named -> new QueryBody.NamedWindow(Tokens.name(named.name()), terms.window(named.window())))
@@ -159,8 +174,16 @@ final class QueryReader extends TenonSqlBaseVisitor<QueryBody> {
             Name alias = single.alias() == null ? null : Tokens.name(single.alias());
             return new SelectItem.Single(terms().visit(single.expression()), alias);
         }
-        TenonSqlParser.QualifiedNameContext table = ((TenonSqlParser.AllColumnsContext) context).qualifiedName();
-        return new SelectItem.Star(table == null ? List.of() : Tokens.parts(table), Tokens.position(context));
+        TenonSqlParser.AllColumnsContext star = (TenonSqlParser.AllColumnsContext) context;
+        List<Term.ColumnName> excluded = star.excluded() == null
+                ? List.of()
+                : star.excluded().qualifiedName().stream()
+                        .map(name -> new Term.ColumnName(Tokens.parts(name)))
+                        .toList();
+        return new SelectItem.Star(
+                star.qualifiedName() == null ? List.of() : Tokens.parts(star.qualifiedName()),
+                excluded,
+                Tokens.position(context));
     }
 
     @Override

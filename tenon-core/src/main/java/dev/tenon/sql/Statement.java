@@ -79,6 +79,8 @@ public sealed interface Statement {
 
     record ShowVariables(String pattern) implements Statement {}
 
+    record ShowFunctions(String pattern) implements Statement {}
+
     record ShowStatistics(FromItem table) implements Statement {}
 
     record Analyze(FromItem table) implements Statement {}

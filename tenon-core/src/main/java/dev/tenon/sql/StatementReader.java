@@ -212,6 +212,11 @@ final class StatementReader extends ChangeReader {
     }
 
     @Override
+    public Statement visitShowFunctions(TenonSqlParser.ShowFunctionsContext context) {
+        return new Statement.ShowFunctions(context.STRING() == null ? "%" : Tokens.unquoted(context.getStop()));
+    }
+
+    @Override
     public Statement visitSetVariable(TenonSqlParser.SetVariableContext context) {
         Name name = settingName(context.name(), Tokens.position(context));
         TenonSqlParser.SettingValueContext value = context.settingValue();

@@ -29,7 +29,7 @@ public sealed interface Term {
     /** A {@code ?}; they are numbered from 0 in the order of the text. */
     record Parameter(int index, Position position) implements Constant {}
 
-    /** {@code column}, {@code table.column} or {@code schema.table.column}. */
+    /** {@code column}, {@code table.column} or {@code schema.table.column}. A field of a nested object adds further parts. */
     record ColumnName(List<Name> parts) implements Term {
         public Name column() {
             return parts.get(parts.size() - 1);
@@ -52,6 +52,7 @@ public sealed interface Term {
     record FunctionCall(
             Name name,
             List<Term> arguments,
+            List<SortItem> order,
             boolean star,
             boolean distinct,
             boolean ignoreNulls,
@@ -59,12 +60,12 @@ public sealed interface Term {
             @Nullable WindowSpecification window)
             implements Term {
         public FunctionCall(String name, List<Term> arguments, Position position) {
-            this(new Name(name, false, position), arguments, false, false, false, null, null);
+            this(new Name(name, false, position), arguments, List.of(), false, false, false, null, null);
         }
 
         /** Whether it has only its arguments. */
         public boolean isPlain() {
-            return !star && !distinct && !ignoreNulls && filter == null && window == null;
+            return order.isEmpty() && !star && !distinct && !ignoreNulls && filter == null && window == null;
         }
 
         @Override

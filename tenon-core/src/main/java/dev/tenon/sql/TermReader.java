@@ -239,6 +239,13 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
     }
 
     @Override
+    public Term visitAtTimeZone(TenonSqlParser.AtTimeZoneContext context) {
+        Term time = visit(context.value(0));
+        return new Term.FunctionCall(
+                "timezone", List.of(visit(context.value(1)), time), Tokens.position(context.operator));
+    }
+
+    @Override
     public Term visitSign(TenonSqlParser.SignContext context) {
         return signed(context.operator, visit(context.value()));
     }
@@ -410,14 +417,10 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
         if (context.name() != null) {
             window = new WindowSpecification(Tokens.name(context.name()), List.of(), List.of(), null);
         }
-        Name name = Tokens.name(context.functionName());
-        if (context.orderBy() != null) {
-            throw TenonException.unsupported("ORDER BY in the arguments of " + name.text())
-                    .at(Tokens.position(context.orderBy()));
-        }
         return new Term.FunctionCall(
-                name,
+                Tokens.name(context.functionName()),
                 list(context.expressions()),
+                order(context.orderBy()),
                 context.star != null,
                 context.distinct != null,
                 context.nullRule().stream().anyMatch(rule -> rule.ignore != null),

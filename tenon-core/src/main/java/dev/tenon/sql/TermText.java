@@ -90,7 +90,9 @@ public final class TermText {
     private static String call(Term.FunctionCall call) {
         StringBuilder text = new StringBuilder(call.name().lowerCase());
         text.append(call.star() ? "_star(" : "(").append(call.distinct() ? "DISTINCT " : "");
-        text.append(joined(call.arguments(), ", ")).append(call.ignoreNulls() ? " IGNORE NULLS)" : ")");
+        text.append(joined(call.arguments(), ", "))
+                .append(call.order().isEmpty() ? "" : " " + order(call.order()))
+                .append(call.ignoreNulls() ? " IGNORE NULLS)" : ")");
         Optional.ofNullable(call.filter()).ifPresent(filter -> text.append(" FILTER (WHERE " + of(filter) + ")"));
         Optional.ofNullable(call.window()).ifPresent(window -> text.append(" OVER (" + window(window) + ")"));
         return text.toString();
@@ -103,16 +105,20 @@ public final class TermText {
             parts.add("PARTITION BY " + joined(window.partition(), ", "));
         }
         if (!window.order().isEmpty()) {
-            parts.add(window.order().stream()
-                    .map(item -> of(item.term())
-                            + (item.descending() ? " DESC" : "")
-                            + (item.nullsFirst() ? " NULLS FIRST" : ""))
-                    .collect(Collectors.joining(", ", "ORDER BY ", "")));
+            parts.add(order(window.order()));
         }
         Optional.ofNullable(window.frame())
                 .map(frame -> Frames.text(frame.unit(), bound(frame.start()), bound(frame.end()), frame.exclusion()))
                 .ifPresent(parts::add);
         return String.join(" ", parts);
+    }
+
+    private static String order(List<SortItem> items) {
+        return items.stream()
+                .map(item -> of(item.term())
+                        + (item.descending() ? " DESC" : "")
+                        + (item.nullsFirst() ? " NULLS FIRST" : ""))
+                .collect(Collectors.joining(", ", "ORDER BY ", ""));
     }
 
     private static String bound(WindowSpecification.Bound bound) {

@@ -8,6 +8,7 @@ import dev.tenon.catalog.TableSource;
 import dev.tenon.catalog.TableWriter;
 import dev.tenon.function.Environment;
 import dev.tenon.function.ValueText;
+import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.type.Type;
@@ -97,9 +98,13 @@ public final class Tables {
 
     /** Does what COPY does. */
     public static void copy(TableSource table, Path target, Map<String, String> options) {
+        copy(table, new LocalFileStore(), target, options);
+    }
+
+    public static void copy(TableSource table, FileStore store, Path target, Map<String, String> options) {
         MemoryBudget budget = new MemoryBudget(Long.MAX_VALUE);
         try (TableWriter<?> writer = FileWriters.begin(
-                new LocalFileStore(), target.toString(), options, table.fields(), ENVIRONMENT, budget.openAccount())) {
+                store, target.toString(), options, table.fields(), ENVIRONMENT, budget.openAccount())) {
             copy(table, writer);
             assertThat(budget.reservedBytes()).isZero();
         }

@@ -1,12 +1,18 @@
 package dev.tenon.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tenon.format.FileTables;
+import dev.tenon.testing.Database;
+import dev.tenon.testing.Variant;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FunctionDocsTest {
@@ -18,10 +24,42 @@ class FunctionDocsTest {
                 .toList();
         assertThat(listed)
                 .containsExactlyInAnyOrderElementsOf(
-                        Functions.all().stream().map(FunctionDocsTest::row).toList());
+                        FunctionEntry.all().stream().map(FunctionDocsTest::row).toList());
     }
 
-    private static String row(FunctionDefinition function) {
+    @Test
+    void theListHasEveryNameThatTheBinderKnowsAndNoOther() throws SQLException {
+        List<String> listed = FunctionEntry.all().stream()
+                .filter(function -> !function.kind().equals("scalar"))
+                .flatMap(function -> function.names().stream())
+                .toList();
+        assertThat(listed)
+                .containsAll(AggregateFunction.names())
+                .containsAll(FileTables.functionNames())
+                .containsAll(Stream.of(RankingFunction.values())
+                        .map(RankingFunction::sqlName)
+                        .toList())
+                .containsAll(Stream.of(ValueFunction.values())
+                        .map(ValueFunction::sqlName)
+                        .toList());
+        try (Database database = Database.underTest(Variant.DEFAULT)) {
+            for (FunctionEntry function : FunctionEntry.all().stream()
+                    .filter(entry -> listed.contains(entry.names().get(0)))
+                    .toList()) {
+                for (String name : function.names()) {
+                    assertThat(database.query("SHOW FUNCTIONS LIKE '" + name + "'"))
+                            .singleElement()
+                            .asString()
+                            .startsWith(name + " | " + function.kind());
+                    assertThatThrownBy(() -> database.query(
+                                    (function.kind().equals("table") ? "FROM " : "SELECT ") + name + "(1, 2, 3, 4)"))
+                            .hasMessageNotContaining("There is no");
+                }
+            }
+        }
+    }
+
+    private static String row(FunctionEntry function) {
         String aliases = function.names().stream()
                 .skip(1)
                 .map(name -> ", `" + name + "`")

@@ -72,6 +72,12 @@ final class FailingFiles implements FileStore {
     }
 
     @Override
+    public void move(String from, String to) {
+        mayFail(to);
+        disk.move(from, to);
+    }
+
+    @Override
     public void delete(String path) {
         disk.delete(path);
     }

@@ -32,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,6 +74,7 @@ class PlanSerializationTest {
                 columns,
                 List.of(),
                 new HintLog(),
+                new HashSet<>(),
                 Meanings.UNKEPT);
         BoundStatement.Query query = (BoundStatement.Query) binder.bind(SqlParser.parse(sql));
         return new Optimizer(Settings.DEFAULTS, ENVIRONMENT, columns, new Cancellation(), new HintLog())

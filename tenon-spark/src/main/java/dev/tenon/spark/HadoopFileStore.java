@@ -122,6 +122,14 @@ record HadoopFileStore(URI workingFolder, URI home, Map<String, String> settings
     }
 
     @Override
+    public void move(String from, String to) {
+        if (!access("move", from, (system, file) -> system.rename(file, resolve(to)))) {
+            throw new TenonException(
+                    ErrorCode.INPUT_OUTPUT, "Cannot move \"" + from + "\" to \"" + to + "\": the file system refused");
+        }
+    }
+
+    @Override
     public void delete(String path) {
         access("remove", path, (system, file) -> system.delete(file, false));
     }

@@ -50,6 +50,7 @@ statement
     | 'ADVISE' verify='VERIFY'? query # advise
     | 'COMPARE' 'JOINS' query # compareJoins
     | 'SHOW' 'VARIABLES' ('LIKE' STRING)?                                                # showVariables
+    | 'SHOW' 'FUNCTIONS' ('LIKE' STRING)?                                                # showFunctions
     | 'SET' 'SESSION'? (name ('=' | 'TO') | 'TIME' 'ZONE') settingValue                  # setVariable
     | 'RESET' 'SESSION'? (name | 'TIME' 'ZONE')                                          # resetVariable
     ;
@@ -59,7 +60,7 @@ createPrefix     : 'CREATE' ('OR' replace='REPLACE')? temporary=('TEMP' | 'TEMPO
 ifNotExists      : 'IF' 'NOT' 'EXISTS' ;
 ifExists         : 'IF' 'EXISTS' ;
 assignment       : qualifiedName '=' expression | columnNames '=' (valuesRow | '(' query ')') ;
-copyOption       : label ('='? expression)? ;
+copyOption       : label ('='? expression | '*')? ;
 settingValue     : STRING | '-'? NUMBER | NUMBER_WITH_LETTERS | label ;
 
 // Table definitions. As in Doris, a text or a constant may stand in double quotes.
@@ -106,11 +107,12 @@ property       : key=text '=' (given=text | NUMBER) ;
 // Queries
 
 query
-    : ('WITH' namedQuery (',' namedQuery)*)? intersection (unionOperator intersection)* orderBy? rowLimit?
+    : ('WITH' recursive='RECURSIVE'? namedQuery (',' namedQuery)*)?
+        intersection (unionOperator intersection)* orderBy? rowLimit?
     ;
 
 namedQuery        : name columnNames? 'AS' ('NOT'? 'MATERIALIZED')? '(' query ')' ;
-unionOperator     : (union='UNION' | 'EXCEPT' | 'MINUS') (all='ALL' | 'DISTINCT')? ;
+unionOperator     : (union='UNION' | 'EXCEPT' | 'MINUS') (all='ALL' | 'DISTINCT')? ('BY' byName=name)? ;
 intersection      : simpleQuery (intersectOperator simpleQuery)* ;
 intersectOperator : 'INTERSECT' (all='ALL' | 'DISTINCT')? ;
 
@@ -128,9 +130,11 @@ simpleQuery
     ;
 
 selectItem
-    : (qualifiedName '.')? '*'                                                           # allColumns
+    : (qualifiedName '.')? '*' excluded?                                                 # allColumns
     | expression alias?                                                                  # singleColumn
     ;
+
+excluded : 'EXCLUDE' (qualifiedName | '(' qualifiedName (',' qualifiedName)* ','? ')') ;
 
 // ROLLUP (...) and CUBE (...) are parsed as calls; GroupingReader tells them apart.
 groupBy          : groupingElements ('WITH' (rollup='ROLLUP' | cube='CUBE') | groupingSets)? ;
@@ -215,6 +219,7 @@ value
     : primary                                                                            # plainPrimary
     | value operator='::' type                                                           # postfixCast
     | operator=('-' | '+') value                                                         # sign
+    | value operator='AT' 'TIME' 'ZONE' value                                            # atTimeZone
     | value operator=('^' | '**') value                                                  # arithmetic
     | value operator=('*' | '/' | '//' | '%') value                                      # arithmetic
     | value operator=('+' | '-') value                                                   # arithmetic
@@ -288,7 +293,7 @@ freeWord
     | 'RESPECT' | 'RESTRICT' | 'ROLLBACK' | 'ROLLUP' | 'ROW' | 'ROWS' | 'SCHEMA' | 'SCHEMAS' | 'SESSION' | 'SET'
     | 'SETS' | 'SHOW' | 'START' | 'STATISTICS' | 'SUBSTRING' | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'THAN' | 'TIES'
     | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRIM' | 'TRUNCATE' | 'TRY_CAST' | 'UNBOUNDED' | 'UNIQUE' | 'UNKNOWN'
-    | 'UPDATE' | 'USE' | 'VARIABLES' | 'VARYING' | 'VERIFY' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE'
+    | 'UPDATE' | 'USE' | 'VARIABLES' | 'VARYING' | 'VERIFY' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE' | 'AT' | 'FUNCTIONS' | 'RECURSIVE'
     ;
 
 // Names, except as an alias without AS, where they would swallow the start of a clause.

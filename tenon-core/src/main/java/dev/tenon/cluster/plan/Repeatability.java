@@ -14,6 +14,7 @@ import dev.tenon.plan.PhysicalPlan.Sort;
 import dev.tenon.plan.PhysicalPlan.Values;
 import dev.tenon.plan.PhysicalPlan.Window;
 import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.Recursion;
 import java.util.List;
 
 /** Tells the plans that give the same rows each time, in whatever order their input comes and however much they spill. */
@@ -26,12 +27,13 @@ public final class Repeatability {
 
     private static boolean ignoresOrder(PhysicalPlan node) {
         if (node instanceof Scan scan) {
-            return scan.filters().stream().allMatch(Expressions::isDeterministic);
+            return scan.filters().stream().allMatch(Expressions::isDeterministic)
+                    && Recursion.plansOf(scan).stream().allMatch(Repeatability::isRepeatable);
         } else if (node instanceof Values values) {
             return values.values().stream().flatMap(List::stream).allMatch(Expressions::isDeterministic);
         } else if (node instanceof Aggregate aggregate
                 && !aggregate.partial()
-                && aggregate.aggregates().stream().anyMatch(Repeatability::isRounded)) {
+                && aggregate.aggregates().stream().anyMatch(Repeatability::dependsOnOrder)) {
             return false;
         }
         boolean choosesAmongTies = node instanceof Limit
@@ -41,10 +43,11 @@ public final class Repeatability {
         return !choosesAmongTies && Joins.isDeterministic(node);
     }
 
-    /** A result that differs in its last digit may go to another lane. */
-    private static boolean isRounded(AggregateCall call) {
+    /** A result that differs in its last digit, or in the order of its parts, may go to another lane. */
+    private static boolean dependsOnOrder(AggregateCall call) {
         return call.function().isStatistical()
                 || call.function() == AggregateFunction.MOMENTS
+                || call.function().collects()
                 || (!call.function().ignoresRepeats()
                         && !call.isCount()
                         && call.arguments().get(0).type().isFloatingPoint());

@@ -5,6 +5,7 @@ import dev.tenon.catalog.Split;
 import dev.tenon.cluster.task.Scheme;
 import dev.tenon.optimize.join.HashedColumns;
 import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.Recursion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ final class Scans {
     static Flow flow(Scan written, Stages stages) {
         // A node of its own, since leaves are told apart by identity.
         Scan scan = written.using(written.runtimeFilters());
-        if (scan.lookup() != null) {
+        if (scan.lookup() != null || scan.source() instanceof Recursion) {
             return Flow.whole(scan, scan.rows());
         }
         LaidOutSource bucketed = scan.source() instanceof LaidOutSource table

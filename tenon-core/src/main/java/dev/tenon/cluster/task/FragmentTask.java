@@ -9,6 +9,7 @@ import dev.tenon.plan.PhysicalPlan.Join;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.QueryProfile;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,7 @@ public final class FragmentTask implements AutoCloseable {
             started = true;
             query.start(
                     plan.plan(),
-                    new Prepared(stage.code().filters(), this::sharedBuild),
+                    new Prepared(stage.code().filters(), this::sharedBuild, Map.of()),
                     profile,
                     table == null ? lanes : table);
         }

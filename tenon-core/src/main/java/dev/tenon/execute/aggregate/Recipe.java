@@ -38,7 +38,8 @@ public final class Recipe {
         LEAST,
         GREATEST,
         MOMENTS,
-        PAIR_MOMENTS
+        PAIR_MOMENTS,
+        COLLECTED
     }
 
     /** {@code positions} are those of its arguments in {@link #arguments}. */
@@ -110,11 +111,18 @@ public final class Recipe {
                 statistic(call.function(), values);
             case MIN, BOOL_AND, ANY_VALUE -> state(part(Kind.LEAST, argument));
             case MAX, BOOL_OR -> state(part(Kind.GREATEST, argument));
+            case COLLECT -> state(part(Kind.COLLECTED, argument));
+            case STRING_AGG, QUANTILE_CONT, QUANTILE_DISC ->
+                collected(new CollectedResults(call), part(Kind.COLLECTED, argument));
         };
     }
 
     private static Finisher state(int part) {
         return (states, scratch) -> states.column(part);
+    }
+
+    private static Finisher collected(CollectedResults results, int part) {
+        return (states, scratch) -> results.of(states.column(part), scratch);
     }
 
     private Finisher count(Expression argument) {
@@ -176,7 +184,7 @@ public final class Recipe {
     private Type stateType(Part part) {
         return switch (part.kind()) {
             case ROWS, NULLS -> Type.BIGINT;
-            case MOMENTS, PAIR_MOMENTS -> Type.BLOB;
+            case MOMENTS, PAIR_MOMENTS, COLLECTED -> Type.BLOB;
             case SUM ->
                 AggregateFunction.SUM.resultType(
                         List.of(arguments.get(part.argument()).type()));
@@ -192,6 +200,9 @@ public final class Recipe {
             return new Moments(part.kind() == Kind.PAIR_MOMENTS);
         }
         Type type = arguments.get(part.argument()).type();
+        if (part.kind() == Kind.COLLECTED) {
+            return new Collected(type);
+        }
         if (part.kind() == Kind.SUM) {
             return type.isFloatingPoint() ? new DoubleSum() : new ExactSum();
         }

@@ -12,7 +12,9 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +54,34 @@ public final class Scheduler implements Parallel, AutoCloseable {
 
     public int threads() {
         return threads;
+    }
+
+    /**
+     * Runs another graph to its end within one of this one's tasks, which waits meanwhile. Unless it is {@code parallel}, the task's own
+     * thread does all the work, which saves waking others.
+     *
+     * @param cancellation is to be cancelled if this scheduler stops
+     * @param graphs gives the stages, made for the scheduler that will run them
+     */
+    public void runNested(boolean parallel, Cancellation cancellation, Function<Scheduler, List<Stage>> graphs) {
+        Deque<Runnable> own = new ArrayDeque<>();
+        CountDownLatch over = new CountDownLatch(1);
+        try (Scheduler nested = parallel && threads > 1
+                ? new Scheduler(pool, threads, cancellation)
+                : new Scheduler(own::add, 1, cancellation)) {
+            List<Stage> stages = graphs.apply(nested);
+            Stage last = Stage.of(over::countDown);
+            last.dependOn(stages);
+            nested.onStop(reason -> over.countDown());
+            nested.start(Stream.concat(stages.stream(), Stream.of(last)).toList());
+            for (Runnable work = own.poll(); work != null; work = own.poll()) {
+                work.run();
+            }
+            over.await();
+            nested.check();
+        } catch (InterruptedException interrupt) {
+            throw interrupted();
+        }
     }
 
     /** Starts a graph, given all of its stages. */

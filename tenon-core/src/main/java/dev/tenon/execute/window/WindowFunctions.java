@@ -42,6 +42,10 @@ final class WindowFunctions {
                     ranking, layout, sorted.boundaries(), sorted.context().environment());
         }
         FrameFinder frames = new FrameFinder(frameOf(call), sorted, peerStarts);
+        if (call instanceof WindowCall.Aggregating over
+                && over.aggregate().function().collects()) {
+            return new CollectingAggregate(over.aggregate(), frames, sorted);
+        }
         if (call instanceof WindowCall.Aggregating over) {
             return RunningAggregate.handles(over.frame())
                     ? new RunningAggregate(over, layout, sorted.rows(), sorted.boundaries(), sorted.context())

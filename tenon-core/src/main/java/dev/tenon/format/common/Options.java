@@ -4,15 +4,22 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The options of a file function or of COPY, by name. One that the format does not know is refused. */
 public final class Options {
+    public static final String LINE_NUMBER = "line_number";
+
+    /** Between the items of an option that is a list. */
+    public static final String LIST_SEPARATOR = "\0";
+
     private final Map<String, String> values;
 
     /** {@code owner} is what takes the options, as in "read_csv". */
@@ -32,7 +39,29 @@ public final class Options {
 
     /** The value under the first of these names, which all mean the same, that was given. */
     public Optional<String> text(String... names) {
-        return Arrays.stream(names).map(values::get).filter(Objects::nonNull).findFirst();
+        Optional<String> text =
+                Arrays.stream(names).map(values::get).filter(Objects::nonNull).findFirst();
+        if (text.filter(value -> value.contains(LIST_SEPARATOR)).isPresent()) {
+            throw TenonException.unsupported("A list as option " + names[0]);
+        }
+        return text;
+    }
+
+    /** The positions among {@code names} of the columns that an option lists. */
+    public static List<Integer> columns(String option, String list, List<String> names) {
+        List<String> keys = names.stream().map(ColumnNames::key).toList();
+        return Stream.of(list.split(LIST_SEPARATOR, -1))
+                .map(name -> {
+                    if (!keys.contains(ColumnNames.key(name))) {
+                        throw new TenonException(
+                                ErrorCode.UNKNOWN_COLUMN,
+                                "Option %s names column \"%s\", which the query does not have%s"
+                                        .formatted(option, name, NearNames.suggestion(name, names)));
+                    }
+                    return keys.indexOf(ColumnNames.key(name));
+                })
+                .distinct()
+                .toList();
     }
 
     /** A flag that is named without a value is true. */
@@ -51,6 +80,23 @@ public final class Options {
             }
             return Integer.valueOf(value);
         });
+    }
+
+    /** The column that an option adds: {@code true} names it after the option, and any other text is its name. */
+    public Optional<String> addedColumn(String name) {
+        return text(name)
+                .filter(value -> !value.matches("(?i)false|0|off"))
+                .map(value -> value.matches("(?i)true|1|on|") ? name : value);
+    }
+
+    /** Refuses a column that an option would add to files that have one of its name. */
+    public static void requireNew(String option, String column, Collection<String> names) {
+        if (names.stream().anyMatch(column::equalsIgnoreCase)) {
+            throw new TenonException(
+                    ErrorCode.AMBIGUOUS_NAME,
+                    "The file has a column \"%s\" already; name the new one, as in %s = 'source'"
+                            .formatted(column, option));
+        }
     }
 
     /** One of the choices, in lower case. */

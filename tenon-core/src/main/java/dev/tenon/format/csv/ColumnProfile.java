@@ -2,6 +2,10 @@ package dev.tenon.format.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.format.text.DatePattern;
+import dev.tenon.format.text.DateScanner;
+import dev.tenon.format.text.NumberShape;
+import dev.tenon.format.text.TextFile;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Bytes;
 import java.util.List;
@@ -18,6 +22,7 @@ final class ColumnProfile {
     private final NumberShape withPoint = new NumberShape('.');
     private final NumberShape withComma = new NumberShape(',');
     private final SeenShapes shapes = new SeenShapes();
+    private final Strays strays;
     private boolean booleans = true;
     private boolean times = true;
 
@@ -29,11 +34,11 @@ final class ColumnProfile {
     /** The first cell with a mark in it, or else the first at all; null while every cell is NULL. */
     private @Nullable Example example;
 
-    /** A cell to show in a message. */
-    record Example(TextFile text, long line, String value, boolean hasMarks) {}
+    private boolean exampleHasMarks;
 
     ColumnProfile(CsvOptions options) {
         this.patterns = options.datePatterns();
+        this.strays = new Strays(patterns);
         this.fittingPatterns = (1 << patterns.size()) - 1;
     }
 
@@ -41,16 +46,20 @@ final class ColumnProfile {
     void add(RowScanner rows, int count, int column, TextFile text) {
         Records records = rows.records();
         DateScanner dates = new DateScanner();
-        for (int row = 0; row < count && isOpen(); row++) {
-            row = skipKnown(rows, row, count - 1, column);
+        for (int row = 0; row < count && (isOpen() || strays.wantsVotes()); row++) {
+            row = strays.wantsVotes() ? row : skipKnown(rows, row, count - 1, column);
             int field = rows.field(row, column);
             int start = field == RowScanner.MISSING ? 0 : records.trimmedStart(field);
             int end = field == RowScanner.MISSING ? 0 : records.trimmedEnd(field, start);
             if (!rows.isNullValue(start, end)) {
+                int open = openReadings();
                 add(records.data(), start, end, dates);
-                if (example == null || (!example.hasMarks() && withPoint.hasMarks())) {
-                    example =
-                            new Example(text, rows.line(row), TextFile.show(records.text(field)), withPoint.hasMarks());
+                int ruledOut = open & ~allowedReadings();
+                if (ruledOut != 0 || isBetterExample(withPoint.hasMarks())) {
+                    Example cell = new Example(
+                            text, rows.line(row), records.text(field).strip());
+                    strays.ruledOut(ruledOut, cell);
+                    offer(cell, withPoint.hasMarks());
                 }
             }
         }
@@ -58,16 +67,20 @@ final class ColumnProfile {
 
     /** Takes in a profile of later rows, whose lines were numbered {@code lineShift} too low. */
     void add(ColumnProfile other, long lineShift) {
+        strays.add(other.strays, openReadings(), lineShift);
         withPoint.add(other.withPoint);
         withComma.add(other.withComma);
         booleans &= other.booleans;
         times &= other.times;
         fittingPatterns &= other.fittingPatterns;
         dateKinds |= other.dateKinds;
-        Example later = other.example;
-        if (later != null && (example == null || (!example.hasMarks() && later.hasMarks()))) {
-            example = new Example(later.text(), later.line() + lineShift, later.value(), later.hasMarks());
+        if (other.example != null) {
+            offer(other.example.shifted(lineShift), other.exampleHasMarks);
         }
+    }
+
+    Strays strays() {
+        return strays;
     }
 
     boolean isEmpty() {
@@ -92,17 +105,14 @@ final class ColumnProfile {
 
     /** The patterns that fit every cell. None does if only some cells have a time zone. */
     List<DatePattern> datePatterns() {
-        boolean mixed = (dateKinds & DateScanner.ZONED) != 0 && dateKinds != DateScanner.ZONED;
-        return IntStream.range(0, isEmpty() || mixed ? 0 : patterns.size())
+        return IntStream.range(0, dateType().equals(Type.VARCHAR) ? 0 : patterns.size())
                 .filter(index -> (fittingPatterns >> index & 1) != 0)
                 .mapToObj(patterns::get)
                 .toList();
     }
 
     Type dateType() {
-        return dateKinds == DateScanner.DATE
-                ? Type.DATE
-                : dateKinds == DateScanner.ZONED ? Type.TIMESTAMP_TZ : Type.TIMESTAMP;
+        return DateScanner.typeOf(dateKinds);
     }
 
     /** The first row from {@code first} on, and {@code last} at most, whose cell could tell something new. */
@@ -134,12 +144,36 @@ final class ColumnProfile {
         return row;
     }
 
+    private boolean isBetterExample(boolean hasMarks) {
+        return example == null || (hasMarks && !exampleHasMarks);
+    }
+
+    private void offer(Example cell, boolean hasMarks) {
+        if (isBetterExample(hasMarks)) {
+            example = cell;
+            exampleHasMarks = hasMarks;
+        }
+    }
+
+    /** A bit for each of the readings of {@link Strays} that no cell has ruled out. */
+    private int openReadings() {
+        return isEmpty() ? -1 : allowedReadings();
+    }
+
+    private int allowedReadings() {
+        return fittingPatterns
+                | (((withPoint.isPossible() ? 1 : 0) | (withComma.isPossible() ? 2 : 0)) << patterns.size());
+    }
+
     /** Whether the column may yet be something other than text. */
     private boolean isOpen() {
         return withPoint.isOpen() || withComma.isOpen() || fittingPatterns != 0 || booleans || times;
     }
 
     private void add(byte[] data, int start, int end, DateScanner dates) {
+        if (strays.wantsVotes()) {
+            strays.vote(data, start, end, dates);
+        }
         withPoint.add(data, start, end);
         withComma.add(data, start, end);
         booleans = booleans && isBoolean(data, start, end - start);

@@ -2,12 +2,13 @@ package dev.tenon.format.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableReader;
 import dev.tenon.error.ErrorCode;
-import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.Options;
 import dev.tenon.format.common.SampledSource;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.Reservation;
@@ -20,16 +21,18 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One CSV file as a table. It holds what the {@link Survey} found and no data. */
 public final class CsvFile extends SampledSource {
     private static final long serialVersionUID = 1L;
 
     private final Contents contents;
+    private final Detection detection;
 
-    /** There is a name and a reading for each column. */
+    /** There is a name and a reading for each column of the file. The column of lines, if it is asked for, follows them. */
     record Contents(
             Layout layout,
             CsvOptions options,
@@ -39,8 +42,14 @@ public final class CsvFile extends SampledSource {
             Environment environment)
             implements Serializable {}
 
-    private CsvFile(Contents contents) {
+    private CsvFile(Contents contents, List<String> warnings) {
         this.contents = contents;
+        Map<String, String> spellings = new HashMap<>();
+        for (int column = 0; column < contents.names().size(); column++) {
+            String name = contents.names().get(column);
+            contents.readings().get(column).describe().ifPresent(spelling -> spellings.put(name, spelling));
+        }
+        this.detection = new Detection(contents.layout().describe(), spellings, warnings);
     }
 
     /** Files that are read together. Columns of one name get one type, chosen from the cells of all the files. */
@@ -56,36 +65,49 @@ public final class CsvFile extends SampledSource {
         checkHeadersAgree(surveys);
         List<List<String>> names =
                 surveys.stream().map(survey -> namesOf(survey, options)).toList();
-        Map<String, ColumnProfile> profiles = new LinkedHashMap<>();
-        for (int file = 0; file < surveys.size(); file++) {
-            for (int column = 0; column < names.get(file).size(); column++) {
-                profiles.computeIfAbsent(
-                                ColumnNames.key(names.get(file).get(column)), key -> new ColumnProfile(options))
-                        .add(surveys.get(file).profiles().get(column), 0);
-            }
+        Map<String, ColumnProfile> profiles = profilesByName(surveys, names, options);
+        if (options.lineColumn() != null) {
+            Options.requireNew(Options.LINE_NUMBER, options.lineColumn(), profiles.keySet());
         }
-        Map<String, Type> declared = declaredTypes(options, profiles.keySet());
+        Map<String, Type> declared = ColumnNames.declaredTypes(options.declared(), profiles.keySet());
         boolean commaDelimited =
                 surveys.stream().allMatch(survey -> survey.layout().dialect().delimiter() == ',');
         TypeChooser chooser = new TypeChooser(profiles.values(), options, commaDelimited);
+        Doubts doubts = new Doubts(surveys);
+        surveys.stream()
+                .filter(survey -> options.footerRows() == null && !options.allText())
+                .forEach(doubts::checkTotal);
+        Map<String, Reading> chosen = new HashMap<>();
+        Function<String, Reading> readingOf = name -> chosen.computeIfAbsent(ColumnNames.key(name), key -> {
+            ColumnProfile profile = requireNonNull(profiles.get(key));
+            Reading reading = chooser.choose(name, profile, declared.get(key));
+            if (reading.type().equals(Type.VARCHAR) && !declared.containsKey(key) && !options.allText()) {
+                doubts.checkText(name, profile);
+            }
+            return reading;
+        });
+        List<List<Reading>> readings =
+                names.stream().map(own -> own.stream().map(readingOf).toList()).toList();
         List<CsvFile> files = new ArrayList<>();
         for (int file = 0; file < surveys.size(); file++) {
             Survey survey = surveys.get(file);
-            List<Reading> readings = names.get(file).stream()
-                    .map(name -> chooser.choose(
-                            name,
-                            requireNonNull(profiles.get(ColumnNames.key(name))),
-                            declared.get(ColumnNames.key(name))))
-                    .toList();
-            checkBlankRows(survey, readings, options);
-            String firstName = names.get(file).get(0);
-            if (!options.allText() && !declared.containsKey(ColumnNames.key(firstName))) {
-                checkNoTotalRow(survey, firstName);
-            }
+            checkBlankRows(survey, readings.get(file), options);
             files.add(new CsvFile(
-                    new Contents(survey.layout(), options, names.get(file), readings, survey.splits(), environment)));
+                    new Contents(
+                            survey.layout(),
+                            options,
+                            names.get(file),
+                            readings.get(file),
+                            survey.splits(),
+                            environment),
+                    file == 0 ? doubts.warnings() : List.of()));
         }
         return files;
+    }
+
+    @Override
+    public Detection detection() {
+        return detection;
     }
 
     @Override
@@ -95,10 +117,13 @@ public final class CsvFile extends SampledSource {
 
     @Override
     public List<Field> fields() {
-        return IntStream.range(0, contents.names().size())
-                .mapToObj(column -> new Field(
-                        contents.names().get(column),
-                        contents.readings().get(column).type()))
+        return Stream.concat(
+                        IntStream.range(0, contents.names().size())
+                                .mapToObj(column -> new Field(
+                                        contents.names().get(column),
+                                        contents.readings().get(column).type())),
+                        Stream.ofNullable(contents.options().lineColumn())
+                                .map(name -> new Field(name, Type.BIGINT, false)))
                 .toList();
     }
 
@@ -110,6 +135,19 @@ public final class CsvFile extends SampledSource {
     @Override
     public TableReader newReader(List<Integer> fields, Reservation memory) {
         return new CsvReader(contents, fields, memory);
+    }
+
+    private static Map<String, ColumnProfile> profilesByName(
+            List<Survey> surveys, List<List<String>> names, CsvOptions options) {
+        Map<String, ColumnProfile> profiles = new LinkedHashMap<>();
+        for (int file = 0; file < surveys.size(); file++) {
+            for (int column = 0; column < names.get(file).size(); column++) {
+                profiles.computeIfAbsent(
+                                ColumnNames.key(names.get(file).get(column)), key -> new ColumnProfile(options))
+                        .add(surveys.get(file).profiles().get(column), 0);
+            }
+        }
+        return profiles;
     }
 
     /** Separators at the ends of lines make no column. Declared columns name the file's own if they are as many. */
@@ -135,20 +173,6 @@ public final class CsvFile extends SampledSource {
                     return position < 0 || position == column;
                 });
         return renames ? given : names;
-    }
-
-    private static Map<String, Type> declaredTypes(CsvOptions options, Set<String> keys) {
-        Map<String, Type> types = new HashMap<>();
-        for (Field field : options.declared()) {
-            if (!keys.contains(ColumnNames.key(field.name()))) {
-                throw new TenonException(
-                        ErrorCode.UNKNOWN_COLUMN,
-                        "A type is given for column \"%s\", which the file does not have%s"
-                                .formatted(field.name(), NearNames.suggestion(field.name(), keys)));
-            }
-            types.put(ColumnNames.key(field.name()), field.type());
-        }
-        return types;
     }
 
     /** Files are matched by column name, so the rows of a file without a header would land in columns of their own. */
@@ -187,19 +211,6 @@ public final class CsvFile extends SampledSource {
                             ErrorCode.INVALID_ARGUMENT,
                             line,
                             "is blank, which in this file may be a row of NULLs; set blank_rows to 'skip' or 'keep'");
-        }
-    }
-
-    /** Read as a row, it would double every sum and turn the first column into text. */
-    private static void checkNoTotalRow(Survey survey, String firstName) {
-        if (survey.totalLine() > 0) {
-            throw survey.layout()
-                    .text()
-                    .error(
-                            ErrorCode.INVALID_ARGUMENT,
-                            survey.totalLine(),
-                            "looks like a row of totals; remove it, or set types = {'%s': 'VARCHAR'} to read it as a row"
-                                    .formatted(firstName));
         }
     }
 }

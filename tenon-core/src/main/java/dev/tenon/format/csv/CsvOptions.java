@@ -3,10 +3,10 @@ package dev.tenon.format.csv;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.Options;
+import dev.tenon.format.text.DatePattern;
+import dev.tenon.format.text.TextFile;
 import dev.tenon.type.Field;
 import java.io.Serializable;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * What the user has said about a CSV file. What is null is detected.
  *
  * @param skip the lines above the header
+ * @param headerRows the rows of the header, of which the first names the columns
+ * @param footerRows the rows below the table
+ * @param lineColumn the name of a further column, which holds each row's line
  * @param declared the columns that were given a type
  */
 public record CsvOptions(
@@ -24,6 +27,9 @@ public record CsvOptions(
         @Nullable Integer escape,
         @Nullable Boolean header,
         @Nullable Integer skip,
+        int headerRows,
+        @Nullable Integer footerRows,
+        @Nullable String lineColumn,
         String nullText,
         boolean padShortRows,
         @Nullable Boolean keepBlankRows,
@@ -41,6 +47,9 @@ public record CsvOptions(
             "escape",
             "header",
             "skip",
+            "header_rows",
+            "skip_footer",
+            Options.LINE_NUMBER,
             "nullstr",
             "null_padding",
             "blank_rows",
@@ -69,8 +78,13 @@ public record CsvOptions(
                         .filter(text -> !text.isEmpty())
                         .map(text -> character("escape", text))
                         .orElse(null),
-                options.flag("header").orElse(null),
+                options.flag("header")
+                        .or(() -> options.text("header_rows").map(given -> true))
+                        .orElse(null),
                 options.count("skip", 0).orElse(null),
+                options.count("header_rows", 1).orElse(1),
+                options.count("skip_footer", 0).orElse(null),
+                options.addedColumn(Options.LINE_NUMBER).orElse(null),
                 options.text("nullstr").orElse(""),
                 options.flag("null_padding").orElse(false),
                 options.choice("blank_rows", "skip", "keep")
@@ -84,7 +98,7 @@ public record CsvOptions(
                         ? DatePattern.USUAL
                         : Stream.concat(patterns.stream(), Stream.of(DatePattern.ISO))
                                 .toList(),
-                options.text("encoding").map(CsvOptions::charsetName).orElse(StandardCharsets.UTF_8.name()),
+                TextFile.encoding(options),
                 declared);
     }
 
@@ -98,19 +112,10 @@ public record CsvOptions(
         });
     }
 
-    private static int character(String name, String text) {
+    static int character(String name, String text) {
         if (!text.matches("[\\p{ASCII}&&[^\\r\\n]]")) {
             throw Options.invalid(name, text, "one ASCII character");
         }
         return text.charAt(0);
-    }
-
-    private static String charsetName(String name) {
-        try {
-            return Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name)
-                    .name();
-        } catch (IllegalArgumentException e) {
-            throw Options.invalid("encoding", name, "the name of an encoding, such as utf-16, windows-1252 or gbk");
-        }
     }
 }

@@ -7,12 +7,18 @@ import dev.tenon.catalog.TableReader;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ByteSink;
+import dev.tenon.format.text.DatePattern;
+import dev.tenon.format.text.DateScanner;
+import dev.tenon.format.text.MoneyScanner;
+import dev.tenon.format.text.NumberShape;
+import dev.tenon.format.text.TextFile;
 import dev.tenon.function.Casts;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
@@ -24,6 +30,7 @@ final class CsvReader implements TableReader {
     private final List<Integer> fields;
     private final Reservation memory;
     private final DateScanner dates = new DateScanner();
+    private final MoneyScanner amounts = new MoneyScanner();
     private final ByteSink respelled = new ByteSink();
 
     private @Nullable RowScanner scanner;
@@ -62,6 +69,9 @@ final class CsvReader implements TableReader {
     public Vector read(int column, int[] rows, int count, Scratch scratch) {
         RowScanner window = requireNonNull(scanner);
         int field = fields.get(column);
+        if (field == file.readings().size()) {
+            return lines(window, rows, count, scratch);
+        }
         Reading reading = file.readings().get(field);
         BytesVector cells = cells(window, field, reading.type().storage() == Storage.BYTES, rows, count, scratch);
         if (reading.type().equals(Type.VARCHAR)) {
@@ -85,6 +95,14 @@ final class CsvReader implements TableReader {
             scanner.close();
             scanner = null;
         }
+    }
+
+    private static Vector lines(RowScanner window, int[] rows, int count, Scratch scratch) {
+        long[] lines = scratch.longs(count);
+        for (int i = 0; i < count; i++) {
+            lines[i] = window.line(rows[i]);
+        }
+        return new LongVector(count, lines, null);
     }
 
     private static BytesVector cells(
@@ -125,7 +143,9 @@ final class CsvReader implements TableReader {
             int start = cells.starts()[row];
             int end = cells.ends()[row];
             starts[row] = respelled.size();
-            if (separator != null) {
+            if (separator != null && reading.hasAmounts() && amounts.match(cells.data(), start, end)) {
+                amounts.writePlain(separator, respelled);
+            } else if (separator != null) {
                 NumberShape.writePlain(cells.data(), start, end, separator, respelled);
             } else if (pattern != null && dates.match(pattern, cells.data(), start, end) != DateScanner.NO_MATCH) {
                 dates.writeIso(respelled);

@@ -2,7 +2,6 @@ package dev.tenon.format.csv;
 
 import dev.tenon.catalog.TableWriter;
 import dev.tenon.format.common.ByteSink;
-import dev.tenon.format.common.Options;
 import dev.tenon.function.Casts;
 import dev.tenon.function.Environment;
 import dev.tenon.io.FileStore;
@@ -21,8 +20,6 @@ import dev.tenon.vector.Vectors;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +29,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CsvWriter implements TableWriter<ByteSink> {
     private static final int ROWS_PER_PIECE = 1 << 15;
-    private static final List<String> OPTIONS =
-            List.of("header", "delim", "delimiter", "sep", "nullstr", "null", "compression");
-    private static final byte QUOTE = '"';
 
     private final List<Field> fields;
     private final Environment environment;
-    private final byte delimiter;
+    private final CsvStyle style;
+    private final byte[] lineEnd;
+    private final boolean[] forcedQuotes;
     private final byte[] nullText;
-    private final boolean gzip;
+
     private final Reservation memory;
     private final OutputFile output;
 
@@ -56,30 +52,23 @@ public final class CsvWriter implements TableWriter<ByteSink> {
     public CsvWriter(
             FileStore store,
             String path,
-            Map<String, String> given,
+            CsvStyle style,
             List<Field> fields,
             Environment environment,
             MemoryAccount account) {
-        Options options = new Options("COPY to CSV", given, OPTIONS);
         this.fields = fields;
         this.environment = environment;
-        this.delimiter = (byte) CsvOptions.delimiter(options)
-                .orElse(Dialect.usualDelimiter(path))
-                .intValue();
-        String nullOption = options.text("nullstr", "null").orElse("");
-        if (nullOption.chars().anyMatch(character -> isSpecial(character))) {
-            throw Options.invalid("nullstr", nullOption, "free of delimiters, quotes and line breaks");
-        }
-        this.nullText = nullOption.getBytes(StandardCharsets.UTF_8);
-        this.gzip = options.choice("compression", "gzip", "none")
-                .map(name -> name.equals("gzip"))
-                .orElse(path.toLowerCase(Locale.ROOT).endsWith(".gz"));
+        this.style = style;
+        this.lineEnd = style.lineEnd().getBytes(StandardCharsets.UTF_8);
+        this.nullText = style.nullText().getBytes(StandardCharsets.UTF_8);
+        this.forcedQuotes = new boolean[fields.size()];
+        style.forcedQuotes().forEach(column -> forcedQuotes[column] = true);
         this.markedColumn = IntStream.range(0, fields.size())
                 .filter(column -> fields.get(column).type().storage() != Storage.BYTES && nullText.length == 0)
                 .findFirst()
                 .orElse(-1);
         this.firstName = fields.get(0).name().getBytes(StandardCharsets.UTF_8);
-        this.start = options.flag("header").orElse(true) ? header() : new ByteSink();
+        this.start = header();
         this.memory = account.reserve("writing \"" + path + "\"");
         this.output = store.create(path);
     }
@@ -105,7 +94,7 @@ public final class CsvWriter implements TableWriter<ByteSink> {
             }
             memory.grow(text.size() - before);
         }
-        ByteSink piece = gzip ? text.gzipped() : text;
+        ByteSink piece = style.gzip() ? text.gzipped() : text;
         memory.grow(piece.size() - text.size());
         return piece;
     }
@@ -132,18 +121,20 @@ public final class CsvWriter implements TableWriter<ByteSink> {
     /** Quotes tell a name such as 2024 from a value. */
     private ByteSink header() {
         ByteSink header = new ByteSink();
-        for (int column = 0; column < fields.size(); column++) {
-            BytesVector name = (BytesVector)
-                    Vectors.of(Type.VARCHAR, List.of(fields.get(column).name()));
+        byte[] mark = SpreadsheetText.BYTE_ORDER_MARK.getBytes(StandardCharsets.UTF_8);
+        header.write(mark, 0, style.forSpreadsheets() ? mark.length : 0);
+        for (int column = 0; style.header() && column < fields.size(); column++) {
+            BytesVector name = (BytesVector) Vectors.of(
+                    Type.VARCHAR, List.of(style.respelled(fields.get(column).name(), Type.VARCHAR)));
             writeValue(name.data(), name.starts()[0], name.ends()[0], Sniffer.isValue(name.string(0)), header);
-            header.write(column == fields.size() - 1 ? '\n' : delimiter);
+            endField(column, header);
         }
         return header;
     }
 
     private void startFile() {
         if (start != null) {
-            ByteSink bytes = gzip ? start.gzipped() : start;
+            ByteSink bytes = style.gzip() ? start.gzipped() : start;
             output.write(bytes.array(), 0, bytes.size());
             start = null;
         }
@@ -151,8 +142,25 @@ public final class CsvWriter implements TableWriter<ByteSink> {
 
     private BytesVector asText(Vector vector, Type type, Scratch scratch) {
         boolean isText = type.equals(Type.VARCHAR);
-        return BytesVector.of(
+        BytesVector text = BytesVector.of(
                 isText ? vector : Casts.apply(vector, type, Type.VARCHAR, false, environment, scratch), scratch);
+        if (!style.respells(type)) {
+            return text;
+        }
+        return (BytesVector) Vectors.of(
+                Type.VARCHAR,
+                IntStream.range(0, text.size())
+                        .<@Nullable String>mapToObj(
+                                row -> text.isNull(row) ? null : style.respelled(text.string(row), type))
+                        .toList());
+    }
+
+    private void endField(int column, ByteSink target) {
+        if (column == fields.size() - 1) {
+            target.write(lineEnd, 0, lineEnd.length);
+        } else {
+            target.write(style.dialect().delimiter());
+        }
     }
 
     private void writeRow(BytesVector[] columns, int row, ByteSink target) {
@@ -162,13 +170,13 @@ public final class CsvWriter implements TableWriter<ByteSink> {
                 int from = text.starts()[row];
                 int to = text.ends()[row];
                 boolean likeHeader = column == 0 && Bytes.equal(text.data(), from, to, firstName, 0, firstName.length);
-                writeValue(text.data(), from, to, likeHeader, target);
+                writeValue(text.data(), from, to, likeHeader || forcedQuotes[column], target);
             } else if (column == markedColumn && isAllNull(columns, row)) {
                 writeValue(nullText, 0, 0, true, target);
             } else {
                 target.write(nullText, 0, nullText.length);
             }
-            target.write(column == columns.length - 1 ? '\n' : delimiter);
+            endField(column, target);
         }
     }
 
@@ -186,14 +194,15 @@ public final class CsvWriter implements TableWriter<ByteSink> {
             target.write(data, from, to - from);
             return;
         }
-        target.write(QUOTE);
+        Dialect dialect = style.dialect();
+        target.write(dialect.quote());
         for (int position = from; position < to; position++) {
-            if (data[position] == QUOTE) {
-                target.write(QUOTE);
+            if (data[position] == dialect.quote() || data[position] == dialect.escape()) {
+                target.write(dialect.escape());
             }
             target.write(data[position]);
         }
-        target.write(QUOTE);
+        target.write(dialect.quote());
     }
 
     private boolean needsQuotes(byte[] data, int from, int to) {
@@ -201,18 +210,10 @@ public final class CsvWriter implements TableWriter<ByteSink> {
             return true;
         }
         for (int position = from; position < to; position++) {
-            if (isSpecial(data[position])) {
+            if (style.isSpecial(data[position])) {
                 return true;
             }
         }
         return Bytes.equal(data, from, to, nullText, 0, nullText.length);
-    }
-
-    /** Other usual delimiters count too, so that a reader cannot mistake which one the file has. */
-    private boolean isSpecial(int character) {
-        return switch (character) {
-            case QUOTE, '\n', '\r', ',', ';', '\t', '|' -> true;
-            default -> character == delimiter;
-        };
     }
 }

@@ -10,7 +10,7 @@ import java.util.Locale;
  * @param escape what comes before a quote within quotes; usually the quote itself
  * @param padded whether spaces around unquoted fields are layout and not data
  */
-record Dialect(int delimiter, int quote, int escape, boolean padded) implements Serializable {
+public record Dialect(int delimiter, int quote, int escape, boolean padded) implements Serializable {
     /** Equal to no byte. */
     static final int NONE = 256;
 

@@ -1,24 +1,38 @@
 package dev.tenon.format.csv;
 
+import dev.tenon.catalog.SqlText;
+import dev.tenon.format.text.DatePattern;
 import dev.tenon.type.Type;
 import java.io.Serializable;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How the cells of a column become values. Those that are not spelled as a cast expects are respelled first.
  *
  * @param decimalSeparator set for numbers with grouping or a decimal comma
+ * @param hasAmounts whether numbers may have a currency, or a sign as accountants write it
  * @param datePattern set for dates and timestamps
  */
 record Reading(
         Type type,
         @Nullable Character decimalSeparator,
+        boolean hasAmounts,
         @Nullable DatePattern datePattern) implements Serializable {
     static Reading plain(Type type) {
-        return new Reading(type, null, null);
+        return new Reading(type, null, false, null);
+    }
+
+    /** As the option of {@code read_csv} that would say the same, if the cells are not plain. */
+    Optional<String> describe() {
+        if (decimalSeparator != null) {
+            return Optional.of("decimal_separator = '" + decimalSeparator + "'");
+        }
+        return Optional.ofNullable(datePattern)
+                .map(pattern -> "dateformat = " + SqlText.quoted(pattern.format(), '\''));
     }
 
     Reading as(Type declared) {
-        return new Reading(declared, decimalSeparator, datePattern);
+        return new Reading(declared, decimalSeparator, hasAmounts, datePattern);
     }
 }

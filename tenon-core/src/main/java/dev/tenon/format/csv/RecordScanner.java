@@ -4,6 +4,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ReservedBuffer;
 import dev.tenon.format.common.Utf8Validator;
+import dev.tenon.format.text.TextFile;
 import dev.tenon.io.InputFile;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Bytes;

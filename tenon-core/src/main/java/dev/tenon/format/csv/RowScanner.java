@@ -2,6 +2,7 @@ package dev.tenon.format.csv;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.format.text.TextFile;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Bytes;
 import java.nio.charset.StandardCharsets;
@@ -111,7 +112,8 @@ final class RowScanner implements AutoCloseable {
             throw misfit(record, "quote a value that holds the delimiter, or set delim, quote or skip");
         }
         if (width < leastWidth) {
-            throw misfit(record, "set null_padding = true to read what it lacks as NULL, or set delim or skip");
+            throw misfit(
+                    record, "set null_padding = true to read what it lacks as NULL, or set delim, skip or skip_footer");
         }
         return !repeatsHeader(first, width);
     }

@@ -3,6 +3,7 @@ package dev.tenon.format.csv;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.text.TextFile;
 import dev.tenon.memory.Reservation;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,9 +24,6 @@ final class Sniffer {
     private static final int SAMPLE_RECORDS = 200;
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final int MAX_TITLE_RECORDS = 20;
-
-    /** Two headers, and two rows to show what the columns hold. */
-    private static final int MIN_SECOND_HEADER_RECORDS = 4;
 
     private static final String DELIMITERS = ",;\t|";
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
@@ -98,7 +96,7 @@ final class Sniffer {
             if (sample.error() != null) {
                 throw sample.error();
             }
-            return new Layout(text, sample.dialect(), List.of(), false, 0, 1, false, false);
+            return new Layout(text, sample.dialect(), List.of(), false, 1, 0, 1, false, false);
         }
         if (lines.get(0).cells().stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
             throw text.error(
@@ -107,15 +105,7 @@ final class Sniffer {
         List<Line> table = lines.subList(options.skip() == null ? titleLength(sample) : 0, lines.size());
         Line first = table.get(0);
         boolean header = options.header() != null ? options.header() : hasHeader(table, sample.dialect());
-        if (header && options.header() == null && hasSecondHeader(table)) {
-            long line = table.get(1).number();
-            throw text.error(
-                    ErrorCode.INVALID_ARGUMENT,
-                    line,
-                    ("looks like a second row of names or units; set skip = %d to make it the header, "
-                                    + "skip = %d and header = false to leave out both, or header = true to read it as a row")
-                            .formatted(line - 1, table.get(1).nextNumber() - 1));
-        }
+        Line lastOfHeader = table.get(Math.min(options.headerRows(), table.size()) - 1);
         Dialect found = sample.dialect();
         boolean padded = isPadded(List.of(first)) || isPadded(table.subList(1, table.size()));
         Dialect dialect = new Dialect(found.delimiter(), found.quote(), found.escape(), padded);
@@ -127,8 +117,9 @@ final class Sniffer {
                         dialect,
                         first.cells(),
                         true,
-                        first.nextOffset(),
-                        first.nextNumber(),
+                        first.number(),
+                        lastOfHeader.nextOffset(),
+                        lastOfHeader.nextNumber(),
                         quotesAll,
                         first.quoted().get(0))
                 : new Layout(
@@ -136,6 +127,7 @@ final class Sniffer {
                         dialect,
                         Collections.nCopies(first.width(), ""),
                         false,
+                        first.number(),
                         first.offset(),
                         first.number(),
                         quotesAll,
@@ -271,26 +263,6 @@ final class Sniffer {
                 .collect(Collectors.toSet());
         return options.declared().size() != first.width()
                 || options.declared().stream().anyMatch(field -> names.contains(ColumnNames.key(field.name())));
-    }
-
-    /**
-     * Whether the second record has only words, some of them above columns of values. A first row with "n/a" in it does
-     * too, so there must also be the gaps that merged cells leave in the header, or that units leave under an id.
-     */
-    private boolean hasSecondHeader(List<Line> table) {
-        if (table.size() < MIN_SECOND_HEADER_RECORDS
-                || table.get(1).width() > table.get(0).width()) {
-            return false;
-        }
-        Line first = table.get(0);
-        Line second = table.get(1);
-        List<Line> rows = table.subList(2, table.size());
-        boolean hasGaps = second.cell(0).isEmpty() || first.filled() < second.filled();
-        return hasGaps
-                && second.cells().stream().map(String::strip).noneMatch(Sniffer::isValue)
-                && IntStream.range(0, second.width())
-                        .filter(column -> !isNull(second.cell(column)))
-                        .anyMatch(column -> rows.stream().allMatch(row -> isValue(row.cell(column))));
     }
 
     private boolean isNull(String cell) {

@@ -1,13 +1,17 @@
 package dev.tenon.format.csv;
 
 import dev.tenon.error.TenonException;
+import dev.tenon.format.text.TextFile;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.InputFile;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.Reservation;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -30,12 +34,12 @@ public final class Survey {
     private final CsvOptions options;
     private final List<ColumnProfile> profiles;
     private final List<CsvSplit> splits = new ArrayList<>();
-    private final LastRows lastRows = new LastRows();
+    private LastRow lastRow = LastRow.NONE;
     private long firstNullLikeLine;
 
     /** The findings in one block. Its lines were numbered from {@code split.firstLine()}, which a guess puts at 1. */
     private record Block(
-            CsvSplit split, long lineCount, List<ColumnProfile> profiles, long firstNullLikeLine, LastRows lastRows) {}
+            CsvSplit split, long lineCount, List<ColumnProfile> profiles, long firstNullLikeLine, LastRow lastRow) {}
 
     private Survey(Layout layout, CsvOptions options) {
         this.layout = layout;
@@ -73,18 +77,41 @@ public final class Survey {
         return firstNullLikeLine;
     }
 
-    /** See {@link LastRows#totalLine}. */
-    long totalLine() {
-        return lastRows.totalLine();
+    LastRow lastRow() {
+        return lastRow;
+    }
+
+    /** Where the rows end: at the end of the text, or where the records that {@code skip_footer} names begin. */
+    private long dataEnd() {
+        int footer = Objects.requireNonNullElse(options.footerRows(), 0);
+        if (footer == 0) {
+            return Long.MAX_VALUE;
+        }
+        Deque<Long> lastStarts = new ArrayDeque<>();
+        try (RecordScanner scanner = new RecordScanner(layout.text(), layout.dialect(), buffers())) {
+            scanner.open(layout.dataOffset(), Long.MAX_VALUE, layout.dataLine());
+            long start = scanner.offset();
+            for (Records record = scanner.scan(1); record.size() > 0; record = scanner.scan(1)) {
+                if (!IntStream.range(0, record.width(0)).allMatch(record::isBlank)) {
+                    lastStarts.add(start);
+                }
+                if (lastStarts.size() > footer) {
+                    lastStarts.remove();
+                }
+                start = scanner.offset();
+            }
+        }
+        return lastStarts.isEmpty() ? Long.MAX_VALUE : lastStarts.element();
     }
 
     /** The starts of lines about a block apart, and last the end of everything. */
     private List<Long> guessStarts(int blockBytes) {
         List<Long> starts = new ArrayList<>(List.of(layout.dataOffset()));
+        long end = dataEnd();
         FileRef file = layout.text().file();
         byte[] bytes = new byte[Math.min(blockBytes, LINE_SEARCH_BYTES)];
         try (InputFile input = file.open()) {
-            long last = layout.text().isSeekable() ? file.size() - bytes.length : 0;
+            long last = layout.text().isSeekable() ? Math.min(end, file.size()) - bytes.length : 0;
             for (long offset = layout.dataOffset() + blockBytes; offset < last; offset += blockBytes) {
                 input.read(offset, bytes, 0, bytes.length);
                 int lineEnd = new String(bytes, StandardCharsets.ISO_8859_1).indexOf('\n');
@@ -93,7 +120,7 @@ public final class Survey {
                 }
             }
         }
-        starts.add(Long.MAX_VALUE);
+        starts.add(end);
         return starts;
     }
 
@@ -130,13 +157,13 @@ public final class Survey {
 
     private Block surveyBlock(long start, long stop, long firstLine) {
         List<ColumnProfile> found = newProfiles();
-        LastRows last = new LastRows();
+        LastRow last = LastRow.NONE;
         try (RowScanner rows = new RowScanner(layout, options, buffers())) {
             rows.scanner().open(start, stop, firstLine);
             long rowCount = 0;
             for (int count = rows.next(ROWS_PER_SCAN); count > 0; count = rows.next(ROWS_PER_SCAN)) {
                 rowCount += count;
-                last.add(rows, count);
+                last = LastRow.of(rows, count, found.size());
                 for (int column = 0; column < found.size(); column++) {
                     found.get(column).add(rows, count, column, layout.text());
                 }
@@ -151,11 +178,13 @@ public final class Survey {
         long lineShift = firstLine - split.firstLine();
         if (split.rowCount() > 0) {
             splits.add(new CsvSplit(split.start(), split.end(), firstLine, split.rowCount()));
+            lastRow = new LastRow(
+                    block.lastRow().line() + lineShift, block.lastRow().isTotal());
         }
         for (int column = 0; column < profiles.size(); column++) {
             profiles.get(column).add(block.profiles().get(column), lineShift);
         }
-        lastRows.add(block.lastRows(), lineShift);
+
         if (firstNullLikeLine == 0 && block.firstNullLikeLine() > 0) {
             firstNullLikeLine = block.firstNullLikeLine() + lineShift;
         }

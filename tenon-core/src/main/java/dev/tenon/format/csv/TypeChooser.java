@@ -2,6 +2,8 @@ package dev.tenon.format.csv;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.format.text.DatePattern;
+import dev.tenon.format.text.NumberShape;
 import dev.tenon.type.Type;
 import java.util.Collection;
 import java.util.HashSet;
@@ -22,10 +24,14 @@ final class TypeChooser {
     private final boolean commaDelimited;
     private final Set<Character> provenSeparators = new HashSet<>();
     private final Set<DatePattern> provenPatterns = new HashSet<>();
+    private final boolean spacesGroup;
 
     TypeChooser(Collection<ColumnProfile> profiles, CsvOptions options, boolean commaDelimited) {
         this.options = options;
         this.commaDelimited = commaDelimited;
+        this.spacesGroup = profiles.stream()
+                .flatMap(profile -> Stream.of(profile.number('.'), profile.number(',')))
+                .anyMatch(shape -> shape.isPossible() && shape.isSpaced());
         for (ColumnProfile profile : profiles) {
             List<Character> separators = separators(profile);
             if (separators.size() == 1 && profile.number(separators.get(0)).hasFraction()) {
@@ -43,14 +49,14 @@ final class TypeChooser {
         }
         if (declared.isNumeric()) {
             return asNumber(name, profile)
-                    .orElse(new Reading(declared, declaredComma(), null))
+                    .orElse(new Reading(declared, declaredComma(), false, null))
                     .as(declared);
         }
         return switch (declared.kind()) {
             case DATE, TIMESTAMP, TIMESTAMP_TZ ->
                 asDate(name, profile)
                         .orElse(new Reading(
-                                declared, null, options.datePatterns().get(0)))
+                                declared, null, false, options.datePatterns().get(0)))
                         .as(declared);
             default -> Reading.plain(declared);
         };
@@ -94,13 +100,13 @@ final class TypeChooser {
             return Optional.empty();
         }
         NumberShape shape = profile.number(separator);
-        return Optional.of(new Reading(shape.type(), shape.isPlain() ? null : separator, null));
+        return Optional.of(new Reading(shape.type(), shape.isPlain() ? null : separator, shape.hasAmounts(), null));
     }
 
     private List<Character> separators(ColumnProfile profile) {
         return Stream.of('.', ',')
                 .filter(separator -> options.decimalSeparator() == null || separator.equals(options.decimalSeparator()))
-                .filter(separator -> profile.number(separator).isPossible())
+                .filter(separator -> profile.number(separator).isPossible(spacesGroup))
                 .toList();
     }
 
@@ -121,15 +127,10 @@ final class TypeChooser {
                 .map(pattern ->
                         pattern.equals(DatePattern.ISO) && profile.dateType().equals(Type.DATE)
                                 ? Reading.plain(Type.DATE)
-                                : new Reading(profile.dateType(), null, pattern));
+                                : new Reading(profile.dateType(), null, false, pattern));
     }
 
     private static TenonException ambiguous(String name, ColumnProfile profile, String problem) {
-        ColumnProfile.Example example = profile.example();
-        return example.text()
-                .error(
-                        ErrorCode.INVALID_ARGUMENT,
-                        example.line(),
-                        "has %s in column \"%s\", %s".formatted(example.value(), name, problem));
+        return new TenonException(ErrorCode.INVALID_ARGUMENT, profile.example().message(name, problem));
     }
 }

@@ -168,7 +168,7 @@ final class ColumnReader implements AutoCloseable {
             bytes.take(header.getRepetition_levels_byte_length());
             encodedLevels = bytes.slice(header.getDefinition_levels_byte_length());
         }
-        int valueCount = nullable ? levels.load(encodedLevels, rowCount) : rowCount;
+        int valueCount = nullable ? levels.load(encodedLevels, column.level(), rowCount) : rowCount;
         pageHasNulls = valueCount < rowCount;
         values = valueCount == 0 ? null : decoder(encoding, bytes, valueCount);
     }

@@ -26,10 +26,10 @@ final class DefinitionLevels implements AutoCloseable {
         this.memory = memory;
     }
 
-    /** Reads the levels of a page of {@code rowCount} rows, and returns how many have a value. */
-    int load(Cursor encoded, int rowCount) {
-        HybridDecoder decoder = new HybridDecoder(encoded, 1);
-        if (decoder.startsWith(1, rowCount)) {
+    /** Reads the levels of a page of {@code rowCount} rows, and returns how many have a value, as those of {@code fullLevel} do. */
+    int load(Cursor encoded, int fullLevel, int rowCount) {
+        HybridDecoder decoder = new HybridDecoder(encoded, Integer.SIZE - Integer.numberOfLeadingZeros(fullLevel));
+        if (decoder.startsWith(fullLevel, rowCount)) {
             return rowCount;
         }
         int words = Capacity.checked(rowCount) / Long.SIZE + 2;
@@ -39,7 +39,11 @@ final class DefinitionLevels implements AutoCloseable {
             valuesBefore = new int[words];
         }
         Arrays.fill(present, 0, words, 0);
-        decoder.bits(rowCount, present);
+        if (fullLevel == 1) {
+            decoder.bits(rowCount, present);
+        } else {
+            markFull(decoder, fullLevel, rowCount);
+        }
         int total = 0;
         for (int word = 0; word < words; word++) {
             valuesBefore[word] = total;
@@ -74,6 +78,18 @@ final class DefinitionLevels implements AutoCloseable {
         memory.shrink(BYTES_PER_WORD * present.length);
         present = new long[0];
         valuesBefore = new int[0];
+    }
+
+    /** A lower level tells which structure around the field is NULL, which is all the same here. */
+    private void markFull(HybridDecoder decoder, int fullLevel, int rowCount) {
+        int[] levels = new int[Long.SIZE];
+        for (int first = 0; first < rowCount; first += Long.SIZE) {
+            int count = Math.min(Long.SIZE, rowCount - first);
+            decoder.range(first, count, levels);
+            for (int row = 0; row < count; row++) {
+                present[first >>> 6] |= (levels[row] == fullLevel ? 1L : 0L) << row;
+            }
+        }
     }
 
     private int valuesBefore(int row) {

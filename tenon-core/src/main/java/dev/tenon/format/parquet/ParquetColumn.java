@@ -8,22 +8,26 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A top-level column of a Parquet file.
+ * A column of a Parquet file, which may be a field of nested structures.
  *
  * @param leaf the position of its chunk in each row group
+ * @param level the definition level of a value that is not NULL: how many of the field and the structures around it are optional
  * @param width the bytes of each value, or 0 for booleans and byte arrays
  * @param obstacle what keeps it from being read, as in "a list", or null if nothing does
  */
 record ParquetColumn(
         Field field,
         int leaf,
+        int level,
         Physical physical,
         int width,
         Conversion conversion,
-        @Nullable String obstacle) implements Serializable {
+        @Nullable String obstacle)
+        implements Serializable {
     /** A column that keeps its place in the table, so that the others can be read and a use of it is named. */
     static ParquetColumn unreadable(String name, String obstacle) {
-        return new ParquetColumn(new Field(name, Type.VARCHAR), -1, Physical.BYTE_ARRAY, 0, Conversion.NONE, obstacle);
+        return new ParquetColumn(
+                new Field(name, Type.VARCHAR), -1, 1, Physical.BYTE_ARRAY, 0, Conversion.NONE, obstacle);
     }
 
     Vector convert(Vector stored, Scratch scratch) {
@@ -35,6 +39,7 @@ record ParquetColumn(
         return new ParquetColumn(
                 new Field(field.name(), type),
                 leaf,
+                level,
                 physical,
                 width,
                 conversion == Conversion.TEXT ? Conversion.NONE : conversion,
@@ -42,6 +47,6 @@ record ParquetColumn(
     }
 
     ParquetColumn atLeaf(int other) {
-        return new ParquetColumn(field, other, physical, width, conversion, obstacle);
+        return new ParquetColumn(field, other, level, physical, width, conversion, obstacle);
     }
 }

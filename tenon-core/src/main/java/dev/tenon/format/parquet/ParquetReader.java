@@ -4,6 +4,7 @@ import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableReader;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.format.common.ColumnNames;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
@@ -35,10 +36,7 @@ public final class ParquetReader implements TableReader {
         this.columns = fields.stream().map(allColumns::get).toList();
         for (ParquetColumn column : columns) {
             if (column.obstacle() != null) {
-                throw new TenonException(
-                        ErrorCode.UNSUPPORTED,
-                        "Column \"%s\" of \"%s\" is %s, which is not supported; the other columns can be selected by name"
-                                .formatted(column.field().name(), file.path(), column.obstacle()));
+                throw ColumnNames.unreadable(column.field().name(), file.path(), column.obstacle());
             }
         }
         this.fetcher = new PageFetcher(file, memory);

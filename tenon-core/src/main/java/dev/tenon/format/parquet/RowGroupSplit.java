@@ -4,7 +4,7 @@ import dev.tenon.catalog.Split;
 import dev.tenon.type.ValueRange;
 import java.util.List;
 
-/** A row group, with a chunk for each of the file's top-level columns. */
+/** A row group, with a chunk for each of the file's columns. */
 record RowGroupSplit(long rowCount, List<Chunk> chunks) implements Split {
     @Override
     public ValueRange range(int field) {

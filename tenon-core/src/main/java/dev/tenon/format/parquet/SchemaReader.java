@@ -5,6 +5,7 @@ import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
@@ -17,45 +18,82 @@ import org.apache.parquet.format.StringType;
 import org.apache.parquet.format.TimeType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
+import org.jspecify.annotations.Nullable;
 
-/** Gives each top-level column of a Parquet schema its SQL type, from its logical type or the older converted type. */
+/** Gives each column of a Parquet schema its SQL type, from its logical type or the older converted type. The fields of a structure are columns, named as in {@code user.id}. */
 final class SchemaReader {
     private static final int UUID_BYTES = 16;
     private static final int INTERVAL_BYTES = 12;
 
-    private SchemaReader() {}
+    private final List<SchemaElement> elements;
+    private final List<ParquetColumn> columns = new ArrayList<>();
+    private final ColumnNames names = new ColumnNames();
+    private int next = 1;
+    private int leaf;
+
+    private SchemaReader(List<SchemaElement> elements) {
+        this.elements = elements;
+    }
 
     /** {@code elements} is the schema's tree in depth-first order, starting with its root. */
     static List<ParquetColumn> read(List<SchemaElement> elements) {
-        List<ParquetColumn> columns = new ArrayList<>();
-        ColumnNames names = new ColumnNames();
-        int leaf = 0;
-        int next = 1;
-        while (next < elements.size()) {
-            SchemaElement top = elements.get(next);
-            columns.add(column(top, names.add(top.getName()), leaf));
-            for (long pending = 1; pending > 0; next++) {
-                MalformedException.check(next < elements.size(), "its schema is cut short");
-                int children = Math.max(0, elements.get(next).getNum_children());
-                leaf += children == 0 && elements.get(next).isSetType() ? 1 : 0;
-                pending += children - 1;
-            }
+        SchemaReader reader = new SchemaReader(elements);
+        while (reader.next < elements.size()) {
+            reader.add(List.of(), 0);
         }
-        MalformedException.check(!columns.isEmpty(), "it has no column");
-        return columns;
+        MalformedException.check(!reader.columns.isEmpty(), "it has no column");
+        return reader.columns;
     }
 
-    private static ParquetColumn column(SchemaElement element, String name, int leaf) {
-        if (element.getConverted_type() == ConvertedType.MAP) {
-            return ParquetColumn.unreadable(name, "a map");
+    /** Takes the next element and all beneath it. */
+    private void add(List<String> parents, int parentLevel) {
+        SchemaElement element = peek();
+        List<String> path =
+                Stream.concat(parents.stream(), Stream.of(element.getName())).toList();
+        int level = parentLevel + (element.getRepetition_type() == FieldRepetitionType.REQUIRED ? 0 : 1);
+        String obstacle = obstacle(element, path.size());
+        if (obstacle == null && element.getNum_children() > 0) {
+            next++;
+            for (int child = 0; child < element.getNum_children(); child++) {
+                add(path, level);
+            }
+            return;
         }
-        if (element.getConverted_type() == ConvertedType.LIST
+        String name = names.add(String.join(".", path));
+        columns.add(obstacle == null ? column(element, name, leaf, level) : ParquetColumn.unreadable(name, obstacle));
+        for (long pending = 1; pending > 0; next++) {
+            int children = Math.max(0, peek().getNum_children());
+            leaf += children == 0 && peek().isSetType() ? 1 : 0;
+            pending += children - 1;
+        }
+    }
+
+    private SchemaElement peek() {
+        MalformedException.check(next < elements.size(), "its schema is cut short");
+        return elements.get(next);
+    }
+
+    private static @Nullable String obstacle(SchemaElement element, int depth) {
+        LogicalType logical = element.isSetLogicalType() ? element.getLogicalType() : new LogicalType();
+        if (logical.isSetMAP()
+                || element.getConverted_type() == ConvertedType.MAP
+                || element.getConverted_type() == ConvertedType.MAP_KEY_VALUE) {
+            return "a map";
+        }
+        if (logical.isSetLIST()
+                || element.getConverted_type() == ConvertedType.LIST
                 || element.getRepetition_type() == FieldRepetitionType.REPEATED) {
-            return ParquetColumn.unreadable(name, "a list");
+            return "a list";
         }
-        if (element.getNum_children() > 0 || !element.isSetType()) {
-            return ParquetColumn.unreadable(name, "a nested structure");
+        if (element.getNum_children() > 0) {
+            return logical.isSet()
+                    ? "a variant"
+                    : depth > ColumnNames.MAX_DEPTH ? "nested over " + ColumnNames.MAX_DEPTH + " deep" : null;
         }
+        return element.isSetType() ? null : "an empty structure";
+    }
+
+    private static ParquetColumn column(SchemaElement element, String name, int leaf, int level) {
         Physical physical = Physical.of(element);
         int width = physical.widthIn(element);
         MalformedException.check(width > 0 || physical != Physical.FIXED_LEN_BYTE_ARRAY, "a column has no width");
@@ -73,8 +111,8 @@ final class SchemaReader {
                     case DOUBLE -> new Meaning(Type.DOUBLE);
                     case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, logical, width);
                 };
-        Field field = new Field(name, meaning.type(), element.getRepetition_type() != FieldRepetitionType.REQUIRED);
-        return new ParquetColumn(field, leaf, physical, width, meaning.conversion(), null);
+        Field field = new Field(name, meaning.type(), level > 0);
+        return new ParquetColumn(field, leaf, level, physical, width, meaning.conversion(), null);
     }
 
     private static LogicalType logicalType(SchemaElement element) {

@@ -73,7 +73,7 @@ public final class LowerDistinctAggregates {
         for (AggregateCall call : aggregate.aggregates()) {
             if (call.distinct()) {
                 Column argument = arguments.computeIfAbsent(filteredArgument(call), this::columnFor);
-                second.add(new AggregateCall(call.column(), call.function(), List.of(argument), false, Literal.TRUE));
+                second.add(call.over(argument, Literal.TRUE));
                 continue;
             }
             Column partial = columns.copy(call.column());
@@ -139,7 +139,7 @@ public final class LowerDistinctAggregates {
                 window.order(),
                 occurrence);
         Expression isFirst = new Comparison(Operator.EQUAL, occurrence, new Literal(Type.BIGINT, 1L));
-        AggregateCall once = new AggregateCall(call.column(), call.function(), List.of(argument), false, isFirst);
+        AggregateCall once = call.over(argument, isFirst);
         // A frame that ends among tied rows must meet a value's first occurrence before its others.
         List<SortKey> order = over.frame().unit() == Frames.Unit.ROWS
                 ? Lists.concat(window.order(), List.of(new SortKey(occurrence, false, false)))

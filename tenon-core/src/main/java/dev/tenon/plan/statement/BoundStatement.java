@@ -1,5 +1,6 @@
 package dev.tenon.plan.statement;
 
+import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
@@ -34,7 +35,7 @@ public sealed interface BoundStatement {
 
     record ShowProfile(boolean json) implements BoundStatement {}
 
-    /** {@code COPY ... TO}. The query's names are distinct; option names are in lower case. */
+    /** {@code COPY ... TO}. The query's names are distinct, and the rows of a partition follow one another. Option names are in lower case. */
     record Copy(Query query, String path, Map<String, String> options) implements BoundStatement {}
 
     record Use(String schema) implements BoundStatement {}
@@ -49,7 +50,7 @@ public sealed interface BoundStatement {
     /** Tells about the database. */
     sealed interface Report extends BoundStatement {}
 
-    record Describe(List<Field> fields) implements Report {}
+    record Describe(List<Field> fields, Detection detection) implements Report {}
 
     record ShowSchemas() implements Report {}
 
@@ -61,6 +62,8 @@ public sealed interface BoundStatement {
 
     /** {@code pattern} is that of LIKE: {@code %} when none was given. */
     record ShowVariables(String pattern) implements Report {}
+
+    record ShowFunctions(String pattern) implements Report {}
 
     record ShowStatistics(List<TableSource> tables) implements Report {}
 

@@ -55,6 +55,11 @@ class CsvFileTest {
                 CLEAN.replace(',', ';').replace("1234.50", "1.234,50").replace("7.75", "7,75"),
                 CLEAN.replace("1234.50", "\"1,234.50\""),
                 CLEAN.replace("-7", "\u22127"),
+                CLEAN.replace("-7.75", "(7.75)"),
+                CLEAN.replace("-7.75", "7.75-"),
+                CLEAN.replace("-7.75", "($7.75)").replace("1234.50", "\"$1,234.50\""),
+                CLEAN.replace("-7.75", "-£7.75").replace("1234.50", "£ 1234.5"),
+                CLEAN.replace(',', ';').replace("-7.75", "-7,75\u00A0€").replace("1234.50", "1 234,50 €"),
                 CLEAN.replaceAll("[^,\n]+", "\"$0\""),
                 CLEAN.replaceAll("[^,\n]+", "'$0'"),
                 CLEAN.replace("2025-01-08", "08/01/2025").replace("2025-02-23", "23/02/2025"),
@@ -116,9 +121,6 @@ class CsvFileTest {
     static Stream<Arguments> doubtfulFiles() {
         return Stream.of(
                 Arguments.of("", "is empty"),
-                Arguments.of("id,price\n1,2\n2,3\nTotal,5\n\n", "Line 4 .* row of totals"),
-                Arguments.of("id,price\n,$\n1,2\n2,3\n", "Line 2 .* names or units"),
-                Arguments.of("Details,,Values\nid,name,price\n1,a,2\n2,b,3\n", "Line 2 .* set skip = 1"),
                 Arguments.of("a,b\n1,01/02/2024\n", "Line 2 .* set dateformat"),
                 Arguments.of("a;b\n1;12.500\n", "Line 2 .* set decimal_separator"),
                 Arguments.of("a,b\n1,x\n2,\"y\n3,z\n", "Line 3 .* never closed"),
@@ -135,20 +137,110 @@ class CsvFileTest {
         assertRefused(write("a.csv", text), message);
     }
 
+    static Stream<Arguments> filesWithWarnings() {
+        return Stream.of(
+                Arguments.of(
+                        "id,price\n1,2\n2,3\nTotal,5\n\n",
+                        "Line 4 .* row of totals",
+                        "skip_footer=1",
+                        "id BIGINT, price BIGINT"),
+                Arguments.of(
+                        "name,price\na,2\nb,3\nTotal,5\n",
+                        "Line 4 .* skip_footer = 1",
+                        "skip_footer=0",
+                        "name VARCHAR, price BIGINT"),
+                Arguments.of(
+                        "id,price\n1,2\n2,3\nAll rows,5\n",
+                        "Line 4 .* 'All rows' .* skip_footer = 1",
+                        "skip_footer=1",
+                        "id BIGINT, price BIGINT"),
+                Arguments.of(
+                        "id,price,mass\n,$,kg\n1,2,3\n2,3,4\n",
+                        "Line 2 .* header_rows = 2",
+                        "header_rows=2",
+                        "id BIGINT, price BIGINT, mass BIGINT"),
+                Arguments.of(
+                        "Details,,Values\nid,name,price\n1,a,2\n2,b,3\n",
+                        "Line 2 .* skip = 1",
+                        "skip=1",
+                        "id BIGINT, name VARCHAR, price BIGINT"),
+                Arguments.of(
+                        "price\n" + "1.5\n".repeat(3000) + "n/a\n2\n",
+                        "Line 3002 .* 'n/a' .* numbers into text; set nullstr",
+                        "nullstr=n/a",
+                        "price DECIMAL(18,1)"),
+                Arguments.of(
+                        "day\n2024-02-28\n2024-02-30\n2024-03-01\n",
+                        "Line 3 .* dates into text",
+                        "all_varchar=true",
+                        "day VARCHAR"),
+                Arguments.of(
+                        "a;b\n1;1,5\n2;2.5\n3;3.5\n4;4.25\n",
+                        "Line 2 .* '1,5'",
+                        "all_varchar=true",
+                        "a VARCHAR, b VARCHAR"),
+                Arguments.of("price\n$1\n$2\n€3\n$4\n", "Line 4 .* '€3'", "all_varchar=true", "price VARCHAR"),
+                Arguments.of(
+                        "id,mass\n1,12 kg\n2,7.5 kg\n",
+                        "Line \\d .* have a unit",
+                        "all_varchar=true",
+                        "id VARCHAR, mass VARCHAR"));
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"name,price\nAnn,n/a\nBo,2\nCy,3\n", "company,price\nBP,1\nShell,2\nTotal,4\n"})
-    void rowsThatOnlyResembleUnitsOrTotalsAreRows(String text) throws IOException {
-        assertThat(Tables.rows(Tables.open(write("a.csv", text)))).hasSize(3);
+    @MethodSource("filesWithWarnings")
+    void aWarningShowsTheLineUntilAnOptionSettlesIt(String text, String warning, String option, String schema)
+            throws IOException {
+        Path file = write("a.csv", text);
+        assertThat(Tables.open(file).detection().warnings())
+                .singleElement()
+                .asString()
+                .containsPattern(warning);
+
+        TableSource settled = new FileTables()
+                .open(
+                        "read_csv",
+                        List.of(file.toString()),
+                        Map.of(option.split("=")[0], option.split("=")[1]),
+                        Tables.ENVIRONMENT);
+        assertThat(settled.detection().warnings()).isEmpty();
+        assertThat(Tables.schema(settled)).isEqualTo(schema);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "zip\n10115\n94103\n00501\n60601\n",
+                "name\nAnn\n12\nBo\nCy\n",
+                "phone\n+4930123\n+4930124\n(555) 123\n",
+                "note\n(1)\n(2)\n(3)\n"
+            })
+    void idsAndTextNeedNoWarning(String text) throws IOException {
+        TableSource table = Tables.open(write("a.csv", text));
+        assertThat(table.detection().warnings()).isEmpty();
+        assertThat(Tables.rows(table)).isEqualTo(text.lines().skip(1).toList());
+    }
+
+    @Test
+    void aColumnWithFractionsShowsThatSpacesGroupDigits() throws IOException {
+        assertThat(Tables.rows(Tables.open(write("a.csv", "price;count\n1 234,50;1 200\n2,5;3\n"))))
+                .containsExactly("1234.50 | 1200", "2.50 | 3");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {4, 16, 1024})
-    void findsTheRowOfTotalsInAnyBlock(int blockBytes) throws IOException {
-        Path path = write("a.csv", "id,price\n" + "1,2\n".repeat(20) + "Grand Total,40\n");
+    void warnsOfTheTrueLineInAnyBlock(int blockBytes) throws IOException {
+        Path path =
+                write("a.csv", "id,price\n" + "1,2\n".repeat(10) + "1,x\n" + "1,2\n".repeat(9) + "Grand Total,40\n");
         CsvOptions options = CsvOptions.of(new Options("read_csv", Map.of(), List.of()), List.of());
-        assertThat(Survey.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes)
-                        .totalLine())
-                .isEqualTo(22);
+        Survey survey = Survey.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
+        assertThat(CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT)
+                        .get(0)
+                        .detection()
+                        .warnings())
+                .satisfiesExactly(
+                        total -> assertThat(total).startsWith("Line 22 ").contains("totals"),
+                        stray -> assertThat(stray).startsWith("Line 12 ").contains("'x'"));
     }
 
     @Test

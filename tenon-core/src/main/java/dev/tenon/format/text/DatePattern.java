@@ -1,4 +1,4 @@
-package dev.tenon.format.csv;
+package dev.tenon.format.text;
 
 import dev.tenon.format.common.Options;
 import java.io.Serializable;
@@ -7,10 +7,10 @@ import java.util.stream.Stream;
 
 /** One way to spell a date, in the notation of {@code strptime}. A time of day may follow without being mentioned. */
 public record DatePattern(String format) implements Serializable {
-    static final DatePattern ISO = new DatePattern("%Y-%m-%d");
+    public static final DatePattern ISO = new DatePattern("%Y-%m-%d");
 
     /** What is tried when the user names no format. Two digits do not tell a century, so such dates stay text. */
-    static final List<DatePattern> USUAL = Stream.of(
+    public static final List<DatePattern> USUAL = Stream.of(
                     "%Y-%m-%d",
                     "%Y/%m/%d",
                     "%Y.%m.%d",
@@ -27,7 +27,7 @@ public record DatePattern(String format) implements Serializable {
             .toList();
 
     /** A format that the user gave, checked. */
-    static DatePattern parse(String given) {
+    public static DatePattern parse(String given) {
         String format = given.replace("%-", "%");
         if (!format.matches("(?=.*%[Yy])(?=.*%[mbB])(?=.*%d)([\\p{ASCII}&&[^%]]|%[YymdbBHIMSfp])*")) {
             throw Options.invalid(

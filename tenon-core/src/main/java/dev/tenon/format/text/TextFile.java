@@ -1,7 +1,8 @@
-package dev.tenon.format.csv;
+package dev.tenon.format.text;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.format.common.Options;
 import dev.tenon.io.BlockInputStream;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.InputFile;
@@ -19,11 +20,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.zip.GZIPInputStream;
 
 /** A file as a stream of UTF-8, whatever its compression and encoding. Offsets count the bytes of that stream. */
-record TextFile(FileRef file, boolean gzip, String encoding) implements Serializable {
+public record TextFile(FileRef file, boolean gzip, String encoding) implements Serializable {
     private static final int GZIP_BUFFER_BYTES = 64 * 1024;
     private static final int MAX_SHOWN_CHARACTERS = 60;
 
-    static TextFile of(FileRef file, String encoding) {
+    public static TextFile of(FileRef file, String encoding) {
         byte[] start = new byte[Long.BYTES];
         try (InputFile input = file.open()) {
             input.read(0, start, 0, (int) Math.min(Short.BYTES, file.size()));
@@ -31,12 +32,23 @@ record TextFile(FileRef file, boolean gzip, String encoding) implements Serializ
         return new TextFile(file, Bytes.getInt(start, 0) == GZIPInputStream.GZIP_MAGIC, encoding);
     }
 
+    /** The name of the encoding that the options give, or of UTF-8. */
+    public static String encoding(Options options) {
+        String name = options.text("encoding").orElse("utf-8");
+        try {
+            return Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name)
+                    .name();
+        } catch (IllegalArgumentException e) {
+            throw Options.invalid("encoding", name, "the name of an encoding, such as utf-16, windows-1252 or gbk");
+        }
+    }
+
     /** Whether reading can start anywhere at no cost, so that threads can share the file. */
-    boolean isSeekable() {
+    public boolean isSeekable() {
         return !gzip && isUtf8();
     }
 
-    InputStream stream(InputFile input, long offset) throws IOException {
+    public InputStream stream(InputFile input, long offset) throws IOException {
         if (isSeekable()) {
             return input.stream(offset, file.size());
         }
@@ -50,7 +62,7 @@ record TextFile(FileRef file, boolean gzip, String encoding) implements Serializ
         return bytes;
     }
 
-    TenonException failure(IOException cause) {
+    public TenonException failure(IOException cause) {
         String reason = cause instanceof CharacterCodingException
                 ? "it is not " + encoding + " text; set encoding to the one it has"
                 : "its gzip data is damaged or cut short";
@@ -58,12 +70,16 @@ record TextFile(FileRef file, boolean gzip, String encoding) implements Serializ
     }
 
     /** {@code problem} goes on from "Line 3 of the file", and ends with what would settle it. */
-    TenonException error(ErrorCode code, long line, String problem) {
-        return new TenonException(code, "Line " + line + " of \"" + file.path() + "\" " + problem);
+    public TenonException error(ErrorCode code, long line, String problem) {
+        return new TenonException(code, message(line, problem));
+    }
+
+    public String message(long line, String problem) {
+        return "Line " + line + " of \"" + file.path() + "\" " + problem;
     }
 
     /** Text from a file as a message shows it: short, and on one line. */
-    static String show(String text) {
+    public static String show(String text) {
         String cut = text.length() > MAX_SHOWN_CHARACTERS ? text.substring(0, MAX_SHOWN_CHARACTERS) + "..." : text;
         return "'" + cut.replaceAll("\\p{Cntrl}", " ") + "'";
     }

@@ -1,18 +1,19 @@
-package dev.tenon.format.csv;
+package dev.tenon.format.text;
 
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.function.IsoDates;
+import dev.tenon.type.Type;
 import java.time.Month;
 import java.time.Year;
 
 /** Matches a cell against a {@link DatePattern}, and spells what it found as ISO 8601. It holds the last match. */
-final class DateScanner {
+public final class DateScanner {
     /** What a cell is, as flags that can be joined over a column. */
-    static final int NO_MATCH = 0;
+    public static final int NO_MATCH = 0;
 
-    static final int DATE = 1;
-    static final int TIMESTAMP = 2;
-    static final int ZONED = 4;
+    public static final int DATE = 1;
+    public static final int TIMESTAMP = 2;
+    public static final int ZONED = 4;
 
     /** As in POSIX, a year of two digits is in the 1900s from here up. */
     private static final int CENTURY_PIVOT = 69;
@@ -36,12 +37,22 @@ final class DateScanner {
     private boolean hasTime;
     private int zoneStart;
 
+    /** The type that holds cells of these kinds; text if only some have a time zone. */
+    public static Type typeOf(int kinds) {
+        return switch (kinds) {
+            case DATE -> Type.DATE;
+            case TIMESTAMP, DATE | TIMESTAMP -> Type.TIMESTAMP;
+            case ZONED -> Type.TIMESTAMP_TZ;
+            default -> Type.VARCHAR;
+        };
+    }
+
     /** Whether the cell is YYYY-MM-DD. It says no before the year 1000. */
-    static boolean isPlainIsoDate(byte[] bytes, int from, int to) {
+    public static boolean isPlainIsoDate(byte[] bytes, int from, int to) {
         return to - from == IsoDates.LENGTH && bytes[from] != '0' && IsoDates.parse(bytes, from) != IsoDates.INVALID;
     }
 
-    int match(DatePattern pattern, byte[] bytes, int from, int to) {
+    public int match(DatePattern pattern, byte[] bytes, int from, int to) {
         reset(bytes, from, to);
         String format = pattern.format();
         for (int i = 0; i < format.length() && !failed; i++) {
@@ -70,7 +81,7 @@ final class DateScanner {
     }
 
     /** Whether the cell is a time of day with its seconds. Without them it may as well be a score or a duration. */
-    boolean isTime(byte[] bytes, int from, int to) {
+    public boolean isTime(byte[] bytes, int from, int to) {
         reset(bytes, from, to);
         hour = number(2, 2);
         expect(':');
@@ -80,7 +91,7 @@ final class DateScanner {
         return isComplete();
     }
 
-    void writeIso(ByteSink target) {
+    public void writeIso(ByteSink target) {
         writeNumber(year, 1000, target);
         target.write('-');
         writeNumber(month, 10, target);

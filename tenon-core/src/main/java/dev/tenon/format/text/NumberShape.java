@@ -1,4 +1,4 @@
-package dev.tenon.format.csv;
+package dev.tenon.format.text;
 
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.type.Type;
@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * What the cells of a column have in common when read as numbers with one decimal separator, the other mark grouping
  * thousands. From this comes the narrowest type that holds each of them exactly.
  */
-final class NumberShape {
+public final class NumberShape {
     /** A double prints with at most this many digits; a number with more did not come from one. */
     private static final int MAX_DOUBLE_DIGITS = 17;
 
@@ -37,50 +37,74 @@ final class NumberShape {
     private boolean grouped;
     private boolean hasMinusSigns;
 
-    /**
-     * Spaces, apostrophes, plus signs and a bare E, as in 12E3, also occur in ids and telephone numbers; only a fraction
-     * shows a quantity.
-     */
+    private boolean hasAmounts;
+    private int currency = MoneyScanner.NO_CURRENCY;
+
+    /** Plus signs, brackets and a bare E, as in 12E3, also occur in ids and telephone numbers; only a fraction or a currency shows a quantity. */
     private boolean doubtful;
 
-    NumberShape(char point) {
+    /** Whether spaces or apostrophes group digits, which is as doubtful. */
+    private boolean spaced;
+
+    public NumberShape(char point) {
         this.point = (byte) point;
     }
 
-    boolean isPossible() {
-        return possible && hasDigits && (!doubtful || scale > 0);
+    public boolean isPossible() {
+        return isPossible(false);
+    }
+
+    /** {@code spacesGroup} says that the writer is known to group digits by spaces or apostrophes. */
+    public boolean isPossible(boolean spacesGroup) {
+        return possible && hasDigits && (scale > 0 || isMoney() || (!doubtful && (spacesGroup || !spaced)));
+    }
+
+    public boolean isSpaced() {
+        return spaced;
+    }
+
+    /** Whether some cells need a {@link MoneyScanner}. */
+    public boolean hasAmounts() {
+        return hasAmounts;
+    }
+
+    private boolean isMoney() {
+        return currency != MoneyScanner.NO_CURRENCY;
     }
 
     /** Whether no cell so far has been anything but a number. */
-    boolean isOpen() {
+    public boolean isOpen() {
         return possible;
     }
 
     /** Whether a cell had an exponent, whose digits matter, or was not finite. */
-    boolean isFloating() {
+    public boolean isFloating() {
         return possible && floating;
     }
 
-    boolean hasFraction() {
+    public boolean hasFraction() {
         return scale > 0;
     }
 
     /** Whether the cells can be cast as they stand. */
-    boolean isPlain() {
-        return !grouped && !hasMinusSigns && (point == '.' || scale == 0);
+    public boolean isPlain() {
+        return !grouped && !hasMinusSigns && !hasAmounts && (point == '.' || scale == 0);
     }
 
-    boolean hasMarks() {
+    public boolean hasMarks() {
         return grouped || scale > 0;
     }
 
     /** Takes in a cell that is trimmed and not empty. */
-    void add(byte[] data, int start, int end) {
-        possible = possible && (measure(data, start, end) || isNotFinite(data, start, end));
+    public void add(byte[] data, int start, int end) {
+        possible = possible
+                && (measure(data, start, end) || measureAmount(data, start, end) || isNotFinite(data, start, end));
     }
 
-    void add(NumberShape other) {
-        possible &= other.possible;
+    public void add(NumberShape other) {
+        possible &= other.possible && takesCurrency(other.currency);
+        hasAmounts |= other.hasAmounts;
+        spaced |= other.spaced;
         integerDigits = Math.max(integerDigits, other.integerDigits);
         scale = Math.max(scale, other.scale);
         significantDigits = Math.max(significantDigits, other.significantDigits);
@@ -93,7 +117,7 @@ final class NumberShape {
     }
 
     /** VARCHAR if no number type holds every cell. */
-    Type type() {
+    public Type type() {
         int precision = integerDigits + scale;
         if (significantDigits <= MAX_DOUBLE_DIGITS
                 && integerDigits < MAX_DOUBLE_DIGITS
@@ -103,14 +127,14 @@ final class NumberShape {
         if (floating || precision > Type.MAX_PRECISION) {
             return Type.VARCHAR;
         }
-        if (scale == 0) {
+        if (scale == 0 && !isMoney()) {
             return beyondLong ? Type.HUGEINT : Type.BIGINT;
         }
         return Type.decimal(precision > Type.MAX_LONG_PRECISION ? Type.MAX_PRECISION : Type.MAX_LONG_PRECISION, scale);
     }
 
     /** Appends a number without its grouping, and with a point for its separator. */
-    static void writePlain(byte[] data, int start, int end, char point, ByteSink target) {
+    public static void writePlain(byte[] data, int start, int end, char point, ByteSink target) {
         if (startsWithMinusSign(data, start, end)) {
             target.write('-');
         }
@@ -134,11 +158,11 @@ final class NumberShape {
         }
         if (position < end && digits > 0 && digits <= GROUP_DIGITS && !zero) {
             for (int mark = markLength(data, position, end); mark > 0; mark = markLength(data, position, end)) {
-                doubtful |= data[position] != '.' && data[position] != ',';
                 int groupEnd = skipDigits(data, position + mark, end);
                 if (groupEnd - position - mark != GROUP_DIGITS) {
                     return false;
                 }
+                spaced |= data[position] != '.' && data[position] != ',';
                 grouped = true;
                 digits += GROUP_DIGITS;
                 position = groupEnd;
@@ -170,6 +194,24 @@ final class NumberShape {
         significantDigits = Math.max(significantDigits, significant);
         beyondLong = beyondLong || (digits > Type.MAX_LONG_PRECISION && !fitsLong(data, start, end));
         return true;
+    }
+
+    private boolean measureAmount(byte[] data, int start, int end) {
+        MoneyScanner amount = new MoneyScanner();
+        if (!amount.match(data, start, end)
+                || !takesCurrency(amount.currency())
+                || !measure(data, amount.start(), amount.end())) {
+            return false;
+        }
+        hasAmounts = true;
+        doubtful = true;
+        return true;
+    }
+
+    /** Amounts in two currencies are not numbers of one column. */
+    private boolean takesCurrency(int other) {
+        currency = isMoney() ? currency : other;
+        return other == currency || other == MoneyScanner.NO_CURRENCY;
     }
 
     private static int afterSign(byte[] data, int start, int end) {

@@ -1,0 +1,85 @@
+package dev.tenon.bind;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.format.FileWriters;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.SortKey;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.sql.Statement;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.Map;
+
+/** Binds COPY. Its query does what the writer leaves to it: spelling dates, and bringing the rows of a partition together. */
+final class CopyBinder {
+    private final Surroundings surroundings;
+
+    CopyBinder(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    BoundStatement bind(Statement.Copy copy) {
+        Map<String, String> options = new Options(surroundings).texts(copy.options());
+        BoundQuery rows = new QueryBinder(surroundings).bind(copy.query()).storable(surroundings.columns());
+        List<Column> keys = FileWriters.partitionColumns(options, rows.names()).stream()
+                .map(rows.plan().columns()::get)
+                .toList();
+        LogicalPlan plan = keys.isEmpty() ? rows.plan() : sortedFirstBy(keys, rows.plan());
+        Projection spelled = new Projection(plan, surroundings.columns());
+        for (Column column : plan.columns()) {
+            spelled.add(keys.contains(column) ? column : spelled(column, options), column.name());
+        }
+        return new BoundStatement.Copy(
+                new BoundQuery(spelled.plan(), rows.names()).asResult(surroundings.binding()), copy.path(), options);
+    }
+
+    /** The query's own order lasts within each partition. */
+    private static LogicalPlan sortedFirstBy(List<Column> keys, LogicalPlan plan) {
+        List<SortKey> first =
+                keys.stream().map(key -> new SortKey(key, false, false)).toList();
+        LogicalPlan below = plan;
+        while (below instanceof LogicalPlan.Project || below instanceof LogicalPlan.Limit) {
+            below = LogicalPlans.inputs(below).get(0);
+        }
+        if (!(below instanceof LogicalPlan.Sort sort)) {
+            return new LogicalPlan.Sort(plan, first);
+        }
+        List<SortKey> own =
+                sort.keys().stream().filter(key -> !keys.contains(key.column())).toList();
+        LogicalPlan sorted = new LogicalPlan.Sort(
+                passing(plan, own.stream().map(SortKey::column).toList(), false), Surroundings.concat(first, own));
+        return new LogicalPlan.Project(
+                sorted, plan.columns().stream().map(Assignment::keep).toList());
+    }
+
+    /** The plan, with these columns of the sort beneath it. Unless it is {@code limited}, that sort is of no more use. */
+    private static LogicalPlan passing(LogicalPlan plan, List<Column> columns, boolean limited) {
+        if (plan instanceof LogicalPlan.Project project) {
+            List<Assignment> added = columns.stream()
+                    .filter(column -> !project.columns().contains(column))
+                    .map(Assignment::keep)
+                    .toList();
+            return new LogicalPlan.Project(
+                    passing(project.input(), columns, limited), Surroundings.concat(project.assignments(), added));
+        } else if (plan instanceof LogicalPlan.Limit limit) {
+            return new LogicalPlan.Limit(passing(limit.input(), columns, true), limit.offset(), limit.count());
+        }
+        return limited ? plan : ((LogicalPlan.Sort) plan).input();
+    }
+
+    private static Expression spelled(Column column, Map<String, String> options) {
+        String format = switch (column.type().kind()) {
+            case DATE -> options.get("dateformat");
+            case TIMESTAMP, TIMESTAMP_TZ -> options.get("timestampformat");
+            default -> null;
+        };
+        return format == null
+                ? column
+                : TypedExpressions.call("strftime", List.of(column, new Literal(Type.VARCHAR, format)));
+    }
+}

@@ -1,0 +1,176 @@
+package dev.tenon.execute;
+
+import dev.tenon.error.Cancellation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.execute.aggregate.GroupNumbers;
+import dev.tenon.execute.pipeline.ChunkedRows;
+import dev.tenon.execute.pipeline.HeldRows;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.RowCollector;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.Recursion;
+import dev.tenon.profile.OperatorProfile;
+import dev.tenon.setting.Setting;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a recursive WITH item. A round runs only when those of the one before have been read, so a LIMIT ends a recursion that
+ * has no end of its own. It holds the rows of two rounds, which can spill, and for UNION all rows so far, which cannot.
+ */
+final class Rounds implements Source {
+    /** After a quicker round, waking other threads for the next would cost more than it saves. */
+    private static final long PARALLEL_NANOSECONDS = 2_000_000;
+
+    private final Recursion.Planned recursion;
+    private final List<Type> types;
+    private final OperatorContext context;
+    private final Function<PhysicalPlan, OperatorContext> contexts;
+    private final Prepared prepared;
+    private final ChunkStore store;
+    private final HeldRows lastRound;
+    private final Reservation seenMemory;
+    private final GroupNumbers seen;
+    private volatile Cancellation running = new Cancellation();
+    private long lastNanoseconds = Long.MAX_VALUE;
+    private int rounds;
+
+    /** {@code outerRounds} are those of the recursions around this one. */
+    Rounds(
+            Recursion.Planned recursion,
+            Map<Integer, Source> outerRounds,
+            OperatorContext context,
+            Function<PhysicalPlan, OperatorContext> contexts) {
+        this.recursion = recursion;
+        this.types = recursion.fields().stream().map(Field::type).toList();
+        this.context = context;
+        this.contexts = contexts;
+        this.store = context.newStore("a round of " + recursion.name());
+        this.lastRound = new HeldRows(context.batchSize());
+        this.seenMemory = context.reserve("the distinct rows of " + recursion.name());
+        this.seen = new GroupNumbers(types, context.bufferBytes());
+        Map<Integer, Source> lastRounds = new HashMap<>(outerRounds);
+        lastRounds.put(recursion.item().id(), lastRound);
+        this.prepared = new Prepared(Map.of(), Prepared.NOTHING.builds(), lastRounds);
+        context.scheduler().onStop(reason -> running.cancel(reason));
+    }
+
+    @Override
+    public int morselCount() {
+        return 1;
+    }
+
+    @Override
+    public Reader newReader() {
+        return new Reader() {
+            private final Deque<Chunk> unread = new ArrayDeque<>();
+            private Batch chunk = Batch.EMPTY;
+            private int position;
+
+            @Override
+            public void open(int morsel) {
+                unread.addAll(nextRound());
+            }
+
+            @Override
+            public @Nullable Batch next() {
+                if (position == chunk.size()) {
+                    if (unread.isEmpty() && lastRound.morselCount() > 0) {
+                        unread.addAll(nextRound());
+                    }
+                    if (unread.isEmpty()) {
+                        return null;
+                    }
+                    chunk = unread.remove().read();
+                    position = 0;
+                }
+                int count = Math.min(context.batchSize(), chunk.size() - position);
+                position += count;
+                return chunk.slice(position - count, count, Scratch.HEAP);
+            }
+
+            @Override
+            public void close() {
+                lastRound.release();
+                seenMemory.close();
+            }
+        };
+    }
+
+    private List<Chunk> nextRound() {
+        List<Chunk> all = run(rounds == 0 ? recursion.start() : recursion.step());
+        List<Chunk> kept = recursion.item().distinct()
+                ? all.stream().flatMap(chunk -> unseen(chunk.take())).toList()
+                : all;
+        lastRound.release();
+        lastRound.hold(new ChunkedRows(kept, types), 0, Long.MAX_VALUE);
+        int limit = context.settings().get(Setting.MAX_RECURSION);
+        if (rounds++ > limit && !kept.isEmpty()) {
+            throw new TenonException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "\"%s\" still gives rows after %d rounds of recursion; if it is to end, raise max_recursion, and if the data has a cycle, write UNION in place of UNION ALL"
+                            .formatted(recursion.name(), limit));
+        }
+        return kept;
+    }
+
+    private List<Chunk> run(PhysicalPlan plan) {
+        long start = System.nanoTime();
+        RowCollector rows = new RowCollector(store);
+        running = new Cancellation();
+        context.scheduler().check();
+        try (MemoryAccount memory = context.memory().budget().openAccount()) {
+            context.scheduler().runNested(lastNanoseconds > PARALLEL_NANOSECONDS, running, scheduler -> {
+                StageGraph graph = new StageGraph();
+                PlanCompiler compiler = new PlanCompiler(
+                        graph,
+                        node -> new OperatorContext(
+                                context.settings(),
+                                context.environment(),
+                                memory,
+                                context.spillFile(),
+                                scheduler,
+                                contexts.apply(node).profile()),
+                        prepared);
+                Pipeline.endAll(compiler.compile(plan), rows, new OperatorProfile());
+                return graph.stages();
+            });
+        }
+        lastNanoseconds = System.nanoTime() - start;
+        return rows.takeChunks();
+    }
+
+    /** Groups are numbered as they arrive, so a row is new if it has the next number. */
+    private Stream<Chunk> unseen(Batch batch) {
+        int before = seen.count();
+        int[] groups = seen.of(batch);
+        int[] rows = new int[seen.count() - before];
+        for (int row = 0, found = 0; found < rows.length; row++) {
+            if (groups[row] == before + found) {
+                rows[found++] = row;
+            }
+        }
+        seenMemory.resize(seen.retainedBytes());
+        return rows.length == 0
+                ? Stream.empty()
+                : Stream.of(
+                        store.add(batch.select(rows, rows.length, Scratch.HEAP).copy()));
+    }
+}

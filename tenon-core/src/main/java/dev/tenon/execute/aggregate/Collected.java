@@ -1,0 +1,111 @@
+package dev.tenon.execute.aggregate;
+
+import dev.tenon.type.Type;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Capacity;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** All the values of each group, as {@link AggregateFunction#COLLECT} lays them out. */
+final class Collected implements Accumulator {
+    /** An array's header, the reference to it, and its length in use. */
+    private static final int OVERHEAD_BYTES = 28;
+
+    private final Type type;
+    private final Scratch scratch = new Scratch();
+    private byte[] @Nullable [] lists = new byte[0][];
+    private int[] lengths = {};
+    private long bytes;
+
+    Collected(Type type) {
+        this.type = type;
+    }
+
+    @Override
+    public void grow(int groups) {
+        if (groups > lists.length) {
+            lists = Arrays.copyOf(lists, Capacity.grown(lists.length, groups));
+            lengths = Arrays.copyOf(lengths, lists.length);
+        }
+    }
+
+    @Override
+    public void add(int[] groups, Vector values, int count) {
+        scratch.reset();
+        if (Keys.canonical(type, values, scratch) instanceof LongVector words) {
+            for (int row = 0; row < count; row++) {
+                if (!words.isNull(row)) {
+                    Bytes.putLong(
+                            extend(groups[row], Long.BYTES), lengths[groups[row]] - Long.BYTES, words.values()[row]);
+                }
+            }
+            return;
+        }
+        BytesVector strings = BytesVector.of(values, scratch);
+        for (int row = 0; row < count; row++) {
+            if (!strings.isNull(row)) {
+                append(strings.data(), strings.starts()[row], strings.length(row), groups[row]);
+            }
+        }
+    }
+
+    @Override
+    public void combine(int from, int into) {
+        byte[] list = lists[from];
+        if (list != null) {
+            append(list, 0, lengths[from], into);
+        }
+    }
+
+    @Override
+    public Vector state(int[] groups, int count, Scratch lender) {
+        int[] starts = lender.ints(count);
+        int[] ends = lender.ints(count);
+        boolean[] nulls = lender.booleans(count);
+        byte[] data = new byte
+                [Capacity.checked(Arrays.stream(groups, 0, count)
+                        .mapToLong(group -> lengths[group])
+                        .sum())];
+        boolean anyNull = false;
+        for (int i = 0; i < count; i++) {
+            byte[] list = lists[groups[i]];
+            starts[i] = i == 0 ? 0 : ends[i - 1];
+            ends[i] = starts[i] + lengths[groups[i]];
+            nulls[i] = list == null;
+            anyNull |= nulls[i];
+            if (list != null) {
+                System.arraycopy(list, 0, data, starts[i], lengths[groups[i]]);
+            }
+        }
+        return new BytesVector(count, data, starts, ends, anyNull ? nulls : null);
+    }
+
+    /** Reading the state copies it once more. */
+    @Override
+    public long retainedBytes() {
+        return 2 * bytes + (long) OVERHEAD_BYTES * lists.length;
+    }
+
+    private void append(byte[] data, int start, int length, int group) {
+        System.arraycopy(data, start, extend(group, length), lengths[group] - length, length);
+    }
+
+    /** Lengthens a group's list, and gives its array. */
+    private byte[] extend(int group, int length) {
+        byte[] list = lists[group];
+        int needed = Capacity.checked((long) lengths[group] + length);
+        if (list == null || needed > list.length) {
+            byte[] longer = list == null ? new byte[needed] : Arrays.copyOf(list, Capacity.grown(list.length, needed));
+            bytes += longer.length - (list == null ? 0 : list.length);
+            list = longer;
+            lists[group] = longer;
+        }
+        lengths[group] = needed;
+        return list;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.tenon.execute.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.expression.Literal;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.SortEntries;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import dev.tenon.type.Values;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.VectorBuilder;
+import dev.tenon.vector.Vectors;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Sorts the values that each group has {@link Collected}, and makes the result of {@code string_agg} or a quantile of them. */
+final class CollectedResults {
+    private final AggregateFunction function;
+    private final Type type;
+    private final Object parameter;
+
+    CollectedResults(AggregateCall call) {
+        this.function = call.function();
+        this.type = call.column().type();
+        this.parameter = requireNonNull(((Literal) call.arguments().get(1)).value());
+    }
+
+    Vector of(Vector states, Scratch scratch) {
+        BytesVector lists = BytesVector.of(states, scratch);
+        VectorBuilder results = VectorBuilder.of(type, lists.size());
+        for (int group = 0; group < lists.size(); group++) {
+            if (lists.isNull(group)) {
+                results.add(null);
+            } else {
+                Vector sorted = sorted(lists, group);
+                results.add(function == AggregateFunction.STRING_AGG ? joined((BytesVector) sorted) : quantile(sorted));
+            }
+        }
+        return results.build();
+    }
+
+    private Vector sorted(BytesVector lists, int group) {
+        if (type.storage() == Storage.BYTES || type.storage() == Storage.WIDE) {
+            return SortEntries.values(type, SortEntries.sorted(lists, group), Scratch.HEAP);
+        }
+        long[] words = new long[lists.length(group) / Long.BYTES];
+        Arrays.setAll(words, index -> Bytes.getLong(lists.data(), lists.starts()[group] + index * Long.BYTES));
+        Arrays.sort(words);
+        return Keys.fromCanonical(type, new LongVector(words.length, words, null), Scratch.HEAP);
+    }
+
+    private String joined(BytesVector strings) {
+        return IntStream.range(0, strings.size()).mapToObj(strings::string).collect(Collectors.joining((String)
+                parameter));
+    }
+
+    /** Places are worked out in decimals, so that a tenth of 11 values is the second exactly. */
+    private Object quantile(Vector sorted) {
+        BigDecimal fraction = BigDecimal.valueOf((Double) parameter);
+        if (function == AggregateFunction.QUANTILE_DISC) {
+            return valueAt(
+                    sorted,
+                    Math.max(
+                                    1,
+                                    fraction.multiply(BigDecimal.valueOf(sorted.size()))
+                                            .setScale(0, RoundingMode.CEILING)
+                                            .intValue())
+                            - 1);
+        }
+        BigDecimal place = fraction.multiply(BigDecimal.valueOf(sorted.size() - 1L));
+        BigDecimal share = place.remainder(BigDecimal.ONE);
+        Object low = valueAt(sorted, place.intValue());
+        return share.signum() == 0 ? low : between(low, valueAt(sorted, place.intValue() + 1), share);
+    }
+
+    private Object between(Object low, Object high, BigDecimal share) {
+        if (low instanceof BigDecimal decimal) {
+            return decimal.add(((BigDecimal) high).subtract(decimal).multiply(share))
+                    .setScale(type.scale(), RoundingMode.DOWN);
+        } else if (low instanceof Number number) {
+            double value = number.doubleValue() * (1 - share.doubleValue())
+                    + ((Number) high).doubleValue() * share.doubleValue();
+            return low.equals(high) ? low : low instanceof Float ? (Object) (float) value : (Object) value;
+        }
+        BigDecimal start = BigDecimal.valueOf(Values.toLong(type, low));
+        BigDecimal length = BigDecimal.valueOf(Values.toLong(type, high)).subtract(start);
+        return Values.fromLong(
+                type,
+                start.add(length.multiply(share))
+                        .setScale(0, RoundingMode.HALF_UP)
+                        .longValue());
+    }
+
+    private Object valueAt(Vector sorted, int index) {
+        return requireNonNull(Vectors.get(type, sorted, index));
+    }
+}

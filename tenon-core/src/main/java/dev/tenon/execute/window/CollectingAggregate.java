@@ -1,0 +1,81 @@
+package dev.tenon.execute.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.aggregate.Accumulators;
+import dev.tenon.execute.aggregate.Recipe;
+import dev.tenon.execute.pipeline.Scheduler;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate that holds every value, such as a median. Its states are too large to keep one for each row, so each frame is read on
+ * its own, unless it is that of the row before.
+ */
+final class CollectingAggregate extends SteppedFunction {
+    private static final int[] ONE_GROUP = new int[SortedRows.STEP];
+
+    private final Type type;
+    private final Recipe recipe;
+    private final FrameFinder frames;
+    private final SortedRows.Reader arguments;
+    private final Scheduler scheduler;
+    private final Reservation memory;
+    private final Scratch scratch = new Scratch();
+    private int[] lastFrame = {};
+    private @Nullable Vector lastResult;
+
+    CollectingAggregate(AggregateCall call, FrameFinder frames, SortedRows sorted) {
+        super(sorted.size());
+        this.type = call.column().type();
+        this.recipe = new Recipe(List.of(call));
+        this.frames = frames;
+        this.arguments = sorted.newReader(recipe.arguments());
+        this.scheduler = sorted.context().scheduler();
+        this.memory = sorted.context().reserve("the values of a window's frame");
+    }
+
+    @Override
+    Vector compute(int first, int count) {
+        Spans spans = frames.find(first, count);
+        List<Vector> results = new ArrayList<>();
+        int[] resultOfRow = new int[count];
+        for (int row = 0; row < count; row++) {
+            int[] frame = spans.of(row);
+            boolean isNew = lastResult == null || !Arrays.equals(frame, lastFrame);
+            if (isNew) {
+                lastResult = aggregate(frame);
+                lastFrame = frame;
+            }
+            if (isNew || row == 0) {
+                results.add(requireNonNull(lastResult));
+            }
+            resultOfRow[row] = results.size() - 1;
+        }
+        return Vectors.concatenate(type, results).gather(resultOfRow, count, Scratch.HEAP);
+    }
+
+    private Vector aggregate(int[] frame) {
+        scratch.reset();
+        Accumulators state = recipe.newAccumulators();
+        state.growEmpty(1);
+        try (memory) {
+            for (int piece = 0; piece < frame.length; piece += 2) {
+                for (int start = frame[piece]; start < frame[piece + 1]; start += SortedRows.STEP) {
+                    scheduler.check();
+                    state.add(ONE_GROUP, arguments.read(start, Math.min(SortedRows.STEP, frame[piece + 1] - start)));
+                    memory.resize(state.retainedBytes());
+                }
+            }
+            return recipe.finish(state.states(ONE_GROUP, 1, scratch), scratch).column(0);
+        }
+    }
+}

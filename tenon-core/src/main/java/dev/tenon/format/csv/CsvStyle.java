@@ -1,0 +1,112 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.format.common.Options;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How COPY spells a CSV file.
+ *
+ * @param forcedQuotes the columns whose values are all quoted
+ * @param forSpreadsheets see {@link SpreadsheetText}
+ */
+public record CsvStyle(
+        Dialect dialect,
+        String lineEnd,
+        String nullText,
+        boolean header,
+        Set<Integer> forcedQuotes,
+        boolean decimalComma,
+        boolean forSpreadsheets,
+        boolean gzip) {
+    private static final String FORCE_QUOTE = "force_quote";
+
+    /** The query has seen to the formats of dates. */
+    private static final List<String> OPTIONS = List.of(
+            "header",
+            "delim",
+            "delimiter",
+            "sep",
+            "quote",
+            "escape",
+            FORCE_QUOTE,
+            "new_line",
+            "nullstr",
+            "null",
+            "decimal_separator",
+            "dateformat",
+            "timestampformat",
+            "compression");
+
+    public static CsvStyle of(String path, Map<String, String> given, List<Field> fields, boolean forSpreadsheets) {
+        Options options = new Options("COPY to CSV", given, OPTIONS);
+        int quote = CsvOptions.character("quote", options.text("quote").orElse("\""));
+        Dialect dialect = new Dialect(
+                CsvOptions.delimiter(options).orElse(Dialect.usualDelimiter(path)),
+                quote,
+                options.text("escape")
+                        .map(text -> CsvOptions.character("escape", text))
+                        .orElse(quote),
+                false);
+        if (dialect.delimiter() == quote || dialect.delimiter() == dialect.escape()) {
+            throw Options.invalid(
+                    "delim",
+                    Character.toString(dialect.delimiter()),
+                    "another character than the quote and the escape");
+        }
+        String lineEnd =
+                options.choice("new_line", "\\n", "\\r\\n", "\n", "\r\n").orElse(forSpreadsheets ? "\r\n" : "\n");
+        CsvStyle style = new CsvStyle(
+                dialect,
+                lineEnd.replace("\\r", "\r").replace("\\n", "\n"),
+                options.text("nullstr", "null").orElse(""),
+                options.flag("header").orElse(true),
+                forcedQuotes(given.get(FORCE_QUOTE), fields),
+                options.choice("decimal_separator", ".", ",").equals(Optional.of(",")),
+                forSpreadsheets,
+                options.choice("compression", "gzip", "none")
+                        .map(name -> name.equals("gzip"))
+                        .orElse(path.toLowerCase(Locale.ROOT).endsWith(".gz")));
+        if (style.nullText().chars().anyMatch(style::isSpecial)) {
+            throw Options.invalid("nullstr", style.nullText(), "free of delimiters, quotes and line breaks");
+        }
+        return style;
+    }
+
+    /** Whether a value with this character needs quotes. Other usual delimiters count too, so that a reader cannot mistake which one the file has. */
+    boolean isSpecial(int character) {
+        return switch (character) {
+            case '"', '\n', '\r', ';', '\t', '|' -> true;
+            case ',' -> !decimalComma || dialect.delimiter() == ',';
+            default -> character == dialect.delimiter() || character == dialect.quote();
+        };
+    }
+
+    /** Whether values of a type are written otherwise than a cast to text gives them. */
+    boolean respells(Type type) {
+        return forSpreadsheets || (decimalComma && type.isNumeric());
+    }
+
+    String respelled(String value, Type type) {
+        String local = decimalComma && type.isNumeric() ? value.replace('.', ',') : value;
+        return forSpreadsheets ? SpreadsheetText.of(local, type.isNumeric()) : local;
+    }
+
+    /** {@code FORCE_QUOTE *} arrives as true. */
+    private static Set<Integer> forcedQuotes(@Nullable String list, List<Field> fields) {
+        List<String> names = fields.stream().map(Field::name).toList();
+        return list == null
+                ? Set.of()
+                : list.equals("true") || list.equals("*")
+                        ? IntStream.range(0, names.size()).boxed().collect(Collectors.toSet())
+                        : Set.copyOf(Options.columns(FORCE_QUOTE, list, names));
+    }
+}

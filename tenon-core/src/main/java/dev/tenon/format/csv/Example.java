@@ -1,0 +1,16 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.format.text.TextFile;
+
+/** A cell to show in a message. */
+record Example(TextFile text, long line, String value) {
+    /** For a cell whose line was numbered {@code lineShift} too low. */
+    Example shifted(long lineShift) {
+        return new Example(text, line + lineShift, value);
+    }
+
+    /** {@code problem} goes on from the cell and its column, and ends with what would settle it. */
+    String message(String column, String problem) {
+        return text.message(line, "has %s in column \"%s\", %s".formatted(TextFile.show(value), column, problem));
+    }
+}

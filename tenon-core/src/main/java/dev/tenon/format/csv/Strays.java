@@ -1,0 +1,106 @@
+package dev.tenon.format.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tenon.format.text.DatePattern;
+import dev.tenon.format.text.DateScanner;
+import dev.tenon.format.text.NumberShape;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the cell to blame when a few cells turn a column of numbers or dates into text. The readings are numbered: first the date
+ * patterns, then numbers with a decimal point, then with a comma. The first cells of each block vote on them.
+ */
+final class Strays {
+    private static final int VOTES_PER_BLOCK = 48;
+    private static final Pattern WITH_UNIT =
+            Pattern.compile("[-+]?\\d[\\d.,]{0,30}(\\h\\p{L}{1,5}|\\h?(?:%|°.?|k?g|[cmk]m))");
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
+
+    private final List<DatePattern> patterns;
+    private final int[] votes;
+    private final @Nullable Example[] misfits;
+    private int voters;
+
+    /** The unit that follows a number in every voter; empty if there is no such unit. */
+    private String unit = "";
+
+    Strays(List<DatePattern> patterns) {
+        this.patterns = patterns;
+        this.votes = new int[patterns.size() + 2];
+        this.misfits = new Example[votes.length];
+    }
+
+    boolean wantsVotes() {
+        return voters < VOTES_PER_BLOCK;
+    }
+
+    void vote(byte[] data, int start, int end, DateScanner dates) {
+        for (int reading = 0; reading < votes.length; reading++) {
+            boolean fits = reading < patterns.size()
+                    ? dates.match(patterns.get(reading), data, start, end) != DateScanner.NO_MATCH
+                    : isNumber(reading == patterns.size() ? '.' : ',', data, start, end);
+            votes[reading] += fits ? 1 : 0;
+        }
+        if (voters == 0 || !unit.isEmpty()) {
+            Matcher cell = WITH_UNIT.matcher(new String(data, start, end - start, UTF_8));
+            agreeOn(cell.matches() ? cell.group(1) : "");
+        }
+        voters++;
+    }
+
+    /** Notes the cell that has ruled out the readings whose bits are set. */
+    void ruledOut(int readings, Example cell) {
+        Arrays.setAll(misfits, reading -> (readings >> reading & 1) != 0 ? cell : misfits[reading]);
+    }
+
+    /** Takes in later rows. For the readings whose bits are set in {@code open}, no earlier cell is to blame. */
+    void add(Strays later, int open, long lineShift) {
+        for (int reading = 0; reading < votes.length; reading++) {
+            Example misfit = later.misfits[reading];
+            votes[reading] += later.votes[reading];
+            if (misfit != null && (open >> reading & 1) != 0) {
+                misfits[reading] = misfit.shifted(lineShift);
+            }
+        }
+        if (later.voters > 0) {
+            agreeOn(later.unit);
+        }
+        voters += later.voters;
+    }
+
+    boolean hasUnit() {
+        return voters > 1 && !unit.isEmpty();
+    }
+
+    boolean mostlyDates() {
+        return favourite() < patterns.size();
+    }
+
+    /** The first misfit of a reading that two cells in three allow. Digits with a zero in front are no misfit, but the mark of ids. */
+    Optional<Example> culprit() {
+        return Optional.ofNullable(misfits[favourite()])
+                .filter(cell -> 3L * votes[favourite()] >= 2L * voters
+                        && (mostlyDates() || !DIGITS.matcher(cell.value()).matches()));
+    }
+
+    private int favourite() {
+        return IntStream.range(0, votes.length).reduce(0, (best, next) -> votes[next] > votes[best] ? next : best);
+    }
+
+    private void agreeOn(String found) {
+        unit = voters == 0 || unit.equals(found) ? found : "";
+    }
+
+    private static boolean isNumber(char point, byte[] data, int start, int end) {
+        NumberShape shape = new NumberShape(point);
+        shape.add(data, start, end);
+        return shape.isPossible();
+    }
+}

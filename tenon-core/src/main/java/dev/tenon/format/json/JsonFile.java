@@ -1,0 +1,125 @@
+package dev.tenon.format.json;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.Detection;
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.Options;
+import dev.tenon.format.common.SampledSource;
+import dev.tenon.format.text.TextFile;
+import dev.tenon.function.Environment;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One JSON file as a table, with a row for each object. It holds what the {@link JsonSurvey} found and no data. */
+public final class JsonFile extends SampledSource {
+    private static final long serialVersionUID = 1L;
+
+    private final Contents contents;
+
+    /**
+     * @param keys the path to its values; none for the column of lines
+     * @param obstacle what keeps it from being read, as in "a list"
+     */
+    record KeyColumn(
+            Field field, List<String> keys, @Nullable String obstacle) implements Serializable {}
+
+    private record Contents(
+            TextFile text,
+            List<KeyColumn> columns,
+            List<JsonSplit> splits,
+            Detection detection,
+            Environment environment)
+            implements Serializable {}
+
+    private JsonFile(Contents contents) {
+        this.contents = contents;
+    }
+
+    /** Files that are read together. They all get the keys of any, with types chosen from the values of all. */
+    public static List<JsonFile> of(
+            List<JsonSurvey> surveys, List<Field> declared, @Nullable String lineColumn, Environment environment) {
+        Map<List<String>, ValueProfile> profiles = profilesOf(surveys);
+        if (profiles.isEmpty()) {
+            throw new TenonException(
+                    ErrorCode.DAMAGED_FILE,
+                    "File \"" + surveys.get(0).text().file().path() + "\" is empty, so it has no columns");
+        }
+        ColumnNames unique = new ColumnNames();
+        Map<String, List<String>> paths = new LinkedHashMap<>();
+        profiles.keySet().forEach(keys -> paths.put(unique.add(String.join(".", keys)), keys));
+        Map<String, Type> types = ColumnNames.declaredTypes(
+                declared, paths.keySet().stream().map(ColumnNames::key).collect(Collectors.toSet()));
+        List<KeyColumn> columns = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        paths.forEach((name, keys) -> {
+            ValueProfile profile = requireNonNull(profiles.get(keys));
+            Type type = types.get(ColumnNames.key(name));
+            columns.add(new KeyColumn(
+                    new Field(name, type == null ? profile.type() : type),
+                    keys,
+                    profile.obstacle().orElse(null)));
+            profile.warning(name).filter(warning -> type == null).ifPresent(warnings::add);
+        });
+        if (lineColumn != null) {
+            Options.requireNew(Options.LINE_NUMBER, lineColumn, paths.keySet());
+            columns.add(new KeyColumn(new Field(lineColumn, Type.BIGINT, false), List.of(), null));
+        }
+        return IntStream.range(0, surveys.size())
+                .mapToObj(file -> new JsonFile(new Contents(
+                        surveys.get(file).text(),
+                        columns,
+                        surveys.get(file).splits(),
+                        new Detection("", Map.of(), file == 0 ? warnings : List.of()),
+                        environment)))
+                .toList();
+    }
+
+    /** Of the keys that make columns: an object makes none but those of its fields. */
+    private static Map<List<String>, ValueProfile> profilesOf(List<JsonSurvey> surveys) {
+        Map<List<String>, ValueProfile> profiles = new LinkedHashMap<>();
+        surveys.forEach(survey -> survey.forEachKey((keys, profile) ->
+                profiles.computeIfAbsent(keys, added -> new ValueProfile()).add(profile)));
+        profiles.values().removeIf(ValueProfile::isOnlyObjects);
+        return profiles;
+    }
+
+    @Override
+    public String name() {
+        return contents.text().file().path();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return contents.columns().stream().map(KeyColumn::field).toList();
+    }
+
+    @Override
+    public List<? extends Split> splits() {
+        return contents.splits();
+    }
+
+    @Override
+    public Detection detection() {
+        return contents.detection();
+    }
+
+    @Override
+    public TableReader newReader(List<Integer> fields, Reservation memory) {
+        return new JsonReader(
+                contents.text(), fields.stream().map(contents.columns()::get).toList(), contents.environment(), memory);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.tenon.format.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.tenon.catalog.Split;
+import dev.tenon.catalog.SqlText;
+import dev.tenon.catalog.TableReader;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.format.common.ByteSink;
+import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.ReservedBuffer;
+import dev.tenon.format.text.TextFile;
+import dev.tenon.function.Casts;
+import dev.tenon.function.Environment;
+import dev.tenon.io.FileRef;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads some columns of a JSON file. A window holds the text of their values, which is cast when it is asked for. */
+final class JsonReader implements TableReader {
+    private static final int MAX_WINDOW_BYTES = 1 << 20;
+    private static final int MAX_WINDOW_VALUES = 1 << 16;
+    private static final int ABSENT = -1;
+
+    private final TextFile text;
+    private final List<JsonFile.KeyColumn> columns;
+    private final Environment environment;
+    private final Reservation memory;
+    private final Key root = new Key();
+    private final ByteSink values = new ByteSink();
+
+    /** By column and row, the range of {@link #values} that holds the value. */
+    private final int[][] starts;
+
+    private final int[][] ends;
+    private final long[] lines;
+    private @Nullable RecordParser records;
+    private long rowsLeft;
+    private long reservedBytes;
+
+    /** A key on the way to the wanted values. */
+    private static final class Key {
+        final Map<String, Key> children = new HashMap<>();
+        final List<Integer> columns = new ArrayList<>();
+    }
+
+    JsonReader(TextFile text, List<JsonFile.KeyColumn> columns, Environment environment, Reservation memory) {
+        this.text = text;
+        this.columns = columns;
+        this.environment = environment;
+        this.memory = memory;
+        this.lines = new long[Math.min(Rows.MAX_BATCH_SIZE, MAX_WINDOW_VALUES / (columns.size() + 1) + 1)];
+        this.starts = new int[columns.size()][lines.length];
+        this.ends = new int[columns.size()][lines.length];
+        for (int index = 0; index < columns.size(); index++) {
+            JsonFile.KeyColumn column = columns.get(index);
+            if (column.obstacle() != null) {
+                throw ColumnNames.unreadable(column.field().name(), text.file().path(), column.obstacle());
+            }
+            Key key = root;
+            for (String name : column.keys()) {
+                key = key.children.computeIfAbsent(name, added -> new Key());
+            }
+            key.columns.add(index);
+        }
+    }
+
+    static void appendText(JsonParser json, ByteSink target) throws IOException {
+        byte[] bytes = json.getText().getBytes(UTF_8);
+        target.write(bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void open(Split split) {
+        close();
+        rowsLeft = split.rowCount();
+        // With no column to read, the survey's count is all that is needed.
+        records = columns.isEmpty() ? null : new RecordParser(text, (JsonSplit) split);
+    }
+
+    @Override
+    public int advance(int maxRows) {
+        RecordParser parser = records;
+        int wanted = (int) Math.min(maxRows, rowsLeft);
+        int count = parser == null ? wanted : parser.guard(() -> fill(parser, Math.min(wanted, lines.length)));
+        rowsLeft -= count;
+        reserve(values.array().length);
+        return count;
+    }
+
+    @Override
+    public Vector read(int column, int[] rows, int count, Scratch scratch) {
+        if (columns.get(column).keys().isEmpty()) {
+            return new LongVector(lines.length, lines, null).gather(rows, count, scratch);
+        }
+        int[] from = scratch.ints(count);
+        int[] to = scratch.ints(count);
+        boolean[] nulls = scratch.booleans(count);
+        boolean anyNull = false;
+        for (int i = 0; i < count; i++) {
+            nulls[i] = ends[column][rows[i]] == ABSENT;
+            from[i] = nulls[i] ? 0 : starts[column][rows[i]];
+            to[i] = nulls[i] ? 0 : ends[column][rows[i]];
+            anyNull |= nulls[i];
+        }
+        return cast(
+                new BytesVector(count, values.array(), from, to, anyNull ? nulls : null),
+                columns.get(column).field(),
+                rows,
+                scratch);
+    }
+
+    @Override
+    public void close() {
+        reserve(0);
+        if (records != null) {
+            records.close();
+            records = null;
+        }
+    }
+
+    private Vector cast(BytesVector cells, Field field, int[] rows, Scratch scratch) {
+        if (field.type().equals(Type.VARCHAR)) {
+            return cells;
+        }
+        Vector cast = Casts.apply(cells, Type.VARCHAR, field.type(), true, environment, scratch);
+        for (int i = 0; cast.nulls() != null && i < cells.size(); i++) {
+            if (cast.isNull(i) && !cells.isNull(i)) {
+                throw text.error(
+                        ErrorCode.INVALID_CAST,
+                        lines[rows[i]],
+                        "has %s in \"%s\", which is not a valid %s; set types = {%s: 'VARCHAR'}"
+                                .formatted(
+                                        TextFile.show(cells.string(i)),
+                                        field.name(),
+                                        field.type(),
+                                        SqlText.quoted(field.name(), '\'')));
+            }
+        }
+        return cast;
+    }
+
+    private int fill(RecordParser parser, int maxRows) throws IOException {
+        values.resize(0);
+        Stream.of(ends).forEach(column -> Arrays.fill(column, 0, maxRows, ABSENT));
+        int row = 0;
+        for (; row < maxRows && values.size() < MAX_WINDOW_BYTES; row++) {
+            if (!parser.next()) {
+                throw FileRef.changed(text.file().path());
+            }
+            lines[row] = parser.line();
+            readObject(root, parser.json(), row);
+        }
+        values.makeRoom(ReservedBuffer.SLACK);
+        return row;
+    }
+
+    private void readObject(Key parent, JsonParser json, int row) throws IOException {
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            Key key = parent.children.get(name);
+            JsonToken token = json.nextToken();
+            if (key == null || token == JsonToken.VALUE_NULL || token == JsonToken.START_ARRAY) {
+                json.skipChildren();
+            } else if (token == JsonToken.START_OBJECT) {
+                readObject(key, json, row);
+            } else {
+                int start = values.size();
+                appendText(json, values);
+                for (int column : key.columns) {
+                    starts[column][row] = start;
+                    ends[column][row] = values.size();
+                }
+            }
+        }
+    }
+
+    private void reserve(long bytes) {
+        memory.grow(bytes - reservedBytes);
+        reservedBytes = bytes;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.tenon.format.json;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.SqlText;
+import dev.tenon.format.common.ByteSink;
+import dev.tenon.format.text.DatePattern;
+import dev.tenon.format.text.DateScanner;
+import dev.tenon.format.text.NumberShape;
+import dev.tenon.format.text.TextFile;
+import dev.tenon.function.IsoDates;
+import dev.tenon.type.Type;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What the values under one key have in common. From this comes a type that holds each of them exactly. */
+final class ValueProfile {
+    /** Where each kind of value first occurs. */
+    private final Map<Kind, Place> kinds = new EnumMap<>(Kind.class);
+
+    private final NumberShape numbers = new NumberShape('.');
+    private int dateKinds;
+    private boolean onlyDates = true;
+
+    enum Kind {
+        BOOLEAN,
+        NUMBER,
+        STRING,
+        LIST,
+        OBJECT,
+        MAP;
+
+        String withArticle() {
+            return (this == OBJECT ? "an " : "a ") + name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private record Place(TextFile text, long line) {}
+
+    void note(Kind kind, TextFile text, long line) {
+        if (!kinds.containsKey(kind)) {
+            kinds.put(kind, new Place(text, line));
+        }
+    }
+
+    void addNumber(ByteSink digits) {
+        numbers.add(digits.makeRoom(Long.BYTES), 0, digits.size());
+    }
+
+    boolean mayBeDates() {
+        return onlyDates;
+    }
+
+    void addString(ByteSink string, DateScanner dates) {
+        int kind = string.size() < IsoDates.LENGTH
+                ? DateScanner.NO_MATCH
+                : dates.match(DatePattern.ISO, string.array(), 0, string.size());
+        dateKinds |= kind;
+        onlyDates &= kind != DateScanner.NO_MATCH;
+    }
+
+    /** Takes in the profile of a later file. */
+    void add(ValueProfile other) {
+        other.kinds.forEach(kinds::putIfAbsent);
+        numbers.add(other.numbers);
+        dateKinds |= other.dateKinds;
+        onlyDates &= other.onlyDates;
+    }
+
+    boolean has(Kind kind) {
+        return kinds.containsKey(kind);
+    }
+
+    /** Whether there is nothing to it but the fields of its objects. */
+    boolean isOnlyObjects() {
+        return kinds.keySet().equals(Set.of(Kind.OBJECT));
+    }
+
+    /** What keeps it from being a column, as in "a list". */
+    Optional<String> obstacle() {
+        return Stream.of(Kind.MAP, Kind.LIST, Kind.OBJECT)
+                .filter(this::has)
+                .findFirst()
+                .map(kind -> kind.withArticle()
+                        + (kind == Kind.MAP || kinds.size() == 1
+                                ? ""
+                                : " on line " + requireNonNull(kinds.get(kind)).line()));
+    }
+
+    Type type() {
+        if (kinds.size() != 1) {
+            return Type.VARCHAR;
+        }
+        if (has(Kind.NUMBER)) {
+            return numbers.isFloating() && numbers.type().equals(Type.VARCHAR) ? Type.DOUBLE : numbers.type();
+        }
+        if (has(Kind.STRING) && onlyDates) {
+            return DateScanner.typeOf(dateKinds);
+        }
+        return has(Kind.BOOLEAN) ? Type.BOOLEAN : Type.VARCHAR;
+    }
+
+    /** For values of several kinds, which are all read as text. */
+    Optional<String> warning(String name) {
+        if (kinds.size() < 2 || obstacle().isPresent()) {
+            return Optional.empty();
+        }
+        List<Map.Entry<Kind, Place>> order = kinds.entrySet().stream()
+                .sorted(Comparator.comparing((Map.Entry<Kind, Place> entry) ->
+                                entry.getValue().text().file().path())
+                        .thenComparing(entry -> entry.getValue().line()))
+                .toList();
+        Place place = order.get(1).getValue();
+        return Optional.of(place.text()
+                .message(
+                        place.line(),
+                        "has %s in \"%s\" where line %d has %s, so the column is read as text; types = {%s: 'VARCHAR'} keeps it so, and another type converts it"
+                                .formatted(
+                                        order.get(1).getKey().withArticle(),
+                                        name,
+                                        order.get(0).getValue().line(),
+                                        order.get(0).getKey().withArticle(),
+                                        SqlText.quoted(name, '\''))));
+    }
+}
