@@ -137,7 +137,7 @@ class ParquetFileTest {
     void namesNestedColumnsAndReadsTheOthers() {
         TableSource table = Tables.open(
                 write("SELECT 1 AS a, [1, 2] AS tags, {x: 1, y: 2} AS point, 'z' AS b", "COMPRESSION snappy"));
-        assertThat(Tables.rows(table, List.of(3, 0), row -> true)).containsExactly("z | 1");
+        assertThat(Tables.rows(table, List.of(4, 3, 0), row -> true)).containsExactly("z | 2 | 1");
         assertThatThrownBy(() -> Tables.rows(table)).hasMessageContainingAll("\"tags\"", "is a list", "not supported");
     }
 
