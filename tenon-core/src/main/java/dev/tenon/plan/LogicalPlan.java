@@ -1,4 +1,5 @@
 package dev.tenon.plan;
+import java.util.Set;
 
 import dev.tenon.catalog.TableSource;
 import dev.tenon.expression.Column;
@@ -40,38 +41,27 @@ public sealed interface LogicalPlan {
     /** Gives each input row once per list of expressions. A column that every list passes through keeps its id. */
     record Expand(LogicalPlan input, List<Column> columns, List<List<Expression>> projections) implements LogicalPlan {}
 
-    /** Only a mark join has a mark. {@code fixedOrder} is STRAIGHT_JOIN: the inputs stay as written. */
-    record Join(
-            JoinKind kind,
-            LogicalPlan left,
-            LogicalPlan right,
-            Expression condition,
-            @Nullable Mark mark,
-            boolean fixedOrder)
-            implements LogicalPlan {
-        public Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition) {
-            this(kind, left, right, condition, null, false);
+    /**
+     * Only a mark join has a mark. {@code fixedOrder} is STRAIGHT_JOIN: the inputs stay as written. The columns follow
+     * from the rest, and are kept so that asking for them does not walk a long chain of joins.
+     */
+    record Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark, boolean fixedOrder, List<Column> columns) implements LogicalPlan {
+        public Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark, boolean fixedOrder) {
+            this(kind, left, right, condition, mark, fixedOrder, joinColumns(kind, left, right, mark));
         }
 
-        @Override
-        public List<Column> columns() {
-            return joinColumns(kind, left, right, mark);
+        public Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition) {
+            this(kind, left, right, condition, null, false);
         }
     }
 
     /**
      * A join whose right side may name the columns of its left: a subquery or LATERAL. The kind is inner, left, left
-     * semi, left anti, mark or single.
+     * semi, left anti, mark or single. {@code correlated} holds the free columns of the right side, found once.
      */
-    record DependentJoin(
-            JoinKind kind,
-            LogicalPlan left,
-            LogicalPlan right,
-            Expression condition,
-            @Nullable Mark mark) implements LogicalPlan {
-        @Override
-        public List<Column> columns() {
-            return joinColumns(kind, left, right, mark);
+    record DependentJoin(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark, Set<Column> correlated, List<Column> columns) implements LogicalPlan {
+        public DependentJoin(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark) {
+            this(kind, left, right, condition, mark, LogicalPlans.freeColumns(right), joinColumns(kind, left, right, mark));
         }
     }
 

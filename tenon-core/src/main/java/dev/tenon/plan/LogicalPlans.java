@@ -1,4 +1,6 @@
 package dev.tenon.plan;
+import java.util.Deque;
+import java.util.ArrayDeque;
 
 import static dev.tenon.expression.Expressions.columnsOf;
 
@@ -138,10 +140,22 @@ public final class LogicalPlans {
 
     /** The columns that the tree reads and does not make: those of an outer query. */
     public static Set<Column> freeColumns(LogicalPlan plan) {
-        List<LogicalPlan> nodes = nodes(plan);
         Set<Column> free = new LinkedHashSet<>();
-        nodes.forEach(node -> free.addAll(columnsOf(expressions(node))));
-        nodes.forEach(node -> columnsMadeBy(node).forEach(free::remove));
+        List<Column> made = new ArrayList<>();
+        Deque<LogicalPlan> waiting = new ArrayDeque<>(List.of(plan));
+        while (!waiting.isEmpty()) {
+            LogicalPlan node = waiting.remove();
+            free.addAll(columnsOf(expressions(node)));
+            made.addAll(columnsMadeBy(node));
+            if (node instanceof DependentJoin join) {
+                free.addAll(join.correlated());
+                join.right().columns().stream().filter(column -> !join.correlated().contains(column)).forEach(made::add);
+                waiting.add(join.left());
+            } else {
+                waiting.addAll(inputs(node));
+            }
+        }
+        made.forEach(free::remove);
         return free;
     }
 }

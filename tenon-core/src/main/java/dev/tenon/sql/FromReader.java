@@ -39,7 +39,7 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
         List<TenonSqlParser.JoinedTableContext> tables = context.joinedTable();
         FromItem item = visit(tables.get(0));
         for (TenonSqlParser.JoinedTableContext table : tables.subList(1, tables.size())) {
-            queries.nesting().checkChain(++joins, table.getStart());
+            countJoin(table.getStart());
             Token comma = queries.before(table);
             item = queries.spans()
                     .note(FromItem.Join.product(item, visit(table), allStraight, Tokens.position(table)), comma, comma);
@@ -101,7 +101,7 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
 
     private FromItem join(OpenJoin open, FromItem right, FromItem.@Nullable Condition condition) {
         TenonSqlParser.JoinOperatorContext operator = open.step().joinOperator();
-        queries.nesting().checkChain(++joins, operator.getStart());
+        countJoin(operator.getStart());
         JoinType type = typeOf(operator);
         if (condition == null && type != JoinType.INNER) {
             throw Tokens.syntaxError(Tokens.text(operator) + " needs ON or USING", Tokens.position(operator));
@@ -116,6 +116,11 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
                         new FromItem.Join(
                                 type, open.left(), right, condition, straight, distribution, Tokens.position(operator)),
                         operator);
+    }
+
+    private void countJoin(Token place) {
+        Nesting.checkJoins(++joins, place);
+        queries.nesting().checkChain(joins, place);
     }
 
     private static JoinType typeOf(TenonSqlParser.JoinOperatorContext operator) {

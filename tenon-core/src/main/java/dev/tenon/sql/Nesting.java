@@ -14,6 +14,9 @@ final class Nesting {
     /** The parser looks past all opening parentheses at each of them, so its time grows with their square. */
     private static final int MAX_PARENTHESES = 1200;
 
+    /** Planning takes the square or the cube of their number, and so does parsing a chain of USING. */
+    private static final int MAX_TABLES = 500;
+
     private int depth;
 
     void enter(Token place) {
@@ -29,15 +32,30 @@ final class Nesting {
         check(depth + length, place);
     }
 
-    /** Runs before the parser. */
-    static void checkParentheses(List<Token> tokens) {
+    /** Refuses, before the parser runs, what that would be slow to get through. */
+    static void checkTokens(List<Token> tokens) {
+        int[] joins = new int[MAX_PARENTHESES + 1];
         int open = 0;
         for (Token token : tokens) {
-            if (token.getType() == TenonSqlLexer.OPEN && ++open > MAX_PARENTHESES) {
-                throw tooDeep(MAX_PARENTHESES + " parentheses", token);
-            } else if (token.getType() == TenonSqlLexer.CLOSE) {
-                open--;
+            switch (token.getType()) {
+                case TenonSqlLexer.OPEN -> {
+                    if (++open > MAX_PARENTHESES) {
+                        throw tooDeep(MAX_PARENTHESES + " parentheses", token);
+                    }
+                    joins[open] = 0;
+                }
+                case TenonSqlLexer.CLOSE -> open = Math.max(0, open - 1);
+                case TenonSqlLexer.FROM -> joins[open] = 0;
+                case TenonSqlLexer.JOIN -> checkJoins(++joins[open], token);
+                default -> {}
             }
+        }
+    }
+
+    /** Checks the number of joins in one FROM clause. */
+    static void checkJoins(int joins, Token place) {
+        if (joins >= MAX_TABLES) {
+            throw new TenonException(ErrorCode.LIMIT_EXCEEDED, "A FROM clause joins more than " + MAX_TABLES + " tables", Tokens.position(place));
         }
     }
 

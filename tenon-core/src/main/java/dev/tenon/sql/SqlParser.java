@@ -40,7 +40,7 @@ public final class SqlParser {
         if (tokens.size() == 1) {
             throw new TenonException(ErrorCode.SYNTAX, "There is no statement to run", text.start());
         }
-        Nesting.checkParentheses(tokens);
+        Nesting.checkTokens(tokens);
         return new StatementReader(new QueryReader(tokens, spans)).visit(StrictParser.parse(tokens));
     }
 
@@ -86,7 +86,7 @@ public final class SqlParser {
     /** The statements of a script, leaving out empty ones and the comments between them. */
     public static List<StatementText> split(String script) {
         List<StatementText> statements = new ArrayList<>();
-        TenonSqlLexer lexer = Tokens.lexer(script, START);
+        TenonSqlLexer lexer = new BoundedLexer(script, START);
         Token first = null;
         Token last = null;
         Token token;
@@ -105,8 +105,13 @@ public final class SqlParser {
 
     /** Whether a shell has nothing more to wait for: the text ends with a semicolon, or holds only comments. */
     public static boolean isComplete(String text) {
-        List<Token> tokens = Tokens.of(text, START);
+        try {
+            List<Token> tokens = Tokens.of(text, START);
         return tokens.size() == 1 || tokens.get(tokens.size() - 2).getType() == TenonSqlLexer.SEMICOLON;
+        } catch (TenonException tooLong) {
+            // Running it gives the refusal.
+            return true;
+        }
     }
 
     /** The number of {@code ?} outside of strings and comments. */

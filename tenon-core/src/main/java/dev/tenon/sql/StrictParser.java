@@ -1,4 +1,5 @@
 package dev.tenon.sql;
+import org.antlr.v4.runtime.misc.IntegerStack;
 
 import dev.tenon.sql.generated.TenonSqlParser;
 import java.util.List;
@@ -17,6 +18,9 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 final class StrictParser extends TenonSqlParser {
     /** One level of an expression enters both recursive rules, predicate and value. */
     private static final int RULES_PER_LEVEL = 2;
+
+    /** For each recursive rule that is being parsed, the operators that it has chained so far. */
+    private final IntegerStack chains = new IntegerStack();
 
     private StrictParser(List<Token> tokens, PredictionMode mode) {
         super(new CommonTokenStream(new ListTokenSource(tokens)));
@@ -70,6 +74,20 @@ final class StrictParser extends TenonSqlParser {
     @Override
     public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
         Nesting.check(_precedenceStack.size() / RULES_PER_LEVEL, getCurrentToken());
+        chains.push(0);
         super.enterRecursionRule(context, state, rule, precedence);
+    }
+
+    @Override
+    public void pushNewRecursionContext(ParserRuleContext context, int state, int rule) {
+        chains.push(chains.pop() + 1);
+        Nesting.check(chains.peek(), getCurrentToken());
+        super.pushNewRecursionContext(context, state, rule);
+    }
+
+    @Override
+    public void unrollRecursionContexts(ParserRuleContext parent) {
+        chains.pop();
+        super.unrollRecursionContexts(parent);
     }
 }

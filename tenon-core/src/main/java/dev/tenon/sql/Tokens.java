@@ -20,16 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Tokens {
     private Tokens() {}
 
-    static TenonSqlLexer lexer(String text, Position start) {
-        TenonSqlLexer lexer = new TenonSqlLexer(CharStreams.fromString(text));
-        lexer.setLine(start.line());
-        lexer.setCharPositionInLine(start.column() - 1);
-        return lexer;
-    }
+    
 
     /** All tokens, the last of which is the end of the text. */
     static List<Token> of(String text, Position start) {
-        TenonSqlLexer lexer = lexer(text, start);
+        TenonSqlLexer lexer = new BoundedLexer(text, start);
         List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
         tokens.add(lexer.nextToken());
         return tokens;

@@ -318,6 +318,8 @@ COMMA     : ',' ;
 OPEN      : '(' ;
 CLOSE     : ')' ;
 PARAMETER : '?' ;
+FROM      : 'FROM' ;
+JOIN      : 'JOIN' ;
 
 UNIT
     : ( 'YEAR' | 'QUARTER' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND' | 'MILLISECOND' | 'MICROSECOND'

@@ -1,4 +1,6 @@
 package dev.tenon.optimize.estimate;
+import java.util.function.Predicate;
+import java.util.HashSet;
 
 import static dev.tenon.expression.Expressions.columnsOf;
 import static java.util.Objects.requireNonNull;
@@ -84,7 +86,7 @@ public final class ScanEstimates {
         sample().read(Lists.map(columnsOf(filters), this::fieldOf));
         List<Expression> measurable =
                 Lists.filter(filters, filter -> Expressions.isDeterministic(filter) && !boundsClusteredColumn(filter));
-        double guessed = Selectivity.of(Lists.filter(filters, filter -> !measurable.contains(filter)), whole);
+        double guessed = Selectivity.of(Lists.filter(filters, Predicate.not(new HashSet<>(measurable)::contains)), whole);
         if (measurable.isEmpty()) {
             return Estimates.filter(whole, filters, guessed);
         }

@@ -44,7 +44,7 @@ final class MovableJoins {
         if (!isMovable(plan, mayCompute)) {
             return 1;
         } else if (plan instanceof Join written) {
-            Join join = leftDeep(written);
+            Join join = leftFirst(written);
             return size(join.left(), mayCompute) + size(join.right(), mayCompute && join.kind() == JoinKind.INNER);
         }
         return size(

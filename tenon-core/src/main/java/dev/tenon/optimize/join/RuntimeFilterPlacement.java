@@ -1,4 +1,6 @@
 package dev.tenon.optimize.join;
+import java.util.Map;
+import java.util.IdentityHashMap;
 
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
@@ -192,10 +194,11 @@ public final class RuntimeFilterPlacement {
         }
         boolean canFail = canFail(node);
         Set<Route> next = new LinkedHashSet<>();
+        Map<PhysicalPlan, EquivalenceClasses> equalities = new IdentityHashMap<>();
         for (Route route : routes) {
             Route passed = new Route(route.id(), route.column(), route.guarding() || canFail, route.ofOneBucket());
             List<Column> sources = node instanceof Join join
-                    ? sourcesInJoin(join, input == 0, route)
+                    ? sourcesInJoin(join, input == 0, route, equalities)
                     : sources(node, input, route.column());
             sources.forEach(source -> next.add(passed.to(source)));
         }
@@ -225,7 +228,7 @@ public final class RuntimeFilterPlacement {
      * A column of a side that is not padded may be filtered there. So may its equal on the other side, whose failing rows
      * match only rows that fail too; but under an outer or anti join that turns those into unmatched rows.
      */
-    private static List<Column> sourcesInJoin(Join join, boolean intoProbe, Route route) {
+    private static List<Column> sourcesInJoin(Join join, boolean intoProbe, Route route, Map<PhysicalPlan, EquivalenceClasses> equalities) {
         boolean ofProbe = join.probe().columns().contains(route.column());
         if ((ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column()))
                 || (route.ofOneBucket() && !intoProbe && !join.isColocated())) {
@@ -236,9 +239,7 @@ public final class RuntimeFilterPlacement {
                 && (ofProbe ? join.kind().keepsUnmatchedLeft() : join.kind().keepsUnmatchedRight())) {
             return List.of();
         }
-        EquivalenceClasses equal = new EquivalenceClasses();
-        collectEqualities(ofProbe ? join.probe() : join.build(), equal);
-        List<Column> twins = equal.classOf(route.column());
+        List<Column> twins = equalities.computeIfAbsent(ofProbe ? join.probe() : join.build(), side -> collectEqualities(side, new EquivalenceClasses())).classOf(route.column());
         return join.keys().stream()
                 .filter(key -> key.nulls() != NullRule.UNKNOWN && twins.contains(ofProbe ? key.probe() : key.build()))
                 .map(key -> intoProbe ? key.probe() : key.build())
@@ -252,7 +253,7 @@ public final class RuntimeFilterPlacement {
                 && join.build().columns().contains(column);
     }
     /** The columns that the inner joins at the top of a plan have made equal in all its rows. */
-    private static void collectEqualities(PhysicalPlan plan, EquivalenceClasses equal) {
+    private static EquivalenceClasses collectEqualities(PhysicalPlan plan, EquivalenceClasses equal) {
         if (plan instanceof Join join) {
             if (join.kind() == JoinKind.INNER) {
                 join.keys().forEach(key -> equal.add(key.probe(), key.build()));
@@ -262,6 +263,7 @@ public final class RuntimeFilterPlacement {
         } else if (plan instanceof Filter || plan instanceof Project) {
             collectEqualities(PhysicalPlans.inputs(plan).get(0), equal);
         }
+        return equal;
     }
 
     private static boolean isLongInteger(Type type) {

@@ -72,14 +72,22 @@ public final class Unnesting {
     }
 
     private static boolean addsOneRow(Join join) {
-        return Facts.hasExactlyOneRow(join.right())
-                && (join.kind() == JoinKind.INNER
+        return isOneRow(join.right()) && (join.kind() == JoinKind.INNER
                         || (join.kind().padsRight() && join.condition().equals(Literal.TRUE)));
+    }
+
+    private static boolean isOneRow(LogicalPlan plan) {
+        if (plan instanceof DependentJoin join) {
+            return (join.kind() == JoinKind.SINGLE || join.kind() == JoinKind.MARK) && isOneRow(join.left());
+        }
+        return plan instanceof Project project ? isOneRow(project.input()) : Facts.hasExactlyOneRow(plan);
     }
 
     private Optional<LogicalPlan> beside(LogicalPlan left, LogicalPlan row, CorrelationPullUp pullUp) {
         if (row instanceof Project project) {
             return beside(left, project.input(), pullUp).map(rows -> Nodes.keeping(project, rows, left.columns()));
+        } else if (row instanceof DependentJoin join) {
+            return beside(left, join.left(), pullUp).map(rows -> Plans.withInputs(join, List.of(rows, join.right())));
         } else if (row instanceof Values values) {
             return Optional.of(Nodes.extend(
                     left, Nodes.assign(values.columns(), values.rows().get(0))));

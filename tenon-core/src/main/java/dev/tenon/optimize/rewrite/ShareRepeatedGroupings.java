@@ -1,4 +1,6 @@
 package dev.tenon.optimize.rewrite;
+import java.util.List;
+import java.util.ArrayList;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
@@ -35,20 +37,33 @@ public record ShareRepeatedGroupings(ColumnFactory columns) {
     private static final String NAME = "repeated";
 
     public LogicalPlan apply(LogicalPlan plan) {
+        Map<Integer, List<LogicalPlan>> groupingsBySize = new HashMap<>();
+        collectGroupings(plan, groupingsBySize);
         for (LogicalPlan node : LogicalPlans.nodes(plan)) {
-            if (node instanceof Aggregate summary
-                    && beneathProjections(summary.input()) instanceof Aggregate grouping
-                    && isSelfContained(grouping)) {
-                LogicalPlan shape = shapeOf(grouping);
-                Predicate<LogicalPlan> isCopy = other -> other instanceof Aggregate rival
-                        && rival.columns().size() == grouping.columns().size()
-                        && shapeOf(rival).equals(shape);
-                if (Lists.filter(LogicalPlans.nodes(plan), isCopy).size() > 1) {
-                    return apply(share(plan, grouping, isCopy));
+            if (node instanceof Aggregate summary && beneathProjections(summary.input()) instanceof Aggregate grouping) {
+                List<LogicalPlan> rivals = groupingsBySize.getOrDefault(LogicalPlans.nodes(grouping).size(), List.of());
+                if (rivals.size() > 1 && isSelfContained(grouping)) {
+                    LogicalPlan shape = shapeOf(grouping);
+                    Predicate<LogicalPlan> isCopy = other -> other instanceof Aggregate rival && rival.columns().size() == grouping.columns().size() && shapeOf(rival).equals(shape);
+                    if (Lists.filter(rivals, isCopy).size() > 1) {
+                        return apply(share(plan, grouping, isCopy));
+                    }
                 }
             }
         }
         return plan;
+    }
+
+    /** Returns the number of the plan's nodes. Only groupings of one size can be copies of each other. */
+    private static int collectGroupings(LogicalPlan plan, Map<Integer, List<LogicalPlan>> bySize) {
+        int size = 1;
+        for (LogicalPlan input : LogicalPlans.inputs(plan)) {
+            size += collectGroupings(input, bySize);
+        }
+        if (plan instanceof Aggregate) {
+            bySize.computeIfAbsent(size, first -> new ArrayList<>()).add(plan);
+        }
+        return size;
     }
 
     private LogicalPlan share(LogicalPlan plan, Aggregate grouping, Predicate<LogicalPlan> isCopy) {

@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 /** What may be done with a condition without changing what a query gives, or whether it fails. */
 public final class Conditions {
     /** Substituting through a stack of projections can double an expression at each; past this size it stops. */
-    private static final int MAX_SUBSTITUTED_PARTS = 1000;
+    private static final int MAX_SUBSTITUTED_PARTS = 200;
 
     private static final Set<String> OVERFLOWING_OPERATORS = Set.of("+", "-", "*");
 
@@ -85,7 +85,8 @@ public final class Conditions {
     /** The condition in terms of a projection's input, unless that would repeat a random value or grow too large. */
     public static Optional<Expression> beneath(Expression condition, Map<Column, Expression> definitions) {
         Expression substituted = Expressions.substitute(condition, definitions);
-        boolean small = parts(substituted) <= parts(condition) || parts(substituted) <= MAX_SUBSTITUTED_PARTS;
+        int parts = parts(substituted);
+        boolean small = parts <= MAX_SUBSTITUTED_PARTS || parts <= parts(condition);
         return small && Expressions.isDeterministic(substituted) ? Optional.of(substituted) : Optional.empty();
     }
 
@@ -121,7 +122,11 @@ public final class Conditions {
     }
 
     private static int parts(Expression expression) {
-        return 1 + expression.children().stream().mapToInt(Conditions::parts).sum();
+        int parts = 1;
+        for (Expression child : expression.children()) {
+            parts += parts(child);
+        }
+        return parts;
     }
 
     private static boolean isWithin(Expression operand, Predicate<Column> side) {

@@ -1,4 +1,5 @@
 package dev.tenon.optimize.tree;
+import java.util.ArrayList;
 
 import dev.tenon.expression.Column;
 import java.util.LinkedHashMap;
@@ -7,19 +8,35 @@ import java.util.Map;
 
 /** Sets of columns that equalities tie together. Classes and their members keep a fixed order. */
 public final class EquivalenceClasses {
+    /** The members of a class share one list. */
     private final Map<Column, List<Column>> classes = new LinkedHashMap<>();
 
     public void add(Column one, Column other) {
-        List<Column> merged = Lists.union(classOf(one), classOf(other));
-        merged.forEach(member -> classes.put(member, merged));
+        List<Column> first = membersWith(one);
+        List<Column> second = membersWith(other);
+        if (first.get(0).equals(second.get(0))) {
+            return;
+        }
+        // Only the members of the smaller class move, so that a long chain of equalities stays cheap.
+        if (first.size() >= second.size()) {
+            first.addAll(second);
+            second.forEach(member -> classes.put(member, first));
+        } else {
+            second.addAll(0, first);
+            first.forEach(member -> classes.put(member, second));
+        }
     }
 
     /** The columns that equal this one, itself included. */
     public List<Column> classOf(Column column) {
-        return classes.getOrDefault(column, List.of(column));
+        return List.copyOf(classes.getOrDefault(column, List.of(column)));
     }
 
     public List<List<Column>> all() {
-        return classes.values().stream().distinct().toList();
+        return classes.values().stream().distinct().map(List::copyOf).toList();
+    }
+
+    private List<Column> membersWith(Column column) {
+        return classes.computeIfAbsent(column, alone -> new ArrayList<>(List.of(alone)));
     }
 }
