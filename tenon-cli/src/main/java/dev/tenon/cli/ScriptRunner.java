@@ -80,10 +80,6 @@ final class ScriptRunner {
                 bar.hide();
                 err.println("Warning: " + Cells.visible(warning));
             }
-            for (String warning : result.warnings()) {
-                bar.hide();
-                err.println("Warning: " + Cells.visible(warning));
-            }
             if (result.returnsRows()) {
                 if (!terminals.outputIsFile()) {
                     bar.hide();

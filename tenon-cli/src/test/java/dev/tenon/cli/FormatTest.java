@@ -78,4 +78,10 @@ class FormatTest {
         assertThat(outcome.err()).isEmpty();
         return outcome.out();
     }
+
+    @Test
+    void excel() {
+        assertThat(print("excel", "SELECT '=1+1' AS \"@name\", -5 AS n, '-5+x' AS text, '00501' AS code, 'Zoë' AS who"))
+                .isEqualTo("\uFEFF'@name,n,text,code,who\r\n'=1+1,-5,'-5+x,'00501,Zoë\r\n");
+    }
 }

@@ -133,4 +133,18 @@ class MainTest {
             assertThat(err.toString(UTF_8).strip()).isEqualTo(message);
         }
     }
+
+    @Test
+    void warnsOnStderrAndStillGivesTheRows() throws IOException {
+        Path file = Files.writeString(folder.resolve("weights.csv"), "id,weight\n1,10\n2,n/a\n3,30\n4,40\n");
+
+        Outcome outcome = Outcome.of("--format", "csv", "-c", "SELECT count(weight) AS n FROM '" + file + "'");
+
+        assertThat(outcome.status()).isZero();
+        assertThat(outcome.out()).isEqualTo("n\n4\n");
+        assertThat(outcome.err())
+                .hasLineCount(1)
+                .startsWith("Warning: ")
+                .contains("weights.csv", "ine 3", "n/a", "nullstr");
+    }
 }

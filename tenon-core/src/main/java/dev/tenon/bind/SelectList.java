@@ -80,6 +80,10 @@ final class SelectList {
         values.add(value);
     }
 
+    boolean hasValue(int index) {
+        return index < values.size();
+    }
+
     Expression value(int index) {
         return values.get(index);
     }

@@ -96,7 +96,8 @@ record Site(
         if (index < 0) {
             return Optional.empty();
         }
-        Expression value = clause.followsGrouping()
+        // WHERE and GROUP BY are bound before the select list, and so is an item that they name.
+        Expression value = clause.followsGrouping() && list.hasValue(index)
                 ? list.value(index)
                 : list.item(index).bind(new Site(block, Clause.SELECT, index, false, new HashMap<>()));
         block.requireAllowed(Repetition.bounded(value), clause, name.position());

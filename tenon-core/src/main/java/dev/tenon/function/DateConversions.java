@@ -33,7 +33,7 @@ final class DateConversions {
                                 "strptime(text, pattern)",
                                 "The timestamp that `strftime` writes so. Text that does not fit is an error.")
                         .specialized(READING, site -> reader(site, DatePatterns::ofC)),
-                define("str_to_date(text, pattern)", "The same by a pattern of `date_format`.")
+                define("str_to_date(text, pattern)", "The timestamp of text by a pattern of `date_format`.")
                         .specialized(READING, site -> reader(site, DatePatterns::ofMySql)),
                 define("to_date(x [, pattern])", "The date of a timestamp, or of text by a pattern of `to_char`.")
                         .generic(

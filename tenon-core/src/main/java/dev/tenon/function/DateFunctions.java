@@ -95,11 +95,11 @@ final class DateFunctions {
                         DatePatterns::ofC),
                 formatter(
                         "date_format(x, pattern)",
-                        "The same by a MySQL pattern such as `'%Y-%m-%d %H:%i'`.",
+                        "A date or timestamp as text, by a MySQL pattern such as `'%Y-%m-%d %H:%i'`.",
                         DatePatterns::ofMySql),
                 formatter(
                                 "to_char(x [, pattern])",
-                                "The same by an Oracle pattern such as `'YYYY-MM-DD HH24:MI'`. With no pattern, any value as text.",
+                                "A date or timestamp as text, by an Oracle pattern such as `'YYYY-MM-DD HH24:MI'`. With no pattern, any value as text.",
                                 DatePatterns::ofOracle)
                         .generic(
                                 operands -> operands.size() == 1 ? StringFunctions.texts(operands, 1) : null,

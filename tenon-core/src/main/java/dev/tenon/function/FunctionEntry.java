@@ -40,12 +40,12 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
     private static final String WINDOWS = """
         row_number() | | The row's place in its partition, from 1.
         rank() | | The place of the first row that ties with it.
-        dense_rank() | | The same without gaps after ties.
+        dense_rank() | | The rank, without gaps after ties.
         percent_rank() | | The rank, from 0 for the first row to 1 for the last.
         cume_dist() | | The share of the partition up to the row's last tie.
         ntile(n) | | Which of `n` equal parts of the partition holds the row.
         lag(x [, n [, default]]) | | `x` of the row `n` before, else `default`. These are 1 and NULL unless given.
-        lead(x [, n [, default]]) | | The same for the row `n` after.
+        lead(x [, n [, default]]) | | `x` of the row `n` after, else `default`.
         first_value(x) | | `x` of the frame's first row.
         last_value(x) | | `x` of the frame's last row.
         nth_value(x, n) | | `x` of that row of the frame, else NULL.
@@ -53,7 +53,7 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
 
     private static final String TABLES = """
         range([start,] stop [, step]) | | Evenly spaced integers before `stop`, from 0 unless a start is given.
-        generate_series([start,] stop [, step]) | | The same, with `stop`.
+        generate_series([start,] stop [, step]) | | Evenly spaced integers up to and with `stop`.
         read_csv(paths, option = value, ...) | read_csv_auto | The rows of CSV files.
         read_json(paths, option = value, ...) | read_json_auto read_ndjson | The objects of JSON files.
         read_parquet(paths, option = value, ...) | | The rows of Parquet files.

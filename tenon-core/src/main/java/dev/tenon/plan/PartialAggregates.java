@@ -65,7 +65,7 @@ public final class PartialAggregates {
             return merge(total, AggregateFunction.SUM, part(function, call));
         } else if (function.collects()) {
             return call.over(
-                    part(AggregateFunction.COLLECT, call.arguments().subList(0, 1), call.filter()), Literal.TRUE);
+                    part(AggregateFunction.COLLECT, List.of(call.arguments().get(0)), call.filter()), Literal.TRUE);
         } else if (function == AggregateFunction.MERGED_AVG) {
             return merge(
                     call.column(),

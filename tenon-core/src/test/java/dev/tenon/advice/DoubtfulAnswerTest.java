@@ -151,4 +151,13 @@ class DoubtfulAnswerTest {
         patient.isHealthy(
                 "SELECT count(*) FROM orders, days WHERE EXISTS (FROM customers WHERE id = day AND id = status)");
     }
+
+    @Test
+    void aStepOfARecursionIsNotProbedOnItsOwn() {
+        try (Patient recursive = new Patient()) {
+            recursive.isHealthy("""
+                    WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r, range(1) WHERE n < 5)
+                    SELECT * FROM r JOIN range(3) ON n = range""");
+        }
+    }
 }

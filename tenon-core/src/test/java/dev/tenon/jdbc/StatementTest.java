@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -156,5 +160,19 @@ class StatementTest extends ConnectedTest {
         while (result.next()) {
             result.getLong(1);
         }
+    }
+
+    @Test
+    void warnsOfADoubtfulCellUntilTheNextStatement(@TempDir Path folder) throws IOException, SQLException {
+        Path file = Files.writeString(folder.resolve("weights.csv"), "id;weight\n1;10\n2;n/a\n3;30\n4;40\n");
+
+        assertThat(rows("SELECT count(weight) FROM '" + file + "'")).containsExactly("4");
+        assertThat(statement.getWarnings().getMessage()).contains("weights.csv", "n/a");
+        assertThat(rows("SELECT sum(weight) FROM read_csv('" + file + "', nullstr = 'n/a')"))
+                .containsExactly("80");
+        assertThat((Throwable) statement.getWarnings()).isNull();
+        assertThat(rows("DESCRIBE '" + file + "'").get(0))
+                .startsWith("id|BIGINT")
+                .contains("delim = ';'");
     }
 }

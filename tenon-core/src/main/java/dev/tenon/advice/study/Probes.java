@@ -28,7 +28,9 @@ import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlan.Aggregate;
+import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.Placement;
+import dev.tenon.plan.Recursion;
 import dev.tenon.plan.SortKey;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -225,6 +227,11 @@ public final class Probes {
     private List<List<@Nullable Object>> fetch(PhysicalPlan part) {
         PhysicalPlan plan =
                 UsableFilters.only(Definitions.around(part, trial.query().plan()), Set.of());
+        if (PhysicalPlans.nodes(plan, PhysicalPlan.Scan.class).stream()
+                .anyMatch(scan -> scan.source() instanceof Recursion.LastRound)) {
+            // A part of a recursion's step has no rows outside its rounds.
+            throw new Inconclusive(null);
+        }
         List<List<@Nullable Object>> rows = new ArrayList<>();
         Run run;
         try {
