@@ -10,10 +10,19 @@
   <name>Tenon</name>
   <description>A SQL engine for joins</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>tenon-core</module>
     <module>tenon-cli</module>
     <module>tenon-spark</module>
+    <module>tenon-driver</module>
+    <module>tenon-archive</module>
     <module>tenon-bench</module>
   </modules>
 
@@ -141,6 +150,21 @@
         <artifactId>tpcds</artifactId>
         <version>1.4</version>
       </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -195,6 +219,10 @@
               </manifest>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

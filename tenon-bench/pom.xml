@@ -13,7 +13,7 @@
   <description>Benchmarks beside DuckDB and Spark SQL; never shipped</description>
 
   <dependencies>
-    <!-- Both engines are reached through JDBC; only the race of hash tables uses classes of the engine. -->
+    <!-- Both engines are reached through JDBC; only the appender and the race of hash tables use classes of the engine. -->
     <dependency>
       <groupId>dev.tenon</groupId>
       <artifactId>tenon-core</artifactId>
@@ -64,6 +64,21 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

@@ -39,7 +39,9 @@ public final class Bench implements Callable<Integer> {
         CLUSTER,
         HASHING,
         PREPARED,
-        CSV
+        CSV,
+        LOAD,
+        REMOTE
     }
 
     enum Sources {
@@ -51,7 +53,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "SUITE",
             index = "0",
-            description = "tpch, tpcds, joins, skew, orders, stored, cluster, hashing, prepared or csv")
+            description = "tpch, tpcds, joins, skew, orders, stored, cluster, hashing, prepared, csv, load or remote")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Parameters(
@@ -158,6 +160,8 @@ public final class Bench implements Callable<Integer> {
         boolean passed = switch (suiteName) {
             case CLUSTER -> runOnCluster();
             case HASHING -> new HashTableRace(warmups, runs, out()).run(scale);
+            case LOAD -> new Loading(warmups, runs, out()).run();
+            case REMOTE -> new RemoteJoin(warmups, runs, out()).run();
             case PREPARED -> new Latency(threads, warmups, runs, out()).prepared();
             case CSV ->
                 new Latency(threads, warmups, runs, out())
@@ -207,7 +211,7 @@ public final class Bench implements Callable<Integer> {
 
     private static Suite suiteOf(SuiteName name) {
         return switch (name) {
-            case TPCH, ORDERS, CLUSTER, HASHING, PREPARED, CSV -> new TpchSuite();
+            case TPCH, ORDERS, CLUSTER, HASHING, PREPARED, CSV, LOAD, REMOTE -> new TpchSuite();
             case TPCDS -> new TpcdsSuite();
             case JOINS, STORED -> new JoinSuite("join-queries.sql");
             case SKEW -> new JoinSuite("skew-queries.sql");

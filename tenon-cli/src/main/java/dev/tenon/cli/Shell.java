@@ -21,11 +21,12 @@ final class Shell {
     private static final String HELP = """
             End a statement with a semicolon; it may take several lines.
 
-              SELECT * FROM 'orders.csv' LIMIT 5;     files are tables: CSV, Parquet, globs, folders
+              SELECT * FROM 'orders.csv' LIMIT 5;     files are tables: CSV, JSON, Parquet, globs, folders
               DESCRIBE SELECT * FROM 'orders.csv';    columns and their types
               CREATE TABLE t AS SELECT ...;           keep rows in memory until you leave
               COPY (SELECT ...) TO 'out.parquet';     write a file
               EXPLAIN ANALYZE SELECT ...;             the plan, with what each step did
+              ATTACH 'jdbc:postgresql://...' AS shop; join a live database's tables
               SHOW TABLES;  SHOW VARIABLES;  SET threads = 4;
 
               Tab       complete a keyword, function, table or column
@@ -87,6 +88,7 @@ final class Shell {
                 .terminal(terminal)
                 .parser(new ShellParser())
                 .completer(new SqlCompleter(session))
+                .history(new DiscreetHistory())
                 .variable(LineReader.HISTORY_FILE, Path.of(home, HISTORY_FILE))
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P -> ")
                 .option(LineReader.Option.CASE_INSENSITIVE, true)

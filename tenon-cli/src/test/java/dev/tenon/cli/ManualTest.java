@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the manual to what the product does. */
 class ManualTest {
@@ -73,5 +75,20 @@ class ManualTest {
                         .replace(' ', '-')
                         .toLowerCase(Locale.ROOT))
                 .toList();
+    }
+
+    /** CI builds and runs those. */
+    @ParameterizedTest
+    @CsvSource({"README.md, Embedded", "docs/jdbc.md, ThroughJdbc"})
+    void theFirstJavaExampleIsPartOfAProgram(String page, String program) throws IOException {
+        String example = BLOCK.matcher(Files.readString(ROOT.resolve(page)))
+                .results()
+                .filter(block -> block.group(1).equals("java"))
+                .findFirst()
+                .orElseThrow()
+                .group(2);
+
+        assertThat(Files.readString(ROOT.resolve("examples/embedded/src/main/java/" + program + ".java")))
+                .containsIgnoringWhitespaces(example);
     }
 }

@@ -60,4 +60,13 @@ class ShellTest {
         assertThat(ProgressBar.line(0.5, Duration.ofSeconds(3)))
                 .isEqualTo(" 50% " + "█".repeat(15) + "░".repeat(15) + " 3 s");
     }
+
+    @Test
+    void theHistoryTakesNoPassword() {
+        DiscreetHistory history = new DiscreetHistory();
+        history.add("SELECT 'attach';");
+        history.add("SELECT 1;\nattach 'jdbc:mariadb://db/shop?password=sesame' AS shop;");
+
+        assertThat(history).extracting(entry -> entry.line()).containsExactly("SELECT 'attach';");
+    }
 }

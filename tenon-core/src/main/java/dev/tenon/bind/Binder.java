@@ -5,10 +5,9 @@ import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableSource;
 import dev.tenon.expression.ColumnFactory;
-import dev.tenon.expression.ExpressionPrinter;
-import dev.tenon.expression.Literal;
 import dev.tenon.format.FileTables;
 import dev.tenon.function.Environment;
+import dev.tenon.function.ProgramFunction;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
@@ -23,6 +22,7 @@ import dev.tenon.type.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -40,7 +40,8 @@ public final class Binder {
             Supplier<FileTables> files,
             Environment environment,
             ColumnFactory columns,
-            List<Literal> parameters,
+            Map<String, ProgramFunction> functions,
+            List<ParameterValue> parameters,
             HintLog hints,
             Set<String> warnings,
             Meanings meanings) {
@@ -50,6 +51,7 @@ public final class Binder {
                 files,
                 environment,
                 columns,
+                functions,
                 parameters,
                 sharedPlans,
                 new HintBinder(hints, sharedPlans),
@@ -73,7 +75,7 @@ public final class Binder {
                     SqlParser.withParameters(
                             tune.sql(),
                             binding.parameters().stream()
-                                    .map(ExpressionPrinter::constant)
+                                    .map(ParameterValue::sql)
                                     .toList()));
         } else if (statement instanceof Statement.ShowProfile show) {
             return new BoundStatement.ShowProfile(show.json());
@@ -98,6 +100,14 @@ public final class Binder {
             return new BoundStatement.SetVariable(set.name().text(), set.value());
         } else if (statement instanceof Statement.ResetVariable reset) {
             return new BoundStatement.ResetVariable(reset.name().text());
+        } else if (statement instanceof Statement.Attach attach) {
+            return new BoundStatement.Attach(
+                    attach.name().text(),
+                    attach.ifNotExists(),
+                    new Options(surroundings).text(attach.url()),
+                    new Options(surroundings).texts(attach.options()));
+        } else if (statement instanceof Statement.Detach detach) {
+            return new BoundStatement.Detach(detach.name().text(), detach.ifExists());
         } else if (statement instanceof Statement.Use use) {
             return new BoundStatement.Use(surroundings.existingSchema(use.schema()));
         }
@@ -119,7 +129,7 @@ public final class Binder {
             return Optional.of(new BoundStatement.ShowTables(
                     schema == null ? surroundings.schema() : surroundings.existingSchema(schema)));
         } else if (statement instanceof Statement.ShowCreate show) {
-            return Optional.of(new BoundStatement.ShowCreate(surroundings.relation(show.name())));
+            return Optional.of(new BoundStatement.ShowCreate(surroundings.ownRelation(show.name(), "SHOW CREATE")));
         } else if (statement instanceof Statement.ShowLayout show) {
             List<Table> tables = show.name().isEmpty()
                     ? surroundings.tables()

@@ -11,6 +11,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.FunctionEntry;
+import dev.tenon.function.ProgramFunction;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.function.ValueFunction;
 import dev.tenon.sql.Term;
@@ -19,8 +20,10 @@ import dev.tenon.sql.WindowSpecification;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Binds one call of a scalar, aggregate or window function. */
 final class CallBinder {
@@ -106,13 +109,21 @@ final class CallBinder {
     }
 
     private Expression scalar() {
-        if (!TypedExpressions.functionNames().contains(name)) {
+        ProgramFunction registered = registered().get(name);
+        if (registered == null && !TypedExpressions.functionNames().contains(name)) {
             throw unknown();
         }
         if (!call.isPlain()) {
             throw misuse("is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
         }
-        return TypedExpressions.call(name, terms.bindAll(call.arguments()));
+        List<Expression> arguments = terms.bindAll(call.arguments());
+        return registered == null
+                ? TypedExpressions.call(name, arguments)
+                : TypedExpressions.call(registered, arguments);
+    }
+
+    private Map<String, ProgramFunction> registered() {
+        return site.block().surroundings().binding().functions();
     }
 
     private TenonException unknown() {
@@ -122,9 +133,11 @@ final class CallBinder {
         if (MISSING.contains(name)) {
             return TenonException.unsupported(name.toUpperCase(Locale.ROOT));
         }
-        List<String> known = FunctionEntry.all().stream()
-                .filter(function -> !function.kind().equals("table"))
-                .flatMap(function -> function.names().stream())
+        List<String> known = Stream.concat(
+                        FunctionEntry.all().stream()
+                                .filter(function -> !function.kind().equals("table"))
+                                .flatMap(function -> function.names().stream()),
+                        registered().keySet().stream())
                 .toList();
         return new TenonException(
                 ErrorCode.UNKNOWN_FUNCTION,

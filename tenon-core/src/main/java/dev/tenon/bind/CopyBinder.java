@@ -35,7 +35,9 @@ final class CopyBinder {
             spelled.add(keys.contains(column) ? column : spelled(column, options), column.name());
         }
         return new BoundStatement.Copy(
-                new BoundQuery(spelled.plan(), rows.names()).asResult(surroundings.binding()), copy.path(), options);
+                new BoundQuery(spelled.plan(), rows.names()).asResult(surroundings.binding()),
+                new Options(surroundings).text(copy.path()),
+                options);
     }
 
     /** The query's own order lasts within each partition. */

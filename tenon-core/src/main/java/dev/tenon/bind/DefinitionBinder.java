@@ -49,6 +49,9 @@ final class DefinitionBinder {
             return creating(create.creation(), true, name -> createView(name, create));
         } else if (statement instanceof Statement.CreateSchema create) {
             String name = create.name().text();
+            if (!create.ifNotExists()) {
+                surroundings.requireOwn(name, "CREATE SCHEMA", create.name().position());
+            }
             return create.ifNotExists() && catalog.hasSchema(name)
                     ? new BoundStatement.Skip()
                     : new BoundStatement.CreateSchema(name);
@@ -58,11 +61,13 @@ final class DefinitionBinder {
                 return new BoundStatement.Skip();
             }
             return new BoundStatement.DropRelation(requireKind(
-                    surroundings.relation(drop.name()),
+                    surroundings.ownRelation(drop.name(), "DROP"),
                     drop.view(),
                     drop.name().get(0).position()));
         }
         Statement.DropSchema drop = (Statement.DropSchema) statement;
+        surroundings.requireOwn(
+                drop.name().text(), "DROP SCHEMA; write DETACH", drop.name().position());
         return drop.ifExists() && !catalog.hasSchema(drop.name().text())
                 ? new BoundStatement.Skip()
                 : new BoundStatement.DropSchema(surroundings.existingSchema(drop.name()), drop.cascade());
@@ -72,6 +77,7 @@ final class DefinitionBinder {
             Statement.Creation creation, boolean view, Function<QualifiedName, BoundStatement> binder) {
         QualifiedName typed = surroundings.qualify(creation.name());
         Position position = creation.name().get(0).position();
+        surroundings.requireOwn(typed.schema(), "CREATE", position);
         QualifiedName name =
                 new QualifiedName(Errors.at(position, () -> catalog.schemaNamed(typed.schema())), typed.name());
         Relation existing = catalog.find(name).orElse(null);

@@ -1,5 +1,6 @@
 package dev.tenon.bind;
 
+import dev.tenon.catalog.AttachedTable;
 import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
@@ -85,6 +86,10 @@ final class FromBinder {
             return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);
         } else if (item instanceof FromItem.File file) {
             return file(file.path(), file.position(), alias);
+        } else if (item instanceof FromItem.Given given) {
+            return surroundings.binding().valueOf(given.parameter()) instanceof ParameterValue.Rows rows
+                    ? scan(rows.source(), null, rows.source().name(), alias)
+                    : file(new Options(surroundings).text(given.parameter()), given.position(), alias);
         } else if (item instanceof FromItem.TableFunction function) {
             TableSource source = new TableFunctionBinder(surroundings()).bind(function);
             return scan(source, null, function.name().lowerCase(), alias);
@@ -147,6 +152,9 @@ final class FromBinder {
     private BoundTable relation(FromItem.Named named, @Nullable String alias) {
         Relation relation = surroundings.relation(named.parts());
         QualifiedName name = relation.name();
+        if (relation instanceof AttachedTable attached) {
+            return scan(Errors.at(named.position(), attached.source()), name.schema(), name.name(), alias);
+        }
         return relation instanceof Table table
                 ? table(table, named, alias)
                 : BoundTable.of(view((View) relation, named.position()), name.schema(), name.name());
@@ -167,7 +175,7 @@ final class FromBinder {
 
     /** The scope has the address too, where neither a star nor a plain name finds it. */
     private BoundTable target(FromItem.Target target) {
-        Table table = (Table) surroundings.relation(target.table().parts());
+        Table table = surroundings.table(target.table().parts(), "a change");
         BoundTable rows = scan(
                 rowsOf(table, table.addressedSource(), target.table()),
                 table.name().schema(),

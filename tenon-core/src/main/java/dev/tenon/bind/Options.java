@@ -3,6 +3,7 @@ package dev.tenon.bind;
 import static dev.tenon.format.common.Options.LIST_SEPARATOR;
 
 import dev.tenon.error.TenonException;
+import dev.tenon.expression.Literal;
 import dev.tenon.sql.Argument;
 import dev.tenon.sql.Name;
 import dev.tenon.sql.SqlParser;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Reads the options of COPY and of file readers. What they mean is for the format to say. */
@@ -36,6 +38,12 @@ final class Options {
 
     /** One text, or a list of them. */
     List<String> list(Term value) {
+        Optional<List<Literal>> given = surroundings.binding().collectionOf(value);
+        if (given.isPresent()) {
+            return given.get().stream()
+                    .map(item -> item.value() instanceof String text ? text : notText(value))
+                    .toList();
+        }
         if (!(value instanceof Term.ListValue list)) {
             return List.of(text(value));
         }
@@ -58,6 +66,10 @@ final class Options {
         return types;
     }
 
+    private static String notText(Term collection) {
+        throw Errors.invalid("This collection must hold only paths", collection.position());
+    }
+
     private Type type(Term term) {
         String text = text(term);
         try {
@@ -78,7 +90,7 @@ final class Options {
     }
 
     /** A bare word, as in {@code FORMAT csv}, stands for itself. The items of a list are joined into one text. */
-    private String text(Term term) {
+    String text(Term term) {
         if (term instanceof Term.ColumnName word) {
             return Name.dotted(word.parts());
         } else if (term instanceof Term.Row || term instanceof Term.ListValue) {

@@ -78,7 +78,13 @@ final class PredicateBinder {
 
     private Expression in(List<Expression> operand, List<Term> candidates) {
         if (operand.size() == 1) {
-            return TypedExpressions.in(operand.get(0), terms.bindAll(candidates));
+            Binding binding = terms.site().block().surroundings().binding();
+            List<Expression> values = new ArrayList<>();
+            for (Term candidate : candidates) {
+                binding.collectionOf(candidate)
+                        .ifPresentOrElse(values::addAll, () -> values.add(terms.bind(candidate)));
+            }
+            return values.isEmpty() ? Literal.FALSE : TypedExpressions.in(operand.get(0), values);
         }
         return Expressions.or(candidates.stream()
                 .map(candidate ->

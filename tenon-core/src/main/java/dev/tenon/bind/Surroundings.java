@@ -4,6 +4,9 @@ import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.View;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.sql.Name;
 import java.util.List;
@@ -60,9 +63,24 @@ record Surroundings(Binding binding, String schema, List<WithItem> withItems, Li
         return Errors.at(parts.get(0).position(), () -> binding.catalog().get(qualify(parts)));
     }
 
+    /** {@code user} is the statement that cannot do with an attached table. */
+    Relation ownRelation(List<Name> parts, String user) {
+        requireOwn(qualify(parts).schema(), user, parts.get(0).position());
+        return relation(parts);
+    }
+
+    void requireOwn(String schemaName, String user, Position position) {
+        if (binding.catalog().isAttached(schemaName)) {
+            throw new TenonException(
+                    ErrorCode.READ_ONLY,
+                    "\"%s\" is an attached database, which is read-only, so it takes no %s".formatted(schemaName, user),
+                    position);
+        }
+    }
+
     /** {@code user} is the statement that cannot do with a view. */
     Table table(List<Name> parts, String user) {
-        Relation relation = relation(parts);
+        Relation relation = ownRelation(parts, user);
         if (relation instanceof Table table) {
             return table;
         }

@@ -92,10 +92,13 @@ final class TermBinder {
             Literal text = new Literal(Type.VARCHAR, typed.text());
             return ConstantFolder.evaluate(TypedExpressions.cast(text, typed.type(), false), binding.environment());
         } else if (term instanceof Term.Parameter parameter) {
-            if (parameter.index() >= binding.parameters().size()) {
-                throw Errors.invalid("Parameter " + (parameter.index() + 1) + " has no value", parameter.position());
+            if (binding.valueOf(parameter) instanceof ParameterValue.One one) {
+                return one.value();
             }
-            return binding.parameters().get(parameter.index());
+            throw Errors.invalid(
+                    "Parameter " + (parameter.index() + 1)
+                            + " is a collection, which can stand only in IN (?) or for the paths of read_csv and the like",
+                    parameter.position());
         }
         return Literal.nullOf(Type.NULL);
     }

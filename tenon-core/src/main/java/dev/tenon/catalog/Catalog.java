@@ -16,34 +16,56 @@ import java.util.stream.Stream;
 /** The schemas of one database at one moment, with their tables and views. Immutable. Names ignore case. */
 public final class Catalog {
     public static final String DEFAULT_SCHEMA = "main";
-    public static final Catalog EMPTY = new Catalog(copy(Map.of(DEFAULT_SCHEMA, copy(Map.of()))));
+    public static final Catalog EMPTY = new Catalog(copy(Map.of(DEFAULT_SCHEMA, copy(Map.of()))), copy(Map.of()));
 
     private final NavigableMap<String, NavigableMap<String, Relation>> schemas;
 
-    private Catalog(NavigableMap<String, NavigableMap<String, Relation>> schemas) {
+    /** Only what a statement sees has these. No catalog that is committed does, so nothing of them is ever stored. */
+    private final NavigableMap<String, AttachedSchema> attached;
+
+    private Catalog(
+            NavigableMap<String, NavigableMap<String, Relation>> schemas,
+            NavigableMap<String, AttachedSchema> attached) {
         this.schemas = schemas;
+        this.attached = attached;
+    }
+
+    public Catalog beside(List<AttachedSchema> others) {
+        NavigableMap<String, AttachedSchema> byName = copy(Map.of());
+        others.forEach(schema -> byName.put(schema.name(), schema));
+        return others.isEmpty() ? this : new Catalog(schemas, byName);
     }
 
     public List<String> schemas() {
-        return List.copyOf(schemas.keySet());
+        Map<String, Object> all = copy(Map.copyOf(schemas));
+        all.putAll(attached);
+        return List.copyOf(all.keySet());
     }
 
     public boolean hasSchema(String name) {
-        return schemas.containsKey(name);
+        return schemas.containsKey(name) || isAttached(name);
+    }
+
+    public boolean isAttached(String schema) {
+        return attached.containsKey(schema);
     }
 
     /** A schema's name as it was created, or an error that suggests a near one. */
     public String schemaNamed(String name) {
+        if (isAttached(name)) {
+            return requireNonNull(attached.ceilingKey(name));
+        }
         schema(name);
         return requireNonNull(schemas.ceilingKey(name));
     }
 
     /** A schema's tables and views, by name. */
     public List<Relation> relations(String schema) {
-        return List.copyOf(schema(schema).values());
+        AttachedSchema other = attached.get(schema);
+        return List.copyOf(other == null ? schema(schema).values() : other.tables());
     }
 
-    /** Those of all schemas, by schema and name. */
+    /** Those of all its own schemas, by schema and name. */
     public Stream<Relation> relations() {
         return schemas.values().stream().flatMap(schema -> schema.values().stream());
     }
@@ -53,19 +75,23 @@ public final class Catalog {
     }
 
     public Optional<Relation> find(QualifiedName name) {
-        return Optional.ofNullable(schemas.get(name.schema())).map(schema -> schema.get(name.name()));
+        AttachedSchema other = attached.get(name.schema());
+        return other != null
+                ? other.find(name.name()).map(Relation.class::cast)
+                : Optional.ofNullable(schemas.get(name.schema())).map(schema -> schema.get(name.name()));
     }
 
     /** As {@link #find}, with an error that suggests a near name. */
     public Relation get(QualifiedName name) {
-        Map<String, Relation> schema = schema(name.schema());
-        Relation relation = schema.get(name.name());
-        if (relation == null) {
-            throw new TenonException(
-                    ErrorCode.UNKNOWN_TABLE,
-                    "There is no table \"" + name + "\"" + NearNames.suggestion(name.name(), schema.keySet()));
-        }
-        return relation;
+        return find(name)
+                .orElseThrow(() -> new TenonException(
+                        ErrorCode.UNKNOWN_TABLE,
+                        "There is no table \"" + name + "\""
+                                + NearNames.suggestion(
+                                        name.name(),
+                                        relations(name.schema()).stream()
+                                                .map(relation -> relation.name().name())
+                                                .toList())));
     }
 
     public Catalog withSchema(String name) {
@@ -108,7 +134,7 @@ public final class Catalog {
     private Catalog changing(Consumer<Map<String, NavigableMap<String, Relation>>> change) {
         NavigableMap<String, NavigableMap<String, Relation>> changed = copy(schemas);
         change.accept(changed);
-        return new Catalog(changed);
+        return new Catalog(changed, attached);
     }
 
     private Map<String, Relation> schema(String name) {
@@ -116,7 +142,7 @@ public final class Catalog {
         if (schema == null) {
             throw new TenonException(
                     ErrorCode.UNKNOWN_OBJECT,
-                    "There is no schema \"" + name + "\"" + NearNames.suggestion(name, schemas.keySet()));
+                    "There is no schema \"" + name + "\"" + NearNames.suggestion(name, schemas()));
         }
         return schema;
     }

@@ -4,7 +4,7 @@ import dev.tenon.type.Field;
 import java.util.List;
 
 /** Something that a schema holds under a name. Immutable. */
-public sealed interface Relation permits Table, View {
+public sealed interface Relation permits Table, View, AttachedTable {
     QualifiedName name();
 
     List<Field> fields();

@@ -23,6 +23,13 @@ public enum ErrorCode {
     DUPLICATE_KEY("23505"),
     NO_PARTITION("23514"),
     INVALID_TRANSACTION_STATE("25000"),
+    READ_ONLY("25006"),
+    /** The session is confined, and this lies outside. */
+    NOT_ALLOWED("42501"),
+    /** A function that a program has registered has thrown. */
+    PROGRAM_FUNCTION("38000"),
+    /** An attached database cannot be reached, or has failed. */
+    REMOTE("HV000"),
     /** Another transaction has changed what this one read. Running it again may succeed. */
     WRITE_CONFLICT("40001"),
     /** Another process, or an open transaction, is the one writer. */

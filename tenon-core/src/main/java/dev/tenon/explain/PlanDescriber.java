@@ -5,6 +5,8 @@ import static dev.tenon.expression.Expressions.conjuncts;
 import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.catalog.Partition;
 import dev.tenon.catalog.Partitioning;
+import dev.tenon.catalog.RemoteSource;
+import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
@@ -129,6 +131,11 @@ final class PlanDescriber {
                             .toList());
             if (scan.source() instanceof LaidOutSource table) {
                 addCells(details, table);
+            } else if (scan.source() instanceof RemoteSource table) {
+                details.put(
+                        "sends",
+                        List.of(table.where(scan.filters(), scan.fields(), new Cancellation())
+                                .query(scan.fields().values().stream().sorted().toList())));
             }
         } else if (node instanceof Join join) {
             details.put(

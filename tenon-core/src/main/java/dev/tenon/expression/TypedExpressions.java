@@ -12,6 +12,7 @@ import dev.tenon.function.Coercions;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Functions;
 import dev.tenon.function.Operand;
+import dev.tenon.function.ProgramFunction;
 import dev.tenon.function.ResolvedFunction;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -50,6 +51,28 @@ public final class TypedExpressions {
     }
 
     /** An {@link InList} of the constant candidates, OR an equality with each other one. */
+    /** An argument converts as it does for any function, and also from one integer type to another, if it fits. */
+    public static Expression call(ProgramFunction function, List<Expression> arguments) {
+        List<Type> parameters = function.parameters();
+        List<Operand> operands = operandsOf(arguments);
+        if (arguments.size() != parameters.size()
+                || !IntStream.range(0, arguments.size())
+                        .allMatch(index -> Coercions.suitsProgram(operands.get(index), parameters.get(index)))) {
+            throw new TenonException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "%s takes %s, not %s"
+                            .formatted(
+                                    function.name(),
+                                    parameters,
+                                    arguments.stream().map(Expression::type).toList()));
+        }
+        return new Call(
+                function,
+                IntStream.range(0, arguments.size())
+                        .mapToObj(index -> coerce(arguments.get(index), parameters.get(index)))
+                        .toList());
+    }
+
     public static Expression in(Expression value, List<Expression> candidates) {
         Type type = Coercions.comparisonType(
                 operandsOf(Stream.concat(Stream.of(value), candidates.stream()).toList()));

@@ -171,4 +171,12 @@ public final class Coercions {
     private static boolean parses(Operand literal, Type type) {
         return Casts.tryValue(requireNonNull(literal.constant()), VARCHAR, type) != null;
     }
+
+    /** A Java class says less than a SQL type: which integers it holds, or how many digits, only the value shows. */
+    public static boolean suitsProgram(Operand operand, Type parameter) {
+        Type type = operand.type();
+        return isImplicit(operand, parameter)
+                || (type.isInteger() && parameter.isNumeric())
+                || (type.isDecimal() && parameter.isDecimal());
+    }
 }

@@ -177,7 +177,7 @@ public record LocalFileStore(boolean durable) implements FileStore {
         }
     }
 
-    private static Path resolve(String path) {
+    static Path resolve(String path) {
         try {
             boolean atHome = path.equals("~") || path.startsWith("~/");
             return atHome ? Path.of(System.getProperty("user.home"), path.substring(1)) : Path.of(path);

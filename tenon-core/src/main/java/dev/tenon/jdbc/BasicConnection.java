@@ -33,16 +33,6 @@ abstract class BasicConnection extends SelfWrapper implements Connection {
     }
 
     @Override
-    public boolean isReadOnly() {
-        return false;
-    }
-
-    @Override
-    public void setReadOnly(boolean readOnly) throws SQLException {
-        Errors.requireSupported(!readOnly, "A read-only connection");
-    }
-
-    @Override
     public int getHoldability() {
         return ResultSet.HOLD_CURSORS_OVER_COMMIT;
     }

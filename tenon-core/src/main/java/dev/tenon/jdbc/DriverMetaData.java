@@ -3,7 +3,6 @@ package dev.tenon.jdbc;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
-import java.sql.SQLException;
 
 /** The fixed answers about what the driver can do, and the listings that it refuses. */
 abstract class DriverMetaData extends DialectMetaData {
@@ -322,83 +321,5 @@ abstract class DriverMetaData extends DialectMetaData {
     @Override
     public int getMaxUserNameLength() {
         return NO_LIMIT;
-    }
-
-    @Override
-    public ResultSet getProcedures(String catalog, String schema, String name) throws SQLException {
-        throw Errors.unsupported("getProcedures");
-    }
-
-    @Override
-    public ResultSet getProcedureColumns(String catalog, String schema, String name, String column)
-            throws SQLException {
-        throw Errors.unsupported("getProcedureColumns");
-    }
-
-    @Override
-    public ResultSet getFunctions(String catalog, String schema, String name) throws SQLException {
-        throw Errors.unsupported("getFunctions");
-    }
-
-    @Override
-    public ResultSet getFunctionColumns(String catalog, String schema, String name, String column) throws SQLException {
-        throw Errors.unsupported("getFunctionColumns");
-    }
-
-    @Override
-    public ResultSet getColumnPrivileges(String catalog, String schema, String table, String column)
-            throws SQLException {
-        throw Errors.unsupported("getColumnPrivileges");
-    }
-
-    @Override
-    public ResultSet getTablePrivileges(String catalog, String schema, String table) throws SQLException {
-        throw Errors.unsupported("getTablePrivileges");
-    }
-
-    @Override
-    public ResultSet getBestRowIdentifier(String catalog, String schema, String table, int scope, boolean nullable)
-            throws SQLException {
-        throw Errors.unsupported("getBestRowIdentifier");
-    }
-
-    @Override
-    public ResultSet getVersionColumns(String catalog, String schema, String table) throws SQLException {
-        throw Errors.unsupported("getVersionColumns");
-    }
-
-    @Override
-    public ResultSet getPseudoColumns(String catalog, String schema, String table, String column) throws SQLException {
-        throw Errors.unsupported("getPseudoColumns");
-    }
-
-    @Override
-    public ResultSet getUDTs(String catalog, String schema, String name, int[] types) throws SQLException {
-        throw Errors.unsupported("getUDTs");
-    }
-
-    @Override
-    public ResultSet getSuperTypes(String catalog, String schema, String name) throws SQLException {
-        throw Errors.unsupported("getSuperTypes");
-    }
-
-    @Override
-    public ResultSet getSuperTables(String catalog, String schema, String table) throws SQLException {
-        throw Errors.unsupported("getSuperTables");
-    }
-
-    @Override
-    public ResultSet getAttributes(String catalog, String schema, String type, String attribute) throws SQLException {
-        throw Errors.unsupported("getAttributes");
-    }
-
-    @Override
-    public ResultSet getTypeInfo() throws SQLException {
-        throw Errors.unsupported("getTypeInfo");
-    }
-
-    @Override
-    public ResultSet getClientInfoProperties() throws SQLException {
-        throw Errors.unsupported("getClientInfoProperties");
     }
 }

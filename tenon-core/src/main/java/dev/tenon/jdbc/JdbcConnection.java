@@ -12,14 +12,16 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Executor;
 
-/** One session, and its hold on the database, which closes with it. Either can be had from {@link #unwrap}. */
+/** One session of a database, which as a rule closes with it. Either can be had from {@link #unwrap}. */
 final class JdbcConnection extends BasicConnection {
     private final String url;
     private final Database database;
     private final Session session;
+    private final boolean ownsDatabase;
     private volatile boolean closed;
 
-    JdbcConnection(String url, Database database, Session session) {
+    JdbcConnection(String url, Database database, Session session, boolean ownsDatabase) {
+        this.ownsDatabase = ownsDatabase;
         this.url = url;
         this.database = database;
         this.session = session;
@@ -124,24 +126,37 @@ final class JdbcConnection extends BasicConnection {
     @Override
     public boolean isValid(int seconds) throws SQLException {
         Errors.requireNotNegative(seconds, "A timeout");
-        return !closed;
+        return !isClosed();
     }
 
     @Override
     public boolean isClosed() {
-        return closed;
+        return closed || session.isClosed();
+    }
+
+    @Override
+    public boolean isReadOnly() throws SQLException {
+        return session().isReadOnly();
+    }
+
+    @Override
+    public void setReadOnly(boolean readOnly) throws SQLException {
+        session().setReadOnly(readOnly);
     }
 
     @Override
     public void close() {
         closed = true;
-        database.close();
+        session.close();
+        if (ownsDatabase) {
+            database.close();
+        }
     }
 
     @Override
     public void abort(Executor executor) {
         closed = true;
-        executor.execute(database::close);
+        executor.execute(this::close);
     }
 
     @Override

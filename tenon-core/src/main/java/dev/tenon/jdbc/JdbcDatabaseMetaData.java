@@ -1,9 +1,8 @@
 package dev.tenon.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tenon.session.ColumnInfo;
 import dev.tenon.session.Database;
+import dev.tenon.session.Session;
 import dev.tenon.session.TableInfo;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -14,18 +13,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Names the product and lists the catalog. Patterns ignore case, as names do. Tables have no foreign keys. */
-final class JdbcDatabaseMetaData extends DriverMetaData {
+final class JdbcDatabaseMetaData extends FeatureListings {
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
     private static final int DECIMAL_RADIX = 10;
-    private static final Pattern PATTERN_PIECE = Pattern.compile("\\\\(.)|.", Pattern.DOTALL);
 
     private static final String TABLES = """
             TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
@@ -144,7 +140,7 @@ final class JdbcDatabaseMetaData extends DriverMetaData {
             String @Nullable [] types)
             throws SQLException {
         Listing listing = new Listing(TABLES);
-        List<TableInfo> tables = tables(catalog, schemaPattern, tablePattern);
+        List<TableInfo> tables = tables(catalog, like(schemaPattern), like(tablePattern));
         for (String type : List.of(TABLE, VIEW)) {
             if (types == null || Arrays.stream(types).anyMatch(type::equalsIgnoreCase)) {
                 tables.stream()
@@ -166,10 +162,11 @@ final class JdbcDatabaseMetaData extends DriverMetaData {
             throws SQLException {
         Listing listing = new Listing(COLUMNS);
         Predicate<String> wanted = like(columnPattern);
-        for (TableInfo table : tables(catalog, schemaPattern, tablePattern)) {
-            for (int index = 0; index < table.columns().size(); index++) {
-                if (wanted.test(table.columns().get(index).name())) {
-                    listing.add(columnRow(table, index));
+        for (TableInfo table : tables(catalog, like(schemaPattern), like(tablePattern))) {
+            List<ColumnInfo> columns = Errors.translating(table::columns);
+            for (int index = 0; index < columns.size(); index++) {
+                if (wanted.test(columns.get(index).name())) {
+                    listing.add(columnRow(table, columns.get(index), index));
                 }
             }
         }
@@ -246,26 +243,27 @@ final class JdbcDatabaseMetaData extends DriverMetaData {
     /** These names are no patterns. */
     private Stream<IndexColumn> indexColumns(@Nullable String catalog, @Nullable String schema, String name)
             throws SQLException {
-        return tables(catalog, null, null).stream()
-                .filter(table -> (schema == null || table.schema().equalsIgnoreCase(schema))
-                        && table.name().equalsIgnoreCase(name))
+        return tables(
+                        catalog,
+                        other -> schema == null || other.equalsIgnoreCase(schema),
+                        other -> other.equalsIgnoreCase(name))
+                .stream()
                 .flatMap(table -> table.indexes().stream()
                         .flatMap(index -> IntStream.range(0, index.columns().size())
                                 .mapToObj(position -> new IndexColumn(table, index, position))));
     }
 
-    private List<TableInfo> tables(
-            @Nullable String catalog, @Nullable String schemaPattern, @Nullable String tablePattern)
+    private List<TableInfo> tables(@Nullable String catalog, Predicate<String> schema, Predicate<String> name)
             throws SQLException {
-        Predicate<String> schema = like(schemaPattern);
-        Predicate<String> name = like(tablePattern);
-        return Errors.translating(connection.session()::tables).stream()
-                .filter(table -> isOurs(catalog) && schema.test(table.schema()) && name.test(table.name()))
-                .toList();
+        Session session = connection.session();
+        return Errors.translating(() -> session.schemas().stream()
+                .filter(listed -> isOurs(catalog) && schema.test(listed))
+                .flatMap(listed -> session.tables(listed).stream())
+                .filter(table -> name.test(table.name()))
+                .toList());
     }
 
-    private static Map<String, ?> columnRow(TableInfo table, int index) {
-        ColumnInfo column = table.columns().get(index);
+    private static Map<String, ?> columnRow(TableInfo table, ColumnInfo column, int index) {
         return Map.ofEntries(
                 Map.entry("TABLE_SCHEM", table.schema()),
                 Map.entry("TABLE_NAME", table.name()),
@@ -285,19 +283,5 @@ final class JdbcDatabaseMetaData extends DriverMetaData {
     /** Nothing is in a catalog, so only a search that names none finds anything. */
     private static boolean isOurs(@Nullable String catalog) {
         return catalog == null || catalog.isEmpty();
-    }
-
-    private static Predicate<String> like(@Nullable String pattern) {
-        String regex = PATTERN_PIECE
-                .matcher(requireNonNullElse(pattern, "%"))
-                .results()
-                .map(piece -> switch (piece.group()) {
-                    case "%" -> ".*";
-                    case "_" -> ".";
-                    default -> Pattern.quote(requireNonNullElse(piece.group(1), piece.group()));
-                })
-                .collect(Collectors.joining());
-        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
-                .asMatchPredicate();
     }
 }

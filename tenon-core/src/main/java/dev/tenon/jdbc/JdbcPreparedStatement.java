@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.Types;
 import java.util.Arrays;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** SQL that is parsed once, and planned at each execution with its parameters as constants. */
@@ -56,8 +57,9 @@ final class JdbcPreparedStatement extends ParameterSetters {
     public void setObject(int index, @Nullable Object value) throws SQLException {
         checkOpen();
         int slot = Errors.index(index, values.length, "parameter");
-        // The caller may refill an array before a batch runs.
-        values[slot] = value instanceof byte[] bytes ? bytes.clone() : LegacyTimes.modernize(value);
+        values[slot] = value instanceof Collection<?> items
+                ? items.stream().map(JdbcPreparedStatement::kept).toList()
+                : kept(value);
         isSet[slot] = true;
     }
 
@@ -111,6 +113,11 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     Work parse(String sql) throws SQLException {
         throw Errors.misuse("A prepared statement runs only the SQL that it was prepared with");
+    }
+
+    /** The caller may refill an array before a batch runs. */
+    private static @Nullable Object kept(@Nullable Object value) {
+        return value instanceof byte[] bytes ? bytes.clone() : LegacyTimes.modernize(value);
     }
 
     private Work withParameters() throws SQLException {

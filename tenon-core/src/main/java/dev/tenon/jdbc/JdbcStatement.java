@@ -2,6 +2,7 @@ package dev.tenon.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.session.DatabaseException;
 import dev.tenon.session.Result;
 import dev.tenon.session.Session;
 import dev.tenon.session.StatementControl;
@@ -13,9 +14,10 @@ import java.sql.SQLWarning;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,16 +74,17 @@ class JdbcStatement extends BasicStatement {
     @Override
     public long[] executeLargeBatch() throws SQLException {
         begin();
-        long[] counts = new long[batch.size()];
-        int done = 0;
+        LongStream.Builder counts = LongStream.builder();
         try {
-            for (; done < counts.length; done++) {
-                counts[done] = countChanges(batch.get(done));
-            }
-            return counts;
+            runBatch(batch, counts);
+            return counts.build().toArray();
         } catch (SQLException failure) {
             throw new BatchUpdateException(
-                    failure.getMessage(), failure.getSQLState(), 0, Arrays.copyOf(counts, done), failure);
+                    failure.getMessage(),
+                    failure.getSQLState(),
+                    0,
+                    counts.build().toArray(),
+                    failure);
         } finally {
             batch.clear();
         }
@@ -251,6 +254,30 @@ class JdbcStatement extends BasicStatement {
         connection.checkOpen();
         if (closed) {
             throw Errors.misuse("The statement is closed");
+        }
+    }
+
+    /** The entries of a prepared statement's batch differ only in their parameters, which the session can make use of. */
+    private void runBatch(List<Work> entries, LongConsumer counts) throws SQLException {
+        Work first = entries.isEmpty() ? null : entries.get(0);
+        if (first != null
+                && first.statements().size() == 1
+                && first.queryCount() == 0
+                && !first.parameters().isEmpty()) {
+            try {
+                session()
+                        .executeBatch(
+                                first.statements().get(0),
+                                entries.stream().map(Work::parameters).toList(),
+                                control,
+                                counts);
+            } catch (DatabaseException failure) {
+                throw Errors.of(failure);
+            }
+        } else {
+            for (Work entry : entries) {
+                counts.accept(countChanges(entry));
+            }
         }
     }
 

@@ -1,5 +1,4 @@
 package dev.tenon.plan;
-import java.util.Set;
 
 import dev.tenon.catalog.TableSource;
 import dev.tenon.expression.Column;
@@ -7,6 +6,7 @@ import dev.tenon.expression.Expression;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +45,22 @@ public sealed interface LogicalPlan {
      * Only a mark join has a mark. {@code fixedOrder} is STRAIGHT_JOIN: the inputs stay as written. The columns follow
      * from the rest, and are kept so that asking for them does not walk a long chain of joins.
      */
-    record Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark, boolean fixedOrder, List<Column> columns) implements LogicalPlan {
-        public Join(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark, boolean fixedOrder) {
+    record Join(
+            JoinKind kind,
+            LogicalPlan left,
+            LogicalPlan right,
+            Expression condition,
+            @Nullable Mark mark,
+            boolean fixedOrder,
+            List<Column> columns)
+            implements LogicalPlan {
+        public Join(
+                JoinKind kind,
+                LogicalPlan left,
+                LogicalPlan right,
+                Expression condition,
+                @Nullable Mark mark,
+                boolean fixedOrder) {
             this(kind, left, right, condition, mark, fixedOrder, joinColumns(kind, left, right, mark));
         }
 
@@ -59,9 +73,25 @@ public sealed interface LogicalPlan {
      * A join whose right side may name the columns of its left: a subquery or LATERAL. The kind is inner, left, left
      * semi, left anti, mark or single. {@code correlated} holds the free columns of the right side, found once.
      */
-    record DependentJoin(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark, Set<Column> correlated, List<Column> columns) implements LogicalPlan {
-        public DependentJoin(JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark) {
-            this(kind, left, right, condition, mark, LogicalPlans.freeColumns(right), joinColumns(kind, left, right, mark));
+    record DependentJoin(
+            JoinKind kind,
+            LogicalPlan left,
+            LogicalPlan right,
+            Expression condition,
+            @Nullable Mark mark,
+            Set<Column> correlated,
+            List<Column> columns)
+            implements LogicalPlan {
+        public DependentJoin(
+                JoinKind kind, LogicalPlan left, LogicalPlan right, Expression condition, @Nullable Mark mark) {
+            this(
+                    kind,
+                    left,
+                    right,
+                    condition,
+                    mark,
+                    LogicalPlans.freeColumns(right),
+                    joinColumns(kind, left, right, mark));
         }
     }
 

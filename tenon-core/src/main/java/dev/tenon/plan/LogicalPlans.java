@@ -1,6 +1,4 @@
 package dev.tenon.plan;
-import java.util.Deque;
-import java.util.ArrayDeque;
 
 import static dev.tenon.expression.Expressions.columnsOf;
 
@@ -19,7 +17,9 @@ import dev.tenon.plan.LogicalPlan.Sort;
 import dev.tenon.plan.LogicalPlan.Values;
 import dev.tenon.plan.LogicalPlan.Window;
 import dev.tenon.plan.LogicalPlan.With;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -149,7 +149,9 @@ public final class LogicalPlans {
             made.addAll(columnsMadeBy(node));
             if (node instanceof DependentJoin join) {
                 free.addAll(join.correlated());
-                join.right().columns().stream().filter(column -> !join.correlated().contains(column)).forEach(made::add);
+                join.right().columns().stream()
+                        .filter(column -> !join.correlated().contains(column))
+                        .forEach(made::add);
                 waiting.add(join.left());
             } else {
                 waiting.addAll(inputs(node));

@@ -15,6 +15,7 @@ import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
 import dev.tenon.type.Values;
+import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -27,8 +28,11 @@ import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** Gives a value of a result as the Java class that its reader asks for: as CAST would, but cutting off a fraction. */
 final class Conversions {
@@ -47,6 +51,11 @@ final class Conversions {
             Map.entry(LocalDateTime.class, Type.TIMESTAMP),
             Map.entry(Instant.class, Type.TIMESTAMP_TZ));
 
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    /** For a {@code BigDecimal} whose digits are not known in advance. */
+    static final Type ANY_DECIMAL = Type.decimal(Type.MAX_PRECISION, 18);
+
     private final Environment environment;
 
     Conversions(Environment environment) {
@@ -57,10 +66,34 @@ final class Conversions {
         return Optional.ofNullable(TYPES.get(javaClass));
     }
 
+    /** The type of a column, or of a function's parameter or result, that a program declares by a class. */
+    static Type declaredBy(Class<?> javaClass) {
+        Class<?> boxed = boxed(javaClass);
+        if (boxed == String.class || boxed == Character.class || boxed == UUID.class || boxed.isEnum()) {
+            return Type.VARCHAR;
+        } else if (boxed == OffsetDateTime.class || boxed == ZonedDateTime.class) {
+            return Type.TIMESTAMP_TZ;
+        } else if (boxed == Duration.class || boxed == Period.class) {
+            return Type.INTERVAL;
+        } else if (boxed == BigDecimal.class || boxed == byte[].class) {
+            return boxed == byte[].class ? Type.BLOB : ANY_DECIMAL;
+        }
+        return typeOf(boxed).orElseThrow(() -> TenonException.unsupported("A value of class " + javaClass.getName()));
+    }
+
+    // The class of a primitive is typed by its box: long.class is a Class<Long>.
+    @SuppressWarnings("unchecked")
+    static <T> Class<T> boxed(Class<T> javaClass) {
+        return (Class<T>) MethodType.methodType(javaClass).wrap().returnType();
+    }
+
     /** Takes a value of the class that {@link TypeKind} names. */
     Object convert(Type type, Object value, Class<?> target) {
         if (target == String.class) {
             return value instanceof String ? value : ValueText.format(type, value, environment.timeZone());
+        }
+        if (target == UUID.class || target == Character.class || target.isEnum()) {
+            return parse((String) convert(type, value, String.class), target);
         }
         if (target == BigDecimal.class) {
             return decimal(type, value);
@@ -78,6 +111,21 @@ final class Conversions {
         Type wanted = typeOf(target).orElseThrow(() -> unsupported(type, target));
         Object converted = cast(type, wanted.isInteger() ? withoutFraction(value) : value, wanted);
         return converted instanceof Long integer ? narrow(integer, wanted) : converted;
+    }
+
+    private static Object parse(String text, Class<?> target) {
+        Optional<?> value;
+        if (target == UUID.class) {
+            value = Optional.of(text).filter(UUID_TEXT.asMatchPredicate()).map(UUID::fromString);
+        } else if (target == Character.class) {
+            value = text.length() == 1 ? Optional.of(text.charAt(0)) : Optional.empty();
+        } else {
+            value = Arrays.stream(target.getEnumConstants())
+                    .filter(constant -> ((Enum<?>) constant).name().equals(text))
+                    .findFirst();
+        }
+        return value.orElseThrow(() -> new TenonException(
+                ErrorCode.INVALID_CAST, "Cannot read '" + text + "' as a " + target.getSimpleName()));
     }
 
     private Object cast(Type from, Object value, Type to) {

@@ -3,9 +3,14 @@ package dev.tenon.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tenon.error.ErrorCode;
+import dev.tenon.function.ProgramFunction;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Tables, a memory budget and threads, which all its sessions share. Thread-safe. */
 public final class Database implements AutoCloseable {
@@ -47,6 +52,42 @@ public final class Database implements AutoCloseable {
         return session;
     }
 
+    /**
+     * Makes a lambda a SQL function for all sessions, in place of any that was registered under that name.
+     *
+     * <p>The classes are those that parameters have; a {@code BigDecimal} is a {@code DECIMAL(38, 18)}. A NULL argument gives
+     * NULL without a call. The lambda must be thread-safe, and give equal results for equal arguments: it may be called
+     * for a row more than once, or not at all. It cannot run on a cluster.
+     */
+    public <A, R> void registerFunction(
+            String name, Class<A> argument, Class<R> result, Function<? super A, ? extends @Nullable R> function) {
+        registerFunction(name, List.of(argument), result, values -> function.apply(argument(values, 0, argument)));
+    }
+
+    /** As {@link #registerFunction(String, Class, Class, Function)}, for two arguments. */
+    public <A, B, R> void registerFunction(
+            String name,
+            Class<A> first,
+            Class<B> second,
+            Class<R> result,
+            BiFunction<? super A, ? super B, ? extends @Nullable R> function) {
+        registerFunction(
+                name,
+                List.of(first, second),
+                result,
+                values -> function.apply(argument(values, 0, first), argument(values, 1, second)));
+    }
+
+    /** As {@link #registerFunction(String, Class, Class, Function)}, for any number of arguments. */
+    public <R> void registerFunction(
+            String name,
+            List<Class<?>> arguments,
+            Class<R> result,
+            Function<List<Object>, ? extends @Nullable R> function) {
+        ProgramFunction made = Failures.translating(null, () -> ProgramFunctions.of(name, arguments, result, function));
+        engine.functions().put(made.name(), made);
+    }
+
     /** The bytes of {@code memory_limit} that tables and running statements hold now. */
     public long reservedBytes() {
         return engine.memory().reservedBytes();
@@ -60,5 +101,9 @@ public final class Database implements AutoCloseable {
             sessions.forEach(Session::close);
             engine.release();
         }
+    }
+
+    private static <A> A argument(List<Object> values, int index, Class<A> type) {
+        return Conversions.boxed(type).cast(values.get(index));
     }
 }

@@ -5,18 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.cluster.ClusterBackend;
 import dev.tenon.error.Cancellation;
 import dev.tenon.execute.LocalBackend;
+import dev.tenon.function.ProgramFunction;
+import dev.tenon.io.ConfinedFileStore;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;
 import dev.tenon.io.TemporaryDirectory;
 import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryBudget;
+import dev.tenon.remote.Attachments;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import dev.tenon.storage.ScratchFolder;
 import dev.tenon.storage.Store;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -36,6 +41,11 @@ final class Engine {
     /** Starts its thread only when a statement has a timeout. */
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Engine::timerThread);
 
+    /** By their folders, so that the connections of a pool share what is known of files. */
+    private final Map<List<String>, Platform> confined = new ConcurrentHashMap<>();
+
+    private final Map<String, ProgramFunction> functions = new ConcurrentHashMap<>();
+    private final Attachments attachments = new Attachments();
     private int users = 1;
 
     /** Tests pass a store and files that fail on demand. */
@@ -82,6 +92,7 @@ final class Engine {
                     clusters.values().forEach(platform -> platform.backend().close());
                 }
                 timer.shutdownNow();
+                attachments.close();
                 store.close();
             }
         }
@@ -89,6 +100,28 @@ final class Engine {
 
     Store store() {
         return store;
+    }
+
+    /** Those that programs have registered, by their names in lower case. */
+    Map<String, ProgramFunction> functions() {
+        return functions;
+    }
+
+    Attachments attachments() {
+        return attachments;
+    }
+
+    /** The database's own files are barred: whoever writes a manifest can name any file in it. */
+    Platform confinedTo(List<Path> folders) {
+        List<String> real = folders.stream()
+                .map(folder -> LocalFileStore.realPath(folder.toString()))
+                .toList();
+        List<String> own;
+        synchronized (OPEN) {
+            own = OPEN.keySet().stream().filter(path -> equals(OPEN.get(path))).toList();
+        }
+        return confined.computeIfAbsent(
+                real, unused -> new Platform(local.backend(), new ConfinedFileStore(real, own)));
     }
 
     MemoryBudget memory() {

@@ -52,9 +52,11 @@ final class Execution implements AutoCloseable {
 
     private long startNanoseconds;
 
-    Execution(Session session, SqlStatement statement) {
-        Settings standing = session.settings();
+    Execution(Session session, SqlStatement statement, Settings standing) {
         Settings settings = SettingHints.apply(statement.hints(), standing, hints);
+        if (session.confinement() != null) {
+            Confinement.checkHinted(standing, settings);
+        }
         long limit = settings.get(Setting.MEMORY_LIMIT);
         MemoryBudget shared = session.engine().memory();
         MemoryBudget budget = limit < standing.get(Setting.MEMORY_LIMIT) ? shared.part(limit) : shared;
@@ -143,7 +145,14 @@ final class Execution implements AutoCloseable {
     }
 
     Platform platform() {
-        return session.engine().platform(context.settings(), context.cancellation());
+        Confinement confinement = session.confinement();
+        return confinement != null
+                ? confinement.platform()
+                : session.engine().platform(context.settings(), context.cancellation());
+    }
+
+    Engine engine() {
+        return session.engine();
     }
 
     RunningQuery start(PhysicalPlan plan, Settings settings) {

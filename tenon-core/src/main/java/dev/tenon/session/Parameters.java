@@ -1,8 +1,12 @@
 package dev.tenon.session;
 
+import dev.tenon.bind.ParameterValue;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.Environment;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
@@ -10,6 +14,7 @@ import dev.tenon.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +24,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +38,7 @@ final class Parameters {
 
     private Parameters() {}
 
-    static List<Literal> literals(List<? extends @Nullable Object> values, int expected) {
+    static List<ParameterValue> values(List<? extends @Nullable Object> values, int expected) {
         if (values.size() != expected) {
             throw new TenonException(
                     ErrorCode.INVALID_STATEMENT,
@@ -42,26 +48,76 @@ final class Parameters {
                                     expected == 1 ? "" : "s",
                                     values.size() == 1 ? "1 value is" : values.size() + " values are"));
         }
-        List<Literal> literals = new ArrayList<>();
+        List<ParameterValue> given = new ArrayList<>();
         for (Object value : values) {
             try {
-                literals.add(value == null ? Literal.nullOf(Type.NULL) : literal(value));
+                given.add(valueOf(value));
             } catch (ArithmeticException | DateTimeException overflow) {
                 throw new TenonException(
                         ErrorCode.OUT_OF_RANGE,
-                        "Parameter " + (literals.size() + 1) + " is out of range: " + value,
+                        "Parameter " + (given.size() + 1) + " is out of range: " + value,
                         overflow);
             }
         }
-        return literals;
+        return given;
+    }
+
+    /** The value as CAST makes it one of the type. */
+    static @Nullable Object as(Type type, @Nullable Object value, Environment environment) {
+        Literal given;
+        try {
+            given = literalOrNull(value);
+        } catch (ArithmeticException | DateTimeException overflow) {
+            throw new TenonException(ErrorCode.OUT_OF_RANGE, "The value " + value + " is out of range", overflow);
+        }
+        if (given.value() == null || given.type().equals(type) || fitsAsItIs(given, type)) {
+            return given.value();
+        }
+        return ConstantFolder.evaluate(TypedExpressions.cast(given, type, false), environment)
+                .value();
+    }
+
+    /** Spares the commonest casts, since evaluating one takes a hundred times as long as storing a value. */
+    private static boolean fitsAsItIs(Literal given, Type type) {
+        if (given.value() instanceof BigDecimal decimal) {
+            return type.isDecimal()
+                    && decimal.scale() <= type.scale()
+                    && decimal.precision() - decimal.scale() <= type.precision() - type.scale();
+        }
+        return given.value() instanceof Long integer
+                && switch (type.kind()) {
+                    case BIGINT -> true;
+                    case INTEGER -> integer == integer.intValue();
+                    case SMALLINT -> integer == integer.shortValue();
+                    case TINYINT -> integer == integer.byteValue();
+                    default -> false;
+                };
+    }
+
+    private static ParameterValue valueOf(@Nullable Object value) {
+        if (value instanceof Collection<?> collection) {
+            return new ParameterValue.Many(
+                    collection.stream().map(Parameters::literalOrNull).toList());
+        }
+        return value instanceof ParameterValue.Rows rows ? rows : new ParameterValue.One(literalOrNull(value));
+    }
+
+    private static Literal literalOrNull(@Nullable Object value) {
+        return value == null ? Literal.nullOf(Type.NULL) : literal(value);
     }
 
     private static Literal literal(Object value) {
         if (value instanceof Boolean) {
             return new Literal(Type.BOOLEAN, value);
         }
-        if (value instanceof CharSequence || value instanceof Character || value instanceof UUID) {
+        if (value instanceof CharSequence
+                || value instanceof Character
+                || value instanceof UUID
+                || value instanceof Path) {
             return new Literal(Type.VARCHAR, value.toString());
+        }
+        if (value instanceof Enum<?> constant) {
+            return new Literal(Type.VARCHAR, constant.name());
         }
         if (value instanceof byte[] bytes) {
             return new Literal(Type.BLOB, new Binary(bytes.clone()));

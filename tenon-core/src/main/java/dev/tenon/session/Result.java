@@ -3,6 +3,8 @@ package dev.tenon.session;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
@@ -11,10 +13,17 @@ import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -183,7 +192,7 @@ public final class Result implements AutoCloseable {
     }
 
     /**
-     * The value as any class that a {@link Session} takes for a parameter, bar {@code Character} and {@code UUID}. It is
+     * The value as any class that a {@link Session} takes for one value, bar {@code Path}. It is
      * converted as by CAST, except that an integer class cuts off a fraction. A failure leaves the result usable.
      */
     public <T> @Nullable T get(int column, Class<T> javaClass) {
@@ -198,6 +207,54 @@ public final class Result implements AutoCloseable {
         } catch (RuntimeException failure) {
             throw Failures.translate(null, failure);
         }
+    }
+
+    /** Its rows as records or, for any other class, as the values of its one column. Closing the stream closes this. */
+    <T> Stream<T> stream(Class<T> type) {
+        Supplier<T> reader = type.isRecord() ? new RecordType<>(type).readerOf(this) : onlyColumn(type);
+        Spliterator<T> rows = new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.ORDERED) {
+            @Override
+            public boolean tryAdvance(Consumer<? super T> action) {
+                if (!next()) {
+                    return false;
+                }
+                action.accept(execution.guard(reader));
+                return true;
+            }
+        };
+        return StreamSupport.stream(rows, false).onClose(this::close);
+    }
+
+    /** Gives a column of the current row as a class. Unlike {@link #get}, it drops no fraction, and makes up no 0 for NULL. */
+    <T> Supplier<@Nullable T> reader(int column, Class<T> javaClass) {
+        Class<T> boxed = Conversions.boxed(javaClass);
+        boolean mayCut =
+                Conversions.declaredBy(javaClass).isInteger() && !type(column).isInteger();
+        return () -> {
+            BigDecimal exact = mayCut ? get(column, BigDecimal.class) : null;
+            if (isNull(column)
+                    ? javaClass.isPrimitive()
+                    : exact != null && exact.stripTrailingZeros().scale() > 0) {
+                throw new TenonException(
+                        ErrorCode.INVALID_CAST,
+                        "Column \"%s\" has %s, which %s cannot hold"
+                                .formatted(
+                                        columns.get(column).name(),
+                                        requireNonNullElse(getString(column), "NULL"),
+                                        javaClass.getSimpleName()));
+            }
+            return get(column, boxed);
+        };
+    }
+
+    private <T> Supplier<@Nullable T> onlyColumn(Class<T> type) {
+        if (columns.size() != 1) {
+            throw new TenonException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The statement gives " + columns.size() + " columns, so it needs a record, which "
+                            + type.getSimpleName() + " is not");
+        }
+        return reader(0, type);
     }
 
     /** Stops the query, and returns once its memory is freed. */

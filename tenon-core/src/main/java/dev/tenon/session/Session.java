@@ -1,19 +1,29 @@
 package dev.tenon.session;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Table;
 import dev.tenon.catalog.View;
+import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.explain.DefinitionText;
 import dev.tenon.explain.Explanation;
 import dev.tenon.memory.DeepStack;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * the session usable.
  *
  * <p>A parameter is null, a {@code Boolean}, a boxed number, a {@code BigInteger}, {@code BigDecimal}, {@code String},
- * {@code Character}, {@code UUID} or {@code byte[]}, or one of {@code java.time}'s dates, times, instants and amounts.
+ * {@code Character}, {@code UUID}, {@code Path} or {@code byte[]}, a constant of an enum, or one of {@code java.time}'s dates, times,
+ * instants and amounts. A {@code Collection} of those fills {@code IN (?)}, and {@code FROM ?} takes the path of a file.
  */
 public final class Session implements AutoCloseable {
     private final Engine engine;
@@ -33,6 +44,8 @@ public final class Session implements AutoCloseable {
     private Settings settings = Settings.DEFAULTS;
     private volatile String schema = Catalog.DEFAULT_SCHEMA;
     private volatile @Nullable Explanation profile;
+    private volatile @Nullable Confinement confinement;
+    private volatile boolean readOnly;
     private volatile boolean closed;
 
     Session(Engine engine, Consumer<Session> onClose) {
@@ -49,13 +62,112 @@ public final class Session implements AutoCloseable {
     /** Runs a statement to its end or, if it returns rows, until the first of them are ready. */
     public Result execute(
             SqlStatement statement, List<? extends @Nullable Object> parameters, StatementControl control) {
-        return DeepStack.call(charactersBehind(statement), () -> run(statement, parameters, control));
+        return DeepStack.call(charactersBehind(statement), () -> run(statement, parameters, control, settings()));
+    }
+
+    /**
+     * Runs a query, and gives its rows as records. A component takes the column of its name, whatever the case and the
+     * underscores: {@code customerId} takes {@code customer_id}. Any other class, such as {@code Long}, takes the only column.
+     *
+     * <p>The rows stream. Read them to the end, or close the stream.
+     */
+    public <T> Stream<T> query(Class<T> type, String sql, @Nullable Object... parameters) {
+        SqlStatement statement = SqlStatement.parse(sql);
+        if (!statement.returnsRows()) {
+            throw new DatabaseException(ErrorCode.INVALID_STATEMENT, "This statement gives no rows; call execute");
+        }
+        Result result = execute(statement, Arrays.asList(parameters), new StatementControl());
+        try {
+            return result.stream(type);
+        } catch (RuntimeException failure) {
+            result.close();
+            throw Failures.translate(null, failure);
+        }
+    }
+
+    /**
+     * Runs a statement that gives no rows once for each list of parameters, and tells {@code counts} how many rows each run
+     * has changed. It stops at the first failure; what ran before that stays. {@code INSERT ... VALUES (?, ...)} loads in bulk.
+     */
+    public void executeBatch(
+            SqlStatement statement,
+            List<? extends List<? extends @Nullable Object>> parameters,
+            StatementControl control,
+            LongConsumer counts) {
+        Optional<InsertBatch> bulk = InsertBatch.of(this, statement);
+        if (bulk.isPresent()) {
+            bulk.get().run(parameters, control, counts);
+            return;
+        }
+        for (List<? extends @Nullable Object> values : parameters) {
+            try (Result result = execute(statement, values, control)) {
+                counts.accept(result.changedRows());
+            }
+        }
+    }
+
+    /**
+     * Makes a temporary table of a copy of the records, with a column for each component, in place of any temporary table
+     * of that name. All sessions of the database see it.
+     */
+    public <R extends Record> void registerTable(String name, Class<R> type, Collection<? extends R> records) {
+        SqlStatement create =
+                SqlStatement.parse("CREATE OR REPLACE TEMP TABLE " + DefinitionText.name(name) + " AS SELECT * FROM ?");
+        Failures.translating(null, () -> {
+            RecordType<R> recordType = new RecordType<>(type);
+            try (RowBuffer rows = new RowBuffer(recordType.fields(records), this)) {
+                records.forEach(record -> rows.add(recordType.values(record)));
+                return load(create, rows, new StatementControl());
+            }
+        });
+    }
+
+    /** Starts to add rows to a table of the current schema. */
+    public Appender appender(String table) {
+        return appender(schema(), table);
+    }
+
+    /** Starts to add rows to a table. */
+    public Appender appender(String schemaName, String table) {
+        Relation relation = Failures.translating(null, () -> catalog().get(new QualifiedName(schemaName, table)));
+        if (relation instanceof Table own) {
+            return new Appender(this, own);
+        }
+        throw new DatabaseException(
+                ErrorCode.INVALID_STATEMENT,
+                "\"" + relation.name() + "\" is a view or is attached, so it takes no rows");
+    }
+
+    /**
+     * Holds the session, for good, to the files within these folders, of which there may be none. It can then neither
+     * ATTACH nor DETACH, nor change {@code cluster}, {@code temp_directory} or {@code memory_limit}.
+     */
+    public synchronized void confineTo(List<Path> folders) {
+        confinement = Failures.translating(null, () -> {
+            if (confinement != null || settings.runsOnCluster()) {
+                throw Confinement.refusal(confinement != null ? "Choosing other folders" : "A cluster");
+            }
+            return new Confinement(engine.confinedTo(folders));
+        });
+    }
+
+    /** While it is set, a statement that would write to a table or a file is refused. */
+    public void setReadOnly(boolean on) {
+        readOnly = on;
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public boolean isReadOnly() {
+        return readOnly;
     }
 
     /** The columns that a statement would return. It does not run. */
     public List<ColumnInfo> describe(SqlStatement statement, List<? extends @Nullable Object> parameters) {
         return DeepStack.call(charactersBehind(statement), () -> {
-            try (Execution execution = begin(statement)) {
+            try (Execution execution = begin(statement, settings())) {
                 return execution.guard(
                         () -> ColumnInfo.of(new StatementRunner(this, execution).describe(statement, parameters)));
             }
@@ -101,9 +213,18 @@ public final class Session implements AutoCloseable {
         return catalog().schemas();
     }
 
-    /** The tables and views of all schemas, by schema and name. */
+    /** The tables and views of all schemas, by schema and name, but for those of attached databases. */
     public List<TableInfo> tables() {
         return catalog().relations().map(TableInfo::new).toList();
+    }
+
+    /** The tables and views of one schema or attached database, by name. */
+    public List<TableInfo> tables(String schemaName) {
+        return Failures.translating(
+                null,
+                () -> catalog().relations(schemaName).stream()
+                        .map(TableInfo::new)
+                        .toList());
     }
 
     /** Stops its statements, rolls back its transaction, and returns once they have freed what they hold. */
@@ -118,6 +239,18 @@ public final class Session implements AutoCloseable {
 
     Engine engine() {
         return engine;
+    }
+
+    @Nullable
+    Confinement confinement() {
+        return confinement;
+    }
+
+    /** Runs a statement whose one parameter is the buffer's rows. Those cannot leave this JVM, so it uses no cluster. */
+    long load(SqlStatement statement, RowBuffer rows, StatementControl control) {
+        return rows.drain(table -> run(
+                        statement, List.of(table), control, settings().without(Setting.CLUSTER.name()))
+                .changedRows());
     }
 
     Transactions transactions() {
@@ -136,6 +269,9 @@ public final class Session implements AutoCloseable {
     }
 
     synchronized Settings change(String name, UnaryOperator<Settings> change) {
+        if (confinement != null) {
+            Confinement.checkSet(name);
+        }
         settings = change.apply(settings);
         if (name.equalsIgnoreCase(Setting.MEMORY_LIMIT.name())) {
             engine.memory().setLimit(settings.get(Setting.MEMORY_LIMIT));
@@ -167,8 +303,12 @@ public final class Session implements AutoCloseable {
         executions.remove(execution);
     }
 
-    private Result run(SqlStatement statement, List<? extends @Nullable Object> parameters, StatementControl control) {
-        Execution execution = begin(statement);
+    private Result run(
+            SqlStatement statement,
+            List<? extends @Nullable Object> parameters,
+            StatementControl control,
+            Settings standing) {
+        Execution execution = begin(statement, standing);
         try {
             return execution.guard(() -> {
                 execution.obey(control);
@@ -190,8 +330,8 @@ public final class Session implements AutoCloseable {
     }
 
     /** Checks after registering, so that a concurrent {@link #close} either sees the execution or is seen here. */
-    private Execution begin(SqlStatement statement) {
-        Execution execution = new Execution(this, statement);
+    private Execution begin(SqlStatement statement, Settings standing) {
+        Execution execution = Failures.translating(null, () -> new Execution(this, statement, standing));
         executions.add(execution);
         if (closed) {
             execution.close();
@@ -200,9 +340,9 @@ public final class Session implements AutoCloseable {
         return execution;
     }
 
-    private Catalog catalog() {
+    Catalog catalog() {
         checkOpen();
-        return Failures.translating(null, transactions::catalog);
+        return engine.attachments().beside(Failures.translating(null, transactions::catalog), new Cancellation());
     }
 
     private void checkOpen() {

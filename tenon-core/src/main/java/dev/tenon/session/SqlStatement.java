@@ -26,6 +26,14 @@ public final class SqlStatement {
         this.parameterCount = text.sql().contains("?") ? SqlParser.parameterCount(text.sql()) : 0;
     }
 
+    private SqlStatement(SqlStatement written, Statement syntax, int parameterCount) {
+        this.syntax = syntax;
+        this.text = written.text;
+        this.source = written.source;
+        this.hints = written.hints;
+        this.parameterCount = parameterCount;
+    }
+
     /** Parses exactly one statement, which may end with a semicolon. */
     public static SqlStatement parse(String sql) {
         return new SqlStatement(new StatementText(sql, new Position(1, 1)), new SqlSource(sql, null));
@@ -63,6 +71,11 @@ public final class SqlStatement {
     /** The text of the query that it runs, explains, tunes, copies or stores, if it has one. */
     public Optional<String> query() {
         return DeepStack.call(length(), () -> SqlParser.queryOf(text));
+    }
+
+    /** Another tree, whose errors point into this one's text. */
+    SqlStatement rewritten(Statement other, int otherParameterCount) {
+        return new SqlStatement(this, other, otherParameterCount);
     }
 
     int length() {

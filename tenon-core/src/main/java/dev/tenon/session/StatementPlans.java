@@ -4,12 +4,12 @@ import dev.tenon.backend.PlanRunner;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.bind.Binder;
+import dev.tenon.bind.ParameterValue;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.TableWriter;
 import dev.tenon.cluster.ClusterBackend;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.expression.ColumnFactory;
-import dev.tenon.expression.Literal;
 import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
@@ -31,13 +31,14 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
         this(execution, execution.context().settings(), new ColumnFactory(), execution.hints());
     }
 
-    Binder binder(Catalog catalog, String schema, List<Literal> parameters, Meanings meanings) {
+    Binder binder(Catalog catalog, String schema, List<ParameterValue> parameters, Meanings meanings) {
         return new Binder(
                 catalog,
                 schema,
                 () -> execution.platform().files(),
                 execution.context().environment(),
                 columns,
+                execution.engine().functions(),
                 parameters,
                 hints,
                 execution.warnings(),

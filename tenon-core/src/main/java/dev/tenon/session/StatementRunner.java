@@ -6,19 +6,23 @@ import dev.tenon.advice.trial.Sandbox;
 import dev.tenon.advice.trial.Trial;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.bind.Binder;
+import dev.tenon.bind.ParameterValue;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableWriter;
 import dev.tenon.change.Changes;
 import dev.tenon.change.Workbench;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
 import dev.tenon.explain.Explanation;
-import dev.tenon.expression.Literal;
 import dev.tenon.format.FileWriters;
 import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;
+import dev.tenon.remote.Attachments;
+import dev.tenon.remote.Server;
 import dev.tenon.setting.Setting;
 import dev.tenon.sql.Statement;
 import dev.tenon.storage.Snapshot;
@@ -38,7 +42,7 @@ final class StatementRunner {
 
     private final StatementPlans plans;
 
-    /** {@code catalog} is the one against which it was bound. */
+    /** {@code catalog} is the one against which it was bound, less the attached databases. */
     private record Bound(BoundStatement statement, Catalog catalog, Set<Table> tablesRead) {}
 
     StatementRunner(Session session, Execution execution) {
@@ -69,6 +73,11 @@ final class StatementRunner {
 
     private Supplier<Result> begin(Transaction transaction, Supplier<Bound> binder) {
         Bound bound = binder.get();
+        if (session.isReadOnly()
+                && (bound.statement() instanceof BoundStatement.Change
+                        || bound.statement() instanceof BoundStatement.Copy)) {
+            throw new TenonException(ErrorCode.READ_ONLY, "The session is read-only");
+        }
         if (bound.statement() instanceof BoundStatement.Change change) {
             transaction.startWriting(!change.temporary(), context.cancellation());
             if (!transaction.catalog().equals(bound.catalog())) {
@@ -83,13 +92,18 @@ final class StatementRunner {
             snapshot.keepOnly(bound.tablesRead());
         }
         transaction.noteRead(bound.tablesRead());
-        return () -> read(bound.statement(), bound.catalog());
+        return () -> read(bound.statement(), withAttached(bound.catalog()));
     }
 
     private Bound bind(SqlStatement statement, List<? extends @Nullable Object> parameters, Catalog catalog) {
-        List<Literal> literals = Parameters.literals(parameters, statement.parameterCount());
-        Binder binder = plans.binder(catalog, session.schemaIn(catalog), literals, Meanings.UNKEPT);
+        List<ParameterValue> values = Parameters.values(parameters, statement.parameterCount());
+        Catalog visible = withAttached(catalog);
+        Binder binder = plans.binder(visible, session.schemaIn(visible), values, Meanings.UNKEPT);
         return new Bound(binder.bind(statement.syntax()), catalog, binder.tablesRead());
+    }
+
+    private Catalog withAttached(Catalog catalog) {
+        return session.engine().attachments().beside(catalog, context.cancellation());
     }
 
     private long change(BoundStatement.Change change, Transaction transaction) {
@@ -137,8 +151,25 @@ final class StatementRunner {
             session.change(reset.name(), settings -> settings.without(reset.name()));
         } else if (bound instanceof BoundStatement.Use use) {
             session.changeSchema(use.schema());
+        } else if (bound instanceof BoundStatement.Attach attach) {
+            attachments("ATTACH")
+                    .attach(
+                            attach.name(),
+                            Server.of(attach.url(), attach.options()),
+                            attach.ifNotExists(),
+                            catalog,
+                            context.cancellation());
+        } else if (bound instanceof BoundStatement.Detach detach) {
+            attachments("DETACH").detach(detach.name(), detach.ifExists());
         }
         return Result.ofChange(execution, 0);
+    }
+
+    private Attachments attachments(String statement) {
+        if (session.confinement() != null) {
+            throw Confinement.refusal(statement);
+        }
+        return session.engine().attachments();
     }
 
     private static List<Field> fieldsOf(BoundStatement bound) {

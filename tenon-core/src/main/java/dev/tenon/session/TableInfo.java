@@ -5,13 +5,14 @@ import dev.tenon.catalog.Table;
 import dev.tenon.catalog.View;
 import dev.tenon.type.Field;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A table or view, as it was when it was listed. */
 public final class TableInfo {
     private final String schema;
     private final String name;
     private final boolean view;
-    private final List<ColumnInfo> columns;
+    private final Supplier<List<Field>> fields;
     private final List<IndexInfo> indexes;
 
     /** A primary key or a secondary index, with the names of its columns in order. */
@@ -32,7 +33,7 @@ public final class TableInfo {
                 : List.of();
         this.name = relation.name().name();
         this.view = relation instanceof View;
-        this.columns = ColumnInfo.of(relation.fields());
+        this.fields = relation::fields;
     }
 
     public String schema() {
@@ -47,8 +48,9 @@ public final class TableInfo {
         return view;
     }
 
+    /** For a table of an attached database, this asks the server. */
     public List<ColumnInfo> columns() {
-        return columns;
+        return Failures.translating(null, () -> ColumnInfo.of(fields.get()));
     }
 
     public List<IndexInfo> indexes() {

@@ -2,11 +2,11 @@
  * The Java API, which takes each statement through parsing, binding, optimizing and execution.
  *
  * <pre>{@code
- * try (Database database = Database.open();
- *         Result result = database.openSession().execute("SELECT name FROM 'people.csv' WHERE age > ?", 30)) {
- *     while (result.next()) {
- *         System.out.println(result.getString(0));
- *     }
+ * record Person(String name, int age) {}
+ * try (Database database = Database.open()) {
+ *     database.openSession()
+ *             .query(Person.class, "FROM 'people.csv' WHERE age > ?", 30)
+ *             .forEach(System.out::println);
  * }
  * }</pre>
  */

@@ -1,8 +1,8 @@
 package dev.tenon.sql;
-import dev.tenon.error.TenonException;
-import dev.tenon.error.Position;
-import dev.tenon.error.ErrorCode;
 
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlLexer;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
@@ -47,6 +47,9 @@ final class BoundedLexer extends TenonSqlLexer {
     }
 
     private TenonException tooLong(String limit) {
-        return new TenonException(ErrorCode.LIMIT_EXCEEDED, "The statement that reaches line " + _tokenStartLine + " has more than " + limit + "; put long lists and values in a file, and read that");
+        return new TenonException(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The statement that reaches line " + _tokenStartLine + " has more than " + limit
+                        + "; put long lists and values in a file, and read that");
     }
 }

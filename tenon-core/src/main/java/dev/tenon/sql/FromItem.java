@@ -26,6 +26,14 @@ public sealed interface FromItem {
 
     record File(String path, Position position) implements FromItem {}
 
+    /** A {@code ?}, whose value is as a rule a path. */
+    record Given(Term.Parameter parameter) implements FromItem {
+        @Override
+        public Position position() {
+            return parameter.position();
+        }
+    }
+
     record TableFunction(Name name, List<Argument> arguments) implements FromItem {
         @Override
         public Position position() {

@@ -174,7 +174,9 @@ final class FromReader extends TenonSqlBaseVisitor<FromItem> {
 
     @Override
     public FromItem visitFileSource(TenonSqlParser.FileSourceContext context) {
-        return new FromItem.File(Tokens.unquoted(context.getStart()), Tokens.position(context));
+        return queries.terms().simpleValue(context.getStart()) instanceof Term.Parameter parameter
+                ? new FromItem.Given(parameter)
+                : new FromItem.File(Tokens.unquoted(context.getStart()), Tokens.position(context));
     }
 
     @Override

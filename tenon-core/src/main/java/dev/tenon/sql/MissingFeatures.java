@@ -15,7 +15,7 @@ import org.antlr.v4.runtime.Token;
 final class MissingFeatures {
     /** Words that open a statement. */
     private static final List<Feature> STATEMENTS = named("""
-            MERGE, ALTER VIEW, ALTER DATABASE, ALTER SCHEMA, ALTER INDEX, ATTACH, DETACH, SAVEPOINT, RELEASE, ROLLBACK TO, \
+            MERGE, ALTER VIEW, ALTER DATABASE, ALTER SCHEMA, ALTER INDEX, SAVEPOINT, RELEASE, ROLLBACK TO, \
             SET TRANSACTION, GRANT, REVOKE, CALL, PRAGMA, PREPARE, EXECUTE, VACUUM, CHECKPOINT, SUMMARIZE, PIVOT, \
             UNPIVOT, LOAD, INSTALL, REPLACE INTO, \
             CREATE MACRO, CREATE FUNCTION, CREATE SEQUENCE, CREATE TYPE, CREATE TRIGGER, CREATE MATERIALIZED VIEW, \
@@ -45,6 +45,7 @@ final class MissingFeatures {
                             new Feature("WITH before INSERT (write it before the query)", List.of(")", "INSERT")),
                             new Feature("ADD COLUMN with a list", List.of("COLUMN", "(")),
                             new Feature("A series of partitions (FROM ... TO ...)", List.of("(", "FROM")),
+                            new Feature("IN ? (write IN (?))", List.of("IN", "?")),
                             new Feature("The operator ~", List.of("~")),
                             new Feature("The operator ->", List.of("-", ">")),
                             new Feature("A subscript or list type in [ ]", List.of("[")),

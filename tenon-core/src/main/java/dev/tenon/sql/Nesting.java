@@ -55,7 +55,10 @@ final class Nesting {
     /** Checks the number of joins in one FROM clause. */
     static void checkJoins(int joins, Token place) {
         if (joins >= MAX_TABLES) {
-            throw new TenonException(ErrorCode.LIMIT_EXCEEDED, "A FROM clause joins more than " + MAX_TABLES + " tables", Tokens.position(place));
+            throw new TenonException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A FROM clause joins more than " + MAX_TABLES + " tables",
+                    Tokens.position(place));
         }
     }
 

@@ -107,7 +107,7 @@ public final class SqlParser {
     public static boolean isComplete(String text) {
         try {
             List<Token> tokens = Tokens.of(text, START);
-        return tokens.size() == 1 || tokens.get(tokens.size() - 2).getType() == TenonSqlLexer.SEMICOLON;
+            return tokens.size() == 1 || tokens.get(tokens.size() - 2).getType() == TenonSqlLexer.SEMICOLON;
         } catch (TenonException tooLong) {
             // Running it gives the refusal.
             return true;

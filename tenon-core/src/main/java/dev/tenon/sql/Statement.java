@@ -38,6 +38,10 @@ public sealed interface Statement {
 
     record Use(Name schema) implements Statement {}
 
+    record Attach(Term url, Name name, boolean ifNotExists, List<Argument> options) implements Statement {}
+
+    record Detach(Name name, boolean ifExists) implements Statement {}
+
     /** No {@code columns} means all of them, and so for {@code partitions}. */
     record Insert(List<Name> name, List<Name> partitions, Overwrite overwrite, List<Name> columns, Query query)
             implements Statement {}
@@ -71,7 +75,7 @@ public sealed interface Statement {
     /** No {@code name} means every table of the current schema. */
     record ShowLayout(Aspect aspect, List<Name> name) implements Statement {}
 
-    record Copy(Query query, String path, List<Argument> options) implements Statement {}
+    record Copy(Query query, Term path, List<Argument> options) implements Statement {}
 
     record Describe(FromItem subject) implements Statement {}
 

@@ -155,7 +155,25 @@ final class StatementReader extends ChangeReader {
         Query query = context.query() != null ? queries.read(context.query()) : tableToCopy(context);
         List<Argument> options =
                 context.copyOption().stream().map(this::copyOption).toList();
-        return new Statement.Copy(query, Tokens.unquoted(context.STRING().getSymbol()), options);
+        return new Statement.Copy(query, queries.terms().simpleValue(context.path), options);
+    }
+
+    @Override
+    public Statement visitAttach(TenonSqlParser.AttachContext context) {
+        List<Argument> options = context.attachOption().stream()
+                .map(option -> new Argument(
+                        Tokens.name(option.label()), queries.terms().simpleValue(option.given)))
+                .toList();
+        return new Statement.Attach(
+                queries.terms().simpleValue(context.url),
+                Tokens.name(context.name()),
+                context.ifNotExists() != null,
+                options);
+    }
+
+    @Override
+    public Statement visitDetach(TenonSqlParser.DetachContext context) {
+        return new Statement.Detach(Tokens.name(context.name()), context.ifExists() != null);
     }
 
     private static Query tableToCopy(TenonSqlParser.CopyContext context) {

@@ -1,5 +1,4 @@
 package dev.tenon.sql;
-import org.antlr.v4.runtime.misc.IntegerStack;
 
 import dev.tenon.sql.generated.TenonSqlParser;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.IntegerStack;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /** The generated parser, made to stop at the first error and to bound its recursion. */
@@ -33,6 +33,12 @@ final class StrictParser extends TenonSqlParser {
         try {
             return fastThenExact(tokens);
         } catch (ParseCancellationException failure) {
+            if (Secrets.areIn(tokens)) {
+                // The usual message quotes the text.
+                throw Tokens.syntaxError(
+                        "Syntax error; write ATTACH 'jdbc:...' AS name, and any options as in (USER 'name', PASSWORD_ENV 'VARIABLE')",
+                        Tokens.position(causeOf(failure).getOffendingToken()));
+            }
             throw new SyntaxDiagnosis(tokens, causeOf(failure)).error();
         }
     }

@@ -279,7 +279,7 @@ final class TermReader extends TenonSqlBaseVisitor<Term> {
         return simpleValue(context.getStart());
     }
 
-    private Term simpleValue(Token token) {
+    Term simpleValue(Token token) {
         Position position = Tokens.position(token);
         return switch (token.getType()) {
             case TenonSqlParser.NUMBER -> new Term.NumberValue(token.getText().replace("_", ""), position);

@@ -10,7 +10,6 @@ import dev.tenon.sql.generated.TenonSqlParser.QualifiedNameContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Cuts text into tokens, and reads positions, names and strings off them. */
 final class Tokens {
     private Tokens() {}
-
-    
 
     /** All tokens, the last of which is the end of the text. */
     static List<Token> of(String text, Position start) {

@@ -5,8 +5,8 @@ import dev.tenon.catalog.CellSelection;
 import dev.tenon.catalog.ColumnStatistics;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.IndexReader;
-import dev.tenon.catalog.IndexedSource;
 import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.PagedSource;
 import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableReader;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one version of a {@link StoredTable}, or of some of its cells. Its splits are row groups. */
-final class StoredSource extends SampledSource implements LaidOutSource, IndexedSource {
+final class StoredSource extends SampledSource implements LaidOutSource, PagedSource {
     private static final long serialVersionUID = 1L;
 
     private final Contents contents;

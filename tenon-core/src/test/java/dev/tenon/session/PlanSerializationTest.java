@@ -34,6 +34,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,6 +73,7 @@ class PlanSerializationTest {
                 FileTables::new,
                 ENVIRONMENT,
                 columns,
+                Map.of(),
                 List.of(),
                 new HintLog(),
                 new HashSet<>(),

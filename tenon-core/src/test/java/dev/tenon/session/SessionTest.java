@@ -113,7 +113,7 @@ class SessionTest {
     @ParameterizedTest
     @MethodSource("faults")
     void anyFaultBecomesAPlainError(Error fault, String sqlState, String message) {
-        Execution execution = new Execution(session, SqlStatement.parse("SELECT 1"));
+        Execution execution = new Execution(session, SqlStatement.parse("SELECT 1"), session.settings());
         execution.memory().reserve("a test").grow(100);
         DatabaseException failure = catchThrowableOfType(
                 DatabaseException.class,

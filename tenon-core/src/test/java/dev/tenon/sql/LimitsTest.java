@@ -1,5 +1,4 @@
 package dev.tenon.sql;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,42 +13,63 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Long statements run, and those that are too deep or too costly are refused with the reason. */
 class LimitsTest {
     private static final String ONE_ROW = " FROM range(1, 2) t (a)";
 
     @ParameterizedTest
-    @ValueSource(strings = {"(%s)", "abs(%s)", "(a * %s)", "CASE WHEN a = 0 THEN 0 ELSE %s END", "coalesce(NULL, %s)", "(SELECT %s)"})
+    @ValueSource(
+            strings = {
+                "(%s)",
+                "abs(%s)",
+                "(a * %s)",
+                "CASE WHEN a = 0 THEN 0 ELSE %s END",
+                "coalesce(NULL, %s)",
+                "(SELECT %s)"
+            })
     void nestsAThousandValues(String wrapper) throws SQLException {
         UnaryOperator<String> query = value -> "SELECT " + value + ONE_ROW;
 
         assertThat(valueOf(query.apply(nested(wrapper, "a", 1000)))).isEqualTo(1);
-        assertThatThrownBy(() -> valueOf(query.apply(nested(wrapper, "a", 10_000)))).hasMessageContaining("The statement nests more than");
+        assertThatThrownBy(() -> valueOf(query.apply(nested(wrapper, "a", 10_000))))
+                .hasMessageContaining("The statement nests more than");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"(%s)", "SELECT * FROM (%s)", "SELECT max(a) AS a FROM (%s)"})
     void nestsAThousandQueries(String wrapper) throws SQLException {
         assertThat(valueOf(nested(wrapper, "SELECT 1 AS a", 1000))).isEqualTo(1);
-        assertThatThrownBy(() -> valueOf(nested(wrapper, "SELECT 1 AS a", 1201))).hasMessageContaining("nests more than 1200 parentheses");
+        assertThatThrownBy(() -> valueOf(nested(wrapper, "SELECT 1 AS a", 1201)))
+                .hasMessageContaining("nests more than 1200 parentheses");
     }
 
     @Test
     void refusesAChainOfOperatorsThatMakesTooDeepATree() {
-        assertThatThrownBy(() -> valueOf("SELECT " + joined(n -> "1", " + ", 200_000))).hasMessageContaining("nests more than 5000 levels");
+        assertThatThrownBy(() -> valueOf("SELECT " + joined(n -> "1", " + ", 200_000)))
+                .hasMessageContaining("nests more than 5000 levels");
     }
 
     @Test
     void takesLongLists() throws SQLException {
-        assertThat(valueOf("SELECT count(*) FROM range(4990, 5010) t (a) WHERE " + joined(n -> "a = " + n, " OR ", 5000))).isEqualTo(10);
-        assertThat(valueOf("SELECT count(*) FROM range(99990, 100010) t (a) WHERE a IN (" + joined(String::valueOf, ", ", 100_000) + ")")).isEqualTo(10);
-        assertThat(valueOf("SELECT count(*) FROM (" + joined(n -> "SELECT " + n, " UNION ALL ", 1000) + ")")).isEqualTo(1000);
+        assertThat(valueOf(
+                        "SELECT count(*) FROM range(4990, 5010) t (a) WHERE " + joined(n -> "a = " + n, " OR ", 5000)))
+                .isEqualTo(10);
+        assertThat(valueOf("SELECT count(*) FROM range(99990, 100010) t (a) WHERE a IN ("
+                        + joined(String::valueOf, ", ", 100_000) + ")"))
+                .isEqualTo(10);
+        assertThat(valueOf("SELECT count(*) FROM (" + joined(n -> "SELECT " + n, " UNION ALL ", 1000) + ")"))
+                .isEqualTo(1000);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {" JOIN range(3) t%d (a) USING (a)", " LEFT JOIN range(3) t%1$d (a) ON t%1$d.a = t.a", ", range(1) t%d"})
+    @ValueSource(
+            strings = {
+                " JOIN range(3) t%d (a) USING (a)",
+                " LEFT JOIN range(3) t%1$d (a) ON t%1$d.a = t.a",
+                ", range(1) t%d"
+            })
     void joinsTwoHundredTables(String join) throws SQLException {
         IntFunction<String> query = joins -> "SELECT count(*) FROM range(3) t (a)" + joined(join::formatted, "", joins);
 
@@ -60,13 +80,16 @@ class LimitsTest {
     @Test
     void takesTenMegabytesOfTextAndRefusesALongerStatement() throws SQLException {
         assertThat(valueOf("SELECT length('" + "x".repeat(10 << 20) + "')")).isEqualTo(10 << 20);
-        assertThatThrownBy(() -> valueOf("SELECT '" + "x".repeat(16_000_000) + "'")).hasMessageContaining("more than 16000000 characters");
-        assertThatThrownBy(() -> valueOf("SELECT 1" + ",1".repeat(500_000))).hasMessageContaining("more than 1000000 words");
+        assertThatThrownBy(() -> valueOf("SELECT '" + "x".repeat(16_000_000) + "'"))
+                .hasMessageContaining("more than 16000000 characters");
+        assertThatThrownBy(() -> valueOf("SELECT 1" + ",1".repeat(500_000)))
+                .hasMessageContaining("more than 1000000 words");
     }
 
     @Test
     void boundsEachStatementOfAScriptOnItsOwn() {
-        assertThat(SqlParser.split(("SELECT 1" + ",1".repeat(300_000) + ";").repeat(2))).hasSize(2);
+        assertThat(SqlParser.split(("SELECT 1" + ",1".repeat(300_000) + ";").repeat(2)))
+                .hasSize(2);
     }
 
     @Test

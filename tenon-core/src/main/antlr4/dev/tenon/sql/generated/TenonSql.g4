@@ -28,6 +28,9 @@ statement
     | 'DROP' ('TABLE' | view='VIEW') ifExists? qualifiedName ('CASCADE' | 'RESTRICT')?   # dropRelation
     | 'DROP' ('SCHEMA' | 'DATABASE') ifExists? name (cascade='CASCADE' | 'RESTRICT')?    # dropSchema
     | 'USE' name                                                                         # use
+    | 'ATTACH' 'DATABASE'? ifNotExists? url=(STRING | '?') 'AS' name
+        ('(' attachOption (',' attachOption)* ')')?                                      # attach
+    | 'DETACH' 'DATABASE'? ifExists? name                                                # detach
     | 'INSERT' ('INTO' | overwrite='OVERWRITE') 'TABLE'? qualifiedName
         (partitionNames | 'PARTITION' '(' filled='*' ')')? columnNames? query            # insert
     | 'UPDATE' joinedTables 'SET' assignment (',' assignment)* from? ('WHERE' expression)? # update
@@ -35,7 +38,7 @@ statement
     | 'TRUNCATE' 'TABLE'? qualifiedName partitionNames?                                  # truncate
     | ('BEGIN' ('TRANSACTION' | 'WORK')? | 'START' 'TRANSACTION')                        # begin
     | (commit='COMMIT' | 'ROLLBACK') ('TRANSACTION' | 'WORK')?                           # endTransaction
-    | 'COPY' (qualifiedName columnNames? | '(' query ')') 'TO' STRING
+    | 'COPY' (qualifiedName columnNames? | '(' query ')') 'TO' path=(STRING | '?')
         ('WITH'? '(' copyOption (',' copyOption)* ')')?                                  # copy
     | ('DESCRIBE' | 'DESC') (query | 'TABLE'? source)                                    # describe
     | 'SHOW' 'COLUMNS' ('FROM' | 'IN') source                                            # showColumns
@@ -61,6 +64,7 @@ ifNotExists      : 'IF' 'NOT' 'EXISTS' ;
 ifExists         : 'IF' 'EXISTS' ;
 assignment       : qualifiedName '=' expression | columnNames '=' (valuesRow | '(' query ')') ;
 copyOption       : label ('='? expression | '*')? ;
+attachOption     : label '='? given=(STRING | '?') ;
 settingValue     : STRING | '-'? NUMBER | NUMBER_WITH_LETTERS | label ;
 
 // Table definitions. As in Doris, a text or a constant may stand in double quotes.
@@ -185,7 +189,7 @@ table
     ;
 
 source
-    : STRING                                                                             # fileSource
+    : (STRING | '?')                                                                     # fileSource
     | name '(' (argument (',' argument)*)? ')'                                           # functionSource
     | qualifiedName                                                                      # namedSource
     ;
@@ -294,6 +298,7 @@ freeWord
     | 'SETS' | 'SHOW' | 'START' | 'STATISTICS' | 'SUBSTRING' | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'THAN' | 'TIES'
     | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRIM' | 'TRUNCATE' | 'TRY_CAST' | 'UNBOUNDED' | 'UNIQUE' | 'UNKNOWN'
     | 'UPDATE' | 'USE' | 'VARIABLES' | 'VARYING' | 'VERIFY' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE' | 'AT' | 'FUNCTIONS' | 'RECURSIVE'
+    | 'ATTACH' | 'DETACH'
     ;
 
 // Names, except as an alias without AS, where they would swallow the start of a clause.

@@ -1,6 +1,7 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.RemoteSource;
 import dev.tenon.catalog.Split;
 import dev.tenon.cluster.task.Scheme;
 import dev.tenon.optimize.join.HashedColumns;
@@ -21,7 +22,8 @@ final class Scans {
     static Flow flow(Scan written, Stages stages) {
         // A node of its own, since leaves are told apart by identity.
         Scan scan = written.using(written.runtimeFilters());
-        if (scan.lookup() != null || scan.source() instanceof Recursion) {
+        // Two queries to a server need not give their rows in one order, so its rows cannot be cut into ranges.
+        if (scan.lookup() != null || scan.source() instanceof Recursion || scan.source() instanceof RemoteSource) {
             return Flow.whole(scan, scan.rows());
         }
         LaidOutSource bucketed = scan.source() instanceof LaidOutSource table

@@ -1,14 +1,22 @@
 package dev.tenon.execute.scan;
 
 import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.RemoteSource;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.InList;
+import dev.tenon.expression.Literal;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.setting.RuntimeFilterTypes;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
+import dev.tenon.type.Values;
 import dev.tenon.vector.BitmapKeyFilter;
 import dev.tenon.vector.BloomKeyFilter;
 import dev.tenon.vector.InListKeyFilter;
@@ -26,6 +34,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +59,9 @@ public final class BuildKeys implements Serializable {
     private final Column key;
     private long scannedRows;
     private boolean none;
-    private boolean choosesBuckets;
+    /** Whether a scan can do more with the keys themselves: choose buckets, or send them to a server. */
+    private boolean wantsList;
+
     private boolean beforeExchange;
     private @Nullable Vector listed;
 
@@ -68,7 +80,8 @@ public final class BuildKeys implements Serializable {
     public void addUser(PhysicalPlan user, Column column) {
         if (user instanceof PhysicalPlan.Scan scan) {
             addScan(scan.source().rowCount());
-            choosesBuckets |= scan.source() instanceof LaidOutSource table
+            wantsList |= scan.source() instanceof RemoteSource;
+            wantsList |= scan.source() instanceof LaidOutSource table
                     && table.layout()
                             .bucketing()
                             .fields()
@@ -99,7 +112,7 @@ public final class BuildKeys implements Serializable {
     }
 
     public void publish(KeyColumnsOfChunks rows, Reservation memory, OperatorContext context) {
-        if (choosesBuckets && rows.count() <= FEW_KEYS) {
+        if (wantsList && rows.count() <= FEW_KEYS) {
             listed = rows.whole(key);
             memory.grow(listed.retainedBytes());
         }
@@ -151,7 +164,35 @@ public final class BuildKeys implements Serializable {
         return filters.stream().findFirst();
     }
 
-    /** The keys themselves, if they are few and are to choose buckets. */
+    /** What a column meets wherever it holds one of the keys. */
+    List<Expression> conditionsOn(Column column) {
+        Type type = column.type();
+        Vector keys = listed;
+        if (keys != null) {
+            return List.of(new InList(
+                    column,
+                    IntStream.range(0, keys.size())
+                            .filter(row -> !keys.isNull(row))
+                            .mapToObj(row -> new Literal(type, Vectors.get(type, keys, row)))
+                            .distinct()
+                            .toList()));
+        }
+        return filters.stream()
+                .filter(filter -> filter instanceof RangeKeyFilter && type.storage() == Storage.LONG)
+                .map(filter -> ((RangeKeyFilter) filter).range())
+                .flatMap(range -> Stream.<Expression>of(
+                        new Comparison(
+                                Comparison.Operator.GREATER_OR_EQUAL,
+                                column,
+                                new Literal(type, Values.fromLong(type, range.min()))),
+                        new Comparison(
+                                Comparison.Operator.LESS_OR_EQUAL,
+                                column,
+                                new Literal(type, Values.fromLong(type, range.max())))))
+                .toList();
+    }
+
+    /** The keys themselves, if they are few and are wanted. */
     Optional<Vector> listed() {
         return Optional.ofNullable(listed);
     }

@@ -9,11 +9,14 @@ import dev.tenon.catalog.Index;
 import dev.tenon.catalog.IndexedSource;
 import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.catalog.Layout;
+import dev.tenon.catalog.RemoteSource;
 import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableSource;
+import dev.tenon.error.Cancellation;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.PhysicalPlan;
@@ -21,6 +24,7 @@ import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.ValueRange;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,7 +53,7 @@ public final class TableScan implements Source {
         this.source =
                 scan.source() instanceof LaidOutSource table && table.layout().hasCells()
                         ? pruned(table, bucket)
-                        : scan.source();
+                        : scan.source() instanceof RemoteSource remote ? narrowed(remote) : scan.source();
     }
 
     /** What is left of the table. */
@@ -111,6 +115,14 @@ public final class TableScan implements Source {
                         ? source.newReader(fields, memory)
                         : ((IndexedSource) source).newIndexReader(index, fields, memory),
                 context);
+    }
+
+    private TableSource narrowed(RemoteSource table) {
+        List<Expression> conditions = new ArrayList<>(scan.filters());
+        runtimeFilters.forEach((filter, keys) -> conditions.addAll(keys.conditionsOn(filter.column())));
+        Cancellation stop = new Cancellation();
+        context.scheduler().onStop(stop::cancel);
+        return table.where(conditions, scan.fields(), stop);
     }
 
     private TableSource pruned(LaidOutSource table, int bucket) {

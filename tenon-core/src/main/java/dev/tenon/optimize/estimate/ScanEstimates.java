@@ -1,6 +1,4 @@
 package dev.tenon.optimize.estimate;
-import java.util.function.Predicate;
-import java.util.HashSet;
 
 import static dev.tenon.expression.Expressions.columnsOf;
 import static java.util.Objects.requireNonNull;
@@ -30,10 +28,12 @@ import dev.tenon.vector.Scratch;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates a filtered table from its row count, its ranges and its sample. */
@@ -86,7 +86,8 @@ public final class ScanEstimates {
         sample().read(Lists.map(columnsOf(filters), this::fieldOf));
         List<Expression> measurable =
                 Lists.filter(filters, filter -> Expressions.isDeterministic(filter) && !boundsClusteredColumn(filter));
-        double guessed = Selectivity.of(Lists.filter(filters, Predicate.not(new HashSet<>(measurable)::contains)), whole);
+        double guessed =
+                Selectivity.of(Lists.filter(filters, Predicate.not(new HashSet<>(measurable)::contains)), whole);
         if (measurable.isEmpty()) {
             return Estimates.filter(whole, filters, guessed);
         }

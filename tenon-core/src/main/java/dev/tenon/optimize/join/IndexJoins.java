@@ -36,7 +36,7 @@ final class IndexJoins {
     private final IdentityHashMap<PhysicalPlan, Optional<Inner>> inners = new IdentityHashMap<>();
 
     /** {@code fields} has the columns of the inner side that are fields of the scan. */
-    private record Inner(Scan scan, Map<Column, Integer> fields, PageCosts costs) {
+    private record Inner(Scan scan, Map<Column, Integer> fields, LookupCosts costs) {
         Optional<Integer> fieldOf(Expression value) {
             return RuntimeFilterPlacement.filteredColumn(value).map(fields::get);
         }
@@ -108,7 +108,7 @@ final class IndexJoins {
         return settings.get(Setting.RESCAN_BATCH_SIZE);
     }
 
-    private PageCosts costsOf(JoinTree.Node node) {
+    private LookupCosts costsOf(JoinTree.Node node) {
         return inner(node.build()).orElseThrow().costs();
     }
 
@@ -171,9 +171,7 @@ final class IndexJoins {
 
     private Optional<Inner> inner(PhysicalPlan plan) {
         if (plan instanceof Scan scan) {
-            return PageCosts.appliesTo(scan)
-                    ? Optional.of(new Inner(scan, scan.fields(), new PageCosts(scan)))
-                    : Optional.empty();
+            return LookupCosts.of(scan).map(costs -> new Inner(scan, scan.fields(), costs));
         } else if (plan instanceof PhysicalPlan.Project project) {
             return inner(project.input()).map(below -> {
                 Map<Column, Integer> fields = new HashMap<>();

@@ -2,6 +2,7 @@ package dev.tenon.optimize.join;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.PagedSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
@@ -31,7 +32,10 @@ public final class IndexScans {
     private IndexScans() {}
 
     public static Scan choose(Scan scan, ColumnFactory columns) {
-        if (scan.filters().isEmpty() || !PageCosts.appliesTo(scan)) {
+        // A server picks its own index for the filters that it is sent.
+        if (scan.filters().isEmpty()
+                || !(scan.source() instanceof PagedSource table)
+                || table.indexes().isEmpty()) {
             return scan;
         }
         Map<Expression, List<Literal>> pinned = new HashMap<>();

@@ -2,9 +2,9 @@ package dev.tenon.optimize.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.IndexedSource;
 import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.catalog.Layout;
+import dev.tenon.catalog.PagedSource;
 import dev.tenon.catalog.Split;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.optimize.tree.Lists;
@@ -12,10 +12,9 @@ import dev.tenon.plan.PhysicalPlan.Scan;
 import java.util.List;
 
 /**
- * The cost of reading a table that has indexes, by a scan or through one of them, in the units of the {@link CostModel}.
- * Either way it is mostly that of loading pages. The constants are fitted to {@code ./bench stored}.
+ * The cost of reading a stored table. By a scan or through an index, it is mostly that of loading pages. The constants are fitted to {@code ./bench stored}.
  */
-final class PageCosts {
+final class PageCosts implements LookupCosts {
     /** Reading, checking and decoding a page of the table. */
     private static final double TABLE_PAGE = 2500;
 
@@ -33,11 +32,8 @@ final class PageCosts {
     /** Starting on a batch of keys, and opening a file for it. */
     private static final double START = 4000;
 
-    /** Lookups may cost this many scans before it is worth giving up on them. */
-    private static final double MAX_SCANS = 4;
-
     private final Scan scan;
-    private final IndexedSource table;
+    private final PagedSource table;
     private final double pages;
 
     /** Those in splits that the scan's filters do not rule out. */
@@ -45,7 +41,7 @@ final class PageCosts {
 
     PageCosts(Scan scan) {
         this.scan = scan;
-        this.table = (IndexedSource) scan.source();
+        this.table = (PagedSource) scan.source();
         this.pages = Math.max(1, pagesOf(table.splits()));
         this.scannedPages = Math.max(
                 1,
@@ -58,17 +54,14 @@ final class PageCosts {
                                                 requireNonNull(scan.fields().get(column))))))));
     }
 
-    static boolean appliesTo(Scan scan) {
-        return scan.source() instanceof IndexedSource indexed
-                && !indexed.indexes().isEmpty();
-    }
-
     /** One column is read whole, and the others for the rows that are kept. */
-    double ofScan(double keptRows) {
+    @Override
+    public double ofScan(double keptRows) {
         return TABLE_PAGE * (scannedPages + Math.max(0, scan.fields().size() - 1) * touched(keptRows, scannedPages));
     }
 
-    double ofLookups(IndexPath path, double outerRows, int batchSize) {
+    @Override
+    public double ofLookups(IndexPath path, double outerRows, int batchSize) {
         double batches = Math.ceil(outerRows / batchSize);
         double keys = outerRows / batches;
         double files = filesPerKey(path);
@@ -84,16 +77,6 @@ final class PageCosts {
                 : INDEX_PAGE * (keyColumns + 1) * touched(visits, pages * INDEX_PAGES_PER_TABLE_PAGE)
                         + TABLE_PAGE * otherColumns * touched(found, pages);
         return batches * (START * files + PROBE * probes + ENTRY * found + reading);
-    }
-
-    /** Up to here, lookups cost no more than a few scans of the table. */
-    long affordableRows(IndexPath path, int batchSize) {
-        double budget = MAX_SCANS * ofScan((double) table.rowCount());
-        long rows = 1;
-        while (rows < Integer.MAX_VALUE && ofLookups(path, (double) rows, batchSize) < budget) {
-            rows *= 2;
-        }
-        return rows;
     }
 
     private double filesPerKey(IndexPath path) {

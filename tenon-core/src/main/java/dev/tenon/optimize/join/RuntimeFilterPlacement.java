@@ -1,6 +1,4 @@
 package dev.tenon.optimize.join;
-import java.util.Map;
-import java.util.IdentityHashMap;
 
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
@@ -33,8 +31,10 @@ import dev.tenon.setting.Settings;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -228,7 +228,8 @@ public final class RuntimeFilterPlacement {
      * A column of a side that is not padded may be filtered there. So may its equal on the other side, whose failing rows
      * match only rows that fail too; but under an outer or anti join that turns those into unmatched rows.
      */
-    private static List<Column> sourcesInJoin(Join join, boolean intoProbe, Route route, Map<PhysicalPlan, EquivalenceClasses> equalities) {
+    private static List<Column> sourcesInJoin(
+            Join join, boolean intoProbe, Route route, Map<PhysicalPlan, EquivalenceClasses> equalities) {
         boolean ofProbe = join.probe().columns().contains(route.column());
         if ((ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column()))
                 || (route.ofOneBucket() && !intoProbe && !join.isColocated())) {
@@ -239,7 +240,11 @@ public final class RuntimeFilterPlacement {
                 && (ofProbe ? join.kind().keepsUnmatchedLeft() : join.kind().keepsUnmatchedRight())) {
             return List.of();
         }
-        List<Column> twins = equalities.computeIfAbsent(ofProbe ? join.probe() : join.build(), side -> collectEqualities(side, new EquivalenceClasses())).classOf(route.column());
+        List<Column> twins = equalities
+                .computeIfAbsent(
+                        ofProbe ? join.probe() : join.build(),
+                        side -> collectEqualities(side, new EquivalenceClasses()))
+                .classOf(route.column());
         return join.keys().stream()
                 .filter(key -> key.nulls() != NullRule.UNKNOWN && twins.contains(ofProbe ? key.probe() : key.build()))
                 .map(key -> intoProbe ? key.probe() : key.build())

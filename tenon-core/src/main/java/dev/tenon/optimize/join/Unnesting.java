@@ -72,7 +72,8 @@ public final class Unnesting {
     }
 
     private static boolean addsOneRow(Join join) {
-        return isOneRow(join.right()) && (join.kind() == JoinKind.INNER
+        return isOneRow(join.right())
+                && (join.kind() == JoinKind.INNER
                         || (join.kind().padsRight() && join.condition().equals(Literal.TRUE)));
     }
 

@@ -1,6 +1,4 @@
 package dev.tenon.optimize.rewrite;
-import java.util.List;
-import java.util.ArrayList;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
@@ -16,7 +14,9 @@ import dev.tenon.plan.LogicalPlan.Scan;
 import dev.tenon.plan.LogicalPlan.SharedScan;
 import dev.tenon.plan.LogicalPlan.With;
 import dev.tenon.plan.LogicalPlans;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -40,11 +40,15 @@ public record ShareRepeatedGroupings(ColumnFactory columns) {
         Map<Integer, List<LogicalPlan>> groupingsBySize = new HashMap<>();
         collectGroupings(plan, groupingsBySize);
         for (LogicalPlan node : LogicalPlans.nodes(plan)) {
-            if (node instanceof Aggregate summary && beneathProjections(summary.input()) instanceof Aggregate grouping) {
-                List<LogicalPlan> rivals = groupingsBySize.getOrDefault(LogicalPlans.nodes(grouping).size(), List.of());
+            if (node instanceof Aggregate summary
+                    && beneathProjections(summary.input()) instanceof Aggregate grouping) {
+                List<LogicalPlan> rivals = groupingsBySize.getOrDefault(
+                        LogicalPlans.nodes(grouping).size(), List.of());
                 if (rivals.size() > 1 && isSelfContained(grouping)) {
                     LogicalPlan shape = shapeOf(grouping);
-                    Predicate<LogicalPlan> isCopy = other -> other instanceof Aggregate rival && rival.columns().size() == grouping.columns().size() && shapeOf(rival).equals(shape);
+                    Predicate<LogicalPlan> isCopy = other -> other instanceof Aggregate rival
+                            && rival.columns().size() == grouping.columns().size()
+                            && shapeOf(rival).equals(shape);
                     if (Lists.filter(rivals, isCopy).size() > 1) {
                         return apply(share(plan, grouping, isCopy));
                     }

@@ -1,7 +1,7 @@
 package dev.tenon.optimize.tree;
-import java.util.ArrayList;
 
 import dev.tenon.expression.Column;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -40,6 +40,16 @@ public sealed interface BoundStatement {
 
     record Use(String schema) implements BoundStatement {}
 
+    /** The URL and the options may hold a password. */
+    record Attach(String name, boolean ifNotExists, String url, Map<String, String> options) implements BoundStatement {
+        @Override
+        public String toString() {
+            return "ATTACH " + name;
+        }
+    }
+
+    record Detach(String name, boolean ifExists) implements BoundStatement {}
+
     record SetVariable(String name, String value) implements BoundStatement {}
 
     record ResetVariable(String name) implements BoundStatement {}

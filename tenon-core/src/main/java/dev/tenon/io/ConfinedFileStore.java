@@ -1,0 +1,112 @@
+package dev.tenon.io;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The local files within some folders, and no others. Each step of a path is followed to where it really leads, and must
+ * end within a folder or on the way down to one; so neither a link nor {@code ..} reaches, or tells of, anything else.
+ *
+ * @param folders real paths
+ * @param barred real paths that are out of bounds even within those
+ */
+public record ConfinedFileStore(List<String> folders, List<String> barred) implements FileStore {
+    private static final FileStore DISK = new LocalFileStore();
+
+    /** A glob is matched from its start, so the folders on the way can be found too. */
+    @Override
+    public Optional<FileRef> find(String path) {
+        follow(path);
+        return DISK.find(path).map(this::own);
+    }
+
+    @Override
+    public List<FileRef> list(String folder) {
+        return DISK.list(within(folder)).stream().map(this::own).toList();
+    }
+
+    @Override
+    public InputFile open(String path) {
+        return DISK.open(within(path));
+    }
+
+    @Override
+    public OutputFile create(String path) {
+        return DISK.create(within(path));
+    }
+
+    @Override
+    public Optional<byte[]> readAll(String path) {
+        return DISK.readAll(within(path));
+    }
+
+    @Override
+    public void createFolder(String path) {
+        DISK.createFolder(within(path));
+    }
+
+    @Override
+    public void sync(String folder) {
+        DISK.sync(within(folder));
+    }
+
+    @Override
+    public void move(String from, String to) {
+        DISK.move(within(from), within(to));
+    }
+
+    @Override
+    public void delete(String path) {
+        DISK.delete(within(path));
+    }
+
+    private FileRef own(FileRef file) {
+        return new FileRef(this, file.path(), file.isFolder(), file.size(), file.version());
+    }
+
+    private String within(String path) {
+        if (folders.stream().noneMatch(follow(path)::startsWith)) {
+            throw refusal(path);
+        }
+        return path;
+    }
+
+    private Path follow(String path) {
+        Path whole = LocalFileStore.resolve(path);
+        Path place = whole.isAbsolute() ? requireNonNull(whole.getRoot()) : Path.of(LocalFileStore.realPath(""));
+        for (Path name : whole) {
+            place = step(place, name, path);
+        }
+        return place;
+    }
+
+    private Path step(Path from, Path name, String path) {
+        // Nothing in "from" is a link, so its parent is the real one.
+        Path next = from.resolve(name).normalize();
+        try {
+            Path real = Files.isSymbolicLink(next) ? next.toRealPath() : next;
+            if (barred.stream().noneMatch(real::startsWith)
+                    && folders.stream()
+                            .anyMatch(folder ->
+                                    real.startsWith(folder) || Path.of(folder).startsWith(real))) {
+                return real;
+            }
+        } catch (IOException dangling) {
+            // Where it would lead cannot be told.
+        }
+        throw refusal(path);
+    }
+
+    private static TenonException refusal(String path) {
+        return new TenonException(
+                ErrorCode.NOT_ALLOWED,
+                "\"" + path + "\" is outside the folders that this connection may use (allowed_folders)");
+    }
+}

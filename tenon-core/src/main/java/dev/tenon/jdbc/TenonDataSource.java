@@ -1,0 +1,115 @@
+package dev.tenon.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.session.Database;
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.logging.Logger;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes connections that all lead to one database, even where that is a temporary one, as a pool needs them. Thread-safe.
+ *
+ * <pre>{@code
+ * TenonDataSource source = new TenonDataSource("jdbc:tenon:shop?threads=4");
+ * }</pre>
+ */
+public final class TenonDataSource extends SelfWrapper implements DataSource, AutoCloseable {
+    private String url;
+
+    /** The one that it was given, or the temporary one that it has opened. */
+    private @Nullable Database database;
+
+    private boolean ownsDatabase;
+    private boolean closed;
+    private volatile @Nullable PrintWriter logWriter;
+    private volatile int loginTimeout;
+
+    /** For a temporary database, unless {@link #setUrl} names a folder. */
+    public TenonDataSource() {
+        this(ConnectionUrl.PREFIX);
+    }
+
+    /** Takes what {@link TenonDriver} does. */
+    public TenonDataSource(String url) {
+        this.url = url;
+    }
+
+    /** For a database that the program has opened, and will close. The URL can then hold only options. */
+    public TenonDataSource(Database database) {
+        this();
+        this.database = database;
+    }
+
+    public synchronized String getUrl() {
+        return url;
+    }
+
+    public synchronized void setUrl(String url) {
+        this.url = url;
+    }
+
+    @Override
+    public synchronized Connection getConnection() throws SQLException {
+        if (closed) {
+            throw Errors.of(ErrorCode.CLOSED, "The data source is closed");
+        }
+        ConnectionUrl target = ConnectionUrl.parse(url, null);
+        if (target.hasFolder() && database != null) {
+            throw Errors.invalidArgument("The data source has a database already, so its URL cannot name a folder");
+        } else if (target.hasFolder()) {
+            return target.connect();
+        } else if (database == null) {
+            database = Database.open();
+            ownsDatabase = true;
+        }
+        return target.connect(database, false);
+    }
+
+    /** Tenon has no users, so these are ignored. */
+    @Override
+    public Connection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
+        return getConnection();
+    }
+
+    /** Frees a temporary database that it has opened. One in a folder closes with its last connection. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (ownsDatabase) {
+            requireNonNull(database).close();
+        }
+    }
+
+    @Override
+    public @Nullable PrintWriter getLogWriter() {
+        return logWriter;
+    }
+
+    /** Nothing is written to it. */
+    @Override
+    public void setLogWriter(@Nullable PrintWriter writer) {
+        logWriter = writer;
+    }
+
+    @Override
+    public int getLoginTimeout() {
+        return loginTimeout;
+    }
+
+    /** It has no effect, since connecting waits for nothing. */
+    @Override
+    public void setLoginTimeout(int seconds) {
+        loginTimeout = seconds;
+    }
+
+    @Override
+    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        throw Errors.unsupported("getParentLogger");
+    }
+}

@@ -1,0 +1,160 @@
+package dev.tenon.remote;
+
+import dev.tenon.catalog.AttachedSchema;
+import dev.tenon.catalog.AttachedTable;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.error.Cancellation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One schema of a server. Columns are looked up for each statement; the list of tables and their statistics are kept a while. Thread-safe. */
+final class Attachment implements AutoCloseable {
+    private static final Duration STATISTICS_LAST = Duration.ofMinutes(1);
+
+    private final String name;
+    private final Connections connections;
+    private final Dialect dialect;
+    private final String schema;
+    private final Map<TableName, Known> known = new ConcurrentHashMap<>();
+    private volatile List<TableName> tables = List.of();
+
+    private record Known(List<RemoteColumn> columns, RemoteStatistics statistics, Instant since) {}
+
+    /** Connects, so that a wrong address, login or schema fails now. */
+    Attachment(String name, Server server, Cancellation stop) {
+        this.name = name;
+        this.connections = new Connections(server);
+        this.dialect = server.dialect();
+        try {
+            this.schema = connections.using("attach " + name, stop, link -> schemaOf(link.connection()));
+        } catch (RuntimeException failure) {
+            connections.close();
+            throw failure;
+        }
+    }
+
+    /** As one statement sees it. */
+    AttachedSchema stoppedBy(Cancellation stop) {
+        return new AttachedSchema() {
+            @Override
+            public String name() {
+                return name;
+            }
+
+            @Override
+            public List<AttachedTable> tables() {
+                return list(stop).stream().map(table -> attached(table, stop)).toList();
+            }
+
+            @Override
+            public Optional<AttachedTable> find(String table) {
+                return tables.stream()
+                        .filter(listed -> listed.name().equals(table))
+                        .findFirst()
+                        .or(() -> match(table, list(stop)))
+                        .map(found -> attached(found, stop));
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        connections.close();
+    }
+
+    private String schemaOf(Connection connection) throws SQLException {
+        boolean catalogs = dialect.hasCatalogsForSchemas();
+        String wanted =
+                connections.server().schema().orElse(catalogs ? connection.getCatalog() : connection.getSchema());
+        if (wanted == null || wanted.isEmpty()) {
+            throw new SQLException("its URL names no database; end it with one, or give the option SCHEMA");
+        }
+        List<String> all = new ArrayList<>();
+        try (ResultSet rows = catalogs
+                ? connection.getMetaData().getCatalogs()
+                : connection.getMetaData().getSchemas()) {
+            while (rows.next()) {
+                all.add(rows.getString(1));
+            }
+        }
+        return all.contains(wanted)
+                ? wanted
+                : all.stream()
+                        .filter(wanted::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() -> new SQLException(
+                                "it has no schema \"" + wanted + "\"" + NearNames.suggestion(wanted, all)));
+    }
+
+    private List<TableName> list(Cancellation stop) {
+        List<TableName> found = new ArrayList<>();
+        boolean catalogs = dialect.hasCatalogsForSchemas();
+        tables = connections.using("list the tables of " + name, stop, link -> {
+            try (ResultSet rows = link.connection()
+                    .getMetaData()
+                    .getTables(
+                            catalogs ? schema : null,
+                            catalogs ? null : schema.replaceAll("[\\\\%_]", "\\\\$0"),
+                            "%",
+                            null)) {
+                while (rows.next()) {
+                    String type = String.valueOf(rows.getString("TABLE_TYPE"));
+                    if (type.matches(".*(TABLE|VIEW|VERSIONED)")) {
+                        found.add(new TableName(
+                                schema, rows.getString("TABLE_NAME"), type.matches("(SYSTEM )?VIEW|FOREIGN TABLE")));
+                    }
+                }
+            }
+            return found.stream()
+                    .sorted(Comparator.comparing(TableName::name, String.CASE_INSENSITIVE_ORDER))
+                    .toList();
+        });
+        return tables;
+    }
+
+    /** Names ignore case, unless the server has two that differ only in that. */
+    private Optional<TableName> match(String table, List<TableName> all) {
+        List<TableName> alike = all.stream()
+                .filter(listed -> listed.name().equalsIgnoreCase(table))
+                .toList();
+        Optional<TableName> exact =
+                alike.stream().filter(listed -> listed.name().equals(table)).findFirst();
+        if (alike.size() > 1 && exact.isEmpty()) {
+            throw new TenonException(
+                    ErrorCode.AMBIGUOUS_NAME,
+                    name + " has the tables "
+                            + alike.stream().map(TableName::name).toList() + "; spell one exactly");
+        }
+        return exact.or(() -> alike.stream().findFirst());
+    }
+
+    private AttachedTable attached(TableName table, Cancellation stop) {
+        QualifiedName full = new QualifiedName(name, table.name());
+        return new AttachedTable(
+                full, () -> connections.using("read " + full, stop, link -> describe(link, table, full)));
+    }
+
+    private RemoteTable describe(Link link, TableName table, QualifiedName full) throws SQLException {
+        List<RemoteColumn> columns = ColumnForms.of(link, dialect, table);
+        Known last = known.get(table);
+        if (last == null
+                || !last.columns().equals(columns)
+                || last.since().plus(STATISTICS_LAST).isBefore(Instant.now())) {
+            last = new Known(columns, RemoteStatistics.of(link, dialect, table, columns), Instant.now());
+            known.put(table, last);
+        }
+        return new RemoteTable(full.toString(), connections, table, columns, last.statistics(), Where.ALWAYS, null);
+    }
+}

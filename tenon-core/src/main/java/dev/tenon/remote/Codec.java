@@ -1,0 +1,152 @@
+package dev.tenon.remote;
+
+import dev.tenon.type.Binary;
+import dev.tenon.type.Type;
+import dev.tenon.type.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAccessor;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How the values of a column come out of a driver, and go into it. Tenon's side is the objects that {@link TypeKind} names. */
+enum Codec {
+    BOOLEAN,
+    INTEGER,
+    DECIMAL,
+    FLOATING,
+    TEXT,
+
+    /** Servers disagree on whether a CHAR keeps the spaces that fill it, so it never does. */
+    PADDED_TEXT,
+
+    /** PostgreSQL compares these with nothing but their like. */
+    UUID_TEXT,
+    BYTES,
+    TEMPORAL,
+
+    /** MySQL's drivers shift dates and times by zones, each in its own way, so these travel as text. */
+    TEMPORAL_TEXT;
+
+    private static final Pattern PRINTED_UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
+    /** Before this, drivers differ on the calendar. */
+    private static final int FIRST_YEAR = 1583;
+
+    private static final int LAST_YEAR = 9999;
+
+    /** @throws ArithmeticException or a {@code DateTimeException} for a value that the type cannot hold */
+    @Nullable
+    Object read(ResultSet row, int column, Type type) throws SQLException {
+        Object value = switch (this) {
+            case BOOLEAN -> row.getBoolean(column);
+            case INTEGER -> row.getLong(column);
+            case DECIMAL -> decimal(row.getBigDecimal(column), type);
+            case FLOATING -> type.equals(Type.FLOAT) ? (Object) row.getFloat(column) : (Object) row.getDouble(column);
+            case TEXT, UUID_TEXT -> row.getString(column);
+            case PADDED_TEXT -> unpadded(row.getString(column));
+            case BYTES ->
+                Optional.ofNullable(row.getBytes(column)).map(Binary::new).orElse(null);
+            case TEMPORAL -> temporal(row, column, type);
+            case TEMPORAL_TEXT -> parsed(row.getString(column), type);
+        };
+        if (value == null || row.wasNull()) {
+            return null;
+        }
+        // Digits past the microsecond are dropped here, so that the value is the same wherever it is compared.
+        return this == TEMPORAL ? Values.fromLong(type, Values.toLong(type, value)) : value;
+    }
+
+    /** Whether a column of this kind cannot have the value. */
+    boolean excludes(Object value, Dialect dialect) {
+        return value instanceof String text
+                && (this == UUID_TEXT
+                        ? !PRINTED_UUID.matcher(text).matches()
+                        : dialect == Dialect.POSTGRESQL && text.indexOf(0) >= 0);
+    }
+
+    /** The value as a parameter, if every server would take it for what it is. */
+    Optional<Object> bound(Object value) {
+        if (value instanceof Instant instant) {
+            return bound(LocalDateTime.ofInstant(instant, ZoneOffset.UTC))
+                    .map(sent -> sent instanceof LocalDateTime utc ? utc.atOffset(ZoneOffset.UTC) : sent);
+        } else if (value instanceof LocalDate || value instanceof LocalDateTime) {
+            int year = LocalDate.from((TemporalAccessor) value).getYear();
+            return Optional.of(this == TEMPORAL_TEXT ? value.toString().replace('T', ' ') : value)
+                    .filter(sent -> year >= FIRST_YEAR && year <= LAST_YEAR);
+        } else if (value instanceof BigInteger integer) {
+            return Optional.of(new BigDecimal(integer));
+        }
+        return Optional.of(
+                this == UUID_TEXT
+                        ? UUID.fromString((String) value)
+                        : value instanceof Binary binary ? binary.bytes() : value);
+    }
+
+    private static @Nullable Object decimal(@Nullable BigDecimal value, Type type) {
+        if (value == null || !type.isDecimal()) {
+            return value == null ? null : value.toBigIntegerExact();
+        }
+        BigDecimal scaled = value.setScale(type.scale(), RoundingMode.HALF_UP);
+        if (scaled.precision() > type.precision()) {
+            throw new ArithmeticException();
+        }
+        return scaled;
+    }
+
+    private static @Nullable String unpadded(@Nullable String text) {
+        if (text == null) {
+            return null;
+        }
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    private static @Nullable Object temporal(ResultSet row, int column, Type type) throws SQLException {
+        return switch (type.kind()) {
+            case DATE ->
+                Optional.ofNullable(row.getObject(column, LocalDate.class))
+                        .map(Codec::finite)
+                        .orElse(null);
+            case TIME -> row.getObject(column, LocalTime.class);
+            case TIMESTAMP -> row.getObject(column, LocalDateTime.class);
+            default ->
+                Optional.ofNullable(row.getObject(column, OffsetDateTime.class))
+                        .map(OffsetDateTime::toInstant)
+                        .orElse(null);
+        };
+    }
+
+    /** Fails on PostgreSQL's infinity, as the conversion of a timestamp does. */
+    private static LocalDate finite(LocalDate date) {
+        return ((LocalDateTime) Values.fromLong(Type.TIMESTAMP, Values.toLong(Type.TIMESTAMP, date.atStartOfDay())))
+                .toLocalDate();
+    }
+
+    /** MySQL's zero date is NULL. */
+    private static @Nullable Object parsed(@Nullable String text, Type type) {
+        if (text == null || text.startsWith("0000-00-00")) {
+            return null;
+        }
+        return switch (type.kind()) {
+            case DATE -> LocalDate.parse(text);
+            case TIME -> LocalTime.parse(text);
+            case TIMESTAMP -> LocalDateTime.parse(text.replace(' ', 'T'));
+            default -> LocalDateTime.parse(text.replace(' ', 'T')).toInstant(ZoneOffset.UTC);
+        };
+    }
+}

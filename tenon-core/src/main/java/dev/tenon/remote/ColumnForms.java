@@ -1,0 +1,215 @@
+package dev.tenon.remote;
+
+import dev.tenon.remote.RemoteColumn.Likeness;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Gives each column of a server's result its type in Tenon. One that has no like here is read as text. */
+final class ColumnForms {
+    private static final int MICROSECOND_DIGITS = 6;
+
+    /** For a NUMERIC without a size, or with too large a one. */
+    private static final Type ANY_DECIMAL = Type.decimal(Type.MAX_PRECISION, 18);
+
+    /** Drivers report enums, JSON and more as text too, but servers do not compare those with it. */
+    private static final Pattern PLAIN_TEXT =
+            Pattern.compile("(var)?char|bpchar|character( varying)?|varchar_ignorecase|(tiny|medium|long)?text");
+
+    /** MySQL's character sets in which no character has two codes. */
+    private static final Pattern ONE_TO_ONE = Pattern.compile("utf\\w+|ucs2|latin\\d|ascii|gbk|gb2312|gb18030");
+
+    private final Dialect dialect;
+    private final ResultSetMetaData result;
+    private final Function<String, Optional<String>> textPlaceholders;
+
+    private ColumnForms(
+            Dialect dialect, ResultSetMetaData result, Function<String, Optional<String>> textPlaceholders) {
+        this.dialect = dialect;
+        this.result = result;
+        this.textPlaceholders = textPlaceholders;
+    }
+
+    /** The columns of a table as they are now. */
+    static List<RemoteColumn> of(Link link, Dialect dialect, TableName table) throws SQLException {
+        Function<String, Optional<String>> placeholders = textPlaceholders(link, dialect, table);
+        ResultSetMetaData result = link.query("SELECT * FROM " + table.sql(dialect) + " WHERE 1 = 0", List.of())
+                .getMetaData();
+        ColumnForms forms = new ColumnForms(dialect, result, placeholders);
+        List<RemoteColumn> columns = new ArrayList<>();
+        for (int column = 1; column <= result.getColumnCount(); column++) {
+            columns.add(forms.new Source(column).form());
+        }
+        link.finish();
+        return List.copyOf(columns);
+    }
+
+    /** For each column, how to send it text. A server refuses a character that its encoding lacks, unless it is told to convert. */
+    private static Function<String, Optional<String>> textPlaceholders(Link link, Dialect dialect, TableName table)
+            throws SQLException {
+        if (dialect != Dialect.MYSQL) {
+            AtomicBoolean unicode = new AtomicBoolean(true);
+            if (dialect == Dialect.POSTGRESQL) {
+                link.forEachRow(
+                        "SHOW server_encoding",
+                        List.of(),
+                        row -> unicode.set(row.getString(1).equals("UTF8")));
+            }
+            return column -> Optional.of("?").filter(plain -> unicode.get());
+        }
+        Map<String, String> placeholders = new HashMap<>();
+        link.forEachRow(
+                "SELECT column_name, character_set_name, collation_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND collation_name IS NOT NULL",
+                List.of(table.schema(), table.name()),
+                row -> {
+                    String characters = row.getString(2);
+                    if (ONE_TO_ONE.matcher(characters).matches()) {
+                        placeholders.put(
+                                row.getString(1),
+                                characters.equals("utf8mb4")
+                                        ? "?"
+                                        : "CONVERT(? USING " + characters + ") COLLATE "
+                                                + dialect.quoted(row.getString(3)));
+                    }
+                });
+        return column -> Optional.ofNullable(placeholders.get(column));
+    }
+
+    private final class Source {
+        private final int position;
+        private final String label;
+        private final String name;
+        private final String typeName;
+
+        Source(int position) throws SQLException {
+            this.position = position;
+            this.label = result.getColumnLabel(position);
+            this.name = dialect.quoted(label);
+            this.typeName = result.getColumnTypeName(position).toLowerCase(Locale.ROOT);
+        }
+
+        RemoteColumn form() throws SQLException {
+            if (typeName.equals("uuid")) {
+                return dialect == Dialect.MYSQL
+                        ? plain(Type.VARCHAR, Codec.TEXT, Likeness.NONE)
+                        : plain(Type.VARCHAR, Codec.UUID_TEXT, Likeness.EQUALITY);
+            } else if (typeName.equals("money")) {
+                return selecting("CAST(" + name + " AS numeric)", ANY_DECIMAL, Codec.DECIMAL, Likeness.NONE);
+            } else if (dialect == Dialect.MYSQL && typeName.matches("bit|boolean")) {
+                boolean flag = typeName.equals("bit") && result.getPrecision(position) == 1;
+                return selecting(
+                        name + " + 0",
+                        flag ? Type.BOOLEAN : Type.HUGEINT,
+                        flag ? Codec.BOOLEAN : Codec.DECIMAL,
+                        Likeness.NONE);
+            }
+            return switch (result.getColumnType(position)) {
+                case Types.BOOLEAN, Types.BIT ->
+                    typeName.startsWith("bool") ? plain(Type.BOOLEAN, Codec.BOOLEAN, Likeness.ORDER) : other();
+                case Types.TINYINT -> integer(Type.TINYINT, Type.SMALLINT);
+                case Types.SMALLINT -> integer(Type.SMALLINT, Type.INTEGER);
+                case Types.INTEGER -> integer(Type.INTEGER, Type.BIGINT);
+                case Types.BIGINT -> integer(Type.BIGINT, Type.HUGEINT);
+                case Types.DECIMAL, Types.NUMERIC -> decimal();
+                // MySQL prints only six digits of a FLOAT.
+                case Types.REAL ->
+                    selecting(
+                            dialect == Dialect.MYSQL ? name + " + 0e0" : name,
+                            Type.FLOAT,
+                            Codec.FLOATING,
+                            Likeness.NONE);
+                case Types.FLOAT, Types.DOUBLE -> plain(Type.DOUBLE, Codec.FLOATING, Likeness.NONE);
+                case Types.CHAR, Types.NCHAR -> text(Codec.PADDED_TEXT);
+                case Types.VARCHAR, Types.NVARCHAR, Types.LONGVARCHAR, Types.LONGNVARCHAR -> text(Codec.TEXT);
+                case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
+                    plain(
+                            Type.BLOB,
+                            Codec.BYTES,
+                            typeName.matches("(var)?binary( varying)?|bytea") ? Likeness.EQUALITY : Likeness.NONE);
+                case Types.DATE -> temporal(Type.DATE);
+                case Types.TIME -> typeName.equals("timetz") ? other() : temporal(Type.TIME);
+                case Types.TIMESTAMP ->
+                    temporal(
+                            typeName.equals(dialect == Dialect.MYSQL ? "timestamp" : "timestamptz")
+                                    ? Type.TIMESTAMP_TZ
+                                    : Type.TIMESTAMP);
+                case Types.TIMESTAMP_WITH_TIMEZONE -> temporal(Type.TIMESTAMP_TZ);
+                default -> other();
+            };
+        }
+
+        /** MySQL takes a YEAR to equal its last two digits, and PostgreSQL compares an oid only with what fits in one. */
+        private RemoteColumn integer(Type signed, Type wider) throws SQLException {
+            Type type = result.isSigned(position) || (wider.equals(Type.HUGEINT) && !typeName.startsWith("bigint"))
+                    ? signed
+                    : wider;
+            return plain(
+                    type,
+                    type.equals(Type.HUGEINT) ? Codec.DECIMAL : Codec.INTEGER,
+                    typeName.matches("year|oid") ? Likeness.NONE : Likeness.ORDER);
+        }
+
+        private RemoteColumn decimal() throws SQLException {
+            int precision = result.getPrecision(position);
+            int scale = result.getScale(position);
+            if (precision > 0
+                    && precision <= Type.MAX_PRECISION
+                    && scale >= 0
+                    && scale <= precision
+                    && !typeName.equals("decfloat")) {
+                return plain(Type.decimal(precision, scale), Codec.DECIMAL, Likeness.ORDER);
+            }
+            boolean keepsScale =
+                    precision > 0 && scale >= 0 && scale <= ANY_DECIMAL.scale() && !typeName.equals("decfloat");
+            return keepsScale
+                    ? plain(Type.decimal(Type.MAX_PRECISION, scale), Codec.DECIMAL, Likeness.ORDER)
+                    : plain(ANY_DECIMAL, Codec.DECIMAL, Likeness.NONE);
+        }
+
+        private RemoteColumn text(Codec codec) {
+            Optional<String> placeholder = textPlaceholders
+                    .apply(label)
+                    .filter(any -> PLAIN_TEXT.matcher(typeName).matches());
+            return new RemoteColumn(
+                    new Field(label, Type.VARCHAR),
+                    name,
+                    name,
+                    placeholder.orElse("?"),
+                    codec,
+                    placeholder.isPresent() ? Likeness.EQUALITY : Likeness.NONE);
+        }
+
+        /** Servers have times of 24 hours and more, and digits that are not read. */
+        private RemoteColumn temporal(Type type) throws SQLException {
+            Likeness likeness = type.equals(Type.TIME) || result.getScale(position) > MICROSECOND_DIGITS
+                    ? Likeness.NONE
+                    : Likeness.ORDER;
+            return dialect == Dialect.MYSQL
+                    ? selecting("CAST(" + name + " AS CHAR)", type, Codec.TEMPORAL_TEXT, likeness)
+                    : plain(type, Codec.TEMPORAL, likeness);
+        }
+
+        private RemoteColumn other() {
+            return plain(Type.VARCHAR, Codec.TEXT, Likeness.NONE);
+        }
+
+        private RemoteColumn plain(Type type, Codec codec, Likeness likeness) {
+            return selecting(name, type, codec, likeness);
+        }
+
+        private RemoteColumn selecting(String selected, Type type, Codec codec, Likeness likeness) {
+            return new RemoteColumn(new Field(label, type), name, selected, "?", codec, likeness);
+        }
+    }
+}

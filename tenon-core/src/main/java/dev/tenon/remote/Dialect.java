@@ -1,0 +1,97 @@
+package dev.tenon.remote;
+
+import dev.tenon.catalog.SqlText;
+import dev.tenon.error.TenonException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** What differs between servers, but for their {@linkplain ColumnForms types}. */
+enum Dialect {
+    /** MariaDB too. */
+    MYSQL("MySQL or MariaDB", "(mysql|mariadb)"),
+    POSTGRESQL("PostgreSQL", "postgresql"),
+    H2("H2", "h2");
+
+    private static final int CONNECT_SECONDS = 30;
+
+    private final String title;
+    private final String scheme;
+
+    Dialect(String title, String scheme) {
+        this.title = title;
+        this.scheme = scheme;
+    }
+
+    static Dialect of(String url) {
+        return Arrays.stream(values())
+                .filter(dialect -> url.strip().matches("(?s)jdbc:" + dialect.scheme + ":.*"))
+                .findFirst()
+                .orElseThrow(
+                        () -> TenonException.unsupported(
+                                "ATTACH of a URL that starts with none of jdbc:mysql:, jdbc:mariadb:, jdbc:postgresql: and jdbc:h2:"));
+    }
+
+    String title() {
+        return title;
+    }
+
+    /** Between the options of a URL. */
+    String separator() {
+        return this == H2 ? ";" : "&";
+    }
+
+    Map<String, String> driverProperties() {
+        return switch (this) {
+            // Left to themselves, the drivers read the 2 in a TINYINT(1) as true, and let a server ask for local files.
+            case MYSQL ->
+                Map.of(
+                        "tinyInt1isBit",
+                        "false",
+                        "yearIsDateType",
+                        "false",
+                        "allowLocalInfile",
+                        "false",
+                        "connectTimeout",
+                        CONNECT_SECONDS + "000");
+            case POSTGRESQL -> Map.of("loginTimeout", Integer.toString(CONNECT_SECONDS), "tcpKeepAlive", "true");
+            case H2 -> Map.of();
+        };
+    }
+
+    /** For each new connection. In any other zone than UTC, two instants of a year have one spelling. */
+    List<String> setUp() {
+        return this == MYSQL ? List.of("SET time_zone = '+00:00'") : List.of();
+    }
+
+    String quoted(String name) {
+        return SqlText.quoted(name, this == MYSQL ? '`' : '"');
+    }
+
+    /** Whether what Tenon takes for a schema is a catalog to the driver. */
+    boolean hasCatalogsForSchemas() {
+        return this == MYSQL;
+    }
+
+    /** Of a schema and a table: the rows that the server has on record, if any. */
+    String rowCountQuery() {
+        return switch (this) {
+            case MYSQL -> "SELECT table_rows FROM information_schema.tables WHERE table_schema = ? AND table_name = ?";
+            case POSTGRESQL ->
+                "SELECT reltuples FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE nspname = ? AND relname = ?";
+            case H2 ->
+                "SELECT ROW_COUNT_ESTIMATE FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+        };
+    }
+
+    /** Of a schema and a table: columns, each with its number of values or, if negative, their share of the rows. */
+    String distinctQuery() {
+        return switch (this) {
+            case MYSQL ->
+                "SELECT column_name, cardinality FROM information_schema.statistics WHERE table_schema = ? AND table_name = ? AND seq_in_index = 1";
+            case POSTGRESQL -> "SELECT attname, n_distinct FROM pg_stats WHERE schemaname = ? AND tablename = ?";
+            case H2 ->
+                "SELECT COLUMN_NAME, SELECTIVITY / -100.0 FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+        };
+    }
+}

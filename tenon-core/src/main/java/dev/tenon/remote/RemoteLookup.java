@@ -1,0 +1,172 @@
+package dev.tenon.remote;
+
+import dev.tenon.catalog.BatchReader;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.IndexReader;
+import dev.tenon.catalog.KeyRanges;
+import dev.tenon.catalog.Split;
+import dev.tenon.expression.Comparison;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Type;
+import dev.tenon.type.Values;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows of some keys by queries that each take many of them.
+ *
+ * <p>A server that ignores case answers the query with {@code 'a'} and the one with {@code 'A'} alike. So each query keeps only
+ * the rows of its own keys, or the join would see those twice.
+ */
+final class RemoteLookup extends BatchReader implements IndexReader {
+    /** MariaDB turns a list of 1,000 into a subquery. */
+    private static final int KEYS_PER_QUERY = 999;
+
+    private final RemoteRows rows;
+    private final Pushdown pushdown;
+    private final List<Integer> keyFields;
+    private final List<Type> keyTypes;
+
+    /** Of each key field, among those that are read. */
+    private final int[] keyColumns;
+
+    private List<Range> unsent = List.of();
+    private List<Range> sent = List.of();
+    private boolean needsOneRow;
+    private long probes;
+    private long fetches;
+
+    /** As in {@link KeyRanges}: either end has the values of the first few fields. */
+    private record Range(List<@Nullable Object> low, List<@Nullable Object> high) {}
+
+    RemoteLookup(RemoteTable table, Index index, List<Integer> fields, Reservation memory) {
+        List<Integer> read = Stream.concat(fields.stream(), index.fields().stream())
+                .distinct()
+                .toList();
+        this.rows = new RemoteRows(table, read, memory);
+        this.pushdown = table.pushdown();
+        this.keyFields = index.fields();
+        this.keyTypes = keyFields.stream()
+                .map(field -> table.columns().get(field).field().type())
+                .toList();
+        this.keyColumns = keyFields.stream().mapToInt(read::indexOf).toArray();
+    }
+
+    @Override
+    public void open(Split split) {
+        KeyRanges ranges = (KeyRanges) split;
+        rows.abandon();
+        unsent = IntStream.range(0, ranges.low().size())
+                .mapToObj(row -> new Range(values(ranges.low(), row), values(ranges.high(), row)))
+                .toList();
+        // The one range that has no key at all is the whole table.
+        needsOneRow = ranges.oneIsEnough()
+                && ranges.low().columnCount() + ranges.high().columnCount() == 0;
+    }
+
+    @Override
+    protected Batch next(int maxRows) {
+        Batch batch = rows.next(needsOneRow ? 1 : maxRows, this::hasSentKey);
+        while (batch.size() == 0 && !unsent.isEmpty()) {
+            sendSome();
+            batch = rows.next(needsOneRow ? 1 : maxRows, this::hasSentKey);
+        }
+        if (needsOneRow) {
+            rows.abandon();
+        }
+        fetches += batch.size();
+        return batch;
+    }
+
+    @Override
+    public Work work() {
+        return new Work(probes, fetches, 0, Set.of());
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+
+    private void sendSome() {
+        int count = Math.min(KEYS_PER_QUERY, unsent.size());
+        Where where = where(unsent.subList(0, count));
+        while (count > 1 && !where.fits()) {
+            count /= 2;
+            where = where(unsent.subList(0, count));
+        }
+        sent = unsent.subList(0, count);
+        unsent = unsent.subList(count, unsent.size());
+        probes += count;
+        rows.start(where.fits() ? where : Where.ALWAYS);
+    }
+
+    private Where where(List<Range> ranges) {
+        if (ranges.stream()
+                .allMatch(range -> range.low().size() == 1 && range.low().equals(range.high()))) {
+            return pushdown.isAmong(
+                    keyFields.get(0),
+                    ranges.stream().map(range -> range.low().get(0)).toList());
+        }
+        return Where.any(ranges.stream().map(this::where).toList());
+    }
+
+    /** Its ends agree up to some field, which they bound. NULL sorts first. */
+    private Where where(Range range) {
+        List<Where> parts = new ArrayList<>();
+        int key = 0;
+        for (;
+                key < Math.min(range.low().size(), range.high().size())
+                        && Objects.equals(range.low().get(key), range.high().get(key));
+                key++) {
+            parts.add(pushdown.isAmong(keyFields.get(key), range.low().subList(key, key + 1)));
+        }
+        Object low = key < range.low().size() ? range.low().get(key) : null;
+        Object high = key < range.high().size() ? range.high().get(key) : null;
+        if (low != null) {
+            parts.add(pushdown.compares(keyFields.get(key), Comparison.Operator.GREATER_OR_EQUAL, low));
+        }
+        if (high != null) {
+            parts.add(pushdown.compares(keyFields.get(key), Comparison.Operator.LESS_OR_EQUAL, high));
+        }
+        return Where.all(parts);
+    }
+
+    private boolean hasSentKey(List<@Nullable Object> row) {
+        int first = 0;
+        for (int last = sent.size(); first < last; ) {
+            int middle = (first + last) >>> 1;
+            if (compare(row, sent.get(middle).high()) > 0) {
+                first = middle + 1;
+            } else {
+                last = middle;
+            }
+        }
+        return first < sent.size() && compare(row, sent.get(first).low()) >= 0;
+    }
+
+    private int compare(List<@Nullable Object> row, List<@Nullable Object> end) {
+        int order = 0;
+        for (int key = 0; order == 0 && key < end.size(); key++) {
+            Object value = row.get(keyColumns[key]);
+            Object bound = end.get(key);
+            order = value == null || bound == null
+                    ? Boolean.compare(value != null, bound != null)
+                    : Values.compare(keyTypes.get(key), value, bound);
+        }
+        return order;
+    }
+
+    private List<@Nullable Object> values(Batch ends, int row) {
+        return IntStream.range(0, ends.columnCount())
+                .<@Nullable Object>mapToObj(key -> Vectors.get(keyTypes.get(key), ends.column(key), row))
+                .toList();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.tenon.session;
+
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Table;
+import dev.tenon.sql.FromItem;
+import dev.tenon.sql.Name;
+import dev.tenon.sql.Query;
+import dev.tenon.sql.QueryBody;
+import dev.tenon.sql.SelectItem;
+import dev.tenon.sql.Statement;
+import dev.tenon.sql.Term;
+import dev.tenon.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs {@code INSERT ... VALUES (?, ...)} for many rows of parameters as one INSERT of a table of those. */
+final class InsertBatch {
+    private final Session session;
+    private final SqlStatement written;
+    private final SqlStatement bulk;
+
+    /** One for each parameter, with the type of the column that it goes to. */
+    private final List<Field> fields;
+
+    private InsertBatch(Session session, SqlStatement written, SqlStatement bulk, List<Field> fields) {
+        this.session = session;
+        this.written = written;
+        this.bulk = bulk;
+        this.fields = fields;
+    }
+
+    /** Nothing unless the statement has one row, in which each value is a parameter, a constant, or a call such as now(). */
+    static Optional<InsertBatch> of(Session session, SqlStatement statement) {
+        if (!(statement.syntax() instanceof Statement.Insert insert)
+                || insert.overwrite() != Statement.Overwrite.NOTHING
+                || !insert.query().isBare()
+                || !(insert.query().body() instanceof QueryBody.Values values)
+                || values.rows().size() > 1
+                || statement.parameterCount() == 0) {
+            return Optional.empty();
+        }
+        List<Term> row = values.rows().get(0).fields();
+        List<Field> targets = targets(session, insert);
+        if (row.size() != targets.size() || !row.stream().allMatch(InsertBatch::isSimple)) {
+            return Optional.empty();
+        }
+        List<Field> fields = new ArrayList<>();
+        List<SelectItem> items = new ArrayList<>();
+        for (Term value : row) {
+            if (value instanceof Term.Parameter) {
+                Name name = new Name("?" + (fields.size() + 1), true, value.position());
+                fields.add(new Field(name.text(), targets.get(items.size()).type()));
+                items.add(new SelectItem.Single(new Term.ColumnName(List.of(name)), null));
+            } else {
+                items.add(new SelectItem.Single(value, null));
+            }
+        }
+        Query rows = new Query(new QueryBody.Select(
+                items, new FromItem.Given(new Term.Parameter(0, values.position())), values.position()));
+        Statement bulk =
+                new Statement.Insert(insert.name(), insert.partitions(), insert.overwrite(), insert.columns(), rows);
+        return Optional.of(new InsertBatch(session, statement, statement.rewritten(bulk, 1), fields));
+    }
+
+    /** Tells of each row that is in. Bad data fails its own row, after those before it are in, as one by one it would. */
+    void run(List<? extends List<? extends @Nullable Object>> rows, StatementControl control, LongConsumer counts) {
+        int reach = rows.size();
+        for (int done = 0; done < rows.size(); ) {
+            int count = Math.min(reach, rows.size() - done);
+            try {
+                count = count == 1
+                        ? alone(rows.get(done), control)
+                        : together(rows.subList(done, done + count), control);
+            } catch (DatabaseException failure) {
+                if (count == 1 || !failure.sqlState().matches("2[23].*|0A.*|42.*")) {
+                    throw failure;
+                }
+                reach = count / 2;
+                continue;
+            }
+            IntStream.range(0, count).forEach(row -> counts.accept(1));
+            done += count;
+        }
+    }
+
+    /** Inserts as many of the rows as make a load, and returns their number. */
+    private int together(List<? extends List<? extends @Nullable Object>> rows, StatementControl control) {
+        try (RowBuffer buffer = new RowBuffer(fields, session)) {
+            return Failures.translating(null, () -> {
+                int count = 0;
+                while (count < rows.size() && !buffer.isFull()) {
+                    buffer.add(rows.get(count++));
+                }
+                session.load(bulk, buffer, control);
+                return count;
+            });
+        }
+    }
+
+    private int alone(List<? extends @Nullable Object> row, StatementControl control) {
+        session.execute(written, row, control).close();
+        return 1;
+    }
+
+    private static boolean isSimple(Term value) {
+        return value instanceof Term.Constant
+                || (value instanceof Term.FunctionCall call && call.arguments().isEmpty() && call.isPlain());
+    }
+
+    /** Those of the columns that exist. The statement itself says what is wrong with any other. */
+    private static List<Field> targets(Session session, Statement.Insert insert) {
+        List<Name> parts = insert.name();
+        QualifiedName name = new QualifiedName(
+                parts.size() > 1 ? parts.get(0).text() : session.schema(),
+                parts.get(parts.size() - 1).text());
+        List<Field> all = Failures.translating(
+                null,
+                () -> session.catalog()
+                        .find(name)
+                        .filter(Table.class::isInstance)
+                        .map(Relation::fields)
+                        .orElse(List.of()));
+        return insert.columns().isEmpty()
+                ? all
+                : insert.columns().stream()
+                        .flatMap(column -> all.stream().filter(field -> column.matches(field.name())))
+                        .toList();
+    }
+}

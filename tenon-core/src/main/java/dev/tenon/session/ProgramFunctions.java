@@ -1,0 +1,55 @@
+package dev.tenon.session;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.FunctionEntry;
+import dev.tenon.function.ProgramFunction;
+import dev.tenon.type.Type;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a SQL function of a program's lambda. */
+final class ProgramFunctions {
+    private ProgramFunctions() {}
+
+    static ProgramFunction of(
+            String name,
+            List<Class<?>> parameters,
+            Class<?> result,
+            Function<List<Object>, ? extends @Nullable Object> code) {
+        String lowered = name.toLowerCase(Locale.ROOT);
+        if (!lowered.matches("\\p{L}[\\p{L}\\d_]*")) {
+            throw new TenonException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "\"" + name + "\" is no name for a function: it takes letters, digits and _");
+        } else if (FunctionEntry.all().stream().anyMatch(entry -> entry.names().contains(lowered))) {
+            throw new TenonException(
+                    ErrorCode.ALREADY_EXISTS, "Tenon has a function " + lowered + " of its own; choose another name");
+        }
+        List<Class<?>> classes =
+                parameters.stream().<Class<?>>map(Conversions::boxed).toList();
+        List<Type> types = parameters.stream().map(Conversions::declaredBy).toList();
+        Type resultType = Conversions.declaredBy(result);
+        return new ProgramFunction(lowered, types, resultType, (arguments, environment) -> {
+            Conversions conversions = new Conversions(environment);
+            Arrays.setAll(
+                    arguments, index -> conversions.convert(types.get(index), arguments[index], classes.get(index)));
+            return Parameters.as(resultType, call(lowered, code, Arrays.asList(arguments)), environment);
+        });
+    }
+
+    private static @Nullable Object call(
+            String name, Function<List<Object>, ? extends @Nullable Object> code, List<Object> arguments) {
+        try {
+            return code.apply(arguments);
+        } catch (RuntimeException failure) {
+            throw new TenonException(
+                    ErrorCode.PROGRAM_FUNCTION,
+                    "The function " + name + " failed on " + arguments + ": " + failure,
+                    failure);
+        }
+    }
+}

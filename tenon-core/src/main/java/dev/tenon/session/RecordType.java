@@ -1,0 +1,121 @@
+package dev.tenon.session;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the records of one class apart into rows, and makes them of rows. */
+final class RecordType<R> {
+    private final Class<R> type;
+    private final List<RecordComponent> components;
+    private final List<Method> accessors;
+    private final Constructor<R> constructor;
+
+    RecordType(Class<R> type) {
+        this.type = type;
+        this.components = List.of(type.getRecordComponents());
+        this.accessors = components.stream().map(RecordComponent::getAccessor).toList();
+        this.constructor = reflecting(() -> type.getDeclaredConstructor(
+                components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new)));
+        // A record is often private to the class that uses it.
+        if (!constructor.trySetAccessible() || !accessors.stream().allMatch(Method::trySetAccessible)) {
+            throw new TenonException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "Cannot reach " + type.getName() + "; its module must open its package");
+        }
+    }
+
+    /** A decimal column has the digits that these records need. */
+    List<Field> fields(Collection<? extends R> records) {
+        return components.stream()
+                .map(component -> new Field(
+                        component.getName(),
+                        component.getType() == BigDecimal.class
+                                ? decimalFor(accessors.get(components.indexOf(component)), records)
+                                : Conversions.declaredBy(component.getType()),
+                        !component.getType().isPrimitive()))
+                .toList();
+    }
+
+    List<@Nullable Object> values(R record) {
+        List<@Nullable Object> values = new ArrayList<>(accessors.size());
+        for (Method accessor : accessors) {
+            values.add(reflecting(() -> accessor.invoke(record)));
+        }
+        return values;
+    }
+
+    /** Makes a record of the current row, each time that it is called. */
+    Supplier<R> readerOf(Result result) {
+        List<Supplier<?>> readers = components.stream()
+                .<Supplier<?>>map(
+                        component -> result.reader(columnOf(component, result.columns()), component.getType()))
+                .toList();
+        return () -> {
+            Object[] values = readers.stream().map(Supplier::get).toArray();
+            return reflecting(() -> constructor.newInstance(values));
+        };
+    }
+
+    private int columnOf(RecordComponent component, List<ColumnInfo> columns) {
+        String wanted = component.getName().replace("_", "");
+        List<ColumnInfo> found = columns.stream()
+                .filter(column -> column.name().replace("_", "").equalsIgnoreCase(wanted))
+                .toList();
+        if (found.size() != 1) {
+            throw new TenonException(
+                    found.isEmpty() ? ErrorCode.UNKNOWN_COLUMN : ErrorCode.AMBIGUOUS_NAME,
+                    "%s needs one column named %s, but the query gives %s; name its columns with AS"
+                            .formatted(
+                                    type.getSimpleName(),
+                                    component.getName(),
+                                    columns.stream().map(ColumnInfo::name).toList()));
+        }
+        return columns.indexOf(found.get(0));
+    }
+
+    private Type decimalFor(Method accessor, Collection<? extends R> records) {
+        long whole = 1;
+        long scale = 0;
+        for (R record : records) {
+            if (reflecting(() -> accessor.invoke(record)) instanceof BigDecimal value) {
+                whole = Math.max(whole, (long) value.precision() - value.scale());
+                scale = Math.max(scale, value.scale());
+            }
+        }
+        if (whole + scale > Type.MAX_PRECISION) {
+            throw new TenonException(
+                    ErrorCode.OUT_OF_RANGE,
+                    "The values of %s need %d digits, and a DECIMAL has 38; round them"
+                            .formatted(accessor.getName(), whole + scale));
+        }
+        return Type.decimal(
+                whole + scale > Type.MAX_LONG_PRECISION ? Type.MAX_PRECISION : Type.MAX_LONG_PRECISION, (int) scale);
+    }
+
+    private interface Reflection<T> {
+        T get() throws ReflectiveOperationException;
+    }
+
+    private <T> T reflecting(Reflection<T> work) {
+        try {
+            return work.get();
+        } catch (InvocationTargetException thrown) {
+            throw new TenonException(
+                    ErrorCode.PROGRAM_FUNCTION, type.getSimpleName() + " has thrown " + thrown.getCause(), thrown);
+        } catch (ReflectiveOperationException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+}

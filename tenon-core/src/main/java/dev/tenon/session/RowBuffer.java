@@ -1,0 +1,115 @@
+package dev.tenon.session;
+
+import dev.tenon.bind.ParameterValue;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Environment;
+import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.MemoryBudget;
+import dev.tenon.memory.Reservation;
+import dev.tenon.setting.Setting;
+import dev.tenon.type.Field;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.VectorBuilder;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a program's rows as columns, until one statement takes them all. One thread's. */
+final class RowBuffer implements AutoCloseable {
+    private static final int BATCH_ROWS = 8192;
+
+    private final List<Field> fields;
+    private final Environment environment;
+    private final MemoryAccount account;
+    private final Reservation memory;
+    private final long fullBytes;
+    private final List<Batch> batches = new ArrayList<>();
+    private final @Nullable Object[] converted;
+    private VectorBuilder[] builders;
+    private int building;
+
+    RowBuffer(List<Field> fields, Session session) {
+        MemoryBudget budget = session.engine().memory();
+        this.fields = fields;
+        this.environment = new Environment(session.settings().get(Setting.TIME_ZONE), Instant.now());
+        this.account = budget.openAccount();
+        this.memory = account.reserve("the rows that a program adds");
+        this.fullBytes = Math.min(64L << 20, budget.limit() / 16);
+        this.converted = new Object[fields.size()];
+        this.builders = newBuilders();
+    }
+
+    /** Adds the whole row or, if a value does not convert, nothing of it. */
+    void add(List<? extends @Nullable Object> row) {
+        if (row.size() != converted.length) {
+            throw new TenonException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The row has " + row.size() + " values for the columns "
+                            + fields.stream().map(Field::name).toList());
+        }
+        for (int column = 0; column < converted.length; column++) {
+            converted[column] = convert(fields.get(column), row.get(column));
+        }
+        long text = 0;
+        for (int column = 0; column < converted.length; column++) {
+            builders[column].add(converted[column]);
+            text += builders[column].stringBytes();
+        }
+        if (++building == BATCH_ROWS || text > Batch.USUAL_MAX_BYTES) {
+            endBatch();
+        }
+    }
+
+    /** Whether it holds enough to be worth a statement. */
+    boolean isFull() {
+        return memory.bytes() >= fullBytes;
+    }
+
+    boolean isEmpty() {
+        return building == 0 && batches.isEmpty();
+    }
+
+    /** Hands its rows to a statement, as the value of a parameter in FROM, and is empty afterwards. */
+    <T> T drain(Function<ParameterValue.Rows, T> statement) {
+        try {
+            endBatch();
+            return statement.apply(new ParameterValue.Rows(new GivenRows(fields, List.copyOf(batches))));
+        } finally {
+            batches.clear();
+            memory.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        account.close();
+    }
+
+    private @Nullable Object convert(Field field, @Nullable Object value) {
+        try {
+            return Parameters.as(field.type(), value, environment);
+        } catch (TenonException failure) {
+            throw new TenonException(
+                    failure.code(), "In column \"" + field.name() + "\": " + failure.getMessage(), failure);
+        }
+    }
+
+    private void endBatch() {
+        if (building > 0) {
+            Batch batch = Batch.of(
+                    building, Arrays.stream(builders).map(VectorBuilder::build).toList());
+            builders = newBuilders();
+            building = 0;
+            batches.add(batch);
+            memory.grow(batch.retainedBytes());
+        }
+    }
+
+    private VectorBuilder[] newBuilders() {
+        return fields.stream().map(field -> VectorBuilder.of(field.type(), 0)).toArray(VectorBuilder[]::new);
+    }
+}

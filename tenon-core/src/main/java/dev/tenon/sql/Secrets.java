@@ -1,0 +1,61 @@
+package dev.tenon.sql;
+
+import dev.tenon.sql.generated.TenonSqlLexer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
+
+/** Finds the statements that may hold a password: ATTACH, even with a slip in it. */
+public final class Secrets {
+    private static final Pattern SIGN = Pattern.compile("attach|jdbc:", Pattern.CASE_INSENSITIVE);
+    private static final Pattern URL = Pattern.compile("['\"`]?\\s*jdbc:?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern OTHER_STATEMENT = Pattern.compile(
+            "select|with|from|values|insert|update|delete|create|copy|explain", Pattern.CASE_INSENSITIVE);
+
+    private Secrets() {}
+
+    /** The script with stars for all but the first word of each such statement. Lines and columns stay as they are. */
+    public static String hidden(String script) {
+        if (!SIGN.matcher(script).find()) {
+            return script;
+        }
+        int[] text = script.codePoints().toArray();
+        TenonSqlLexer lexer = new TenonSqlLexer(CharStreams.fromString(script));
+        List<Token> statement = new ArrayList<>();
+        Token token;
+        do {
+            token = lexer.nextToken();
+            statement.add(token);
+            if (token.getType() == TenonSqlLexer.SEMICOLON || token.getType() == Token.EOF) {
+                if (areIn(statement)) {
+                    star(text, statement.get(0).getStopIndex() + 1, token.getStartIndex());
+                }
+                statement.clear();
+            }
+        } while (token.getType() != Token.EOF);
+        return new String(text, 0, text.length);
+    }
+
+    static boolean areIn(List<Token> statement) {
+        Token first = statement.get(0);
+        // After a missing semicolon, an ATTACH is part of the statement before it.
+        boolean suspect = !OTHER_STATEMENT.matcher(first.getText()).matches()
+                || statement.stream().anyMatch(Secrets::isAttach);
+        return isAttach(first)
+                || (suspect
+                        && statement.stream()
+                                .anyMatch(token -> URL.matcher(token.getText()).lookingAt()));
+    }
+
+    private static boolean isAttach(Token token) {
+        return token.getText().equalsIgnoreCase("ATTACH");
+    }
+
+    private static void star(int[] text, int from, int to) {
+        for (int index = from; index < to; index++) {
+            text[index] = Character.isWhitespace(text[index]) ? text[index] : '*';
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.tenon.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import org.h2.tools.Server;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AttachH2Test extends AttachContract {
+    private final Server server;
+
+    AttachH2Test() throws SQLException {
+        System.setProperty("h2.bindAddress", "127.0.0.1");
+        server = Server.createTcpServer("-tcpPort", "0", "-tcpDaemon", "-ifNotExists")
+                .start();
+    }
+
+    @Override
+    void stopServer() {
+        server.stop();
+    }
+
+    @Override
+    int port() {
+        return server.getPort();
+    }
+
+    @Override
+    String url(int port) {
+        return "jdbc:h2:tcp://127.0.0.1:" + port + "/mem:shop";
+    }
+
+    @Override
+    String looseText() {
+        return "VARCHAR_IGNORECASE(20)";
+    }
+
+    @Override
+    String numbers(int count) {
+        return "SELECT x AS n FROM SYSTEM_RANGE(1, " + count + ")";
+    }
+
+    @Override
+    String slowQuery() {
+        return "SELECT max(a.x + b.x) AS n FROM SYSTEM_RANGE(1, 100000) a, SYSTEM_RANGE(1, 100000) b";
+    }
+
+    @Test
+    void readsItsOwnTypes() throws SQLException {
+        create(
+                "own",
+                "a BOOLEAN, b UUID, c TIMESTAMP(9), d TIMESTAMP WITH TIME ZONE, e VARBINARY(4), f DECFLOAT, g ENUM('x', 'y')");
+        onServer(
+                "INSERT INTO own VALUES (true, 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '2024-01-01 00:00:00.123456789', '2024-01-01 12:00:00+02', X'00FF', 1.5, 'y')");
+
+        assertThat(run("FROM shop.own"))
+                .containsExactly(
+                        "true | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 | 2024-01-01 00:00:00.123456 | 2024-01-01 10:00:00+00 | \\x00\\xFF | 1.500000000000000000 | y");
+        assertEachValueFindsItsRow("own");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ATTACH 'jdbc:h2:mem:;PASSWORD=sesame' shop",
+                "ATACH 'jdbc:h2:mem:;PASSWORD=sesame' AS other",
+                "ATTACH 'jdbc:h2:mem:;PASSWORD=sesame AS other",
+                "ATTACH jdbc:h2:mem:?PASSWORD=sesame AS other",
+                "ATTACH 'jdbc:h2:mem:' AS other (PASSWORD sesame)",
+                "ATTACH 'jdbc:h2:mem:' AS other (PASSWORD 'sesame', PASSWORD 'sesame')",
+                "ATTACH 'jdbc:h2:mem:' AS other (PASSWORD_ENV 'sesame')",
+                "ATTACH 'jdbc:h2:mem:' AS other (PASWORD 'sesame')",
+                "ATTACH 'jdbc:oracle:thin:me/sesame@db' AS other",
+                "ATTACH 'jdbc:postgresql://127.0.0.1:no-port/a/b?password=sesame' AS other",
+                "SELECT 1\nATTACH 'jdbc:h2:mem:;PASSWORD=sesame' AS other",
+                "SELECT nothing; ATTACH 'jdbc:h2:mem:;PASSWORD=sesame' AS other"
+            })
+    void aSlipShowsNoPassword(String sql) {
+        assertThat(stackTraceOf(sql)).doesNotContain("sesame", "Internal error");
+    }
+}
