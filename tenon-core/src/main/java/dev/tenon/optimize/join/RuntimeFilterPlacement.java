@@ -34,7 +34,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -194,7 +193,7 @@ public final class RuntimeFilterPlacement {
         }
         boolean canFail = canFail(node);
         Set<Route> next = new LinkedHashSet<>();
-        Map<PhysicalPlan, EquivalenceClasses> equalities = new IdentityHashMap<>();
+        IdentityHashMap<PhysicalPlan, EquivalenceClasses> equalities = new IdentityHashMap<>();
         for (Route route : routes) {
             Route passed = new Route(route.id(), route.column(), route.guarding() || canFail, route.ofOneBucket());
             List<Column> sources = node instanceof Join join
@@ -229,7 +228,7 @@ public final class RuntimeFilterPlacement {
      * match only rows that fail too; but under an outer or anti join that turns those into unmatched rows.
      */
     private static List<Column> sourcesInJoin(
-            Join join, boolean intoProbe, Route route, Map<PhysicalPlan, EquivalenceClasses> equalities) {
+            Join join, boolean intoProbe, Route route, IdentityHashMap<PhysicalPlan, EquivalenceClasses> equalities) {
         boolean ofProbe = join.probe().columns().contains(route.column());
         if ((ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column()))
                 || (route.ofOneBucket() && !intoProbe && !join.isColocated())) {
