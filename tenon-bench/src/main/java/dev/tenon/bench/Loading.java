@@ -19,13 +19,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** Times a program that loads a million rows into a table in memory: by the appender, and by JDBC batches beside H2. */
+/** Times a program that loads a million rows into a temporary database: by the appender, and by JDBC batches beside H2. */
 record Loading(int warmups, int runs, PrintWriter out) {
     private static final int ROWS = 1_000_000;
     private static final LocalDate FIRST_DAY = LocalDate.of(2024, 1, 1);
     private static final String CREATE =
-            "CREATE TABLE sales (id BIGINT, name VARCHAR, price DECIMAL(12, 2), sold DATE)";
+            "CREATE TABLE sales (id BIGINT, name VARCHAR, price DECIMAL(12, 2), sold DATE%s)";
     private static final String SUMMARY = "SELECT count(*), max(name), sum(price), max(sold) FROM sales";
+
+    private static final String KEY = ", PRIMARY KEY (id)";
+    private static final List<Batches> BATCHES =
+            List.of(new Batches(100, ""), new Batches(1000, ""), new Batches(1000, KEY), new Batches(10_000, KEY));
+
+    private record Batches(int rows, String key) {}
 
     private interface Load {
         void into(Connection connection) throws SQLException;
@@ -37,29 +43,37 @@ record Loading(int warmups, int runs, PrintWriter out) {
         Set<String> answers = new HashSet<>();
         for (int run = 0; run < warmups + runs; run++) {
             answers.add(time(
-                    "jdbc:tenon:", Loading::append, times.computeIfAbsent("appender", unused -> new ArrayList<>())));
-            for (int size : List.of(100, 1000, 10_000)) {
+                    "jdbc:tenon:",
+                    "",
+                    Loading::append,
+                    times.computeIfAbsent("appender", unused -> new ArrayList<>())));
+        }
+        for (int run = 0; run < warmups + runs; run++) {
+            for (Batches batches : BATCHES) {
                 for (String url : List.of("jdbc:tenon:", "jdbc:h2:mem:")) {
                     answers.add(time(
                             url,
-                            connection -> insert(connection, size),
-                            times.computeIfAbsent("batches of " + size + ", " + url, unused -> new ArrayList<>())));
+                            batches.key(),
+                            connection -> insert(connection, batches.rows()),
+                            times.computeIfAbsent(
+                                    url + " batches of " + batches.rows() + batches.key(),
+                                    unused -> new ArrayList<>())));
                 }
             }
         }
         times.forEach((label, all) -> out.printf(
                 Locale.ROOT,
-                "%-32s %7.0f ms; the first time %7.0f ms%n",
+                "%-48s %7.0f ms; the first time %7.0f ms%n",
                 label,
                 Race.median(all.subList(warmups, all.size())),
                 all.get(0)));
         return answers.size() == 1;
     }
 
-    private static String time(String url, Load load, List<Double> times) throws SQLException {
+    private static String time(String url, String key, Load load, List<Double> times) throws SQLException {
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
-            statement.execute(CREATE);
+            statement.execute(CREATE.formatted(key));
             long start = System.nanoTime();
             load.into(connection);
             times.add((System.nanoTime() - start) / Race.NANOS_PER_MILLI);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** Joins 10,000 keys to 5 million rows on each of the servers that {@code .ci/databases} has started. */
 record RemoteJoin(int warmups, int runs, PrintWriter out) {
@@ -87,12 +88,16 @@ record RemoteJoin(int warmups, int runs, PrintWriter out) {
         double batched = 0;
         for (Map.Entry<String, Way> way : ways.entrySet()) {
             List<Double> times = new ArrayList<>();
-            for (int run = 0; run < warmups + runs; run++) {
+            // A warm-up is a second of calls, so that the quick ways get compiled too.
+            for (long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(warmups); System.nanoTime() < end; ) {
+                way.getValue().answer();
+            }
+            for (int run = 0; run < runs; run++) {
                 long start = System.nanoTime();
                 answers.add(way.getValue().answer());
                 times.add((System.nanoTime() - start) / Race.NANOS_PER_MILLI);
             }
-            double median = Race.median(times.subList(warmups, times.size()));
+            double median = Race.median(times);
             batched = batched == 0 ? median : batched;
             out.printf(Locale.ROOT, "%-30s %8.1f ms %7.1f times%n", way.getKey(), median, median / batched);
         }

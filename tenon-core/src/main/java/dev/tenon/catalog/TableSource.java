@@ -42,6 +42,11 @@ public interface TableSource extends Serializable {
                 .orElse(ValueRange.UNKNOWN);
     }
 
+    /** Whether its rows are in this JVM, decoded and exactly counted. */
+    default boolean isInMemory() {
+        return false;
+    }
+
     default Detection detection() {
         return Detection.NONE;
     }

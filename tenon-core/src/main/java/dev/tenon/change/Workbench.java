@@ -77,7 +77,9 @@ public final class Workbench {
     /** Writes rows that have all the table's fields as new parts for it. They may go only to the given partitions. */
     List<Part> write(TableVersion table, LogicalPlan rows, Set<Integer> partitions, PlanRunner by) {
         Load<List<Part>> load = table.loadParts(memory);
-        by.write(plans().laidOut(table.definition(), rows, partitions), load.writer());
+        if (!(table instanceof MemoryTable) || !DirectCopy.tryCopy(rows, load.writer(), memory)) {
+            by.write(plans().laidOut(table.definition(), rows, partitions), load.writer());
+        }
         List<Part> parts = load.result().get();
         track(table.with(parts));
         return parts;

@@ -31,6 +31,9 @@ enum Codec {
     /** Servers disagree on whether a CHAR keeps the spaces that fill it, so it never does. */
     PADDED_TEXT,
 
+    /** The text of a type that Tenon lacks. It may be a row, which a server takes for NULL if its fields are. */
+    OTHER,
+
     /** PostgreSQL compares these with nothing but their like. */
     UUID_TEXT,
     BYTES,
@@ -54,7 +57,7 @@ enum Codec {
             case INTEGER -> row.getLong(column);
             case DECIMAL -> decimal(row.getBigDecimal(column), type);
             case FLOATING -> type.equals(Type.FLOAT) ? (Object) row.getFloat(column) : (Object) row.getDouble(column);
-            case TEXT, UUID_TEXT -> row.getString(column);
+            case TEXT, OTHER, UUID_TEXT -> row.getString(column);
             case PADDED_TEXT -> unpadded(row.getString(column));
             case BYTES ->
                 Optional.ofNullable(row.getBytes(column)).map(Binary::new).orElse(null);
@@ -122,7 +125,9 @@ enum Codec {
                 Optional.ofNullable(row.getObject(column, LocalDate.class))
                         .map(Codec::finite)
                         .orElse(null);
-            case TIME -> row.getObject(column, LocalTime.class);
+            // The driver would give the last moment of the day for 24:00.
+            case TIME ->
+                Optional.ofNullable(row.getString(column)).map(LocalTime::parse).orElse(null);
             case TIMESTAMP -> row.getObject(column, LocalDateTime.class);
             default ->
                 Optional.ofNullable(row.getObject(column, OffsetDateTime.class))

@@ -104,6 +104,9 @@ final class ColumnForms {
                 return dialect == Dialect.MYSQL
                         ? plain(Type.VARCHAR, Codec.TEXT, Likeness.NONE)
                         : plain(Type.VARCHAR, Codec.UUID_TEXT, Likeness.EQUALITY);
+            } else if (dialect == Dialect.POSTGRESQL && typeName.equals("char")) {
+                // One byte, and not a CHAR, which is called bpchar there.
+                return other();
             } else if (typeName.equals("money")) {
                 return selecting("CAST(" + name + " AS numeric)", ANY_DECIMAL, Codec.DECIMAL, Likeness.NONE);
             } else if (dialect == Dialect.MYSQL && typeName.matches("bit|boolean")) {
@@ -201,7 +204,7 @@ final class ColumnForms {
         }
 
         private RemoteColumn other() {
-            return plain(Type.VARCHAR, Codec.TEXT, Likeness.NONE);
+            return plain(Type.VARCHAR, Codec.OTHER, Likeness.NONE);
         }
 
         private RemoteColumn plain(Type type, Codec codec, Likeness likeness) {

@@ -52,10 +52,23 @@ enum Dialect {
                         "false",
                         "allowLocalInfile",
                         "false",
+                        "characterSetResults",
+                        "UTF-8",
                         "connectTimeout",
                         CONNECT_SECONDS + "000");
-            case POSTGRESQL -> Map.of("loginTimeout", Integer.toString(CONNECT_SECONDS), "tcpKeepAlive", "true");
-            case H2 -> Map.of();
+            // From a query's sixth run on, the driver would spell arrays and the like in its own way.
+            case POSTGRESQL ->
+                Map.of(
+                        "binaryTransfer",
+                        "false",
+                        "binaryTransferDisable",
+                        "POINT,BOX",
+                        "loginTimeout",
+                        Integer.toString(CONNECT_SECONDS),
+                        "tcpKeepAlive",
+                        "true");
+            // Else a slip in the path makes a new database.
+            case H2 -> Map.of("IFEXISTS", "TRUE");
         };
     }
 

@@ -81,7 +81,7 @@ record Pushdown(Dialect dialect, List<RemoteColumn> columns) {
             return Where.ALWAYS;
         }
         int field = requireNonNull(fields.get(column));
-        if (test instanceof IsNull) {
+        if (test instanceof IsNull && columns.get(field).codec() != Codec.OTHER) {
             return new Where(
                     negated
                             ? columns.get(field).name() + " IS NOT NULL"

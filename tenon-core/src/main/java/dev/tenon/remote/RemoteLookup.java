@@ -44,7 +44,11 @@ final class RemoteLookup extends BatchReader implements IndexReader {
     private long fetches;
 
     /** As in {@link KeyRanges}: either end has the values of the first few fields. */
-    private record Range(List<@Nullable Object> low, List<@Nullable Object> high) {}
+    private record Range(List<@Nullable Object> low, List<@Nullable Object> high) {
+        boolean agreesIn(int key) {
+            return key < Math.min(low.size(), high.size()) && Objects.equals(low.get(key), high.get(key));
+        }
+    }
 
     RemoteLookup(RemoteTable table, Index index, List<Integer> fields, Reservation memory) {
         List<Integer> read = Stream.concat(fields.stream(), index.fields().stream())
@@ -109,23 +113,26 @@ final class RemoteLookup extends BatchReader implements IndexReader {
     }
 
     private Where where(List<Range> ranges) {
+        Where first = ranges.stream().allMatch(range -> range.agreesIn(0))
+                ? pushdown.isAmong(
+                        keyFields.get(0),
+                        ranges.stream().map(range -> range.low().get(0)).toList())
+                : Where.ALWAYS;
         if (ranges.stream()
-                .allMatch(range -> range.low().size() == 1 && range.low().equals(range.high()))) {
-            return pushdown.isAmong(
-                    keyFields.get(0),
-                    ranges.stream().map(range -> range.low().get(0)).toList());
+                .allMatch(range ->
+                        range.agreesIn(0) && range.low().size() + range.high().size() == 2)) {
+            return first;
         }
-        return Where.any(ranges.stream().map(this::where).toList());
+        // The list adds nothing to the OR, but H2 uses no index without it.
+        return Where.all(
+                List.of(first, Where.any(ranges.stream().map(this::where).toList())));
     }
 
     /** Its ends agree up to some field, which they bound. NULL sorts first. */
     private Where where(Range range) {
         List<Where> parts = new ArrayList<>();
         int key = 0;
-        for (;
-                key < Math.min(range.low().size(), range.high().size())
-                        && Objects.equals(range.low().get(key), range.high().get(key));
-                key++) {
+        for (; range.agreesIn(key); key++) {
             parts.add(pushdown.isAmong(keyFields.get(key), range.low().subList(key, key + 1)));
         }
         Object low = key < range.low().size() ? range.low().get(key) : null;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tenon.catalog.BatchReader;
 import dev.tenon.catalog.ColumnStatistics;
+import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.IndexReader;
 import dev.tenon.catalog.RemoteSource;
@@ -20,6 +21,8 @@ import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +70,22 @@ record RemoteTable(
             sample.record(field, new ColumnStatistics(statistics.distinct().get(field), 0, List.of(), false, false));
         }
         return sample;
+    }
+
+    /** Names ignore case in Tenon, so a query may get another column than it means. */
+    @Override
+    public Detection detection() {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        return new Detection(
+                "",
+                Map.of(),
+                fields().stream()
+                        .map(Field::name)
+                        .filter(column -> !names.add(column))
+                        .map(column ->
+                                "%s has columns whose names differ only in case; \"%s\" names the first, and the next is \"%2$s_1\""
+                                        .formatted(name, column))
+                        .toList());
     }
 
     /** A key may be dropped there at any time. */

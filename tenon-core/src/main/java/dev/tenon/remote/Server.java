@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final List<String> OPTIONS = List.of("user", "password", "password_env", "schema");
-    private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("//([^/:@?]*):([^?]*)@");
+    /** As in {@code //name:password@host}, and not as in {@code //host:5432/shop?user=name@domain}. */
+    private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("(?s)//([^/:@?\\[]*):(?!\\d+[/?,])(.*)@");
 
     private final Dialect dialect;
     private final Properties properties = new Properties();

@@ -1,9 +1,12 @@
 package dev.tenon.session;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tenon.catalog.Table;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.explain.DefinitionText;
 import java.util.Arrays;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Rows are written at {@link #flush}, at {@link #close}, and whenever some megabytes have gathered. Each such write is
- * one INSERT: if it fails, as on a repeated key, none of its rows is added. Within a transaction, all count or none.
+ * one INSERT: if it fails, as on a repeated key, none of its rows is added. Within a transaction, all count or none;
+ * flush or close the appender before the transaction ends.
  */
 public final class Appender implements AutoCloseable {
     private final Session session;
@@ -24,11 +28,18 @@ public final class Appender implements AutoCloseable {
     private final RowBuffer rows;
     private boolean closed;
 
+    /** The {@linkplain Transactions#number transaction} that the gathered rows belong to. */
+    private long transaction = -1;
+
     Appender(Session session, Table table) {
         this.session = session;
         this.insert = SqlStatement.parse(
                 "INSERT INTO " + DefinitionText.name(table.name().schema()) + "."
-                        + DefinitionText.name(table.name().name()) + " SELECT * FROM ?");
+                        + DefinitionText.name(table.name().name())
+                        + table.fields().stream()
+                                .map(field -> DefinitionText.name(field.name()))
+                                .collect(joining(", ", " (", ")"))
+                        + " SELECT * FROM ?");
         this.rows = new RowBuffer(table.fields(), session);
     }
 
@@ -40,6 +51,7 @@ public final class Appender implements AutoCloseable {
         if (closed) {
             throw new DatabaseException(ErrorCode.CLOSED, "The appender is closed");
         }
+        checkTransaction();
         try {
             rows.add(Arrays.asList(values));
         } catch (RuntimeException failure) {
@@ -52,6 +64,7 @@ public final class Appender implements AutoCloseable {
 
     /** Writes the rows that have gathered. */
     public void flush() {
+        checkTransaction();
         if (!rows.isEmpty()) {
             Failures.translating(null, () -> session.load(insert, rows, new StatementControl()));
         }
@@ -63,6 +76,18 @@ public final class Appender implements AutoCloseable {
         closed = true;
         try (rows) {
             flush();
+        }
+    }
+
+    /** Rows must not outlive their transaction, or those that were rolled back would be written after all. */
+    private void checkTransaction() {
+        long before = transaction;
+        transaction = session.transactions().number();
+        if (before >= 0 && before != transaction && !rows.isEmpty()) {
+            rows.drain(Function.identity());
+            throw new DatabaseException(
+                    ErrorCode.INVALID_TRANSACTION_STATE,
+                    "The transaction ended before the appender's last rows were written, so they are not added; flush it first");
         }
     }
 }

@@ -77,11 +77,12 @@ final class Execution implements AutoCloseable {
         this.memory = context.memory().openAccount();
     }
 
-    /** A part of this statement's work that can be stopped alone. With a higher memory limit, it has the difference to itself. */
+    /** A part of this statement's work that can be stopped alone. With a higher memory limit, it has the difference to itself, unless the session is confined. */
     Execution trial(Settings settings) {
         check();
         MemoryBudget shared = session.engine().memory();
-        long limit = settings.get(Setting.MEMORY_LIMIT);
+        long wanted = settings.get(Setting.MEMORY_LIMIT);
+        long limit = session.confinement() == null ? wanted : Math.min(wanted, shared.limit());
         MemoryBudget budget = limit > shared.limit()
                 ? new MemoryBudget(limit - shared.reservedBytes())
                 : limit < shared.limit() ? shared.part(limit) : shared;

@@ -66,4 +66,9 @@ record GivenRows(List<Field> fields, List<Batch> batches) implements TableSource
             }
         };
     }
+
+    @Override
+    public boolean isInMemory() {
+        return true;
+    }
 }

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZonedDateTime;
@@ -64,34 +65,38 @@ final class Parameters {
 
     /** The value as CAST makes it one of the type. */
     static @Nullable Object as(Type type, @Nullable Object value, Environment environment) {
+        if (value == null || isStoredAsItIs(value, type)) {
+            return value instanceof Integer integer ? (Object) integer.longValue() : value;
+        }
         Literal given;
         try {
-            given = literalOrNull(value);
+            given = literal(value);
         } catch (ArithmeticException | DateTimeException overflow) {
             throw new TenonException(ErrorCode.OUT_OF_RANGE, "The value " + value + " is out of range", overflow);
         }
-        if (given.value() == null || given.type().equals(type) || fitsAsItIs(given, type)) {
-            return given.value();
-        }
-        return ConstantFolder.evaluate(TypedExpressions.cast(given, type, false), environment)
-                .value();
+        return given.type().equals(type)
+                ? given.value()
+                : ConstantFolder.evaluate(TypedExpressions.cast(given, type, false), environment)
+                        .value();
     }
 
-    /** Spares the commonest casts, since evaluating one takes a hundred times as long as storing a value. */
-    private static boolean fitsAsItIs(Literal given, Type type) {
-        if (given.value() instanceof BigDecimal decimal) {
-            return type.isDecimal()
-                    && decimal.scale() <= type.scale()
-                    && decimal.precision() - decimal.scale() <= type.precision() - type.scale();
-        }
-        return given.value() instanceof Long integer
-                && switch (type.kind()) {
-                    case BIGINT -> true;
-                    case INTEGER -> integer == integer.intValue();
-                    case SMALLINT -> integer == integer.shortValue();
-                    case TINYINT -> integer == integer.byteValue();
-                    default -> false;
-                };
+    /** The common cases of a load, in which making a constant, let alone casting it, would take most of the time. */
+    private static boolean isStoredAsItIs(Object value, Type type) {
+        return switch (type.kind()) {
+            case BIGINT -> value instanceof Long || value instanceof Integer;
+            case INTEGER ->
+                value instanceof Integer || (value instanceof Long integer && integer == integer.intValue());
+            case SMALLINT -> value instanceof Integer integer && integer == integer.shortValue();
+            case TINYINT -> value instanceof Integer integer && integer == integer.byteValue();
+            case DOUBLE -> value instanceof Double;
+            case VARCHAR -> value instanceof String;
+            case DATE -> value instanceof LocalDate;
+            case DECIMAL ->
+                value instanceof BigDecimal decimal
+                        && decimal.scale() <= type.scale()
+                        && (long) decimal.precision() - decimal.scale() <= type.precision() - type.scale();
+            default -> false;
+        };
     }
 
     private static ParameterValue valueOf(@Nullable Object value) {

@@ -29,8 +29,9 @@ final class RowBuffer implements AutoCloseable {
     private final long fullBytes;
     private final List<Batch> batches = new ArrayList<>();
     private final @Nullable Object[] converted;
-    private VectorBuilder[] builders;
+    private final VectorBuilder[] builders;
     private int building;
+    private boolean isFull;
 
     RowBuffer(List<Field> fields, Session session) {
         MemoryBudget budget = session.engine().memory();
@@ -40,7 +41,8 @@ final class RowBuffer implements AutoCloseable {
         this.memory = account.reserve("the rows that a program adds");
         this.fullBytes = Math.min(64L << 20, budget.limit() / 16);
         this.converted = new Object[fields.size()];
-        this.builders = newBuilders();
+        this.builders =
+                fields.stream().map(field -> VectorBuilder.of(field.type(), 0)).toArray(VectorBuilder[]::new);
     }
 
     /** Adds the whole row or, if a value does not convert, nothing of it. */
@@ -66,7 +68,7 @@ final class RowBuffer implements AutoCloseable {
 
     /** Whether it holds enough to be worth a statement. */
     boolean isFull() {
-        return memory.bytes() >= fullBytes;
+        return isFull;
     }
 
     boolean isEmpty() {
@@ -80,6 +82,7 @@ final class RowBuffer implements AutoCloseable {
             return statement.apply(new ParameterValue.Rows(new GivenRows(fields, List.copyOf(batches))));
         } finally {
             batches.clear();
+            isFull = false;
             memory.close();
         }
     }
@@ -102,14 +105,18 @@ final class RowBuffer implements AutoCloseable {
         if (building > 0) {
             Batch batch = Batch.of(
                     building, Arrays.stream(builders).map(VectorBuilder::build).toList());
-            builders = newBuilders();
+            // The next is likely to be as large.
+            Arrays.setAll(
+                    builders,
+                    column -> VectorBuilder.of(
+                            fields.get(column).type(),
+                            batch.size(),
+                            batch.column(column).retainedBytes()));
             building = 0;
             batches.add(batch);
+            // Read for every row, where the reservation's own count would take a lock.
+            isFull = memory.bytes() + batch.retainedBytes() >= fullBytes;
             memory.grow(batch.retainedBytes());
         }
-    }
-
-    private VectorBuilder[] newBuilders() {
-        return fields.stream().map(field -> VectorBuilder.of(field.type(), 0)).toArray(VectorBuilder[]::new);
     }
 }

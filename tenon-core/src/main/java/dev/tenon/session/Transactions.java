@@ -7,6 +7,7 @@ import dev.tenon.sql.Statement;
 import dev.tenon.storage.Snapshot;
 import dev.tenon.storage.Store;
 import dev.tenon.storage.Transaction;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +17,19 @@ final class Transactions {
     private volatile boolean autoCommit = true;
     private volatile @Nullable Transaction open;
 
+    private final AtomicLong ended = new AtomicLong();
+
     Transactions(Store store) {
         this.store = store;
     }
 
     boolean autoCommit() {
         return autoCommit;
+    }
+
+    /** Tells one transaction from the next. Statements that commit by themselves are in none, and get -1. */
+    long number() {
+        return open == null && autoCommit ? -1 : ended.get();
     }
 
     boolean isOpen() {
@@ -84,6 +92,7 @@ final class Transactions {
     }
 
     synchronized void end(boolean commit) {
+        ended.incrementAndGet();
         Transaction ending = open;
         open = null;
         if (ending != null && commit) {

@@ -4,6 +4,7 @@ import dev.tenon.sql.generated.TenonSqlLexer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 
@@ -14,9 +15,14 @@ public final class Secrets {
     private static final Pattern OTHER_STATEMENT = Pattern.compile(
             "select|with|from|values|insert|update|delete|create|copy|explain", Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern AFTER_ATTACH = Pattern.compile("(?is)['\"?].*|jdbc|database|if");
+
     private Secrets() {}
 
-    /** The script with stars for all but the first word of each such statement. Lines and columns stay as they are. */
+    /**
+     * The script with stars for all but the first word of each such statement, and for the rest of its last line, since a
+     * semicolon may be a part of the password. Lines and columns stay as they are.
+     */
     public static String hidden(String script) {
         if (!SIGN.matcher(script).find()) {
             return script;
@@ -41,10 +47,12 @@ public final class Secrets {
     static boolean areIn(List<Token> statement) {
         Token first = statement.get(0);
         // After a missing semicolon, an ATTACH is part of the statement before it.
-        boolean suspect = !OTHER_STATEMENT.matcher(first.getText()).matches()
-                || statement.stream().anyMatch(Secrets::isAttach);
-        return isAttach(first)
-                || (suspect
+        boolean attaches = IntStream.range(1, statement.size())
+                .anyMatch(index -> isAttach(statement.get(index - 1))
+                        && AFTER_ATTACH.matcher(statement.get(index).getText()).matches());
+        return attaches
+                || isAttach(first)
+                || (!OTHER_STATEMENT.matcher(first.getText()).matches()
                         && statement.stream()
                                 .anyMatch(token -> URL.matcher(token.getText()).lookingAt()));
     }
@@ -54,7 +62,7 @@ public final class Secrets {
     }
 
     private static void star(int[] text, int from, int to) {
-        for (int index = from; index < to; index++) {
+        for (int index = from; index < to || (index < text.length && text[index] != '\n'); index++) {
             text[index] = Character.isWhitespace(text[index]) ? text[index] : '*';
         }
     }

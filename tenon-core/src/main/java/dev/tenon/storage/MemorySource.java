@@ -64,6 +64,11 @@ final class MemorySource extends SampledSource {
     }
 
     @Override
+    public boolean isInMemory() {
+        return true;
+    }
+
+    @Override
     public TableSource withoutSplits() {
         return new MemorySource(
                 new Contents(name(), fields(), contents.storedFields(), List.of(), TableStatistics.NONE));

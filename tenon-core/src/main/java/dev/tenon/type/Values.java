@@ -36,7 +36,7 @@ public final class Values {
     public static long toLong(Type type, Object value) {
         return switch (type.kind()) {
             case BOOLEAN -> (Boolean) value ? 1 : 0;
-            case DECIMAL -> unscaled(type, value).longValueExact();
+            case DECIMAL -> ((BigDecimal) value).scaleByPowerOfTen(type.scale()).longValueExact();
             case DATE -> ((LocalDate) value).toEpochDay();
             case TIME -> ((LocalTime) value).toNanoOfDay() / NANOS_PER_MICRO;
             case TIMESTAMP -> microsOf(((LocalDateTime) value).toInstant(ZoneOffset.UTC));

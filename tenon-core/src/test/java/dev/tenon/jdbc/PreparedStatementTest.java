@@ -21,6 +21,7 @@ import java.time.OffsetDateTime;
 import java.time.Period;
 import java.util.Calendar;
 import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -140,7 +141,7 @@ class PreparedStatementTest extends ConnectedTest {
         select.setInt(1, 1);
         assertFails(select::executeQuery, "07001", "Parameter 2 has no value");
         assertFails(() -> select.setInt(3, 1), "07009", "no parameter 3");
-        select.setObject(2, List.of());
+        select.setObject(2, Map.of());
         assertFails(select::executeQuery, "0A000", "A parameter of class");
         select.setBigDecimal(2, new BigDecimal("1E+38"));
         assertFails(select::executeQuery, "22003", "Parameter 2 is out of range");

@@ -354,6 +354,7 @@ abstract class AttachContract {
                 .map(Described::columnName)
                 .toList()) {
             assertAsOnCopy("SELECT count(*) FROM %s" + table + " WHERE " + column + " IS NULL");
+            assertAsOnCopy("SELECT count(*) FROM %s" + table + " WHERE " + column + " IS NOT NULL");
             for (String test : List.of("= ?", "<= ?", ">= ?")) {
                 try (Result values = session.execute("SELECT " + column + " FROM " + table)) {
                     while (values.next()) {

@@ -51,13 +51,13 @@ class AttachH2Test extends AttachContract {
     void readsItsOwnTypes() throws SQLException {
         create(
                 "own",
-                "a BOOLEAN, b UUID, c TIMESTAMP(9), d TIMESTAMP WITH TIME ZONE, e VARBINARY(4), f DECFLOAT, g ENUM('x', 'y')");
+                "a BOOLEAN, b UUID, c TIMESTAMP(9), d TIMESTAMP WITH TIME ZONE, e VARBINARY(4), f DECFLOAT, g ENUM('x', 'y'), h ROW(a INT, b INT)");
         onServer(
-                "INSERT INTO own VALUES (true, 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '2024-01-01 00:00:00.123456789', '2024-01-01 12:00:00+02', X'00FF', 1.5, 'y')");
+                "INSERT INTO own VALUES (true, 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '2024-01-01 00:00:00.123456789', '2024-01-01 12:00:00+02', X'00FF', 1.5, 'y', ROW(1, NULL))");
 
         assertThat(run("FROM shop.own"))
                 .containsExactly(
-                        "true | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 | 2024-01-01 00:00:00.123456 | 2024-01-01 10:00:00+00 | \\x00\\xFF | 1.500000000000000000 | y");
+                        "true | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 | 2024-01-01 00:00:00.123456 | 2024-01-01 10:00:00+00 | \\x00\\xFF | 1.500000000000000000 | y | ROW (1, null)");
         assertEachValueFindsItsRow("own");
     }
 
@@ -75,6 +75,11 @@ class AttachH2Test extends AttachContract {
                 "ATTACH 'jdbc:oracle:thin:me/sesame@db' AS other",
                 "ATTACH 'jdbc:postgresql://127.0.0.1:no-port/a/b?password=sesame' AS other",
                 "SELECT 1\nATTACH 'jdbc:h2:mem:;PASSWORD=sesame' AS other",
+                "ATTACH jdbc:h2:mem:;PASSWORD=sesame AS other",
+                "ATTACH 'jdbc:h2:mem:' AS other (PASSWORD 'open'-;sesame')",
+                "ATTACH 'jdbc:postgresql://me:sesame?@127.0.0.1:no-port/shop' AS other",
+                "ATTACH 'jdbc:mariadb://me:sesame?@127.0.0.1:no-port/shop' AS other",
+                "SELECT 1 ATTACH ? AS other (PASSWORD 'sesame')",
                 "SELECT nothing; ATTACH 'jdbc:h2:mem:;PASSWORD=sesame' AS other"
             })
     void aSlipShowsNoPassword(String sql) {

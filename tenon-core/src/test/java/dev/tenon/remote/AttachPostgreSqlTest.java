@@ -2,6 +2,7 @@ package dev.tenon.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.session.Result;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -63,6 +64,27 @@ class AttachPostgreSqlTest extends AttachContract {
         onServer("INSERT INTO ends VALUES ('infinity')");
 
         assertFails("FROM shop.ends", "22003", "Column \"until\" of shop.ends has 'infinity'");
+        onServer("ALTER TABLE ends ADD at TIME DEFAULT '24:00'");
+        assertFails("SELECT at FROM shop.ends", "22003", "has '24:00:00'");
+    }
+
+    @Test
+    void aValueIsSpelledAlikeHoweverOftenItIsRead() throws SQLException {
+        create("odd", "a INT[], b POINT, c \"char\"");
+        onServer("INSERT INTO odd VALUES ('{1,2}', '(1,2)', ' ')");
+
+        for (int run = 0; run < 8; run++) {
+            assertThat(run("FROM shop.odd WHERE c = ' '")).containsExactly("{1,2} | (1,2) |  ");
+        }
+    }
+
+    @Test
+    void warnsOfColumnsThatDifferOnlyInCase() throws SQLException {
+        create("twins", "a INT, \"A\" INT");
+
+        try (Result result = session.execute("SELECT a, a_1 FROM shop.twins")) {
+            assertThat(result.warnings()).singleElement().asString().contains("the next is \"A_1\"");
+        }
     }
 
     @Test

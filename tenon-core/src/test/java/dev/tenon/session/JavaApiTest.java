@@ -254,4 +254,19 @@ class JavaApiTest {
         }
         assertThat(folder).isEmptyDirectory();
     }
+
+    @Test
+    void anAppendersRowsKeepToTheirTransactionAndTheirColumns() {
+        session.execute("CREATE TABLE t (x INT, y INT)");
+        try (Appender rows = session.appender("t")) {
+            session.execute("BEGIN");
+            rows.append(0, 0);
+            session.execute("ROLLBACK");
+            assertThatThrownBy(rows::flush).hasMessageContaining("they are not added");
+            rows.append(1, 2);
+            session.execute("CREATE OR REPLACE TABLE t (y INT, x INT)");
+        }
+
+        assertThat(Sql.run(session, "SELECT x, y FROM t")).containsExactly("1 | 2");
+    }
 }

@@ -77,7 +77,7 @@ public final class IndexNestedLoopJoin implements Source {
         TableScan scan = inner.scan().get();
         KeyRangeFinder finder = new KeyRangeFinder(lookup, sides.join().probe().columns(), scan.source(), context);
         work = new Work(
-                outer, (int) Math.max(1, Math.min(wanted, fitting)), scan, finder, scans ? scan.splits() : null);
+                outer, evenly(outer.size(), Math.min(wanted, fitting)), scan, finder, scans ? scan.splits() : null);
         Stream.of(
                         Counter.RESCANS,
                         Counter.INDEX_PROBES,
@@ -112,5 +112,11 @@ public final class IndexNestedLoopJoin implements Source {
                                     ? partitioning.partitions().size() - probedPartitions.size()
                                     : 0);
         }
+    }
+
+    /** Blocks of one size let the threads finish together. */
+    private static int evenly(int rows, long maxBlockRows) {
+        int blocks = Morsels.count(rows, (int) Math.max(1, maxBlockRows));
+        return Math.max(1, Morsels.count(rows, Math.max(1, blocks)));
     }
 }
