@@ -22,6 +22,7 @@ import dev.tenon.storage.Part;
 import dev.tenon.storage.StoredTable;
 import dev.tenon.storage.TableVersion;
 import dev.tenon.type.Field;
+import dev.tenon.type.Values;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongVector;
 import java.util.ArrayList;
@@ -175,11 +176,22 @@ final class TableChanges {
         return indexed(next).with(table.statistics().afterChanging(changedRows));
     }
 
+    /** Whether all new values of a field are certain to lie past the old ones, as when ids count up. */
+    private static boolean follows(TableVersion added, TableVersion old, int field) {
+        Object first = added.source().range(field).min();
+        Object last = old.source().range(field).max();
+        return first != null
+                && last != null
+                && Values.compare(old.fields().get(field).type(), first, last) > 0;
+    }
+
     private void checkKey(TableVersion added, TableVersion old, Index key) {
         if (rows(added.parts()) > 1) {
             refuseAny(plans.repeatedKey(added, key.fields()), old.definition(), key);
         }
-        if (!added.parts().isEmpty() && !old.parts().isEmpty()) {
+        if (!added.parts().isEmpty()
+                && !old.parts().isEmpty()
+                && !follows(added, old, key.fields().get(0))) {
             refuseAny(plans.sharedKey(added, old, key.fields()), old.definition(), key);
         }
     }

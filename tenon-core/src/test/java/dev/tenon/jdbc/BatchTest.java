@@ -66,4 +66,14 @@ class BatchTest extends ConnectedTest {
 
         assertThat(rows("SELECT seen FROM t ORDER BY id")).containsExactly("0", "1", "2");
     }
+
+    @Test
+    void aKeyAtTheEndOfTheOldOnesIsStillChecked() throws SQLException {
+        statement.execute(
+                "CREATE TABLE t (a INT, b VARCHAR, PRIMARY KEY (a, b)); INSERT INTO t VALUES (1, 'x'), (2, 'x')");
+        statement.execute("INSERT INTO t VALUES (2, 'y'), (3, 'x'); INSERT INTO t VALUES (4, 'x')");
+
+        assertFails(() -> statement.execute("INSERT INTO t VALUES (4, 'x'), (5, 'x')"), "23505", "4");
+        assertFails(() -> statement.execute("INSERT INTO t VALUES (6, 'x'), (6, 'x')"), "23505", "6");
+    }
 }
