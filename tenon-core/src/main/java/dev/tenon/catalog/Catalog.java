@@ -33,7 +33,7 @@ public final class Catalog {
     public Catalog beside(List<AttachedSchema> others) {
         NavigableMap<String, AttachedSchema> byName = copy(Map.of());
         others.forEach(schema -> byName.put(schema.name(), schema));
-        return others.isEmpty() ? this : new Catalog(schemas, byName);
+        return new Catalog(schemas, byName);
     }
 
     public List<String> schemas() {

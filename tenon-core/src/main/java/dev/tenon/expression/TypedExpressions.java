@@ -14,6 +14,7 @@ import dev.tenon.function.Functions;
 import dev.tenon.function.Operand;
 import dev.tenon.function.ProgramFunction;
 import dev.tenon.function.ResolvedFunction;
+import dev.tenon.function.ScalarFunction;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -50,7 +51,6 @@ public final class TypedExpressions {
         return CastUnwrapper.unwrap(new Comparison(operator, coerce(left, type), coerce(right, type)));
     }
 
-    /** An {@link InList} of the constant candidates, OR an equality with each other one. */
     /** An argument converts as it does for any function, and also from one integer type to another, if it fits. */
     public static Expression call(ProgramFunction function, List<Expression> arguments) {
         List<Type> parameters = function.parameters();
@@ -66,13 +66,10 @@ public final class TypedExpressions {
                                     parameters,
                                     arguments.stream().map(Expression::type).toList()));
         }
-        return new Call(
-                function,
-                IntStream.range(0, arguments.size())
-                        .mapToObj(index -> coerce(arguments.get(index), parameters.get(index)))
-                        .toList());
+        return typedCall(function, parameters, arguments);
     }
 
+    /** An {@link InList} of the constant candidates, OR an equality with each other one. */
     public static Expression in(Expression value, List<Expression> candidates) {
         Type type = Coercions.comparisonType(
                 operandsOf(Stream.concat(Stream.of(value), candidates.stream()).toList()));
@@ -141,11 +138,7 @@ public final class TypedExpressions {
 
     private static Expression resolve(FunctionDefinition definition, List<Expression> arguments) {
         ResolvedFunction function = definition.resolve(operandsOf(arguments));
-        List<Type> parameters = function.signature().parameters();
-        List<Expression> typed = IntStream.range(0, arguments.size())
-                .mapToObj(index -> coerce(arguments.get(index), parameters.get(index)))
-                .toList();
-        Call call = new Call(function, typed);
+        Call call = typedCall(function, function.signature().parameters(), arguments);
         boolean isNegativeNumber =
                 function.name().equals("-") && arguments.size() == 1 && arguments.get(0) instanceof Literal;
         return isNegativeNumber ? ConstantFolder.foldIfUniversal(call) : call;
@@ -176,6 +169,14 @@ public final class TypedExpressions {
     }
 
     /** An implied cast. A constant is converted at once if it can be. */
+    private static Call typedCall(ScalarFunction function, List<Type> parameters, List<Expression> arguments) {
+        return new Call(
+                function,
+                IntStream.range(0, arguments.size())
+                        .mapToObj(index -> coerce(arguments.get(index), parameters.get(index)))
+                        .toList());
+    }
+
     private static Expression coerce(Expression expression, Type type) {
         Expression typed = expression.type().equals(type) ? expression : cast(expression, type, false);
         return typed instanceof Cast ? ConstantFolder.foldIfUniversal(typed) : typed;

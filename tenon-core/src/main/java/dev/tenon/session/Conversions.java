@@ -54,7 +54,7 @@ final class Conversions {
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     /** For a {@code BigDecimal} whose digits are not known in advance. */
-    static final Type ANY_DECIMAL = Type.decimal(Type.MAX_PRECISION, 18);
+    private static final Type ANY_DECIMAL = Type.decimal(Type.MAX_PRECISION, 18);
 
     private final Environment environment;
 
@@ -75,8 +75,10 @@ final class Conversions {
             return Type.TIMESTAMP_TZ;
         } else if (boxed == Duration.class || boxed == Period.class) {
             return Type.INTERVAL;
-        } else if (boxed == BigDecimal.class || boxed == byte[].class) {
-            return boxed == byte[].class ? Type.BLOB : ANY_DECIMAL;
+        } else if (boxed == BigDecimal.class) {
+            return ANY_DECIMAL;
+        } else if (boxed == byte[].class) {
+            return Type.BLOB;
         }
         return typeOf(boxed).orElseThrow(() -> TenonException.unsupported("A value of class " + javaClass.getName()));
     }
