@@ -1,6 +1,6 @@
 package dev.tenon.bench;
 
-import dev.tenon.execute.join.HashTableRace;
+import dev.tenon.execute.join.hash.HashTableRace;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;

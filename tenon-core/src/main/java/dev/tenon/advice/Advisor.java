@@ -1,9 +1,9 @@
 package dev.tenon.advice;
 
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.check.Checks;
 import dev.tenon.advice.check.Finding;
 import dev.tenon.advice.fix.Fix;
-import dev.tenon.advice.study.Study;
 import dev.tenon.advice.trial.PlannedQuery;
 import dev.tenon.advice.trial.Sandbox;
 import dev.tenon.advice.trial.Trial;

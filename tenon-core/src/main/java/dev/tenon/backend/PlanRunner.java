@@ -1,6 +1,6 @@
 package dev.tenon.backend;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.vector.Batch;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.tenon.backend;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;

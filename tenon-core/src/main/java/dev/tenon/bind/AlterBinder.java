@@ -2,17 +2,20 @@ package dev.tenon.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.PartitionBinder;
+import dev.tenon.bind.query.Surroundings;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.Partitioning;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Partitioning;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.plan.statement.BoundStatement;
-import dev.tenon.sql.Alteration;
-import dev.tenon.sql.Name;
-import dev.tenon.sql.Statement;
+import dev.tenon.sql.tree.Alteration;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,11 +1,13 @@
 package dev.tenon.bind;
 
+import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.Surroundings;
 import dev.tenon.catalog.Table;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.sql.FromItem;
-import dev.tenon.sql.Name;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Term;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,5 +1,10 @@
 package dev.tenon.bind;
 
+import dev.tenon.bind.query.BoundQuery;
+import dev.tenon.bind.query.Options;
+import dev.tenon.bind.query.Projection;
+import dev.tenon.bind.query.QueryBinder;
+import dev.tenon.bind.query.Surroundings;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
@@ -10,7 +15,7 @@ import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.statement.BoundStatement;
-import dev.tenon.sql.Statement;
+import dev.tenon.sql.tree.Statement;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Map;

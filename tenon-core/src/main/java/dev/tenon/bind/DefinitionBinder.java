@@ -2,6 +2,10 @@ package dev.tenon.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.bind.query.BoundQuery;
+import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.QueryBinder;
+import dev.tenon.bind.query.Surroundings;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog;
@@ -12,9 +16,9 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.plan.statement.BoundStatement;
-import dev.tenon.sql.Query;
 import dev.tenon.sql.SqlParser;
-import dev.tenon.sql.Statement;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.Statement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;

@@ -1,15 +1,23 @@
 package dev.tenon.bind;
 
+import dev.tenon.bind.query.BoundQuery;
+import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.PartitionBinder;
+import dev.tenon.bind.query.Projection;
+import dev.tenon.bind.query.QueryBinder;
+import dev.tenon.bind.query.Surroundings;
+import dev.tenon.bind.query.UnknownNames;
+import dev.tenon.bind.query.ValuesBinder;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
-import dev.tenon.sql.Name;
-import dev.tenon.sql.Query;
-import dev.tenon.sql.QueryBody;
-import dev.tenon.sql.Statement;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.Statement;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,19 +1,25 @@
 package dev.tenon.bind;
 
-import dev.tenon.catalog.Bucketing;
+import dev.tenon.bind.query.Clause;
+import dev.tenon.bind.query.Constants;
+import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.PartitionBinder;
+import dev.tenon.bind.query.Surroundings;
+import dev.tenon.bind.query.UnknownNames;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.Layout;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableDefinition.ColumnDefinition;
+import dev.tenon.catalog.layout.Bucketing;
+import dev.tenon.catalog.layout.Layout;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
-import dev.tenon.sql.Name;
-import dev.tenon.sql.Statement;
-import dev.tenon.sql.TableClauses;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Statement;
+import dev.tenon.sql.tree.TableClauses;
+import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -24,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Binds the columns, keys, buckets and properties of a table. Each method gives the definition with one more of them. */
-final class LayoutBinder {
+public final class LayoutBinder {
     private static final String GROUP = "colocate_with";
 
     /** Doris's properties that say only how a cluster keeps its copies, and so ask nothing of Tenon. */
@@ -113,7 +119,7 @@ final class LayoutBinder {
         return result;
     }
 
-    static void requireIgnored(Name property, List<String> others) {
+    public static void requireIgnored(Name property, List<String> others) {
         if (!IGNORED_PROPERTIES.contains(property.lowerCase())) {
             String near = NearNames.suggestion(property.text(), Surroundings.concat(others, IGNORED_PROPERTIES));
             throw new TenonException(

@@ -1,5 +1,15 @@
 package dev.tenon.bind;
 
+import dev.tenon.bind.query.Block;
+import dev.tenon.bind.query.BoundTable;
+import dev.tenon.bind.query.Clause;
+import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.FromBinder;
+import dev.tenon.bind.query.PartitionBinder;
+import dev.tenon.bind.query.Projection;
+import dev.tenon.bind.query.Surroundings;
+import dev.tenon.bind.query.TermBinder;
+import dev.tenon.bind.query.UnknownNames;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;
@@ -11,9 +21,9 @@ import dev.tenon.expression.Not;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
-import dev.tenon.sql.FromItem;
-import dev.tenon.sql.Statement;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Statement;
+import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.tenon.catalog;
 
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.type.Field;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,5 +1,7 @@
 package dev.tenon.catalog;
 
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.tenon.catalog;
 
+import dev.tenon.catalog.layout.Layout;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.type.Field;

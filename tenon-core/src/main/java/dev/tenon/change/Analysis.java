@@ -1,9 +1,9 @@
 package dev.tenon.change;
 
 import dev.tenon.backend.PlanRunner;
-import dev.tenon.catalog.ColumnStatistics;
-import dev.tenon.catalog.TableSource;
-import dev.tenon.catalog.TableStatistics;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.statistics.ColumnStatistics;
+import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;

@@ -1,8 +1,8 @@
 package dev.tenon.change;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.LogicalPlan;

@@ -1,6 +1,6 @@
 package dev.tenon.change;
 
-import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.layout.Cell;
 import dev.tenon.storage.Part;
 import java.util.LinkedHashMap;
 import java.util.List;

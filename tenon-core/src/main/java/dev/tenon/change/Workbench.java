@@ -2,9 +2,9 @@ package dev.tenon.change;
 
 import dev.tenon.backend.PlanRunner;
 import dev.tenon.backend.QueryContext;
-import dev.tenon.catalog.CellSelection;
-import dev.tenon.catalog.Layout;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.CellSelection;
+import dev.tenon.catalog.layout.Layout;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.plan.LogicalPlan;

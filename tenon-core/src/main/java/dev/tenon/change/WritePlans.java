@@ -1,10 +1,10 @@
 package dev.tenon.change;
 
-import dev.tenon.catalog.CellOfRow;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.layout.CellOfRow;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;

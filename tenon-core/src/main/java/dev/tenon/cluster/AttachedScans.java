@@ -1,9 +1,9 @@
 package dev.tenon.cluster;
 
-import dev.tenon.catalog.Cell;
-import dev.tenon.catalog.RemoteSource;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.source.RemoteSource;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.cluster.task.FetchedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.scan.BuildKeys;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
-import dev.tenon.catalog.DivisibleWriter;
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.DivisibleWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.cluster.plan.Distributor;
 import dev.tenon.cluster.plan.FragmentTree;

@@ -3,7 +3,7 @@ package dev.tenon.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.QueryContext;
-import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.layout.Cell;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.cluster.plan.Stage;
 import dev.tenon.cluster.plan.StageRunner;

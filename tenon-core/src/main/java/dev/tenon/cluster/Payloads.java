@@ -1,8 +1,8 @@
 package dev.tenon.cluster;
 
 import dev.tenon.backend.QueryContext;
-import dev.tenon.catalog.LaidOutSource;
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.cluster.plan.Piece;
 import dev.tenon.cluster.plan.Portion;
 import dev.tenon.cluster.plan.Stage;

@@ -1,11 +1,11 @@
 package dev.tenon.execute;
 
-import dev.tenon.catalog.Cell;
-import dev.tenon.catalog.LaidOutSource;
-import dev.tenon.execute.join.IndexNestedLoopJoin;
-import dev.tenon.execute.join.InnerSide;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.source.LaidOutSource;
 import dev.tenon.execute.join.JoinRun;
 import dev.tenon.execute.join.SharedBuild;
+import dev.tenon.execute.join.lookup.IndexNestedLoopJoin;
+import dev.tenon.execute.join.lookup.InnerSide;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.Source;

@@ -2,7 +2,7 @@ package dev.tenon.execute;
 
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.ResultQueue;

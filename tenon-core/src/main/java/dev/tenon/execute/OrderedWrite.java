@@ -2,7 +2,7 @@ package dev.tenon.execute;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.memory.Reservation;

@@ -2,8 +2,8 @@ package dev.tenon.execute;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Cell;
-import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.source.LaidOutSource;
 import dev.tenon.execute.aggregate.HashAggregation;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.HeldRows;

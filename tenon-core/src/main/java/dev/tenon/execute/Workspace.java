@@ -1,7 +1,7 @@
 package dev.tenon.execute;
 
 import dev.tenon.backend.QueryContext;
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.memory.MemoryAccount;

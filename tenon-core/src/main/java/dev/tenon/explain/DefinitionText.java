@@ -1,17 +1,17 @@
 package dev.tenon.explain;
 
-import dev.tenon.catalog.Bucketing;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.Layout;
-import dev.tenon.catalog.Partition;
-import dev.tenon.catalog.Partitioning;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.View;
+import dev.tenon.catalog.layout.Bucketing;
+import dev.tenon.catalog.layout.Layout;
+import dev.tenon.catalog.layout.Partition;
+import dev.tenon.catalog.layout.Partitioning;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;

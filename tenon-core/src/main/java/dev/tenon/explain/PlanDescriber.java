@@ -2,10 +2,10 @@ package dev.tenon.explain;
 
 import static dev.tenon.expression.Expressions.conjuncts;
 
-import dev.tenon.catalog.LaidOutSource;
-import dev.tenon.catalog.Partition;
-import dev.tenon.catalog.Partitioning;
-import dev.tenon.catalog.RemoteSource;
+import dev.tenon.catalog.layout.Partition;
+import dev.tenon.catalog.layout.Partitioning;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;

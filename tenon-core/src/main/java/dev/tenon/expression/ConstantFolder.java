@@ -1,8 +1,8 @@
 package dev.tenon.expression;
 
 import dev.tenon.error.TenonException;
-import dev.tenon.function.Casts;
 import dev.tenon.function.Environment;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.Casts;
 import dev.tenon.function.Comparisons;
 import dev.tenon.function.Environment;
 import dev.tenon.function.Kernel;
 import dev.tenon.function.Membership;
 import dev.tenon.function.ScalarFunction;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;

@@ -4,7 +4,7 @@ import static dev.tenon.type.Type.BOOLEAN;
 import static dev.tenon.type.Type.VARCHAR;
 
 import dev.tenon.error.TenonException;
-import dev.tenon.function.ValueText;
+import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;

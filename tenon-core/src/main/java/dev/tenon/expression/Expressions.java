@@ -1,6 +1,6 @@
 package dev.tenon.expression;
 
-import dev.tenon.function.Casts;
+import dev.tenon.function.cast.Casts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;

@@ -2,7 +2,7 @@ package dev.tenon.expression;
 
 import static dev.tenon.type.Type.BOOLEAN;
 
-import dev.tenon.function.Casts;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.type.Values;

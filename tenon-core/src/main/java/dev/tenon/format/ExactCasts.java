@@ -1,9 +1,9 @@
 package dev.tenon.format;
 
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.function.Casts;
 import dev.tenon.function.Environment;
-import dev.tenon.function.ExactRange;
+import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.type.Type;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;

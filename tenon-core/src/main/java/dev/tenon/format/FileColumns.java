@@ -2,7 +2,7 @@ package dev.tenon.format;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.FileSet.Origin;

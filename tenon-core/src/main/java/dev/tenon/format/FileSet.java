@@ -1,9 +1,9 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.Detection;
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.format.common.SampledSource;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.Reservation;

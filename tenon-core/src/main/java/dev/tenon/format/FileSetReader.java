@@ -2,14 +2,14 @@ package dev.tenon.format;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.Casts;
 import dev.tenon.function.Environment;
-import dev.tenon.function.ValueText;
+import dev.tenon.function.cast.Casts;
+import dev.tenon.function.text.ValueText;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;

@@ -1,6 +1,6 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ColumnNames;

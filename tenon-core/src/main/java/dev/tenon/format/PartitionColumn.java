@@ -1,8 +1,8 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;

@@ -3,7 +3,7 @@ package dev.tenon.format;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.parquet.ParquetFile;
-import dev.tenon.function.Casts;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.io.FileFinder;
 import dev.tenon.io.FilePaths;
 import dev.tenon.io.FileRef;

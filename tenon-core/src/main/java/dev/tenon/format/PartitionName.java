@@ -1,6 +1,6 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.format.common.ColumnNames;
 import dev.tenon.format.parquet.ParquetFile;
 import java.nio.ByteBuffer;

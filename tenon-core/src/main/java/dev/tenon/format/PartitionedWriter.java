@@ -2,9 +2,9 @@ package dev.tenon.format;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.function.Environment;
-import dev.tenon.function.ValueText;
+import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;

@@ -1,6 +1,6 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.io.FilePaths;
 import dev.tenon.io.FileStore;
 import dev.tenon.vector.Batch;

@@ -2,6 +2,7 @@ package dev.tenon.function;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.function.scalar.SortEntries;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,7 @@
 package dev.tenon.function;
 
 import dev.tenon.error.Cancellation;
+import dev.tenon.function.text.TextBuilder;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
@@ -48,7 +49,7 @@ public final class Arguments {
     }
 
     /** A kernel that can take long over one batch checks this as it goes. */
-    Cancellation cancellation() {
+    public Cancellation cancellation() {
         return cancellation;
     }
 
@@ -66,11 +67,11 @@ public final class Arguments {
         return scratch;
     }
 
-    int arity() {
+    public int arity() {
         return vectors.length;
     }
 
-    boolean isNull(int row) {
+    public boolean isNull(int row) {
         return nulls != null && nulls[row];
     }
 
@@ -79,53 +80,53 @@ public final class Arguments {
     }
 
     /** The same rows with another vector for one parameter. */
-    Arguments with(int index, Vector vector) {
+    public Arguments with(int index, Vector vector) {
         Vector[] replaced = vectors.clone();
         replaced[index] = vector;
         return new Arguments(replaced, count, nulls, scratch, cancellation);
     }
 
-    long[] longs(int index) {
+    public long[] longs(int index) {
         return ((LongVector) vectors[index]).values();
     }
 
-    double[] doubles(int index) {
+    public double[] doubles(int index) {
         return ((DoubleVector) vectors[index]).values();
     }
 
-    WideVector wide(int index) {
+    public WideVector wide(int index) {
         return WideVector.of(vectors[index], scratch);
     }
 
-    BytesVector bytes(int index) {
+    public BytesVector bytes(int index) {
         return BytesVector.of(vectors[index], scratch);
     }
 
-    long[] newLongs() {
+    public long[] newLongs() {
         return scratch.longs(count);
     }
 
-    double[] newDoubles() {
+    public double[] newDoubles() {
         return scratch.doubles(count);
     }
 
-    TextBuilder newText() {
+    public TextBuilder newText() {
         return new TextBuilder(count, scratch);
     }
 
-    LongVector result(long[] values) {
+    public LongVector result(long[] values) {
         return new LongVector(count, values, nulls);
     }
 
-    DoubleVector result(double[] values) {
+    public DoubleVector result(double[] values) {
         return new DoubleVector(count, values, nulls);
     }
 
-    WideVector result(long[] high, long[] low) {
+    public WideVector result(long[] high, long[] low) {
         return new WideVector(count, high, low, nulls);
     }
 
-    BytesVector result(TextBuilder text) {
+    public BytesVector result(TextBuilder text) {
         return text.build(nulls);
     }
 }

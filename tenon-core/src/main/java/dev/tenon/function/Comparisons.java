@@ -147,7 +147,7 @@ public final class Comparisons {
         return found;
     }
 
-    static int isNotZero(long word) {
+    public static int isNotZero(long word) {
         return (int) ((word | -word) >>> 63);
     }
 }

@@ -1,5 +1,12 @@
 package dev.tenon.function;
 
+import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.function.arithmetic.Magnitudes;
+import dev.tenon.function.cast.Casts;
+import dev.tenon.function.cast.NumericCasts;
+import dev.tenon.function.text.FloatingText;
+import dev.tenon.function.text.NumberParser;
+import dev.tenon.function.text.TextBuilder;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;
 import dev.tenon.vector.Bytes;
@@ -25,12 +32,12 @@ import org.jspecify.annotations.Nullable;
  * number is the shortest decimal that reads back as it, which is how it prints, so that {@code 0.1e0} equals {@code 0.1}. A whole
  * one is its exact value.
  */
-final class DecFloat {
+public final class DecFloat {
     /** Decimals of up to so many digits all differ as doubles. */
-    static final int DOUBLE_DIGITS = 15;
+    public static final int DOUBLE_DIGITS = 15;
 
     /** The same for floats. */
-    static final int FLOAT_DIGITS = 6;
+    public static final int FLOAT_DIGITS = 6;
 
     private static final int HEAD_BYTES = Long.BYTES + Short.BYTES;
     private static final long MAX_SHORT_DIGITS = ExactRange.powerOfTen(DOUBLE_DIGITS);
@@ -41,7 +48,7 @@ final class DecFloat {
     private DecFloat() {}
 
     /** A whole vector of DOUBLEs, or of integers that are all doubles, in one loop; null for any other. */
-    static @Nullable BytesVector ofWords(Vector numbers, Type type, Scratch scratch) {
+    public static @Nullable BytesVector ofWords(Vector numbers, Type type, Scratch scratch) {
         if (!type.equals(Type.DOUBLE)
                 && !(type.isInteger() && numbers instanceof LongVector longs && areDoubles(longs))) {
             return null;
@@ -69,18 +76,18 @@ final class DecFloat {
         return Magnitudes.within(seen, NumericCasts.MAX_EXACT_DOUBLE);
     }
 
-    static void append(double value, boolean isFloat, TextBuilder target) {
+    public static void append(double value, boolean isFloat, TextBuilder target) {
         appendHead(isFloat ? doubleOf((float) value) : value, 0, target);
     }
 
     /** The double that is the same DECFLOAT as a float. */
-    static double doubleOf(float value) {
+    public static double doubleOf(float value) {
         return Float.isFinite(value) && value != Math.rint(value)
                 ? FloatingText.shortest(value, true).doubleValue()
                 : value;
     }
 
-    static void append(long unscaled, int scale, TextBuilder target) {
+    public static void append(long unscaled, int scale, TextBuilder target) {
         if (scale == 0 && unscaled <= MAX_ROUNDED_LONG) {
             double nearest = (double) unscaled;
             appendHead(nearest, (int) (unscaled - (long) nearest), target);
@@ -92,7 +99,7 @@ final class DecFloat {
     }
 
     /** The number is within the range of doubles. */
-    static void append(BigDecimal value, TextBuilder target) {
+    public static void append(BigDecimal value, TextBuilder target) {
         BigDecimal number = value.stripTrailingZeros();
         double nearest = number.doubleValue();
         BigDecimal excess = number.subtract(decimalOf(nearest));
@@ -109,25 +116,25 @@ final class DecFloat {
         }
     }
 
-    static double nearestDouble(BytesVector values, int row) {
+    public static double nearestDouble(BytesVector values, int row) {
         return Values.fromSortable(
                 Long.reverseBytes(Bytes.getLong(values.data(), values.starts()[row])) ^ Long.MIN_VALUE);
     }
 
     /** Whether the row is its nearest double. */
-    static boolean isDouble(BytesVector values, int row) {
+    public static boolean isDouble(BytesVector values, int row) {
         return values.length(row) == HEAD_BYTES && offset(values, row) == 0;
     }
 
     /** The row as a long, or {@link NumberParser#NOT_PLAIN} unless it is whole and well within that range. */
-    static long plainInteger(BytesVector values, int row) {
+    public static long plainInteger(BytesVector values, int row) {
         double nearest = nearestDouble(values, row);
         boolean isWhole = values.length(row) == HEAD_BYTES && nearest == Math.rint(nearest);
         return isWhole && Math.abs(nearest) < 0x1p63 ? (long) nearest + offset(values, row) : NumberParser.NOT_PLAIN;
     }
 
     /** The row's number; null for NaN and the infinities. */
-    static @Nullable BigDecimal decimal(BytesVector values, int row) {
+    public static @Nullable BigDecimal decimal(BytesVector values, int row) {
         double nearest = nearestDouble(values, row);
         if (values.length(row) == HEAD_BYTES) {
             return Double.isFinite(nearest) ? decimalOf(nearest).add(BigDecimal.valueOf(offset(values, row))) : null;
@@ -142,7 +149,7 @@ final class DecFloat {
         return new BigDecimal(digits.toString()).scaleByPowerOfTen(exponent);
     }
 
-    static void write(BytesVector values, int row, TextBuilder text) {
+    public static void write(BytesVector values, int row, TextBuilder text) {
         BigDecimal number = decimal(values, row);
         if (number == null) {
             FloatingText.write(nearestDouble(values, row), false, text);

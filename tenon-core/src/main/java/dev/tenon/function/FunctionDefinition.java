@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionDefinition {
     /** Gives the signature for these operands, or null if they do not suit. */
     @FunctionalInterface
-    interface Typing {
+    public interface Typing {
         @Nullable
         Signature match(List<Operand> operands);
     }
@@ -37,36 +37,36 @@ public final class FunctionDefinition {
     }
 
     /** The usage is a call, {@code name(a, b)}, or an operator between two operands, {@code a + b}. */
-    static FunctionDefinition define(String usage, String description) {
+    public static FunctionDefinition define(String usage, String description) {
         int parenthesis = usage.indexOf('(');
         String name = parenthesis > 0 ? usage.substring(0, parenthesis) : usage.split(" ", -1)[1];
         return new FunctionDefinition(name.toLowerCase(Locale.ROOT), usage, description);
     }
 
-    FunctionDefinition alias(String... aliases) {
+    public FunctionDefinition alias(String... aliases) {
         names.addAll(List.of(aliases));
         return this;
     }
 
-    FunctionDefinition overload(Signature signature, Kernel stateless) {
+    public FunctionDefinition overload(Signature signature, Kernel stateless) {
         return specialized(signature, site -> stateless);
     }
 
-    FunctionDefinition specialized(Signature signature, Function<CallSite, Kernel> kernels) {
+    public FunctionDefinition specialized(Signature signature, Function<CallSite, Kernel> kernels) {
         return generic(signature::match, kernels);
     }
 
-    FunctionDefinition generic(Typing typing, Function<CallSite, Kernel> kernels) {
+    public FunctionDefinition generic(Typing typing, Function<CallSite, Kernel> kernels) {
         overloads.add(new Overload(typing, kernels));
         return this;
     }
 
-    FunctionDefinition nondeterministic() {
+    public FunctionDefinition nondeterministic() {
         deterministic = false;
         return this;
     }
 
-    FunctionDefinition handlingNulls() {
+    public FunctionDefinition handlingNulls() {
         propagatesNull = false;
         return this;
     }

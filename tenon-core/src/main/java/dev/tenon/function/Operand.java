@@ -1,5 +1,6 @@
 package dev.tenon.function;
 
+import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,11 @@ public record Operand(Type type, @Nullable Object constant, boolean isLiteral) {
         return new Operand(type, null, false);
     }
 
-    boolean isTextLiteral() {
+    public boolean isTextLiteral() {
         return isLiteral && constant instanceof String;
     }
 
-    boolean isIntegerLiteral() {
+    public boolean isIntegerLiteral() {
         return isLiteral && constant instanceof Long;
     }
 

@@ -1,5 +1,6 @@
 package dev.tenon.function;
 
+import dev.tenon.function.cast.Coercions;
 import dev.tenon.type.Type;
 import java.io.Serializable;
 import java.util.List;
@@ -8,21 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The types to which a call's arguments are cast, the type of its result, and whether it can end in an error. */
 public record Signature(List<Type> parameters, Type result, boolean canFail) implements Serializable {
-    static Signature of(Type result, Type... parameters) {
+    public static Signature of(Type result, Type... parameters) {
         return new Signature(List.of(parameters), result, false);
     }
 
-    Signature failingIf(boolean fails) {
+    public Signature failingIf(boolean fails) {
         return new Signature(parameters, result, fails);
     }
 
-    Signature failing() {
+    public Signature failing() {
         return failingIf(true);
     }
 
     /** This signature if the operands convert to it with no cast written. */
-    @Nullable
-    Signature match(List<Operand> operands) {
+    public @Nullable Signature match(List<Operand> operands) {
         boolean matches = operands.size() == parameters.size()
                 && IntStream.range(0, operands.size())
                         .allMatch(index -> Coercions.isImplicit(operands.get(index), parameters.get(index)));

@@ -1,6 +1,6 @@
 package dev.tenon.plan;
 
-import dev.tenon.sql.Hint;
+import dev.tenon.sql.tree.Hint;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.tenon.plan;
 
-import dev.tenon.sql.Hint;
+import dev.tenon.sql.tree.Hint;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.tenon.plan;
 
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import java.util.ArrayList;

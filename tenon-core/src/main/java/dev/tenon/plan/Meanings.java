@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
-import dev.tenon.sql.FromItem;
-import dev.tenon.sql.QueryBody;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.Term;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.tenon.plan;
 
-import dev.tenon.sql.Hint;
+import dev.tenon.sql.tree.Hint;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.tenon.remote;
 
-import dev.tenon.catalog.BatchReader;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.IndexReader;
-import dev.tenon.catalog.KeyRanges;
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.source.BatchReader;
+import dev.tenon.catalog.source.IndexReader;
+import dev.tenon.catalog.source.KeyRanges;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.expression.Comparison;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Type;

@@ -2,15 +2,15 @@ package dev.tenon.remote;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tenon.catalog.BatchReader;
-import dev.tenon.catalog.ColumnStatistics;
-import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.IndexReader;
-import dev.tenon.catalog.RemoteSource;
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSample;
+import dev.tenon.catalog.source.BatchReader;
+import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.IndexReader;
+import dev.tenon.catalog.source.RemoteSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.statistics.ColumnStatistics;
+import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;

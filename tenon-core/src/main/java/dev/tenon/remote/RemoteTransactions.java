@@ -2,7 +2,7 @@ package dev.tenon.remote;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.Cancellation;
 import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryAccount;

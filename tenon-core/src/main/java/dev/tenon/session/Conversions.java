@@ -9,7 +9,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.Environment;
-import dev.tenon.function.ValueText;
+import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;

@@ -1,10 +1,10 @@
 package dev.tenon.session;
 
-import dev.tenon.catalog.BatchReader;
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSample;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.BatchReader;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.type.ValueRange;

@@ -2,7 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.Nanoseconds;
+import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.lang.reflect.Constructor;

@@ -1,20 +1,20 @@
 package dev.tenon.session;
 
 import dev.tenon.backend.QueryContext;
-import dev.tenon.catalog.ColumnStatistics;
-import dev.tenon.catalog.Detection;
-import dev.tenon.catalog.Partitioning;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.layout.Partitioning;
+import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.FunctionEntry;
-import dev.tenon.function.ValueText;
+import dev.tenon.function.text.ValueText;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Setting;
 import dev.tenon.storage.DataFile;

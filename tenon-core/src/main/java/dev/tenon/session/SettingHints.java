@@ -4,7 +4,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.plan.HintLog;
 import dev.tenon.setting.Settings;
-import dev.tenon.sql.Hint;
+import dev.tenon.sql.tree.Hint;
 import java.util.List;
 
 /** Applies {@code SET_VAR}, which holds for the whole statement wherever it stands. */

@@ -2,10 +2,10 @@ package dev.tenon.session;
 
 import dev.tenon.error.Position;
 import dev.tenon.memory.DeepStack;
-import dev.tenon.sql.Hint;
 import dev.tenon.sql.SqlParser;
-import dev.tenon.sql.Statement;
 import dev.tenon.sql.StatementText;
+import dev.tenon.sql.tree.Hint;
+import dev.tenon.sql.tree.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.tenon.session;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.sql.Statement;
+import dev.tenon.sql.tree.Statement;
 import dev.tenon.storage.Snapshot;
 import dev.tenon.storage.Store;
 import java.util.List;

@@ -2,8 +2,12 @@ package dev.tenon.sql;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.sql.TableClauses.KeyKind;
 import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Statement;
+import dev.tenon.sql.tree.TableClauses;
+import dev.tenon.sql.tree.TableClauses.KeyKind;
+import dev.tenon.sql.tree.Term;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

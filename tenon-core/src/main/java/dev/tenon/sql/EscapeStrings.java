@@ -3,6 +3,7 @@ package dev.tenon.sql;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlLexer;
+import dev.tenon.sql.tree.Spans;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.regex.MatchResult;

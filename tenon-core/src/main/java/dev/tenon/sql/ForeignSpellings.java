@@ -1,9 +1,10 @@
 package dev.tenon.sql;
 
 import dev.tenon.error.TenonException;
-import dev.tenon.function.StringFunctions;
+import dev.tenon.function.scalar.StringFunctions;
 import dev.tenon.sql.generated.TenonSqlLexer;
 import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Name;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;

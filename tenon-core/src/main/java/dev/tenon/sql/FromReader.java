@@ -1,8 +1,14 @@
 package dev.tenon.sql;
 
-import dev.tenon.sql.FromItem.JoinType;
 import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Argument;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.FromItem.JoinType;
+import dev.tenon.sql.tree.Hint;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.Term;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

@@ -1,6 +1,8 @@
 package dev.tenon.sql;
 
 import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.GroupingElement;
+import dev.tenon.sql.tree.Term;
 import java.util.List;
 
 /** Makes {@link GroupingElement}s of a GROUP BY, in the standard's spelling or those of MySQL and Hive. */

@@ -2,6 +2,8 @@ package dev.tenon.sql;
 
 import dev.tenon.error.Position;
 import dev.tenon.sql.generated.TenonSqlLexer;
+import dev.tenon.sql.tree.Hint;
+import dev.tenon.sql.tree.Spans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,6 +2,7 @@ package dev.tenon.sql;
 
 import dev.tenon.sql.generated.TenonSqlLexer;
 import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Spans;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;

@@ -1,9 +1,17 @@
 package dev.tenon.sql;
 
 import dev.tenon.error.Position;
-import dev.tenon.sql.QueryBody.SetOperator;
 import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Hint;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.QueryBody.SetOperator;
+import dev.tenon.sql.tree.SelectItem;
+import dev.tenon.sql.tree.SortItem;
+import dev.tenon.sql.tree.Spans;
+import dev.tenon.sql.tree.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

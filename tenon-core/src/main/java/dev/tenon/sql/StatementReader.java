@@ -2,6 +2,14 @@ package dev.tenon.sql;
 
 import dev.tenon.error.Position;
 import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Argument;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.SelectItem;
+import dev.tenon.sql.tree.Statement;
+import dev.tenon.sql.tree.Term;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

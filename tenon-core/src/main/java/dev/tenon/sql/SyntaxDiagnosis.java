@@ -3,7 +3,7 @@ package dev.tenon.sql;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.StringFunctions;
+import dev.tenon.function.scalar.StringFunctions;
 import dev.tenon.sql.generated.TenonSqlLexer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,6 +2,10 @@ package dev.tenon.sql;
 
 import dev.tenon.expression.Comparison;
 import dev.tenon.function.Frames;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SortItem;
+import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.WindowSpecification;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

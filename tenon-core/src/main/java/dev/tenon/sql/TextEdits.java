@@ -1,5 +1,6 @@
 package dev.tenon.sql;
 
+import dev.tenon.sql.tree.Spans;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;

@@ -7,6 +7,7 @@ import dev.tenon.sql.generated.TenonSqlLexer;
 import dev.tenon.sql.generated.TenonSqlParser.ColumnNamesContext;
 import dev.tenon.sql.generated.TenonSqlParser.PartitionNamesContext;
 import dev.tenon.sql.generated.TenonSqlParser.QualifiedNameContext;
+import dev.tenon.sql.tree.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -5,6 +5,7 @@ import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlParser.TimeZoneContext;
 import dev.tenon.sql.generated.TenonSqlParser.TypeContext;
+import dev.tenon.sql.tree.Name;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Cell;
-import dev.tenon.catalog.DivisibleWriter;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.source.DivisibleWriter;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.parquet.EncodedRowGroup;

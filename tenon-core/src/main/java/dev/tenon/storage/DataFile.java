@@ -1,6 +1,6 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.layout.Cell;
 import dev.tenon.format.parquet.EncodedRowGroup;
 import dev.tenon.format.parquet.PagedFile;
 import java.io.Serializable;

@@ -2,8 +2,8 @@ package dev.tenon.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
 import dev.tenon.format.parquet.ParquetReader;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Scratch;

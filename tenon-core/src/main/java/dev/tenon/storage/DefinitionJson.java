@@ -2,15 +2,15 @@ package dev.tenon.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Bucketing;
-import dev.tenon.catalog.ColumnStatistics;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.Layout;
-import dev.tenon.catalog.Partition;
-import dev.tenon.catalog.Partitioning;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableStatistics;
+import dev.tenon.catalog.layout.Bucketing;
+import dev.tenon.catalog.layout.Layout;
+import dev.tenon.catalog.layout.Partition;
+import dev.tenon.catalog.layout.Partitioning;
+import dev.tenon.catalog.statistics.ColumnStatistics;
+import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Field;
 import dev.tenon.type.Interval;

@@ -1,6 +1,6 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.type.ValueRange;
 
 /** A row group of a data file of a table with so many fields. */

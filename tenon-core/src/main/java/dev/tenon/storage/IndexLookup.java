@@ -3,10 +3,10 @@ package dev.tenon.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.IndexReader;
-import dev.tenon.catalog.KeyRanges;
-import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.source.IndexReader;
+import dev.tenon.catalog.source.KeyRanges;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.format.parquet.PagedFile;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Type;

@@ -1,6 +1,6 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import java.util.function.Supplier;
 
 /** A writer, and what has come of its rows once it has committed. */

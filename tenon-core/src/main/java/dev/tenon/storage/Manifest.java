@@ -1,12 +1,12 @@
 package dev.tenon.storage;
 
 import dev.tenon.catalog.Catalog;
-import dev.tenon.catalog.Cell;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.View;
+import dev.tenon.catalog.layout.Cell;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.parquet.PagedFile;

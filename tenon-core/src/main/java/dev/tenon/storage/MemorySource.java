@@ -2,12 +2,12 @@ package dev.tenon.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Split;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSample;
-import dev.tenon.catalog.TableSource;
-import dev.tenon.catalog.TableStatistics;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.statistics.TableSample;
+import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.format.common.SampledSource;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;

@@ -1,9 +1,9 @@
 package dev.tenon.storage;
 
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableSource;
-import dev.tenon.catalog.TableStatistics;
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.source.TableWriter;
+import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryBudget;

@@ -1,6 +1,6 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.layout.Cell;
 
 /** Some rows of one cell of a table, which never change: a file, or a segment in memory. */
 public interface Part {

@@ -1,7 +1,7 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Cell;
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.spill.SpillFile;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;

@@ -2,9 +2,9 @@ package dev.tenon.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Cell;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Cell;
 import dev.tenon.format.parquet.PagedFile;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,11 +2,11 @@ package dev.tenon.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Cell;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableSource;
-import dev.tenon.catalog.TableStatistics;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Collections;

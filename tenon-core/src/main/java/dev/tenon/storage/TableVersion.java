@@ -1,9 +1,9 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Cell;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableStatistics;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Cell;
+import dev.tenon.catalog.layout.Cell;
 import java.io.Serializable;
 
 /** A file of at least one row, all of one cell. */

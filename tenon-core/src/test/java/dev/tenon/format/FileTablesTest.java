@@ -2,7 +2,7 @@ package dev.tenon.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;

@@ -2,12 +2,12 @@ package dev.tenon.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSource;
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.function.Environment;
-import dev.tenon.function.ValueText;
+import dev.tenon.function.text.ValueText;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;

@@ -5,6 +5,9 @@ import static dev.tenon.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tenon.function.arithmetic.Divisor;
+import dev.tenon.function.cast.Casts;
+import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vectors;

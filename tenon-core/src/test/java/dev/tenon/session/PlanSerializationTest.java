@@ -6,7 +6,7 @@ import dev.tenon.backend.Backend;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.bind.Binder;
-import dev.tenon.bind.FileAccess;
+import dev.tenon.bind.query.FileAccess;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.error.Cancellation;
 import dev.tenon.execute.LocalBackend;

@@ -1,13 +1,13 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Steering;
-import dev.tenon.advice.study.MeasuredJoin;
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.Study;
 import dev.tenon.advice.trial.PlannedQuery;
-import dev.tenon.catalog.Bucketing;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.error.ByteSize;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;

@@ -2,12 +2,12 @@ package dev.tenon.advice.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.TableRead;
+import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
-import dev.tenon.advice.study.MeasuredJoin;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.TableRead;
-import dev.tenon.advice.study.WrittenQuery;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -18,7 +18,7 @@ import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.sql.FromItem;
+import dev.tenon.sql.tree.FromItem;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

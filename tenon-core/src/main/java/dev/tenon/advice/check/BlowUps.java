@@ -1,13 +1,13 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.Probes;
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.TableRead;
+import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
-import dev.tenon.advice.study.MeasuredJoin;
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.Probes;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.TableRead;
-import dev.tenon.advice.study.WrittenQuery;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Literal;

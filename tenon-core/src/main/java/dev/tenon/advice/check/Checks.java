@@ -1,8 +1,8 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Inconclusive;
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
-import dev.tenon.advice.study.Inconclusive;
-import dev.tenon.advice.study.Study;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.setting.Setting;
 import java.util.LinkedHashMap;

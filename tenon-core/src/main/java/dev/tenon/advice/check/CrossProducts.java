@@ -2,19 +2,19 @@ package dev.tenon.advice.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.TableRead;
+import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.TableRead;
-import dev.tenon.advice.study.WrittenQuery;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.Meanings;
-import dev.tenon.sql.FromItem;
-import dev.tenon.sql.QueryBody;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.Term;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;

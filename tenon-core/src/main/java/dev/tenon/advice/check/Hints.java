@@ -1,8 +1,8 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Steering;
-import dev.tenon.advice.study.Study;
 import dev.tenon.advice.trial.PlannedQuery;
 import dev.tenon.advice.trial.Run;
 import dev.tenon.advice.trial.Trial;

@@ -1,10 +1,10 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Reshaping;
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.Study;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
@@ -14,9 +14,9 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
-import dev.tenon.function.Casts;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Type;
 import java.util.Comparator;
 import java.util.List;

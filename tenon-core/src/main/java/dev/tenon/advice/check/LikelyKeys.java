@@ -1,6 +1,6 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.study.TableRead;
+import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.type.Type;
 import java.util.Comparator;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.advice.fix.Draft;
-import dev.tenon.advice.study.MeasuredJoin;
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.TableRead;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;

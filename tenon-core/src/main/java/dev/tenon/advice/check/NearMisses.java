@@ -1,15 +1,15 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
-import dev.tenon.advice.study.MeasuredJoin;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.WrittenQuery;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Optional;

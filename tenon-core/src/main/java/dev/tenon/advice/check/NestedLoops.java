@@ -1,16 +1,16 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Steering;
-import dev.tenon.advice.study.MeasuredJoin;
-import dev.tenon.advice.study.Study;
 import dev.tenon.advice.trial.PlannedQuery;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.Counter;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Term;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

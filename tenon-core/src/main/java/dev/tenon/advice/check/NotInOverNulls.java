@@ -1,17 +1,17 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.WrittenQuery;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
-import dev.tenon.sql.QueryBody;
-import dev.tenon.sql.SelectItem;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.SelectItem;
+import dev.tenon.sql.tree.Term;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -2,10 +2,10 @@ package dev.tenon.advice.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.WrittenQuery;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
@@ -15,10 +15,10 @@ import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
-import dev.tenon.sql.FromItem;
-import dev.tenon.sql.QueryBody;
-import dev.tenon.sql.Spans;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.Spans;
+import dev.tenon.sql.tree.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
-import dev.tenon.advice.study.Study;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Type;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.Probes;
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Steering;
-import dev.tenon.advice.study.MeasuredJoin;
-import dev.tenon.advice.study.Probes;
-import dev.tenon.advice.study.Study;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.PhysicalPlan;

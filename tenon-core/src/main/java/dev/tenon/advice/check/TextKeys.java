@@ -1,13 +1,13 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Reshaping;
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.WrittenQuery;
 import dev.tenon.explain.DefinitionText;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Optional;

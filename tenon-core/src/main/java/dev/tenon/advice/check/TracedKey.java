@@ -1,17 +1,17 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.study.Lineage;
-import dev.tenon.advice.study.MeasuredJoin;
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.WrittenQuery;
+import dev.tenon.advice.analysis.Lineage;
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.advice.fix.Draft;
-import dev.tenon.advice.study.Study;
-import dev.tenon.advice.study.TableRead;
-import dev.tenon.catalog.Bucketing;
-import dev.tenon.catalog.ColumnStatistics;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.layout.Bucketing;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.Counter;

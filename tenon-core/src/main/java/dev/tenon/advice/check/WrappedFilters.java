@@ -1,11 +1,11 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.Study;
-import dev.tenon.catalog.Layout;
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.layout.Layout;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.expression.And;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Cast;
@@ -19,7 +19,7 @@ import dev.tenon.expression.InList;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.profile.Counter;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Term;
 import java.util.List;
 import java.util.Optional;
 

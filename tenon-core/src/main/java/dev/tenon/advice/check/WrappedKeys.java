@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
-import dev.tenon.advice.study.Study;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;

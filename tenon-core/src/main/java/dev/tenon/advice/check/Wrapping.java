@@ -1,9 +1,9 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Reshaping;
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.Study;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Cast;
@@ -13,7 +13,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.sql.Term;
+import dev.tenon.sql.tree.Term;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,11 +1,11 @@
 package dev.tenon.advice.fix;
 
-import dev.tenon.advice.study.Origin;
-import dev.tenon.advice.study.TableRead;
-import dev.tenon.catalog.Bucketing;
+import dev.tenon.advice.analysis.Origin;
+import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.Layout;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Bucketing;
+import dev.tenon.catalog.layout.Layout;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.type.Field;

@@ -1,13 +1,13 @@
 package dev.tenon.advice.fix;
 
-import dev.tenon.advice.study.Study;
+import dev.tenon.advice.analysis.Study;
 import dev.tenon.advice.trial.PlannedQuery;
 import dev.tenon.advice.trial.Sandbox;
 import dev.tenon.plan.HintLog;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
-import dev.tenon.sql.FromItem;
-import dev.tenon.sql.Hint;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Hint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -8,7 +8,7 @@ import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Settings;
-import dev.tenon.sql.ParsedQuery;
+import dev.tenon.sql.tree.ParsedQuery;
 import java.util.List;
 
 /**

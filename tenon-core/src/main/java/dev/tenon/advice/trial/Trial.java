@@ -3,7 +3,7 @@ package dev.tenon.advice.trial;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.function.AggregateFunction;
-import dev.tenon.function.Casts;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.LogicalPlan;

@@ -2,7 +2,7 @@ package dev.tenon.cluster.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.LaidOutSource;
+import dev.tenon.catalog.source.LaidOutSource;
 import dev.tenon.cluster.task.Routing;
 import dev.tenon.cluster.task.Scheme;
 import dev.tenon.optimize.tree.Lists;

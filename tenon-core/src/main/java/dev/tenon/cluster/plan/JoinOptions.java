@@ -1,6 +1,6 @@
 package dev.tenon.cluster.plan;
 
-import dev.tenon.optimize.join.CostModel;
+import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.PhysicalPlan;

@@ -1,8 +1,8 @@
 package dev.tenon.cluster.plan;
 
-import dev.tenon.catalog.LaidOutSource;
-import dev.tenon.catalog.RemoteSource;
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.RemoteSource;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.cluster.task.Scheme;
 import dev.tenon.optimize.join.HashedColumns;
 import dev.tenon.plan.PhysicalPlan.Scan;

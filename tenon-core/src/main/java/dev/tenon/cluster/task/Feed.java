@@ -1,7 +1,7 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.type.ValueRange;
 import java.io.Serializable;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.catalog.BucketHash;
+import dev.tenon.catalog.layout.BucketHash;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Partitioner;
 import dev.tenon.expression.Column;

@@ -1,6 +1,6 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.catalog.DivisibleWriter;
+import dev.tenon.catalog.source.DivisibleWriter;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.SortKey;

@@ -1,7 +1,7 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.catalog.Bucketing;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.execute.pipeline.HashPartitions;
 import dev.tenon.vector.Scratch;
 import java.io.Serializable;

@@ -1,6 +1,6 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.catalog.DivisibleWriter;
+import dev.tenon.catalog.source.DivisibleWriter;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Outlet;
 import dev.tenon.memory.Reservation;

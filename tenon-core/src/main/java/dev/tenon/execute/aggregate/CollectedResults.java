@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
-import dev.tenon.function.SortEntries;
+import dev.tenon.function.scalar.SortEntries;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;

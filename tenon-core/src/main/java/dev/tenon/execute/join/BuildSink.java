@@ -2,6 +2,9 @@ package dev.tenon.execute.join;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.strategy.HybridHashJoin;
+import dev.tenon.execute.join.strategy.JoinPartitions;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Partitioner;
 import dev.tenon.execute.pipeline.RowCollector;

@@ -2,6 +2,13 @@ package dev.tenon.execute.join;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.execute.join.hash.HashIndex;
+import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
+import dev.tenon.execute.join.strategy.HybridHashJoin;
+import dev.tenon.execute.join.strategy.InMemoryJoin;
+import dev.tenon.execute.join.strategy.JoinStrategy;
+import dev.tenon.execute.join.strategy.SortMergeJoin;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Sink;

@@ -1,5 +1,9 @@
 package dev.tenon.execute.join;
 
+import dev.tenon.execute.join.probe.BuildSide;
+import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.StreamingProbe;
+import dev.tenon.execute.join.strategy.InMemoryJoin;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.memory.Reservation;

@@ -1,7 +1,7 @@
 package dev.tenon.execute.scan;
 
-import dev.tenon.catalog.LaidOutSource;
-import dev.tenon.catalog.RemoteSource;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;

@@ -2,14 +2,14 @@ package dev.tenon.execute.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.BucketHash;
-import dev.tenon.catalog.Bucketing;
-import dev.tenon.catalog.Cell;
-import dev.tenon.catalog.KeyRanges;
-import dev.tenon.catalog.LaidOutSource;
-import dev.tenon.catalog.Layout;
-import dev.tenon.catalog.PartitionFinder;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.layout.BucketHash;
+import dev.tenon.catalog.layout.Bucketing;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Layout;
+import dev.tenon.catalog.layout.PartitionFinder;
+import dev.tenon.catalog.source.KeyRanges;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;

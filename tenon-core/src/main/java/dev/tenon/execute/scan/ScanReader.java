@@ -1,8 +1,8 @@
 package dev.tenon.execute.scan;
 
-import dev.tenon.catalog.IndexReader;
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.source.IndexReader;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;

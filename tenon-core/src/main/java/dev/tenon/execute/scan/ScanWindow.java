@@ -1,6 +1,6 @@
 package dev.tenon.execute.scan;
 
-import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.source.TableReader;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Rows;

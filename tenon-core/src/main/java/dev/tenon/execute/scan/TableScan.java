@@ -2,16 +2,16 @@ package dev.tenon.execute.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Cell;
-import dev.tenon.catalog.CellPruner;
-import dev.tenon.catalog.CellSelection;
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.IndexedSource;
-import dev.tenon.catalog.LaidOutSource;
-import dev.tenon.catalog.Layout;
-import dev.tenon.catalog.RemoteSource;
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.CellPruner;
+import dev.tenon.catalog.layout.CellSelection;
+import dev.tenon.catalog.layout.Layout;
+import dev.tenon.catalog.source.IndexedSource;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.RemoteSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.Cancellation;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;

@@ -1,7 +1,7 @@
 package dev.tenon.format.common;
 
-import dev.tenon.catalog.TableSample;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.statistics.TableSample;
 import org.jspecify.annotations.Nullable;
 
 /** A table that keeps its sample for as long as it lives. A serialized copy draws its own. */

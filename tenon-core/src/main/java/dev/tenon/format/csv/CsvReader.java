@@ -2,8 +2,8 @@ package dev.tenon.format.csv;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ByteSink;
@@ -13,7 +13,7 @@ import dev.tenon.format.text.MissingValues;
 import dev.tenon.format.text.MoneyScanner;
 import dev.tenon.format.text.NumberShape;
 import dev.tenon.format.text.TextFile;
-import dev.tenon.function.Casts;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Storage;

@@ -1,6 +1,6 @@
 package dev.tenon.format.csv;
 
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.type.ValueRange;
 
 /** The rows that start from offset {@code start} up to {@code end}; the first record there is on {@code firstLine}. */

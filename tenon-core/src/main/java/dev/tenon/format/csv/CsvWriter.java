@@ -1,10 +1,10 @@
 package dev.tenon.format.csv;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.format.text.MissingValues;
-import dev.tenon.function.Casts;
 import dev.tenon.function.Environment;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.OutputFile;
 import dev.tenon.memory.MemoryAccount;

@@ -2,11 +2,11 @@ package dev.tenon.format.json;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.Detection;
-import dev.tenon.catalog.NumberSpelling;
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.NumberSpelling;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ColumnNames;

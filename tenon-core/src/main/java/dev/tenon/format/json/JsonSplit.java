@@ -1,6 +1,6 @@
 package dev.tenon.format.json;
 
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.type.ValueRange;
 
 /** So many objects, from the one at offset {@code start}, which is on {@code firstLine} and may be an element of an array. */

@@ -2,15 +2,15 @@ package dev.tenon.format.json;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.NumberSpelling;
-import dev.tenon.catalog.NumberSpelling.Trait;
 import dev.tenon.catalog.SqlText;
+import dev.tenon.catalog.source.NumberSpelling;
+import dev.tenon.catalog.source.NumberSpelling.Trait;
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.format.text.DatePattern;
 import dev.tenon.format.text.DateScanner;
 import dev.tenon.format.text.NumberShape;
 import dev.tenon.format.text.TextFile;
-import dev.tenon.function.IsoDates;
+import dev.tenon.function.datetime.IsoDates;
 import dev.tenon.type.Type;
 import java.util.Comparator;
 import java.util.EnumMap;

@@ -1,7 +1,7 @@
 package dev.tenon.format.parquet;
 
 import dev.tenon.format.common.Utf8Validator;
-import dev.tenon.function.Nanoseconds;
+import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;

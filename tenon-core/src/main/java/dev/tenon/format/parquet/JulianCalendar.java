@@ -1,6 +1,6 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.function.Nanoseconds;
+import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
 import dev.tenon.vector.LongVector;

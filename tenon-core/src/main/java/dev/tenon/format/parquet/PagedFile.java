@@ -3,7 +3,7 @@ package dev.tenon.format.parquet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.InputFile;
 import dev.tenon.memory.Reservation;

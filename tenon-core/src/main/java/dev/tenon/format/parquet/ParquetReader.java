@@ -1,7 +1,7 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableReader;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ColumnNames;

@@ -1,6 +1,6 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.catalog.TableWriter;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.format.common.Options;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryAccount;

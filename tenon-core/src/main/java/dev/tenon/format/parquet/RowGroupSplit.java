@@ -1,6 +1,6 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.catalog.Split;
+import dev.tenon.catalog.source.Split;
 import dev.tenon.type.ValueRange;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.tenon.format.text;
 
 import dev.tenon.format.common.ByteSink;
-import dev.tenon.function.IsoDates;
+import dev.tenon.function.datetime.IsoDates;
 import dev.tenon.type.Type;
 import java.time.Month;
 import java.time.Year;

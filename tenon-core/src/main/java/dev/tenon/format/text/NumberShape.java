@@ -1,7 +1,7 @@
 package dev.tenon.format.text;
 
-import dev.tenon.catalog.NumberSpelling;
-import dev.tenon.catalog.NumberSpelling.Trait;
+import dev.tenon.catalog.source.NumberSpelling;
+import dev.tenon.catalog.source.NumberSpelling.Trait;
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Bytes;

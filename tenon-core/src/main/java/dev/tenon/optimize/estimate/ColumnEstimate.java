@@ -1,6 +1,6 @@
 package dev.tenon.optimize.estimate;
 
-import dev.tenon.catalog.ColumnStatistics;
+import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;

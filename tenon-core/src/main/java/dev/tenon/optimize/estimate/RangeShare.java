@@ -1,12 +1,12 @@
 package dev.tenon.optimize.estimate;
 
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.function.Casts;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;

@@ -3,9 +3,9 @@ package dev.tenon.optimize.estimate;
 import static dev.tenon.expression.Expressions.columnsOf;
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.ColumnStatistics;
-import dev.tenon.catalog.TableSample;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.statistics.ColumnStatistics;
+import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;

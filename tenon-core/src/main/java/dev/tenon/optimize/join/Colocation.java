@@ -1,8 +1,10 @@
 package dev.tenon.optimize.join;
 
-import dev.tenon.catalog.Bucketing;
-import dev.tenon.catalog.LaidOutSource;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Bucketing;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.optimize.join.cost.JoinChoices;
+import dev.tenon.optimize.join.cost.Streaming;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinAlgorithm;

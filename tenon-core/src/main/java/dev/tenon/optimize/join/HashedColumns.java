@@ -1,7 +1,8 @@
 package dev.tenon.optimize.join;
 
-import dev.tenon.catalog.Bucketing;
+import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.expression.Column;
+import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKey;

@@ -1,4 +1,4 @@
-/** The rewrites of joins and subqueries, and the choice of join order, build side, algorithm and runtime filters. */
+/** Plans a tree of joins: reorders it, and turns the result into physical joins. */
 @NullMarked
 package dev.tenon.optimize.join;
 

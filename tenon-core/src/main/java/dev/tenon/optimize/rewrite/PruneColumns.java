@@ -5,7 +5,6 @@ import static dev.tenon.expression.Expressions.columnsOf;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.optimize.join.RemoveUnusedJoin;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;

@@ -1,15 +1,15 @@
 package dev.tenon.plan.statement;
 
-import dev.tenon.catalog.Detection;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog.Layer;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.TableSource;
 import dev.tenon.catalog.View;
+import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.LogicalPlan;
-import dev.tenon.sql.Statement;
+import dev.tenon.sql.tree.Statement;
 import dev.tenon.type.Field;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.tenon.format.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tenon.catalog.Split;
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.FileTables;

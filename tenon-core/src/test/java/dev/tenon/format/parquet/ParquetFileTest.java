@@ -3,7 +3,7 @@ package dev.tenon.format.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tenon.catalog.TableSource;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.FileTables;
 import dev.tenon.format.Tables;

@@ -1,0 +1,139 @@
+package dev.tenon.advice.analysis;
+
+import dev.tenon.advice.trial.Run;
+import dev.tenon.advice.trial.Trial;
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Choice;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A join as the optimizer planned it, with what it did. A cluster may have swapped its sides, or split it into
+ * several joins for hot keys; {@code probe} and {@code build} are the sides of the plan all the same.
+ */
+public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ran, Side probe, Side build, Run run) {
+    /** {@code keys} line up with those of the other side. */
+    public record Side(PhysicalPlan plan, List<Column> keys, long rows) {
+        /** The aliases of the tables beneath it, in order. */
+        public List<String> tables() {
+            return MeasuredJoin.tables(plan);
+        }
+
+        public String name() {
+            return tables().isEmpty() ? "constant rows" : String.join(" + ", tables());
+        }
+
+        /** The scan, if no more than filters and projections stand above it. */
+        public Optional<PhysicalPlan.Scan> scan() {
+            PhysicalPlan node = plan;
+            while (node instanceof PhysicalPlan.Project || node instanceof PhysicalPlan.Filter) {
+                node = PhysicalPlans.inputs(node).get(0);
+            }
+            return node instanceof PhysicalPlan.Scan scan ? Optional.of(scan) : Optional.empty();
+        }
+    }
+
+    static List<MeasuredJoin> all(Trial trial) {
+        IdentityHashMap<Choice, List<PhysicalPlan.Join>> ranByChoice = new IdentityHashMap<>();
+        for (PhysicalPlan.Join join : PhysicalPlans.nodes(trial.run().plan(), PhysicalPlan.Join.class)) {
+            ranByChoice
+                    .computeIfAbsent(join.choice(), choice -> new ArrayList<>())
+                    .add(join);
+        }
+        List<MeasuredJoin> joins = new ArrayList<>();
+        for (PhysicalPlan.Join planned : PhysicalPlans.nodes(trial.query().plan(), PhysicalPlan.Join.class)) {
+            List<PhysicalPlan.Join> ran = Objects.requireNonNullElse(ranByChoice.remove(planned.choice()), List.of());
+            if (!ran.isEmpty()) {
+                joins.add(new MeasuredJoin(
+                        planned,
+                        ran,
+                        side(planned, true, ran, trial.run()),
+                        side(planned, false, ran, trial.run()),
+                        trial.run()));
+            }
+        }
+        return joins;
+    }
+
+    public static List<String> tables(PhysicalPlan plan) {
+        return PhysicalPlans.nodes(plan).stream()
+                .flatMap(node -> node instanceof PhysicalPlan.Scan scan
+                        ? Stream.of(scan.alias())
+                        : node instanceof PhysicalPlan.SharedScan shared ? Stream.of(shared.alias()) : Stream.empty())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    public long rows() {
+        return ran.stream().mapToLong(run::rows).sum();
+    }
+
+    public double share() {
+        return run.share(ran);
+    }
+
+    public JoinDistribution distribution() {
+        return ran.get(0).placement().distribution();
+    }
+
+    /** The side that was held in memory. */
+    public Side held() {
+        return isMirrored(planned, ran.get(0)) ? probe : build;
+    }
+
+    public Side larger() {
+        return probe.rows() >= build.rows() ? probe : build;
+    }
+
+    public Side opposite(Side side) {
+        return side.equals(probe) ? build : probe;
+    }
+
+    /** Those that brought its inputs. */
+    public List<PhysicalPlan> exchanges() {
+        return ran.stream()
+                .flatMap(join -> PhysicalPlans.inputs(join).stream())
+                .flatMap(MeasuredJoin::exchanges)
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return "the join of " + probe.name() + " to " + build.name();
+    }
+
+    private static Stream<PhysicalPlan> exchanges(PhysicalPlan node) {
+        if (node instanceof PhysicalPlan.Exchange) {
+            return Stream.of(node);
+        }
+        return node instanceof PhysicalPlan.Join
+                ? Stream.empty()
+                : PhysicalPlans.inputs(node).stream().flatMap(MeasuredJoin::exchanges);
+    }
+
+    private static Side side(PhysicalPlan.Join planned, boolean isProbe, List<PhysicalPlan.Join> ran, Run run) {
+        long rows = ran.stream()
+                .mapToLong(join -> run.rows(isProbe == isMirrored(planned, join) ? join.build() : join.probe()))
+                .sum();
+        return new Side(
+                isProbe ? planned.probe() : planned.build(),
+                Lists.map(planned.keys(), isProbe ? JoinKey::probe : JoinKey::build),
+                rows);
+    }
+
+    private static boolean isMirrored(PhysicalPlan.Join planned, PhysicalPlan.Join ran) {
+        return !Collections.disjoint(ran.probe().columns(), planned.build().columns())
+                || !Collections.disjoint(ran.build().columns(), planned.probe().columns());
+    }
+}

@@ -1,0 +1,213 @@
+package dev.tenon.bind.inference;
+
+import dev.tenon.catalog.source.NumberSpelling;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Case;
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Coalesce;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.format.common.ColumnNames;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.Recursion;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.type.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the values of a plan back to the fields of tables and the string constants that they are copies of. */
+final class ColumnOrigins {
+    private final Map<Column, Field> scanned = new HashMap<>();
+    private final Map<Column, List<Expression>> definitions = new HashMap<>();
+
+    /** The columns of the inputs of set operations, which the binder may have cast. */
+    private final Set<Column> combined = new HashSet<>();
+
+    /** The results of min and max. */
+    private final Set<Expression> extremes = new HashSet<>();
+
+    /** A field of a table or a file. */
+    record Field(TableSource source, int position, String name, Type type) {
+        /** Set if its cells only look like numbers. */
+        @Nullable
+        NumberSpelling spelling() {
+            return source.detection().numbers().get(ColumnNames.key(name));
+        }
+    }
+
+    /**
+     * @param numbers the fields of text files that are read as numbers
+     * @param printed those of them that have been turned into text since
+     * @param texts the fields of type VARCHAR
+     */
+    record Origins(Set<Field> numbers, Set<Field> printed, Set<Field> texts, Set<String> constants) {}
+
+    private record Step(Expression value, boolean printed) {}
+
+    ColumnOrigins(List<LogicalPlan> nodes) {
+        Map<Integer, Recursion.Bound> recursions = new HashMap<>();
+        for (LogicalPlan node : nodes) {
+            if (node instanceof LogicalPlan.Scan scan && scan.source() instanceof Recursion rows) {
+                if (rows instanceof Recursion.Bound bound) {
+                    recursions.put(rows.item().id(), bound);
+                }
+                Recursion.Bound item = recursions.get(rows.item().id());
+                if (item != null) {
+                    combine(scan.columns(), List.of(item.start(), item.step()));
+                }
+            } else {
+                define(node);
+            }
+        }
+    }
+
+    Origins of(List<? extends Expression> values) {
+        return of(values, Set.of());
+    }
+
+    /** Without what the column gets through min or max, which take cells for numbers. */
+    Origins ofCells(Column column) {
+        return of(List.of(column), extremes);
+    }
+
+    private Origins of(List<? extends Expression> values, Set<Expression> ignored) {
+        Origins origins =
+                new Origins(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
+        Set<Step> seen = new HashSet<>();
+        Deque<Step> waiting = new ArrayDeque<>();
+        values.forEach(value -> waiting.add(new Step(value, false)));
+        while (!waiting.isEmpty()) {
+            Step step = waiting.remove();
+            if (seen.add(step) && !ignored.contains(step.value())) {
+                collect(step, origins);
+                boolean isText = step.value().type().equals(Type.VARCHAR);
+                sources(step.value()).forEach(source -> waiting.add(new Step(source, step.printed() || isText)));
+            }
+        }
+        return origins;
+    }
+
+    /** Whether the column is a field of the source, or a copy of its text. */
+    boolean reads(Column column, TableSource source) {
+        Field field = scanned.get(column);
+        return field != null
+                ? field.source().equals(source)
+                : of(List.of(column)).texts().stream()
+                        .anyMatch(text -> text.source().equals(source));
+    }
+
+    private void collect(Step step, Origins origins) {
+        Field field = step.value() instanceof Column column ? scanned.get(column) : null;
+        if (field != null && field.spelling() != null) {
+            origins.numbers().add(field);
+            if (step.printed()) {
+                origins.printed().add(field);
+            }
+        } else if (field != null && field.type().equals(Type.VARCHAR)) {
+            origins.texts().add(field);
+        } else if (step.value() instanceof Literal literal && literal.value() instanceof String text) {
+            origins.constants().add(text);
+        }
+    }
+
+    /** What a value is a copy of. Arithmetic, or a cast that the user writes to a number, says that it is a number. */
+    private List<Expression> sources(Expression value) {
+        if (value instanceof Column column) {
+            List<Expression> values = definitions.getOrDefault(column, List.of());
+            return combined.contains(column) ? unwidened(values) : values;
+        } else if (value instanceof Coalesce) {
+            return unwidened(value.children());
+        } else if (value instanceof Case choice) {
+            List<Expression> results = new ArrayList<>(List.of(choice.otherwise()));
+            choice.branches().forEach(branch -> results.add(branch.result()));
+            return unwidened(results);
+        } else if (value instanceof Call && value.type().equals(Type.VARCHAR)) {
+            return value.children().stream()
+                    .filter(argument -> argument instanceof Cast || argument instanceof Call)
+                    .toList();
+        }
+        return value instanceof Cast && value.type().equals(Type.VARCHAR) ? value.children() : List.of();
+    }
+
+    private static List<Expression> unwidened(List<Expression> values) {
+        return values.stream()
+                .map(value -> {
+                    Expression inner = value;
+                    while (inner instanceof Cast cast
+                            && cast.type().isNumeric()
+                            && cast.input().type().isNumeric()) {
+                        inner = cast.input();
+                    }
+                    return inner;
+                })
+                .toList();
+    }
+
+    private void define(LogicalPlan node) {
+        if (node instanceof LogicalPlan.Scan scan) {
+            for (int index = 0; index < scan.columns().size(); index++) {
+                Column column = scan.columns().get(index);
+                scanned.put(column, new Field(scan.source(), scan.fields().get(index), column.name(), column.type()));
+            }
+        } else if (node instanceof LogicalPlan.Project project) {
+            project.assignments().forEach(assignment -> define(assignment.column(), assignment.value()));
+        } else if (node instanceof LogicalPlan.SharedScan scan) {
+            define(scan.columns(), scan.sources());
+        } else if (node instanceof LogicalPlan.Values values) {
+            values.rows().forEach(row -> define(values.columns(), row));
+        } else if (node instanceof LogicalPlan.Expand expand) {
+            expand.projections().forEach(row -> define(expand.columns(), row));
+        } else if (node instanceof LogicalPlan.SetOperation operation) {
+            combine(operation.columns(), operation.inputs());
+        } else if (node instanceof LogicalPlan.Aggregate aggregate) {
+            aggregate.aggregates().forEach(this::define);
+        } else if (node instanceof LogicalPlan.Window window) {
+            for (WindowCall call : window.calls()) {
+                if (call instanceof WindowCall.Picking picking) {
+                    define(picking.column(), picking.arguments().get(0));
+                } else if (call instanceof WindowCall.Aggregating over) {
+                    define(over.aggregate());
+                }
+            }
+        }
+    }
+
+    private void combine(List<Column> columns, List<LogicalPlan> inputs) {
+        for (LogicalPlan input : inputs) {
+            define(columns, input.columns());
+            combined.addAll(input.columns());
+        }
+    }
+
+    private void define(AggregateCall call) {
+        boolean isExtreme = call.function() == AggregateFunction.MIN || call.function() == AggregateFunction.MAX;
+        if (isExtreme) {
+            extremes.add(call.column());
+        }
+        if (isExtreme || call.function() == AggregateFunction.ANY_VALUE) {
+            define(call.column(), call.arguments().get(0));
+        }
+    }
+
+    private void define(List<Column> columns, List<? extends Expression> values) {
+        for (int index = 0; index < columns.size(); index++) {
+            define(columns.get(index), values.get(index));
+        }
+    }
+
+    private void define(Column column, Expression value) {
+        definitions.computeIfAbsent(column, added -> new ArrayList<>()).add(value);
+    }
+}

@@ -1,0 +1,327 @@
+package dev.tenon.bind.inference;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.bind.inference.ColumnOrigins.Field;
+import dev.tenon.bind.inference.ColumnOrigins.Origins;
+import dev.tenon.bind.query.ComparisonLog;
+import dev.tenon.bind.query.Surroundings;
+import dev.tenon.catalog.SqlText;
+import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.NumberSpelling;
+import dev.tenon.catalog.source.NumberSpelling.Trait;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.text.NumberShape;
+import dev.tenon.format.text.TextFile;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.Recursion;
+import dev.tenon.plan.SortKey;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses a statement whose answer depends on whether the cells of a text file are numbers or codes.
+ *
+ * <p>The cells 3.1 and 3.10 are one price but two releases. They are read as numbers, which is right for sums and order. Where a
+ * statement uses them as keys, stores or returns them, and the {@link NumberSpelling} of their columns allows two spellings of one number,
+ * a query looks for such a pair, and only a pair that exists is an error. In turn, numbers that a stray cell has made text may be
+ * keys, but have no order.
+ */
+public final class InferredTypeCheck {
+    private final List<LogicalPlan> nodes;
+    private final ColumnOrigins origins;
+    private final SpellingProbes probes;
+
+    /** What has been probed. */
+    private final Set<Object> cleared = new HashSet<>();
+
+    private InferredTypeCheck(List<LogicalPlan> nodes, SpellingProbes probes) {
+        this.nodes = nodes;
+        this.origins = new ColumnOrigins(nodes);
+        this.probes = probes;
+    }
+
+    public static void run(BoundStatement statement, ComparisonLog comparisons, SpellingProbes probes) {
+        LogicalPlan plan = planOf(statement);
+        List<LogicalPlan> nodes = plan == null ? List.of() : nodes(plan);
+        if (plan == null || nodes.stream().noneMatch(InferredTypeCheck::hasInferredTypes)) {
+            return;
+        }
+        InferredTypeCheck check = new InferredTypeCheck(nodes, probes);
+        comparisons.entries().forEach(check::checkComparison);
+        // A COPY sorts by its partition columns only to bring their rows together.
+        boolean isPartitioned =
+                statement instanceof BoundStatement.Copy copy && copy.options().containsKey("partition_by");
+        for (LogicalPlan node : nodes) {
+            keysOf(node).forEach(check::checkKey);
+            if (!isPartitioned || !(node instanceof LogicalPlan.Sort)) {
+                orderedBy(node).forEach(check::checkOrder);
+            }
+        }
+        if (statement instanceof BoundStatement.Change || statement instanceof BoundStatement.Copy) {
+            boolean takesTypes = !(statement instanceof BoundStatement.TableChange);
+            plan.columns().forEach(column -> check.checkStored(column, takesTypes));
+        } else {
+            plan.columns().forEach(check::checkReturned);
+        }
+    }
+
+    private static @Nullable LogicalPlan planOf(BoundStatement statement) {
+        if (statement instanceof BoundStatement.Query query) {
+            return query.plan();
+        } else if (statement instanceof BoundStatement.Copy copy) {
+            return copy.query().plan();
+        } else if (statement instanceof BoundStatement.CreateTable create) {
+            return create.rows();
+        } else if (statement instanceof BoundStatement.Insert insert) {
+            return insert.rows();
+        } else if (statement instanceof BoundStatement.Update update) {
+            return update.changes();
+        }
+        return statement instanceof BoundStatement.Delete delete ? delete.addresses() : null;
+    }
+
+    /** With those of recursions, each after the scan that reads it. */
+    private static List<LogicalPlan> nodes(LogicalPlan plan) {
+        List<LogicalPlan> nodes = new ArrayList<>(LogicalPlans.nodes(plan));
+        for (int index = 0; index < nodes.size(); index++) {
+            Recursion.plansOf(nodes.get(index)).forEach(part -> nodes.addAll(LogicalPlans.nodes(part)));
+        }
+        return nodes;
+    }
+
+    private static boolean hasInferredTypes(LogicalPlan node) {
+        Detection detection =
+                node instanceof LogicalPlan.Scan scan ? scan.source().detection() : Detection.NONE;
+        return !detection.numbers().isEmpty() || !detection.mixed().isEmpty();
+    }
+
+    /** The values of which the node takes equal ones for the same. */
+    private static Stream<? extends Expression> keysOf(LogicalPlan node) {
+        Stream<Expression> distinct =
+                callsOf(node).filter(AggregateCall::distinct).flatMap(call -> call.arguments().stream());
+        if (node instanceof LogicalPlan.Aggregate aggregate) {
+            return Stream.concat(aggregate.keys().stream(), distinct);
+        } else if (node instanceof LogicalPlan.Window window) {
+            return Stream.concat(window.partition().stream(), distinct);
+        } else if (node instanceof LogicalPlan.SetOperation operation) {
+            boolean compares = !operation.all() || operation.kind() != LogicalPlan.SetOperation.Kind.UNION;
+            return compares ? operation.columns().stream() : Stream.empty();
+        }
+        return node instanceof LogicalPlan.Scan scan
+                        && scan.source() instanceof Recursion.Bound recursion
+                        && recursion.item().distinct()
+                ? scan.columns().stream()
+                : Stream.empty();
+    }
+
+    private static Stream<Expression> orderedBy(LogicalPlan node) {
+        List<SortKey> keys = node instanceof LogicalPlan.Sort sort
+                ? sort.keys()
+                : node instanceof LogicalPlan.Window window ? window.order() : List.of();
+        return Stream.concat(
+                keys.stream().map(SortKey::column),
+                callsOf(node)
+                        .filter(call ->
+                                call.function() == AggregateFunction.MIN || call.function() == AggregateFunction.MAX)
+                        .map(call -> call.arguments().get(0)));
+    }
+
+    private static Stream<AggregateCall> callsOf(LogicalPlan node) {
+        if (node instanceof LogicalPlan.Window window) {
+            return window.calls().stream()
+                    .flatMap(call ->
+                            call instanceof WindowCall.Aggregating over ? Stream.of(over.aggregate()) : Stream.empty());
+        }
+        return node instanceof LogicalPlan.Aggregate aggregate ? aggregate.aggregates().stream() : Stream.empty();
+    }
+
+    private void checkComparison(ComparisonLog.Entry comparison) {
+        if (!comparison.operator().isInequality()) {
+            List<Origins> sides = List.of(origins.of(List.of(comparison.value())), origins.of(comparison.others()));
+            sides.forEach(this::checkPrinted);
+            checkCollisions(sides, Trait.ROUNDED);
+            checkCodes(sides.get(0), sides.get(1));
+            checkCodes(sides.get(1), sides.get(0));
+            return;
+        }
+        List<Expression> operands = Surroundings.concat(List.of(comparison.value()), comparison.others());
+        if (operands.stream().allMatch(operand -> operand.type().equals(Type.VARCHAR))) {
+            operands.forEach(this::checkOrder);
+        }
+    }
+
+    /** Codes such as X9 in one CSV file would fail to be cast to the numbers of another, with no word of the option. */
+    private void checkCodes(Origins numbers, Origins codes) {
+        if (numbers.numbers().isEmpty() || !numbers.printed().isEmpty()) {
+            return;
+        }
+        for (Field field : codes.texts()) {
+            if (!field.source().detection().layout().isEmpty() && !isFiltered(field.source()) && cleared.add(field)) {
+                probes.nonNumber(field).ifPresent(code -> {
+                    throw refusal(
+                            "The code %s of \"%s\" is compared with cells that are read as numbers"
+                                    .formatted(
+                                            TextFile.show(code), field.source().name()),
+                            numbers.numbers().stream());
+                });
+            }
+        }
+    }
+
+    /** Whether a condition reads this source alone, and so may leave out the rows that would fail. */
+    private boolean isFiltered(TableSource source) {
+        return nodes.stream()
+                .filter(node -> !(node instanceof LogicalPlan.Project))
+                .flatMap(node -> LogicalPlans.expressions(node).stream())
+                .filter(expression -> expression.type().equals(Type.BOOLEAN))
+                .flatMap(condition -> Expressions.conjuncts(condition).stream())
+                .map(condition -> Expressions.columnsOf(List.of(condition)))
+                .anyMatch(columns ->
+                        !columns.isEmpty() && columns.stream().allMatch(column -> origins.reads(column, source)));
+    }
+
+    private void checkKey(Expression key) {
+        Origins found = origins.of(List.of(key));
+        if (!found.texts().isEmpty()) {
+            checkPrinted(found);
+        }
+        checkCollisions(List.of(numbersOf(found)), Trait.ROUNDED);
+    }
+
+    /** A new table or file takes the inferred type, and the cells are gone. An existing column has a type that the user chose. */
+    private void checkStored(Column column, boolean takesTypes) {
+        Origins found = origins.of(List.of(column));
+        if (takesTypes) {
+            checkCollisions(List.of(numbersOf(found)), Trait.ROUNDED_INTEGER);
+        } else {
+            checkPrinted(found);
+        }
+    }
+
+    /** A result would show 3.1 and 3.10 as one key. It misleads no one by showing 10 as 10.00, or 1,200 as 1200. */
+    private void checkReturned(Column column) {
+        Origins found = numbersOf(origins.ofCells(column));
+        if (spellingsOf(found.numbers())
+                .reduce(NumberSpelling::with)
+                .filter(NumberSpelling::mayMergeFractions)
+                .isPresent()) {
+            probes.fractionCollision(found).ifPresent(texts -> {
+                throw collision(texts, found.numbers());
+            });
+        }
+    }
+
+    private void checkOrder(Expression value) {
+        for (Field field : origins.of(List.of(value)).texts()) {
+            String problem = field.source().detection().mixed().get(ColumnNames.key(field.name()));
+            if (problem != null) {
+                throw new TenonException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "Column \"" + field.name() + "\" has no one order, as it may be text or not. " + problem);
+            }
+        }
+    }
+
+    /** A number that becomes text again must give the text that its cell has. */
+    private void checkPrinted(Origins found) {
+        for (Field field : found.printed()) {
+            NumberSpelling spelling = requireNonNull(field.spelling());
+            boolean isPlainInteger =
+                    field.type().isInteger() && !spelling.has(Trait.GROUPED) && !spelling.has(Trait.IRREGULAR);
+            if (!isPlainInteger && !spelling.has(Trait.QUANTITY) && cleared.add(field)) {
+                probes.respelling(field).ifPresent(texts -> {
+                    throw refusal(
+                            quoting("The cell %s is read as a number, and would become the text %s", texts),
+                            Stream.of(field));
+                });
+            }
+        }
+    }
+
+    /** {@code rounding} marks the columns in which numbers that only a DOUBLE makes equal count too. */
+    private void checkCollisions(List<Origins> sides, Trait rounding) {
+        List<Field> numbers =
+                sides.stream().flatMap(side -> side.numbers().stream()).toList();
+        if (numbers.isEmpty() || sides.stream().anyMatch(InferredTypeCheck::isEmpty)) {
+            return;
+        }
+        List<NumberShape> constants = sides.stream()
+                .flatMap(side -> side.constants().stream())
+                .filter(text -> text.chars().anyMatch(Character::isDigit))
+                .map(text -> NumberShape.of(text.strip(), '.'))
+                .toList();
+        NumberSpelling all = Stream.concat(
+                        spellingsOf(numbers),
+                        constants.stream().filter(NumberShape::isOpen).map(shape -> shape.spelling(Type.VARCHAR)))
+                .reduce(NumberSpelling::with)
+                .orElseThrow();
+        boolean meetsText = sides.stream().anyMatch(side -> !side.texts().isEmpty())
+                || !constants.stream().allMatch(NumberShape::isOpen);
+        boolean mayCollide = all.mayMergeCodes() || (meetsText && !all.has(Trait.QUANTITY)) || all.has(rounding);
+        if (mayCollide && cleared.add(sides)) {
+            probes.collision(sides).ifPresent(texts -> {
+                throw collision(texts, numbers);
+            });
+        }
+    }
+
+    private static Stream<NumberSpelling> spellingsOf(Collection<Field> numbers) {
+        return numbers.stream().map(field -> requireNonNull(field.spelling()));
+    }
+
+    private static TenonException collision(List<String> texts, Collection<Field> numbers) {
+        return refusal(
+                quoting("%s and %s would be taken for one number, but may be two keys", texts), numbers.stream());
+    }
+
+    private static Origins numbersOf(Origins found) {
+        return new Origins(found.numbers(), Set.of(), Set.of(), Set.of());
+    }
+
+    private static boolean isEmpty(Origins side) {
+        return side.numbers().isEmpty()
+                && side.texts().isEmpty()
+                && side.constants().isEmpty();
+    }
+
+    private static String quoting(String format, List<String> texts) {
+        return format.formatted(texts.stream().map(TextFile::show).toArray());
+    }
+
+    private static TenonException refusal(String problem, Stream<Field> fields) {
+        List<Field> inferred = fields.distinct().toList();
+        Field first = inferred.get(0);
+        return new TenonException(
+                ErrorCode.INVALID_ARGUMENT,
+                "%s. Give a type to %s: types = {%s: 'VARCHAR'} for codes, or {%3$s: '%s'} for numbers"
+                        .formatted(
+                                problem,
+                                inferred.stream()
+                                        .map(field -> "column \"%s\" of \"%s\""
+                                                .formatted(
+                                                        field.name(),
+                                                        field.source().name()))
+                                        .collect(Collectors.joining(" and ")),
+                                SqlText.quoted(first.name(), '\''),
+                                first.type()));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.Meanings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Part of a FROM clause. The plan may have more columns than the scope names. */
+public record BoundTable(LogicalPlan plan, Scope scope) {
+    /** What a query without FROM reads: one row of no columns. */
+    static final BoundTable ONE_ROW =
+            new BoundTable(new LogicalPlan.Values(List.of(), List.of(List.of())), Scope.EMPTY);
+
+    static BoundTable of(BoundQuery query, @Nullable String schema, @Nullable String table) {
+        return new BoundTable(
+                query.plan(),
+                Scope.of(schema, table, query.names(), query.plan().columns()));
+    }
+
+    Meanings.Rows rows() {
+        List<Scope.Entry> entries = scope.star(List.of());
+        return new Meanings.Rows(
+                plan,
+                entries.stream().map(Scope.Entry::name).toList(),
+                entries.stream().map(Scope.Entry::column).toList());
+    }
+}

@@ -1,0 +1,254 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.bind.query.Computation.Aggregation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.expression.VolatileFunction;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.FunctionEntry;
+import dev.tenon.function.ProgramFunction;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.function.ValueFunction;
+import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.sql.TermText;
+import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.WindowSpecification;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Binds one call of a scalar, aggregate or window function. */
+final class CallBinder {
+    /** Well-known functions that Tenon lacks: "not supported" tells more than "did you mean". */
+    private static final Set<String> MISSING = Set.of(
+            "first",
+            "last",
+            "mode",
+            "percentile_cont",
+            "percentile_disc",
+            "approx_count_distinct",
+            "array_agg",
+            "list",
+            "unnest",
+            "collect_list",
+            "collect_set",
+            "explode",
+            "split",
+            "string_split",
+            "timestampdiff",
+            "timestampadd",
+            "time_bucket",
+            "age",
+            "printf",
+            "format",
+            "uuid",
+            "hash");
+
+    private final TermBinder terms;
+    private final Site site;
+    private final Term.FunctionCall call;
+    private final String name;
+
+    CallBinder(TermBinder terms, Term.FunctionCall call) {
+        this.terms = terms;
+        this.site = terms.site();
+        this.call = call;
+        this.name = call.name().lowerCase();
+    }
+
+    Expression bind() {
+        boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregates.handles(call);
+        Optional<RankingFunction> ranking = RankingFunction.named(name);
+        Optional<ValueFunction> value = ValueFunction.named(name);
+        WindowSpecification window = call.window();
+        if (call.ignoreNulls() && value.isEmpty()) {
+            throw misuse("takes no IGNORE NULLS");
+        }
+        if (!isAggregate && ranking.isEmpty() && value.isEmpty()) {
+            return name.equals("grouping") || name.equals("grouping_id") ? grouping() : scalar();
+        }
+        if (!isAggregate && (window == null || !call.order().isEmpty())) {
+            throw misuse(window == null ? "needs an OVER clause" : "takes its ORDER BY in the OVER clause");
+        }
+        if (window == null) {
+            return aggregate();
+        }
+        if (!site.clause().allowsWindows()) {
+            throw Block.misplaced("A window function", site.clause(), call.position());
+        }
+        TermBinder inner = new TermBinder(site.in(Clause.WINDOW));
+        Windows windows = site.block().windows();
+        if (isAggregate) {
+            OrderedAggregates.Bound bound = aggregation(inner);
+            return bound.finish().apply(windows.add(bound.aggregation(), window, inner, name));
+        }
+        return windows.add(
+                ranking.map(function -> ranking(function, inner)).orElseGet(() -> picking(value.orElseThrow(), inner)),
+                window,
+                inner,
+                name);
+    }
+
+    private Expression grouping() {
+        if (!call.isPlain()) {
+            throw misuse("takes only keys of GROUP BY");
+        }
+        if (!site.clause().followsGrouping()) {
+            throw Block.misplaced("GROUPING", site.clause(), call.position());
+        }
+        List<Expression> keys = new TermBinder(site.in(Clause.AGGREGATE_ARGUMENT)).bindAll(call.arguments());
+        return site.block().grouping().addIndicator(keys, TermText.of(call), call.position());
+    }
+
+    private Expression scalar() {
+        ProgramFunction registered = registered().get(name);
+        if (registered == null && !TypedExpressions.functionNames().contains(name)) {
+            throw unknown();
+        }
+        if (!call.isPlain()) {
+            throw misuse("is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
+        }
+        List<Expression> arguments = terms.bindAll(call.arguments());
+        return registered == null
+                ? VolatileFunction.identify(
+                        TypedExpressions.call(name, arguments),
+                        site.block().surroundings().columns())
+                : TypedExpressions.call(registered, arguments);
+    }
+
+    private Map<String, ProgramFunction> registered() {
+        return site.block().surroundings().binding().functions();
+    }
+
+    private TenonException unknown() {
+        if (name.equals("rollup") || name.equals("cube")) {
+            return misuse("can only be an item of GROUP BY, with at least one key");
+        }
+        if (MISSING.contains(name)) {
+            return TenonException.unsupported(name.toUpperCase(Locale.ROOT));
+        }
+        List<String> known = Stream.concat(
+                        FunctionEntry.all().stream()
+                                .filter(function -> !function.kind().equals("table"))
+                                .flatMap(function -> function.names().stream()),
+                        registered().keySet().stream())
+                .toList();
+        return new TenonException(
+                ErrorCode.UNKNOWN_FUNCTION,
+                "There is no function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known));
+    }
+
+    /** An aggregate belongs to the innermost query whose columns it reads, which may enclose the one it is written in. */
+    private Expression aggregate() {
+        OrderedAggregates.Bound bound = aggregation(new TermBinder(site.in(Clause.AGGREGATE_ARGUMENT)));
+        Aggregation aggregation = bound.aggregation();
+        Set<Column> read = Expressions.columnsOf(aggregation.inputs());
+        Site owner = site.outwards().stream()
+                .filter(place -> read.stream().anyMatch(place.block()::owns))
+                .findFirst()
+                .orElse(site);
+        if (!owner.clause().followsGrouping()) {
+            throw Block.misplaced("An aggregate", owner.clause(), call.position());
+        }
+        for (Expression input : aggregation.inputs()) {
+            owner.block().requireAllowed(input, Clause.AGGREGATE_ARGUMENT, call.position());
+        }
+        // An aggregate may be split or copied, and its arguments with it.
+        Aggregation overColumns = aggregation.map(owner.block().deferred()::drawn);
+        return bound.finish().apply(owner.block().grouping().add(overColumns, TermText.of(call)));
+    }
+
+    private OrderedAggregates.Bound aggregation(TermBinder inner) {
+        Term written = call.filter();
+        Expression filter = written == null ? Literal.TRUE : inner.condition(written);
+        if (OrderedAggregates.handles(call)) {
+            return new OrderedAggregates(call, inner, filter).bind();
+        }
+        // The order makes no difference to the others, but its names must exist.
+        call.order().forEach(item -> inner.bind(item.term()));
+        return new OrderedAggregates.Bound(
+                aggregation(AggregateFunction.named(name).orElseThrow(), inner, filter));
+    }
+
+    private Aggregation aggregation(AggregateFunction function, TermBinder inner, Expression filter) {
+        if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
+            return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
+        }
+        if ((function == AggregateFunction.COUNT || function.arity() > 1)
+                && call.distinct()
+                && call.arguments().size() > 1) {
+            throw TenonException.unsupported(name + "(DISTINCT ...) of several columns");
+        }
+        if (call.arguments().size() != function.arity()) {
+            throw misuse("takes " + Errors.count(function.arity(), "argument"));
+        }
+        List<Expression> arguments = name.equals("count_if")
+                ? List.of(inner.condition(call.arguments().get(0)))
+                : inner.bindAll(call.arguments());
+        if (function == AggregateFunction.COUNT
+                && !call.distinct()
+                && arguments.get(0) instanceof Literal literal
+                && literal.value() != null) {
+            return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
+        }
+        List<Expression> typed = arguments.stream()
+                .map(argument -> TypedExpressions.cast(argument, function.parameterType(argument.type()), false))
+                .toList();
+        return new Aggregation(function, typed, call.distinct(), filter);
+    }
+
+    private Computation picking(ValueFunction function, TermBinder inner) {
+        int least = function == ValueFunction.NTH_VALUE ? 2 : 1;
+        int most = function.usesFrame() ? least : 3;
+        if (call.arguments().size() < least
+                || call.arguments().size() > most
+                || call.distinct()
+                || call.filter() != null) {
+            throw misuse("takes " + (least < most ? least + " to " : "") + Errors.count(most, "argument")
+                    + ", and no DISTINCT or FILTER");
+        }
+        List<Expression> given = inner.bindAll(call.arguments());
+        Expression value = given.get(0);
+        Expression number = given.size() > 1
+                ? TypedExpressions.cast(given.get(1), Type.BIGINT, false)
+                : new Literal(Type.BIGINT, 1L);
+        Expression fallback = given.size() > 2 ? given.get(2) : Literal.nullOf(value.type());
+        Type type = withDefault(value.type(), fallback.type());
+        List<Expression> arguments = List.of(
+                TypedExpressions.cast(value, type, false), number, TypedExpressions.cast(fallback, type, false));
+        return new Computation.Picking(function, List.copyOf(arguments.subList(0, most)), call.ignoreNulls());
+    }
+
+    /** The type of {@code lag} and {@code lead}: that of the value, unless it would round the default. */
+    private static Type withDefault(Type value, Type fallback) {
+        boolean mayRound = ExactRange.isExact(value)
+                ? fallback.isFloatingPoint() || fallback.scale() > value.scale()
+                : value.isDateOrTimestamp() && fallback.isTimestamp();
+        return mayRound || value.equals(Type.NULL) ? TypedExpressions.commonType(value, fallback) : value;
+    }
+
+    private Computation ranking(RankingFunction function, TermBinder inner) {
+        int arity = function == RankingFunction.NTILE ? 1 : 0;
+        if (call.arguments().size() != arity || call.star() || call.distinct() || call.filter() != null) {
+            throw misuse("takes " + Errors.count(arity, "argument") + ", and no DISTINCT or FILTER");
+        }
+        List<Expression> arguments = inner.bindAll(call.arguments()).stream()
+                .map(argument -> TypedExpressions.cast(argument, Type.BIGINT, false))
+                .toList();
+        return new Computation.Ranking(function, arguments);
+    }
+
+    private TenonException misuse(String problem) {
+        return Errors.invalid(name + " " + problem, call.position());
+    }
+}

@@ -1,0 +1,103 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.error.Position;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Term;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The pairs of columns that USING or NATURAL equates and merges. A join without a condition has none. */
+final class CommonColumns {
+    private final Scope left;
+    private final Scope right;
+    private final List<Pair> pairs;
+
+    private record Pair(Scope.Entry left, Scope.Entry right, Position position) {}
+
+    CommonColumns(FromItem.Join join, Scope left, Scope right) {
+        this.left = left;
+        this.right = right;
+        this.pairs = names(join, left, right).stream()
+                .map(name -> new Pair(find(name, left, "left"), find(name, right, "right"), name.position()))
+                .toList();
+    }
+
+    private static List<Name> names(FromItem.Join join, Scope left, Scope right) {
+        if (join.condition() instanceof FromItem.Using using) {
+            Errors.requireDistinct(using.columns(), "Column");
+            return using.columns();
+        }
+        if (join.condition() == null) {
+            return List.of();
+        }
+        List<Name> common = left.star(List.of()).stream()
+                .map(entry -> new Name(entry.name(), false, join.position()))
+                .filter(name -> right.find(new Term.ColumnName(List.of(name))).isPresent())
+                .toList();
+        if (common.isEmpty()) {
+            throw Errors.invalid(
+                    "The sides of this NATURAL JOIN have no column name in common; write CROSS JOIN for all pairs",
+                    join.position());
+        }
+        return common;
+    }
+
+    private static Scope.Entry find(Name name, Scope scope, String side) {
+        return scope.find(new Term.ColumnName(List.of(name)))
+                .orElseThrow(() -> UnknownNames.columnOf(
+                        "the " + side + " side of the join",
+                        name,
+                        scope.star(List.of()).stream().map(Scope.Entry::name).toList()));
+    }
+
+    /** The pairs are equal, but for the last, which is compared by {@code lastOperator}. */
+    Expression condition(Comparison.Operator lastOperator, ComparisonLog comparisons) {
+        List<Expression> terms = new ArrayList<>();
+        for (Pair pair : pairs) {
+            Comparison.Operator operator = terms.size() == pairs.size() - 1 ? lastOperator : Comparison.Operator.EQUAL;
+            terms.add(Errors.at(
+                    pair.position(),
+                    () -> comparisons.compare(
+                            operator, pair.left().column(), pair.right().column())));
+        }
+        return Expressions.and(terms);
+    }
+
+    /** Each pair shows as one column, in the place of its left member, with the value of a side that is not padded. */
+    BoundTable merge(JoinKind kind, LogicalPlan join, ColumnFactory factory) {
+        if (pairs.isEmpty()) {
+            return new BoundTable(join, left.and(right));
+        }
+        Projection projection = Projection.extending(join, factory);
+        List<Scope.Entry> entries = new ArrayList<>(left.and(right).entries());
+        for (Pair pair : pairs) {
+            String name = pair.left().name();
+            Column column = switch (kind) {
+                case FULL -> projection.add(either(pair), name);
+                case RIGHT -> pair.right().column();
+                default -> pair.left().column();
+            };
+            entries.set(entries.indexOf(pair.right()), pair.right().asMerged());
+            int place = entries.indexOf(pair.left());
+            entries.set(place, pair.left().asMerged());
+            entries.add(place, new Scope.Entry(null, null, name, column, false));
+        }
+        return new BoundTable(projection.plan(), new Scope(List.copyOf(entries)));
+    }
+
+    private static Expression either(Pair pair) {
+        return Errors.at(
+                pair.position(),
+                () -> TypedExpressions.call(
+                        "coalesce", List.of(pair.left().column(), pair.right().column())));
+    }
+}

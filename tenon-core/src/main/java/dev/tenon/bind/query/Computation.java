@@ -1,0 +1,54 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.function.ValueFunction;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** What a call of an aggregate or window function computes, apart from its window and its column. */
+sealed interface Computation {
+    Type type();
+
+    List<Expression> inputs();
+
+    record Aggregation(AggregateFunction function, List<Expression> arguments, boolean distinct, Expression filter)
+            implements Computation {
+        @Override
+        public Type type() {
+            return function.resultType(arguments.stream().map(Expression::type).toList());
+        }
+
+        @Override
+        public List<Expression> inputs() {
+            return Surroundings.concat(arguments, List.of(filter));
+        }
+
+        Aggregation map(UnaryOperator<Expression> rewrite) {
+            return new Aggregation(function, arguments.stream().map(rewrite).toList(), distinct, rewrite.apply(filter));
+        }
+
+        AggregateCall into(Column column, UnaryOperator<Expression> rewrite) {
+            Aggregation mapped = map(rewrite);
+            return new AggregateCall(column, function, mapped.arguments(), distinct, mapped.filter());
+        }
+    }
+
+    record Picking(ValueFunction function, List<Expression> inputs, boolean ignoreNulls) implements Computation {
+        @Override
+        public Type type() {
+            return inputs.get(0).type();
+        }
+    }
+
+    record Ranking(RankingFunction function, List<Expression> inputs) implements Computation {
+        @Override
+        public Type type() {
+            return function.resultType();
+        }
+    }
+}

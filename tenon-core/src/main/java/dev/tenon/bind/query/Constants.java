@@ -1,0 +1,75 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.ConstantFolder;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.ExpressionPrinter;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.sql.tree.Term;
+import dev.tenon.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Values that are known while binding. */
+public final class Constants {
+    private Constants() {}
+
+    /** The narrowest of INTEGER, BIGINT and HUGEINT; DECIMAL with a point; DOUBLE with an exponent or too many digits. */
+    static Literal number(String text) {
+        int digits = (int) text.chars().filter(Character::isDigit).count();
+        boolean exponent = text.contains("e") || text.contains("E");
+        if (!exponent && !text.contains(".") && digits <= Type.MAX_PRECISION + 1) {
+            BigInteger value = new BigInteger(text);
+            if (value.bitLength() < Long.SIZE) {
+                return new Literal(value.bitLength() < Integer.SIZE ? Type.INTEGER : Type.BIGINT, value.longValue());
+            }
+            if (value.bitLength() < 2 * Long.SIZE) {
+                return new Literal(Type.HUGEINT, value);
+            }
+        } else if (!exponent && digits <= Type.MAX_PRECISION) {
+            BigDecimal value = new BigDecimal(text);
+            return new Literal(Type.decimal(digits, value.scale()), value);
+        }
+        Literal nearest = new Literal(Type.DOUBLE, Double.parseDouble(text));
+        return exponent ? nearest : nearest.roundedFrom(new BigDecimal(text));
+    }
+
+    /** The value of a term that must not depend on any row. */
+    public static Literal evaluate(Term term, Type type, Clause clause, Surroundings surroundings) {
+        return evaluate(bind(term, clause, surroundings), type, term, surroundings);
+    }
+
+    /** The same for a value that rows are compared with, which the type must therefore hold exactly. */
+    static Literal evaluateExactly(Term term, Type type, Clause clause, Surroundings surroundings) {
+        Expression given = bind(term, clause, surroundings);
+        Literal value = evaluate(given, type, term, surroundings);
+        Expression same =
+                Errors.at(term.position(), () -> TypedExpressions.compare(Comparison.Operator.EQUAL, value, given));
+        if (Boolean.FALSE.equals(
+                evaluate(same, Type.BOOLEAN, term, surroundings).value())) {
+            throw Errors.invalid(
+                    "As %s this value would become %s; write one that the type holds"
+                            .formatted(type, ExpressionPrinter.constant(value)),
+                    term.position());
+        }
+        return value;
+    }
+
+    private static Expression bind(Term term, Clause clause, Surroundings surroundings) {
+        Expression value = new TermBinder(new Block(surroundings, Scope.EMPTY).site(clause)).bind(term);
+        if (!Expressions.columnsOf(value).isEmpty()) {
+            throw Errors.unsupported("A column or subquery in " + clause.label(), term.position());
+        }
+        return value;
+    }
+
+    private static Literal evaluate(Expression value, Type type, Term term, Surroundings surroundings) {
+        return Errors.at(
+                term.position(),
+                () -> ConstantFolder.evaluate(
+                        TypedExpressions.cast(value, type, false),
+                        surroundings.binding().environment()));
+    }
+}

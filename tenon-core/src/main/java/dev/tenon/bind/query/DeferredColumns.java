@@ -1,0 +1,193 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.VolatileFunction;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.Mark;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that stand for subqueries while expressions are bound. Attaching one to a plan adds the dependent join
+ * that makes it. A plain value or a volatile call can be deferred too, to be computed once and read as a column.
+ */
+public final class DeferredColumns {
+    private final ColumnFactory factory;
+    private final Map<Column, Source> sources = new HashMap<>();
+    private final Set<Column> attached = new HashSet<>();
+    private final Map<Call, Column> draws = new HashMap<>();
+    private UnaryOperator<Expression> rewrite = UnaryOperator.identity();
+
+    /** How to make {@code columns}: by a mark or single join with {@code subquery} or, without one, from {@code value}. */
+    private record Source(
+            JoinKind kind, List<Column> columns, @Nullable LogicalPlan subquery, Expression value) {}
+
+    /** A condition as two: the part that a plan can test as it is, and the part that waits for deferred columns. */
+    record Split(Expression ready, Expression waiting) {}
+
+    DeferredColumns(ColumnFactory factory) {
+        this.factory = factory;
+    }
+
+    /** The columns of the subquery's only row, or NULLs if it has none. */
+    List<Column> single(LogicalPlan subquery) {
+        return add(new Source(JoinKind.SINGLE, subquery.columns(), subquery, Literal.TRUE));
+    }
+
+    /** Whether any row of the subquery passes the test, in three-valued logic. */
+    Column mark(LogicalPlan subquery, Expression test) {
+        Column mark = factory.create("mark", Type.BOOLEAN);
+        add(new Source(JoinKind.MARK, List.of(mark), subquery, test));
+        return mark;
+    }
+
+    Expression computed(Expression value, String name) {
+        return value instanceof Column || value instanceof Literal ? value : copyOf(value, name);
+    }
+
+    /** A new column, even for a value that is one. */
+    Column copyOf(Expression value, String name) {
+        Column column = factory.create(name, value.type());
+        add(new Source(JoinKind.SINGLE, List.of(column), null, value));
+        return column;
+    }
+
+    /** The value with a column in place of each volatile call, so that it may be repeated. The rest stays behind its guards. */
+    Expression drawn(Expression value) {
+        return Expressions.isDeterministic(value)
+                ? value
+                : VolatileFunction.rewriteCalls(
+                        value, call -> drawn(call, call.function().name()));
+    }
+
+    Column drawn(Call call, String name) {
+        return draws.computeIfAbsent(call, unused -> copyOf(call, name));
+    }
+
+    /** The form in which two values that are written alike are equal, although their volatile calls are not the same. */
+    Expression asWritten(Expression value) {
+        Map<Column, Call> calls = new HashMap<>();
+        draws.forEach((call, column) -> calls.put(column, call));
+        return VolatileFunction.withoutIds(Expressions.substitute(value, calls));
+    }
+
+    /** Whether the column is drawn anew for each row that it is attached to. */
+    boolean isVolatile(Column column) {
+        Source source = sources.get(column);
+        if (source == null) {
+            return false;
+        }
+        LogicalPlan subquery = source.subquery();
+        return subquery == null
+                ? !Expressions.isDeterministic(source.value())
+                : LogicalPlans.isVolatile(subquery)
+                        && !LogicalPlans.freeColumns(subquery).isEmpty();
+    }
+
+    private List<Column> add(Source source) {
+        source.columns().forEach(column -> sources.put(column, source));
+        return source.columns();
+    }
+
+    boolean isEmpty() {
+        return sources.isEmpty();
+    }
+
+    boolean contains(Column column) {
+        return sources.containsKey(column);
+    }
+
+    boolean isAttached(Column column) {
+        return attached.contains(column);
+    }
+
+    /** What a deferred column needs from the plan below it. Any other column needs nothing. */
+    List<Expression> inputsOf(Column column) {
+        Source source = sources.get(column);
+        if (source == null) {
+            return List.of();
+        }
+        LogicalPlan subquery = source.subquery();
+        Stream<Column> correlated = subquery == null ? Stream.empty() : LogicalPlans.freeColumns(subquery).stream();
+        return Stream.concat(Stream.of(rewrite.apply(source.value())), correlated)
+                .toList();
+    }
+
+    /** From now on columns are attached above a grouping, where {@code overGroups} says how to read a value. */
+    void rewrite(UnaryOperator<Expression> overGroups) {
+        rewrite = overGroups;
+    }
+
+    List<Column> waitingIn(Expression expression) {
+        return sources.isEmpty()
+                ? List.of()
+                : Expressions.columnsOf(expression).stream()
+                        .filter(column -> contains(column) && !isAttached(column))
+                        .toList();
+    }
+
+    /** The plan with every deferred column that these expressions read. */
+    public LogicalPlan attach(LogicalPlan input, List<? extends Expression> expressions) {
+        LogicalPlan plan = input;
+        for (Column column : Expressions.columnsOf(expressions)) {
+            Source source = sources.get(column);
+            if (source != null && !isAttached(column)) {
+                attached.addAll(source.columns());
+                plan = make(source, attach(plan, inputsOf(column)));
+            }
+        }
+        return plan;
+    }
+
+    private LogicalPlan make(Source source, LogicalPlan input) {
+        Column column = source.columns().get(0);
+        Expression value = rewrite.apply(source.value());
+        LogicalPlan subquery = source.subquery();
+        if (subquery == null) {
+            Stream<Assignment> kept = input.columns().stream().map(Assignment::keep);
+            return new LogicalPlan.Project(
+                    input,
+                    Stream.concat(kept, Stream.of(new Assignment(column, value)))
+                            .toList());
+        }
+        Mark mark = source.kind() == JoinKind.MARK ? new Mark(column, value) : null;
+        return new LogicalPlan.DependentJoin(source.kind(), input, subquery, Literal.TRUE, mark);
+    }
+
+    /** A term that can fail stays behind those written before it, which may be its guard. */
+    Split split(Expression condition) {
+        List<Expression> ready = new ArrayList<>();
+        List<Expression> waiting = new ArrayList<>();
+        for (Expression term : Expressions.conjuncts(condition)) {
+            boolean waits = !waitingIn(term).isEmpty() || (!waiting.isEmpty() && Expressions.canFail(term));
+            (waits ? waiting : ready).add(term);
+        }
+        return new Split(Expressions.and(ready), Expressions.and(waiting));
+    }
+
+    /** Tests each term as early as it can, so that a subquery sees only the rows that are still in question. */
+    public LogicalPlan filter(LogicalPlan input, Expression condition) {
+        Split parts = split(condition);
+        LogicalPlan plan = parts.ready().equals(Literal.TRUE) ? input : new LogicalPlan.Filter(input, parts.ready());
+        for (Expression term : Expressions.conjuncts(parts.waiting())) {
+            plan = new LogicalPlan.Filter(attach(plan, List.of(term)), term);
+        }
+        return plan;
+    }
+}

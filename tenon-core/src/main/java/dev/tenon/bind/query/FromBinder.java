@@ -1,0 +1,267 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.catalog.AttachedTable;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.View;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.Statement;
+import dev.tenon.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds a FROM clause.
+ *
+ * <p>A table may read the columns of those to its left, its siblings. After LATERAL they hide the columns of enclosing
+ * queries. Without it the standard does not show them at all, so they answer only for names that nothing else has.
+ */
+public final class FromBinder {
+    private final Surroundings surroundings;
+    private final List<Site> siblings;
+
+    public FromBinder(Surroundings surroundings) {
+        this(surroundings, List.of());
+    }
+
+    private FromBinder(Surroundings surroundings, List<Site> siblings) {
+        this.surroundings = surroundings;
+        this.siblings = siblings;
+    }
+
+    /** The binder for what stands to the right of these columns. */
+    FromBinder after(Scope left) {
+        Site site = new Block(surroundings, left).site(Clause.FROM);
+        return new FromBinder(surroundings, Surroundings.concat(List.of(site), siblings));
+    }
+
+    Surroundings surroundings() {
+        return surroundings.beside(siblings);
+    }
+
+    public BoundTable bind(FromItem item) {
+        if (!(item instanceof FromItem.Aliased aliased)) {
+            return announce(bind(item, null), item, false);
+        }
+        BoundTable table = announce(bind(aliased.item(), aliased.alias().text()), aliased.item(), true);
+        return announce(aliased(table, aliased), item, false);
+    }
+
+    /** Tells the hints and the advisor of an item. */
+    private BoundTable announce(BoundTable table, FromItem item, boolean hidden) {
+        surroundings.binding().meanings().note(item, table::rows);
+        List<Scope.Entry> entries = table.scope().entries();
+        String name = item instanceof FromItem.Join || entries.isEmpty()
+                ? null
+                : entries.get(0).table();
+        if (name != null) {
+            surroundings.binding().hints().see(name, hidden, item.position(), table.plan());
+        }
+        return table;
+    }
+
+    /** {@code alias} only labels the scan in plans. */
+    private BoundTable bind(FromItem item, @Nullable String alias) {
+        if (item instanceof FromItem.Join join) {
+            return new JoinBinder(this, join).bind();
+        } else if (item instanceof FromItem.Named named) {
+            return named(named, alias);
+        } else if (item instanceof FromItem.Target target) {
+            return target(target);
+        } else if (item instanceof FromItem.Derived derived) {
+            Surroundings visible = derived.lateral() ? surroundings.inside(siblings) : surroundings();
+            return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);
+        } else if (item instanceof FromItem.File file) {
+            return file(file.path(), file.position(), alias);
+        } else if (item instanceof FromItem.Given given) {
+            return surroundings.binding().valueOf(given.parameter()) instanceof ParameterValue.Rows rows
+                    ? scan(rows.source(), null, rows.source().name(), alias)
+                    : file(new Options(surroundings).text(given.parameter()), given.position(), alias);
+        } else if (item instanceof FromItem.TableFunction function) {
+            TableSource source = new TableFunctionBinder(surroundings()).bind(function);
+            return scan(source, null, function.name().lowerCase(), alias);
+        }
+        return bind(item);
+    }
+
+    private static BoundTable aliased(BoundTable table, FromItem.Aliased aliased) {
+        List<Scope.Entry> entries = table.scope().star(List.of());
+        List<String> names = new BoundQuery(
+                        table.plan(), entries.stream().map(Scope.Entry::name).toList())
+                .renamed(aliased.columns())
+                .withDistinctNames()
+                .names();
+        List<Column> columns = entries.stream().map(Scope.Entry::column).toList();
+        return new BoundTable(table.plan(), Scope.of(null, aliased.alias().text(), names, columns));
+    }
+
+    private BoundTable named(FromItem.Named named, @Nullable String alias) {
+        Name first = named.parts().get(0);
+        if (!named.partitions().isEmpty()) {
+            return table(surroundings.table(named.parts(), "PARTITION"), named, alias);
+        }
+        if (named.parts().size() == 1) {
+            for (WithItem item : surroundings.withItems()) {
+                if (first.matches(item.name())) {
+                    return BoundTable.of(item.use(alias == null ? item.name() : alias), null, item.name());
+                }
+            }
+            if (surroundings
+                    .binding()
+                    .catalog()
+                    .find(surroundings.qualify(named.parts()))
+                    .isEmpty()) {
+                return meantTable(named) ? relation(named, alias) : outsideCatalog(named, alias);
+            }
+            if (surroundings.openViews().isEmpty() && couldBePath(first)) {
+                surroundings.binding().tableNames().add(first.lowerCase());
+            }
+        }
+        return relation(named, alias);
+    }
+
+    /** A name that meant a table when its view was made, or its statement last ran, must not become a file once that is dropped. */
+    private boolean meantTable(FromItem.Named named) {
+        return surroundings.openViews().isEmpty()
+                ? surroundings
+                        .binding()
+                        .tableNames()
+                        .contains(named.parts().get(0).lowerCase())
+                : surroundings.openViews().get(0).hasSeen(surroundings.qualify(named.parts()));
+    }
+
+    private static boolean couldBePath(Name name) {
+        return name.text().contains(".") || name.text().contains("/");
+    }
+
+    /** What a name means when no table has it: MySQL's DUAL, a path in double quotes, or a mistake. */
+    private BoundTable outsideCatalog(FromItem.Named named, @Nullable String alias) {
+        Name name = named.parts().get(0);
+        if (name.matches("dual")) {
+            return BoundTable.ONE_ROW;
+        }
+        if (couldBePath(name)) {
+            return file(name.text(), name.position(), alias);
+        }
+        String nearItem = NearNames.suggestion(
+                name.text(),
+                surroundings.withItems().stream().map(WithItem::name).toList());
+        if (!nearItem.isEmpty()) {
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_TABLE, "There is no table \"" + name.text() + "\"" + nearItem, name.position());
+        }
+        return relation(named, alias);
+    }
+
+    private BoundTable relation(FromItem.Named named, @Nullable String alias) {
+        Relation relation = surroundings.relation(named.parts());
+        QualifiedName name = relation.name();
+        if (relation instanceof AttachedTable attached) {
+            TableSource source = Errors.at(named.position(), attached.source());
+            see(name, source.fields());
+            return scan(source, name.schema(), name.name(), alias);
+        } else if (relation instanceof View view) {
+            see(name, view.fields());
+            return BoundTable.of(view(view, named.position()), name.schema(), name.name());
+        }
+        return table((Table) relation, named, alias);
+    }
+
+    private void see(QualifiedName name, List<Field> fields) {
+        if (surroundings.definesView()) {
+            surroundings.binding().seenByView().add(View.SeenTable.of(name, fields));
+        }
+    }
+
+    private BoundTable table(Table table, FromItem.Named named, @Nullable String alias) {
+        see(table.name(), table.fields());
+        BoundTable rows = scan(
+                rowsOf(table, table.source(), named),
+                table.name().schema(),
+                table.name().name(),
+                alias);
+        if (surroundings.openViews().isEmpty()) {
+            return rows;
+        }
+        int visible = surroundings.openViews().get(0).visibleColumns(table);
+        return new BoundTable(rows.plan(), new Scope(rows.scope().entries().subList(0, visible)));
+    }
+
+    /** The scope has the address too, where neither a star nor a plain name finds it. */
+    private BoundTable target(FromItem.Target target) {
+        Table table = surroundings.table(target.table().parts(), "a change");
+        BoundTable rows = scan(
+                rowsOf(table, table.addressedSource(), target.table()),
+                table.name().schema(),
+                target.alias().text(),
+                null);
+        List<Scope.Entry> entries =
+                new ArrayList<>(rows.scope().entries().subList(0, table.fields().size()));
+        entries.add(new Scope.Entry(
+                null, null, Table.ADDRESS.name(), rows.plan().columns().get(entries.size()), true));
+        return new BoundTable(rows.plan(), new Scope(entries));
+    }
+
+    private TableSource rowsOf(Table table, TableSource source, FromItem.Named named) {
+        surroundings.binding().tablesRead().add(table);
+        if (named.partitions().isEmpty()) {
+            return source;
+        }
+        Set<Integer> ids = PartitionBinder.ids(table, named.partitions());
+        LaidOutSource whole = (LaidOutSource) source;
+        return whole.only(whole.cells().keepingPartitions(ids::contains));
+    }
+
+    private BoundQuery view(View view, Position position) {
+        if (surroundings.openViews().stream()
+                .anyMatch(open -> open.temporary() == view.temporary()
+                        && open.name().toString().equalsIgnoreCase(view.name().toString()))) {
+            throw Errors.invalid("View \"" + view.name() + "\" cannot read itself", position);
+        }
+        try {
+            Query query = ((Statement.Select) SqlParser.parse(view.sql())).query();
+            return new QueryBinder(surroundings.inView(view)).bind(query).withDistinctNames();
+        } catch (TenonException error) {
+            // The error's own position is in the view's text, which the user does not have in front of them.
+            String message = "In view \"" + view.name() + "\""
+                    + (view.allowedFolders() == null ? "" : ", which is held to the allowed_folders of its maker")
+                    + ": " + error.getMessage();
+            throw new TenonException(error.code(), message, error).at(position);
+        }
+    }
+
+    private BoundTable file(String path, Position position, @Nullable String alias) {
+        Binding binding = surroundings.binding();
+        TableSource source = Errors.at(position, () -> binding.files().get().open(path, binding.environment()));
+        return scan(source, null, stem(path), alias);
+    }
+
+    /** A file without an alias goes by its name up to the first dot: {@code orders} for {@code data/orders.csv.gz}. */
+    private static String stem(String path) {
+        return Stream.of(path.split("[/\\\\]", -1))
+                .map(segment -> segment.split("\\.", 2)[0])
+                .filter(segment -> !segment.isEmpty() && !segment.contains("*"))
+                .reduce((earlier, later) -> later)
+                .orElse(path);
+    }
+
+    private BoundTable scan(TableSource source, @Nullable String schema, String table, @Nullable String alias) {
+        surroundings.binding().warnings().addAll(source.detection().warnings());
+        BoundQuery rows = BoundQuery.scanning(source, alias == null ? table : alias, surroundings.columns());
+        return BoundTable.of(rows.withDistinctNames(), schema, table);
+    }
+}

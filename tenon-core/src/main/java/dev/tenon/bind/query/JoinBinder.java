@@ -1,0 +1,220 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Term;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Binds one join.
+ *
+ * <p>A subquery in the condition of an inner join is a filter above it. Any other join needs the subquery's value to
+ * decide what matches, so a subquery that reads one input is joined to that input first. One that reads both makes
+ * the join dependent:
+ *
+ * <pre>
+ * r LEFT JOIN s ON a = c AND f(b, d)   =>   r LEFT JOIN LATERAL (SELECT * FROM s WHERE f(b, d)) ON a = c
+ * </pre>
+ *
+ * That would change how often a volatile function is drawn, so a join that has one becomes a {@link NumberedJoin}.
+ */
+final class JoinBinder {
+    private final FromItem.Join syntax;
+    private final FromBinder from;
+    private final ColumnFactory factory;
+    private final Scope leftScope;
+    private final Scope rightScope;
+    private final Block block;
+
+    /** The count of volatile calls before the inputs were bound. */
+    private final int earlierVolatileCalls;
+
+    private LogicalPlan left;
+    private LogicalPlan right;
+
+    JoinBinder(FromBinder from, FromItem.Join syntax) {
+        this(
+                from,
+                syntax,
+                () -> from.bind(syntax.left()),
+                left -> from.after(left).bind(syntax.right()));
+        if (syntax.distribution() != null) {
+            from.surroundings().binding().hints().bindInBrackets(syntax.distribution(), right);
+        }
+    }
+
+    private JoinBinder(
+            FromBinder from,
+            FromItem.Join syntax,
+            Supplier<BoundTable> leftInput,
+            Function<Scope, BoundTable> rightInput) {
+        this.earlierVolatileCalls = from.surroundings().columns().volatileCalls();
+        BoundTable leftTable = leftInput.get();
+        BoundTable rightTable = rightInput.apply(leftTable.scope());
+        this.syntax = syntax;
+        this.from = from;
+        this.factory = from.surroundings().columns();
+        this.leftScope = leftTable.scope();
+        this.rightScope = rightTable.scope();
+        this.block = new Block(from.surroundings(), leftScope.and(rightScope));
+        this.left = leftTable.plan();
+        this.right = rightTable.plan();
+    }
+
+    BoundTable bind() {
+        JoinKind kind = switch (syntax.type()) {
+            case ASOF -> JoinKind.INNER;
+            case ASOF_LEFT -> JoinKind.LEFT;
+            default -> JoinKind.valueOf(syntax.type().name());
+        };
+        if (isLateral() && (kind.keepsUnmatchedRight() || !kind.outputsLeft())) {
+            throw Errors.invalid(
+                    "The right side of a " + kind.name().replace('_', ' ') + " JOIN cannot read columns of its left",
+                    syntax.position());
+        }
+        if (syntax.condition() instanceof FromItem.On on) {
+            return joinOn(kind, on.term());
+        }
+        CommonColumns common = new CommonColumns(syntax, leftScope, rightScope);
+        Comparison.Operator last = isAsOf() ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.EQUAL;
+        LogicalPlan plan =
+                join(kind, common.condition(last, from.surroundings().binding().comparisons()));
+        return kind.outputsLeft() && kind.outputsRight()
+                ? common.merge(kind, plan, factory)
+                : new BoundTable(plan, scopeOf(kind));
+    }
+
+    private boolean isLateral() {
+        Set<Column> read = LogicalPlans.freeColumns(right);
+        return !read.isEmpty() && leftScope.columns().stream().anyMatch(read::contains);
+    }
+
+    private boolean isAsOf() {
+        return syntax.type() == FromItem.JoinType.ASOF || syntax.type() == FromItem.JoinType.ASOF_LEFT;
+    }
+
+    private LogicalPlan join(JoinKind kind, Expression condition) {
+        if (isAsOf() && isLateral()) {
+            throw Errors.unsupported("An ASOF JOIN whose right side reads columns of its left", syntax.position());
+        } else if (isAsOf()) {
+            return new AsOfBinder(left, right, factory, syntax.position()).bind(kind, condition);
+        }
+        return isLateral()
+                ? new LogicalPlan.DependentJoin(kind, left, right, condition, null)
+                : new LogicalPlan.Join(kind, left, right, condition, null, syntax.straight());
+    }
+
+    private Scope scopeOf(JoinKind kind) {
+        if (kind.outputsLeft() && kind.outputsRight()) {
+            return block.scope();
+        }
+        return kind.outputsLeft() ? leftScope : rightScope;
+    }
+
+    private BoundTable joinOn(JoinKind kind, Term term) {
+        DeferredColumns deferred = block.deferred();
+        Expression condition = bindCondition(term);
+        BoundTable leftTable = new BoundTable(left, leftScope);
+        BoundTable rightTable = new BoundTable(right, rightScope);
+        if (isAsOf()) {
+            Expressions.conjuncts(condition).forEach(this::attachToOnlySide);
+        }
+        if (kind != JoinKind.INNER || isAsOf()) {
+            attachOneSided(condition);
+        }
+        DeferredColumns.Split parts = deferred.split(condition);
+        if (parts.waiting().equals(Literal.TRUE)) {
+            return new BoundTable(join(kind, parts.ready()), scopeOf(kind));
+        } else if (isAsOf()) {
+            throw Errors.unsupported("A subquery that reads both sides of an ASOF JOIN", term.position());
+        } else if (kind != JoinKind.INNER && factory.volatileCalls() > earlierVolatileCalls && !isLateral()) {
+            return numberedJoin(kind, leftTable, rightTable, term);
+        }
+        return switch (kind) {
+            case INNER -> new BoundTable(deferred.filter(join(kind, parts.ready()), parts.waiting()), scopeOf(kind));
+            case FULL -> dependentFullJoin(term, parts);
+            default -> new BoundTable(dependentJoin(kind, parts), scopeOf(kind));
+        };
+    }
+
+    private Expression bindCondition(Term term) {
+        return new TermBinder(block.site(Clause.ON)).condition(term);
+    }
+
+    /** An ASOF join tests a term that reads one side on the rows of that side, so its draws are made there too. */
+    private void attachToOnlySide(Expression term) {
+        Set<Column> read = block.columnsBehind(term);
+        if (read.stream().noneMatch(block.deferred()::isVolatile)) {
+            return;
+        }
+        if (rightScope.columns().stream().noneMatch(read::contains)) {
+            left = block.deferred().attach(left, List.of(term));
+        } else if (leftScope.columns().stream().noneMatch(read::contains)) {
+            right = block.deferred().attach(right, List.of(term));
+        }
+    }
+
+    /** Leaves out what must be drawn for each pair. */
+    private void attachOneSided(Expression condition) {
+        for (Column column : block.deferred().waitingIn(condition)) {
+            Set<Column> read = block.columnsBehind(column);
+            if (!isAsOf() && read.stream().anyMatch(block.deferred()::isVolatile)) {
+                continue;
+            }
+            if (leftScope.columns().stream().noneMatch(read::contains)) {
+                right = block.deferred().attach(right, List.of(column));
+            } else if (rightScope.columns().stream().noneMatch(read::contains)) {
+                left = block.deferred().attach(left, List.of(column));
+            }
+        }
+    }
+
+    private BoundTable numberedJoin(JoinKind kind, BoundTable leftTable, BoundTable rightTable, Term term) {
+        return new NumberedJoin(leftTable, rightTable, factory)
+                .plan(
+                        kind,
+                        (leftRows, rightRows) -> new JoinBinder(from, syntax, () -> leftRows, unused -> rightRows)
+                                .joinOn(JoinKind.INNER, term)
+                                .plan());
+    }
+
+    /** The input whose every row is decided on drives the join, and the other is filtered for each of its rows. */
+    private LogicalPlan dependentJoin(JoinKind kind, DeferredColumns.Split parts) {
+        boolean mirrored = kind.keepsUnmatchedRight() || !kind.outputsLeft();
+        LogicalPlan matches = block.deferred().filter(mirrored ? left : right, parts.waiting());
+        return new LogicalPlan.DependentJoin(
+                mirrored ? kind.mirrored().orElseThrow() : kind, mirrored ? right : left, matches, parts.ready(), null);
+    }
+
+    /** The left join, and under it the right rows without a match, for which both inputs are bound a second time. */
+    private BoundTable dependentFullJoin(Term term, DeferredColumns.Split parts) {
+        Projection matched = new Projection(dependentJoin(JoinKind.LEFT, parts), factory);
+        block.scope().entries().forEach(entry -> matched.add(entry.column(), entry.name()));
+
+        BoundTable rest = new JoinBinder(from, syntax).joinOn(JoinKind.RIGHT_ANTI, term);
+        Projection unmatched = new Projection(rest.plan(), factory);
+        leftScope
+                .entries()
+                .forEach(entry -> unmatched.add(Literal.nullOf(entry.column().type()), entry.name()));
+        rest.scope().entries().forEach(entry -> unmatched.add(entry.column(), entry.name()));
+
+        Scope scope = new Scope(block.scope().entries().stream()
+                .map(entry -> entry.withColumn(factory.copy(entry.column())))
+                .toList());
+        List<LogicalPlan> inputs = List.of(matched.plan(), unmatched.plan());
+        return new BoundTable(
+                new LogicalPlan.SetOperation(LogicalPlan.SetOperation.Kind.UNION, true, inputs, scope.columns()),
+                scope);
+    }
+}

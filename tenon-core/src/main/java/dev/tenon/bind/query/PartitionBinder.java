@@ -1,0 +1,185 @@
+package dev.tenon.bind.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.bind.LayoutBinder;
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.CellSelection;
+import dev.tenon.catalog.layout.Partition;
+import dev.tenon.catalog.layout.Partition.Bound;
+import dev.tenon.catalog.layout.Partitioning;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.TableClauses;
+import dev.tenon.sql.tree.Term;
+import dev.tenon.type.Type;
+import dev.tenon.vector.KeyRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the definitions and the names of partitions. */
+public final class PartitionBinder {
+    private final Surroundings surroundings;
+
+    public PartitionBinder(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    /** Those of the named partitions or, if none is named, of all. */
+    public static Set<Integer> ids(Table table, List<Name> names) {
+        return names.isEmpty()
+                ? CellSelection.all(table.definition().layout()).partitions()
+                : names.stream()
+                        .map(name -> named(table.definition(), name).id())
+                        .collect(Collectors.toSet());
+    }
+
+    public static Partition named(TableDefinition table, Name name) {
+        Partitioning partitioning = declared(table, name);
+        return partitioning
+                .find(name.text())
+                .orElseThrow(() -> new TenonException(
+                        ErrorCode.UNKNOWN_OBJECT,
+                        "Table \"" + table.name() + "\" has no partition \"" + name.text() + "\""
+                                + NearNames.suggestion(
+                                        name.text(),
+                                        partitioning.partitions().stream()
+                                                .map(Partition::name)
+                                                .toList()),
+                        name.position()));
+    }
+
+    public TableDefinition bind(TableDefinition table, TableClauses.PartitionBy clause) {
+        Partitioning.Kind kind = clause.list() ? Partitioning.Kind.LIST : Partitioning.Kind.RANGE;
+        Partitioning none = new Partitioning(kind, UnknownNames.fieldsOf(table, clause.columns()), List.of());
+        return with(table.withLayout(table.layout().with(none)), clause.partitions());
+    }
+
+    public TableDefinition with(TableDefinition table, List<TableClauses.PartitionValues> added) {
+        Partitioning partitioning = table.layout().partitioning();
+        List<Type> types = table.types(partitioning.fields());
+        List<Partition> partitions = new ArrayList<>(partitioning.partitions());
+        if (partitions.size() + added.size() > Partitioning.MAX_COUNT) {
+            throw new TenonException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A table has at most " + Partitioning.MAX_COUNT + " partitions",
+                    added.get(0).name().position());
+        }
+        int id = partitions.stream().mapToInt(Partition::id).max().orElse(-1);
+        for (TableClauses.PartitionValues values : added) {
+            Name name = values.name();
+            values.properties().forEach(property -> LayoutBinder.requireIgnored(property.key(), List.of()));
+            if (declared(table, name).with(partitions).find(name.text()).isPresent()) {
+                throw new TenonException(
+                        ErrorCode.ALREADY_EXISTS, "Partition \"" + name.text() + "\" already exists", name.position());
+            } else if ((partitioning.kind() == Partitioning.Kind.LIST) != (values.upper() == null)) {
+                throw Errors.invalid(
+                        "A " + partitioning.kind() + " partition takes VALUES "
+                                + (values.upper() == null ? "LESS THAN" : "IN"),
+                        name.position());
+            } else if (values.upper() == null) {
+                partitions.add(new Partition(
+                        ++id,
+                        name.text(),
+                        Bound.LEAST,
+                        Bound.GREATEST,
+                        values.keys().stream().map(key -> key(key, types)).toList()));
+            } else {
+                addRange(partitions, ++id, values, types);
+            }
+        }
+        if (!added.isEmpty()) {
+            requireListedOnce(
+                    partitions, types, added.get(added.size() - 1).name().position());
+        }
+        return table.withLayout(table.layout().with(partitioning.with(List.copyOf(partitions))));
+    }
+
+    private static Partitioning declared(TableDefinition table, Name partition) {
+        if (!table.layout().partitioning().isDeclared()) {
+            throw Errors.invalid(
+                    "Table \"" + table.name() + "\" was created without PARTITION BY", partition.position());
+        }
+        return table.layout().partitioning();
+    }
+
+    /** Without a lower bound, it starts where the partition before it ends. */
+    private void addRange(List<Partition> partitions, int id, TableClauses.PartitionValues values, List<Type> types) {
+        Bound upper = bound(requireNonNull(values.upper()), types);
+        int place = partitions.size();
+        while (place > 0 && partitions.get(place - 1).lower().compare(types, upper) >= 0) {
+            place--;
+        }
+        Bound before = place == 0 ? Bound.LEAST : partitions.get(place - 1).upper();
+        Bound lower = values.lower() == null ? before : bound(values.lower(), types);
+        Name name = values.name();
+        if (place > 0 && (before.compare(types, lower) > 0 || before.compare(types, upper) >= 0)) {
+            throw Errors.invalid(
+                    "Partition \"" + name.text() + "\" overlaps partition \""
+                            + partitions.get(place - 1).name() + "\"",
+                    name.position());
+        } else if (lower.compare(types, upper) >= 0) {
+            throw Errors.invalid("Partition \"" + name.text() + "\" ends before it starts", name.position());
+        }
+        partitions.add(place, new Partition(id, name.text(), lower, upper, List.of()));
+    }
+
+    private Bound bound(List<Term> terms, List<Type> types) {
+        List<Object> values = new ArrayList<>();
+        for (Term term : terms) {
+            if (term instanceof Term.ColumnName word
+                    && word.column().lowerCase().matches("(max|min)_?value")) {
+                return new Bound(values, word.column().lowerCase().startsWith("max"));
+            } else if (values.size() == types.size()) {
+                throw Errors.invalid(
+                        "The partition key has only " + Errors.count(types.size(), "column"), term.position());
+            }
+            Object value = Constants.evaluateExactly(term, types.get(values.size()), Clause.DEFINITION, surroundings)
+                    .value();
+            if (value == null) {
+                throw Errors.invalid(
+                        "NULL cannot bound a range; it belongs to the partition that has no lower bound",
+                        term.position());
+            }
+            values.add(value);
+        }
+        return new Bound(values, false);
+    }
+
+    private List<@Nullable Object> key(List<Term> terms, List<Type> types) {
+        if (terms.size() != types.size()) {
+            throw Errors.invalid(
+                    "The partition key has " + Errors.count(types.size(), "column"),
+                    terms.get(0).position());
+        }
+        List<@Nullable Object> key = new ArrayList<>();
+        terms.forEach(
+                term -> key.add(Constants.evaluateExactly(term, types.get(key.size()), Clause.DEFINITION, surroundings)
+                        .value()));
+        return key;
+    }
+
+    private static void requireListedOnce(List<Partition> partitions, List<Type> types, Position position) {
+        Map<KeyRows, String> owners = new TreeMap<>((one, other) -> one.compare(0, other, 0));
+        for (Partition partition : partitions) {
+            for (List<@Nullable Object> key : partition.keys()) {
+                String earlier = owners.put(KeyRows.of(types, List.of(key)), partition.name());
+                if (earlier != null) {
+                    throw Errors.invalid(
+                            "Partition \"" + partition.name() + "\" lists " + key + ", which partition \"" + earlier
+                                    + "\" has already",
+                            position);
+                }
+            }
+        }
+    }
+}

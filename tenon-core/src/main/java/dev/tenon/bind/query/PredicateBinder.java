@@ -1,0 +1,128 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.And;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.Not;
+import dev.tenon.expression.Or;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.sql.tree.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Binds the terms that are true, false or unknown. A single value is compared as a row of one field. */
+final class PredicateBinder {
+    private final TermBinder terms;
+    private final DeferredColumns deferred;
+    private final ComparisonLog comparisons;
+
+    PredicateBinder(TermBinder terms) {
+        this.terms = terms;
+        this.deferred = terms.site().block().deferred();
+        this.comparisons = terms.site().block().surroundings().binding().comparisons();
+    }
+
+    Expression bind(Term.Predicate term) {
+        if (term instanceof Term.Compare compare) {
+            return compare(compare.operator(), row(compare.left()), row(compare.right()));
+        } else if (term instanceof Term.Conjunction and) {
+            return new And(conditions(and.terms()));
+        } else if (term instanceof Term.Disjunction or) {
+            return new Or(conditions(or.terms()));
+        } else if (term instanceof Term.Negation not) {
+            return new Not(terms.condition(not.operand()));
+        } else if (term instanceof Term.NullTest test) {
+            return new IsNull(terms.bind(test.operand()));
+        } else if (term instanceof Term.TruthTest test) {
+            Literal truth = test.truth() ? Literal.TRUE : Literal.FALSE;
+            return new Comparison(Operator.NOT_DISTINCT, terms.condition(test.operand()), truth);
+        } else if (term instanceof Term.Between between) {
+            List<Expression> operand = repeatedRow(between.operand());
+            return Expressions.and(List.of(
+                    compare(Operator.GREATER_OR_EQUAL, operand, row(between.low())),
+                    compare(Operator.LESS_OR_EQUAL, operand, row(between.high()))));
+        } else if (term instanceof Term.InValues in) {
+            return in(repeatedRow(in.operand()), in.candidates());
+        } else if (term instanceof Term.AnyRow any) {
+            // The test runs for each row of the subquery, and the operand is the same for all of them.
+            List<Expression> operand =
+                    repeatedRow(any.operand()).stream().map(deferred::drawn).toList();
+            LogicalPlan rows = terms.subquery(any.subquery()).plan();
+            return deferred.mark(rows, compare(any.operator(), operand, rows.columns()));
+        }
+        return deferred.mark(terms.subquery(((Term.Exists) term).subquery()).plan(), Literal.TRUE);
+    }
+
+    private List<Expression> conditions(List<Term> operands) {
+        List<Expression> conditions = new ArrayList<>();
+        for (Term operand : operands) {
+            conditions.add(terms.condition(operand));
+        }
+        return List.copyOf(conditions);
+    }
+
+    private List<Expression> row(Term term) {
+        if (term instanceof Term.Subquery subquery) {
+            return List.copyOf(deferred.single(terms.subquery(subquery).plan()));
+        }
+        return term instanceof Term.Row row ? terms.bindAll(row.fields()) : List.of(terms.bind(term));
+    }
+
+    private List<Expression> repeatedRow(Term term) {
+        return row(term).stream().map(Repetition::bounded).toList();
+    }
+
+    private Expression in(List<Expression> operand, List<Term> candidates) {
+        if (operand.size() == 1) {
+            Binding binding = terms.site().block().surroundings().binding();
+            List<Expression> values = new ArrayList<>();
+            for (Term candidate : candidates) {
+                binding.collectionOf(candidate)
+                        .ifPresentOrElse(values::addAll, () -> values.add(terms.bind(candidate)));
+            }
+            return values.isEmpty() ? Literal.FALSE : comparisons.in(operand.get(0), values);
+        }
+        return Expressions.or(candidates.stream()
+                .map(candidate ->
+                        Errors.at(candidate.position(), () -> compare(Operator.EQUAL, operand, row(candidate))))
+                .toList());
+    }
+
+    private Expression compare(Operator operator, List<Expression> left, List<? extends Expression> right) {
+        if (left.size() != right.size()) {
+            throw new TenonException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Cannot compare " + Errors.count(left.size(), "column") + " with " + right.size());
+        }
+        List<Expression> fields = IntStream.range(0, left.size())
+                .mapToObj(field -> comparisons.compare(operator, left.get(field), right.get(field)))
+                .toList();
+        return switch (operator) {
+            case EQUAL, NOT_DISTINCT -> Expressions.and(fields);
+            case NOT_EQUAL, DISTINCT -> Expressions.or(fields);
+            case LESS, LESS_OR_EQUAL -> byFirstDifference(Operator.LESS, left, right, fields.get(fields.size() - 1));
+            case GREATER, GREATER_OR_EQUAL ->
+                byFirstDifference(Operator.GREATER, left, right, fields.get(fields.size() - 1));
+        };
+    }
+
+    /** {@code (a, b) <= (x, y)} is {@code a < x OR a = x AND b <= y}. */
+    private static Expression byFirstDifference(
+            Operator strict, List<Expression> left, List<? extends Expression> right, Expression last) {
+        Expression rest = last;
+        for (int field = left.size() - 2; field >= 0; field--) {
+            Expression tie = TypedExpressions.compare(Operator.EQUAL, left.get(field), right.get(field));
+            Expression decided = TypedExpressions.compare(strict, left.get(field), right.get(field));
+            rest = new Or(List.of(decided, new And(List.of(tie, rest))));
+        }
+        return rest;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.error.Position;
+import dev.tenon.expression.Expression;
+import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.TermText;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SelectItem;
+import dev.tenon.sql.tree.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The items of a SELECT with its stars spelled out, and their values as they are bound, from left to right. */
+final class SelectList {
+    private final List<Item> items = new ArrayList<>();
+    private final List<Expression> values = new ArrayList<>();
+
+    sealed interface Item {
+        Position position();
+
+        Expression bind(Site site);
+    }
+
+    record Written(Term term, @Nullable Name alias) implements Item {
+        @Override
+        public Position position() {
+            return term.position();
+        }
+
+        @Override
+        public Expression bind(Site site) {
+            return new TermBinder(site).bindShared(term, alias);
+        }
+    }
+
+    record FromStar(Scope.Entry entry, Position position) implements Item {
+        @Override
+        public Expression bind(Site site) {
+            return entry.column();
+        }
+    }
+
+    void add(SelectItem item, Site site) {
+        if (item instanceof SelectItem.Single single) {
+            items.add(new Written(single.term(), single.alias()));
+            return;
+        }
+        SelectItem.Star star = (SelectItem.Star) item;
+        Scope own = site.block().scope();
+        if (star.qualifier().isEmpty() && own.entries().isEmpty()) {
+            throw Errors.invalid("SELECT * needs a FROM clause", star.position());
+        }
+        Scope all = new Scope(site.outwards().stream()
+                .map(place -> place.block().scope())
+                .flatMap(scope -> Stream.of(scope.star(star.qualifier()), scope.fieldsOf(star.qualifier())))
+                .filter(entries -> !entries.isEmpty())
+                .findFirst()
+                .orElseThrow(() -> UnknownNames.table(star.qualifier(), own)));
+        List<Scope.Entry> kept = new ArrayList<>(all.entries());
+        star.excluded().forEach(name -> kept.removeAll(all.excludedBy(name, star.qualifier())));
+        if (kept.isEmpty()) {
+            throw Errors.invalid("EXCLUDE leaves this * no column", star.position());
+        }
+        kept.forEach(entry -> items.add(new FromStar(entry, star.position())));
+    }
+
+    int size() {
+        return items.size();
+    }
+
+    Item item(int index) {
+        return items.get(index);
+    }
+
+    /** Gives the next item its value. */
+    void addValue(Expression value) {
+        values.add(value);
+    }
+
+    boolean hasValue(int index) {
+        return index < values.size();
+    }
+
+    Expression value(int index) {
+        return values.get(index);
+    }
+
+    List<Expression> values() {
+        return List.copyOf(values);
+    }
+
+    /** The heading of each column of the result. A bare column is spelled as its table has it. */
+    List<String> headings(Scope scope) {
+        return items.stream().map(item -> heading(item, scope)).toList();
+    }
+
+    private static String heading(Item item, Scope scope) {
+        if (!(item instanceof Written written)) {
+            return ((FromStar) item).entry().name();
+        }
+        Name alias = written.alias();
+        if (alias != null) {
+            return alias.text();
+        }
+        return written.term() instanceof Term.ColumnName name
+                ? scope.find(name).map(Scope.Entry::name).orElse(name.column().text())
+                : TermText.of(written.term());
+    }
+
+    List<String> aliases(int count) {
+        return items.stream()
+                .limit(count)
+                .flatMap(SelectList::aliasOf)
+                .map(Name::text)
+                .toList();
+    }
+
+    /** The last of the first {@code count} items to have this alias, or -1. */
+    int indexOfAlias(Name name, int count) {
+        int index = count - 1;
+        while (index >= 0 && aliasOf(items.get(index)).noneMatch(alias -> name.matches(alias.text()))) {
+            index--;
+        }
+        return index;
+    }
+
+    /** The first item that is written like this term, or -1. Two parameters are never alike. */
+    int indexOfTerm(Term term) {
+        String text = TermText.of(term);
+        return IntStream.range(0, items.size())
+                .filter(index -> items.get(index) instanceof Written written
+                        && TermText.of(written.term()).equals(text))
+                .filter(index -> SqlParser.parameterCount(text) == 0)
+                .findFirst()
+                .orElse(-1);
+    }
+
+    private static Stream<Name> aliasOf(Item item) {
+        return item instanceof Written written ? Stream.ofNullable(written.alias()) : Stream.empty();
+    }
+}

@@ -1,0 +1,111 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.Recursion;
+import dev.tenon.type.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * The uncorrelated WITH items of a statement. Since they read nothing around them, all are defined at the top of the
+ * plan, wherever they were written.
+ */
+public final class SharedPlans {
+    /** Each may read those before it. */
+    private final List<Definition> definitions = new ArrayList<>();
+
+    /** For each item that has become a scan of {@link Recursion.Materialized} rows, by its id: what computes those. */
+    private final Map<Integer, Definition> materialized = new HashMap<>();
+
+    private record Definition(int id, String name, LogicalPlan plan) {
+        LogicalPlan around(LogicalPlan body) {
+            return new LogicalPlan.With(id, name, plan, body);
+        }
+    }
+
+    void define(int id, String name, LogicalPlan plan) {
+        definitions.add(new Definition(id, name, plan));
+    }
+
+    /** The number of definitions so far. */
+    int size() {
+        return definitions.size();
+    }
+
+    /** The plan under the definitions that it needs. */
+    public LogicalPlan around(LogicalPlan body) {
+        return around(body, 0, index -> {});
+    }
+
+    /**
+     * As {@link #around(LogicalPlan)}, for a part of a recursion, which has its own copies of the definitions. Those
+     * before {@code firstOwn} were written outside it, and are materialized if they are volatile.
+     */
+    LogicalPlan aroundRecursive(LogicalPlan part, int firstOwn, ColumnFactory ids) {
+        return around(part, firstOwn, index -> materializeIfVolatile(index, ids));
+    }
+
+    private LogicalPlan around(LogicalPlan body, int firstOwn, IntConsumer onOuterRead) {
+        Set<Integer> needed = new HashSet<>();
+        collectScans(body, needed);
+        LogicalPlan plan = body;
+        for (int i = definitions.size() - 1; i >= 0; i--) {
+            int id = definitions.get(i).id();
+            if (needed.contains(id)) {
+                if (i < firstOwn) {
+                    onOuterRead.accept(i);
+                }
+                collectScans(definitions.get(i).plan(), needed);
+                plan = definitions.get(i).around(plan);
+            }
+            Definition rows = i < firstOwn ? null : materialized.get(id);
+            if (rows != null && Recursion.materializedIn(plan).contains(rows.id())) {
+                plan = rows.around(plan);
+            }
+        }
+        return plan;
+    }
+
+    private void materializeIfVolatile(int index, ColumnFactory ids) {
+        Definition item = definitions.get(index);
+        if (!LogicalPlans.isVolatile(item.plan())) {
+            return;
+        }
+        List<Column> columns = item.plan().columns();
+        Definition rows = new Definition(ids.nextId(), item.name(), aroundRecursive(item.plan(), index, ids));
+        List<Field> fields = columns.stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+        LogicalPlan scan = new LogicalPlan.Scan(
+                new Recursion.Materialized(new Recursion.Item(rows.id(), item.name(), fields, false)),
+                new Alias(item.name(), ids.nextId()),
+                columns,
+                IntStream.range(0, columns.size()).boxed().toList());
+        materialized.put(item.id(), rows);
+        definitions.set(index, new Definition(item.id(), item.name(), scan));
+    }
+
+    /** The reads in a plan, and those in the definitions that it reads, which may be inlined. */
+    Set<Alias> aliasesBeneath(LogicalPlan plan) {
+        return LogicalPlans.aliases(around(plan));
+    }
+
+    private static void collectScans(LogicalPlan plan, Set<Integer> ids) {
+        if (plan instanceof LogicalPlan.SharedScan scan) {
+            ids.add(scan.id());
+        }
+        for (LogicalPlan input : LogicalPlans.inputs(plan)) {
+            collectScans(input, ids);
+        }
+    }
+}

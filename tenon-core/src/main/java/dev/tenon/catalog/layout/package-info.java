@@ -1,0 +1,5 @@
+/** Where the rows of a table are stored: partitions, buckets and tablets. */
+@NullMarked
+package dev.tenon.catalog.layout;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package dev.tenon.catalog.source;
+
+import dev.tenon.vector.LongRange;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads splits, one after another, through a window that moves over their rows.
+ *
+ * <p>A scan reads the columns of its filters first, and the others only for the rows that pass, or not at all. A reader
+ * should therefore do no work for a column until it is asked for, and as little as it can for rows left out.
+ */
+public interface TableReader extends AutoCloseable {
+    /** Moves to before the first row of one of the source's splits. The one before need not have been finished. */
+    void open(Split split);
+
+    /** Moves the window to the next rows, at most {@code maxRows}, and returns how many: 0 at the end of the split. */
+    int advance(int maxRows);
+
+    /**
+     * Reads some rows of the window, at most once per column and window.
+     *
+     * @param column a position in the list of fields for which the reader was made
+     * @param rows ascending, counted from the start of the window; all of them when {@code count} is the window's size
+     * @return {@code count} values, valid until the window moves or the scratch is reset
+     */
+    Vector read(int column, int[] rows, int count, Scratch scratch);
+
+    /** Bounds on a column's values in the window, if the reader knows narrower ones than the split's. Only of a type that is one long. */
+    default @Nullable LongRange windowRange(int column) {
+        return null;
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,5 @@
+/** The interfaces through which tables and files are read and written. */
+@NullMarked
+package dev.tenon.catalog.source;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package dev.tenon.catalog.statistics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.type.Type;
+import dev.tenon.vector.Hashing;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * How often the values in a sample of one column repeat, from which follows how many the table has.
+ *
+ * @param values the sampled values that are not NULL
+ * @param once how many of the distinct ones were seen once
+ * @param coverage the share of the table that lies in the stretches from which the sample was drawn
+ * @param clustered whether like values lie together, so that the other stretches hold other values
+ */
+public record ValueCounts(
+        int rows,
+        int values,
+        int distinct,
+        int once,
+        int twice,
+        double coverage,
+        boolean clustered,
+        List<ColumnStatistics.Frequent> frequent) {
+    /** The sample is cut into this many parts, to see whether a value keeps to one. Their number fits in the low bits of a hash. */
+    private static final int PARTS = 4;
+    /** Of the values that repeat in a shuffled column, three quarters or more do so across parts. */
+    private static final double MAX_CLUSTERED_SPREAD = 0.4;
+
+    static ValueCounts of(Type type, Vector vector, double coverage) {
+        int rows = vector.size();
+        Vector canonical = Keys.canonical(type, vector, Scratch.HEAP);
+        long[] hashes = Hashing.rows(List.of(canonical), rows, Scratch.HEAP);
+        long[] tagged = new long[rows];
+        int values = 0;
+        for (int row = 0; row < rows; row++) {
+            tagged[values] = (hashes[row] & -PARTS) | ((long) row * PARTS / rows);
+            values += vector.isNull(row) ? 0 : 1;
+        }
+        Arrays.sort(tagged, 0, values);
+        int distinct = 0;
+        int once = 0;
+        int twice = 0;
+        int spread = 0;
+        Map<Long, Integer> frequent = new HashMap<>();
+        int end;
+        for (int start = 0; start < values; start = end) {
+            end = start + 1;
+            while (end < values && (tagged[end] & -PARTS) == (tagged[start] & -PARTS)) {
+                end++;
+            }
+            distinct++;
+            if (ColumnStatistics.isFrequent(end - start, rows)) {
+                frequent.put(tagged[start] & -PARTS, end - start);
+            }
+            once += end - start == 1 ? 1 : 0;
+            twice += end - start == 2 ? 1 : 0;
+            spread += tagged[start] == tagged[end - 1] ? 0 : 1;
+        }
+        boolean clustered = spread < MAX_CLUSTERED_SPREAD * (distinct - once) || ascends(canonical);
+        return new ValueCounts(
+                rows,
+                values,
+                distinct,
+                once,
+                twice,
+                Math.min(1, coverage),
+                clustered && coverage < 1,
+                valuesOf(frequent, type, vector, hashes));
+    }
+
+    /** The commonest of the values whose hashes have been counted. */
+    private static List<ColumnStatistics.Frequent> valuesOf(
+            Map<Long, Integer> counts, Type type, Vector vector, long[] hashes) {
+        List<ColumnStatistics.Frequent> values = new ArrayList<>();
+        for (int row = 0; row < vector.size() && !counts.isEmpty(); row++) {
+            Integer count = vector.isNull(row) ? null : counts.remove(hashes[row] & -PARTS);
+            if (count != null) {
+                values.add(new ColumnStatistics.Frequent(
+                        requireNonNull(Vectors.get(type, vector, row)), (double) count / vector.size()));
+            }
+        }
+        return values.stream()
+                .sorted(Comparator.comparingDouble(ColumnStatistics.Frequent::share)
+                        .reversed())
+                .limit(ColumnStatistics.MAX_FREQUENT_VALUES)
+                .toList();
+    }
+
+    public double nullShare() {
+        return rows == 0 ? 0 : 1 - (double) values / rows;
+    }
+
+    /**
+     * The distinct values in the whole table, by the estimator of Chao and Lin for sampling without replacement. It looks
+     * only at rare values, so a few frequent ones do not mislead it.
+     */
+    public double distinctIn(double tableRows) {
+        double represented = clustered ? coverage : 1;
+        double sampled = rows / Math.max(1, tableRows * represented);
+        double unseen =
+                once == 0 || sampled >= 1 ? 0 : (double) once * once / (2.0 * twice + once * sampled / (1 - sampled));
+        return Math.max(1, (distinct + unseen) / represented);
+    }
+
+    /** Whether all of the first part lies below all of the last, as with ids and times of arrival. */
+    private static boolean ascends(Vector vector) {
+        if (!(vector instanceof LongVector longs) || vector.size() < PARTS) {
+            return false;
+        }
+        int size = vector.size();
+        long[] values = longs.values();
+        long highestEarly = IntStream.range(0, size / PARTS)
+                .filter(row -> !vector.isNull(row))
+                .mapToLong(row -> values[row])
+                .max()
+                .orElse(Long.MAX_VALUE);
+        return IntStream.range(size - size / PARTS, size)
+                .allMatch(row -> vector.isNull(row) || values[row] > highestEarly);
+    }
+}

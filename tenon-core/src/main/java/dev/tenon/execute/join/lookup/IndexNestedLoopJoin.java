@@ -1,0 +1,124 @@
+package dev.tenon.execute.join.lookup;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.layout.Partitioning;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
+import dev.tenon.execute.pipeline.Morsels;
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RowCollector;
+import dev.tenon.execute.pipeline.Sink;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.scan.KeyRangeFinder;
+import dev.tenon.execute.scan.TableScan;
+import dev.tenon.plan.IndexProbe;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.Counter;
+import dev.tenon.setting.Setting;
+import dev.tenon.spill.Chunk;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The index nested-loop join, with batched rescans. It holds the outer rows, and then:
+ *
+ * <pre>
+ * for each block of rescan_batch_size outer rows
+ *     sort and dedupe the keys, by cell
+ *     for each piece of the inner rows that the index finds: hash it, and probe it with the block
+ *     give the outer rows that the kind owes
+ * </pre>
+ *
+ * So every kind of join is batched alike. If the outer rows turn out to be far too many for lookups, the blocks grow
+ * to what memory allows, and each scans the table.
+ */
+public final class IndexNestedLoopJoin implements Source {
+    final BuildSides sides;
+    final InnerSide inner;
+    final IndexProbe lookup;
+    final Set<Integer> probedPartitions = ConcurrentHashMap.newKeySet();
+    private final RowCollector collector;
+    private @Nullable Work work;
+
+    /** {@code scanned} has the table's splits if there are to be no lookups. */
+    record Work(
+            NumberedRows outer,
+            int blockRows,
+            TableScan scan,
+            KeyRangeFinder finder,
+            @Nullable List<? extends Split> scanned) {}
+
+    public IndexNestedLoopJoin(PhysicalPlan.Join join, InnerSide inner, OperatorContext context) {
+        this.sides = new BuildSides(join, context);
+        this.inner = inner;
+        this.lookup = requireNonNull(join.search().lookup());
+        this.collector = new RowCollector(context.newStore("a join", sides.cap()));
+    }
+
+    public Sink outerSink() {
+        return collector;
+    }
+
+    @Override
+    public int morselCount() {
+        OperatorContext context = sides.context();
+        List<Chunk> chunks = collector.takeChunks();
+        NumberedRows outer = sides.probeRows(chunks);
+        boolean scans = outer.size() > lookup.maxOuterRows();
+        long wanted = scans
+                ? Morsels.count(outer.size(), context.scheduler().threads())
+                : context.settings().get(Setting.RESCAN_BATCH_SIZE);
+        long fitting = BlockNestedLoopJoin.partBytes(sides) / (1 + Chunk.bytes(chunks) / Math.max(1, outer.size()));
+        TableScan scan = inner.scan().get();
+        KeyRangeFinder finder = new KeyRangeFinder(lookup, sides.join().probe().columns(), scan.source(), context);
+        work = new Work(
+                outer, evenly(outer.size(), Math.min(wanted, fitting)), scan, finder, scans ? scan.splits() : null);
+        Stream.of(
+                        Counter.RESCANS,
+                        Counter.INDEX_PROBES,
+                        Counter.TABLE_FETCHES,
+                        Counter.COMPARISONS,
+                        Counter.ROWS_SPILLED,
+                        Counter.BYTES_SPILLED,
+                        Counter.PEAK_MEMORY)
+                .forEach(counter -> context.profile().add(counter, 0));
+        context.profile().add(Counter.OUTER_SCANS, 1);
+        context.profile().add(Counter.INNER_SCANS, 0);
+        context.profile().add(Counter.ROWS_READ, outer.size());
+        return Morsels.count(outer.size(), work.blockRows());
+    }
+
+    @Override
+    public Reader newReader() {
+        return new RescanReader(this, requireNonNull(work));
+    }
+
+    /** Frees the outer rows, once all have been joined. */
+    public void finish() {
+        Work done = requireNonNull(work);
+        done.outer().release();
+        if (done.scanned() == null && done.scan().source() instanceof LaidOutSource table) {
+            Partitioning partitioning = table.layout().partitioning();
+            sides.context()
+                    .profile()
+                    .add(
+                            Counter.PARTITIONS_SKIPPED,
+                            partitioning.isDeclared()
+                                    ? partitioning.partitions().size() - probedPartitions.size()
+                                    : 0);
+        }
+    }
+
+    /** Blocks of one size let the threads finish together. */
+    private static int evenly(int rows, long maxBlockRows) {
+        int blocks = Morsels.count(rows, (int) Math.max(1, maxBlockRows));
+        return Math.max(1, Morsels.count(rows, Math.max(1, blocks)));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.tenon.execute.join.lookup;
+
+import dev.tenon.catalog.source.KeyRanges;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.execute.join.probe.BuildSide;
+import dev.tenon.execute.join.probe.MatchFlags;
+import dev.tenon.execute.join.probe.ProbeRows;
+import dev.tenon.execute.join.probe.Prober;
+import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
+import dev.tenon.execute.pipeline.Morsels;
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.scan.KeyRangeFinder;
+import dev.tenon.memory.Reservation;
+import dev.tenon.profile.Counter;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's run of the loop that {@link IndexNestedLoopJoin} draws, with a block to a morsel. Idle threads help it fetch. */
+final class RescanReader implements Source.Reader {
+    /** The whole block probes each piece, so a piece should not be much smaller than a block. */
+    private static final int MIN_PIECE_ROWS = 1 << 15;
+
+    /** Fewer lookups take less time than waking a thread. */
+    private static final int MIN_KEYS_PER_THREAD = 32;
+
+    private final IndexNestedLoopJoin join;
+    private final IndexNestedLoopJoin.Work work;
+    private final OperatorContext context;
+    private final Prober prober;
+    private final NumberedRows.Cursor cursor;
+    private final Reservation blockMemory;
+    private final Reservation pieceMemory;
+    private final Scratch perBlock = new Scratch();
+    private final List<InnerFetcher> fetchers = new ArrayList<>();
+    private final Queue<Split> unfetched = new ConcurrentLinkedQueue<>();
+    private final Deque<KeyRangeFinder.Pass> passes = new ArrayDeque<>();
+    private final List<ProbeRows> block = new ArrayList<>();
+    private Batch outer = Batch.EMPTY;
+    private KeyRangeFinder.Pass pass = KeyRangeFinder.Pass.EQUAL;
+    private int helpers;
+
+    /** Null once the block has met all that it needs. */
+    private @Nullable BuildSide piece;
+
+    private int nextBatch;
+    private boolean probing;
+
+    RescanReader(IndexNestedLoopJoin join, IndexNestedLoopJoin.Work work) {
+        this.join = join;
+        this.work = work;
+        this.context = join.sides.context();
+        this.prober = Prober.of(join.sides.join(), context);
+        this.cursor = work.outer().newCursor();
+        this.blockMemory = context.reserve("a block of a join");
+        this.pieceMemory = context.reserve("the rows that an index join fetched");
+    }
+
+    @Override
+    public void open(int morsel) {
+        perBlock.reset();
+        int first = morsel * work.blockRows();
+        outer = cursor.read(first, Math.min(work.blockRows(), work.outer().size() - first), perBlock)
+                .copy();
+        blockMemory.resize(outer.retainedBytes());
+        block.clear();
+        for (int row = 0; row < outer.size(); row += context.batchSize()) {
+            block.add(ProbeRows.of(
+                    outer.slice(row, Math.min(context.batchSize(), outer.size() - row), perBlock), perBlock));
+        }
+        pass = KeyRangeFinder.Pass.EQUAL;
+        if (work.scanned() == null) {
+            passes.addAll(work.finder().passes());
+        } else {
+            unfetched.addAll(work.scanned());
+            helpers = 1;
+        }
+        context.profile().add(work.scanned() == null ? Counter.RESCANS : Counter.INNER_SCANS, 1);
+        loadPiece();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        if (probing) {
+            Batch output = prober.next();
+            probing = output != null;
+            return output == null ? Batch.EMPTY : output;
+        } else if (piece == null) {
+            return nextBatch < block.size() ? prober.finish(block.get(nextBatch++)) : null;
+        } else if (nextBatch < block.size()) {
+            prober.start(piece, block.get(nextBatch++), false);
+            probing = true;
+        } else {
+            loadPiece();
+        }
+        return Batch.EMPTY;
+    }
+
+    @Override
+    public void close() {
+        context.profile().add(Counter.COMPARISONS, prober.comparisons());
+        for (InnerFetcher fetcher : fetchers) {
+            join.probedPartitions.addAll(fetcher.reportLookups());
+            fetcher.close();
+        }
+        blockMemory.close();
+        pieceMemory.close();
+    }
+
+    private void loadPiece() {
+        prober.forget();
+        piece = null;
+        nextBatch = 0;
+        pieceMemory.close();
+        List<Batch> fetched = List.of();
+        while (fetched.isEmpty() && findWork()) {
+            fetched = fetch();
+        }
+        if (!fetched.isEmpty()) {
+            long parts = pieceMemory.bytes();
+            Batch rows = Batch.concatenate(join.sides.types(), fetched);
+            pieceMemory.grow(rows.retainedBytes() - parts);
+            context.profile().add(Counter.ROWS_READ, rows.size());
+            piece = join.sides.index(rows, MatchFlags.NOT_KEPT, pieceMemory, Parallel.SERIAL);
+        }
+    }
+
+    /** Whether anything is left to fetch that could change the block's result. */
+    private boolean findWork() {
+        while (true) {
+            if (!needsMore()) {
+                unfetched.clear();
+                fetchers.forEach(InnerFetcher::abandon);
+            }
+            if (!unfetched.isEmpty() || fetchers.stream().anyMatch(InnerFetcher::isInSplit)) {
+                return true;
+            } else if (passes.isEmpty()) {
+                return false;
+            }
+            pass = passes.remove();
+            // Without the key, rows that a filter tells apart are in one range.
+            boolean oneIsEnough = join.lookup.oneIsEnough()
+                    && (pass != KeyRangeFinder.Pass.OUTER_IS_NULL
+                            || !work.scan().hasFilters());
+            share(work.finder().of(outer, pass, oneIsEnough));
+        }
+    }
+
+    /** After the first pass, a mark can only go from false to unknown. */
+    private boolean needsMore() {
+        return block.stream()
+                .anyMatch(rows -> pass == KeyRangeFinder.Pass.EQUAL
+                        ? prober.needsMore(rows)
+                        : IntStream.range(0, rows.size())
+                                .anyMatch(row ->
+                                        !rows.matched()[row] && !rows.unknown()[row] && mayTurnUnknown(rows, row)));
+    }
+
+    private boolean mayTurnUnknown(ProbeRows rows, int row) {
+        return pass == KeyRangeFinder.Pass.INNER_IS_NULL || work.finder().hasNullAwareNull(rows.batch(), row);
+    }
+
+    /** Cuts the ranges so that each thread that has no block of its own gets some. */
+    private void share(List<KeyRanges> ranges) {
+        long keys = ranges.stream().mapToLong(KeyRanges::rowCount).sum();
+        int idle = context.scheduler().threads() / Morsels.count(work.outer().size(), work.blockRows());
+        helpers = (int) Math.max(1, Math.min(idle, keys / MIN_KEYS_PER_THREAD));
+        int length = Morsels.count((int) keys, helpers);
+        for (KeyRanges some : ranges) {
+            Parallel.SERIAL.forRanges(
+                    some.low().size(),
+                    length,
+                    (from, to) -> unfetched.add(new KeyRanges(
+                            some.cells(),
+                            some.low().slice(from, to - from, Scratch.HEAP),
+                            some.high().slice(from, to - from, Scratch.HEAP),
+                            some.oneIsEnough())));
+        }
+    }
+
+    private List<Batch> fetch() {
+        while (fetchers.size() < helpers) {
+            fetchers.add(new InnerFetcher(
+                    join.inner, work.scan().newReader(work.scanned() == null ? join.lookup.index() : null), context));
+        }
+        long rows = Math.max(MIN_PIECE_ROWS, 4L * outer.size()) / helpers;
+        // Half is left for the piece's hash table.
+        long bytes = Math.max(1, BlockNestedLoopJoin.partBytes(join.sides) / 2 / helpers);
+        List<List<Batch>> fetched = new ArrayList<>(Collections.nCopies(helpers, List.of()));
+        context.scheduler()
+                .forEach(
+                        helpers,
+                        helper -> fetched.set(helper, fetchers.get(helper).fetch(unfetched, rows, bytes, pieceMemory)));
+        return fetched.stream().flatMap(List::stream).toList();
+    }
+}

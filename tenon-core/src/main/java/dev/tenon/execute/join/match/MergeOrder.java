@@ -1,0 +1,51 @@
+package dev.tenon.execute.join.match;
+
+import dev.tenon.execute.sort.SortKeys;
+import dev.tenon.expression.Column;
+import dev.tenon.plan.JoinInequality;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.SortKey;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Nulls;
+import dev.tenon.vector.Scratch;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The order into which a sort-merge or ASOF join sorts both sides: by the keys and, for ASOF and a range join, then by the first inequality's column, in the direction that puts a probe row's partner last of the build rows before it.
+ */
+public record MergeOrder(PhysicalPlan.Join join, SortKeys probe, SortKeys build) {
+    public static MergeOrder of(PhysicalPlan.Join join) {
+        return new MergeOrder(
+                join,
+                keys(join, JoinKey::probe, JoinInequality::probe, join.probe().columns()),
+                keys(join, JoinKey::build, JoinInequality::build, join.build().columns()));
+    }
+
+    /** Flags the probe rows that have a NULL where it matches nothing. */
+    public boolean @Nullable [] unmatchable(Batch rows, Scratch scratch) {
+        List<JoinKey> keys = join.keys();
+        boolean[] nulls = null;
+        for (int key = 0; key < probe.positions().length; key++) {
+            if (key >= keys.size() || keys.get(key).nulls() != JoinKey.NullRule.MATCHES_NULL) {
+                nulls = Nulls.either(nulls, rows.column(probe.positions()[key]).nulls(), rows.size(), scratch);
+            }
+        }
+        return nulls;
+    }
+
+    private static SortKeys keys(
+            PhysicalPlan.Join join,
+            Function<JoinKey, Column> ofKey,
+            Function<JoinInequality, Column> ofInequality,
+            List<Column> layout) {
+        Stream<SortKey> equal = join.keys().stream().map(key -> new SortKey(ofKey.apply(key), false, false));
+        Stream<SortKey> nearest = join.search().inequalities().stream()
+                .limit(1)
+                .map(inequality -> new SortKey(ofInequality.apply(inequality), inequality.wantsGreaterBuild(), false));
+        return SortKeys.of(Stream.concat(equal, nearest).toList(), layout);
+    }
+}

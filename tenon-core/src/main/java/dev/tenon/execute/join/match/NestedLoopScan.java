@@ -1,0 +1,23 @@
+package dev.tenon.execute.join.match;
+
+import dev.tenon.vector.Batch;
+
+/** Pairs every probe row with every build row. The block is whatever batch of probe rows it is given: one row, in a simple nested loop. */
+public record NestedLoopScan(int buildSize) implements JoinIndex {
+    @Override
+    public boolean isUnique() {
+        return buildSize <= 1;
+    }
+
+    @Override
+    public Finder newFinder() {
+        return new RangeCursors() {
+            @Override
+            void findRanges(Batch probe) {
+                for (int row = 0; row < probe.size(); row++) {
+                    addRange(row, 0, buildSize);
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,5 @@
+/** What every join algorithm implements, and the merge, range and nested-loop algorithms. */
+@NullMarked
+package dev.tenon.execute.join.match;
+
+import org.jspecify.annotations.NullMarked;

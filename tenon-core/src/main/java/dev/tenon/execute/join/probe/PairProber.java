@@ -1,0 +1,196 @@
+package dev.tenon.execute.join.probe;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.execute.join.match.Pairs;
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Prober} of every kind of join but the mark join. */
+final class PairProber implements Prober {
+    private final JoinKind kind;
+    private final MatchFinder matches;
+    private final Batch nullBuildRow;
+    private final int[] output;
+    /** One match is all that a probe row needs. */
+    private final boolean stopsAtFirstMatch;
+    /** A right semi or anti join in which probe rows with a partner in common have all in common, in the same order. */
+    private final boolean flagsOnce;
+
+    /** Whether every pair of rows is a match. */
+    private final boolean takesAllPairs;
+
+    private long untestedPairs;
+    /** With one build row and no condition, as for most scalar subqueries, there is nothing to search. */
+    private boolean partnersAreKnown;
+
+    private final Scratch perPiece = new Scratch();
+    private final Scratch perCall = new Scratch();
+    private ProbeRows probe = ProbeRows.of(Batch.EMPTY, Scratch.HEAP);
+    private MatchFlags buildMatched = MatchFlags.NOT_KEPT;
+    private boolean unique;
+    private boolean @Nullable [] settled;
+    /** An outer join with one partner at most leaves the probe batch whole, and puts the partners beside it. */
+    private @Nullable Partners partners;
+
+    private record Partners(Batch build, int[] rows) {}
+
+    PairProber(PhysicalPlan.Join join, OperatorContext context) {
+        this.kind = join.kind();
+        this.matches = new MatchFinder(join, join.residual(), context);
+        this.nullBuildRow = Layouts.nullRow(join.build().columns());
+        this.output = Layouts.positions(join.columns(), MatchFinder.pairLayout(join));
+        this.stopsAtFirstMatch = !kind.outputsRight() || join.algorithm() == JoinAlgorithm.ASOF;
+        this.takesAllPairs = join.algorithm().isNestedLoop()
+                && join.residual().equals(Literal.TRUE)
+                && (kind == JoinKind.INNER || kind == JoinKind.LEFT || kind == JoinKind.SINGLE);
+        this.flagsOnce = !kind.outputsLeft()
+                && join.residual().equals(Literal.TRUE)
+                && join.search().inequalities().isEmpty()
+                && join.search().alternatives().isEmpty();
+    }
+
+    @Override
+    public void start(BuildSide piece, ProbeRows rows, boolean only) {
+        perPiece.reset();
+        probe = rows;
+        buildMatched = piece.matched();
+        unique = piece.index().isUnique();
+        settled = null;
+        if (flagsOnce && !unique) {
+            settled = perPiece.booleans(rows.size(), false);
+        } else if (stopsAtFirstMatch && !(unique && only)) {
+            settled = rows.matched();
+        }
+        partners = null;
+        partnersAreKnown = only && takesAllPairs && piece.rows().size() == 1;
+        untestedPairs += partnersAreKnown ? rows.size() : 0;
+        if (partnersAreKnown
+                || (only
+                        && (kind == JoinKind.SINGLE || (unique && (kind == JoinKind.LEFT || kind == JoinKind.FULL))))) {
+            partners = new Partners(piece.rows(), perPiece.ints(rows.size()));
+            Arrays.fill(partners.rows(), 0, rows.size(), partnersAreKnown ? 0 : Rows.NONE);
+        }
+        matches.start(piece, rows.batch());
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        perCall.reset();
+        Pairs pairs = partnersAreKnown ? null : matches.next(settled, perCall);
+        if (pairs == null) {
+            return null;
+        }
+        flagBuildRows(pairs);
+        if (kind == JoinKind.SINGLE) {
+            flagSingleMatches(pairs);
+        } else if (partners == null && (kind.keepsUnmatchedLeft() || stopsAtFirstMatch)) {
+            Rows.flag(pairs.probeRows, pairs.count, probe.matched());
+        }
+        if (partners != null) {
+            int[] partnerRows = partners.rows();
+            for (int i = 0; i < pairs.count; i++) {
+                partnerRows[pairs.probeRows[i]] = pairs.buildRows[i];
+            }
+            return Batch.EMPTY;
+        }
+        return kind.outputsLeft() && kind.outputsRight() ? joined(pairs) : Batch.EMPTY;
+    }
+
+    @Override
+    public boolean needsMore(ProbeRows rows) {
+        return !stopsAtFirstMatch || IntStream.range(0, rows.size()).anyMatch(row -> !rows.matched()[row]);
+    }
+
+    @Override
+    public Batch finish(ProbeRows rows) {
+        perCall.reset();
+        if (partners != null) {
+            return rows.batch()
+                    .beside(
+                            partnersAreKnown
+                                    ? partners.build().select(partners.rows(), rows.size(), perCall)
+                                    : partners.build().selectOrNull(partners.rows(), rows.size(), perCall))
+                    .project(output);
+        }
+        return switch (kind) {
+            case LEFT_SEMI -> probeRows(rows, true).project(output);
+            case LEFT_ANTI -> probeRows(rows, false).project(output);
+            case LEFT, FULL, SINGLE -> {
+                Batch unmatched = probeRows(rows, false);
+                yield unmatched
+                        .beside(nullBuildRow.nullRows(unmatched.size(), perCall))
+                        .project(output);
+            }
+            default -> Batch.EMPTY;
+        };
+    }
+
+    @Override
+    public void forget() {
+        matches.forget();
+        partners = null;
+    }
+
+    @Override
+    public long comparisons() {
+        return matches.comparisons() + untestedPairs;
+    }
+
+    private Batch joined(Pairs pairs) {
+        boolean everyRowOnce = unique && pairs.count == probe.size();
+        return (everyRowOnce ? probe.batch().beside(matches.buildRows(perCall)) : matches.rows(perCall))
+                .project(output);
+    }
+
+    private void flagBuildRows(Pairs pairs) {
+        if (flagsOnce && settled != null) {
+            flagBuildRowsOnce(pairs, settled);
+        } else if (MatchFlags.areKeptFor(kind)) {
+            for (int i = 0; i < pairs.count; i++) {
+                buildMatched.set(pairs.buildRows[i]);
+            }
+        }
+    }
+
+    /**
+     * A probe row that meets a flagged build row has an equal key ahead of it among the same partners, which will flag
+     * the rest. Letting it stop keeps a join with many duplicates on both sides linear.
+     */
+    private void flagBuildRowsOnce(Pairs pairs, boolean[] stopped) {
+        for (int i = 0; i < pairs.count; i++) {
+            int row = pairs.probeRows[i];
+            stopped[row] |= buildMatched.get(pairs.buildRows[i]);
+            if (!stopped[row]) {
+                buildMatched.set(pairs.buildRows[i]);
+            }
+        }
+    }
+
+    private void flagSingleMatches(Pairs pairs) {
+        for (int i = 0; i < pairs.count; i++) {
+            if (probe.matched()[pairs.probeRows[i]]) {
+                throw new TenonException(
+                        ErrorCode.TOO_MANY_ROWS,
+                        "More than one row came from a subquery that is used as a value; add an aggregate or LIMIT 1");
+            }
+            probe.matched()[pairs.probeRows[i]] = true;
+        }
+    }
+
+    private Batch probeRows(ProbeRows rows, boolean matched) {
+        int[] chosen = perCall.ints(rows.size());
+        int count = Rows.keep(rows.matched(), matched, Rows.ascending(rows.size()), rows.size(), chosen);
+        return count == rows.size() ? rows.batch() : rows.batch().select(chosen, count, perCall);
+    }
+}

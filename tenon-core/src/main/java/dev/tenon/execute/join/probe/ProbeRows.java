@@ -1,0 +1,20 @@
+package dev.tenon.execute.join.probe;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+
+/**
+ * A probe batch, with what has been found out about its rows from the pieces of the build side that it has met.
+ *
+ * @param matched the rows that have a match or, in a mark join, whose mark is true
+ * @param unknown in a mark join, the rows whose mark is unknown unless it is true
+ */
+public record ProbeRows(Batch batch, boolean[] matched, boolean[] unknown) {
+    public static ProbeRows of(Batch batch, Scratch scratch) {
+        return new ProbeRows(batch, scratch.booleans(batch.size(), false), scratch.booleans(batch.size(), false));
+    }
+
+    public int size() {
+        return batch.size();
+    }
+}

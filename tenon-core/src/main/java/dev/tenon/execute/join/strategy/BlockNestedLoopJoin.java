@@ -1,0 +1,71 @@
+package dev.tenon.execute.join.strategy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.HoldingProbe;
+import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.RowCollector;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.memory.Reservation;
+import dev.tenon.setting.Setting;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the probe rows, and scans the build side once for each buffer of them. It serves a nested loop with a {@code
+ * join_buffer_size}, and any join without keys whose build side does not fit in memory.
+ */
+public final class BlockNestedLoopJoin implements JoinStrategy {
+    /** A thread holds a block and a piece, and the operators after it need room too. */
+    private static final int PARTS_OF_SHARE = 3;
+
+    private final BuildSides sides;
+    private final List<Chunk> build;
+    private final RowCollector collector;
+    private final Reservation memory;
+    private List<Chunk> probe = List.of();
+    private @Nullable BuildPieces pieces;
+
+    public BlockNestedLoopJoin(BuildSides sides, List<Chunk> build, ChunkStore store) {
+        this.sides = sides;
+        this.build = build;
+        this.collector = new RowCollector(store);
+        this.memory = sides.context().reserve("the build side of a join");
+    }
+
+    /** The most that a block, or a piece, should take at the moment. */
+    public static long partBytes(BuildSides sides) {
+        return Math.min(sides.cap(), sides.context().threadShare() / PARTS_OF_SHARE);
+    }
+
+    @Override
+    public Operator newProbe() {
+        return new HoldingProbe(collector);
+    }
+
+    @Override
+    public Source firstTail() {
+        probe = collector.takeChunks();
+        pieces = new ChunkPieces(sides, build, partBytes(sides), memory);
+        // Without a cap that says otherwise, every thread gets a block.
+        long even = sides.cap() == Setting.UNSET_SIZE
+                ? Chunk.bytes(probe) / sides.context().scheduler().threads() + Long.BYTES
+                : sides.cap();
+        return BlockJoin.withBuffer(sides, probe, pieces, Math.min(even, partBytes(sides)));
+    }
+
+    @Override
+    public Source secondTail() {
+        probe.forEach(Chunk::free);
+        return requireNonNull(pieces).owedRows();
+    }
+
+    @Override
+    public void release() {
+        build.forEach(Chunk::free);
+        memory.close();
+    }
+}

@@ -1,0 +1,173 @@
+package dev.tenon.execute.join.strategy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.Partitioner;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.profile.Counter;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hash join whose build side does not fit (DeWitt et al., SIGMOD 1984). Both sides are partitioned by their keys. As
+ * many build partitions as fit make one table, which probe rows stream past as usual; the rows of the other partitions
+ * wait, on disk if need be, for a {@link PartitionJoin} each. {@code grace_hash} keeps no partition in memory.
+ *
+ * <p>When all keys are null-aware, as for NOT IN, a row with a NULL has partners everywhere. Then every partition waits:
+ * each meets the build rows with a NULL too, and the probe rows with a NULL meet all build rows.
+ */
+public final class HybridHashJoin implements JoinStrategy {
+    /** Enough that one level serves a build side of some dozen times the memory, and few enough for chunks of useful size. */
+    public static final int FAN_OUT = 32;
+    /** The table takes this share of what could be pinned, and leaves the rest to the query's other joins. */
+    private static final double RESIDENT_SHARE = 0.6;
+
+    private final BuildSides sides;
+    private final JoinPartitions probeRule;
+    private final ChunkStore store;
+    private final List<List<Chunk>> build;
+    private final boolean[] waits;
+    private final Partitioner waiting;
+    private @Nullable InMemoryJoin resident;
+
+    public HybridHashJoin(BuildSides sides, JoinPartitions rule, List<List<Chunk>> build, ChunkStore store) {
+        this.sides = sides;
+        this.probeRule = rule.ofProbe(sides.join());
+        this.store = store;
+        this.build = build;
+        this.waiting =
+                new Partitioner(Layouts.types(sides.join().probe().columns()), probeRule, store, sides.context());
+        this.waits = new boolean[rule.partitionCount()];
+        Reservation memory = sides.context().reserve("the build side of a join");
+        List<Chunk> kept = chooseResident(sides, rule, build, waits, memory);
+        this.resident = new InMemoryJoin(sides, kept, memory);
+        sides.context().profile().raise(Counter.PARTITION_LEVELS, 1);
+    }
+
+    @Override
+    public Operator newProbe() {
+        return new SplittingProbe(requireNonNull(resident).newProbe());
+    }
+
+    @Override
+    public Source firstTail() {
+        return requireNonNull(resident).firstTail();
+    }
+
+    @Override
+    public Source secondTail() {
+        requireNonNull(resident).release();
+        resident = null;
+        List<List<Chunk>> probe = waiting.partitions();
+        List<Chunk> withNulls = build.get(probeRule.ofNulls());
+        List<PartitionJoin.Part> parts = new ArrayList<>();
+        boolean nullAware = JoinPartitions.isNullAware(sides.join());
+        for (int partition = 0; partition < probeRule.fanOut(); partition++) {
+            if (waits[partition]) {
+                parts.add(new PartitionJoin.Part(
+                        build.get(partition),
+                        !nullAware,
+                        nullAware ? withNulls : List.of(),
+                        probe.get(partition),
+                        1,
+                        true));
+            }
+        }
+        List<Chunk> partnersOfNulls =
+                nullAware ? build.stream().flatMap(List::stream).toList() : withNulls;
+        parts.add(new PartitionJoin.Part(List.of(), false, partnersOfNulls, probe.get(probeRule.ofNulls()), 1, false));
+        // The largest first, so that no thread starts on a long one when the others are done.
+        parts.sort(Comparator.comparingLong(PartitionJoin.Part::rows).reversed());
+        return new PartitionJoin(sides, parts, store);
+    }
+
+    @Override
+    public void release() {
+        build.forEach(chunks -> chunks.forEach(Chunk::free));
+    }
+
+    /** Flags the partitions that wait, and returns the rows of the others, for which it has pinned the memory. */
+    private static List<Chunk> chooseResident(
+            BuildSides sides, JoinPartitions rule, List<List<Chunk>> build, boolean[] waits, Reservation memory) {
+        if (JoinPartitions.isNullAware(sides.join())) {
+            Arrays.fill(waits, true);
+            return List.of();
+        }
+        long room = sides.join().algorithm() == JoinAlgorithm.GRACE_HASH
+                ? 0
+                : Math.min(sides.cap(), (long)
+                        (RESIDENT_SHARE * sides.context().memory().budget().pinnableBytes()));
+        List<Chunk> kept = new ArrayList<>();
+        for (int partition = 0; partition < rule.fanOut(); partition++) {
+            long bytes = sides.bytesToHold(build.get(partition));
+            waits[partition] = bytes > room;
+            if (!waits[partition]) {
+                kept.addAll(build.get(partition));
+                room -= bytes;
+            }
+        }
+        if (sides.tryPin(kept, sides.bytesToHold(kept), memory)) {
+            return kept;
+        }
+        Arrays.fill(waits, 0, rule.fanOut(), true);
+        return List.of();
+    }
+
+    /** Sets aside the rows whose partition waits. A row with a NULL key, or whose partition has no build rows, never does. */
+    private final class SplittingProbe implements Operator {
+        private final Operator probe;
+        private final Partitioner.Writer writer = waiting.newWriter();
+        private final Scratch scratch = new Scratch();
+
+        SplittingProbe(Operator probe) {
+            this.probe = probe;
+        }
+
+        @Override
+        public void accept(Batch input) {
+            scratch.reset();
+            int[] partitions = probeRule.partitionsOf(input, scratch);
+            int[] now = scratch.ints(input.size());
+            int[] later = scratch.ints(input.size());
+            int deferred = 0;
+            for (int row = 0; row < input.size(); row++) {
+                now[row - deferred] = row;
+                later[deferred] = row;
+                deferred += waits[partitions[row]] ? 1 : 0;
+            }
+            if (deferred > 0) {
+                writer.add(input.select(later, deferred, scratch));
+            }
+            if (deferred < input.size()) {
+                probe.accept(input.select(now, input.size() - deferred, scratch));
+            }
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            return probe.next();
+        }
+
+        @Override
+        public void finish() {
+            writer.finish();
+        }
+
+        @Override
+        public void close() {
+            probe.close();
+        }
+    }
+}

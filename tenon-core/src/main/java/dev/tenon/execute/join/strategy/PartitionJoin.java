@@ -1,0 +1,154 @@
+package dev.tenon.execute.join.strategy;
+
+import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.Partitioner;
+import dev.tenon.execute.pipeline.SerialReader;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.profile.Counter;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins the partitions of a {@link HybridHashJoin} that had to wait, one per morsel.
+ *
+ * <p>A build partition that still does not fit a thread's share is partitioned again, with its likeliest hash set apart.
+ * That one cannot be split, so it is joined block by block; and since all else is thereby smaller, the splitting ends.
+ */
+record PartitionJoin(BuildSides sides, List<Part> parts, ChunkStore store) implements Source {
+    /**
+     * Rows of the two sides that have no partners elsewhere.
+     *
+     * @param ownsBuild whether {@code build} is needed by this part alone
+     * @param shared more build rows, which every part that this one is split into must meet
+     * @param levels how often the rows have been partitioned
+     */
+    record Part(
+            List<Chunk> build,
+            boolean ownsBuild,
+            List<Chunk> shared,
+            List<Chunk> probe,
+            int levels,
+            boolean splittable) {
+        long rows() {
+            return Chunk.rows(build) + Chunk.rows(probe);
+        }
+
+        void free() {
+            probe.forEach(Chunk::free);
+            if (ownsBuild) {
+                build.forEach(Chunk::free);
+            }
+        }
+    }
+
+    @Override
+    public int morselCount() {
+        return parts.size();
+    }
+
+    @Override
+    public Reader newReader() {
+        return new PartReader();
+    }
+
+    private final class PartReader implements Reader {
+        /** Leaves room for the operators after the join, and for parts that come out larger than the average. */
+        private final long share = Math.min(sides.cap(), sides.context().threadShare() / 4 * 3);
+
+        private final Reservation memory = sides.context().reserve("the build side of a join");
+        private final Deque<Part> pending = new ArrayDeque<>();
+        private @Nullable Part current;
+        private @Nullable Reader output;
+
+        @Override
+        public void open(int morsel) {
+            pending.push(parts.get(morsel));
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            Batch batch = output == null ? null : output.next();
+            if (batch != null) {
+                return batch;
+            }
+            close();
+            current = pending.poll();
+            if (current == null) {
+                return null;
+            }
+            if (current.splittable() && !current.probe().isEmpty() && sides.bytesToHold(current.build()) > share) {
+                split(current);
+            } else {
+                output = join(current);
+            }
+            return Batch.EMPTY;
+        }
+
+        @Override
+        public void close() {
+            if (output != null) {
+                output.close();
+                output = null;
+            }
+            if (current != null) {
+                current.free();
+                current = null;
+            }
+            memory.close();
+        }
+
+        private Reader join(Part part) {
+            List<Chunk> build =
+                    Stream.concat(part.build().stream(), part.shared().stream()).toList();
+            boolean fits = sides.bytesToHold(build) <= share;
+            long partBytes = BlockNestedLoopJoin.partBytes(sides);
+            ChunkPieces pieces = new ChunkPieces(sides, build, fits ? share : partBytes, memory);
+            Source joined = pieces.count() <= 1
+                    ? BlockJoin.byBatch(sides, sides.probeRows(part.probe()), pieces)
+                    : BlockJoin.withBuffer(sides, part.probe(), pieces, partBytes);
+            return new SerialReader(List.of(joined, pieces.owedRows()));
+        }
+
+        private void split(Part part) {
+            PhysicalPlan.Join join = sides.join();
+            int fanOut = (int)
+                    Math.min(HybridHashJoin.FAN_OUT, 2 * sides.bytesToHold(part.build()) / Math.max(1, share) + 1);
+            Batch sample = part.build().get(part.build().size() / 2).read();
+            long hotHash = JoinPartitions.ofBuild(join, part.levels(), fanOut, OptionalLong.empty())
+                    .likeliestHash(sample);
+            JoinPartitions rule = JoinPartitions.ofBuild(join, part.levels(), fanOut, OptionalLong.of(hotHash));
+
+            Partitioner build = new Partitioner(sides.types(), rule, store, sides.context());
+            build.addAll(part.build(), part.ownsBuild() ? Chunk::take : Chunk::read, Parallel.SERIAL);
+            Partitioner probe =
+                    new Partitioner(Layouts.types(join.probe().columns()), rule.ofProbe(join), store, sides.context());
+            probe.takeAll(part.probe(), Parallel.SERIAL);
+
+            List<List<Chunk>> builds = build.partitions();
+            List<List<Chunk>> probes = probe.partitions();
+            for (int partition = 0; partition < rule.partitionCount(); partition++) {
+                if (!builds.get(partition).isEmpty() || !probes.get(partition).isEmpty()) {
+                    pending.push(new Part(
+                            builds.get(partition),
+                            true,
+                            part.shared(),
+                            probes.get(partition),
+                            part.levels() + 1,
+                            partition != rule.ofHotHash()));
+                }
+            }
+            sides.context().profile().raise(Counter.PARTITION_LEVELS, part.levels() + 1L);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.tenon.execute.join.strategy;
+
+import dev.tenon.execute.join.match.MergeOrder;
+import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.HoldingProbe;
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.RowCollector;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.sort.ExternalSort;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import java.util.List;
+
+/** Sorts both sides, unless they are in order, and merges ranges of them on all threads. It serves ASOF joins too, and range joins that do not fit in memory. */
+public final class SortMergeJoin implements JoinStrategy {
+    private final BuildSides sides;
+    private final MergeOrder order;
+    private final ChunkStore store;
+    private final RowCollector collector;
+    private final Reservation memory;
+    private final NumberedRows build;
+    private final BuildPieces pieces;
+    private NumberedRows probe = NumberedRows.NONE;
+
+    public SortMergeJoin(BuildSides sides, List<Chunk> chunks, ChunkStore store) {
+        this.sides = sides;
+        this.order = MergeOrder.of(sides.join());
+        this.store = store;
+        this.collector = new RowCollector(store);
+        this.memory = sides.context().reserve("the build side of a join");
+        long rowBytes = 1 + sides.bytesToHold(chunks) / Math.max(1, Chunk.rows(chunks));
+        this.build = new ExternalSort(
+                        sides.join().build().columns(), order.build().keys(), store, sides.cap(), sides.context())
+                .sort(chunks);
+        this.pieces = sides.join().algorithm() == JoinAlgorithm.RANGE
+                ? new RangePieces(sides, build, rowBytes, memory)
+                : new SortedPieces(sides, order, build, memory);
+    }
+
+    @Override
+    public Operator newProbe() {
+        return new HoldingProbe(collector);
+    }
+
+    @Override
+    public Source firstTail() {
+        probe = new ExternalSort(
+                        sides.join().probe().columns(), order.probe().keys(), store, sides.cap(), sides.context())
+                .sort(collector.takeChunks());
+        return BlockJoin.byBatch(sides, probe, pieces);
+    }
+
+    @Override
+    public Source secondTail() {
+        probe.release();
+        probe = NumberedRows.NONE;
+        return pieces.owedRows();
+    }
+
+    @Override
+    public void release() {
+        build.release();
+        memory.close();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.tenon.function.arithmetic;
+
+import java.math.BigInteger;
+
+/**
+ * Divides by one positive number with a multiplication and a shift, several times faster than the instruction
+ * (Granlund and Montgomery, "Division by Invariant Integers using Multiplication").
+ */
+public final class Divisor {
+    private final long value;
+    private final long multiplier;
+    private final int shift;
+
+    public Divisor(long value) {
+        this.value = value;
+        int bits = Math.max(1, Long.SIZE - Long.numberOfLeadingZeros(value - 1));
+        multiplier = BigInteger.ONE
+                        .shiftLeft(63 + bits)
+                        .divide(BigInteger.valueOf(value))
+                        .longValue()
+                + 1;
+        shift = bits - 1;
+    }
+
+    /** As {@code dividend / value}. */
+    public long quotient(long dividend) {
+        return ((Math.multiplyHigh(multiplier, dividend) + dividend) >> shift) - (dividend >> 63);
+    }
+
+    /** As {@code dividend % value}. */
+    long remainder(long dividend) {
+        return dividend - quotient(dividend) * value;
+    }
+}

@@ -1,0 +1,168 @@
+package dev.tenon.function.arithmetic;
+
+import static dev.tenon.type.Interval.MICROS_PER_DAY;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.INTERVAL;
+import static dev.tenon.type.Type.TIME;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Arguments;
+import dev.tenon.function.CallSite;
+import dev.tenon.function.Kernel;
+import dev.tenon.function.datetime.Calendar;
+import dev.tenon.function.datetime.Nanoseconds;
+import dev.tenon.function.datetime.Zone;
+import dev.tenon.type.Interval;
+import dev.tenon.type.Type;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+import org.jspecify.annotations.Nullable;
+
+/** Moves dates, times and timestamps, and measures between them. A direction is 1 to add and -1 to subtract. */
+public final class TemporalArithmetic {
+    private TemporalArithmetic() {}
+
+    public static Kernel addDays(int direction) {
+        return arguments -> {
+            long[] dates = arguments.longs(0);
+            long[] days = arguments.longs(1);
+            long[] results = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                results[row] = dates[row] + direction * days[row];
+                if (!Calendar.isInRange(results[row]) && !arguments.isNull(row)) {
+                    throw outOfRange(DATE);
+                }
+            }
+            return arguments.result(results);
+        };
+    }
+
+    public static Vector daysBetween(Arguments arguments) {
+        long[] later = arguments.longs(0);
+        long[] earlier = arguments.longs(1);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = later[row] - earlier[row];
+        }
+        return arguments.result(results);
+    }
+
+    /** A date and a time as a timestamp. */
+    public static Vector combine(Arguments arguments) {
+        long[] dates = arguments.longs(0);
+        long[] times = arguments.longs(1);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = Calendar.midnight(dates[row]) + times[row];
+        }
+        return arguments.result(results);
+    }
+
+    public static Kernel addInterval(CallSite site, int direction) {
+        if (site.result().equals(TIME)) {
+            return arguments -> addToTimes(arguments, direction);
+        }
+        Zone zone = site.result().equals(TIMESTAMP_TZ) ? site.newZone() : null;
+        return checked(site.result(), arguments -> addToTimestamps(arguments, direction, zone));
+    }
+
+    /** Whole days and the rest. With a time zone the days are the calendar's, of 23 to 25 hours. */
+    public static Kernel difference(CallSite site) {
+        Zone zone = site.parameter(0).hasTimeZone() ? site.newZone() : null;
+        return checked(INTERVAL, arguments -> {
+            long[] left = arguments.longs(0);
+            long[] right = arguments.longs(1);
+            long[] high = arguments.newLongs();
+            long[] low = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                if (!arguments.isNull(row)) {
+                    int sign = left[row] < right[row] ? -1 : 1;
+                    long start = Math.min(left[row], right[row]);
+                    long end = Math.max(left[row], right[row]);
+                    long days = Math.subtractExact(wallClock(end, zone), wallClock(start, zone)) / MICROS_PER_DAY;
+                    high[row] = Interval.highWord(0, sign * (int) days);
+                    low[row] = sign * (end - shift(start, 0, days, zone));
+                }
+            }
+            return arguments.result(high, low);
+        });
+    }
+
+    /** An interval has whole microseconds, so the difference is cut to those, toward zero. */
+    public static Kernel nanosecondDifference(CallSite site) {
+        Kernel ofMicros = difference(site);
+        return arguments -> {
+            Scratch scratch = arguments.scratch();
+            LongVector left = Nanoseconds.micros(arguments.vector(0), scratch);
+            LongVector right = Nanoseconds.micros(arguments.vector(1), scratch);
+            long[] leftRest = Nanoseconds.rest(arguments.vector(0), left, scratch);
+            long[] rightRest = Nanoseconds.rest(arguments.vector(1), right, scratch);
+            for (int row = 0; row < arguments.count(); row++) {
+                int sign = Long.compare(left.values()[row], right.values()[row]);
+                left.values()[row] -= sign * (leftRest[row] - rightRest[row]) < 0 ? sign : 0;
+            }
+            return ofMicros.apply(arguments.with(0, left).with(1, right));
+        };
+    }
+
+    /** The kernel, with an overflow in its exact arithmetic turned into the user's error. */
+    public static Kernel checked(Type result, Kernel kernel) {
+        return arguments -> {
+            try {
+                return kernel.apply(arguments);
+            } catch (ArithmeticException overflow) {
+                throw outOfRange(result);
+            }
+        };
+    }
+
+    public static TenonException outOfRange(Type type) {
+        return new TenonException(ErrorCode.OUT_OF_RANGE, "Overflow: the result is out of range for " + type);
+    }
+
+    private static Vector addToTimes(Arguments arguments, int direction) {
+        long[] times = arguments.longs(0);
+        long[] micros = arguments.wide(1).low();
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = Calendar.timeOf(times[row] + direction * (micros[row] % MICROS_PER_DAY));
+        }
+        return arguments.result(results);
+    }
+
+    private static Vector addToTimestamps(Arguments arguments, long direction, @Nullable Zone zone) {
+        long[] timestamps = arguments.longs(0);
+        WideVector intervals = arguments.wide(1);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            if (!arguments.isNull(row)) {
+                long word = intervals.high()[row];
+                long moved = shift(
+                        timestamps[row], direction * Interval.monthsOf(word), direction * Interval.daysOf(word), zone);
+                results[row] = Math.addExact(
+                        moved, Math.multiplyExact(direction, intervals.low()[row]));
+            }
+        }
+        return arguments.result(results);
+    }
+
+    /** Months and days move the wall clock, whatever time passes meanwhile. */
+    private static long shift(long timestamp, long months, long days, @Nullable Zone zone) {
+        if (months == 0 && days == 0) {
+            return timestamp;
+        }
+        long start = wallClock(timestamp, zone);
+        long allDays =
+                months == 0 ? days : days + Calendar.addMonths(Calendar.dayOf(start), months) - Calendar.dayOf(start);
+        long moved = Math.addExact(start, Math.multiplyExact(allDays, MICROS_PER_DAY));
+        return zone == null ? moved : zone.toInstant(moved);
+    }
+
+    private static long wallClock(long timestamp, @Nullable Zone zone) {
+        return zone == null ? timestamp : zone.toWallClock(timestamp);
+    }
+}

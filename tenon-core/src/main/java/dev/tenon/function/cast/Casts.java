@@ -1,0 +1,177 @@
+package dev.tenon.function.cast;
+
+import static dev.tenon.type.Type.BOOLEAN;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.DECFLOAT;
+import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.TIME;
+import static dev.tenon.type.Type.TIMESTAMP;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+import static dev.tenon.type.Type.VARCHAR;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Environment;
+import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.function.datetime.Calendar;
+import dev.tenon.function.datetime.Nanoseconds;
+import dev.tenon.function.datetime.Zone;
+import dev.tenon.function.text.ValueText;
+import dev.tenon.type.Type;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Conversions between types. */
+public final class Casts {
+    /** For work whose result no time zone or clock can change. */
+    public static final Environment ANYWHERE = new Environment(ZoneOffset.UTC, Instant.EPOCH);
+
+    private Casts() {}
+
+    public static boolean exists(Type from, Type to) {
+        if (from.equals(to) || from.equals(Type.NULL) || to.equals(VARCHAR)) {
+            return true;
+        }
+        if (from.equals(DECFLOAT) || to.equals(DECFLOAT)) {
+            return from.equals(VARCHAR) || isNumberOrBoolean(from) || to.isNumeric();
+        }
+        return switch (from.kind()) {
+            case VARCHAR -> !to.equals(Type.NULL);
+            case DATE -> to.isTimestamp();
+            case TIME, TIME_NS -> to.isTime();
+            case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> to.isDateOrTimestamp() || to.isTime();
+            default -> isNumberOrBoolean(from) && isNumberOrBoolean(to);
+        };
+    }
+
+    /** Whether some value will not convert. */
+    public static boolean canFail(Type from, Type to) {
+        if (from.equals(to) || from.equals(Type.NULL)) {
+            return false;
+        }
+        if (from.isFloatingPoint()) {
+            return to.isNumeric() && !to.equals(DOUBLE);
+        }
+        if (from.equals(DECFLOAT)) {
+            return to.isNumeric();
+        }
+        return from.equals(VARCHAR) || (ExactRange.isExact(to) && !NumericCasts.alwaysFits(from, to));
+    }
+
+    /** Whether no value fails or turns NULL, and a larger value never gives a smaller result. */
+    public static boolean keepsOrder(Type from, Type to) {
+        if (from.isNumeric() && to.isNumeric()) {
+            return !canFail(from, to);
+        }
+        return from.equals(to)
+                || isLossless(from, to)
+                || (from.equals(DATE) && to.isTimestamp())
+                || (from.isTimestamp() && !from.hasTimeZone() && to.equals(DATE))
+                || from.withoutNanoseconds().equals(to);
+    }
+
+    /** Whether every value converts, in any time zone, to one that equals it. */
+    public static boolean isLossless(Type from, Type to) {
+        if (ExactRange.isExact(from) && ExactRange.isExact(to)) {
+            return to.scale() >= from.scale() && !canFail(from, to);
+        }
+        return (from.isNumeric() && to.equals(DECFLOAT))
+                || (from.equals(DATE) && to.equals(TIMESTAMP))
+                || (to.hasNanoseconds() && from.withNanoseconds().equals(to));
+    }
+
+    /** With {@code orNull}, a value that will not convert gives NULL and no error. The result may borrow from the input. */
+    public static Vector apply(
+            Vector input, Type from, Type to, boolean orNull, Environment environment, Scratch scratch) {
+        if (from.equals(to)) {
+            return input;
+        }
+        requireExists(from, to);
+        if (from.equals(Type.NULL)) {
+            return Vectors.repeat(to, null, input.size(), scratch);
+        }
+        if (to.equals(VARCHAR)) {
+            return from.equals(Type.UUID) ? input : ValueText.format(from, input, environment.timeZone(), scratch);
+        }
+        Conversion conversion = new Conversion(input, from, to, orNull, scratch);
+        if (to.equals(DECFLOAT)) {
+            return DecFloatCasts.widen(conversion);
+        }
+        if (from.equals(DECFLOAT)) {
+            return DecFloatCasts.narrow(conversion);
+        }
+        if (from.equals(VARCHAR)) {
+            return TextCasts.parse(conversion, environment.timeZone());
+        }
+        return isNumberOrBoolean(from) ? NumericCasts.convert(conversion) : convertTemporal(conversion, environment);
+    }
+
+    /** One value converted in UTC, or null if it will not convert. */
+    public static @Nullable Object tryValue(Object value, Type from, Type to) {
+        return Vectors.get(to, apply(Vectors.of(from, List.of(value)), from, to, true, ANYWHERE, Scratch.HEAP), 0);
+    }
+
+    public static void requireExists(Type from, Type to) {
+        if (!exists(from, to)) {
+            throw new TenonException(ErrorCode.TYPE_MISMATCH, "Cannot cast " + from + " to " + to);
+        }
+    }
+
+    /** Nanoseconds are kept if both types have them, and are otherwise dropped or zero. */
+    private static Vector convertTemporal(Conversion conversion, Environment environment) {
+        Scratch scratch = conversion.scratch();
+        Vector input = conversion.input();
+        boolean fromNanos = conversion.from().hasNanoseconds();
+        LongVector micros = fromNanos ? Nanoseconds.micros(input, scratch) : (LongVector) input;
+        Type from = conversion.from().withoutNanoseconds();
+        Type to = conversion.to().withoutNanoseconds();
+        LongVector converted =
+                from.equals(to) ? micros : convertMicros(micros, from, to, new Zone(environment.timeZone()), scratch);
+        return conversion.to().hasNanoseconds()
+                ? Nanoseconds.of(converted, fromNanos ? Nanoseconds.rest(input, micros, scratch) : null, scratch)
+                : converted;
+    }
+
+    /** Goes by way of the wall clock. */
+    private static LongVector convertMicros(LongVector input, Type from, Type to, Zone zone, Scratch scratch) {
+        LongVector wallClocks = switch (from.kind()) {
+            case DATE -> midnights(input, scratch);
+            case TIMESTAMP_TZ -> zone.toWallClock(input, scratch);
+            default -> input;
+        };
+        return switch (to.kind()) {
+            case TIMESTAMP -> wallClocks;
+            case TIMESTAMP_TZ -> zone.toInstants(wallClocks, scratch);
+            default -> split(wallClocks, to.equals(DATE), scratch);
+        };
+    }
+
+    public static LongVector midnights(LongVector dates, Scratch scratch) {
+        long[] days = dates.values();
+        long[] results = scratch.longs(dates.size());
+        for (int row = 0; row < dates.size(); row++) {
+            results[row] = Calendar.midnight(days[row]);
+        }
+        return new LongVector(dates.size(), results, dates.nulls());
+    }
+
+    /** The dates, or else the times, of timestamps. */
+    public static LongVector split(LongVector timestamps, boolean dates, Scratch scratch) {
+        long[] micros = timestamps.values();
+        long[] results = scratch.longs(timestamps.size());
+        for (int row = 0; row < timestamps.size(); row++) {
+            results[row] = dates ? Calendar.dayOf(micros[row]) : Calendar.timeOf(micros[row]);
+        }
+        return new LongVector(timestamps.size(), results, timestamps.nulls());
+    }
+
+    private static boolean isNumberOrBoolean(Type type) {
+        return type.isNumeric() || type.equals(BOOLEAN);
+    }
+}

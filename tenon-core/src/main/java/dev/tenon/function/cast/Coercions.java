@@ -1,0 +1,189 @@
+package dev.tenon.function.cast;
+
+import static dev.tenon.type.Type.BIGINT;
+import static dev.tenon.type.Type.BLOB;
+import static dev.tenon.type.Type.BOOLEAN;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.TIMESTAMP;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+import static dev.tenon.type.Type.VARCHAR;
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Operand;
+import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.function.text.NumberParser;
+import dev.tenon.type.Type;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which types convert with no cast written, and in which type two values meet. The rules are DuckDB's but where noted. */
+public final class Coercions {
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("\\s*[+-]?\\d+\\s*");
+
+    private Coercions() {}
+
+    /** The type of one column that holds all these values. As in MySQL, text mixed with another type makes text. */
+    public static Type commonType(List<Operand> operands) {
+        Type common = Type.NULL;
+        for (Operand operand : operands) {
+            if (!operand.isTextLiteral() && !operand.isIntegerLiteral()) {
+                common = mix(common, operand.type());
+            }
+        }
+        for (Operand operand : operands) {
+            if (operand.isIntegerLiteral() && !fitsInteger(operand, common)) {
+                common = mix(common, operand.type());
+            }
+        }
+        for (Operand operand : operands) {
+            if (operand.isTextLiteral() && staysText(operand, common)) {
+                return VARCHAR;
+            }
+        }
+        for (Operand operand : operands) {
+            if (operand.isTextLiteral()) {
+                common = widenedFor(String.valueOf(operand.constant()), common);
+            }
+        }
+        return common;
+    }
+
+    /** The type or, if it would round or cut the value that the text spells, a wider one: DECIMAL for {@code '7.6'} as an INTEGER. */
+    public static Type widenedFor(String text, Type type) {
+        Operand literal = new Operand(VARCHAR, text, true);
+        if (ExactRange.isExact(type)) {
+            BigDecimal number = NumberParser.number(text, true);
+            int scale = number == null ? 0 : number.stripTrailingZeros().scale();
+            return scale > type.scale() && scale <= Type.MAX_PRECISION
+                    ? mixNumbers(type, Type.decimal(scale, scale))
+                    : type;
+        }
+        Type finest = type.withNanoseconds();
+        return Stream.of(type, finest.withoutNanoseconds())
+                .filter(narrower -> ComparisonTypes.holdsConstant(narrower, finest, literal))
+                .findFirst()
+                .orElse(finest);
+    }
+
+    /** The type in which numbers are combined, or null unless all the operands can be numbers. */
+    public static @Nullable Type numericType(List<Operand> operands) {
+        boolean numbers = operands.stream()
+                .allMatch(operand ->
+                        operand.type().isNumeric() || operand.type().equals(Type.NULL) || operand.isTextLiteral());
+        if (!numbers) {
+            return null;
+        }
+        Type common = commonType(operands);
+        if (common.equals(Type.NULL)) {
+            return BIGINT;
+        }
+        if (!common.isNumeric()) {
+            return null;
+        }
+        // Read as the other operand's type, the text in "price * '1.125'" would lose digits.
+        boolean mayRound = ExactRange.isExact(common)
+                && operands.stream()
+                        .anyMatch(operand -> operand.isTextLiteral()
+                                && !WHOLE_NUMBER
+                                        .matcher(String.valueOf(operand.constant()))
+                                        .matches());
+        return mayRound ? DOUBLE : common;
+    }
+
+    /**
+     * Whether a function's parameter takes the operand. Any integer will do for a BIGINT, as counts and sums must.
+     * Nanoseconds will do for microseconds, so a function whose result they change has an overload for them that comes first.
+     */
+    public static boolean isImplicit(Operand operand, Type parameter) {
+        Type type = operand.type();
+        if (type.equals(parameter) || type.equals(Type.NULL)) {
+            return true;
+        }
+        if (operand.isTextLiteral()) {
+            boolean losesTime =
+                    parameter.equals(DATE) && String.valueOf(operand.constant()).contains(":");
+            return !losesTime && parses(operand, parameter);
+        }
+        return switch (parameter.kind()) {
+            case BIGINT -> type.isInteger();
+            case DOUBLE -> type.isNumeric();
+            case VARCHAR -> type.equals(Type.UUID);
+            case TIME, TIME_NS -> type.isTime();
+            case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ ->
+                type.isDateOrTimestamp() && (parameter.hasTimeZone() || !type.hasTimeZone());
+            default -> false;
+        };
+    }
+
+    private static Type mix(Type left, Type right) {
+        if (left.equals(right) || right.equals(Type.NULL)) {
+            return left;
+        }
+        if (left.equals(Type.NULL)) {
+            return right;
+        }
+        if (left.isNumeric() && right.isNumeric()) {
+            return mixNumbers(left, right);
+        }
+        if (left.isDateOrTimestamp() && right.isDateOrTimestamp()) {
+            Type timestamp = left.hasTimeZone() || right.hasTimeZone() ? TIMESTAMP_TZ : TIMESTAMP;
+            return left.hasNanoseconds() || right.hasNanoseconds() ? timestamp.withNanoseconds() : timestamp;
+        }
+        if (left.isTime() && right.isTime()) {
+            return Type.TIME_NS;
+        }
+        if (left.equals(VARCHAR) || right.equals(VARCHAR)) {
+            return left.equals(BLOB) || right.equals(BLOB) ? BLOB : VARCHAR;
+        }
+        if ((left.equals(BOOLEAN) && right.isNumeric()) || (right.equals(BOOLEAN) && left.isNumeric())) {
+            return left.isNumeric() ? left : right;
+        }
+        throw new TenonException(
+                ErrorCode.TYPE_MISMATCH, "Cannot mix " + left + " and " + right + "; cast one to the other's type");
+    }
+
+    private static Type mixNumbers(Type left, Type right) {
+        if (left.isFloatingPoint() || right.isFloatingPoint()) {
+            return left.equals(DOUBLE) || right.equals(DOUBLE) ? DOUBLE : Type.FLOAT;
+        }
+        if (left.isInteger() && right.isInteger()) {
+            return ExactRange.digits(left) > ExactRange.digits(right) ? left : right;
+        }
+        int whole = Math.max(ExactRange.wholeDigits(left), ExactRange.wholeDigits(right));
+        int scale = Math.max(left.scale(), right.scale());
+        // DuckDB drops decimal places here to make room. A value that is too large is an error, and none is rounded.
+        return Type.decimal(Math.min(whole + scale, Type.MAX_PRECISION), scale);
+    }
+
+    private static boolean fitsInteger(Operand literal, Type type) {
+        return type.isInteger()
+                && literal.constant() instanceof Long value
+                && ExactRange.of(type).contains(value);
+    }
+
+    /** {@code IFNULL(amount, '')} and {@code IF(known, amount, 'n/a')} are text; a mistyped date is an error. */
+    private static boolean staysText(Operand literal, Type other) {
+        return other.equals(Type.NULL)
+                || ((other.isNumeric() || other.equals(Type.UUID) || "".equals(literal.constant()))
+                        && !parses(literal, other));
+    }
+
+    private static boolean parses(Operand literal, Type type) {
+        return Casts.tryValue(requireNonNull(literal.constant()), VARCHAR, type) != null;
+    }
+
+    /** A Java class says less than a SQL type: which integers it holds, or how many digits, only the value shows. */
+    public static boolean suitsProgram(Operand operand, Type parameter) {
+        Type type = operand.type();
+        return isImplicit(operand, parameter)
+                || (type.isInteger() && parameter.isNumeric())
+                || (type.isDecimal() && parameter.isDecimal())
+                || (type.equals(VARCHAR) && parameter.equals(Type.UUID));
+    }
+}

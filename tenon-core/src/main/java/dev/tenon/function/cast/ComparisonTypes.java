@@ -1,0 +1,104 @@
+package dev.tenon.function.cast;
+
+import static dev.tenon.type.Type.DECFLOAT;
+import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.VARCHAR;
+
+import dev.tenon.function.DecFloat;
+import dev.tenon.function.Operand;
+import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The type in which values are compared. It holds every operand exactly, so no side is rounded or cut: 8 is not {@code '7.6'},
+ * and two BIGINTs never both equal one DOUBLE. Text is read as whatever it meets.
+ */
+public final class ComparisonTypes {
+    /** Digits before the point. A value with more is an overflow. */
+    private static final int ROOM_FOR_SUMS = 30;
+
+    private ComparisonTypes() {}
+
+    public static Type of(List<Operand> operands) {
+        List<Operand> values = operands.stream()
+                .filter(operand -> !operand.type().equals(Type.NULL))
+                .toList();
+        List<Operand> texts = values.stream().filter(ComparisonTypes::isText).toList();
+        Type common = ignoringText(values);
+        if (common.isNumeric()) {
+            return ofNumbers(values, common);
+        }
+        if (common.equals(Type.UUID)) {
+            return texts.stream().allMatch(text -> constantAs(text, common) != null) ? common : VARCHAR;
+        }
+        Type finest = common.withNanoseconds();
+        return texts.stream().allMatch(text -> holdsConstant(common, finest, text)) ? common : finest;
+    }
+
+    /** The common type of the operands that are not text, unless all are. */
+    public static Type ignoringText(List<Operand> operands) {
+        List<Operand> typed = operands.stream()
+                .filter(operand -> !isText(operand) && !operand.type().equals(Type.NULL))
+                .toList();
+        return Coercions.commonType(typed.isEmpty() ? operands : typed);
+    }
+
+    private static Type ofNumbers(List<Operand> operands, Type common) {
+        boolean hasOneVariable =
+                operands.stream().filter(operand -> operand.constant() == null).count() < 2;
+        if (operands.stream()
+                .allMatch(operand ->
+                        holds(common, operand) || (!hasOneVariable && nearlyHolds(common, operand.type())))) {
+            return common;
+        }
+        // A FLOAT that is widened keeps its order among the integers, but 0.1 would no longer be 0.1.
+        boolean widens = common.equals(Type.FLOAT)
+                && operands.stream()
+                        .allMatch(operand -> operand.type().isFloatingPoint()
+                                || (operand.type().isInteger() && holds(DOUBLE, operand)));
+        return widens ? DOUBLE : DECFLOAT;
+    }
+
+    private static boolean holds(Type number, Operand operand) {
+        Type type = operand.type();
+        if (type.equals(number) || type.isFloatingPoint()) {
+            return true;
+        }
+        if (isText(operand)) {
+            return holdsConstant(number, DECFLOAT, operand);
+        }
+        if (number.isFloatingPoint()) {
+            int digits = number.equals(DOUBLE) ? DecFloat.DOUBLE_DIGITS : DecFloat.FLOAT_DIGITS;
+            return ExactRange.digits(type) <= digits || holdsConstant(number, DECFLOAT, operand);
+        }
+        return number.isInteger() || ExactRange.wholeDigits(number) >= ExactRange.wholeDigits(type);
+    }
+
+    /** Sums are declared with 38 digits and seldom have them. They are compared as decimals while those have room for them. */
+    private static boolean nearlyHolds(Type number, Type type) {
+        return number.isDecimal() && ExactRange.isExact(type) && ExactRange.wholeDigits(number) >= ROOM_FOR_SUMS;
+    }
+
+    /** Whether the operand is a constant that loses nothing in the type. Text that is no such value at all is left to fail there. */
+    static boolean holdsConstant(Type type, Type finest, Operand operand) {
+        if (type.equals(finest) || operand.constant() == null) {
+            return type.equals(finest);
+        }
+        Object exact = constantAs(operand, finest);
+        Object converted = constantAs(operand, type);
+        return converted == null
+                ? exact == null
+                : exact != null && exact.equals(Casts.tryValue(converted, type, finest));
+    }
+
+    private static @Nullable Object constantAs(Operand operand, Type type) {
+        Object constant = operand.constant();
+        return constant == null ? null : Casts.tryValue(constant, operand.type(), type);
+    }
+
+    private static boolean isText(Operand operand) {
+        return operand.type().equals(VARCHAR);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.tenon.function.cast;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.function.DecFloat;
+import dev.tenon.function.text.FloatingText;
+import dev.tenon.function.text.NumberParser;
+import dev.tenon.function.text.TextBuilder;
+import dev.tenon.type.Int128;
+import dev.tenon.type.Type;
+import dev.tenon.type.Values;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+import java.math.BigDecimal;
+
+/** Casts to and from {@link DecFloat}. Neither rounds: a value that the other type does not hold exactly is rejected. */
+final class DecFloatCasts {
+    private DecFloatCasts() {}
+
+    /** From a number or from text. */
+    static Vector widen(Conversion conversion) {
+        BytesVector words = DecFloat.ofWords(conversion.input(), conversion.from(), conversion.scratch());
+        return words != null ? words : widenEach(conversion);
+    }
+
+    private static Vector widenEach(Conversion conversion) {
+        Vector input = conversion.input() instanceof DictionaryVector coded
+                ? BytesVector.of(coded, conversion.scratch())
+                : conversion.input();
+        boolean isFloat = conversion.from().equals(Type.FLOAT);
+        int scale = conversion.from().scale();
+        TextBuilder results = new TextBuilder(input.size(), conversion.scratch());
+        for (int row = 0; row < input.size(); row++) {
+            if (input.isNull(row)) {
+                DecFloat.append(0, 0, results);
+            } else if (input instanceof LongVector longs) {
+                DecFloat.append(longs.values()[row], scale, results);
+            } else if (input instanceof DoubleVector doubles) {
+                DecFloat.append(doubles.values()[row], isFloat, results);
+            } else if (input instanceof WideVector wide) {
+                DecFloat.append(new BigDecimal(Int128.toBigInteger(wide.high()[row], wide.low()[row]), scale), results);
+            } else if (!appendPlain((BytesVector) input, row, results)
+                    && !appendAnySpelling(((BytesVector) input).string(row), results)) {
+                conversion.reject(row);
+            }
+            results.endRow();
+        }
+        return results.build(conversion.nulls());
+    }
+
+    /** To any type of number. */
+    static Vector narrow(Conversion conversion) {
+        BytesVector values = BytesVector.of(conversion.input(), conversion.scratch());
+        return conversion.to().isFloatingPoint() ? toFloating(values, conversion) : toExact(values, conversion);
+    }
+
+    private static boolean appendPlain(BytesVector text, int row, TextBuilder results) {
+        int start = text.starts()[row];
+        int end = text.ends()[row];
+        int places = NumberParser.places(text.data(), start, end);
+        long digits = NumberParser.plain(text.data(), start, end, places);
+        if (digits == NumberParser.NOT_PLAIN || places > Type.MAX_PRECISION) {
+            return false;
+        }
+        DecFloat.append(digits, places, results);
+        return true;
+    }
+
+    private static boolean appendAnySpelling(String text, TextBuilder results) {
+        BigDecimal number = NumberParser.number(text, true);
+        if (number == null) {
+            Double nanOrInfinity = NumberParser.floating(text);
+            if (nanOrInfinity != null) {
+                DecFloat.append(nanOrInfinity, false, results);
+            }
+            return nanOrInfinity != null;
+        }
+        double nearest = number.doubleValue();
+        if (Double.isInfinite(nearest) || (nearest == 0 && number.signum() != 0)) {
+            return false;
+        }
+        // A large double prints with an exponent and without its last digits, and must equal its own text.
+        if (number.scale() < 0 && FloatingText.shortest(nearest, false).compareTo(number) == 0) {
+            DecFloat.append(nearest, false, results);
+        } else {
+            DecFloat.append(number, results);
+        }
+        return true;
+    }
+
+    private static Vector toExact(BytesVector values, Conversion conversion) {
+        ExactResults results = new ExactResults(conversion);
+        int scale = conversion.to().scale();
+        for (int row = 0; row < values.size(); row++) {
+            if (values.isNull(row)) {
+                continue;
+            }
+            long integer = scale == 0 ? DecFloat.plainInteger(values, row) : NumberParser.NOT_PLAIN;
+            if (integer != NumberParser.NOT_PLAIN) {
+                results.set(row, integer);
+            } else {
+                BigDecimal number = DecFloat.decimal(values, row);
+                boolean fits = number != null && number.stripTrailingZeros().scale() <= scale;
+                results.set(row, fits ? Values.unscaled(conversion.to(), requireNonNull(number)) : null);
+            }
+        }
+        return results.build();
+    }
+
+    private static Vector toFloating(BytesVector values, Conversion conversion) {
+        boolean isFloat = conversion.to().equals(Type.FLOAT);
+        double[] results = conversion.scratch().doubles(values.size());
+        for (int row = 0; row < values.size(); row++) {
+            if (!values.isNull(row)) {
+                double nearest = DecFloat.nearestDouble(values, row);
+                results[row] = isFloat ? (float) nearest : nearest;
+                if (!DecFloat.isDouble(values, row)
+                        || (isFloat && Double.compare(DecFloat.doubleOf((float) nearest), nearest) != 0)) {
+                    conversion.reject(row);
+                }
+            }
+        }
+        return new DoubleVector(values.size(), results, conversion.nulls());
+    }
+}

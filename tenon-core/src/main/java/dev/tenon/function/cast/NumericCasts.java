@@ -1,0 +1,158 @@
+package dev.tenon.function.cast;
+
+import static dev.tenon.type.Type.BOOLEAN;
+import static dev.tenon.type.Type.DOUBLE;
+
+import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.function.arithmetic.FloatingArithmetic;
+import dev.tenon.function.arithmetic.Magnitudes;
+import dev.tenon.function.arithmetic.Rescaling;
+import dev.tenon.type.Int128;
+import dev.tenon.type.Type;
+import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+
+/** Casts among numbers and booleans. */
+public final class NumericCasts {
+    /** Doubles hold every integer up to here. */
+    public static final long MAX_EXACT_DOUBLE = 1L << 53;
+
+    private NumericCasts() {}
+
+    /** Whether every value of one exact type is in the range of the other, even after rounding. */
+    static boolean alwaysFits(Type from, Type to) {
+        int spareDigits = ExactRange.wholeDigits(to) - ExactRange.wholeDigits(from);
+        if (to.isInteger()) {
+            return spareDigits > 0;
+        }
+        return spareDigits >= (to.scale() < from.scale() ? 1 : 0);
+    }
+
+    static Vector convert(Conversion conversion) {
+        boolean fromFloating = conversion.from().isFloatingPoint();
+        if (conversion.to().equals(BOOLEAN)) {
+            return toBooleans(conversion);
+        }
+        if (conversion.to().isFloatingPoint()) {
+            return fromFloating ? betweenFloating(conversion) : exactToFloating(conversion);
+        }
+        return fromFloating ? floatingToExact(conversion) : betweenExact(conversion);
+    }
+
+    /** The nearest whole number, and at a half the one further from zero. */
+    public static double roundHalfAway(double value) {
+        return Math.copySign(Math.floor(Math.abs(value) + Math.nextDown(0.5)), value);
+    }
+
+    /** The double nearest to ten to this power. */
+    public static double powerOfTen(int exponent) {
+        return exponent <= Type.MAX_LONG_PRECISION
+                ? (double) ExactRange.powerOfTen(exponent)
+                : Double.parseDouble("1e" + exponent);
+    }
+
+    private static Vector betweenExact(Conversion conversion) {
+        int addedPlaces = conversion.to().scale() - conversion.from().scale();
+        Vector rounded = Rescaling.down(
+                conversion.input(), Math.max(0, -addedPlaces), RoundingMode.HALF_UP, conversion.scratch());
+        if (addedPlaces <= 0 && alwaysFits(conversion.from(), conversion.to())) {
+            return rounded;
+        }
+        return Rescaling.up(
+                        rounded, Math.max(0, addedPlaces), conversion.to(), conversion.scratch(), conversion::reject)
+                .withNulls(conversion.nulls());
+    }
+
+    private static Vector exactToFloating(Conversion conversion) {
+        int count = conversion.count();
+        int scale = conversion.from().scale();
+        double[] results = conversion.scratch().doubles(count);
+        if (!(conversion.input() instanceof LongVector longs && divideSmall(longs, scale, results))) {
+            WideVector wide = WideVector.of(conversion.input(), conversion.scratch());
+            double power = powerOfTen(scale);
+            for (int row = 0; row < count; row++) {
+                results[row] = toDouble(wide.high()[row], wide.low()[row], scale, power);
+            }
+        }
+        return new DoubleVector(count, FloatingArithmetic.roundTo(conversion.to(), results, count), conversion.nulls());
+    }
+
+    /** False if some value may have been rounded twice: once to a double, and again by the division. */
+    private static boolean divideSmall(LongVector longs, int scale, double[] results) {
+        long[] values = longs.values();
+        if (scale == 0) {
+            for (int row = 0; row < longs.size(); row++) {
+                results[row] = (double) values[row];
+            }
+            return true;
+        }
+        double power = powerOfTen(scale);
+        long seen = 0;
+        for (int row = 0; row < longs.size(); row++) {
+            results[row] = (double) values[row] / power;
+            seen |= Magnitudes.of(values[row]);
+        }
+        return Magnitudes.within(seen, MAX_EXACT_DOUBLE);
+    }
+
+    /** A large value's whole part and fraction convert apart, so that 2.000000000000000000 is 2 exactly. */
+    private static double toDouble(long high, long low, int scale, double power) {
+        if (Int128.fitsLong(high, low) && low >= -MAX_EXACT_DOUBLE && low <= MAX_EXACT_DOUBLE) {
+            return (double) low / power;
+        }
+        if (Int128.fitsLong(high, low) && scale <= Type.MAX_LONG_PRECISION) {
+            long whole = low / ExactRange.powerOfTen(scale);
+            return (double) whole + (double) (low % ExactRange.powerOfTen(scale)) / power;
+        }
+        BigInteger[] parts = Int128.toBigInteger(high, low).divideAndRemainder(BigInteger.TEN.pow(scale));
+        return parts[0].doubleValue() + parts[1].doubleValue() / power;
+    }
+
+    /** Halves go to the even integer, but away from zero in a decimal. */
+    private static Vector floatingToExact(Conversion conversion) {
+        double[] values = ((DoubleVector) conversion.input()).values();
+        double power = powerOfTen(conversion.to().scale());
+        boolean toInteger = conversion.to().isInteger();
+        ExactResults results = new ExactResults(conversion);
+        for (int row = 0; row < conversion.count(); row++) {
+            double rounded = toInteger ? Math.rint(values[row]) : roundHalfAway(values[row] * power);
+            if (Math.abs(rounded) < 0x1p63) {
+                results.set(row, (long) rounded);
+            } else {
+                results.set(row, Double.isFinite(rounded) ? new BigDecimal(rounded).toBigInteger() : null);
+            }
+        }
+        return results.build();
+    }
+
+    private static Vector betweenFloating(Conversion conversion) {
+        if (conversion.to().equals(DOUBLE)) {
+            return conversion.input();
+        }
+        double[] values = ((DoubleVector) conversion.input()).values();
+        double[] results = conversion.scratch().doubles(conversion.count());
+        for (int row = 0; row < conversion.count(); row++) {
+            results[row] = (float) values[row];
+            if (Double.isInfinite(results[row]) && Double.isFinite(values[row])) {
+                conversion.reject(row);
+            }
+        }
+        return new DoubleVector(conversion.count(), results, conversion.nulls());
+    }
+
+    private static Vector toBooleans(Conversion conversion) {
+        Vector canonical = Keys.canonical(conversion.from(), conversion.input(), conversion.scratch());
+        WideVector wide = WideVector.of(canonical, conversion.scratch());
+        long[] results = conversion.scratch().longs(wide.size());
+        for (int row = 0; row < wide.size(); row++) {
+            results[row] = (wide.high()[row] | wide.low()[row]) == 0 ? 0 : 1;
+        }
+        return new LongVector(wide.size(), results, wide.nulls());
+    }
+}

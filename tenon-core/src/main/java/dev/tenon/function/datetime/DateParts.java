@@ -1,0 +1,229 @@
+package dev.tenon.function.datetime;
+
+import static dev.tenon.function.datetime.Calendar.DAYS_PER_WEEK;
+import static dev.tenon.function.datetime.Calendar.MICROS_PER_HOUR;
+import static dev.tenon.function.datetime.Calendar.MICROS_PER_MILLI;
+import static dev.tenon.function.datetime.Calendar.MICROS_PER_MINUTE;
+import static dev.tenon.function.datetime.Calendar.MICROS_PER_SECOND;
+import static dev.tenon.function.datetime.Calendar.MONTHS_PER_YEAR;
+import static dev.tenon.type.Interval.MICROS_PER_DAY;
+import static dev.tenon.type.Type.BIGINT;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.INTERVAL;
+import static dev.tenon.type.Type.TIMESTAMP;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+
+import dev.tenon.function.Arguments;
+import dev.tenon.function.CallSite;
+import dev.tenon.function.Kernel;
+import dev.tenon.function.arithmetic.TemporalArithmetic;
+import dev.tenon.function.cast.Casts;
+import dev.tenon.type.Interval;
+import dev.tenon.type.Type;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.WideVector;
+
+/** The kernels that take a date or time apart: extracting a part, truncating to one, and counting its boundaries. */
+public final class DateParts {
+    /** An interval's year, for its length in seconds. */
+    private static final double DAYS_PER_YEAR = 365.25;
+
+    private DateParts() {}
+
+    public static boolean has(Type type, DatePart part) {
+        return switch (type.kind()) {
+            case TIME -> part.isOfClock() || part == DatePart.EPOCH;
+            case INTERVAL -> (part.isUnit() && part != DatePart.WEEK) || part == DatePart.EPOCH;
+            default -> true;
+        };
+    }
+
+    /** The value is the last argument. */
+    public static Kernel extract(CallSite site, DatePart part) {
+        int index = site.arity() - 1;
+        Type type = site.parameter(index);
+        if (type.equals(INTERVAL)) {
+            return arguments ->
+                    part == DatePart.EPOCH ? intervalSeconds(arguments, index) : ofIntervals(arguments, index, part);
+        }
+        if (part == DatePart.EPOCH) {
+            return arguments -> epochSeconds(arguments, index, type.equals(DATE) ? (double) MICROS_PER_DAY : 1.0);
+        }
+        Zone zone = site.newZone();
+        return arguments -> {
+            LongVector values = wallClocks(arguments, index, type, zone);
+            if (part.isOfClock()) {
+                return ofClocks(
+                        arguments, type.equals(DATE) ? Casts.midnights(values, arguments.scratch()) : values, part);
+            }
+            return ofDays(arguments, type.equals(DATE) ? values : Casts.split(values, true, arguments.scratch()), part);
+        };
+    }
+
+    /** The second argument is a timestamp. */
+    public static Kernel truncate(CallSite site, DatePart unit) {
+        Type type = site.result();
+        Interval length = unit.length();
+        Zone zone = site.newZone();
+        return arguments -> {
+            long[] values = arguments.longs(1);
+            long[] wallClocks = wallClocks(arguments, 1, type, zone).values();
+            long[] results = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                results[row] = unit.isOfClock()
+                        ? values[row] - Math.floorMod(wallClocks[row], length.micros())
+                        : Calendar.midnight(firstDay(Calendar.dayOf(wallClocks[row]), length));
+            }
+            boolean isWallClock = type.equals(TIMESTAMP_TZ) && !unit.isOfClock();
+            return isWallClock
+                    ? zone.toInstants(arguments.result(results), arguments.scratch())
+                    : arguments.result(results);
+        };
+    }
+
+    /** The second and third arguments are timestamps or times. Weeks are counted whole, and not by their Mondays. */
+    public static Kernel boundaries(CallSite site, DatePart unit) {
+        Type type = unit.isOfClock() ? TIMESTAMP : site.parameter(1);
+        Interval length = unit.length();
+        long daysPerUnit = Math.max(1, length.days());
+        Zone zone = site.newZone();
+        return TemporalArithmetic.checked(BIGINT, arguments -> {
+            long[] starts = wallClocks(arguments, 1, type, zone).values();
+            long[] ends = wallClocks(arguments, 2, type, zone).values();
+            long[] results = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                if (!arguments.isNull(row)) {
+                    results[row] =
+                            Math.subtractExact(ordinal(ends[row], length), ordinal(starts[row], length)) / daysPerUnit;
+                }
+            }
+            return arguments.result(results);
+        });
+    }
+
+    private static LongVector wallClocks(Arguments arguments, int index, Type type, Zone zone) {
+        Vector values = arguments.vector(index);
+        return type.equals(TIMESTAMP_TZ) ? zone.toWallClock(values, arguments.scratch()) : (LongVector) values;
+    }
+
+    /** The number of the unit that holds this moment, or of its day if the unit is made of days. */
+    private static long ordinal(long micros, Interval unit) {
+        if (unit.micros() != 0) {
+            return Math.floorDiv(micros, unit.micros());
+        }
+        long day = Calendar.dayOf(micros);
+        return unit.months() == 0 ? day : Math.floorDiv(Calendar.monthNumber(Calendar.civil(day)), unit.months());
+    }
+
+    private static long firstDay(long day, Interval unit) {
+        if (unit.months() == 0) {
+            return unit.days() == 1 ? day : day - Calendar.isoWeekday(day) + 1;
+        }
+        long month = Math.floorDiv(Calendar.monthNumber(Calendar.civil(day)), unit.months()) * unit.months();
+        return Calendar.day(Math.floorDiv(month, MONTHS_PER_YEAR), Math.floorMod(month, MONTHS_PER_YEAR) + 1, 1);
+    }
+
+    private static Vector ofDays(Arguments arguments, LongVector dates, DatePart part) {
+        long[] days = dates.values();
+        long[] results = arguments.newLongs();
+        if (part == DatePart.YEAR) {
+            years(days, dates.size(), results);
+        } else {
+            for (int row = 0; row < dates.size(); row++) {
+                results[row] = ofDay(days[row], part);
+            }
+        }
+        return arguments.result(results);
+    }
+
+    private static void years(long[] days, int count, long[] results) {
+        for (int row = 0; row < count; row++) {
+            results[row] = Calendar.year(Calendar.civil(days[row]));
+        }
+    }
+
+    /** The part is one of the calendar's. */
+    static long ofDay(long day, DatePart part) {
+        return switch (part) {
+            case MILLENNIUM -> countFromOne(Calendar.year(Calendar.civil(day)), 1000);
+            case CENTURY -> countFromOne(Calendar.year(Calendar.civil(day)), 100);
+            case DECADE -> Calendar.year(Calendar.civil(day)) / 10;
+            case YEAR -> Calendar.year(Calendar.civil(day));
+            case QUARTER -> (Calendar.month(Calendar.civil(day)) + 2) / 3;
+            case MONTH -> Calendar.month(Calendar.civil(day));
+            case WEEK -> Calendar.isoWeek(day);
+            case DAYOFWEEK -> Calendar.isoWeekday(day) % DAYS_PER_WEEK;
+            case ISODOW -> Calendar.isoWeekday(day);
+            case DAYOFYEAR -> Calendar.dayOfYear(day);
+            case ISOYEAR -> Calendar.isoYear(day);
+            case YEARWEEK -> Calendar.isoYear(day) * 100 + Calendar.isoWeek(day);
+            default -> Calendar.dayOfMonth(Calendar.civil(day));
+        };
+    }
+
+    /** The first century is the years 1 to 100, and the one before it is -1. */
+    private static long countFromOne(long year, int years) {
+        return year > 0 ? (year - 1) / years + 1 : year / years - 1;
+    }
+
+    private static Vector ofClocks(Arguments arguments, LongVector moments, DatePart part) {
+        long[] micros = moments.values();
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < moments.size(); row++) {
+            results[row] = ofClock(Calendar.timeOf(micros[row]), part);
+        }
+        return arguments.result(results);
+    }
+
+    /** The part is one of the clock's. Milliseconds and microseconds include the seconds. */
+    static long ofClock(long micros, DatePart part) {
+        return switch (part) {
+            case HOUR -> micros / MICROS_PER_HOUR;
+            case MINUTE -> micros % MICROS_PER_HOUR / MICROS_PER_MINUTE;
+            case SECOND -> micros % MICROS_PER_MINUTE / MICROS_PER_SECOND;
+            case MILLISECOND -> micros % MICROS_PER_MINUTE / MICROS_PER_MILLI;
+            default -> micros % MICROS_PER_MINUTE;
+        };
+    }
+
+    private static Vector ofIntervals(Arguments arguments, int index, DatePart part) {
+        WideVector intervals = arguments.wide(index);
+        int monthsPerUnit = part.length().months();
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < intervals.size(); row++) {
+            long months = Interval.monthsOf(intervals.high()[row]);
+            results[row] = switch (part) {
+                case MILLENNIUM, CENTURY, DECADE, YEAR -> months / monthsPerUnit;
+                case QUARTER -> months % MONTHS_PER_YEAR / monthsPerUnit + 1;
+                case MONTH -> months % MONTHS_PER_YEAR;
+                case DAY -> Interval.daysOf(intervals.high()[row]);
+                default -> ofClock(intervals.low()[row], part);
+            };
+        }
+        return arguments.result(results);
+    }
+
+    private static Vector epochSeconds(Arguments arguments, int index, double microsPerUnit) {
+        long[] values = arguments.longs(index);
+        double[] results = arguments.newDoubles();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = (double) values[row] * microsPerUnit / MICROS_PER_SECOND;
+        }
+        return arguments.result(results);
+    }
+
+    private static Vector intervalSeconds(Arguments arguments, int index) {
+        WideVector intervals = arguments.wide(index);
+        double[] results = arguments.newDoubles();
+        for (int row = 0; row < intervals.size(); row++) {
+            int months = Interval.monthsOf(intervals.high()[row]);
+            int years = months / MONTHS_PER_YEAR;
+            double days = years * DAYS_PER_YEAR
+                    + months % MONTHS_PER_YEAR * Interval.DAYS_PER_MONTH
+                    + Interval.daysOf(intervals.high()[row]);
+            results[row] = (days * MICROS_PER_DAY + (double) intervals.low()[row]) / MICROS_PER_SECOND;
+        }
+        return arguments.result(results);
+    }
+}

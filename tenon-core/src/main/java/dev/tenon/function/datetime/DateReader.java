@@ -1,0 +1,143 @@
+package dev.tenon.function.datetime;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.datetime.DateFormat.Quantity;
+import dev.tenon.function.text.ValueText;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Reads one text by a date pattern. What the pattern leaves out is as at the start of 1900. */
+public final class DateReader {
+    public static final long INVALID = Long.MIN_VALUE;
+
+    private static final int DEFAULT_YEAR = 1900;
+    /** As in POSIX, two digits stand for a year from this one on. */
+    private static final int FIRST_SHORT_YEAR = 1969;
+
+    private static final int YEAR_DIGITS = 4;
+    private static final int MICRO_DIGITS = 6;
+    /** A weekday is read and then ignored, since the date decides it. */
+    private static final Set<Quantity> READABLE = EnumSet.of(
+            Quantity.YEAR,
+            Quantity.YEAR_OF_CENTURY,
+            Quantity.MONTH,
+            Quantity.DAY,
+            Quantity.WEEKDAY,
+            Quantity.ISO_WEEKDAY,
+            Quantity.HOUR,
+            Quantity.HOUR_OF_HALF_DAY,
+            Quantity.HALF_DAY,
+            Quantity.MINUTE,
+            Quantity.SECOND);
+
+    private final String text;
+    private final Map<Quantity, Integer> fields = new EnumMap<>(Quantity.class);
+    private long micros;
+    private int at;
+
+    private DateReader(String text) {
+        this.text = text.strip();
+    }
+
+    /** The timestamp, or {@link #INVALID} if the text does not fit or is no real date. */
+    public static long read(String text, List<DateFormat.Element> pattern) {
+        DateReader reader = new DateReader(text);
+        return pattern.stream().allMatch(reader::accept) && reader.at == reader.text.length()
+                ? reader.timestamp()
+                : INVALID;
+    }
+
+    private boolean accept(DateFormat.Element element) {
+        if (element instanceof DateFormat.Text literal) {
+            return acceptText(new String(literal.bytes().bytes(), StandardCharsets.UTF_8));
+        } else if (element instanceof DateFormat.Fraction fraction) {
+            String digits = digits(fraction.width());
+            if (digits.chars().skip(MICRO_DIGITS).anyMatch(digit -> digit != '0')) {
+                throw new TenonException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "A pattern reads microseconds, and " + ValueText.quoted(text)
+                                + " has nanoseconds; CAST it to TIMESTAMP_NS");
+            }
+            micros = Long.parseLong((digits + "0".repeat(MICRO_DIGITS)).substring(0, MICRO_DIGITS));
+            return !digits.isEmpty();
+        } else if (element instanceof DateFormat.Digits number && READABLE.contains(number.quantity())) {
+            return acceptNumber(number.quantity());
+        } else if (element instanceof DateFormat.Name name && READABLE.contains(name.quantity())) {
+            return acceptName(name);
+        }
+        throw TenonException.unsupported(
+                "Reading a week, quarter, day of the year, second of the day or offset by a pattern");
+    }
+
+    private boolean acceptText(String expected) {
+        boolean found = text.regionMatches(true, at, expected, 0, expected.length());
+        at += found ? expected.length() : 0;
+        return found;
+    }
+
+    /** A year must have all its digits, or 03/04/24 would pass for a day in the year 24. */
+    private boolean acceptNumber(Quantity quantity) {
+        String digits = digits(quantity == Quantity.YEAR ? YEAR_DIGITS : 2);
+        if (digits.length() < (quantity == Quantity.YEAR ? YEAR_DIGITS : 1)) {
+            return false;
+        }
+        return keep(quantity, Integer.parseInt(digits));
+    }
+
+    /** A field that the pattern has twice must have one value. */
+    private boolean keep(Quantity quantity, int value) {
+        return fields.computeIfAbsent(quantity, unused -> value) == value;
+    }
+
+    private boolean acceptName(DateFormat.Name name) {
+        for (int index = 0; index < name.names().size(); index++) {
+            String candidate = name.names().get(index).strip();
+            if (!candidate.isEmpty() && acceptText(candidate)) {
+                return keep(name.quantity(), index);
+            }
+        }
+        return false;
+    }
+
+    private String digits(int most) {
+        int start = at;
+        while (at < text.length() && at - start < most && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+            at++;
+        }
+        return text.substring(start, at);
+    }
+
+    private long timestamp() {
+        Integer shortYear = fields.get(Quantity.YEAR_OF_CENTURY);
+        int year = shortYear == null
+                ? fields.getOrDefault(Quantity.YEAR, DEFAULT_YEAR)
+                : FIRST_SHORT_YEAR + Math.floorMod(shortYear - FIRST_SHORT_YEAR, 100);
+        int month = fields.getOrDefault(Quantity.MONTH, 1);
+        int day = fields.getOrDefault(Quantity.DAY, 1);
+        int hour = hour();
+        int minute = fields.getOrDefault(Quantity.MINUTE, 0);
+        int second = fields.getOrDefault(Quantity.SECOND, 0);
+        if (!Calendar.isDate(year, month, day) || hour < 0 || hour > 23 || minute > 59 || second > 59) {
+            return INVALID;
+        }
+        return Calendar.midnight(Calendar.day(year, month, day))
+                + TimeUnit.SECONDS.toMicros((hour * 60L + minute) * 60 + second)
+                + micros;
+    }
+
+    /** The hour of the day; negative if a twelve-hour clock has no such hour. */
+    private int hour() {
+        Integer ofHalfDay = fields.get(Quantity.HOUR_OF_HALF_DAY);
+        if (ofHalfDay == null && !fields.containsKey(Quantity.HALF_DAY)) {
+            return fields.getOrDefault(Quantity.HOUR, 0);
+        }
+        int hour = ofHalfDay == null ? fields.getOrDefault(Quantity.HOUR, 12) : ofHalfDay;
+        return hour < 1 || hour > 12 ? -1 : hour % 12 + 12 * fields.getOrDefault(Quantity.HALF_DAY, 0);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.tenon.function.datetime;
+
+import static dev.tenon.function.datetime.Calendar.MICROS_PER_SECOND;
+import static dev.tenon.type.Interval.MICROS_PER_DAY;
+
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.Optional;
+
+/**
+ * Converts between instants and a time zone's wall clock, both in microseconds. It remembers the stretch between two
+ * clock changes that it saw last, so rows close in time cost two comparisons. It belongs to one thread.
+ */
+public final class Zone {
+    private final ZoneRules rules;
+
+    /** The offset holds for instants from {@code start} to before {@code end}. */
+    private long start;
+
+    private long end;
+    private long offset;
+
+    public Zone(ZoneId id) {
+        rules = id.getRules();
+    }
+
+    /** A zone of the IANA database, in any case. */
+    public static Optional<Zone> named(String name) {
+        return ZoneId.getAvailableZoneIds().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .map(id -> new Zone(ZoneId.of(id)));
+    }
+
+    public long offsetAt(long instant) {
+        if (instant < start || instant >= end) {
+            moveTo(instant);
+        }
+        return offset;
+    }
+
+    public long toWallClock(long instant) {
+        return instant + offsetAt(instant);
+    }
+
+    /** A time that occurs twice is the later one; a time that is skipped is read with the offset before the gap. */
+    public long toInstant(long wallClock) {
+        long later = offsetAt(wallClock + MICROS_PER_DAY);
+        if (offsetAt(wallClock - later) == later) {
+            return wallClock - later;
+        }
+        return wallClock - offsetAt(wallClock - MICROS_PER_DAY);
+    }
+
+    public LongVector toWallClock(Vector instants, Scratch scratch) {
+        long[] values = ((LongVector) instants).values();
+        long[] results = scratch.longs(instants.size());
+        for (int row = 0; row < instants.size(); row++) {
+            results[row] = instants.isNull(row) ? 0 : toWallClock(values[row]);
+        }
+        return new LongVector(instants.size(), results, instants.nulls());
+    }
+
+    public LongVector toInstants(Vector wallClocks, Scratch scratch) {
+        long[] values = ((LongVector) wallClocks).values();
+        long[] results = scratch.longs(wallClocks.size());
+        for (int row = 0; row < wallClocks.size(); row++) {
+            results[row] = wallClocks.isNull(row) ? 0 : toInstant(values[row]);
+        }
+        return new LongVector(wallClocks.size(), results, wallClocks.nulls());
+    }
+
+    private void moveTo(long instant) {
+        Instant second = Instant.ofEpochSecond(Math.floorDiv(instant, MICROS_PER_SECOND));
+        ZoneOffsetTransition previous = rules.previousTransition(second.plusSeconds(1));
+        ZoneOffsetTransition next = rules.nextTransition(second);
+        start = previous == null ? Long.MIN_VALUE : previous.toEpochSecond() * MICROS_PER_SECOND;
+        end = next == null ? Long.MAX_VALUE : next.toEpochSecond() * MICROS_PER_SECOND;
+        offset = rules.getOffset(second).getTotalSeconds() * MICROS_PER_SECOND;
+    }
+}

@@ -1,0 +1,5 @@
+/** Calendars, time zones, and the parsing and formatting of dates and times. */
+@NullMarked
+package dev.tenon.function.datetime;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,181 @@
+package dev.tenon.function.scalar;
+
+import static dev.tenon.function.FunctionDefinition.define;
+import static dev.tenon.type.Type.BIGINT;
+import static dev.tenon.type.Type.DATE;
+import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.TIMESTAMP;
+import static dev.tenon.type.Type.TIMESTAMP_TZ;
+import static dev.tenon.type.Type.VARCHAR;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Arguments;
+import dev.tenon.function.CallSite;
+import dev.tenon.function.FunctionDefinition;
+import dev.tenon.function.Kernel;
+import dev.tenon.function.Signature;
+import dev.tenon.function.arithmetic.TemporalArithmetic;
+import dev.tenon.function.cast.Casts;
+import dev.tenon.function.datetime.Calendar;
+import dev.tenon.function.datetime.DateFormat;
+import dev.tenon.function.datetime.DatePatterns;
+import dev.tenon.function.datetime.DateReader;
+import dev.tenon.function.datetime.Nanoseconds;
+import dev.tenon.function.datetime.Zone;
+import dev.tenon.function.text.ValueText;
+import dev.tenon.type.Type;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Vector;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Functions that make dates and timestamps of text or of Unix time, and Unix time of them. */
+public final class DateConversions {
+
+    private static final Signature READING =
+            Signature.of(TIMESTAMP, VARCHAR, VARCHAR).failing();
+
+    private DateConversions() {}
+
+    public static List<FunctionDefinition> definitions() {
+        return List.of(
+                define(
+                                "strptime(text, pattern)",
+                                "The timestamp that `strftime` writes so. Text that does not fit is an error.")
+                        .specialized(READING, site -> reader(site, DatePatterns::ofC)),
+                define("str_to_date(text, pattern)", "The timestamp of text by a pattern of `date_format`.")
+                        .specialized(READING, site -> reader(site, DatePatterns::ofMySql)),
+                define("to_date(x [, pattern])", "The date of a timestamp, or of text by a pattern of `to_char`.")
+                        .generic(
+                                operands -> operands.size() == 1
+                                                && Casts.exists(operands.get(0).type(), DATE)
+                                        ? Signature.of(DATE, DATE)
+                                        : null,
+                                site -> arguments -> arguments.vector(0))
+                        .specialized(
+                                Signature.of(DATE, VARCHAR, VARCHAR).failing(),
+                                site -> reader(site, DatePatterns::ofOracle)),
+                define(
+                                "to_timestamp(x [, pattern])",
+                                "The instant `x` seconds after 1970, or the timestamp of text by a pattern of `to_char`.")
+                        .overload(Signature.of(TIMESTAMP_TZ, DOUBLE).failing(), DateConversions::instants)
+                        .specialized(READING, site -> reader(site, DatePatterns::ofOracle)),
+                define("from_unixtime(seconds)", "The wall clock of `time_zone` so many seconds after 1970.")
+                        .specialized(Signature.of(TIMESTAMP, DOUBLE).failing(), site -> {
+                            Zone zone = site.newZone();
+                            return arguments -> zone.toWallClock(instants(arguments), arguments.scratch());
+                        }),
+                define("unix_timestamp(x)", "The whole seconds from 1970 to a date or timestamp of `time_zone`.")
+                        .overload(Signature.of(BIGINT, TIMESTAMP_TZ), DateConversions::seconds),
+                define("epoch_ns(x)", "The nanoseconds from 1970 to a date or timestamp, as a `HUGEINT`.")
+                        .overload(Signature.of(Type.HUGEINT, Type.TIMESTAMP_NS), arguments -> arguments.vector(0))
+                        .overload(Signature.of(Type.HUGEINT, Type.TIMESTAMP_NS_TZ), arguments -> arguments.vector(0)),
+                timezone());
+    }
+
+    private static FunctionDefinition timezone() {
+        FunctionDefinition timezone = define(
+                "timezone(zone, x)",
+                "`x AT TIME ZONE zone`: the instant at which the zone's clocks show a timestamp, or what they show at an instant.");
+        Nanoseconds.overloads(
+                timezone,
+                Signature.of(TIMESTAMP_TZ, VARCHAR, TIMESTAMP).failing(),
+                1,
+                site -> inZone(site, Zone::toInstant));
+        return Nanoseconds.overloads(
+                timezone,
+                Signature.of(TIMESTAMP, VARCHAR, TIMESTAMP_TZ).failing(),
+                1,
+                site -> inZone(site, Zone::toWallClock));
+    }
+
+    private static Kernel reader(CallSite site, Function<String, DateFormat> dialect) {
+        List<DateFormat.Element> constant = site.constant(1) instanceof String pattern
+                ? dialect.apply(pattern).elements()
+                : null;
+        boolean isDate = site.result().equals(DATE);
+        return arguments -> {
+            BytesVector strings = arguments.bytes(0);
+            BytesVector patterns = arguments.bytes(1);
+            long[] results = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                long timestamp = arguments.isNull(row)
+                        ? 0
+                        : DateReader.read(
+                                strings.string(row),
+                                constant != null
+                                        ? constant
+                                        : dialect.apply(patterns.string(row)).elements());
+                if (timestamp == DateReader.INVALID) {
+                    throw new TenonException(
+                            ErrorCode.INVALID_ARGUMENT,
+                            ValueText.quoted(strings.string(row)) + " is not a real date in the form "
+                                    + ValueText.quoted(patterns.string(row)));
+                }
+                results[row] = isDate ? Calendar.dayOf(timestamp) : timestamp;
+            }
+            return arguments.result(results);
+        };
+    }
+
+    private interface Shift {
+        long apply(Zone zone, long micros);
+    }
+
+    private static Kernel inZone(CallSite site, Shift shift) {
+        Map<String, Zone> zones = new HashMap<>();
+        String constant = (String) site.constant(0);
+        return arguments -> {
+            BytesVector names = arguments.bytes(0);
+            long[] times = arguments.longs(1);
+            long[] results = arguments.newLongs();
+            for (int row = 0; row < arguments.count(); row++) {
+                results[row] = arguments.isNull(row)
+                        ? 0
+                        : shift.apply(
+                                zones.computeIfAbsent(
+                                        constant == null ? names.string(row) : constant, DateConversions::zone),
+                                times[row]);
+            }
+            return arguments.result(results);
+        };
+    }
+
+    private static Zone zone(String name) {
+        return Zone.named(name)
+                .or(() -> Optional.of(name)
+                        .filter(offset -> offset.matches("[-+](0\\d|1[0-7])(:[0-5]\\d)?"))
+                        .map(offset -> new Zone(ZoneOffset.of(offset))))
+                .orElseThrow(() -> new TenonException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "There is no time zone " + ValueText.quoted(name)
+                                + "; write one such as 'UTC', 'Europe/Paris' or '+02:00'"));
+    }
+
+    private static Vector instants(Arguments arguments) {
+        double[] seconds = arguments.doubles(0);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            double micros = arguments.isNull(row) ? 0 : Math.rint(seconds[row] * Calendar.MICROS_PER_SECOND);
+            if (Double.isNaN(micros) || Math.abs(micros) >= (double) Calendar.midnight(Calendar.MAX_DAY - 1)) {
+                throw TemporalArithmetic.outOfRange(TIMESTAMP);
+            }
+            results[row] = (long) micros;
+        }
+        return arguments.result(results);
+    }
+
+    private static Vector seconds(Arguments arguments) {
+        long[] instants = arguments.longs(0);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < arguments.count(); row++) {
+            results[row] = Math.floorDiv(instants[row], Calendar.MICROS_PER_SECOND);
+        }
+        return arguments.result(results);
+    }
+}

@@ -1,0 +1,164 @@
+package dev.tenon.function.scalar;
+
+import dev.tenon.error.Cancellation;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.CallSite;
+import dev.tenon.function.text.ValueText;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The regular expression of one call, compiled anew only when the pattern differs from the last row's. It belongs to
+ * one thread.
+ *
+ * <p>Java's matcher backtracks and cannot be interrupted, so it reads its text through a wrapper that looks for a cancel
+ * and limits the characters that one match may read.
+ */
+final class Regex {
+    /** A fraction of a second's work, and enough for a search that restarts at each of a few thousand characters. */
+    private static final long BASE_READS = 20_000_000;
+
+    private static final long READS_PER_CHARACTER = 100;
+
+    private static final String SINGLE_BACKSLASH =
+            "a backslash is not doubled in a string here, so write \\d for \\\\d and the like, or \\x5C for a real backslash";
+
+    /** How many reads lie between two looks for a cancel, as a mask. */
+    private static final long CHECK_MASK = (1 << 16) - 1;
+
+    private final Cancellation cancellation;
+    private String written = "";
+    private String options = "";
+    private Pattern pattern = Pattern.compile("", Pattern.UNIX_LINES);
+
+    /** What the same SQL means in MySQL and Hive, if its backslashes are all doubled. */
+    private @Nullable Pattern undoubled;
+
+    Regex(CallSite site) {
+        cancellation = site.environment().cancellation();
+    }
+
+    /** Options are letters: {@code i} ignores case, {@code s} lets a dot match a line break, {@code l} takes the pattern as plain text. */
+    Regex use(String text, String letters) {
+        if (!text.equals(written) || !letters.equals(options)) {
+            int flags = flagsOf(letters);
+            boolean isPlain = (flags & Pattern.LITERAL) != 0;
+            try {
+                pattern = Pattern.compile(isPlain ? text : RegexSyntax.inJava(text), flags);
+            } catch (PatternSyntaxException malformed) {
+                throw RegexSyntax.refusal(
+                        text,
+                        malformed.getDescription()
+                                + (RegexSyntax.undoubled(text).isPresent() ? "; " + SINGLE_BACKSLASH : ""));
+            }
+            undoubled = isPlain
+                    ? null
+                    : RegexSyntax.undoubled(text)
+                            .map(other -> compileOrNull(other, flags))
+                            .orElse(null);
+            written = text;
+            options = letters;
+        }
+        return this;
+    }
+
+    /**
+     * Fails on a text for which doubled backslashes give another result than single ones. A pattern that finds a real
+     * backslash in the text is taken to be meant so.
+     */
+    <T> T match(String text, Function<Matcher, T> work) {
+        T result = run(pattern, text, work);
+        Pattern other = undoubled;
+        if (other != null
+                && !(text.contains("\\") && run(pattern, text, Matcher::find))
+                && !result.equals(run(other, text, work))) {
+            throw new TenonException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The regular expression " + ValueText.quoted(written) + " gives another result for "
+                            + ValueText.quoted(text) + " in MySQL and Hive; " + SINGLE_BACKSLASH);
+        }
+        return result;
+    }
+
+    private <T> T run(Pattern compiled, String text, Function<Matcher, T> work) {
+        cancellation.check();
+        try {
+            return work.apply(compiled.matcher(new Budgeted(text)));
+        } catch (StackOverflowError tooDeep) {
+            throw tooCostly(text);
+        }
+    }
+
+    private static @Nullable Pattern compileOrNull(String text, int flags) {
+        try {
+            return Pattern.compile(RegexSyntax.inJava(text), flags);
+        } catch (PatternSyntaxException | TenonException malformed) {
+            return null;
+        }
+    }
+
+    private static int flagsOf(String letters) {
+        int flags = Pattern.UNIX_LINES;
+        for (int index = 0; index < letters.length(); index++) {
+            flags |= switch (letters.charAt(index)) {
+                case 'i' -> Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE;
+                case 's' -> Pattern.DOTALL;
+                case 'l' -> Pattern.LITERAL;
+                case 'c', 'g' -> 0;
+                default ->
+                    throw new TenonException(
+                            ErrorCode.INVALID_ARGUMENT,
+                            "The options of a regular expression are c, g, i, l and s, not "
+                                    + ValueText.quoted(letters));
+            };
+        }
+        return flags;
+    }
+
+    private TenonException tooCostly(String text) {
+        return new TenonException(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The regular expression " + ValueText.quoted(written) + " takes too many steps on "
+                        + ValueText.quoted(text) + "; avoid nested repetition");
+    }
+
+    private final class Budgeted implements CharSequence {
+        private final String text;
+        private long reads;
+
+        Budgeted(String text) {
+            this.text = text;
+            this.reads = BASE_READS + READS_PER_CHARACTER * text.length();
+        }
+
+        @Override
+        public char charAt(int index) {
+            if (--reads < 0) {
+                throw tooCostly(text);
+            }
+            if ((reads & CHECK_MASK) == 0) {
+                cancellation.check();
+            }
+            return text.charAt(index);
+        }
+
+        @Override
+        public int length() {
+            return text.length();
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return text.substring(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+}

@@ -1,0 +1,250 @@
+package dev.tenon.function.scalar;
+
+import static dev.tenon.function.FunctionDefinition.define;
+import static dev.tenon.type.Type.BIGINT;
+import static dev.tenon.type.Type.BLOB;
+import static dev.tenon.type.Type.VARCHAR;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.function.Arguments;
+import dev.tenon.function.FunctionDefinition;
+import dev.tenon.function.Operand;
+import dev.tenon.function.Signature;
+import dev.tenon.function.text.TextBuilder;
+import dev.tenon.function.text.TextSearch;
+import dev.tenon.function.text.Utf8;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Vector;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that measure strings or make new ones. */
+public final class StringFunctions {
+    /** The error for {@code ||} between conditions, which the parser, the binder and the operator can each find. */
+    public static final String CONCATENATION_IS_NOT_OR =
+            "|| joins text here, and is not MySQL's OR; write OR, or concat(a, b) for text";
+
+    private static final Signature TEXT = Signature.of(VARCHAR, VARCHAR);
+
+    private StringFunctions() {}
+
+    public static List<FunctionDefinition> definitions() {
+        Signature padding = Signature.of(VARCHAR, VARCHAR, BIGINT, VARCHAR).failing();
+        return List.of(
+                define("a || b", "Joins any two values as text, or two blobs. NULL if either is.")
+                        .generic(StringFunctions::pair, site -> arguments -> concatenate(arguments, false)),
+                define("concat(a, ...)", "Joins any values as text, leaving out NULLs.")
+                        .handlingNulls()
+                        .generic(operands -> texts(operands, 1), site -> arguments -> concatenate(arguments, false)),
+                define("concat_ws(separator, a, ...)", "`concat` with a separator between the values.")
+                        .handlingNulls()
+                        .generic(operands -> texts(operands, 2), site -> arguments -> concatenate(arguments, true)),
+                define("length(text)", "The number of characters.")
+                        .alias("len", "char_length", "character_length")
+                        .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::characterCounts),
+                define("octet_length(text)", "The number of bytes in text, as UTF-8, or in a blob.")
+                        .alias("strlen")
+                        .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::byteCounts)
+                        .overload(Signature.of(BIGINT, BLOB), StringFunctions::byteCounts),
+                define("lower(text)", "In lower case.")
+                        .alias("lcase")
+                        .overload(TEXT, arguments -> changeCase(arguments, false)),
+                define("upper(text)", "In upper case.")
+                        .alias("ucase")
+                        .overload(TEXT, arguments -> changeCase(arguments, true)),
+                define("lpad(text, length, fill)", "Filled at the start, or cut, to the length.")
+                        .overload(padding, arguments -> pad(arguments, true)),
+                define("rpad(text, length, fill)", "Filled at the end, or cut, to the length.")
+                        .overload(padding, arguments -> pad(arguments, false)),
+                define("replace(text, old, new)", "With every `old` replaced by `new`.")
+                        .overload(Signature.of(VARCHAR, VARCHAR, VARCHAR, VARCHAR), StringFunctions::replace),
+                define("reverse(text)", "The characters in reverse order.").overload(TEXT, StringFunctions::reverse),
+                define("repeat(text, n)", "The text `n` times over.")
+                        .overload(Signature.of(VARCHAR, VARCHAR, BIGINT).failing(), StringFunctions::repeat));
+    }
+
+    /** One code point for another, whatever the locale. */
+    static BytesVector changeCase(Arguments arguments, boolean toUpper) {
+        BytesVector strings = arguments.bytes(0);
+        byte[] data = strings.data();
+        TextBuilder text = arguments.newText();
+        for (int row = 0; row < strings.size(); row++) {
+            int end = arguments.isNull(row) ? 0 : strings.ends()[row];
+            int at = strings.starts()[row];
+            while (at < end) {
+                int length = Math.min(end - at, Long.BYTES);
+                long word = length == Long.BYTES ? Bytes.getLong(data, at) : Bytes.getPartialLong(data, at, length);
+                if ((word & Utf8.HIGH_BITS) == 0) {
+                    text.appendWord(changeAsciiCase(word, toUpper), length);
+                    at += length;
+                } else {
+                    int next = Utf8.next(data, at, end);
+                    int character = Utf8.codePoint(data, at, next);
+                    text.appendCodePoint(toUpper ? Character.toUpperCase(character) : Character.toLowerCase(character));
+                    at = next;
+                }
+            }
+            text.endRow();
+        }
+        return arguments.result(text);
+    }
+
+    /** Each sum sets the high bit of the bytes that reach its letter; that bit, moved down two, is the case bit. */
+    private static long changeAsciiCase(long word, boolean toUpper) {
+        long fromFirst = word + Utf8.LOW_BITS * (0x80 - (toUpper ? 'a' : 'A'));
+        long pastLast = word + Utf8.LOW_BITS * (0x7F - (toUpper ? 'z' : 'Z'));
+        return word ^ ((fromFirst & ~pastLast & Utf8.HIGH_BITS) >>> 2);
+    }
+
+    private static @Nullable Signature pair(List<Operand> operands) {
+        if (operands.size() != 2) {
+            return null;
+        }
+        if (operands.stream().anyMatch(operand -> operand.type().equals(Type.BOOLEAN))
+                && operands.stream().noneMatch(operand -> operand.type().equals(VARCHAR))) {
+            throw new TenonException(ErrorCode.TYPE_MISMATCH, CONCATENATION_IS_NOT_OR);
+        }
+        boolean anyBlob = operands.stream().anyMatch(operand -> operand.type().equals(BLOB));
+        Signature blobs = anyBlob ? Signature.of(BLOB, BLOB, BLOB).match(operands) : null;
+        return blobs != null ? blobs : texts(operands, 2);
+    }
+
+    /** Values of any types, each cast to text. */
+    static @Nullable Signature texts(List<Operand> operands, int fewest) {
+        return operands.size() < fewest
+                ? null
+                : new Signature(Collections.nCopies(operands.size(), VARCHAR), VARCHAR, false);
+    }
+
+    private static Vector concatenate(Arguments arguments, boolean hasSeparator) {
+        BytesVector[] parts =
+                IntStream.range(0, arguments.arity()).mapToObj(arguments::bytes).toArray(BytesVector[]::new);
+        TextBuilder text = arguments.newText();
+        for (int row = 0; row < arguments.count(); row++) {
+            boolean separates = false;
+            for (int part = hasSeparator ? 1 : 0; part < parts.length; part++) {
+                if (!parts[part].isNull(row)) {
+                    if (separates) {
+                        text.append(parts[0], row);
+                    }
+                    text.append(parts[part], row);
+                    separates = hasSeparator;
+                }
+            }
+            text.endRow();
+        }
+        return text.build(hasSeparator ? parts[0].nulls() : arguments.nulls());
+    }
+
+    private static Vector characterCounts(Arguments arguments) {
+        BytesVector strings = arguments.bytes(0);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < strings.size(); row++) {
+            results[row] = Utf8.length(strings.data(), strings.starts()[row], strings.ends()[row]);
+        }
+        return arguments.result(results);
+    }
+
+    private static Vector byteCounts(Arguments arguments) {
+        BytesVector strings = arguments.bytes(0);
+        long[] results = arguments.newLongs();
+        for (int row = 0; row < strings.size(); row++) {
+            results[row] = strings.length(row);
+        }
+        return arguments.result(results);
+    }
+
+    private static Vector pad(Arguments arguments, boolean atStart) {
+        BytesVector strings = arguments.bytes(0);
+        long[] lengths = arguments.longs(1);
+        BytesVector fills = arguments.bytes(2);
+        TextBuilder text = arguments.newText();
+        for (int row = 0; row < strings.size(); row++) {
+            long length = arguments.isNull(row) ? 0 : Math.max(0, lengths[row]);
+            int start = strings.starts()[row];
+            int end = Utf8.skip(strings.data(), start, strings.ends()[row], length);
+            long missing = length - Utf8.length(strings.data(), start, end);
+            fill(fills, row, atStart ? missing : 0, text);
+            text.append(strings.data(), start, end);
+            fill(fills, row, atStart ? 0 : missing, text);
+            text.endRow();
+        }
+        return arguments.result(text);
+    }
+
+    private static void fill(BytesVector fills, int row, long characters, TextBuilder text) {
+        if (characters == 0) {
+            return;
+        }
+        int start = fills.starts()[row];
+        int end = fills.ends()[row];
+        int perFill = Utf8.length(fills.data(), start, end);
+        if (perFill == 0) {
+            throw new TenonException(ErrorCode.INVALID_ARGUMENT, "Cannot pad text with an empty fill");
+        }
+        appendCopies(fills, row, characters / perFill, text);
+        text.append(fills.data(), start, Utf8.skip(fills.data(), start, end, characters % perFill));
+    }
+
+    private static Vector repeat(Arguments arguments) {
+        BytesVector strings = arguments.bytes(0);
+        long[] counts = arguments.longs(1);
+        TextBuilder text = arguments.newText();
+        for (int row = 0; row < strings.size(); row++) {
+            if (!arguments.isNull(row) && strings.length(row) > 0 && counts[row] > 0) {
+                appendCopies(strings, row, counts[row], text);
+            }
+            text.endRow();
+        }
+        return arguments.result(text);
+    }
+
+    private static void appendCopies(BytesVector strings, int row, long copies, TextBuilder text) {
+        text.reserve(Math.min(copies, Integer.MAX_VALUE) * strings.length(row));
+        for (long copy = 0; copy < copies; copy++) {
+            text.append(strings, row);
+        }
+    }
+
+    private static Vector replace(Arguments arguments) {
+        BytesVector strings = arguments.bytes(0);
+        BytesVector olds = arguments.bytes(1);
+        BytesVector news = arguments.bytes(2);
+        TextBuilder text = arguments.newText();
+        for (int row = 0; row < strings.size(); row++) {
+            int at = strings.starts()[row];
+            int end = strings.ends()[row];
+            while (olds.length(row) > 0 && !arguments.isNull(row)) {
+                int place = TextSearch.indexOf(strings.data(), at, end, olds, row, arguments.cancellation());
+                if (place == TextSearch.ABSENT) {
+                    break;
+                }
+                text.append(strings.data(), at, place).append(news, row);
+                at = place + olds.length(row);
+            }
+            text.append(strings.data(), at, end).endRow();
+        }
+        return arguments.result(text);
+    }
+
+    private static Vector reverse(Arguments arguments) {
+        BytesVector strings = arguments.bytes(0);
+        TextBuilder text = arguments.newText();
+        for (int row = 0; row < strings.size(); row++) {
+            int start = strings.starts()[row];
+            int end = strings.ends()[row];
+            while (end > start) {
+                int previous = Utf8.previous(strings.data(), start, end);
+                text.append(strings.data(), previous, end);
+                end = previous;
+            }
+            text.endRow();
+        }
+        return arguments.result(text);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.tenon.function.text;
+
+import dev.tenon.error.Cancellation;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+
+/** Finds one run of bytes in another. In valid UTF-8 a match always starts and ends at a character. */
+public final class TextSearch {
+    public static final int ABSENT = -1;
+
+    private TextSearch() {}
+
+    /** Where the needle of this row first occurs in the range, or {@link #ABSENT}. */
+    public static int indexOf(
+            byte[] data, int start, int end, BytesVector needles, int row, Cancellation cancellation) {
+        return indexOf(data, start, end, needles.data(), needles.starts()[row], needles.ends()[row], cancellation);
+    }
+
+    /**
+     * Tries eight places at a time, and compares the whole needle only where its first and last bytes both match. It may
+     * read past the range, but never past the array.
+     */
+    public static int indexOf(
+            byte[] data, int start, int end, byte[] needle, int needleStart, int needleEnd, Cancellation cancellation) {
+        int length = needleEnd - needleStart;
+        if (length == 0) {
+            return start;
+        }
+        long firsts = Byte.toUnsignedLong(needle[needleStart]) * Utf8.LOW_BITS;
+        long lasts = Byte.toUnsignedLong(needle[needleEnd - 1]) * Utf8.LOW_BITS;
+        int lastPlace = end - length;
+        int lastWord = Math.min(lastPlace, data.length - length - Long.BYTES + 1);
+        int at = start;
+        while (at <= lastPlace) {
+            at = nextCandidate(data, at, lastWord, length - 1, firsts, lasts);
+            if (at <= lastPlace && Bytes.equal(data, at, at + length, needle, needleStart, needleEnd)) {
+                return at;
+            }
+            // Near misses can cost the length of the text times that of the needle.
+            cancellation.check();
+            at++;
+        }
+        return ABSENT;
+    }
+
+    /** The first place with both bytes, or the first that no whole word covers. */
+    private static int nextCandidate(byte[] data, int start, int lastWord, int gap, long firsts, long lasts) {
+        int at = start;
+        for (; at <= lastWord; at += Long.BYTES) {
+            long differences = (Bytes.getLong(data, at) ^ firsts) | (Bytes.getLong(data, at + gap) ^ lasts);
+            long hits = (differences - Utf8.LOW_BITS) & ~differences & Utf8.HIGH_BITS;
+            if (hits != 0) {
+                return at + (Long.numberOfTrailingZeros(hits) >>> 3);
+            }
+        }
+        return at;
+    }
+}

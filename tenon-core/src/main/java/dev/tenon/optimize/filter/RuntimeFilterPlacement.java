@@ -1,0 +1,281 @@
+package dev.tenon.optimize.filter;
+
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.EquivalenceClasses;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinKey.NullRule;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Aggregate;
+import dev.tenon.plan.PhysicalPlan.Expand;
+import dev.tenon.plan.PhysicalPlan.Filter;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Project;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlan.Sort;
+import dev.tenon.plan.PhysicalPlan.UnionAll;
+import dev.tenon.plan.PhysicalPlan.Window;
+import dev.tenon.plan.PhysicalPlan.With;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.setting.RuntimeFilterMode;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each hash join that drops unmatched probe rows a filter per key, and takes that to every scan beneath its probe
+ * side that it soundly reaches (sideways information passing).
+ *
+ * <pre>
+ * Join[l.part = p.id]  makes #1 of p.id
+ *   Join LEFT [l.part = x.part]
+ *     Scan l           uses #1 on l.part
+ *     Aggregate[x.part]
+ *       Scan x         uses #1 on x.part
+ *   Scan p
+ * </pre>
+ *
+ * A filter on a column may enter a node's input if that changes only output rows whose column fails the filter, for the
+ * join above drops all those. It never passes a limit, nor enters a definition that others read: it is
+ * tested where that is read. A scan waits only for nodes above it, so no two wait for each other.
+ */
+public final class RuntimeFilterPlacement {
+    /** Null if joins are to make no new filters. */
+    private final @Nullable ColumnFactory ids;
+
+    /**
+     * A filter on its way down.
+     *
+     * @param guarding whether it has passed something that can fail, which must then see no row that it did not before
+     * @param ofOneBucket whether it is made anew for each bucket, and so must not reach what all buckets share
+     */
+    private record Route(int id, Column column, boolean guarding, boolean ofOneBucket) {
+        Route(int id, Column column, boolean guarding) {
+            this(id, column, guarding, false);
+        }
+
+        Route to(Column other) {
+            return new Route(id, other, guarding, ofOneBucket);
+        }
+    }
+
+    public RuntimeFilterPlacement(@Nullable ColumnFactory ids) {
+        this.ids = ids;
+    }
+
+    public static boolean isEnabled(Settings settings) {
+        return settings.get(Setting.ENABLE_OPTIMIZER)
+                && settings.get(Setting.RUNTIME_FILTER_MODE) != RuntimeFilterMode.OFF;
+    }
+
+    /** The column on which a filter for this value can be tested. A narrower integer lies in a vector just as a wider one. */
+    public static Optional<Column> filteredColumn(Expression value) {
+        if (value instanceof Cast cast
+                && isLongInteger(cast.type())
+                && isLongInteger(cast.input().type())
+                && !Expressions.canFail(new Cast(cast.input(), cast.type(), false))) {
+            return filteredColumn(cast.input());
+        }
+        return value instanceof Column column ? Optional.of(column) : Optional.empty();
+    }
+
+    public static boolean reachesScan(PhysicalPlan plan, Column column) {
+        return plan.columns().contains(column) && reachesScan(plan, List.of(new Route(0, column, false)));
+    }
+
+    /** Takes a filter that is made elsewhere to the scans that it reaches. */
+    public static PhysicalPlan attach(PhysicalPlan plan, int id, Column column) {
+        return new RuntimeFilterPlacement(null).place(plan, List.of(new Route(id, column, false)));
+    }
+
+    public PhysicalPlan apply(PhysicalPlan plan) {
+        return place(plan, List.of());
+    }
+
+    private static boolean reachesScan(PhysicalPlan plan, List<Route> routes) {
+        List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
+        return !routes.isEmpty()
+                && (plan instanceof Scan
+                        || plan instanceof PhysicalPlan.SharedScan
+                        || IntStream.range(0, inputs.size())
+                                .anyMatch(index -> reachesScan(inputs.get(index), descend(plan, index, routes))));
+    }
+
+    private PhysicalPlan place(PhysicalPlan plan, List<Route> routes) {
+        List<RuntimeFilter> filters = Lists.union(
+                PhysicalPlans.filtersUsed(plan),
+                Lists.map(routes, route -> new RuntimeFilter(route.id(), route.column())));
+        if (plan instanceof Scan scan) {
+            return scan.using(filters);
+        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
+            return new PhysicalPlan.SharedScan(
+                    scan.id(), scan.alias(), scan.columns(), scan.sources(), filters, scan.rows());
+        } else if (plan instanceof With with) {
+            PhysicalPlan body = place(with.body(), routes);
+            return PhysicalPlans.withInputs(
+                    with, List.of(place(with.definition(), intoDefinition(with.id(), body, routes)), body));
+        } else if (plan instanceof Join join) {
+            return placeAtJoin(join, routes);
+        }
+        List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
+        return PhysicalPlans.withInputs(
+                plan,
+                IntStream.range(0, inputs.size())
+                        .mapToObj(index -> place(inputs.get(index), descend(plan, index, routes)))
+                        .toList());
+    }
+
+    /** Those filters from above a definition that reach its only reader. */
+    private static List<Route> intoDefinition(int id, PhysicalPlan body, List<Route> routes) {
+        List<PhysicalPlan.SharedScan> readers = new ArrayList<>();
+        if (!routes.isEmpty()) {
+            collectReaders(id, body, readers);
+        }
+        if (readers.size() != 1) {
+            return List.of();
+        }
+        PhysicalPlan.SharedScan reader = readers.get(0);
+        return reader.runtimeFilters().stream()
+                .filter(filter -> routes.stream().anyMatch(route -> route.id() == filter.id()))
+                .map(filter -> new Route(
+                        filter.id(), reader.sources().get(reader.columns().indexOf(filter.column())), true))
+                .toList();
+    }
+
+    private static void collectReaders(int id, PhysicalPlan plan, List<PhysicalPlan.SharedScan> readers) {
+        if (plan instanceof PhysicalPlan.SharedScan scan && scan.id() == id) {
+            readers.add(scan);
+        }
+        PhysicalPlans.inputs(plan).forEach(input -> collectReaders(id, input, readers));
+    }
+
+    private PhysicalPlan placeAtJoin(Join join, List<Route> routes) {
+        List<RuntimeFilter> made = new ArrayList<>(join.runtimeFilters());
+        List<Route> own = new ArrayList<>();
+        for (JoinKey key : join.keys()) {
+            if (ids != null
+                    && join.algorithm() != JoinAlgorithm.INDEX_NESTED_LOOP
+                    && !join.kind().keepsUnmatchedLeft()
+                    && key.nulls() == NullRule.NO_MATCH
+                    && reachesScan(join.probe(), key.probe())) {
+                int id = ids.nextId();
+                made.add(new RuntimeFilter(id, key.build()));
+                own.add(new Route(id, key.probe(), false, join.isColocated()));
+            }
+        }
+        return join.making(List.copyOf(made))
+                .over(
+                        place(join.probe(), Lists.concat(own, descend(join, 0, routes))),
+                        place(join.build(), descend(join, 1, routes)));
+    }
+
+    /** The routes that go on from a node's output into one of its inputs. */
+    private static List<Route> descend(PhysicalPlan node, int input, List<Route> routes) {
+        if (routes.isEmpty()) {
+            return routes;
+        }
+        boolean canFail = canFail(node);
+        Set<Route> next = new LinkedHashSet<>();
+        IdentityHashMap<PhysicalPlan, EquivalenceClasses> equalities = new IdentityHashMap<>();
+        for (Route route : routes) {
+            Route passed = new Route(route.id(), route.column(), route.guarding() || canFail, route.ofOneBucket());
+            List<Column> sources = node instanceof Join join
+                    ? sourcesInJoin(join, input == 0, route, equalities)
+                    : sources(node, input, route.column());
+            sources.forEach(source -> next.add(passed.to(source)));
+        }
+        return List.copyOf(next);
+    }
+
+    private static List<Column> sources(PhysicalPlan node, int input, Column column) {
+        if (node instanceof Project project) {
+            Expression value =
+                    project.assignments().get(project.columns().indexOf(column)).value();
+            return filteredColumn(value).stream().toList();
+        } else if (node instanceof UnionAll union) {
+            return List.of(
+                    union.inputs().get(input).columns().get(union.columns().indexOf(column)));
+        }
+        boolean passes = node instanceof Filter
+                || node instanceof PhysicalPlan.Distribute
+                || (node instanceof Aggregate aggregate && aggregate.keys().contains(column))
+                || (node instanceof Window window && window.partition().contains(column))
+                || (node instanceof Expand expand && expand.input().columns().contains(column))
+                || (node instanceof Sort sort && sort.offset() == 0 && sort.count() == Long.MAX_VALUE)
+                || (node instanceof With && input == 1);
+        return passes ? List.of(column) : List.of();
+    }
+
+    /**
+     * A column of a side that is not padded may be filtered there. So may its equal on the other side, whose failing rows
+     * match only rows that fail too; but under an outer or anti join that turns those into unmatched rows.
+     */
+    private static List<Column> sourcesInJoin(
+            Join join, boolean intoProbe, Route route, IdentityHashMap<PhysicalPlan, EquivalenceClasses> equalities) {
+        boolean ofProbe = join.probe().columns().contains(route.column());
+        if ((ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column()))
+                || (route.ofOneBucket() && !intoProbe && !join.isColocated())) {
+            return List.of();
+        } else if (ofProbe == intoProbe) {
+            return List.of(route.column());
+        } else if (route.guarding()
+                && (ofProbe ? join.kind().keepsUnmatchedLeft() : join.kind().keepsUnmatchedRight())) {
+            return List.of();
+        }
+        List<Column> twins = equalities
+                .computeIfAbsent(
+                        ofProbe ? join.probe() : join.build(),
+                        side -> collectEqualities(side, new EquivalenceClasses()))
+                .classOf(route.column());
+        return join.keys().stream()
+                .filter(key -> key.nulls() != NullRule.UNKNOWN && twins.contains(ofProbe ? key.probe() : key.build()))
+                .map(key -> intoProbe ? key.probe() : key.build())
+                .toList();
+    }
+
+    /** Taking a row from the build side of an ASOF join would make another the nearest. */
+    private static boolean mayThinBuildSide(Join join, Column column) {
+        return !join.kind().padsRight()
+                && join.algorithm() != JoinAlgorithm.ASOF
+                && join.build().columns().contains(column);
+    }
+    /** The columns that the inner joins at the top of a plan have made equal in all its rows. */
+    private static EquivalenceClasses collectEqualities(PhysicalPlan plan, EquivalenceClasses equal) {
+        if (plan instanceof Join join) {
+            if (join.kind() == JoinKind.INNER) {
+                join.keys().forEach(key -> equal.add(key.probe(), key.build()));
+            }
+            // A padded side's columns are all NULL together, so they stay alike.
+            PhysicalPlans.inputs(join).forEach(input -> collectEqualities(input, equal));
+        } else if (plan instanceof Filter || plan instanceof Project) {
+            collectEqualities(PhysicalPlans.inputs(plan).get(0), equal);
+        }
+        return equal;
+    }
+
+    private static boolean isLongInteger(Type type) {
+        return type.isInteger() && type.storage() == Storage.LONG;
+    }
+
+    private static boolean canFail(PhysicalPlan node) {
+        return (node instanceof Join join && join.kind() == JoinKind.SINGLE)
+                || PhysicalPlans.expressions(node).stream().anyMatch(Conditions::needsGuard);
+    }
+}

@@ -1,0 +1,228 @@
+package dev.tenon.optimize.join.cost;
+
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.estimate.ColumnEstimate;
+import dev.tenon.optimize.estimate.Estimate;
+import dev.tenon.optimize.filter.RuntimeFilterPlacement;
+import dev.tenon.optimize.join.graph.JoinMethod;
+import dev.tenon.optimize.join.graph.JoinTree;
+import dev.tenon.optimize.tree.Equality;
+import dev.tenon.plan.PhysicalPlans;
+import java.util.Collection;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cost of a join tree, in probes of a hash table that fits in the cache.
+ *
+ * <p>A join's runtime filters thin the scans beneath its probe side, and so cheapen all the work between. A tree is
+ * therefore costed from the top, carrying those filters down. That is what makes it cheap to build on a selective side
+ * and to probe with a grouped subquery.
+ */
+public final class CostModel {
+    /** Decoding one column of one row. */
+    public static final double READ_VALUE = 0.3;
+    /** Putting a row into a hash table, or starting a group, before its columns are counted. */
+    public static final double BUILD_ROW = 4;
+
+    private static final double OUTPUT_ROW = 0.5;
+    private static final double GATHER_WORD = 0.3;
+    /** Passing on a word that an earlier join added. It puts wide tables last among equals, so rows can be grouped before they get those. */
+    private static final double CARRY_WORD = 0.005;
+
+    private static final double TEST_PAIR = 0.25;
+    /** Starting a scan of the build side. */
+    private static final double RESCAN = 20;
+    /** One step of a binary search, or of a sort for one row. */
+    private static final double SEARCH_STEP = 0.5;
+    /** Writing one word to disk and reading it back. */
+    private static final double SPILL_WORD = 2;
+    /** The share of all pairs that an inequality is taken to leave. */
+    private static final double INEQUALITY_SHARE = 0.25;
+    /** A nested loop is not trusted to meet fewer rows than this, since a guess that is too low makes it quadratic. */
+    private static final double MIN_LOOPED_ROWS = 16;
+    /** Testing a row against a runtime filter, which is far smaller than its hash table. */
+    private static final double TEST_FILTER = 0.3;
+    /** The scan switches off a filter that passes more. */
+    private static final double MAX_USEFUL_SHARE = 0.75;
+    /** The rows of a table that about fills a core's cache. */
+    private static final double CACHED_ROWS = 1 << 15;
+    /** What each doubling beyond that adds to every access. */
+    private static final double MISS_PER_DOUBLING = 0.3;
+
+    private final Function<Column, Long> filterReach;
+    private final @Nullable TransferSchedule transfers;
+    private final IndexJoins indexes;
+
+    /** A runtime filter from {@code source} that keeps {@code share} of the rows of some relations, and the filters from further up. */
+    private record Thinning(
+            long source,
+            long relations,
+            double share,
+            @Nullable Thinning next) {}
+
+    /** {@code filterReach} gives the relations whose scans a runtime filter on a column would reach. */
+    public CostModel(Function<Column, Long> filterReach, IndexJoins indexes) {
+        this(filterReach, indexes, null);
+    }
+
+    private CostModel(Function<Column, Long> filterReach, IndexJoins indexes, @Nullable TransferSchedule transfers) {
+        this.indexes = indexes;
+        this.filterReach = filterReach;
+        this.transfers = transfers;
+    }
+
+    /** The costs that are left once these transfers have been paid for. */
+    public CostModel after(TransferSchedule schedule) {
+        return new CostModel(filterReach, indexes, schedule);
+    }
+
+    /** The cost of grouping rows, with keys and results in these columns. */
+    public static double grouping(double rows, double groups, Collection<Column> columns) {
+        return (rows * (1 + GATHER_WORD * width(columns)) + groups * (BUILD_ROW + width(columns)))
+                * cachePenalty(groups);
+    }
+
+    /** How much dearer each access to a hash table of this many rows is than to a small one. */
+    public static double cachePenalty(double rows) {
+        return rows <= CACHED_ROWS ? 1 : 1 + MISS_PER_DOUBLING * Math.log(rows / CACHED_ROWS) / Math.log(2);
+    }
+
+    /** The words that a row of these columns takes. A string is guessed at a few. */
+    public static double width(Collection<Column> columns) {
+        return columns.stream()
+                .mapToDouble(column -> switch (column.type().storage()) {
+                    case LONG, DOUBLE -> 1;
+                    case WIDE -> 2;
+                    case BYTES -> 3;
+                })
+                .sum();
+    }
+
+    public double of(JoinTree tree) {
+        return cost(tree, null);
+    }
+
+    private double cost(JoinTree tree, @Nullable Thinning above) {
+        double share = share(above, tree.relations(), 0);
+        if (tree instanceof JoinTree.Leaf leaf) {
+            if (transfers != null && transfers.isHeld(leaf)) {
+                return 0;
+            }
+            return leaf.subplan().cost() * share
+                    + (share < 1 ? leaf.estimate().rows() * TEST_FILTER : 0)
+                    + indexes.scanCost(leaf, share).orElse(0);
+        }
+        JoinTree.Node node = (JoinTree.Node) tree;
+        if (node.method().lookup() != null) {
+            double outerRows =
+                    node.probe().estimate().rows() * share(above, node.probe().relations(), 0);
+            return cost(node.probe(), above)
+                    + indexes.lookupCost(node, outerRows)
+                    + smallSides(node.build())
+                    + output(node, share);
+        }
+        Thinning onProbe = withFiltersOf(node, above);
+        double probeRows =
+                node.probe().estimate().rows() * share(onProbe, node.probe().relations(), 0);
+        double buildRows =
+                node.build().estimate().rows() * share(above, node.build().relations(), 0);
+        return cost(node.probe(), onProbe)
+                + cost(node.build(), above)
+                + search(node, probeRows, buildRows)
+                + output(node, share);
+    }
+
+    /** The cost of holding the tables that looked-up rows are joined to. */
+    private double smallSides(JoinTree inner) {
+        return inner instanceof JoinTree.Node node
+                ? smallSides(node.probe())
+                        + cost(node.build(), null)
+                        + search(node, 0, node.build().estimate().rows())
+                : 0;
+    }
+
+    /** The cost of finding the pairs. */
+    private static double search(JoinTree.Node node, double probeRows, double buildRows) {
+        JoinMethod method = node.method();
+        double holding = buildRows * (BUILD_ROW + node.build().width());
+        double words = probeRows * (1 + node.probe().width())
+                + buildRows * (1 + node.build().width());
+        double looped = isOneRow(node.build()) ? 1 : Math.max(MIN_LOOPED_ROWS, buildRows);
+        int bounds = method.inequalities().size();
+        return switch (method.algorithm()) {
+            case HASH, INDEX_NESTED_LOOP ->
+                (probeRows + holding)
+                        * cachePenalty(buildRows)
+                        * Math.max(1, method.alternatives().size());
+            case GRACE_HASH -> (probeRows + holding) * cachePenalty(buildRows) + words * SPILL_WORD;
+            case SORT_MERGE, ASOF -> probeRows * steps(probeRows) + buildRows * steps(buildRows) + words * BUILD_ROW;
+            case RANGE ->
+                holding
+                        + bounds * (probeRows + buildRows) * steps(buildRows)
+                        + probeRows * buildRows * Math.pow(INEQUALITY_SHARE, bounds) * TEST_PAIR;
+            case BLOCK_NESTED_LOOP -> holding + probeRows * looped * TEST_PAIR;
+            case NESTED_LOOP -> holding + probeRows * (RESCAN + looped * TEST_PAIR);
+        };
+    }
+
+    private static double steps(double rows) {
+        return SEARCH_STEP * Math.log(rows + 1) / Math.log(2);
+    }
+
+    private static boolean isOneRow(JoinTree tree) {
+        return tree instanceof JoinTree.Leaf leaf
+                && PhysicalPlans.hasAtMostOneRow(leaf.subplan().plan());
+    }
+
+    private @Nullable Thinning withFiltersOf(JoinTree.Node node, @Nullable Thinning above) {
+        if (node.kind().keepsUnmatchedLeft()) {
+            return above;
+        }
+        Estimate build = node.build().estimate();
+        // A filter from above that thins both sides must not count again through the build keys.
+        double buildShare = share(above, node.build().relations(), node.probe().relations());
+        Thinning filters = above;
+        for (Equality key : node.method().keys()) {
+            long reached = RuntimeFilterPlacement.filteredColumn(key.left())
+                            .map(filterReach)
+                            .orElse(0L)
+                    & node.probe().relations();
+            if (reached != 0 && !key.matchesNull()) {
+                ColumnEstimate probed = node.probe().estimate().of(key.left());
+                double share =
+                        build.of(key.right()).thinned(build.rows(), buildShare).covers(probed)
+                                * (1 - probed.nullShare());
+                filters = share <= MAX_USEFUL_SHARE
+                        ? new Thinning(node.build().relations(), reached, share, filters)
+                        : filters;
+            }
+        }
+        return filters;
+    }
+
+    /** What is left of some relations by the filters that reach them and do not reach {@code excluded}. */
+    private double share(@Nullable Thinning filters, long relations, long excluded) {
+        double share = 1;
+        long counted = excluded;
+        for (Thinning filter = filters; filter != null; filter = filter.next()) {
+            if ((filter.relations() & relations) != 0 && (filter.relations() & excluded) == 0) {
+                share *= filter.share();
+                counted |= filter.source();
+            }
+        }
+        return transfers == null ? share : share * transfers.share(relations, counted);
+    }
+
+    /** The probe side's columns pass through ungathered. */
+    private static double output(JoinTree.Node node, double share) {
+        return node.joined().rows()
+                * share
+                * (OUTPUT_ROW + GATHER_WORD * node.build().width() + CARRY_WORD * joinedWidth(node.probe()));
+    }
+
+    /** Of the columns that earlier joins have added. */
+    private static double joinedWidth(JoinTree probe) {
+        return probe instanceof JoinTree.Node node ? node.build().width() + joinedWidth(node.probe()) : 0;
+    }
+}

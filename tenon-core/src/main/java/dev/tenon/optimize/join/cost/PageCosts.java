@@ -1,0 +1,108 @@
+package dev.tenon.optimize.join.cost;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.layout.Layout;
+import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PagedSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.expression.RangePruner;
+import dev.tenon.optimize.join.graph.IndexPath;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import java.util.List;
+
+/**
+ * The cost of reading a stored table. By a scan or through an index, it is mostly that of loading pages. The constants are fitted to {@code ./bench stored}.
+ */
+final class PageCosts implements LookupCosts {
+    /** Reading, checking and decoding a page of the table. */
+    private static final double TABLE_PAGE = 2500;
+
+    private static final double INDEX_PAGE = 1000;
+
+    /** A page of the table holds this many times the rows of a page of an index. */
+    private static final double INDEX_PAGES_PER_TABLE_PAGE = 8;
+
+    /** Sorting a key, and seeking it in one file. */
+    private static final double PROBE = 60;
+
+    /** Gathering a row that was found, and joining it. */
+    private static final double ENTRY = 20;
+
+    /** Starting on a batch of keys, and opening a file for it. */
+    private static final double START = 4000;
+
+    private final Scan scan;
+    private final PagedSource table;
+    private final double pages;
+
+    /** Those in splits that the scan's filters do not rule out. */
+    private final double scannedPages;
+
+    PageCosts(Scan scan) {
+        this.scan = scan;
+        this.table = (PagedSource) scan.source();
+        this.pages = Math.max(1, pagesOf(table.splits()));
+        this.scannedPages = Math.max(
+                1,
+                pagesOf(Lists.filter(
+                        table.splits(),
+                        split -> scan.filters().stream()
+                                .allMatch(filter -> RangePruner.mayMatch(
+                                        filter,
+                                        column -> split.range(
+                                                requireNonNull(scan.fields().get(column))))))));
+    }
+
+    /** One column is read whole, and the others for the rows that are kept. */
+    @Override
+    public double ofScan(double keptRows) {
+        return TABLE_PAGE * (scannedPages + Math.max(0, scan.fields().size() - 1) * touched(keptRows, scannedPages));
+    }
+
+    @Override
+    public double ofLookups(IndexPath path, double outerRows, int batchSize) {
+        double batches = Math.ceil(outerRows / batchSize);
+        double keys = outerRows / batches;
+        double files = filesPerKey(path);
+        double probes = keys * files;
+        double found = Math.min(keys * path.matchesPerKey(), (double) table.rowCount());
+        double visits = probes + found / table.rowsPerPage();
+        int keyColumns = Math.max(1, path.prefix().size());
+        long otherColumns = scan.fields().values().stream()
+                .filter(field -> !path.index().fields().contains(field))
+                .count();
+        double reading = path.index().isClustered()
+                ? TABLE_PAGE * (keyColumns + otherColumns) * touched(visits, pages)
+                : INDEX_PAGE * (keyColumns + 1) * touched(visits, pages * INDEX_PAGES_PER_TABLE_PAGE)
+                        + TABLE_PAGE * otherColumns * touched(found, pages);
+        return batches * (START * files + PROBE * probes + ENTRY * found + reading);
+    }
+
+    private double filesPerKey(IndexPath path) {
+        double files = table.searchesPerCell(path.index());
+        if (table instanceof LaidOutSource laidOut) {
+            Layout layout = laidOut.layout();
+            files *= layout.partitioning().fields().stream().allMatch(path::hasKey)
+                    ? 1
+                    : laidOut.cells().partitions().size();
+            files *= layout.bucketing().isHashed()
+                            && layout.bucketing().fields().stream().allMatch(path::hasKey)
+                    ? 1
+                    : laidOut.cells().buckets().size();
+        }
+        return files;
+    }
+
+    private double pagesOf(List<? extends Split> splits) {
+        return splits.stream()
+                .mapToDouble(split -> Math.ceil((double) split.rowCount() / table.rowsPerPage()))
+                .sum();
+    }
+
+    /** How many of the pages so many rows hit, if they lie anywhere. */
+    private static double touched(double rows, double pages) {
+        return pages * -Math.expm1(-rows / pages);
+    }
+}

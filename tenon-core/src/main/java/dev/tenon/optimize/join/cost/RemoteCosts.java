@@ -1,0 +1,42 @@
+package dev.tenon.optimize.join.cost;
+
+import dev.tenon.catalog.source.RemoteSource;
+import dev.tenon.optimize.join.graph.IndexPath;
+import dev.tenon.plan.PhysicalPlan.Scan;
+
+/** The cost of reading a table on a server: mostly that of its round trips, and of the values that it sends. */
+record RemoteCosts(Scan scan, RemoteSource table) implements LookupCosts {
+    private static final double ROUND_TRIP = 100_000;
+
+    /** Sending a key, and the server's search for it. */
+    private static final double KEY = 1500;
+
+    /** For a row that the server looks at. */
+    private static final double TEST = 20;
+
+    /** Sending a value, and decoding it. */
+    private static final double VALUE = 60;
+
+    /** A runtime filter is not counted on: only a short list of keys is sent. */
+    @Override
+    public double ofScan(double keptRows) {
+        return ROUND_TRIP + TEST * (double) table.rowCount() + sending(Math.max(keptRows, scan.rows()));
+    }
+
+    @Override
+    public double ofLookups(IndexPath path, double outerRows, int batchSize) {
+        double batches = Math.ceil(outerRows / batchSize);
+        double rows = (double) table.rowCount();
+        if (path.prefix().isEmpty() && !table.ordersAlike(path.index().fields().get(0))) {
+            // Such bounds are not sent.
+            return outerRows * ofScan(rows);
+        }
+        return ROUND_TRIP * batches
+                + KEY * outerRows
+                + sending(Math.min(outerRows * path.matchesPerKey(), batches * rows));
+    }
+
+    private double sending(double rows) {
+        return VALUE * rows * (1 + scan.fields().size());
+    }
+}

@@ -1,0 +1,53 @@
+package dev.tenon.optimize.join.cost;
+
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import java.util.List;
+
+/**
+ * Tells the joins that rows may pass through on their way from a bucket or an index. Such a join serves all buckets, or
+ * all lookups, with one table; so it must not spill, nor owe any row at its end.
+ */
+public final class Streaming {
+    private static final int SHARE_OF_MEMORY = 16;
+
+    /** Beside its columns, a row takes about this many words in a hash table. */
+    private static final int TABLE_WORDS = 5;
+
+    private Streaming() {}
+
+    public static boolean passesThrough(Join join, Settings settings) {
+        return !join.isColocated() && passesThrough(join.kind(), join.algorithm(), join.build(), settings);
+    }
+
+    static boolean passesThrough(JoinKind kind, JoinAlgorithm algorithm, PhysicalPlan build, Settings settings) {
+
+        double bytes = mostRows(build) * Long.BYTES * (TABLE_WORDS + CostModel.width(build.columns()));
+        return algorithm.streams()
+                && !kind.owesRightRows()
+                && bytes
+                        <= (double) Math.min(
+                                settings.get(Setting.MEMORY_LIMIT) / SHARE_OF_MEMORY,
+                                settings.get(Setting.JOIN_BUFFER_SIZE));
+    }
+
+    /** An estimate will not do, since nothing makes up for one that is too low. */
+    private static double mostRows(PhysicalPlan plan) {
+        if (PhysicalPlans.hasAtMostOneRow(plan)) {
+            return 1;
+        } else if (plan instanceof PhysicalPlan.Scan scan) {
+            return (double) scan.source().rowCount();
+        } else if (plan instanceof PhysicalPlan.Values values) {
+            return values.values().size();
+        }
+        List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
+        return inputs.size() == 1 && !(plan instanceof PhysicalPlan.Expand)
+                ? mostRows(inputs.get(0))
+                : Double.POSITIVE_INFINITY;
+    }
+}

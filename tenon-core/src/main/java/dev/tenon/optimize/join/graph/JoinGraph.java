@@ -1,0 +1,251 @@
+package dev.tenon.optimize.join.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.EquivalenceClasses;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.Mark;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * A tree of joins taken apart into its relations and what connects them, so that it can be put together in another
+ * order. A set of relations is a {@code long} with one bit for each.
+ *
+ * <p>Inner joins leave only conditions, and classes of equal columns. Any other is kept as a {@link DirectedJoin}. One
+ * that may not move at all is a graph of its two inputs.
+ */
+public final class JoinGraph {
+    private final List<LogicalPlan> relations = new ArrayList<>();
+    private final Map<Column, Integer> owners = new HashMap<>();
+    private final List<DirectedJoin> directedJoins = new ArrayList<>();
+    private final List<Restriction> restrictions = new ArrayList<>();
+    private final EquivalenceClasses equalColumns = new EquivalenceClasses();
+    private final Hypergraph edges;
+
+    /** The columns that projections within the tree made, each with its value over the relations' columns. */
+    private final Map<Column, Expression> aliases = new HashMap<>();
+
+    /** The relations of every condition met so far, in the written order. */
+    private final List<Long> conditionSets = new ArrayList<>();
+
+    /** A condition that is tested by the first join that has all of {@code requires}. */
+    public record Restriction(Expression condition, long requires) {}
+
+    private JoinGraph(int size) {
+        this.edges = new Hypergraph(size);
+    }
+
+    /** Whether the plan is a join, perhaps under a filter, that {@link #of} can take apart. */
+    public static boolean startsAt(LogicalPlan plan, boolean reorder) {
+        return plan instanceof Join || (reorder && plan instanceof Filter && fits(plan));
+    }
+
+    public static JoinGraph of(LogicalPlan plan, boolean reorder) {
+        if (plan instanceof Join join && !(reorder && fits(join))) {
+            JoinGraph graph = new JoinGraph(2);
+            graph.direct(
+                    join,
+                    graph.addRelation(join.left()),
+                    graph.addRelation(join.right()),
+                    !reorder || join.fixedOrder());
+            return graph;
+        }
+        JoinGraph graph = new JoinGraph(MovableJoins.size(plan, true));
+        long all = graph.add(plan, true);
+        graph.edges.ensureConnected(all, all);
+        return graph;
+    }
+
+    public List<LogicalPlan> relations() {
+        return relations;
+    }
+
+    public List<DirectedJoin> directedJoins() {
+        return directedJoins;
+    }
+
+    public List<Restriction> restrictions() {
+        return restrictions;
+    }
+
+    public EquivalenceClasses equalColumns() {
+        return equalColumns;
+    }
+
+    public Hypergraph edges() {
+        return edges;
+    }
+
+    /** The expression over the relations' own columns. */
+    public Expression resolve(Expression expression) {
+        return aliases.isEmpty() ? expression : Expressions.substitute(expression, aliases);
+    }
+
+    public long relationOf(Column column) {
+        return 1L << requireNonNull(owners.get(column));
+    }
+
+    long relationsOf(Expression expression) {
+        long set = 0;
+        for (Column column : Expressions.columnsOf(expression)) {
+            set |= relationOf(column);
+        }
+        return set;
+    }
+
+    /** All that the joins test, but for the equal columns. */
+    public List<Expression> conditions() {
+        List<Expression> all = new ArrayList<>(Lists.map(restrictions, Restriction::condition));
+        for (DirectedJoin join : directedJoins) {
+            all.addAll(join.conditions());
+            if (join.mark() != null) {
+                all.add(join.mark().test());
+            }
+        }
+        return all;
+    }
+
+    /** Every column that some join reads. */
+    public Set<Column> joinColumns() {
+        Set<Column> read = new HashSet<>(Expressions.columnsOf(conditions()));
+        equalColumns.all().forEach(read::addAll);
+        return read;
+    }
+
+    /** Whether a join within {@code scope} can put a NULL, or a mark, in the place of the column. */
+    boolean isPaddedWithin(Column column, long scope) {
+        return withPaddingJoins(relationOf(column), scope) != relationOf(column);
+    }
+
+    private static boolean fits(LogicalPlan plan) {
+        return MovableJoins.isMovable(plan, true) && MovableJoins.size(plan, true) <= Long.SIZE;
+    }
+
+    private long add(LogicalPlan plan, boolean mayCompute) {
+        if (!MovableJoins.isMovable(plan, mayCompute)) {
+            return addRelation(plan);
+        } else if (plan instanceof Project project) {
+            long set = add(project.input(), mayCompute && MovableJoins.onlyRenames(project));
+            project.assignments().forEach(assignment -> aliases.put(assignment.column(), resolve(assignment.value())));
+            return set;
+        } else if (plan instanceof Filter filter) {
+            return restrict(add(filter.input(), mayCompute), filter.condition());
+        }
+        Join join = MovableJoins.leftDeep((Join) plan);
+        long left = add(join.left(), mayCompute);
+        return join.kind() == JoinKind.INNER
+                ? restrict(left | add(join.right(), mayCompute), join.condition())
+                : direct(join, left, add(join.right(), false), false);
+    }
+
+    private long addRelation(LogicalPlan plan) {
+        int index = relations.size();
+        relations.add(plan);
+        plan.columns().forEach(column -> owners.put(column, index));
+        return 1L << index;
+    }
+
+    private long direct(Join join, long left, long right, boolean fixed) {
+        Mark mark = join.mark() == null
+                ? null
+                : new Mark(join.mark().column(), resolve(join.mark().test()));
+        Expression condition = resolve(join.condition());
+        Expression tested = resolve(Expressions.and(LogicalPlans.expressions(join)));
+        List<Column> ofLeft = Lists.filter(Expressions.columnsOf(tested), column -> (relationOf(column) & left) != 0);
+        boolean rejectsNulls = !ofLeft.isEmpty() && Conditions.rejectsNulls(condition, ofLeft);
+        long read = withGuards(tested) & left;
+        long required = read == 0 ? Long.lowestOneBit(left) : read;
+        directedJoins.add(new DirectedJoin(
+                join.kind(), required, right, Expressions.conjuncts(condition), mark, fixed, rejectsNulls));
+        conditionSets.add(required | right);
+        edges.ensureConnected(required, left);
+        edges.ensureConnected(right, right);
+        edges.connect(required, right);
+        if (mark != null) {
+            owners.put(mark.column(), Long.numberOfTrailingZeros(right));
+        }
+        return left | right;
+    }
+
+    private long restrict(long set, Expression condition) {
+        for (Expression term : Expressions.conjuncts(resolve(condition))) {
+            if (term instanceof Comparison comparison
+                    && comparison.operator() == Comparison.Operator.EQUAL
+                    && comparison.left() instanceof Column one
+                    && comparison.right() instanceof Column other
+                    && relationOf(one) != relationOf(other)
+                    && !isPaddedWithin(one, set)
+                    && !isPaddedWithin(other, set)) {
+                equate(one, other);
+            } else {
+                long requires = withPaddingJoins(withGuards(term), set);
+                restrictions.add(new Restriction(term, requires == 0 ? set : requires));
+                connectBy(term, set);
+            }
+            conditionSets.add(relationsOf(term));
+        }
+        return set;
+    }
+
+    private void equate(Column one, Column other) {
+        for (Column first : equalColumns.classOf(one)) {
+            equalColumns.classOf(other).forEach(second -> edges.connect(relationOf(first), relationOf(second)));
+        }
+        equalColumns.add(one, other);
+    }
+
+    /** A comparison connects its operands, and any other condition its last relation with the rest. */
+    private void connectBy(Expression term, long scope) {
+        long all = relationsOf(term);
+        long last = term instanceof Comparison comparison ? relationsOf(comparison.right()) : 0;
+        last = last == 0 || last == all ? Long.highestOneBit(all) : last;
+        edges.connect(withPaddingJoins(all & ~last, scope), withPaddingJoins(last, scope));
+    }
+
+    /** A condition that can fail also waits for every earlier one that bears on its relations. */
+    private long withGuards(Expression condition) {
+        long read = relationsOf(condition);
+        return Expressions.canFail(condition)
+                ? closure(read, reached -> {
+                    long more = 0;
+                    for (long set : conditionSets) {
+                        more |= (set & reached) == 0 ? 0 : set;
+                    }
+                    return more;
+                })
+                : read;
+    }
+
+    /** A condition on a side that a join beneath it pads waits for that join. */
+    private long withPaddingJoins(long read, long scope) {
+        return closure(read, reached -> {
+            long more = 0;
+            for (DirectedJoin join : directedJoins) {
+                more |= join.isDoneIn(scope) && (join.right() & reached) != 0 ? join.relations() : 0;
+            }
+            return more;
+        });
+    }
+
+    private static long closure(long start, LongUnaryOperator step) {
+        long next = start | step.applyAsLong(start);
+        return next == start ? start : closure(next, step);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.tenon.optimize.join.graph;
+
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.HintLog;
+import dev.tenon.plan.JoinHint;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.Placement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A statement's hints as they bear on one {@link JoinGraph}. */
+public final class JoinHints {
+    private final HintLog log;
+    private final List<Set<Alias>> reads;
+    private final Map<JoinHint.Table, Long> relations = new HashMap<>();
+
+    /** A hint that names one input of a join, or both. */
+    public record Match(JoinHint.Algorithm hint, long named) {}
+
+    public JoinHints(HintLog log, JoinGraph graph) {
+        this.log = log;
+        this.reads = log.joinHints().isEmpty() ? List.of() : Lists.map(graph.relations(), LogicalPlans::aliases);
+    }
+
+    public HintLog log() {
+        return log;
+    }
+
+    /** The relations that are, or are part of, a table. There are none if it is all of the graph, as then it is joined further up. */
+    public long relationsOf(JoinHint.Table table) {
+        return relations.computeIfAbsent(table, unused -> {
+            long set = 0;
+            for (int relation = 0; relation < reads.size(); relation++) {
+                Set<Alias> own = reads.get(relation);
+                set |= !own.isEmpty() && table.reads().containsAll(own) ? 1L << relation : 0;
+            }
+            return Long.bitCount(set) == reads.size() ? 0 : set;
+        });
+    }
+
+    /** Those whose tables are all in this graph. */
+    public List<JoinHint.Order> orders() {
+        List<JoinHint.Order> found = new ArrayList<>();
+        for (JoinHint hint : log.joinHints()) {
+            if (hint instanceof JoinHint.Order order) {
+                List<Long> sets = tables(order.shape()).map(this::relationsOf).toList();
+                if (!sets.contains(0L)) {
+                    found.add(order);
+                } else if (sets.stream().anyMatch(set -> set != 0)) {
+                    log.unused(order.written(), "a grouping, a full join or a fixed order stands between its tables");
+                }
+            }
+        }
+        return found;
+    }
+
+    /** The algorithm hints on the join of two sets of relations, in their written order. */
+    public List<Match> on(long one, long other) {
+        List<Match> matches = new ArrayList<>();
+        for (JoinHint hint : log.joinHints()) {
+            if (hint instanceof JoinHint.Algorithm algorithm) {
+                long named = 0;
+                for (JoinHint.Table table : algorithm.tables()) {
+                    long set = relationsOf(table);
+                    named |= (bringsIn(set, one, other) ? one : 0) | (bringsIn(set, other, one) ? other : 0);
+                }
+                if (named != 0) {
+                    matches.add(new Match(algorithm, named));
+                }
+            }
+        }
+        return matches;
+    }
+
+    public List<Placement.Wish> distributions(JoinTree.Node node) {
+        long probe = node.probe().relations();
+        long build = node.build().relations();
+        List<Placement.Wish> wishes = new ArrayList<>();
+        for (JoinHint hint : log.joinHints()) {
+            if (hint instanceof JoinHint.Distribution wanted) {
+                long set = relationsOf(wanted.table());
+                if (bringsIn(set, build, probe) || bringsIn(set, probe, build)) {
+                    wishes.add(new Placement.Wish(
+                            wanted.written(), wanted.distribution(), bringsIn(set, build, probe), wanted.skew()));
+                }
+            }
+        }
+        return wishes;
+    }
+
+    /** Whether a hint wants this join the other way round. An order hint with one table makes that a probe side. */
+    public boolean dislikes(JoinTree.Node node) {
+        long probe = node.probe().relations();
+        long build = node.build().relations();
+        return log.joinHints().stream()
+                        .anyMatch(hint -> hint instanceof JoinHint.Order order
+                                && order.shape() instanceof JoinHint.Table table
+                                && (relationsOf(table) & build) != 0
+                                && (relationsOf(table) & probe) == 0)
+                || on(probe, build).stream()
+                        .anyMatch(match -> match.hint().demand() == JoinHint.Demand.BUILD_ON_TABLE
+                                && match.hint().algorithm() == node.method().algorithm()
+                                && match.named() == probe);
+    }
+
+    /** How often a join of the tree has another algorithm than a hint wants. */
+    public int defiances(JoinTree tree) {
+        if (!(tree instanceof JoinTree.Node node)) {
+            return 0;
+        }
+        List<Match> matches = on(node.probe().relations(), node.build().relations());
+        return Lists.filter(
+                                matches,
+                                match -> !match.hint().isMetBy(node.method().algorithm()))
+                        .size()
+                + defiances(node.probe())
+                + defiances(node.build());
+    }
+
+    public boolean isEmpty() {
+        return reads.isEmpty();
+    }
+
+    private static boolean bringsIn(long table, long input, long other) {
+        return (input & ~table) == 0 && (other & table) == 0;
+    }
+
+    private static Stream<JoinHint.Table> tables(JoinHint.Shape shape) {
+        return shape instanceof JoinHint.Pair pair
+                ? Stream.concat(tables(pair.probe()), tables(pair.build()))
+                : Stream.of((JoinHint.Table) shape);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.tenon.optimize.join.graph;
+
+import dev.tenon.expression.Expression;
+import dev.tenon.optimize.estimate.Estimate;
+import dev.tenon.optimize.estimate.Subplan;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Mark;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One way to join some relations of a {@link JoinGraph}. */
+public sealed interface JoinTree {
+    long relations();
+
+    Estimate estimate();
+
+    /** The words that each row holds for the operators above the joins. */
+    double width();
+
+    default List<Leaf> leaves() {
+        return this instanceof Node node
+                ? Lists.concat(node.probe().leaves(), node.build().leaves())
+                : List.of((Leaf) this);
+    }
+
+    default boolean usesIndex() {
+        return this instanceof Node node
+                && (node.method().lookup() != null
+                        || node.probe().usesIndex()
+                        || node.build().usesIndex());
+    }
+
+    /** What decided the build side. */
+    enum Sides {
+        CHEAPEST,
+        WRITTEN,
+        HINTED
+    }
+
+    /** A finished plan: of one relation, or of several that have been joined and grouped. */
+    record Leaf(long relations, Subplan subplan, double width) implements JoinTree {
+        @Override
+        public Estimate estimate() {
+            return subplan.estimate();
+        }
+    }
+
+    /**
+     * A join of two trees.
+     *
+     * @param condition with the probe side on the left
+     * @param filters what is tested after a join that is not inner
+     * @param joined the estimate before those filters
+     */
+    record Node(
+            JoinKind kind,
+            JoinTree probe,
+            JoinTree build,
+            JoinCondition condition,
+            JoinMethod method,
+            @Nullable Mark mark,
+            Sides sides,
+            List<Expression> filters,
+            Estimate joined,
+            Estimate estimate,
+            long relations,
+            double width)
+            implements JoinTree {
+
+        public Node using(JoinMethod other) {
+            return new Node(
+                    kind, probe, build, condition, other, mark, sides, filters, joined, estimate, relations, width);
+        }
+
+        public Node hinted() {
+            return new Node(
+                    kind,
+                    probe,
+                    build,
+                    condition,
+                    method,
+                    mark,
+                    Sides.HINTED,
+                    filters,
+                    joined,
+                    estimate,
+                    relations,
+                    width);
+        }
+
+        /** The same join over other inputs, which leave it this share of its rows. */
+        public Node over(JoinTree newProbe, JoinTree newBuild, double share) {
+            return new Node(
+                    kind,
+                    newProbe,
+                    newBuild,
+                    condition,
+                    method,
+                    mark,
+                    sides,
+                    filters,
+                    joined.scaled(share),
+                    estimate.scaled(share),
+                    relations,
+                    newProbe.width() + newBuild.width());
+        }
+
+        /** The same join by the same algorithm, building on the other side, where that is possible and allowed. */
+        public Optional<Node> mirrored() {
+            return kind.mirrored()
+                    .filter(other -> sides != Sides.WRITTEN && method.lookup() == null)
+                    .map(other -> {
+                        JoinCondition swapped = condition.mirrored();
+                        JoinMethod same =
+                                JoinMethod.of(method.algorithm(), swapped).orElseThrow();
+                        return new Node(
+                                other,
+                                /* probe= */ build,
+                                /* build= */ probe,
+                                swapped,
+                                same,
+                                mark,
+                                sides,
+                                filters,
+                                joined,
+                                estimate,
+                                relations,
+                                width);
+                    });
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.tenon.optimize.join.graph;
+
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.tree.Equality;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Between which columns of a {@link JoinGraph} a set of keys may act as a filter. */
+public record KeyChannels(JoinGraph graph) {
+    /**
+     * The columns whose rows have no part in the result unless their value occurs in {@code source}. Those are its
+     * equals, and the keys that a directed join compares with one of them on a side whose unmatched rows it drops.
+     */
+    public Set<Column> targetsOf(Column source) {
+        List<Column> equal = graph.equalColumns().classOf(source);
+        Set<Column> targets = new LinkedHashSet<>(equal);
+        for (DirectedJoin join : graph.directedJoins()) {
+            for (Equality key : Equality.among(join.conditions(), equal::contains)) {
+                if (key.left() instanceof Column
+                        && key.right() instanceof Column twin
+                        && !key.matchesNull()
+                        && dropsUnmatched(join, twin)) {
+                    targets.addAll(graph.equalColumns().classOf(twin));
+                }
+            }
+        }
+        targets.removeIf(target -> graph.relationOf(target) == graph.relationOf(source));
+        return targets;
+    }
+
+    /** A column that some other join pads is left alone, as a filter would add padded rows. */
+    private boolean dropsUnmatched(DirectedJoin join, Column column) {
+        return (graph.relationOf(column) & join.right()) != 0
+                ? !join.kind().keepsUnmatchedRight() && !graph.isPaddedWithin(column, join.right())
+                : !join.kind().keepsUnmatchedLeft() && !graph.isPaddedWithin(column, ~join.right());
+    }
+}

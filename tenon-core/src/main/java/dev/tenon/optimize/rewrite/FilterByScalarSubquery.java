@@ -1,0 +1,103 @@
+package dev.tenon.optimize.rewrite;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.NodeMapper;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.SharedScan;
+import dev.tenon.plan.LogicalPlan.With;
+import dev.tenon.type.Type;
+import java.util.List;
+
+/**
+ * Lets a comparison with a scalar subquery thin the joins beneath it. The check for a second row must stay above them, as
+ * it fails only if a row gets there; so they get a copy of the comparison that passes every row when the check would fail.
+ *
+ * <pre>
+ * Filter[a = v]           With s = S
+ *   Join SINGLE             Filter[a = v]
+ *     R              =&gt;       Join SINGLE
+ *     S                         Join[n &gt; 1 OR a = w]
+ *                                 R
+ *                                 Aggregate[n = count(*), w = any_value(v)] SharedScan s
+ *                               SharedScan s
+ * </pre>
+ */
+public record FilterByScalarSubquery(ColumnFactory columns) {
+    private static final String NAME = "subquery";
+
+    public LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(
+                plan,
+                node -> node instanceof Filter filter && filter.input() instanceof Join single && suits(single)
+                        ? rewrite(filter, single)
+                        : node);
+    }
+
+    private static boolean suits(Join single) {
+        return single.kind() == JoinKind.SINGLE
+                && single.condition().equals(Literal.TRUE)
+                && single.left() instanceof Join joins
+                && joins.kind() == JoinKind.INNER
+                && !joins.fixedOrder();
+    }
+
+    private LogicalPlan rewrite(Filter filter, Join single) {
+        List<Column> values = single.right().columns();
+        List<Expression> tests = Lists.filter(
+                conjuncts(filter.condition()),
+                test -> Conditions.isHarmless(test) && Conditions.readsAny(test, values));
+        if (tests.isEmpty()) {
+            return filter;
+        }
+        int id = columns.nextId();
+        List<Column> shared = Lists.map(values, columns::copy);
+        LogicalPlan thinned =
+                thin(single.left(), read(id, Lists.map(values, columns::copy), shared), Expressions.and(tests), values);
+        return new With(
+                id,
+                NAME,
+                NodeMapper.renameInTree(single.right(), Lists.zip(values, shared)),
+                new Filter(Plans.withInputs(single, List.of(thinned, read(id, values, shared))), filter.condition()));
+    }
+
+    /** The test calls the subquery's columns {@code values}. */
+    private LogicalPlan thin(LogicalPlan rows, LogicalPlan subquery, Expression test, List<Column> values) {
+        Column count = columns.create("rows", Type.BIGINT);
+        List<AggregateCall> picks = Lists.map(
+                subquery.columns(),
+                each -> new AggregateCall(
+                        columns.copy(each), AggregateFunction.ANY_VALUE, List.of(each), false, Literal.TRUE));
+        LogicalPlan summary = new Aggregate(
+                subquery,
+                List.of(),
+                Lists.concat(
+                        List.of(new AggregateCall(count, AggregateFunction.COUNT_ROWS, List.of(), false, Literal.TRUE)),
+                        picks));
+        Expression mayMatter = Expressions.or(List.of(
+                new Comparison(Comparison.Operator.GREATER, count, new Literal(Type.BIGINT, 1L)),
+                Expressions.substitute(test, Lists.zip(values, Lists.map(picks, AggregateCall::column)))));
+        return Nodes.select(new Join(JoinKind.INNER, rows, summary, mayMatter), rows.columns());
+    }
+
+    private LogicalPlan read(int id, List<Column> own, List<Column> sources) {
+        return new SharedScan(id, new Alias(NAME, columns.nextId()), own, sources);
+    }
+}

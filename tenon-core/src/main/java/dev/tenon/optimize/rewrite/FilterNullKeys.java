@@ -1,0 +1,84 @@
+package dev.tenon.optimize.rewrite;
+
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
+import dev.tenon.expression.Not;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Project;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Drops the rows whose key is NULL before a join that cannot match them, so that they are neither hashed, held nor
+ * carried through the joins beneath.
+ *
+ * <pre>
+ * Join[r.a = s.c]           Join[r.a = s.c]
+ *   Scan r           =&gt;       Filter[a IS NOT NULL] Scan r
+ *   Scan s                    Scan s
+ * </pre>
+ *
+ * A side whose unmatched rows are kept is left alone: there the join itself passes NULL keys by its table. So is a key
+ * that is compared by IS NOT DISTINCT FROM, or that has too few NULLs to pay for the test.
+ */
+public final class FilterNullKeys {
+    private static final double MIN_NULL_SHARE = 0.1;
+
+    /** In a smaller table the rows cost less than looking at its statistics. */
+    private static final long MIN_ROWS = 1000;
+
+    private FilterNullKeys() {}
+
+    public static LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(plan, node -> node instanceof Join join ? filter(join) : node);
+    }
+
+    private static LogicalPlan filter(Join join) {
+        List<Equality> keys = Lists.filter(
+                Equality.among(
+                        Expressions.conjuncts(join.condition()),
+                        Set.copyOf(join.left().columns())::contains),
+                key -> !key.matchesNull());
+        return Plans.withInputs(
+                join,
+                List.of(
+                        join.kind().keepsUnmatchedLeft()
+                                ? join.left()
+                                : withoutNulls(join.left(), Lists.map(keys, Equality::left)),
+                        join.kind().keepsUnmatchedRight()
+                                ? join.right()
+                                : withoutNulls(join.right(), Lists.map(keys, Equality::right))));
+    }
+
+    private static LogicalPlan withoutNulls(LogicalPlan side, List<Expression> keys) {
+        List<Expression> nullable =
+                Lists.filter(keys, key -> key instanceof Column column && isOftenNull(column, side));
+        return Nodes.filter(side, Lists.map(nullable, key -> new Not(new IsNull(key))));
+    }
+
+    private static boolean isOftenNull(Column column, LogicalPlan plan) {
+        if (plan instanceof LogicalPlan.Scan scan && scan.columns().contains(column)) {
+            TableSource table = scan.source();
+            int field = scan.fields().get(scan.columns().indexOf(column));
+            return table.rowCount() >= MIN_ROWS
+                    && table.range(field).mayHaveNulls()
+                    && table.sample().statistics(field).nullShare() >= MIN_NULL_SHARE;
+        } else if (plan instanceof Project project) {
+            return Nodes.definitions(project.assignments()).get(column) instanceof Column source
+                    && isOftenNull(source, project.input());
+        } else if (plan instanceof Filter filter) {
+            return isOftenNull(column, filter.input()) && !Conditions.rejectsNulls(filter.condition(), List.of(column));
+        }
+        return plan instanceof Join join && (isOftenNull(column, join.left()) || isOftenNull(column, join.right()));
+    }
+}

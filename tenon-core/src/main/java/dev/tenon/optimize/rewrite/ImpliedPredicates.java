@@ -1,0 +1,132 @@
+package dev.tenon.optimize.rewrite;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+import static dev.tenon.expression.Expressions.disjuncts;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.InList;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.Or;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.EquivalenceClasses;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Limit;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.Sort;
+import dev.tenon.plan.LogicalPlan.Window;
+import dev.tenon.plan.LogicalPlans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds conditions that a row of one side of a join must meet to have a match. They add nothing to the query's meaning,
+ * but filter that side before the join.
+ *
+ * <pre>
+ * r.a = s.c, where r.a > 5                        =>  s.c > 5
+ * (r.a = 1 AND s.c = 2) OR (r.a = 3 AND s.c = 4)  =>  s.c = 2 OR s.c = 4
+ * </pre>
+ */
+final class ImpliedPredicates {
+    private final EquivalenceClasses equal = new EquivalenceClasses();
+    /** Comparisons of a column with constants. */
+    private final List<Expression> restrictions = new ArrayList<>();
+
+    private ImpliedPredicates() {}
+
+    /** What follows for {@code side} from the join's condition and from the other side, once that is filtered. */
+    static List<Expression> on(
+            LogicalPlan side, List<Expression> joinCondition, LogicalPlan other, List<Expression> otherFilters) {
+        if (joinCondition.isEmpty()) {
+            return List.of();
+        }
+        ImpliedPredicates known = new ImpliedPredicates();
+        known.learn(other);
+        otherFilters.forEach(known::learn);
+        joinCondition.forEach(known::learn);
+        Set<Column> columns = Set.copyOf(side.columns());
+        List<Expression> implied = new ArrayList<>();
+        for (Expression restriction : known.restrictions) {
+            Column restricted = (Column) restriction.children().get(0);
+            for (Column twin : Lists.filter(known.equal.classOf(restricted), columns::contains)) {
+                implied.add(Expressions.substitute(restriction, Map.of(restricted, twin)));
+            }
+        }
+        for (Expression term : joinCondition) {
+            if (term instanceof Or) {
+                implied.addAll(weaken(term, columns));
+            }
+        }
+        return implied;
+    }
+
+    /** What a disjunction asks of these columns alone: nothing, unless every arm asks something. */
+    private static List<Expression> weaken(Expression disjunction, Set<Column> columns) {
+        List<Expression> arms = Lists.map(
+                disjuncts(disjunction),
+                arm -> Expressions.and(Lists.filter(
+                        conjuncts(arm), term -> Conditions.readsOnly(term, columns) && Conditions.isHarmless(term))));
+        return arms.contains(Literal.TRUE) ? List.of() : conjuncts(Expressions.or(Lists.union(arms, List.of())));
+    }
+
+    /** Learns what holds for every row of the plan. */
+    private void learn(LogicalPlan plan) {
+        if (plan instanceof Filter filter) {
+            conjuncts(filter.condition()).forEach(this::learn);
+            learn(filter.input());
+        } else if (plan instanceof Project project) {
+            for (Assignment assignment : project.assignments()) {
+                if (assignment.isNew() && assignment.value() instanceof Column source) {
+                    equal.add(assignment.column(), source);
+                }
+            }
+            learn(project.input());
+        } else if (plan instanceof Join join) {
+            learnJoin(join);
+        } else if (plan instanceof Sort
+                || plan instanceof Limit
+                || plan instanceof Window
+                || (plan instanceof Aggregate aggregate && !aggregate.keys().isEmpty())) {
+            learn(LogicalPlans.inputs(plan).get(0));
+        }
+    }
+
+    private void learnJoin(Join join) {
+        boolean alwaysHasLeft = !join.kind().keepsUnmatchedRight();
+        boolean alwaysHasRight = !join.kind().keepsUnmatchedLeft();
+        if (alwaysHasLeft) {
+            learn(join.left());
+        }
+        if (alwaysHasRight) {
+            learn(join.right());
+        }
+        if (alwaysHasLeft && alwaysHasRight) {
+            conjuncts(join.condition()).forEach(this::learn);
+        }
+    }
+
+    private void learn(Expression condition) {
+        if (condition instanceof InList list && list.input() instanceof Column) {
+            restrictions.add(condition);
+        } else if (condition instanceof Comparison comparison && comparison.left() instanceof Column column) {
+            boolean equality =
+                    comparison.operator() == Operator.EQUAL || comparison.operator() == Operator.NOT_DISTINCT;
+            if (comparison.right() instanceof Literal) {
+                restrictions.add(condition);
+            } else if (equality && comparison.right() instanceof Column twin) {
+                equal.add(column, twin);
+            }
+        }
+    }
+}

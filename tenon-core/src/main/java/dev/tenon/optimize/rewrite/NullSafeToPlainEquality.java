@@ -1,0 +1,46 @@
+package dev.tenon.optimize.rewrite;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.tree.Facts;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlans;
+
+/**
+ * Makes a join's equality plain where one side has no NULL to match. Only plain equalities give runtime filters.
+ *
+ * <pre>
+ * Join[a IS NOT DISTINCT FROM c]   =>   Join[a = c]
+ * </pre>
+ */
+public final class NullSafeToPlainEquality {
+    private NullSafeToPlainEquality() {}
+
+    public static LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(plan, node -> {
+            if (node instanceof Join join) {
+                Expression condition =
+                        Expressions.and(Lists.map(conjuncts(join.condition()), term -> simplify(term, join)));
+                return new Join(join.kind(), join.left(), join.right(), condition, join.mark(), join.fixedOrder());
+            }
+            return node;
+        });
+    }
+
+    private static Expression simplify(Expression term, Join join) {
+        if (term instanceof Comparison comparison
+                && comparison.operator() == Operator.NOT_DISTINCT
+                && term.children().stream()
+                        .anyMatch(operand -> Facts.isNeverNull(operand, LogicalPlans.inputs(join)))) {
+            return new Comparison(Operator.EQUAL, comparison.left(), comparison.right());
+        }
+        return term;
+    }
+}

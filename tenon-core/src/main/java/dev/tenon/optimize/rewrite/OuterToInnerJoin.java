@@ -1,0 +1,86 @@
+package dev.tenon.optimize.rewrite;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.Sort;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Stops an outer join from padding a side whose padded rows a later filter or join rejects (Galindo-Legaria and
+ * Rosenthal, "Outerjoin Simplification and Reordering for Query Optimization").
+ *
+ * <pre>
+ * Filter[s.d > 0]          Filter[s.d > 0]
+ *   r LEFT JOIN s    =>      r JOIN s
+ * </pre>
+ *
+ * {@code s.d IS NULL} and {@code coalesce(s.d, 1) > 0} accept a padded row, and change nothing.
+ */
+public final class OuterToInnerJoin {
+    private OuterToInnerJoin() {}
+
+    public static LogicalPlan apply(LogicalPlan plan) {
+        return simplify(plan, List.of());
+    }
+
+    /** A row of the plan that fails one of the {@code demands} has no part in the query's result. */
+    private static LogicalPlan simplify(LogicalPlan plan, List<Expression> demands) {
+        if (plan instanceof Join join) {
+            return simplifyJoin(join, demands);
+        }
+        List<Expression> passed = demandsOnInput(plan, demands);
+        return Plans.mapInputs(plan, input -> simplify(input, passed));
+    }
+
+    private static List<Expression> demandsOnInput(LogicalPlan plan, List<Expression> demands) {
+        if (plan instanceof Filter filter) {
+            return Lists.concat(demands, conjuncts(filter.condition()));
+        } else if (plan instanceof Project project) {
+            Map<Column, Expression> definitions = Nodes.definitions(project.assignments());
+            return demands.stream()
+                    .flatMap(demand -> Conditions.beneath(demand, definitions).stream())
+                    .toList();
+        } else if (plan instanceof Aggregate aggregate) {
+            return Lists.filter(demands, demand -> Conditions.readsOnly(demand, aggregate.keys()));
+        }
+        return plan instanceof Sort ? demands : List.of();
+    }
+
+    private static LogicalPlan simplifyJoin(Join join, List<Expression> demands) {
+        JoinKind kind = join.kind();
+        if (kind == JoinKind.LEFT || kind == JoinKind.RIGHT || kind == JoinKind.FULL) {
+            boolean padsRight = kind.padsRight() && !rejects(demands, join.right());
+            boolean padsLeft = kind.padsLeft() && !rejects(demands, join.left());
+            JoinKind keepingLeft = padsLeft ? JoinKind.FULL : JoinKind.LEFT;
+            JoinKind droppingLeft = padsLeft ? JoinKind.RIGHT : JoinKind.INNER;
+            kind = padsRight ? keepingLeft : droppingLeft;
+        }
+        List<Expression> own = conjuncts(join.condition());
+        LogicalPlan left = simplify(
+                join.left(),
+                Lists.concat(kind.padsLeft() ? List.of() : demands, kind.keepsUnmatchedLeft() ? List.of() : own));
+        LogicalPlan right = simplify(
+                join.right(),
+                Lists.concat(kind.padsRight() ? List.of() : demands, kind.keepsUnmatchedRight() ? List.of() : own));
+        return new Join(kind, left, right, join.condition(), join.mark(), join.fixedOrder());
+    }
+
+    private static boolean rejects(List<Expression> demands, LogicalPlan padded) {
+        Set<Column> nulls = Set.copyOf(padded.columns());
+        return demands.stream().anyMatch(demand -> Conditions.rejectsNulls(demand, nulls));
+    }
+}

@@ -1,0 +1,223 @@
+package dev.tenon.optimize.rewrite;
+
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.optimize.unnest.Unnesting;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.AsOfJoin;
+import dev.tenon.plan.LogicalPlan.DependentJoin;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.SetOperation;
+import dev.tenon.plan.LogicalPlan.Sort;
+import dev.tenon.plan.LogicalPlan.Window;
+import dev.tenon.plan.LogicalPlan.With;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves each condition as near to the scans as it may go, and turns a filter over a product into a join.
+ *
+ * <pre>
+ * Filter[a = c AND a > 5]          Join[a = c]
+ *   Join                     =>      Filter[a > 5] Scan r
+ *     Scan r                         Filter[c > 5] Scan s
+ *     Scan s
+ * </pre>
+ *
+ * On the way it applies {@link MarkToSemiJoin} and adds {@link ImpliedPredicates}. A condition that can fail never
+ * overtakes an earlier one, nor passes a join that drops rows, unless it is to be a hash key. A random one does not move, and neither does a correlated
+ * one, which {@link Unnesting} wants at the top.
+ */
+public final class PredicatePushdown {
+    private PredicatePushdown() {}
+
+    public static LogicalPlan apply(LogicalPlan plan) {
+        return push(plan, List.of());
+    }
+
+    /** The plan's rows that meet the conditions, which are deterministic and read only its columns. */
+    private static LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
+        if (plan instanceof Filter filter) {
+            Set<Column> available = Set.copyOf(filter.columns());
+            Routing routing =
+                    new Routing().route(Lists.concat(conjuncts(filter.condition()), conditions), available, null);
+            return Nodes.filter(push(filter.input(), routing.left), routing.staying);
+        } else if (plan instanceof Project project) {
+            return pushThroughProject(project, conditions);
+        } else if (plan instanceof Join join) {
+            return pushIntoJoin(join, conditions, false);
+        } else if (plan instanceof DependentJoin join) {
+            return pushIntoJoin(Nodes.independent(join), conditions, true);
+        } else if (plan instanceof AsOfJoin join) {
+            Routing routing = new Routing(!join.kind().padsRight())
+                    .route(conditions, join.left().columns(), null);
+            return Nodes.filter(
+                    Plans.withInputs(join, List.of(push(join.left(), routing.left), apply(join.right()))),
+                    routing.staying);
+        } else if (plan instanceof SetOperation union) {
+            return Plans.mapInputs(union, input -> {
+                Map<Column, Column> names = Lists.zip(union.columns(), input.columns());
+                return push(input, Lists.map(conditions, condition -> Expressions.substitute(condition, names)));
+            });
+        } else if (plan instanceof With with) {
+            LogicalPlan body = push(with.body(), conditions);
+            return new With(
+                    with.id(), with.name(), push(with.definition(), FilterSharedRows.conditions(with, body)), body);
+        }
+        Routing routing = new Routing().route(conditions, transparentColumns(plan), null);
+        return Nodes.filter(Plans.mapInputs(plan, input -> push(input, routing.left)), routing.staying);
+    }
+
+    /** The columns by which the node's input may be filtered in place of its output; null if it may not be at all. */
+    private static @Nullable Collection<Column> transparentColumns(LogicalPlan node) {
+        if (node instanceof Aggregate aggregate && !aggregate.keys().isEmpty()) {
+            return aggregate.keys();
+        } else if (node instanceof Window window) {
+            return window.partition();
+        } else if (node instanceof LogicalPlan.Expand expand) {
+            return Lists.filter(expand.columns(), expand.input().columns()::contains);
+        }
+        return node instanceof Sort || node instanceof LogicalPlan.Distribute ? node.columns() : null;
+    }
+
+    private static LogicalPlan pushThroughProject(Project project, List<Expression> conditions) {
+        Map<Column, Expression> definitions = Nodes.definitions(project.assignments());
+        List<Expression> passing = new ArrayList<>();
+        List<Expression> staying = new ArrayList<>();
+        Set<Column> available = Set.copyOf(project.input().columns());
+        for (Expression condition : conditions) {
+            Conditions.beneath(condition, definitions)
+                    .filter(moved -> Conditions.readsOnly(moved, available)
+                            && (staying.isEmpty() || !Expressions.canFail(condition)))
+                    .ifPresentOrElse(moved -> passing.addAll(conjuncts(moved)), () -> staying.add(condition));
+        }
+        return Nodes.filter(new Project(push(project.input(), passing), project.assignments()), staying);
+    }
+
+    /** Nothing enters the right side of a dependent join, where it could hide a shape that is simple to unnest. */
+    private static LogicalPlan pushIntoJoin(Join join, List<Expression> conditions, boolean dependent) {
+        JoinKind kind = join.kind();
+        Set<Column> left = Set.copyOf(join.left().columns());
+        Set<Column> right = dependent ? null : Set.copyOf(join.right().columns());
+        if (kind == JoinKind.INNER) {
+            Routing all = new Routing(
+                            condition -> isKeyWithin(join.left(), condition) || isKeyWithin(join.right(), condition))
+                    .route(Lists.concat(conjuncts(join.condition()), conditions), left, right);
+            return pushIntoSides(join, all, new Routing(), dependent);
+        }
+        Routing above = new Routing(!kind.keepsAllRowsOfOneSide())
+                .route(
+                        conditions,
+                        kind.outputsLeft() && !kind.padsLeft() ? left : null,
+                        kind.outputsRight() && !kind.padsRight() ? right : null);
+        Optional<MarkToSemiJoin> semi = MarkToSemiJoin.of(join, above.staying);
+        Join converted = semi.map(MarkToSemiJoin::join).orElse(join);
+        Routing own = new Routing()
+                .route(
+                        conjuncts(converted.condition()),
+                        converted.kind().keepsUnmatchedLeft() ? null : left,
+                        converted.kind().keepsUnmatchedRight() ? null : right);
+        LogicalPlan pushed = pushIntoSides(converted, own, above, dependent);
+        return semi.map(done -> Nodes.filter(Nodes.extend(pushed, List.of(done.mark())), done.remaining(above.staying)))
+                .orElseGet(() -> Nodes.filter(pushed, above.staying));
+    }
+
+    /** Whether it is an equality between the sides of some inner join of the plan, and can fail only by overflow. */
+    private static boolean isKeyWithin(LogicalPlan plan, Expression condition) {
+        if (!(plan instanceof Join join)
+                || join.kind() != JoinKind.INNER
+                || !Conditions.readsOnly(condition, join.columns())) {
+            return false;
+        }
+        return Conditions.across(condition, join.left().columns()::contains)
+                .map(comparison ->
+                        comparison.operator() == Comparison.Operator.EQUAL && !Conditions.needsGuard(comparison))
+                .orElseGet(() -> isKeyWithin(join.left(), condition) || isKeyWithin(join.right(), condition));
+    }
+
+    private static LogicalPlan pushIntoSides(Join join, Routing own, Routing above, boolean dependent) {
+        List<Expression> toLeft = Lists.concat(above.left, own.left);
+        List<Expression> toRight = Lists.concat(above.right, own.right);
+        List<Expression> impliedLeft = join.kind().keepsUnmatchedLeft()
+                ? List.of()
+                : ImpliedPredicates.on(join.left(), own.staying, join.right(), toRight);
+        List<Expression> impliedRight = dependent || join.kind().keepsUnmatchedRight()
+                ? List.of()
+                : ImpliedPredicates.on(join.right(), own.staying, join.left(), toLeft);
+        Join pushed = new Join(
+                join.kind(),
+                push(join.left(), Lists.union(toLeft, impliedLeft)),
+                push(join.right(), Lists.union(toRight, impliedRight)),
+                Conditions.allOf(own.staying),
+                join.mark(),
+                join.fixedOrder());
+        return dependent ? Nodes.dependent(pushed) : pushed;
+    }
+
+    /** Sorts conditions, in their order, into those for a node's left or only input, its right input, and itself. */
+    private static final class Routing {
+        final List<Expression> left = new ArrayList<>();
+        final List<Expression> right = new ArrayList<>();
+        final List<Expression> staying = new ArrayList<>();
+        private final boolean nodeDropsRows;
+        /** Tells the conditions that move although they can fail. */
+        private final Predicate<Expression> isExempt;
+
+        Routing() {
+            this(false);
+        }
+
+        Routing(boolean nodeDropsRows) {
+            this.nodeDropsRows = nodeDropsRows;
+            this.isExempt = condition -> false;
+        }
+
+        Routing(Predicate<Expression> isExempt) {
+            this.nodeDropsRows = false;
+            this.isExempt = isExempt;
+        }
+
+        /** The columns of a side that takes no conditions are null. */
+        Routing route(
+                List<Expression> conditions,
+                @Nullable Collection<Column> leftColumns,
+                @Nullable Collection<Column> rightColumns) {
+            for (Expression condition : conditions) {
+                if (mayMove(condition, leftColumns, right)) {
+                    left.add(condition);
+                } else if (mayMove(condition, rightColumns, left)) {
+                    right.add(condition);
+                } else {
+                    staying.add(condition);
+                }
+            }
+            return this;
+        }
+
+        private boolean mayMove(Expression condition, @Nullable Collection<Column> side, List<Expression> otherSide) {
+            boolean guarded = nodeDropsRows || !staying.isEmpty() || !otherSide.isEmpty();
+            return side != null
+                    && Conditions.readsOnly(condition, side)
+                    && Expressions.isDeterministic(condition)
+                    && !(guarded && Expressions.canFail(condition) && !isExempt.test(condition));
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.tenon.optimize.rewrite;
+
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.tree.Facts;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Join;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Removes an outer join that adds neither columns nor rows.
+ *
+ * <pre>
+ * Project[o.id]                                    Project[o.id]
+ *   o LEFT JOIN c ON o.customer = c.id      =&gt;       Scan o
+ * </pre>
+ *
+ * The key must be unique, or two matches would repeat an order. An inner join stays, as it drops orders without a customer.
+ */
+public final class RemoveUnusedJoin {
+    private RemoveUnusedJoin() {}
+
+    /** The input that can stand for the join, if only these columns are read. */
+    public static Optional<LogicalPlan> replacement(Join written, Set<Column> needed) {
+        Join join = written.kind() == JoinKind.RIGHT
+                ? new Join(JoinKind.LEFT, /* left= */ written.right(), /* right= */ written.left(), written.condition())
+                : written;
+        boolean unused = join.mark() != null
+                ? !needed.contains(join.mark().column())
+                : join.kind() == JoinKind.LEFT
+                        && Collections.disjoint(needed, join.right().columns())
+                        && Facts.matchesAtMostOnce(join);
+        return unused ? Optional.of(join.left()) : Optional.empty();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tenon.optimize.rewrite;
+
+import dev.tenon.expression.Literal;
+import dev.tenon.optimize.tree.Facts;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Join;
+
+/**
+ * Drops a scalar subquery's check for a second row where there can be none, which frees the join to move and to build on
+ * either side.
+ *
+ * <pre>
+ * Join SINGLE [a = c]           Join LEFT [a = c]
+ *   R                     =>      R
+ *   Aggregate[c; ...]             Aggregate[c; ...]
+ * </pre>
+ *
+ * With no condition and exactly one right row, no left row lacks a match, and the join is inner.
+ */
+public final class SingleToLeftJoin {
+    private SingleToLeftJoin() {}
+
+    public static LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(plan, node -> {
+            if (node instanceof Join join && join.kind() == JoinKind.SINGLE && Facts.matchesAtMostOnce(join)) {
+                boolean alwaysMatches = join.condition().equals(Literal.TRUE) && Facts.hasExactlyOneRow(join.right());
+                return Nodes.withKind(join, alwaysMatches ? JoinKind.INNER : JoinKind.LEFT);
+            }
+            return node;
+        });
+    }
+}

@@ -1,0 +1,66 @@
+package dev.tenon.optimize.unnest;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.expression.VolatileFunction;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.NodeMapper;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.DependentJoin;
+import dev.tenon.plan.LogicalPlans;
+import java.util.List;
+
+/**
+ * Makes the volatile calls in a correlated subquery depend on the outer row. {@link Unnesting} runs a subquery once for
+ * each distinct value of the outer columns that it reads, so without this, outer rows with equal values would share draws.
+ *
+ * <pre>
+ * DependentJoin                            DependentJoin
+ *   Scan r                                   Project[row = random()] Scan r
+ *   Filter[c = a AND random() &lt; 0.5]   =>    Filter[c = a AND random(row) &lt; 0.5]
+ *     Scan s                                   Scan s
+ * </pre>
+ *
+ * A call ignores the added argument. Rows are told apart by a draw and not by {@code row_number()}, which would hold them
+ * all and stop filters. Two rows that get the same one share their other draws, which is no likelier than that those
+ * agree by chance.
+ */
+public record CorrelateVolatileCalls(ColumnFactory columns) {
+    public LogicalPlan apply(LogicalPlan plan) {
+        return Plans.rewrite(
+                plan,
+                node -> node instanceof DependentJoin join && !join.correlated().isEmpty() && hasOwnCalls(join.right())
+                        ? correlate(join)
+                        : node);
+    }
+
+    private LogicalPlan correlate(DependentJoin join) {
+        Expression draw = VolatileFunction.identify(TypedExpressions.call("random", List.of()), columns);
+        Column row = columns.create("outer row", draw.type());
+        return Plans.withInputs(
+                join,
+                List.of(Nodes.extend(join.left(), List.of(new Assignment(row, draw))), reading(join.right(), row)));
+    }
+
+    /** A subquery within the subquery is either uncorrelated, and runs once, or depends on the rows of its left side already. */
+    private static boolean hasOwnCalls(LogicalPlan plan) {
+        List<LogicalPlan> inputs =
+                plan instanceof DependentJoin join ? List.of(join.left()) : LogicalPlans.inputs(plan);
+        return !LogicalPlans.isDeterministic(plan) || inputs.stream().anyMatch(CorrelateVolatileCalls::hasOwnCalls);
+    }
+
+    private static LogicalPlan reading(LogicalPlan plan, Column row) {
+        LogicalPlan node = plan instanceof DependentJoin join
+                ? Plans.withInputs(join, List.of(reading(join.left(), row), join.right()))
+                : Plans.mapInputs(plan, input -> reading(input, row));
+        return NodeMapper.mapExpressions(
+                node,
+                value -> VolatileFunction.rewriteCalls(
+                        value, call -> call.withChildren(Lists.concat(call.arguments(), List.of(row)))));
+    }
+}

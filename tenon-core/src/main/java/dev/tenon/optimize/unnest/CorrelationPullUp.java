@@ -1,0 +1,207 @@
+package dev.tenon.optimize.unnest;
+
+import static dev.tenon.expression.Expressions.columnsOf;
+import static dev.tenon.expression.Expressions.conjuncts;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.Facts;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Aggregate;
+import dev.tenon.plan.LogicalPlan.DependentJoin;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.LogicalPlan.Limit;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.Sort;
+import dev.tenon.plan.LogicalPlan.Window;
+import dev.tenon.plan.LogicalPlans;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Decorrelates a subquery by lifting its correlated conditions to its top, where they join it to the outer query. The
+ * outer side is not copied.
+ *
+ * <pre>
+ * DependentJoin SEMI               Join SEMI [c = a]
+ *   Scan r                           Scan r
+ *   Aggregate[d]             =>      Aggregate[d, c]
+ *     Filter[c = a]                    Scan s
+ *       Scan s
+ * </pre>
+ *
+ * Only an equality passes a grouping, a window or a limit, which then works per value of its inner column. A node that a
+ * condition passes sees more rows than before, so none passes an expression that {@linkplain Conditions#needsGuard needs
+ * a guard}.
+ */
+final class CorrelationPullUp {
+    private final Set<Column> outer;
+    private final ColumnFactory columns;
+
+    /** An uncorrelated plan whose rows under {@code conditions} are those of the subquery. */
+    record Pulled(LogicalPlan plan, List<Expression> conditions) {
+        LogicalPlan joinedTo(Join join) {
+            Expression condition = Expressions.and(Lists.concat(conditions, List.of(join.condition())));
+            return new Join(join.kind(), join.left(), plan, condition, join.mark(), false);
+        }
+    }
+
+    /** As {@link Pulled}, and of the plan's columns the conditions read only {@code keys}. */
+    record Grouped(LogicalPlan plan, List<Column> keys, List<Expression> conditions) {}
+
+    CorrelationPullUp(Set<Column> outer, ColumnFactory columns) {
+        this.outer = outer;
+        this.columns = columns;
+    }
+
+    Optional<Pulled> pull(LogicalPlan plan) {
+        if (!isCorrelated(plan)) {
+            return Optional.of(new Pulled(plan, List.of()));
+        } else if (plan instanceof Filter filter) {
+            return pull(filter.input()).flatMap(input -> restrict(input, filter.condition()));
+        } else if (plan instanceof Join join && join.kind() == JoinKind.INNER) {
+            return pull(join.left()).flatMap(left -> pull(join.right()).flatMap(right -> innerJoin(join, left, right)));
+        } else if (!letsConditionsPass(plan)) {
+            return Optional.empty();
+        } else if (plan instanceof Project project) {
+            return pull(project.input())
+                    .map(input -> new Pulled(
+                            Nodes.keeping(project, input.plan(), innerColumns(input.conditions())),
+                            input.conditions()));
+        } else if (plan instanceof Aggregate aggregate && !aggregate.keys().isEmpty()) {
+            return groupInput(aggregate)
+                    .map(input -> new Pulled(
+                            new Aggregate(input.plan(), input.keys(), aggregate.aggregates()), input.conditions()));
+        } else if (plan instanceof Window window) {
+            return group(window.input(), window.partition())
+                    .map(input -> new Pulled(
+                            new Window(input.plan(), input.keys(), window.order(), window.calls()),
+                            input.conditions()));
+        } else if (plan instanceof Limit limit) {
+            LimitPerGroup perGroup = LimitPerGroup.of(limit);
+            return group(perGroup.input(), List.of())
+                    .map(input -> new Pulled(perGroup.over(input.plan(), input.keys(), columns), input.conditions()));
+        } else if (plan instanceof Sort sort) {
+            return pull(sort.input());
+        } else if (plan instanceof Join join) {
+            return pullFromLeft(plan, join);
+        }
+        return plan instanceof DependentJoin join ? pullFromLeft(plan, Nodes.independent(join)) : Optional.empty();
+    }
+
+    /** The aggregate's input, and the keys by which it must be grouped. */
+    Optional<Grouped> groupInput(Aggregate aggregate) {
+        return letsConditionsPass(aggregate) ? group(aggregate.input(), aggregate.keys()) : Optional.empty();
+    }
+
+    private Optional<Grouped> group(LogicalPlan input, List<Column> keys) {
+        return pull(input).flatMap(pulled -> group(pulled, keys));
+    }
+
+    private Optional<Grouped> group(Pulled input, List<Column> givenKeys) {
+        Set<Column> keys = new LinkedHashSet<>(givenKeys);
+        List<Assignment> computed = new ArrayList<>();
+        List<Expression> conditions = new ArrayList<>();
+        for (Expression condition : input.conditions()) {
+            if (keys.containsAll(innerColumns(List.of(condition)))) {
+                conditions.add(condition);
+                continue;
+            }
+            Equality equality = Equality.of(condition, outer::contains).orElse(null);
+            if (equality == null || Conditions.needsGuard(equality.right())) {
+                return Optional.empty();
+            }
+            Column key = equality.right() instanceof Column column
+                    ? column
+                    : columns.create("key", equality.right().type());
+            if (!key.equals(equality.right())) {
+                computed.add(new Assignment(key, equality.right()));
+            }
+            keys.add(key);
+            conditions.add(new Equality(equality.left(), key, equality.matchesNull()).condition());
+        }
+        return Optional.of(new Grouped(Nodes.extend(input.plan(), computed), List.copyOf(keys), conditions));
+    }
+
+    private Optional<Pulled> innerJoin(Join join, Pulled left, Pulled right) {
+        Join product = new Join(JoinKind.INNER, left.plan(), right.plan(), Literal.TRUE, null, join.fixedOrder());
+        Expression condition = Expressions.and(Lists.concat(right.conditions(), List.of(join.condition())));
+        return restrict(new Pulled(product, left.conditions()), condition).map(pulled -> {
+            Expression kept = pulled.plan() instanceof Filter filter ? filter.condition() : Literal.TRUE;
+            return new Pulled(
+                    new Join(JoinKind.INNER, left.plan(), right.plan(), kept, null, join.fixedOrder()),
+                    pulled.conditions());
+        });
+    }
+
+    private Optional<Pulled> restrict(Pulled input, Expression condition) {
+        List<Expression> lifted = new ArrayList<>(input.conditions());
+        List<Expression> kept = new ArrayList<>();
+        for (Expression term : conjuncts(condition)) {
+            if (!Conditions.readsAny(term, outer) && (lifted.isEmpty() || !Conditions.needsGuard(term))) {
+                kept.add(term);
+            } else if (Expressions.isDeterministic(term)) {
+                withinSubquery(term, lifted).ifPresentOrElse(kept::add, () -> lifted.add(term));
+            } else {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(new Pulled(Nodes.filter(input.plan(), kept), lifted));
+    }
+
+    /** Given {@code c = a}, turns {@code e = a} into {@code c = e}, which may be all that joins two inner tables. */
+    private Optional<Expression> withinSubquery(Expression term, List<Expression> lifted) {
+        return Equality.of(term, outer::contains)
+                .filter(equality -> !equality.matchesNull() && Conditions.isHarmless(term))
+                .flatMap(equality -> Equality.among(lifted, outer::contains).stream()
+                        .filter(earlier ->
+                                earlier.left().equals(equality.left()) && Conditions.isHarmless(earlier.right()))
+                        .findFirst()
+                        .map(earlier -> new Comparison(Operator.EQUAL, earlier.right(), equality.right())));
+    }
+
+    private Optional<Pulled> pullFromLeft(LogicalPlan node, Join join) {
+        boolean canFail = (join.kind() == JoinKind.SINGLE && !Facts.matchesAtMostOnce(join))
+                || (node instanceof DependentJoin
+                        && LogicalPlans.nodes(join.right()).stream().anyMatch(CorrelationPullUp::canFail));
+        if (canFail || join.kind().keepsUnmatchedRight() || !join.kind().outputsLeft() || isCorrelated(join.right())) {
+            return Optional.empty();
+        }
+        return pull(join.left())
+                .map(left -> new Pulled(Plans.withInputs(node, List.of(left.plan(), join.right())), left.conditions()));
+    }
+
+    private boolean letsConditionsPass(LogicalPlan node) {
+        return LogicalPlans.expressions(node).stream()
+                .noneMatch(expression -> Conditions.readsAny(expression, outer) || Conditions.needsGuard(expression));
+    }
+
+    private static boolean canFail(LogicalPlan node) {
+        return LogicalPlans.expressions(node).stream().anyMatch(Conditions::needsGuard);
+    }
+
+    private boolean isCorrelated(LogicalPlan plan) {
+        return !Collections.disjoint(LogicalPlans.freeColumns(plan), outer);
+    }
+
+    private List<Column> innerColumns(List<Expression> conditions) {
+        return Lists.filter(columnsOf(conditions), column -> !outer.contains(column));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tenon.optimize.unnest;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.LogicalPlan.Filter;
+import dev.tenon.plan.LogicalPlan.Limit;
+import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.LogicalPlan.Sort;
+import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.SortKey;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A subquery's limit, which must hold for each outer row separately.
+ *
+ * <pre>
+ * Limit[offset 1, count 2]         Filter[n > 1 AND n &lt;= 3]
+ *   Sort[d]                  =>      Window[n = row_number() PARTITION BY group ORDER BY d]
+ *     input                            input
+ * </pre>
+ *
+ * @param input the limit's input, changed so that it gives the columns of {@code order}
+ */
+record LimitPerGroup(Limit limit, LogicalPlan input, List<SortKey> order) {
+    static LimitPerGroup of(Limit limit) {
+        List<SortKey> order = orderOf(limit.input());
+        return new LimitPerGroup(limit, expose(limit.input(), Lists.map(order, SortKey::column), false), order);
+    }
+
+    /** Applies the limit to each group of {@code rows}, the decorrelated form of the input. */
+    LogicalPlan over(LogicalPlan rows, List<Column> group, ColumnFactory columns) {
+        Column number = columns.create("row_number", Type.BIGINT);
+        List<Expression> bounds = new ArrayList<>();
+        if (limit.offset() > 0) {
+            bounds.add(new Comparison(Operator.GREATER, number, new Literal(Type.BIGINT, limit.offset())));
+        }
+        if (limit.count() < Limit.ALL - limit.offset()) {
+            Operator operator = limit.count() == 1 ? Operator.EQUAL : Operator.LESS_OR_EQUAL;
+            bounds.add(new Comparison(operator, number, new Literal(Type.BIGINT, limit.offset() + limit.count())));
+        }
+        return Nodes.filter(Nodes.numberRows(rows, group, order, number), bounds);
+    }
+
+    private static List<SortKey> orderOf(LogicalPlan plan) {
+        if (plan instanceof Sort sort) {
+            return sort.keys();
+        }
+        return keepsOrder(plan) ? orderOf(LogicalPlans.inputs(plan).get(0)) : List.of();
+    }
+
+    /** Passes the keys up from the sort, which itself goes unless a nearer limit needs it. */
+    private static LogicalPlan expose(LogicalPlan plan, List<Column> keys, boolean limited) {
+        if (plan instanceof Sort sort) {
+            return limited ? sort : sort.input();
+        } else if (plan instanceof Project project) {
+            return Nodes.keeping(project, expose(project.input(), keys, limited), keys);
+        }
+        return keepsOrder(plan)
+                ? Plans.mapInputs(plan, input -> expose(input, keys, limited || plan instanceof Limit))
+                : plan;
+    }
+
+    private static boolean keepsOrder(LogicalPlan plan) {
+        return plan instanceof Project || plan instanceof Filter || plan instanceof Limit;
+    }
+}

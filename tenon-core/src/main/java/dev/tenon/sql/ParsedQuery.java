@@ -1,6 +1,0 @@
-package dev.tenon.sql;
-
-import java.util.List;
-
-/** A query with the places of its parts, so that its text can be edited. */
-public record ParsedQuery(String text, Query query, Spans spans, List<Hint> hints) {}

@@ -1,0 +1,22 @@
+package dev.tenon.sql.tree;
+
+import dev.tenon.error.Position;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** A name as typed, without its quotes. Quoted or not, it ignores case. */
+public record Name(String text, boolean quoted, Position position) {
+    public boolean matches(String other) {
+        return text.equalsIgnoreCase(other);
+    }
+
+    public String lowerCase() {
+        return text.toLowerCase(Locale.ROOT);
+    }
+
+    /** The parts of a qualified name, with dots between. */
+    public static String dotted(List<Name> parts) {
+        return parts.stream().map(Name::text).collect(Collectors.joining("."));
+    }
+}

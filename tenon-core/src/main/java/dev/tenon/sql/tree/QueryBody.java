@@ -1,0 +1,49 @@
+package dev.tenon.sql.tree;
+
+import dev.tenon.error.Position;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a query that makes its rows. A whole {@link Query} in parentheses is one too. */
+public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Values, QueryBody.SetOperation {
+    Position position();
+
+    /** {@code groupBy} is null without that clause, and for {@code GROUP BY ALL}. */
+    record Select(
+            List<Hint> hints,
+            boolean distinct,
+            List<SelectItem> items,
+            @Nullable FromItem from,
+            @Nullable Term where,
+            @Nullable List<GroupingElement> groupBy,
+            boolean groupByAll,
+            @Nullable Term having,
+            List<NamedWindow> windows,
+            @Nullable Term qualify,
+            List<Term> distributeBy,
+            Position position)
+            implements QueryBody {
+        /** {@code SELECT items FROM from}. */
+        public Select(List<SelectItem> items, @Nullable FromItem from, Position position) {
+            this(List.of(), false, items, from, null, null, false, null, List.of(), null, List.of(), position);
+        }
+
+        public static Select all(@Nullable FromItem from, Position position) {
+            return new Select(List.of(new SelectItem.Star(position)), from, position);
+        }
+    }
+
+    record Values(List<Term.Row> rows, Position position) implements QueryBody {}
+
+    /** Only a union has more than two inputs, or matches their columns by name. */
+    record SetOperation(SetOperator operator, boolean all, boolean byName, List<QueryBody> inputs, Position position)
+            implements QueryBody {}
+
+    enum SetOperator {
+        UNION,
+        INTERSECT,
+        EXCEPT
+    }
+
+    record NamedWindow(Name name, WindowSpecification specification) {}
+}
