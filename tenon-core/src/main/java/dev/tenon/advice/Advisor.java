@@ -1,6 +1,6 @@
 package dev.tenon.advice;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.check.Checks;
 import dev.tenon.advice.check.Finding;
 import dev.tenon.advice.fix.Fix;
@@ -93,7 +93,7 @@ public final class Advisor {
     }
 
     private List<Finding> find() {
-        return Checks.all(new Study(sandbox, baseline)).stream()
+        return Checks.all(new QueryAnalysis(sandbox, baseline)).stream()
                 .sorted(Comparator.comparingDouble(Finding::share).reversed())
                 .toList();
     }

@@ -2,9 +2,9 @@ package dev.tenon.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.BindErrors;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.PartitionBinder;
-import dev.tenon.bind.query.Surroundings;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
@@ -23,19 +23,19 @@ import java.util.stream.Stream;
 
 /** Binds ALTER TABLE, CREATE INDEX and DROP INDEX to the definition that the table is to have. */
 final class AlterBinder {
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
     private final LayoutBinder layouts;
 
-    AlterBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
-        this.layouts = new LayoutBinder(surroundings);
+    AlterBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
+        this.layouts = new LayoutBinder(outerScope);
     }
 
     BoundStatement bind(Statement.Alter alter) {
         Optional<Table> table = alter.alteration() instanceof Alteration.DropIndex drop
                         && alter.name().isEmpty()
                 ? ownerOf(drop)
-                : Optional.of(surroundings.table(alter.name(), "this statement"));
+                : Optional.of(outerScope.table(alter.name(), "this statement"));
         return table.map(old -> new BoundStatement.Redefine(old, altered(old.definition(), alter.alteration())))
                 .filter(change -> !change.definition().equals(change.table().definition()))
                 .<BoundStatement>map(Function.identity())
@@ -44,7 +44,7 @@ final class AlterBinder {
 
     private Optional<Table> ownerOf(Alteration.DropIndex drop) {
         Name name = drop.name();
-        List<Table> owners = surroundings.tables().stream()
+        List<Table> owners = outerScope.tables().stream()
                 .filter(table -> table.definition().index(name.text()).isPresent())
                 .toList();
         if (owners.size() > 1) {
@@ -53,7 +53,7 @@ final class AlterBinder {
                     "Several tables have an index \"" + name.text() + "\"; add ON and the table",
                     name.position());
         } else if (owners.isEmpty() && !drop.lenient()) {
-            throw noIndex(name, surroundings.tables().stream().map(Table::definition));
+            throw noIndex(name, outerScope.tables().stream().map(Table::definition));
         }
         return owners.stream().findFirst();
     }
@@ -66,7 +66,7 @@ final class AlterBinder {
             return add.lenient()
                             && partitioning.find(add.partition().name().text()).isPresent()
                     ? table
-                    : new PartitionBinder(surroundings).with(table, List.of(add.partition()));
+                    : new PartitionBinder(outerScope).with(table, List.of(add.partition()));
         } else if (alteration instanceof Alteration.DropPartition drop) {
             if (drop.lenient() && partitioning.find(drop.name().text()).isEmpty()) {
                 return table;
@@ -91,7 +91,7 @@ final class AlterBinder {
     private TableDefinition withColumn(TableDefinition table, Alteration.AddColumn add) {
         Name name = add.column().name();
         if (table.fields().stream().noneMatch(field -> name.matches(field.name()))) {
-            return table.withColumns(Surroundings.concat(table.columns(), List.of(layouts.column(add.column()))));
+            return table.withColumns(OuterScope.concat(table.columns(), List.of(layouts.column(add.column()))));
         } else if (add.lenient()) {
             return table;
         }
@@ -106,7 +106,7 @@ final class AlterBinder {
         if (index == null && !drop.lenient()) {
             throw noIndex(drop.name(), Stream.of(table));
         } else if (index != null && index.isClustered()) {
-            throw Errors.unsupported("Dropping a primary key", drop.name().position());
+            throw BindErrors.unsupported("Dropping a primary key", drop.name().position());
         }
         return table.withIndexes(
                 table.indexes().stream().filter(kept -> !kept.equals(index)).toList());

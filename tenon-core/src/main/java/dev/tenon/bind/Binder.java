@@ -1,31 +1,31 @@
 package dev.tenon.bind;
 
 import dev.tenon.bind.inference.InferredTypeCheck;
-import dev.tenon.bind.inference.SpellingProbes;
-import dev.tenon.bind.query.Binding;
+import dev.tenon.bind.inference.RawTextQueries;
+import dev.tenon.bind.query.BindContext;
 import dev.tenon.bind.query.BoundQuery;
 import dev.tenon.bind.query.BoundTable;
 import dev.tenon.bind.query.ComparisonLog;
 import dev.tenon.bind.query.FileAccess;
 import dev.tenon.bind.query.FromBinder;
 import dev.tenon.bind.query.HintBinder;
-import dev.tenon.bind.query.Options;
+import dev.tenon.bind.query.OptionBinder;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.ParameterValue;
 import dev.tenon.bind.query.PartitionBinder;
 import dev.tenon.bind.query.QueryBinder;
 import dev.tenon.bind.query.SharedPlans;
-import dev.tenon.bind.query.Surroundings;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
-import dev.tenon.function.ProgramFunction;
+import dev.tenon.function.UserFunction;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.Meanings;
+import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.tree.FromItem;
@@ -45,8 +45,8 @@ import java.util.stream.Stream;
 
 /** Binds one statement. Every error that it throws has a position. */
 public final class Binder {
-    private final Binding binding;
-    private final Surroundings surroundings;
+    private final BindContext context;
+    private final OuterScope outerScope;
 
     /**
      * {@code parameters} are the values of the statement's {@code ?}, in order. What its files warn of is added to {@code
@@ -58,14 +58,14 @@ public final class Binder {
             FileAccess files,
             Environment environment,
             ColumnFactory columns,
-            Map<String, ProgramFunction> functions,
+            Map<String, UserFunction> functions,
             List<ParameterValue> parameters,
             HintLog hints,
             Set<String> tableNames,
             Set<String> warnings,
-            Meanings meanings) {
+            SourceMap sourceMap) {
         SharedPlans sharedPlans = new SharedPlans();
-        this.binding = new Binding(
+        this.context = new BindContext(
                 catalog,
                 files,
                 environment,
@@ -79,16 +79,16 @@ public final class Binder {
                 tableNames,
                 warnings,
                 new ComparisonLog(),
-                meanings);
-        this.surroundings = Surroundings.ofStatement(binding, currentSchema);
+                sourceMap);
+        this.outerScope = OuterScope.ofStatement(context, currentSchema);
     }
 
     public BoundStatement bind(Statement statement) {
         if (statement instanceof Statement.Select select) {
-            return query(select.query()).asResult(binding);
+            return query(select.query()).asResult(context);
         } else if (statement instanceof Statement.Explain explain) {
             return new BoundStatement.Explain(
-                    query(explain.query()).asResult(binding), explain.analyze(), explain.json());
+                    query(explain.query()).asResult(context), explain.analyze(), explain.json());
         } else if (statement instanceof Statement.Tune tune) {
             // Its trials bind it again, but only here do errors have their places in the statement.
             query(tune.query());
@@ -96,24 +96,24 @@ public final class Binder {
                     tune.mode(),
                     SqlParser.withParameters(
                             tune.sql(),
-                            binding.parameters().stream()
+                            context.parameters().stream()
                                     .map(ParameterValue::sql)
                                     .toList()));
         } else if (statement instanceof Statement.ShowProfile show) {
             return new BoundStatement.ShowProfile(show.json());
         } else if (statement instanceof Statement.Insert insert) {
-            return new InsertBinder(surroundings).bind(insert);
+            return new InsertBinder(outerScope).bind(insert);
         } else if (statement instanceof Statement.Update update) {
-            return new RowChangeBinder(surroundings).bind(update);
+            return new RowChangeBinder(outerScope).bind(update);
         } else if (statement instanceof Statement.Delete delete) {
-            return new RowChangeBinder(surroundings).bind(delete);
+            return new RowChangeBinder(outerScope).bind(delete);
         } else if (statement instanceof Statement.Truncate truncate) {
-            Table table = surroundings.table(truncate.name(), "TRUNCATE");
+            Table table = outerScope.table(truncate.name(), "TRUNCATE");
             return new BoundStatement.Truncate(table, PartitionBinder.ids(table, truncate.partitions()), false);
         } else if (statement instanceof Statement.Alter alter) {
-            return new AlterBinder(surroundings).bind(alter);
+            return new AlterBinder(outerScope).bind(alter);
         } else if (statement instanceof Statement.Copy copy) {
-            return new CopyBinder(surroundings).bind(copy);
+            return new CopyBinder(outerScope).bind(copy);
         } else if (statement instanceof Statement.Analyze analyze) {
             List<TableSource> files = new ArrayList<>(sources(analyze.table()));
             tablesRead().forEach(table -> files.remove(table.source()));
@@ -126,24 +126,24 @@ public final class Binder {
             return new BoundStatement.Attach(
                     attach.name().text(),
                     attach.ifNotExists(),
-                    new Options(surroundings).text(attach.url()),
-                    new Options(surroundings).texts(attach.options()));
+                    new OptionBinder(outerScope).text(attach.url()),
+                    new OptionBinder(outerScope).texts(attach.options()));
         } else if (statement instanceof Statement.Detach detach) {
             return new BoundStatement.Detach(detach.name().text(), detach.ifExists());
         } else if (statement instanceof Statement.Use use) {
-            return new BoundStatement.Use(surroundings.existingSchema(use.schema()));
+            return new BoundStatement.Use(outerScope.existingSchema(use.schema()));
         }
-        return report(statement).orElseGet(() -> new DefinitionBinder(surroundings).bind(statement));
+        return report(statement).orElseGet(() -> new DefinitionBinder(outerScope).bind(statement));
     }
 
     /** Refuses what has been bound if its answer depends on a guess at the types of a text file. That may take queries of its own. */
     public void checkInferredTypes(BoundStatement bound, Function<LogicalPlan, List<Batch>> runner) {
-        InferredTypeCheck.run(bound, binding.comparisons(), new SpellingProbes(runner, binding.columns()));
+        InferredTypeCheck.run(bound, context.comparisons(), new RawTextQueries(runner, context.columns()));
     }
 
     /** The tables of the catalog that the statement's queries read. */
     public Set<Table> tablesRead() {
-        return binding.tablesRead();
+        return context.tablesRead();
     }
 
     private Optional<BoundStatement> report(Statement statement) {
@@ -154,13 +154,13 @@ public final class Binder {
         } else if (statement instanceof Statement.ShowTables show) {
             Name schema = show.schema();
             return Optional.of(new BoundStatement.ShowTables(
-                    schema == null ? surroundings.schema() : surroundings.existingSchema(schema)));
+                    schema == null ? outerScope.schema() : outerScope.existingSchema(schema)));
         } else if (statement instanceof Statement.ShowCreate show) {
-            return Optional.of(new BoundStatement.ShowCreate(surroundings.ownRelation(show.name(), "SHOW CREATE")));
+            return Optional.of(new BoundStatement.ShowCreate(outerScope.ownRelation(show.name(), "SHOW CREATE")));
         } else if (statement instanceof Statement.ShowLayout show) {
             List<Table> tables = show.name().isEmpty()
-                    ? surroundings.tables()
-                    : List.of(surroundings.table(show.name(), "SHOW " + show.aspect()));
+                    ? outerScope.tables()
+                    : List.of(outerScope.table(show.name(), "SHOW " + show.aspect()));
             return Optional.of(new BoundStatement.ShowLayout(show.aspect(), tables));
         } else if (statement instanceof Statement.ShowVariables show) {
             return Optional.of(new BoundStatement.ShowVariables(show.pattern()));
@@ -173,15 +173,15 @@ public final class Binder {
     }
 
     private BoundQuery query(Query query) {
-        return new QueryBinder(surroundings).bind(query);
+        return new QueryBinder(outerScope).bind(query);
     }
 
     private BoundStatement describe(FromItem subject) {
         if (subject instanceof FromItem.Derived derived) {
             return new BoundStatement.Describe(
-                    query(derived.query()).asResult(binding).fields(), Detection.NONE);
+                    query(derived.query()).asResult(context).fields(), Detection.NONE);
         }
-        BoundTable table = new FromBinder(surroundings).bind(subject);
+        BoundTable table = new FromBinder(outerScope).bind(subject);
         if (table.plan() instanceof LogicalPlan.Scan scan) {
             return new BoundStatement.Describe(
                     scan.source().fields(), scan.source().detection());
@@ -195,8 +195,8 @@ public final class Binder {
 
     /** A table, or those that a view reads. */
     private List<TableSource> sources(FromItem table) {
-        LogicalPlan plan = binding.sharedPlans()
-                .around(new FromBinder(surroundings).bind(table).plan());
+        LogicalPlan plan = context.sharedPlans()
+                .around(new FromBinder(outerScope).bind(table).plan());
         return LogicalPlans.nodes(plan).stream()
                 .flatMap(node -> node instanceof LogicalPlan.Scan scan ? Stream.of(scan.source()) : Stream.empty())
                 .distinct()

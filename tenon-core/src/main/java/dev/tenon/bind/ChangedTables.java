@@ -1,13 +1,13 @@
 package dev.tenon.bind;
 
-import dev.tenon.bind.query.Errors;
-import dev.tenon.bind.query.Surroundings;
+import dev.tenon.bind.query.BindErrors;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.catalog.Table;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that an UPDATE or a DELETE joins, among which its names must pick the one to change. */
 final class ChangedTables {
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
     private final String statement;
     private final FromItem joined;
 
@@ -23,8 +23,8 @@ final class ChangedTables {
     private final List<FromItem> leading;
 
     /** {@code more} is the FROM of an UPDATE or the USING of a DELETE. */
-    ChangedTables(Surroundings surroundings, String statement, FromItem tables, @Nullable FromItem more) {
-        this.surroundings = surroundings;
+    ChangedTables(OuterScope outerScope, String statement, FromItem tables, @Nullable FromItem more) {
+        this.outerScope = outerScope;
         this.statement = statement;
         // In MySQL and SQL Server, what stands first may be only the name of a table among the others.
         List<FromItem> meant = more != null
@@ -68,7 +68,7 @@ final class ChangedTables {
     }
 
     /** The one whose column this is. */
-    FromItem ownerOf(Term.ColumnName column) {
+    FromItem ownerOf(SqlExpression.ColumnName column) {
         return column.qualifier().isEmpty()
                 ? alone(leading.stream()
                         .filter(leaf -> hasColumn(leaf, column.column()))
@@ -78,7 +78,7 @@ final class ChangedTables {
     }
 
     Table table(FromItem leaf) {
-        return surroundings.table(target(leaf).table().parts(), statement);
+        return outerScope.table(target(leaf).table().parts(), statement);
     }
 
     /** All the tables, with this one marked. */
@@ -94,8 +94,8 @@ final class ChangedTables {
 
     private FromItem.Target target(FromItem leaf) {
         return asTarget(leaf)
-                .orElseThrow(() ->
-                        Errors.invalid(statement + " can change only a table, not a file or a query", leaf.position()));
+                .orElseThrow(() -> BindErrors.invalid(
+                        statement + " can change only a table, not a file or a query", leaf.position()));
     }
 
     private boolean goesBy(FromItem leaf, List<Name> name) {
@@ -103,18 +103,18 @@ final class ChangedTables {
             return name.size() == 1 && name.get(0).matches(aliased.alias().text());
         }
         return leaf instanceof FromItem.Named named
-                && surroundings
+                && outerScope
                         .qualify(named.parts())
                         .toString()
-                        .equalsIgnoreCase(surroundings.qualify(name).toString());
+                        .equalsIgnoreCase(outerScope.qualify(name).toString());
     }
 
     private boolean hasColumn(FromItem leaf, Name column) {
         return asTarget(leaf)
-                .flatMap(target -> surroundings
-                        .binding()
+                .flatMap(target -> outerScope
+                        .context()
                         .catalog()
-                        .find(surroundings.qualify(target.table().parts())))
+                        .find(outerScope.qualify(target.table().parts())))
                 .stream()
                 .flatMap(relation -> relation.fields().stream())
                 .anyMatch(field -> column.matches(field.name()));

@@ -1,10 +1,10 @@
 package dev.tenon.bind;
 
 import dev.tenon.bind.query.BoundQuery;
-import dev.tenon.bind.query.Options;
+import dev.tenon.bind.query.OptionBinder;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.Projection;
 import dev.tenon.bind.query.QueryBinder;
-import dev.tenon.bind.query.Surroundings;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
@@ -22,26 +22,26 @@ import java.util.Map;
 
 /** Binds COPY. Its query does what the writer leaves to it: spelling dates, and bringing the rows of a partition together. */
 final class CopyBinder {
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
 
-    CopyBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    CopyBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
     }
 
     BoundStatement bind(Statement.Copy copy) {
-        Map<String, String> options = new Options(surroundings).texts(copy.options());
-        BoundQuery rows = new QueryBinder(surroundings).bind(copy.query()).storable(surroundings.columns());
+        Map<String, String> options = new OptionBinder(outerScope).texts(copy.options());
+        BoundQuery rows = new QueryBinder(outerScope).bind(copy.query()).storable(outerScope.columns());
         List<Column> keys = FileWriters.partitionColumns(options, rows.names()).stream()
                 .map(rows.plan().columns()::get)
                 .toList();
         LogicalPlan plan = keys.isEmpty() ? rows.plan() : sortedFirstBy(keys, rows.plan());
-        Projection spelled = new Projection(plan, surroundings.columns());
+        Projection spelled = new Projection(plan, outerScope.columns());
         for (Column column : plan.columns()) {
             spelled.add(keys.contains(column) ? column : spelled(column, options), column.name());
         }
         return new BoundStatement.Copy(
-                new BoundQuery(spelled.plan(), rows.names()).asResult(surroundings.binding()),
-                new Options(surroundings).text(copy.path()),
+                new BoundQuery(spelled.plan(), rows.names()).asResult(outerScope.context()),
+                new OptionBinder(outerScope).text(copy.path()),
                 options);
     }
 
@@ -59,7 +59,7 @@ final class CopyBinder {
         List<SortKey> own =
                 sort.keys().stream().filter(key -> !keys.contains(key.column())).toList();
         LogicalPlan sorted = new LogicalPlan.Sort(
-                passing(plan, own.stream().map(SortKey::column).toList(), false), Surroundings.concat(first, own));
+                passing(plan, own.stream().map(SortKey::column).toList(), false), OuterScope.concat(first, own));
         return new LogicalPlan.Project(
                 sorted, plan.columns().stream().map(Assignment::keep).toList());
     }
@@ -72,7 +72,7 @@ final class CopyBinder {
                     .map(Assignment::keep)
                     .toList();
             return new LogicalPlan.Project(
-                    passing(project.input(), columns, limited), Surroundings.concat(project.assignments(), added));
+                    passing(project.input(), columns, limited), OuterScope.concat(project.assignments(), added));
         } else if (plan instanceof LogicalPlan.Limit limit) {
             return new LogicalPlan.Limit(passing(limit.input(), columns, true), limit.offset(), limit.count());
         }

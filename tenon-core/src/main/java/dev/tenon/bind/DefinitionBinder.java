@@ -2,10 +2,10 @@ package dev.tenon.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.bind.query.BindErrors;
 import dev.tenon.bind.query.BoundQuery;
-import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.QueryBinder;
-import dev.tenon.bind.query.Surroundings;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog;
@@ -25,19 +25,19 @@ import java.util.function.Function;
 
 /** Binds CREATE and DROP of tables, views and schemas. */
 final class DefinitionBinder {
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
     private final SessionCatalog catalog;
 
-    DefinitionBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
-        this.catalog = surroundings.binding().catalog();
+    DefinitionBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
+        this.catalog = outerScope.context().catalog();
     }
 
     BoundStatement bind(Statement statement) {
         if (statement instanceof Statement.CreateTable create) {
             return creating(create.creation(), false, name -> createTable(name, create));
         } else if (statement instanceof Statement.CreateTableLike create) {
-            TableDefinition model = surroundings.table(create.model(), "LIKE").definition();
+            TableDefinition model = outerScope.table(create.model(), "LIKE").definition();
             return creating(
                     create.creation(),
                     false,
@@ -56,44 +56,43 @@ final class DefinitionBinder {
         } else if (statement instanceof Statement.CreateSchema create) {
             String name = create.name().text();
             if (!create.ifNotExists()) {
-                surroundings.requireOwn(name, "CREATE SCHEMA", create.name().position());
+                outerScope.requireOwn(name, "CREATE SCHEMA", create.name().position());
             }
             return create.ifNotExists() && catalog.shared().hasSchema(name)
                     ? new BoundStatement.Skip()
                     : new BoundStatement.CreateSchema(name);
         } else if (statement instanceof Statement.DropRelation drop) {
-            if (drop.ifExists()
-                    && catalog.find(surroundings.qualify(drop.name())).isEmpty()) {
+            if (drop.ifExists() && catalog.find(outerScope.qualify(drop.name())).isEmpty()) {
                 return new BoundStatement.Skip();
             }
             return new BoundStatement.DropRelation(requireKind(
-                    surroundings.ownRelation(drop.name(), "DROP"),
+                    outerScope.ownRelation(drop.name(), "DROP"),
                     drop.view(),
                     drop.name().get(0).position()));
         }
         Statement.DropSchema drop = (Statement.DropSchema) statement;
-        surroundings.requireOwn(
+        outerScope.requireOwn(
                 drop.name().text(), "DROP SCHEMA; write DETACH", drop.name().position());
         return drop.ifExists() && !catalog.hasSchema(drop.name().text())
                 ? new BoundStatement.Skip()
-                : new BoundStatement.DropSchema(surroundings.existingSchema(drop.name()), drop.cascade());
+                : new BoundStatement.DropSchema(outerScope.existingSchema(drop.name()), drop.cascade());
     }
 
     private BoundStatement creating(
             Statement.Creation creation, boolean view, Function<QualifiedName, BoundStatement> binder) {
-        QualifiedName typed = surroundings.qualify(creation.name());
+        QualifiedName typed = outerScope.qualify(creation.name());
         Position position = creation.name().get(0).position();
-        surroundings.requireOwn(typed.schema(), "CREATE", position);
+        outerScope.requireOwn(typed.schema(), "CREATE", position);
         SessionCatalog home = creation.temporary() ? catalog : catalog.shared();
         QualifiedName name =
-                new QualifiedName(Errors.at(position, () -> home.schemaNamed(typed.schema())), typed.name());
+                new QualifiedName(BindErrors.at(position, () -> home.schemaNamed(typed.schema())), typed.name());
         Relation existing = catalog.layer(layerOf(creation)).find(name).orElse(null);
         if (existing != null && creation.ifNotExists()) {
             return new BoundStatement.Skip();
         } else if (existing != null && !creation.orReplace()) {
             throw new TenonException(ErrorCode.ALREADY_EXISTS, "\"" + name + "\" already exists", position);
         } else if (existing != null && !requireKind(existing, view, position).temporary() && creation.temporary()) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "\"" + name + "\" is not temporary, so nothing temporary may replace it; drop it first", position);
         }
         return binder.apply(name);
@@ -104,20 +103,20 @@ final class DefinitionBinder {
     }
 
     private BoundStatement createTable(QualifiedName name, Statement.CreateTable create) {
-        LayoutBinder layouts = new LayoutBinder(surroundings);
+        LayoutBinder layouts = new LayoutBinder(outerScope);
         Query query = create.query();
         if (create.columns().isEmpty()) {
-            BoundStatement.Query rows = new QueryBinder(surroundings)
+            BoundStatement.Query rows = new QueryBinder(outerScope)
                     .bind(requireNonNull(query))
                     .renamed(create.creation().columns())
-                    .storable(surroundings.columns())
-                    .asResult(surroundings.binding());
+                    .storable(outerScope.columns())
+                    .asResult(outerScope.context());
             TableDefinition plain =
                     TableDefinition.plain(name, rows.fields(), create.creation().temporary());
             return new BoundStatement.CreateTable(
                     layerOf(create.creation()), layouts.bind(plain, create.clauses()), rows.plan());
         }
-        Errors.requireDistinct(
+        BindErrors.requireDistinct(
                 create.columns().stream().map(Statement.ColumnDefinition::name).toList(), "Column");
         TableDefinition plain = TableDefinition.plain(
                         name, List.of(), create.creation().temporary())
@@ -126,23 +125,23 @@ final class DefinitionBinder {
         return new BoundStatement.CreateTable(
                 layerOf(create.creation()),
                 table,
-                query == null ? null : new InsertBinder(surroundings).rows(table, List.of(), query));
+                query == null ? null : new InsertBinder(outerScope).rows(table, List.of(), query));
     }
 
     private BoundStatement createView(QualifiedName name, Statement.CreateView create) {
         if (SqlParser.parameterCount(create.sql()) > 0) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "A view cannot hold a parameter", create.query().position());
         }
         View draft = new View(
                 name,
                 List.of(),
                 create.sql(),
-                surroundings.schema(),
+                outerScope.schema(),
                 List.of(),
                 null,
                 create.creation().temporary());
-        BoundQuery query = new QueryBinder(surroundings.inView(draft))
+        BoundQuery query = new QueryBinder(outerScope.inView(draft))
                 .bind(create.query())
                 .renamed(create.creation().columns())
                 .withDistinctNames();
@@ -150,10 +149,10 @@ final class DefinitionBinder {
                 layerOf(create.creation()),
                 new View(
                         name,
-                        query.asResult(surroundings.binding()).fields(),
+                        query.asResult(outerScope.context()).fields(),
                         draft.sql(),
                         draft.defaultSchema(),
-                        surroundings.binding().seenByView().stream()
+                        outerScope.context().seenByView().stream()
                                 .sorted(Comparator.comparing(seen -> seen.name().toString()))
                                 .toList(),
                         null,
@@ -163,7 +162,7 @@ final class DefinitionBinder {
     /** Keeps a statement about a view from destroying a table of that name, and the other way round. */
     private static Relation requireKind(Relation existing, boolean view, Position position) {
         if ((existing instanceof View) != view) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "\"" + existing.name() + "\" is " + (view ? "a table, not a view" : "a view, not a table"),
                     position);
         }

@@ -1,11 +1,11 @@
 package dev.tenon.bind;
 
+import dev.tenon.bind.query.BindErrors;
 import dev.tenon.bind.query.BoundQuery;
-import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.PartitionBinder;
 import dev.tenon.bind.query.Projection;
 import dev.tenon.bind.query.QueryBinder;
-import dev.tenon.bind.query.Surroundings;
 import dev.tenon.bind.query.UnknownNames;
 import dev.tenon.bind.query.ValuesBinder;
 import dev.tenon.catalog.Table;
@@ -24,14 +24,14 @@ import java.util.stream.IntStream;
 
 /** Binds INSERT to a plan that has all of the table's fields, in order. Those not named have their defaults. */
 final class InsertBinder {
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
 
-    InsertBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    InsertBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
     }
 
     BoundStatement bind(Statement.Insert insert) {
-        Table table = surroundings.table(insert.name(), "INSERT");
+        Table table = outerScope.table(insert.name(), "INSERT");
         LogicalPlan rows = rows(table.definition(), insert.columns(), insert.query());
         return new BoundStatement.Insert(
                 table, rows, PartitionBinder.ids(table, insert.partitions()), insert.overwrite());
@@ -43,7 +43,7 @@ final class InsertBinder {
         List<Integer> targets = columns.isEmpty() ? all : UnknownNames.fieldsOf(table, columns);
         LogicalPlan rows = rows(query, table.types(targets));
         List<Column> given = rows.columns();
-        Projection projection = new Projection(rows, surroundings.columns());
+        Projection projection = new Projection(rows, outerScope.columns());
         for (int field : all) {
             TableDefinition.ColumnDefinition column = table.columns().get(field);
             int index = targets.indexOf(field);
@@ -51,22 +51,21 @@ final class InsertBinder {
                     index < 0 ? new Literal(column.field().type(), column.defaultValue()) : given.get(index),
                     column.field().name());
         }
-        return surroundings.binding().sharedPlans().around(projection.plan());
+        return outerScope.context().sharedPlans().around(projection.plan());
     }
 
     private LogicalPlan rows(Query query, List<Type> types) {
         if (query.body() instanceof QueryBody.Values values && query.isBare()) {
-            return new ValuesBinder(surroundings).bind(values, types).plan();
+            return new ValuesBinder(outerScope).bind(values, types).plan();
         }
-        BoundQuery rows = new QueryBinder(surroundings).bind(query);
+        BoundQuery rows = new QueryBinder(outerScope).bind(query);
         if (rows.names().size() != types.size()) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "The query has %s, but INSERT fills %d"
-                            .formatted(Errors.count(rows.names().size(), "column"), types.size()),
+                            .formatted(BindErrors.count(rows.names().size(), "column"), types.size()),
                     query.position());
         }
-        return Errors.at(
-                query.position(),
-                () -> rows.castTo(types, surroundings.columns()).plan());
+        return BindErrors.at(
+                query.position(), () -> rows.castTo(types, outerScope.columns()).plan());
     }
 }

@@ -1,10 +1,10 @@
 package dev.tenon.bind;
 
+import dev.tenon.bind.query.BindErrors;
 import dev.tenon.bind.query.Clause;
 import dev.tenon.bind.query.Constants;
-import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.PartitionBinder;
-import dev.tenon.bind.query.Surroundings;
 import dev.tenon.bind.query.UnknownNames;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Relation;
@@ -17,9 +17,9 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.sql.tree.TableClauses;
-import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -49,20 +49,22 @@ public final class LayoutBinder {
             "group_commit_interval_ms",
             "group_commit_data_bytes");
 
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
 
-    LayoutBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    LayoutBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
     }
 
     ColumnDefinition column(Statement.ColumnDefinition column) {
-        Term given = column.defaultValue();
-        if (given != null && !(given instanceof Term.Constant) && !(given instanceof Term.IntervalValue)) {
-            throw Errors.unsupported("A DEFAULT that is not a literal", given.position());
+        SqlExpression given = column.defaultValue();
+        if (given != null
+                && !(given instanceof SqlExpression.Constant)
+                && !(given instanceof SqlExpression.IntervalValue)) {
+            throw BindErrors.unsupported("A DEFAULT that is not a literal", given.position());
         }
         Object defaultValue = given == null
                 ? null
-                : Constants.evaluate(given, column.type(), Clause.DEFINITION, surroundings)
+                : Constants.evaluate(given, column.type(), Clause.DEFINITION, outerScope)
                         .value();
         return new ColumnDefinition(
                 new Field(column.name().text(), column.type(), column.nullable()), defaultValue, column.comment());
@@ -75,7 +77,7 @@ public final class LayoutBinder {
             table = withKey(table, key);
         }
         if (clauses.partitionBy() != null) {
-            table = new PartitionBinder(surroundings).bind(table, clauses.partitionBy());
+            table = new PartitionBinder(outerScope).bind(table, clauses.partitionBy());
         }
         if (clauses.distributedBy() != null) {
             table = withBuckets(table, clauses.distributedBy());
@@ -101,17 +103,17 @@ public final class LayoutBinder {
         }
         Index index = new Index(
                 name, fields, key.kind() == TableClauses.KeyKind.UNIQUE ? Index.Kind.UNIQUE : Index.Kind.PLAIN);
-        return table.withIndexes(Surroundings.concat(table.indexes(), List.of(index)));
+        return table.withIndexes(OuterScope.concat(table.indexes(), List.of(index)));
     }
 
     TableDefinition withProperties(TableDefinition table, List<TableClauses.Property> properties) {
-        Errors.requireDistinct(
+        BindErrors.requireDistinct(
                 properties.stream().map(TableClauses.Property::key).toList(), "Property");
         TableDefinition result = table;
         for (TableClauses.Property property : properties) {
             Name key = property.key();
             if (key.matches(GROUP)) {
-                result = Errors.at(key.position(), () -> inGroup(table, property.value()));
+                result = BindErrors.at(key.position(), () -> inGroup(table, property.value()));
             } else {
                 requireIgnored(key, List.of(GROUP));
             }
@@ -121,7 +123,7 @@ public final class LayoutBinder {
 
     public static void requireIgnored(Name property, List<String> others) {
         if (!IGNORED_PROPERTIES.contains(property.lowerCase())) {
-            String near = NearNames.suggestion(property.text(), Surroundings.concat(others, IGNORED_PROPERTIES));
+            String near = NearNames.suggestion(property.text(), OuterScope.concat(others, IGNORED_PROPERTIES));
             throw new TenonException(
                     ErrorCode.UNSUPPORTED,
                     "The property \"" + property.text() + "\" is not supported" + near,
@@ -131,7 +133,7 @@ public final class LayoutBinder {
 
     private static TableDefinition withOrder(TableDefinition table, TableClauses.Key key, List<Integer> fields) {
         if (!table.layout().sortKey().isEmpty()) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "The rows of a table have one order, so it has one PRIMARY KEY or DUPLICATE KEY",
                     key.columns().get(0).position());
         }
@@ -151,12 +153,12 @@ public final class LayoutBinder {
                             column.comment()));
         }
         return sorted.withColumns(columns)
-                .withIndexes(Surroundings.concat(List.of(Index.primaryKey(fields)), table.indexes()));
+                .withIndexes(OuterScope.concat(List.of(Index.primaryKey(fields)), table.indexes()));
     }
 
     private static TableDefinition withBuckets(TableDefinition table, TableClauses.DistributedBy clause) {
         int count = Bucketing.DEFAULT_COUNT;
-        if (clause.buckets() instanceof Term.NumberValue number) {
+        if (clause.buckets() instanceof SqlExpression.NumberValue number) {
             count = number.text().matches("\\d{1,9}") ? Integer.parseInt(number.text()) : 0;
             if (count < 1 || count > Bucketing.MAX_COUNT) {
                 throw new TenonException(
@@ -178,7 +180,7 @@ public final class LayoutBinder {
                     ErrorCode.INVALID_STATEMENT,
                     "A table in a colocate group needs hash buckets: DISTRIBUTED BY HASH(...)");
         }
-        SessionCatalog catalog = surroundings.binding().catalog();
+        SessionCatalog catalog = outerScope.context().catalog();
         Optional<Relation> itself =
                 catalog.layer(catalog.layerFor(table.temporary())).find(table.name());
         catalog.allTables()
@@ -191,7 +193,7 @@ public final class LayoutBinder {
 
     private static void requireAgreement(TableDefinition table, TableDefinition member, String group) {
         Function<TableDefinition, String> count =
-                of -> Errors.count(of.layout().bucketing().count(), "bucket");
+                of -> BindErrors.count(of.layout().bucketing().count(), "bucket");
         Function<TableDefinition, String> types =
                 of -> of.types(of.layout().bucketing().fields()).stream()
                         .map(Type::toString)

@@ -1,14 +1,14 @@
 package dev.tenon.bind;
 
-import dev.tenon.bind.query.Block;
+import dev.tenon.bind.query.BindErrors;
 import dev.tenon.bind.query.BoundTable;
 import dev.tenon.bind.query.Clause;
-import dev.tenon.bind.query.Errors;
+import dev.tenon.bind.query.ExpressionBinder;
 import dev.tenon.bind.query.FromBinder;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.PartitionBinder;
 import dev.tenon.bind.query.Projection;
-import dev.tenon.bind.query.Surroundings;
-import dev.tenon.bind.query.TermBinder;
+import dev.tenon.bind.query.QueryBlock;
 import dev.tenon.bind.query.UnknownNames;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
@@ -22,8 +22,8 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
-import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,17 +31,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds UPDATE and DELETE to a query for the addresses of the rows that they change, and for the new values. */
 final class RowChangeBinder {
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
 
     /** The rows that pass WHERE. */
-    private record Matches(Table table, Block block, LogicalPlan plan, Column address) {}
+    private record Matches(Table table, QueryBlock block, LogicalPlan plan, Column address) {}
 
-    RowChangeBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    RowChangeBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
     }
 
     BoundStatement bind(Statement.Update update) {
-        ChangedTables tables = new ChangedTables(surroundings, "UPDATE", update.tables(), update.more());
+        ChangedTables tables = new ChangedTables(outerScope, "UPDATE", update.tables(), update.more());
         Matches matches = matches(tables, targetOf(update, tables), update.where());
         TableDefinition table = matches.table().definition();
         List<Integer> fields = UnknownNames.fieldsOf(
@@ -52,8 +52,8 @@ final class RowChangeBinder {
         List<Expression> values = new ArrayList<>(List.of(matches.address()));
         for (Statement.Assignment assignment : update.assignments()) {
             Type type = table.types(fields).get(values.size() - 1);
-            Expression value = new TermBinder(matches.block().site(Clause.SET)).bind(assignment.value());
-            values.add(Errors.at(assignment.value().position(), () -> TypedExpressions.cast(value, type, false)));
+            Expression value = new ExpressionBinder(matches.block().site(Clause.SET)).bind(assignment.value());
+            values.add(BindErrors.at(assignment.value().position(), () -> TypedExpressions.cast(value, type, false)));
         }
         return new BoundStatement.Update(matches.table(), select(matches, values), fields);
     }
@@ -63,49 +63,50 @@ final class RowChangeBinder {
                 && delete.target().isEmpty()
                 && delete.more() == null
                 && delete.tables() instanceof FromItem.Named named) {
-            Table table = surroundings.table(named.parts(), "DELETE");
+            Table table = outerScope.table(named.parts(), "DELETE");
             return new BoundStatement.Truncate(table, PartitionBinder.ids(table, named.partitions()), true);
         }
-        ChangedTables tables = new ChangedTables(surroundings, "DELETE", delete.tables(), delete.more());
+        ChangedTables tables = new ChangedTables(outerScope, "DELETE", delete.tables(), delete.more());
         Matches matches = matches(tables, tables.named(delete.target()), delete.where());
         return new BoundStatement.Delete(matches.table(), select(matches, List.of(matches.address())));
     }
 
     /** The table of the first column that names one, which a column without a table then belongs to as well. */
     private static FromItem targetOf(Statement.Update update, ChangedTables tables) {
-        List<Term.ColumnName> columns =
+        List<SqlExpression.ColumnName> columns =
                 update.assignments().stream().map(Statement.Assignment::column).toList();
-        List<Term.ColumnName> qualified =
+        List<SqlExpression.ColumnName> qualified =
                 columns.stream().filter(column -> !column.qualifier().isEmpty()).toList();
         FromItem target = tables.ownerOf((qualified.isEmpty() ? columns : qualified).get(0));
-        for (Term.ColumnName column : qualified) {
+        for (SqlExpression.ColumnName column : qualified) {
             if (!tables.ownerOf(column).equals(target)) {
-                throw Errors.unsupported("An UPDATE of several tables", column.position());
+                throw BindErrors.unsupported("An UPDATE of several tables", column.position());
             }
         }
         return target;
     }
 
-    private Matches matches(ChangedTables tables, FromItem leaf, @Nullable Term where) {
+    private Matches matches(ChangedTables tables, FromItem leaf, @Nullable SqlExpression where) {
         Table table = tables.table(leaf);
-        BoundTable rows = new FromBinder(surroundings).bind(tables.changing(leaf));
+        BoundTable rows = new FromBinder(outerScope).bind(tables.changing(leaf));
         Column address = rows.scope().entries().stream()
                 .filter(entry -> entry.merged() && entry.name().equals(Table.ADDRESS.name()))
                 .findFirst()
-                .orElseThrow(() -> Errors.invalid("This join gives no rows of the table to change", leaf.position()))
+                .orElseThrow(
+                        () -> BindErrors.invalid("This join gives no rows of the table to change", leaf.position()))
                 .column();
-        Block block = new Block(surroundings, rows.scope());
+        QueryBlock block = new QueryBlock(outerScope, rows.scope());
         // An outer join may have put NULLs in the place of a row of the table.
         Expression condition = Expressions.and(List.of(
                 new Not(new IsNull(address)),
-                where == null ? Literal.TRUE : new TermBinder(block.site(Clause.WHERE)).condition(where)));
+                where == null ? Literal.TRUE : new ExpressionBinder(block.site(Clause.WHERE)).condition(where)));
         return new Matches(table, block, block.deferred().filter(rows.plan(), condition), address);
     }
 
     private LogicalPlan select(Matches matches, List<Expression> values) {
         Projection projection =
-                new Projection(matches.block().deferred().attach(matches.plan(), values), surroundings.columns());
+                new Projection(matches.block().deferred().attach(matches.plan(), values), outerScope.columns());
         values.forEach(value -> projection.add(value, "new value"));
-        return surroundings.binding().sharedPlans().around(projection.plan());
+        return outerScope.context().sharedPlans().around(projection.plan());
     }
 }

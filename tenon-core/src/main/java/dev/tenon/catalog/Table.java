@@ -1,6 +1,6 @@
 package dev.tenon.catalog;
 
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
@@ -11,8 +11,8 @@ public non-sealed interface Table extends Relation {
     /** What {@link #addressedSource} adds: the number of the row's part in the high 32 bits, and its place there. */
     Field ADDRESS = new Field("row address", Type.BIGINT, false);
 
-    /** What it adds after that: the {@linkplain Cell#code code} of the row's cell. */
-    Field CELL = new Field("row cell", Type.BIGINT, false);
+    /** What it adds after that: the {@linkplain Tablet#code code} of the row's tablet. */
+    Field TABLET = new Field("row tablet", Type.BIGINT, false);
 
     TableDefinition definition();
 

@@ -31,14 +31,17 @@ public final class Changes {
         return change instanceof BoundStatement.DropSchema ? Set.of(Layer.values()) : Set.of(Layer.DATABASE);
     }
 
-    public static Outcome apply(BoundStatement.Change change, SessionCatalog catalog, Workbench bench) {
+    public static Outcome apply(BoundStatement.Change change, SessionCatalog catalog, WriteContext context) {
         if (change instanceof BoundStatement.CreateTable create) {
             return with(
-                    catalog, create.layer(), new TableChanges(bench).create(create.definition(), create.rows()), bench);
+                    catalog,
+                    create.layer(),
+                    new TableChanges(context).create(create.definition(), create.rows()),
+                    context);
         } else if (change instanceof BoundStatement.TableChange ofTable) {
-            return with(catalog, catalog.layerOf(ofTable.table()), new TableChanges(bench).apply(ofTable), bench);
+            return with(catalog, catalog.layerOf(ofTable.table()), new TableChanges(context).apply(ofTable), context);
         } else if (change instanceof BoundStatement.Analyze analyze) {
-            return new Outcome(analyzed(analyze, catalog, bench), 0);
+            return new Outcome(analyzed(analyze, catalog, context), 0);
         } else if (change instanceof BoundStatement.CreateView create) {
             return new Outcome(catalog.with(create.layer(), create.view()), 0);
         } else if (change instanceof BoundStatement.DropRelation drop) {
@@ -53,15 +56,19 @@ public final class Changes {
         return new Outcome(catalog.withoutSchema(drop.name(), drop.cascade()), 0);
     }
 
-    private static Outcome with(SessionCatalog catalog, Layer layer, TableChanges.Outcome changed, Workbench bench) {
+    private static Outcome with(
+            SessionCatalog catalog, Layer layer, TableChanges.Outcome changed, WriteContext context) {
         TableVersion table = changed.table();
         return new Outcome(
-                catalog.layer(layer).holds(table) ? catalog : catalog.with(layer, bench.track(table)), changed.rows());
+                catalog.layer(layer).holds(table) ? catalog : catalog.with(layer, context.track(table)),
+                changed.rows());
     }
 
     /** The bench does not track the new versions: they hold nothing new, and may belong to another store than the bench's. */
-    private static SessionCatalog analyzed(BoundStatement.Analyze analyze, SessionCatalog catalog, Workbench bench) {
-        Analysis analysis = new Analysis(bench.columns(), bench.runner().unforced());
+    private static SessionCatalog analyzed(
+            BoundStatement.Analyze analyze, SessionCatalog catalog, WriteContext context) {
+        StatisticsCollector analysis =
+                new StatisticsCollector(context.columns(), context.runner().unforced());
         analyze.files().forEach(file -> analysis.of(file).inform(file.sample()));
         SessionCatalog next = catalog;
         for (Table table : analyze.tables()) {

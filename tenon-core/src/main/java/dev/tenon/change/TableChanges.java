@@ -6,7 +6,7 @@ import dev.tenon.catalog.Index;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.layout.CellSelection;
+import dev.tenon.catalog.layout.TabletSelection;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -16,9 +16,9 @@ import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.storage.DataFile;
-import dev.tenon.storage.Load;
 import dev.tenon.storage.MemoryTable;
 import dev.tenon.storage.Part;
+import dev.tenon.storage.PendingWrite;
 import dev.tenon.storage.StoredTable;
 import dev.tenon.storage.TableVersion;
 import dev.tenon.type.Field;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>write new parts -> check unique keys -> merge small parts -> bring the indexes up to date</pre>
  */
 final class TableChanges {
-    private final Workbench bench;
+    private final WriteContext context;
     private final WritePlans plans;
     private final PlanRunner runner;
 
@@ -54,15 +54,15 @@ final class TableChanges {
     /** A part with rows that a statement is to change: how often it matched them, and how many they are. */
     private record Touched(Part part, long matches, long rows) {}
 
-    TableChanges(Workbench bench) {
-        this.bench = bench;
-        this.plans = bench.plans();
-        this.runner = bench.runner().unforced();
+    TableChanges(WriteContext context) {
+        this.context = context;
+        this.plans = context.plans();
+        this.runner = context.runner().unforced();
     }
 
     Outcome create(TableDefinition definition, @Nullable LogicalPlan rows) {
-        TableVersion empty = bench.newTable(definition);
-        Set<Integer> partitions = CellSelection.all(definition.layout()).partitions();
+        TableVersion empty = context.newTable(definition);
+        Set<Integer> partitions = TabletSelection.all(definition.layout()).partitions();
         return rows == null
                 ? new Outcome(empty, 0)
                 : apply(new BoundStatement.Insert(empty, rows, partitions, Statement.Overwrite.NOTHING));
@@ -86,11 +86,11 @@ final class TableChanges {
     }
 
     private Outcome insert(TableVersion table, BoundStatement.Insert insert) {
-        List<Part> added = bench.write(table, insert.rows(), insert.partitions(), bench.runner());
+        List<Part> added = context.write(table, insert.rows(), insert.partitions(), context.runner());
         Set<Integer> overwritten = switch (insert.overwrite()) {
             case NOTHING -> Set.of();
             case NAMED -> insert.partitions();
-            case FILLED -> added.stream().map(part -> part.cell().partition()).collect(Collectors.toSet());
+            case FILLED -> added.stream().map(part -> part.tablet().partition()).collect(Collectors.toSet());
         };
         List<Part> removed = partsIn(table, overwritten::contains);
         return new Outcome(replace(table, removed, added, rows(added) + rows(removed), key -> true), rows(added));
@@ -108,7 +108,7 @@ final class TableChanges {
         List<Part> removed = touched.stream().map(Touched::part).toList();
         List<Part> added = removed.isEmpty()
                 ? List.of()
-                : bench.rewrite(table, plans.updated(table.with(removed), changes, update.fields()));
+                : context.rewrite(table, plans.updated(table.with(removed), changes, update.fields()));
         long rows = changes.rowCount();
         return new Outcome(
                 replace(table, removed, added, rows, key -> !Collections.disjoint(key.fields(), update.fields())),
@@ -123,7 +123,7 @@ final class TableChanges {
                 .map(Touched::part)
                 .toList();
         List<Part> added =
-                thinned.isEmpty() ? List.of() : bench.rewrite(table, plans.remaining(table.with(thinned), addresses));
+                thinned.isEmpty() ? List.of() : context.rewrite(table, plans.remaining(table.with(thinned), addresses));
         long rows = touched.stream().mapToLong(Touched::rows).sum();
         return new Outcome(
                 replace(table, touched.stream().map(Touched::part).toList(), added, rows, key -> false), rows);
@@ -133,16 +133,16 @@ final class TableChanges {
     private TableVersion redefine(TableVersion table, TableDefinition definition) {
         TableVersion next;
         if (definition.columns().size() > table.fields().size()
-                || (table instanceof MemoryTable && bench.needsFiles(definition))) {
+                || (table instanceof MemoryTable && context.needsFiles(definition))) {
             LogicalPlan old = plans.scan(table.source());
             List<Expression> values = new ArrayList<>(old.columns());
             definition.columns().stream()
                     .skip(values.size())
                     .forEach(column -> values.add(new Literal(column.field().type(), column.defaultValue())));
-            TableVersion empty = bench.newTable(definition);
-            next = empty.with(bench.rewrite(empty, plans.select(old, values)));
+            TableVersion empty = context.newTable(definition);
+            next = empty.with(context.rewrite(empty, plans.select(old, values)));
         } else {
-            Set<Integer> kept = CellSelection.all(definition.layout()).partitions();
+            Set<Integer> kept = TabletSelection.all(definition.layout()).partitions();
             List<Part> removed = partsIn(table, partition -> !kept.contains(partition));
             next = replace(table, removed, List.of(), rows(removed), key -> false)
                     .with(definition);
@@ -167,11 +167,11 @@ final class TableChanges {
             }
         }
         TableVersion next = table.replacing(removed, added);
-        List<Part> small =
-                SmallParts.toMerge(next.parts(), added.stream().map(Part::cell).collect(Collectors.toSet()));
+        List<Part> small = CompactionPolicy.toMerge(
+                next.parts(), added.stream().map(Part::tablet).collect(Collectors.toSet()));
         if (!small.isEmpty()) {
             next = next.replacing(
-                    small, bench.rewrite(next, plans.scan(next.with(small).source())));
+                    small, context.rewrite(next, plans.scan(next.with(small).source())));
         }
         return indexed(next).with(table.statistics().afterChanging(changedRows));
     }
@@ -203,7 +203,7 @@ final class TableChanges {
                     "Two rows of table \"%s\" would have %s, which %s forbids"
                             .formatted(
                                     table.name(),
-                                    SqlText.key(table.fields(key.fields()), row, 0, bench.timeZone()),
+                                    SqlText.key(table.fields(key.fields()), row, 0, context.timeZone()),
                                     key.isClustered() ? "its PRIMARY KEY" : "the unique index \"" + key.name() + "\""));
         });
     }
@@ -214,9 +214,9 @@ final class TableChanges {
             if (!index.isClustered() && next instanceof StoredTable stored) {
                 List<DataFile> files = stored.filesToIndex(index);
                 if (!files.isEmpty()) {
-                    Load<StoredTable> load = stored.loadIndex(index, files, bench.memory());
+                    PendingWrite<StoredTable> load = stored.loadIndex(index, files, context.memory());
                     runner.write(plans.indexEntries(stored.with(files), index), load.writer());
-                    next = bench.track(load.result().get());
+                    next = context.track(load.result().get());
                 }
             }
         }
@@ -228,9 +228,10 @@ final class TableChanges {
         List<Field> fields = plan.columns().stream()
                 .map(column -> new Field(column.name(), column.type()))
                 .toList();
-        TableVersion empty = bench.newTable(
+        TableVersion empty = context.newTable(
                 TableDefinition.plain(new QualifiedName(Catalog.DEFAULT_SCHEMA, "changed rows"), fields, true));
-        return empty.with(bench.write(empty, plan, Set.of(), bench.runner())).source();
+        return empty.with(context.write(empty, plan, Set.of(), context.runner()))
+                .source();
     }
 
     /** In the table's order. */
@@ -252,7 +253,7 @@ final class TableChanges {
 
     private static List<Part> partsIn(TableVersion table, IntPredicate partitions) {
         return table.parts().stream()
-                .filter(part -> partitions.test(part.cell().partition()))
+                .filter(part -> partitions.test(part.tablet().partition()))
                 .map(Part.class::cast)
                 .toList();
     }

@@ -3,7 +3,7 @@ package dev.tenon.change;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.layout.CellOfRow;
+import dev.tenon.catalog.layout.TabletFunction;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Case;
@@ -67,24 +67,26 @@ record WritePlans(ColumnFactory columns) {
     LogicalPlan laidOut(TableDefinition table, LogicalPlan rows, Set<Integer> partitions) {
         List<Column> key =
                 table.layout().sortKey().stream().map(rows.columns()::get).toList();
-        if (!table.layout().hasCells()) {
+        if (!table.layout().hasTablets()) {
             return sorted(rows, key);
         }
         List<Expression> values = new ArrayList<>(rows.columns());
-        values.add(new Call(new CellOfRow(table, partitions), List.copyOf(values)));
-        return sortedByCell(select(rows, values), key);
+        values.add(new Call(new TabletFunction(table, partitions), List.copyOf(values)));
+        return sortedByTablet(select(rows, values), key);
     }
 
     /** The entries of an index for all rows of a table, as {@link StoredTable#loadIndex} takes them. */
     LogicalPlan indexEntries(Table table, Index index) {
-        boolean hasCells = table.definition().layout().hasCells();
+        boolean hasTablets = table.definition().layout().hasTablets();
         int address = table.fields().size();
         Scan entries = scan(
                 table.addressedSource(),
-                Stream.concat(index.fields().stream(), hasCells ? Stream.of(address, address + 1) : Stream.of(address))
+                Stream.concat(
+                                index.fields().stream(),
+                                hasTablets ? Stream.of(address, address + 1) : Stream.of(address))
                         .toList());
         List<Column> key = entries.columns().subList(0, index.fields().size());
-        return hasCells ? sortedByCell(entries, key) : sorted(entries, key);
+        return hasTablets ? sortedByTablet(entries, key) : sorted(entries, key);
     }
 
     /** Of a source whose first field is an address: each part, how many rows point into it, and at how many of its rows. */
@@ -166,10 +168,10 @@ record WritePlans(ColumnFactory columns) {
                 columns.create("count", Type.BIGINT), AggregateFunction.COUNT_ROWS, List.of(), false, Literal.TRUE);
     }
 
-    private static LogicalPlan sortedByCell(LogicalPlan endingWithCell, List<Column> key) {
-        List<Column> all = endingWithCell.columns();
+    private static LogicalPlan sortedByTablet(LogicalPlan endingWithTablet, List<Column> key) {
+        List<Column> all = endingWithTablet.columns();
         return sorted(
-                endingWithCell,
+                endingWithTablet,
                 Stream.concat(Stream.of(all.get(all.size() - 1)), key.stream()).toList());
     }
 

@@ -1,6 +1,6 @@
 package dev.tenon.cluster;
 
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
@@ -60,7 +60,7 @@ final class AttachedScans {
 
     /** The rows that the server sends for the scan's filters. The task tests them again. */
     FetchedRows fetch(Scan scan, Map<RuntimeFilter, BuildKeys> filters) {
-        TableSource table = new TableScan(scan, filters, Cell.ANY, context).source();
+        TableSource table = new TableScan(scan, filters, Tablet.ANY, context).source();
         List<Integer> fields = scan.fields().values().stream().sorted().toList();
         long maxBytes = Math.min(MAX_BYTES, context.memory().budget().limit() / SHARE_OF_MEMORY);
         int[] rows = IntStream.range(0, context.batchSize()).toArray();

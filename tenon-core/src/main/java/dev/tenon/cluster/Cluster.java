@@ -1,8 +1,8 @@
 package dev.tenon.cluster;
 
 import dev.tenon.cluster.plan.ClusterSize;
-import dev.tenon.cluster.task.Slice;
-import dev.tenon.cluster.task.StageOrder;
+import dev.tenon.cluster.task.SerializedStage;
+import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.error.Cancellation;
 import dev.tenon.io.FileStore;
 import java.util.List;
@@ -34,7 +34,7 @@ public interface Cluster extends AutoCloseable {
      *
      * @param inputs the shuffles that they read, by the numbers of their stages
      */
-    record Job(String description, StageOrder order, List<Task> tasks, int lanes, Map<Integer, Shuffle> inputs) {}
+    record Job(String description, SerializedStage order, List<Task> tasks, int lanes, Map<Integer, Shuffle> inputs) {}
 
     /** A {@link TaskInput}, and the node on which it is best run, or the empty string. */
     record Task(byte[] input, String home) {}
@@ -45,10 +45,10 @@ public interface Cluster extends AutoCloseable {
         List<byte[]> reports();
 
         /** From now on, a task that runs again gets this order. */
-        void seal(StageOrder order);
+        void seal(SerializedStage order);
 
         /** Brings each slice to the driver. */
-        List<List<byte[]>> fetch(List<Slice> slices, Cancellation cancellation);
+        List<List<byte[]>> fetch(List<ShuffleRange> slices, Cancellation cancellation);
 
         @Override
         void close();

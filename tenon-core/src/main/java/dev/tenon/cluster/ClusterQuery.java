@@ -16,7 +16,7 @@ import dev.tenon.cluster.task.TaskReport;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.LocalBackend;
-import dev.tenon.execute.Workspace;
+import dev.tenon.execute.QueryResources;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.ProfiledPlan;
@@ -80,12 +80,12 @@ final class ClusterQuery implements RunningQuery {
 
     @Override
     public <P> long writeTo(TableWriter<P> writer) {
-        try (Workspace workspace =
-                new Workspace(context, pool, context.settings().get(Setting.THREADS))) {
+        try (QueryResources resources =
+                new QueryResources(context, pool, context.settings().get(Setting.THREADS))) {
             Long written = writer instanceof DivisibleWriter<P> divisible
                     ? despiteLosses(() -> onDriver == null ? writeInTasks(divisible) : null)
                     : null;
-            return written == null ? workspace.write(writer, this::next) : written;
+            return written == null ? resources.write(writer, this::next) : written;
         } finally {
             close();
         }

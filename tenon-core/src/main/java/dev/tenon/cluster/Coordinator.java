@@ -3,19 +3,19 @@ package dev.tenon.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.QueryContext;
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.cluster.plan.ClusterSize;
+import dev.tenon.cluster.plan.ShuffleStatistics;
 import dev.tenon.cluster.plan.Stage;
 import dev.tenon.cluster.plan.StageRunner;
-import dev.tenon.cluster.plan.Tally;
 import dev.tenon.cluster.task.FragmentTask;
 import dev.tenon.cluster.task.KeySampler;
-import dev.tenon.cluster.task.NodeStage;
 import dev.tenon.cluster.task.Routing;
 import dev.tenon.cluster.task.StageCode;
 import dev.tenon.cluster.task.TaskInput;
 import dev.tenon.cluster.task.TaskReport;
-import dev.tenon.execute.Workspace;
+import dev.tenon.cluster.task.WorkerStage;
+import dev.tenon.execute.QueryResources;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.execute.sort.SortKeys;
@@ -46,7 +46,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
     private final Cluster cluster;
     private final ClusterSize size;
     private final Executor pool;
-    private final Workspace workspace;
+    private final QueryResources resources;
     private final MergedFilters filters;
     private final AttachedScans attachedScans;
     private final QueryProfile profile = new QueryProfile();
@@ -59,28 +59,28 @@ final class Coordinator implements StageRunner, AutoCloseable {
         this.cluster = cluster;
         this.size = size;
         this.pool = pool;
-        this.workspace = new Workspace(context, pool, context.settings().get(Setting.THREADS));
+        this.resources = new QueryResources(context, pool, context.settings().get(Setting.THREADS));
         this.filters = new MergedFilters(plan, operatorContext());
         this.attachedScans = new AttachedScans(operatorContext());
     }
 
     @Override
-    public Tally run(Stage stage) {
+    public ShuffleStatistics run(Stage stage) {
         Launch launch = prepare(stage);
         Finished done = launch.fitsDriver(true) ? launch.tryOnDriver().orElseGet(launch::runAll) : launch.runAll();
         finished.put(stage.number(), done);
         filters.publish(stage.fragment(), done.reports());
-        Tally tally = done.tally();
-        if (!tally.saltedRows().isEmpty()) {
+        ShuffleStatistics statistics = done.statistics();
+        if (!statistics.saltedRows().isEmpty()) {
             profile.of(stage.fragment())
-                    .add(Counter.HOT_KEYS, tally.saltedRows().size());
+                    .add(Counter.HOT_KEYS, statistics.saltedRows().size());
         }
-        return tally;
+        return statistics;
     }
 
     @Override
     public List<Integer> splitsToRead(Scan scan) {
-        return new TableScan(scan, filters.usedBy(scan), Cell.ANY, workspace.contextFor(profile.of(scan)))
+        return new TableScan(scan, filters.usedBy(scan), Tablet.ANY, resources.contextFor(profile.of(scan)))
                 .splitNumbers();
     }
 
@@ -142,7 +142,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
     }
 
     OperatorContext operatorContext() {
-        return workspace.contextFor(new OperatorProfile());
+        return resources.contextFor(new OperatorProfile());
     }
 
     Cluster.Shuffle submit(Cluster.Job job) {
@@ -152,7 +152,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
     }
 
     FragmentTask startOnDriver(StageCode code, TaskInput input) {
-        NodeStage stage = new NodeStage(code, context.memory(), pool);
+        WorkerStage stage = new WorkerStage(code, context.memory(), pool);
         return new FragmentTask(stage, input, new DriverHost(context), false, stage::close);
     }
 
@@ -182,7 +182,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
 
     @Override
     public void close() {
-        try (workspace) {
+        try (resources) {
             shuffles.forEach(Cluster.Shuffle::close);
             shuffles.clear();
         }

@@ -1,7 +1,7 @@
 package dev.tenon.cluster;
 
 import dev.tenon.backend.QueryContext;
-import dev.tenon.cluster.task.Slice;
+import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskHost;
 import dev.tenon.setting.Setting;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ record DriverHost(QueryContext context) implements TaskHost {
     }
 
     @Override
-    public Iterator<byte[]> read(Slice slice) {
+    public Iterator<byte[]> read(ShuffleRange slice) {
         throw new IllegalStateException("The driver reads no shuffle");
     }
 

@@ -1,12 +1,12 @@
 package dev.tenon.cluster;
 
-import dev.tenon.cluster.plan.Piece;
 import dev.tenon.cluster.plan.Repeatability;
+import dev.tenon.cluster.plan.SplitGroup;
 import dev.tenon.cluster.plan.Stage;
 import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.RetryPolicy;
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.cluster.task.Seal;
-import dev.tenon.cluster.task.StageOrder;
+import dev.tenon.cluster.task.SerializedStage;
 import dev.tenon.cluster.task.TaskReport;
 import dev.tenon.cluster.task.Wire;
 import dev.tenon.optimize.tree.Lists;
@@ -30,7 +30,7 @@ final class Launch {
     private final Coordinator coordinator;
     private final Stage stage;
     private final Payloads payloads;
-    private @Nullable StageOrder order;
+    private @Nullable SerializedStage order;
 
     Launch(Coordinator coordinator, Stage stage, Payloads payloads) {
         this.coordinator = coordinator;
@@ -77,10 +77,10 @@ final class Launch {
     }
 
     /** Some of its tasks, as one job. */
-    Finished run(List<Piece> tasks) {
+    Finished run(List<SplitGroup> tasks) {
         if (order == null) {
             long inlineBytes = Math.min(MAX_INLINE_BYTES_PER_TASK, coordinator.inlineBytes() / tasks.size());
-            order = new StageOrder(UUID.randomUUID(), Wire.write(payloads.code(inlineBytes)), null);
+            order = new SerializedStage(UUID.randomUUID(), Wire.write(payloads.code(inlineBytes)), null);
         }
         List<Cluster.Task> inputs = IntStream.range(0, tasks.size())
                 .mapToObj(number -> new Cluster.Task(
@@ -99,7 +99,7 @@ final class Launch {
                 .filter(task -> reports.get(task).lanes().inline() != null)
                 .forEach(inline::set);
         boolean repeatable = isRepeatable(reports);
-        shuffle.seal(order.sealed(new Seal(inline, repeatable)));
+        shuffle.seal(order.sealed(new RetryPolicy(inline, repeatable)));
         boolean held = inline.cardinality() == reports.size();
         return new Finished(stage, reports, held ? null : shuffle, !held && (!repeatable || hasFragileInput()));
     }

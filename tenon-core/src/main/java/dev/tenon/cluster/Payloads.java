@@ -1,14 +1,14 @@
 package dev.tenon.cluster;
 
 import dev.tenon.backend.QueryContext;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.Split;
-import dev.tenon.cluster.plan.Piece;
-import dev.tenon.cluster.plan.Portion;
+import dev.tenon.cluster.plan.InputSplit;
+import dev.tenon.cluster.plan.SplitGroup;
 import dev.tenon.cluster.plan.Stage;
 import dev.tenon.cluster.plan.UsableFilters;
-import dev.tenon.cluster.task.Feed;
 import dev.tenon.cluster.task.FetchedRows;
+import dev.tenon.cluster.task.LeafInput;
 import dev.tenon.cluster.task.StageCode;
 import dev.tenon.cluster.task.TaskInput;
 import dev.tenon.execute.scan.BuildKeys;
@@ -62,12 +62,13 @@ final class Payloads {
 
     StageCode code(long inlineBytes) {
         Map<Integer, BuildKeys> used = new HashMap<>();
-        Map<Integer, Feed.Exchanged> broadcasts = new HashMap<>();
+        Map<Integer, LeafInput.Exchanged> broadcasts = new HashMap<>();
         for (int position = 0; position < nodes.size(); position++) {
             filters.usedBy(nodes.get(position)).forEach((filter, keys) -> used.put(filter.id(), keys));
             if (nodes.get(position) instanceof Exchange exchange && isBroadcast(exchange)) {
                 broadcasts.put(
-                        position, coordinator.output(exchange.fragment()).feed(exchange, List.of(Portion.WHOLE), ""));
+                        position,
+                        coordinator.output(exchange.fragment()).feed(exchange, List.of(InputSplit.WHOLE), ""));
             }
         }
         QueryContext context = coordinator.context();
@@ -83,10 +84,10 @@ final class Payloads {
     }
 
     /** {@code number} is its position in its job. */
-    TaskInput input(Piece task, int number) {
-        Map<Integer, Feed> feeds = new HashMap<>();
+    TaskInput input(SplitGroup task, int number) {
+        Map<Integer, LeafInput> feeds = new HashMap<>();
         for (int position = 0; position < nodes.size(); position++) {
-            List<Portion> parts = task.parts().get(nodes.get(position));
+            List<InputSplit> parts = task.parts().get(nodes.get(position));
             if (parts != null) {
                 feeds.put(position, feed(nodes.get(position), parts, task.home()));
             }
@@ -94,35 +95,35 @@ final class Payloads {
         return new TaskInput(number, feeds);
     }
 
-    private Feed feed(PhysicalPlan leaf, List<Portion> parts, String home) {
+    private LeafInput feed(PhysicalPlan leaf, List<InputSplit> parts, String home) {
         if (leaf instanceof Exchange exchange && !isBroadcast(exchange)) {
             return coordinator.output(exchange.fragment()).feed(exchange, parts, home);
         } else if (!(leaf instanceof Scan scan)) {
-            return new Feed.Common();
-        } else if (parts.contains(Portion.WHOLE)) {
-            return new Feed.Table(fetched.containsKey(scan) ? fetched.get(scan) : scan.source());
-        } else if (parts.stream().anyMatch(Portion.Bucket.class::isInstance)) {
-            LaidOutSource table = (LaidOutSource) scan.source();
-            return new Feed.Table(table.only(table.cells()
+            return new LeafInput.Common();
+        } else if (parts.contains(InputSplit.WHOLE)) {
+            return new LeafInput.Table(fetched.containsKey(scan) ? fetched.get(scan) : scan.source());
+        } else if (parts.stream().anyMatch(InputSplit.Bucket.class::isInstance)) {
+            PartitionedSource table = (PartitionedSource) scan.source();
+            return new LeafInput.Table(table.only(table.tablets()
                     .keepingBuckets(parts.stream()
-                            .map(part -> ((Portion.Bucket) part).number())
+                            .map(part -> ((InputSplit.Bucket) part).number())
                             .collect(Collectors.toSet()))));
         } else {
-            return new Feed.Splits(ranges(scan.source().splits(), parts));
+            return new LeafInput.Splits(ranges(scan.source().splits(), parts));
         }
     }
 
     /** Ranges of one split that follow each other make one. */
-    private static List<Feed.SplitRange> ranges(List<? extends Split> splits, List<Portion> parts) {
-        List<Feed.SplitRange> ranges = new ArrayList<>();
-        Portion.Rows last = null;
-        for (Portion part : parts) {
-            Portion.Rows rows = (Portion.Rows) part;
+    private static List<LeafInput.SplitRange> ranges(List<? extends Split> splits, List<InputSplit> parts) {
+        List<LeafInput.SplitRange> ranges = new ArrayList<>();
+        InputSplit.Rows last = null;
+        for (InputSplit part : parts) {
+            InputSplit.Rows rows = (InputSplit.Rows) part;
             if (last != null && last.split() == rows.split() && last.to() == rows.from()) {
                 ranges.remove(ranges.size() - 1);
-                rows = new Portion.Rows(rows.split(), last.from(), rows.to());
+                rows = new InputSplit.Rows(rows.split(), last.from(), rows.to());
             }
-            ranges.add(new Feed.SplitRange(splits.get(rows.split()), rows.from(), rows.to()));
+            ranges.add(new LeafInput.SplitRange(splits.get(rows.split()), rows.from(), rows.to()));
             last = rows;
         }
         return ranges;

@@ -3,11 +3,11 @@ package dev.tenon.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.cluster.plan.Stage;
-import dev.tenon.cluster.task.Block;
-import dev.tenon.cluster.task.Feed;
 import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.LeafInput;
 import dev.tenon.cluster.task.OutputLostException;
-import dev.tenon.cluster.task.Slice;
+import dev.tenon.cluster.task.ShuffleBlock;
+import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskReport;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.spill.Chunk;
@@ -65,7 +65,7 @@ final class Results implements AutoCloseable {
     }
 
     private @Nullable Batch nextOf(FragmentTask task) {
-        Block block = task.next();
+        ShuffleBlock block = task.next();
         if (block == null && reports.isEmpty()) {
             reports.add(task.report());
             coordinator.count(stage, reports, true);
@@ -95,7 +95,7 @@ final class Results implements AutoCloseable {
     }
 
     private void fetch(Finished round, Cluster.@Nullable Shuffle shuffle, Consumer<byte[]> reader) {
-        List<Slice> pages = new ArrayList<>();
+        List<ShuffleRange> pages = new ArrayList<>();
         Runnable fetchPages = () -> {
             if (!pages.isEmpty()) {
                 requireNonNull(shuffle)
@@ -104,14 +104,14 @@ final class Results implements AutoCloseable {
                 pages.clear();
             }
         };
-        for (Feed.Blocks page : round.pages()) {
-            if (page instanceof Slice slice) {
+        for (LeafInput.Blocks page : round.pages()) {
+            if (page instanceof ShuffleRange slice) {
                 pages.add(slice);
             }
-            if (page instanceof Feed.Carried || pages.size() == PAGES_PER_FETCH) {
+            if (page instanceof LeafInput.Carried || pages.size() == PAGES_PER_FETCH) {
                 fetchPages.run();
             }
-            if (page instanceof Feed.Carried carried) {
+            if (page instanceof LeafInput.Carried carried) {
                 carried.blocks().forEach(reader);
             }
         }

@@ -2,7 +2,7 @@ package dev.tenon.execute;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.execute.pipeline.Stage;
+import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlans;
@@ -18,7 +18,7 @@ final class FilterWiring {
     /** Those that were made before the query began. */
     private final Map<Integer, BuildKeys> given;
 
-    private record Published(BuildKeys keys, Stage ready) {}
+    private record Published(BuildKeys keys, PipelineEvent ready) {}
 
     FilterWiring(Map<Integer, BuildKeys> given) {
         this.given = given;
@@ -31,7 +31,7 @@ final class FilterWiring {
     }
 
     /** Each bucket of a colocated join replaces the filters of the one before. */
-    void announce(Map<RuntimeFilter, BuildKeys> made, Stage ready) {
+    void announce(Map<RuntimeFilter, BuildKeys> made, PipelineEvent ready) {
         made.forEach((filter, keys) -> filters.put(filter.id(), new Published(keys, ready)));
     }
 
@@ -49,7 +49,7 @@ final class FilterWiring {
         return subscribed;
     }
 
-    List<Stage> makersOf(List<RuntimeFilter> used) {
+    List<PipelineEvent> makersOf(List<RuntimeFilter> used) {
         return used.stream()
                 .filter(filter -> !given.containsKey(filter.id()))
                 .map(filter -> published(filter).ready())

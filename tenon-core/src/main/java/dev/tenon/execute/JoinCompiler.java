@@ -1,15 +1,15 @@
 package dev.tenon.execute;
 
-import dev.tenon.catalog.layout.Cell;
-import dev.tenon.catalog.source.LaidOutSource;
-import dev.tenon.execute.join.JoinRun;
+import dev.tenon.catalog.layout.Tablet;
+import dev.tenon.catalog.source.PartitionedSource;
+import dev.tenon.execute.join.JoinState;
 import dev.tenon.execute.join.SharedBuild;
 import dev.tenon.execute.join.lookup.IndexNestedLoopJoin;
 import dev.tenon.execute.join.lookup.InnerSide;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.Source;
-import dev.tenon.execute.pipeline.Stage;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.plan.JoinAlgorithm;
@@ -32,9 +32,9 @@ import java.util.stream.Stream;
  */
 final class JoinCompiler {
     private final PlanCompiler plans;
-    private final StageGraph graph;
+    private final EventGraph graph;
     private final FilterWiring filters;
-    private final Prepared prepared;
+    private final PrebuiltInputs prebuilt;
     private Bucket bucket = Bucket.ALL;
 
     /**
@@ -43,14 +43,14 @@ final class JoinCompiler {
      * @param after what its scans wait for
      * @param shared the joins that are not colocated, which all buckets pass through
      */
-    record Bucket(int number, List<Stage> after, IdentityHashMap<Join, Built> shared) {
-        static final Bucket ALL = new Bucket(Cell.ANY, List.of(), new IdentityHashMap<>());
+    record Bucket(int number, List<PipelineEvent> after, IdentityHashMap<Join, Built> shared) {
+        static final Bucket ALL = new Bucket(Tablet.ANY, List.of(), new IdentityHashMap<>());
     }
 
-    record Built(JoinRun run, Stage ready) {}
+    record Built(JoinState state, PipelineEvent ready) {}
 
-    JoinCompiler(PlanCompiler plans, StageGraph graph, FilterWiring filters, Prepared prepared) {
-        this.prepared = prepared;
+    JoinCompiler(PlanCompiler plans, EventGraph graph, FilterWiring filters, PrebuiltInputs prebuilt) {
+        this.prebuilt = prebuilt;
         this.plans = plans;
         this.graph = graph;
         this.filters = filters;
@@ -61,42 +61,43 @@ final class JoinCompiler {
     }
 
     List<Pipeline> compile(Join join, OperatorContext context) {
-        Optional<SharedBuild> given = prepared.builds().apply(join);
+        Optional<SharedBuild> given = prebuilt.builds().apply(join);
         if (given.isPresent()) {
             List<Pipeline> probes = plans.compile(join.probe());
             probes.forEach(probe -> probe.append(() -> given.get().newProbe(context), context.profile(), true));
             return probes;
         } else if (join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP) {
             return indexJoin(join, context);
-        } else if (join.isColocated() && bucket.number() == Cell.ANY) {
+        } else if (join.isColocated() && bucket.number() == Tablet.ANY) {
             return byBucket(join, context);
-        } else if (!join.isColocated() && bucket.number() != Cell.ANY) {
+        } else if (!join.isColocated() && bucket.number() != Tablet.ANY) {
             return probe(
                     join,
                     bucket.shared().computeIfAbsent(join, unused -> in(Bucket.ALL, () -> build(join, true))),
                     context);
         }
         Built built = build(join, false);
-        JoinRun run = built.run();
+        JoinState state = built.state();
         List<Pipeline> probes = probe(join, built, context);
-        List<Pipeline> first = graph.start(run::firstTail, 0, context, probes);
-        List<Pipeline> second = graph.releasing(graph.start(run::secondTail, 0, context, first), run::release);
+        List<Pipeline> first = graph.start(state::firstTail, 0, context, probes);
+        List<Pipeline> second = graph.releasing(graph.start(state::secondTail, 0, context, first), state::release);
         return Stream.of(probes, first, second).flatMap(List::stream).toList();
     }
 
     private Built build(Join join, boolean shared) {
         OperatorContext context = plans.contextOf(join);
         Map<RuntimeFilter, BuildKeys> made = FilterWiring.unpublished(join.runtimeFilters());
-        JoinRun run = new JoinRun(join, made, shared, context);
-        Stage ready = graph.add(context.stage(run::build), plans.drain(join.build(), run.buildSink(), context));
+        JoinState state = new JoinState(join, made, shared, context);
+        PipelineEvent ready =
+                graph.add(context.stage(state::build), plans.drain(join.build(), state.buildSink(), context));
         filters.announce(made, ready);
-        return new Built(run, ready);
+        return new Built(state, ready);
     }
 
     private List<Pipeline> probe(Join join, Built built, OperatorContext context) {
         List<Pipeline> probes = plans.compile(join.probe());
         for (Pipeline probe : probes) {
-            probe.append(built.run()::newProbe, context.profile(), true);
+            probe.append(built.state()::newProbe, context.profile(), true);
             probe.dependOn(List.of(built.ready()));
         }
         return probes;
@@ -105,21 +106,21 @@ final class JoinCompiler {
     private List<Pipeline> byBucket(Join join, OperatorContext context) {
         IdentityHashMap<Join, Built> shared = new IdentityHashMap<>();
         List<Pipeline> all = new ArrayList<>();
-        List<Stage> ends = new ArrayList<>();
+        List<PipelineEvent> ends = new ArrayList<>();
         int atOnce = context.scheduler().threads();
         for (int number = 0; number < bucketCount(join); number++) {
-            List<Stage> after = number < atOnce ? List.of() : List.of(ends.get(number - atOnce));
+            List<PipelineEvent> after = number < atOnce ? List.of() : List.of(ends.get(number - atOnce));
             List<Pipeline> pipelines = in(new Bucket(number, after, shared), () -> compile(join, context));
-            ends.add(graph.add(Stage.of(() -> {}), pipelines));
+            ends.add(graph.add(PipelineEvent.of(() -> {}), pipelines));
             all.addAll(pipelines);
         }
         return graph.releasing(
-                all, () -> shared.values().forEach(built -> built.run().release()));
+                all, () -> shared.values().forEach(built -> built.state().release()));
     }
 
     private static int bucketCount(PhysicalPlan plan) {
         return plan instanceof PhysicalPlan.Scan scan
-                ? ((LaidOutSource) scan.source()).layout().bucketing().count()
+                ? ((PartitionedSource) scan.source()).layout().bucketing().count()
                 : bucketCount(PhysicalPlans.inputs(plan).get(0));
     }
 
@@ -132,15 +133,15 @@ final class JoinCompiler {
     }
 
     private List<Pipeline> indexJoin(Join join, OperatorContext context) {
-        List<Stage> after = new ArrayList<>();
-        List<JoinRun> small = new ArrayList<>();
+        List<PipelineEvent> after = new ArrayList<>();
+        List<JoinState> small = new ArrayList<>();
         IndexNestedLoopJoin run = new IndexNestedLoopJoin(join, innerSide(join.build(), after, small), context);
         after.addAll(plans.drain(join.probe(), run.outerSink(), context));
         List<Pipeline> rescans = graph.start(() -> run, join.rows(), context, after);
         // A pipeline, though it has no rows, since the query must not end before the last counters are in.
         Supplier<Source> end = () -> {
             run.finish();
-            small.forEach(JoinRun::release);
+            small.forEach(JoinState::release);
             return Source.NONE;
         };
         return Stream.concat(rescans.stream(), graph.start(end, 0, context, rescans).stream())
@@ -148,23 +149,23 @@ final class JoinCompiler {
     }
 
     /** Adds what it waits for, and its own joins, to the lists. */
-    private InnerSide innerSide(PhysicalPlan plan, List<Stage> after, List<JoinRun> small) {
+    private InnerSide innerSide(PhysicalPlan plan, List<PipelineEvent> after, List<JoinState> small) {
         OperatorContext context = plans.contextOf(plan);
         context.profile().add(Counter.OUTPUT_ROWS, 0);
         if (plan instanceof PhysicalPlan.Scan scan) {
             Map<RuntimeFilter, BuildKeys> keys = filters.subscribe(scan);
             after.addAll(filters.makersOf(scan.runtimeFilters()));
-            return new InnerSide(() -> new TableScan(scan, keys, Cell.ANY, context), context.profile(), List.of());
+            return new InnerSide(() -> new TableScan(scan, keys, Tablet.ANY, context), context.profile(), List.of());
         } else if (plan instanceof Join join) {
-            Optional<SharedBuild> given = prepared.builds().apply(join);
+            Optional<SharedBuild> given = prebuilt.builds().apply(join);
             if (given.isPresent()) {
                 return innerSide(join.probe(), after, small)
                         .then(() -> given.get().newProbe(context), context.profile());
             }
             Built built = build(join, true);
             after.add(built.ready());
-            small.add(built.run());
-            return innerSide(join.probe(), after, small).then(built.run()::newProbe, context.profile());
+            small.add(built.state());
+            return innerSide(join.probe(), after, small).then(built.state()::newProbe, context.profile());
         }
         return innerSide(PhysicalPlans.inputs(plan).get(0), after, small)
                 .then(PlanCompiler.operators(plan, context), context.profile());

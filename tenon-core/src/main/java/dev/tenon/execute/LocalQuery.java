@@ -5,8 +5,8 @@ import dev.tenon.backend.RunningQuery;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.ResultQueue;
-import dev.tenon.execute.pipeline.Stage;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.ProfiledPlan;
@@ -25,21 +25,22 @@ final class LocalQuery implements RunningQuery {
     private static final int QUEUED_SHARE_OF_BUDGET = 16;
 
     private final QueryProfile profile = new QueryProfile();
-    private final StageGraph graph = new StageGraph();
+    private final EventGraph graph = new EventGraph();
     private final PhysicalPlan plan;
-    private final Workspace workspace;
+    private final QueryResources resources;
     private final ResultQueue results;
 
     LocalQuery(PhysicalPlan plan, QueryContext context, Executor pool) {
         this.plan = plan;
-        workspace = new Workspace(context, pool, context.settings().get(Setting.THREADS));
+        resources = new QueryResources(context, pool, context.settings().get(Setting.THREADS));
         long queuedBytes = Math.min(MAX_QUEUED_BYTES, context.memory().limit() / QUEUED_SHARE_OF_BUDGET);
-        results = new ResultQueue(workspace.scheduler(), workspace.memory().reserve("a query's result"), queuedBytes);
-        List<Pipeline> last =
-                new PlanCompiler(graph, node -> workspace.contextFor(profile.of(node)), Prepared.NOTHING).compile(plan);
+        results = new ResultQueue(resources.scheduler(), resources.memory().reserve("a query's result"), queuedBytes);
+        List<Pipeline> last = new PlanCompiler(
+                        graph, node -> resources.contextFor(profile.of(node)), PrebuiltInputs.NOTHING)
+                .compile(plan);
         Pipeline.endAll(last, results, new OperatorProfile());
-        graph.add(Stage.of(results::complete), last);
-        workspace.scheduler().start(graph.stages());
+        graph.add(PipelineEvent.of(results::complete), last);
+        resources.scheduler().start(graph.events());
     }
 
     @Override
@@ -54,8 +55,8 @@ final class LocalQuery implements RunningQuery {
 
     @Override
     public <P> long writeTo(TableWriter<P> writer) {
-        try (workspace) {
-            return workspace.write(writer, results::take);
+        try (resources) {
+            return resources.write(writer, results::take);
         }
     }
 
@@ -71,6 +72,6 @@ final class LocalQuery implements RunningQuery {
 
     @Override
     public void close() {
-        workspace.close();
+        resources.close();
     }
 }

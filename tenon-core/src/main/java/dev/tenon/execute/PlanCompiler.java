@@ -2,8 +2,8 @@ package dev.tenon.execute;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.layout.Cell;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.layout.Tablet;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.execute.aggregate.HashAggregation;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.HeldRows;
@@ -11,10 +11,10 @@ import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
-import dev.tenon.execute.pipeline.Stage;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.execute.scan.KeyColumnsOfChunks;
 import dev.tenon.execute.scan.RuntimeFilterOperator;
@@ -53,7 +53,7 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class PlanCompiler {
-    private final StageGraph graph;
+    private final EventGraph graph;
     private final Function<PhysicalPlan, OperatorContext> contexts;
     private final FilterWiring runtimeFilters;
     private final JoinCompiler joins;
@@ -63,14 +63,14 @@ final class PlanCompiler {
 
     private final Map<Integer, Shared> sharedPlans = new HashMap<>();
 
-    private record Shared(List<Column> layout, HeldRows rows, Stage ready) {}
+    private record Shared(List<Column> layout, HeldRows rows, PipelineEvent ready) {}
 
-    PlanCompiler(StageGraph graph, Function<PhysicalPlan, OperatorContext> contexts, Prepared prepared) {
+    PlanCompiler(EventGraph graph, Function<PhysicalPlan, OperatorContext> contexts, PrebuiltInputs prebuilt) {
         this.graph = graph;
-        this.runtimeFilters = new FilterWiring(prepared.filters());
+        this.runtimeFilters = new FilterWiring(prebuilt.filters());
         this.contexts = contexts;
-        this.lastRounds = new HashMap<>(prepared.lastRounds());
-        this.joins = new JoinCompiler(this, graph, runtimeFilters, prepared);
+        this.lastRounds = new HashMap<>(prebuilt.lastRounds());
+        this.joins = new JoinCompiler(this, graph, runtimeFilters, prebuilt);
     }
 
     OperatorContext contextOf(PhysicalPlan plan) {
@@ -119,7 +119,7 @@ final class PlanCompiler {
             return held(rows, () -> sorter.sort(rows), plan, context, drain(sort.input(), sorter, context));
         } else if (plan instanceof PhysicalPlan.Window window) {
             WindowSource source = new WindowSource(window, context);
-            Stage sorted = graph.add(
+            PipelineEvent sorted = graph.add(
                     context.stage(source::sort),
                     drain(window.input(), TopRowsPerGroup.before(source.sink(), window, context), context));
             return graph.releasing(graph.start(() -> source, plan.rows(), context, List.of(sorted)), source::release);
@@ -140,12 +140,12 @@ final class PlanCompiler {
     private List<Pipeline> scan(PhysicalPlan.Scan scan, OperatorContext context) {
         Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
         JoinCompiler.Bucket bucket = joins.bucket();
-        List<Stage> after = Stream.concat(
+        List<PipelineEvent> after = Stream.concat(
                         runtimeFilters.makersOf(scan.runtimeFilters()).stream(), bucket.after().stream())
                 .toList();
-        double share = bucket.number() == Cell.ANY
+        double share = bucket.number() == Tablet.ANY
                 ? 1
-                : 1.0 / ((LaidOutSource) scan.source()).layout().bucketing().count();
+                : 1.0 / ((PartitionedSource) scan.source()).layout().bucketing().count();
         return graph.start(
                 () -> new TableScan(scan, filters, bucket.number(), context),
                 share * (double) scan.source().rowCount(),
@@ -199,13 +199,13 @@ final class PlanCompiler {
         HeldRows rows = new HeldRows(context.batchSize());
         Map<RuntimeFilter, BuildKeys> filters = FilterWiring.unpublished(with.runtimeFilters());
         Reservation filterMemory = context.reserve("a runtime filter");
-        Stage fill = context.stage(() -> {
+        PipelineEvent fill = context.stage(() -> {
             List<Chunk> chunks = collector.takeChunks();
             KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, layout, context.scheduler());
             filters.values().forEach(filter -> filter.publish(keys, filterMemory, context));
             rows.hold(new ChunkedRows(chunks, Layouts.types(layout)), 0, Long.MAX_VALUE);
         });
-        Stage ready = graph.add(fill, drain(with.definition(), collector, context));
+        PipelineEvent ready = graph.add(fill, drain(with.definition(), collector, context));
         sharedPlans.put(with.id(), new Shared(layout, rows, ready));
         lastRounds.put(with.id(), rows);
         runtimeFilters.announce(filters, ready);

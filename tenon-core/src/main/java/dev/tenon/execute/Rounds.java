@@ -43,7 +43,7 @@ final class Rounds implements Source {
     private final List<Type> types;
     private final OperatorContext context;
     private final Function<PhysicalPlan, OperatorContext> contexts;
-    private final Prepared prepared;
+    private final PrebuiltInputs prebuilt;
     private final ChunkStore store;
     private final HeldRows lastRound;
     private final Reservation seenMemory;
@@ -68,7 +68,7 @@ final class Rounds implements Source {
         this.seen = new GroupNumbers(types, context.bufferBytes());
         Map<Integer, Source> lastRounds = new HashMap<>(outerRounds);
         lastRounds.put(recursion.item().id(), lastRound);
-        this.prepared = new Prepared(Map.of(), Prepared.NOTHING.builds(), lastRounds);
+        this.prebuilt = new PrebuiltInputs(Map.of(), PrebuiltInputs.NOTHING.builds(), lastRounds);
         context.scheduler().onStop(reason -> running.cancel(reason));
     }
 
@@ -138,7 +138,7 @@ final class Rounds implements Source {
         context.scheduler().check();
         try (MemoryAccount memory = context.memory().budget().openAccount()) {
             context.scheduler().runNested(lastNanoseconds > PARALLEL_NANOSECONDS, running, scheduler -> {
-                StageGraph graph = new StageGraph();
+                EventGraph graph = new EventGraph();
                 PlanCompiler compiler = new PlanCompiler(
                         graph,
                         node -> new OperatorContext(
@@ -148,9 +148,9 @@ final class Rounds implements Source {
                                 context.spillFile(),
                                 scheduler,
                                 contexts.apply(node).profile()),
-                        prepared);
+                        prebuilt);
                 Pipeline.endAll(compiler.compile(plan), rows, new OperatorProfile());
-                return graph.stages();
+                return graph.events();
             });
         }
         lastNanoseconds = System.nanoTime() - start;

@@ -5,8 +5,8 @@ import dev.tenon.execute.aggregate.PartialAggregation;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Outlet;
 import dev.tenon.execute.pipeline.Pipeline;
+import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.Sink;
-import dev.tenon.execute.pipeline.Stage;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.QueryProfile;
@@ -22,21 +22,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SteppedQuery implements AutoCloseable {
     private final Deque<Runnable> work = new ArrayDeque<>();
-    private final Workspace workspace;
+    private final QueryResources resources;
     private @Nullable Runnable paused;
     private boolean finished;
 
     public SteppedQuery(QueryContext context) {
-        workspace = new Workspace(context, work::add, 1);
+        resources = new QueryResources(context, work::add, 1);
     }
 
     public OperatorContext contextFor(OperatorProfile profile) {
-        return workspace.contextFor(profile);
+        return resources.contextFor(profile);
     }
 
-    public void start(PhysicalPlan plan, Prepared prepared, QueryProfile profile, Outlet outlet) {
-        StageGraph graph = new StageGraph();
-        PlanCompiler compiler = new PlanCompiler(graph, node -> contextFor(profile.of(node)), prepared);
+    public void start(PhysicalPlan plan, PrebuiltInputs prebuilt, QueryProfile profile, Outlet outlet) {
+        EventGraph graph = new EventGraph();
+        PlanCompiler compiler = new PlanCompiler(graph, node -> contextFor(profile.of(node)), prebuilt);
         if (plan instanceof PhysicalPlan.Aggregate aggregate && aggregate.partial()) {
             OperatorContext context = compiler.contextOf(plan);
             end(
@@ -47,7 +47,7 @@ public final class SteppedQuery implements AutoCloseable {
         } else {
             end(graph, compiler.compile(plan), outlet, new OperatorProfile());
         }
-        workspace.scheduler().start(graph.stages());
+        resources.scheduler().start(graph.events());
     }
 
     /** Works until the outlet is full, and then returns true; or until the plan is over. */
@@ -58,16 +58,16 @@ public final class SteppedQuery implements AutoCloseable {
             resume.run();
         }
         runReadyWork();
-        workspace.scheduler().check();
+        resources.scheduler().check();
         return !finished;
     }
 
     @Override
     public void close() {
         // The scheduler waits for its worker, which here has to be run in order to see that it is stopped.
-        workspace.scheduler().stop();
+        resources.scheduler().stop();
         runReadyWork();
-        workspace.close();
+        resources.close();
     }
 
     private void runReadyWork() {
@@ -76,10 +76,10 @@ public final class SteppedQuery implements AutoCloseable {
         }
     }
 
-    private void end(StageGraph graph, List<Pipeline> last, Outlet outlet, OperatorProfile profile) {
+    private void end(EventGraph graph, List<Pipeline> last, Outlet outlet, OperatorProfile profile) {
         Pipeline.endAll(last, new Pausing(outlet), profile);
         graph.add(
-                Stage.of(() -> {
+                PipelineEvent.of(() -> {
                     outlet.finish();
                     finished = true;
                 }),

@@ -4,7 +4,7 @@ import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.catalog.layout.Partition;
 import dev.tenon.catalog.layout.Partitioning;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
@@ -51,12 +51,12 @@ import org.jspecify.annotations.Nullable;
 final class PlanDescriber {
     private static final int MAX_NAMED_PARTITIONS = 5;
 
-    private final ColumnNames names;
+    private final ColumnLabels names;
     private final @Nullable QueryProfile profile;
     private final RuntimeFilterNames runtimeFilters;
 
     private PlanDescriber(PhysicalPlan plan, @Nullable QueryProfile profile) {
-        this.names = new ColumnNames(plan);
+        this.names = new ColumnLabels(plan);
         this.profile = profile;
         this.runtimeFilters = new RuntimeFilterNames(plan, names);
     }
@@ -77,7 +77,7 @@ final class PlanDescriber {
                 subject(node),
                 node.rows(),
                 details,
-                node instanceof Join join ? join.choice() : null,
+                node instanceof Join join ? join.decision() : null,
                 profile == null ? Map.of() : profile.of(node).counters(),
                 profile == null ? List.of() : profile.of(node).shares(),
                 Stream.concat(
@@ -129,8 +129,8 @@ final class PlanDescriber {
                     Stream.ofNullable(scan.lookup())
                             .map(lookup -> lookup.probe().index().name())
                             .toList());
-            if (scan.source() instanceof LaidOutSource table) {
-                addCells(details, table);
+            if (scan.source() instanceof PartitionedSource table) {
+                addTablets(details, table);
             } else if (scan.source() instanceof RemoteSource table) {
                 details.put(
                         "sends",
@@ -212,10 +212,10 @@ final class PlanDescriber {
     }
 
     /** Those that constants leave to be read. */
-    private static void addCells(Map<String, List<String>> details, LaidOutSource table) {
+    private static void addTablets(Map<String, List<String>> details, PartitionedSource table) {
         Partitioning partitioning = table.layout().partitioning();
         List<String> read = partitioning.partitions().stream()
-                .filter(partition -> table.cells().partitions().contains(partition.id()))
+                .filter(partition -> table.tablets().partitions().contains(partition.id()))
                 .map(Partition::name)
                 .toList();
         if (partitioning.isDeclared()) {
@@ -228,7 +228,7 @@ final class PlanDescriber {
         if (table.layout().bucketing().count() > 1) {
             details.put(
                     "buckets",
-                    List.of(table.cells().buckets().size() + "/"
+                    List.of(table.tablets().buckets().size() + "/"
                             + table.layout().bucketing().count()));
         }
     }

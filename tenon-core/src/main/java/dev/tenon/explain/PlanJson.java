@@ -3,8 +3,8 @@ package dev.tenon.explain;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
-import dev.tenon.plan.Choice;
 import dev.tenon.plan.HintLog;
+import dev.tenon.plan.JoinDecision;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import java.io.IOException;
@@ -58,8 +58,8 @@ final class PlanJson {
                     0,
                     detail.getValue().size());
         }
-        if (step.choice() != null) {
-            write(step.choice(), json);
+        if (step.decision() != null) {
+            write(step.decision(), json);
         }
         if (!step.counters().isEmpty()) {
             writeActual(step, json);
@@ -104,11 +104,11 @@ final class PlanJson {
         json.writeEndArray();
     }
 
-    private static void write(Choice choice, JsonGenerator json) throws IOException {
-        json.writeStringField("reason", choice.reason());
-        json.writeNumberField("cost", Math.round(choice.cost()));
+    private static void write(JoinDecision decision, JsonGenerator json) throws IOException {
+        json.writeStringField("reason", decision.reason());
+        json.writeNumberField("cost", Math.round(decision.cost()));
         json.writeArrayFieldStart("rejected");
-        for (Choice.Rival rival : choice.rejected()) {
+        for (JoinDecision.Rival rival : decision.rejected()) {
             json.writeStartObject();
             json.writeStringField("description", rival.description());
             json.writeNumberField("cost", Math.round(rival.cost()));

@@ -4,8 +4,8 @@ import static dev.tenon.explain.Figures.millis;
 import static dev.tenon.explain.Figures.number;
 
 import dev.tenon.error.ByteSize;
-import dev.tenon.plan.Choice;
 import dev.tenon.plan.HintLog;
+import dev.tenon.plan.JoinDecision;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import java.util.ArrayList;
@@ -69,13 +69,13 @@ final class PlanText {
         }
         addTitle(step, indent);
         step.details().forEach((label, items) -> addDetail(indent, label, items));
-        Choice choice = step.choice();
-        if (choice != null) {
-            addDetail(indent, "reason", List.of(choice.reason() + cost(choice.cost())));
+        JoinDecision decision = step.decision();
+        if (decision != null) {
+            addDetail(indent, "reason", List.of(decision.reason() + cost(decision.cost())));
             addDetail(
                     indent,
                     "rejected",
-                    choice.rejected().stream()
+                    decision.rejected().stream()
                             .map(rival -> rival.description().toLowerCase(Locale.ROOT) + cost(rival.cost()))
                             .toList());
         }

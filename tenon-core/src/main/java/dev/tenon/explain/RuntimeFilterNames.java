@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes the runtime filters of one plan, numbered from 1 in the order in which they are made from the top. */
 final class RuntimeFilterNames {
-    private final ColumnNames names;
+    private final ColumnLabels names;
     private final Map<Integer, Integer> numbers = new HashMap<>();
     private final Map<Integer, Column> sources = new HashMap<>();
     private final Map<Integer, Set<String>> targets = new HashMap<>();
 
-    RuntimeFilterNames(PhysicalPlan plan, ColumnNames names) {
+    RuntimeFilterNames(PhysicalPlan plan, ColumnLabels names) {
         this.names = names;
         collect(plan);
     }

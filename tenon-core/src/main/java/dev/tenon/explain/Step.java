@@ -1,6 +1,6 @@
 package dev.tenon.explain;
 
-import dev.tenon.plan.Choice;
+import dev.tenon.plan.JoinDecision;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ record Step(
         String subject,
         double estimatedRows,
         Map<String, List<String>> details,
-        @Nullable Choice choice,
+        @Nullable JoinDecision decision,
         Map<Counter, Long> counters,
         List<OperatorProfile.Share> shares,
         List<Step> inputs) {

@@ -1,6 +1,6 @@
 package dev.tenon.expression;
 
-import dev.tenon.function.Patchwork;
+import dev.tenon.function.VectorAssembler;
 import dev.tenon.type.Type;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
@@ -15,7 +15,7 @@ final class Branching {
     /** There is one result for each condition, and a last one for the remaining rows. */
     static Evaluator caseOf(Type type, List<Filter> conditions, List<Evaluator> results) {
         return (input, scratch) -> {
-            Patchwork patchwork = new Patchwork(type, input.size(), scratch);
+            VectorAssembler assembler = new VectorAssembler(type, input.size(), scratch);
             byte[] decided = Selections.noMarks(input.size(), scratch);
             int[] open = scratch.ints(input.size());
             int openCount = Selections.all(input.size(), open);
@@ -25,7 +25,7 @@ final class Branching {
                 int found = conditions.get(branch).refine(input, passing, openCount, scratch);
                 if (found > 0) {
                     int[] rows = Rows.gather(passing, Rows.ascending(found), found, scratch);
-                    patchwork.add(
+                    assembler.add(
                             results.get(branch).evaluate(Selections.of(input, rows, found, scratch), scratch), rows);
                     Selections.mark(rows, found, decided);
                     openCount = Selections.dropMarked(decided, open, openCount);
@@ -33,20 +33,20 @@ final class Branching {
             }
             if (openCount > 0) {
                 Evaluator otherwise = results.get(conditions.size());
-                patchwork.add(otherwise.evaluate(Selections.of(input, open, openCount, scratch), scratch), open);
+                assembler.add(otherwise.evaluate(Selections.of(input, open, openCount, scratch), scratch), open);
             }
-            return patchwork.build();
+            return assembler.build();
         };
     }
 
     static Evaluator coalesce(Type type, List<Evaluator> choices) {
         return (input, scratch) -> {
-            Patchwork patchwork = new Patchwork(type, input.size(), scratch);
+            VectorAssembler assembler = new VectorAssembler(type, input.size(), scratch);
             int[] open = Rows.ascending(input.size());
             int openCount = input.size();
             for (int choice = 0; choice < choices.size() && openCount > 0; choice++) {
                 Vector values = choices.get(choice).evaluate(Selections.of(input, open, openCount, scratch), scratch);
-                patchwork.add(values, open);
+                assembler.add(values, open);
                 boolean[] nulls = values.nulls();
                 if (nulls == null) {
                     break;
@@ -55,7 +55,7 @@ final class Branching {
                 openCount = Rows.keep(nulls, true, Rows.ascending(openCount), openCount, stillNull);
                 open = Rows.gather(open, stillNull, openCount, scratch);
             }
-            return patchwork.build();
+            return assembler.build();
         };
     }
 

@@ -10,9 +10,9 @@ import dev.tenon.error.TenonException;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Functions;
 import dev.tenon.function.Operand;
-import dev.tenon.function.ProgramFunction;
 import dev.tenon.function.ResolvedFunction;
 import dev.tenon.function.ScalarFunction;
+import dev.tenon.function.UserFunction;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.function.cast.Coercions;
 import dev.tenon.function.cast.ComparisonTypes;
@@ -86,7 +86,7 @@ public final class TypedExpressions {
     }
 
     /** An argument converts as it does for any function, and also from one integer type to another, if it fits. */
-    public static Expression call(ProgramFunction function, List<Expression> arguments) {
+    public static Expression call(UserFunction function, List<Expression> arguments) {
         List<Type> parameters = function.parameters();
         List<Operand> operands = operandsOf(arguments);
         if (arguments.size() != parameters.size()

@@ -6,8 +6,8 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.FileSet.Origin;
-import dev.tenon.format.common.ColumnNames;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.function.Environment;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
@@ -43,7 +43,7 @@ final class FileColumns {
             List<Field> own = file.fields();
             Map<String, Integer> ownPositions = new HashMap<>();
             for (int index = 0; index < own.size(); index++) {
-                String key = ColumnNames.key(own.get(index).name());
+                String key = UniqueColumnNames.key(own.get(index).name());
                 Type type = own.get(index).type();
                 Field known = fields.getOrDefault(key, new Field(own.get(index).name(), type));
                 if (hasValues(file, index)) {
@@ -61,7 +61,7 @@ final class FileColumns {
 
     /** Adds a column at the end, unless the files have one of its name. Then they must agree with their folders. */
     void addPartition(PartitionColumn column, Environment environment) {
-        String key = ColumnNames.key(column.name());
+        String key = UniqueColumnNames.key(column.name());
         Field stored = fields.get(key);
         List<Integer> inFolders = IntStream.range(0, files.size())
                 .filter(column::hasFolder)
@@ -104,10 +104,10 @@ final class FileColumns {
 
     /** Adds a column with the path of each row's file. */
     void addPaths(String name) {
-        Options.requireNew(FileTables.FILE_NAME, name, fields.keySet());
-        fields.put(ColumnNames.key(name), new Field(name, Type.VARCHAR, false));
+        FormatOptions.requireNew(FileTables.FILE_NAME, name, fields.keySet());
+        fields.put(UniqueColumnNames.key(name), new Field(name, Type.VARCHAR, false));
         for (int file = 0; file < files.size(); file++) {
-            constants.get(file).put(ColumnNames.key(name), files.get(file).name());
+            constants.get(file).put(UniqueColumnNames.key(name), files.get(file).name());
         }
     }
 
@@ -135,7 +135,7 @@ final class FileColumns {
     }
 
     private void fill(PartitionColumn column, List<Integer> filled, Environment environment) {
-        String key = ColumnNames.key(column.name());
+        String key = UniqueColumnNames.key(column.name());
         Type type = requireNonNull(fields.get(key)).type();
         filled.forEach(file -> constants.get(file).put(key, column.value(file, type, environment)));
     }

@@ -4,7 +4,7 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import dev.tenon.format.csv.CsvFile;
 import dev.tenon.format.csv.CsvOptions;
 import dev.tenon.format.csv.Survey;
@@ -153,11 +153,11 @@ public final class FileTables {
         List<String> known = new ArrayList<>(
                 switch (key.format()) {
                     case CSV -> CsvOptions.NAMES;
-                    case JSON -> List.of(Options.LINE_NUMBER, "encoding");
+                    case JSON -> List.of(FormatOptions.LINE_NUMBER, "encoding");
                     case PARQUET -> List.of();
                 });
         known.addAll(List.of(FILE_NAME, PARTITIONING, PARTITION_TYPES, UNION_BY_NAME));
-        Options options = new Options(key.format().function(), key.options(), known);
+        FormatOptions options = new FormatOptions(key.format().function(), key.options(), known);
         if (!options.flag(UNION_BY_NAME).orElse(true)) {
             throw TenonException.unsupported("Matching the columns of files by position");
         }
@@ -184,7 +184,7 @@ public final class FileTables {
         return FileSet.of(String.join(", ", key.paths()), files, columns, environment);
     }
 
-    private List<JsonFile> jsonFiles(TableKey key, Options options, Environment environment) {
+    private List<JsonFile> jsonFiles(TableKey key, FormatOptions options, Environment environment) {
         List<JsonSurvey> surveyed = key.files().stream()
                 .map(file -> TextFile.of(file, TextFile.encoding(options)))
                 .map(text -> jsonSurveys.get(text, () -> new JsonSurvey(text)))
@@ -192,7 +192,7 @@ public final class FileTables {
         return JsonFile.of(
                 surveyed,
                 key.declared(),
-                options.addedColumn(Options.LINE_NUMBER).orElse(null),
+                options.addedColumn(FormatOptions.LINE_NUMBER).orElse(null),
                 environment);
     }
 

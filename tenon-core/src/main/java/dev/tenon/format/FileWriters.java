@@ -3,8 +3,8 @@ package dev.tenon.format;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.common.ColumnNames;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.format.csv.CsvStyle;
 import dev.tenon.format.csv.CsvWriter;
 import dev.tenon.format.parquet.ParquetWriter;
@@ -54,7 +54,7 @@ public final class FileWriters {
             throw TenonException.unsupported("COPY to JSON");
         }
         if (!List.of("parquet", "csv", "excel").contains(format)) {
-            throw Options.invalid(FORMAT, format, "parquet, csv or excel");
+            throw FormatOptions.invalid(FORMAT, format, "parquet, csv or excel");
         }
         if (format.equals("excel") && path.matches("(?i).*\\.xlsx?")) {
             throw TenonException.unsupported("Writing a workbook (FORMAT excel writes CSV, so name the file .csv)");
@@ -73,7 +73,7 @@ public final class FileWriters {
             throw TenonException.unsupported("Writing to a URL, such as \"" + path + "\", without a cluster");
         }
         FileWriters writers = new FileWriters(store, path, options, environment, memory);
-        ColumnNames names = new ColumnNames();
+        UniqueColumnNames names = new UniqueColumnNames();
         List<Field> unique = fields.stream()
                 .map(field -> new Field(names.add(field.name()), field.type()))
                 .toList();
@@ -92,7 +92,7 @@ public final class FileWriters {
     /** The positions of the columns of PARTITION_BY, by which the rows must come sorted. */
     public static List<Integer> partitionColumns(Map<String, String> options, List<String> names) {
         String list = options.get(PARTITION_BY);
-        return list == null ? List.of() : Options.columns(PARTITION_BY, list, names);
+        return list == null ? List.of() : FormatOptions.columns(PARTITION_BY, list, names);
     }
 
     private TableWriter<?> file(String path, List<Field> fields) {
@@ -108,7 +108,7 @@ public final class FileWriters {
     }
 
     private TableWriter<?> partitioned(String root, List<Field> fields, List<Integer> keys) {
-        boolean writesKeys = new Options("COPY", options, List.copyOf(options.keySet()))
+        boolean writesKeys = new FormatOptions("COPY", options, List.copyOf(options.keySet()))
                 .flag(WRITE_KEYS)
                 .orElse(false);
         options.keySet().removeAll(Set.of(PARTITION_BY, WRITE_KEYS, OVERWRITE));

@@ -1,7 +1,7 @@
 package dev.tenon.format;
 
 import dev.tenon.catalog.source.TableSource;
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.format.parquet.ParquetFile;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -57,7 +57,7 @@ record PartitionName(String key, @Nullable String value, boolean isNullWord) {
 
     /** What the key is matched by. */
     String column() {
-        return ColumnNames.key(key);
+        return UniqueColumnNames.key(key);
     }
 
     /** As Hive spells it. A first character is escaped too where the folder would be hidden, or its text read as NULL. */

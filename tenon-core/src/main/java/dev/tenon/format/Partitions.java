@@ -4,7 +4,7 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.io.FilePaths;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
@@ -88,7 +88,7 @@ final class Partitions {
     private static Map<String, Type> declaredTypes(List<Field> declared, Map<String, PartitionName> columns) {
         Map<String, Type> types = new HashMap<>();
         for (Field field : declared) {
-            if (!columns.containsKey(ColumnNames.key(field.name()))) {
+            if (!columns.containsKey(UniqueColumnNames.key(field.name()))) {
                 throw new TenonException(
                         ErrorCode.UNKNOWN_COLUMN,
                         "Option %s names \"%s\", which is the key of no folder%s"
@@ -97,7 +97,7 @@ final class Partitions {
                                         field.name(),
                                         NearNames.suggestion(field.name(), columns.keySet())));
             }
-            types.put(ColumnNames.key(field.name()), field.type());
+            types.put(UniqueColumnNames.key(field.name()), field.type());
         }
         return types;
     }

@@ -29,7 +29,7 @@ abstract class BasicConnection extends SelfWrapper implements Connection {
     /** JDBC lets a driver give a stricter level than is asked for. */
     @Override
     public void setTransactionIsolation(int level) throws SQLException {
-        Errors.requireSupported(level != TRANSACTION_NONE, "A connection without transactions");
+        SqlExceptions.requireSupported(level != TRANSACTION_NONE, "A connection without transactions");
     }
 
     @Override
@@ -39,7 +39,7 @@ abstract class BasicConnection extends SelfWrapper implements Connection {
 
     @Override
     public void setHoldability(int holdability) throws SQLException {
-        Errors.requireSupported(holdability == getHoldability(), "Closing results at commit");
+        SqlExceptions.requireSupported(holdability == getHoldability(), "Closing results at commit");
     }
 
     @Override
@@ -96,86 +96,86 @@ abstract class BasicConnection extends SelfWrapper implements Connection {
 
     @Override
     public CallableStatement prepareCall(String sql) throws SQLException {
-        throw Errors.unsupported("prepareCall");
+        throw SqlExceptions.unsupported("prepareCall");
     }
 
     @Override
     public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
-        throw Errors.unsupported("prepareCall");
+        throw SqlExceptions.unsupported("prepareCall");
     }
 
     @Override
     public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
-        throw Errors.unsupported("prepareCall");
+        throw SqlExceptions.unsupported("prepareCall");
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-        throw Errors.unsupported("Returning generated keys");
+        throw SqlExceptions.unsupported("Returning generated keys");
     }
 
     @Override
     public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-        throw Errors.unsupported("Returning generated keys");
+        throw SqlExceptions.unsupported("Returning generated keys");
     }
 
     @Override
     public Savepoint setSavepoint() throws SQLException {
-        throw Errors.unsupported("setSavepoint");
+        throw SqlExceptions.unsupported("setSavepoint");
     }
 
     @Override
     public Savepoint setSavepoint(String name) throws SQLException {
-        throw Errors.unsupported("setSavepoint");
+        throw SqlExceptions.unsupported("setSavepoint");
     }
 
     @Override
     public void rollback(Savepoint savepoint) throws SQLException {
-        throw Errors.unsupported("rollback");
+        throw SqlExceptions.unsupported("rollback");
     }
 
     @Override
     public void releaseSavepoint(Savepoint savepoint) throws SQLException {
-        throw Errors.unsupported("releaseSavepoint");
+        throw SqlExceptions.unsupported("releaseSavepoint");
     }
 
     @Override
     public Clob createClob() throws SQLException {
-        throw Errors.unsupported("createClob");
+        throw SqlExceptions.unsupported("createClob");
     }
 
     @Override
     public Blob createBlob() throws SQLException {
-        throw Errors.unsupported("createBlob");
+        throw SqlExceptions.unsupported("createBlob");
     }
 
     @Override
     public NClob createNClob() throws SQLException {
-        throw Errors.unsupported("createNClob");
+        throw SqlExceptions.unsupported("createNClob");
     }
 
     @Override
     public SQLXML createSQLXML() throws SQLException {
-        throw Errors.unsupported("createSQLXML");
+        throw SqlExceptions.unsupported("createSQLXML");
     }
 
     @Override
     public Array createArrayOf(String type, Object[] elements) throws SQLException {
-        throw Errors.unsupported("createArrayOf");
+        throw SqlExceptions.unsupported("createArrayOf");
     }
 
     @Override
     public Struct createStruct(String type, Object[] attributes) throws SQLException {
-        throw Errors.unsupported("createStruct");
+        throw SqlExceptions.unsupported("createStruct");
     }
 
     @Override
     public void setTypeMap(Map<String, Class<?>> types) throws SQLException {
-        throw Errors.unsupported("setTypeMap");
+        throw SqlExceptions.unsupported("setTypeMap");
     }
 
     @Override
     public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
-        throw Errors.unsupported("setNetworkTimeout");
+        throw SqlExceptions.unsupported("setNetworkTimeout");
     }
 }

@@ -29,7 +29,8 @@ abstract class BasicStatement extends SelfWrapper implements Statement {
 
     @Override
     public void setFetchDirection(int direction) throws SQLException {
-        Errors.requireSupported(direction == ResultSet.FETCH_FORWARD, "A fetch direction other than FETCH_FORWARD");
+        SqlExceptions.requireSupported(
+                direction == ResultSet.FETCH_FORWARD, "A fetch direction other than FETCH_FORWARD");
     }
 
     @Override
@@ -39,7 +40,7 @@ abstract class BasicStatement extends SelfWrapper implements Statement {
 
     @Override
     public void setMaxFieldSize(int bytes) throws SQLException {
-        Errors.requireSupported(bytes == 0, "A maximum field size");
+        SqlExceptions.requireSupported(bytes == 0, "A maximum field size");
     }
 
     /** Tools call this unasked. Either way, an escape in the SQL is a syntax error. */
@@ -57,49 +58,49 @@ abstract class BasicStatement extends SelfWrapper implements Statement {
 
     @Override
     public void setCursorName(String name) throws SQLException {
-        throw Errors.unsupported("setCursorName");
+        throw SqlExceptions.unsupported("setCursorName");
     }
 
     @Override
     public ResultSet getGeneratedKeys() throws SQLException {
-        throw Errors.unsupported("getGeneratedKeys");
+        throw SqlExceptions.unsupported("getGeneratedKeys");
     }
 
     @Override
     public boolean execute(String sql, int generatedKeys) throws SQLException {
-        Errors.requireSupported(generatedKeys == NO_GENERATED_KEYS, "Returning generated keys");
+        SqlExceptions.requireSupported(generatedKeys == NO_GENERATED_KEYS, "Returning generated keys");
         return execute(sql);
     }
 
     @Override
     public boolean execute(String sql, int[] keyColumns) throws SQLException {
-        throw Errors.unsupported("Returning generated keys");
+        throw SqlExceptions.unsupported("Returning generated keys");
     }
 
     @Override
     public boolean execute(String sql, String[] keyColumns) throws SQLException {
-        throw Errors.unsupported("Returning generated keys");
+        throw SqlExceptions.unsupported("Returning generated keys");
     }
 
     @Override
     public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-        Errors.requireSupported(generatedKeys == NO_GENERATED_KEYS, "Returning generated keys");
+        SqlExceptions.requireSupported(generatedKeys == NO_GENERATED_KEYS, "Returning generated keys");
         return executeUpdate(sql);
     }
 
     @Override
     public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
-        throw Errors.unsupported("Returning generated keys");
+        throw SqlExceptions.unsupported("Returning generated keys");
     }
 
     @Override
     public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
-        throw Errors.unsupported("Returning generated keys");
+        throw SqlExceptions.unsupported("Returning generated keys");
     }
 
     @Override
     public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-        Errors.requireSupported(generatedKeys == NO_GENERATED_KEYS, "Returning generated keys");
+        SqlExceptions.requireSupported(generatedKeys == NO_GENERATED_KEYS, "Returning generated keys");
         return executeLargeUpdate(sql);
     }
 
@@ -132,7 +133,7 @@ abstract class BasicStatement extends SelfWrapper implements Statement {
 
     @Override
     public boolean getMoreResults(int current) throws SQLException {
-        Errors.requireSupported(current != KEEP_CURRENT_RESULT, "Keeping several results open");
+        SqlExceptions.requireSupported(current != KEEP_CURRENT_RESULT, "Keeping several results open");
         return getMoreResults();
     }
 

@@ -29,7 +29,7 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
 
     static ConnectionUrl parse(String url, @Nullable Properties properties) throws SQLException {
         if (!url.startsWith(PREFIX)) {
-            throw Errors.invalidArgument("A URL of Tenon starts with " + PREFIX);
+            throw SqlExceptions.invalidArgument("A URL of Tenon starts with " + PREFIX);
         }
         String[] parts = url.substring(PREFIX.length()).split("\\?", 2);
         Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -52,11 +52,11 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
     /** Opens the database, which then closes with the connection. */
     Connection connect() throws SQLException {
         Path path = hasFolder() ? path(folder) : null;
-        return connect(Errors.translating(() -> path == null ? Database.open() : Database.open(path)), true);
+        return connect(SqlExceptions.translating(() -> path == null ? Database.open() : Database.open(path)), true);
     }
 
     Connection connect(Database database, boolean ownsDatabase) throws SQLException {
-        Session session = Errors.translating(database::openSession);
+        Session session = SqlExceptions.translating(database::openSession);
         JdbcConnection connection = new JdbcConnection(text, database, session, ownsDatabase);
         try {
             configure(session);
@@ -85,7 +85,7 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
                 session.confineTo(folders);
             }
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
     }
 
@@ -93,7 +93,7 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
         try {
             return Path.of(name);
         } catch (InvalidPathException invalid) {
-            throw Errors.invalidArgument("'" + name + "' in the URL is not a path: " + invalid.getReason());
+            throw SqlExceptions.invalidArgument("'" + name + "' in the URL is not a path: " + invalid.getReason());
         }
     }
 
@@ -103,7 +103,7 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
             if (sides.length == 2) {
                 options.put(sides[0], decode(sides[1]));
             } else if (!pair.isEmpty()) {
-                throw Errors.invalidArgument("'" + pair + "' in the URL has no value; write name=value");
+                throw SqlExceptions.invalidArgument("'" + pair + "' in the URL has no value; write name=value");
             }
         }
     }
@@ -113,7 +113,8 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
         try {
             return URLDecoder.decode(value.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException malformed) {
-            throw Errors.invalidArgument("'" + value + "' in the URL has a % without two hex digits; write %25 for %");
+            throw SqlExceptions.invalidArgument(
+                    "'" + value + "' in the URL has a % without two hex digits; write %25 for %");
         }
     }
 }

@@ -60,7 +60,7 @@ abstract class FeatureListings extends DriverMetaData {
         Session session = getConnection().unwrap(Session.class);
         String sql = TYPES.stream().map(type -> "NULL::" + type).collect(joining(", ", "SELECT ", ""));
         Listing listing = new Listing(TYPE_INFO);
-        Errors.translating(() -> session.describe(SqlStatement.parse(sql), List.of())).stream()
+        SqlExceptions.translating(() -> session.describe(SqlStatement.parse(sql), List.of())).stream()
                 .sorted(Comparator.comparing(type -> type.jdbcType().getVendorTypeNumber()))
                 .forEach(type -> listing.add(typeRow(type)));
         return listing.open(getConnection());
@@ -96,13 +96,13 @@ abstract class FeatureListings extends DriverMetaData {
 
     @Override
     public ResultSet getFunctionColumns(String catalog, String schema, String name, String column) throws SQLException {
-        throw Errors.unsupported("getFunctionColumns");
+        throw SqlExceptions.unsupported("getFunctionColumns");
     }
 
     @Override
     public ResultSet getBestRowIdentifier(String catalog, String schema, String table, int scope, boolean nullable)
             throws SQLException {
-        throw Errors.unsupported("getBestRowIdentifier (call getPrimaryKeys)");
+        throw SqlExceptions.unsupported("getBestRowIdentifier (call getPrimaryKeys)");
     }
 
     @Override

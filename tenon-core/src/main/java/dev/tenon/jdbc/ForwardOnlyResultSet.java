@@ -39,7 +39,7 @@ abstract class ForwardOnlyResultSet extends ReadOnlyResultSet {
 
     @Override
     public void setFetchDirection(int direction) throws SQLException {
-        Errors.requireSupported(direction == FETCH_FORWARD, "A fetch direction other than FETCH_FORWARD");
+        SqlExceptions.requireSupported(direction == FETCH_FORWARD, "A fetch direction other than FETCH_FORWARD");
     }
 
     @Override
@@ -52,205 +52,205 @@ abstract class ForwardOnlyResultSet extends ReadOnlyResultSet {
 
     @Override
     public void beforeFirst() throws SQLException {
-        throw Errors.unsupported("beforeFirst on a forward-only result");
+        throw SqlExceptions.unsupported("beforeFirst on a forward-only result");
     }
 
     @Override
     public void afterLast() throws SQLException {
-        throw Errors.unsupported("afterLast on a forward-only result");
+        throw SqlExceptions.unsupported("afterLast on a forward-only result");
     }
 
     @Override
     public boolean first() throws SQLException {
-        throw Errors.unsupported("first on a forward-only result");
+        throw SqlExceptions.unsupported("first on a forward-only result");
     }
 
     @Override
     public boolean last() throws SQLException {
-        throw Errors.unsupported("last on a forward-only result");
+        throw SqlExceptions.unsupported("last on a forward-only result");
     }
 
     @Override
     public boolean absolute(int row) throws SQLException {
-        throw Errors.unsupported("absolute on a forward-only result");
+        throw SqlExceptions.unsupported("absolute on a forward-only result");
     }
 
     @Override
     public boolean relative(int rows) throws SQLException {
-        throw Errors.unsupported("relative on a forward-only result");
+        throw SqlExceptions.unsupported("relative on a forward-only result");
     }
 
     @Override
     public boolean previous() throws SQLException {
-        throw Errors.unsupported("previous on a forward-only result");
+        throw SqlExceptions.unsupported("previous on a forward-only result");
     }
 
     @Override
     public void insertRow() throws SQLException {
-        throw Errors.unsupported("insertRow");
+        throw SqlExceptions.unsupported("insertRow");
     }
 
     @Override
     public void updateRow() throws SQLException {
-        throw Errors.unsupported("updateRow");
+        throw SqlExceptions.unsupported("updateRow");
     }
 
     @Override
     public void deleteRow() throws SQLException {
-        throw Errors.unsupported("deleteRow");
+        throw SqlExceptions.unsupported("deleteRow");
     }
 
     @Override
     public void refreshRow() throws SQLException {
-        throw Errors.unsupported("refreshRow");
+        throw SqlExceptions.unsupported("refreshRow");
     }
 
     @Override
     public void cancelRowUpdates() throws SQLException {
-        throw Errors.unsupported("cancelRowUpdates");
+        throw SqlExceptions.unsupported("cancelRowUpdates");
     }
 
     @Override
     public void moveToInsertRow() throws SQLException {
-        throw Errors.unsupported("moveToInsertRow");
+        throw SqlExceptions.unsupported("moveToInsertRow");
     }
 
     @Override
     public void moveToCurrentRow() throws SQLException {
-        throw Errors.unsupported("moveToCurrentRow");
+        throw SqlExceptions.unsupported("moveToCurrentRow");
     }
 
     @Override
     public boolean rowUpdated() throws SQLException {
-        throw Errors.unsupported("rowUpdated");
+        throw SqlExceptions.unsupported("rowUpdated");
     }
 
     @Override
     public boolean rowInserted() throws SQLException {
-        throw Errors.unsupported("rowInserted");
+        throw SqlExceptions.unsupported("rowInserted");
     }
 
     @Override
     public boolean rowDeleted() throws SQLException {
-        throw Errors.unsupported("rowDeleted");
+        throw SqlExceptions.unsupported("rowDeleted");
     }
 
     @Override
     public String getCursorName() throws SQLException {
-        throw Errors.unsupported("getCursorName");
+        throw SqlExceptions.unsupported("getCursorName");
     }
 
     @Override
     public Ref getRef(int column) throws SQLException {
-        throw Errors.unsupported("getRef");
+        throw SqlExceptions.unsupported("getRef");
     }
 
     @Override
     public Ref getRef(String label) throws SQLException {
-        throw Errors.unsupported("getRef");
+        throw SqlExceptions.unsupported("getRef");
     }
 
     @Override
     public Blob getBlob(int column) throws SQLException {
-        throw Errors.unsupported("getBlob");
+        throw SqlExceptions.unsupported("getBlob");
     }
 
     @Override
     public Blob getBlob(String label) throws SQLException {
-        throw Errors.unsupported("getBlob");
+        throw SqlExceptions.unsupported("getBlob");
     }
 
     @Override
     public Clob getClob(int column) throws SQLException {
-        throw Errors.unsupported("getClob");
+        throw SqlExceptions.unsupported("getClob");
     }
 
     @Override
     public Clob getClob(String label) throws SQLException {
-        throw Errors.unsupported("getClob");
+        throw SqlExceptions.unsupported("getClob");
     }
 
     @Override
     public NClob getNClob(int column) throws SQLException {
-        throw Errors.unsupported("getNClob");
+        throw SqlExceptions.unsupported("getNClob");
     }
 
     @Override
     public NClob getNClob(String label) throws SQLException {
-        throw Errors.unsupported("getNClob");
+        throw SqlExceptions.unsupported("getNClob");
     }
 
     @Override
     public Array getArray(int column) throws SQLException {
-        throw Errors.unsupported("getArray");
+        throw SqlExceptions.unsupported("getArray");
     }
 
     @Override
     public Array getArray(String label) throws SQLException {
-        throw Errors.unsupported("getArray");
+        throw SqlExceptions.unsupported("getArray");
     }
 
     @Override
     public RowId getRowId(int column) throws SQLException {
-        throw Errors.unsupported("getRowId");
+        throw SqlExceptions.unsupported("getRowId");
     }
 
     @Override
     public RowId getRowId(String label) throws SQLException {
-        throw Errors.unsupported("getRowId");
+        throw SqlExceptions.unsupported("getRowId");
     }
 
     @Override
     public SQLXML getSQLXML(int column) throws SQLException {
-        throw Errors.unsupported("getSQLXML");
+        throw SqlExceptions.unsupported("getSQLXML");
     }
 
     @Override
     public SQLXML getSQLXML(String label) throws SQLException {
-        throw Errors.unsupported("getSQLXML");
+        throw SqlExceptions.unsupported("getSQLXML");
     }
 
     @Override
     public URL getURL(int column) throws SQLException {
-        throw Errors.unsupported("getURL");
+        throw SqlExceptions.unsupported("getURL");
     }
 
     @Override
     public URL getURL(String label) throws SQLException {
-        throw Errors.unsupported("getURL");
+        throw SqlExceptions.unsupported("getURL");
     }
 
     @Deprecated
     @Override
     public InputStream getUnicodeStream(int column) throws SQLException {
-        throw Errors.unsupported("getUnicodeStream");
+        throw SqlExceptions.unsupported("getUnicodeStream");
     }
 
     @Deprecated
     @Override
     public InputStream getUnicodeStream(String label) throws SQLException {
-        throw Errors.unsupported("getUnicodeStream");
+        throw SqlExceptions.unsupported("getUnicodeStream");
     }
 
     @Deprecated
     @Override
     public BigDecimal getBigDecimal(int column, int scale) throws SQLException {
-        throw Errors.unsupported("getBigDecimal with a scale");
+        throw SqlExceptions.unsupported("getBigDecimal with a scale");
     }
 
     @Deprecated
     @Override
     public BigDecimal getBigDecimal(String label, int scale) throws SQLException {
-        throw Errors.unsupported("getBigDecimal with a scale");
+        throw SqlExceptions.unsupported("getBigDecimal with a scale");
     }
 
     @Override
     public Object getObject(int column, Map<String, Class<?>> types) throws SQLException {
-        throw Errors.unsupported("getObject with a type map");
+        throw SqlExceptions.unsupported("getObject with a type map");
     }
 
     @Override
     public Object getObject(String label, Map<String, Class<?>> types) throws SQLException {
-        throw Errors.unsupported("getObject with a type map");
+        throw SqlExceptions.unsupported("getObject with a type map");
     }
 }

@@ -34,7 +34,7 @@ final class JdbcConnection extends BasicConnection {
 
     void checkOpen() throws SQLException {
         if (closed) {
-            throw Errors.of(ErrorCode.CLOSED, "The connection is closed");
+            throw SqlExceptions.of(ErrorCode.CLOSED, "The connection is closed");
         }
     }
 
@@ -63,7 +63,7 @@ final class JdbcConnection extends BasicConnection {
 
     @Override
     public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-        Errors.requireSupported(generatedKeys == Statement.NO_GENERATED_KEYS, "Returning generated keys");
+        SqlExceptions.requireSupported(generatedKeys == Statement.NO_GENERATED_KEYS, "Returning generated keys");
         return prepareStatement(sql);
     }
 
@@ -89,7 +89,7 @@ final class JdbcConnection extends BasicConnection {
         try {
             session().setAutoCommit(autoCommit);
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
     }
 
@@ -111,7 +111,7 @@ final class JdbcConnection extends BasicConnection {
 
     @Override
     public String getSchema() throws SQLException {
-        return Errors.translating(session()::schema);
+        return SqlExceptions.translating(session()::schema);
     }
 
     @Override
@@ -119,13 +119,13 @@ final class JdbcConnection extends BasicConnection {
         try {
             session().use(schema);
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
     }
 
     @Override
     public boolean isValid(int seconds) throws SQLException {
-        Errors.requireNotNegative(seconds, "A timeout");
+        SqlExceptions.requireNotNegative(seconds, "A timeout");
         return !isClosed();
     }
 
@@ -173,8 +173,8 @@ final class JdbcConnection extends BasicConnection {
     }
 
     private void checkResultKind(int type, int concurrency, int holdability) throws SQLException {
-        Errors.requireSupported(type == ResultSet.TYPE_FORWARD_ONLY, "A scrollable result");
-        Errors.requireSupported(concurrency == ResultSet.CONCUR_READ_ONLY, "An updatable result");
-        Errors.requireSupported(holdability == getHoldability(), "Closing results at commit");
+        SqlExceptions.requireSupported(type == ResultSet.TYPE_FORWARD_ONLY, "A scrollable result");
+        SqlExceptions.requireSupported(concurrency == ResultSet.CONCUR_READ_ONLY, "An updatable result");
+        SqlExceptions.requireSupported(holdability == getHoldability(), "Closing results at commit");
     }
 }

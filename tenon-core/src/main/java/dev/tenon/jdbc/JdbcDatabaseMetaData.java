@@ -117,7 +117,7 @@ final class JdbcDatabaseMetaData extends FeatureListings {
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
         Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
         if (isOurs(catalog)) {
-            Errors.translating(connection.session()::schemas).stream()
+            SqlExceptions.translating(connection.session()::schemas).stream()
                     .filter(like(schemaPattern))
                     .forEach(schema -> listing.add(Map.of("TABLE_SCHEM", schema)));
         }
@@ -162,7 +162,7 @@ final class JdbcDatabaseMetaData extends FeatureListings {
         Listing listing = new Listing(COLUMNS);
         Predicate<String> wanted = like(columnPattern);
         for (TableInfo table : tables(catalog, like(schemaPattern), like(tablePattern))) {
-            List<ColumnInfo> columns = Errors.translating(table::columns);
+            List<ColumnInfo> columns = SqlExceptions.translating(table::columns);
             for (int index = 0; index < columns.size(); index++) {
                 if (wanted.test(columns.get(index).name())) {
                     listing.add(columnRow(table, columns.get(index), index));
@@ -255,7 +255,7 @@ final class JdbcDatabaseMetaData extends FeatureListings {
     private List<TableInfo> tables(@Nullable String catalog, Predicate<String> schema, Predicate<String> name)
             throws SQLException {
         Session session = connection.session();
-        return Errors.translating(() -> session.schemas().stream()
+        return SqlExceptions.translating(() -> session.schemas().stream()
                 .filter(listed -> isOurs(catalog) && schema.test(listed))
                 .flatMap(listed -> session.tables(listed).stream())
                 .filter(table -> name.test(table.name()))

@@ -58,7 +58,7 @@ final class JdbcParameterMetaData extends SelfWrapper implements ParameterMetaDa
     }
 
     private <T> T answer(int parameter, T value) throws SQLException {
-        Errors.index(parameter, count, "parameter");
+        SqlExceptions.index(parameter, count, "parameter");
         return value;
     }
 }

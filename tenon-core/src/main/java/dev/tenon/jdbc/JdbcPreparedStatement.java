@@ -59,7 +59,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     public void setObject(int index, @Nullable Object value) throws SQLException {
         checkOpen();
-        int slot = Errors.index(index, values.length, "parameter");
+        int slot = SqlExceptions.index(index, values.length, "parameter");
         values[slot] = value instanceof Collection<?> items
                 ? items.stream().map(JdbcPreparedStatement::kept).toList()
                 : kept(value);
@@ -103,8 +103,8 @@ final class JdbcPreparedStatement extends ParameterSetters {
         if (parsed.statements().size() != 1 || parsed.queryCount() != 1) {
             return null;
         }
-        return new JdbcResultSetMetaData(
-                Errors.translating(() -> session.describe(parsed.statements().get(0), Arrays.asList(values))));
+        return new JdbcResultSetMetaData(SqlExceptions.translating(
+                () -> session.describe(parsed.statements().get(0), Arrays.asList(values))));
     }
 
     @Override
@@ -115,7 +115,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
     @Override
     Work parse(String sql) throws SQLException {
-        throw Errors.misuse("A prepared statement runs only the SQL that it was prepared with");
+        throw SqlExceptions.misuse("A prepared statement runs only the SQL that it was prepared with");
     }
 
     /** The caller may refill an array before a batch runs. */
@@ -127,7 +127,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
         checkOpen();
         for (int slot = 0; slot < isSet.length; slot++) {
             if (!isSet[slot]) {
-                throw Errors.of("07001", "Parameter " + (slot + 1) + " has no value");
+                throw SqlExceptions.of("07001", "Parameter " + (slot + 1) + " has no value");
             }
         }
         return new Work(parsed.statements(), Arrays.asList(values.clone()));
@@ -150,7 +150,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
             result.next();
             return result.get(0, target);
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
     }
 }

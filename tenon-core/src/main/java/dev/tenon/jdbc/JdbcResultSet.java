@@ -65,7 +65,7 @@ final class JdbcResultSet extends LabelledResultSet {
         try {
             onRow = result.next();
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
         rowsRead += onRow ? 1 : 0;
         return onRow;
@@ -102,7 +102,7 @@ final class JdbcResultSet extends LabelledResultSet {
         try {
             return result.getLong(visit(column));
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
     }
 
@@ -116,7 +116,7 @@ final class JdbcResultSet extends LabelledResultSet {
         try {
             return result.getDouble(visit(column));
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
     }
 
@@ -225,7 +225,7 @@ final class JdbcResultSet extends LabelledResultSet {
         Integer number = numbersByLabel.get(label);
         if (number == null) {
             String hint = NearNames.suggestion(label, numbersByLabel.keySet());
-            throw Errors.of(ErrorCode.UNKNOWN_COLUMN, "The result has no column \"" + label + "\"" + hint);
+            throw SqlExceptions.of(ErrorCode.UNKNOWN_COLUMN, "The result has no column \"" + label + "\"" + hint);
         }
         return number;
     }
@@ -271,7 +271,7 @@ final class JdbcResultSet extends LabelledResultSet {
     @Override
     public void setFetchSize(int rows) throws SQLException {
         checkOpen();
-        Errors.requireNotNegative(rows, "A fetch size");
+        SqlExceptions.requireNotNegative(rows, "A fetch size");
         fetchSize = rows;
     }
 
@@ -297,23 +297,24 @@ final class JdbcResultSet extends LabelledResultSet {
 
     private boolean hasNext() throws SQLException {
         checkOpen();
-        return rowsRead < maxRows && Errors.translating(result::hasNext);
+        return rowsRead < maxRows && SqlExceptions.translating(result::hasNext);
     }
 
     private <T> @Nullable T read(int column, Class<T> type) throws SQLException {
         try {
             return result.get(visit(column), type);
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
     }
 
     /** Checks that the column can be read, notes whether it is NULL, and gives its index. */
     private int visit(int column) throws SQLException {
         checkOpen();
-        int index = Errors.index(column, columns.size(), "column");
+        int index = SqlExceptions.index(column, columns.size(), "column");
         if (!onRow) {
-            throw Errors.invalidCursor("The result is not on a row; read values only after next() has returned true");
+            throw SqlExceptions.invalidCursor(
+                    "The result is not on a row; read values only after next() has returned true");
         }
         wasNull = result.isNull(index);
         return index;
@@ -322,13 +323,13 @@ final class JdbcResultSet extends LabelledResultSet {
     private void checkOpen() throws SQLException {
         statement.checkOpen();
         if (closed) {
-            throw Errors.invalidCursor("The result is closed");
+            throw SqlExceptions.invalidCursor("The result is closed");
         }
     }
 
     private static long within(long value, long min, long max, String type) throws SQLException {
         if (value < min || value > max) {
-            throw Errors.of(ErrorCode.OUT_OF_RANGE, value + " is out of range for " + type);
+            throw SqlExceptions.of(ErrorCode.OUT_OF_RANGE, value + " is out of range for " + type);
         }
         return value;
     }

@@ -130,6 +130,6 @@ final class JdbcResultSetMetaData extends SelfWrapper implements ResultSetMetaDa
     }
 
     private ColumnInfo at(int column) throws SQLException {
-        return columns.get(Errors.index(column, columns.size(), "column"));
+        return columns.get(SqlExceptions.index(column, columns.size(), "column"));
     }
 }

@@ -142,7 +142,7 @@ class JdbcStatement extends BasicStatement {
     @Override
     public void setQueryTimeout(int seconds) throws SQLException {
         checkOpen();
-        Errors.requireNotNegative(seconds, "A timeout");
+        SqlExceptions.requireNotNegative(seconds, "A timeout");
         timeoutSeconds = seconds;
     }
 
@@ -155,7 +155,7 @@ class JdbcStatement extends BasicStatement {
     @Override
     public void setLargeMaxRows(long rows) throws SQLException {
         checkOpen();
-        maxRows = Errors.requireNotNegative(rows, "The maximum of rows");
+        maxRows = SqlExceptions.requireNotNegative(rows, "The maximum of rows");
     }
 
     @Override
@@ -168,7 +168,7 @@ class JdbcStatement extends BasicStatement {
     @Override
     public void setFetchSize(int rows) throws SQLException {
         checkOpen();
-        Errors.requireNotNegative(rows, "A fetch size");
+        SqlExceptions.requireNotNegative(rows, "A fetch size");
         fetchSize = rows;
     }
 
@@ -221,7 +221,7 @@ class JdbcStatement extends BasicStatement {
     /** Runs all of a text that holds exactly one query, and gives that query's rows. */
     final ResultSet runQuery(Work work) throws SQLException {
         if (work.queryCount() != 1) {
-            throw Errors.misuse("executeQuery takes one statement that returns rows, and this SQL has "
+            throw SqlExceptions.misuse("executeQuery takes one statement that returns rows, and this SQL has "
                     + work.queryCount() + "; call execute");
         }
         boolean found = run(work);
@@ -253,7 +253,7 @@ class JdbcStatement extends BasicStatement {
     final void checkOpen() throws SQLException {
         connection.checkOpen();
         if (closed) {
-            throw Errors.misuse("The statement is closed");
+            throw SqlExceptions.misuse("The statement is closed");
         }
     }
 
@@ -272,7 +272,7 @@ class JdbcStatement extends BasicStatement {
                                 control,
                                 counts);
             } catch (DatabaseException failure) {
-                throw Errors.of(failure);
+                throw SqlExceptions.of(failure);
             }
         } else {
             for (Work entry : entries) {
@@ -283,7 +283,7 @@ class JdbcStatement extends BasicStatement {
 
     private long countChanges(Work work) throws SQLException {
         if (work.queryCount() > 0) {
-            throw Errors.misuse("This SQL returns rows; call executeQuery or execute");
+            throw SqlExceptions.misuse("This SQL returns rows; call executeQuery or execute");
         }
         return resultsOf(work).stream().mapToLong(Result::changedRows).sum();
     }
@@ -292,7 +292,7 @@ class JdbcStatement extends BasicStatement {
         List<Result> results = work.run(session(), control);
         results.stream()
                 .flatMap(result -> result.warnings().stream())
-                .map(Errors::warning)
+                .map(SqlExceptions::warning)
                 .forEach(this::addWarning);
         return results;
     }

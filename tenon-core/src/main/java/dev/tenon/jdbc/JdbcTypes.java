@@ -47,7 +47,7 @@ final class JdbcTypes {
             case Types.TIME -> LocalTime.class;
             case Types.TIMESTAMP -> LocalDateTime.class;
             case Types.TIMESTAMP_WITH_TIMEZONE -> OffsetDateTime.class;
-            default -> throw Errors.unsupported("A parameter of java.sql.Types number " + sqlType);
+            default -> throw SqlExceptions.unsupported("A parameter of java.sql.Types number " + sqlType);
         };
     }
 

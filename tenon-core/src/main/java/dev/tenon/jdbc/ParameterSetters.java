@@ -149,18 +149,20 @@ abstract class ParameterSetters extends JdbcStatement implements PreparedStateme
         try {
             setObject(
                     index,
-                    value == null ? null : value.readNBytes(narrow(Errors.requireNotNegative(length, "A length"))));
+                    value == null
+                            ? null
+                            : value.readNBytes(narrow(SqlExceptions.requireNotNegative(length, "A length"))));
         } catch (IOException failure) {
-            throw Errors.unreadable(index, failure);
+            throw SqlExceptions.unreadable(index, failure);
         }
     }
 
     @Override
     public void setCharacterStream(int index, @Nullable Reader value, long length) throws SQLException {
         try {
-            setObject(index, value == null ? null : read(value, Errors.requireNotNegative(length, "A length")));
+            setObject(index, value == null ? null : read(value, SqlExceptions.requireNotNegative(length, "A length")));
         } catch (IOException failure) {
-            throw Errors.unreadable(index, failure);
+            throw SqlExceptions.unreadable(index, failure);
         }
     }
 
@@ -241,28 +243,28 @@ abstract class ParameterSetters extends JdbcStatement implements PreparedStateme
 
     @Override
     public void setRef(int index, Ref value) throws SQLException {
-        throw Errors.unsupported("setRef");
+        throw SqlExceptions.unsupported("setRef");
     }
 
     @Override
     public void setArray(int index, Array value) throws SQLException {
-        throw Errors.unsupported("setArray");
+        throw SqlExceptions.unsupported("setArray");
     }
 
     @Override
     public void setRowId(int index, RowId value) throws SQLException {
-        throw Errors.unsupported("setRowId");
+        throw SqlExceptions.unsupported("setRowId");
     }
 
     @Override
     public void setSQLXML(int index, SQLXML value) throws SQLException {
-        throw Errors.unsupported("setSQLXML");
+        throw SqlExceptions.unsupported("setSQLXML");
     }
 
     @Deprecated
     @Override
     public void setUnicodeStream(int index, InputStream value, int length) throws SQLException {
-        throw Errors.unsupported("setUnicodeStream");
+        throw SqlExceptions.unsupported("setUnicodeStream");
     }
 
     private static String read(Reader reader, long length) throws IOException {

@@ -8,7 +8,7 @@ abstract class SelfWrapper implements Wrapper {
     @Override
     public <T> T unwrap(Class<T> type) throws SQLException {
         if (!type.isInstance(this)) {
-            throw Errors.invalidArgument("This object does not wrap a " + type.getName());
+            throw SqlExceptions.invalidArgument("This object does not wrap a " + type.getName());
         }
         return type.cast(this);
     }

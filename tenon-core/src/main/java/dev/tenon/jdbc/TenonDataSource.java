@@ -57,11 +57,12 @@ public final class TenonDataSource extends SelfWrapper implements DataSource, Au
     @Override
     public synchronized Connection getConnection() throws SQLException {
         if (closed) {
-            throw Errors.of(ErrorCode.CLOSED, "The data source is closed");
+            throw SqlExceptions.of(ErrorCode.CLOSED, "The data source is closed");
         }
         ConnectionUrl target = ConnectionUrl.parse(url, null);
         if (target.hasFolder() && database != null) {
-            throw Errors.invalidArgument("The data source has a database already, so its URL cannot name a folder");
+            throw SqlExceptions.invalidArgument(
+                    "The data source has a database already, so its URL cannot name a folder");
         } else if (target.hasFolder()) {
             return target.connect();
         } else if (database == null) {
@@ -110,6 +111,6 @@ public final class TenonDataSource extends SelfWrapper implements DataSource, Au
 
     @Override
     public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw Errors.unsupported("getParentLogger");
+        throw SqlExceptions.unsupported("getParentLogger");
     }
 }

@@ -76,7 +76,7 @@ public final class TenonDriver implements Driver {
 
     @Override
     public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw Errors.unsupported("getParentLogger");
+        throw SqlExceptions.unsupported("getParentLogger");
     }
 
     static int versionPart(int part) {

@@ -18,7 +18,7 @@ record Work(List<SqlStatement> statements, List<@Nullable Object> parameters) {
         try {
             SqlStatement.script(sql).forEach(statements::add);
         } catch (DatabaseException failure) {
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
         return new Work(statements, List.of());
     }
@@ -48,7 +48,7 @@ record Work(List<SqlStatement> statements, List<@Nullable Object> parameters) {
             return results;
         } catch (DatabaseException failure) {
             results.forEach(Result::close);
-            throw Errors.of(failure);
+            throw SqlExceptions.of(failure);
         }
     }
 }

@@ -24,8 +24,8 @@ import dev.tenon.optimize.rewrite.SimplifyExpressions;
 import dev.tenon.optimize.rewrite.SingleToLeftJoin;
 import dev.tenon.optimize.rewrite.UnwrapCastInJoinKey;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.PlanCheck;
-import dev.tenon.optimize.tree.Planning;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.optimize.unnest.CorrelateVolatileCalls;
 import dev.tenon.optimize.unnest.Unnesting;
@@ -90,8 +90,9 @@ public final class Optimizer {
                 plan = checked(Nodes.select(pass.rewrite().apply(plan), query.columns()), pass.name());
             }
         }
-        PhysicalPlan physical =
-                new PhysicalPlanner(new Planning(settings, environment, columns, cancellation, hints)).plan(plan);
+        PhysicalPlan physical = new PhysicalPlanner(
+                        new OptimizerContext(settings, environment, columns, cancellation, hints))
+                .plan(plan);
         assert PlanCheck.faults(physical).isEmpty() : "After planning: " + PlanCheck.faults(physical);
         physical = new Colocation(settings, hints).apply(physical);
         return RuntimeFilterPlacement.isEnabled(settings)

@@ -4,8 +4,8 @@ import static dev.tenon.expression.Expressions.columnsOf;
 import static dev.tenon.expression.Expressions.conjuncts;
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.layout.CellPruner;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.layout.TabletPruner;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -23,12 +23,12 @@ import dev.tenon.optimize.rewrite.RankFilterToTopN;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
-import dev.tenon.optimize.tree.Planning;
+import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.Choice;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Aggregate;
@@ -63,13 +63,13 @@ import java.util.Set;
  * sorts, and leaves joins to the {@link JoinPlanner}.
  */
 final class PhysicalPlanner {
-    private final Planning planning;
+    private final OptimizerContext context;
     private final JoinPlanner joins;
     private final Map<Integer, Estimate> definitions = new HashMap<>();
 
-    PhysicalPlanner(Planning planning) {
-        this.planning = planning;
-        this.joins = new JoinPlanner(planning, this::plan);
+    PhysicalPlanner(OptimizerContext context) {
+        this.context = context;
+        this.joins = new JoinPlanner(context, this::plan);
     }
 
     /** A plan with the same columns in the same order. */
@@ -79,13 +79,13 @@ final class PhysicalPlanner {
 
     /** A plan with at least those of the needed columns that the node has, in any order. */
     private Subplan plan(LogicalPlan node, Set<Column> needed) {
-        planning.cancellation().check();
+        context.cancellation().check();
         if (joins.handles(node)) {
             return joins.order(node, needed).plan();
         } else if (node instanceof Aggregate aggregate) {
             return aggregate(aggregate);
         } else if (node instanceof Filter filter && filter.input() instanceof Window window) {
-            boolean optimizes = planning.settings().get(Setting.ENABLE_OPTIMIZER);
+            boolean optimizes = context.settings().get(Setting.ENABLE_OPTIMIZER);
             return overInput(
                     filter,
                     window(
@@ -216,23 +216,23 @@ final class PhysicalPlanner {
     private Subplan scan(Scan scan, List<Expression> filters, Set<Column> needed) {
         if (scan.source() instanceof Recursion.Bound recursion) {
             Optimizer inner = new Optimizer(
-                    planning.settings(),
-                    planning.environment(),
-                    planning.columns(),
-                    planning.cancellation(),
-                    planning.hints());
+                    context.settings(),
+                    context.environment(),
+                    context.columns(),
+                    context.cancellation(),
+                    context.hints());
             Recursion planned = new Recursion.Planned(
                     recursion.item(), inner.plan(recursion.start()), inner.plan(recursion.step()));
             return scan(new Scan(planned, scan.alias(), scan.columns(), scan.fields()), filters, needed);
         }
-        Estimate estimate = ScanEstimates.of(scan, filters, planning.environment());
+        Estimate estimate = ScanEstimates.of(scan, filters, context.environment());
         List<Column> columns = Lists.filter(scan.columns(), needed::contains);
         Map<Column, Integer> fields = Lists.zip(scan.columns(), scan.fields());
         fields.keySet().retainAll(Lists.concat(columns, columnsOf(filters)));
-        TableSource source =
-                scan.source() instanceof LaidOutSource table && table.layout().hasCells()
-                        ? table.only(new CellPruner(table, fields, filters).byConstants())
-                        : scan.source();
+        TableSource source = scan.source() instanceof PartitionedSource table
+                        && table.layout().hasTablets()
+                ? table.only(new TabletPruner(table, fields, filters).byConstants())
+                : scan.source();
         PhysicalPlan.Scan plan = new PhysicalPlan.Scan(
                 source,
                 scan.alias().name(),
@@ -242,7 +242,7 @@ final class PhysicalPlanner {
                 List.of(),
                 null,
                 estimate.rows());
-        plan = planning.settings().get(Setting.ENABLE_OPTIMIZER) ? IndexScans.choose(plan, planning.columns()) : plan;
+        plan = context.settings().get(Setting.ENABLE_OPTIMIZER) ? IndexScans.choose(plan, context.columns()) : plan;
         return new Subplan(plan, estimate, estimate.rows() * CostModel.width(columns) * CostModel.READ_VALUE);
     }
 
@@ -272,7 +272,7 @@ final class PhysicalPlanner {
                 null,
                 Lists.filter(join.columns(), needed::contains),
                 List.of(),
-                new Choice("written as ASOF, which only a merge serves", cost, List.of(), false),
+                new JoinDecision("written as ASOF, which only a merge serves", cost, List.of(), false),
                 Placement.NONE,
                 estimate.rows());
         return new Subplan(plan, estimate, cost);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What is looked up in an index for each outer row. The rows found include every partner, and whoever asked tests them
  * again. An outer column may be of a wider integer type than its field.
  *
- * @param keys at most one for each field. Those that follow no prefix of the index still say which cell to search. At
+ * @param keys at most one for each field. Those that follow no prefix of the index still say which tablet to search. At
  *     most one is null-aware.
  * @param low with {@code high}, inclusive bounds on the field after that prefix
  * @param oneIsEnough whether any one row with a key settles the outer rows that have it

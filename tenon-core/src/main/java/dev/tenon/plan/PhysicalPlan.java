@@ -88,7 +88,7 @@ public sealed interface PhysicalPlan extends Serializable {
             @Nullable Mark mark,
             List<Column> columns,
             List<RuntimeFilter> runtimeFilters,
-            Choice choice,
+            JoinDecision decision,
             Placement placement,
             double rows)
             implements PhysicalPlan {
@@ -103,14 +103,14 @@ public sealed interface PhysicalPlan extends Serializable {
                     mark,
                     columns,
                     runtimeFilters,
-                    choice,
+                    decision,
                     placement,
                     rows);
         }
 
         public Join making(List<RuntimeFilter> other) {
             return new Join(
-                    algorithm, kind, probe, build, search, residual, mark, columns, other, choice, placement, rows);
+                    algorithm, kind, probe, build, search, residual, mark, columns, other, decision, placement, rows);
         }
 
         public Join placed(Placement other) {
@@ -124,7 +124,7 @@ public sealed interface PhysicalPlan extends Serializable {
                     mark,
                     columns,
                     runtimeFilters,
-                    choice,
+                    decision,
                     other,
                     rows);
         }

@@ -26,7 +26,7 @@ final class Attachment implements AutoCloseable {
 
     private final String name;
     private final Connections connections;
-    private final Dialect dialect;
+    private final RemoteDialect dialect;
     private final String schema;
     private final Map<TableName, Known> known = new ConcurrentHashMap<>();
     private volatile List<TableName> tables = List.of();

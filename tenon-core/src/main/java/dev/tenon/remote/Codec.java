@@ -68,8 +68,8 @@ enum Codec {
     }
 
     /** Whether a column of this kind cannot have the value. */
-    boolean excludes(Object value, Dialect dialect) {
-        return value instanceof String text && dialect == Dialect.POSTGRESQL && text.indexOf(0) >= 0;
+    boolean excludes(Object value, RemoteDialect dialect) {
+        return value instanceof String text && dialect == RemoteDialect.POSTGRESQL && text.indexOf(0) >= 0;
     }
 
     /** The value as a parameter, if every server would take it for what it is. */

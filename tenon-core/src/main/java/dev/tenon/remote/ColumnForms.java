@@ -34,7 +34,7 @@ final class ColumnForms {
     /** MySQL's character sets in which no character has two codes. */
     private static final Pattern ONE_TO_ONE = Pattern.compile("utf\\w+|ucs2|latin\\d|ascii|gbk|gb2312|gb18030");
 
-    private final Dialect dialect;
+    private final RemoteDialect dialect;
     private final UnsizedDecimals unsized;
 
     /** How to send text to each of MySQL's columns that can be sent any. */
@@ -49,13 +49,13 @@ final class ColumnForms {
         Type typeOf(String column, int usualScale);
     }
 
-    private ColumnForms(Dialect dialect, UnsizedDecimals unsized) {
+    private ColumnForms(RemoteDialect dialect, UnsizedDecimals unsized) {
         this.dialect = dialect;
         this.unsized = unsized;
     }
 
     /** The columns of a table that the user may read. MySQL and PostgreSQL keep them so until the transaction ends. */
-    static List<RemoteColumn> of(Link link, Dialect dialect, TableName table, UnsizedDecimals unsized)
+    static List<RemoteColumn> of(Link link, RemoteDialect dialect, TableName table, UnsizedDecimals unsized)
             throws SQLException {
         ColumnForms forms = new ColumnForms(dialect, unsized);
         forms.readCatalog(link, table);
@@ -70,12 +70,12 @@ final class ColumnForms {
     }
 
     /** A user with grants on some columns may not select a star. PostgreSQL is asked first, since an error ends its transaction. */
-    private static ResultSet selectReadable(Link link, Dialect dialect, TableName table) throws SQLException {
+    private static ResultSet selectReadable(Link link, RemoteDialect dialect, TableName table) throws SQLException {
         String noRows = " FROM " + table.sql(dialect) + " WHERE 1 = 0";
         List<String> granted = new ArrayList<>();
         Link.RowReader collect = row -> granted.add(dialect.quoted(row.getString(1)));
         List<String> name = List.of(table.schema(), table.name());
-        if (dialect == Dialect.POSTGRESQL) {
+        if (dialect == RemoteDialect.POSTGRESQL) {
             link.forEachRow("""
                     SELECT attname FROM pg_attribute JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace
                     WHERE nspname = ? AND relname = ? AND attnum > 0 AND NOT attisdropped
@@ -85,7 +85,7 @@ final class ColumnForms {
             try {
                 return link.query("SELECT *" + noRows, List.of());
             } catch (SQLException denied) {
-                if (dialect == Dialect.MYSQL && MYSQL_DENIED.contains(denied.getErrorCode())) {
+                if (dialect == RemoteDialect.MYSQL && MYSQL_DENIED.contains(denied.getErrorCode())) {
                     link.forEachRow(
                             "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND privileges LIKE '%select%' ORDER BY ordinal_position",
                             name, collect);
@@ -103,12 +103,12 @@ final class ColumnForms {
      * column with text of another collation.
      */
     private void readCatalog(Link link, TableName table) throws SQLException {
-        if (dialect == Dialect.POSTGRESQL) {
+        if (dialect == RemoteDialect.POSTGRESQL) {
             link.forEachRow(
                     "SHOW server_encoding",
                     List.of(),
                     row -> unicode = row.getString(1).equals("UTF8"));
-        } else if (dialect == Dialect.MYSQL) {
+        } else if (dialect == RemoteDialect.MYSQL) {
             link.forEachRow(
                     "SELECT column_name, character_set_name, collation_name, data_type FROM information_schema.columns WHERE table_schema = ? AND table_name = ?",
                     List.of(table.schema(), table.name()),
@@ -127,7 +127,8 @@ final class ColumnForms {
     }
 
     private Optional<String> textPlaceholder(String column) {
-        return Optional.ofNullable(dialect == Dialect.MYSQL ? textPlaceholders.get(column) : unicode ? "?" : null);
+        return Optional.ofNullable(
+                dialect == RemoteDialect.MYSQL ? textPlaceholders.get(column) : unicode ? "?" : null);
     }
 
     private final class Source {
@@ -147,10 +148,10 @@ final class ColumnForms {
 
         RemoteColumn form() throws SQLException {
             if (typeName.equals("uuid") || uuids.contains(label)) {
-                return dialect == Dialect.MYSQL
+                return dialect == RemoteDialect.MYSQL
                         ? plain(Type.UUID, Codec.UUID_TEXT, Likeness.NONE)
                         : plain(Type.UUID, Codec.UUID_TEXT, Likeness.EQUALITY);
-            } else if (dialect == Dialect.POSTGRESQL && typeName.equals("char")) {
+            } else if (dialect == RemoteDialect.POSTGRESQL && typeName.equals("char")) {
                 // One byte, and not a CHAR, which is called bpchar there.
                 return other();
             } else if (typeName.equals("money")) {
@@ -159,7 +160,7 @@ final class ColumnForms {
                         unsized.typeOf(label, USUAL_SCALE),
                         Codec.UNSIZED_DECIMAL,
                         Likeness.NONE);
-            } else if (dialect == Dialect.MYSQL && typeName.matches("bit|boolean")) {
+            } else if (dialect == RemoteDialect.MYSQL && typeName.matches("bit|boolean")) {
                 boolean flag = typeName.equals("bit") && result.getPrecision(position) == 1;
                 return selecting(
                         name + " + 0",
@@ -178,7 +179,7 @@ final class ColumnForms {
                 // MySQL prints only six digits of a FLOAT.
                 case Types.REAL ->
                     selecting(
-                            dialect == Dialect.MYSQL ? name + " + 0e0" : name,
+                            dialect == RemoteDialect.MYSQL ? name + " + 0e0" : name,
                             Type.FLOAT,
                             Codec.FLOATING,
                             Likeness.NONE);
@@ -195,7 +196,7 @@ final class ColumnForms {
                 case Types.TIME -> typeName.equals("timetz") ? other() : temporal(Type.TIME);
                 case Types.TIMESTAMP ->
                     temporal(
-                            typeName.equals(dialect == Dialect.MYSQL ? "timestamp" : "timestamptz")
+                            typeName.equals(dialect == RemoteDialect.MYSQL ? "timestamp" : "timestamptz")
                                     ? Type.TIMESTAMP_TZ
                                     : Type.TIMESTAMP);
                 case Types.TIMESTAMP_WITH_TIMEZONE -> temporal(Type.TIMESTAMP_TZ);
@@ -247,7 +248,7 @@ final class ColumnForms {
         private RemoteColumn temporal(Type usual) throws SQLException {
             Type type = result.getScale(position) > MICROSECOND_DIGITS ? usual.withNanoseconds() : usual;
             Likeness likeness = type.isTime() ? Likeness.NONE : Likeness.ORDER;
-            return dialect == Dialect.MYSQL
+            return dialect == RemoteDialect.MYSQL
                     ? selecting("CAST(" + name + " AS CHAR)", type, Codec.TEMPORAL_TEXT, likeness)
                     : plain(type, Codec.TEMPORAL, likeness);
         }

@@ -29,15 +29,15 @@ final class JdbcUrl {
     private static final Pattern USER_ALONE = Pattern.compile("([\\w.%-]+)@");
     private static final Pattern USER_OPTION = Pattern.compile("(?i)[?&;(,]\\s*user\\s*=[^&;)]*");
 
-    private final Dialect dialect;
+    private final RemoteDialect dialect;
     private final Map<String, String> credentials = new HashMap<>();
     private final List<String> suspects = new ArrayList<>();
     private final String text;
 
-    JdbcUrl(String given, Dialect dialect) {
+    JdbcUrl(String given, RemoteDialect dialect) {
         this.dialect = dialect;
         this.text = withoutPasswordOptions(withoutHostPasswords(withoutLogin(given.strip())));
-        if (dialect != Dialect.H2 && text.matches("(?s)[^?;(]*@.*")) {
+        if (dialect != RemoteDialect.H2 && text.matches("(?s)[^?;(]*@.*")) {
             throw invalid("The URL has an @ that follows no //user:password; write %40 for it in a database's name");
         }
     }
@@ -105,7 +105,7 @@ final class JdbcUrl {
     }
 
     private String withoutHostPasswords(String url) {
-        if (dialect != Dialect.MYSQL) {
+        if (dialect != RemoteDialect.MYSQL) {
             return url;
         }
         return PASSWORD_OF_HOST.matcher(url).replaceAll(found -> {
@@ -126,7 +126,7 @@ final class JdbcUrl {
                     String value = found.group(2);
                     keep(
                             found.group(1),
-                            dialect == Dialect.H2
+                            dialect == RemoteDialect.H2
                                     ? value.replace("\\;", ";")
                                     : url.startsWith("jdbc:mariadb:") ? value : decode(value));
                     if (found.group(3) != null) {

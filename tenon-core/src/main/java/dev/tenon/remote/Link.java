@@ -45,7 +45,7 @@ final class Link {
 
     static Link borrow(Connections pool) throws SQLException {
         Connection connection = pool.borrow();
-        if (pool.server().dialect() != Dialect.MYSQL) {
+        if (pool.server().dialect() != RemoteDialect.MYSQL) {
             return new Link(pool, connection, 0);
         }
         try (Statement statement = connection.createStatement();
@@ -68,7 +68,7 @@ final class Link {
         latest = statement;
         statement.closeOnCompletion();
         // MySQL's own driver streams only when it is asked in this way.
-        statement.setFetchSize(Dialect.isOfConnectorJ(connection) ? Integer.MIN_VALUE : FETCH_ROWS);
+        statement.setFetchSize(RemoteDialect.isOfConnectorJ(connection) ? Integer.MIN_VALUE : FETCH_ROWS);
         for (int index = 0; index < parameters.size(); index++) {
             statement.setObject(index + 1, parameters.get(index));
         }

@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Words conditions for a server. Each result holds for all the rows that its condition does, and at worst for every row. */
-record Pushdown(Dialect dialect, List<RemoteColumn> columns) {
+record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
 
     /** As many of the conditions as fit in one query. */
     Where of(List<Expression> conditions, Map<Column, Integer> fields) {

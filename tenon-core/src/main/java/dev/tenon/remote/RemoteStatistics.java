@@ -26,7 +26,7 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
     private static final long MAX_COUNTED_ROWS = 1_000_000;
     private static final double GUESSED_ROWS_PER_VALUE = 10;
 
-    static RemoteStatistics of(Link link, Dialect dialect, TableName table, List<RemoteColumn> columns)
+    static RemoteStatistics of(Link link, RemoteDialect dialect, TableName table, List<RemoteColumn> columns)
             throws SQLException {
         List<String> names =
                 columns.stream().map(column -> column.field().name()).toList();
@@ -51,7 +51,7 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
     }
 
     /** A table that the server has not yet analyzed is counted. */
-    private static long rows(Link link, Dialect dialect, TableName table) throws SQLException {
+    private static long rows(Link link, RemoteDialect dialect, TableName table) throws SQLException {
         AtomicLong rows = new AtomicLong();
         link.forEachRow(
                 dialect.rowCountQuery(),
@@ -68,7 +68,7 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
     }
 
     private static List<Index> indexes(
-            Link link, Dialect dialect, TableName table, List<RemoteColumn> columns, List<String> names)
+            Link link, RemoteDialect dialect, TableName table, List<RemoteColumn> columns, List<String> names)
             throws SQLException {
         Map<String, List<Integer>> fields = new LinkedHashMap<>();
         Set<String> unique = new HashSet<>();

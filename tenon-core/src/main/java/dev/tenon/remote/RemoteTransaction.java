@@ -44,7 +44,7 @@ final class RemoteTransaction implements AutoCloseable {
         return statement;
     }
 
-    Dialect dialect() {
+    RemoteDialect dialect() {
         return connections.server().dialect();
     }
 
@@ -91,7 +91,7 @@ final class RemoteTransaction implements AutoCloseable {
             return result;
         } catch (SQLException | RuntimeException thrown) {
             if (thrown instanceof SQLException refusal
-                    && dialect() == Dialect.MYSQL
+                    && dialect() == RemoteDialect.MYSQL
                     && refusal.getErrorCode() == MYSQL_TABLE_CHANGED) {
                 statement.snapshotIsStale();
             }
@@ -122,7 +122,7 @@ final class RemoteTransaction implements AutoCloseable {
 
     /** Fails if a table that has been locked so far was replaced after the snapshot was taken, and so looks empty in it. */
     void checkSnapshot(Link own) throws SQLException {
-        if (dialect() == Dialect.POSTGRESQL) {
+        if (dialect() == RemoteDialect.POSTGRESQL) {
             own.forEachRow("""
                     SELECT CAST(CAST(l.relation AS regclass) AS text) FROM pg_locks l LEFT JOIN pg_class c ON c.oid = l.relation
                     WHERE l.pid = pg_backend_pid() AND l.locktype = 'relation'

@@ -28,16 +28,16 @@ public final class Server {
     /** MariaDB's driver lacks this mode of MySQL's. */
     private static final Pattern TLS_PREFERRED = Pattern.compile("(?i)(?<=[?&])sslMode=PREFERRED(&|$)");
 
-    private final Dialect dialect;
+    private final RemoteDialect dialect;
     private final JdbcUrl url;
     private final Map<String, String> credentials = new HashMap<>();
     private final @Nullable String schema;
 
     private Server(String given, Map<String, String> options) {
-        this.dialect = Dialect.of(given);
+        this.dialect = RemoteDialect.of(given);
         this.schema = options.get("schema");
         this.url = new JdbcUrl(
-                dialect == Dialect.MYSQL ? TLS_PREFERRED.matcher(given).replaceAll("") : given, dialect);
+                dialect == RemoteDialect.MYSQL ? TLS_PREFERRED.matcher(given).replaceAll("") : given, dialect);
         credentials.putAll(url.credentials());
         Optional.ofNullable(options.get("user")).ifPresent(user -> credentials.put("user", user));
         Optional.ofNullable(options.get("password"))
@@ -56,7 +56,7 @@ public final class Server {
         return new Server(url, options);
     }
 
-    Dialect dialect() {
+    RemoteDialect dialect() {
         return dialect;
     }
 
@@ -68,7 +68,8 @@ public final class Server {
     /** Equal for two whose connections can read each other's tables. MySQL's reach all databases of their server. */
     Object identity() {
         return List.of(
-                dialect == Dialect.MYSQL ? url.text().replaceFirst("(//[^/?]*)/[^?]*", "$1") : url.text(), credentials);
+                dialect == RemoteDialect.MYSQL ? url.text().replaceFirst("(//[^/?]*)/[^?]*", "$1") : url.text(),
+                credentials);
     }
 
     Connection connect() throws SQLException {
@@ -107,7 +108,7 @@ public final class Server {
 
     /** Uses TLS if the server offers it, as all the drivers but MariaDB's do by themselves. */
     private Connection connect(Driver driver, String address) throws SQLException {
-        if (dialect == Dialect.MYSQL && !Dialect.isOfConnectorJ(driver) && !url.sets(TLS_OPTIONS)) {
+        if (dialect == RemoteDialect.MYSQL && !RemoteDialect.isOfConnectorJ(driver) && !url.sets(TLS_OPTIONS)) {
             try {
                 return connect(driver, address, Map.of("sslMode", "trust"));
             } catch (SQLException failure) {
@@ -124,7 +125,7 @@ public final class Server {
         Properties properties = new Properties();
         properties.putAll(dialect.driverProperties());
         // Without TLS, MySQL 8 takes a password only under its RSA key.
-        if (dialect == Dialect.MYSQL && !url.sets("allowPublicKeyRetrieval|serverRsaPublicKeyFile")) {
+        if (dialect == RemoteDialect.MYSQL && !url.sets("allowPublicKeyRetrieval|serverRsaPublicKeyFile")) {
             properties.setProperty("allowPublicKeyRetrieval", "true");
         }
         properties.putAll(more);

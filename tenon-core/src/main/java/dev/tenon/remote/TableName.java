@@ -2,7 +2,7 @@ package dev.tenon.remote;
 
 /** A table or view, as its server spells it. */
 record TableName(String schema, String name, boolean isView) {
-    String sql(Dialect dialect) {
+    String sql(RemoteDialect dialect) {
         return dialect.quoted(schema) + "." + dialect.quoted(name);
     }
 }

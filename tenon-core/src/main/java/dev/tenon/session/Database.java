@@ -3,7 +3,7 @@ package dev.tenon.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tenon.error.ErrorCode;
-import dev.tenon.function.ProgramFunction;
+import dev.tenon.function.UserFunction;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -84,7 +84,7 @@ public final class Database implements AutoCloseable {
             List<Class<?>> arguments,
             Class<R> result,
             Function<List<Object>, ? extends @Nullable R> function) {
-        ProgramFunction made = Failures.translating(null, () -> ProgramFunctions.of(name, arguments, result, function));
+        UserFunction made = Failures.translating(null, () -> UserFunctions.of(name, arguments, result, function));
         engine.functions().put(made.name(), made);
     }
 
@@ -104,6 +104,6 @@ public final class Database implements AutoCloseable {
     }
 
     private static <A> A argument(List<Object> values, int index, Class<A> type) {
-        return Conversions.boxed(type).cast(values.get(index));
+        return JavaConversions.boxed(type).cast(values.get(index));
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.cluster.ClusterBackend;
 import dev.tenon.error.Cancellation;
 import dev.tenon.execute.LocalBackend;
-import dev.tenon.function.ProgramFunction;
+import dev.tenon.function.UserFunction;
 import dev.tenon.io.ConfinedFileStore;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;
@@ -44,7 +44,7 @@ final class Engine {
     /** By their folders, so that the connections of a pool share what is known of files. */
     private final Map<List<String>, Platform> confined = new ConcurrentHashMap<>();
 
-    private final Map<String, ProgramFunction> functions = new ConcurrentHashMap<>();
+    private final Map<String, UserFunction> functions = new ConcurrentHashMap<>();
     private final Attachments attachments = new Attachments();
     private int users = 1;
 
@@ -103,7 +103,7 @@ final class Engine {
     }
 
     /** Those that programs have registered, by their names in lower case. */
-    Map<String, ProgramFunction> functions() {
+    Map<String, UserFunction> functions() {
         return functions;
     }
 

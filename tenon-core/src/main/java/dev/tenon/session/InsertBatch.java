@@ -9,8 +9,8 @@ import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SelectItem;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
-import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,24 +45,24 @@ final class InsertBatch {
                 || statement.parameterCount() == 0) {
             return Optional.empty();
         }
-        List<Term> row = values.rows().get(0).fields();
+        List<SqlExpression> row = values.rows().get(0).fields();
         List<Field> targets = targets(session, insert);
         if (row.size() != targets.size() || !row.stream().allMatch(InsertBatch::isSimple)) {
             return Optional.empty();
         }
         List<Field> fields = new ArrayList<>();
         List<SelectItem> items = new ArrayList<>();
-        for (Term value : row) {
-            if (value instanceof Term.Parameter) {
+        for (SqlExpression value : row) {
+            if (value instanceof SqlExpression.Parameter) {
                 Name name = new Name("?" + (fields.size() + 1), true, value.position());
                 fields.add(new Field(name.text(), targets.get(items.size()).type()));
-                items.add(new SelectItem.Single(new Term.ColumnName(List.of(name)), null));
+                items.add(new SelectItem.Single(new SqlExpression.ColumnName(List.of(name)), null));
             } else {
                 items.add(new SelectItem.Single(value, null));
             }
         }
         Query rows = new Query(new QueryBody.Select(
-                items, new FromItem.Given(new Term.Parameter(0, values.position())), values.position()));
+                items, new FromItem.Given(new SqlExpression.Parameter(0, values.position())), values.position()));
         Statement bulk =
                 new Statement.Insert(insert.name(), insert.partitions(), insert.overwrite(), insert.columns(), rows);
         return Optional.of(new InsertBatch(session, statement, statement.rewritten(bulk, 1), fields));
@@ -108,9 +108,11 @@ final class InsertBatch {
         return 1;
     }
 
-    private static boolean isSimple(Term value) {
-        return value instanceof Term.Constant
-                || (value instanceof Term.FunctionCall call && call.arguments().isEmpty() && call.isPlain());
+    private static boolean isSimple(SqlExpression value) {
+        return value instanceof SqlExpression.Constant
+                || (value instanceof SqlExpression.FunctionCall call
+                        && call.arguments().isEmpty()
+                        && call.isPlain());
     }
 
     /** Those of the columns that exist. The statement itself says what is wrong with any other. */

@@ -153,7 +153,7 @@ final class Parameters {
             }
             return new Literal(Type.HUGEINT, integer);
         }
-        Type type = Conversions.typeOf(number.getClass()).orElseThrow(() -> unsupported(number));
+        Type type = JavaConversions.typeOf(number.getClass()).orElseThrow(() -> unsupported(number));
         return new Literal(type, type.isInteger() ? (Object) number.longValue() : number);
     }
 
@@ -179,7 +179,7 @@ final class Parameters {
                     new Literal(Type.TIMESTAMP_NS, timestamp.wallClock()),
                     new Literal(Type.TIMESTAMP_NS_TZ, timestamp.instant()));
         }
-        Type type = Conversions.typeOf(value.getClass()).orElseThrow(() -> unsupported(value));
+        Type type = JavaConversions.typeOf(value.getClass()).orElseThrow(() -> unsupported(value));
         if (type.equals(Type.DATE)) {
             return new Literal(type, value);
         }

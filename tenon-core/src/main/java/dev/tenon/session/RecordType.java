@@ -88,7 +88,7 @@ final class RecordType<R> {
 
     private Type typeFor(RecordComponent component, Collection<? extends R> records) {
         Method accessor = accessors.get(components.indexOf(component));
-        Type declared = Conversions.declaredBy(component.getType());
+        Type declared = JavaConversions.declaredBy(component.getType());
         if (declared.isDecimal()) {
             return decimalFor(accessor, records);
         }

@@ -128,9 +128,9 @@ record Reports(SessionCatalog catalog, QueryContext context) {
                         table.definition()
                                 .layout()
                                 .partitioning()
-                                .get(file.cell().partition())
+                                .get(file.tablet().partition())
                                 .name(),
-                        Integer.toString(file.cell().bucket()),
+                        Integer.toString(file.tablet().bucket()),
                         Long.toString(file.rowCount()),
                         Long.toString(file.byteCount())));
     }
@@ -138,7 +138,7 @@ record Reports(SessionCatalog catalog, QueryContext context) {
     private Stream<List<String>> partitions(Table table) {
         Partitioning partitioning = table.definition().layout().partitioning();
         Map<Integer, List<DataFile>> files = dataFiles(table).stream()
-                .collect(Collectors.groupingBy(file -> file.cell().partition()));
+                .collect(Collectors.groupingBy(file -> file.tablet().partition()));
         return partitioning.partitions().stream()
                 .filter(partition -> partitioning.isDeclared())
                 .map(partition -> {

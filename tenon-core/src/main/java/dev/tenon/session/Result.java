@@ -47,7 +47,7 @@ public final class Result implements AutoCloseable {
 
     private final Execution execution;
     private final List<ColumnInfo> columns;
-    private final Conversions conversions;
+    private final JavaConversions conversions;
     private final long changedRows;
     private final Kind kind;
     /** Batches after the current one. None is empty. */
@@ -60,7 +60,7 @@ public final class Result implements AutoCloseable {
     private Result(Execution execution, List<Field> fields, long changedRows, Kind kind) {
         this.execution = execution;
         this.columns = ColumnInfo.of(fields);
-        this.conversions = new Conversions(execution.context().environment());
+        this.conversions = new JavaConversions(execution.context().environment());
         this.changedRows = changedRows;
         this.kind = kind;
     }
@@ -227,9 +227,9 @@ public final class Result implements AutoCloseable {
 
     /** Gives a column of the current row as a class. Unlike {@link #get}, it drops no fraction, and makes up no 0 for NULL. */
     <T> Supplier<@Nullable T> reader(int column, Class<T> javaClass) {
-        Class<T> boxed = Conversions.boxed(javaClass);
-        boolean mayCut =
-                Conversions.declaredBy(javaClass).isInteger() && !type(column).isInteger();
+        Class<T> boxed = JavaConversions.boxed(javaClass);
+        boolean mayCut = JavaConversions.declaredBy(javaClass).isInteger()
+                && !type(column).isInteger();
         return () -> {
             BigDecimal exact = mayCut ? get(column, BigDecimal.class) : null;
             if (isNull(column)

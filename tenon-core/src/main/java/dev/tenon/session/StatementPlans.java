@@ -13,8 +13,8 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.SourceMap;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -37,7 +37,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
             SessionCatalog catalog,
             List<ParameterValue> parameters,
             Set<String> tableNames,
-            Meanings meanings) {
+            SourceMap sourceMap) {
         Confinement confinement = session.confinement();
         return new Binder(
                 catalog,
@@ -50,7 +50,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
                 hints,
                 tableNames,
                 execution.warnings(),
-                meanings);
+                sourceMap);
     }
 
     PhysicalPlan optimize(LogicalPlan plan) {

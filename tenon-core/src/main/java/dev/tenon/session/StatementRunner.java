@@ -12,23 +12,23 @@ import dev.tenon.catalog.SessionCatalog.Layer;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.change.Changes;
-import dev.tenon.change.Workbench;
+import dev.tenon.change.WriteContext;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.explain.Explanation;
 import dev.tenon.format.FileWriters;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;
 import dev.tenon.remote.Attachments;
 import dev.tenon.remote.Server;
 import dev.tenon.setting.Setting;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
-import dev.tenon.sql.tree.Term;
 import dev.tenon.storage.DatabaseFiles;
 import dev.tenon.storage.Snapshot;
 import dev.tenon.type.Field;
@@ -67,7 +67,7 @@ final class StatementRunner {
             return Result.ofChange(execution, 0);
         }
         if (statement.syntax() instanceof Statement.Copy copy
-                && copy.path() instanceof Term.StringValue path
+                && copy.path() instanceof SqlExpression.StringValue path
                 && !session.isReadOnly()) {
             // Before binding, since the query may read the folder that a killed COPY left.
             FileWriters.recover(execution.platform().store(), path.value());
@@ -117,7 +117,7 @@ final class StatementRunner {
     private Bound bind(SqlStatement statement, List<? extends @Nullable Object> parameters, SessionCatalog catalog) {
         List<ParameterValue> values = Parameters.values(parameters, statement.parameterCount());
         SessionCatalog visible = withAttached(top == Layer.SESSION ? catalog : catalog.shared());
-        Binder binder = plans.binder(session, visible, values, statement.tableNames(), Meanings.UNKEPT);
+        Binder binder = plans.binder(session, visible, values, statement.tableNames(), SourceMap.UNKEPT);
         BoundStatement bound = binder.bind(statement.syntax());
         binder.checkInferredTypes(bound, this::probe);
         Confinement confinement = session.confinement();
@@ -141,11 +141,11 @@ final class StatementRunner {
     }
 
     private long change(BoundStatement.Change change, Set<Layer> layers, SessionTransaction transaction) {
-        Workbench bench =
-                new Workbench(transaction.storeFor(layers), context, execution.memory(), plans.columns(), plans);
+        WriteContext write =
+                new WriteContext(transaction.storeFor(layers), context, execution.memory(), plans.columns(), plans);
         SessionCatalog next = transaction.catalog();
         try {
-            Changes.Outcome outcome = Changes.apply(change, next, bench);
+            Changes.Outcome outcome = Changes.apply(change, next, write);
             execution.check();
             next = outcome.catalog();
             if (change instanceof BoundStatement.DropSchema drop) {
@@ -153,7 +153,7 @@ final class StatementRunner {
             }
             return outcome.rows();
         } finally {
-            transaction.update(layers, next, bench.made());
+            transaction.update(layers, next, write.made());
         }
     }
 

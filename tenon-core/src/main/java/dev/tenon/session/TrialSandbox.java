@@ -8,7 +8,7 @@ import dev.tenon.backend.RunningQuery;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.change.Changes;
-import dev.tenon.change.Workbench;
+import dev.tenon.change.WriteContext;
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -16,8 +16,8 @@ import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.setting.Setting;
@@ -69,7 +69,7 @@ final class TrialSandbox implements Sandbox {
     public void execute(String sql) {
         try (Execution execution = statement.trial(settings)) {
             StatementPlans plans = new StatementPlans(execution);
-            BoundStatement bound = bind(SqlParser.parse(sql), plans, Meanings.UNKEPT);
+            BoundStatement bound = bind(SqlParser.parse(sql), plans, SourceMap.UNKEPT);
             if (bound instanceof BoundStatement.SetVariable set) {
                 settings = settings.with(set.name(), set.value());
             } else if (bound instanceof BoundStatement.ResetVariable reset) {
@@ -97,7 +97,7 @@ final class TrialSandbox implements Sandbox {
             Statement all = SqlParser.parse(
                     "SELECT * FROM " + DefinitionText.name(table.name().schema()) + "."
                             + DefinitionText.name(table.name().name()));
-            LogicalPlan rows = ((BoundStatement.Query) bind(all, plans, Meanings.UNKEPT)).plan();
+            LogicalPlan rows = ((BoundStatement.Query) bind(all, plans, SourceMap.UNKEPT)).plan();
             apply(
                     new BoundStatement.CreateTable(
                             catalog.layerOf(table), table.definition().asTemporary(), rows),
@@ -113,12 +113,12 @@ final class TrialSandbox implements Sandbox {
         Settings hinted = SettingHints.apply(parsed.hints(), settings, hints);
         try (Execution execution = statement.trial(hinted)) {
             StatementPlans plans = new StatementPlans(execution, hinted, new ColumnFactory(), hints);
-            Meanings meanings = new Meanings();
+            SourceMap sourceMap = new SourceMap();
             BoundStatement.Query bound =
-                    (BoundStatement.Query) bind(new Statement.Select(parsed.query()), plans, meanings);
+                    (BoundStatement.Query) bind(new Statement.Select(parsed.query()), plans, sourceMap);
             PhysicalPlan plan = plans.optimize(bound.plan());
             return new PlannedQuery(
-                    parsed, meanings, bound, plan, plans.forecast(plan), hinted, hints.outcomes(), plans.columns());
+                    parsed, sourceMap, bound, plan, plans.forecast(plan), hinted, hints.outcomes(), plans.columns());
         }
     }
 
@@ -157,8 +157,8 @@ final class TrialSandbox implements Sandbox {
         session.engine().store().retire(made);
     }
 
-    private BoundStatement bind(Statement syntax, StatementPlans plans, Meanings meanings) {
-        return plans.binder(session, catalog, List.of(), new HashSet<>(), meanings)
+    private BoundStatement bind(Statement syntax, StatementPlans plans, SourceMap sourceMap) {
+        return plans.binder(session, catalog, List.of(), new HashSet<>(), sourceMap)
                 .bind(syntax);
     }
 
@@ -166,15 +166,15 @@ final class TrialSandbox implements Sandbox {
     private void apply(BoundStatement.Change change, StatementPlans plans, boolean standsForLasting) {
         Store store = session.engine().store();
         Execution execution = plans.execution();
-        Workbench bench =
-                new Workbench(store, execution.context(), execution.memory(), plans.columns(), plans.unforced());
+        WriteContext context =
+                new WriteContext(store, execution.context(), execution.memory(), plans.columns(), plans.unforced());
         if (standsForLasting && store.hasFolder()) {
-            bench.keepAllInFiles();
+            context.keepAllInFiles();
         }
         try {
-            catalog = Changes.apply(change, catalog, bench).catalog();
+            catalog = Changes.apply(change, catalog, context).catalog();
         } finally {
-            made.addAll(bench.made());
+            made.addAll(context.made());
         }
     }
 }

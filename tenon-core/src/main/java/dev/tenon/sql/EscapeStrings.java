@@ -3,7 +3,7 @@ package dev.tenon.sql;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlLexer;
-import dev.tenon.sql.tree.Spans;
+import dev.tenon.sql.tree.SourceSpans;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.regex.MatchResult;
@@ -29,7 +29,7 @@ public final class EscapeStrings {
 
     /** The same SQL with an escape string for each string that has an invisible character other than those in {@code kept}. */
     public static String spellOut(String sql, String kept) {
-        Spans spans = new Spans(sql);
+        SourceSpans spans = new SourceSpans(sql);
         TextEdits edits = new TextEdits(sql);
         for (Token token : Tokens.of(sql, new Position(1, 1))) {
             if (token.getType() == TenonSqlLexer.STRING

@@ -75,7 +75,7 @@ final class MySqlStrings {
                 }
                 tokens.add(token);
             } while (token.getType() != TenonSqlLexer.SEMICOLON && token.getType() != Token.EOF);
-            Nesting.checkTokens(tokens);
+            DepthLimit.checkTokens(tokens);
             return StrictParser.acceptedCount(tokens) == tokens.size()
                     ? OptionalInt.of(token.getStartIndex())
                     : OptionalInt.empty();

@@ -2,7 +2,7 @@ package dev.tenon.sql;
 
 import dev.tenon.sql.generated.TenonSqlLexer;
 import dev.tenon.sql.generated.TenonSqlParser;
-import dev.tenon.sql.tree.Spans;
+import dev.tenon.sql.tree.SourceSpans;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -29,7 +29,7 @@ public record ParameterText(List<String> items, boolean isCollection) {
                 .filter(index -> values.get(index).items().isEmpty())
                 .mapToObj(marks::get)
                 .toList();
-        Spans spans = new Spans(sql);
+        SourceSpans spans = new SourceSpans(sql);
         TextEdits edits = new TextEdits(sql);
         for (int index = 0; index < marks.size(); index++) {
             Token mark = marks.get(index);

@@ -8,7 +8,7 @@ import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Hint;
 import dev.tenon.sql.tree.ParsedQuery;
 import dev.tenon.sql.tree.Query;
-import dev.tenon.sql.tree.Spans;
+import dev.tenon.sql.tree.SourceSpans;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -30,26 +30,26 @@ public final class SqlParser {
 
     /** Parses a statement of a script. Positions, in the tree and in errors, are those in the script. */
     public static Statement parse(StatementText text) {
-        return parse(text, Spans.UNKEPT);
+        return parse(text, SourceSpans.UNKEPT);
     }
 
     /** For a text that is known to be a query. */
     public static ParsedQuery parseQuery(String sql) {
         StatementText text = new StatementText(sql, START);
-        Spans spans = new Spans(sql);
+        SourceSpans spans = new SourceSpans(sql);
         Query query = ((Statement.Select) parse(text, spans)).query();
-        return new ParsedQuery(sql, query, spans, HintReader.all(Tokens.of(sql, START), spans));
+        return new ParsedQuery(sql, query, spans, HintAstBuilder.all(Tokens.of(sql, START), spans));
     }
 
-    private static Statement parse(StatementText text, Spans spans) {
+    private static Statement parse(StatementText text, SourceSpans spans) {
         List<Token> tokens = Tokens.of(text.sql(), text.start());
         if (tokens.size() == 1) {
             throw new TenonException(ErrorCode.SYNTAX, "There is no statement to run", text.start());
         }
         MySqlStrings.check(text.sql(), tokens);
-        ForeignSpellings.checkTokens(tokens);
-        Nesting.checkTokens(tokens);
-        return new StatementReader(new QueryReader(tokens, spans)).visit(StrictParser.parse(tokens));
+        ForeignSyntaxCheck.checkTokens(tokens);
+        DepthLimit.checkTokens(tokens);
+        return new StatementAstBuilder(new QueryAstBuilder(tokens, spans)).visit(StrictParser.parse(tokens));
     }
 
     /** The text of a query with these values in the places of its {@code ?}. */
@@ -128,7 +128,7 @@ public final class SqlParser {
     /** Every hint of a statement, wherever it stands. */
     public static List<Hint> hints(StatementText text) {
         return text.sql().contains("/*+")
-                ? HintReader.all(Tokens.of(text.sql(), text.start()), Spans.UNKEPT)
+                ? HintAstBuilder.all(Tokens.of(text.sql(), text.start()), SourceSpans.UNKEPT)
                 : List.of();
     }
 

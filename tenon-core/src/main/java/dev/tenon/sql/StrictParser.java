@@ -79,7 +79,7 @@ final class StrictParser extends TenonSqlParser {
 
     @Override
     public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
-        Nesting.check(_precedenceStack.size() / RULES_PER_LEVEL, getCurrentToken());
+        DepthLimit.check(_precedenceStack.size() / RULES_PER_LEVEL, getCurrentToken());
         chains.push(0);
         super.enterRecursionRule(context, state, rule, precedence);
     }
@@ -87,7 +87,7 @@ final class StrictParser extends TenonSqlParser {
     @Override
     public void pushNewRecursionContext(ParserRuleContext context, int state, int rule) {
         chains.push(chains.pop() + 1);
-        Nesting.check(chains.peek(), getCurrentToken());
+        DepthLimit.check(chains.peek(), getCurrentToken());
         super.pushNewRecursionContext(context, state, rule);
     }
 

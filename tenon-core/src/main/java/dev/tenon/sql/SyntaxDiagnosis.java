@@ -42,7 +42,7 @@ final class SyntaxDiagnosis {
 
     TenonException error() {
         return unclosedQuote()
-                .or(() -> MissingFeatures.near(tokens, found.getTokenIndex()))
+                .or(() -> UnsupportedSyntax.near(tokens, found.getTokenIndex()))
                 .or(this::misspelledKeyword)
                 .or(this::earlyEnd)
                 .orElseGet(() -> errorAt(found, hint()));
@@ -137,7 +137,7 @@ final class SyntaxDiagnosis {
             return "; there is no \"(\" to close";
         }
         if (found.getType() == TenonSqlLexer.NUMBER_WITH_LETTERS) {
-            return ForeignSpellings.adviceOnNumber(found.getText());
+            return ForeignSyntaxCheck.adviceOnNumber(found.getText());
         }
         if (found.getText().equals("||") || previous.getText().equals("||")) {
             return "; " + StringFunctions.CONCATENATION_IS_NOT_OR;

@@ -1,6 +1,6 @@
 package dev.tenon.sql;
 
-import dev.tenon.sql.tree.Spans;
+import dev.tenon.sql.tree.SourceSpans;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
@@ -8,14 +8,14 @@ import java.util.TreeMap;
 /** Replacements within SQL text. Of two that overlap, the outer one counts. */
 public final class TextEdits {
     private final String text;
-    private final Map<Spans.Span, String> edits =
-            new TreeMap<>(Comparator.comparingInt(Spans.Span::start).thenComparingInt(span -> -span.end()));
+    private final Map<SourceSpans.Span, String> edits =
+            new TreeMap<>(Comparator.comparingInt(SourceSpans.Span::start).thenComparingInt(span -> -span.end()));
 
     public TextEdits(String text) {
         this.text = text;
     }
 
-    public void replace(Spans.Span span, String replacement) {
+    public void replace(SourceSpans.Span span, String replacement) {
         edits.put(span, replacement);
     }
 
@@ -26,7 +26,7 @@ public final class TextEdits {
     public String apply() {
         StringBuilder result = new StringBuilder();
         int done = 0;
-        for (Map.Entry<Spans.Span, String> edit : edits.entrySet()) {
+        for (Map.Entry<SourceSpans.Span, String> edit : edits.entrySet()) {
             if (edit.getKey().start() >= done) {
                 append(result, text.substring(done, edit.getKey().start()));
                 append(result, edit.getValue());

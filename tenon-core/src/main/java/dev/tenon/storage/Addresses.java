@@ -19,7 +19,7 @@ final class Addresses {
 
     static List<Field> fields(TableDefinition table, boolean addressed) {
         return addressed
-                ? Stream.concat(table.fields().stream(), Stream.of(Table.ADDRESS, Table.CELL))
+                ? Stream.concat(table.fields().stream(), Stream.of(Table.ADDRESS, Table.TABLET))
                         .toList()
                 : table.fields();
     }
@@ -28,7 +28,7 @@ final class Addresses {
     static Vector read(int addedField, Part part, long first, int[] rows, int count, Scratch scratch) {
         long[] values = scratch.longs(count);
         if (addedField > 0) {
-            Arrays.fill(values, 0, count, part.cell().code());
+            Arrays.fill(values, 0, count, part.tablet().code());
         } else {
             long base = Part.address(part.number(), first);
             for (int i = 0; i < count; i++) {

@@ -1,6 +1,6 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.format.parquet.EncodedRowGroup;
 import dev.tenon.format.parquet.PagedFile;
 import java.io.Serializable;
@@ -28,8 +28,8 @@ public final class DataFile implements Part, Serializable {
     }
 
     @Override
-    public Cell cell() {
-        return written.cell();
+    public Tablet tablet() {
+        return written.tablet();
     }
 
     @Override

@@ -30,7 +30,7 @@ public final class DataFolder {
         }
     }
 
-    private record HeldFile(DataFolder folder, String name) implements Holding {
+    private record HeldFile(DataFolder folder, String name) implements StorageResource {
         @Override
         public void free() {
             folder.discarded.add(name);
@@ -66,7 +66,7 @@ public final class DataFolder {
         return place;
     }
 
-    Holding holding(String name) {
+    StorageResource holding(String name) {
         return new HeldFile(this, name);
     }
 
@@ -81,7 +81,7 @@ public final class DataFolder {
     }
 
     /** Frees every other file in it, and forgets what was freed before. */
-    void discardAllBut(Set<Holding> kept) {
+    void discardAllBut(Set<StorageResource> kept) {
         discarded.clear();
         discard(name -> !kept.contains(holding(name)));
     }

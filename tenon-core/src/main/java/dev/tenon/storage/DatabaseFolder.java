@@ -124,7 +124,7 @@ final class DatabaseFolder implements AutoCloseable {
             write(catalog);
         }
         data.discardAllBut(catalog.tables()
-                .flatMap(table -> ((TableVersion) table).holdings())
+                .flatMap(table -> ((TableVersion) table).resources())
                 .collect(Collectors.toSet()));
         // Checked after the listing, which so holds no file of a later writer.
         requireLock();

@@ -89,7 +89,7 @@ final class IndexLookup implements IndexReader {
                 Math.max(sought.low().columnCount(), sought.high().columnCount()),
                 sought.oneIsEnough());
         unsearched.clear();
-        unsearched.addAll(files.in(index, sought.cells()));
+        unsearched.addAll(files.in(index, sought.tablets()));
         searching = false;
         windowEnd = entries.addresses().length;
     }
@@ -239,7 +239,7 @@ final class IndexLookup implements IndexReader {
                             : IntStream.rangeClosed(0, sortKey.size()).boxed().toList();
                     search = new Search(next, new SortedFileSearch(file, read, keyTypes, memory));
                 }
-                partitions.add(next.written().cell().partition());
+                partitions.add(next.written().tablet().partition());
                 search.finder()
                         .start(new SortedFileSearch.Ranges(
                                 sought.low(),

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The entries of a secondary index for some data files of one cell, in one sorted file. An entry is a row's key and its
+ * The entries of a secondary index for some data files of one tablet, in one sorted file. An entry is a row's key and its
  * {@linkplain Table#ADDRESS address}. Those of a data file that the table no longer has are dead, and are passed over.
  *
  * @param dataFiles their numbers

@@ -6,7 +6,7 @@ import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.View;
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.parquet.PagedFile;
@@ -186,8 +186,8 @@ final class Manifest {
         PagedFile.Seal seal = written.file().seal();
         return Json.object(
                 "name", written.file().name(),
-                "partition", written.cell().partition(),
-                "bucket", written.cell().bucket(),
+                "partition", written.tablet().partition(),
+                "bucket", written.tablet().bucket(),
                 "rows", written.rowCount(),
                 "bytes", seal.bytes(),
                 "trailer_bytes", seal.trailerBytes(),
@@ -205,7 +205,7 @@ final class Manifest {
                 json.get("trailer_bytes").integer(),
                 json.get("checksum").integer());
         return new WrittenFile(
-                new Cell(json.get("partition").integer(), json.get("bucket").integer()),
+                new Tablet(json.get("partition").integer(), json.get("bucket").integer()),
                 json.get("rows").number().longValue(),
                 new StoredFile(folder.place(), name, seal, fields));
     }

@@ -120,8 +120,8 @@ final class MemorySource extends SampledSource {
         public @Nullable LongRange windowRange(int column) {
             return fields.get(column) < contents.storedFields()
                             && stored(column).values() instanceof StoredColumn.Packed packed
-                            && packed.zones() != null
-                    ? packed.zones().range(first, windowSize)
+                            && packed.zoneMap() != null
+                    ? packed.zoneMap().range(first, windowSize)
                     : null;
         }
 

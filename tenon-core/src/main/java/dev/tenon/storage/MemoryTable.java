@@ -51,9 +51,9 @@ public final class MemoryTable extends TableVersion {
     }
 
     @Override
-    public Load<List<Part>> loadParts(MemoryAccount memory) {
+    public PendingWrite<List<Part>> loadParts(MemoryAccount memory) {
         SegmentWriter writer = new SegmentWriter();
-        return new Load<>(writer, () -> List.copyOf(writer.written));
+        return new PendingWrite<>(writer, () -> List.copyOf(writer.written));
     }
 
     @Override
@@ -67,11 +67,11 @@ public final class MemoryTable extends TableVersion {
     }
 
     @Override
-    Stream<Holding> holdings() {
+    Stream<StorageResource> resources() {
         return Stream.concat(segments.stream().map(segment -> new HeldSegment(store, segment)), Stream.of(store));
     }
 
-    private record HeldSegment(SegmentStore store, Segment segment) implements Holding {
+    private record HeldSegment(SegmentStore store, Segment segment) implements StorageResource {
         @Override
         public void free() {
             store.remove(segment);

@@ -1,8 +1,8 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 
-/** Some rows of one cell of a table, which never change: a file, or a segment in memory. */
+/** Some rows of one tablet of a table, which never change: a file, or a segment in memory. */
 public interface Part {
     /** The most that {@link #fullness} should be. */
     double FULL = 1;
@@ -14,7 +14,7 @@ public interface Part {
     /** No other part of the table has it. */
     int number();
 
-    Cell cell();
+    Tablet tablet();
 
     long rowCount();
 

@@ -1,6 +1,6 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.spill.SpillFile;
 import dev.tenon.type.Field;
@@ -93,8 +93,8 @@ final class Segment implements Part, Split {
     }
 
     @Override
-    public Cell cell() {
-        return Cell.ONLY;
+    public Tablet tablet() {
+        return Tablet.ONLY;
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The memory of one table's segments, which go to disk, the newest first, when the database needs the room. Thread-safe. */
-final class SegmentStore implements Spillable, Holding {
+final class SegmentStore implements Spillable, StorageResource {
     private final MemoryAccount account;
     private final Reservation memory;
     private final SpillFile file;

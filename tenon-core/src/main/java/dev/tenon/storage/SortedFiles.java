@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.format.parquet.PagedFile;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** For each index of a table, the files that are in its order: the data files themselves, or its runs. Thread-safe. */
 final class SortedFiles {
     private final Map<Integer, DataFile> dataFiles = new HashMap<>();
-    private final Map<Index, Map<Cell, List<Sorted>>> byIndex = new LinkedHashMap<>();
+    private final Map<Index, Map<Tablet, List<Sorted>>> byIndex = new LinkedHashMap<>();
     private final Map<Index, Double> searches = new ConcurrentHashMap<>();
 
     /**
@@ -58,13 +58,13 @@ final class SortedFiles {
         return List.copyOf(byIndex.keySet());
     }
 
-    List<Sorted> in(Index index, Cell cells) {
-        Map<Cell, List<Sorted>> byCell = requireNonNull(byIndex.get(index));
-        return cells.partition() != Cell.ANY && cells.bucket() != Cell.ANY
-                ? byCell.getOrDefault(cells, List.of())
-                : byCell.entrySet().stream()
-                        .filter(cell -> cells.covers(cell.getKey()))
-                        .flatMap(cell -> cell.getValue().stream())
+    List<Sorted> in(Index index, Tablet tablets) {
+        Map<Tablet, List<Sorted>> byTablet = requireNonNull(byIndex.get(index));
+        return tablets.partition() != Tablet.ANY && tablets.bucket() != Tablet.ANY
+                ? byTablet.getOrDefault(tablets, List.of())
+                : byTablet.entrySet().stream()
+                        .filter(tablet -> tablets.covers(tablet.getKey()))
+                        .flatMap(tablet -> tablet.getValue().stream())
                         .toList();
     }
 
@@ -74,7 +74,7 @@ final class SortedFiles {
         return dataFiles.get((int) (address >>> Integer.SIZE));
     }
 
-    double searchesPerCell(Index index) {
+    double searchesPerTablet(Index index) {
         return searches.computeIfAbsent(
                 index,
                 unused -> requireNonNull(byIndex.get(index)).values().stream()
@@ -86,8 +86,8 @@ final class SortedFiles {
     private void add(Index index, Stream<Sorted> files) {
         byIndex.put(
                 index,
-                files.collect(
-                        Collectors.groupingBy(file -> file.written().cell(), LinkedHashMap::new, Collectors.toList())));
+                files.collect(Collectors.groupingBy(
+                        file -> file.written().tablet(), LinkedHashMap::new, Collectors.toList())));
     }
 
     /** One load writes files whose keys follow one another, so that a key is sought in just one of them. */

@@ -258,13 +258,13 @@ public final class Store implements AutoCloseable {
             // Only versions of one table share anything.
             Set<String> names =
                     dead.stream().map(version -> version.name().name()).collect(Collectors.toSet());
-            Set<Holding> unused =
-                    dead.stream().flatMap(TableVersion::holdings).collect(Collectors.toCollection(LinkedHashSet::new));
+            Set<StorageResource> unused =
+                    dead.stream().flatMap(TableVersion::resources).collect(Collectors.toCollection(LinkedHashSet::new));
             live.stream()
                     .filter(table -> names.contains(table.name().name()))
-                    .flatMap(table -> ((TableVersion) table).holdings())
+                    .flatMap(table -> ((TableVersion) table).resources())
                     .forEach(unused::remove);
-            unused.forEach(Holding::free);
+            unused.forEach(StorageResource::free);
         }
         if (folder != null) {
             folder.sweep();

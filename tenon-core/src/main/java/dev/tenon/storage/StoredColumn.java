@@ -19,7 +19,7 @@ sealed interface StoredColumn extends Serializable {
     static StoredColumn of(Vector vector) {
         if (vector instanceof LongVector longs) {
             LongRange range = LongRange.of(longs);
-            return new Packed(PackedLongs.of(longs, range), Zones.of(longs, range));
+            return new Packed(PackedLongs.of(longs, range), ZoneMap.of(longs, range));
         }
         if (vector instanceof BytesVector || vector instanceof DictionaryVector) {
             return Coded.of(vector)
@@ -55,7 +55,7 @@ sealed interface StoredColumn extends Serializable {
         }
     }
 
-    record Packed(PackedLongs longs, @Nullable Zones zones) implements StoredColumn {
+    record Packed(PackedLongs longs, @Nullable ZoneMap zoneMap) implements StoredColumn {
         @Override
         public Vector read(int first, int[] rows, int count, boolean dense, Scratch scratch) {
             long[] values = scratch.longs(count);

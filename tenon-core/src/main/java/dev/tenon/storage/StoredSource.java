@@ -2,11 +2,11 @@ package dev.tenon.storage;
 
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.layout.Cell;
-import dev.tenon.catalog.layout.CellSelection;
+import dev.tenon.catalog.layout.Tablet;
+import dev.tenon.catalog.layout.TabletSelection;
 import dev.tenon.catalog.source.IndexReader;
-import dev.tenon.catalog.source.LaidOutSource;
 import dev.tenon.catalog.source.PagedSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one version of a {@link StoredTable}, or of some of its cells. Its splits are row groups. */
-final class StoredSource extends SampledSource implements LaidOutSource, PagedSource {
+/** The rows of one version of a {@link StoredTable}, or of some of its tablets. Its splits are row groups. */
+final class StoredSource extends SampledSource implements PartitionedSource, PagedSource {
     private static final long serialVersionUID = 1L;
 
     private final Contents contents;
@@ -33,7 +33,7 @@ final class StoredSource extends SampledSource implements LaidOutSource, PagedSo
 
     private record Contents(
             TableDefinition table,
-            CellSelection cells,
+            TabletSelection tablets,
             List<DataFile> files,
             List<IndexRun> runs,
             TableStatistics statistics,
@@ -46,7 +46,7 @@ final class StoredSource extends SampledSource implements LaidOutSource, PagedSo
             List<IndexRun> runs,
             TableStatistics statistics,
             boolean addressed) {
-        this(new Contents(table, CellSelection.all(table.layout()), files, runs, statistics, addressed));
+        this(new Contents(table, TabletSelection.all(table.layout()), files, runs, statistics, addressed));
     }
 
     private StoredSource(Contents contents) {
@@ -69,30 +69,30 @@ final class StoredSource extends SampledSource implements LaidOutSource, PagedSo
     }
 
     @Override
-    public CellSelection cells() {
-        return contents.cells();
+    public TabletSelection tablets() {
+        return contents.tablets();
     }
 
     @Override
-    public LaidOutSource only(CellSelection cells) {
-        return cells.equals(contents.cells())
+    public PartitionedSource only(TabletSelection tablets) {
+        return tablets.equals(contents.tablets())
                 ? this
                 : new StoredSource(new Contents(
                         contents.table(),
-                        cells,
+                        tablets,
                         contents.files().stream()
-                                .filter(file -> cells.has(file.cell()))
+                                .filter(file -> tablets.has(file.tablet()))
                                 .toList(),
                         contents.runs().stream()
-                                .filter(run -> cells.has(run.written().cell()))
+                                .filter(run -> tablets.has(run.written().tablet()))
                                 .toList(),
                         TableStatistics.NONE,
                         contents.addressed()));
     }
 
     @Override
-    public Cell cellOf(Split split) {
-        return ((FileRowGroup) split).file().cell();
+    public Tablet tabletOf(Split split) {
+        return ((FileRowGroup) split).file().tablet();
     }
 
     @Override
@@ -139,8 +139,8 @@ final class StoredSource extends SampledSource implements LaidOutSource, PagedSo
     }
 
     @Override
-    public double searchesPerCell(Index index) {
-        return sortedFiles().searchesPerCell(index);
+    public double searchesPerTablet(Index index) {
+        return sortedFiles().searchesPerTablet(index);
     }
 
     @Override

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.memory.MemoryAccount;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * {@link IndexRun} of each secondary index, except in the versions that a statement makes on its way.
  */
 public final class StoredTable extends TableVersion {
-    /** A new run takes in each old one that is at most this many times its size, which leaves a cell logarithmically many. */
+    /** A new run takes in each old one that is at most this many times its size, which leaves a tablet logarithmically many. */
     private static final int MERGE_RATIO = 2;
 
     private final DataFolder folder;
@@ -73,13 +73,13 @@ public final class StoredTable extends TableVersion {
     }
 
     @Override
-    public Load<List<Part>> loadParts(MemoryAccount memory) {
-        CellFileWriter writer = new CellFileWriter(folder, definition(), null, memory);
+    public PendingWrite<List<Part>> loadParts(MemoryAccount memory) {
+        TabletFileWriter writer = new TabletFileWriter(folder, definition(), null, memory);
         // A dead entry of a run must not come to point at a new file.
         int last = Stream.concat(
                         files.stream().map(DataFile::number), runs.stream().flatMap(run -> run.dataFiles().stream()))
                 .reduce(0, Math::max);
-        return new Load<>(
+        return new PendingWrite<>(
                 writer,
                 () -> IntStream.range(0, writer.written().size())
                         .<Part>mapToObj(index -> new DataFile(
@@ -100,36 +100,36 @@ public final class StoredTable extends TableVersion {
                                 .filter(Objects::nonNull)
                                 .toList()));
         Set<DataFile> chosen = new HashSet<>(lacking.values());
-        Map<Cell, Long> newRows =
-                chosen.stream().collect(Collectors.toMap(DataFile::cell, DataFile::rowCount, Long::sum));
+        Map<Tablet, Long> newRows =
+                chosen.stream().collect(Collectors.toMap(DataFile::tablet, DataFile::rowCount, Long::sum));
         live.entrySet().stream()
                 .sorted(Comparator.comparingLong(run -> rows(run.getValue())))
                 .forEach(run -> {
                     WrittenFile old = run.getKey().written();
                     long rows = rows(run.getValue());
-                    if (rows <= MERGE_RATIO * newRows.getOrDefault(old.cell(), 0L)
+                    if (rows <= MERGE_RATIO * newRows.getOrDefault(old.tablet(), 0L)
                             || MERGE_RATIO * rows < old.rowCount()) {
                         chosen.addAll(run.getValue());
-                        newRows.merge(old.cell(), rows, Long::sum);
+                        newRows.merge(old.tablet(), rows, Long::sum);
                     }
                 });
         return files.stream().filter(chosen::contains).toList();
     }
 
-    /** Takes the index's key, the address and, if the table has cells, the cell of each row of those files; sorted by cell and key. */
-    public Load<StoredTable> loadIndex(Index index, List<DataFile> indexed, MemoryAccount memory) {
-        CellFileWriter writer = new CellFileWriter(folder, definition(), index, memory);
-        Map<Cell, Set<Integer>> numbers = indexed.stream()
+    /** Takes the index's key, the address and, if the table has tablets, the tablet of each row of those files; sorted by tablet and key. */
+    public PendingWrite<StoredTable> loadIndex(Index index, List<DataFile> indexed, MemoryAccount memory) {
+        TabletFileWriter writer = new TabletFileWriter(folder, definition(), index, memory);
+        Map<Tablet, Set<Integer>> numbers = indexed.stream()
                 .collect(Collectors.groupingBy(
-                        DataFile::cell, Collectors.mapping(DataFile::number, Collectors.toSet())));
-        return new Load<>(writer, () -> {
+                        DataFile::tablet, Collectors.mapping(DataFile::number, Collectors.toSet())));
+        return new PendingWrite<>(writer, () -> {
             List<IndexRun> next = new ArrayList<>(runs);
             next.removeIf(run -> run.isOf(index)
                     && !Collections.disjoint(
-                            run.dataFiles(), numbers.getOrDefault(run.written().cell(), Set.of())));
+                            run.dataFiles(), numbers.getOrDefault(run.written().tablet(), Set.of())));
             writer.written()
                     .forEach(file ->
-                            next.add(new IndexRun(index.name(), requireNonNull(numbers.get(file.cell())), file)));
+                            next.add(new IndexRun(index.name(), requireNonNull(numbers.get(file.tablet())), file)));
             return new StoredTable(definition(), folder, files, next, statistics());
         });
     }
@@ -147,7 +147,7 @@ public final class StoredTable extends TableVersion {
     }
 
     @Override
-    Stream<Holding> holdings() {
+    Stream<StorageResource> resources() {
         return Stream.concat(
                         files.stream().map(DataFile::written), runs.stream().map(IndexRun::written))
                 .map(written -> folder.holding(written.file().name()));

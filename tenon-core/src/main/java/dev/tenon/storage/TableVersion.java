@@ -2,7 +2,7 @@ package dev.tenon.storage;
 
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.layout.Cell;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.memory.MemoryAccount;
 import java.util.ArrayList;
@@ -34,11 +34,11 @@ public abstract sealed class TableVersion implements Table permits MemoryTable, 
         return statistics;
     }
 
-    /** Those of one cell are in the order of their rows. */
+    /** Those of one tablet are in the order of their rows. */
     public abstract List<? extends Part> parts();
 
-    /** Takes rows with all the table's fields and, if it has cells, the code of each row's; sorted by that, and then by the sort key. */
-    public abstract Load<List<Part>> loadParts(MemoryAccount memory);
+    /** Takes rows with all the table's fields and, if it has tablets, the code of each row's; sorted by that, and then by the sort key. */
+    public abstract PendingWrite<List<Part>> loadParts(MemoryAccount memory);
 
     /** The definition has the same fields, or else the table has no parts. */
     public final TableVersion with(TableDefinition other) {
@@ -54,16 +54,16 @@ public abstract sealed class TableVersion implements Table permits MemoryTable, 
         return with(definition, other, statistics.afterChanging(1));
     }
 
-    /** A new part takes the place of the first old one of its cell, which keeps the rows in order where that can be done. */
+    /** A new part takes the place of the first old one of its tablet, which keeps the rows in order where that can be done. */
     public final TableVersion replacing(List<? extends Part> removed, List<? extends Part> added) {
         Set<Part> gone = new HashSet<>(removed);
-        Map<Cell, List<Part>> unplaced =
-                added.stream().collect(Collectors.groupingBy(Part::cell, LinkedHashMap::new, Collectors.toList()));
+        Map<Tablet, List<Part>> unplaced =
+                added.stream().collect(Collectors.groupingBy(Part::tablet, LinkedHashMap::new, Collectors.toList()));
         List<Part> parts = new ArrayList<>();
         for (Part part : parts()) {
             parts.addAll(
                     gone.contains(part)
-                            ? Objects.requireNonNullElse(unplaced.remove(part.cell()), List.of())
+                            ? Objects.requireNonNullElse(unplaced.remove(part.tablet()), List.of())
                             : List.of(part));
         }
         unplaced.values().forEach(parts::addAll);
@@ -73,5 +73,5 @@ public abstract sealed class TableVersion implements Table permits MemoryTable, 
     abstract TableVersion with(
             TableDefinition otherDefinition, List<? extends Part> otherParts, TableStatistics otherStatistics);
 
-    abstract Stream<Holding> holdings();
+    abstract Stream<StorageResource> resources();
 }

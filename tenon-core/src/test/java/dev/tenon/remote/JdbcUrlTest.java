@@ -94,6 +94,6 @@ class JdbcUrlTest {
     }
 
     private static JdbcUrl parse(String url) {
-        return new JdbcUrl(url, Dialect.of(url));
+        return new JdbcUrl(url, RemoteDialect.of(url));
     }
 }

@@ -122,7 +122,7 @@ class IndexJoinCostTest {
     }
 
     @Test
-    void constantsAndRuntimeFiltersPruneCells() {
+    void constantsAndRuntimeFiltersPruneTablets() {
         DATABASE.set("join_algorithm='hash'");
         assertThat(scan("SELECT sum(amount) FROM cut WHERE quarter = 2").counters())
                 .containsEntry("partitions_skipped", 3L)

@@ -16,8 +16,8 @@ import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Settings;
 import dev.tenon.sql.SqlParser;
@@ -79,7 +79,7 @@ class PlanSerializationTest {
                 new HintLog(),
                 new HashSet<>(),
                 new HashSet<>(),
-                Meanings.UNKEPT);
+                SourceMap.UNKEPT);
         BoundStatement.Query query = (BoundStatement.Query) binder.bind(SqlParser.parse(sql));
         return new Optimizer(Settings.DEFAULTS, ENVIRONMENT, columns, new Cancellation(), new HintLog())
                 .plan(query.plan());

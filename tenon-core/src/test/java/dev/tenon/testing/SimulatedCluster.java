@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.cluster.Cluster;
 import dev.tenon.cluster.plan.ClusterSize;
-import dev.tenon.cluster.task.Block;
 import dev.tenon.cluster.task.FragmentTask;
-import dev.tenon.cluster.task.Node;
-import dev.tenon.cluster.task.Slice;
-import dev.tenon.cluster.task.StageOrder;
+import dev.tenon.cluster.task.SerializedStage;
+import dev.tenon.cluster.task.ShuffleBlock;
+import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskHost;
 import dev.tenon.cluster.task.Wire;
+import dev.tenon.cluster.task.Worker;
 import dev.tenon.error.Cancellation;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;
@@ -40,7 +40,7 @@ public final class SimulatedCluster implements Cluster {
     /** Asked before each task. If it says so, all output so far is lost, and is computed again when it is read. */
     private static final ThreadLocal<BooleanSupplier> LOSES_OUTPUT = ThreadLocal.withInitial(() -> () -> false);
 
-    private final List<Node> nodes;
+    private final List<Worker> workers;
     private final long inlineBytes;
     private final List<Output> open = new CopyOnWriteArrayList<>();
 
@@ -59,7 +59,7 @@ public final class SimulatedCluster implements Cluster {
     }
 
     private SimulatedCluster(int nodeCount, long inlineBytes) {
-        this.nodes = Stream.generate(Node::new).limit(nodeCount).toList();
+        this.workers = Stream.generate(Worker::new).limit(nodeCount).toList();
         this.inlineBytes = inlineBytes;
     }
 
@@ -77,7 +77,7 @@ public final class SimulatedCluster implements Cluster {
 
     @Override
     public ClusterSize size(Cancellation cancellation) {
-        return new ClusterSize(nodes.size(), nodes.size(), NODE_MEMORY);
+        return new ClusterSize(workers.size(), workers.size(), NODE_MEMORY);
     }
 
     @Override
@@ -116,8 +116,8 @@ public final class SimulatedCluster implements Cluster {
         final Job job;
         final Cancellation cancellation;
         final List<byte[]> reports = new ArrayList<>();
-        final Map<Integer, List<Block>> blocks = new HashMap<>();
-        StageOrder order;
+        final Map<Integer, List<ShuffleBlock>> blocks = new HashMap<>();
+        SerializedStage order;
 
         Output(Job job, Cancellation cancellation) {
             this.job = job;
@@ -128,11 +128,11 @@ public final class SimulatedCluster implements Cluster {
         byte[] compute(int number) {
             job.inputs().values().forEach(input -> ((Output) input).recover());
             Task task = job.tasks().get(number);
-            int node = task.home().isEmpty() ? number % nodes.size() : Integer.parseInt(task.home());
-            List<Block> written = new ArrayList<>();
+            int node = task.home().isEmpty() ? number % workers.size() : Integer.parseInt(task.home());
+            List<ShuffleBlock> written = new ArrayList<>();
             try (FragmentTask running =
-                    nodes.get(node).start(order, task.input(), new Host(String.valueOf(node), this))) {
-                for (Block block = running.next(); block != null; block = running.next()) {
+                    workers.get(node).start(order, task.input(), new Host(String.valueOf(node), this))) {
+                for (ShuffleBlock block = running.next(); block != null; block = running.next()) {
                     assertThat(block.lane()).isBetween(0, job.lanes() - 1);
                     written.add(block);
                 }
@@ -147,14 +147,14 @@ public final class SimulatedCluster implements Cluster {
                     .forEach(this::compute);
         }
 
-        List<byte[]> read(Slice slice) {
+        List<byte[]> read(ShuffleRange slice) {
             assertThat(open).contains(this);
             return IntStream.range(slice.firstTask(), slice.endTask())
                     .boxed()
                     .sorted(Comparator.reverseOrder())
                     .flatMap(task -> blocks.get(task).stream())
                     .filter(block -> block.lane() >= slice.firstLane() && block.lane() < slice.endLane())
-                    .map(Block::bytes)
+                    .map(ShuffleBlock::bytes)
                     .toList();
         }
 
@@ -164,12 +164,12 @@ public final class SimulatedCluster implements Cluster {
         }
 
         @Override
-        public void seal(StageOrder sealed) {
+        public void seal(SerializedStage sealed) {
             order = sealed;
         }
 
         @Override
-        public List<List<byte[]>> fetch(List<Slice> slices, Cancellation unused) {
+        public List<List<byte[]>> fetch(List<ShuffleRange> slices, Cancellation unused) {
             maybeLoseOutput();
             recover();
             return slices.stream().map(this::read).toList();
@@ -198,7 +198,7 @@ public final class SimulatedCluster implements Cluster {
         }
 
         @Override
-        public Iterator<byte[]> read(Slice slice) {
+        public Iterator<byte[]> read(ShuffleRange slice) {
             return ((Output) output.job.inputs().get(slice.stage())).read(slice).iterator();
         }
 

@@ -3,7 +3,7 @@ package dev.tenon.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.cluster.plan.ClusterSize;
-import dev.tenon.cluster.task.Slice;
+import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskHost;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -41,7 +41,7 @@ record ExecutorHost(
     }
 
     @Override
-    public Iterator<byte[]> read(Slice slice) {
+    public Iterator<byte[]> read(ShuffleRange slice) {
         scala.collection.Iterator<Product2<Integer, byte[]>> blocks =
                 fetching(() -> SparkInternals.read(requireNonNull(inputs.get(slice.stage())), slice, task));
         return new Iterator<>() {

@@ -1,7 +1,7 @@
 package dev.tenon.spark;
 
 import de.siegmar.fastcsv.reader.CsvReader;
-import dev.tenon.cluster.task.Node;
+import dev.tenon.cluster.task.Worker;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ final class OwnCode {
     }
 
     private static Stream<Path> locations() {
-        return Stream.of(OwnCode.class, Node.class, CsvReader.class, BrotliInputStream.class)
+        return Stream.of(OwnCode.class, Worker.class, CsvReader.class, BrotliInputStream.class)
                 .map(type -> URI.create(
                         type.getProtectionDomain().getCodeSource().getLocation().toString()))
                 .filter(location -> "file".equals(location.getScheme()))

@@ -1,6 +1,6 @@
 package dev.tenon.spark;
 
-import dev.tenon.cluster.task.Slice;
+import dev.tenon.cluster.task.ShuffleRange;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.spark.Partitioner;
@@ -62,7 +62,7 @@ final class SparkInternals {
     }
 
     static Iterator<Product2<Integer, byte[]>> read(
-            ShuffleDependency<Integer, byte[], byte[]> shuffle, Slice slice, TaskContext task) {
+            ShuffleDependency<Integer, byte[], byte[]> shuffle, ShuffleRange slice, TaskContext task) {
         return SparkEnv.get()
                 .shuffleManagerFor(shuffle)
                 .<Integer, byte[]>getReader(

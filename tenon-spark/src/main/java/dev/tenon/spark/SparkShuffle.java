@@ -2,8 +2,8 @@ package dev.tenon.spark;
 
 import dev.tenon.cluster.Cluster;
 import dev.tenon.cluster.plan.ClusterSize;
-import dev.tenon.cluster.task.Slice;
-import dev.tenon.cluster.task.StageOrder;
+import dev.tenon.cluster.task.SerializedStage;
+import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.error.Cancellation;
 import java.util.HashMap;
 import java.util.List;
@@ -51,14 +51,14 @@ final class SparkShuffle implements Cluster.Shuffle {
     }
 
     @Override
-    public void seal(StageOrder order) {
+    public void seal(SerializedStage order) {
         tasks.seal(order);
     }
 
     @Override
-    public List<List<byte[]>> fetch(List<Slice> slices, Cancellation cancellation) {
-        JavaFutureAction<List<byte[][]>> job =
-                submit(() -> new SliceRdd(spark, shuffle, slices).toJavaRDD().collectAsync());
+    public List<List<byte[]>> fetch(List<ShuffleRange> slices, Cancellation cancellation) {
+        JavaFutureAction<List<byte[][]>> job = submit(
+                () -> new ShuffleRangeRdd(spark, shuffle, slices).toJavaRDD().collectAsync());
         return await(job::get, () -> job.cancel(true), cancellation).stream()
                 .map(List::of)
                 .toList();

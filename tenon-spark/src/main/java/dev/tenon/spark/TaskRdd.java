@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.cluster.Cluster;
 import dev.tenon.cluster.plan.ClusterSize;
-import dev.tenon.cluster.task.Block;
 import dev.tenon.cluster.task.FragmentTask;
-import dev.tenon.cluster.task.Node;
-import dev.tenon.cluster.task.StageOrder;
+import dev.tenon.cluster.task.SerializedStage;
+import dev.tenon.cluster.task.ShuffleBlock;
 import dev.tenon.cluster.task.Wire;
+import dev.tenon.cluster.task.Worker;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
     /** A task's description goes in one message. A larger input, as the rows of a temporary table are, is fetched by the task. */
     private static final int MAX_ATTACHED_BYTES = 512 << 10;
 
-    private static final Node THIS_NODE = new Node();
+    private static final Worker THIS_NODE = new Worker();
 
     private final transient List<Assignment> assignments = new ArrayList<>();
     private final HashMap<Integer, ShuffleDependency<Integer, byte[], byte[]>> inputs;
@@ -48,7 +48,7 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
     private final ClusterSize cluster;
 
     /** Spark serializes this object anew whenever it starts tasks again. */
-    private volatile StageOrder order;
+    private volatile SerializedStage order;
 
     /** One of {@code attached} and {@code fetched} is its input. */
     private record Assignment(
@@ -100,7 +100,7 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
         return List.of(latest);
     }
 
-    void seal(StageOrder sealed) {
+    void seal(SerializedStage sealed) {
         order = sealed;
     }
 
@@ -131,7 +131,7 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
     private final class Blocks extends AbstractIterator<Tuple2<Integer, byte[]>> {
         private final FragmentTask task;
         private final int number;
-        private @Nullable Block ready;
+        private @Nullable ShuffleBlock ready;
         private boolean reported;
 
         Blocks(FragmentTask task, int number) {
@@ -153,7 +153,7 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
 
         @Override
         public Tuple2<Integer, byte[]> next() {
-            Block block = requireNonNull(hasNext() ? ready : null);
+            ShuffleBlock block = requireNonNull(hasNext() ? ready : null);
             ready = null;
             return new Tuple2<>(block.lane(), block.bytes());
         }

@@ -4,7 +4,7 @@ import dev.tenon.advice.trial.Run;
 import dev.tenon.advice.trial.Trial;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.Choice;
+import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.PhysicalPlan;
@@ -44,15 +44,15 @@ public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ra
     }
 
     static List<MeasuredJoin> all(Trial trial) {
-        IdentityHashMap<Choice, List<PhysicalPlan.Join>> ranByChoice = new IdentityHashMap<>();
+        IdentityHashMap<JoinDecision, List<PhysicalPlan.Join>> ranByChoice = new IdentityHashMap<>();
         for (PhysicalPlan.Join join : PhysicalPlans.nodes(trial.run().plan(), PhysicalPlan.Join.class)) {
             ranByChoice
-                    .computeIfAbsent(join.choice(), choice -> new ArrayList<>())
+                    .computeIfAbsent(join.decision(), decision -> new ArrayList<>())
                     .add(join);
         }
         List<MeasuredJoin> joins = new ArrayList<>();
         for (PhysicalPlan.Join planned : PhysicalPlans.nodes(trial.query().plan(), PhysicalPlan.Join.class)) {
-            List<PhysicalPlan.Join> ran = Objects.requireNonNullElse(ranByChoice.remove(planned.choice()), List.of());
+            List<PhysicalPlan.Join> ran = Objects.requireNonNullElse(ranByChoice.remove(planned.decision()), List.of());
             if (!ran.isEmpty()) {
                 joins.add(new MeasuredJoin(
                         planned,

@@ -18,9 +18,9 @@ import dev.tenon.optimize.Optimizer;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.Choice;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Small queries over parts of a plan, which turn a suspicion into figures. Each may throw {@link Inconclusive}. */
 public final class Probes {
-    private static final Choice BY_HAND = new Choice("a probe", 0, List.of(), true);
+    private static final JoinDecision BY_HAND = new JoinDecision("a probe", 0, List.of(), true);
 
     private final Sandbox sandbox;
     private final Trial trial;

@@ -5,7 +5,7 @@ import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.Column;
@@ -35,13 +35,13 @@ public record TableRead(
         @Nullable Table table) {
     /** A view that only names a table or a file stands for it, and is listed before it. */
     static List<TableRead> all(WrittenQuery written, SessionCatalog catalog) {
-        List<FromItem> items = written.meanings().items();
+        List<FromItem> items = written.sourceMap().items();
         List<TableRead> sources = new ArrayList<>();
         for (FromItem item : items) {
             boolean reads = item instanceof FromItem.Named
                     || item instanceof FromItem.File
                     || item instanceof FromItem.TableFunction;
-            if (reads && written.meanings().rowsOf(item).plan() instanceof LogicalPlan.Scan scan) {
+            if (reads && written.sourceMap().rowsOf(item).plan() instanceof LogicalPlan.Scan scan) {
                 Optional<FromItem.Aliased> alias = items.stream()
                         .filter(FromItem.Aliased.class::isInstance)
                         .map(FromItem.Aliased.class::cast)
@@ -49,7 +49,7 @@ public record TableRead(
                         .findFirst();
                 // Under renamed columns, SQL that names the table's own would not bind.
                 boolean editable = written.has(item)
-                        && written.meanings()
+                        && written.sourceMap()
                                 .rowsOf(alias.isPresent() ? alias.get() : item)
                                 .names()
                                 .equals(Lists.map(scan.source().fields(), Field::name));
@@ -76,7 +76,7 @@ public record TableRead(
 
     static @Nullable Table tableOf(TableSource rows, SessionCatalog catalog) {
         return catalog.tables()
-                .filter(table -> rows instanceof LaidOutSource laidOut
+                .filter(table -> rows instanceof PartitionedSource laidOut
                         ? laidOut.definition().equals(table.definition())
                         : table.source().equals(rows))
                 .findFirst()

@@ -2,7 +2,7 @@ package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.Origin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Steering;
 import dev.tenon.advice.trial.PlannedQuery;
@@ -19,30 +19,30 @@ import java.util.List;
 import java.util.Optional;
 
 /** Joins on a cluster that move the rows of a table which could be stored by their keys. */
-record AvoidableShuffles(Study study) {
+record AvoidableShuffles(QueryAnalysis analysis) {
     List<Finding> find() {
-        return Checks.each(study.joins(), this::check);
+        return Checks.each(analysis.joins(), this::check);
     }
 
     private Optional<Finding> check(MeasuredJoin join) {
-        long moved = study.run().total(join.exchanges(), Counter.ROWS_MOVED);
+        long moved = analysis.run().total(join.exchanges(), Counter.ROWS_MOVED);
         boolean shuffled = join.distribution() == JoinDistribution.SHUFFLE;
         if ((!shuffled && join.distribution() != JoinDistribution.BUCKET_SHUFFLE)
-                || !study.matters(moved)
+                || !analysis.matters(moved)
                 || join.planned().keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN)) {
             return Optional.empty();
         }
         String evidence = Finding.say(
                 "%s moves %s rows (%s) between nodes",
-                join, moved, ByteSize.format(study.run().total(join.exchanges(), Counter.BYTES_MOVED)));
-        double share = study.run()
+                join, moved, ByteSize.format(analysis.run().total(join.exchanges(), Counter.BYTES_MOVED)));
+        double share = analysis.run()
                 .share(Lists.concat(
                         join.exchanges(),
                         join.exchanges().stream()
                                 .flatMap(exchange -> PhysicalPlans.inputs(exchange).stream())
                                 .toList()));
         Optional<Steering> cause = Steering.behind(
-                study, query -> colocated(query) > colocated(study.trial().query()));
+                analysis, query -> colocated(query) > colocated(analysis.trial().query()));
         if (cause.isPresent()) {
             return Optional.of(new Finding(
                     Finding.Kind.AVOIDABLE_SHUFFLE,
@@ -62,7 +62,7 @@ record AvoidableShuffles(Study study) {
         if (larger.isEmpty() || (!both && (!shuffled || isBucketedBy(larger))) || isSkewed(join.larger())) {
             return Optional.empty();
         }
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         TableDefinition table = larger.get(0).source().definition();
         Bucketing old = table.layout().bucketing();
         int count = old.count() > 1 ? old.count() : Bucketing.DEFAULT_COUNT;
@@ -87,7 +87,7 @@ record AvoidableShuffles(Study study) {
     /** The keys of a side that is one table, if it may be bucketed by them; otherwise none. */
     private List<Origin> stored(MeasuredJoin.Side side) {
         List<Origin> keys = side.keys().stream()
-                .flatMap(key -> study.lineage().bare(key).stream())
+                .flatMap(key -> analysis.lineage().bare(key).stream())
                 .filter(origin ->
                         origin.source().table() != null && !origin.type().isFloatingPoint())
                 .distinct()
@@ -97,7 +97,7 @@ record AvoidableShuffles(Study study) {
 
     /** Buckets by a hot key would trade the shuffle for one long task. */
     private boolean isSkewed(MeasuredJoin.Side side) {
-        return study.probes().commonest(side.plan(), side.keys(), 1).stream()
+        return analysis.probes().commonest(side.plan(), side.keys(), 1).stream()
                 .anyMatch(key -> key.rows() > side.rows() / Bucketing.DEFAULT_COUNT);
     }
 

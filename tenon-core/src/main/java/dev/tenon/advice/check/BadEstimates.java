@@ -3,7 +3,7 @@ package dev.tenon.advice.check;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
@@ -25,15 +25,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Inputs of joins that have far more rows than the optimizer planned for. Too high an estimate seldom does harm, and runtime filters make many. */
-record BadEstimates(Study study) {
+record BadEstimates(QueryAnalysis analysis) {
     private static final int FACTOR = 20;
 
     List<Finding> find() {
         return Checks.each(
-                study.joins(),
+                analysis.joins(),
                 join -> Stream.of(join.probe(), join.build())
                         .filter(this::isUnderestimated)
-                        .filter(side -> study.joins().stream()
+                        .filter(side -> analysis.joins().stream()
                                 .filter(below ->
                                         PhysicalPlans.nodes(side.plan()).contains(below.planned()))
                                 .noneMatch(below -> BlowUps.multiplies(below)
@@ -44,7 +44,7 @@ record BadEstimates(Study study) {
     }
 
     private boolean isUnderestimated(MeasuredJoin.Side side) {
-        return study.matters(side.rows())
+        return analysis.matters(side.rows())
                 && side.rows() >= FACTOR * Math.max(1, side.plan().rows());
     }
 
@@ -61,7 +61,7 @@ record BadEstimates(Study study) {
     }
 
     private Optional<Fix> filtered(PhysicalPlan.Scan scan) {
-        TableRead source = study.lineage().sourceOf(scan);
+        TableRead source = analysis.lineage().sourceOf(scan);
         Expression condition = Expressions.and(scan.filters());
         if (source.item() == null
                 || scan.filters().isEmpty()
@@ -77,7 +77,7 @@ record BadEstimates(Study study) {
                         .fields()
                         .get(requireNonNull(fields.get(column)))
                         .name()));
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         String name = draft.newName(source.alias() + "_filtered");
         return Optional.of(draft.run(
                         "CREATE TEMPORARY TABLE " + name + " AS SELECT * FROM " + draft.from(source) + " WHERE " + test)
@@ -87,10 +87,10 @@ record BadEstimates(Study study) {
 
     /** The outermost subquery of FROM that reads just the side's tables, and can run alone. */
     private Optional<Fix> derived(MeasuredJoin.Side side) {
-        WrittenQuery written = study.written();
+        WrittenQuery written = analysis.written();
         Fix fix = null;
-        for (FromItem item : written.meanings().items()) {
-            LogicalPlan plan = written.meanings().rowsOf(item).plan();
+        for (FromItem item : written.sourceMap().items()) {
+            LogicalPlan plan = written.sourceMap().rowsOf(item).plan();
             if (item instanceof FromItem.Aliased aliased
                     && aliased.item() instanceof FromItem.Derived derived
                     && written.has(derived.query())
@@ -102,7 +102,7 @@ record BadEstimates(Study study) {
                             .sorted()
                             .toList()
                             .equals(side.tables())) {
-                Draft draft = new Draft(study);
+                Draft draft = new Draft(analysis);
                 String name = draft.newName(aliased.alias().text() + "_rows");
                 fix = draft.run("CREATE TEMPORARY TABLE " + name + " AS " + written.text(derived.query()))
                         .replace(derived.query(), "SELECT * FROM " + name)
@@ -113,9 +113,9 @@ record BadEstimates(Study study) {
     }
 
     private Optional<Fix> analyzed(MeasuredJoin.Side side) {
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         PhysicalPlans.nodes(side.plan(), PhysicalPlan.Scan.class).stream()
-                .map(study.lineage()::sourceOf)
+                .map(analysis.lineage()::sourceOf)
                 .filter(source -> source.table() != null
                         && !PhysicalPlans.nodes(side.plan(), PhysicalPlan.Join.class)
                                 .isEmpty()

@@ -3,7 +3,7 @@ package dev.tenon.advice.check;
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.Origin;
 import dev.tenon.advice.analysis.Probes;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
@@ -25,16 +25,16 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Joins whose keys repeat on both sides, so that they give many times the rows that they take. */
-record BlowUps(Study study) {
+record BlowUps(QueryAnalysis analysis) {
     private static final int FACTOR = 3;
     private static final int KEYS_SHOWN = 3;
 
     List<Finding> find() {
-        return Checks.each(study.joins(), this::check);
+        return Checks.each(analysis.joins(), this::check);
     }
 
     static boolean multiplies(MeasuredJoin join) {
-        return join.rows() >= Study.MANY_ROWS
+        return join.rows() >= QueryAnalysis.MANY_ROWS
                 && join.rows() >= FACTOR * join.larger().rows();
     }
 
@@ -50,36 +50,36 @@ record BlowUps(Study study) {
                 || planned.algorithm() == JoinAlgorithm.ASOF
                 || !(multiplies(join)
                         || (regrouped && planned.residual().equals(Literal.TRUE))
-                        || study.run().stopped())
+                        || analysis.run().stopped())
                 || isUndoneLater(join)) {
             return Optional.empty();
         }
-        double pairs = study.probes()
+        double pairs = analysis.probes()
                 .overlap(probe, build, planned.keys(), UnaryOperator.identity())
                 .pairs();
-        long probeRows = study.probes().count(probe);
-        long buildRows = study.probes().count(build);
-        if (!study.matters((long) pairs) || pairs < FACTOR * Math.max(probeRows, buildRows)) {
+        long probeRows = analysis.probes().count(probe);
+        long buildRows = analysis.probes().count(build);
+        if (!analysis.matters((long) pairs) || pairs < FACTOR * Math.max(probeRows, buildRows)) {
             return Optional.empty();
         }
-        List<Probes.KeyRows> worst = study.probes().mostPaired(probe, build, planned.keys(), KEYS_SHOWN);
+        List<Probes.KeyRows> worst = analysis.probes().mostPaired(probe, build, planned.keys(), KEYS_SHOWN);
         String evidence = Finding.say(
                 "%s makes %s pairs of %s and %s rows, because %s repeats on both sides: %s.",
                 join,
                 pairs,
                 probeRows,
                 buildRows,
-                String.join(", ", Lists.map(join.probe().keys(), study.lineage()::describe)),
+                String.join(", ", Lists.map(join.probe().keys(), analysis.lineage()::describe)),
                 String.join(
                         "; ",
                         Lists.map(
                                 worst,
                                 key -> Finding.say(
                                         "%s has %s x %s rows",
-                                        Skew.values(study, join.probe(), key), key.rows(), key.otherRows()))));
+                                        Skew.values(analysis, join.probe(), key), key.rows(), key.otherRows()))));
         List<TracedKey> keys =
-                Lists.filter(TracedKey.all(study), key -> key.join().equals(join));
-        double share = study.run().share(Lists.concat(join.ran(), consumers(join)));
+                Lists.filter(TracedKey.all(analysis), key -> key.join().equals(join));
+        double share = analysis.run().share(Lists.concat(join.ran(), consumers(join)));
         double others = pairs - (double) worst.get(0).rows() * worst.get(0).otherRows();
         if (others < pairs / 2
                 && others < FACTOR * Math.max(probeRows, buildRows)
@@ -106,7 +106,7 @@ record BlowUps(Study study) {
             node = project.input();
         }
         List<LogicalPlan> written =
-                LogicalPlans.nodes(study.trial().query().bound().plan());
+                LogicalPlans.nodes(analysis.trial().query().bound().plan());
         return node instanceof PhysicalPlan.Aggregate early
                         && !early.aggregates().isEmpty()
                         && early.input().columns().containsAll(side.keys())
@@ -119,7 +119,7 @@ record BlowUps(Study study) {
 
     /** Then it is a step of the optimizer's choosing, and the query as a whole is not many-to-many. */
     private boolean isUndoneLater(MeasuredJoin join) {
-        return study.joins().stream()
+        return analysis.joins().stream()
                 .anyMatch(later -> !later.equals(join)
                         && FACTOR * later.rows() < join.rows()
                         && PhysicalPlans.nodes(later.planned()).contains(join.planned()));
@@ -127,21 +127,21 @@ record BlowUps(Study study) {
 
     private List<PhysicalPlan> consumers(MeasuredJoin join) {
         return Lists.filter(
-                PhysicalPlans.nodes(study.run().plan()),
+                PhysicalPlans.nodes(analysis.run().plan()),
                 node -> !join.ran().contains(node)
                         && PhysicalPlans.nodes(node).contains(join.ran().get(0)));
     }
 
     private Finding oneKey(TracedKey key, @Nullable Object value, double share, String evidence) {
-        WrittenQuery written = study.written();
-        Optional<Fix> fix = key.equation(study, key.probe())
+        WrittenQuery written = analysis.written();
+        Optional<Fix> fix = key.equation(analysis, key.probe())
                 .map(equation -> value == null
-                        ? new Draft(study)
+                        ? new Draft(analysis)
                                 .replace(
                                         equation.whole(),
                                         written.text(equation.one()) + " = " + written.text(equation.other()))
                                 .fix()
-                        : new Draft(study)
+                        : new Draft(analysis)
                                 .and(
                                         equation.whole(),
                                         written.text(equation.one()) + " <> "
@@ -165,13 +165,13 @@ record BlowUps(Study study) {
         if (left.rows().name().equals(right.rows().name())) {
             return Optional.empty();
         }
-        return first.equation(study, first.probe())
-                .filter(equation -> study.written().readsDirectly(equation.one(), left)
-                        && study.written().readsDirectly(equation.other(), right))
+        return first.equation(analysis, first.probe())
+                .filter(equation -> analysis.written().readsDirectly(equation.one(), left)
+                        && analysis.written().readsDirectly(equation.other(), right))
                 .flatMap(equation -> LikelyKeys.between(left, right).stream()
                         .filter(pair -> completes(build, pair.rightField()) || completes(probe, pair.leftField()))
                         .findFirst()
-                        .map(pair -> new Draft(study)
+                        .map(pair -> new Draft(analysis)
                                 .and(equation.whole(), pair.sql())
                                 .fix()));
     }
@@ -181,9 +181,9 @@ record BlowUps(Study study) {
         TableRead source = key.get(0).source();
         PhysicalPlan rows = source.scan(Lists.union(
                 Lists.map(Lists.filter(key, origin -> origin.source().equals(source)), Origin::field), List.of(field)));
-        long count = study.probes().count(rows);
-        return study.probes().distinct(rows, rows.columns()) == count
-                && study.probes().distinct(rows, List.of(source.columns().get(field))) < count;
+        long count = analysis.probes().count(rows);
+        return analysis.probes().distinct(rows, rows.columns()) == count
+                && analysis.probes().distinct(rows, List.of(source.columns().get(field))) < count;
     }
 
     private Optional<Fix> oneRowEach(List<TracedKey> keys) {
@@ -196,7 +196,7 @@ record BlowUps(Study study) {
                 || !origins.stream().allMatch(origin -> origin.source().equals(source))) {
             return Optional.empty();
         }
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         String partition = String.join(", ", Lists.map(origins, origin -> DefinitionText.name(origin.name())));
         return Optional.of(draft.replaceSource(
                         source,

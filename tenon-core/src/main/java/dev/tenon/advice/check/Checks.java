@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.Inconclusive;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.setting.Setting;
@@ -18,28 +18,28 @@ public final class Checks {
     private Checks() {}
 
     /** Doubts about the answer come first. */
-    public static List<Finding> all(Study study) {
+    public static List<Finding> all(QueryAnalysis analysis) {
         List<Finding> findings = Stream.of(
-                        new NotInOverNulls(study).find(),
-                        new OuterJoinMadeInner(study).find(),
-                        new CrossProducts(study).find(),
-                        new NearMisses(study).find(),
-                        new KeyTypes(study).find(),
-                        new TextKeys(study).find(),
-                        new WrappedKeys(study).find(),
-                        new WrappedFilters(study).find(),
-                        new NestedLoops(study).find(),
-                        new BlowUps(study).find(),
-                        new Skew(study).find(),
-                        new BadEstimates(study).find(),
-                        new LargerSides(study).find(),
-                        new Spills(study).find(),
-                        new MissingIndexes(study).find(),
-                        new UnevenBuckets(study).find(),
-                        new AvoidableShuffles(study).find(),
-                        new RuntimeFilters(study).find(),
-                        new Hints(study).find(),
-                        stopped(study))
+                        new NotInOverNulls(analysis).find(),
+                        new OuterJoinMadeInner(analysis).find(),
+                        new CrossProducts(analysis).find(),
+                        new NearMisses(analysis).find(),
+                        new KeyTypes(analysis).find(),
+                        new TextKeys(analysis).find(),
+                        new WrappedKeys(analysis).find(),
+                        new WrappedFilters(analysis).find(),
+                        new NestedLoops(analysis).find(),
+                        new BlowUps(analysis).find(),
+                        new Skew(analysis).find(),
+                        new BadEstimates(analysis).find(),
+                        new LargerSides(analysis).find(),
+                        new Spills(analysis).find(),
+                        new MissingIndexes(analysis).find(),
+                        new UnevenBuckets(analysis).find(),
+                        new AvoidableShuffles(analysis).find(),
+                        new RuntimeFilters(analysis).find(),
+                        new Hints(analysis).find(),
+                        stopped(analysis))
                 .flatMap(List::stream)
                 .toList();
         // That a setting hurts needs no mention beside a finding that says how.
@@ -67,16 +67,16 @@ public final class Checks {
         return List.copyOf(findings.values());
     }
 
-    private static List<Finding> stopped(Study study) {
-        long seconds = study.settings().get(Setting.TRIAL_SECONDS);
-        return !study.run().stopped()
+    private static List<Finding> stopped(QueryAnalysis analysis) {
+        long seconds = analysis.settings().get(Setting.TRIAL_SECONDS);
+        return !analysis.run().stopped()
                 ? List.of()
                 : List.of(new Finding(
                         Finding.Kind.STOPPED,
                         0,
                         Finding.say(
                                 "The query was stopped after %s s, so the findings rest on part of its work.", seconds),
-                        new Draft(study)
+                        new Draft(analysis)
                                 .set(Setting.TRIAL_SECONDS, Long.toString(10 * seconds))
                                 .fix()));
     }

@@ -2,7 +2,7 @@ package dev.tenon.advice.check;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
@@ -11,10 +11,10 @@ import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.Meanings;
+import dev.tenon.plan.SourceMap;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.QueryBody;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * Tables of one FROM that no condition connects. It goes by the text, since the optimizer may count such a product
  * without making it. One that is spelled CROSS JOIN is meant.
  */
-record CrossProducts(Study study) {
+record CrossProducts(QueryAnalysis analysis) {
     List<Finding> find() {
-        return Checks.each(study.written().selects(), this::check);
+        return Checks.each(analysis.written().selects(), this::check);
     }
 
     private Optional<Finding> check(QueryBody.Select select) {
@@ -40,14 +40,14 @@ record CrossProducts(Study study) {
         List<Set<FromItem>> groups = new ArrayList<>();
         List<FromItem> tables = tables(select.from());
         tables.forEach(table -> groups.add(Set.of(table)));
-        List<Term> conditions = new ArrayList<>(WrittenQuery.conjuncts(select.where()));
+        List<SqlExpression> conditions = new ArrayList<>(WrittenQuery.conjuncts(select.where()));
         for (FromItem part : parts) {
             if (part instanceof FromItem.Join join && join.condition() instanceof FromItem.On on) {
                 conditions.addAll(WrittenQuery.conjuncts(on.term()));
                 // ON TRUE is as plain as CROSS JOIN.
                 connect(
                         groups,
-                        on.term() instanceof Term.BooleanValue || join.type() != FromItem.JoinType.INNER
+                        on.term() instanceof SqlExpression.BooleanValue || join.type() != FromItem.JoinType.INNER
                                 ? tables(join)
                                 : List.of());
             } else if (part instanceof FromItem.Join join) {
@@ -65,7 +65,8 @@ record CrossProducts(Study study) {
         conditions.forEach(condition -> connect(groups, having(tables, columnsWithin(condition))));
         List<Set<FromItem>> sizable = groups.size() < 2 ? List.of() : Lists.filter(groups, group -> rows(group) > 1);
         if (sizable.size() < 2
-                || sizable.stream().mapToDouble(this::rows).reduce(1, (one, other) -> one * other) < Study.MANY_ROWS) {
+                || sizable.stream().mapToDouble(this::rows).reduce(1, (one, other) -> one * other)
+                        < QueryAnalysis.MANY_ROWS) {
             return Optional.empty();
         }
         return Optional.of(finding(select, sizable.get(0), sizable.get(1)));
@@ -84,15 +85,15 @@ record CrossProducts(Study study) {
                     Finding.Kind.CROSS_PRODUCT,
                     1,
                     evidence + " The fix guesses the key from the names of the columns.",
-                    new Draft(study).where(select, key.get()).fix());
+                    new Draft(analysis).where(select, key.get()).fix());
         }
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         WrittenQuery.parts(select.from()).stream()
                 .filter(part -> part instanceof FromItem.Join join
                         && join.condition() == null
-                        && study.written().has(join))
+                        && analysis.written().has(join))
                 .forEach(join ->
-                        draft.replace(join, study.written().text(join).equals(",") ? " CROSS JOIN" : "CROSS JOIN"));
+                        draft.replace(join, analysis.written().text(join).equals(",") ? " CROSS JOIN" : "CROSS JOIN"));
         return new Finding(
                 Finding.Kind.CROSS_PRODUCT,
                 1,
@@ -101,13 +102,13 @@ record CrossProducts(Study study) {
     }
 
     private boolean isSpelledOut(FromItem.Join join) {
-        return !study.written().has(join)
-                || study.written().text(join).toUpperCase(Locale.ROOT).contains("CROSS");
+        return !analysis.written().has(join)
+                || analysis.written().text(join).toUpperCase(Locale.ROOT).contains("CROSS");
     }
 
-    private Set<Column> columnsWithin(Term condition) {
-        return study.written().namesWithin(condition).stream()
-                .flatMap(name -> study.written().columns(name).stream())
+    private Set<Column> columnsWithin(SqlExpression condition) {
+        return analysis.written().namesWithin(condition).stream()
+                .flatMap(name -> analysis.written().columns(name).stream())
                 .collect(Collectors.toSet());
     }
 
@@ -119,13 +120,13 @@ record CrossProducts(Study study) {
     /** Those of its largest table, as far as the query's filters leave them. */
     private long rows(Set<FromItem> group) {
         return group.stream()
-                .mapToLong(item -> study.scans().stream()
+                .mapToLong(item -> analysis.scans().stream()
                         .filter(scan -> rowsOf(item).plan() instanceof LogicalPlan.Scan
                                 && !Collections.disjoint(
                                         scan.fields().keySet(), rowsOf(item).columns()))
                         .findFirst()
-                        .map(study.probes()::count)
-                        .orElseGet(() -> study.probes().count(rowsOf(item).plan(), Literal.TRUE)))
+                        .map(analysis.probes()::count)
+                        .orElseGet(() -> analysis.probes().count(rowsOf(item).plan(), Literal.TRUE)))
                 .max()
                 .orElse(0);
     }
@@ -133,7 +134,7 @@ record CrossProducts(Study study) {
     /** Those that WHERE can name, which the far side of a semi join is not. */
     private Stream<TableRead> sources(Set<FromItem> group, QueryBody.Select select) {
         List<Column> visible = rowsOf(requireNonNull(select.from())).plan().columns();
-        return study.lineage().sources().stream()
+        return analysis.lineage().sources().stream()
                 .filter(source -> source.item() != null
                         && visible.containsAll(source.columns())
                         && group.stream()
@@ -148,11 +149,13 @@ record CrossProducts(Study study) {
                         group,
                         item -> item instanceof FromItem.Aliased aliased
                                 ? aliased.alias().text()
-                                : study.written().has(item) ? study.written().text(item) : "a subquery"));
+                                : analysis.written().has(item)
+                                        ? analysis.written().text(item)
+                                        : "a subquery"));
     }
 
-    private Meanings.Rows rowsOf(FromItem item) {
-        return study.written().meanings().rowsOf(item);
+    private SourceMap.Rows rowsOf(FromItem item) {
+        return analysis.written().sourceMap().rowsOf(item);
     }
 
     private static List<FromItem> tables(@Nullable FromItem item) {

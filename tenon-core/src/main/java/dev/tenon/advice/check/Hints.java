@@ -1,6 +1,6 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Steering;
 import dev.tenon.advice.trial.PlannedQuery;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Hints that did nothing, and hints and settings without which the query does much less work. */
-record Hints(Study study) {
+record Hints(QueryAnalysis analysis) {
     private static final double FACTOR = 1.5;
 
     /** What each count costs, with a row that passes from one operator to the next as 1. */
@@ -43,14 +43,14 @@ record Hints(Study study) {
 
     List<Finding> find() {
         return Lists.concat(
-                Checks.each(study.trial().query().hints(), this::ignored),
-                Checks.each(Steering.all(study), this::hurts));
+                Checks.each(analysis.trial().query().hints(), this::ignored),
+                Checks.each(Steering.all(analysis), this::hurts));
     }
 
     private Optional<Finding> ignored(HintLog.Outcome outcome) {
         return outcome.status() == HintLog.Status.USED
                 ? Optional.empty()
-                : Steering.hints(study).stream()
+                : Steering.hints(analysis).stream()
                         .filter(hint -> hint.text().equals(outcome.hint()))
                         .findFirst()
                         .map(hint -> new Finding(
@@ -59,16 +59,16 @@ record Hints(Study study) {
                                 Finding.say(
                                         "%s is %s: %s.",
                                         hint.text(), outcome.status().label(), outcome.reason()),
-                                new Draft(study).replaceHint(hint, "").fix()));
+                                new Draft(analysis).replaceHint(hint, "").fix()));
     }
 
     private Optional<Finding> hurts(Steering steering) {
-        Trial with = study.trial();
-        PlannedQuery plain = Steering.plan(study, steering.undo());
-        if (plain.outline().equals(with.query().outline()) || work(with.run()) < FACTOR * Study.MANY_ROWS) {
+        Trial with = analysis.trial();
+        PlannedQuery plain = Steering.plan(analysis, steering.undo());
+        if (plain.outline().equals(with.query().outline()) || work(with.run()) < FACTOR * QueryAnalysis.MANY_ROWS) {
             return Optional.empty();
         }
-        Run without = Trial.of(study.sandbox(), plain, with.capForRivals()).run();
+        Run without = Trial.of(analysis.sandbox(), plain, with.capForRivals()).run();
         if (without.stopped() || (!with.run().stopped() && work(with.run()) < FACTOR * work(without))) {
             return Optional.empty();
         }

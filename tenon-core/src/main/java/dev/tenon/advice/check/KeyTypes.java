@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.Origin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Reshaping;
@@ -16,7 +16,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.Comparator;
 import java.util.List;
@@ -25,9 +25,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Keys that are converted for every row before they are compared, and text that thereby matches more than it seems to. */
-record KeyTypes(Study study) {
+record KeyTypes(QueryAnalysis analysis) {
     List<Finding> find() {
-        return Checks.each(Lists.filter(TracedKey.all(study), KeyTypes::converts), this::check);
+        return Checks.each(Lists.filter(TracedKey.all(analysis), KeyTypes::converts), this::check);
     }
 
     /** The rows whose values would not come back the same from the other type. */
@@ -46,7 +46,7 @@ record KeyTypes(Study study) {
         return key.ends().stream()
                 .filter(end -> end.origin().type().equals(Type.VARCHAR)
                         && (end.value().type().isNumeric() || end.value().type().equals(Type.DECFLOAT))
-                        && study.written().termsFor(end.value()).isEmpty())
+                        && analysis.written().termsFor(end.value()).isEmpty())
                 .findFirst()
                 .flatMap(text -> looseMatches(key, text))
                 .or(() -> conversion(key));
@@ -58,20 +58,21 @@ record KeyTypes(Study study) {
         Expression loose = Expressions.and(List.of(
                 losesIn(text.column(), number.type()),
                 new Not(new IsNull(new Cast(new Cast(text.column(), Type.DECFLOAT, true), number.type(), true)))));
-        long rows = study.probes().count(text.everyRow(), loose);
+        long rows = analysis.probes().count(text.everyRow(), loose);
         if (rows == 0) {
             return Optional.empty();
         }
-        Literal example = new Literal(Type.VARCHAR, study.probes().example(text.everyRow(), text.column(), loose));
+        Literal example = new Literal(Type.VARCHAR, analysis.probes().example(text.everyRow(), text.column(), loose));
         Object plain = ConstantFolder.evaluate(
                         new Cast(new Cast(example, number.type(), true), Type.VARCHAR, true),
-                        study.sandbox().context().environment())
+                        analysis.sandbox().context().environment())
                 .value();
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         UnaryOperator<String> asText = value -> "CAST(" + value + " AS VARCHAR)";
-        Optional<Fix> fix = key.equation(study, end)
+        Optional<Fix> fix = key.equation(analysis, end)
                 .map(equation -> draft.replace(
-                                equation.other(), asText.apply(study.written().text(equation.other())))
+                                equation.other(),
+                                asText.apply(analysis.written().text(equation.other())))
                         .fix())
                 .or(() -> Optional.ofNullable(number.source().item())
                         .map(item -> draft.readAs(number, asText).fix()));
@@ -83,8 +84,8 @@ record KeyTypes(Study study) {
                         text,
                         number,
                         number.type(),
-                        study.text(Type.VARCHAR, example.value()),
-                        study.text(Type.VARCHAR, plain),
+                        analysis.text(Type.VARCHAR, example.value()),
+                        analysis.text(Type.VARCHAR, plain),
                         text.source().alias(),
                         rows),
                 fix.orElse(null)));
@@ -95,7 +96,7 @@ record KeyTypes(Study study) {
                 .filter(end -> !end.bare())
                 .mapToLong(end -> end.side().rows())
                 .sum();
-        if (!study.matters(key.rows())) {
+        if (!analysis.matters(key.rows())) {
             return Optional.empty();
         }
         // An integer is the best key; failing that, the side that is converted now is converted once and for all.
@@ -105,7 +106,7 @@ record KeyTypes(Study study) {
                         .thenComparing(TracedKey.End::bare))
                 .filter(end -> canTake(end.origin(), key.opposite(end).origin().type()))
                 .findFirst();
-        if (changed.isEmpty() && !study.matters(converted)) {
+        if (changed.isEmpty() && !analysis.matters(converted)) {
             return Optional.empty();
         }
         String evidence = Finding.say(
@@ -128,18 +129,18 @@ record KeyTypes(Study study) {
         return Reshaping.canRetype(origin)
                 && Casts.exists(origin.type(), type)
                 && Casts.exists(type, origin.type())
-                && study.probes().count(origin.everyRow(), losesIn(origin.column(), type)) == 0;
+                && analysis.probes().count(origin.everyRow(), losesIn(origin.column(), type)) == 0;
     }
 
     private Fix retype(TracedKey key, TracedKey.End changed) {
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         draft.reshape(changed.origin().source())
                 .retype(changed.origin().field(), key.opposite(changed).origin().type());
-        key.equation(study, changed)
+        key.equation(analysis, changed)
                 .ifPresent(equation -> Stream.of(equation.one(), equation.other())
                         .forEach(term -> {
-                            if (term instanceof Term.Conversion cast) {
-                                draft.replace(cast, study.written().text(cast.operand()));
+                            if (term instanceof SqlExpression.Conversion cast) {
+                                draft.replace(cast, analysis.written().text(cast.operand()));
                             }
                         }));
         return draft.fix();

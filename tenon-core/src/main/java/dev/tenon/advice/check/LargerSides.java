@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Steering;
@@ -14,11 +14,11 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Joins that hold, or send to every node, the side with far more rows. */
-record LargerSides(Study study) {
+record LargerSides(QueryAnalysis analysis) {
     private static final int FACTOR = 4;
 
     List<Finding> find() {
-        return Checks.each(study.joins(), this::check);
+        return Checks.each(analysis.joins(), this::check);
     }
 
     private Optional<Finding> check(MeasuredJoin join) {
@@ -26,12 +26,12 @@ record LargerSides(Study study) {
         MeasuredJoin.Side streamed = join.opposite(held);
         boolean broadcast = join.distribution() == JoinDistribution.BROADCAST;
         if ((!broadcast && join.planned().algorithm() != JoinAlgorithm.HASH)
-                || !study.matters(held.rows())
+                || !analysis.matters(held.rows())
                 || held.rows() < FACTOR * streamed.rows()) {
             return Optional.empty();
         }
         // As the build side, the other would lose this join's runtime filter.
-        long others = study.probes().count(streamed.plan());
+        long others = analysis.probes().count(streamed.plan());
         if (held.rows() < FACTOR * others) {
             return Optional.empty();
         }
@@ -39,7 +39,7 @@ record LargerSides(Study study) {
                 .noneMatch(other -> other.algorithm() != JoinAlgorithm.INDEX_NESTED_LOOP
                         && MeasuredJoin.tables(other.build()).equals(held.tables())
                         && (!broadcast || other.placement().distribution() == JoinDistribution.BROADCAST));
-        Optional<Steering> cause = Steering.behind(study, cured);
+        Optional<Steering> cause = Steering.behind(analysis, cured);
         String evidence = Finding.say(
                         broadcast
                                 ? "%s sends the %s rows of %s to every node, though %s has only %s"
@@ -53,9 +53,9 @@ record LargerSides(Study study) {
                         .orElse(Finding.say(
                                 ". The optimizer expected %s and %s.",
                                 held.plan().rows(), streamed.plan().rows()));
-        double share = study.run().share(Lists.concat(join.ran(), join.exchanges()));
+        double share = analysis.run().share(Lists.concat(join.ran(), join.exchanges()));
         return cause.map(Steering::undo)
-                .or(() -> hinted(streamed, broadcast).filter(fix -> cured.test(Steering.plan(study, fix))))
+                .or(() -> hinted(streamed, broadcast).filter(fix -> cured.test(Steering.plan(analysis, fix))))
                 .map(fix -> new Finding(
                         broadcast ? Finding.Kind.LARGER_SIDE_BROADCAST : Finding.Kind.LARGER_SIDE_BUILT,
                         share,
@@ -65,7 +65,7 @@ record LargerSides(Study study) {
 
     private Optional<Fix> hinted(MeasuredJoin.Side smaller, boolean broadcast) {
         return smaller.scan()
-                .map(study.lineage()::sourceOf)
-                .flatMap(source -> new Draft(study).hint(broadcast ? "BROADCAST" : "SHUFFLE_HASH", source));
+                .map(analysis.lineage()::sourceOf)
+                .flatMap(source -> new Draft(analysis).hint(broadcast ? "BROADCAST" : "SHUFFLE_HASH", source));
     }
 }

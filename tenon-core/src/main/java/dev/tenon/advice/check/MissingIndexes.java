@@ -2,7 +2,7 @@ package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.Origin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.catalog.Index;
@@ -25,7 +25,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Large tables that are read through for a few keys, which an index would find or a sort key would keep together. */
-record MissingIndexes(Study study) {
+record MissingIndexes(QueryAnalysis analysis) {
     /** A lookup costs about as much as scanning some thousand rows, so an index pays for one row in so many. */
     private static final int ROWS_PER_LOOKUP = 4000;
 
@@ -35,7 +35,7 @@ record MissingIndexes(Study study) {
     private static final long LARGE_TABLE = 100_000;
 
     List<Finding> find() {
-        return Lists.concat(Checks.each(study.joins(), this::check), Checks.each(study.scans(), this::check));
+        return Lists.concat(Checks.each(analysis.joins(), this::check), Checks.each(analysis.scans(), this::check));
     }
 
     static boolean hasIndexOn(TableDefinition table, List<Integer> fields) {
@@ -56,11 +56,11 @@ record MissingIndexes(Study study) {
     private Optional<Finding> check(MeasuredJoin join, MeasuredJoin.Side side, PhysicalPlan.Scan scan) {
         MeasuredJoin.Side other = join.opposite(side);
         List<Origin> keys = side.keys().stream()
-                .flatMap(key -> study.lineage().bare(key).stream())
+                .flatMap(key -> analysis.lineage().bare(key).stream())
                 .toList();
-        TableRead source = study.lineage().sourceOf(scan);
+        TableRead source = analysis.lineage().sourceOf(scan);
         List<Integer> fields = keys.stream().map(Origin::field).distinct().toList();
-        long read = study.count(scan, Counter.ROWS_READ);
+        long read = analysis.count(scan, Counter.ROWS_READ);
         if (keys.isEmpty()
                 || keys.size() < side.keys().size()
                 || other.rows() == 0
@@ -68,8 +68,8 @@ record MissingIndexes(Study study) {
                 || hasIndexOn(source.definition(), fields)) {
             return Optional.empty();
         }
-        Draft draft = new Draft(study);
-        double share = study.run().share(study.ran(scan));
+        Draft draft = new Draft(analysis);
+        double share = analysis.run().share(analysis.ran(scan));
         String evidence = Finding.say("%s reads %s rows of %s to match %s", join, read, source.alias(), other.rows());
         if (other.rows() * Math.max(1, rowsPerKey(source, fields)) * ROWS_PER_LOOKUP <= read) {
             draft.reshape(source).index(fields);
@@ -97,8 +97,8 @@ record MissingIndexes(Study study) {
     }
 
     private Optional<Finding> check(PhysicalPlan.Scan scan) {
-        TableRead source = study.lineage().sourceOf(scan);
-        long read = study.count(scan, Counter.ROWS_READ);
+        TableRead source = analysis.lineage().sourceOf(scan);
+        long read = analysis.count(scan, Counter.ROWS_READ);
         for (Expression filter : dominates(scan) && source.table() != null ? scan.filters() : List.<Expression>of()) {
             int keys = filter instanceof InList in
                     ? in.constants().size()
@@ -114,17 +114,17 @@ record MissingIndexes(Study study) {
                     && keys * rowsPerKey(source, List.of(field)) * ROWS_PER_LOOKUP <= read
                     && 2 * read > source.rows().rowCount()
                     && !hasIndexOn(source.definition(), List.of(field))) {
-                Draft draft = new Draft(study);
+                Draft draft = new Draft(analysis);
                 draft.reshape(source).index(List.of(field));
                 return Optional.of(new Finding(
                         Finding.Kind.MISSING_INDEX,
-                        study.run().share(study.ran(scan)),
+                        analysis.run().share(analysis.ran(scan)),
                         Finding.say(
                                 "%s rows of %s are read to find the %s with %s.",
                                 read,
                                 source.alias(),
-                                study.count(scan, Counter.OUTPUT_ROWS),
-                                study.lineage().describe(filter)),
+                                analysis.count(scan, Counter.OUTPUT_ROWS),
+                                analysis.lineage().describe(filter)),
                         draft.fix()));
             }
         }
@@ -133,16 +133,16 @@ record MissingIndexes(Study study) {
 
     /** Whether it is most of what the query reads. */
     private boolean dominates(PhysicalPlan.Scan scan) {
-        long read = study.count(scan, Counter.ROWS_READ);
-        long elsewhere = study.scans().stream()
+        long read = analysis.count(scan, Counter.ROWS_READ);
+        long elsewhere = analysis.scans().stream()
                 .filter(other -> !other.equals(scan)
                         && other.source().name().equals(scan.source().name()))
-                .mapToLong(other -> study.count(other, Counter.OUTPUT_ROWS))
+                .mapToLong(other -> analysis.count(other, Counter.OUTPUT_ROWS))
                 .sum();
         return read >= LARGE_TABLE
-                && 5 * read >= study.rowsRead()
+                && 5 * read >= analysis.rowsRead()
                 && 2 * elsewhere < read
-                && study.lineage().sourceOf(scan).canBeReshaped();
+                && analysis.lineage().sourceOf(scan).canBeReshaped();
     }
 
     private static double rowsPerKey(TableRead source, List<Integer> fields) {
@@ -160,8 +160,8 @@ record MissingIndexes(Study study) {
                 (operator, extreme) -> TypedExpressions.compare(
                         operator,
                         origin.column(),
-                        new Literal(key.type(), study.probes().aggregate(other, extreme, key)));
-        return study.probes()
+                        new Literal(key.type(), analysis.probes().aggregate(other, extreme, key)));
+        return analysis.probes()
                 .count(
                         origin.everyRow(),
                         Expressions.and(List.of(

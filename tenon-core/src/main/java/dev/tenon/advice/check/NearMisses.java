@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
@@ -9,7 +9,7 @@ import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Joins on text that match almost nothing, but would match much if case or spaces at the ends did not count. */
-record NearMisses(Study study) {
+record NearMisses(QueryAnalysis analysis) {
     /** Cleaned keys must match so many times as often. */
     private static final int FACTOR = 4;
 
@@ -28,7 +28,7 @@ record NearMisses(Study study) {
     List<Finding> find() {
         return Checks.each(
                 Lists.filter(
-                        TracedKey.all(study), key -> key.key().probe().type().equals(Type.VARCHAR)),
+                        TracedKey.all(analysis), key -> key.key().probe().type().equals(Type.VARCHAR)),
                 this::check);
     }
 
@@ -36,8 +36,10 @@ record NearMisses(Study study) {
         MeasuredJoin join = key.join();
         long exact = matches(key, List.of());
         long fewest = Math.min(
-                study.probes().distinct(join.probe().plan(), List.of(key.key().probe())),
-                study.probes().distinct(join.build().plan(), List.of(key.key().build())));
+                analysis.probes()
+                        .distinct(join.probe().plan(), List.of(key.key().probe())),
+                analysis.probes()
+                        .distinct(join.build().plan(), List.of(key.key().build())));
         long best = FACTOR * exact > fewest ? 0 : matches(key, CLEANINGS.get(2));
         if (best == 0 || best < FACTOR * exact || FACTOR * best < fewest) {
             return Optional.empty();
@@ -53,8 +55,8 @@ record NearMisses(Study study) {
                 1,
                 Finding.say(
                         "%s and %s have %s values in common, and %s without regard to %s.",
-                        study.lineage().describe(key.key().probe()),
-                        study.lineage().describe(key.key().build()),
+                        analysis.lineage().describe(key.key().probe()),
+                        analysis.lineage().describe(key.key().build()),
                         exact,
                         best,
                         ignored),
@@ -62,7 +64,7 @@ record NearMisses(Study study) {
     }
 
     private long matches(TracedKey key, List<String> cleaning) {
-        return study.probes()
+        return analysis.probes()
                 .overlap(
                         key.probe().side().plan(),
                         key.build().side().plan(),
@@ -75,10 +77,10 @@ record NearMisses(Study study) {
     private @Nullable Fix fix(TracedKey key, List<String> cleaning) {
         UnaryOperator<String> clean =
                 value -> cleaning.stream().reduce(value, (inner, function) -> function + "(" + inner + ")");
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         for (TracedKey.End end : key.ends()) {
-            Optional<Term> typed = key.equation(study, end).map(WrittenQuery.Equation::one);
-            if (study.probes()
+            Optional<SqlExpression> typed = key.equation(analysis, end).map(WrittenQuery.Equation::one);
+            if (analysis.probes()
                             .count(
                                     end.origin().everyRow(),
                                     new Comparison(
@@ -87,7 +89,7 @@ record NearMisses(Study study) {
                 continue;
             }
             if (typed.isPresent()) {
-                draft.replace(typed.get(), clean.apply(study.written().text(typed.get())));
+                draft.replace(typed.get(), clean.apply(analysis.written().text(typed.get())));
             } else if (end.origin().source().item() != null) {
                 draft.readAs(end.origin(), clean);
             } else {

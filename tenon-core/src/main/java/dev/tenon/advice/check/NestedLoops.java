@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Steering;
 import dev.tenon.advice.trial.PlannedQuery;
@@ -10,25 +10,25 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.profile.Counter;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** Joins that test every pair of rows against a condition. */
-record NestedLoops(Study study) {
+record NestedLoops(QueryAnalysis analysis) {
     private static final double MANY_PAIRS = 1e6;
 
     /** A loop over fewer rows is as fast as any search. */
     private static final int MIN_SIDE = 16;
 
     List<Finding> find() {
-        return Checks.each(study.joins(), this::check);
+        return Checks.each(analysis.joins(), this::check);
     }
 
     private Optional<Finding> check(MeasuredJoin join) {
         PhysicalPlan.Join planned = join.planned();
-        double pairs = study.run().total(join.ran(), Counter.COMPARISONS);
+        double pairs = analysis.run().total(join.ran(), Counter.COMPARISONS);
         boolean product = planned.residual().equals(Literal.TRUE) && planned.mark() == null;
         if (!planned.algorithm().isNestedLoop()
                 || product
@@ -37,7 +37,7 @@ record NestedLoops(Study study) {
             return Optional.empty();
         }
         String evidence = Finding.say("%s tests %s pairs of rows to give %s", join, pairs, join.rows());
-        Optional<Steering> cause = Steering.behind(study, this::hasFewerLoops);
+        Optional<Steering> cause = Steering.behind(analysis, this::hasFewerLoops);
         if (cause.isPresent()) {
             return Optional.of(new Finding(
                     Finding.Kind.NESTED_LOOP,
@@ -45,21 +45,21 @@ record NestedLoops(Study study) {
                     evidence + ", because of " + cause.get().description() + ".",
                     cause.get().undo()));
         }
-        Set<Column> read = Expressions.columnsOf(study.lineage().expand(planned.residual()));
-        Optional<Fix> fix = study.written().terms(Term.class).stream()
-                .filter(term -> study.written()
-                        .meanings()
+        Set<Column> read = Expressions.columnsOf(analysis.lineage().expand(planned.residual()));
+        Optional<Fix> fix = analysis.written().terms(SqlExpression.class).stream()
+                .filter(term -> analysis.written()
+                        .sourceMap()
                         .valueOf(term)
-                        .map(value -> Expressions.columnsOf(study.lineage().expand(value)))
+                        .map(value -> Expressions.columnsOf(analysis.lineage().expand(value)))
                         .filter(read::containsAll)
                         .isPresent())
-                .flatMap(term -> new SearchableForms(study).of(term).stream())
-                .filter(candidate -> hasFewerLoops(Steering.plan(study, candidate)))
+                .flatMap(term -> new SearchableForms(analysis).of(term).stream())
+                .filter(candidate -> hasFewerLoops(Steering.plan(analysis, candidate)))
                 .findFirst();
         return Optional.of(new Finding(
                 Finding.Kind.NESTED_LOOP,
                 join.share(),
-                evidence + ": in " + study.lineage().describe(planned.residual())
+                evidence + ": in " + analysis.lineage().describe(planned.residual())
                         + ", no =, < or > has one table alone on each side."
                         + (fix.isPresent()
                                 ? ""
@@ -68,7 +68,7 @@ record NestedLoops(Study study) {
     }
 
     private boolean hasFewerLoops(PlannedQuery other) {
-        return loops(other) < loops(study.trial().query());
+        return loops(other) < loops(analysis.trial().query());
     }
 
     private static long loops(PlannedQuery query) {

@@ -1,6 +1,6 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.expression.Comparison;
@@ -11,7 +11,7 @@ import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SelectItem;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -21,20 +21,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** NOT IN is never true if its list has a NULL, nor for a value that is NULL. */
-record NotInOverNulls(Study study) {
+record NotInOverNulls(QueryAnalysis analysis) {
     List<Finding> find() {
         return Checks.each(
-                study.written().terms(Term.Negation.class),
-                not -> not.operand() instanceof Term.InValues in
+                analysis.written().terms(SqlExpression.Negation.class),
+                not -> not.operand() instanceof SqlExpression.InValues in
                         ? check(not, in)
-                        : not.operand() instanceof Term.AnyRow in && in.operator() == Comparison.Operator.EQUAL
+                        : not.operand() instanceof SqlExpression.AnyRow in && in.operator() == Comparison.Operator.EQUAL
                                 ? check(not, in)
                                 : Optional.empty());
     }
 
-    private Optional<Finding> check(Term not, Term.InValues in) {
-        WrittenQuery written = study.written();
-        List<Term> values = Lists.filter(in.candidates(), candidate -> !(candidate instanceof Term.NullValue));
+    private Optional<Finding> check(SqlExpression not, SqlExpression.InValues in) {
+        WrittenQuery written = analysis.written();
+        List<SqlExpression> values =
+                Lists.filter(in.candidates(), candidate -> !(candidate instanceof SqlExpression.NullValue));
         return values.size() == in.candidates().size() || values.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Finding(
@@ -47,7 +48,7 @@ record NotInOverNulls(Study study) {
                                 in.candidates().size() - values.size() == 1
                                         ? "1 is"
                                         : in.candidates().size() - values.size() + " are"),
-                        new Draft(study)
+                        new Draft(analysis)
                                 .replace(
                                         not,
                                         written.text(in.operand()) + " NOT IN ("
@@ -55,19 +56,20 @@ record NotInOverNulls(Study study) {
                                 .fix()));
     }
 
-    private Optional<Finding> check(Term not, Term.AnyRow in) {
-        List<Term> operands = in.operand() instanceof Term.Row row ? row.fields() : List.of(in.operand());
-        LogicalPlan list = study.written().meanings().planOf(in.subquery());
+    private Optional<Finding> check(SqlExpression not, SqlExpression.AnyRow in) {
+        List<SqlExpression> operands =
+                in.operand() instanceof SqlExpression.Row row ? row.fields() : List.of(in.operand());
+        LogicalPlan list = analysis.written().sourceMap().planOf(in.subquery());
         long listed = LogicalPlans.freeColumns(list).isEmpty()
-                ? study.probes().count(list, Expressions.or(Lists.map(list.columns(), IsNull::new)))
+                ? analysis.probes().count(list, Expressions.or(Lists.map(list.columns(), IsNull::new)))
                 : storedNulls(selected(in.subquery()));
         long tested = listed > 0 ? 0 : storedNulls(operands);
         if (listed == 0 && tested == 0) {
             return Optional.empty();
         }
-        String value = String.join(", ", Lists.map(operands, study.written()::text));
+        String value = String.join(", ", Lists.map(operands, analysis.written()::text));
         // In NOT EXISTS, a volatile operand would be drawn for each pair, and the subquery for each row.
-        boolean draws = LogicalPlans.isVolatile(study.trial().query().bound().plan());
+        boolean draws = LogicalPlans.isVolatile(analysis.trial().query().bound().plan());
         String form = draws ? "IS NOT TRUE" : "NOT EXISTS";
         String evidence = listed > 0
                 ? Finding.say(
@@ -77,26 +79,28 @@ record NotInOverNulls(Study study) {
                         "%s is NULL in %s rows, which NOT IN drops though they have no partner. %s keeps them.",
                         value, tested, form);
         String replacement = draws
-                ? "(((" + value + ") IN (" + study.written().text(in.subquery().query()) + ")) IS NOT TRUE)"
+                ? "(((" + value + ") IN ("
+                        + analysis.written().text(in.subquery().query()) + ")) IS NOT TRUE)"
                 : "NOT EXISTS (" + correlated(operands, in.subquery()) + ")";
         return Optional.of(new Finding(
                 Finding.Kind.NOT_IN_OVER_NULLS,
                 1,
                 evidence,
-                new Draft(study).replace(not, replacement).fix()));
+                new Draft(analysis).replace(not, replacement).fix()));
     }
 
     /** In the rows that pass their table's filters. */
-    private long storedNulls(List<Term> terms) {
+    private long storedNulls(List<SqlExpression> terms) {
         return terms.stream()
-                .flatMap(term -> study.written().meanings().valueOf(term).flatMap(study.lineage()::bare).stream())
+                .flatMap(
+                        term -> analysis.written().sourceMap().valueOf(term).flatMap(analysis.lineage()::bare).stream())
                 .filter(origin -> origin.scan().columns().contains(origin.column()))
-                .mapToLong(origin -> study.probes().count(origin.scan(), new IsNull(origin.column())))
+                .mapToLong(origin -> analysis.probes().count(origin.scan(), new IsNull(origin.column())))
                 .max()
                 .orElse(0);
     }
 
-    private static List<Term> selected(Term.Subquery subquery) {
+    private static List<SqlExpression> selected(SqlExpression.Subquery subquery) {
         return subquery.query().body() instanceof QueryBody.Select select
                 ? select.items().stream()
                         .flatMap(item ->
@@ -106,10 +110,10 @@ record NotInOverNulls(Study study) {
     }
 
     /** The equalities join the subquery's own WHERE if that can capture no name; otherwise they go around it. */
-    private String correlated(List<Term> operands, Term.Subquery subquery) {
-        WrittenQuery written = study.written();
-        List<Term> selected = selected(subquery);
-        Set<String> inner = LogicalPlans.aliases(written.meanings().planOf(subquery)).stream()
+    private String correlated(List<SqlExpression> operands, SqlExpression.Subquery subquery) {
+        WrittenQuery written = analysis.written();
+        List<SqlExpression> selected = selected(subquery);
+        Set<String> inner = LogicalPlans.aliases(written.sourceMap().planOf(subquery)).stream()
                 .map(alias -> alias.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
         List<String> outer = operands.stream()
@@ -120,7 +124,7 @@ record NotInOverNulls(Study study) {
                 && isPlain(select)
                 && outer.size() == operands.size()
                 && selected.size() == operands.size()
-                && selected.stream().allMatch(Term.ColumnName.class::isInstance)) {
+                && selected.stream().allMatch(SqlExpression.ColumnName.class::isInstance)) {
             Stream<String> equalities = IntStream.range(0, outer.size())
                     .mapToObj(index -> written.text(selected.get(index)) + " = " + outer.get(index));
             return "SELECT 1 " + written.text(select) + " WHERE "
@@ -140,19 +144,20 @@ record NotInOverNulls(Study study) {
     }
 
     private boolean isPlain(QueryBody.Select select) {
-        return study.written().has(select)
+        return analysis.written().has(select)
                 && select.groupBy() == null
                 && !select.groupByAll()
                 && select.having() == null
                 && select.qualify() == null;
     }
 
-    private Optional<String> qualified(Term term, Set<String> hidden) {
-        return study.lineage().sources().stream()
-                .filter(source -> term instanceof Term.ColumnName
+    private Optional<String> qualified(SqlExpression term, Set<String> hidden) {
+        return analysis.lineage().sources().stream()
+                .filter(source -> term instanceof SqlExpression.ColumnName
                         && !hidden.contains(source.alias().toLowerCase(Locale.ROOT)))
-                .filter(source -> study.written().readsDirectly(term, source))
+                .filter(source -> analysis.written().readsDirectly(term, source))
                 .findFirst()
-                .map(source -> source.sql(((Term.ColumnName) term).column().text()));
+                .map(source ->
+                        source.sql(((SqlExpression.ColumnName) term).column().text()));
     }
 }

@@ -2,7 +2,7 @@ package dev.tenon.advice.check;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
@@ -17,20 +17,20 @@ import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.QueryBody;
-import dev.tenon.sql.tree.Spans;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SourceSpans;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** Conditions of WHERE that no padded row can pass. A bare IS NOT NULL is taken to be meant so. */
-record OuterJoinMadeInner(Study study) {
+record OuterJoinMadeInner(QueryAnalysis analysis) {
     private record Place(QueryBody.Select select, FromItem.Join join) {}
 
     List<Finding> find() {
         List<Place> places = new ArrayList<>();
-        for (QueryBody.Select select : study.written().selects()) {
+        for (QueryBody.Select select : analysis.written().selects()) {
             for (FromItem part : WrittenQuery.parts(select.from())) {
                 if (part instanceof FromItem.Join join
                         && Set.of(FromItem.JoinType.LEFT, FromItem.JoinType.RIGHT, FromItem.JoinType.FULL)
@@ -43,7 +43,7 @@ record OuterJoinMadeInner(Study study) {
     }
 
     private Optional<Finding> check(Place place) {
-        LogicalPlan plan = study.written().meanings().rowsOf(place.join()).plan();
+        LogicalPlan plan = analysis.written().sourceMap().rowsOf(place.join()).plan();
         while (plan instanceof LogicalPlan.Project project) {
             plan = project.input();
         }
@@ -55,25 +55,25 @@ record OuterJoinMadeInner(Study study) {
     }
 
     private Optional<Finding> check(Place place, LogicalPlan.Join join, LogicalPlan kept, LogicalPlan padded) {
-        WrittenQuery written = study.written();
-        List<Term> rejecting = Lists.filter(
+        WrittenQuery written = analysis.written();
+        List<SqlExpression> rejecting = Lists.filter(
                 WrittenQuery.conjuncts(place.select().where()),
-                term -> written.meanings()
+                term -> written.sourceMap()
                         .valueOf(term)
                         .filter(value -> Conditions.rejectsNulls(value, padded.columns()))
                         .isPresent());
         if (rejecting.isEmpty()
                 || rejecting.stream()
-                        .anyMatch(
-                                term -> term instanceof Term.Negation not && not.operand() instanceof Term.NullTest)) {
+                        .anyMatch(term -> term instanceof SqlExpression.Negation not
+                                && not.operand() instanceof SqlExpression.NullTest)) {
             return Optional.empty();
         }
         Expression tests = Expressions.and(
-                Lists.map(rejecting, term -> written.meanings().valueOf(term).orElseThrow()));
+                Lists.map(rejecting, term -> written.sourceMap().valueOf(term).orElseThrow()));
         boolean movable = Conditions.readsOnly(tests, join.columns());
         Expression condition = movable ? Expressions.and(List.of(join.condition(), tests)) : join.condition();
-        long lost =
-                study.probes().count(new LogicalPlan.Join(JoinKind.LEFT_ANTI, kept, padded, condition), Literal.TRUE);
+        long lost = analysis.probes()
+                .count(new LogicalPlan.Join(JoinKind.LEFT_ANTI, kept, padded, condition), Literal.TRUE);
         if (lost == 0) {
             return Optional.empty();
         }
@@ -93,14 +93,15 @@ record OuterJoinMadeInner(Study study) {
                 fix));
     }
 
-    private Fix moved(QueryBody.Select select, Term on, List<Term> rejecting, String text) {
-        WrittenQuery written = study.written();
-        List<Term> rest = Lists.filter(WrittenQuery.conjuncts(select.where()), term -> !rejecting.contains(term));
-        Term where = requireNonNull(select.where());
-        Draft draft = new Draft(study).replace(on, written.conjunct(on) + " AND " + text);
+    private Fix moved(QueryBody.Select select, SqlExpression on, List<SqlExpression> rejecting, String text) {
+        WrittenQuery written = analysis.written();
+        List<SqlExpression> rest =
+                Lists.filter(WrittenQuery.conjuncts(select.where()), term -> !rejecting.contains(term));
+        SqlExpression where = requireNonNull(select.where());
+        Draft draft = new Draft(analysis).replace(on, written.conjunct(on) + " AND " + text);
         return (rest.isEmpty()
                         ? draft.replace(
-                                new Spans.Span(
+                                new SourceSpans.Span(
                                         written.span(select).end(),
                                         written.span(where).end()),
                                 "")
@@ -108,10 +109,10 @@ record OuterJoinMadeInner(Study study) {
                 .fix();
     }
 
-    private Fix widened(List<Term> rejecting, LogicalPlan padded) {
-        WrittenQuery written = study.written();
-        Draft draft = new Draft(study);
-        for (Term term : rejecting) {
+    private Fix widened(List<SqlExpression> rejecting, LogicalPlan padded) {
+        WrittenQuery written = analysis.written();
+        Draft draft = new Draft(analysis);
+        for (SqlExpression term : rejecting) {
             written.namesWithin(term).stream()
                     .filter(name -> padded.columns().containsAll(written.columns(name)))
                     .findFirst()

@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Joins that drop most of their probe rows, though a runtime filter could have dropped those in the scan; and filters that drop nothing. */
-record RuntimeFilters(Study study) {
+record RuntimeFilters(QueryAnalysis analysis) {
     /** A join is selective if it keeps at most one probe row in so many. */
     private static final int SELECTIVE = 5;
 
@@ -31,7 +31,7 @@ record RuntimeFilters(Study study) {
     private static final int USELESS = 20;
 
     List<Finding> find() {
-        return Checks.each(study.joins(), this::check);
+        return Checks.each(analysis.joins(), this::check);
     }
 
     private Optional<Finding> check(MeasuredJoin join) {
@@ -39,17 +39,17 @@ record RuntimeFilters(Study study) {
         if (planned.keys().isEmpty()
                 || planned.kind().keepsUnmatchedLeft()
                 || planned.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
-                || !study.matters(join.probe().rows())) {
+                || !analysis.matters(join.probe().rows())) {
             return Optional.empty();
         }
         long matches = Math.max(
                 join.rows(),
-                planned.algorithm() == JoinAlgorithm.HASH ? study.run().total(join.ran(), Counter.COMPARISONS) : 0);
+                planned.algorithm() == JoinAlgorithm.HASH ? analysis.run().total(join.ran(), Counter.COMPARISONS) : 0);
         boolean selective = SELECTIVE * matches <= join.probe().rows();
         String evidence = Finding.say(
                 "%s takes in %s rows of %s and keeps %s",
                 join, join.probe().rows(), join.probe().name(), join.rows());
-        double share = study.run()
+        double share = analysis.run()
                 .share(Lists.concat(
                         join.ran(),
                         join.ran().stream()
@@ -61,7 +61,7 @@ record RuntimeFilters(Study study) {
             return Optional.empty();
         }
         return Steering.behind(
-                        study,
+                        analysis,
                         query -> PhysicalPlans.nodes(query.plan(), PhysicalPlan.Join.class).stream()
                                 .anyMatch(other -> !other.runtimeFilters().isEmpty()
                                         && MeasuredJoin.tables(other).equals(MeasuredJoin.tables(planned))))
@@ -80,18 +80,18 @@ record RuntimeFilters(Study study) {
     }
 
     private Optional<Fix> blocked(MeasuredJoin join) {
-        WrittenQuery written = study.written();
-        return TracedKey.all(study).stream()
+        WrittenQuery written = analysis.written();
+        return TracedKey.all(analysis).stream()
                 .filter(key -> key.join().equals(join)
                         && key.key().nulls() == JoinKey.NullRule.MATCHES_NULL
                         && key.probe().bare())
-                .filter(key -> study.probes()
+                .filter(key -> analysis.probes()
                                 .count(join.build().plan(), new IsNull(key.key().build()))
                         == 0)
-                .flatMap(key -> key.equation(study, key.probe()).stream())
+                .flatMap(key -> key.equation(analysis, key.probe()).stream())
                 .filter(equation -> equation.whole().operator() == Comparison.Operator.NOT_DISTINCT)
                 .findFirst()
-                .map(equation -> new Draft(study)
+                .map(equation -> new Draft(analysis)
                         .replace(
                                 equation.whole(),
                                 written.text(equation.whole().left()) + " = "
@@ -103,15 +103,15 @@ record RuntimeFilters(Study study) {
     private Optional<Finding> useless(MeasuredJoin join, boolean selective, double share, String evidence) {
         Set<Integer> ids =
                 join.planned().runtimeFilters().stream().map(RuntimeFilter::id).collect(Collectors.toSet());
-        List<FilterProfile> uses = PhysicalPlans.nodes(study.run().plan()).stream()
+        List<FilterProfile> uses = PhysicalPlans.nodes(analysis.run().plan()).stream()
                 .flatMap(node -> PhysicalPlans.filtersUsed(node).stream()
                         .filter(filter -> ids.contains(filter.id()))
-                        .flatMap(filter -> study.run().profile().of(node).filter(filter).stream()))
+                        .flatMap(filter -> analysis.run().profile().of(node).filter(filter).stream()))
                 .toList();
         long rejected = uses.stream().mapToLong(FilterProfile::rejected).sum();
-        if (!Steering.isChanged(study, Setting.RUNTIME_FILTER_TYPE)
+        if (!Steering.isChanged(analysis, Setting.RUNTIME_FILTER_TYPE)
                 || (selective ? 1 : USELESS) * rejected > join.probe().rows()
-                || !(selective || study.matters(join.build().rows()))) {
+                || !(selective || analysis.matters(join.build().rows()))) {
             return Optional.empty();
         }
         return Optional.of(new Finding(
@@ -120,9 +120,9 @@ record RuntimeFilters(Study study) {
                 evidence
                         + Finding.say(
                                 ". With runtime_filter_type = %s, its filter of %s keys rejects %s rows.",
-                                study.settings().show(Setting.RUNTIME_FILTER_TYPE),
+                                analysis.settings().show(Setting.RUNTIME_FILTER_TYPE),
                                 join.build().rows(),
                                 rejected),
-                new Draft(study).reset(Setting.RUNTIME_FILTER_TYPE).fix()));
+                new Draft(analysis).reset(Setting.RUNTIME_FILTER_TYPE).fix()));
     }
 }

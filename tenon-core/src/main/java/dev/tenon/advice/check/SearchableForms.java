@@ -1,44 +1,44 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.List;
 
 /** Other ways to write a condition, which may have each of two tables alone on one side of a comparison. */
-record SearchableForms(Study study) {
+record SearchableForms(QueryAnalysis analysis) {
     /** Sorts after every character. */
     private static final String LAST_CHARACTER = "chr(" + Character.MAX_CODE_POINT + ")";
 
-    List<Fix> of(Term condition) {
-        if (condition instanceof Term.Compare compare) {
+    List<Fix> of(SqlExpression condition) {
+        if (condition instanceof SqlExpression.Compare compare) {
             return Lists.map(
                     Lists.concat(
                             moved(compare.left(), compare.operator(), compare.right()),
                             moved(compare.right(), compare.operator().mirrored(), compare.left())),
-                    text -> new Draft(study).replace(condition, text).fix());
-        } else if (condition instanceof Term.Between between
-                && between.operand() instanceof Term.Operation difference
+                    text -> new Draft(analysis).replace(condition, text).fix());
+        } else if (condition instanceof SqlExpression.Between between
+                && between.operand() instanceof SqlExpression.Operation difference
                 && isBinary(difference, "-")) {
-            return List.of(new Draft(study)
+            return List.of(new Draft(analysis)
                     .replace(
                             condition, band(difference, " + " + text(between.low()), " + " + text(between.high()), "="))
                     .fix());
-        } else if (condition instanceof Term.Operation like
+        } else if (condition instanceof SqlExpression.Operation like
                 && isBinary(like, "like")
-                && like.operands().get(1) instanceof Term.Operation pattern
+                && like.operands().get(1) instanceof SqlExpression.Operation pattern
                 && isBinary(pattern, "||")
-                && pattern.operands().get(1) instanceof Term.StringValue rest
+                && pattern.operands().get(1) instanceof SqlExpression.StringValue rest
                 && rest.value().equals("%")
                 && hasNoWildcards(pattern.operands().get(0))) {
             return prefix(condition, like.operands().get(0), pattern.operands().get(0));
-        } else if (condition instanceof Term.FunctionCall call
+        } else if (condition instanceof SqlExpression.FunctionCall call
                 && call.name().matches("starts_with")
                 && call.arguments().size() == 2) {
             return prefix(condition, call.arguments().get(0), call.arguments().get(1));
@@ -46,18 +46,18 @@ record SearchableForms(Study study) {
         return List.of();
     }
 
-    private List<String> moved(Term mixed, Comparison.Operator operator, Term limit) {
-        if (mixed instanceof Term.FunctionCall call
+    private List<String> moved(SqlExpression mixed, Comparison.Operator operator, SqlExpression limit) {
+        if (mixed instanceof SqlExpression.FunctionCall call
                 && call.name().matches("abs")
                 && operator.isUpperBound()
-                && call.arguments().get(0) instanceof Term.Operation difference
+                && call.arguments().get(0) instanceof SqlExpression.Operation difference
                 && isBinary(difference, "-")) {
             return List.of(band(
                     difference,
                     " - " + text(limit),
                     " + " + text(limit),
                     operator == Comparison.Operator.LESS ? "" : "="));
-        } else if (mixed instanceof Term.Operation sum && (isBinary(sum, "-") || isBinary(sum, "+"))) {
+        } else if (mixed instanceof SqlExpression.Operation sum && (isBinary(sum, "-") || isBinary(sum, "+"))) {
             String first = text(sum.operands().get(0)) + " " + operator.symbol() + " ";
             String second = text(sum.operands().get(1));
             return List.of(
@@ -68,7 +68,7 @@ record SearchableForms(Study study) {
         return List.of();
     }
 
-    private String band(Term.Operation difference, String below, String above, String orEqual) {
+    private String band(SqlExpression.Operation difference, String below, String above, String orEqual) {
         String value = text(difference.operands().get(0));
         String middle = text(difference.operands().get(1));
         return orEqual.isEmpty()
@@ -76,21 +76,21 @@ record SearchableForms(Study study) {
                 : value + " BETWEEN " + middle + below + " AND " + middle + above;
     }
 
-    private List<Fix> prefix(Term condition, Term whole, Term start) {
-        return List.of(new Draft(study)
+    private List<Fix> prefix(SqlExpression condition, SqlExpression whole, SqlExpression start) {
+        return List.of(new Draft(analysis)
                 .and(
                         condition,
                         text(whole) + " BETWEEN " + text(start) + " AND " + text(start) + " || " + LAST_CHARACTER)
                 .fix());
     }
 
-    private boolean hasNoWildcards(Term pattern) {
-        return study.written()
-                .meanings()
+    private boolean hasNoWildcards(SqlExpression pattern) {
+        return analysis.written()
+                .sourceMap()
                 .valueOf(pattern)
-                .flatMap(study.lineage()::bare)
+                .flatMap(analysis.lineage()::bare)
                 .filter(origin -> origin.type().equals(Type.VARCHAR)
-                        && study.probes()
+                        && analysis.probes()
                                         .count(
                                                 origin.everyRow(),
                                                 TypedExpressions.call(
@@ -102,11 +102,11 @@ record SearchableForms(Study study) {
                 .isPresent();
     }
 
-    private String text(Term term) {
-        return study.written().operand(term);
+    private String text(SqlExpression term) {
+        return analysis.written().operand(term);
     }
 
-    private static boolean isBinary(Term.Operation operation, String function) {
+    private static boolean isBinary(SqlExpression.Operation operation, String function) {
         return operation.function().equals(function) && operation.operands().size() == 2;
     }
 }

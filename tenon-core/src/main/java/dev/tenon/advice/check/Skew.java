@@ -2,7 +2,7 @@ package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.Probes;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Steering;
@@ -19,39 +19,39 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Keys that send most rows of a shuffled join to one task. On one machine threads share out rows, not keys, so there is no such thing. */
-record Skew(Study study) {
+record Skew(QueryAnalysis analysis) {
     private static final double UNEVEN = 1.5;
     private static final double MIN_SHARE = 0.1;
 
     List<Finding> find() {
-        return Checks.each(study.joins(), this::check);
+        return Checks.each(analysis.joins(), this::check);
     }
 
-    static String values(Study study, MeasuredJoin.Side side, Probes.KeyRows key) {
+    static String values(QueryAnalysis analysis, MeasuredJoin.Side side, Probes.KeyRows key) {
         String values = IntStream.range(0, side.keys().size())
-                .mapToObj(index ->
-                        study.text(side.keys().get(index).type(), key.values().get(index)))
+                .mapToObj(index -> analysis.text(
+                        side.keys().get(index).type(), key.values().get(index)))
                 .collect(Collectors.joining(", "));
         return side.keys().size() == 1 ? values : "(" + values + ")";
     }
 
     private Optional<Finding> check(MeasuredJoin join) {
         MeasuredJoin.Side side = join.larger();
-        if (join.distribution() != JoinDistribution.SHUFFLE || !study.matters(side.rows())) {
+        if (join.distribution() != JoinDistribution.SHUFFLE || !analysis.matters(side.rows())) {
             return Optional.empty();
         }
         // Of the fragments that hold the join, the innermost is listed last.
         List<PhysicalPlan.Fragment> around = Lists.filter(
-                PhysicalPlans.nodes(study.run().plan(), PhysicalPlan.Fragment.class),
+                PhysicalPlans.nodes(analysis.run().plan(), PhysicalPlan.Fragment.class),
                 fragment -> PhysicalPlans.nodes(fragment).contains(join.ran().get(0)));
         PhysicalPlan.Fragment fragment = around.get(around.size() - 1);
-        long largest = study.run().get(fragment, Counter.LARGEST_TASK_ROWS);
-        long median = study.run().get(fragment, Counter.MEDIAN_TASK_ROWS);
+        long largest = analysis.run().get(fragment, Counter.LARGEST_TASK_ROWS);
+        long median = analysis.run().get(fragment, Counter.MEDIAN_TASK_ROWS);
         if (largest < UNEVEN * median) {
             return Optional.empty();
         }
         Probes.KeyRows hot =
-                study.probes().commonest(side.plan(), side.keys(), 1).get(0);
+                analysis.probes().commonest(side.plan(), side.keys(), 1).get(0);
         if (hot.rows() < MIN_SHARE * side.rows() || 2 * hot.rows() < largest - median || hot.rows() > largest) {
             return Optional.empty();
         }
@@ -62,8 +62,8 @@ record Skew(Study study) {
                 Finding.say(
                         "In %s, %s is %s in %s of %s rows. The largest task takes %s rows, and the median one %s.",
                         join,
-                        String.join(", ", Lists.map(side.keys(), study.lineage()::describe)),
-                        values(study, side, hot),
+                        String.join(", ", Lists.map(side.keys(), analysis.lineage()::describe)),
+                        values(analysis, side, hot),
                         hot.rows(),
                         side.rows(),
                         largest,
@@ -72,14 +72,14 @@ record Skew(Study study) {
     }
 
     private Optional<Fix> fix(MeasuredJoin join, MeasuredJoin.Side side) {
-        if (!study.settings().get(Setting.SKEW_HANDLING)) {
-            return Optional.of(new Draft(study).reset(Setting.SKEW_HANDLING).fix());
+        if (!analysis.settings().get(Setting.SKEW_HANDLING)) {
+            return Optional.of(new Draft(analysis).reset(Setting.SKEW_HANDLING).fix());
         }
         return join.opposite(side)
                 .scan()
-                .map(study.lineage()::sourceOf)
-                .flatMap(source -> new Draft(study).hint("BROADCAST", source))
-                .filter(fix -> Steering.plan(study, fix).joins().stream()
+                .map(analysis.lineage()::sourceOf)
+                .flatMap(source -> new Draft(analysis).hint("BROADCAST", source))
+                .filter(fix -> Steering.plan(analysis, fix).joins().stream()
                         .anyMatch(other -> other.placement().distribution() == JoinDistribution.BROADCAST
                                 && MeasuredJoin.tables(other.build())
                                         .equals(join.opposite(side).tables())));

@@ -1,6 +1,6 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Steering;
 import dev.tenon.advice.trial.PlannedQuery;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Operators that wrote rows to disk. The memory that avoids it is worked out, not tried, since ADVISE keeps to the limit too. */
-record Spills(Study study) {
+record Spills(QueryAnalysis analysis) {
     /** For a slot in a hash table or a place in a sort. */
     private static final int BYTES_PER_ROW = 32;
 
@@ -32,20 +32,21 @@ record Spills(Study study) {
 
     List<Finding> find() {
         List<PhysicalPlan> spilling = Lists.filter(
-                PhysicalPlans.nodes(study.run().plan()), node -> study.run().get(node, Counter.ROWS_SPILLED) > 0);
+                PhysicalPlans.nodes(analysis.run().plan()),
+                node -> analysis.run().get(node, Counter.ROWS_SPILLED) > 0);
         return spilling.isEmpty() ? List.of() : Checks.each(List.of(spilling), nodes -> Optional.of(finding(nodes)));
     }
 
     private Finding finding(List<PhysicalPlan> spilling) {
-        Run run = study.run();
+        Run run = analysis.run();
         String evidence = Finding.say(
                 "%s wrote %s rows (%s) to disk",
                 spilling.stream().map(Explanation::operator).distinct().collect(Collectors.joining(" and ")),
                 run.total(spilling, Counter.ROWS_SPILLED),
                 ByteSize.format(run.total(spilling, Counter.BYTES_SPILLED)));
         double share = run.share(spilling);
-        Optional<Steering> cause = partitionsAlways(study.trial().query())
-                ? Steering.behind(study, query -> !partitionsAlways(query))
+        Optional<Steering> cause = partitionsAlways(analysis.trial().query())
+                ? Steering.behind(analysis, query -> !partitionsAlways(query))
                 : Optional.empty();
         if (cause.isPresent()) {
             return new Finding(
@@ -56,12 +57,12 @@ record Spills(Study study) {
         }
         List<Double> needs = Lists.map(spilling, this::need);
         long largest = rounded(Collections.max(needs));
-        Draft draft = new Draft(study);
-        boolean capped = largest > study.settings().get(Setting.JOIN_BUFFER_SIZE);
+        Draft draft = new Draft(analysis);
+        boolean capped = largest > analysis.settings().get(Setting.JOIN_BUFFER_SIZE);
         if (capped) {
             draft.set(Setting.JOIN_BUFFER_SIZE, ByteSize.format(largest));
         }
-        if (study.settings().runsOnCluster()) {
+        if (analysis.settings().runsOnCluster()) {
             int tasks = PhysicalPlans.nodes(run.plan(), PhysicalPlan.Fragment.class).stream()
                     .mapToInt(PhysicalPlan.Fragment::tasks)
                     .max()
@@ -78,8 +79,8 @@ record Spills(Study study) {
         }
         long total = rounded(needs.stream().mapToDouble(Double::doubleValue).sum()
                 + run.total(Counter.PEAK_MEMORY)
-                + study.sandbox().context().memory().reservedBytes());
-        long limit = study.settings().get(Setting.MEMORY_LIMIT);
+                + analysis.sandbox().context().memory().reservedBytes());
+        long limit = analysis.settings().get(Setting.MEMORY_LIMIT);
         long wanted = capped ? total : Math.max(total, rounded(limit + 1.0));
         if (wanted > limit && wanted > Settings.DEFAULTS.get(Setting.MEMORY_LIMIT)) {
             return new Finding(
@@ -97,7 +98,7 @@ record Spills(Study study) {
                 evidence
                         + (capped
                                 ? ", with a join_buffer_size of "
-                                        + study.settings().show(Setting.JOIN_BUFFER_SIZE)
+                                        + analysis.settings().show(Setting.JOIN_BUFFER_SIZE)
                                 : ", with a memory_limit of " + ByteSize.format(limit))
                         + ". About " + ByteSize.format(capped ? largest : wanted) + " avoids that.",
                 draft.fix());
@@ -112,7 +113,7 @@ record Spills(Study study) {
                                 ? List.of(node)
                                 : PhysicalPlans.inputs(node);
         return held.stream()
-                .mapToDouble(rows -> study.run().rows(rows)
+                .mapToDouble(rows -> analysis.run().rows(rows)
                         * (BYTES_PER_ROW
                                 + COPIES
                                         * rows.columns().stream()
@@ -125,10 +126,10 @@ record Spills(Study study) {
         return switch (column.type().storage()) {
             case BYTES ->
                 Long.BYTES
-                        + study.lineage()
+                        + analysis.lineage()
                                 .behind(column)
                                 .filter(origin -> origin.type().equals(column.type()))
-                                .map(origin -> study.probes().averageLength(origin.everyRow(), origin.column()))
+                                .map(origin -> analysis.probes().averageLength(origin.everyRow(), origin.column()))
                                 .orElse((double) BYTES_PER_ROW);
             case WIDE -> 2 * Long.BYTES;
             case LONG, DOUBLE -> Long.BYTES;

@@ -1,13 +1,13 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.Origin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Reshaping;
 import dev.tenon.explain.DefinitionText;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -15,15 +15,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Text keys that only spell numbers, or that are so long that numbering them pays. */
-record TextKeys(Study study) {
+record TextKeys(QueryAnalysis analysis) {
     private static final int LONG_TEXT = 24;
 
     List<Finding> find() {
-        return Checks.each(TracedKey.all(study), this::check);
+        return Checks.each(TracedKey.all(analysis), this::check);
     }
 
     private Optional<Finding> check(TracedKey key) {
-        if (!study.matters(key.rows())
+        if (!analysis.matters(key.rows())
                 || !key.ends().stream()
                         .allMatch(end -> end.bare()
                                 && end.origin().type().equals(Type.VARCHAR)
@@ -31,12 +31,12 @@ record TextKeys(Study study) {
             return Optional.empty();
         }
         Origin most = (key.probe().side().rows() >= key.build().side().rows() ? key.probe() : key.build()).origin();
-        double length = study.probes().averageLength(most.everyRow(), most.column());
+        double length = analysis.probes().averageLength(most.everyRow(), most.column());
         String evidence = Finding.say(
                 "%s = %s hashes and compares %s strings of %s characters on average.",
                 key.probe().origin(), key.build().origin(), key.rows(), length);
         if (key.ends().stream().map(TracedKey.End::origin).allMatch(this::spellsIntegers)) {
-            Draft draft = new Draft(study);
+            Draft draft = new Draft(analysis);
             key.ends()
                     .forEach(end -> draft.reshape(end.origin().source())
                             .retype(end.origin().field(), Type.BIGINT));
@@ -52,7 +52,7 @@ record TextKeys(Study study) {
                         Finding.Kind.TEXT_KEYS,
                         key.share(),
                         evidence + " A number for each distinct string, kept in both tables, would do.",
-                        key.equation(study, key.probe())
+                        key.equation(analysis, key.probe())
                                 .filter(equation -> Stream.of(equation.one(), equation.other())
                                         .allMatch(this::namesStoredColumn))
                                 .map(equation -> numbered(key, equation))
@@ -61,12 +61,12 @@ record TextKeys(Study study) {
 
     private boolean spellsIntegers(Origin origin) {
         return Reshaping.canRetype(origin)
-                && study.probes().count(origin.everyRow(), KeyTypes.losesIn(origin.column(), Type.BIGINT)) == 0;
+                && analysis.probes().count(origin.everyRow(), KeyTypes.losesIn(origin.column(), Type.BIGINT)) == 0;
     }
 
-    private boolean namesStoredColumn(Term term) {
-        return study.lineage().sources().stream()
-                .anyMatch(source -> study.written().readsDirectly(term, source));
+    private boolean namesStoredColumn(SqlExpression term) {
+        return analysis.lineage().sources().stream()
+                .anyMatch(source -> analysis.written().readsDirectly(term, source));
     }
 
     /** The numbering's own columns would hide one of the same name. */
@@ -76,7 +76,7 @@ record TextKeys(Study study) {
     }
 
     private Fix numbered(TracedKey key, WrittenQuery.Equation equation) {
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         String numbers = draft.newName(key.build().origin().name() + "_numbers");
         String strings = key.ends().stream()
                 .map(TracedKey.End::origin)

@@ -3,7 +3,7 @@ package dev.tenon.advice.check;
 import dev.tenon.advice.analysis.Lineage;
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.Origin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
@@ -11,7 +11,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,12 +30,12 @@ record TracedKey(MeasuredJoin join, JoinKey key, End probe, End build) {
         }
     }
 
-    static List<TracedKey> all(Study study) {
+    static List<TracedKey> all(QueryAnalysis analysis) {
         List<TracedKey> keys = new ArrayList<>();
-        for (MeasuredJoin join : study.joins()) {
+        for (MeasuredJoin join : analysis.joins()) {
             for (JoinKey key : join.planned().keys()) {
-                end(study, join.probe(), key.probe())
-                        .ifPresent(probe -> end(study, join.build(), key.build())
+                end(analysis, join.probe(), key.probe())
+                        .ifPresent(probe -> end(analysis, join.build(), key.build())
                                 .ifPresent(build -> keys.add(new TracedKey(join, key, probe, build))));
             }
         }
@@ -70,21 +70,22 @@ record TracedKey(MeasuredJoin join, JoinKey key, End probe, End build) {
     }
 
     /** As typed, with the given end first. There is none for USING, for IN and within a view. */
-    Optional<WrittenQuery.Equation> equation(Study study, End first) {
-        return study.written().equation(term -> reads(study, term, first), term -> reads(study, term, opposite(first)));
+    Optional<WrittenQuery.Equation> equation(QueryAnalysis analysis, End first) {
+        return analysis.written()
+                .equation(term -> reads(analysis, term, first), term -> reads(analysis, term, opposite(first)));
     }
 
-    private static boolean reads(Study study, Term term, End end) {
-        return study.written()
-                .meanings()
+    private static boolean reads(QueryAnalysis analysis, SqlExpression term, End end) {
+        return analysis.written()
+                .sourceMap()
                 .valueOf(term)
-                .flatMap(study.lineage()::behind)
+                .flatMap(analysis.lineage()::behind)
                 .filter(origin -> origin.column().equals(end.origin().column()))
                 .isPresent();
     }
 
-    private static Optional<End> end(Study study, MeasuredJoin.Side side, Column key) {
-        Lineage lineage = study.lineage();
+    private static Optional<End> end(QueryAnalysis analysis, MeasuredJoin.Side side, Column key) {
+        Lineage lineage = analysis.lineage();
         return lineage.behind(key)
                 .map(origin -> new End(
                         side, origin, lineage.expand(key), lineage.bare(key).isPresent()));

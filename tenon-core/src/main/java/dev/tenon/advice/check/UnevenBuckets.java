@@ -1,11 +1,11 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.layout.Bucketing;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.PhysicalPlan;
@@ -19,40 +19,40 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Joined tables whose bucket columns put most rows into a few buckets. */
-record UnevenBuckets(Study study) {
+record UnevenBuckets(QueryAnalysis analysis) {
     /** Times the average of the other buckets. */
     private static final int FACTOR = 3;
 
     List<Finding> find() {
-        return study.joins().isEmpty() ? List.of() : Checks.each(study.scans(), this::check);
+        return analysis.joins().isEmpty() ? List.of() : Checks.each(analysis.scans(), this::check);
     }
 
     private Optional<Finding> check(PhysicalPlan.Scan scan) {
-        TableRead source = study.lineage().sourceOf(scan);
+        TableRead source = analysis.lineage().sourceOf(scan);
         Bucketing bucketing = source.definition().layout().bucketing();
-        if (!(source.allRows() instanceof LaidOutSource table)
+        if (!(source.allRows() instanceof PartitionedSource table)
                 || !bucketing.isHashed()
                 || bucketing.count() < 2
-                || !study.matters(study.count(scan, Counter.ROWS_READ))) {
+                || !analysis.matters(analysis.count(scan, Counter.ROWS_READ))) {
             return Optional.empty();
         }
         long[] rows = new long[bucketing.count()];
-        table.splits().forEach(split -> rows[table.cellOf(split).bucket()] += split.rowCount());
+        table.splits().forEach(split -> rows[table.tabletOf(split).bucket()] += split.rowCount());
         long largest = Arrays.stream(rows).max().orElseThrow();
         long average = (table.rowCount() - largest) / (rows.length - 1);
-        if (largest < FACTOR * average || !study.matters(largest)) {
+        if (largest < FACTOR * average || !analysis.matters(largest)) {
             return Optional.empty();
         }
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         draft.reshape(source).bucket(new Bucketing(evenFields(table), bucketing.count(), ""));
-        List<PhysicalPlan> work = new ArrayList<>(study.ran(scan));
-        study.joins().stream()
+        List<PhysicalPlan> work = new ArrayList<>(analysis.ran(scan));
+        analysis.joins().stream()
                 .filter(join -> join.distribution() == JoinDistribution.COLOCATE
                         || join.distribution() == JoinDistribution.BUCKET_SHUFFLE)
                 .forEach(join -> work.addAll(join.ran()));
         return Optional.of(new Finding(
                 Finding.Kind.UNEVEN_BUCKETS,
-                study.run().share(work),
+                analysis.run().share(work),
                 Finding.say(
                         "Hashed by %s, %s has %s of its %s rows in one bucket, and %s in each of the %s others on average.%s",
                         source.definition().names(bucketing.fields()),
@@ -66,7 +66,7 @@ record UnevenBuckets(Study study) {
     }
 
     /** A unique key, or else the column with the most values if none of them is common; otherwise none, which means at random. */
-    private static List<Integer> evenFields(LaidOutSource table) {
+    private static List<Integer> evenFields(PartitionedSource table) {
         Optional<List<Integer>> unique = table.definition().indexes().stream()
                 .filter(Index::isUnique)
                 .map(Index::fields)

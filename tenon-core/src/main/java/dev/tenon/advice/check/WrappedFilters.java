@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.Origin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.catalog.layout.Layout;
@@ -19,65 +19,67 @@ import dev.tenon.expression.InList;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.profile.Counter;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
 
 /** Filters that read a whole table only because a function hides the column by which it is ordered, partitioned or indexed. */
-record WrappedFilters(Study study) {
+record WrappedFilters(QueryAnalysis analysis) {
     /** A filter must pass at most one row in so many. */
     private static final int SELECTIVE = 4;
 
     List<Finding> find() {
-        List<Term.Predicate> tests = study.written().terms(Term.Predicate.class);
+        List<SqlExpression.Predicate> tests = analysis.written().terms(SqlExpression.Predicate.class);
         return Checks.each(
                 Lists.filter(
                         tests,
-                        test -> test instanceof Term.Compare
-                                || test instanceof Term.Between
-                                || test instanceof Term.InValues),
+                        test -> test instanceof SqlExpression.Compare
+                                || test instanceof SqlExpression.Between
+                                || test instanceof SqlExpression.InValues),
                 this::check);
     }
 
-    private Optional<Finding> check(Term test) {
-        Expression condition = study.written().meanings().valueOf(test).orElseThrow();
-        Origin origin = study.lineage().behind(condition).orElse(null);
+    private Optional<Finding> check(SqlExpression test) {
+        Expression condition = analysis.written().sourceMap().valueOf(test).orElseThrow();
+        Origin origin = analysis.lineage().behind(condition).orElse(null);
         if (origin == null || !Expressions.columnsOf(condition).contains(origin.column())) {
             return Optional.empty();
         }
-        long read = study.count(origin.scan(), Counter.ROWS_READ);
-        Term operand = test instanceof Term.Between between
+        long read = analysis.count(origin.scan(), Counter.ROWS_READ);
+        SqlExpression operand = test instanceof SqlExpression.Between between
                 ? between.operand()
-                : test instanceof Term.InValues in
+                : test instanceof SqlExpression.InValues in
                         ? in.operand()
-                        : study.written().columns(((Term.Compare) test).left()).isEmpty()
-                                ? ((Term.Compare) test).right()
-                                : ((Term.Compare) test).left();
-        Wrapping wrapping = study.written()
-                .meanings()
+                        : analysis.written()
+                                        .columns(((SqlExpression.Compare) test).left())
+                                        .isEmpty()
+                                ? ((SqlExpression.Compare) test).right()
+                                : ((SqlExpression.Compare) test).left();
+        Wrapping wrapping = analysis.written()
+                .sourceMap()
                 .valueOf(operand)
-                .flatMap(value -> Wrapping.of(study, origin, value))
+                .flatMap(value -> Wrapping.of(analysis, origin, value))
                 .orElse(null);
         if (wrapping == null
-                || !study.matters(read)
+                || !analysis.matters(read)
                 || origin.scan().filters().stream()
                         .noneMatch(filter -> Expressions.anyPart(filter, part -> hides(part, origin.column())))) {
             return Optional.empty();
         }
-        long passed = study.probes().count(origin.everyRow(), condition);
+        long passed = analysis.probes().count(origin.everyRow(), condition);
         if (SELECTIVE * passed > read) {
             return Optional.empty();
         }
         return fix(test, condition, wrapping, read)
                 .map(fix -> new Finding(
                         Finding.Kind.WRAPPED_FILTER,
-                        study.run().share(study.ran(origin.scan())),
+                        analysis.run().share(analysis.ran(origin.scan())),
                         Finding.say(
                                 "%s rows of %s are read for the %s that pass %s. With the column bare, the rest are skipped unread.",
                                 read,
                                 origin.source().alias(),
                                 passed,
-                                study.written().text(test)),
+                                analysis.written().text(test)),
                         fix));
     }
 
@@ -86,11 +88,11 @@ record WrappedFilters(Study study) {
                 && part.children().contains(column);
     }
 
-    private Optional<Fix> fix(Term test, Expression condition, Wrapping wrapping, long read) {
+    private Optional<Fix> fix(SqlExpression test, Expression condition, Wrapping wrapping, long read) {
         Origin origin = wrapping.origin();
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         Optional<Expression> bare = new BareCondition(
-                        origin.column(), study.sandbox().context().environment())
+                        origin.column(), analysis.sandbox().context().environment())
                 .of(condition, wrapping.value());
         if (bare.isPresent()) {
             String text = ExpressionPrinter.sql(bare.get(), column -> origin.sql());

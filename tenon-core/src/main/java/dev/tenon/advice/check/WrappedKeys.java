@@ -1,6 +1,6 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
@@ -12,19 +12,19 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Join keys that are computed for every row. Plain arithmetic is as good as free, unless it keeps a large table from being filtered. */
-record WrappedKeys(Study study) {
+record WrappedKeys(QueryAnalysis analysis) {
     /** A side that has this many times the join's rows would have gained from a runtime filter. */
     private static final int SELECTIVE = 10;
 
     List<Finding> find() {
-        return Checks.each(Lists.filter(TracedKey.all(study), key -> !KeyTypes.converts(key)), this::check);
+        return Checks.each(Lists.filter(TracedKey.all(analysis), key -> !KeyTypes.converts(key)), this::check);
     }
 
     private Optional<Finding> check(TracedKey key) {
         List<TracedKey.End> costly = Lists.filter(
                 key.ends(),
                 end -> !end.bare()
-                        && study.matters(end.side().rows())
+                        && analysis.matters(end.side().rows())
                         && (!isArithmetic(end.value())
                                 || (end.side().rows() > SELECTIVE * key.join().rows()
                                         && end.side().rows()
@@ -33,12 +33,12 @@ record WrappedKeys(Study study) {
                                                                 .side()
                                                                 .rows())));
         List<Wrapping> wrappings = costly.stream()
-                .flatMap(end -> Wrapping.of(study, end.origin(), end.value()).stream())
+                .flatMap(end -> Wrapping.of(analysis, end.origin(), end.value()).stream())
                 .toList();
         if (wrappings.isEmpty()) {
             return Optional.empty();
         }
-        Draft draft = new Draft(study);
+        Draft draft = new Draft(analysis);
         StringBuilder evidence = new StringBuilder(Finding.say(
                 "%s computes %s for %s rows, where no index or runtime filter can work, and gives %s.",
                 key.join(),

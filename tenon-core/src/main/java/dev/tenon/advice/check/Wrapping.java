@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.Origin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.Draft;
 import dev.tenon.advice.fix.Reshaping;
 import dev.tenon.explain.DefinitionText;
@@ -13,26 +13,26 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** A function of one stored column, and the places where the query has it typed out. */
-record Wrapping(Study study, Origin origin, Expression value, List<Term> terms) {
+record Wrapping(QueryAnalysis analysis, Origin origin, Expression value, List<SqlExpression> terms) {
     /** Casts that SQL implies around it are not typed, and are left out. */
-    static Optional<Wrapping> of(Study study, Origin origin, Expression value) {
-        List<Term> terms = study.written().termsFor(value);
+    static Optional<Wrapping> of(QueryAnalysis analysis, Origin origin, Expression value) {
+        List<SqlExpression> terms = analysis.written().termsFor(value);
         if (terms.isEmpty() && value instanceof Cast implied) {
-            return of(study, origin, implied.input());
+            return of(analysis, origin, implied.input());
         }
-        terms = Lists.filter(terms, term -> study.written().readsDirectly(term, origin.source()));
+        terms = Lists.filter(terms, term -> analysis.written().readsDirectly(term, origin.source()));
         return !terms.isEmpty()
                         && !(value instanceof Column)
                         && Expressions.isDeterministic(value)
                         && ExpressionPrinter.hasSql(value)
                         && !Expressions.anyPart(value, Wrapping::readsClock)
-                ? Optional.of(new Wrapping(study, origin, value, terms))
+                ? Optional.of(new Wrapping(analysis, origin, value, terms))
                 : Optional.empty();
     }
 
@@ -43,13 +43,13 @@ record Wrapping(Study study, Origin origin, Expression value, List<Term> terms) 
     }
 
     String text() {
-        return study.written().text(terms.get(0));
+        return analysis.written().text(terms.get(0));
     }
 
     /** Whether it gives back the column's own value in every row. */
     boolean changesNothing() {
         return value.type().equals(origin.type())
-                && study.probes()
+                && analysis.probes()
                                 .count(
                                         origin.everyRow(),
                                         new Comparison(Comparison.Operator.DISTINCT, value, origin.column()))
@@ -73,18 +73,20 @@ record Wrapping(Study study, Origin origin, Expression value, List<Term> terms) 
 
     /** An item of a select list may be named after its text, so that is edited only if it is the only place. */
     private void replaceWith(Draft draft, String column) {
-        List<Term> compared = Lists.filter(
+        List<SqlExpression> compared = Lists.filter(
                 terms,
-                term -> study.written().terms(Term.Predicate.class).stream()
+                term -> analysis.written().terms(SqlExpression.Predicate.class).stream()
                         .anyMatch(predicate -> isOperand(term, predicate)));
         (compared.isEmpty() ? terms : compared)
                 .forEach(term -> draft.replace(term, origin.source().sql(column)));
     }
 
-    private static boolean isOperand(Term term, Term.Predicate predicate) {
-        return (predicate instanceof Term.Compare compare
+    private static boolean isOperand(SqlExpression term, SqlExpression.Predicate predicate) {
+        return (predicate instanceof SqlExpression.Compare compare
                         && (compare.left().equals(term) || compare.right().equals(term)))
-                || (predicate instanceof Term.InValues in && in.operand().equals(term))
-                || (predicate instanceof Term.AnyRow any && any.operand().equals(term));
+                || (predicate instanceof SqlExpression.InValues in
+                        && in.operand().equals(term))
+                || (predicate instanceof SqlExpression.AnyRow any
+                        && any.operand().equals(term));
     }
 }

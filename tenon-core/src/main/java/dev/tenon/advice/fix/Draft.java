@@ -3,7 +3,7 @@ package dev.tenon.advice.fix;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.advice.analysis.Origin;
-import dev.tenon.advice.analysis.Study;
+import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.TableRead;
 import dev.tenon.advice.analysis.WrittenQuery;
 import dev.tenon.catalog.QualifiedName;
@@ -15,8 +15,8 @@ import dev.tenon.sql.TextEdits;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Hint;
 import dev.tenon.sql.tree.QueryBody;
-import dev.tenon.sql.tree.Spans;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SourceSpans;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,16 +34,16 @@ import org.jspecify.annotations.Nullable;
 public final class Draft {
     private static final String SELECT = "SELECT";
 
-    private final Study study;
+    private final QueryAnalysis analysis;
     private final WrittenQuery written;
     private final List<String> statements = new ArrayList<>();
     private final Map<String, Reshaping> reshapings = new LinkedHashMap<>();
     private final TextEdits edits;
     private final Set<String> newNames = new HashSet<>();
 
-    public Draft(Study study) {
-        this.study = study;
-        this.written = study.written();
+    public Draft(QueryAnalysis analysis) {
+        this.analysis = analysis;
+        this.written = analysis.written();
         this.edits = new TextEdits(written.parsed().text());
     }
 
@@ -55,13 +55,14 @@ public final class Draft {
 
     /** A test that is an operand keeps its parentheses. */
     public Draft replace(Object node, String text) {
-        boolean isOperand =
-                node instanceof Term.Predicate test && written.parsed().spans().isEnclosed(test) && !standsAlone(test);
+        boolean isOperand = node instanceof SqlExpression.Predicate test
+                && written.parsed().spans().isEnclosed(test)
+                && !standsAlone(test);
         return replace(written.span(node), isOperand ? "(" + text + ")" : text);
     }
 
     /** Of two edits that overlap, the outer one counts. */
-    public Draft replace(Spans.Span span, String text) {
+    public Draft replace(SourceSpans.Span span, String text) {
         edits.replace(span, text);
         return this;
     }
@@ -83,14 +84,14 @@ public final class Draft {
     }
 
     /** Adds a condition beside one that is there. */
-    public Draft and(Term term, String condition) {
+    public Draft and(SqlExpression term, String condition) {
 
         String both = written.conjunct(term) + " AND " + condition;
         return replace(written.span(term), standsAlone(term) ? both : "(" + both + ")");
     }
 
     public Draft where(QueryBody.Select select, String condition) {
-        Term where = select.where();
+        SqlExpression where = select.where();
         return where == null
                 ? replace(select, written.text(select) + " WHERE " + condition)
                 : replace(written.span(where), written.conjunct(where) + " AND " + condition);
@@ -104,7 +105,7 @@ public final class Draft {
                 .findFirst();
         hint.ifPresent(found -> replaceHint(found, HintText.assigning(found, setting, value)));
         if (hint.isEmpty()
-                || (value == null && study.sandbox().context().settings().isChanged(setting))) {
+                || (value == null && analysis.sandbox().context().settings().isChanged(setting))) {
             run(
                     value == null
                             ? "RESET " + setting.name()
@@ -119,7 +120,7 @@ public final class Draft {
 
     /** Wherever the query has it. */
     public Draft replaceHint(Hint hint, String text) {
-        Steering.hints(study).stream()
+        Steering.hints(analysis).stream()
                 .filter(other -> other.text().equals(hint.text()))
                 .map(written::span)
                 .forEach(span -> replace(
@@ -142,7 +143,7 @@ public final class Draft {
                     boolean hasKeyword = text.regionMatches(true, start, SELECT, 0, SELECT.length());
                     int place = hasKeyword ? start + SELECT.length() : start;
                     return replace(
-                                    new Spans.Span(place, place),
+                                    new SourceSpans.Span(place, place),
                                     (hasKeyword ? " /*+ %s */" : "SELECT /*+ %s */ * ").formatted(hint))
                             .fix();
                 });
@@ -167,7 +168,7 @@ public final class Draft {
         boolean needsSchema = (source.item() instanceof FromItem.Named named
                         && named.parts().get(named.parts().size() - 1).matches(name.name()))
                 ? named.parts().size() > 1
-                : study.sandbox().catalog().schemas().size() > 1;
+                : analysis.sandbox().catalog().schemas().size() > 1;
         return needsSchema
                 ? DefinitionText.name(name.schema()) + "." + DefinitionText.name(name.name())
                 : DefinitionText.name(name);
@@ -176,7 +177,7 @@ public final class Draft {
     /** A name like the wanted one, that no table or view has. */
     public String newName(String wanted) {
         Predicate<String> taken = name -> newNames.contains(name)
-                || study.sandbox()
+                || analysis.sandbox()
                         .catalog()
                         .relations()
                         .anyMatch(relation -> relation.name().name().equalsIgnoreCase(name));
@@ -188,7 +189,7 @@ public final class Draft {
     public Fix fix() {
         List<String> all = new ArrayList<>(statements);
         DefinitionText definitions =
-                new DefinitionText(study.sandbox().context().environment().timeZone());
+                new DefinitionText(analysis.sandbox().context().environment().timeZone());
         reshapings.values().forEach(reshaping -> {
             String from = from(reshaping.source());
             boolean files = reshaping.source().table() == null;
@@ -202,7 +203,7 @@ public final class Draft {
                             .replaceAll("^_?$", "loaded"))
                     : from;
             all.addAll(reshaping.statements(name, from, definitions));
-            study.lineage().sources().stream()
+            analysis.lineage().sources().stream()
                     .filter(source ->
                             files && source.item() != null && from(source).equals(from))
                     .forEach(source -> replaceSource(source, name));
@@ -211,12 +212,12 @@ public final class Draft {
     }
 
     /** Whether it is a whole condition of ON or WHERE, or one of its terms between ANDs. */
-    private boolean standsAlone(Term term) {
+    private boolean standsAlone(SqlExpression term) {
         return written.selects().stream().flatMap(Draft::conditions).anyMatch(term::equals);
     }
 
-    private static Stream<Term> conditions(QueryBody.Select select) {
-        Stream<Term> on = WrittenQuery.parts(select.from()).stream()
+    private static Stream<SqlExpression> conditions(QueryBody.Select select) {
+        Stream<SqlExpression> on = WrittenQuery.parts(select.from()).stream()
                 .flatMap(part -> part instanceof FromItem.Join join && join.condition() instanceof FromItem.On condition
                         ? Stream.of(condition.term())
                         : Stream.empty());

@@ -4,7 +4,7 @@ import dev.tenon.catalog.SqlText;
 import dev.tenon.error.Position;
 import dev.tenon.setting.Setting;
 import dev.tenon.sql.tree.Hint;
-import dev.tenon.sql.tree.Spans;
+import dev.tenon.sql.tree.SourceSpans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -19,13 +19,13 @@ final class HintText {
     private HintText() {}
 
     /** What goes when the hint at a place is removed: with it its comment, if it is alone there, or the space after its brackets. */
-    static Spans.Span removed(String text, Spans.Span hint) {
+    static SourceSpans.Span removed(String text, SourceSpans.Span hint) {
         Matcher start = COMMENT_START.matcher(text).region(0, hint.start());
         Matcher end = COMMENT_END.matcher(text).region(hint.end(), text.length());
         if (start.find() && end.lookingAt()) {
-            return new Spans.Span(start.start(), end.end());
+            return new SourceSpans.Span(start.start(), end.end());
         }
-        return text.startsWith("] ", hint.end() - 1) ? new Spans.Span(hint.start(), hint.end() + 1) : hint;
+        return text.startsWith("] ", hint.end() - 1) ? new SourceSpans.Span(hint.start(), hint.end() + 1) : hint;
     }
 
     /** SET_VAR with another value for one of its settings, or without that one; empty if none is left. */

@@ -3,9 +3,9 @@ package dev.tenon.advice.trial;
 import dev.tenon.explain.Explanation;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.Meanings;
 import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Settings;
 import dev.tenon.sql.tree.ParsedQuery;
@@ -20,7 +20,7 @@ import java.util.List;
  */
 public record PlannedQuery(
         ParsedQuery parsed,
-        Meanings meanings,
+        SourceMap sourceMap,
         BoundStatement.Query bound,
         PhysicalPlan plan,
         PhysicalPlan forecast,

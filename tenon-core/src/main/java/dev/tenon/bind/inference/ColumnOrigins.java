@@ -9,7 +9,7 @@ import dev.tenon.expression.Coalesce;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.LogicalPlan;
@@ -43,7 +43,7 @@ final class ColumnOrigins {
         /** Set if its cells only look like numbers. */
         @Nullable
         NumberSpelling spelling() {
-            return source.detection().numbers().get(ColumnNames.key(name));
+            return source.detection().numbers().get(UniqueColumnNames.key(name));
         }
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.bind.inference.ColumnOrigins.Field;
 import dev.tenon.bind.inference.ColumnOrigins.Origins;
 import dev.tenon.bind.query.ComparisonLog;
-import dev.tenon.bind.query.Surroundings;
+import dev.tenon.bind.query.OuterScope;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.NumberSpelling;
@@ -16,7 +16,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.format.text.NumberShape;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.function.AggregateFunction;
@@ -48,18 +48,18 @@ import org.jspecify.annotations.Nullable;
 public final class InferredTypeCheck {
     private final List<LogicalPlan> nodes;
     private final ColumnOrigins origins;
-    private final SpellingProbes probes;
+    private final RawTextQueries probes;
 
     /** What has been probed. */
     private final Set<Object> cleared = new HashSet<>();
 
-    private InferredTypeCheck(List<LogicalPlan> nodes, SpellingProbes probes) {
+    private InferredTypeCheck(List<LogicalPlan> nodes, RawTextQueries probes) {
         this.nodes = nodes;
         this.origins = new ColumnOrigins(nodes);
         this.probes = probes;
     }
 
-    public static void run(BoundStatement statement, ComparisonLog comparisons, SpellingProbes probes) {
+    public static void run(BoundStatement statement, ComparisonLog comparisons, RawTextQueries probes) {
         LogicalPlan plan = planOf(statement);
         List<LogicalPlan> nodes = plan == null ? List.of() : nodes(plan);
         if (plan == null || nodes.stream().noneMatch(InferredTypeCheck::hasInferredTypes)) {
@@ -163,7 +163,7 @@ public final class InferredTypeCheck {
             checkCodes(sides.get(1), sides.get(0));
             return;
         }
-        List<Expression> operands = Surroundings.concat(List.of(comparison.value()), comparison.others());
+        List<Expression> operands = OuterScope.concat(List.of(comparison.value()), comparison.others());
         if (operands.stream().allMatch(operand -> operand.type().equals(Type.VARCHAR))) {
             operands.forEach(this::checkOrder);
         }
@@ -232,7 +232,7 @@ public final class InferredTypeCheck {
 
     private void checkOrder(Expression value) {
         for (Field field : origins.of(List.of(value)).texts()) {
-            String problem = field.source().detection().mixed().get(ColumnNames.key(field.name()));
+            String problem = field.source().detection().mixed().get(UniqueColumnNames.key(field.name()));
             if (problem != null) {
                 throw new TenonException(
                         ErrorCode.INVALID_ARGUMENT,

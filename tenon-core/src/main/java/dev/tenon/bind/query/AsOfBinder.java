@@ -51,7 +51,7 @@ final class AsOfBinder {
             }
         }
         if (inequalities.size() != 1) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "An ASOF JOIN needs exactly one <, <=, > or >= between its sides, and this has "
                             + inequalities.size(),
                     position);
@@ -87,7 +87,7 @@ final class AsOfBinder {
     }
 
     private TenonException otherCondition() {
-        return Errors.unsupported(
+        return BindErrors.unsupported(
                 "A condition on both sides of an ASOF JOIN, other than equalities and one inequality,", position);
     }
 

@@ -43,13 +43,14 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
     /** With new names for the first columns. */
     public BoundQuery renamed(List<Name> aliases) {
         if (aliases.size() > names.size()) {
-            throw Errors.invalid(
-                    Errors.count(aliases.size(), "name") + " are given for " + Errors.count(names.size(), "column"),
+            throw BindErrors.invalid(
+                    BindErrors.count(aliases.size(), "name") + " are given for "
+                            + BindErrors.count(names.size(), "column"),
                     aliases.get(names.size()).position());
         }
-        Errors.requireDistinct(aliases, "Column");
+        BindErrors.requireDistinct(aliases, "Column");
         List<String> given = aliases.stream().map(Name::text).toList();
-        return new BoundQuery(plan, Surroundings.concat(given, names.subList(given.size(), names.size())));
+        return new BoundQuery(plan, OuterScope.concat(given, names.subList(given.size(), names.size())));
     }
 
     /** Numbers each repeat of a name: {@code a, a_1, a_2}. */
@@ -113,7 +114,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
     }
 
     /** As the whole of its statement. */
-    public BoundStatement.Query asResult(Binding binding) {
-        return new BoundStatement.Query(binding.sharedPlans().around(plan), names);
+    public BoundStatement.Query asResult(BindContext context) {
+        return new BoundStatement.Query(context.sharedPlans().around(plan), names);
     }
 }

@@ -1,7 +1,7 @@
 package dev.tenon.bind.query;
 
 import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.Meanings;
+import dev.tenon.plan.SourceMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +17,9 @@ public record BoundTable(LogicalPlan plan, Scope scope) {
                 Scope.of(schema, table, query.names(), query.plan().columns()));
     }
 
-    Meanings.Rows rows() {
+    SourceMap.Rows rows() {
         List<Scope.Entry> entries = scope.star(List.of());
-        return new Meanings.Rows(
+        return new SourceMap.Rows(
                 plan,
                 entries.stream().map(Scope.Entry::name).toList(),
                 entries.stream().map(Scope.Entry::column).toList());

@@ -12,12 +12,12 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.expression.VolatileFunction;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.FunctionEntry;
-import dev.tenon.function.ProgramFunction;
 import dev.tenon.function.RankingFunction;
+import dev.tenon.function.UserFunction;
 import dev.tenon.function.ValueFunction;
 import dev.tenon.function.arithmetic.ExactRange;
-import dev.tenon.sql.TermText;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.ExpressionFormatter;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.WindowSpecification;
 import dev.tenon.type.Type;
 import java.util.List;
@@ -54,14 +54,14 @@ final class CallBinder {
             "uuid",
             "hash");
 
-    private final TermBinder terms;
-    private final Site site;
-    private final Term.FunctionCall call;
+    private final ExpressionBinder terms;
+    private final NameResolver resolver;
+    private final SqlExpression.FunctionCall call;
     private final String name;
 
-    CallBinder(TermBinder terms, Term.FunctionCall call) {
+    CallBinder(ExpressionBinder terms, SqlExpression.FunctionCall call) {
         this.terms = terms;
-        this.site = terms.site();
+        this.resolver = terms.resolver();
         this.call = call;
         this.name = call.name().lowerCase();
     }
@@ -83,11 +83,11 @@ final class CallBinder {
         if (window == null) {
             return aggregate();
         }
-        if (!site.clause().allowsWindows()) {
-            throw Block.misplaced("A window function", site.clause(), call.position());
+        if (!resolver.clause().allowsWindows()) {
+            throw QueryBlock.misplaced("A window function", resolver.clause(), call.position());
         }
-        TermBinder inner = new TermBinder(site.in(Clause.WINDOW));
-        Windows windows = site.block().windows();
+        ExpressionBinder inner = new ExpressionBinder(resolver.in(Clause.WINDOW));
+        Windows windows = resolver.block().windows();
         if (isAggregate) {
             OrderedAggregates.Bound bound = aggregation(inner);
             return bound.finish().apply(windows.add(bound.aggregation(), window, inner, name));
@@ -103,15 +103,15 @@ final class CallBinder {
         if (!call.isPlain()) {
             throw misuse("takes only keys of GROUP BY");
         }
-        if (!site.clause().followsGrouping()) {
-            throw Block.misplaced("GROUPING", site.clause(), call.position());
+        if (!resolver.clause().followsGrouping()) {
+            throw QueryBlock.misplaced("GROUPING", resolver.clause(), call.position());
         }
-        List<Expression> keys = new TermBinder(site.in(Clause.AGGREGATE_ARGUMENT)).bindAll(call.arguments());
-        return site.block().grouping().addIndicator(keys, TermText.of(call), call.position());
+        List<Expression> keys = new ExpressionBinder(resolver.in(Clause.AGGREGATE_ARGUMENT)).bindAll(call.arguments());
+        return resolver.block().grouping().addIndicator(keys, ExpressionFormatter.of(call), call.position());
     }
 
     private Expression scalar() {
-        ProgramFunction registered = registered().get(name);
+        UserFunction registered = registered().get(name);
         if (registered == null && !TypedExpressions.functionNames().contains(name)) {
             throw unknown();
         }
@@ -122,12 +122,12 @@ final class CallBinder {
         return registered == null
                 ? VolatileFunction.identify(
                         TypedExpressions.call(name, arguments),
-                        site.block().surroundings().columns())
+                        resolver.block().outerScope().columns())
                 : TypedExpressions.call(registered, arguments);
     }
 
-    private Map<String, ProgramFunction> registered() {
-        return site.block().surroundings().binding().functions();
+    private Map<String, UserFunction> registered() {
+        return resolver.block().outerScope().context().functions();
     }
 
     private TenonException unknown() {
@@ -150,26 +150,26 @@ final class CallBinder {
 
     /** An aggregate belongs to the innermost query whose columns it reads, which may enclose the one it is written in. */
     private Expression aggregate() {
-        OrderedAggregates.Bound bound = aggregation(new TermBinder(site.in(Clause.AGGREGATE_ARGUMENT)));
+        OrderedAggregates.Bound bound = aggregation(new ExpressionBinder(resolver.in(Clause.AGGREGATE_ARGUMENT)));
         Aggregation aggregation = bound.aggregation();
         Set<Column> read = Expressions.columnsOf(aggregation.inputs());
-        Site owner = site.outwards().stream()
+        NameResolver owner = resolver.outwards().stream()
                 .filter(place -> read.stream().anyMatch(place.block()::owns))
                 .findFirst()
-                .orElse(site);
+                .orElse(resolver);
         if (!owner.clause().followsGrouping()) {
-            throw Block.misplaced("An aggregate", owner.clause(), call.position());
+            throw QueryBlock.misplaced("An aggregate", owner.clause(), call.position());
         }
         for (Expression input : aggregation.inputs()) {
             owner.block().requireAllowed(input, Clause.AGGREGATE_ARGUMENT, call.position());
         }
         // An aggregate may be split or copied, and its arguments with it.
         Aggregation overColumns = aggregation.map(owner.block().deferred()::drawn);
-        return bound.finish().apply(owner.block().grouping().add(overColumns, TermText.of(call)));
+        return bound.finish().apply(owner.block().grouping().add(overColumns, ExpressionFormatter.of(call)));
     }
 
-    private OrderedAggregates.Bound aggregation(TermBinder inner) {
-        Term written = call.filter();
+    private OrderedAggregates.Bound aggregation(ExpressionBinder inner) {
+        SqlExpression written = call.filter();
         Expression filter = written == null ? Literal.TRUE : inner.condition(written);
         if (OrderedAggregates.handles(call)) {
             return new OrderedAggregates(call, inner, filter).bind();
@@ -180,7 +180,7 @@ final class CallBinder {
                 aggregation(AggregateFunction.named(name).orElseThrow(), inner, filter));
     }
 
-    private Aggregation aggregation(AggregateFunction function, TermBinder inner, Expression filter) {
+    private Aggregation aggregation(AggregateFunction function, ExpressionBinder inner, Expression filter) {
         if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
             return new Aggregation(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }
@@ -190,7 +190,7 @@ final class CallBinder {
             throw TenonException.unsupported(name + "(DISTINCT ...) of several columns");
         }
         if (call.arguments().size() != function.arity()) {
-            throw misuse("takes " + Errors.count(function.arity(), "argument"));
+            throw misuse("takes " + BindErrors.count(function.arity(), "argument"));
         }
         List<Expression> arguments = name.equals("count_if")
                 ? List.of(inner.condition(call.arguments().get(0)))
@@ -207,14 +207,14 @@ final class CallBinder {
         return new Aggregation(function, typed, call.distinct(), filter);
     }
 
-    private Computation picking(ValueFunction function, TermBinder inner) {
+    private Computation picking(ValueFunction function, ExpressionBinder inner) {
         int least = function == ValueFunction.NTH_VALUE ? 2 : 1;
         int most = function.usesFrame() ? least : 3;
         if (call.arguments().size() < least
                 || call.arguments().size() > most
                 || call.distinct()
                 || call.filter() != null) {
-            throw misuse("takes " + (least < most ? least + " to " : "") + Errors.count(most, "argument")
+            throw misuse("takes " + (least < most ? least + " to " : "") + BindErrors.count(most, "argument")
                     + ", and no DISTINCT or FILTER");
         }
         List<Expression> given = inner.bindAll(call.arguments());
@@ -237,10 +237,10 @@ final class CallBinder {
         return mayRound || value.equals(Type.NULL) ? TypedExpressions.commonType(value, fallback) : value;
     }
 
-    private Computation ranking(RankingFunction function, TermBinder inner) {
+    private Computation ranking(RankingFunction function, ExpressionBinder inner) {
         int arity = function == RankingFunction.NTILE ? 1 : 0;
         if (call.arguments().size() != arity || call.star() || call.distinct() || call.filter() != null) {
-            throw misuse("takes " + Errors.count(arity, "argument") + ", and no DISTINCT or FILTER");
+            throw misuse("takes " + BindErrors.count(arity, "argument") + ", and no DISTINCT or FILTER");
         }
         List<Expression> arguments = inner.bindAll(call.arguments()).stream()
                 .map(argument -> TypedExpressions.cast(argument, Type.BIGINT, false))
@@ -249,6 +249,6 @@ final class CallBinder {
     }
 
     private TenonException misuse(String problem) {
-        return Errors.invalid(name + " " + problem, call.position());
+        return BindErrors.invalid(name + " " + problem, call.position());
     }
 }

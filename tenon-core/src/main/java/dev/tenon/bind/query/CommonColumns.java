@@ -11,7 +11,7 @@ import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,7 +33,7 @@ final class CommonColumns {
 
     private static List<Name> names(FromItem.Join join, Scope left, Scope right) {
         if (join.condition() instanceof FromItem.Using using) {
-            Errors.requireDistinct(using.columns(), "Column");
+            BindErrors.requireDistinct(using.columns(), "Column");
             return using.columns();
         }
         if (join.condition() == null) {
@@ -41,10 +41,11 @@ final class CommonColumns {
         }
         List<Name> common = left.star(List.of()).stream()
                 .map(entry -> new Name(entry.name(), false, join.position()))
-                .filter(name -> right.find(new Term.ColumnName(List.of(name))).isPresent())
+                .filter(name ->
+                        right.find(new SqlExpression.ColumnName(List.of(name))).isPresent())
                 .toList();
         if (common.isEmpty()) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "The sides of this NATURAL JOIN have no column name in common; write CROSS JOIN for all pairs",
                     join.position());
         }
@@ -52,7 +53,7 @@ final class CommonColumns {
     }
 
     private static Scope.Entry find(Name name, Scope scope, String side) {
-        return scope.find(new Term.ColumnName(List.of(name)))
+        return scope.find(new SqlExpression.ColumnName(List.of(name)))
                 .orElseThrow(() -> UnknownNames.columnOf(
                         "the " + side + " side of the join",
                         name,
@@ -64,7 +65,7 @@ final class CommonColumns {
         List<Expression> terms = new ArrayList<>();
         for (Pair pair : pairs) {
             Comparison.Operator operator = terms.size() == pairs.size() - 1 ? lastOperator : Comparison.Operator.EQUAL;
-            terms.add(Errors.at(
+            terms.add(BindErrors.at(
                     pair.position(),
                     () -> comparisons.compare(
                             operator, pair.left().column(), pair.right().column())));
@@ -95,7 +96,7 @@ final class CommonColumns {
     }
 
     private static Expression either(Pair pair) {
-        return Errors.at(
+        return BindErrors.at(
                 pair.position(),
                 () -> TypedExpressions.call(
                         "coalesce", List.of(pair.left().column(), pair.right().column())));

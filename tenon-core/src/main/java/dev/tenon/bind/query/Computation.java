@@ -25,7 +25,7 @@ sealed interface Computation {
 
         @Override
         public List<Expression> inputs() {
-            return Surroundings.concat(arguments, List.of(filter));
+            return OuterScope.concat(arguments, List.of(filter));
         }
 
         Aggregation map(UnaryOperator<Expression> rewrite) {

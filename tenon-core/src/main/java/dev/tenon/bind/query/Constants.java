@@ -7,7 +7,7 @@ import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -37,19 +37,18 @@ public final class Constants {
     }
 
     /** The value of a term that must not depend on any row. */
-    public static Literal evaluate(Term term, Type type, Clause clause, Surroundings surroundings) {
-        return evaluate(bind(term, clause, surroundings), type, term, surroundings);
+    public static Literal evaluate(SqlExpression term, Type type, Clause clause, OuterScope outerScope) {
+        return evaluate(bind(term, clause, outerScope), type, term, outerScope);
     }
 
     /** The same for a value that rows are compared with, which the type must therefore hold exactly. */
-    static Literal evaluateExactly(Term term, Type type, Clause clause, Surroundings surroundings) {
-        Expression given = bind(term, clause, surroundings);
-        Literal value = evaluate(given, type, term, surroundings);
+    static Literal evaluateExactly(SqlExpression term, Type type, Clause clause, OuterScope outerScope) {
+        Expression given = bind(term, clause, outerScope);
+        Literal value = evaluate(given, type, term, outerScope);
         Expression same =
-                Errors.at(term.position(), () -> TypedExpressions.compare(Comparison.Operator.EQUAL, value, given));
-        if (Boolean.FALSE.equals(
-                evaluate(same, Type.BOOLEAN, term, surroundings).value())) {
-            throw Errors.invalid(
+                BindErrors.at(term.position(), () -> TypedExpressions.compare(Comparison.Operator.EQUAL, value, given));
+        if (Boolean.FALSE.equals(evaluate(same, Type.BOOLEAN, term, outerScope).value())) {
+            throw BindErrors.invalid(
                     "As %s this value would become %s; write one that the type holds"
                             .formatted(type, ExpressionPrinter.constant(value)),
                     term.position());
@@ -57,19 +56,19 @@ public final class Constants {
         return value;
     }
 
-    private static Expression bind(Term term, Clause clause, Surroundings surroundings) {
-        Expression value = new TermBinder(new Block(surroundings, Scope.EMPTY).site(clause)).bind(term);
+    private static Expression bind(SqlExpression term, Clause clause, OuterScope outerScope) {
+        Expression value = new ExpressionBinder(new QueryBlock(outerScope, Scope.EMPTY).site(clause)).bind(term);
         if (!Expressions.columnsOf(value).isEmpty()) {
-            throw Errors.unsupported("A column or subquery in " + clause.label(), term.position());
+            throw BindErrors.unsupported("A column or subquery in " + clause.label(), term.position());
         }
         return value;
     }
 
-    private static Literal evaluate(Expression value, Type type, Term term, Surroundings surroundings) {
-        return Errors.at(
+    private static Literal evaluate(Expression value, Type type, SqlExpression term, OuterScope outerScope) {
+        return BindErrors.at(
                 term.position(),
                 () -> ConstantFolder.evaluate(
                         TypedExpressions.cast(value, type, false),
-                        surroundings.binding().environment()));
+                        outerScope.context().environment()));
     }
 }

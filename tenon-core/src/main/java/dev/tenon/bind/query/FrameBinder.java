@@ -11,7 +11,7 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.Environment;
 import dev.tenon.function.Frames;
 import dev.tenon.plan.WindowFrame;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.WindowSpecification;
 import dev.tenon.type.Type;
 import java.util.List;
@@ -21,19 +21,20 @@ import org.jspecify.annotations.Nullable;
 final class FrameBinder {
     private final WindowSpecification.Frame frame;
     private final List<Expression> sortKeys;
-    private final TermBinder terms;
+    private final ExpressionBinder terms;
     private final Environment environment;
 
-    private FrameBinder(WindowSpecification.Frame frame, List<Expression> sortKeys, Site site) {
+    private FrameBinder(WindowSpecification.Frame frame, List<Expression> sortKeys, NameResolver resolver) {
         this.frame = frame;
         this.sortKeys = sortKeys;
-        this.terms = new TermBinder(site.in(Clause.FRAME));
-        this.environment = site.block().surroundings().binding().environment();
+        this.terms = new ExpressionBinder(resolver.in(Clause.FRAME));
+        this.environment = resolver.block().outerScope().context().environment();
     }
 
-    static WindowFrame bind(WindowSpecification.@Nullable Frame written, List<Expression> sortKeys, Site site) {
+    static WindowFrame bind(
+            WindowSpecification.@Nullable Frame written, List<Expression> sortKeys, NameResolver resolver) {
         WindowFrame frame =
-                written == null ? WindowFrame.THROUGH_PEERS : new FrameBinder(written, sortKeys, site).bind();
+                written == null ? WindowFrame.THROUGH_PEERS : new FrameBinder(written, sortKeys, resolver).bind();
         // Without an order, all rows tie.
         return sortKeys.isEmpty() && frame.equals(WindowFrame.THROUGH_PEERS) ? WindowFrame.WHOLE_PARTITION : frame;
     }
@@ -44,7 +45,7 @@ final class FrameBinder {
         if (start.compareTo(end) > 0
                 || start == Frames.Edge.UNBOUNDED_FOLLOWING
                 || end == Frames.Edge.UNBOUNDED_PRECEDING) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "A frame cannot run from " + Frames.bound(start, "n") + " to " + Frames.bound(end, "n"),
                     frame.position());
         }
@@ -61,15 +62,15 @@ final class FrameBinder {
     }
 
     private WindowFrame.Bound bound(WindowSpecification.Bound written) {
-        Term term = written.offset();
+        SqlExpression term = written.offset();
         if (term == null) {
             return new WindowFrame.Bound(written.edge());
         }
         Expression value = terms.bind(term);
         if (!Expressions.columnsOf(value).isEmpty()) {
-            throw Errors.unsupported("A column or subquery in " + Clause.FRAME.label(), term.position());
+            throw BindErrors.unsupported("A column or subquery in " + Clause.FRAME.label(), term.position());
         }
-        return Errors.at(
+        return BindErrors.at(
                 term.position(),
                 () -> frame.unit() == Frames.Unit.RANGE
                         ? rangeBound(written.edge(), value)
@@ -78,7 +79,7 @@ final class FrameBinder {
 
     private WindowFrame.Bound rangeBound(Frames.Edge edge, Expression value) {
         if (sortKeys.size() != 1) {
-            throw Errors.invalid("RANGE with an offset needs an ORDER BY of one key", frame.position());
+            throw BindErrors.invalid("RANGE with an offset needs an ORDER BY of one key", frame.position());
         }
         Expression key = sortKeys.get(0);
         Type written = value.type();
@@ -106,7 +107,7 @@ final class FrameBinder {
                 new Literal(Type.VARCHAR, type.equals(Type.INTERVAL) ? "0 seconds" : "0"), type, false);
         Expression isValid = TypedExpressions.compare(Comparison.Operator.GREATER_OR_EQUAL, offset, zero);
         if (!ConstantFolder.evaluate(isValid, environment).equals(Literal.TRUE)) {
-            throw Errors.invalid("A frame's offset cannot be negative or NULL", frame.position());
+            throw BindErrors.invalid("A frame's offset cannot be negative or NULL", frame.position());
         }
         return offset;
     }

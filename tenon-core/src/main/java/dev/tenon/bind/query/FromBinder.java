@@ -5,7 +5,7 @@ import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.View;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
@@ -31,26 +31,26 @@ import org.jspecify.annotations.Nullable;
  * queries. Without it the standard does not show them at all, so they answer only for names that nothing else has.
  */
 public final class FromBinder {
-    private final Surroundings surroundings;
-    private final List<Site> siblings;
+    private final OuterScope outerScope;
+    private final List<NameResolver> siblings;
 
-    public FromBinder(Surroundings surroundings) {
-        this(surroundings, List.of());
+    public FromBinder(OuterScope outerScope) {
+        this(outerScope, List.of());
     }
 
-    private FromBinder(Surroundings surroundings, List<Site> siblings) {
-        this.surroundings = surroundings;
+    private FromBinder(OuterScope outerScope, List<NameResolver> siblings) {
+        this.outerScope = outerScope;
         this.siblings = siblings;
     }
 
     /** The binder for what stands to the right of these columns. */
     FromBinder after(Scope left) {
-        Site site = new Block(surroundings, left).site(Clause.FROM);
-        return new FromBinder(surroundings, Surroundings.concat(List.of(site), siblings));
+        NameResolver resolver = new QueryBlock(outerScope, left).site(Clause.FROM);
+        return new FromBinder(outerScope, OuterScope.concat(List.of(resolver), siblings));
     }
 
-    Surroundings surroundings() {
-        return surroundings.beside(siblings);
+    OuterScope outerScope() {
+        return outerScope.beside(siblings);
     }
 
     public BoundTable bind(FromItem item) {
@@ -63,13 +63,13 @@ public final class FromBinder {
 
     /** Tells the hints and the advisor of an item. */
     private BoundTable announce(BoundTable table, FromItem item, boolean hidden) {
-        surroundings.binding().meanings().note(item, table::rows);
+        outerScope.context().sourceMap().note(item, table::rows);
         List<Scope.Entry> entries = table.scope().entries();
         String name = item instanceof FromItem.Join || entries.isEmpty()
                 ? null
                 : entries.get(0).table();
         if (name != null) {
-            surroundings.binding().hints().see(name, hidden, item.position(), table.plan());
+            outerScope.context().hints().see(name, hidden, item.position(), table.plan());
         }
         return table;
     }
@@ -83,16 +83,16 @@ public final class FromBinder {
         } else if (item instanceof FromItem.Target target) {
             return target(target);
         } else if (item instanceof FromItem.Derived derived) {
-            Surroundings visible = derived.lateral() ? surroundings.inside(siblings) : surroundings();
+            OuterScope visible = derived.lateral() ? outerScope.inside(siblings) : outerScope();
             return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);
         } else if (item instanceof FromItem.File file) {
             return file(file.path(), file.position(), alias);
         } else if (item instanceof FromItem.Given given) {
-            return surroundings.binding().valueOf(given.parameter()) instanceof ParameterValue.Rows rows
+            return outerScope.context().valueOf(given.parameter()) instanceof ParameterValue.Rows rows
                     ? scan(rows.source(), null, rows.source().name(), alias)
-                    : file(new Options(surroundings).text(given.parameter()), given.position(), alias);
+                    : file(new OptionBinder(outerScope).text(given.parameter()), given.position(), alias);
         } else if (item instanceof FromItem.TableFunction function) {
-            TableSource source = new TableFunctionBinder(surroundings()).bind(function);
+            TableSource source = new TableFunctionBinder(outerScope()).bind(function);
             return scan(source, null, function.name().lowerCase(), alias);
         }
         return bind(item);
@@ -112,23 +112,23 @@ public final class FromBinder {
     private BoundTable named(FromItem.Named named, @Nullable String alias) {
         Name first = named.parts().get(0);
         if (!named.partitions().isEmpty()) {
-            return table(surroundings.table(named.parts(), "PARTITION"), named, alias);
+            return table(outerScope.table(named.parts(), "PARTITION"), named, alias);
         }
         if (named.parts().size() == 1) {
-            for (WithItem item : surroundings.withItems()) {
+            for (WithItem item : outerScope.withItems()) {
                 if (first.matches(item.name())) {
                     return BoundTable.of(item.use(alias == null ? item.name() : alias), null, item.name());
                 }
             }
-            if (surroundings
-                    .binding()
+            if (outerScope
+                    .context()
                     .catalog()
-                    .find(surroundings.qualify(named.parts()))
+                    .find(outerScope.qualify(named.parts()))
                     .isEmpty()) {
                 return meantTable(named) ? relation(named, alias) : outsideCatalog(named, alias);
             }
-            if (surroundings.openViews().isEmpty() && couldBePath(first)) {
-                surroundings.binding().tableNames().add(first.lowerCase());
+            if (outerScope.openViews().isEmpty() && couldBePath(first)) {
+                outerScope.context().tableNames().add(first.lowerCase());
             }
         }
         return relation(named, alias);
@@ -136,12 +136,12 @@ public final class FromBinder {
 
     /** A name that meant a table when its view was made, or its statement last ran, must not become a file once that is dropped. */
     private boolean meantTable(FromItem.Named named) {
-        return surroundings.openViews().isEmpty()
-                ? surroundings
-                        .binding()
+        return outerScope.openViews().isEmpty()
+                ? outerScope
+                        .context()
                         .tableNames()
                         .contains(named.parts().get(0).lowerCase())
-                : surroundings.openViews().get(0).hasSeen(surroundings.qualify(named.parts()));
+                : outerScope.openViews().get(0).hasSeen(outerScope.qualify(named.parts()));
     }
 
     private static boolean couldBePath(Name name) {
@@ -158,8 +158,7 @@ public final class FromBinder {
             return file(name.text(), name.position(), alias);
         }
         String nearItem = NearNames.suggestion(
-                name.text(),
-                surroundings.withItems().stream().map(WithItem::name).toList());
+                name.text(), outerScope.withItems().stream().map(WithItem::name).toList());
         if (!nearItem.isEmpty()) {
             throw new TenonException(
                     ErrorCode.UNKNOWN_TABLE, "There is no table \"" + name.text() + "\"" + nearItem, name.position());
@@ -168,10 +167,10 @@ public final class FromBinder {
     }
 
     private BoundTable relation(FromItem.Named named, @Nullable String alias) {
-        Relation relation = surroundings.relation(named.parts());
+        Relation relation = outerScope.relation(named.parts());
         QualifiedName name = relation.name();
         if (relation instanceof AttachedTable attached) {
-            TableSource source = Errors.at(named.position(), attached.source());
+            TableSource source = BindErrors.at(named.position(), attached.source());
             see(name, source.fields());
             return scan(source, name.schema(), name.name(), alias);
         } else if (relation instanceof View view) {
@@ -182,8 +181,8 @@ public final class FromBinder {
     }
 
     private void see(QualifiedName name, List<Field> fields) {
-        if (surroundings.definesView()) {
-            surroundings.binding().seenByView().add(View.SeenTable.of(name, fields));
+        if (outerScope.definesView()) {
+            outerScope.context().seenByView().add(View.SeenTable.of(name, fields));
         }
     }
 
@@ -194,16 +193,16 @@ public final class FromBinder {
                 table.name().schema(),
                 table.name().name(),
                 alias);
-        if (surroundings.openViews().isEmpty()) {
+        if (outerScope.openViews().isEmpty()) {
             return rows;
         }
-        int visible = surroundings.openViews().get(0).visibleColumns(table);
+        int visible = outerScope.openViews().get(0).visibleColumns(table);
         return new BoundTable(rows.plan(), new Scope(rows.scope().entries().subList(0, visible)));
     }
 
     /** The scope has the address too, where neither a star nor a plain name finds it. */
     private BoundTable target(FromItem.Target target) {
-        Table table = surroundings.table(target.table().parts(), "a change");
+        Table table = outerScope.table(target.table().parts(), "a change");
         BoundTable rows = scan(
                 rowsOf(table, table.addressedSource(), target.table()),
                 table.name().schema(),
@@ -217,24 +216,24 @@ public final class FromBinder {
     }
 
     private TableSource rowsOf(Table table, TableSource source, FromItem.Named named) {
-        surroundings.binding().tablesRead().add(table);
+        outerScope.context().tablesRead().add(table);
         if (named.partitions().isEmpty()) {
             return source;
         }
         Set<Integer> ids = PartitionBinder.ids(table, named.partitions());
-        LaidOutSource whole = (LaidOutSource) source;
-        return whole.only(whole.cells().keepingPartitions(ids::contains));
+        PartitionedSource whole = (PartitionedSource) source;
+        return whole.only(whole.tablets().keepingPartitions(ids::contains));
     }
 
     private BoundQuery view(View view, Position position) {
-        if (surroundings.openViews().stream()
+        if (outerScope.openViews().stream()
                 .anyMatch(open -> open.temporary() == view.temporary()
                         && open.name().toString().equalsIgnoreCase(view.name().toString()))) {
-            throw Errors.invalid("View \"" + view.name() + "\" cannot read itself", position);
+            throw BindErrors.invalid("View \"" + view.name() + "\" cannot read itself", position);
         }
         try {
             Query query = ((Statement.Select) SqlParser.parse(view.sql())).query();
-            return new QueryBinder(surroundings.inView(view)).bind(query).withDistinctNames();
+            return new QueryBinder(outerScope.inView(view)).bind(query).withDistinctNames();
         } catch (TenonException error) {
             // The error's own position is in the view's text, which the user does not have in front of them.
             String message = "In view \"" + view.name() + "\""
@@ -245,8 +244,8 @@ public final class FromBinder {
     }
 
     private BoundTable file(String path, Position position, @Nullable String alias) {
-        Binding binding = surroundings.binding();
-        TableSource source = Errors.at(position, () -> binding.files().get().open(path, binding.environment()));
+        BindContext context = outerScope.context();
+        TableSource source = BindErrors.at(position, () -> context.files().get().open(path, context.environment()));
         return scan(source, null, stem(path), alias);
     }
 
@@ -260,8 +259,8 @@ public final class FromBinder {
     }
 
     private BoundTable scan(TableSource source, @Nullable String schema, String table, @Nullable String alias) {
-        surroundings.binding().warnings().addAll(source.detection().warnings());
-        BoundQuery rows = BoundQuery.scanning(source, alias == null ? table : alias, surroundings.columns());
+        outerScope.context().warnings().addAll(source.detection().warnings());
+        BoundQuery rows = BoundQuery.scanning(source, alias == null ? table : alias, outerScope.columns());
         return BoundTable.of(rows.withDistinctNames(), schema, table);
     }
 }

@@ -165,7 +165,7 @@ final class Grouping {
                     ErrorCode.INVALID_GROUPING, "GROUPING takes only keys of GROUP BY", indicator.position());
         }
         if ((arguments.isEmpty() ? keys : arguments).size() >= Long.SIZE) {
-            throw Errors.invalid("GROUPING takes at most 63 keys", indicator.position());
+            throw BindErrors.invalid("GROUPING takes at most 63 keys", indicator.position());
         }
     }
 

@@ -80,7 +80,7 @@ final class GroupingSets {
         PartialAggregates split = new PartialAggregates(calls, factory);
         LogicalPlan merged = groupCopies(new LogicalPlan.Aggregate(input, keys, split.parts()), split.merges());
         List<Assignment> kept = merged.columns().stream().map(Assignment::keep).toList();
-        return new LogicalPlan.Project(merged, Surroundings.concat(kept, split.counts()));
+        return new LogicalPlan.Project(merged, OuterScope.concat(kept, split.counts()));
     }
 
     private LogicalPlan groupCopies(LogicalPlan input, List<AggregateCall> calls) {

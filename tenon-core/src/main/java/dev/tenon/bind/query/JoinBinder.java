@@ -10,7 +10,7 @@ import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlans;
 import dev.tenon.sql.tree.FromItem;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -27,7 +27,7 @@ import java.util.function.Supplier;
  * r LEFT JOIN s ON a = c AND f(b, d)   =>   r LEFT JOIN LATERAL (SELECT * FROM s WHERE f(b, d)) ON a = c
  * </pre>
  *
- * That would change how often a volatile function is drawn, so a join that has one becomes a {@link NumberedJoin}.
+ * That would change how often a volatile function is drawn, so a join that has one becomes a {@link RowIdJoin}.
  */
 final class JoinBinder {
     private final FromItem.Join syntax;
@@ -35,7 +35,7 @@ final class JoinBinder {
     private final ColumnFactory factory;
     private final Scope leftScope;
     private final Scope rightScope;
-    private final Block block;
+    private final QueryBlock block;
 
     /** The count of volatile calls before the inputs were bound. */
     private final int earlierVolatileCalls;
@@ -50,7 +50,7 @@ final class JoinBinder {
                 () -> from.bind(syntax.left()),
                 left -> from.after(left).bind(syntax.right()));
         if (syntax.distribution() != null) {
-            from.surroundings().binding().hints().bindInBrackets(syntax.distribution(), right);
+            from.outerScope().context().hints().bindInBrackets(syntax.distribution(), right);
         }
     }
 
@@ -59,15 +59,15 @@ final class JoinBinder {
             FromItem.Join syntax,
             Supplier<BoundTable> leftInput,
             Function<Scope, BoundTable> rightInput) {
-        this.earlierVolatileCalls = from.surroundings().columns().volatileCalls();
+        this.earlierVolatileCalls = from.outerScope().columns().volatileCalls();
         BoundTable leftTable = leftInput.get();
         BoundTable rightTable = rightInput.apply(leftTable.scope());
         this.syntax = syntax;
         this.from = from;
-        this.factory = from.surroundings().columns();
+        this.factory = from.outerScope().columns();
         this.leftScope = leftTable.scope();
         this.rightScope = rightTable.scope();
-        this.block = new Block(from.surroundings(), leftScope.and(rightScope));
+        this.block = new QueryBlock(from.outerScope(), leftScope.and(rightScope));
         this.left = leftTable.plan();
         this.right = rightTable.plan();
     }
@@ -79,7 +79,7 @@ final class JoinBinder {
             default -> JoinKind.valueOf(syntax.type().name());
         };
         if (isLateral() && (kind.keepsUnmatchedRight() || !kind.outputsLeft())) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "The right side of a " + kind.name().replace('_', ' ') + " JOIN cannot read columns of its left",
                     syntax.position());
         }
@@ -89,7 +89,7 @@ final class JoinBinder {
         CommonColumns common = new CommonColumns(syntax, leftScope, rightScope);
         Comparison.Operator last = isAsOf() ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.EQUAL;
         LogicalPlan plan =
-                join(kind, common.condition(last, from.surroundings().binding().comparisons()));
+                join(kind, common.condition(last, from.outerScope().context().comparisons()));
         return kind.outputsLeft() && kind.outputsRight()
                 ? common.merge(kind, plan, factory)
                 : new BoundTable(plan, scopeOf(kind));
@@ -106,7 +106,7 @@ final class JoinBinder {
 
     private LogicalPlan join(JoinKind kind, Expression condition) {
         if (isAsOf() && isLateral()) {
-            throw Errors.unsupported("An ASOF JOIN whose right side reads columns of its left", syntax.position());
+            throw BindErrors.unsupported("An ASOF JOIN whose right side reads columns of its left", syntax.position());
         } else if (isAsOf()) {
             return new AsOfBinder(left, right, factory, syntax.position()).bind(kind, condition);
         }
@@ -122,7 +122,7 @@ final class JoinBinder {
         return kind.outputsLeft() ? leftScope : rightScope;
     }
 
-    private BoundTable joinOn(JoinKind kind, Term term) {
+    private BoundTable joinOn(JoinKind kind, SqlExpression term) {
         DeferredColumns deferred = block.deferred();
         Expression condition = bindCondition(term);
         BoundTable leftTable = new BoundTable(left, leftScope);
@@ -137,7 +137,7 @@ final class JoinBinder {
         if (parts.waiting().equals(Literal.TRUE)) {
             return new BoundTable(join(kind, parts.ready()), scopeOf(kind));
         } else if (isAsOf()) {
-            throw Errors.unsupported("A subquery that reads both sides of an ASOF JOIN", term.position());
+            throw BindErrors.unsupported("A subquery that reads both sides of an ASOF JOIN", term.position());
         } else if (kind != JoinKind.INNER && factory.volatileCalls() > earlierVolatileCalls && !isLateral()) {
             return numberedJoin(kind, leftTable, rightTable, term);
         }
@@ -148,8 +148,8 @@ final class JoinBinder {
         };
     }
 
-    private Expression bindCondition(Term term) {
-        return new TermBinder(block.site(Clause.ON)).condition(term);
+    private Expression bindCondition(SqlExpression term) {
+        return new ExpressionBinder(block.site(Clause.ON)).condition(term);
     }
 
     /** An ASOF join tests a term that reads one side on the rows of that side, so its draws are made there too. */
@@ -180,8 +180,8 @@ final class JoinBinder {
         }
     }
 
-    private BoundTable numberedJoin(JoinKind kind, BoundTable leftTable, BoundTable rightTable, Term term) {
-        return new NumberedJoin(leftTable, rightTable, factory)
+    private BoundTable numberedJoin(JoinKind kind, BoundTable leftTable, BoundTable rightTable, SqlExpression term) {
+        return new RowIdJoin(leftTable, rightTable, factory)
                 .plan(
                         kind,
                         (leftRows, rightRows) -> new JoinBinder(from, syntax, () -> leftRows, unused -> rightRows)
@@ -198,7 +198,7 @@ final class JoinBinder {
     }
 
     /** The left join, and under it the right rows without a match, for which both inputs are bound a second time. */
-    private BoundTable dependentFullJoin(Term term, DeferredColumns.Split parts) {
+    private BoundTable dependentFullJoin(SqlExpression term, DeferredColumns.Split parts) {
         Projection matched = new Projection(dependentJoin(JoinKind.LEFT, parts), factory);
         block.scope().entries().forEach(entry -> matched.add(entry.column(), entry.name()));
 

@@ -3,7 +3,7 @@ package dev.tenon.bind.query;
 import dev.tenon.error.Position;
 import dev.tenon.expression.Expression;
 import dev.tenon.sql.tree.GroupingElement;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,10 +18,10 @@ final class KeySets {
 
     private static final List<Set<Expression>> NO_KEYS = List.of(Set.of());
 
-    private final Function<Term, Expression> binder;
+    private final Function<SqlExpression, Expression> binder;
     private final Position position;
 
-    KeySets(Function<Term, Expression> binder, Position position) {
+    KeySets(Function<SqlExpression, Expression> binder, Position position) {
         this.binder = binder;
         this.position = position;
     }
@@ -38,11 +38,11 @@ final class KeySets {
         List<Set<Expression>> sets = NO_KEYS;
         if (element instanceof GroupingElement.Rollup rollup) {
             for (GroupingElement.Keys part : rollup.parts()) {
-                sets = Surroundings.concat(product(sets.subList(0, 1), setsOf(part)), sets);
+                sets = OuterScope.concat(product(sets.subList(0, 1), setsOf(part)), sets);
             }
         } else if (element instanceof GroupingElement.Cube cube) {
             for (GroupingElement.Keys part : cube.parts()) {
-                sets = product(sets, Surroundings.concat(setsOf(part), NO_KEYS));
+                sets = product(sets, OuterScope.concat(setsOf(part), NO_KEYS));
             }
         } else if (element instanceof GroupingElement.Sets listed) {
             sets = listed.elements().stream()
@@ -58,7 +58,7 @@ final class KeySets {
 
     private List<Set<Expression>> product(List<Set<Expression>> left, List<Set<Expression>> right) {
         if ((long) left.size() * right.size() > MAX_SETS) {
-            throw Errors.invalid("GROUP BY can have at most " + MAX_SETS + " grouping sets", position);
+            throw BindErrors.invalid("GROUP BY can have at most " + MAX_SETS + " grouping sets", position);
         }
         List<Set<Expression>> sets = new ArrayList<>();
         for (Set<Expression> first : left) {

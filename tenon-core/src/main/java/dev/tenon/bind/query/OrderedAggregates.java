@@ -13,7 +13,7 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.scalar.SortEntries;
 import dev.tenon.sql.tree.SortItem;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.List;
@@ -28,9 +28,9 @@ final class OrderedAggregates {
     private static final Set<String> AT_GREATEST = Set.of("arg_max", "argmax", "max_by");
     private static final Set<String> QUANTILES = Set.of("median", "quantile_cont", "quantile_disc");
 
-    private final Term.FunctionCall call;
+    private final SqlExpression.FunctionCall call;
     private final String name;
-    private final TermBinder terms;
+    private final ExpressionBinder terms;
     private final Expression filter;
 
     /** The result is {@code finish} of the aggregation's. */
@@ -40,14 +40,14 @@ final class OrderedAggregates {
         }
     }
 
-    OrderedAggregates(Term.FunctionCall call, TermBinder terms, Expression filter) {
+    OrderedAggregates(SqlExpression.FunctionCall call, ExpressionBinder terms, Expression filter) {
         this.call = call;
         this.name = call.name().lowerCase();
         this.terms = terms;
         this.filter = filter;
     }
 
-    static boolean handles(Term.FunctionCall call) {
+    static boolean handles(SqlExpression.FunctionCall call) {
         String name = call.name().lowerCase();
         return Stream.of(JOINING, AT_LEAST, AT_GREATEST, QUANTILES).anyMatch(names -> names.contains(name))
                 || (name.equals("any_value") && !call.order().isEmpty());
@@ -84,7 +84,8 @@ final class OrderedAggregates {
         if (call.distinct()
                 && !call.order().stream()
                         .allMatch(item -> terms.bind(item.term()).equals(value))) {
-            throw Errors.invalid("With DISTINCT, " + name + " can be ordered only by its own value", call.position());
+            throw BindErrors.invalid(
+                    "With DISTINCT, " + name + " can be ordered only by its own value", call.position());
         }
         Literal separator =
                 call.arguments().size() == 1 ? new Literal(Type.VARCHAR, ",") : parameter(Type.VARCHAR, "separator");
@@ -101,7 +102,7 @@ final class OrderedAggregates {
         Literal fraction = isMedian ? new Literal(Type.DOUBLE, 0.5) : parameter(Type.DOUBLE, "fraction");
         if (!(fraction.value() instanceof Double share && share >= 0 && share <= 1)
                 || !call.order().isEmpty()) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     name + " takes " + (call.order().isEmpty() ? "a fraction from 0 to 1" : "no ORDER BY"),
                     call.position());
         }
@@ -132,25 +133,25 @@ final class OrderedAggregates {
 
     private Expression firstArgument(int least, int most) {
         if (call.arguments().size() < least || call.arguments().size() > most) {
-            throw Errors.invalid(
-                    name + " takes " + (least < most ? least + " or " : "") + Errors.count(most, "argument"),
+            throw BindErrors.invalid(
+                    name + " takes " + (least < most ? least + " or " : "") + BindErrors.count(most, "argument"),
                     call.position());
         }
         return terms.bind(call.arguments().get(0));
     }
 
     private Literal parameter(Type type, String meaning) {
-        Term term = call.arguments().get(1);
+        SqlExpression term = call.arguments().get(1);
         Expression value = terms.bind(term);
         if (Expressions.columnsOf(value).isEmpty()) {
             Literal constant = ConstantFolder.evaluate(
                     TypedExpressions.cast(value, type, false),
-                    terms.site().block().surroundings().binding().environment());
+                    terms.resolver().block().outerScope().context().environment());
             if (constant.value() != null) {
                 return constant;
             }
         }
-        throw Errors.invalid(
+        throw BindErrors.invalid(
                 "The " + meaning + " of " + name + " must be a constant that is not NULL", term.position());
     }
 
@@ -169,6 +170,6 @@ final class OrderedAggregates {
 
     private static Expression entry(Expression value, String directions, List<Expression> keys) {
         return TypedExpressions.call(
-                SortEntries.ENTRY, Surroundings.concat(List.of(value, new Literal(Type.VARCHAR, directions)), keys));
+                SortEntries.ENTRY, OuterScope.concat(List.of(value, new Literal(Type.VARCHAR, directions)), keys));
     }
 }

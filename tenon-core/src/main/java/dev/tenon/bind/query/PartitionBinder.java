@@ -5,17 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.bind.LayoutBinder;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.layout.CellSelection;
 import dev.tenon.catalog.layout.Partition;
 import dev.tenon.catalog.layout.Partition.Bound;
 import dev.tenon.catalog.layout.Partitioning;
+import dev.tenon.catalog.layout.TabletSelection;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.TableClauses;
-import dev.tenon.sql.tree.Term;
 import dev.tenon.type.Type;
 import dev.tenon.vector.KeyRows;
 import java.util.ArrayList;
@@ -28,16 +28,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the definitions and the names of partitions. */
 public final class PartitionBinder {
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
 
-    public PartitionBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public PartitionBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
     }
 
     /** Those of the named partitions or, if none is named, of all. */
     public static Set<Integer> ids(Table table, List<Name> names) {
         return names.isEmpty()
-                ? CellSelection.all(table.definition().layout()).partitions()
+                ? TabletSelection.all(table.definition().layout()).partitions()
                 : names.stream()
                         .map(name -> named(table.definition(), name).id())
                         .collect(Collectors.toSet());
@@ -82,7 +82,7 @@ public final class PartitionBinder {
                 throw new TenonException(
                         ErrorCode.ALREADY_EXISTS, "Partition \"" + name.text() + "\" already exists", name.position());
             } else if ((partitioning.kind() == Partitioning.Kind.LIST) != (values.upper() == null)) {
-                throw Errors.invalid(
+                throw BindErrors.invalid(
                         "A " + partitioning.kind() + " partition takes VALUES "
                                 + (values.upper() == null ? "LESS THAN" : "IN"),
                         name.position());
@@ -106,7 +106,7 @@ public final class PartitionBinder {
 
     private static Partitioning declared(TableDefinition table, Name partition) {
         if (!table.layout().partitioning().isDeclared()) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "Table \"" + table.name() + "\" was created without PARTITION BY", partition.position());
         }
         return table.layout().partitioning();
@@ -123,30 +123,30 @@ public final class PartitionBinder {
         Bound lower = values.lower() == null ? before : bound(values.lower(), types);
         Name name = values.name();
         if (place > 0 && (before.compare(types, lower) > 0 || before.compare(types, upper) >= 0)) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "Partition \"" + name.text() + "\" overlaps partition \""
                             + partitions.get(place - 1).name() + "\"",
                     name.position());
         } else if (lower.compare(types, upper) >= 0) {
-            throw Errors.invalid("Partition \"" + name.text() + "\" ends before it starts", name.position());
+            throw BindErrors.invalid("Partition \"" + name.text() + "\" ends before it starts", name.position());
         }
         partitions.add(place, new Partition(id, name.text(), lower, upper, List.of()));
     }
 
-    private Bound bound(List<Term> terms, List<Type> types) {
+    private Bound bound(List<SqlExpression> terms, List<Type> types) {
         List<Object> values = new ArrayList<>();
-        for (Term term : terms) {
-            if (term instanceof Term.ColumnName word
+        for (SqlExpression term : terms) {
+            if (term instanceof SqlExpression.ColumnName word
                     && word.column().lowerCase().matches("(max|min)_?value")) {
                 return new Bound(values, word.column().lowerCase().startsWith("max"));
             } else if (values.size() == types.size()) {
-                throw Errors.invalid(
-                        "The partition key has only " + Errors.count(types.size(), "column"), term.position());
+                throw BindErrors.invalid(
+                        "The partition key has only " + BindErrors.count(types.size(), "column"), term.position());
             }
-            Object value = Constants.evaluateExactly(term, types.get(values.size()), Clause.DEFINITION, surroundings)
+            Object value = Constants.evaluateExactly(term, types.get(values.size()), Clause.DEFINITION, outerScope)
                     .value();
             if (value == null) {
-                throw Errors.invalid(
+                throw BindErrors.invalid(
                         "NULL cannot bound a range; it belongs to the partition that has no lower bound",
                         term.position());
             }
@@ -155,15 +155,15 @@ public final class PartitionBinder {
         return new Bound(values, false);
     }
 
-    private List<@Nullable Object> key(List<Term> terms, List<Type> types) {
+    private List<@Nullable Object> key(List<SqlExpression> terms, List<Type> types) {
         if (terms.size() != types.size()) {
-            throw Errors.invalid(
-                    "The partition key has " + Errors.count(types.size(), "column"),
+            throw BindErrors.invalid(
+                    "The partition key has " + BindErrors.count(types.size(), "column"),
                     terms.get(0).position());
         }
         List<@Nullable Object> key = new ArrayList<>();
         terms.forEach(
-                term -> key.add(Constants.evaluateExactly(term, types.get(key.size()), Clause.DEFINITION, surroundings)
+                term -> key.add(Constants.evaluateExactly(term, types.get(key.size()), Clause.DEFINITION, outerScope)
                         .value()));
         return key;
     }
@@ -174,7 +174,7 @@ public final class PartitionBinder {
             for (List<@Nullable Object> key : partition.keys()) {
                 String earlier = owners.put(KeyRows.of(types, List.of(key)), partition.name());
                 if (earlier != null) {
-                    throw Errors.invalid(
+                    throw BindErrors.invalid(
                             "Partition \"" + partition.name() + "\" lists " + key + ", which partition \"" + earlier
                                     + "\" has already",
                             position);

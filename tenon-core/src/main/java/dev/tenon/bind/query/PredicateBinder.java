@@ -13,86 +13,87 @@ import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.LogicalPlan;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Binds the terms that are true, false or unknown. A single value is compared as a row of one field. */
 final class PredicateBinder {
-    private final TermBinder terms;
+    private final ExpressionBinder terms;
     private final DeferredColumns deferred;
     private final ComparisonLog comparisons;
 
-    PredicateBinder(TermBinder terms) {
+    PredicateBinder(ExpressionBinder terms) {
         this.terms = terms;
-        this.deferred = terms.site().block().deferred();
-        this.comparisons = terms.site().block().surroundings().binding().comparisons();
+        this.deferred = terms.resolver().block().deferred();
+        this.comparisons = terms.resolver().block().outerScope().context().comparisons();
     }
 
-    Expression bind(Term.Predicate term) {
-        if (term instanceof Term.Compare compare) {
+    Expression bind(SqlExpression.Predicate term) {
+        if (term instanceof SqlExpression.Compare compare) {
             return compare(compare.operator(), row(compare.left()), row(compare.right()));
-        } else if (term instanceof Term.Conjunction and) {
+        } else if (term instanceof SqlExpression.Conjunction and) {
             return new And(conditions(and.terms()));
-        } else if (term instanceof Term.Disjunction or) {
+        } else if (term instanceof SqlExpression.Disjunction or) {
             return new Or(conditions(or.terms()));
-        } else if (term instanceof Term.Negation not) {
+        } else if (term instanceof SqlExpression.Negation not) {
             return new Not(terms.condition(not.operand()));
-        } else if (term instanceof Term.NullTest test) {
+        } else if (term instanceof SqlExpression.NullTest test) {
             return new IsNull(terms.bind(test.operand()));
-        } else if (term instanceof Term.TruthTest test) {
+        } else if (term instanceof SqlExpression.TruthTest test) {
             Literal truth = test.truth() ? Literal.TRUE : Literal.FALSE;
             return new Comparison(Operator.NOT_DISTINCT, terms.condition(test.operand()), truth);
-        } else if (term instanceof Term.Between between) {
+        } else if (term instanceof SqlExpression.Between between) {
             List<Expression> operand = repeatedRow(between.operand());
             return Expressions.and(List.of(
                     compare(Operator.GREATER_OR_EQUAL, operand, row(between.low())),
                     compare(Operator.LESS_OR_EQUAL, operand, row(between.high()))));
-        } else if (term instanceof Term.InValues in) {
+        } else if (term instanceof SqlExpression.InValues in) {
             return in(repeatedRow(in.operand()), in.candidates());
-        } else if (term instanceof Term.AnyRow any) {
+        } else if (term instanceof SqlExpression.AnyRow any) {
             // The test runs for each row of the subquery, and the operand is the same for all of them.
             List<Expression> operand =
                     repeatedRow(any.operand()).stream().map(deferred::drawn).toList();
             LogicalPlan rows = terms.subquery(any.subquery()).plan();
             return deferred.mark(rows, compare(any.operator(), operand, rows.columns()));
         }
-        return deferred.mark(terms.subquery(((Term.Exists) term).subquery()).plan(), Literal.TRUE);
+        return deferred.mark(
+                terms.subquery(((SqlExpression.Exists) term).subquery()).plan(), Literal.TRUE);
     }
 
-    private List<Expression> conditions(List<Term> operands) {
+    private List<Expression> conditions(List<SqlExpression> operands) {
         List<Expression> conditions = new ArrayList<>();
-        for (Term operand : operands) {
+        for (SqlExpression operand : operands) {
             conditions.add(terms.condition(operand));
         }
         return List.copyOf(conditions);
     }
 
-    private List<Expression> row(Term term) {
-        if (term instanceof Term.Subquery subquery) {
+    private List<Expression> row(SqlExpression term) {
+        if (term instanceof SqlExpression.Subquery subquery) {
             return List.copyOf(deferred.single(terms.subquery(subquery).plan()));
         }
-        return term instanceof Term.Row row ? terms.bindAll(row.fields()) : List.of(terms.bind(term));
+        return term instanceof SqlExpression.Row row ? terms.bindAll(row.fields()) : List.of(terms.bind(term));
     }
 
-    private List<Expression> repeatedRow(Term term) {
-        return row(term).stream().map(Repetition::bounded).toList();
+    private List<Expression> repeatedRow(SqlExpression term) {
+        return row(term).stream().map(ExpressionSizeLimit::bounded).toList();
     }
 
-    private Expression in(List<Expression> operand, List<Term> candidates) {
+    private Expression in(List<Expression> operand, List<SqlExpression> candidates) {
         if (operand.size() == 1) {
-            Binding binding = terms.site().block().surroundings().binding();
+            BindContext context = terms.resolver().block().outerScope().context();
             List<Expression> values = new ArrayList<>();
-            for (Term candidate : candidates) {
-                binding.collectionOf(candidate)
+            for (SqlExpression candidate : candidates) {
+                context.collectionOf(candidate)
                         .ifPresentOrElse(values::addAll, () -> values.add(terms.bind(candidate)));
             }
             return values.isEmpty() ? Literal.FALSE : comparisons.in(operand.get(0), values);
         }
         return Expressions.or(candidates.stream()
                 .map(candidate ->
-                        Errors.at(candidate.position(), () -> compare(Operator.EQUAL, operand, row(candidate))))
+                        BindErrors.at(candidate.position(), () -> compare(Operator.EQUAL, operand, row(candidate))))
                 .toList());
     }
 
@@ -100,7 +101,7 @@ final class PredicateBinder {
         if (left.size() != right.size()) {
             throw new TenonException(
                     ErrorCode.TYPE_MISMATCH,
-                    "Cannot compare " + Errors.count(left.size(), "column") + " with " + right.size());
+                    "Cannot compare " + BindErrors.count(left.size(), "column") + " with " + right.size());
         }
         List<Expression> fields = IntStream.range(0, left.size())
                 .mapToObj(field -> comparisons.compare(operator, left.get(field), right.get(field)))

@@ -6,14 +6,14 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.LogicalPlan;
-import dev.tenon.sql.TermText;
+import dev.tenon.sql.ExpressionFormatter;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SelectItem;
 import dev.tenon.sql.tree.SortItem;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a whole query: WITH, set operations and LIMIT. SELECT and VALUES have binders of their own. */
 public final class QueryBinder {
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
 
-    public QueryBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public QueryBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
     }
 
     /** A part of a set operation. */
@@ -37,9 +37,10 @@ public final class QueryBinder {
     }
 
     /** What the body of the query can name. */
-    Surroundings withItemsOf(Query query) {
-        Errors.requireDistinct(query.with().stream().map(Query.NamedQuery::name).toList(), "WITH item");
-        Surroundings inner = surroundings;
+    OuterScope withItemsOf(Query query) {
+        BindErrors.requireDistinct(
+                query.with().stream().map(Query.NamedQuery::name).toList(), "WITH item");
+        OuterScope inner = outerScope;
         for (Query.NamedQuery named : query.with()) {
             inner = inner.with(WithItem.of(named, inner));
         }
@@ -58,18 +59,18 @@ public final class QueryBinder {
     /** The ORDER BY of a SELECT sees its tables; that of any other body sees only the result. */
     private BoundQuery ordered(QueryBody body, List<SortItem> order) {
         if (body instanceof QueryBody.Select select) {
-            surroundings.binding().meanings().note(select);
-            return surroundings.binding().hints().around(select, () -> {
+            outerScope.context().sourceMap().note(select);
+            return outerScope.context().hints().around(select, () -> {
                 FromItem from = select.from();
-                BoundTable input = from == null ? BoundTable.ONE_ROW : new FromBinder(surroundings).bind(from);
-                return new SelectBinder(surroundings, select, input).bind(order);
+                BoundTable input = from == null ? BoundTable.ONE_ROW : new FromBinder(outerScope).bind(from);
+                return new SelectBinder(outerScope, select, input).bind(order);
             });
         }
         BoundQuery rows;
         if (body instanceof QueryBody.SetOperation operation) {
             rows = setOperation(operation);
         } else if (body instanceof QueryBody.Values values) {
-            rows = new ValuesBinder(surroundings).bind(values);
+            rows = new ValuesBinder(outerScope).bind(values);
         } else {
             rows = bind((Query) body);
         }
@@ -79,7 +80,7 @@ public final class QueryBinder {
         QueryBody.Select all = QueryBody.Select.all(null, body.position());
         List<SortItem> byResult =
                 order.stream().map(item -> inResult(item, body, rows.names())).toList();
-        return new SelectBinder(surroundings, all, BoundTable.of(rows, null, null)).bind(byResult);
+        return new SelectBinder(outerScope, all, BoundTable.of(rows, null, null)).bind(byResult);
     }
 
     /** After a set operation, {@code t.a} or {@code a + 1} means the column that its first SELECT writes the same way. */
@@ -87,21 +88,21 @@ public final class QueryBinder {
         if (body instanceof QueryBody.SetOperation operation) {
             return inResult(item, operation.inputs().get(0), names);
         }
-        Term term = item.term();
-        boolean isDirect = term instanceof Term.Constant
-                || (term instanceof Term.ColumnName name
+        SqlExpression term = item.term();
+        boolean isDirect = term instanceof SqlExpression.Constant
+                || (term instanceof SqlExpression.ColumnName name
                         && name.qualifier().isEmpty()
                         && names.stream().anyMatch(name.column()::matches));
         if (isDirect || !(body instanceof QueryBody.Select select)) {
             return item;
         }
-        String text = TermText.of(term);
+        String text = ExpressionFormatter.of(term);
         // Past a star, the place of an item is not that of its column.
         for (int index = 0;
                 index < select.items().size() && select.items().get(index) instanceof SelectItem.Single single;
                 index++) {
-            if (TermText.of(single.term()).equals(text)) {
-                Term ordinal = new Term.NumberValue(Integer.toString(index + 1), term.position());
+            if (ExpressionFormatter.of(single.term()).equals(text)) {
+                SqlExpression ordinal = new SqlExpression.NumberValue(Integer.toString(index + 1), term.position());
                 return new SortItem(ordinal, item.descending(), item.nullsFirst());
             }
         }
@@ -130,7 +131,7 @@ public final class QueryBinder {
                     operation,
                     operation.inputs().get(i).position());
         }
-        ColumnFactory factory = surroundings.columns();
+        ColumnFactory factory = outerScope.columns();
         boolean compares = !operation.all() || operation.operator() != QueryBody.SetOperator.UNION;
         List<Boolean> meetsUuid = IntStream.range(0, types.size())
                 .mapToObj(position -> hasUuid(inputs, position))
@@ -138,7 +139,7 @@ public final class QueryBinder {
         BiFunction<Expression, Integer, Expression> cast = (value, position) -> compares
                 ? TypedExpressions.castToCompare(value, types.get(position), meetsUuid.get(position))
                 : TypedExpressions.cast(value, types.get(position), false);
-        List<LogicalPlan> plans = Errors.at(
+        List<LogicalPlan> plans = BindErrors.at(
                 operation.position(),
                 () -> inputs.stream()
                         .map(input -> input.castTo(types, cast, factory).plan())
@@ -160,7 +161,7 @@ public final class QueryBinder {
     private void alignByName(List<BoundQuery> inputs, QueryBody.SetOperation operation) {
         for (int i = 0; i < inputs.size(); i++) {
             Position position = operation.inputs().get(i).position();
-            Errors.requireDistinct(
+            BindErrors.requireDistinct(
                     inputs.get(i).names().stream()
                             .map(name -> new Name(name, true, position))
                             .toList(),
@@ -171,31 +172,31 @@ public final class QueryBinder {
                 .flatMap(input -> input.names().stream())
                 .filter(seen::add)
                 .toList();
-        inputs.replaceAll(input -> input.selecting(names, surroundings.columns()));
+        inputs.replaceAll(input -> input.selecting(names, outerScope.columns()));
     }
 
     private static void widen(List<Type> types, List<Type> next, QueryBody.SetOperation operation, Position position) {
         if (next.size() != types.size()) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "This side of %s has %s, and the first has %d"
-                            .formatted(operation.operator(), Errors.count(next.size(), "column"), types.size()),
+                            .formatted(operation.operator(), BindErrors.count(next.size(), "column"), types.size()),
                     position);
         }
         for (int i = 0; i < types.size(); i++) {
             Type known = types.get(i);
             Type other = next.get(i);
-            types.set(i, Errors.at(position, () -> TypedExpressions.commonType(known, other)));
+            types.set(i, BindErrors.at(position, () -> TypedExpressions.commonType(known, other)));
         }
     }
 
-    private long rowCount(@Nullable Term term, Clause clause, long absent) {
+    private long rowCount(@Nullable SqlExpression term, Clause clause, long absent) {
         if (term == null) {
             return absent;
         }
-        Long count = (Long)
-                Constants.evaluate(term, Type.BIGINT, clause, surroundings).value();
+        Long count =
+                (Long) Constants.evaluate(term, Type.BIGINT, clause, outerScope).value();
         if (count != null && count < 0) {
-            throw Errors.invalid(clause.label() + " cannot be negative", term.position());
+            throw BindErrors.invalid(clause.label() + " cannot be negative", term.position());
         }
         return count == null ? absent : count;
     }

@@ -4,7 +4,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.sql.tree.Name;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -53,7 +53,7 @@ public record Scope(List<Entry> entries) {
     }
 
     Scope and(Scope other) {
-        return new Scope(Surroundings.concat(entries, other.entries));
+        return new Scope(OuterScope.concat(entries, other.entries));
     }
 
     /** What {@code qualifier.*} stands for; a plain {@code *} has no qualifier. */
@@ -69,8 +69,8 @@ public record Scope(List<Entry> entries) {
     }
 
     /** All the columns that a name in the EXCLUDE of {@code qualifier.*} stands for. */
-    List<Entry> excludedBy(Term.ColumnName name, List<Name> qualifier) {
-        List<Entry> found = Stream.of(name.parts(), Surroundings.concat(qualifier, name.parts()))
+    List<Entry> excludedBy(SqlExpression.ColumnName name, List<Name> qualifier) {
+        List<Entry> found = Stream.of(name.parts(), OuterScope.concat(qualifier, name.parts()))
                 .flatMap(parts ->
                         Stream.concat(named(parts, String::equalsIgnoreCase).stream(), fieldsOf(parts).stream()))
                 .toList();
@@ -96,7 +96,7 @@ public record Scope(List<Entry> entries) {
         return found;
     }
 
-    Optional<Entry> find(Term.ColumnName name) {
+    Optional<Entry> find(SqlExpression.ColumnName name) {
         List<Entry> matches = named(name.parts(), String::equalsIgnoreCase);
         if (matches.size() > 1) {
             String one = matches.get(0).fullName();

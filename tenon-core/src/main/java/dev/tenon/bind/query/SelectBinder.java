@@ -16,7 +16,7 @@ import dev.tenon.sql.tree.GroupingElement;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SortItem;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,20 +41,20 @@ import org.jspecify.annotations.Nullable;
 final class SelectBinder {
     private final QueryBody.Select select;
     private final LogicalPlan input;
-    private final Block block;
+    private final QueryBlock block;
     private final SelectList list;
     private final ColumnFactory factory;
     /** All that is computed after grouping, to be checked once it is known whether there is any. */
     private final List<Output> outputs = new ArrayList<>();
 
-    private record Output(Expression value, Site site, Position position) {}
+    private record Output(Expression value, NameResolver resolver, Position position) {}
 
-    SelectBinder(Surroundings surroundings, QueryBody.Select select, BoundTable input) {
+    SelectBinder(OuterScope outerScope, QueryBody.Select select, BoundTable input) {
         this.select = select;
         this.input = input.plan();
-        this.block = new Block(surroundings, input.scope());
+        this.block = new QueryBlock(outerScope, input.scope());
         this.list = block.selectList();
-        this.factory = surroundings.columns();
+        this.factory = outerScope.columns();
     }
 
     BoundQuery bind(List<SortItem> order) {
@@ -63,8 +63,9 @@ final class SelectBinder {
             block.grouping().expectSets();
         }
         select.items().forEach(item -> list.add(item, block.site(Clause.SELECT)));
-        Term where = select.where();
-        Expression filter = where == null ? Literal.TRUE : new TermBinder(block.site(Clause.WHERE)).condition(where);
+        SqlExpression where = select.where();
+        Expression filter =
+                where == null ? Literal.TRUE : new ExpressionBinder(block.site(Clause.WHERE)).condition(where);
         bindItems();
         List<String> headings = list.headings(block.scope());
         bindGroupBy();
@@ -128,10 +129,10 @@ final class SelectBinder {
 
     private void bindItems() {
         for (int index = 0; index < list.size(); index++) {
-            Site site = block.site(Clause.SELECT).seeingItems(index);
-            Expression value = list.item(index).bind(site);
+            NameResolver resolver = block.site(Clause.SELECT).seeingItems(index);
+            Expression value = list.item(index).bind(resolver);
             list.addValue(value);
-            outputs.add(new Output(value, site, list.item(index).position()));
+            outputs.add(new Output(value, resolver, list.item(index).position()));
         }
     }
 
@@ -155,19 +156,19 @@ final class SelectBinder {
         return Objects.requireNonNullElse(select.groupBy(), List.of());
     }
 
-    private Expression groupingKey(Term key) {
+    private Expression groupingKey(SqlExpression key) {
         int item = groupedItem(key);
-        Expression value = item < 0 ? new TermBinder(block.site(Clause.GROUP_BY)).bind(key) : list.value(item);
+        Expression value = item < 0 ? new ExpressionBinder(block.site(Clause.GROUP_BY)).bind(key) : list.value(item);
         block.requireAllowed(value, Clause.GROUP_BY, key.position());
-        if (!(key instanceof Term.ColumnName || key instanceof Term.NumberValue)) {
+        if (!(key instanceof SqlExpression.ColumnName || key instanceof SqlExpression.NumberValue)) {
             block.grouping().noteSpelledOut(value);
         }
         return value;
     }
 
     /** The item of the select list that a term of GROUP BY stands for, or -1. A column comes before an alias. */
-    private int groupedItem(Term term) {
-        if (term instanceof Term.ColumnName name) {
+    private int groupedItem(SqlExpression term) {
+        if (term instanceof SqlExpression.ColumnName name) {
             boolean alias =
                     name.qualifier().isEmpty() && block.scope().find(name).isEmpty();
             return alias ? list.indexOfAlias(name.column(), list.size()) : -1;
@@ -175,40 +176,40 @@ final class SelectBinder {
         return itemByNumberOrText(term, Clause.GROUP_BY);
     }
 
-    private int itemByNumberOrText(Term term, Clause clause) {
-        if (!(term instanceof Term.NumberValue number)) {
+    private int itemByNumberOrText(SqlExpression term, Clause clause) {
+        if (!(term instanceof SqlExpression.NumberValue number)) {
             return list.indexOfTerm(term);
         }
         if (Constants.number(number.text()).value() instanceof Long ordinal && ordinal >= 1 && ordinal <= list.size()) {
             return ordinal.intValue() - 1;
         }
-        throw Errors.invalid(
+        throw BindErrors.invalid(
                 "%s %s is not in the select list, which has %s"
-                        .formatted(clause.label(), number.text(), Errors.count(list.size(), "column")),
+                        .formatted(clause.label(), number.text(), BindErrors.count(list.size(), "column")),
                 term.position());
     }
 
-    private Expression outputCondition(@Nullable Term term, Clause clause) {
+    private Expression outputCondition(@Nullable SqlExpression term, Clause clause) {
         if (term == null) {
             return Literal.TRUE;
         }
         Expression value = output(term, clause);
-        return Errors.at(term.position(), () -> TypedExpressions.condition(value));
+        return BindErrors.at(term.position(), () -> TypedExpressions.condition(value));
     }
 
     /** A bare name in ORDER BY is a column of the result before it is a column of a table. */
-    private Expression sortValue(Term term, List<String> headings) {
-        if (term instanceof Term.StringValue string) {
-            throw Errors.invalid(
+    private Expression sortValue(SqlExpression term, List<String> headings) {
+        if (term instanceof SqlExpression.StringValue string) {
+            throw BindErrors.invalid(
                     "ORDER BY a string has no effect; a column is written without single quotes", string.position());
         }
-        int item = term instanceof Term.ColumnName name
+        int item = term instanceof SqlExpression.ColumnName name
                 ? sortedItem(name, headings)
                 : itemByNumberOrText(term, Clause.ORDER_BY);
         return item < 0 ? output(term, Clause.ORDER_BY) : list.value(item);
     }
 
-    private int sortedItem(Term.ColumnName name, List<String> headings) {
+    private int sortedItem(SqlExpression.ColumnName name, List<String> headings) {
         if (!name.qualifier().isEmpty()) {
             return -1;
         }
@@ -224,20 +225,20 @@ final class SelectBinder {
     }
 
     /** In {@code SELECT sum(x) AS x ... HAVING x > 0} the column cannot be meant, so the alias is. */
-    private Expression output(Term term, Clause clause) {
-        Site site = block.site(clause);
-        Expression value = new TermBinder(site).bind(term);
+    private Expression output(SqlExpression term, Clause clause) {
+        NameResolver resolver = block.site(clause);
+        Expression value = new ExpressionBinder(resolver).bind(term);
         if (isGrouped() && block.ungroupedColumn(value).isPresent()) {
-            site = block.site(clause).withAliasesFirst();
-            value = new TermBinder(site).bind(term);
+            resolver = block.site(clause).withAliasesFirst();
+            value = new ExpressionBinder(resolver).bind(term);
         }
-        outputs.add(new Output(value, site, term.position()));
+        outputs.add(new Output(value, resolver, term.position()));
         return value;
     }
 
     private void requireGrouped(Output output) {
         block.ungroupedColumn(output.value()).ifPresent(column -> {
-            Term.ColumnName typed = output.site().references().get(column);
+            SqlExpression.ColumnName typed = output.resolver().references().get(column);
             throw new TenonException(
                     ErrorCode.INVALID_GROUPING,
                     "Column \"%s\" must be in GROUP BY or inside an aggregate such as any_value"
@@ -249,7 +250,7 @@ final class SelectBinder {
     /** The select list, DISTINCT and ORDER BY. What is only sorted by rides along as extra columns until the end. */
     private LogicalPlan finish(
             LogicalPlan rows, List<String> headings, List<SortItem> order, List<Expression> sortValues) {
-        List<Expression> values = Surroundings.concat(list.values(), sortValues).stream()
+        List<Expression> values = OuterScope.concat(list.values(), sortValues).stream()
                 .map(block.grouping()::itemOverGroups)
                 .toList();
         Projection projection = new Projection(block.deferred().attach(rows, values), factory);
@@ -260,7 +261,7 @@ final class SelectBinder {
         for (int i = 0; i < order.size(); i++) {
             SortItem item = order.get(i);
             if (select.distinct() && !followsFromItems(sortValues.get(i))) {
-                throw Errors.invalid(
+                throw BindErrors.invalid(
                         "With DISTINCT, ORDER BY can only use what is in the select list",
                         item.term().position());
             }

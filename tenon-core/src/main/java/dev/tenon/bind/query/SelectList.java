@@ -2,11 +2,11 @@ package dev.tenon.bind.query;
 
 import dev.tenon.error.Position;
 import dev.tenon.expression.Expression;
+import dev.tenon.sql.ExpressionFormatter;
 import dev.tenon.sql.SqlParser;
-import dev.tenon.sql.TermText;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SelectItem;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,39 +21,39 @@ final class SelectList {
     sealed interface Item {
         Position position();
 
-        Expression bind(Site site);
+        Expression bind(NameResolver resolver);
     }
 
-    record Written(Term term, @Nullable Name alias) implements Item {
+    record Written(SqlExpression term, @Nullable Name alias) implements Item {
         @Override
         public Position position() {
             return term.position();
         }
 
         @Override
-        public Expression bind(Site site) {
-            return new TermBinder(site).bindShared(term, alias);
+        public Expression bind(NameResolver resolver) {
+            return new ExpressionBinder(resolver).bindShared(term, alias);
         }
     }
 
     record FromStar(Scope.Entry entry, Position position) implements Item {
         @Override
-        public Expression bind(Site site) {
+        public Expression bind(NameResolver resolver) {
             return entry.column();
         }
     }
 
-    void add(SelectItem item, Site site) {
+    void add(SelectItem item, NameResolver resolver) {
         if (item instanceof SelectItem.Single single) {
             items.add(new Written(single.term(), single.alias()));
             return;
         }
         SelectItem.Star star = (SelectItem.Star) item;
-        Scope own = site.block().scope();
+        Scope own = resolver.block().scope();
         if (star.qualifier().isEmpty() && own.entries().isEmpty()) {
-            throw Errors.invalid("SELECT * needs a FROM clause", star.position());
+            throw BindErrors.invalid("SELECT * needs a FROM clause", star.position());
         }
-        Scope all = new Scope(site.outwards().stream()
+        Scope all = new Scope(resolver.outwards().stream()
                 .map(place -> place.block().scope())
                 .flatMap(scope -> Stream.of(scope.star(star.qualifier()), scope.fieldsOf(star.qualifier())))
                 .filter(entries -> !entries.isEmpty())
@@ -62,7 +62,7 @@ final class SelectList {
         List<Scope.Entry> kept = new ArrayList<>(all.entries());
         star.excluded().forEach(name -> kept.removeAll(all.excludedBy(name, star.qualifier())));
         if (kept.isEmpty()) {
-            throw Errors.invalid("EXCLUDE leaves this * no column", star.position());
+            throw BindErrors.invalid("EXCLUDE leaves this * no column", star.position());
         }
         kept.forEach(entry -> items.add(new FromStar(entry, star.position())));
     }
@@ -105,9 +105,9 @@ final class SelectList {
         if (alias != null) {
             return alias.text();
         }
-        return written.term() instanceof Term.ColumnName name
+        return written.term() instanceof SqlExpression.ColumnName name
                 ? scope.find(name).map(Scope.Entry::name).orElse(name.column().text())
-                : TermText.of(written.term());
+                : ExpressionFormatter.of(written.term());
     }
 
     List<String> aliases(int count) {
@@ -128,11 +128,11 @@ final class SelectList {
     }
 
     /** The first item that is written like this term, or -1. Two parameters are never alike. */
-    int indexOfTerm(Term term) {
-        String text = TermText.of(term);
+    int indexOfTerm(SqlExpression term) {
+        String text = ExpressionFormatter.of(term);
         return IntStream.range(0, items.size())
                 .filter(index -> items.get(index) instanceof Written written
-                        && TermText.of(written.term()).equals(text))
+                        && ExpressionFormatter.of(written.term()).equals(text))
                 .filter(index -> SqlParser.parameterCount(text) == 0)
                 .findFirst()
                 .orElse(-1);

@@ -25,17 +25,17 @@ final class TableFunctionBinder {
 
     private static final Set<String> TYPE_OPTIONS = Set.of("columns", "types");
 
-    private final Surroundings surroundings;
+    private final OuterScope outerScope;
 
-    TableFunctionBinder(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    TableFunctionBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
     }
 
     TableSource bind(FromItem.TableFunction call) {
         String name = call.name().lowerCase();
-        List<String> known = Surroundings.concat(List.of(RANGE, SERIES), FileTables.functionNames());
+        List<String> known = OuterScope.concat(List.of(RANGE, SERIES), FileTables.functionNames());
         if (name.equals("unnest")) {
-            throw Errors.unsupported("UNNEST", call.position());
+            throw BindErrors.unsupported("UNNEST", call.position());
         }
         if (!known.contains(name)) {
             throw new TenonException(
@@ -43,7 +43,7 @@ final class TableFunctionBinder {
                     "There is no table function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known),
                     call.position());
         }
-        return Errors.at(
+        return BindErrors.at(
                 call.position(),
                 () -> name.equals(RANGE) || name.equals(SERIES)
                         ? range(name, call.arguments())
@@ -59,7 +59,7 @@ final class TableFunctionBinder {
         }
         List<Long> numbers = new ArrayList<>();
         for (Argument argument : arguments) {
-            Literal value = Constants.evaluate(argument.value(), Type.BIGINT, Clause.TABLE_FUNCTION, surroundings);
+            Literal value = Constants.evaluate(argument.value(), Type.BIGINT, Clause.TABLE_FUNCTION, outerScope);
             if (!(value.value() instanceof Long number)) {
                 return RangeSource.of(name, 0, 0, 1);
             }
@@ -77,7 +77,7 @@ final class TableFunctionBinder {
         if (arguments.isEmpty() || arguments.get(0).name() != null) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, name + " takes a path or a list of paths first");
         }
-        Options options = new Options(surroundings);
+        OptionBinder options = new OptionBinder(outerScope);
         List<String> paths = options.list(arguments.get(0).value());
         List<Argument> named = arguments.subList(1, arguments.size());
         Map<String, Type> types = new LinkedHashMap<>();
@@ -93,9 +93,9 @@ final class TableFunctionBinder {
                 plain.add(argument);
             }
         }
-        Binding binding = surroundings.binding();
-        return binding.files()
+        BindContext context = outerScope.context();
+        return context.files()
                 .get()
-                .open(name, paths, options.texts(plain), types, partitionTypes, binding.environment());
+                .open(name, paths, options.texts(plain), types, partitionTypes, context.environment());
     }
 }

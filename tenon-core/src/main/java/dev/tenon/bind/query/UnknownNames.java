@@ -5,7 +5,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.tree.Name;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Field;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +17,7 @@ public final class UnknownNames {
 
     private UnknownNames() {}
 
-    static TenonException column(Term.ColumnName name, Scope visible, List<String> aliases) {
+    static TenonException column(SqlExpression.ColumnName name, Scope visible, List<String> aliases) {
         List<Scope.Entry> fields = visible.fieldsOf(name.parts());
         if (!fields.isEmpty()) {
             String object = Name.dotted(name.parts());
@@ -30,7 +30,7 @@ public final class UnknownNames {
         List<String> siblings = visible.fieldsOf(name.qualifier()).stream()
                 .map(entry -> entry.name().substring(entry.name().lastIndexOf('.') + 1))
                 .toList();
-        List<String> columns = Surroundings.concat(
+        List<String> columns = OuterScope.concat(
                 visible.star(name.qualifier()).stream().map(Scope.Entry::name).toList(), siblings);
         if (!name.qualifier().isEmpty()) {
             return columns.isEmpty()
@@ -38,7 +38,7 @@ public final class UnknownNames {
                     : columnOf("\"" + Name.dotted(name.qualifier()) + "\"", name.column(), columns);
         }
         String typed = name.column().text();
-        List<String> candidates = Surroundings.concat(columns, aliases);
+        List<String> candidates = OuterScope.concat(columns, aliases);
         String hint =
                 name.column().quoted() && NearNames.nearest(typed, candidates).isEmpty()
                         ? "; a string is written in single quotes"
@@ -80,7 +80,7 @@ public final class UnknownNames {
     }
 
     public static List<Integer> fieldsOf(TableDefinition table, List<Name> names) {
-        Errors.requireDistinct(names, "Column");
+        BindErrors.requireDistinct(names, "Column");
         return names.stream().map(name -> fieldOf(table, name)).toList();
     }
 }

@@ -9,7 +9,7 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.sql.tree.QueryBody;
-import dev.tenon.sql.tree.Term;
+import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +17,12 @@ import java.util.stream.IntStream;
 
 /** Binds VALUES. Its columns are named {@code col0}, {@code col1} and so on. */
 public final class ValuesBinder {
-    private final Block block;
+    private final QueryBlock block;
     private final ColumnFactory factory;
 
-    public ValuesBinder(Surroundings surroundings) {
-        this.block = new Block(surroundings, Scope.EMPTY);
-        this.factory = surroundings.columns();
+    public ValuesBinder(OuterScope outerScope) {
+        this.block = new QueryBlock(outerScope, Scope.EMPTY);
+        this.factory = outerScope.columns();
     }
 
     BoundQuery bind(QueryBody.Values values) {
@@ -36,16 +36,17 @@ public final class ValuesBinder {
 
     /** For INSERT, where each value goes straight to its column's type: a common type on the way could round it. */
     public BoundQuery bind(QueryBody.Values values, List<Type> types) {
-        return plan(values, rows(values, types.size(), "INSERT fills " + Errors.count(types.size(), "column")), types);
+        return plan(
+                values, rows(values, types.size(), "INSERT fills " + BindErrors.count(types.size(), "column")), types);
     }
 
     private List<List<Expression>> rows(QueryBody.Values values, int width, String reason) {
-        TermBinder terms = new TermBinder(block.site(Clause.VALUES));
+        ExpressionBinder terms = new ExpressionBinder(block.site(Clause.VALUES));
         List<List<Expression>> rows = new ArrayList<>();
-        for (Term.Row row : values.rows()) {
+        for (SqlExpression.Row row : values.rows()) {
             if (row.fields().size() != width) {
-                throw Errors.invalid(
-                        "This row has " + Errors.count(row.fields().size(), "value") + ", but " + reason,
+                throw BindErrors.invalid(
+                        "This row has " + BindErrors.count(row.fields().size(), "value") + ", but " + reason,
                         row.position());
             }
             rows.add(terms.bindAll(row.fields()));
@@ -58,13 +59,13 @@ public final class ValuesBinder {
         Type type = Type.NULL;
         List<String> strings = new ArrayList<>();
         for (int row = 0; row < rows.size(); row++) {
-            Term term = values.rows().get(row).fields().get(field);
+            SqlExpression term = values.rows().get(row).fields().get(field);
             Type known = type;
             Type next = rows.get(row).get(field).type();
-            if (term instanceof Term.StringValue string) {
+            if (term instanceof SqlExpression.StringValue string) {
                 strings.add(string.value());
             } else {
-                type = Errors.at(term.position(), () -> TypedExpressions.commonType(known, next));
+                type = BindErrors.at(term.position(), () -> TypedExpressions.commonType(known, next));
             }
         }
         for (String string : strings) {
@@ -84,10 +85,10 @@ public final class ValuesBinder {
         return new BoundQuery(plan, plan.columns().stream().map(Column::name).toList());
     }
 
-    private List<Expression> cast(Term.Row syntax, List<Expression> row, List<Type> types) {
+    private List<Expression> cast(SqlExpression.Row syntax, List<Expression> row, List<Type> types) {
         return IntStream.range(0, row.size())
-                .mapToObj(field ->
-                        Errors.at(syntax.fields().get(field).position(), () -> cast(row.get(field), types.get(field))))
+                .mapToObj(field -> BindErrors.at(
+                        syntax.fields().get(field).position(), () -> cast(row.get(field), types.get(field))))
                 .toList();
     }
 
@@ -96,7 +97,7 @@ public final class ValuesBinder {
         Expression converted = TypedExpressions.cast(value, type, false);
         return value instanceof Literal && !(converted instanceof Literal)
                 ? ConstantFolder.evaluate(
-                        converted, block.surroundings().binding().environment())
+                        converted, block.outerScope().context().environment())
                 : converted;
     }
 

@@ -40,11 +40,12 @@ final class Windows {
     }
 
     void define(List<QueryBody.NamedWindow> windows) {
-        Errors.requireDistinct(windows.stream().map(QueryBody.NamedWindow::name).toList(), "Window");
+        BindErrors.requireDistinct(
+                windows.stream().map(QueryBody.NamedWindow::name).toList(), "Window");
         windows.forEach(window -> named.put(window.name().text(), withBase(window.specification())));
     }
 
-    Column add(Computation computation, WindowSpecification written, TermBinder terms, String name) {
+    Column add(Computation computation, WindowSpecification written, ExpressionBinder terms, String name) {
         WindowSpecification window = withBase(written);
         List<Order> order = window.order().stream()
                 .map(item -> new Order(terms.bindShared(item.term(), null), item.descending(), item.nullsFirst()))
@@ -55,7 +56,7 @@ final class Windows {
                         .toList(),
                 order);
         WindowFrame frame = FrameBinder.bind(
-                window.frame(), order.stream().map(Order::value).toList(), terms.site());
+                window.frame(), order.stream().map(Order::value).toList(), terms.resolver());
         if (computation instanceof Computation.Aggregation over
                 && over.distinct()
                 && !over.function().ignoresRepeats()
@@ -88,7 +89,7 @@ final class Windows {
         if (!window.partition().isEmpty()
                 || (!window.order().isEmpty() && !base.order().isEmpty())
                 || (window.frame() != null && base.frame() != null)) {
-            throw Errors.invalid(
+            throw BindErrors.invalid(
                     "A window can only add an ORDER BY or a frame that \"" + name.text() + "\" lacks", name.position());
         }
         return new WindowSpecification(

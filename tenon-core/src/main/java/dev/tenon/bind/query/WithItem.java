@@ -15,17 +15,17 @@ import java.util.stream.IntStream;
 /** A name that WITH gives to some rows. {@code uses} gives them for an alias, in columns that no other use has. */
 record WithItem(String name, Function<String, BoundQuery> uses) {
     /** Its uses share one plan, unless it reads an enclosing query: then each binds it anew. */
-    static WithItem of(Query.NamedQuery syntax, Surroundings surroundings) {
+    static WithItem of(Query.NamedQuery syntax, OuterScope outerScope) {
         String name = syntax.name().text();
-        BoundQuery definition = bind(syntax, surroundings);
+        BoundQuery definition = bind(syntax, outerScope);
         if (!LogicalPlans.freeColumns(definition.plan()).isEmpty()) {
             return LogicalPlans.isVolatile(definition.plan())
                     ? readOnce(syntax.name(), definition)
-                    : new WithItem(name, alias -> bind(syntax, surroundings));
+                    : new WithItem(name, alias -> bind(syntax, outerScope));
         }
-        int id = surroundings.columns().nextId();
-        surroundings.binding().sharedPlans().define(id, name, definition.plan());
-        return shared(id, name, definition, surroundings.columns());
+        int id = outerScope.columns().nextId();
+        outerScope.context().sharedPlans().define(id, name, definition.plan());
+        return shared(id, name, definition, outerScope.columns());
     }
 
     /** An item whose uses read the {@link LogicalPlan.With} of this id. */
@@ -51,7 +51,7 @@ record WithItem(String name, Function<String, BoundQuery> uses) {
         Iterator<BoundQuery> once = List.of(definition).iterator();
         return new WithItem(name.text(), alias -> {
             if (!once.hasNext()) {
-                throw Errors.unsupported(
+                throw BindErrors.unsupported(
                         "A second use of a WITH item that both calls random() and reads an enclosing query",
                         name.position());
             }
@@ -59,10 +59,10 @@ record WithItem(String name, Function<String, BoundQuery> uses) {
         });
     }
 
-    private static BoundQuery bind(Query.NamedQuery syntax, Surroundings surroundings) {
+    private static BoundQuery bind(Query.NamedQuery syntax, OuterScope outerScope) {
         BoundQuery rows = syntax.mayRecurse()
-                ? new RecursionBinder(syntax, surroundings).bind()
-                : new QueryBinder(surroundings).bind(syntax.query());
+                ? new RecursionBinder(syntax, outerScope).bind()
+                : new QueryBinder(outerScope).bind(syntax.query());
         return rows.renamed(syntax.columns()).withDistinctNames();
     }
 }

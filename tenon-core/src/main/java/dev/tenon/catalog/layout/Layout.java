@@ -3,12 +3,12 @@ package dev.tenon.catalog.layout;
 import java.io.Serializable;
 import java.util.List;
 
-/** Where a table's rows lie: each in one {@link Cell}, and within each file of that in the order of the sort key. */
+/** Where a table's rows lie: each in one {@link Tablet}, and within each file of that in the order of the sort key. */
 public record Layout(Partitioning partitioning, Bucketing bucketing, List<Integer> sortKey) implements Serializable {
     public static final Layout NONE = new Layout(Partitioning.NONE, Bucketing.NONE, List.of());
 
     /** Whether a row's values decide where it goes. */
-    public boolean hasCells() {
+    public boolean hasTablets() {
         return partitioning.isDeclared() || bucketing.count() > 1;
     }
 

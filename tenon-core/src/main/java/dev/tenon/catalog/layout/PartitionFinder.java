@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the partitions of rows, by binary search. Immutable. */
 public final class PartitionFinder {
-    /** The id for a row that no partition takes. No partition has it, nor is it {@link Cell#ANY}. */
+    /** The id for a row that no partition takes. No partition has it, nor is it {@link Tablet#ANY}. */
     public static final int NONE = Integer.MAX_VALUE;
 
     private final List<Type> types;

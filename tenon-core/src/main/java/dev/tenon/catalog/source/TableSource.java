@@ -53,7 +53,7 @@ public interface TableSource extends Serializable {
         return Detection.NONE;
     }
 
-    /** For one of the {@link Detection#numbers}: a source of two fields, its values and its cells as they are written. */
+    /** For one of the {@link Detection#numbers}: a source of two fields, its values and its tablets as they are written. */
     default Optional<TableSource> asWritten(String field) {
         return Optional.empty();
     }

@@ -2,9 +2,9 @@ package dev.tenon.cluster.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
+import dev.tenon.cluster.task.PartitionFunction;
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.cluster.task.Scheme;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.JoinDistribution;
@@ -37,46 +37,46 @@ final class DistributedIndexJoin {
         this.join = join;
     }
 
-    Flow flow() {
+    OpenFragment fragment() {
         PhysicalPlan inner = innerSide(join.build());
         Scan scan = scanOf(inner);
-        Flow outer = plans.flow(join.probe());
+        OpenFragment outer = plans.flow(join.probe());
         KeyedWay way = byBucket(scan).map(planned -> planned.forProbe(outer)).orElse(null);
-        Flow placed = way == null || !way.movesProbe() ? outer : toBuckets(way, outer);
+        OpenFragment placed = way == null || !way.movesProbe() ? outer : toBuckets(way, outer);
         for (PhysicalPlan broadcast : broadcasts) {
-            placed = placed.reading(broadcast, Portion.WHOLE);
+            placed = placed.reading(broadcast, InputSplit.WHOLE);
         }
-        List<Piece> pieces = Lists.map(placed.pieces(), piece -> piece.reading(scan, partsOf(piece, way)));
-        return new Flow(
-                explained(way).over(placed.plan(), inner), pieces, placed.spread(), join.rows() * outer.drift());
+        List<SplitGroup> pieces = Lists.map(placed.pieces(), piece -> piece.reading(scan, partsOf(piece, way)));
+        return new OpenFragment(
+                explained(way).over(placed.plan(), inner), pieces, placed.partitioning(), join.rows() * outer.drift());
     }
 
-    private Flow toBuckets(KeyedWay way, Flow outer) {
+    private OpenFragment toBuckets(KeyedWay way, OpenFragment outer) {
         Output keys = stages.write(
                 outer, way.routing(JoinKey::probe, plans.nullKeys(join.kind().keepsUnmatchedLeft()), null));
         return keys.byScheme(new Pairings(stages, plans.settings().get(Setting.SKEW_HANDLING)).heavyLane(keys.rows()));
     }
 
-    private static List<Portion> partsOf(Piece piece, @Nullable KeyedWay way) {
+    private static List<InputSplit> partsOf(SplitGroup piece, @Nullable KeyedWay way) {
         // Loose rows get a bucket that no table has, as their NULL keys find nothing.
-        return List.of(way == null ? Portion.WHOLE : new Portion.Bucket(piece.lane()));
+        return List.of(way == null ? InputSplit.WHOLE : new InputSplit.Bucket(piece.lane()));
     }
 
     private Join explained(@Nullable KeyedWay way) {
         JoinDistribution chosen = way == null ? JoinDistribution.NONE : way.distribution();
-        JoinWishes wishes = plans.wishesOf(join);
+        DistributionHints hints = plans.wishesOf(join);
         String obstacle = "it looks up its keys in an index";
-        wishes.answer(chosen, other -> obstacle);
+        hints.answer(chosen, other -> obstacle);
         List<String> notes = new ArrayList<>(
                 List.of(way == null ? "each task looks up its own keys" : "each task looks into its own buckets"));
-        if (wishes.wanted() != JoinDistribution.NONE && wishes.wanted() != chosen) {
-            notes.add("no " + wishes.wanted().label() + ": " + obstacle);
+        if (hints.wanted() != JoinDistribution.NONE && hints.wanted() != chosen) {
+            notes.add("no " + hints.wanted().label() + ": " + obstacle);
         }
         return Joins.placed(join, chosen, notes);
     }
 
     private Optional<KeyedWay> byBucket(Scan scan) {
-        if (!(scan.source() instanceof LaidOutSource table)
+        if (!(scan.source() instanceof PartitionedSource table)
                 || !table.layout().bucketing().isHashed()) {
             return Optional.empty();
         }
@@ -89,7 +89,7 @@ final class DistributedIndexJoin {
                 .map(key -> new JoinKey(key.value(), key.value(), key.nulls()))
                 .toList();
         return keys.size() == fields.size()
-                ? Optional.of(new KeyedWay(Scheme.of(table.definition()), keys, true, false))
+                ? Optional.of(new KeyedWay(PartitionFunction.of(table.definition()), keys, true, false))
                 : Optional.empty();
     }
 

@@ -23,7 +23,7 @@ final class DistributedJoin {
     private final Stages stages;
     private final Pairings pairings;
     private final Join join;
-    private final JoinWishes wishes;
+    private final DistributionHints hints;
     private final JoinDistribution wanted;
 
     DistributedJoin(Distributor plans, Join written) {
@@ -31,17 +31,17 @@ final class DistributedJoin {
         this.stages = plans.stages();
         this.pairings = new Pairings(stages, plans.settings().get(Setting.SKEW_HANDLING));
         this.join = plans.wishesOf(written).wantsMirror() ? Joins.mirrored(written) : written;
-        this.wishes = plans.wishesOf(join);
-        this.wanted = wishes.wanted();
+        this.hints = plans.wishesOf(join);
+        this.wanted = hints.wanted();
     }
 
-    Flow flow() {
-        Flow build = plans.flow(join.build());
-        Flow expected = plans.expected(join.probe());
+    OpenFragment fragment() {
+        OpenFragment build = plans.flow(join.build());
+        OpenFragment expected = plans.expected(join.probe());
         JoinOptions options =
-                options(expected.rows(), build.rows(), KeyedWay.all(join, expected, build, plans.scheme()));
+                options(expected.rows(), build.rows(), KeyedWay.all(join, expected, build, plans.function()));
         JoinDistribution planned = options.choose(wanted);
-        wishes.answer(planned, options::obstacle);
+        hints.answer(planned, options::obstacle);
         if (planned == JoinDistribution.NONE) {
             return withoutKeys(build, options.notes(planned, wanted));
         }
@@ -70,17 +70,17 @@ final class DistributedJoin {
                 && SWAP_RATIO * options.buildRows() < options.probeRows();
     }
 
-    private Flow intoBuildLanes(KeyedWay planned, Flow build, JoinOptions options) {
-        Flow probe = plans.flow(join.probe());
+    private OpenFragment intoBuildLanes(KeyedWay planned, OpenFragment build, JoinOptions options) {
+        OpenFragment probe = plans.flow(join.probe());
         KeyedWay way = planned.forProbe(probe);
-        Flow inLanes = way.movesProbe()
+        OpenFragment inLanes = way.movesProbe()
                 ? writeProbe(way, probe, null).byScheme(pairings.heavyLane(probe.rows() + build.weight()))
                 : probe;
         return pairings.byLane(
                 Joins.placed(join, way.distribution(), options.notes(options.choose(wanted), wanted)), inLanes, build);
     }
 
-    private Flow replanned(KeyedWay planned, Flow probe, Output build, JoinOptions before) {
+    private OpenFragment replanned(KeyedWay planned, OpenFragment probe, Output build, JoinOptions before) {
         KeyedWay way = build.hasHotKeys() ? planned.movingProbe() : planned.forProbe(probe);
         JoinOptions options = options(probe.rows(), build.rows(), List.of(way));
         JoinDistribution expected = before.choose(wanted);
@@ -101,11 +101,11 @@ final class DistributedJoin {
         return bothWritten(placed, writeProbe(way, probe, salting(way, false)), build);
     }
 
-    private Flow bothWritten(Join placed, Output probe, Output build) {
+    private OpenFragment bothWritten(Join placed, Output probe, Output build) {
         boolean swaps = SWAP_RATIO * probe.rows() < build.rows()
                 && join.probe().rows() >= join.build().rows()
                 && Joins.hasMirror(join)
-                && join.choice().sidesByCost()
+                && join.decision().sidesByCost()
                 && plans.isRunning();
         if (!swaps) {
             return shuffled(placed, probe, build);
@@ -113,7 +113,7 @@ final class DistributedJoin {
         Join mirror = Joins.mirrored(placed);
         List<String> notes =
                 Lists.concat(placed.placement().notes(), List.of("swapped its sides for their real sizes"));
-        KeyedWay both = new KeyedWay(plans.scheme(), mirror.keys(), true, true);
+        KeyedWay both = new KeyedWay(plans.function(), mirror.keys(), true, true);
         boolean broadcasts = wanted == JoinDistribution.NONE
                 && new JoinOptions(
                                         mirror,
@@ -128,26 +128,27 @@ final class DistributedJoin {
                 : shuffled(Joins.placed(mirror, placed.placement().distribution(), notes), build, probe);
     }
 
-    private Flow shuffled(Join placed, Output streamed, Output held) {
+    private OpenFragment shuffled(Join placed, Output streamed, Output held) {
         double rows = streamed.rows() + held.rows();
         if (streamed.hasHotKeys() || held.hasHotKeys()) {
             return stages.sizing().tasksFor(rows) == 1
                     ? pairings.inOneTask(placed, streamed.gathered(), held.gathered())
                     : new SkewedJoin(pairings, replicated()).join(placed, streamed, held);
         }
-        Flow partners = held.byScheme(Double.POSITIVE_INFINITY);
-        Flow joined = pairings.byLane(placed, streamed.byScheme(pairings.heavyLane(rows)), partners);
+        OpenFragment partners = held.byScheme(Double.POSITIVE_INFINITY);
+        OpenFragment joined = pairings.byLane(placed, streamed.byScheme(pairings.heavyLane(rows)), partners);
         return held.byKeys().nulls() == Routing.NullKeys.WITNESSED
                 ? joined.reading(
                         partners.plan(),
-                        new Portion.Written(Portion.Written.ALL, held.byKeys().spareLane()))
+                        new InputSplit.Written(
+                                InputSplit.Written.ALL, held.byKeys().spareLane()))
                 : joined;
     }
 
     /** For a join that keeps rows of its build side and has nothing to hash. */
-    private Flow withoutKeys(Flow build, List<String> notes) {
+    private OpenFragment withoutKeys(OpenFragment build, List<String> notes) {
         Output rows = stages.write(build, Routing.inPlace(), join.runtimeFilters());
-        Flow probe = plans.flow(join.probe());
+        OpenFragment probe = plans.flow(join.probe());
         Join plain = join.making(List.of());
         if (stages.sizing().tasksFor(Math.max(probe.weight(), Pairings.work(join, probe, rows.rows()))) == 1
                 || !PhysicalPlans.isDeterministic(join)) {
@@ -167,7 +168,7 @@ final class DistributedJoin {
                         rows.gathered());
     }
 
-    private Output writeProbe(KeyedWay way, Flow probe, Routing.@Nullable Salting salting) {
+    private Output writeProbe(KeyedWay way, OpenFragment probe, Routing.@Nullable Salting salting) {
         return stages.write(
                 probe, way.routing(JoinKey::probe, nullKeys(join.kind().keepsUnmatchedLeft()), salting));
     }
@@ -177,8 +178,8 @@ final class DistributedJoin {
     }
 
     private Routing.@Nullable Salting salting(KeyedWay way, boolean ofBuildSide) {
-        return wishes.salting(
-                way, ofBuildSide, stages.sizing().tasksOf(way.scheme().lanes()));
+        return hints.salting(
+                way, ofBuildSide, stages.sizing().tasksOf(way.function().lanes()));
     }
 
     private Join placed(JoinOptions options, JoinDistribution chosen) {

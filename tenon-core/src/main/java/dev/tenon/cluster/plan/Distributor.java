@@ -3,8 +3,8 @@ package dev.tenon.cluster.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.QueryContext;
+import dev.tenon.cluster.task.PartitionFunction;
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.cluster.task.Scheme;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.HintLog;
@@ -32,7 +32,7 @@ import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a physical plan from its leaves up. Each node is added to the {@link Flow} of its input or, if it needs its
+ * Takes a physical plan from its leaves up. Each node is added to the {@link OpenFragment} of its input or, if it needs its
  * rows elsewhere, has that run as a stage and begins a new one.
  */
 public final class Distributor {
@@ -42,11 +42,11 @@ public final class Distributor {
     private final Stages stages;
     private final ColumnFactory columns = ColumnFactory.afterPlanning();
     /** One for the whole query, so that one shuffle can serve for a later one. */
-    private final Scheme scheme;
+    private final PartitionFunction function;
     /** Null if this is the forecast. */
     private final @Nullable Distributor forecast;
 
-    private final IdentityHashMap<PhysicalPlan, Flow> flows = new IdentityHashMap<>();
+    private final IdentityHashMap<PhysicalPlan, OpenFragment> fragments = new IdentityHashMap<>();
     private final Map<Integer, Output> definitions = new HashMap<>();
 
     private Distributor(
@@ -62,7 +62,7 @@ public final class Distributor {
         this.hints = hints;
         this.stages = new Stages(runner, sizing);
         this.forecast = forecast;
-        this.scheme = Scheme.ofShuffle(sizing.lanesFor(PhysicalPlans.nodes(plan).stream()
+        this.function = PartitionFunction.ofShuffle(sizing.lanesFor(PhysicalPlans.nodes(plan).stream()
                 .flatMap(node -> PhysicalPlans.inputs(node).stream())
                 .mapToDouble(PhysicalPlan::rows)
                 .max()
@@ -83,8 +83,8 @@ public final class Distributor {
 
     /** Runs all stages but the last, and returns that. {@code routing} may depend on the rows that it reads or gives. */
     public Stage lastStage(DoubleFunction<Routing> routing) {
-        Flow flow = flow(plan);
-        return stages.plan(flow, routing.apply(Math.max(flow.rows(), flow.weight())), List.of());
+        OpenFragment fragment = flow(plan);
+        return stages.plan(fragment, routing.apply(Math.max(fragment.rows(), fragment.weight())), List.of());
     }
 
     /** Those so far, each at the position of its number. */
@@ -92,18 +92,18 @@ public final class Distributor {
         return List.copyOf(stages.all());
     }
 
-    Flow flow(PhysicalPlan node) {
-        Flow known = flows.get(node);
+    OpenFragment flow(PhysicalPlan node) {
+        OpenFragment known = fragments.get(node);
         if (known == null) {
             context.cancellation().check();
             known = distribute(node);
-            flows.put(node, known);
+            fragments.put(node, known);
         }
         return known;
     }
 
     /** What {@link #flow} is expected to give. It runs nothing. */
-    Flow expected(PhysicalPlan node) {
+    OpenFragment expected(PhysicalPlan node) {
         return forecast == null ? flow(node) : forecast.flow(node);
     }
 
@@ -115,8 +115,8 @@ public final class Distributor {
         return stages;
     }
 
-    Scheme scheme() {
-        return scheme;
+    PartitionFunction function() {
+        return function;
     }
 
     ColumnFactory columns() {
@@ -127,8 +127,8 @@ public final class Distributor {
         return context.settings();
     }
 
-    JoinWishes wishesOf(Join join) {
-        return new JoinWishes(join, settings(), context.environment(), hints);
+    DistributionHints wishesOf(Join join) {
+        return new DistributionHints(join, settings(), context.environment(), hints);
     }
 
     /** For a side of a join that keeps its rows without a partner, or does not. */
@@ -139,17 +139,17 @@ public final class Distributor {
         return settings().get(Setting.SKEW_HANDLING) ? Routing.NullKeys.SET_ASIDE : Routing.NullKeys.HASHED;
     }
 
-    private Flow distribute(PhysicalPlan node) {
+    private OpenFragment distribute(PhysicalPlan node) {
         if (node instanceof Scan scan) {
             return Scans.flow(scan, stages);
         } else if (node instanceof Values values) {
-            return Flow.whole(new Values(values.columns(), values.values(), values.rows()), values.rows());
+            return OpenFragment.whole(new Values(values.columns(), values.values(), values.rows()), values.rows());
         } else if (node instanceof Join join) {
             return join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
-                    ? new DistributedIndexJoin(this, join).flow()
-                    : new DistributedJoin(this, join).flow();
+                    ? new DistributedIndexJoin(this, join).fragment()
+                    : new DistributedJoin(this, join).fragment();
         } else if (node instanceof UnionAll union) {
-            return Flow.union(Lists.map(union.inputs(), this::flow), union.columns(), union.rows());
+            return OpenFragment.union(Lists.map(union.inputs(), this::flow), union.columns(), union.rows());
         } else if (node instanceof With with && Recursion.readsMaterialized(with.body(), with.id())) {
             return inOneTask(with);
         } else if (node instanceof With with) {
@@ -162,17 +162,17 @@ public final class Distributor {
     }
 
     /** A recursion runs in one task, and can read only rows that this task holds. */
-    private static Flow inOneTask(PhysicalPlan plan) {
-        List<Piece> leaves = Lists.map(
+    private static OpenFragment inOneTask(PhysicalPlan plan) {
+        List<SplitGroup> leaves = Lists.map(
                 Lists.filter(
                         PhysicalPlans.nodes(plan),
                         node -> PhysicalPlans.inputs(node).isEmpty()),
-                leaf -> Piece.of(leaf, Portion.WHOLE, Piece.LOOSE, leaf.rows(), ""));
-        return new Flow(plan, List.of(Piece.merged(leaves)), null, plan.rows());
+                leaf -> SplitGroup.of(leaf, InputSplit.WHOLE, SplitGroup.LOOSE, leaf.rows(), ""));
+        return new OpenFragment(plan, List.of(SplitGroup.merged(leaves)), null, plan.rows());
     }
 
-    private Flow overInput(PhysicalPlan node, Flow input) {
-        Groupings groupings = new Groupings(stages, scheme, columns);
+    private OpenFragment overInput(PhysicalPlan node, OpenFragment input) {
+        Groupings groupings = new Groupings(stages, function, columns);
         if (node instanceof Aggregate aggregate) {
             return groupings.aggregate(aggregate, input);
         } else if (node instanceof Window window) {

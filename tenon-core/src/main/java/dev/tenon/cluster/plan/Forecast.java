@@ -12,18 +12,18 @@ import java.util.stream.IntStream;
 /** Imagines that each stage gives the rows that were estimated, evenly and without a hot key. */
 final class Forecast implements StageRunner {
     @Override
-    public Tally run(Stage stage) {
+    public ShuffleStatistics run(Stage stage) {
         double rows = Math.max(1, stage.rows());
         double[] laneRows = new double[stage.routing().lanes()];
         int used = stage.routing() instanceof Routing.ByKeys byKeys
-                ? byKeys.scheme().lanes()
+                ? byKeys.function().lanes()
                 : laneRows.length;
         Arrays.fill(laneRows, 0, used, rows / used);
         int tasks = stage.tasks().size();
-        return new Tally(
+        return new ShuffleStatistics(
                 laneRows,
                 Collections.nCopies(laneRows.length, ""),
-                Collections.nCopies(tasks, new Tally.OfTask("", rows / tasks, 0)),
+                Collections.nCopies(tasks, new ShuffleStatistics.OfTask("", rows / tasks, 0)),
                 Map.of());
     }
 

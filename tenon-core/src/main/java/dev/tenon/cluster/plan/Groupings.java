@@ -1,7 +1,7 @@
 package dev.tenon.cluster.plan;
 
+import dev.tenon.cluster.task.PartitionFunction;
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.cluster.task.Scheme;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.tree.Lists;
@@ -15,16 +15,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Distributes the operators that need rows with equal keys in one task. None moves rows that are together already. */
-record Groupings(Stages stages, Scheme scheme, ColumnFactory columns) {
-    Flow aggregate(Aggregate aggregate, Flow input) {
+record Groupings(Stages stages, PartitionFunction function, ColumnFactory columns) {
+    OpenFragment aggregate(Aggregate aggregate, OpenFragment input) {
         if (isTogether(input, aggregate.keys())
                 || aggregate.aggregates().stream().anyMatch(PartialAggregates::handlesMoments)) {
             return together(input, aggregate.keys()).then(aggregate);
         }
         PartialAggregates split = new PartialAggregates(aggregate.aggregates(), columns);
         double groups = Math.min(input.plan().rows(), aggregate.rows() * stages.tasksFor(input));
-        Flow partial = input.then(new Aggregate(input.plan(), aggregate.keys(), split.parts(), true, groups));
-        Flow moved = together(partial, aggregate.keys());
+        OpenFragment partial = input.then(new Aggregate(input.plan(), aggregate.keys(), split.parts(), true, groups));
+        OpenFragment moved = together(partial, aggregate.keys());
         Aggregate merge = new Aggregate(moved.plan(), aggregate.keys(), split.merges(), aggregate.rows());
         Map<Column, Assignment> counts =
                 split.counts().stream().collect(Collectors.toMap(Assignment::column, count -> count));
@@ -35,26 +35,26 @@ record Groupings(Stages stages, Scheme scheme, ColumnFactory columns) {
                         aggregate.rows()));
     }
 
-    Flow window(Window window, Flow input) {
+    OpenFragment window(Window window, OpenFragment input) {
         return together(input, window.partition()).then(window);
     }
 
-    Flow distribute(List<Column> keys, Flow input) {
+    OpenFragment distribute(List<Column> keys, OpenFragment input) {
         return input.isGroupedBy(keys) ? input.inWholeLanes() : shuffled(input, keys);
     }
 
-    private static boolean isTogether(Flow input, List<Column> keys) {
+    private static boolean isTogether(OpenFragment input, List<Column> keys) {
         return input.isSingle() || input.isGroupedBy(keys);
     }
 
-    private Flow together(Flow input, List<Column> keys) {
+    private OpenFragment together(OpenFragment input, List<Column> keys) {
         if (input.isSingle()) {
             return input;
         }
         return keys.isEmpty() ? stages.gather(input) : distribute(keys, input);
     }
 
-    private Flow shuffled(Flow input, List<Column> keys) {
-        return stages.write(input, Routing.ByKeys.plain(scheme, keys)).byScheme(Double.POSITIVE_INFINITY);
+    private OpenFragment shuffled(OpenFragment input, List<Column> keys) {
+        return stages.write(input, Routing.ByKeys.plain(function, keys)).byScheme(Double.POSITIVE_INFINITY);
     }
 }

@@ -44,7 +44,7 @@ final class Joins {
                 null,
                 join.columns(),
                 List.of(),
-                join.choice(),
+                join.decision(),
                 new Placement(
                         placement.distribution(),
                         placement.reason(),
@@ -69,7 +69,7 @@ final class Joins {
                 join.mark(),
                 columns,
                 join.runtimeFilters(),
-                join.choice(),
+                join.decision(),
                 join.placement(),
                 rows);
     }

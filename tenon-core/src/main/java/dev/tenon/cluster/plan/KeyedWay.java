@@ -1,7 +1,7 @@
 package dev.tenon.cluster.plan;
 
+import dev.tenon.cluster.task.PartitionFunction;
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.cluster.task.Scheme;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Lists;
@@ -20,29 +20,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys one for each value that the scheme hashes
  */
-record KeyedWay(Scheme scheme, List<JoinKey> keys, boolean movesProbe, boolean movesBuild) {
+record KeyedWay(PartitionFunction function, List<JoinKey> keys, boolean movesProbe, boolean movesBuild) {
     /** The ways that the sides allow, given where their rows are. The first is the best of those that move as much. */
-    static List<KeyedWay> all(Join join, Flow probe, Flow build, Scheme shuffle) {
+    static List<KeyedWay> all(Join join, OpenFragment probe, OpenFragment build, PartitionFunction shuffle) {
         List<KeyedWay> ways = new ArrayList<>();
-        Spread ofProbe = probe.spread();
-        Spread ofBuild = build.spread();
-        if (ofProbe != null && ofBuild != null && ofProbe.scheme().equals(ofBuild.scheme())) {
+        OutputPartitioning ofProbe = probe.partitioning();
+        OutputPartitioning ofBuild = build.partitioning();
+        if (ofProbe != null && ofBuild != null && ofProbe.function().equals(ofBuild.function())) {
             ways.add(new KeyedWay(
-                    ofProbe.scheme(),
+                    ofProbe.function(),
                     ofProbe.columns().keysPairing(usable(usable(join.keys(), probe), build), ofBuild.columns()),
                     false,
                     false));
         }
         if (ofProbe != null) {
             ways.add(new KeyedWay(
-                    ofProbe.scheme(),
+                    ofProbe.function(),
                     ofProbe.columns().keysOn(usable(join.keys(), probe), JoinKey::probe),
                     false,
                     true));
         }
         if (ofBuild != null) {
             ways.add(new KeyedWay(
-                    ofBuild.scheme(),
+                    ofBuild.function(),
                     ofBuild.columns().keysOn(usable(join.keys(), build), JoinKey::build),
                     true,
                     false));
@@ -52,25 +52,25 @@ record KeyedWay(Scheme scheme, List<JoinKey> keys, boolean movesProbe, boolean m
     }
 
     JoinDistribution distribution() {
-        if (!scheme.isBuckets() || (movesProbe && movesBuild)) {
+        if (!function.isBuckets() || (movesProbe && movesBuild)) {
             return JoinDistribution.SHUFFLE;
         }
         return movesProbe || movesBuild ? JoinDistribution.BUCKET_SHUFFLE : JoinDistribution.COLOCATE;
     }
 
     /** The same, for a probe side whose earlier stages have run, and may have left its rows elsewhere than expected. */
-    KeyedWay forProbe(Flow probe) {
-        Spread spread = probe.spread();
-        boolean inLanes = spread != null
-                && spread.scheme().equals(scheme)
-                && spread.columns().are(Lists.map(keys, JoinKey::probe))
+    KeyedWay forProbe(OpenFragment probe) {
+        OutputPartitioning partitioning = probe.partitioning();
+        boolean inLanes = partitioning != null
+                && partitioning.function().equals(function)
+                && partitioning.columns().are(Lists.map(keys, JoinKey::probe))
                 && usable(keys, probe).equals(keys)
                 && !isNullAware();
-        return new KeyedWay(scheme, keys, !inLanes, movesBuild);
+        return new KeyedWay(function, keys, !inLanes, movesBuild);
     }
 
     KeyedWay movingProbe() {
-        return new KeyedWay(scheme, keys, true, movesBuild);
+        return new KeyedWay(function, keys, true, movesBuild);
     }
 
     boolean isNullAware() {
@@ -82,11 +82,11 @@ record KeyedWay(Scheme scheme, List<JoinKey> keys, boolean movesProbe, boolean m
                 .filter(position -> keys.get(position).nulls() != JoinKey.NullRule.MATCHES_NULL)
                 .boxed()
                 .toList();
-        return new Routing.ByKeys(scheme, Lists.map(keys, side), strict, nulls, salting);
+        return new Routing.ByKeys(function, Lists.map(keys, side), strict, nulls, salting);
     }
 
     /** Rows with a NULL key that were set aside are not in the lane of NULL. */
-    private static List<JoinKey> usable(List<JoinKey> keys, Flow side) {
+    private static List<JoinKey> usable(List<JoinKey> keys, OpenFragment side) {
         return side.hasLoosePieces() ? Lists.filter(keys, key -> key.nulls() == JoinKey.NullRule.NO_MATCH) : keys;
     }
 

@@ -12,7 +12,7 @@ record Orderings(Stages stages) {
     /** A limit that is still short of rows reads this many times more of its input. */
     private static final int GROWTH = 4;
 
-    Flow sort(Sort sort, Flow input) {
+    OpenFragment sort(Sort sort, OpenFragment input) {
         long wanted = wanted(sort.offset(), sort.count());
         if (input.isSingle()) {
             return input.then(sort);
@@ -26,8 +26,8 @@ record Orderings(Stages stages) {
         }
         Routing ranges = stages.runner()
                 .ranges(sampled.stage(), sort.keys(), stages.sizing().lanesFor(sampled.rows()));
-        Flow ranged = stages.write(sampled.inPlace(), ranges).byLane();
-        Flow sorted = ranged.then(new Sort(
+        OpenFragment ranged = stages.write(sampled.inPlace(), ranges).byLane();
+        OpenFragment sorted = ranged.then(new Sort(
                 ranged.plan(),
                 sort.keys(),
                 0,
@@ -39,7 +39,7 @@ record Orderings(Stages stages) {
     }
 
     /** It starts with one round of tasks, since the first rows of a large table are seldom far in. */
-    Flow limit(Limit limit, Flow input) {
+    OpenFragment limit(Limit limit, OpenFragment input) {
         long wanted = wanted(limit.offset(), limit.count());
         if (input.isSingle() || wanted == LogicalPlan.Limit.ALL) {
             return stages.gather(input).then(limit);
@@ -49,7 +49,7 @@ record Orderings(Stages stages) {
         for (long pieces = (long) Math.ceil(all * Math.min(1, round / Math.max(1, input.weight())));
                 ;
                 pieces *= GROWTH) {
-            Flow first = input.with(input.pieces().subList(0, (int) Math.min(all, pieces)));
+            OpenFragment first = input.with(input.pieces().subList(0, (int) Math.min(all, pieces)));
             Output output = stages.write(
                     first.then(new Limit(first.plan(), 0, wanted, partialRows(first, wanted))), Routing.inPlace());
             if (output.rows() >= (double) wanted || pieces >= all) {
@@ -58,7 +58,7 @@ record Orderings(Stages stages) {
         }
     }
 
-    private double partialRows(Flow input, long wanted) {
+    private double partialRows(OpenFragment input, long wanted) {
         return Math.min(input.plan().rows(), (double) wanted * stages.tasksFor(input));
     }
 

@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inOwnLanes whether they were in their lanes already, and so can be read where they are
  */
-record Output(Stage stage, Tally tally, boolean inOwnLanes) {
+record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
     List<Column> columns() {
         return stage.fragment().columns();
     }
 
     double rows() {
-        return tally.rows();
+        return statistics.rows();
     }
 
     Routing.ByKeys byKeys() {
@@ -39,12 +39,12 @@ record Output(Stage stage, Tally tally, boolean inOwnLanes) {
     }
 
     boolean hasHotKeys() {
-        return !tally.saltedRows().isEmpty();
+        return !statistics.saltedRows().isEmpty();
     }
 
     /** All of it, in order, for one task. */
-    Flow gathered() {
-        return Flow.whole(exchange(Movement.Kind.TO_ONE_TASK, List.of(), 1), rows());
+    OpenFragment gathered() {
+        return OpenFragment.whole(exchange(Movement.Kind.TO_ONE_TASK, List.of(), 1), rows());
     }
 
     /** All of it, for every task. */
@@ -53,12 +53,12 @@ record Output(Stage stage, Tally tally, boolean inOwnLanes) {
     }
 
     /** In order, with a piece for each task that wrote it. */
-    Flow inPlace() {
+    OpenFragment inPlace() {
         return inPlace(exchange(Movement.Kind.IN_PLACE, List.of(), 0));
     }
 
     /** As {@link #inPlace()}, under the names that one reader of a definition has for its columns. */
-    Flow inPlace(SharedScan scan) {
+    OpenFragment inPlace(SharedScan scan) {
         return inPlace(new Exchange(
                 stage.number(),
                 new Movement(Movement.Kind.IN_PLACE, List.of(), 0),
@@ -70,36 +70,37 @@ record Output(Stage stage, Tally tally, boolean inOwnLanes) {
     }
 
     /** With a piece for each lane of a routing that is not by keys. */
-    Flow byLane() {
+    OpenFragment byLane() {
         Exchange leaf = stage.routing() instanceof Routing.ByRange ranges
                 ? exchange(Movement.Kind.BY_RANGE, Lists.map(ranges.keys(), SortKey::column), 1)
                 : exchange(Movement.Kind.IN_TURN, List.of(), 1);
-        return flow(leaf, lanes(leaf, IntStream.range(0, tally.laneRows().length), Double.POSITIVE_INFINITY), null);
+        return flow(
+                leaf, lanes(leaf, IntStream.range(0, statistics.laneRows().length), Double.POSITIVE_INFINITY), null);
     }
 
     /** The lanes of the scheme, and the rows that were set aside. A lane of more than {@code maxWeight} comes in several pieces. */
-    Flow byScheme(double maxWeight) {
+    OpenFragment byScheme(double maxWeight) {
         Exchange leaf = exchangeByKeys();
-        List<Piece> pieces =
-                new ArrayList<>(lanes(leaf, IntStream.range(0, byKeys().scheme().lanes()), maxWeight));
+        List<SplitGroup> pieces = new ArrayList<>(
+                lanes(leaf, IntStream.range(0, byKeys().function().lanes()), maxWeight));
         if (byKeys().nulls() == Routing.NullKeys.SET_ASIDE) {
-            pieces.addAll(ofEachTask(leaf, byKeys().spareLane(), Tally.OfTask::spareRows).stream()
-                    .sorted(Comparator.comparing(Piece::home))
+            pieces.addAll(ofEachTask(leaf, byKeys().spareLane(), ShuffleStatistics.OfTask::spareRows).stream()
+                    .sorted(Comparator.comparing(SplitGroup::home))
                     .toList());
         }
-        return flow(leaf, pieces, new Spread(byKeys().scheme(), HashedColumns.of(byKeys().keys())));
+        return flow(leaf, pieces, new OutputPartitioning(byKeys().function(), HashedColumns.of(byKeys().keys())));
     }
 
     /** The lanes that may hold a row with one of these keys: their own, and the salted ones. */
-    Flow lanesOf(HotKeys keys) {
+    OpenFragment lanesOf(HotKeys keys) {
         Exchange leaf = exchangeByKeys();
         IntStream own = Arrays.stream(
-                        byKeys().scheme().lanesOf(keys.hashes(), keys.hashes().length, Scratch.HEAP),
+                        byKeys().function().lanesOf(keys.hashes(), keys.hashes().length, Scratch.HEAP),
                         0,
                         keys.hashes().length)
                 .distinct()
                 .sorted();
-        boolean salted = tally.saltedRows().keySet().stream().anyMatch(keys::contains);
+        boolean salted = statistics.saltedRows().keySet().stream().anyMatch(keys::contains);
         return flow(
                 leaf,
                 lanes(
@@ -109,49 +110,55 @@ record Output(Stage stage, Tally tally, boolean inOwnLanes) {
                 null);
     }
 
-    private Flow inPlace(Exchange leaf) {
-        return flow(leaf, ofEachTask(leaf, Portion.Written.ALL, Tally.OfTask::rows), null);
+    private OpenFragment inPlace(Exchange leaf) {
+        return flow(leaf, ofEachTask(leaf, InputSplit.Written.ALL, ShuffleStatistics.OfTask::rows), null);
     }
 
-    private List<Piece> ofEachTask(Exchange leaf, int lane, ToDoubleFunction<Tally.OfTask> rows) {
-        List<Piece> pieces = new ArrayList<>();
-        for (int number = 0; number < tally.tasks().size(); number++) {
-            Tally.OfTask task = tally.tasks().get(number);
+    private List<SplitGroup> ofEachTask(Exchange leaf, int lane, ToDoubleFunction<ShuffleStatistics.OfTask> rows) {
+        List<SplitGroup> pieces = new ArrayList<>();
+        for (int number = 0; number < statistics.tasks().size(); number++) {
+            ShuffleStatistics.OfTask task = statistics.tasks().get(number);
             if (rows.applyAsDouble(task) > 0) {
-                pieces.add(Piece.of(
-                        leaf, new Portion.Written(number, lane), Piece.LOOSE, rows.applyAsDouble(task), task.home()));
+                pieces.add(SplitGroup.of(
+                        leaf,
+                        new InputSplit.Written(number, lane),
+                        SplitGroup.LOOSE,
+                        rows.applyAsDouble(task),
+                        task.home()));
             }
         }
         return pieces;
     }
 
-    private List<Piece> lanes(Exchange leaf, IntStream numbers, double maxWeight) {
-        int tasks = tally.tasks().size();
-        return numbers.filter(lane -> tally.laneRows()[lane] > 0)
+    private List<SplitGroup> lanes(Exchange leaf, IntStream numbers, double maxWeight) {
+        int tasks = statistics.tasks().size();
+        return numbers.filter(lane -> statistics.laneRows()[lane] > 0)
                 .boxed()
                 .flatMap(lane -> {
-                    double rows = tally.laneRows()[lane];
+                    double rows = statistics.laneRows()[lane];
                     return rows <= maxWeight || inOwnLanes
-                            ? Stream.of(Piece.of(
+                            ? Stream.of(SplitGroup.of(
                                     leaf,
-                                    new Portion.Written(Portion.Written.ALL, lane),
+                                    new InputSplit.Written(InputSplit.Written.ALL, lane),
                                     lane,
                                     rows,
-                                    inOwnLanes ? tally.laneHomes().get(lane) : ""))
+                                    inOwnLanes ? statistics.laneHomes().get(lane) : ""))
                             : IntStream.range(0, tasks)
-                                    .mapToObj(task ->
-                                            Piece.of(leaf, new Portion.Written(task, lane), lane, rows / tasks, ""));
+                                    .mapToObj(task -> SplitGroup.of(
+                                            leaf, new InputSplit.Written(task, lane), lane, rows / tasks, ""));
                 })
                 .toList();
     }
 
-    private static Flow flow(Exchange leaf, List<Piece> pieces, @Nullable Spread spread) {
-        List<Piece> some = pieces.isEmpty() ? List.of(new Piece(0, 0, "", Map.of()).reading(leaf, List.of())) : pieces;
-        return new Flow(leaf, some, spread, Piece.weightOf(pieces));
+    private static OpenFragment flow(
+            Exchange leaf, List<SplitGroup> pieces, @Nullable OutputPartitioning partitioning) {
+        List<SplitGroup> some =
+                pieces.isEmpty() ? List.of(new SplitGroup(0, 0, "", Map.of()).reading(leaf, List.of())) : pieces;
+        return new OpenFragment(leaf, some, partitioning, SplitGroup.weightOf(pieces));
     }
 
     private Exchange exchangeByKeys() {
-        Movement.Kind moved = byKeys().scheme().isBuckets() ? Movement.Kind.BY_BUCKET : Movement.Kind.BY_HASH;
+        Movement.Kind moved = byKeys().function().isBuckets() ? Movement.Kind.BY_BUCKET : Movement.Kind.BY_HASH;
         return exchange(inOwnLanes ? Movement.Kind.IN_PLACE : moved, byKeys().keys(), inOwnLanes ? 0 : 1);
     }
 

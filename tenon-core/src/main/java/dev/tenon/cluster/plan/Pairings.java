@@ -24,61 +24,64 @@ record Pairings(Stages stages, boolean splitsLanes) {
     private static final double WORTH_DEALING = 8;
 
     /** Every piece of the probe side meets all of the build side. */
-    Flow broadcast(Join join, Flow probe, Output build) {
-        Flow dealt = dealt(probe, work(join, probe, build.rows()));
+    OpenFragment broadcast(Join join, OpenFragment probe, Output build) {
+        OpenFragment dealt = dealt(probe, work(join, probe, build.rows()));
         Exchange everywhere = build.broadcast(stages.sizing().cluster().nodes());
-        Spread spread = dealt.spread();
-        if (spread != null && join.kind() == JoinKind.INNER) {
-            spread = new Spread(spread.scheme(), spread.columns().withPartners(join.keys()));
+        OutputPartitioning partitioning = dealt.partitioning();
+        if (partitioning != null && join.kind() == JoinKind.INNER) {
+            partitioning = new OutputPartitioning(
+                    partitioning.function(), partitioning.columns().withPartners(join.keys()));
         }
-        Flow side = Flow.whole(everywhere, build.rows());
+        OpenFragment side = OpenFragment.whole(everywhere, build.rows());
         return joined(
                 join,
                 dealt,
                 side,
-                dealt.reading(everywhere, Portion.WHOLE).pieces(),
-                join.kind().owesRightRows() ? null : spread);
+                dealt.reading(everywhere, InputSplit.WHOLE).pieces(),
+                join.kind().owesRightRows() ? null : partitioning);
     }
 
     /** Both sides are in one piece each, and stay so. */
-    Flow inOneTask(Join join, Flow probe, Flow build) {
-        return joined(join, probe, build, List.of(Piece.merged(Lists.concat(probe.pieces(), build.pieces()))), null);
+    OpenFragment inOneTask(Join join, OpenFragment probe, OpenFragment build) {
+        return joined(
+                join, probe, build, List.of(SplitGroup.merged(Lists.concat(probe.pieces(), build.pieces()))), null);
     }
 
     /** Each lane of the probe side meets the same lane of the build side. A heavy one is split, and each part gets all its partners. */
-    Flow byLane(Join join, Flow probe, Flow build) {
-        NavigableMap<Integer, List<Piece>> probeLanes = probe.byLane();
-        NavigableMap<Integer, List<Piece>> buildLanes = build.byLane();
+    OpenFragment byLane(Join join, OpenFragment probe, OpenFragment build) {
+        NavigableMap<Integer, List<SplitGroup>> probeLanes = probe.byLane();
+        NavigableMap<Integer, List<SplitGroup>> buildLanes = build.byLane();
         Set<Integer> lanes = new TreeSet<>(Lists.concat(
                 probeLanes.tailMap(0).keySet(), buildLanes.tailMap(0).keySet()));
         boolean maySplit = splitsLanes && !join.kind().owesRightRows() && Repeatability.isRepeatable(build.plan());
         double share = stages.sizing().shareOf(probe.weight() + build.weight());
-        List<Piece> pieces = new ArrayList<>();
+        List<SplitGroup> pieces = new ArrayList<>();
         for (int lane : lanes) {
-            List<Piece> own = probeLanes.getOrDefault(lane, List.of());
-            List<Piece> partners = buildLanes.getOrDefault(lane, List.of());
-            double weight = Piece.weightOf(own);
-            if (maySplit && weight > HEAVY_LANE * share && weight > Piece.weightOf(partners)) {
-                Piece.packed(own, (int) Math.ceil(2 * weight / share))
-                        .forEach(part -> pieces.add(Piece.merged(Lists.concat(List.of(part), partners))));
+            List<SplitGroup> own = probeLanes.getOrDefault(lane, List.of());
+            List<SplitGroup> partners = buildLanes.getOrDefault(lane, List.of());
+            double weight = SplitGroup.weightOf(own);
+            if (maySplit && weight > HEAVY_LANE * share && weight > SplitGroup.weightOf(partners)) {
+                SplitGroup.packed(own, (int) Math.ceil(2 * weight / share))
+                        .forEach(part -> pieces.add(SplitGroup.merged(Lists.concat(List.of(part), partners))));
             } else {
-                pieces.add(Piece.merged(Lists.concat(own, partners)));
+                pieces.add(SplitGroup.merged(Lists.concat(own, partners)));
             }
         }
-        pieces.addAll(probeLanes.getOrDefault(Piece.LOOSE, List.of()));
-        pieces.addAll(buildLanes.getOrDefault(Piece.LOOSE, List.of()));
-        Spread spread = requireNonNull(probe.spread());
+        pieces.addAll(probeLanes.getOrDefault(SplitGroup.LOOSE, List.of()));
+        pieces.addAll(buildLanes.getOrDefault(SplitGroup.LOOSE, List.of()));
+        OutputPartitioning partitioning = requireNonNull(probe.partitioning());
         return joined(
                 join,
                 probe,
                 build,
                 pieces,
-                new Spread(
-                        spread.scheme(),
-                        spread.columns()
+                new OutputPartitioning(
+                        partitioning.function(),
+                        partitioning
+                                .columns()
                                 .joined(
                                         join.kind(),
-                                        requireNonNull(build.spread()).columns())));
+                                        requireNonNull(build.partitioning()).columns())));
     }
 
     /** The weight past which a lane of the probe side is to come in several pieces. */
@@ -87,14 +90,14 @@ record Pairings(Stages stages, boolean splitsLanes) {
     }
 
     /** What a join is, in rows, if all of its build side is at hand. */
-    static double work(Join join, Flow probe, double buildRows) {
+    static double work(Join join, OpenFragment probe, double buildRows) {
         return Math.max(
                 join.rows() * probe.drift(),
                 join.algorithm().isNestedLoop() ? probe.rows() * buildRows / PAIRS_PER_ROW : 0);
     }
 
     /** A few rows may make much work, and then have too few pieces for it. */
-    private Flow dealt(Flow probe, double work) {
+    private OpenFragment dealt(OpenFragment probe, double work) {
         int tasks = Math.min(
                 stages.sizing().tasksFor(work), stages.sizing().cluster().slots());
         if (probe.pieces().size() >= tasks || probe.rows() < tasks || work < WORTH_DEALING * probe.weight()) {
@@ -106,8 +109,14 @@ record Pairings(Stages stages, boolean splitsLanes) {
     }
 
     /** A side that has shrunk may have done so by a runtime filter from the other, so the two do not multiply. */
-    private static Flow joined(Join join, Flow probe, Flow build, List<Piece> pieces, @Nullable Spread spread) {
+    private static OpenFragment joined(
+            Join join,
+            OpenFragment probe,
+            OpenFragment build,
+            List<SplitGroup> pieces,
+            @Nullable OutputPartitioning partitioning) {
         double rows = join.rows() * Math.max(probe.drift(), join.kind().outputsRight() ? build.drift() : 0);
-        return new Flow(join.over(probe.plan(), build.plan()), pieces, spread, rows).weighingAtLeast(rows);
+        return new OpenFragment(join.over(probe.plan(), build.plan()), pieces, partitioning, rows)
+                .weighingAtLeast(rows);
     }
 }

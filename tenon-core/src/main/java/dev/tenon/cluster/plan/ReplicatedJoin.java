@@ -7,8 +7,8 @@ import dev.tenon.expression.Literal;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.Choice;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
@@ -34,12 +34,12 @@ import java.util.function.Supplier;
  */
 record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
     /** {@code probe} gives the same rows each time. */
-    Flow join(Join join, Supplier<Flow> probe, Flow build) {
+    OpenFragment join(Join join, Supplier<OpenFragment> probe, OpenFragment build) {
         if (!join.kind().owesRightRows()) {
             return pairings.broadcast(join, probe.get(), stages.write(build, Routing.inPlace()));
         }
         Column number = columns.create("build row", Type.BIGINT);
-        Flow gathered = stages.gather(build);
+        OpenFragment gathered = stages.gather(build);
         Output numbered = stages.write(
                 gathered.then(new Window(
                         gathered.plan(),
@@ -51,7 +51,7 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
                 Routing.inPlace());
         Join semi = Joins.as(
                 join, JoinKind.RIGHT_SEMI, List.of(number), gathered.plan().rows());
-        Flow owed = owed(
+        OpenFragment owed = owed(
                 join,
                 numbered.gathered(),
                 stages.write(pairings.broadcast(semi, probe.get(), numbered), Routing.inPlace())
@@ -62,13 +62,13 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
         }
         Join streamed = Joins.as(
                 join, join.kind() == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER, join.columns(), join.rows());
-        return Flow.union(
+        return OpenFragment.union(
                 List.of(pairings.broadcast(streamed, probe.get(), numbered), owed), join.columns(), join.rows());
     }
 
-    private Flow owed(Join join, Flow rows, Flow matched, Column number) {
+    private OpenFragment owed(Join join, OpenFragment rows, OpenFragment matched, Column number) {
         Column match = columns.create("matched row", Type.BIGINT);
-        Flow matches = matched.then(new Project(
+        OpenFragment matches = matched.then(new Project(
                 matched.plan(),
                 List.of(new Assignment(match, number)),
                 matched.plan().rows()));
@@ -83,7 +83,7 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
                 null,
                 kept,
                 List.of(),
-                new Choice(
+                new JoinDecision(
                         "gives each row that every node had once, by what all of them found",
                         rows.rows(),
                         List.of(),

@@ -1,9 +1,9 @@
 package dev.tenon.cluster.plan;
 
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.catalog.source.Split;
-import dev.tenon.cluster.task.Scheme;
+import dev.tenon.cluster.task.PartitionFunction;
 import dev.tenon.optimize.join.HashedColumns;
 import dev.tenon.plan.PhysicalPlan.Scan;
 import dev.tenon.plan.Recursion;
@@ -19,14 +19,14 @@ final class Scans {
 
     private Scans() {}
 
-    static Flow flow(Scan written, Stages stages) {
+    static OpenFragment flow(Scan written, Stages stages) {
         // A node of its own, since leaves are told apart by identity.
         Scan scan = written.using(written.runtimeFilters());
         // Two queries to a server need not give their rows in one order, so its rows cannot be cut into ranges.
         if (scan.lookup() != null || scan.source() instanceof Recursion || scan.source() instanceof RemoteSource) {
-            return Flow.whole(scan, scan.rows());
+            return OpenFragment.whole(scan, scan.rows());
         }
-        LaidOutSource bucketed = scan.source() instanceof LaidOutSource table
+        PartitionedSource bucketed = scan.source() instanceof PartitionedSource table
                         && table.layout().bucketing().isHashed()
                 ? table
                 : null;
@@ -36,10 +36,10 @@ final class Scans {
                 .mapToDouble(number -> splits.get(number).rowCount())
                 .sum();
         double share = stages.sizing().shareOf(rows);
-        List<Piece> pieces = new ArrayList<>();
+        List<SplitGroup> pieces = new ArrayList<>();
         for (int number : kept) {
             Split split = splits.get(number);
-            int lane = bucketed == null ? 0 : bucketed.cellOf(split).bucket();
+            int lane = bucketed == null ? 0 : bucketed.tabletOf(split).bucket();
             int cuts = share >= rows || split.rowCount() > MAX_CUT_ROWS
                     ? 1
                     : (int) Math.max(
@@ -48,22 +48,22 @@ final class Scans {
             for (int cut = 0; cut < cuts; cut++) {
                 // The count may be an estimate, so the last range has no end.
                 long to = cut == cuts - 1 ? Long.MAX_VALUE : split.rowCount() * (cut + 1) / cuts;
-                pieces.add(Piece.of(
+                pieces.add(SplitGroup.of(
                         scan,
-                        new Portion.Rows(number, split.rowCount() * cut / cuts, to),
+                        new InputSplit.Rows(number, split.rowCount() * cut / cuts, to),
                         lane,
                         (double) split.rowCount() / cuts,
                         ""));
             }
         }
         if (pieces.isEmpty()) {
-            pieces.add(new Piece(0, 0, "", Map.of()).reading(scan, List.of()));
+            pieces.add(new SplitGroup(0, 0, "", Map.of()).reading(scan, List.of()));
         }
-        Spread spread = bucketed == null
+        OutputPartitioning partitioning = bucketed == null
                 ? null
-                : new Spread(
-                        Scheme.of(bucketed.definition()),
+                : new OutputPartitioning(
+                        PartitionFunction.of(bucketed.definition()),
                         HashedColumns.of(scan, bucketed.layout().bucketing()));
-        return new Flow(scan, pieces, spread, Math.min(rows, scan.rows()));
+        return new OpenFragment(scan, pieces, partitioning, Math.min(rows, scan.rows()));
     }
 }

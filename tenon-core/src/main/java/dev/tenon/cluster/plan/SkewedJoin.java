@@ -24,17 +24,17 @@ import java.util.stream.Collectors;
  * </ol>
  */
 record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
-    Flow join(Join join, Output probe, Output build) {
-        Map<Long, Long> lead = new HashMap<>(probe.tally().saltedRows());
-        build.tally().saltedRows().forEach((key, rows) -> lead.merge(key, -rows, Long::sum));
+    OpenFragment join(Join join, Output probe, Output build) {
+        Map<Long, Long> lead = new HashMap<>(probe.statistics().saltedRows());
+        build.statistics().saltedRows().forEach((key, rows) -> lead.merge(key, -rows, Long::sum));
         Map<Boolean, List<Long>> byBuildSide = lead.entrySet().stream()
                 .collect(Collectors.partitioningBy(
                         key -> key.getValue() < 0, Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
         HotKeys all = HotKeys.of(lead.keySet().stream());
-        Flow coldProbe = cold(probe, all);
-        Flow coldBuild = cold(build, all);
+        OpenFragment coldProbe = cold(probe, all);
+        OpenFragment coldBuild = cold(build, all);
         // The parts share tasks by their counted rows, since the estimate of the join says nothing about one of them.
-        List<Flow> parts = new ArrayList<>(
+        List<OpenFragment> parts = new ArrayList<>(
                 List.of(pairings.byLane(join, coldProbe, coldBuild).weighing(coldProbe.weight() + coldBuild.weight())));
         for (boolean onBuildSide : List.of(false, true)) {
             HotKeys keys = HotKeys.of(byBuildSide.getOrDefault(onBuildSide, List.of()).stream());
@@ -45,15 +45,15 @@ record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
                                 : hotPart(join, probe, build, keys));
             }
         }
-        return Flow.union(parts, join.columns(), join.rows());
+        return OpenFragment.union(parts, join.columns(), join.rows());
     }
 
-    private Flow hotPart(Join join, Output spread, Output partners, HotKeys keys) {
+    private OpenFragment hotPart(Join join, Output spread, Output partners, HotKeys keys) {
         int count = keys.hashes().length;
         String note = "only the partners of " + (count == 1 ? "1 hot key" : count + " hot keys") + " of a shuffle";
         Join placed = Joins.placed(join, JoinDistribution.BROADCAST, List.of(note));
         double partnersPerKey = Arrays.stream(keys.hashes())
-                .mapToDouble(key -> partners.tally().saltedRows().getOrDefault(key, 1L))
+                .mapToDouble(key -> partners.statistics().saltedRows().getOrDefault(key, 1L))
                 .average()
                 .orElse(1);
         return replicated
@@ -61,15 +61,15 @@ record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
                 .weighing(hot(spread, keys).weight() * partnersPerKey);
     }
 
-    private static Flow cold(Output side, HotKeys keys) {
+    private static OpenFragment cold(Output side, HotKeys keys) {
         return where(side.byScheme(Double.POSITIVE_INFINITY), new Not(keys.heldBy(side.byKeys())));
     }
 
-    private static Flow hot(Output side, HotKeys keys) {
+    private static OpenFragment hot(Output side, HotKeys keys) {
         return where(side.lanesOf(keys), keys.heldBy(side.byKeys()));
     }
 
-    private static Flow where(Flow rows, Expression condition) {
+    private static OpenFragment where(OpenFragment rows, Expression condition) {
         return rows.then(new Filter(rows.plan(), condition, rows.plan().rows()));
     }
 }

@@ -10,13 +10,13 @@ import java.util.List;
  * @param tasks the input of each
  * @param rows how many it is expected to give
  */
-public record Stage(Fragment fragment, List<Piece> tasks, Routing routing, double rows) {
+public record Stage(Fragment fragment, List<SplitGroup> tasks, Routing routing, double rows) {
     public int number() {
         return fragment.number();
     }
 
     /** The work of all its tasks, in rows. */
     public double weight() {
-        return Piece.weightOf(tasks);
+        return SplitGroup.weightOf(tasks);
     }
 }

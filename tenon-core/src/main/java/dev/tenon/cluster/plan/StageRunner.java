@@ -8,7 +8,7 @@ import java.util.List;
 /** Runs the stages of one query as they are planned, or imagines them run. */
 public interface StageRunner {
     /** Returns when all its tasks are over and its runtime filters are made. */
-    Tally run(Stage stage);
+    ShuffleStatistics run(Stage stage);
 
     /** The positions of the splits that may hold a row that passes the scan's filters, and the runtime filters made so far. */
     List<Integer> splitsToRead(Scan scan);

@@ -30,43 +30,45 @@ final class Stages {
         return all;
     }
 
-    Output write(Flow flow, Routing routing) {
-        return write(flow, routing, List.of());
+    Output write(OpenFragment fragment, Routing routing) {
+        return write(fragment, routing, List.of());
     }
 
-    Output write(Flow flow, Routing routing, List<RuntimeFilter> filters) {
-        Spread spread = flow.spread();
+    Output write(OpenFragment fragment, Routing routing, List<RuntimeFilter> filters) {
+        OutputPartitioning partitioning = fragment.partitioning();
         boolean inOwnLanes = routing instanceof Routing.ByKeys byKeys
-                && spread != null
-                && spread.scheme().equals(byKeys.scheme())
-                && spread.columns().are(byKeys.keys());
-        Stage stage = plan(inOwnLanes ? flow.inWholeLanes() : flow, routing, filters);
+                && partitioning != null
+                && partitioning.function().equals(byKeys.function())
+                && partitioning.columns().are(byKeys.keys());
+        Stage stage = plan(inOwnLanes ? fragment.inWholeLanes() : fragment, routing, filters);
         return new Output(stage, runner.run(stage), inOwnLanes);
     }
 
     /** A stage that has not run. */
-    Stage plan(Flow flow, Routing routing, List<RuntimeFilter> filters) {
-        List<Piece> tasks = Piece.packed(flow.pieces(), tasksFor(flow));
+    Stage plan(OpenFragment fragment, Routing routing, List<RuntimeFilter> filters) {
+        List<SplitGroup> tasks = SplitGroup.packed(fragment.pieces(), tasksFor(fragment));
         Stage stage = new Stage(
                 new Fragment(
                         all.size(),
-                        flow.plan(),
+                        fragment.plan(),
                         tasks.size(),
                         filters,
-                        flow.plan().rows()),
+                        fragment.plan().rows()),
                 tasks,
                 routing,
-                flow.rows());
+                fragment.rows());
         all.add(stage);
         return stage;
     }
 
-    int tasksFor(Flow flow) {
-        return Math.min(flow.pieces().size(), sizing.tasksFor(flow.weight()));
+    int tasksFor(OpenFragment fragment) {
+        return Math.min(fragment.pieces().size(), sizing.tasksFor(fragment.weight()));
     }
 
     /** The same rows, in order, in one piece. */
-    Flow gather(Flow flow) {
-        return flow.isSingle() ? flow : write(flow, Routing.inPlace()).gathered();
+    OpenFragment gather(OpenFragment fragment) {
+        return fragment.isSingle()
+                ? fragment
+                : write(fragment, Routing.inPlace()).gathered();
     }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that one task reads. */
-record AssignedRows(TableSource table, @Override List<Feed.SplitRange> splits) implements TableSource {
+record AssignedRows(TableSource table, @Override List<LeafInput.SplitRange> splits) implements TableSource {
     @Override
     public String name() {
         return table.name();
@@ -47,7 +47,7 @@ record AssignedRows(TableSource table, @Override List<Feed.SplitRange> splits) i
 
         @Override
         public void open(Split split) {
-            Feed.SplitRange range = (Feed.SplitRange) split;
+            LeafInput.SplitRange range = (LeafInput.SplitRange) split;
             whole.open(range.split());
             position = 0;
             from = range.from();

@@ -27,11 +27,11 @@ final class ExchangeSource implements TableSource {
     private static final long serialVersionUID = 1L;
 
     private final transient Exchange exchange;
-    private final transient Feed.Exchanged feed;
+    private final transient LeafInput.Exchanged feed;
     private final transient TaskHost host;
     private final transient OperatorProfile profile = new OperatorProfile();
 
-    ExchangeSource(Exchange exchange, Feed.Exchanged feed, TaskHost host) {
+    ExchangeSource(Exchange exchange, LeafInput.Exchanged feed, TaskHost host) {
         this.exchange = exchange;
         this.feed = feed;
         this.host = host;
@@ -54,7 +54,7 @@ final class ExchangeSource implements TableSource {
     void readAll(Consumer<Batch> reader) {
         int[] positions =
                 exchange.positions().stream().mapToInt(Integer::intValue).toArray();
-        for (Feed.Blocks part : feed.parts()) {
+        for (LeafInput.Blocks part : feed.parts()) {
             blocksOf(part)
                     .forEachRemaining(block -> reader.accept(decode(part, block).project(positions)));
         }
@@ -92,15 +92,15 @@ final class ExchangeSource implements TableSource {
         return new BlockReader();
     }
 
-    private Iterator<byte[]> blocksOf(Feed.Blocks part) {
-        return part instanceof Slice slice
+    private Iterator<byte[]> blocksOf(LeafInput.Blocks part) {
+        return part instanceof ShuffleRange slice
                 ? host.read(slice)
-                : ((Feed.Carried) part).blocks().iterator();
+                : ((LeafInput.Carried) part).blocks().iterator();
     }
 
-    private Batch decode(Feed.Blocks part, byte[] block) {
+    private Batch decode(LeafInput.Blocks part, byte[] block) {
         Batch rows = BatchCodec.decode(block);
-        if (!(part instanceof Slice slice && slice.home().equals(host.node()))) {
+        if (!(part instanceof ShuffleRange slice && slice.home().equals(host.node()))) {
             profile.add(Counter.ROWS_MOVED, rows.size());
             profile.add(Counter.BYTES_MOVED, block.length);
         }
@@ -109,13 +109,13 @@ final class ExchangeSource implements TableSource {
 
     /** A block is no longer than a batch, since its writer had the same settings. */
     private final class BlockReader implements TableReader {
-        private Feed.Blocks part = new Feed.Carried(List.of());
+        private LeafInput.Blocks part = new LeafInput.Carried(List.of());
         private Iterator<byte[]> blocks = Collections.emptyIterator();
         private Batch window = Batch.EMPTY;
 
         @Override
         public void open(Split split) {
-            part = (Feed.Blocks) split;
+            part = (LeafInput.Blocks) split;
             blocks = blocksOf(part);
         }
 

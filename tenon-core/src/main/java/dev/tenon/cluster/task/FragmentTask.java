@@ -1,7 +1,7 @@
 package dev.tenon.cluster.task;
 
 import dev.tenon.error.Cancellation;
-import dev.tenon.execute.Prepared;
+import dev.tenon.execute.PrebuiltInputs;
 import dev.tenon.execute.SteppedQuery;
 import dev.tenon.execute.join.SharedBuild;
 import dev.tenon.execute.pipeline.OperatorContext;
@@ -16,19 +16,19 @@ import org.jspecify.annotations.Nullable;
 /** One task at work. It runs on the thread that asks for its blocks, which closes it however it ends. */
 public final class FragmentTask implements AutoCloseable {
     private final long start = System.nanoTime();
-    private final NodeStage stage;
+    private final WorkerStage stage;
     private final TaskHost host;
     private final Runnable onClose;
     private final TaskPlan plan;
     private final QueryProfile profile = new QueryProfile();
     private final SteppedQuery query;
-    private final LaneWriter lanes;
+    private final ShuffleWriter lanes;
     private final @Nullable TableOutlet<?> table;
     private boolean started;
     private boolean working = true;
 
     /** @param again whether the stage has finished before */
-    public FragmentTask(NodeStage stage, TaskInput input, TaskHost host, boolean again, Runnable onClose) {
+    public FragmentTask(WorkerStage stage, TaskInput input, TaskHost host, boolean again, Runnable onClose) {
         Cancellation cancellation = new Cancellation();
         host.onKill(cancellation::cancel);
         this.stage = stage;
@@ -37,23 +37,23 @@ public final class FragmentTask implements AutoCloseable {
         this.plan = new TaskPlan(stage.code(), input, host);
         this.query = new SteppedQuery(stage.contextOfTask(host, cancellation));
         OperatorContext context = query.contextFor(new OperatorProfile());
-        this.lanes = new LaneWriter(stage.code(), input.number(), again, context);
+        this.lanes = new ShuffleWriter(stage.code(), input.number(), again, context);
         this.table = stage.code().routing() instanceof Routing.ToTable target
                 ? new TableOutlet<>(target.division().newWriter(context.memory()), context)
                 : null;
     }
 
     /** The next block for the shuffle; null after the last. */
-    public @Nullable Block next() {
+    public @Nullable ShuffleBlock next() {
         if (!started) {
             started = true;
             query.start(
                     plan.plan(),
-                    new Prepared(stage.code().filters(), this::sharedBuild, Map.of()),
+                    new PrebuiltInputs(stage.code().filters(), this::sharedBuild, Map.of()),
                     profile,
                     table == null ? lanes : table);
         }
-        Block block = lanes.poll();
+        ShuffleBlock block = lanes.poll();
         while (block == null && working) {
             working = query.advance();
             block = lanes.poll();

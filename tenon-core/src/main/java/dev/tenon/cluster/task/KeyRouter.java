@@ -51,8 +51,8 @@ final class KeyRouter implements Partitioner.Rule {
     public int[] partitionsOf(Batch rows, Scratch scratch) {
         Batch keys = rows.project(positions);
         boolean[] hopeless = hasher.hopeless(keys, scratch);
-        int[] lanes = routing.scheme().isBuckets()
-                ? BucketHash.buckets(hasher.types(), keys, routing.scheme().lanes(), scratch)
+        int[] lanes = routing.function().isBuckets()
+                ? BucketHash.buckets(hasher.types(), keys, routing.function().lanes(), scratch)
                 : byHash(keys, hopeless, scratch);
         if (hopeless != null && routing.nulls() != Routing.NullKeys.HASHED) {
             divertNulls(lanes, hopeless, rows.size());
@@ -66,7 +66,7 @@ final class KeyRouter implements Partitioner.Rule {
 
     private int[] byHash(Batch keys, boolean @Nullable [] hopeless, Scratch scratch) {
         long[] hashes = hasher.hashes(keys, scratch);
-        int[] lanes = routing.scheme().lanesOf(hashes, keys.size(), scratch);
+        int[] lanes = routing.function().lanesOf(hashes, keys.size(), scratch);
         HotKeys hot = finder == null ? HotKeys.NONE : finder.observe(hashes, hopeless, keys.size());
         if (!hot.isEmpty()) {
             salt(hot, hashes, hopeless, lanes, keys.size());
@@ -82,7 +82,7 @@ final class KeyRouter implements Partitioner.Rule {
                 counts[key]++;
                 lanes[row] = routing.spareLane()
                         + 1
-                        + (int) (turn++ / SALTED_RUN % routing.scheme().lanes());
+                        + (int) (turn++ / SALTED_RUN % routing.function().lanes());
             }
         }
         for (int key = 0; key < counts.length; key++) {

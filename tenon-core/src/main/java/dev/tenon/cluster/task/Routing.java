@@ -53,22 +53,23 @@ public sealed interface Routing extends Serializable {
      * @param salting null if hot keys go where the scheme says, as others do
      */
     record ByKeys(
-            Scheme scheme,
+            PartitionFunction function,
             List<Column> keys,
             List<Integer> strict,
             NullKeys nulls,
-            @Nullable Salting salting) implements Routing {
-        public static ByKeys plain(Scheme scheme, List<Column> keys) {
-            return new ByKeys(scheme, keys, List.of(), NullKeys.HASHED, null);
+            @Nullable Salting salting)
+            implements Routing {
+        public static ByKeys plain(PartitionFunction function, List<Column> keys) {
+            return new ByKeys(function, keys, List.of(), NullKeys.HASHED, null);
         }
 
         public int spareLane() {
-            return scheme.lanes();
+            return function.lanes();
         }
 
         @Override
         public int lanes() {
-            return scheme.lanes() + 1 + (salting == null ? 0 : scheme.lanes());
+            return function.lanes() + 1 + (salting == null ? 0 : function.lanes());
         }
 
         public KeyHasher hasher() {

@@ -22,7 +22,7 @@ public record StageCode(
         Settings settings,
         Environment environment,
         Map<Integer, BuildKeys> filters,
-        Map<Integer, Feed.Exchanged> broadcasts,
+        Map<Integer, LeafInput.Exchanged> broadcasts,
         KeyDemand keys,
         long inlineBytes)
         implements Serializable {

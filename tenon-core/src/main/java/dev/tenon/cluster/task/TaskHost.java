@@ -17,7 +17,7 @@ public interface TaskHost {
     Path spillFolder();
 
     /** The blocks, in order if they are one task's. */
-    Iterator<byte[]> read(Slice slice);
+    Iterator<byte[]> read(ShuffleRange slice);
 
     /** Has the action run, on any thread, if the task is told to stop. */
     void onKill(Runnable action);

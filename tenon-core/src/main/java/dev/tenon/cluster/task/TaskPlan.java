@@ -97,20 +97,20 @@ final class TaskPlan {
                                 .toList()));
     }
 
-    private PhysicalPlan leaf(PhysicalPlan node, int position, Feed feed) {
+    private PhysicalPlan leaf(PhysicalPlan node, int position, LeafInput feed) {
         if (node instanceof Exchange exchange) {
             return new ExchangeSource(
                             exchange,
-                            feed instanceof Feed.Exchanged own
+                            feed instanceof LeafInput.Exchanged own
                                     ? own
                                     : requireNonNull(code.broadcasts().get(position)),
                             host)
                     .scan();
         } else if (node instanceof Scan scan) {
             return scan.of(
-                    feed instanceof Feed.Splits splits
+                    feed instanceof LeafInput.Splits splits
                             ? new AssignedRows(scan.source(), splits.ranges())
-                            : ((Feed.Table) feed).source());
+                            : ((LeafInput.Table) feed).source());
         }
         return node;
     }

@@ -33,7 +33,7 @@ public record TaskReport(
     public record Lanes(
             long[] rows,
             long bytes,
-            @Nullable List<Block> inline,
+            @Nullable List<ShuffleBlock> inline,
             Map<Long, Long> saltedRows,
             FilterKeys keys,
             Sample sample)

@@ -6,7 +6,7 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** All the accumulators of a {@link Recipe}, for one thread's groups. */
+/** All the accumulators of a {@link AggregateLayout}, for one thread's groups. */
 public final class Accumulators {
     private static final Vector NO_ARGUMENT = new LongVector(0, new long[0], null);
 
@@ -32,7 +32,7 @@ public final class Accumulators {
         grow(groups);
     }
 
-    /** Adds each row of the {@linkplain Recipe#arguments arguments} to its group. */
+    /** Adds each row of the {@linkplain AggregateLayout#arguments arguments} to its group. */
     public void add(int[] groups, Batch arguments) {
         for (int index = 0; index < accumulators.size(); index++) {
             add(index, groups, arguments);

@@ -10,7 +10,7 @@ public final class GroupNumbers {
 
     /** Its owner will give it up at about {@code maxBytes}. */
     public GroupNumbers(List<Type> keyTypes, long maxBytes) {
-        table = new GroupTable(keyTypes, new Recipe(List.of()), 0, maxBytes);
+        table = new GroupTable(keyTypes, new AggregateLayout(List.of()), 0, maxBytes);
     }
 
     /** The group of each row of the keys, valid until the next call. */

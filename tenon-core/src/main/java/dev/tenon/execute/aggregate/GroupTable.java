@@ -30,13 +30,13 @@ final class GroupTable {
     private @Nullable GroupIndex index;
 
     /** A table that its owner will give up at about {@code maxBytes}. */
-    GroupTable(List<Type> keyTypes, Recipe recipe, int expectedGroups, long maxBytes) {
+    GroupTable(List<Type> keyTypes, AggregateLayout aggregateLayout, int expectedGroups, long maxBytes) {
         this.maxDirectBits =
                 Math.min(MAX_DIRECT_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(maxBytes / 2 / Integer.BYTES));
         this.keyCount = keyTypes.size();
         this.expectedGroups = expectedGroups;
         this.keys = new GroupKeys(keyTypes);
-        this.accumulators = recipe.newAccumulators();
+        this.accumulators = aggregateLayout.newAccumulators();
         if (keyCount == 0) {
             keys.add(List.of(), Rows.ascending(1), 1);
             accumulators.grow(1);

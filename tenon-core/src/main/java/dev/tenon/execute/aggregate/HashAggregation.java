@@ -72,7 +72,7 @@ public final class HashAggregation implements Sink, Source {
     private final List<Column> layout;
     private final int[] keyPositions;
     private final List<Type> keyTypes;
-    private final Recipe recipe;
+    private final AggregateLayout aggregateLayout;
     private final OperatorContext context;
     private final ChunkStore store;
 
@@ -98,7 +98,7 @@ public final class HashAggregation implements Sink, Source {
         this.layout = aggregate.input().columns();
         this.keyPositions = Layouts.positions(aggregate.keys(), layout);
         this.keyTypes = Layouts.types(aggregate.keys());
-        this.recipe = new Recipe(aggregate.aggregates());
+        this.aggregateLayout = new AggregateLayout(aggregate.aggregates());
         this.context = context;
         this.store = context.newStore("an aggregation");
     }
@@ -140,8 +140,8 @@ public final class HashAggregation implements Sink, Source {
     }
 
     private Partitioner newPartitioner(List<Type> keys, int level, int count) {
-        List<Type> types =
-                Stream.concat(keys.stream(), recipe.stateTypes().stream()).toList();
+        List<Type> types = Stream.concat(keys.stream(), aggregateLayout.stateTypes().stream())
+                .toList();
         int[] positions = IntStream.range(0, keys.size()).toArray();
         return new Partitioner(types, new HashPartitions(keys, positions, level, count), store, context);
     }
@@ -157,12 +157,12 @@ public final class HashAggregation implements Sink, Source {
     }
 
     private final class PreAggregation implements Writer {
-        private final Projector arguments = new Projector(recipe.arguments(), layout, context.environment());
+        private final Projector arguments = new Projector(aggregateLayout.arguments(), layout, context.environment());
         private final Reservation memory = context.reserve("an aggregation");
 
         private final Scratch scratch = new Scratch();
 
-        private GroupTable table = new GroupTable(keyTypes, recipe, 0, tableBytes);
+        private GroupTable table = new GroupTable(keyTypes, aggregateLayout, 0, tableBytes);
         private long rowsInTable;
         private long restingRows;
         private Partitioner.@Nullable Writer ungrouped;
@@ -173,7 +173,7 @@ public final class HashAggregation implements Sink, Source {
             Batch keys = batch.project(keyPositions);
             if (restingRows > 0) {
                 restingRows -= batch.size();
-                passOn(keys, recipe.statesOfEachRow(arguments.project(batch, scratch), scratch));
+                passOn(keys, aggregateLayout.statesOfEachRow(arguments.project(batch, scratch), scratch));
                 return;
             }
             table.add(keys, arguments.project(batch, scratch));
@@ -183,7 +183,7 @@ public final class HashAggregation implements Sink, Source {
                     && table.size() > MAX_GROUPS_PER_ROW * rowsInTable;
             if ((full || useless) && !keyTypes.isEmpty()) {
                 scatter(table, partitionedFor(table), scratch);
-                table = new GroupTable(keyTypes, recipe, useless ? 0 : table.size() / 2, tableBytes);
+                table = new GroupTable(keyTypes, aggregateLayout, useless ? 0 : table.size() / 2, tableBytes);
                 restingRows = useless ? REST_FACTOR * rowsInTable : 0;
                 rowsInTable = 0;
             }
@@ -226,7 +226,7 @@ public final class HashAggregation implements Sink, Source {
             super(context.batchSize());
             this.bundle = bundle;
             this.packedTypes = bundle.packedTypes();
-            this.table = new GroupTable(packedTypes, recipe, 0, maxBytes);
+            this.table = new GroupTable(packedTypes, aggregateLayout, 0, maxBytes);
         }
 
         @Override
@@ -247,7 +247,7 @@ public final class HashAggregation implements Sink, Source {
         protected Batch read(int first, int count, Scratch lender) {
             int[] groups = Rows.range(first, count, lender);
             return bundle.unpack(table.keys(groups, count, lender), lender)
-                    .beside(recipe.finish(table.states(groups, count, lender), lender));
+                    .beside(aggregateLayout.finish(table.states(groups, count, lender), lender));
         }
 
         @Override
@@ -258,7 +258,8 @@ public final class HashAggregation implements Sink, Source {
         private void merge(Part part) {
             List<Chunk> chunks = part.chunks();
             // Partitions have about as many groups as each other, so the last is a good guess at the next.
-            table = new GroupTable(packedTypes, recipe, (int) Math.min(table.size(), Chunk.rows(chunks)), maxBytes);
+            table = new GroupTable(
+                    packedTypes, aggregateLayout, (int) Math.min(table.size(), Chunk.rows(chunks)), maxBytes);
             for (int index = 0; index < chunks.size(); index++) {
                 context.scheduler().check();
                 table.merge(chunks.get(index).take());
@@ -275,7 +276,7 @@ public final class HashAggregation implements Sink, Source {
         private void partitionAgain(List<Chunk> rest, int levels) {
             Partitioner finer = newPartitioner(packedTypes, levels, SUBPARTITIONS);
             scatter(table, new Partitioned(KeyBundle.none(packedTypes), finer), new Scratch());
-            table = new GroupTable(packedTypes, recipe, 0, maxBytes);
+            table = new GroupTable(packedTypes, aggregateLayout, 0, maxBytes);
             memory.resize(0);
             finer.takeAll(rest, Parallel.SERIAL);
             finer.partitions().forEach(chunks -> parts.push(new Part(chunks, levels + 1)));

@@ -28,7 +28,7 @@ public final class PartialAggregation implements Outlet {
 
     private final int[] keyPositions;
     private final List<Type> keyTypes;
-    private final Recipe recipe;
+    private final AggregateLayout aggregateLayout;
     private final Projector arguments;
     private final Outlet next;
     private final OperatorContext context;
@@ -44,13 +44,13 @@ public final class PartialAggregation implements Outlet {
         List<Column> layout = aggregate.input().columns();
         this.keyPositions = Layouts.positions(aggregate.keys(), layout);
         this.keyTypes = Layouts.types(aggregate.keys());
-        this.recipe = new Recipe(aggregate.aggregates());
-        this.arguments = new Projector(recipe.arguments(), layout, context.environment());
+        this.aggregateLayout = new AggregateLayout(aggregate.aggregates());
+        this.arguments = new Projector(aggregateLayout.arguments(), layout, context.environment());
         this.next = next;
         this.context = context;
         this.memory = context.reserve("an aggregation");
         this.maxBytes = Math.min(MAX_TABLE_BYTES, 2 * context.bufferBytes());
-        this.table = new GroupTable(keyTypes, recipe, 0, maxBytes);
+        this.table = new GroupTable(keyTypes, aggregateLayout, 0, maxBytes);
         context.profile().add(Counter.OUTPUT_ROWS, 0);
     }
 
@@ -68,7 +68,7 @@ public final class PartialAggregation implements Outlet {
         boolean useless = (full || rowsInTable >= TRIAL_ROWS) && groups.size() > MAX_GROUPS_PER_ROW * rowsInTable;
         if (full || useless) {
             send(groups);
-            table = useless ? null : new GroupTable(keyTypes, recipe, groups.size() / 2, maxBytes);
+            table = useless ? null : new GroupTable(keyTypes, aggregateLayout, groups.size() / 2, maxBytes);
         } else {
             memory.resize(groups.retainedBytes());
         }
@@ -89,7 +89,7 @@ public final class PartialAggregation implements Outlet {
 
     private void passThrough(Batch batch) {
         context.profile().add(Counter.ROWS_PASSED_THROUGH, batch.size());
-        send(batch.project(keyPositions), recipe.statesOfEachRow(arguments.project(batch, scratch), scratch));
+        send(batch.project(keyPositions), aggregateLayout.statesOfEachRow(arguments.project(batch, scratch), scratch));
     }
 
     private void send(GroupTable groups) {
@@ -105,6 +105,6 @@ public final class PartialAggregation implements Outlet {
 
     private void send(Batch keys, Batch states) {
         context.profile().add(Counter.OUTPUT_ROWS, keys.size());
-        next.accept(keys.beside(recipe.finish(states, scratch)));
+        next.accept(keys.beside(aggregateLayout.finish(states, scratch)));
     }
 }

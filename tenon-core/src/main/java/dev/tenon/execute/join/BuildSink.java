@@ -2,7 +2,7 @@ package dev.tenon.execute.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.strategy.HybridHashJoin;
 import dev.tenon.execute.join.strategy.JoinPartitions;
 import dev.tenon.execute.pipeline.OperatorContext;
@@ -25,22 +25,24 @@ import org.jspecify.annotations.Nullable;
  * come, so that none is spilled once to be collected and again to be partitioned.
  */
 final class BuildSink implements Sink {
-    private final BuildSides sides;
+    private final BuildSideFactory buildSideFactory;
     private final RowCollector collector;
     private final AtomicLong collectedBytes = new AtomicLong();
     private final @Nullable JoinPartitions rule;
     private final @Nullable Partitioner partitioner;
     private volatile boolean partitioning;
 
-    BuildSink(BuildSides sides, ChunkStore store, boolean mayPartition) {
-        PhysicalPlan.Join join = sides.join();
+    BuildSink(BuildSideFactory buildSideFactory, ChunkStore store, boolean mayPartition) {
+        PhysicalPlan.Join join = buildSideFactory.join();
         boolean hashes = join.algorithm() == JoinAlgorithm.HASH || join.algorithm() == JoinAlgorithm.GRACE_HASH;
-        this.sides = sides;
+        this.buildSideFactory = buildSideFactory;
         this.collector = new RowCollector(store);
         this.rule = mayPartition && hashes && !join.keys().isEmpty()
                 ? JoinPartitions.ofBuild(join, 0, HybridHashJoin.FAN_OUT, OptionalLong.empty())
                 : null;
-        this.partitioner = rule == null ? null : new Partitioner(sides.types(), rule, store, sides.context());
+        this.partitioner = rule == null
+                ? null
+                : new Partitioner(buildSideFactory.types(), rule, store, buildSideFactory.context());
         this.partitioning = rule != null && join.algorithm() == JoinAlgorithm.GRACE_HASH;
     }
 
@@ -60,7 +62,7 @@ final class BuildSink implements Sink {
 
     /** All rows by partition, given those that are not partitioned yet. */
     List<List<Chunk>> partitions(List<Chunk> rest) {
-        requireNonNull(partitioner).takeAll(rest, sides.context().scheduler());
+        requireNonNull(partitioner).takeAll(rest, buildSideFactory.context().scheduler());
         return partitioner.partitions();
     }
 
@@ -95,8 +97,8 @@ final class BuildSink implements Sink {
 
     private boolean outgrowsMemory(Batch batch) {
         long bytes = collectedBytes.addAndGet(batch.retainedBytes());
-        OperatorContext context = sides.context();
-        return bytes > sides.cap()
+        OperatorContext context = buildSideFactory.context();
+        return bytes > buildSideFactory.cap()
                 || (bytes > context.bufferBytes()
                         && bytes > context.memory().budget().pinnableBytes());
     }

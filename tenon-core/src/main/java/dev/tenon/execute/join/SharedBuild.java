@@ -1,7 +1,7 @@
 package dev.tenon.execute.join;
 
 import dev.tenon.execute.join.probe.BuildSide;
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.probe.StreamingProbe;
 import dev.tenon.execute.join.strategy.InMemoryJoin;
 import dev.tenon.execute.pipeline.Operator;
@@ -31,13 +31,13 @@ public final class SharedBuild {
 
     /** Takes over the chunks, and gives nothing if they do not fit. The memory is the context's until its account closes. */
     public static Optional<SharedBuild> of(PhysicalPlan.Join join, List<Chunk> chunks, OperatorContext context) {
-        BuildSides sides = new BuildSides(join, context);
+        BuildSideFactory buildSideFactory = new BuildSideFactory(join, context);
         Reservation memory = context.reserve("the build side of a join");
-        if (!sides.tryPin(chunks, sides.bytesToHold(chunks), memory)) {
+        if (!buildSideFactory.tryPin(chunks, buildSideFactory.bytesToHold(chunks), memory)) {
             chunks.forEach(Chunk::free);
             return Optional.empty();
         }
-        return Optional.of(new SharedBuild(join, new InMemoryJoin(sides, chunks, memory).side()));
+        return Optional.of(new SharedBuild(join, new InMemoryJoin(buildSideFactory, chunks, memory).side()));
     }
 
     public Operator newProbe(OperatorContext context) {

@@ -61,8 +61,8 @@ public record OperatorContext(
     }
 
     /** A stage whose time counts towards the node's. */
-    public Stage stage(Runnable work) {
-        return Stage.of(() -> {
+    public PipelineEvent stage(Runnable work) {
+        return PipelineEvent.of(() -> {
             long start = System.nanoTime();
             work.run();
             profile.add(Counter.TIME, System.nanoTime() - start);

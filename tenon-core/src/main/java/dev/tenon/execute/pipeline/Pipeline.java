@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A source, a chain of operators and a sink. Each thread runs its own {@link PipelineTask} over the whole chain, and
  * takes the next free morsel when it has finished one.
  */
-public final class Pipeline extends Stage {
+public final class Pipeline extends PipelineEvent {
     private final Supplier<Source> sources;
     private final OperatorProfile sourceProfile;
     private final List<Link> links = new ArrayList<>();

@@ -63,17 +63,18 @@ public final class Scheduler implements Parallel, AutoCloseable {
      * @param cancellation is to be cancelled if this scheduler stops
      * @param graphs gives the stages, made for the scheduler that will run them
      */
-    public void runNested(boolean parallel, Cancellation cancellation, Function<Scheduler, List<Stage>> graphs) {
+    public void runNested(
+            boolean parallel, Cancellation cancellation, Function<Scheduler, List<PipelineEvent>> graphs) {
         Deque<Runnable> own = new ArrayDeque<>();
         CountDownLatch over = new CountDownLatch(1);
         try (Scheduler nested = parallel && threads > 1
                 ? new Scheduler(pool, threads, cancellation)
                 : new Scheduler(own::add, 1, cancellation)) {
-            List<Stage> stages = graphs.apply(nested);
-            Stage last = Stage.of(over::countDown);
-            last.dependOn(stages);
+            List<PipelineEvent> events = graphs.apply(nested);
+            PipelineEvent last = PipelineEvent.of(over::countDown);
+            last.dependOn(events);
             nested.onStop(reason -> over.countDown());
-            nested.start(Stream.concat(stages.stream(), Stream.of(last)).toList());
+            nested.start(Stream.concat(events.stream(), Stream.of(last)).toList());
             for (Runnable work = own.poll(); work != null; work = own.poll()) {
                 work.run();
             }
@@ -85,8 +86,8 @@ public final class Scheduler implements Parallel, AutoCloseable {
     }
 
     /** Starts a graph, given all of its stages. */
-    public void start(List<? extends Stage> stages) {
-        stages.forEach(stage -> stage.removeObstacle(this));
+    public void start(List<? extends PipelineEvent> events) {
+        events.forEach(event -> event.removeObstacle(this));
     }
 
     public synchronized void submit(Runnable task) {

@@ -1,6 +1,6 @@
 package dev.tenon.execute.scan;
 
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Column;
@@ -81,7 +81,7 @@ public final class BuildKeys implements Serializable {
         if (user instanceof PhysicalPlan.Scan scan) {
             addScan(scan.source().rowCount());
             wantsList |= scan.source() instanceof RemoteSource;
-            wantsList |= scan.source() instanceof LaidOutSource table
+            wantsList |= scan.source() instanceof PartitionedSource table
                     && table.layout()
                             .bucketing()
                             .fields()

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.layout.BucketHash;
 import dev.tenon.catalog.layout.Bucketing;
-import dev.tenon.catalog.layout.Cell;
 import dev.tenon.catalog.layout.Layout;
 import dev.tenon.catalog.layout.PartitionFinder;
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.KeyRanges;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
@@ -40,12 +40,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns outer rows into what an index is asked for them: for each cell, their keys in order, with no key or stretch twice. Thread-safe. */
+/** Turns outer rows into what an index is asked for them: for each tablet, their keys in order, with no key or stretch twice. Thread-safe. */
 public final class KeyRangeFinder {
     private final IndexProbe probe;
     private final List<Column> layout;
     private final List<Field> fields;
-    private final Layout cells;
+    private final Layout tablets;
     private final @Nullable PartitionFinder partitions;
     private final OperatorContext context;
 
@@ -67,11 +67,11 @@ public final class KeyRangeFinder {
         this.probe = probe;
         this.layout = layout;
         this.fields = table.fields();
-        this.cells = table instanceof LaidOutSource laidOut ? laidOut.layout() : Layout.NONE;
-        this.partitions =
-                table instanceof LaidOutSource laidOut && cells.partitioning().isDeclared()
-                        ? new PartitionFinder(laidOut.definition())
-                        : null;
+        this.tablets = table instanceof PartitionedSource laidOut ? laidOut.layout() : Layout.NONE;
+        this.partitions = table instanceof PartitionedSource laidOut
+                        && tablets.partitioning().isDeclared()
+                ? new PartitionFinder(laidOut.definition())
+                : null;
         this.context = context;
     }
 
@@ -107,7 +107,7 @@ public final class KeyRangeFinder {
                 Batch.of(rows.size(), prefix.stream().map(wanted.keys()::get).toList());
         Batch low = wanted.low() == null ? keys : keys.beside(Batch.of(rows.size(), List.of(wanted.low())));
         Batch high = wanted.high() == null ? keys : keys.beside(Batch.of(rows.size(), List.of(wanted.high())));
-        long[] codes = cellCodes(wanted.keys(), rows.size());
+        long[] codes = tabletCodes(wanted.keys(), rows.size());
         KeyRows lows = comparable(low);
         KeyRows highs = comparable(high);
         List<KeyRanges> ranges = new ArrayList<>();
@@ -119,7 +119,7 @@ public final class KeyRangeFinder {
                 continue;
             } else if (count > 0 && codes[row] != codes[starts[0]]) {
                 ranges.add(new KeyRanges(
-                        Cell.of(codes[starts[0]]), pick(low, starts, count), pick(high, ends, count), oneIsEnough));
+                        Tablet.of(codes[starts[0]]), pick(low, starts, count), pick(high, ends, count), oneIsEnough));
                 count = 0;
             }
             if (count == 0 || lows.compare(row, highs, ends[count - 1]) > 0) {
@@ -131,7 +131,7 @@ public final class KeyRangeFinder {
         }
         if (count > 0) {
             ranges.add(new KeyRanges(
-                    Cell.of(codes[starts[0]]), pick(low, starts, count), pick(high, ends, count), oneIsEnough));
+                    Tablet.of(codes[starts[0]]), pick(low, starts, count), pick(high, ends, count), oneIsEnough));
         }
         return ranges;
     }
@@ -167,21 +167,22 @@ public final class KeyRangeFinder {
         return values;
     }
 
-    private long[] cellCodes(Map<Integer, Vector> keys, int count) {
+    private long[] tabletCodes(Map<Integer, Vector> keys, int count) {
         Function<List<Integer>, Optional<Batch>> known = wanted -> !wanted.isEmpty()
                         && keys.keySet().containsAll(wanted)
                 ? Optional.of(Batch.of(count, wanted.stream().map(keys::get).toList()))
                 : Optional.empty();
-        int[] ids = known.apply(cells.partitioning().fields())
+        int[] ids = known.apply(tablets.partitioning().fields())
                 .map(key -> requireNonNull(partitions).partitions(key, Scratch.HEAP))
                 .orElse(null);
-        Bucketing bucketing = cells.bucketing();
+        Bucketing bucketing = tablets.bucketing();
         int[] buckets = known.apply(bucketing.fields())
                 .map(key -> BucketHash.buckets(types(bucketing.fields()), key, bucketing.count(), Scratch.HEAP))
                 .orElse(null);
         long[] codes = new long[count];
         Arrays.setAll(
-                codes, row -> Cell.code(ids == null ? Cell.ANY : ids[row], buckets == null ? Cell.ANY : buckets[row]));
+                codes,
+                row -> Tablet.code(ids == null ? Tablet.ANY : ids[row], buckets == null ? Tablet.ANY : buckets[row]));
         return codes;
     }
 

@@ -3,12 +3,12 @@ package dev.tenon.execute.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Index;
-import dev.tenon.catalog.layout.Cell;
-import dev.tenon.catalog.layout.CellPruner;
-import dev.tenon.catalog.layout.CellSelection;
 import dev.tenon.catalog.layout.Layout;
+import dev.tenon.catalog.layout.Tablet;
+import dev.tenon.catalog.layout.TabletPruner;
+import dev.tenon.catalog.layout.TabletSelection;
 import dev.tenon.catalog.source.IndexedSource;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableSource;
@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table with one split per morsel, leaving out the cells and splits in which no row can pass the filters. */
+/** Reads a table with one split per morsel, leaving out the tablets and splits in which no row can pass the filters. */
 public final class TableScan implements Source {
     private final PhysicalPlan.Scan scan;
     private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
@@ -42,7 +42,7 @@ public final class TableScan implements Source {
     private final TableSource source;
     private List<? extends Split> splits = List.of();
 
-    /** Made once the runtime filters have been. It reads one bucket, or {@link Cell#ANY}. */
+    /** Made once the runtime filters have been. It reads one bucket, or {@link Tablet#ANY}. */
     public TableScan(
             PhysicalPlan.Scan scan, Map<RuntimeFilter, BuildKeys> runtimeFilters, int bucket, OperatorContext context) {
         this.scan = scan;
@@ -50,10 +50,10 @@ public final class TableScan implements Source {
         this.context = context;
         runtimeFilters.forEach(
                 (filter, keys) -> context.profile().add(filter, new FilterProfile(keys.kinds(), 0, 0, 0, 0)));
-        this.source =
-                scan.source() instanceof LaidOutSource table && table.layout().hasCells()
-                        ? pruned(table, bucket)
-                        : scan.source() instanceof RemoteSource remote ? narrowed(remote) : scan.source();
+        this.source = scan.source() instanceof PartitionedSource table
+                        && table.layout().hasTablets()
+                ? pruned(table, bucket)
+                : scan.source() instanceof RemoteSource remote ? narrowed(remote) : scan.source();
     }
 
     /** What is left of the table. */
@@ -82,12 +82,12 @@ public final class TableScan implements Source {
     /** The positions of {@link #splits} among those of the whole table. */
     public List<Integer> splitNumbers() {
         List<? extends Split> all = scan.source().splits();
-        List<Integer> inCells = IntStream.range(0, all.size())
-                .filter(number -> !(source instanceof LaidOutSource table)
-                        || table.cells().has(table.cellOf(all.get(number))))
+        List<Integer> inTablets = IntStream.range(0, all.size())
+                .filter(number -> !(source instanceof PartitionedSource table)
+                        || table.tablets().has(table.tabletOf(all.get(number))))
                 .boxed()
                 .toList();
-        return skipping(inCells, all::get);
+        return skipping(inTablets, all::get);
     }
 
     @Override
@@ -125,11 +125,11 @@ public final class TableScan implements Source {
         return table.where(conditions, scan.fields(), stop);
     }
 
-    private TableSource pruned(LaidOutSource table, int bucket) {
+    private TableSource pruned(PartitionedSource table, int bucket) {
         IntFunction<Stream<BuildKeys>> keysOf = field -> runtimeFilters.entrySet().stream()
                 .filter(filter -> fieldOf(filter.getKey().column()) == field)
                 .map(Map.Entry::getValue);
-        CellSelection cells = new CellPruner(table, scan.fields(), scan.filters())
+        TabletSelection tablets = new TabletPruner(table, scan.fields(), scan.filters())
                 .byKeys(
                         (field, range) -> keysOf.apply(field).allMatch(keys -> keys.mayOccurIn(range)),
                         field -> keysOf.apply(field)
@@ -137,7 +137,7 @@ public final class TableScan implements Source {
                                 .findFirst());
         Layout layout = table.layout();
         // The filters of one bucket's join say nothing of what the others will read.
-        CellSelection counted = bucket == Cell.ANY ? cells : table.cells();
+        TabletSelection counted = bucket == Tablet.ANY ? tablets : table.tablets();
         if (layout.partitioning().isDeclared()) {
             context.profile()
                     .raise(
@@ -151,7 +151,7 @@ public final class TableScan implements Source {
                             Counter.BUCKETS_SKIPPED,
                             layout.bucketing().count() - counted.buckets().size());
         }
-        return table.only(bucket == Cell.ANY ? cells : cells.keepingBuckets(Set.of(bucket)));
+        return table.only(bucket == Tablet.ANY ? tablets : tablets.keepingBuckets(Set.of(bucket)));
     }
 
     private boolean mayMatch(Split split) {

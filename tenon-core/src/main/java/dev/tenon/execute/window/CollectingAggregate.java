@@ -3,7 +3,7 @@ package dev.tenon.execute.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.execute.aggregate.Accumulators;
-import dev.tenon.execute.aggregate.Recipe;
+import dev.tenon.execute.aggregate.AggregateLayout;
 import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.AggregateCall;
@@ -24,7 +24,7 @@ final class CollectingAggregate extends SteppedFunction {
     private static final int[] ONE_GROUP = new int[SortedRows.STEP];
 
     private final Type type;
-    private final Recipe recipe;
+    private final AggregateLayout aggregateLayout;
     private final FrameFinder frames;
     private final SortedRows.Reader arguments;
     private final Scheduler scheduler;
@@ -36,16 +36,16 @@ final class CollectingAggregate extends SteppedFunction {
     CollectingAggregate(AggregateCall call, FrameFinder frames, SortedRows sorted) {
         super(sorted.size());
         this.type = call.column().type();
-        this.recipe = new Recipe(List.of(call));
+        this.aggregateLayout = new AggregateLayout(List.of(call));
         this.frames = frames;
-        this.arguments = sorted.newReader(recipe.arguments());
+        this.arguments = sorted.newReader(aggregateLayout.arguments());
         this.scheduler = sorted.context().scheduler();
         this.memory = sorted.context().reserve("the values of a window's frame");
     }
 
     @Override
     Vector compute(int first, int count) {
-        Spans spans = frames.find(first, count);
+        FrameRanges spans = frames.find(first, count);
         List<Vector> results = new ArrayList<>();
         int[] resultOfRow = new int[count];
         for (int row = 0; row < count; row++) {
@@ -65,7 +65,7 @@ final class CollectingAggregate extends SteppedFunction {
 
     private Vector aggregate(int[] frame) {
         scratch.reset();
-        Accumulators state = recipe.newAccumulators();
+        Accumulators state = aggregateLayout.newAccumulators();
         state.growEmpty(1);
         try (memory) {
             for (int piece = 0; piece < frame.length; piece += 2) {
@@ -75,7 +75,9 @@ final class CollectingAggregate extends SteppedFunction {
                     memory.resize(state.retainedBytes());
                 }
             }
-            return recipe.finish(state.states(ONE_GROUP, 1, scratch), scratch).column(0);
+            return aggregateLayout
+                    .finish(state.states(ONE_GROUP, 1, scratch), scratch)
+                    .column(0);
         }
     }
 }

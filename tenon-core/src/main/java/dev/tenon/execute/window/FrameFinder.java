@@ -28,9 +28,9 @@ final class FrameFinder {
         this.endSearch = byValue && frame.end().edge().hasOffset() ? new RangeSearch(sorted, frame.end(), true) : null;
     }
 
-    Spans find(int first, int count) {
+    FrameRanges find(int first, int count) {
         Stream.of(startSearch, endSearch).filter(Objects::nonNull).forEach(search -> search.begin(first, count));
-        Spans spans = new Spans(
+        FrameRanges spans = new FrameRanges(
                 count,
                 switch (frame.exclusion()) {
                     case NO_OTHERS -> 1;
@@ -52,7 +52,7 @@ final class FrameFinder {
         return spans;
     }
 
-    private void cut(Spans spans, int row, int position, int start, int end) {
+    private void cut(FrameRanges spans, int row, int position, int start, int end) {
         if (frame.exclusion() == Frames.Exclusion.NO_OTHERS) {
             spans.set(row, 0, start, end);
             return;

@@ -31,7 +31,7 @@ final class PickedValue extends SteppedFunction {
 
     @Override
     Vector compute(int first, int count) {
-        Spans spans = frames.find(first, count);
+        FrameRanges spans = frames.find(first, count);
         Batch given = call.arguments().size() > 1 ? options.read(first, count) : null;
         LongVector numbers = given == null ? null : (LongVector) given.column(0);
         // Each wanted position, with the row that wants it in the low half.
@@ -64,7 +64,7 @@ final class PickedValue extends SteppedFunction {
         return candidates.build().gather(choices, count, Scratch.HEAP);
     }
 
-    private int target(Spans spans, int row, int position, long given) {
+    private int target(FrameRanges spans, int row, int position, long given) {
         long number = Math.max(-Integer.MAX_VALUE, Math.min(given, Integer.MAX_VALUE));
         return switch (call.function()) {
             case LAG -> neighbour(position, -number, spans.starts()[row], spans.ends()[row]);
@@ -82,7 +82,7 @@ final class PickedValue extends SteppedFunction {
         return number >= countBefore(start) && number < countBefore(end) ? positionOf((int) number) : Rows.NONE;
     }
 
-    private int nth(Spans spans, int row, long number) {
+    private int nth(FrameRanges spans, int row, long number) {
         long skipped = number - 1;
         for (int span = row * spans.perRow(); span < (row + 1) * spans.perRow() && skipped >= 0; span++) {
             if (skipped < lengthOf(spans, span)) {
@@ -93,7 +93,7 @@ final class PickedValue extends SteppedFunction {
         return Rows.NONE;
     }
 
-    private int length(Spans spans, int row) {
+    private int length(FrameRanges spans, int row) {
         int length = 0;
         for (int span = row * spans.perRow(); span < (row + 1) * spans.perRow(); span++) {
             length += lengthOf(spans, span);
@@ -101,7 +101,7 @@ final class PickedValue extends SteppedFunction {
         return length;
     }
 
-    private int lengthOf(Spans spans, int span) {
+    private int lengthOf(FrameRanges spans, int span) {
         return countBefore(spans.ends()[span]) - countBefore(spans.starts()[span]);
     }
 

@@ -1,7 +1,7 @@
 package dev.tenon.execute.window;
 
 import dev.tenon.execute.aggregate.Accumulators;
-import dev.tenon.execute.aggregate.Recipe;
+import dev.tenon.execute.aggregate.AggregateLayout;
 import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Scheduler;
@@ -25,7 +25,7 @@ import java.util.List;
 final class RunningAggregate implements WindowFunction {
     private static final int ROWS_PER_STEP = 2048;
 
-    private final Recipe recipe;
+    private final AggregateLayout aggregateLayout;
     private final Projector arguments;
     private final NumberedRows.Cursor cursor;
     private final Boundaries boundaries;
@@ -44,8 +44,8 @@ final class RunningAggregate implements WindowFunction {
             NumberedRows sorted,
             Boundaries boundaries,
             OperatorContext context) {
-        this.recipe = new Recipe(List.of(call.aggregate()));
-        this.arguments = new Projector(recipe.arguments(), layout, context.environment());
+        this.aggregateLayout = new AggregateLayout(List.of(call.aggregate()));
+        this.arguments = new Projector(aggregateLayout.arguments(), layout, context.environment());
         this.cursor = sorted.newCursor();
         this.boundaries = boundaries;
         this.endsAtRow = call.frame().equals(WindowFrame.THROUGH_ROW);
@@ -61,7 +61,7 @@ final class RunningAggregate implements WindowFunction {
     @Override
     public Vector next(Batch rows, int first, Scratch lender) {
         int count = rows.size();
-        Accumulators accumulators = recipe.newAccumulators();
+        Accumulators accumulators = aggregateLayout.newAccumulators();
         int group = -1;
         if (boundaries.partitions().get(first)) {
             aggregated = first;
@@ -81,7 +81,9 @@ final class RunningAggregate implements WindowFunction {
             }
         }
         carried = accumulators.states(new int[] {group}, 1, Scratch.HEAP);
-        return recipe.finish(accumulators.states(groups, count, lender), lender).column(0);
+        return aggregateLayout
+                .finish(accumulators.states(groups, count, lender), lender)
+                .column(0);
     }
 
     /** Adds the rows not yet added, through the end of the last group; those past the batch all belong to that one. */

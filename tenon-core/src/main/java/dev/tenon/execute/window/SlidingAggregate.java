@@ -1,7 +1,7 @@
 package dev.tenon.execute.window;
 
 import dev.tenon.execute.aggregate.Accumulators;
-import dev.tenon.execute.aggregate.Recipe;
+import dev.tenon.execute.aggregate.AggregateLayout;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.vector.Rows;
@@ -27,7 +27,7 @@ import java.util.List;
 final class SlidingAggregate extends SteppedFunction {
     private static final int PAGE = SortedRows.STEP;
 
-    private final Recipe recipe;
+    private final AggregateLayout aggregateLayout;
     private final FrameFinder frames;
     private final SortedRows.Reader arguments;
     private final Accumulators pageStates;
@@ -43,19 +43,19 @@ final class SlidingAggregate extends SteppedFunction {
 
     SlidingAggregate(AggregateCall call, FrameFinder frames, SortedRows sorted, Reservation memory) {
         super(sorted.size());
-        this.recipe = new Recipe(List.of(call));
+        this.aggregateLayout = new AggregateLayout(List.of(call));
         this.frames = frames;
-        this.arguments = sorted.newReader(recipe.arguments());
-        this.pageStates = recipe.newAccumulators();
+        this.arguments = sorted.newReader(aggregateLayout.arguments());
+        this.pageStates = aggregateLayout.newAccumulators();
         this.pages = new StateTree(sorted.size() / PAGE, pageStates, this::fillPage);
         this.memory = memory;
     }
 
     @Override
     Vector compute(int first, int count) {
-        Spans spans = frames.find(first, count);
+        FrameRanges spans = frames.find(first, count);
         int[] cuts = cutsOf(spans);
-        Accumulators states = recipe.newAccumulators();
+        Accumulators states = aggregateLayout.newAccumulators();
         StateTree slices = new StateTree(cuts.length - 1, states, slice -> {});
         for (int slice = 0; slice + 1 < cuts.length; slice++) {
             addSlice(cuts[slice], cuts[slice + 1], states, slices.groupOf(slice));
@@ -71,12 +71,12 @@ final class SlidingAggregate extends SteppedFunction {
             int result = firstResult + span / spans.perRow();
             slices.cover(firstSlices[span], endSlices[span], node -> states.combine(node, result));
         }
-        return recipe.finish(
-                        states.states(Rows.range(firstResult, count, Scratch.HEAP), count, Scratch.HEAP), Scratch.HEAP)
+        return aggregateLayout
+                .finish(states.states(Rows.range(firstResult, count, Scratch.HEAP), count, Scratch.HEAP), Scratch.HEAP)
                 .column(0);
     }
 
-    private static int[] cutsOf(Spans spans) {
+    private static int[] cutsOf(FrameRanges spans) {
         int[] cuts = Arrays.copyOf(spans.starts(), 2 * spans.starts().length);
         System.arraycopy(spans.ends(), 0, cuts, spans.starts().length, spans.ends().length);
         Arrays.sort(cuts);

@@ -9,9 +9,9 @@ import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.common.ColumnNames;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import dev.tenon.format.common.SampledSource;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.function.Environment;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.InputFile;
@@ -41,7 +41,7 @@ public final class CsvFile extends SampledSource {
 
     /** Each field has a name, a reading and a position in the file's rows. The column of lines, if it is asked for, follows them. */
     record Contents(
-            Layout layout,
+            CsvLayout layout,
             CsvOptions options,
             List<String> names,
             List<Reading> readings,
@@ -83,16 +83,16 @@ public final class CsvFile extends SampledSource {
                 surveys.stream().map(survey -> namesOf(survey, options)).toList();
         Map<String, ColumnProfile> profiles = profilesByName(surveys, names, options);
         if (options.lineColumn() != null) {
-            Options.requireNew(Options.LINE_NUMBER, options.lineColumn(), profiles.keySet());
+            FormatOptions.requireNew(FormatOptions.LINE_NUMBER, options.lineColumn(), profiles.keySet());
         }
-        Map<String, Type> declared = ColumnNames.declaredTypes(options.declared(), profiles.keySet());
+        Map<String, Type> declared = UniqueColumnNames.declaredTypes(options.declared(), profiles.keySet());
         boolean commaDelimited =
                 surveys.stream().allMatch(survey -> survey.layout().dialect().delimiter() == ',');
         TypeChooser chooser = new TypeChooser(profiles.values(), options, commaDelimited);
         Doubts doubts = new Doubts(surveys);
         Map<String, NumberSpelling> numbers = new HashMap<>();
         Map<String, Reading> chosen = new HashMap<>();
-        Function<String, Reading> readingOf = name -> chosen.computeIfAbsent(ColumnNames.key(name), key -> {
+        Function<String, Reading> readingOf = name -> chosen.computeIfAbsent(UniqueColumnNames.key(name), key -> {
             ColumnProfile profile = requireNonNull(profiles.get(key));
             Reading reading = chooser.choose(name, profile, declared.get(key));
             if (reading.type().equals(Type.VARCHAR) && !declared.containsKey(key) && !options.allText()) {
@@ -137,7 +137,8 @@ public final class CsvFile extends SampledSource {
 
     @Override
     public Optional<TableSource> asWritten(String field) {
-        int column = contents.names().stream().map(ColumnNames::key).toList().indexOf(ColumnNames.key(field));
+        int column =
+                contents.names().stream().map(UniqueColumnNames::key).toList().indexOf(UniqueColumnNames.key(field));
         return column < 0
                 ? Optional.empty()
                 : Optional.of(new CsvFile(
@@ -194,7 +195,7 @@ public final class CsvFile extends SampledSource {
         for (int file = 0; file < surveys.size(); file++) {
             for (int column = 0; column < names.get(file).size(); column++) {
                 profiles.computeIfAbsent(
-                                ColumnNames.key(names.get(file).get(column)), key -> new ColumnProfile(options))
+                                UniqueColumnNames.key(names.get(file).get(column)), key -> new ColumnProfile(options))
                         .add(surveys.get(file).profiles().get(column), 0);
             }
         }
@@ -213,15 +214,15 @@ public final class CsvFile extends SampledSource {
                 && survey.profiles().get(width - 1).isBlank()) {
             width--;
         }
-        ColumnNames unique = new ColumnNames();
+        UniqueColumnNames unique = new UniqueColumnNames();
         List<String> names = written.subList(0, width).stream()
                 .map(name -> unique.add(name.strip()))
                 .toList();
-        List<String> keys = names.stream().map(ColumnNames::key).toList();
+        List<String> keys = names.stream().map(UniqueColumnNames::key).toList();
         List<String> given = options.declared().stream().map(Field::name).toList();
         boolean renames = given.size() == width
                 && IntStream.range(0, width).allMatch(column -> {
-                    int position = keys.indexOf(ColumnNames.key(given.get(column)));
+                    int position = keys.indexOf(UniqueColumnNames.key(given.get(column)));
                     return position < 0 || position == column;
                 });
         return renames ? given : names;
@@ -229,11 +230,11 @@ public final class CsvFile extends SampledSource {
 
     /** Files are matched by column name, so the rows of a file without a header would land in columns of their own. */
     private static void checkHeadersAgree(List<Survey> surveys) {
-        Layout first = surveys.get(0).layout();
+        CsvLayout first = surveys.get(0).layout();
         for (Survey survey : surveys) {
             if (survey.layout().hasHeader() != first.hasHeader()) {
-                Layout with = first.hasHeader() ? first : survey.layout();
-                Layout without = first.hasHeader() ? survey.layout() : first;
+                CsvLayout with = first.hasHeader() ? first : survey.layout();
+                CsvLayout without = first.hasHeader() ? survey.layout() : first;
                 throw new TenonException(
                         ErrorCode.INVALID_ARGUMENT,
                         "\"%s\" seems to have a header and \"%s\" to have none; set header to true or false, or read them apart"

@@ -2,7 +2,7 @@ package dev.tenon.format.csv;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import dev.tenon.format.text.DatePattern;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.type.Field;
@@ -50,7 +50,7 @@ public record CsvOptions(
             "skip",
             "header_rows",
             "skip_footer",
-            Options.LINE_NUMBER,
+            FormatOptions.LINE_NUMBER,
             "nullstr",
             "null_padding",
             "blank_rows",
@@ -63,7 +63,7 @@ public record CsvOptions(
             "columns",
             "types");
 
-    public static CsvOptions of(Options options, List<Field> declared) {
+    public static CsvOptions of(FormatOptions options, List<Field> declared) {
         if (declared.isEmpty() && options.text("columns", "types").isPresent()) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, "Give column types as in types = {'id': 'VARCHAR'}");
         }
@@ -74,10 +74,10 @@ public record CsvOptions(
         return new CsvOptions(
                 delimiter(options).orElse(null),
                 options.text("quote")
-                        .map(text -> text.isEmpty() ? Dialect.NONE : character("quote", text))
+                        .map(text -> text.isEmpty() ? CsvDialect.NONE : character("quote", text))
                         .orElse(null),
                 options.text("escape")
-                        .map(text -> text.isEmpty() ? Dialect.NONE : character("escape", text))
+                        .map(text -> text.isEmpty() ? CsvDialect.NONE : character("escape", text))
                         .orElse(null),
                 options.flag("header")
                         .or(() -> options.text("header_rows").map(given -> true))
@@ -85,7 +85,7 @@ public record CsvOptions(
                 options.count("skip", 0).orElse(null),
                 options.count("header_rows", 1).orElse(1),
                 options.count("skip_footer", 0).orElse(null),
-                options.addedColumn(Options.LINE_NUMBER).orElse(null),
+                options.addedColumn(FormatOptions.LINE_NUMBER).orElse(null),
                 options.text("nullstr").orElse(null),
                 options.flag("null_padding").orElse(false),
                 keeps(options, "blank_rows"),
@@ -102,21 +102,21 @@ public record CsvOptions(
                 declared);
     }
 
-    private static @Nullable Boolean keeps(Options options, String name) {
+    private static @Nullable Boolean keeps(FormatOptions options, String name) {
         return options.choice(name, "skip", "keep").map("keep"::equals).orElse(null);
     }
 
-    static Optional<Integer> delimiter(Options options) {
+    static Optional<Integer> delimiter(FormatOptions options) {
         return options.text("delim", "sep", "delimiter").map(text -> {
             int delimiter = character(
                     "delim",
                     switch (text) {
                         case "\\t" -> "\t";
-                        case "\\001", "\\x01", "\\u0001" -> Character.toString(Dialect.HIVE_DELIMITER);
+                        case "\\001", "\\x01", "\\u0001" -> Character.toString(CsvDialect.HIVE_DELIMITER);
                         default -> text;
                     });
             if (options.text("quote").orElse("\"").equals(text)) {
-                throw Options.invalid("delim", text, "another character than the quote");
+                throw FormatOptions.invalid("delim", text, "another character than the quote");
             }
             return delimiter;
         });
@@ -124,7 +124,7 @@ public record CsvOptions(
 
     static int character(String name, String text) {
         if (!text.matches("[\\p{ASCII}&&[^\\r\\n]]")) {
-            throw Options.invalid(name, text, "one ASCII character");
+            throw FormatOptions.invalid(name, text, "one ASCII character");
         }
         return text.charAt(0);
     }

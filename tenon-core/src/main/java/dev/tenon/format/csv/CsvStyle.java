@@ -1,6 +1,6 @@
 package dev.tenon.format.csv;
 
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param forSpreadsheets see {@link SpreadsheetText}
  */
 public record CsvStyle(
-        Dialect dialect,
+        CsvDialect dialect,
         String lineEnd,
         String nullText,
         boolean header,
@@ -47,17 +47,17 @@ public record CsvStyle(
             "compression");
 
     public static CsvStyle of(String path, Map<String, String> given, List<Field> fields, boolean forSpreadsheets) {
-        Options options = new Options("COPY to CSV", given, OPTIONS);
+        FormatOptions options = new FormatOptions("COPY to CSV", given, OPTIONS);
         int quote = CsvOptions.character("quote", options.text("quote").orElse("\""));
-        Dialect dialect = new Dialect(
-                CsvOptions.delimiter(options).orElse(Dialect.usualDelimiter(path)),
+        CsvDialect dialect = new CsvDialect(
+                CsvOptions.delimiter(options).orElse(CsvDialect.usualDelimiter(path)),
                 quote,
                 options.text("escape")
                         .map(text -> CsvOptions.character("escape", text))
                         .orElse(quote),
-                Dialect.Padding.NONE);
+                CsvDialect.Padding.NONE);
         if (dialect.delimiter() == quote || dialect.delimiter() == dialect.escape()) {
-            throw Options.invalid(
+            throw FormatOptions.invalid(
                     "delim",
                     Character.toString(dialect.delimiter()),
                     "another character than the quote and the escape");
@@ -76,7 +76,7 @@ public record CsvStyle(
                         .map(name -> name.equals("gzip"))
                         .orElse(path.toLowerCase(Locale.ROOT).endsWith(".gz")));
         if (style.nullText().chars().anyMatch(style::isSpecial)) {
-            throw Options.invalid("nullstr", style.nullText(), "free of delimiters, quotes and line breaks");
+            throw FormatOptions.invalid("nullstr", style.nullText(), "free of delimiters, quotes and line breaks");
         }
         return style;
     }
@@ -107,6 +107,6 @@ public record CsvStyle(
                 ? Set.of()
                 : list.equals("true") || list.equals("*")
                         ? IntStream.range(0, names.size()).boxed().collect(Collectors.toSet())
-                        : Set.copyOf(Options.columns(FORCE_QUOTE, list, names));
+                        : Set.copyOf(FormatOptions.columns(FORCE_QUOTE, list, names));
     }
 }

@@ -200,7 +200,7 @@ public final class CsvWriter implements TableWriter<ByteSink> {
             target.write(data, from, to - from);
             return;
         }
-        Dialect dialect = style.dialect();
+        CsvDialect dialect = style.dialect();
         target.write(dialect.quote());
         for (int position = from; position < to; position++) {
             if (data[position] == dialect.quote() || data[position] == dialect.escape()) {

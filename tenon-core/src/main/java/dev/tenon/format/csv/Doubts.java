@@ -1,7 +1,7 @@
 package dev.tenon.format.csv;
 
 import dev.tenon.catalog.SqlText;
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +54,7 @@ final class Doubts {
         } else if (!profile.isEmpty()
                 && SHORT_YEAR.matcher(profile.example().value()).matches()) {
             mixed.put(
-                    ColumnNames.key(name),
+                    UniqueColumnNames.key(name),
                     profile.example()
                             .message(
                                     name,
@@ -64,7 +64,7 @@ final class Doubts {
             return;
         }
         if (!strays.sortsAsValues()) {
-            mixed.put(ColumnNames.key(name), message);
+            mixed.put(UniqueColumnNames.key(name), message);
         }
     }
 

@@ -21,14 +21,14 @@ final class Escapes {
     private Escapes() {}
 
     /** Whether an escape sequence starts here. The byte after it can be read. */
-    static boolean isAt(Dialect dialect, byte[] data, int index) {
+    static boolean isAt(CsvDialect dialect, byte[] data, int index) {
         if (data[index] != dialect.escape()) {
             return false;
         }
         byte next = data[index + 1];
         return next == dialect.quote()
                 || (dialect.hasEscape()
-                        && (dialect.quote() == Dialect.NONE
+                        && (dialect.quote() == CsvDialect.NONE
                                 || next == dialect.escape()
                                 || next == dialect.delimiter()
                                 || next == '\n'
@@ -37,7 +37,7 @@ final class Escapes {
     }
 
     /** Whether an unquoted field has an escape character that escapes nothing, so that all it has are plain text. */
-    static boolean arePlain(Dialect dialect, byte[] data, int start, int end) {
+    static boolean arePlain(CsvDialect dialect, byte[] data, int start, int end) {
         for (int next = start; next < end; next++) {
             if (data[next] == dialect.escape() && (!isAt(dialect, data, next) || ++next == end)) {
                 return true;
@@ -47,7 +47,7 @@ final class Escapes {
     }
 
     /** Replaces the escape sequences of a field in place, and returns its new end. */
-    static int remove(Dialect dialect, byte[] data, int start, int end) {
+    static int remove(CsvDialect dialect, byte[] data, int start, int end) {
         int target = start;
         for (int next = start; next < end; next++) {
             boolean escaped = isAt(dialect, data, next);

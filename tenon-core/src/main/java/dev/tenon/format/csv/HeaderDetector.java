@@ -1,7 +1,7 @@
 package dev.tenon.format.csv;
 
 import dev.tenon.error.ErrorCode;
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.format.text.MissingValues;
 import dev.tenon.format.text.NumberShape;
 import dev.tenon.format.text.TextFile;
@@ -57,7 +57,7 @@ final class HeaderDetector {
     }
 
     /** {@code usual} is the answer for a first record that looks like neither. */
-    boolean hasHeader(Dialect dialect, boolean usual) {
+    boolean hasHeader(CsvDialect dialect, boolean usual) {
         if (first.hasDumpedNull()) {
             return false;
         }
@@ -139,7 +139,7 @@ final class HeaderDetector {
     }
 
     /** Among columns of text: whether the first record has a code like those below it, or a word that they repeat, and no other name for codes. */
-    private boolean resemblesRows(Dialect dialect) {
+    private boolean resemblesRows(CsvDialect dialect) {
         List<Integer> codes = columns()
                 .filter(column ->
                         below(column).map(HeaderDetector::shape).distinct().count() == 1
@@ -148,7 +148,7 @@ final class HeaderDetector {
         if (!codes.isEmpty()) {
             return codes.stream().allMatch(this::hasShapeOfRows);
         }
-        return dialect.delimiter() == Dialect.HIVE_DELIMITER
+        return dialect.delimiter() == CsvDialect.HIVE_DELIMITER
                 || (first.width() > 1 && columns().anyMatch(this::recurs));
     }
 
@@ -189,13 +189,14 @@ final class HeaderDetector {
 
     /** Whether the user has given a name for each column, and none that the first record has. */
     private boolean isRenamed() {
-        Set<String> names = columns().map(first::cell).map(ColumnNames::key).collect(Collectors.toSet());
+        Set<String> names =
+                columns().map(first::cell).map(UniqueColumnNames::key).collect(Collectors.toSet());
         return options.declared().size() == first.width()
-                && options.declared().stream().noneMatch(field -> names.contains(ColumnNames.key(field.name())));
+                && options.declared().stream().noneMatch(field -> names.contains(UniqueColumnNames.key(field.name())));
     }
 
     /** Whether the first cell of a column of values has quotes that it does not need, and that no cell below it has. */
-    private boolean isQuotedAsName(int column, Dialect dialect) {
+    private boolean isQuotedAsName(int column, CsvDialect dialect) {
         return first.quoted().get(column)
                 && !first.cell(column).isEmpty()
                 && first.cell(column)

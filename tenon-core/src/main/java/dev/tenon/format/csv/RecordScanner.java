@@ -38,7 +38,7 @@ final class RecordScanner implements AutoCloseable {
             "; set escape = '\\' if a backslash escapes quotes, or quote = '' if they are plain text";
 
     private final TextFile text;
-    private final Dialect dialect;
+    private final CsvDialect dialect;
     private final ReservedBuffer buffer;
     private final InputFile input;
     private final Records records = new Records();
@@ -60,7 +60,7 @@ final class RecordScanner implements AutoCloseable {
 
     private boolean hasEscapes;
 
-    RecordScanner(TextFile text, Dialect dialect, Reservation memory) {
+    RecordScanner(TextFile text, CsvDialect dialect, Reservation memory) {
         this.text = text;
         this.dialect = dialect;
         this.buffer = new ReservedBuffer(memory);
@@ -190,7 +190,7 @@ final class RecordScanner implements AutoCloseable {
         if (!Utf8Validator.isValid(data, position, next)) {
             throw notUtf8();
         }
-        boolean isTidy = !hasEscapes && dialect.padding() == Dialect.Padding.NONE;
+        boolean isTidy = !hasEscapes && dialect.padding() == CsvDialect.Padding.NONE;
         for (int field = firstField; !isTidy && field < records.fieldCount(); field++) {
             tidy(field, field == firstField);
         }
@@ -211,7 +211,7 @@ final class RecordScanner implements AutoCloseable {
     private int scanPlainFields(int start) {
         byte[] bytes = data;
         long delimiters = ONES * dialect.delimiter();
-        long quotes = ONES * (dialect.quote() == Dialect.NONE ? '\n' : dialect.quote());
+        long quotes = ONES * (dialect.quote() == CsvDialect.NONE ? '\n' : dialect.quote());
         int field = start;
         long stops = 0;
         for (int block = start; stops == 0 && block - start < MAX_COLUMNS; block += Long.SIZE) {
@@ -313,10 +313,10 @@ final class RecordScanner implements AutoCloseable {
 
     /** Removes escapes and padding. This waits for the record's end, as an incomplete record is scanned again. */
     private void tidy(int field, boolean isFirst) {
-        if (!records.isQuoted(field) && dialect.padding() == Dialect.Padding.AROUND_FIELDS) {
+        if (!records.isQuoted(field) && dialect.padding() == CsvDialect.Padding.AROUND_FIELDS) {
             int start = records.trimmedStart(field);
             records.setRange(field, start, records.trimmedEnd(field, start));
-        } else if (!records.isQuoted(field) && dialect.padding() == Dialect.Padding.AFTER_DELIMITERS && !isFirst) {
+        } else if (!records.isQuoted(field) && dialect.padding() == CsvDialect.Padding.AFTER_DELIMITERS && !isFirst) {
             records.setRange(field, records.trimmedStart(field), records.end(field));
         }
         int start = records.start(field);

@@ -79,7 +79,7 @@ final class Records {
         return trimmedStart(field) == ends[field];
     }
 
-    /** Whether the field is {@link Dialect#DUMPED_NULL}. */
+    /** Whether the field is {@link CsvDialect#DUMPED_NULL}. */
     boolean isDumpedNull(int field) {
         int start = starts[field];
         return ends[field] - start == 2 && data[start] == '\\' && data[start + 1] == 'N' && !quoted[field];

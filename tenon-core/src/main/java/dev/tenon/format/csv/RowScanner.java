@@ -2,7 +2,7 @@ package dev.tenon.format.csv;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.csv.Layout.Sign;
+import dev.tenon.format.csv.CsvLayout.Sign;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Bytes;
@@ -18,7 +18,7 @@ final class RowScanner implements AutoCloseable {
 
     private static final long BACKSLASHES = 0x0101010101010101L * '\\';
 
-    private final Layout layout;
+    private final CsvLayout layout;
     private final CsvOptions options;
     private final byte[] nullText;
     private final boolean quotesAll;
@@ -31,11 +31,11 @@ final class RowScanner implements AutoCloseable {
     private int[] recordOfRow = {};
     private long firstNullLikeLine;
 
-    RowScanner(Layout layout, CsvOptions options, Reservation memory) {
+    RowScanner(CsvLayout layout, CsvOptions options, Reservation memory) {
         this.layout = layout;
         this.options = options;
         boolean isDump = layout.dialect().isDump();
-        this.nullText = Objects.requireNonNullElse(options.nullText(), isDump ? Dialect.DUMPED_NULL : "")
+        this.nullText = Objects.requireNonNullElse(options.nullText(), isDump ? CsvDialect.DUMPED_NULL : "")
                 .getBytes(StandardCharsets.UTF_8);
         this.quotesAll = layout.shows(Sign.QUOTES_ALL);
         this.keepsBlankRows = Objects.requireNonNullElse(options.keepBlankRows(), isDump);

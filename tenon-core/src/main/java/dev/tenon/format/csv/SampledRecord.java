@@ -24,6 +24,6 @@ record SampledRecord(List<String> cells, BitSet quoted, long offset, long line, 
 
     boolean hasDumpedNull() {
         return IntStream.range(0, width())
-                .anyMatch(column -> !quoted.get(column) && cells.get(column).equals(Dialect.DUMPED_NULL));
+                .anyMatch(column -> !quoted.get(column) && cells.get(column).equals(CsvDialect.DUMPED_NULL));
     }
 }

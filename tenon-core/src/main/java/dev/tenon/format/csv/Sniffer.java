@@ -2,8 +2,8 @@ package dev.tenon.format.csv;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.csv.Dialect.Padding;
-import dev.tenon.format.csv.Layout.Sign;
+import dev.tenon.format.csv.CsvDialect.Padding;
+import dev.tenon.format.csv.CsvLayout.Sign;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.memory.Reservation;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a file's {@link Layout} from its first records. Whatever it gets wrong fails later with a line number. */
+/** Works out a file's {@link CsvLayout} from its first records. Whatever it gets wrong fails later with a line number. */
 final class Sniffer {
     private static final int SAMPLE_RECORDS = 200;
     private static final int SAMPLE_BYTES = 1 << 20;
@@ -49,7 +49,7 @@ final class Sniffer {
 
     /** The first records under one dialect, and the error that ended them early if one did. */
     private record Sample(
-            Dialect dialect,
+            CsvDialect dialect,
             List<SampledRecord> lines,
             @Nullable TenonException error) {
         /** The commonest number of fields above one, or 1 if too few records have it for the delimiter to be one. */
@@ -80,21 +80,21 @@ final class Sniffer {
         }
     }
 
-    Layout sniff() {
+    CsvLayout sniff() {
         Sample sample = withSingleQuotesIfUsed(bestSample());
         List<SampledRecord> lines = sample.lines();
         if (lines.isEmpty()) {
             if (sample.error() != null) {
                 throw sample.error();
             }
-            return new Layout(text, sample.dialect(), List.of(), false, 1, 0, 1, Set.of());
+            return new CsvLayout(text, sample.dialect(), List.of(), false, 1, 0, 1, Set.of());
         }
         if (lines.get(0).cells().stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
             throw text.error(
                     ErrorCode.DAMAGED_FILE, 1, "is not UTF-8; set encoding to the one it has, such as 'utf-16le'");
         }
-        Dialect found = sample.dialect();
-        boolean isHive = (found.isDump() && found.delimiter() == Dialect.HIVE_DELIMITER)
+        CsvDialect found = sample.dialect();
+        boolean isHive = (found.isDump() && found.delimiter() == CsvDialect.HIVE_DELIMITER)
                 || hasHiveName(text.file().path());
         boolean mayHaveTitle =
                 options.skip() == null && !isHive && !found.isDump() && !Boolean.FALSE.equals(options.header());
@@ -105,7 +105,7 @@ final class Sniffer {
         if (header && options.header() == null && !options.allText()) {
             detector.checkSecondRecord();
         }
-        Dialect dialect = new Dialect(
+        CsvDialect dialect = new CsvDialect(
                 found.delimiter(), found.quote(), found.escape(), found.isDump() ? Padding.NONE : padding(table));
         SampledRecord lastOfHeader = table.get(Math.min(options.headerRows(), table.size()) - 1);
         Set<Sign> signs = Stream.of(Sign.values())
@@ -122,7 +122,7 @@ final class Sniffer {
                                         || table.stream().anyMatch(SampledRecord::hasDumpedNull));
                 })
                 .collect(Collectors.toUnmodifiableSet());
-        return new Layout(
+        return new CsvLayout(
                 text,
                 dialect,
                 header ? first.cells() : Collections.nCopies(first.width(), ""),
@@ -139,11 +139,11 @@ final class Sniffer {
             return sample(options.delimiter(), quote);
         }
         // No other text has the byte 1. A table of one column has none, and is known by its file's name.
-        Sample hive = sample(Dialect.HIVE_DELIMITER, options.quote() == null ? Dialect.NONE : quote);
+        Sample hive = sample(CsvDialect.HIVE_DELIMITER, options.quote() == null ? CsvDialect.NONE : quote);
         if (!hive.lines().isEmpty() && hive.lines().get(0).width() > 1) {
             return hive;
         }
-        int usual = Dialect.usualDelimiter(text.file().path());
+        int usual = CsvDialect.usualDelimiter(text.file().path());
         List<Sample> samples = IntStream.concat(IntStream.of(usual), DELIMITERS.chars())
                 .distinct()
                 .mapToObj(delimiter -> sample(delimiter, quote))
@@ -183,8 +183,8 @@ final class Sniffer {
     }
 
     private Sample sample(int delimiter, int quote) {
-        int escape = options.escape() == null || options.escape() == Dialect.NONE ? quote : options.escape();
-        Dialect dialect = new Dialect(delimiter, quote, escape, Padding.NONE);
+        int escape = options.escape() == null || options.escape() == CsvDialect.NONE ? quote : options.escape();
+        CsvDialect dialect = new CsvDialect(delimiter, quote, escape, Padding.NONE);
         List<SampledRecord> lines = new ArrayList<>();
         try (RecordScanner scanner = new RecordScanner(text, dialect, memory)) {
             scanner.open(0, Long.MAX_VALUE, 1);

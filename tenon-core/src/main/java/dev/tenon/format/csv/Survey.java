@@ -30,7 +30,7 @@ public final class Survey {
     private static final int LINE_SEARCH_BYTES = 16 * 1024;
     private static final int ROWS_PER_SCAN = 1024;
 
-    private final Layout layout;
+    private final CsvLayout layout;
     private final CsvOptions options;
     private final List<ColumnProfile> profiles;
     private final List<CsvSplit> splits = new ArrayList<>();
@@ -44,9 +44,9 @@ public final class Survey {
             long lineCount,
             List<ColumnProfile> profiles,
             long firstNullLikeLine,
-            List<CopiedRow> lastRows) {}
+            List<MaterializedRow> lastRows) {}
 
-    private Survey(Layout layout, CsvOptions options, int footerRows) {
+    private Survey(CsvLayout layout, CsvOptions options, int footerRows) {
         this.footerRows = footerRows;
         this.layout = layout;
         this.options = options;
@@ -58,9 +58,9 @@ public final class Survey {
     }
 
     static Survey of(FileRef file, CsvOptions options, int blockBytes) {
-        Layout layout = new Sniffer(TextFile.of(file, options.encoding()), options, buffers()).sniff();
+        CsvLayout layout = new Sniffer(TextFile.of(file, options.encoding()), options, buffers()).sniff();
         Survey survey = new Survey(layout, options, Objects.requireNonNullElse(options.footerRows(), 0));
-        List<CopiedRow> lastRows = layout.names().isEmpty() ? List.of() : survey.surveyBlocks(blockBytes);
+        List<MaterializedRow> lastRows = layout.names().isEmpty() ? List.of() : survey.surveyBlocks(blockBytes);
         boolean mayHaveTotals = options.footerRows() == null
                 && !options.allText()
                 && !layout.dialect().isDump();
@@ -71,7 +71,7 @@ public final class Survey {
         return survey;
     }
 
-    Layout layout() {
+    CsvLayout layout() {
         return layout;
     }
 
@@ -149,9 +149,9 @@ public final class Survey {
     }
 
     /** Returns the {@link Totals#LAST_ROWS}. */
-    private List<CopiedRow> surveyBlocks(int blockBytes) {
+    private List<MaterializedRow> surveyBlocks(int blockBytes) {
         List<Long> starts = guessStarts(blockBytes);
-        List<CopiedRow> lastRows = new ArrayList<>();
+        List<MaterializedRow> lastRows = new ArrayList<>();
         long offset = layout.dataOffset();
         long line = layout.dataLine();
         // Going in rounds finds an early error early, and bounds the profiles that wait.
@@ -185,8 +185,8 @@ public final class Survey {
 
     private Block surveyBlock(long start, long stop, long firstLine) {
         List<ColumnProfile> found = newProfiles();
-        List<CopiedRow> last = new ArrayList<>();
-        boolean mayEscape = layout.shows(Layout.Sign.MAY_ESCAPE);
+        List<MaterializedRow> last = new ArrayList<>();
+        boolean mayEscape = layout.shows(CsvLayout.Sign.MAY_ESCAPE);
         try (RowScanner rows = newScanner()) {
             rows.scanner().open(start, stop, firstLine);
             long rowCount = 0;
@@ -194,7 +194,7 @@ public final class Survey {
                 rowCount += count;
                 mayEscape = mayEscape && !rows.findBackslash();
                 for (int row = Math.max(0, count - Totals.LAST_ROWS); row < count; row++) {
-                    addLast(last, CopiedRow.of(rows, row, found.size()));
+                    addLast(last, MaterializedRow.of(rows, row, found.size()));
                 }
                 for (int column = 0; column < found.size(); column++) {
                     found.get(column).add(rows, count, column, layout.text());
@@ -205,7 +205,7 @@ public final class Survey {
         }
     }
 
-    private void add(Block block, long firstLine, List<CopiedRow> lastRows) {
+    private void add(Block block, long firstLine, List<MaterializedRow> lastRows) {
         CsvSplit split = block.split();
         long lineShift = firstLine - split.firstLine();
         if (split.rowCount() > 0) {
@@ -222,7 +222,7 @@ public final class Survey {
         }
     }
 
-    private static void addLast(List<CopiedRow> last, CopiedRow row) {
+    private static void addLast(List<MaterializedRow> last, MaterializedRow row) {
         if (last.size() == Totals.LAST_ROWS) {
             last.remove(0);
         }

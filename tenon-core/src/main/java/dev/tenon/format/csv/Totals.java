@@ -47,17 +47,17 @@ final class Totals {
             Pattern.compile("(|sales|revenue|amount|costs?|expenses|income|for .*|q\\d.*|\\d+)\\W*", FLAGS);
 
     private final Survey survey;
-    private final CopiedRow row;
+    private final MaterializedRow row;
 
     /** The last few of the rows above it, of which there are {@link #rowsAbove}. */
-    private final List<CopiedRow> above;
+    private final List<MaterializedRow> above;
 
     private final long rowsAbove;
 
     /** The column of the label, or -1. */
     private final int label;
 
-    private Totals(Survey survey, List<CopiedRow> last, int rowsBelow) {
+    private Totals(Survey survey, List<MaterializedRow> last, int rowsBelow) {
         this.survey = survey;
         this.above = last.subList(0, last.size() - 1 - rowsBelow);
         this.row = last.get(above.size());
@@ -72,7 +72,7 @@ final class Totals {
     }
 
     /** Whether the last row holds totals. It is an error if it only may, or if totals have further rows below them. */
-    static boolean endTable(Survey survey, List<CopiedRow> lastRows) {
+    static boolean endTable(Survey survey, List<MaterializedRow> lastRows) {
         int rows = lastRows.size();
         if (rows < 2) {
             return false;
@@ -221,7 +221,7 @@ final class Totals {
                 && above.stream().allMatch(other -> HeaderDetector.isValue(other.cell(column)));
     }
 
-    private List<ColumnSum> sumsOf(List<CopiedRow> rows) {
+    private List<ColumnSum> sumsOf(List<MaterializedRow> rows) {
         List<ColumnSum> sums =
                 columns(column -> true).mapToObj(row::cell).map(ColumnSum::new).toList();
         rows.forEach(other ->

@@ -9,9 +9,9 @@ import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.common.ColumnNames;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import dev.tenon.format.common.SampledSource;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.Reservation;
@@ -62,34 +62,34 @@ public final class JsonFile extends SampledSource {
                     ErrorCode.DAMAGED_FILE,
                     "File \"" + surveys.get(0).text().file().path() + "\" is empty, so it has no columns");
         }
-        ColumnNames unique = new ColumnNames();
+        UniqueColumnNames unique = new UniqueColumnNames();
         Map<String, List<String>> paths = new LinkedHashMap<>();
         profiles.keySet().forEach(keys -> paths.put(unique.add(String.join(".", keys)), keys));
-        Map<String, Type> types = ColumnNames.declaredTypes(
-                declared, paths.keySet().stream().map(ColumnNames::key).collect(Collectors.toSet()));
+        Map<String, Type> types = UniqueColumnNames.declaredTypes(
+                declared, paths.keySet().stream().map(UniqueColumnNames::key).collect(Collectors.toSet()));
         List<KeyColumn> columns = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         Map<String, NumberSpelling> numbers = new HashMap<>();
         Map<String, String> mixed = new HashMap<>();
         paths.forEach((name, keys) -> {
             ValueProfile profile = requireNonNull(profiles.get(keys));
-            Type type = types.get(ColumnNames.key(name));
+            Type type = types.get(UniqueColumnNames.key(name));
             columns.add(new KeyColumn(
                     new Field(name, type == null ? profile.type() : type),
                     keys,
                     profile.obstacle().orElse(null)));
             if (type == null) {
-                profile.roundedNumbers().ifPresent(spelling -> numbers.put(ColumnNames.key(name), spelling));
+                profile.roundedNumbers().ifPresent(spelling -> numbers.put(UniqueColumnNames.key(name), spelling));
                 profile.warning(name).ifPresent(warning -> {
                     warnings.add(warning);
                     if (profile.has(ValueProfile.Kind.NUMBER)) {
-                        mixed.put(ColumnNames.key(name), warning);
+                        mixed.put(UniqueColumnNames.key(name), warning);
                     }
                 });
             }
         });
         if (lineColumn != null) {
-            Options.requireNew(Options.LINE_NUMBER, lineColumn, paths.keySet());
+            FormatOptions.requireNew(FormatOptions.LINE_NUMBER, lineColumn, paths.keySet());
             columns.add(new KeyColumn(new Field(lineColumn, Type.BIGINT, false), List.of(), null));
         }
         return IntStream.range(0, surveys.size())

@@ -9,8 +9,8 @@ import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.format.common.ByteSink;
-import dev.tenon.format.common.ColumnNames;
 import dev.tenon.format.common.ReservedBuffer;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.format.text.MissingValues;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.function.Environment;
@@ -73,7 +73,8 @@ final class JsonReader implements TableReader {
         for (int index = 0; index < columns.size(); index++) {
             JsonFile.KeyColumn column = columns.get(index);
             if (column.obstacle() != null) {
-                throw ColumnNames.unreadable(column.field().name(), text.file().path(), column.obstacle());
+                throw UniqueColumnNames.unreadable(
+                        column.field().name(), text.file().path(), column.obstacle());
             }
             Key key = root;
             for (String name : column.keys()) {

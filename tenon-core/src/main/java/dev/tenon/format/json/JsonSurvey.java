@@ -3,7 +3,7 @@ package dev.tenon.format.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tenon.format.common.ByteSink;
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.format.text.DateScanner;
 import dev.tenon.format.text.MissingValues;
 import dev.tenon.format.text.TextFile;
@@ -144,7 +144,7 @@ public final class JsonSurvey {
 
     private static ValueProfile.Kind kindOf(JsonToken token, int depth) {
         return switch (token) {
-            case START_OBJECT -> depth < ColumnNames.MAX_DEPTH ? ValueProfile.Kind.OBJECT : ValueProfile.Kind.MAP;
+            case START_OBJECT -> depth < UniqueColumnNames.MAX_DEPTH ? ValueProfile.Kind.OBJECT : ValueProfile.Kind.MAP;
             case START_ARRAY -> ValueProfile.Kind.LIST;
             case VALUE_STRING -> ValueProfile.Kind.STRING;
             case VALUE_TRUE, VALUE_FALSE -> ValueProfile.Kind.BOOLEAN;

@@ -56,7 +56,7 @@ final class ChunkStatistics {
 
     /** A truncated string is still a bound, as the format demands, unless it was cut within a character. */
     private static @Nullable Object bound(ParquetColumn column, byte @Nullable [] bytes) {
-        boolean ordered = column.conversion() != Conversion.INT96 && column.conversion() != Conversion.INTERVAL;
+        boolean ordered = column.conversion() != ValueConverter.INT96 && column.conversion() != ValueConverter.INTERVAL;
         if (bytes == null || !ordered || (column.width() > 0 && bytes.length != column.width())) {
             return null;
         }

@@ -32,7 +32,7 @@ final class ColumnReader implements AutoCloseable {
     private final ReservedBuffer spareBuffer;
     private final DefinitionLevels levels;
 
-    private Chunk chunk = Chunk.ABSENT;
+    private ColumnChunkInfo chunk = ColumnChunkInfo.ABSENT;
     private long chunkRows;
     private long nextPageOffset;
     private PageFetcher.@Nullable Page dictionaryPage;
@@ -58,7 +58,7 @@ final class ColumnReader implements AutoCloseable {
         this.levels = new DefinitionLevels(memory);
     }
 
-    void open(Chunk next, long rowCount) {
+    void open(ColumnChunkInfo next, long rowCount) {
         chunk = next;
         chunkRows = rowCount;
         nextPageOffset = next.start();

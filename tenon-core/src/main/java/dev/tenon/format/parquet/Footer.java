@@ -84,9 +84,9 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups, String
                         .toList());
     }
 
-    private static Chunk chunk(ParquetColumn column, RowGroup group, long dataEnd, IntPredicate typeOrder) {
+    private static ColumnChunkInfo chunk(ParquetColumn column, RowGroup group, long dataEnd, IntPredicate typeOrder) {
         if (column.obstacle() != null) {
-            return Chunk.ABSENT;
+            return ColumnChunkInfo.ABSENT;
         }
         MalformedException.check(column.leaf() < group.getColumnsSize(), "a row group lacks a column");
         ColumnChunk chunk = group.getColumns().get(column.leaf());
@@ -106,7 +106,7 @@ record Footer(List<ParquetColumn> columns, List<RowGroupSplit> rowGroups, String
         long length = metadata.getTotal_compressed_size();
         MalformedException.check(
                 start >= 0 && length >= 0 && length <= dataEnd - start, "a column lies outside the file");
-        return new Chunk(
+        return new ColumnChunkInfo(
                 start,
                 start + length,
                 metadata.getTotal_uncompressed_size(),

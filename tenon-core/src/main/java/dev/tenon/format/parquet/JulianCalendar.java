@@ -25,7 +25,7 @@ record JulianCalendar(ZoneId zone) implements Serializable {
     /** From 1900 on the two calendars agree in every zone. */
     private static final long FIRST_COMMON_DAY = LocalDate.of(1900, 1, 2).toEpochDay();
 
-    private static final long MILLIS_PER_DAY = Interval.MICROS_PER_DAY / Conversion.MICROS_PER_MILLI;
+    private static final long MILLIS_PER_DAY = Interval.MICROS_PER_DAY / ValueConverter.MICROS_PER_MILLI;
 
     /** Whether a date, or an instant in microseconds, is old enough to be moved. */
     static boolean isAncient(long value, Type type) {
@@ -57,7 +57,7 @@ record JulianCalendar(ZoneId zone) implements Serializable {
     }
 
     private long instant(long micros, GregorianCalendar fields) {
-        long seconds = date(Math.floorDiv(micros, Conversion.MICROS_PER_MILLI), fields)
+        long seconds = date(Math.floorDiv(micros, ValueConverter.MICROS_PER_MILLI), fields)
                 .atTime(fields.get(Calendar.HOUR_OF_DAY), fields.get(Calendar.MINUTE), fields.get(Calendar.SECOND))
                 .atZone(zone)
                 .toEpochSecond();

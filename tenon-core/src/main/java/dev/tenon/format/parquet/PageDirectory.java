@@ -26,7 +26,7 @@ record PageDirectory(long[] offsets, int[] firstRows, int[] checksums) implement
     }
 
     /** Reads what {@link #write} wrote at a place in the bytes, of which the offset index takes {@code length}. */
-    static PageDirectory read(byte[] bytes, int start, int length, Chunk chunk, int rowCount) {
+    static PageDirectory read(byte[] bytes, int start, int length, ColumnChunkInfo chunk, int rowCount) {
         List<PageLocation> pages = Thrift.read(
                         new OffsetIndex(), new ByteArrayInputStream(bytes, start, length), length, "an offset index")
                 .getPage_locations();

@@ -40,7 +40,7 @@ final class PageFetcher implements AutoCloseable {
         }
     }
 
-    Page pageAt(Chunk chunk, long position) {
+    Page pageAt(ColumnChunkInfo chunk, long position) {
         MalformedException.check(position < chunk.end(), "it has fewer values than its row group has rows");
         int limit = (int) Math.min(Integer.MAX_VALUE, chunk.end() - position);
         InputStream rest = input().stream(position, position + limit);
@@ -63,7 +63,7 @@ final class PageFetcher implements AutoCloseable {
     }
 
     /** The page's bytes, decompressed into {@code target}. */
-    Cursor load(Chunk chunk, Page page, ReservedBuffer target) {
+    Cursor load(ColumnChunkInfo chunk, Page page, ReservedBuffer target) {
         PageHeader header = page.header();
         int size = header.getUncompressed_page_size();
         int stored = header.getCompressed_page_size();
@@ -93,7 +93,7 @@ final class PageFetcher implements AutoCloseable {
     record Loaded(PageHeader header, Cursor bytes) {}
 
     /** Takes a page of version 1, whose place and checksum a {@link PageDirectory} gives, with one read. */
-    Loaded loadKnown(Chunk chunk, long start, long end, int checksum, ReservedBuffer target) {
+    Loaded loadKnown(ColumnChunkInfo chunk, long start, long end, int checksum, ReservedBuffer target) {
         int length = (int) (end - start);
         boolean plain = chunk.codec() == CompressionCodec.UNCOMPRESSED;
         byte[] stored = (plain ? target : compressed).atLeast(length);

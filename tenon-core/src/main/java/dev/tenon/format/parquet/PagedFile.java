@@ -165,8 +165,8 @@ public final class PagedFile {
     }
 
     private static RowGroupSplit rowGroup(List<ParquetColumn> columns, RowGroup group, byte[] trailer, long fileSize) {
-        List<Chunk> chunks = new ArrayList<>();
-        for (Chunk chunk : Footer.rowGroup(columns, group, fileSize).chunks()) {
+        List<ColumnChunkInfo> chunks = new ArrayList<>();
+        for (ColumnChunkInfo chunk : Footer.rowGroup(columns, group, fileSize).chunks()) {
             ColumnChunk column = group.getColumns().get(chunks.size());
             int start = (int) (column.getOffset_index_offset() - (fileSize - trailer.length));
             chunks.add(chunk.with(PageDirectory.read(

@@ -22,14 +22,14 @@ record ParquetColumn(
         int level,
         Physical physical,
         int width,
-        Conversion conversion,
+        ValueConverter conversion,
         @Nullable JulianCalendar calendar,
         @Nullable String obstacle)
         implements Serializable {
     /** A column that keeps its place in the table, so that the others can be read and a use of it is named. */
     static ParquetColumn unreadable(String name, String obstacle) {
         return new ParquetColumn(
-                new Field(name, Type.VARCHAR), -1, 1, Physical.BYTE_ARRAY, 0, Conversion.NONE, null, obstacle);
+                new Field(name, Type.VARCHAR), -1, 1, Physical.BYTE_ARRAY, 0, ValueConverter.NONE, null, obstacle);
     }
 
     Vector convert(Vector stored, Scratch scratch) {
@@ -45,7 +45,7 @@ record ParquetColumn(
                 level,
                 physical,
                 width,
-                conversion == Conversion.TEXT ? Conversion.NONE : conversion,
+                conversion == ValueConverter.TEXT ? ValueConverter.NONE : conversion,
                 calendar,
                 obstacle);
     }

@@ -4,7 +4,7 @@ import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
@@ -36,7 +36,7 @@ public final class ParquetReader implements TableReader {
         this.columns = fields.stream().map(allColumns::get).toList();
         for (ParquetColumn column : columns) {
             if (column.obstacle() != null) {
-                throw ColumnNames.unreadable(column.field().name(), file.path(), column.obstacle());
+                throw UniqueColumnNames.unreadable(column.field().name(), file.path(), column.obstacle());
             }
         }
         this.fetcher = new PageFetcher(file, memory);
@@ -55,7 +55,7 @@ public final class ParquetReader implements TableReader {
                 .sum();
         windowRows = Batch.rowsThatFit(rowCount, bytes);
         for (int column = 0; column < fields.size(); column++) {
-            Chunk chunk = group.chunks().get(fields.get(column));
+            ColumnChunkInfo chunk = group.chunks().get(fields.get(column));
             if (!Decompression.supports(chunk.codec())) {
                 throw TenonException.unsupported("The " + chunk.codec() + " compression of \"" + file.path() + "\"");
             }

@@ -1,7 +1,7 @@
 package dev.tenon.format.parquet;
 
 import dev.tenon.catalog.source.TableWriter;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.Reservation;
@@ -25,7 +25,7 @@ public final class ParquetWriter implements TableWriter<EncodedRowGroup> {
 
     public ParquetWriter(
             FileStore store, String path, Map<String, String> given, List<Field> fields, MemoryAccount account) {
-        Options options = new Options("COPY to Parquet", given, List.of(COMPRESSION, ROW_GROUP_SIZE));
+        FormatOptions options = new FormatOptions("COPY to Parquet", given, List.of(COMPRESSION, ROW_GROUP_SIZE));
         String codec = options.choice(COMPRESSION, "snappy", "zstd", "gzip", "lz4", "uncompressed")
                 .orElse("snappy");
         this.format = PageFormat.large(

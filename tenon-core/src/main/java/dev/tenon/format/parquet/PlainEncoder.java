@@ -184,11 +184,11 @@ final class PlainEncoder {
     }
 
     private void encodeInterval(long high, long micros, ByteSink target) {
-        long millis = micros / Conversion.MICROS_PER_MILLI;
+        long millis = micros / ValueConverter.MICROS_PER_MILLI;
         if (Interval.monthsOf(high) < 0 || Interval.daysOf(high) < 0 || micros < 0) {
             throw unstorable("a negative interval");
         }
-        if (micros % Conversion.MICROS_PER_MILLI != 0 || millis > MAX_UNSIGNED_INT) {
+        if (micros % ValueConverter.MICROS_PER_MILLI != 0 || millis > MAX_UNSIGNED_INT) {
             throw unstorable("an interval that is finer than a millisecond or has over 1,193 hours");
         }
         target.writeLittleEndian(Interval.monthsOf(high), Integer.BYTES);

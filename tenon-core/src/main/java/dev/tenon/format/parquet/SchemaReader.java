@@ -1,6 +1,6 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.format.common.ColumnNames;
+import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class SchemaReader {
     private final List<SchemaElement> elements;
     private final WriterConventions writer;
     private final List<ParquetColumn> columns = new ArrayList<>();
-    private final ColumnNames names = new ColumnNames();
+    private final UniqueColumnNames names = new UniqueColumnNames();
     private int next = 1;
     private int leaf;
 
@@ -91,7 +91,9 @@ final class SchemaReader {
         if (element.getNum_children() > 0) {
             return logical.isSet()
                     ? "a variant"
-                    : depth > ColumnNames.MAX_DEPTH ? "nested over " + ColumnNames.MAX_DEPTH + " deep" : null;
+                    : depth > UniqueColumnNames.MAX_DEPTH
+                            ? "nested over " + UniqueColumnNames.MAX_DEPTH + " deep"
+                            : null;
         }
         return element.isSetType() ? null : "an empty structure";
     }
@@ -109,7 +111,7 @@ final class SchemaReader {
                 : switch (physical) {
                     case BOOLEAN -> new Meaning(Type.BOOLEAN);
                     case INT32, INT64 -> integer(physical, logical);
-                    case INT96 -> new Meaning(writer.int96(), Conversion.INT96);
+                    case INT96 -> new Meaning(writer.int96(), ValueConverter.INT96);
                     case FLOAT -> new Meaning(Type.FLOAT);
                     case DOUBLE -> new Meaning(Type.DOUBLE);
                     case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, logical, width);
@@ -160,8 +162,8 @@ final class SchemaReader {
         return new Meaning(
                 Type.decimal(precision, scale),
                 switch (physical) {
-                    case INT32, INT64 -> Conversion.NONE;
-                    case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> Conversion.BIG_ENDIAN;
+                    case INT32, INT64 -> ValueConverter.NONE;
+                    case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> ValueConverter.BIG_ENDIAN;
                     default -> throw new MalformedException("a decimal is stored as " + physical);
                 });
     }
@@ -179,42 +181,42 @@ final class SchemaReader {
         }
         boolean signed = !logical.isSetINTEGER() || logical.getINTEGER().isIsSigned();
         if (physical == Physical.INT64) {
-            return signed ? new Meaning(Type.BIGINT) : new Meaning(Type.HUGEINT, Conversion.UNSIGNED_64);
+            return signed ? new Meaning(Type.BIGINT) : new Meaning(Type.HUGEINT, ValueConverter.UNSIGNED_64);
         }
         // An unsigned type becomes the next wider signed one.
         return switch (logical.isSetINTEGER() ? logical.getINTEGER().getBitWidth() : Integer.SIZE) {
             case Byte.SIZE -> new Meaning(signed ? Type.TINYINT : Type.SMALLINT);
             case Short.SIZE -> new Meaning(signed ? Type.SMALLINT : Type.INTEGER);
-            default -> signed ? new Meaning(Type.INTEGER) : new Meaning(Type.BIGINT, Conversion.UNSIGNED_32);
+            default -> signed ? new Meaning(Type.INTEGER) : new Meaning(Type.BIGINT, ValueConverter.UNSIGNED_32);
         };
     }
 
     private static Meaning inUnit(Type type, TimeUnit unit) {
         MalformedException.check(unit.isSet(), "a time has an unknown unit");
         return unit.isSetMILLIS()
-                ? new Meaning(type, Conversion.MILLIS)
+                ? new Meaning(type, ValueConverter.MILLIS)
                 : new Meaning(unit.isSetNANOS() ? type.withNanoseconds() : type);
     }
 
     private static Meaning bytes(SchemaElement element, LogicalType logical, int width) {
         if (logical.isSetSTRING() || logical.isSetENUM() || logical.isSetJSON()) {
-            return new Meaning(Type.VARCHAR, Conversion.TEXT);
+            return new Meaning(Type.VARCHAR, ValueConverter.TEXT);
         }
         if (logical.isSetUUID() && width == UUID_BYTES) {
-            return new Meaning(Type.UUID, Conversion.UUID_TEXT);
+            return new Meaning(Type.UUID, ValueConverter.UUID_TEXT);
         }
         if (logical.isSetFLOAT16() && width == Short.BYTES) {
-            return new Meaning(Type.FLOAT, Conversion.FLOAT16);
+            return new Meaning(Type.FLOAT, ValueConverter.FLOAT16);
         }
         if (element.getConverted_type() == ConvertedType.INTERVAL && width == INTERVAL_BYTES) {
-            return new Meaning(Type.INTERVAL, Conversion.INTERVAL);
+            return new Meaning(Type.INTERVAL, ValueConverter.INTERVAL);
         }
         return new Meaning(Type.BLOB);
     }
 
-    private record Meaning(Type type, Conversion conversion) {
+    private record Meaning(Type type, ValueConverter conversion) {
         Meaning(Type type) {
-            this(type, Conversion.NONE);
+            this(type, ValueConverter.NONE);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.tenon.format.text;
 
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ public record DatePattern(String format) implements Serializable {
     public static DatePattern parse(String given) {
         String format = given.replace("%-", "%");
         if (!format.matches("(?=.*%[Yy])(?=.*%[mbB])(?=.*%d)([\\p{ASCII}&&[^%]]|%[YymdbBHIMSfp])*")) {
-            throw Options.invalid(
+            throw FormatOptions.invalid(
                     "dateformat",
                     given,
                     "a year, month and day made of %Y %y %m %b %B %d, with any of %H %I %M %S %f %p");

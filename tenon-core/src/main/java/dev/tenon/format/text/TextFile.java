@@ -2,7 +2,7 @@ package dev.tenon.format.text;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import dev.tenon.io.BlockInputStream;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.InputFile;
@@ -33,13 +33,14 @@ public record TextFile(FileRef file, boolean gzip, String encoding) implements S
     }
 
     /** The name of the encoding that the options give, or of UTF-8. */
-    public static String encoding(Options options) {
+    public static String encoding(FormatOptions options) {
         String name = options.text("encoding").orElse("utf-8");
         try {
             return Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name)
                     .name();
         } catch (IllegalArgumentException e) {
-            throw Options.invalid("encoding", name, "the name of an encoding, such as utf-16, windows-1252 or gbk");
+            throw FormatOptions.invalid(
+                    "encoding", name, "the name of an encoding, such as utf-16, windows-1252 or gbk");
         }
     }
 

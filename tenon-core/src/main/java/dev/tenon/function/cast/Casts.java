@@ -99,7 +99,7 @@ public final class Casts {
         if (to.equals(VARCHAR)) {
             return from.equals(Type.UUID) ? input : ValueText.format(from, input, environment.timeZone(), scratch);
         }
-        Conversion conversion = new Conversion(input, from, to, orNull, scratch);
+        CastContext conversion = new CastContext(input, from, to, orNull, scratch);
         if (to.equals(DECFLOAT)) {
             return DecFloatCasts.widen(conversion);
         }
@@ -124,7 +124,7 @@ public final class Casts {
     }
 
     /** Nanoseconds are kept if both types have them, and are otherwise dropped or zero. */
-    private static Vector convertTemporal(Conversion conversion, Environment environment) {
+    private static Vector convertTemporal(CastContext conversion, Environment environment) {
         Scratch scratch = conversion.scratch();
         Vector input = conversion.input();
         boolean fromNanos = conversion.from().hasNanoseconds();

@@ -22,12 +22,12 @@ final class DecFloatCasts {
     private DecFloatCasts() {}
 
     /** From a number or from text. */
-    static Vector widen(Conversion conversion) {
+    static Vector widen(CastContext conversion) {
         BytesVector words = DecFloat.ofWords(conversion.input(), conversion.from(), conversion.scratch());
         return words != null ? words : widenEach(conversion);
     }
 
-    private static Vector widenEach(Conversion conversion) {
+    private static Vector widenEach(CastContext conversion) {
         Vector input = conversion.input() instanceof DictionaryVector coded
                 ? BytesVector.of(coded, conversion.scratch())
                 : conversion.input();
@@ -53,7 +53,7 @@ final class DecFloatCasts {
     }
 
     /** To any type of number. */
-    static Vector narrow(Conversion conversion) {
+    static Vector narrow(CastContext conversion) {
         BytesVector values = BytesVector.of(conversion.input(), conversion.scratch());
         return conversion.to().isFloatingPoint() ? toFloating(values, conversion) : toExact(values, conversion);
     }
@@ -92,7 +92,7 @@ final class DecFloatCasts {
         return true;
     }
 
-    private static Vector toExact(BytesVector values, Conversion conversion) {
+    private static Vector toExact(BytesVector values, CastContext conversion) {
         ExactResults results = new ExactResults(conversion);
         int scale = conversion.to().scale();
         for (int row = 0; row < values.size(); row++) {
@@ -111,7 +111,7 @@ final class DecFloatCasts {
         return results.build();
     }
 
-    private static Vector toFloating(BytesVector values, Conversion conversion) {
+    private static Vector toFloating(BytesVector values, CastContext conversion) {
         boolean isFloat = conversion.to().equals(Type.FLOAT);
         double[] results = conversion.scratch().doubles(values.size());
         for (int row = 0; row < values.size(); row++) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the stored integers of a conversion, in one word each until some row needs two. */
 final class ExactResults {
-    private final Conversion conversion;
+    private final CastContext conversion;
     private final ExactRange range;
     private final long maxLong;
     private final long[] low;
@@ -19,7 +19,7 @@ final class ExactResults {
     /** What each row's high word has beyond the sign of its low word. */
     private long @Nullable [] excess;
 
-    ExactResults(Conversion conversion) {
+    ExactResults(CastContext conversion) {
         this.conversion = conversion;
         range = ExactRange.of(conversion.to());
         maxLong = range.maxLong();

@@ -34,7 +34,7 @@ public final class NumericCasts {
         return spareDigits >= (to.scale() < from.scale() ? 1 : 0);
     }
 
-    static Vector convert(Conversion conversion) {
+    static Vector convert(CastContext conversion) {
         boolean fromFloating = conversion.from().isFloatingPoint();
         if (conversion.to().equals(BOOLEAN)) {
             return toBooleans(conversion);
@@ -57,7 +57,7 @@ public final class NumericCasts {
                 : Double.parseDouble("1e" + exponent);
     }
 
-    private static Vector betweenExact(Conversion conversion) {
+    private static Vector betweenExact(CastContext conversion) {
         int addedPlaces = conversion.to().scale() - conversion.from().scale();
         Vector rounded = Rescaling.down(
                 conversion.input(), Math.max(0, -addedPlaces), RoundingMode.HALF_UP, conversion.scratch());
@@ -69,7 +69,7 @@ public final class NumericCasts {
                 .withNulls(conversion.nulls());
     }
 
-    private static Vector exactToFloating(Conversion conversion) {
+    private static Vector exactToFloating(CastContext conversion) {
         int count = conversion.count();
         int scale = conversion.from().scale();
         double[] results = conversion.scratch().doubles(count);
@@ -115,7 +115,7 @@ public final class NumericCasts {
     }
 
     /** Halves go to the even integer, but away from zero in a decimal. */
-    private static Vector floatingToExact(Conversion conversion) {
+    private static Vector floatingToExact(CastContext conversion) {
         double[] values = ((DoubleVector) conversion.input()).values();
         double power = powerOfTen(conversion.to().scale());
         boolean toInteger = conversion.to().isInteger();
@@ -131,7 +131,7 @@ public final class NumericCasts {
         return results.build();
     }
 
-    private static Vector betweenFloating(Conversion conversion) {
+    private static Vector betweenFloating(CastContext conversion) {
         if (conversion.to().equals(DOUBLE)) {
             return conversion.input();
         }
@@ -146,7 +146,7 @@ public final class NumericCasts {
         return new DoubleVector(conversion.count(), results, conversion.nulls());
     }
 
-    private static Vector toBooleans(Conversion conversion) {
+    private static Vector toBooleans(CastContext conversion) {
         Vector canonical = Keys.canonical(conversion.from(), conversion.input(), conversion.scratch());
         WideVector wide = WideVector.of(canonical, conversion.scratch());
         long[] results = conversion.scratch().longs(wide.size());

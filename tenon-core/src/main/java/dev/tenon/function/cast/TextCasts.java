@@ -28,7 +28,7 @@ final class TextCasts {
 
     private TextCasts() {}
 
-    static Vector parse(Conversion conversion, ZoneId zone) {
+    static Vector parse(CastContext conversion, ZoneId zone) {
         BytesVector text = BytesVector.of(conversion.input(), conversion.scratch());
         return switch (conversion.to().kind()) {
             case BOOLEAN -> toBooleans(text, conversion);
@@ -42,7 +42,7 @@ final class TextCasts {
         };
     }
 
-    private static Vector toExact(BytesVector text, Conversion conversion) {
+    private static Vector toExact(BytesVector text, CastContext conversion) {
         ExactResults results = new ExactResults(conversion);
         int scale = conversion.to().scale();
         for (int row = 0; row < text.size(); row++) {
@@ -56,7 +56,7 @@ final class TextCasts {
         return results.build();
     }
 
-    private static Vector toFloating(BytesVector text, Conversion conversion) {
+    private static Vector toFloating(BytesVector text, CastContext conversion) {
         double[] results = conversion.scratch().doubles(text.size());
         for (int row = 0; row < text.size(); row++) {
             results[row] = NumberParser.plainDouble(text.data(), text.starts()[row], text.ends()[row]);
@@ -73,7 +73,7 @@ final class TextCasts {
                 text.size(), FloatingArithmetic.roundTo(conversion.to(), results, text.size()), conversion.nulls());
     }
 
-    private static Vector toTemporal(BytesVector text, Conversion conversion, ZoneId zone) {
+    private static Vector toTemporal(BytesVector text, CastContext conversion, ZoneId zone) {
         TemporalParser parser = new TemporalParser(text.data(), zone);
         TypeKind kind = conversion.to().kind();
         long[] results = conversion.scratch().longs(text.size());
@@ -86,7 +86,7 @@ final class TextCasts {
         return new LongVector(text.size(), results, conversion.nulls());
     }
 
-    private static Vector toNanoseconds(BytesVector text, Conversion conversion, ZoneId zone) {
+    private static Vector toNanoseconds(BytesVector text, CastContext conversion, ZoneId zone) {
         TemporalParser parser = new TemporalParser(text.data(), zone);
         TypeKind kind = conversion.to().withoutNanoseconds().kind();
         long[] micros = conversion.scratch().longs(text.size());
@@ -101,7 +101,7 @@ final class TextCasts {
         return Nanoseconds.of(new LongVector(text.size(), micros, conversion.nulls()), rest, conversion.scratch());
     }
 
-    private static Vector toBooleans(BytesVector text, Conversion conversion) {
+    private static Vector toBooleans(BytesVector text, CastContext conversion) {
         long[] results = conversion.scratch().longs(text.size());
         for (int row = 0; row < text.size(); row++) {
             int start = Utf8.skipSpace(text.data(), text.starts()[row], text.ends()[row]);
@@ -128,7 +128,7 @@ final class TextCasts {
         return false;
     }
 
-    private static Vector toIntervals(BytesVector text, Conversion conversion) {
+    private static Vector toIntervals(BytesVector text, CastContext conversion) {
         long[] high = conversion.scratch().longs(text.size());
         long[] low = conversion.scratch().longs(text.size());
         for (int row = 0; row < text.size(); row++) {
@@ -143,7 +143,7 @@ final class TextCasts {
         return new WideVector(text.size(), high, low, conversion.nulls());
     }
 
-    private static Vector toBlobs(BytesVector text, Conversion conversion) {
+    private static Vector toBlobs(BytesVector text, CastContext conversion) {
         TextBuilder blobs = new TextBuilder(text.size(), conversion.scratch());
         for (int row = 0; row < text.size(); row++) {
             if (!unescape(text.data(), text.starts()[row], text.ends()[row], blobs)) {

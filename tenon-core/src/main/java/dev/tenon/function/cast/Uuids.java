@@ -30,7 +30,7 @@ public final class Uuids {
                 .overload(Signature.of(VARCHAR, VARCHAR), Uuids::normalize));
     }
 
-    static Vector parse(BytesVector text, Conversion conversion) {
+    static Vector parse(BytesVector text, CastContext conversion) {
         TextBuilder uuids = new TextBuilder(text.size(), conversion.scratch());
         for (int row = 0; row < text.size(); row++) {
             if (!append(text, row, uuids)) {

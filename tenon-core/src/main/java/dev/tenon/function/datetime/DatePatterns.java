@@ -79,7 +79,7 @@ public final class DatePatterns {
     private DatePatterns() {}
 
     public static DateFormat ofC(String pattern) {
-        DatePatternSlips.C.check(pattern);
+        DatePatternMistakes.C.check(pattern);
         return new DateFormat(inC(pattern));
     }
 
@@ -88,7 +88,7 @@ public final class DatePatterns {
         if (!pattern.contains("%")) {
             return ofJava(pattern);
         }
-        DatePatternSlips.MYSQL.check(pattern);
+        DatePatternMistakes.MYSQL.check(pattern);
         return new DateFormat(percentPattern(pattern, DatePatterns::mySqlSpecifier));
     }
 
@@ -96,7 +96,7 @@ public final class DatePatterns {
     public static DateFormat ofOracle(String pattern) {
         try {
             List<Element> elements = oracleElements(pattern);
-            DatePatternSlips.ORACLE.check(pattern);
+            DatePatternMistakes.ORACLE.check(pattern);
             return new DateFormat(elements);
         } catch (TenonException notOracle) {
             if (pattern.contains("%") || !isJava(pattern)) {
@@ -108,7 +108,7 @@ public final class DatePatterns {
 
     private static boolean isJava(String pattern) {
         return !pattern.equals(pattern.toUpperCase(Locale.ROOT))
-                && DatePatternSlips.JAVA.find(pattern).isEmpty()
+                && DatePatternMistakes.JAVA.find(pattern).isEmpty()
                 && JAVA_TOKEN
                         .matcher(pattern)
                         .results()
@@ -117,7 +117,7 @@ public final class DatePatterns {
     }
 
     private static DateFormat ofJava(String pattern) {
-        DatePatternSlips.JAVA.check(pattern);
+        DatePatternMistakes.JAVA.check(pattern);
         List<Element> elements = new ArrayList<>();
         for (Matcher token = JAVA_TOKEN.matcher(pattern); token.find(); ) {
             String quoted = token.group(2);

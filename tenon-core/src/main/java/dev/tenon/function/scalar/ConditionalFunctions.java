@@ -10,9 +10,9 @@ import dev.tenon.function.Comparisons;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
 import dev.tenon.function.Operand;
-import dev.tenon.function.Patchwork;
 import dev.tenon.function.RowTest;
 import dev.tenon.function.Signature;
+import dev.tenon.function.VectorAssembler;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.function.cast.Coercions;
 import dev.tenon.function.cast.ComparisonTypes;
@@ -128,7 +128,7 @@ public final class ConditionalFunctions {
                 int better = less.select(
                         Arguments.keepingNulls(count, scratch, greatest ? best : rival, greatest ? rival : best), rows);
                 int replaced = heedNulls(best, rival, rows, better, scratch);
-                Patchwork merged = new Patchwork(type, count, scratch);
+                VectorAssembler merged = new VectorAssembler(type, count, scratch);
                 merged.add(best, Rows.ascending(count));
                 merged.add(rival.gather(rows, replaced, scratch), rows);
                 best = merged.build();

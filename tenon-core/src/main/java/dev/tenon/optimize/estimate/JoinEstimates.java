@@ -2,7 +2,7 @@ package dev.tenon.optimize.estimate;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
-import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
 import java.util.ArrayList;
@@ -20,11 +20,11 @@ public final class JoinEstimates {
 
     private final Estimate left;
     private final Estimate right;
-    private final List<Equality> keys;
+    private final List<EquiCondition> keys;
     private final double domain;
     private final double residualShare;
 
-    private JoinEstimates(Estimate left, Estimate right, List<Equality> keys, List<Expression> residual) {
+    private JoinEstimates(Estimate left, Estimate right, List<EquiCondition> keys, List<Expression> residual) {
         this.left = left;
         this.right = right;
         this.keys = keys;
@@ -35,16 +35,16 @@ public final class JoinEstimates {
     }
 
     public static Estimate of(
-            JoinKind kind, Estimate left, Estimate right, List<Equality> keys, List<Expression> residual) {
+            JoinKind kind, Estimate left, Estimate right, List<EquiCondition> keys, List<Expression> residual) {
         if (!kind.outputsLeft()) {
-            return of(kind.mirrored().orElseThrow(), right, left, Lists.map(keys, Equality::mirrored), residual);
+            return of(kind.mirrored().orElseThrow(), right, left, Lists.map(keys, EquiCondition::mirrored), residual);
         }
         return kind == JoinKind.MARK ? left : new JoinEstimates(left, right, keys, residual).estimate(kind);
     }
 
     private Estimate estimate(JoinKind kind) {
-        double leftMatched = matchedShare(left, Equality::left, right, Equality::right);
-        double rightMatched = matchedShare(right, Equality::right, left, Equality::left);
+        double leftMatched = matchedShare(left, EquiCondition::left, right, EquiCondition::right);
+        double rightMatched = matchedShare(right, EquiCondition::right, left, EquiCondition::left);
         double pairs = matchingPairs() * residualShare;
         double loneLeft = kind.padsRight() ? left.rows() * (1 - leftMatched) : 0;
         double loneRight = kind.padsLeft() ? right.rows() * (1 - rightMatched) : 0;
@@ -66,7 +66,7 @@ public final class JoinEstimates {
     }
 
     private double matchingPairs() {
-        double even = keyedRows(left, Equality::left) * keyedRows(right, Equality::right) / domain;
+        double even = keyedRows(left, EquiCondition::left) * keyedRows(right, EquiCondition::right) / domain;
         double all = left.rows() * right.rows();
         return keys.size() == 1
                 ? all
@@ -76,7 +76,7 @@ public final class JoinEstimates {
     }
 
     private Optional<ColumnEstimate> sharedKey(Column column) {
-        for (Equality key : keys) {
+        for (EquiCondition key : keys) {
             if (key.left().equals(column) || key.right().equals(column)) {
                 return Optional.of(left.of(key.left()).intersect(right.of(key.right())));
             }
@@ -94,9 +94,9 @@ public final class JoinEstimates {
     /** The share of one side's rows that have a match in the other. */
     private double matchedShare(
             Estimate side,
-            Function<Equality, Expression> sideKey,
+            Function<EquiCondition, Expression> sideKey,
             Estimate other,
-            Function<Equality, Expression> otherKey) {
+            Function<EquiCondition, Expression> otherKey) {
         double otherKeys = other.combinations(Lists.map(keys, otherKey));
         double candidates = other.rows() / otherKeys;
         double anyPasses = residualShare >= 1 ? 1 : -Math.expm1(candidates * Math.log1p(-residualShare));
@@ -104,9 +104,9 @@ public final class JoinEstimates {
     }
 
     /** The rows that have no NULL where it would match nothing. */
-    private double keyedRows(Estimate side, Function<Equality, Expression> operand) {
+    private double keyedRows(Estimate side, Function<EquiCondition, Expression> operand) {
         double rows = side.rows();
-        for (Equality key : keys) {
+        for (EquiCondition key : keys) {
             rows *= key.matchesNull() ? 1 : 1 - side.of(operand.apply(key)).nullShare();
         }
         return rows;
@@ -119,7 +119,7 @@ public final class JoinEstimates {
     private double keyDomain() {
         double product = 1;
         double largest = 1;
-        for (Equality key : keys) {
+        for (EquiCondition key : keys) {
             double values = left.of(key.left()).sharedDomain(right.of(key.right()));
             product *= values;
             largest = Math.max(largest, values);
@@ -127,14 +127,14 @@ public final class JoinEstimates {
         if (keys.size() < 2) {
             return product;
         }
-        double leftTable = commonTableRows(left, Equality::left);
-        double rightTable = commonTableRows(right, Equality::right);
+        double leftTable = commonTableRows(left, EquiCondition::left);
+        double rightTable = commonTableRows(right, EquiCondition::right);
         boolean tableToTable = Double.isFinite(leftTable) && Double.isFinite(rightTable);
         return tableToTable ? Math.max(largest, Math.min(product, Math.min(leftTable, rightTable))) : product;
     }
 
     /** The rows of the smallest table that has all of a side's keys; infinite if none has. */
-    private double commonTableRows(Estimate side, Function<Equality, Expression> operand) {
+    private double commonTableRows(Estimate side, Function<EquiCondition, Expression> operand) {
         List<ColumnEstimate.Origin> common =
                 new ArrayList<>(side.of(operand.apply(keys.get(0))).origins());
         keys.forEach(key -> common.retainAll(side.of(operand.apply(key)).origins()));

@@ -2,8 +2,8 @@ package dev.tenon.optimize.join;
 
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.layout.Bucketing;
-import dev.tenon.catalog.source.LaidOutSource;
-import dev.tenon.optimize.join.cost.JoinChoices;
+import dev.tenon.catalog.source.PartitionedSource;
+import dev.tenon.optimize.join.cost.JoinDecisions;
 import dev.tenon.optimize.join.cost.Streaming;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.HintLog;
@@ -123,8 +123,8 @@ public final class Colocation {
         } else if (probe == null || build == null) {
             PhysicalPlan side = probe == null ? join.probe() : join.build();
             return bucketedTables(side).findAny().isPresent()
-                    ? "the rows of " + JoinChoices.tables(side) + " have left their buckets"
-                    : JoinChoices.tables(side) + " has no hash buckets";
+                    ? "the rows of " + JoinDecisions.tables(side) + " have left their buckets"
+                    : JoinDecisions.tables(side) + " has no hash buckets";
         } else if (!areAlike(probe.table(), build.table())) {
             return probe.table().name() + " and " + build.table().name() + " are not in one colocate group";
         }
@@ -151,7 +151,7 @@ public final class Colocation {
 
     private static Stream<TableDefinition> bucketedTables(PhysicalPlan plan) {
         return plan instanceof Scan scan
-                        && scan.source() instanceof LaidOutSource table
+                        && scan.source() instanceof PartitionedSource table
                         && table.layout().bucketing().isHashed()
                 ? Stream.of(table.definition())
                 : PhysicalPlans.inputs(plan).stream().flatMap(Colocation::bucketedTables);

@@ -9,7 +9,7 @@ import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.cost.AlgorithmRules;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.cost.IndexJoins;
-import dev.tenon.optimize.join.cost.JoinChoices;
+import dev.tenon.optimize.join.cost.JoinDecisions;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinHints;
 import dev.tenon.optimize.join.graph.JoinTree;
@@ -17,7 +17,7 @@ import dev.tenon.optimize.join.graph.KeyChannels;
 import dev.tenon.optimize.join.order.JoinCandidates;
 import dev.tenon.optimize.join.order.JoinOrder;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.optimize.tree.Planning;
+import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.LogicalPlan;
@@ -38,15 +38,15 @@ import java.util.function.BiFunction;
  * it to {@link PhysicalJoins}.
  */
 public final class JoinPlanner {
-    private final Planning planning;
+    private final OptimizerContext context;
     private final BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner;
 
     /** Joins whose rows have been grouped in part, with the aggregates that finish the work and what to compute from those. */
     public record Grouped(Subplan joins, List<AggregateCall> aggregates, List<Assignment> results) {}
 
     /** {@code inputPlanner} plans a relation so that it gives at least those of some columns that it has. */
-    public JoinPlanner(Planning planning, BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner) {
-        this.planning = planning;
+    public JoinPlanner(OptimizerContext context, BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner) {
+        this.context = context;
         this.inputPlanner = inputPlanner;
     }
 
@@ -61,8 +61,8 @@ public final class JoinPlanner {
     }
 
     private boolean reorders() {
-        return planning.settings().get(Setting.ENABLE_OPTIMIZER)
-                && !planning.settings().get(Setting.DISABLE_JOIN_REORDER);
+        return context.settings().get(Setting.ENABLE_OPTIMIZER)
+                && !context.settings().get(Setting.DISABLE_JOIN_REORDER);
     }
 
     /** One graph and its best tree. */
@@ -83,12 +83,12 @@ public final class JoinPlanner {
             Set<Column> read = withJoinColumns(carried);
             inputs = Lists.map(graph.relations(), relation -> inputPlanner.apply(relation, read));
             Map<Column, Long> reach = new HashMap<>();
-            IndexJoins indexes = new IndexJoins(planning.settings());
+            IndexJoins indexes = new IndexJoins(context.settings());
             costs = new CostModel(column -> reach.computeIfAbsent(column, this::filterReach), indexes);
-            JoinHints hints = new JoinHints(planning.hints(), graph);
-            AlgorithmRules rules = new AlgorithmRules(planning.settings(), hints, indexes);
+            JoinHints hints = new JoinHints(context.hints(), graph);
+            AlgorithmRules rules = new AlgorithmRules(context.settings(), hints, indexes);
             builder =
-                    new PhysicalJoins(planning.columns(), new JoinChoices(planning.settings(), rules, costs, indexes));
+                    new PhysicalJoins(context.columns(), new JoinDecisions(context.settings(), rules, costs, indexes));
             List<JoinTree> leaves = new ArrayList<>();
             for (Subplan input : inputs) {
                 leaves.add(new JoinTree.Leaf(
@@ -98,7 +98,7 @@ public final class JoinPlanner {
             }
             tree = new JoinOrder(
                             graph.edges(),
-                            new JoinCandidates(graph, costs, rules, hints, planning.cancellation()),
+                            new JoinCandidates(graph, costs, rules, hints, context.cancellation()),
                             hints)
                     .of(leaves);
         }
@@ -117,9 +117,9 @@ public final class JoinPlanner {
                     || graph.directedJoins().stream().anyMatch(join -> join.mark() != null)) {
                 return Optional.empty();
             }
-            return SplitAggregates.of(calls, graph::resolve, planning.columns())
+            return SplitAggregates.of(calls, graph::resolve, context.columns())
                     .flatMap(split -> grouped(keys, split))
-                    .or(() -> SplitAggregates.pickingLate(calls, graph::resolve, planning.columns())
+                    .or(() -> SplitAggregates.pickingLate(calls, graph::resolve, context.columns())
                             .flatMap(split -> grouped(keys, split)));
         }
 
@@ -154,7 +154,7 @@ public final class JoinPlanner {
         private Subplan finish(JoinTree chosen, List<Assignment> results) {
             Set<Column> carried = readBy(results);
             PredicateTransfer.Result transfer = PredicateTransfer.apply(
-                    chosen, graph, costs, withJoinColumns(carried), planning.settings(), planning.columns());
+                    chosen, graph, costs, withJoinColumns(carried), context.settings(), context.columns());
             PhysicalPlan joins = transfer.around().apply(builder.build(transfer.tree(), carried));
             return results.stream().noneMatch(Assignment::isNew)
                     ? new Subplan(joins, chosen.estimate(), transfer.cost())
@@ -167,7 +167,7 @@ public final class JoinPlanner {
         /** The relations in which a runtime filter on the column, or on one that a join equates with it, finds a scan. */
         private long filterReach(Column column) {
             long reached = 0;
-            if (RuntimeFilterPlacement.isEnabled(planning.settings())) {
+            if (RuntimeFilterPlacement.isEnabled(context.settings())) {
                 for (Column target : Lists.concat(List.of(column), new KeyChannels(graph).targetsOf(column))) {
                     long relation = graph.relationOf(target);
                     reached |= RuntimeFilterPlacement.reachesScan(

@@ -8,11 +8,11 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.join.cost.IndexJoins;
-import dev.tenon.optimize.join.cost.JoinChoices;
+import dev.tenon.optimize.join.cost.JoinDecisions;
 import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
-import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.plan.Assignment;
@@ -36,9 +36,9 @@ import org.jspecify.annotations.Nullable;
 /** Turns the chosen join tree into physical joins: computes their keys, and drops the columns that they need not hold. */
 final class PhysicalJoins {
     private final ColumnFactory columns;
-    private final JoinChoices choices;
+    private final JoinDecisions choices;
 
-    PhysicalJoins(ColumnFactory columns, JoinChoices choices) {
+    PhysicalJoins(ColumnFactory columns, JoinDecisions choices) {
         this.columns = columns;
         this.choices = choices;
     }
@@ -92,11 +92,11 @@ final class PhysicalJoins {
     }
 
     private static JoinSearch search(JoinMethod method, Side probe, Side build, @Nullable IndexProbe lookup) {
-        Function<Equality, JoinKey> plain = key -> new JoinKey(
+        Function<EquiCondition, JoinKey> plain = key -> new JoinKey(
                 probe.key(key.left()),
                 build.key(key.right()),
                 key.matchesNull() ? NullRule.MATCHES_NULL : NullRule.NO_MATCH);
-        Function<Equality, JoinKey> nullAware =
+        Function<EquiCondition, JoinKey> nullAware =
                 key -> new JoinKey(probe.key(key.left()), build.key(key.right()), NullRule.UNKNOWN);
         return new JoinSearch(
                 Lists.concat(Lists.map(method.keys(), plain), Lists.map(method.nullAwareKeys(), nullAware)),

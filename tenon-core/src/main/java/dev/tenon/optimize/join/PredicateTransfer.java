@@ -7,7 +7,7 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.estimate.Subplan;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.cost.CostModel;
-import dev.tenon.optimize.join.cost.JoinChoices;
+import dev.tenon.optimize.join.cost.JoinDecisions;
 import dev.tenon.optimize.join.cost.TransferSchedule;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinTree;
@@ -184,7 +184,7 @@ final class PredicateTransfer {
                         (unused, target) -> RuntimeFilterPlacement.attach(target, filter, channel.column()));
             }
             int id = ids.nextId();
-            String name = JoinChoices.tables(hold.leaf().subplan().plan());
+            String name = JoinDecisions.tables(hold.leaf().subplan().plan());
             plans.put(
                     hold.leaf().relations(),
                     new PhysicalPlan.SharedScan(id, name, rows.columns(), rows.columns(), List.of(), rows.rows()));

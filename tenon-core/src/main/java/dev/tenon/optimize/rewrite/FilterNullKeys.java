@@ -7,7 +7,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Not;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
@@ -44,8 +44,8 @@ public final class FilterNullKeys {
     }
 
     private static LogicalPlan filter(Join join) {
-        List<Equality> keys = Lists.filter(
-                Equality.among(
+        List<EquiCondition> keys = Lists.filter(
+                EquiCondition.among(
                         Expressions.conjuncts(join.condition()),
                         Set.copyOf(join.left().columns())::contains),
                 key -> !key.matchesNull());
@@ -54,10 +54,10 @@ public final class FilterNullKeys {
                 List.of(
                         join.kind().keepsUnmatchedLeft()
                                 ? join.left()
-                                : withoutNulls(join.left(), Lists.map(keys, Equality::left)),
+                                : withoutNulls(join.left(), Lists.map(keys, EquiCondition::left)),
                         join.kind().keepsUnmatchedRight()
                                 ? join.right()
-                                : withoutNulls(join.right(), Lists.map(keys, Equality::right))));
+                                : withoutNulls(join.right(), Lists.map(keys, EquiCondition::right))));
     }
 
     private static LogicalPlan withoutNulls(LogicalPlan side, List<Expression> keys) {

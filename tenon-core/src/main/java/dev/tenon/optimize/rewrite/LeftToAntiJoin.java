@@ -7,10 +7,10 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Facts;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
@@ -56,7 +56,7 @@ public final class LeftToAntiJoin {
                         && test.input() instanceof Column column
                         && padded.columns().contains(column)
                         && (Conditions.rejectsNulls(join.condition(), List.of(column))
-                                || Facts.isNeverNull(column, List.of(padded))))) {
+                                || PlanProperties.isNeverNull(column, List.of(padded))))) {
             return filter;
         }
         List<Assignment> nulls =

@@ -4,8 +4,8 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
-import dev.tenon.optimize.tree.Facts;
 import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan.Join;
@@ -35,7 +35,7 @@ record MarkToSemiJoin(Join join, Assignment mark) {
         } else if (conditions.contains(mark.column())) {
             return Optional.of(convert(join, mark, JoinKind.LEFT_SEMI, Literal.TRUE));
         } else if (conditions.contains(new Not(mark.column()))
-                && Facts.isNeverNull(mark.test(), LogicalPlans.inputs(join))) {
+                && PlanProperties.isNeverNull(mark.test(), LogicalPlans.inputs(join))) {
             return Optional.of(convert(join, mark, JoinKind.LEFT_ANTI, Literal.FALSE));
         }
         return Optional.empty();

@@ -6,8 +6,8 @@ import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.optimize.tree.Facts;
 import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Join;
@@ -38,7 +38,7 @@ public final class NullSafeToPlainEquality {
         if (term instanceof Comparison comparison
                 && comparison.operator() == Operator.NOT_DISTINCT
                 && term.children().stream()
-                        .anyMatch(operand -> Facts.isNeverNull(operand, LogicalPlans.inputs(join)))) {
+                        .anyMatch(operand -> PlanProperties.isNeverNull(operand, LogicalPlans.inputs(join)))) {
             return new Comparison(Operator.EQUAL, comparison.left(), comparison.right());
         }
         return term;

@@ -5,9 +5,9 @@ import static dev.tenon.expression.Expressions.conjuncts;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
-import dev.tenon.optimize.tree.Facts;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
@@ -48,24 +48,26 @@ public final class PropagateEmptyRelations {
         } else if (node instanceof SetOperation union) {
             return simplifyUnion(union);
         } else if (node instanceof With with) {
-            return Facts.isEmpty(with.body()) ? with.body() : with;
+            return PlanProperties.isEmpty(with.body()) ? with.body() : with;
         } else if (node instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
             return node;
-        } else if (node instanceof AsOfJoin join && join.kind().padsRight() && !Facts.isEmpty(join.left())) {
+        } else if (node instanceof AsOfJoin join && join.kind().padsRight() && !PlanProperties.isEmpty(join.left())) {
             return node;
         }
         boolean empty = (node instanceof Filter filter && isNeverTrue(filter.condition()))
                 || (node instanceof Limit limit && limit.count() == 0)
-                || LogicalPlans.inputs(node).stream().anyMatch(Facts::isEmpty);
+                || LogicalPlans.inputs(node).stream().anyMatch(PlanProperties::isEmpty);
         return empty ? Nodes.empty(node.columns()) : node;
     }
 
     private static LogicalPlan simplifyJoin(Join join) {
-        if (!Facts.isEmpty(join.left()) && !Facts.isEmpty(join.right()) && !isNeverTrue(join.condition())) {
+        if (!PlanProperties.isEmpty(join.left())
+                && !PlanProperties.isEmpty(join.right())
+                && !isNeverTrue(join.condition())) {
             return join;
         }
-        boolean leftRemains = join.kind().keepsUnmatchedLeft() && !Facts.isEmpty(join.left());
-        boolean rightRemains = join.kind().keepsUnmatchedRight() && !Facts.isEmpty(join.right());
+        boolean leftRemains = join.kind().keepsUnmatchedLeft() && !PlanProperties.isEmpty(join.left());
+        boolean rightRemains = join.kind().keepsUnmatchedRight() && !PlanProperties.isEmpty(join.right());
         if (leftRemains == rightRemains) {
             return leftRemains ? join : Nodes.empty(join.columns());
         }
@@ -81,7 +83,7 @@ public final class PropagateEmptyRelations {
     }
 
     private static LogicalPlan simplifyUnion(SetOperation union) {
-        List<LogicalPlan> inputs = Lists.filter(union.inputs(), input -> !Facts.isEmpty(input));
+        List<LogicalPlan> inputs = Lists.filter(union.inputs(), input -> !PlanProperties.isEmpty(input));
         return switch (inputs.size()) {
             case 0 -> Nodes.empty(union.columns());
             case 1 ->

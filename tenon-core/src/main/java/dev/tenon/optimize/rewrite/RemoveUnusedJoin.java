@@ -1,7 +1,7 @@
 package dev.tenon.optimize.rewrite;
 
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Facts;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.LogicalPlan.Join;
@@ -31,7 +31,7 @@ public final class RemoveUnusedJoin {
                 ? !needed.contains(join.mark().column())
                 : join.kind() == JoinKind.LEFT
                         && Collections.disjoint(needed, join.right().columns())
-                        && Facts.matchesAtMostOnce(join);
+                        && PlanProperties.matchesAtMostOnce(join);
         return unused ? Optional.of(join.left()) : Optional.empty();
     }
 }

@@ -1,8 +1,8 @@
 package dev.tenon.optimize.rewrite;
 
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Facts;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
@@ -28,7 +28,7 @@ public final class SemiToInnerJoin {
                 node -> node instanceof Join join
                                 && join.kind() == JoinKind.LEFT_SEMI
                                 && Conditions.isHarmless(join.condition())
-                                && Facts.matchesAtMostOnce(join)
+                                && PlanProperties.matchesAtMostOnce(join)
                         ? Nodes.withKind(join, JoinKind.INNER)
                         : node);
     }

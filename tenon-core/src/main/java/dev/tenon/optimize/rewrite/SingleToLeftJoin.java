@@ -1,8 +1,8 @@
 package dev.tenon.optimize.rewrite;
 
 import dev.tenon.expression.Literal;
-import dev.tenon.optimize.tree.Facts;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
@@ -25,8 +25,9 @@ public final class SingleToLeftJoin {
 
     public static LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(plan, node -> {
-            if (node instanceof Join join && join.kind() == JoinKind.SINGLE && Facts.matchesAtMostOnce(join)) {
-                boolean alwaysMatches = join.condition().equals(Literal.TRUE) && Facts.hasExactlyOneRow(join.right());
+            if (node instanceof Join join && join.kind() == JoinKind.SINGLE && PlanProperties.matchesAtMostOnce(join)) {
+                boolean alwaysMatches =
+                        join.condition().equals(Literal.TRUE) && PlanProperties.hasExactlyOneRow(join.right());
                 return Nodes.withKind(join, alwaysMatches ? JoinKind.INNER : JoinKind.LEFT);
             }
             return node;

@@ -11,10 +11,10 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Equality;
-import dev.tenon.optimize.tree.Facts;
+import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
@@ -124,7 +124,8 @@ final class CorrelationPullUp {
                 conditions.add(condition);
                 continue;
             }
-            Equality equality = Equality.of(condition, outer::contains).orElse(null);
+            EquiCondition equality =
+                    EquiCondition.of(condition, outer::contains).orElse(null);
             if (equality == null || Conditions.needsGuard(equality.right())) {
                 return Optional.empty();
             }
@@ -135,7 +136,7 @@ final class CorrelationPullUp {
                 computed.add(new Assignment(key, equality.right()));
             }
             keys.add(key);
-            conditions.add(new Equality(equality.left(), key, equality.matchesNull()).condition());
+            conditions.add(new EquiCondition(equality.left(), key, equality.matchesNull()).condition());
         }
         return Optional.of(new Grouped(Nodes.extend(input.plan(), computed), List.copyOf(keys), conditions));
     }
@@ -168,9 +169,9 @@ final class CorrelationPullUp {
 
     /** Given {@code c = a}, turns {@code e = a} into {@code c = e}, which may be all that joins two inner tables. */
     private Optional<Expression> withinSubquery(Expression term, List<Expression> lifted) {
-        return Equality.of(term, outer::contains)
+        return EquiCondition.of(term, outer::contains)
                 .filter(equality -> !equality.matchesNull() && Conditions.isHarmless(term))
-                .flatMap(equality -> Equality.among(lifted, outer::contains).stream()
+                .flatMap(equality -> EquiCondition.among(lifted, outer::contains).stream()
                         .filter(earlier ->
                                 earlier.left().equals(equality.left()) && Conditions.isHarmless(earlier.right()))
                         .findFirst()
@@ -178,7 +179,7 @@ final class CorrelationPullUp {
     }
 
     private Optional<Pulled> pullFromLeft(LogicalPlan node, Join join) {
-        boolean canFail = (join.kind() == JoinKind.SINGLE && !Facts.matchesAtMostOnce(join))
+        boolean canFail = (join.kind() == JoinKind.SINGLE && !PlanProperties.matchesAtMostOnce(join))
                 || (node instanceof DependentJoin
                         && LogicalPlans.nodes(join.right()).stream().anyMatch(CorrelationPullUp::canFail));
         if (canFail || join.kind().keepsUnmatchedRight() || !join.kind().outputsLeft() || isCorrelated(join.right())) {

@@ -7,8 +7,8 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.optimize.tree.Facts;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.LogicalPlan;
@@ -81,7 +81,7 @@ public final class Unnesting {
         if (plan instanceof DependentJoin join) {
             return (join.kind() == JoinKind.SINGLE || join.kind() == JoinKind.MARK) && isOneRow(join.left());
         }
-        return plan instanceof Project project ? isOneRow(project.input()) : Facts.hasExactlyOneRow(plan);
+        return plan instanceof Project project ? isOneRow(project.input()) : PlanProperties.hasExactlyOneRow(plan);
     }
 
     private Optional<LogicalPlan> beside(LogicalPlan left, LogicalPlan row, CorrelationPullUp pullUp) {

@@ -27,7 +27,7 @@ public sealed interface FromItem {
     record File(String path, Position position) implements FromItem {}
 
     /** A {@code ?}, whose value is as a rule a path. */
-    record Given(Term.Parameter parameter) implements FromItem {
+    record Given(SqlExpression.Parameter parameter) implements FromItem {
         @Override
         public Position position() {
             return parameter.position();
@@ -85,7 +85,7 @@ public sealed interface FromItem {
 
     sealed interface Condition {}
 
-    record On(Term term) implements Condition {}
+    record On(SqlExpression term) implements Condition {}
 
     record Using(List<Name> columns) implements Condition {}
 

@@ -3,4 +3,4 @@ package dev.tenon.sql.tree;
 import java.util.List;
 
 /** A query with the places of its parts, so that its text can be edited. */
-public record ParsedQuery(String text, Query query, Spans spans, List<Hint> hints) {}
+public record ParsedQuery(String text, Query query, SourceSpans spans, List<Hint> hints) {}

@@ -9,8 +9,8 @@ public record Query(
         List<NamedQuery> with,
         QueryBody body,
         List<SortItem> order,
-        @Nullable Term offset,
-        @Nullable Term limit,
+        @Nullable SqlExpression offset,
+        @Nullable SqlExpression limit,
         Position position)
         implements QueryBody {
     public Query(QueryBody body) {

@@ -14,13 +14,13 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
             boolean distinct,
             List<SelectItem> items,
             @Nullable FromItem from,
-            @Nullable Term where,
+            @Nullable SqlExpression where,
             @Nullable List<GroupingElement> groupBy,
             boolean groupByAll,
-            @Nullable Term having,
+            @Nullable SqlExpression having,
             List<NamedWindow> windows,
-            @Nullable Term qualify,
-            List<Term> distributeBy,
+            @Nullable SqlExpression qualify,
+            List<SqlExpression> distributeBy,
             Position position)
             implements QueryBody {
         /** {@code SELECT items FROM from}. */
@@ -33,7 +33,7 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
         }
     }
 
-    record Values(List<Term.Row> rows, Position position) implements QueryBody {}
+    record Values(List<SqlExpression.Row> rows, Position position) implements QueryBody {}
 
     /** Only a union has more than two inputs, or matches their columns by name. */
     record SetOperation(SetOperator operator, boolean all, boolean byName, List<QueryBody> inputs, Position position)

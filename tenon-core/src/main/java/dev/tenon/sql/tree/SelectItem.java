@@ -7,11 +7,12 @@ import org.jspecify.annotations.Nullable;
 /** One item of a select list. */
 public sealed interface SelectItem {
     /** {@code *} or {@code table.*}, less the columns of its EXCLUDE. */
-    record Star(List<Name> qualifier, List<Term.ColumnName> excluded, Position position) implements SelectItem {
+    record Star(List<Name> qualifier, List<SqlExpression.ColumnName> excluded, Position position)
+            implements SelectItem {
         public Star(Position position) {
             this(List.of(), List.of(), position);
         }
     }
 
-    record Single(Term term, @Nullable Name alias) implements SelectItem {}
+    record Single(SqlExpression term, @Nullable Name alias) implements SelectItem {}
 }

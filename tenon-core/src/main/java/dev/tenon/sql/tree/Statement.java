@@ -38,7 +38,7 @@ public sealed interface Statement {
 
     record Use(Name schema) implements Statement {}
 
-    record Attach(Term url, Name name, boolean ifNotExists, List<Argument> options) implements Statement {}
+    record Attach(SqlExpression url, Name name, boolean ifNotExists, List<Argument> options) implements Statement {}
 
     record Detach(Name name, boolean ifExists) implements Statement {}
 
@@ -51,14 +51,14 @@ public sealed interface Statement {
             FromItem tables,
             @Nullable FromItem more,
             List<Assignment> assignments,
-            @Nullable Term where) implements Statement {}
+            @Nullable SqlExpression where) implements Statement {}
 
     /** Deletes from the first table of {@code tables}, unless {@code target} names another. */
     record Delete(
             List<Name> target,
             FromItem tables,
             @Nullable FromItem more,
-            @Nullable Term where) implements Statement {}
+            @Nullable SqlExpression where) implements Statement {}
 
     record Truncate(List<Name> name, List<Name> partitions) implements Statement {}
 
@@ -75,7 +75,7 @@ public sealed interface Statement {
     /** No {@code name} means every table of the current schema. */
     record ShowLayout(Aspect aspect, List<Name> name) implements Statement {}
 
-    record Copy(Query query, Term path, List<Argument> options) implements Statement {}
+    record Copy(Query query, SqlExpression path, List<Argument> options) implements Statement {}
 
     record Describe(FromItem subject) implements Statement {}
 
@@ -100,10 +100,10 @@ public sealed interface Statement {
             Name name,
             Type type,
             boolean nullable,
-            @Nullable Term defaultValue,
+            @Nullable SqlExpression defaultValue,
             String comment) {}
 
-    record Assignment(Term.ColumnName column, Term value) {}
+    record Assignment(SqlExpression.ColumnName column, SqlExpression value) {}
 
     /** Which of the rows that a table has an INSERT removes. */
     enum Overwrite {

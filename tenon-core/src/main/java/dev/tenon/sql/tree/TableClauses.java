@@ -25,14 +25,14 @@ public record TableClauses(
     /** It has an {@code upper} bound and perhaps a {@code lower} one, or else {@code keys}. */
     public record PartitionValues(
             Name name,
-            @Nullable List<Term> lower,
-            @Nullable List<Term> upper,
-            List<List<Term>> keys,
+            @Nullable List<SqlExpression> lower,
+            @Nullable List<SqlExpression> upper,
+            List<List<SqlExpression>> keys,
             List<Property> properties) {}
 
     /** No {@code columns} means RANDOM. */
     public record DistributedBy(
-            List<Name> columns, @Nullable Term buckets, Position position) {}
+            List<Name> columns, @Nullable SqlExpression buckets, Position position) {}
 
     public record Property(Name key, String value) {}
 }

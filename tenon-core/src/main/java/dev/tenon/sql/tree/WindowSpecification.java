@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** What follows OVER. It adds to the named window {@code base}, if there is one. */
 public record WindowSpecification(
         @Nullable Name base,
-        List<Term> partition,
+        List<SqlExpression> partition,
         List<SortItem> order,
         @Nullable Frame frame) {
     public record Frame(Frames.Unit unit, Bound start, Bound end, Frames.Exclusion exclusion, Position position) {}
 
-    public record Bound(Frames.Edge edge, @Nullable Term offset) {}
+    public record Bound(Frames.Edge edge, @Nullable SqlExpression offset) {}
 }

@@ -24,7 +24,8 @@ class GroupTableTest {
         long[] hashes = Hashing.rows(keys.columns(), 2, Scratch.HEAP);
         assertThat(hashes[0]).isEqualTo(hashes[1]);
 
-        GroupTable table = new GroupTable(List.of(Type.BIGINT, Type.BIGINT), new Recipe(List.of()), 0, 1 << 20);
+        GroupTable table =
+                new GroupTable(List.of(Type.BIGINT, Type.BIGINT), new AggregateLayout(List.of()), 0, 1 << 20);
         table.add(keys, Batch.of(4, List.of()));
         table.add(keys, Batch.of(4, List.of()));
 

@@ -9,7 +9,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.FileTables;
 import dev.tenon.format.Tables;
-import dev.tenon.format.common.Options;
+import dev.tenon.format.common.FormatOptions;
 import dev.tenon.io.LocalFileStore;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -212,7 +212,7 @@ class CsvFileTest {
     void warnsOfTheTrueLineInAnyBlock(int blockBytes) throws IOException {
         Path path =
                 write("a.csv", "id,price\n" + "1,2\n".repeat(10) + "1,x\n" + "1,2\n".repeat(9) + "Grand Total,38\n");
-        CsvOptions options = CsvOptions.of(new Options("read_csv", Map.of(), List.of()), List.of());
+        CsvOptions options = CsvOptions.of(new FormatOptions("read_csv", Map.of(), List.of()), List.of());
         Survey survey = Survey.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
         assertThat(CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT)
                         .get(0)
@@ -262,7 +262,7 @@ class CsvFileTest {
     @ValueSource(ints = {7, 16, 61, 256})
     void blocksMayStartAnywhere(int blockBytes) throws IOException {
         Path path = write("a.csv", "id,note\r\n" + "1,\"a\n2,\"\"b\"\"\n3,c\"\r\n4,plain\r\n".repeat(50));
-        CsvOptions options = CsvOptions.of(new Options("read_csv", Map.of(), List.of()), List.of());
+        CsvOptions options = CsvOptions.of(new FormatOptions("read_csv", Map.of(), List.of()), List.of());
         Survey survey = Survey.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
         TableSource table =
                 CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT).get(0);

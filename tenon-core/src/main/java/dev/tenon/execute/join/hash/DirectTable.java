@@ -5,7 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /** An array with a place for every possible code: a perfect hash, for keys that lie close together. */
-final class DirectTable implements HeadTable {
+final class DirectTable implements JoinHashTable {
     private static final VarHandle HEADS = MethodHandles.arrayElementVarHandle(int[].class);
 
     private final int noMatch;

@@ -32,7 +32,7 @@ public final class HashIndex implements JoinIndex {
 
     private final List<BuildKey> keys;
     private final KeyCoder coder;
-    private final HeadTable heads;
+    private final JoinHashTable heads;
     /** For each row, the link to the next with its code; null if no two rows share one. */
     private final int @Nullable [] next;
 
@@ -75,7 +75,8 @@ public final class HashIndex implements JoinIndex {
         return codes <= Math.max(ALWAYS_DIRECT_CODES, (long) DIRECT_CODES_PER_ROW * rows) && codes < Capacity.MAX;
     }
 
-    private static boolean insert(List<BuildKey> keys, KeyCoder coder, HeadTable heads, int from, int to, int[] links) {
+    private static boolean insert(
+            List<BuildKey> keys, KeyCoder coder, JoinHashTable heads, int from, int to, int[] links) {
         Scratch scratch = new Scratch();
         boolean chained = false;
         for (int first = from; first < to; first += ROWS_PER_INSERT) {

@@ -23,7 +23,7 @@ final class HashProbe implements JoinIndex.Finder {
 
     private final List<BuildKey> keys;
     private final KeyCoder coder;
-    private final HeadTable heads;
+    private final JoinHashTable heads;
     private final int @Nullable [] next;
     private final Scratch perBatch = new Scratch();
     private final Scratch perCall = new Scratch();
@@ -32,7 +32,7 @@ final class HashProbe implements JoinIndex.Finder {
     private int[] buildRows = {};
     private int cursors;
 
-    HashProbe(List<BuildKey> keys, KeyCoder coder, HeadTable heads, int @Nullable [] next) {
+    HashProbe(List<BuildKey> keys, KeyCoder coder, JoinHashTable heads, int @Nullable [] next) {
         this.keys = keys;
         this.coder = coder;
         this.heads = heads;

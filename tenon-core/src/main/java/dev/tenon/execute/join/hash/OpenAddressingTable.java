@@ -14,7 +14,7 @@ import java.lang.invoke.VarHandle;
  *
  * The link takes as few bits as the number of rows allows, and the code gets the rest.
  */
-final class OpenAddressingTable implements HeadTable {
+final class OpenAddressingTable implements JoinHashTable {
     private static final VarHandle SLOTS = MethodHandles.arrayElementVarHandle(long[].class);
     /** A table that fits the cache anyway is made sparser, so that fewer lookups need a second slot. */
     private static final long CACHED_SLOTS = 1 << 15;

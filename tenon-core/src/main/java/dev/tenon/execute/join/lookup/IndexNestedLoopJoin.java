@@ -3,9 +3,9 @@ package dev.tenon.execute.join.lookup;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.layout.Partitioning;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.Split;
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
 import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.NumberedRows;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * for each block of rescan_batch_size outer rows
- *     sort and dedupe the keys, by cell
+ *     sort and dedupe the keys, by tablet
  *     for each piece of the inner rows that the index finds: hash it, and probe it with the block
  *     give the outer rows that the kind owes
  * </pre>
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * to what memory allows, and each scans the table.
  */
 public final class IndexNestedLoopJoin implements Source {
-    final BuildSides sides;
+    final BuildSideFactory buildSideFactory;
     final InnerSide inner;
     final IndexProbe lookup;
     final Set<Integer> probedPartitions = ConcurrentHashMap.newKeySet();
@@ -56,10 +56,10 @@ public final class IndexNestedLoopJoin implements Source {
             @Nullable List<? extends Split> scanned) {}
 
     public IndexNestedLoopJoin(PhysicalPlan.Join join, InnerSide inner, OperatorContext context) {
-        this.sides = new BuildSides(join, context);
+        this.buildSideFactory = new BuildSideFactory(join, context);
         this.inner = inner;
         this.lookup = requireNonNull(join.search().lookup());
-        this.collector = new RowCollector(context.newStore("a join", sides.cap()));
+        this.collector = new RowCollector(context.newStore("a join", buildSideFactory.cap()));
     }
 
     public Sink outerSink() {
@@ -68,16 +68,18 @@ public final class IndexNestedLoopJoin implements Source {
 
     @Override
     public int morselCount() {
-        OperatorContext context = sides.context();
+        OperatorContext context = buildSideFactory.context();
         List<Chunk> chunks = collector.takeChunks();
-        NumberedRows outer = sides.probeRows(chunks);
+        NumberedRows outer = buildSideFactory.probeRows(chunks);
         boolean scans = outer.size() > lookup.maxOuterRows();
         long wanted = scans
                 ? Morsels.count(outer.size(), context.scheduler().threads())
                 : context.settings().get(Setting.RESCAN_BATCH_SIZE);
-        long fitting = BlockNestedLoopJoin.partBytes(sides) / (1 + Chunk.bytes(chunks) / Math.max(1, outer.size()));
+        long fitting =
+                BlockNestedLoopJoin.partBytes(buildSideFactory) / (1 + Chunk.bytes(chunks) / Math.max(1, outer.size()));
         TableScan scan = inner.scan().get();
-        KeyRangeFinder finder = new KeyRangeFinder(lookup, sides.join().probe().columns(), scan.source(), context);
+        KeyRangeFinder finder =
+                new KeyRangeFinder(lookup, buildSideFactory.join().probe().columns(), scan.source(), context);
         work = new Work(
                 outer, evenly(outer.size(), Math.min(wanted, fitting)), scan, finder, scans ? scan.splits() : null);
         Stream.of(
@@ -104,9 +106,10 @@ public final class IndexNestedLoopJoin implements Source {
     public void finish() {
         Work done = requireNonNull(work);
         done.outer().release();
-        if (done.scanned() == null && done.scan().source() instanceof LaidOutSource table) {
+        if (done.scanned() == null && done.scan().source() instanceof PartitionedSource table) {
             Partitioning partitioning = table.layout().partitioning();
-            sides.context()
+            buildSideFactory
+                    .context()
                     .profile()
                     .add(
                             Counter.PARTITIONS_SKIPPED,

@@ -60,8 +60,8 @@ final class RescanReader implements Source.Reader {
     RescanReader(IndexNestedLoopJoin join, IndexNestedLoopJoin.Work work) {
         this.join = join;
         this.work = work;
-        this.context = join.sides.context();
-        this.prober = Prober.of(join.sides.join(), context);
+        this.context = join.buildSideFactory.context();
+        this.prober = Prober.of(join.buildSideFactory.join(), context);
         this.cursor = work.outer().newCursor();
         this.blockMemory = context.reserve("a block of a join");
         this.pieceMemory = context.reserve("the rows that an index join fetched");
@@ -129,10 +129,10 @@ final class RescanReader implements Source.Reader {
         }
         if (!fetched.isEmpty()) {
             long parts = pieceMemory.bytes();
-            Batch rows = Batch.concatenate(join.sides.types(), fetched);
+            Batch rows = Batch.concatenate(join.buildSideFactory.types(), fetched);
             pieceMemory.grow(rows.retainedBytes() - parts);
             context.profile().add(Counter.ROWS_READ, rows.size());
-            piece = join.sides.index(rows, MatchFlags.NOT_KEPT, pieceMemory, Parallel.SERIAL);
+            piece = join.buildSideFactory.index(rows, MatchFlags.NOT_KEPT, pieceMemory, Parallel.SERIAL);
         }
     }
 
@@ -182,7 +182,7 @@ final class RescanReader implements Source.Reader {
                     some.low().size(),
                     length,
                     (from, to) -> unfetched.add(new KeyRanges(
-                            some.cells(),
+                            some.tablets(),
                             some.low().slice(from, to - from, Scratch.HEAP),
                             some.high().slice(from, to - from, Scratch.HEAP),
                             some.oneIsEnough())));
@@ -196,7 +196,7 @@ final class RescanReader implements Source.Reader {
         }
         long rows = Math.max(MIN_PIECE_ROWS, 4L * outer.size()) / helpers;
         // Half is left for the piece's hash table.
-        long bytes = Math.max(1, BlockNestedLoopJoin.partBytes(join.sides) / 2 / helpers);
+        long bytes = Math.max(1, BlockNestedLoopJoin.partBytes(join.buildSideFactory) / 2 / helpers);
         List<List<Batch>> fetched = new ArrayList<>(Collections.nCopies(helpers, List.of()));
         context.scheduler()
                 .forEach(

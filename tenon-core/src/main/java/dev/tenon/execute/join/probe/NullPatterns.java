@@ -28,7 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Its table is built when a probe row first needs it; data has few patterns, and most has none but the empty one.
  */
 final class NullPatterns {
-    private final BuildSides factory;
+    private final BuildSideFactory factory;
     private final Batch build;
     private final Reservation memory;
     private final List<JoinKey> nullAware;
@@ -41,7 +41,7 @@ final class NullPatterns {
 
     private record Group(long pattern, int[] rows, int count) {}
 
-    NullPatterns(BuildSides factory, Batch build, Reservation memory) {
+    NullPatterns(BuildSideFactory factory, Batch build, Reservation memory) {
         this.factory = factory;
         this.build = build;
         this.memory = memory;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>for each piece of the build side: start, then next until null;   at last: finish</pre>
  *
  * No value is copied: an output only says which rows of the two sides it is made of, and is valid until the next call.
- * Build rows that the kind owes come from {@link OwedBuildRows}, once all probing is over.
+ * Build rows that the kind owes come from {@link DeferredBuildRows}, once all probing is over.
  */
 public sealed interface Prober permits PairProber, MarkProber {
     static Prober of(PhysicalPlan.Join join, OperatorContext context) {

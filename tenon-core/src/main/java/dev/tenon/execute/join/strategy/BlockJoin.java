@@ -1,6 +1,6 @@
 package dev.tenon.execute.join.strategy;
 
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Source;
@@ -27,22 +27,29 @@ import java.util.List;
  * @param rescans whether every block reads the whole build side, and so counts as a scan of it
  */
 record BlockJoin(
-        BuildSides sides, NumberedRows probe, BuildPieces pieces, int blockRows, long blockBytes, boolean rescans)
+        BuildSideFactory buildSideFactory,
+        NumberedRows probe,
+        BuildPieces pieces,
+        int blockRows,
+        long blockBytes,
+        boolean rescans)
         implements Source {
     /** Blocks of as many rows as take {@code bytes}, and at least one. */
-    static BlockJoin withBuffer(BuildSides sides, List<Chunk> probe, BuildPieces pieces, long bytes) {
+    static BlockJoin withBuffer(BuildSideFactory buildSideFactory, List<Chunk> probe, BuildPieces pieces, long bytes) {
         long rows = Math.max(1, Chunk.rows(probe));
         long width = Math.max(1, Chunk.bytes(probe) / rows);
-        int blockRows = sides.join().algorithm() == JoinAlgorithm.NESTED_LOOP
+        int blockRows = buildSideFactory.join().algorithm() == JoinAlgorithm.NESTED_LOOP
                 ? 1
                 : (int) Math.max(1, Math.min(rows, bytes / width));
-        sides.context().profile().raise(Counter.BUFFER_ROWS, blockRows);
-        return new BlockJoin(sides, sides.probeRows(probe), pieces, blockRows, blockRows * width, true);
+        buildSideFactory.context().profile().raise(Counter.BUFFER_ROWS, blockRows);
+        return new BlockJoin(
+                buildSideFactory, buildSideFactory.probeRows(probe), pieces, blockRows, blockRows * width, true);
     }
 
     /** Blocks of one batch, where nothing is gained by holding more. */
-    static BlockJoin byBatch(BuildSides sides, NumberedRows probe, BuildPieces pieces) {
-        return new BlockJoin(sides, probe, pieces, sides.context().batchSize(), 0, false);
+    static BlockJoin byBatch(BuildSideFactory buildSideFactory, NumberedRows probe, BuildPieces pieces) {
+        return new BlockJoin(
+                buildSideFactory, probe, pieces, buildSideFactory.context().batchSize(), 0, false);
     }
 
     @Override
@@ -57,8 +64,8 @@ record BlockJoin(
 
     /** Whole blocks. A block that scans the build side is much work however few its rows. */
     int morselRows() {
-        int even = probe.size() / sides.context().scheduler().threads();
-        int wanted = rescans ? Math.min(even, sides.context().batchSize()) : Morsels.ROWS;
+        int even = probe.size() / buildSideFactory.context().scheduler().threads();
+        int wanted = rescans ? Math.min(even, buildSideFactory.context().batchSize()) : Morsels.ROWS;
         return Math.max(1, wanted / blockRows) * blockRows;
     }
 }

@@ -2,7 +2,7 @@ package dev.tenon.execute.join.strategy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.probe.HoldingProbe;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.RowCollector;
@@ -22,23 +22,23 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
     /** A thread holds a block and a piece, and the operators after it need room too. */
     private static final int PARTS_OF_SHARE = 3;
 
-    private final BuildSides sides;
+    private final BuildSideFactory buildSideFactory;
     private final List<Chunk> build;
     private final RowCollector collector;
     private final Reservation memory;
     private List<Chunk> probe = List.of();
     private @Nullable BuildPieces pieces;
 
-    public BlockNestedLoopJoin(BuildSides sides, List<Chunk> build, ChunkStore store) {
-        this.sides = sides;
+    public BlockNestedLoopJoin(BuildSideFactory buildSideFactory, List<Chunk> build, ChunkStore store) {
+        this.buildSideFactory = buildSideFactory;
         this.build = build;
         this.collector = new RowCollector(store);
-        this.memory = sides.context().reserve("the build side of a join");
+        this.memory = buildSideFactory.context().reserve("the build side of a join");
     }
 
     /** The most that a block, or a piece, should take at the moment. */
-    public static long partBytes(BuildSides sides) {
-        return Math.min(sides.cap(), sides.context().threadShare() / PARTS_OF_SHARE);
+    public static long partBytes(BuildSideFactory buildSideFactory) {
+        return Math.min(buildSideFactory.cap(), buildSideFactory.context().threadShare() / PARTS_OF_SHARE);
     }
 
     @Override
@@ -49,12 +49,12 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
     @Override
     public Source firstTail() {
         probe = collector.takeChunks();
-        pieces = new ChunkPieces(sides, build, partBytes(sides), memory);
+        pieces = new ChunkPieces(buildSideFactory, build, partBytes(buildSideFactory), memory);
         // Without a cap that says otherwise, every thread gets a block.
-        long even = sides.cap() == Setting.UNSET_SIZE
-                ? Chunk.bytes(probe) / sides.context().scheduler().threads() + Long.BYTES
-                : sides.cap();
-        return BlockJoin.withBuffer(sides, probe, pieces, Math.min(even, partBytes(sides)));
+        long even = buildSideFactory.cap() == Setting.UNSET_SIZE
+                ? Chunk.bytes(probe) / buildSideFactory.context().scheduler().threads() + Long.BYTES
+                : buildSideFactory.cap();
+        return BlockJoin.withBuffer(buildSideFactory, probe, pieces, Math.min(even, partBytes(buildSideFactory)));
     }
 
     @Override

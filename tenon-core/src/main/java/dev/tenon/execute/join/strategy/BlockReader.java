@@ -41,8 +41,8 @@ final class BlockReader implements Source.Reader {
 
     BlockReader(BlockJoin plan) {
         this.plan = plan;
-        this.context = plan.sides().context();
-        this.prober = Prober.of(plan.sides().join(), context);
+        this.context = plan.buildSideFactory().context();
+        this.prober = Prober.of(plan.buildSideFactory().join(), context);
         this.cursor = plan.probe().newCursor();
         this.blockMemory = context.reserve("a block of a join");
         this.pieceMemory = context.reserve("the build side of a join");

@@ -1,9 +1,9 @@
 package dev.tenon.execute.join.strategy;
 
 import dev.tenon.execute.join.probe.BuildSide;
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
+import dev.tenon.execute.join.probe.DeferredBuildRows;
 import dev.tenon.execute.join.probe.MatchFlags;
-import dev.tenon.execute.join.probe.OwedBuildRows;
 import dev.tenon.execute.join.probe.ProbeRows;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.Chunks;
@@ -16,23 +16,25 @@ import java.util.List;
 
 /** Build rows in no particular order, so that every block must meet every piece. */
 final class ChunkPieces implements BuildPieces {
-    private final BuildSides sides;
+    private final BuildSideFactory buildSideFactory;
     private final List<Chunk> chunks;
     private final List<List<Chunk>> pieces;
     private final int[] firstRows;
     private final MatchFlags matched;
 
     /** Pieces that take at most {@code pieceBytes} when loaded, or are one chunk. The chunks stay the caller's. */
-    ChunkPieces(BuildSides sides, List<Chunk> chunks, long pieceBytes, Reservation memory) {
-        this.sides = sides;
+    ChunkPieces(BuildSideFactory buildSideFactory, List<Chunk> chunks, long pieceBytes, Reservation memory) {
+        this.buildSideFactory = buildSideFactory;
         this.chunks = chunks;
         this.pieces = Chunks.groups(
-                chunks, chunk -> chunk.bytes() + sides.indexBytes(chunk.rows()), Math.min(pieceBytes, Capacity.MAX));
+                chunks,
+                chunk -> chunk.bytes() + buildSideFactory.indexBytes(chunk.rows()),
+                Math.min(pieceBytes, Capacity.MAX));
         this.firstRows = new int[pieces.size()];
         for (int piece = 1; piece < pieces.size(); piece++) {
             firstRows[piece] = Capacity.checked(firstRows[piece - 1] + Chunk.rows(pieces.get(piece - 1)));
         }
-        this.matched = MatchFlags.of(sides.join().kind(), Chunk.rows(chunks), memory);
+        this.matched = MatchFlags.of(buildSideFactory.join().kind(), Chunk.rows(chunks), memory);
     }
 
     int count() {
@@ -46,11 +48,16 @@ final class ChunkPieces implements BuildPieces {
 
     @Override
     public BuildSide load(int piece, Reservation memory) {
-        return sides.load(pieces.get(piece), Chunk::read, matched.from(firstRows[piece]), memory, Parallel.SERIAL);
+        return buildSideFactory.load(
+                pieces.get(piece), Chunk::read, matched.from(firstRows[piece]), memory, Parallel.SERIAL);
     }
 
     @Override
     public Source owedRows() {
-        return OwedBuildRows.of(sides.join(), new ChunkedRows(chunks, sides.types()), matched, sides.context());
+        return DeferredBuildRows.of(
+                buildSideFactory.join(),
+                new ChunkedRows(chunks, buildSideFactory.types()),
+                matched,
+                buildSideFactory.context());
     }
 }

@@ -2,7 +2,7 @@ package dev.tenon.execute.join.strategy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.Partitioner;
@@ -34,7 +34,7 @@ public final class HybridHashJoin implements JoinStrategy {
     /** The table takes this share of what could be pinned, and leaves the rest to the query's other joins. */
     private static final double RESIDENT_SHARE = 0.6;
 
-    private final BuildSides sides;
+    private final BuildSideFactory buildSideFactory;
     private final JoinPartitions probeRule;
     private final ChunkStore store;
     private final List<List<Chunk>> build;
@@ -42,18 +42,19 @@ public final class HybridHashJoin implements JoinStrategy {
     private final Partitioner waiting;
     private @Nullable InMemoryJoin resident;
 
-    public HybridHashJoin(BuildSides sides, JoinPartitions rule, List<List<Chunk>> build, ChunkStore store) {
-        this.sides = sides;
-        this.probeRule = rule.ofProbe(sides.join());
+    public HybridHashJoin(
+            BuildSideFactory buildSideFactory, JoinPartitions rule, List<List<Chunk>> build, ChunkStore store) {
+        this.buildSideFactory = buildSideFactory;
+        this.probeRule = rule.ofProbe(buildSideFactory.join());
         this.store = store;
         this.build = build;
-        this.waiting =
-                new Partitioner(Layouts.types(sides.join().probe().columns()), probeRule, store, sides.context());
+        this.waiting = new Partitioner(
+                Layouts.types(buildSideFactory.join().probe().columns()), probeRule, store, buildSideFactory.context());
         this.waits = new boolean[rule.partitionCount()];
-        Reservation memory = sides.context().reserve("the build side of a join");
-        List<Chunk> kept = chooseResident(sides, rule, build, waits, memory);
-        this.resident = new InMemoryJoin(sides, kept, memory);
-        sides.context().profile().raise(Counter.PARTITION_LEVELS, 1);
+        Reservation memory = buildSideFactory.context().reserve("the build side of a join");
+        List<Chunk> kept = chooseResident(buildSideFactory, rule, build, waits, memory);
+        this.resident = new InMemoryJoin(buildSideFactory, kept, memory);
+        buildSideFactory.context().profile().raise(Counter.PARTITION_LEVELS, 1);
     }
 
     @Override
@@ -73,7 +74,7 @@ public final class HybridHashJoin implements JoinStrategy {
         List<List<Chunk>> probe = waiting.partitions();
         List<Chunk> withNulls = build.get(probeRule.ofNulls());
         List<PartitionJoin.Part> parts = new ArrayList<>();
-        boolean nullAware = JoinPartitions.isNullAware(sides.join());
+        boolean nullAware = JoinPartitions.isNullAware(buildSideFactory.join());
         for (int partition = 0; partition < probeRule.fanOut(); partition++) {
             if (waits[partition]) {
                 parts.add(new PartitionJoin.Part(
@@ -90,7 +91,7 @@ public final class HybridHashJoin implements JoinStrategy {
         parts.add(new PartitionJoin.Part(List.of(), false, partnersOfNulls, probe.get(probeRule.ofNulls()), 1, false));
         // The largest first, so that no thread starts on a long one when the others are done.
         parts.sort(Comparator.comparingLong(PartitionJoin.Part::rows).reversed());
-        return new PartitionJoin(sides, parts, store);
+        return new PartitionJoin(buildSideFactory, parts, store);
     }
 
     @Override
@@ -100,25 +101,29 @@ public final class HybridHashJoin implements JoinStrategy {
 
     /** Flags the partitions that wait, and returns the rows of the others, for which it has pinned the memory. */
     private static List<Chunk> chooseResident(
-            BuildSides sides, JoinPartitions rule, List<List<Chunk>> build, boolean[] waits, Reservation memory) {
-        if (JoinPartitions.isNullAware(sides.join())) {
+            BuildSideFactory buildSideFactory,
+            JoinPartitions rule,
+            List<List<Chunk>> build,
+            boolean[] waits,
+            Reservation memory) {
+        if (JoinPartitions.isNullAware(buildSideFactory.join())) {
             Arrays.fill(waits, true);
             return List.of();
         }
-        long room = sides.join().algorithm() == JoinAlgorithm.GRACE_HASH
+        long room = buildSideFactory.join().algorithm() == JoinAlgorithm.GRACE_HASH
                 ? 0
-                : Math.min(sides.cap(), (long)
-                        (RESIDENT_SHARE * sides.context().memory().budget().pinnableBytes()));
+                : Math.min(buildSideFactory.cap(), (long) (RESIDENT_SHARE
+                        * buildSideFactory.context().memory().budget().pinnableBytes()));
         List<Chunk> kept = new ArrayList<>();
         for (int partition = 0; partition < rule.fanOut(); partition++) {
-            long bytes = sides.bytesToHold(build.get(partition));
+            long bytes = buildSideFactory.bytesToHold(build.get(partition));
             waits[partition] = bytes > room;
             if (!waits[partition]) {
                 kept.addAll(build.get(partition));
                 room -= bytes;
             }
         }
-        if (sides.tryPin(kept, sides.bytesToHold(kept), memory)) {
+        if (buildSideFactory.tryPin(kept, buildSideFactory.bytesToHold(kept), memory)) {
             return kept;
         }
         Arrays.fill(waits, 0, rule.fanOut(), true);

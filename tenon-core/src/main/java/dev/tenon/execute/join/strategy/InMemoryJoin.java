@@ -1,9 +1,9 @@
 package dev.tenon.execute.join.strategy;
 
 import dev.tenon.execute.join.probe.BuildSide;
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
+import dev.tenon.execute.join.probe.DeferredBuildRows;
 import dev.tenon.execute.join.probe.MatchFlags;
-import dev.tenon.execute.join.probe.OwedBuildRows;
 import dev.tenon.execute.join.probe.StreamingProbe;
 import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Operator;
@@ -15,17 +15,17 @@ import java.util.List;
 
 /** The build side is in memory in one piece, and probe rows stream past it. */
 public final class InMemoryJoin implements JoinStrategy {
-    private final BuildSides sides;
+    private final BuildSideFactory buildSideFactory;
     private final Reservation memory;
     private final BuildSide side;
 
     /** Takes over the chunks and the reservation. */
-    public InMemoryJoin(BuildSides sides, List<Chunk> chunks, Reservation memory) {
-        this.sides = sides;
+    public InMemoryJoin(BuildSideFactory buildSideFactory, List<Chunk> chunks, Reservation memory) {
+        this.buildSideFactory = buildSideFactory;
         this.memory = memory;
-        MatchFlags matched = MatchFlags.of(sides.join().kind(), Chunk.rows(chunks), memory);
-        this.side =
-                sides.load(chunks, Chunk::take, matched, memory, sides.context().scheduler());
+        MatchFlags matched = MatchFlags.of(buildSideFactory.join().kind(), Chunk.rows(chunks), memory);
+        this.side = buildSideFactory.load(
+                chunks, Chunk::take, matched, memory, buildSideFactory.context().scheduler());
     }
 
     public BuildSide side() {
@@ -34,12 +34,13 @@ public final class InMemoryJoin implements JoinStrategy {
 
     @Override
     public Operator newProbe() {
-        return new StreamingProbe(sides.join(), side, sides.context());
+        return new StreamingProbe(buildSideFactory.join(), side, buildSideFactory.context());
     }
 
     @Override
     public Source firstTail() {
-        return OwedBuildRows.of(sides.join(), new WholeRows(side.rows()), side.matched(), sides.context());
+        return DeferredBuildRows.of(
+                buildSideFactory.join(), new WholeRows(side.rows()), side.matched(), buildSideFactory.context());
     }
 
     @Override

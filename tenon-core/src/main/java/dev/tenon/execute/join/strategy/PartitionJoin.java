@@ -1,6 +1,6 @@
 package dev.tenon.execute.join.strategy;
 
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Partitioner;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A build partition that still does not fit a thread's share is partitioned again, with its likeliest hash set apart.
  * That one cannot be split, so it is joined block by block; and since all else is thereby smaller, the splitting ends.
  */
-record PartitionJoin(BuildSides sides, List<Part> parts, ChunkStore store) implements Source {
+record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkStore store) implements Source {
     /**
      * Rows of the two sides that have no partners elsewhere.
      *
@@ -64,9 +64,10 @@ record PartitionJoin(BuildSides sides, List<Part> parts, ChunkStore store) imple
 
     private final class PartReader implements Reader {
         /** Leaves room for the operators after the join, and for parts that come out larger than the average. */
-        private final long share = Math.min(sides.cap(), sides.context().threadShare() / 4 * 3);
+        private final long share =
+                Math.min(buildSideFactory.cap(), buildSideFactory.context().threadShare() / 4 * 3);
 
-        private final Reservation memory = sides.context().reserve("the build side of a join");
+        private final Reservation memory = buildSideFactory.context().reserve("the build side of a join");
         private final Deque<Part> pending = new ArrayDeque<>();
         private @Nullable Part current;
         private @Nullable Reader output;
@@ -87,7 +88,9 @@ record PartitionJoin(BuildSides sides, List<Part> parts, ChunkStore store) imple
             if (current == null) {
                 return null;
             }
-            if (current.splittable() && !current.probe().isEmpty() && sides.bytesToHold(current.build()) > share) {
+            if (current.splittable()
+                    && !current.probe().isEmpty()
+                    && buildSideFactory.bytesToHold(current.build()) > share) {
                 split(current);
             } else {
                 output = join(current);
@@ -111,28 +114,28 @@ record PartitionJoin(BuildSides sides, List<Part> parts, ChunkStore store) imple
         private Reader join(Part part) {
             List<Chunk> build =
                     Stream.concat(part.build().stream(), part.shared().stream()).toList();
-            boolean fits = sides.bytesToHold(build) <= share;
-            long partBytes = BlockNestedLoopJoin.partBytes(sides);
-            ChunkPieces pieces = new ChunkPieces(sides, build, fits ? share : partBytes, memory);
+            boolean fits = buildSideFactory.bytesToHold(build) <= share;
+            long partBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
+            ChunkPieces pieces = new ChunkPieces(buildSideFactory, build, fits ? share : partBytes, memory);
             Source joined = pieces.count() <= 1
-                    ? BlockJoin.byBatch(sides, sides.probeRows(part.probe()), pieces)
-                    : BlockJoin.withBuffer(sides, part.probe(), pieces, partBytes);
+                    ? BlockJoin.byBatch(buildSideFactory, buildSideFactory.probeRows(part.probe()), pieces)
+                    : BlockJoin.withBuffer(buildSideFactory, part.probe(), pieces, partBytes);
             return new SerialReader(List.of(joined, pieces.owedRows()));
         }
 
         private void split(Part part) {
-            PhysicalPlan.Join join = sides.join();
-            int fanOut = (int)
-                    Math.min(HybridHashJoin.FAN_OUT, 2 * sides.bytesToHold(part.build()) / Math.max(1, share) + 1);
+            PhysicalPlan.Join join = buildSideFactory.join();
+            int fanOut = (int) Math.min(
+                    HybridHashJoin.FAN_OUT, 2 * buildSideFactory.bytesToHold(part.build()) / Math.max(1, share) + 1);
             Batch sample = part.build().get(part.build().size() / 2).read();
             long hotHash = JoinPartitions.ofBuild(join, part.levels(), fanOut, OptionalLong.empty())
                     .likeliestHash(sample);
             JoinPartitions rule = JoinPartitions.ofBuild(join, part.levels(), fanOut, OptionalLong.of(hotHash));
 
-            Partitioner build = new Partitioner(sides.types(), rule, store, sides.context());
+            Partitioner build = new Partitioner(buildSideFactory.types(), rule, store, buildSideFactory.context());
             build.addAll(part.build(), part.ownsBuild() ? Chunk::take : Chunk::read, Parallel.SERIAL);
-            Partitioner probe =
-                    new Partitioner(Layouts.types(join.probe().columns()), rule.ofProbe(join), store, sides.context());
+            Partitioner probe = new Partitioner(
+                    Layouts.types(join.probe().columns()), rule.ofProbe(join), store, buildSideFactory.context());
             probe.takeAll(part.probe(), Parallel.SERIAL);
 
             List<List<Chunk>> builds = build.partitions();
@@ -148,7 +151,7 @@ record PartitionJoin(BuildSides sides, List<Part> parts, ChunkStore store) imple
                             partition != rule.ofHotHash()));
                 }
             }
-            sides.context().profile().raise(Counter.PARTITION_LEVELS, part.levels() + 1L);
+            buildSideFactory.context().profile().raise(Counter.PARTITION_LEVELS, part.levels() + 1L);
         }
     }
 }

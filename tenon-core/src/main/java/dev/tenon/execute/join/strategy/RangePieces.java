@@ -1,9 +1,9 @@
 package dev.tenon.execute.join.strategy;
 
 import dev.tenon.execute.join.probe.BuildSide;
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
+import dev.tenon.execute.join.probe.DeferredBuildRows;
 import dev.tenon.execute.join.probe.MatchFlags;
-import dev.tenon.execute.join.probe.OwedBuildRows;
 import dev.tenon.execute.join.probe.ProbeRows;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
@@ -30,7 +30,7 @@ final class RangePieces implements BuildPieces {
     /** A few batches, so that most probe batches fall within one piece, and it is indexed once for several. */
     private static final int MAX_BATCHES_PER_PIECE = 8;
 
-    private final BuildSides sides;
+    private final BuildSideFactory buildSideFactory;
     private final NumberedRows rows;
     private final int pieceRows;
     private final int count;
@@ -40,17 +40,18 @@ final class RangePieces implements BuildPieces {
     /** For each piece, the range of an inequality's column over the pieces up to it, and over those from it on. */
     private record Envelope(JoinInequality bound, ValueRange[] upTo, ValueRange[] from) {}
 
-    RangePieces(BuildSides sides, NumberedRows rows, long rowBytes, Reservation memory) {
-        this.sides = sides;
+    RangePieces(BuildSideFactory buildSideFactory, NumberedRows rows, long rowBytes, Reservation memory) {
+        this.buildSideFactory = buildSideFactory;
         this.rows = rows;
         this.pieceRows = (int) Math.max(
                 1,
                 Math.min(
-                        (long) MAX_BATCHES_PER_PIECE * sides.context().batchSize(),
-                        BlockNestedLoopJoin.partBytes(sides) / rowBytes));
+                        (long) MAX_BATCHES_PER_PIECE
+                                * buildSideFactory.context().batchSize(),
+                        BlockNestedLoopJoin.partBytes(buildSideFactory) / rowBytes));
         this.count = Morsels.count(rows.size(), pieceRows);
-        this.matched = MatchFlags.of(sides.join().kind(), rows.size(), memory);
-        for (JoinInequality bound : sides.join().search().inequalities()) {
+        this.matched = MatchFlags.of(buildSideFactory.join().kind(), rows.size(), memory);
+        for (JoinInequality bound : buildSideFactory.join().search().inequalities()) {
             envelopes.add(envelope(bound));
         }
     }
@@ -67,7 +68,8 @@ final class RangePieces implements BuildPieces {
                     block.get(0)
                             .batch()
                             .column(Layouts.position(
-                                    bound.probe(), sides.join().probe().columns())));
+                                    bound.probe(),
+                                    buildSideFactory.join().probe().columns())));
             from = Math.max(from, first(piece -> mayMeet(bound, probe, envelope.upTo()[piece])));
             to = Math.min(to, first(piece -> !mayMeet(bound, probe, envelope.from()[piece])));
         }
@@ -78,12 +80,12 @@ final class RangePieces implements BuildPieces {
     public BuildSide load(int piece, Reservation memory) {
         Batch batch = read(piece).copy();
         memory.grow(batch.retainedBytes());
-        return sides.index(batch, matched.from(piece * pieceRows), memory, Parallel.SERIAL);
+        return buildSideFactory.index(batch, matched.from(piece * pieceRows), memory, Parallel.SERIAL);
     }
 
     @Override
     public Source owedRows() {
-        return OwedBuildRows.of(sides.join(), rows, matched, sides.context());
+        return DeferredBuildRows.of(buildSideFactory.join(), rows, matched, buildSideFactory.context());
     }
 
     private Batch read(int piece) {
@@ -93,9 +95,11 @@ final class RangePieces implements BuildPieces {
 
     private Envelope envelope(JoinInequality bound) {
         Type type = bound.build().type();
-        int position = Layouts.position(bound.build(), sides.join().build().columns());
+        int position =
+                Layouts.position(bound.build(), buildSideFactory.join().build().columns());
         ValueRange[] upTo = new ValueRange[count];
-        sides.context()
+        buildSideFactory
+                .context()
                 .scheduler()
                 .forEach(
                         count,

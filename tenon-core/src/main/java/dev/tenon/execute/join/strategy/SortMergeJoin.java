@@ -1,7 +1,7 @@
 package dev.tenon.execute.join.strategy;
 
 import dev.tenon.execute.join.match.MergeOrder;
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.probe.HoldingProbe;
 import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Operator;
@@ -16,7 +16,7 @@ import java.util.List;
 
 /** Sorts both sides, unless they are in order, and merges ranges of them on all threads. It serves ASOF joins too, and range joins that do not fit in memory. */
 public final class SortMergeJoin implements JoinStrategy {
-    private final BuildSides sides;
+    private final BuildSideFactory buildSideFactory;
     private final MergeOrder order;
     private final ChunkStore store;
     private final RowCollector collector;
@@ -25,19 +25,23 @@ public final class SortMergeJoin implements JoinStrategy {
     private final BuildPieces pieces;
     private NumberedRows probe = NumberedRows.NONE;
 
-    public SortMergeJoin(BuildSides sides, List<Chunk> chunks, ChunkStore store) {
-        this.sides = sides;
-        this.order = MergeOrder.of(sides.join());
+    public SortMergeJoin(BuildSideFactory buildSideFactory, List<Chunk> chunks, ChunkStore store) {
+        this.buildSideFactory = buildSideFactory;
+        this.order = MergeOrder.of(buildSideFactory.join());
         this.store = store;
         this.collector = new RowCollector(store);
-        this.memory = sides.context().reserve("the build side of a join");
-        long rowBytes = 1 + sides.bytesToHold(chunks) / Math.max(1, Chunk.rows(chunks));
+        this.memory = buildSideFactory.context().reserve("the build side of a join");
+        long rowBytes = 1 + buildSideFactory.bytesToHold(chunks) / Math.max(1, Chunk.rows(chunks));
         this.build = new ExternalSort(
-                        sides.join().build().columns(), order.build().keys(), store, sides.cap(), sides.context())
+                        buildSideFactory.join().build().columns(),
+                        order.build().keys(),
+                        store,
+                        buildSideFactory.cap(),
+                        buildSideFactory.context())
                 .sort(chunks);
-        this.pieces = sides.join().algorithm() == JoinAlgorithm.RANGE
-                ? new RangePieces(sides, build, rowBytes, memory)
-                : new SortedPieces(sides, order, build, memory);
+        this.pieces = buildSideFactory.join().algorithm() == JoinAlgorithm.RANGE
+                ? new RangePieces(buildSideFactory, build, rowBytes, memory)
+                : new SortedPieces(buildSideFactory, order, build, memory);
     }
 
     @Override
@@ -48,9 +52,13 @@ public final class SortMergeJoin implements JoinStrategy {
     @Override
     public Source firstTail() {
         probe = new ExternalSort(
-                        sides.join().probe().columns(), order.probe().keys(), store, sides.cap(), sides.context())
+                        buildSideFactory.join().probe().columns(),
+                        order.probe().keys(),
+                        store,
+                        buildSideFactory.cap(),
+                        buildSideFactory.context())
                 .sort(collector.takeChunks());
-        return BlockJoin.byBatch(sides, probe, pieces);
+        return BlockJoin.byBatch(buildSideFactory, probe, pieces);
     }
 
     @Override

@@ -3,9 +3,9 @@ package dev.tenon.execute.join.strategy;
 import dev.tenon.execute.join.match.MergeIndex;
 import dev.tenon.execute.join.match.MergeOrder;
 import dev.tenon.execute.join.probe.BuildSide;
-import dev.tenon.execute.join.probe.BuildSides;
+import dev.tenon.execute.join.probe.BuildSideFactory;
+import dev.tenon.execute.join.probe.DeferredBuildRows;
 import dev.tenon.execute.join.probe.MatchFlags;
-import dev.tenon.execute.join.probe.OwedBuildRows;
 import dev.tenon.execute.join.probe.ProbeRows;
 import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.NumberedRows;
@@ -22,18 +22,18 @@ final class SortedPieces implements BuildPieces {
     /** A few batches, so that most probe batches fall within one piece. */
     private static final int BATCHES_PER_PIECE = 4;
 
-    private final BuildSides sides;
+    private final BuildSideFactory buildSideFactory;
     private final MergeOrder order;
     private final NumberedRows rows;
     private final int pieceRows;
     private final KeyColumns firstKeys;
     private final MatchFlags matched;
 
-    SortedPieces(BuildSides sides, MergeOrder order, NumberedRows rows, Reservation memory) {
-        this.sides = sides;
+    SortedPieces(BuildSideFactory buildSideFactory, MergeOrder order, NumberedRows rows, Reservation memory) {
+        this.buildSideFactory = buildSideFactory;
         this.order = order;
         this.rows = rows;
-        this.pieceRows = BATCHES_PER_PIECE * sides.context().batchSize();
+        this.pieceRows = BATCHES_PER_PIECE * buildSideFactory.context().batchSize();
         NumberedRows.Cursor cursor = rows.newCursor();
         List<Batch> firstRows = IntStream.range(0, Morsels.count(rows.size(), pieceRows))
                 .mapToObj(piece -> cursor.read(piece * pieceRows, 1, Scratch.HEAP)
@@ -43,7 +43,7 @@ final class SortedPieces implements BuildPieces {
         Batch keys = Batch.concatenate(order.build().types(), firstRows);
         memory.grow(keys.retainedBytes());
         this.firstKeys = order.build().alone().in(keys, Scratch.HEAP);
-        this.matched = MatchFlags.of(sides.join().kind(), rows.size(), memory);
+        this.matched = MatchFlags.of(buildSideFactory.join().kind(), rows.size(), memory);
     }
 
     /** The block is one batch. */
@@ -77,6 +77,6 @@ final class SortedPieces implements BuildPieces {
 
     @Override
     public Source owedRows() {
-        return OwedBuildRows.of(sides.join(), rows, matched, sides.context());
+        return DeferredBuildRows.of(buildSideFactory.join(), rows, matched, buildSideFactory.context());
     }
 }

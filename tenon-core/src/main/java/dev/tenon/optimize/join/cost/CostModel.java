@@ -6,7 +6,7 @@ import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
-import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.plan.PhysicalPlans;
 import java.util.Collection;
 import java.util.function.Function;
@@ -183,7 +183,7 @@ public final class CostModel {
         // A filter from above that thins both sides must not count again through the build keys.
         double buildShare = share(above, node.build().relations(), node.probe().relations());
         Thinning filters = above;
-        for (Equality key : node.method().keys()) {
+        for (EquiCondition key : node.method().keys()) {
             long reached = RuntimeFilterPlacement.filteredColumn(key.left())
                             .map(filterReach)
                             .orElse(0L)

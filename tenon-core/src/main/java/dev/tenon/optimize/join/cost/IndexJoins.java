@@ -13,7 +13,7 @@ import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.PhysicalPlan;
@@ -82,7 +82,7 @@ public final class IndexJoins {
         Inner inner = inner(node.build()).orElseThrow();
         IndexPath path = requireNonNull(method.lookup());
         List<Expression> deciding = Lists.concat(
-                Lists.map(Lists.concat(method.keys(), method.nullAwareKeys()), Equality::right),
+                Lists.map(Lists.concat(method.keys(), method.nullAwareKeys()), EquiCondition::right),
                 Expressions.columnsOf(inner.scan().filters()));
         return !node.kind().outputsRight()
                 && node.build() instanceof JoinTree.Leaf leaf
@@ -117,7 +117,7 @@ public final class IndexJoins {
 
     private static List<IndexPath> paths(JoinTree.Node node, JoinMethod method, Inner inner) {
         List<IndexPath.Key> keys = new ArrayList<>();
-        for (Equality key : method.keys()) {
+        for (EquiCondition key : method.keys()) {
             inner.fieldOf(key.right())
                     .ifPresent(field -> keys.add(new IndexPath.Key(
                             field, key.left(), key.matchesNull() ? NullRule.MATCHES_NULL : NullRule.NO_MATCH)));

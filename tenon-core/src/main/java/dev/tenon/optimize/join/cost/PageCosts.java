@@ -3,8 +3,8 @@ package dev.tenon.optimize.join.cost;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.layout.Layout;
-import dev.tenon.catalog.source.LaidOutSource;
 import dev.tenon.catalog.source.PagedSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.optimize.join.graph.IndexPath;
@@ -81,16 +81,16 @@ final class PageCosts implements LookupCosts {
     }
 
     private double filesPerKey(IndexPath path) {
-        double files = table.searchesPerCell(path.index());
-        if (table instanceof LaidOutSource laidOut) {
+        double files = table.searchesPerTablet(path.index());
+        if (table instanceof PartitionedSource laidOut) {
             Layout layout = laidOut.layout();
             files *= layout.partitioning().fields().stream().allMatch(path::hasKey)
                     ? 1
-                    : laidOut.cells().partitions().size();
+                    : laidOut.tablets().partitions().size();
             files *= layout.bucketing().isHashed()
                             && layout.bucketing().fields().stream().allMatch(path::hasKey)
                     ? 1
-                    : laidOut.cells().buckets().size();
+                    : laidOut.tablets().buckets().size();
         }
         return files;
     }

@@ -2,7 +2,7 @@ package dev.tenon.optimize.join.graph;
 
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.source.IndexedSource;
-import dev.tenon.catalog.source.LaidOutSource;
+import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -97,7 +97,7 @@ public record IndexPath(
     }
 
     private static boolean routes(Scan scan, int field) {
-        return scan.source() instanceof LaidOutSource table
+        return scan.source() instanceof PartitionedSource table
                 && (table.layout().partitioning().fields().contains(field)
                         || table.layout().bucketing().fields().contains(field));
     }

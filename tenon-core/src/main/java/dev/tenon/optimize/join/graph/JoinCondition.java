@@ -8,7 +8,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ public record JoinCondition(
         List<Expression> terms,
         List<Expression> test,
         Predicate<Column> isProbe,
-        List<Equality> keys,
+        List<EquiCondition> keys,
         List<Expression> residual) {
     /**
      * A key is computed for every row of its side, before the other conditions are tested. One that
@@ -34,12 +34,12 @@ public record JoinCondition(
      * key.
      */
     public static JoinCondition of(List<Expression> terms, List<Expression> test, Predicate<Column> isProbe) {
-        List<Equality> keys = new ArrayList<>();
+        List<EquiCondition> keys = new ArrayList<>();
         List<Expression> residual = new ArrayList<>();
         for (Expression term : terms) {
-            Equality.of(term, isProbe)
+            EquiCondition.of(term, isProbe)
                     .filter(key -> keys.isEmpty() || !Conditions.needsGuard(term))
-                    .map(key -> new Equality(
+                    .map(key -> new EquiCondition(
                             guarded(key.left(), residual, isProbe),
                             guarded(key.right(), residual, isProbe.negate()),
                             key.matchesNull()))
@@ -49,7 +49,7 @@ public record JoinCondition(
     }
 
     JoinCondition mirrored() {
-        return new JoinCondition(terms, test, isProbe.negate(), Lists.map(keys, Equality::mirrored), residual);
+        return new JoinCondition(terms, test, isProbe.negate(), Lists.map(keys, EquiCondition::mirrored), residual);
     }
 
     /** An operand that can fail is computed only for the rows that meet the earlier conditions on its own side. */

@@ -8,7 +8,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Or;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinAlgorithm;
 import java.util.ArrayList;
@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record JoinMethod(
         JoinAlgorithm algorithm,
-        List<Equality> keys,
-        List<Equality> nullAwareKeys,
-        List<List<Equality>> alternatives,
+        List<EquiCondition> keys,
+        List<EquiCondition> nullAwareKeys,
+        List<List<EquiCondition>> alternatives,
         List<Comparison> inequalities,
         List<Expression> residual,
         List<Expression> test,
@@ -42,9 +42,9 @@ public record JoinMethod(
 
     private JoinMethod(
             JoinAlgorithm algorithm,
-            List<Equality> keys,
-            List<Equality> nullAwareKeys,
-            List<List<Equality>> alternatives,
+            List<EquiCondition> keys,
+            List<EquiCondition> nullAwareKeys,
+            List<List<EquiCondition>> alternatives,
             List<Comparison> inequalities,
             List<Expression> residual,
             List<Expression> test) {
@@ -80,10 +80,10 @@ public record JoinMethod(
 
     /** A merge cannot pair a NULL with every row, so it leaves a mark's test whole. */
     private static Optional<JoinMethod> onKeys(JoinAlgorithm algorithm, JoinCondition condition) {
-        List<Equality> nullAware = new ArrayList<>();
+        List<EquiCondition> nullAware = new ArrayList<>();
         List<Expression> test = new ArrayList<>();
         for (Expression term : condition.test()) {
-            Equality.of(term, condition.isProbe())
+            EquiCondition.of(term, condition.isProbe())
                     .filter(key -> algorithm != JoinAlgorithm.SORT_MERGE && !key.matchesNull())
                     .filter(key -> condition.terms().isEmpty() || !Conditions.needsGuard(term))
                     .ifPresentOrElse(nullAware::add, () -> test.add(term));
@@ -97,8 +97,8 @@ public record JoinMethod(
     private static Optional<JoinMethod> onAlternatives(JoinCondition condition) {
         for (Expression term : Lists.filter(condition.terms(), Or.class::isInstance)) {
             List<List<Expression>> arms = Lists.map(disjuncts(term), Expressions::conjuncts);
-            List<List<Equality>> keys = Lists.map(
-                    arms, arm -> Equality.among(Lists.filter(arm, Conditions::isHarmless), condition.isProbe()));
+            List<List<EquiCondition>> keys = Lists.map(
+                    arms, arm -> EquiCondition.among(Lists.filter(arm, Conditions::isHarmless), condition.isProbe()));
             if (keys.stream().noneMatch(List::isEmpty)) {
                 boolean exact = Lists.map(keys, List::size).equals(Lists.map(arms, List::size));
                 List<Expression> residual = Lists.filter(condition.terms(), other -> !(exact && other.equals(term)));

@@ -1,7 +1,7 @@
 package dev.tenon.optimize.join.graph;
 
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Equality;
+import dev.tenon.optimize.tree.EquiCondition;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +16,7 @@ public record KeyChannels(JoinGraph graph) {
         List<Column> equal = graph.equalColumns().classOf(source);
         Set<Column> targets = new LinkedHashSet<>(equal);
         for (DirectedJoin join : graph.directedJoins()) {
-            for (Equality key : Equality.among(join.conditions(), equal::contains)) {
+            for (EquiCondition key : EquiCondition.among(join.conditions(), equal::contains)) {
                 if (key.left() instanceof Column
                         && key.right() instanceof Column twin
                         && !key.matchesNull()

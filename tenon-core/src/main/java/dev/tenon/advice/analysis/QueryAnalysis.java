@@ -1,0 +1,109 @@
+package dev.tenon.advice.analysis;
+
+import dev.tenon.advice.trial.Run;
+import dev.tenon.advice.trial.Sandbox;
+import dev.tenon.advice.trial.Trial;
+import dev.tenon.catalog.SqlText;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.profile.Counter;
+import dev.tenon.setting.Settings;
+import dev.tenon.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query that has run. Whether something is worth a finding is judged by counts of rows, which every run repeats;
+ * times only rank the findings.
+ */
+public final class QueryAnalysis {
+    /** Fewer rows than this cost too little to tune for. */
+    public static final long MANY_ROWS = 10_000;
+
+    private static final double MIN_SHARE_OF_ROWS = 0.05;
+
+    private final Sandbox sandbox;
+    private final Trial trial;
+    private final WrittenQuery written;
+    private final Lineage lineage;
+    private final Probes probes;
+    private final List<MeasuredJoin> joins;
+    private final long rowsRead;
+
+    public QueryAnalysis(Sandbox sandbox, Trial trial) {
+        this.sandbox = sandbox;
+        this.trial = trial;
+        this.written = new WrittenQuery(trial.query().parsed(), trial.query().sourceMap());
+        this.lineage = new Lineage(trial.query().plan(), TableRead.all(written, sandbox.catalog()), sandbox.catalog());
+        this.probes = new Probes(sandbox, trial);
+        this.joins = MeasuredJoin.all(trial);
+        this.rowsRead =
+                trial.run().total(PhysicalPlans.nodes(trial.run().plan(), PhysicalPlan.Scan.class), Counter.ROWS_READ);
+    }
+
+    public Sandbox sandbox() {
+        return sandbox;
+    }
+
+    public Trial trial() {
+        return trial;
+    }
+
+    public Run run() {
+        return trial.run();
+    }
+
+    public Settings settings() {
+        return trial.query().settings();
+    }
+
+    public WrittenQuery written() {
+        return written;
+    }
+
+    public Lineage lineage() {
+        return lineage;
+    }
+
+    public Probes probes() {
+        return probes;
+    }
+
+    public List<MeasuredJoin> joins() {
+        return joins;
+    }
+
+    public List<PhysicalPlan.Scan> scans() {
+        return PhysicalPlans.nodes(trial.query().plan(), PhysicalPlan.Scan.class);
+    }
+
+    /** From all tables. */
+    public long rowsRead() {
+        return rowsRead;
+    }
+
+    /** Whether work on so many rows is a real part of this query's. */
+    public boolean matters(long rows) {
+        return rows >= MANY_ROWS && rows >= MIN_SHARE_OF_ROWS * rowsRead;
+    }
+
+    /** The nodes that ran for a scan of the plan. A cluster may have run it several times. */
+    public List<PhysicalPlan.Scan> ran(PhysicalPlan.Scan scan) {
+        return Lists.filter(
+                PhysicalPlans.nodes(run().plan(), PhysicalPlan.Scan.class),
+                other -> other.alias().equals(scan.alias()) && other.fields().equals(scan.fields()));
+    }
+
+    public long count(PhysicalPlan.Scan scan, Counter counter) {
+        return ran(scan).stream()
+                .mapToLong(node -> run().get(node, counter))
+                .max()
+                .orElse(0);
+    }
+
+    /** A value as SQL. */
+    public String text(Type type, @Nullable Object value) {
+        return SqlText.value(type, value, sandbox.context().environment().timeZone());
+    }
+}

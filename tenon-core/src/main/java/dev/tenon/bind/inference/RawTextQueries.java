@@ -1,0 +1,165 @@
+package dev.tenon.bind.inference;
+
+import dev.tenon.bind.inference.ColumnOrigins.Field;
+import dev.tenon.bind.inference.ColumnOrigins.Origins;
+import dev.tenon.bind.query.BoundQuery;
+import dev.tenon.bind.query.Projection;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.Not;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Queries over the cells of text files as they are written. Each finds an example of what a number would lose, if there is one. */
+public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFactory factory) {
+    /** The digits of a BIGINT. */
+    private static final int LONG_DIGITS = 19;
+
+    /** Rows of a value and its text. */
+    private record Cells(LogicalPlan plan, Expression value, Expression text) {}
+
+    /** A number that the one side has, and the other too if there are two, and that is spelled in more than one way. */
+    Optional<List<String>> collision(List<Origins> sides) {
+        return collision(sides, value -> new Not(new IsNull(value)));
+    }
+
+    /** A number that is not whole, and is spelled in more than one way. */
+    Optional<List<String>> fractionCollision(Origins numbers) {
+        return collision(List.of(numbers), value -> {
+            Expression whole = TypedExpressions.call("trunc", List.of(value));
+            return differ(value, TypedExpressions.cast(whole, value.type(), false));
+        });
+    }
+
+    private Optional<List<String>> collision(List<Origins> sides, UnaryOperator<Expression> condition) {
+        Type type = commonType(sides);
+        List<LogicalPlan> inputs = new ArrayList<>();
+        for (int side = 0; side < sides.size(); side++) {
+            for (Cells cells : cellsOf(sides.get(side))) {
+                Expression text = TypedExpressions.call("trim", List.of(cells.text()));
+                Projection row = new Projection(cells.plan(), factory);
+                row.add(TypedExpressions.cast(cells.value(), type, true), "value");
+                // A decimal comma tells no keys apart.
+                row.add(TypedExpressions.call("replace", List.of(text, constant(","), constant("."))), "spelling");
+                row.add(text, "text");
+                row.add(new Literal(Type.BIGINT, (long) side), "side");
+                inputs.add(row.plan());
+            }
+        }
+        List<Column> columns =
+                inputs.get(0).columns().stream().map(factory::copy).toList();
+        LogicalPlan all = inputs.size() == 1
+                ? inputs.get(0)
+                : new LogicalPlan.SetOperation(LogicalPlan.SetOperation.Kind.UNION, true, inputs, columns);
+        Column value = all.columns().get(0);
+        List<AggregateCall> bounds = all.columns().stream()
+                .skip(1)
+                .flatMap(column -> Stream.of(AggregateFunction.MIN, AggregateFunction.MAX)
+                        .map(function -> new AggregateCall(
+                                factory.copy(column), function, List.of(column), false, Literal.TRUE)))
+                .toList();
+        List<Column> found = bounds.stream().map(AggregateCall::column).toList();
+        Expression onBothSides = sides.size() == 1 ? Literal.TRUE : differ(found.get(4), found.get(5));
+        return first(
+                new LogicalPlan.Aggregate(new LogicalPlan.Filter(all, condition.apply(value)), List.of(value), bounds),
+                Expressions.and(List.of(differ(found.get(0), found.get(1)), onBothSides)),
+                List.of(found.get(2), found.get(3)));
+    }
+
+    /** A cell, and the other text to which its number is cast. */
+    Optional<List<String>> respelling(Field field) {
+        Cells cells = written(field);
+        Expression text = TypedExpressions.call("trim", List.of(cells.text()));
+        Expression printed = TypedExpressions.cast(cells.value(), Type.VARCHAR, false);
+        return first(cells.plan(), differ(text, printed), List.of(text, printed));
+    }
+
+    /** A cell of a column of text that is no number. */
+    Optional<String> nonNumber(Field field) {
+        Cells cells = textOf(field);
+        Expression fails = new IsNull(TypedExpressions.cast(cells.text(), Type.DOUBLE, true));
+        return first(
+                        cells.plan(),
+                        Expressions.and(List.of(new Not(new IsNull(cells.text())), fails)),
+                        List.of(cells.text()))
+                .map(texts -> texts.get(0));
+    }
+
+    private Optional<List<String>> first(LogicalPlan rows, Expression condition, List<Expression> texts) {
+        Projection result = new Projection(new LogicalPlan.Filter(rows, condition), factory);
+        texts.forEach(text -> result.add(text, "text"));
+        return runner.apply(new LogicalPlan.Limit(result.plan(), 0, 1)).stream()
+                .filter(batch -> batch.size() > 0)
+                .findFirst()
+                .map(batch -> IntStream.range(0, texts.size())
+                        .mapToObj(column -> String.valueOf(Vectors.get(Type.VARCHAR, batch.column(column), 0)))
+                        .toList());
+    }
+
+    private List<Cells> cellsOf(Origins side) {
+        List<Cells> cells = new ArrayList<>();
+        side.numbers().forEach(field -> cells.add(written(field)));
+        side.texts().forEach(field -> cells.add(textOf(field)));
+        if (!side.constants().isEmpty()) {
+            Column text = factory.create("constant", Type.VARCHAR);
+            List<List<Expression>> rows = side.constants().stream()
+                    .map(each -> List.of(constant(each)))
+                    .toList();
+            cells.add(new Cells(new LogicalPlan.Values(List.of(text), rows), text, text));
+        }
+        return cells;
+    }
+
+    private Cells textOf(Field field) {
+        Column text = factory.create(field.name(), Type.VARCHAR);
+        Alias alias = new Alias(field.source().name(), factory.nextId());
+        return new Cells(
+                new LogicalPlan.Scan(field.source(), alias, List.of(text), List.of(field.position())), text, text);
+    }
+
+    private Cells written(Field field) {
+        LogicalPlan scan = BoundQuery.scanning(
+                        field.source().asWritten(field.name()).orElseThrow(), field.name(), factory)
+                .plan();
+        return new Cells(scan, scan.columns().get(0), scan.columns().get(1));
+    }
+
+    /** DOUBLE if a side is read so, and else a decimal that holds every side, with all the decimals that then fit. */
+    private static Type commonType(List<Origins> sides) {
+        List<Type> types = sides.stream()
+                .flatMap(side -> side.numbers().stream())
+                .map(Field::type)
+                .toList();
+        int scale = types.stream().mapToInt(Type::scale).max().orElse(0);
+        boolean isWide = types.stream().anyMatch(type -> type.storage() != Type.BIGINT.storage());
+        return types.contains(Type.DOUBLE)
+                ? Type.DOUBLE
+                : Type.decimal(Type.MAX_PRECISION, isWide ? scale : Type.MAX_PRECISION - LONG_DIGITS);
+    }
+
+    private static Expression differ(Expression one, Expression other) {
+        return new Comparison(Comparison.Operator.NOT_EQUAL, one, other);
+    }
+
+    private static Expression constant(String text) {
+        return new Literal(Type.VARCHAR, text);
+    }
+}

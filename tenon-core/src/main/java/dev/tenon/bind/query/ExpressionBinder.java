@@ -1,0 +1,203 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Case;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.ConstantFolder;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.expression.VolatileFunction;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a typed expression of a term. The rules of typing are those of {@link TypedExpressions}. */
+public final class ExpressionBinder {
+    private static final int MONTHS_PER_QUARTER = 3;
+
+    private final NameResolver resolver;
+    private final BindContext context;
+    private final ForeignSemanticsCheck misreadings = new ForeignSemanticsCheck();
+
+    public ExpressionBinder(NameResolver resolver) {
+        this.resolver = resolver;
+        this.context = resolver.block().outerScope().context();
+    }
+
+    NameResolver resolver() {
+        return resolver;
+    }
+
+    public Expression bind(SqlExpression term) {
+        try {
+            int before = context.columns().volatileCalls();
+            Expression value = misreadings.check(term, value(term));
+            // BETWEEN, IN, a simple CASE and a comparison of rows all repeat an operand.
+            boolean repeats =
+                    context.columns().volatileCalls() > before && VolatileFunction.isRepeatedIn(List.of(value));
+            return context.sourceMap()
+                    .note(term, repeats ? resolver.block().deferred().drawn(value) : value);
+        } catch (TenonException error) {
+            throw error.at(term.position());
+        }
+    }
+
+    /** Binds a term that the block may bind again, as it does an aliased item. A volatile one has one value for all uses. */
+    Expression bindShared(SqlExpression term, @Nullable Name alias) {
+        IdentityHashMap<SqlExpression, Expression> shared = resolver.block().volatileTerms();
+        Expression known = shared.get(term);
+        if (known != null) {
+            return known;
+        }
+        int before = context.columns().volatileCalls();
+        Expression value = bind(term);
+        if (context.columns().volatileCalls() > before) {
+            DeferredColumns deferred = resolver.block().deferred();
+            value = alias != null && VolatileFunction.isCall(value)
+                    ? deferred.drawn((Call) value, alias.text())
+                    : deferred.drawn(value);
+            shared.put(term, value);
+        }
+        return value;
+    }
+
+    List<Expression> bindAll(List<SqlExpression> terms) {
+        List<Expression> values = new ArrayList<>();
+        for (SqlExpression term : terms) {
+            values.add(bind(term));
+        }
+        return List.copyOf(values);
+    }
+
+    public Expression condition(SqlExpression term) {
+        Expression value = bind(term);
+        return BindErrors.at(term.position(), () -> TypedExpressions.condition(value));
+    }
+
+    BoundQuery subquery(SqlExpression.Subquery subquery) {
+        BoundQuery rows =
+                new QueryBinder(resolver.block().outerScope().inside(List.of(resolver))).bind(subquery.query());
+        context.sourceMap().note(subquery, () -> context.sharedPlans().around(rows.plan()));
+        return rows;
+    }
+
+    private Expression value(SqlExpression term) {
+        if (term instanceof SqlExpression.ColumnName name) {
+            return resolver.resolve(name).or(() -> clock(name)).orElseThrow(() -> resolver.unknown(name));
+        } else if (term instanceof SqlExpression.Operation operation) {
+            return TypedExpressions.call(operation.function(), bindAll(operation.operands()));
+        } else if (term instanceof SqlExpression.FunctionCall call) {
+            return new CallBinder(this, call).bind();
+        } else if (term instanceof SqlExpression.Conversion conversion) {
+            return TypedExpressions.cast(bind(conversion.operand()), conversion.type(), conversion.orNull());
+        } else if (term instanceof SqlExpression.Conditional conditional) {
+            return conditional(conditional);
+        } else if (term instanceof SqlExpression.IntervalValue interval) {
+            return ConstantFolder.fold(interval(bind(interval.amount()), interval.unit()), context.environment());
+        } else if (term instanceof SqlExpression.Subquery subquery) {
+            return scalar(subquery);
+        } else if (term instanceof SqlExpression.Constant constant) {
+            return constant(constant);
+        } else if (term instanceof SqlExpression.Predicate predicate) {
+            return new PredicateBinder(this).bind(predicate);
+        } else if (term instanceof SqlExpression.Row) {
+            throw TenonException.unsupported("A row value outside of a comparison or IN");
+        }
+        throw TenonException.unsupported(term instanceof SqlExpression.ListValue ? "A list value" : "A struct value");
+    }
+
+    private Literal constant(SqlExpression.Constant term) {
+        if (term instanceof SqlExpression.NumberValue number) {
+            return Constants.number(number.text());
+        } else if (term instanceof SqlExpression.StringValue string) {
+            return new Literal(Type.VARCHAR, string.value());
+        } else if (term instanceof SqlExpression.BooleanValue truth) {
+            return truth.value() ? Literal.TRUE : Literal.FALSE;
+        } else if (term instanceof SqlExpression.TypedValue typed) {
+            Literal text = new Literal(Type.VARCHAR, typed.text());
+            // TIME and TIMESTAMP have the precision that their text needs.
+            Type type = typed.type().isTime() || typed.type().isTimestamp()
+                    ? TypedExpressions.widenedFor(typed.text(), typed.type())
+                    : typed.type();
+            return ConstantFolder.evaluate(TypedExpressions.cast(text, type, false), context.environment());
+        } else if (term instanceof SqlExpression.Parameter parameter) {
+            if (context.valueOf(parameter) instanceof ParameterValue.One one) {
+                return one.value();
+            }
+            throw BindErrors.invalid(
+                    "Parameter " + (parameter.index() + 1)
+                            + " is a collection, which can stand only in IN (?) or for the paths of read_csv and the like",
+                    parameter.position());
+        }
+        return Literal.nullOf(Type.NULL);
+    }
+
+    /** The functions that are written without parentheses. A column of the same name hides them. */
+    private static Optional<Expression> clock(SqlExpression.ColumnName name) {
+        if (!name.qualifier().isEmpty() || name.column().quoted()) {
+            return Optional.empty();
+        }
+        return switch (name.column().lowerCase()) {
+            case "current_date" -> Optional.of(TypedExpressions.call("current_date", List.of()));
+            case "current_timestamp" -> Optional.of(TypedExpressions.call("now", List.of()));
+            case "localtimestamp" -> Optional.of(localTimestamp());
+            case "current_time", "localtime" -> Optional.of(TypedExpressions.cast(localTimestamp(), Type.TIME, false));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Expression localTimestamp() {
+        return TypedExpressions.cast(TypedExpressions.call("now", List.of()), Type.TIMESTAMP, false);
+    }
+
+    private Expression conditional(SqlExpression.Conditional term) {
+        SqlExpression subjectTerm = term.subject();
+        Expression subject = subjectTerm == null ? null : ExpressionSizeLimit.bounded(bind(subjectTerm));
+        ComparisonLog comparisons = resolver.block().outerScope().context().comparisons();
+        List<Case.When> branches = new ArrayList<>();
+        for (SqlExpression.Branch branch : term.branches()) {
+            SqlExpression test = branch.test();
+            Expression condition = subject == null
+                    ? condition(test)
+                    : BindErrors.at(test.position(), () -> comparisons.compare(Operator.EQUAL, subject, bind(test)));
+            branches.add(new Case.When(condition, bind(branch.result())));
+        }
+        SqlExpression otherwise = term.otherwise();
+        return TypedExpressions.caseOf(branches, otherwise == null ? Literal.nullOf(Type.NULL) : bind(otherwise));
+    }
+
+    /** Only seconds and milliseconds may have a fraction; that of a larger unit is dropped. */
+    private static Expression interval(Expression amount, String unit) {
+        if (unit.equals("second") || unit.equals("millisecond")) {
+            return TypedExpressions.call(
+                    "to_" + unit + "s", List.of(TypedExpressions.cast(amount, Type.DOUBLE, false)));
+        }
+        Expression whole = amount.type().isInteger()
+                ? amount
+                : TypedExpressions.call("trunc", List.of(TypedExpressions.cast(amount, Type.DOUBLE, false)));
+        Expression count = TypedExpressions.cast(whole, Type.BIGINT, false);
+        if (unit.equals("quarter")) {
+            Literal months = new Literal(Type.BIGINT, (long) MONTHS_PER_QUARTER);
+            return interval(TypedExpressions.call("*", List.of(count, months)), "month");
+        }
+        return TypedExpressions.call("to_" + unit + "s", List.of(count));
+    }
+
+    private Expression scalar(SqlExpression.Subquery term) {
+        BoundQuery query = subquery(term);
+        if (query.names().size() != 1) {
+            throw BindErrors.invalid(
+                    "A subquery that stands for a value must have 1 column, not "
+                            + query.names().size(),
+                    term.position());
+        }
+        return resolver.block().deferred().single(query.plan()).get(0);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.tenon.bind.query;
+
+import static dev.tenon.format.common.FormatOptions.LIST_SEPARATOR;
+
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Literal;
+import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.tree.Argument;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.type.Type;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Reads the options of COPY and of file readers. What they mean is for the format to say. */
+public final class OptionBinder {
+    private final OuterScope outerScope;
+
+    public OptionBinder(OuterScope outerScope) {
+        this.outerScope = outerScope;
+    }
+
+    /** Each value as text, under its name in lower case. */
+    public Map<String, String> texts(List<Argument> options) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (Argument option : options) {
+            Name name = nameOf(option);
+            if (texts.put(name.lowerCase(), text(option.value())) != null) {
+                throw BindErrors.invalid("Option \"" + name.text() + "\" is given twice", name.position());
+            }
+        }
+        return Collections.unmodifiableMap(texts);
+    }
+
+    /** One text, or a list of them. */
+    List<String> list(SqlExpression value) {
+        Optional<List<Literal>> given = outerScope.context().collectionOf(value);
+        if (given.isPresent()) {
+            return given.get().stream()
+                    .map(item -> item.value() instanceof String text ? text : notText(value))
+                    .toList();
+        }
+        if (!(value instanceof SqlExpression.ListValue list)) {
+            return List.of(text(value));
+        }
+        if (list.elements().isEmpty()) {
+            throw BindErrors.invalid("The list cannot be empty", list.position());
+        }
+        return list.elements().stream().map(this::text).toList();
+    }
+
+    /** <code>{'column': 'TYPE', ...}</code>, in order. */
+    Map<String, Type> types(SqlExpression value) {
+        if (!(value instanceof SqlExpression.StructValue struct)) {
+            throw BindErrors.invalid("Column types are written as {'name': 'TYPE', ...}", value.position());
+        }
+        BindErrors.requireDistinct(
+                struct.entries().stream().map(OptionBinder::nameOf).toList(), "Column");
+        Map<String, Type> types = new LinkedHashMap<>();
+        for (Argument entry : struct.entries()) {
+            types.put(nameOf(entry).text(), type(entry.value()));
+        }
+        return types;
+    }
+
+    private static String notText(SqlExpression collection) {
+        throw BindErrors.invalid("This collection must hold only paths", collection.position());
+    }
+
+    private Type type(SqlExpression term) {
+        String text = text(term);
+        try {
+            return SqlParser.parseType(text);
+        } catch (TenonException error) {
+            // The error's own position is within the string.
+            throw new TenonException(error.code(), error.getMessage(), error).at(term.position());
+        }
+    }
+
+    private static Name nameOf(Argument option) {
+        Name name = option.name();
+        if (name == null) {
+            throw BindErrors.invalid(
+                    "An option is written as name = value", option.value().position());
+        }
+        return name;
+    }
+
+    /** A bare word, as in {@code FORMAT csv}, stands for itself. The items of a list are joined into one text. */
+    public String text(SqlExpression term) {
+        if (term instanceof SqlExpression.ColumnName word) {
+            return Name.dotted(word.parts());
+        } else if (term instanceof SqlExpression.Row || term instanceof SqlExpression.ListValue) {
+            List<SqlExpression> items =
+                    term instanceof SqlExpression.Row row ? row.fields() : ((SqlExpression.ListValue) term).elements();
+            return items.stream().map(this::text).collect(Collectors.joining(LIST_SEPARATOR));
+        }
+        if (Constants.evaluate(term, Type.VARCHAR, Clause.OPTION, outerScope).value() instanceof String text) {
+            return text;
+        }
+        throw BindErrors.invalid("This value cannot be NULL", term.position());
+    }
+}

@@ -1,0 +1,94 @@
+package dev.tenon.bind.query;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Plans an outer, semi or anti join by first listing its matching pairs. It reads each input once and decides each pair
+ * once, which matters when the inputs or the condition call a volatile function and the condition needs a deferred column.
+ *
+ * <pre>
+ * r FULL JOIN s ON c   =>   WITH r' = r with row numbers, s' = s with row numbers
+ *                           r' LEFT JOIN (r' JOIN s' ON c) pairs ON the number of r' FULL JOIN s' ON the number of s'
+ * </pre>
+ */
+final class RowIdJoin {
+    private final Input left;
+    private final Input right;
+
+    /** One use of an input. */
+    private record Use(BoundTable table, Column number) {
+        Expression isSameRowAs(Use other) {
+            return new Comparison(Comparison.Operator.EQUAL, number, other.number);
+        }
+    }
+
+    /** The inputs may read an enclosing query, but not each other. */
+    RowIdJoin(BoundTable left, BoundTable right, ColumnFactory factory) {
+        this.left = new Input("left side", left, factory);
+        this.right = new Input("right side", right, factory);
+    }
+
+    /** {@code innerJoin} binds the condition over the tables that it is given. */
+    BoundTable plan(JoinKind kind, BiFunction<BoundTable, BoundTable, LogicalPlan> innerJoin) {
+        Use pairedLeft = left.use();
+        Use pairedRight = right.use();
+        LogicalPlan plan = innerJoin.apply(pairedLeft.table(), pairedRight.table());
+        Scope scope = Scope.EMPTY;
+        if (kind.outputsLeft()) {
+            Use rows = left.use();
+            JoinKind first = !kind.outputsRight() ? kind : kind.keepsUnmatchedLeft() ? JoinKind.LEFT : JoinKind.INNER;
+            plan = new LogicalPlan.Join(first, rows.table().plan(), plan, rows.isSameRowAs(pairedLeft));
+            scope = rows.table().scope();
+        }
+        if (kind.outputsRight()) {
+            Use rows = right.use();
+            plan = new LogicalPlan.Join(kind, plan, rows.table().plan(), pairedRight.isSameRowAs(rows));
+            scope = scope.and(rows.table().scope());
+        }
+        return new BoundTable(left.around(right.around(plan)), scope);
+    }
+
+    private static final class Input {
+        private final BoundTable table;
+        private final int id;
+        private final LogicalPlan definition;
+        private final WithItem numbered;
+
+        Input(String name, BoundTable table, ColumnFactory factory) {
+            Column number = factory.create("row_number", Type.BIGINT);
+            this.table = table;
+            this.id = factory.nextId();
+            this.definition = new LogicalPlan.Window(
+                    table.plan(),
+                    List.of(),
+                    List.of(),
+                    List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())));
+            List<String> names = definition.columns().stream().map(Column::name).toList();
+            this.numbered = WithItem.shared(id, name, new BoundQuery(definition, names), factory);
+        }
+
+        /** The definition stays at the join, so that a subquery around it computes it for each outer row. */
+        LogicalPlan around(LogicalPlan body) {
+            return new LogicalPlan.With(id, numbered.name(), definition, body);
+        }
+
+        Use use() {
+            LogicalPlan rows = numbered.use(numbered.name()).plan();
+            List<Column> written = table.plan().columns();
+            Scope scope = new Scope(table.scope().entries().stream()
+                    .map(entry -> entry.withColumn(rows.columns().get(written.indexOf(entry.column()))))
+                    .toList());
+            return new Use(new BoundTable(rows, scope), rows.columns().get(written.size()));
+        }
+    }
+}

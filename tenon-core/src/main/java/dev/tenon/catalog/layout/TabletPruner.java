@@ -1,0 +1,117 @@
+package dev.tenon.catalog.layout;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.catalog.source.PartitionedSource;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.PinnedValues;
+import dev.tenon.expression.RangePruner;
+import dev.tenon.type.Type;
+import dev.tenon.type.ValueRange;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Rules out the partitions and buckets in which no row can meet what a scan asks. */
+public final class TabletPruner {
+    /** More combinations of keys than this hit every bucket anyway. */
+    private static final int MAX_KEYS = 1 << 14;
+
+    private final PartitionedSource source;
+    private final Map<Column, Integer> fields;
+    private final List<Expression> filters;
+
+    /** {@code fields} has the position of each column that the filters read. */
+    public TabletPruner(PartitionedSource source, Map<Column, Integer> fields, List<Expression> filters) {
+        this.source = source;
+        this.fields = fields;
+        this.filters = filters;
+    }
+
+    public TabletSelection byConstants() {
+        return byKeys((field, range) -> true, field -> Optional.empty());
+    }
+
+    /**
+     * By the filters, and by what else is known of the wanted values of a field.
+     *
+     * @param mayOccur whether one may lie in a range
+     * @param listed all of them, if they are few
+     */
+    public TabletSelection byKeys(BiPredicate<Integer, ValueRange> mayOccur, IntFunction<Optional<Vector>> listed) {
+        Partitioning partitioning = source.layout().partitioning();
+        Set<Integer> kept = partitioning.partitions().stream()
+                .filter(partition -> !partitioning.isDeclared() || mayMatch(partition, mayOccur))
+                .map(Partition::id)
+                .collect(Collectors.toSet());
+        TabletSelection tablets = source.tablets().keepingPartitions(kept::contains);
+        return buckets(listed).map(tablets::keepingBuckets).orElse(tablets);
+    }
+
+    private boolean mayMatch(Partition partition, BiPredicate<Integer, ValueRange> mayOccur) {
+        List<Integer> key = source.layout().partitioning().fields();
+        List<Type> types = source.definition().types(key);
+        List<List<ValueRange>> ranges = IntStream.range(0, key.size())
+                .mapToObj(column -> partition.ranges(column, types.get(column)))
+                .toList();
+        return IntStream.range(0, ranges.get(0).size()).anyMatch(choice -> {
+            Function<Integer, ValueRange> ofField = field ->
+                    key.contains(field) ? ranges.get(key.indexOf(field)).get(choice) : ValueRange.UNKNOWN;
+            return key.stream().allMatch(field -> mayOccur.test(field, ofField.apply(field)))
+                    && filters.stream()
+                            .allMatch(filter -> RangePruner.mayMatch(
+                                    filter, column -> ofField.apply(requireNonNull(fields.get(column)))));
+        });
+    }
+
+    /** The buckets of all combinations of the bucket columns' values, if each has only a few. */
+    private Optional<Set<Integer>> buckets(IntFunction<Optional<Vector>> listed) {
+        Bucketing bucketing = source.layout().bucketing();
+        Batch keys = Batch.of(1, List.of());
+        for (int field : bucketing.fields()) {
+            Vector values = Stream.concat(constants(field).stream(), listed.apply(field).stream())
+                    .min(Comparator.comparingInt(Vector::size))
+                    .orElse(null);
+            if (values == null || (long) keys.size() * values.size() > MAX_KEYS) {
+                return Optional.empty();
+            }
+            int count = keys.size() * values.size();
+            int[] earlier =
+                    IntStream.range(0, count).map(row -> row / values.size()).toArray();
+            int[] added =
+                    IntStream.range(0, count).map(row -> row % values.size()).toArray();
+            keys = keys.select(earlier, count, Scratch.HEAP)
+                    .beside(Batch.of(count, List.of(values.gather(added, count, Scratch.HEAP))));
+        }
+        int[] buckets = BucketHash.buckets(
+                source.definition().types(bucketing.fields()), keys, bucketing.count(), Scratch.HEAP);
+        return bucketing.isHashed()
+                ? Optional.of(Arrays.stream(buckets).boxed().collect(Collectors.toSet()))
+                : Optional.empty();
+    }
+
+    private Optional<Vector> constants(int field) {
+        return fields.entrySet().stream()
+                .filter(entry -> entry.getValue() == field)
+                .flatMap(entry -> PinnedValues.of(entry.getKey(), filters).stream()
+                        .map(values -> Vectors.of(
+                                entry.getKey().type(),
+                                values.stream().map(Literal::value).toList())))
+                .findFirst();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.tenon.change;
+
+import dev.tenon.backend.PlanRunner;
+import dev.tenon.backend.QueryContext;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Layout;
+import dev.tenon.catalog.layout.TabletSelection;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.memory.MemoryAccount;
+import dev.tenon.plan.LogicalPlan;
+import dev.tenon.setting.Setting;
+import dev.tenon.storage.MemoryTable;
+import dev.tenon.storage.Part;
+import dev.tenon.storage.PendingWrite;
+import dev.tenon.storage.Store;
+import dev.tenon.storage.StoredTable;
+import dev.tenon.storage.TableVersion;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** What one statement makes its changes with, and the versions of tables that it has made so far. */
+public final class WriteContext {
+    private final Store store;
+    private final QueryContext context;
+    private final MemoryAccount memory;
+    private final ColumnFactory columns;
+    private final PlanRunner runner;
+    private final List<TableVersion> made = new ArrayList<>();
+    private boolean allInFiles;
+
+    public WriteContext(
+            Store store, QueryContext context, MemoryAccount memory, ColumnFactory columns, PlanRunner runner) {
+        this.store = store;
+        this.context = context;
+        this.memory = memory;
+        this.columns = columns;
+        this.runner = runner;
+    }
+
+    /** However the statement ends, these must be retired, or their files and memory would never be freed. */
+    public List<TableVersion> made() {
+        return made;
+    }
+
+    /** Gives even a temporary table files. */
+    public void keepAllInFiles() {
+        allInFiles = true;
+    }
+
+    <T extends TableVersion> T track(T version) {
+        made.add(version);
+        return version;
+    }
+
+    /** A table needs files for a layout or an index, and in order to last. */
+    boolean needsFiles(TableDefinition table) {
+        return allInFiles
+                || (store.hasFolder() && !table.temporary())
+                || !table.layout().equals(Layout.NONE)
+                || !table.indexes().isEmpty();
+    }
+
+    TableVersion newTable(TableDefinition table) {
+        return track(
+                needsFiles(table)
+                        ? new StoredTable(
+                                table,
+                                store.dataFolder(
+                                        table.temporary(),
+                                        Path.of(context.settings().get(Setting.TEMP_DIRECTORY))))
+                        : new MemoryTable(table, store.memory(), context.temporaryFiles()));
+    }
+
+    /** Writes rows that have all the table's fields as new parts for it. They may go only to the given partitions. */
+    List<Part> write(TableVersion table, LogicalPlan rows, Set<Integer> partitions, PlanRunner by) {
+        PendingWrite<List<Part>> load = table.loadParts(memory);
+        if (!(table instanceof MemoryTable) || !DirectCopy.tryCopy(rows, load.writer(), memory)) {
+            by.write(plans().laidOut(table.definition(), rows, partitions), load.writer());
+        }
+        List<Part> parts = load.result().get();
+        track(table.with(parts));
+        return parts;
+    }
+
+    /** As {@link #write}, for rows that a plan of our own takes from the table. */
+    List<Part> rewrite(TableVersion table, LogicalPlan rows) {
+        return write(
+                table, rows, TabletSelection.all(table.definition().layout()).partitions(), runner.unforced());
+    }
+
+    WritePlans plans() {
+        return new WritePlans(columns);
+    }
+
+    ColumnFactory columns() {
+        return columns;
+    }
+
+    PlanRunner runner() {
+        return runner;
+    }
+
+    MemoryAccount memory() {
+        return memory;
+    }
+
+    ZoneId timeZone() {
+        return context.environment().timeZone();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.tenon.cluster.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.cluster.task.HotKeys;
+import dev.tenon.cluster.task.KeyHasher;
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.error.TenonException;
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.Projector;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.Environment;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.HintLog;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.Placement;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What hints and settings ask of one join's distribution. It tells the hints what became of them. */
+record DistributionHints(Join join, Settings settings, Environment environment, HintLog log) {
+    /** A key is hot once it has half of a task's share of the rows, but samples cannot tell less than this. */
+    private static final double MIN_HOT_SHARE = 1.0 / 256;
+
+    /** A hint comes before the setting. NONE leaves it to cost. */
+    JoinDistribution wanted() {
+        return distributions()
+                .findFirst()
+                .map(Placement.Wish::distribution)
+                .orElse(JoinDistribution.forcedBy(settings));
+    }
+
+    /** Whether the probe side is to be broadcast: it is the one that the hint names, or the only one that can be. */
+    boolean wantsMirror() {
+        boolean ofProbe = distributions()
+                .findFirst()
+                .map(wish -> !wish.namesBuildSide())
+                .orElse(join.kind().owesRightRows());
+        return wanted() == JoinDistribution.BROADCAST
+                && ofProbe
+                && Joins.hasMirror(join)
+                && !join.kind().mirrored().orElseThrow().owesRightRows();
+    }
+
+    /** {@code obstacles} says why the join cannot have a distribution. */
+    void answer(JoinDistribution chosen, Function<JoinDistribution, String> obstacles) {
+        for (Placement.Wish wish : distributions().toList()) {
+            boolean otherSide = wish.distribution() == JoinDistribution.BROADCAST && !wish.namesBuildSide();
+            if (wish.distribution() == chosen && !otherSide) {
+                log.used(wish.written());
+            } else {
+                String obstacle = otherSide ? "the join keeps rows of that side" : obstacles.apply(wish.distribution());
+                log.unused(
+                        wish.written(),
+                        obstacle.isEmpty() ? "an earlier hint asks for another distribution" : obstacle);
+            }
+        }
+        join.placement().wishes().stream()
+                .filter(wish -> wish.skew() != null)
+                .forEach(wish -> log.unused(wish.written(), "that side is not shuffled, or cannot be spread"));
+    }
+
+    /** How one side of a shuffle finds its hot keys, if it does. */
+    Routing.@Nullable Salting salting(KeyedWay way, boolean ofBuildSide, int tasks) {
+        List<Placement.Wish> hints = Lists.filter(
+                join.placement().wishes(), wish -> wish.skew() != null && wish.namesBuildSide() == ofBuildSide);
+        boolean possible = !way.function().isBuckets()
+                && !way.isNullAware()
+                && PhysicalPlans.isDeterministic(join)
+                && (!ofBuildSide || Joins.hasMirror(join));
+        if (!possible || (hints.isEmpty() && !settings.get(Setting.SKEW_HANDLING))) {
+            return null;
+        }
+        List<Column> keys = Lists.map(way.keys(), ofBuildSide ? JoinKey::build : JoinKey::probe);
+        return new Routing.Salting(
+                Math.max(MIN_HOT_SHARE, 0.5 / tasks),
+                HotKeys.of(hints.stream().flatMap(hint -> named(hint, keys).stream())));
+    }
+
+    private Stream<Placement.Wish> distributions() {
+        return join.placement().wishes().stream().filter(wish -> wish.skew() == null);
+    }
+
+    /** The hashes of the keys that a hint lists. */
+    private List<Long> named(Placement.Wish hint, List<Column> keys) {
+        Placement.Skew skew = requireNonNull(hint.skew());
+        List<String> columns = Lists.map(skew.columns(), name -> name.toLowerCase(Locale.ROOT));
+        List<Integer> positions =
+                Lists.map(keys, key -> columns.indexOf(key.name().toLowerCase(Locale.ROOT)));
+        if (!skew.keys().isEmpty() && positions.contains(-1)) {
+            log.unused(hint.written(), "the join's keys are " + String.join(", ", Lists.map(keys, Column::name)));
+            return List.of();
+        }
+        try {
+            List<Long> hashes =
+                    Lists.map(skew.keys(), values -> hash(Lists.map(positions, values::get), Layouts.types(keys)));
+            log.used(hint.written());
+            return hashes;
+        } catch (TenonException notAKey) {
+            log.unused(hint.written(), notAKey.getMessage());
+            return List.of();
+        }
+    }
+
+    private long hash(List<String> values, List<Type> types) {
+        List<Expression> casts = IntStream.range(0, types.size())
+                .mapToObj(
+                        key -> TypedExpressions.cast(new Literal(Type.VARCHAR, values.get(key)), types.get(key), false))
+                .toList();
+        Batch key = new Projector(casts, List.of(), environment).project(Batch.of(1, List.of()), Scratch.HEAP);
+        return new KeyHasher(types, List.of()).hashes(key, Scratch.HEAP)[0];
+    }
+}

@@ -1,7 +1,0 @@
-package dev.tenon.cluster.plan;
-
-import dev.tenon.cluster.task.Scheme;
-import dev.tenon.optimize.join.HashedColumns;
-
-/** Says that each row of a flow is in the lane that a scheme gives some of its columns. */
-record Spread(Scheme scheme, HashedColumns columns) {}

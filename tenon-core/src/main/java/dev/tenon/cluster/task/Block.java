@@ -1,6 +1,0 @@
-package dev.tenon.cluster.task;
-
-import java.io.Serializable;
-
-/** At most a batch of rows for one lane, as {@link BatchCodec} writes them. */
-public record Block(int lane, byte[] bytes) implements Serializable {}

@@ -1,0 +1,17 @@
+package dev.tenon.cluster.task;
+
+import java.io.Serializable;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link StageCode} on its way to the nodes, each of which reads it once.
+ *
+ * @param retryPolicy null until the stage has finished for the first time
+ */
+public record SerializedStage(
+        UUID id, byte[] code, @Nullable RetryPolicy retryPolicy) implements Serializable {
+    public SerializedStage sealed(RetryPolicy finished) {
+        return new SerializedStage(id, code, finished);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tenon.cluster.task;
+
+import dev.tenon.execute.LocalBackend;
+import dev.tenon.memory.MemoryBudget;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/**
+ * The memory of one node, and the stages that have tasks on it. A node is not told when a stage is over, so it lets go
+ * of an idle one when another begins, or after a while. Thread-safe.
+ */
+public final class Worker {
+    private static final long IDLE_SECONDS = 5;
+
+    private final ExecutorService pool = LocalBackend.newPool();
+    private final MemoryBudget memory = new MemoryBudget(0);
+    private final Map<UUID, Entry> stages = new HashMap<>();
+
+    private static final class Entry {
+        final WorkerStage stage;
+        int running;
+        long started;
+
+        Entry(WorkerStage stage) {
+            this.stage = stage;
+        }
+    }
+
+    /** Starts a task that the driver has sent. */
+    public FragmentTask start(SerializedStage order, byte[] input, TaskHost host) {
+        TaskInput own = Wire.read(input, TaskInput.class);
+        RetryPolicy retryPolicy = order.retryPolicy();
+        if (retryPolicy != null && !retryPolicy.needsOutputOf(own.number())) {
+            own = new TaskInput(own.number(), Map.of());
+        }
+        Entry entry = enter(order, host);
+        return new FragmentTask(entry.stage, own, host, retryPolicy != null, () -> leave(entry));
+    }
+
+    private synchronized Entry enter(SerializedStage order, TaskHost host) {
+        Entry entry = stages.get(order.id());
+        if (entry == null) {
+            dropIdle(any -> true);
+            memory.setLimit(host.memoryBytes());
+            entry = new Entry(new WorkerStage(Wire.read(order.code(), StageCode.class), memory, pool));
+            stages.put(order.id(), entry);
+        }
+        entry.running++;
+        entry.started++;
+        return entry;
+    }
+
+    private synchronized void leave(Entry entry) {
+        long started = entry.started;
+        if (--entry.running == 0) {
+            CompletableFuture.delayedExecutor(IDLE_SECONDS, TimeUnit.SECONDS, pool)
+                    .execute(() -> dropIdle(other -> other.equals(entry) && other.started == started));
+        }
+    }
+
+    private synchronized void dropIdle(Predicate<Entry> chosen) {
+        Predicate<Entry> dropped = chosen.and(entry -> entry.running == 0);
+        stages.values().stream().filter(dropped).forEach(entry -> entry.stage.close());
+        stages.values().removeIf(dropped);
+    }
+}

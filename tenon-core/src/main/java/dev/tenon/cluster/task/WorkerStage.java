@@ -1,0 +1,99 @@
+package dev.tenon.cluster.task;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.error.Cancellation;
+import dev.tenon.execute.QueryResources;
+import dev.tenon.execute.join.SharedBuild;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.io.TemporaryDirectory;
+import dev.tenon.memory.MemoryBudget;
+import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.profile.Counter;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+
+/** What the tasks of one stage share on one node: its code, and one hash table for each broadcast. Thread-safe. */
+public final class WorkerStage implements AutoCloseable {
+    private final StageCode code;
+    private final MemoryBudget memory;
+    private final Executor pool;
+    private final Map<Integer, Optional<SharedBuild>> builds = new HashMap<>();
+    private final List<QueryResources> resourcess = new ArrayList<>();
+
+    public WorkerStage(StageCode code, MemoryBudget memory, Executor pool) {
+        this.code = code;
+        this.memory = memory;
+        this.pool = pool;
+    }
+
+    StageCode code() {
+        return code;
+    }
+
+    /** For one task, within its share of the node's memory. */
+    QueryContext contextOfTask(TaskHost host, Cancellation cancellation) {
+        Settings settings = code.settings();
+        long share = memory.limit() / host.cores();
+        return context(
+                memory.part(
+                        settings.isChanged(Setting.MEMORY_LIMIT)
+                                ? Math.min(share, settings.get(Setting.MEMORY_LIMIT))
+                                : share),
+                host,
+                cancellation);
+    }
+
+    /**
+     * The first task to ask builds the table, with the cores of the others, which wait for it. There is none if it
+     * does not fit; then each task joins on its own, and spills.
+     */
+    synchronized Optional<SharedBuild> build(int position, Join join, TaskHost host, OperatorContext task) {
+        return builds.computeIfAbsent(position, unused -> {
+            QueryResources resources =
+                    new QueryResources(context(memory, host, new Cancellation()), pool, host.cores());
+            resourcess.add(resources);
+            OperatorContext context = resources.contextFor(task.profile());
+            ChunkStore store = context.newStore("a broadcast");
+            ExchangeSource source = (ExchangeSource) ((Scan) join.build()).source();
+            List<Chunk> chunks = new ArrayList<>();
+            source.readAll(rows -> {
+                task.scheduler().check();
+                chunks.add(store.add(rows));
+            });
+            long rows = Chunk.rows(chunks);
+            Optional<SharedBuild> built = SharedBuild.of(join, chunks, context);
+            if (built.isPresent()) {
+                source.profile().add(Counter.OUTPUT_ROWS, rows);
+                task.profile().add(Counter.ROWS_READ, rows);
+                task.profile().add(Counter.INNER_SCANS, 1);
+            }
+            return built;
+        });
+    }
+
+    @Override
+    public synchronized void close() {
+        builds.clear();
+        resourcess.forEach(QueryResources::close);
+    }
+
+    private QueryContext context(MemoryBudget budget, TaskHost host, Cancellation cancellation) {
+        return code.settings().isChanged(Setting.TEMP_DIRECTORY)
+                ? new QueryContext(code.settings(), code.environment(), budget, cancellation)
+                : new QueryContext(
+                        code.settings(),
+                        code.environment(),
+                        budget,
+                        new TemporaryDirectory(host.spillFolder()),
+                        cancellation);
+    }
+}

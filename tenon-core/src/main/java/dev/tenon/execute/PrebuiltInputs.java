@@ -1,0 +1,23 @@
+package dev.tenon.execute;
+
+import dev.tenon.execute.join.SharedBuild;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.plan.PhysicalPlan;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What was made for a plan before it began, as for a task of a cluster.
+ *
+ * @param filters by their ids
+ * @param builds gives the build side of a join whose build input need not run
+ * @param lastRounds by the ids of the recursions of which the plan is a step
+ */
+public record PrebuiltInputs(
+        Map<Integer, BuildKeys> filters,
+        Function<PhysicalPlan.Join, Optional<SharedBuild>> builds,
+        Map<Integer, Source> lastRounds) {
+    static final PrebuiltInputs NOTHING = new PrebuiltInputs(Map.of(), join -> Optional.empty(), Map.of());
+}

@@ -1,0 +1,167 @@
+package dev.tenon.execute.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.execute.join.hash.HashIndex;
+import dev.tenon.execute.join.probe.BuildSideFactory;
+import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
+import dev.tenon.execute.join.strategy.HybridHashJoin;
+import dev.tenon.execute.join.strategy.InMemoryJoin;
+import dev.tenon.execute.join.strategy.JoinStrategy;
+import dev.tenon.execute.join.strategy.SortMergeJoin;
+import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Sink;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.KeyColumnsOfChunks;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.profile.Counter;
+import dev.tenon.setting.Setting;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.Capacity;
+import dev.tenon.vector.LongRange;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all threads share of one join. It chooses a {@link JoinStrategy} when it knows the size of the build side.
+ *
+ * <pre>buildSink -> build -> newProbe, per probing thread -> firstTail -> secondTail -> release</pre>
+ */
+public final class JoinState {
+    /** A few splits of a table. */
+    private static final int ROWS_TO_KEEP_A_THREAD_BUSY = 1 << 18;
+    /** Some milliseconds of a nested loop. */
+    private static final double MIN_PAIRS_TO_SHARE = 1 << 22;
+
+    private final PhysicalPlan.Join join;
+    private final OperatorContext context;
+    private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
+    private final BuildSideFactory buildSideFactory;
+    private final ChunkStore store;
+    private final BuildSink sink;
+    private final Reservation filterMemory;
+    private final boolean shared;
+    private @Nullable JoinStrategy strategy;
+
+    /** A {@code shared} join serves many buckets or lookups. Its build side is small and stays in memory, and it has no tails. */
+    public JoinState(
+            PhysicalPlan.Join join,
+            Map<RuntimeFilter, BuildKeys> runtimeFilters,
+            boolean shared,
+            OperatorContext context) {
+        this.shared = shared;
+        this.join = join;
+        this.context = context;
+        this.runtimeFilters = runtimeFilters;
+        this.buildSideFactory = new BuildSideFactory(join, context);
+        this.store =
+                context.newStore("a join", join.algorithm() == JoinAlgorithm.GRACE_HASH ? 0 : buildSideFactory.cap());
+        this.sink = new BuildSink(buildSideFactory, store, !shared);
+        this.filterMemory = context.reserve("a runtime filter");
+    }
+
+    public Sink buildSink() {
+        return sink;
+    }
+
+    /** Prepares the build side for probing, and publishes the runtime filters. */
+    public void build() {
+        List<Chunk> chunks = sink.takeChunks();
+        List<List<Chunk>> partitions = sink.isPartitioning() ? sink.partitions(chunks) : null;
+        List<Chunk> all = partitions == null
+                ? chunks
+                : partitions.stream().flatMap(List::stream).toList();
+        KeyColumnsOfChunks keys = new KeyColumnsOfChunks(all, join.build().columns(), context.scheduler());
+        runtimeFilters.forEach((filter, target) -> target.publish(keys, filterMemory, context));
+        countBuildScan(Chunk.rows(all));
+        strategy = partitions == null
+                ? choose(chunks, keys)
+                : new HybridHashJoin(buildSideFactory, sink.rule().orElseThrow(), partitions, store);
+    }
+
+    public Operator newProbe() {
+        return strategy().newProbe();
+    }
+
+    public Source firstTail() {
+        return strategy().firstTail();
+    }
+
+    public Source secondTail() {
+        return strategy().secondTail();
+    }
+
+    public void release() {
+        strategy().release();
+        strategy = null;
+        runtimeFilters.values().forEach(BuildKeys::release);
+        filterMemory.close();
+    }
+
+    private JoinStrategy choose(List<Chunk> chunks, KeyColumnsOfChunks keys) {
+        if (join.algorithm() == JoinAlgorithm.SORT_MERGE || join.algorithm() == JoinAlgorithm.ASOF) {
+            return new SortMergeJoin(buildSideFactory, chunks, store);
+        }
+        Reservation memory = context.reserve("the build side of a join");
+        if (shared
+                || (!holdsProbeRows(chunks)
+                        && (buildSideFactory.tryPin(chunks, buildSideFactory.bytesToHold(chunks), memory)
+                                || buildSideFactory.tryPin(chunks, exactBytes(chunks, keys), memory)))) {
+            return new InMemoryJoin(buildSideFactory, chunks, memory);
+        }
+        if (join.algorithm() == JoinAlgorithm.RANGE) {
+            return new SortMergeJoin(buildSideFactory, chunks, store);
+        }
+        return sink.rule()
+                .<JoinStrategy>map(rule -> new HybridHashJoin(buildSideFactory, rule, sink.partitions(chunks), store))
+                .orElseGet(() -> new BlockNestedLoopJoin(buildSideFactory, chunks, store));
+    }
+
+    /** A nested loop does, if it is told its buffer, or if it is much work for too few morsels to keep all threads busy. */
+    private boolean holdsProbeRows(List<Chunk> build) {
+        if (join.algorithm() == JoinAlgorithm.BLOCK_NESTED_LOOP && buildSideFactory.cap() != Setting.UNSET_SIZE) {
+            return true;
+        }
+        int threads = context.scheduler().threads();
+        return join.algorithm().isNestedLoop()
+                && threads > 1
+                && join.probe().rows() < (double) threads * ROWS_TO_KEEP_A_THREAD_BUSY
+                && join.probe().rows() * (double) Chunk.rows(build) > MIN_PAIRS_TO_SHARE;
+    }
+    /** Dense keys need far less than the worst case, but it takes a pass over the rows to know. */
+    private long exactBytes(List<Chunk> chunks, KeyColumnsOfChunks keys) {
+        if (join.keys().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {
+            return buildSideFactory.bytesToHold(chunks);
+        }
+        double codes = 1;
+        for (JoinKey key : join.keys()) {
+            LongRange range = keys.range(key.build());
+            codes *= range == null ? Long.MAX_VALUE : range.span() + 1.0;
+        }
+        return Chunk.bytes(chunks) + HashIndex.bytesFor((long) codes, (int) Chunk.rows(chunks));
+    }
+
+    /** A nested loop counts its scans as it makes them. */
+    private void countBuildScan(long rows) {
+        boolean once = !join.algorithm().isNestedLoop();
+        context.profile().add(Counter.OUTER_SCANS, 1);
+        context.profile().add(Counter.INNER_SCANS, once ? 1 : 0);
+        context.profile().add(Counter.ROWS_READ, once ? rows : 0);
+        context.profile().add(Counter.COMPARISONS, 0);
+        context.profile().add(Counter.ROWS_SPILLED, 0);
+        context.profile().add(Counter.BYTES_SPILLED, 0);
+        context.profile().raise(Counter.PEAK_MEMORY, 0);
+    }
+
+    private JoinStrategy strategy() {
+        return requireNonNull(strategy);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.tenon.execute.join.probe;
+
+import dev.tenon.execute.join.hash.AlternativesIndex;
+import dev.tenon.execute.join.hash.BuildKey;
+import dev.tenon.execute.join.hash.HashIndex;
+import dev.tenon.execute.join.match.JoinIndex;
+import dev.tenon.execute.join.match.NestedLoopScan;
+import dev.tenon.execute.join.match.RangeIndex;
+import dev.tenon.execute.pipeline.ChunkedRows;
+import dev.tenon.execute.pipeline.Chunks;
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.memory.Reservation;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.setting.Setting;
+import dev.tenon.spill.Chunk;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Loads and indexes build rows for one join, as its algorithm wants them, and says beforehand what that will cost. */
+public record BuildSideFactory(PhysicalPlan.Join join, OperatorContext context) {
+    /** Text of up to so many rows is passed on as a dictionary, so that later operators work once per build row. */
+    private static final int MAX_DICTIONARY_ROWS = Rows.READY_ROWS;
+
+    public List<Type> types() {
+        return Layouts.types(join.build().columns());
+    }
+
+    /** The most that one join may hold at a time. */
+    public long cap() {
+        return context.settings().get(Setting.JOIN_BUFFER_SIZE);
+    }
+
+    public NumberedRows probeRows(List<Chunk> chunks) {
+        return new ChunkedRows(chunks, Layouts.types(join.probe().columns()));
+    }
+
+    /** The most memory that the rows and their index can take. */
+    public long bytesToHold(List<Chunk> chunks) {
+        return Chunk.bytes(chunks) + indexBytes(Chunk.rows(chunks));
+    }
+
+    public long indexBytes(long rows) {
+        JoinSearch search = join.search();
+        int tables = search.keys().isEmpty() ? search.alternatives().size() : 1;
+        return rows
+                * ((long) tables * HashIndex.MAX_BYTES_PER_ROW
+                        + (search.inequalities().isEmpty() ? 0 : RangeIndex.BYTES_PER_ROW));
+    }
+
+    /** Sets aside {@code bytes} for holding the chunks in one piece, if the memory, the cap and the arrays allow it. */
+    public boolean tryPin(List<Chunk> chunks, long bytes, Reservation memory) {
+        return bytes <= cap()
+                && Chunks.fitInArrays(chunks, join.build().columns().size())
+                && context.tryPin(memory, bytes);
+    }
+
+    public BuildSide load(
+            List<Chunk> chunks,
+            Function<Chunk, Batch> reader,
+            MatchFlags matched,
+            Reservation memory,
+            Parallel parallel) {
+        return index(Chunks.load(chunks, reader, types(), memory, parallel), matched, memory, parallel);
+    }
+
+    /** Takes rows in whole vectors, whose memory is reserved. */
+    public BuildSide index(Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
+        boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
+        NullPatterns patterns = nullAware ? new NullPatterns(this, rows, memory) : null;
+        BuildSide side = new BuildSide(forOutput(rows), index(rows, memory, parallel), matched, patterns);
+        memory.trim();
+        return side;
+    }
+
+    /** A hash table on the keys or, without any, a scan of all rows. */
+    JoinIndex indexByKeys(List<JoinKey> keys, Batch rows, Reservation memory, Parallel parallel) {
+        return keys.isEmpty() ? new NestedLoopScan(rows.size()) : hash(keys, rows, memory, parallel);
+    }
+
+    Batch forOutput(Batch rows) {
+        List<Type> types = types();
+        return Batch.of(
+                rows.size(),
+                IntStream.range(0, types.size())
+                        .mapToObj(column -> forOutput(types.get(column), rows.column(column)))
+                        .toList());
+    }
+
+    private JoinIndex index(Batch rows, Reservation memory, Parallel parallel) {
+        JoinSearch search = join.search();
+        if (!search.inequalities().isEmpty()) {
+            return new RangeIndex(join, rows, memory, context.scheduler(), parallel);
+        }
+        if (!search.alternatives().isEmpty()) {
+            return new AlternativesIndex(search.alternatives().stream()
+                    .map(keys -> hash(keys, rows, memory, parallel))
+                    .toList());
+        }
+        return indexByKeys(search.keys(), rows, memory, parallel);
+    }
+
+    private HashIndex hash(List<JoinKey> keys, Batch rows, Reservation memory, Parallel parallel) {
+        List<BuildKey> buildKeys = keys.stream()
+                .map(key -> BuildKey.of(
+                        key,
+                        join.probe().columns(),
+                        rows.column(Layouts.position(key.build(), join.build().columns()))))
+                .toList();
+        return new HashIndex(buildKeys, rows.size(), memory, parallel);
+    }
+
+    private static Vector forOutput(Type type, Vector column) {
+        if (column.size() == 0) {
+            return Vectors.repeat(type, null, 1, Scratch.HEAP);
+        }
+        if (column instanceof BytesVector text && text.size() <= MAX_DICTIONARY_ROWS) {
+            return new DictionaryVector(text.size(), Rows.ascending(text.size()), text.withNulls(null), text.nulls());
+        }
+        return column;
+    }
+}

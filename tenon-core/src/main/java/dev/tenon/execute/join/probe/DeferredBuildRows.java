@@ -1,0 +1,68 @@
+package dev.tenon.execute.join.probe;
+
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.Morsels;
+import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RangeReader;
+import dev.tenon.execute.pipeline.Source;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+
+/** The build rows that a right, full, right semi or right anti join owes once all probing is over. */
+public final class DeferredBuildRows implements Source {
+    private final PhysicalPlan.Join join;
+    private final NumberedRows rows;
+    private final MatchFlags matched;
+    private final int batchSize;
+
+    private DeferredBuildRows(PhysicalPlan.Join join, NumberedRows rows, MatchFlags matched, int batchSize) {
+        this.join = join;
+        this.rows = rows;
+        this.matched = matched;
+        this.batchSize = batchSize;
+    }
+
+    /** Nothing, for the other kinds. */
+    public static Source of(PhysicalPlan.Join join, NumberedRows rows, MatchFlags matched, OperatorContext context) {
+        return MatchFlags.areKeptFor(join.kind())
+                ? new DeferredBuildRows(join, rows, matched, context.batchSize())
+                : Source.NONE;
+    }
+
+    @Override
+    public int morselCount() {
+        return Morsels.count(rows.size(), Morsels.ROWS);
+    }
+
+    @Override
+    public Reader newReader() {
+        NumberedRows.Cursor cursor = rows.newCursor();
+        Batch nullProbeRow = Layouts.nullRow(join.probe().columns());
+        int[] output = Layouts.positions(join.columns(), MatchFinder.pairLayout(join));
+        boolean wantsMatched = join.kind() == JoinKind.RIGHT_SEMI;
+        return new RangeReader(batchSize) {
+            @Override
+            public void open(int morsel) {
+                setMorsel(morsel, rows.size());
+            }
+
+            @Override
+            protected Batch read(int first, int count, Scratch lender) {
+                int[] chosen = lender.ints(count);
+                int owed = 0;
+                for (int i = 0; i < count; i++) {
+                    chosen[owed] = i;
+                    owed += matched.get(first + i) == wantsMatched ? 1 : 0;
+                }
+                if (owed == 0) {
+                    return Batch.EMPTY;
+                }
+                Batch build = cursor.read(first, count, lender).select(chosen, owed, lender);
+                return nullProbeRow.nullRows(owed, lender).beside(build).project(output);
+            }
+        };
+    }
+}

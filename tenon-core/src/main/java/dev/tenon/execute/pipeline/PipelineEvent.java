@@ -1,0 +1,44 @@
+package dev.tenon.execute.pipeline;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A node in a query's graph of work. It starts when all that it depends on has finished. */
+public abstract class PipelineEvent {
+    private final List<PipelineEvent> dependents = new ArrayList<>();
+    /** Counts the unfinished dependencies, and one more until the graph is complete. */
+    private final AtomicInteger obstacles = new AtomicInteger(1);
+
+    /** A stage that runs one piece of code on one thread. */
+    public static PipelineEvent of(Runnable work) {
+        return new PipelineEvent() {
+            @Override
+            void start(Scheduler scheduler) {
+                work.run();
+                finish(scheduler);
+            }
+        };
+    }
+
+    public final void dependOn(Collection<? extends PipelineEvent> earlier) {
+        for (PipelineEvent event : earlier) {
+            event.dependents.add(this);
+            obstacles.incrementAndGet();
+        }
+    }
+
+    /** Begins the work, which must end in one call of {@link #finish}. */
+    abstract void start(Scheduler scheduler);
+
+    final void finish(Scheduler scheduler) {
+        dependents.forEach(event -> event.removeObstacle(scheduler));
+    }
+
+    final void removeObstacle(Scheduler scheduler) {
+        if (obstacles.decrementAndGet() == 0) {
+            scheduler.submit(() -> start(scheduler));
+        }
+    }
+}

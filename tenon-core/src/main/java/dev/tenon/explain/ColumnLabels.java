@@ -1,0 +1,58 @@
+package dev.tenon.explain;
+
+import dev.tenon.expression.Column;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.PhysicalPlan.Project;
+import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.PhysicalPlan.SharedScan;
+import dev.tenon.plan.PhysicalPlans;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Names the columns of one plan. Where scans share a column name, it gets its table's alias before it. */
+final class ColumnLabels {
+    private final Map<Column, String> aliases = new HashMap<>();
+    private final Map<String, Set<String>> aliasesByName = new HashMap<>();
+
+    ColumnLabels(PhysicalPlan plan) {
+        collect(plan);
+    }
+
+    String of(Column column) {
+        String alias = aliases.get(column);
+        boolean shared = aliasesByName.getOrDefault(column.name(), Set.of()).size() > 1;
+        return alias != null && shared ? alias + "." + column.name() : column.name();
+    }
+
+    /** With its table's alias, if it has one. */
+    String qualified(Column column) {
+        return aliases.containsKey(column) ? aliases.get(column) + "." + column.name() : column.name();
+    }
+
+    private void collect(PhysicalPlan plan) {
+        PhysicalPlans.inputs(plan).forEach(this::collect);
+        if (plan instanceof Scan scan) {
+            scan.fields().keySet().forEach(column -> add(column, scan.alias()));
+        } else if (plan instanceof SharedScan scan) {
+            scan.columns().stream()
+                    .filter(column -> !scan.sources().contains(column))
+                    .forEach(column -> add(column, scan.alias()));
+        } else if (plan instanceof Project project) {
+            for (Assignment assignment : project.assignments()) {
+                if (assignment.value() instanceof Column source
+                        && source.name().equals(assignment.column().name())
+                        && aliases.containsKey(source)) {
+                    aliases.put(assignment.column(), aliases.get(source));
+                }
+            }
+        }
+    }
+
+    private void add(Column column, String alias) {
+        aliases.put(column, alias);
+        aliasesByName.computeIfAbsent(column.name(), name -> new HashSet<>()).add(alias);
+    }
+}

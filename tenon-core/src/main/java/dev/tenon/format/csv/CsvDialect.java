@@ -1,0 +1,41 @@
+package dev.tenon.format.csv;
+
+import java.io.Serializable;
+import java.util.Locale;
+
+/**
+ * How a file marks off its fields.
+ *
+ * @param quote the character around fields, or {@link #NONE}
+ * @param escape what makes the next character plain text; the quote itself where quotes are doubled
+ */
+public record CsvDialect(int delimiter, int quote, int escape, Padding padding) implements Serializable {
+    /** Equal to no byte. */
+    static final int NONE = 256;
+
+    static final int HIVE_DELIMITER = 1;
+
+    /** NULL, as Hive, MySQL and PostgreSQL write it. */
+    static final String DUMPED_NULL = "\\N";
+
+    /** Which spaces of unquoted fields are layout and not data. */
+    enum Padding {
+        NONE,
+        AFTER_DELIMITERS,
+        AROUND_FIELDS
+    }
+
+    static int usualDelimiter(String path) {
+        return path.toLowerCase(Locale.ROOT).matches(".*\\.tsv(\\.gz)?") ? '\t' : ',';
+    }
+
+    /** Whether it has an escape character other than the quote. */
+    boolean hasEscape() {
+        return escape != quote;
+    }
+
+    /** Whether it is a database's dump: it has no quotes, no title or blank rows, and an empty field is the empty string. */
+    boolean isDump() {
+        return quote == NONE && (escape == '\\' || delimiter == HIVE_DELIMITER);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.tenon.format.parquet;
+
+import dev.tenon.type.ValueRange;
+import java.io.Serializable;
+import org.apache.parquet.format.CompressionCodec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one column of one row group lies in the file: its pages fill the bytes from {@code start} up to {@code end}.
+ *
+ * @param plainBytes the size of those pages without compression
+ * @param pages known only for a {@link PagedFile}
+ */
+record ColumnChunkInfo(
+        long start,
+        long end,
+        long plainBytes,
+        CompressionCodec codec,
+        ValueRange range,
+        @Nullable PageDirectory pages) implements Serializable {
+    /** Stands in for the chunks of a column that cannot be read. */
+    static final ColumnChunkInfo ABSENT =
+            new ColumnChunkInfo(0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueRange.UNKNOWN, null);
+
+    ColumnChunkInfo with(PageDirectory directory) {
+        return new ColumnChunkInfo(start, end, plainBytes, codec, range, directory);
+    }
+}

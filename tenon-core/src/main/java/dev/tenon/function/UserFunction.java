@@ -1,0 +1,87 @@
+package dev.tenon.function;
+
+import dev.tenon.error.TenonException;
+import dev.tenon.type.Type;
+import dev.tenon.vector.VectorBuilder;
+import dev.tenon.vector.Vectors;
+import java.io.ObjectOutputStream;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scalar function whose code a program has supplied. It is called row by row, and not for a row with a NULL argument.
+ * Its arguments and result are the Java objects that {@link dev.tenon.type.TypeKind} names.
+ */
+public final class UserFunction implements ScalarFunction {
+    private static final long serialVersionUID = 1L;
+
+    private final String name;
+    private final transient List<Type> parameters;
+    private final Type resultType;
+    private final transient Body body;
+
+    @FunctionalInterface
+    public interface Body {
+        @Nullable
+        Object apply(Object[] arguments, Environment environment);
+    }
+
+    public UserFunction(String name, List<Type> parameters, Type resultType, Body body) {
+        this.name = name;
+        this.parameters = parameters;
+        this.resultType = resultType;
+        this.body = body;
+    }
+
+    public List<Type> parameters() {
+        return parameters;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Type resultType() {
+        return resultType;
+    }
+
+    @Override
+    public boolean isDeterministic() {
+        return true;
+    }
+
+    @Override
+    public boolean canFail() {
+        return true;
+    }
+
+    @Override
+    public boolean propagatesNull() {
+        return true;
+    }
+
+    @Override
+    public Kernel newKernel(List<@Nullable Object> constants, Environment environment) {
+        return arguments -> {
+            VectorBuilder results = VectorBuilder.of(resultType, arguments.count());
+            for (int row = 0; row < arguments.count(); row++) {
+                results.add(arguments.isNull(row) ? null : body.apply(valuesOf(arguments, row), environment));
+            }
+            return results.build();
+        };
+    }
+
+    private Object[] valuesOf(Arguments arguments, int row) {
+        Object[] values = new Object[parameters.size()];
+        Arrays.setAll(values, index -> Vectors.get(parameters.get(index), arguments.vector(index), row));
+        return values;
+    }
+
+    /** A plan is serialized to be sent to other machines, which do not have the program's code. */
+    private void writeObject(ObjectOutputStream out) {
+        throw TenonException.unsupported("Running the registered function " + name + " on a cluster");
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tenon.optimize.tree;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** A deterministic equality of which each operand reads some columns of one side of a join, and none of the other. */
+public record EquiCondition(Expression left, Expression right, boolean matchesNull) {
+    /** The condition as such an equality. Any column that is not the left side's counts as the right side's. */
+    public static Optional<EquiCondition> of(Expression condition, Predicate<Column> isLeft) {
+        return Conditions.across(condition, isLeft)
+                .filter(test -> test.operator() == Operator.EQUAL || test.operator() == Operator.NOT_DISTINCT)
+                .map(test -> new EquiCondition(test.left(), test.right(), test.operator() == Operator.NOT_DISTINCT));
+    }
+
+    /** Those of the conditions that are such equalities. */
+    public static List<EquiCondition> among(List<Expression> conditions, Predicate<Column> isLeft) {
+        List<EquiCondition> equalities = new ArrayList<>();
+        conditions.forEach(condition -> of(condition, isLeft).ifPresent(equalities::add));
+        return equalities;
+    }
+
+    public EquiCondition mirrored() {
+        return new EquiCondition(/* left= */ right, /* right= */ left, matchesNull);
+    }
+
+    public Expression condition() {
+        return new Comparison(matchesNull ? Operator.NOT_DISTINCT : Operator.EQUAL, left, right);
+    }
+}

@@ -1,0 +1,195 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.sql.tree.Statement;
+import dev.tenon.sql.tree.TableClauses;
+import dev.tenon.sql.tree.TableClauses.KeyKind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the columns and clauses of one CREATE TABLE or ALTER TABLE. */
+final class DefinitionAstBuilder {
+    /** Those that keep rows in the database itself, as every table here does. */
+    private static final Set<String> ENGINES = Set.of("olap", "innodb", "myisam");
+
+    private final QueryAstBuilder queries;
+    private final List<TableClauses.Key> keys = new ArrayList<>();
+    private final List<TableClauses.Property> properties = new ArrayList<>();
+    private TableClauses.@Nullable PartitionBy partitionBy;
+    private TableClauses.@Nullable DistributedBy distributedBy;
+    private String comment = "";
+
+    DefinitionAstBuilder(QueryAstBuilder queries) {
+        this.queries = queries;
+    }
+
+    Statement createTable(Statement.Creation creation, TenonSqlParser.CreateTableContext context) {
+        List<Statement.ColumnDefinition> columns = new ArrayList<>();
+        for (TenonSqlParser.TableElementContext element : context.tableElement()) {
+            if (element.columnDefinition() != null) {
+                columns.add(column(element.columnDefinition()));
+            } else {
+                keys.add(key(element.tableKey()));
+            }
+        }
+        Set<Class<?>> seen = new HashSet<>();
+        for (TenonSqlParser.TableClauseContext clause : context.tableClause()) {
+            if (!seen.add(clause.getClass())) {
+                throw Tokens.syntaxError("The table has a clause like this one already", Tokens.position(clause));
+            }
+            read(clause);
+        }
+        if (columns.isEmpty() && context.query() == null) {
+            throw Tokens.syntaxError("A table needs at least one column", Tokens.position(context.qualifiedName()));
+        }
+        return new Statement.CreateTable(
+                creation,
+                columns,
+                new TableClauses(keys, partitionBy, distributedBy, properties, comment),
+                context.query() == null ? null : queries.read(context.query()));
+    }
+
+    Statement.ColumnDefinition addedColumn(TenonSqlParser.ColumnDefinitionContext context) {
+        Statement.ColumnDefinition column = column(context);
+        if (!keys.isEmpty()) {
+            throw TenonException.unsupported("Adding a column that is a key")
+                    .at(column.name().position());
+        }
+        return column;
+    }
+
+    static TableClauses.Key key(TenonSqlParser.TableKeyContext context) {
+        KeyKind kind =
+                context.primaryKey != null ? KeyKind.PRIMARY : context.unique != null ? KeyKind.UNIQUE : KeyKind.PLAIN;
+        return key(kind, context.index != null ? context.index : context.constraint, context.indexKey());
+    }
+
+    static TableClauses.Key key(
+            KeyKind kind, TenonSqlParser.@Nullable NameContext name, TenonSqlParser.IndexKeyContext context) {
+        for (Name method : context.name().stream().map(Tokens::name).toList()) {
+            if (!method.matches("btree")) {
+                throw TenonException.unsupported("An index USING " + method.text())
+                        .at(method.position());
+            }
+        }
+        return new TableClauses.Key(
+                kind,
+                name == null ? null : Tokens.name(name),
+                context.indexColumn().stream()
+                        .map(column -> Tokens.name(column.name()))
+                        .toList());
+    }
+
+    TableClauses.PartitionValues partition(TenonSqlParser.PartitionContext context) {
+        Name name = Tokens.name(context.name(0));
+        List<TableClauses.Property> own = context.properties() == null ? List.of() : properties(context.properties());
+        if (!context.listedKey().isEmpty()) {
+            List<List<SqlExpression>> listed = context.listedKey().stream()
+                    .map(key ->
+                            key.valuesRow() != null ? constants(key.valuesRow()) : List.of(constant(key.expression())))
+                    .toList();
+            return new TableClauses.PartitionValues(name, null, null, listed, own);
+        }
+        List<SqlExpression> upper = context.upper != null
+                ? constants(context.upper)
+                : List.of(new SqlExpression.ColumnName(List.of(Tokens.name(context.name(1)))));
+        return new TableClauses.PartitionValues(
+                name, context.lower == null ? null : constants(context.lower), upper, List.of(), own);
+    }
+
+    static List<TableClauses.Property> properties(TenonSqlParser.PropertiesContext context) {
+        return context.property().stream()
+                .map(property -> new TableClauses.Property(Tokens.name(property.key), text(property)))
+                .toList();
+    }
+
+    private Statement.ColumnDefinition column(TenonSqlParser.ColumnDefinitionContext context) {
+        Name name = Tokens.name(context.name());
+        boolean nullable = true;
+        SqlExpression defaultValue = null;
+        String remark = "";
+        for (TenonSqlParser.ColumnOptionContext option : context.columnOption()) {
+            nullable &= option.not == null;
+            if (option.primaryKey != null || option.unique != null) {
+                keys.add(new TableClauses.Key(
+                        option.primaryKey != null ? KeyKind.PRIMARY : KeyKind.UNIQUE, null, List.of(name)));
+            } else if (option.value() != null) {
+                defaultValue = constant(option.value());
+            } else if (option.text() != null) {
+                remark = text(option);
+            }
+        }
+        return new Statement.ColumnDefinition(name, TypeNames.resolve(context.type()), nullable, defaultValue, remark);
+    }
+
+    private void read(TenonSqlParser.TableClauseContext clause) {
+        if (clause instanceof TenonSqlParser.EngineClauseContext engine) {
+            Name name = Tokens.name(engine.name());
+            if (!ENGINES.contains(name.lowerCase())) {
+                throw TenonException.unsupported("ENGINE = " + name.text()).at(name.position());
+            }
+        } else if (clause instanceof TenonSqlParser.KeyClauseContext key) {
+            keys.add(new TableClauses.Key(keyModel(key), null, Tokens.names(key.columnNames())));
+        } else if (clause instanceof TenonSqlParser.PartitionClauseContext partitions) {
+            partitionBy = new TableClauses.PartitionBy(
+                    partitions.list != null,
+                    Tokens.names(partitions.columnNames()),
+                    partitions.partition().stream().map(this::partition).toList());
+        } else if (clause instanceof TenonSqlParser.BucketClauseContext buckets) {
+            SqlExpression count = buckets.NUMBER() == null
+                    ? null
+                    : new SqlExpression.NumberValue(
+                            buckets.NUMBER().getText().replace("_", ""), Tokens.position(buckets.getStop()));
+            distributedBy = new TableClauses.DistributedBy(
+                    Tokens.names(buckets.columnNames()), count, Tokens.position(buckets));
+        } else if (clause instanceof TenonSqlParser.PropertiesClauseContext given) {
+            properties.addAll(properties(given.properties()));
+        } else {
+            comment = text(clause);
+        }
+    }
+
+    private static KeyKind keyModel(TenonSqlParser.KeyClauseContext key) {
+        String model = key.model.getText().toUpperCase(Locale.ROOT);
+        if (model.equals("UNIQUE") || model.equals("AGGREGATE")) {
+            throw new TenonException(
+                    ErrorCode.UNSUPPORTED,
+                    "The " + model
+                            + " KEY model, which merges rows with one key, is not supported; PRIMARY KEY refuses them, and DUPLICATE KEY keeps them",
+                    Tokens.position(key));
+        }
+        return KeyKind.valueOf(model);
+    }
+
+    private List<SqlExpression> constants(TenonSqlParser.ValuesRowContext row) {
+        return row.expressions().expression().stream().map(this::constant).toList();
+    }
+
+    private SqlExpression constant(ParserRuleContext context) {
+        return context.getText().equals("\"\"")
+                ? new SqlExpression.StringValue("", Tokens.position(context))
+                : unquoted(queries.terms().visit(context));
+    }
+
+    /** No column can be meant here, so what stands in double quotes is a string. */
+    private static SqlExpression unquoted(SqlExpression term) {
+        return term instanceof SqlExpression.ColumnName name
+                        && name.qualifier().isEmpty()
+                        && name.column().quoted()
+                ? new SqlExpression.StringValue(name.column().text(), name.position())
+                : term;
+    }
+
+    private static String text(ParserRuleContext endingWithIt) {
+        return Tokens.unquoted(endingWithIt.getStop());
+    }
+}

@@ -1,0 +1,75 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.sql.generated.TenonSqlLexer;
+import java.util.List;
+import org.antlr.v4.runtime.Token;
+
+/** Bounds the depth of a syntax tree, because every later stage walks it by recursion. */
+final class DepthLimit {
+    /** Enough for 1,000 of anything within each other, such as a subquery that is the operand of an operator. */
+    static final int MAX_DEPTH = 5000;
+
+    /** The parser looks past all opening parentheses at each of them, so its time grows with their square. */
+    private static final int MAX_PARENTHESES = 1200;
+
+    /** Planning takes the square or the cube of their number, and so does parsing a chain of USING. */
+    private static final int MAX_TABLES = 500;
+
+    private int depth;
+
+    void enter(Token place) {
+        check(++depth, place);
+    }
+
+    void leave() {
+        depth--;
+    }
+
+    /** Checks a chain that the grammar reads in a loop, and that becomes a tree of this many levels. */
+    void checkChain(int length, Token place) {
+        check(depth + length, place);
+    }
+
+    /** Refuses, before the parser runs, what that would be slow to get through. */
+    static void checkTokens(List<Token> tokens) {
+        int[] joins = new int[MAX_PARENTHESES + 1];
+        int open = 0;
+        for (Token token : tokens) {
+            switch (token.getType()) {
+                case TenonSqlLexer.OPEN -> {
+                    if (++open > MAX_PARENTHESES) {
+                        throw tooDeep(MAX_PARENTHESES + " parentheses", token);
+                    }
+                    joins[open] = 0;
+                }
+                case TenonSqlLexer.CLOSE -> open = Math.max(0, open - 1);
+                case TenonSqlLexer.FROM -> joins[open] = 0;
+                case TenonSqlLexer.JOIN -> checkJoins(++joins[open], token);
+                default -> {}
+            }
+        }
+    }
+
+    /** Checks the number of joins in one FROM clause. */
+    static void checkJoins(int joins, Token place) {
+        if (joins >= MAX_TABLES) {
+            throw new TenonException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A FROM clause joins more than " + MAX_TABLES + " tables",
+                    Tokens.position(place));
+        }
+    }
+
+    static void check(int levels, Token place) {
+        if (levels > MAX_DEPTH) {
+            throw tooDeep(MAX_DEPTH + " levels of operators, queries or joins", place);
+        }
+    }
+
+    private static TenonException tooDeep(String limit, Token place) {
+        return new TenonException(
+                ErrorCode.LIMIT_EXCEEDED, "The statement nests more than " + limit, Tokens.position(place));
+    }
+}

@@ -1,0 +1,479 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.function.Frames;
+import dev.tenon.sql.generated.TenonSqlBaseVisitor;
+import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Argument;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SortItem;
+import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.sql.tree.WindowSpecification;
+import dev.tenon.sql.tree.WindowSpecification.Bound;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link SqlExpression} of a parse tree. Forms with keywords of their own, such as EXTRACT, become plain calls. */
+final class ExpressionAstBuilder extends TenonSqlBaseVisitor<SqlExpression> {
+    private final QueryAstBuilder queries;
+    private final List<Token> parameters;
+
+    ExpressionAstBuilder(QueryAstBuilder queries, List<Token> parameters) {
+        this.queries = queries;
+        this.parameters = parameters;
+    }
+
+    @Override
+    public SqlExpression visit(ParseTree tree) {
+        ParseTree node = tree;
+        while (node.getChildCount() == 1 && isWrapper(node)) {
+            node = node.getChild(0);
+        }
+        queries.nesting().enter(((ParserRuleContext) node).getStart());
+        SqlExpression term = queries.spans().note(node.accept(this), (ParserRuleContext) node);
+        queries.nesting().leave();
+        return term;
+    }
+
+    /** The rules that only stand for a level of precedence, when they hold no operator. */
+    private static boolean isWrapper(ParseTree node) {
+        return node instanceof TenonSqlParser.ExpressionContext
+                || node instanceof TenonSqlParser.ConjunctionContext
+                || node instanceof TenonSqlParser.PlainValueContext
+                || node instanceof TenonSqlParser.PlainPrimaryContext;
+    }
+
+    @Nullable
+    SqlExpression optional(@Nullable ParserRuleContext context) {
+        return context == null ? null : visit(context);
+    }
+
+    List<SqlExpression> list(TenonSqlParser.@Nullable ExpressionsContext context) {
+        return context == null ? List.of() : all(context.expression());
+    }
+
+    private List<SqlExpression> all(List<? extends ParserRuleContext> contexts) {
+        List<SqlExpression> terms = new ArrayList<>();
+        for (ParserRuleContext context : contexts) {
+            terms.add(visit(context));
+        }
+        return Collections.unmodifiableList(terms);
+    }
+
+    List<SortItem> order(TenonSqlParser.@Nullable OrderByContext context) {
+        return context == null
+                ? List.of()
+                : context.sortItem().stream()
+                        .map(item -> new SortItem(
+                                visit(item.expression()), item.descending != null, item.nullsFirst != null))
+                        .toList();
+    }
+
+    WindowSpecification window(TenonSqlParser.WindowContext context) {
+        return new WindowSpecification(
+                context.name() == null ? null : Tokens.name(context.name()),
+                list(context.expressions()),
+                order(context.orderBy()),
+                context.frame() == null ? null : frame(context.frame()));
+    }
+
+    private WindowSpecification.Frame frame(TenonSqlParser.FrameContext context) {
+        return new WindowSpecification.Frame(
+                Frames.Unit.valueOf(context.unit.getText().toUpperCase(Locale.ROOT)),
+                bound(context.frameBound(0)),
+                context.frameBound().size() > 1
+                        ? bound(context.frameBound(1))
+                        : new Bound(Frames.Edge.CURRENT_ROW, null),
+                exclusion(context.exclusion()),
+                Tokens.position(context));
+    }
+
+    private Bound bound(TenonSqlParser.FrameBoundContext context) {
+        boolean preceding = context.preceding != null;
+        if (context.value() != null) {
+            return new Bound(preceding ? Frames.Edge.PRECEDING : Frames.Edge.FOLLOWING, visit(context.value()));
+        }
+        Frames.Edge unbounded = preceding ? Frames.Edge.UNBOUNDED_PRECEDING : Frames.Edge.UNBOUNDED_FOLLOWING;
+        return new Bound(context.current != null ? Frames.Edge.CURRENT_ROW : unbounded, null);
+    }
+
+    private static Frames.Exclusion exclusion(TenonSqlParser.@Nullable ExclusionContext context) {
+        if (context == null) {
+            return Frames.Exclusion.NO_OTHERS;
+        } else if (context.row != null) {
+            return Frames.Exclusion.CURRENT_ROW;
+        } else if (context.group != null) {
+            return Frames.Exclusion.GROUP;
+        }
+        return context.ties != null ? Frames.Exclusion.TIES : Frames.Exclusion.NO_OTHERS;
+    }
+
+    @Override
+    public SqlExpression visitExpression(TenonSqlParser.ExpressionContext context) {
+        return new SqlExpression.Disjunction(all(context.conjunction()), Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitConjunction(TenonSqlParser.ConjunctionContext context) {
+        return new SqlExpression.Conjunction(all(context.predicate()), Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitNot(TenonSqlParser.NotContext context) {
+        return new SqlExpression.Negation(visit(context.predicate()), Tokens.position(context));
+    }
+
+    private static SqlExpression negatedBy(@Nullable Token not, SqlExpression term) {
+        return not == null ? term : new SqlExpression.Negation(term, term.position());
+    }
+
+    @Override
+    public SqlExpression visitBetween(TenonSqlParser.BetweenContext context) {
+        Position position = Tokens.position(context.operator);
+        return negatedBy(
+                context.not,
+                new SqlExpression.Between(
+                        visit(context.predicate()), visit(context.low), visit(context.high), position));
+    }
+
+    @Override
+    public SqlExpression visitIn(TenonSqlParser.InContext context) {
+        SqlExpression operand = visit(context.predicate());
+        Position position = Tokens.position(context.operator);
+        return negatedBy(
+                context.not,
+                context.query() == null
+                        ? new SqlExpression.InValues(operand, list(context.expressions()), position)
+                        : new SqlExpression.AnyRow(operand, Operator.EQUAL, subquery(context.query()), position));
+    }
+
+    @Override
+    public SqlExpression visitLike(TenonSqlParser.LikeContext context) {
+        List<SqlExpression> operands = Stream.concat(
+                        Stream.of(visit(context.predicate())), all(context.value()).stream())
+                .toList();
+        return negatedBy(context.not, operation(context.operator, operands));
+    }
+
+    @Override
+    public SqlExpression visitRegexp(TenonSqlParser.RegexpContext context) {
+        List<SqlExpression> operands = List.of(visit(context.predicate()), visit(context.value()));
+        return negatedBy(
+                context.not,
+                new SqlExpression.FunctionCall("regexp_matches", operands, Tokens.position(context.operator)));
+    }
+
+    private static SqlExpression operation(Token operator, List<SqlExpression> operands) {
+        String symbol = operator.getText().toLowerCase(Locale.ROOT);
+        return symbol.equals("^") || symbol.equals("**")
+                ? new SqlExpression.FunctionCall("power", operands, Tokens.position(operator))
+                : new SqlExpression.Operation(symbol, operands, Tokens.position(operator));
+    }
+
+    @Override
+    public SqlExpression visitQuantified(TenonSqlParser.QuantifiedContext context) {
+        Operator operator = comparator(context.comparator());
+        return negatedBy(
+                context.all,
+                new SqlExpression.AnyRow(
+                        visit(context.predicate()),
+                        context.all == null ? operator : operator.negated(),
+                        subquery(context.query()),
+                        Tokens.position(context.comparator())));
+    }
+
+    @Override
+    public SqlExpression visitComparison(TenonSqlParser.ComparisonContext context) {
+        return new SqlExpression.Compare(
+                comparator(context.comparator()),
+                visit(context.predicate(0)),
+                visit(context.predicate(1)),
+                Tokens.position(context.comparator()));
+    }
+
+    private static Operator comparator(TenonSqlParser.ComparatorContext context) {
+        return switch (context.getText()) {
+            case "=", "==" -> Operator.EQUAL;
+            case "<" -> Operator.LESS;
+            case "<=" -> Operator.LESS_OR_EQUAL;
+            case ">" -> Operator.GREATER;
+            case ">=" -> Operator.GREATER_OR_EQUAL;
+            case "<=>" -> Operator.NOT_DISTINCT;
+            default -> Operator.NOT_EQUAL;
+        };
+    }
+
+    @Override
+    public SqlExpression visitDistinctFrom(TenonSqlParser.DistinctFromContext context) {
+        return new SqlExpression.Compare(
+                context.not == null ? Operator.DISTINCT : Operator.NOT_DISTINCT,
+                visit(context.predicate(0)),
+                visit(context.predicate(1)),
+                Tokens.position(context.operator));
+    }
+
+    @Override
+    public SqlExpression visitIs(TenonSqlParser.IsContext context) {
+        SqlExpression operand = visit(context.predicate());
+        Position position = Tokens.position(context.operator);
+        return negatedBy(
+                context.not,
+                context.truth == null
+                        ? new SqlExpression.NullTest(operand, position)
+                        : new SqlExpression.TruthTest(
+                                operand, Boolean.parseBoolean(context.truth.getText()), position));
+    }
+
+    @Override
+    public SqlExpression visitPostfixNull(TenonSqlParser.PostfixNullContext context) {
+        return negatedBy(
+                context.not,
+                new SqlExpression.NullTest(visit(context.predicate()), Tokens.position(context.getStop())));
+    }
+
+    @Override
+    public SqlExpression visitPostfixCast(TenonSqlParser.PostfixCastContext context) {
+        return new SqlExpression.Conversion(
+                visit(context.value()), TypeNames.resolve(context.type()), false, Tokens.position(context.operator));
+    }
+
+    @Override
+    public SqlExpression visitAtTimeZone(TenonSqlParser.AtTimeZoneContext context) {
+        SqlExpression time = visit(context.value(0));
+        return new SqlExpression.FunctionCall(
+                "timezone", List.of(visit(context.value(1)), time), Tokens.position(context.operator));
+    }
+
+    @Override
+    public SqlExpression visitSign(TenonSqlParser.SignContext context) {
+        return signed(context.operator, visit(context.value()));
+    }
+
+    /** A sign becomes part of a number, because the least integer of a type has no positive counterpart. */
+    private static SqlExpression signed(Token sign, SqlExpression operand) {
+        if (operand instanceof SqlExpression.NumberValue number
+                && !number.text().startsWith("-")) {
+            String prefix = sign.getText().equals("-") ? "-" : "";
+            return new SqlExpression.NumberValue(prefix + number.text(), Tokens.position(sign));
+        }
+        return operation(sign, List.of(operand));
+    }
+
+    @Override
+    public SqlExpression visitArithmetic(TenonSqlParser.ArithmeticContext context) {
+        ForeignSyntaxCheck.checkConcatenation(context);
+        return operation(context.operator, all(context.value()));
+    }
+
+    @Override
+    public SqlExpression visitNumber(TenonSqlParser.NumberContext context) {
+        Token next = queries.after(context);
+        SqlExpression.NumberValue number = (SqlExpression.NumberValue) simpleValue(context.getStart());
+        return next.getType() == TenonSqlParser.UNIT
+                ? new SqlExpression.NumberValue(number.text(), next.getText(), number.position())
+                : number;
+    }
+
+    @Override
+    public SqlExpression visitString(TenonSqlParser.StringContext context) {
+        return simpleValue(context.getStart());
+    }
+
+    @Override
+    public SqlExpression visitParameter(TenonSqlParser.ParameterContext context) {
+        return simpleValue(context.getStart());
+    }
+
+    SqlExpression simpleValue(Token token) {
+        Position position = Tokens.position(token);
+        return switch (token.getType()) {
+            case TenonSqlParser.NUMBER ->
+                new SqlExpression.NumberValue(token.getText().replace("_", ""), position);
+            case TenonSqlParser.PARAMETER ->
+                new SqlExpression.Parameter(
+                        Collections.binarySearch(parameters, token, Comparator.comparingInt(Token::getStartIndex)),
+                        position);
+            default -> new SqlExpression.StringValue(Tokens.unquoted(token), position);
+        };
+    }
+
+    @Override
+    public SqlExpression visitNull(TenonSqlParser.NullContext context) {
+        return new SqlExpression.NullValue(Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitBoolean(TenonSqlParser.BooleanContext context) {
+        return new SqlExpression.BooleanValue(Boolean.parseBoolean(context.getText()), Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitInterval(TenonSqlParser.IntervalContext context) {
+        TenonSqlParser.IntervalAmountContext amount = context.intervalAmount();
+        SqlExpression value;
+        if (amount.expression() != null) {
+            value = visit(amount.expression());
+        } else if (amount.qualifiedName() != null) {
+            value = new SqlExpression.ColumnName(Tokens.parts(amount.qualifiedName()));
+        } else {
+            value = simpleValue(amount.getStop());
+        }
+        String unit = context.UNIT().getText().toLowerCase(Locale.ROOT);
+        return new SqlExpression.IntervalValue(
+                amount.minus == null ? value : signed(amount.minus, value),
+                unit.endsWith("s") ? unit.substring(0, unit.length() - 1) : unit,
+                Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitTypedLiteral(TenonSqlParser.TypedLiteralContext context) {
+        Name type = Tokens.name(context.getStart());
+        ForeignSyntaxCheck.checkPrefix(type);
+        return new SqlExpression.TypedValue(
+                TypeNames.resolve(type, context.timeZone()), Tokens.unquoted(context.getStop()), type.position());
+    }
+
+    @Override
+    public SqlExpression visitSubquery(TenonSqlParser.SubqueryContext context) {
+        return subquery(context.query());
+    }
+
+    private SqlExpression.Subquery subquery(TenonSqlParser.QueryContext context) {
+        return new SqlExpression.Subquery(queries.read(context), Tokens.text(context), Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitParenthesized(TenonSqlParser.ParenthesizedContext context) {
+        List<SqlExpression> terms = list(context.expressions());
+        SqlExpression term = terms.size() == 1 ? terms.get(0) : new SqlExpression.Row(terms, Tokens.position(context));
+        queries.spans().noteEnclosed(term);
+        return term;
+    }
+
+    @Override
+    public SqlExpression visitRow(TenonSqlParser.RowContext context) {
+        return new SqlExpression.Row(list(context.expressions()), Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitExists(TenonSqlParser.ExistsContext context) {
+        return new SqlExpression.Exists(subquery(context.query()), Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitCase(TenonSqlParser.CaseContext context) {
+        List<SqlExpression.Branch> branches = new ArrayList<>();
+        for (TenonSqlParser.WhenContext when : context.when()) {
+            branches.add(new SqlExpression.Branch(visit(when.expression(0)), visit(when.expression(1))));
+        }
+        return new SqlExpression.Conditional(
+                optional(context.subject),
+                List.copyOf(branches),
+                optional(context.otherwise),
+                Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitCast(TenonSqlParser.CastContext context) {
+        return new SqlExpression.Conversion(
+                visit(context.expression()),
+                TypeNames.resolve(context.type()),
+                context.orNull != null,
+                Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitExtract(TenonSqlParser.ExtractContext context) {
+        Name part = Tokens.name(
+                context.name() == null
+                        ? context.STRING().getSymbol()
+                        : context.name().getStart());
+        SqlExpression partName = new SqlExpression.StringValue(part.lowerCase(), part.position());
+        return call(context, "date_part", partName, visit(context.expression()));
+    }
+
+    @Override
+    public SqlExpression visitPosition(TenonSqlParser.PositionContext context) {
+        return call(context, "strpos", visit(context.value(1)), visit(context.value(0)));
+    }
+
+    @Override
+    public SqlExpression visitSubstring(TenonSqlParser.SubstringContext context) {
+        SqlExpression first = context.first == null
+                ? new SqlExpression.NumberValue("1", Tokens.position(context))
+                : visit(context.first);
+        return call(context, "substring", visit(context.value(0)), first, optional(context.length));
+    }
+
+    @Override
+    public SqlExpression visitTrim(TenonSqlParser.TrimContext context) {
+        String oneSided = context.leading != null ? "ltrim" : "rtrim";
+        String function = context.leading == null && context.trailing == null ? "trim" : oneSided;
+        SqlExpression subject = visit(context.subject);
+        SqlExpression part = optional(context.characters);
+        if (part != null
+                && !(part instanceof SqlExpression.StringValue string
+                        && string.value().length() <= 1)) {
+            function = "trim_" + (context.leading != null ? "leading" : context.trailing != null ? "trailing" : "both");
+        }
+        return call(context, function, subject, part);
+    }
+
+    /** Leaves out the optional arguments that were not given. */
+    private static SqlExpression call(
+            ParserRuleContext context, String function, @Nullable SqlExpression... arguments) {
+        List<SqlExpression> given =
+                Stream.of(arguments).filter(Objects::nonNull).toList();
+        return new SqlExpression.FunctionCall(function, given, Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitCall(TenonSqlParser.CallContext context) {
+        ForeignSyntaxCheck.checkCall(
+                Tokens.name(context.functionName()),
+                context.expressions() == null
+                        ? 0
+                        : context.expressions().expression().size());
+        WindowSpecification window = context.window() == null ? null : window(context.window());
+        if (context.name() != null) {
+            window = new WindowSpecification(Tokens.name(context.name()), List.of(), List.of(), null);
+        }
+        return new SqlExpression.FunctionCall(
+                Tokens.name(context.functionName()),
+                list(context.expressions()),
+                order(context.orderBy()),
+                context.star != null,
+                context.distinct != null,
+                context.nullRule().stream().anyMatch(rule -> rule.ignore != null),
+                optional(context.filter),
+                window);
+    }
+
+    @Override
+    public SqlExpression visitColumn(TenonSqlParser.ColumnContext context) {
+        return new SqlExpression.ColumnName(Tokens.parts(context.qualifiedName()));
+    }
+
+    @Override
+    public SqlExpression visitList(TenonSqlParser.ListContext context) {
+        return new SqlExpression.ListValue(list(context.expressions()), Tokens.position(context));
+    }
+
+    @Override
+    public SqlExpression visitStruct(TenonSqlParser.StructContext context) {
+        List<Argument> entries = context.entry().stream()
+                .map(entry -> new Argument(Tokens.name(entry.getStart()), visit(entry.expression())))
+                .toList();
+        return new SqlExpression.StructValue(entries, Tokens.position(context));
+    }
+}

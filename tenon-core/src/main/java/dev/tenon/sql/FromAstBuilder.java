@@ -1,0 +1,209 @@
+package dev.tenon.sql;
+
+import dev.tenon.sql.generated.TenonSqlBaseVisitor;
+import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Argument;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.FromItem.JoinType;
+import dev.tenon.sql.tree.Hint;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link FromItem} of the parse tree of one FROM clause. */
+final class FromAstBuilder extends TenonSqlBaseVisitor<FromItem> {
+    private final QueryAstBuilder queries;
+    /** {@code SELECT STRAIGHT_JOIN}: every join of the clause stays as written. */
+    private final boolean allStraight;
+
+    /** Each join of the clause may add a level to the tree, whichever way they are bracketed. */
+    private int joins;
+
+    /** A join that has its left input and waits for its condition, which also ends its right input. */
+    private record OpenJoin(FromItem left, TenonSqlParser.JoinToContext step) {}
+
+    FromAstBuilder(QueryAstBuilder queries, boolean allStraight) {
+        this.queries = queries;
+        this.allStraight = allStraight;
+    }
+
+    @Override
+    public FromItem visitFrom(TenonSqlParser.FromContext context) {
+        return visit(context.joinedTables());
+    }
+
+    @Override
+    public FromItem visitJoinedTables(TenonSqlParser.JoinedTablesContext context) {
+        List<TenonSqlParser.JoinedTableContext> tables = context.joinedTable();
+        FromItem item = visit(tables.get(0));
+        for (TenonSqlParser.JoinedTableContext table : tables.subList(1, tables.size())) {
+            countJoin(table.getStart());
+            Token comma = queries.before(table);
+            item = queries.spans()
+                    .note(FromItem.Join.product(item, visit(table), allStraight, Tokens.position(table)), comma, comma);
+        }
+        return item;
+    }
+
+    @Override
+    public FromItem visitJoinedTable(TenonSqlParser.JoinedTableContext context) {
+        Set<TenonSqlParser.JoinStepContext> conditional = joinsWithCondition(context.joinStep());
+        Deque<OpenJoin> open = new ArrayDeque<>();
+        FromItem item = visit(context.table());
+        for (TenonSqlParser.JoinStepContext step : context.joinStep()) {
+            if (!(step instanceof TenonSqlParser.JoinToContext next)) {
+                item = join(open.pop(), item, condition(step));
+            } else if (conditional.contains(next)) {
+                open.push(new OpenJoin(item, next));
+                item = visit(next.table());
+            } else {
+                FromItem.Condition natural = next.joinOperator().natural == null ? null : new FromItem.Natural();
+                item = join(new OpenJoin(item, next), visit(next.table()), natural);
+            }
+        }
+        return item;
+    }
+
+    /**
+     * Gives each ON or USING to the nearest join before it that takes one and has none yet. As in MySQL and Hive, a CROSS
+     * JOIN takes one too, but only if no other join waits for it.
+     */
+    private static Set<TenonSqlParser.JoinStepContext> joinsWithCondition(List<TenonSqlParser.JoinStepContext> steps) {
+        Set<TenonSqlParser.JoinStepContext> paired = new HashSet<>();
+        Deque<TenonSqlParser.JoinStepContext> waiting = new ArrayDeque<>();
+        TenonSqlParser.JoinStepContext previous = null;
+        for (TenonSqlParser.JoinStepContext step : steps) {
+            if (step instanceof TenonSqlParser.JoinToContext next) {
+                if (next.joinOperator().cross == null && next.joinOperator().natural == null) {
+                    waiting.push(next);
+                }
+            } else if (!waiting.isEmpty()) {
+                paired.add(waiting.pop());
+            } else if (previous instanceof TenonSqlParser.JoinToContext join && join.joinOperator().cross != null) {
+                paired.add(join);
+            } else {
+                throw Tokens.syntaxError(
+                        "Syntax error at \"" + step.getStart().getText() + "\"; no JOIN before it takes a condition",
+                        Tokens.position(step));
+            }
+            previous = step;
+        }
+        return paired;
+    }
+
+    private FromItem.Condition condition(TenonSqlParser.JoinStepContext step) {
+        return step instanceof TenonSqlParser.JoinOnContext on
+                ? new FromItem.On(queries.terms().visit(on.expression()))
+                : new FromItem.Using(Tokens.names(((TenonSqlParser.JoinUsingContext) step).columnNames()));
+    }
+
+    private FromItem join(OpenJoin open, FromItem right, FromItem.@Nullable Condition condition) {
+        TenonSqlParser.JoinOperatorContext operator = open.step().joinOperator();
+        countJoin(operator.getStart());
+        JoinType type = typeOf(operator);
+        if (condition == null && type != JoinType.INNER) {
+            throw Tokens.syntaxError(Tokens.text(operator) + " needs ON or USING", Tokens.position(operator));
+        }
+        boolean straight = allStraight || operator.straight != null;
+        Name word = open.step().distribution == null ? null : Tokens.name(open.step().distribution);
+        Hint distribution = word == null
+                ? null
+                : new Hint("[" + word.text() + "]", word.text().toUpperCase(Locale.ROOT), List.of(), word.position());
+        if (distribution != null) {
+            queries.spans()
+                    .note(
+                            distribution,
+                            queries.before(open.step().distribution),
+                            queries.after(open.step().distribution));
+        }
+        return queries.spans()
+                .note(
+                        new FromItem.Join(
+                                type, open.left(), right, condition, straight, distribution, Tokens.position(operator)),
+                        operator);
+    }
+
+    private void countJoin(Token place) {
+        DepthLimit.checkJoins(++joins, place);
+        queries.nesting().checkChain(joins, place);
+    }
+
+    private static JoinType typeOf(TenonSqlParser.JoinOperatorContext operator) {
+        if (operator.asof != null) {
+            return operator.left == null ? JoinType.ASOF : JoinType.ASOF_LEFT;
+        }
+        boolean right = operator.right != null;
+        if (operator.semi != null) {
+            return right ? JoinType.RIGHT_SEMI : JoinType.LEFT_SEMI;
+        }
+        if (operator.anti != null) {
+            return right ? JoinType.RIGHT_ANTI : JoinType.LEFT_ANTI;
+        }
+        if (right || operator.left != null) {
+            return right ? JoinType.RIGHT : JoinType.LEFT;
+        }
+        return operator.full != null ? JoinType.FULL : JoinType.INNER;
+    }
+
+    @Override
+    public FromItem visitDerivedTable(TenonSqlParser.DerivedTableContext context) {
+        Query query = queries.read(context.query());
+        return aliased(
+                new FromItem.Derived(query, context.lateral != null, Tokens.position(context)), context.tableAlias());
+    }
+
+    @Override
+    public FromItem visitNestedTable(TenonSqlParser.NestedTableContext context) {
+        return aliased(visit(context.joinedTables()), context.tableAlias());
+    }
+
+    @Override
+    public FromItem visitSourceTable(TenonSqlParser.SourceTableContext context) {
+        FromItem source = queries.spans().note(visit(context.source()), context.source());
+        if (context.partitionNames() != null) {
+            if (!(source instanceof FromItem.Named named)) {
+                throw Tokens.syntaxError(
+                        "Only a table has partitions with names; filter a folder by its columns",
+                        Tokens.position(context.partitionNames()));
+            }
+            source = new FromItem.Named(named.parts(), Tokens.partitions(context.partitionNames()));
+        }
+        return aliased(source, context.tableAlias());
+    }
+
+    private static FromItem aliased(FromItem item, TenonSqlParser.@Nullable TableAliasContext alias) {
+        return alias == null
+                ? item
+                : new FromItem.Aliased(item, Tokens.name(alias.alias()), Tokens.names(alias.columnNames()));
+    }
+
+    @Override
+    public FromItem visitFileSource(TenonSqlParser.FileSourceContext context) {
+        return queries.terms().simpleValue(context.getStart()) instanceof SqlExpression.Parameter parameter
+                ? new FromItem.Given(parameter)
+                : new FromItem.File(Tokens.unquoted(context.getStart()), Tokens.position(context));
+    }
+
+    @Override
+    public FromItem visitFunctionSource(TenonSqlParser.FunctionSourceContext context) {
+        List<Argument> arguments = context.argument().stream()
+                .map(argument -> new Argument(
+                        argument.name() == null ? null : Tokens.name(argument.name()),
+                        queries.terms().visit(argument.expression())))
+                .toList();
+        return new FromItem.TableFunction(Tokens.name(context.name()), arguments);
+    }
+
+    @Override
+    public FromItem visitNamedSource(TenonSqlParser.NamedSourceContext context) {
+        return new FromItem.Named(Tokens.parts(context.qualifiedName()), List.of());
+    }
+}

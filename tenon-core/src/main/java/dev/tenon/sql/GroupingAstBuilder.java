@@ -1,0 +1,70 @@
+package dev.tenon.sql;
+
+import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.GroupingElement;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.List;
+
+/** Makes {@link GroupingElement}s of a GROUP BY, in the standard's spelling or those of MySQL and Hive. */
+final class GroupingAstBuilder {
+    private final ExpressionAstBuilder terms;
+    private final DepthLimit nesting;
+
+    GroupingAstBuilder(QueryAstBuilder queries) {
+        this.terms = queries.terms();
+        this.nesting = queries.nesting();
+    }
+
+    List<GroupingElement> read(TenonSqlParser.GroupByContext context) {
+        List<GroupingElement> elements = elements(context.groupingElements());
+        if (context.rollup == null && context.cube == null && context.groupingSets() == null) {
+            return elements;
+        }
+        if (!elements.stream().allMatch(GroupingElement.Keys.class::isInstance)) {
+            throw Tokens.syntaxError(
+                    "Only plain keys can come before WITH ROLLUP, WITH CUBE or GROUPING SETS",
+                    Tokens.position(context));
+        }
+        List<GroupingElement.Keys> parts =
+                elements.stream().map(GroupingElement.Keys.class::cast).toList();
+        if (context.groupingSets() != null) {
+            // In Hive's form the first list only announces the keys of the sets.
+            return List.of(sets(context.groupingSets()));
+        }
+        return List.of(context.rollup != null ? new GroupingElement.Rollup(parts) : new GroupingElement.Cube(parts));
+    }
+
+    private List<GroupingElement> elements(TenonSqlParser.GroupingElementsContext context) {
+        return context.groupingElement().stream().map(this::element).toList();
+    }
+
+    private GroupingElement sets(TenonSqlParser.GroupingSetsContext context) {
+        nesting.enter(context.getStart());
+        List<GroupingElement> elements = elements(context.groupingElements());
+        nesting.leave();
+        return new GroupingElement.Sets(elements);
+    }
+
+    private GroupingElement element(TenonSqlParser.GroupingElementContext context) {
+        if (context.expression() == null) {
+            return context.groupingSets() == null ? new GroupingElement.Keys(List.of()) : sets(context.groupingSets());
+        }
+        SqlExpression term = terms.visit(context.expression());
+        if (term instanceof SqlExpression.FunctionCall call
+                && call.isPlain()
+                && !call.arguments().isEmpty()) {
+            List<GroupingElement.Keys> parts =
+                    call.arguments().stream().map(GroupingAstBuilder::keys).toList();
+            if (call.name().matches("rollup")) {
+                return new GroupingElement.Rollup(parts);
+            } else if (call.name().matches("cube")) {
+                return new GroupingElement.Cube(parts);
+            }
+        }
+        return keys(term);
+    }
+
+    private static GroupingElement.Keys keys(SqlExpression term) {
+        return new GroupingElement.Keys(term instanceof SqlExpression.Row row ? row.fields() : List.of(term));
+    }
+}

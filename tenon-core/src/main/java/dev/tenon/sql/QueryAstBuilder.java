@@ -1,0 +1,217 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import dev.tenon.sql.generated.TenonSqlBaseVisitor;
+import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Hint;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.QueryBody.SetOperator;
+import dev.tenon.sql.tree.SelectItem;
+import dev.tenon.sql.tree.SortItem;
+import dev.tenon.sql.tree.SourceSpans;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link Query} of a parse tree. One reader serves one statement. */
+final class QueryAstBuilder extends TenonSqlBaseVisitor<QueryBody> {
+    private final DepthLimit nesting = new DepthLimit();
+    private final List<Token> parameters;
+    private final List<Token> tokens;
+
+    private final SourceSpans spans;
+
+    QueryAstBuilder(List<Token> tokens, SourceSpans spans) {
+        this.spans = spans;
+        this.parameters = Tokens.parameters(tokens);
+        this.tokens = tokens;
+    }
+
+    SourceSpans spans() {
+        return spans;
+    }
+
+    /** The token just before a part of the statement. */
+    Token before(ParserRuleContext context) {
+        return tokens.get(context.getStart().getTokenIndex() - 1);
+    }
+
+    /** The token just after a part of the statement. */
+    Token after(ParserRuleContext context) {
+        return tokens.get(context.getStop().getTokenIndex() + 1);
+    }
+
+    DepthLimit nesting() {
+        return nesting;
+    }
+
+    ExpressionAstBuilder terms() {
+        return new ExpressionAstBuilder(this, parameters);
+    }
+
+    Query read(TenonSqlParser.QueryContext context) {
+        nesting.enter(context.getStart());
+        nesting.checkChain(context.namedQuery().size(), context.getStart());
+        List<Query.NamedQuery> with = context.namedQuery().stream()
+                .map(named -> new Query.NamedQuery(
+                        Tokens.name(named.name()),
+                        Tokens.names(named.columnNames()),
+                        read(named.query()),
+                        context.recursive != null))
+                .toList();
+        QueryBody body = unions(context);
+        List<SortItem> order = terms().order(context.orderBy());
+        TenonSqlParser.RowLimitContext rows = context.rowLimit();
+        SqlExpression offset = rows == null ? null : offset(rows);
+        SqlExpression limit = rows == null || rows.limit() == null ? null : limit(rows.limit());
+        nesting.leave();
+        return spans.note(new Query(with, body, order, offset, limit, Tokens.position(context)), context);
+    }
+
+    private @Nullable SqlExpression offset(TenonSqlParser.RowLimitContext context) {
+        TenonSqlParser.ValueContext skip = context.limit() == null ? null : context.limit().skip;
+        if (context.offset() == null) {
+            return terms().optional(skip);
+        }
+        if (skip != null) {
+            throw Tokens.syntaxError("LIMIT a, b already has an offset", Tokens.position(context.offset()));
+        }
+        return terms().visit(context.offset().value());
+    }
+
+    private @Nullable SqlExpression limit(TenonSqlParser.LimitContext context) {
+        return context.fetch != null && context.count == null
+                ? new SqlExpression.NumberValue("1", Tokens.position(context))
+                : terms().optional(context.count);
+    }
+
+    /** A run of like unions becomes one node, so that thousands of them make no deep tree. */
+    private QueryBody unions(TenonSqlParser.QueryContext context) {
+        List<TenonSqlParser.IntersectionContext> operands = context.intersection();
+        List<TenonSqlParser.UnionOperatorContext> operators = context.unionOperator();
+        QueryBody body = intersections(operands.get(0));
+        int next = 0;
+        for (int levels = 1; next < operators.size(); levels++) {
+            TenonSqlParser.UnionOperatorContext operator = operators.get(next);
+            nesting.checkChain(levels, operator.getStart());
+            List<QueryBody> inputs = new ArrayList<>(List.of(body));
+            do {
+                inputs.add(intersections(operands.get(++next)));
+            } while (next < operators.size() && areLikeUnions(operator, operators.get(next)));
+            SetOperator kind = operator.union != null ? SetOperator.UNION : SetOperator.EXCEPT;
+            body = new QueryBody.SetOperation(
+                    kind, operator.all != null, isByName(operator), List.copyOf(inputs), Tokens.position(operator));
+        }
+        return body;
+    }
+
+    private static boolean areLikeUnions(
+            TenonSqlParser.UnionOperatorContext one, TenonSqlParser.UnionOperatorContext other) {
+        return one.union != null
+                && other.union != null
+                && (one.all == null) == (other.all == null)
+                && isByName(one) == isByName(other);
+    }
+
+    private static boolean isByName(TenonSqlParser.UnionOperatorContext operator) {
+        if (operator.byName != null
+                && (operator.union == null || !Tokens.name(operator.byName).matches("name"))) {
+            throw Tokens.syntaxError("Only UNION takes BY, as in UNION ALL BY NAME", Tokens.position(operator.byName));
+        }
+        return operator.byName != null;
+    }
+
+    private QueryBody intersections(TenonSqlParser.IntersectionContext context) {
+        List<TenonSqlParser.SimpleQueryContext> operands = context.simpleQuery();
+        nesting.checkChain(operands.size() - 1, context.getStart());
+        QueryBody body = visit(operands.get(0));
+        for (int i = 1; i < operands.size(); i++) {
+            TenonSqlParser.IntersectOperatorContext operator = context.intersectOperator(i - 1);
+            body = new QueryBody.SetOperation(
+                    SetOperator.INTERSECT,
+                    operator.all != null,
+                    false,
+                    List.of(body, visit(operands.get(i))),
+                    Tokens.position(operator));
+        }
+        return body;
+    }
+
+    @Override
+    public QueryBody visitSelect(TenonSqlParser.SelectContext context) {
+        Position position = Tokens.position(context);
+        ExpressionAstBuilder terms = terms();
+        List<SelectItem> items = context.selectItem().isEmpty()
+                ? List.of(new SelectItem.Star(position))
+                : context.selectItem().stream().map(this::selectItem).toList();
+        List<QueryBody.NamedWindow> windows = context.namedWindow().stream()
+                .map(named -> new QueryBody.NamedWindow(Tokens.name(named.name()), terms.window(named.window())))
+                .toList();
+        List<Hint> hints = hintsOf(context);
+        boolean straight = context.straight != null || hints.stream().anyMatch(Hint::fixesOrder);
+        QueryBody select = new QueryBody.Select(
+                hints,
+                context.distinct != null,
+                items,
+                context.from() == null ? null : new FromAstBuilder(this, straight).visit(context.from()),
+                terms.optional(context.where),
+                context.groupBy() == null ? null : new GroupingAstBuilder(this).read(context.groupBy()),
+                context.allKeys != null,
+                terms.optional(context.having),
+                windows,
+                terms.optional(context.qualify),
+                terms.list(context.distributeBy),
+                position);
+        return context.from() == null ? select : spans.note(select, context.from());
+    }
+
+    /** Those between SELECT and its first item. */
+    private List<Hint> hintsOf(TenonSqlParser.SelectContext context) {
+        int last = context.selectItem().isEmpty()
+                ? 0
+                : context.selectItem(0).getStart().getTokenIndex();
+        return IntStream.rangeClosed(context.getStart().getTokenIndex() + 1, last)
+                .mapToObj(index -> HintAstBuilder.before(tokens, index, SourceSpans.UNKEPT))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private SelectItem selectItem(TenonSqlParser.SelectItemContext context) {
+        if (context instanceof TenonSqlParser.SingleColumnContext single) {
+            Name alias = single.alias() == null ? null : Tokens.name(single.alias());
+            return new SelectItem.Single(terms().visit(single.expression()), alias);
+        }
+        TenonSqlParser.AllColumnsContext star = (TenonSqlParser.AllColumnsContext) context;
+        List<SqlExpression.ColumnName> excluded = star.excluded() == null
+                ? List.of()
+                : star.excluded().qualifiedName().stream()
+                        .map(name -> new SqlExpression.ColumnName(Tokens.parts(name)))
+                        .toList();
+        return new SelectItem.Star(
+                star.qualifiedName() == null ? List.of() : Tokens.parts(star.qualifiedName()),
+                excluded,
+                Tokens.position(context));
+    }
+
+    @Override
+    public QueryBody visitValues(TenonSqlParser.ValuesContext context) {
+        ExpressionAstBuilder terms = terms();
+        List<SqlExpression.Row> rows = context.valuesRow().stream()
+                .map(row -> new SqlExpression.Row(terms.list(row.expressions()), Tokens.position(row)))
+                .toList();
+        return new QueryBody.Values(rows, Tokens.position(context));
+    }
+
+    /** Parentheses around a bare body change nothing: an ORDER BY after them still sees its tables. */
+    @Override
+    public QueryBody visitNestedQuery(TenonSqlParser.NestedQueryContext context) {
+        Query query = read(context.query());
+        return query.isBare() ? query.body() : query;
+    }
+}

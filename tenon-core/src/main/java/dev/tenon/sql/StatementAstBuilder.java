@@ -1,0 +1,265 @@
+package dev.tenon.sql;
+
+import dev.tenon.error.Position;
+import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.Argument;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.Query;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.SelectItem;
+import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.sql.tree.Statement;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link Statement} of a parse tree. */
+final class StatementAstBuilder extends ChangeAstBuilder {
+    StatementAstBuilder(QueryAstBuilder queries) {
+        super(queries);
+    }
+
+    @Override
+    public Statement visitQueryStatement(TenonSqlParser.QueryStatementContext context) {
+        return new Statement.Select(queries.read(context.query()));
+    }
+
+    @Override
+    public Statement visitExplain(TenonSqlParser.ExplainContext context) {
+        boolean analyze = false;
+        boolean json = false;
+        for (TenonSqlParser.ExplainOptionContext option : context.explainOption()) {
+            if (option.analyze != null) {
+                analyze = true;
+            } else {
+                json = isJson(option.name());
+            }
+        }
+        return new Statement.Explain(queries.read(context.query()), analyze, json);
+    }
+
+    private static boolean isJson(TenonSqlParser.NameContext context) {
+        Name format = Tokens.name(context);
+        if (!format.matches("json") && !format.matches("text")) {
+            throw Tokens.syntaxError("The format of EXPLAIN is TEXT or JSON", format.position());
+        }
+        return format.matches("json");
+    }
+
+    @Override
+    public Statement visitShowProfile(TenonSqlParser.ShowProfileContext context) {
+        return new Statement.ShowProfile(context.name() != null && isJson(context.name()));
+    }
+
+    @Override
+    public Statement visitAdvise(TenonSqlParser.AdviseContext context) {
+        return tune(context.verify == null ? Statement.Tuning.ADVISE : Statement.Tuning.ADVISE_VERIFY, context.query());
+    }
+
+    @Override
+    public Statement visitCompareJoins(TenonSqlParser.CompareJoinsContext context) {
+        return tune(Statement.Tuning.COMPARE_JOINS, context.query());
+    }
+
+    private Statement tune(Statement.Tuning mode, TenonSqlParser.QueryContext query) {
+        return new Statement.Tune(mode, queries.read(query), Tokens.text(query));
+    }
+
+    @Override
+    public Statement visitCreateTable(TenonSqlParser.CreateTableContext context) {
+        Statement.Creation creation =
+                creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), context.columnNames());
+        return new DefinitionAstBuilder(queries).createTable(creation, context);
+    }
+
+    @Override
+    public Statement visitCreateTableLike(TenonSqlParser.CreateTableLikeContext context) {
+        return new Statement.CreateTableLike(
+                creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(0), null),
+                Tokens.parts(context.qualifiedName(1)));
+    }
+
+    /** A view's text stands alone, so a list of column names becomes part of it. */
+    @Override
+    public Statement visitCreateView(TenonSqlParser.CreateViewContext context) {
+        Statement.Creation creation =
+                creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), context.columnNames());
+        String sql = Tokens.text(context.query());
+        if (context.columnNames() != null) {
+            sql = "SELECT * FROM (" + sql + ") AS renamed " + Tokens.text(context.columnNames());
+        }
+        return new Statement.CreateView(creation, queries.read(context.query()), sql);
+    }
+
+    private static Statement.Creation creation(
+            TenonSqlParser.CreatePrefixContext prefix,
+            TenonSqlParser.@Nullable IfNotExistsContext ifNotExists,
+            TenonSqlParser.QualifiedNameContext name,
+            TenonSqlParser.@Nullable ColumnNamesContext columns) {
+        if (prefix.replace != null && ifNotExists != null) {
+            throw Tokens.syntaxError("OR REPLACE and IF NOT EXISTS exclude each other", Tokens.position(ifNotExists));
+        }
+        return new Statement.Creation(
+                Tokens.parts(name),
+                Tokens.names(columns),
+                prefix.replace != null,
+                ifNotExists != null,
+                prefix.temporary != null);
+    }
+
+    @Override
+    public Statement visitCreateSchema(TenonSqlParser.CreateSchemaContext context) {
+        return new Statement.CreateSchema(Tokens.name(context.name()), context.ifNotExists() != null);
+    }
+
+    @Override
+    public Statement visitDropRelation(TenonSqlParser.DropRelationContext context) {
+        return new Statement.DropRelation(
+                Tokens.parts(context.qualifiedName()), context.view != null, context.ifExists() != null);
+    }
+
+    @Override
+    public Statement visitDropSchema(TenonSqlParser.DropSchemaContext context) {
+        return new Statement.DropSchema(
+                Tokens.name(context.name()), context.ifExists() != null, context.cascade != null);
+    }
+
+    @Override
+    public Statement visitUse(TenonSqlParser.UseContext context) {
+        return new Statement.Use(Tokens.name(context.name()));
+    }
+
+    @Override
+    public Statement visitBegin(TenonSqlParser.BeginContext context) {
+        return Statement.Transaction.BEGIN;
+    }
+
+    @Override
+    public Statement visitEndTransaction(TenonSqlParser.EndTransactionContext context) {
+        return context.commit == null ? Statement.Transaction.ROLLBACK : Statement.Transaction.COMMIT;
+    }
+
+    @Override
+    public Statement visitShowSchemas(TenonSqlParser.ShowSchemasContext context) {
+        return new Statement.ShowSchemas();
+    }
+
+    @Override
+    public Statement visitShowCreate(TenonSqlParser.ShowCreateContext context) {
+        return new Statement.ShowCreate(Tokens.parts(context.qualifiedName()));
+    }
+
+    @Override
+    public Statement visitShowLayout(TenonSqlParser.ShowLayoutContext context) {
+        String subject = context.subject.getText().toUpperCase(Locale.ROOT);
+        return new Statement.ShowLayout(
+                subject.equals("INDEX") ? Statement.Aspect.INDEXES : Statement.Aspect.valueOf(subject),
+                context.qualifiedName() == null ? List.of() : Tokens.parts(context.qualifiedName()));
+    }
+
+    @Override
+    public Statement visitCopy(TenonSqlParser.CopyContext context) {
+        Query query = context.query() != null ? queries.read(context.query()) : tableToCopy(context);
+        List<Argument> options =
+                context.copyOption().stream().map(this::copyOption).toList();
+        return new Statement.Copy(query, queries.terms().simpleValue(context.path), options);
+    }
+
+    @Override
+    public Statement visitAttach(TenonSqlParser.AttachContext context) {
+        List<Argument> options = context.attachOption().stream()
+                .map(option -> new Argument(
+                        Tokens.name(option.label()), queries.terms().simpleValue(option.given)))
+                .toList();
+        return new Statement.Attach(
+                queries.terms().simpleValue(context.url),
+                Tokens.name(context.name()),
+                context.ifNotExists() != null,
+                options);
+    }
+
+    @Override
+    public Statement visitDetach(TenonSqlParser.DetachContext context) {
+        return new Statement.Detach(Tokens.name(context.name()), context.ifExists() != null);
+    }
+
+    private static Query tableToCopy(TenonSqlParser.CopyContext context) {
+        FromItem table = new FromItem.Named(Tokens.parts(context.qualifiedName()), List.of());
+        List<SelectItem> items = Tokens.names(context.columnNames()).stream()
+                .<SelectItem>map(name -> new SelectItem.Single(new SqlExpression.ColumnName(List.of(name)), null))
+                .toList();
+        Position position = table.position();
+        return new Query(
+                items.isEmpty() ? QueryBody.Select.all(table, position) : new QueryBody.Select(items, table, position));
+    }
+
+    /** An option without a value, such as HEADER, is switched on. */
+    private Argument copyOption(TenonSqlParser.CopyOptionContext context) {
+        Name name = Tokens.name(context.label());
+        return new Argument(
+                name,
+                context.expression() == null
+                        ? new SqlExpression.BooleanValue(true, name.position())
+                        : queries.terms().visit(context.expression()));
+    }
+
+    @Override
+    public Statement visitDescribe(TenonSqlParser.DescribeContext context) {
+        return new Statement.Describe(
+                context.query() == null
+                        ? new FromAstBuilder(queries, false).visit(context.source())
+                        : new FromItem.Derived(queries.read(context.query()), false, Tokens.position(context)));
+    }
+
+    @Override
+    public Statement visitShowColumns(TenonSqlParser.ShowColumnsContext context) {
+        return new Statement.Describe(new FromAstBuilder(queries, false).visit(context.source()));
+    }
+
+    @Override
+    public Statement visitShowStatistics(TenonSqlParser.ShowStatisticsContext context) {
+        return new Statement.ShowStatistics(new FromAstBuilder(queries, false).visit(context.source()));
+    }
+
+    @Override
+    public Statement visitAnalyze(TenonSqlParser.AnalyzeContext context) {
+        return new Statement.Analyze(new FromAstBuilder(queries, false).visit(context.source()));
+    }
+
+    @Override
+    public Statement visitShowTables(TenonSqlParser.ShowTablesContext context) {
+        return new Statement.ShowTables(context.name() == null ? null : Tokens.name(context.name()));
+    }
+
+    @Override
+    public Statement visitShowVariables(TenonSqlParser.ShowVariablesContext context) {
+        return new Statement.ShowVariables(context.STRING() == null ? "%" : Tokens.unquoted(context.getStop()));
+    }
+
+    @Override
+    public Statement visitShowFunctions(TenonSqlParser.ShowFunctionsContext context) {
+        return new Statement.ShowFunctions(context.STRING() == null ? "%" : Tokens.unquoted(context.getStop()));
+    }
+
+    @Override
+    public Statement visitSetVariable(TenonSqlParser.SetVariableContext context) {
+        Name name = settingName(context.name(), Tokens.position(context));
+        TenonSqlParser.SettingValueContext value = context.settingValue();
+        if (value.getText().equalsIgnoreCase("DEFAULT")) {
+            return new Statement.ResetVariable(name);
+        }
+        return new Statement.SetVariable(
+                name, value.NUMBER() != null ? value.getText() : Tokens.unquoted(value.getStop()));
+    }
+
+    @Override
+    public Statement visitResetVariable(TenonSqlParser.ResetVariableContext context) {
+        return new Statement.ResetVariable(settingName(context.name(), Tokens.position(context)));
+    }
+
+    /** No name means the standard's spelling, TIME ZONE. */
+    private static Name settingName(TenonSqlParser.@Nullable NameContext name, Position statement) {
+        return name == null ? new Name("time_zone", false, statement) : Tokens.name(name);
+    }
+}

@@ -1,0 +1,140 @@
+package dev.tenon.sql.tree;
+
+import dev.tenon.error.Position;
+import dev.tenon.expression.Comparison;
+import dev.tenon.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A scalar expression as typed. Negated forms such as {@code NOT IN} are a {@link Negation} of the plain form. */
+public sealed interface SqlExpression {
+    /** Where an error about this term points: at its operator if it has one, else at its start. */
+    Position position();
+
+    /** A value that is written out, or given as a parameter. */
+    sealed interface Constant extends SqlExpression {}
+
+    /** A test, or a combination of tests. */
+    sealed interface Predicate extends SqlExpression {}
+
+    record NullValue(Position position) implements Constant {}
+
+    record BooleanValue(boolean value, Position position) implements Constant {}
+
+    /**
+     * The digits, with any sign, point and exponent.
+     *
+     * @param unit the word after it if that is a unit of time, which is read as an alias
+     */
+    record NumberValue(String text, @Nullable String unit, Position position) implements Constant {
+        public NumberValue(String text, Position position) {
+            this(text, null, position);
+        }
+    }
+
+    record StringValue(String value, Position position) implements Constant {}
+
+    /** A {@code ?}; they are numbered from 0 in the order of the text. */
+    record Parameter(int index, Position position) implements Constant {}
+
+    /** {@code column}, {@code table.column} or {@code schema.table.column}. A field of a nested object adds further parts. */
+    record ColumnName(List<Name> parts) implements SqlExpression {
+        public Name column() {
+            return parts.get(parts.size() - 1);
+        }
+
+        public List<Name> qualifier() {
+            return parts.subList(0, parts.size() - 1);
+        }
+
+        @Override
+        public Position position() {
+            return parts.get(0).position();
+        }
+    }
+
+    /** Arithmetic, {@code ||} or LIKE, under the name of the function that computes it. */
+    record Operation(String function, List<SqlExpression> operands, Position position) implements SqlExpression {}
+
+    /** A call of a scalar, aggregate or window function. {@code star} is the argument of {@code count(*)}. */
+    record FunctionCall(
+            Name name,
+            List<SqlExpression> arguments,
+            List<SortItem> order,
+            boolean star,
+            boolean distinct,
+            boolean ignoreNulls,
+            @Nullable SqlExpression filter,
+            @Nullable WindowSpecification window)
+            implements SqlExpression {
+        public FunctionCall(String name, List<SqlExpression> arguments, Position position) {
+            this(new Name(name, false, position), arguments, List.of(), false, false, false, null, null);
+        }
+
+        /** Whether it has only its arguments. */
+        public boolean isPlain() {
+            return order.isEmpty() && !star && !distinct && !ignoreNulls && filter == null && window == null;
+        }
+
+        @Override
+        public Position position() {
+            return name.position();
+        }
+    }
+
+    record Conjunction(List<SqlExpression> terms, Position position) implements Predicate {}
+
+    record Disjunction(List<SqlExpression> terms, Position position) implements Predicate {}
+
+    record Negation(SqlExpression operand, Position position) implements Predicate {}
+
+    record Compare(Comparison.Operator operator, SqlExpression left, SqlExpression right, Position position)
+            implements Predicate {}
+
+    record NullTest(SqlExpression operand, Position position) implements Predicate {}
+
+    /** {@code IS TRUE} or {@code IS FALSE}. */
+    record TruthTest(SqlExpression operand, boolean truth, Position position) implements Predicate {}
+
+    record Between(SqlExpression operand, SqlExpression low, SqlExpression high, Position position)
+            implements Predicate {}
+
+    record InValues(SqlExpression operand, List<SqlExpression> candidates, Position position) implements Predicate {}
+
+    /** {@code operand operator ANY (query)}. IN is {@code = ANY}, and ALL is the negation of the opposite ANY. */
+    record AnyRow(SqlExpression operand, Comparison.Operator operator, Subquery subquery, Position position)
+            implements Predicate {}
+
+    record Exists(Subquery subquery, Position position) implements Predicate {}
+
+    /** A query in the place of a value; {@code text} is the query as typed. */
+    record Subquery(Query query, String text, Position position) implements SqlExpression {}
+
+    /** {@code (a, b)}. */
+    record Row(List<SqlExpression> fields, Position position) implements SqlExpression {}
+
+    /** With a {@code subject}, each branch's test is a value to compare it with. */
+    record Conditional(
+            @Nullable SqlExpression subject,
+            List<Branch> branches,
+            @Nullable SqlExpression otherwise,
+            Position position)
+            implements SqlExpression {}
+
+    record Branch(SqlExpression test, SqlExpression result) {}
+
+    /** {@code DATE '2024-01-31'} and the like. */
+    record TypedValue(Type type, String text, Position position) implements Constant {}
+
+    /** CAST, TRY_CAST or {@code ::}. */
+    record Conversion(SqlExpression operand, Type type, boolean orNull, Position position) implements SqlExpression {}
+
+    /** {@code INTERVAL amount unit}; the unit is singular and in lower case. */
+    record IntervalValue(SqlExpression amount, String unit, Position position) implements SqlExpression {}
+
+    /** {@code [a, b]}, which only options take. */
+    record ListValue(List<SqlExpression> elements, Position position) implements SqlExpression {}
+
+    /** <code>{key: value}</code>, which only options take. */
+    record StructValue(List<Argument> entries, Position position) implements SqlExpression {}
+}
