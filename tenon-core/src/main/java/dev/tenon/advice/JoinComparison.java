@@ -5,7 +5,7 @@ import dev.tenon.advice.trial.Sandbox;
 import dev.tenon.advice.trial.Trial;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.setting.JoinAlgorithmSetting;
 import dev.tenon.setting.JoinDistributionSetting;
 import dev.tenon.setting.Setting;
@@ -59,7 +59,7 @@ public final class JoinComparison {
         Map<List<String>, PlannedQuery> plans = new LinkedHashMap<>();
         plans.put(baseline.query().outline(), baseline.query());
         for (JoinAlgorithmSetting algorithm : JoinAlgorithmSetting.values()) {
-            forced(Setting.JOIN_ALGORITHM, algorithm, PhysicalPlan.Join::algorithm)
+            forced(Setting.JOIN_ALGORITHM, algorithm, PhysicalJoin::algorithm)
                     .ifPresent(plan -> plans.putIfAbsent(plan.outline(), plan));
         }
         for (JoinDistributionSetting distribution : JoinDistributionSetting.values()) {
@@ -84,8 +84,7 @@ public final class JoinComparison {
     }
 
     /** None if no join can have what is forced. */
-    private Optional<PlannedQuery> forced(
-            Setting<?> setting, Enum<?> value, Function<PhysicalPlan.Join, Enum<?>> aspect) {
+    private Optional<PlannedQuery> forced(Setting<?> setting, Enum<?> value, Function<PhysicalJoin, Enum<?>> aspect) {
         try (Sandbox fork = sandbox.fork()) {
             fork.execute("SET " + setting.name() + " = '" + value + "'");
             return Optional.of(fork.plan(query))
@@ -130,7 +129,7 @@ public final class JoinComparison {
                 : "";
     }
 
-    private static String labels(PlannedQuery plan, Function<PhysicalPlan.Join, String> label) {
+    private static String labels(PlannedQuery plan, Function<PhysicalJoin, String> label) {
         return plan.joins().stream().map(label).distinct().sorted().collect(Collectors.joining(" + "));
     }
 

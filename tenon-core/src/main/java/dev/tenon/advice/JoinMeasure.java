@@ -3,8 +3,10 @@ package dev.tenon.advice;
 import dev.tenon.advice.trial.PlannedQuery;
 import dev.tenon.advice.trial.Run;
 import dev.tenon.plan.IndexProbe;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -23,7 +25,7 @@ enum JoinMeasure {
     private static final int TEXT_BYTES = 24;
 
     long measured(Run run) {
-        List<PhysicalPlan.Join> joins = PhysicalPlans.nodes(run.plan(), PhysicalPlan.Join.class);
+        List<PhysicalJoin> joins = PhysicalPlans.nodes(run.plan(), PhysicalJoin.class);
         return switch (this) {
             case SCANS -> run.total(joins, Counter.OUTER_SCANS) + run.total(joins, Counter.INNER_SCANS);
             case ROWS_READ -> run.total(joins, Counter.ROWS_READ) + run.total(Counter.RUNTIME_FILTER_REJECTED);
@@ -36,7 +38,7 @@ enum JoinMeasure {
 
     long predicted(PlannedQuery query) {
         if (this == ROWS_MOVED) {
-            return Math.round(PhysicalPlans.nodes(query.forecast(), PhysicalPlan.Exchange.class).stream()
+            return Math.round(PhysicalPlans.nodes(query.forecast(), PhysicalExchange.class).stream()
                     .mapToDouble(exchange -> exchange.movement().predictedRows())
                     .sum());
         }
@@ -45,7 +47,7 @@ enum JoinMeasure {
                 .sum());
     }
 
-    private double predicted(PhysicalPlan.Join join, Settings settings) {
+    private double predicted(PhysicalJoin join, Settings settings) {
         double outer = join.probe().rows();
         double inner = join.build().rows();
         IndexProbe lookup = join.search().lookup();
@@ -59,7 +61,7 @@ enum JoinMeasure {
         };
     }
 
-    private static double innerScans(PhysicalPlan.Join join, Settings settings) {
+    private static double innerScans(PhysicalJoin join, Settings settings) {
         return switch (join.algorithm()) {
             case INDEX_NESTED_LOOP -> 0;
             case NESTED_LOOP -> join.probe().rows();
@@ -72,13 +74,13 @@ enum JoinMeasure {
         };
     }
 
-    private static double comparisons(PhysicalPlan.Join join) {
+    private static double comparisons(PhysicalJoin join) {
         return join.algorithm().isNestedLoop()
                 ? join.probe().rows() * join.build().rows()
                 : join.rows();
     }
 
-    private static boolean spills(PhysicalPlan.Join join, Settings settings) {
+    private static boolean spills(PhysicalJoin join, Settings settings) {
         long room = Math.min(settings.get(Setting.JOIN_BUFFER_SIZE), settings.get(Setting.MEMORY_LIMIT));
         return switch (join.algorithm()) {
             case GRACE_HASH -> true;

@@ -1,6 +1,6 @@
 package dev.tenon.backend;
 
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 
 /** Runs physical plans. Thread-safe. */
 public interface Backend extends AutoCloseable {

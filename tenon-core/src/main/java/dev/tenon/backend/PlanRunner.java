@@ -1,7 +1,7 @@
 package dev.tenon.backend;
 
 import dev.tenon.catalog.source.TableWriter;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.vector.Batch;
 import java.util.List;
 

@@ -23,9 +23,10 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
 import dev.tenon.function.UserFunction;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.SourceMap;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.tree.FromItem;
@@ -182,7 +183,7 @@ public final class Binder {
                     query(derived.query()).asResult(context).fields(), Detection.NONE);
         }
         BoundTable table = new FromBinder(outerScope).bind(subject);
-        if (table.plan() instanceof LogicalPlan.Scan scan) {
+        if (table.plan() instanceof LogicalScan scan) {
             return new BoundStatement.Describe(
                     scan.source().fields(), scan.source().detection());
         }
@@ -198,7 +199,7 @@ public final class Binder {
         LogicalPlan plan = context.sharedPlans()
                 .around(new FromBinder(outerScope).bind(table).plan());
         return LogicalPlans.nodes(plan).stream()
-                .flatMap(node -> node instanceof LogicalPlan.Scan scan ? Stream.of(scan.source()) : Stream.empty())
+                .flatMap(node -> node instanceof LogicalScan scan ? Stream.of(scan.source()) : Stream.empty())
                 .distinct()
                 .toList();
     }

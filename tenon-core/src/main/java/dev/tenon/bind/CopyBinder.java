@@ -11,9 +11,11 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.format.FileWriters;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.type.Type;
@@ -50,33 +52,33 @@ final class CopyBinder {
         List<SortKey> first =
                 keys.stream().map(key -> new SortKey(key, false, false)).toList();
         LogicalPlan below = plan;
-        while (below instanceof LogicalPlan.Project || below instanceof LogicalPlan.Limit) {
-            below = LogicalPlans.inputs(below).get(0);
+        while (below instanceof LogicalProject || below instanceof LogicalLimit) {
+            below = below.inputs().get(0);
         }
-        if (!(below instanceof LogicalPlan.Sort sort)) {
-            return new LogicalPlan.Sort(plan, first);
+        if (!(below instanceof LogicalSort sort)) {
+            return new LogicalSort(plan, first);
         }
         List<SortKey> own =
                 sort.keys().stream().filter(key -> !keys.contains(key.column())).toList();
-        LogicalPlan sorted = new LogicalPlan.Sort(
+        LogicalPlan sorted = new LogicalSort(
                 passing(plan, own.stream().map(SortKey::column).toList(), false), OuterScope.concat(first, own));
-        return new LogicalPlan.Project(
+        return new LogicalProject(
                 sorted, plan.columns().stream().map(Assignment::keep).toList());
     }
 
     /** The plan, with these columns of the sort beneath it. Unless it is {@code limited}, that sort is of no more use. */
     private static LogicalPlan passing(LogicalPlan plan, List<Column> columns, boolean limited) {
-        if (plan instanceof LogicalPlan.Project project) {
+        if (plan instanceof LogicalProject project) {
             List<Assignment> added = columns.stream()
                     .filter(column -> !project.columns().contains(column))
                     .map(Assignment::keep)
                     .toList();
-            return new LogicalPlan.Project(
+            return new LogicalProject(
                     passing(project.input(), columns, limited), OuterScope.concat(project.assignments(), added));
-        } else if (plan instanceof LogicalPlan.Limit limit) {
-            return new LogicalPlan.Limit(passing(limit.input(), columns, true), limit.offset(), limit.count());
+        } else if (plan instanceof LogicalLimit limit) {
+            return new LogicalLimit(passing(limit.input(), columns, true), limit.offset(), limit.count());
         }
-        return limited ? plan : ((LogicalPlan.Sort) plan).input();
+        return limited ? plan : ((LogicalSort) plan).input();
     }
 
     private static Expression spelled(Column column, Map<String, String> options) {

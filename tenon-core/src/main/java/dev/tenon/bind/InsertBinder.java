@@ -12,7 +12,7 @@ import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;

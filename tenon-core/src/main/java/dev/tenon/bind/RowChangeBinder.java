@@ -19,7 +19,7 @@ import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.SqlExpression;

@@ -5,7 +5,8 @@ import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
@@ -22,7 +23,7 @@ final class DirectCopy {
 
     /** Returns false, having written nothing, unless the plan is a bare scan of so few. */
     static <P> boolean tryCopy(LogicalPlan plan, TableWriter<P> writer, MemoryAccount memory) {
-        if (!(plan instanceof LogicalPlan.Scan scan)
+        if (!(plan instanceof LogicalScan scan)
                 || !scan.source().isInMemory()
                 || scan.source().rowCount() > MAX_ROWS) {
             return false;

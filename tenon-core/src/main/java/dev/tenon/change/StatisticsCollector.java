@@ -13,8 +13,15 @@ import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Vectors;
@@ -51,8 +58,8 @@ final class StatisticsCollector {
     private LogicalPlan plan(TableSource table, int field) {
         Column value = columns.create("value", table.fields().get(field).type());
         LogicalPlan scan =
-                new LogicalPlan.Scan(table, new Alias(table.name(), columns.nextId()), List.of(value), List.of(field));
-        LogicalPlan groups = new LogicalPlan.Aggregate(
+                new LogicalScan(table, new Alias(table.name(), columns.nextId()), List.of(value), List.of(field));
+        LogicalPlan groups = new LogicalAggregate(
                 scan, List.of(value), List.of(call(AggregateFunction.COUNT_ROWS, List.of(), Literal.TRUE)));
         int id = columns.nextId();
         LogicalPlan ranked = read(id, groups);
@@ -61,10 +68,10 @@ final class StatisticsCollector {
                 new SortKey(ranked.columns().get(0), false, false));
         // One more, as NULL may be among them.
         LogicalPlan commonest =
-                new LogicalPlan.Limit(new LogicalPlan.Sort(ranked, order), 0, ColumnStatistics.MAX_FREQUENT_VALUES + 1);
+                new LogicalLimit(new LogicalSort(ranked, order), 0, ColumnStatistics.MAX_FREQUENT_VALUES + 1);
         LogicalPlan all = read(id, groups);
         List<Expression> count = List.of(all.columns().get(1));
-        LogicalPlan totals = new LogicalPlan.Aggregate(
+        LogicalPlan totals = new LogicalAggregate(
                 all,
                 List.of(),
                 List.of(
@@ -74,8 +81,7 @@ final class StatisticsCollector {
                                 AggregateFunction.MAX,
                                 count,
                                 new IsNull(all.columns().get(0)))));
-        return new LogicalPlan.With(
-                id, "groups", groups, new LogicalPlan.Join(JoinKind.INNER, commonest, totals, Literal.TRUE));
+        return new LogicalWith(id, "groups", groups, new LogicalJoin(JoinKind.INNER, commonest, totals, Literal.TRUE));
     }
 
     private AggregateCall call(AggregateFunction function, List<Expression> arguments, Expression filter) {
@@ -84,7 +90,7 @@ final class StatisticsCollector {
     }
 
     private LogicalPlan read(int id, LogicalPlan groups) {
-        return new LogicalPlan.SharedScan(
+        return new LogicalSharedScan(
                 id,
                 new Alias("groups", columns.nextId()),
                 groups.columns().stream().map(columns::copy).toList(),

@@ -7,7 +7,7 @@ import dev.tenon.catalog.layout.Layout;
 import dev.tenon.catalog.layout.TabletSelection;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.memory.MemoryAccount;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.setting.Setting;
 import dev.tenon.storage.MemoryTable;
 import dev.tenon.storage.Part;

@@ -21,15 +21,15 @@ import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Scan;
-import dev.tenon.plan.LogicalPlan.Sort;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -40,21 +40,21 @@ import java.util.stream.Stream;
 
 /** Builds the plans by which tables are written and checked. */
 record WritePlans(ColumnFactory columns) {
-    Scan scan(TableSource source) {
+    LogicalScan scan(TableSource source) {
         return scan(source, IntStream.range(0, source.fields().size()).boxed().toList());
     }
 
-    Scan scan(TableSource source, List<Integer> fields) {
+    LogicalScan scan(TableSource source, List<Integer> fields) {
         List<Field> all = source.fields();
         List<Column> read = fields.stream()
                 .map(all::get)
                 .map(field -> columns.create(field.name(), field.type()))
                 .toList();
-        return new Scan(source, new Alias(source.name(), columns.nextId()), read, fields);
+        return new LogicalScan(source, new Alias(source.name(), columns.nextId()), read, fields);
     }
 
     LogicalPlan select(LogicalPlan input, List<? extends Expression> values) {
-        return new Project(
+        return new LogicalProject(
                 input,
                 values.stream()
                         .map(value -> value instanceof Column column
@@ -79,7 +79,7 @@ record WritePlans(ColumnFactory columns) {
     LogicalPlan indexEntries(Table table, Index index) {
         boolean hasTablets = table.definition().layout().hasTablets();
         int address = table.fields().size();
-        Scan entries = scan(
+        LogicalScan entries = scan(
                 table.addressedSource(),
                 Stream.concat(
                                 index.fields().stream(),
@@ -91,25 +91,25 @@ record WritePlans(ColumnFactory columns) {
 
     /** Of a source whose first field is an address: each part, how many rows point into it, and at how many of its rows. */
     LogicalPlan addressesByPart(TableSource changes) {
-        Scan scan = scan(changes, List.of(0));
+        LogicalScan scan = scan(changes, List.of(0));
         Column address = scan.columns().get(0);
         LogicalPlan parts = select(
                 scan, List.of(address, TypedExpressions.call(">>", List.of(address, new Literal(Type.BIGINT, (long)
                         Integer.SIZE)))));
         AggregateCall distinct = new AggregateCall(
                 columns.create("rows", Type.BIGINT), AggregateFunction.COUNT, List.of(address), true, Literal.TRUE);
-        return new Aggregate(parts, List.of(parts.columns().get(1)), List.of(countRows(), distinct));
+        return new LogicalAggregate(parts, List.of(parts.columns().get(1)), List.of(countRows(), distinct));
     }
 
     /** The rows of a table whose addresses are not among those given. */
     LogicalPlan remaining(Table table, TableSource addresses) {
-        Join join = byAddress(JoinKind.LEFT_ANTI, table, addresses);
+        LogicalJoin join = byAddress(JoinKind.LEFT_ANTI, table, addresses);
         return select(join, join.left().columns().subList(0, table.fields().size()));
     }
 
     /** All rows of a table, with the new values that follow their addresses in {@code changes}. */
     LogicalPlan updated(Table table, TableSource changes, List<Integer> fields) {
-        Join join = byAddress(JoinKind.LEFT, table, changes);
+        LogicalJoin join = byAddress(JoinKind.LEFT, table, changes);
         List<Column> given = join.right().columns();
         List<Expression> values =
                 new ArrayList<>(join.left().columns().subList(0, table.fields().size()));
@@ -125,14 +125,14 @@ record WritePlans(ColumnFactory columns) {
 
     /** One key without a NULL that several rows of the table have, if there is any. */
     LogicalPlan repeatedKey(Table table, List<Integer> key) {
-        Scan rows = scan(table.addressedSource(), key);
+        LogicalScan rows = scan(table.addressedSource(), key);
         Expression known = Expressions.and(rows.columns().stream()
                 .map(column -> new Not(new IsNull(column)))
                 .toList());
         AggregateCall count = countRows();
-        LogicalPlan groups = new Aggregate(new Filter(rows, known), rows.columns(), List.of(count));
-        return new Limit(
-                new Filter(
+        LogicalPlan groups = new LogicalAggregate(new LogicalFilter(rows, known), rows.columns(), List.of(count));
+        return new LogicalLimit(
+                new LogicalFilter(
                         groups,
                         new Comparison(Comparison.Operator.GREATER, count.column(), new Literal(Type.BIGINT, 1L))),
                 0,
@@ -141,26 +141,26 @@ record WritePlans(ColumnFactory columns) {
 
     /** One key that both tables have, if there is any. */
     LogicalPlan sharedKey(Table added, Table old, List<Integer> key) {
-        Scan left = scan(added.addressedSource(), key);
-        Scan right = scan(old.source(), key);
+        LogicalScan left = scan(added.addressedSource(), key);
+        LogicalScan right = scan(old.source(), key);
         Expression equal = Expressions.and(IntStream.range(0, key.size())
                 .mapToObj(index -> new Comparison(
                         Comparison.Operator.EQUAL,
                         left.columns().get(index),
                         right.columns().get(index)))
                 .toList());
-        return new Limit(new Join(JoinKind.LEFT_SEMI, left, right, equal), 0, 1);
+        return new LogicalLimit(new LogicalJoin(JoinKind.LEFT_SEMI, left, right, equal), 0, 1);
     }
 
     /** The table is the probe side, so its rows keep their order. */
-    private Join byAddress(JoinKind kind, Table table, TableSource changes) {
-        Scan rows = scan(table.addressedSource());
-        Scan changed = scan(changes);
+    private LogicalJoin byAddress(JoinKind kind, Table table, TableSource changes) {
+        LogicalScan rows = scan(table.addressedSource());
+        LogicalScan changed = scan(changes);
         Expression same = new Comparison(
                 Comparison.Operator.EQUAL,
                 rows.columns().get(table.fields().size()),
                 changed.columns().get(0));
-        return new Join(kind, rows, changed, same, null, true);
+        return new LogicalJoin(kind, rows, changed, same, null, true);
     }
 
     private AggregateCall countRows() {
@@ -179,7 +179,7 @@ record WritePlans(ColumnFactory columns) {
     private static LogicalPlan sorted(LogicalPlan rows, List<Column> key) {
         return key.isEmpty()
                 ? rows
-                : new Sort(
+                : new LogicalSort(
                         rows,
                         key.stream()
                                 .map(column -> new SortKey(column, false, true))

@@ -9,11 +9,11 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.plan.Recursion;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalRecursiveUnion;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
@@ -46,20 +46,20 @@ final class AttachedScans {
     }
 
     static boolean isAttached(PhysicalPlan node) {
-        return node instanceof Scan scan && scan.source() instanceof RemoteSource;
+        return node instanceof PhysicalScan scan && scan.source() instanceof RemoteSource;
     }
 
     /** Whether the whole plan belongs on the driver: it scans nothing but one attached table, or a recursion reads one. */
     static boolean needsDriver(PhysicalPlan plan) {
         List<PhysicalPlan> scans = PhysicalPlans.nodes(plan).stream()
-                .filter(Scan.class::isInstance)
+                .filter(node -> node instanceof PhysicalScan || node instanceof PhysicalRecursiveUnion)
                 .toList();
         return (scans.size() == 1 && isAttached(scans.get(0)))
                 || scans.stream().anyMatch(AttachedScans::recursesOverAttached);
     }
 
     /** The rows that the server sends for the scan's filters. The task tests them again. */
-    FetchedRows fetch(Scan scan, Map<RuntimeFilter, BuildKeys> filters) {
+    FetchedRows fetch(PhysicalScan scan, Map<RuntimeFilter, BuildKeys> filters) {
         TableSource table = new TableScan(scan, filters, Tablet.ANY, context).source();
         List<Integer> fields = scan.fields().values().stream().sorted().toList();
         long maxBytes = Math.min(MAX_BYTES, context.memory().budget().limit() / SHARE_OF_MEMORY);
@@ -90,8 +90,8 @@ final class AttachedScans {
     }
 
     private static boolean recursesOverAttached(PhysicalPlan node) {
-        return Recursion.plansOf(node).stream()
-                .flatMap(plan -> PhysicalPlans.nodes(plan).stream())
-                .anyMatch(inner -> isAttached(inner) || recursesOverAttached(inner));
+        return node.subplans().stream()
+                .flatMap(plan -> PhysicalPlans.nodesWithSubplans(plan).stream())
+                .anyMatch(AttachedScans::isAttached);
     }
 }

@@ -13,7 +13,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.execute.LocalBackend;
 import dev.tenon.io.FileStore;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.QueryProfile;
 import java.util.List;
 import java.util.ServiceLoader;

@@ -18,7 +18,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.execute.LocalBackend;
 import dev.tenon.execute.QueryResources;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;
 import dev.tenon.setting.Setting;

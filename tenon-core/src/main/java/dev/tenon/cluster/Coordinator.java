@@ -21,10 +21,10 @@ import dev.tenon.execute.scan.TableScan;
 import dev.tenon.execute.sort.SortKeys;
 import dev.tenon.execute.sort.Splitters;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.QueryProfile;
@@ -79,7 +79,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
     }
 
     @Override
-    public List<Integer> splitsToRead(Scan scan) {
+    public List<Integer> splitsToRead(PhysicalScan scan) {
         return new TableScan(scan, filters.usedBy(scan), Tablet.ANY, resources.contextFor(profile.of(scan)))
                 .splitNumbers();
     }

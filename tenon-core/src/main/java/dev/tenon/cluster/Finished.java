@@ -9,7 +9,7 @@ import dev.tenon.cluster.task.ShuffleBlock;
 import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskReport;
 import dev.tenon.plan.Movement;
-import dev.tenon.plan.PhysicalPlan.Exchange;
+import dev.tenon.plan.physical.PhysicalExchange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ record Finished(Stage stage, List<TaskReport> reports, Cluster.@Nullable Shuffle
     }
 
     /** What a task reads at an exchange of this output. Neighbouring lanes make one slice. */
-    LeafInput.Exchanged feed(Exchange exchange, List<InputSplit> parts, String home) {
+    LeafInput.Exchanged feed(PhysicalExchange exchange, List<InputSplit> parts, String home) {
         boolean stays = exchange.movement().kind() == Movement.Kind.IN_PLACE;
         List<LeafInput.Blocks> blocks = new ArrayList<>();
         for (int first = 0, end = 1; first < parts.size(); first = end++) {

@@ -10,8 +10,8 @@ import dev.tenon.cluster.task.SerializedStage;
 import dev.tenon.cluster.task.TaskReport;
 import dev.tenon.cluster.task.Wire;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.setting.Setting;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -113,9 +113,8 @@ final class Launch {
     }
 
     private String description() {
-        List<String> tables = PhysicalPlans.nodes(stage.fragment()).stream()
-                .filter(Scan.class::isInstance)
-                .map(node -> ((Scan) node).alias())
+        List<String> tables = PhysicalPlans.nodes(stage.fragment(), PhysicalPlan.NamedLeaf.class).stream()
+                .map(PhysicalPlan.NamedLeaf::alias)
                 .distinct()
                 .toList();
         return "Tenon stage " + (stage.number() + 1) + (tables.isEmpty() ? "" : " on " + String.join(", ", tables));

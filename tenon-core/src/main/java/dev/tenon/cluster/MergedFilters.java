@@ -9,10 +9,10 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.execute.scan.KeyColumnsOfChunks;
 import dev.tenon.expression.Column;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Fragment;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalFragment;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
@@ -59,7 +59,7 @@ final class MergedFilters {
                 .collect(Collectors.toMap(filter -> filter, filter -> requireNonNull(made.get(filter.id()))));
     }
 
-    StageCode.KeyDemand demand(Fragment fragment) {
+    StageCode.KeyDemand demand(PhysicalFragment fragment) {
         long useful = fragment.runtimeFilters().stream()
                 .mapToLong(filter -> unpublished(filter).usefulKeys())
                 .max()
@@ -68,7 +68,7 @@ final class MergedFilters {
                 columnsOf(fragment), Math.min(useful, Math.max(MIN_KEYS_PER_TASK, MAX_KEYS / fragment.tasks())));
     }
 
-    void publish(Fragment fragment, List<TaskReport> reports) {
+    void publish(PhysicalFragment fragment, List<TaskReport> reports) {
         boolean complete = reports.stream()
                 .map(TaskReport::lanes)
                 .allMatch(lanes -> lanes.inline() != null || lanes.keys().blocks() != null);
@@ -92,7 +92,7 @@ final class MergedFilters {
         chunks.forEach(Chunk::free);
     }
 
-    private List<Chunk> keysOf(Fragment fragment, List<TaskReport> reports) {
+    private List<Chunk> keysOf(PhysicalFragment fragment, List<TaskReport> reports) {
         ChunkStore store = context.newStore("the keys of a runtime filter");
         int[] positions = Layouts.positions(columnsOf(fragment), fragment.columns());
         return reports.stream()
@@ -112,7 +112,7 @@ final class MergedFilters {
         return keys;
     }
 
-    private static List<Column> columnsOf(Fragment fragment) {
+    private static List<Column> columnsOf(PhysicalFragment fragment) {
         return fragment.runtimeFilters().stream()
                 .map(RuntimeFilter::column)
                 .distinct()

@@ -14,12 +14,12 @@ import dev.tenon.cluster.task.TaskInput;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Movement;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Exchange;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.Placement;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -42,19 +42,19 @@ final class Payloads {
         this.nodes = PhysicalPlans.nodes(stage.fragment().input());
         nodes.stream()
                 .filter(AttachedScans::isAttached)
-                .forEach(scan ->
-                        fetched.put(scan, coordinator.attachedScans().fetch((Scan) scan, filters.usedBy(scan))));
+                .forEach(scan -> fetched.put(
+                        scan, coordinator.attachedScans().fetch((PhysicalScan) scan, filters.usedBy(scan))));
     }
 
     boolean readsTables() {
-        return nodes.stream().anyMatch(Scan.class::isInstance);
+        return nodes.stream().anyMatch(PhysicalPlan.NamedLeaf.class::isInstance);
     }
 
     /** The outputs that the stage reads. */
     List<Finished> inputs() {
         return nodes.stream()
-                .filter(Exchange.class::isInstance)
-                .map(node -> ((Exchange) node).fragment())
+                .filter(PhysicalExchange.class::isInstance)
+                .map(node -> ((PhysicalExchange) node).fragment())
                 .distinct()
                 .map(coordinator::output)
                 .toList();
@@ -65,7 +65,7 @@ final class Payloads {
         Map<Integer, LeafInput.Exchanged> broadcasts = new HashMap<>();
         for (int position = 0; position < nodes.size(); position++) {
             filters.usedBy(nodes.get(position)).forEach((filter, keys) -> used.put(filter.id(), keys));
-            if (nodes.get(position) instanceof Exchange exchange && isBroadcast(exchange)) {
+            if (nodes.get(position) instanceof PhysicalExchange exchange && isBroadcast(exchange)) {
                 broadcasts.put(
                         position,
                         coordinator.output(exchange.fragment()).feed(exchange, List.of(InputSplit.WHOLE), ""));
@@ -96,9 +96,9 @@ final class Payloads {
     }
 
     private LeafInput feed(PhysicalPlan leaf, List<InputSplit> parts, String home) {
-        if (leaf instanceof Exchange exchange && !isBroadcast(exchange)) {
+        if (leaf instanceof PhysicalExchange exchange && !isBroadcast(exchange)) {
             return coordinator.output(exchange.fragment()).feed(exchange, parts, home);
-        } else if (!(leaf instanceof Scan scan)) {
+        } else if (!(leaf instanceof PhysicalScan scan)) {
             return new LeafInput.Common();
         } else if (parts.contains(InputSplit.WHOLE)) {
             return new LeafInput.Table(fetched.containsKey(scan) ? fetched.get(scan) : scan.source());
@@ -131,18 +131,17 @@ final class Payloads {
 
     /** A task has one bucket or several, and joins them in one go. */
     private static PhysicalPlan forTasks(PhysicalPlan plan) {
-        if (plan instanceof Scan scan) {
-            return scan.of(
+        if (plan instanceof PhysicalScan scan) {
+            return scan.withSource(
                     AttachedScans.isAttached(scan)
                             ? FetchedRows.none(scan.source())
                             : scan.source().withoutSplits());
         }
-        return PhysicalPlans.withInputs(
-                plan instanceof Join join ? join.placed(Placement.NONE) : plan,
-                Lists.map(PhysicalPlans.inputs(plan), Payloads::forTasks));
+        return (plan instanceof PhysicalJoin join ? join.withPlacement(Placement.NONE) : plan)
+                .withInputs(Lists.map(plan.inputs(), Payloads::forTasks));
     }
 
-    private static boolean isBroadcast(Exchange exchange) {
+    private static boolean isBroadcast(PhysicalExchange exchange) {
         return exchange.movement().kind() == Movement.Kind.TO_EVERY_NODE;
     }
 }

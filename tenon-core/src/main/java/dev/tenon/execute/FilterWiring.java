@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.scan.BuildKeys;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

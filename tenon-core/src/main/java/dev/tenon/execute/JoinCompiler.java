@@ -13,10 +13,10 @@ import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -43,7 +43,7 @@ final class JoinCompiler {
      * @param after what its scans wait for
      * @param shared the joins that are not colocated, which all buckets pass through
      */
-    record Bucket(int number, List<PipelineEvent> after, IdentityHashMap<Join, Built> shared) {
+    record Bucket(int number, List<PipelineEvent> after, IdentityHashMap<PhysicalJoin, Built> shared) {
         static final Bucket ALL = new Bucket(Tablet.ANY, List.of(), new IdentityHashMap<>());
     }
 
@@ -60,7 +60,7 @@ final class JoinCompiler {
         return bucket;
     }
 
-    List<Pipeline> compile(Join join, OperatorContext context) {
+    List<Pipeline> compile(PhysicalJoin join, OperatorContext context) {
         Optional<SharedBuild> given = prebuilt.builds().apply(join);
         if (given.isPresent()) {
             List<Pipeline> probes = plans.compile(join.probe());
@@ -84,7 +84,7 @@ final class JoinCompiler {
         return Stream.of(probes, first, second).flatMap(List::stream).toList();
     }
 
-    private Built build(Join join, boolean shared) {
+    private Built build(PhysicalJoin join, boolean shared) {
         OperatorContext context = plans.contextOf(join);
         Map<RuntimeFilter, BuildKeys> made = FilterWiring.unpublished(join.runtimeFilters());
         JoinState state = new JoinState(join, made, shared, context);
@@ -94,7 +94,7 @@ final class JoinCompiler {
         return new Built(state, ready);
     }
 
-    private List<Pipeline> probe(Join join, Built built, OperatorContext context) {
+    private List<Pipeline> probe(PhysicalJoin join, Built built, OperatorContext context) {
         List<Pipeline> probes = plans.compile(join.probe());
         for (Pipeline probe : probes) {
             probe.append(built.state()::newProbe, context.profile(), true);
@@ -103,8 +103,8 @@ final class JoinCompiler {
         return probes;
     }
 
-    private List<Pipeline> byBucket(Join join, OperatorContext context) {
-        IdentityHashMap<Join, Built> shared = new IdentityHashMap<>();
+    private List<Pipeline> byBucket(PhysicalJoin join, OperatorContext context) {
+        IdentityHashMap<PhysicalJoin, Built> shared = new IdentityHashMap<>();
         List<Pipeline> all = new ArrayList<>();
         List<PipelineEvent> ends = new ArrayList<>();
         int atOnce = context.scheduler().threads();
@@ -119,9 +119,9 @@ final class JoinCompiler {
     }
 
     private static int bucketCount(PhysicalPlan plan) {
-        return plan instanceof PhysicalPlan.Scan scan
+        return plan instanceof PhysicalScan scan
                 ? ((PartitionedSource) scan.source()).layout().bucketing().count()
-                : bucketCount(PhysicalPlans.inputs(plan).get(0));
+                : bucketCount(plan.inputs().get(0));
     }
 
     private <T> T in(Bucket other, Supplier<T> compilation) {
@@ -132,7 +132,7 @@ final class JoinCompiler {
         return compiled;
     }
 
-    private List<Pipeline> indexJoin(Join join, OperatorContext context) {
+    private List<Pipeline> indexJoin(PhysicalJoin join, OperatorContext context) {
         List<PipelineEvent> after = new ArrayList<>();
         List<JoinState> small = new ArrayList<>();
         IndexNestedLoopJoin run = new IndexNestedLoopJoin(join, innerSide(join.build(), after, small), context);
@@ -152,11 +152,11 @@ final class JoinCompiler {
     private InnerSide innerSide(PhysicalPlan plan, List<PipelineEvent> after, List<JoinState> small) {
         OperatorContext context = plans.contextOf(plan);
         context.profile().add(Counter.OUTPUT_ROWS, 0);
-        if (plan instanceof PhysicalPlan.Scan scan) {
+        if (plan instanceof PhysicalScan scan) {
             Map<RuntimeFilter, BuildKeys> keys = filters.subscribe(scan);
             after.addAll(filters.makersOf(scan.runtimeFilters()));
             return new InnerSide(() -> new TableScan(scan, keys, Tablet.ANY, context), context.profile(), List.of());
-        } else if (plan instanceof Join join) {
+        } else if (plan instanceof PhysicalJoin join) {
             Optional<SharedBuild> given = prebuilt.builds().apply(join);
             if (given.isPresent()) {
                 return innerSide(join.probe(), after, small)
@@ -167,7 +167,7 @@ final class JoinCompiler {
             small.add(built.state());
             return innerSide(join.probe(), after, small).then(built.state()::newProbe, context.profile());
         }
-        return innerSide(PhysicalPlans.inputs(plan).get(0), after, small)
+        return innerSide(plan.inputs().get(0), after, small)
                 .then(PlanCompiler.operators(plan, context), context.profile());
     }
 }

@@ -4,7 +4,7 @@ import dev.tenon.backend.Backend;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.memory.DeepStack;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

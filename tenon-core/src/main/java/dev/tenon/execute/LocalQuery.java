@@ -7,7 +7,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.ResultQueue;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;

@@ -28,13 +28,29 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Selector;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.plan.Recursion;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalDistribute;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalExpand;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalFragment;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalRecursiveUnion;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalValues;
+import dev.tenon.plan.physical.PhysicalWindow;
+import dev.tenon.plan.physical.PhysicalWith;
+import dev.tenon.plan.physical.PhysicalWorkTableScan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.spill.Chunk;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,14 +68,14 @@ import java.util.stream.Stream;
  *     Scan a, Scan b        4. groups -> ..., after 3
  * </pre>
  */
-final class PlanCompiler {
+final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     private final EventGraph graph;
     private final Function<PhysicalPlan, OperatorContext> contexts;
     private final FilterWiring runtimeFilters;
     private final JoinCompiler joins;
 
-    /** By id: the last rounds of recursions, and the rows of WITH items, which a recursion reads in the same way. */
-    private final Map<Integer, Source> lastRounds;
+    /** By id: the previous iteration of each enclosing recursion, and the rows of each WITH item. */
+    private final Map<Integer, Source> workTables;
 
     private final Map<Integer, Shared> sharedPlans = new HashMap<>();
 
@@ -69,7 +85,7 @@ final class PlanCompiler {
         this.graph = graph;
         this.runtimeFilters = new FilterWiring(prebuilt.filters());
         this.contexts = contexts;
-        this.lastRounds = new HashMap<>(prebuilt.lastRounds());
+        this.workTables = new HashMap<>(prebuilt.workTables());
         this.joins = new JoinCompiler(this, graph, runtimeFilters, prebuilt);
     }
 
@@ -78,66 +94,12 @@ final class PlanCompiler {
     }
 
     List<Pipeline> compile(PhysicalPlan plan) {
-        OperatorContext context = contexts.apply(plan);
-        if (plan instanceof PhysicalPlan.Scan scan) {
-            return scan.source() instanceof Recursion recursion
-                    ? recursion(scan, recursion, context)
-                    : scan(scan, context);
-        } else if (plan instanceof PhysicalPlan.Values values) {
-            HeldRows rows = new HeldRows(context.batchSize());
-            return held(
-                    rows, () -> rows.hold(ValuesRows.of(values, context), 0, Long.MAX_VALUE), plan, context, List.of());
-        } else if (plan instanceof PhysicalPlan.Filter
-                || plan instanceof PhysicalPlan.Project
-                || plan instanceof PhysicalPlan.Expand) {
-            return append(compile(PhysicalPlans.inputs(plan).get(0)), operators(plan, context), context);
-        } else if (plan instanceof PhysicalPlan.Join join) {
-            return joins.compile(join, context);
-        } else if (plan instanceof PhysicalPlan.UnionAll union) {
-            List<Pipeline> branches = union.inputs().stream()
-                    .flatMap(input -> compile(input).stream())
-                    .toList();
-            return pick(branches, union.columns(), union.columns(), context);
-        } else if (plan instanceof PhysicalPlan.With with) {
-            return with(with, context);
-        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
-            return sharedScan(scan, context);
-        } else if (plan instanceof PhysicalPlan.Distribute distribute) {
-            return pick(compile(distribute.input()), plan.columns(), plan.columns(), context);
-        }
-        return compileBreaker(plan, context);
+        return plan.accept(this);
     }
 
-    /** The nodes that hold back all rows until their input has ended. */
-    private List<Pipeline> compileBreaker(PhysicalPlan plan, OperatorContext context) {
-        if (plan instanceof PhysicalPlan.Aggregate aggregate) {
-            HashAggregation aggregation = new HashAggregation(aggregate, context);
-            return graph.start(() -> aggregation, plan.rows(), context, drain(aggregate.input(), aggregation, context));
-        } else if (plan instanceof PhysicalPlan.Sort sort) {
-            Sorter sorter = new Sorter(sort, context);
-            HeldRows rows = new HeldRows(context.batchSize());
-            return held(rows, () -> sorter.sort(rows), plan, context, drain(sort.input(), sorter, context));
-        } else if (plan instanceof PhysicalPlan.Window window) {
-            WindowSource source = new WindowSource(window, context);
-            PipelineEvent sorted = graph.add(
-                    context.stage(source::sort),
-                    drain(window.input(), TopRowsPerGroup.before(source.sink(), window, context), context));
-            return graph.releasing(graph.start(() -> source, plan.rows(), context, List.of(sorted)), source::release);
-        }
-        return limit((PhysicalPlan.Limit) plan, context);
-    }
-
-    /** The rows kept are the first in the input's order, however many threads read it. */
-    private List<Pipeline> limit(PhysicalPlan.Limit limit, OperatorContext context) {
-        // Short of all rows even without a count, since that is what makes the collector keep their order.
-        long wanted = limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - 1 - limit.offset());
-        RowCollector collector = new RowCollector(context.newStore("a limit"), wanted);
-        HeldRows rows = new HeldRows(context.batchSize());
-        Runnable fill = () -> rows.hold(collector.takeRows(limit.columns()), limit.offset(), limit.count());
-        return held(rows, fill, limit, context, drain(limit.input(), collector, context));
-    }
-
-    private List<Pipeline> scan(PhysicalPlan.Scan scan, OperatorContext context) {
+    @Override
+    public List<Pipeline> visitScan(PhysicalScan scan) {
+        OperatorContext context = contextOf(scan);
         Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
         JoinCompiler.Bucket bucket = joins.bucket();
         List<PipelineEvent> after = Stream.concat(
@@ -153,73 +115,17 @@ final class PlanCompiler {
                 after);
     }
 
-    private List<Pipeline> recursion(PhysicalPlan.Scan scan, Recursion recursion, OperatorContext context) {
-        Supplier<Source> source = () -> recursion instanceof Recursion.Planned planned
-                ? new Rounds(planned, lastRounds, context, contexts)
-                : requireNonNull(lastRounds.get(recursion.item().id()));
-        List<Column> layout = new ArrayList<>();
-        recursion.fields().forEach(field -> layout.add(new Column(-1 - layout.size(), field.name(), field.type())));
-        scan.fields().forEach((column, field) -> layout.set(field, column));
-        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
-        OperatorProfile uncounted = new OperatorProfile();
-        Pipeline pipeline =
-                graph.add(new Pipeline(source, uncounted), scan.rows(), runtimeFilters.makersOf(scan.runtimeFilters()));
-        sharedPlans.forEach((id, shared) -> {
-            if (Recursion.readsMaterialized(scan, id)) {
-                pipeline.dependOn(List.of(shared.ready()));
-            }
-        });
-        scan.filters()
-                .forEach(filter -> pipeline.append(
-                        () -> new FilterOperator(new Selector(filter, layout, context.environment())),
-                        uncounted,
-                        false));
-        pipeline.append(
-                () -> new ProjectOperator(List.of(List.copyOf(scan.columns())), layout, context.environment()),
-                uncounted,
-                false);
-        return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, scan.columns(), context), context);
-    }
-
-    /** Of a filter, a projection or an expansion. */
-    static Supplier<Operator> operators(PhysicalPlan plan, OperatorContext context) {
-        List<Column> layout = PhysicalPlans.inputs(plan).get(0).columns();
-        if (plan instanceof PhysicalPlan.Filter filter) {
-            return () -> new FilterOperator(new Selector(filter.condition(), layout, context.environment()));
-        }
-        List<List<Expression>> projections = plan instanceof PhysicalPlan.Expand expand
-                ? expand.projections()
-                : List.of(PhysicalPlans.expressions(plan));
-        return () -> new ProjectOperator(projections, layout, context.environment());
-    }
-
-    private List<Pipeline> with(PhysicalPlan.With with, OperatorContext context) {
-        List<Column> layout = with.definition().columns();
-        RowCollector collector = new RowCollector(context.newStore("the rows of " + with.name()));
+    @Override
+    public List<Pipeline> visitValues(PhysicalValues values) {
+        OperatorContext context = contextOf(values);
         HeldRows rows = new HeldRows(context.batchSize());
-        Map<RuntimeFilter, BuildKeys> filters = FilterWiring.unpublished(with.runtimeFilters());
-        Reservation filterMemory = context.reserve("a runtime filter");
-        PipelineEvent fill = context.stage(() -> {
-            List<Chunk> chunks = collector.takeChunks();
-            KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, layout, context.scheduler());
-            filters.values().forEach(filter -> filter.publish(keys, filterMemory, context));
-            rows.hold(new ChunkedRows(chunks, Layouts.types(layout)), 0, Long.MAX_VALUE);
-        });
-        PipelineEvent ready = graph.add(fill, drain(with.definition(), collector, context));
-        sharedPlans.put(with.id(), new Shared(layout, rows, ready));
-        lastRounds.put(with.id(), rows);
-        runtimeFilters.announce(filters, ready);
-        List<Pipeline> body = pick(compile(with.body()), with.columns(), with.columns(), context);
-        // Even a definition that nothing reads must be over before the query is.
-        body.get(0).dependOn(List.of(ready));
-        return graph.releasing(body, () -> {
-            rows.release();
-            filters.values().forEach(BuildKeys::release);
-            filterMemory.close();
-        });
+        return held(
+                rows, () -> rows.hold(ValuesRows.of(values, context), 0, Long.MAX_VALUE), values, context, List.of());
     }
 
-    private List<Pipeline> sharedScan(PhysicalPlan.SharedScan scan, OperatorContext context) {
+    @Override
+    public List<Pipeline> visitSharedScan(PhysicalSharedScan scan) {
+        OperatorContext context = contextOf(scan);
         Shared shared = requireNonNull(sharedPlans.get(scan.id()));
         OperatorProfile uncounted = new OperatorProfile();
         Pipeline pipeline = graph.add(new Pipeline(shared::rows, uncounted), scan.rows(), List.of(shared.ready()));
@@ -233,6 +139,165 @@ final class PlanCompiler {
                 uncounted,
                 false);
         return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, scan.columns(), context), context);
+    }
+
+    @Override
+    public List<Pipeline> visitRecursiveUnion(PhysicalRecursiveUnion union) {
+        OperatorContext context = contextOf(union);
+        return filteredRows(
+                union, union.layout(), () -> new RecursiveUnionSource(union, workTables, context, contexts));
+    }
+
+    @Override
+    public List<Pipeline> visitWorkTableScan(PhysicalWorkTableScan scan) {
+        return filteredRows(scan, scan.layout(), () -> requireNonNull(workTables.get(scan.id())));
+    }
+
+    @Override
+    public List<Pipeline> visitFilter(PhysicalFilter filter) {
+        return streaming(filter);
+    }
+
+    @Override
+    public List<Pipeline> visitProject(PhysicalProject project) {
+        return streaming(project);
+    }
+
+    @Override
+    public List<Pipeline> visitExpand(PhysicalExpand expand) {
+        return streaming(expand);
+    }
+
+    @Override
+    public List<Pipeline> visitAggregate(PhysicalAggregate aggregate) {
+        OperatorContext context = contextOf(aggregate);
+        HashAggregation aggregation = new HashAggregation(aggregate, context);
+        return graph.start(
+                () -> aggregation, aggregate.rows(), context, drain(aggregate.input(), aggregation, context));
+    }
+
+    @Override
+    public List<Pipeline> visitWindow(PhysicalWindow window) {
+        OperatorContext context = contextOf(window);
+        WindowSource source = new WindowSource(window, context);
+        PipelineEvent sorted = graph.add(
+                context.stage(source::sort),
+                drain(window.input(), TopRowsPerGroup.before(source.sink(), window, context), context));
+        return graph.releasing(graph.start(() -> source, window.rows(), context, List.of(sorted)), source::release);
+    }
+
+    @Override
+    public List<Pipeline> visitSort(PhysicalSort sort) {
+        OperatorContext context = contextOf(sort);
+        Sorter sorter = new Sorter(sort, context);
+        HeldRows rows = new HeldRows(context.batchSize());
+        return held(rows, () -> sorter.sort(rows), sort, context, drain(sort.input(), sorter, context));
+    }
+
+    @Override
+    public List<Pipeline> visitLimit(PhysicalLimit limit) {
+        OperatorContext context = contextOf(limit);
+        // Short of all rows even without a count, since that is what makes the collector keep their order.
+        long wanted = limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - 1 - limit.offset());
+        RowCollector collector = new RowCollector(context.newStore("a limit"), wanted);
+        HeldRows rows = new HeldRows(context.batchSize());
+        Runnable fill = () -> rows.hold(collector.takeRows(limit.columns()), limit.offset(), limit.count());
+        return held(rows, fill, limit, context, drain(limit.input(), collector, context));
+    }
+
+    @Override
+    public List<Pipeline> visitDistribute(PhysicalDistribute distribute) {
+        return pick(compile(distribute.input()), distribute.columns(), distribute.columns(), contextOf(distribute));
+    }
+
+    @Override
+    public List<Pipeline> visitJoin(PhysicalJoin join) {
+        return joins.compile(join, contextOf(join));
+    }
+
+    @Override
+    public List<Pipeline> visitUnionAll(PhysicalUnionAll union) {
+        List<Pipeline> branches = union.inputs().stream()
+                .flatMap(input -> compile(input).stream())
+                .toList();
+        return pick(branches, union.columns(), union.columns(), contextOf(union));
+    }
+
+    @Override
+    public List<Pipeline> visitWith(PhysicalWith with) {
+        OperatorContext context = contextOf(with);
+        List<Column> layout = with.definition().columns();
+        RowCollector collector = new RowCollector(context.newStore("the rows of " + with.name()));
+        HeldRows rows = new HeldRows(context.batchSize());
+        Map<RuntimeFilter, BuildKeys> filters = FilterWiring.unpublished(with.runtimeFilters());
+        Reservation filterMemory = context.reserve("a runtime filter");
+        PipelineEvent fill = context.stage(() -> {
+            List<Chunk> chunks = collector.takeChunks();
+            KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, layout, context.scheduler());
+            filters.values().forEach(filter -> filter.publish(keys, filterMemory, context));
+            rows.hold(new ChunkedRows(chunks, Layouts.types(layout)), 0, Long.MAX_VALUE);
+        });
+        PipelineEvent ready = graph.add(fill, drain(with.definition(), collector, context));
+        sharedPlans.put(with.id(), new Shared(layout, rows, ready));
+        workTables.put(with.id(), rows);
+        runtimeFilters.announce(filters, ready);
+        List<Pipeline> body = pick(compile(with.body()), with.columns(), with.columns(), context);
+        // Even a definition that nothing reads must be over before the query is.
+        body.get(0).dependOn(List.of(ready));
+        return graph.releasing(body, () -> {
+            rows.release();
+            filters.values().forEach(BuildKeys::release);
+            filterMemory.close();
+        });
+    }
+
+    @Override
+    public List<Pipeline> visitFragment(PhysicalFragment fragment) {
+        throw new IllegalArgumentException("A task runs the input of its fragment");
+    }
+
+    @Override
+    public List<Pipeline> visitExchange(PhysicalExchange exchange) {
+        throw new IllegalArgumentException("A task reads an exchange through a scan");
+    }
+
+    private List<Pipeline> streaming(PhysicalPlan.Unary node) {
+        OperatorContext context = contextOf(node);
+        return append(compile(node.input()), operators(node, context), context);
+    }
+
+    /** Applies the filters and the column list of a recursion's leaf to rows with all columns of {@code layout}. */
+    private List<Pipeline> filteredRows(PhysicalPlan.NamedLeaf leaf, List<Column> layout, Supplier<Source> source) {
+        OperatorContext context = contextOf(leaf);
+        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(leaf);
+        OperatorProfile uncounted = new OperatorProfile();
+        Pipeline pipeline =
+                graph.add(new Pipeline(source, uncounted), leaf.rows(), runtimeFilters.makersOf(leaf.runtimeFilters()));
+        sharedPlans.forEach((id, shared) -> {
+            if (PhysicalPlans.readsWorkTable(leaf, id)) {
+                pipeline.dependOn(List.of(shared.ready()));
+            }
+        });
+        for (Expression filter : leaf.expressions()) {
+            pipeline.append(
+                    () -> new FilterOperator(new Selector(filter, layout, context.environment())), uncounted, false);
+        }
+        pipeline.append(
+                () -> new ProjectOperator(List.of(List.copyOf(leaf.columns())), layout, context.environment()),
+                uncounted,
+                false);
+        return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, leaf.columns(), context), context);
+    }
+
+    /** Of a filter, a projection or an expansion. */
+    static Supplier<Operator> operators(PhysicalPlan plan, OperatorContext context) {
+        List<Column> layout = plan.inputs().get(0).columns();
+        if (plan instanceof PhysicalFilter filter) {
+            return () -> new FilterOperator(new Selector(filter.condition(), layout, context.environment()));
+        }
+        List<List<Expression>> projections =
+                plan instanceof PhysicalExpand expand ? expand.projections() : List.of(plan.expressions());
+        return () -> new ProjectOperator(projections, layout, context.environment());
     }
 
     /** Reads the rows that {@code fill} leaves, and then frees them. */

@@ -3,7 +3,7 @@ package dev.tenon.execute;
 import dev.tenon.execute.join.SharedBuild;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeys;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -13,11 +13,11 @@ import java.util.function.Function;
  *
  * @param filters by their ids
  * @param builds gives the build side of a join whose build input need not run
- * @param lastRounds by the ids of the recursions of which the plan is a step
+ * @param workTables by the ids of the recursions of which the plan is a step
  */
 public record PrebuiltInputs(
         Map<Integer, BuildKeys> filters,
-        Function<PhysicalPlan.Join, Optional<SharedBuild>> builds,
-        Map<Integer, Source> lastRounds) {
+        Function<PhysicalJoin, Optional<SharedBuild>> builds,
+        Map<Integer, Source> workTables) {
     static final PrebuiltInputs NOTHING = new PrebuiltInputs(Map.of(), join -> Optional.empty(), Map.of());
 }

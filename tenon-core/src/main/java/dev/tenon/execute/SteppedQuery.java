@@ -7,10 +7,12 @@ import dev.tenon.execute.pipeline.Outlet;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.Sink;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.QueryProfile;
 import dev.tenon.vector.Batch;
+import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -37,7 +39,7 @@ public final class SteppedQuery implements AutoCloseable {
     public void start(PhysicalPlan plan, PrebuiltInputs prebuilt, QueryProfile profile, Outlet outlet) {
         EventGraph graph = new EventGraph();
         PlanCompiler compiler = new PlanCompiler(graph, node -> contextFor(profile.of(node)), prebuilt);
-        if (plan instanceof PhysicalPlan.Aggregate aggregate && aggregate.partial()) {
+        if (plan instanceof PhysicalAggregate aggregate && aggregate.partial()) {
             OperatorContext context = compiler.contextOf(plan);
             end(
                     graph,

@@ -7,7 +7,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Projector;
 import dev.tenon.function.Environment;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
@@ -22,7 +22,7 @@ final class ValuesRows {
 
     private ValuesRows() {}
 
-    static NumberedRows of(PhysicalPlan.Values values, OperatorContext context) {
+    static NumberedRows of(PhysicalValues values, OperatorContext context) {
         RowCollector collector = new RowCollector(context.newStore("a VALUES list"));
         List<List<Expression>> rows = values.values();
         for (int first = 0; first < rows.size(); first += context.batchSize()) {

@@ -1,12 +1,12 @@
 package dev.tenon.explain;
 
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Expressions;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Project;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlan.SharedScan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalSharedScan;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -33,14 +33,17 @@ final class ColumnLabels {
     }
 
     private void collect(PhysicalPlan plan) {
-        PhysicalPlans.inputs(plan).forEach(this::collect);
-        if (plan instanceof Scan scan) {
+        plan.inputs().forEach(this::collect);
+        if (plan instanceof PhysicalScan scan) {
             scan.fields().keySet().forEach(column -> add(column, scan.alias()));
-        } else if (plan instanceof SharedScan scan) {
+        } else if (plan instanceof PhysicalSharedScan scan) {
             scan.columns().stream()
                     .filter(column -> !scan.sources().contains(column))
                     .forEach(column -> add(column, scan.alias()));
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof PhysicalPlan.NamedLeaf leaf) {
+            leaf.columns().forEach(column -> add(column, leaf.alias()));
+            Expressions.columnsOf(leaf.expressions()).forEach(column -> add(column, leaf.alias()));
+        } else if (plan instanceof PhysicalProject project) {
             for (Assignment assignment : project.assignments()) {
                 if (assignment.value() instanceof Column source
                         && source.name().equals(assignment.column().name())

@@ -1,7 +1,7 @@
 package dev.tenon.explain;
 
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.QueryProfile;
 import java.util.List;
 import java.util.OptionalLong;
@@ -12,7 +12,7 @@ public record Explanation(PhysicalPlan plan, @Nullable QueryProfile profile, Lis
 
     /** What a node is called in a plan, as in {@code HASH JOIN LEFT}. */
     public static String operator(PhysicalPlan node) {
-        return PlanDescriber.operator(node);
+        return node.accept(new OperatorName());
     }
 
     public List<String> lines() {

@@ -15,40 +15,42 @@ import dev.tenon.expression.Literal;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
-import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.Mark;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Aggregate;
-import dev.tenon.plan.PhysicalPlan.Expand;
-import dev.tenon.plan.PhysicalPlan.Filter;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Limit;
-import dev.tenon.plan.PhysicalPlan.Project;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlan.SharedScan;
-import dev.tenon.plan.PhysicalPlan.Sort;
-import dev.tenon.plan.PhysicalPlan.Values;
-import dev.tenon.plan.PhysicalPlan.Window;
-import dev.tenon.plan.PhysicalPlan.With;
-import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.plan.Recursion;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.WindowFrame;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalDistribute;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalExpand;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalFragment;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalRecursiveUnion;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalValues;
+import dev.tenon.plan.physical.PhysicalWindow;
+import dev.tenon.plan.physical.PhysicalWith;
+import dev.tenon.plan.physical.PhysicalWorkTableScan;
 import dev.tenon.profile.QueryProfile;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a physical plan into words. A projection that only drops or reorders columns does no work, and is left out. */
-final class PlanDescriber {
+final class PlanDescriber implements PhysicalPlan.Visitor<Map<String, List<String>>> {
     private static final int MAX_NAMED_PARTITIONS = 5;
 
     private final ColumnLabels names;
@@ -66,149 +68,200 @@ final class PlanDescriber {
     }
 
     private Step step(PhysicalPlan node) {
-        Map<String, List<String>> details = details(node);
+        Map<String, List<String>> details = new LinkedHashMap<>(node.accept(this));
         details.put("runtime filters", runtimeFilters.of(node, profile == null ? null : profile.of(node)));
         details.values().removeIf(List::isEmpty);
-        if (node instanceof Project project && details.isEmpty()) {
+        if (node instanceof PhysicalProject project && details.isEmpty()) {
             return step(project.input());
         }
         return new Step(
-                operator(node),
+                node.accept(new OperatorName()),
                 subject(node),
                 node.rows(),
                 details,
-                node instanceof Join join ? join.decision() : null,
+                node instanceof PhysicalJoin join ? join.decision() : null,
                 profile == null ? Map.of() : profile.of(node).counters(),
                 profile == null ? List.of() : profile.of(node).shares(),
                 Stream.concat(
-                                PhysicalPlans.inputs(node).stream().map(this::step),
-                                Recursion.plansOf(node).stream().map(plan -> describe(plan, profile)))
+                                node.inputs().stream().map(this::step),
+                                node.subplans().stream().map(plan -> describe(plan, profile)))
                         .toList());
     }
 
-    /** As in {@code HASH JOIN LEFT}. */
-    static String operator(PhysicalPlan node) {
-        if (node instanceof Join join) {
-            JoinDistribution distribution = join.placement().distribution();
-            return (join.algorithm() + " JOIN " + join.kind()).replace('_', ' ')
-                    + (distribution == JoinDistribution.NONE ? "" : " (" + distribution + ")");
-        } else if (node instanceof Scan scan && scan.source() instanceof Recursion.Planned recursion) {
-            return recursion.item().distinct() ? "RECURSIVE UNION" : "RECURSIVE UNION ALL";
-        } else if (node instanceof Sort sort && sort.count() != LogicalPlan.Limit.ALL) {
-            return "TOP N";
-        } else if (node instanceof Aggregate aggregate && aggregate.partial()) {
-            return "PARTIAL AGGREGATE";
-        } else if (node instanceof PhysicalPlan.Exchange exchange) {
-            return "EXCHANGE " + exchange.movement().kind().name().replace('_', ' ');
-        } else if (node instanceof PhysicalPlan.Fragment fragment) {
-            return "FRAGMENT " + fragment.number();
-        }
-        return node.getClass()
-                .getSimpleName()
-                .replaceAll("(?<=.)(?=\\p{Upper})", " ")
-                .toUpperCase(Locale.ROOT);
+    private static String aliased(String name, String alias) {
+        return name.equals(alias) ? name : name + " AS " + alias;
     }
 
     private static String subject(PhysicalPlan node) {
-        if (node instanceof Scan scan) {
-            String table = scan.source().name();
-            return table.equals(scan.alias()) ? table : table + " AS " + scan.alias();
-        } else if (node instanceof SharedScan scan) {
-            return scan.alias();
+        if (node instanceof PhysicalScan scan) {
+            return aliased(scan.source().name(), scan.alias());
+        } else if (node instanceof PhysicalWorkTableScan scan) {
+            return aliased(scan.name(), scan.alias());
+        } else if (node instanceof PhysicalPlan.NamedLeaf leaf) {
+            return leaf.alias();
         }
-        return node instanceof With with ? with.name() : "";
+        return node instanceof PhysicalWith with ? with.name() : "";
     }
 
-    private Map<String, List<String>> details(PhysicalPlan node) {
+    @Override
+    public Map<String, List<String>> visitScan(PhysicalScan scan) {
         Map<String, List<String>> details = new LinkedHashMap<>();
-        if (node instanceof Scan scan) {
-            details.put("columns", each(scan.columns(), Column::name));
-            details.put("filters", each(scan.filters(), this::text));
+        details.put("columns", each(scan.columns(), Column::name));
+        details.put("filters", each(scan.filters(), this::text));
+        details.put(
+                "index",
+                Stream.ofNullable(scan.lookup())
+                        .map(lookup -> lookup.probe().index().name())
+                        .toList());
+        if (scan.source() instanceof PartitionedSource table) {
+            addTablets(details, table);
+        } else if (scan.source() instanceof RemoteSource table) {
             details.put(
-                    "index",
-                    Stream.ofNullable(scan.lookup())
-                            .map(lookup -> lookup.probe().index().name())
-                            .toList());
-            if (scan.source() instanceof PartitionedSource table) {
-                addTablets(details, table);
-            } else if (scan.source() instanceof RemoteSource table) {
-                details.put(
-                        "sends",
-                        List.of(table.where(scan.filters(), scan.fields(), new Cancellation())
-                                .query(scan.fields().values().stream().sorted().toList())));
-            }
-        } else if (node instanceof Join join) {
-            details.put(
-                    "index",
-                    Stream.ofNullable(join.search().lookup())
-                            .map(lookup -> lookup.index().name())
-                            .toList());
-            details.put("keys", each(join.keys(), this::key));
-            details.put(
-                    "keys of any",
-                    each(join.search().alternatives(), keys -> "(" + String.join(", ", each(keys, this::key)) + ")"));
-            details.put(
-                    join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds",
-                    each(
-                            join.search().inequalities(),
-                            bound -> text(new Comparison(bound.operator(), bound.probe(), bound.build()))));
-            details.put("residual", each(conjuncts(join.residual()), this::text));
-            details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
-            details.put("distribution", join.placement().notes());
-            details.put(
-                    "not colocated",
-                    Stream.of(join.placement().reason())
-                            .filter(reason -> !reason.isEmpty())
-                            .toList());
-
-        } else if (node instanceof Filter filter) {
-            details.put("filters", each(conjuncts(filter.condition()), this::text));
-        } else if (node instanceof Project project) {
-            details.put(
-                    "computes",
-                    project.assignments().stream()
-                            .filter(PlanDescriber::isWorthShowing)
-                            .map(assignment -> named(assignment.column(), text(assignment.value())))
-                            .toList());
-        } else if (node instanceof Expand expand) {
-            details.put("copies", each(expand.projections(), row -> "(" + list(row) + ")"));
-        } else if (node instanceof Aggregate aggregate) {
-            details.put("keys", each(aggregate.keys(), this::text));
-            details.put("computes", each(aggregate.aggregates(), call -> named(call.column(), aggregate(call))));
-        } else if (node instanceof Window window) {
-            details.put("partition", each(window.partition(), this::text));
-            details.put("order", each(window.order(), this::sortKey));
-            details.put(
-                    "top per partition",
-                    window.top() == LogicalPlan.Limit.ALL ? List.of() : List.of(Long.toString(window.top())));
-            details.put("computes", each(window.calls(), call -> named(call.column(), windowCall(call))));
-        } else if (node instanceof Sort sort) {
-            details.put("order", each(sort.keys(), this::sortKey));
-            addBounds(details, sort.offset(), sort.count());
-        } else if (node instanceof Limit limit) {
-            addBounds(details, limit.offset(), limit.count());
-        } else if (node instanceof Values || node instanceof SharedScan) {
-            details.put("columns", each(node.columns(), Column::name));
-        } else {
-            addDistribution(details, node);
+                    "sends",
+                    List.of(table.where(scan.filters(), scan.fields(), new Cancellation())
+                            .query(scan.fields().values().stream().sorted().toList())));
         }
         return details;
     }
 
-    private void addDistribution(Map<String, List<String>> details, PhysicalPlan node) {
-        if (node instanceof PhysicalPlan.Exchange exchange) {
-            details.put("keys", each(exchange.movement().keys(), this::text));
-            details.put(
-                    "reads again", exchange.shown().isEmpty() ? List.of("fragment " + exchange.fragment()) : List.of());
-            details.put(
-                    "predicted rows moved",
-                    List.of(Figures.number(exchange.movement().predictedRows())));
-        } else if (node instanceof PhysicalPlan.Fragment fragment) {
-            details.put(
-                    "tasks", List.of(fragment.tasks() == 0 ? "1 on the driver" : Integer.toString(fragment.tasks())));
-        } else if (node instanceof PhysicalPlan.Distribute distribute) {
-            details.put("keys", each(distribute.keys(), this::text));
-        }
+    @Override
+    public Map<String, List<String>> visitValues(PhysicalValues values) {
+        return Map.of("columns", each(values.columns(), Column::name));
+    }
+
+    @Override
+    public Map<String, List<String>> visitSharedScan(PhysicalSharedScan scan) {
+        return Map.of("columns", each(scan.columns(), Column::name));
+    }
+
+    @Override
+    public Map<String, List<String>> visitRecursiveUnion(PhysicalRecursiveUnion union) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        details.put("columns", each(union.columns(), Column::name));
+        details.put("filters", each(union.filters(), this::text));
+        return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitWorkTableScan(PhysicalWorkTableScan scan) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        details.put("columns", each(scan.columns(), Column::name));
+        details.put("filters", each(scan.filters(), this::text));
+        return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitFilter(PhysicalFilter filter) {
+        return Map.of("filters", each(conjuncts(filter.condition()), this::text));
+    }
+
+    @Override
+    public Map<String, List<String>> visitProject(PhysicalProject project) {
+        return Map.of(
+                "computes",
+                project.assignments().stream()
+                        .filter(PlanDescriber::isWorthShowing)
+                        .map(assignment -> named(assignment.column(), text(assignment.value())))
+                        .toList());
+    }
+
+    @Override
+    public Map<String, List<String>> visitExpand(PhysicalExpand expand) {
+        return Map.of("copies", each(expand.projections(), row -> "(" + list(row) + ")"));
+    }
+
+    @Override
+    public Map<String, List<String>> visitAggregate(PhysicalAggregate aggregate) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        details.put("keys", each(aggregate.keys(), this::text));
+        details.put("computes", each(aggregate.aggregates(), call -> named(call.column(), aggregate(call))));
+        return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitWindow(PhysicalWindow window) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        details.put("partition", each(window.partition(), this::text));
+        details.put("order", each(window.order(), this::sortKey));
+        details.put(
+                "top per partition",
+                window.top() == LogicalLimit.ALL ? List.of() : List.of(Long.toString(window.top())));
+        details.put("computes", each(window.calls(), call -> named(call.column(), windowCall(call))));
+        return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitSort(PhysicalSort sort) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        details.put("order", each(sort.keys(), this::sortKey));
+        addBounds(details, sort.offset(), sort.count());
+        return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitLimit(PhysicalLimit limit) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        addBounds(details, limit.offset(), limit.count());
+        return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitDistribute(PhysicalDistribute distribute) {
+        return Map.of("keys", each(distribute.keys(), this::text));
+    }
+
+    @Override
+    public Map<String, List<String>> visitFragment(PhysicalFragment fragment) {
+        return Map.of("tasks", List.of(fragment.tasks() == 0 ? "1 on the driver" : Integer.toString(fragment.tasks())));
+    }
+
+    @Override
+    public Map<String, List<String>> visitJoin(PhysicalJoin join) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        details.put(
+                "index",
+                Stream.ofNullable(join.search().lookup())
+                        .map(lookup -> lookup.index().name())
+                        .toList());
+        details.put("keys", each(join.keys(), this::key));
+        details.put(
+                "keys of any",
+                each(join.search().alternatives(), keys -> "(" + String.join(", ", each(keys, this::key)) + ")"));
+        details.put(
+                join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds",
+                each(
+                        join.search().inequalities(),
+                        bound -> text(new Comparison(bound.operator(), bound.probe(), bound.build()))));
+        details.put("residual", each(conjuncts(join.residual()), this::text));
+        details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
+        details.put("distribution", join.placement().notes());
+        details.put(
+                "not colocated",
+                Stream.of(join.placement().reason())
+                        .filter(reason -> !reason.isEmpty())
+                        .toList());
+        return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitUnionAll(PhysicalUnionAll union) {
+        return Map.of();
+    }
+
+    @Override
+    public Map<String, List<String>> visitWith(PhysicalWith with) {
+        return Map.of();
+    }
+
+    @Override
+    public Map<String, List<String>> visitExchange(PhysicalExchange exchange) {
+        Map<String, List<String>> details = new LinkedHashMap<>();
+        details.put("keys", each(exchange.movement().keys(), this::text));
+        details.put("reads again", exchange.shown().isEmpty() ? List.of("fragment " + exchange.fragment()) : List.of());
+        details.put(
+                "predicted rows moved",
+                List.of(Figures.number(exchange.movement().predictedRows())));
+        return details;
     }
 
     /** Those that constants leave to be read. */
@@ -239,7 +292,7 @@ final class PlanDescriber {
     }
 
     private static void addBounds(Map<String, List<String>> details, long offset, long count) {
-        details.put("limit", count == LogicalPlan.Limit.ALL ? List.of() : List.of(Long.toString(count)));
+        details.put("limit", count == LogicalLimit.ALL ? List.of() : List.of(Long.toString(count)));
         details.put("offset", offset == 0 ? List.of() : List.of(Long.toString(offset)));
     }
 

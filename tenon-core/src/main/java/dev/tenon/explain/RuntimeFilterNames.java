@@ -3,9 +3,9 @@ package dev.tenon.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Column;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.profile.OperatorProfile;
 import java.util.HashMap;
@@ -56,7 +56,7 @@ final class RuntimeFilterNames {
             targets.computeIfAbsent(filter.id(), unused -> new LinkedHashSet<>())
                     .add(names.qualified(filter.column()));
         }
-        PhysicalPlans.inputs(plan).forEach(this::collect);
+        plan.inputs().forEach(this::collect);
     }
 
     private String number(RuntimeFilter filter) {

@@ -30,11 +30,11 @@ import dev.tenon.optimize.tree.Plans;
 import dev.tenon.optimize.unnest.CorrelateVolatileCalls;
 import dev.tenon.optimize.unnest.Unnesting;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.Recursion;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.List;
@@ -70,13 +70,12 @@ public final class Optimizer {
     /** A plan with the same columns in the same order. */
     public PhysicalPlan plan(LogicalPlan query) {
         for (LogicalPlan node : LogicalPlans.nodes(query)) {
-            if (node instanceof With with
-                    && Recursion.materializedIn(with.body()).contains(with.id())) {
+            if (node instanceof LogicalWith with && LogicalPlans.readsWorkTable(with.body(), with.id())) {
                 // The passes cannot see its readers, so they must not see it.
                 PhysicalPlan body = plan(Plans.rewrite(
-                        query, each -> each instanceof With other && other.id() == with.id() ? other.body() : each));
-                return new PhysicalPlan.With(
-                        with.id(), with.name(), plan(with.definition()), List.of(), body, body.rows());
+                        query,
+                        each -> each instanceof LogicalWith other && other.id() == with.id() ? other.body() : each));
+                return new PhysicalWith(with.id(), with.name(), plan(with.definition()), List.of(), body, body.rows());
             }
         }
         return optimize(query);

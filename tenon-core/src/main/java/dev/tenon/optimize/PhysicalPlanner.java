@@ -30,24 +30,42 @@ import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.AsOfJoin;
-import dev.tenon.plan.LogicalPlan.Expand;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Scan;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.SharedScan;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlan.Values;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.Placement;
-import dev.tenon.plan.Recursion;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalDistribute;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalRecursiveUnion;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalValues;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.logical.LogicalWorkTableScan;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalDistribute;
+import dev.tenon.plan.physical.PhysicalExpand;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalValues;
+import dev.tenon.plan.physical.PhysicalWindow;
+import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -65,11 +83,13 @@ import java.util.Set;
 final class PhysicalPlanner {
     private final OptimizerContext context;
     private final JoinPlanner joins;
+    private final RecursionPlanner recursions;
     private final Map<Integer, Estimate> definitions = new HashMap<>();
 
     PhysicalPlanner(OptimizerContext context) {
         this.context = context;
         this.joins = new JoinPlanner(context, this::plan);
+        this.recursions = new RecursionPlanner(context);
     }
 
     /** A plan with the same columns in the same order. */
@@ -80,129 +100,220 @@ final class PhysicalPlanner {
     /** A plan with at least those of the needed columns that the node has, in any order. */
     private Subplan plan(LogicalPlan node, Set<Column> needed) {
         context.cancellation().check();
-        if (joins.handles(node)) {
-            return joins.order(node, needed).plan();
-        } else if (node instanceof Aggregate aggregate) {
-            return aggregate(aggregate);
-        } else if (node instanceof Filter filter && filter.input() instanceof Window window) {
-            boolean optimizes = context.settings().get(Setting.ENABLE_OPTIMIZER);
-            return overInput(
-                    filter,
-                    window(
-                            window,
-                            optimizes ? RankFilterToTopN.limit(filter, window) : Limit.ALL,
-                            inputColumns(filter, needed)));
-        } else if (node instanceof Window window) {
-            return window(window, Limit.ALL, needed);
-        } else if (node instanceof Scan scan) {
+        return joins.handles(node) ? joins.order(node, needed).plan() : node.accept(new NodePlanner(needed));
+    }
+
+    /** Plans one node that is not part of a join graph. */
+    private final class NodePlanner implements LogicalPlan.Visitor<Subplan> {
+        private final Set<Column> needed;
+
+        NodePlanner(Set<Column> needed) {
+            this.needed = needed;
+        }
+
+        @Override
+        public Subplan visitScan(LogicalScan scan) {
             return scan(scan, List.of(), needed);
-        } else if (node instanceof Filter filter && filter.input() instanceof Scan scan) {
-            return scan(scan, conjuncts(filter.condition()), needed);
-        } else if (node instanceof Values values) {
+        }
+
+        @Override
+        public Subplan visitValues(LogicalValues values) {
             int rows = values.rows().size();
-            return new Subplan(new PhysicalPlan.Values(values.columns(), values.rows(), rows), Estimates.rows(rows), 0);
-        } else if (node instanceof SharedScan scan) {
+            return new Subplan(new PhysicalValues(values.columns(), values.rows(), rows), Estimates.rows(rows), 0);
+        }
+
+        @Override
+        public Subplan visitSharedScan(LogicalSharedScan scan) {
             Estimate estimate = Estimates.project(
                     requireNonNull(definitions.get(scan.id())), Nodes.assign(scan.columns(), scan.sources()));
             return new Subplan(
-                    new PhysicalPlan.SharedScan(
+                    new PhysicalSharedScan(
                             scan.id(), scan.alias().name(), scan.columns(), scan.sources(), List.of(), estimate.rows()),
                     estimate,
                     0);
-        } else if (node instanceof AsOfJoin join) {
-            return asOfJoin(join, needed);
-        } else if (node instanceof With with) {
-            return with(with, needed);
-        } else if (node instanceof SetOperation union) {
-            return union(union);
-        } else if (node instanceof Limit limit && limit.input() instanceof Sort sort) {
-            return sort(sort, limit.offset(), limit.count(), needed);
-        } else if (node instanceof Sort sort) {
-            return sort(sort, 0, Limit.ALL, needed);
         }
-        return overInput(node, plan(LogicalPlans.inputs(node).get(0), inputColumns(node, needed)));
-    }
 
-    private static Subplan overInput(LogicalPlan node, Subplan input) {
-        Estimate before = input.estimate();
-        if (node instanceof Filter filter) {
-            Estimate after = Estimates.filter(before, conjuncts(filter.condition()));
+        @Override
+        public Subplan visitRecursiveUnion(LogicalRecursiveUnion union) {
+            return recursions.union(union, List.of(), needed);
+        }
+
+        @Override
+        public Subplan visitWorkTableScan(LogicalWorkTableScan scan) {
+            return RecursionPlanner.workTableScan(scan, List.of(), needed);
+        }
+
+        @Override
+        public Subplan visitFilter(LogicalFilter filter) {
+            if (filter.input() instanceof LogicalScan scan) {
+                return scan(scan, conjuncts(filter.condition()), needed);
+            } else if (filter.input() instanceof LogicalRecursiveUnion union) {
+                return recursions.union(union, conjuncts(filter.condition()), needed);
+            } else if (filter.input() instanceof LogicalWorkTableScan scan) {
+                return RecursionPlanner.workTableScan(scan, conjuncts(filter.condition()), needed);
+            } else if (filter.input() instanceof LogicalWindow window) {
+                boolean optimizes = context.settings().get(Setting.ENABLE_OPTIMIZER);
+                long top = optimizes ? RankFilterToTopN.limit(filter, window) : LogicalLimit.ALL;
+                return filter(filter, window(window, top, inputColumns(filter, needed)));
+            }
+            return filter(filter, inputOf(filter));
+        }
+
+        @Override
+        public Subplan visitProject(LogicalProject project) {
+            return project(project, inputOf(project));
+        }
+
+        @Override
+        public Subplan visitExpand(LogicalExpand expand) {
+            Subplan input = inputOf(expand);
+            Estimate estimate = input.estimate()
+                    .resized(input.estimate().rows() * expand.projections().size());
             return new Subplan(
-                    new PhysicalPlan.Filter(input.plan(), filter.condition(), after.rows()), after, input.cost());
-        } else if (node instanceof Project project) {
-            Estimate after = Estimates.project(before, project.assignments());
-            return new Subplan(
-                    new PhysicalPlan.Project(input.plan(), project.assignments(), after.rows()), after, input.cost());
-        } else if (node instanceof Aggregate aggregate) {
-            Estimate after = Estimates.aggregate(before, aggregate.keys());
-            PhysicalPlan plan =
-                    new PhysicalPlan.Aggregate(input.plan(), aggregate.keys(), aggregate.aggregates(), after.rows());
-            return new Subplan(
-                    plan, after, input.cost() + CostModel.grouping(before.rows(), after.rows(), aggregate.columns()));
-        } else if (node instanceof Expand expand) {
-            Estimate after = before.resized(before.rows() * expand.projections().size());
-            return new Subplan(
-                    new PhysicalPlan.Expand(input.plan(), expand.columns(), expand.projections(), after.rows()),
-                    after,
+                    new PhysicalExpand(input.plan(), expand.columns(), expand.projections(), estimate.rows()),
+                    estimate,
                     input.cost());
         }
-        if (node instanceof LogicalPlan.Distribute distribute) {
-            return new Subplan(
-                    new PhysicalPlan.Distribute(input.plan(), distribute.keys(), before.rows()), before, input.cost());
+
+        @Override
+        public Subplan visitAggregate(LogicalAggregate aggregate) {
+            return aggregate(aggregate);
         }
-        Limit limit = (Limit) node;
-        Estimate after = Estimates.limit(before, limit.offset(), limit.count());
-        return new Subplan(new PhysicalPlan.Limit(input.plan(), limit.offset(), limit.count(), after.rows()), after, 0);
+
+        @Override
+        public Subplan visitWindow(LogicalWindow window) {
+            return window(window, LogicalLimit.ALL, needed);
+        }
+
+        @Override
+        public Subplan visitSort(LogicalSort sort) {
+            return sort(sort, 0, LogicalLimit.ALL, needed);
+        }
+
+        @Override
+        public Subplan visitDistribute(LogicalDistribute distribute) {
+            Subplan input = inputOf(distribute);
+            return new Subplan(
+                    new PhysicalDistribute(
+                            input.plan(), distribute.keys(), input.estimate().rows()),
+                    input.estimate(),
+                    input.cost());
+        }
+
+        @Override
+        public Subplan visitLimit(LogicalLimit limit) {
+            if (limit.input() instanceof LogicalSort sort) {
+                return sort(sort, limit.offset(), limit.count(), needed);
+            }
+            Subplan input = inputOf(limit);
+            Estimate estimate = Estimates.limit(input.estimate(), limit.offset(), limit.count());
+            return new Subplan(
+                    new PhysicalLimit(input.plan(), limit.offset(), limit.count(), estimate.rows()), estimate, 0);
+        }
+
+        @Override
+        public Subplan visitJoin(LogicalJoin join) {
+            return joins.order(join, needed).plan();
+        }
+
+        @Override
+        public Subplan visitDependentJoin(LogicalDependentJoin join) {
+            throw new IllegalStateException("Unnesting has left a dependent join");
+        }
+
+        @Override
+        public Subplan visitAsOfJoin(LogicalAsOfJoin join) {
+            return asOfJoin(join, needed);
+        }
+
+        @Override
+        public Subplan visitSetOperation(LogicalSetOperation operation) {
+            return union(operation);
+        }
+
+        @Override
+        public Subplan visitWith(LogicalWith with) {
+            return with(with, needed);
+        }
+
+        private Subplan inputOf(LogicalPlan.Unary node) {
+            return plan(node.input(), inputColumns(node, needed));
+        }
+    }
+
+    private static Subplan filter(LogicalFilter filter, Subplan input) {
+        Estimate estimate = Estimates.filter(input.estimate(), conjuncts(filter.condition()));
+        return new Subplan(
+                new PhysicalFilter(input.plan(), filter.condition(), estimate.rows()), estimate, input.cost());
+    }
+
+    private static Subplan project(LogicalProject project, Subplan input) {
+        Estimate estimate = Estimates.project(input.estimate(), project.assignments());
+        return new Subplan(
+                new PhysicalProject(input.plan(), project.assignments(), estimate.rows()), estimate, input.cost());
+    }
+
+    private static Subplan group(LogicalAggregate aggregate, Subplan input) {
+        Estimate estimate = Estimates.aggregate(input.estimate(), aggregate.keys());
+        PhysicalPlan plan =
+                new PhysicalAggregate(input.plan(), aggregate.keys(), aggregate.aggregates(), estimate.rows());
+        double cost = CostModel.grouping(input.estimate().rows(), estimate.rows(), aggregate.columns());
+        return new Subplan(plan, estimate, input.cost() + cost);
     }
 
     /** Offers the joins beneath, and beneath a projection, to do part of the grouping. */
-    private Subplan aggregate(Aggregate aggregate) {
-        Project project = aggregate.input() instanceof Project computed
+    private Subplan aggregate(LogicalAggregate aggregate) {
+        LogicalProject project = aggregate.input() instanceof LogicalProject computed
                 ? computed
-                : new Project(aggregate.input(), Lists.map(aggregate.input().columns(), Assignment::keep));
+                : new LogicalProject(
+                        aggregate.input(), Lists.map(aggregate.input().columns(), Assignment::keep));
         Set<Column> read = inputColumns(aggregate, Set.of());
         if (!joins.handles(project.input())) {
-            return overInput(aggregate, plan(aggregate.input(), read));
+            return group(aggregate, plan(aggregate.input(), read));
         }
-        Project needed = new Project(
+        LogicalProject needed = new LogicalProject(
                 project.input(), Lists.filter(project.assignments(), assignment -> read.contains(assignment.column())));
-        Project keys = new Project(
+        LogicalProject keys = new LogicalProject(
                 project.input(),
                 Lists.filter(
                         project.assignments(), assignment -> aggregate.keys().contains(assignment.column())));
         JoinPlanner.Ordered ordered = joins.order(project.input(), inputColumns(needed, Set.of()));
         Map<Column, Expression> values = Nodes.definitions(project.assignments());
-        List<AggregateCall> calls = ((Aggregate)
+        List<AggregateCall> calls = ((LogicalAggregate)
                         NodeMapper.mapExpressions(aggregate, value -> Expressions.substitute(value, values)))
                 .aggregates();
-        List<Expression> keyValues = LogicalPlans.expressions(keys);
+        List<Expression> keyValues = keys.expressions();
         Optional<JoinPlanner.Grouped> eager = keyValues.stream().allMatch(Expressions::isDeterministic)
                 ? ordered.grouped(keyValues, calls)
                 : Optional.empty();
         return eager.map(grouped -> {
-                    Aggregate last = new Aggregate(aggregate.input(), aggregate.keys(), grouped.aggregates());
-                    Subplan groups = overInput(
+                    LogicalAggregate last =
+                            new LogicalAggregate(aggregate.input(), aggregate.keys(), grouped.aggregates());
+                    Subplan groups = group(
                             last,
-                            overInput(
+                            project(
                                     Nodes.keeping(
                                             keys,
                                             keys.input(),
                                             inputColumns(
-                                                    new Aggregate(keys, List.of(), grouped.aggregates()), Set.of())),
+                                                    new LogicalAggregate(keys, List.of(), grouped.aggregates()),
+                                                    Set.of())),
                                     grouped.joins()));
                     return grouped.results().isEmpty()
                             ? groups
-                            : overInput(Nodes.extend(last, grouped.results()), groups);
+                            : project((LogicalProject) Nodes.extend(last, grouped.results()), groups);
                 })
-                .orElseGet(() -> overInput(
+                .orElseGet(() -> group(
                         aggregate,
-                        aggregate.input() instanceof Project ? overInput(needed, ordered.plan()) : ordered.plan()));
+                        aggregate.input() instanceof LogicalProject
+                                ? project(needed, ordered.plan())
+                                : ordered.plan()));
     }
 
-    private Subplan window(Window window, long top, Set<Column> needed) {
+    private Subplan window(LogicalWindow window, long top, Set<Column> needed) {
         Set<Column> read = inputColumns(window, needed);
         Subplan input = plan(window.input(), read);
-        PhysicalPlan plan = new PhysicalPlan.Window(
+        PhysicalPlan plan = new PhysicalWindow(
                 input.narrowed(read),
                 window.partition(),
                 window.order(),
@@ -213,18 +324,7 @@ final class PhysicalPlanner {
                 plan, Estimates.window(input.estimate(), window.partition(), window.calls()), sortingCost(input));
     }
 
-    private Subplan scan(Scan scan, List<Expression> filters, Set<Column> needed) {
-        if (scan.source() instanceof Recursion.Bound recursion) {
-            Optimizer inner = new Optimizer(
-                    context.settings(),
-                    context.environment(),
-                    context.columns(),
-                    context.cancellation(),
-                    context.hints());
-            Recursion planned = new Recursion.Planned(
-                    recursion.item(), inner.plan(recursion.start()), inner.plan(recursion.step()));
-            return scan(new Scan(planned, scan.alias(), scan.columns(), scan.fields()), filters, needed);
-        }
+    private Subplan scan(LogicalScan scan, List<Expression> filters, Set<Column> needed) {
         Estimate estimate = ScanEstimates.of(scan, filters, context.environment());
         List<Column> columns = Lists.filter(scan.columns(), needed::contains);
         Map<Column, Integer> fields = Lists.zip(scan.columns(), scan.fields());
@@ -233,7 +333,7 @@ final class PhysicalPlanner {
                         && table.layout().hasTablets()
                 ? table.only(new TabletPruner(table, fields, filters).byConstants())
                 : scan.source();
-        PhysicalPlan.Scan plan = new PhysicalPlan.Scan(
+        PhysicalScan plan = new PhysicalScan(
                 source,
                 scan.alias().name(),
                 columns,
@@ -246,23 +346,23 @@ final class PhysicalPlanner {
         return new Subplan(plan, estimate, estimate.rows() * CostModel.width(columns) * CostModel.READ_VALUE);
     }
 
-    private Subplan sort(Sort sort, long offset, long count, Set<Column> needed) {
+    private Subplan sort(LogicalSort sort, long offset, long count, Set<Column> needed) {
         Set<Column> read = inputColumns(sort, needed);
         Subplan input = plan(sort.input(), read);
         Estimate estimate = Estimates.limit(input.estimate(), offset, count);
         return new Subplan(
-                new PhysicalPlan.Sort(input.narrowed(read), sort.keys(), offset, count, estimate.rows()),
+                new PhysicalSort(input.narrowed(read), sort.keys(), offset, count, estimate.rows()),
                 estimate,
                 sortingCost(input));
     }
 
-    private Subplan asOfJoin(AsOfJoin join, Set<Column> needed) {
+    private Subplan asOfJoin(LogicalAsOfJoin join, Set<Column> needed) {
         Set<Column> read = inputColumns(join, needed);
         Subplan left = plan(join.left(), read);
         Subplan right = plan(join.right(), read);
         Estimate estimate = JoinEstimates.of(JoinKind.SINGLE, left.estimate(), right.estimate(), List.of(), List.of());
         double cost = sortingCost(left) + sortingCost(right);
-        PhysicalPlan plan = new PhysicalPlan.Join(
+        PhysicalPlan plan = new PhysicalJoin(
                 JoinAlgorithm.ASOF,
                 join.kind(),
                 left.narrowed(read),
@@ -278,7 +378,7 @@ final class PhysicalPlanner {
         return new Subplan(plan, estimate, cost);
     }
 
-    private Subplan union(SetOperation union) {
+    private Subplan union(LogicalSetOperation union) {
         List<PhysicalPlan> plans = new ArrayList<>();
         List<Estimate> estimates = new ArrayList<>();
         double cost = 0;
@@ -289,21 +389,20 @@ final class PhysicalPlanner {
             cost += input.cost();
         }
         Estimate estimate = Estimates.union(estimates);
-        return new Subplan(
-                new PhysicalPlan.UnionAll(List.copyOf(plans), union.columns(), estimate.rows()), estimate, cost);
+        return new Subplan(new PhysicalUnionAll(List.copyOf(plans), union.columns(), estimate.rows()), estimate, cost);
     }
 
-    private Subplan with(With with, Set<Column> needed) {
+    private Subplan with(LogicalWith with, Set<Column> needed) {
         Set<Column> shared = new HashSet<>();
         for (LogicalPlan node : LogicalPlans.nodes(with.body())) {
-            if (node instanceof SharedScan scan && scan.id() == with.id()) {
+            if (node instanceof LogicalSharedScan scan && scan.id() == with.id()) {
                 shared.addAll(scan.sources());
             }
         }
         Subplan definition = plan(with.definition(), shared);
         definitions.put(with.id(), definition.estimate());
         Subplan body = plan(with.body(), needed);
-        PhysicalPlan plan = new PhysicalPlan.With(
+        PhysicalPlan plan = new PhysicalWith(
                 with.id(),
                 with.name(),
                 definition.narrowed(shared),
@@ -314,7 +413,7 @@ final class PhysicalPlanner {
     }
 
     private static Set<Column> inputColumns(LogicalPlan node, Set<Column> needed) {
-        Set<Column> read = new HashSet<>(columnsOf(LogicalPlans.expressions(node)));
+        Set<Column> read = new HashSet<>(columnsOf(node.expressions()));
         if (Plans.passesColumns(node)) {
             read.addAll(needed);
         }

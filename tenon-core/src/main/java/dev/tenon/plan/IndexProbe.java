@@ -2,6 +2,7 @@ package dev.tenon.plan;
 
 import dev.tenon.catalog.Index;
 import dev.tenon.expression.Column;
+import dev.tenon.plan.physical.PhysicalValues;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,5 +28,5 @@ public record IndexProbe(
     public record Key(int field, Column value, JoinKey.NullRule nulls) implements Serializable {}
 
     /** For a scan, whose outer rows are constants. */
-    public record OfConstants(IndexProbe probe, PhysicalPlan.Values keys) implements Serializable {}
+    public record OfConstants(IndexProbe probe, PhysicalValues keys) implements Serializable {}
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SqlExpression;

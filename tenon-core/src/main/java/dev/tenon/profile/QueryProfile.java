@@ -1,6 +1,6 @@
 package dev.tenon.profile;
 
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import java.util.IdentityHashMap;
 
 /** The counters of every node of one plan. They are complete once the query's last row has been read. Thread-safe. */

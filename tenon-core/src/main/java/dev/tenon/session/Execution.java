@@ -13,9 +13,9 @@ import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.plan.Recursion;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.remote.RemoteTransactions;
 import dev.tenon.setting.Setting;
@@ -217,10 +217,10 @@ final class Execution implements AutoCloseable {
     }
 
     private static boolean mayChangeType(PhysicalPlan plan) {
-        return PhysicalPlans.nodes(plan, PhysicalPlan.Scan.class).stream()
-                .anyMatch(scan -> RemoteTransactions.mayChangeType(
-                                scan.source(), scan.fields().values())
-                        || Recursion.plansOf(scan).stream().anyMatch(Execution::mayChangeType));
+        return PhysicalPlans.nodesWithSubplans(plan).stream()
+                .anyMatch(node -> node instanceof PhysicalScan scan
+                        && RemoteTransactions.mayChangeType(
+                                scan.source(), scan.fields().values()));
     }
 
     /** Runs one of the statement's plans to its end. The reader may stop early. */

@@ -8,7 +8,7 @@ import dev.tenon.advice.trial.Digest;
 import dev.tenon.advice.trial.PlannedQuery;
 import dev.tenon.advice.trial.Run;
 import dev.tenon.advice.trial.Trial;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.profile.QueryProfile;
 import dev.tenon.session.Database;
@@ -177,7 +177,7 @@ class TrialTest {
     private static Trial trial(long nanoseconds, double value) {
         QueryProfile profile = new QueryProfile();
         profile.setElapsed(nanoseconds);
-        BoundStatement.Query bound = new BoundStatement.Query(new LogicalPlan.Values(List.of(), List.of()), List.of());
+        BoundStatement.Query bound = new BoundStatement.Query(new LogicalValues(List.of(), List.of()), List.of());
         return new Trial(
                 new PlannedQuery(null, null, bound, null, null, null, null, null),
                 new Run(null, profile, false),

@@ -17,7 +17,9 @@ import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.setting.JoinAlgorithmSetting;
 import dev.tenon.setting.Settings;
 import dev.tenon.type.Field;
@@ -67,7 +69,7 @@ class CancelTest {
     void stopsPlanning() {
         Cancellation cancellation = new Cancellation();
         ColumnFactory columns = new ColumnFactory();
-        Supplier<LogicalPlan> scan = () -> new LogicalPlan.Scan(
+        Supplier<LogicalPlan> scan = () -> new LogicalScan(
                 new CancellingSource(cancellation::cancel),
                 new Alias("t", columns.nextId()),
                 List.of(columns.create("n", Type.BIGINT)),
@@ -75,7 +77,7 @@ class CancelTest {
         LogicalPlan joins = scan.get();
         for (int join = 0; join < 2; join++) {
             LogicalPlan next = scan.get();
-            joins = new LogicalPlan.Join(
+            joins = new LogicalJoin(
                     JoinKind.INNER,
                     joins,
                     next,

@@ -1,9 +1,13 @@
 package dev.tenon.advice.analysis;
 
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalWith;
 import java.util.List;
 
 /** Makes a part of a plan able to run alone, by giving it the items of WITH that it reads. */
@@ -11,15 +15,13 @@ final class Definitions {
     private Definitions() {}
 
     static PhysicalPlan around(PhysicalPlan part, PhysicalPlan whole) {
-        List<PhysicalPlan.With> all = PhysicalPlans.nodes(whole, PhysicalPlan.With.class);
+        List<PhysicalWith> all = PhysicalPlans.nodes(whole, PhysicalWith.class);
         PhysicalPlan plan = part;
         for (int index = all.size() - 1; index >= 0; index--) {
-            PhysicalPlan.With with = all.get(index);
-            if (PhysicalPlans.nodes(plan, PhysicalPlan.SharedScan.class).stream()
-                            .anyMatch(scan -> scan.id() == with.id())
-                    && PhysicalPlans.nodes(plan, PhysicalPlan.With.class).stream()
-                            .noneMatch(own -> own.id() == with.id())) {
-                plan = new PhysicalPlan.With(with.id(), with.name(), with.definition(), List.of(), plan, plan.rows());
+            PhysicalWith with = all.get(index);
+            if (PhysicalPlans.nodes(plan, PhysicalSharedScan.class).stream().anyMatch(scan -> scan.id() == with.id())
+                    && PhysicalPlans.nodes(plan, PhysicalWith.class).stream().noneMatch(own -> own.id() == with.id())) {
+                plan = new PhysicalWith(with.id(), with.name(), with.definition(), List.of(), plan, plan.rows());
             }
         }
         return plan;
@@ -30,12 +32,11 @@ final class Definitions {
         List<LogicalPlan> all = LogicalPlans.nodes(whole);
         LogicalPlan plan = part;
         for (int index = all.size() - 1; index >= 0; index--) {
-            if (all.get(index) instanceof LogicalPlan.With with
+            if (all.get(index) instanceof LogicalWith with
                     && LogicalPlans.nodes(plan).stream()
-                            .anyMatch(node -> node instanceof LogicalPlan.SharedScan scan && scan.id() == with.id())
-                    && own.stream()
-                            .noneMatch(node -> node instanceof LogicalPlan.With other && other.id() == with.id())) {
-                plan = new LogicalPlan.With(with.id(), with.name(), with.definition(), plan);
+                            .anyMatch(node -> node instanceof LogicalSharedScan scan && scan.id() == with.id())
+                    && own.stream().noneMatch(node -> node instanceof LogicalWith other && other.id() == with.id())) {
+                plan = new LogicalWith(with.id(), with.name(), with.definition(), plan);
             }
         }
         return plan;

@@ -7,8 +7,11 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalSharedScan;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -28,16 +31,16 @@ public final class Lineage {
         this.sources = sources;
         this.catalog = catalog;
         for (PhysicalPlan node : PhysicalPlans.nodes(plan)) {
-            if (node instanceof PhysicalPlan.Scan scan) {
+            if (node instanceof PhysicalScan scan) {
                 TableRead source = sourceOf(scan);
                 scan.fields()
                         .forEach((column, field) ->
                                 origins.putIfAbsent(column, new Origin(source, scan, column, field)));
-            } else if (node instanceof PhysicalPlan.Project project) {
+            } else if (node instanceof PhysicalProject project) {
                 project.assignments().stream()
                         .filter(Assignment::isNew)
                         .forEach(assignment -> definitions.putIfAbsent(assignment.column(), assignment.value()));
-            } else if (node instanceof PhysicalPlan.SharedScan scan) {
+            } else if (node instanceof PhysicalSharedScan scan) {
                 IntStream.range(0, scan.columns().size())
                         .filter(index ->
                                 !scan.columns().get(index).equals(scan.sources().get(index)))
@@ -52,7 +55,7 @@ public final class Lineage {
         return sources;
     }
 
-    public TableRead sourceOf(PhysicalPlan.Scan scan) {
+    public TableRead sourceOf(PhysicalScan scan) {
         return sources.stream()
                 .filter(source ->
                         !Collections.disjoint(source.columns(), scan.fields().keySet()))

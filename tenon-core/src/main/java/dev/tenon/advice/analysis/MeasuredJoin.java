@@ -7,8 +7,13 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalScan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -21,7 +26,7 @@ import java.util.stream.Stream;
  * A join as the optimizer planned it, with what it did. A cluster may have swapped its sides, or split it into
  * several joins for hot keys; {@code probe} and {@code build} are the sides of the plan all the same.
  */
-public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ran, Side probe, Side build, Run run) {
+public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> ran, Side probe, Side build, Run run) {
     /** {@code keys} line up with those of the other side. */
     public record Side(PhysicalPlan plan, List<Column> keys, long rows) {
         /** The aliases of the tables beneath it, in order. */
@@ -34,25 +39,25 @@ public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ra
         }
 
         /** The scan, if no more than filters and projections stand above it. */
-        public Optional<PhysicalPlan.Scan> scan() {
+        public Optional<PhysicalScan> scan() {
             PhysicalPlan node = plan;
-            while (node instanceof PhysicalPlan.Project || node instanceof PhysicalPlan.Filter) {
-                node = PhysicalPlans.inputs(node).get(0);
+            while (node instanceof PhysicalProject || node instanceof PhysicalFilter) {
+                node = node.inputs().get(0);
             }
-            return node instanceof PhysicalPlan.Scan scan ? Optional.of(scan) : Optional.empty();
+            return node instanceof PhysicalScan scan ? Optional.of(scan) : Optional.empty();
         }
     }
 
     static List<MeasuredJoin> all(Trial trial) {
-        IdentityHashMap<JoinDecision, List<PhysicalPlan.Join>> ranByChoice = new IdentityHashMap<>();
-        for (PhysicalPlan.Join join : PhysicalPlans.nodes(trial.run().plan(), PhysicalPlan.Join.class)) {
+        IdentityHashMap<JoinDecision, List<PhysicalJoin>> ranByChoice = new IdentityHashMap<>();
+        for (PhysicalJoin join : PhysicalPlans.nodes(trial.run().plan(), PhysicalJoin.class)) {
             ranByChoice
                     .computeIfAbsent(join.decision(), decision -> new ArrayList<>())
                     .add(join);
         }
         List<MeasuredJoin> joins = new ArrayList<>();
-        for (PhysicalPlan.Join planned : PhysicalPlans.nodes(trial.query().plan(), PhysicalPlan.Join.class)) {
-            List<PhysicalPlan.Join> ran = Objects.requireNonNullElse(ranByChoice.remove(planned.decision()), List.of());
+        for (PhysicalJoin planned : PhysicalPlans.nodes(trial.query().plan(), PhysicalJoin.class)) {
+            List<PhysicalJoin> ran = Objects.requireNonNullElse(ranByChoice.remove(planned.decision()), List.of());
             if (!ran.isEmpty()) {
                 joins.add(new MeasuredJoin(
                         planned,
@@ -66,10 +71,8 @@ public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ra
     }
 
     public static List<String> tables(PhysicalPlan plan) {
-        return PhysicalPlans.nodes(plan).stream()
-                .flatMap(node -> node instanceof PhysicalPlan.Scan scan
-                        ? Stream.of(scan.alias())
-                        : node instanceof PhysicalPlan.SharedScan shared ? Stream.of(shared.alias()) : Stream.empty())
+        return PhysicalPlans.nodes(plan, PhysicalPlan.NamedLeaf.class).stream()
+                .map(PhysicalPlan.NamedLeaf::alias)
                 .distinct()
                 .sorted()
                 .toList();
@@ -103,7 +106,7 @@ public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ra
     /** Those that brought its inputs. */
     public List<PhysicalPlan> exchanges() {
         return ran.stream()
-                .flatMap(join -> PhysicalPlans.inputs(join).stream())
+                .flatMap(join -> join.inputs().stream())
                 .flatMap(MeasuredJoin::exchanges)
                 .toList();
     }
@@ -114,15 +117,15 @@ public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ra
     }
 
     private static Stream<PhysicalPlan> exchanges(PhysicalPlan node) {
-        if (node instanceof PhysicalPlan.Exchange) {
+        if (node instanceof PhysicalExchange) {
             return Stream.of(node);
         }
-        return node instanceof PhysicalPlan.Join
+        return node instanceof PhysicalJoin
                 ? Stream.empty()
-                : PhysicalPlans.inputs(node).stream().flatMap(MeasuredJoin::exchanges);
+                : node.inputs().stream().flatMap(MeasuredJoin::exchanges);
     }
 
-    private static Side side(PhysicalPlan.Join planned, boolean isProbe, List<PhysicalPlan.Join> ran, Run run) {
+    private static Side side(PhysicalJoin planned, boolean isProbe, List<PhysicalJoin> ran, Run run) {
         long rows = ran.stream()
                 .mapToLong(join -> run.rows(isProbe == isMirrored(planned, join) ? join.build() : join.probe()))
                 .sum();
@@ -132,7 +135,7 @@ public record MeasuredJoin(PhysicalPlan.Join planned, List<PhysicalPlan.Join> ra
                 rows);
     }
 
-    private static boolean isMirrored(PhysicalPlan.Join planned, PhysicalPlan.Join ran) {
+    private static boolean isMirrored(PhysicalJoin planned, PhysicalJoin ran) {
         return !Collections.disjoint(ran.probe().columns(), planned.build().columns())
                 || !Collections.disjoint(ran.build().columns(), planned.probe().columns());
     }

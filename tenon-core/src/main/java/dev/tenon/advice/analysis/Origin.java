@@ -1,12 +1,13 @@
 package dev.tenon.advice.analysis;
 
 import dev.tenon.expression.Column;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.type.Type;
 import java.util.Map;
 
 /** A stored column, as one scan of a plan reads it. */
-public record Origin(TableRead source, PhysicalPlan.Scan scan, Column column, int field) {
+public record Origin(TableRead source, PhysicalScan scan, Column column, int field) {
     public Type type() {
         return column.type();
     }

@@ -24,14 +24,20 @@ import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Aggregate;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.Placement;
-import dev.tenon.plan.Recursion;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalWorkTableScan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import dev.tenon.type.Type;
@@ -76,7 +82,7 @@ public final class Probes {
     }
 
     public long count(PhysicalPlan plan, Expression condition) {
-        return number(fetch(new Aggregate(
+        return number(fetch(new PhysicalAggregate(
                                 plan, List.of(), List.of(call(AggregateFunction.COUNT_ROWS, List.of(), condition)), 1))
                         .get(0)
                         .get(0))
@@ -85,8 +91,8 @@ public final class Probes {
 
     /** For a part of the query as it was bound. */
     public long count(LogicalPlan plan, Expression condition) {
-        LogicalPlan counted = new LogicalPlan.Aggregate(
-                new LogicalPlan.Filter(plan, condition),
+        LogicalPlan counted = new LogicalAggregate(
+                new LogicalFilter(plan, condition),
                 List.of(),
                 List.of(call(AggregateFunction.COUNT_ROWS, List.of(), Literal.TRUE)));
         if (!LogicalPlans.freeColumns(counted).isEmpty()) {
@@ -104,7 +110,7 @@ public final class Probes {
 
     /** Null for no rows. */
     public @Nullable Object aggregate(PhysicalPlan plan, AggregateFunction function, Expression value) {
-        return fetch(new Aggregate(plan, List.of(), List.of(call(function, List.of(value), Literal.TRUE)), 1))
+        return fetch(new PhysicalAggregate(plan, List.of(), List.of(call(function, List.of(value), Literal.TRUE)), 1))
                 .get(0)
                 .get(0);
     }
@@ -117,7 +123,7 @@ public final class Probes {
 
     /** Some value of the rows that meet the condition. */
     public @Nullable Object example(PhysicalPlan plan, Expression value, Expression condition) {
-        return aggregate(new PhysicalPlan.Filter(plan, condition, plan.rows()), AggregateFunction.MIN, value);
+        return aggregate(new PhysicalFilter(plan, condition, plan.rows()), AggregateFunction.MIN, value);
     }
 
     public long distinct(PhysicalPlan plan, List<? extends Expression> keys) {
@@ -126,7 +132,7 @@ public final class Probes {
 
     /** The keys with the most rows, NULL included. */
     public List<KeyRows> commonest(PhysicalPlan plan, List<? extends Expression> keys, int limit) {
-        Aggregate groups = grouped(plan, keys);
+        PhysicalAggregate groups = grouped(plan, keys);
         return Lists.map(
                 top(groups, groups.aggregates().get(0).column(), groups.keys(), limit),
                 row -> new KeyRows(
@@ -141,7 +147,7 @@ public final class Probes {
                 call(AggregateFunction.COUNT_ROWS, List.of(), Literal.TRUE),
                 call(AggregateFunction.SUM, List.of(shared.columns().get(keys.size() + 2)), Literal.TRUE));
         List<@Nullable Object> row =
-                fetch(new Aggregate(shared, List.of(), calls, 1)).get(0);
+                fetch(new PhysicalAggregate(shared, List.of(), calls, 1)).get(0);
         return new Overlap(number(row.get(0)).longValue(), number(row.get(1)).doubleValue());
     }
 
@@ -160,8 +166,8 @@ public final class Probes {
     /** A row for each: the key, its rows on the one side and on the other, and their product. */
     private PhysicalPlan sharedKeys(
             PhysicalPlan one, PhysicalPlan other, List<JoinKey> keys, UnaryOperator<Expression> form) {
-        Aggregate left = grouped(one, Lists.map(keys, key -> form.apply(key.probe())));
-        Aggregate right = grouped(other, Lists.map(keys, key -> form.apply(key.build())));
+        PhysicalAggregate left = grouped(one, Lists.map(keys, key -> form.apply(key.probe())));
+        PhysicalAggregate right = grouped(other, Lists.map(keys, key -> form.apply(key.build())));
         List<JoinKey> paired = IntStream.range(0, keys.size())
                 .mapToObj(index -> new JoinKey(
                         left.keys().get(index),
@@ -172,7 +178,7 @@ public final class Probes {
                 .toList();
         List<Column> counts = List.of(
                 left.aggregates().get(0).column(), right.aggregates().get(0).column());
-        PhysicalPlan joined = new PhysicalPlan.Join(
+        PhysicalPlan joined = new PhysicalJoin(
                 JoinAlgorithm.HASH,
                 JoinKind.INNER,
                 left,
@@ -191,9 +197,9 @@ public final class Probes {
                 Stream.concat(joined.columns().stream(), Stream.of(pairs)).toList());
     }
 
-    private Aggregate grouped(PhysicalPlan plan, List<? extends Expression> keys) {
+    private PhysicalAggregate grouped(PhysicalPlan plan, List<? extends Expression> keys) {
         PhysicalPlan values = project(plan, keys);
-        return new Aggregate(
+        return new PhysicalAggregate(
                 values,
                 values.columns(),
                 List.of(call(AggregateFunction.COUNT_ROWS, List.of(), Literal.TRUE)),
@@ -201,7 +207,7 @@ public final class Probes {
     }
 
     private PhysicalPlan project(PhysicalPlan plan, List<? extends Expression> values) {
-        return new PhysicalPlan.Project(
+        return new PhysicalProject(
                 plan,
                 values.stream()
                         .map(value -> new Assignment(columns.create("value", value.type()), value))
@@ -212,7 +218,7 @@ public final class Probes {
     private List<List<@Nullable Object>> top(PhysicalPlan plan, Column greatest, List<Column> ties, int limit) {
         List<SortKey> order = Lists.concat(
                 List.of(new SortKey(greatest, true, false)), Lists.map(ties, tie -> new SortKey(tie, false, true)));
-        return fetch(new PhysicalPlan.Sort(plan, order, 0, limit, limit));
+        return fetch(new PhysicalSort(plan, order, 0, limit, limit));
     }
 
     private AggregateCall call(AggregateFunction function, List<Expression> arguments, Expression filter) {
@@ -227,10 +233,8 @@ public final class Probes {
     private List<List<@Nullable Object>> fetch(PhysicalPlan part) {
         PhysicalPlan plan =
                 UsableFilters.only(Definitions.around(part, trial.query().plan()), Set.of());
-        if (PhysicalPlans.nodes(plan, PhysicalPlan.Scan.class).stream()
-                .anyMatch(
-                        scan -> scan.source() instanceof Recursion && !(scan.source() instanceof Recursion.Planned))) {
-            // A last round or a materialized item has rows only while its whole query runs.
+        if (!PhysicalPlans.nodes(plan, PhysicalWorkTableScan.class).isEmpty()) {
+            // A work table has rows only while its whole query runs.
             throw new Inconclusive(null);
         }
         List<List<@Nullable Object>> rows = new ArrayList<>();

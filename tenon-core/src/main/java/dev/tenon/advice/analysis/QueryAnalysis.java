@@ -5,8 +5,8 @@ import dev.tenon.advice.trial.Sandbox;
 import dev.tenon.advice.trial.Trial;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.setting.Settings;
 import dev.tenon.type.Type;
@@ -39,7 +39,7 @@ public final class QueryAnalysis {
         this.probes = new Probes(sandbox, trial);
         this.joins = MeasuredJoin.all(trial);
         this.rowsRead =
-                trial.run().total(PhysicalPlans.nodes(trial.run().plan(), PhysicalPlan.Scan.class), Counter.ROWS_READ);
+                trial.run().total(PhysicalPlans.nodes(trial.run().plan(), PhysicalScan.class), Counter.ROWS_READ);
     }
 
     public Sandbox sandbox() {
@@ -74,8 +74,8 @@ public final class QueryAnalysis {
         return joins;
     }
 
-    public List<PhysicalPlan.Scan> scans() {
-        return PhysicalPlans.nodes(trial.query().plan(), PhysicalPlan.Scan.class);
+    public List<PhysicalScan> scans() {
+        return PhysicalPlans.nodes(trial.query().plan(), PhysicalScan.class);
     }
 
     /** From all tables. */
@@ -89,13 +89,13 @@ public final class QueryAnalysis {
     }
 
     /** The nodes that ran for a scan of the plan. A cluster may have run it several times. */
-    public List<PhysicalPlan.Scan> ran(PhysicalPlan.Scan scan) {
+    public List<PhysicalScan> ran(PhysicalScan scan) {
         return Lists.filter(
-                PhysicalPlans.nodes(run().plan(), PhysicalPlan.Scan.class),
+                PhysicalPlans.nodes(run().plan(), PhysicalScan.class),
                 other -> other.alias().equals(scan.alias()) && other.fields().equals(scan.fields()));
     }
 
-    public long count(PhysicalPlan.Scan scan, Counter counter) {
+    public long count(PhysicalScan scan, Counter counter) {
         return ran(scan).stream()
                 .mapToLong(node -> run().get(node, counter))
                 .max()

@@ -10,8 +10,9 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.type.Field;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public record TableRead(
             boolean reads = item instanceof FromItem.Named
                     || item instanceof FromItem.File
                     || item instanceof FromItem.TableFunction;
-            if (reads && written.sourceMap().rowsOf(item).plan() instanceof LogicalPlan.Scan scan) {
+            if (reads && written.sourceMap().rowsOf(item).plan() instanceof LogicalScan scan) {
                 Optional<FromItem.Aliased> alias = items.stream()
                         .filter(FromItem.Aliased.class::isInstance)
                         .map(FromItem.Aliased.class::cast)
@@ -90,7 +91,7 @@ public record TableRead(
 
     /** A scan of some fields in all those rows. */
     PhysicalPlan scan(Map<Column, Integer> fields) {
-        return new PhysicalPlan.Scan(
+        return new PhysicalScan(
                 allRows(), alias, List.copyOf(fields.keySet()), fields, List.of(), List.of(), null, (double)
                         allRows().rowCount());
     }

@@ -12,8 +12,7 @@ import dev.tenon.error.ByteSize;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +38,7 @@ record AvoidableShuffles(QueryAnalysis analysis) {
                 .share(Lists.concat(
                         join.exchanges(),
                         join.exchanges().stream()
-                                .flatMap(exchange -> PhysicalPlans.inputs(exchange).stream())
+                                .flatMap(exchange -> exchange.inputs().stream())
                                 .toList()));
         Optional<Steering> cause = Steering.behind(
                 analysis, query -> colocated(query) > colocated(analysis.trial().query()));
@@ -106,6 +105,6 @@ record AvoidableShuffles(QueryAnalysis analysis) {
     }
 
     private static long colocated(PlannedQuery query) {
-        return query.joins().stream().filter(PhysicalPlan.Join::isColocated).count();
+        return query.joins().stream().filter(PhysicalJoin::isColocated).count();
     }
 }

@@ -14,10 +14,12 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.Alias;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.sql.tree.FromItem;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +62,7 @@ record BadEstimates(QueryAnalysis analysis) {
                 stored.or(() -> analyzed(side)).orElse(null));
     }
 
-    private Optional<Fix> filtered(PhysicalPlan.Scan scan) {
+    private Optional<Fix> filtered(PhysicalScan scan) {
         TableRead source = analysis.lineage().sourceOf(scan);
         Expression condition = Expressions.and(scan.filters());
         if (source.item() == null
@@ -95,7 +97,7 @@ record BadEstimates(QueryAnalysis analysis) {
                     && aliased.item() instanceof FromItem.Derived derived
                     && written.has(derived.query())
                     && LogicalPlans.freeColumns(plan).isEmpty()
-                    && LogicalPlans.nodes(plan).stream().noneMatch(LogicalPlan.SharedScan.class::isInstance)
+                    && LogicalPlans.nodes(plan).stream().noneMatch(LogicalSharedScan.class::isInstance)
                     && LogicalPlans.aliases(plan).stream()
                             .map(Alias::name)
                             .distinct()
@@ -114,11 +116,10 @@ record BadEstimates(QueryAnalysis analysis) {
 
     private Optional<Fix> analyzed(MeasuredJoin.Side side) {
         Draft draft = new Draft(analysis);
-        PhysicalPlans.nodes(side.plan(), PhysicalPlan.Scan.class).stream()
+        PhysicalPlans.nodes(side.plan(), PhysicalScan.class).stream()
                 .map(analysis.lineage()::sourceOf)
                 .filter(source -> source.table() != null
-                        && !PhysicalPlans.nodes(side.plan(), PhysicalPlan.Join.class)
-                                .isEmpty()
+                        && !PhysicalPlans.nodes(side.plan(), PhysicalJoin.class).isEmpty()
                         && !source.allRows().sample().statistics(0).exact())
                 .map(source -> "ANALYZE TABLE " + draft.from(source))
                 .distinct()

@@ -14,10 +14,13 @@ import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +42,7 @@ record BlowUps(QueryAnalysis analysis) {
     }
 
     private Optional<Finding> check(MeasuredJoin join) {
-        PhysicalPlan.Join planned = join.planned();
+        PhysicalJoin planned = join.planned();
         PhysicalPlan probe = asWritten(join.probe());
         PhysicalPlan build = asWritten(join.build());
         boolean regrouped =
@@ -102,12 +105,12 @@ record BlowUps(QueryAnalysis analysis) {
     /** The optimizer may have grouped a side early, which hides its repeats but not their effect on sums. */
     private PhysicalPlan asWritten(MeasuredJoin.Side side) {
         PhysicalPlan node = side.plan();
-        while (node instanceof PhysicalPlan.Project project) {
+        while (node instanceof PhysicalProject project) {
             node = project.input();
         }
         List<LogicalPlan> written =
                 LogicalPlans.nodes(analysis.trial().query().bound().plan());
-        return node instanceof PhysicalPlan.Aggregate early
+        return node instanceof PhysicalAggregate early
                         && !early.aggregates().isEmpty()
                         && early.input().columns().containsAll(side.keys())
                         && written.stream()

@@ -9,9 +9,9 @@ import dev.tenon.advice.fix.Draft;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.SourceMap;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SqlExpression;
@@ -121,7 +121,7 @@ record CrossProducts(QueryAnalysis analysis) {
     private long rows(Set<FromItem> group) {
         return group.stream()
                 .mapToLong(item -> analysis.scans().stream()
-                        .filter(scan -> rowsOf(item).plan() instanceof LogicalPlan.Scan
+                        .filter(scan -> rowsOf(item).plan() instanceof LogicalScan
                                 && !Collections.disjoint(
                                         scan.fields().keySet(), rowsOf(item).columns()))
                         .findFirst()

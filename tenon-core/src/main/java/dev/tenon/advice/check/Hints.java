@@ -9,8 +9,8 @@ import dev.tenon.advice.trial.Trial;
 import dev.tenon.explain.Figures;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
 import java.util.List;
 import java.util.Map;
@@ -94,7 +94,7 @@ record Hints(QueryAnalysis analysis) {
                         .mapToDouble(weight -> (double) weight.getValue() * run.total(weight.getKey()))
                         .sum()
                 + HELD_ROW_WEIGHT
-                        * PhysicalPlans.nodes(run.plan(), PhysicalPlan.Join.class).stream()
+                        * PhysicalPlans.nodes(run.plan(), PhysicalJoin.class).stream()
                                 .mapToDouble(join -> run.rows(join.build()))
                                 .sum();
     }

@@ -17,7 +17,8 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +54,7 @@ record MissingIndexes(QueryAnalysis analysis) {
                 .findFirst();
     }
 
-    private Optional<Finding> check(MeasuredJoin join, MeasuredJoin.Side side, PhysicalPlan.Scan scan) {
+    private Optional<Finding> check(MeasuredJoin join, MeasuredJoin.Side side, PhysicalScan scan) {
         MeasuredJoin.Side other = join.opposite(side);
         List<Origin> keys = side.keys().stream()
                 .flatMap(key -> analysis.lineage().bare(key).stream())
@@ -96,7 +97,7 @@ record MissingIndexes(QueryAnalysis analysis) {
                         draft.fix()));
     }
 
-    private Optional<Finding> check(PhysicalPlan.Scan scan) {
+    private Optional<Finding> check(PhysicalScan scan) {
         TableRead source = analysis.lineage().sourceOf(scan);
         long read = analysis.count(scan, Counter.ROWS_READ);
         for (Expression filter : dominates(scan) && source.table() != null ? scan.filters() : List.<Expression>of()) {
@@ -132,7 +133,7 @@ record MissingIndexes(QueryAnalysis analysis) {
     }
 
     /** Whether it is most of what the query reads. */
-    private boolean dominates(PhysicalPlan.Scan scan) {
+    private boolean dominates(PhysicalScan scan) {
         long read = analysis.count(scan, Counter.ROWS_READ);
         long elsewhere = analysis.scans().stream()
                 .filter(other -> !other.equals(scan)

@@ -8,7 +8,7 @@ import dev.tenon.advice.trial.PlannedQuery;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
@@ -27,7 +27,7 @@ record NestedLoops(QueryAnalysis analysis) {
     }
 
     private Optional<Finding> check(MeasuredJoin join) {
-        PhysicalPlan.Join planned = join.planned();
+        PhysicalJoin planned = join.planned();
         double pairs = analysis.run().total(join.ran(), Counter.COMPARISONS);
         boolean product = planned.residual().equals(Literal.TRUE) && planned.mark() == null;
         if (!planned.algorithm().isNestedLoop()

@@ -13,8 +13,10 @@ import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SourceSpans;
@@ -44,17 +46,17 @@ record OuterJoinMadeInner(QueryAnalysis analysis) {
 
     private Optional<Finding> check(Place place) {
         LogicalPlan plan = analysis.written().sourceMap().rowsOf(place.join()).plan();
-        while (plan instanceof LogicalPlan.Project project) {
+        while (plan instanceof LogicalProject project) {
             plan = project.input();
         }
-        if (!(plan instanceof LogicalPlan.Join join)) {
+        if (!(plan instanceof LogicalJoin join)) {
             return Optional.empty();
         }
         return (join.kind().padsRight() ? check(place, join, join.left(), join.right()) : Optional.<Finding>empty())
                 .or(() -> join.kind().padsLeft() ? check(place, join, join.right(), join.left()) : Optional.empty());
     }
 
-    private Optional<Finding> check(Place place, LogicalPlan.Join join, LogicalPlan kept, LogicalPlan padded) {
+    private Optional<Finding> check(Place place, LogicalJoin join, LogicalPlan kept, LogicalPlan padded) {
         WrittenQuery written = analysis.written();
         List<SqlExpression> rejecting = Lists.filter(
                 WrittenQuery.conjuncts(place.select().where()),
@@ -72,8 +74,7 @@ record OuterJoinMadeInner(QueryAnalysis analysis) {
                 Lists.map(rejecting, term -> written.sourceMap().valueOf(term).orElseThrow()));
         boolean movable = Conditions.readsOnly(tests, join.columns());
         Expression condition = movable ? Expressions.and(List.of(join.condition(), tests)) : join.condition();
-        long lost = analysis.probes()
-                .count(new LogicalPlan.Join(JoinKind.LEFT_ANTI, kept, padded, condition), Literal.TRUE);
+        long lost = analysis.probes().count(new LogicalJoin(JoinKind.LEFT_ANTI, kept, padded, condition), Literal.TRUE);
         if (lost == 0) {
             return Optional.empty();
         }

@@ -11,9 +11,9 @@ import dev.tenon.expression.IsNull;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.setting.Setting;
@@ -35,7 +35,7 @@ record RuntimeFilters(QueryAnalysis analysis) {
     }
 
     private Optional<Finding> check(MeasuredJoin join) {
-        PhysicalPlan.Join planned = join.planned();
+        PhysicalJoin planned = join.planned();
         if (planned.keys().isEmpty()
                 || planned.kind().keepsUnmatchedLeft()
                 || planned.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
@@ -62,7 +62,7 @@ record RuntimeFilters(QueryAnalysis analysis) {
         }
         return Steering.behind(
                         analysis,
-                        query -> PhysicalPlans.nodes(query.plan(), PhysicalPlan.Join.class).stream()
+                        query -> PhysicalPlans.nodes(query.plan(), PhysicalJoin.class).stream()
                                 .anyMatch(other -> !other.runtimeFilters().isEmpty()
                                         && MeasuredJoin.tables(other).equals(MeasuredJoin.tables(planned))))
                 .map(cause -> new Finding(

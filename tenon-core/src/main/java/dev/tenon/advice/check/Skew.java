@@ -8,8 +8,8 @@ import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.Steering;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalFragment;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import java.util.List;
@@ -41,10 +41,10 @@ record Skew(QueryAnalysis analysis) {
             return Optional.empty();
         }
         // Of the fragments that hold the join, the innermost is listed last.
-        List<PhysicalPlan.Fragment> around = Lists.filter(
-                PhysicalPlans.nodes(analysis.run().plan(), PhysicalPlan.Fragment.class),
+        List<PhysicalFragment> around = Lists.filter(
+                PhysicalPlans.nodes(analysis.run().plan(), PhysicalFragment.class),
                 fragment -> PhysicalPlans.nodes(fragment).contains(join.ran().get(0)));
-        PhysicalPlan.Fragment fragment = around.get(around.size() - 1);
+        PhysicalFragment fragment = around.get(around.size() - 1);
         long largest = analysis.run().get(fragment, Counter.LARGEST_TASK_ROWS);
         long median = analysis.run().get(fragment, Counter.MEDIAN_TASK_ROWS);
         if (largest < UNEVEN * median) {

@@ -10,8 +10,11 @@ import dev.tenon.explain.Explanation;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalFragment;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -63,8 +66,8 @@ record Spills(QueryAnalysis analysis) {
             draft.set(Setting.JOIN_BUFFER_SIZE, ByteSize.format(largest));
         }
         if (analysis.settings().runsOnCluster()) {
-            int tasks = PhysicalPlans.nodes(run.plan(), PhysicalPlan.Fragment.class).stream()
-                    .mapToInt(PhysicalPlan.Fragment::tasks)
+            int tasks = PhysicalPlans.nodes(run.plan(), PhysicalFragment.class).stream()
+                    .mapToInt(PhysicalFragment::tasks)
                     .max()
                     .orElse(1);
             double more = Math.min(
@@ -106,12 +109,9 @@ record Spills(QueryAnalysis analysis) {
 
     private double need(PhysicalPlan node) {
         List<PhysicalPlan> held =
-                node instanceof PhysicalPlan.Join join && join.algorithm().streams()
+                node instanceof PhysicalJoin join && join.algorithm().streams()
                         ? List.of(join.build())
-                        : node instanceof PhysicalPlan.Aggregate
-                                        || PhysicalPlans.inputs(node).isEmpty()
-                                ? List.of(node)
-                                : PhysicalPlans.inputs(node);
+                        : node instanceof PhysicalAggregate || node.inputs().isEmpty() ? List.of(node) : node.inputs();
         return held.stream()
                 .mapToDouble(rows -> analysis.run().rows(rows)
                         * (BYTES_PER_ROW

@@ -9,8 +9,9 @@ import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,8 +58,8 @@ record TracedKey(MeasuredJoin join, JoinKey key, End probe, End build) {
     /** The part of the time that the join took, with the projections that make its keys. */
     double share() {
         List<PhysicalPlan> nodes = new ArrayList<>(join.ran());
-        for (PhysicalPlan node : PhysicalPlans.nodes(join.run().plan(), PhysicalPlan.Project.class)) {
-            boolean makesKey = ((PhysicalPlan.Project) node)
+        for (PhysicalPlan node : PhysicalPlans.nodes(join.run().plan(), PhysicalProject.class)) {
+            boolean makesKey = ((PhysicalProject) node)
                     .assignments().stream()
                             .anyMatch(assignment -> assignment.isNew()
                                     && List.of(key.probe(), key.build()).contains(assignment.column()));

@@ -8,7 +8,8 @@ import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.plan.JoinDistribution;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +28,7 @@ record UnevenBuckets(QueryAnalysis analysis) {
         return analysis.joins().isEmpty() ? List.of() : Checks.each(analysis.scans(), this::check);
     }
 
-    private Optional<Finding> check(PhysicalPlan.Scan scan) {
+    private Optional<Finding> check(PhysicalScan scan) {
         TableRead source = analysis.lineage().sourceOf(scan);
         Bucketing bucketing = source.definition().layout().bucketing();
         if (!(source.allRows() instanceof PartitionedSource table)

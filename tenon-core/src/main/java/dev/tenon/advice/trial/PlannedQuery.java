@@ -3,9 +3,12 @@ package dev.tenon.advice.trial;
 import dev.tenon.explain.Explanation;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.plan.HintLog;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.SourceMap;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Settings;
 import dev.tenon.sql.tree.ParsedQuery;
@@ -28,16 +31,16 @@ public record PlannedQuery(
         List<HintLog.Outcome> hints,
         ColumnFactory columns) {
     /** The joins of the forecast. */
-    public List<PhysicalPlan.Join> joins() {
-        return PhysicalPlans.nodes(forecast, PhysicalPlan.Join.class);
+    public List<PhysicalJoin> joins() {
+        return PhysicalPlans.nodes(forecast, PhysicalJoin.class);
     }
 
     /** Two plans with the same outline do the same work. */
     public List<String> outline() {
         return PhysicalPlans.nodes(forecast).stream()
-                .filter(node -> !(node instanceof PhysicalPlan.Project))
+                .filter(node -> !(node instanceof PhysicalProject))
                 .map(node -> Explanation.operator(node)
-                        + (node instanceof PhysicalPlan.Scan scan ? scan.alias() : "")
+                        + (node instanceof PhysicalScan scan ? scan.alias() : "")
                         + PhysicalPlans.filtersUsed(node).size())
                 .toList();
     }

@@ -1,8 +1,9 @@
 package dev.tenon.advice.trial;
 
 import dev.tenon.plan.Movement;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.QueryProfile;
 import java.util.List;
@@ -19,9 +20,9 @@ public record Run(PhysicalPlan plan, QueryProfile profile, boolean stopped) {
 
     /** The rows that a node gave. Those that were broadcast count once. */
     public long rows(PhysicalPlan node) {
-        List<PhysicalPlan> inputs = PhysicalPlans.inputs(node);
-        boolean broadcast = node instanceof PhysicalPlan.Exchange exchange
-                && exchange.movement().kind() == Movement.Kind.TO_EVERY_NODE;
+        List<PhysicalPlan> inputs = node.inputs();
+        boolean broadcast =
+                node instanceof PhysicalExchange exchange && exchange.movement().kind() == Movement.Kind.TO_EVERY_NODE;
         boolean uncounted = !profile.of(node).counters().containsKey(Counter.OUTPUT_ROWS);
         return (broadcast || uncounted) && inputs.size() == 1 ? rows(inputs.get(0)) : get(node, Counter.OUTPUT_ROWS);
     }

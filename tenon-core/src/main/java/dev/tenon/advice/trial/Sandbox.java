@@ -3,7 +3,7 @@ package dev.tenon.advice.trial;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.setting.Settings;
 import dev.tenon.vector.Batch;
 import java.time.Duration;

@@ -6,9 +6,13 @@ import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import dev.tenon.type.Field;
@@ -55,7 +59,7 @@ public record Trial(PlannedQuery query, Run run, Digest digest) {
         return of(
                 sandbox,
                 other,
-                new PhysicalPlan.Project(other.plan(), kept, other.plan().rows()),
+                new PhysicalProject(other.plan(), kept, other.plan().rows()),
                 cap);
     }
 
@@ -88,9 +92,9 @@ public record Trial(PlannedQuery query, Run run, Digest digest) {
     }
 
     private static boolean picksAmongTies(LogicalPlan node) {
-        return node instanceof LogicalPlan.Limit
-                || node instanceof LogicalPlan.Window
-                || (node instanceof LogicalPlan.Aggregate aggregate
+        return node instanceof LogicalLimit
+                || node instanceof LogicalWindow
+                || (node instanceof LogicalAggregate aggregate
                         && aggregate.aggregates().stream()
                                 .anyMatch(call -> call.function() == AggregateFunction.ANY_VALUE));
     }

@@ -12,9 +12,19 @@ import dev.tenon.expression.Literal;
 import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.Recursion;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalRecursiveUnion;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalValues;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.logical.LogicalWorkTableScan;
 import dev.tenon.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,16 +67,19 @@ final class ColumnOrigins {
     private record Step(Expression value, boolean printed) {}
 
     ColumnOrigins(List<LogicalPlan> nodes) {
-        Map<Integer, Recursion.Bound> recursions = new HashMap<>();
+        Map<Integer, LogicalRecursiveUnion> recursions = new HashMap<>();
         for (LogicalPlan node : nodes) {
-            if (node instanceof LogicalPlan.Scan scan && scan.source() instanceof Recursion rows) {
-                if (rows instanceof Recursion.Bound bound) {
-                    recursions.put(rows.item().id(), bound);
-                }
-                Recursion.Bound item = recursions.get(rows.item().id());
-                if (item != null) {
-                    combine(scan.columns(), List.of(item.start(), item.step()));
-                }
+            if (node instanceof LogicalRecursiveUnion union) {
+                recursions.put(union.id(), union);
+                combine(union.columns(), union.subplans());
+            } else if (node instanceof LogicalWorkTableScan scan && recursions.containsKey(scan.id())) {
+                combine(scan.columns(), recursions.get(scan.id()).subplans());
+            } else if (node instanceof LogicalWorkTableScan scan) {
+                nodes.stream()
+                        .filter(other -> other instanceof LogicalWith with && with.id() == scan.id())
+                        .forEach(with -> define(
+                                scan.columns(),
+                                ((LogicalWith) with).definition().columns()));
             } else {
                 define(node);
             }
@@ -156,24 +169,24 @@ final class ColumnOrigins {
     }
 
     private void define(LogicalPlan node) {
-        if (node instanceof LogicalPlan.Scan scan) {
+        if (node instanceof LogicalScan scan) {
             for (int index = 0; index < scan.columns().size(); index++) {
                 Column column = scan.columns().get(index);
                 scanned.put(column, new Field(scan.source(), scan.fields().get(index), column.name(), column.type()));
             }
-        } else if (node instanceof LogicalPlan.Project project) {
+        } else if (node instanceof LogicalProject project) {
             project.assignments().forEach(assignment -> define(assignment.column(), assignment.value()));
-        } else if (node instanceof LogicalPlan.SharedScan scan) {
+        } else if (node instanceof LogicalSharedScan scan) {
             define(scan.columns(), scan.sources());
-        } else if (node instanceof LogicalPlan.Values values) {
+        } else if (node instanceof LogicalValues values) {
             values.rows().forEach(row -> define(values.columns(), row));
-        } else if (node instanceof LogicalPlan.Expand expand) {
+        } else if (node instanceof LogicalExpand expand) {
             expand.projections().forEach(row -> define(expand.columns(), row));
-        } else if (node instanceof LogicalPlan.SetOperation operation) {
+        } else if (node instanceof LogicalSetOperation operation) {
             combine(operation.columns(), operation.inputs());
-        } else if (node instanceof LogicalPlan.Aggregate aggregate) {
+        } else if (node instanceof LogicalAggregate aggregate) {
             aggregate.aggregates().forEach(this::define);
-        } else if (node instanceof LogicalPlan.Window window) {
+        } else if (node instanceof LogicalWindow window) {
             for (WindowCall call : window.calls()) {
                 if (call instanceof WindowCall.Picking picking) {
                     define(picking.column(), picking.arguments().get(0));

@@ -21,14 +21,19 @@ import dev.tenon.format.text.NumberShape;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.Recursion;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalRecursiveUnion;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.type.Type;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -61,7 +66,7 @@ public final class InferredTypeCheck {
 
     public static void run(BoundStatement statement, ComparisonLog comparisons, RawTextQueries probes) {
         LogicalPlan plan = planOf(statement);
-        List<LogicalPlan> nodes = plan == null ? List.of() : nodes(plan);
+        List<LogicalPlan> nodes = plan == null ? List.of() : LogicalPlans.nodesWithSubplans(plan);
         if (plan == null || nodes.stream().noneMatch(InferredTypeCheck::hasInferredTypes)) {
             return;
         }
@@ -72,7 +77,7 @@ public final class InferredTypeCheck {
                 statement instanceof BoundStatement.Copy copy && copy.options().containsKey("partition_by");
         for (LogicalPlan node : nodes) {
             keysOf(node).forEach(check::checkKey);
-            if (!isPartitioned || !(node instanceof LogicalPlan.Sort)) {
+            if (!isPartitioned || !(node instanceof LogicalSort)) {
                 orderedBy(node).forEach(check::checkOrder);
             }
         }
@@ -99,18 +104,8 @@ public final class InferredTypeCheck {
         return statement instanceof BoundStatement.Delete delete ? delete.addresses() : null;
     }
 
-    /** With those of recursions, each after the scan that reads it. */
-    private static List<LogicalPlan> nodes(LogicalPlan plan) {
-        List<LogicalPlan> nodes = new ArrayList<>(LogicalPlans.nodes(plan));
-        for (int index = 0; index < nodes.size(); index++) {
-            Recursion.plansOf(nodes.get(index)).forEach(part -> nodes.addAll(LogicalPlans.nodes(part)));
-        }
-        return nodes;
-    }
-
     private static boolean hasInferredTypes(LogicalPlan node) {
-        Detection detection =
-                node instanceof LogicalPlan.Scan scan ? scan.source().detection() : Detection.NONE;
+        Detection detection = node instanceof LogicalScan scan ? scan.source().detection() : Detection.NONE;
         return !detection.numbers().isEmpty() || !detection.mixed().isEmpty();
     }
 
@@ -118,25 +113,23 @@ public final class InferredTypeCheck {
     private static Stream<? extends Expression> keysOf(LogicalPlan node) {
         Stream<Expression> distinct =
                 callsOf(node).filter(AggregateCall::distinct).flatMap(call -> call.arguments().stream());
-        if (node instanceof LogicalPlan.Aggregate aggregate) {
+        if (node instanceof LogicalAggregate aggregate) {
             return Stream.concat(aggregate.keys().stream(), distinct);
-        } else if (node instanceof LogicalPlan.Window window) {
+        } else if (node instanceof LogicalWindow window) {
             return Stream.concat(window.partition().stream(), distinct);
-        } else if (node instanceof LogicalPlan.SetOperation operation) {
-            boolean compares = !operation.all() || operation.kind() != LogicalPlan.SetOperation.Kind.UNION;
+        } else if (node instanceof LogicalSetOperation operation) {
+            boolean compares = !operation.all() || operation.kind() != LogicalSetOperation.Kind.UNION;
             return compares ? operation.columns().stream() : Stream.empty();
         }
-        return node instanceof LogicalPlan.Scan scan
-                        && scan.source() instanceof Recursion.Bound recursion
-                        && recursion.item().distinct()
-                ? scan.columns().stream()
+        return node instanceof LogicalRecursiveUnion union && union.distinct()
+                ? union.columns().stream()
                 : Stream.empty();
     }
 
     private static Stream<Expression> orderedBy(LogicalPlan node) {
-        List<SortKey> keys = node instanceof LogicalPlan.Sort sort
+        List<SortKey> keys = node instanceof LogicalSort sort
                 ? sort.keys()
-                : node instanceof LogicalPlan.Window window ? window.order() : List.of();
+                : node instanceof LogicalWindow window ? window.order() : List.of();
         return Stream.concat(
                 keys.stream().map(SortKey::column),
                 callsOf(node)
@@ -146,12 +139,12 @@ public final class InferredTypeCheck {
     }
 
     private static Stream<AggregateCall> callsOf(LogicalPlan node) {
-        if (node instanceof LogicalPlan.Window window) {
+        if (node instanceof LogicalWindow window) {
             return window.calls().stream()
                     .flatMap(call ->
                             call instanceof WindowCall.Aggregating over ? Stream.of(over.aggregate()) : Stream.empty());
         }
-        return node instanceof LogicalPlan.Aggregate aggregate ? aggregate.aggregates().stream() : Stream.empty();
+        return node instanceof LogicalAggregate aggregate ? aggregate.aggregates().stream() : Stream.empty();
     }
 
     private void checkComparison(ComparisonLog.Entry comparison) {
@@ -190,8 +183,8 @@ public final class InferredTypeCheck {
     /** Whether a condition reads this source alone, and so may leave out the rows that would fail. */
     private boolean isFiltered(TableSource source) {
         return nodes.stream()
-                .filter(node -> !(node instanceof LogicalPlan.Project))
-                .flatMap(node -> LogicalPlans.expressions(node).stream())
+                .filter(node -> !(node instanceof LogicalProject))
+                .flatMap(node -> node.expressions().stream())
                 .filter(expression -> expression.type().equals(Type.BOOLEAN))
                 .flatMap(condition -> Expressions.conjuncts(condition).stream())
                 .map(condition -> Expressions.columnsOf(List.of(condition)))

@@ -16,7 +16,13 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Alias;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Vectors;
@@ -68,7 +74,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
                 inputs.get(0).columns().stream().map(factory::copy).toList();
         LogicalPlan all = inputs.size() == 1
                 ? inputs.get(0)
-                : new LogicalPlan.SetOperation(LogicalPlan.SetOperation.Kind.UNION, true, inputs, columns);
+                : new LogicalSetOperation(LogicalSetOperation.Kind.UNION, true, inputs, columns);
         Column value = all.columns().get(0);
         List<AggregateCall> bounds = all.columns().stream()
                 .skip(1)
@@ -79,7 +85,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
         List<Column> found = bounds.stream().map(AggregateCall::column).toList();
         Expression onBothSides = sides.size() == 1 ? Literal.TRUE : differ(found.get(4), found.get(5));
         return first(
-                new LogicalPlan.Aggregate(new LogicalPlan.Filter(all, condition.apply(value)), List.of(value), bounds),
+                new LogicalAggregate(new LogicalFilter(all, condition.apply(value)), List.of(value), bounds),
                 Expressions.and(List.of(differ(found.get(0), found.get(1)), onBothSides)),
                 List.of(found.get(2), found.get(3)));
     }
@@ -104,9 +110,9 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
     }
 
     private Optional<List<String>> first(LogicalPlan rows, Expression condition, List<Expression> texts) {
-        Projection result = new Projection(new LogicalPlan.Filter(rows, condition), factory);
+        Projection result = new Projection(new LogicalFilter(rows, condition), factory);
         texts.forEach(text -> result.add(text, "text"));
-        return runner.apply(new LogicalPlan.Limit(result.plan(), 0, 1)).stream()
+        return runner.apply(new LogicalLimit(result.plan(), 0, 1)).stream()
                 .filter(batch -> batch.size() > 0)
                 .findFirst()
                 .map(batch -> IntStream.range(0, texts.size())
@@ -123,7 +129,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
             List<List<Expression>> rows = side.constants().stream()
                     .map(each -> List.of(constant(each)))
                     .toList();
-            cells.add(new Cells(new LogicalPlan.Values(List.of(text), rows), text, text));
+            cells.add(new Cells(new LogicalValues(List.of(text), rows), text, text));
         }
         return cells;
     }
@@ -131,8 +137,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
     private Cells textOf(Field field) {
         Column text = factory.create(field.name(), Type.VARCHAR);
         Alias alias = new Alias(field.source().name(), factory.nextId());
-        return new Cells(
-                new LogicalPlan.Scan(field.source(), alias, List.of(text), List.of(field.position())), text, text);
+        return new Cells(new LogicalScan(field.source(), alias, List.of(text), List.of(field.position())), text, text);
     }
 
     private Cells written(Field field) {

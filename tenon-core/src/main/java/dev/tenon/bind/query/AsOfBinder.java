@@ -14,7 +14,8 @@ import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalPlan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -59,7 +60,7 @@ final class AsOfBinder {
         Comparison nearest = inequalities.get(0);
         JoinInequality bound =
                 new JoinInequality(left.guarded(nearest.left()), nearest.operator(), right.guarded(nearest.right()));
-        return new LogicalPlan.AsOfJoin(
+        return new LogicalAsOfJoin(
                 kind,
                 left.projection.plan(),
                 right.projection.plan(),

@@ -7,8 +7,10 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.Alias;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.type.Field;
@@ -32,7 +34,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
                 .toList();
         List<Integer> positions = IntStream.range(0, fields.size()).boxed().toList();
         return new BoundQuery(
-                new LogicalPlan.Scan(source, new Alias(alias, factory.nextId()), columns, positions),
+                new LogicalScan(source, new Alias(alias, factory.nextId()), columns, positions),
                 fields.stream().map(Field::name).toList());
     }
 
@@ -77,7 +79,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
         List<Column> columns = plan.columns();
         for (int i = 0; i < columns.size(); i++) {
             Expression value = !columns.get(i).type().equals(types.get(i))
-                            && plan instanceof LogicalPlan.Project project
+                            && plan instanceof LogicalProject project
                             && project.assignments().get(i).value() instanceof Literal constant
                     ? constant
                     : columns.get(i);
@@ -110,7 +112,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
     private boolean isScanned(Column column) {
         return LogicalPlans.nodes(plan).stream()
                 .anyMatch(node ->
-                        node instanceof LogicalPlan.Scan scan && scan.columns().contains(column));
+                        node instanceof LogicalScan scan && scan.columns().contains(column));
     }
 
     /** As the whole of its statement. */

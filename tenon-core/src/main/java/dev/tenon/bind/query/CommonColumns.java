@@ -8,7 +8,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;

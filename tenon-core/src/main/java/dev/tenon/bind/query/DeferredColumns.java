@@ -9,9 +9,12 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.VolatileFunction;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.Mark;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -161,13 +164,13 @@ public final class DeferredColumns {
         LogicalPlan subquery = source.subquery();
         if (subquery == null) {
             Stream<Assignment> kept = input.columns().stream().map(Assignment::keep);
-            return new LogicalPlan.Project(
+            return new LogicalProject(
                     input,
                     Stream.concat(kept, Stream.of(new Assignment(column, value)))
                             .toList());
         }
         Mark mark = source.kind() == JoinKind.MARK ? new Mark(column, value) : null;
-        return new LogicalPlan.DependentJoin(source.kind(), input, subquery, Literal.TRUE, mark);
+        return new LogicalDependentJoin(source.kind(), input, subquery, Literal.TRUE, mark);
     }
 
     /** A term that can fail stays behind those written before it, which may be its guard. */
@@ -184,9 +187,9 @@ public final class DeferredColumns {
     /** Tests each term as early as it can, so that a subquery sees only the rows that are still in question. */
     public LogicalPlan filter(LogicalPlan input, Expression condition) {
         Split parts = split(condition);
-        LogicalPlan plan = parts.ready().equals(Literal.TRUE) ? input : new LogicalPlan.Filter(input, parts.ready());
+        LogicalPlan plan = parts.ready().equals(Literal.TRUE) ? input : new LogicalFilter(input, parts.ready());
         for (Expression term : Expressions.conjuncts(parts.waiting())) {
-            plan = new LogicalPlan.Filter(attach(plan, List.of(term)), term);
+            plan = new LogicalFilter(attach(plan, List.of(term)), term);
         }
         return plan;
     }

@@ -11,7 +11,9 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -130,13 +132,13 @@ final class Grouping {
             return planSets(projection, columns, calls);
         }
         keys.forEach(key -> keyColumns.put(key, projection.columnOf(key)));
-        LogicalPlan grouped = new LogicalPlan.Aggregate(projection.plan(), columns, calls);
+        LogicalPlan grouped = new LogicalAggregate(projection.plan(), columns, calls);
         if (indicators.isEmpty()) {
             return grouped;
         }
         Stream<Assignment> zeros =
                 indicators.values().stream().map(each -> new Assignment(each.column(), new Literal(Type.BIGINT, 0L)));
-        return new LogicalPlan.Project(
+        return new LogicalProject(
                 grouped,
                 Stream.concat(grouped.columns().stream().map(Assignment::keep), zeros)
                         .toList());

@@ -7,8 +7,13 @@ import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.PartialAggregates;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,9 +83,9 @@ final class GroupingSets {
             return groupCopies(input, calls);
         }
         PartialAggregates split = new PartialAggregates(calls, factory);
-        LogicalPlan merged = groupCopies(new LogicalPlan.Aggregate(input, keys, split.parts()), split.merges());
+        LogicalPlan merged = groupCopies(new LogicalAggregate(input, keys, split.parts()), split.merges());
         List<Assignment> kept = merged.columns().stream().map(Assignment::keep).toList();
-        return new LogicalPlan.Project(merged, OuterScope.concat(kept, split.counts()));
+        return new LogicalProject(merged, OuterScope.concat(kept, split.counts()));
     }
 
     private LogicalPlan groupCopies(LogicalPlan input, List<AggregateCall> calls) {
@@ -113,8 +118,8 @@ final class GroupingSets {
         }
         List<List<Expression>> rows =
                 IntStream.range(0, sets.size()).mapToObj(this::valuesIn).toList();
-        LogicalPlan expanded = new LogicalPlan.Expand(projection.plan(), List.copyOf(copies.keySet()), rows);
-        return new LogicalPlan.Aggregate(
+        LogicalPlan expanded = new LogicalExpand(projection.plan(), List.copyOf(copies.keySet()), rows);
+        return new LogicalAggregate(
                 hasEmptySet() ? withTotalRows(expanded) : expanded, groupedBy, List.copyOf(overCopies));
     }
 
@@ -125,10 +130,10 @@ final class GroupingSets {
                         .map(value -> value instanceof Column ? Literal.nullOf(value.type()) : value)
                         .toList())
                 .toList();
-        LogicalPlan totals = new LogicalPlan.Values(
-                expanded.columns().stream().map(factory::copy).toList(), rows);
-        return new LogicalPlan.SetOperation(
-                LogicalPlan.SetOperation.Kind.UNION, true, List.of(expanded, totals), unitedColumns());
+        LogicalPlan totals =
+                new LogicalValues(expanded.columns().stream().map(factory::copy).toList(), rows);
+        return new LogicalSetOperation(
+                LogicalSetOperation.Kind.UNION, true, List.of(expanded, totals), unitedColumns());
     }
 
     /** A column that is the same in all copies keeps its identity, so that filters on it can move down. */

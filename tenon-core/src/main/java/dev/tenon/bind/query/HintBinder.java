@@ -12,7 +12,7 @@ import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinHint;
 import dev.tenon.plan.JoinHint.Demand;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Hint;
 import dev.tenon.sql.tree.QueryBody;

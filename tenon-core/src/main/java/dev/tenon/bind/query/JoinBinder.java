@@ -7,8 +7,11 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
@@ -111,8 +114,8 @@ final class JoinBinder {
             return new AsOfBinder(left, right, factory, syntax.position()).bind(kind, condition);
         }
         return isLateral()
-                ? new LogicalPlan.DependentJoin(kind, left, right, condition, null)
-                : new LogicalPlan.Join(kind, left, right, condition, null, syntax.straight());
+                ? new LogicalDependentJoin(kind, left, right, condition, null)
+                : new LogicalJoin(kind, left, right, condition, null, syntax.straight());
     }
 
     private Scope scopeOf(JoinKind kind) {
@@ -193,7 +196,7 @@ final class JoinBinder {
     private LogicalPlan dependentJoin(JoinKind kind, DeferredColumns.Split parts) {
         boolean mirrored = kind.keepsUnmatchedRight() || !kind.outputsLeft();
         LogicalPlan matches = block.deferred().filter(mirrored ? left : right, parts.waiting());
-        return new LogicalPlan.DependentJoin(
+        return new LogicalDependentJoin(
                 mirrored ? kind.mirrored().orElseThrow() : kind, mirrored ? right : left, matches, parts.ready(), null);
     }
 
@@ -214,7 +217,6 @@ final class JoinBinder {
                 .toList());
         List<LogicalPlan> inputs = List.of(matched.plan(), unmatched.plan());
         return new BoundTable(
-                new LogicalPlan.SetOperation(LogicalPlan.SetOperation.Kind.UNION, true, inputs, scope.columns()),
-                scope);
+                new LogicalSetOperation(LogicalSetOperation.Kind.UNION, true, inputs, scope.columns()), scope);
     }
 }

@@ -12,7 +12,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;

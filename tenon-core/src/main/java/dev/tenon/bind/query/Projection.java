@@ -5,7 +5,8 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,6 +51,6 @@ public final class Projection {
 
     public LogicalPlan plan() {
         List<Expression> values = assignments.stream().map(Assignment::value).toList();
-        return values.equals(input.columns()) ? input : new LogicalPlan.Project(input, List.copyOf(assignments));
+        return values.equals(input.columns()) ? input : new LogicalProject(input, List.copyOf(assignments));
     }
 }

@@ -5,7 +5,9 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.sql.ExpressionFormatter;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
@@ -50,10 +52,10 @@ public final class QueryBinder {
     public BoundQuery bind(Query query) {
         BoundQuery rows = new QueryBinder(withItemsOf(query)).ordered(query.body(), query.order());
         long offset = rowCount(query.offset(), Clause.OFFSET, 0);
-        long limit = rowCount(query.limit(), Clause.LIMIT, LogicalPlan.Limit.ALL);
-        return offset == 0 && limit == LogicalPlan.Limit.ALL
+        long limit = rowCount(query.limit(), Clause.LIMIT, LogicalLimit.ALL);
+        return offset == 0 && limit == LogicalLimit.ALL
                 ? rows
-                : new BoundQuery(new LogicalPlan.Limit(rows.plan(), offset, limit), rows.names());
+                : new BoundQuery(new LogicalLimit(rows.plan(), offset, limit), rows.names());
     }
 
     /** The ORDER BY of a SELECT sees its tables; that of any other body sees only the result. */
@@ -147,9 +149,9 @@ public final class QueryBinder {
         List<Column> columns = IntStream.range(0, names.size())
                 .mapToObj(i -> factory.create(names.get(i), types.get(i)))
                 .toList();
-        LogicalPlan.SetOperation.Kind kind =
-                LogicalPlan.SetOperation.Kind.valueOf(operation.operator().name());
-        return new BoundQuery(new LogicalPlan.SetOperation(kind, operation.all(), plans, columns), names);
+        LogicalSetOperation.Kind kind =
+                LogicalSetOperation.Kind.valueOf(operation.operator().name());
+        return new BoundQuery(new LogicalSetOperation(kind, operation.all(), plans, columns), names);
     }
 
     private static boolean hasUuid(List<BoundQuery> inputs, int position) {

@@ -1,14 +1,18 @@
 package dev.tenon.bind.query;
 
 import dev.tenon.error.Position;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.Recursion;
-import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.expression.Column;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalRecursiveUnion;
+import dev.tenon.plan.logical.LogicalWorkTableScan;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.type.Type;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Binds an item of WITH RECURSIVE. The last part of its UNION is the step, which may read the item; the parts before give the types. */
 final class RecursionBinder {
@@ -41,16 +45,18 @@ final class RecursionBinder {
                 .toList();
         BoundQuery start = starts.size() == 1 ? starts.get(0) : new QueryBinder(inner).combine(starts, union);
         BoundQuery typed = start.renamed(syntax.columns()).storable(outerScope.columns());
-        Recursion.Item item = new Recursion.Item(
-                outerScope.columns().nextId(),
-                syntax.name().text(),
-                new BoundStatement.Query(typed.plan(), typed.names()).fields(),
-                !union.all());
+        int id = outerScope.columns().nextId();
         plansBeforeStep = outerScope.context().sharedPlans().size();
-        BoundQuery step = new QueryBinder(inner.with(new WithItem(item.name(), alias -> lastRound(item, alias))))
+        BoundQuery step = new QueryBinder(
+                        inner.with(new WithItem(syntax.name().text(), alias -> workTable(id, typed, alias))))
                 .bind(parts.get(parts.size() - 1));
         return readsItself
-                ? recursion(item, typed, step, parts.get(parts.size() - 1).position())
+                ? recursion(
+                        id,
+                        !union.all(),
+                        typed,
+                        step,
+                        parts.get(parts.size() - 1).position())
                 : new QueryBinder(inner).combine(OuterScope.concat(starts, List.of(step)), union);
     }
 
@@ -73,12 +79,15 @@ final class RecursionBinder {
                 }));
     }
 
-    private BoundQuery lastRound(Recursion.Item item, String alias) {
+    private BoundQuery workTable(int id, BoundQuery anchor, String alias) {
         readsItself = true;
-        return scan(new Recursion.LastRound(item), alias);
+        return new BoundQuery(
+                new LogicalWorkTableScan(
+                        id, "the last round of " + syntax.name().text(), newAlias(alias), newColumns(anchor)),
+                anchor.names());
     }
 
-    private BoundQuery recursion(Recursion.Item item, BoundQuery start, BoundQuery step, Position position) {
+    private BoundQuery recursion(int id, boolean distinct, BoundQuery start, BoundQuery step, Position position) {
         if (step.names().size() != start.names().size()) {
             throw BindErrors.invalid(
                     "This side of UNION has %s, and the first has %d"
@@ -88,7 +97,12 @@ final class RecursionBinder {
                     position);
         }
         BoundQuery typed = BindErrors.at(position, () -> step.castTo(start.types(), outerScope.columns()));
-        return scan(new Recursion.Bound(item, standingAlone(start), standingAlone(typed)), item.name());
+        LogicalPlan anchor = standingAlone(start);
+        LogicalPlan recursive = standingAlone(typed);
+        return new BoundQuery(
+                new LogicalRecursiveUnion(
+                        id, newAlias(syntax.name().text()), distinct, anchor, recursive, newColumns(start)),
+                start.names());
     }
 
     private LogicalPlan standingAlone(BoundQuery part) {
@@ -100,7 +114,15 @@ final class RecursionBinder {
         return outerScope.context().sharedPlans().aroundRecursive(part.plan(), plansBeforeStep, outerScope.columns());
     }
 
-    private BoundQuery scan(Recursion rows, String alias) {
-        return BoundQuery.scanning(rows, alias, outerScope.columns());
+    private Alias newAlias(String name) {
+        return new Alias(name, outerScope.columns().nextId());
+    }
+
+    /** The columns of the work table, which take their names and types from the anchor. */
+    private List<Column> newColumns(BoundQuery anchor) {
+        List<Type> types = anchor.types();
+        return IntStream.range(0, types.size())
+                .mapToObj(index -> outerScope.columns().create(anchor.names().get(index), types.get(index)))
+                .toList();
     }
 }

@@ -6,8 +6,11 @@ import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -47,12 +50,12 @@ final class RowIdJoin {
         if (kind.outputsLeft()) {
             Use rows = left.use();
             JoinKind first = !kind.outputsRight() ? kind : kind.keepsUnmatchedLeft() ? JoinKind.LEFT : JoinKind.INNER;
-            plan = new LogicalPlan.Join(first, rows.table().plan(), plan, rows.isSameRowAs(pairedLeft));
+            plan = new LogicalJoin(first, rows.table().plan(), plan, rows.isSameRowAs(pairedLeft));
             scope = rows.table().scope();
         }
         if (kind.outputsRight()) {
             Use rows = right.use();
-            plan = new LogicalPlan.Join(kind, plan, rows.table().plan(), pairedRight.isSameRowAs(rows));
+            plan = new LogicalJoin(kind, plan, rows.table().plan(), pairedRight.isSameRowAs(rows));
             scope = scope.and(rows.table().scope());
         }
         return new BoundTable(left.around(right.around(plan)), scope);
@@ -68,7 +71,7 @@ final class RowIdJoin {
             Column number = factory.create("row_number", Type.BIGINT);
             this.table = table;
             this.id = factory.nextId();
-            this.definition = new LogicalPlan.Window(
+            this.definition = new LogicalWindow(
                     table.plan(),
                     List.of(),
                     List.of(),
@@ -79,7 +82,7 @@ final class RowIdJoin {
 
         /** The definition stays at the join, so that a subquery around it computes it for each outer row. */
         LogicalPlan around(LogicalPlan body) {
-            return new LogicalPlan.With(id, numbered.name(), definition, body);
+            return new LogicalWith(id, numbered.name(), definition, body);
         }
 
         Use use() {

@@ -10,8 +10,12 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalDistribute;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.sql.tree.GroupingElement;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.QueryBody;
@@ -109,8 +113,8 @@ final class SelectBinder {
                         attached.columns().stream().map(Assignment::keep),
                         keys.stream().filter(Assignment::isNew))
                 .toList();
-        return new LogicalPlan.Distribute(
-                new LogicalPlan.Project(attached, all),
+        return new LogicalDistribute(
+                new LogicalProject(attached, all),
                 keys.stream().map(Assignment::column).toList());
     }
 
@@ -270,10 +274,10 @@ final class SelectBinder {
         }
         LogicalPlan plan = projection.plan();
         if (select.distinct()) {
-            plan = new LogicalPlan.Aggregate(plan, plan.columns(), List.of());
+            plan = new LogicalAggregate(plan, plan.columns(), List.of());
         }
         if (!keys.isEmpty()) {
-            plan = new LogicalPlan.Sort(plan, List.copyOf(keys.values()));
+            plan = new LogicalSort(plan, List.copyOf(keys.values()));
         }
         Projection visible = new Projection(plan, factory);
         result.forEach(column -> visible.add(column, column.name()));

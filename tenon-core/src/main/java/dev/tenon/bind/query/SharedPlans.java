@@ -3,10 +3,11 @@ package dev.tenon.bind.query;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.plan.Alias;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.Recursion;
-import dev.tenon.type.Field;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.logical.LogicalWorkTableScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /**
  * The uncorrelated WITH items of a statement. Since they read nothing around them, all are defined at the top of the
@@ -24,12 +24,12 @@ public final class SharedPlans {
     /** Each may read those before it. */
     private final List<Definition> definitions = new ArrayList<>();
 
-    /** For each item that has become a scan of {@link Recursion.Materialized} rows, by its id: what computes those. */
+    /** For each item that has become a {@link LogicalWorkTableScan}, by its id: the definition of that work table. */
     private final Map<Integer, Definition> materialized = new HashMap<>();
 
     private record Definition(int id, String name, LogicalPlan plan) {
         LogicalPlan around(LogicalPlan body) {
-            return new LogicalPlan.With(id, name, plan, body);
+            return new LogicalWith(id, name, plan, body);
         }
     }
 
@@ -69,7 +69,7 @@ public final class SharedPlans {
                 plan = definitions.get(i).around(plan);
             }
             Definition rows = i < firstOwn ? null : materialized.get(id);
-            if (rows != null && Recursion.materializedIn(plan).contains(rows.id())) {
+            if (rows != null && LogicalPlans.readsWorkTable(plan, rows.id())) {
                 plan = rows.around(plan);
             }
         }
@@ -83,14 +83,8 @@ public final class SharedPlans {
         }
         List<Column> columns = item.plan().columns();
         Definition rows = new Definition(ids.nextId(), item.name(), aroundRecursive(item.plan(), index, ids));
-        List<Field> fields = columns.stream()
-                .map(column -> new Field(column.name(), column.type()))
-                .toList();
-        LogicalPlan scan = new LogicalPlan.Scan(
-                new Recursion.Materialized(new Recursion.Item(rows.id(), item.name(), fields, false)),
-                new Alias(item.name(), ids.nextId()),
-                columns,
-                IntStream.range(0, columns.size()).boxed().toList());
+        LogicalPlan scan =
+                new LogicalWorkTableScan(rows.id(), item.name(), new Alias(item.name(), ids.nextId()), columns);
         materialized.put(item.id(), rows);
         definitions.set(index, new Definition(item.id(), item.name(), scan));
     }
@@ -101,10 +95,10 @@ public final class SharedPlans {
     }
 
     private static void collectScans(LogicalPlan plan, Set<Integer> ids) {
-        if (plan instanceof LogicalPlan.SharedScan scan) {
+        if (plan instanceof LogicalSharedScan scan) {
             ids.add(scan.id());
         }
-        for (LogicalPlan input : LogicalPlans.inputs(plan)) {
+        for (LogicalPlan input : plan.inputs()) {
             collectScans(input, ids);
         }
     }

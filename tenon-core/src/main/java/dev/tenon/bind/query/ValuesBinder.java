@@ -7,7 +7,10 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
@@ -81,7 +84,7 @@ public final class ValuesBinder {
         List<List<Expression>> typed = IntStream.range(0, rows.size())
                 .mapToObj(row -> cast(values.rows().get(row), rows.get(row), types))
                 .toList();
-        LogicalPlan plan = block.deferred().isEmpty() ? new LogicalPlan.Values(columns, typed) : union(typed, columns);
+        LogicalPlan plan = block.deferred().isEmpty() ? new LogicalValues(columns, typed) : union(typed, columns);
         return new BoundQuery(plan, plan.columns().stream().map(Column::name).toList());
     }
 
@@ -109,10 +112,10 @@ public final class ValuesBinder {
             List<Assignment> assignments = IntStream.range(0, row.size())
                     .mapToObj(field -> new Assignment(factory.copy(columns.get(field)), row.get(field)))
                     .toList();
-            inputs.add(new LogicalPlan.Project(input, assignments));
+            inputs.add(new LogicalProject(input, assignments));
         }
         return inputs.size() == 1
                 ? inputs.get(0)
-                : new LogicalPlan.SetOperation(LogicalPlan.SetOperation.Kind.UNION, true, List.copyOf(inputs), columns);
+                : new LogicalSetOperation(LogicalSetOperation.Kind.UNION, true, List.copyOf(inputs), columns);
     }
 }

@@ -6,10 +6,11 @@ import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
-import dev.tenon.plan.LogicalPlan;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.WindowFrame;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.WindowSpecification;
@@ -156,7 +157,7 @@ final class Windows {
         List<WindowCall> calls = members.entrySet().stream()
                 .map(member -> call(member.getKey(), member.getValue(), overGroups))
                 .toList();
-        return new LogicalPlan.Window(projection.plan(), partition, order, calls);
+        return new LogicalWindow(projection.plan(), partition, order, calls);
     }
 
     private static WindowCall call(Column column, Windowed function, UnaryOperator<Expression> overGroups) {

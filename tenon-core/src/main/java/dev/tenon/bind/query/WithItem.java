@@ -3,8 +3,8 @@ package dev.tenon.bind.query;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.plan.Alias;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
 import java.util.Iterator;
@@ -28,7 +28,7 @@ record WithItem(String name, Function<String, BoundQuery> uses) {
         return shared(id, name, definition, outerScope.columns());
     }
 
-    /** An item whose uses read the {@link LogicalPlan.With} of this id. */
+    /** An item whose uses read the {@link LogicalWith} of this id. */
     static WithItem shared(int id, String name, BoundQuery definition, ColumnFactory factory) {
         List<Column> sources = definition.plan().columns();
         return new WithItem(name, alias -> {
@@ -37,7 +37,7 @@ record WithItem(String name, Function<String, BoundQuery> uses) {
                             definition.names().get(i), sources.get(i).type()))
                     .toList();
             return new BoundQuery(
-                    new LogicalPlan.SharedScan(id, new Alias(alias, factory.nextId()), columns, sources),
+                    new LogicalSharedScan(id, new Alias(alias, factory.nextId()), columns, sources),
                     definition.names());
         });
     }

@@ -9,11 +9,10 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Exchange;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +27,10 @@ import org.jspecify.annotations.Nullable;
 final class DistributedIndexJoin {
     private final Distributor plans;
     private final Stages stages;
-    private final Join join;
+    private final PhysicalJoin join;
     private final List<PhysicalPlan> broadcasts = new ArrayList<>();
 
-    DistributedIndexJoin(Distributor plans, Join join) {
+    DistributedIndexJoin(Distributor plans, PhysicalJoin join) {
         this.plans = plans;
         this.stages = plans.stages();
         this.join = join;
@@ -39,7 +38,7 @@ final class DistributedIndexJoin {
 
     OpenFragment fragment() {
         PhysicalPlan inner = innerSide(join.build());
-        Scan scan = scanOf(inner);
+        PhysicalScan scan = scanOf(inner);
         OpenFragment outer = plans.flow(join.probe());
         KeyedWay way = byBucket(scan).map(planned -> planned.forProbe(outer)).orElse(null);
         OpenFragment placed = way == null || !way.movesProbe() ? outer : toBuckets(way, outer);
@@ -48,7 +47,10 @@ final class DistributedIndexJoin {
         }
         List<SplitGroup> pieces = Lists.map(placed.pieces(), piece -> piece.reading(scan, partsOf(piece, way)));
         return new OpenFragment(
-                explained(way).over(placed.plan(), inner), pieces, placed.partitioning(), join.rows() * outer.drift());
+                explained(way).withInputs(placed.plan(), inner),
+                pieces,
+                placed.partitioning(),
+                join.rows() * outer.drift());
     }
 
     private OpenFragment toBuckets(KeyedWay way, OpenFragment outer) {
@@ -62,7 +64,7 @@ final class DistributedIndexJoin {
         return List.of(way == null ? InputSplit.WHOLE : new InputSplit.Bucket(piece.lane()));
     }
 
-    private Join explained(@Nullable KeyedWay way) {
+    private PhysicalJoin explained(@Nullable KeyedWay way) {
         JoinDistribution chosen = way == null ? JoinDistribution.NONE : way.distribution();
         DistributionHints hints = plans.wishesOf(join);
         String obstacle = "it looks up its keys in an index";
@@ -75,7 +77,7 @@ final class DistributedIndexJoin {
         return Joins.placed(join, chosen, notes);
     }
 
-    private Optional<KeyedWay> byBucket(Scan scan) {
+    private Optional<KeyedWay> byBucket(PhysicalScan scan) {
         if (!(scan.source() instanceof PartitionedSource table)
                 || !table.layout().bucketing().isHashed()) {
             return Optional.empty();
@@ -94,23 +96,22 @@ final class DistributedIndexJoin {
     }
 
     private PhysicalPlan innerSide(PhysicalPlan node) {
-        if (node instanceof Scan scan) {
-            return scan.using(scan.runtimeFilters());
-        } else if (node instanceof Join small) {
-            Exchange everywhere = stages.write(plans.flow(small.build()), Routing.inPlace(), small.runtimeFilters())
+        if (node instanceof PhysicalScan scan) {
+            return scan.withRuntimeFilters(scan.runtimeFilters());
+        } else if (node instanceof PhysicalJoin small) {
+            PhysicalExchange everywhere = stages.write(
+                            plans.flow(small.build()), Routing.inPlace(), small.runtimeFilters())
                     .broadcast(stages.sizing().cluster().nodes());
             broadcasts.add(everywhere);
             plans.wishesOf(small)
                     .answer(JoinDistribution.BROADCAST, other -> "it is on the inner side of an index join");
-            return Joins.placed(small.making(List.of()), JoinDistribution.BROADCAST, List.of())
-                    .over(innerSide(small.probe()), everywhere);
+            return Joins.placed(small.withRuntimeFilters(List.of()), JoinDistribution.BROADCAST, List.of())
+                    .withInputs(innerSide(small.probe()), everywhere);
         }
-        return PhysicalPlans.withInputs(node, Lists.map(PhysicalPlans.inputs(node), this::innerSide));
+        return node.withInputs(Lists.map(node.inputs(), this::innerSide));
     }
 
-    private static Scan scanOf(PhysicalPlan inner) {
-        return inner instanceof Scan scan
-                ? scan
-                : scanOf(PhysicalPlans.inputs(inner).get(0));
+    private static PhysicalScan scanOf(PhysicalPlan inner) {
+        return inner instanceof PhysicalScan scan ? scan : scanOf(inner.inputs().get(0));
     }
 }

@@ -4,8 +4,8 @@ import dev.tenon.cluster.task.Routing;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.setting.Setting;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +22,11 @@ final class DistributedJoin {
     private final Distributor plans;
     private final Stages stages;
     private final Pairings pairings;
-    private final Join join;
+    private final PhysicalJoin join;
     private final DistributionHints hints;
     private final JoinDistribution wanted;
 
-    DistributedJoin(Distributor plans, Join written) {
+    DistributedJoin(Distributor plans, PhysicalJoin written) {
         this.plans = plans;
         this.stages = plans.stages();
         this.pairings = new Pairings(stages, plans.settings().get(Setting.SKEW_HANDLING));
@@ -85,8 +85,8 @@ final class DistributedJoin {
         JoinOptions options = options(probe.rows(), build.rows(), List.of(way));
         JoinDistribution expected = before.choose(wanted);
         JoinDistribution chosen = expected == wanted ? way.distribution() : options.choose(JoinDistribution.NONE);
-        Join placed = Joins.placed(
-                join.making(List.of()),
+        PhysicalJoin placed = Joins.placed(
+                join.withRuntimeFilters(List.of()),
                 chosen,
                 chosen == expected
                         ? before.notes(chosen, wanted)
@@ -101,7 +101,7 @@ final class DistributedJoin {
         return bothWritten(placed, writeProbe(way, probe, salting(way, false)), build);
     }
 
-    private OpenFragment bothWritten(Join placed, Output probe, Output build) {
+    private OpenFragment bothWritten(PhysicalJoin placed, Output probe, Output build) {
         boolean swaps = SWAP_RATIO * probe.rows() < build.rows()
                 && join.probe().rows() >= join.build().rows()
                 && Joins.hasMirror(join)
@@ -110,7 +110,7 @@ final class DistributedJoin {
         if (!swaps) {
             return shuffled(placed, probe, build);
         }
-        Join mirror = Joins.mirrored(placed);
+        PhysicalJoin mirror = Joins.mirrored(placed);
         List<String> notes =
                 Lists.concat(placed.placement().notes(), List.of("swapped its sides for their real sizes"));
         KeyedWay both = new KeyedWay(plans.function(), mirror.keys(), true, true);
@@ -128,7 +128,7 @@ final class DistributedJoin {
                 : shuffled(Joins.placed(mirror, placed.placement().distribution(), notes), build, probe);
     }
 
-    private OpenFragment shuffled(Join placed, Output streamed, Output held) {
+    private OpenFragment shuffled(PhysicalJoin placed, Output streamed, Output held) {
         double rows = streamed.rows() + held.rows();
         if (streamed.hasHotKeys() || held.hasHotKeys()) {
             return stages.sizing().tasksFor(rows) == 1
@@ -149,7 +149,7 @@ final class DistributedJoin {
     private OpenFragment withoutKeys(OpenFragment build, List<String> notes) {
         Output rows = stages.write(build, Routing.inPlace(), join.runtimeFilters());
         OpenFragment probe = plans.flow(join.probe());
-        Join plain = join.making(List.of());
+        PhysicalJoin plain = join.withRuntimeFilters(List.of());
         if (stages.sizing().tasksFor(Math.max(probe.weight(), Pairings.work(join, probe, rows.rows()))) == 1
                 || !PhysicalPlans.isDeterministic(join)) {
             return pairings.inOneTask(
@@ -182,8 +182,8 @@ final class DistributedJoin {
                 way, ofBuildSide, stages.sizing().tasksOf(way.function().lanes()));
     }
 
-    private Join placed(JoinOptions options, JoinDistribution chosen) {
-        return Joins.placed(join.making(List.of()), chosen, options.notes(chosen, wanted));
+    private PhysicalJoin placed(JoinOptions options, JoinDistribution chosen) {
+        return Joins.placed(join.withRuntimeFilters(List.of()), chosen, options.notes(chosen, wanted));
     }
 
     private JoinOptions options(double probeRows, double buildRows, List<KeyedWay> ways) {

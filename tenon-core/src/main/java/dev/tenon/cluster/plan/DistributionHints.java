@@ -17,9 +17,9 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.Placement;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import dev.tenon.type.Type;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What hints and settings ask of one join's distribution. It tells the hints what became of them. */
-record DistributionHints(Join join, Settings settings, Environment environment, HintLog log) {
+record DistributionHints(PhysicalJoin join, Settings settings, Environment environment, HintLog log) {
     /** A key is hot once it has half of a task's share of the rows, but samples cannot tell less than this. */
     private static final double MIN_HOT_SHARE = 1.0 / 256;
 

@@ -9,19 +9,26 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Aggregate;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Limit;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlan.SharedScan;
-import dev.tenon.plan.PhysicalPlan.Sort;
-import dev.tenon.plan.PhysicalPlan.UnionAll;
-import dev.tenon.plan.PhysicalPlan.Values;
-import dev.tenon.plan.PhysicalPlan.Window;
-import dev.tenon.plan.PhysicalPlan.With;
-import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.plan.Recursion;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalDistribute;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalExpand;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalFragment;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalRecursiveUnion;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalValues;
+import dev.tenon.plan.physical.PhysicalWindow;
+import dev.tenon.plan.physical.PhysicalWith;
+import dev.tenon.plan.physical.PhysicalWorkTableScan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.HashMap;
@@ -63,7 +70,7 @@ public final class Distributor {
         this.stages = new Stages(runner, sizing);
         this.forecast = forecast;
         this.function = PartitionFunction.ofShuffle(sizing.lanesFor(PhysicalPlans.nodes(plan).stream()
-                .flatMap(node -> PhysicalPlans.inputs(node).stream())
+                .flatMap(node -> node.inputs().stream())
                 .mapToDouble(PhysicalPlan::rows)
                 .max()
                 .orElse(0)));
@@ -96,7 +103,7 @@ public final class Distributor {
         OpenFragment known = fragments.get(node);
         if (known == null) {
             context.cancellation().check();
-            known = distribute(node);
+            known = node.accept(new NodeDistributor());
             fragments.put(node, known);
         }
         return known;
@@ -127,7 +134,7 @@ public final class Distributor {
         return context.settings();
     }
 
-    DistributionHints wishesOf(Join join) {
+    DistributionHints wishesOf(PhysicalJoin join) {
         return new DistributionHints(join, settings(), context.environment(), hints);
     }
 
@@ -139,49 +146,120 @@ public final class Distributor {
         return settings().get(Setting.SKEW_HANDLING) ? Routing.NullKeys.SET_ASIDE : Routing.NullKeys.HASHED;
     }
 
-    private OpenFragment distribute(PhysicalPlan node) {
-        if (node instanceof Scan scan) {
+    /** Distributes one node, after its inputs. */
+    private final class NodeDistributor implements PhysicalPlan.Visitor<OpenFragment> {
+        @Override
+        public OpenFragment visitScan(PhysicalScan scan) {
             return Scans.flow(scan, stages);
-        } else if (node instanceof Values values) {
-            return OpenFragment.whole(new Values(values.columns(), values.values(), values.rows()), values.rows());
-        } else if (node instanceof Join join) {
-            return join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
-                    ? new DistributedIndexJoin(this, join).fragment()
-                    : new DistributedJoin(this, join).fragment();
-        } else if (node instanceof UnionAll union) {
-            return OpenFragment.union(Lists.map(union.inputs(), this::flow), union.columns(), union.rows());
-        } else if (node instanceof With with && Recursion.readsMaterialized(with.body(), with.id())) {
-            return inOneTask(with);
-        } else if (node instanceof With with) {
-            definitions.put(with.id(), stages.write(flow(with.definition()), Routing.inPlace(), with.runtimeFilters()));
-            return flow(with.body());
-        } else if (node instanceof SharedScan scan) {
+        }
+
+        @Override
+        public OpenFragment visitValues(PhysicalValues values) {
+            return OpenFragment.whole(
+                    new PhysicalValues(values.columns(), values.values(), values.rows()), values.rows());
+        }
+
+        @Override
+        public OpenFragment visitSharedScan(PhysicalSharedScan scan) {
             return requireNonNull(definitions.get(scan.id())).inPlace(scan);
         }
-        return overInput(node, flow(PhysicalPlans.inputs(node).get(0)));
+
+        @Override
+        public OpenFragment visitRecursiveUnion(PhysicalRecursiveUnion union) {
+            return unsplit(union);
+        }
+
+        @Override
+        public OpenFragment visitWorkTableScan(PhysicalWorkTableScan scan) {
+            return unsplit(scan);
+        }
+
+        @Override
+        public OpenFragment visitFilter(PhysicalFilter filter) {
+            return flow(filter.input()).then(filter);
+        }
+
+        @Override
+        public OpenFragment visitProject(PhysicalProject project) {
+            return flow(project.input()).then(project);
+        }
+
+        @Override
+        public OpenFragment visitExpand(PhysicalExpand expand) {
+            return flow(expand.input()).then(expand);
+        }
+
+        @Override
+        public OpenFragment visitAggregate(PhysicalAggregate aggregate) {
+            return groupings().aggregate(aggregate, flow(aggregate.input()));
+        }
+
+        @Override
+        public OpenFragment visitWindow(PhysicalWindow window) {
+            return groupings().window(window, flow(window.input()));
+        }
+
+        @Override
+        public OpenFragment visitSort(PhysicalSort sort) {
+            return new Orderings(stages).sort(sort, flow(sort.input()));
+        }
+
+        @Override
+        public OpenFragment visitLimit(PhysicalLimit limit) {
+            return new Orderings(stages).limit(limit, flow(limit.input()));
+        }
+
+        @Override
+        public OpenFragment visitDistribute(PhysicalDistribute distribute) {
+            return groupings().distribute(distribute.keys(), flow(distribute.input()));
+        }
+
+        @Override
+        public OpenFragment visitJoin(PhysicalJoin join) {
+            return join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
+                    ? new DistributedIndexJoin(Distributor.this, join).fragment()
+                    : new DistributedJoin(Distributor.this, join).fragment();
+        }
+
+        @Override
+        public OpenFragment visitUnionAll(PhysicalUnionAll union) {
+            return OpenFragment.union(Lists.map(union.inputs(), Distributor.this::flow), union.columns(), union.rows());
+        }
+
+        @Override
+        public OpenFragment visitWith(PhysicalWith with) {
+            if (PhysicalPlans.readsWorkTable(with.body(), with.id())) {
+                return inOneTask(with);
+            }
+            definitions.put(with.id(), stages.write(flow(with.definition()), Routing.inPlace(), with.runtimeFilters()));
+            return flow(with.body());
+        }
+
+        @Override
+        public OpenFragment visitFragment(PhysicalFragment fragment) {
+            throw new IllegalArgumentException("The plan is already distributed");
+        }
+
+        @Override
+        public OpenFragment visitExchange(PhysicalExchange exchange) {
+            throw new IllegalArgumentException("The plan is already distributed");
+        }
+
+        private Groupings groupings() {
+            return new Groupings(stages, function, columns);
+        }
+    }
+
+    /** One task reads the whole leaf. It is copied, since the leaves of fragments are told apart by identity. */
+    private static OpenFragment unsplit(PhysicalPlan.NamedLeaf leaf) {
+        return OpenFragment.whole(leaf.withRuntimeFilters(leaf.runtimeFilters()), leaf.rows());
     }
 
     /** A recursion runs in one task, and can read only rows that this task holds. */
     private static OpenFragment inOneTask(PhysicalPlan plan) {
         List<SplitGroup> leaves = Lists.map(
-                Lists.filter(
-                        PhysicalPlans.nodes(plan),
-                        node -> PhysicalPlans.inputs(node).isEmpty()),
+                Lists.filter(PhysicalPlans.nodes(plan), node -> node.inputs().isEmpty()),
                 leaf -> SplitGroup.of(leaf, InputSplit.WHOLE, SplitGroup.LOOSE, leaf.rows(), ""));
         return new OpenFragment(plan, List.of(SplitGroup.merged(leaves)), null, plan.rows());
-    }
-
-    private OpenFragment overInput(PhysicalPlan node, OpenFragment input) {
-        Groupings groupings = new Groupings(stages, function, columns);
-        if (node instanceof Aggregate aggregate) {
-            return groupings.aggregate(aggregate, input);
-        } else if (node instanceof Window window) {
-            return groupings.window(window, input);
-        } else if (node instanceof PhysicalPlan.Distribute distribute) {
-            return groupings.distribute(distribute.keys(), input);
-        } else if (node instanceof Sort sort) {
-            return new Orderings(stages).sort(sort, input);
-        }
-        return node instanceof Limit limit ? new Orderings(stages).limit(limit, input) : input.then(node);
     }
 }

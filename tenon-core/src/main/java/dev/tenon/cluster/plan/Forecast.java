@@ -1,8 +1,8 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.plan.PhysicalPlan.Scan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.physical.PhysicalScan;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Forecast implements StageRunner {
     }
 
     @Override
-    public List<Integer> splitsToRead(Scan scan) {
+    public List<Integer> splitsToRead(PhysicalScan scan) {
         return IntStream.range(0, scan.source().splits().size()).boxed().toList();
     }
 

@@ -2,10 +2,10 @@ package dev.tenon.cluster.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Exchange;
-import dev.tenon.plan.PhysicalPlan.Fragment;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalFragment;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.ProfiledPlan;
 import dev.tenon.profile.QueryProfile;
@@ -41,10 +41,10 @@ public final class FragmentTree {
 
     private void collectFilters(int number, Set<Integer> seen) {
         if (seen.add(number)) {
-            Fragment fragment = stages.get(number).fragment();
+            PhysicalFragment fragment = stages.get(number).fragment();
             fragment.runtimeFilters().forEach(filter -> filters.add(filter.id()));
             for (PhysicalPlan node : PhysicalPlans.nodes(fragment)) {
-                if (node instanceof Exchange exchange) {
+                if (node instanceof PhysicalExchange exchange) {
                     collectFilters(exchange.fragment(), seen);
                 }
             }
@@ -52,13 +52,13 @@ public final class FragmentTree {
     }
 
     private PhysicalPlan fragment(int number) {
-        Fragment fragment = stages.get(number).fragment();
+        PhysicalFragment fragment = stages.get(number).fragment();
         int shown = shownNumbers.size() + 1;
         shownNumbers.put(number, shown);
         PhysicalPlan input = linked(fragment.input(), UsableFilters.only(fragment.input(), filters));
         return counted(
                 fragment,
-                new Fragment(
+                new PhysicalFragment(
                         shown,
                         input,
                         ranOnDriver.test(number) ? 0 : fragment.tasks(),
@@ -68,16 +68,17 @@ public final class FragmentTree {
 
     /** The two trees have the same shape. */
     private PhysicalPlan linked(PhysicalPlan ran, PhysicalPlan node) {
-        if (node instanceof Exchange exchange) {
+        if (node instanceof PhysicalExchange exchange) {
             List<PhysicalPlan> beneath =
                     shownNumbers.containsKey(exchange.fragment()) ? List.of() : List.of(fragment(exchange.fragment()));
-            return counted(ran, exchange.showing(requireNonNull(shownNumbers.get(exchange.fragment())), beneath));
+            return counted(
+                    ran, exchange.withShownFragment(requireNonNull(shownNumbers.get(exchange.fragment())), beneath));
         }
         List<PhysicalPlan> inputs = new ArrayList<>();
-        for (PhysicalPlan input : PhysicalPlans.inputs(node)) {
-            inputs.add(linked(PhysicalPlans.inputs(ran).get(inputs.size()), input));
+        for (PhysicalPlan input : node.inputs()) {
+            inputs.add(linked(ran.inputs().get(inputs.size()), input));
         }
-        return counted(ran, PhysicalPlans.withInputs(node, inputs));
+        return counted(ran, node.withInputs(inputs));
     }
 
     private PhysicalPlan counted(PhysicalPlan ran, PhysicalPlan shown) {

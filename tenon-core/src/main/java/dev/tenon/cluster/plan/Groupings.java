@@ -7,35 +7,37 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.PartialAggregates;
-import dev.tenon.plan.PhysicalPlan.Aggregate;
-import dev.tenon.plan.PhysicalPlan.Project;
-import dev.tenon.plan.PhysicalPlan.Window;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalWindow;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Distributes the operators that need rows with equal keys in one task. None moves rows that are together already. */
 record Groupings(Stages stages, PartitionFunction function, ColumnFactory columns) {
-    OpenFragment aggregate(Aggregate aggregate, OpenFragment input) {
+    OpenFragment aggregate(PhysicalAggregate aggregate, OpenFragment input) {
         if (isTogether(input, aggregate.keys())
                 || aggregate.aggregates().stream().anyMatch(PartialAggregates::handlesMoments)) {
             return together(input, aggregate.keys()).then(aggregate);
         }
         PartialAggregates split = new PartialAggregates(aggregate.aggregates(), columns);
         double groups = Math.min(input.plan().rows(), aggregate.rows() * stages.tasksFor(input));
-        OpenFragment partial = input.then(new Aggregate(input.plan(), aggregate.keys(), split.parts(), true, groups));
+        OpenFragment partial =
+                input.then(new PhysicalAggregate(input.plan(), aggregate.keys(), split.parts(), true, groups));
         OpenFragment moved = together(partial, aggregate.keys());
-        Aggregate merge = new Aggregate(moved.plan(), aggregate.keys(), split.merges(), aggregate.rows());
+        PhysicalAggregate merge =
+                new PhysicalAggregate(moved.plan(), aggregate.keys(), split.merges(), aggregate.rows());
         Map<Column, Assignment> counts =
                 split.counts().stream().collect(Collectors.toMap(Assignment::column, count -> count));
         return moved.then(merge)
-                .then(new Project(
+                .then(new PhysicalProject(
                         merge,
                         Lists.map(aggregate.columns(), column -> counts.getOrDefault(column, Assignment.keep(column))),
                         aggregate.rows()));
     }
 
-    OpenFragment window(Window window, OpenFragment input) {
+    OpenFragment window(PhysicalWindow window, OpenFragment input) {
         return together(input, window.partition()).then(window);
     }
 

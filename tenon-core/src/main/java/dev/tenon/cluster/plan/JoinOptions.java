@@ -3,8 +3,8 @@ package dev.tenon.cluster.plan;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.Optional;
  * Weighs the distributions of one join, of S to R on N nodes, by the bytes that they move: N x R for a broadcast, and
  * otherwise each side that is not in its lanes yet.
  */
-record JoinOptions(Join join, double probeRows, double buildRows, List<KeyedWay> ways, ClusterSize cluster) {
+record JoinOptions(PhysicalJoin join, double probeRows, double buildRows, List<KeyedWay> ways, ClusterSize cluster) {
     /** Unless it is asked for, a broadcast takes no more than this share of a node's memory, as a fragment may have several. */
     private static final int BROADCAST_SHARE = 4;
     /** Beside its columns, a row takes about this many words in a hash table. */

@@ -8,8 +8,8 @@ import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
-import dev.tenon.plan.PhysicalPlan.Join;
 import dev.tenon.plan.Placement;
+import dev.tenon.plan.physical.PhysicalJoin;
 import java.util.List;
 
 /** Makes variants of a join. */
@@ -17,14 +17,14 @@ final class Joins {
     private Joins() {}
 
     /** Whether {@link #mirrored} gives the same rows. */
-    static boolean hasMirror(Join join) {
+    static boolean hasMirror(PhysicalJoin join) {
         return join.kind().mirrored().isPresent()
                 && join.algorithm() != JoinAlgorithm.ASOF
                 && join.algorithm() != JoinAlgorithm.INDEX_NESTED_LOOP;
     }
 
     /** With its sides swapped, and without the runtime filters that it made. */
-    static Join mirrored(Join join) {
+    static PhysicalJoin mirrored(PhysicalJoin join) {
         JoinSearch search = join.search();
         JoinSearch swapped = new JoinSearch(
                 mirrored(search.keys()),
@@ -34,7 +34,7 @@ final class Joins {
                                 /* probe= */ bound.build(), bound.operator().mirrored(), /* build= */ bound.probe())),
                 Lists.map(search.alternatives(), Joins::mirrored));
         Placement placement = join.placement();
-        return new Join(
+        return new PhysicalJoin(
                 join.algorithm(),
                 join.kind().mirrored().orElseThrow(),
                 /* probe= */ join.build(),
@@ -58,8 +58,8 @@ final class Joins {
     }
 
     /** With the same condition, as another kind and with other columns. */
-    static Join as(Join join, JoinKind kind, List<Column> columns, double rows) {
-        return new Join(
+    static PhysicalJoin as(PhysicalJoin join, JoinKind kind, List<Column> columns, double rows) {
+        return new PhysicalJoin(
                 join.algorithm(),
                 kind,
                 join.probe(),
@@ -74,7 +74,7 @@ final class Joins {
                 rows);
     }
 
-    static Join placed(Join join, JoinDistribution distribution, List<String> notes) {
-        return join.placed(join.placement().as(distribution, notes));
+    static PhysicalJoin placed(PhysicalJoin join, JoinDistribution distribution, List<String> notes) {
+        return join.withPlacement(join.placement().as(distribution, notes));
     }
 }

@@ -8,7 +8,7 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.Mark;
-import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.physical.PhysicalJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 record KeyedWay(PartitionFunction function, List<JoinKey> keys, boolean movesProbe, boolean movesBuild) {
     /** The ways that the sides allow, given where their rows are. The first is the best of those that move as much. */
-    static List<KeyedWay> all(Join join, OpenFragment probe, OpenFragment build, PartitionFunction shuffle) {
+    static List<KeyedWay> all(PhysicalJoin join, OpenFragment probe, OpenFragment build, PartitionFunction shuffle) {
         List<KeyedWay> ways = new ArrayList<>();
         OutputPartitioning ofProbe = probe.partitioning();
         OutputPartitioning ofBuild = build.partitioning();
@@ -91,7 +91,7 @@ record KeyedWay(PartitionFunction function, List<JoinKey> keys, boolean movesPro
     }
 
     /** A null-aware key has partners in every lane, unless it is the whole condition: then a few witnesses stand for them. */
-    private static List<JoinKey> hashable(Join join) {
+    private static List<JoinKey> hashable(PhysicalJoin join) {
         Mark mark = join.mark();
         boolean plainIn = join.keys().size() == 1
                 && join.residual().equals(Literal.TRUE)

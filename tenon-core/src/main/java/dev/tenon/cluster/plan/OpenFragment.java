@@ -2,12 +2,11 @@ package dev.tenon.cluster.plan;
 
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Aggregate;
-import dev.tenon.plan.PhysicalPlan.Limit;
-import dev.tenon.plan.PhysicalPlan.Sort;
-import dev.tenon.plan.PhysicalPlan.UnionAll;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalUnionAll;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -33,7 +32,7 @@ record OpenFragment(
     /** The rows of all, one after another. Their columns line up by position. */
     static OpenFragment union(List<OpenFragment> fragments, List<Column> columns, double estimate) {
         return new OpenFragment(
-                new UnionAll(Lists.map(fragments, OpenFragment::plan), columns, estimate),
+                new PhysicalUnionAll(Lists.map(fragments, OpenFragment::plan), columns, estimate),
                 fragments.stream()
                         .flatMap(fragment -> fragment.pieces().stream())
                         .toList(),
@@ -72,9 +71,10 @@ record OpenFragment(
                         .through(node)
                         .map(columns -> new OutputPartitioning(partitioning.function(), columns))
                         .orElse(null);
-        boolean shrinks = node instanceof Aggregate || node instanceof Limit || node instanceof Sort;
+        boolean shrinks =
+                node instanceof PhysicalAggregate || node instanceof PhysicalLimit || node instanceof PhysicalSort;
         return new OpenFragment(
-                PhysicalPlans.withInputs(node, List.of(plan)),
+                node.withInputs(List.of(plan)),
                 pieces,
                 after,
                 shrinks && drift() < 1 ? Math.min(rows, node.rows()) : node.rows() * drift());

@@ -1,9 +1,9 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.PhysicalPlan.Limit;
-import dev.tenon.plan.PhysicalPlan.Sort;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalSort;
 
 /** Distributes sorts and limits. The pieces of a flow are in the order of their rows, and so are the tasks made of them. */
 record Orderings(Stages stages) {
@@ -12,12 +12,13 @@ record Orderings(Stages stages) {
     /** A limit that is still short of rows reads this many times more of its input. */
     private static final int GROWTH = 4;
 
-    OpenFragment sort(Sort sort, OpenFragment input) {
+    OpenFragment sort(PhysicalSort sort, OpenFragment input) {
         long wanted = wanted(sort.offset(), sort.count());
         if (input.isSingle()) {
             return input.then(sort);
         } else if (wanted <= MAX_TOP_ROWS) {
-            return stages.gather(input.then(new Sort(input.plan(), sort.keys(), 0, wanted, partialRows(input, wanted))))
+            return stages.gather(input.then(
+                            new PhysicalSort(input.plan(), sort.keys(), 0, wanted, partialRows(input, wanted))))
                     .then(sort);
         }
         Output sampled = stages.write(input, new Routing.InPlace(sort.keys()));
@@ -27,21 +28,17 @@ record Orderings(Stages stages) {
         Routing ranges = stages.runner()
                 .ranges(sampled.stage(), sort.keys(), stages.sizing().lanesFor(sampled.rows()));
         OpenFragment ranged = stages.write(sampled.inPlace(), ranges).byLane();
-        OpenFragment sorted = ranged.then(new Sort(
-                ranged.plan(),
-                sort.keys(),
-                0,
-                LogicalPlan.Limit.ALL,
-                ranged.plan().rows()));
-        return sort.offset() == 0 && sort.count() == LogicalPlan.Limit.ALL
+        OpenFragment sorted = ranged.then(new PhysicalSort(
+                ranged.plan(), sort.keys(), 0, LogicalLimit.ALL, ranged.plan().rows()));
+        return sort.offset() == 0 && sort.count() == LogicalLimit.ALL
                 ? sorted
-                : limit(new Limit(sorted.plan(), sort.offset(), sort.count(), sort.rows()), sorted);
+                : limit(new PhysicalLimit(sorted.plan(), sort.offset(), sort.count(), sort.rows()), sorted);
     }
 
     /** It starts with one round of tasks, since the first rows of a large table are seldom far in. */
-    OpenFragment limit(Limit limit, OpenFragment input) {
+    OpenFragment limit(PhysicalLimit limit, OpenFragment input) {
         long wanted = wanted(limit.offset(), limit.count());
-        if (input.isSingle() || wanted == LogicalPlan.Limit.ALL) {
+        if (input.isSingle() || wanted == LogicalLimit.ALL) {
             return stages.gather(input).then(limit);
         }
         int all = input.pieces().size();
@@ -51,7 +48,8 @@ record Orderings(Stages stages) {
                 pieces *= GROWTH) {
             OpenFragment first = input.with(input.pieces().subList(0, (int) Math.min(all, pieces)));
             Output output = stages.write(
-                    first.then(new Limit(first.plan(), 0, wanted, partialRows(first, wanted))), Routing.inPlace());
+                    first.then(new PhysicalLimit(first.plan(), 0, wanted, partialRows(first, wanted))),
+                    Routing.inPlace());
             if (output.rows() >= (double) wanted || pieces >= all) {
                 return output.gathered().then(limit);
             }
@@ -63,6 +61,6 @@ record Orderings(Stages stages) {
     }
 
     private static long wanted(long offset, long count) {
-        return offset + Math.min(count, LogicalPlan.Limit.ALL - offset);
+        return offset + Math.min(count, LogicalLimit.ALL - offset);
     }
 }

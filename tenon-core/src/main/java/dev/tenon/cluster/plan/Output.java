@@ -6,9 +6,9 @@ import dev.tenon.expression.Column;
 import dev.tenon.optimize.join.HashedColumns;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Movement;
-import dev.tenon.plan.PhysicalPlan.Exchange;
-import dev.tenon.plan.PhysicalPlan.SharedScan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.vector.Scratch;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +48,7 @@ record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
     }
 
     /** All of it, for every task. */
-    Exchange broadcast(int nodes) {
+    PhysicalExchange broadcast(int nodes) {
         return exchange(Movement.Kind.TO_EVERY_NODE, List.of(), nodes);
     }
 
@@ -58,8 +58,8 @@ record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
     }
 
     /** As {@link #inPlace()}, under the names that one reader of a definition has for its columns. */
-    OpenFragment inPlace(SharedScan scan) {
-        return inPlace(new Exchange(
+    OpenFragment inPlace(PhysicalSharedScan scan) {
+        return inPlace(new PhysicalExchange(
                 stage.number(),
                 new Movement(Movement.Kind.IN_PLACE, List.of(), 0),
                 scan.columns(),
@@ -71,7 +71,7 @@ record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
 
     /** With a piece for each lane of a routing that is not by keys. */
     OpenFragment byLane() {
-        Exchange leaf = stage.routing() instanceof Routing.ByRange ranges
+        PhysicalExchange leaf = stage.routing() instanceof Routing.ByRange ranges
                 ? exchange(Movement.Kind.BY_RANGE, Lists.map(ranges.keys(), SortKey::column), 1)
                 : exchange(Movement.Kind.IN_TURN, List.of(), 1);
         return flow(
@@ -80,7 +80,7 @@ record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
 
     /** The lanes of the scheme, and the rows that were set aside. A lane of more than {@code maxWeight} comes in several pieces. */
     OpenFragment byScheme(double maxWeight) {
-        Exchange leaf = exchangeByKeys();
+        PhysicalExchange leaf = exchangeByKeys();
         List<SplitGroup> pieces = new ArrayList<>(
                 lanes(leaf, IntStream.range(0, byKeys().function().lanes()), maxWeight));
         if (byKeys().nulls() == Routing.NullKeys.SET_ASIDE) {
@@ -93,7 +93,7 @@ record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
 
     /** The lanes that may hold a row with one of these keys: their own, and the salted ones. */
     OpenFragment lanesOf(HotKeys keys) {
-        Exchange leaf = exchangeByKeys();
+        PhysicalExchange leaf = exchangeByKeys();
         IntStream own = Arrays.stream(
                         byKeys().function().lanesOf(keys.hashes(), keys.hashes().length, Scratch.HEAP),
                         0,
@@ -110,11 +110,12 @@ record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
                 null);
     }
 
-    private OpenFragment inPlace(Exchange leaf) {
+    private OpenFragment inPlace(PhysicalExchange leaf) {
         return flow(leaf, ofEachTask(leaf, InputSplit.Written.ALL, ShuffleStatistics.OfTask::rows), null);
     }
 
-    private List<SplitGroup> ofEachTask(Exchange leaf, int lane, ToDoubleFunction<ShuffleStatistics.OfTask> rows) {
+    private List<SplitGroup> ofEachTask(
+            PhysicalExchange leaf, int lane, ToDoubleFunction<ShuffleStatistics.OfTask> rows) {
         List<SplitGroup> pieces = new ArrayList<>();
         for (int number = 0; number < statistics.tasks().size(); number++) {
             ShuffleStatistics.OfTask task = statistics.tasks().get(number);
@@ -130,7 +131,7 @@ record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
         return pieces;
     }
 
-    private List<SplitGroup> lanes(Exchange leaf, IntStream numbers, double maxWeight) {
+    private List<SplitGroup> lanes(PhysicalExchange leaf, IntStream numbers, double maxWeight) {
         int tasks = statistics.tasks().size();
         return numbers.filter(lane -> statistics.laneRows()[lane] > 0)
                 .boxed()
@@ -151,20 +152,20 @@ record Output(Stage stage, ShuffleStatistics statistics, boolean inOwnLanes) {
     }
 
     private static OpenFragment flow(
-            Exchange leaf, List<SplitGroup> pieces, @Nullable OutputPartitioning partitioning) {
+            PhysicalExchange leaf, List<SplitGroup> pieces, @Nullable OutputPartitioning partitioning) {
         List<SplitGroup> some =
                 pieces.isEmpty() ? List.of(new SplitGroup(0, 0, "", Map.of()).reading(leaf, List.of())) : pieces;
         return new OpenFragment(leaf, some, partitioning, SplitGroup.weightOf(pieces));
     }
 
-    private Exchange exchangeByKeys() {
+    private PhysicalExchange exchangeByKeys() {
         Movement.Kind moved = byKeys().function().isBuckets() ? Movement.Kind.BY_BUCKET : Movement.Kind.BY_HASH;
         return exchange(inOwnLanes ? Movement.Kind.IN_PLACE : moved, byKeys().keys(), inOwnLanes ? 0 : 1);
     }
 
-    private Exchange exchange(Movement.Kind kind, List<Column> keys, int copies) {
+    private PhysicalExchange exchange(Movement.Kind kind, List<Column> keys, int copies) {
         double estimate = stage.fragment().rows();
-        return new Exchange(
+        return new PhysicalExchange(
                 stage.number(),
                 new Movement(kind, keys, estimate * copies),
                 columns(),

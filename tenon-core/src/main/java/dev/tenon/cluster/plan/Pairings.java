@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.cluster.task.Routing;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.PhysicalPlan.Exchange;
-import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -24,9 +24,9 @@ record Pairings(Stages stages, boolean splitsLanes) {
     private static final double WORTH_DEALING = 8;
 
     /** Every piece of the probe side meets all of the build side. */
-    OpenFragment broadcast(Join join, OpenFragment probe, Output build) {
+    OpenFragment broadcast(PhysicalJoin join, OpenFragment probe, Output build) {
         OpenFragment dealt = dealt(probe, work(join, probe, build.rows()));
-        Exchange everywhere = build.broadcast(stages.sizing().cluster().nodes());
+        PhysicalExchange everywhere = build.broadcast(stages.sizing().cluster().nodes());
         OutputPartitioning partitioning = dealt.partitioning();
         if (partitioning != null && join.kind() == JoinKind.INNER) {
             partitioning = new OutputPartitioning(
@@ -42,13 +42,13 @@ record Pairings(Stages stages, boolean splitsLanes) {
     }
 
     /** Both sides are in one piece each, and stay so. */
-    OpenFragment inOneTask(Join join, OpenFragment probe, OpenFragment build) {
+    OpenFragment inOneTask(PhysicalJoin join, OpenFragment probe, OpenFragment build) {
         return joined(
                 join, probe, build, List.of(SplitGroup.merged(Lists.concat(probe.pieces(), build.pieces()))), null);
     }
 
     /** Each lane of the probe side meets the same lane of the build side. A heavy one is split, and each part gets all its partners. */
-    OpenFragment byLane(Join join, OpenFragment probe, OpenFragment build) {
+    OpenFragment byLane(PhysicalJoin join, OpenFragment probe, OpenFragment build) {
         NavigableMap<Integer, List<SplitGroup>> probeLanes = probe.byLane();
         NavigableMap<Integer, List<SplitGroup>> buildLanes = build.byLane();
         Set<Integer> lanes = new TreeSet<>(Lists.concat(
@@ -90,7 +90,7 @@ record Pairings(Stages stages, boolean splitsLanes) {
     }
 
     /** What a join is, in rows, if all of its build side is at hand. */
-    static double work(Join join, OpenFragment probe, double buildRows) {
+    static double work(PhysicalJoin join, OpenFragment probe, double buildRows) {
         return Math.max(
                 join.rows() * probe.drift(),
                 join.algorithm().isNestedLoop() ? probe.rows() * buildRows / PAIRS_PER_ROW : 0);
@@ -110,13 +110,13 @@ record Pairings(Stages stages, boolean splitsLanes) {
 
     /** A side that has shrunk may have done so by a runtime filter from the other, so the two do not multiply. */
     private static OpenFragment joined(
-            Join join,
+            PhysicalJoin join,
             OpenFragment probe,
             OpenFragment build,
             List<SplitGroup> pieces,
             @Nullable OutputPartitioning partitioning) {
         double rows = join.rows() * Math.max(probe.drift(), join.kind().outputsRight() ? build.drift() : 0);
-        return new OpenFragment(join.over(probe.plan(), build.plan()), pieces, partitioning, rows)
+        return new OpenFragment(join.withInputs(probe.plan(), build.plan()), pieces, partitioning, rows)
                 .weighingAtLeast(rows);
     }
 }

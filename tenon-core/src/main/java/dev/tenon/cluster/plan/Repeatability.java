@@ -3,36 +3,33 @@ package dev.tenon.cluster.plan;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Aggregate;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Limit;
-import dev.tenon.plan.PhysicalPlan.Sort;
-import dev.tenon.plan.PhysicalPlan.Window;
-import dev.tenon.plan.PhysicalPlans;
-import dev.tenon.plan.Recursion;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalWindow;
 
 /** Tells the plans that give the same rows each time, in whatever order their input comes and however much they spill. */
 public final class Repeatability {
     private Repeatability() {}
 
     public static boolean isRepeatable(PhysicalPlan plan) {
-        return PhysicalPlans.nodes(plan).stream().allMatch(Repeatability::ignoresOrder);
+        return PhysicalPlans.nodesWithSubplans(plan).stream().allMatch(Repeatability::ignoresOrder);
     }
 
     private static boolean ignoresOrder(PhysicalPlan node) {
-        if (!Recursion.plansOf(node).stream().allMatch(Repeatability::isRepeatable)) {
-            return false;
-        } else if (node instanceof Aggregate aggregate
+        if (node instanceof PhysicalAggregate aggregate
                 && !aggregate.partial()
                 && aggregate.aggregates().stream().anyMatch(Repeatability::dependsOnOrder)) {
             return false;
         }
-        boolean choosesAmongTies = node instanceof Limit
-                || node instanceof Window
-                || (node instanceof Sort sort && (sort.offset() > 0 || sort.count() != LogicalPlan.Limit.ALL))
-                || (node instanceof Join join && join.algorithm() == JoinAlgorithm.ASOF);
+        boolean choosesAmongTies = node instanceof PhysicalLimit
+                || node instanceof PhysicalWindow
+                || (node instanceof PhysicalSort sort && (sort.offset() > 0 || sort.count() != LogicalLimit.ALL))
+                || (node instanceof PhysicalJoin join && join.algorithm() == JoinAlgorithm.ASOF);
         return !choosesAmongTies && PhysicalPlans.isDeterministic(node);
     }
 

@@ -12,12 +12,12 @@ import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Project;
-import dev.tenon.plan.PhysicalPlan.Window;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.function.Supplier;
@@ -34,22 +34,22 @@ import java.util.function.Supplier;
  */
 record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
     /** {@code probe} gives the same rows each time. */
-    OpenFragment join(Join join, Supplier<OpenFragment> probe, OpenFragment build) {
+    OpenFragment join(PhysicalJoin join, Supplier<OpenFragment> probe, OpenFragment build) {
         if (!join.kind().owesRightRows()) {
             return pairings.broadcast(join, probe.get(), stages.write(build, Routing.inPlace()));
         }
         Column number = columns.create("build row", Type.BIGINT);
         OpenFragment gathered = stages.gather(build);
         Output numbered = stages.write(
-                gathered.then(new Window(
+                gathered.then(new PhysicalWindow(
                         gathered.plan(),
                         List.of(),
                         List.of(),
                         List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())),
-                        LogicalPlan.Limit.ALL,
+                        LogicalLimit.ALL,
                         gathered.plan().rows())),
                 Routing.inPlace());
-        Join semi = Joins.as(
+        PhysicalJoin semi = Joins.as(
                 join, JoinKind.RIGHT_SEMI, List.of(number), gathered.plan().rows());
         OpenFragment owed = owed(
                 join,
@@ -60,20 +60,20 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
         if (!join.kind().outputsLeft()) {
             return owed;
         }
-        Join streamed = Joins.as(
+        PhysicalJoin streamed = Joins.as(
                 join, join.kind() == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER, join.columns(), join.rows());
         return OpenFragment.union(
                 List.of(pairings.broadcast(streamed, probe.get(), numbered), owed), join.columns(), join.rows());
     }
 
-    private OpenFragment owed(Join join, OpenFragment rows, OpenFragment matched, Column number) {
+    private OpenFragment owed(PhysicalJoin join, OpenFragment rows, OpenFragment matched, Column number) {
         Column match = columns.create("matched row", Type.BIGINT);
-        OpenFragment matches = matched.then(new Project(
+        OpenFragment matches = matched.then(new PhysicalProject(
                 matched.plan(),
                 List.of(new Assignment(match, number)),
                 matched.plan().rows()));
         List<Column> kept = Lists.filter(join.columns(), rows.plan().columns()::contains);
-        Join last = new Join(
+        PhysicalJoin last = new PhysicalJoin(
                 JoinAlgorithm.HASH,
                 join.kind() == JoinKind.RIGHT_SEMI ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI,
                 rows.plan(),
@@ -95,6 +95,6 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
                 column -> kept.contains(column)
                         ? Assignment.keep(column)
                         : new Assignment(column, Literal.nullOf(column.type())));
-        return pairings.inOneTask(last, rows, matches).then(new Project(last, padded, last.rows()));
+        return pairings.inOneTask(last, rows, matches).then(new PhysicalProject(last, padded, last.rows()));
     }
 }

@@ -5,8 +5,7 @@ import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.cluster.task.PartitionFunction;
 import dev.tenon.optimize.join.HashedColumns;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.Recursion;
+import dev.tenon.plan.physical.PhysicalScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +18,11 @@ final class Scans {
 
     private Scans() {}
 
-    static OpenFragment flow(Scan written, Stages stages) {
+    static OpenFragment flow(PhysicalScan written, Stages stages) {
         // A node of its own, since leaves are told apart by identity.
-        Scan scan = written.using(written.runtimeFilters());
+        PhysicalScan scan = written.withRuntimeFilters(written.runtimeFilters());
         // Two queries to a server need not give their rows in one order, so its rows cannot be cut into ranges.
-        if (scan.lookup() != null || scan.source() instanceof Recursion || scan.source() instanceof RemoteSource) {
+        if (scan.lookup() != null || scan.source() instanceof RemoteSource) {
             return OpenFragment.whole(scan, scan.rows());
         }
         PartitionedSource bucketed = scan.source() instanceof PartitionedSource table

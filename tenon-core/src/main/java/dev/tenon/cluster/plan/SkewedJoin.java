@@ -4,8 +4,8 @@ import dev.tenon.cluster.task.HotKeys;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Not;
 import dev.tenon.plan.JoinDistribution;
-import dev.tenon.plan.PhysicalPlan.Filter;
-import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  * </ol>
  */
 record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
-    OpenFragment join(Join join, Output probe, Output build) {
+    OpenFragment join(PhysicalJoin join, Output probe, Output build) {
         Map<Long, Long> lead = new HashMap<>(probe.statistics().saltedRows());
         build.statistics().saltedRows().forEach((key, rows) -> lead.merge(key, -rows, Long::sum));
         Map<Boolean, List<Long>> byBuildSide = lead.entrySet().stream()
@@ -48,10 +48,10 @@ record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
         return OpenFragment.union(parts, join.columns(), join.rows());
     }
 
-    private OpenFragment hotPart(Join join, Output spread, Output partners, HotKeys keys) {
+    private OpenFragment hotPart(PhysicalJoin join, Output spread, Output partners, HotKeys keys) {
         int count = keys.hashes().length;
         String note = "only the partners of " + (count == 1 ? "1 hot key" : count + " hot keys") + " of a shuffle";
-        Join placed = Joins.placed(join, JoinDistribution.BROADCAST, List.of(note));
+        PhysicalJoin placed = Joins.placed(join, JoinDistribution.BROADCAST, List.of(note));
         double partnersPerKey = Arrays.stream(keys.hashes())
                 .mapToDouble(key -> partners.statistics().saltedRows().getOrDefault(key, 1L))
                 .average()
@@ -70,6 +70,6 @@ record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
     }
 
     private static OpenFragment where(OpenFragment rows, Expression condition) {
-        return rows.then(new Filter(rows.plan(), condition, rows.plan().rows()));
+        return rows.then(new PhysicalFilter(rows.plan(), condition, rows.plan().rows()));
     }
 }

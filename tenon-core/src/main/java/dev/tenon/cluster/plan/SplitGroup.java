@@ -1,7 +1,7 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;

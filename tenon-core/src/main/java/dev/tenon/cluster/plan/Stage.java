@@ -1,7 +1,7 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.plan.PhysicalPlan.Fragment;
+import dev.tenon.plan.physical.PhysicalFragment;
 import java.util.List;
 
 /**
@@ -10,7 +10,7 @@ import java.util.List;
  * @param tasks the input of each
  * @param rows how many it is expected to give
  */
-public record Stage(Fragment fragment, List<SplitGroup> tasks, Routing routing, double rows) {
+public record Stage(PhysicalFragment fragment, List<SplitGroup> tasks, Routing routing, double rows) {
     public int number() {
         return fragment.number();
     }

@@ -1,8 +1,8 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.plan.PhysicalPlan.Fragment;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalFragment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -48,7 +48,7 @@ final class Stages {
     Stage plan(OpenFragment fragment, Routing routing, List<RuntimeFilter> filters) {
         List<SplitGroup> tasks = SplitGroup.packed(fragment.pieces(), tasksFor(fragment));
         Stage stage = new Stage(
-                new Fragment(
+                new PhysicalFragment(
                         all.size(),
                         fragment.plan(),
                         tasks.size(),

@@ -1,10 +1,9 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Exchange;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -17,21 +16,14 @@ public final class UsableFilters {
 
     /** A tree of the same shape. */
     public static PhysicalPlan only(PhysicalPlan plan, Set<Integer> made) {
-        if (plan instanceof Scan scan) {
-            return scan.using(Lists.filter(scan.runtimeFilters(), filter -> made.contains(filter.id())));
-        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
-            return new PhysicalPlan.SharedScan(
-                    scan.id(),
-                    scan.alias(),
-                    scan.columns(),
-                    scan.sources(),
-                    Lists.filter(scan.runtimeFilters(), filter -> made.contains(filter.id())),
-                    scan.rows());
-        } else if (plan instanceof Exchange exchange) {
-            return exchange.using(Lists.filter(exchange.runtimeFilters(), filter -> made.contains(filter.id())));
+        if (plan instanceof PhysicalPlan.NamedLeaf leaf) {
+            return leaf.withRuntimeFilters(Lists.filter(leaf.runtimeFilters(), filter -> made.contains(filter.id())));
+        } else if (plan instanceof PhysicalExchange exchange) {
+            return exchange.withRuntimeFilters(
+                    Lists.filter(exchange.runtimeFilters(), filter -> made.contains(filter.id())));
         }
         Set<Integer> below = new HashSet<>(made);
         PhysicalPlans.filtersMade(plan).forEach(filter -> below.add(filter.id()));
-        return PhysicalPlans.withInputs(plan, Lists.map(PhysicalPlans.inputs(plan), input -> only(input, below)));
+        return plan.withInputs(Lists.map(plan.inputs(), input -> only(input, below)));
     }
 }

@@ -6,8 +6,8 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan.Exchange;
-import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.spill.BatchCodec;
@@ -26,12 +26,12 @@ import java.util.function.Consumer;
 final class ExchangeSource implements TableSource {
     private static final long serialVersionUID = 1L;
 
-    private final transient Exchange exchange;
+    private final transient PhysicalExchange exchange;
     private final transient LeafInput.Exchanged feed;
     private final transient TaskHost host;
     private final transient OperatorProfile profile = new OperatorProfile();
 
-    ExchangeSource(Exchange exchange, LeafInput.Exchanged feed, TaskHost host) {
+    ExchangeSource(PhysicalExchange exchange, LeafInput.Exchanged feed, TaskHost host) {
         this.exchange = exchange;
         this.feed = feed;
         this.host = host;
@@ -39,10 +39,10 @@ final class ExchangeSource implements TableSource {
         profile.add(Counter.BYTES_MOVED, 0);
     }
 
-    Scan scan() {
+    PhysicalScan scan() {
         Map<Column, Integer> fields = new HashMap<>();
         exchange.columns().forEach(column -> fields.put(column, fields.size()));
-        return new Scan(
+        return new PhysicalScan(
                 this, name(), exchange.columns(), fields, List.of(), exchange.runtimeFilters(), null, exchange.rows());
     }
 

@@ -5,7 +5,7 @@ import dev.tenon.execute.PrebuiltInputs;
 import dev.tenon.execute.SteppedQuery;
 import dev.tenon.execute.join.SharedBuild;
 import dev.tenon.execute.pipeline.OperatorContext;
-import dev.tenon.plan.PhysicalPlan.Join;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.QueryProfile;
@@ -83,7 +83,7 @@ public final class FragmentTask implements AutoCloseable {
         }
     }
 
-    private Optional<SharedBuild> sharedBuild(Join join) {
+    private Optional<SharedBuild> sharedBuild(PhysicalJoin join) {
         return plan.sharedPosition(join)
                 .flatMap(position -> stage.build(position, join, host, query.contextFor(profile.of(join))));
     }

@@ -3,7 +3,7 @@ package dev.tenon.cluster.task;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.expression.Column;
 import dev.tenon.function.Environment;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.setting.Settings;
 import java.io.Serializable;
 import java.util.List;

@@ -3,12 +3,12 @@ package dev.tenon.cluster.task;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.execute.join.SharedBuild;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Exchange;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlan.Values;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.QueryProfile;
@@ -29,7 +29,7 @@ final class TaskPlan {
     /** What has become of each node of the fragment that this task runs, by its position. */
     private final Map<Integer, PhysicalPlan> bound = new HashMap<>();
 
-    private final IdentityHashMap<Join, Integer> broadcastJoins = new IdentityHashMap<>();
+    private final IdentityHashMap<PhysicalJoin, Integer> broadcastJoins = new IdentityHashMap<>();
     private final PhysicalPlan plan;
 
     TaskPlan(StageCode code, TaskInput input, TaskHost host) {
@@ -45,13 +45,13 @@ final class TaskPlan {
     }
 
     /** The position of a join whose build side all tasks of a node can share. */
-    Optional<Integer> sharedPosition(Join join) {
+    Optional<Integer> sharedPosition(PhysicalJoin join) {
         return Optional.ofNullable(broadcastJoins.get(join));
     }
 
     long rowsRead(QueryProfile profile) {
         return bound.values().stream()
-                .filter(Scan.class::isInstance)
+                .filter(PhysicalScan.class::isInstance)
                 .mapToLong(scan -> profile.of(scan).counters().getOrDefault(Counter.ROWS_READ, 0L))
                 .sum();
     }
@@ -62,7 +62,7 @@ final class TaskPlan {
         for (int position = 0; position < positions.size(); position++) {
             PhysicalPlan node = bound.get(position);
             OperatorProfile counters = node == null ? new OperatorProfile() : profile.of(node);
-            if (node instanceof Scan scan && scan.source() instanceof ExchangeSource exchange) {
+            if (node instanceof PhysicalScan scan && scan.source() instanceof ExchangeSource exchange) {
                 counters.add(exchange.profile().totals());
             }
             all.add(counters.totals());
@@ -72,33 +72,31 @@ final class TaskPlan {
 
     private Optional<PhysicalPlan> bind(PhysicalPlan node) {
         int position = requireNonNull(positions.get(node));
-        Optional<PhysicalPlan> result = PhysicalPlans.inputs(node).isEmpty()
+        Optional<PhysicalPlan> result = node.inputs().isEmpty()
                 ? Optional.ofNullable(input.feeds().get(position)).map(feed -> leaf(node, position, feed))
                 : overInputs(node);
         result.ifPresent(made -> bound.put(position, made));
-        if (node instanceof Join join
+        if (node instanceof PhysicalJoin join
                 && SharedBuild.canServe(join)
                 && code.broadcasts().containsKey(positions.get(join.build()))
                 && bound.containsKey(positions.get(join.build()))) {
-            result.ifPresent(made -> broadcastJoins.put((Join) made, position));
+            result.ifPresent(made -> broadcastJoins.put((PhysicalJoin) made, position));
         }
         return result;
     }
 
     private Optional<PhysicalPlan> overInputs(PhysicalPlan node) {
-        List<PhysicalPlan> written = PhysicalPlans.inputs(node);
+        List<PhysicalPlan> written = node.inputs();
         List<Optional<PhysicalPlan>> inputs = written.stream().map(this::bind).toList();
         return inputs.stream().allMatch(Optional::isEmpty)
                 ? Optional.empty()
-                : Optional.of(PhysicalPlans.withInputs(
-                        node,
-                        IntStream.range(0, inputs.size())
-                                .mapToObj(index -> inputs.get(index).orElseGet(() -> nothing(written.get(index))))
-                                .toList()));
+                : Optional.of(node.withInputs(IntStream.range(0, inputs.size())
+                        .mapToObj(index -> inputs.get(index).orElseGet(() -> nothing(written.get(index))))
+                        .toList()));
     }
 
     private PhysicalPlan leaf(PhysicalPlan node, int position, LeafInput feed) {
-        if (node instanceof Exchange exchange) {
+        if (node instanceof PhysicalExchange exchange) {
             return new ExchangeSource(
                             exchange,
                             feed instanceof LeafInput.Exchanged own
@@ -106,8 +104,8 @@ final class TaskPlan {
                                     : requireNonNull(code.broadcasts().get(position)),
                             host)
                     .scan();
-        } else if (node instanceof Scan scan) {
-            return scan.of(
+        } else if (node instanceof PhysicalScan scan) {
+            return scan.withSource(
                     feed instanceof LeafInput.Splits splits
                             ? new AssignedRows(scan.source(), splits.ranges())
                             : ((LeafInput.Table) feed).source());
@@ -116,6 +114,6 @@ final class TaskPlan {
     }
 
     private static PhysicalPlan nothing(PhysicalPlan like) {
-        return new Values(like.columns(), List.of(), 0);
+        return new PhysicalValues(like.columns(), List.of(), 0);
     }
 }

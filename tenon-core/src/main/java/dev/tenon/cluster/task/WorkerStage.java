@@ -7,8 +7,8 @@ import dev.tenon.execute.join.SharedBuild;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.io.TemporaryDirectory;
 import dev.tenon.memory.MemoryBudget;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -56,14 +56,14 @@ public final class WorkerStage implements AutoCloseable {
      * The first task to ask builds the table, with the cores of the others, which wait for it. There is none if it
      * does not fit; then each task joins on its own, and spills.
      */
-    synchronized Optional<SharedBuild> build(int position, Join join, TaskHost host, OperatorContext task) {
+    synchronized Optional<SharedBuild> build(int position, PhysicalJoin join, TaskHost host, OperatorContext task) {
         return builds.computeIfAbsent(position, unused -> {
             QueryResources resources =
                     new QueryResources(context(memory, host, new Cancellation()), pool, host.cores());
             resourcess.add(resources);
             OperatorContext context = resources.contextFor(task.profile());
             ChunkStore store = context.newStore("a broadcast");
-            ExchangeSource source = (ExchangeSource) ((Scan) join.build()).source();
+            ExchangeSource source = (ExchangeSource) ((PhysicalScan) join.build()).source();
             List<Chunk> chunks = new ArrayList<>();
             source.readAll(rows -> {
                 task.scheduler().check();

@@ -11,7 +11,7 @@ import dev.tenon.execute.pipeline.Source;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Projector;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.type.Type;
@@ -87,7 +87,7 @@ public final class HashAggregation implements Sink, Source {
     /** Rows of keys and states that share no key with any others, after so many levels of partitioning. */
     private record Part(List<Chunk> chunks, int levels) {}
 
-    public HashAggregation(PhysicalPlan.Aggregate aggregate, OperatorContext context) {
+    public HashAggregation(PhysicalAggregate aggregate, OperatorContext context) {
         this.expectsNoRepeats =
                 aggregate.rows() > MAX_GROUPS_PER_ROW * aggregate.input().rows();
         boolean reuses = aggregate.input().rows()

@@ -6,7 +6,7 @@ import dev.tenon.execute.pipeline.Outlet;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Projector;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.profile.Counter;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
@@ -40,7 +40,7 @@ public final class PartialAggregation implements Outlet {
 
     private long rowsInTable;
 
-    public PartialAggregation(PhysicalPlan.Aggregate aggregate, Outlet next, OperatorContext context) {
+    public PartialAggregation(PhysicalAggregate aggregate, Outlet next, OperatorContext context) {
         List<Column> layout = aggregate.input().columns();
         this.keyPositions = Layouts.positions(aggregate.keys(), layout);
         this.keyTypes = Layouts.types(aggregate.keys());

@@ -10,10 +10,11 @@ import dev.tenon.execute.pipeline.Partitioner;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
+import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -33,7 +34,7 @@ final class BuildSink implements Sink {
     private volatile boolean partitioning;
 
     BuildSink(BuildSideFactory buildSideFactory, ChunkStore store, boolean mayPartition) {
-        PhysicalPlan.Join join = buildSideFactory.join();
+        PhysicalJoin join = buildSideFactory.join();
         boolean hashes = join.algorithm() == JoinAlgorithm.HASH || join.algorithm() == JoinAlgorithm.GRACE_HASH;
         this.buildSideFactory = buildSideFactory;
         this.collector = new RowCollector(store);

@@ -18,8 +18,8 @@ import dev.tenon.execute.scan.KeyColumnsOfChunks;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.Chunk;
@@ -41,7 +41,7 @@ public final class JoinState {
     /** Some milliseconds of a nested loop. */
     private static final double MIN_PAIRS_TO_SHARE = 1 << 22;
 
-    private final PhysicalPlan.Join join;
+    private final PhysicalJoin join;
     private final OperatorContext context;
     private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
     private final BuildSideFactory buildSideFactory;
@@ -53,10 +53,7 @@ public final class JoinState {
 
     /** A {@code shared} join serves many buckets or lookups. Its build side is small and stays in memory, and it has no tails. */
     public JoinState(
-            PhysicalPlan.Join join,
-            Map<RuntimeFilter, BuildKeys> runtimeFilters,
-            boolean shared,
-            OperatorContext context) {
+            PhysicalJoin join, Map<RuntimeFilter, BuildKeys> runtimeFilters, boolean shared, OperatorContext context) {
         this.shared = shared;
         this.join = join;
         this.context = context;

@@ -9,7 +9,8 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.InList;
 import dev.tenon.expression.Literal;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.setting.RuntimeFilterTypes;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -78,7 +79,7 @@ public final class BuildKeys implements Serializable {
 
     /** Notes, while the query is put together, that a node will test them on one of its columns. */
     public void addUser(PhysicalPlan user, Column column) {
-        if (user instanceof PhysicalPlan.Scan scan) {
+        if (user instanceof PhysicalScan scan) {
             addScan(scan.source().rowCount());
             wantsList |= scan.source() instanceof RemoteSource;
             wantsList |= scan.source() instanceof PartitionedSource table

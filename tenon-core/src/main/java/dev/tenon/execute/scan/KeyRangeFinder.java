@@ -19,8 +19,8 @@ import dev.tenon.expression.Literal;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.JoinKey.NullRule;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
@@ -87,7 +87,7 @@ public final class KeyRangeFinder {
                         && rows.column(Layouts.position(key.value(), layout)).isNull(row));
     }
 
-    List<KeyRanges> ofConstants(PhysicalPlan.Values constants) {
+    List<KeyRanges> ofConstants(PhysicalValues constants) {
         List<Vector> columns = IntStream.range(0, layout.size())
                 .mapToObj(column -> Vectors.of(
                         layout.get(column).type(),

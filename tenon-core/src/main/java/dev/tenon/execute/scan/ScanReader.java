@@ -8,8 +8,8 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.vector.Batch;
@@ -37,7 +37,7 @@ public final class ScanReader implements Source.Reader {
 
     /** {@code readers} makes one of the given fields, for the splits. */
     ScanReader(
-            PhysicalPlan.Scan scan,
+            PhysicalScan scan,
             Map<RuntimeFilter, BuildKeys> runtimeFilters,
             List<? extends Split> splits,
             BiFunction<List<Integer>, Reservation, TableReader> readers,

@@ -19,11 +19,12 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.plan.IndexProbe;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.ValueRange;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table with one split per morsel, leaving out the tablets and splits in which no row can pass the filters. */
 public final class TableScan implements Source {
-    private final PhysicalPlan.Scan scan;
+    private final PhysicalScan scan;
     private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
     private final OperatorContext context;
     private final TableSource source;
@@ -44,7 +45,7 @@ public final class TableScan implements Source {
 
     /** Made once the runtime filters have been. It reads one bucket, or {@link Tablet#ANY}. */
     public TableScan(
-            PhysicalPlan.Scan scan, Map<RuntimeFilter, BuildKeys> runtimeFilters, int bucket, OperatorContext context) {
+            PhysicalScan scan, Map<RuntimeFilter, BuildKeys> runtimeFilters, int bucket, OperatorContext context) {
         this.scan = scan;
         this.runtimeFilters = runtimeFilters;
         this.context = context;

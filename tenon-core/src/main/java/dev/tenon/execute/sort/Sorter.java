@@ -4,20 +4,21 @@ import dev.tenon.execute.pipeline.HeldRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.spill.ChunkStore;
+import java.io.Writer;
 
 /** ORDER BY, with its LIMIT: a sink for the rows, then {@link #sort}. */
 public final class Sorter implements Sink {
     /** With a greater limit, the repeated sorts of {@link TopRows} cost more than they save. */
     private static final int MAX_TOP_ROWS = 1 << 17;
 
-    private final PhysicalPlan.Sort sort;
+    private final PhysicalSort sort;
     private final OperatorContext context;
     private final ChunkStore store;
     private final RowCollector collector;
 
-    public Sorter(PhysicalPlan.Sort sort, OperatorContext context) {
+    public Sorter(PhysicalSort sort, OperatorContext context) {
         this.sort = sort;
         this.context = context;
         this.store = context.newStore("a sort");

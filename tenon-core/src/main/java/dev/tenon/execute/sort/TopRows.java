@@ -5,7 +5,7 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
@@ -33,7 +33,7 @@ final class TopRows implements Sink.Writer {
     /** The leading word of the Nth row so far. */
     private long boundary = -1;
 
-    TopRows(PhysicalPlan.Sort sort, int wanted, Sink.Writer survivors, OperatorContext context) {
+    TopRows(PhysicalSort sort, int wanted, Sink.Writer survivors, OperatorContext context) {
         this.types = Layouts.types(sort.columns());
         this.keys = SortKeys.of(sort.keys(), sort.columns());
         this.wanted = wanted;

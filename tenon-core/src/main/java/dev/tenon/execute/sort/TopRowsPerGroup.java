@@ -5,8 +5,8 @@ import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Rows;
@@ -24,7 +24,7 @@ public final class TopRowsPerGroup implements Sink.Writer {
     /** Fewer rows are not worth a second look. */
     private static final int MIN_ROWS_TO_REVIEW = 1 << 14;
 
-    private final PhysicalPlan.Window window;
+    private final PhysicalWindow window;
     private final Sink.Writer survivors;
     private final OperatorContext context;
     private final Reservation memory;
@@ -44,7 +44,7 @@ public final class TopRowsPerGroup implements Sink.Writer {
 
     private record Candidates(Batch rows, int[] groups, long[] words) {}
 
-    private TopRowsPerGroup(PhysicalPlan.Window window, Sink.Writer survivors, OperatorContext context) {
+    private TopRowsPerGroup(PhysicalWindow window, Sink.Writer survivors, OperatorContext context) {
         this.window = window;
         this.survivors = survivors;
         this.context = context;
@@ -57,10 +57,8 @@ public final class TopRowsPerGroup implements Sink.Writer {
     }
 
     /** The sink itself, if the window wants all rows. */
-    public static Sink before(Sink sink, PhysicalPlan.Window window, OperatorContext context) {
-        return window.top() == LogicalPlan.Limit.ALL
-                ? sink
-                : () -> new TopRowsPerGroup(window, sink.newWriter(), context);
+    public static Sink before(Sink sink, PhysicalWindow window, OperatorContext context) {
+        return window.top() == LogicalLimit.ALL ? sink : () -> new TopRowsPerGroup(window, sink.newWriter(), context);
     }
 
     @Override

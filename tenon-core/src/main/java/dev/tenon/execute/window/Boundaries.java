@@ -6,7 +6,7 @@ import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Equality;
 import dev.tenon.vector.Keys;
@@ -20,7 +20,7 @@ record Boundaries(BitSet partitions, BitSet peers) {
     /** A multiple of 64, as a morsel's length is, so that no two threads write to one word. */
     private static final int ROWS_PER_STEP = 2048;
 
-    static Boundaries of(PhysicalPlan.Window window, NumberedRows sorted, Reservation memory, Parallel parallel) {
+    static Boundaries of(PhysicalWindow window, NumberedRows sorted, Reservation memory, Parallel parallel) {
         int words = sorted.size() / Long.SIZE + 1;
         memory.grow(2L * Long.BYTES * words);
         long[] partitions = new long[words];
@@ -43,7 +43,7 @@ record Boundaries(BitSet partitions, BitSet peers) {
     }
 
     private static void compareWithNext(
-            PhysicalPlan.Window window, Column key, Batch rows, boolean[] equal, Scratch scratch) {
+            PhysicalWindow window, Column key, Batch rows, boolean[] equal, Scratch scratch) {
         Vector values = Keys.canonical(
                 key.type(), rows.column(Layouts.position(key, window.input().columns())), scratch);
         int pairs = rows.size() - 1;

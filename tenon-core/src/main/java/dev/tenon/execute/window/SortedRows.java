@@ -7,14 +7,14 @@ import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Projector;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
 /** A window's rows in their order, with all that its functions need to read any of them. Shared by threads. */
-record SortedRows(PhysicalPlan.Window window, NumberedRows rows, Boundaries boundaries, OperatorContext context) {
+record SortedRows(PhysicalWindow window, NumberedRows rows, Boundaries boundaries, OperatorContext context) {
     /** How many rows a function reads, or works out, at once. A multiple of 64, so that threads flag rows in words of their own. */
     static final int STEP = 2048;
 

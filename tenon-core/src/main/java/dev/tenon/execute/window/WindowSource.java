@@ -10,8 +10,8 @@ import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.sort.ExternalSort;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * partitions that start within a range of positions, so threads share no state.
  */
 public final class WindowSource implements Source {
-    private final PhysicalPlan.Window window;
+    private final PhysicalWindow window;
     private final List<Column> layout;
     private final OperatorContext context;
     private final Reservation memory;
@@ -36,7 +36,7 @@ public final class WindowSource implements Source {
     private Boundaries boundaries = new Boundaries(new BitSet(), new BitSet());
     private Supplier<List<WindowFunction>> newFunctions = List::of;
 
-    public WindowSource(PhysicalPlan.Window window, OperatorContext context) {
+    public WindowSource(PhysicalWindow window, OperatorContext context) {
         this.window = window;
         this.layout = window.input().columns();
         this.context = context;

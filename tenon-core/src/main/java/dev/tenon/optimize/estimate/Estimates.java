@@ -19,6 +19,18 @@ public final class Estimates {
         return new Estimate(count, column -> Optional.empty());
     }
 
+    /** A relation without statistics, in which every column is assumed to be unique and never NULL. */
+    public static Estimate allDistinct(List<Column> columns, double rows) {
+        ColumnEstimate unique = new ColumnEstimate(
+                rows,
+                rows,
+                0,
+                Double.NaN,
+                Double.NaN,
+                List.of(new ColumnEstimate.Origin(columns.get(0).id(), rows)));
+        return new Estimate(rows, column -> columns.contains(column) ? Optional.of(unique) : Optional.empty());
+    }
+
     public static Estimate filter(Estimate input, List<Expression> conditions) {
         return conditions.isEmpty() ? input : filter(input, conditions, Selectivity.of(conditions, input));
     }

@@ -16,8 +16,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Selector;
 import dev.tenon.function.Environment;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Scan;
+import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
@@ -49,14 +48,14 @@ public final class ScanEstimates {
     private final double rows;
     private @Nullable TableSample sample;
 
-    private ScanEstimates(Scan scan, Environment environment) {
+    private ScanEstimates(LogicalScan scan, Environment environment) {
         this.source = scan.source();
         this.fields = Lists.zip(scan.columns(), scan.fields());
         this.environment = environment;
         this.rows = (double) source.rowCount();
     }
 
-    public static Estimate of(LogicalPlan.Scan scan, List<Expression> filters, Environment environment) {
+    public static Estimate of(LogicalScan scan, List<Expression> filters, Environment environment) {
         ScanEstimates table = new ScanEstimates(scan, environment);
         Estimate whole = new Estimate(
                 table.rows,

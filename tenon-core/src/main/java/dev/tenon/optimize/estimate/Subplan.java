@@ -3,7 +3,8 @@ package dev.tenon.optimize.estimate;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalProject;
 import java.util.Collection;
 import java.util.List;
 
@@ -22,6 +23,6 @@ public record Subplan(PhysicalPlan plan, Estimate estimate, double cost) {
     public PhysicalPlan selecting(List<Column> columns) {
         return plan.columns().equals(columns)
                 ? plan
-                : new PhysicalPlan.Project(plan, Lists.map(columns, Assignment::keep), plan.rows());
+                : new PhysicalProject(plan, Lists.map(columns, Assignment::keep), plan.rows());
     }
 }

@@ -12,19 +12,20 @@ import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Aggregate;
-import dev.tenon.plan.PhysicalPlan.Expand;
-import dev.tenon.plan.PhysicalPlan.Filter;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Project;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlan.Sort;
-import dev.tenon.plan.PhysicalPlan.UnionAll;
-import dev.tenon.plan.PhysicalPlan.Window;
-import dev.tenon.plan.PhysicalPlan.With;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalDistribute;
+import dev.tenon.plan.physical.PhysicalExpand;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalWindow;
+import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.setting.RuntimeFilterMode;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -110,10 +111,9 @@ public final class RuntimeFilterPlacement {
     }
 
     private static boolean reachesScan(PhysicalPlan plan, List<Route> routes) {
-        List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
+        List<PhysicalPlan> inputs = plan.inputs();
         return !routes.isEmpty()
-                && (plan instanceof Scan
-                        || plan instanceof PhysicalPlan.SharedScan
+                && (plan instanceof PhysicalPlan.NamedLeaf
                         || IntStream.range(0, inputs.size())
                                 .anyMatch(index -> reachesScan(inputs.get(index), descend(plan, index, routes))));
     }
@@ -122,36 +122,30 @@ public final class RuntimeFilterPlacement {
         List<RuntimeFilter> filters = Lists.union(
                 PhysicalPlans.filtersUsed(plan),
                 Lists.map(routes, route -> new RuntimeFilter(route.id(), route.column())));
-        if (plan instanceof Scan scan) {
-            return scan.using(filters);
-        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
-            return new PhysicalPlan.SharedScan(
-                    scan.id(), scan.alias(), scan.columns(), scan.sources(), filters, scan.rows());
-        } else if (plan instanceof With with) {
+        if (plan instanceof PhysicalPlan.NamedLeaf leaf) {
+            return leaf.withRuntimeFilters(filters);
+        } else if (plan instanceof PhysicalWith with) {
             PhysicalPlan body = place(with.body(), routes);
-            return PhysicalPlans.withInputs(
-                    with, List.of(place(with.definition(), intoDefinition(with.id(), body, routes)), body));
-        } else if (plan instanceof Join join) {
+            return with.withInputs(List.of(place(with.definition(), intoDefinition(with.id(), body, routes)), body));
+        } else if (plan instanceof PhysicalJoin join) {
             return placeAtJoin(join, routes);
         }
-        List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
-        return PhysicalPlans.withInputs(
-                plan,
-                IntStream.range(0, inputs.size())
-                        .mapToObj(index -> place(inputs.get(index), descend(plan, index, routes)))
-                        .toList());
+        List<PhysicalPlan> inputs = plan.inputs();
+        return plan.withInputs(IntStream.range(0, inputs.size())
+                .mapToObj(index -> place(inputs.get(index), descend(plan, index, routes)))
+                .toList());
     }
 
     /** Those filters from above a definition that reach its only reader. */
     private static List<Route> intoDefinition(int id, PhysicalPlan body, List<Route> routes) {
-        List<PhysicalPlan.SharedScan> readers = new ArrayList<>();
+        List<PhysicalSharedScan> readers = new ArrayList<>();
         if (!routes.isEmpty()) {
             collectReaders(id, body, readers);
         }
         if (readers.size() != 1) {
             return List.of();
         }
-        PhysicalPlan.SharedScan reader = readers.get(0);
+        PhysicalSharedScan reader = readers.get(0);
         return reader.runtimeFilters().stream()
                 .filter(filter -> routes.stream().anyMatch(route -> route.id() == filter.id()))
                 .map(filter -> new Route(
@@ -159,14 +153,14 @@ public final class RuntimeFilterPlacement {
                 .toList();
     }
 
-    private static void collectReaders(int id, PhysicalPlan plan, List<PhysicalPlan.SharedScan> readers) {
-        if (plan instanceof PhysicalPlan.SharedScan scan && scan.id() == id) {
+    private static void collectReaders(int id, PhysicalPlan plan, List<PhysicalSharedScan> readers) {
+        if (plan instanceof PhysicalSharedScan scan && scan.id() == id) {
             readers.add(scan);
         }
-        PhysicalPlans.inputs(plan).forEach(input -> collectReaders(id, input, readers));
+        plan.inputs().forEach(input -> collectReaders(id, input, readers));
     }
 
-    private PhysicalPlan placeAtJoin(Join join, List<Route> routes) {
+    private PhysicalPlan placeAtJoin(PhysicalJoin join, List<Route> routes) {
         List<RuntimeFilter> made = new ArrayList<>(join.runtimeFilters());
         List<Route> own = new ArrayList<>();
         for (JoinKey key : join.keys()) {
@@ -180,8 +174,8 @@ public final class RuntimeFilterPlacement {
                 own.add(new Route(id, key.probe(), false, join.isColocated()));
             }
         }
-        return join.making(List.copyOf(made))
-                .over(
+        return join.withRuntimeFilters(List.copyOf(made))
+                .withInputs(
                         place(join.probe(), Lists.concat(own, descend(join, 0, routes))),
                         place(join.build(), descend(join, 1, routes)));
     }
@@ -196,7 +190,7 @@ public final class RuntimeFilterPlacement {
         IdentityHashMap<PhysicalPlan, EquivalenceClasses> equalities = new IdentityHashMap<>();
         for (Route route : routes) {
             Route passed = new Route(route.id(), route.column(), route.guarding() || canFail, route.ofOneBucket());
-            List<Column> sources = node instanceof Join join
+            List<Column> sources = node instanceof PhysicalJoin join
                     ? sourcesInJoin(join, input == 0, route, equalities)
                     : sources(node, input, route.column());
             sources.forEach(source -> next.add(passed.to(source)));
@@ -205,21 +199,23 @@ public final class RuntimeFilterPlacement {
     }
 
     private static List<Column> sources(PhysicalPlan node, int input, Column column) {
-        if (node instanceof Project project) {
+        if (node instanceof PhysicalProject project) {
             Expression value =
                     project.assignments().get(project.columns().indexOf(column)).value();
             return filteredColumn(value).stream().toList();
-        } else if (node instanceof UnionAll union) {
+        } else if (node instanceof PhysicalUnionAll union) {
             return List.of(
                     union.inputs().get(input).columns().get(union.columns().indexOf(column)));
         }
-        boolean passes = node instanceof Filter
-                || node instanceof PhysicalPlan.Distribute
-                || (node instanceof Aggregate aggregate && aggregate.keys().contains(column))
-                || (node instanceof Window window && window.partition().contains(column))
-                || (node instanceof Expand expand && expand.input().columns().contains(column))
-                || (node instanceof Sort sort && sort.offset() == 0 && sort.count() == Long.MAX_VALUE)
-                || (node instanceof With && input == 1);
+        boolean passes = node instanceof PhysicalFilter
+                || node instanceof PhysicalDistribute
+                || (node instanceof PhysicalAggregate aggregate
+                        && aggregate.keys().contains(column))
+                || (node instanceof PhysicalWindow window && window.partition().contains(column))
+                || (node instanceof PhysicalExpand expand
+                        && expand.input().columns().contains(column))
+                || (node instanceof PhysicalSort sort && sort.offset() == 0 && sort.count() == Long.MAX_VALUE)
+                || (node instanceof PhysicalWith && input == 1);
         return passes ? List.of(column) : List.of();
     }
 
@@ -228,7 +224,10 @@ public final class RuntimeFilterPlacement {
      * match only rows that fail too; but under an outer or anti join that turns those into unmatched rows.
      */
     private static List<Column> sourcesInJoin(
-            Join join, boolean intoProbe, Route route, IdentityHashMap<PhysicalPlan, EquivalenceClasses> equalities) {
+            PhysicalJoin join,
+            boolean intoProbe,
+            Route route,
+            IdentityHashMap<PhysicalPlan, EquivalenceClasses> equalities) {
         boolean ofProbe = join.probe().columns().contains(route.column());
         if ((ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column()))
                 || (route.ofOneBucket() && !intoProbe && !join.isColocated())) {
@@ -251,21 +250,21 @@ public final class RuntimeFilterPlacement {
     }
 
     /** Taking a row from the build side of an ASOF join would make another the nearest. */
-    private static boolean mayThinBuildSide(Join join, Column column) {
+    private static boolean mayThinBuildSide(PhysicalJoin join, Column column) {
         return !join.kind().padsRight()
                 && join.algorithm() != JoinAlgorithm.ASOF
                 && join.build().columns().contains(column);
     }
     /** The columns that the inner joins at the top of a plan have made equal in all its rows. */
     private static EquivalenceClasses collectEqualities(PhysicalPlan plan, EquivalenceClasses equal) {
-        if (plan instanceof Join join) {
+        if (plan instanceof PhysicalJoin join) {
             if (join.kind() == JoinKind.INNER) {
                 join.keys().forEach(key -> equal.add(key.probe(), key.build()));
             }
             // A padded side's columns are all NULL together, so they stay alike.
-            PhysicalPlans.inputs(join).forEach(input -> collectEqualities(input, equal));
-        } else if (plan instanceof Filter || plan instanceof Project) {
-            collectEqualities(PhysicalPlans.inputs(plan).get(0), equal);
+            join.inputs().forEach(input -> collectEqualities(input, equal));
+        } else if (plan instanceof PhysicalFilter || plan instanceof PhysicalProject) {
+            collectEqualities(plan.inputs().get(0), equal);
         }
         return equal;
     }
@@ -275,7 +274,7 @@ public final class RuntimeFilterPlacement {
     }
 
     private static boolean canFail(PhysicalPlan node) {
-        return (node instanceof Join join && join.kind() == JoinKind.SINGLE)
-                || PhysicalPlans.expressions(node).stream().anyMatch(Conditions::needsGuard);
+        return (node instanceof PhysicalJoin join && join.kind() == JoinKind.SINGLE)
+                || node.expressions().stream().anyMatch(Conditions::needsGuard);
     }
 }

@@ -10,11 +10,10 @@ import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlans;
 import dev.tenon.plan.Placement;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.setting.Settings;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -58,12 +57,12 @@ public final class Colocation {
     }
 
     private Placed place(PhysicalPlan plan) {
-        if (plan instanceof Scan scan) {
+        if (plan instanceof PhysicalScan scan) {
             return new Placed(scan, bucketsOf(scan));
         }
-        List<Placed> inputs = Lists.map(PhysicalPlans.inputs(plan), this::place);
-        PhysicalPlan node = PhysicalPlans.withInputs(plan, Lists.map(inputs, Placed::plan));
-        if (node instanceof Join join) {
+        List<Placed> inputs = Lists.map(plan.inputs(), this::place);
+        PhysicalPlan node = plan.withInputs(Lists.map(inputs, Placed::plan));
+        if (node instanceof PhysicalJoin join) {
             return place(join, inputs.get(0).buckets(), inputs.get(1).buckets());
         }
         Buckets below = inputs.size() == 1 ? inputs.get(0).buckets() : null;
@@ -77,7 +76,7 @@ public final class Colocation {
                                 .orElse(null));
     }
 
-    private static @Nullable Buckets bucketsOf(Scan scan) {
+    private static @Nullable Buckets bucketsOf(PhysicalScan scan) {
         return bucketedTables(scan)
                 .findFirst()
                 .map(table ->
@@ -85,7 +84,7 @@ public final class Colocation {
                 .orElse(null);
     }
 
-    private Placed place(Join join, @Nullable Buckets probe, @Nullable Buckets build) {
+    private Placed place(PhysicalJoin join, @Nullable Buckets probe, @Nullable Buckets build) {
         String obstacle = obstacle(join, probe, build);
         List<Placement.Wish> wishes = join.placement().wishes();
         if (!settings.plansForCluster()) {
@@ -99,11 +98,11 @@ public final class Colocation {
             boolean expected = forced == JoinDistribution.COLOCATE
                     || bucketedTables(join).findAny().isPresent();
             return new Placed(
-                    join.placed(new Placement(JoinDistribution.NONE, expected ? obstacle : "", notes, wishes)),
+                    join.withPlacement(new Placement(JoinDistribution.NONE, expected ? obstacle : "", notes, wishes)),
                     probe != null && Streaming.passesThrough(join, settings) ? probe : null);
         }
         return new Placed(
-                join.placed(new Placement(JoinDistribution.COLOCATE, "", notes, wishes)),
+                join.withPlacement(new Placement(JoinDistribution.COLOCATE, "", notes, wishes)),
                 new Buckets(probe.table(), probe.columns().joined(join.kind(), build.columns())));
     }
 
@@ -117,7 +116,7 @@ public final class Colocation {
     }
 
     /** Empty if there is none. */
-    private static String obstacle(Join join, @Nullable Buckets probe, @Nullable Buckets build) {
+    private static String obstacle(PhysicalJoin join, @Nullable Buckets probe, @Nullable Buckets build) {
         if (join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP) {
             return "it looks up its keys in an index";
         } else if (probe == null || build == null) {
@@ -150,10 +149,10 @@ public final class Colocation {
     }
 
     private static Stream<TableDefinition> bucketedTables(PhysicalPlan plan) {
-        return plan instanceof Scan scan
+        return plan instanceof PhysicalScan scan
                         && scan.source() instanceof PartitionedSource table
                         && table.layout().bucketing().isHashed()
                 ? Stream.of(table.definition())
-                : PhysicalPlans.inputs(plan).stream().flatMap(Colocation::bucketedTables);
+                : plan.inputs().stream().flatMap(Colocation::bucketedTables);
     }
 }

@@ -7,7 +7,12 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalWindow;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -29,7 +34,7 @@ public record HashedColumns(List<Set<Column>> columns) {
         return new HashedColumns(Lists.map(keys, Set::of));
     }
 
-    public static HashedColumns of(PhysicalPlan.Scan scan, Bucketing bucketing) {
+    public static HashedColumns of(PhysicalScan scan, Bucketing bucketing) {
         return new HashedColumns(Lists.map(
                 bucketing.fields(),
                 field -> Set.copyOf(Lists.filter(
@@ -43,16 +48,16 @@ public record HashedColumns(List<Set<Column>> columns) {
 
     /** What is left after a node with one input, if that can run on each place alone. */
     public Optional<HashedColumns> through(PhysicalPlan node) {
-        if (node instanceof PhysicalPlan.Project project) {
+        if (node instanceof PhysicalProject project) {
             return Optional.of(map(position -> project.assignments().stream()
                     .filter(assignment -> RuntimeFilterPlacement.filteredColumn(assignment.value())
                             .filter(columns.get(position)::contains)
                             .isPresent())
                     .map(Assignment::column)));
         }
-        boolean keeps = node instanceof PhysicalPlan.Filter
-                || (node instanceof PhysicalPlan.Aggregate aggregate && areAmong(aggregate.keys()))
-                || (node instanceof PhysicalPlan.Window window && areAmong(window.partition()));
+        boolean keeps = node instanceof PhysicalFilter
+                || (node instanceof PhysicalAggregate aggregate && areAmong(aggregate.keys()))
+                || (node instanceof PhysicalWindow window && areAmong(window.partition()));
         return keeps ? Optional.of(this) : Optional.empty();
     }
 

@@ -20,8 +20,10 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -139,7 +141,7 @@ public final class JoinPlanner {
                         .plan();
                 JoinTree grouped = eager.apply(
                         placement,
-                        new PhysicalPlan.Aggregate(
+                        new PhysicalAggregate(
                                 rows,
                                 placement.keys(),
                                 List.copyOf(split.partial()),
@@ -159,7 +161,7 @@ public final class JoinPlanner {
             return results.stream().noneMatch(Assignment::isNew)
                     ? new Subplan(joins, chosen.estimate(), transfer.cost())
                     : new Subplan(
-                            new PhysicalPlan.Project(joins, results, joins.rows()),
+                            new PhysicalProject(joins, results, joins.rows()),
                             Estimates.project(chosen.estimate(), results),
                             transfer.cost());
         }

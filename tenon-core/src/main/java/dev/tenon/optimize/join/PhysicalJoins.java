@@ -22,8 +22,11 @@ import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.Mark;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.Placement;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalProject;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -52,7 +55,7 @@ final class PhysicalJoins {
         PhysicalPlan join = join(node, with(needed, node.filters()));
         return node.filters().isEmpty()
                 ? join
-                : new PhysicalPlan.Filter(
+                : new PhysicalFilter(
                         join, Expressions.and(node.filters()), node.estimate().rows());
     }
 
@@ -76,7 +79,7 @@ final class PhysicalJoins {
         outputs.addAll(node.kind().outputsRight() ? build.input.columns() : List.of());
         outputs.addAll(mark == null ? List.of() : List.of(mark.column()));
         Set<Column> held = with(needed, Lists.concat(method.residual(), method.test()));
-        return new PhysicalPlan.Join(
+        return new PhysicalJoin(
                 method.algorithm(),
                 node.kind(),
                 probe.plan(held),
@@ -140,7 +143,7 @@ final class PhysicalJoins {
                     Nodes.assign(List.copyOf(keys.values()), List.copyOf(keys.keySet())));
             return Lists.map(assignments, Assignment::column).equals(input.columns())
                     ? input
-                    : new PhysicalPlan.Project(input, assignments, input.rows());
+                    : new PhysicalProject(input, assignments, input.rows());
         }
     }
 }

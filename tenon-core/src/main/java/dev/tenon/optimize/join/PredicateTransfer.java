@@ -14,8 +14,10 @@ import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.join.graph.KeyChannels;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.setting.PredicateTransferMode;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -187,9 +189,9 @@ final class PredicateTransfer {
             String name = JoinDecisions.tables(hold.leaf().subplan().plan());
             plans.put(
                     hold.leaf().relations(),
-                    new PhysicalPlan.SharedScan(id, name, rows.columns(), rows.columns(), List.of(), rows.rows()));
+                    new PhysicalSharedScan(id, name, rows.columns(), rows.columns(), List.of(), rows.rows()));
             around = around.compose(
-                    body -> new PhysicalPlan.With(id, name, rows, List.copyOf(filters.values()), body, body.rows()));
+                    body -> new PhysicalWith(id, name, rows, List.copyOf(filters.values()), body, body.rows()));
         }
         return new Result(replaceLeaves(tree, plans), cost(schedule), around::apply);
     }

@@ -1,7 +1,9 @@
 package dev.tenon.optimize.rewrite;
 
 import dev.tenon.optimize.tree.Plans;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalDistribute;
+import dev.tenon.plan.logical.LogicalPlan;
 import java.util.List;
 
 /** Takes out DISTRIBUTE BY where there is nowhere to send rows: on one machine, and in a subquery that becomes a join. */
@@ -9,15 +11,14 @@ public final class DropDistributeBy {
     private DropDistributeBy() {}
 
     public static LogicalPlan everywhere(LogicalPlan plan) {
-        return Plans.rewrite(
-                plan, node -> node instanceof LogicalPlan.Distribute distribute ? distribute.input() : node);
+        return Plans.rewrite(plan, node -> node instanceof LogicalDistribute distribute ? distribute.input() : node);
     }
 
     public static LogicalPlan inSubqueries(LogicalPlan plan) {
         return Plans.rewrite(
                 plan,
-                node -> node instanceof LogicalPlan.DependentJoin join
-                        ? Plans.withInputs(join, List.of(join.left(), everywhere(join.right())))
+                node -> node instanceof LogicalDependentJoin join
+                        ? join.withInputs(List.of(join.left(), everywhere(join.right())))
                         : node);
     }
 }

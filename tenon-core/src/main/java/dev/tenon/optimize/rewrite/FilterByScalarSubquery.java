@@ -17,12 +17,12 @@ import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.SharedScan;
-import dev.tenon.plan.LogicalPlan.With;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.type.Type;
 import java.util.List;
 
@@ -46,20 +46,22 @@ public record FilterByScalarSubquery(ColumnFactory columns) {
     public LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(
                 plan,
-                node -> node instanceof Filter filter && filter.input() instanceof Join single && suits(single)
+                node -> node instanceof LogicalFilter filter
+                                && filter.input() instanceof LogicalJoin single
+                                && suits(single)
                         ? rewrite(filter, single)
                         : node);
     }
 
-    private static boolean suits(Join single) {
+    private static boolean suits(LogicalJoin single) {
         return single.kind() == JoinKind.SINGLE
                 && single.condition().equals(Literal.TRUE)
-                && single.left() instanceof Join joins
+                && single.left() instanceof LogicalJoin joins
                 && joins.kind() == JoinKind.INNER
                 && !joins.fixedOrder();
     }
 
-    private LogicalPlan rewrite(Filter filter, Join single) {
+    private LogicalPlan rewrite(LogicalFilter filter, LogicalJoin single) {
         List<Column> values = single.right().columns();
         List<Expression> tests = Lists.filter(
                 conjuncts(filter.condition()),
@@ -71,11 +73,11 @@ public record FilterByScalarSubquery(ColumnFactory columns) {
         List<Column> shared = Lists.map(values, columns::copy);
         LogicalPlan thinned =
                 thin(single.left(), read(id, Lists.map(values, columns::copy), shared), Expressions.and(tests), values);
-        return new With(
+        return new LogicalWith(
                 id,
                 NAME,
                 NodeMapper.renameInTree(single.right(), Lists.zip(values, shared)),
-                new Filter(Plans.withInputs(single, List.of(thinned, read(id, values, shared))), filter.condition()));
+                new LogicalFilter(single.withInputs(List.of(thinned, read(id, values, shared))), filter.condition()));
     }
 
     /** The test calls the subquery's columns {@code values}. */
@@ -85,7 +87,7 @@ public record FilterByScalarSubquery(ColumnFactory columns) {
                 subquery.columns(),
                 each -> new AggregateCall(
                         columns.copy(each), AggregateFunction.ANY_VALUE, List.of(each), false, Literal.TRUE));
-        LogicalPlan summary = new Aggregate(
+        LogicalPlan summary = new LogicalAggregate(
                 subquery,
                 List.of(),
                 Lists.concat(
@@ -94,10 +96,10 @@ public record FilterByScalarSubquery(ColumnFactory columns) {
         Expression mayMatter = Expressions.or(List.of(
                 new Comparison(Comparison.Operator.GREATER, count, new Literal(Type.BIGINT, 1L)),
                 Expressions.substitute(test, Lists.zip(values, Lists.map(picks, AggregateCall::column)))));
-        return Nodes.select(new Join(JoinKind.INNER, rows, summary, mayMatter), rows.columns());
+        return Nodes.select(new LogicalJoin(JoinKind.INNER, rows, summary, mayMatter), rows.columns());
     }
 
     private LogicalPlan read(int id, List<Column> own, List<Column> sources) {
-        return new SharedScan(id, new Alias(NAME, columns.nextId()), own, sources);
+        return new LogicalSharedScan(id, new Alias(NAME, columns.nextId()), own, sources);
     }
 }

@@ -11,10 +11,11 @@ import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalScan;
 import java.util.List;
 import java.util.Set;
 
@@ -40,24 +41,22 @@ public final class FilterNullKeys {
     private FilterNullKeys() {}
 
     public static LogicalPlan apply(LogicalPlan plan) {
-        return Plans.rewrite(plan, node -> node instanceof Join join ? filter(join) : node);
+        return Plans.rewrite(plan, node -> node instanceof LogicalJoin join ? filter(join) : node);
     }
 
-    private static LogicalPlan filter(Join join) {
+    private static LogicalPlan filter(LogicalJoin join) {
         List<EquiCondition> keys = Lists.filter(
                 EquiCondition.among(
                         Expressions.conjuncts(join.condition()),
                         Set.copyOf(join.left().columns())::contains),
                 key -> !key.matchesNull());
-        return Plans.withInputs(
-                join,
-                List.of(
-                        join.kind().keepsUnmatchedLeft()
-                                ? join.left()
-                                : withoutNulls(join.left(), Lists.map(keys, EquiCondition::left)),
-                        join.kind().keepsUnmatchedRight()
-                                ? join.right()
-                                : withoutNulls(join.right(), Lists.map(keys, EquiCondition::right))));
+        return join.withInputs(List.of(
+                join.kind().keepsUnmatchedLeft()
+                        ? join.left()
+                        : withoutNulls(join.left(), Lists.map(keys, EquiCondition::left)),
+                join.kind().keepsUnmatchedRight()
+                        ? join.right()
+                        : withoutNulls(join.right(), Lists.map(keys, EquiCondition::right))));
     }
 
     private static LogicalPlan withoutNulls(LogicalPlan side, List<Expression> keys) {
@@ -67,18 +66,19 @@ public final class FilterNullKeys {
     }
 
     private static boolean isOftenNull(Column column, LogicalPlan plan) {
-        if (plan instanceof LogicalPlan.Scan scan && scan.columns().contains(column)) {
+        if (plan instanceof LogicalScan scan && scan.columns().contains(column)) {
             TableSource table = scan.source();
             int field = scan.fields().get(scan.columns().indexOf(column));
             return table.rowCount() >= MIN_ROWS
                     && table.range(field).mayHaveNulls()
                     && table.sample().statistics(field).nullShare() >= MIN_NULL_SHARE;
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             return Nodes.definitions(project.assignments()).get(column) instanceof Column source
                     && isOftenNull(source, project.input());
-        } else if (plan instanceof Filter filter) {
+        } else if (plan instanceof LogicalFilter filter) {
             return isOftenNull(column, filter.input()) && !Conditions.rejectsNulls(filter.condition(), List.of(column));
         }
-        return plan instanceof Join join && (isOftenNull(column, join.left()) || isOftenNull(column, join.right()));
+        return plan instanceof LogicalJoin join
+                && (isOftenNull(column, join.left()) || isOftenNull(column, join.right()));
     }
 }

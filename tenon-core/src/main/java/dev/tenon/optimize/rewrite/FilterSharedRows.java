@@ -6,10 +6,10 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalWith;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ final class FilterSharedRows {
     private FilterSharedRows() {}
 
     /** For a body whose conditions have been pushed down. */
-    static List<Expression> conditions(With with, LogicalPlan body) {
+    static List<Expression> conditions(LogicalWith with, LogicalPlan body) {
         List<List<Expression>> demands = new ArrayList<>();
         collect(with.id(), body, List.of(), demands);
         List<Expression> common = new ArrayList<>();
@@ -47,12 +47,13 @@ final class FilterSharedRows {
     }
 
     private static void collect(int id, LogicalPlan plan, List<Expression> above, List<List<Expression>> demands) {
-        if (plan instanceof LogicalPlan.SharedScan scan && scan.id() == id) {
+        if (plan instanceof LogicalSharedScan scan && scan.id() == id) {
             Map<Column, Column> sources = Lists.zip(scan.columns(), scan.sources());
             demands.add(Lists.map(
                     Lists.filter(above, Conditions::isHarmless), term -> Expressions.substitute(term, sources)));
         }
-        List<Expression> own = plan instanceof Filter filter ? Expressions.conjuncts(filter.condition()) : List.of();
-        LogicalPlans.inputs(plan).forEach(input -> collect(id, input, own, demands));
+        List<Expression> own =
+                plan instanceof LogicalFilter filter ? Expressions.conjuncts(filter.condition()) : List.of();
+        plan.inputs().forEach(input -> collect(id, input, own, demands));
     }
 }

@@ -15,15 +15,14 @@ import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquivalenceClasses;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWindow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,27 +81,28 @@ final class ImpliedPredicates {
 
     /** Learns what holds for every row of the plan. */
     private void learn(LogicalPlan plan) {
-        if (plan instanceof Filter filter) {
+        if (plan instanceof LogicalFilter filter) {
             conjuncts(filter.condition()).forEach(this::learn);
             learn(filter.input());
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             for (Assignment assignment : project.assignments()) {
                 if (assignment.isNew() && assignment.value() instanceof Column source) {
                     equal.add(assignment.column(), source);
                 }
             }
             learn(project.input());
-        } else if (plan instanceof Join join) {
+        } else if (plan instanceof LogicalJoin join) {
             learnJoin(join);
-        } else if (plan instanceof Sort
-                || plan instanceof Limit
-                || plan instanceof Window
-                || (plan instanceof Aggregate aggregate && !aggregate.keys().isEmpty())) {
-            learn(LogicalPlans.inputs(plan).get(0));
+        } else if (plan instanceof LogicalSort
+                || plan instanceof LogicalLimit
+                || plan instanceof LogicalWindow
+                || (plan instanceof LogicalAggregate aggregate
+                        && !aggregate.keys().isEmpty())) {
+            learn(plan.inputs().get(0));
         }
     }
 
-    private void learnJoin(Join join) {
+    private void learnJoin(LogicalJoin join) {
         boolean alwaysHasLeft = !join.kind().keepsUnmatchedRight();
         boolean alwaysHasRight = !join.kind().keepsUnmatchedLeft();
         if (alwaysHasLeft) {

@@ -3,11 +3,11 @@ package dev.tenon.optimize.rewrite;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.SharedScan;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalWith;
 import java.util.function.Predicate;
 
 /**
@@ -26,18 +26,19 @@ public final class InlineWith {
     private InlineWith() {}
 
     public static LogicalPlan apply(LogicalPlan plan) {
-        return Plans.rewrite(plan, node -> node instanceof With with ? inline(with) : node);
+        return Plans.rewrite(plan, node -> node instanceof LogicalWith with ? inline(with) : node);
     }
 
-    private static LogicalPlan inline(With with) {
-        Predicate<LogicalPlan> readsIt = node -> node instanceof SharedScan scan && scan.id() == with.id();
+    private static LogicalPlan inline(LogicalWith with) {
+        Predicate<LogicalPlan> readsIt = node -> node instanceof LogicalSharedScan scan && scan.id() == with.id();
         if (Lists.filter(LogicalPlans.nodes(with.body()), readsIt).size() > 1) {
             return with;
         }
         return Plans.rewrite(
                 with.body(),
                 node -> readsIt.test(node)
-                        ? new Project(with.definition(), Nodes.assign(node.columns(), ((SharedScan) node).sources()))
+                        ? new LogicalProject(
+                                with.definition(), Nodes.assign(node.columns(), ((LogicalSharedScan) node).sources()))
                         : node);
     }
 }

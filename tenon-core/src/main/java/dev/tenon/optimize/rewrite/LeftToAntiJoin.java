@@ -14,9 +14,9 @@ import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
 import java.util.List;
 import java.util.Map;
 
@@ -40,14 +40,14 @@ public final class LeftToAntiJoin {
     public LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(
                 plan,
-                node -> node instanceof Filter filter
-                                && filter.input() instanceof Join join
+                node -> node instanceof LogicalFilter filter
+                                && filter.input() instanceof LogicalJoin join
                                 && (join.kind() == JoinKind.LEFT || join.kind() == JoinKind.RIGHT)
                         ? convert(filter, join)
                         : node);
     }
 
-    private LogicalPlan convert(Filter filter, Join join) {
+    private LogicalPlan convert(LogicalFilter filter, LogicalJoin join) {
         boolean isLeft = join.kind() == JoinKind.LEFT;
         LogicalPlan padded = isLeft ? join.right() : join.left();
         List<Expression> terms = Expressions.conjuncts(filter.condition());

@@ -16,14 +16,13 @@ import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.Expand;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,17 +53,17 @@ public final class LowerDistinctAggregates {
 
     public LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(plan, node -> {
-            if (node instanceof Aggregate aggregate) {
+            if (node instanceof LogicalAggregate aggregate) {
                 List<AggregateCall> calls =
                         Lists.map(aggregate.aggregates(), LowerDistinctAggregates::withoutIdleDistinct);
-                Aggregate simplified = new Aggregate(aggregate.input(), aggregate.keys(), calls);
+                LogicalAggregate simplified = new LogicalAggregate(aggregate.input(), aggregate.keys(), calls);
                 return calls.stream().anyMatch(AggregateCall::distinct) ? lower(simplified) : simplified;
             }
-            return node instanceof Window window ? lower(window) : node;
+            return node instanceof LogicalWindow window ? lower(window) : node;
         });
     }
 
-    private LogicalPlan lower(Aggregate aggregate) {
+    private LogicalPlan lower(LogicalAggregate aggregate) {
         Map<Expression, Column> arguments = new LinkedHashMap<>();
         Column plain = columns.create("plain", Type.BOOLEAN);
         List<AggregateCall> first = new ArrayList<>();
@@ -89,19 +88,18 @@ public final class LowerDistinctAggregates {
         if (!first.isEmpty()) {
             copies = Lists.concat(copies, List.of(new Assignment(plain, Literal.TRUE)));
         }
-        Set<Column> read =
-                columnsOf(LogicalPlans.expressions(new Aggregate(aggregate.input(), aggregate.keys(), first)));
+        Set<Column> read = columnsOf(new LogicalAggregate(aggregate.input(), aggregate.keys(), first).expressions());
         LogicalPlan expanded =
                 expand(aggregate.input(), Lists.filter(aggregate.input().columns(), read::contains), copies);
         List<Column> keys = Lists.concat(aggregate.keys(), Lists.map(copies, Assignment::column));
-        LogicalPlan deduplicated = new Aggregate(expanded, keys, List.copyOf(first));
-        return Nodes.extend(new Aggregate(deduplicated, aggregate.keys(), List.copyOf(second)), counts);
+        LogicalPlan deduplicated = new LogicalAggregate(expanded, keys, List.copyOf(first));
+        return Nodes.extend(new LogicalAggregate(deduplicated, aggregate.keys(), List.copyOf(second)), counts);
     }
 
     /** One copy of each row per assignment, in which the other assignments' columns are NULL. */
     private static LogicalPlan expand(LogicalPlan input, List<Column> kept, List<Assignment> copies) {
         if (copies.size() == 1) {
-            return new Project(input, Lists.concat(Lists.map(kept, Assignment::keep), copies));
+            return new LogicalProject(input, Lists.concat(Lists.map(kept, Assignment::keep), copies));
         }
         List<List<Expression>> projections = Lists.map(
                 copies,
@@ -112,10 +110,10 @@ public final class LowerDistinctAggregates {
                                 other -> other.equals(copy)
                                         ? other.value()
                                         : Literal.nullOf(other.column().type()))));
-        return new Expand(input, Lists.concat(kept, Lists.map(copies, Assignment::column)), projections);
+        return new LogicalExpand(input, Lists.concat(kept, Lists.map(copies, Assignment::column)), projections);
     }
 
-    private LogicalPlan lower(Window window) {
+    private LogicalPlan lower(LogicalWindow window) {
         LogicalPlan input = window.input();
         List<WindowCall> others = new ArrayList<>();
         for (WindowCall call : window.calls()) {
@@ -125,10 +123,12 @@ public final class LowerDistinctAggregates {
                 others.add(call);
             }
         }
-        return others.isEmpty() ? input : new Window(input, window.partition(), window.order(), List.copyOf(others));
+        return others.isEmpty()
+                ? input
+                : new LogicalWindow(input, window.partition(), window.order(), List.copyOf(others));
     }
 
-    private LogicalPlan overFirstOccurrences(LogicalPlan input, Window window, WindowCall.Aggregating over) {
+    private LogicalPlan overFirstOccurrences(LogicalPlan input, LogicalWindow window, WindowCall.Aggregating over) {
         AggregateCall call = over.aggregate();
         Expression value = filteredArgument(call);
         Column argument = columnFor(value);
@@ -144,7 +144,8 @@ public final class LowerDistinctAggregates {
         List<SortKey> order = over.frame().unit() == Frames.Unit.ROWS
                 ? Lists.concat(window.order(), List.of(new SortKey(occurrence, false, false)))
                 : window.order();
-        return new Window(numbered, window.partition(), order, List.of(new WindowCall.Aggregating(once, over.frame())));
+        return new LogicalWindow(
+                numbered, window.partition(), order, List.of(new WindowCall.Aggregating(once, over.frame())));
     }
 
     private Column columnFor(Expression argument) {

@@ -7,11 +7,11 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.SetOperation;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.type.Type;
 import java.util.List;
 
@@ -36,24 +36,25 @@ public final class LowerSetOperations {
     }
 
     public LogicalPlan apply(LogicalPlan plan) {
-        return Plans.rewrite(plan, node -> node instanceof SetOperation operation ? lower(operation) : node);
+        return Plans.rewrite(plan, node -> node instanceof LogicalSetOperation operation ? lower(operation) : node);
     }
 
-    private LogicalPlan lower(SetOperation operation) {
-        LogicalPlan rows = operation.kind() == SetOperation.Kind.UNION
+    private LogicalPlan lower(LogicalSetOperation operation) {
+        LogicalPlan rows = operation.kind() == LogicalSetOperation.Kind.UNION
                 ? Nodes.unionAll(operation.inputs(), operation.columns())
                 : join(operation);
-        return operation.all() ? rows : new Aggregate(rows, operation.columns(), List.of());
+        return operation.all() ? rows : new LogicalAggregate(rows, operation.columns(), List.of());
     }
 
-    private LogicalPlan join(SetOperation operation) {
+    private LogicalPlan join(LogicalSetOperation operation) {
         List<LogicalPlan> sides =
                 operation.all() ? Lists.map(operation.inputs(), this::numberCopies) : operation.inputs();
-        JoinKind kind = operation.kind() == SetOperation.Kind.INTERSECT ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;
+        JoinKind kind =
+                operation.kind() == LogicalSetOperation.Kind.INTERSECT ? JoinKind.LEFT_SEMI : JoinKind.LEFT_ANTI;
         Expression same = Expressions.and(
                 Nodes.notDistinct(sides.get(0).columns(), sides.get(1).columns()));
-        Join join = new Join(kind, sides.get(0), sides.get(1), same);
-        return new Project(
+        LogicalJoin join = new LogicalJoin(kind, sides.get(0), sides.get(1), same);
+        return new LogicalProject(
                 join,
                 Nodes.assign(operation.columns(), operation.inputs().get(0).columns()));
     }

@@ -8,9 +8,8 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.Mark;
+import dev.tenon.plan.logical.LogicalJoin;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,16 +25,16 @@ import java.util.Optional;
  *
  * @param mark the value that the mark has in every row that is left, for whoever else reads it
  */
-record MarkToSemiJoin(Join join, Assignment mark) {
+record MarkToSemiJoin(LogicalJoin join, Assignment mark) {
     /** The join that does the work of one of these conditions, which all its rows must meet. */
-    static Optional<MarkToSemiJoin> of(Join join, List<Expression> conditions) {
+    static Optional<MarkToSemiJoin> of(LogicalJoin join, List<Expression> conditions) {
         Mark mark = join.mark();
         if (mark == null) {
             return Optional.empty();
         } else if (conditions.contains(mark.column())) {
             return Optional.of(convert(join, mark, JoinKind.LEFT_SEMI, Literal.TRUE));
         } else if (conditions.contains(new Not(mark.column()))
-                && PlanProperties.isNeverNull(mark.test(), LogicalPlans.inputs(join))) {
+                && PlanProperties.isNeverNull(mark.test(), join.inputs())) {
             return Optional.of(convert(join, mark, JoinKind.LEFT_ANTI, Literal.FALSE));
         }
         return Optional.empty();
@@ -47,10 +46,10 @@ record MarkToSemiJoin(Join join, Assignment mark) {
         return Lists.filter(conditions, condition -> !condition.equals(absorbed));
     }
 
-    private static MarkToSemiJoin convert(Join join, Mark mark, JoinKind kind, Literal value) {
+    private static MarkToSemiJoin convert(LogicalJoin join, Mark mark, JoinKind kind, Literal value) {
         Expression condition = Expressions.and(List.of(join.condition(), mark.test()));
         return new MarkToSemiJoin(
-                new Join(kind, join.left(), join.right(), condition, null, join.fixedOrder()),
+                new LogicalJoin(kind, join.left(), join.right(), condition, null, join.fixedOrder()),
                 new Assignment(mark.column(), value));
     }
 }

@@ -9,9 +9,8 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
 
 /**
  * Makes a join's equality plain where one side has no NULL to match. Only plain equalities give runtime filters.
@@ -25,20 +24,20 @@ public final class NullSafeToPlainEquality {
 
     public static LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(plan, node -> {
-            if (node instanceof Join join) {
+            if (node instanceof LogicalJoin join) {
                 Expression condition =
                         Expressions.and(Lists.map(conjuncts(join.condition()), term -> simplify(term, join)));
-                return new Join(join.kind(), join.left(), join.right(), condition, join.mark(), join.fixedOrder());
+                return new LogicalJoin(
+                        join.kind(), join.left(), join.right(), condition, join.mark(), join.fixedOrder());
             }
             return node;
         });
     }
 
-    private static Expression simplify(Expression term, Join join) {
+    private static Expression simplify(Expression term, LogicalJoin join) {
         if (term instanceof Comparison comparison
                 && comparison.operator() == Operator.NOT_DISTINCT
-                && term.children().stream()
-                        .anyMatch(operand -> PlanProperties.isNeverNull(operand, LogicalPlans.inputs(join)))) {
+                && term.children().stream().anyMatch(operand -> PlanProperties.isNeverNull(operand, join.inputs()))) {
             return new Comparison(Operator.EQUAL, comparison.left(), comparison.right());
         }
         return term;

@@ -9,12 +9,12 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Sort;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSort;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,7 +39,7 @@ public final class OuterToInnerJoin {
 
     /** A row of the plan that fails one of the {@code demands} has no part in the query's result. */
     private static LogicalPlan simplify(LogicalPlan plan, List<Expression> demands) {
-        if (plan instanceof Join join) {
+        if (plan instanceof LogicalJoin join) {
             return simplifyJoin(join, demands);
         }
         List<Expression> passed = demandsOnInput(plan, demands);
@@ -47,20 +47,20 @@ public final class OuterToInnerJoin {
     }
 
     private static List<Expression> demandsOnInput(LogicalPlan plan, List<Expression> demands) {
-        if (plan instanceof Filter filter) {
+        if (plan instanceof LogicalFilter filter) {
             return Lists.concat(demands, conjuncts(filter.condition()));
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             Map<Column, Expression> definitions = Nodes.definitions(project.assignments());
             return demands.stream()
                     .flatMap(demand -> Conditions.beneath(demand, definitions).stream())
                     .toList();
-        } else if (plan instanceof Aggregate aggregate) {
+        } else if (plan instanceof LogicalAggregate aggregate) {
             return Lists.filter(demands, demand -> Conditions.readsOnly(demand, aggregate.keys()));
         }
-        return plan instanceof Sort ? demands : List.of();
+        return plan instanceof LogicalSort ? demands : List.of();
     }
 
-    private static LogicalPlan simplifyJoin(Join join, List<Expression> demands) {
+    private static LogicalPlan simplifyJoin(LogicalJoin join, List<Expression> demands) {
         JoinKind kind = join.kind();
         if (kind == JoinKind.LEFT || kind == JoinKind.RIGHT || kind == JoinKind.FULL) {
             boolean padsRight = kind.padsRight() && !rejects(demands, join.right());
@@ -76,7 +76,7 @@ public final class OuterToInnerJoin {
         LogicalPlan right = simplify(
                 join.right(),
                 Lists.concat(kind.padsRight() ? List.of() : demands, kind.keepsUnmatchedRight() ? List.of() : own));
-        return new Join(kind, left, right, join.condition(), join.mark(), join.fixedOrder());
+        return new LogicalJoin(kind, left, right, join.condition(), join.mark(), join.fixedOrder());
     }
 
     private static boolean rejects(List<Expression> demands, LogicalPlan padded) {

@@ -12,17 +12,19 @@ import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.optimize.unnest.Unnesting;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.AsOfJoin;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlan.With;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalDistribute;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -55,31 +57,30 @@ public final class PredicatePushdown {
 
     /** The plan's rows that meet the conditions, which are deterministic and read only its columns. */
     private static LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
-        if (plan instanceof Filter filter) {
+        if (plan instanceof LogicalFilter filter) {
             Set<Column> available = Set.copyOf(filter.columns());
             Routing routing =
                     new Routing().route(Lists.concat(conjuncts(filter.condition()), conditions), available, null);
             return Nodes.filter(push(filter.input(), routing.left), routing.staying);
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             return pushThroughProject(project, conditions);
-        } else if (plan instanceof Join join) {
+        } else if (plan instanceof LogicalJoin join) {
             return pushIntoJoin(join, conditions, false);
-        } else if (plan instanceof DependentJoin join) {
+        } else if (plan instanceof LogicalDependentJoin join) {
             return pushIntoJoin(Nodes.independent(join), conditions, true);
-        } else if (plan instanceof AsOfJoin join) {
+        } else if (plan instanceof LogicalAsOfJoin join) {
             Routing routing = new Routing(!join.kind().padsRight())
                     .route(conditions, join.left().columns(), null);
             return Nodes.filter(
-                    Plans.withInputs(join, List.of(push(join.left(), routing.left), apply(join.right()))),
-                    routing.staying);
-        } else if (plan instanceof SetOperation union) {
+                    join.withInputs(List.of(push(join.left(), routing.left), apply(join.right()))), routing.staying);
+        } else if (plan instanceof LogicalSetOperation union) {
             return Plans.mapInputs(union, input -> {
                 Map<Column, Column> names = Lists.zip(union.columns(), input.columns());
                 return push(input, Lists.map(conditions, condition -> Expressions.substitute(condition, names)));
             });
-        } else if (plan instanceof With with) {
+        } else if (plan instanceof LogicalWith with) {
             LogicalPlan body = push(with.body(), conditions);
-            return new With(
+            return new LogicalWith(
                     with.id(), with.name(), push(with.definition(), FilterSharedRows.conditions(with, body)), body);
         }
         Routing routing = new Routing().route(conditions, transparentColumns(plan), null);
@@ -88,17 +89,17 @@ public final class PredicatePushdown {
 
     /** The columns by which the node's input may be filtered in place of its output; null if it may not be at all. */
     private static @Nullable Collection<Column> transparentColumns(LogicalPlan node) {
-        if (node instanceof Aggregate aggregate && !aggregate.keys().isEmpty()) {
+        if (node instanceof LogicalAggregate aggregate && !aggregate.keys().isEmpty()) {
             return aggregate.keys();
-        } else if (node instanceof Window window) {
+        } else if (node instanceof LogicalWindow window) {
             return window.partition();
-        } else if (node instanceof LogicalPlan.Expand expand) {
+        } else if (node instanceof LogicalExpand expand) {
             return Lists.filter(expand.columns(), expand.input().columns()::contains);
         }
-        return node instanceof Sort || node instanceof LogicalPlan.Distribute ? node.columns() : null;
+        return node instanceof LogicalSort || node instanceof LogicalDistribute ? node.columns() : null;
     }
 
-    private static LogicalPlan pushThroughProject(Project project, List<Expression> conditions) {
+    private static LogicalPlan pushThroughProject(LogicalProject project, List<Expression> conditions) {
         Map<Column, Expression> definitions = Nodes.definitions(project.assignments());
         List<Expression> passing = new ArrayList<>();
         List<Expression> staying = new ArrayList<>();
@@ -109,11 +110,11 @@ public final class PredicatePushdown {
                             && (staying.isEmpty() || !Expressions.canFail(condition)))
                     .ifPresentOrElse(moved -> passing.addAll(conjuncts(moved)), () -> staying.add(condition));
         }
-        return Nodes.filter(new Project(push(project.input(), passing), project.assignments()), staying);
+        return Nodes.filter(new LogicalProject(push(project.input(), passing), project.assignments()), staying);
     }
 
     /** Nothing enters the right side of a dependent join, where it could hide a shape that is simple to unnest. */
-    private static LogicalPlan pushIntoJoin(Join join, List<Expression> conditions, boolean dependent) {
+    private static LogicalPlan pushIntoJoin(LogicalJoin join, List<Expression> conditions, boolean dependent) {
         JoinKind kind = join.kind();
         Set<Column> left = Set.copyOf(join.left().columns());
         Set<Column> right = dependent ? null : Set.copyOf(join.right().columns());
@@ -129,7 +130,7 @@ public final class PredicatePushdown {
                         kind.outputsLeft() && !kind.padsLeft() ? left : null,
                         kind.outputsRight() && !kind.padsRight() ? right : null);
         Optional<MarkToSemiJoin> semi = MarkToSemiJoin.of(join, above.staying);
-        Join converted = semi.map(MarkToSemiJoin::join).orElse(join);
+        LogicalJoin converted = semi.map(MarkToSemiJoin::join).orElse(join);
         Routing own = new Routing()
                 .route(
                         conjuncts(converted.condition()),
@@ -142,7 +143,7 @@ public final class PredicatePushdown {
 
     /** Whether it is an equality between the sides of some inner join of the plan, and can fail only by overflow. */
     private static boolean isKeyWithin(LogicalPlan plan, Expression condition) {
-        if (!(plan instanceof Join join)
+        if (!(plan instanceof LogicalJoin join)
                 || join.kind() != JoinKind.INNER
                 || !Conditions.readsOnly(condition, join.columns())) {
             return false;
@@ -153,7 +154,7 @@ public final class PredicatePushdown {
                 .orElseGet(() -> isKeyWithin(join.left(), condition) || isKeyWithin(join.right(), condition));
     }
 
-    private static LogicalPlan pushIntoSides(Join join, Routing own, Routing above, boolean dependent) {
+    private static LogicalPlan pushIntoSides(LogicalJoin join, Routing own, Routing above, boolean dependent) {
         List<Expression> toLeft = Lists.concat(above.left, own.left);
         List<Expression> toRight = Lists.concat(above.right, own.right);
         List<Expression> impliedLeft = join.kind().keepsUnmatchedLeft()
@@ -162,7 +163,7 @@ public final class PredicatePushdown {
         List<Expression> impliedRight = dependent || join.kind().keepsUnmatchedRight()
                 ? List.of()
                 : ImpliedPredicates.on(join.right(), own.staying, join.left(), toLeft);
-        Join pushed = new Join(
+        LogicalJoin pushed = new LogicalJoin(
                 join.kind(),
                 push(join.left(), Lists.union(toLeft, impliedLeft)),
                 push(join.right(), Lists.union(toRight, impliedRight)),

@@ -11,16 +11,15 @@ import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.AsOfJoin;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalWith;
 import java.util.List;
 
 /**
@@ -43,24 +42,27 @@ public final class PropagateEmptyRelations {
     }
 
     private static LogicalPlan simplify(LogicalPlan node) {
-        if (node instanceof Join join) {
+        if (node instanceof LogicalJoin join) {
             return simplifyJoin(join);
-        } else if (node instanceof SetOperation union) {
+        } else if (node instanceof LogicalSetOperation union) {
             return simplifyUnion(union);
-        } else if (node instanceof With with) {
+        } else if (node instanceof LogicalWith with) {
             return PlanProperties.isEmpty(with.body()) ? with.body() : with;
-        } else if (node instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
+        } else if (node instanceof LogicalAggregate aggregate
+                && aggregate.keys().isEmpty()) {
             return node;
-        } else if (node instanceof AsOfJoin join && join.kind().padsRight() && !PlanProperties.isEmpty(join.left())) {
+        } else if (node instanceof LogicalAsOfJoin join
+                && join.kind().padsRight()
+                && !PlanProperties.isEmpty(join.left())) {
             return node;
         }
-        boolean empty = (node instanceof Filter filter && isNeverTrue(filter.condition()))
-                || (node instanceof Limit limit && limit.count() == 0)
-                || LogicalPlans.inputs(node).stream().anyMatch(PlanProperties::isEmpty);
+        boolean empty = (node instanceof LogicalFilter filter && isNeverTrue(filter.condition()))
+                || (node instanceof LogicalLimit limit && limit.count() == 0)
+                || node.inputs().stream().anyMatch(PlanProperties::isEmpty);
         return empty ? Nodes.empty(node.columns()) : node;
     }
 
-    private static LogicalPlan simplifyJoin(Join join) {
+    private static LogicalPlan simplifyJoin(LogicalJoin join) {
         if (!PlanProperties.isEmpty(join.left())
                 && !PlanProperties.isEmpty(join.right())
                 && !isNeverTrue(join.condition())) {
@@ -82,12 +84,12 @@ public final class PropagateEmptyRelations {
                                 column, join.kind() == JoinKind.MARK ? Literal.FALSE : Literal.nullOf(column.type()))));
     }
 
-    private static LogicalPlan simplifyUnion(SetOperation union) {
+    private static LogicalPlan simplifyUnion(LogicalSetOperation union) {
         List<LogicalPlan> inputs = Lists.filter(union.inputs(), input -> !PlanProperties.isEmpty(input));
         return switch (inputs.size()) {
             case 0 -> Nodes.empty(union.columns());
             case 1 ->
-                new Project(
+                new LogicalProject(
                         inputs.get(0),
                         Nodes.assign(union.columns(), inputs.get(0).columns()));
             default -> Nodes.unionAll(inputs, union.columns());

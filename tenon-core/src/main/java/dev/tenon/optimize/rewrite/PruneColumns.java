@@ -10,22 +10,23 @@ import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Scan;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.SharedScan;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlan.Values;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalValues;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,69 +58,70 @@ public final class PruneColumns {
 
     /** {@code needed} may hold columns of other plans too. {@code ordered} says whether the order of the rows counts. */
     private LogicalPlan prune(LogicalPlan plan, Set<Column> needed, boolean ordered) {
-        if (plan instanceof With with) {
+        if (plan instanceof LogicalWith with) {
             LogicalPlan body = prune(with.body(), needed, ordered);
             LogicalPlan definition = prune(with.definition(), shared.getOrDefault(with.id(), Set.of()), true);
-            return new With(with.id(), with.name(), definition, body);
-        } else if (plan instanceof SetOperation union) {
+            return new LogicalWith(with.id(), with.name(), definition, body);
+        } else if (plan instanceof LogicalSetOperation union) {
             return pruneUnion(union, needed, ordered);
-        } else if (plan instanceof Sort sort && !ordered) {
+        } else if (plan instanceof LogicalSort sort && !ordered) {
             return prune(sort.input(), needed, false);
 
-        } else if (plan instanceof Window window && Collections.disjoint(LogicalPlans.columnsMadeBy(window), needed)) {
+        } else if (plan instanceof LogicalWindow window && Collections.disjoint(window.definedColumns(), needed)) {
             return prune(window.input(), needed, false);
         }
         Optional<LogicalPlan> withoutJoin =
-                plan instanceof Join join ? RemoveUnusedJoin.replacement(join, needed) : Optional.empty();
+                plan instanceof LogicalJoin join ? RemoveUnusedJoin.replacement(join, needed) : Optional.empty();
         if (withoutJoin.isPresent()) {
             return prune(withoutJoin.get(), needed, false);
         }
         LogicalPlan node = pruneOutputs(plan, needed);
-        Set<Column> read = new HashSet<>(columnsOf(LogicalPlans.expressions(node)));
+        Set<Column> read = new HashSet<>(columnsOf(node.expressions()));
         if (Plans.passesColumns(node)) {
             read.addAll(needed);
         }
-        if (node instanceof DependentJoin join) {
+        if (node instanceof LogicalDependentJoin join) {
             LogicalPlan right = prune(join.right(), read, false);
             read.addAll(LogicalPlans.freeColumns(right));
-            return Plans.withInputs(join, List.of(prune(join.left(), read, false), right));
+            return join.withInputs(List.of(prune(join.left(), read, false), right));
         }
-        boolean passesOrder = node instanceof Limit || (ordered && (node instanceof Project || node instanceof Filter));
+        boolean passesOrder = node instanceof LogicalLimit
+                || (ordered && (node instanceof LogicalProject || node instanceof LogicalFilter));
         LogicalPlan pruned = Plans.mapInputs(node, input -> prune(input, read, passesOrder));
-        return pruned instanceof Project project ? simplify(project) : pruned;
+        return pruned instanceof LogicalProject project ? simplify(project) : pruned;
     }
 
     private LogicalPlan pruneOutputs(LogicalPlan plan, Set<Column> needed) {
-        if (plan instanceof Scan scan) {
-            return new Scan(
+        if (plan instanceof LogicalScan scan) {
+            return new LogicalScan(
                     scan.source(), scan.alias(), pick(scan.columns(), scan, needed), pick(scan.fields(), scan, needed));
-        } else if (plan instanceof Values values) {
-            return new Values(
+        } else if (plan instanceof LogicalValues values) {
+            return new LogicalValues(
                     pick(values.columns(), values, needed), Lists.map(values.rows(), row -> pick(row, values, needed)));
-        } else if (plan instanceof SharedScan scan) {
+        } else if (plan instanceof LogicalSharedScan scan) {
             List<Column> sources = pick(scan.sources(), scan, needed);
             shared.computeIfAbsent(scan.id(), id -> new HashSet<>()).addAll(sources);
-            return new SharedScan(scan.id(), scan.alias(), pick(scan.columns(), scan, needed), sources);
-        } else if (plan instanceof Project project) {
-            return new Project(project.input(), pick(project.assignments(), project, needed));
-        } else if (plan instanceof LogicalPlan.Expand expand) {
-            return new LogicalPlan.Expand(
+            return new LogicalSharedScan(scan.id(), scan.alias(), pick(scan.columns(), scan, needed), sources);
+        } else if (plan instanceof LogicalProject project) {
+            return new LogicalProject(project.input(), pick(project.assignments(), project, needed));
+        } else if (plan instanceof LogicalExpand expand) {
+            return new LogicalExpand(
                     expand.input(),
                     pick(expand.columns(), expand, needed),
                     Lists.map(expand.projections(), row -> pick(row, expand, needed)));
-        } else if (plan instanceof Window window) {
+        } else if (plan instanceof LogicalWindow window) {
             List<WindowCall> calls = Lists.filter(window.calls(), call -> needed.contains(call.column()));
-            return new Window(window.input(), window.partition(), window.order(), calls);
-        } else if (plan instanceof Aggregate aggregate) {
+            return new LogicalWindow(window.input(), window.partition(), window.order(), calls);
+        } else if (plan instanceof LogicalAggregate aggregate) {
             List<AggregateCall> calls = Lists.filter(aggregate.aggregates(), call -> needed.contains(call.column()));
             return calls.isEmpty() && aggregate.keys().isEmpty()
-                    ? new Values(List.of(), List.of(List.of()))
-                    : new Aggregate(aggregate.input(), aggregate.keys(), calls);
+                    ? new LogicalValues(List.of(), List.of(List.of()))
+                    : new LogicalAggregate(aggregate.input(), aggregate.keys(), calls);
         }
         return plan;
     }
 
-    private LogicalPlan pruneUnion(SetOperation union, Set<Column> needed, boolean ordered) {
+    private LogicalPlan pruneUnion(LogicalSetOperation union, Set<Column> needed, boolean ordered) {
         List<LogicalPlan> inputs = Lists.map(union.inputs(), input -> {
             List<Column> kept = pick(input.columns(), union, needed);
             return Nodes.select(prune(input, Set.copyOf(kept), ordered), kept);
@@ -128,7 +130,7 @@ public final class PruneColumns {
     }
 
     /** Drops a projection that makes nothing, and merges one that only renames into the projection beneath it. */
-    private static LogicalPlan simplify(Project project) {
+    private static LogicalPlan simplify(LogicalProject project) {
         if (project.assignments().stream().noneMatch(Assignment::isNew)) {
             return project.input();
         }
@@ -138,10 +140,10 @@ public final class PruneColumns {
         // With a column of an outer query beside them, the lower one's volatile calls would be drawn for each value of
         // it.
         if (renames
-                && project.input() instanceof Project lower
+                && project.input() instanceof LogicalProject lower
                 && (LogicalPlans.isDeterministic(lower) || lower.columns().containsAll(values))) {
             Map<Column, Expression> definitions = Nodes.definitions(lower.assignments());
-            return new Project(
+            return new LogicalProject(
                     lower.input(),
                     Nodes.assign(
                             project.columns(), Lists.map(values, value -> Expressions.substitute(value, definitions))));

@@ -1,9 +1,9 @@
 package dev.tenon.optimize.rewrite;
 
 import dev.tenon.optimize.tree.Plans;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
 
 /**
  * Brings a limit next to the sort beneath it, so that the two run as one top-N.
@@ -18,12 +18,13 @@ public final class PushLimitThroughProjections {
     private PushLimitThroughProjections() {}
 
     public static LogicalPlan apply(LogicalPlan plan) {
-        return Plans.rewrite(plan, node -> node instanceof Limit limit ? push(limit) : node);
+        return Plans.rewrite(plan, node -> node instanceof LogicalLimit limit ? push(limit) : node);
     }
 
-    private static LogicalPlan push(Limit limit) {
-        return limit.input() instanceof Project project
-                ? new Project(push(new Limit(project.input(), limit.offset(), limit.count())), project.assignments())
+    private static LogicalPlan push(LogicalLimit limit) {
+        return limit.input() instanceof LogicalProject project
+                ? new LogicalProject(
+                        push(new LogicalLimit(project.input(), limit.offset(), limit.count())), project.assignments())
                 : limit;
     }
 }

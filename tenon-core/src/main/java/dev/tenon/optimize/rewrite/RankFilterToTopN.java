@@ -6,11 +6,10 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.RankingFunction;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalWindow;
 import java.util.List;
 
 /**
@@ -29,14 +28,14 @@ public final class RankFilterToTopN {
 
     private RankFilterToTopN() {}
 
-    /** How many rows of each partition the filter can keep, ties aside; {@link LogicalPlan.Limit#ALL} if the rule does not apply. */
-    public static long limit(Filter filter, Window window) {
+    /** How many rows of each partition the filter can keep, ties aside; {@link LogicalLimit#ALL} if the rule does not apply. */
+    public static long limit(LogicalFilter filter, LogicalWindow window) {
         boolean onlyRanks = window.calls().stream()
                 .allMatch(call -> call instanceof WindowCall.Ranking ranking
                         && (ranking.function() == RankingFunction.ROW_NUMBER
                                 || ranking.function() == RankingFunction.RANK));
-        List<Column> ranks = LogicalPlans.columnsMadeBy(window);
-        long limit = LogicalPlan.Limit.ALL;
+        List<Column> ranks = window.definedColumns();
+        long limit = LogicalLimit.ALL;
         for (Expression term : Expressions.conjuncts(filter.condition())) {
             if (term instanceof Comparison bound
                     && ranks.contains(bound.left())
@@ -48,6 +47,6 @@ public final class RankFilterToTopN {
                         Math.max(1, bound.operator() == Comparison.Operator.LESS ? Math.max(1, count) - 1 : count));
             }
         }
-        return onlyRanks && !window.order().isEmpty() && limit <= MAX_ROWS ? limit : LogicalPlan.Limit.ALL;
+        return onlyRanks && !window.order().isEmpty() && limit <= MAX_ROWS ? limit : LogicalLimit.ALL;
     }
 }

@@ -3,8 +3,8 @@ package dev.tenon.optimize.rewrite;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
@@ -23,9 +23,10 @@ public final class RemoveUnusedJoin {
     private RemoveUnusedJoin() {}
 
     /** The input that can stand for the join, if only these columns are read. */
-    public static Optional<LogicalPlan> replacement(Join written, Set<Column> needed) {
-        Join join = written.kind() == JoinKind.RIGHT
-                ? new Join(JoinKind.LEFT, /* left= */ written.right(), /* right= */ written.left(), written.condition())
+    public static Optional<LogicalPlan> replacement(LogicalJoin written, Set<Column> needed) {
+        LogicalJoin join = written.kind() == JoinKind.RIGHT
+                ? new LogicalJoin(
+                        JoinKind.LEFT, /* left= */ written.right(), /* right= */ written.left(), written.condition())
                 : written;
         boolean unused = join.mark() != null
                 ? !needed.contains(join.mark().column())

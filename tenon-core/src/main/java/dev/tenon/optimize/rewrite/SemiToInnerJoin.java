@@ -5,8 +5,8 @@ import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
 
 /**
  * Makes a semi join inner where no row can match twice. Its subquery may then be joined to any table that has the key,
@@ -25,7 +25,7 @@ public final class SemiToInnerJoin {
     public static LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(
                 plan,
-                node -> node instanceof Join join
+                node -> node instanceof LogicalJoin join
                                 && join.kind() == JoinKind.LEFT_SEMI
                                 && Conditions.isHarmless(join.condition())
                                 && PlanProperties.matchesAtMostOnce(join)

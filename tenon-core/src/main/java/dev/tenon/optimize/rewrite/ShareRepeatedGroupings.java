@@ -6,13 +6,14 @@ import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Alias;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Scan;
-import dev.tenon.plan.LogicalPlan.SharedScan;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.logical.LogicalWorkTableScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,13 +40,13 @@ public record ShareRepeatedGroupings(ColumnFactory columns) {
         Map<Integer, List<LogicalPlan>> groupingsBySize = new HashMap<>();
         collectGroupings(plan, groupingsBySize);
         for (LogicalPlan node : LogicalPlans.nodes(plan)) {
-            if (node instanceof Aggregate summary
-                    && beneathProjections(summary.input()) instanceof Aggregate grouping) {
+            if (node instanceof LogicalAggregate summary
+                    && beneathProjections(summary.input()) instanceof LogicalAggregate grouping) {
                 List<LogicalPlan> rivals = groupingsBySize.getOrDefault(
                         LogicalPlans.nodes(grouping).size(), List.of());
                 if (rivals.size() > 1 && isSelfContained(grouping)) {
                     LogicalPlan shape = shapeOf(grouping);
-                    Predicate<LogicalPlan> isCopy = other -> other instanceof Aggregate rival
+                    Predicate<LogicalPlan> isCopy = other -> other instanceof LogicalAggregate rival
                             && rival.columns().size() == grouping.columns().size()
                             && shapeOf(rival).equals(shape);
                     if (Lists.filter(rivals, isCopy).size() > 1) {
@@ -60,52 +61,58 @@ public record ShareRepeatedGroupings(ColumnFactory columns) {
     /** Returns the number of the plan's nodes. Only groupings of one size can be copies of each other. */
     private static int collectGroupings(LogicalPlan plan, Map<Integer, List<LogicalPlan>> bySize) {
         int size = 1;
-        for (LogicalPlan input : LogicalPlans.inputs(plan)) {
+        for (LogicalPlan input : plan.inputs()) {
             size += collectGroupings(input, bySize);
         }
-        if (plan instanceof Aggregate) {
+        if (plan instanceof LogicalAggregate) {
             bySize.computeIfAbsent(size, first -> new ArrayList<>()).add(plan);
         }
         return size;
     }
 
-    private LogicalPlan share(LogicalPlan plan, Aggregate grouping, Predicate<LogicalPlan> isCopy) {
+    private LogicalPlan share(LogicalPlan plan, LogicalAggregate grouping, Predicate<LogicalPlan> isCopy) {
         int id = columns.nextId();
         LogicalPlan definition = NodeMapper.renameInTree(
                 grouping, Lists.zip(grouping.columns(), Lists.map(grouping.columns(), columns::copy)));
-        return new With(
+        return new LogicalWith(
                 id,
                 NAME,
                 definition,
                 Plans.rewrite(
                         plan,
                         node -> isCopy.test(node)
-                                ? new SharedScan(
+                                ? new LogicalSharedScan(
                                         id, new Alias(NAME, columns.nextId()), node.columns(), definition.columns())
                                 : node));
     }
 
     private static LogicalPlan beneathProjections(LogicalPlan plan) {
-        return plan instanceof Project project ? beneathProjections(project.input()) : plan;
+        return plan instanceof LogicalProject project ? beneathProjections(project.input()) : plan;
     }
 
     /** Whether it can move to the top of the plan, and gives the same groups each time. */
-    private static boolean isSelfContained(Aggregate grouping) {
+    private static boolean isSelfContained(LogicalAggregate grouping) {
         return LogicalPlans.nodes(grouping).stream()
-                .allMatch(node -> !(node instanceof SharedScan) && LogicalPlans.isDeterministic(node));
+                .allMatch(node -> !(node instanceof LogicalSharedScan) && LogicalPlans.isDeterministic(node));
     }
 
     /** The plan without what tells its copies apart: its columns are numbered in order, and its scans have no names. */
     private static LogicalPlan shapeOf(LogicalPlan plan) {
         Map<Column, Column> numbered = new HashMap<>();
         for (LogicalPlan node : LogicalPlans.nodes(plan)) {
-            LogicalPlans.columnsMadeBy(node)
+            node.definedColumns()
                     .forEach(column -> numbered.put(column, new Column(-1 - numbered.size(), "", column.type())));
         }
-        return Plans.rewrite(
-                NodeMapper.renameInTree(plan, numbered),
-                node -> node instanceof Scan scan
-                        ? new Scan(scan.source(), new Alias("", 0), scan.columns(), scan.fields())
-                        : node);
+        return Plans.rewrite(NodeMapper.renameInTree(plan, numbered), ShareRepeatedGroupings::withoutAlias);
+    }
+
+    private static LogicalPlan withoutAlias(LogicalPlan node) {
+        Alias none = new Alias("", 0);
+        if (node instanceof LogicalWorkTableScan scan) {
+            return new LogicalWorkTableScan(scan.id(), scan.name(), none, scan.columns());
+        }
+        return node instanceof LogicalScan scan
+                ? new LogicalScan(scan.source(), none, scan.columns(), scan.fields())
+                : node;
     }
 }

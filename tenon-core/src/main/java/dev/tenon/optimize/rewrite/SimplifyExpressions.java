@@ -17,7 +17,7 @@ import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Plans;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import java.util.List;
 
 /**

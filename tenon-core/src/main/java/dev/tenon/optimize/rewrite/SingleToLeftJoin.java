@@ -5,8 +5,8 @@ import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
 
 /**
  * Drops a scalar subquery's check for a second row where there can be none, which frees the join to move and to build on
@@ -25,7 +25,9 @@ public final class SingleToLeftJoin {
 
     public static LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(plan, node -> {
-            if (node instanceof Join join && join.kind() == JoinKind.SINGLE && PlanProperties.matchesAtMostOnce(join)) {
+            if (node instanceof LogicalJoin join
+                    && join.kind() == JoinKind.SINGLE
+                    && PlanProperties.matchesAtMostOnce(join)) {
                 boolean alwaysMatches =
                         join.condition().equals(Literal.TRUE) && PlanProperties.hasExactlyOneRow(join.right());
                 return Nodes.withKind(join, alwaysMatches ? JoinKind.INNER : JoinKind.LEFT);

@@ -10,8 +10,8 @@ import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.cast.Uuids;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Plans;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Join;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.type.Type;
 import java.util.Optional;
 
@@ -31,10 +31,10 @@ public final class UnwrapCastInJoinKey {
 
     public static LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(plan, node -> {
-            if (node instanceof Join join && join.mark() == null) {
+            if (node instanceof LogicalJoin join && join.mark() == null) {
                 Expression condition = Expressions.and(
                         Lists.map(Expressions.conjuncts(join.condition()), UnwrapCastInJoinKey::unwrap));
-                return new Join(join.kind(), join.left(), join.right(), condition, null, join.fixedOrder());
+                return new LogicalJoin(join.kind(), join.left(), join.right(), condition, null, join.fixedOrder());
             }
             return node;
         });

@@ -8,30 +8,34 @@ import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinSearch;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.AsOfJoin;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.Expand;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Scan;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.SharedScan;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlan.Values;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.Mark;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalDistribute;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalRecursiveUnion;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalValues;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.logical.LogicalWorkTableScan;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Changes the columns and expressions that nodes hold. */
-public final class NodeMapper {
+public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan> {
     private final UnaryOperator<Column> columns;
     private final UnaryOperator<Expression> expressions;
 
@@ -42,65 +46,122 @@ public final class NodeMapper {
 
     /** Rewrites the expressions of one node. */
     public static LogicalPlan mapExpressions(LogicalPlan node, UnaryOperator<Expression> rule) {
-        return new NodeMapper(UnaryOperator.identity(), rule).map(node);
+        return node.accept(new NodeMapper(UnaryOperator.identity(), rule));
     }
 
     /** Renames columns wherever one node names them. */
     public static LogicalPlan renameInNode(LogicalPlan node, Map<Column, Column> names) {
-        return new NodeMapper(
-                        column -> names.getOrDefault(column, column), value -> Expressions.substitute(value, names))
-                .map(node);
+        return node.accept(new NodeMapper(
+                column -> names.getOrDefault(column, column), value -> Expressions.substitute(value, names)));
     }
 
     public static LogicalPlan renameInTree(LogicalPlan plan, Map<Column, Column> names) {
-        List<LogicalPlan> inputs = Lists.map(LogicalPlans.inputs(plan), input -> renameInTree(input, names));
-        return renameInNode(Plans.withInputs(plan, inputs), names);
+        List<LogicalPlan> inputs = Lists.map(plan.inputs(), input -> renameInTree(input, names));
+        return renameInNode(plan.withInputs(inputs), names);
     }
 
-    private LogicalPlan map(LogicalPlan node) {
-        if (node instanceof Scan scan) {
-            return new Scan(scan.source(), scan.alias(), columns(scan.columns()), scan.fields());
-        } else if (node instanceof Values values) {
-            return new Values(columns(values.columns()), Lists.map(values.rows(), this::expressions));
-        } else if (node instanceof Filter filter) {
-            return new Filter(filter.input(), expressions.apply(filter.condition()));
-        } else if (node instanceof Project project) {
-            return new Project(project.input(), Lists.map(project.assignments(), this::assignment));
-        } else if (node instanceof Expand expand) {
-            return new Expand(
-                    expand.input(), columns(expand.columns()), Lists.map(expand.projections(), this::expressions));
-        } else if (node instanceof Join join) {
-            return join(join);
-        } else if (node instanceof DependentJoin join) {
-            return Nodes.dependent(join(Nodes.independent(join)));
-        } else if (node instanceof AsOfJoin join) {
-            return new AsOfJoin(join.kind(), join.left(), join.right(), search(join.search()));
-        } else if (node instanceof Aggregate aggregate) {
-            return new Aggregate(
-                    aggregate.input(), columns(aggregate.keys()), Lists.map(aggregate.aggregates(), this::aggregate));
-        } else if (node instanceof Window window) {
-            return new Window(
-                    window.input(),
-                    columns(window.partition()),
-                    order(window.order()),
-                    Lists.map(window.calls(), this::windowCall));
-        } else if (node instanceof Sort sort) {
-            return new Sort(sort.input(), order(sort.keys()));
-        } else if (node instanceof LogicalPlan.Distribute distribute) {
-            return new LogicalPlan.Distribute(distribute.input(), columns(distribute.keys()));
-        } else if (node instanceof SetOperation operation) {
-            return new SetOperation(
-                    operation.kind(), operation.all(), operation.inputs(), columns(operation.columns()));
-        } else if (node instanceof SharedScan scan) {
-            return new SharedScan(scan.id(), scan.alias(), columns(scan.columns()), columns(scan.sources()));
-        }
-        return node;
+    @Override
+    public LogicalPlan visitScan(LogicalScan scan) {
+        return new LogicalScan(scan.source(), scan.alias(), columns(scan.columns()), scan.fields());
     }
 
-    private Join join(Join join) {
+    @Override
+    public LogicalPlan visitValues(LogicalValues values) {
+        return new LogicalValues(columns(values.columns()), Lists.map(values.rows(), this::expressions));
+    }
+
+    @Override
+    public LogicalPlan visitSharedScan(LogicalSharedScan scan) {
+        return new LogicalSharedScan(scan.id(), scan.alias(), columns(scan.columns()), columns(scan.sources()));
+    }
+
+    @Override
+    public LogicalPlan visitRecursiveUnion(LogicalRecursiveUnion union) {
+        return new LogicalRecursiveUnion(
+                union.id(), union.alias(), union.distinct(), union.anchor(), union.step(), columns(union.columns()));
+    }
+
+    @Override
+    public LogicalPlan visitWorkTableScan(LogicalWorkTableScan scan) {
+        return new LogicalWorkTableScan(scan.id(), scan.name(), scan.alias(), columns(scan.columns()));
+    }
+
+    @Override
+    public LogicalPlan visitFilter(LogicalFilter filter) {
+        return new LogicalFilter(filter.input(), expressions.apply(filter.condition()));
+    }
+
+    @Override
+    public LogicalPlan visitProject(LogicalProject project) {
+        return new LogicalProject(project.input(), Lists.map(project.assignments(), this::assignment));
+    }
+
+    @Override
+    public LogicalPlan visitExpand(LogicalExpand expand) {
+        return new LogicalExpand(
+                expand.input(), columns(expand.columns()), Lists.map(expand.projections(), this::expressions));
+    }
+
+    @Override
+    public LogicalPlan visitAggregate(LogicalAggregate aggregate) {
+        return new LogicalAggregate(
+                aggregate.input(), columns(aggregate.keys()), Lists.map(aggregate.aggregates(), this::aggregate));
+    }
+
+    @Override
+    public LogicalPlan visitWindow(LogicalWindow window) {
+        return new LogicalWindow(
+                window.input(),
+                columns(window.partition()),
+                order(window.order()),
+                Lists.map(window.calls(), this::windowCall));
+    }
+
+    @Override
+    public LogicalPlan visitSort(LogicalSort sort) {
+        return new LogicalSort(sort.input(), order(sort.keys()));
+    }
+
+    @Override
+    public LogicalPlan visitDistribute(LogicalDistribute distribute) {
+        return new LogicalDistribute(distribute.input(), columns(distribute.keys()));
+    }
+
+    @Override
+    public LogicalPlan visitLimit(LogicalLimit limit) {
+        return limit;
+    }
+
+    @Override
+    public LogicalPlan visitJoin(LogicalJoin join) {
+        return join(join);
+    }
+
+    @Override
+    public LogicalPlan visitDependentJoin(LogicalDependentJoin join) {
+        return Nodes.dependent(join(Nodes.independent(join)));
+    }
+
+    @Override
+    public LogicalPlan visitAsOfJoin(LogicalAsOfJoin join) {
+        return new LogicalAsOfJoin(join.kind(), join.left(), join.right(), search(join.search()));
+    }
+
+    @Override
+    public LogicalPlan visitSetOperation(LogicalSetOperation operation) {
+        return new LogicalSetOperation(
+                operation.kind(), operation.all(), operation.inputs(), columns(operation.columns()));
+    }
+
+    @Override
+    public LogicalPlan visitWith(LogicalWith with) {
+        return with;
+    }
+
+    private LogicalJoin join(LogicalJoin join) {
         Mark mark = join.mark();
         Mark mapped = mark == null ? null : new Mark(columns.apply(mark.column()), expressions.apply(mark.test()));
-        return new Join(
+        return new LogicalJoin(
                 join.kind(), join.left(), join.right(), expressions.apply(join.condition()), mapped, join.fixedOrder());
     }
 

@@ -13,16 +13,16 @@ import dev.tenon.function.RankingFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.Values;
-import dev.tenon.plan.LogicalPlan.Window;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalValues;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,7 +37,7 @@ public final class Nodes {
 
     public static LogicalPlan filter(LogicalPlan input, Collection<Expression> conditions) {
         Expression condition = Conditions.allOf(conditions);
-        return condition.equals(Literal.TRUE) ? input : new Filter(input, condition);
+        return condition.equals(Literal.TRUE) ? input : new LogicalFilter(input, condition);
     }
 
     /** Exactly these columns of the input, in this order. */
@@ -45,23 +45,24 @@ public final class Nodes {
         if (input.columns().equals(columns)) {
             return input;
         }
-        if (input instanceof Project project) {
+        if (input instanceof LogicalProject project) {
             Map<Column, Assignment> assignments = Lists.zip(project.columns(), project.assignments());
-            return new Project(project.input(), Lists.map(columns, column -> requireNonNull(assignments.get(column))));
+            return new LogicalProject(
+                    project.input(), Lists.map(columns, column -> requireNonNull(assignments.get(column))));
         }
-        return new Project(input, Lists.map(columns, Assignment::keep));
+        return new LogicalProject(input, Lists.map(columns, Assignment::keep));
     }
 
     /** The input's columns and some more. */
     public static LogicalPlan extend(LogicalPlan input, List<Assignment> added) {
         return added.isEmpty()
                 ? input
-                : new Project(input, Lists.concat(Lists.map(input.columns(), Assignment::keep), added));
+                : new LogicalProject(input, Lists.concat(Lists.map(input.columns(), Assignment::keep), added));
     }
 
     /** The projection over another input, of which it also passes on {@code kept}. */
-    public static Project keeping(Project project, LogicalPlan input, Collection<Column> kept) {
-        return new Project(input, Lists.union(project.assignments(), Lists.map(kept, Assignment::keep)));
+    public static LogicalProject keeping(LogicalProject project, LogicalPlan input, Collection<Column> kept) {
+        return new LogicalProject(input, Lists.union(project.assignments(), Lists.map(kept, Assignment::keep)));
     }
 
     /** Assigns values to columns by position. */
@@ -75,17 +76,18 @@ public final class Nodes {
         return Lists.zip(Lists.map(assignments, Assignment::column), Lists.map(assignments, Assignment::value));
     }
 
-    public static Values empty(List<Column> columns) {
-        return new Values(columns, List.of());
+    public static LogicalValues empty(List<Column> columns) {
+        return new LogicalValues(columns, List.of());
     }
 
-    public static SetOperation unionAll(List<LogicalPlan> inputs, List<Column> columns) {
-        return new SetOperation(SetOperation.Kind.UNION, true, inputs, columns);
+    public static LogicalSetOperation unionAll(List<LogicalPlan> inputs, List<Column> columns) {
+        return new LogicalSetOperation(LogicalSetOperation.Kind.UNION, true, inputs, columns);
     }
 
     /** Adds {@code number}, which counts each partition's rows from 1. */
-    public static Window numberRows(LogicalPlan input, List<Column> partition, List<SortKey> order, Column number) {
-        return new Window(
+    public static LogicalWindow numberRows(
+            LogicalPlan input, List<Column> partition, List<SortKey> order, Column number) {
+        return new LogicalWindow(
                 input,
                 partition,
                 order,
@@ -99,17 +101,17 @@ public final class Nodes {
                 .toList();
     }
 
-    public static Join withKind(Join join, JoinKind kind) {
-        return new Join(kind, join.left(), join.right(), join.condition(), join.mark(), join.fixedOrder());
+    public static LogicalJoin withKind(LogicalJoin join, JoinKind kind) {
+        return new LogicalJoin(kind, join.left(), join.right(), join.condition(), join.mark(), join.fixedOrder());
     }
 
     /** The plain join with the same parts, for code that treats both alike. */
-    public static Join independent(DependentJoin join) {
-        return new Join(join.kind(), join.left(), join.right(), join.condition(), join.mark(), false);
+    public static LogicalJoin independent(LogicalDependentJoin join) {
+        return new LogicalJoin(join.kind(), join.left(), join.right(), join.condition(), join.mark(), false);
     }
 
-    public static DependentJoin dependent(Join join) {
-        return new DependentJoin(join.kind(), join.left(), join.right(), join.condition(), join.mark());
+    public static LogicalDependentJoin dependent(LogicalJoin join) {
+        return new LogicalDependentJoin(join.kind(), join.left(), join.right(), join.condition(), join.mark());
     }
 
     /** Aggregates that give what they should for a missing group, when a left join has padded it with NULLs. */

@@ -5,14 +5,14 @@ import static dev.tenon.expression.Expressions.columnsOf;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.VolatileFunction;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.SharedScan;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,14 +37,14 @@ public final class PlanCheck {
     public static List<String> faults(LogicalPlan plan) {
         PlanCheck check = new PlanCheck();
         check.visit(plan, List.of());
-        check.requireNoCopies(LogicalPlans.nodes(plan).stream().map(LogicalPlans::expressions));
+        check.requireNoCopies(LogicalPlans.nodes(plan).stream().map(LogicalPlan::expressions));
         return check.faults;
     }
 
     /** What is wrong with the volatile calls of a finished plan. */
     public static List<String> faults(PhysicalPlan plan) {
         PlanCheck check = new PlanCheck();
-        check.requireNoCopies(PhysicalPlans.nodes(plan).stream().map(PhysicalPlans::allExpressions));
+        check.requireNoCopies(PhysicalPlans.nodes(plan).stream().map(PhysicalPlan::expressions));
         return check.faults;
     }
 
@@ -57,18 +57,18 @@ public final class PlanCheck {
     private void visit(LogicalPlan node, List<Column> outer) {
         visitInputs(node, outer);
         Set<Column> visible = new HashSet<>(outer);
-        LogicalPlans.inputs(node).forEach(input -> visible.addAll(input.columns()));
-        for (Column column : columnsOf(LogicalPlans.expressions(node))) {
+        node.inputs().forEach(input -> visible.addAll(input.columns()));
+        for (Column column : columnsOf(node.expressions())) {
             require(visible.contains(column), node, "reads the missing column " + column);
         }
-        for (Column column : LogicalPlans.columnsMadeBy(node)) {
+        for (Column column : node.definedColumns()) {
             require(made.add(column), node, "makes again the column " + column);
         }
         require(Set.copyOf(node.columns()).size() == node.columns().size(), node, "gives a column twice");
-        if (node instanceof SharedScan scan) {
+        if (node instanceof LogicalSharedScan scan) {
             List<Column> defined = definitions.get(scan.id());
             require(defined != null && defined.containsAll(scan.sources()), node, "reads what is not defined");
-        } else if (node instanceof SetOperation operation) {
+        } else if (node instanceof LogicalSetOperation operation) {
             List<Type> types = Lists.map(operation.columns(), Column::type);
             for (LogicalPlan input : operation.inputs()) {
                 require(types.equals(Lists.map(input.columns(), Column::type)), node, "has an input of other types");
@@ -77,16 +77,16 @@ public final class PlanCheck {
     }
 
     private void visitInputs(LogicalPlan node, List<Column> outer) {
-        if (node instanceof DependentJoin join) {
+        if (node instanceof LogicalDependentJoin join) {
             visit(join.left(), outer);
             visit(join.right(), Lists.concat(outer, join.left().columns()));
-        } else if (node instanceof With with) {
+        } else if (node instanceof LogicalWith with) {
             visit(with.definition(), outer);
             definitions.put(with.id(), with.definition().columns());
             visit(with.body(), outer);
             definitions.remove(with.id());
         } else {
-            LogicalPlans.inputs(node).forEach(input -> visit(input, outer));
+            node.inputs().forEach(input -> visit(input, outer));
         }
     }
 

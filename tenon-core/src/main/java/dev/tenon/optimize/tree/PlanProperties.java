@@ -15,21 +15,20 @@ import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.AsOfJoin;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Scan;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlan.Values;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalValues;
+import dev.tenon.plan.logical.LogicalWindow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,27 +38,27 @@ public final class PlanProperties {
     private PlanProperties() {}
 
     public static boolean isEmpty(LogicalPlan plan) {
-        return plan instanceof Values values && values.rows().isEmpty();
+        return plan instanceof LogicalValues values && values.rows().isEmpty();
     }
 
     public static boolean hasExactlyOneRow(LogicalPlan plan) {
-        if (plan instanceof Project project) {
+        if (plan instanceof LogicalProject project) {
             return hasExactlyOneRow(project.input());
         }
-        return (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty())
-                || (plan instanceof Values values && values.rows().size() == 1);
+        return (plan instanceof LogicalAggregate aggregate && aggregate.keys().isEmpty())
+                || (plan instanceof LogicalValues values && values.rows().size() == 1);
     }
 
     /** Whether no two rows agree in all these columns. For no columns: whether there is at most one row. */
     public static boolean isUnique(LogicalPlan plan, Collection<Column> key) {
-        if (plan instanceof Aggregate aggregate) {
+        if (plan instanceof LogicalAggregate aggregate) {
             return key.containsAll(aggregate.keys());
-        } else if (plan instanceof Scan scan) {
+        } else if (plan instanceof LogicalScan scan) {
             List<Integer> fields = Lists.map(
                     Lists.filter(scan.columns(), key::contains),
                     column -> scan.fields().get(scan.columns().indexOf(column)));
             return !fields.isEmpty() && scan.source().isUnique(fields);
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             List<Column> sources = new ArrayList<>();
             for (Assignment assignment : project.assignments()) {
                 if (key.contains(assignment.column()) && assignment.value() instanceof Column source) {
@@ -67,25 +66,25 @@ public final class PlanProperties {
                 }
             }
             return isUnique(project.input(), sources);
-        } else if (plan instanceof Filter filter) {
+        } else if (plan instanceof LogicalFilter filter) {
             return isUnique(filter.input(), Lists.concat(key, fixedColumns(filter.condition())));
-        } else if (plan instanceof Limit limit) {
+        } else if (plan instanceof LogicalLimit limit) {
             return limit.count() <= 1 || isUnique(limit.input(), key);
-        } else if (plan instanceof Window window) {
+        } else if (plan instanceof LogicalWindow window) {
             return (key.containsAll(window.partition()) && numbersRows(window, key)) || isUnique(window.input(), key);
-        } else if (plan instanceof Sort sort) {
+        } else if (plan instanceof LogicalSort sort) {
             return isUnique(sort.input(), key);
-        } else if (plan instanceof Join join) {
+        } else if (plan instanceof LogicalJoin join) {
             return !join.kind().keepsUnmatchedRight()
                     && join.kind().outputsLeft()
                     && isUnique(join.left(), key)
                     && (!join.kind().outputsRight() || matchesAtMostOnce(join));
         }
-        return plan instanceof Values values && values.rows().size() <= 1;
+        return plan instanceof LogicalValues values && values.rows().size() <= 1;
     }
 
     /** Whether no left row can meet the condition with two right rows. */
-    public static boolean matchesAtMostOnce(Join join) {
+    public static boolean matchesAtMostOnce(LogicalJoin join) {
         List<Column> key = new ArrayList<>();
         for (EquiCondition equality :
                 EquiCondition.among(conjuncts(join.condition()), join.left().columns()::contains)) {
@@ -117,37 +116,39 @@ public final class PlanProperties {
     }
 
     private static boolean isNeverNull(Column column, LogicalPlan plan) {
-        if (plan instanceof Scan scan) {
+        if (plan instanceof LogicalScan scan) {
             int field = scan.fields().get(scan.columns().indexOf(column));
             return !scan.source().fields().get(field).nullable()
                     || !scan.source().range(field).mayHaveNulls();
-        } else if (plan instanceof Filter filter && Conditions.rejectsNulls(filter.condition(), List.of(column))) {
+        } else if (plan instanceof LogicalFilter filter
+                && Conditions.rejectsNulls(filter.condition(), List.of(column))) {
             return true;
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             Expression value =
                     project.assignments().get(project.columns().indexOf(column)).value();
             return isNeverNull(value, List.of(project.input()));
-        } else if (plan instanceof Join join) {
+        } else if (plan instanceof LogicalJoin join) {
             boolean padded = join.left().columns().contains(column)
                     ? join.kind().padsLeft()
                     : join.kind().padsRight();
-            return !padded && isNeverNull(column, LogicalPlans.inputs(join));
-        } else if (plan instanceof AsOfJoin join && join.kind().padsRight()) {
+            return !padded && isNeverNull(column, join.inputs());
+        } else if (plan instanceof LogicalAsOfJoin join && join.kind().padsRight()) {
             return isNeverNull(column, List.of(join.left()));
-        } else if (plan instanceof Aggregate aggregate && !aggregate.keys().contains(column)) {
+        } else if (plan instanceof LogicalAggregate aggregate
+                && !aggregate.keys().contains(column)) {
             return aggregate.aggregates().stream()
                     .anyMatch(call -> call.column().equals(column) && call.isCount());
-        } else if (plan instanceof Window window && numbersRows(window, List.of(column))) {
+        } else if (plan instanceof LogicalWindow window && numbersRows(window, List.of(column))) {
             return true;
-        } else if (plan instanceof SetOperation operation) {
+        } else if (plan instanceof LogicalSetOperation operation) {
             int position = operation.columns().indexOf(column);
             return operation.inputs().stream()
                     .allMatch(input -> isNeverNull(input.columns().get(position), input));
         }
-        return !(plan instanceof DependentJoin) && isNeverNull(column, LogicalPlans.inputs(plan));
+        return !(plan instanceof LogicalDependentJoin) && isNeverNull(column, plan.inputs());
     }
 
-    private static boolean numbersRows(Window window, Collection<Column> columns) {
+    private static boolean numbersRows(LogicalWindow window, Collection<Column> columns) {
         return window.calls().stream()
                 .anyMatch(call -> call instanceof WindowCall.Ranking ranking
                         && ranking.function() == RankingFunction.ROW_NUMBER

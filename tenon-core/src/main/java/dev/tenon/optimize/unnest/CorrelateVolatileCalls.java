@@ -10,9 +10,9 @@ import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
 import java.util.List;
 
 /**
@@ -34,29 +34,29 @@ public record CorrelateVolatileCalls(ColumnFactory columns) {
     public LogicalPlan apply(LogicalPlan plan) {
         return Plans.rewrite(
                 plan,
-                node -> node instanceof DependentJoin join && !join.correlated().isEmpty() && hasOwnCalls(join.right())
+                node -> node instanceof LogicalDependentJoin join
+                                && !join.correlated().isEmpty()
+                                && hasOwnCalls(join.right())
                         ? correlate(join)
                         : node);
     }
 
-    private LogicalPlan correlate(DependentJoin join) {
+    private LogicalPlan correlate(LogicalDependentJoin join) {
         Expression draw = VolatileFunction.identify(TypedExpressions.call("random", List.of()), columns);
         Column row = columns.create("outer row", draw.type());
-        return Plans.withInputs(
-                join,
+        return join.withInputs(
                 List.of(Nodes.extend(join.left(), List.of(new Assignment(row, draw))), reading(join.right(), row)));
     }
 
     /** A subquery within the subquery is either uncorrelated, and runs once, or depends on the rows of its left side already. */
     private static boolean hasOwnCalls(LogicalPlan plan) {
-        List<LogicalPlan> inputs =
-                plan instanceof DependentJoin join ? List.of(join.left()) : LogicalPlans.inputs(plan);
+        List<LogicalPlan> inputs = plan instanceof LogicalDependentJoin join ? List.of(join.left()) : plan.inputs();
         return !LogicalPlans.isDeterministic(plan) || inputs.stream().anyMatch(CorrelateVolatileCalls::hasOwnCalls);
     }
 
     private static LogicalPlan reading(LogicalPlan plan, Column row) {
-        LogicalPlan node = plan instanceof DependentJoin join
-                ? Plans.withInputs(join, List.of(reading(join.left(), row), join.right()))
+        LogicalPlan node = plan instanceof LogicalDependentJoin join
+                ? join.withInputs(List.of(reading(join.left(), row), join.right()))
                 : Plans.mapInputs(plan, input -> reading(input, row));
         return NodeMapper.mapExpressions(
                 node,

@@ -15,19 +15,18 @@ import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.PlanProperties;
-import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWindow;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -57,9 +56,9 @@ final class CorrelationPullUp {
 
     /** An uncorrelated plan whose rows under {@code conditions} are those of the subquery. */
     record Pulled(LogicalPlan plan, List<Expression> conditions) {
-        LogicalPlan joinedTo(Join join) {
+        LogicalPlan joinedTo(LogicalJoin join) {
             Expression condition = Expressions.and(Lists.concat(conditions, List.of(join.condition())));
-            return new Join(join.kind(), join.left(), plan, condition, join.mark(), false);
+            return new LogicalJoin(join.kind(), join.left(), plan, condition, join.mark(), false);
         }
     }
 
@@ -74,40 +73,44 @@ final class CorrelationPullUp {
     Optional<Pulled> pull(LogicalPlan plan) {
         if (!isCorrelated(plan)) {
             return Optional.of(new Pulled(plan, List.of()));
-        } else if (plan instanceof Filter filter) {
+        } else if (plan instanceof LogicalFilter filter) {
             return pull(filter.input()).flatMap(input -> restrict(input, filter.condition()));
-        } else if (plan instanceof Join join && join.kind() == JoinKind.INNER) {
+        } else if (plan instanceof LogicalJoin join && join.kind() == JoinKind.INNER) {
             return pull(join.left()).flatMap(left -> pull(join.right()).flatMap(right -> innerJoin(join, left, right)));
         } else if (!letsConditionsPass(plan)) {
             return Optional.empty();
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             return pull(project.input())
                     .map(input -> new Pulled(
                             Nodes.keeping(project, input.plan(), innerColumns(input.conditions())),
                             input.conditions()));
-        } else if (plan instanceof Aggregate aggregate && !aggregate.keys().isEmpty()) {
+        } else if (plan instanceof LogicalAggregate aggregate
+                && !aggregate.keys().isEmpty()) {
             return groupInput(aggregate)
                     .map(input -> new Pulled(
-                            new Aggregate(input.plan(), input.keys(), aggregate.aggregates()), input.conditions()));
-        } else if (plan instanceof Window window) {
+                            new LogicalAggregate(input.plan(), input.keys(), aggregate.aggregates()),
+                            input.conditions()));
+        } else if (plan instanceof LogicalWindow window) {
             return group(window.input(), window.partition())
                     .map(input -> new Pulled(
-                            new Window(input.plan(), input.keys(), window.order(), window.calls()),
+                            new LogicalWindow(input.plan(), input.keys(), window.order(), window.calls()),
                             input.conditions()));
-        } else if (plan instanceof Limit limit) {
+        } else if (plan instanceof LogicalLimit limit) {
             LimitPerGroup perGroup = LimitPerGroup.of(limit);
             return group(perGroup.input(), List.of())
                     .map(input -> new Pulled(perGroup.over(input.plan(), input.keys(), columns), input.conditions()));
-        } else if (plan instanceof Sort sort) {
+        } else if (plan instanceof LogicalSort sort) {
             return pull(sort.input());
-        } else if (plan instanceof Join join) {
+        } else if (plan instanceof LogicalJoin join) {
             return pullFromLeft(plan, join);
         }
-        return plan instanceof DependentJoin join ? pullFromLeft(plan, Nodes.independent(join)) : Optional.empty();
+        return plan instanceof LogicalDependentJoin join
+                ? pullFromLeft(plan, Nodes.independent(join))
+                : Optional.empty();
     }
 
     /** The aggregate's input, and the keys by which it must be grouped. */
-    Optional<Grouped> groupInput(Aggregate aggregate) {
+    Optional<Grouped> groupInput(LogicalAggregate aggregate) {
         return letsConditionsPass(aggregate) ? group(aggregate.input(), aggregate.keys()) : Optional.empty();
     }
 
@@ -141,13 +144,14 @@ final class CorrelationPullUp {
         return Optional.of(new Grouped(Nodes.extend(input.plan(), computed), List.copyOf(keys), conditions));
     }
 
-    private Optional<Pulled> innerJoin(Join join, Pulled left, Pulled right) {
-        Join product = new Join(JoinKind.INNER, left.plan(), right.plan(), Literal.TRUE, null, join.fixedOrder());
+    private Optional<Pulled> innerJoin(LogicalJoin join, Pulled left, Pulled right) {
+        LogicalJoin product =
+                new LogicalJoin(JoinKind.INNER, left.plan(), right.plan(), Literal.TRUE, null, join.fixedOrder());
         Expression condition = Expressions.and(Lists.concat(right.conditions(), List.of(join.condition())));
         return restrict(new Pulled(product, left.conditions()), condition).map(pulled -> {
-            Expression kept = pulled.plan() instanceof Filter filter ? filter.condition() : Literal.TRUE;
+            Expression kept = pulled.plan() instanceof LogicalFilter filter ? filter.condition() : Literal.TRUE;
             return new Pulled(
-                    new Join(JoinKind.INNER, left.plan(), right.plan(), kept, null, join.fixedOrder()),
+                    new LogicalJoin(JoinKind.INNER, left.plan(), right.plan(), kept, null, join.fixedOrder()),
                     pulled.conditions());
         });
     }
@@ -178,24 +182,24 @@ final class CorrelationPullUp {
                         .map(earlier -> new Comparison(Operator.EQUAL, earlier.right(), equality.right())));
     }
 
-    private Optional<Pulled> pullFromLeft(LogicalPlan node, Join join) {
+    private Optional<Pulled> pullFromLeft(LogicalPlan node, LogicalJoin join) {
         boolean canFail = (join.kind() == JoinKind.SINGLE && !PlanProperties.matchesAtMostOnce(join))
-                || (node instanceof DependentJoin
+                || (node instanceof LogicalDependentJoin
                         && LogicalPlans.nodes(join.right()).stream().anyMatch(CorrelationPullUp::canFail));
         if (canFail || join.kind().keepsUnmatchedRight() || !join.kind().outputsLeft() || isCorrelated(join.right())) {
             return Optional.empty();
         }
         return pull(join.left())
-                .map(left -> new Pulled(Plans.withInputs(node, List.of(left.plan(), join.right())), left.conditions()));
+                .map(left -> new Pulled(node.withInputs(List.of(left.plan(), join.right())), left.conditions()));
     }
 
     private boolean letsConditionsPass(LogicalPlan node) {
-        return LogicalPlans.expressions(node).stream()
+        return node.expressions().stream()
                 .noneMatch(expression -> Conditions.readsAny(expression, outer) || Conditions.needsGuard(expression));
     }
 
     private static boolean canFail(LogicalPlan node) {
-        return LogicalPlans.expressions(node).stream().anyMatch(Conditions::needsGuard);
+        return node.expressions().stream().anyMatch(Conditions::needsGuard);
     }
 
     private boolean isCorrelated(LogicalPlan plan) {

@@ -11,25 +11,25 @@ import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
-import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.AsOfJoin;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.SetOperation;
-import dev.tenon.plan.LogicalPlan.SharedScan;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlan.Values;
-import dev.tenon.plan.LogicalPlan.Window;
-import dev.tenon.plan.LogicalPlan.With;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalValues;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -76,7 +76,7 @@ final class DomainPushdown {
     }
 
     /** {@code outer} are the columns of the left side that the right side names. */
-    static LogicalPlan unnest(Join join, List<Column> outer, ColumnFactory columns) {
+    static LogicalPlan unnest(LogicalJoin join, List<Column> outer, ColumnFactory columns) {
         // The nodes above know the left side's columns, so those pass to its scan, and the definition gets new ones.
         List<Column> visible = join.left().columns();
         Map<Column, Column> renamed = Lists.zip(visible, Lists.map(visible, columns::copy));
@@ -85,50 +85,50 @@ final class DomainPushdown {
                 new DomainPushdown(outer, Lists.map(outer, column -> requireNonNull(renamed.get(column))), columns);
         Unnested right = pushdown.push(join.right());
         LogicalPlan left =
-                new SharedScan(pushdown.id, new Alias(NAME, columns.nextId()), visible, definition.columns());
+                new LogicalSharedScan(pushdown.id, new Alias(NAME, columns.nextId()), visible, definition.columns());
         Expression condition =
                 Expressions.and(Lists.concat(Nodes.notDistinct(outer, right.domain()), List.of(join.condition())));
-        return new With(
+        return new LogicalWith(
                 pushdown.id,
                 NAME,
                 definition,
-                new Join(join.kind(), left, right.plan(), condition, join.mark(), false));
+                new LogicalJoin(join.kind(), left, right.plan(), condition, join.mark(), false));
     }
 
     private Unnested push(LogicalPlan plan) {
         if (!isCorrelated(plan)) {
             Unnested domain = domain();
-            return new Unnested(new Join(JoinKind.INNER, plan, domain.plan(), Literal.TRUE), domain.domain());
-        } else if (plan instanceof Join join) {
+            return new Unnested(new LogicalJoin(JoinKind.INNER, plan, domain.plan(), Literal.TRUE), domain.domain());
+        } else if (plan instanceof LogicalJoin join) {
             return pushIntoJoin(join);
-        } else if (plan instanceof DependentJoin join) {
+        } else if (plan instanceof LogicalDependentJoin join) {
             // The inner subquery now depends on its own left side alone, and is unnested in its turn.
             Unnested left = push(join.left());
             LogicalPlan right = NodeMapper.renameInTree(join.right(), Lists.zip(outer, left.domain()));
             return new Unnested(rebind(join, List.of(left.plan(), right), left.domain()), left.domain());
-        } else if (plan instanceof AsOfJoin join) {
+        } else if (plan instanceof LogicalAsOfJoin join) {
             return pushIntoAsOfJoin(join);
-        } else if (plan instanceof SetOperation union) {
+        } else if (plan instanceof LogicalSetOperation union) {
             return pushIntoUnion(union.inputs(), union.columns());
-        } else if (plan instanceof Values values) {
+        } else if (plan instanceof LogicalValues values) {
             return pushIntoUnion(Lists.map(values.rows(), row -> asProjection(values, row)), values.columns());
-        } else if (plan instanceof With with) {
+        } else if (plan instanceof LogicalWith with) {
             return pushIntoWith(with);
-        } else if (plan instanceof SharedScan scan) {
+        } else if (plan instanceof LogicalSharedScan scan) {
             List<Column> domain = Lists.map(outer, columns::copy);
             List<Column> read = Lists.concat(scan.sources(), requireNonNull(definitionDomains.get(scan.id())));
             return new Unnested(
-                    new SharedScan(scan.id(), scan.alias(), Lists.concat(scan.columns(), domain), read), domain);
-        } else if (plan instanceof Limit limit) {
+                    new LogicalSharedScan(scan.id(), scan.alias(), Lists.concat(scan.columns(), domain), read), domain);
+        } else if (plan instanceof LogicalLimit limit) {
             LimitPerGroup perGroup = LimitPerGroup.of(limit);
             Unnested input = push(perGroup.input());
             return new Unnested(perGroup.over(input.plan(), input.domain(), columns), input.domain());
         }
-        Unnested input = push(LogicalPlans.inputs(plan).get(0));
+        Unnested input = push(plan.inputs().get(0));
         return carryDomain(rebind(plan, List.of(input.plan()), input.domain()), input.domain());
     }
 
-    private Unnested pushIntoWith(With with) {
+    private Unnested pushIntoWith(LogicalWith with) {
         LogicalPlan definition = with.definition();
         if (isCorrelated(definition)) {
             Unnested rows = push(definition);
@@ -136,45 +136,46 @@ final class DomainPushdown {
             definitionDomains.put(with.id(), rows.domain());
         }
         Unnested body = push(with.body());
-        return new Unnested(new With(with.id(), with.name(), definition, body.plan()), body.domain());
+        return new Unnested(new LogicalWith(with.id(), with.name(), definition, body.plan()), body.domain());
     }
 
     private Unnested carryDomain(LogicalPlan node, List<Column> domain) {
-        if (node instanceof Project project) {
+        if (node instanceof LogicalProject project) {
             return new Unnested(Nodes.keeping(project, project.input(), domain), domain);
-        } else if (node instanceof LogicalPlan.Expand expand) {
+        } else if (node instanceof LogicalExpand expand) {
             List<List<Expression>> projections =
                     Lists.map(expand.projections(), projection -> Lists.<Expression>concat(projection, domain));
             return new Unnested(
-                    new LogicalPlan.Expand(expand.input(), Lists.concat(expand.columns(), domain), projections),
-                    domain);
-        } else if (node instanceof Window window) {
+                    new LogicalExpand(expand.input(), Lists.concat(expand.columns(), domain), projections), domain);
+        } else if (node instanceof LogicalWindow window) {
             return new Unnested(
-                    new Window(window.input(), Lists.union(window.partition(), domain), window.order(), window.calls()),
+                    new LogicalWindow(
+                            window.input(), Lists.union(window.partition(), domain), window.order(), window.calls()),
                     domain);
-        } else if (node instanceof Aggregate aggregate) {
+        } else if (node instanceof LogicalAggregate aggregate) {
             return aggregate.keys().isEmpty()
                     ? rowForEveryValue(aggregate, domain)
                     : new Unnested(
-                            new Aggregate(
+                            new LogicalAggregate(
                                     aggregate.input(), Lists.union(aggregate.keys(), domain), aggregate.aggregates()),
                             domain);
         }
-        return new Unnested(node instanceof Sort sort ? sort.input() : node, domain);
+        return new Unnested(node instanceof LogicalSort sort ? sort.input() : node, domain);
     }
 
     /** An aggregate without keys has a row even for a value of the domain that has no input. */
-    private Unnested rowForEveryValue(Aggregate aggregate, List<Column> keys) {
+    private Unnested rowForEveryValue(LogicalAggregate aggregate, List<Column> keys) {
         Unnested all = domain();
         Expression sameValue = Expressions.and(Nodes.notDistinct(all.domain(), keys));
         LogicalPlan plan = Nodes.countingMissingGroups(
                 aggregate.aggregates(),
                 columns,
-                calls -> new Join(JoinKind.LEFT, all.plan(), new Aggregate(aggregate.input(), keys, calls), sameValue));
+                calls -> new LogicalJoin(
+                        JoinKind.LEFT, all.plan(), new LogicalAggregate(aggregate.input(), keys, calls), sameValue));
         return new Unnested(plan, all.domain());
     }
 
-    private Unnested pushIntoJoin(Join join) {
+    private Unnested pushIntoJoin(LogicalJoin join) {
         JoinKind kind = join.kind();
         if (!isCorrelated(join.right()) && kind.outputsLeft() && !kind.keepsUnmatchedRight()) {
             Unnested left = push(join.left());
@@ -185,10 +186,11 @@ final class DomainPushdown {
             return new Unnested(rebind(join, List.of(join.left(), right.plan()), right.domain()), right.domain());
         }
         Unnested left = push(join.left());
-        Join rebound = (Join) rebind(join, List.of(left.plan(), right.plan()), left.domain());
+        LogicalJoin rebound = (LogicalJoin) rebind(join, List.of(left.plan(), right.plan()), left.domain());
         Expression condition = Expressions.and(
                 Lists.concat(Nodes.notDistinct(left.domain(), right.domain()), List.of(rebound.condition())));
-        Join both = new Join(kind, left.plan(), right.plan(), condition, rebound.mark(), join.fixedOrder());
+        LogicalJoin both =
+                new LogicalJoin(kind, left.plan(), right.plan(), condition, rebound.mark(), join.fixedOrder());
         if (kind != JoinKind.FULL) {
             return new Unnested(both, kind.outputsLeft() && !kind.padsLeft() ? left.domain() : right.domain());
         }
@@ -200,14 +202,14 @@ final class DomainPushdown {
         return new Unnested(Nodes.extend(both, Nodes.assign(domain, either)), domain);
     }
 
-    private Unnested pushIntoAsOfJoin(AsOfJoin join) {
+    private Unnested pushIntoAsOfJoin(LogicalAsOfJoin join) {
         Unnested left = push(join.left());
         Unnested right = push(join.right());
         List<JoinKey> keys = new ArrayList<>(join.search().keys());
         Lists.zip(left.domain(), right.domain())
                 .forEach((one, other) -> keys.add(new JoinKey(one, other, JoinKey.NullRule.MATCHES_NULL)));
         JoinSearch search = new JoinSearch(List.copyOf(keys), join.search().inequalities(), List.of());
-        return new Unnested(new AsOfJoin(join.kind(), left.plan(), right.plan(), search), left.domain());
+        return new Unnested(new LogicalAsOfJoin(join.kind(), left.plan(), right.plan(), search), left.domain());
     }
 
     private Unnested pushIntoUnion(List<LogicalPlan> inputs, List<Column> output) {
@@ -219,30 +221,32 @@ final class DomainPushdown {
         return new Unnested(Nodes.unionAll(branches, Lists.concat(output, domain)), domain);
     }
 
-    private LogicalPlan asProjection(Values values, List<Expression> row) {
-        return new Project(
-                new Values(List.of(), List.of(List.of())),
+    private LogicalPlan asProjection(LogicalValues values, List<Expression> row) {
+        return new LogicalProject(
+                new LogicalValues(List.of(), List.of(List.of())),
                 Nodes.assign(Lists.map(values.columns(), columns::copy), row));
     }
 
     private Unnested domain() {
         List<Column> domain = Lists.map(outer, columns::copy);
         return new Unnested(
-                new Aggregate(
-                        new SharedScan(id, new Alias(NAME, columns.nextId()), domain, sources), domain, List.of()),
+                new LogicalAggregate(
+                        new LogicalSharedScan(id, new Alias(NAME, columns.nextId()), domain, sources),
+                        domain,
+                        List.of()),
                 domain);
     }
 
     /** The node over new inputs, reading the domain's columns where it read the outer query's. */
     private LogicalPlan rebind(LogicalPlan node, List<LogicalPlan> inputs, List<Column> domain) {
-        return NodeMapper.renameInNode(Plans.withInputs(node, inputs), Lists.zip(outer, domain));
+        return NodeMapper.renameInNode(node.withInputs(inputs), Lists.zip(outer, domain));
     }
 
     private boolean isCorrelated(LogicalPlan plan) {
         return !Collections.disjoint(LogicalPlans.freeColumns(plan), outer)
                 || (!definitionDomains.isEmpty()
                         && LogicalPlans.nodes(plan).stream()
-                                .anyMatch(node ->
-                                        node instanceof SharedScan scan && definitionDomains.containsKey(scan.id())));
+                                .anyMatch(node -> node instanceof LogicalSharedScan scan
+                                        && definitionDomains.containsKey(scan.id())));
     }
 }

@@ -9,13 +9,12 @@ import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Limit;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Sort;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,8 +30,8 @@ import java.util.List;
  *
  * @param input the limit's input, changed so that it gives the columns of {@code order}
  */
-record LimitPerGroup(Limit limit, LogicalPlan input, List<SortKey> order) {
-    static LimitPerGroup of(Limit limit) {
+record LimitPerGroup(LogicalLimit limit, LogicalPlan input, List<SortKey> order) {
+    static LimitPerGroup of(LogicalLimit limit) {
         List<SortKey> order = orderOf(limit.input());
         return new LimitPerGroup(limit, expose(limit.input(), Lists.map(order, SortKey::column), false), order);
     }
@@ -44,7 +43,7 @@ record LimitPerGroup(Limit limit, LogicalPlan input, List<SortKey> order) {
         if (limit.offset() > 0) {
             bounds.add(new Comparison(Operator.GREATER, number, new Literal(Type.BIGINT, limit.offset())));
         }
-        if (limit.count() < Limit.ALL - limit.offset()) {
+        if (limit.count() < LogicalLimit.ALL - limit.offset()) {
             Operator operator = limit.count() == 1 ? Operator.EQUAL : Operator.LESS_OR_EQUAL;
             bounds.add(new Comparison(operator, number, new Literal(Type.BIGINT, limit.offset() + limit.count())));
         }
@@ -52,25 +51,25 @@ record LimitPerGroup(Limit limit, LogicalPlan input, List<SortKey> order) {
     }
 
     private static List<SortKey> orderOf(LogicalPlan plan) {
-        if (plan instanceof Sort sort) {
+        if (plan instanceof LogicalSort sort) {
             return sort.keys();
         }
-        return keepsOrder(plan) ? orderOf(LogicalPlans.inputs(plan).get(0)) : List.of();
+        return keepsOrder(plan) ? orderOf(plan.inputs().get(0)) : List.of();
     }
 
     /** Passes the keys up from the sort, which itself goes unless a nearer limit needs it. */
     private static LogicalPlan expose(LogicalPlan plan, List<Column> keys, boolean limited) {
-        if (plan instanceof Sort sort) {
+        if (plan instanceof LogicalSort sort) {
             return limited ? sort : sort.input();
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             return Nodes.keeping(project, expose(project.input(), keys, limited), keys);
         }
         return keepsOrder(plan)
-                ? Plans.mapInputs(plan, input -> expose(input, keys, limited || plan instanceof Limit))
+                ? Plans.mapInputs(plan, input -> expose(input, keys, limited || plan instanceof LogicalLimit))
                 : plan;
     }
 
     private static boolean keepsOrder(LogicalPlan plan) {
-        return plan instanceof Project || plan instanceof Filter || plan instanceof Limit;
+        return plan instanceof LogicalProject || plan instanceof LogicalFilter || plan instanceof LogicalLimit;
     }
 }

@@ -11,13 +11,13 @@ import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Aggregate;
-import dev.tenon.plan.LogicalPlan.DependentJoin;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlan.Values;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalValues;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -53,13 +53,13 @@ public final class Unnesting {
 
     public LogicalPlan apply(LogicalPlan plan) {
         cancellation.check();
-        return plan instanceof DependentJoin join
+        return plan instanceof LogicalDependentJoin join
                 ? apply(unnest(Nodes.independent(join)))
                 : Plans.mapInputs(plan, this::apply);
     }
 
     /** The joins further out are gone, so all that the right side lacks is the left side's. */
-    private LogicalPlan unnest(Join join) {
+    private LogicalPlan unnest(LogicalJoin join) {
         Set<Column> outer = LogicalPlans.freeColumns(join.right());
         if (outer.isEmpty()) {
             return join;
@@ -71,42 +71,44 @@ public final class Unnesting {
         return simple.orElseGet(() -> DomainPushdown.unnest(join, List.copyOf(outer), columns));
     }
 
-    private static boolean addsOneRow(Join join) {
+    private static boolean addsOneRow(LogicalJoin join) {
         return isOneRow(join.right())
                 && (join.kind() == JoinKind.INNER
                         || (join.kind().padsRight() && join.condition().equals(Literal.TRUE)));
     }
 
     private static boolean isOneRow(LogicalPlan plan) {
-        if (plan instanceof DependentJoin join) {
+        if (plan instanceof LogicalDependentJoin join) {
             return (join.kind() == JoinKind.SINGLE || join.kind() == JoinKind.MARK) && isOneRow(join.left());
         }
-        return plan instanceof Project project ? isOneRow(project.input()) : PlanProperties.hasExactlyOneRow(plan);
+        return plan instanceof LogicalProject project
+                ? isOneRow(project.input())
+                : PlanProperties.hasExactlyOneRow(plan);
     }
 
     private Optional<LogicalPlan> beside(LogicalPlan left, LogicalPlan row, CorrelationPullUp pullUp) {
         // A volatile row that reads no outer column comes from a WITH item, and is the same for all left rows.
-        if ((row instanceof Aggregate || LogicalPlans.isVolatile(row))
+        if ((row instanceof LogicalAggregate || LogicalPlans.isVolatile(row))
                 && LogicalPlans.freeColumns(row).isEmpty()) {
-            return Optional.of(new Join(JoinKind.INNER, left, row, Literal.TRUE));
-        } else if (row instanceof Project project) {
+            return Optional.of(new LogicalJoin(JoinKind.INNER, left, row, Literal.TRUE));
+        } else if (row instanceof LogicalProject project) {
             return beside(left, project.input(), pullUp).map(rows -> Nodes.keeping(project, rows, left.columns()));
-        } else if (row instanceof DependentJoin join) {
-            return beside(left, join.left(), pullUp).map(rows -> Plans.withInputs(join, List.of(rows, join.right())));
-        } else if (row instanceof Values values) {
+        } else if (row instanceof LogicalDependentJoin join) {
+            return beside(left, join.left(), pullUp).map(rows -> join.withInputs(List.of(rows, join.right())));
+        } else if (row instanceof LogicalValues values) {
             return Optional.of(Nodes.extend(
                     left, Nodes.assign(values.columns(), values.rows().get(0))));
         }
-        Aggregate aggregate = (Aggregate) row;
+        LogicalAggregate aggregate = (LogicalAggregate) row;
 
         return pullUp.groupInput(aggregate)
                 .map(grouped -> Nodes.countingMissingGroups(
                         aggregate.aggregates(),
                         columns,
-                        calls -> new Join(
+                        calls -> new LogicalJoin(
                                 JoinKind.LEFT,
                                 left,
-                                new Aggregate(grouped.plan(), grouped.keys(), calls),
+                                new LogicalAggregate(grouped.plan(), grouped.keys(), calls),
                                 Expressions.and(grouped.conditions()))));
     }
 }

@@ -8,7 +8,7 @@ import dev.tenon.catalog.View;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
-import dev.tenon.plan.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.type.Field;
 import java.util.List;

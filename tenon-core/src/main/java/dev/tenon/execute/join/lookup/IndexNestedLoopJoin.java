@@ -16,10 +16,11 @@ import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.KeyRangeFinder;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.plan.IndexProbe;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.Chunk;
+import java.io.Reader;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,7 +56,7 @@ public final class IndexNestedLoopJoin implements Source {
             KeyRangeFinder finder,
             @Nullable List<? extends Split> scanned) {}
 
-    public IndexNestedLoopJoin(PhysicalPlan.Join join, InnerSide inner, OperatorContext context) {
+    public IndexNestedLoopJoin(PhysicalJoin join, InnerSide inner, OperatorContext context) {
         this.buildSideFactory = new BuildSideFactory(join, context);
         this.inner = inner;
         this.lookup = requireNonNull(join.search().lookup());

@@ -4,8 +4,8 @@ import dev.tenon.execute.sort.SortKeys;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Scratch;
@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The order into which a sort-merge or ASOF join sorts both sides: by the keys and, for ASOF and a range join, then by the first inequality's column, in the direction that puts a probe row's partner last of the build rows before it.
  */
-public record MergeOrder(PhysicalPlan.Join join, SortKeys probe, SortKeys build) {
-    public static MergeOrder of(PhysicalPlan.Join join) {
+public record MergeOrder(PhysicalJoin join, SortKeys probe, SortKeys build) {
+    public static MergeOrder of(PhysicalJoin join) {
         return new MergeOrder(
                 join,
                 keys(join, JoinKey::probe, JoinInequality::probe, join.probe().columns()),
@@ -38,7 +38,7 @@ public record MergeOrder(PhysicalPlan.Join join, SortKeys probe, SortKeys build)
     }
 
     private static SortKeys keys(
-            PhysicalPlan.Join join,
+            PhysicalJoin join,
             Function<JoinKey, Column> ofKey,
             Function<JoinInequality, Column> ofInequality,
             List<Column> layout) {

@@ -7,8 +7,8 @@ import dev.tenon.execute.sort.SortKeys;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinInequality;
-import dev.tenon.plan.PhysicalPlan;
 import dev.tenon.plan.SortKey;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Rows;
@@ -62,7 +62,7 @@ public final class RangeIndex implements JoinIndex {
 
     private record Leaps(Bound threshold, MaxTree ranks) {}
 
-    public RangeIndex(PhysicalPlan.Join join, Batch rows, Reservation memory, Scheduler scheduler, Parallel parallel) {
+    public RangeIndex(PhysicalJoin join, Batch rows, Reservation memory, Scheduler scheduler, Parallel parallel) {
         List<JoinInequality> inequalities = join.search().inequalities();
         Function<SortKey, SortedColumn> sorter =
                 key -> sort(key, join.build().columns(), rows, memory, scheduler, parallel);

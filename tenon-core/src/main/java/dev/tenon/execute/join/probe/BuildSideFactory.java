@@ -15,7 +15,7 @@ import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinSearch;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.Chunk;
 import dev.tenon.type.Type;
@@ -31,7 +31,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Loads and indexes build rows for one join, as its algorithm wants them, and says beforehand what that will cost. */
-public record BuildSideFactory(PhysicalPlan.Join join, OperatorContext context) {
+public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
     /** Text of up to so many rows is passed on as a dictionary, so that later operators work once per build row. */
     private static final int MAX_DICTIONARY_ROWS = Rows.READY_ROWS;
 

@@ -7,18 +7,19 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.RangeReader;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
+import java.io.Reader;
 
 /** The build rows that a right, full, right semi or right anti join owes once all probing is over. */
 public final class DeferredBuildRows implements Source {
-    private final PhysicalPlan.Join join;
+    private final PhysicalJoin join;
     private final NumberedRows rows;
     private final MatchFlags matched;
     private final int batchSize;
 
-    private DeferredBuildRows(PhysicalPlan.Join join, NumberedRows rows, MatchFlags matched, int batchSize) {
+    private DeferredBuildRows(PhysicalJoin join, NumberedRows rows, MatchFlags matched, int batchSize) {
         this.join = join;
         this.rows = rows;
         this.matched = matched;
@@ -26,7 +27,7 @@ public final class DeferredBuildRows implements Source {
     }
 
     /** Nothing, for the other kinds. */
-    public static Source of(PhysicalPlan.Join join, NumberedRows rows, MatchFlags matched, OperatorContext context) {
+    public static Source of(PhysicalJoin join, NumberedRows rows, MatchFlags matched, OperatorContext context) {
         return MatchFlags.areKeptFor(join.kind())
                 ? new DeferredBuildRows(join, rows, matched, context.batchSize())
                 : Source.NONE;

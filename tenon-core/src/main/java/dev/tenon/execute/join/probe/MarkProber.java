@@ -11,7 +11,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Projector;
 import dev.tenon.plan.Mark;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Nulls;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * through a partner that would match but for a NULL in a null-aware key; {@link NullPatterns} has those searches.
  */
 final class MarkProber implements Prober {
-    private final PhysicalPlan.Join join;
+    private final PhysicalJoin join;
     private final OperatorContext context;
     private final MatchFinder matches;
     private final @Nullable Projector test;
@@ -56,7 +56,7 @@ final class MarkProber implements Prober {
     /** {@code found} flags positions in {@code rows}, which are rows of the probe batch. */
     private record RunningSearch(MatchFinder finder, int[] rows, int count, boolean[] found) {}
 
-    MarkProber(PhysicalPlan.Join join, OperatorContext context) {
+    MarkProber(PhysicalJoin join, OperatorContext context) {
         Mark mark = requireNonNull(join.mark());
         this.join = join;
         this.context = context;

@@ -10,7 +10,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Selector;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import java.util.List;
@@ -27,14 +27,14 @@ final class MatchFinder {
     private long comparisons;
 
     /** The condition reads the probe columns and then the build columns. */
-    MatchFinder(PhysicalPlan.Join join, Expression condition, OperatorContext context) {
+    MatchFinder(PhysicalJoin join, Expression condition, OperatorContext context) {
         this.condition = condition.equals(Literal.TRUE)
                 ? null
                 : new Selector(condition, pairLayout(join), context.environment());
         this.pairs = new Pairs(context.batchSize());
     }
 
-    static List<Column> pairLayout(PhysicalPlan.Join join) {
+    static List<Column> pairLayout(PhysicalJoin join) {
         return Layouts.concatenate(join.probe().columns(), join.build().columns());
     }
 

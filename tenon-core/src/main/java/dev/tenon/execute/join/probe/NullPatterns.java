@@ -9,7 +9,7 @@ import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Rows;
@@ -63,7 +63,7 @@ final class NullPatterns {
     }
 
     /** Where a probe batch has the null-aware keys. */
-    static int[] probePositions(PhysicalPlan.Join join) {
+    static int[] probePositions(PhysicalJoin join) {
         return Layouts.positions(
                 nullAwareKeys(join).stream().map(JoinKey::probe).toList(),
                 join.probe().columns());
@@ -108,7 +108,7 @@ final class NullPatterns {
         return rows;
     }
 
-    private static List<JoinKey> nullAwareKeys(PhysicalPlan.Join join) {
+    private static List<JoinKey> nullAwareKeys(PhysicalJoin join) {
         return join.keys().stream()
                 .filter(key -> key.nulls() == JoinKey.NullRule.UNKNOWN)
                 .toList();

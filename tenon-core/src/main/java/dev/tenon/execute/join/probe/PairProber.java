@@ -8,7 +8,7 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
@@ -45,7 +45,7 @@ final class PairProber implements Prober {
 
     private record Partners(Batch build, int[] rows) {}
 
-    PairProber(PhysicalPlan.Join join, OperatorContext context) {
+    PairProber(PhysicalJoin join, OperatorContext context) {
         this.kind = join.kind();
         this.matches = new MatchFinder(join, join.residual(), context);
         this.nullBuildRow = Layouts.nullRow(join.build().columns());

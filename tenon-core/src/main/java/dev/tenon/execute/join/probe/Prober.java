@@ -2,7 +2,7 @@ package dev.tenon.execute.join.probe;
 
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Build rows that the kind owes come from {@link DeferredBuildRows}, once all probing is over.
  */
 public sealed interface Prober permits PairProber, MarkProber {
-    static Prober of(PhysicalPlan.Join join, OperatorContext context) {
+    static Prober of(PhysicalJoin join, OperatorContext context) {
         return join.kind() == JoinKind.MARK ? new MarkProber(join, context) : new PairProber(join, context);
     }
 

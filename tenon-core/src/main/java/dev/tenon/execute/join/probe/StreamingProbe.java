@@ -3,7 +3,7 @@ package dev.tenon.execute.join.probe;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.vector.Batch;
@@ -22,7 +22,7 @@ public final class StreamingProbe implements Operator {
     private @Nullable ProbeRows block;
     private long blocks;
 
-    public StreamingProbe(PhysicalPlan.Join join, BuildSide build, OperatorContext context) {
+    public StreamingProbe(PhysicalJoin join, BuildSide build, OperatorContext context) {
         this.build = build;
         this.prober = Prober.of(join, context);
         this.algorithm = join.algorithm();

@@ -5,7 +5,7 @@ import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Partitioner;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Scratch;
@@ -20,7 +20,7 @@ import java.util.function.Function;
 public record JoinPartitions(HashPartitions hashed, int[] strictPositions, OptionalLong hotHash)
         implements Partitioner.Rule {
     /** The keys that decide: all but the null-aware ones, if there are any others. Otherwise NULLs need special care. */
-    static List<JoinKey> keysOf(PhysicalPlan.Join join) {
+    static List<JoinKey> keysOf(PhysicalJoin join) {
         List<JoinKey> keys = join.keys();
         return isNullAware(join)
                 ? keys
@@ -30,16 +30,16 @@ public record JoinPartitions(HashPartitions hashed, int[] strictPositions, Optio
     }
 
     /** Whether a row with a NULL key has partners in every partition. */
-    static boolean isNullAware(PhysicalPlan.Join join) {
+    static boolean isNullAware(PhysicalJoin join) {
         return join.keys().stream().allMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
     }
 
-    public static JoinPartitions ofBuild(PhysicalPlan.Join join, int level, int fanOut, OptionalLong hotHash) {
+    public static JoinPartitions ofBuild(PhysicalJoin join, int level, int fanOut, OptionalLong hotHash) {
         return of(keysOf(join), JoinKey::build, join.build().columns(), level, fanOut, hotHash);
     }
 
     /** The same partitions, of the probe side. */
-    JoinPartitions ofProbe(PhysicalPlan.Join join) {
+    JoinPartitions ofProbe(PhysicalJoin join) {
         return of(keysOf(join), JoinKey::probe, join.probe().columns(), hashed.level(), fanOut(), hotHash);
     }
 

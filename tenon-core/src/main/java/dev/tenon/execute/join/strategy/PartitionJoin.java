@@ -7,11 +7,12 @@ import dev.tenon.execute.pipeline.Partitioner;
 import dev.tenon.execute.pipeline.SerialReader;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
+import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -124,7 +125,7 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
         }
 
         private void split(Part part) {
-            PhysicalPlan.Join join = buildSideFactory.join();
+            PhysicalJoin join = buildSideFactory.join();
             int fanOut = (int) Math.min(
                     HybridHashJoin.FAN_OUT, 2 * buildSideFactory.bytesToHold(part.build()) / Math.max(1, share) + 1);
             Batch sample = part.build().get(part.build().size() / 2).read();

@@ -7,7 +7,7 @@ import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.EquiCondition;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalPlans;
 import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

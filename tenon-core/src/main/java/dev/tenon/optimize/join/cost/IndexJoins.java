@@ -16,9 +16,12 @@ import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKey.NullRule;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Scan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.ArrayList;
@@ -40,7 +43,7 @@ public final class IndexJoins {
     private final IdentityHashMap<PhysicalPlan, Optional<Inner>> inners = new IdentityHashMap<>();
 
     /** {@code fields} has the columns of the inner side that are fields of the scan. */
-    private record Inner(Scan scan, Map<Column, Integer> fields, LookupCosts costs) {
+    private record Inner(PhysicalScan scan, Map<Column, Integer> fields, LookupCosts costs) {
         Optional<Integer> fieldOf(Expression value) {
             return RuntimeFilterPlacement.filteredColumn(value).map(fields::get);
         }
@@ -86,7 +89,7 @@ public final class IndexJoins {
                 Expressions.columnsOf(inner.scan().filters()));
         return !node.kind().outputsRight()
                 && node.build() instanceof JoinTree.Leaf leaf
-                && leaf.subplan().plan() instanceof Scan
+                && leaf.subplan().plan() instanceof PhysicalScan
                 && method.residual().isEmpty()
                 && method.test().isEmpty()
                 && method.inequalities().isEmpty()
@@ -99,12 +102,12 @@ public final class IndexJoins {
 
     /** The inner side of such a join, whose scan has no use for a lookup of its own. */
     public static PhysicalPlan lookedUp(PhysicalPlan plan) {
-        if (plan instanceof Scan scan) {
-            return scan.through(null);
+        if (plan instanceof PhysicalScan scan) {
+            return scan.withLookup(null);
         }
-        List<PhysicalPlan> inputs = new ArrayList<>(PhysicalPlans.inputs(plan));
+        List<PhysicalPlan> inputs = new ArrayList<>(plan.inputs());
         inputs.set(0, lookedUp(inputs.get(0)));
-        return PhysicalPlans.withInputs(plan, inputs);
+        return plan.withInputs(inputs);
     }
 
     private int batchSize() {
@@ -176,9 +179,9 @@ public final class IndexJoins {
         if (!PhysicalPlans.isDeterministic(plan)) {
             // A row is fetched for each batch of outer rows that wants it, and would be drawn for each time.
             return Optional.empty();
-        } else if (plan instanceof Scan scan) {
+        } else if (plan instanceof PhysicalScan scan) {
             return LookupCosts.of(scan).map(costs -> new Inner(scan, scan.fields(), costs));
-        } else if (plan instanceof PhysicalPlan.Project project) {
+        } else if (plan instanceof PhysicalProject project) {
             return inner(project.input()).map(below -> {
                 Map<Column, Integer> fields = new HashMap<>();
                 project.assignments()
@@ -186,10 +189,10 @@ public final class IndexJoins {
                                 .ifPresent(field -> fields.put(assignment.column(), field)));
                 return new Inner(below.scan(), fields, below.costs());
             });
-        } else if (plan instanceof PhysicalPlan.Filter filter) {
+        } else if (plan instanceof PhysicalFilter filter) {
             return inner(filter.input());
         }
-        return plan instanceof PhysicalPlan.Join join
+        return plan instanceof PhysicalJoin join
                 ? inner(join.probe()).filter(table -> Streaming.passesThrough(join, settings))
                 : Optional.empty();
     }

@@ -14,8 +14,8 @@ import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.JoinKey.NullRule;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalValues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ public final class IndexScans {
 
     private IndexScans() {}
 
-    public static Scan choose(Scan scan, ColumnFactory columns) {
+    public static PhysicalScan choose(PhysicalScan scan, ColumnFactory columns) {
         // A server picks its own index for the filters that it is sent.
         if (scan.filters().isEmpty()
                 || !(scan.source() instanceof PagedSource table)
@@ -58,11 +58,11 @@ public final class IndexScans {
                 .filter(path ->
                         count.applyAsDouble(path) <= MAX_KEYS && cost.applyAsDouble(path) < costs.ofScan(scan.rows()))
                 .min(Comparator.comparingDouble(cost))
-                .map(path -> scan.through(lookup(path, choices, columns)))
+                .map(path -> scan.withLookup(lookup(path, choices, columns)))
                 .orElse(scan);
     }
 
-    static List<IndexPath.Bound> constantBounds(Scan scan) {
+    static List<IndexPath.Bound> constantBounds(PhysicalScan scan) {
         List<IndexPath.Bound> bounds = new ArrayList<>();
         for (Expression filter : scan.filters()) {
             if (filter instanceof Comparison bound
@@ -91,6 +91,6 @@ public final class IndexScans {
         }
         return new IndexProbe.OfConstants(
                 path.probe(value -> requireNonNull(columns.get(value)), false, Long.MAX_VALUE),
-                new PhysicalPlan.Values(List.copyOf(columns.values()), rows, rows.size()));
+                new PhysicalValues(List.copyOf(columns.values()), rows, rows.size()));
     }
 }

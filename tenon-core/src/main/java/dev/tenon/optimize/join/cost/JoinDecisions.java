@@ -4,8 +4,8 @@ import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDecision;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.ArrayList;
@@ -80,13 +80,11 @@ public record JoinDecisions(Settings settings, AlgorithmRules rules, CostModel c
     }
 
     private static void collectTables(PhysicalPlan plan, Set<String> names) {
-        if (plan instanceof PhysicalPlan.Scan scan) {
-            names.add(scan.alias());
-        } else if (plan instanceof PhysicalPlan.SharedScan scan) {
-            names.add(scan.alias());
-        } else if (plan instanceof PhysicalPlan.Values) {
+        if (plan instanceof PhysicalPlan.NamedLeaf leaf) {
+            names.add(leaf.alias());
+        } else if (plan instanceof PhysicalValues) {
             names.add("values");
         }
-        PhysicalPlans.inputs(plan).forEach(input -> collectTables(input, names));
+        plan.inputs().forEach(input -> collectTables(input, names));
     }
 }

@@ -3,7 +3,7 @@ package dev.tenon.optimize.join.cost;
 import dev.tenon.catalog.source.IndexedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.optimize.join.graph.IndexPath;
-import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.physical.PhysicalScan;
 import java.util.Optional;
 
 /** The cost of reading a table that has indexes, by a scan or through one of them, in the units of the {@link CostModel}. */
@@ -12,7 +12,7 @@ interface LookupCosts {
     double MAX_SCANS = 4;
 
     /** Nothing for a table without an index. */
-    static Optional<LookupCosts> of(Scan scan) {
+    static Optional<LookupCosts> of(PhysicalScan scan) {
         if (!(scan.source() instanceof IndexedSource indexed)
                 || indexed.indexes().isEmpty()) {
             return Optional.empty();

@@ -9,7 +9,7 @@ import dev.tenon.catalog.source.Split;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.physical.PhysicalScan;
 import java.util.List;
 
 /**
@@ -33,14 +33,14 @@ final class PageCosts implements LookupCosts {
     /** Starting on a batch of keys, and opening a file for it. */
     private static final double START = 4000;
 
-    private final Scan scan;
+    private final PhysicalScan scan;
     private final PagedSource table;
     private final double pages;
 
     /** Those in splits that the scan's filters do not rule out. */
     private final double scannedPages;
 
-    PageCosts(Scan scan) {
+    PageCosts(PhysicalScan scan) {
         this.scan = scan;
         this.table = (PagedSource) scan.source();
         this.pages = Math.max(1, pagesOf(table.splits()));

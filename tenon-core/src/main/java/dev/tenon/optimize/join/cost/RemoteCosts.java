@@ -2,10 +2,10 @@ package dev.tenon.optimize.join.cost;
 
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.optimize.join.graph.IndexPath;
-import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.physical.PhysicalScan;
 
 /** The cost of reading a table on a server: mostly that of its round trips, and of the values that it sends. */
-record RemoteCosts(Scan scan, RemoteSource table) implements LookupCosts {
+record RemoteCosts(PhysicalScan scan, RemoteSource table) implements LookupCosts {
     private static final double ROUND_TRIP = 100_000;
 
     /** Sending a key, and the server's search for it. */

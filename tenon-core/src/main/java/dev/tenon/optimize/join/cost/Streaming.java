@@ -2,9 +2,12 @@ package dev.tenon.optimize.join.cost;
 
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.PhysicalPlan.Join;
-import dev.tenon.plan.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalExpand;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.List;
@@ -21,7 +24,7 @@ public final class Streaming {
 
     private Streaming() {}
 
-    public static boolean passesThrough(Join join, Settings settings) {
+    public static boolean passesThrough(PhysicalJoin join, Settings settings) {
         return !join.isColocated() && passesThrough(join.kind(), join.algorithm(), join.build(), settings);
     }
 
@@ -40,13 +43,13 @@ public final class Streaming {
     private static double mostRows(PhysicalPlan plan) {
         if (PhysicalPlans.hasAtMostOneRow(plan)) {
             return 1;
-        } else if (plan instanceof PhysicalPlan.Scan scan) {
+        } else if (plan instanceof PhysicalScan scan) {
             return (double) scan.source().rowCount();
-        } else if (plan instanceof PhysicalPlan.Values values) {
+        } else if (plan instanceof PhysicalValues values) {
             return values.values().size();
         }
-        List<PhysicalPlan> inputs = PhysicalPlans.inputs(plan);
-        return inputs.size() == 1 && !(plan instanceof PhysicalPlan.Expand)
+        List<PhysicalPlan> inputs = plan.inputs();
+        return inputs.size() == 1 && !(plan instanceof PhysicalExpand)
                 ? mostRows(inputs.get(0))
                 : Double.POSITIVE_INFINITY;
     }

@@ -11,7 +11,7 @@ import dev.tenon.optimize.estimate.RangeShare;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.JoinKey.NullRule;
-import dev.tenon.plan.PhysicalPlan.Scan;
+import dev.tenon.plan.physical.PhysicalScan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param matchesPerKey how many rows of the table a lookup is expected to find
  */
 public record IndexPath(
-        Scan scan,
+        PhysicalScan scan,
         Index index,
         List<Key> keys,
         @Nullable Expression low,
@@ -38,7 +38,7 @@ public record IndexPath(
     public record Bound(int field, boolean upper, Expression value) {}
 
     /** The path through each index whose first field has a key or a bound. Of several for one field, the first counts. */
-    public static List<IndexPath> all(Scan scan, List<Key> offered, List<Bound> bounds, Estimate outer) {
+    public static List<IndexPath> all(PhysicalScan scan, List<Key> offered, List<Bound> bounds, Estimate outer) {
         Map<Integer, Key> keys = new LinkedHashMap<>();
         offered.forEach(key -> keys.putIfAbsent(key.field(), key));
         List<IndexPath> paths = new ArrayList<>();
@@ -96,7 +96,7 @@ public record IndexPath(
                 .orElse(null);
     }
 
-    private static boolean routes(Scan scan, int field) {
+    private static boolean routes(PhysicalScan scan, int field) {
         return scan.source() instanceof PartitionedSource table
                 && (table.layout().partitioning().fields().contains(field)
                         || table.layout().bucketing().fields().contains(field));

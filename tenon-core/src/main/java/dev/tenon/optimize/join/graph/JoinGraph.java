@@ -10,12 +10,11 @@ import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquivalenceClasses;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlans;
 import dev.tenon.plan.Mark;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,11 +53,11 @@ public final class JoinGraph {
 
     /** Whether the plan is a join, perhaps under a filter, that {@link #of} can take apart. */
     public static boolean startsAt(LogicalPlan plan, boolean reorder) {
-        return plan instanceof Join || (reorder && plan instanceof Filter && fits(plan));
+        return plan instanceof LogicalJoin || (reorder && plan instanceof LogicalFilter && fits(plan));
     }
 
     public static JoinGraph of(LogicalPlan plan, boolean reorder) {
-        if (plan instanceof Join join && !(reorder && fits(join))) {
+        if (plan instanceof LogicalJoin join && !(reorder && fits(join))) {
             JoinGraph graph = new JoinGraph(2);
             graph.direct(
                     join,
@@ -141,14 +140,14 @@ public final class JoinGraph {
     private long add(LogicalPlan plan, boolean mayCompute) {
         if (!MovableJoins.isMovable(plan, mayCompute)) {
             return addRelation(plan);
-        } else if (plan instanceof Project project) {
+        } else if (plan instanceof LogicalProject project) {
             long set = add(project.input(), mayCompute && MovableJoins.onlyRenames(project));
             project.assignments().forEach(assignment -> aliases.put(assignment.column(), resolve(assignment.value())));
             return set;
-        } else if (plan instanceof Filter filter) {
+        } else if (plan instanceof LogicalFilter filter) {
             return restrict(add(filter.input(), mayCompute), filter.condition());
         }
-        Join join = MovableJoins.leftDeep((Join) plan);
+        LogicalJoin join = MovableJoins.leftDeep((LogicalJoin) plan);
         long left = add(join.left(), mayCompute);
         return join.kind() == JoinKind.INNER
                 ? restrict(left | add(join.right(), mayCompute), join.condition())
@@ -162,12 +161,12 @@ public final class JoinGraph {
         return 1L << index;
     }
 
-    private long direct(Join join, long left, long right, boolean fixed) {
+    private long direct(LogicalJoin join, long left, long right, boolean fixed) {
         Mark mark = join.mark() == null
                 ? null
                 : new Mark(join.mark().column(), resolve(join.mark().test()));
         Expression condition = resolve(join.condition());
-        Expression tested = resolve(Expressions.and(LogicalPlans.expressions(join)));
+        Expression tested = resolve(Expressions.and(join.expressions()));
         List<Column> ofLeft = Lists.filter(Expressions.columnsOf(tested), column -> (relationOf(column) & left) != 0);
         boolean rejectsNulls = !ofLeft.isEmpty() && Conditions.rejectsNulls(condition, ofLeft);
         long read = withGuards(tested) & left;

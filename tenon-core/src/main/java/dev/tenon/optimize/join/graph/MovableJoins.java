@@ -1,15 +1,14 @@
 package dev.tenon.optimize.join.graph;
 
-import static dev.tenon.plan.LogicalPlans.isDeterministic;
+import static dev.tenon.plan.logical.LogicalPlans.isDeterministic;
 
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.LogicalPlan;
-import dev.tenon.plan.LogicalPlan.Filter;
-import dev.tenon.plan.LogicalPlan.Join;
-import dev.tenon.plan.LogicalPlan.Project;
-import dev.tenon.plan.LogicalPlans;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
 
 /** Which nodes of a logical plan become part of a {@link JoinGraph}, and in what form. */
 final class MovableJoins {
@@ -22,21 +21,21 @@ final class MovableJoins {
      *     would pad them, nor beneath another such projection, where each level could double their size.
      */
     static boolean isMovable(LogicalPlan plan, boolean mayCompute) {
-        if (plan instanceof Project project) {
+        if (plan instanceof LogicalProject project) {
             return onlyRenames(project)
                     ? isMovable(project.input(), mayCompute)
                     : mayCompute && isDeterministic(project) && isMovable(project.input(), false);
-        } else if (plan instanceof Filter filter) {
+        } else if (plan instanceof LogicalFilter filter) {
             return isDeterministic(filter) && isMovable(filter.input(), mayCompute);
         }
-        return plan instanceof Join join
+        return plan instanceof LogicalJoin join
                 && !join.fixedOrder()
                 && join.kind() != JoinKind.FULL
                 && join.kind() != JoinKind.SINGLE
                 && isDeterministic(join);
     }
 
-    static boolean onlyRenames(Project project) {
+    static boolean onlyRenames(LogicalProject project) {
         return project.assignments().stream().allMatch(assignment -> assignment.value() instanceof Column);
     }
 
@@ -44,30 +43,30 @@ final class MovableJoins {
     static int size(LogicalPlan plan, boolean mayCompute) {
         if (!isMovable(plan, mayCompute)) {
             return 1;
-        } else if (plan instanceof Join written) {
-            Join join = leftFirst(written);
+        } else if (plan instanceof LogicalJoin written) {
+            LogicalJoin join = leftFirst(written);
             return size(join.left(), mayCompute) + size(join.right(), mayCompute && join.kind() == JoinKind.INNER);
         }
         return size(
-                LogicalPlans.inputs(plan).get(0),
-                mayCompute && (plan instanceof Filter || onlyRenames((Project) plan)));
+                plan.inputs().get(0),
+                mayCompute && (plan instanceof LogicalFilter || onlyRenames((LogicalProject) plan)));
     }
 
     /**
      * The join with the side whose rows it gives on the left, and {@code a LEFT (b LEFT c)} as {@code (a LEFT b) LEFT c}
      * where that is the same. {@link ConflictDetection} lets the search move it back.
      */
-    static Join leftDeep(Join written) {
-        Join join = leftFirst(written);
-        if (join.kind() == JoinKind.LEFT && join.right() instanceof Join nested && isMovable(nested, false)) {
-            Join lower = leftDeep(nested);
+    static LogicalJoin leftDeep(LogicalJoin written) {
+        LogicalJoin join = leftFirst(written);
+        if (join.kind() == JoinKind.LEFT && join.right() instanceof LogicalJoin nested && isMovable(nested, false)) {
+            LogicalJoin lower = leftDeep(nested);
             if (lower.kind() == JoinKind.LEFT
                     && Conditions.rejectsNulls(lower.condition(), lower.left().columns())
                     && !Conditions.readsAny(join.condition(), lower.right().columns())
                     && Conditions.isHarmless(lower.condition())) {
-                return new Join(
+                return new LogicalJoin(
                         JoinKind.LEFT,
-                        new Join(JoinKind.LEFT, join.left(), lower.left(), join.condition()),
+                        new LogicalJoin(JoinKind.LEFT, join.left(), lower.left(), join.condition()),
                         lower.right(),
                         lower.condition());
             }
@@ -75,10 +74,10 @@ final class MovableJoins {
         return join;
     }
 
-    private static Join leftFirst(Join join) {
+    private static LogicalJoin leftFirst(LogicalJoin join) {
         return join.kind().outputsLeft() && !join.kind().padsLeft()
                 ? join
-                : new Join(
+                : new LogicalJoin(
                         join.kind().mirrored().orElseThrow(),
                         /* left= */ join.right(),
                         /* right= */ join.left(),

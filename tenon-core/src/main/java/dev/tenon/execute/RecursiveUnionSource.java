@@ -6,22 +6,23 @@ import dev.tenon.error.TenonException;
 import dev.tenon.execute.aggregate.GroupNumbers;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.HeldRows;
+import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.Reservation;
-import dev.tenon.plan.PhysicalPlan;
-import dev.tenon.plan.Recursion;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalRecursiveUnion;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
-import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
+import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -35,40 +36,40 @@ import org.jspecify.annotations.Nullable;
  * The rows of a recursive WITH item. A round runs only when those of the one before have been read, so a LIMIT ends a recursion that
  * has no end of its own. It holds the rows of two rounds, which can spill, and for UNION all rows so far, which cannot.
  */
-final class Rounds implements Source {
+final class RecursiveUnionSource implements Source {
     /** After a quicker round, waking other threads for the next would cost more than it saves. */
     private static final long PARALLEL_NANOSECONDS = 2_000_000;
 
-    private final Recursion.Planned recursion;
+    private final PhysicalRecursiveUnion recursion;
     private final List<Type> types;
     private final OperatorContext context;
     private final Function<PhysicalPlan, OperatorContext> contexts;
     private final PrebuiltInputs prebuilt;
     private final ChunkStore store;
-    private final HeldRows lastRound;
+    private final HeldRows workTable;
     private final Reservation seenMemory;
     private final GroupNumbers seen;
     private volatile Cancellation running = new Cancellation();
     private long lastNanoseconds = Long.MAX_VALUE;
     private int rounds;
 
-    /** {@code outerRounds} are those of the recursions around this one. */
-    Rounds(
-            Recursion.Planned recursion,
-            Map<Integer, Source> outerRounds,
+    /** {@code outerWorkTables} are those of the recursions around this one. */
+    RecursiveUnionSource(
+            PhysicalRecursiveUnion recursion,
+            Map<Integer, Source> outerWorkTables,
             OperatorContext context,
             Function<PhysicalPlan, OperatorContext> contexts) {
         this.recursion = recursion;
-        this.types = recursion.fields().stream().map(Field::type).toList();
+        this.types = Layouts.types(recursion.layout());
         this.context = context;
         this.contexts = contexts;
-        this.store = context.newStore("a round of " + recursion.name());
-        this.lastRound = new HeldRows(context.batchSize());
-        this.seenMemory = context.reserve("the distinct rows of " + recursion.name());
+        this.store = context.newStore("a round of " + recursion.alias());
+        this.workTable = new HeldRows(context.batchSize());
+        this.seenMemory = context.reserve("the distinct rows of " + recursion.alias());
         this.seen = new GroupNumbers(types, context.bufferBytes());
-        Map<Integer, Source> lastRounds = new HashMap<>(outerRounds);
-        lastRounds.put(recursion.item().id(), lastRound);
-        this.prebuilt = new PrebuiltInputs(Map.of(), PrebuiltInputs.NOTHING.builds(), lastRounds);
+        Map<Integer, Source> workTables = new HashMap<>(outerWorkTables);
+        workTables.put(recursion.id(), workTable);
+        this.prebuilt = new PrebuiltInputs(Map.of(), PrebuiltInputs.NOTHING.builds(), workTables);
         context.scheduler().onStop(reason -> running.cancel(reason));
     }
 
@@ -92,7 +93,7 @@ final class Rounds implements Source {
             @Override
             public @Nullable Batch next() {
                 if (position == chunk.size()) {
-                    if (unread.isEmpty() && lastRound.morselCount() > 0) {
+                    if (unread.isEmpty() && workTable.morselCount() > 0) {
                         unread.addAll(nextRound());
                     }
                     if (unread.isEmpty()) {
@@ -108,25 +109,25 @@ final class Rounds implements Source {
 
             @Override
             public void close() {
-                lastRound.release();
+                workTable.release();
                 seenMemory.close();
             }
         };
     }
 
     private List<Chunk> nextRound() {
-        List<Chunk> all = run(rounds == 0 ? recursion.start() : recursion.step());
-        List<Chunk> kept = recursion.item().distinct()
+        List<Chunk> all = run(rounds == 0 ? recursion.anchor() : recursion.step());
+        List<Chunk> kept = recursion.distinct()
                 ? all.stream().flatMap(chunk -> unseen(chunk.take())).toList()
                 : all;
-        lastRound.release();
-        lastRound.hold(new ChunkedRows(kept, types), 0, Long.MAX_VALUE);
+        workTable.release();
+        workTable.hold(new ChunkedRows(kept, types), 0, Long.MAX_VALUE);
         int limit = context.settings().get(Setting.MAX_RECURSION);
         if (rounds++ > limit && !kept.isEmpty()) {
             throw new TenonException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "\"%s\" still gives rows after %d rounds of recursion; if it is to end, raise max_recursion, and if the data has a cycle, write UNION in place of UNION ALL"
-                            .formatted(recursion.name(), limit));
+                            .formatted(recursion.alias(), limit));
         }
         return kept;
     }

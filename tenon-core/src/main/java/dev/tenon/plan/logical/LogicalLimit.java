@@ -1,0 +1,36 @@
+package dev.tenon.plan.logical;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import java.util.List;
+
+/** Skips {@code offset} rows, and returns at most {@code count}. */
+public record LogicalLimit(LogicalPlan input, long offset, long count) implements LogicalPlan.Unary {
+    /** The count when there is only an offset. */
+    public static final long ALL = Long.MAX_VALUE;
+
+    @Override
+    public List<Column> columns() {
+        return input.columns();
+    }
+
+    @Override
+    public LogicalLimit withInput(LogicalPlan input) {
+        return new LogicalLimit(input, offset, count);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return List.of();
+    }
+
+    @Override
+    public List<Column> definedColumns() {
+        return List.of();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitLimit(this);
+    }
+}
