@@ -1,6 +1,6 @@
 package dev.tenon.cli;
 
-import dev.tenon.function.FunctionEntry;
+import dev.tenon.function.FunctionRegistry;
 import dev.tenon.session.Session;
 import dev.tenon.session.TableInfo;
 import dev.tenon.setting.Setting;
@@ -53,7 +53,7 @@ final class SqlCompleter implements Completer {
         boolean lowerCase = !typed.equals(typed.toUpperCase(Locale.ROOT));
         return Stream.of(
                         SqlParser.keywords().stream().map(word -> lowerCase ? word.toLowerCase(Locale.ROOT) : word),
-                        FunctionEntry.all().stream().flatMap(function -> function.names().stream()),
+                        FunctionRegistry.BUILT_IN.entries().stream().flatMap(function -> function.names().stream()),
                         Setting.all().stream().map(Setting::name))
                 .flatMap(Function.identity());
     }

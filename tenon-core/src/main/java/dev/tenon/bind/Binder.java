@@ -21,31 +21,32 @@ import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
-import dev.tenon.function.UserFunction;
+import dev.tenon.function.FunctionRegistry;
+import dev.tenon.memory.StackBudget;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.sql.ParameterText;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.Statement;
+import dev.tenon.sql.tree.StatementVisitor;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Binds one statement. Every error that it throws has a position. */
-public final class Binder {
+public final class Binder implements StatementVisitor<BoundStatement> {
     private final BindContext context;
     private final OuterScope outerScope;
 
@@ -59,7 +60,8 @@ public final class Binder {
             FileAccess files,
             Environment environment,
             ColumnFactory columns,
-            Map<String, UserFunction> functions,
+            FunctionRegistry functions,
+            StackBudget stack,
             List<ParameterValue> parameters,
             HintLog hints,
             Set<String> tableNames,
@@ -72,6 +74,7 @@ public final class Binder {
                 environment,
                 columns,
                 functions,
+                stack,
                 parameters,
                 sharedPlans,
                 new HintBinder(hints, sharedPlans),
@@ -85,56 +88,7 @@ public final class Binder {
     }
 
     public BoundStatement bind(Statement statement) {
-        if (statement instanceof Statement.Select select) {
-            return query(select.query()).asResult(context);
-        } else if (statement instanceof Statement.Explain explain) {
-            return new BoundStatement.Explain(
-                    query(explain.query()).asResult(context), explain.analyze(), explain.json());
-        } else if (statement instanceof Statement.Tune tune) {
-            // Its trials bind it again, but only here do errors have their places in the statement.
-            query(tune.query());
-            return new BoundStatement.Tune(
-                    tune.mode(),
-                    SqlParser.withParameters(
-                            tune.sql(),
-                            context.parameters().stream()
-                                    .map(ParameterValue::sql)
-                                    .toList()));
-        } else if (statement instanceof Statement.ShowProfile show) {
-            return new BoundStatement.ShowProfile(show.json());
-        } else if (statement instanceof Statement.Insert insert) {
-            return new InsertBinder(outerScope).bind(insert);
-        } else if (statement instanceof Statement.Update update) {
-            return new RowChangeBinder(outerScope).bind(update);
-        } else if (statement instanceof Statement.Delete delete) {
-            return new RowChangeBinder(outerScope).bind(delete);
-        } else if (statement instanceof Statement.Truncate truncate) {
-            Table table = outerScope.table(truncate.name(), "TRUNCATE");
-            return new BoundStatement.Truncate(table, PartitionBinder.ids(table, truncate.partitions()), false);
-        } else if (statement instanceof Statement.Alter alter) {
-            return new AlterBinder(outerScope).bind(alter);
-        } else if (statement instanceof Statement.Copy copy) {
-            return new CopyBinder(outerScope).bind(copy);
-        } else if (statement instanceof Statement.Analyze analyze) {
-            List<TableSource> files = new ArrayList<>(sources(analyze.table()));
-            tablesRead().forEach(table -> files.remove(table.source()));
-            return new BoundStatement.Analyze(List.copyOf(tablesRead()), files);
-        } else if (statement instanceof Statement.SetVariable set) {
-            return new BoundStatement.SetVariable(set.name().text(), set.value());
-        } else if (statement instanceof Statement.ResetVariable reset) {
-            return new BoundStatement.ResetVariable(reset.name().text());
-        } else if (statement instanceof Statement.Attach attach) {
-            return new BoundStatement.Attach(
-                    attach.name().text(),
-                    attach.ifNotExists(),
-                    new OptionBinder(outerScope).text(attach.url()),
-                    new OptionBinder(outerScope).texts(attach.options()));
-        } else if (statement instanceof Statement.Detach detach) {
-            return new BoundStatement.Detach(detach.name().text(), detach.ifExists());
-        } else if (statement instanceof Statement.Use use) {
-            return new BoundStatement.Use(outerScope.existingSchema(use.schema()));
-        }
-        return report(statement).orElseGet(() -> new DefinitionBinder(outerScope).bind(statement));
+        return statement.accept(this);
     }
 
     /** Refuses what has been bound if its answer depends on a guess at the types of a text file. That may take queries of its own. */
@@ -147,30 +101,176 @@ public final class Binder {
         return context.tablesRead();
     }
 
-    private Optional<BoundStatement> report(Statement statement) {
-        if (statement instanceof Statement.Describe describe) {
-            return Optional.of(describe(describe.subject()));
-        } else if (statement instanceof Statement.ShowSchemas) {
-            return Optional.of(new BoundStatement.ShowSchemas());
-        } else if (statement instanceof Statement.ShowTables show) {
-            Name schema = show.schema();
-            return Optional.of(new BoundStatement.ShowTables(
-                    schema == null ? outerScope.schema() : outerScope.existingSchema(schema)));
-        } else if (statement instanceof Statement.ShowCreate show) {
-            return Optional.of(new BoundStatement.ShowCreate(outerScope.ownRelation(show.name(), "SHOW CREATE")));
-        } else if (statement instanceof Statement.ShowLayout show) {
-            List<Table> tables = show.name().isEmpty()
-                    ? outerScope.tables()
-                    : List.of(outerScope.table(show.name(), "SHOW " + show.aspect()));
-            return Optional.of(new BoundStatement.ShowLayout(show.aspect(), tables));
-        } else if (statement instanceof Statement.ShowVariables show) {
-            return Optional.of(new BoundStatement.ShowVariables(show.pattern()));
-        } else if (statement instanceof Statement.ShowFunctions show) {
-            return Optional.of(new BoundStatement.ShowFunctions(show.pattern()));
-        }
-        return statement instanceof Statement.ShowStatistics show
-                ? Optional.of(new BoundStatement.ShowStatistics(sources(show.table())))
-                : Optional.empty();
+    @Override
+    public BoundStatement visitSelect(Statement.Select select) {
+        return query(select.query()).asResult(context);
+    }
+
+    @Override
+    public BoundStatement visitExplain(Statement.Explain explain) {
+        return new BoundStatement.Explain(query(explain.query()).asResult(context), explain.analyze(), explain.json());
+    }
+
+    @Override
+    public BoundStatement visitTune(Statement.Tune tune) {
+        // Its trials bind it again, but only here do errors have their places in the statement.
+        query(tune.query());
+        List<ParameterText> values =
+                context.parameters().stream().map(ParameterValue::sql).toList();
+        return new BoundStatement.Tune(tune.mode(), SqlParser.withParameters(tune.sql(), values));
+    }
+
+    @Override
+    public BoundStatement visitShowProfile(Statement.ShowProfile show) {
+        return new BoundStatement.ShowProfile(show.json());
+    }
+
+    @Override
+    public BoundStatement visitDescribe(Statement.Describe describe) {
+        return describe(describe.subject());
+    }
+
+    @Override
+    public BoundStatement visitShowSchemas(Statement.ShowSchemas show) {
+        return new BoundStatement.ShowSchemas();
+    }
+
+    @Override
+    public BoundStatement visitShowTables(Statement.ShowTables show) {
+        Name schema = show.schema();
+        return new BoundStatement.ShowTables(schema == null ? outerScope.schema() : outerScope.existingSchema(schema));
+    }
+
+    @Override
+    public BoundStatement visitShowCreate(Statement.ShowCreate show) {
+        return new BoundStatement.ShowCreate(outerScope.ownRelation(show.name(), "SHOW CREATE"));
+    }
+
+    @Override
+    public BoundStatement visitShowLayout(Statement.ShowLayout show) {
+        List<Table> tables = show.name().isEmpty()
+                ? outerScope.tables()
+                : List.of(outerScope.table(show.name(), "SHOW " + show.aspect()));
+        return new BoundStatement.ShowLayout(show.aspect(), tables);
+    }
+
+    @Override
+    public BoundStatement visitShowVariables(Statement.ShowVariables show) {
+        return new BoundStatement.ShowVariables(show.pattern());
+    }
+
+    @Override
+    public BoundStatement visitShowFunctions(Statement.ShowFunctions show) {
+        return new BoundStatement.ShowFunctions(show.pattern());
+    }
+
+    @Override
+    public BoundStatement visitShowStatistics(Statement.ShowStatistics show) {
+        return new BoundStatement.ShowStatistics(sources(show.table()));
+    }
+
+    @Override
+    public BoundStatement visitCreateTable(Statement.CreateTable create) {
+        return new DefinitionBinder(outerScope).bind(create);
+    }
+
+    @Override
+    public BoundStatement visitCreateTableLike(Statement.CreateTableLike create) {
+        return new DefinitionBinder(outerScope).bind(create);
+    }
+
+    @Override
+    public BoundStatement visitCreateView(Statement.CreateView create) {
+        return new DefinitionBinder(outerScope).bind(create);
+    }
+
+    @Override
+    public BoundStatement visitCreateSchema(Statement.CreateSchema create) {
+        return new DefinitionBinder(outerScope).bind(create);
+    }
+
+    @Override
+    public BoundStatement visitAlter(Statement.Alter alter) {
+        return new AlterBinder(outerScope).bind(alter);
+    }
+
+    @Override
+    public BoundStatement visitDropRelation(Statement.DropRelation drop) {
+        return new DefinitionBinder(outerScope).bind(drop);
+    }
+
+    @Override
+    public BoundStatement visitDropSchema(Statement.DropSchema drop) {
+        return new DefinitionBinder(outerScope).bind(drop);
+    }
+
+    @Override
+    public BoundStatement visitInsert(Statement.Insert insert) {
+        return new InsertBinder(outerScope).bind(insert);
+    }
+
+    @Override
+    public BoundStatement visitUpdate(Statement.Update update) {
+        return new RowChangeBinder(outerScope).bind(update);
+    }
+
+    @Override
+    public BoundStatement visitDelete(Statement.Delete delete) {
+        return new RowChangeBinder(outerScope).bind(delete);
+    }
+
+    @Override
+    public BoundStatement visitTruncate(Statement.Truncate truncate) {
+        Table table = outerScope.table(truncate.name(), "TRUNCATE");
+        return new BoundStatement.Truncate(table, PartitionBinder.ids(table, truncate.partitions()), false);
+    }
+
+    @Override
+    public BoundStatement visitCopy(Statement.Copy copy) {
+        return new CopyBinder(outerScope).bind(copy);
+    }
+
+    @Override
+    public BoundStatement visitAnalyze(Statement.Analyze analyze) {
+        List<TableSource> files = new ArrayList<>(sources(analyze.table()));
+        tablesRead().forEach(table -> files.remove(table.source()));
+        return new BoundStatement.Analyze(List.copyOf(tablesRead()), files);
+    }
+
+    @Override
+    public BoundStatement visitUse(Statement.Use use) {
+        return new BoundStatement.Use(outerScope.existingSchema(use.schema()));
+    }
+
+    @Override
+    public BoundStatement visitAttach(Statement.Attach attach) {
+        OptionBinder options = new OptionBinder(outerScope);
+        return new BoundStatement.Attach(
+                attach.name().text(),
+                attach.ifNotExists(),
+                options.text(attach.url()),
+                options.texts(attach.options()));
+    }
+
+    @Override
+    public BoundStatement visitDetach(Statement.Detach detach) {
+        return new BoundStatement.Detach(detach.name().text(), detach.ifExists());
+    }
+
+    @Override
+    public BoundStatement visitSetVariable(Statement.SetVariable set) {
+        return new BoundStatement.SetVariable(set.name().text(), set.value());
+    }
+
+    @Override
+    public BoundStatement visitResetVariable(Statement.ResetVariable reset) {
+        return new BoundStatement.ResetVariable(reset.name().text());
+    }
+
+    @Override
+    public BoundStatement visitTransaction(Statement.Transaction command) {
+        throw new IllegalArgumentException(
+                command + " chooses the catalog to bind against, so the session runs it unbound");
     }
 
     private BoundQuery query(Query query) {

@@ -33,44 +33,52 @@ final class DefinitionBinder {
         this.catalog = outerScope.context().catalog();
     }
 
-    BoundStatement bind(Statement statement) {
-        if (statement instanceof Statement.CreateTable create) {
-            return creating(create.creation(), false, name -> createTable(name, create));
-        } else if (statement instanceof Statement.CreateTableLike create) {
-            TableDefinition model = outerScope.table(create.model(), "LIKE").definition();
-            return creating(
-                    create.creation(),
-                    false,
-                    name -> new BoundStatement.CreateTable(
-                            layerOf(create.creation()),
-                            new TableDefinition(
-                                    name,
-                                    model.columns(),
-                                    model.layout(),
-                                    model.indexes(),
-                                    model.comment(),
-                                    create.creation().temporary()),
-                            null));
-        } else if (statement instanceof Statement.CreateView create) {
-            return creating(create.creation(), true, name -> createView(name, create));
-        } else if (statement instanceof Statement.CreateSchema create) {
-            String name = create.name().text();
-            if (!create.ifNotExists()) {
-                outerScope.requireOwn(name, "CREATE SCHEMA", create.name().position());
-            }
-            return create.ifNotExists() && catalog.shared().hasSchema(name)
-                    ? new BoundStatement.Skip()
-                    : new BoundStatement.CreateSchema(name);
-        } else if (statement instanceof Statement.DropRelation drop) {
-            if (drop.ifExists() && catalog.find(outerScope.qualify(drop.name())).isEmpty()) {
-                return new BoundStatement.Skip();
-            }
-            return new BoundStatement.DropRelation(requireKind(
-                    outerScope.ownRelation(drop.name(), "DROP"),
-                    drop.view(),
-                    drop.name().get(0).position()));
+    BoundStatement bind(Statement.CreateTable create) {
+        return creating(create.creation(), false, name -> createTable(name, create));
+    }
+
+    BoundStatement bind(Statement.CreateTableLike create) {
+        TableDefinition model = outerScope.table(create.model(), "LIKE").definition();
+        return creating(
+                create.creation(),
+                false,
+                name -> new BoundStatement.CreateTable(
+                        layerOf(create.creation()),
+                        new TableDefinition(
+                                name,
+                                model.columns(),
+                                model.layout(),
+                                model.indexes(),
+                                model.comment(),
+                                create.creation().temporary()),
+                        null));
+    }
+
+    BoundStatement bind(Statement.CreateView create) {
+        return creating(create.creation(), true, name -> createView(name, create));
+    }
+
+    BoundStatement bind(Statement.CreateSchema create) {
+        String name = create.name().text();
+        if (!create.ifNotExists()) {
+            outerScope.requireOwn(name, "CREATE SCHEMA", create.name().position());
         }
-        Statement.DropSchema drop = (Statement.DropSchema) statement;
+        return create.ifNotExists() && catalog.shared().hasSchema(name)
+                ? new BoundStatement.Skip()
+                : new BoundStatement.CreateSchema(name);
+    }
+
+    BoundStatement bind(Statement.DropRelation drop) {
+        if (drop.ifExists() && catalog.find(outerScope.qualify(drop.name())).isEmpty()) {
+            return new BoundStatement.Skip();
+        }
+        return new BoundStatement.DropRelation(requireKind(
+                outerScope.ownRelation(drop.name(), "DROP"),
+                drop.view(),
+                drop.name().get(0).position()));
+    }
+
+    BoundStatement bind(Statement.DropSchema drop) {
         outerScope.requireOwn(
                 drop.name().text(), "DROP SCHEMA; write DETACH", drop.name().position());
         return drop.ifExists() && !catalog.hasSchema(drop.name().text())

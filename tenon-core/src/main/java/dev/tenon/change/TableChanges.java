@@ -14,6 +14,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.plan.statement.TableChangeVisitor;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.storage.DataFile;
 import dev.tenon.storage.MemoryTable;
@@ -43,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>write new parts -> check unique keys -> merge small parts -> bring the indexes up to date</pre>
  */
-final class TableChanges {
+final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     private final WriteContext context;
     private final WritePlans plans;
     private final PlanRunner runner;
@@ -65,24 +66,35 @@ final class TableChanges {
         Set<Integer> partitions = TabletSelection.all(definition.layout()).partitions();
         return rows == null
                 ? new Outcome(empty, 0)
-                : apply(new BoundStatement.Insert(empty, rows, partitions, Statement.Overwrite.NOTHING));
+                : visitInsert(new BoundStatement.Insert(empty, rows, partitions, Statement.Overwrite.NOTHING));
     }
 
-    Outcome apply(BoundStatement.TableChange change) {
-        TableVersion table = (TableVersion) change.table();
-        if (change instanceof BoundStatement.Insert insert) {
-            return insert(table, insert);
-        } else if (change instanceof BoundStatement.Update update) {
-            return update(table, update);
-        } else if (change instanceof BoundStatement.Delete delete) {
-            return delete(table, delete);
-        } else if (change instanceof BoundStatement.Truncate truncate) {
-            List<Part> removed = partsIn(table, truncate.partitions()::contains);
-            return new Outcome(
-                    replace(table, removed, List.of(), rows(removed), key -> false),
-                    truncate.counts() ? rows(removed) : 0);
-        }
-        return new Outcome(redefine(table, ((BoundStatement.Redefine) change).definition()), 0);
+    @Override
+    public Outcome visitInsert(BoundStatement.Insert insert) {
+        return insert((TableVersion) insert.table(), insert);
+    }
+
+    @Override
+    public Outcome visitUpdate(BoundStatement.Update update) {
+        return update((TableVersion) update.table(), update);
+    }
+
+    @Override
+    public Outcome visitDelete(BoundStatement.Delete delete) {
+        return delete((TableVersion) delete.table(), delete);
+    }
+
+    @Override
+    public Outcome visitTruncate(BoundStatement.Truncate truncate) {
+        TableVersion table = (TableVersion) truncate.table();
+        List<Part> removed = partsIn(table, truncate.partitions()::contains);
+        return new Outcome(
+                replace(table, removed, List.of(), rows(removed), key -> false), truncate.counts() ? rows(removed) : 0);
+    }
+
+    @Override
+    public Outcome visitRedefine(BoundStatement.Redefine redefine) {
+        return new Outcome(redefine((TableVersion) redefine.table(), redefine.definition()), 0);
     }
 
     private Outcome insert(TableVersion table, BoundStatement.Insert insert) {

@@ -8,7 +8,7 @@ import static dev.tenon.type.Type.VARCHAR;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.FunctionDefinition;
-import dev.tenon.function.Functions;
+import dev.tenon.function.FunctionRegistry;
 import dev.tenon.function.Operand;
 import dev.tenon.function.ResolvedFunction;
 import dev.tenon.function.ScalarFunction;
@@ -34,9 +34,12 @@ import java.util.stream.Stream;
 public final class TypedExpressions {
     private TypedExpressions() {}
 
-    /** Any scalar function or operator, by name. */
+    /** A built-in scalar function or operator, for calls that the engine itself writes. */
     public static Expression call(String name, List<Expression> arguments) {
-        FunctionDefinition function = Functions.named(name);
+        return call(FunctionRegistry.BUILT_IN.scalar(name), arguments);
+    }
+
+    public static Expression call(FunctionDefinition function, List<Expression> arguments) {
         return switch (function.name()) {
             case "coalesce" -> coalesce(counted(function, arguments, Math.max(1, arguments.size())));
             case "ifnull" -> coalesce(counted(function, arguments, 2));
@@ -176,10 +179,6 @@ public final class TypedExpressions {
     /** The type in which values of the two are compared. */
     public static Type comparisonType(Type left, Type right) {
         return ComparisonTypes.of(List.of(Operand.of(left), Operand.of(right)));
-    }
-
-    public static List<String> functionNames() {
-        return Functions.names();
     }
 
     private static Expression resolve(FunctionDefinition definition, List<Expression> arguments) {

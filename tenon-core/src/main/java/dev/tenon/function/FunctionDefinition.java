@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One scalar function: how users call it, and its overloads, of which the first that matches is taken. A definition is
- * changed only while {@link Functions} builds its list.
+ * changed only while {@link FunctionRegistry} builds its list.
  */
 public final class FunctionDefinition {
     /** Gives the signature for these operands, or null if they do not suit. */

@@ -59,18 +59,16 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
         read_parquet(paths, option = value, ...) | | The rows of Parquet files.
         """;
 
-    private static final List<FunctionEntry> ALL = Stream.of(
-                    Functions.all().stream()
-                            .map(function -> new FunctionEntry(
-                                    "scalar", function.names(), function.usage(), function.description())),
-                    parse("aggregate", AGGREGATES),
-                    parse("window", WINDOWS),
-                    parse("table", TABLES))
-            .flatMap(Function.identity())
-            .toList();
-
-    public static List<FunctionEntry> all() {
-        return ALL;
+    static List<FunctionEntry> listing(List<FunctionDefinition> scalars) {
+        return Stream.of(
+                        scalars.stream()
+                                .map(function -> new FunctionEntry(
+                                        "scalar", function.names(), function.usage(), function.description())),
+                        parse("aggregate", AGGREGATES),
+                        parse("window", WINDOWS),
+                        parse("table", TABLES))
+                .flatMap(Function.identity())
+                .toList();
     }
 
     private static Stream<FunctionEntry> parse(String kind, String table) {

@@ -4,7 +4,7 @@ import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An overload of a function in {@link Functions}. It names its kernel and holds none, so that a plan can be serialized. */
+/** An overload of a function in {@link FunctionRegistry}. It names its kernel and holds none, so that a plan can be serialized. */
 public record ResolvedFunction(
         String name, int overload, Signature signature, boolean isDeterministic, boolean propagatesNull)
         implements ScalarFunction {
@@ -20,6 +20,8 @@ public record ResolvedFunction(
 
     @Override
     public Kernel newKernel(List<@Nullable Object> constants, Environment environment) {
-        return Functions.named(name).newKernel(overload, new CallSite(name, signature, constants, environment));
+        return FunctionRegistry.BUILT_IN
+                .scalar(name)
+                .newKernel(overload, new CallSite(name, signature, constants, environment));
     }
 }

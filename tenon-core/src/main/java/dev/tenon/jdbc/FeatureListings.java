@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tenon.function.FunctionEntry;
+import dev.tenon.function.FunctionRegistry;
 import dev.tenon.session.ColumnInfo;
 import dev.tenon.session.Session;
 import dev.tenon.session.SqlStatement;
@@ -73,7 +74,9 @@ abstract class FeatureListings extends DriverMetaData {
         Listing listing =
                 new Listing("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
         Map<String, FunctionEntry> byName = new TreeMap<>();
-        FunctionEntry.all().forEach(function -> function.names().forEach(name -> byName.put(name, function)));
+        FunctionRegistry.BUILT_IN
+                .entries()
+                .forEach(function -> function.names().forEach(name -> byName.put(name, function)));
         Predicate<String> wanted = like(pattern)
                 .and(name -> Character.isLetter(name.charAt(0))
                         && like(schema).test("")

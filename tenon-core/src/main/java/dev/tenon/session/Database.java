@@ -85,7 +85,7 @@ public final class Database implements AutoCloseable {
             Class<R> result,
             Function<List<Object>, ? extends @Nullable R> function) {
         UserFunction made = Failures.translating(null, () -> UserFunctions.of(name, arguments, result, function));
-        engine.functions().put(made.name(), made);
+        engine.register(made);
     }
 
     /** The bytes of {@code memory_limit} that tables and running statements hold now. */

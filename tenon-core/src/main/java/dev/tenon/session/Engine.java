@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.cluster.ClusterBackend;
 import dev.tenon.error.Cancellation;
 import dev.tenon.execute.LocalBackend;
+import dev.tenon.function.FunctionRegistry;
 import dev.tenon.function.UserFunction;
 import dev.tenon.io.ConfinedFileStore;
 import dev.tenon.io.FileStore;
@@ -25,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /** What all users of one database in this JVM share: its tables, its memory and its threads. Thread-safe. */
@@ -44,7 +46,7 @@ final class Engine {
     /** By their folders, so that the connections of a pool share what is known of files. */
     private final Map<List<String>, Platform> confined = new ConcurrentHashMap<>();
 
-    private final Map<String, UserFunction> functions = new ConcurrentHashMap<>();
+    private final AtomicReference<FunctionRegistry> functions = new AtomicReference<>(FunctionRegistry.BUILT_IN);
     private final Attachments attachments = new Attachments();
     private int users = 1;
 
@@ -102,9 +104,12 @@ final class Engine {
         return store;
     }
 
-    /** Those that programs have registered, by their names in lower case. */
-    Map<String, UserFunction> functions() {
-        return functions;
+    FunctionRegistry functions() {
+        return requireNonNull(functions.get());
+    }
+
+    void register(UserFunction function) {
+        functions.updateAndGet(registry -> registry.with(function));
     }
 
     Attachments attachments() {

@@ -12,6 +12,7 @@ import dev.tenon.explain.Explanation;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryBudget;
+import dev.tenon.memory.StackBudget;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
@@ -162,6 +163,9 @@ final class Execution implements AutoCloseable {
         } catch (RuntimeException | Error thrown) {
             failure.compareAndSet(null, thrown);
             close();
+            if (failure.get() instanceof StackBudget.ExceededException restart) {
+                throw restart;
+            }
             throw Failures.translate(source, requireNonNull(failure.get()));
         }
     }

@@ -13,9 +13,10 @@ import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.function.FunctionEntry;
+import dev.tenon.function.FunctionRegistry;
 import dev.tenon.function.text.ValueText;
 import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.plan.statement.ReportVisitor;
 import dev.tenon.setting.Setting;
 import dev.tenon.storage.DataFile;
 import dev.tenon.storage.StoredTable;
@@ -36,60 +37,58 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of SHOW and DESCRIBE. */
-record Reports(SessionCatalog catalog, QueryContext context) {
-    static List<String> headings(BoundStatement.Report report) {
-        if (report instanceof BoundStatement.Describe describe) {
-            return describe.detection().layout().isEmpty()
-                    ? List.of("column_name", "column_type", "null")
-                    : List.of("column_name", "column_type", "null", "detected");
-        } else if (report instanceof BoundStatement.ShowFunctions) {
-            return List.of("name", "kind", "usage", "description");
-        } else if (report instanceof BoundStatement.ShowStatistics) {
-            return List.of(
-                    "table", "column", "rows", "distinct", "null_share", "min", "max", "unique", "frequent", "basis");
-        } else if (report instanceof BoundStatement.ShowVariables) {
-            return List.of("name", "value", "description");
-        } else if (report instanceof BoundStatement.ShowLayout show) {
-            return switch (show.aspect()) {
-                case FILES -> List.of("path", "table", "partition", "bucket", "rows", "bytes");
-                case PARTITIONS -> List.of("partition", "table", "values", "rows", "files");
-                case INDEXES -> List.of("index", "table", "columns", "unique");
-            };
-        }
-        return List.of(report instanceof BoundStatement.ShowCreate ? "statement" : "name");
+record Reports(SessionCatalog catalog, QueryContext context) implements ReportVisitor<List<List<String>>> {
+
+    @Override
+    public List<List<String>> visitDescribe(BoundStatement.Describe describe) {
+        return describe(describe.fields(), describe.detection());
     }
 
-    List<List<String>> rows(BoundStatement.Report report) {
-        if (report instanceof BoundStatement.Describe describe) {
-            return describe(describe.fields(), describe.detection());
-        } else if (report instanceof BoundStatement.ShowFunctions show) {
-            return functions(show.pattern());
-        } else if (report instanceof BoundStatement.ShowStatistics show) {
-            return show.tables().stream()
-                    .flatMap(table ->
-                            IntStream.range(0, table.fields().size()).mapToObj(field -> statistics(table, field)))
-                    .toList();
-        } else if (report instanceof BoundStatement.ShowSchemas) {
-            return catalog.schemas().stream().map(List::of).toList();
-        } else if (report instanceof BoundStatement.ShowTables show) {
-            return catalog.relations(show.schema()).stream()
-                    .map(relation -> List.of(relation.name().name()))
-                    .toList();
-        } else if (report instanceof BoundStatement.ShowCreate show) {
-            return List.of(List.of(new DefinitionText(zone()).of(show.relation())));
-        } else if (report instanceof BoundStatement.ShowLayout show) {
-            return show.tables().stream()
-                    .flatMap(table -> switch (show.aspect()) {
-                        case FILES -> files(table);
-                        case PARTITIONS -> partitions(table);
-                        case INDEXES -> indexes(table.definition());
-                    })
-                    .toList();
-        }
-        String pattern = ((BoundStatement.ShowVariables) report).pattern();
+    @Override
+    public List<List<String>> visitShowSchemas(BoundStatement.ShowSchemas show) {
+        return catalog.schemas().stream().map(List::of).toList();
+    }
+
+    @Override
+    public List<List<String>> visitShowTables(BoundStatement.ShowTables show) {
+        return catalog.relations(show.schema()).stream()
+                .map(relation -> List.of(relation.name().name()))
+                .toList();
+    }
+
+    @Override
+    public List<List<String>> visitShowCreate(BoundStatement.ShowCreate show) {
+        return List.of(List.of(new DefinitionText(zone()).of(show.relation())));
+    }
+
+    @Override
+    public List<List<String>> visitShowLayout(BoundStatement.ShowLayout show) {
+        return show.tables().stream()
+                .flatMap(table -> switch (show.aspect()) {
+                    case FILES -> files(table);
+                    case PARTITIONS -> partitions(table);
+                    case INDEXES -> indexes(table.definition());
+                })
+                .toList();
+    }
+
+    @Override
+    public List<List<String>> visitShowVariables(BoundStatement.ShowVariables show) {
         return Setting.all().stream()
-                .filter(setting -> matches(setting.name(), pattern))
+                .filter(setting -> matches(setting.name(), show.pattern()))
                 .map(setting -> List.of(setting.name(), context.settings().show(setting), setting.description()))
+                .toList();
+    }
+
+    @Override
+    public List<List<String>> visitShowFunctions(BoundStatement.ShowFunctions show) {
+        return functions(show.pattern());
+    }
+
+    @Override
+    public List<List<String>> visitShowStatistics(BoundStatement.ShowStatistics show) {
+        return show.tables().stream()
+                .flatMap(table -> IntStream.range(0, table.fields().size()).mapToObj(field -> statistics(table, field)))
                 .toList();
     }
 
@@ -112,7 +111,7 @@ record Reports(SessionCatalog catalog, QueryContext context) {
     }
 
     private List<List<String>> functions(String pattern) {
-        return FunctionEntry.all().stream()
+        return FunctionRegistry.BUILT_IN.entries().stream()
                 .flatMap(function -> function.names().stream()
                         .filter(name -> matches(name, pattern))
                         .map(name -> List.of(name, function.kind(), function.usage(), function.description())))

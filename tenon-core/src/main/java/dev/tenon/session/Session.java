@@ -6,7 +6,6 @@ import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.SessionCatalog.Layer;
 import dev.tenon.catalog.Table;
-import dev.tenon.catalog.View;
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -66,8 +65,7 @@ public final class Session implements AutoCloseable {
     /** Runs a statement to its end or, if it returns rows, until the first of them are ready. */
     public Result execute(
             SqlStatement statement, List<? extends @Nullable Object> parameters, StatementControl control) {
-        return DeepStack.call(
-                charactersBehind(statement), () -> run(statement, parameters, control, settings(), Layer.SESSION));
+        return DeepStack.call(statement.length(), () -> run(statement, parameters, control, settings(), Layer.SESSION));
     }
 
     /**
@@ -179,7 +177,7 @@ public final class Session implements AutoCloseable {
 
     /** The columns that a statement would return. It does not run. */
     public List<ColumnInfo> describe(SqlStatement statement, List<? extends @Nullable Object> parameters) {
-        return DeepStack.call(charactersBehind(statement), () -> {
+        return DeepStack.call(statement.length(), () -> {
             try (Execution execution = begin(statement, settings())) {
                 return execution.guard(() -> ColumnInfo.of(
                         new StatementRunner(this, execution, Layer.SESSION).describe(statement, parameters)));
@@ -343,16 +341,6 @@ public final class Session implements AutoCloseable {
         } catch (DatabaseException failure) {
             throw failure.withWarnings(execution.warnings());
         }
-    }
-
-    /** Of its own text, and of all the views that it might read. */
-    private long charactersBehind(SqlStatement statement) {
-        return statement.length()
-                + catalog()
-                        .allRelations()
-                        .mapToLong(relation ->
-                                relation instanceof View view ? view.sql().length() : 0)
-                        .sum();
     }
 
     /** Checks after registering, so that a concurrent {@link #close} either sees the execution or is seen here. */

@@ -57,18 +57,7 @@ public final class SqlStatement {
 
     /** Whether it gives rows, as a query, EXPLAIN, DESCRIBE and SHOW do. */
     public boolean returnsRows() {
-        return syntax instanceof Statement.Select
-                || syntax instanceof Statement.Explain
-                || syntax instanceof Statement.Tune
-                || syntax instanceof Statement.ShowProfile
-                || syntax instanceof Statement.Describe
-                || syntax instanceof Statement.ShowTables
-                || syntax instanceof Statement.ShowSchemas
-                || syntax instanceof Statement.ShowCreate
-                || syntax instanceof Statement.ShowLayout
-                || syntax instanceof Statement.ShowStatistics
-                || syntax instanceof Statement.ShowFunctions
-                || syntax instanceof Statement.ShowVariables;
+        return syntax.returnsRows();
     }
 
     /** The text of the query that it runs, explains, tunes, copies or stores, if it has one. */

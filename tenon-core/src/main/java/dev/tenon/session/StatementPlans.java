@@ -10,6 +10,7 @@ import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.cluster.ClusterBackend;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.memory.StackBudget;
 import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.SourceMap;
@@ -37,6 +38,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
             SessionCatalog catalog,
             List<ParameterValue> parameters,
             Set<String> tableNames,
+            StackBudget stack,
             SourceMap sourceMap) {
         Confinement confinement = session.confinement();
         return new Binder(
@@ -46,6 +48,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
                 execution.context().environment(),
                 columns,
                 execution.engine().functions(),
+                stack,
                 parameters,
                 hints,
                 tableNames,

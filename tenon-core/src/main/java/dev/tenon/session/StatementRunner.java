@@ -1,38 +1,25 @@
 package dev.tenon.session;
 
-import dev.tenon.advice.Advisor;
-import dev.tenon.advice.JoinComparison;
-import dev.tenon.advice.trial.Sandbox;
-import dev.tenon.advice.trial.Trial;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.bind.Binder;
 import dev.tenon.bind.query.ParameterValue;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.SessionCatalog.Layer;
 import dev.tenon.catalog.Table;
-import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.change.Changes;
 import dev.tenon.change.WriteContext;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.explain.Explanation;
 import dev.tenon.format.FileWriters;
+import dev.tenon.memory.StackBudget;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.logical.LogicalPlan;
-import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
-import dev.tenon.profile.ProfiledPlan;
-import dev.tenon.profile.QueryProfile;
-import dev.tenon.remote.Attachments;
-import dev.tenon.remote.Server;
-import dev.tenon.setting.Setting;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
-import dev.tenon.storage.DatabaseFiles;
 import dev.tenon.storage.Snapshot;
 import dev.tenon.type.Field;
-import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import java.util.List;
 import java.util.Set;
@@ -73,7 +60,7 @@ final class StatementRunner {
             FileWriters.recover(execution.platform().store(), path.value());
         }
         return execution.retrying(() -> {
-            // The rest waits until a change has committed, and keeps no other statement of the transaction waiting.
+            // Build the result after auto-commit, outside the transaction's lock.
             Supplier<Result> rest = session.transactions()
                     .run(transaction -> begin(transaction, () -> bind(statement, parameters, transaction.catalog())));
             return rest.get();
@@ -83,16 +70,14 @@ final class StatementRunner {
     List<Field> describe(SqlStatement statement, List<? extends @Nullable Object> parameters) {
         return statement.returnsRows()
                 ? session.transactions()
-                        .run(transaction -> fieldsOf(bind(statement, parameters, transaction.catalog())
+                        .run(transaction -> ResultFields.of(bind(statement, parameters, transaction.catalog())
                                 .statement()))
                 : List.of();
     }
 
     private Supplier<Result> begin(SessionTransaction transaction, Supplier<Bound> binder) {
         Bound bound = binder.get();
-        if (session.isReadOnly()
-                && (bound.statement() instanceof BoundStatement.Change
-                        || bound.statement() instanceof BoundStatement.Copy)) {
+        if (session.isReadOnly() && bound.statement().writes()) {
             throw new TenonException(ErrorCode.READ_ONLY, "The session is read-only");
         }
         if (bound.statement() instanceof BoundStatement.Change change) {
@@ -103,7 +88,7 @@ final class StatementRunner {
             }
             transaction.noteRead(bound.tablesRead());
             long rows = change(change, layers, transaction);
-            return () -> Result.ofChange(execution, rows);
+            return () -> change.accept(new StatementDispatcher(session, execution, plans, bound.catalog(), rows));
         }
         Snapshot snapshot = transaction.snapshot();
         execution.hold(snapshot);
@@ -111,13 +96,20 @@ final class StatementRunner {
             snapshot.keepOnly(bound.tablesRead());
         }
         transaction.noteRead(bound.tablesRead());
-        return () -> read(bound.statement(), withAttached(bound.catalog()));
+        return () -> bound.statement()
+                .accept(new StatementDispatcher(session, execution, plans, withAttached(bound.catalog()), 0));
     }
 
     private Bound bind(SqlStatement statement, List<? extends @Nullable Object> parameters, SessionCatalog catalog) {
         List<ParameterValue> values = Parameters.values(parameters, statement.parameterCount());
         SessionCatalog visible = withAttached(top == Layer.SESSION ? catalog : catalog.shared());
-        Binder binder = plans.binder(session, visible, values, statement.tableNames(), SourceMap.UNKEPT);
+        Binder binder = plans.binder(
+                session,
+                visible,
+                values,
+                statement.tableNames(),
+                new StackBudget(statement.length()),
+                SourceMap.UNKEPT);
         BoundStatement bound = binder.bind(statement.syntax());
         binder.checkInferredTypes(bound, this::probe);
         Confinement confinement = session.confinement();
@@ -155,119 +147,5 @@ final class StatementRunner {
         } finally {
             transaction.update(layers, next, write.made());
         }
-    }
-
-    /** Runs a statement that changes nothing in the database. */
-    private Result read(BoundStatement bound, SessionCatalog catalog) {
-        if (bound instanceof BoundStatement.Query query) {
-            execution.startResult(plans.optimize(query.plan()));
-            return Result.streaming(execution, query.fields());
-        } else if (bound instanceof BoundStatement.Explain explain) {
-            return show(bound, explain(explain), explain.json());
-        } else if (bound instanceof BoundStatement.ShowProfile show) {
-            return show(bound, session.profile(), show.json());
-        } else if (bound instanceof BoundStatement.Tune tune) {
-            return tune(tune, catalog);
-        } else if (bound instanceof BoundStatement.Report report) {
-            return Result.of(
-                    execution,
-                    fieldsOf(bound),
-                    new Reports(catalog, context).rows(report),
-                    report instanceof BoundStatement.ShowCreate ? Result.Kind.PLAN : Result.Kind.ROWS);
-        } else if (bound instanceof BoundStatement.Copy copy) {
-            return copy(copy);
-        } else if (bound instanceof BoundStatement.SetVariable set) {
-            session.change(set.name(), settings -> settings.with(set.name(), set.value()));
-        } else if (bound instanceof BoundStatement.ResetVariable reset) {
-            session.change(reset.name(), settings -> settings.without(reset.name()));
-        } else if (bound instanceof BoundStatement.Use use) {
-            session.changeSchema(use.schema());
-        } else if (bound instanceof BoundStatement.Attach attach) {
-            attachments("ATTACH")
-                    .attach(
-                            attach.name(),
-                            Server.of(attach.url(), attach.options()),
-                            attach.ifNotExists(),
-                            catalog.hasSchema(attach.name()),
-                            context.cancellation());
-        } else if (bound instanceof BoundStatement.Detach detach) {
-            attachments("DETACH").detach(detach.name(), detach.ifExists());
-            session.noteDropped(detach.name());
-        }
-        return Result.ofChange(execution, 0);
-    }
-
-    private Result copy(BoundStatement.Copy copy) {
-        if (session.confinement() != null) {
-            // The refusal of a path outside comes first, and tells nothing of what is there.
-            execution.platform().store().find(copy.path());
-        }
-        DatabaseFiles.refuseAsTarget(copy.path(), session.engine().store().path());
-        TableWriter<?> file = FileWriters.begin(
-                execution.platform().store(),
-                copy.path(),
-                copy.options(),
-                copy.query().fields(),
-                context.environment(),
-                execution.memory());
-        return Result.ofChange(execution, plans.write(copy.query().plan(), file));
-    }
-
-    private Attachments attachments(String statement) {
-        if (session.confinement() != null) {
-            throw Confinement.refusal(statement);
-        }
-        return session.engine().attachments();
-    }
-
-    private static List<Field> fieldsOf(BoundStatement bound) {
-        if (bound instanceof BoundStatement.Query query) {
-            return query.fields();
-        } else if (bound instanceof BoundStatement.Tune tune) {
-            return tune.mode() == Statement.Tuning.COMPARE_JOINS
-                    ? JoinComparison.FIELDS
-                    : Advisor.fields(tune.mode() == Statement.Tuning.ADVISE_VERIFY);
-        }
-        List<String> names = bound instanceof BoundStatement.Report report ? Reports.headings(report) : List.of("plan");
-        return names.stream().map(name -> new Field(name, Type.VARCHAR, false)).toList();
-    }
-
-    private Result show(BoundStatement bound, Explanation plan, boolean json) {
-        List<String> lines = json ? List.of(plan.json()) : plan.lines();
-        return Result.of(
-                execution, fieldsOf(bound), lines.stream().map(List::of).toList(), Result.Kind.PLAN);
-    }
-
-    private Result tune(BoundStatement.Tune tune, SessionCatalog catalog) {
-        try (Sandbox sandbox = new TrialSandbox(session, execution, session.settings(), catalog)) {
-            if (tune.mode() == Statement.Tuning.COMPARE_JOINS) {
-                JoinComparison comparison = new JoinComparison(sandbox, tune.query());
-                keepProfile(comparison.baseline());
-                return Result.of(execution, fieldsOf(tune), comparison.rows(), Result.Kind.COMPARISON);
-            }
-            Advisor advisor = new Advisor(sandbox, tune.query());
-            keepProfile(advisor.baseline());
-            return Result.of(
-                    execution,
-                    fieldsOf(tune),
-                    tune.mode() == Statement.Tuning.ADVISE ? advisor.findings() : advisor.verifiedFindings(),
-                    Result.Kind.ADVICE);
-        }
-    }
-
-    private void keepProfile(Trial trial) {
-        if (context.settings().get(Setting.ENABLE_PROFILE)) {
-            session.keepProfile(new Explanation(
-                    trial.run().plan(), trial.run().profile(), trial.query().hints()));
-        }
-    }
-
-    private Explanation explain(BoundStatement.Explain explain) {
-        PhysicalPlan optimized = plans.optimize(explain.query().plan());
-        PhysicalPlan expected = plans.forecast(optimized);
-        ProfiledPlan ran = explain.analyze() ? plans.profile(optimized) : null;
-        PhysicalPlan plan = ran == null ? expected : ran.plan();
-        QueryProfile profile = ran == null ? null : ran.counters();
-        return new Explanation(plan, profile, execution.hints().outcomes());
     }
 }

@@ -14,6 +14,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.memory.StackBudget;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.logical.LogicalPlan;
@@ -158,7 +159,7 @@ final class TrialSandbox implements Sandbox {
     }
 
     private BoundStatement bind(Statement syntax, StatementPlans plans, SourceMap sourceMap) {
-        return plans.binder(session, catalog, List.of(), new HashSet<>(), sourceMap)
+        return plans.binder(session, catalog, List.of(), new HashSet<>(), StackBudget.unchecked(), sourceMap)
                 .bind(syntax);
     }
 

@@ -2,7 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.FunctionEntry;
+import dev.tenon.function.FunctionRegistry;
 import dev.tenon.function.UserFunction;
 import dev.tenon.type.Type;
 import java.util.Arrays;
@@ -25,7 +25,8 @@ final class UserFunctions {
             throw new TenonException(
                     ErrorCode.INVALID_ARGUMENT,
                     "\"" + name + "\" is no name for a function: it takes letters, digits and _");
-        } else if (FunctionEntry.all().stream().anyMatch(entry -> entry.names().contains(lowered))) {
+        } else if (FunctionRegistry.BUILT_IN.entries().stream()
+                .anyMatch(entry -> entry.names().contains(lowered))) {
             throw new TenonException(
                     ErrorCode.ALREADY_EXISTS, "Tenon has a function " + lowered + " of its own; choose another name");
         }

@@ -23,13 +23,14 @@ class FunctionDocsTest {
                 .filter(line -> line.startsWith("| `"))
                 .toList();
         assertThat(listed)
-                .containsExactlyInAnyOrderElementsOf(
-                        FunctionEntry.all().stream().map(FunctionDocsTest::row).toList());
+                .containsExactlyInAnyOrderElementsOf(FunctionRegistry.BUILT_IN.entries().stream()
+                        .map(FunctionDocsTest::row)
+                        .toList());
     }
 
     @Test
     void theListHasEveryNameThatTheBinderKnowsAndNoOther() throws SQLException {
-        List<String> listed = FunctionEntry.all().stream()
+        List<String> listed = FunctionRegistry.BUILT_IN.entries().stream()
                 .filter(function -> !function.kind().equals("scalar"))
                 .flatMap(function -> function.names().stream())
                 .toList();
@@ -43,7 +44,7 @@ class FunctionDocsTest {
                         .map(ValueFunction::sqlName)
                         .toList());
         try (Database database = Database.underTest(Variant.DEFAULT)) {
-            for (FunctionEntry function : FunctionEntry.all().stream()
+            for (FunctionEntry function : FunctionRegistry.BUILT_IN.entries().stream()
                     .filter(entry -> listed.contains(entry.names().get(0)))
                     .toList()) {
                 for (String name : function.names()) {

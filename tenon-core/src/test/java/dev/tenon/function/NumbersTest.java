@@ -105,8 +105,9 @@ class NumbersTest {
     }
 
     private static void check(String operator, Decimal left, Decimal right, BigDecimal exact) {
-        ResolvedFunction function =
-                Functions.named(operator).resolve(List.of(Operand.of(left.type()), Operand.of(right.type())));
+        ResolvedFunction function = FunctionRegistry.BUILT_IN
+                .scalar(operator)
+                .resolve(List.of(Operand.of(left.type()), Operand.of(right.type())));
         List<Type> parameters = function.signature().parameters();
         BigDecimal first = rounded(left.value(), parameters.get(0));
         BigDecimal second = rounded(right.value(), parameters.get(1));

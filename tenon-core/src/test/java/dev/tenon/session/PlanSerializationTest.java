@@ -13,7 +13,9 @@ import dev.tenon.execute.LocalBackend;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.format.FileTables;
 import dev.tenon.function.Environment;
+import dev.tenon.function.FunctionRegistry;
 import dev.tenon.memory.MemoryBudget;
+import dev.tenon.memory.StackBudget;
 import dev.tenon.optimize.Optimizer;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.SourceMap;
@@ -35,7 +37,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -74,7 +75,8 @@ class PlanSerializationTest {
                 new LocalFiles(),
                 ENVIRONMENT,
                 columns,
-                Map.of(),
+                FunctionRegistry.BUILT_IN,
+                StackBudget.unchecked(),
                 List.of(),
                 new HintLog(),
                 new HashSet<>(),

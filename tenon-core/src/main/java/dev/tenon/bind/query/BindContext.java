@@ -6,11 +6,11 @@ import dev.tenon.catalog.View;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Environment;
-import dev.tenon.function.UserFunction;
+import dev.tenon.function.FunctionRegistry;
+import dev.tenon.memory.StackBudget;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,7 +25,8 @@ public record BindContext(
         FileAccess files,
         Environment environment,
         ColumnFactory columns,
-        Map<String, UserFunction> functions,
+        FunctionRegistry functions,
+        StackBudget stack,
         List<ParameterValue> parameters,
         SharedPlans sharedPlans,
         HintBinder hints,
@@ -48,6 +49,7 @@ public record BindContext(
                 environment,
                 columns,
                 functions,
+                stack,
                 parameters,
                 sharedPlans,
                 hints,

@@ -11,7 +11,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.expression.VolatileFunction;
 import dev.tenon.function.AggregateFunction;
-import dev.tenon.function.FunctionEntry;
+import dev.tenon.function.FunctionRegistry;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.function.UserFunction;
 import dev.tenon.function.ValueFunction;
@@ -22,7 +22,6 @@ import dev.tenon.sql.tree.WindowSpecification;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -111,8 +110,8 @@ final class CallBinder {
     }
 
     private Expression scalar() {
-        UserFunction registered = registered().get(name);
-        if (registered == null && !TypedExpressions.functionNames().contains(name)) {
+        UserFunction registered = functions().userFunctions().get(name);
+        if (registered == null && !functions().scalarNames().contains(name)) {
             throw unknown();
         }
         if (!call.isPlain()) {
@@ -121,12 +120,12 @@ final class CallBinder {
         List<Expression> arguments = terms.bindAll(call.arguments());
         return registered == null
                 ? VolatileFunction.identify(
-                        TypedExpressions.call(name, arguments),
+                        TypedExpressions.call(functions().scalar(name), arguments),
                         resolver.block().outerScope().columns())
                 : TypedExpressions.call(registered, arguments);
     }
 
-    private Map<String, UserFunction> registered() {
+    private FunctionRegistry functions() {
         return resolver.block().outerScope().context().functions();
     }
 
@@ -138,10 +137,10 @@ final class CallBinder {
             return TenonException.unsupported(name.toUpperCase(Locale.ROOT));
         }
         List<String> known = Stream.concat(
-                        FunctionEntry.all().stream()
+                        functions().entries().stream()
                                 .filter(function -> !function.kind().equals("table"))
                                 .flatMap(function -> function.names().stream()),
-                        registered().keySet().stream())
+                        functions().userFunctions().keySet().stream())
                 .toList();
         return new TenonException(
                 ErrorCode.UNKNOWN_FUNCTION,

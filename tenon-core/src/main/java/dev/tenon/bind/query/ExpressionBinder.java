@@ -92,7 +92,9 @@ public final class ExpressionBinder {
         if (term instanceof SqlExpression.ColumnName name) {
             return resolver.resolve(name).or(() -> clock(name)).orElseThrow(() -> resolver.unknown(name));
         } else if (term instanceof SqlExpression.Operation operation) {
-            return TypedExpressions.call(operation.function(), bindAll(operation.operands()));
+            return TypedExpressions.call(
+                    resolver.block().outerScope().context().functions().scalar(operation.function()),
+                    bindAll(operation.operands()));
         } else if (term instanceof SqlExpression.FunctionCall call) {
             return new CallBinder(this, call).bind();
         } else if (term instanceof SqlExpression.Conversion conversion) {

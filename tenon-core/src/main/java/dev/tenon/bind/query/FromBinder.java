@@ -231,6 +231,7 @@ public final class FromBinder {
                         && open.name().toString().equalsIgnoreCase(view.name().toString()))) {
             throw BindErrors.invalid("View \"" + view.name() + "\" cannot read itself", position);
         }
+        outerScope.context().stack().add(view.sql().length());
         try {
             Query query = ((Statement.Select) SqlParser.parse(view.sql())).query();
             return new QueryBinder(outerScope.inView(view)).bind(query).withDistinctNames();

@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that is ready to run on the catalog against which it was bound. Binding changes nothing. */
 public sealed interface BoundStatement {
+    /** Whether it writes to the catalog or to files, which a read-only session refuses. */
+    boolean writes();
+
+    <R> R accept(BoundStatementVisitor<R> visitor);
+
     /** The plan's columns are exactly the result's, and {@code names} are their headings. */
     record Query(LogicalPlan plan, List<String> names) implements BoundStatement {
         public List<Field> fields() {
@@ -27,19 +32,79 @@ public sealed interface BoundStatement {
                     .mapToObj(i -> new Field(names.get(i), columns.get(i).type()))
                     .toList();
         }
+
+        @Override
+        public boolean writes() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitQuery(this);
+        }
     }
 
-    record Explain(Query query, boolean analyze, boolean json) implements BoundStatement {}
+    record Explain(Query query, boolean analyze, boolean json) implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitExplain(this);
+        }
+    }
 
     /** The text has its parameters' values in it. */
-    record Tune(Statement.Tuning mode, String query) implements BoundStatement {}
+    record Tune(Statement.Tuning mode, String query) implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return false;
+        }
 
-    record ShowProfile(boolean json) implements BoundStatement {}
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitTune(this);
+        }
+    }
+
+    record ShowProfile(boolean json) implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitShowProfile(this);
+        }
+    }
 
     /** {@code COPY ... TO}. The query's names are distinct, and the rows of a partition follow one another. Option names are in lower case. */
-    record Copy(Query query, String path, Map<String, String> options) implements BoundStatement {}
+    record Copy(Query query, String path, Map<String, String> options) implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return true;
+        }
 
-    record Use(String schema) implements BoundStatement {}
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitCopy(this);
+        }
+    }
+
+    record Use(String schema) implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitUse(this);
+        }
+    }
 
     /** The URL and the options may hold a password. */
     record Attach(String name, boolean ifNotExists, String url, Map<String, String> options) implements BoundStatement {
@@ -47,41 +112,155 @@ public sealed interface BoundStatement {
         public String toString() {
             return "ATTACH " + name;
         }
+
+        @Override
+        public boolean writes() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitAttach(this);
+        }
     }
 
-    record Detach(String name, boolean ifExists) implements BoundStatement {}
+    record Detach(String name, boolean ifExists) implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return false;
+        }
 
-    record SetVariable(String name, String value) implements BoundStatement {}
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitDetach(this);
+        }
+    }
 
-    record ResetVariable(String name) implements BoundStatement {}
+    record SetVariable(String name, String value) implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitSetVariable(this);
+        }
+    }
+
+    record ResetVariable(String name) implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitResetVariable(this);
+        }
+    }
 
     /** A statement with IF EXISTS or IF NOT EXISTS that has nothing to do. */
-    record Skip() implements BoundStatement {}
+    record Skip() implements BoundStatement {
+        @Override
+        public boolean writes() {
+            return false;
+        }
 
-    /** Tells about the database. */
-    sealed interface Report extends BoundStatement {}
+        @Override
+        public <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitSkip(this);
+        }
+    }
 
-    record Describe(List<Field> fields, Detection detection) implements Report {}
+    /** SHOW or DESCRIBE. */
+    sealed interface Report extends BoundStatement {
+        <R> R accept(ReportVisitor<R> visitor);
 
-    record ShowSchemas() implements Report {}
+        @Override
+        default boolean writes() {
+            return false;
+        }
 
-    record ShowTables(String schema) implements Report {}
+        @Override
+        default <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitReport(this);
+        }
+    }
 
-    record ShowCreate(Relation relation) implements Report {}
+    record Describe(List<Field> fields, Detection detection) implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitDescribe(this);
+        }
+    }
 
-    record ShowLayout(Statement.Aspect aspect, List<Table> tables) implements Report {}
+    record ShowSchemas() implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitShowSchemas(this);
+        }
+    }
+
+    record ShowTables(String schema) implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitShowTables(this);
+        }
+    }
+
+    record ShowCreate(Relation relation) implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitShowCreate(this);
+        }
+    }
+
+    record ShowLayout(Statement.Aspect aspect, List<Table> tables) implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitShowLayout(this);
+        }
+    }
 
     /** {@code pattern} is that of LIKE: {@code %} when none was given. */
-    record ShowVariables(String pattern) implements Report {}
+    record ShowVariables(String pattern) implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitShowVariables(this);
+        }
+    }
 
-    record ShowFunctions(String pattern) implements Report {}
+    record ShowFunctions(String pattern) implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitShowFunctions(this);
+        }
+    }
 
-    record ShowStatistics(List<TableSource> tables) implements Report {}
+    record ShowStatistics(List<TableSource> tables) implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitShowStatistics(this);
+        }
+    }
 
-    /** Makes another catalog. */
+    /** A statement that changes the catalog: DDL, DML or ANALYZE. */
     sealed interface Change extends BoundStatement {
-        /** Whether it leaves the database's folder as it is. */
+        /** Whether it changes only temporary tables and views, and so nothing on disk. */
         boolean temporary();
+
+        <R> R accept(ChangeVisitor<R> visitor);
+
+        @Override
+        default boolean writes() {
+            return true;
+        }
+
+        @Override
+        default <R> R accept(BoundStatementVisitor<R> visitor) {
+            return visitor.visitChange(this);
+        }
     }
 
     /** {@code rows} is the query of {@code CREATE TABLE AS}, whose columns line up with the fields. It replaces any table of its name in the layer. */
@@ -93,12 +272,22 @@ public sealed interface BoundStatement {
         public boolean temporary() {
             return definition.temporary();
         }
+
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visitCreateTable(this);
+        }
     }
 
     record CreateView(Layer layer, View view) implements Change {
         @Override
         public boolean temporary() {
             return view.temporary();
+        }
+
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visitCreateView(this);
         }
     }
 
@@ -107,6 +296,11 @@ public sealed interface BoundStatement {
         public boolean temporary() {
             return relation.temporary();
         }
+
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visitDropRelation(this);
+        }
     }
 
     record CreateSchema(String name) implements Change {
@@ -114,12 +308,22 @@ public sealed interface BoundStatement {
         public boolean temporary() {
             return false;
         }
+
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visitCreateSchema(this);
+        }
     }
 
     record DropSchema(String name, boolean cascade) implements Change {
         @Override
         public boolean temporary() {
             return false;
+        }
+
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visitDropSchema(this);
         }
     }
 
@@ -129,9 +333,14 @@ public sealed interface BoundStatement {
         public boolean temporary() {
             return tables.stream().allMatch(Table::temporary);
         }
+
+        @Override
+        public <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visitAnalyze(this);
+        }
     }
 
-    /** Makes another version of one table. */
+    /** A statement that makes a new version of one table. */
     sealed interface TableChange extends Change {
         Table table();
 
@@ -139,21 +348,53 @@ public sealed interface BoundStatement {
         default boolean temporary() {
             return table().temporary();
         }
+
+        <R> R accept(TableChangeVisitor<R> visitor);
+
+        @Override
+        default <R> R accept(ChangeVisitor<R> visitor) {
+            return visitor.visitTableChange(this);
+        }
     }
 
     /** {@code rows} has all the table's fields, in order and of their types, and may go only to the partitions with these ids. */
     record Insert(Table table, LogicalPlan rows, Set<Integer> partitions, Statement.Overwrite overwrite)
-            implements TableChange {}
+            implements TableChange {
+        @Override
+        public <R> R accept(TableChangeVisitor<R> visitor) {
+            return visitor.visitInsert(this);
+        }
+    }
 
     /** {@code changes} has the {@linkplain Table#ADDRESS address} of each row to change, and then the new value of each of the fields. */
-    record Update(Table table, LogicalPlan changes, List<Integer> fields) implements TableChange {}
+    record Update(Table table, LogicalPlan changes, List<Integer> fields) implements TableChange {
+        @Override
+        public <R> R accept(TableChangeVisitor<R> visitor) {
+            return visitor.visitUpdate(this);
+        }
+    }
 
     /** An address may occur many times. */
-    record Delete(Table table, LogicalPlan addresses) implements TableChange {}
+    record Delete(Table table, LogicalPlan addresses) implements TableChange {
+        @Override
+        public <R> R accept(TableChangeVisitor<R> visitor) {
+            return visitor.visitDelete(this);
+        }
+    }
 
     /** {@code counts} is set for a DELETE of all rows, which reports their number. */
-    record Truncate(Table table, Set<Integer> partitions, boolean counts) implements TableChange {}
+    record Truncate(Table table, Set<Integer> partitions, boolean counts) implements TableChange {
+        @Override
+        public <R> R accept(TableChangeVisitor<R> visitor) {
+            return visitor.visitTruncate(this);
+        }
+    }
 
     /** The definition keeps the table's columns, buckets and sort key, and may have more columns. */
-    record Redefine(Table table, TableDefinition definition) implements TableChange {}
+    record Redefine(Table table, TableDefinition definition) implements TableChange {
+        @Override
+        public <R> R accept(TableChangeVisitor<R> visitor) {
+            return visitor.visitRedefine(this);
+        }
+    }
 }

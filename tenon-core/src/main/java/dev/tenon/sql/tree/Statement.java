@@ -6,92 +6,267 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement as typed. A {@code name} that is a list is a table's name with its schema, if given, before it. */
 public sealed interface Statement {
-    record Select(Query query) implements Statement {}
+    boolean returnsRows();
 
-    record Explain(Query query, boolean analyze, boolean json) implements Statement {}
+    <R> R accept(StatementVisitor<R> visitor);
+
+    /** A statement that returns rows. */
+    sealed interface Retrieval extends Statement {
+        @Override
+        default boolean returnsRows() {
+            return true;
+        }
+    }
+
+    /** A statement that returns only a count of rows. */
+    sealed interface Command extends Statement {
+        @Override
+        default boolean returnsRows() {
+            return false;
+        }
+    }
+
+    record Select(Query query) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitSelect(this);
+        }
+    }
+
+    record Explain(Query query, boolean analyze, boolean json) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitExplain(this);
+        }
+    }
 
     /** {@code sql} is the text of {@code query}. */
-    record Tune(Tuning mode, Query query, String sql) implements Statement {}
+    record Tune(Tuning mode, Query query, String sql) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitTune(this);
+        }
+    }
 
-    record ShowProfile(boolean json) implements Statement {}
+    record ShowProfile(boolean json) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowProfile(this);
+        }
+    }
 
     /** It has columns, a query, or both. */
     record CreateTable(
             Creation creation,
             List<ColumnDefinition> columns,
             TableClauses clauses,
-            @Nullable Query query) implements Statement {}
+            @Nullable Query query) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitCreateTable(this);
+        }
+    }
 
-    record CreateTableLike(Creation creation, List<Name> model) implements Statement {}
+    record CreateTableLike(Creation creation, List<Name> model) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitCreateTableLike(this);
+        }
+    }
 
     /** ALTER TABLE, CREATE INDEX or DROP INDEX, of which the last may leave out its table. */
-    record Alter(List<Name> name, Alteration alteration) implements Statement {}
+    record Alter(List<Name> name, Alteration alteration) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitAlter(this);
+        }
+    }
 
     /** {@code sql} is the text of {@code query}. */
-    record CreateView(Creation creation, Query query, String sql) implements Statement {}
+    record CreateView(Creation creation, Query query, String sql) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitCreateView(this);
+        }
+    }
 
-    record CreateSchema(Name name, boolean ifNotExists) implements Statement {}
+    record CreateSchema(Name name, boolean ifNotExists) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitCreateSchema(this);
+        }
+    }
 
-    record DropRelation(List<Name> name, boolean view, boolean ifExists) implements Statement {}
+    record DropRelation(List<Name> name, boolean view, boolean ifExists) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitDropRelation(this);
+        }
+    }
 
-    record DropSchema(Name name, boolean ifExists, boolean cascade) implements Statement {}
+    record DropSchema(Name name, boolean ifExists, boolean cascade) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitDropSchema(this);
+        }
+    }
 
-    record Use(Name schema) implements Statement {}
+    record Use(Name schema) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitUse(this);
+        }
+    }
 
-    record Attach(SqlExpression url, Name name, boolean ifNotExists, List<Argument> options) implements Statement {}
+    record Attach(SqlExpression url, Name name, boolean ifNotExists, List<Argument> options) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitAttach(this);
+        }
+    }
 
-    record Detach(Name name, boolean ifExists) implements Statement {}
+    record Detach(Name name, boolean ifExists) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitDetach(this);
+        }
+    }
 
     /** No {@code columns} means all of them, and so for {@code partitions}. */
     record Insert(List<Name> name, List<Name> partitions, Overwrite overwrite, List<Name> columns, Query query)
-            implements Statement {}
+            implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitInsert(this);
+        }
+    }
 
     /** Changes the first table of {@code tables}, unless the assignments name another. */
     record Update(
             FromItem tables,
             @Nullable FromItem more,
             List<Assignment> assignments,
-            @Nullable SqlExpression where) implements Statement {}
+            @Nullable SqlExpression where) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitUpdate(this);
+        }
+    }
 
     /** Deletes from the first table of {@code tables}, unless {@code target} names another. */
     record Delete(
             List<Name> target,
             FromItem tables,
             @Nullable FromItem more,
-            @Nullable SqlExpression where) implements Statement {}
-
-    record Truncate(List<Name> name, List<Name> partitions) implements Statement {}
-
-    enum Transaction implements Statement {
-        BEGIN,
-        COMMIT,
-        ROLLBACK
+            @Nullable SqlExpression where) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitDelete(this);
+        }
     }
 
-    record ShowSchemas() implements Statement {}
+    record Truncate(List<Name> name, List<Name> partitions) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitTruncate(this);
+        }
+    }
 
-    record ShowCreate(List<Name> name) implements Statement {}
+    enum Transaction implements Command {
+        BEGIN,
+        COMMIT,
+        ROLLBACK;
+
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitTransaction(this);
+        }
+    }
+
+    record ShowSchemas() implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowSchemas(this);
+        }
+    }
+
+    record ShowCreate(List<Name> name) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowCreate(this);
+        }
+    }
 
     /** No {@code name} means every table of the current schema. */
-    record ShowLayout(Aspect aspect, List<Name> name) implements Statement {}
+    record ShowLayout(Aspect aspect, List<Name> name) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowLayout(this);
+        }
+    }
 
-    record Copy(Query query, SqlExpression path, List<Argument> options) implements Statement {}
+    record Copy(Query query, SqlExpression path, List<Argument> options) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitCopy(this);
+        }
+    }
 
-    record Describe(FromItem subject) implements Statement {}
+    record Describe(FromItem subject) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitDescribe(this);
+        }
+    }
 
-    record ShowTables(@Nullable Name schema) implements Statement {}
+    record ShowTables(@Nullable Name schema) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowTables(this);
+        }
+    }
 
-    record ShowVariables(String pattern) implements Statement {}
+    record ShowVariables(String pattern) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowVariables(this);
+        }
+    }
 
-    record ShowFunctions(String pattern) implements Statement {}
+    record ShowFunctions(String pattern) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowFunctions(this);
+        }
+    }
 
-    record ShowStatistics(FromItem table) implements Statement {}
+    record ShowStatistics(FromItem table) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowStatistics(this);
+        }
+    }
 
-    record Analyze(FromItem table) implements Statement {}
+    record Analyze(FromItem table) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitAnalyze(this);
+        }
+    }
 
-    record SetVariable(Name name, String value) implements Statement {}
+    record SetVariable(Name name, String value) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitSetVariable(this);
+        }
+    }
 
-    record ResetVariable(Name name) implements Statement {}
+    record ResetVariable(Name name) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitResetVariable(this);
+        }
+    }
 
     /** What all forms of CREATE TABLE and CREATE VIEW say. {@code columns} rename those of a query. */
     record Creation(List<Name> name, List<Name> columns, boolean orReplace, boolean ifNotExists, boolean temporary) {}
