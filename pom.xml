@@ -71,11 +71,6 @@
         <version>${parquet.version}</version>
       </dependency>
       <dependency>
-        <groupId>org.apache.parquet</groupId>
-        <artifactId>parquet-column</artifactId>
-        <version>${parquet.version}</version>
-      </dependency>
-      <dependency>
         <groupId>io.airlift</groupId>
         <artifactId>aircompressor</artifactId>
         <version>2.0.3</version>
@@ -204,6 +199,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <!-- Tests compile and run on the class path, where they can reach internal packages. -->
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -212,6 +211,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <argLine>${test.flags}</argLine>
             <forkCount>2</forkCount>
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>

@@ -67,10 +67,6 @@
                   <shadedPattern>dev.tenon.shaded.com.fasterxml</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>de.siegmar</pattern>
-                  <shadedPattern>dev.tenon.shaded.de.siegmar</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>io.airlift</pattern>
                   <shadedPattern>dev.tenon.shaded.io.airlift</shadedPattern>
                 </relocation>
@@ -85,10 +81,6 @@
                 <relocation>
                   <pattern>org.brotli</pattern>
                   <shadedPattern>dev.tenon.shaded.org.brotli</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.locationtech</pattern>
-                  <shadedPattern>dev.tenon.shaded.org.locationtech</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.slf4j</pattern>

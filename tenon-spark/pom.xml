@@ -47,6 +47,17 @@
     <finalName>tenon-spark</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <!-- The name to which tenon-core exports its internals. Spark's own jars rule out a descriptor. -->
+            <manifestEntries>
+              <Automatic-Module-Name>dev.tenon.spark</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>

@@ -1,7 +1,7 @@
 package dev.tenon.cli;
 
 import dev.tenon.session.ColumnInfo;
-import dev.tenon.sql.EscapeStrings;
+import dev.tenon.session.SqlTools;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jline.utils.AttributedString;
@@ -19,7 +19,7 @@ final class Cells {
         if (value == null) {
             return "NULL";
         }
-        return isPlain(value) ? value : EscapeStrings.escapeInvisible(value);
+        return isPlain(value) ? value : SqlTools.escapeInvisible(value);
     }
 
     /** As {@link #visible}, but lines stay lines. */

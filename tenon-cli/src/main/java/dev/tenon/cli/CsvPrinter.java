@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
-import dev.tenon.format.csv.SpreadsheetText;
 import dev.tenon.session.ColumnInfo;
+import dev.tenon.session.SqlTools;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes values exactly, under a header. NULL is an empty field and the empty string is {@code ""}. For spreadsheets, see {@link SpreadsheetText}. */
+/** Writes values exactly, under a header. NULL is an empty field and the empty string is {@code ""}. For spreadsheets, see {@link SqlTools#spreadsheetCell}. */
 final class CsvPrinter implements RowPrinter {
     private final CsvWriter csv;
 
@@ -24,7 +24,7 @@ final class CsvPrinter implements RowPrinter {
     CsvPrinter(List<ColumnInfo> columns, Writer out, boolean forSpreadsheets) throws IOException {
         this.columns = columns;
         this.forSpreadsheets = forSpreadsheets;
-        out.write(forSpreadsheets ? SpreadsheetText.BYTE_ORDER_MARK : "");
+        out.write(forSpreadsheets ? SqlTools.BYTE_ORDER_MARK : "");
         // With no buffer of its own, every row before an error reaches the output whole.
         csv = CsvWriter.builder()
                 .bufferSize(0)
@@ -42,7 +42,7 @@ final class CsvPrinter implements RowPrinter {
     }
 
     private @Nullable String spelled(@Nullable String value, boolean isNumber) {
-        return forSpreadsheets && value != null ? SpreadsheetText.of(value, isNumber) : value;
+        return forSpreadsheets && value != null ? SqlTools.spreadsheetCell(value, isNumber) : value;
     }
 
     private void write(@Nullable String[] cells) throws IOException {

@@ -1,6 +1,6 @@
 package dev.tenon.cli;
 
-import dev.tenon.sql.Secrets;
+import dev.tenon.session.SqlTools;
 import java.time.Instant;
 import org.jline.reader.impl.history.DefaultHistory;
 
@@ -8,7 +8,7 @@ import org.jline.reader.impl.history.DefaultHistory;
 final class DiscreetHistory extends DefaultHistory {
     @Override
     public void add(Instant time, String line) {
-        if (Secrets.hidden(line).equals(line)) {
+        if (!SqlTools.mayHoldPassword(line)) {
             super.add(time, line);
         }
     }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tenon.session.Database;
 import dev.tenon.session.DatabaseException;
 import dev.tenon.session.Session;
-import dev.tenon.sql.Secrets;
+import dev.tenon.session.SqlTools;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -58,7 +58,7 @@ public final class Main {
             out.flush();
             return status;
         } catch (ParameterException | UsageException wrong) {
-            err.println("Error: " + Secrets.withoutLogins(String.valueOf(wrong.getMessage())));
+            err.println("Error: " + SqlTools.maskLogins(String.valueOf(wrong.getMessage())));
             err.println("See tenon --help");
             return WRONG_USAGE;
         } catch (DatabaseException failure) {

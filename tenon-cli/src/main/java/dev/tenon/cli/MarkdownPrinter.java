@@ -1,7 +1,7 @@
 package dev.tenon.cli;
 
 import dev.tenon.session.ColumnInfo;
-import dev.tenon.sql.EscapeStrings;
+import dev.tenon.session.SqlTools;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -34,7 +34,7 @@ final class MarkdownPrinter implements RowPrinter {
     public void print(@Nullable String[] row) throws IOException {
         writeRow(IntStream.range(0, row.length).mapToObj(column -> {
             String value = row[column];
-            return value == null ? "NULL" : escaped(column == fix ? EscapeStrings.spellOut(value, "") : value);
+            return value == null ? "NULL" : escaped(column == fix ? SqlTools.escapeStringLiterals(value) : value);
         }));
     }
 

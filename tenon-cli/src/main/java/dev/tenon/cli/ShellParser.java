@@ -1,11 +1,12 @@
 package dev.tenon.cli;
 
-import dev.tenon.sql.SqlParser;
+import dev.tenon.session.SqlTools;
 import java.util.List;
 import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
+import org.jline.reader.Parser.ParseContext;
 
 /** Tells JLine whether Enter ends the input, and which word Tab completes. */
 final class ShellParser implements Parser {
@@ -13,7 +14,7 @@ final class ShellParser implements Parser {
     public ParsedLine parse(String line, int cursor, ParseContext context) {
         if (context == ParseContext.ACCEPT_LINE
                 && ShellInput.of(line) == ShellInput.SQL
-                && !SqlParser.isComplete(line)) {
+                && !SqlTools.isComplete(line)) {
             throw new EOFError(-1, -1, "The statement has no semicolon yet");
         }
         int start = Math.min(cursor, line.length());

@@ -1,10 +1,8 @@
 package dev.tenon.cli;
 
-import dev.tenon.function.FunctionRegistry;
 import dev.tenon.session.Session;
+import dev.tenon.session.SqlTools;
 import dev.tenon.session.TableInfo;
-import dev.tenon.setting.Setting;
-import dev.tenon.sql.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -52,9 +50,9 @@ final class SqlCompleter implements Completer {
     private static Stream<String> languageWords(String typed) {
         boolean lowerCase = !typed.equals(typed.toUpperCase(Locale.ROOT));
         return Stream.of(
-                        SqlParser.keywords().stream().map(word -> lowerCase ? word.toLowerCase(Locale.ROOT) : word),
-                        FunctionRegistry.BUILT_IN.entries().stream().flatMap(function -> function.names().stream()),
-                        Setting.all().stream().map(Setting::name))
+                        SqlTools.keywords().stream().map(word -> lowerCase ? word.toLowerCase(Locale.ROOT) : word),
+                        SqlTools.functionNames().stream(),
+                        SqlTools.settingNames().stream())
                 .flatMap(Function.identity());
     }
 }

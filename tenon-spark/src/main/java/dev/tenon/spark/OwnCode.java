@@ -1,6 +1,5 @@
 package dev.tenon.spark;
 
-import de.siegmar.fastcsv.reader.CsvReader;
 import dev.tenon.cluster.task.Worker;
 import java.io.File;
 import java.net.URI;
@@ -38,7 +37,7 @@ final class OwnCode {
     }
 
     private static Stream<Path> locations() {
-        return Stream.of(OwnCode.class, Worker.class, CsvReader.class, BrotliInputStream.class)
+        return Stream.of(OwnCode.class, Worker.class, BrotliInputStream.class)
                 .map(type -> URI.create(
                         type.getProtectionDomain().getCodeSource().getLocation().toString()))
                 .filter(location -> "file".equals(location.getScheme()))

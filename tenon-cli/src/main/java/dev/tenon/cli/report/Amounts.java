@@ -1,6 +1,6 @@
 package dev.tenon.cli.report;
 
-import dev.tenon.error.ByteSize;
+import dev.tenon.session.SqlTools;
 import java.util.Locale;
 
 /** Figures at the precision that a glance needs. */
@@ -29,7 +29,7 @@ final class Amounts {
     static String counter(String name, long value) {
         return name.endsWith("_nanoseconds")
                 ? time(value)
-                : name.endsWith("_bytes") ? ByteSize.format(value) : count(value);
+                : name.endsWith("_bytes") ? SqlTools.formatBytes(value) : count(value);
     }
 
     static String label(String name) {
