@@ -39,6 +39,10 @@
     <javac.lint>all,-processing</javac.lint>
     <!-- Tests are short and varied, so the optimizing compiler takes more time than it gives back. -->
     <test.flags>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</test.flags>
+    <!-- The profile "full" adds the tests with this tag, and runs every sweep whole. -->
+    <skipped.tag>slow</skipped.tag>
+    <full>false</full>
+    <excludedGroups>${skipped.tag}</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -211,6 +215,9 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <argLine>${test.flags}</argLine>
             <forkCount>2</forkCount>
+            <systemPropertyVariables>
+              <full>${full}</full>
+            </systemPropertyVariables>
             <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
@@ -289,6 +296,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>full</id>
+      <properties>
+        <skipped.tag>nothing</skipped.tag>
+        <full>true</full>
+      </properties>
+    </profile>
     <!-- Format, style and static analysis. They take longer than most tests, so they run only with -Plint. -->
     <profile>
       <id>lint</id>

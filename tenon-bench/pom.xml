@@ -13,7 +13,7 @@
   <description>Benchmarks beside DuckDB and Spark SQL; never shipped</description>
 
   <properties>
-    <excludedGroups>cluster</excludedGroups>
+    <excludedGroups>cluster,${skipped.tag}</excludedGroups>
   </properties>
 
   <dependencies>

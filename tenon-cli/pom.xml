@@ -14,7 +14,7 @@
 
   <properties>
     <!-- Tests with this tag need Chromium. The profile "browser" runs them in place of the others. -->
-    <excludedGroups>browser</excludedGroups>
+    <excludedGroups>browser,${skipped.tag}</excludedGroups>
   </properties>
 
   <dependencies>

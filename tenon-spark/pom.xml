@@ -14,7 +14,7 @@
 
   <properties>
     <!-- Tests with these tags take minutes. The profile "cluster" runs them in place of the others. -->
-    <excludedGroups>cluster</excludedGroups>
+    <excludedGroups>cluster,${skipped.tag}</excludedGroups>
   </properties>
 
   <dependencies>

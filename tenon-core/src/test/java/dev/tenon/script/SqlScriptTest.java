@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.tenon.testing.Database;
+import dev.tenon.testing.Sweep;
 import dev.tenon.testing.Variant;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 public class SqlScriptTest {
     /** As seen from any module. */
     private static final Path ROOT = Path.of("..", "tenon-core", "src", "test", "resources", "sql");
+
+    private static final int VARIANT_STRIDE = 7;
 
     @TempDir
     Path temporaryRoot;
@@ -59,7 +62,7 @@ public class SqlScriptTest {
             }
         }
         Script script = parse(file);
-        List<Variant> variants = cluster().map(Variant::onCluster).orElse(Variant.ALL);
+        List<Variant> variants = cluster().map(Variant::onCluster).orElseGet(() -> localVariants(file));
         boolean runsAll = script.runsVariants() && !"off".equals(System.getProperty("variants"));
         for (Variant variant : runsAll ? variants : variants.subList(0, 1)) {
             try (Database database = Database.underTest(variant)) {
@@ -69,6 +72,18 @@ public class SqlScriptTest {
                 }
             }
         }
+    }
+
+    /** The default settings and a sample of the others, which differs from file to file. A chosen script gets them all. */
+    private static List<Variant> localVariants(Path file) {
+        if (System.getProperty("script") != null) {
+            return Variant.ALL;
+        }
+        List<Variant> others = Variant.ALL.subList(1, Variant.ALL.size());
+        return Stream.concat(
+                        Stream.of(Variant.DEFAULT),
+                        Sweep.sample(others, VARIANT_STRIDE, name(file).hashCode()).stream())
+                .toList();
     }
 
     private static Script parse(Path file) throws IOException {
