@@ -20,6 +20,10 @@ public final class MemoryBudget {
     /** The share of the limit that optional structures may pin. */
     private static final double PINNABLE_SHARE = 0.75;
 
+    /** The share of the limit that the cache keeps while anything can spill, so that short queries stay fast beside large ones. */
+    private static final double KEPT_CACHE_SHARE = 1.0 / 16;
+
+    private final MemoryCache cache = new MemoryCache(this);
     private final AtomicLong reserved = new AtomicLong();
     private final Set<Spillable> spillables = ConcurrentHashMap.newKeySet();
     private final BooleanSupplier admits;
@@ -59,6 +63,11 @@ public final class MemoryBudget {
         limit = bytes;
     }
 
+    /** The cache, which counts against the limit but not as {@linkplain #reservedBytes reserved}. */
+    public MemoryCache cache() {
+        return whole == null ? cache : whole.cache();
+    }
+
     public long reservedBytes() {
         return reserved.get();
     }
@@ -77,11 +86,18 @@ public final class MemoryBudget {
             return false;
         }
         while (!takeIfFree(bytes)) {
+            long missing = bytes - (limit - reserved.get() - cache.cachedBytes());
+            if (cache.evict(missing, (long) (limit * KEPT_CACHE_SHARE))) {
+                continue;
+            }
             Spillable largest = largestHolder();
+            if (largest == null && (cache.evict(missing, 0) || bytes <= limit - reserved.get())) {
+                continue;
+            }
             if (largest == null || largest.equals(requester) || bytes > limit) {
                 return false;
             }
-            largest.spill(bytes - (limit - reserved.get()));
+            largest.spill(missing);
         }
         if (whole != null && !whole.take(bytes, requester)) {
             reserved.addAndGet(-bytes);
@@ -120,7 +136,7 @@ public final class MemoryBudget {
         long before;
         do {
             before = reserved.get();
-            if (bytes > limit - before) {
+            if (bytes > limit - before - cache.cachedBytes()) {
                 return false;
             }
         } while (!reserved.compareAndSet(before, before + bytes));
