@@ -1,0 +1,132 @@
+package dev.tenon.optimize.tree;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Every rule of the optimizer, in the order in which they first run. Each is named after the class that implements it.
+ *
+ * <p>A required rule removes something that the executor cannot run. Any set of the others may be disabled, so no rule may
+ * rely on an optional one for a correct plan.
+ */
+public enum Rule {
+    CORRELATE_VOLATILE_CALLS(Kind.REQUIRED, "Makes a correlated subquery draw random values for each outer row"),
+    INLINE_WITH(Kind.REQUIRED, "Inlines a WITH item that is read once, and drops one that is never read"),
+    DROP_DISTRIBUTE_BY(Kind.REQUIRED, "Removes DISTRIBUTE BY on one machine, and in subqueries"),
+    LOWER_SET_OPERATIONS(Kind.REQUIRED, "Turns UNION, INTERSECT and EXCEPT into aggregations and joins"),
+    SIMPLIFY_EXPRESSIONS(Kind.OPTIONAL, "Folds constants and normalizes conditions"),
+    EXTRACT_COMMON_CONDITIONS(Kind.OPTIONAL, "Factors the conditions that all branches share out of an OR"),
+    PRUNE_COLUMNS(Kind.OPTIONAL, "Removes unused columns, aggregates, windows and sorts"),
+    REMOVE_UNUSED_JOIN(
+            Kind.OPTIONAL, "Removes an outer join on a unique key, or a mark join, whose columns are unused"),
+    PREDICATE_PUSHDOWN(Kind.OPTIONAL, "Moves conditions towards the scans, and into joins"),
+    MARK_TO_SEMI_JOIN(Kind.OPTIONAL, "Turns a filter on IN or EXISTS into a semi or anti join"),
+    IMPLIED_PREDICATES(Kind.OPTIONAL, "Derives filters for each side of a join from its equalities and ORs"),
+    FILTER_SHARED_ROWS(Kind.OPTIONAL, "Filters a shared WITH item by the OR of its readers' conditions"),
+    UNNESTING(Kind.REQUIRED, "Turns subqueries and LATERAL into joins"),
+    SINGLE_TO_LEFT_JOIN(Kind.OPTIONAL, "Drops a scalar subquery's check for a second row where there can be none"),
+    NULL_SAFE_TO_PLAIN_EQUALITY(Kind.OPTIONAL, "Turns IS NOT DISTINCT FROM into = where one join key is never NULL"),
+    OUTER_TO_INNER_JOIN(Kind.OPTIONAL, "Makes an outer join inner where a condition rejects its NULL-padded rows"),
+    LEFT_TO_ANTI_JOIN(Kind.OPTIONAL, "Turns an outer join that is filtered by IS NULL into an anti join"),
+    PROPAGATE_EMPTY_RELATIONS(Kind.OPTIONAL, "Removes the parts of a plan that can return no rows"),
+    SHARE_REPEATED_GROUPINGS(Kind.OPTIONAL, "Computes an aggregation once that occurs twice and is aggregated again"),
+    FILTER_BY_SCALAR_SUBQUERY(Kind.OPTIONAL, "Applies a comparison with a scalar subquery below the joins too"),
+    UNWRAP_CAST_IN_JOIN_KEY(
+            Kind.OPTIONAL, "Moves the casts of a join equality to one side, so that the other is a column"),
+    SEMI_TO_INNER_JOIN(Kind.OPTIONAL, "Makes a semi join on a unique key inner, so that it can be reordered freely"),
+    FILTER_NULL_KEYS(Kind.OPTIONAL, "Drops rows with a NULL key before a join that cannot match them"),
+    LOWER_DISTINCT_AGGREGATES(Kind.REQUIRED, "Turns DISTINCT aggregates into two levels of aggregation"),
+    PUSH_LIMIT_THROUGH_PROJECTIONS(Kind.OPTIONAL, "Moves a limit below projections, to form a top-N with a sort"),
+    RANK_FILTER_TO_TOP_N(
+            Kind.OPTIONAL, "Keeps only the first rows of each partition of a window whose rank is filtered"),
+    INDEX_SCANS(Kind.OPTIONAL, "Reads a table through an index where its filters make that cheaper"),
+    JOIN_ORDER(Kind.OPTIONAL, "Chooses the order and the build sides of joins by cost"),
+    INDEX_JOINS(Kind.OPTIONAL, "Chooses an index nested loop join where that is cheaper"),
+    EAGER_AGGREGATION(Kind.OPTIONAL, "Aggregates partially below a join where that leaves far fewer rows"),
+    PREDICATE_TRANSFER(Kind.OPTIONAL, "Passes key filters along chains of joins before any join runs"),
+    COLOCATION(Kind.OPTIONAL, "Joins tables of one colocate group bucket by bucket on one machine"),
+    RUNTIME_FILTER_PLACEMENT(Kind.OPTIONAL, "Filters the scans on the probe side of a join by its build keys");
+
+    private enum Kind {
+        REQUIRED,
+        OPTIONAL
+    }
+
+    private final Kind kind;
+    private final String description;
+
+    Rule(Kind kind, String description) {
+        this.kind = kind;
+        this.description = description;
+    }
+
+    public boolean isRequired() {
+        return kind == Kind.REQUIRED;
+    }
+
+    public String description() {
+        return description;
+    }
+
+    /** The name that users see, such as {@code remove_unused_join}. */
+    public String sqlName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public static List<Rule> optional() {
+        return Stream.of(values()).filter(rule -> !rule.isRequired()).toList();
+    }
+
+    /** Finds a rule by its name, ignoring case and word separators. */
+    public static Rule named(String name) {
+        String sought = withoutSeparators(name);
+        for (Rule rule : values()) {
+            if (withoutSeparators(rule.name()).equalsIgnoreCase(sought)) {
+                return rule;
+            }
+        }
+        String suggestion = NearNames.suggestion(name, Lists.map(List.of(values()), Rule::sqlName));
+        throw new TenonException(
+                ErrorCode.INVALID_SETTING,
+                "There is no optimizer rule \"" + name + "\""
+                        + (suggestion.isEmpty() ? "; SHOW RULES lists them" : suggestion));
+    }
+
+    /** Parses a value of {@code disabled_rules}: optional rules, separated by commas. */
+    public static Set<Rule> parseDisabled(String text) {
+        Set<Rule> rules = EnumSet.noneOf(Rule.class);
+        if (!text.strip().equalsIgnoreCase("none")) {
+            Stream.of(text.split(","))
+                    .filter(name -> !name.isBlank())
+                    .forEach(name -> rules.add(named(name.strip()).checkOptional()));
+        }
+        return rules;
+    }
+
+    /** The value of {@code disabled_rules} that names these rules. */
+    public static String format(Set<Rule> rules) {
+        return rules.isEmpty()
+                ? "none"
+                : rules.stream().sorted().map(Rule::sqlName).collect(Collectors.joining(","));
+    }
+
+    private Rule checkOptional() {
+        if (isRequired()) {
+            throw new TenonException(
+                    ErrorCode.INVALID_SETTING,
+                    "The optimizer rule \"" + sqlName() + "\" is required, and cannot be disabled");
+        }
+        return this;
+    }
+
+    private static String withoutSeparators(String name) {
+        return name.replace("_", "").replace("-", "").replace(" ", "");
+    }
+}
