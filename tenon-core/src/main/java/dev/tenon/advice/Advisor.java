@@ -26,15 +26,15 @@ public final class Advisor {
     private static final List<Field> FINDING = List.of(
             new Field("finding", Type.VARCHAR),
             new Field("concern", Type.VARCHAR),
-            new Field("time_share", Cells.RATIO),
+            new Field("time_share", ReportValues.RATIO),
             new Field("evidence", Type.VARCHAR),
             new Field("fix", Type.VARCHAR));
 
-    private static final List<Field> PROOF = List.of(
-            new Field("before_ms", Cells.MILLISECONDS),
-            new Field("after_ms", Cells.MILLISECONDS),
-            new Field("speedup", Cells.RATIO),
-            new Field("setup_ms", Cells.MILLISECONDS),
+    private static final List<Field> VERIFICATION = List.of(
+            new Field("before_ms", ReportValues.MILLISECONDS),
+            new Field("after_ms", ReportValues.MILLISECONDS),
+            new Field("speedup", ReportValues.RATIO),
+            new Field("setup_ms", ReportValues.MILLISECONDS),
             new Field("same_result", Type.BOOLEAN));
 
     private final Sandbox sandbox;
@@ -47,7 +47,7 @@ public final class Advisor {
     }
 
     public static List<Field> fields(boolean verified) {
-        return verified ? Lists.concat(FINDING, PROOF) : FINDING;
+        return verified ? Lists.concat(FINDING, VERIFICATION) : FINDING;
     }
 
     public Trial baseline() {
@@ -60,41 +60,42 @@ public final class Advisor {
 
     /** A finding whose fix cannot be tried stays, without figures. */
     public List<List<@Nullable Object>> verifiedFindings() {
-        Map<Fix, Proof> proofs = new HashMap<>();
+        Map<Fix, FixVerification> verifications = new HashMap<>();
         return find().stream()
-                .flatMap(finding -> verified(finding, proofs).stream())
+                .flatMap(finding -> verified(finding, verifications).stream())
                 .toList();
     }
 
-    private Optional<List<@Nullable Object>> verified(Finding finding, Map<Fix, Proof> proofs) {
+    private Optional<List<@Nullable Object>> verified(Finding finding, Map<Fix, FixVerification> verifications) {
         Fix fix = finding.fix();
         if (fix == null || finding.kind().concern() == Finding.Concern.ADVICE) {
-            return Optional.of(unproven(finding));
+            return Optional.of(unverified(finding));
         }
         try {
-            Proof proof = proofs.computeIfAbsent(fix, unused -> Proof.of(fix, sandbox, baseline));
+            FixVerification verification =
+                    verifications.computeIfAbsent(fix, unused -> FixVerification.of(fix, sandbox, baseline));
             List<@Nullable Object> row = row(finding);
-            row.addAll(cells(proof));
-            return proof.bearsOut(finding) ? Optional.of(row) : Optional.empty();
+            row.addAll(measurements(verification));
+            return verification.confirms(finding) ? Optional.of(row) : Optional.empty();
         } catch (TenonException failure) {
             sandbox.context().cancellation().check();
-            return Optional.of(unproven(new Finding(
+            return Optional.of(unverified(new Finding(
                     finding.kind(),
-                    finding.share(),
+                    finding.timeShare(),
                     finding.evidence() + " The fix could not be tried: " + failure.getMessage(),
                     fix)));
         }
     }
 
-    private static List<@Nullable Object> unproven(Finding finding) {
+    private static List<@Nullable Object> unverified(Finding finding) {
         List<@Nullable Object> row = row(finding);
-        PROOF.forEach(field -> row.add(null));
+        VERIFICATION.forEach(field -> row.add(null));
         return row;
     }
 
     private List<Finding> find() {
         return Checks.all(new QueryAnalysis(sandbox, baseline)).stream()
-                .sorted(Comparator.comparingDouble(Finding::share).reversed())
+                .sorted(Comparator.comparingDouble(Finding::timeShare).reversed())
                 .toList();
     }
 
@@ -103,17 +104,17 @@ public final class Advisor {
         return new ArrayList<>(Arrays.asList(
                 finding.kind().label(),
                 finding.kind().concern().name().toLowerCase(Locale.ROOT),
-                Cells.ratio(finding.share()),
+                ReportValues.ratio(finding.timeShare()),
                 finding.evidence(),
                 fix == null ? null : fix.sql()));
     }
 
-    private static List<@Nullable Object> cells(Proof proof) {
+    private static List<@Nullable Object> measurements(FixVerification verification) {
         return Arrays.asList(
-                Cells.milliseconds(proof.before().run().nanoseconds()),
-                Cells.milliseconds(proof.after().run().nanoseconds()),
-                Cells.ratio(proof.speedup()),
-                Cells.milliseconds(proof.setupNanoseconds()),
-                proof.sameResult());
+                ReportValues.milliseconds(verification.before().run().nanoseconds()),
+                ReportValues.milliseconds(verification.after().run().nanoseconds()),
+                ReportValues.ratio(verification.speedup()),
+                ReportValues.milliseconds(verification.setupNanoseconds()),
+                verification.sameResult());
     }
 }

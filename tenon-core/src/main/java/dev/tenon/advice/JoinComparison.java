@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** COMPARE JOINS: runs a query under each algorithm and each distribution that some join of it can have. */
 public final class JoinComparison {
-    public static final List<Field> FIELDS = headings();
+    public static final List<Field> FIELDS = resultFields();
 
     /** Short runs take turns so many times, so that none has the warmer JVM. */
     private static final int ROUNDS = 4;
@@ -33,7 +33,7 @@ public final class JoinComparison {
     private final Trial baseline;
 
     /** A plan with its fastest run so far, or else the reason that it failed. */
-    private record Entry(PlannedQuery plan, @Nullable Trial trial, String failure) {}
+    private record Candidate(PlannedQuery plan, @Nullable Trial trial, String failure) {}
 
     public JoinComparison(Sandbox sandbox, String query) {
         this.sandbox = sandbox;
@@ -69,18 +69,21 @@ public final class JoinComparison {
                             join -> join.placement().distribution())
                     .ifPresent(plan -> plans.putIfAbsent(plan.outline(), plan));
         }
-        List<Entry> entries = new ArrayList<>();
+        List<Candidate> candidates = new ArrayList<>();
         plans.values()
-                .forEach(plan -> entries.add(entries.isEmpty() ? new Entry(plan, baseline, "") : run(plan, null)));
+                .forEach(plan ->
+                        candidates.add(candidates.isEmpty() ? new Candidate(plan, baseline, "") : run(plan, null)));
         for (int round = 1; round < ROUNDS; round++) {
-            entries.replaceAll(entry ->
-                    entry.trial() != null && entry.trial().isShort() ? run(entry.plan(), entry.trial()) : entry);
+            candidates.replaceAll(
+                    candidate -> candidate.trial() != null && candidate.trial().isShort()
+                            ? run(candidate.plan(), candidate.trial())
+                            : candidate);
         }
         if (!baseline.isShort() && !baseline.run().stopped()) {
             // Its first run alone had a cold JVM.
-            entries.set(0, run(baseline.query(), baseline));
+            candidates.set(0, run(baseline.query(), baseline));
         }
-        return entries.stream().map(this::row).toList();
+        return candidates.stream().map(this::row).toList();
     }
 
     /** None if no join can have what is forced. */
@@ -93,30 +96,30 @@ public final class JoinComparison {
         }
     }
 
-    private List<@Nullable Object> row(Entry entry) {
-        PlannedQuery plan = entry.plan();
-        Trial trial = entry.trial();
+    private List<@Nullable Object> row(Candidate candidate) {
+        PlannedQuery plan = candidate.plan();
+        Trial trial = candidate.trial();
         List<@Nullable Object> row = new ArrayList<>();
         row.add(labels(plan, join -> join.algorithm().label()));
         row.add(labels(plan, join -> join.placement().distribution().label()));
         row.add(plan.equals(baseline.query()));
-        row.add(trial == null ? null : Cells.milliseconds(trial.run().nanoseconds()));
+        row.add(trial == null ? null : ReportValues.milliseconds(trial.run().nanoseconds()));
         row.add(trial == null ? null : baseline.hasResultOf(trial));
-        for (JoinMeasure measure : JoinMeasure.values()) {
-            row.add(measure.predicted(plan));
-            row.add(trial == null ? null : measure.measured(trial.run()));
+        for (JoinMetric metric : JoinMetric.values()) {
+            row.add(metric.predicted(plan));
+            row.add(trial == null ? null : metric.measured(trial.run()));
         }
-        row.add(trial == null ? "failed: " + entry.failure() : note(trial));
+        row.add(trial == null ? "failed: " + candidate.failure() : note(trial));
         return row;
     }
 
-    private Entry run(PlannedQuery plan, @Nullable Trial best) {
+    private Candidate run(PlannedQuery plan, @Nullable Trial best) {
         try {
-            Trial trial = Trial.of(sandbox, plan, baseline.capForRivals());
-            return new Entry(plan, best == null ? trial : best.orFaster(trial), "");
+            Trial trial = Trial.of(sandbox, plan, baseline.capForVariants());
+            return new Candidate(plan, best == null ? trial : best.orFaster(trial), "");
         } catch (TenonException failure) {
             sandbox.context().cancellation().check();
-            return new Entry(plan, null, String.valueOf(failure.getMessage()));
+            return new Candidate(plan, null, String.valueOf(failure.getMessage()));
         }
     }
 
@@ -133,15 +136,15 @@ public final class JoinComparison {
         return plan.joins().stream().map(label).distinct().sorted().collect(Collectors.joining(" + "));
     }
 
-    private static List<Field> headings() {
+    private static List<Field> resultFields() {
         List<Field> fields = new ArrayList<>(List.of(
                 new Field("algorithm", Type.VARCHAR),
                 new Field("distribution", Type.VARCHAR),
                 new Field("chosen", Type.BOOLEAN),
-                new Field("time_ms", Cells.MILLISECONDS),
+                new Field("time_ms", ReportValues.MILLISECONDS),
                 new Field("same_result", Type.BOOLEAN)));
-        for (JoinMeasure measure : JoinMeasure.values()) {
-            String name = measure.name().toLowerCase(Locale.ROOT);
+        for (JoinMetric metric : JoinMetric.values()) {
+            String name = metric.name().toLowerCase(Locale.ROOT);
             fields.add(new Field("predicted_" + name, Type.BIGINT));
             fields.add(new Field(name, Type.BIGINT));
         }

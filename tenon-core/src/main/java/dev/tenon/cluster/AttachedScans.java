@@ -4,7 +4,7 @@ import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
-import dev.tenon.cluster.task.FetchedRows;
+import dev.tenon.cluster.task.PrefetchedSource;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.execute.scan.TableScan;
@@ -33,7 +33,7 @@ final class AttachedScans {
     private static final long MAX_BYTES = 512L << 20;
 
     private final OperatorContext context;
-    private final Reservation held;
+    private final Reservation memory;
 
     /** The rows are too many to send with a task. The query is to run on the driver, where they stream. */
     static final class TooLargeException extends RuntimeException {
@@ -42,7 +42,7 @@ final class AttachedScans {
 
     AttachedScans(OperatorContext context) {
         this.context = context;
-        this.held = context.reserve("rows of attached tables");
+        this.memory = context.reserve("rows of attached tables");
     }
 
     static boolean isAttached(PhysicalPlan node) {
@@ -59,7 +59,7 @@ final class AttachedScans {
     }
 
     /** The rows that the server sends for the scan's filters. The task tests them again. */
-    FetchedRows fetch(PhysicalScan scan, Map<RuntimeFilter, BuildKeys> filters) {
+    PrefetchedSource fetch(PhysicalScan scan, Map<RuntimeFilter, BuildKeys> filters) {
         TableSource table = new TableScan(scan, filters, Tablet.ANY, context).source();
         List<Integer> fields = scan.fields().values().stream().sorted().toList();
         long maxBytes = Math.min(MAX_BYTES, context.memory().budget().limit() / SHARE_OF_MEMORY);
@@ -71,14 +71,14 @@ final class AttachedScans {
             reader.open(table.splits().get(0));
             for (int size = reader.advance(rows.length); size > 0; size = reader.advance(rows.length)) {
                 byte[] block = new BatchCodec().encode(window(reader, fields.size(), rows, size));
-                if (held.bytes() + block.length > maxBytes || !held.tryGrow(block.length, null)) {
+                if (memory.bytes() + block.length > maxBytes || !memory.tryGrow(block.length, null)) {
                     throw new TooLargeException();
                 }
                 blocks.add(block);
                 count += size;
             }
         }
-        return new FetchedRows(table.name(), table.fields(), fields, blocks, count);
+        return new PrefetchedSource(table.name(), table.fields(), fields, blocks, count);
     }
 
     private static Batch window(TableReader reader, int columns, int[] rows, int size) {

@@ -34,10 +34,15 @@ public interface Cluster extends AutoCloseable {
      *
      * @param inputs the shuffles that they read, by the numbers of their stages
      */
-    record Job(String description, SerializedStage order, List<Task> tasks, int lanes, Map<Integer, Shuffle> inputs) {}
+    record Job(
+            String description,
+            SerializedStage stage,
+            List<Task> tasks,
+            int partitionCount,
+            Map<Integer, Shuffle> inputs) {}
 
     /** A {@link TaskInput}, and the node on which it is best run, or the empty string. */
-    record Task(byte[] input, String home) {}
+    record Task(byte[] input, String location) {}
 
     /** The output of a job. */
     interface Shuffle extends AutoCloseable {
@@ -45,10 +50,10 @@ public interface Cluster extends AutoCloseable {
         List<byte[]> reports();
 
         /** From now on, a task that runs again gets this order. */
-        void seal(SerializedStage order);
+        void retryWith(SerializedStage stage);
 
         /** Brings each slice to the driver. */
-        List<List<byte[]>> fetch(List<ShuffleRange> slices, Cancellation cancellation);
+        List<List<byte[]>> fetch(List<ShuffleRange> ranges, Cancellation cancellation);
 
         @Override
         void close();

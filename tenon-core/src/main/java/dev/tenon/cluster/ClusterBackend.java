@@ -49,9 +49,9 @@ public final class ClusterBackend implements Backend {
 
     /** The plan as it would run on a cluster of this size if all estimates were right. */
     public static PhysicalPlan forecast(PhysicalPlan plan, QueryContext context, ClusterSize size, HintLog hints) {
-        Distributor forecast = Distributor.forecasting(plan, context, size, hints);
-        forecast.lastStage(rows -> new Routing.Pages());
-        return FragmentTree.of(forecast.plannedStages(), new QueryProfile(), stage -> false)
+        Distributor estimator = Distributor.estimating(plan, context, size, hints);
+        estimator.lastStage(rows -> new Routing.ResultPages());
+        return FragmentTree.of(estimator.plannedStages(), new QueryProfile(), stage -> false)
                 .plan();
     }
 

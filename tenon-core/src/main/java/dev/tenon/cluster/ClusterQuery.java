@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class ClusterQuery implements RunningQuery {
     private static final int MAX_LOSSES = 3;
     /** A task that writes fewer rows than this leaves files so small that they would only be merged again. */
-    private static final double MIN_DIVIDED_ROWS = 1 << 20;
+    private static final double MIN_PARALLEL_WRITE_ROWS = 1 << 20;
 
     private final PhysicalPlan plan;
     private final QueryContext context;
@@ -49,8 +49,8 @@ final class ClusterQuery implements RunningQuery {
     private final Executor pool;
     private volatile @Nullable Attempt attempt;
     private volatile @Nullable RunningQuery onDriver;
-    private @Nullable Results results;
-    private boolean gaveRows;
+    private @Nullable ResultFetcher fetcher;
+    private boolean returnedRows;
     private int losses;
 
     /** One run of all stages. */
@@ -65,16 +65,16 @@ final class ClusterQuery implements RunningQuery {
 
     @Override
     public @Nullable Batch next() {
-        Batch batch = despiteLosses(() -> {
+        Batch batch = withRestarts(() -> {
             if (onDriver != null) {
                 return onDriver.next();
-            } else if (results == null) {
-                Stage last = begin(rows -> new Routing.Pages());
-                results = new Results(coordinator(), last);
+            } else if (fetcher == null) {
+                Stage last = startAttempt(rows -> new Routing.ResultPages());
+                fetcher = new ResultFetcher(coordinator(), last);
             }
-            return results.next();
+            return fetcher.next();
         });
-        gaveRows = true;
+        returnedRows = true;
         return batch;
     }
 
@@ -83,7 +83,7 @@ final class ClusterQuery implements RunningQuery {
         try (QueryResources resources =
                 new QueryResources(context, pool, context.settings().get(Setting.THREADS))) {
             Long written = writer instanceof DivisibleWriter<P> divisible
-                    ? despiteLosses(() -> onDriver == null ? writeInTasks(divisible) : null)
+                    ? withRestarts(() -> onDriver == null ? writeInTasks(divisible) : null)
                     : null;
             return written == null ? resources.write(writer, this::next) : written;
         } finally {
@@ -121,8 +121,8 @@ final class ClusterQuery implements RunningQuery {
         if (onDriver != null) {
             onDriver.close();
         }
-        if (results != null) {
-            results.close();
+        if (fetcher != null) {
+            fetcher.close();
         }
         Attempt current = attempt;
         if (current != null) {
@@ -133,30 +133,31 @@ final class ClusterQuery implements RunningQuery {
     /** Null if the rows are to come to the driver instead. */
     private @Nullable Long writeInTasks(DivisibleWriter<?> writer) {
         boolean forced = context.settings().get(Setting.CLUSTER_TASKS) > 0;
-        Stage last = begin(rows -> (forced || rows >= MIN_DIVIDED_ROWS
+        Stage last = startAttempt(rows -> (forced || rows >= MIN_PARALLEL_WRITE_ROWS
                         ? writer.divide()
                         : Optional.<DivisibleWriter.Division>empty())
                 .<Routing>map(Routing.ToTable::new)
-                .orElseGet(Routing.Pages::new));
-        if (last.routing() instanceof Routing.Pages) {
-            results = new Results(coordinator(), last);
+                .orElseGet(Routing.ResultPages::new));
+        if (last.routing() instanceof Routing.ResultPages) {
+            fetcher = new ResultFetcher(coordinator(), last);
             return null;
         }
-        List<TaskReport> reports = coordinator().prepare(last).runAll().reports();
+        List<TaskReport> reports = coordinator().launcherOf(last).runAll().reports();
         reports.forEach(report -> writer.adopt(requireNonNull(report.receipt())));
-        return reports.stream().mapToLong(TaskReport::rowsGiven).sum();
+        return reports.stream().mapToLong(TaskReport::outputRows).sum();
     }
 
-    private Stage begin(DoubleFunction<Routing> routing) {
+    private Stage startAttempt(DoubleFunction<Routing> routing) {
         ClusterSize size = cluster.size(context.cancellation());
-        Distributor forecast = Distributor.forecasting(plan, context, size, new HintLog());
+        Distributor estimator = Distributor.estimating(plan, context, size, new HintLog());
         Coordinator coordinator = new Coordinator(plan, context, cluster, size, pool);
-        Distributor distributor = forecast.running(coordinator);
-        attempt = new Attempt(coordinator, distributor, forecast.plannedStages().size() + 1);
+        Distributor distributor = estimator.running(coordinator);
+        attempt =
+                new Attempt(coordinator, distributor, estimator.plannedStages().size() + 1);
         return distributor.lastStage(routing);
     }
 
-    private <T> @Nullable T despiteLosses(Supplier<@Nullable T> work) {
+    private <T> @Nullable T withRestarts(Supplier<@Nullable T> work) {
         while (true) {
             try {
                 return work.get();
@@ -170,9 +171,9 @@ final class ClusterQuery implements RunningQuery {
                             "The statement lost executors " + losses
                                     + " times, with rows that cannot be computed again",
                             lost);
-                } else if (!gaveRows) {
+                } else if (!returnedRows) {
                     close();
-                    results = null;
+                    fetcher = null;
                 }
             }
         }

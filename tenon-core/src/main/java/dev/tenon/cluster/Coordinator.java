@@ -9,9 +9,9 @@ import dev.tenon.cluster.plan.ShuffleStatistics;
 import dev.tenon.cluster.plan.Stage;
 import dev.tenon.cluster.plan.StageRunner;
 import dev.tenon.cluster.task.FragmentTask;
-import dev.tenon.cluster.task.KeySampler;
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.cluster.task.StageCode;
+import dev.tenon.cluster.task.SortKeySampler;
+import dev.tenon.cluster.task.StageDescriptor;
 import dev.tenon.cluster.task.TaskInput;
 import dev.tenon.cluster.task.TaskReport;
 import dev.tenon.cluster.task.WorkerStage;
@@ -47,10 +47,10 @@ final class Coordinator implements StageRunner, AutoCloseable {
     private final ClusterSize size;
     private final Executor pool;
     private final QueryResources resources;
-    private final MergedFilters filters;
+    private final RuntimeFilterMerger filters;
     private final AttachedScans attachedScans;
     private final QueryProfile profile = new QueryProfile();
-    private final Map<Integer, Finished> finished = new ConcurrentHashMap<>();
+    private final Map<Integer, CompletedTasks> completed = new ConcurrentHashMap<>();
     private final Set<Integer> onDriver = new HashSet<>();
     private final List<Cluster.Shuffle> shuffles = new ArrayList<>();
 
@@ -60,15 +60,16 @@ final class Coordinator implements StageRunner, AutoCloseable {
         this.size = size;
         this.pool = pool;
         this.resources = new QueryResources(context, pool, context.settings().get(Setting.THREADS));
-        this.filters = new MergedFilters(plan, operatorContext());
+        this.filters = new RuntimeFilterMerger(plan, operatorContext());
         this.attachedScans = new AttachedScans(operatorContext());
     }
 
     @Override
     public ShuffleStatistics run(Stage stage) {
-        Launch launch = prepare(stage);
-        Finished done = launch.fitsDriver(true) ? launch.tryOnDriver().orElseGet(launch::runAll) : launch.runAll();
-        finished.put(stage.number(), done);
+        StageLauncher launcher = launcherOf(stage);
+        CompletedTasks done =
+                launcher.fitsDriver(true) ? launcher.tryOnDriver().orElseGet(launcher::runAll) : launcher.runAll();
+        completed.put(stage.number(), done);
         filters.publish(stage.fragment(), done.reports());
         ShuffleStatistics statistics = done.statistics();
         if (!statistics.saltedRows().isEmpty()) {
@@ -85,36 +86,37 @@ final class Coordinator implements StageRunner, AutoCloseable {
     }
 
     @Override
-    public Routing.ByRange ranges(Stage sampled, List<SortKey> keys, int count) {
-        List<TaskReport.Sample> samples = output(sampled.number()).reports().stream()
-                .map(report -> report.lanes().sample())
+    public Routing.ByRange chooseRanges(Stage sampled, List<SortKey> keys, int count) {
+        List<TaskReport.Sample> samples = completed(sampled.number()).reports().stream()
+                .map(report -> report.output().sample())
                 .toList();
         long stride =
                 samples.stream().mapToLong(TaskReport.Sample::stride).max().orElse(1);
         SortKeys order = SortKeys.of(keys, sampled.fragment().columns());
-        List<Batch> thinned = Lists.map(
+        List<Batch> resampled = Lists.map(
                 samples,
-                sample -> KeySampler.every(
+                sample -> SortKeySampler.every(
                         stride / sample.stride(),
                         0,
                         Batch.concatenate(order.types(), Lists.map(sample.blocks(), BatchCodec::decode))));
-        Batch splitters = Splitters.choose(Batch.concatenate(order.types(), thinned), order, count, operatorContext());
+        Batch splitters =
+                Splitters.choose(Batch.concatenate(order.types(), resampled), order, count, operatorContext());
         return new Routing.ByRange(
                 keys,
                 new BatchCodec().encode(splitters),
                 Splitters.of(order, splitters).partitionCount());
     }
 
-    Launch prepare(Stage stage) {
-        return new Launch(this, stage, new Payloads(stage, this, filters));
+    StageLauncher launcherOf(Stage stage) {
+        return new StageLauncher(this, stage, new TaskInputFactory(stage, this, filters));
     }
 
-    Finished output(int stage) {
-        return requireNonNull(finished.get(stage));
+    CompletedTasks completed(int stage) {
+        return requireNonNull(completed.get(stage));
     }
 
     int finishedStages() {
-        return finished.size();
+        return completed.size();
     }
 
     boolean ranOnDriver(int stage) {
@@ -151,30 +153,31 @@ final class Coordinator implements StageRunner, AutoCloseable {
         return shuffle;
     }
 
-    FragmentTask startOnDriver(StageCode code, TaskInput input) {
-        WorkerStage stage = new WorkerStage(code, context.memory(), pool);
+    FragmentTask startOnDriver(StageDescriptor descriptor, TaskInput input) {
+        WorkerStage stage = new WorkerStage(descriptor, context.memory(), pool);
         return new FragmentTask(stage, input, new DriverHost(context), false, stage::close);
     }
 
     /** Adds up the counters of all tasks of a stage. */
-    void count(Stage stage, List<TaskReport> reports, boolean wasOnDriver) {
+    void addCounters(Stage stage, List<TaskReport> reports, boolean wasOnDriver) {
         List<PhysicalPlan> nodes = PhysicalPlans.nodes(stage.fragment().input());
-        OperatorProfile whole = profile.of(stage.fragment());
+        OperatorProfile fragmentProfile = profile.of(stage.fragment());
         for (int task = 0; task < reports.size(); task++) {
             TaskReport report = reports.get(task);
-            long ofOperators = 0;
+            long operatorNanos = 0;
             for (int position = 0; position < nodes.size(); position++) {
-                ofOperators +=
-                        count(nodes.get(position), task, report.counters().get(position));
+                operatorNanos +=
+                        addCounters(nodes.get(position), task, report.counters().get(position));
             }
-            whole.addShare(task, report.rowsRead(), report.nanoseconds());
-            whole.add(Counter.TIME, Math.max(0, report.nanoseconds() - ofOperators));
+            fragmentProfile.addShare(task, report.rowsRead(), report.nanoseconds());
+            fragmentProfile.add(Counter.TIME, Math.max(0, report.nanoseconds() - operatorNanos));
         }
-        whole.add(
+        fragmentProfile.add(
                 Counter.OUTPUT_ROWS,
-                reports.stream().mapToLong(TaskReport::rowsGiven).sum());
-        countSpread(whole, reports, TaskReport::rowsRead, Counter.LARGEST_TASK_ROWS, Counter.MEDIAN_TASK_ROWS);
-        countSpread(whole, reports, TaskReport::nanoseconds, Counter.LONGEST_TASK, Counter.MEDIAN_TASK);
+                reports.stream().mapToLong(TaskReport::outputRows).sum());
+        addMaxAndMedian(
+                fragmentProfile, reports, TaskReport::rowsRead, Counter.LARGEST_TASK_ROWS, Counter.MEDIAN_TASK_ROWS);
+        addMaxAndMedian(fragmentProfile, reports, TaskReport::nanoseconds, Counter.LONGEST_TASK, Counter.MEDIAN_TASK);
         if (wasOnDriver) {
             onDriver.add(stage.number());
         }
@@ -189,7 +192,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
     }
 
     /** Returns the time. */
-    private long count(PhysicalPlan node, int task, OperatorProfile.Totals totals) {
+    private long addCounters(PhysicalPlan node, int task, OperatorProfile.Totals totals) {
         Map<Counter, Long> counters = totals.counters();
         long nanoseconds = counters.getOrDefault(Counter.TIME, 0L);
         profile.of(node).add(totals);
@@ -201,14 +204,14 @@ final class Coordinator implements StageRunner, AutoCloseable {
         return nanoseconds;
     }
 
-    private static void countSpread(
-            OperatorProfile whole,
+    private static void addMaxAndMedian(
+            OperatorProfile fragmentProfile,
             List<TaskReport> reports,
-            ToLongFunction<TaskReport> figure,
+            ToLongFunction<TaskReport> metric,
             Counter largest,
             Counter median) {
-        long[] sorted = reports.stream().mapToLong(figure).sorted().toArray();
-        whole.add(largest, sorted[sorted.length - 1]);
-        whole.add(median, (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
+        long[] sorted = reports.stream().mapToLong(metric).sorted().toArray();
+        fragmentProfile.add(largest, sorted[sorted.length - 1]);
+        fragmentProfile.add(median, (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
     }
 }

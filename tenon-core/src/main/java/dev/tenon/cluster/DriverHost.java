@@ -10,7 +10,7 @@ import java.util.Iterator;
 /** The driver as the host of a small task, all of whose exchanged rows it holds. */
 record DriverHost(QueryContext context) implements TaskHost {
     @Override
-    public String node() {
+    public String worker() {
         return "driver";
     }
 
@@ -30,7 +30,7 @@ record DriverHost(QueryContext context) implements TaskHost {
     }
 
     @Override
-    public Iterator<byte[]> read(ShuffleRange slice) {
+    public Iterator<byte[]> read(ShuffleRange range) {
         throw new IllegalStateException("The driver reads no shuffle");
     }
 

@@ -19,22 +19,22 @@ class ClusterAdviceTest {
             "count(*), max(s.amount + u.age) FROM sales s LEFT JOIN users u ON s.buyer = u.id";
 
     @AutoClose
-    private final Patient patient = new Patient();
+    private final AdviceFixture fixture = new AdviceFixture();
 
     private void sales(String buyer, int users) {
-        patient.table("sales", 100_000, buyer + " AS buyer, i AS amount");
-        patient.table("users", users, "i AS id, i % 90 AS age");
-        patient.run("SET cluster = 'simulated:8:0'; SET cluster_tasks = 8");
+        fixture.table("sales", 100_000, buyer + " AS buyer, i AS amount");
+        fixture.table("users", users, "i AS id, i % 90 AS age");
+        fixture.run("SET cluster = 'simulated:8:0'; SET cluster_tasks = 8");
     }
 
     @ParameterizedTest
     @CsvSource({"7, HOT_KEY", "NULL, NULL_KEYS"})
     void skew(String key, Finding.Kind kind) {
         sales("if(i % 5 < 3, " + key + ", i % 60000)", 60_000);
-        patient.run("SET join_distribution = 'shuffle'");
-        patient.isHealthy("SELECT " + JOIN);
-        patient.run("SET skew_handling = false");
-        patient.isCured(kind, "SELECT " + JOIN)
+        fixture.run("SET join_distribution = 'shuffle'");
+        fixture.assertNoFindings("SELECT " + JOIN);
+        fixture.run("SET skew_handling = false");
+        fixture.assertFixed(kind, "SELECT " + JOIN)
                 .says("s.buyer is " + key + " in 60,00")
                 .proposes("RESET skew_handling;")
                 .keepsResult();
@@ -44,8 +44,8 @@ class ClusterAdviceTest {
     void largerSideBroadcast() {
         String join = JOIN.replace("LEFT ", "");
         sales("i % 1000", 1000);
-        patient.isHealthy("SELECT " + join);
-        patient.isCured(LARGER_SIDE_BROADCAST, "SELECT /*+ BROADCAST(s) */ " + join)
+        fixture.assertNoFindings("SELECT " + join);
+        fixture.assertFixed(LARGER_SIDE_BROADCAST, "SELECT /*+ BROADCAST(s) */ " + join)
                 .says("100,000 rows of s to every node")
                 .keepsResult();
     }
@@ -53,11 +53,11 @@ class ClusterAdviceTest {
     @Test
     void aShuffleThatAColocateGroupRemoves() {
         sales("i * 7 % 100000", 100_000);
-        patient.isCured(AVOIDABLE_SHUFFLE, "SELECT " + JOIN)
+        fixture.assertFixed(AVOIDABLE_SHUFFLE, "SELECT " + JOIN)
                 .proposes("HASH(buyer)", "HASH(id)", "colocate_with")
                 .keepsResult();
-        patient.isHealthy("SELECT " + JOIN);
-        assertThat(patient.run("EXPLAIN SELECT " + JOIN)).anyMatch(line -> line.contains("(COLOCATE)"));
+        fixture.assertNoFindings("SELECT " + JOIN);
+        assertThat(fixture.run("EXPLAIN SELECT " + JOIN)).anyMatch(line -> line.contains("(COLOCATE)"));
     }
 
     @Test
@@ -65,15 +65,15 @@ class ClusterAdviceTest {
         sales("i * 7 % 100000", 10);
         String query =
                 "SELECT count(*), max(amount + i) FROM sales JOIN (SELECT i FROM range(90000) AS r (i) UNION SELECT id FROM users) ON buyer = i";
-        patient.isCured(AVOIDABLE_SHUFFLE, query).says("sales stays").keepsResult();
+        fixture.assertFixed(AVOIDABLE_SHUFFLE, query).says("sales stays").keepsResult();
     }
 
     @Test
     void compareJoinsRunsEachDistribution() {
         sales("i % 1000", 1000);
-        patient.run("SET trial_seconds = 2");
+        fixture.run("SET trial_seconds = 2");
         List<String> rows = new ArrayList<>();
-        try (Result result = patient.session().execute("COMPARE JOINS SELECT " + JOIN)) {
+        try (Result result = fixture.session().execute("COMPARE JOINS SELECT " + JOIN)) {
             while (result.next()) {
                 rows.add(String.join(
                         " ",

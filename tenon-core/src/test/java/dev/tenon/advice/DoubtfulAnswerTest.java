@@ -19,26 +19,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Warnings of likely wrong answers. They do not depend on the size of the tables. */
 class DoubtfulAnswerTest {
     @AutoClose
-    private final Patient patient = new Patient();
+    private final AdviceFixture fixture = new AdviceFixture();
 
     @BeforeEach
     void createTables() {
-        patient.table("customers", 100, "i AS id, 'c' || i AS code");
-        patient.table("orders", 300, "i AS id, i % 60 AS customer_id, i % 3 AS status");
+        fixture.table("customers", 100, "i AS id, 'c' || i AS code");
+        fixture.table("orders", 300, "i AS id, i % 60 AS customer_id, i % 3 AS status");
     }
 
     @Test
     void notInOverAListWithNulls() {
         String query =
                 "SELECT count(*) FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE status = 0 OR status = 1)";
-        patient.isHealthy(query);
-        patient.run("INSERT INTO orders VALUES (300, NULL, 0)");
-        patient.isCured(NOT_IN_OVER_NULLS, query)
+        fixture.assertNoFindings(query);
+        fixture.run("INSERT INTO orders VALUES (300, NULL, 0)");
+        fixture.assertFixed(NOT_IN_OVER_NULLS, query)
                 .says("NULL in 1 of its rows")
                 .proposes(
                         "NOT EXISTS (SELECT 1 FROM orders WHERE customer_id = customers.id AND (status = 0 OR status = 1))")
-                .goes("0", "60");
-        patient.isHealthy(
+                .changesResult("0", "60");
+        fixture.assertNoFindings(
                 "SELECT count(*) FROM customers WHERE id NOT IN (SELECT customer_id FROM orders WHERE status = 2)");
     }
 
@@ -53,32 +53,32 @@ class DoubtfulAnswerTest {
                 "id NOT IN (WITH listed AS (FROM orders) SELECT customer_id FROM listed)"
             })
     void notInOfEveryForm(String condition) {
-        patient.run("INSERT INTO orders VALUES (300, NULL, 0)");
-        patient.isCured(NOT_IN_OVER_NULLS, "SELECT count(*) FROM customers WHERE " + condition)
-                .goes("0", "40");
+        fixture.run("INSERT INTO orders VALUES (300, NULL, 0)");
+        fixture.assertFixed(NOT_IN_OVER_NULLS, "SELECT count(*) FROM customers WHERE " + condition)
+                .changesResult("0", "40");
     }
 
     @Test
     void notInOfNullsOrOverWrittenValues() {
-        patient.isCured(NOT_IN_OVER_NULLS, "SELECT count(*) FROM customers WHERE id NOT IN (1, NULL, 2)")
-                .goes("0", "98");
-        patient.run("INSERT INTO customers VALUES (NULL, 'new')");
-        patient.isCured(
+        fixture.assertFixed(NOT_IN_OVER_NULLS, "SELECT count(*) FROM customers WHERE id NOT IN (1, NULL, 2)")
+                .changesResult("0", "98");
+        fixture.run("INSERT INTO customers VALUES (NULL, 'new')");
+        fixture.assertFixed(
                         NOT_IN_OVER_NULLS,
                         "SELECT count(*) FROM customers c WHERE id NOT IN (SELECT customer_id FROM orders)")
-                .goes("40", "41");
+                .changesResult("40", "41");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"ON a.id = c.id", "USING (id)"})
     void textMatchedAsNumbers(String condition) {
         String query = "SELECT count(*) FROM agents a JOIN customers c " + condition;
-        patient.run("CREATE TABLE agents AS FROM (VALUES ('7'), ('8')) AS v (id)");
-        patient.isHealthy(query);
-        patient.run("INSERT INTO agents VALUES ('007')");
-        patient.isCured(TEXT_MATCHED_AS_NUMBERS, query)
+        fixture.run("CREATE TABLE agents AS FROM (VALUES ('7'), ('8')) AS v (id)");
+        fixture.assertNoFindings(query);
+        fixture.run("INSERT INTO agents VALUES ('007')");
+        fixture.assertFixed(TEXT_MATCHED_AS_NUMBERS, query)
                 .says("'007' matches what '7' does")
-                .goes("3", "2");
+                .changesResult("3", "2");
     }
 
     @ParameterizedTest
@@ -92,7 +92,8 @@ class DoubtfulAnswerTest {
                 "orders o LEFT JOIN customers c USING (id) WHERE c.code <> 'c1' | 99 | 299"
             })
     void whereThatMakesAnOuterJoinInner(String from, String before, String after) {
-        patient.isCured(OUTER_JOIN_MADE_INNER, "SELECT count(*) FROM " + from).goes(before, after);
+        fixture.assertFixed(OUTER_JOIN_MADE_INNER, "SELECT count(*) FROM " + from)
+                .changesResult(before, after);
     }
 
     @Test
@@ -104,58 +105,58 @@ class DoubtfulAnswerTest {
                 "WHERE o.id IS NOT NULL",
                 "WHERE coalesce(o.status, 1) = 1",
                 "WHERE c.id > 5")) {
-            patient.isHealthy(join + rest);
+            fixture.assertNoFindings(join + rest);
         }
     }
 
     @Test
     void keysThatDifferInCaseOrPadding() {
         String query = "SELECT count(*) FROM calls JOIN customers ON calls.code = customers.code";
-        patient.table("calls", 200, "'c' || i % 50 AS code");
-        patient.isHealthy(query);
-        patient.table("calls", 200, "'x' || i % 50 AS code");
-        patient.isHealthy(query);
-        patient.table("calls", 200, "'C' || i % 50 AS code");
-        patient.isCured(CASE_OR_PADDING, query)
+        fixture.table("calls", 200, "'c' || i % 50 AS code");
+        fixture.assertNoFindings(query);
+        fixture.table("calls", 200, "'x' || i % 50 AS code");
+        fixture.assertNoFindings(query);
+        fixture.table("calls", 200, "'C' || i % 50 AS code");
+        fixture.assertFixed(CASE_OR_PADDING, query)
                 .says("0 values in common, and 50")
                 .proposes("lower(calls.code) = customers.code")
-                .goes("0", "200");
-        patient.table("calls", 200, "'C' || i % 50 || '  ' AS code");
-        patient.isCured(CASE_OR_PADDING, "SELECT count(id) FROM calls LEFT JOIN customers USING (code)")
+                .changesResult("0", "200");
+        fixture.table("calls", 200, "'C' || i % 50 || '  ' AS code");
+        fixture.assertFixed(CASE_OR_PADDING, "SELECT count(id) FROM calls LEFT JOIN customers USING (code)")
                 .proposes("lower(trim(code))")
-                .goes("0", "200");
+                .changesResult("0", "200");
     }
 
     @Test
     void aFixNamesAViewAsTheQueryDoes(@TempDir Path folder) {
         String file = "'" + folder.resolve("2024.parquet") + "'";
-        patient.run("COPY orders TO " + file + "; CREATE VIEW recent AS FROM " + file);
-        patient.isCured(CROSS_PRODUCT, "SELECT count(*) FROM recent, customers c")
+        fixture.run("COPY orders TO " + file + "; CREATE VIEW recent AS FROM " + file);
+        fixture.assertFixed(CROSS_PRODUCT, "SELECT count(*) FROM recent, customers c")
                 .proposes("recent.customer_id = c.id")
-                .goes("30000", "300");
+                .changesResult("30000", "300");
     }
 
     @Test
     void crossProducts() {
-        patient.isHealthy("SELECT count(*) FROM orders o SEMI JOIN customers c ON c.id > 0");
-        patient.isCured(CROSS_PRODUCT, "SELECT count(*) FROM orders o, customers c")
+        fixture.assertNoFindings("SELECT count(*) FROM orders o SEMI JOIN customers c ON c.id > 0");
+        fixture.assertFixed(CROSS_PRODUCT, "SELECT count(*) FROM orders o, customers c")
                 .says("30,000 pairs")
                 .proposes("WHERE o.customer_id = c.id")
-                .goes("30000", "300");
-        patient.table("days", 100, "i AS day");
-        patient.isCured(CROSS_PRODUCT, "SELECT count(*) FROM orders, days WHERE status < 5")
+                .changesResult("30000", "300");
+        fixture.table("days", 100, "i AS day");
+        fixture.assertFixed(CROSS_PRODUCT, "SELECT count(*) FROM orders, days WHERE status < 5")
                 .proposes("orders CROSS JOIN days")
                 .keepsResult();
-        patient.isHealthy("SELECT count(*) FROM orders o, customers c WHERE o.customer_id = c.id");
-        patient.isHealthy("SELECT count(*) FROM orders, days, (SELECT max(id) FROM customers) WHERE day = id");
-        patient.isHealthy(
+        fixture.assertNoFindings("SELECT count(*) FROM orders o, customers c WHERE o.customer_id = c.id");
+        fixture.assertNoFindings("SELECT count(*) FROM orders, days, (SELECT max(id) FROM customers) WHERE day = id");
+        fixture.assertNoFindings(
                 "SELECT count(*) FROM orders, days WHERE EXISTS (FROM customers WHERE id = day AND id = status)");
     }
 
     @Test
-    void aStepOfARecursionIsNotProbedOnItsOwn() {
-        try (Patient recursive = new Patient()) {
-            recursive.isHealthy("""
+    void aStepOfARecursionIsNotRunOnItsOwn() {
+        try (AdviceFixture recursive = new AdviceFixture()) {
+            recursive.assertNoFindings("""
                     WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r, range(1) WHERE n < 5)
                     SELECT * FROM r JOIN range(3) ON n = range""");
         }

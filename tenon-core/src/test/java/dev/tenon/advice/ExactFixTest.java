@@ -28,21 +28,22 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A fix changes what it means to change, and nothing else of the query. */
 class ExactFixTest {
     @AutoClose
-    private final Patient patient = new Patient();
+    private final AdviceFixture fixture = new AdviceFixture();
 
     @BeforeEach
     void tables() {
-        patient.table("a", 12_000, "i AS n, 'K' || i AS code");
-        patient.table("b", 3, "i AS m, 'k' || i AS name");
+        fixture.table("a", 12_000, "i AS n, 'K' || i AS code");
+        fixture.table("b", 3, "i AS m, 'k' || i AS name");
     }
 
     @Test
     void onlyTheHintItselfIsRemoved() {
         String query =
                 "SELECT '[shuffle]' AS \"/*+ NONSENSE */\", count(*) -- [shuffle] /*+ NONSENSE */\nFROM a JOIN%sb ON n = m";
-        assertThat(patient.has(HINT_IGNORED, query.formatted("[ shuffle ]")).fix())
+        assertThat(fixture.assertFinds(HINT_IGNORED, query.formatted("[ shuffle ]"))
+                        .fix())
                 .isEqualTo(query.formatted(" ") + ";");
-        assertThat(patient.has(
+        assertThat(fixture.assertFinds(
                                 HINT_IGNORED,
                                 "SELECT/*+ NONSENSE */" + query.formatted(" ").substring(7))
                         .fix())
@@ -51,17 +52,17 @@ class ExactFixTest {
 
     @Test
     void editsKeepWordsApart() {
-        patient.isCured(NOT_IN_OVER_NULLS, "SELECT count(*) FROM b WHERE(m NOT IN (1, NULL))AND true")
-                .goes("0", "2");
-        patient.isCured(NOT_IN_OVER_NULLS, "SELECT 'is ' || (m NOT IN (1, NULL)) FROM b WHERE m = 0")
-                .goes("null", "is true");
-        patient.isCured(CROSS_PRODUCT, "SELECT count(*) FROM a,b").keepsResult();
+        fixture.assertFixed(NOT_IN_OVER_NULLS, "SELECT count(*) FROM b WHERE(m NOT IN (1, NULL))AND true")
+                .changesResult("0", "2");
+        fixture.assertFixed(NOT_IN_OVER_NULLS, "SELECT 'is ' || (m NOT IN (1, NULL)) FROM b WHERE m = 0")
+                .changesResult("null", "is true");
+        fixture.assertFixed(CROSS_PRODUCT, "SELECT count(*) FROM a,b").keepsResult();
     }
 
     @Test
     void aStoredKeyKeepsLongListsAndTheTypesOfItsConstants() {
         String list = IntStream.range(1, 40).mapToObj(Integer::toString).collect(Collectors.joining(", "));
-        patient.isCured(
+        fixture.assertFixed(
                         WRAPPED_KEY,
                         "SELECT count(*), max(m) FROM a JOIN b ON CASE WHEN n IN (" + list
                                 + ") THEN 'k' || CAST((n & 3) * 1e0 // 2 AS INTEGER) END = name")
@@ -71,38 +72,38 @@ class ExactFixTest {
 
     @Test
     void aTableOutsideTheCurrentSchemaKeepsItsSchema() {
-        patient.run(
+        fixture.run(
                 "CREATE SCHEMA other; USE other; CREATE TABLE a AS SELECT 'x' AS code; CREATE VIEW v AS FROM main.a");
-        assertThat(patient.has(WRAPPED_KEY, "SELECT count(*) FROM v JOIN main.b ON lower(code) = name")
+        assertThat(fixture.assertFinds(WRAPPED_KEY, "SELECT count(*) FROM v JOIN main.b ON lower(code) = name")
                         .fix())
                 .contains("TABLE main.a");
-        patient.isCured(WRAPPED_KEY, "SELECT count(*) FROM main.a JOIN main.b ON lower(code) = name")
+        fixture.assertFixed(WRAPPED_KEY, "SELECT count(*) FROM main.a JOIN main.b ON lower(code) = name")
                 .keepsResult();
-        assertThat(patient.run("FROM a")).containsExactly("x");
+        assertThat(fixture.run("FROM a")).containsExactly("x");
     }
 
     @Test
     void invisibleCharactersAreEscapedButTabsAndLineFeedsStay() {
-        patient.isCured(CROSS_PRODUCT, "SELECT max('\t\n'), max('\\\r\u0001''X') FROM a, b")
+        fixture.assertFixed(CROSS_PRODUCT, "SELECT max('\t\n'), max('\\\r\u0001''X') FROM a, b")
                 .proposes("'\t\n'", "E'\\\\\\r\\u0001''X'")
                 .keepsResult();
     }
 
     @Test
     void aQueryThatStartsWithFromGetsASelectForItsHint() {
-        patient.table("big", 60_000, "i AS n, i AS w");
+        fixture.table("big", 60_000, "i AS n, i AS w");
         String groups =
                 "(SELECT sum(w) AS n FROM big GROUP BY big.n HAVING count(*) = 1 AND min(w) = max(w) AND sum(w) = max(w)) g";
-        patient.isCured(LARGER_SIDE_BUILT, "-- 😀\nFROM " + groups + " JOIN a \"the a\" USING (n)")
+        fixture.assertFixed(LARGER_SIDE_BUILT, "-- 😀\nFROM " + groups + " JOIN a \"the a\" USING (n)")
                 .proposes("SELECT /*+ SHUFFLE_HASH(\"the a\") */ * FROM")
                 .keepsResult();
     }
 
     @Test
     void theNumberingOfKeysHidesNoColumn() {
-        patient.table("a", 12_000, "repeat('k', 30) || i AS key_text");
-        patient.table("b", 3, "repeat('k', 30) || i AS key_number");
-        patient.isCured(TEXT_KEYS, "SELECT count(*) FROM a FULL JOIN b ON a.key_text = b.key_number")
+        fixture.table("a", 12_000, "repeat('k', 30) || i AS key_text");
+        fixture.table("b", 3, "repeat('k', 30) || i AS key_number");
+        fixture.assertFixed(TEXT_KEYS, "SELECT count(*) FROM a FULL JOIN b ON a.key_text = b.key_number")
                 .keepsResult();
     }
 
@@ -125,7 +126,7 @@ class ExactFixTest {
     @MethodSource
     void parameters(String items, List<Object> values) {
         String query = "SELECT " + items + ", count(*) FROM a, b";
-        assertThat(patient.run(fixOf(query, values))).isEqualTo(Sql.rows(execute(query, values)));
+        assertThat(fixture.run(fixOf(query, values))).isEqualTo(Sql.rows(execute(query, values)));
     }
 
     private String fixOf(String query, List<Object> values) {
@@ -137,6 +138,6 @@ class ExactFixTest {
     }
 
     private Result execute(String sql, List<Object> values) {
-        return patient.session().execute(SqlStatement.parse(sql), values, new StatementControl());
+        return fixture.session().execute(SqlStatement.parse(sql), values, new StatementControl());
     }
 }

@@ -23,20 +23,20 @@ class KeyAdviceTest {
     private static final String JOIN = "SELECT count(*), sum(amount), max(name) FROM sales s JOIN items t ON ";
 
     @AutoClose
-    private final Patient patient = new Patient();
+    private final AdviceFixture fixture = new AdviceFixture();
 
     private void keys(String ofSales, String ofItems) {
-        patient.table("sales", 50_000, ofSales.replace("#", "(i % 1000)") + " AS item, i AS amount");
-        patient.table("items", 1000, ofItems.replace("#", "i") + " AS id, 'item ' || i AS name");
+        fixture.table("sales", 50_000, ofSales.replace("#", "(i % 1000)") + " AS item, i AS amount");
+        fixture.table("items", 1000, ofItems.replace("#", "i") + " AS id, 'item ' || i AS name");
     }
 
     @Test
     void integersOfAnyWidthAndShortCodesAreHealthy() {
         keys("CAST(# AS SMALLINT)", "#");
-        patient.isHealthy(JOIN + "s.item = t.id");
-        patient.isHealthy(JOIN + "s.item + 1 = t.id");
+        fixture.assertNoFindings(JOIN + "s.item = t.id");
+        fixture.assertNoFindings(JOIN + "s.item + 1 = t.id");
         keys("'k' || #", "'k' || #");
-        patient.isHealthy(JOIN + "s.item = t.id");
+        fixture.assertNoFindings(JOIN + "s.item = t.id");
     }
 
     @ParameterizedTest
@@ -45,7 +45,7 @@ class KeyAdviceTest {
             value = {"VARCHAR | s.item = t.id", "DOUBLE | s.item = t.id", "VARCHAR | CAST(s.item AS BIGINT) = t.id"})
     void keysOfDifferentTypes(String type, String condition) {
         keys("CAST(# AS " + type + ")", "#");
-        patient.isCured(KEY_TYPES, JOIN + condition)
+        fixture.assertFixed(KEY_TYPES, JOIN + condition)
                 .says("s.item is " + type)
                 .proposes("CAST(item AS BIGINT) AS item")
                 .keepsResult();
@@ -54,13 +54,13 @@ class KeyAdviceTest {
     @Test
     void aRetypedTableKeepsItsDefinition() {
         keys("#", "#");
-        patient.run("""
+        fixture.run("""
                 CREATE TABLE "old sales" (amount BIGINT NOT NULL COMMENT 'it''s net', "select" VARCHAR, PRIMARY KEY (amount), INDEX by_item ("select"))
                 DISTRIBUTED BY HASH(amount) BUCKETS 2 AS SELECT amount, item FROM sales""");
-        String definition = patient.run("SHOW CREATE TABLE \"old sales\"").get(0);
-        patient.isCured(KEY_TYPES, "SELECT max(name), sum(amount) FROM \"old sales\" JOIN items ON \"select\" = id")
+        String definition = fixture.run("SHOW CREATE TABLE \"old sales\"").get(0);
+        fixture.assertFixed(KEY_TYPES, "SELECT max(name), sum(amount) FROM \"old sales\" JOIN items ON \"select\" = id")
                 .keepsResult();
-        assertThat(patient.run("SHOW CREATE TABLE \"old sales\""))
+        assertThat(fixture.run("SHOW CREATE TABLE \"old sales\""))
                 .containsExactly(definition.replace("VARCHAR", "BIGINT"));
     }
 
@@ -68,8 +68,8 @@ class KeyAdviceTest {
     void filesAreLoadedIntoATable(@TempDir Path folder) {
         keys("CAST(# AS VARCHAR)", "#");
         String file = "'" + folder.resolve("sales.parquet") + "'";
-        patient.run("COPY sales TO " + file);
-        patient.isCured(KEY_TYPES, "SELECT sum(sales.amount), max(name) FROM " + file + " JOIN items ON item = id")
+        fixture.run("COPY sales TO " + file);
+        fixture.assertFixed(KEY_TYPES, "SELECT sum(sales.amount), max(name) FROM " + file + " JOIN items ON item = id")
                 .proposes("CREATE TABLE sales_2", "FROM sales_2 AS sales")
                 .keepsResult();
     }
@@ -77,9 +77,11 @@ class KeyAdviceTest {
     @Test
     void stringsWhereANumberWouldDo() {
         keys("'40000000' || #", "'40000000' || #");
-        patient.isCured(TEXT_KEYS, JOIN + "s.item = t.id").says("whole number").keepsResult();
+        fixture.assertFixed(TEXT_KEYS, JOIN + "s.item = t.id")
+                .says("whole number")
+                .keepsResult();
         keys("'https://shop.example/catalogue/items/' || #", "'https://shop.example/catalogue/items/' || #");
-        patient.isCured(TEXT_KEYS, JOIN + "s.item = t.id")
+        fixture.assertFixed(TEXT_KEYS, JOIN + "s.item = t.id")
                 .says("40 characters")
                 .proposes("s.item_number = t.id_number")
                 .keepsResult();
@@ -88,18 +90,18 @@ class KeyAdviceTest {
     @Test
     void wrappedKeys() {
         keys("'k' || #", "'k' || #");
-        patient.isCured(WRAPPED_KEY, JOIN + "lower(s.item) = t.id")
+        fixture.assertFixed(WRAPPED_KEY, JOIN + "lower(s.item) = t.id")
                 .says("50,000 rows", "changes no value")
                 .proposes("ON s.item = t.id")
                 .keepsResult();
-        patient.isHealthy(JOIN + "s.item = lower(t.id)");
+        fixture.assertNoFindings(JOIN + "s.item = lower(t.id)");
         keys("'K' || #", "'k' || #");
-        patient.isCured(
+        fixture.assertFixed(
                         WRAPPED_KEY,
                         "SELECT max(name), max(amount) FROM (SELECT lower(item) AS k, amount FROM sales) JOIN items ON k = id")
                 .keepsResult();
         keys("'K' || #", "'k' || #");
-        patient.isCured(WRAPPED_KEY, JOIN + "lower(s.item) = t.id")
+        fixture.assertFixed(WRAPPED_KEY, JOIN + "lower(s.item) = t.id")
                 .proposes("lower(item) AS item_key", "ON s.item_key = t.id")
                 .keepsResult();
     }
@@ -119,10 +121,10 @@ class KeyAdviceTest {
     void wrappedFilters(String filter, String bare) {
         String values = "# AS id, DATE '2000-01-01' + CAST(# // 100 AS INTEGER) AS day, 'c' || 1000000 + # AS code";
         String query = "SELECT count(*), max(id) FROM events e WHERE " + filter;
-        patient.table("events", 400_000, values.replace("#", "(i * 7919 % 400000)"));
-        patient.isHealthy(query);
-        patient.table("events", 400_000, values.replace("#", "i"));
-        patient.isCured(WRAPPED_FILTER, query)
+        fixture.table("events", 400_000, values.replace("#", "(i * 7919 % 400000)"));
+        fixture.assertNoFindings(query);
+        fixture.table("events", 400_000, values.replace("#", "i"));
+        fixture.assertFixed(WRAPPED_FILTER, query)
                 .says("400,000 rows")
                 .proposes(bare)
                 .keepsResult();
@@ -130,8 +132,8 @@ class KeyAdviceTest {
 
     @Test
     void aFunctionOfAnIndexedColumnGetsItsOwnIndex() {
-        patient.table("users (mail VARCHAR, INDEX by_mail (mail))", 50_000, "'User' || i");
-        patient.isCured(WRAPPED_FILTER, "SELECT mail FROM users WHERE lower(mail) = 'user7'")
+        fixture.table("users (mail VARCHAR, INDEX by_mail (mail))", 50_000, "'User' || i");
+        fixture.assertFixed(WRAPPED_FILTER, "SELECT mail FROM users WHERE lower(mail) = 'user7'")
                 .proposes("CREATE INDEX by_mail_key")
                 .keepsResult();
     }
@@ -147,50 +149,50 @@ class KeyAdviceTest {
                 "starts_with(a.s, b.s)"
             })
     void nestedLoops(String condition) {
-        patient.table("points", 1500, "i AS n, 's' || i AS s");
-        patient.isCured(NESTED_LOOP, "SELECT count(*), sum(a.n) FROM points a JOIN points b ON " + condition)
+        fixture.table("points", 1500, "i AS n, 's' || i AS s");
+        fixture.assertFixed(NESTED_LOOP, "SELECT count(*), sum(a.n) FROM points a JOIN points b ON " + condition)
                 .says("2,250,000 pairs")
                 .keepsResult();
     }
 
     @Test
     void aNestedLoopWithoutAKnownFixIsStillNamed() {
-        patient.table("points", 1500, "i AS n");
-        assertThat(patient.has(NESTED_LOOP, "SELECT count(*) FROM points a JOIN points b ON a.n * b.n = 36")
+        fixture.table("points", 1500, "i AS n");
+        assertThat(fixture.assertFinds(NESTED_LOOP, "SELECT count(*) FROM points a JOIN points b ON a.n * b.n = 36")
                         .fix())
                 .isNull();
-        patient.isHealthy("SELECT count(*) FROM points a JOIN points b ON a.n BETWEEN b.n - 2 AND b.n + 2");
-        patient.isHealthy("SELECT count(*) FROM points a JOIN points b ON a.n * b.n = 36 AND b.n < 10");
+        fixture.assertNoFindings("SELECT count(*) FROM points a JOIN points b ON a.n BETWEEN b.n - 2 AND b.n + 2");
+        fixture.assertNoFindings("SELECT count(*) FROM points a JOIN points b ON a.n * b.n = 36 AND b.n < 10");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"count(*)", "count(s.amount + p.price)"})
     void manyToMany(String value) {
         String query = "SELECT " + value + " FROM sales s JOIN prices p ON s.item = p.item";
-        patient.table("sales", 20_000, "i % 100 AS item, i % 7 AS shop, i AS amount");
-        patient.table("prices", 100, "i AS item, i AS price");
-        patient.isHealthy(query);
-        patient.table("prices", 700, "i % 100 AS item, i AS price");
-        patient.isCured(MANY_TO_MANY, query)
+        fixture.table("sales", 20_000, "i % 100 AS item, i % 7 AS shop, i AS amount");
+        fixture.table("prices", 100, "i AS item, i AS price");
+        fixture.assertNoFindings(query);
+        fixture.table("prices", 700, "i % 100 AS item, i AS price");
+        fixture.assertFixed(MANY_TO_MANY, query)
                 .says("140,000 pairs", "0 has")
                 .proposes("QUALIFY")
-                .goes("140000", "20000");
-        patient.table("prices", 700, "i % 100 AS item, i // 100 AS shop, i AS price");
-        patient.isCured(MANY_TO_MANY, query)
+                .changesResult("140000", "20000");
+        fixture.table("prices", 700, "i % 100 AS item, i // 100 AS shop, i AS price");
+        fixture.assertFixed(MANY_TO_MANY, query)
                 .proposes("s.item = p.item AND s.shop = p.shop")
-                .goes("140000", "20000");
+                .changesResult("140000", "20000");
     }
 
     @Test
     void aPlaceholderOrNullOnBothSides() {
-        patient.table("visits", 5000, "if(i < 1000, '', 'u' || i) AS mail, if(i < 1000, NULL, i) AS phone, i AS id");
+        fixture.table("visits", 5000, "if(i < 1000, '', 'u' || i) AS mail, if(i < 1000, NULL, i) AS phone, i AS id");
         String join = "SELECT count(a.id + b.id) FROM visits a JOIN visits b ON ";
-        patient.isCured(HOT_PAIRS, join + "a.mail = b.mail")
+        fixture.assertFixed(HOT_PAIRS, join + "a.mail = b.mail")
                 .says("'' has 1,000 x 1,000 rows")
-                .goes("1004000", "4000");
-        patient.isCured(NULL_PAIRS, join + "a.phone <=> b.phone")
+                .changesResult("1004000", "4000");
+        fixture.assertFixed(NULL_PAIRS, join + "a.phone <=> b.phone")
                 .says("NULL has 1,000 x 1,000 rows")
-                .goes("1004000", "4000");
-        patient.isHealthy(join + "a.phone = b.phone");
+                .changesResult("1004000", "4000");
+        fixture.assertNoFindings(join + "a.phone = b.phone");
     }
 }

@@ -29,83 +29,84 @@ class PlanAdviceTest {
     private static final String FEW = JOIN + " WHERE t.price % 50 = 0";
 
     @AutoClose
-    private final Patient patient = new Patient();
+    private final AdviceFixture fixture = new AdviceFixture();
 
     @BeforeEach
     void createTables() {
-        patient.table("sales", 100_000, "i % 1000 AS item, i AS amount");
-        patient.table("items", 1000, "i AS id, i AS price");
+        fixture.table("sales", 100_000, "i % 1000 AS item, i AS amount");
+        fixture.table("items", 1000, "i AS id, i AS price");
     }
 
     @Test
-    void theTwinsAreHealthy() {
-        patient.isHealthy("SELECT " + JOIN);
-        patient.isHealthy("SELECT " + FEW);
-        patient.isHealthy("SELECT /*+ USE_HASH(t) */ " + JOIN);
-        patient.isHealthy("SELECT /*+ LEADING(s t) */ " + JOIN);
+    void queriesWithoutTheFaultsGetNoFindings() {
+        fixture.assertNoFindings("SELECT " + JOIN);
+        fixture.assertNoFindings("SELECT " + FEW);
+        fixture.assertNoFindings("SELECT /*+ USE_HASH(t) */ " + JOIN);
+        fixture.assertNoFindings("SELECT /*+ LEADING(s t) */ " + JOIN);
     }
 
     @Test
     void largerSideBuilt() {
-        patient.isCured(LARGER_SIDE_BUILT, "SELECT /*+ ORDERED */ " + JOIN)
+        fixture.assertFixed(LARGER_SIDE_BUILT, "SELECT /*+ ORDERED */ " + JOIN)
                 .says("100,000 rows of s", "the hint ORDERED")
                 .proposes("SELECT " + JOIN)
                 .keepsResult();
-        patient.isCured(LARGER_SIDE_BUILT, "SELECT " + JOIN.replace("JOIN", "STRAIGHT_JOIN"))
+        fixture.assertFixed(LARGER_SIDE_BUILT, "SELECT " + JOIN.replace("JOIN", "STRAIGHT_JOIN"))
                 .proposes("SELECT " + JOIN)
                 .keepsResult();
-        patient.isCured(LARGER_SIDE_BUILT, "SELECT /*+ SET_VAR(threads = 1, disable_join_reorder = true) */ " + JOIN)
+        fixture.assertFixed(
+                        LARGER_SIDE_BUILT, "SELECT /*+ SET_VAR(threads = 1, disable_join_reorder = true) */ " + JOIN)
                 .proposes("SET_VAR(threads = '1')");
-        patient.run("SET disable_join_reorder = true");
-        patient.isCured(LARGER_SIDE_BUILT, "SELECT " + JOIN)
+        fixture.run("SET disable_join_reorder = true");
+        fixture.assertFixed(LARGER_SIDE_BUILT, "SELECT " + JOIN)
                 .proposes("RESET disable_join_reorder;")
                 .keepsResult();
     }
 
     @Test
     void aForcedNestedLoop() {
-        patient.run("SET join_algorithm = 'nested_loop'");
-        patient.isCured(NESTED_LOOP, "SELECT " + JOIN)
+        fixture.run("SET join_algorithm = 'nested_loop'");
+        fixture.assertFixed(NESTED_LOOP, "SELECT " + JOIN)
                 .proposes("RESET join_algorithm;")
                 .keepsResult();
     }
 
     @Test
     void hintsAndSettings() {
-        patient.isCured(HINT_IGNORED, "SELECT /*+ USE_HASH(t) USE_MERGE(nobody) */ " + JOIN)
+        fixture.assertFixed(HINT_IGNORED, "SELECT /*+ USE_HASH(t) USE_MERGE(nobody) */ " + JOIN)
                 .says("nobody")
                 .proposes("USE_HASH(t)")
                 .keepsResult();
-        patient.isCured(HINT_IGNORED, "SELECT " + JOIN.replace("JOIN", "JOIN [shuffle]"))
+        fixture.assertFixed(HINT_IGNORED, "SELECT " + JOIN.replace("JOIN", "JOIN [shuffle]"))
                 .says("one machine")
                 .proposes("SELECT " + JOIN);
-        patient.isCured(HINT_HURTS, "SELECT /*+ USE_MERGE(s) */ " + JOIN)
+        fixture.assertFixed(HINT_HURTS, "SELECT /*+ USE_MERGE(s) */ " + JOIN)
                 .proposes("SELECT " + JOIN)
                 .keepsResult();
-        patient.run("SET join_algorithm = 'sort_merge'");
-        patient.isCured(SETTING_HURTS, "SELECT " + JOIN).keepsResult();
+        fixture.run("SET join_algorithm = 'sort_merge'");
+        fixture.assertFixed(SETTING_HURTS, "SELECT " + JOIN).keepsResult();
     }
 
     @Test
     void runtimeFilters() {
-        patient.run("INSERT INTO items VALUES (NULL, 1); INSERT INTO sales VALUES (NULL, 0)");
-        patient.isCured(RUNTIME_FILTER_BLOCKED, "SELECT " + FEW.replace("s.item = t.id", "s.item <=> t.id"))
+        fixture.run("INSERT INTO items VALUES (NULL, 1); INSERT INTO sales VALUES (NULL, 0)");
+        fixture.assertFixed(RUNTIME_FILTER_BLOCKED, "SELECT " + FEW.replace("s.item = t.id", "s.item <=> t.id"))
                 .keepsResult();
-        patient.run("SET runtime_filter_mode = 'off'");
-        patient.isHealthy("SELECT " + JOIN);
-        patient.isCured(RUNTIME_FILTER_OFF, "SELECT " + FEW)
+        fixture.run("SET runtime_filter_mode = 'off'");
+        fixture.assertNoFindings("SELECT " + JOIN);
+        fixture.assertFixed(RUNTIME_FILTER_OFF, "SELECT " + FEW)
                 .says("100,001 rows of s and keeps 2,000")
                 .keepsResult();
-        patient.run("SET runtime_filter_type = 'min_max'");
-        patient.isCured(RUNTIME_FILTER_USELESS, "SELECT " + FEW).keepsResult();
+        fixture.run("SET runtime_filter_type = 'min_max'");
+        fixture.assertFixed(RUNTIME_FILTER_USELESS, "SELECT " + FEW).keepsResult();
     }
 
     @Test
     void aBadEstimate() {
         String query =
                 "SELECT count(*), max(a.total + b.amount) FROM (SELECT amount, sum(item) AS total FROM sales GROUP BY amount HAVING %s) a JOIN sales b USING (amount)";
-        patient.isHealthy(query.formatted("count(*) > 0"));
-        patient.isCured(
+        fixture.assertNoFindings(query.formatted("count(*) > 0"));
+        fixture.assertFixed(
                         BAD_ESTIMATE,
                         query.formatted("count(*) = 1 AND min(item) = max(item) AND sum(item) = max(item)"))
                 .says("got 100,000")
@@ -117,10 +118,10 @@ class PlanAdviceTest {
     @ValueSource(strings = {"memory_limit = '24MB'", "join_buffer_size = '1MB'", "join_algorithm = 'grace_hash'"})
     void aSpill(String setting) {
         String query = "SELECT max(a.text || b.text) FROM wide a JOIN wide b USING (id)";
-        patient.table("wide DUPLICATE KEY(id)", 300_000, "i AS id, repeat('x', 60) || i AS text");
-        patient.isHealthy(query);
-        patient.run("SET " + setting);
-        patient.isCured(SPILL, query)
+        fixture.table("wide DUPLICATE KEY(id)", 300_000, "i AS id, repeat('x', 60) || i AS text");
+        fixture.assertNoFindings(query);
+        fixture.run("SET " + setting);
+        fixture.assertFixed(SPILL, query)
                 .says("to disk")
                 .proposes(setting.split(" ")[0])
                 .keepsResult();
@@ -129,59 +130,59 @@ class PlanAdviceTest {
     @Test
     void aMissingIndex() {
         String join = "SELECT count(*), max(e.note) FROM items t JOIN events e ON e.id = t.id * 400 WHERE t.price % ";
-        patient.table("events", 400_000, "i * 7919 % 400000 AS id, i AS note");
-        patient.isHealthy(join + "2 = 0");
-        patient.isCured(MISSING_INDEX, join + "200 = 0")
+        fixture.table("events", 400_000, "i * 7919 % 400000 AS id, i AS note");
+        fixture.assertNoFindings(join + "2 = 0");
+        fixture.assertFixed(MISSING_INDEX, join + "200 = 0")
                 .says("400,000 rows of e to match 5")
                 .proposes("CREATE INDEX by_id ON events (id)")
                 .keepsResult();
-        patient.table("events", 400_000, "i * 7919 % 400000 AS id, i AS note");
-        patient.isCured(MISSING_INDEX, "SELECT note FROM events WHERE id = 200017")
+        fixture.table("events", 400_000, "i * 7919 % 400000 AS id, i AS note");
+        fixture.assertFixed(MISSING_INDEX, "SELECT note FROM events WHERE id = 200017")
                 .keepsResult();
     }
 
     @Test
     void aKeyOutsideTheSortKey() {
         String query = "SELECT count(*), max(e.note + t.price) FROM items t JOIN events e USING (id)";
-        patient.table("events DUPLICATE KEY(note)", 500_000, "i * 7919 % 50000 AS id, i AS note");
-        patient.isCured(OUTSIDE_SORT_KEY, query)
+        fixture.table("events DUPLICATE KEY(note)", 500_000, "i * 7919 % 50000 AS id, i AS note");
+        fixture.assertFixed(OUTSIDE_SORT_KEY, query)
                 .says("span 10,000 rows")
                 .proposes("DUPLICATE KEY(id)")
                 .keepsResult();
-        patient.isHealthy(query);
+        fixture.assertNoFindings(query);
     }
 
     @Test
     void unevenBuckets() {
-        patient.table(
+        fixture.table(
                 "sales DISTRIBUTED BY HASH(shop) BUCKETS 8",
                 100_000,
                 "i % 1000 AS item, i AS amount, if(i % 4 = 0, i, 0) AS shop");
-        patient.isCured(UNEVEN_BUCKETS, "SELECT " + JOIN)
+        fixture.assertFixed(UNEVEN_BUCKETS, "SELECT " + JOIN)
                 .says("Hashed by (shop)")
                 .proposes("HASH(amount) BUCKETS 8")
                 .keepsResult();
-        patient.isHealthy("SELECT " + JOIN);
+        fixture.assertNoFindings("SELECT " + JOIN);
     }
 
     @Test
     void aQueryThatRunsPastTheCapStillGetsItsFindings() {
-        patient.run("SET trial_seconds = 1");
+        fixture.run("SET trial_seconds = 1");
         assertThat(
-                        patient.advise(
+                        fixture.advise(
                                 "SELECT max(a.amount * b.amount) FROM sales a, sales b, sales c WHERE a.amount + b.amount + c.amount = 7"))
-                .extracting(Patient.Advice::finding)
+                .extracting(AdviceFixture.Advice::finding)
                 .contains(STOPPED.label());
-        assertThat(patient.advise("SELECT count(*) FROM sales a JOIN sales b ON abs(a.amount - b.amount) < 2"))
-                .extracting(Patient.Advice::finding)
+        assertThat(fixture.advise("SELECT count(*) FROM sales a JOIN sales b ON abs(a.amount - b.amount) < 2"))
+                .extracting(AdviceFixture.Advice::finding)
                 .containsExactly(NESTED_LOOP.label(), STOPPED.label());
     }
 
     @Test
     void aStringThatLooksLikeAHintIsLeftAlone() {
-        patient.isCured(HINT_IGNORED, "SELECT '[shuffle] ', " + JOIN.replace("JOIN", "JOIN [shuffle]"))
+        fixture.assertFixed(HINT_IGNORED, "SELECT '[shuffle] ', " + JOIN.replace("JOIN", "JOIN [shuffle]"))
                 .keepsResult();
-        patient.isCured(HINT_HURTS, "SELECT /*+ USE_MERGE(s) */ '/*+ USE_MERGE(s) */', " + JOIN)
+        fixture.assertFixed(HINT_HURTS, "SELECT /*+ USE_MERGE(s) */ '/*+ USE_MERGE(s) */', " + JOIN)
                 .keepsResult();
     }
 }

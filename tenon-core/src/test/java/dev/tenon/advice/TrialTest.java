@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.advice.check.Finding;
-import dev.tenon.advice.trial.Digest;
 import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.ResultChecksum;
 import dev.tenon.advice.trial.Run;
 import dev.tenon.advice.trial.Trial;
 import dev.tenon.plan.logical.LogicalValues;
@@ -36,11 +36,11 @@ class TrialTest {
     private static final String JOIN = "SELECT count(*), max(a.n + b.n) FROM points a JOIN points b ON ";
 
     @AutoClose
-    private final Patient patient = new Patient();
+    private final AdviceFixture fixture = new AdviceFixture();
 
     @BeforeEach
     void createTable() {
-        patient.table("points", 2000, "i AS n");
+        fixture.table("points", 2000, "i AS n");
     }
 
     /** The first of these fixes changes a table, the second adds an index, and the third is a setting. */
@@ -71,8 +71,8 @@ class TrialTest {
 
     @Test
     void aDoubtAboutTheAnswerStaysAndShowsThatTheResultDiffers() {
-        patient.run("CREATE TABLE listed AS VALUES (1), (NULL)");
-        assertThat(patient.run("ADVISE VERIFY SELECT count(*) FROM points WHERE n NOT IN (FROM listed)"))
+        fixture.run("CREATE TABLE listed AS VALUES (1), (NULL)");
+        assertThat(fixture.run("ADVISE VERIFY SELECT count(*) FROM points WHERE n NOT IN (FROM listed)"))
                 .singleElement()
                 .asString()
                 .startsWith("NOT IN over NULLs | answer | 1.00")
@@ -82,26 +82,26 @@ class TrialTest {
     @Test
     void aFixMustGainTimeAndKeepTheResult() {
         Finding slow = new Finding(Finding.Kind.NESTED_LOOP, 1, "", null);
-        assertThat(proof(100, 50, 1).bearsOut(slow)).isTrue();
-        assertThat(proof(100, 95, 1).bearsOut(slow)).isFalse();
-        assertThat(proof(100, 50, 2).bearsOut(slow)).isFalse();
-        assertThat(proof(100, 50, 2).bearsOut(new Finding(Finding.Kind.MANY_TO_MANY, 1, "", null)))
+        assertThat(verification(100, 50, 1).confirms(slow)).isTrue();
+        assertThat(verification(100, 95, 1).confirms(slow)).isFalse();
+        assertThat(verification(100, 50, 2).confirms(slow)).isFalse();
+        assertThat(verification(100, 50, 2).confirms(new Finding(Finding.Kind.MANY_TO_MANY, 1, "", null)))
                 .isTrue();
     }
 
     @Test
-    void aDigestIgnoresOrderAndRoundingButNotWhichRowHasWhichValue() {
-        Digest digest = digest(List.of("a", "b"), 0.1 + 0.2, 5.0);
-        assertThat(digest.matches(digest(List.of("b", "a"), 5.0, 0.3))).isTrue();
-        assertThat(digest.matches(digest(List.of("a", "b"), 5.0, 0.3))).isFalse();
-        assertThat(digest.matches(digest(List.of("a", "c"), 0.3, 5.0))).isFalse();
-        assertThat(digest(List.of("a"), Double.NaN).matches(digest(List.of("a"), (Double) null)))
+    void aChecksumIgnoresOrderAndRoundingButNotWhichRowHasWhichValue() {
+        ResultChecksum checksum = checksum(List.of("a", "b"), 0.1 + 0.2, 5.0);
+        assertThat(checksum.matches(checksum(List.of("b", "a"), 5.0, 0.3))).isTrue();
+        assertThat(checksum.matches(checksum(List.of("a", "b"), 5.0, 0.3))).isFalse();
+        assertThat(checksum.matches(checksum(List.of("a", "c"), 0.3, 5.0))).isFalse();
+        assertThat(checksum(List.of("a"), Double.NaN).matches(checksum(List.of("a"), (Double) null)))
                 .isFalse();
     }
 
     @Test
     void compareJoinsPutsPredictionsBesideCounts() {
-        assertThat(patient.run("COMPARE JOINS " + JOIN + "a.n = b.n"))
+        assertThat(fixture.run("COMPARE JOINS " + JOIN + "a.n = b.n"))
                 .map(row -> row.replaceFirst("\\d+\\.\\d \\| ", "")
                         .replace(" |", "")
                         .strip())
@@ -115,18 +115,18 @@ class TrialTest {
 
     @Test
     void compareJoinsStopsAHopelessPlan() {
-        patient.table("points", 400_000, "i AS n");
-        patient.run("SET trial_seconds = 1");
-        assertThat(patient.run("COMPARE JOINS " + JOIN + "a.n = b.n"))
+        fixture.table("points", 400_000, "i AS n");
+        fixture.run("SET trial_seconds = 1");
+        assertThat(fixture.run("COMPARE JOINS " + JOIN + "a.n = b.n"))
                 .filteredOn(row -> row.contains("nested loop"))
                 .hasSize(2)
                 .allMatch(row -> row.contains("| null |") && row.contains("stopped"));
-        assertThatThrownBy(() -> patient.run("COMPARE JOINS SELECT 1")).hasMessageContaining("no join");
+        assertThatThrownBy(() -> fixture.run("COMPARE JOINS SELECT 1")).hasMessageContaining("no join");
     }
 
     @Test
     void parametersAreWrittenIntoTheFix() {
-        assertThat(Sql.rows(patient.session().execute("ADVISE " + JOIN + "abs(a.n - b.n) <= ? AND ? <> ''", 2, "it's")))
+        assertThat(Sql.rows(fixture.session().execute("ADVISE " + JOIN + "abs(a.n - b.n) <= ? AND ? <> ''", 2, "it's")))
                 .singleElement()
                 .asString()
                 .contains("a.n BETWEEN b.n - 2 AND b.n + 2 AND 'it''s' <> ''");
@@ -134,18 +134,18 @@ class TrialTest {
 
     @Test
     void aTimeoutEndsTheWholeStatement() {
-        patient.table("points", 400_000, "i AS n");
+        fixture.table("points", 400_000, "i AS n");
         SqlStatement advise = SqlStatement.parse("ADVISE VERIFY " + JOIN + "a.n * b.n = 7");
         assertThatThrownBy(() ->
-                        patient.session().execute(advise, List.of(), new StatementControl(Duration.ofMillis(200))))
+                        fixture.session().execute(advise, List.of(), new StatementControl(Duration.ofMillis(200))))
                 .hasMessageContaining("timeout");
     }
 
     @Test
     void theProfileIsThatOfTheLastQuery() {
-        assertThatThrownBy(() -> patient.run(JOIN + "a.n = b.n; SHOW PROFILE"))
+        assertThatThrownBy(() -> fixture.run(JOIN + "a.n = b.n; SHOW PROFILE"))
                 .hasMessageContaining("SET enable_profile = true");
-        List<String> profile = patient.run("SET enable_profile = true; SELECT 1;" + JOIN
+        List<String> profile = fixture.run("SET enable_profile = true; SELECT 1;" + JOIN
                 + "a.n = b.n; SHOW TABLES; DROP TABLE points; SHOW PROFILE");
 
         assertThat(profile)
@@ -154,7 +154,7 @@ class TrialTest {
                 .asString()
                 .startsWith("TOTAL");
         assertThat(profile).anyMatch(line -> line.contains("SLOWEST"));
-        assertThat(patient.run("SHOW PROFILE FORMAT=JSON"))
+        assertThat(fixture.run("SHOW PROFILE FORMAT=JSON"))
                 .singleElement()
                 .asString()
                 .contains("\"slowest\" : true", "\"spread\"", "\"elapsed_nanoseconds\"");
@@ -165,13 +165,13 @@ class TrialTest {
         String joins = IntStream.range(0, 40)
                 .mapToObj(join -> " JOIN points a_table_with_a_long_alias_" + join + " USING (n)")
                 .collect(Collectors.joining());
-        assertThat(patient.run("EXPLAIN ANALYZE SELECT /*+ ORDERED */ count(*) FROM points" + joins))
+        assertThat(fixture.run("EXPLAIN ANALYZE SELECT /*+ ORDERED */ count(*) FROM points" + joins))
                 .allMatch(line -> line.length() <= 100)
                 .contains("PART 2");
     }
 
-    private static Proof proof(long before, long after, double value) {
-        return new Proof(trial(before, 1), trial(after, value), 0);
+    private static FixVerification verification(long before, long after, double value) {
+        return new FixVerification(trial(before, 1), trial(after, value), 0);
     }
 
     private static Trial trial(long nanoseconds, double value) {
@@ -181,13 +181,13 @@ class TrialTest {
         return new Trial(
                 new PlannedQuery(null, null, bound, null, null, null, null, null),
                 new Run(null, profile, false),
-                digest(List.of("a"), value));
+                checksum(List.of("a"), value));
     }
 
-    private static Digest digest(List<String> keys, Double... values) {
-        Digest digest = new Digest(List.of(Type.VARCHAR, Type.DOUBLE));
-        digest.accept(Batch.of(
+    private static ResultChecksum checksum(List<String> keys, Double... values) {
+        ResultChecksum checksum = new ResultChecksum(List.of(Type.VARCHAR, Type.DOUBLE));
+        checksum.accept(Batch.of(
                 keys.size(), List.of(Vectors.of(Type.VARCHAR, keys), Vectors.of(Type.DOUBLE, Arrays.asList(values)))));
-        return digest;
+        return checksum;
     }
 }

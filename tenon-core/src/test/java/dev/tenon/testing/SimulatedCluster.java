@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tenon.cluster.Cluster;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.MessageCodec;
 import dev.tenon.cluster.task.SerializedStage;
 import dev.tenon.cluster.task.ShuffleBlock;
 import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskHost;
-import dev.tenon.cluster.task.Wire;
 import dev.tenon.cluster.task.Worker;
 import dev.tenon.error.Cancellation;
 import dev.tenon.io.FileStore;
@@ -35,14 +35,14 @@ import java.util.stream.Stream;
  */
 public final class SimulatedCluster implements Cluster {
     private static final Pattern URL = Pattern.compile("simulated:(\\d+):(\\d+)");
-    private static final long NODE_MEMORY = 512L << 20;
+    private static final long WORKER_MEMORY = 512L << 20;
 
     /** Asked before each task. If it says so, all output so far is lost, and is computed again when it is read. */
     private static final ThreadLocal<BooleanSupplier> LOSES_OUTPUT = ThreadLocal.withInitial(() -> () -> false);
 
     private final List<Worker> workers;
     private final long inlineBytes;
-    private final List<Output> open = new CopyOnWriteArrayList<>();
+    private final List<SimulatedShuffle> open = new CopyOnWriteArrayList<>();
 
     /** Registered in {@code META-INF/services}. */
     public static final class Connector implements Provider {
@@ -58,8 +58,8 @@ public final class SimulatedCluster implements Cluster {
         }
     }
 
-    private SimulatedCluster(int nodeCount, long inlineBytes) {
-        this.workers = Stream.generate(Worker::new).limit(nodeCount).toList();
+    private SimulatedCluster(int workerCount, long inlineBytes) {
+        this.workers = Stream.generate(Worker::new).limit(workerCount).toList();
         this.inlineBytes = inlineBytes;
     }
 
@@ -77,7 +77,7 @@ public final class SimulatedCluster implements Cluster {
 
     @Override
     public ClusterSize size(Cancellation cancellation) {
-        return new ClusterSize(workers.size(), workers.size(), NODE_MEMORY);
+        return new ClusterSize(workers.size(), workers.size(), WORKER_MEMORY);
     }
 
     @Override
@@ -92,7 +92,7 @@ public final class SimulatedCluster implements Cluster {
 
     @Override
     public Shuffle run(Job job, Cancellation cancellation) {
-        Output output = new Output(job, cancellation);
+        SimulatedShuffle output = new SimulatedShuffle(job, cancellation);
         for (int task = 0; task < job.tasks().size(); task++) {
             maybeLoseOutput();
             output.reports.add(output.compute(task));
@@ -112,32 +112,32 @@ public final class SimulatedCluster implements Cluster {
         }
     }
 
-    private final class Output implements Shuffle {
+    private final class SimulatedShuffle implements Shuffle {
         final Job job;
         final Cancellation cancellation;
         final List<byte[]> reports = new ArrayList<>();
         final Map<Integer, List<ShuffleBlock>> blocks = new HashMap<>();
-        SerializedStage order;
+        SerializedStage stage;
 
-        Output(Job job, Cancellation cancellation) {
+        SimulatedShuffle(Job job, Cancellation cancellation) {
             this.job = job;
             this.cancellation = cancellation;
-            this.order = job.order();
+            this.stage = job.stage();
         }
 
         byte[] compute(int number) {
-            job.inputs().values().forEach(input -> ((Output) input).recover());
+            job.inputs().values().forEach(input -> ((SimulatedShuffle) input).recover());
             Task task = job.tasks().get(number);
-            int node = task.home().isEmpty() ? number % workers.size() : Integer.parseInt(task.home());
+            int worker = task.location().isEmpty() ? number % workers.size() : Integer.parseInt(task.location());
             List<ShuffleBlock> written = new ArrayList<>();
             try (FragmentTask running =
-                    workers.get(node).start(order, task.input(), new Host(String.valueOf(node), this))) {
+                    workers.get(worker).start(stage, task.input(), new Host(String.valueOf(worker), this))) {
                 for (ShuffleBlock block = running.next(); block != null; block = running.next()) {
-                    assertThat(block.lane()).isBetween(0, job.lanes() - 1);
+                    assertThat(block.partition()).isBetween(0, job.partitionCount() - 1);
                     written.add(block);
                 }
                 blocks.put(number, written);
-                return Wire.write(running.report());
+                return MessageCodec.write(running.report());
             }
         }
 
@@ -147,13 +147,14 @@ public final class SimulatedCluster implements Cluster {
                     .forEach(this::compute);
         }
 
-        List<byte[]> read(ShuffleRange slice) {
+        List<byte[]> read(ShuffleRange range) {
             assertThat(open).contains(this);
-            return IntStream.range(slice.firstTask(), slice.endTask())
+            return IntStream.range(range.firstTask(), range.endTask())
                     .boxed()
                     .sorted(Comparator.reverseOrder())
                     .flatMap(task -> blocks.get(task).stream())
-                    .filter(block -> block.lane() >= slice.firstLane() && block.lane() < slice.endLane())
+                    .filter(block ->
+                            block.partition() >= range.firstPartition() && block.partition() < range.endPartition())
                     .map(ShuffleBlock::bytes)
                     .toList();
         }
@@ -164,15 +165,15 @@ public final class SimulatedCluster implements Cluster {
         }
 
         @Override
-        public void seal(SerializedStage sealed) {
-            order = sealed;
+        public void retryWith(SerializedStage withRetryPolicy) {
+            stage = withRetryPolicy;
         }
 
         @Override
-        public List<List<byte[]>> fetch(List<ShuffleRange> slices, Cancellation unused) {
+        public List<List<byte[]>> fetch(List<ShuffleRange> ranges, Cancellation unused) {
             maybeLoseOutput();
             recover();
-            return slices.stream().map(this::read).toList();
+            return ranges.stream().map(this::read).toList();
         }
 
         @Override
@@ -181,7 +182,7 @@ public final class SimulatedCluster implements Cluster {
         }
     }
 
-    private record Host(String node, Output output) implements TaskHost {
+    private record Host(String worker, SimulatedShuffle output) implements TaskHost {
         @Override
         public int cores() {
             return 1;
@@ -189,7 +190,7 @@ public final class SimulatedCluster implements Cluster {
 
         @Override
         public long memoryBytes() {
-            return NODE_MEMORY;
+            return WORKER_MEMORY;
         }
 
         @Override
@@ -198,8 +199,10 @@ public final class SimulatedCluster implements Cluster {
         }
 
         @Override
-        public Iterator<byte[]> read(ShuffleRange slice) {
-            return ((Output) output.job.inputs().get(slice.stage())).read(slice).iterator();
+        public Iterator<byte[]> read(ShuffleRange range) {
+            return ((SimulatedShuffle) output.job.inputs().get(range.stage()))
+                    .read(range)
+                    .iterator();
         }
 
         @Override

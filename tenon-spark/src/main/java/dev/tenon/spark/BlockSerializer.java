@@ -23,7 +23,7 @@ final class BlockSerializer extends Serializer implements Serializable {
 
     @Override
     public SerializerInstance newInstance() {
-        return new Streams();
+        return new Instance();
     }
 
     /** Lets Spark sort and concatenate blocks without reading them. */
@@ -36,10 +36,10 @@ final class BlockSerializer extends Serializer implements Serializable {
         return new UnsupportedOperationException("This serializer writes and reads only streams of a shuffle's blocks");
     }
 
-    private interface Transfer {
+    private interface IoAction {
         void run() throws IOException;
 
-        static void unchecked(Transfer transfer) {
+        static void unchecked(IoAction transfer) {
             try {
                 transfer.run();
             } catch (IOException failure) {
@@ -48,7 +48,7 @@ final class BlockSerializer extends Serializer implements Serializable {
         }
     }
 
-    private static final class Streams extends SerializerInstance {
+    private static final class Instance extends SerializerInstance {
         @Override
         public SerializationStream serializeStream(OutputStream target) {
             return new BlockWriter(new DataOutputStream(target));
@@ -83,14 +83,14 @@ final class BlockSerializer extends Serializer implements Serializable {
         }
 
         @Override
-        public <T> SerializationStream writeKey(T lane, ClassTag<T> type) {
+        public <T> SerializationStream writeKey(T partition, ClassTag<T> type) {
             return this;
         }
 
         @Override
         public <T> SerializationStream writeObject(T block, ClassTag<T> type) {
             byte[] bytes = (byte[]) block;
-            Transfer.unchecked(() -> {
+            IoAction.unchecked(() -> {
                 target.writeInt(bytes.length);
                 target.write(bytes);
             });
@@ -99,12 +99,12 @@ final class BlockSerializer extends Serializer implements Serializable {
 
         @Override
         public void flush() {
-            Transfer.unchecked(target::flush);
+            IoAction.unchecked(target::flush);
         }
 
         @Override
         public void close() {
-            Transfer.unchecked(target::close);
+            IoAction.unchecked(target::close);
         }
     }
 
@@ -120,7 +120,7 @@ final class BlockSerializer extends Serializer implements Serializable {
 
         @Override
         public Iterator<Tuple2<Object, Object>> asKeyValueIterator() {
-            Transfer.unchecked(this::readLength);
+            IoAction.unchecked(this::readLength);
             return new AbstractIterator<>() {
                 @Override
                 public boolean hasNext() {
@@ -130,7 +130,7 @@ final class BlockSerializer extends Serializer implements Serializable {
                 @Override
                 public Tuple2<Object, Object> next() {
                     byte[] block = new byte[length];
-                    Transfer.unchecked(() -> {
+                    IoAction.unchecked(() -> {
                         source.readFully(block);
                         readLength();
                     });
@@ -146,7 +146,7 @@ final class BlockSerializer extends Serializer implements Serializable {
 
         @Override
         public void close() {
-            Transfer.unchecked(source::close);
+            IoAction.unchecked(source::close);
         }
 
         private void readLength() throws IOException {

@@ -21,18 +21,18 @@ record ExecutorHost(
         TaskContext task, Map<Integer, ShuffleDependency<Integer, byte[], byte[]>> inputs, ClusterSize cluster)
         implements TaskHost {
     @Override
-    public String node() {
+    public String worker() {
         return SparkInternals.thisExecutor();
     }
 
     @Override
     public int cores() {
-        return Math.max(1, cluster.slots() / cluster.nodes());
+        return Math.max(1, cluster.slots() / cluster.workers());
     }
 
     @Override
     public long memoryBytes() {
-        return cluster.nodeMemory();
+        return cluster.workerMemory();
     }
 
     @Override
@@ -41,9 +41,9 @@ record ExecutorHost(
     }
 
     @Override
-    public Iterator<byte[]> read(ShuffleRange slice) {
+    public Iterator<byte[]> read(ShuffleRange range) {
         scala.collection.Iterator<Product2<Integer, byte[]>> blocks =
-                fetching(() -> SparkInternals.read(requireNonNull(inputs.get(slice.stage())), slice, task));
+                fetching(() -> SparkInternals.read(requireNonNull(inputs.get(range.stage())), range, task));
         return new Iterator<>() {
             @Override
             public boolean hasNext() {

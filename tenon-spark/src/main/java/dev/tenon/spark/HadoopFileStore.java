@@ -38,7 +38,7 @@ import org.apache.hadoop.fs.Path;
  *
  * @param settings those of the driver that are not Hadoop's defaults
  */
-record HadoopFileStore(URI workingFolder, URI home, Map<String, String> settings) implements FileStore {
+record HadoopFileStore(URI workingFolder, URI location, Map<String, String> settings) implements FileStore {
     private static final Pattern URL = Pattern.compile("file:/.*|[a-zA-Z][a-zA-Z0-9+.-]+://.*", Pattern.DOTALL);
 
     private static final FileStore DISK = new LocalFileStore();
@@ -244,7 +244,7 @@ record HadoopFileStore(URI workingFolder, URI home, Map<String, String> settings
         boolean atHome = path.equals("~") || path.startsWith("~/");
         String rest = atHome ? "." + path.substring(1) : path;
         // In three parts, so that a colon in a name starts no scheme.
-        return new Path(new Path(atHome ? home : workingFolder), new Path(null, null, rest.isEmpty() ? "." : rest));
+        return new Path(new Path(atHome ? location : workingFolder), new Path(null, null, rest.isEmpty() ? "." : rest));
     }
 
     private static Configuration configuration(Map<String, String> settings) {

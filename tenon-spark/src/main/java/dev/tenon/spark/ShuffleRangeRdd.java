@@ -18,31 +18,31 @@ import scala.reflect.ClassTag;
 final class ShuffleRangeRdd extends RDD<byte[][]> {
     private static final long serialVersionUID = 1L;
 
-    private final transient List<ShuffleRange> slices;
+    private final transient List<ShuffleRange> ranges;
     private final ShuffleDependency<Integer, byte[], byte[]> shuffle;
 
-    private record Numbered(@Override int index, ShuffleRange slice) implements Partition {}
+    private record RangePartition(@Override int index, ShuffleRange range) implements Partition {}
 
-    ShuffleRangeRdd(SparkContext spark, ShuffleDependency<Integer, byte[], byte[]> shuffle, List<ShuffleRange> slices) {
+    ShuffleRangeRdd(SparkContext spark, ShuffleDependency<Integer, byte[], byte[]> shuffle, List<ShuffleRange> ranges) {
         super(
                 spark,
                 CollectionConverters.asScala(List.<Dependency<?>>of(shuffle)).toSeq(),
                 ClassTag.apply(byte[][].class));
-        this.slices = slices;
+        this.ranges = ranges;
         this.shuffle = shuffle;
     }
 
     @Override
     public Partition[] getPartitions() {
-        return IntStream.range(0, slices.size())
-                .mapToObj(index -> new Numbered(index, slices.get(index)))
+        return IntStream.range(0, ranges.size())
+                .mapToObj(index -> new RangePartition(index, ranges.get(index)))
                 .toArray(Partition[]::new);
     }
 
     @Override
     public Iterator<byte[][]> compute(Partition partition, TaskContext context) {
         List<byte[]> blocks = new ArrayList<>();
-        CollectionConverters.asJava(SparkInternals.read(shuffle, ((Numbered) partition).slice(), context))
+        CollectionConverters.asJava(SparkInternals.read(shuffle, ((RangePartition) partition).range(), context))
                 .forEachRemaining(keyed -> blocks.add(keyed._2()));
         return CollectionConverters.asScala(
                 List.<byte[][]>of(blocks.toArray(byte[][]::new)).iterator());

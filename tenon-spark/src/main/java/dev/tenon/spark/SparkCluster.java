@@ -8,7 +8,7 @@ import org.apache.spark.SparkContext;
 
 /** A Spark master as a cluster. It asks for the context anew each time, so one that has stopped is replaced. */
 final class SparkCluster implements Cluster {
-    private final Contexts contexts = Contexts.OF_THIS_JVM;
+    private final SharedSparkContext contexts = SharedSparkContext.OF_THIS_JVM;
     private final String master;
     private final FileStore files;
     private final long inlineBytes;
@@ -28,7 +28,7 @@ final class SparkCluster implements Cluster {
 
     @Override
     public ClusterSize size(Cancellation cancellation) {
-        return Executors.size(contexts.get(master, cancellation), cancellation);
+        return ExecutorMonitor.size(contexts.get(master, cancellation), cancellation);
     }
 
     @Override
@@ -46,7 +46,7 @@ final class SparkCluster implements Cluster {
         SparkContext spark = contexts.beginJob(master, cancellation);
         Runnable undo = contexts::endJob;
         try {
-            SparkShuffle shuffle = new SparkShuffle(spark, job, Executors.size(spark, cancellation), undo);
+            SparkShuffle shuffle = new SparkShuffle(spark, job, ExecutorMonitor.size(spark, cancellation), undo);
             undo = shuffle::close;
             shuffle.write(cancellation);
             return shuffle;

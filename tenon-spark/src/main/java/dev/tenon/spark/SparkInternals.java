@@ -41,11 +41,12 @@ final class SparkInternals {
     }
 
     /** A shuffle whose keys are the numbers of its partitions. */
-    static ShuffleDependency<Integer, byte[], byte[]> shuffleOf(RDD<Tuple2<Integer, byte[]>> blocks, int lanes) {
+    static ShuffleDependency<Integer, byte[], byte[]> shuffleOf(
+            RDD<Tuple2<Integer, byte[]>> blocks, int partitionCount) {
         ClassTag<byte[]> bytes = ClassTag.apply(byte[].class);
         return new ShuffleDependency<>(
                 blocks,
-                new ByLane(lanes),
+                new IdentityPartitioner(partitionCount),
                 new BlockSerializer(),
                 Option.empty(),
                 Option.empty(),
@@ -62,15 +63,15 @@ final class SparkInternals {
     }
 
     static Iterator<Product2<Integer, byte[]>> read(
-            ShuffleDependency<Integer, byte[], byte[]> shuffle, ShuffleRange slice, TaskContext task) {
+            ShuffleDependency<Integer, byte[], byte[]> shuffle, ShuffleRange range, TaskContext task) {
         return SparkEnv.get()
                 .shuffleManagerFor(shuffle)
                 .<Integer, byte[]>getReader(
                         shuffle.shuffleHandle(),
-                        slice.firstTask(),
-                        slice.endTask(),
-                        slice.firstLane(),
-                        slice.endLane(),
+                        range.firstTask(),
+                        range.endTask(),
+                        range.firstPartition(),
+                        range.endPartition(),
                         task,
                         task.taskMetrics().createTempShuffleReadMetrics())
                 .read();
@@ -97,23 +98,23 @@ final class SparkInternals {
         return Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
     }
 
-    private static final class ByLane extends Partitioner {
+    private static final class IdentityPartitioner extends Partitioner {
         private static final long serialVersionUID = 1L;
 
-        private final int lanes;
+        private final int partitionCount;
 
-        ByLane(int lanes) {
-            this.lanes = lanes;
+        IdentityPartitioner(int partitionCount) {
+            this.partitionCount = partitionCount;
         }
 
         @Override
         public int numPartitions() {
-            return lanes;
+            return partitionCount;
         }
 
         @Override
-        public int getPartition(Object lane) {
-            return (Integer) lane;
+        public int getPartition(Object partition) {
+            return (Integer) partition;
         }
     }
 }

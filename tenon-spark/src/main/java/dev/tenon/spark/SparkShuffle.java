@@ -34,7 +34,7 @@ final class SparkShuffle implements Cluster.Shuffle {
         this.spark = spark;
         this.description = job.description();
         this.tasks = new TaskRdd(spark, job, inputs, cluster);
-        this.shuffle = SparkInternals.shuffleOf(tasks, job.lanes());
+        this.shuffle = SparkInternals.shuffleOf(tasks, job.partitionCount());
         this.onClose = onClose;
     }
 
@@ -51,14 +51,14 @@ final class SparkShuffle implements Cluster.Shuffle {
     }
 
     @Override
-    public void seal(SerializedStage order) {
-        tasks.seal(order);
+    public void retryWith(SerializedStage stage) {
+        tasks.retryWith(stage);
     }
 
     @Override
-    public List<List<byte[]>> fetch(List<ShuffleRange> slices, Cancellation cancellation) {
+    public List<List<byte[]>> fetch(List<ShuffleRange> ranges, Cancellation cancellation) {
         JavaFutureAction<List<byte[][]>> job = submit(
-                () -> new ShuffleRangeRdd(spark, shuffle, slices).toJavaRDD().collectAsync());
+                () -> new ShuffleRangeRdd(spark, shuffle, ranges).toJavaRDD().collectAsync());
         return await(job::get, () -> job.cancel(true), cancellation).stream()
                 .map(List::of)
                 .toList();

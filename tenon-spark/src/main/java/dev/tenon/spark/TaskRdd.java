@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.cluster.Cluster;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.MessageCodec;
 import dev.tenon.cluster.task.SerializedStage;
 import dev.tenon.cluster.task.ShuffleBlock;
-import dev.tenon.cluster.task.Wire;
 import dev.tenon.cluster.task.Worker;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -40,19 +40,19 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
     /** A task's description goes in one message. A larger input, as the rows of a temporary table are, is fetched by the task. */
     private static final int MAX_ATTACHED_BYTES = 512 << 10;
 
-    private static final Worker THIS_NODE = new Worker();
+    private static final Worker WORKER = new Worker();
 
-    private final transient List<Assignment> assignments = new ArrayList<>();
+    private final transient List<TaskPartition> taskPartitions = new ArrayList<>();
     private final HashMap<Integer, ShuffleDependency<Integer, byte[], byte[]>> inputs;
     private final CollectionAccumulator<Tuple2<Integer, byte[]>> reports;
     private final ClusterSize cluster;
 
     /** Spark serializes this object anew whenever it starts tasks again. */
-    private volatile SerializedStage order;
+    private volatile SerializedStage stage;
 
     /** One of {@code attached} and {@code fetched} is its input. */
-    private record Assignment(
-            @Override int index, byte[] attached, @Nullable Broadcast<byte[]> fetched, String home)
+    private record TaskPartition(
+            @Override int index, byte[] attached, @Nullable Broadcast<byte[]> fetched, String location)
             implements Partition {
         byte[] input() {
             return fetched == null ? attached : fetched.value();
@@ -72,17 +72,17 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
         this.inputs = new HashMap<>(inputs);
         this.reports = spark.collectionAccumulator();
         this.cluster = cluster;
-        this.order = job.order();
+        this.stage = job.stage();
         for (Cluster.Task task : job.tasks()) {
-            String home = spark.isLocal() ? "" : task.home();
-            assignments.add(
+            String location = spark.isLocal() ? "" : task.location();
+            taskPartitions.add(
                     task.input().length <= MAX_ATTACHED_BYTES
-                            ? new Assignment(assignments.size(), task.input(), null, home)
-                            : new Assignment(
-                                    assignments.size(),
+                            ? new TaskPartition(taskPartitions.size(), task.input(), null, location)
+                            : new TaskPartition(
+                                    taskPartitions.size(),
                                     new byte[0],
                                     spark.broadcast(task.input(), ClassTag.apply(byte[].class)),
-                                    home));
+                                    location));
         }
     }
 
@@ -94,47 +94,50 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
 
     /** Spark takes note of a task's output and of its report in one step, so of several runs the last counts for both. */
     List<byte[]> takeReports() {
-        byte[][] latest = new byte[assignments.size()][];
+        byte[][] latest = new byte[taskPartitions.size()][];
         reports.value().forEach(report -> latest[report._1()] = report._2());
         reports.reset();
         return List.of(latest);
     }
 
-    void seal(SerializedStage sealed) {
-        order = sealed;
+    void retryWith(SerializedStage withRetryPolicy) {
+        stage = withRetryPolicy;
     }
 
     void freeInputs() {
-        assignments.stream().map(Assignment::fetched).filter(Objects::nonNull).forEach(Broadcast::destroy);
+        taskPartitions.stream()
+                .map(TaskPartition::fetched)
+                .filter(Objects::nonNull)
+                .forEach(Broadcast::destroy);
     }
 
     @Override
     public Partition[] getPartitions() {
-        return assignments.toArray(Partition[]::new);
+        return taskPartitions.toArray(Partition[]::new);
     }
 
     @Override
     public Seq<String> getPreferredLocations(Partition partition) {
-        String home = ((Assignment) partition).home();
-        return CollectionConverters.asScala(home.isEmpty() ? List.<String>of() : List.of(home))
+        String location = ((TaskPartition) partition).location();
+        return CollectionConverters.asScala(location.isEmpty() ? List.<String>of() : List.of(location))
                 .toSeq();
     }
 
     @Override
     public Iterator<Tuple2<Integer, byte[]>> compute(Partition partition, TaskContext context) {
         FragmentTask task =
-                THIS_NODE.start(order, ((Assignment) partition).input(), new ExecutorHost(context, inputs, cluster));
+                WORKER.start(stage, ((TaskPartition) partition).input(), new ExecutorHost(context, inputs, cluster));
         context.addTaskCompletionListener((TaskCompletionListener) ended -> task.close());
-        return new Blocks(task, partition.index());
+        return new BlockIterator(task, partition.index());
     }
 
-    private final class Blocks extends AbstractIterator<Tuple2<Integer, byte[]>> {
+    private final class BlockIterator extends AbstractIterator<Tuple2<Integer, byte[]>> {
         private final FragmentTask task;
         private final int number;
         private @Nullable ShuffleBlock ready;
         private boolean reported;
 
-        Blocks(FragmentTask task, int number) {
+        BlockIterator(FragmentTask task, int number) {
             this.task = task;
             this.number = number;
         }
@@ -145,7 +148,7 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
                 ready = SparkFailures.onExecutor(task::next);
                 if (ready == null) {
                     reported = true;
-                    reports.add(new Tuple2<>(number, Wire.write(task.report())));
+                    reports.add(new Tuple2<>(number, MessageCodec.write(task.report())));
                 }
             }
             return ready != null;
@@ -155,7 +158,7 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
         public Tuple2<Integer, byte[]> next() {
             ShuffleBlock block = requireNonNull(hasNext() ? ready : null);
             ready = null;
-            return new Tuple2<>(block.lane(), block.bytes());
+            return new Tuple2<>(block.partition(), block.bytes());
         }
     }
 }

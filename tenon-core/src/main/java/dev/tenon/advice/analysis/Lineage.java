@@ -23,19 +23,19 @@ import java.util.stream.IntStream;
 /** Traces the columns of a plan back to the stored ones that they are computed from. */
 public final class Lineage {
     private final Map<Column, Expression> definitions = new HashMap<>();
-    private final Map<Column, Origin> origins = new HashMap<>();
-    private final List<TableRead> sources;
+    private final Map<Column, ColumnOrigin> origins = new HashMap<>();
+    private final List<TableReference> tables;
     private final SessionCatalog catalog;
 
-    Lineage(PhysicalPlan plan, List<TableRead> sources, SessionCatalog catalog) {
-        this.sources = sources;
+    Lineage(PhysicalPlan plan, List<TableReference> tables, SessionCatalog catalog) {
+        this.tables = tables;
         this.catalog = catalog;
         for (PhysicalPlan node : PhysicalPlans.nodes(plan)) {
             if (node instanceof PhysicalScan scan) {
-                TableRead source = sourceOf(scan);
+                TableReference source = tableOf(scan);
                 scan.fields()
                         .forEach((column, field) ->
-                                origins.putIfAbsent(column, new Origin(source, scan, column, field)));
+                                origins.putIfAbsent(column, new ColumnOrigin(source, scan, column, field)));
             } else if (node instanceof PhysicalProject project) {
                 project.assignments().stream()
                         .filter(Assignment::isNew)
@@ -51,26 +51,26 @@ public final class Lineage {
         origins.keySet().forEach(definitions::remove);
     }
 
-    public List<TableRead> sources() {
-        return sources;
+    public List<TableReference> tables() {
+        return tables;
     }
 
-    public TableRead sourceOf(PhysicalScan scan) {
-        return sources.stream()
+    public TableReference tableOf(PhysicalScan scan) {
+        return tables.stream()
                 .filter(source ->
                         !Collections.disjoint(source.columns(), scan.fields().keySet()))
                 .findFirst()
-                .or(() -> sources.stream()
+                .or(() -> tables.stream()
                         .filter(source -> source.alias().equals(scan.alias())
-                                && source.rows().name().equals(scan.source().name()))
+                                && source.source().name().equals(scan.source().name()))
                         .findFirst())
-                .orElseGet(() -> new TableRead(
+                .orElseGet(() -> new TableReference(
                         scan.source(),
                         scan.alias(),
                         List.of(),
                         null,
                         false,
-                        TableRead.tableOf(scan.source(), catalog)));
+                        TableReference.findInCatalog(scan.source(), catalog)));
     }
 
     /** The same value in terms of stored columns, as far as projections made it. */
@@ -82,7 +82,7 @@ public final class Lineage {
     }
 
     /** The one stored column on which the value depends. */
-    public Optional<Origin> behind(Expression value) {
+    public Optional<ColumnOrigin> originOf(Expression value) {
         Set<Column> read = Expressions.columnsOf(expand(value));
         return read.size() == 1
                 ? Optional.ofNullable(origins.get(read.iterator().next()))
@@ -90,8 +90,8 @@ public final class Lineage {
     }
 
     /** The stored column that the value is, but for a wider integer type, which costs nothing. */
-    public Optional<Origin> bare(Expression value) {
-        return behind(value).filter(origin -> {
+    public Optional<ColumnOrigin> bareOriginOf(Expression value) {
+        return originOf(value).filter(origin -> {
             Expression expanded = expand(value);
             return expanded instanceof Column
                     || (expanded instanceof Cast cast

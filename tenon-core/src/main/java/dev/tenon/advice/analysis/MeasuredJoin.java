@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * A join as the optimizer planned it, with what it did. A cluster may have swapped its sides, or split it into
  * several joins for hot keys; {@code probe} and {@code build} are the sides of the plan all the same.
  */
-public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> ran, Side probe, Side build, Run run) {
+public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Side probe, Side build, Run run) {
     /** {@code keys} line up with those of the other side. */
     public record Side(PhysicalPlan plan, List<Column> keys, long rows) {
         /** The aliases of the tables beneath it, in order. */
@@ -49,21 +49,22 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> ran, Side pr
     }
 
     static List<MeasuredJoin> all(Trial trial) {
-        IdentityHashMap<JoinDecision, List<PhysicalJoin>> ranByChoice = new IdentityHashMap<>();
+        IdentityHashMap<JoinDecision, List<PhysicalJoin>> executedByDecision = new IdentityHashMap<>();
         for (PhysicalJoin join : PhysicalPlans.nodes(trial.run().plan(), PhysicalJoin.class)) {
-            ranByChoice
+            executedByDecision
                     .computeIfAbsent(join.decision(), decision -> new ArrayList<>())
                     .add(join);
         }
         List<MeasuredJoin> joins = new ArrayList<>();
         for (PhysicalJoin planned : PhysicalPlans.nodes(trial.query().plan(), PhysicalJoin.class)) {
-            List<PhysicalJoin> ran = Objects.requireNonNullElse(ranByChoice.remove(planned.decision()), List.of());
-            if (!ran.isEmpty()) {
+            List<PhysicalJoin> executed =
+                    Objects.requireNonNullElse(executedByDecision.remove(planned.decision()), List.of());
+            if (!executed.isEmpty()) {
                 joins.add(new MeasuredJoin(
                         planned,
-                        ran,
-                        side(planned, true, ran, trial.run()),
-                        side(planned, false, ran, trial.run()),
+                        executed,
+                        side(planned, true, executed, trial.run()),
+                        side(planned, false, executed, trial.run()),
                         trial.run()));
             }
         }
@@ -79,20 +80,20 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> ran, Side pr
     }
 
     public long rows() {
-        return ran.stream().mapToLong(run::rows).sum();
+        return executed.stream().mapToLong(run::rows).sum();
     }
 
-    public double share() {
-        return run.share(ran);
+    public double timeShare() {
+        return run.timeShare(executed);
     }
 
     public JoinDistribution distribution() {
-        return ran.get(0).placement().distribution();
+        return executed.get(0).placement().distribution();
     }
 
     /** The side that was held in memory. */
-    public Side held() {
-        return isMirrored(planned, ran.get(0)) ? probe : build;
+    public Side executedBuild() {
+        return isMirrored(planned, executed.get(0)) ? probe : build;
     }
 
     public Side larger() {
@@ -105,7 +106,7 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> ran, Side pr
 
     /** Those that brought its inputs. */
     public List<PhysicalPlan> exchanges() {
-        return ran.stream()
+        return executed.stream()
                 .flatMap(join -> join.inputs().stream())
                 .flatMap(MeasuredJoin::exchanges)
                 .toList();
@@ -125,8 +126,8 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> ran, Side pr
                 : node.inputs().stream().flatMap(MeasuredJoin::exchanges);
     }
 
-    private static Side side(PhysicalJoin planned, boolean isProbe, List<PhysicalJoin> ran, Run run) {
-        long rows = ran.stream()
+    private static Side side(PhysicalJoin planned, boolean isProbe, List<PhysicalJoin> executed, Run run) {
+        long rows = executed.stream()
                 .mapToLong(join -> run.rows(isProbe == isMirrored(planned, join) ? join.build() : join.probe()))
                 .sum();
         return new Side(
@@ -135,8 +136,9 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> ran, Side pr
                 rows);
     }
 
-    private static boolean isMirrored(PhysicalJoin planned, PhysicalJoin ran) {
-        return !Collections.disjoint(ran.probe().columns(), planned.build().columns())
-                || !Collections.disjoint(ran.build().columns(), planned.probe().columns());
+    private static boolean isMirrored(PhysicalJoin planned, PhysicalJoin executed) {
+        return !Collections.disjoint(executed.probe().columns(), planned.build().columns())
+                || !Collections.disjoint(
+                        executed.build().columns(), planned.probe().columns());
     }
 }

@@ -25,18 +25,19 @@ public final class QueryAnalysis {
 
     private final Sandbox sandbox;
     private final Trial trial;
-    private final WrittenQuery written;
+    private final QueryText queryText;
     private final Lineage lineage;
-    private final Probes probes;
+    private final DiagnosticQueries diagnostics;
     private final List<MeasuredJoin> joins;
     private final long rowsRead;
 
     public QueryAnalysis(Sandbox sandbox, Trial trial) {
         this.sandbox = sandbox;
         this.trial = trial;
-        this.written = new WrittenQuery(trial.query().parsed(), trial.query().sourceMap());
-        this.lineage = new Lineage(trial.query().plan(), TableRead.all(written, sandbox.catalog()), sandbox.catalog());
-        this.probes = new Probes(sandbox, trial);
+        this.queryText = new QueryText(trial.query().parsed(), trial.query().sourceMap());
+        this.lineage =
+                new Lineage(trial.query().plan(), TableReference.all(queryText, sandbox.catalog()), sandbox.catalog());
+        this.diagnostics = new DiagnosticQueries(sandbox, trial);
         this.joins = MeasuredJoin.all(trial);
         this.rowsRead =
                 trial.run().total(PhysicalPlans.nodes(trial.run().plan(), PhysicalScan.class), Counter.ROWS_READ);
@@ -58,16 +59,16 @@ public final class QueryAnalysis {
         return trial.query().settings();
     }
 
-    public WrittenQuery written() {
-        return written;
+    public QueryText queryText() {
+        return queryText;
     }
 
     public Lineage lineage() {
         return lineage;
     }
 
-    public Probes probes() {
-        return probes;
+    public DiagnosticQueries diagnostics() {
+        return diagnostics;
     }
 
     public List<MeasuredJoin> joins() {
@@ -84,26 +85,26 @@ public final class QueryAnalysis {
     }
 
     /** Whether work on so many rows is a real part of this query's. */
-    public boolean matters(long rows) {
+    public boolean isSignificant(long rows) {
         return rows >= MANY_ROWS && rows >= MIN_SHARE_OF_ROWS * rowsRead;
     }
 
     /** The nodes that ran for a scan of the plan. A cluster may have run it several times. */
-    public List<PhysicalScan> ran(PhysicalScan scan) {
+    public List<PhysicalScan> executedScans(PhysicalScan scan) {
         return Lists.filter(
                 PhysicalPlans.nodes(run().plan(), PhysicalScan.class),
                 other -> other.alias().equals(scan.alias()) && other.fields().equals(scan.fields()));
     }
 
-    public long count(PhysicalScan scan, Counter counter) {
-        return ran(scan).stream()
+    public long counter(PhysicalScan scan, Counter counter) {
+        return executedScans(scan).stream()
                 .mapToLong(node -> run().get(node, counter))
                 .max()
                 .orElse(0);
     }
 
     /** A value as SQL. */
-    public String text(Type type, @Nullable Object value) {
+    public String sqlLiteral(Type type, @Nullable Object value) {
         return SqlText.value(type, value, sandbox.context().environment().timeZone());
     }
 }

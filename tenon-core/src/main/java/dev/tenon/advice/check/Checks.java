@@ -1,8 +1,8 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.Inconclusive;
+import dev.tenon.advice.analysis.InconclusiveException;
 import dev.tenon.advice.analysis.QueryAnalysis;
-import dev.tenon.advice.fix.Draft;
+import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.setting.Setting;
 import java.util.LinkedHashMap;
@@ -20,25 +20,25 @@ public final class Checks {
     /** Doubts about the answer come first. */
     public static List<Finding> all(QueryAnalysis analysis) {
         List<Finding> findings = Stream.of(
-                        new NotInOverNulls(analysis).find(),
-                        new OuterJoinMadeInner(analysis).find(),
-                        new CrossProducts(analysis).find(),
-                        new NearMisses(analysis).find(),
-                        new KeyTypes(analysis).find(),
-                        new TextKeys(analysis).find(),
-                        new WrappedKeys(analysis).find(),
-                        new WrappedFilters(analysis).find(),
-                        new NestedLoops(analysis).find(),
-                        new BlowUps(analysis).find(),
-                        new Skew(analysis).find(),
-                        new BadEstimates(analysis).find(),
-                        new LargerSides(analysis).find(),
-                        new Spills(analysis).find(),
-                        new MissingIndexes(analysis).find(),
-                        new UnevenBuckets(analysis).find(),
-                        new AvoidableShuffles(analysis).find(),
-                        new RuntimeFilters(analysis).find(),
-                        new Hints(analysis).find(),
+                        new NotInNullCheck(analysis).find(),
+                        new OuterJoinFilterCheck(analysis).find(),
+                        new CrossProductCheck(analysis).find(),
+                        new CaseOrPaddingCheck(analysis).find(),
+                        new KeyTypeCheck(analysis).find(),
+                        new TextKeyCheck(analysis).find(),
+                        new WrappedKeyCheck(analysis).find(),
+                        new WrappedFilterCheck(analysis).find(),
+                        new NestedLoopCheck(analysis).find(),
+                        new ManyToManyCheck(analysis).find(),
+                        new SkewCheck(analysis).find(),
+                        new UnderestimateCheck(analysis).find(),
+                        new BuildSideCheck(analysis).find(),
+                        new SpillCheck(analysis).find(),
+                        new MissingIndexCheck(analysis).find(),
+                        new BucketSkewCheck(analysis).find(),
+                        new AvoidableShuffleCheck(analysis).find(),
+                        new RuntimeFilterCheck(analysis).find(),
+                        new HintCheck(analysis).find(),
                         stopped(analysis))
                 .flatMap(List::stream)
                 .toList();
@@ -60,7 +60,7 @@ public final class Checks {
                 check.apply(subject)
                         .ifPresent(finding -> findings.putIfAbsent(
                                 finding.kind() + Objects.toString(finding.fix(), finding.evidence()), finding));
-            } catch (Inconclusive unsettled) {
+            } catch (InconclusiveException unsettled) {
                 // Nothing is reported on suspicion.
             }
         }
@@ -74,10 +74,10 @@ public final class Checks {
                 : List.of(new Finding(
                         Finding.Kind.STOPPED,
                         0,
-                        Finding.say(
+                        Finding.sentence(
                                 "The query was stopped after %s s, so the findings rest on part of its work.", seconds),
-                        new Draft(analysis)
+                        new FixBuilder(analysis)
                                 .set(Setting.TRIAL_SECONDS, Long.toString(10 * seconds))
-                                .fix()));
+                                .build()));
     }
 }

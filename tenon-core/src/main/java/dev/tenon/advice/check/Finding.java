@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One thing that is wrong with a query.
  *
- * @param share the part of the operators' time that is at stake; all of it, if the answer is in doubt
+ * @param timeShare the part of the operators' time that is at stake; all of it, if the answer is in doubt
  * @param fix null if none is known; the evidence then says what it would take
  */
 public record Finding(
-        Kind kind, double share, String evidence, @Nullable Fix fix) {
+        Kind kind,
+        double timeShare,
+        String evidence,
+        @Nullable Fix fix) {
     public enum Concern {
         ANSWER,
         SPEED,
@@ -76,7 +79,7 @@ public record Finding(
     }
 
     /** Whole numbers among the arguments are written with separators. */
-    static String say(String format, @Nullable Object... arguments) {
+    static String sentence(String format, @Nullable Object... arguments) {
         String text = String.format(
                 Locale.ROOT,
                 format,

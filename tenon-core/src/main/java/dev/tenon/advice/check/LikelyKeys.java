@@ -1,6 +1,6 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.TableRead;
+import dev.tenon.advice.analysis.TableReference;
 import dev.tenon.type.Type;
 import java.util.Comparator;
 import java.util.List;
@@ -11,17 +11,17 @@ import java.util.stream.IntStream;
 final class LikelyKeys {
     private LikelyKeys() {}
 
-    record Pair(TableRead left, int leftField, TableRead right, int rightField) {
+    record Pair(TableReference left, int leftField, TableReference right, int rightField) {
         String sql() {
             return left.sql(name(left, leftField)) + " = " + right.sql(name(right, rightField));
         }
     }
 
     /** The likeliest first. */
-    static List<Pair> between(TableRead left, TableRead right) {
-        return IntStream.range(0, left.rows().fields().size())
+    static List<Pair> between(TableReference left, TableReference right) {
+        return IntStream.range(0, left.source().fields().size())
                 .boxed()
-                .flatMap(one -> IntStream.range(0, right.rows().fields().size())
+                .flatMap(one -> IntStream.range(0, right.source().fields().size())
                         .mapToObj(other -> new Pair(left, one, right, other)))
                 .filter(pair -> likelihood(pair) > 0)
                 .sorted(Comparator.comparingInt(LikelyKeys::likelihood).reversed())
@@ -29,8 +29,8 @@ final class LikelyKeys {
     }
 
     private static int likelihood(Pair pair) {
-        Type oneType = pair.left().rows().fields().get(pair.leftField()).type();
-        Type otherType = pair.right().rows().fields().get(pair.rightField()).type();
+        Type oneType = pair.left().source().fields().get(pair.leftField()).type();
+        Type otherType = pair.right().source().fields().get(pair.rightField()).type();
         String one = name(pair.left(), pair.leftField()).toLowerCase(Locale.ROOT);
         String other = name(pair.right(), pair.rightField()).toLowerCase(Locale.ROOT);
         if (oneType.isFloatingPoint()
@@ -49,18 +49,18 @@ final class LikelyKeys {
     }
 
     /** As customer_id does to the id of customers. */
-    private static boolean refersTo(String name, TableRead table, String key) {
+    private static boolean refersTo(String name, TableReference table, String key) {
         String stem = name.replaceFirst("_?id$", "");
         return key.equals("id")
                 && !stem.isEmpty()
-                && table.rows()
+                && table.source()
                         .name()
                         .toLowerCase(Locale.ROOT)
                         .replaceFirst(".*/", "")
                         .startsWith(stem.replaceFirst("y$", ""));
     }
 
-    private static String name(TableRead table, int field) {
-        return table.rows().fields().get(field).name();
+    private static String name(TableReference table, int field) {
+        return table.source().fields().get(field).name();
     }
 }

@@ -1,10 +1,10 @@
 package dev.tenon.advice.check;
 
+import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.Lineage;
 import dev.tenon.advice.analysis.MeasuredJoin;
-import dev.tenon.advice.analysis.Origin;
 import dev.tenon.advice.analysis.QueryAnalysis;
-import dev.tenon.advice.analysis.WrittenQuery;
+import dev.tenon.advice.analysis.QueryText;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -18,11 +18,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** One equality of a join, between values that each come from one stored column. */
-record TracedKey(MeasuredJoin join, JoinKey key, End probe, End build) {
+record TracedKey(MeasuredJoin join, JoinKey key, Operand probe, Operand build) {
     /** {@code value} is in terms of the stored column. */
-    record End(MeasuredJoin.Side side, Origin origin, Expression value, boolean bare) {
+    record Operand(MeasuredJoin.Side side, ColumnOrigin origin, Expression value, boolean bare) {
         /** Without the casts around it. */
-        Expression core() {
+        Expression withoutCasts() {
             Expression core = value;
             while (core instanceof Cast cast) {
                 core = cast.input();
@@ -35,20 +35,20 @@ record TracedKey(MeasuredJoin join, JoinKey key, End probe, End build) {
         List<TracedKey> keys = new ArrayList<>();
         for (MeasuredJoin join : analysis.joins()) {
             for (JoinKey key : join.planned().keys()) {
-                end(analysis, join.probe(), key.probe())
-                        .ifPresent(probe -> end(analysis, join.build(), key.build())
+                operand(analysis, join.probe(), key.probe())
+                        .ifPresent(probe -> operand(analysis, join.build(), key.build())
                                 .ifPresent(build -> keys.add(new TracedKey(join, key, probe, build))));
             }
         }
         return keys;
     }
 
-    List<End> ends() {
+    List<Operand> operands() {
         return List.of(probe, build);
     }
 
-    End opposite(End end) {
-        return end.equals(probe) ? build : probe;
+    Operand opposite(Operand operand) {
+        return operand.equals(probe) ? build : probe;
     }
 
     long rows() {
@@ -56,8 +56,8 @@ record TracedKey(MeasuredJoin join, JoinKey key, End probe, End build) {
     }
 
     /** The part of the time that the join took, with the projections that make its keys. */
-    double share() {
-        List<PhysicalPlan> nodes = new ArrayList<>(join.ran());
+    double timeShare() {
+        List<PhysicalPlan> nodes = new ArrayList<>(join.executed());
         for (PhysicalPlan node : PhysicalPlans.nodes(join.run().plan(), PhysicalProject.class)) {
             boolean makesKey = ((PhysicalProject) node)
                     .assignments().stream()
@@ -67,28 +67,33 @@ record TracedKey(MeasuredJoin join, JoinKey key, End probe, End build) {
                 nodes.add(node);
             }
         }
-        return join.run().share(nodes);
+        return join.run().timeShare(nodes);
     }
 
     /** As typed, with the given end first. There is none for USING, for IN and within a view. */
-    Optional<WrittenQuery.Equation> equation(QueryAnalysis analysis, End first) {
-        return analysis.written()
-                .equation(term -> reads(analysis, term, first), term -> reads(analysis, term, opposite(first)));
+    Optional<QueryText.Equality> findEquality(QueryAnalysis analysis, Operand first) {
+        return analysis.queryText()
+                .findEquality(
+                        expression -> reads(analysis, expression, first),
+                        expression -> reads(analysis, expression, opposite(first)));
     }
 
-    private static boolean reads(QueryAnalysis analysis, SqlExpression term, End end) {
-        return analysis.written()
+    private static boolean reads(QueryAnalysis analysis, SqlExpression expression, Operand operand) {
+        return analysis.queryText()
                 .sourceMap()
-                .valueOf(term)
-                .flatMap(analysis.lineage()::behind)
-                .filter(origin -> origin.column().equals(end.origin().column()))
+                .valueOf(expression)
+                .flatMap(analysis.lineage()::originOf)
+                .filter(origin -> origin.column().equals(operand.origin().column()))
                 .isPresent();
     }
 
-    private static Optional<End> end(QueryAnalysis analysis, MeasuredJoin.Side side, Column key) {
+    private static Optional<Operand> operand(QueryAnalysis analysis, MeasuredJoin.Side side, Column key) {
         Lineage lineage = analysis.lineage();
-        return lineage.behind(key)
-                .map(origin -> new End(
-                        side, origin, lineage.expand(key), lineage.bare(key).isPresent()));
+        return lineage.originOf(key)
+                .map(origin -> new Operand(
+                        side,
+                        origin,
+                        lineage.expand(key),
+                        lineage.bareOriginOf(key).isPresent()));
     }
 }

@@ -19,7 +19,7 @@ final class HintText {
     private HintText() {}
 
     /** What goes when the hint at a place is removed: with it its comment, if it is alone there, or the space after its brackets. */
-    static SourceSpans.Span removed(String text, SourceSpans.Span hint) {
+    static SourceSpans.Span spanToRemove(String text, SourceSpans.Span hint) {
         Matcher start = COMMENT_START.matcher(text).region(0, hint.start());
         Matcher end = COMMENT_END.matcher(text).region(hint.end(), text.length());
         if (start.find() && end.lookingAt()) {
@@ -29,7 +29,7 @@ final class HintText {
     }
 
     /** SET_VAR with another value for one of its settings, or without that one; empty if none is left. */
-    static String assigning(Hint hint, Setting<?> setting, @Nullable String value) {
+    static String withSetting(Hint hint, Setting<?> setting, @Nullable String value) {
         List<String> assignments = new ArrayList<>();
         for (int index = 0; index + 2 < hint.items().size(); index += 3) {
             String name = String.valueOf(hint.items().get(index).word());

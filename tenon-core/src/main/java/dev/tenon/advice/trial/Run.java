@@ -36,7 +36,7 @@ public record Run(PhysicalPlan plan, QueryProfile profile, boolean stopped) {
     }
 
     /** The part of all operators' time that these took. */
-    public double share(List<? extends PhysicalPlan> nodes) {
+    public double timeShare(List<? extends PhysicalPlan> nodes) {
         return Math.min(1, (double) total(nodes, Counter.TIME) / Math.max(1, total(Counter.TIME)));
     }
 }

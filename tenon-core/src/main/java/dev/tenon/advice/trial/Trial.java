@@ -23,7 +23,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a query, with the digest of its result. */
-public record Trial(PlannedQuery query, Run run, Digest digest) {
+public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
     /** A run this short is mostly noise, so it is worth repeating. */
     private static final long SHORT_NANOSECONDS = 500_000_000;
 
@@ -39,7 +39,7 @@ public record Trial(PlannedQuery query, Run run, Digest digest) {
     }
 
     /** Runs another form of this query so that the digests compare, though a fix has added columns or changed their types. */
-    public Trial rival(Sandbox sandbox, PlannedQuery other, Duration cap) {
+    public Trial runVariant(Sandbox sandbox, PlannedQuery other, Duration cap) {
         List<Field> wanted = query.bound().fields();
         List<String> names = other.bound().names();
 
@@ -64,7 +64,7 @@ public record Trial(PlannedQuery query, Run run, Digest digest) {
     }
 
     /** Long enough to show that a rival is far slower. */
-    public Duration capForRivals() {
+    public Duration capForVariants() {
         Duration far = Collections.max(List.of(MIN_CAP, Duration.ofNanos(CAP_FACTOR * run.nanoseconds())));
         return Collections.min(List.of(far, cap(query.settings())));
     }
@@ -82,13 +82,13 @@ public record Trial(PlannedQuery query, Run run, Digest digest) {
         if (run.stopped() || other.run.stopped()) {
             return null;
         }
-        if (digest.matches(other.digest)) {
+        if (checksum.matches(other.checksum)) {
             return true;
         }
         List<LogicalPlan> nodes = LogicalPlans.nodes(query.bound().plan());
-        boolean open = LogicalPlans.isVolatile(query.bound().plan())
-                || (digest.rows() == other.digest.rows() && nodes.stream().anyMatch(Trial::picksAmongTies));
-        return open ? null : Boolean.FALSE;
+        boolean nondeterministic = LogicalPlans.isVolatile(query.bound().plan())
+                || (checksum.rows() == other.checksum.rows() && nodes.stream().anyMatch(Trial::picksAmongTies));
+        return nondeterministic ? null : Boolean.FALSE;
     }
 
     private static boolean picksAmongTies(LogicalPlan node) {
@@ -100,7 +100,7 @@ public record Trial(PlannedQuery query, Run run, Digest digest) {
     }
 
     private static Trial of(Sandbox sandbox, PlannedQuery query, PhysicalPlan plan, Duration cap) {
-        Digest digest = new Digest(Lists.map(plan.columns(), Column::type));
-        return new Trial(query, sandbox.run(plan, query.settings(), cap, digest), digest);
+        ResultChecksum checksum = new ResultChecksum(Lists.map(plan.columns(), Column::type));
+        return new Trial(query, sandbox.run(plan, query.settings(), cap, checksum), checksum);
     }
 }

@@ -8,12 +8,12 @@ import java.io.Serializable;
  * What there is to run on.
  *
  * @param slots how many tasks run at once, on all nodes together
- * @param nodeMemory what the tasks of one node may reserve
+ * @param workerMemory what the tasks of one node may reserve
  */
-public record ClusterSize(int nodes, int slots, long nodeMemory) implements Serializable {
+public record ClusterSize(int workers, int slots, long workerMemory) implements Serializable {
     /** That of {@code explain_nodes}: so many machines like this one. */
     public static ClusterSize imagined(Settings settings) {
-        int nodes = settings.get(Setting.EXPLAIN_NODES);
-        return new ClusterSize(nodes, nodes * settings.get(Setting.THREADS), settings.get(Setting.MEMORY_LIMIT));
+        int workers = settings.get(Setting.EXPLAIN_NODES);
+        return new ClusterSize(workers, workers * settings.get(Setting.THREADS), settings.get(Setting.MEMORY_LIMIT));
     }
 }

@@ -39,7 +39,7 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
 
     /** A hint comes before the setting. NONE leaves it to cost. */
     JoinDistribution wanted() {
-        return distributions()
+        return distributionHints()
                 .findFirst()
                 .map(Placement.Wish::distribution)
                 .orElse(JoinDistribution.forcedBy(settings));
@@ -47,57 +47,57 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
 
     /** Whether the probe side is to be broadcast: it is the one that the hint names, or the only one that can be. */
     boolean wantsMirror() {
-        boolean ofProbe = distributions()
+        boolean namesProbeSide = distributionHints()
                 .findFirst()
-                .map(wish -> !wish.namesBuildSide())
+                .map(hint -> !hint.namesBuildSide())
                 .orElse(join.kind().owesRightRows());
         return wanted() == JoinDistribution.BROADCAST
-                && ofProbe
-                && Joins.hasMirror(join)
+                && namesProbeSide
+                && JoinVariants.hasMirror(join)
                 && !join.kind().mirrored().orElseThrow().owesRightRows();
     }
 
     /** {@code obstacles} says why the join cannot have a distribution. */
-    void answer(JoinDistribution chosen, Function<JoinDistribution, String> obstacles) {
-        for (Placement.Wish wish : distributions().toList()) {
-            boolean otherSide = wish.distribution() == JoinDistribution.BROADCAST && !wish.namesBuildSide();
-            if (wish.distribution() == chosen && !otherSide) {
-                log.used(wish.written());
+    void logOutcome(JoinDistribution chosen, Function<JoinDistribution, String> obstacles) {
+        for (Placement.Wish hint : distributionHints().toList()) {
+            boolean otherSide = hint.distribution() == JoinDistribution.BROADCAST && !hint.namesBuildSide();
+            if (hint.distribution() == chosen && !otherSide) {
+                log.used(hint.written());
             } else {
-                String obstacle = otherSide ? "the join keeps rows of that side" : obstacles.apply(wish.distribution());
+                String obstacle = otherSide ? "the join keeps rows of that side" : obstacles.apply(hint.distribution());
                 log.unused(
-                        wish.written(),
+                        hint.written(),
                         obstacle.isEmpty() ? "an earlier hint asks for another distribution" : obstacle);
             }
         }
         join.placement().wishes().stream()
-                .filter(wish -> wish.skew() != null)
-                .forEach(wish -> log.unused(wish.written(), "that side is not shuffled, or cannot be spread"));
+                .filter(hint -> hint.skew() != null)
+                .forEach(hint -> log.unused(hint.written(), "that side is not shuffled, or cannot be spread"));
     }
 
     /** How one side of a shuffle finds its hot keys, if it does. */
-    Routing.@Nullable Salting salting(KeyedWay way, boolean ofBuildSide, int tasks) {
+    Routing.@Nullable Salting salting(JoinPartitioning partitioning, boolean ofBuildSide, int tasks) {
         List<Placement.Wish> hints = Lists.filter(
-                join.placement().wishes(), wish -> wish.skew() != null && wish.namesBuildSide() == ofBuildSide);
-        boolean possible = !way.function().isBuckets()
-                && !way.isNullAware()
+                join.placement().wishes(), hint -> hint.skew() != null && hint.namesBuildSide() == ofBuildSide);
+        boolean possible = !partitioning.function().isBuckets()
+                && !partitioning.isNullAware()
                 && PhysicalPlans.isDeterministic(join)
-                && (!ofBuildSide || Joins.hasMirror(join));
+                && (!ofBuildSide || JoinVariants.hasMirror(join));
         if (!possible || (hints.isEmpty() && !settings.get(Setting.SKEW_HANDLING))) {
             return null;
         }
-        List<Column> keys = Lists.map(way.keys(), ofBuildSide ? JoinKey::build : JoinKey::probe);
+        List<Column> keys = Lists.map(partitioning.keys(), ofBuildSide ? JoinKey::build : JoinKey::probe);
         return new Routing.Salting(
                 Math.max(MIN_HOT_SHARE, 0.5 / tasks),
-                HotKeys.of(hints.stream().flatMap(hint -> named(hint, keys).stream())));
+                HotKeys.of(hints.stream().flatMap(hint -> hintedKeyHashes(hint, keys).stream())));
     }
 
-    private Stream<Placement.Wish> distributions() {
-        return join.placement().wishes().stream().filter(wish -> wish.skew() == null);
+    private Stream<Placement.Wish> distributionHints() {
+        return join.placement().wishes().stream().filter(hint -> hint.skew() == null);
     }
 
     /** The hashes of the keys that a hint lists. */
-    private List<Long> named(Placement.Wish hint, List<Column> keys) {
+    private List<Long> hintedKeyHashes(Placement.Wish hint, List<Column> keys) {
         Placement.Skew skew = requireNonNull(hint.skew());
         List<String> columns = Lists.map(skew.columns(), name -> name.toLowerCase(Locale.ROOT));
         List<Integer> positions =

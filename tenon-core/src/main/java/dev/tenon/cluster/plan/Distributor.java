@@ -46,15 +46,15 @@ public final class Distributor {
     private final PhysicalPlan plan;
     private final QueryContext context;
     private final HintLog hints;
-    private final Stages stages;
+    private final StageBuilder stages;
     private final ColumnFactory columns = ColumnFactory.afterPlanning();
     /** One for the whole query, so that one shuffle can serve for a later one. */
     private final PartitionFunction function;
     /** Null if this is the forecast. */
-    private final @Nullable Distributor forecast;
+    private final @Nullable Distributor estimator;
 
     private final IdentityHashMap<PhysicalPlan, OpenFragment> fragments = new IdentityHashMap<>();
-    private final Map<Integer, Output> definitions = new HashMap<>();
+    private final Map<Integer, StageOutput> definitions = new HashMap<>();
 
     private Distributor(
             PhysicalPlan plan,
@@ -62,14 +62,14 @@ public final class Distributor {
             ClusterSize cluster,
             HintLog hints,
             StageRunner runner,
-            @Nullable Distributor forecast) {
-        Sizing sizing = new Sizing(cluster, context.settings().get(Setting.CLUSTER_TASKS));
+            @Nullable Distributor estimator) {
+        TaskSizing sizing = new TaskSizing(cluster, context.settings().get(Setting.CLUSTER_TASKS));
         this.plan = plan;
         this.context = context;
         this.hints = hints;
-        this.stages = new Stages(runner, sizing);
-        this.forecast = forecast;
-        this.function = PartitionFunction.ofShuffle(sizing.lanesFor(PhysicalPlans.nodes(plan).stream()
+        this.stages = new StageBuilder(runner, sizing);
+        this.estimator = estimator;
+        this.function = PartitionFunction.ofShuffle(sizing.partitionCountFor(PhysicalPlans.nodes(plan).stream()
                 .flatMap(node -> node.inputs().stream())
                 .mapToDouble(PhysicalPlan::rows)
                 .max()
@@ -77,9 +77,9 @@ public final class Distributor {
     }
 
     /** One that goes by estimates alone, and tells the hints what will become of them. */
-    public static Distributor forecasting(PhysicalPlan plan, QueryContext context, ClusterSize cluster, HintLog hints) {
-        Distributor forecast = new Distributor(plan, context, cluster, hints, new Forecast(), null);
-        forecast.flow(plan);
+    public static Distributor estimating(PhysicalPlan plan, QueryContext context, ClusterSize cluster, HintLog hints) {
+        Distributor forecast = new Distributor(plan, context, cluster, hints, new EstimatingStageRunner(), null);
+        forecast.distribute(plan);
         return forecast;
     }
 
@@ -90,7 +90,7 @@ public final class Distributor {
 
     /** Runs all stages but the last, and returns that. {@code routing} may depend on the rows that it reads or gives. */
     public Stage lastStage(DoubleFunction<Routing> routing) {
-        OpenFragment fragment = flow(plan);
+        OpenFragment fragment = distribute(plan);
         return stages.plan(fragment, routing.apply(Math.max(fragment.rows(), fragment.weight())), List.of());
     }
 
@@ -99,7 +99,7 @@ public final class Distributor {
         return List.copyOf(stages.all());
     }
 
-    OpenFragment flow(PhysicalPlan node) {
+    OpenFragment distribute(PhysicalPlan node) {
         OpenFragment known = fragments.get(node);
         if (known == null) {
             context.cancellation().check();
@@ -110,15 +110,15 @@ public final class Distributor {
     }
 
     /** What {@link #flow} is expected to give. It runs nothing. */
-    OpenFragment expected(PhysicalPlan node) {
-        return forecast == null ? flow(node) : forecast.flow(node);
+    OpenFragment estimate(PhysicalPlan node) {
+        return estimator == null ? distribute(node) : estimator.distribute(node);
     }
 
     boolean isRunning() {
-        return forecast != null;
+        return estimator != null;
     }
 
-    Stages stages() {
+    StageBuilder stages() {
         return stages;
     }
 
@@ -134,7 +134,7 @@ public final class Distributor {
         return context.settings();
     }
 
-    DistributionHints wishesOf(PhysicalJoin join) {
+    DistributionHints hintsOf(PhysicalJoin join) {
         return new DistributionHints(join, settings(), context.environment(), hints);
     }
 
@@ -143,19 +143,19 @@ public final class Distributor {
         if (!kept) {
             return Routing.NullKeys.DROPPED;
         }
-        return settings().get(Setting.SKEW_HANDLING) ? Routing.NullKeys.SET_ASIDE : Routing.NullKeys.HASHED;
+        return settings().get(Setting.SKEW_HANDLING) ? Routing.NullKeys.KEPT_LOCAL : Routing.NullKeys.HASHED;
     }
 
     /** Distributes one node, after its inputs. */
     private final class NodeDistributor implements PhysicalPlan.Visitor<OpenFragment> {
         @Override
         public OpenFragment visitScan(PhysicalScan scan) {
-            return Scans.flow(scan, stages);
+            return ScanSplitter.fragmentOf(scan, stages);
         }
 
         @Override
         public OpenFragment visitValues(PhysicalValues values) {
-            return OpenFragment.whole(
+            return OpenFragment.singleGroup(
                     new PhysicalValues(values.columns(), values.values(), values.rows()), values.rows());
         }
 
@@ -176,54 +176,55 @@ public final class Distributor {
 
         @Override
         public OpenFragment visitFilter(PhysicalFilter filter) {
-            return flow(filter.input()).then(filter);
+            return distribute(filter.input()).then(filter);
         }
 
         @Override
         public OpenFragment visitProject(PhysicalProject project) {
-            return flow(project.input()).then(project);
+            return distribute(project.input()).then(project);
         }
 
         @Override
         public OpenFragment visitExpand(PhysicalExpand expand) {
-            return flow(expand.input()).then(expand);
+            return distribute(expand.input()).then(expand);
         }
 
         @Override
         public OpenFragment visitAggregate(PhysicalAggregate aggregate) {
-            return groupings().aggregate(aggregate, flow(aggregate.input()));
+            return grouping().aggregate(aggregate, distribute(aggregate.input()));
         }
 
         @Override
         public OpenFragment visitWindow(PhysicalWindow window) {
-            return groupings().window(window, flow(window.input()));
+            return grouping().window(window, distribute(window.input()));
         }
 
         @Override
         public OpenFragment visitSort(PhysicalSort sort) {
-            return new Orderings(stages).sort(sort, flow(sort.input()));
+            return new SortDistributor(stages).sort(sort, distribute(sort.input()));
         }
 
         @Override
         public OpenFragment visitLimit(PhysicalLimit limit) {
-            return new Orderings(stages).limit(limit, flow(limit.input()));
+            return new SortDistributor(stages).limit(limit, distribute(limit.input()));
         }
 
         @Override
         public OpenFragment visitDistribute(PhysicalDistribute distribute) {
-            return groupings().distribute(distribute.keys(), flow(distribute.input()));
+            return grouping().distribute(distribute.keys(), distribute(distribute.input()));
         }
 
         @Override
         public OpenFragment visitJoin(PhysicalJoin join) {
             return join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
-                    ? new DistributedIndexJoin(Distributor.this, join).fragment()
-                    : new DistributedJoin(Distributor.this, join).fragment();
+                    ? new IndexJoinDistributor(Distributor.this, join).fragment()
+                    : new JoinDistributor(Distributor.this, join).fragment();
         }
 
         @Override
         public OpenFragment visitUnionAll(PhysicalUnionAll union) {
-            return OpenFragment.union(Lists.map(union.inputs(), Distributor.this::flow), union.columns(), union.rows());
+            return OpenFragment.union(
+                    Lists.map(union.inputs(), Distributor.this::distribute), union.columns(), union.rows());
         }
 
         @Override
@@ -231,8 +232,10 @@ public final class Distributor {
             if (PhysicalPlans.readsWorkTable(with.body(), with.id())) {
                 return inOneTask(with);
             }
-            definitions.put(with.id(), stages.write(flow(with.definition()), Routing.inPlace(), with.runtimeFilters()));
-            return flow(with.body());
+            definitions.put(
+                    with.id(),
+                    stages.run(distribute(with.definition()), Routing.unpartitioned(), with.runtimeFilters()));
+            return distribute(with.body());
         }
 
         @Override
@@ -245,21 +248,21 @@ public final class Distributor {
             throw new IllegalArgumentException("The plan is already distributed");
         }
 
-        private Groupings groupings() {
-            return new Groupings(stages, function, columns);
+        private GroupingDistributor grouping() {
+            return new GroupingDistributor(stages, function, columns);
         }
     }
 
     /** One task reads the whole leaf. It is copied, since the leaves of fragments are told apart by identity. */
     private static OpenFragment unsplit(PhysicalPlan.NamedLeaf leaf) {
-        return OpenFragment.whole(leaf.withRuntimeFilters(leaf.runtimeFilters()), leaf.rows());
+        return OpenFragment.singleGroup(leaf.withRuntimeFilters(leaf.runtimeFilters()), leaf.rows());
     }
 
     /** A recursion runs in one task, and can read only rows that this task holds. */
     private static OpenFragment inOneTask(PhysicalPlan plan) {
         List<SplitGroup> leaves = Lists.map(
                 Lists.filter(PhysicalPlans.nodes(plan), node -> node.inputs().isEmpty()),
-                leaf -> SplitGroup.of(leaf, InputSplit.WHOLE, SplitGroup.LOOSE, leaf.rows(), ""));
+                leaf -> SplitGroup.of(leaf, InputSplit.WHOLE, SplitGroup.UNPARTITIONED, leaf.rows(), ""));
         return new OpenFragment(plan, List.of(SplitGroup.merged(leaves)), null, plan.rows());
     }
 }

@@ -7,13 +7,13 @@ public sealed interface InputSplit {
     record Whole() implements InputSplit {}
 
     /** Of a scan: the rows of a split from {@code from} up to, and not including, {@code to}. */
-    record Rows(int split, long from, long to) implements InputSplit {}
+    record RowRange(int split, long from, long to) implements InputSplit {}
 
     /** Of the inner side of an index join. */
     record Bucket(int number) implements InputSplit {}
 
     /** Of an exchange: what one task wrote to one lane. Either may be {@link #ALL}. */
-    record Written(int task, int lane) implements InputSplit {
+    record Shuffled(int task, int partition) implements InputSplit {
         public static final int ALL = -1;
     }
 }

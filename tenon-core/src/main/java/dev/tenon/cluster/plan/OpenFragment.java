@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a fragment that has been planned so far, from its leaves up, and the pieces of its input.
  *
- * @param pieces at least one, in the order of their rows
+ * @param groups at least one, in the order of their rows
  * @param rows how many it will give, going by the stages that have run
  */
 record OpenFragment(
         PhysicalPlan plan,
-        List<SplitGroup> pieces,
+        List<SplitGroup> groups,
         @Nullable OutputPartitioning partitioning,
         double rows) {
-    static OpenFragment whole(PhysicalPlan leaf, double rows) {
+    static OpenFragment singleGroup(PhysicalPlan leaf, double rows) {
         return new OpenFragment(
-                leaf, List.of(SplitGroup.of(leaf, InputSplit.WHOLE, SplitGroup.LOOSE, rows, "")), null, rows);
+                leaf, List.of(SplitGroup.of(leaf, InputSplit.WHOLE, SplitGroup.UNPARTITIONED, rows, "")), null, rows);
     }
 
     /** The rows of all, one after another. Their columns line up by position. */
@@ -34,32 +34,32 @@ record OpenFragment(
         return new OpenFragment(
                 new PhysicalUnionAll(Lists.map(fragments, OpenFragment::plan), columns, estimate),
                 fragments.stream()
-                        .flatMap(fragment -> fragment.pieces().stream())
+                        .flatMap(fragment -> fragment.groups().stream())
                         .toList(),
                 null,
                 fragments.stream().mapToDouble(OpenFragment::rows).sum());
     }
 
-    boolean isSingle() {
-        return pieces.size() == 1;
+    boolean isSingleGroup() {
+        return groups.size() == 1;
     }
 
     double weight() {
-        return SplitGroup.weightOf(pieces);
+        return SplitGroup.weightOf(groups);
     }
 
     /** By what factor the optimizer's estimate has turned out to be off. */
-    double drift() {
+    double estimateError() {
         return Math.max(1, rows) / Math.max(1, plan.rows());
     }
 
-    boolean hasLoosePieces() {
-        return pieces.stream().anyMatch(piece -> piece.lane() == SplitGroup.LOOSE);
+    boolean hasUnpartitionedGroups() {
+        return groups.stream().anyMatch(group -> group.partition() == SplitGroup.UNPARTITIONED);
     }
 
     /** Whether rows that agree in the keys are in one lane. */
     boolean isGroupedBy(List<Column> keys) {
-        return partitioning != null && partitioning.columns().areAmong(keys) && !hasLoosePieces();
+        return partitioning != null && partitioning.columns().areAmong(keys) && !hasUnpartitionedGroups();
     }
 
     /** Puts a node with one input on top, to run on each task's rows. */
@@ -75,36 +75,37 @@ record OpenFragment(
                 node instanceof PhysicalAggregate || node instanceof PhysicalLimit || node instanceof PhysicalSort;
         return new OpenFragment(
                 node.withInputs(List.of(plan)),
-                pieces,
+                groups,
                 after,
-                shrinks && drift() < 1 ? Math.min(rows, node.rows()) : node.rows() * drift());
+                shrinks && estimateError() < 1 ? Math.min(rows, node.rows()) : node.rows() * estimateError());
     }
 
     /** With one piece for each lane, in their order. */
-    OpenFragment inWholeLanes() {
-        return with(byLane().values().stream().map(SplitGroup::merged).toList());
+    OpenFragment mergedByPartition() {
+        return withGroups(
+                groupsByPartition().values().stream().map(SplitGroup::merged).toList());
     }
 
-    NavigableMap<Integer, List<SplitGroup>> byLane() {
-        return pieces.stream().collect(Collectors.groupingBy(SplitGroup::lane, TreeMap::new, Collectors.toList()));
+    NavigableMap<Integer, List<SplitGroup>> groupsByPartition() {
+        return groups.stream().collect(Collectors.groupingBy(SplitGroup::partition, TreeMap::new, Collectors.toList()));
     }
 
-    OpenFragment with(List<SplitGroup> other) {
+    OpenFragment withGroups(List<SplitGroup> other) {
         return new OpenFragment(plan, other, partitioning, rows);
     }
 
     /** The same, of so much work if it is less. */
-    OpenFragment weighingAtLeast(double work) {
-        return work <= Math.max(1, weight()) ? this : weighing(work);
+    OpenFragment withMinWeight(double work) {
+        return work <= Math.max(1, weight()) ? this : withWeight(work);
     }
 
-    OpenFragment weighing(double work) {
+    OpenFragment withWeight(double work) {
         double factor = work / Math.max(1, weight());
-        return with(Lists.map(pieces, piece -> piece.weighing(factor)));
+        return withGroups(Lists.map(groups, group -> group.scaled(factor)));
     }
 
     /** With every piece also reading all of a leaf. */
-    OpenFragment reading(PhysicalPlan leaf, InputSplit part) {
-        return with(Lists.map(pieces, piece -> piece.reading(leaf, List.of(part))));
+    OpenFragment withSplit(PhysicalPlan leaf, InputSplit split) {
+        return withGroups(Lists.map(groups, group -> group.withSplits(leaf, List.of(split))));
     }
 }

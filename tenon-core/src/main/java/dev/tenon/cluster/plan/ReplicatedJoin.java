@@ -32,15 +32,15 @@ import java.util.function.Supplier;
  * result   = probe [LEFT] JOIN numbered  UNION ALL  numbered ANTI JOIN matched, in one task
  * </pre>
  */
-record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
+record ReplicatedJoin(StageBuilder stages, JoinAssembler assembler, ColumnFactory columns) {
     /** {@code probe} gives the same rows each time. */
     OpenFragment join(PhysicalJoin join, Supplier<OpenFragment> probe, OpenFragment build) {
         if (!join.kind().owesRightRows()) {
-            return pairings.broadcast(join, probe.get(), stages.write(build, Routing.inPlace()));
+            return assembler.broadcast(join, probe.get(), stages.run(build, Routing.unpartitioned()));
         }
         Column number = columns.create("build row", Type.BIGINT);
         OpenFragment gathered = stages.gather(build);
-        Output numbered = stages.write(
+        StageOutput numbered = stages.run(
                 gathered.then(new PhysicalWindow(
                         gathered.plan(),
                         List.of(),
@@ -48,25 +48,27 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
                         List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())),
                         LogicalLimit.ALL,
                         gathered.plan().rows())),
-                Routing.inPlace());
-        PhysicalJoin semi = Joins.as(
+                Routing.unpartitioned());
+        PhysicalJoin semi = JoinVariants.withKind(
                 join, JoinKind.RIGHT_SEMI, List.of(number), gathered.plan().rows());
-        OpenFragment owed = owed(
+        OpenFragment deferredBuildRows = deferredBuildRows(
                 join,
                 numbered.gathered(),
-                stages.write(pairings.broadcast(semi, probe.get(), numbered), Routing.inPlace())
+                stages.run(assembler.broadcast(semi, probe.get(), numbered), Routing.unpartitioned())
                         .gathered(),
                 number);
         if (!join.kind().outputsLeft()) {
-            return owed;
+            return deferredBuildRows;
         }
-        PhysicalJoin streamed = Joins.as(
+        PhysicalJoin streamed = JoinVariants.withKind(
                 join, join.kind() == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER, join.columns(), join.rows());
         return OpenFragment.union(
-                List.of(pairings.broadcast(streamed, probe.get(), numbered), owed), join.columns(), join.rows());
+                List.of(assembler.broadcast(streamed, probe.get(), numbered), deferredBuildRows),
+                join.columns(),
+                join.rows());
     }
 
-    private OpenFragment owed(PhysicalJoin join, OpenFragment rows, OpenFragment matched, Column number) {
+    private OpenFragment deferredBuildRows(PhysicalJoin join, OpenFragment rows, OpenFragment matched, Column number) {
         Column match = columns.create("matched row", Type.BIGINT);
         OpenFragment matches = matched.then(new PhysicalProject(
                 matched.plan(),
@@ -95,6 +97,6 @@ record ReplicatedJoin(Stages stages, Pairings pairings, ColumnFactory columns) {
                 column -> kept.contains(column)
                         ? Assignment.keep(column)
                         : new Assignment(column, Literal.nullOf(column.type())));
-        return pairings.inOneTask(last, rows, matches).then(new PhysicalProject(last, padded, last.rows()));
+        return assembler.inOneTask(last, rows, matches).then(new PhysicalProject(last, padded, last.rows()));
     }
 }

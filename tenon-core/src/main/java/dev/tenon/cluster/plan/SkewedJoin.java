@@ -23,50 +23,50 @@ import java.util.stream.Collectors;
  *   <li>the same the other way round.
  * </ol>
  */
-record SkewedJoin(Pairings pairings, ReplicatedJoin replicated) {
-    OpenFragment join(PhysicalJoin join, Output probe, Output build) {
-        Map<Long, Long> lead = new HashMap<>(probe.statistics().saltedRows());
-        build.statistics().saltedRows().forEach((key, rows) -> lead.merge(key, -rows, Long::sum));
-        Map<Boolean, List<Long>> byBuildSide = lead.entrySet().stream()
+record SkewedJoin(JoinAssembler assembler, ReplicatedJoin replicated) {
+    OpenFragment join(PhysicalJoin join, StageOutput probe, StageOutput build) {
+        Map<Long, Long> probeExcess = new HashMap<>(probe.statistics().saltedRows());
+        build.statistics().saltedRows().forEach((key, rows) -> probeExcess.merge(key, -rows, Long::sum));
+        Map<Boolean, List<Long>> byBuildSide = probeExcess.entrySet().stream()
                 .collect(Collectors.partitioningBy(
                         key -> key.getValue() < 0, Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
-        HotKeys all = HotKeys.of(lead.keySet().stream());
-        OpenFragment coldProbe = cold(probe, all);
-        OpenFragment coldBuild = cold(build, all);
+        HotKeys all = HotKeys.of(probeExcess.keySet().stream());
+        OpenFragment coldProbe = coldRows(probe, all);
+        OpenFragment coldBuild = coldRows(build, all);
         // The parts share tasks by their counted rows, since the estimate of the join says nothing about one of them.
-        List<OpenFragment> parts = new ArrayList<>(
-                List.of(pairings.byLane(join, coldProbe, coldBuild).weighing(coldProbe.weight() + coldBuild.weight())));
+        List<OpenFragment> parts = new ArrayList<>(List.of(
+                assembler.partitioned(join, coldProbe, coldBuild).withWeight(coldProbe.weight() + coldBuild.weight())));
         for (boolean onBuildSide : List.of(false, true)) {
             HotKeys keys = HotKeys.of(byBuildSide.getOrDefault(onBuildSide, List.of()).stream());
             if (!keys.isEmpty()) {
                 parts.add(
                         onBuildSide
-                                ? hotPart(Joins.mirrored(join), build, probe, keys)
-                                : hotPart(join, probe, build, keys));
+                                ? hotKeyJoin(JoinVariants.mirrored(join), build, probe, keys)
+                                : hotKeyJoin(join, probe, build, keys));
             }
         }
         return OpenFragment.union(parts, join.columns(), join.rows());
     }
 
-    private OpenFragment hotPart(PhysicalJoin join, Output spread, Output partners, HotKeys keys) {
+    private OpenFragment hotKeyJoin(PhysicalJoin join, StageOutput skewedSide, StageOutput partners, HotKeys keys) {
         int count = keys.hashes().length;
         String note = "only the partners of " + (count == 1 ? "1 hot key" : count + " hot keys") + " of a shuffle";
-        PhysicalJoin placed = Joins.placed(join, JoinDistribution.BROADCAST, List.of(note));
+        PhysicalJoin placed = JoinVariants.withDistribution(join, JoinDistribution.BROADCAST, List.of(note));
         double partnersPerKey = Arrays.stream(keys.hashes())
                 .mapToDouble(key -> partners.statistics().saltedRows().getOrDefault(key, 1L))
                 .average()
                 .orElse(1);
         return replicated
-                .join(placed, () -> hot(spread, keys), hot(partners, keys))
-                .weighing(hot(spread, keys).weight() * partnersPerKey);
+                .join(placed, () -> hotRows(skewedSide, keys), hotRows(partners, keys))
+                .withWeight(hotRows(skewedSide, keys).weight() * partnersPerKey);
     }
 
-    private static OpenFragment cold(Output side, HotKeys keys) {
-        return where(side.byScheme(Double.POSITIVE_INFINITY), new Not(keys.heldBy(side.byKeys())));
+    private static OpenFragment coldRows(StageOutput side, HotKeys keys) {
+        return where(side.partitionedByKeys(Double.POSITIVE_INFINITY), new Not(keys.predicateOn(side.keyRouting())));
     }
 
-    private static OpenFragment hot(Output side, HotKeys keys) {
-        return where(side.lanesOf(keys), keys.heldBy(side.byKeys()));
+    private static OpenFragment hotRows(StageOutput side, HotKeys keys) {
+        return where(side.partitionsHolding(keys), keys.predicateOn(side.keyRouting()));
     }
 
     private static OpenFragment where(OpenFragment rows, Expression condition) {

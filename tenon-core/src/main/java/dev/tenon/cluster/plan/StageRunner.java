@@ -14,5 +14,5 @@ public interface StageRunner {
     List<Integer> splitsToRead(PhysicalScan scan);
 
     /** Cuts the sample of a finished stage into at most so many ranges. */
-    Routing.ByRange ranges(Stage sampled, List<SortKey> keys, int count);
+    Routing.ByRange chooseRanges(Stage sampled, List<SortKey> keys, int count);
 }

@@ -15,14 +15,15 @@ public final class UsableFilters {
     private UsableFilters() {}
 
     /** A tree of the same shape. */
-    public static PhysicalPlan only(PhysicalPlan plan, Set<Integer> made) {
+    public static PhysicalPlan only(PhysicalPlan plan, Set<Integer> available) {
         if (plan instanceof PhysicalPlan.NamedLeaf leaf) {
-            return leaf.withRuntimeFilters(Lists.filter(leaf.runtimeFilters(), filter -> made.contains(filter.id())));
+            return leaf.withRuntimeFilters(
+                    Lists.filter(leaf.runtimeFilters(), filter -> available.contains(filter.id())));
         } else if (plan instanceof PhysicalExchange exchange) {
             return exchange.withRuntimeFilters(
-                    Lists.filter(exchange.runtimeFilters(), filter -> made.contains(filter.id())));
+                    Lists.filter(exchange.runtimeFilters(), filter -> available.contains(filter.id())));
         }
-        Set<Integer> below = new HashSet<>(made);
+        Set<Integer> below = new HashSet<>(available);
         PhysicalPlans.filtersMade(plan).forEach(filter -> below.add(filter.id()));
         return plan.withInputs(Lists.map(plan.inputs(), input -> only(input, below)));
     }

@@ -27,13 +27,13 @@ final class ExchangeSource implements TableSource {
     private static final long serialVersionUID = 1L;
 
     private final transient PhysicalExchange exchange;
-    private final transient LeafInput.Exchanged feed;
+    private final transient LeafInput.Exchange leafInput;
     private final transient TaskHost host;
     private final transient OperatorProfile profile = new OperatorProfile();
 
-    ExchangeSource(PhysicalExchange exchange, LeafInput.Exchanged feed, TaskHost host) {
+    ExchangeSource(PhysicalExchange exchange, LeafInput.Exchange leafInput, TaskHost host) {
         this.exchange = exchange;
-        this.feed = feed;
+        this.leafInput = leafInput;
         this.host = host;
         profile.add(Counter.ROWS_MOVED, 0);
         profile.add(Counter.BYTES_MOVED, 0);
@@ -54,9 +54,10 @@ final class ExchangeSource implements TableSource {
     void readAll(Consumer<Batch> reader) {
         int[] positions =
                 exchange.positions().stream().mapToInt(Integer::intValue).toArray();
-        for (LeafInput.Blocks part : feed.parts()) {
-            blocksOf(part)
-                    .forEachRemaining(block -> reader.accept(decode(part, block).project(positions)));
+        for (LeafInput.Blocks blockRun : leafInput.blockRuns()) {
+            blocksOf(blockRun)
+                    .forEachRemaining(
+                            block -> reader.accept(decode(blockRun, block).project(positions)));
         }
     }
 
@@ -74,7 +75,7 @@ final class ExchangeSource implements TableSource {
 
     @Override
     public List<? extends Split> splits() {
-        return feed.parts();
+        return leafInput.blockRuns();
     }
 
     @Override
@@ -92,15 +93,15 @@ final class ExchangeSource implements TableSource {
         return new BlockReader();
     }
 
-    private Iterator<byte[]> blocksOf(LeafInput.Blocks part) {
-        return part instanceof ShuffleRange slice
-                ? host.read(slice)
-                : ((LeafInput.Carried) part).blocks().iterator();
+    private Iterator<byte[]> blocksOf(LeafInput.Blocks blockRun) {
+        return blockRun instanceof ShuffleRange range
+                ? host.read(range)
+                : ((LeafInput.InlineBlocks) blockRun).blocks().iterator();
     }
 
-    private Batch decode(LeafInput.Blocks part, byte[] block) {
+    private Batch decode(LeafInput.Blocks blockRun, byte[] block) {
         Batch rows = BatchCodec.decode(block);
-        if (!(part instanceof ShuffleRange slice && slice.home().equals(host.node()))) {
+        if (!(blockRun instanceof ShuffleRange range && range.location().equals(host.worker()))) {
             profile.add(Counter.ROWS_MOVED, rows.size());
             profile.add(Counter.BYTES_MOVED, block.length);
         }
@@ -109,19 +110,19 @@ final class ExchangeSource implements TableSource {
 
     /** A block is no longer than a batch, since its writer had the same settings. */
     private final class BlockReader implements TableReader {
-        private LeafInput.Blocks part = new LeafInput.Carried(List.of());
+        private LeafInput.Blocks blockRun = new LeafInput.InlineBlocks(List.of());
         private Iterator<byte[]> blocks = Collections.emptyIterator();
         private Batch window = Batch.EMPTY;
 
         @Override
         public void open(Split split) {
-            part = (LeafInput.Blocks) split;
-            blocks = blocksOf(part);
+            blockRun = (LeafInput.Blocks) split;
+            blocks = blocksOf(blockRun);
         }
 
         @Override
         public int advance(int maxRows) {
-            window = blocks.hasNext() ? decode(part, blocks.next()) : Batch.EMPTY;
+            window = blocks.hasNext() ? decode(blockRun, blocks.next()) : Batch.EMPTY;
             return window.size();
         }
 

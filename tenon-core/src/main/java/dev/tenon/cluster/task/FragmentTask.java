@@ -22,24 +22,24 @@ public final class FragmentTask implements AutoCloseable {
     private final TaskPlan plan;
     private final QueryProfile profile = new QueryProfile();
     private final SteppedQuery query;
-    private final ShuffleWriter lanes;
-    private final @Nullable TableOutlet<?> table;
+    private final ShuffleWriter shuffleWriter;
+    private final @Nullable TaskTableWriter<?> tableWriter;
     private boolean started;
     private boolean working = true;
 
-    /** @param again whether the stage has finished before */
-    public FragmentTask(WorkerStage stage, TaskInput input, TaskHost host, boolean again, Runnable onClose) {
+    /** @param isRetry whether the stage has finished before */
+    public FragmentTask(WorkerStage stage, TaskInput input, TaskHost host, boolean isRetry, Runnable onClose) {
         Cancellation cancellation = new Cancellation();
         host.onKill(cancellation::cancel);
         this.stage = stage;
         this.host = host;
         this.onClose = onClose;
-        this.plan = new TaskPlan(stage.code(), input, host);
+        this.plan = new TaskPlan(stage.descriptor(), input, host);
         this.query = new SteppedQuery(stage.contextOfTask(host, cancellation));
         OperatorContext context = query.contextFor(new OperatorProfile());
-        this.lanes = new ShuffleWriter(stage.code(), input.number(), again, context);
-        this.table = stage.code().routing() instanceof Routing.ToTable target
-                ? new TableOutlet<>(target.division().newWriter(context.memory()), context)
+        this.shuffleWriter = new ShuffleWriter(stage.descriptor(), input.number(), isRetry, context);
+        this.tableWriter = stage.descriptor().routing() instanceof Routing.ToTable target
+                ? new TaskTableWriter<>(target.division().newWriter(context.memory()), context)
                 : null;
     }
 
@@ -49,14 +49,14 @@ public final class FragmentTask implements AutoCloseable {
             started = true;
             query.start(
                     plan.plan(),
-                    new PrebuiltInputs(stage.code().filters(), this::sharedBuild, Map.of()),
+                    new PrebuiltInputs(stage.descriptor().filters(), this::sharedBuild, Map.of()),
                     profile,
-                    table == null ? lanes : table);
+                    tableWriter == null ? shuffleWriter : tableWriter);
         }
-        ShuffleBlock block = lanes.poll();
+        ShuffleBlock block = shuffleWriter.poll();
         while (block == null && working) {
             working = query.advance();
-            block = lanes.poll();
+            block = shuffleWriter.poll();
         }
         return block;
     }
@@ -64,19 +64,19 @@ public final class FragmentTask implements AutoCloseable {
     /** Complete once the last block has been taken. */
     public TaskReport report() {
         return new TaskReport(
-                host.node(),
+                host.worker(),
                 System.nanoTime() - start,
                 plan.rowsRead(profile),
                 profile.of(plan.plan()).counters().getOrDefault(Counter.OUTPUT_ROWS, 0L),
                 plan.counters(profile),
-                lanes.report(),
-                table == null ? null : table.receipt());
+                shuffleWriter.report(),
+                tableWriter == null ? null : tableWriter.receipt());
     }
 
     @Override
     public void close() {
         try (query;
-                table) {
+                tableWriter) {
             working = false;
         } finally {
             onClose.run();

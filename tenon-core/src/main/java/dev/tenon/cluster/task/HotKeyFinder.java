@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class HotKeyFinder {
     private static final int SAMPLES_PER_BATCH = 1024;
     /** A key that is drawn less often than this is not worth a count. */
-    private static final int MIN_DRAWS = 3;
+    private static final int MIN_OCCURRENCES = 3;
     /** Fewer rows than this delay no task. */
     private static final int MIN_HOT_ROWS = 256;
     /** Where rows come sorted, each key is frequent for a while. This bounds what such false alarms cost. */
@@ -21,20 +21,20 @@ final class HotKeyFinder {
     private final SplittableRandom random = new SplittableRandom(0);
     private final Map<Long, Double> estimates = new HashMap<>();
     private final int maxKeys;
-    private HotKeys hot;
+    private HotKeys hotKeys;
     private long rows;
 
     HotKeyFinder(Routing.Salting salting) {
         this.hotShare = salting.hotShare();
-        this.hot = salting.named();
-        this.maxKeys = hot.hashes().length + MAX_FOUND;
+        this.hotKeys = salting.hintedKeys();
+        this.maxKeys = hotKeys.hashes().length + MAX_FOUND;
     }
 
     /** The keys that are hot, now that these rows have been seen too. */
-    HotKeys observe(long[] hashes, boolean @Nullable [] hopeless, int count) {
-        int draws = Math.min(count, SAMPLES_PER_BATCH);
-        long[] sample = random.ints(draws, 0, count)
-                .filter(row -> hopeless == null || !hopeless[row])
+    HotKeys observe(long[] hashes, boolean @Nullable [] unmatchable, int count) {
+        int sampleSize = Math.min(count, SAMPLES_PER_BATCH);
+        long[] sample = random.ints(sampleSize, 0, count)
+                .filter(row -> unmatchable == null || !unmatchable[row])
                 .mapToLong(row -> hashes[row])
                 .sorted()
                 .toArray();
@@ -43,17 +43,18 @@ final class HotKeyFinder {
             while (end < sample.length && sample[end] == sample[first]) {
                 end++;
             }
-            if (end - first >= MIN_DRAWS) {
-                count(sample[first], (double) (end - first) * count / draws);
+            if (end - first >= MIN_OCCURRENCES) {
+                count(sample[first], (double) (end - first) * count / sampleSize);
             }
         }
-        return hot;
+        return hotKeys;
     }
 
-    private void count(long hash, double more) {
-        boolean frequent = estimates.merge(hash, more, Double::sum) >= Math.max(MIN_HOT_ROWS, hotShare * (double) rows);
-        if (frequent && !hot.contains(hash) && hot.hashes().length < maxKeys) {
-            hot = HotKeys.of(Stream.concat(Arrays.stream(hot.hashes()).boxed(), Stream.of(hash)));
+    private void count(long hash, double estimatedRows) {
+        boolean frequent =
+                estimates.merge(hash, estimatedRows, Double::sum) >= Math.max(MIN_HOT_ROWS, hotShare * (double) rows);
+        if (frequent && !hotKeys.contains(hash) && hotKeys.hashes().length < maxKeys) {
+            hotKeys = HotKeys.of(Stream.concat(Arrays.stream(hotKeys.hashes()).boxed(), Stream.of(hash)));
         }
     }
 }

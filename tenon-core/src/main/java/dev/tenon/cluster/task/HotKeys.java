@@ -40,11 +40,11 @@ public record HotKeys(long[] hashes) implements Serializable {
     }
 
     /** The condition that a row of an exchange has one of them. */
-    public Expression heldBy(Routing.ByKeys routing) {
+    public Expression predicateOn(Routing.ByKeys routing) {
         return new Call(new IsHot(this, routing.hasher()), List.copyOf(routing.keys()));
     }
 
-    private record IsHot(HotKeys hot, KeyHasher hasher) implements ScalarFunction {
+    private record IsHot(HotKeys hotKeys, KeyHasher hasher) implements ScalarFunction {
         @Override
         public String name() {
             return "is_hot";
@@ -79,10 +79,10 @@ public record HotKeys(long[] hashes) implements Serializable {
                                 .mapToObj(arguments::vector)
                                 .toList());
                 long[] hashes = hasher.hashes(keys, arguments.scratch());
-                boolean[] hopeless = hasher.hopeless(keys, arguments.scratch());
+                boolean[] unmatchable = hasher.unmatchable(keys, arguments.scratch());
                 long[] answers = arguments.scratch().longs(keys.size());
                 for (int row = 0; row < keys.size(); row++) {
-                    answers[row] = hot.contains(hashes[row]) && (hopeless == null || !hopeless[row]) ? 1 : 0;
+                    answers[row] = hotKeys.contains(hashes[row]) && (unmatchable == null || !unmatchable[row]) ? 1 : 0;
                 }
                 return new LongVector(keys.size(), answers, null);
             };

@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads batches of the keys by which rows are routed.
  *
- * @param strict the positions of those keys whose NULL has no partner
+ * @param nullRejecting the positions of those keys whose NULL has no partner
  */
-public record KeyHasher(List<Type> types, List<Integer> strict) implements Serializable {
+public record KeyHasher(List<Type> types, List<Integer> nullRejecting) implements Serializable {
     public long[] hashes(Batch keys, Scratch scratch) {
         return new HashPartitions(types, Rows.range(0, types.size(), Scratch.HEAP), 0, 1).hashes(keys, scratch);
     }
 
     /** Which rows have a NULL in a strict key; null if none can. */
-    boolean @Nullable [] hopeless(Batch keys, Scratch scratch) {
+    boolean @Nullable [] unmatchable(Batch keys, Scratch scratch) {
         boolean[] any = null;
-        for (int position : strict) {
+        for (int position : nullRejecting) {
             boolean[] nulls = keys.column(position).nulls();
             if (nulls != null) {
                 any = any == null ? scratch.booleans(keys.size(), false) : any;

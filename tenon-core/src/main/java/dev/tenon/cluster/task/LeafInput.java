@@ -9,7 +9,7 @@ import java.util.List;
 /** What one task reads at one leaf of its fragment. */
 public sealed interface LeafInput extends Serializable {
     /** For a VALUES list, or an exchange whose feed all tasks have in common. */
-    record Common() implements LeafInput {}
+    record Shared() implements LeafInput {}
 
     /** For a scan. */
     record Splits(List<SplitRange> ranges) implements LeafInput {}
@@ -18,10 +18,10 @@ public sealed interface LeafInput extends Serializable {
     record Table(TableSource source) implements LeafInput {}
 
     /** For an exchange, in order. */
-    record Exchanged(List<Blocks> parts) implements LeafInput {}
+    record Exchange(List<Blocks> blockRuns) implements LeafInput {}
 
     /** Some blocks of an exchange. */
-    sealed interface Blocks extends Split permits Carried, ShuffleRange {
+    sealed interface Blocks extends Split permits InlineBlocks, ShuffleRange {
         @Override
         default long rowCount() {
             return 0;
@@ -34,7 +34,7 @@ public sealed interface LeafInput extends Serializable {
     }
 
     /** Blocks that were so few that their task gave them to the driver. */
-    record Carried(List<byte[]> blocks) implements Blocks {}
+    record InlineBlocks(List<byte[]> blocks) implements Blocks {}
 
     /** The rows of a split from {@code from} up to, and not including, {@code to}, which may lie past its end. */
     record SplitRange(Split split, long from, long to) implements Split {

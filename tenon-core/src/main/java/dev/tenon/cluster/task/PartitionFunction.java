@@ -13,12 +13,12 @@ import java.util.Locale;
  *
  * @param group for the buckets of a table, its colocate group or else its name; empty for the hash of a shuffle
  */
-public record PartitionFunction(int lanes, String group) implements Serializable {
+public record PartitionFunction(int partitionCount, String group) implements Serializable {
     /** A level at which no operator partitions, so that the rows of one lane still split when a task spills. */
     private static final int HASH_LEVEL = -2;
 
-    public static PartitionFunction ofShuffle(int lanes) {
-        return new PartitionFunction(lanes, "");
+    public static PartitionFunction ofShuffle(int partitionCount) {
+        return new PartitionFunction(partitionCount, "");
     }
 
     public static PartitionFunction of(TableDefinition table) {
@@ -35,7 +35,8 @@ public record PartitionFunction(int lanes, String group) implements Serializable
     }
 
     /** The lanes of a shuffle for keys with these hashes. */
-    public int[] lanesOf(long[] hashes, int count, Scratch scratch) {
-        return new HashPartitions(List.of(), new int[0], HASH_LEVEL, lanes).partitionsOf(hashes, count, scratch);
+    public int[] partitionsOf(long[] hashes, int count, Scratch scratch) {
+        return new HashPartitions(List.of(), new int[0], HASH_LEVEL, partitionCount)
+                .partitionsOf(hashes, count, scratch);
     }
 }

@@ -13,33 +13,33 @@ import org.jspecify.annotations.Nullable;
  * read them, so that those can be given equal shares once the rows have been counted.
  */
 public sealed interface Routing extends Serializable {
-    static Routing inPlace() {
-        return new InPlace(List.of());
+    static Routing unpartitioned() {
+        return new Unpartitioned(List.of());
     }
 
-    default int lanes() {
+    default int partitionCount() {
         return 1;
     }
 
     /** One lane, in order. If there are keys, the task also draws a sample of them. */
-    record InPlace(List<SortKey> sampled) implements Routing {}
+    record Unpartitioned(List<SortKey> sampled) implements Routing {}
 
     /** In order, and to the next lane whenever one holds as much as the driver fetches at a time. */
-    record Pages() implements Routing {
+    record ResultPages() implements Routing {
         static final int PAGE_BYTES = 8 << 20;
 
         @Override
-        public int lanes() {
+        public int partitionCount() {
             return 1 << 12;
         }
     }
 
     /** Row after row to lane after lane. */
-    record InTurn(@Override int lanes) implements Routing {}
+    record RoundRobin(@Override int partitionCount) implements Routing {}
 
     /** By ranges of an order. {@code splitters} is a block of the keys that lie between them. */
     record ByRange(
-            List<SortKey> keys, byte[] splitters, @Override int lanes) implements Routing {}
+            List<SortKey> keys, byte[] splitters, @Override int partitionCount) implements Routing {}
 
     /** Into a table, and no lane. */
     record ToTable(DivisibleWriter.Division division) implements Routing {}
@@ -49,13 +49,13 @@ public sealed interface Routing extends Serializable {
      *
      * <pre>0 .. L-1: by the scheme  |  L: the spare lane, for NULL keys  |  L+1 .. 2L: hot keys, in turn</pre>
      *
-     * @param strict the positions of those keys whose NULL has no partner
+     * @param nullRejecting the positions of those keys whose NULL has no partner
      * @param salting null if hot keys go where the scheme says, as others do
      */
     record ByKeys(
             PartitionFunction function,
             List<Column> keys,
-            List<Integer> strict,
+            List<Integer> nullRejecting,
             NullKeys nulls,
             @Nullable Salting salting)
             implements Routing {
@@ -63,17 +63,17 @@ public sealed interface Routing extends Serializable {
             return new ByKeys(function, keys, List.of(), NullKeys.HASHED, null);
         }
 
-        public int spareLane() {
-            return function.lanes();
+        public int nullPartition() {
+            return function.partitionCount();
         }
 
         @Override
-        public int lanes() {
-            return function.lanes() + 1 + (salting == null ? 0 : function.lanes());
+        public int partitionCount() {
+            return function.partitionCount() + 1 + (salting == null ? 0 : function.partitionCount());
         }
 
         public KeyHasher hasher() {
-            return new KeyHasher(Layouts.types(keys), strict);
+            return new KeyHasher(Layouts.types(keys), nullRejecting);
         }
     }
 
@@ -82,14 +82,14 @@ public sealed interface Routing extends Serializable {
         HASHED,
         DROPPED,
         /** It goes to the spare lane, to be read where it was written. */
-        SET_ASIDE,
+        KEPT_LOCAL,
         /**
          * For IN, which asks only whether there is any such row, and any row at all: each task's first of both goes to
          * the spare lane, which all readers get.
          */
-        WITNESSED
+        REPLICATE_NULLS_AND_ANY
     }
 
     /** A key is hot if a hint has named it, or once it has this share of a task's rows. */
-    record Salting(double hotShare, HotKeys named) implements Serializable {}
+    record Salting(double hotShare, HotKeys hintedKeys) implements Serializable {}
 }

@@ -5,13 +5,13 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link StageCode} on its way to the nodes, each of which reads it once.
+ * A {@link StageDescriptor} on its way to the nodes, each of which reads it once.
  *
  * @param retryPolicy null until the stage has finished for the first time
  */
 public record SerializedStage(
-        UUID id, byte[] code, @Nullable RetryPolicy retryPolicy) implements Serializable {
-    public SerializedStage sealed(RetryPolicy finished) {
-        return new SerializedStage(id, code, finished);
+        UUID id, byte[] descriptor, @Nullable RetryPolicy retryPolicy) implements Serializable {
+    public SerializedStage withRetryPolicy(RetryPolicy policy) {
+        return new SerializedStage(id, descriptor, policy);
     }
 }

@@ -3,4 +3,4 @@ package dev.tenon.cluster.task;
 import java.io.Serializable;
 
 /** At most a batch of rows for one lane, as {@link BatchCodec} writes them. */
-public record ShuffleBlock(int lane, byte[] bytes) implements Serializable {}
+public record ShuffleBlock(int partition, byte[] bytes) implements Serializable {}

@@ -28,70 +28,71 @@ import org.jspecify.annotations.Nullable;
  * block worth the name. It holds the blocks back while they are few enough to go to the driver with the task's report.
  */
 final class ShuffleWriter implements Outlet {
-    private static final int MIN_GATHERED_ROWS = 1 << 15;
-    private static final int GATHERED_ROWS_PER_LANE = 512;
+    private static final int MIN_BUFFERED_ROWS = 1 << 15;
+    private static final int BUFFERED_ROWS_PER_PARTITION = 512;
     /** More rows than this with NULL keys stay on their node, rather than pass through the driver. */
     private static final int MAX_INLINE_NULLS = 1024;
 
     private final Routing routing;
     private final List<Type> types;
     private final OperatorContext context;
-    private final Partitioner.@Nullable Rule rule;
-    private final KeyCollector keys;
-    private final KeySampler sampler;
+    private final Partitioner.@Nullable Rule partitioner;
+    private final FilterKeyCollector keys;
+    private final SortKeySampler sampler;
     private final long inlineBytes;
-    private final int rowsToGather;
+    private final int maxBufferedRows;
     private final Reservation memory;
     private final BatchCodec codec = new BatchCodec();
     private final Scratch scratch = new Scratch();
-    private final Scratch ofBlock = new Scratch();
+    private final Scratch blockScratch = new Scratch();
     private final Deque<ShuffleBlock> blocks = new ArrayDeque<>();
-    private final long[] laneRows;
-    private List<VectorBuilder> gathered = List.of();
-    private int gatheredRows;
+    private final long[] partitionRows;
+    private List<VectorBuilder> buffer = List.of();
+    private int bufferedRows;
     private long bytes;
 
-    /** A task that is run {@code again} has readers that expect its rows in the shuffle, and where the scheme says. */
-    ShuffleWriter(StageCode code, int task, boolean again, OperatorContext context) {
-        List<Column> layout = code.plan().columns();
-        this.routing = code.routing();
+    /** A task that is run {@code isRetry} has readers that expect its rows in the shuffle, and where the scheme says. */
+    ShuffleWriter(StageDescriptor descriptor, int task, boolean isRetry, OperatorContext context) {
+        List<Column> layout = descriptor.plan().columns();
+        this.routing = descriptor.routing();
         this.types = Layouts.types(layout);
         this.context = context;
-        this.rule = ruleOf(routing, layout, task, again);
-        this.keys = new KeyCollector(code.keys(), layout);
-        this.sampler = new KeySampler(routing instanceof Routing.InPlace held ? held.sampled() : List.of(), layout);
-        this.inlineBytes = again ? -1 : code.inlineBytes();
+        this.partitioner = partitionerOf(routing, layout, task, isRetry);
+        this.keys = new FilterKeyCollector(descriptor.keys(), layout);
+        this.sampler =
+                new SortKeySampler(routing instanceof Routing.Unpartitioned held ? held.sampled() : List.of(), layout);
+        this.inlineBytes = isRetry ? -1 : descriptor.inlineBytes();
         this.memory = context.reserve("rows to be exchanged");
-        this.laneRows = new long[routing.lanes()];
-        long wanted = rule == null
+        this.partitionRows = new long[routing.partitionCount()];
+        long wanted = partitioner == null
                 ? context.batchSize()
-                : Math.max(MIN_GATHERED_ROWS, (long) GATHERED_ROWS_PER_LANE * routing.lanes());
-        this.rowsToGather =
+                : Math.max(MIN_BUFFERED_ROWS, (long) BUFFERED_ROWS_PER_PARTITION * routing.partitionCount());
+        this.maxBufferedRows =
                 (int) Math.max(1, Math.min(wanted, context.bufferBytes() / (Long.BYTES * (types.size() + 1L))));
     }
 
     @Override
     public void accept(Batch batch) {
-        if (rule == null && 2 * batch.size() > rowsToGather) {
+        if (partitioner == null && 2 * batch.size() > maxBufferedRows) {
             flush();
             route(batch);
             return;
         }
-        if (gatheredRows == 0) {
-            int expected = bytes == 0 ? batch.size() : rowsToGather + context.batchSize();
-            gathered =
+        if (bufferedRows == 0) {
+            int expected = bytes == 0 ? batch.size() : maxBufferedRows + context.batchSize();
+            buffer =
                     types.stream().map(type -> VectorBuilder.of(type, expected)).toList();
         }
         long stringBytes = 0;
         for (int column = 0; column < types.size(); column++) {
-            gathered.get(column).append(batch.column(column));
-            stringBytes += gathered.get(column).stringBytes();
+            buffer.get(column).append(batch.column(column));
+            stringBytes += buffer.get(column).stringBytes();
         }
-        gatheredRows += batch.size();
-        if (gatheredRows >= rowsToGather || stringBytes >= context.bufferBytes()) {
+        bufferedRows += batch.size();
+        if (bufferedRows >= maxBufferedRows || stringBytes >= context.bufferBytes()) {
             flush();
         } else {
-            memory.resize(stringBytes + (long) Long.BYTES * gatheredRows * types.size());
+            memory.resize(stringBytes + (long) Long.BYTES * bufferedRows * types.size());
         }
     }
 
@@ -111,27 +112,28 @@ final class ShuffleWriter implements Outlet {
         return isInline() ? null : blocks.poll();
     }
 
-    TaskReport.Lanes report() {
-        return new TaskReport.Lanes(
-                laneRows,
+    TaskReport.ShuffleOutput report() {
+        return new TaskReport.ShuffleOutput(
+                partitionRows,
                 bytes,
                 isInline() ? List.copyOf(blocks) : null,
-                rule instanceof KeyRouter router ? router.saltedRows() : Map.of(),
+                partitioner instanceof KeyPartitioner byKeys ? byKeys.saltedRows() : Map.of(),
                 keys.keys(isInline()),
                 sampler.sample());
     }
 
     private boolean isInline() {
         return bytes <= inlineBytes
-                && !(routing instanceof Routing.ByKeys byKeys && laneRows[byKeys.spareLane()] > MAX_INLINE_NULLS);
+                && !(routing instanceof Routing.ByKeys byKeys
+                        && partitionRows[byKeys.nullPartition()] > MAX_INLINE_NULLS);
     }
 
     private void flush() {
-        if (gatheredRows > 0) {
+        if (bufferedRows > 0) {
             route(Batch.of(
-                    gatheredRows, gathered.stream().map(VectorBuilder::build).toList()));
-            gathered = List.of();
-            gatheredRows = 0;
+                    bufferedRows, buffer.stream().map(VectorBuilder::build).toList()));
+            buffer = List.of();
+            bufferedRows = 0;
             memory.resize(0);
         }
     }
@@ -140,43 +142,45 @@ final class ShuffleWriter implements Outlet {
         scratch.reset();
         keys.add(rows, scratch);
         sampler.add(rows);
-        if (rule != null) {
-            scatter(rows, rule.partitionsOf(rows, scratch));
+        if (partitioner != null) {
+            scatter(rows, partitioner.partitionsOf(rows, scratch));
             return;
         }
         for (int first = 0; first < rows.size(); first += context.batchSize()) {
-            emit(nextLaneInOrder(), rows.slice(first, Math.min(context.batchSize(), rows.size() - first), scratch));
+            emit(
+                    nextPartitionInOrder(),
+                    rows.slice(first, Math.min(context.batchSize(), rows.size() - first), scratch));
         }
     }
 
     /** A counting sort, in which the rows without a lane come first. */
-    private void scatter(Batch rows, int[] lanes) {
-        int[] ends = new int[laneRows.length + 2];
+    private void scatter(Batch rows, int[] partitions) {
+        int[] ends = new int[partitionRows.length + 2];
         for (int row = 0; row < rows.size(); row++) {
-            ends[lanes[row] + 2]++;
+            ends[partitions[row] + 2]++;
         }
-        for (int lane = 1; lane < ends.length; lane++) {
-            ends[lane] += ends[lane - 1];
+        for (int partition = 1; partition < ends.length; partition++) {
+            ends[partition] += ends[partition - 1];
         }
         int[] order = scratch.ints(rows.size());
         for (int row = 0; row < rows.size(); row++) {
-            order[ends[lanes[row] + 1]++] = row;
+            order[ends[partitions[row] + 1]++] = row;
         }
 
-        for (int lane = 0; lane < laneRows.length; lane++) {
-            for (int first = ends[lane]; first < ends[lane + 1]; first += context.batchSize()) {
-                ofBlock.reset();
-                int count = Math.min(context.batchSize(), ends[lane + 1] - first);
-                int[] members = ofBlock.ints(count);
+        for (int partition = 0; partition < partitionRows.length; partition++) {
+            for (int first = ends[partition]; first < ends[partition + 1]; first += context.batchSize()) {
+                blockScratch.reset();
+                int count = Math.min(context.batchSize(), ends[partition + 1] - first);
+                int[] members = blockScratch.ints(count);
                 System.arraycopy(order, first, members, 0, count);
-                emit(lane, rows.select(members, count, ofBlock));
+                emit(partition, rows.select(members, count, blockScratch));
             }
         }
     }
 
-    private int nextLaneInOrder() {
-        long page = routing instanceof Routing.Pages ? bytes / Routing.Pages.PAGE_BYTES : 0;
-        if (page >= laneRows.length) {
+    private int nextPartitionInOrder() {
+        long page = routing instanceof Routing.ResultPages ? bytes / Routing.ResultPages.PAGE_BYTES : 0;
+        if (page >= partitionRows.length) {
             throw new TenonException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "One task's part of the result is over " + ByteSize.format(bytes) + "; raise cluster_tasks");
@@ -184,23 +188,24 @@ final class ShuffleWriter implements Outlet {
         return (int) page;
     }
 
-    private void emit(int lane, Batch rows) {
-        ShuffleBlock block = new ShuffleBlock(lane, codec.encode(rows));
+    private void emit(int partition, Batch rows) {
+        ShuffleBlock block = new ShuffleBlock(partition, codec.encode(rows));
         blocks.add(block);
-        laneRows[lane] += rows.size();
+        partitionRows[partition] += rows.size();
         bytes += block.bytes().length;
     }
 
-    private static Partitioner.@Nullable Rule ruleOf(Routing routing, List<Column> layout, int task, boolean again) {
+    private static Partitioner.@Nullable Rule partitionerOf(
+            Routing routing, List<Column> layout, int task, boolean isRetry) {
         if (routing instanceof Routing.ByKeys byKeys) {
-            return new KeyRouter(byKeys, layout, task, !again);
+            return new KeyPartitioner(byKeys, layout, task, !isRetry);
         } else if (routing instanceof Routing.ByRange ranges) {
             return Splitters.of(SortKeys.of(ranges.keys(), layout), BatchCodec.decode(ranges.splitters()));
         }
-        return routing instanceof Routing.InTurn ? new Dealer(routing.lanes()) : null;
+        return routing instanceof Routing.RoundRobin ? new RoundRobinPartitioner(routing.partitionCount()) : null;
     }
 
-    private record Dealer(@Override int partitionCount) implements Partitioner.Rule {
+    private record RoundRobinPartitioner(@Override int partitionCount) implements Partitioner.Rule {
         @Override
         public int[] partitionsOf(Batch rows, Scratch scratch) {
             return IntStream.range(0, rows.size())

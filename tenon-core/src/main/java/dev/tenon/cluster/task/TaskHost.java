@@ -6,7 +6,7 @@ import java.util.Iterator;
 /** What a node of the cluster does for a task. */
 public interface TaskHost {
     /** Its name, which no other node has. */
-    String node();
+    String worker();
 
     /** How many tasks it runs at once. */
     int cores();
@@ -17,7 +17,7 @@ public interface TaskHost {
     Path spillFolder();
 
     /** The blocks, in order if they are one task's. */
-    Iterator<byte[]> read(ShuffleRange slice);
+    Iterator<byte[]> read(ShuffleRange range);
 
     /** Has the action run, on any thread, if the task is told to stop. */
     void onKill(Runnable action);

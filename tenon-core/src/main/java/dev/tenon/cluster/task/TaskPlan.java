@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 
 /** A fragment as one task runs it: with scans of its own feeds for leaves, and without the parts that have none. */
 final class TaskPlan {
-    private final StageCode code;
+    private final StageDescriptor descriptor;
     private final TaskInput input;
     private final TaskHost host;
     private final IdentityHashMap<PhysicalPlan, Integer> positions = new IdentityHashMap<>();
@@ -32,12 +32,12 @@ final class TaskPlan {
     private final IdentityHashMap<PhysicalJoin, Integer> broadcastJoins = new IdentityHashMap<>();
     private final PhysicalPlan plan;
 
-    TaskPlan(StageCode code, TaskInput input, TaskHost host) {
-        this.code = code;
+    TaskPlan(StageDescriptor descriptor, TaskInput input, TaskHost host) {
+        this.descriptor = descriptor;
         this.input = input;
         this.host = host;
-        PhysicalPlans.nodes(code.plan()).forEach(node -> positions.put(node, positions.size()));
-        this.plan = bind(code.plan()).orElseGet(() -> nothing(code.plan()));
+        PhysicalPlans.nodes(descriptor.plan()).forEach(node -> positions.put(node, positions.size()));
+        this.plan = bind(descriptor.plan()).orElseGet(() -> emptyLike(descriptor.plan()));
     }
 
     PhysicalPlan plan() {
@@ -73,47 +73,47 @@ final class TaskPlan {
     private Optional<PhysicalPlan> bind(PhysicalPlan node) {
         int position = requireNonNull(positions.get(node));
         Optional<PhysicalPlan> result = node.inputs().isEmpty()
-                ? Optional.ofNullable(input.feeds().get(position)).map(feed -> leaf(node, position, feed))
-                : overInputs(node);
-        result.ifPresent(made -> bound.put(position, made));
+                ? Optional.ofNullable(input.leaves().get(position)).map(leafInput -> leaf(node, position, leafInput))
+                : bindInputs(node);
+        result.ifPresent(boundNode -> bound.put(position, boundNode));
         if (node instanceof PhysicalJoin join
                 && SharedBuild.canServe(join)
-                && code.broadcasts().containsKey(positions.get(join.build()))
+                && descriptor.broadcasts().containsKey(positions.get(join.build()))
                 && bound.containsKey(positions.get(join.build()))) {
-            result.ifPresent(made -> broadcastJoins.put((PhysicalJoin) made, position));
+            result.ifPresent(boundNode -> broadcastJoins.put((PhysicalJoin) boundNode, position));
         }
         return result;
     }
 
-    private Optional<PhysicalPlan> overInputs(PhysicalPlan node) {
-        List<PhysicalPlan> written = node.inputs();
-        List<Optional<PhysicalPlan>> inputs = written.stream().map(this::bind).toList();
+    private Optional<PhysicalPlan> bindInputs(PhysicalPlan node) {
+        List<PhysicalPlan> unbound = node.inputs();
+        List<Optional<PhysicalPlan>> inputs = unbound.stream().map(this::bind).toList();
         return inputs.stream().allMatch(Optional::isEmpty)
                 ? Optional.empty()
                 : Optional.of(node.withInputs(IntStream.range(0, inputs.size())
-                        .mapToObj(index -> inputs.get(index).orElseGet(() -> nothing(written.get(index))))
+                        .mapToObj(index -> inputs.get(index).orElseGet(() -> emptyLike(unbound.get(index))))
                         .toList()));
     }
 
-    private PhysicalPlan leaf(PhysicalPlan node, int position, LeafInput feed) {
+    private PhysicalPlan leaf(PhysicalPlan node, int position, LeafInput leafInput) {
         if (node instanceof PhysicalExchange exchange) {
             return new ExchangeSource(
                             exchange,
-                            feed instanceof LeafInput.Exchanged own
+                            leafInput instanceof LeafInput.Exchange own
                                     ? own
-                                    : requireNonNull(code.broadcasts().get(position)),
+                                    : requireNonNull(descriptor.broadcasts().get(position)),
                             host)
                     .scan();
         } else if (node instanceof PhysicalScan scan) {
             return scan.withSource(
-                    feed instanceof LeafInput.Splits splits
-                            ? new AssignedRows(scan.source(), splits.ranges())
-                            : ((LeafInput.Table) feed).source());
+                    leafInput instanceof LeafInput.Splits splits
+                            ? new SplitRangeSource(scan.source(), splits.ranges())
+                            : ((LeafInput.Table) leafInput).source());
         }
         return node;
     }
 
-    private static PhysicalPlan nothing(PhysicalPlan like) {
+    private static PhysicalPlan emptyLike(PhysicalPlan like) {
         return new PhysicalValues(like.columns(), List.of(), 0);
     }
 }

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param receipt of the table's writer, if it had one
  */
 public record TaskReport(
-        String node,
+        String worker,
         long nanoseconds,
         long rowsRead,
-        long rowsGiven,
+        long outputRows,
         List<OperatorProfile.Totals> counters,
-        Lanes lanes,
+        ShuffleOutput output,
         @Nullable Serializable receipt)
         implements Serializable {
     /**
@@ -30,7 +30,7 @@ public record TaskReport(
      * @param inline all its blocks, if they are here and not in the shuffle
      * @param saltedRows by the hashes of its hot keys
      */
-    public record Lanes(
+    public record ShuffleOutput(
             long[] rows,
             long bytes,
             @Nullable List<ShuffleBlock> inline,
@@ -40,7 +40,7 @@ public record TaskReport(
             implements Serializable {}
 
     /**
-     * The values of the columns of a {@link StageCode.KeyDemand}.
+     * The values of the columns of a {@link StageDescriptor.FilterKeyRequest}.
      *
      * @param blocks null if the rows were too many, or are inline
      * @param ranges of those columns whose canonical values are longs

@@ -32,23 +32,24 @@ public final class Worker {
     }
 
     /** Starts a task that the driver has sent. */
-    public FragmentTask start(SerializedStage order, byte[] input, TaskHost host) {
-        TaskInput own = Wire.read(input, TaskInput.class);
-        RetryPolicy retryPolicy = order.retryPolicy();
-        if (retryPolicy != null && !retryPolicy.needsOutputOf(own.number())) {
-            own = new TaskInput(own.number(), Map.of());
+    public FragmentTask start(SerializedStage serialized, byte[] input, TaskHost host) {
+        TaskInput taskInput = MessageCodec.read(input, TaskInput.class);
+        RetryPolicy retryPolicy = serialized.retryPolicy();
+        if (retryPolicy != null && !retryPolicy.needsOutputOf(taskInput.number())) {
+            taskInput = new TaskInput(taskInput.number(), Map.of());
         }
-        Entry entry = enter(order, host);
-        return new FragmentTask(entry.stage, own, host, retryPolicy != null, () -> leave(entry));
+        Entry entry = enter(serialized, host);
+        return new FragmentTask(entry.stage, taskInput, host, retryPolicy != null, () -> leave(entry));
     }
 
-    private synchronized Entry enter(SerializedStage order, TaskHost host) {
-        Entry entry = stages.get(order.id());
+    private synchronized Entry enter(SerializedStage serialized, TaskHost host) {
+        Entry entry = stages.get(serialized.id());
         if (entry == null) {
             dropIdle(any -> true);
             memory.setLimit(host.memoryBytes());
-            entry = new Entry(new WorkerStage(Wire.read(order.code(), StageCode.class), memory, pool));
-            stages.put(order.id(), entry);
+            entry = new Entry(
+                    new WorkerStage(MessageCodec.read(serialized.descriptor(), StageDescriptor.class), memory, pool));
+            stages.put(serialized.id(), entry);
         }
         entry.running++;
         entry.started++;

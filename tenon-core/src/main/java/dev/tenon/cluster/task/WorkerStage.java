@@ -23,25 +23,25 @@ import java.util.concurrent.Executor;
 
 /** What the tasks of one stage share on one node: its code, and one hash table for each broadcast. Thread-safe. */
 public final class WorkerStage implements AutoCloseable {
-    private final StageCode code;
+    private final StageDescriptor descriptor;
     private final MemoryBudget memory;
     private final Executor pool;
     private final Map<Integer, Optional<SharedBuild>> builds = new HashMap<>();
-    private final List<QueryResources> resourcess = new ArrayList<>();
+    private final List<QueryResources> buildResources = new ArrayList<>();
 
-    public WorkerStage(StageCode code, MemoryBudget memory, Executor pool) {
-        this.code = code;
+    public WorkerStage(StageDescriptor descriptor, MemoryBudget memory, Executor pool) {
+        this.descriptor = descriptor;
         this.memory = memory;
         this.pool = pool;
     }
 
-    StageCode code() {
-        return code;
+    StageDescriptor descriptor() {
+        return descriptor;
     }
 
     /** For one task, within its share of the node's memory. */
     QueryContext contextOfTask(TaskHost host, Cancellation cancellation) {
-        Settings settings = code.settings();
+        Settings settings = descriptor.settings();
         long share = memory.limit() / host.cores();
         return context(
                 memory.part(
@@ -60,7 +60,7 @@ public final class WorkerStage implements AutoCloseable {
         return builds.computeIfAbsent(position, unused -> {
             QueryResources resources =
                     new QueryResources(context(memory, host, new Cancellation()), pool, host.cores());
-            resourcess.add(resources);
+            buildResources.add(resources);
             OperatorContext context = resources.contextFor(task.profile());
             ChunkStore store = context.newStore("a broadcast");
             ExchangeSource source = (ExchangeSource) ((PhysicalScan) join.build()).source();
@@ -83,15 +83,15 @@ public final class WorkerStage implements AutoCloseable {
     @Override
     public synchronized void close() {
         builds.clear();
-        resourcess.forEach(QueryResources::close);
+        buildResources.forEach(QueryResources::close);
     }
 
     private QueryContext context(MemoryBudget budget, TaskHost host, Cancellation cancellation) {
-        return code.settings().isChanged(Setting.TEMP_DIRECTORY)
-                ? new QueryContext(code.settings(), code.environment(), budget, cancellation)
+        return descriptor.settings().isChanged(Setting.TEMP_DIRECTORY)
+                ? new QueryContext(descriptor.settings(), descriptor.environment(), budget, cancellation)
                 : new QueryContext(
-                        code.settings(),
-                        code.environment(),
+                        descriptor.settings(),
+                        descriptor.environment(),
                         budget,
                         new TemporaryDirectory(host.spillFolder()),
                         cancellation);

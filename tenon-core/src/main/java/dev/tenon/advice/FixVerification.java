@@ -1,0 +1,77 @@
+package dev.tenon.advice;
+
+import dev.tenon.advice.check.Finding;
+import dev.tenon.advice.fix.Fix;
+import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.Sandbox;
+import dev.tenon.advice.trial.Trial;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The fastest runs of a query without a fix and with it, and the time that the fix's own statements took. */
+record FixVerification(Trial before, Trial after, long setupNanoseconds) {
+    /** A smaller gain cannot be told from noise. */
+    private static final double MIN_SPEEDUP = 1.15;
+
+    private static final int MIN_ROUNDS = 2;
+    private static final int MAX_ROUNDS = 15;
+
+    /** Short runs are repeated for this long, which also lets the JVM compile what only the fixed query uses. */
+    private static final long ROUNDS_NANOSECONDS = 1_000_000_000;
+
+    static FixVerification of(Fix fix, Sandbox sandbox, Trial baseline) {
+        try (Sandbox fixed = sandbox.fork();
+                Sandbox control = sandbox.fork()) {
+            long start = System.nanoTime();
+            fix.statements().forEach(fixed::execute);
+            long setup = System.nanoTime() - start;
+            if (baseline.query().settings().runsOnCluster()) {
+                // A sandbox's tables are sent from the driver, so both runs must pay for that.
+                sandbox.catalog()
+                        .tables()
+                        .filter(table -> !table.temporary()
+                                && !fixed.catalog().find(table.name()).equals(Optional.of(table)))
+                        .forEach(control::copy);
+            }
+            String query = baseline.query().parsed().text();
+            return alternate(baseline, control, control.plan(query), fixed, fixed.plan(fix.queryOr(query)), setup);
+        }
+    }
+
+    double speedup() {
+        return (double) before.run().nanoseconds() / Math.max(1, after.run().nanoseconds());
+    }
+
+    @Nullable
+    Boolean sameResult() {
+        return before.hasResultOf(after);
+    }
+
+    /** A doubt about the answer stands whatever its fix costs. Any other fix must gain time, and keep the result unless it says otherwise. */
+    boolean confirms(Finding finding) {
+        return finding.kind().concern() == Finding.Concern.ANSWER
+                || (!after.run().stopped()
+                        && speedup() >= MIN_SPEEDUP
+                        && (finding.kind().changesResult() || !Boolean.FALSE.equals(sameResult())));
+    }
+
+    /** The two take turns, so that neither has the warmer machine. */
+    private static FixVerification alternate(
+            Trial baseline,
+            Sandbox control,
+            PlannedQuery original,
+            Sandbox fixed,
+            PlannedQuery fixedQuery,
+            long setup) {
+        Duration cap = baseline.capForVariants();
+        Trial after = baseline.runVariant(fixed, fixedQuery, cap);
+        Trial before = baseline.run().stopped() ? baseline : Trial.of(control, original, cap);
+        long deadline = System.nanoTime() + ROUNDS_NANOSECONDS;
+        for (int round = 1; round < MAX_ROUNDS && (round < MIN_ROUNDS || System.nanoTime() - deadline < 0); round++) {
+            after = after.run().stopped() ? after : after.orFaster(baseline.runVariant(fixed, fixedQuery, cap));
+            before = before.run().stopped() ? before : before.orFaster(Trial.of(control, original, cap));
+        }
+        return new FixVerification(before, after, setup);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.tenon.advice;
+
+import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.Run;
+import dev.tenon.plan.IndexProbe;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.profile.Counter;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
+import dev.tenon.type.Storage;
+import java.util.List;
+
+/** The work of a plan's joins: as each algorithm's formula predicts it from the optimizer's estimates, and as counted. */
+enum JoinMetric {
+    SCANS,
+    ROWS_READ,
+    COMPARISONS,
+    TABLE_FETCHES,
+    ROWS_SPILLED,
+    ROWS_MOVED;
+
+    private static final int TEXT_BYTES = 24;
+
+    long measured(Run run) {
+        List<PhysicalJoin> joins = PhysicalPlans.nodes(run.plan(), PhysicalJoin.class);
+        return switch (this) {
+            case SCANS -> run.total(joins, Counter.OUTER_SCANS) + run.total(joins, Counter.INNER_SCANS);
+            case ROWS_READ -> run.total(joins, Counter.ROWS_READ) + run.total(Counter.RUNTIME_FILTER_REJECTED);
+            case COMPARISONS -> run.total(joins, Counter.COMPARISONS);
+            case TABLE_FETCHES -> run.total(Counter.TABLE_FETCHES);
+            case ROWS_SPILLED -> run.total(joins, Counter.ROWS_SPILLED);
+            case ROWS_MOVED -> run.total(Counter.ROWS_MOVED);
+        };
+    }
+
+    long predicted(PlannedQuery query) {
+        if (this == ROWS_MOVED) {
+            return Math.round(PhysicalPlans.nodes(query.forecast(), PhysicalExchange.class).stream()
+                    .mapToDouble(exchange -> exchange.movement().predictedRows())
+                    .sum());
+        }
+        return Math.round(query.joins().stream()
+                .mapToDouble(join -> predicted(join, query.settings()))
+                .sum());
+    }
+
+    private double predicted(PhysicalJoin join, Settings settings) {
+        double outer = join.probe().rows();
+        double inner = join.build().rows();
+        IndexProbe lookup = join.search().lookup();
+        return switch (this) {
+            case SCANS -> 1 + innerScans(join, settings);
+            case ROWS_READ -> outer + (lookup == null ? innerScans(join, settings) * inner : join.rows());
+            case COMPARISONS -> comparisons(join);
+            case TABLE_FETCHES -> lookup == null || lookup.index().isClustered() ? 0 : join.rows();
+            case ROWS_SPILLED -> spills(join, settings) ? outer + inner : 0;
+            case ROWS_MOVED -> 0;
+        };
+    }
+
+    private static double innerScans(PhysicalJoin join, Settings settings) {
+        return switch (join.algorithm()) {
+            case INDEX_NESTED_LOOP -> 0;
+            case NESTED_LOOP -> join.probe().rows();
+            case BLOCK_NESTED_LOOP ->
+                Math.ceil(
+                        settings.get(Setting.JOIN_BUFFER_SIZE) == Setting.UNSET_SIZE
+                                ? join.probe().rows() / settings.get(Setting.BATCH_SIZE)
+                                : bytes(join.probe()) / settings.get(Setting.JOIN_BUFFER_SIZE));
+            default -> 1;
+        };
+    }
+
+    private static double comparisons(PhysicalJoin join) {
+        return join.algorithm().isNestedLoop()
+                ? join.probe().rows() * join.build().rows()
+                : join.rows();
+    }
+
+    private static boolean spills(PhysicalJoin join, Settings settings) {
+        long memory = Math.min(settings.get(Setting.JOIN_BUFFER_SIZE), settings.get(Setting.MEMORY_LIMIT));
+        return switch (join.algorithm()) {
+            case GRACE_HASH -> true;
+            case HASH -> bytes(join.build()) > memory;
+            case SORT_MERGE -> bytes(join.probe()) + bytes(join.build()) > memory;
+            default -> false;
+        };
+    }
+
+    private static double bytes(PhysicalPlan side) {
+        return side.rows()
+                * Math.max(
+                        Long.BYTES,
+                        side.columns().stream()
+                                .mapToInt(column -> column.type().storage() == Storage.BYTES ? TEXT_BYTES : Long.BYTES)
+                                .sum());
+    }
+}

@@ -1,0 +1,32 @@
+package dev.tenon.advice.analysis;
+
+import dev.tenon.expression.Column;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.type.Type;
+import java.util.Map;
+
+/** A stored column, as one scan of a plan reads it. */
+public record ColumnOrigin(TableReference table, PhysicalScan scan, Column column, int field) {
+    public Type type() {
+        return column.type();
+    }
+
+    public String name() {
+        return table.source().fields().get(field).name();
+    }
+
+    public String sql() {
+        return table.sql(name());
+    }
+
+    /** A scan of this column in all the table's rows. */
+    public PhysicalPlan fullScan() {
+        return table.scan(Map.of(column, field));
+    }
+
+    @Override
+    public String toString() {
+        return table.alias() + "." + name();
+    }
+}

@@ -1,0 +1,121 @@
+package dev.tenon.advice.analysis;
+
+import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.SessionCatalog;
+import dev.tenon.catalog.Table;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.source.PartitionedSource;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.explain.DefinitionText;
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or some files, where a query reads it.
+ *
+ * @param item how FROM names it, without any alias; null within a view
+ * @param catalogTable null for files
+ */
+public record TableReference(
+        TableSource source,
+        String alias,
+        List<Column> columns,
+        @Nullable FromItem item,
+        boolean aliased,
+        @Nullable Table catalogTable) {
+    /** A view that only names a table or a file stands for it, and is listed before it. */
+    static List<TableReference> all(QueryText queryText, SessionCatalog catalog) {
+        List<FromItem> items = queryText.sourceMap().items();
+        List<TableReference> sources = new ArrayList<>();
+        for (FromItem item : items) {
+            boolean reads = item instanceof FromItem.Named
+                    || item instanceof FromItem.File
+                    || item instanceof FromItem.TableFunction;
+            if (reads && queryText.sourceMap().rowsOf(item).plan() instanceof LogicalScan scan) {
+                Optional<FromItem.Aliased> alias = items.stream()
+                        .filter(FromItem.Aliased.class::isInstance)
+                        .map(FromItem.Aliased.class::cast)
+                        .filter(other -> other.item().equals(item))
+                        .findFirst();
+                // Under renamed columns, SQL that names the table's own would not bind.
+                boolean editable = queryText.has(item)
+                        && queryText
+                                .sourceMap()
+                                .rowsOf(alias.isPresent() ? alias.get() : item)
+                                .names()
+                                .equals(Lists.map(scan.source().fields(), Field::name));
+                String name = alias.map(named -> named.alias().text())
+                        .orElse(
+                                item instanceof FromItem.Named named
+                                        ? named.parts()
+                                                .get(named.parts().size() - 1)
+                                                .text()
+                                        : scan.alias().name());
+                sources.add(
+                        0,
+                        new TableReference(
+                                scan.source(),
+                                name,
+                                scan.columns(),
+                                editable ? item : null,
+                                alias.isPresent(),
+                                findInCatalog(scan.source(), catalog)));
+            }
+        }
+        return sources;
+    }
+
+    static @Nullable Table findInCatalog(TableSource rows, SessionCatalog catalog) {
+        return catalog.tables()
+                .filter(table -> rows instanceof PartitionedSource partitioned
+                        ? partitioned.definition().equals(table.definition())
+                        : table.source().equals(rows))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** With the partitions that the query leaves out. */
+    public TableSource unprunedSource() {
+        return catalogTable == null ? source : catalogTable.source();
+    }
+
+    /** A scan of some fields in all those rows. */
+    PhysicalPlan scan(Map<Column, Integer> fields) {
+        return new PhysicalScan(
+                unprunedSource(), alias, List.copyOf(fields.keySet()), fields, List.of(), List.of(), null, (double)
+                        unprunedSource().rowCount());
+    }
+
+    /** For a table that the query names itself. */
+    public PhysicalPlan scan(List<Integer> fields) {
+        return scan(Lists.zip(Lists.map(fields, columns::get), fields));
+    }
+
+    /** For files, that of a plain table with their columns. */
+    public TableDefinition definition() {
+        return catalogTable == null
+                ? TableDefinition.plain(new QualifiedName(Catalog.DEFAULT_SCHEMA, alias), source.fields(), false)
+                : catalogTable.definition();
+    }
+
+    /** Whether a fix can give it another form: a table is replaced, and files are loaded into one. */
+    public boolean canBeRebuilt() {
+        return catalogTable != null || item != null;
+    }
+
+    /** A column as the query can name it. */
+    public String sql(String column) {
+        return DefinitionText.name(alias) + "." + DefinitionText.name(column);
+    }
+}

@@ -1,0 +1,179 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.analysis.ColumnOrigin;
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.analysis.TableReference;
+import dev.tenon.advice.fix.FixBuilder;
+import dev.tenon.catalog.Index;
+import dev.tenon.catalog.TableDefinition;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.InList;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.profile.Counter;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** Large tables that are read through for a few keys, which an index would find or a sort key would keep together. */
+record MissingIndexCheck(QueryAnalysis analysis) {
+    /** A lookup costs about as much as scanning some thousand rows, so an index pays for one row in so many. */
+    private static final int ROWS_PER_LOOKUP = 4000;
+
+    /** Sorted, a table is skipped in stretches, so the wanted keys must span at most one row in so many. */
+    private static final int ROWS_PER_SPANNED_ROW = 10;
+
+    private static final long LARGE_TABLE = 100_000;
+
+    List<Finding> find() {
+        return Lists.concat(Checks.each(analysis.joins(), this::check), Checks.each(analysis.scans(), this::check));
+    }
+
+    static boolean hasIndexOn(TableDefinition table, List<Integer> fields) {
+        return Stream.concat(
+                        table.indexes().stream().map(Index::fields),
+                        Stream.of(table.layout().sortKey()))
+                .anyMatch(key -> !key.isEmpty() && fields.contains(key.get(0)));
+    }
+
+    private Optional<Finding> check(MeasuredJoin join) {
+        JoinKind kind = join.planned().kind();
+        return Stream.of(join.probe(), join.build())
+                .filter(side -> !(side.equals(join.probe()) ? kind.keepsUnmatchedLeft() : kind.keepsUnmatchedRight()))
+                .flatMap(side -> side.scan().filter(this::dominates).flatMap(scan -> check(join, side, scan)).stream())
+                .findFirst();
+    }
+
+    private Optional<Finding> check(MeasuredJoin join, MeasuredJoin.Side side, PhysicalScan scan) {
+        MeasuredJoin.Side other = join.opposite(side);
+        List<ColumnOrigin> keys = side.keys().stream()
+                .flatMap(key -> analysis.lineage().bareOriginOf(key).stream())
+                .toList();
+        TableReference source = analysis.lineage().tableOf(scan);
+        List<Integer> fields = keys.stream().map(ColumnOrigin::field).distinct().toList();
+        long read = analysis.counter(scan, Counter.ROWS_READ);
+        if (keys.isEmpty()
+                || keys.size() < side.keys().size()
+                || other.rows() == 0
+                || other.rows() * ROWS_PER_SPANNED_ROW > read
+                || hasIndexOn(source.definition(), fields)) {
+            return Optional.empty();
+        }
+        FixBuilder builder = new FixBuilder(analysis);
+        double timeShare = analysis.run().timeShare(analysis.executedScans(scan));
+        String evidence =
+                Finding.sentence("%s reads %s rows of %s to match %s", join, read, source.alias(), other.rows());
+        if (other.rows() * Math.max(1, rowsPerKey(source, fields)) * ROWS_PER_LOOKUP <= read) {
+            builder.rebuild(source).index(fields);
+            return Optional.of(new Finding(
+                    Finding.Kind.MISSING_INDEX,
+                    timeShare,
+                    evidence + ", since no index starts with " + keys.get(0) + ".",
+                    builder.build()));
+        } else if (source.definition().indexes().stream().anyMatch(Index::isClustered)
+                || scan.source().splits().size() < 3) {
+            return Optional.empty();
+        }
+        long spanned = spanned(keys.get(0), other.plan(), other.keys().get(0));
+        builder.rebuild(source).sortBy(fields);
+        return spanned * ROWS_PER_SPANNED_ROW > read
+                        || 2 * read < source.source().rowCount()
+                ? Optional.empty()
+                : Optional.of(new Finding(
+                        Finding.Kind.OUTSIDE_SORT_KEY,
+                        timeShare,
+                        evidence
+                                + Finding.sentence(
+                                        ". Their keys span %s rows, which lie all over the table, since it is not sorted by %s.",
+                                        spanned, keys.get(0)),
+                        builder.build()));
+    }
+
+    private Optional<Finding> check(PhysicalScan scan) {
+        TableReference source = analysis.lineage().tableOf(scan);
+        long read = analysis.counter(scan, Counter.ROWS_READ);
+        for (Expression filter :
+                dominates(scan) && source.catalogTable() != null ? scan.filters() : List.<Expression>of()) {
+            int keys = filter instanceof InList in
+                    ? in.constants().size()
+                    : filter instanceof Comparison test
+                                    && test.operator() == Comparison.Operator.EQUAL
+                                    && test.right() instanceof Literal
+                            ? 1
+                            : 0;
+            Integer field = keys > 0 && filter.children().get(0) instanceof Column column
+                    ? scan.fields().get(column)
+                    : null;
+            if (field != null
+                    && keys * rowsPerKey(source, List.of(field)) * ROWS_PER_LOOKUP <= read
+                    && 2 * read > source.source().rowCount()
+                    && !hasIndexOn(source.definition(), List.of(field))) {
+                FixBuilder builder = new FixBuilder(analysis);
+                builder.rebuild(source).index(List.of(field));
+                return Optional.of(new Finding(
+                        Finding.Kind.MISSING_INDEX,
+                        analysis.run().timeShare(analysis.executedScans(scan)),
+                        Finding.sentence(
+                                "%s rows of %s are read to find the %s with %s.",
+                                read,
+                                source.alias(),
+                                analysis.counter(scan, Counter.OUTPUT_ROWS),
+                                analysis.lineage().describe(filter)),
+                        builder.build()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether it is most of what the query reads. */
+    private boolean dominates(PhysicalScan scan) {
+        long read = analysis.counter(scan, Counter.ROWS_READ);
+        long elsewhere = analysis.scans().stream()
+                .filter(other -> !other.equals(scan)
+                        && other.source().name().equals(scan.source().name()))
+                .mapToLong(other -> analysis.counter(other, Counter.OUTPUT_ROWS))
+                .sum();
+        return read >= LARGE_TABLE
+                && 5 * read >= analysis.rowsRead()
+                && 2 * elsewhere < read
+                && analysis.lineage().tableOf(scan).canBeRebuilt();
+    }
+
+    private static double rowsPerKey(TableReference source, List<Integer> fields) {
+        return source.unprunedSource().rowCount()
+                / fields.stream()
+                        .mapToDouble(field -> Math.max(
+                                1,
+                                source.unprunedSource()
+                                        .sample()
+                                        .statistics(field)
+                                        .distinct()))
+                        .max()
+                        .orElse(1);
+    }
+
+    /** The rows between the least and the greatest key of the other side. */
+    private long spanned(ColumnOrigin origin, PhysicalPlan other, Column key) {
+        BiFunction<Comparison.Operator, AggregateFunction, Expression> bound =
+                (operator, extreme) -> TypedExpressions.compare(
+                        operator,
+                        origin.column(),
+                        new Literal(key.type(), analysis.diagnostics().aggregate(other, extreme, key)));
+        return analysis.diagnostics()
+                .count(
+                        origin.fullScan(),
+                        Expressions.and(List.of(
+                                bound.apply(Comparison.Operator.GREATER_OR_EQUAL, AggregateFunction.MIN),
+                                bound.apply(Comparison.Operator.LESS_OR_EQUAL, AggregateFunction.MAX))));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.analysis.MeasuredJoin;
+import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.analysis.QueryText;
+import dev.tenon.advice.fix.Fix;
+import dev.tenon.advice.fix.FixBuilder;
+import dev.tenon.advice.fix.OptimizerOverride;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.IsNull;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.profile.Counter;
+import dev.tenon.profile.FilterProfile;
+import dev.tenon.setting.Setting;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Joins that drop most of their probe rows, though a runtime filter could have dropped those in the scan; and filters that drop nothing. */
+record RuntimeFilterCheck(QueryAnalysis analysis) {
+    /** A join is selective if it keeps at most one probe row in so many. */
+    private static final int SELECTIVE = 5;
+
+    /** Before a join that is not selective, a filter is useless if it rejects less than one row in so many. */
+    private static final int USELESS = 20;
+
+    List<Finding> find() {
+        return Checks.each(analysis.joins(), this::check);
+    }
+
+    private Optional<Finding> check(MeasuredJoin join) {
+        PhysicalJoin planned = join.planned();
+        if (planned.keys().isEmpty()
+                || planned.kind().keepsUnmatchedLeft()
+                || planned.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
+                || !analysis.isSignificant(join.probe().rows())) {
+            return Optional.empty();
+        }
+        long matches = Math.max(
+                join.rows(),
+                planned.algorithm() == JoinAlgorithm.HASH
+                        ? analysis.run().total(join.executed(), Counter.COMPARISONS)
+                        : 0);
+        boolean selective = SELECTIVE * matches <= join.probe().rows();
+        String evidence = Finding.sentence(
+                "%s takes in %s rows of %s and keeps %s",
+                join, join.probe().rows(), join.probe().name(), join.rows());
+        double timeShare = analysis.run()
+                .timeShare(Lists.concat(
+                        join.executed(),
+                        join.executed().stream()
+                                .flatMap(ran -> PhysicalPlans.nodes(ran.probe()).stream())
+                                .toList()));
+        if (!planned.runtimeFilters().isEmpty()) {
+            return useless(join, selective, timeShare, evidence);
+        } else if (!selective) {
+            return Optional.empty();
+        }
+        return OptimizerOverride.findCause(
+                        analysis,
+                        query -> PhysicalPlans.nodes(query.plan(), PhysicalJoin.class).stream()
+                                .anyMatch(other -> !other.runtimeFilters().isEmpty()
+                                        && MeasuredJoin.tables(other).equals(MeasuredJoin.tables(planned))))
+                .map(cause -> new Finding(
+                        Finding.Kind.RUNTIME_FILTER_OFF,
+                        timeShare,
+                        evidence + ". It makes no runtime filter, because of " + cause.description() + ".",
+                        cause.undo()))
+                .or(() -> blocked(join)
+                        .map(fix -> new Finding(
+                                Finding.Kind.RUNTIME_FILTER_BLOCKED,
+                                timeShare,
+                                evidence + ". A key that lets NULL match NULL makes no runtime filter, and no key of "
+                                        + join.build().name() + " is NULL now.",
+                                fix)));
+    }
+
+    private Optional<Fix> blocked(MeasuredJoin join) {
+        QueryText queryText = analysis.queryText();
+        return TracedKey.all(analysis).stream()
+                .filter(key -> key.join().equals(join)
+                        && key.key().nulls() == JoinKey.NullRule.MATCHES_NULL
+                        && key.probe().bare())
+                .filter(key -> analysis.diagnostics()
+                                .count(join.build().plan(), new IsNull(key.key().build()))
+                        == 0)
+                .flatMap(key -> key.findEquality(analysis, key.probe()).stream())
+                .filter(equality -> equality.comparison().operator() == Comparison.Operator.NOT_DISTINCT)
+                .findFirst()
+                .map(equality -> new FixBuilder(analysis)
+                        .replace(
+                                equality.comparison(),
+                                queryText.text(equality.comparison().left()) + " = "
+                                        + queryText.text(equality.comparison().right()))
+                        .build());
+    }
+
+    /** Left to itself, a join picks a kind of filter that can reject rows, and a scan soon rests one that does not. */
+    private Optional<Finding> useless(MeasuredJoin join, boolean selective, double timeShare, String evidence) {
+        Set<Integer> ids =
+                join.planned().runtimeFilters().stream().map(RuntimeFilter::id).collect(Collectors.toSet());
+        List<FilterProfile> uses = PhysicalPlans.nodes(analysis.run().plan()).stream()
+                .flatMap(node -> PhysicalPlans.filtersUsed(node).stream()
+                        .filter(filter -> ids.contains(filter.id()))
+                        .flatMap(filter -> analysis.run().profile().of(node).filter(filter).stream()))
+                .toList();
+        long rejected = uses.stream().mapToLong(FilterProfile::rejected).sum();
+        if (!OptimizerOverride.isChanged(analysis, Setting.RUNTIME_FILTER_TYPE)
+                || (selective ? 1 : USELESS) * rejected > join.probe().rows()
+                || !(selective || analysis.isSignificant(join.build().rows()))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Finding.Kind.RUNTIME_FILTER_USELESS,
+                selective ? timeShare : join.timeShare(),
+                evidence
+                        + Finding.sentence(
+                                ". With runtime_filter_type = %s, its filter of %s keys rejects %s rows.",
+                                analysis.settings().show(Setting.RUNTIME_FILTER_TYPE),
+                                join.build().rows(),
+                                rejected),
+                new FixBuilder(analysis).reset(Setting.RUNTIME_FILTER_TYPE).build()));
+    }
+}

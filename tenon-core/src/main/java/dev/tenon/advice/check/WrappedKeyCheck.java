@@ -1,0 +1,69 @@
+package dev.tenon.advice.check;
+
+import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.fix.FixBuilder;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.type.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Join keys that are computed for every row. Plain arithmetic is as good as free, unless it keeps a large table from being filtered. */
+record WrappedKeyCheck(QueryAnalysis analysis) {
+    /** A side that has this many times the join's rows would have gained from a runtime filter. */
+    private static final int SELECTIVE = 10;
+
+    List<Finding> find() {
+        return Checks.each(Lists.filter(TracedKey.all(analysis), key -> !KeyTypeCheck.converts(key)), this::check);
+    }
+
+    private Optional<Finding> check(TracedKey key) {
+        List<TracedKey.Operand> costly = Lists.filter(
+                key.operands(),
+                operand -> !operand.bare()
+                        && analysis.isSignificant(operand.side().rows())
+                        && (!isArithmetic(operand.value())
+                                || (operand.side().rows()
+                                                > SELECTIVE * key.join().rows()
+                                        && operand.side().rows()
+                                                > SELECTIVE
+                                                        * key.opposite(operand)
+                                                                .side()
+                                                                .rows())));
+        List<WrappedColumn> wrappedColumns = costly.stream()
+                .flatMap(operand -> WrappedColumn.of(analysis, operand.origin(), operand.value()).stream())
+                .toList();
+        if (wrappedColumns.isEmpty()) {
+            return Optional.empty();
+        }
+        FixBuilder builder = new FixBuilder(analysis);
+        StringBuilder evidence = new StringBuilder(Finding.sentence(
+                "%s computes %s for %s rows, where no index or runtime filter can work, and gives %s.",
+                key.join(),
+                String.join(" and ", Lists.map(wrappedColumns, WrappedColumn::text)),
+                costly.stream().mapToLong(operand -> operand.side().rows()).sum(),
+                key.join().rows()));
+        for (WrappedColumn wrapped : wrappedColumns) {
+            if (wrapped.changesNothing()) {
+                wrapped.unwrap(builder);
+                evidence.append(Finding.sentence(" It changes no value that %s has now.", wrapped.origin()));
+            } else {
+                wrapped.store(builder);
+            }
+        }
+        return Optional.of(
+                new Finding(Finding.Kind.WRAPPED_KEY, key.timeShare(), evidence.toString(), builder.build()));
+    }
+
+    private static boolean isArithmetic(Expression value) {
+        return !Expressions.anyPart(
+                value,
+                part -> part.type().storage() == Storage.BYTES
+                        || (part instanceof Call call
+                                && !Set.of("+", "-", "*", "%")
+                                        .contains(call.function().name())));
+    }
+}

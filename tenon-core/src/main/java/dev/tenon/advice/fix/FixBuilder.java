@@ -1,0 +1,229 @@
+package dev.tenon.advice.fix;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.advice.analysis.ColumnOrigin;
+import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.analysis.QueryText;
+import dev.tenon.advice.analysis.TableReference;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.SqlText;
+import dev.tenon.catalog.Table;
+import dev.tenon.explain.DefinitionText;
+import dev.tenon.setting.Setting;
+import dev.tenon.sql.TextEdits;
+import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Hint;
+import dev.tenon.sql.tree.QueryBody;
+import dev.tenon.sql.tree.SourceSpans;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A fix in the making. It edits the user's own text, so that all else in the query stays as they wrote it. */
+public final class FixBuilder {
+    private static final String SELECT = "SELECT";
+
+    private final QueryAnalysis analysis;
+    private final QueryText queryText;
+    private final List<String> statements = new ArrayList<>();
+    private final Map<String, TableRebuild> rebuilds = new LinkedHashMap<>();
+    private final TextEdits edits;
+    private final Set<String> newNames = new HashSet<>();
+
+    public FixBuilder(QueryAnalysis analysis) {
+        this.analysis = analysis;
+        this.queryText = analysis.queryText();
+        this.edits = new TextEdits(queryText.parsed().text());
+    }
+
+    /** It runs before any table is reshaped. */
+    public FixBuilder addStatement(String statement) {
+        statements.add(statement);
+        return this;
+    }
+
+    /** A test that is an operand keeps its parentheses. */
+    public FixBuilder replace(Object node, String text) {
+        boolean isOperand = node instanceof SqlExpression.Predicate test
+                && queryText.parsed().spans().isEnclosed(test)
+                && !standsAlone(test);
+        return replace(queryText.span(node), isOperand ? "(" + text + ")" : text);
+    }
+
+    /** Of two edits that overlap, the outer one counts. */
+    public FixBuilder replace(SourceSpans.Span span, String text) {
+        edits.replace(span, text);
+        return this;
+    }
+
+    /** Puts a table or a query in parentheses in the place of a source, under the same alias. */
+    public FixBuilder replaceSource(TableReference source, String rows) {
+        String alias = DefinitionText.name(source.alias());
+        return replace(
+                requireNonNull(source.item()), source.aliased() || rows.equals(alias) ? rows : rows + " AS " + alias);
+    }
+
+    /** Has the query read a source with another value in one column. */
+    public FixBuilder wrapColumn(ColumnOrigin origin, UnaryOperator<String> form) {
+        String values = origin.table().source().fields().stream()
+                .map(field -> DefinitionText.name(field.name()))
+                .map(name -> name.equals(DefinitionText.name(origin.name())) ? form.apply(name) + " AS " + name : name)
+                .collect(Collectors.joining(", "));
+        return replaceSource(origin.table(), "(SELECT " + values + " FROM " + from(origin.table()) + ")");
+    }
+
+    /** Adds a condition beside one that is there. */
+    public FixBuilder and(SqlExpression expression, String condition) {
+
+        String both = queryText.conjunct(expression) + " AND " + condition;
+        return replace(queryText.span(expression), standsAlone(expression) ? both : "(" + both + ")");
+    }
+
+    public FixBuilder where(QueryBody.Select select, String condition) {
+        SqlExpression where = select.where();
+        return where == null
+                ? replace(select, queryText.text(select) + " WHERE " + condition)
+                : replace(queryText.span(where), queryText.conjunct(where) + " AND " + condition);
+    }
+
+    /** A setting that a hint has changed is changed there. */
+    public FixBuilder set(Setting<?> setting, @Nullable String value) {
+        Optional<Hint> hint = queryText.parsed().hints().stream()
+                .filter(some -> some.name().equals("SET_VAR")
+                        && some.items().stream().anyMatch(item -> setting.name().equalsIgnoreCase(item.word())))
+                .findFirst();
+        hint.ifPresent(found -> replaceHint(found, HintText.withSetting(found, setting, value)));
+        if (hint.isEmpty()
+                || (value == null && analysis.sandbox().context().settings().isChanged(setting))) {
+            addStatement(
+                    value == null
+                            ? "RESET " + setting.name()
+                            : "SET " + setting.name() + " = " + SqlText.quoted(value, '\''));
+        }
+        return this;
+    }
+
+    public FixBuilder reset(Setting<?> setting) {
+        return set(setting, null);
+    }
+
+    /** Wherever the query has it. */
+    public FixBuilder replaceHint(Hint hint, String text) {
+        OptimizerOverride.hints(analysis).stream()
+                .filter(other -> other.text().equals(hint.text()))
+                .map(queryText::span)
+                .forEach(span -> replace(
+                        text.isEmpty()
+                                ? HintText.spanToRemove(queryText.parsed().text(), span)
+                                : span,
+                        text));
+        return this;
+    }
+
+    /** The fix that gives a hint about the source to the SELECT that reads it. None if a comment cannot hold its alias. */
+    public Optional<Fix> hint(String name, TableReference source) {
+        String hint = name + "(" + DefinitionText.name(source.alias()) + ")";
+        return queryText.selects().stream()
+                .filter(select -> !hint.contains("*/"))
+                .filter(select -> QueryText.parts(select.from()).stream()
+                        .anyMatch(part -> (part instanceof FromItem.Aliased aliased ? aliased.item() : part)
+                                .equals(source.item())))
+                .findFirst()
+                .map(select -> {
+                    String text = queryText.parsed().text();
+                    int start = HintText.offset(text, select.position());
+                    boolean hasKeyword = text.regionMatches(true, start, SELECT, 0, SELECT.length());
+                    int place = hasKeyword ? start + SELECT.length() : start;
+                    return replace(
+                                    new SourceSpans.Span(place, place),
+                                    (hasKeyword ? " /*+ %s */" : "SELECT /*+ %s */ * ").formatted(hint))
+                            .build();
+                });
+    }
+
+    public TableRebuild rebuild(TableReference source) {
+        return rebuilds.computeIfAbsent(
+                source.catalogTable() == null
+                        ? from(source)
+                        : DefinitionText.name(source.catalogTable().name()),
+                unused -> new TableRebuild(source));
+    }
+
+    /** What FROM takes to read all of a source. */
+    public String from(TableReference source) {
+        Table table = source.catalogTable();
+        if (table == null) {
+            return queryText.text(requireNonNull(source.item()));
+        }
+        // A bare name may stand for a table of the current schema, or for an item of WITH.
+        QualifiedName name = table.name();
+        boolean needsSchema = (source.item() instanceof FromItem.Named named
+                        && named.parts().get(named.parts().size() - 1).matches(name.name()))
+                ? named.parts().size() > 1
+                : analysis.sandbox().catalog().schemas().size() > 1;
+        return needsSchema
+                ? DefinitionText.name(name.schema()) + "." + DefinitionText.name(name.name())
+                : DefinitionText.name(name);
+    }
+
+    /** A name like the wanted one, that no table or view has. */
+    public String newName(String wanted) {
+        Predicate<String> taken = name -> newNames.contains(name)
+                || analysis.sandbox()
+                        .catalog()
+                        .relations()
+                        .anyMatch(relation -> relation.name().name().equalsIgnoreCase(name));
+        String name = TableRebuild.unused(wanted, taken);
+        newNames.add(name);
+        return DefinitionText.name(name);
+    }
+
+    public Fix build() {
+        List<String> all = new ArrayList<>(statements);
+        DefinitionText definitions =
+                new DefinitionText(analysis.sandbox().context().environment().timeZone());
+        rebuilds.values().forEach(rebuild -> {
+            String from = from(rebuild.table());
+            boolean files = rebuild.table().catalogTable() == null;
+            String name = files
+                    ? newName(rebuild.table()
+                            .source()
+                            .name()
+                            .replaceAll(".*/|\\..*", "")
+                            .replaceAll("\\W+", "_")
+                            .replaceAll("^_?$", "loaded"))
+                    : from;
+            all.addAll(rebuild.statements(name, from, definitions));
+            analysis.lineage().tables().stream()
+                    .filter(source ->
+                            files && source.item() != null && from(source).equals(from))
+                    .forEach(source -> replaceSource(source, name));
+        });
+        return new Fix(all, edits.isEmpty() ? null : edits.apply());
+    }
+
+    /** Whether it is a whole condition of ON or WHERE, or one of its terms between ANDs. */
+    private boolean standsAlone(SqlExpression expression) {
+        return queryText.selects().stream().flatMap(FixBuilder::conditions).anyMatch(expression::equals);
+    }
+
+    private static Stream<SqlExpression> conditions(QueryBody.Select select) {
+        Stream<SqlExpression> on = QueryText.parts(select.from()).stream()
+                .flatMap(part -> part instanceof FromItem.Join join && join.condition() instanceof FromItem.On condition
+                        ? Stream.of(condition.term())
+                        : Stream.empty());
+        return Stream.concat(on, Stream.ofNullable(select.where()))
+                .flatMap(expression -> QueryText.conjuncts(expression).stream());
+    }
+}

@@ -1,0 +1,145 @@
+package dev.tenon.cluster;
+
+import dev.tenon.cluster.plan.InputSplit;
+import dev.tenon.cluster.plan.ShuffleStatistics;
+import dev.tenon.cluster.plan.Stage;
+import dev.tenon.cluster.task.LeafInput;
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.cluster.task.ShuffleBlock;
+import dev.tenon.cluster.task.ShuffleRange;
+import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.plan.Movement;
+import dev.tenon.plan.physical.PhysicalExchange;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tasks that have run.
+ *
+ * @param shuffle null if the driver holds all their output
+ * @param unrecoverable whether losing a node may lose some of it, or of what it was made from, for good
+ */
+record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable Shuffle shuffle, boolean unrecoverable) {
+    ShuffleStatistics statistics() {
+        int partitionCount = stage.routing().partitionCount();
+        double[] partitionRows = new double[partitionCount];
+        String[] locations = new String[partitionCount];
+        Arrays.fill(locations, "");
+        Map<Long, Long> salted = new HashMap<>();
+        List<ShuffleStatistics.TaskOutput> tasks = new ArrayList<>();
+        for (TaskReport report : reports) {
+            long[] rows = report.output().rows();
+            String location = locationOf(report);
+            for (int partition = 0; partition < partitionCount; partition++) {
+                if (rows[partition] > 0) {
+                    locations[partition] =
+                            partitionRows[partition] == 0 || locations[partition].equals(location) ? location : "";
+                    partitionRows[partition] += (double) rows[partition];
+                }
+            }
+            report.output().saltedRows().forEach((key, count) -> salted.merge(key, count, Long::sum));
+            tasks.add(new ShuffleStatistics.TaskOutput(
+                    location,
+                    (double) Arrays.stream(rows).sum(),
+                    stage.routing() instanceof Routing.ByKeys byKeys ? (double) rows[byKeys.nullPartition()] : 0));
+        }
+        return new ShuffleStatistics(partitionRows, List.of(locations), tasks, salted);
+    }
+
+    /** What a task reads at an exchange of this output. Neighbouring lanes make one slice. */
+    LeafInput.Exchange exchangeInput(PhysicalExchange exchange, List<InputSplit> splits, String location) {
+        boolean readInPlace = exchange.movement().kind() == Movement.Kind.IN_PLACE;
+        List<LeafInput.Blocks> blocks = new ArrayList<>();
+        for (int first = 0, end = 1; first < splits.size(); first = end++) {
+            InputSplit.Shuffled split = splits.get(first) instanceof InputSplit.Shuffled shuffled
+                    ? shuffled
+                    : new InputSplit.Shuffled(InputSplit.Shuffled.ALL, InputSplit.Shuffled.ALL);
+            while (end < splits.size()
+                    && split.partition() != InputSplit.Shuffled.ALL
+                    && splits.get(end).equals(new InputSplit.Shuffled(split.task(), split.partition() + end - first))) {
+                end++;
+            }
+            int firstPartition = Math.max(0, split.partition());
+            int endPartition = split.partition() == InputSplit.Shuffled.ALL
+                    ? stage.routing().partitionCount()
+                    : firstPartition + end - first;
+            if (split.task() != InputSplit.Shuffled.ALL) {
+                boolean nullKeys =
+                        stage.routing() instanceof Routing.ByKeys byKeys && firstPartition == byKeys.nullPartition();
+                add(
+                        blocks,
+                        new ShuffleRange(
+                                stage.number(),
+                                split.task(),
+                                split.task() + 1,
+                                firstPartition,
+                                endPartition,
+                                readInPlace || nullKeys ? locationOf(reports.get(split.task())) : ""));
+            } else if (exchange.movement().kind() == Movement.Kind.TO_ONE_TASK) {
+                IntStream.range(0, reports.size())
+                        .forEach(task -> add(
+                                blocks,
+                                new ShuffleRange(stage.number(), task, task + 1, firstPartition, endPartition, "")));
+            } else {
+                add(
+                        blocks,
+                        new ShuffleRange(
+                                stage.number(),
+                                0,
+                                reports.size(),
+                                firstPartition,
+                                endPartition,
+                                readInPlace ? location : ""));
+            }
+        }
+        return new LeafInput.Exchange(blocks);
+    }
+
+    /** Each lane of each task that has rows in it, in order. */
+    List<LeafInput.Blocks> pages() {
+        List<LeafInput.Blocks> pages = new ArrayList<>();
+        for (int task = 0; task < reports.size(); task++) {
+            long[] rows = reports.get(task).output().rows();
+            for (int partition = 0; partition < rows.length; partition++) {
+                if (rows[partition] > 0) {
+                    add(pages, new ShuffleRange(stage.number(), task, task + 1, partition, partition + 1, ""));
+                }
+            }
+        }
+        return pages;
+    }
+
+    /** Adds what the driver holds of a slice, and the slice itself if the shuffle has any. */
+    private void add(List<LeafInput.Blocks> blocks, ShuffleRange range) {
+        List<byte[]> inlineBlocks = new ArrayList<>();
+        boolean inShuffle = false;
+        for (TaskReport report : reports.subList(range.firstTask(), range.endTask())) {
+            List<ShuffleBlock> inline = report.output().inline();
+            if (inline == null) {
+                inShuffle = inShuffle
+                        || Arrays.stream(report.output().rows(), range.firstPartition(), range.endPartition())
+                                .anyMatch(rows -> rows > 0);
+            } else {
+                inline.stream()
+                        .filter(block ->
+                                block.partition() >= range.firstPartition() && block.partition() < range.endPartition())
+                        .forEach(block -> inlineBlocks.add(block.bytes()));
+            }
+        }
+        if (!inlineBlocks.isEmpty()) {
+            blocks.add(new LeafInput.InlineBlocks(inlineBlocks));
+        }
+        if (inShuffle) {
+            blocks.add(range);
+        }
+    }
+
+    private static String locationOf(TaskReport report) {
+        return report.output().inline() == null ? report.worker() : "";
+    }
+}

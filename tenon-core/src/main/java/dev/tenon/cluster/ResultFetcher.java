@@ -1,0 +1,121 @@
+package dev.tenon.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.cluster.plan.Stage;
+import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.LeafInput;
+import dev.tenon.cluster.task.OutputLostException;
+import dev.tenon.cluster.task.ShuffleBlock;
+import dev.tenon.cluster.task.ShuffleRange;
+import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.spill.BatchCodec;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a query's last stage, in the order of its tasks. Those run a round at a time, as the rows are read. A
+ * round's rows all come to the driver, whose disk takes what its memory does not, before the first is given; so a
+ * round that loses a node can simply run again.
+ */
+final class ResultFetcher implements AutoCloseable {
+    /** Pages that the driver fetches at a time. */
+    private static final int PAGES_PER_FETCH = 4;
+
+    private final Coordinator coordinator;
+    private final Stage stage;
+    private final StageLauncher launcher;
+    private final @Nullable FragmentTask onDriver;
+    private final ChunkStore store;
+    private final Deque<Chunk> fetched = new ArrayDeque<>();
+    private final List<TaskReport> reports = new ArrayList<>();
+
+    ResultFetcher(Coordinator coordinator, Stage stage) {
+        this.coordinator = coordinator;
+        this.stage = stage;
+        this.launcher = coordinator.launcherOf(stage);
+        this.onDriver = launcher.fitsDriver(false) ? launcher.startOnDriver(-1) : null;
+        this.store = coordinator.operatorContext().newStore("a query's result");
+    }
+
+    /** Null after the last. */
+    @Nullable
+    Batch next() {
+        if (onDriver != null) {
+            return nextOf(onDriver);
+        }
+        while (fetched.isEmpty() && reports.size() < stage.tasks().size()) {
+            runRound();
+        }
+        return fetched.isEmpty() ? null : fetched.remove().take();
+    }
+
+    @Override
+    public void close() {
+        if (onDriver != null) {
+            onDriver.close();
+        }
+    }
+
+    private @Nullable Batch nextOf(FragmentTask task) {
+        ShuffleBlock block = task.next();
+        if (block == null && reports.isEmpty()) {
+            reports.add(task.report());
+            coordinator.addCounters(stage, reports, true);
+        }
+        return block == null ? null : BatchCodec.decode(block.bytes());
+    }
+
+    private void runRound() {
+        int all = stage.tasks().size();
+        // Each round is twice the last, so that a long result does not wait for many last tasks.
+        int end = launcher.hasUnrecoverableInput()
+                        || all <= 2 * coordinator.size().slots()
+                ? all
+                : Math.min(all, 2 * reports.size() + coordinator.size().slots());
+        CompletedTasks round = launcher.run(stage.tasks().subList(reports.size(), end));
+        List<Chunk> chunks = new ArrayList<>();
+        try (Cluster.Shuffle shuffle = round.shuffle()) {
+            fetch(round, shuffle, block -> chunks.add(store.add(BatchCodec.decode(block))));
+        } catch (OutputLostException lost) {
+            chunks.forEach(Chunk::free);
+            throw lost;
+        }
+        fetched.addAll(chunks);
+        reports.addAll(round.reports());
+        if (end == all) {
+            coordinator.addCounters(stage, reports, false);
+        }
+    }
+
+    private void fetch(CompletedTasks round, Cluster.@Nullable Shuffle shuffle, Consumer<byte[]> reader) {
+        List<ShuffleRange> pages = new ArrayList<>();
+        Runnable fetchPages = () -> {
+            if (!pages.isEmpty()) {
+                requireNonNull(shuffle)
+                        .fetch(List.copyOf(pages), coordinator.context().cancellation())
+                        .forEach(page -> page.forEach(reader));
+                pages.clear();
+            }
+        };
+        for (LeafInput.Blocks page : round.pages()) {
+            if (page instanceof ShuffleRange range) {
+                pages.add(range);
+            }
+            if (page instanceof LeafInput.InlineBlocks || pages.size() == PAGES_PER_FETCH) {
+                fetchPages.run();
+            }
+            if (page instanceof LeafInput.InlineBlocks inline) {
+                inline.blocks().forEach(reader);
+            }
+        }
+        fetchPages.run();
+    }
+}

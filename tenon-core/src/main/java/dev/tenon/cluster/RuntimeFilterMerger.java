@@ -1,0 +1,125 @@
+package dev.tenon.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.cluster.task.StageDescriptor;
+import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.KeyColumnsOfChunks;
+import dev.tenon.expression.Column;
+import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalFragment;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.spill.BatchCodec;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.LongRange;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes the runtime filters of one query on the driver, each from the keys that all tasks of a stage have sent. */
+final class RuntimeFilterMerger {
+    /** What the driver takes from all tasks of a stage together. Past it, a filter is only the range of its keys. */
+    private static final long MAX_KEYS = 1 << 25;
+    /** But one task may have most of a few keys. */
+    private static final long MIN_KEYS_PER_TASK = 1 << 14;
+
+    private final Map<Integer, List<FilterConsumer>> consumers = new HashMap<>();
+    private final Map<Integer, BuildKeys> published = new HashMap<>();
+    private final OperatorContext context;
+
+    private record FilterConsumer(PhysicalPlan node, Column column) {}
+
+    RuntimeFilterMerger(PhysicalPlan plan, OperatorContext context) {
+        this.context = context;
+        for (PhysicalPlan node : PhysicalPlans.nodes(plan)) {
+            PhysicalPlans.filtersUsed(node)
+                    .forEach(filter -> consumers
+                            .computeIfAbsent(filter.id(), unused -> new ArrayList<>())
+                            .add(new FilterConsumer(node, filter.column())));
+        }
+    }
+
+    Set<Integer> ids() {
+        return published.keySet();
+    }
+
+    /** Those that a node uses and that have been made. */
+    Map<RuntimeFilter, BuildKeys> usedBy(PhysicalPlan node) {
+        return PhysicalPlans.filtersUsed(node).stream()
+                .filter(filter -> published.containsKey(filter.id()))
+                .distinct()
+                .collect(Collectors.toMap(filter -> filter, filter -> requireNonNull(published.get(filter.id()))));
+    }
+
+    StageDescriptor.FilterKeyRequest keyRequest(PhysicalFragment fragment) {
+        long useful = fragment.runtimeFilters().stream()
+                .mapToLong(filter -> unpublished(filter).usefulKeys())
+                .max()
+                .orElse(0);
+        return new StageDescriptor.FilterKeyRequest(
+                columnsOf(fragment), Math.min(useful, Math.max(MIN_KEYS_PER_TASK, MAX_KEYS / fragment.tasks())));
+    }
+
+    void publish(PhysicalFragment fragment, List<TaskReport> reports) {
+        boolean complete = reports.stream()
+                .map(TaskReport::output)
+                .allMatch(partitions ->
+                        partitions.inline() != null || partitions.keys().blocks() != null);
+        List<Chunk> chunks = complete && !fragment.runtimeFilters().isEmpty() ? keysOf(fragment, reports) : List.of();
+        KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, columnsOf(fragment), context.scheduler());
+        for (RuntimeFilter filter : fragment.runtimeFilters()) {
+            BuildKeys merged = unpublished(filter);
+            if (complete) {
+                merged.publish(keys, context.reserve("a runtime filter"), context);
+            } else {
+                merged.publishRange(
+                        reports.stream()
+                                .flatMap(report -> Stream.ofNullable(
+                                        report.output().keys().ranges().get(filter.column())))
+                                .reduce(LongRange::union)
+                                .orElse(null),
+                        context.settings());
+            }
+            published.put(filter.id(), merged);
+        }
+        chunks.forEach(Chunk::free);
+    }
+
+    private List<Chunk> keysOf(PhysicalFragment fragment, List<TaskReport> reports) {
+        ChunkStore store = context.newStore("the keys of a runtime filter");
+        int[] positions = Layouts.positions(columnsOf(fragment), fragment.columns());
+        return reports.stream()
+                .map(TaskReport::output)
+                .flatMap(partitions -> partitions.inline() == null
+                        ? requireNonNull(partitions.keys().blocks()).stream().map(BatchCodec::decode)
+                        : partitions.inline().stream()
+                                .map(block -> BatchCodec.decode(block.bytes()).project(positions)))
+                .map(store::add)
+                .toList();
+    }
+
+    private BuildKeys unpublished(RuntimeFilter filter) {
+        BuildKeys keys = new BuildKeys(filter.column());
+        keys.precedeExchange();
+        consumers
+                .getOrDefault(filter.id(), List.of())
+                .forEach(consumer -> keys.addUser(consumer.node(), consumer.column()));
+        return keys;
+    }
+
+    private static List<Column> columnsOf(PhysicalFragment fragment) {
+        return fragment.runtimeFilters().stream()
+                .map(RuntimeFilter::column)
+                .distinct()
+                .toList();
+    }
+}

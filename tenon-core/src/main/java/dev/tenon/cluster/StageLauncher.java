@@ -1,0 +1,126 @@
+package dev.tenon.cluster;
+
+import dev.tenon.cluster.plan.Repeatability;
+import dev.tenon.cluster.plan.SplitGroup;
+import dev.tenon.cluster.plan.Stage;
+import dev.tenon.cluster.task.FragmentTask;
+import dev.tenon.cluster.task.MessageCodec;
+import dev.tenon.cluster.task.RetryPolicy;
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.cluster.task.SerializedStage;
+import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.setting.Setting;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the tasks of one stage: as a job of the cluster or, if there is less to do than starting one takes, on the driver. */
+final class StageLauncher {
+    private static final double MAX_DRIVER_ROWS = 1 << 17;
+    private static final long MAX_INLINE_BYTES_PER_TASK = 4L << 20;
+
+    private final Coordinator coordinator;
+    private final Stage stage;
+    private final TaskInputFactory inputFactory;
+    private @Nullable SerializedStage serialized;
+
+    StageLauncher(Coordinator coordinator, Stage stage, TaskInputFactory inputFactory) {
+        this.coordinator = coordinator;
+        this.stage = stage;
+        this.inputFactory = inputFactory;
+    }
+
+    /** The driver reads a small table itself only for a stage that leads to others, and not if the tasks were counted out by hand. */
+    boolean fitsDriver(boolean isIntermediate) {
+        boolean mayReadTables =
+                isIntermediate && coordinator.context().settings().get(Setting.CLUSTER_TASKS) == 0;
+        return stage.tasks().size() == 1
+                && stage.weight() <= MAX_DRIVER_ROWS
+                && (mayReadTables || !inputFactory.readsTables())
+                && inputFactory.inputStages().stream().allMatch(input -> input.shuffle() == null);
+    }
+
+    boolean hasUnrecoverableInput() {
+        return inputFactory.inputStages().stream().anyMatch(CompletedTasks::unrecoverable);
+    }
+
+    /** Its one task, which holds back so much output. */
+    FragmentTask startOnDriver(long inlineBytes) {
+        return coordinator.startOnDriver(
+                inputFactory.descriptor(inlineBytes),
+                inputFactory.input(stage.tasks().get(0), 0));
+    }
+
+    /** Gives up if the output is too much for the driver to hold. */
+    Optional<CompletedTasks> tryOnDriver() {
+        try (FragmentTask task = startOnDriver(coordinator.inlineBytes())) {
+            if (task.next() != null) {
+                return Optional.empty();
+            }
+            List<TaskReport> reports = List.of(task.report());
+            coordinator.addCounters(stage, reports, true);
+            return Optional.of(new CompletedTasks(stage, reports, null, false));
+        }
+    }
+
+    CompletedTasks runAll() {
+        CompletedTasks done = run(stage.tasks());
+        coordinator.addCounters(stage, done.reports(), false);
+        return done;
+    }
+
+    /** Some of its tasks, as one job. */
+    CompletedTasks run(List<SplitGroup> tasks) {
+        if (serialized == null) {
+            long inlineBytes = Math.min(MAX_INLINE_BYTES_PER_TASK, coordinator.inlineBytes() / tasks.size());
+            serialized = new SerializedStage(
+                    UUID.randomUUID(), MessageCodec.write(inputFactory.descriptor(inlineBytes)), null);
+        }
+        List<Cluster.Task> inputs = IntStream.range(0, tasks.size())
+                .mapToObj(number -> new Cluster.Task(
+                        MessageCodec.write(inputFactory.input(tasks.get(number), number)),
+                        tasks.get(number).location()))
+                .toList();
+        Map<Integer, Cluster.Shuffle> shuffles = new HashMap<>();
+        inputFactory
+                .inputStages()
+                .forEach(input -> Optional.ofNullable(input.shuffle())
+                        .ifPresent(shuffle -> shuffles.put(input.stage().number(), shuffle)));
+        Cluster.Shuffle shuffle = coordinator.submit(new Cluster.Job(
+                description(), serialized, inputs, stage.routing().partitionCount(), shuffles));
+        List<TaskReport> reports = Lists.map(shuffle.reports(), report -> MessageCodec.read(report, TaskReport.class));
+        BitSet inline = new BitSet();
+        IntStream.range(0, reports.size())
+                .filter(task -> reports.get(task).output().inline() != null)
+                .forEach(inline::set);
+        boolean repeatable = isRepeatable(reports);
+        shuffle.retryWith(serialized.withRetryPolicy(new RetryPolicy(inline, repeatable)));
+        boolean allInline = inline.cardinality() == reports.size();
+        return new CompletedTasks(
+                stage, reports, allInline ? null : shuffle, !allInline && (!repeatable || hasUnrecoverableInput()));
+    }
+
+    /** Where the order of the rows decides their lanes, a second run may deal them otherwise. */
+    private boolean isRepeatable(List<TaskReport> reports) {
+        return Repeatability.isRepeatable(stage.fragment())
+                && !(stage.routing() instanceof Routing.RoundRobin || stage.routing() instanceof Routing.ResultPages)
+                && reports.stream()
+                        .allMatch(report -> report.output().saltedRows().isEmpty());
+    }
+
+    private String description() {
+        List<String> tables = PhysicalPlans.nodes(stage.fragment(), PhysicalPlan.NamedLeaf.class).stream()
+                .map(PhysicalPlan.NamedLeaf::alias)
+                .distinct()
+                .toList();
+        return "Tenon stage " + (stage.number() + 1) + (tables.isEmpty() ? "" : " on " + String.join(", ", tables));
+    }
+}

@@ -1,0 +1,149 @@
+package dev.tenon.cluster;
+
+import dev.tenon.backend.QueryContext;
+import dev.tenon.catalog.source.PartitionedSource;
+import dev.tenon.catalog.source.Split;
+import dev.tenon.cluster.plan.InputSplit;
+import dev.tenon.cluster.plan.SplitGroup;
+import dev.tenon.cluster.plan.Stage;
+import dev.tenon.cluster.plan.UsableFilters;
+import dev.tenon.cluster.task.LeafInput;
+import dev.tenon.cluster.task.PrefetchedSource;
+import dev.tenon.cluster.task.StageDescriptor;
+import dev.tenon.cluster.task.TaskInput;
+import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Movement;
+import dev.tenon.plan.Placement;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalScan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Turns a stage into what its tasks are sent. Each gets its own splits and blocks, and no others. */
+final class TaskInputFactory {
+    private final Stage stage;
+    private final Coordinator coordinator;
+    private final RuntimeFilterMerger filters;
+    private final List<PhysicalPlan> nodes;
+    private final IdentityHashMap<PhysicalPlan, PrefetchedSource> fetched = new IdentityHashMap<>();
+
+    TaskInputFactory(Stage stage, Coordinator coordinator, RuntimeFilterMerger filters) {
+        this.stage = stage;
+        this.coordinator = coordinator;
+        this.filters = filters;
+        this.nodes = PhysicalPlans.nodes(stage.fragment().input());
+        nodes.stream()
+                .filter(AttachedScans::isAttached)
+                .forEach(scan -> fetched.put(
+                        scan, coordinator.attachedScans().fetch((PhysicalScan) scan, filters.usedBy(scan))));
+    }
+
+    boolean readsTables() {
+        return nodes.stream().anyMatch(PhysicalPlan.NamedLeaf.class::isInstance);
+    }
+
+    /** The outputs that the stage reads. */
+    List<CompletedTasks> inputStages() {
+        return nodes.stream()
+                .filter(PhysicalExchange.class::isInstance)
+                .map(node -> ((PhysicalExchange) node).fragment())
+                .distinct()
+                .map(coordinator::completed)
+                .toList();
+    }
+
+    StageDescriptor descriptor(long inlineBytes) {
+        Map<Integer, BuildKeys> used = new HashMap<>();
+        Map<Integer, LeafInput.Exchange> broadcasts = new HashMap<>();
+        for (int position = 0; position < nodes.size(); position++) {
+            filters.usedBy(nodes.get(position)).forEach((filter, keys) -> used.put(filter.id(), keys));
+            if (nodes.get(position) instanceof PhysicalExchange exchange && isBroadcast(exchange)) {
+                broadcasts.put(
+                        position,
+                        coordinator
+                                .completed(exchange.fragment())
+                                .exchangeInput(exchange, List.of(InputSplit.WHOLE), ""));
+            }
+        }
+        QueryContext context = coordinator.context();
+        return new StageDescriptor(
+                forTasks(UsableFilters.only(stage.fragment().input(), filters.ids())),
+                stage.routing(),
+                context.settings(),
+                context.environment(),
+                used,
+                broadcasts,
+                filters.keyRequest(stage.fragment()),
+                inlineBytes);
+    }
+
+    /** {@code number} is its position in its job. */
+    TaskInput input(SplitGroup task, int number) {
+        Map<Integer, LeafInput> leafInputs = new HashMap<>();
+        for (int position = 0; position < nodes.size(); position++) {
+            List<InputSplit> assigned = task.splits().get(nodes.get(position));
+            if (assigned != null) {
+                leafInputs.put(position, leafInput(nodes.get(position), assigned, task.location()));
+            }
+        }
+        return new TaskInput(number, leafInputs);
+    }
+
+    private LeafInput leafInput(PhysicalPlan leaf, List<InputSplit> assigned, String location) {
+        if (leaf instanceof PhysicalExchange exchange && !isBroadcast(exchange)) {
+            return coordinator.completed(exchange.fragment()).exchangeInput(exchange, assigned, location);
+        } else if (!(leaf instanceof PhysicalScan scan)) {
+            return new LeafInput.Shared();
+        } else if (assigned.contains(InputSplit.WHOLE)) {
+            return new LeafInput.Table(fetched.containsKey(scan) ? fetched.get(scan) : scan.source());
+        } else if (assigned.stream().anyMatch(InputSplit.Bucket.class::isInstance)) {
+            PartitionedSource table = (PartitionedSource) scan.source();
+            return new LeafInput.Table(table.only(table.tablets()
+                    .keepingBuckets(assigned.stream()
+                            .map(split -> ((InputSplit.Bucket) split).number())
+                            .collect(Collectors.toSet()))));
+        } else {
+            return new LeafInput.Splits(ranges(scan.source().splits(), assigned));
+        }
+    }
+
+    /** Ranges of one split that follow each other make one. */
+    private static List<LeafInput.SplitRange> ranges(List<? extends Split> splits, List<InputSplit> assigned) {
+        List<LeafInput.SplitRange> ranges = new ArrayList<>();
+        InputSplit.RowRange last = null;
+        for (InputSplit split : assigned) {
+            InputSplit.RowRange rows = (InputSplit.RowRange) split;
+            if (last != null && last.split() == rows.split() && last.to() == rows.from()) {
+                ranges.remove(ranges.size() - 1);
+                rows = new InputSplit.RowRange(rows.split(), last.from(), rows.to());
+            }
+            ranges.add(new LeafInput.SplitRange(splits.get(rows.split()), rows.from(), rows.to()));
+            last = rows;
+        }
+        return ranges;
+    }
+
+    /** A task has one bucket or several, and joins them in one go. */
+    private static PhysicalPlan forTasks(PhysicalPlan plan) {
+        if (plan instanceof PhysicalScan scan) {
+            return scan.withSource(
+                    AttachedScans.isAttached(scan)
+                            ? PrefetchedSource.none(scan.source())
+                            : scan.source().withoutSplits());
+        }
+        return (plan instanceof PhysicalJoin join ? join.withPlacement(Placement.NONE) : plan)
+                .withInputs(Lists.map(plan.inputs(), TaskInputFactory::forTasks));
+    }
+
+    private static boolean isBroadcast(PhysicalExchange exchange) {
+        return exchange.movement().kind() == Movement.Kind.TO_EVERY_NODE;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.tenon.cluster.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalJoin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the pieces of a join's two sides together, once the rows are where they have to be. */
+record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
+    /** Testing this many pairs takes about as long as a row does in a hash join. */
+    private static final double PAIRS_PER_ROW = 16;
+    /** A lane is split if it has this many times a task's share. */
+    private static final double SKEWED_PARTITION_RATIO = 1.25;
+    /** Rows are dealt out anew before a join that is this many times the work of reading them. */
+    private static final double MIN_WORK_RATIO_TO_REBALANCE = 8;
+
+    /** Every piece of the probe side meets all of the build side. */
+    OpenFragment broadcast(PhysicalJoin join, OpenFragment probe, StageOutput build) {
+        OpenFragment rebalanced = rebalanced(probe, work(join, probe, build.rows()));
+        PhysicalExchange broadcast = build.broadcast(stages.sizing().cluster().workers());
+        OutputPartitioning partitioning = rebalanced.partitioning();
+        if (partitioning != null && join.kind() == JoinKind.INNER) {
+            partitioning = new OutputPartitioning(
+                    partitioning.function(), partitioning.columns().withPartners(join.keys()));
+        }
+        OpenFragment side = OpenFragment.singleGroup(broadcast, build.rows());
+        return joined(
+                join,
+                rebalanced,
+                side,
+                rebalanced.withSplit(broadcast, InputSplit.WHOLE).groups(),
+                join.kind().owesRightRows() ? null : partitioning);
+    }
+
+    /** Both sides are in one piece each, and stay so. */
+    OpenFragment inOneTask(PhysicalJoin join, OpenFragment probe, OpenFragment build) {
+        return joined(
+                join, probe, build, List.of(SplitGroup.merged(Lists.concat(probe.groups(), build.groups()))), null);
+    }
+
+    /** Each lane of the probe side meets the same lane of the build side. A heavy one is split, and each part gets all its partners. */
+    OpenFragment partitioned(PhysicalJoin join, OpenFragment probe, OpenFragment build) {
+        NavigableMap<Integer, List<SplitGroup>> probePartitions = probe.groupsByPartition();
+        NavigableMap<Integer, List<SplitGroup>> buildPartitions = build.groupsByPartition();
+        Set<Integer> partitions = new TreeSet<>(Lists.concat(
+                probePartitions.tailMap(0).keySet(), buildPartitions.tailMap(0).keySet()));
+        boolean maySplit = splitsPartitions && !join.kind().owesRightRows() && Repeatability.isRepeatable(build.plan());
+        double rowsPerTask = stages.sizing().rowsPerTask(probe.weight() + build.weight());
+        List<SplitGroup> groups = new ArrayList<>();
+        for (int partition : partitions) {
+            List<SplitGroup> probeGroups = probePartitions.getOrDefault(partition, List.of());
+            List<SplitGroup> buildGroups = buildPartitions.getOrDefault(partition, List.of());
+            double weight = SplitGroup.weightOf(probeGroups);
+            if (maySplit
+                    && weight > SKEWED_PARTITION_RATIO * rowsPerTask
+                    && weight > SplitGroup.weightOf(buildGroups)) {
+                SplitGroup.packed(probeGroups, (int) Math.ceil(2 * weight / rowsPerTask))
+                        .forEach(part -> groups.add(SplitGroup.merged(Lists.concat(List.of(part), buildGroups))));
+            } else {
+                groups.add(SplitGroup.merged(Lists.concat(probeGroups, buildGroups)));
+            }
+        }
+        groups.addAll(probePartitions.getOrDefault(SplitGroup.UNPARTITIONED, List.of()));
+        groups.addAll(buildPartitions.getOrDefault(SplitGroup.UNPARTITIONED, List.of()));
+        OutputPartitioning partitioning = requireNonNull(probe.partitioning());
+        return joined(
+                join,
+                probe,
+                build,
+                groups,
+                new OutputPartitioning(
+                        partitioning.function(),
+                        partitioning
+                                .columns()
+                                .joined(
+                                        join.kind(),
+                                        requireNonNull(build.partitioning()).columns())));
+    }
+
+    /** The weight past which a lane of the probe side is to come in several pieces. */
+    double maxPartitionWeight(double rows) {
+        return splitsPartitions ? SKEWED_PARTITION_RATIO * stages.sizing().rowsPerTask(rows) : Double.POSITIVE_INFINITY;
+    }
+
+    /** What a join is, in rows, if all of its build side is at hand. */
+    static double work(PhysicalJoin join, OpenFragment probe, double buildRows) {
+        return Math.max(
+                join.rows() * probe.estimateError(),
+                join.algorithm().isNestedLoop() ? probe.rows() * buildRows / PAIRS_PER_ROW : 0);
+    }
+
+    /** A few rows may make much work, and then have too few pieces for it. */
+    private OpenFragment rebalanced(OpenFragment probe, double work) {
+        int tasks = Math.min(
+                stages.sizing().tasksFor(work), stages.sizing().cluster().slots());
+        if (probe.groups().size() >= tasks
+                || probe.rows() < tasks
+                || work < MIN_WORK_RATIO_TO_REBALANCE * probe.weight()) {
+            return probe.withMinWeight(work);
+        }
+        return stages.run(probe, new Routing.RoundRobin(stages.sizing().partitionCountFor(work)))
+                .partitioned()
+                .withMinWeight(work);
+    }
+
+    /** A side that has shrunk may have done so by a runtime filter from the other, so the two do not multiply. */
+    private static OpenFragment joined(
+            PhysicalJoin join,
+            OpenFragment probe,
+            OpenFragment build,
+            List<SplitGroup> groups,
+            @Nullable OutputPartitioning partitioning) {
+        double rows =
+                join.rows() * Math.max(probe.estimateError(), join.kind().outputsRight() ? build.estimateError() : 0);
+        return new OpenFragment(join.withInputs(probe.plan(), build.plan()), groups, partitioning, rows)
+                .withMinWeight(rows);
+    }
+}

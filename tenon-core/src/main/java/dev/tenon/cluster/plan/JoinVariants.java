@@ -1,0 +1,80 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.expression.Column;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.JoinInequality;
+import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.Placement;
+import dev.tenon.plan.physical.PhysicalJoin;
+import java.util.List;
+
+/** Makes variants of a join. */
+final class JoinVariants {
+    private JoinVariants() {}
+
+    /** Whether {@link #mirrored} gives the same rows. */
+    static boolean hasMirror(PhysicalJoin join) {
+        return join.kind().mirrored().isPresent()
+                && join.algorithm() != JoinAlgorithm.ASOF
+                && join.algorithm() != JoinAlgorithm.INDEX_NESTED_LOOP;
+    }
+
+    /** With its sides swapped, and without the runtime filters that it made. */
+    static PhysicalJoin mirrored(PhysicalJoin join) {
+        JoinSearch search = join.search();
+        JoinSearch swapped = new JoinSearch(
+                mirrored(search.keys()),
+                Lists.map(
+                        search.inequalities(),
+                        bound -> new JoinInequality(
+                                /* probe= */ bound.build(), bound.operator().mirrored(), /* build= */ bound.probe())),
+                Lists.map(search.alternatives(), JoinVariants::mirrored));
+        Placement placement = join.placement();
+        return new PhysicalJoin(
+                join.algorithm(),
+                join.kind().mirrored().orElseThrow(),
+                /* probe= */ join.build(),
+                /* build= */ join.probe(),
+                swapped,
+                join.residual(),
+                null,
+                join.columns(),
+                List.of(),
+                join.decision(),
+                new Placement(
+                        placement.distribution(),
+                        placement.reason(),
+                        placement.notes(),
+                        Lists.map(placement.wishes(), Placement.Wish::mirrored)),
+                join.rows());
+    }
+
+    static List<JoinKey> mirrored(List<JoinKey> keys) {
+        return Lists.map(keys, key -> new JoinKey(/* probe= */ key.build(), /* build= */ key.probe(), key.nulls()));
+    }
+
+    /** With the same condition, as another kind and with other columns. */
+    static PhysicalJoin withKind(PhysicalJoin join, JoinKind kind, List<Column> columns, double rows) {
+        return new PhysicalJoin(
+                join.algorithm(),
+                kind,
+                join.probe(),
+                join.build(),
+                join.search(),
+                join.residual(),
+                join.mark(),
+                columns,
+                join.runtimeFilters(),
+                join.decision(),
+                join.placement(),
+                rows);
+    }
+
+    static PhysicalJoin withDistribution(PhysicalJoin join, JoinDistribution distribution, List<String> notes) {
+        return join.withPlacement(join.placement().as(distribution, notes));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.tenon.cluster.plan;
+
+import dev.tenon.cluster.task.Routing;
+import dev.tenon.plan.logical.LogicalLimit;
+import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalSort;
+
+/** Distributes sorts and limits. The pieces of a flow are in the order of their rows, and so are the tasks made of them. */
+record SortDistributor(StageBuilder stages) {
+    /** Up to this many rows, each task keeps its own best and one task merges them. */
+    private static final long MAX_TOP_ROWS = 1 << 17;
+    /** A limit that is still short of rows reads this many times more of its input. */
+    private static final int GROWTH = 4;
+
+    OpenFragment sort(PhysicalSort sort, OpenFragment input) {
+        long wanted = wanted(sort.offset(), sort.count());
+        if (input.isSingleGroup()) {
+            return input.then(sort);
+        } else if (wanted <= MAX_TOP_ROWS) {
+            return stages.gather(input.then(
+                            new PhysicalSort(input.plan(), sort.keys(), 0, wanted, partialRows(input, wanted))))
+                    .then(sort);
+        }
+        StageOutput sampled = stages.run(input, new Routing.Unpartitioned(sort.keys()));
+        if (stages.sizing().tasksFor(sampled.rows()) == 1 || sampled.rows() == 0) {
+            return sampled.gathered().then(sort);
+        }
+        Routing ranges = stages.runner()
+                .chooseRanges(sampled.stage(), sort.keys(), stages.sizing().partitionCountFor(sampled.rows()));
+        OpenFragment ranged = stages.run(sampled.inPlace(), ranges).partitioned();
+        OpenFragment sorted = ranged.then(new PhysicalSort(
+                ranged.plan(), sort.keys(), 0, LogicalLimit.ALL, ranged.plan().rows()));
+        return sort.offset() == 0 && sort.count() == LogicalLimit.ALL
+                ? sorted
+                : limit(new PhysicalLimit(sorted.plan(), sort.offset(), sort.count(), sort.rows()), sorted);
+    }
+
+    /** It starts with one round of tasks, since the first rows of a large table are seldom far in. */
+    OpenFragment limit(PhysicalLimit limit, OpenFragment input) {
+        long wanted = wanted(limit.offset(), limit.count());
+        if (input.isSingleGroup() || wanted == LogicalLimit.ALL) {
+            return stages.gather(input).then(limit);
+        }
+        int all = input.groups().size();
+        double round = TaskSizing.MAX_TASK_ROWS * stages.sizing().cluster().slots();
+        for (long groupCount = (long) Math.ceil(all * Math.min(1, round / Math.max(1, input.weight())));
+                ;
+                groupCount *= GROWTH) {
+            OpenFragment first = input.withGroups(input.groups().subList(0, (int) Math.min(all, groupCount)));
+            StageOutput output = stages.run(
+                    first.then(new PhysicalLimit(first.plan(), 0, wanted, partialRows(first, wanted))),
+                    Routing.unpartitioned());
+            if (output.rows() >= (double) wanted || groupCount >= all) {
+                return output.gathered().then(limit);
+            }
+        }
+    }
+
+    private double partialRows(OpenFragment input, long wanted) {
+        return Math.min(input.plan().rows(), (double) wanted * stages.tasksFor(input));
+    }
+
+    private static long wanted(long offset, long count) {
+        return offset + Math.min(count, LogicalLimit.ALL - offset);
+    }
+}

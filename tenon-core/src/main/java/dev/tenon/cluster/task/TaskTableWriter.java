@@ -1,0 +1,68 @@
+package dev.tenon.cluster.task;
+
+import dev.tenon.catalog.source.DivisibleWriter;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Outlet;
+import dev.tenon.memory.Reservation;
+import dev.tenon.vector.Batch;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gives a task's rows to a writer of its own, a piece at a time. */
+final class TaskTableWriter<P> implements Outlet, AutoCloseable {
+    /** A piece cannot spill, and is in memory twice while it is encoded. */
+    private static final int BUFFERS_PER_WRITE = 4;
+
+    private final DivisibleWriter<P> writer;
+    private final Reservation memory;
+    private final long maxBufferedBytes;
+    private final List<Batch> buffered = new ArrayList<>();
+    private int bufferedRows;
+
+    TaskTableWriter(DivisibleWriter<P> writer, OperatorContext context) {
+        this.writer = writer;
+        this.memory = context.reserve("rows being written");
+        this.maxBufferedBytes = BUFFERS_PER_WRITE * context.bufferBytes();
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        Batch copy = batch.copy();
+        memory.grow(copy.retainedBytes());
+        buffered.add(copy);
+        bufferedRows += copy.size();
+        if (bufferedRows >= writer.rowsPerPiece() || memory.bytes() >= maxBufferedBytes) {
+            flush();
+        }
+    }
+
+    @Override
+    public boolean isFull() {
+        return false;
+    }
+
+    @Override
+    public void finish() {
+        flush();
+        writer.commit();
+    }
+
+    Serializable receipt() {
+        return writer.receipt();
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+    }
+
+    private void flush() {
+        if (!buffered.isEmpty()) {
+            writer.append(writer.encode(buffered));
+        }
+        buffered.clear();
+        bufferedRows = 0;
+        memory.resize(0);
+    }
+}
