@@ -21,7 +21,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** ADVISE: runs a query once, has every check look at the run, and ranks what they find. */
+/**
+ * Implements ADVISE: runs a query once, applies every check to the run, and ranks the findings by their share of the
+ * time.
+ */
 public final class Advisor {
     private static final List<Field> FINDING = List.of(
             new Field("finding", Type.VARCHAR),
@@ -58,7 +61,7 @@ public final class Advisor {
         return find().stream().map(Advisor::row).toList();
     }
 
-    /** A finding whose fix cannot be tried stays, without figures. */
+    /** The findings that a run of their fix confirms. One whose fix cannot be run is kept, without measurements. */
     public List<List<@Nullable Object>> verifiedFindings() {
         Map<Fix, FixVerification> verifications = new HashMap<>();
         return find().stream()

@@ -9,7 +9,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The fastest runs of a query without a fix and with it, and the time that the fix's own statements took. */
+/**
+ * The measurement of one fix for ADVISE VERIFY: the fastest runs without and with it, and the time of its setup
+ * statements.
+ */
 record FixVerification(Trial before, Trial after, long setupNanoseconds) {
     /** A smaller gain cannot be told from noise. */
     private static final double MIN_SPEEDUP = 1.15;
@@ -27,7 +30,7 @@ record FixVerification(Trial before, Trial after, long setupNanoseconds) {
             fix.statements().forEach(fixed::execute);
             long setup = System.nanoTime() - start;
             if (baseline.query().settings().runsOnCluster()) {
-                // A sandbox's tables are sent from the driver, so both runs must pay for that.
+                // Sandbox tables are sent from the driver, so the control run must use copies too.
                 sandbox.catalog()
                         .tables()
                         .filter(table -> !table.temporary()
@@ -48,7 +51,10 @@ record FixVerification(Trial before, Trial after, long setupNanoseconds) {
         return before.hasResultOf(after);
     }
 
-    /** A doubt about the answer stands whatever its fix costs. Any other fix must gain time, and keep the result unless it says otherwise. */
+    /**
+     * Whether to keep the finding. One about the answer always stays. Any other needs a fix that is faster and returns
+     * the same rows, unless its kind is meant to change them.
+     */
     boolean confirms(Finding finding) {
         return finding.kind().concern() == Finding.Concern.ANSWER
                 || (!after.run().stopped()
@@ -56,7 +62,7 @@ record FixVerification(Trial before, Trial after, long setupNanoseconds) {
                         && (finding.kind().changesResult() || !Boolean.FALSE.equals(sameResult())));
     }
 
-    /** The two take turns, so that neither has the warmer machine. */
+    /** Interleaves the two queries, so that warm-up favours neither. */
     private static FixVerification alternate(
             Trial baseline,
             Sandbox control,

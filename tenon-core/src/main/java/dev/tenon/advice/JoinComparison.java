@@ -21,11 +21,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** COMPARE JOINS: runs a query under each algorithm and each distribution that some join of it can have. */
+/**
+ * Implements COMPARE JOINS: runs a query with each join algorithm and each distribution that one of its joins supports.
+ */
 public final class JoinComparison {
     public static final List<Field> FIELDS = resultFields();
 
-    /** Short runs take turns so many times, so that none has the warmer JVM. */
+    /** Short runs are interleaved for this many rounds, so that JIT warm-up favours no plan. */
     private static final int ROUNDS = 4;
 
     private final Sandbox sandbox;
@@ -54,7 +56,7 @@ public final class JoinComparison {
         return baseline;
     }
 
-    /** The optimizer's own plan comes first. */
+    /** One row per distinct plan, starting with the optimizer's own. */
     public List<List<@Nullable Object>> rows() {
         Map<List<String>, PlannedQuery> plans = new LinkedHashMap<>();
         plans.put(baseline.query().outline(), baseline.query());
@@ -80,7 +82,7 @@ public final class JoinComparison {
                             : candidate);
         }
         if (!baseline.isShort() && !baseline.run().stopped()) {
-            // Its first run alone had a cold JVM.
+            // Only this plan has run on a cold JVM, so run it again.
             candidates.set(0, run(baseline.query(), baseline));
         }
         return candidates.stream().map(this::row).toList();

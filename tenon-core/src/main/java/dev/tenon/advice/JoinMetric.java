@@ -13,7 +13,7 @@ import dev.tenon.setting.Settings;
 import dev.tenon.type.Storage;
 import java.util.List;
 
-/** The work of a plan's joins: as each algorithm's formula predicts it from the optimizer's estimates, and as counted. */
+/** A measure of the work of a plan's joins, both predicted from the optimizer's estimates and counted in a run. */
 enum JoinMetric {
     SCANS,
     ROWS_READ,

@@ -4,7 +4,7 @@ import dev.tenon.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/** Figures as the results of tuning statements hold them. */
+/** The types and rounding of times and ratios in the results of ADVISE and COMPARE JOINS. */
 final class ReportValues {
     static final Type MILLISECONDS = Type.decimal(18, 1);
     static final Type RATIO = Type.decimal(18, 2);

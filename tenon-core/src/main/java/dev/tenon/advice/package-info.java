@@ -1,4 +1,4 @@
-/** ADVISE and COMPARE JOINS: runs a query, finds what slows it or makes its answer doubtful, and tries the remedies. */
+/** ADVISE and COMPARE JOINS: run a query, find what makes it slow or its answer suspect, and measure the fixes. */
 @NullMarked
 package dev.tenon.advice;
 

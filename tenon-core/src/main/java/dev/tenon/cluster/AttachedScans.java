@@ -23,11 +23,14 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Reads attached tables on the driver, for the tasks of one query. Only the driver's connection has the statement's snapshot,
- * and a task that is run again must get the same rows.
+ * Reads the attached tables of one query on the driver, and hands their rows to its tasks. Executors cannot do it: only
+ * the driver's connection has the statement's snapshot, and a retried task must get the same rows.
  */
 final class AttachedScans {
-    /** The rows are copied twice more on their way into a task's input, which is one array. */
+    /**
+     * The rows may take one part in this many of the memory limit, as they are copied twice more into the task's
+     * serialized input.
+     */
     private static final int SHARE_OF_MEMORY = 8;
 
     private static final long MAX_BYTES = 512L << 20;
@@ -35,7 +38,7 @@ final class AttachedScans {
     private final OperatorContext context;
     private final Reservation memory;
 
-    /** The rows are too many to send with a task. The query is to run on the driver, where they stream. */
+    /** The rows are too large to send with a task. The query then runs on the driver, where it can stream them. */
     static final class TooLargeException extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
@@ -49,7 +52,10 @@ final class AttachedScans {
         return node instanceof PhysicalScan scan && scan.source() instanceof RemoteSource;
     }
 
-    /** Whether the whole plan belongs on the driver: it scans nothing but one attached table, or a recursion reads one. */
+    /**
+     * Whether the whole plan must run on the driver: its only scan is of an attached table, or a recursive CTE reads
+     * one.
+     */
     static boolean needsDriver(PhysicalPlan plan) {
         List<PhysicalPlan> scans = PhysicalPlans.nodes(plan).stream()
                 .filter(node -> node instanceof PhysicalScan || node instanceof PhysicalRecursiveUnion)
@@ -58,7 +64,7 @@ final class AttachedScans {
                 || scans.stream().anyMatch(AttachedScans::recursesOverAttached);
     }
 
-    /** The rows that the server sends for the scan's filters. The task tests them again. */
+    /** Fetches the rows that pass the filters pushed to the server. The task applies all filters again. */
     PrefetchedSource fetch(PhysicalScan scan, Map<RuntimeFilter, BuildKeys> filters) {
         TableSource table = new TableScan(scan, filters, Tablet.ANY, context).source();
         List<Integer> fields = scan.fields().values().stream().sorted().toList();

@@ -8,21 +8,26 @@ import dev.tenon.io.FileStore;
 import java.util.List;
 import java.util.Map;
 
-/** Machines that run tasks and keep their output for later ones. Thread-safe. */
+/**
+ * The interface to a cluster manager such as Spark, which runs tasks on workers and stores their shuffle output for
+ * later stages. Thread-safe.
+ */
 public interface Cluster extends AutoCloseable {
-    /** As it is at the moment. Waits a short while for a first node. */
+    /** The current size. Waits a short while for the first worker to register. */
     ClusterSize size(Cancellation cancellation);
 
-    /** The files that all nodes see. Equal from call to call. */
+    /** The file system that all workers share. Every call returns an equal store. */
     FileStore files();
 
-    /** The most output of one stage that goes through the driver, which spares small stages the shuffle's files. */
+    /**
+     * The most bytes that one stage returns inline, in its task reports, so that a small stage needs no shuffle files.
+     */
     long inlineBytes();
 
     /**
-     * Runs all tasks, each through a {@link Node}, and again if its node is lost.
+     * Runs each task through {@link Worker#start}, and retries the tasks of a lost worker. Blocks until all have ended.
      *
-     * @throws OutputLostException if a task did
+     * @throws OutputLostException if a retried task cannot reproduce its output
      */
     Shuffle run(Job job, Cancellation cancellation);
 
@@ -30,9 +35,9 @@ public interface Cluster extends AutoCloseable {
     void close();
 
     /**
-     * Some tasks of one stage.
+     * All or some of the tasks of one stage.
      *
-     * @param inputs the shuffles that they read, by the numbers of their stages
+     * @param inputs the shuffles that the tasks read, by stage number
      */
     record Job(
             String description,
@@ -41,18 +46,18 @@ public interface Cluster extends AutoCloseable {
             int partitionCount,
             Map<Integer, Shuffle> inputs) {}
 
-    /** A {@link TaskInput}, and the node on which it is best run, or the empty string. */
+    /** A serialized {@link TaskInput}, and the preferred worker; the location is empty if any worker will do. */
     record Task(byte[] input, String location) {}
 
-    /** The output of a job. */
+    /** The output of a finished job. Closing it deletes the shuffle files. */
     interface Shuffle extends AutoCloseable {
-        /** For each task, the {@link TaskReport} of the run whose output this is. */
+        /** For each task, the serialized {@link TaskReport} of the attempt that wrote this output. */
         List<byte[]> reports();
 
-        /** From now on, a task that runs again gets this order. */
+        /** Sets the stage that tasks get if they are retried after this call. */
         void retryWith(SerializedStage stage);
 
-        /** Brings each slice to the driver. */
+        /** Fetches the blocks of each range to the driver. */
         List<List<byte[]>> fetch(List<ShuffleRange> ranges, Cancellation cancellation);
 
         @Override

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.ExecutorService;
 
-/** Runs plans on one cluster. */
+/** The backend that runs plans on one {@link Cluster}. */
 public final class ClusterBackend implements Backend {
     private final Cluster cluster;
     private final ExecutorService pool = LocalBackend.newPool();
@@ -47,7 +47,7 @@ public final class ClusterBackend implements Backend {
                                                 + "\" is not a Spark master URL, such as spark://host:7077, yarn, k8s://host:443 or local[2]"));
     }
 
-    /** The plan as it would run on a cluster of this size if all estimates were right. */
+    /** The distributed plan for a cluster of this size, from the optimizer's estimates alone. Runs nothing. */
     public static PhysicalPlan forecast(PhysicalPlan plan, QueryContext context, ClusterSize size, HintLog hints) {
         Distributor estimator = Distributor.estimating(plan, context, size, hints);
         estimator.lastStage(rows -> new Routing.ResultPages());

@@ -31,16 +31,20 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One plan at work on a cluster. Its stages are planned and run on the thread that asks for the first rows.
+ * One query running on a cluster. Its stages are planned and run on the thread that asks for the first batch.
  *
- * <p>The cluster computes again what a lost node held. Where that might give other rows, as after {@code random()},
- * the query starts over; and so that it can, such a query gives no row until the driver has them all.
+ * <p>The cluster recomputes the shuffle output of a lost worker. If that could give different rows, as after
+ * {@code random()}, the whole query restarts; such a query therefore returns no row until the driver has all of them.
  *
- * <p>A query whose {@linkplain AttachedScans attached tables} cannot be sent to tasks runs on the driver instead.
+ * <p>A query whose {@linkplain AttachedScans attached tables} are too large to send to tasks runs on the driver
+ * instead.
  */
 final class ClusterQuery implements RunningQuery {
     private static final int MAX_LOSSES = 3;
-    /** A task that writes fewer rows than this leaves files so small that they would only be merged again. */
+    /**
+     * The driver writes fewer rows than this itself, since the tasks' files would be so small that they had to be
+     * merged.
+     */
     private static final double MIN_PARALLEL_WRITE_ROWS = 1 << 20;
 
     private final PhysicalPlan plan;
@@ -53,7 +57,7 @@ final class ClusterQuery implements RunningQuery {
     private boolean returnedRows;
     private int losses;
 
-    /** One run of all stages. */
+    /** One attempt to run all stages of the query. */
     private record Attempt(Coordinator coordinator, Distributor distributor, int expectedStages) {}
 
     ClusterQuery(PhysicalPlan plan, QueryContext context, Cluster cluster, Executor pool) {
@@ -130,7 +134,9 @@ final class ClusterQuery implements RunningQuery {
         }
     }
 
-    /** Null if the rows are to come to the driver instead. */
+    /**
+     * Has the tasks of the last stage write the rows, and returns their count; or null if the driver is to write them.
+     */
     private @Nullable Long writeInTasks(DivisibleWriter<?> writer) {
         boolean forced = context.settings().get(Setting.CLUSTER_TASKS) > 0;
         Stage last = startAttempt(rows -> (forced || rows >= MIN_PARALLEL_WRITE_ROWS

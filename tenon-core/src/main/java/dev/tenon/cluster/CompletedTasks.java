@@ -19,10 +19,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tasks that have run.
+ * The reports and the output of a stage's finished tasks.
  *
- * @param shuffle null if the driver holds all their output
- * @param unrecoverable whether losing a node may lose some of it, or of what it was made from, for good
+ * @param shuffle null if all output is inline in the reports
+ * @param unrecoverable whether the loss of a worker could lose part of this output, or of its inputs, that a retry
+ *     cannot reproduce
  */
 record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable Shuffle shuffle, boolean unrecoverable) {
     ShuffleStatistics statistics() {
@@ -51,7 +52,7 @@ record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable S
         return new ShuffleStatistics(partitionRows, List.of(locations), tasks, salted);
     }
 
-    /** What a task reads at an exchange of this output. Neighbouring lanes make one slice. */
+    /** Resolves one task's splits of an exchange to blocks. Adjacent partitions are combined into one range. */
     LeafInput.Exchange exchangeInput(PhysicalExchange exchange, List<InputSplit> splits, String location) {
         boolean readInPlace = exchange.movement().kind() == Movement.Kind.IN_PLACE;
         List<LeafInput.Blocks> blocks = new ArrayList<>();
@@ -100,7 +101,7 @@ record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable S
         return new LeafInput.Exchange(blocks);
     }
 
-    /** Each lane of each task that has rows in it, in order. */
+    /** The non-empty result pages, in result order. A page is one partition of one task. */
     List<LeafInput.Blocks> pages() {
         List<LeafInput.Blocks> pages = new ArrayList<>();
         for (int task = 0; task < reports.size(); task++) {
@@ -114,7 +115,7 @@ record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable S
         return pages;
     }
 
-    /** Adds what the driver holds of a slice, and the slice itself if the shuffle has any. */
+    /** Adds the inline blocks of a range, and then the range itself if part of it is in the shuffle. */
     private void add(List<LeafInput.Blocks> blocks, ShuffleRange range) {
         List<byte[]> inlineBlocks = new ArrayList<>();
         boolean inShuffle = false;

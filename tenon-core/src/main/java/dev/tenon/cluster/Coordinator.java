@@ -40,7 +40,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.ToLongFunction;
 
-/** The driver's side of one run of a query's stages: it starts them, and holds what they leave until it is closed. */
+/**
+ * The driver's state for one attempt at a query. It runs the stages, merges their runtime filters and counters, and
+ * owns their shuffles until it is closed.
+ */
 final class Coordinator implements StageRunner, AutoCloseable {
     private final QueryContext context;
     private final Cluster cluster;
@@ -158,7 +161,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
         return new FragmentTask(stage, input, new DriverHost(context), false, stage::close);
     }
 
-    /** Adds up the counters of all tasks of a stage. */
+    /** Adds the counters of all tasks of a stage to the query profile. */
     void addCounters(Stage stage, List<TaskReport> reports, boolean wasOnDriver) {
         List<PhysicalPlan> nodes = PhysicalPlans.nodes(stage.fragment().input());
         OperatorProfile fragmentProfile = profile.of(stage.fragment());
@@ -191,7 +194,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
         }
     }
 
-    /** Returns the time. */
+    /** Adds one task's counters for one operator, and returns the operator's time in nanoseconds. */
     private long addCounters(PhysicalPlan node, int task, OperatorProfile.Totals totals) {
         Map<Counter, Long> counters = totals.counters();
         long nanoseconds = counters.getOrDefault(Counter.TIME, 0L);

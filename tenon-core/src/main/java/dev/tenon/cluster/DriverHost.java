@@ -7,7 +7,7 @@ import dev.tenon.setting.Setting;
 import java.nio.file.Path;
 import java.util.Iterator;
 
-/** The driver as the host of a small task, all of whose exchanged rows it holds. */
+/** Hosts a small task on the driver. All exchange input of such a task is inline, so it reads no shuffle. */
 record DriverHost(QueryContext context) implements TaskHost {
     @Override
     public String worker() {

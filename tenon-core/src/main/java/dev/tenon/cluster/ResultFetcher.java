@@ -21,9 +21,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a query's last stage, in the order of its tasks. Those run a round at a time, as the rows are read. A
- * round's rows all come to the driver, whose disk takes what its memory does not, before the first is given; so a
- * round that loses a node can simply run again.
+ * Streams the rows of a query's last stage to the driver, in task order. The tasks run in rounds, as the client reads.
+ *
+ * <p>All rows of a round are fetched into spillable chunks before the first is returned, so a round that loses a worker
+ * can be run again without repeating a row.
  */
 final class ResultFetcher implements AutoCloseable {
     /** Pages that the driver fetches at a time. */
@@ -45,7 +46,7 @@ final class ResultFetcher implements AutoCloseable {
         this.store = coordinator.operatorContext().newStore("a query's result");
     }
 
-    /** Null after the last. */
+    /** The next batch, or null at the end. */
     @Nullable
     Batch next() {
         if (onDriver != null) {
@@ -75,7 +76,7 @@ final class ResultFetcher implements AutoCloseable {
 
     private void runRound() {
         int all = stage.tasks().size();
-        // Each round is twice the last, so that a long result does not wait for many last tasks.
+        // Rounds double in size, so that a long result waits for few stragglers.
         int end = launcher.hasUnrecoverableInput()
                         || all <= 2 * coordinator.size().slots()
                 ? all

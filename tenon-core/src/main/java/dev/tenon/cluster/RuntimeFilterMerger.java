@@ -25,11 +25,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes the runtime filters of one query on the driver, each from the keys that all tasks of a stage have sent. */
+/** Builds the runtime filters of one query on the driver, each from the build keys that all tasks of a stage report. */
 final class RuntimeFilterMerger {
-    /** What the driver takes from all tasks of a stage together. Past it, a filter is only the range of its keys. */
+    /** The most keys that the driver accepts from one stage. With more, a filter is only their minimum and maximum. */
     private static final long MAX_KEYS = 1 << 25;
-    /** But one task may have most of a few keys. */
+    /** The least quota of a task, since one task may hold most of a small build side. */
     private static final long MIN_KEYS_PER_TASK = 1 << 14;
 
     private final Map<Integer, List<FilterConsumer>> consumers = new HashMap<>();
@@ -52,7 +52,7 @@ final class RuntimeFilterMerger {
         return published.keySet();
     }
 
-    /** Those that a node uses and that have been made. */
+    /** The published filters that a plan node applies. */
     Map<RuntimeFilter, BuildKeys> usedBy(PhysicalPlan node) {
         return PhysicalPlans.filtersUsed(node).stream()
                 .filter(filter -> published.containsKey(filter.id()))

@@ -22,7 +22,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the tasks of one stage: as a job of the cluster or, if there is less to do than starting one takes, on the driver. */
+/** Runs the tasks of one stage as a cluster job, or on the driver if the work takes less time than starting a job. */
 final class StageLauncher {
     private static final double MAX_DRIVER_ROWS = 1 << 17;
     private static final long MAX_INLINE_BYTES_PER_TASK = 4L << 20;
@@ -38,7 +38,10 @@ final class StageLauncher {
         this.inputFactory = inputFactory;
     }
 
-    /** The driver reads a small table itself only for a stage that leads to others, and not if the tasks were counted out by hand. */
+    /**
+     * Whether the stage is small enough to run on the driver. The driver scans tables only for an intermediate stage,
+     * and only if {@code cluster_tasks} is not set.
+     */
     boolean fitsDriver(boolean isIntermediate) {
         boolean mayReadTables =
                 isIntermediate && coordinator.context().settings().get(Setting.CLUSTER_TASKS) == 0;
@@ -52,14 +55,14 @@ final class StageLauncher {
         return inputFactory.inputStages().stream().anyMatch(CompletedTasks::unrecoverable);
     }
 
-    /** Its one task, which holds back so much output. */
+    /** Starts the stage's only task, which keeps up to {@code inlineBytes} of output for its report. */
     FragmentTask startOnDriver(long inlineBytes) {
         return coordinator.startOnDriver(
                 inputFactory.descriptor(inlineBytes),
                 inputFactory.input(stage.tasks().get(0), 0));
     }
 
-    /** Gives up if the output is too much for the driver to hold. */
+    /** Runs the stage on the driver. Empty if its output turns out too large to keep inline. */
     Optional<CompletedTasks> tryOnDriver() {
         try (FragmentTask task = startOnDriver(coordinator.inlineBytes())) {
             if (task.next() != null) {
@@ -77,7 +80,7 @@ final class StageLauncher {
         return done;
     }
 
-    /** Some of its tasks, as one job. */
+    /** Runs the given tasks of the stage as one job. */
     CompletedTasks run(List<SplitGroup> tasks) {
         if (serialized == null) {
             long inlineBytes = Math.min(MAX_INLINE_BYTES_PER_TASK, coordinator.inlineBytes() / tasks.size());
@@ -108,7 +111,7 @@ final class StageLauncher {
                 stage, reports, allInline ? null : shuffle, !allInline && (!repeatable || hasUnrecoverableInput()));
     }
 
-    /** Where the order of the rows decides their lanes, a second run may deal them otherwise. */
+    /** Whether a retry puts the same rows in each partition. It may not if the partition depends on row order. */
     private boolean isRepeatable(List<TaskReport> reports) {
         return Repeatability.isRepeatable(stage.fragment())
                 && !(stage.routing() instanceof Routing.RoundRobin || stage.routing() instanceof Routing.ResultPages)

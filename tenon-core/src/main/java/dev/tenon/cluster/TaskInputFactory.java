@@ -27,7 +27,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Turns a stage into what its tasks are sent. Each gets its own splits and blocks, and no others. */
+/**
+ * Builds what the driver sends for a stage: one {@link StageDescriptor}, and for each task a {@link TaskInput} with
+ * only its own splits and blocks.
+ */
 final class TaskInputFactory {
     private final Stage stage;
     private final Coordinator coordinator;
@@ -50,7 +53,7 @@ final class TaskInputFactory {
         return nodes.stream().anyMatch(PhysicalPlan.NamedLeaf.class::isInstance);
     }
 
-    /** The outputs that the stage reads. */
+    /** The stages whose output this stage reads. */
     List<CompletedTasks> inputStages() {
         return nodes.stream()
                 .filter(PhysicalExchange.class::isInstance)
@@ -85,7 +88,7 @@ final class TaskInputFactory {
                 inlineBytes);
     }
 
-    /** {@code number} is its position in its job. */
+    /** {@code number} is the task's position in its job. */
     TaskInput input(SplitGroup task, int number) {
         Map<Integer, LeafInput> leafInputs = new HashMap<>();
         for (int position = 0; position < nodes.size(); position++) {
@@ -115,7 +118,7 @@ final class TaskInputFactory {
         }
     }
 
-    /** Ranges of one split that follow each other make one. */
+    /** Merges consecutive row ranges of the same split. */
     private static List<LeafInput.SplitRange> ranges(List<? extends Split> splits, List<InputSplit> assigned) {
         List<LeafInput.SplitRange> ranges = new ArrayList<>();
         InputSplit.RowRange last = null;
@@ -131,7 +134,10 @@ final class TaskInputFactory {
         return ranges;
     }
 
-    /** A task has one bucket or several, and joins them in one go. */
+    /**
+     * Strips the splits from scans, and the placement from joins: a task joins all of its buckets at once, not one by
+     * one.
+     */
     private static PhysicalPlan forTasks(PhysicalPlan plan) {
         if (plan instanceof PhysicalScan scan) {
             return scan.withSource(

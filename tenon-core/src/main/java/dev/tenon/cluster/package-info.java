@@ -1,4 +1,4 @@
-/** Runs plans on a cluster, a stage at a time. It knows of the cluster only what {@link dev.tenon.cluster.Cluster} says. */
+/** Runs plans on a cluster, one stage at a time, through the {@link dev.tenon.cluster.Cluster} interface. */
 @NullMarked
 package dev.tenon.cluster;
 

@@ -11,7 +11,7 @@ import dev.tenon.testing.Sql;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A session whose queries are put to ADVISE, and whose fixes are then taken as a user would take them. */
+/** A session that runs ADVISE on queries, and applies the fixes as a user would. */
 final class AdviceFixture implements AutoCloseable {
     private final Database database = Database.open();
     private final Session session = database.openSession();

@@ -30,8 +30,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A cluster in this JVM, for {@code SET cluster = 'simulated:NODES:INLINE_BYTES'}. Tasks run one after another, each on the next
- * node, and all that they get and give is serialized. Its blocks come in the reverse order of their tasks, as nothing promises an order.
+ * A cluster in this JVM, for {@code SET cluster = 'simulated:WORKERS:INLINE_BYTES'}. Tasks run one at a time,
+ * round-robin over the workers, and their input and output are serialized. Blocks are read in reverse task order, since
+ * a shuffle promises no order.
  */
 public final class SimulatedCluster implements Cluster {
     private static final Pattern URL = Pattern.compile("simulated:(\\d+):(\\d+)");
@@ -63,7 +64,10 @@ public final class SimulatedCluster implements Cluster {
         this.inlineBytes = inlineBytes;
     }
 
-    /** Does some work on this thread, in which all output is lost just before the task with this number. Returns whether it came to that. */
+    /**
+     * Runs the work on this thread, and loses all shuffle output just before the task with this number. Returns whether
+     * that task was reached.
+     */
     public static boolean losingOutputBefore(int task, Callable<?> work) throws Exception {
         AtomicInteger tasks = new AtomicInteger();
         LOSES_OUTPUT.set(() -> tasks.getAndIncrement() == task);

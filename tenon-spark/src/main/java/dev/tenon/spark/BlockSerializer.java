@@ -17,7 +17,10 @@ import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 import scala.reflect.ClassTag;
 
-/** Writes each block of a shuffle as its length and its bytes. No reader needs its key, so that is left out. */
+/**
+ * Spark's serializer for shuffle blocks. It writes each block's length and bytes, and omits the key, which no reader
+ * needs.
+ */
 final class BlockSerializer extends Serializer implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -111,7 +114,7 @@ final class BlockSerializer extends Serializer implements Serializable {
     private static final class BlockReader extends DeserializationStream {
         private final DataInputStream source;
 
-        /** That of the next block, or -1 after the last. */
+        /** The length of the next block, or -1 at the end. */
         private int length;
 
         BlockReader(DataInputStream source) {

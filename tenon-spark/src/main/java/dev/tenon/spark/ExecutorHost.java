@@ -16,7 +16,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskInterruptListener;
 import scala.Product2;
 
-/** An executor as the host of one task. */
+/** Hosts one task on a Spark executor. */
 record ExecutorHost(
         TaskContext task, Map<Integer, ShuffleDependency<Integer, byte[], byte[]>> inputs, ClusterSize cluster)
         implements TaskHost {
@@ -62,7 +62,10 @@ record ExecutorHost(
         task.addTaskInterruptListener((TaskInterruptListener) (context, reason) -> action.run());
     }
 
-    /** Scala throws a failed fetch as a checked exception. Spark has noted it by then, and knows it in any wrapping. */
+    /**
+     * Wraps a fetch failure, which Scala throws as an undeclared checked exception. Spark has recorded it by then, and
+     * retries the lost stage whatever the wrapper.
+     */
     private static <T> T fetching(Callable<T> step) {
         try {
             return step.call();

@@ -7,12 +7,12 @@ import dev.tenon.error.TenonException;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkContext;
 
-/** Waits for a context's executors, and tells how much they can do. */
+/** Waits for a context's executors to register, and reports their cores and memory. */
 final class ExecutorMonitor {
     private static final String WAIT_SETTING = "spark.tenon.executorWait";
     private static final long POLL_MILLIS = 50;
 
-    /** Executors that were asked for together arrive within this time of each other. */
+    /** Executors that were requested together register within this time of each other. */
     private static final long GATHERING_MILLIS = 1000;
 
     /** Spark keeps this much of a heap for itself, and gives {@code spark.memory.fraction} of the rest to tasks. */
@@ -31,7 +31,7 @@ final class ExecutorMonitor {
                 Math.max(heap / 4, (long) ((heap - RESERVED_HEAP) * fraction)));
     }
 
-    /** So that the first statement of a new context is not planned for its first executor alone. */
+    /** Waits until no more executors register, so that the first statement is not planned for a single one. */
     static void awaitGathering(SparkContext spark, Cancellation cancellation) {
         awaitFirst(spark, cancellation);
         for (int seen = 0; !spark.isLocal() && seen < SparkInternals.executorCount(spark); ) {
@@ -40,7 +40,7 @@ final class ExecutorMonitor {
         }
     }
 
-    /** With dynamic allocation, it is the first job that asks for executors. */
+    /** Waits for one executor, except under dynamic allocation, where only a job requests executors. */
     private static void awaitFirst(SparkContext spark, Cancellation cancellation) {
         if (SparkInternals.executorCount(spark) > 0
                 || spark.getConf().getBoolean("spark.dynamicAllocation.enabled", false)) {

@@ -34,16 +34,16 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * The files that Hadoop's file systems see. A path without a scheme means on every node what it means on the driver.
+ * A file store on Hadoop's file systems. A path without a scheme resolves on every executor as it does on the driver.
  *
- * @param settings those of the driver that are not Hadoop's defaults
+ * @param settings the driver's Hadoop settings that differ from the defaults
  */
 record HadoopFileStore(URI workingFolder, URI location, Map<String, String> settings) implements FileStore {
     private static final Pattern URL = Pattern.compile("file:/.*|[a-zA-Z][a-zA-Z0-9+.-]+://.*", Pattern.DOTALL);
 
     private static final FileStore DISK = new LocalFileStore();
 
-    /** Making one parses Hadoop's defaults. */
+    /** Cached, since creating a configuration parses Hadoop's default files. */
     private static final Map<Map<String, String>, Configuration> CONFIGURATIONS = new ConcurrentHashMap<>();
 
     private interface Access<T> {
@@ -139,7 +139,7 @@ record HadoopFileStore(URI workingFolder, URI location, Map<String, String> sett
         localPath(path).ifPresentOrElse(DISK::createFolder, () -> require("create", path, FileSystem::mkdirs));
     }
 
-    /** A shared file system has made a rename durable when it returns. */
+    /** Only a local folder needs this: on a shared file system, a rename is durable when it returns. */
     @Override
     public void sync(String folder) {
         localPath(folder).ifPresent(DISK::sync);
@@ -161,7 +161,7 @@ record HadoopFileStore(URI workingFolder, URI location, Map<String, String> sett
                         DISK::delete, () -> access("remove", path, (system, file) -> system.delete(file, false)));
     }
 
-    /** Hadoop has no locks, so whoever creates the file holds it, even after that process has died. */
+    /** Hadoop has no locks, so creating the file takes the lock. It is not released if the process dies. */
     @Override
     public Optional<Lock> tryLock(String path) {
         return localPath(path)
@@ -204,8 +204,8 @@ record HadoopFileStore(URI workingFolder, URI location, Map<String, String> sett
     }
 
     /**
-     * The path on this machine's disk, if it is there. Hadoop's local file system knows no links, locks or times of status
-     * change, syncs no folder, and cannot replace a file at a stroke.
+     * The path on the local disk, if it is local. Such paths bypass Hadoop's local file system, which has no links,
+     * locks, status change times, folder sync or atomic replace.
      */
     private Optional<String> localPath(String path) {
         try {
@@ -223,7 +223,10 @@ record HadoopFileStore(URI workingFolder, URI location, Map<String, String> sett
         }
     }
 
-    /** Local files are read raw: Hadoop's checksums beside them go stale when any other program writes. */
+    /**
+     * Runs an operation on the path's file system. Local files are read without Hadoop's checksum files, which go stale
+     * when another program writes.
+     */
     private <T> T access(String action, String path, Access<T> work) {
         try {
             Path file = resolve(path);
@@ -243,7 +246,7 @@ record HadoopFileStore(URI workingFolder, URI location, Map<String, String> sett
         }
         boolean atHome = path.equals("~") || path.startsWith("~/");
         String rest = atHome ? "." + path.substring(1) : path;
-        // In three parts, so that a colon in a name starts no scheme.
+        // The three-part constructor keeps a colon in a name from being read as a scheme.
         return new Path(new Path(atHome ? location : workingFolder), new Path(null, null, rest.isEmpty() ? "." : rest));
     }
 
@@ -254,7 +257,7 @@ record HadoopFileStore(URI workingFolder, URI location, Map<String, String> sett
     }
 
     private record Input(String path, FSDataInputStream stream) implements InputFile {
-        /** Hadoop moves local bytes through a native buffer of the size asked for, which should stay in the cache. */
+        /** Hadoop copies local reads through a native buffer of the requested size, which should fit the CPU cache. */
         private static final int MAX_LOCAL_BYTES = 128 << 10;
 
         @Override

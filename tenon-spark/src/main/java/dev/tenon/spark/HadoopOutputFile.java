@@ -9,7 +9,10 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
-/** Written under a hidden name, and renamed. Only HDFS renames over a file; elsewhere the old one steps aside until the new one is in place. */
+/**
+ * A file that is written under a hidden name and renamed on commit. Only HDFS renames over an existing file; elsewhere
+ * the old file is moved aside until the new one is in place.
+ */
 final class HadoopOutputFile implements OutputFile {
     private final String path;
     private final FileSystem system;

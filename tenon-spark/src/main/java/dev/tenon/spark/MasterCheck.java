@@ -9,14 +9,14 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds out at once that a standalone master is not there, which takes Spark a minute. */
+/** Fails fast if a standalone master is unreachable, which Spark takes a minute to report. */
 final class MasterCheck {
     private static final String STANDALONE = "spark://";
     private static final int CONNECT_MILLIS = 5000;
 
     private MasterCheck() {}
 
-    /** Of several masters, one is enough. */
+    /** The URL may list several masters, of which one must be reachable. */
     static void checkReachable(String url) {
         if (!url.startsWith(STANDALONE)) {
             return;

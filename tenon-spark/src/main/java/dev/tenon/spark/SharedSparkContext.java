@@ -11,11 +11,12 @@ import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares the one {@link SparkContext} that a JVM may have. If the program has started one, that is used and left alone.
- * One that Tenon has started gives way to another master while it is idle, and stops soon after its last user. Thread-safe.
+ * Shares the JVM's one {@link SparkContext} among sessions. A context that the application started is used as it is.
+ * One that Tenon started is replaced if it is idle and another master is wanted, and stops soon after its last user
+ * leaves. Thread-safe.
  */
 final class SharedSparkContext {
-    /** Programs that open a connection for each statement should not start a cluster for each. */
+    /** How long an unused context stays, so that a connection per statement does not restart Spark each time. */
     private static final long LINGER_SECONDS = 10;
 
     static final SharedSparkContext OF_THIS_JVM = new SharedSparkContext();
@@ -60,7 +61,7 @@ final class SharedSparkContext {
         return active;
     }
 
-    /** As {@link #get}, and the context stays until {@link #endJob}. */
+    /** As {@link #get}, and keeps the context from being replaced until {@link #endJob}. */
     synchronized SparkContext beginJob(String master, Cancellation cancellation) {
         SparkContext spark = get(master, cancellation);
         openJobs++;
@@ -89,7 +90,7 @@ final class SharedSparkContext {
         }
     }
 
-    /** What spark-submit and {@code -Dspark.*} have set comes first. */
+    /** Starts a context. Settings from spark-submit and {@code -Dspark.*} override these defaults. */
     private static SparkContext start(String master) {
         SparkConf settings = new SparkConf()
                 .setMaster(master)

@@ -14,7 +14,7 @@ import scala.collection.Iterator;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
-/** Slices of a shuffle for the driver to collect. Each is a partition with one element, its blocks. */
+/** Reads ranges of a shuffle for the driver to collect. Each range is an RDD partition with one element: its blocks. */
 final class ShuffleRangeRdd extends RDD<byte[][]> {
     private static final long serialVersionUID = 1L;
 

@@ -6,7 +6,7 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.io.FileStore;
 import org.apache.spark.SparkContext;
 
-/** A Spark master as a cluster. It asks for the context anew each time, so one that has stopped is replaced. */
+/** The {@link Cluster} of one Spark master. It looks up the context for each job, so a stopped context is replaced. */
 final class SparkCluster implements Cluster {
     private final SharedSparkContext contexts = SharedSparkContext.OF_THIS_JVM;
     private final String master;

@@ -11,14 +11,17 @@ import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what goes wrong on Spark into errors for the user. */
+/** Translates Spark's failures into user errors. */
 final class SparkFailures {
     private static final Set<ErrorCode> OF_FILES =
             Set.of(ErrorCode.FILE_NOT_FOUND, ErrorCode.INPUT_OUTPUT, ErrorCode.DAMAGED_FILE);
 
     private SparkFailures() {}
 
-    /** The driver has seen every file that a task is given, so trouble with one is most likely this machine's. */
+    /**
+     * Runs a step of a task. A file error names the executor, which is the likely cause, since the driver has already
+     * seen the file.
+     */
     static <T> @Nullable T onExecutor(Supplier<@Nullable T> work) {
         try {
             return work.get();
@@ -35,13 +38,15 @@ final class SparkFailures {
         }
     }
 
-    /** A task's own error as it was thrown, if that is why the job has failed. Waiting for a job wraps its failure. */
+    /**
+     * The error for a failed job. If a task's own error caused the failure, it is unwrapped from Spark's exceptions.
+     */
     static RuntimeException ofJob(Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof TenonException || cause instanceof OutputLostException) {
                 return (RuntimeException) cause;
             } else if (cause instanceof LinkageError || cause instanceof InvalidClassException) {
-                // Another Spark may fail to read a task before any code of Tenon's runs.
+                // Another Spark version may fail to deserialize a task before Tenon's version check runs.
                 return new TenonException(
                         ErrorCode.CLUSTER,
                         "An executor cannot load the driver's task (%s); each needs Spark %s, as the driver has"
@@ -55,7 +60,7 @@ final class SparkFailures {
                 failure);
     }
 
-    /** Spark's messages go on with stack traces. */
+    /** The first line of a message, since Spark appends stack traces. */
     static String firstLine(Throwable failure) {
         return requireNonNullElse(failure.getMessage(), "").lines().findFirst().orElseGet(failure::toString);
     }

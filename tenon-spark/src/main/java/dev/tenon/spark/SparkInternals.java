@@ -21,9 +21,9 @@ import scala.collection.Iterator;
 import scala.jdk.javaapi.OptionConverters;
 import scala.reflect.ClassTag;
 
-/** All that Tenon uses of Spark beyond its public and developer interfaces. A new version of Spark is checked against this file. */
+/** Every use of Spark outside its public and developer APIs. Check this file when upgrading Spark. */
 final class SparkInternals {
-    /** A job with this local property fetches the neighbouring lanes of a task as one block. */
+    /** With this local property, a job fetches adjacent partitions of a map task in one request. */
     static final String FETCH_IN_BATCHES = "__fetch_continuous_blocks_in_batch_enabled";
 
     private SparkInternals() {}
@@ -40,7 +40,7 @@ final class SparkInternals {
         return spark.maxNumConcurrentTasks(spark.resourceProfileManager().defaultResourceProfile());
     }
 
-    /** A shuffle whose keys are the numbers of its partitions. */
+    /** A shuffle whose record keys are partition numbers. */
     static ShuffleDependency<Integer, byte[], byte[]> shuffleOf(
             RDD<Tuple2<Integer, byte[]>> blocks, int partitionCount) {
         ClassTag<byte[]> bytes = ClassTag.apply(byte[].class);
@@ -57,7 +57,7 @@ final class SparkInternals {
                 bytes);
     }
 
-    /** Runs the tasks that write a shuffle, before it is known who reads it. */
+    /** Submits the map stage of a shuffle by itself, before its readers are planned. */
     static SimpleFutureAction<?> write(SparkContext spark, ShuffleDependency<Integer, byte[], byte[]> shuffle) {
         return spark.submitMapStage(shuffle);
     }
@@ -77,7 +77,7 @@ final class SparkInternals {
                 .read();
     }
 
-    /** Frees its files now, rather than at some later garbage collection. */
+    /** Deletes the shuffle's files now, rather than at a later garbage collection. */
     static void remove(SparkContext spark, ShuffleDependency<Integer, byte[], byte[]> shuffle) {
         OptionConverters.toJava(spark.cleaner())
                 .ifPresent(cleaner -> cleaner.doCleanupShuffle(shuffle.shuffleId(), false));

@@ -6,7 +6,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import java.util.regex.Pattern;
 
-/** Found by {@link java.util.ServiceLoader}. It loads no class of Spark's until it connects. */
+/** Connects to Spark masters. Found by {@link java.util.ServiceLoader}; it loads no Spark class until it connects. */
 public final class SparkProvider implements Cluster.Provider {
     private static final Pattern MASTER = Pattern.compile("local(\\[.+])?|local-cluster\\[.+]|yarn|(spark|k8s)://.+");
 

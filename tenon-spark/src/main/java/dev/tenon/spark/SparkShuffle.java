@@ -18,7 +18,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaFutureAction;
 import org.jspecify.annotations.Nullable;
 
-/** One job of a {@link SparkCluster}, and the shuffle that it leaves. */
+/** One job of a {@link SparkCluster}, and its shuffle output. */
 final class SparkShuffle implements Cluster.Shuffle {
     private final SparkContext spark;
     private final String description;
@@ -81,7 +81,10 @@ final class SparkShuffle implements Cluster.Shuffle {
         }
     }
 
-    /** A job takes its properties from the thread, which may be the program's, and gets its own back. */
+    /**
+     * Submits a job with Tenon's local properties, and then restores those of the thread, which may be the
+     * application's.
+     */
     private <T> T submit(Supplier<T> job) {
         Map<String, String> properties =
                 Map.of("spark.job.description", description, SparkInternals.FETCH_IN_BATCHES, "true");

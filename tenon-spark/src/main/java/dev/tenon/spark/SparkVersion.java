@@ -7,13 +7,16 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Properties;
 
-/** The Spark that Tenon needs. It uses classes that change between minor versions, so this check links none of Spark's. */
+/**
+ * Checks the Spark version, since Tenon uses classes that change between minor versions. The check links no Spark
+ * class.
+ */
 final class SparkVersion {
     static final String NEEDED = "4.3";
 
     private SparkVersion() {}
 
-    /** Fails if the loader has another Spark. {@code place} completes "... has Spark 3.5". */
+    /** Fails if the loader has another Spark version. {@code place} names the process in the message. */
     static void check(ClassLoader loader, String place) {
         Properties build = new Properties();
         try (InputStream file = loader.getResourceAsStream("spark-version-info.properties")) {

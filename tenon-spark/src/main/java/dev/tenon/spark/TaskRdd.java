@@ -33,11 +33,17 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
 
-/** The tasks of one job, as partitions of blocks that are keyed by their lanes. Their reports come back beside them. */
+/**
+ * The tasks of one job as an RDD, whose records are shuffle blocks keyed by partition. Task reports return through an
+ * accumulator.
+ */
 final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
     private static final long serialVersionUID = 1L;
 
-    /** A task's description goes in one message. A larger input, as the rows of a temporary table are, is fetched by the task. */
+    /**
+     * Spark sends a task in one message, so a larger input, such as the rows of a temporary table, goes as a broadcast
+     * variable.
+     */
     private static final int MAX_ATTACHED_BYTES = 512 << 10;
 
     private static final Worker WORKER = new Worker();
@@ -47,10 +53,10 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
     private final CollectionAccumulator<Tuple2<Integer, byte[]>> reports;
     private final ClusterSize cluster;
 
-    /** Spark serializes this object anew whenever it starts tasks again. */
+    /** Spark serializes the RDD again when it resubmits tasks, so retries see an updated value. */
     private volatile SerializedStage stage;
 
-    /** One of {@code attached} and {@code fetched} is its input. */
+    /** One task. Its input is {@code fetched}, or {@code attached} if that is null. */
     private record TaskPartition(
             @Override int index, byte[] attached, @Nullable Broadcast<byte[]> fetched, String location)
             implements Partition {
@@ -86,13 +92,16 @@ final class TaskRdd extends RDD<Tuple2<Integer, byte[]>> {
         }
     }
 
-    /** Runs on an executor before the fields are read, and so before their classes can fail to link. */
+    /** Checks an executor's Spark version before the fields are deserialized, as their classes might fail to link. */
     private void readObject(ObjectInputStream stream) throws IOException, ClassNotFoundException {
         SparkVersion.check(SparkContext.class.getClassLoader(), "an executor");
         stream.defaultReadObject();
     }
 
-    /** Spark takes note of a task's output and of its report in one step, so of several runs the last counts for both. */
+    /**
+     * The report of each task's last attempt. Spark registers an attempt's output and accumulator update together, so
+     * they match.
+     */
     List<byte[]> takeReports() {
         byte[][] latest = new byte[taskPartitions.size()][];
         reports.value().forEach(report -> latest[report._1()] = report._2());

@@ -5,7 +5,7 @@ import dev.tenon.session.Session;
 import dev.tenon.setting.Setting;
 import org.apache.spark.SparkContext;
 
-/** For a program that has a {@link SparkContext} of its own. */
+/** The entry point for an application that has its own {@link SparkContext}. */
 public final class TenonOnSpark {
     private TenonOnSpark() {}
 

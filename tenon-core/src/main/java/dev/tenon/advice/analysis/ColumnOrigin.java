@@ -6,7 +6,7 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.type.Type;
 import java.util.Map;
 
-/** A stored column, as one scan of a plan reads it. */
+/** A table column, as one scan of the plan reads it. */
 public record ColumnOrigin(TableReference table, PhysicalScan scan, Column column, int field) {
     public Type type() {
         return column.type();
@@ -20,7 +20,7 @@ public record ColumnOrigin(TableReference table, PhysicalScan scan, Column colum
         return table.sql(name());
     }
 
-    /** A scan of this column in all the table's rows. */
+    /** An unfiltered scan of this column. */
     public PhysicalPlan fullScan() {
         return table.scan(Map.of(column, field));
     }

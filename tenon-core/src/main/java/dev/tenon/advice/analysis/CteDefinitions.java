@@ -10,7 +10,7 @@ import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalWith;
 import java.util.List;
 
-/** Makes a part of a plan able to run alone, by giving it the items of WITH that it reads. */
+/** Makes a subplan runnable by itself, by wrapping it in the definitions of the shared CTEs that it reads. */
 final class CteDefinitions {
     private CteDefinitions() {}
 

@@ -51,7 +51,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Small queries over parts of a plan, which turn a suspicion into figures. Each may throw {@link InconclusiveException}. */
+/**
+ * Runs small queries over subplans to gather evidence for a finding, such as counts and frequent keys. Each method may
+ * throw {@link InconclusiveException}.
+ */
 public final class DiagnosticQueries {
     private static final JoinDecision FIXED_DECISION = new JoinDecision("a probe", 0, List.of(), true);
 
@@ -60,10 +63,10 @@ public final class DiagnosticQueries {
     private final Settings settings;
     private final ColumnFactory columns;
 
-    /** The values of a key, with its rows on one side of a join or on both. */
+    /** A key value with its row count, and for a join also its row count on the other side. */
     public record KeyFrequency(List<@Nullable Object> values, long rows, long otherRows) {}
 
-    /** Of the keys that two sides share: their number, and the pairs of rows that have them. */
+    /** The number of keys that two inputs have in common, and the number of row pairs that match on them. */
     public record Overlap(long keys, double pairs) {}
 
     DiagnosticQueries(Sandbox sandbox, Trial trial) {
@@ -89,7 +92,7 @@ public final class DiagnosticQueries {
                 .longValue();
     }
 
-    /** For a part of the query as it was bound. */
+    /** Counts the rows of a bound, unoptimized subplan that pass the condition. */
     public long count(LogicalPlan plan, Expression condition) {
         LogicalPlan counted = new LogicalAggregate(
                 new LogicalFilter(plan, condition),
@@ -108,7 +111,7 @@ public final class DiagnosticQueries {
                 .longValue();
     }
 
-    /** Null for no rows. */
+    /** Computes one aggregate. Returns null if the input is empty. */
     public @Nullable Object aggregate(PhysicalPlan plan, AggregateFunction function, Expression value) {
         return fetch(new PhysicalAggregate(plan, List.of(), List.of(call(function, List.of(value), Literal.TRUE)), 1))
                 .get(0)
@@ -121,7 +124,7 @@ public final class DiagnosticQueries {
                 .doubleValue();
     }
 
-    /** Some value of the rows that meet the condition. */
+    /** A sample value from the rows that pass the condition. */
     public @Nullable Object example(PhysicalPlan plan, Expression value, Expression condition) {
         return aggregate(new PhysicalFilter(plan, condition, plan.rows()), AggregateFunction.MIN, value);
     }
@@ -163,7 +166,7 @@ public final class DiagnosticQueries {
                         number(row.get(width + 1)).longValue()));
     }
 
-    /** A row for each: the key, its rows on the one side and on the other, and their product. */
+    /** One row per common key: the key columns, its row count on each side, and the product of the counts. */
     private PhysicalPlan sharedKeys(
             PhysicalPlan one, PhysicalPlan other, List<JoinKey> keys, UnaryOperator<Expression> form) {
         PhysicalAggregate left = grouped(one, Lists.map(keys, key -> form.apply(key.probe())));
@@ -250,7 +253,7 @@ public final class DiagnosticQueries {
             if (failure.code() == ErrorCode.INTERNAL) {
                 throw failure;
             }
-            // A probe may see rows that the query never did, and one of them may not convert.
+            // This query may read rows that the user's never did, and fail to convert one.
             throw new InconclusiveException(failure);
         }
         if (run.stopped()) {

@@ -3,7 +3,7 @@ package dev.tenon.advice.analysis;
 import dev.tenon.error.TenonException;
 import org.jspecify.annotations.Nullable;
 
-/** A probe failed or ran out of time, so the suspicion that it was to settle is dropped. */
+/** A diagnostic query failed or timed out, so the check that ran it reports nothing. */
 public final class InconclusiveException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Traces the columns of a plan back to the stored ones that they are computed from. */
+/** Column lineage: traces the columns of a plan back to the table columns that they are computed from. */
 public final class Lineage {
     private final Map<Column, Expression> definitions = new HashMap<>();
     private final Map<Column, ColumnOrigin> origins = new HashMap<>();
@@ -73,7 +73,7 @@ public final class Lineage {
                         TableReference.findInCatalog(scan.source(), catalog)));
     }
 
-    /** The same value in terms of stored columns, as far as projections made it. */
+    /** Rewrites the expression in terms of table columns, by inlining projections. */
     public Expression expand(Expression value) {
         return Expressions.rewrite(value, part -> {
             Expression definition = part instanceof Column ? definitions.get(part) : null;
@@ -81,7 +81,7 @@ public final class Lineage {
         });
     }
 
-    /** The one stored column on which the value depends. */
+    /** The table column on which the expression depends, if there is exactly one. */
     public Optional<ColumnOrigin> originOf(Expression value) {
         Set<Column> read = Expressions.columnsOf(expand(value));
         return read.size() == 1
@@ -89,7 +89,10 @@ public final class Lineage {
                 : Optional.empty();
     }
 
-    /** The stored column that the value is, but for a wider integer type, which costs nothing. */
+    /**
+     * The table column that the expression passes on unchanged. A cast between integer types is ignored, as it costs
+     * nothing.
+     */
     public Optional<ColumnOrigin> bareOriginOf(Expression value) {
         return originOf(value).filter(origin -> {
             Expression expanded = expand(value);
@@ -101,7 +104,7 @@ public final class Lineage {
         });
     }
 
-    /** For people, with aliases. */
+    /** The expression as a finding shows it, with table aliases. */
     public String describe(Expression value) {
         return ExpressionPrinter.print(
                 expand(value),

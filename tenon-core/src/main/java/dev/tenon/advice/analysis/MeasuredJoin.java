@@ -23,13 +23,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A join as the optimizer planned it, with what it did. A cluster may have swapped its sides, or split it into
- * several joins for hot keys; {@code probe} and {@code build} are the sides of the plan all the same.
+ * A planned join with its runtime counters. A cluster may have swapped its sides, or executed it as several joins for
+ * hot keys; {@code probe} and {@code build} are always the sides as planned.
  */
 public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Side probe, Side build, Run run) {
-    /** {@code keys} line up with those of the other side. */
+    /** One input of the join. {@code keys} correspond by position to those of the other side. */
     public record Side(PhysicalPlan plan, List<Column> keys, long rows) {
-        /** The aliases of the tables beneath it, in order. */
+        /** The sorted aliases of the tables in this input. */
         public List<String> tables() {
             return MeasuredJoin.tables(plan);
         }
@@ -38,7 +38,7 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Si
             return tables().isEmpty() ? "constant rows" : String.join(" + ", tables());
         }
 
-        /** The scan, if no more than filters and projections stand above it. */
+        /** The input's scan, if there are only filters and projections above it. */
         public Optional<PhysicalScan> scan() {
             PhysicalPlan node = plan;
             while (node instanceof PhysicalProject || node instanceof PhysicalFilter) {
@@ -91,7 +91,7 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Si
         return executed.get(0).placement().distribution();
     }
 
-    /** The side that was held in memory. */
+    /** The side that was the build side at run time. */
     public Side executedBuild() {
         return isMirrored(planned, executed.get(0)) ? probe : build;
     }
@@ -104,7 +104,7 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Si
         return side.equals(probe) ? build : probe;
     }
 
-    /** Those that brought its inputs. */
+    /** The exchanges that feed the join. */
     public List<PhysicalPlan> exchanges() {
         return executed.stream()
                 .flatMap(join -> join.inputs().stream())

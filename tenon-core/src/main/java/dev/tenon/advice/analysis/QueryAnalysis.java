@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One query that has run. Whether something is worth a finding is judged by counts of rows, which every run repeats;
- * times only rank the findings.
+ * What the checks know about one executed query. Checks decide by row counts, which are the same in every run; times
+ * only rank the findings.
  */
 public final class QueryAnalysis {
     /** Fewer rows than this cost too little to tune for. */
@@ -79,17 +79,17 @@ public final class QueryAnalysis {
         return PhysicalPlans.nodes(trial.query().plan(), PhysicalScan.class);
     }
 
-    /** From all tables. */
+    /** The rows read from all tables. */
     public long rowsRead() {
         return rowsRead;
     }
 
-    /** Whether work on so many rows is a real part of this query's. */
+    /** Whether this many rows are a significant part of the query's work. */
     public boolean isSignificant(long rows) {
         return rows >= MANY_ROWS && rows >= MIN_SHARE_OF_ROWS * rowsRead;
     }
 
-    /** The nodes that ran for a scan of the plan. A cluster may have run it several times. */
+    /** The executed copies of a planned scan. On a cluster there may be several. */
     public List<PhysicalScan> executedScans(PhysicalScan scan) {
         return Lists.filter(
                 PhysicalPlans.nodes(run().plan(), PhysicalScan.class),
@@ -103,7 +103,7 @@ public final class QueryAnalysis {
                 .orElse(0);
     }
 
-    /** A value as SQL. */
+    /** Formats a value as a SQL literal. */
     public String sqlLiteral(Type type, @Nullable Object value) {
         return SqlText.value(type, value, sandbox.context().environment().timeZone());
     }

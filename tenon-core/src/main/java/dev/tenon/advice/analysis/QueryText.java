@@ -19,9 +19,12 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The text of a query, with what its parts mean. Parts that come from a view have no text here. */
+/**
+ * The text of a query, with the mapping from its syntax nodes to bound expressions and plans. Nodes that come from a
+ * view have no text.
+ */
 public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
-    /** A comparison as typed, with its operands in the order that was asked for. */
+    /** An equality in the text, with its operands in the order that the caller asked for. */
     public record Equality(SqlExpression.Compare comparison, SqlExpression one, SqlExpression other) {}
 
     public boolean has(Object node) {
@@ -37,7 +40,7 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
         return parsed.text().substring(span.start(), span.end());
     }
 
-    /** Its text, such that AND can stand beside it. */
+    /** The expression's text, parenthesized if necessary to be an operand of AND. */
     public String conjunct(SqlExpression expression) {
         return expression instanceof SqlExpression.Disjunction
                         && !parsed.spans().isEnclosed(expression)
@@ -45,7 +48,7 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
                 : text(expression);
     }
 
-    /** Its text, such that any operator can stand beside it. */
+    /** The expression's text, parenthesized if necessary to be an operand of any operator. */
     public String operand(SqlExpression expression) {
         boolean atom = expression instanceof SqlExpression.ColumnName
                 || expression instanceof SqlExpression.FunctionCall
@@ -63,7 +66,7 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
                 .toList();
     }
 
-    /** Those that have a FROM. */
+    /** The SELECTs that have a FROM clause. */
     public List<QueryBody.Select> selects() {
         return Lists.filter(sourceMap.selects(), this::has);
     }
@@ -72,12 +75,12 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
         return sourceMap.valueOf(expression).map(Expressions::columnsOf).orElse(Set.of());
     }
 
-    /** With those of its subqueries, which its value does not show. */
+    /** The column names in the expression's text, including those in subqueries, which its bound value omits. */
     public List<SqlExpression.ColumnName> namesWithin(SqlExpression expression) {
         return Lists.filter(expressions(SqlExpression.ColumnName.class), name -> isWithin(name, expression));
     }
 
-    /** Whether a term reads a table by that table's own name, and not through a subquery that passes its columns on. */
+    /** Whether the expression reads the table's columns directly, and not through a derived table. */
     public boolean readsDirectly(SqlExpression expression, TableReference source) {
         Set<Column> read = columns(expression);
         return source.item() != null
@@ -94,7 +97,7 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
                 && span(part).end() <= span(whole).end();
     }
 
-    /** The places where the value is typed out. */
+    /** The expressions in the text that bind to this value. */
     public List<SqlExpression> occurrencesOf(Expression value) {
         return Lists.filter(
                 expressions(SqlExpression.class),
@@ -126,7 +129,7 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
         return Stream.ofNullable(condition).toList();
     }
 
-    /** The item and, if it is a join, all that it joins. */
+    /** The FROM item and, if it is a join, all items nested in it. */
     public static List<FromItem> parts(@Nullable FromItem item) {
         return item instanceof FromItem.Join join
                 ? Stream.of(parts(join.left()), parts(join.right()), List.of(item))

@@ -22,9 +22,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table or some files, where a query reads it.
+ * One occurrence of a table or a set of files in a query.
  *
- * @param item how FROM names it, without any alias; null within a view
+ * @param item its FROM item without the alias; null if a fix cannot edit it, as inside a view
  * @param catalogTable null for files
  */
 public record TableReference(
@@ -34,7 +34,10 @@ public record TableReference(
         @Nullable FromItem item,
         boolean aliased,
         @Nullable Table catalogTable) {
-    /** A view that only names a table or a file stands for it, and is listed before it. */
+    /**
+     * All table references of the query. A view that only wraps a table or file counts as one, and precedes it in the
+     * list.
+     */
     static List<TableReference> all(QueryText queryText, SessionCatalog catalog) {
         List<FromItem> items = queryText.sourceMap().items();
         List<TableReference> sources = new ArrayList<>();
@@ -48,7 +51,7 @@ public record TableReference(
                         .map(FromItem.Aliased.class::cast)
                         .filter(other -> other.item().equals(item))
                         .findFirst();
-                // Under renamed columns, SQL that names the table's own would not bind.
+                // If the alias renames columns, generated SQL with the table's own names would not bind.
                 boolean editable = queryText.has(item)
                         && queryText
                                 .sourceMap()
@@ -85,36 +88,36 @@ public record TableReference(
                 .orElse(null);
     }
 
-    /** With the partitions that the query leaves out. */
+    /** The whole table, including the partitions that the query prunes. */
     public TableSource unprunedSource() {
         return catalogTable == null ? source : catalogTable.source();
     }
 
-    /** A scan of some fields in all those rows. */
+    /** An unfiltered scan of some fields. */
     PhysicalPlan scan(Map<Column, Integer> fields) {
         return new PhysicalScan(
                 unprunedSource(), alias, List.copyOf(fields.keySet()), fields, List.of(), List.of(), null, (double)
                         unprunedSource().rowCount());
     }
 
-    /** For a table that the query names itself. */
+    /** An unfiltered scan of some fields, for a table that the query names directly. */
     public PhysicalPlan scan(List<Integer> fields) {
         return scan(Lists.zip(Lists.map(fields, columns::get), fields));
     }
 
-    /** For files, that of a plain table with their columns. */
+    /** The table's definition; for files, that of a plain table with their columns. */
     public TableDefinition definition() {
         return catalogTable == null
                 ? TableDefinition.plain(new QualifiedName(Catalog.DEFAULT_SCHEMA, alias), source.fields(), false)
                 : catalogTable.definition();
     }
 
-    /** Whether a fix can give it another form: a table is replaced, and files are loaded into one. */
+    /** Whether a fix can change its types or layout, by replacing the table or by loading the files into one. */
     public boolean canBeRebuilt() {
         return catalogTable != null || item != null;
     }
 
-    /** A column as the query can name it. */
+    /** The column's name, qualified by the alias. */
     public String sql(String column) {
         return DefinitionText.name(alias) + "." + DefinitionText.name(column);
     }

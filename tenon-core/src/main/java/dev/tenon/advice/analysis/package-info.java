@@ -1,4 +1,4 @@
-/** What ADVISE knows of a query that has run: its measured joins, column lineage, and probe queries. */
+/** What ADVISE knows about an executed query: its measured joins, column lineage, and diagnostic queries. */
 @NullMarked
 package dev.tenon.advice.analysis;
 

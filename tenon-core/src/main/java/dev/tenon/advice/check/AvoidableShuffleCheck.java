@@ -17,7 +17,7 @@ import dev.tenon.profile.Counter;
 import java.util.List;
 import java.util.Optional;
 
-/** Joins on a cluster that move the rows of a table which could be stored by their keys. */
+/** Finds joins that shuffle a stored table, which would not move if it were bucketed by the join keys. */
 record AvoidableShuffleCheck(QueryAnalysis analysis) {
     List<Finding> find() {
         return Checks.each(analysis.joins(), this::check);
@@ -84,7 +84,7 @@ record AvoidableShuffleCheck(QueryAnalysis analysis) {
                 builder.build()));
     }
 
-    /** The keys of a side that is one table, if it may be bucketed by them; otherwise none. */
+    /** The side's key columns, if it is a single stored table that can be bucketed by them; otherwise empty. */
     private List<ColumnOrigin> bucketableKeys(MeasuredJoin.Side side) {
         List<ColumnOrigin> keys = side.keys().stream()
                 .flatMap(key -> analysis.lineage().bareOriginOf(key).stream())
@@ -95,7 +95,7 @@ record AvoidableShuffleCheck(QueryAnalysis analysis) {
         return side.scan().isPresent() && keys.size() == side.keys().size() ? keys : List.of();
     }
 
-    /** Buckets by a hot key would trade the shuffle for one long task. */
+    /** Bucketing by a hot key would trade the shuffle for one long task. */
     private boolean isSkewed(MeasuredJoin.Side side) {
         return analysis.diagnostics().mostFrequent(side.plan(), side.keys(), 1).stream()
                 .anyMatch(key -> key.rows() > side.rows() / Bucketing.DEFAULT_COUNT);

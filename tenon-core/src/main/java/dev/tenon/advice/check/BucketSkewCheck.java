@@ -19,9 +19,9 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Joined tables whose bucket columns put most rows into a few buckets. */
+/** Finds joined tables whose bucket columns put most rows into a few buckets. */
 record BucketSkewCheck(QueryAnalysis analysis) {
-    /** Times the average of the other buckets. */
+    /** A bucket is skewed at this many times the average of the others. */
     private static final int FACTOR = 3;
 
     List<Finding> find() {
@@ -66,7 +66,10 @@ record BucketSkewCheck(QueryAnalysis analysis) {
                 builder.build()));
     }
 
-    /** A unique key, or else the column with the most values if none of them is common; otherwise none, which means at random. */
+    /**
+     * Better bucket columns: a unique key, or else the most distinct column without frequent values. Empty means random
+     * bucketing.
+     */
     private static List<Integer> evenFields(PartitionedSource table) {
         Optional<List<Integer>> unique = table.definition().indexes().stream()
                 .filter(Index::isUnique)

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Joins that hold, or send to every node, the side with far more rows. */
+/** Finds joins that build or broadcast the side with far more rows. */
 record BuildSideCheck(QueryAnalysis analysis) {
     private static final int FACTOR = 4;
 
@@ -30,7 +30,7 @@ record BuildSideCheck(QueryAnalysis analysis) {
                 || build.rows() < FACTOR * probe.rows()) {
             return Optional.empty();
         }
-        // As the build side, the other would lose this join's runtime filter.
+        // Count the probe side without this join's runtime filter, which it would lose as the build side.
         long probeRows = analysis.diagnostics().count(probe.plan());
         if (build.rows() < FACTOR * probeRows) {
             return Optional.empty();

@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Joins on text that match almost nothing, but would match much if case or spaces at the ends did not count. */
+/** Finds joins on text that match almost nothing, but would match much if case or surrounding spaces were ignored. */
 record CaseOrPaddingCheck(QueryAnalysis analysis) {
-    /** Cleaned keys must match so many times as often. */
+    /** Normalized keys must match this many times as often. */
     private static final int FACTOR = 4;
 
-    /** Functions to apply in turn; the least that will do comes first. */
+    /** The function chains to try, simplest first. */
     private static final List<List<String>> NORMALIZATIONS =
             List.of(List.of("trim"), List.of("lower"), List.of("trim", "lower"));
 
@@ -73,7 +73,7 @@ record CaseOrPaddingCheck(QueryAnalysis analysis) {
                 .keys();
     }
 
-    /** A side that is clean already stays bare. */
+    /** Normalizes each key that has values which need it. Null if the query cannot be edited there. */
     private @Nullable Fix fix(TracedKey key, List<String> normalization) {
         UnaryOperator<String> normalize =
                 value -> normalization.stream().reduce(value, (inner, function) -> function + "(" + inner + ")");

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Checks {
     private Checks() {}
 
-    /** Doubts about the answer come first. */
+    /** The findings of all checks, starting with those about the answer. */
     public static List<Finding> all(QueryAnalysis analysis) {
         List<Finding> findings = Stream.of(
                         new NotInNullCheck(analysis).find(),
@@ -42,7 +42,7 @@ public final class Checks {
                         stopped(analysis))
                 .flatMap(List::stream)
                 .toList();
-        // That a setting hurts needs no mention beside a finding that says how.
+        // Omit "setting hurts" if a more specific finding has the same fix.
         return Lists.filter(
                 findings,
                 finding -> finding.kind() != Finding.Kind.SETTING_HURTS
@@ -52,7 +52,9 @@ public final class Checks {
                                 == 1);
     }
 
-    /** Looks at each subject by itself, so that one probe that fails costs one finding at most. */
+    /**
+     * Checks each subject separately, so that a failed diagnostic query loses at most one finding. Drops duplicates.
+     */
     static <T> List<Finding> each(List<T> subjects, Function<T, Optional<Finding>> check) {
         Map<String, Finding> findings = new LinkedHashMap<>();
         for (T subject : subjects) {
@@ -61,7 +63,7 @@ public final class Checks {
                         .ifPresent(finding -> findings.putIfAbsent(
                                 finding.kind() + Objects.toString(finding.fix(), finding.evidence()), finding));
             } catch (InconclusiveException unsettled) {
-                // Nothing is reported on suspicion.
+                // Report nothing without evidence.
             }
         }
         return List.copyOf(findings.values());

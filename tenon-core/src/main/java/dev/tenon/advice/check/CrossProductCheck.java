@@ -27,8 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tables of one FROM that no condition connects. It goes by the text, since the optimizer may count such a product
- * without making it. One that is spelled CROSS JOIN is meant.
+ * Finds tables of one FROM clause that no condition connects. It reads the query text, since the optimizer may count
+ * such a product without executing it. An explicit CROSS JOIN is taken as intended.
  */
 record CrossProductCheck(QueryAnalysis analysis) {
     List<Finding> find() {
@@ -44,7 +44,7 @@ record CrossProductCheck(QueryAnalysis analysis) {
         for (FromItem part : parts) {
             if (part instanceof FromItem.Join join && join.condition() instanceof FromItem.On on) {
                 conditions.addAll(QueryText.conjuncts(on.term()));
-                // ON TRUE is as plain as CROSS JOIN.
+                // ON TRUE is as explicit as CROSS JOIN.
                 connect(
                         groups,
                         on.term() instanceof SqlExpression.BooleanValue || join.type() != FromItem.JoinType.INNER
@@ -117,7 +117,7 @@ record CrossProductCheck(QueryAnalysis analysis) {
                 tables, table -> !Collections.disjoint(rowsOf(table).plan().columns(), columns));
     }
 
-    /** Those of its largest table, as far as the query's filters leave them. */
+    /** The rows of the group's largest table, after the query's filters. */
     private long rows(Set<FromItem> group) {
         return group.stream()
                 .mapToLong(item -> analysis.scans().stream()
@@ -132,7 +132,7 @@ record CrossProductCheck(QueryAnalysis analysis) {
                 .orElse(0);
     }
 
-    /** Those that WHERE can name, which the far side of a semi join is not. */
+    /** The group's tables that WHERE can reference, which excludes the inner side of a semi join. */
     private Stream<TableReference> sources(Set<FromItem> group, QueryBody.Select select) {
         List<Column> visible = rowsOf(requireNonNull(select.from())).plan().columns();
         return analysis.lineage().tables().stream()

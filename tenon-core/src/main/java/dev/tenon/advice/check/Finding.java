@@ -7,10 +7,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that is wrong with a query.
+ * One problem that ADVISE reports.
  *
- * @param timeShare the part of the operators' time that is at stake; all of it, if the answer is in doubt
- * @param fix null if none is known; the evidence then says what it would take
+ * @param timeShare the share of the operators' time that it affects; 1 if the answer may be wrong
+ * @param fix null if none is known; the evidence then says what is needed
  */
 public record Finding(
         Kind kind,
@@ -78,7 +78,7 @@ public record Finding(
         }
     }
 
-    /** Whole numbers among the arguments are written with separators. */
+    /** Formats a sentence of evidence. Numbers are rounded and get thousands separators. */
     static String sentence(String format, @Nullable Object... arguments) {
         String text = String.format(
                 Locale.ROOT,

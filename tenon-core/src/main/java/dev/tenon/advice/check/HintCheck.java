@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Hints that did nothing, and hints and settings without which the query does much less work. */
+/** Finds hints that were ignored, and hints or settings without which the query does much less work. */
 record HintCheck(QueryAnalysis analysis) {
     private static final double FACTOR = 1.5;
 
-    /** What each count costs, with a row that passes from one operator to the next as 1. */
+    /** The cost of each counter, relative to passing one row between operators. */
     private static final Map<Counter, Integer> WEIGHTS = Map.of(
             Counter.OUTPUT_ROWS,
             1,

@@ -11,7 +11,16 @@ import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.List;
 
-/** Other ways to write a condition, which may have each of two tables alone on one side of a comparison. */
+/**
+ * Proposes rewrites of a join condition that isolate each table on one side of a comparison, so that the join needs no
+ * nested loop.
+ *
+ * <pre>
+ * abs(a - b) <= c      =>  a BETWEEN b - c AND b + c
+ * a - b > c            =>  a > b + c
+ * starts_with(a, b)    =>  starts_with(a, b) AND a BETWEEN b AND b || (the last character)
+ * </pre>
+ */
 record JoinConditionRewrites(QueryAnalysis analysis) {
     /** Sorts after every character. */
     private static final String LAST_CHARACTER = "chr(" + Character.MAX_CODE_POINT + ")";

@@ -24,13 +24,16 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Keys that are converted for every row before they are compared, and text that thereby matches more than it seems to. */
+/**
+ * Finds join keys of different types, which are cast for every row, and text keys that match too much when compared as
+ * numbers.
+ */
 record KeyTypeCheck(QueryAnalysis analysis) {
     List<Finding> find() {
         return Checks.each(Lists.filter(TracedKey.all(analysis), KeyTypeCheck::converts), this::check);
     }
 
-    /** The rows whose values would not come back the same from the other type. */
+    /** A predicate that is true if casting the column to the type and back changes its value. */
     static Expression failsRoundTrip(Column column, Type type) {
         return new Comparison(
                 Comparison.Operator.DISTINCT, new Cast(new Cast(column, type, true), column.type(), true), column);
@@ -101,7 +104,7 @@ record KeyTypeCheck(QueryAnalysis analysis) {
         if (!analysis.isSignificant(key.rows())) {
             return Optional.empty();
         }
-        // An integer is the best key; failing that, the side that is converted now is converted once and for all.
+        // Prefer to keep an integer key. Otherwise retype the side that is now cast for every row.
         Optional<TracedKey.Operand> changed = key.operands().stream()
                 .sorted(Comparator.comparing((TracedKey.Operand operand) ->
                                 operand.origin().type().isInteger())

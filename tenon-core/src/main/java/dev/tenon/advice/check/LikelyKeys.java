@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** Guesses from their names by which columns two tables join. */
+/** Guesses the join columns of two tables from their names and types. */
 final class LikelyKeys {
     private LikelyKeys() {}
 
@@ -17,7 +17,7 @@ final class LikelyKeys {
         }
     }
 
-    /** The likeliest first. */
+    /** The candidate column pairs, most likely first. */
     static List<Pair> between(TableReference left, TableReference right) {
         return IntStream.range(0, left.source().fields().size())
                 .boxed()
@@ -48,7 +48,9 @@ final class LikelyKeys {
         return keyLike && one.replaceFirst("^[a-z]{1,2}_", "").equals(other.replaceFirst("^[a-z]{1,2}_", "")) ? 2 : 0;
     }
 
-    /** As customer_id does to the id of customers. */
+    /**
+     * Whether a column name looks like a foreign key to the table, as {@code customer_id} does to {@code customers.id}.
+     */
     private static boolean refersTo(String name, TableReference table, String key) {
         String stem = name.replaceFirst("_?id$", "");
         return key.equals("id")

@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Joins whose keys repeat on both sides, so that they give many times the rows that they take. */
+/** Finds joins whose keys repeat on both sides, so that the output is many times larger than the inputs. */
 record ManyToManyCheck(QueryAnalysis analysis) {
     private static final int FACTOR = 3;
     private static final int KEYS_SHOWN = 3;
@@ -103,7 +103,7 @@ record ManyToManyCheck(QueryAnalysis analysis) {
                         .orElse(null)));
     }
 
-    /** The optimizer may have grouped a side early, which hides its repeats but not their effect on sums. */
+    /** The side without an eager aggregation, which would hide its duplicate keys but not their effect on sums. */
     private PhysicalPlan withoutEagerAggregation(MeasuredJoin.Side side) {
         PhysicalPlan node = side.plan();
         while (node instanceof PhysicalProject project) {
@@ -121,7 +121,9 @@ record ManyToManyCheck(QueryAnalysis analysis) {
                 : side.plan();
     }
 
-    /** Then it is a step of the optimizer's choosing, and the query as a whole is not many-to-many. */
+    /**
+     * Whether a later join shrinks the output again. The blow-up then comes from the join order, not from the query.
+     */
     private boolean isReducedLater(MeasuredJoin join) {
         return analysis.joins().stream()
                 .anyMatch(later -> !later.equals(join)
@@ -180,7 +182,10 @@ record ManyToManyCheck(QueryAnalysis analysis) {
                                 .build()));
     }
 
-    /** Whether the key is unique with one more field, which alone is not: two columns named id are seldom meant to be equal. */
+    /**
+     * Whether adding the field makes the key unique. A field that is unique by itself does not count, since two columns
+     * named id are seldom meant to be equal.
+     */
     private boolean makesUnique(List<ColumnOrigin> key, int field) {
         TableReference source = key.get(0).table();
         PhysicalPlan rows = source.scan(Lists.union(

@@ -25,12 +25,15 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Large tables that are read through for a few keys, which an index would find or a sort key would keep together. */
+/** Finds large tables that are scanned for a few keys, where an index or a sort key would avoid the scan. */
 record MissingIndexCheck(QueryAnalysis analysis) {
-    /** A lookup costs about as much as scanning some thousand rows, so an index pays for one row in so many. */
+    /**
+     * A lookup costs as much as scanning a few thousand rows, so an index pays if at most one row in this many is
+     * wanted.
+     */
     private static final int ROWS_PER_LOOKUP = 4000;
 
-    /** Sorted, a table is skipped in stretches, so the wanted keys must span at most one row in so many. */
+    /** A sort key prunes whole ranges, so it pays only if the wanted keys span at most one row in this many. */
     private static final int ROWS_PER_SPANNED_ROW = 10;
 
     private static final long LARGE_TABLE = 100_000;
@@ -135,7 +138,7 @@ record MissingIndexCheck(QueryAnalysis analysis) {
         return Optional.empty();
     }
 
-    /** Whether it is most of what the query reads. */
+    /** Whether the scan is large, a major part of what the query reads, and of a table that a fix can rebuild. */
     private boolean dominates(PhysicalScan scan) {
         long read = analysis.counter(scan, Counter.ROWS_READ);
         long elsewhere = analysis.scans().stream()
@@ -162,7 +165,7 @@ record MissingIndexCheck(QueryAnalysis analysis) {
                         .orElse(1);
     }
 
-    /** The rows between the least and the greatest key of the other side. */
+    /** Counts the rows between the minimum and the maximum key of the other side. */
     private long spanned(ColumnOrigin origin, PhysicalPlan other, Column key) {
         BiFunction<Comparison.Operator, AggregateFunction, Expression> bound =
                 (operator, extreme) -> TypedExpressions.compare(

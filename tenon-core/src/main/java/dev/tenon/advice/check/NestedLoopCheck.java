@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Joins that test every pair of rows against a condition. */
+/** Finds nested-loop joins that compare many pairs of rows. */
 record NestedLoopCheck(QueryAnalysis analysis) {
     private static final double MANY_PAIRS = 1e6;
 

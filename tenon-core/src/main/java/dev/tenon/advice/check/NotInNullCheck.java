@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** NOT IN is never true if its list has a NULL, nor for a value that is NULL. */
+/** Finds NOT IN over NULLs. It is never true if its list has a NULL, nor for a value that is NULL. */
 record NotInNullCheck(QueryAnalysis analysis) {
     List<Finding> find() {
         return Checks.each(
@@ -68,7 +68,7 @@ record NotInNullCheck(QueryAnalysis analysis) {
             return Optional.empty();
         }
         String value = String.join(", ", Lists.map(operands, analysis.queryText()::text));
-        // In NOT EXISTS, a volatile operand would be drawn for each pair, and the subquery for each row.
+        // NOT EXISTS would evaluate a volatile operand for each pair, and the subquery for each row.
         boolean isVolatile =
                 LogicalPlans.isVolatile(analysis.trial().query().bound().plan());
         String form = isVolatile ? "IS NOT TRUE" : "NOT EXISTS";
@@ -90,7 +90,7 @@ record NotInNullCheck(QueryAnalysis analysis) {
                 new FixBuilder(analysis).replace(not, replacement).build()));
     }
 
-    /** In the rows that pass their table's filters. */
+    /** The most NULLs in any of these table columns, among the rows that pass the scan's filters. */
     private long storedNulls(List<SqlExpression> terms) {
         return terms.stream()
                 .flatMap(expression ->
@@ -115,7 +115,10 @@ record NotInNullCheck(QueryAnalysis analysis) {
                 : List.of();
     }
 
-    /** The equalities join the subquery's own WHERE if that can capture no name; otherwise they go around it. */
+    /**
+     * The subquery for NOT EXISTS. The equalities go into its own WHERE if no name can be captured there; otherwise it
+     * is wrapped in a derived table.
+     */
     private String correlated(List<SqlExpression> operands, SqlExpression.Subquery subquery) {
         QueryText queryText = analysis.queryText();
         List<SqlExpression> selected = selected(subquery);

@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Conditions of WHERE that no padded row can pass. A bare IS NOT NULL is taken to be meant so. */
+/**
+ * Finds null-rejecting WHERE conditions that turn an outer join into an inner join. A plain IS NOT NULL is taken as
+ * intended.
+ */
 record OuterJoinFilterCheck(QueryAnalysis analysis) {
     private record OuterJoin(QueryBody.Select select, FromItem.Join join) {}
 

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Joins that drop most of their probe rows, though a runtime filter could have dropped those in the scan; and filters that drop nothing. */
+/** Finds selective joins that have no runtime filter, and runtime filters that reject almost nothing. */
 record RuntimeFilterCheck(QueryAnalysis analysis) {
     /** A join is selective if it keeps at most one probe row in so many. */
     private static final int SELECTIVE = 5;
@@ -101,7 +101,10 @@ record RuntimeFilterCheck(QueryAnalysis analysis) {
                         .build());
     }
 
-    /** Left to itself, a join picks a kind of filter that can reject rows, and a scan soon rests one that does not. */
+    /**
+     * Reports only a forced filter type. By default, a join picks a type that can reject rows, and a scan soon suspends
+     * a filter that does not.
+     */
     private Optional<Finding> useless(MeasuredJoin join, boolean selective, double timeShare, String evidence) {
         Set<Integer> ids =
                 join.planned().runtimeFilters().stream().map(RuntimeFilter::id).collect(Collectors.toSet());

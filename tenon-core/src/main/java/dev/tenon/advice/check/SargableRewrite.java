@@ -23,7 +23,16 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites a test of a function of a column as one of the column itself, which is the same for any data. */
+/**
+ * Rewrites a predicate on a function of a column into an equivalent one on the column itself, which can prune and use
+ * an index.
+ *
+ * <pre>
+ * year(d) = 2024              =>  d >= DATE '2024-01-01' AND d < DATE '2025-01-01'
+ * left(s, 2) = 'ab'           =>  s >= 'ab' AND s < 'ac'
+ * CAST(n AS VARCHAR) = '7'    =>  n = 7
+ * </pre>
+ */
 record SargableRewrite(Column column, Environment environment) {
     private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
     private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
@@ -47,7 +56,7 @@ record SargableRewrite(Column column, Environment environment) {
                 : prefix(wrapped, text);
     }
 
-    /** Whether a greater value of the column never gives a smaller result. */
+    /** Whether the expression is a non-decreasing function of the column. */
     private boolean isMonotonic(Expression value) {
         if (value instanceof Cast cast) {
             Type from = cast.input().type();
@@ -84,7 +93,7 @@ record SargableRewrite(Column column, Environment environment) {
         };
     }
 
-    /** Each comparison holds on one side of a point, which bisection finds. */
+    /** Turns comparisons of a monotonic function into bounds on the column, each found by bisection. */
     private Optional<Expression> range(List<Expression> tests) {
         List<Expression> bounds = new ArrayList<>();
         for (Expression test : tests) {
@@ -112,7 +121,10 @@ record SargableRewrite(Column column, Environment environment) {
         return Optional.of(Expressions.and(bounds));
     }
 
-    /** Null if it lies outside the values that are searched, which leave room for arithmetic. */
+    /**
+     * The smallest column value that passes. Null if it is outside the searched range, which leaves room against
+     * overflow.
+     */
     private @Nullable Literal firstThatPasses(Comparison test) {
         long high = isDateOrTimestamp(column.type())
                 ? stored(LAST_DAY)

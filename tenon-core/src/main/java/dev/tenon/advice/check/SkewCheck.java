@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Keys that send most rows of a shuffled join to one task. On one machine threads share out rows, not keys, so there is no such thing. */
+/**
+ * Finds hot keys that send most rows of a shuffle join to one task. One machine has no such skew, as its threads divide
+ * rows and not keys.
+ */
 record SkewCheck(QueryAnalysis analysis) {
     private static final double UNEVEN = 1.5;
     private static final double MIN_SHARE = 0.1;

@@ -23,9 +23,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Operators that wrote rows to disk. The memory that avoids it is worked out, not tried, since ADVISE keeps to the limit too. */
+/**
+ * Finds operators that spilled. The memory that avoids the spill is calculated and not tried, since ADVISE obeys the
+ * limit too.
+ */
 record SpillCheck(QueryAnalysis analysis) {
-    /** For a slot in a hash table or a place in a sort. */
+    /** The overhead of a row in a hash table or a sort. */
     private static final int BYTES_PER_ROW = 32;
 
     /** Rows are held twice while they are put together. */
@@ -142,7 +145,7 @@ record SpillCheck(QueryAnalysis analysis) {
         return query.joins().stream().anyMatch(join -> join.algorithm() == JoinAlgorithm.GRACE_HASH);
     }
 
-    /** Up to a power of two, since it is no more exact than that. */
+    /** The estimate is only accurate to a factor of two. */
     private static long roundUpToPowerOfTwo(double bytes) {
         return Math.max(MIN_BYTES, Long.highestOneBit((long) bytes - 1) << 1);
     }

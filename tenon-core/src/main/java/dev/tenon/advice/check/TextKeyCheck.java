@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Text keys that only spell numbers, or that are so long that numbering them pays. */
+/** Finds text join keys that hold only integers, or that are long enough for a surrogate key to pay. */
 record TextKeyCheck(QueryAnalysis analysis) {
     private static final int LONG_TEXT = 24;
 
@@ -72,7 +72,7 @@ record TextKeyCheck(QueryAnalysis analysis) {
                 .anyMatch(source -> analysis.queryText().readsDirectly(expression, source));
     }
 
-    /** The numbering's own columns would hide one of the same name. */
+    /** The column's name inside the lookup subquery, qualified if a column of the mapping table would shadow it. */
     private static String outerName(FixBuilder builder, ColumnOrigin origin) {
         boolean isHidden = origin.name().matches("(?i)key_(text|number)");
         return (isHidden ? builder.from(origin.table()) + "." : "") + DefinitionText.name(origin.name());

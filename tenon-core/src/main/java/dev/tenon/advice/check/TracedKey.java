@@ -17,11 +17,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** One equality of a join, between values that each come from one stored column. */
+/** One equality key of a join, whose two operands each depend on a single table column. */
 record TracedKey(MeasuredJoin join, JoinKey key, Operand probe, Operand build) {
-    /** {@code value} is in terms of the stored column. */
+    /**
+     * One side of the equality.
+     *
+     * @param value the key, in terms of the table column
+     * @param bare whether the key is the column itself
+     */
     record Operand(MeasuredJoin.Side side, ColumnOrigin origin, Expression value, boolean bare) {
-        /** Without the casts around it. */
+        /** The value without its outer casts. */
         Expression withoutCasts() {
             Expression core = value;
             while (core instanceof Cast cast) {
@@ -55,7 +60,7 @@ record TracedKey(MeasuredJoin join, JoinKey key, Operand probe, Operand build) {
         return probe.side().rows() + build.side().rows();
     }
 
-    /** The part of the time that the join took, with the projections that make its keys. */
+    /** The share of the time spent in the join and in the projections that compute this key. */
     double timeShare() {
         List<PhysicalPlan> nodes = new ArrayList<>(join.executed());
         for (PhysicalPlan node : PhysicalPlans.nodes(join.run().plan(), PhysicalProject.class)) {
@@ -70,7 +75,7 @@ record TracedKey(MeasuredJoin join, JoinKey key, Operand probe, Operand build) {
         return join.run().timeShare(nodes);
     }
 
-    /** As typed, with the given end first. There is none for USING, for IN and within a view. */
+    /** The equality in the query text, with the given operand first. Empty for USING, for IN, and inside a view. */
     Optional<QueryText.Equality> findEquality(QueryAnalysis analysis, Operand first) {
         return analysis.queryText()
                 .findEquality(

@@ -26,7 +26,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Inputs of joins that have far more rows than the optimizer planned for. Too high an estimate seldom does harm, and runtime filters make many. */
+/**
+ * Finds join inputs with far more rows than estimated. Overestimates are ignored: they seldom do harm, and runtime
+ * filters cause many.
+ */
 record UnderestimateCheck(QueryAnalysis analysis) {
     private static final int FACTOR = 20;
 
@@ -87,7 +90,7 @@ record UnderestimateCheck(QueryAnalysis analysis) {
                 .build());
     }
 
-    /** The outermost subquery of FROM that reads just the side's tables, and can run alone. */
+    /** Stores the outermost uncorrelated derived table that reads exactly the side's tables. */
     private Optional<Fix> materializeSubquery(MeasuredJoin.Side side) {
         QueryText queryText = analysis.queryText();
         Fix fix = null;

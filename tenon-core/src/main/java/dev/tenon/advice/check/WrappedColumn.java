@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A function of one stored column, and the places where the query has it typed out. */
+/** A function of one table column, and its occurrences in the query text. */
 record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression value, List<SqlExpression> occurrences) {
-    /** Casts that SQL implies around it are not typed, and are left out. */
+    /** Empty if a fix cannot edit or store the expression. Implicit casts around it have no text, and are skipped. */
     static Optional<WrappedColumn> of(QueryAnalysis analysis, ColumnOrigin origin, Expression value) {
         List<SqlExpression> occurrences = analysis.queryText().occurrencesOf(value);
         if (occurrences.isEmpty() && value instanceof Cast implied) {
@@ -37,7 +37,7 @@ record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression val
                 : Optional.empty();
     }
 
-    /** A value that is stored or worked out today would be stale tomorrow. */
+    /** Whether the call depends on the current time, so that a stored or precomputed value would go stale. */
     private static boolean readsClock(Expression part) {
         return part instanceof Call call
                 && Set.of("now", "current_date").contains(call.function().name());
@@ -47,7 +47,7 @@ record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression val
         return analysis.queryText().text(occurrences.get(0));
     }
 
-    /** Whether it gives back the column's own value in every row. */
+    /** Whether the function returns the column's own value in every row. */
     boolean changesNothing() {
         return value.type().equals(origin.type())
                 && analysis.diagnostics()
@@ -61,7 +61,7 @@ record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression val
         replaceWith(builder, origin.name());
     }
 
-    /** Has the table keep the value in a column of its own, and returns that field. */
+    /** Stores the value in a new column, makes the query read that, and returns its position. */
     int store(FixBuilder builder) {
         TableRebuild table = builder.rebuild(origin.table());
         int field = table.add(
@@ -72,7 +72,10 @@ record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression val
         return field;
     }
 
-    /** An item of a select list may be named after its text, so that is edited only if it is the only place. */
+    /**
+     * Edits the operands of predicates. A select item may be named after its text, so other occurrences change only if
+     * there is no such operand.
+     */
     private void replaceWith(FixBuilder builder, String column) {
         List<SqlExpression> compared = Lists.filter(
                 occurrences,

@@ -23,7 +23,7 @@ import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
 
-/** Filters that read a whole table only because a function hides the column by which it is ordered, partitioned or indexed. */
+/** Finds filters that scan a whole table only because a function wraps its sort, partition or index column. */
 record WrappedFilterCheck(QueryAnalysis analysis) {
     /** A filter must pass at most one row in so many. */
     private static final int SELECTIVE = 4;

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Join keys that are computed for every row. Plain arithmetic is as good as free, unless it keeps a large table from being filtered. */
+/**
+ * Finds join keys that are computed for every row. Simple arithmetic is reported only if it keeps a runtime filter from
+ * reducing a large table.
+ */
 record WrappedKeyCheck(QueryAnalysis analysis) {
     /** A side that has this many times the join's rows would have gained from a runtime filter. */
     private static final int SELECTIVE = 10;

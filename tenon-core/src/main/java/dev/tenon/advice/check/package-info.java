@@ -1,4 +1,4 @@
-/** One class for each kind of fault that ADVISE looks for. */
+/** The checks of ADVISE, one class for each kind of problem. */
 @NullMarked
 package dev.tenon.advice.check;
 

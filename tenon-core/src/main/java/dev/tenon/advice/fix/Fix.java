@@ -6,13 +6,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Statements to run, and then the query to use in place of the old one if it has changed. */
+/** A proposed fix: statements to run, and the rewritten query, which is null if the query stays the same. */
 public record Fix(List<String> statements, @Nullable String query) {
     public String queryOr(String original) {
         return query == null ? original : query;
     }
 
-    /** Strings keep their tabs and line feeds. Other invisible characters are escaped, since they do not survive being copied. */
+    /**
+     * The fix as a script. Invisible characters other than tabs and line feeds are escaped, since they do not survive
+     * copy and paste.
+     */
     public String sql() {
         return Stream.concat(statements.stream(), Stream.ofNullable(query))
                 .map(statement -> EscapeStrings.spellOut(statement, " \t\n") + ";")

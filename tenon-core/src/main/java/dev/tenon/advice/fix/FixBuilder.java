@@ -30,7 +30,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A fix in the making. It edits the user's own text, so that all else in the query stays as they wrote it. */
+/**
+ * Builds a {@link Fix} from setup statements, table rebuilds and edits to the query. It edits the user's text in place,
+ * so the rest of the query stays as written.
+ */
 public final class FixBuilder {
     private static final String SELECT = "SELECT";
 
@@ -47,13 +50,13 @@ public final class FixBuilder {
         this.edits = new TextEdits(queryText.parsed().text());
     }
 
-    /** It runs before any table is reshaped. */
+    /** Adds a statement, which runs before any table is rebuilt. */
     public FixBuilder addStatement(String statement) {
         statements.add(statement);
         return this;
     }
 
-    /** A test that is an operand keeps its parentheses. */
+    /** Replaces the text of a syntax node. A parenthesized predicate that is an operand keeps its parentheses. */
     public FixBuilder replace(Object node, String text) {
         boolean isOperand = node instanceof SqlExpression.Predicate test
                 && queryText.parsed().spans().isEnclosed(test)
@@ -61,20 +64,20 @@ public final class FixBuilder {
         return replace(queryText.span(node), isOperand ? "(" + text + ")" : text);
     }
 
-    /** Of two edits that overlap, the outer one counts. */
+    /** Replaces a span of text. If two edits overlap, the outer one wins. */
     public FixBuilder replace(SourceSpans.Span span, String text) {
         edits.replace(span, text);
         return this;
     }
 
-    /** Puts a table or a query in parentheses in the place of a source, under the same alias. */
+    /** Replaces a table reference by a table name or a parenthesized query, under the same alias. */
     public FixBuilder replaceSource(TableReference source, String rows) {
         String alias = DefinitionText.name(source.alias());
         return replace(
                 requireNonNull(source.item()), source.aliased() || rows.equals(alias) ? rows : rows + " AS " + alias);
     }
 
-    /** Has the query read a source with another value in one column. */
+    /** Replaces the column's table by a subquery that applies {@code form} to that column. */
     public FixBuilder wrapColumn(ColumnOrigin origin, UnaryOperator<String> form) {
         String values = origin.table().source().fields().stream()
                 .map(field -> DefinitionText.name(field.name()))
@@ -83,7 +86,7 @@ public final class FixBuilder {
         return replaceSource(origin.table(), "(SELECT " + values + " FROM " + from(origin.table()) + ")");
     }
 
-    /** Adds a condition beside one that is there. */
+    /** Adds a condition to an existing one with AND. */
     public FixBuilder and(SqlExpression expression, String condition) {
 
         String both = queryText.conjunct(expression) + " AND " + condition;
@@ -97,7 +100,7 @@ public final class FixBuilder {
                 : replace(queryText.span(where), queryText.conjunct(where) + " AND " + condition);
     }
 
-    /** A setting that a hint has changed is changed there. */
+    /** Changes a setting, or resets it if the value is null. If a SET_VAR hint assigns it, the hint is edited. */
     public FixBuilder set(Setting<?> setting, @Nullable String value) {
         Optional<Hint> hint = queryText.parsed().hints().stream()
                 .filter(some -> some.name().equals("SET_VAR")
@@ -118,7 +121,7 @@ public final class FixBuilder {
         return set(setting, null);
     }
 
-    /** Wherever the query has it. */
+    /** Replaces every occurrence of a hint. Empty text removes it. */
     public FixBuilder replaceHint(Hint hint, String text) {
         OptimizerOverride.hints(analysis).stream()
                 .filter(other -> other.text().equals(hint.text()))
@@ -131,7 +134,10 @@ public final class FixBuilder {
         return this;
     }
 
-    /** The fix that gives a hint about the source to the SELECT that reads it. None if a comment cannot hold its alias. */
+    /**
+     * Builds the fix that adds a hint on the table to the SELECT that reads it. Empty if a comment cannot hold the
+     * alias.
+     */
     public Optional<Fix> hint(String name, TableReference source) {
         String hint = name + "(" + DefinitionText.name(source.alias()) + ")";
         return queryText.selects().stream()
@@ -160,13 +166,13 @@ public final class FixBuilder {
                 unused -> new TableRebuild(source));
     }
 
-    /** What FROM takes to read all of a source. */
+    /** The SQL that names the whole table or file set in a FROM clause. */
     public String from(TableReference source) {
         Table table = source.catalogTable();
         if (table == null) {
             return queryText.text(requireNonNull(source.item()));
         }
-        // A bare name may stand for a table of the current schema, or for an item of WITH.
+        // An unqualified name could resolve to a table of the current schema, or to a CTE.
         QualifiedName name = table.name();
         boolean needsSchema = (source.item() instanceof FromItem.Named named
                         && named.parts().get(named.parts().size() - 1).matches(name.name()))
@@ -177,7 +183,7 @@ public final class FixBuilder {
                 : DefinitionText.name(name);
     }
 
-    /** A name like the wanted one, that no table or view has. */
+    /** An unused table name, derived from the wanted one. */
     public String newName(String wanted) {
         Predicate<String> taken = name -> newNames.contains(name)
                 || analysis.sandbox()
@@ -213,7 +219,7 @@ public final class FixBuilder {
         return new Fix(all, edits.isEmpty() ? null : edits.apply());
     }
 
-    /** Whether it is a whole condition of ON or WHERE, or one of its terms between ANDs. */
+    /** Whether the expression is a top-level conjunct of an ON or WHERE clause. */
     private boolean standsAlone(SqlExpression expression) {
         return queryText.selects().stream().flatMap(FixBuilder::conditions).anyMatch(expression::equals);
     }

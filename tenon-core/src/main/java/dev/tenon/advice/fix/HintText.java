@@ -18,7 +18,10 @@ final class HintText {
 
     private HintText() {}
 
-    /** What goes when the hint at a place is removed: with it its comment, if it is alone there, or the space after its brackets. */
+    /**
+     * The text to delete with a hint: its whole comment if it is the only hint there, or the space after a bracketed
+     * hint.
+     */
     static SourceSpans.Span spanToRemove(String text, SourceSpans.Span hint) {
         Matcher start = COMMENT_START.matcher(text).region(0, hint.start());
         Matcher end = COMMENT_END.matcher(text).region(hint.end(), text.length());
@@ -28,7 +31,7 @@ final class HintText {
         return text.startsWith("] ", hint.end() - 1) ? new SourceSpans.Span(hint.start(), hint.end() + 1) : hint;
     }
 
-    /** SET_VAR with another value for one of its settings, or without that one; empty if none is left. */
+    /** The SET_VAR hint with one setting changed, or removed if the value is null. Empty if no setting is left. */
     static String withSetting(Hint hint, Setting<?> setting, @Nullable String value) {
         List<String> assignments = new ArrayList<>();
         for (int index = 0; index + 2 < hint.items().size(); index += 3) {

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Something by which the user overruled the optimizer, and the fix that takes it back. */
+/** A hint or setting by which the user overrides the optimizer, and the fix that removes it. */
 public record OptimizerOverride(String description, boolean isHint, Fix undo) {
     /** Hints that were used, STRAIGHT_JOINs, and settings that are not at their defaults. */
     public static List<OptimizerOverride> all(QueryAnalysis analysis) {
@@ -52,7 +52,7 @@ public record OptimizerOverride(String description, boolean isHint, Fix undo) {
         return all;
     }
 
-    /** The first whose undoing gives a plan that is as wanted. */
+    /** The first override whose removal gives a plan that passes the test. */
     public static Optional<OptimizerOverride> findCause(QueryAnalysis analysis, Predicate<PlannedQuery> isFixed) {
         return all(analysis).stream()
                 .filter(override -> isFixed.test(plan(analysis, override.undo())))
@@ -63,7 +63,7 @@ public record OptimizerOverride(String description, boolean isHint, Fix undo) {
         return !analysis.settings().get(setting).equals(Settings.DEFAULTS.get(setting));
     }
 
-    /** Those in comments, and those in brackets after JOIN. */
+    /** The query's hints: those in comments, and those in brackets after JOIN. */
     public static List<Hint> hints(QueryAnalysis analysis) {
         return Stream.concat(
                         analysis.queryText().parsed().hints().stream(),
@@ -73,7 +73,7 @@ public record OptimizerOverride(String description, boolean isHint, Fix undo) {
                 .toList();
     }
 
-    /** For a fix that makes no table. */
+    /** Plans the query with a fix applied. The fix must create no table, since its sandbox is closed on return. */
     public static PlannedQuery plan(QueryAnalysis analysis, Fix fix) {
         try (Sandbox fork = analysis.sandbox().fork()) {
             fix.statements().forEach(fork::execute);

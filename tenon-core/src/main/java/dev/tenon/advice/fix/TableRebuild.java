@@ -14,7 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Changes to one table, which keeps its rows and all else of its definition. Files are loaded into a new table. */
+/**
+ * Collects changes to one table's columns, layout and indexes, and generates the SQL that applies them. The rows and
+ * the rest of the definition are kept. Files are loaded into a new table.
+ */
 public final class TableRebuild {
     private final TableReference table;
     private final List<String> values;
@@ -27,7 +30,7 @@ public final class TableRebuild {
         this.values = new ArrayList<>(Lists.map(definition.fields(), field -> DefinitionText.name(field.name())));
     }
 
-    /** A field's type is fixed by the bounds of partitions, and by the other tables of a colocate group. */
+    /** Whether the column's type may change. Partition bounds, a colocate group and a default value each fix it. */
     public static boolean canRetype(ColumnOrigin origin) {
         Layout layout = origin.table().definition().layout();
         return origin.table().canBeRebuilt()
@@ -49,7 +52,7 @@ public final class TableRebuild {
         values.set(field, "CAST(" + name + " AS " + type + ") AS " + name);
     }
 
-    /** Adds a column whose value is SQL over the others, unless it is there already, and returns its field. */
+    /** Adds a column computed by the SQL in {@code value}, unless it was added before, and returns its position. */
     public int add(String wanted, Type type, String value) {
         for (int field = 0; field < values.size(); field++) {
             if (values.get(field).startsWith(value + " AS ")) {

@@ -1,4 +1,4 @@
-/** Writes the SQL that mends a query. */
+/** Generates the SQL of fixes. */
 @NullMarked
 package dev.tenon.advice.fix;
 

@@ -15,11 +15,11 @@ import dev.tenon.sql.tree.ParsedQuery;
 import java.util.List;
 
 /**
- * A query at each step from its text to its plan.
+ * A query in each of its forms, from text to physical plan.
  *
- * @param forecast the plan as it is expected to run: for a cluster, in fragments
- * @param settings with those of its hints
- * @param columns for any that are added to its plans
+ * @param forecast the plan as EXPLAIN shows it, which on a cluster is cut into fragments
+ * @param settings the session's settings, with the query's SET_VAR hints applied
+ * @param columns creates the columns of any node that is added to the plans
  */
 public record PlannedQuery(
         ParsedQuery parsed,
@@ -35,7 +35,7 @@ public record PlannedQuery(
         return PhysicalPlans.nodes(forecast, PhysicalJoin.class);
     }
 
-    /** Two plans with the same outline do the same work. */
+    /** A signature of the plan's operators. Two plans with equal outlines do the same work. */
     public List<String> outline() {
         return PhysicalPlans.nodes(forecast).stream()
                 .filter(node -> !(node instanceof PhysicalProject))

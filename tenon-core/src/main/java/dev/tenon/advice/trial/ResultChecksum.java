@@ -12,8 +12,9 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * A summary of a result that does not depend on the order of its rows. Floating-point sums depend on the plan in their
- * last digits, so such columns are not hashed: each is summed, with weights that tie its values to the rest of their rows.
+ * An order-independent checksum of a query result, in constant memory. Floating-point columns are not hashed, since
+ * their last digits depend on the plan. Each is summed instead, weighted by the hash of the rest of the row, and
+ * compared with a tolerance.
  */
 public final class ResultChecksum implements Consumer<Batch> {
     private static final double DOUBLE_TOLERANCE = 1e-10;

@@ -8,7 +8,9 @@ import dev.tenon.profile.Counter;
 import dev.tenon.profile.QueryProfile;
 import java.util.List;
 
-/** A plan as it ran and what its operators counted. One that was {@code stopped} at its cap counted only part of its work. */
+/**
+ * An executed plan with its operators' counters. If it was {@code stopped} at the time cap, the counters are partial.
+ */
 public record Run(PhysicalPlan plan, QueryProfile profile, boolean stopped) {
     public long nanoseconds() {
         return profile.elapsedNanoseconds();
@@ -18,7 +20,7 @@ public record Run(PhysicalPlan plan, QueryProfile profile, boolean stopped) {
         return profile.of(node).get(counter);
     }
 
-    /** The rows that a node gave. Those that were broadcast count once. */
+    /** The output rows of a plan node. Broadcast rows count once. */
     public long rows(PhysicalPlan node) {
         List<PhysicalPlan> inputs = node.inputs();
         boolean broadcast =
@@ -35,7 +37,7 @@ public record Run(PhysicalPlan plan, QueryProfile profile, boolean stopped) {
         return nodes.stream().mapToLong(node -> get(node, counter)).sum();
     }
 
-    /** The part of all operators' time that these took. */
+    /** These nodes' share of the time of all operators. */
     public double timeShare(List<? extends PhysicalPlan> nodes) {
         return Math.min(1, (double) total(nodes, Counter.TIME) / Math.max(1, total(Counter.TIME)));
     }

@@ -9,13 +9,13 @@ import dev.tenon.vector.Batch;
 import java.time.Duration;
 import java.util.function.Consumer;
 
-/** A private copy of a session's settings and tables. Nothing that is done in it shows outside. */
+/** A private copy of a session's settings and catalog. Changes to it are invisible outside. */
 public interface Sandbox extends AutoCloseable {
     QueryContext context();
 
     SessionCatalog catalog();
 
-    /** Another that starts as this one is now, and must be closed before it. */
+    /** A copy of this sandbox in its current state, which must be closed before this one. */
     Sandbox fork();
 
     /** Runs SET or RESET, or a statement that makes or changes a table. */
@@ -26,7 +26,7 @@ public interface Sandbox extends AutoCloseable {
 
     PlannedQuery plan(String query);
 
-    /** A run that reaches the cap is stopped, and tells what it did so far. Any other failure is thrown. */
+    /** Runs a plan. At the time cap it is stopped, and returns its partial counters. Any other failure is thrown. */
     Run run(PhysicalPlan plan, Settings settings, Duration cap, Consumer<Batch> reader);
 
     /** Frees the tables that were made in it. */

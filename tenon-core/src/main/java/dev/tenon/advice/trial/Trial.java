@@ -22,7 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a query, with the digest of its result. */
+/** One measured run of a query, with the checksum of its result. */
 public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
     /** A run this short is mostly noise, so it is worth repeating. */
     private static final long SHORT_NANOSECONDS = 500_000_000;
@@ -38,7 +38,10 @@ public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
         return Duration.ofSeconds(settings.get(Setting.TRIAL_SECONDS));
     }
 
-    /** Runs another form of this query so that the digests compare, though a fix has added columns or changed their types. */
+    /**
+     * Runs a rewritten form of this query. Columns that a fix has added are dropped, and retyped ones are cast back, so
+     * that the checksums are comparable.
+     */
     public Trial runVariant(Sandbox sandbox, PlannedQuery other, Duration cap) {
         List<Field> wanted = query.bound().fields();
         List<String> names = other.bound().names();
@@ -63,7 +66,7 @@ public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
                 cap);
     }
 
-    /** Long enough to show that a rival is far slower. */
+    /** The time cap for alternative plans: long enough to show that one is far slower. */
     public Duration capForVariants() {
         Duration far = Collections.max(List.of(MIN_CAP, Duration.ofNanos(CAP_FACTOR * run.nanoseconds())));
         return Collections.min(List.of(far, cap(query.settings())));
@@ -77,7 +80,10 @@ public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
         return other.run.nanoseconds() < run.nanoseconds() ? other : this;
     }
 
-    /** Null if that cannot be told: one was stopped, or they differ and the query is free to give different rows. */
+    /**
+     * Whether both runs returned the same rows. Null if one was stopped, or if they differ and the query is
+     * nondeterministic.
+     */
     public @Nullable Boolean hasResultOf(Trial other) {
         if (run.stopped() || other.run.stopped()) {
             return null;

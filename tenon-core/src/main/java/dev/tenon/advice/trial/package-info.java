@@ -1,4 +1,4 @@
-/** Runs queries on trial: in private, with a time cap, and for their counters and a digest of their rows. */
+/** Runs queries in a sandbox under a time cap, for their counters and a checksum of their rows. */
 @NullMarked
 package dev.tenon.advice.trial;
 

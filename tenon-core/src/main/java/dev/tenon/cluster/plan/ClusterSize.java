@@ -5,13 +5,13 @@ import dev.tenon.setting.Settings;
 import java.io.Serializable;
 
 /**
- * What there is to run on.
+ * The resources of a cluster.
  *
- * @param slots how many tasks run at once, on all nodes together
- * @param workerMemory what the tasks of one node may reserve
+ * @param slots the number of tasks that run at once, on all workers together
+ * @param workerMemory the memory that the tasks of one worker share
  */
 public record ClusterSize(int workers, int slots, long workerMemory) implements Serializable {
-    /** That of {@code explain_nodes}: so many machines like this one. */
+    /** The hypothetical cluster of {@code explain_nodes}: that many machines like this one. */
     public static ClusterSize imagined(Settings settings) {
         int workers = settings.get(Setting.EXPLAIN_NODES);
         return new ClusterSize(workers, workers * settings.get(Setting.THREADS), settings.get(Setting.MEMORY_LIMIT));

@@ -12,24 +12,30 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * Weighs the distributions of one join, of S to R on N nodes, by the bytes that they move: N x R for a broadcast, and
- * otherwise each side that is not in its lanes yet.
+ * Compares the distributions of one join by the bytes they move. A broadcast moves the build side once per worker; any
+ * other moves each side that is not yet partitioned on the join keys.
  */
 record DistributionCosts(
         PhysicalJoin join, double probeRows, double buildRows, List<JoinPartitioning> candidates, ClusterSize cluster) {
-    /** Unless it is asked for, a broadcast takes no more than this share of a node's memory, as a fragment may have several. */
+    /**
+     * Unless requested, a broadcast takes at most one part in this many of a worker's memory, as a fragment may have
+     * several.
+     */
     private static final int BROADCAST_SHARE = 4;
     /** Beside its columns, a row takes about this many words in a hash table. */
     private static final int TABLE_WORDS = 3;
 
-    /** The cheapest way lane by lane, of the wanted kind if there is any. */
+    /** The cheapest partitioning that has the wanted distribution, or else the cheapest of all. */
     Optional<JoinPartitioning> cheapestPartitioning(JoinDistribution wanted) {
         List<JoinPartitioning> fitting =
                 Lists.filter(candidates, partitioning -> partitioning.distribution() == wanted);
         return (fitting.isEmpty() ? candidates : fitting).stream().min(Comparator.comparingDouble(this::cost));
     }
 
-    /** NONE if no one distribution serves. */
+    /**
+     * The wanted distribution if it is possible, or else the cheapest. NONE if the join can be neither broadcast nor
+     * partitioned.
+     */
     JoinDistribution choose(JoinDistribution wanted) {
         if (wanted != JoinDistribution.NONE && obstacle(wanted).isEmpty()) {
             return wanted;
@@ -63,7 +69,7 @@ record DistributionCosts(
                 : "its equalities cover the bucket columns of neither side";
     }
 
-    /** What the choice moves, and what the others would. */
+    /** The notes for EXPLAIN: the rows that the chosen distribution moves, and that each alternative would. */
     List<String> notes(JoinDistribution chosen, JoinDistribution wanted) {
         List<String> notes = new ArrayList<>();
         if (chosen != JoinDistribution.NONE) {

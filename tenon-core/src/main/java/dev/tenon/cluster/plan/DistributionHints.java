@@ -32,12 +32,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What hints and settings ask of one join's distribution. It tells the hints what became of them. */
+/** The distribution and skew hints of one join, with the settings that apply. It logs whether each hint was used. */
 record DistributionHints(PhysicalJoin join, Settings settings, Environment environment, HintLog log) {
-    /** A key is hot once it has half of a task's share of the rows, but samples cannot tell less than this. */
+    /** A key is hot at half of a task's share of the rows, but sampling cannot detect a share below this. */
     private static final double MIN_HOT_SHARE = 1.0 / 256;
 
-    /** A hint comes before the setting. NONE leaves it to cost. */
+    /** The requested distribution: a hint's, or else the setting's. NONE leaves the choice to cost. */
     JoinDistribution wanted() {
         return distributionHints()
                 .findFirst()
@@ -45,7 +45,10 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
                 .orElse(JoinDistribution.forcedBy(settings));
     }
 
-    /** Whether the probe side is to be broadcast: it is the one that the hint names, or the only one that can be. */
+    /**
+     * Whether to swap the sides so as to broadcast the probe side, because the hint names it or only it can be
+     * broadcast.
+     */
     boolean wantsMirror() {
         boolean namesProbeSide = distributionHints()
                 .findFirst()
@@ -57,7 +60,7 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
                 && !join.kind().mirrored().orElseThrow().owesRightRows();
     }
 
-    /** {@code obstacles} says why the join cannot have a distribution. */
+    /** Logs each hint as used or unused. {@code obstacles} gives the reason that a distribution is impossible. */
     void logOutcome(JoinDistribution chosen, Function<JoinDistribution, String> obstacles) {
         for (Placement.Wish hint : distributionHints().toList()) {
             boolean otherSide = hint.distribution() == JoinDistribution.BROADCAST && !hint.namesBuildSide();
@@ -75,7 +78,7 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
                 .forEach(hint -> log.unused(hint.written(), "that side is not shuffled, or cannot be spread"));
     }
 
-    /** How one side of a shuffle finds its hot keys, if it does. */
+    /** The skew handling for one side of a shuffle, or null for none. */
     Routing.@Nullable Salting salting(JoinPartitioning partitioning, boolean ofBuildSide, int tasks) {
         List<Placement.Wish> hints = Lists.filter(
                 join.placement().wishes(), hint -> hint.skew() != null && hint.namesBuildSide() == ofBuildSide);

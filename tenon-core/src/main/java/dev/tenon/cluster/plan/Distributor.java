@@ -39,8 +39,11 @@ import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a physical plan from its leaves up. Each node is added to the {@link OpenFragment} of its input or, if it needs its
- * rows elsewhere, has that run as a stage and begins a new one.
+ * Cuts a physical plan into stages, bottom-up. Each plan node extends the {@link OpenFragment} of its input. If it
+ * needs its rows partitioned differently, that fragment runs as a stage, and a new one starts with an exchange.
+ *
+ * <p>An estimating distributor runs nothing, and serves EXPLAIN. A running one consults it about inputs that have not
+ * run yet.
  */
 public final class Distributor {
     private final PhysicalPlan plan;
@@ -48,9 +51,9 @@ public final class Distributor {
     private final HintLog hints;
     private final StageBuilder stages;
     private final ColumnFactory columns = ColumnFactory.afterPlanning();
-    /** One for the whole query, so that one shuffle can serve for a later one. */
+    /** The one shuffle function of the query, so that a later operator can reuse an earlier shuffle. */
     private final PartitionFunction function;
-    /** Null if this is the forecast. */
+    /** The estimating distributor of the same plan; null if this is that one. */
     private final @Nullable Distributor estimator;
 
     private final IdentityHashMap<PhysicalPlan, OpenFragment> fragments = new IdentityHashMap<>();
@@ -76,25 +79,28 @@ public final class Distributor {
                 .orElse(0)));
     }
 
-    /** One that goes by estimates alone, and tells the hints what will become of them. */
+    /** Distributes the plan from estimates alone, and logs the outcome of each hint. */
     public static Distributor estimating(PhysicalPlan plan, QueryContext context, ClusterSize cluster, HintLog hints) {
         Distributor forecast = new Distributor(plan, context, cluster, hints, new EstimatingStageRunner(), null);
         forecast.distribute(plan);
         return forecast;
     }
 
-    /** One that runs the same plan, and has this one's forecast of the inputs that it has not come to yet. */
+    /** A distributor that runs the same plan, and uses this one's estimates for inputs that have not run yet. */
     public Distributor running(StageRunner runner) {
         return new Distributor(plan, context, stages.sizing().cluster(), new HintLog(), runner, this);
     }
 
-    /** Runs all stages but the last, and returns that. {@code routing} may depend on the rows that it reads or gives. */
+    /**
+     * Runs all stages but the last, and returns the last. {@code routing} is given the larger of its input and output
+     * rows.
+     */
     public Stage lastStage(DoubleFunction<Routing> routing) {
         OpenFragment fragment = distribute(plan);
         return stages.plan(fragment, routing.apply(Math.max(fragment.rows(), fragment.weight())), List.of());
     }
 
-    /** Those so far, each at the position of its number. */
+    /** The stages planned so far, indexed by stage number. */
     public List<Stage> plannedStages() {
         return List.copyOf(stages.all());
     }
@@ -109,7 +115,7 @@ public final class Distributor {
         return known;
     }
 
-    /** What {@link #flow} is expected to give. It runs nothing. */
+    /** The expected result of {@link #distribute}. Runs nothing. */
     OpenFragment estimate(PhysicalPlan node) {
         return estimator == null ? distribute(node) : estimator.distribute(node);
     }
@@ -138,7 +144,9 @@ public final class Distributor {
         return new DistributionHints(join, settings(), context.environment(), hints);
     }
 
-    /** For a side of a join that keeps its rows without a partner, or does not. */
+    /**
+     * The handling of NULL keys on one side of a join; {@code kept} says whether the join preserves its unmatched rows.
+     */
     Routing.NullKeys nullKeys(boolean kept) {
         if (!kept) {
             return Routing.NullKeys.DROPPED;
@@ -146,7 +154,7 @@ public final class Distributor {
         return settings().get(Setting.SKEW_HANDLING) ? Routing.NullKeys.KEPT_LOCAL : Routing.NullKeys.HASHED;
     }
 
-    /** Distributes one node, after its inputs. */
+    /** Distributes one plan node, after its inputs. */
     private final class NodeDistributor implements PhysicalPlan.Visitor<OpenFragment> {
         @Override
         public OpenFragment visitScan(PhysicalScan scan) {
@@ -258,7 +266,7 @@ public final class Distributor {
         return OpenFragment.singleGroup(leaf.withRuntimeFilters(leaf.runtimeFilters()), leaf.rows());
     }
 
-    /** A recursion runs in one task, and can read only rows that this task holds. */
+    /** Puts a whole subtree into one task, as the step of a recursive CTE can read only that task's rows. */
     private static OpenFragment inOneTask(PhysicalPlan plan) {
         List<SplitGroup> leaves = Lists.map(
                 Lists.filter(PhysicalPlans.nodes(plan), node -> node.inputs().isEmpty()),

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Imagines that each stage gives the rows that were estimated, evenly and without a hot key. */
+/** Runs nothing, and reports each stage's estimated rows, evenly partitioned and without hot keys. */
 final class EstimatingStageRunner implements StageRunner {
     @Override
     public ShuffleStatistics run(Stage stage) {

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 
-/** Puts the stages of a query together for EXPLAIN: each beneath the first exchange that reads it, numbered from the top. */
+/**
+ * Links the stages of a query into one tree for EXPLAIN. Each fragment goes under the first exchange that reads it, and
+ * fragments are renumbered from the root.
+ */
 public final class FragmentTree {
     private final List<Stage> stages;
     private final QueryProfile measured;
@@ -66,7 +69,10 @@ public final class FragmentTree {
                         fragment.rows()));
     }
 
-    /** The two trees have the same shape. */
+    /**
+     * Copies {@code node} with fragments under its exchanges, and with the counters of {@code ran}, which has the same
+     * shape.
+     */
     private PhysicalPlan linked(PhysicalPlan ran, PhysicalPlan node) {
         if (node instanceof PhysicalExchange exchange) {
             List<PhysicalPlan> beneath =

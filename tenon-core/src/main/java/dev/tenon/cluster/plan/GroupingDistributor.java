@@ -14,7 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Distributes the operators that need rows with equal keys in one task. None moves rows that are together already. */
+/**
+ * Distributes aggregations, windows and DISTRIBUTE BY, which need all rows of a key in one task. Input that is already
+ * partitioned on the keys is not shuffled again.
+ *
+ * <pre>
+ * Aggregate          Final aggregate
+ *   input      =>      Exchange by keys
+ *                        Partial aggregate
+ *                          input
+ * </pre>
+ */
 record GroupingDistributor(StageBuilder stages, PartitionFunction function, ColumnFactory columns) {
     OpenFragment aggregate(PhysicalAggregate aggregate, OpenFragment input) {
         if (hasKeysInOneTask(input, aggregate.keys())

@@ -20,9 +20,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Distributes an index nested-loop join. If its keys tell the bucket, each outer row goes to the task that has that
- * bucket, so that no two tasks read the same pages; otherwise the rows stay, and every task searches the whole table.
- * The small tables that the inner side is joined to are broadcast.
+ * Distributes an index nested-loop join. If the lookup keys determine the bucket, each outer row is sent to the task
+ * that owns the bucket, so that no two tasks read the same pages. Otherwise the outer rows stay in place, and every
+ * task searches the whole table. Small tables that are joined to the inner side are broadcast.
  */
 final class IndexJoinDistributor {
     private final Distributor distributor;
@@ -67,7 +67,7 @@ final class IndexJoinDistributor {
     }
 
     private static List<InputSplit> splitsOf(SplitGroup group, @Nullable JoinPartitioning partitioning) {
-        // Loose rows get a bucket that no table has, as their NULL keys find nothing.
+        // Unpartitioned rows have NULL keys and match nothing, so they get a bucket number that no table has.
         return List.of(partitioning == null ? InputSplit.WHOLE : new InputSplit.Bucket(group.partition()));
     }
 

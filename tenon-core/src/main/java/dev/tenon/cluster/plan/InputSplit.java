@@ -1,18 +1,18 @@
 package dev.tenon.cluster.plan;
 
-/** The least that a task can be given to read at a leaf. Two parts of one leaf are equal or share no row. */
+/** The smallest unit of input that a task can be assigned at a leaf. Two splits of one leaf are equal or disjoint. */
 public sealed interface InputSplit {
     InputSplit WHOLE = new Whole();
 
     record Whole() implements InputSplit {}
 
-    /** Of a scan: the rows of a split from {@code from} up to, and not including, {@code to}. */
+    /** For a scan: the rows of a table split from {@code from} inclusive to {@code to} exclusive. */
     record RowRange(int split, long from, long to) implements InputSplit {}
 
-    /** Of the inner side of an index join. */
+    /** For the inner side of an index join: one bucket. */
     record Bucket(int number) implements InputSplit {}
 
-    /** Of an exchange: what one task wrote to one lane. Either may be {@link #ALL}. */
+    /** For an exchange: what one task wrote to one partition. Either may be {@link #ALL}. */
     record Shuffled(int task, int partition) implements InputSplit {
         public static final int ALL = -1;
     }

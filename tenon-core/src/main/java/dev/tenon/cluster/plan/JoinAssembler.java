@@ -14,16 +14,16 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Brings the pieces of a join's two sides together, once the rows are where they have to be. */
+/** Builds the fragment of a join by pairing the split groups of its two sides, once their exchanges are chosen. */
 record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
-    /** Testing this many pairs takes about as long as a row does in a hash join. */
+    /** Comparing this many pairs in a nested loop costs about as much as one row in a hash join. */
     private static final double PAIRS_PER_ROW = 16;
-    /** A lane is split if it has this many times a task's share. */
+    /** A partition is split if it has this many times a task's share of the rows. */
     private static final double SKEWED_PARTITION_RATIO = 1.25;
-    /** Rows are dealt out anew before a join that is this many times the work of reading them. */
+    /** The probe side is redistributed round-robin if the join is this many times the work of reading it. */
     private static final double MIN_WORK_RATIO_TO_REBALANCE = 8;
 
-    /** Every piece of the probe side meets all of the build side. */
+    /** A broadcast join: each probe group is joined to the whole build side. */
     OpenFragment broadcast(PhysicalJoin join, OpenFragment probe, StageOutput build) {
         OpenFragment rebalanced = rebalanced(probe, work(join, probe, build.rows()));
         PhysicalExchange broadcast = build.broadcast(stages.sizing().cluster().workers());
@@ -41,13 +41,16 @@ record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
                 join.kind().owesRightRows() ? null : partitioning);
     }
 
-    /** Both sides are in one piece each, and stay so. */
+    /** A join in a single task. Each side must be one group. */
     OpenFragment inOneTask(PhysicalJoin join, OpenFragment probe, OpenFragment build) {
         return joined(
                 join, probe, build, List.of(SplitGroup.merged(Lists.concat(probe.groups(), build.groups()))), null);
     }
 
-    /** Each lane of the probe side meets the same lane of the build side. A heavy one is split, and each part gets all its partners. */
+    /**
+     * A partitioned join: each probe partition is joined to the same build partition. A skewed probe partition is
+     * split, and each part reads the whole build partition.
+     */
     OpenFragment partitioned(PhysicalJoin join, OpenFragment probe, OpenFragment build) {
         NavigableMap<Integer, List<SplitGroup>> probePartitions = probe.groupsByPartition();
         NavigableMap<Integer, List<SplitGroup>> buildPartitions = build.groupsByPartition();
@@ -86,19 +89,19 @@ record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
                                         requireNonNull(build.partitioning()).columns())));
     }
 
-    /** The weight past which a lane of the probe side is to come in several pieces. */
+    /** The weight above which a probe partition is divided into several groups. */
     double maxPartitionWeight(double rows) {
         return splitsPartitions ? SKEWED_PARTITION_RATIO * stages.sizing().rowsPerTask(rows) : Double.POSITIVE_INFINITY;
     }
 
-    /** What a join is, in rows, if all of its build side is at hand. */
+    /** The work of a join against its whole build side, in rows. */
     static double work(PhysicalJoin join, OpenFragment probe, double buildRows) {
         return Math.max(
                 join.rows() * probe.estimateError(),
                 join.algorithm().isNestedLoop() ? probe.rows() * buildRows / PAIRS_PER_ROW : 0);
     }
 
-    /** A few rows may make much work, and then have too few pieces for it. */
+    /** Redistributes a small probe side that has too few groups to parallelize an expensive join. */
     private OpenFragment rebalanced(OpenFragment probe, double work) {
         int tasks = Math.min(
                 stages.sizing().tasksFor(work), stages.sizing().cluster().slots());
@@ -112,7 +115,10 @@ record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
                 .withMinWeight(work);
     }
 
-    /** A side that has shrunk may have done so by a runtime filter from the other, so the two do not multiply. */
+    /**
+     * Corrects the join's estimate by the larger of its sides' errors. They are not multiplied, since one side may have
+     * shrunk by a runtime filter from the other.
+     */
     private static OpenFragment joined(
             PhysicalJoin join,
             OpenFragment probe,

@@ -11,12 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Distributes one join. It plans twice: by estimates, in order to know the lanes in which to write the build side;
- * and again when that has run and its runtime filters have thinned the earlier stages of the probe side. A build side in
- * lanes can still be broadcast, so the first plan rules nothing out.
+ * Distributes one join, adaptively. It chooses a distribution twice: from estimates, to know how to partition the build
+ * side; and from real counts, after the build side has run and its runtime filters have reduced the earlier stages of
+ * the probe side. A partitioned build side can still be broadcast, so the first choice rules nothing out.
  */
 final class JoinDistributor {
-    /** A probe side this many times smaller than the build side takes its place. */
+    /** The sides are swapped if the probe side is this many times smaller than the build side. */
     private static final int SWAP_RATIO = 2;
 
     private final Distributor distributor;
@@ -67,7 +67,10 @@ final class JoinDistributor {
         return replanned(partitioning, distributor.distribute(join.probe()), rows, costs);
     }
 
-    /** A build side that stays where it is runs with the join, too late for its filters to thin what moves to it. */
+    /**
+     * Whether to run the build side as its own stage although it need not move. In the join's stage, its runtime
+     * filters would come too late to reduce the probe side's shuffle.
+     */
     private boolean needsFiltersFirst(JoinPartitioning partitioning, DistributionCosts costs) {
         return partitioning.movesProbe()
                 && !join.runtimeFilters().isEmpty()
@@ -160,7 +163,7 @@ final class JoinDistributor {
                 : joined;
     }
 
-    /** For a join that keeps rows of its build side and has nothing to hash. */
+    /** Distributes a join that preserves build rows and has no key to hash on. */
     private OpenFragment withoutKeys(OpenFragment build, List<String> notes) {
         StageOutput rows = stages.run(build, Routing.unpartitioned(), join.runtimeFilters());
         OpenFragment probe = distributor.distribute(join.probe());

@@ -16,12 +16,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A way to join lane by lane.
+ * One way to co-partition the sides of a join: the function, the keys, and which sides must be shuffled for it.
  *
- * @param keys one for each value that the scheme hashes
+ * @param keys one join key for each argument of the function
  */
 record JoinPartitioning(PartitionFunction function, List<JoinKey> keys, boolean movesProbe, boolean movesBuild) {
-    /** The ways that the sides allow, given where their rows are. The first is the best of those that move as much. */
+    /** The candidates, given how the sides are partitioned now. Among those of equal cost, the first is preferred. */
     static List<JoinPartitioning> all(
             PhysicalJoin join, OpenFragment probe, OpenFragment build, PartitionFunction shuffle) {
         List<JoinPartitioning> candidates = new ArrayList<>();
@@ -59,7 +59,10 @@ record JoinPartitioning(PartitionFunction function, List<JoinKey> keys, boolean 
         return movesProbe || movesBuild ? JoinDistribution.BUCKET_SHUFFLE : JoinDistribution.COLOCATE;
     }
 
-    /** The same, for a probe side whose earlier stages have run, and may have left its rows elsewhere than expected. */
+    /**
+     * Decides anew whether the probe side moves, since its earlier stages may have partitioned it differently than
+     * estimated.
+     */
     JoinPartitioning forProbe(OpenFragment probe) {
         OutputPartitioning partitioning = probe.partitioning();
         boolean alreadyPartitioned = partitioning != null
@@ -86,14 +89,20 @@ record JoinPartitioning(PartitionFunction function, List<JoinKey> keys, boolean 
         return new Routing.ByKeys(function, Lists.map(keys, side), nullRejecting, nulls, salting);
     }
 
-    /** Rows with a NULL key that were set aside are not in the lane of NULL. */
+    /**
+     * The keys on which a side's partitioning can be reused. If its NULL-key rows were kept local, NULL must match
+     * nothing.
+     */
     private static List<JoinKey> usable(List<JoinKey> keys, OpenFragment side) {
         return side.hasUnpartitionedGroups()
                 ? Lists.filter(keys, key -> key.nulls() == JoinKey.NullRule.NO_MATCH)
                 : keys;
     }
 
-    /** A null-aware key has partners in every lane, unless it is the whole condition: then a few witnesses stand for them. */
+    /**
+     * The keys to hash on. A NULL in a null-aware key has matches in every partition, so that key qualifies only if it
+     * is the whole condition; see {@link Routing.NullKeys#REPLICATE_NULLS_AND_ANY}.
+     */
     private static List<JoinKey> hashable(PhysicalJoin join) {
         Mark mark = join.mark();
         boolean plainIn = join.keys().size() == 1

@@ -12,7 +12,7 @@ import dev.tenon.plan.Placement;
 import dev.tenon.plan.physical.PhysicalJoin;
 import java.util.List;
 
-/** Makes variants of a join. */
+/** Copies of a join with swapped sides, another kind or another distribution. */
 final class JoinVariants {
     private JoinVariants() {}
 
@@ -23,7 +23,7 @@ final class JoinVariants {
                 && join.algorithm() != JoinAlgorithm.INDEX_NESTED_LOOP;
     }
 
-    /** With its sides swapped, and without the runtime filters that it made. */
+    /** The join with its sides swapped, and without its runtime filters. */
     static PhysicalJoin mirrored(PhysicalJoin join) {
         JoinSearch search = join.search();
         JoinSearch swapped = new JoinSearch(
@@ -57,7 +57,7 @@ final class JoinVariants {
         return Lists.map(keys, key -> new JoinKey(/* probe= */ key.build(), /* build= */ key.probe(), key.nulls()));
     }
 
-    /** With the same condition, as another kind and with other columns. */
+    /** The join with the same inputs and condition, but another kind and other output columns. */
     static PhysicalJoin withKind(PhysicalJoin join, JoinKind kind, List<Column> columns, double rows) {
         return new PhysicalJoin(
                 join.algorithm(),

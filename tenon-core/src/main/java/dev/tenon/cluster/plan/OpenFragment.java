@@ -14,10 +14,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a fragment that has been planned so far, from its leaves up, and the pieces of its input.
+ * A fragment under construction: the plan built so far, and its input divided into {@link SplitGroup}s. Immutable.
  *
- * @param groups at least one, in the order of their rows
- * @param rows how many it will give, going by the stages that have run
+ * @param groups at least one, in row order
+ * @param partitioning null if the output has no known partitioning
+ * @param rows the estimated output, corrected by the counts of the stages that have run
  */
 record OpenFragment(
         PhysicalPlan plan,
@@ -29,7 +30,7 @@ record OpenFragment(
                 leaf, List.of(SplitGroup.of(leaf, InputSplit.WHOLE, SplitGroup.UNPARTITIONED, rows, "")), null, rows);
     }
 
-    /** The rows of all, one after another. Their columns line up by position. */
+    /** The UNION ALL of the fragments, in order. Columns correspond by position. */
     static OpenFragment union(List<OpenFragment> fragments, List<Column> columns, double estimate) {
         return new OpenFragment(
                 new PhysicalUnionAll(Lists.map(fragments, OpenFragment::plan), columns, estimate),
@@ -48,7 +49,7 @@ record OpenFragment(
         return SplitGroup.weightOf(groups);
     }
 
-    /** By what factor the optimizer's estimate has turned out to be off. */
+    /** The ratio of the corrected estimate to the optimizer's. */
     double estimateError() {
         return Math.max(1, rows) / Math.max(1, plan.rows());
     }
@@ -57,12 +58,12 @@ record OpenFragment(
         return groups.stream().anyMatch(group -> group.partition() == SplitGroup.UNPARTITIONED);
     }
 
-    /** Whether rows that agree in the keys are in one lane. */
+    /** Whether all rows with equal keys are in the same partition. */
     boolean isGroupedBy(List<Column> keys) {
         return partitioning != null && partitioning.columns().areAmong(keys) && !hasUnpartitionedGroups();
     }
 
-    /** Puts a node with one input on top, to run on each task's rows. */
+    /** Adds a single-input plan node on top, which runs in each task. */
     OpenFragment then(PhysicalPlan node) {
         OutputPartitioning after = partitioning == null
                 ? null
@@ -80,7 +81,7 @@ record OpenFragment(
                 shrinks && estimateError() < 1 ? Math.min(rows, node.rows()) : node.rows() * estimateError());
     }
 
-    /** With one piece for each lane, in their order. */
+    /** Merges the groups of each partition into one, in partition order. */
     OpenFragment mergedByPartition() {
         return withGroups(
                 groupsByPartition().values().stream().map(SplitGroup::merged).toList());
@@ -94,7 +95,7 @@ record OpenFragment(
         return new OpenFragment(plan, other, partitioning, rows);
     }
 
-    /** The same, of so much work if it is less. */
+    /** Scales the groups' weights up to a total of {@code work}, if it is lower. */
     OpenFragment withMinWeight(double work) {
         return work <= Math.max(1, weight()) ? this : withWeight(work);
     }
@@ -104,7 +105,7 @@ record OpenFragment(
         return withGroups(Lists.map(groups, group -> group.scaled(factor)));
     }
 
-    /** With every piece also reading all of a leaf. */
+    /** Adds a split to every group, as for a broadcast. */
     OpenFragment withSplit(PhysicalPlan leaf, InputSplit split) {
         return withGroups(Lists.map(groups, group -> group.withSplits(leaf, List.of(split))));
     }

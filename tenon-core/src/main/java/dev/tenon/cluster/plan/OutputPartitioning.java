@@ -3,5 +3,5 @@ package dev.tenon.cluster.plan;
 import dev.tenon.cluster.task.PartitionFunction;
 import dev.tenon.optimize.join.HashedColumns;
 
-/** Says that each row of a flow is in the lane that a scheme gives some of its columns. */
+/** The output of a fragment is partitioned on these columns by this function. */
 record OutputPartitioning(PartitionFunction function, HashedColumns columns) {}

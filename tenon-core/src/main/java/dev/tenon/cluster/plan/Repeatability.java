@@ -12,7 +12,10 @@ import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalWindow;
 
-/** Tells the plans that give the same rows each time, in whatever order their input comes and however much they spill. */
+/**
+ * Decides whether a plan returns the same rows on every run, regardless of input order and spilling. Only then can a
+ * lost task be retried by itself.
+ */
 public final class Repeatability {
     private Repeatability() {}
 
@@ -33,7 +36,7 @@ public final class Repeatability {
         return !choosesAmongTies && PhysicalPlans.isDeterministic(node);
     }
 
-    /** A result that differs in its last digit, or in the order of its parts, may go to another lane. */
+    /** A result that differs in its last digit, or in the order of its elements, may hash to another partition. */
     private static boolean dependsOnOrder(AggregateCall call) {
         return call.function().isStatistical()
                 || call.function() == AggregateFunction.MOMENTS

@@ -23,8 +23,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Joins rows that may be in any task to a build side that every node gets, for every kind of join. No one task can
- * tell what is owed to a build row, so that is left to a last step:
+ * A broadcast join of any kind, including those that preserve build rows. No single task knows whether a build row has
+ * matched anywhere, so a final step outputs those rows:
  *
  * <pre>
  * numbered = build side, with a number for each row
@@ -33,7 +33,7 @@ import java.util.function.Supplier;
  * </pre>
  */
 record ReplicatedJoin(StageBuilder stages, JoinAssembler assembler, ColumnFactory columns) {
-    /** {@code probe} gives the same rows each time. */
+    /** {@code probe} may be called twice, and must return the same rows each time. */
     OpenFragment join(PhysicalJoin join, Supplier<OpenFragment> probe, OpenFragment build) {
         if (!join.kind().owesRightRows()) {
             return assembler.broadcast(join, probe.get(), stages.run(build, Routing.unpartitioned()));

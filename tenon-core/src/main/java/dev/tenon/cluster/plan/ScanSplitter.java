@@ -10,18 +10,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Cuts the rows of a table into pieces: its splits or, if those are too few to share evenly, ranges of them. */
+/**
+ * Divides a table scan into split groups: one for each table split, or row ranges if there are too few splits to
+ * balance.
+ */
 final class ScanSplitter {
     private static final int GROUPS_PER_TASK = 2;
-    /** A task has to pass over the rows before its range, which limits how long a split may be in order to be cut. */
+    /** Longer splits are not divided, since a task has to skip the rows before its range. */
     private static final long MAX_DIVISIBLE_SPLIT_ROWS = 1L << 28;
 
     private ScanSplitter() {}
 
     static OpenFragment fragmentOf(PhysicalScan original, StageBuilder stages) {
-        // A node of its own, since leaves are told apart by identity.
+        // A copy, since leaves are compared by identity.
         PhysicalScan scan = original.withRuntimeFilters(original.runtimeFilters());
-        // Two queries to a server need not give their rows in one order, so its rows cannot be cut into ranges.
+        // Two queries to a server may return different row orders, so a remote table cannot be divided into ranges.
         if (scan.lookup() != null || scan.source() instanceof RemoteSource) {
             return OpenFragment.singleGroup(scan, scan.rows());
         }

@@ -5,17 +5,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What the tasks of a stage have written.
+ * The row counts of a stage's shuffle output.
  *
- * @param partitionLocations for each lane, the node that holds all of it; or empty
- * @param saltedRows by the hashes of hot keys
+ * @param partitionLocations for each partition, the worker that holds all of it, or else empty
+ * @param saltedRows the number of salted rows for each hot key's hash
  */
 public record ShuffleStatistics(
         double[] partitionRows, List<String> partitionLocations, List<TaskOutput> tasks, Map<Long, Long> saltedRows) {
-    /** What one task has written.
+    /**
+     * The output of one task.
      *
-     * @param location the node that holds its rows, or empty if the driver does
-     * @param nullKeyRows those in the spare lane of a routing by keys
+     * @param location the worker that holds it; empty if it is inline on the driver
+     * @param nullKeyRows its rows in the null partition of a {@link dev.tenon.cluster.task.Routing.ByKeys}
      */
     public record TaskOutput(String location, double rows, double nullKeyRows) {}
 

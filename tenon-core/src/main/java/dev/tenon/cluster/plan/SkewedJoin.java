@@ -14,13 +14,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * A shuffled join in which tasks have found hot keys, and have dealt those rows out to lanes of their own. Rows with
- * different keys never match, so it is the union of up to three joins:
+ * A shuffle join with hot keys, whose rows the writing tasks have salted. Rows with different keys never match, so it
+ * is the union of up to three joins:
  *
  * <ol>
- *   <li>the other keys, lane by lane;
- *   <li>the keys that are hot on the probe side, wherever those rows are, with their partners sent to every node;
- *   <li>the same the other way round.
+ *   <li>a partitioned join of the other keys;
+ *   <li>for the keys that are hot on the probe side, a join that broadcasts only their build rows;
+ *   <li>the same with the sides swapped, for the keys that are hot on the build side.
  * </ol>
  */
 record SkewedJoin(JoinAssembler assembler, ReplicatedJoin replicated) {
@@ -33,7 +33,7 @@ record SkewedJoin(JoinAssembler assembler, ReplicatedJoin replicated) {
         HotKeys all = HotKeys.of(probeExcess.keySet().stream());
         OpenFragment coldProbe = coldRows(probe, all);
         OpenFragment coldBuild = coldRows(build, all);
-        // The parts share tasks by their counted rows, since the estimate of the join says nothing about one of them.
+        // Weigh each part by its counted input, since the join's estimate says nothing about one part.
         List<OpenFragment> parts = new ArrayList<>(List.of(
                 assembler.partitioned(join, coldProbe, coldBuild).withWeight(coldProbe.weight() + coldBuild.weight())));
         for (boolean onBuildSide : List.of(false, true)) {

@@ -5,11 +5,14 @@ import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalSort;
 
-/** Distributes sorts and limits. The pieces of a flow are in the order of their rows, and so are the tasks made of them. */
+/**
+ * Distributes sorts and limits. A top-N runs in each task and is merged in one; a full sort samples its input and
+ * partitions it by range. The result is ordered because split groups, and the tasks made of them, stay in row order.
+ */
 record SortDistributor(StageBuilder stages) {
-    /** Up to this many rows, each task keeps its own best and one task merges them. */
+    /** Up to this limit, each task computes a partial top-N, and one task merges them. */
     private static final long MAX_TOP_ROWS = 1 << 17;
-    /** A limit that is still short of rows reads this many times more of its input. */
+    /** If a limit has not found enough rows, it is run again on this many times the input. */
     private static final int GROWTH = 4;
 
     OpenFragment sort(PhysicalSort sort, OpenFragment input) {
@@ -35,7 +38,7 @@ record SortDistributor(StageBuilder stages) {
                 : limit(new PhysicalLimit(sorted.plan(), sort.offset(), sort.count(), sort.rows()), sorted);
     }
 
-    /** It starts with one round of tasks, since the first rows of a large table are seldom far in. */
+    /** Reads only one round of tasks at first, since a limit is usually reached early in a large table. */
     OpenFragment limit(PhysicalLimit limit, OpenFragment input) {
         long wanted = wanted(limit.offset(), limit.count());
         if (input.isSingleGroup() || wanted == LogicalLimit.ALL) {

@@ -10,23 +10,24 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Input on which a fragment can run alone. Any pieces of a fragment can also run together, on the union of their parts,
- * and that is what a task is.
+ * A set of splits on which a fragment can run independently, such as one partition of both sides of a join. Any groups
+ * of a fragment can be merged, and a task is such a merged group.
  *
- * @param partition where all its rows belong by its flow's {@link OutputPartitioning}; or {@link #UNPARTITIONED}
+ * @param partition the partition of all its rows under the fragment's {@link OutputPartitioning}, or
+ *     {@link #UNPARTITIONED}
  * @param weight the work, in rows
- * @param location the node that holds its rows, or empty
- * @param splits by the identity of their leaves
+ * @param location the worker that holds its rows, or empty
+ * @param splits the splits of each leaf, keyed by identity
  */
 public record SplitGroup(int partition, double weight, String location, Map<PhysicalPlan, List<InputSplit>> splits) {
-    /** In a flow that has a spread, only rows with a NULL key are loose. */
+    /** Marks a group that is in no partition. In a partitioned fragment, it holds only rows with a NULL key. */
     static final int UNPARTITIONED = -1;
 
     static SplitGroup of(PhysicalPlan leaf, InputSplit split, int partition, double weight, String location) {
         return new SplitGroup(partition, weight, location, Map.of()).withSplits(leaf, List.of(split));
     }
 
-    /** Of at least one. It has the lane of the first. */
+    /** Merges one or more groups. The result has the partition of the first. */
     static SplitGroup merged(List<SplitGroup> groups) {
         if (groups.size() == 1) {
             return groups.get(0);
@@ -49,7 +50,10 @@ public record SplitGroup(int partition, double weight, String location, Map<Phys
         return groups.stream().mapToDouble(SplitGroup::weight).sum();
     }
 
-    /** Merges neighbours into about so many of equal weight, but never two that have different homes. The order stays. */
+    /**
+     * Merges adjacent groups into about {@code count} of equal weight, in order. Groups at different locations stay
+     * apart.
+     */
     static List<SplitGroup> packed(List<SplitGroup> groups, int count) {
         double share = (weightOf(groups) + groups.size()) / count;
         List<List<SplitGroup>> bins = new ArrayList<>();

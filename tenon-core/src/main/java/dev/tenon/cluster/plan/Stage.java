@@ -7,8 +7,8 @@ import java.util.List;
 /**
  * A fragment that is ready to run.
  *
- * @param tasks the input of each
- * @param rows how many it is expected to give
+ * @param tasks the input of each task
+ * @param rows the estimated output
  */
 public record Stage(PhysicalFragment fragment, List<SplitGroup> tasks, Routing routing, double rows) {
     public int number() {

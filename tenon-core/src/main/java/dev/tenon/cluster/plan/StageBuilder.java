@@ -6,7 +6,7 @@ import dev.tenon.plan.physical.PhysicalFragment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Ends flows in stages, and keeps those of one query in the order in which they ran. */
+/** Turns open fragments into stages and runs them. It keeps the stages of one query in execution order. */
 final class StageBuilder {
     private final StageRunner runner;
     private final TaskSizing sizing;
@@ -25,7 +25,7 @@ final class StageBuilder {
         return sizing;
     }
 
-    /** Each is at the position of its number. */
+    /** The stages so far, indexed by stage number. */
     List<Stage> all() {
         return all;
     }
@@ -44,7 +44,7 @@ final class StageBuilder {
         return new StageOutput(stage, runner.run(stage), alreadyPartitioned);
     }
 
-    /** A stage that has not run. */
+    /** Packs the fragment's groups into tasks, and adds the stage without running it. */
     Stage plan(OpenFragment fragment, Routing routing, List<RuntimeFilter> filters) {
         List<SplitGroup> tasks = SplitGroup.packed(fragment.groups(), tasksFor(fragment));
         Stage stage = new Stage(
@@ -65,7 +65,7 @@ final class StageBuilder {
         return Math.min(fragment.groups().size(), sizing.tasksFor(fragment.weight()));
     }
 
-    /** The same rows, in order, in one piece. */
+    /** The same rows in one group, in order. Runs a stage unless the fragment has a single group. */
     OpenFragment gather(OpenFragment fragment) {
         return fragment.isSingleGroup()
                 ? fragment

@@ -21,9 +21,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a stage that has run. They move only when they are read, so how they are read is still open.
+ * The shuffle output of a finished stage, and the exchanges that can read it. Rows move only when they are read, so the
+ * kind of exchange is chosen after the stage has run.
  *
- * @param alreadyPartitioned whether they were in their lanes already, and so can be read where they are
+ * @param alreadyPartitioned whether the stage's input had the same partitioning, so that each partition can be read on
+ *     the worker that wrote it
  */
 record StageOutput(Stage stage, ShuffleStatistics statistics, boolean alreadyPartitioned) {
     List<Column> columns() {
@@ -42,22 +44,22 @@ record StageOutput(Stage stage, ShuffleStatistics statistics, boolean alreadyPar
         return !statistics.saltedRows().isEmpty();
     }
 
-    /** All of it, in order, for one task. */
+    /** A gather exchange: one task reads all rows, in order. */
     OpenFragment gathered() {
         return OpenFragment.singleGroup(exchange(Movement.Kind.TO_ONE_TASK, List.of(), 1), rows());
     }
 
-    /** All of it, for every task. */
+    /** A broadcast exchange: every task reads all rows. */
     PhysicalExchange broadcast(int workers) {
         return exchange(Movement.Kind.TO_EVERY_NODE, List.of(), workers);
     }
 
-    /** In order, with a piece for each task that wrote it. */
+    /** A local exchange, with one group for each task that wrote rows, in order. */
     OpenFragment inPlace() {
         return inPlace(exchange(Movement.Kind.IN_PLACE, List.of(), 0));
     }
 
-    /** As {@link #inPlace()}, under the names that one reader of a definition has for its columns. */
+    /** As {@link #inPlace()}, but with the columns of one reference to a shared CTE. */
     OpenFragment inPlace(PhysicalSharedScan scan) {
         return inPlace(new PhysicalExchange(
                 stage.number(),
@@ -69,7 +71,7 @@ record StageOutput(Stage stage, ShuffleStatistics statistics, boolean alreadyPar
                 scan.rows()));
     }
 
-    /** With a piece for each lane of a routing that is not by keys. */
+    /** A range or round-robin exchange, with one group for each partition. */
     OpenFragment partitioned() {
         PhysicalExchange leaf = stage.routing() instanceof Routing.ByRange ranges
                 ? exchange(Movement.Kind.BY_RANGE, Lists.map(ranges.keys(), SortKey::column), 1)
@@ -80,7 +82,10 @@ record StageOutput(Stage stage, ShuffleStatistics statistics, boolean alreadyPar
                 null);
     }
 
-    /** The lanes of the scheme, and the rows that were set aside. A lane of more than {@code maxWeight} comes in several pieces. */
+    /**
+     * A hash or bucket exchange, plus the NULL-key rows that were kept local. A partition of more than
+     * {@code maxWeight} rows is divided into one group for each task that wrote it.
+     */
     OpenFragment partitionedByKeys(double maxWeight) {
         PhysicalExchange leaf = exchangeByKeys();
         List<SplitGroup> groups = new ArrayList<>(
@@ -98,7 +103,7 @@ record StageOutput(Stage stage, ShuffleStatistics statistics, boolean alreadyPar
                         keyRouting().function(), HashedColumns.of(keyRouting().keys())));
     }
 
-    /** The lanes that may hold a row with one of these keys: their own, and the salted ones. */
+    /** An exchange of the partitions that may hold these keys: their regular partitions, and the salted ones. */
     OpenFragment partitionsHolding(HotKeys keys) {
         PhysicalExchange leaf = exchangeByKeys();
         IntStream own = Arrays.stream(

@@ -5,14 +5,16 @@ import dev.tenon.plan.SortKey;
 import dev.tenon.plan.physical.PhysicalScan;
 import java.util.List;
 
-/** Runs the stages of one query as they are planned, or imagines them run. */
+/** Runs the stages of one query as they are planned, or estimates their output for EXPLAIN. */
 public interface StageRunner {
-    /** Returns when all its tasks are over and its runtime filters are made. */
+    /** Blocks until all tasks of the stage have finished and its runtime filters are published. */
     ShuffleStatistics run(Stage stage);
 
-    /** The positions of the splits that may hold a row that passes the scan's filters, and the runtime filters made so far. */
+    /**
+     * The indexes of the splits that are left after pruning by the scan's filters and the published runtime filters.
+     */
     List<Integer> splitsToRead(PhysicalScan scan);
 
-    /** Cuts the sample of a finished stage into at most so many ranges. */
+    /** Chooses at most {@code count} ranges from the sort key sample of a finished stage. */
     Routing.ByRange chooseRanges(Stage sampled, List<SortKey> keys, int count);
 }

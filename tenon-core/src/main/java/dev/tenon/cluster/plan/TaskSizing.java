@@ -1,23 +1,23 @@
 package dev.tenon.cluster.plan;
 
 /**
- * Decides how many tasks and lanes some work gets. Work is weighed in rows.
+ * Chooses the number of tasks and of shuffle partitions for an amount of work, measured in rows.
  *
- * @param forcedTasks {@code cluster_tasks}, or 0
+ * @param forcedTasks {@code cluster_tasks}, or 0 if it is not set
  */
 record TaskSizing(ClusterSize cluster, int forcedTasks) {
-    /** Some seconds of work, which is also what the loss of a task costs. */
+    /** A few seconds of work, which bounds the cost of a retry. */
     static final double MAX_TASK_ROWS = 1 << 23;
-    /** Less than this takes no longer than starting a task does. */
+    /** Fewer rows take no longer than starting a task. */
     private static final double MIN_TASK_ROWS = 1 << 16;
 
     private static final int MAX_TASKS = 1 << 17;
-    /** With this many to choose from, shares can be made equal to within an eighth. */
+    /** With this many partitions for each task, the tasks can be balanced to within an eighth. */
     private static final int PARTITIONS_PER_TASK = 4;
 
     private static final int MAX_PARTITIONS = 1 << 13;
 
-    /** One for each slot if there is enough to do, and whole rounds of that if there is more. */
+    /** Up to one task per slot; for more work, a multiple of the slots. */
     int tasksFor(double rows) {
         if (forcedTasks > 0) {
             return forcedTasks;
@@ -30,18 +30,18 @@ record TaskSizing(ClusterSize cluster, int forcedTasks) {
                         : Math.min(cluster.slots(), Math.max(1, Math.floor(rows / MIN_TASK_ROWS))));
     }
 
-    /** Enough to keep every slot busy even if the estimate is far too low. */
+    /** Enough partitions to keep every slot busy, even if the estimate is far too low. */
     int partitionCountFor(double rows) {
         return Math.min(
                 MAX_PARTITIONS, PARTITIONS_PER_TASK * Math.max(tasksFor(rows), forcedTasks > 0 ? 1 : cluster.slots()));
     }
 
-    /** The work of one task, if all have the same. */
+    /** The rows of one task, if the work is divided evenly. */
     double rowsPerTask(double rows) {
         return Math.max(1, rows / tasksFor(rows));
     }
 
-    /** How many tasks these lanes were meant for. */
+    /** The number of tasks that this partition count was chosen for. */
     int tasksOf(int partitionCount) {
         return Math.max(1, partitionCount / PARTITIONS_PER_TASK);
     }

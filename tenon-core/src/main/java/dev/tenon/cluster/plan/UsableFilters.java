@@ -8,13 +8,13 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Leaves the scans of a fragment the runtime filters that they can have: those that an earlier stage has made, and
- * those of a join above them in the same fragment.
+ * Removes from a fragment's scans the runtime filters that will not be available. A filter is available if an earlier
+ * stage has published it, or if a join above the scan in the same fragment builds it.
  */
 public final class UsableFilters {
     private UsableFilters() {}
 
-    /** A tree of the same shape. */
+    /** Returns a plan of the same shape. {@code available} has the ids of the published filters. */
     public static PhysicalPlan only(PhysicalPlan plan, Set<Integer> available) {
         if (plan instanceof PhysicalPlan.NamedLeaf leaf) {
             return leaf.withRuntimeFilters(

@@ -1,6 +1,6 @@
 /**
- * Cuts a physical plan into fragments and decides how rows get from one to the next. It is one pass, which runs each
- * fragment as soon as its output is needed for a decision; EXPLAIN is the same pass with estimates in place of runs.
+ * Cuts a physical plan into fragments and chooses the exchanges between them. Planning is adaptive: each fragment runs
+ * as soon as a decision needs its row counts. EXPLAIN makes the same pass with estimates.
  */
 @NullMarked
 package dev.tenon.cluster.plan;

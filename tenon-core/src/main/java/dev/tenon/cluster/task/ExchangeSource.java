@@ -22,7 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** The blocks that one task reads from an exchange, as a table with a window for each. It counts what has moved. */
+/**
+ * Presents the blocks that one task reads from an exchange as a table, so that a scan can apply runtime filters to
+ * them. It counts the rows and bytes that come from other workers.
+ */
 final class ExchangeSource implements TableSource {
     private static final long serialVersionUID = 1L;
 
@@ -50,7 +53,7 @@ final class ExchangeSource implements TableSource {
         return profile;
     }
 
-    /** Gives every block, in a batch that borrows nothing. */
+    /** Passes each block to the reader, as a batch that the reader may keep. */
     void readAll(Consumer<Batch> reader) {
         int[] positions =
                 exchange.positions().stream().mapToInt(Integer::intValue).toArray();
@@ -108,7 +111,7 @@ final class ExchangeSource implements TableSource {
         return rows;
     }
 
-    /** A block is no longer than a batch, since its writer had the same settings. */
+    /** Returns one block per window. A block fits a batch, since its writer had the same settings. */
     private final class BlockReader implements TableReader {
         private LeafInput.Blocks blockRun = new LeafInput.InlineBlocks(List.of());
         private Iterator<byte[]> blocks = Collections.emptyIterator();

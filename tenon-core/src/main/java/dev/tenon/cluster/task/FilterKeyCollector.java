@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Keeps the keys of a task's rows, for the driver to make one runtime filter from those of all tasks. That sends
- * less than filters would, since each task's would have to be as large as the whole.
+ * Collects the build keys of one task, from which the driver makes a runtime filter for the whole stage. Keys are
+ * smaller than partial filters, each of which would have to be sized for the keys of all tasks.
  */
 final class FilterKeyCollector {
     private final StageDescriptor.FilterKeyRequest request;

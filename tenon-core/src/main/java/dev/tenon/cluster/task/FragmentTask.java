@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One task at work. It runs on the thread that asks for its blocks, which closes it however it ends. */
+/**
+ * One running task: a plan fragment, executed by the embedded engine on the thread that pulls its blocks. That thread
+ * must close it, also after a failure.
+ */
 public final class FragmentTask implements AutoCloseable {
     private final long start = System.nanoTime();
     private final WorkerStage stage;
@@ -27,7 +30,7 @@ public final class FragmentTask implements AutoCloseable {
     private boolean started;
     private boolean working = true;
 
-    /** @param isRetry whether the stage has finished before */
+    /** @param isRetry whether the task recomputes lost output of a stage that had finished */
     public FragmentTask(WorkerStage stage, TaskInput input, TaskHost host, boolean isRetry, Runnable onClose) {
         Cancellation cancellation = new Cancellation();
         host.onKill(cancellation::cancel);
@@ -61,7 +64,7 @@ public final class FragmentTask implements AutoCloseable {
         return block;
     }
 
-    /** Complete once the last block has been taken. */
+    /** The task's report, which is complete once {@link #next} has returned null. */
     public TaskReport report() {
         return new TaskReport(
                 host.worker(),

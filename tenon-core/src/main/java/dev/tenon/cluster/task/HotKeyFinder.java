@@ -7,14 +7,14 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the keys that many of one task's rows have, from a sample of each batch as it passes. */
+/** Detects hot (skewed) keys in one task's output, by sampling each batch as it is written. */
 final class HotKeyFinder {
     private static final int SAMPLES_PER_BATCH = 1024;
-    /** A key that is drawn less often than this is not worth a count. */
+    /** A key that occurs less often than this in a batch's sample is not counted. */
     private static final int MIN_OCCURRENCES = 3;
-    /** Fewer rows than this delay no task. */
+    /** A key with fewer rows than this is never hot, since they delay no task. */
     private static final int MIN_HOT_ROWS = 256;
-    /** Where rows come sorted, each key is frequent for a while. This bounds what such false alarms cost. */
+    /** Bounds the false positives on sorted input, where each key is frequent for a while. */
     private static final int MAX_FOUND = 64;
 
     private final double hotShare;
@@ -30,7 +30,7 @@ final class HotKeyFinder {
         this.maxKeys = hotKeys.hashes().length + MAX_FOUND;
     }
 
-    /** The keys that are hot, now that these rows have been seen too. */
+    /** Samples a batch, and returns all hot keys found so far. */
     HotKeys observe(long[] hashes, boolean @Nullable [] unmatchable, int count) {
         int sampleSize = Math.min(count, SAMPLES_PER_BATCH);
         long[] sample = random.ints(sampleSize, 0, count)

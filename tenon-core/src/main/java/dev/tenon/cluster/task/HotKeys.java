@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some keys, known by their hashes in ascending order. Another key with the same hash counts as hot on both sides of
- * a join, and so still meets its partners.
+ * A set of hot keys, as hashes in ascending order. A hash collision is harmless: the other key counts as hot on both
+ * sides of the join, so its rows still reach their matches.
  */
 public record HotKeys(long[] hashes) implements Serializable {
     public static final HotKeys NONE = new HotKeys(new long[0]);
@@ -34,12 +34,12 @@ public record HotKeys(long[] hashes) implements Serializable {
         return indexOf(hash) >= 0;
     }
 
-    /** Negative if it is not among them. */
+    /** The position of the hash, or a negative number if it is absent. */
     int indexOf(long hash) {
         return Arrays.binarySearch(hashes, hash);
     }
 
-    /** The condition that a row of an exchange has one of them. */
+    /** A predicate that is true for the exchange's rows whose key is in this set. */
     public Expression predicateOn(Routing.ByKeys routing) {
         return new Call(new IsHot(this, routing.hasher()), List.copyOf(routing.keys()));
     }

@@ -10,16 +10,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads batches of the keys by which rows are routed.
+ * Hashes batches of partitioning keys.
  *
- * @param nullRejecting the positions of those keys whose NULL has no partner
+ * @param nullRejecting the positions of the keys in which a NULL matches nothing
  */
 public record KeyHasher(List<Type> types, List<Integer> nullRejecting) implements Serializable {
     public long[] hashes(Batch keys, Scratch scratch) {
         return new HashPartitions(types, Rows.range(0, types.size(), Scratch.HEAP), 0, 1).hashes(keys, scratch);
     }
 
-    /** Which rows have a NULL in a strict key; null if none can. */
+    /** Marks the rows with a NULL in a null-rejecting key. Returns null if no such key has a null mask. */
     boolean @Nullable [] unmatchable(Batch keys, Scratch scratch) {
         boolean[] any = null;
         for (int position : nullRejecting) {

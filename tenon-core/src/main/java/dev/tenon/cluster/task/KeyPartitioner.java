@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One task's {@link Routing.ByKeys}. */
+/**
+ * Assigns one task's rows to shuffle partitions for a {@link Routing.ByKeys}, with its handling of NULL and hot keys.
+ */
 final class KeyPartitioner implements Partitioner.Rule {
     static final int NO_PARTITION = -1;
 
-    /** So many rows of hot keys go to one lane before the next has its turn. */
+    /** Salted rows go round-robin over the partitions, in runs of this many. */
     private static final int SALTED_RUN = 64;
 
     private final Routing.ByKeys routing;
@@ -36,7 +38,7 @@ final class KeyPartitioner implements Partitioner.Rule {
         this.saltCounter = (Hashing.mix(task) >>> Integer.SIZE) * SALTED_RUN;
     }
 
-    /** By the hash of each hot key, the rows that did not go where the scheme says. */
+    /** The number of salted rows for each hot key's hash. */
     Map<Long, Long> saltedRows() {
         return saltedRows;
     }
@@ -46,7 +48,7 @@ final class KeyPartitioner implements Partitioner.Rule {
         return routing.partitionCount();
     }
 
-    /** Gives {@link #NO_PARTITION} for a row that nobody needs. */
+    /** Returns {@link #NO_PARTITION} for a row that is dropped. */
     @Override
     public int[] partitionsOf(Batch rows, Scratch scratch) {
         Batch keys = rows.project(positions);

@@ -6,21 +6,21 @@ import dev.tenon.type.ValueRange;
 import java.io.Serializable;
 import java.util.List;
 
-/** What one task reads at one leaf of its fragment. */
+/** The input of one task at one leaf of its fragment. */
 public sealed interface LeafInput extends Serializable {
-    /** For a VALUES list, or an exchange whose feed all tasks have in common. */
+    /** The task reads a leaf whose rows come with the stage: a VALUES list, a recursive CTE or a broadcast. */
     record Shared() implements LeafInput {}
 
-    /** For a scan. */
+    /** Row ranges of a table's splits. */
     record Splits(List<SplitRange> ranges) implements LeafInput {}
 
-    /** For a scan that searches an index. */
+    /** A whole source, for a scan that uses an index or reads prefetched rows. */
     record Table(TableSource source) implements LeafInput {}
 
-    /** For an exchange, in order. */
+    /** The blocks of an exchange, in reading order. */
     record Exchange(List<Blocks> blockRuns) implements LeafInput {}
 
-    /** Some blocks of an exchange. */
+    /** A run of exchange blocks, which a scan reads as one split. */
     sealed interface Blocks extends Split permits InlineBlocks, ShuffleRange {
         @Override
         default long rowCount() {
@@ -33,10 +33,12 @@ public sealed interface LeafInput extends Serializable {
         }
     }
 
-    /** Blocks that were so few that their task gave them to the driver. */
+    /** Blocks that their task returned to the driver inline, and that the driver sends on. */
     record InlineBlocks(List<byte[]> blocks) implements Blocks {}
 
-    /** The rows of a split from {@code from} up to, and not including, {@code to}, which may lie past its end. */
+    /**
+     * The rows of a split from {@code from} inclusive to {@code to} exclusive. {@code to} may be past the split's end.
+     */
     record SplitRange(Split split, long from, long to) implements Split {
         @Override
         public long rowCount() {

@@ -10,7 +10,9 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 
-/** Turns what the driver and its tasks tell each other into bytes, so that the cluster's own choice of serializer does not matter. */
+/**
+ * Serializes the messages between driver and tasks, so that they do not depend on the cluster's configured serializer.
+ */
 public final class MessageCodec {
     private MessageCodec() {}
 

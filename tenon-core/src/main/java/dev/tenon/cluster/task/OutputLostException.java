@@ -1,6 +1,9 @@
 package dev.tenon.cluster.task;
 
-/** A node was lost with rows that a second run of their task might not give, or not in the same lanes. All that has read any of them must start over. */
+/**
+ * A worker was lost with shuffle output that a retry might not reproduce, or not in the same partitions. Everything
+ * that has read part of that output must restart.
+ */
 public final class OutputLostException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

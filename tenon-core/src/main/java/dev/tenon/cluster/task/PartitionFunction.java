@@ -9,12 +9,13 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * A function from keys to lanes. Rows that were placed by equal schemes meet their partners without moving.
+ * Maps keys to partitions: the hash of a shuffle, or the bucketing of a table. Two inputs that are partitioned on their
+ * join keys by equal functions join without an exchange.
  *
- * @param group for the buckets of a table, its colocate group or else its name; empty for the hash of a shuffle
+ * @param group for a bucketing, the table's colocate group or else its name; empty for a shuffle
  */
 public record PartitionFunction(int partitionCount, String group) implements Serializable {
-    /** A level at which no operator partitions, so that the rows of one lane still split when a task spills. */
+    /** A hash level that no operator uses, so that the rows of one partition still split evenly when a task spills. */
     private static final int HASH_LEVEL = -2;
 
     public static PartitionFunction ofShuffle(int partitionCount) {
@@ -34,7 +35,7 @@ public record PartitionFunction(int partitionCount, String group) implements Ser
         return !group.isEmpty();
     }
 
-    /** The lanes of a shuffle for keys with these hashes. */
+    /** The shuffle partition of each key hash. */
     public int[] partitionsOf(long[] hashes, int count, Scratch scratch) {
         return new HashPartitions(List.of(), new int[0], HASH_LEVEL, partitionCount)
                 .partitionsOf(hashes, count, scratch);

@@ -13,16 +13,16 @@ import dev.tenon.vector.Batch;
 import java.util.List;
 
 /**
- * The rows of an attached table that the driver has read for a task.
+ * The rows of an attached table, read by the driver and sent with a task.
  *
- * @param fetched the fields that the blocks have
+ * @param fetched the table fields that the blocks contain
  * @param blocks encoded batches, none larger than the statement's batch size
  */
 public record PrefetchedSource(
         String name, List<Field> fields, List<Integer> fetched, List<byte[]> blocks, long rowCount)
         implements TableSource, Split {
 
-    /** Stands for the table in the code that all tasks share. */
+    /** An empty placeholder for the table in the plan that all tasks share. */
     public static PrefetchedSource none(TableSource table) {
         return new PrefetchedSource(table.name(), table.fields(), List.of(), List.of(), 0);
     }

@@ -4,13 +4,18 @@ import java.io.Serializable;
 import java.util.BitSet;
 
 /**
- * Says what a task may do that runs again because its node was lost, when readers may have had some of its output.
+ * Tells a task what to do when it is retried after its stage has finished, and readers may have consumed part of its
+ * output.
  *
- * @param inlineTasks those whose output the driver holds
- * @param repeatable whether a task is sure to put the same rows in each lane as before
+ * @param inlineTasks the tasks whose output the driver holds, which need not write it again
+ * @param repeatable whether a retry is certain to put the same rows in each partition
  */
 public record RetryPolicy(BitSet inlineTasks, boolean repeatable) implements Serializable {
-    /** @throws OutputLostException if it does, and that cannot be made again */
+    /**
+     * Whether the task must write its output again.
+     *
+     * @throws OutputLostException if it must, and cannot reproduce it
+     */
     boolean needsOutputOf(int task) {
         if (!inlineTasks.get(task) && !repeatable) {
             throw new OutputLostException();

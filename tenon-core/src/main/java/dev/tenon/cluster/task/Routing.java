@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the tasks of a stage sort their rows into lanes. There are several times as many lanes as there will be tasks to
- * read them, so that those can be given equal shares once the rows have been counted.
+ * How the tasks of a stage assign their output rows to shuffle partitions. There are several partitions for each
+ * reading task, so that the readers can be balanced once the rows have been counted.
  */
 public sealed interface Routing extends Serializable {
     static Routing unpartitioned() {
@@ -21,10 +21,12 @@ public sealed interface Routing extends Serializable {
         return 1;
     }
 
-    /** One lane, in order. If there are keys, the task also draws a sample of them. */
+    /** One partition, in row order. The task also samples the {@code sampled} sort keys, if there are any. */
     record Unpartitioned(List<SortKey> sampled) implements Routing {}
 
-    /** In order, and to the next lane whenever one holds as much as the driver fetches at a time. */
+    /**
+     * The query result, in row order. Each partition is a page of about {@link #PAGE_BYTES} for the driver to fetch.
+     */
     record ResultPages() implements Routing {
         static final int PAGE_BYTES = 8 << 20;
 
@@ -34,23 +36,27 @@ public sealed interface Routing extends Serializable {
         }
     }
 
-    /** Row after row to lane after lane. */
+    /** Round-robin over the partitions. */
     record RoundRobin(@Override int partitionCount) implements Routing {}
 
-    /** By ranges of an order. {@code splitters} is a block of the keys that lie between them. */
+    /** Range partitioning for a sort. {@code splitters} is an encoded batch of the boundary keys. */
     record ByRange(
             List<SortKey> keys, byte[] splitters, @Override int partitionCount) implements Routing {}
 
-    /** Into a table, and no lane. */
+    /** The task writes its rows to a table, and has no shuffle output. */
     record ToTable(DivisibleWriter.Division division) implements Routing {}
 
     /**
-     * By keys. With a scheme of L lanes:
+     * Hash or bucket partitioning. For a function with P partitions, the output partitions are:
      *
-     * <pre>0 .. L-1: by the scheme  |  L: the spare lane, for NULL keys  |  L+1 .. 2L: hot keys, in turn</pre>
+     * <pre>
+     * 0 .. P-1     rows by the function
+     * P            the null partition; see {@link NullKeys}
+     * P+1 .. 2P    salted rows of hot keys, round-robin
+     * </pre>
      *
-     * @param nullRejecting the positions of those keys whose NULL has no partner
-     * @param salting null if hot keys go where the scheme says, as others do
+     * @param nullRejecting the positions of the keys in which a NULL matches nothing
+     * @param salting null if hot keys are partitioned like all others
      */
     record ByKeys(
             PartitionFunction function,
@@ -77,19 +83,19 @@ public sealed interface Routing extends Serializable {
         }
     }
 
-    /** What becomes of a row with a NULL in a strict key. */
+    /** Where a row goes that has a NULL in a null-rejecting key. */
     enum NullKeys {
         HASHED,
         DROPPED,
-        /** It goes to the spare lane, to be read where it was written. */
+        /** To the null partition, which is read on the worker that wrote it. */
         KEPT_LOCAL,
         /**
-         * For IN, which asks only whether there is any such row, and any row at all: each task's first of both goes to
-         * the spare lane, which all readers get.
+         * For IN and NOT IN, which need to know only whether the build side has a NULL key and whether it is empty.
+         * Each task's first row and first NULL key go to the null partition, which all readers get.
          */
         REPLICATE_NULLS_AND_ANY
     }
 
-    /** A key is hot if a hint has named it, or once it has this share of a task's rows. */
+    /** Enables skew handling. A key is hot if a hint names it, or once it has {@code hotShare} of a task's rows. */
     record Salting(double hotShare, HotKeys hintedKeys) implements Serializable {}
 }

@@ -5,7 +5,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link StageDescriptor} on its way to the nodes, each of which reads it once.
+ * A serialized {@link StageDescriptor}. A worker deserializes it once for all its tasks with this {@code id}.
  *
  * @param retryPolicy null until the stage has finished for the first time
  */

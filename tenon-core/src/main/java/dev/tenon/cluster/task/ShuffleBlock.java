@@ -2,5 +2,5 @@ package dev.tenon.cluster.task;
 
 import java.io.Serializable;
 
-/** At most a batch of rows for one lane, as {@link BatchCodec} writes them. */
+/** At most one batch of rows for one shuffle partition, encoded by {@link BatchCodec}. */
 public record ShuffleBlock(int partition, byte[] bytes) implements Serializable {}

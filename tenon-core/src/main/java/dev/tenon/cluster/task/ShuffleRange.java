@@ -1,9 +1,9 @@
 package dev.tenon.cluster.task;
 
 /**
- * The blocks that a range of one stage's tasks have written to a range of lanes. Both ranges exclude their ends.
+ * The shuffle blocks that a range of one stage's tasks wrote to a range of partitions. Both ends are exclusive.
  *
- * @param location the node on which reading them moves nothing; empty if they count as moved wherever they are read
+ * @param location the worker on which reading them is local; empty if they count as moved on every worker
  */
 public record ShuffleRange(int stage, int firstTask, int endTask, int firstPartition, int endPartition, String location)
         implements LeafInput.Blocks {}

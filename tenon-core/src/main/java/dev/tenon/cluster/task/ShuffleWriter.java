@@ -24,13 +24,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a task's rows into blocks for the lanes of its {@link Routing}. It gathers rows until each lane can expect a
- * block worth the name. It holds the blocks back while they are few enough to go to the driver with the task's report.
+ * The sink of a task: it partitions rows by the stage's {@link Routing} and encodes them as blocks.
+ *
+ * <p>Rows are buffered first, so that each partition gets blocks of a useful size. Blocks are held back while the whole
+ * output is small enough to go to the driver inline, in the task's report.
  */
 final class ShuffleWriter implements Outlet {
     private static final int MIN_BUFFERED_ROWS = 1 << 15;
     private static final int BUFFERED_ROWS_PER_PARTITION = 512;
-    /** More rows than this with NULL keys stay on their node, rather than pass through the driver. */
+    /** With more NULL-key rows than this, the output is not inlined, so that they stay on their worker. */
     private static final int MAX_INLINE_NULLS = 1024;
 
     private final Routing routing;
@@ -51,7 +53,7 @@ final class ShuffleWriter implements Outlet {
     private int bufferedRows;
     private long bytes;
 
-    /** A task that is run {@code isRetry} has readers that expect its rows in the shuffle, and where the scheme says. */
+    /** A retry neither inlines nor salts: its readers expect the rows in the shuffle, in their unsalted partitions. */
     ShuffleWriter(StageDescriptor descriptor, int task, boolean isRetry, OperatorContext context) {
         List<Column> layout = descriptor.plan().columns();
         this.routing = descriptor.routing();
@@ -153,7 +155,7 @@ final class ShuffleWriter implements Outlet {
         }
     }
 
-    /** A counting sort, in which the rows without a lane come first. */
+    /** Groups the rows by partition with a counting sort, in which dropped rows come first, and emits each group. */
     private void scatter(Batch rows, int[] partitions) {
         int[] ends = new int[partitionRows.length + 2];
         for (int row = 0; row < rows.size(); row++) {

@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Keeps the sort keys of evenly spaced rows. Whenever it has too many, it drops every other one and doubles the spacing. */
+/**
+ * Samples the sort keys of evenly spaced rows, for range partitioning. When the sample is full, it drops every other
+ * row and doubles the stride.
+ */
 public final class SortKeySampler {
     private static final int MAX_ROWS = 1024;
 

@@ -12,7 +12,7 @@ import dev.tenon.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a table that one task reads. */
+/** A table restricted to the row ranges that are assigned to one task. */
 record SplitRangeSource(TableSource table, @Override List<LeafInput.SplitRange> splits) implements TableSource {
     @Override
     public String name() {
@@ -34,7 +34,7 @@ record SplitRangeSource(TableSource table, @Override List<LeafInput.SplitRange> 
         return new RangeOfSplit(table.newReader(fields, memory));
     }
 
-    /** Passing over the rows before the range is cheap, since a reader decodes only what it is asked for. */
+    /** Skips the rows before each range, which is cheap because a reader decodes only the columns it is asked for. */
     private static final class RangeOfSplit implements TableReader {
         private final TableReader delegate;
         private long position;

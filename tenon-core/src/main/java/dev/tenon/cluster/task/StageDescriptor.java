@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What the tasks of one stage have in common. A node of its plan is known by its position in {@link PhysicalPlans#nodes}.
+ * What all tasks of one stage share. A plan node is identified by its position in {@link PhysicalPlans#nodes}.
  *
- * @param filters the runtime filters from earlier stages, by their ids
- * @param broadcasts the feeds of the exchanges that go to every node
- * @param inlineBytes a task with no more output than this gives it to the driver
+ * @param filters the runtime filters from earlier stages, by id
+ * @param broadcasts the input of each broadcast exchange, by position
+ * @param inlineBytes a task with at most this much output returns it in its report
  */
 public record StageDescriptor(
         PhysicalPlan plan,
@@ -26,6 +26,6 @@ public record StageDescriptor(
         FilterKeyRequest keys,
         long inlineBytes)
         implements Serializable {
-    /** The columns from which the driver makes runtime filters, and the most rows for which a task sends their values. */
+    /** The build key columns for runtime filters. A task with more than {@code maxRows} reports only their ranges. */
     public record FilterKeyRequest(List<Column> columns, long maxRows) implements Serializable {}
 }

@@ -3,22 +3,22 @@ package dev.tenon.cluster.task;
 import java.nio.file.Path;
 import java.util.Iterator;
 
-/** What a node of the cluster does for a task. */
+/** The services that a worker, or the driver, provides to a task. */
 public interface TaskHost {
-    /** Its name, which no other node has. */
+    /** The worker's name, unique in the cluster. */
     String worker();
 
-    /** How many tasks it runs at once. */
+    /** The number of tasks that the worker runs at once. */
     int cores();
 
-    /** What all of them together may reserve. */
+    /** The memory that those tasks share. */
     long memoryBytes();
 
     Path spillFolder();
 
-    /** The blocks, in order if they are one task's. */
+    /** Streams the blocks of a range. They are in order only if the range covers a single task. */
     Iterator<byte[]> read(ShuffleRange range);
 
-    /** Has the action run, on any thread, if the task is told to stop. */
+    /** Registers an action that runs, on any thread, when the task is killed. */
     void onKill(Runnable action);
 }

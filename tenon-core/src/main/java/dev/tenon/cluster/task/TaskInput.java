@@ -3,5 +3,5 @@ package dev.tenon.cluster.task;
 import java.io.Serializable;
 import java.util.Map;
 
-/** The feeds of one task, by the positions of their leaves. A part of the plan in which no leaf has one gives no rows. */
+/** The inputs of one task, by leaf position. A subtree in which no leaf has an input produces no rows. */
 public record TaskInput(int number, Map<Integer, LeafInput> leaves) implements Serializable {}

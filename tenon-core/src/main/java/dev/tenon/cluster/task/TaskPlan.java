@@ -20,13 +20,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A fragment as one task runs it: with scans of its own feeds for leaves, and without the parts that have none. */
+/**
+ * A fragment bound to one task's input. Each leaf becomes a scan of that input, and a subtree without input becomes
+ * empty VALUES.
+ */
 final class TaskPlan {
     private final StageDescriptor descriptor;
     private final TaskInput input;
     private final TaskHost host;
     private final IdentityHashMap<PhysicalPlan, Integer> positions = new IdentityHashMap<>();
-    /** What has become of each node of the fragment that this task runs, by its position. */
+    /** The bound form of each plan node that this task runs, by position. */
     private final Map<Integer, PhysicalPlan> bound = new HashMap<>();
 
     private final IdentityHashMap<PhysicalJoin, Integer> broadcastJoins = new IdentityHashMap<>();
@@ -44,7 +47,7 @@ final class TaskPlan {
         return plan;
     }
 
-    /** The position of a join whose build side all tasks of a node can share. */
+    /** The position of a join if its build side is a broadcast, whose hash table the tasks of a worker can share. */
     Optional<Integer> sharedPosition(PhysicalJoin join) {
         return Optional.ofNullable(broadcastJoins.get(join));
     }
@@ -56,7 +59,7 @@ final class TaskPlan {
                 .sum();
     }
 
-    /** For each node of the fragment. */
+    /** The counters of each plan node of the fragment, by position. */
     List<OperatorProfile.Totals> counters(QueryProfile profile) {
         List<OperatorProfile.Totals> all = new ArrayList<>();
         for (int position = 0; position < positions.size(); position++) {

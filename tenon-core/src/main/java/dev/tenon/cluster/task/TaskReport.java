@@ -9,11 +9,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a task tells the driver.
+ * What a finished task reports to the driver.
  *
- * @param rowsRead from tables and exchanges
- * @param counters for each node of its plan
- * @param receipt of the table's writer, if it had one
+ * @param rowsRead the rows read from tables and exchanges
+ * @param counters the counters of each plan node, by position
+ * @param receipt the result of the task's table writer, if it had one
  */
 public record TaskReport(
         String worker,
@@ -25,10 +25,11 @@ public record TaskReport(
         @Nullable Serializable receipt)
         implements Serializable {
     /**
-     * What it wrote.
+     * The task's shuffle output.
      *
-     * @param inline all its blocks, if they are here and not in the shuffle
-     * @param saltedRows by the hashes of its hot keys
+     * @param rows the row count of each partition
+     * @param inline all blocks, if they are returned here and not written to the shuffle
+     * @param saltedRows the number of salted rows for each hot key's hash
      */
     public record ShuffleOutput(
             long[] rows,
@@ -40,13 +41,13 @@ public record TaskReport(
             implements Serializable {}
 
     /**
-     * The values of the columns of a {@link StageDescriptor.FilterKeyRequest}.
+     * The build keys that a {@link StageDescriptor.FilterKeyRequest} asked for.
      *
-     * @param blocks null if the rows were too many, or are inline
-     * @param ranges of those columns whose canonical values are longs
+     * @param blocks null if there were too many keys, or if the driver can read them from the inline output
+     * @param ranges minimum and maximum of each column whose canonical values are longs
      */
     public record FilterKeys(@Nullable List<byte[]> blocks, Map<Column, LongRange> ranges) implements Serializable {}
 
-    /** Blocks of the sort keys of one row in every {@code stride}. */
+    /** The encoded sort keys of one row in every {@code stride}. */
     public record Sample(List<byte[]> blocks, long stride) implements Serializable {}
 }

@@ -9,9 +9,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Gives a task's rows to a writer of its own, a piece at a time. */
+/** The sink of a task that writes to a table. It buffers rows and appends them to the task's own writer. */
 final class TaskTableWriter<P> implements Outlet, AutoCloseable {
-    /** A piece cannot spill, and is in memory twice while it is encoded. */
+    /** Bounds the buffered rows, which cannot spill and are in memory twice while they are encoded. */
     private static final int BUFFERS_PER_WRITE = 4;
 
     private final DivisibleWriter<P> writer;

@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
- * The memory of one node, and the stages that have tasks on it. A node is not told when a stage is over, so it lets go
- * of an idle one when another begins, or after a while. Thread-safe.
+ * The state of one worker process: its memory budget and its active stages. A worker is not told when a stage ends, so
+ * it releases an idle stage when another starts, or after a timeout. Thread-safe.
  */
 public final class Worker {
     private static final long IDLE_SECONDS = 5;

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 
-/** What the tasks of one stage share on one node: its code, and one hash table for each broadcast. Thread-safe. */
+/** What the tasks of one stage share on one worker: the descriptor, and one hash table per broadcast. Thread-safe. */
 public final class WorkerStage implements AutoCloseable {
     private final StageDescriptor descriptor;
     private final MemoryBudget memory;
@@ -39,7 +39,7 @@ public final class WorkerStage implements AutoCloseable {
         return descriptor;
     }
 
-    /** For one task, within its share of the node's memory. */
+    /** The context of one task, limited to its share of the worker's memory. */
     QueryContext contextOfTask(TaskHost host, Cancellation cancellation) {
         Settings settings = descriptor.settings();
         long share = memory.limit() / host.cores();
@@ -53,8 +53,8 @@ public final class WorkerStage implements AutoCloseable {
     }
 
     /**
-     * The first task to ask builds the table, with the cores of the others, which wait for it. There is none if it
-     * does not fit; then each task joins on its own, and spills.
+     * The shared hash table of a broadcast join. The first task to ask builds it on all the worker's cores, while the
+     * others wait. Empty if it does not fit in memory; each task then builds its own, and spills.
      */
     synchronized Optional<SharedBuild> build(int position, PhysicalJoin join, TaskHost host, OperatorContext task) {
         return builds.computeIfAbsent(position, unused -> {

@@ -1,4 +1,4 @@
-/** What runs on the nodes of a cluster: one fragment of a plan on its share of the rows, and the routing of its output. */
+/** The worker's side of a cluster: runs one fragment on one task's splits, and partitions its output. */
 @NullMarked
 package dev.tenon.cluster.task;
 
