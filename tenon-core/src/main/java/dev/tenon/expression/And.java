@@ -14,4 +14,9 @@ public record And(List<Expression> children) implements Expression {
     public Expression withChildren(List<Expression> terms) {
         return new And(terms);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitAnd(this);
+    }
 }

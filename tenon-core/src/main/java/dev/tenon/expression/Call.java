@@ -20,4 +20,9 @@ public record Call(ScalarFunction function, List<Expression> arguments) implemen
     public Expression withChildren(List<Expression> children) {
         return new Call(function, children);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitCall(this);
+    }
 }

@@ -28,4 +28,9 @@ public record Case(List<When> branches, Expression otherwise) implements Express
                 .toList();
         return new Case(rebuilt, children.get(children.size() - 1));
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitCase(this);
+    }
 }

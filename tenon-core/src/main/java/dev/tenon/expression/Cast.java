@@ -14,4 +14,9 @@ public record Cast(Expression input, Type type, boolean orNull) implements Expre
     public Expression withChildren(List<Expression> children) {
         return new Cast(children.get(0), type, orNull);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitCast(this);
+    }
 }

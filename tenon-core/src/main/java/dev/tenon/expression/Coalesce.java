@@ -14,4 +14,9 @@ public record Coalesce(List<Expression> children) implements Expression {
     public Expression withChildren(List<Expression> choices) {
         return new Coalesce(choices);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitCoalesce(this);
+    }
 }

@@ -25,4 +25,9 @@ public record Column(int id, String name, Type type) implements Expression {
     public int hashCode() {
         return id;
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitColumn(this);
+    }
 }

@@ -30,6 +30,11 @@ public record Comparison(Operator operator, Expression left, Expression right) i
         public boolean isInequality() {
             return this != mirrored();
         }
+        /** Whether the operator treats NULL as a value, and so never returns NULL. */
+        public boolean isNullSafe() {
+            return this == NOT_DISTINCT || this == DISTINCT;
+        }
+
         /** Whether it keeps the left operand below the right. */
         public boolean isUpperBound() {
             return this == LESS || this == LESS_OR_EQUAL;
@@ -41,7 +46,7 @@ public record Comparison(Operator operator, Expression left, Expression right) i
                 case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
                 case GREATER -> LESS;
                 case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
-                default -> this;
+                case EQUAL, NOT_EQUAL, NOT_DISTINCT, DISTINCT -> this;
             };
         }
 
@@ -82,5 +87,10 @@ public record Comparison(Operator operator, Expression left, Expression right) i
     @Override
     public Expression withChildren(List<Expression> children) {
         return new Comparison(operator, children.get(0), children.get(1));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitComparison(this);
     }
 }

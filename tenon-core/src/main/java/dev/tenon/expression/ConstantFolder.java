@@ -22,7 +22,8 @@ public final class ConstantFolder {
 
     /** An expression with the same values. A constant part that fails is left to fail if a row ever reaches it. */
     public static Expression fold(Expression expression, Environment environment) {
-        return Expressions.rewrite(expression, part -> foldPart(part, environment));
+        NodeFolder folder = new NodeFolder(environment);
+        return Expressions.rewrite(expression, node -> node.accept(folder));
     }
 
     /** The value of an expression that reads no column. */
@@ -52,27 +53,86 @@ public final class ConstantFolder {
         return isLeft ? expression : tryEvaluate(expression, Casts.ANYWHERE);
     }
 
-    /** The part's children are already folded. */
-    private static Expression foldPart(Expression part, Environment environment) {
-        if (part instanceof And || part instanceof Or) {
-            return foldConnective(part, environment);
+    /** Folds one node whose children are already folded. */
+    private record NodeFolder(Environment environment) implements Expression.Visitor<Expression> {
+        @Override
+        public Expression visitColumn(Column column) {
+            return column;
         }
-        if (part instanceof Case choice) {
+
+        @Override
+        public Expression visitLiteral(Literal literal) {
+            return literal;
+        }
+
+        @Override
+        public Expression visitCall(Call call) {
+            return foldOperation(call);
+        }
+
+        @Override
+        public Expression visitCast(Cast cast) {
+            return foldOperation(cast);
+        }
+
+        @Override
+        public Expression visitComparison(Comparison comparison) {
+            Expression folded = foldOperation(comparison);
+            return folded instanceof Comparison remaining ? CastUnwrapper.unwrap(remaining) : folded;
+        }
+
+        @Override
+        public Expression visitAnd(And and) {
+            return foldConnective(and, Literal.FALSE, Expressions.and(and.children()));
+        }
+
+        @Override
+        public Expression visitOr(Or or) {
+            return foldConnective(or, Literal.TRUE, Expressions.or(or.children()));
+        }
+
+        @Override
+        public Expression visitNot(Not not) {
+            return foldOperation(not);
+        }
+
+        @Override
+        public Expression visitIsNull(IsNull isNull) {
+            return foldOperation(isNull);
+        }
+
+        @Override
+        public Expression visitInList(InList in) {
+            return foldOperation(in);
+        }
+
+        @Override
+        public Expression visitCase(Case choice) {
             return foldCase(choice);
         }
-        if (part instanceof Coalesce) {
-            return foldCoalesce(part);
+
+        @Override
+        public Expression visitCoalesce(Coalesce coalesce) {
+            return foldCoalesce(coalesce);
         }
-        if (part instanceof Column) {
-            return part;
+
+        /** Folds a node that always evaluates all its children. */
+        private Expression foldOperation(Expression node) {
+            if (hasOnlyLiteralChildren(node)) {
+                return tryEvaluate(node, environment);
+            }
+            return Expressions.propagatesNull(node) && node.children().stream().anyMatch(ConstantFolder::isNull)
+                    ? Literal.nullOf(node.type())
+                    : node;
         }
-        if (part.children().stream().allMatch(Literal.class::isInstance)) {
-            return tryEvaluate(part, environment);
+
+        /** {@code dominant} is the operand value that alone decides the result: FALSE for AND, TRUE for OR. */
+        private Expression foldConnective(Expression node, Literal dominant, Expression flattened) {
+            if (node.children().contains(dominant)) {
+                return dominant;
+            }
+            return hasOnlyLiteralChildren(node) ? evaluate(flattened, environment) : flattened;
         }
-        if (propagatesNull(part) && part.children().stream().anyMatch(ConstantFolder::isNull)) {
-            return Literal.nullOf(part.type());
-        }
-        return part instanceof Comparison comparison ? CastUnwrapper.unwrap(comparison) : part;
     }
 
     private static Expression tryEvaluate(Expression constant, Environment environment) {
@@ -81,16 +141,6 @@ public final class ConstantFolder {
         } catch (TenonException onlyIfReached) {
             return constant;
         }
-    }
-
-    private static Expression foldConnective(Expression part, Environment environment) {
-        Literal deciding = part instanceof Or ? Literal.TRUE : Literal.FALSE;
-        if (part.children().contains(deciding)) {
-            return deciding;
-        }
-        Expression rest = part instanceof Or ? Expressions.or(part.children()) : Expressions.and(part.children());
-        boolean isConstant = part.children().stream().allMatch(Literal.class::isInstance);
-        return isConstant ? evaluate(rest, environment) : rest;
     }
 
     private static Expression foldCase(Case choice) {
@@ -124,12 +174,8 @@ public final class ConstantFolder {
         return reachable.size() == 1 ? reachable.get(0) : new Coalesce(List.copyOf(reachable));
     }
 
-    private static boolean propagatesNull(Expression part) {
-        if (part instanceof Comparison comparison) {
-            return comparison.operator() != Comparison.Operator.DISTINCT
-                    && comparison.operator() != Comparison.Operator.NOT_DISTINCT;
-        }
-        return part instanceof Call call && call.function().propagatesNull();
+    private static boolean hasOnlyLiteralChildren(Expression node) {
+        return node.children().stream().allMatch(Literal.class::isInstance);
     }
 
     private static boolean isNull(Expression expression) {

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns expressions into evaluators, choosing every kernel that can be chosen before a row is seen. */
-final class EvaluatorCompiler {
+final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
     /** Where the batches hold each column, and each expression that is already computed. */
     private final Map<Expression, Integer> positions = new HashMap<>();
 
@@ -73,20 +73,17 @@ final class EvaluatorCompiler {
     }
 
     Evaluator compile(Expression expression) {
-        if (expression instanceof Literal literal) {
-            return new ConstantEvaluator(literal);
+        if (expression instanceof Column || expression instanceof Literal) {
+            return expression.accept(this);
         }
-        if (expression instanceof Column || isAtHand(expression)) {
-            int position = positionOf(expression);
-            return (input, scratch) -> input.column(position);
+        if (isAtHand(expression)) {
+            return read(expression);
         }
         Column strings = soleStringColumn(expression);
-        if (strings != null) {
-            return new DictionaryEvaluator(
-                    positionOf(strings), expression.type(), over(strings).compile(expression));
-        }
-        KernelCall call = kernelCall(expression);
-        return call != null ? call : compileOther(expression);
+        return strings == null
+                ? expression.accept(this)
+                : new DictionaryEvaluator(
+                        positionOf(strings), expression.type(), over(strings).compile(expression));
     }
 
     /** The column, if the expression is a function of one string column and so worth computing per dictionary entry. */
@@ -110,29 +107,84 @@ final class EvaluatorCompiler {
         return new EvaluatorCompiler(List.of(column), environment, false);
     }
 
-    /** The expression as one kernel over its operands, or null if it is no such thing. */
-    @Nullable
-    KernelCall kernelCall(Expression expression) {
-        if (expression instanceof Call call) {
-            List<@Nullable Object> constants = new ArrayList<>();
-            call.arguments()
-                    .forEach(argument -> constants.add(argument instanceof Literal literal ? literal.value() : null));
-            ScalarFunction function = call.function();
-            return call(
-                    function.newKernel(constants, environment),
-                    compileAll(call.arguments()),
-                    function.propagatesNull());
+    @Override
+    public Evaluator visitColumn(Column column) {
+        return read(column);
+    }
+
+    @Override
+    public Evaluator visitLiteral(Literal literal) {
+        return new ConstantEvaluator(literal);
+    }
+
+    @Override
+    public Evaluator visitCall(Call call) {
+        List<@Nullable Object> constants = new ArrayList<>();
+        call.arguments()
+                .forEach(argument -> constants.add(argument instanceof Literal literal ? literal.value() : null));
+        ScalarFunction function = call.function();
+        return call(
+                function.newKernel(constants, environment), compileAll(call.arguments()), function.propagatesNull());
+    }
+
+    @Override
+    public Evaluator visitCast(Cast cast) {
+        Evaluator operand = compile(cast.input());
+        Type from = cast.input().type();
+        return (input, scratch) ->
+                Casts.apply(operand.evaluate(input, scratch), from, cast.type(), cast.orNull(), environment, scratch);
+    }
+
+    @Override
+    public Evaluator visitComparison(Comparison comparison) {
+        return compare(comparison);
+    }
+
+    @Override
+    public Evaluator visitAnd(And and) {
+        return Branching.connective(0, compileAll(and.children()));
+    }
+
+    @Override
+    public Evaluator visitOr(Or or) {
+        return Branching.connective(1, compileAll(or.children()));
+    }
+
+    @Override
+    public Evaluator visitNot(Not not) {
+        return compile(new Comparison(Comparison.Operator.EQUAL, not.input(), Literal.FALSE));
+    }
+
+    @Override
+    public Evaluator visitIsNull(IsNull isNull) {
+        Evaluator operand = compile(isNull.input());
+        return (input, scratch) -> nullFlags(operand.evaluate(input, scratch), scratch);
+    }
+
+    @Override
+    public Evaluator visitInList(InList in) {
+        if (hasNull(in)) {
+            return compile(withoutNull(in));
         }
-        if (expression instanceof Comparison comparison) {
-            return compare(comparison);
-        }
-        if (expression instanceof InList in && !hasNull(in)) {
-            List<Object> members = in.constants().stream()
-                    .map(constant -> requireNonNull(constant.value()))
-                    .toList();
-            return call(Membership.of(in.input().type(), members), compileAll(in.children()), true);
-        }
-        return null;
+        List<Object> members = in.constants().stream()
+                .map(constant -> requireNonNull(constant.value()))
+                .toList();
+        return call(Membership.of(in.input().type(), members), compileAll(in.children()), true);
+    }
+
+    @Override
+    public Evaluator visitCase(Case choice) {
+        return compileCase(choice);
+    }
+
+    @Override
+    public Evaluator visitCoalesce(Coalesce coalesce) {
+        return Branching.coalesce(coalesce.type(), compileAll(coalesce.children()));
+    }
+
+    private Evaluator read(Expression available) {
+        int position = positionOf(available);
+        return (input, scratch) -> input.column(position);
     }
 
     private KernelCall call(Kernel kernel, List<Evaluator> operands, boolean propagatesNull) {
@@ -156,32 +208,6 @@ final class EvaluatorCompiler {
             case NOT_DISTINCT, DISTINCT ->
                 call(Comparisons.notDistinct(type, operator == Comparison.Operator.DISTINCT), operands, false);
         };
-    }
-
-    private Evaluator compileOther(Expression expression) {
-        if (expression instanceof Cast cast) {
-            Evaluator operand = compile(cast.input());
-            Type from = cast.input().type();
-            return (input, scratch) -> Casts.apply(
-                    operand.evaluate(input, scratch), from, cast.type(), cast.orNull(), environment, scratch);
-        }
-        if (expression instanceof Case choice) {
-            return compileCase(choice);
-        }
-        if (expression instanceof Coalesce) {
-            return Branching.coalesce(expression.type(), compileAll(expression.children()));
-        }
-        if (expression instanceof And || expression instanceof Or) {
-            return Branching.connective(expression instanceof Or ? 1 : 0, compileAll(expression.children()));
-        }
-        if (expression instanceof InList in) {
-            return compile(withoutNull(in));
-        }
-        if (expression instanceof Not not) {
-            return compile(new Comparison(Comparison.Operator.EQUAL, not.input(), Literal.FALSE));
-        }
-        Evaluator operand = compile(((IsNull) expression).input());
-        return (input, scratch) -> nullFlags(operand.evaluate(input, scratch), scratch);
     }
 
     private Evaluator compileCase(Case choice) {

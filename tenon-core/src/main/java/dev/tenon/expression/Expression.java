@@ -16,4 +16,33 @@ public sealed interface Expression extends Serializable
 
     /** The same operation over other children of the same types. */
     Expression withChildren(List<Expression> children);
+
+    <R> R accept(Visitor<R> visitor);
+
+    /** For code that must handle every kind of expression: a new kind does not compile until each visitor does. */
+    interface Visitor<R> {
+        R visitColumn(Column column);
+
+        R visitLiteral(Literal literal);
+
+        R visitCall(Call call);
+
+        R visitCast(Cast cast);
+
+        R visitComparison(Comparison comparison);
+
+        R visitAnd(And and);
+
+        R visitOr(Or or);
+
+        R visitNot(Not not);
+
+        R visitIsNull(IsNull isNull);
+
+        R visitInList(InList in);
+
+        R visitCase(Case choice);
+
+        R visitCoalesce(Coalesce coalesce);
+    }
 }

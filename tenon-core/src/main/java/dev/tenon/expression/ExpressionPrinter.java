@@ -32,6 +32,7 @@ public final class ExpressionPrinter {
         ATOM
     }
 
+    private final NodePrinter printer = new NodePrinter();
     private final Function<Column, String> names;
 
     /** Whether the text is to be run, and so must have every constant, each with its type. */
@@ -104,67 +105,128 @@ public final class ExpressionPrinter {
     }
 
     private String text(Expression expression) {
-        if (expression instanceof Column column) {
-            return names.apply(column);
+        return expression.accept(printer).text();
+    }
+
+    /** The SQL of an expression, and the precedence of its outermost operator. */
+    private record Printed(String text, Binding precedence) {
+        String parenthesizedIf(boolean needed) {
+            return needed ? "(" + text + ")" : text;
         }
-        if (expression instanceof Literal literal) {
-            return isExact && (literal.value() == null || !literal.type().equals(Type.INTEGER))
-                    ? constant(literal)
-                    : literal(literal);
+    }
+
+    private final class NodePrinter implements Expression.Visitor<Printed> {
+        @Override
+        public Printed visitColumn(Column column) {
+            return new Printed(names.apply(column), Binding.ATOM);
         }
-        if (expression instanceof Call call) {
-            // Casts that were implied are now written out, which can widen the type of the result.
+
+        @Override
+        public Printed visitLiteral(Literal literal) {
+            boolean needsType =
+                    isExact && (literal.value() == null || !literal.type().equals(Type.INTEGER));
+            return new Printed(
+                    needsType ? constant(literal) : literal(literal),
+                    literal.value() instanceof Number ? Binding.SIGN : Binding.ATOM);
+        }
+
+        @Override
+        public Printed visitCall(Call call) {
+            // Implicit casts are now written out, which can widen the type of the result.
             boolean changesType = isExact
                     && rebound(call.function().name(), call.arguments())
                             .filter(other -> !other.type().equals(call.type()))
                             .isPresent();
-            return changesType ? "CAST(" + call(call, "") + " AS " + call.type() + ")" : call(call, "");
+            String text = call(call, "");
+            return new Printed(changesType ? "CAST(" + text + " AS " + call.type() + ")" : text, precedenceOf(call));
         }
-        if (expression instanceof Cast cast) {
-            return (cast.orNull() ? "TRY_CAST(" : "CAST(") + text(cast.input()) + " AS " + cast.type() + ")";
+
+        @Override
+        public Printed visitCast(Cast cast) {
+            return new Printed(
+                    (cast.orNull() ? "TRY_CAST(" : "CAST(") + text(cast.input()) + " AS " + cast.type() + ")",
+                    Binding.ATOM);
         }
-        if (expression instanceof Case choice) {
-            return choice.branches().stream()
+
+        @Override
+        public Printed visitComparison(Comparison comparison) {
+            String left = compared(comparison.left(), comparison.right());
+            String right = compared(comparison.right(), comparison.left());
+            return new Printed(left + " " + comparison.operator().symbol() + " " + right, Binding.COMPARISON);
+        }
+
+        @Override
+        public Printed visitAnd(And and) {
+            return new Printed(joined(and.children(), " AND ", Binding.NOT), Binding.AND);
+        }
+
+        @Override
+        public Printed visitOr(Or or) {
+            return new Printed(joined(or.children(), " OR ", Binding.NOT), Binding.OR);
+        }
+
+        @Override
+        public Printed visitNot(Not not) {
+            return new Printed(negation(not.input()), Binding.NOT);
+        }
+
+        @Override
+        public Printed visitIsNull(IsNull isNull) {
+            return new Printed(nullTest(isNull, ""), Binding.COMPARISON);
+        }
+
+        @Override
+        public Printed visitInList(InList in) {
+            return new Printed(inList(in, ""), Binding.COMPARISON);
+        }
+
+        @Override
+        public Printed visitCase(Case choice) {
+            String text = choice.branches().stream()
                     .map(when -> "WHEN " + text(when.condition()) + " THEN " + text(when.result()))
                     .collect(Collectors.joining(" ", "CASE ", " ELSE " + text(choice.otherwise()) + " END"));
+            return new Printed(text, Binding.ATOM);
         }
-        if (expression instanceof Coalesce) {
-            return "coalesce(" + joined(arguments("coalesce", expression), ", ", Binding.OR) + ")";
+
+        @Override
+        public Printed visitCoalesce(Coalesce coalesce) {
+            return new Printed(
+                    "coalesce(" + joined(arguments("coalesce", coalesce), ", ", Binding.OR) + ")", Binding.ATOM);
         }
-        if (expression instanceof Comparison comparison) {
-            return compared(comparison.left(), comparison.right()) + " "
-                    + comparison.operator().symbol() + " " + compared(comparison.right(), comparison.left());
-        }
-        if (expression instanceof And || expression instanceof Or) {
-            return joined(expression.children(), expression instanceof And ? " AND " : " OR ", Binding.NOT);
-        }
-        return expression instanceof Not not ? test(not.input(), "NOT ") : test(expression, "");
     }
 
-    /** The conditions that SQL negates with a NOT in their middle. */
-    private String test(Expression condition, String not) {
+    /** Puts the NOT inside the predicates that have such a form: IS NOT NULL, NOT IN and NOT LIKE. */
+    private String negation(Expression condition) {
         if (condition instanceof IsNull isNull) {
-            return operand(isNull.input(), Binding.CONCATENATION) + " IS " + not + "NULL";
+            return nullTest(isNull, "NOT ");
         }
         if (condition instanceof InList in) {
-            int listed = isExact ? in.constants().size() : MAX_LISTED_CONSTANTS;
-            int unlisted = in.constants().size() - listed;
-            String constants = in.constants().stream()
-                    .limit(listed)
-                    .map(constant -> compared(constant, in.input()))
-                    .collect(Collectors.joining(", ", "(", unlisted > 0 ? ", ... " + unlisted + " more)" : ")"));
-            return compared(in.input(), in.constants().get(0)) + " " + not + "IN " + constants;
+            return inList(in, "NOT ");
         }
-        if (condition instanceof Call call && bindingOf(call) == Binding.COMPARISON) {
-            return call(call, not);
+        if (condition instanceof Call call && precedenceOf(call) == Binding.COMPARISON) {
+            return call(call, "NOT ");
         }
-        return not + operand(condition, Binding.CONCATENATION);
+        return "NOT " + operand(condition, Binding.CONCATENATION);
+    }
+
+    private String nullTest(IsNull isNull, String not) {
+        return operand(isNull.input(), Binding.CONCATENATION) + " IS " + not + "NULL";
+    }
+
+    private String inList(InList in, String not) {
+        int listed = isExact ? in.constants().size() : MAX_LISTED_CONSTANTS;
+        int unlisted = in.constants().size() - listed;
+        String constants = in.constants().stream()
+                .limit(listed)
+                .map(constant -> compared(constant, in.input()))
+                .collect(Collectors.joining(", ", "(", unlisted > 0 ? ", ... " + unlisted + " more)" : ")"));
+        return compared(in.input(), in.constants().get(0)) + " " + not + "IN " + constants;
     }
 
     private String call(Call call, String not) {
         String name = call.function().name();
         List<Expression> arguments = arguments(name, call);
-        Binding binding = bindingOf(call);
+        Binding binding = precedenceOf(call);
         return switch (binding) {
             case ATOM -> name + "(" + joined(arguments, ", ", Binding.OR) + ")";
             case SIGN -> name + operand(arguments.get(0), Binding.ATOM);
@@ -214,34 +276,24 @@ public final class ExpressionPrinter {
     }
 
     private String operand(Expression expression, Binding loosest) {
-        return bindingOf(expression).compareTo(loosest) < 0 ? "(" + text(expression) + ")" : text(expression);
+        Printed printed = expression.accept(printer);
+        return printed.parenthesizedIf(printed.precedence().compareTo(loosest) < 0);
     }
 
-    /** Operators group from the left, so on the right an equal one needs parentheses too. */
+    /** Operators are left-associative, so a right operand of equal precedence needs parentheses too. */
     private String rightOperand(Expression expression, Binding operator) {
-        return bindingOf(expression) == operator ? "(" + text(expression) + ")" : operand(expression, operator);
+        Printed printed = expression.accept(printer);
+        return printed.parenthesizedIf(printed.precedence().compareTo(operator) <= 0);
     }
 
-    private static Binding bindingOf(Expression expression) {
-        if (expression instanceof Call call) {
-            return switch (call.function().name()) {
-                case "+", "-" -> call.arguments().size() == 1 ? Binding.SIGN : Binding.SUM;
-                case "*", "/", "//", "%" -> Binding.PRODUCT;
-                case "||", "&", "|", "<<", ">>" -> Binding.CONCATENATION;
-                case "like", "ilike" -> Binding.COMPARISON;
-                default -> Binding.ATOM;
-            };
-        }
-        if (expression instanceof Comparison || expression instanceof IsNull || expression instanceof InList) {
-            return Binding.COMPARISON;
-        }
-        if (expression instanceof And || expression instanceof Or) {
-            return expression instanceof And ? Binding.AND : Binding.OR;
-        }
-        if (expression instanceof Literal literal && literal.value() instanceof Number) {
-            return Binding.SIGN;
-        }
-        return expression instanceof Not ? Binding.NOT : Binding.ATOM;
+    private static Binding precedenceOf(Call call) {
+        return switch (call.function().name()) {
+            case "+", "-" -> call.arguments().size() == 1 ? Binding.SIGN : Binding.SUM;
+            case "*", "/", "//", "%" -> Binding.PRODUCT;
+            case "||", "&", "|", "<<", ">>" -> Binding.CONCATENATION;
+            case "like", "ilike" -> Binding.COMPARISON;
+            default -> Binding.ATOM;
+        };
     }
 
     private static String literal(Literal literal) {

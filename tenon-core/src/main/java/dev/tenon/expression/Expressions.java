@@ -1,6 +1,5 @@
 package dev.tenon.expression;
 
-import dev.tenon.function.cast.Casts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -46,12 +45,12 @@ public final class Expressions {
 
     /** Whether some row could end the query with an error. Such an expression never moves below a filter. */
     public static boolean canFail(Expression expression) {
-        return anyPart(
-                expression,
-                part -> (part instanceof Call call && call.function().canFail())
-                        || (part instanceof Cast cast
-                                && !cast.orNull()
-                                && Casts.canFail(cast.input().type(), cast.type())));
+        return anyPart(expression, node -> NodeProperties.of(node).canFail());
+    }
+
+    /** Whether a NULL in any direct child makes the expression NULL. */
+    public static boolean propagatesNull(Expression expression) {
+        return NodeProperties.of(expression).propagatesNull();
     }
 
     /** Rewrites every part, children before their parent. */

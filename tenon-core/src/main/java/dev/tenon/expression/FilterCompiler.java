@@ -24,7 +24,7 @@ final class FilterCompiler {
             return compile(not.input(), !negated);
         }
         if (values.isAtHand(condition)) {
-            return byValue(condition, negated);
+            return test(condition, negated);
         }
         Column strings = values.soleStringColumn(condition);
         if (strings != null) {
@@ -81,14 +81,11 @@ final class FilterCompiler {
     }
 
     private Filter test(Expression condition, boolean negated) {
-        KernelCall call = values.kernelCall(condition);
-        return call != null && call.kernel() instanceof RowTest test
+        Evaluator evaluator = values.compile(condition);
+        return evaluator instanceof KernelCall call && call.kernel() instanceof RowTest test
                 ? call.asFilter(test, negated)
-                : byValue(condition, negated);
-    }
-
-    private Filter byValue(Expression condition, boolean negated) {
-        return inRange(condition, negated ? ZERO : ZERO.complement());
+                : new RangeFilter(
+                        condition.type(), evaluator, values.isAtHand(condition), negated ? ZERO : ZERO.complement());
     }
 
     private Filter inRange(Expression subject, RangeCheck range) {

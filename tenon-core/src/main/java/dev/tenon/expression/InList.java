@@ -19,4 +19,9 @@ public record InList(Expression input, List<Literal> constants) implements Expre
     public Expression withChildren(List<Expression> children) {
         return new InList(children.get(0), constants);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitInList(this);
+    }
 }

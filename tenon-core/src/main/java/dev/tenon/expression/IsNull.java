@@ -19,4 +19,9 @@ public record IsNull(Expression input) implements Expression {
     public Expression withChildren(List<Expression> children) {
         return new IsNull(children.get(0));
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitIsNull(this);
+    }
 }

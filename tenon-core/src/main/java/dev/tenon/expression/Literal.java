@@ -67,4 +67,9 @@ public record Literal(Type type, @Nullable Object value, List<Literal> exactForm
     public Expression withChildren(List<Expression> children) {
         return this;
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitLiteral(this);
+    }
 }

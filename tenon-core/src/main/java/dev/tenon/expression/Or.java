@@ -14,4 +14,9 @@ public record Or(List<Expression> children) implements Expression {
     public Expression withChildren(List<Expression> terms) {
         return new Or(terms);
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitOr(this);
+    }
 }

@@ -77,11 +77,9 @@ public final class Projector {
             return;
         }
         if (!uses.containsKey(expression)) {
-            boolean isLazy = expression instanceof Case
-                    || expression instanceof Coalesce
-                    || expression instanceof And
-                    || expression instanceof Or;
-            for (Expression child : isLazy ? children.subList(0, 1) : children) {
+            // A later child must not be hoisted: it could fail on a row that never reaches it.
+            boolean shortCircuits = NodeProperties.of(expression).shortCircuits();
+            for (Expression child : shortCircuits ? children.subList(0, 1) : children) {
                 countUses(child, uses);
             }
         }

@@ -133,7 +133,8 @@ public enum AggregateFunction {
             case MOMENTS, COLLECT -> Type.BLOB;
             case STRING_AGG -> Type.VARCHAR;
             case QUANTILE_CONT, QUANTILE_DISC -> parameters.get(2);
-            default -> isStatistical() ? Type.DOUBLE : parameters.get(0);
+            case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR -> Type.DOUBLE;
+            case MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR -> parameters.get(0);
         };
     }
 

@@ -1,9 +1,6 @@
 package dev.tenon.function;
 
 import dev.tenon.function.arithmetic.ExactRange;
-import dev.tenon.function.arithmetic.Magnitudes;
-import dev.tenon.function.cast.Casts;
-import dev.tenon.function.cast.NumericCasts;
 import dev.tenon.function.text.FloatingText;
 import dev.tenon.function.text.NumberParser;
 import dev.tenon.function.text.TextBuilder;
@@ -12,9 +9,7 @@ import dev.tenon.type.Values;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DoubleVector;
-import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
-import dev.tenon.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
@@ -47,15 +42,10 @@ public final class DecFloat {
 
     private DecFloat() {}
 
-    /** A whole vector of DOUBLEs, or of integers that are all doubles, in one loop; null for any other. */
-    public static @Nullable BytesVector ofWords(Vector numbers, Type type, Scratch scratch) {
-        if (!type.equals(Type.DOUBLE)
-                && !(type.isInteger() && numbers instanceof LongVector longs && areDoubles(longs))) {
-            return null;
-        }
+    /** Encodes a vector of doubles in one loop. */
+    public static BytesVector ofDoubles(DoubleVector numbers, Scratch scratch) {
         int count = numbers.size();
-        double[] values =
-                ((DoubleVector) Casts.apply(numbers, type, Type.DOUBLE, false, Casts.ANYWHERE, scratch)).values();
+        double[] values = numbers.values();
         byte[] data = scratch.bytes(count * HEAD_BYTES + Long.BYTES);
         int[] starts = scratch.ints(count);
         int[] ends = scratch.ints(count);
@@ -66,14 +56,6 @@ public final class DecFloat {
             Bytes.putInt(data, row * HEAD_BYTES + Long.BYTES, offsetWord(0));
         }
         return new BytesVector(count, data, starts, ends, numbers.nulls());
-    }
-
-    private static boolean areDoubles(LongVector integers) {
-        long seen = 0;
-        for (int row = 0; row < integers.size(); row++) {
-            seen |= Magnitudes.of(integers.values()[row]);
-        }
-        return Magnitudes.within(seen, NumericCasts.MAX_EXACT_DOUBLE);
     }
 
     public static void append(double value, boolean isFloat, TextBuilder target) {

@@ -1,5 +1,6 @@
 package dev.tenon.jdbc;
 
+import dev.tenon.function.datetime.HybridCalendar;
 import dev.tenon.type.JdbcTimestamp;
 import java.sql.Date;
 import java.sql.Time;
@@ -65,21 +66,10 @@ final class LegacyTimes {
         return timestamp;
     }
 
-    private static LocalDateTime wallClock(java.util.Date instant, @Nullable Calendar calendar) {
-        Calendar fields = emptyCalendar(calendar);
-        fields.setTime(instant);
-        int year = fields.get(Calendar.YEAR);
-        // Adding the days lets a leap day that only the Julian calendar has pass into March.
-        return LocalDate.of(
-                        fields.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
-                        fields.get(Calendar.MONTH) + 1,
-                        1)
-                .plusDays(fields.get(Calendar.DAY_OF_MONTH) - 1L)
-                .atTime(
-                        fields.get(Calendar.HOUR_OF_DAY),
-                        fields.get(Calendar.MINUTE),
-                        fields.get(Calendar.SECOND),
-                        fields.get(Calendar.MILLISECOND) * NANOS_PER_MILLI);
+    // toInstant() throws on java.sql.Date and java.sql.Time.
+@SuppressWarnings("JavaUtilDate")
+private static LocalDateTime wallClock(java.util.Date instant, @Nullable Calendar calendar) {
+        return HybridCalendar.wallClock(instant.getTime(), emptyCalendar(calendar));
     }
 
     private static long epochMillis(LocalDateTime time, @Nullable Calendar calendar) {
@@ -94,8 +84,8 @@ final class LegacyTimes {
         return fields.getTimeInMillis() + time.getNano() / NANOS_PER_MILLI;
     }
 
-    private static Calendar emptyCalendar(@Nullable Calendar zoneOf) {
-        Calendar fields = new GregorianCalendar(zoneOf == null ? TimeZone.getDefault() : zoneOf.getTimeZone());
+    private static GregorianCalendar emptyCalendar(@Nullable Calendar zoneOf) {
+        GregorianCalendar fields = new GregorianCalendar(zoneOf == null ? TimeZone.getDefault() : zoneOf.getTimeZone());
         fields.clear();
         return fields;
     }

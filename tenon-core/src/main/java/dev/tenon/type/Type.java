@@ -126,6 +126,11 @@ public record Type(TypeKind kind, int precision, int scale) implements Serializa
         };
     }
 
+    /** The internal error for code that was given a type which it does not handle. {@code where} names that code. */
+    public TenonException unexpectedIn(String where) {
+        return new TenonException(ErrorCode.INTERNAL, "Unexpected type " + this + " in " + where);
+    }
+
     /** The type as SQL spells it. */
     @Override
     public String toString() {

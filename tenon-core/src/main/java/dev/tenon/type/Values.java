@@ -32,7 +32,8 @@ public final class Values {
             case TIMESTAMP_TZ -> instantOf(stored);
             case TIME_NS -> LocalTime.ofNanoOfDay(stored);
             case TIMESTAMP_NS, TIMESTAMP_NS_TZ -> timestamp(type, Instant.ofEpochSecond(0, stored));
-            default -> stored;
+            case NULL, TINYINT, SMALLINT, INTEGER, BIGINT -> stored;
+            case FLOAT, DOUBLE, DECFLOAT, VARCHAR, BLOB, UUID, INTERVAL -> throw type.unexpectedIn("a vector of longs");
         };
     }
 
@@ -55,7 +56,9 @@ public final class Values {
             case TIMESTAMP -> microsOf(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
             case TIMESTAMP_TZ -> microsOf((Instant) value);
             case TIME_NS -> ((LocalTime) value).toNanoOfDay();
-            default -> (Long) value;
+            case NULL, TINYINT, SMALLINT, INTEGER, BIGINT -> (Long) value;
+            case HUGEINT, FLOAT, DOUBLE, DECFLOAT, VARCHAR, BLOB, UUID, TIMESTAMP_NS, TIMESTAMP_NS_TZ, INTERVAL ->
+                throw type.unexpectedIn("a vector of longs");
         };
     }
 

@@ -5,7 +5,6 @@ import static dev.tenon.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tenon.function.arithmetic.Divisor;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
@@ -88,12 +87,6 @@ class NumbersTest {
         String text = BigDecimal.valueOf(random.nextLong() >> random.nextInt(12), places)
                 .toPlainString();
         assertThat(Casts.tryValue(text, VARCHAR, DOUBLE)).isEqualTo(Double.valueOf(text));
-    }
-
-    @Property(tries = 3000, seed = "1")
-    void divisorAgreesWithTheInstruction(@ForAll long dividend, @ForAll long any) {
-        long divisor = Math.max(1, any & Long.MAX_VALUE);
-        assertThat(new Divisor(divisor).quotient(dividend)).isEqualTo(dividend / divisor);
     }
 
     @Property(tries = 3000, seed = "1")

@@ -6,12 +6,12 @@ import java.math.BigInteger;
  * Divides by one positive number with a multiplication and a shift, several times faster than the instruction
  * (Granlund and Montgomery, "Division by Invariant Integers using Multiplication").
  */
-public final class Divisor {
+final class Divisor {
     private final long value;
     private final long multiplier;
     private final int shift;
 
-    public Divisor(long value) {
+    Divisor(long value) {
         this.value = value;
         int bits = Math.max(1, Long.SIZE - Long.numberOfLeadingZeros(value - 1));
         multiplier = BigInteger.ONE
@@ -23,7 +23,7 @@ public final class Divisor {
     }
 
     /** As {@code dividend / value}. */
-    public long quotient(long dividend) {
+    long quotient(long dividend) {
         return ((Math.multiplyHigh(multiplier, dividend) + dividend) >> shift) - (dividend >> 63);
     }
 

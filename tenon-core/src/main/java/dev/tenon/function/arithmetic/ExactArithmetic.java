@@ -114,7 +114,7 @@ public final class ExactArithmetic implements Kernel {
             case MULTIPLY -> right != null ? ofLeft(right, 0) : left != null ? ofRight(left, 0) : this::multiply;
             case REMAINDER ->
                 right != null && right > 0 ? remaindersBy(new Divisor(right)) : ExactArithmetic::remainders;
-            default -> right != null && right > 0 ? quotientsBy(new Divisor(right)) : this::quotients;
+            case DIVIDE, QUOTIENT -> right != null && right > 0 ? quotientsBy(new Divisor(right)) : this::quotients;
         };
     }
 

@@ -45,9 +45,10 @@ public final class ExactRange {
             case TINYINT -> BITS_8;
             case SMALLINT -> BITS_16;
             case INTEGER -> BITS_32;
+            case BIGINT -> BITS_64;
             case HUGEINT -> BITS_128;
             case DECIMAL -> DECIMALS.get(type.precision());
-            default -> BITS_64;
+            default -> throw type.unexpectedIn("exact arithmetic");
         };
     }
 
@@ -60,7 +61,8 @@ public final class ExactRange {
             case INTEGER -> 10;
             case BIGINT -> 19;
             case HUGEINT -> 39;
-            default -> type.precision();
+            case DECIMAL -> type.precision();
+            default -> throw type.unexpectedIn("exact arithmetic");
         };
     }
 
@@ -82,7 +84,7 @@ public final class ExactRange {
         return contains(value >> 63, value);
     }
 
-    boolean contains(long high, long low) {
+    public boolean contains(long high, long low) {
         return Int128.compare(high, low, minHigh, minLow) >= 0 && Int128.compare(high, low, maxHigh, maxLow) <= 0;
     }
 

@@ -13,7 +13,7 @@ public enum Operation {
     QUOTIENT,
     REMAINDER;
 
-    static TenonException divisionByZero() {
+    public static TenonException divisionByZero() {
         return new TenonException(
                 ErrorCode.DIVISION_BY_ZERO, "Division by zero; NULLIF(divisor, 0) gives NULL instead");
     }

@@ -57,7 +57,8 @@ public final class WideArithmetic {
                 yield ((leftHigh ^ rightHigh) & (leftHigh ^ high)) >= 0;
             }
             case MULTIPLY -> multiply(leftHigh, leftLow, rightHigh, rightLow);
-            default -> divide(Int128.toBigInteger(leftHigh, leftLow), Int128.toBigInteger(rightHigh, rightLow));
+            case DIVIDE, QUOTIENT, REMAINDER ->
+                divide(Int128.toBigInteger(leftHigh, leftLow), Int128.toBigInteger(rightHigh, rightLow));
         };
     }
 

@@ -13,7 +13,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;
 import dev.tenon.function.arithmetic.ExactRange;
-import dev.tenon.function.datetime.Calendar;
+import dev.tenon.function.datetime.DateParts;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.function.datetime.Zone;
 import dev.tenon.function.text.ValueText;
@@ -46,7 +46,8 @@ public final class Casts {
             case DATE -> to.isTimestamp();
             case TIME, TIME_NS -> to.isTime();
             case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> to.isDateOrTimestamp() || to.isTime();
-            default -> isNumberOrBoolean(from) && isNumberOrBoolean(to);
+            case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, DECIMAL, FLOAT, DOUBLE -> isNumberOrBoolean(to);
+            case NULL, DECFLOAT, BLOB, UUID, INTERVAL -> false;
         };
     }
 
@@ -141,34 +142,17 @@ public final class Casts {
     /** Goes by way of the wall clock. */
     private static LongVector convertMicros(LongVector input, Type from, Type to, Zone zone, Scratch scratch) {
         LongVector wallClocks = switch (from.kind()) {
-            case DATE -> midnights(input, scratch);
+            case DATE -> DateParts.midnights(input, scratch);
             case TIMESTAMP_TZ -> zone.toWallClock(input, scratch);
-            default -> input;
+            case TIMESTAMP -> input;
+            default -> throw from.unexpectedIn("a temporal cast");
         };
         return switch (to.kind()) {
             case TIMESTAMP -> wallClocks;
             case TIMESTAMP_TZ -> zone.toInstants(wallClocks, scratch);
-            default -> split(wallClocks, to.equals(DATE), scratch);
+            case DATE, TIME -> DateParts.datesOrTimes(wallClocks, to.equals(DATE), scratch);
+            default -> throw to.unexpectedIn("a temporal cast");
         };
-    }
-
-    public static LongVector midnights(LongVector dates, Scratch scratch) {
-        long[] days = dates.values();
-        long[] results = scratch.longs(dates.size());
-        for (int row = 0; row < dates.size(); row++) {
-            results[row] = Calendar.midnight(days[row]);
-        }
-        return new LongVector(dates.size(), results, dates.nulls());
-    }
-
-    /** The dates, or else the times, of timestamps. */
-    public static LongVector split(LongVector timestamps, boolean dates, Scratch scratch) {
-        long[] micros = timestamps.values();
-        long[] results = scratch.longs(timestamps.size());
-        for (int row = 0; row < timestamps.size(); row++) {
-            results[row] = dates ? Calendar.dayOf(micros[row]) : Calendar.timeOf(micros[row]);
-        }
-        return new LongVector(timestamps.size(), results, timestamps.nulls());
     }
 
     private static boolean isNumberOrBoolean(Type type) {

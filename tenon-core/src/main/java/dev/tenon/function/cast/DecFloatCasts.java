@@ -3,6 +3,7 @@ package dev.tenon.function.cast;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.function.DecFloat;
+import dev.tenon.function.arithmetic.Magnitudes;
 import dev.tenon.function.text.FloatingText;
 import dev.tenon.function.text.NumberParser;
 import dev.tenon.function.text.TextBuilder;
@@ -23,8 +24,23 @@ final class DecFloatCasts {
 
     /** From a number or from text. */
     static Vector widen(CastContext conversion) {
-        BytesVector words = DecFloat.ofWords(conversion.input(), conversion.from(), conversion.scratch());
-        return words != null ? words : widenEach(conversion);
+        Type from = conversion.from();
+        Vector input = conversion.input();
+        if (!from.equals(Type.DOUBLE)
+                && !(from.isInteger() && input instanceof LongVector longs && areDoubles(longs))) {
+            return widenEach(conversion);
+        }
+        Vector doubles = Casts.apply(input, from, Type.DOUBLE, false, Casts.ANYWHERE, conversion.scratch());
+        return DecFloat.ofDoubles((DoubleVector) doubles, conversion.scratch());
+    }
+
+    /** Whether every integer is certain to convert to a double without rounding. */
+    private static boolean areDoubles(LongVector integers) {
+        long seen = 0;
+        for (int row = 0; row < integers.size(); row++) {
+            seen |= Magnitudes.of(integers.values()[row]);
+        }
+        return Magnitudes.within(seen, NumericCasts.MAX_EXACT_DOUBLE);
     }
 
     private static Vector widenEach(CastContext conversion) {

@@ -21,7 +21,7 @@ import java.math.RoundingMode;
 /** Casts among numbers and booleans. */
 public final class NumericCasts {
     /** Doubles hold every integer up to here. */
-    public static final long MAX_EXACT_DOUBLE = 1L << 53;
+    static final long MAX_EXACT_DOUBLE = 1L << 53;
 
     private NumericCasts() {}
 

@@ -38,7 +38,8 @@ final class TextCasts {
             case UUID -> Uuids.parse(text, conversion);
             case INTERVAL -> toIntervals(text, conversion);
             case BLOB -> toBlobs(text, conversion);
-            default -> toExact(text, conversion);
+            case TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, DECIMAL -> toExact(text, conversion);
+            case NULL, VARCHAR, DECFLOAT -> throw conversion.to().unexpectedIn("a cast from text");
         };
     }
 

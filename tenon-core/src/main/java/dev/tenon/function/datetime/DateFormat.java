@@ -9,8 +9,8 @@ import dev.tenon.function.Arguments;
 import dev.tenon.function.CallSite;
 import dev.tenon.function.Kernel;
 import dev.tenon.function.arithmetic.ExactRange;
-import dev.tenon.function.scalar.MatchFunctions;
 import dev.tenon.function.text.TextBuilder;
+import dev.tenon.function.text.TextSearch;
 import dev.tenon.type.Binary;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
@@ -91,7 +91,7 @@ public final class DateFormat {
             int compiledRow = 0;
             for (int row = 0; row < arguments.count(); row++) {
                 if (!arguments.isNull(row)) {
-                    if (format == null || (constant == null && !MatchFunctions.areEqual(patterns, row, compiledRow))) {
+                    if (format == null || (constant == null && !TextSearch.rowsEqual(patterns, row, compiledRow))) {
                         format = dialect.apply(patterns.string(row));
                         compiledRow = row;
                     }

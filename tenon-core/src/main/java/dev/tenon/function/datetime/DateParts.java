@@ -16,11 +16,10 @@ import static dev.tenon.type.Type.TIMESTAMP_TZ;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.CallSite;
 import dev.tenon.function.Kernel;
-import dev.tenon.function.arithmetic.TemporalArithmetic;
-import dev.tenon.function.cast.Casts;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
 
@@ -35,7 +34,8 @@ public final class DateParts {
         return switch (type.kind()) {
             case TIME -> part.isOfClock() || part == DatePart.EPOCH;
             case INTERVAL -> (part.isUnit() && part != DatePart.WEEK) || part == DatePart.EPOCH;
-            default -> true;
+            case DATE, TIMESTAMP, TIMESTAMP_TZ -> true;
+            default -> throw type.unexpectedIn("the extraction of a date part");
         };
     }
 
@@ -54,10 +54,10 @@ public final class DateParts {
         return arguments -> {
             LongVector values = wallClocks(arguments, index, type, zone);
             if (part.isOfClock()) {
-                return ofClocks(
-                        arguments, type.equals(DATE) ? Casts.midnights(values, arguments.scratch()) : values, part);
+                return ofClocks(arguments, type.equals(DATE) ? midnights(values, arguments.scratch()) : values, part);
             }
-            return ofDays(arguments, type.equals(DATE) ? values : Casts.split(values, true, arguments.scratch()), part);
+            return ofDays(
+                    arguments, type.equals(DATE) ? values : datesOrTimes(values, true, arguments.scratch()), part);
         };
     }
 
@@ -100,6 +100,26 @@ public final class DateParts {
             }
             return arguments.result(results);
         });
+    }
+
+    /** Converts dates to the timestamps of their midnights. */
+    public static LongVector midnights(LongVector dates, Scratch scratch) {
+        long[] days = dates.values();
+        long[] results = scratch.longs(dates.size());
+        for (int row = 0; row < dates.size(); row++) {
+            results[row] = Calendar.midnight(days[row]);
+        }
+        return new LongVector(dates.size(), results, dates.nulls());
+    }
+
+    /** Extracts the date of each timestamp if {@code dates} is set, and otherwise its time of day. */
+    public static LongVector datesOrTimes(LongVector timestamps, boolean dates, Scratch scratch) {
+        long[] micros = timestamps.values();
+        long[] results = scratch.longs(timestamps.size());
+        for (int row = 0; row < timestamps.size(); row++) {
+            results[row] = dates ? Calendar.dayOf(micros[row]) : Calendar.timeOf(micros[row]);
+        }
+        return new LongVector(timestamps.size(), results, timestamps.nulls());
     }
 
     private static LongVector wallClocks(Arguments arguments, int index, Type type, Zone zone) {

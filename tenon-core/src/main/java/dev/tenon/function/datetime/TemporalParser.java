@@ -98,7 +98,8 @@ public final class TemporalParser {
             case DATE -> day;
             case TIME -> time < MICROS_PER_DAY ? time : INVALID;
             case TIMESTAMP -> day * MICROS_PER_DAY + time;
-            default -> sessionZone.toInstant(day * MICROS_PER_DAY + time);
+            case TIMESTAMP_TZ -> sessionZone.toInstant(day * MICROS_PER_DAY + time);
+            default -> throw new IllegalArgumentException(kind + " is not a temporal type of microseconds");
         };
     }
 

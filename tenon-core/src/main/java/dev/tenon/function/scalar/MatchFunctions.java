@@ -83,8 +83,8 @@ public final class MatchFunctions {
                 continue;
             }
             if (pattern == null
-                    || !areEqual(patterns, row, compiledRow)
-                    || (escapes != null && !areEqual(escapes, row, compiledRow))) {
+                    || !TextSearch.rowsEqual(patterns, row, compiledRow)
+                    || (escapes != null && !TextSearch.rowsEqual(escapes, row, compiledRow))) {
                 pattern = LikePattern.compile(
                         patterns.string(row),
                         escapes == null ? "" : escapes.string(row),
@@ -97,12 +97,6 @@ public final class MatchFunctions {
             found += pattern.matches(strings.data(), strings.starts()[row], strings.ends()[row]) ? 1 : 0;
         }
         return found;
-    }
-
-    public static boolean areEqual(BytesVector strings, int row, int other) {
-        int[] starts = strings.starts();
-        int[] ends = strings.ends();
-        return Bytes.equal(strings.data(), starts[row], ends[row], strings.data(), starts[other], ends[other]);
     }
 
     private static BytesVector subject(Arguments arguments, boolean ignoresCase) {

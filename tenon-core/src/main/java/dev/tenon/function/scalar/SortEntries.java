@@ -158,7 +158,7 @@ public final class SortEntries {
         return switch (type.storage()) {
             case BYTES -> BytesVector.of(vector, scratch);
             case WIDE -> WideVector.of(vector, scratch);
-            default -> vector;
+            case LONG, DOUBLE -> vector;
         };
     }
 

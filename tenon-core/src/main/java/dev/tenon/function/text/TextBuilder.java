@@ -108,7 +108,7 @@ public final class TextBuilder {
     }
 
     /** Puts a decimal point before the last so many bytes. */
-    void insertPoint(int places) {
+    public void insertPoint(int places) {
         reserve(1);
         System.arraycopy(data, length - places, data, length - places + 1, places);
         data[length - places] = '.';

@@ -43,6 +43,13 @@ public final class TextSearch {
         return ABSENT;
     }
 
+    /** Whether two rows of a vector hold the same bytes. */
+    public static boolean rowsEqual(BytesVector strings, int row, int other) {
+        int[] starts = strings.starts();
+        int[] ends = strings.ends();
+        return Bytes.equal(strings.data(), starts[row], ends[row], strings.data(), starts[other], ends[other]);
+    }
+
     /** The first place with both bytes, or the first that no whole word covers. */
     private static int nextCandidate(byte[] data, int start, int lastWord, int gap, long firsts, long lasts) {
         int at = start;

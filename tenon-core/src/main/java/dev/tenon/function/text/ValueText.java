@@ -54,40 +54,58 @@ public final class ValueText {
 
     public static BytesVector format(Type type, Vector values, ZoneId zoneId, Scratch scratch) {
         Vector readable = type.storage() == Storage.BYTES ? BytesVector.of(values, scratch) : values;
-        Zone zone = new Zone(zoneId);
+        RowWriter writer = writerFor(type, readable, new Zone(zoneId));
         TextBuilder text = new TextBuilder(values.size(), scratch);
         boolean[] nulls = values.nulls();
         for (int row = 0; row < values.size(); row++) {
             if (nulls == null || !nulls[row]) {
-                write(type, readable, row, zone, text);
+                writer.write(row, text);
             }
             text.endRow();
         }
         return text.build(nulls);
     }
 
-    private static void write(Type type, Vector values, int row, Zone zone, TextBuilder text) {
-        if (values instanceof LongVector longs) {
-            writeLong(type, longs.values()[row], zone, text);
-        } else if (values instanceof DoubleVector doubles) {
-            FloatingText.write(doubles.values()[row], type.kind() == TypeKind.FLOAT, text);
-        } else if (values instanceof WideVector wide) {
-            writeWide(type, wide.high()[row], wide.low()[row], zone, text);
-        } else if (type.kind() == TypeKind.DECFLOAT) {
-            DecFloat.write((BytesVector) values, row, text);
-        } else {
-            writeBlob((BytesVector) values, row, text);
-        }
+    /** Appends the text of one non-NULL row. */
+    @FunctionalInterface
+    private interface RowWriter {
+        void write(int row, TextBuilder text);
     }
 
-    private static void writeLong(Type type, long value, Zone zone, TextBuilder text) {
-        switch (type.kind()) {
-            case BOOLEAN -> text.appendAscii(value == 0 ? "false" : "true");
-            case DATE -> TemporalText.writeDate(value, text);
-            case TIME, TIMESTAMP, TIMESTAMP_TZ -> writeTemporal(type, value, 0, zone, text);
-            case TIME_NS, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> writeWide(type, value >> 63, value, zone, text);
-            default -> placePoint(type, text.appendNumber(value, fewestDigits(type)));
-        }
+    private static RowWriter writerFor(Type type, Vector values, Zone zone) {
+        return switch (type.kind()) {
+            case NULL -> (row, text) -> text.appendAscii("NULL");
+            case BOOLEAN -> (row, text) -> text.appendAscii(low(values, row) == 0 ? "false" : "true");
+            case TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, DECIMAL ->
+                (row, text) -> writeExact(type, high(values, row), low(values, row), text);
+            case FLOAT, DOUBLE ->
+                (row, text) ->
+                        FloatingText.write(((DoubleVector) values).values()[row], type.kind() == TypeKind.FLOAT, text);
+            case DECFLOAT -> (row, text) -> DecFloat.write((BytesVector) values, row, text);
+            case VARCHAR, UUID -> (row, text) -> text.append((BytesVector) values, row);
+            case BLOB -> (row, text) -> writeBlob((BytesVector) values, row, text);
+            case DATE -> (row, text) -> TemporalText.writeDate(low(values, row), text);
+            case TIME, TIMESTAMP, TIMESTAMP_TZ -> (row, text) -> writeTemporal(type, low(values, row), 0, zone, text);
+            case TIME_NS, TIMESTAMP_NS, TIMESTAMP_NS_TZ ->
+                (row, text) -> {
+                    long micros = Nanoseconds.micros(high(values, row), low(values, row));
+                    writeTemporal(type, micros, low(values, row) - micros * Nanoseconds.PER_MICRO, zone, text);
+                };
+            case INTERVAL ->
+                (row, text) -> IntervalText.write(
+                        Interval.monthsOf(high(values, row)),
+                        Interval.daysOf(high(values, row)),
+                        low(values, row),
+                        text);
+        };
+    }
+
+    private static long low(Vector integers, int row) {
+        return integers instanceof WideVector wide ? wide.low()[row] : ((LongVector) integers).values()[row];
+    }
+
+    private static long high(Vector integers, int row) {
+        return integers instanceof WideVector wide ? wide.high()[row] : low(integers, row) >> 63;
     }
 
     private static void writeTemporal(Type type, long micros, long nanos, Zone zone, TextBuilder text) {
@@ -101,31 +119,23 @@ public final class ValueText {
         }
     }
 
-    private static void writeWide(Type type, long high, long low, Zone zone, TextBuilder text) {
-        if (type.hasNanoseconds()) {
-            long micros = Nanoseconds.micros(high, low);
-            writeTemporal(type, micros, low - micros * Nanoseconds.PER_MICRO, zone, text);
-            return;
+    private static void writeExact(Type type, long high, long low, TextBuilder text) {
+        if (Int128.fitsLong(high, low)) {
+            text.appendNumber(low, fewestDigits(type));
+        } else {
+            String digits = Int128.toBigInteger(high, low).abs().toString();
+            text.appendAscii(high < 0 ? "-" : "")
+                    .appendAscii("0".repeat(Math.max(0, fewestDigits(type) - digits.length())))
+                    .appendAscii(digits);
         }
-        if (type.kind() == TypeKind.INTERVAL) {
-            IntervalText.write(Interval.monthsOf(high), Interval.daysOf(high), low, text);
-            return;
+        if (type.scale() > 0) {
+            text.insertPoint(type.scale());
         }
-        String digits = Int128.toBigInteger(high, low).abs().toString();
-        text.appendAscii(high < 0 ? "-" : "")
-                .appendAscii("0".repeat(Math.max(0, fewestDigits(type) - digits.length())));
-        placePoint(type, text.appendAscii(digits));
     }
 
     /** A zero stands before the point unless the type has no digit there. */
     private static int fewestDigits(Type type) {
         return type.isDecimal() ? Math.min(type.scale() + 1, type.precision()) : 1;
-    }
-
-    private static void placePoint(Type type, TextBuilder text) {
-        if (type.scale() > 0) {
-            text.insertPoint(type.scale());
-        }
     }
 
     private static void writeBlob(BytesVector blobs, int row, TextBuilder text) {

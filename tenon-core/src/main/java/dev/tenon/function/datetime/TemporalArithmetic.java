@@ -1,4 +1,4 @@
-package dev.tenon.function.arithmetic;
+package dev.tenon.function.datetime;
 
 import static dev.tenon.type.Interval.MICROS_PER_DAY;
 import static dev.tenon.type.Type.DATE;
@@ -11,9 +11,6 @@ import dev.tenon.error.TenonException;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.CallSite;
 import dev.tenon.function.Kernel;
-import dev.tenon.function.datetime.Calendar;
-import dev.tenon.function.datetime.Nanoseconds;
-import dev.tenon.function.datetime.Zone;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
 import dev.tenon.vector.LongVector;

@@ -1,4 +1,4 @@
-package dev.tenon.function.arithmetic;
+package dev.tenon.function.datetime;
 
 import static dev.tenon.type.Interval.MICROS_PER_DAY;
 import static dev.tenon.type.Type.BIGINT;
@@ -6,6 +6,7 @@ import static dev.tenon.type.Type.INTERVAL;
 
 import dev.tenon.function.Arguments;
 import dev.tenon.function.Kernel;
+import dev.tenon.function.arithmetic.Operation;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Interval;
 import dev.tenon.vector.DoubleVector;
