@@ -67,8 +67,8 @@ final class LegacyTimes {
     }
 
     // toInstant() throws on java.sql.Date and java.sql.Time.
-@SuppressWarnings("JavaUtilDate")
-private static LocalDateTime wallClock(java.util.Date instant, @Nullable Calendar calendar) {
+    @SuppressWarnings("JavaUtilDate")
+    private static LocalDateTime wallClock(java.util.Date instant, @Nullable Calendar calendar) {
         return HybridCalendar.wallClock(instant.getTime(), emptyCalendar(calendar));
     }
 

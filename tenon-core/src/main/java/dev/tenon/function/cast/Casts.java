@@ -115,7 +115,20 @@ public final class Casts {
 
     /** One value converted in UTC, or null if it will not convert. */
     public static @Nullable Object tryValue(Object value, Type from, Type to) {
-        return Vectors.get(to, apply(Vectors.of(from, List.of(value)), from, to, true, ANYWHERE, Scratch.HEAP), 0);
+        return tryValue(value, from, to, ANYWHERE);
+    }
+
+    public static @Nullable Object tryValue(Object value, Type from, Type to, Environment environment) {
+        return Vectors.get(to, apply(Vectors.of(from, List.of(value)), from, to, true, environment, Scratch.HEAP), 0);
+    }
+
+    /** Whether a cast to {@code to} keeps all that a cast to the wider type {@code finest} does, or else both casts fail. */
+    public static boolean isLossless(Object value, Type from, Type to, Type finest, Environment environment) {
+        Object converted = tryValue(value, from, to, environment);
+        Object exact = tryValue(value, from, finest, environment);
+        return converted == null
+                ? exact == null
+                : exact != null && exact.equals(tryValue(converted, to, finest, environment));
     }
 
     public static void requireExists(Type from, Type to) {

@@ -83,14 +83,9 @@ public final class ComparisonTypes {
 
     /** Whether the operand is a constant that loses nothing in the type. Text that is no such value at all is left to fail there. */
     static boolean holdsConstant(Type type, Type finest, Operand operand) {
-        if (type.equals(finest) || operand.constant() == null) {
-            return type.equals(finest);
-        }
-        Object exact = constantAs(operand, finest);
-        Object converted = constantAs(operand, type);
-        return converted == null
-                ? exact == null
-                : exact != null && exact.equals(Casts.tryValue(converted, type, finest));
+        Object constant = operand.constant();
+        return type.equals(finest)
+                || (constant != null && Casts.isLossless(constant, operand.type(), type, finest, Casts.ANYWHERE));
     }
 
     private static @Nullable Object constantAs(Operand operand, Type type) {
