@@ -1,6 +1,10 @@
 package dev.tenon.plan;
 
+import dev.tenon.setting.JoinAlgorithmSetting;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
 import java.util.Locale;
+import java.util.Optional;
 
 /** How a join finds its candidate pairs. */
 public enum JoinAlgorithm {
@@ -20,6 +24,12 @@ public enum JoinAlgorithm {
     RANGE,
     /** Of the build rows with equal keys that meet its one inequality, takes the nearest. Inner or left, with no residual. */
     ASOF;
+
+    /** The algorithm that {@code join_algorithm} forces; empty if it leaves the choice to cost. */
+    public static Optional<JoinAlgorithm> forcedBy(Settings settings) {
+        JoinAlgorithmSetting forced = settings.get(Setting.JOIN_ALGORITHM);
+        return forced == JoinAlgorithmSetting.AUTO ? Optional.empty() : Optional.of(valueOf(forced.name()));
+    }
 
     public boolean isNestedLoop() {
         return this == NESTED_LOOP || this == BLOCK_NESTED_LOOP;
