@@ -94,7 +94,7 @@ final class DefinitionBinder {
         SessionCatalog home = creation.temporary() ? catalog : catalog.shared();
         QualifiedName name =
                 new QualifiedName(BindErrors.at(position, () -> home.schemaNamed(typed.schema())), typed.name());
-        Relation existing = catalog.layer(layerOf(creation)).find(name).orElse(null);
+        Relation existing = catalog.find(layerOf(creation), name).orElse(null);
         if (existing != null && creation.ifNotExists()) {
             return new BoundStatement.Skip();
         } else if (existing != null && !creation.orReplace()) {

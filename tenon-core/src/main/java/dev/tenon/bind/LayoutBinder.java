@@ -181,11 +181,9 @@ public final class LayoutBinder {
                     "A table in a colocate group needs hash buckets: DISTRIBUTED BY HASH(...)");
         }
         SessionCatalog catalog = outerScope.context().catalog();
-        Optional<Relation> itself =
-                catalog.layer(catalog.layerFor(table.temporary())).find(table.name());
-        catalog.allTables()
-                .filter(member -> !itself.equals(Optional.of(member))
-                        && joined.isInGroupOf(member.definition().layout().bucketing()))
+        Optional<Relation> itself = catalog.find(catalog.layerFor(table.temporary()), table.name());
+        catalog.colocateGroup(group)
+                .filter(member -> !itself.equals(Optional.of(member)))
                 .findFirst()
                 .ifPresent(member -> requireAgreement(table, member.definition(), group));
         return table.withLayout(table.layout().with(joined));

@@ -47,6 +47,11 @@ public final class Catalog {
         return tablesAmong(relations());
     }
 
+    /** Its table versions that the other catalog does not hold. */
+    public Stream<Table> tablesNotIn(Catalog other) {
+        return tables().filter(table -> !other.holds(table));
+    }
+
     public Optional<Relation> find(QualifiedName name) {
         return Optional.ofNullable(schemas.get(name.schema())).map(schema -> schema.get(name.name()));
     }
@@ -78,8 +83,14 @@ public final class Catalog {
         return changing(all -> all.put(name.schema(), schema));
     }
 
-    Catalog withoutSchema(String name) {
+    public Catalog withoutSchema(String name) {
         return changing(all -> all.remove(name));
+    }
+
+    /** The members of a colocate group, whose name is not empty. */
+    Stream<Table> colocateGroup(String group) {
+        return tables().filter(table ->
+                group.equalsIgnoreCase(table.definition().layout().bucketing().group()));
     }
 
     static Stream<Table> tablesAmong(Stream<Relation> relations) {

@@ -12,6 +12,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
  *
  * <p>As in MySQL, a temporary relation lies in a schema, and hides the database's of the same qualified name. The session
  * goes on seeing a schema that another has dropped for as long as it has a temporary relation there.
+ *
+ * <p>Each lookup that reaches the database's layer is {@linkplain #reportingTo reported} as a read of a {@link CatalogKey}.
  */
 public final class SessionCatalog {
     /** In the order in which they are searched. */
@@ -30,33 +33,41 @@ public final class SessionCatalog {
 
     private final Map<Layer, Catalog> layers;
     private final List<AttachedSchema> attached;
+    private final Consumer<CatalogKey> reads;
 
     public SessionCatalog(Catalog temporary, Catalog database) {
-        this(Map.of(Layer.SESSION, temporary, Layer.DATABASE, database), List.of());
+        this(Map.of(Layer.SESSION, temporary, Layer.DATABASE, database), List.of(), key -> {});
     }
 
-    private SessionCatalog(Map<Layer, Catalog> layers, List<AttachedSchema> attached) {
+    private SessionCatalog(Map<Layer, Catalog> layers, List<AttachedSchema> attached, Consumer<CatalogKey> reads) {
         this.layers = new EnumMap<>(layers);
         this.attached = attached;
+        this.reads = reads;
+    }
+
+    /** The same catalog. It and those derived from it tell the listener what they read of the database's layer. */
+    public SessionCatalog reportingTo(Consumer<CatalogKey> listener) {
+        return new SessionCatalog(layers, attached, listener);
     }
 
     public SessionCatalog beside(List<AttachedSchema> others) {
-        return new SessionCatalog(layers, others);
+        return new SessionCatalog(layers, others, reads);
     }
 
     /** What all sessions see. */
     public SessionCatalog shared() {
-        return new SessionCatalog(Map.of(Layer.DATABASE, layer(Layer.DATABASE)), attached);
+        return new SessionCatalog(Map.of(Layer.DATABASE, layer(Layer.DATABASE)), attached, reads);
     }
 
     /** With the database's relation of this name in sight, if there is one. */
     public SessionCatalog revealing(QualifiedName name) {
-        return layer(Layer.DATABASE).find(name).isPresent()
-                        && layer(Layer.SESSION).find(name).isPresent()
+        return find(Layer.SESSION, name).isPresent()
+                        && find(Layer.DATABASE, name).isPresent()
                 ? without(Layer.SESSION, name)
                 : this;
     }
 
+    /** Lookups in the result are not reported. */
     public Catalog layer(Layer layer) {
         return layers.getOrDefault(layer, Catalog.EMPTY);
     }
@@ -72,6 +83,11 @@ public final class SessionCatalog {
     }
 
     public List<String> schemas() {
+        reads.accept(CatalogKey.SCHEMA_NAMES);
+        return schemaNames();
+    }
+
+    private List<String> schemaNames() {
         TreeSet<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         names.addAll(layer(Layer.DATABASE).schemas());
         names.addAll(layer(Layer.SESSION).schemas());
@@ -89,10 +105,11 @@ public final class SessionCatalog {
 
     /** A schema's name as it was created, or an error that suggests a near one. */
     public String schemaNamed(String name) {
-        return schemas().stream()
+        reads.accept(CatalogKey.schema(name));
+        return schemaNames().stream()
                 .filter(name::equalsIgnoreCase)
                 .findFirst()
-                .orElseThrow(() -> Catalog.unknownSchema(name, schemas()));
+                .orElseThrow(() -> Catalog.unknownSchema(name, schemaNames()));
     }
 
     /** A schema's tables and views that are not hidden, by name. */
@@ -101,6 +118,7 @@ public final class SessionCatalog {
         if (other.isPresent()) {
             return List.copyOf(other.get().tables());
         }
+        reads.accept(CatalogKey.listing(schema));
         NavigableMap<String, Relation> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         layers.values().stream()
                 .flatMap(layer -> layer.relations(schema))
@@ -113,23 +131,29 @@ public final class SessionCatalog {
         return schemas().stream().filter(this::hasOwnSchema).flatMap(schema -> relations(schema).stream());
     }
 
-    /** As {@link #relations()}, with the hidden ones, and in no order. */
-    public Stream<Relation> allRelations() {
-        return layers.values().stream().flatMap(Catalog::relations);
-    }
-
     public Stream<Table> tables() {
         return Catalog.tablesAmong(relations());
     }
 
-    public Stream<Table> allTables() {
-        return Catalog.tablesAmong(allRelations());
+    /** The members of a colocate group in both layers, hidden ones included. The empty name has none. */
+    public Stream<Table> colocateGroup(String group) {
+        if (group.isEmpty()) {
+            return Stream.empty();
+        }
+        reads.accept(CatalogKey.colocateGroup(group));
+        return layers.values().stream().flatMap(layer -> layer.colocateGroup(group));
+    }
+
+    public Optional<Relation> find(Layer layer, QualifiedName name) {
+        if (layer == Layer.DATABASE) {
+            reads.accept(CatalogKey.definition(name));
+        }
+        return layer(layer).find(name);
     }
 
     public Optional<Relation> find(QualifiedName name) {
-        return layer(Layer.SESSION)
-                .find(name)
-                .or(() -> layer(Layer.DATABASE).find(name))
+        return find(Layer.SESSION, name)
+                .or(() -> find(Layer.DATABASE, name))
                 .or(() -> attached(name.schema()).flatMap(schema -> schema.find(name.name())));
     }
 
@@ -141,7 +165,7 @@ public final class SessionCatalog {
                         "There is no table \"" + name + "\""
                                 + NearNames.suggestion(
                                         name.name(),
-                                        relations(name.schema()).stream()
+                                        reportingTo(key -> {}).relations(name.schema()).stream()
                                                 .map(relation -> relation.name().name())
                                                 .toList())));
     }
@@ -181,16 +205,17 @@ public final class SessionCatalog {
         }
         Map<Layer, Catalog> rest = new EnumMap<>(layers);
         rest.replaceAll((layer, catalog) -> catalog.hasSchema(name) ? catalog.withoutSchema(name) : catalog);
-        return new SessionCatalog(rest, attached);
+        return new SessionCatalog(rest, attached, reads);
     }
 
     private SessionCatalog replacing(Layer layer, Catalog catalog) {
         Map<Layer, Catalog> changed = new EnumMap<>(layers);
         requireNonNull(changed.put(layer, catalog));
-        return new SessionCatalog(changed, attached);
+        return new SessionCatalog(changed, attached, reads);
     }
 
     private boolean hasOwnSchema(String name) {
+        reads.accept(CatalogKey.schema(name));
         return layer(Layer.DATABASE).hasSchema(name) || layer(Layer.SESSION).hasSchema(name);
     }
 

@@ -6,7 +6,6 @@ import dev.tenon.catalog.Table;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.plan.statement.ChangeVisitor;
 import dev.tenon.storage.TableVersion;
-import java.util.Set;
 
 /** Executes DDL and DML. It returns the new catalog, which the caller commits. */
 public final class Changes implements ChangeVisitor<Changes.Outcome> {
@@ -20,11 +19,6 @@ public final class Changes implements ChangeVisitor<Changes.Outcome> {
 
     /** {@code rows} is the count that the statement reports. */
     public record Outcome(SessionCatalog catalog, long rows) {}
-
-    /** The layers of the catalog that a change writes to. */
-    public static Set<Layer> layers(BoundStatement.Change change, SessionCatalog catalog) {
-        return change.accept(new WrittenLayers(catalog));
-    }
 
     public static Outcome apply(BoundStatement.Change change, SessionCatalog catalog, WriteContext context) {
         return change.accept(new Changes(catalog, context));

@@ -11,7 +11,12 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +29,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The writer's record is also its fencing token. A new writer removes the records of all earlier ones, so one that
  * has lost both holds learns from {@link #isWriter} that it was replaced.
+ *
+ * <p>A reader pins either all files, by a reader byte, or those in its {@link PinList}, by the pin byte that the list's checksum
+ * selects. A locked pin byte for which the writer finds no list pins all files, so a record that is deleted, unreadable or stale
+ * in a network cache loses no file. A reader changes its list only while it holds a reader byte, and the writer reads the lists
+ * while it holds all reader bytes.
  */
 public final class LockFile implements AutoCloseable {
     private static final String WRITER = "writer";
@@ -39,6 +49,12 @@ public final class LockFile implements AutoCloseable {
     /** Held while the writer's byte is being locked, so that nobody takes that while its owner renews it. */
     private static final long GUARD_BYTE = FIRST_READER_BYTE + READER_BYTES;
 
+    private static final long FIRST_PIN_BYTE = GUARD_BYTE + 1;
+    private static final long PIN_BYTES = 1L << Integer.SIZE;
+
+    /** Any record that is neither empty nor a list pins all files. */
+    private static final String ALL_FILES = "*";
+
     private static final long RETRY_NANOS = 100_000;
 
     private final Path file;
@@ -50,6 +66,7 @@ public final class LockFile implements AutoCloseable {
 
     private @Nullable Object fileKey;
     private @Nullable FileLock reading;
+    private @Nullable FileLock pinning;
     private @Nullable FileLock writing;
     private @Nullable OwnerRecord readerRecord;
     private @Nullable OwnerRecord writerRecord;
@@ -84,7 +101,7 @@ public final class LockFile implements AutoCloseable {
             OwnerRecord own = new OwnerRecord(folder, WRITER);
             writerRecord = own;
             for (Path record : OwnerRecord.list(folder, WRITER)) {
-                if (!own.isAt(record)) {
+                if (!own.path().equals(record)) {
                     Files.deleteIfExists(record);
                 }
             }
@@ -129,36 +146,63 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
-    /** Waits at most for a look of {@link #hasReaders}. */
-    public synchronized void startReading() {
-        if (channel != null && reading == null) {
+    /** Pins all files. Waits at most for one call of {@link #pinnedFiles} by the writer. */
+    public synchronized void pinAll() {
+        if (channel != null) {
             try {
-                lockForReading();
+                if (reading == null) {
+                    lockForReading();
+                }
             } catch (IOException e) {
                 throw failure("lock", e);
             }
-            showReading(true);
+            tryWriteRecord(ALL_FILES);
         }
     }
 
-    public synchronized void stopReading() {
-        showReading(false);
+    /** Pins these files and no others. A reader that cannot write its record pins all files instead. */
+    public synchronized void pin(Set<String> files) {
         try {
+            if (files.isEmpty()) {
+                tryWriteRecord("");
+                release(pinning);
+                pinning = null;
+            } else {
+                if (reading == null) {
+                    pinAll();
+                }
+                if (!tryPinList(files)) {
+                    return;
+                }
+            }
             release(reading);
             reading = null;
         } catch (IOException e) {
-            throw failure("unlock", e);
+            throw failure("lock", e);
         }
     }
 
-    /** Whether any process is reading, this one included. */
-    public synchronized boolean hasReaders() {
-        try {
-            FileLock alone = reading == null ? tryLock(FIRST_READER_BYTE, READER_BYTES, false) : null;
-            release(alone);
-            return alone == null
-                    || OwnerRecord.list(folder, READER).stream()
-                            .anyMatch(record -> OwnerRecord.isActive(record) && OwnerRecord.isHeld(record));
+    /** The files that live readers have pinned, or empty if one of them has pinned all files. For the writer. */
+    public synchronized Optional<Set<String>> pinnedFiles() {
+        try (FileLock noReader = tryLock(FIRST_READER_BYTE, READER_BYTES, false)) {
+            if (noReader == null) {
+                return Optional.empty();
+            }
+            Set<String> files = new HashSet<>();
+            SortedSet<Long> listed = new TreeSet<>();
+            for (Path record : OwnerRecord.list(folder, READER)) {
+                Optional<PinList> list = lockedList(record);
+                if (list.isPresent()) {
+                    listed.add(list.get().checksum());
+                } else if (!OwnerRecord.isEmpty(record) && OwnerRecord.isHeld(record)) {
+                    list = PinList.read(record);
+                    if (list.isEmpty()) {
+                        return Optional.empty();
+                    }
+                }
+                list.ifPresent(pins -> pins.files().forEach(files::add));
+            }
+            return isAnyPinByteLockedBut(listed) ? Optional.empty() : Optional.of(files);
         } catch (IOException e) {
             throw failure("lock", e);
         }
@@ -192,7 +236,7 @@ public final class LockFile implements AutoCloseable {
             FileChannel old = requireNonNull(channel);
             open();
             old.close();
-            if (reading != null) {
+            if (reading != null || pinning != null) {
                 lockForReading();
             }
         }
@@ -206,16 +250,55 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
-    private void showReading(boolean active) {
+    private boolean tryPinList(Set<String> files) throws IOException {
+        OwnerRecord record = readerRecord;
+        if (record == null) {
+            return false;
+        }
+        PinList list = PinList.of(record.path(), files);
+        release(pinning);
+        pinning = tryWriteRecord(list.text()) ? tryLock(FIRST_PIN_BYTE + list.checksum(), 1, true) : null;
+        return pinning != null;
+    }
+
+    /** A record's list, if some process holds the list's pin byte. */
+    private Optional<PinList> lockedList(Path record) throws IOException {
+        Optional<PinList> list = PinList.read(record);
+        return list.isPresent() && isLocked(FIRST_PIN_BYTE + list.get().checksum(), 1) ? list : Optional.empty();
+    }
+
+    private boolean isAnyPinByteLockedBut(SortedSet<Long> checksums) throws IOException {
+        long start = 0;
+        for (long checksum : checksums) {
+            if (isLocked(FIRST_PIN_BYTE + start, checksum - start)) {
+                return true;
+            }
+            start = checksum + 1;
+        }
+        return isLocked(FIRST_PIN_BYTE + start, PIN_BYTES - start);
+    }
+
+    private boolean isLocked(long position, long bytes) throws IOException {
+        if (bytes == 0) {
+            return false;
+        }
+        try (FileLock probe = tryLock(position, bytes, false)) {
+            return probe == null;
+        }
+    }
+
+    /** Returns false in a folder that is full or read-only, which must still be readable under the system's lock alone. */
+    private boolean tryWriteRecord(String contents) {
         try {
-            if (active && writable && (readerRecord == null || !readerRecord.exists())) {
+            if (writable && contents.equals(ALL_FILES) && (readerRecord == null || !readerRecord.exists())) {
                 replaceReaderRecord();
             }
             if (readerRecord != null) {
-                readerRecord.setActive(active);
+                readerRecord.write(contents);
             }
+            return readerRecord != null;
         } catch (IOException fullOrReadOnly) {
-            // Such a folder must still be readable, under the system's lock alone.
+            return false;
         }
     }
 
@@ -227,7 +310,9 @@ public final class LockFile implements AutoCloseable {
         OwnerRecord own = new OwnerRecord(folder, READER);
         readerRecord = own;
         for (Path record : OwnerRecord.list(folder, READER)) {
-            if (!own.isAt(record) && !OwnerRecord.isHeld(record)) {
+            if (!own.path().equals(record)
+                    && !OwnerRecord.isHeld(record)
+                    && lockedList(record).isEmpty()) {
                 record.toFile().delete();
             }
         }

@@ -3,6 +3,7 @@ package dev.tenon.io;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -87,9 +88,8 @@ final class OwnerRecord implements AutoCloseable {
                 : key != null && Stream.of(descriptors).anyMatch(open -> key.equals(fileKey(open.toPath())));
     }
 
-    /** See {@link #setActive}. */
-    static boolean isActive(Path record) {
-        return record.toFile().length() > 0;
+    static boolean isEmpty(Path record) {
+        return record.toFile().length() == 0;
     }
 
     /** What tells a file from one that has taken its name; null if it is gone, or the system has no such thing. */
@@ -105,13 +105,16 @@ final class OwnerRecord implements AutoCloseable {
         return path.exists();
     }
 
-    boolean isAt(Path other) {
-        return path.toPath().equals(other);
+    Path path() {
+        return path.toPath();
     }
 
-    /** A flag for others to see. It is the file's length, since a file that came and went would break a copy of the folder. */
-    void setActive(boolean active) throws IOException {
-        file.setLength(active ? 1 : 0);
+    /** Replaces its contents in place, since a file that came and went would break a copy of the folder. It is not empty meanwhile. */
+    void write(String contents) throws IOException {
+        byte[] bytes = contents.getBytes(StandardCharsets.UTF_8);
+        file.seek(0);
+        file.write(bytes);
+        file.setLength(bytes.length);
     }
 
     /** A record that cannot be removed is no longer held, and so harmless. */

@@ -1,83 +1,130 @@
 package dev.tenon.session;
 
+import dev.tenon.catalog.CatalogKey;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.SessionCatalog.Layer;
 import dev.tenon.catalog.Table;
+import dev.tenon.change.Changes;
+import dev.tenon.change.WriteContext;
+import dev.tenon.change.WriteSet;
 import dev.tenon.error.Cancellation;
+import dev.tenon.error.TenonException;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.sql.tree.Statement;
 import dev.tenon.storage.Snapshot;
 import dev.tenon.storage.Store;
 import dev.tenon.storage.Transaction;
-import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * A transaction over both layers of a session's catalog. The temporary tables have a {@link Store} of their own, so a change
- * to them never waits for the database's writer, nor keeps it waiting. One statement uses it at a time.
+ * A transaction over both layers of a session's catalog. Temporary tables have a {@link Store} of their own, so a change to them
+ * takes no lock in the database. One statement uses it at a time.
  */
 final class SessionTransaction {
+    /** Only the session's own threads compete for its temporary tables, so one lock covers them all. */
+    private static final Set<CatalogKey> ALL_TEMPORARY = Set.of(CatalogKey.CATALOG);
+
     private final Transaction temporary;
     private final Transaction database;
+
+    /** A bound statement and the table versions whose rows it reads. */
+    record Bound(BoundStatement statement, Set<Table> tablesRead) {}
 
     SessionTransaction(Store temporary, Store database, boolean explicit) {
         this.temporary = new Transaction(temporary, explicit);
         this.database = new Transaction(database, explicit);
     }
 
+    /** Lookups in it count as reads of the transaction. */
     SessionCatalog catalog() {
-        return new SessionCatalog(temporary.catalog(), database.catalog());
+        return new SessionCatalog(temporary.catalog(), database.catalog()).reportingTo(database::noteRead);
     }
 
-    /** Whether a statement that was bound against this catalog may still run on it. */
-    boolean isAt(SessionCatalog bound) {
-        return temporary.catalog().equals(bound.layer(Layer.SESSION))
-                && database.catalog().equals(bound.layer(Layer.DATABASE));
-    }
-
-    /** A hold on the catalog for one statement, whose result may outlive the transaction. */
+    /** Pins the catalog for one statement, whose result may outlive the transaction. */
     Snapshot snapshot() {
         return database.snapshot().and(temporary.snapshot());
     }
 
-    void noteRead(Collection<Table> tables) {
-        temporary.noteRead(tables);
-        database.noteRead(tables);
-    }
-
-    /** See {@link Transaction#startWriting}. The database comes first, so that no two statements wait for each other. */
-    void startWriting(Set<Layer> layers, boolean stored, Cancellation cancellation) {
-        if (layers.contains(Layer.DATABASE)) {
-            database.startWriting(stored, cancellation);
-        }
-        if (layers.contains(Layer.SESSION)) {
-            temporary.startWriting(false, cancellation);
-        }
-    }
-
-    /** The store in which a statement that writes to these layers makes its tables. */
-    Store storeFor(Set<Layer> layers) {
-        return makerFor(layers).store();
-    }
-
-    /** Takes the outcome of such a statement, and the versions of tables that it made. */
-    void update(Set<Layer> layers, SessionCatalog next, Collection<? extends Table> made) {
-        for (Layer layer : layers) {
-            Transaction own = layer == Layer.SESSION ? temporary : database;
-            own.update(next.layer(layer), own.equals(makerFor(layers)) ? made : List.of());
-        }
-    }
-
-    /** If the database refuses, the temporary tables are rolled back too. */
-    void commit() {
+    /** Runs one statement of an explicit transaction. */
+    <T> T runStatement(Function<SessionTransaction, T> statement) {
         try {
-            database.commit();
-            temporary.commit();
+            temporary.startStatement();
+            database.startStatement();
+            return statement.apply(this);
+        } finally {
+            database.endStatement();
+            temporary.endStatement();
+        }
+    }
+
+    /** Binds a statement and waits for its locks. It is bound again if what it depends on has changed meanwhile. */
+    Bound bindAndLock(Function<SessionCatalog, Bound> binder, Cancellation cancellation) {
+        while (true) {
+            Set<CatalogKey> reads = new HashSet<>();
+            SessionCatalog catalog = catalog().reportingTo(reads::add);
+            Bound bound;
+            try {
+                bound = binder.apply(catalog);
+            } catch (TenonException failure) {
+                // An error such as "no such table" tells the client something too.
+                reads.forEach(database::noteRead);
+                throw failure;
+            }
+            contentsRead(bound)
+                    .filter(table -> catalog.layerOf(table) == Layer.DATABASE)
+                    .forEach(table -> reads.add(CatalogKey.contents(table.name())));
+            WriteSet writes = WriteSet.of(bound.statement(), catalog);
+            // The temporary layer first, so that no auto-commit statement waits for it while holding locks in the
+            // database.
+            if (temporary.lock(
+                            ALL_TEMPORARY,
+                            writes.layers().contains(Layer.SESSION) ? ALL_TEMPORARY : Set.of(),
+                            false,
+                            cancellation)
+                    && database.lock(reads, writes.keys(), writes.durable(), cancellation)) {
+                return bound;
+            }
+        }
+    }
+
+    /**
+     * Executes a change that {@link #bindAndLock} has returned, and returns its row count. If it fails, the catalog stays as it was.
+     *
+     * @param contexts makes the context for the store in which the change creates its tables
+     */
+    long apply(BoundStatement.Change change, Function<Store, WriteContext> contexts, Cancellation cancellation) {
+        SessionCatalog next = catalog();
+        Set<Layer> layers = WriteSet.of(change, next).layers();
+        Transaction creator = layers.contains(Layer.DATABASE) ? database : temporary;
+        WriteContext context = contexts.apply(creator.store());
+        try {
+            Changes.Outcome outcome = Changes.apply(change, next, context);
+            cancellation.check();
+            next = outcome.catalog();
+            return outcome.rows();
+        } finally {
+            for (Layer layer : layers) {
+                Transaction own = layer == Layer.SESSION ? temporary : database;
+                own.update(next.layer(layer), own.equals(creator) ? context.made() : List.of());
+            }
+        }
+    }
+
+    /** If the database's commit fails, the temporary tables are rolled back too. */
+    void commit(Cancellation cancellation) {
+        try {
+            database.commit(cancellation);
+            temporary.commit(cancellation);
         } finally {
             temporary.rollback();
         }
     }
 
-    /** Harmless after the end. */
+    /** Ends the transaction. Has no effect after its end. */
     void rollback() {
         try {
             database.rollback();
@@ -86,7 +133,10 @@ final class SessionTransaction {
         }
     }
 
-    private Transaction makerFor(Set<Layer> layers) {
-        return layers.contains(Layer.DATABASE) ? database : temporary;
+    /** SHOW FILES and SHOW PARTITIONS count rows without a scan. */
+    private static Stream<Table> contentsRead(Bound bound) {
+        return bound.statement() instanceof BoundStatement.ShowLayout show && show.aspect() != Statement.Aspect.INDEXES
+                ? show.tables().stream()
+                : bound.tablesRead().stream();
     }
 }

@@ -5,8 +5,6 @@ import dev.tenon.bind.Binder;
 import dev.tenon.bind.query.ParameterValue;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.SessionCatalog.Layer;
-import dev.tenon.catalog.Table;
-import dev.tenon.change.Changes;
 import dev.tenon.change.WriteContext;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -16,13 +14,14 @@ import dev.tenon.plan.HintLog;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.session.SessionTransaction.Bound;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.storage.Snapshot;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +36,6 @@ final class StatementRunner {
     /** The first layer of the session's catalog that the statement sees. */
     private final Layer top;
 
-    /** {@code catalog} is the transaction's when it was bound. */
-    private record Bound(BoundStatement statement, SessionCatalog catalog, Set<Table> tablesRead) {}
-
     StatementRunner(Session session, Execution execution, Layer top) {
         this.session = session;
         this.top = top;
@@ -50,7 +46,7 @@ final class StatementRunner {
 
     Result run(SqlStatement statement, List<? extends @Nullable Object> parameters) {
         if (statement.syntax() instanceof Statement.Transaction command) {
-            session.transactions().obey(command);
+            session.transactions().execute(command, context.cancellation());
             return Result.ofChange(execution, 0);
         }
         if (statement.syntax() instanceof Statement.Copy copy
@@ -62,7 +58,9 @@ final class StatementRunner {
         return execution.retrying(() -> {
             // Build the result after auto-commit, outside the transaction's lock.
             Supplier<Result> rest = session.transactions()
-                    .run(transaction -> begin(transaction, () -> bind(statement, parameters, transaction.catalog())));
+                    .run(
+                            context.cancellation(),
+                            transaction -> begin(transaction, catalog -> bind(statement, parameters, catalog)));
             return rest.get();
         });
     }
@@ -70,34 +68,33 @@ final class StatementRunner {
     List<Field> describe(SqlStatement statement, List<? extends @Nullable Object> parameters) {
         return statement.returnsRows()
                 ? session.transactions()
-                        .run(transaction -> ResultFields.of(bind(statement, parameters, transaction.catalog())
-                                .statement()))
+                        .run(
+                                context.cancellation(),
+                                transaction -> ResultFields.of(bind(statement, parameters, transaction.catalog())
+                                        .statement()))
                 : List.of();
     }
 
-    private Supplier<Result> begin(SessionTransaction transaction, Supplier<Bound> binder) {
-        Bound bound = binder.get();
-        if (session.isReadOnly() && bound.statement().writes()) {
-            throw new TenonException(ErrorCode.READ_ONLY, "The session is read-only");
-        }
+    private Supplier<Result> begin(SessionTransaction transaction, Function<SessionCatalog, Bound> binder) {
+        Bound bound = transaction.bindAndLock(binder.andThen(this::checkWritable), context.cancellation());
+        SessionCatalog catalog = withAttached(transaction.catalog());
         if (bound.statement() instanceof BoundStatement.Change change) {
-            Set<Layer> layers = Changes.layers(change, bound.catalog());
-            transaction.startWriting(layers, !change.temporary(), context.cancellation());
-            if (!transaction.isAt(bound.catalog())) {
-                return begin(transaction, binder);
-            }
-            transaction.noteRead(bound.tablesRead());
-            long rows = change(change, layers, transaction);
-            return () -> change.accept(new StatementDispatcher(session, execution, plans, bound.catalog(), rows));
+            long rows = change(change, transaction);
+            return () -> change.accept(new StatementDispatcher(session, execution, plans, catalog, rows));
         }
         Snapshot snapshot = transaction.snapshot();
         execution.hold(snapshot);
-        if (!(bound.statement() instanceof BoundStatement.Report || bound.statement() instanceof BoundStatement.Tune)) {
+        if (!(bound.statement() instanceof BoundStatement.Tune)) {
             snapshot.keepOnly(bound.tablesRead());
         }
-        transaction.noteRead(bound.tablesRead());
-        return () -> bound.statement()
-                .accept(new StatementDispatcher(session, execution, plans, withAttached(bound.catalog()), 0));
+        return () -> bound.statement().accept(new StatementDispatcher(session, execution, plans, catalog, 0));
+    }
+
+    private Bound checkWritable(Bound bound) {
+        if (session.isReadOnly() && bound.statement().writes()) {
+            throw new TenonException(ErrorCode.READ_ONLY, "The session is read-only");
+        }
+        return bound;
     }
 
     private Bound bind(SqlStatement statement, List<? extends @Nullable Object> parameters, SessionCatalog catalog) {
@@ -116,7 +113,7 @@ final class StatementRunner {
         if (confinement != null && bound instanceof BoundStatement.CreateView create) {
             bound = new BoundStatement.CreateView(create.layer(), create.view().confinedTo(confinement.folders()));
         }
-        return new Bound(bound, catalog, binder.tablesRead());
+        return new Bound(bound, binder.tablesRead());
     }
 
     /** Runs a plan that is no part of the statement's profile. */
@@ -132,20 +129,14 @@ final class StatementRunner {
         return catalog.beside(session.engine().attachments().schemas(execution.remote()));
     }
 
-    private long change(BoundStatement.Change change, Set<Layer> layers, SessionTransaction transaction) {
-        WriteContext write =
-                new WriteContext(transaction.storeFor(layers), context, execution.memory(), plans.columns(), plans);
-        SessionCatalog next = transaction.catalog();
-        try {
-            Changes.Outcome outcome = Changes.apply(change, next, write);
-            execution.check();
-            next = outcome.catalog();
-            if (change instanceof BoundStatement.DropSchema drop) {
-                session.noteDropped(drop.name());
-            }
-            return outcome.rows();
-        } finally {
-            transaction.update(layers, next, write.made());
+    private long change(BoundStatement.Change change, SessionTransaction transaction) {
+        long rows = transaction.apply(
+                change,
+                store -> new WriteContext(store, context, execution.memory(), plans.columns(), plans),
+                context.cancellation());
+        if (change instanceof BoundStatement.DropSchema drop) {
+            session.noteDropped(drop.name());
         }
+        return rows;
     }
 }

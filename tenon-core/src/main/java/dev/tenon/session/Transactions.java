@@ -1,6 +1,7 @@
 package dev.tenon.session;
 
 import dev.tenon.catalog.SessionCatalog;
+import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.tree.Statement;
@@ -8,12 +9,13 @@ import dev.tenon.storage.Snapshot;
 import dev.tenon.storage.Store;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each statement of a session its transaction. Thread-safe; the statements of one transaction take turns. */
+/** The transaction state of a session: auto-commit, or the open transaction. Thread-safe; the statements of one transaction run one at a time. */
 final class Transactions {
     private final Store store;
 
@@ -25,7 +27,7 @@ final class Transactions {
 
     private final AtomicLong ended = new AtomicLong();
 
-    /** The appenders that hold rows of the current transaction, with their threads. */
+    /** The appenders with unflushed rows of the current transaction, and their threads. */
     private final Map<Appender, Thread> unwritten = new ConcurrentHashMap<>();
 
     Transactions(Store store) {
@@ -37,7 +39,7 @@ final class Transactions {
         return autoCommit;
     }
 
-    /** Tells one transaction from the next. Statements that commit by themselves are in none, and get -1. */
+    /** A number that identifies the current transaction; -1 in auto-commit. */
     long number() {
         return open == null && autoCommit ? -1 : ended.get();
     }
@@ -56,13 +58,13 @@ final class Transactions {
 
     synchronized void setAutoCommit(boolean on) {
         if (on && !autoCommit) {
-            end(true);
+            commit(new Cancellation());
         }
         autoCommit = on;
     }
 
-    /** Does the work in the open transaction, or else in one of its own. */
-    <T> T run(Function<SessionTransaction, T> work) {
+    /** Runs the work in the open transaction, or else in a new one that it commits. The cancellation ends that commit's wait for locks. */
+    <T> T run(Cancellation cancellation, Function<SessionTransaction, T> work) {
         if (open != null || !autoCommit) {
             synchronized (this) {
                 if (open == null && !autoCommit) {
@@ -70,24 +72,24 @@ final class Transactions {
                 }
                 SessionTransaction current = open;
                 if (current != null) {
-                    return work.apply(current);
+                    return current.runStatement(work);
                 }
             }
         }
         SessionTransaction own = new SessionTransaction(temporary, store, false);
         try {
             T result = work.apply(own);
-            own.commit();
+            own.commit(cancellation);
             return result;
         } finally {
             own.rollback();
         }
     }
 
-    /** The names that a statement would see now. It starts no transaction. */
+    /** The catalog that a statement would see now. Starts no transaction. */
     SessionCatalog catalog() {
         if (open != null) {
-            return run(SessionTransaction::catalog);
+            return run(new Cancellation(), SessionTransaction::catalog);
         }
         try (Snapshot latest = store.snapshot();
                 Snapshot own = temporary.snapshot()) {
@@ -95,7 +97,8 @@ final class Transactions {
         }
     }
 
-    synchronized void obey(Statement.Transaction command) {
+    /** Executes BEGIN, COMMIT or ROLLBACK. */
+    synchronized void execute(Statement.Transaction command, Cancellation cancellation) {
         boolean begins = command == Statement.Transaction.BEGIN;
         if (begins ? open != null : open == null && autoCommit) {
             throw new TenonException(
@@ -105,34 +108,39 @@ final class Transactions {
                             : "No transaction is open: without BEGIN, each statement has committed by itself");
         } else if (begins) {
             open = new SessionTransaction(temporary, store, true);
+        } else if (command == Statement.Transaction.COMMIT) {
+            commit(cancellation);
         } else {
-            end(command == Statement.Transaction.COMMIT);
+            rollback();
         }
     }
 
     /** Rolls back, and frees the temporary tables. No statement is running. */
     void close() {
         try (temporary) {
-            end(false);
+            rollback();
         }
     }
 
-    private synchronized void end(boolean commit) {
-        if (commit) {
-            flushAppenders();
-        }
+    private synchronized void commit(Cancellation cancellation) {
+        flushAppenders();
+        detach().ifPresent(transaction -> transaction.commit(cancellation));
+    }
+
+    private synchronized void rollback() {
+        detach().ifPresent(SessionTransaction::rollback);
+    }
+
+    /** Leaves the session without a transaction, and returns the one that was open. */
+    private Optional<SessionTransaction> detach() {
         unwritten.clear();
         ended.incrementAndGet();
         SessionTransaction ending = open;
         open = null;
-        if (ending != null && commit) {
-            ending.commit();
-        } else if (ending != null) {
-            ending.rollback();
-        }
+        return Optional.ofNullable(ending);
     }
 
-    /** A commit without their rows would be part of a transaction. If this fails, the transaction stays open. */
+    /** Without their rows, a commit would be partial. If this fails, the transaction stays open. */
     private void flushAppenders() {
         if (!unwritten.values().stream().allMatch(Thread.currentThread()::equals)) {
             throw new TenonException(

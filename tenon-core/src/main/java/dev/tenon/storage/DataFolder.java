@@ -81,9 +81,9 @@ public final class DataFolder {
     }
 
     /** Frees every other file in it, and forgets what was freed before. */
-    void discardAllBut(Set<StorageResource> kept) {
+    void discardAllBut(Set<String> kept) {
         discarded.clear();
-        discard(name -> !kept.contains(holding(name)));
+        discard(name -> !kept.contains(name));
     }
 
     void discard(Predicate<String> names) {
@@ -94,9 +94,13 @@ public final class DataFolder {
         return !discarded.isEmpty();
     }
 
-    /** Removes the files that have been freed. */
-    void sweep() {
-        for (String name : List.copyOf(discarded)) {
+    boolean isUnfinishedAndExists(String name) {
+        return isUnfinished(name) && place.store().exists(place.pathOf(name));
+    }
+
+    /** Removes the discarded files, except those to keep for a later sweep. */
+    void sweep(Predicate<String> keep) {
+        for (String name : discarded.stream().filter(keep.negate()).toList()) {
             try {
                 place.store().delete(place.pathOf(name));
                 discarded.remove(name);

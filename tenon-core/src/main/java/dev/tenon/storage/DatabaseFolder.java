@@ -1,6 +1,7 @@
 package dev.tenon.storage;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Table;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.io.FileRef;
@@ -10,15 +11,18 @@ import dev.tenon.io.OutputFile;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A database on disk, as one process sees it. One thread at a time, except that {@link #write} needs no such care.
+ * A database's folder, as one process sees it. Guarded by its {@link Store}, except that {@link #write} runs under the commit lock.
  *
  * <p>A commit syncs the new files, and then renames a new manifest over the old: a crash leaves either state whole. A
- * process becomes the one writer at its first write, and stays so until it closes the folder. Any other reads the
- * manifest anew for each statement, under a shared lock that keeps the writer from removing files meanwhile.
+ * process becomes the one writer at its first write, and stays so until it closes the folder. Any other process reads the
+ * manifest again for each snapshot, and pins the files of its snapshots so that the writer does not remove them.
  *
  * <p>Commits stay safe even if the lock fails, because a new writer fences the old one:
  *
@@ -39,7 +43,13 @@ final class DatabaseFolder implements AutoCloseable {
     private final String path;
     private final DataFolder data;
     private final LockFile lock;
-    private int readers;
+
+    /** The tables whose files this process has pinned; null while it pins all files. */
+    private @Nullable Set<Table> pinned = Set.of();
+
+    /** Whether the manifest last read may be an earlier release's, whose writer respects only a pin of all files. */
+    private boolean olderFormat;
+
     private volatile boolean writer;
 
     /** As it was last read or written; empty before the first commit. */
@@ -78,14 +88,22 @@ final class DatabaseFolder implements AutoCloseable {
         }
     }
 
-    void startReading() {
-        lock.startReading();
-        readers++;
+    /** Keeps the writer from removing any file, until the next {@link #pinFilesOf}. */
+    void pinAllFiles() {
+        pinned = null;
+        lock.pinAll();
     }
 
-    void stopReading() {
-        if (--readers == 0) {
-            lock.stopReading();
+    /** Keeps the writer from removing the files of these tables, and unpins all others. */
+    void pinFilesOf(Set<Table> tables) {
+        if (!tables.equals(pinned)) {
+            Set<String> files = filesOf(tables.stream());
+            if (olderFormat && !files.isEmpty()) {
+                lock.pinAll();
+            } else {
+                lock.pin(files);
+            }
+            pinned = tables;
         }
     }
 
@@ -102,11 +120,17 @@ final class DatabaseFolder implements AutoCloseable {
         }
         Catalog catalog = Manifest.read(bytes.get(), manifestPath(), data);
         manifest = bytes.get();
+        olderFormat = Manifest.isOlderFormat(manifest);
         return Optional.of(catalog);
     }
 
-    /** Becomes the writer, and frees what a killed one left. {@code latest} reads the catalog, which nobody else can change by then. */
-    void becomeWriter(Supplier<Catalog> latest) {
+    /**
+     * Becomes the writer, and discards the files that earlier writers left.
+     *
+     * @param latest reads the catalog, which no other process can change by then
+     * @param inUse the versions that this process is reading
+     */
+    void becomeWriter(Supplier<Catalog> latest, Set<Table> inUse) {
         if (!lock.tryBecomeWriter()) {
             throw new TenonException(
                     ErrorCode.LOCKED,
@@ -123,12 +147,10 @@ final class DatabaseFolder implements AutoCloseable {
         if (manifest.length == 0) {
             write(catalog);
         }
-        data.discardAllBut(catalog.tables()
-                .flatMap(table -> ((TableVersion) table).resources())
-                .collect(Collectors.toSet()));
+        data.discardAllBut(filesOf(Stream.concat(catalog.tables(), inUse.stream())));
         // Checked after the listing, which so holds no file of a later writer.
         requireLock();
-        if (data.hasDiscarded()) {
+        if (data.hasDiscarded() || !inUse.isEmpty()) {
             // A killed writer may not have synced its last rename, and the manifest before that may list these files.
             store.sync(path);
         }
@@ -148,10 +170,12 @@ final class DatabaseFolder implements AutoCloseable {
         manifest = next;
     }
 
-    /** Removes the files that have been freed, unless a reader may still want them. */
-    void sweep() {
-        if (writer && data.hasDiscarded() && lock.isWriter() && !lock.hasReaders()) {
-            data.sweep();
+    /** Removes the discarded files that no other process has pinned. While a transaction is writing, an unfinished file may be its own. */
+    void sweep(boolean writesInFlight) {
+        if (writer && data.hasDiscarded() && lock.isWriter()) {
+            lock.pinnedFiles()
+                    .ifPresent(inUse -> data.sweep(
+                            name -> inUse.contains(name) || (writesInFlight && data.isUnfinishedAndExists(name))));
         }
     }
 
@@ -200,6 +224,16 @@ final class DatabaseFolder implements AutoCloseable {
 
     private TenonException overtaken() {
         stopWriting();
+        return lostLock();
+    }
+
+    private static Set<String> filesOf(Stream<Table> tables) {
+        return tables.filter(table -> !table.temporary())
+                .flatMap(table -> ((StoredTable) table).fileNames())
+                .collect(Collectors.toSet());
+    }
+
+    TenonException lostLock() {
         return new TenonException(
                 ErrorCode.WRITE_CONFLICT,
                 "This process has lost its lock on the database in \"" + path

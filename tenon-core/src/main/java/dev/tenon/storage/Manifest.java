@@ -13,6 +13,7 @@ import dev.tenon.format.parquet.PagedFile;
 import dev.tenon.type.Field;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -45,11 +46,7 @@ final class Manifest {
     }
 
     static Catalog read(byte[] bytes, String path, DataFolder folder) {
-        int body = 1
-                + IntStream.range(0, bytes.length)
-                        .filter(index -> bytes[index] == '\n')
-                        .findFirst()
-                        .orElse(bytes.length - 1);
+        int body = bodyOffset(bytes);
         try {
             Json header = Json.parse(bytes, 0, body);
             if (header.get("format").integer() > FORMAT) {
@@ -70,10 +67,28 @@ final class Manifest {
         }
     }
 
+    /** The bytes must have passed {@link #read}. */
+    static boolean isOlderFormat(byte[] bytes) {
+        try {
+            return Json.parse(bytes, 0, bodyOffset(bytes)).get("format").integer() < FORMAT;
+        } catch (IOException malformed) {
+            throw new UncheckedIOException(malformed);
+        }
+    }
+
+    /** Whether a known relation is a stored table with the same manifest entry as one just read. */
     static boolean listsAlike(Relation known, StoredTable read) {
         return !known.temporary()
                 && known instanceof StoredTable stored
                 && table(stored).equals(table(read));
+    }
+
+    private static int bodyOffset(byte[] bytes) {
+        return 1
+                + IntStream.range(0, bytes.length)
+                        .filter(index -> bytes[index] == '\n')
+                        .findFirst()
+                        .orElse(bytes.length - 1);
     }
 
     private static long checksum(byte[] bytes, int start) {

@@ -80,7 +80,7 @@ public final class ScratchFolder implements AutoCloseable {
     private static void remove(Path folder, LockFile lock) {
         DataFolder files = new DataFolder(new LocalFileStore(false), folder.toString(), true);
         files.discardAllBut(Set.of());
-        files.sweep();
+        files.sweep(name -> false);
         lock.close();
         Stream.of(folder.resolve(DatabaseFolder.LOCK), folder).map(Path::toFile).forEach(File::delete);
     }

@@ -4,50 +4,41 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Table;
-import dev.tenon.error.Cancellation;
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryBudget;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables of one database, or the temporary ones of a session, over time: the last committed catalog, the one
- * transaction that may be writing, and the snapshots that are being read. What a version of a table holds is freed when
- * none of those has it. Thread-safe.
+ * The multi-version store of one database, or of one session's temporary tables: the committed catalog, the open snapshots, and
+ * the locks of the {@link Transaction}s that write. Thread-safe.
+ *
+ * <p>Lock order: {@link #commitLock}, this object, the {@link LockManager}.
  */
 public final class Store implements AutoCloseable {
-    /** How long a writer waits for an open transaction, which may be its own thread's, or forgotten. */
-    private static final Duration MAX_WAIT = Duration.ofSeconds(10);
-
-    private static final long CANCEL_POLL_MILLIS = 50;
-
     private final MemoryBudget memory;
     private final @Nullable DatabaseFolder folder;
+    private final LockManager locks = new LockManager();
+    private final VersionCollector versions = new VersionCollector();
 
-    /** Each says whether it holds the folder's lock for readers. */
-    private final Map<Snapshot, Boolean> snapshots = new HashMap<>();
-
-    /** Versions that may have left the catalog. */
-    private final Set<TableVersion> retired = new HashSet<>();
+    /** Serializes commits. It is separate so that no snapshot waits while a manifest is written. */
+    private final Object commitLock = new Object();
 
     private Catalog committed = Catalog.EMPTY;
-    private @Nullable Transaction writer;
+    private boolean writingManifest;
+
+    /** How many times this process has become the folder's writer. */
+    private long epoch;
+
     private @Nullable ScratchFolder scratch;
 
-    /** A temporary database, or a session's temporary tables. */
+    /** A database without a folder, or a session's temporary tables. */
     public Store(MemoryBudget memory) {
         this.memory = memory;
         this.folder = null;
@@ -66,7 +57,7 @@ public final class Store implements AutoCloseable {
         this.folder = opened;
     }
 
-    /** What tables in memory and running statements share. */
+    /** The budget that in-memory tables and running statements share. */
     public MemoryBudget memory() {
         return memory;
     }
@@ -75,28 +66,30 @@ public final class Store implements AutoCloseable {
         return folder != null;
     }
 
-    /** That of its folder. */
+    /** The path of the database's folder. */
     public Optional<String> path() {
         return Optional.ofNullable(folder).map(DatabaseFolder::path);
     }
 
-    /** What has been committed. */
+    /** The latest committed catalog, by this process or another. */
     public synchronized Snapshot snapshot() {
         if (folder != null) {
             folder.checkWriter();
-            lockSnapshots(folder);
         }
-        Snapshot guard = pin(committed);
-        // While a transaction writes, even to registered tables alone, the catalog is its to replace.
-        if (folder == null || folder.isWriter() || writer != null) {
-            return guard;
+        if (folder == null || folder.isWriter() || writingManifest) {
+            return pin(committed);
         }
-        try (guard) {
-            return pin(refresh());
+        // Which files the snapshot needs is known only after the manifest is read.
+        folder.pinAllFiles();
+        try {
+            refresh();
+            return pin(committed);
+        } finally {
+            collect();
         }
     }
 
-    /** Where the files of a table go. */
+    /** The folder for the files of a table. */
     public synchronized DataFolder dataFolder(boolean temporary, Path temporaryDirectory) {
         if (folder != null && !temporary) {
             return folder.data();
@@ -107,13 +100,13 @@ public final class Store implements AutoCloseable {
         return scratch.data();
     }
 
-    /** Frees what only these versions hold, once nobody reads them. */
-    public synchronized void retire(Collection<? extends Table> versions) {
-        versions.forEach(version -> retired.add((TableVersion) version));
+    /** Frees the files and memory that only these versions have, once no snapshot reads them. */
+    public synchronized void retire(Collection<? extends Table> tables) {
+        versions.retire(tables.stream());
         collect();
     }
 
-    /** Its transactions and snapshots are over. */
+    /** All its transactions and snapshots must have ended. */
     @Override
     public synchronized void close() {
         List<Table> temporary = committed
@@ -131,89 +124,100 @@ public final class Store implements AutoCloseable {
         }
     }
 
+    LockManager locks() {
+        return locks;
+    }
+
+    /** Each stored file of the catalog must be in an open snapshot already, or be the caller's own. */
     synchronized Snapshot pin(Catalog catalog) {
-        boolean locks = folder != null && (!folder.isWriter() || isReadUnderLock(catalog));
-        if (folder != null && locks) {
-            folder.startReading();
-        }
         Snapshot snapshot = new Snapshot(this, catalog);
-        snapshots.put(snapshot, locks);
+        versions.add(snapshot);
         return snapshot;
     }
 
     synchronized void release(Snapshot snapshot) {
-        if (Boolean.TRUE.equals(snapshots.remove(snapshot))) {
-            requireNonNull(folder).stopReading();
-        }
+        versions.remove(snapshot);
         collect();
     }
 
-    /** Waits until the transaction is the writer, of the folder too if it is to write there, and returns what has been committed. */
-    synchronized Snapshot admit(Transaction transaction, boolean durable, Cancellation cancellation) {
-        long deadline = System.nanoTime() + MAX_WAIT.toNanos();
-        while (writer != null && !writer.equals(transaction)) {
-            cancellation.check();
-            if (!writer.isExplicit()) {
-                deadline = System.nanoTime() + MAX_WAIT.toNanos();
-            } else if (System.nanoTime() - deadline > 0) {
-                throw new TenonException(
-                        ErrorCode.LOCKED,
-                        "Another session's transaction is writing, and has not ended within " + MAX_WAIT.toSeconds()
-                                + " s; there is one writer at a time");
+    /**
+     * Makes this process the folder's writer, and returns the current epoch. Each new writer removes uncommitted files, so a
+     * transaction can commit only in the epoch in which it began to write them.
+     *
+     * @param required the epoch of the caller's earlier writes
+     */
+    long becomeWriter(OptionalLong required) {
+        synchronized (this) {
+            if (folder != null) {
+                folder.renewLock();
+                requireEpoch(folder, required);
+            }
+            if (folder == null || folder.isWriter()) {
+                return epoch;
+            }
+        }
+        synchronized (commitLock) {
+            synchronized (this) {
+                requireEpoch(folder, required);
+                if (!folder.isWriter()) {
+                    folder.becomeWriter(this::refresh, versions.pinned());
+                    // An earlier writer may have replaced these, and their files are now this one's to remove.
+                    versions.retire(versions.pinned().stream());
+                    epoch++;
+                }
+                return epoch;
+            }
+        }
+    }
+
+    /**
+     * Applies the changes to the latest catalog, if that passes the transaction's validation.
+     *
+     * @param writtenIn the epoch of the changes; empty if they are all to temporary tables
+     */
+    void commit(ChangeSet changes, Predicate<Catalog> validation, OptionalLong writtenIn) {
+        synchronized (commitLock) {
+            Catalog next;
+            synchronized (this) {
+                if (!validation.test(committed)) {
+                    throw Transaction.conflict();
+                }
+                next = changes.applyTo(committed);
+                if (folder == null || writtenIn.isEmpty()) {
+                    install(next);
+                    return;
+                }
+                requireEpoch(folder, writtenIn);
+                writingManifest = true;
             }
             try {
-                wait(CANCEL_POLL_MILLIS);
-            } catch (InterruptedException interrupt) {
-                Thread.currentThread().interrupt();
-                throw new TenonException(ErrorCode.CANCELLED, "The statement's thread was interrupted", interrupt);
+                folder.write(next);
+                install(next);
+            } finally {
+                synchronized (this) {
+                    writingManifest = false;
+                }
             }
         }
-        if (durable && folder != null) {
-            folder.renewLock();
-            lockSnapshots(folder);
-            if (!folder.isWriter()) {
-                folder.becomeWriter(this::refresh);
-            }
-        }
-        Snapshot latest = snapshot();
-        writer = transaction;
-        return latest;
     }
 
-    /** Only the writer calls this, so the slow part needs no lock. */
-    void commit(Catalog base, Catalog next, boolean durable) {
-        synchronized (this) {
-            if (!base.equals(committed)) {
-                throw conflict();
-            }
-        }
-        if (durable && folder != null) {
-            folder.write(next);
-        }
-        synchronized (this) {
-            committed = next;
+    private synchronized void install(Catalog next) {
+        versions.retire(committed.tablesNotIn(next));
+        committed = next;
+    }
+
+    private void requireEpoch(DatabaseFolder shared, OptionalLong required) {
+        if (required.isPresent() && (required.getAsLong() != epoch || !shared.isWriter())) {
+            throw shared.lostLock();
         }
     }
 
-    static TenonException conflict() {
-        return new TenonException(
-                ErrorCode.WRITE_CONFLICT,
-                "Another writer has changed what this transaction has read; ROLLBACK, and run it again");
-    }
-
-    synchronized void dismiss(Transaction transaction) {
-        if (transaction.equals(writer)) {
-            writer = null;
-            notifyAll();
-        }
-    }
-
-    /** Takes up what another process has committed. A registered table gives way if that has taken its name or dropped its schema. */
+    /** Reads what another process has committed. A registered table is dropped if that has taken its name or dropped its schema. */
     private Catalog refresh() {
         Catalog before = committed;
         requireNonNull(folder).readIfChanged().ifPresent(stored -> {
             committed = stored;
-            // A table has changed if it is another object.
+            // Reuse unchanged tables: conflict checks compare by identity.
             stored.tables()
                     .forEach(table -> before.find(table.name())
                             .filter(old -> Manifest.listsAlike(old, (StoredTable) table))
@@ -223,54 +227,20 @@ public final class Store implements AutoCloseable {
                             && stored.hasSchema(relation.name().schema())
                             && stored.find(relation.name()).isEmpty())
                     .forEach(relation -> committed = committed.with(relation));
-            retire(before.tables().filter(Table::temporary).toList());
+            versions.retire(before.tables().filter(Table::temporary));
         });
         return committed;
     }
 
-    /** A process that is no longer the writer needs the readers' lock for what it began to read as the writer. */
-    private void lockSnapshots(DatabaseFolder shared) {
-        if (!shared.isWriter()) {
-            snapshots.replaceAll((snapshot, locked) -> {
-                if (!locked) {
-                    shared.startReading();
-                }
-                return true;
-            });
-        }
-    }
-
-    /** What was read before this process became the writer may list files that another has since dropped. */
-    private boolean isReadUnderLock(Catalog catalog) {
-        return snapshots.entrySet().stream()
-                .anyMatch(held -> held.getValue() && held.getKey().catalog().equals(catalog));
-    }
-
     private void collect() {
-        if (!retired.isEmpty()) {
-            Set<Table> live = Stream.concat(
-                            committed.tables(), snapshots.keySet().stream().flatMap(Snapshot::tables))
-                    .collect(Collectors.toSet());
-            List<TableVersion> dead =
-                    retired.stream().filter(version -> !live.contains(version)).toList();
-            dead.forEach(retired::remove);
-            committed.tables().forEach(retired::remove);
-            // Only versions of one table share anything.
-            Set<String> names =
-                    dead.stream().map(version -> version.name().name()).collect(Collectors.toSet());
-            Set<StorageResource> unused =
-                    dead.stream().flatMap(TableVersion::resources).collect(Collectors.toCollection(LinkedHashSet::new));
-            live.stream()
-                    .filter(table -> names.contains(table.name().name()))
-                    .flatMap(table -> ((TableVersion) table).resources())
-                    .forEach(unused::remove);
-            unused.forEach(StorageResource::free);
-        }
+        versions.collect(committed);
         if (folder != null) {
-            folder.sweep();
+            // Only the writer removes files, and it knows its own snapshots.
+            folder.pinFilesOf(folder.isWriter() ? Set.of() : versions.pinned());
+            folder.sweep(locks.hasHolders());
         }
         if (scratch != null) {
-            scratch.data().sweep();
+            scratch.data().sweep(name -> false);
         }
     }
 }

@@ -148,9 +148,14 @@ public final class StoredTable extends TableVersion {
 
     @Override
     Stream<StorageResource> resources() {
+        return fileNames().map(folder::holding);
+    }
+
+    /** The names of its data files and index files. */
+    Stream<String> fileNames() {
         return Stream.concat(
                         files.stream().map(DataFile::written), runs.stream().map(IndexRun::written))
-                .map(written -> folder.holding(written.file().name()));
+                .map(written -> written.file().name());
     }
 
     private static long rows(List<DataFile> some) {

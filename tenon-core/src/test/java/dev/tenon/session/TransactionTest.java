@@ -159,7 +159,7 @@ class TransactionTest {
         Sql.run(folder, "CREATE TABLE t AS SELECT 1 AS n");
         try (Database database = Database.open(folder)) {
             Session session = database.openSession();
-            Sql.run(session, "BEGIN; CREATE TEMP TABLE mine (n INT)");
+            Sql.run(session, "BEGIN; CREATE TEMP TABLE mine AS FROM t");
             session.registerTable("ours", Row.class, List.of());
             runElsewhere("UPDATE t SET n = 2; CREATE TABLE theirs AS FROM t");
             for (String statement : List.of("INSERT INTO t VALUES (3)", "COMMIT")) {
