@@ -34,7 +34,7 @@ final class CastUnwrapper {
             return comparison;
         }
         Neighbor neighbor = neighbor(literal.value(), cast);
-        if (neighbor == null || (neighbor.order() != 0 && cast.input().type().isWidestDecimal())) {
+        if (neighbor == null || (neighbor.order() != 0 && Expressions.isProvisional(cast.input()))) {
             return comparison;
         }
         Comparison.Operator operator = adjusted(comparison.operator(), neighbor.order());
@@ -53,7 +53,7 @@ final class CastUnwrapper {
                     : neighbor(constant.value(), cast);
             if (neighbor != null && neighbor.order() == 0) {
                 constants.add(neighbor.value());
-            } else if (cast.input().type().isWidestDecimal()) {
+            } else if (Expressions.isProvisional(cast.input())) {
                 return in;
             }
         }

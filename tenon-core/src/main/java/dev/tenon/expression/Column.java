@@ -4,8 +4,17 @@ import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A column of a plan. Its id is unique in the statement and stays through every rewrite; the name is only for people. */
-public record Column(int id, String name, Type type) implements Expression {
+/**
+ * A column of a plan. Its id is unique in the statement and stays through every rewrite; the name is only for people.
+ *
+ * @param provisional whether a value that does not fit the type would restart the statement with another type, as for an attached
+ *     NUMERIC without a size. No rewrite may conclude from such a type that a value cannot occur.
+ */
+public record Column(int id, String name, Type type, boolean provisional) implements Expression {
+    public Column(int id, String name, Type type) {
+        this(id, name, type, false);
+    }
+
     @Override
     public List<Expression> children() {
         return List.of();

@@ -1,11 +1,14 @@
 package dev.tenon.expression;
 
 import dev.tenon.type.Type;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Gives out the ids of one statement, to the binder and then to the optimizer. */
 public final class ColumnFactory {
     private static final int FIRST_LATE_ID = 1 << 30;
 
+    private final Set<Type> provisionalTypes = new HashSet<>();
     private int next;
     private int volatileCalls;
 
@@ -17,7 +20,13 @@ public final class ColumnFactory {
     }
 
     public Column create(String name, Type type) {
-        return new Column(nextId(), name, type);
+        return new Column(nextId(), name, type, provisionalTypes.contains(type));
+    }
+
+    /** A {@linkplain Column#provisional provisional} column. Every later column of its type is one too, since it may derive from it. */
+    public Column createProvisional(String name, Type type) {
+        provisionalTypes.add(type);
+        return create(name, type);
     }
 
     /** A new column with the name and type of another. */

@@ -37,6 +37,11 @@ public final class Expressions {
         return false;
     }
 
+    /** Whether the expression reads a {@linkplain Column#provisional provisional} column. */
+    public static boolean isProvisional(Expression expression) {
+        return anyPart(expression, part -> part instanceof Column column && column.provisional());
+    }
+
     public static boolean isDeterministic(Expression expression) {
         return !anyPart(
                 expression,

@@ -95,6 +95,11 @@ record RemoteTable(
     }
 
     @Override
+    public boolean hasProvisionalType(int field) {
+        return columns.get(field).codec() == Codec.UNSIZED_DECIMAL;
+    }
+
+    @Override
     public boolean ordersAlike(int field) {
         return columns.get(field).likeness() == Likeness.ORDER;
     }

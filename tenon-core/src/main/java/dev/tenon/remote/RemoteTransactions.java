@@ -58,8 +58,7 @@ public final class RemoteTransactions implements AutoCloseable {
 
     /** Whether a value of these fields may make the statement start again with other {@linkplain DecimalScales types}. */
     public static boolean mayChangeType(TableSource source, Collection<Integer> fields) {
-        return source instanceof RemoteTable table
-                && fields.stream().anyMatch(field -> table.columns().get(field).codec() == Codec.UNSIZED_DECIMAL);
+        return fields.stream().anyMatch(source::hasProvisionalType);
     }
 
     /** Ends the transactions. A later use begins new ones. */

@@ -68,14 +68,6 @@ public record Type(TypeKind kind, int precision, int scale) implements Serializa
         return kind == TypeKind.DECIMAL;
     }
 
-    /**
-     * Whether it is a DECIMAL of 38 digits. An attached NUMERIC without a size is one, with a scale that changes if a row needs it; so
-     * no rewrite may conclude from the type that a value cannot occur.
-     */
-    public boolean isWidestDecimal() {
-        return isDecimal() && precision() == MAX_PRECISION;
-    }
-
     public boolean isFloatingPoint() {
         return storage() == Storage.DOUBLE;
     }

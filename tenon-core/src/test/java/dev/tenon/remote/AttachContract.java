@@ -263,8 +263,15 @@ abstract class AttachContract extends AttachFixture {
             assertThat(run("SELECT id FROM shop.wide WHERE id < 4 AND " + finer))
                     .containsExactly("3");
         }
+        assertThat(
+                        run(
+                                "SELECT id FROM (FROM shop.wide WHERE id = 3 UNION ALL FROM shop.wide WHERE id = 1) u (id, p) WHERE p IN (7, 0.1234567890123456789013)"))
+                .containsExactly("3");
         assertThat(run("CREATE TABLE fine AS FROM shop.wide WHERE id = 2; SELECT price FROM fine"))
                 .containsExactly("0.1234567890123456789012");
+        assertThat(String.join("", run("EXPLAIN FROM fine WHERE price > 1e-30::DECIMAL(31, 30)")))
+                .as("a stored column's scale is final")
+                .doesNotContain("CAST");
         assertFails("SELECT max(price) FROM shop.wide", "22003", "need more than 38 digits");
     }
 

@@ -29,10 +29,15 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
     /** All the rows and columns of a source. {@code alias} labels the scan in plans. */
     public static BoundQuery scanning(TableSource source, String alias, ColumnFactory factory) {
         List<Field> fields = source.fields();
-        List<Column> columns = fields.stream()
-                .map(field -> factory.create(field.name(), field.type()))
-                .toList();
         List<Integer> positions = IntStream.range(0, fields.size()).boxed().toList();
+        List<Column> columns = positions.stream()
+                .map(position -> {
+                    Field field = fields.get(position);
+                    return source.hasProvisionalType(position)
+                            ? factory.createProvisional(field.name(), field.type())
+                            : factory.create(field.name(), field.type());
+                })
+                .toList();
         return new BoundQuery(
                 new LogicalScan(source, new Alias(alias, factory.nextId()), columns, positions),
                 fields.stream().map(Field::name).toList());

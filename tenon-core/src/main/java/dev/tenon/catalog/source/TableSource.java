@@ -49,6 +49,11 @@ public interface TableSource extends Serializable {
         return false;
     }
 
+    /** Whether a value that does not fit the field's type restarts the statement with another type. */
+    default boolean hasProvisionalType(int field) {
+        return false;
+    }
+
     default Detection detection() {
         return Detection.NONE;
     }

@@ -55,7 +55,9 @@ public final class UnwrapCastInJoinKey {
         }
         Type type = widened.input().type();
         Expression other;
-        if (widened.type().equals(Type.DECFLOAT) && ExactRange.isExact(type) && !type.isWidestDecimal()) {
+        if (widened.type().equals(Type.DECFLOAT)
+                && ExactRange.isExact(type)
+                && !Expressions.isProvisional(widened.input())) {
             other = equality.right();
         } else if (type.equals(Type.UUID)
                 && equality.right() instanceof Call call
