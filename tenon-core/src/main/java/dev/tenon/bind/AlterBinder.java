@@ -8,6 +8,7 @@ import dev.tenon.bind.query.PartitionBinder;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
+import dev.tenon.catalog.layout.Partition;
 import dev.tenon.catalog.layout.Partitioning;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
@@ -36,7 +37,8 @@ final class AlterBinder {
                         && alter.name().isEmpty()
                 ? ownerOf(drop)
                 : Optional.of(outerScope.table(alter.name(), "this statement"));
-        return table.map(old -> new BoundStatement.Redefine(old, altered(old.definition(), alter.alteration())))
+        return table.map(old ->
+                        new BoundStatement.Redefine(old, alter.alteration().accept(new Redefiner(old.definition()))))
                 .filter(change -> !change.definition().equals(change.table().definition()))
                 .<BoundStatement>map(Function.identity())
                 .orElseGet(BoundStatement.Skip::new);
@@ -58,60 +60,6 @@ final class AlterBinder {
         return owners.stream().findFirst();
     }
 
-    private TableDefinition altered(TableDefinition table, Alteration alteration) {
-        Partitioning partitioning = table.layout().partitioning();
-        if (alteration instanceof Alteration.AddColumn add) {
-            return withColumn(table, add);
-        } else if (alteration instanceof Alteration.AddPartition add) {
-            return add.lenient()
-                            && partitioning.find(add.partition().name().text()).isPresent()
-                    ? table
-                    : new PartitionBinder(outerScope).with(table, List.of(add.partition()));
-        } else if (alteration instanceof Alteration.DropPartition drop) {
-            if (drop.lenient() && partitioning.find(drop.name().text()).isEmpty()) {
-                return table;
-            }
-            int id = PartitionBinder.named(table, drop.name()).id();
-            return table.withLayout(table.layout()
-                    .with(partitioning.with(partitioning.partitions().stream()
-                            .filter(kept -> kept.id() != id)
-                            .toList())));
-        } else if (alteration instanceof Alteration.AddIndex add) {
-            return add.lenient()
-                            && table.index(requireNonNull(add.key().name()).text())
-                                    .isPresent()
-                    ? table
-                    : layouts.withKey(table, add.key());
-        } else if (alteration instanceof Alteration.DropIndex drop) {
-            return withoutIndex(table, drop);
-        }
-        return layouts.withProperties(table, ((Alteration.SetProperties) alteration).properties());
-    }
-
-    private TableDefinition withColumn(TableDefinition table, Alteration.AddColumn add) {
-        Name name = add.column().name();
-        if (table.fields().stream().noneMatch(field -> name.matches(field.name()))) {
-            return table.withColumns(OuterScope.concat(table.columns(), List.of(layouts.column(add.column()))));
-        } else if (add.lenient()) {
-            return table;
-        }
-        throw new TenonException(
-                ErrorCode.ALREADY_EXISTS,
-                "Table \"" + table.name() + "\" has a column \"" + name.text() + "\" already",
-                name.position());
-    }
-
-    private static TableDefinition withoutIndex(TableDefinition table, Alteration.DropIndex drop) {
-        Index index = table.index(drop.name().text()).orElse(null);
-        if (index == null && !drop.lenient()) {
-            throw noIndex(drop.name(), Stream.of(table));
-        } else if (index != null && index.isClustered()) {
-            throw BindErrors.unsupported("Dropping a primary key", drop.name().position());
-        }
-        return table.withIndexes(
-                table.indexes().stream().filter(kept -> !kept.equals(index)).toList());
-    }
-
     private static TenonException noIndex(Name name, Stream<TableDefinition> tables) {
         List<String> known = tables.flatMap(table -> table.indexes().stream())
                 .map(Index::name)
@@ -120,5 +68,77 @@ final class AlterBinder {
                 ErrorCode.UNKNOWN_OBJECT,
                 "There is no index \"" + name.text() + "\"" + NearNames.suggestion(name.text(), known),
                 name.position());
+    }
+
+    /** Applies one alteration to a definition. It returns the same definition if there is nothing to do. */
+    private final class Redefiner implements Alteration.Visitor<TableDefinition> {
+        private final TableDefinition table;
+        private final Partitioning partitioning;
+
+        Redefiner(TableDefinition table) {
+            this.table = table;
+            this.partitioning = table.layout().partitioning();
+        }
+
+        @Override
+        public TableDefinition visitAddColumn(Alteration.AddColumn add) {
+            Name name = add.column().name();
+            if (table.fields().stream().noneMatch(field -> name.matches(field.name()))) {
+                return table.withColumns(OuterScope.concat(table.columns(), List.of(layouts.column(add.column()))));
+            } else if (add.lenient()) {
+                return table;
+            }
+            throw new TenonException(
+                    ErrorCode.ALREADY_EXISTS,
+                    "Table \"" + table.name() + "\" has a column \"" + name.text() + "\" already",
+                    name.position());
+        }
+
+        @Override
+        public TableDefinition visitAddPartition(Alteration.AddPartition add) {
+            return add.lenient()
+                            && partitioning.find(add.partition().name().text()).isPresent()
+                    ? table
+                    : new PartitionBinder(outerScope).with(table, List.of(add.partition()));
+        }
+
+        @Override
+        public TableDefinition visitDropPartition(Alteration.DropPartition drop) {
+            if (drop.lenient() && partitioning.find(drop.name().text()).isEmpty()) {
+                return table;
+            }
+            int id = PartitionBinder.named(table, drop.name()).id();
+            List<Partition> kept = partitioning.partitions().stream()
+                    .filter(partition -> partition.id() != id)
+                    .toList();
+            return table.withLayout(table.layout().with(partitioning.with(kept)));
+        }
+
+        @Override
+        public TableDefinition visitAddIndex(Alteration.AddIndex add) {
+            return add.lenient()
+                            && table.index(requireNonNull(add.key().name()).text())
+                                    .isPresent()
+                    ? table
+                    : layouts.withKey(table, add.key());
+        }
+
+        @Override
+        public TableDefinition visitDropIndex(Alteration.DropIndex drop) {
+            Index index = table.index(drop.name().text()).orElse(null);
+            if (index == null && !drop.lenient()) {
+                throw noIndex(drop.name(), Stream.of(table));
+            } else if (index != null && index.isClustered()) {
+                throw BindErrors.unsupported(
+                        "Dropping a primary key", drop.name().position());
+            }
+            return table.withIndexes(
+                    table.indexes().stream().filter(kept -> !kept.equals(index)).toList());
+        }
+
+        @Override
+        public TableDefinition visitSetProperties(Alteration.SetProperties set) {
+            return layouts.withProperties(table, set.properties());
+        }
     }
 }

@@ -87,9 +87,16 @@ public final class LayoutBinder {
 
     TableDefinition withKey(TableDefinition table, TableClauses.Key key) {
         List<Integer> fields = UnknownNames.fieldsOf(table, key.columns());
-        if (key.kind() == TableClauses.KeyKind.PRIMARY || key.kind() == TableClauses.KeyKind.DUPLICATE) {
-            return withOrder(table, key, fields);
-        }
+        return switch (key.kind()) {
+            case PRIMARY -> withPrimaryKey(withSortKey(table, key, fields), fields);
+            case DUPLICATE -> withSortKey(table, key, fields);
+            case UNIQUE -> withIndex(table, key, fields, Index.Kind.UNIQUE);
+            case PLAIN -> withIndex(table, key, fields, Index.Kind.PLAIN);
+        };
+    }
+
+    private static TableDefinition withIndex(
+            TableDefinition table, TableClauses.Key key, List<Integer> fields, Index.Kind kind) {
         Name typed = key.name();
         String name = typed != null
                 ? typed.text()
@@ -101,8 +108,7 @@ public final class LayoutBinder {
                     "Table \"" + table.name() + "\" cannot have another index \"" + name + "\"",
                     (typed != null ? typed : key.columns().get(0)).position());
         }
-        Index index = new Index(
-                name, fields, key.kind() == TableClauses.KeyKind.UNIQUE ? Index.Kind.UNIQUE : Index.Kind.PLAIN);
+        Index index = new Index(name, fields, kind);
         return table.withIndexes(OuterScope.concat(table.indexes(), List.of(index)));
     }
 
@@ -131,17 +137,18 @@ public final class LayoutBinder {
         }
     }
 
-    private static TableDefinition withOrder(TableDefinition table, TableClauses.Key key, List<Integer> fields) {
+    private static TableDefinition withSortKey(TableDefinition table, TableClauses.Key key, List<Integer> fields) {
         if (!table.layout().sortKey().isEmpty()) {
             throw BindErrors.invalid(
                     "The rows of a table have one order, so it has one PRIMARY KEY or DUPLICATE KEY",
                     key.columns().get(0).position());
         }
-        TableDefinition sorted = table.withLayout(
+        return table.withLayout(
                 new Layout(table.layout().partitioning(), table.layout().bucketing(), fields));
-        if (key.kind() == TableClauses.KeyKind.DUPLICATE) {
-            return sorted;
-        }
+    }
+
+    /** Adds the clustered index, and makes its columns NOT NULL. */
+    private static TableDefinition withPrimaryKey(TableDefinition table, List<Integer> fields) {
         List<ColumnDefinition> columns = new ArrayList<>(table.columns());
         for (int field : fields) {
             ColumnDefinition column = columns.get(field);
@@ -152,7 +159,7 @@ public final class LayoutBinder {
                             column.defaultValue(),
                             column.comment()));
         }
-        return sorted.withColumns(columns)
+        return table.withColumns(columns)
                 .withIndexes(OuterScope.concat(List.of(Index.primaryKey(fields)), table.indexes()));
     }
 

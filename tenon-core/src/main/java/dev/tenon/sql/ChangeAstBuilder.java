@@ -1,7 +1,6 @@
 package dev.tenon.sql;
 
 import dev.tenon.error.TenonException;
-import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Alteration;
 import dev.tenon.sql.tree.FromItem;
@@ -15,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of {@link StatementAstBuilder} for the statements that change a table that exists. */
-abstract class ChangeAstBuilder extends TenonSqlBaseVisitor<Statement> {
+abstract class ChangeAstBuilder extends AstBuilder<Statement> {
     final QueryAstBuilder queries;
 
     ChangeAstBuilder(QueryAstBuilder queries) {
@@ -135,6 +134,8 @@ abstract class ChangeAstBuilder extends TenonSqlBaseVisitor<Statement> {
             return Stream.of(assignment(Tokens.parts(context.qualifiedName()), context.expression()));
         } else if (context.query() != null) {
             throw TenonException.unsupported("SET (columns) = (query)").at(Tokens.position(context));
+        } else if (context.valuesRow() == null) {
+            throw unhandled(context);
         }
         List<Name> columns = Tokens.names(context.columnNames());
         List<TenonSqlParser.ExpressionContext> values =

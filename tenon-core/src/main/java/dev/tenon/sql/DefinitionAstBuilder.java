@@ -17,7 +17,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the columns and clauses of one CREATE TABLE or ALTER TABLE. */
-final class DefinitionAstBuilder {
+final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
     /** Those that keep rows in the database itself, as every table here does. */
     private static final Set<String> ENGINES = Set.of("olap", "innodb", "myisam");
 
@@ -37,8 +37,10 @@ final class DefinitionAstBuilder {
         for (TenonSqlParser.TableElementContext element : context.tableElement()) {
             if (element.columnDefinition() != null) {
                 columns.add(column(element.columnDefinition()));
-            } else {
+            } else if (element.tableKey() != null) {
                 keys.add(key(element.tableKey()));
+            } else {
+                throw unhandled(element);
             }
         }
         Set<Class<?>> seen = new HashSet<>();
@@ -46,7 +48,7 @@ final class DefinitionAstBuilder {
             if (!seen.add(clause.getClass())) {
                 throw Tokens.syntaxError("The table has a clause like this one already", Tokens.position(clause));
             }
-            read(clause);
+            visit(clause);
         }
         if (columns.isEmpty() && context.query() == null) {
             throw Tokens.syntaxError("A table needs at least one column", Tokens.position(context.qualifiedName()));
@@ -118,44 +120,64 @@ final class DefinitionAstBuilder {
         SqlExpression defaultValue = null;
         String remark = "";
         for (TenonSqlParser.ColumnOptionContext option : context.columnOption()) {
-            nullable &= option.not == null;
-            if (option.primaryKey != null || option.unique != null) {
-                keys.add(new TableClauses.Key(
-                        option.primaryKey != null ? KeyKind.PRIMARY : KeyKind.UNIQUE, null, List.of(name)));
-            } else if (option.value() != null) {
-                defaultValue = constant(option.value());
-            } else if (option.text() != null) {
-                remark = text(option);
+            switch (String.join(" ", Tokens.keywords(option))) {
+                case "NULL" -> {}
+                case "NOT NULL" -> nullable = false;
+                case "PRIMARY KEY" -> keys.add(new TableClauses.Key(KeyKind.PRIMARY, null, List.of(name)));
+                case "UNIQUE", "UNIQUE KEY" -> keys.add(new TableClauses.Key(KeyKind.UNIQUE, null, List.of(name)));
+                case "DEFAULT" -> defaultValue = constant(option.value());
+                case "COMMENT" -> remark = text(option);
+                default -> throw unhandled(option);
             }
         }
         return new Statement.ColumnDefinition(name, TypeNames.resolve(context.type()), nullable, defaultValue, remark);
     }
 
-    private void read(TenonSqlParser.TableClauseContext clause) {
-        if (clause instanceof TenonSqlParser.EngineClauseContext engine) {
-            Name name = Tokens.name(engine.name());
-            if (!ENGINES.contains(name.lowerCase())) {
-                throw TenonException.unsupported("ENGINE = " + name.text()).at(name.position());
-            }
-        } else if (clause instanceof TenonSqlParser.KeyClauseContext key) {
-            keys.add(new TableClauses.Key(keyModel(key), null, Tokens.names(key.columnNames())));
-        } else if (clause instanceof TenonSqlParser.PartitionClauseContext partitions) {
-            partitionBy = new TableClauses.PartitionBy(
-                    partitions.list != null,
-                    Tokens.names(partitions.columnNames()),
-                    partitions.partition().stream().map(this::partition).toList());
-        } else if (clause instanceof TenonSqlParser.BucketClauseContext buckets) {
-            SqlExpression count = buckets.NUMBER() == null
-                    ? null
-                    : new SqlExpression.NumberValue(
-                            buckets.NUMBER().getText().replace("_", ""), Tokens.position(buckets.getStop()));
-            distributedBy = new TableClauses.DistributedBy(
-                    Tokens.names(buckets.columnNames()), count, Tokens.position(buckets));
-        } else if (clause instanceof TenonSqlParser.PropertiesClauseContext given) {
-            properties.addAll(properties(given.properties()));
-        } else {
-            comment = text(clause);
+    @Override
+    public @Nullable Void visitEngineClause(TenonSqlParser.EngineClauseContext context) {
+        Name name = Tokens.name(context.name());
+        if (!ENGINES.contains(name.lowerCase())) {
+            throw TenonException.unsupported("ENGINE = " + name.text()).at(name.position());
         }
+        return null;
+    }
+
+    @Override
+    public @Nullable Void visitKeyClause(TenonSqlParser.KeyClauseContext context) {
+        keys.add(new TableClauses.Key(keyModel(context), null, Tokens.names(context.columnNames())));
+        return null;
+    }
+
+    @Override
+    public @Nullable Void visitCommentClause(TenonSqlParser.CommentClauseContext context) {
+        comment = text(context);
+        return null;
+    }
+
+    @Override
+    public @Nullable Void visitPartitionClause(TenonSqlParser.PartitionClauseContext context) {
+        partitionBy = new TableClauses.PartitionBy(
+                context.list != null,
+                Tokens.names(context.columnNames()),
+                context.partition().stream().map(this::partition).toList());
+        return null;
+    }
+
+    @Override
+    public @Nullable Void visitBucketClause(TenonSqlParser.BucketClauseContext context) {
+        SqlExpression count = context.NUMBER() == null
+                ? null
+                : new SqlExpression.NumberValue(
+                        context.NUMBER().getText().replace("_", ""), Tokens.position(context.getStop()));
+        distributedBy =
+                new TableClauses.DistributedBy(Tokens.names(context.columnNames()), count, Tokens.position(context));
+        return null;
+    }
+
+    @Override
+    public @Nullable Void visitPropertiesClause(TenonSqlParser.PropertiesClauseContext context) {
+        properties.addAll(properties(context.properties()));
+        return null;
     }
 
     private static KeyKind keyModel(TenonSqlParser.KeyClauseContext key) {

@@ -3,7 +3,6 @@ package dev.tenon.sql;
 import dev.tenon.error.Position;
 import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.function.Frames;
-import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Argument;
 import dev.tenon.sql.tree.Name;
@@ -24,7 +23,7 @@ import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link SqlExpression} of a parse tree. Forms with keywords of their own, such as EXTRACT, become plain calls. */
-final class ExpressionAstBuilder extends TenonSqlBaseVisitor<SqlExpression> {
+final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     private final QueryAstBuilder queries;
     private final List<Token> parameters;
 
@@ -99,23 +98,28 @@ final class ExpressionAstBuilder extends TenonSqlBaseVisitor<SqlExpression> {
     }
 
     private Bound bound(TenonSqlParser.FrameBoundContext context) {
-        boolean preceding = context.preceding != null;
-        if (context.value() != null) {
-            return new Bound(preceding ? Frames.Edge.PRECEDING : Frames.Edge.FOLLOWING, visit(context.value()));
-        }
-        Frames.Edge unbounded = preceding ? Frames.Edge.UNBOUNDED_PRECEDING : Frames.Edge.UNBOUNDED_FOLLOWING;
-        return new Bound(context.current != null ? Frames.Edge.CURRENT_ROW : unbounded, null);
+        Frames.Edge edge = switch (String.join(" ", Tokens.keywords(context))) {
+            case "UNBOUNDED PRECEDING" -> Frames.Edge.UNBOUNDED_PRECEDING;
+            case "PRECEDING" -> Frames.Edge.PRECEDING;
+            case "CURRENT ROW" -> Frames.Edge.CURRENT_ROW;
+            case "FOLLOWING" -> Frames.Edge.FOLLOWING;
+            case "UNBOUNDED FOLLOWING" -> Frames.Edge.UNBOUNDED_FOLLOWING;
+            default -> throw unhandled(context);
+        };
+        return new Bound(edge, optional(context.value()));
     }
 
     private static Frames.Exclusion exclusion(TenonSqlParser.@Nullable ExclusionContext context) {
         if (context == null) {
             return Frames.Exclusion.NO_OTHERS;
-        } else if (context.row != null) {
-            return Frames.Exclusion.CURRENT_ROW;
-        } else if (context.group != null) {
-            return Frames.Exclusion.GROUP;
         }
-        return context.ties != null ? Frames.Exclusion.TIES : Frames.Exclusion.NO_OTHERS;
+        return switch (String.join(" ", Tokens.keywords(context))) {
+            case "EXCLUDE CURRENT ROW" -> Frames.Exclusion.CURRENT_ROW;
+            case "EXCLUDE GROUP" -> Frames.Exclusion.GROUP;
+            case "EXCLUDE TIES" -> Frames.Exclusion.TIES;
+            case "EXCLUDE NO OTHERS" -> Frames.Exclusion.NO_OTHERS;
+            default -> throw unhandled(context);
+        };
     }
 
     @Override
@@ -209,7 +213,8 @@ final class ExpressionAstBuilder extends TenonSqlBaseVisitor<SqlExpression> {
             case ">" -> Operator.GREATER;
             case ">=" -> Operator.GREATER_OR_EQUAL;
             case "<=>" -> Operator.NOT_DISTINCT;
-            default -> Operator.NOT_EQUAL;
+            case "<>", "!=" -> Operator.NOT_EQUAL;
+            default -> throw unhandled(context);
         };
     }
 
@@ -303,7 +308,8 @@ final class ExpressionAstBuilder extends TenonSqlBaseVisitor<SqlExpression> {
                 new SqlExpression.Parameter(
                         Collections.binarySearch(parameters, token, Comparator.comparingInt(Token::getStartIndex)),
                         position);
-            default -> new SqlExpression.StringValue(Tokens.unquoted(token), position);
+            case TenonSqlParser.STRING -> new SqlExpression.StringValue(Tokens.unquoted(token), position);
+            default -> throw new IllegalStateException("The token at " + position + " is not a literal or a parameter");
         };
     }
 

@@ -3,8 +3,10 @@ package dev.tenon.sql;
 import dev.tenon.expression.Comparison;
 import dev.tenon.function.Frames;
 import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.PredicateVisitor;
 import dev.tenon.sql.tree.SortItem;
 import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.sql.tree.SqlExpressionVisitor;
 import dev.tenon.sql.tree.WindowSpecification;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,70 +15,165 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A term written out in one fixed way: the heading of a result column that has no alias. */
-public final class ExpressionFormatter {
+public final class ExpressionFormatter implements SqlExpressionVisitor<String>, PredicateVisitor<String> {
+    private static final ExpressionFormatter INSTANCE = new ExpressionFormatter();
+
     private ExpressionFormatter() {}
 
-    public static String of(SqlExpression term) {
-        if (term instanceof SqlExpression.ColumnName name) {
-            return Name.dotted(name.parts());
-        } else if (term instanceof SqlExpression.Constant constant) {
-            return constant(constant);
-        } else if (term instanceof SqlExpression.Predicate predicate) {
-            return predicate(predicate);
-        } else if (term instanceof SqlExpression.Operation operation) {
-            return operation(operation.function().toUpperCase(Locale.ROOT), operation.operands());
-        } else if (term instanceof SqlExpression.FunctionCall call) {
-            return call(call);
-        } else if (term instanceof SqlExpression.Conversion cast) {
-            return (cast.orNull() ? "TRY_CAST(" : "CAST(") + of(cast.operand()) + " AS " + cast.type() + ")";
-        } else if (term instanceof SqlExpression.Conditional conditional) {
-            return conditional(conditional);
-        } else if (term instanceof SqlExpression.IntervalValue interval) {
-            return "INTERVAL " + of(interval.amount()) + " " + interval.unit().toUpperCase(Locale.ROOT);
-        } else if (term instanceof SqlExpression.Subquery subquery) {
-            return "(" + subquery.text() + ")";
-        } else if (term instanceof SqlExpression.Row row) {
-            return "(" + joined(row.fields(), ", ") + ")";
-        }
-        return term instanceof SqlExpression.ListValue list ? "[" + joined(list.elements(), ", ") + "]" : "{...}";
+    public static String of(SqlExpression expression) {
+        return expression.accept(INSTANCE);
     }
 
-    private static String constant(SqlExpression.Constant term) {
-        if (term instanceof SqlExpression.NumberValue number) {
-            return number.text();
-        } else if (term instanceof SqlExpression.StringValue string) {
-            return quoted(string.value());
-        } else if (term instanceof SqlExpression.BooleanValue truth) {
-            return String.valueOf(truth.value());
-        } else if (term instanceof SqlExpression.TypedValue typed) {
-            return "CAST(" + quoted(typed.text()) + " AS " + typed.type() + ")";
-        }
-        return term instanceof SqlExpression.Parameter parameter ? "$" + (parameter.index() + 1) : "NULL";
+    @Override
+    public String visitNullLiteral(SqlExpression.NullValue literal) {
+        return "NULL";
     }
 
-    private static String predicate(SqlExpression.Predicate term) {
-        if (term instanceof SqlExpression.Compare compare) {
-            return operation(symbol(compare.operator()), List.of(compare.left(), compare.right()));
-        } else if (term instanceof SqlExpression.Conjunction and) {
-            return "(" + joined(and.terms(), " AND ") + ")";
-        } else if (term instanceof SqlExpression.Disjunction or) {
-            return "(" + joined(or.terms(), " OR ") + ")";
-        } else if (term instanceof SqlExpression.Negation not) {
-            return not.operand() instanceof SqlExpression.NullTest test
-                    ? "(" + of(test.operand()) + " IS NOT NULL)"
-                    : "(NOT " + of(not.operand()) + ")";
-        } else if (term instanceof SqlExpression.NullTest test) {
-            return "(" + of(test.operand()) + " IS NULL)";
-        } else if (term instanceof SqlExpression.TruthTest test) {
-            return "(" + of(test.operand()) + (test.truth() ? " IS TRUE)" : " IS FALSE)");
-        } else if (term instanceof SqlExpression.Between between) {
-            return "(" + of(between.operand()) + " BETWEEN " + of(between.low()) + " AND " + of(between.high()) + ")";
-        } else if (term instanceof SqlExpression.InValues in) {
-            return "(" + of(in.operand()) + " IN (" + joined(in.candidates(), ", ") + "))";
-        } else if (term instanceof SqlExpression.AnyRow any) {
-            return "(" + of(any.operand()) + " " + symbol(any.operator()) + " ANY" + of(any.subquery()) + ")";
+    @Override
+    public String visitBooleanLiteral(SqlExpression.BooleanValue literal) {
+        return String.valueOf(literal.value());
+    }
+
+    @Override
+    public String visitNumberLiteral(SqlExpression.NumberValue literal) {
+        return literal.text();
+    }
+
+    @Override
+    public String visitStringLiteral(SqlExpression.StringValue literal) {
+        return quoted(literal.value());
+    }
+
+    @Override
+    public String visitTypedLiteral(SqlExpression.TypedValue literal) {
+        return "CAST(" + quoted(literal.text()) + " AS " + literal.type() + ")";
+    }
+
+    @Override
+    public String visitIntervalLiteral(SqlExpression.IntervalValue literal) {
+        return "INTERVAL " + of(literal.amount()) + " " + literal.unit().toUpperCase(Locale.ROOT);
+    }
+
+    @Override
+    public String visitListLiteral(SqlExpression.ListValue literal) {
+        return "[" + joined(literal.elements(), ", ") + "]";
+    }
+
+    @Override
+    public String visitStructLiteral(SqlExpression.StructValue literal) {
+        return "{...}";
+    }
+
+    @Override
+    public String visitParameter(SqlExpression.Parameter parameter) {
+        return "$" + (parameter.index() + 1);
+    }
+
+    @Override
+    public String visitColumnReference(SqlExpression.ColumnName reference) {
+        return Name.dotted(reference.parts());
+    }
+
+    @Override
+    public String visitOperatorCall(SqlExpression.Operation call) {
+        return operation(call.function().toUpperCase(Locale.ROOT), call.operands());
+    }
+
+    @Override
+    public String visitFunctionCall(SqlExpression.FunctionCall call) {
+        StringBuilder text = new StringBuilder(call.name().lowerCase());
+        text.append(call.star() ? "_star(" : "(").append(call.distinct() ? "DISTINCT " : "");
+        text.append(joined(call.arguments(), ", "))
+                .append(call.order().isEmpty() ? "" : " " + order(call.order()))
+                .append(call.ignoreNulls() ? " IGNORE NULLS)" : ")");
+        Optional.ofNullable(call.filter()).ifPresent(filter -> text.append(" FILTER (WHERE " + of(filter) + ")"));
+        Optional.ofNullable(call.window()).ifPresent(window -> text.append(" OVER (" + window(window) + ")"));
+        return text.toString();
+    }
+
+    @Override
+    public String visitCast(SqlExpression.Conversion cast) {
+        return (cast.orNull() ? "TRY_CAST(" : "CAST(") + of(cast.operand()) + " AS " + cast.type() + ")";
+    }
+
+    @Override
+    public String visitCase(SqlExpression.Conditional caseExpression) {
+        StringBuilder text = new StringBuilder("CASE");
+        Optional.ofNullable(caseExpression.subject())
+                .ifPresent(subject -> text.append(' ').append(of(subject)));
+        for (SqlExpression.Branch branch : caseExpression.branches()) {
+            text.append(" WHEN ").append(of(branch.test())).append(" THEN ").append(of(branch.result()));
         }
-        return "EXISTS" + of(((SqlExpression.Exists) term).subquery());
+        Optional.ofNullable(caseExpression.otherwise())
+                .ifPresent(otherwise -> text.append(" ELSE ").append(of(otherwise)));
+        return text.append(" END").toString();
+    }
+
+    @Override
+    public String visitSubquery(SqlExpression.Subquery subquery) {
+        return "(" + subquery.text() + ")";
+    }
+
+    @Override
+    public String visitRow(SqlExpression.Row row) {
+        return "(" + joined(row.fields(), ", ") + ")";
+    }
+
+    @Override
+    public String visitPredicate(SqlExpression.Predicate predicate) {
+        return predicate.accept((PredicateVisitor<String>) this);
+    }
+
+    @Override
+    public String visitConjunction(SqlExpression.Conjunction and) {
+        return "(" + joined(and.terms(), " AND ") + ")";
+    }
+
+    @Override
+    public String visitDisjunction(SqlExpression.Disjunction or) {
+        return "(" + joined(or.terms(), " OR ") + ")";
+    }
+
+    @Override
+    public String visitNegation(SqlExpression.Negation not) {
+        return not.operand() instanceof SqlExpression.NullTest test
+                ? "(" + of(test.operand()) + " IS NOT NULL)"
+                : "(NOT " + of(not.operand()) + ")";
+    }
+
+    @Override
+    public String visitComparison(SqlExpression.Compare comparison) {
+        return operation(symbol(comparison.operator()), List.of(comparison.left(), comparison.right()));
+    }
+
+    @Override
+    public String visitNullTest(SqlExpression.NullTest test) {
+        return "(" + of(test.operand()) + " IS NULL)";
+    }
+
+    @Override
+    public String visitBooleanTest(SqlExpression.TruthTest test) {
+        return "(" + of(test.operand()) + (test.truth() ? " IS TRUE)" : " IS FALSE)");
+    }
+
+    @Override
+    public String visitBetween(SqlExpression.Between between) {
+        return "(" + of(between.operand()) + " BETWEEN " + of(between.low()) + " AND " + of(between.high()) + ")";
+    }
+
+    @Override
+    public String visitInList(SqlExpression.InValues in) {
+        return "(" + of(in.operand()) + " IN (" + joined(in.candidates(), ", ") + "))";
+    }
+
+    @Override
+    public String visitQuantifiedComparison(SqlExpression.AnyRow any) {
+        return "(" + of(any.operand()) + " " + symbol(any.operator()) + " ANY" + of(any.subquery()) + ")";
+    }
+
+    @Override
+    public String visitExists(SqlExpression.Exists exists) {
+        return "EXISTS" + of(exists.subquery());
     }
 
     private static String symbol(Comparison.Operator operator) {
@@ -89,17 +186,6 @@ public final class ExpressionFormatter {
         }
         String escape = operands.size() > 2 ? " ESCAPE " + of(operands.get(2)) : "";
         return "(" + of(operands.get(0)) + " " + symbol + " " + of(operands.get(1)) + escape + ")";
-    }
-
-    private static String call(SqlExpression.FunctionCall call) {
-        StringBuilder text = new StringBuilder(call.name().lowerCase());
-        text.append(call.star() ? "_star(" : "(").append(call.distinct() ? "DISTINCT " : "");
-        text.append(joined(call.arguments(), ", "))
-                .append(call.order().isEmpty() ? "" : " " + order(call.order()))
-                .append(call.ignoreNulls() ? " IGNORE NULLS)" : ")");
-        Optional.ofNullable(call.filter()).ifPresent(filter -> text.append(" FILTER (WHERE " + of(filter) + ")"));
-        Optional.ofNullable(call.window()).ifPresent(window -> text.append(" OVER (" + window(window) + ")"));
-        return text.toString();
     }
 
     private static String window(WindowSpecification window) {
@@ -128,18 +214,6 @@ public final class ExpressionFormatter {
     private static String bound(WindowSpecification.Bound bound) {
         SqlExpression offset = bound.offset();
         return Frames.bound(bound.edge(), offset == null ? "" : of(offset));
-    }
-
-    private static String conditional(SqlExpression.Conditional term) {
-        StringBuilder text = new StringBuilder("CASE");
-        Optional.ofNullable(term.subject())
-                .ifPresent(subject -> text.append(' ').append(of(subject)));
-        for (SqlExpression.Branch branch : term.branches()) {
-            text.append(" WHEN ").append(of(branch.test())).append(" THEN ").append(of(branch.result()));
-        }
-        Optional.ofNullable(term.otherwise())
-                .ifPresent(otherwise -> text.append(" ELSE ").append(of(otherwise)));
-        return text.append(" END").toString();
     }
 
     private static String joined(List<SqlExpression> terms, String separator) {

@@ -1,6 +1,5 @@
 package dev.tenon.sql;
 
-import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Argument;
 import dev.tenon.sql.tree.FromItem;
@@ -15,11 +14,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link FromItem} of the parse tree of one FROM clause. */
-final class FromAstBuilder extends TenonSqlBaseVisitor<FromItem> {
+final class FromAstBuilder extends AstBuilder<FromItem> {
+    /** The keywords of a join operator that do not affect its {@link JoinType}. */
+    private static final Set<String> NOT_PART_OF_TYPE = Set.of("NATURAL", "OUTER", "JOIN");
+
     private final QueryAstBuilder queries;
     /** {@code SELECT STRAIGHT_JOIN}: every join of the clause stays as written. */
     private final boolean allStraight;
@@ -60,7 +63,7 @@ final class FromAstBuilder extends TenonSqlBaseVisitor<FromItem> {
         FromItem item = visit(context.table());
         for (TenonSqlParser.JoinStepContext step : context.joinStep()) {
             if (!(step instanceof TenonSqlParser.JoinToContext next)) {
-                item = join(open.pop(), item, condition(step));
+                item = join(open.pop(), item, step.accept(new ConditionBuilder()));
             } else if (conditional.contains(next)) {
                 open.push(new OpenJoin(item, next));
                 item = visit(next.table());
@@ -99,12 +102,6 @@ final class FromAstBuilder extends TenonSqlBaseVisitor<FromItem> {
         return paired;
     }
 
-    private FromItem.Condition condition(TenonSqlParser.JoinStepContext step) {
-        return step instanceof TenonSqlParser.JoinOnContext on
-                ? new FromItem.On(queries.terms().visit(on.expression()))
-                : new FromItem.Using(Tokens.names(((TenonSqlParser.JoinUsingContext) step).columnNames()));
-    }
-
     private FromItem join(OpenJoin open, FromItem right, FromItem.@Nullable Condition condition) {
         TenonSqlParser.JoinOperatorContext operator = open.step().joinOperator();
         countJoin(operator.getStart());
@@ -137,20 +134,22 @@ final class FromAstBuilder extends TenonSqlBaseVisitor<FromItem> {
     }
 
     private static JoinType typeOf(TenonSqlParser.JoinOperatorContext operator) {
-        if (operator.asof != null) {
-            return operator.left == null ? JoinType.ASOF : JoinType.ASOF_LEFT;
-        }
-        boolean right = operator.right != null;
-        if (operator.semi != null) {
-            return right ? JoinType.RIGHT_SEMI : JoinType.LEFT_SEMI;
-        }
-        if (operator.anti != null) {
-            return right ? JoinType.RIGHT_ANTI : JoinType.LEFT_ANTI;
-        }
-        if (right || operator.left != null) {
-            return right ? JoinType.RIGHT : JoinType.LEFT;
-        }
-        return operator.full != null ? JoinType.FULL : JoinType.INNER;
+        String words = Tokens.keywords(operator).stream()
+                .filter(word -> !NOT_PART_OF_TYPE.contains(word))
+                .collect(Collectors.joining(" "));
+        return switch (words) {
+            case "", "INNER", "CROSS", "STRAIGHT_JOIN" -> JoinType.INNER;
+            case "LEFT" -> JoinType.LEFT;
+            case "RIGHT" -> JoinType.RIGHT;
+            case "FULL" -> JoinType.FULL;
+            case "SEMI", "LEFT SEMI" -> JoinType.LEFT_SEMI;
+            case "ANTI", "LEFT ANTI" -> JoinType.LEFT_ANTI;
+            case "RIGHT SEMI" -> JoinType.RIGHT_SEMI;
+            case "RIGHT ANTI" -> JoinType.RIGHT_ANTI;
+            case "ASOF", "ASOF INNER" -> JoinType.ASOF;
+            case "ASOF LEFT" -> JoinType.ASOF_LEFT;
+            default -> throw unhandled(operator);
+        };
     }
 
     @Override
@@ -205,5 +204,18 @@ final class FromAstBuilder extends TenonSqlBaseVisitor<FromItem> {
     @Override
     public FromItem visitNamedSource(TenonSqlParser.NamedSourceContext context) {
         return new FromItem.Named(Tokens.parts(context.qualifiedName()), List.of());
+    }
+
+    /** Builds the join steps that are conditions. */
+    final class ConditionBuilder extends AstBuilder<FromItem.Condition> {
+        @Override
+        public FromItem.Condition visitJoinOn(TenonSqlParser.JoinOnContext context) {
+            return new FromItem.On(queries.terms().visit(context.expression()));
+        }
+
+        @Override
+        public FromItem.Condition visitJoinUsing(TenonSqlParser.JoinUsingContext context) {
+            return new FromItem.Using(Tokens.names(context.columnNames()));
+        }
     }
 }

@@ -6,7 +6,7 @@ import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 
 /** Makes {@link GroupingElement}s of a GROUP BY, in the standard's spelling or those of MySQL and Hive. */
-final class GroupingAstBuilder {
+final class GroupingAstBuilder extends AstBuilder<GroupingElement> {
     private final ExpressionAstBuilder terms;
     private final DepthLimit nesting;
 
@@ -35,7 +35,7 @@ final class GroupingAstBuilder {
     }
 
     private List<GroupingElement> elements(TenonSqlParser.GroupingElementsContext context) {
-        return context.groupingElement().stream().map(this::element).toList();
+        return context.groupingElement().stream().map(this::visit).toList();
     }
 
     private GroupingElement sets(TenonSqlParser.GroupingSetsContext context) {
@@ -45,10 +45,18 @@ final class GroupingAstBuilder {
         return new GroupingElement.Sets(elements);
     }
 
-    private GroupingElement element(TenonSqlParser.GroupingElementContext context) {
-        if (context.expression() == null) {
-            return context.groupingSets() == null ? new GroupingElement.Keys(List.of()) : sets(context.groupingSets());
-        }
+    @Override
+    public GroupingElement visitEmptyGrouping(TenonSqlParser.EmptyGroupingContext context) {
+        return new GroupingElement.Keys(List.of());
+    }
+
+    @Override
+    public GroupingElement visitSetsGrouping(TenonSqlParser.SetsGroupingContext context) {
+        return sets(context.groupingSets());
+    }
+
+    @Override
+    public GroupingElement visitExpressionGrouping(TenonSqlParser.ExpressionGroupingContext context) {
         SqlExpression term = terms.visit(context.expression());
         if (term instanceof SqlExpression.FunctionCall call
                 && call.isPlain()

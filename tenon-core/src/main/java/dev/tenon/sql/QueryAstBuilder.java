@@ -1,7 +1,6 @@
 package dev.tenon.sql;
 
 import dev.tenon.error.Position;
-import dev.tenon.sql.generated.TenonSqlBaseVisitor;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Hint;
 import dev.tenon.sql.tree.Name;
@@ -20,7 +19,7 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link Query} of a parse tree. One reader serves one statement. */
-final class QueryAstBuilder extends TenonSqlBaseVisitor<QueryBody> {
+final class QueryAstBuilder extends AstBuilder<QueryBody> {
     private final DepthLimit nesting = new DepthLimit();
     private final List<Token> parameters;
     private final List<Token> tokens;
@@ -104,7 +103,11 @@ final class QueryAstBuilder extends TenonSqlBaseVisitor<QueryBody> {
             do {
                 inputs.add(intersections(operands.get(++next)));
             } while (next < operators.size() && areLikeUnions(operator, operators.get(next)));
-            SetOperator kind = operator.union != null ? SetOperator.UNION : SetOperator.EXCEPT;
+            SetOperator kind = switch (Tokens.keywords(operator).get(0)) {
+                case "UNION" -> SetOperator.UNION;
+                case "EXCEPT", "MINUS" -> SetOperator.EXCEPT;
+                default -> throw unhandled(operator);
+            };
             body = new QueryBody.SetOperation(
                     kind, operator.all != null, isByName(operator), List.copyOf(inputs), Tokens.position(operator));
         }
@@ -149,7 +152,9 @@ final class QueryAstBuilder extends TenonSqlBaseVisitor<QueryBody> {
         ExpressionAstBuilder terms = terms();
         List<SelectItem> items = context.selectItem().isEmpty()
                 ? List.of(new SelectItem.Star(position))
-                : context.selectItem().stream().map(this::selectItem).toList();
+                : context.selectItem().stream()
+                        .map(new SelectItemBuilder()::visit)
+                        .toList();
         List<QueryBody.NamedWindow> windows = context.namedWindow().stream()
                 .map(named -> new QueryBody.NamedWindow(Tokens.name(named.name()), terms.window(named.window())))
                 .toList();
@@ -182,23 +187,6 @@ final class QueryAstBuilder extends TenonSqlBaseVisitor<QueryBody> {
                 .toList();
     }
 
-    private SelectItem selectItem(TenonSqlParser.SelectItemContext context) {
-        if (context instanceof TenonSqlParser.SingleColumnContext single) {
-            Name alias = single.alias() == null ? null : Tokens.name(single.alias());
-            return new SelectItem.Single(terms().visit(single.expression()), alias);
-        }
-        TenonSqlParser.AllColumnsContext star = (TenonSqlParser.AllColumnsContext) context;
-        List<SqlExpression.ColumnName> excluded = star.excluded() == null
-                ? List.of()
-                : star.excluded().qualifiedName().stream()
-                        .map(name -> new SqlExpression.ColumnName(Tokens.parts(name)))
-                        .toList();
-        return new SelectItem.Star(
-                star.qualifiedName() == null ? List.of() : Tokens.parts(star.qualifiedName()),
-                excluded,
-                Tokens.position(context));
-    }
-
     @Override
     public QueryBody visitValues(TenonSqlParser.ValuesContext context) {
         ExpressionAstBuilder terms = terms();
@@ -213,5 +201,27 @@ final class QueryAstBuilder extends TenonSqlBaseVisitor<QueryBody> {
     public QueryBody visitNestedQuery(TenonSqlParser.NestedQueryContext context) {
         Query query = read(context.query());
         return query.isBare() ? query.body() : query;
+    }
+
+    /** Builds the items of a select list. */
+    final class SelectItemBuilder extends AstBuilder<SelectItem> {
+        @Override
+        public SelectItem visitSingleColumn(TenonSqlParser.SingleColumnContext context) {
+            Name alias = context.alias() == null ? null : Tokens.name(context.alias());
+            return new SelectItem.Single(terms().visit(context.expression()), alias);
+        }
+
+        @Override
+        public SelectItem visitAllColumns(TenonSqlParser.AllColumnsContext context) {
+            List<SqlExpression.ColumnName> excluded = context.excluded() == null
+                    ? List.of()
+                    : context.excluded().qualifiedName().stream()
+                            .map(name -> new SqlExpression.ColumnName(Tokens.parts(name)))
+                            .toList();
+            return new SelectItem.Star(
+                    context.qualifiedName() == null ? List.of() : Tokens.parts(context.qualifiedName()),
+                    excluded,
+                    Tokens.position(context));
+        }
     }
 }

@@ -30,10 +30,10 @@ final class StatementAstBuilder extends ChangeAstBuilder {
         boolean analyze = false;
         boolean json = false;
         for (TenonSqlParser.ExplainOptionContext option : context.explainOption()) {
-            if (option.analyze != null) {
-                analyze = true;
-            } else {
-                json = isJson(option.name());
+            switch (Tokens.keywords(option).get(0)) {
+                case "ANALYZE" -> analyze = true;
+                case "FORMAT" -> json = isJson(option.name());
+                default -> throw unhandled(option);
             }
         }
         return new Statement.Explain(queries.read(context.query()), analyze, json);

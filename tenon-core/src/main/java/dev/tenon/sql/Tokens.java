@@ -10,10 +10,12 @@ import dev.tenon.sql.generated.TenonSqlParser.QualifiedNameContext;
 import dev.tenon.sql.tree.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts text into tokens, and reads positions, names and strings off them. */
@@ -107,5 +109,13 @@ final class Tokens {
 
     static boolean isQuoted(Token token) {
         return token.getType() == TenonSqlLexer.STRING || token.getType() == TenonSqlLexer.QUOTED_NAME;
+    }
+
+    /** The tokens of a rule itself, without those of its subrules, in upper case. */
+    static List<String> keywords(ParserRuleContext context) {
+        return context.children.stream()
+                .filter(TerminalNode.class::isInstance)
+                .map(child -> child.getText().toUpperCase(Locale.ROOT))
+                .toList();
     }
 }

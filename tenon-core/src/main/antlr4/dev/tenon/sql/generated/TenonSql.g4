@@ -58,7 +58,7 @@ statement
     | 'RESET' 'SESSION'? (name | 'TIME' 'ZONE')                                          # resetVariable
     ;
 
-explainOption    : analyze='ANALYZE' | 'FORMAT' '='? name ;
+explainOption    : 'ANALYZE' | 'FORMAT' '='? name ;
 createPrefix     : 'CREATE' ('OR' replace='REPLACE')? temporary=('TEMP' | 'TEMPORARY')? ;
 ifNotExists      : 'IF' 'NOT' 'EXISTS' ;
 ifExists         : 'IF' 'EXISTS' ;
@@ -81,7 +81,7 @@ indexColumn      : name ('ASC' | 'DESC')? ;
 text             : STRING | QUOTED_NAME ;
 
 columnOption
-    : not='NOT'? 'NULL' | primaryKey='PRIMARY' 'KEY' | unique='UNIQUE' 'KEY'? | 'DEFAULT' value | 'COMMENT' text
+    : 'NOT'? 'NULL' | 'PRIMARY' 'KEY' | 'UNIQUE' 'KEY'? | 'DEFAULT' value | 'COMMENT' text
     ;
 
 tableClause
@@ -143,8 +143,13 @@ excluded : 'EXCLUDE' (qualifiedName | '(' qualifiedName (',' qualifiedName)* ','
 // ROLLUP (...) and CUBE (...) are parsed as calls; GroupingReader tells them apart.
 groupBy          : groupingElements ('WITH' (rollup='ROLLUP' | cube='CUBE') | groupingSets)? ;
 groupingElements : groupingElement (',' groupingElement)* ;
-groupingElement  : '(' ')' | groupingSets | expression ;
 groupingSets     : 'GROUPING' 'SETS' '(' groupingElements ')' ;
+
+groupingElement
+    : '(' ')'                                                                            # emptyGrouping
+    | groupingSets                                                                       # setsGrouping
+    | expression                                                                         # expressionGrouping
+    ;
 
 valuesRow : '(' expressions ')' ;
 orderBy   : 'ORDER' 'BY' sortItem (',' sortItem)* ;
@@ -174,11 +179,11 @@ joinStep
 joinOperator
     : cross='CROSS' 'JOIN'
     | straight='STRAIGHT_JOIN'
-    | asof='ASOF' ('INNER' | left='LEFT' 'OUTER'?)? 'JOIN'
+    | 'ASOF' ('INNER' | 'LEFT' 'OUTER'?)? 'JOIN'
     | natural='NATURAL'?
         ( 'INNER'?
-        | ('LEFT' | right='RIGHT')? (semi='SEMI' | anti='ANTI')
-        | (left='LEFT' | right='RIGHT' | full='FULL') 'OUTER'?
+        | ('LEFT' | 'RIGHT')? ('SEMI' | 'ANTI')
+        | ('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?
         ) 'JOIN'
     ;
 
@@ -264,13 +269,13 @@ functionName   : name | 'LEFT' | 'RIGHT' ;
 namedWindow : name 'AS' window ;
 window      : '(' name? ('PARTITION' 'BY' expressions)? orderBy? frame? ')' ;
 frame       : unit=('ROWS' | 'RANGE' | 'GROUPS') ('BETWEEN' frameBound 'AND' frameBound | frameBound) exclusion? ;
-exclusion   : 'EXCLUDE' (row='CURRENT' 'ROW' | group='GROUP' | ties='TIES' | 'NO' 'OTHERS') ;
+exclusion   : 'EXCLUDE' ('CURRENT' 'ROW' | 'GROUP' | 'TIES' | 'NO' 'OTHERS') ;
 nullRule    : (ignore='IGNORE' | 'RESPECT') 'NULLS' ;
 
 frameBound
-    : unbounded='UNBOUNDED' (preceding='PRECEDING' | 'FOLLOWING')
-    | current='CURRENT' 'ROW'
-    | value (preceding='PRECEDING' | 'FOLLOWING')
+    : 'UNBOUNDED' ('PRECEDING' | 'FOLLOWING')
+    | 'CURRENT' 'ROW'
+    | value ('PRECEDING' | 'FOLLOWING')
     ;
 
 type     : name ('PRECISION' | 'VARYING')? ('(' NUMBER (',' NUMBER)? ')')? timeZone? ;

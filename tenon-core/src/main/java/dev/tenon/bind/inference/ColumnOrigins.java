@@ -10,21 +10,8 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.format.common.UniqueColumnNames;
-import dev.tenon.function.AggregateFunction;
-import dev.tenon.plan.AggregateCall;
-import dev.tenon.plan.WindowCall;
-import dev.tenon.plan.logical.LogicalAggregate;
-import dev.tenon.plan.logical.LogicalExpand;
 import dev.tenon.plan.logical.LogicalPlan;
-import dev.tenon.plan.logical.LogicalProject;
-import dev.tenon.plan.logical.LogicalRecursiveUnion;
 import dev.tenon.plan.logical.LogicalScan;
-import dev.tenon.plan.logical.LogicalSetOperation;
-import dev.tenon.plan.logical.LogicalSharedScan;
-import dev.tenon.plan.logical.LogicalValues;
-import dev.tenon.plan.logical.LogicalWindow;
-import dev.tenon.plan.logical.LogicalWith;
-import dev.tenon.plan.logical.LogicalWorkTableScan;
 import dev.tenon.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,7 +30,7 @@ final class ColumnOrigins {
     private final Map<Column, List<Expression>> definitions = new HashMap<>();
 
     /** The columns of the inputs of set operations, which the binder may have cast. */
-    private final Set<Column> combined = new HashSet<>();
+    private final Set<Expression> combined = new HashSet<>();
 
     /** The results of min and max. */
     private final Set<Expression> extremes = new HashSet<>();
@@ -67,22 +54,28 @@ final class ColumnOrigins {
     private record Step(Expression value, boolean printed) {}
 
     ColumnOrigins(List<LogicalPlan> nodes) {
-        Map<Integer, LogicalRecursiveUnion> recursions = new HashMap<>();
+        LineageEdges edges = new LineageEdges(nodes);
         for (LogicalPlan node : nodes) {
-            if (node instanceof LogicalRecursiveUnion union) {
-                recursions.put(union.id(), union);
-                combine(union.columns(), union.subplans());
-            } else if (node instanceof LogicalWorkTableScan scan && recursions.containsKey(scan.id())) {
-                combine(scan.columns(), recursions.get(scan.id()).subplans());
-            } else if (node instanceof LogicalWorkTableScan scan) {
-                nodes.stream()
-                        .filter(other -> other instanceof LogicalWith with && with.id() == scan.id())
-                        .forEach(with -> define(
-                                scan.columns(),
-                                ((LogicalWith) with).definition().columns()));
-            } else {
-                define(node);
+            node.accept(edges).forEach(this::addEdge);
+            if (node instanceof LogicalScan scan) {
+                addFields(scan);
             }
+        }
+    }
+
+    private void addEdge(LineageEdges.Edge edge) {
+        definitions.computeIfAbsent(edge.column(), column -> new ArrayList<>()).add(edge.source());
+        if (edge.kind() == LineageEdges.Kind.SET_OPERATION) {
+            combined.add(edge.source());
+        } else if (edge.kind() == LineageEdges.Kind.MIN_MAX) {
+            extremes.add(edge.column());
+        }
+    }
+
+    private void addFields(LogicalScan scan) {
+        for (int index = 0; index < scan.columns().size(); index++) {
+            Column column = scan.columns().get(index);
+            scanned.put(column, new Field(scan.source(), scan.fields().get(index), column.name(), column.type()));
         }
     }
 
@@ -166,61 +159,5 @@ final class ColumnOrigins {
                     return inner;
                 })
                 .toList();
-    }
-
-    private void define(LogicalPlan node) {
-        if (node instanceof LogicalScan scan) {
-            for (int index = 0; index < scan.columns().size(); index++) {
-                Column column = scan.columns().get(index);
-                scanned.put(column, new Field(scan.source(), scan.fields().get(index), column.name(), column.type()));
-            }
-        } else if (node instanceof LogicalProject project) {
-            project.assignments().forEach(assignment -> define(assignment.column(), assignment.value()));
-        } else if (node instanceof LogicalSharedScan scan) {
-            define(scan.columns(), scan.sources());
-        } else if (node instanceof LogicalValues values) {
-            values.rows().forEach(row -> define(values.columns(), row));
-        } else if (node instanceof LogicalExpand expand) {
-            expand.projections().forEach(row -> define(expand.columns(), row));
-        } else if (node instanceof LogicalSetOperation operation) {
-            combine(operation.columns(), operation.inputs());
-        } else if (node instanceof LogicalAggregate aggregate) {
-            aggregate.aggregates().forEach(this::define);
-        } else if (node instanceof LogicalWindow window) {
-            for (WindowCall call : window.calls()) {
-                if (call instanceof WindowCall.Picking picking) {
-                    define(picking.column(), picking.arguments().get(0));
-                } else if (call instanceof WindowCall.Aggregating over) {
-                    define(over.aggregate());
-                }
-            }
-        }
-    }
-
-    private void combine(List<Column> columns, List<LogicalPlan> inputs) {
-        for (LogicalPlan input : inputs) {
-            define(columns, input.columns());
-            combined.addAll(input.columns());
-        }
-    }
-
-    private void define(AggregateCall call) {
-        boolean isExtreme = call.function() == AggregateFunction.MIN || call.function() == AggregateFunction.MAX;
-        if (isExtreme) {
-            extremes.add(call.column());
-        }
-        if (isExtreme || call.function() == AggregateFunction.ANY_VALUE) {
-            define(call.column(), call.arguments().get(0));
-        }
-    }
-
-    private void define(List<Column> columns, List<? extends Expression> values) {
-        for (int index = 0; index < columns.size(); index++) {
-            define(columns.get(index), values.get(index));
-        }
-    }
-
-    private void define(Column column, Expression value) {
-        definitions.computeIfAbsent(column, added -> new ArrayList<>()).add(value);
     }
 }

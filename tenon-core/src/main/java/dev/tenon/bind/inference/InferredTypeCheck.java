@@ -19,28 +19,20 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.format.text.NumberShape;
 import dev.tenon.format.text.TextFile;
-import dev.tenon.function.AggregateFunction;
-import dev.tenon.plan.AggregateCall;
-import dev.tenon.plan.SortKey;
-import dev.tenon.plan.WindowCall;
-import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
-import dev.tenon.plan.logical.LogicalRecursiveUnion;
 import dev.tenon.plan.logical.LogicalScan;
-import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSort;
-import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.type.Type;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses a statement whose answer depends on whether the cells of a text file are numbers or codes.
@@ -65,86 +57,34 @@ public final class InferredTypeCheck {
     }
 
     public static void run(BoundStatement statement, ComparisonLog comparisons, RawTextQueries probes) {
-        LogicalPlan plan = planOf(statement);
-        List<LogicalPlan> nodes = plan == null ? List.of() : LogicalPlans.nodesWithSubplans(plan);
-        if (plan == null || nodes.stream().noneMatch(InferredTypeCheck::hasInferredTypes)) {
-            return;
-        }
-        InferredTypeCheck check = new InferredTypeCheck(nodes, probes);
-        comparisons.entries().forEach(check::checkComparison);
-        // A COPY sorts by its partition columns only to bring their rows together.
-        boolean isPartitioned =
-                statement instanceof BoundStatement.Copy copy && copy.options().containsKey("partition_by");
-        for (LogicalPlan node : nodes) {
-            keysOf(node).forEach(check::checkKey);
-            if (!isPartitioned || !(node instanceof LogicalSort)) {
-                orderedBy(node).forEach(check::checkOrder);
+        StatementOutput.of(statement).ifPresent(output -> {
+            List<LogicalPlan> nodes = LogicalPlans.nodesWithSubplans(output.plan());
+            if (nodes.stream().anyMatch(InferredTypeCheck::hasInferredTypes)) {
+                new InferredTypeCheck(nodes, probes).check(output, comparisons);
             }
-        }
-        if (statement instanceof BoundStatement.Change || statement instanceof BoundStatement.Copy) {
-            boolean takesTypes = !(statement instanceof BoundStatement.TableChange);
-            plan.columns().forEach(column -> check.checkStored(column, takesTypes));
-        } else {
-            plan.columns().forEach(check::checkReturned);
-        }
+        });
     }
 
-    private static @Nullable LogicalPlan planOf(BoundStatement statement) {
-        if (statement instanceof BoundStatement.Query query) {
-            return query.plan();
-        } else if (statement instanceof BoundStatement.Copy copy) {
-            return copy.query().plan();
-        } else if (statement instanceof BoundStatement.CreateTable create) {
-            return create.rows();
-        } else if (statement instanceof BoundStatement.Insert insert) {
-            return insert.rows();
-        } else if (statement instanceof BoundStatement.Update update) {
-            return update.changes();
+    private void check(StatementOutput output, ComparisonLog comparisons) {
+        comparisons.entries().forEach(this::checkComparison);
+        for (LogicalPlan node : nodes) {
+            NodeKeys keys = NodeKeys.of(node);
+            keys.equalityKeys().forEach(this::checkKey);
+            if (!output.sortsByPartition() || !(node instanceof LogicalSort)) {
+                keys.orderKeys().forEach(this::checkOrder);
+            }
         }
-        return statement instanceof BoundStatement.Delete delete ? delete.addresses() : null;
+        Consumer<Column> checkColumn = switch (output.destination()) {
+            case RESULT -> this::checkReturned;
+            case NEW_COLUMNS -> this::checkStored;
+            case EXISTING_COLUMNS -> column -> checkPrinted(origins.of(List.of(column)));
+        };
+        output.plan().columns().forEach(checkColumn);
     }
 
     private static boolean hasInferredTypes(LogicalPlan node) {
         Detection detection = node instanceof LogicalScan scan ? scan.source().detection() : Detection.NONE;
         return !detection.numbers().isEmpty() || !detection.mixed().isEmpty();
-    }
-
-    /** The values of which the node takes equal ones for the same. */
-    private static Stream<? extends Expression> keysOf(LogicalPlan node) {
-        Stream<Expression> distinct =
-                callsOf(node).filter(AggregateCall::distinct).flatMap(call -> call.arguments().stream());
-        if (node instanceof LogicalAggregate aggregate) {
-            return Stream.concat(aggregate.keys().stream(), distinct);
-        } else if (node instanceof LogicalWindow window) {
-            return Stream.concat(window.partition().stream(), distinct);
-        } else if (node instanceof LogicalSetOperation operation) {
-            boolean compares = !operation.all() || operation.kind() != LogicalSetOperation.Kind.UNION;
-            return compares ? operation.columns().stream() : Stream.empty();
-        }
-        return node instanceof LogicalRecursiveUnion union && union.distinct()
-                ? union.columns().stream()
-                : Stream.empty();
-    }
-
-    private static Stream<Expression> orderedBy(LogicalPlan node) {
-        List<SortKey> keys = node instanceof LogicalSort sort
-                ? sort.keys()
-                : node instanceof LogicalWindow window ? window.order() : List.of();
-        return Stream.concat(
-                keys.stream().map(SortKey::column),
-                callsOf(node)
-                        .filter(call ->
-                                call.function() == AggregateFunction.MIN || call.function() == AggregateFunction.MAX)
-                        .map(call -> call.arguments().get(0)));
-    }
-
-    private static Stream<AggregateCall> callsOf(LogicalPlan node) {
-        if (node instanceof LogicalWindow window) {
-            return window.calls().stream()
-                    .flatMap(call ->
-                            call instanceof WindowCall.Aggregating over ? Stream.of(over.aggregate()) : Stream.empty());
-        }
-        return node instanceof LogicalAggregate aggregate ? aggregate.aggregates().stream() : Stream.empty();
     }
 
     private void checkComparison(ComparisonLog.Entry comparison) {
@@ -201,13 +141,8 @@ public final class InferredTypeCheck {
     }
 
     /** A new table or file takes the inferred type, and the cells are gone. An existing column has a type that the user chose. */
-    private void checkStored(Column column, boolean takesTypes) {
-        Origins found = origins.of(List.of(column));
-        if (takesTypes) {
-            checkCollisions(List.of(numbersOf(found)), Trait.ROUNDED_INTEGER);
-        } else {
-            checkPrinted(found);
-        }
+    private void checkStored(Column column) {
+        checkCollisions(List.of(numbersOf(origins.of(List.of(column)))), Trait.ROUNDED_INTEGER);
     }
 
     /** A result would show 3.1 and 3.10 as one key. It misleads no one by showing 10 as 10.00, or 1,200 as 1200. */

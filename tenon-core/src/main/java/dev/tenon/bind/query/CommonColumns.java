@@ -9,7 +9,6 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.logical.LogicalPlan;
-import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
@@ -23,31 +22,25 @@ final class CommonColumns {
 
     private record Pair(Scope.Entry left, Scope.Entry right, Position position) {}
 
-    CommonColumns(FromItem.Join join, Scope left, Scope right) {
+    CommonColumns(List<Name> names, Scope left, Scope right) {
         this.left = left;
         this.right = right;
-        this.pairs = names(join, left, right).stream()
+        this.pairs = names.stream()
                 .map(name -> new Pair(find(name, left, "left"), find(name, right, "right"), name.position()))
                 .toList();
     }
 
-    private static List<Name> names(FromItem.Join join, Scope left, Scope right) {
-        if (join.condition() instanceof FromItem.Using using) {
-            BindErrors.requireDistinct(using.columns(), "Column");
-            return using.columns();
-        }
-        if (join.condition() == null) {
-            return List.of();
-        }
+    /** The column names that both sides of a NATURAL JOIN have, in the order of the left side. */
+    static List<Name> naturalNames(Scope left, Scope right, Position position) {
         List<Name> common = left.star(List.of()).stream()
-                .map(entry -> new Name(entry.name(), false, join.position()))
+                .map(entry -> new Name(entry.name(), false, position))
                 .filter(name ->
                         right.find(new SqlExpression.ColumnName(List.of(name))).isPresent())
                 .toList();
         if (common.isEmpty()) {
             throw BindErrors.invalid(
                     "The sides of this NATURAL JOIN have no column name in common; write CROSS JOIN for all pairs",
-                    join.position());
+                    position);
         }
         return common;
     }

@@ -6,6 +6,8 @@ import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.function.ValueFunction;
 import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.WindowFrame;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -15,6 +17,12 @@ sealed interface Computation {
     Type type();
 
     List<Expression> inputs();
+
+    /** Whether the window's frame affects the result. */
+    boolean usesFrame();
+
+    /** This call as a window function that defines {@code column}, with {@code rewrite} applied to its inputs. */
+    WindowCall toWindowCall(Column column, WindowFrame frame, UnaryOperator<Expression> rewrite);
 
     record Aggregation(AggregateFunction function, List<Expression> arguments, boolean distinct, Expression filter)
             implements Computation {
@@ -26,6 +34,16 @@ sealed interface Computation {
         @Override
         public List<Expression> inputs() {
             return OuterScope.concat(arguments, List.of(filter));
+        }
+
+        @Override
+        public boolean usesFrame() {
+            return true;
+        }
+
+        @Override
+        public WindowCall toWindowCall(Column column, WindowFrame frame, UnaryOperator<Expression> rewrite) {
+            return new WindowCall.Aggregating(into(column, rewrite), frame);
         }
 
         Aggregation map(UnaryOperator<Expression> rewrite) {
@@ -43,12 +61,34 @@ sealed interface Computation {
         public Type type() {
             return inputs.get(0).type();
         }
+
+        @Override
+        public boolean usesFrame() {
+            return function.usesFrame();
+        }
+
+        @Override
+        public WindowCall toWindowCall(Column column, WindowFrame frame, UnaryOperator<Expression> rewrite) {
+            return new WindowCall.Picking(
+                    column, function, inputs.stream().map(rewrite).toList(), ignoreNulls, frame);
+        }
     }
 
     record Ranking(RankingFunction function, List<Expression> inputs) implements Computation {
         @Override
         public Type type() {
             return function.resultType();
+        }
+
+        @Override
+        public boolean usesFrame() {
+            return false;
+        }
+
+        @Override
+        public WindowCall toWindowCall(Column column, WindowFrame frame, UnaryOperator<Expression> rewrite) {
+            return new WindowCall.Ranking(
+                    column, function, inputs.stream().map(rewrite).toList());
         }
     }
 }

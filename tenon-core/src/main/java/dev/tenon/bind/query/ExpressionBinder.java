@@ -11,6 +11,7 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.expression.VolatileFunction;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.sql.tree.SqlExpressionVisitor;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a typed expression of a term. The rules of typing are those of {@link TypedExpressions}. */
-public final class ExpressionBinder {
+public final class ExpressionBinder implements SqlExpressionVisitor<Expression> {
     private static final int MONTHS_PER_QUARTER = 3;
 
     private final NameResolver resolver;
@@ -38,7 +39,7 @@ public final class ExpressionBinder {
     public Expression bind(SqlExpression term) {
         try {
             int before = context.columns().volatileCalls();
-            Expression value = misreadings.check(term, value(term));
+            Expression value = misreadings.check(term, term.accept(this));
             // BETWEEN, IN, a simple CASE and a comparison of rows all repeat an operand.
             boolean repeats =
                     context.columns().volatileCalls() > before && VolatileFunction.isRepeatedIn(List.of(value));
@@ -88,57 +89,119 @@ public final class ExpressionBinder {
         return rows;
     }
 
-    private Expression value(SqlExpression term) {
-        if (term instanceof SqlExpression.ColumnName name) {
-            return resolver.resolve(name).or(() -> clock(name)).orElseThrow(() -> resolver.unknown(name));
-        } else if (term instanceof SqlExpression.Operation operation) {
-            return TypedExpressions.call(
-                    resolver.block().outerScope().context().functions().scalar(operation.function()),
-                    bindAll(operation.operands()));
-        } else if (term instanceof SqlExpression.FunctionCall call) {
-            return new CallBinder(this, call).bind();
-        } else if (term instanceof SqlExpression.Conversion conversion) {
-            return TypedExpressions.cast(bind(conversion.operand()), conversion.type(), conversion.orNull());
-        } else if (term instanceof SqlExpression.Conditional conditional) {
-            return conditional(conditional);
-        } else if (term instanceof SqlExpression.IntervalValue interval) {
-            return ConstantFolder.fold(interval(bind(interval.amount()), interval.unit()), context.environment());
-        } else if (term instanceof SqlExpression.Subquery subquery) {
-            return scalar(subquery);
-        } else if (term instanceof SqlExpression.Constant constant) {
-            return constant(constant);
-        } else if (term instanceof SqlExpression.Predicate predicate) {
-            return new PredicateBinder(this).bind(predicate);
-        } else if (term instanceof SqlExpression.Row) {
-            throw TenonException.unsupported("A row value outside of a comparison or IN");
-        }
-        throw TenonException.unsupported(term instanceof SqlExpression.ListValue ? "A list value" : "A struct value");
+    @Override
+    public Expression visitNullLiteral(SqlExpression.NullValue literal) {
+        return Literal.nullOf(Type.NULL);
     }
 
-    private Literal constant(SqlExpression.Constant term) {
-        if (term instanceof SqlExpression.NumberValue number) {
-            return Constants.number(number.text());
-        } else if (term instanceof SqlExpression.StringValue string) {
-            return new Literal(Type.VARCHAR, string.value());
-        } else if (term instanceof SqlExpression.BooleanValue truth) {
-            return truth.value() ? Literal.TRUE : Literal.FALSE;
-        } else if (term instanceof SqlExpression.TypedValue typed) {
-            Literal text = new Literal(Type.VARCHAR, typed.text());
-            // TIME and TIMESTAMP have the precision that their text needs.
-            Type type = typed.type().isTime() || typed.type().isTimestamp()
-                    ? TypedExpressions.widenedFor(typed.text(), typed.type())
-                    : typed.type();
-            return ConstantFolder.evaluate(TypedExpressions.cast(text, type, false), context.environment());
-        } else if (term instanceof SqlExpression.Parameter parameter) {
-            if (context.valueOf(parameter) instanceof ParameterValue.One one) {
-                return one.value();
-            }
-            throw BindErrors.invalid(
-                    "Parameter " + (parameter.index() + 1)
-                            + " is a collection, which can stand only in IN (?) or for the paths of read_csv and the like",
-                    parameter.position());
+    @Override
+    public Expression visitBooleanLiteral(SqlExpression.BooleanValue literal) {
+        return literal.value() ? Literal.TRUE : Literal.FALSE;
+    }
+
+    @Override
+    public Expression visitNumberLiteral(SqlExpression.NumberValue literal) {
+        return Constants.number(literal.text());
+    }
+
+    @Override
+    public Expression visitStringLiteral(SqlExpression.StringValue literal) {
+        return new Literal(Type.VARCHAR, literal.value());
+    }
+
+    @Override
+    public Expression visitTypedLiteral(SqlExpression.TypedValue literal) {
+        Literal text = new Literal(Type.VARCHAR, literal.text());
+        // TIME and TIMESTAMP have the precision that their text needs.
+        Type type = literal.type().isTime() || literal.type().isTimestamp()
+                ? TypedExpressions.widenedFor(literal.text(), literal.type())
+                : literal.type();
+        return ConstantFolder.evaluate(TypedExpressions.cast(text, type, false), context.environment());
+    }
+
+    @Override
+    public Expression visitIntervalLiteral(SqlExpression.IntervalValue literal) {
+        return ConstantFolder.fold(interval(bind(literal.amount()), literal.unit()), context.environment());
+    }
+
+    @Override
+    public Expression visitListLiteral(SqlExpression.ListValue literal) {
+        throw TenonException.unsupported("A list value");
+    }
+
+    @Override
+    public Expression visitStructLiteral(SqlExpression.StructValue literal) {
+        throw TenonException.unsupported("A struct value");
+    }
+
+    @Override
+    public Expression visitParameter(SqlExpression.Parameter parameter) {
+        if (context.valueOf(parameter) instanceof ParameterValue.One one) {
+            return one.value();
         }
-        return Literal.nullOf(Type.NULL);
+        throw BindErrors.invalid(
+                "Parameter " + (parameter.index() + 1)
+                        + " is a collection, which can stand only in IN (?) or for the paths of read_csv and the like",
+                parameter.position());
+    }
+
+    @Override
+    public Expression visitColumnReference(SqlExpression.ColumnName reference) {
+        return resolver.resolve(reference).or(() -> clock(reference)).orElseThrow(() -> resolver.unknown(reference));
+    }
+
+    @Override
+    public Expression visitOperatorCall(SqlExpression.Operation call) {
+        return TypedExpressions.call(context.functions().scalar(call.function()), bindAll(call.operands()));
+    }
+
+    @Override
+    public Expression visitFunctionCall(SqlExpression.FunctionCall call) {
+        return new CallBinder(this, call).bind();
+    }
+
+    @Override
+    public Expression visitCast(SqlExpression.Conversion cast) {
+        return TypedExpressions.cast(bind(cast.operand()), cast.type(), cast.orNull());
+    }
+
+    @Override
+    public Expression visitCase(SqlExpression.Conditional caseExpression) {
+        SqlExpression subjectSyntax = caseExpression.subject();
+        Expression subject = subjectSyntax == null ? null : ExpressionSizeLimit.bounded(bind(subjectSyntax));
+        ComparisonLog comparisons = context.comparisons();
+        List<Case.When> branches = new ArrayList<>();
+        for (SqlExpression.Branch branch : caseExpression.branches()) {
+            SqlExpression test = branch.test();
+            Expression condition = subject == null
+                    ? condition(test)
+                    : BindErrors.at(test.position(), () -> comparisons.compare(Operator.EQUAL, subject, bind(test)));
+            branches.add(new Case.When(condition, bind(branch.result())));
+        }
+        SqlExpression otherwise = caseExpression.otherwise();
+        return TypedExpressions.caseOf(branches, otherwise == null ? Literal.nullOf(Type.NULL) : bind(otherwise));
+    }
+
+    @Override
+    public Expression visitSubquery(SqlExpression.Subquery subquery) {
+        BoundQuery query = subquery(subquery);
+        if (query.names().size() != 1) {
+            throw BindErrors.invalid(
+                    "A subquery that stands for a value must have 1 column, not "
+                            + query.names().size(),
+                    subquery.position());
+        }
+        return resolver.block().deferred().single(query.plan()).get(0);
+    }
+
+    @Override
+    public Expression visitRow(SqlExpression.Row row) {
+        throw TenonException.unsupported("A row value outside of a comparison or IN");
+    }
+
+    @Override
+    public Expression visitPredicate(SqlExpression.Predicate predicate) {
+        return predicate.accept(new PredicateBinder(this));
     }
 
     /** The functions that are written without parentheses. A column of the same name hides them. */
@@ -159,22 +222,6 @@ public final class ExpressionBinder {
         return TypedExpressions.cast(TypedExpressions.call("now", List.of()), Type.TIMESTAMP, false);
     }
 
-    private Expression conditional(SqlExpression.Conditional term) {
-        SqlExpression subjectTerm = term.subject();
-        Expression subject = subjectTerm == null ? null : ExpressionSizeLimit.bounded(bind(subjectTerm));
-        ComparisonLog comparisons = resolver.block().outerScope().context().comparisons();
-        List<Case.When> branches = new ArrayList<>();
-        for (SqlExpression.Branch branch : term.branches()) {
-            SqlExpression test = branch.test();
-            Expression condition = subject == null
-                    ? condition(test)
-                    : BindErrors.at(test.position(), () -> comparisons.compare(Operator.EQUAL, subject, bind(test)));
-            branches.add(new Case.When(condition, bind(branch.result())));
-        }
-        SqlExpression otherwise = term.otherwise();
-        return TypedExpressions.caseOf(branches, otherwise == null ? Literal.nullOf(Type.NULL) : bind(otherwise));
-    }
-
     /** Only seconds and milliseconds may have a fraction; that of a larger unit is dropped. */
     private static Expression interval(Expression amount, String unit) {
         if (unit.equals("second") || unit.equals("millisecond")) {
@@ -190,16 +237,5 @@ public final class ExpressionBinder {
             return interval(TypedExpressions.call("*", List.of(count, months)), "month");
         }
         return TypedExpressions.call("to_" + unit + "s", List.of(count));
-    }
-
-    private Expression scalar(SqlExpression.Subquery term) {
-        BoundQuery query = subquery(term);
-        if (query.names().size() != 1) {
-            throw BindErrors.invalid(
-                    "A subquery that stands for a value must have 1 column, not "
-                            + query.names().size(),
-                    term.position());
-        }
-        return resolver.block().deferred().single(query.plan()).get(0);
     }
 }

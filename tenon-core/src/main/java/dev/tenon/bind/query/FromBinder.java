@@ -55,9 +55,10 @@ public final class FromBinder {
 
     public BoundTable bind(FromItem item) {
         if (!(item instanceof FromItem.Aliased aliased)) {
-            return announce(bind(item, null), item, false);
+            return announce(item.accept(new ItemBinder(null)), item, false);
         }
-        BoundTable table = announce(bind(aliased.item(), aliased.alias().text()), aliased.item(), true);
+        BoundTable table =
+                announce(aliased.item().accept(new ItemBinder(aliased.alias().text())), aliased.item(), true);
         return announce(aliased(table, aliased), item, false);
     }
 
@@ -72,30 +73,6 @@ public final class FromBinder {
             outerScope.context().hints().see(name, hidden, item.position(), table.plan());
         }
         return table;
-    }
-
-    /** {@code alias} only labels the scan in plans. */
-    private BoundTable bind(FromItem item, @Nullable String alias) {
-        if (item instanceof FromItem.Join join) {
-            return new JoinBinder(this, join).bind();
-        } else if (item instanceof FromItem.Named named) {
-            return named(named, alias);
-        } else if (item instanceof FromItem.Target target) {
-            return target(target);
-        } else if (item instanceof FromItem.Derived derived) {
-            OuterScope visible = derived.lateral() ? outerScope.inside(siblings) : outerScope();
-            return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);
-        } else if (item instanceof FromItem.File file) {
-            return file(file.path(), file.position(), alias);
-        } else if (item instanceof FromItem.Given given) {
-            return outerScope.context().valueOf(given.parameter()) instanceof ParameterValue.Rows rows
-                    ? scan(rows.source(), null, rows.source().name(), alias)
-                    : file(new OptionBinder(outerScope).text(given.parameter()), given.position(), alias);
-        } else if (item instanceof FromItem.TableFunction function) {
-            TableSource source = new TableFunctionBinder(outerScope()).bind(function);
-            return scan(source, null, function.name().lowerCase(), alias);
-        }
-        return bind(item);
     }
 
     private static BoundTable aliased(BoundTable table, FromItem.Aliased aliased) {
@@ -263,5 +240,58 @@ public final class FromBinder {
         outerScope.context().warnings().addAll(source.detection().warnings());
         BoundQuery rows = BoundQuery.scanning(source, alias == null ? table : alias, outerScope.columns());
         return BoundTable.of(rows.withDistinctNames(), schema, table);
+    }
+
+    /** Binds an item without applying its alias, which only labels the scan in plans. */
+    private final class ItemBinder implements FromItem.Visitor<BoundTable> {
+        private final @Nullable String alias;
+
+        ItemBinder(@Nullable String alias) {
+            this.alias = alias;
+        }
+
+        @Override
+        public BoundTable visitNamed(FromItem.Named named) {
+            return named(named, alias);
+        }
+
+        @Override
+        public BoundTable visitTarget(FromItem.Target target) {
+            return target(target);
+        }
+
+        @Override
+        public BoundTable visitFile(FromItem.File file) {
+            return file(file.path(), file.position(), alias);
+        }
+
+        @Override
+        public BoundTable visitParameter(FromItem.Given item) {
+            return outerScope.context().valueOf(item.parameter()) instanceof ParameterValue.Rows rows
+                    ? scan(rows.source(), null, rows.source().name(), alias)
+                    : file(new OptionBinder(outerScope).text(item.parameter()), item.position(), alias);
+        }
+
+        @Override
+        public BoundTable visitTableFunction(FromItem.TableFunction function) {
+            TableSource source = new TableFunctionBinder(outerScope()).bind(function);
+            return scan(source, null, function.name().lowerCase(), alias);
+        }
+
+        @Override
+        public BoundTable visitDerived(FromItem.Derived derived) {
+            OuterScope visible = derived.lateral() ? outerScope.inside(siblings) : outerScope();
+            return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);
+        }
+
+        @Override
+        public BoundTable visitAliased(FromItem.Aliased aliased) {
+            return bind(aliased);
+        }
+
+        @Override
+        public BoundTable visitJoin(FromItem.Join join) {
+            return new JoinBinder(FromBinder.this, join).bind();
+        }
     }
 }

@@ -13,6 +13,7 @@ import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Set;
@@ -77,19 +78,45 @@ final class JoinBinder {
 
     BoundTable bind() {
         JoinKind kind = switch (syntax.type()) {
-            case ASOF -> JoinKind.INNER;
-            case ASOF_LEFT -> JoinKind.LEFT;
-            default -> JoinKind.valueOf(syntax.type().name());
+            case INNER, ASOF -> JoinKind.INNER;
+            case LEFT, ASOF_LEFT -> JoinKind.LEFT;
+            case RIGHT -> JoinKind.RIGHT;
+            case FULL -> JoinKind.FULL;
+            case LEFT_SEMI -> JoinKind.LEFT_SEMI;
+            case LEFT_ANTI -> JoinKind.LEFT_ANTI;
+            case RIGHT_SEMI -> JoinKind.RIGHT_SEMI;
+            case RIGHT_ANTI -> JoinKind.RIGHT_ANTI;
         };
         if (isLateral() && (kind.keepsUnmatchedRight() || !kind.outputsLeft())) {
             throw BindErrors.invalid(
                     "The right side of a " + kind.name().replace('_', ' ') + " JOIN cannot read columns of its left",
                     syntax.position());
         }
-        if (syntax.condition() instanceof FromItem.On on) {
-            return joinOn(kind, on.term());
+        FromItem.Condition condition = syntax.condition();
+        if (condition == null) {
+            return joinUsing(kind, List.of());
         }
-        CommonColumns common = new CommonColumns(syntax, leftScope, rightScope);
+        return condition.accept(new FromItem.ConditionVisitor<>() {
+            @Override
+            public BoundTable visitOn(FromItem.On on) {
+                return joinOn(kind, on.term());
+            }
+
+            @Override
+            public BoundTable visitUsing(FromItem.Using using) {
+                BindErrors.requireDistinct(using.columns(), "Column");
+                return joinUsing(kind, using.columns());
+            }
+
+            @Override
+            public BoundTable visitNatural(FromItem.Natural natural) {
+                return joinUsing(kind, CommonColumns.naturalNames(leftScope, rightScope, syntax.position()));
+            }
+        });
+    }
+
+    private BoundTable joinUsing(JoinKind kind, List<Name> names) {
+        CommonColumns common = new CommonColumns(names, leftScope, rightScope);
         Comparison.Operator last = isAsOf() ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.EQUAL;
         LogicalPlan plan =
                 join(kind, common.condition(last, from.outerScope().context().comparisons()));

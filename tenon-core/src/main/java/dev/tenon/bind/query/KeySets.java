@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Spells out the sets of keys that a GROUP BY stands for. */
-final class KeySets {
+final class KeySets implements GroupingElement.Visitor<List<Set<Expression>>> {
     /** As PostgreSQL allows: a CUBE of 12 keys. Each set is one more copy of the rows. */
     private static final int MAX_SETS = 4096;
 
@@ -29,31 +29,40 @@ final class KeySets {
     List<Set<Expression>> of(List<GroupingElement> elements) {
         List<Set<Expression>> sets = NO_KEYS;
         for (GroupingElement element : elements) {
-            sets = product(sets, setsOf(element));
+            sets = product(sets, element.accept(this));
         }
         return sets;
     }
 
-    private List<Set<Expression>> setsOf(GroupingElement element) {
+    @Override
+    public List<Set<Expression>> visitKeys(GroupingElement.Keys keys) {
+        return List.of(keys.terms().stream().map(binder).collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
+    @Override
+    public List<Set<Expression>> visitRollup(GroupingElement.Rollup rollup) {
         List<Set<Expression>> sets = NO_KEYS;
-        if (element instanceof GroupingElement.Rollup rollup) {
-            for (GroupingElement.Keys part : rollup.parts()) {
-                sets = OuterScope.concat(product(sets.subList(0, 1), setsOf(part)), sets);
-            }
-        } else if (element instanceof GroupingElement.Cube cube) {
-            for (GroupingElement.Keys part : cube.parts()) {
-                sets = product(sets, OuterScope.concat(setsOf(part), NO_KEYS));
-            }
-        } else if (element instanceof GroupingElement.Sets listed) {
-            sets = listed.elements().stream()
-                    .flatMap(each -> setsOf(each).stream())
-                    .limit(MAX_SETS + 1L)
-                    .toList();
-        } else {
-            sets = List.of(((GroupingElement.Keys) element)
-                    .terms().stream().map(binder).collect(Collectors.toCollection(LinkedHashSet::new)));
+        for (GroupingElement.Keys part : rollup.parts()) {
+            sets = OuterScope.concat(product(sets.subList(0, 1), visitKeys(part)), sets);
         }
         return sets;
+    }
+
+    @Override
+    public List<Set<Expression>> visitCube(GroupingElement.Cube cube) {
+        List<Set<Expression>> sets = NO_KEYS;
+        for (GroupingElement.Keys part : cube.parts()) {
+            sets = product(sets, OuterScope.concat(visitKeys(part), NO_KEYS));
+        }
+        return sets;
+    }
+
+    @Override
+    public List<Set<Expression>> visitSets(GroupingElement.Sets sets) {
+        return sets.elements().stream()
+                .flatMap(element -> element.accept(this).stream())
+                .limit(MAX_SETS + 1L)
+                .toList();
     }
 
     private List<Set<Expression>> product(List<Set<Expression>> left, List<Set<Expression>> right) {

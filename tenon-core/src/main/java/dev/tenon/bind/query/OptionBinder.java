@@ -94,14 +94,18 @@ public final class OptionBinder {
     public String text(SqlExpression term) {
         if (term instanceof SqlExpression.ColumnName word) {
             return Name.dotted(word.parts());
-        } else if (term instanceof SqlExpression.Row || term instanceof SqlExpression.ListValue) {
-            List<SqlExpression> items =
-                    term instanceof SqlExpression.Row row ? row.fields() : ((SqlExpression.ListValue) term).elements();
-            return items.stream().map(this::text).collect(Collectors.joining(LIST_SEPARATOR));
+        } else if (term instanceof SqlExpression.Row row) {
+            return joined(row.fields());
+        } else if (term instanceof SqlExpression.ListValue list) {
+            return joined(list.elements());
         }
         if (Constants.evaluate(term, Type.VARCHAR, Clause.OPTION, outerScope).value() instanceof String text) {
             return text;
         }
         throw BindErrors.invalid("This value cannot be NULL", term.position());
+    }
+
+    private String joined(List<SqlExpression> items) {
+        return items.stream().map(this::text).collect(Collectors.joining(LIST_SEPARATOR));
     }
 }

@@ -8,18 +8,30 @@ import java.util.List;
 
 /** What a {@code ?} stands for. */
 public sealed interface ParameterValue {
-    record One(Literal value) implements ParameterValue {}
+    /** The value as SQL text that can replace the {@code ?}. */
+    ParameterText sql();
 
-    /** Takes the place of several candidates of IN, or of several paths. */
-    record Many(List<Literal> values) implements ParameterValue {}
+    record One(Literal value) implements ParameterValue {
+        @Override
+        public ParameterText sql() {
+            return new ParameterText(List.of(ExpressionPrinter.constant(value)), false);
+        }
+    }
 
-    /** Takes the place of a table. */
-    record Rows(TableSource source) implements ParameterValue {}
+    /** A collection, which expands to several values of an IN list or to several paths. */
+    record Many(List<Literal> values) implements ParameterValue {
+        @Override
+        public ParameterText sql() {
+            return new ParameterText(
+                    values.stream().map(ExpressionPrinter::constant).toList(), true);
+        }
+    }
 
-    /** What can be written in place of the {@code ?}. */
-    default ParameterText sql() {
-        List<Literal> values = this instanceof Many many ? many.values() : List.of(((One) this).value());
-        return new ParameterText(
-                values.stream().map(ExpressionPrinter::constant).toList(), this instanceof Many);
+    /** A table, as in {@code INSERT INTO t SELECT * FROM ?}. Only the engine's own bulk loads pass one. */
+    record Rows(TableSource source) implements ParameterValue {
+        @Override
+        public ParameterText sql() {
+            throw new IllegalStateException("A table parameter has no SQL text");
+        }
     }
 }

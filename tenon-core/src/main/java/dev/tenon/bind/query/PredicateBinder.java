@@ -13,13 +13,14 @@ import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.sql.tree.PredicateVisitor;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Binds the terms that are true, false or unknown. A single value is compared as a row of one field. */
-final class PredicateBinder {
+final class PredicateBinder implements PredicateVisitor<Expression> {
     private final ExpressionBinder terms;
     private final DeferredColumns deferred;
     private final ComparisonLog comparisons;
@@ -30,36 +31,62 @@ final class PredicateBinder {
         this.comparisons = terms.resolver().block().outerScope().context().comparisons();
     }
 
-    Expression bind(SqlExpression.Predicate term) {
-        if (term instanceof SqlExpression.Compare compare) {
-            return compare(compare.operator(), row(compare.left()), row(compare.right()));
-        } else if (term instanceof SqlExpression.Conjunction and) {
-            return new And(conditions(and.terms()));
-        } else if (term instanceof SqlExpression.Disjunction or) {
-            return new Or(conditions(or.terms()));
-        } else if (term instanceof SqlExpression.Negation not) {
-            return new Not(terms.condition(not.operand()));
-        } else if (term instanceof SqlExpression.NullTest test) {
-            return new IsNull(terms.bind(test.operand()));
-        } else if (term instanceof SqlExpression.TruthTest test) {
-            Literal truth = test.truth() ? Literal.TRUE : Literal.FALSE;
-            return new Comparison(Operator.NOT_DISTINCT, terms.condition(test.operand()), truth);
-        } else if (term instanceof SqlExpression.Between between) {
-            List<Expression> operand = repeatedRow(between.operand());
-            return Expressions.and(List.of(
-                    compare(Operator.GREATER_OR_EQUAL, operand, row(between.low())),
-                    compare(Operator.LESS_OR_EQUAL, operand, row(between.high()))));
-        } else if (term instanceof SqlExpression.InValues in) {
-            return in(repeatedRow(in.operand()), in.candidates());
-        } else if (term instanceof SqlExpression.AnyRow any) {
-            // The test runs for each row of the subquery, and the operand is the same for all of them.
-            List<Expression> operand =
-                    repeatedRow(any.operand()).stream().map(deferred::drawn).toList();
-            LogicalPlan rows = terms.subquery(any.subquery()).plan();
-            return deferred.mark(rows, compare(any.operator(), operand, rows.columns()));
-        }
-        return deferred.mark(
-                terms.subquery(((SqlExpression.Exists) term).subquery()).plan(), Literal.TRUE);
+    @Override
+    public Expression visitConjunction(SqlExpression.Conjunction and) {
+        return new And(conditions(and.terms()));
+    }
+
+    @Override
+    public Expression visitDisjunction(SqlExpression.Disjunction or) {
+        return new Or(conditions(or.terms()));
+    }
+
+    @Override
+    public Expression visitNegation(SqlExpression.Negation not) {
+        return new Not(terms.condition(not.operand()));
+    }
+
+    @Override
+    public Expression visitComparison(SqlExpression.Compare comparison) {
+        return compare(comparison.operator(), row(comparison.left()), row(comparison.right()));
+    }
+
+    @Override
+    public Expression visitNullTest(SqlExpression.NullTest test) {
+        return new IsNull(terms.bind(test.operand()));
+    }
+
+    @Override
+    public Expression visitBooleanTest(SqlExpression.TruthTest test) {
+        Literal truth = test.truth() ? Literal.TRUE : Literal.FALSE;
+        return new Comparison(Operator.NOT_DISTINCT, terms.condition(test.operand()), truth);
+    }
+
+    @Override
+    public Expression visitBetween(SqlExpression.Between between) {
+        List<Expression> operand = repeatedRow(between.operand());
+        return Expressions.and(List.of(
+                compare(Operator.GREATER_OR_EQUAL, operand, row(between.low())),
+                compare(Operator.LESS_OR_EQUAL, operand, row(between.high()))));
+    }
+
+    @Override
+    public Expression visitInList(SqlExpression.InValues in) {
+        return in(repeatedRow(in.operand()), in.candidates());
+    }
+
+    @Override
+    public Expression visitQuantifiedComparison(SqlExpression.AnyRow any) {
+        // The test runs for each row of the subquery, and the operand is the same for all of them.
+        List<Expression> operand =
+                repeatedRow(any.operand()).stream().map(deferred::drawn).toList();
+        LogicalPlan rows = terms.subquery(any.subquery()).plan();
+        return deferred.mark(rows, compare(any.operator(), operand, rows.columns()));
+    }
+
+    @Override
+    public Expression visitExists(SqlExpression.Exists exists) {
+        return deferred.mark(terms.subquery(exists.subquery()).plan(), Literal.TRUE);
     }
 
     private List<Expression> conditions(List<SqlExpression> operands) {

@@ -60,22 +60,40 @@ public final class QueryBinder {
 
     /** The ORDER BY of a SELECT sees its tables; that of any other body sees only the result. */
     private BoundQuery ordered(QueryBody body, List<SortItem> order) {
-        if (body instanceof QueryBody.Select select) {
-            outerScope.context().sourceMap().note(select);
-            return outerScope.context().hints().around(select, () -> {
-                FromItem from = select.from();
-                BoundTable input = from == null ? BoundTable.ONE_ROW : new FromBinder(outerScope).bind(from);
-                return new SelectBinder(outerScope, select, input).bind(order);
-            });
-        }
-        BoundQuery rows;
-        if (body instanceof QueryBody.SetOperation operation) {
-            rows = setOperation(operation);
-        } else if (body instanceof QueryBody.Values values) {
-            rows = new ValuesBinder(outerScope).bind(values);
-        } else {
-            rows = bind((Query) body);
-        }
+        return body.accept(new QueryBody.Visitor<>() {
+            @Override
+            public BoundQuery visitSelect(QueryBody.Select select) {
+                return select(select, order);
+            }
+
+            @Override
+            public BoundQuery visitValues(QueryBody.Values values) {
+                return sorted(new ValuesBinder(outerScope).bind(values), values, order);
+            }
+
+            @Override
+            public BoundQuery visitSetOperation(QueryBody.SetOperation operation) {
+                return sorted(setOperation(operation), operation, order);
+            }
+
+            @Override
+            public BoundQuery visitQuery(Query query) {
+                return sorted(bind(query), query, order);
+            }
+        });
+    }
+
+    private BoundQuery select(QueryBody.Select select, List<SortItem> order) {
+        outerScope.context().sourceMap().note(select);
+        return outerScope.context().hints().around(select, () -> {
+            FromItem from = select.from();
+            BoundTable input = from == null ? BoundTable.ONE_ROW : new FromBinder(outerScope).bind(from);
+            return new SelectBinder(outerScope, select, input).bind(order);
+        });
+    }
+
+    /** Sorts the bound {@code rows} of a body that is not a SELECT. */
+    private BoundQuery sorted(BoundQuery rows, QueryBody body, List<SortItem> order) {
         if (order.isEmpty()) {
             return rows;
         }
@@ -149,8 +167,11 @@ public final class QueryBinder {
         List<Column> columns = IntStream.range(0, names.size())
                 .mapToObj(i -> factory.create(names.get(i), types.get(i)))
                 .toList();
-        LogicalSetOperation.Kind kind =
-                LogicalSetOperation.Kind.valueOf(operation.operator().name());
+        LogicalSetOperation.Kind kind = switch (operation.operator()) {
+            case UNION -> LogicalSetOperation.Kind.UNION;
+            case INTERSECT -> LogicalSetOperation.Kind.INTERSECT;
+            case EXCEPT -> LogicalSetOperation.Kind.EXCEPT;
+        };
         return new BoundQuery(new LogicalSetOperation(kind, operation.all(), plans, columns), names);
     }
 

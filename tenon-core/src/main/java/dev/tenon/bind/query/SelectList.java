@@ -22,6 +22,8 @@ final class SelectList {
         Position position();
 
         Expression bind(NameResolver resolver);
+
+        String heading(Scope scope);
     }
 
     record Written(SqlExpression term, @Nullable Name alias) implements Item {
@@ -34,6 +36,18 @@ final class SelectList {
         public Expression bind(NameResolver resolver) {
             return new ExpressionBinder(resolver).bindShared(term, alias);
         }
+
+        @Override
+        public String heading(Scope scope) {
+            if (alias != null) {
+                return alias.text();
+            }
+            return term instanceof SqlExpression.ColumnName name
+                    ? scope.find(name)
+                            .map(Scope.Entry::name)
+                            .orElse(name.column().text())
+                    : ExpressionFormatter.of(term);
+        }
     }
 
     record FromStar(Scope.Entry entry, Position position) implements Item {
@@ -41,14 +55,28 @@ final class SelectList {
         public Expression bind(NameResolver resolver) {
             return entry.column();
         }
+
+        @Override
+        public String heading(Scope scope) {
+            return entry.name();
+        }
     }
 
     void add(SelectItem item, NameResolver resolver) {
-        if (item instanceof SelectItem.Single single) {
-            items.add(new Written(single.term(), single.alias()));
-            return;
-        }
-        SelectItem.Star star = (SelectItem.Star) item;
+        items.addAll(item.accept(new SelectItem.Visitor<List<Item>>() {
+            @Override
+            public List<Item> visitStar(SelectItem.Star star) {
+                return expand(star, resolver);
+            }
+
+            @Override
+            public List<Item> visitSingle(SelectItem.Single single) {
+                return List.of(new Written(single.term(), single.alias()));
+            }
+        }));
+    }
+
+    private static List<Item> expand(SelectItem.Star star, NameResolver resolver) {
         Scope own = resolver.block().scope();
         if (star.qualifier().isEmpty() && own.entries().isEmpty()) {
             throw BindErrors.invalid("SELECT * needs a FROM clause", star.position());
@@ -64,7 +92,9 @@ final class SelectList {
         if (kept.isEmpty()) {
             throw BindErrors.invalid("EXCLUDE leaves this * no column", star.position());
         }
-        kept.forEach(entry -> items.add(new FromStar(entry, star.position())));
+        return kept.stream()
+                .<Item>map(entry -> new FromStar(entry, star.position()))
+                .toList();
     }
 
     int size() {
@@ -94,20 +124,7 @@ final class SelectList {
 
     /** The heading of each column of the result. A bare column is spelled as its table has it. */
     List<String> headings(Scope scope) {
-        return items.stream().map(item -> heading(item, scope)).toList();
-    }
-
-    private static String heading(Item item, Scope scope) {
-        if (!(item instanceof Written written)) {
-            return ((FromStar) item).entry().name();
-        }
-        Name alias = written.alias();
-        if (alias != null) {
-            return alias.text();
-        }
-        return written.term() instanceof SqlExpression.ColumnName name
-                ? scope.find(name).map(Scope.Entry::name).orElse(name.column().text())
-                : ExpressionFormatter.of(written.term());
+        return items.stream().map(item -> item.heading(scope)).toList();
     }
 
     List<String> aliases(int count) {

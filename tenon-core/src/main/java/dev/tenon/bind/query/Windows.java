@@ -66,7 +66,7 @@ final class Windows {
                     "DISTINCT over a frame that has EXCLUDE or does not start with UNBOUNDED PRECEDING");
         }
         Windowed function =
-                new Windowed(computation, layout, usesFrame(computation) ? frame : WindowFrame.WHOLE_PARTITION);
+                new Windowed(computation, layout, computation.usesFrame() ? frame : WindowFrame.WHOLE_PARTITION);
         Column column = functions.keySet().stream()
                 .filter(known -> function.equals(functions.get(known)))
                 .findFirst()
@@ -98,12 +98,6 @@ final class Windows {
                 base.partition(),
                 window.order().isEmpty() ? base.order() : window.order(),
                 window.frame() == null ? base.frame() : window.frame());
-    }
-
-    private static boolean usesFrame(Computation computation) {
-        return computation instanceof Computation.Picking picking
-                ? picking.function().usesFrame()
-                : computation instanceof Computation.Aggregation;
     }
 
     boolean contains(Column column) {
@@ -155,26 +149,10 @@ final class Windows {
                         projection.columnOf(overGroups.apply(key.value())), key.descending(), key.nullsFirst()))
                 .toList();
         List<WindowCall> calls = members.entrySet().stream()
-                .map(member -> call(member.getKey(), member.getValue(), overGroups))
+                .map(member -> member.getValue()
+                        .computation()
+                        .toWindowCall(member.getKey(), member.getValue().frame(), overGroups))
                 .toList();
         return new LogicalWindow(projection.plan(), partition, order, calls);
-    }
-
-    private static WindowCall call(Column column, Windowed function, UnaryOperator<Expression> overGroups) {
-        if (function.computation() instanceof Computation.Ranking ranking) {
-            return new WindowCall.Ranking(
-                    column,
-                    ranking.function(),
-                    ranking.inputs().stream().map(overGroups).toList());
-        } else if (function.computation() instanceof Computation.Picking picking) {
-            return new WindowCall.Picking(
-                    column,
-                    picking.function(),
-                    picking.inputs().stream().map(overGroups).toList(),
-                    picking.ignoreNulls(),
-                    function.frame());
-        }
-        Computation.Aggregation aggregation = (Computation.Aggregation) function.computation();
-        return new WindowCall.Aggregating(aggregation.into(column, overGroups), function.frame());
     }
 }

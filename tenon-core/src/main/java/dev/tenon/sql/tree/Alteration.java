@@ -4,15 +4,62 @@ import java.util.List;
 
 /** One change to the definition of a table. A {@code lenient} one has IF EXISTS or IF NOT EXISTS. */
 public sealed interface Alteration {
-    record AddColumn(Statement.ColumnDefinition column, boolean lenient) implements Alteration {}
+    <R> R accept(Visitor<R> visitor);
 
-    record AddPartition(TableClauses.PartitionValues partition, boolean lenient) implements Alteration {}
+    record AddColumn(Statement.ColumnDefinition column, boolean lenient) implements Alteration {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitAddColumn(this);
+        }
+    }
 
-    record DropPartition(Name name, boolean lenient) implements Alteration {}
+    record AddPartition(TableClauses.PartitionValues partition, boolean lenient) implements Alteration {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitAddPartition(this);
+        }
+    }
 
-    record AddIndex(TableClauses.Key key, boolean lenient) implements Alteration {}
+    record DropPartition(Name name, boolean lenient) implements Alteration {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitDropPartition(this);
+        }
+    }
 
-    record DropIndex(Name name, boolean lenient) implements Alteration {}
+    record AddIndex(TableClauses.Key key, boolean lenient) implements Alteration {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitAddIndex(this);
+        }
+    }
 
-    record SetProperties(List<TableClauses.Property> properties) implements Alteration {}
+    record DropIndex(Name name, boolean lenient) implements Alteration {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitDropIndex(this);
+        }
+    }
+
+    record SetProperties(List<TableClauses.Property> properties) implements Alteration {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitSetProperties(this);
+        }
+    }
+
+    /** Handles every kind of alteration. It has no defaults, so a new one fails to compile until each visitor handles it. */
+    interface Visitor<R> {
+        R visitAddColumn(AddColumn add);
+
+        R visitAddPartition(AddPartition add);
+
+        R visitDropPartition(DropPartition drop);
+
+        R visitAddIndex(AddIndex add);
+
+        R visitDropIndex(DropIndex drop);
+
+        R visitSetProperties(SetProperties set);
+    }
 }

@@ -8,11 +8,18 @@ import org.jspecify.annotations.Nullable;
 public sealed interface FromItem {
     Position position();
 
+    <R> R accept(Visitor<R> visitor);
+
     /** The table whose rows an UPDATE or a DELETE changes, and the name that it goes by. Only the binder makes one. */
     record Target(Named table, Name alias) implements FromItem {
         @Override
         public Position position() {
             return table.position();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitTarget(this);
         }
     }
 
@@ -22,15 +29,30 @@ public sealed interface FromItem {
         public Position position() {
             return parts.get(0).position();
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitNamed(this);
+        }
     }
 
-    record File(String path, Position position) implements FromItem {}
+    record File(String path, Position position) implements FromItem {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitFile(this);
+        }
+    }
 
     /** A {@code ?}, whose value is as a rule a path. */
     record Given(SqlExpression.Parameter parameter) implements FromItem {
         @Override
         public Position position() {
             return parameter.position();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitParameter(this);
         }
     }
 
@@ -39,15 +61,30 @@ public sealed interface FromItem {
         public Position position() {
             return name.position();
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitTableFunction(this);
+        }
     }
 
-    record Derived(Query query, boolean lateral, Position position) implements FromItem {}
+    record Derived(Query query, boolean lateral, Position position) implements FromItem {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitDerived(this);
+        }
+    }
 
     /** {@code item AS alias (columns)}. The first columns are renamed, and the rest keep their names. */
     record Aliased(FromItem item, Name alias, List<Name> columns) implements FromItem {
         @Override
         public Position position() {
             return item.position();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitAliased(this);
         }
     }
 
@@ -68,6 +105,11 @@ public sealed interface FromItem {
         public Join over(FromItem newLeft, FromItem newRight) {
             return new Join(type, newLeft, newRight, condition, straight, distribution, position);
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitJoin(this);
+        }
     }
 
     enum JoinType {
@@ -83,11 +125,56 @@ public sealed interface FromItem {
         ASOF_LEFT
     }
 
-    sealed interface Condition {}
+    sealed interface Condition {
+        <R> R accept(ConditionVisitor<R> visitor);
+    }
 
-    record On(SqlExpression term) implements Condition {}
+    record On(SqlExpression term) implements Condition {
+        @Override
+        public <R> R accept(ConditionVisitor<R> visitor) {
+            return visitor.visitOn(this);
+        }
+    }
 
-    record Using(List<Name> columns) implements Condition {}
+    record Using(List<Name> columns) implements Condition {
+        @Override
+        public <R> R accept(ConditionVisitor<R> visitor) {
+            return visitor.visitUsing(this);
+        }
+    }
 
-    record Natural() implements Condition {}
+    record Natural() implements Condition {
+        @Override
+        public <R> R accept(ConditionVisitor<R> visitor) {
+            return visitor.visitNatural(this);
+        }
+    }
+
+    /** Handles every kind of FROM item. It has no defaults, so a new one fails to compile until each visitor handles it. */
+    interface Visitor<R> {
+        R visitNamed(Named named);
+
+        R visitTarget(Target target);
+
+        R visitFile(File file);
+
+        R visitParameter(Given parameter);
+
+        R visitTableFunction(TableFunction function);
+
+        R visitDerived(Derived derived);
+
+        R visitAliased(Aliased aliased);
+
+        R visitJoin(Join join);
+    }
+
+    /** Handles every kind of join condition. It has no defaults, so a new one fails to compile until each visitor handles it. */
+    interface ConditionVisitor<R> {
+        R visitOn(On on);
+
+        R visitUsing(Using using);
+
+        R visitNatural(Natural natural);
+    }
 }

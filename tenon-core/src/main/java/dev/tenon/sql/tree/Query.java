@@ -24,4 +24,9 @@ public record Query(
 
     /** One item of a WITH. After RECURSIVE it may read itself. */
     public record NamedQuery(Name name, List<Name> columns, Query query, boolean mayRecurse) {}
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitQuery(this);
+    }
 }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Values, QueryBody.SetOperation {
     Position position();
 
+    <R> R accept(Visitor<R> visitor);
+
     /** {@code groupBy} is null without that clause, and for {@code GROUP BY ALL}. */
     record Select(
             List<Hint> hints,
@@ -31,13 +33,28 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
         public static Select all(@Nullable FromItem from, Position position) {
             return new Select(List.of(new SelectItem.Star(position)), from, position);
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitSelect(this);
+        }
     }
 
-    record Values(List<SqlExpression.Row> rows, Position position) implements QueryBody {}
+    record Values(List<SqlExpression.Row> rows, Position position) implements QueryBody {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitValues(this);
+        }
+    }
 
     /** Only a union has more than two inputs, or matches their columns by name. */
     record SetOperation(SetOperator operator, boolean all, boolean byName, List<QueryBody> inputs, Position position)
-            implements QueryBody {}
+            implements QueryBody {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitSetOperation(this);
+        }
+    }
 
     enum SetOperator {
         UNION,
@@ -46,4 +63,15 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
     }
 
     record NamedWindow(Name name, WindowSpecification specification) {}
+
+    /** Handles every kind of query body. It has no defaults, so a new one fails to compile until each visitor handles it. */
+    interface Visitor<R> {
+        R visitSelect(Select select);
+
+        R visitValues(Values values);
+
+        R visitSetOperation(SetOperation operation);
+
+        R visitQuery(Query query);
+    }
 }
