@@ -17,7 +17,6 @@ import dev.tenon.function.scalar.RoundingFunctions;
 import dev.tenon.function.scalar.SortEntries;
 import dev.tenon.function.scalar.StringFunctions;
 import dev.tenon.function.scalar.SubstringFunctions;
-import dev.tenon.function.scalar.WordFunctions;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +41,6 @@ public final class FunctionRegistry {
                             MatchFunctions.definitions(),
                             EncodingFunctions.definitions(),
                             RegexFunctions.definitions(),
-                            WordFunctions.definitions(),
                             Uuids.definitions(),
                             DateConversions.definitions(),
                             DateFunctions.definitions())

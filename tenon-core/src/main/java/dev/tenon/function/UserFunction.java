@@ -1,7 +1,11 @@
 package dev.tenon.function;
 
 import dev.tenon.error.TenonException;
+import dev.tenon.function.text.TextBuilder;
+import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
+import dev.tenon.type.Values;
+import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
 import dev.tenon.vector.Vectors;
 import java.io.ObjectOutputStream;
@@ -65,6 +69,9 @@ public final class UserFunction implements ScalarFunction {
 
     @Override
     public Kernel newKernel(List<@Nullable Object> constants, Environment environment) {
+        if (resultType.storage() == Storage.BYTES) {
+            return arguments -> strings(arguments, environment);
+        }
         return arguments -> {
             VectorBuilder results = VectorBuilder.of(resultType, arguments.count());
             for (int row = 0; row < arguments.count(); row++) {
@@ -72,6 +79,24 @@ public final class UserFunction implements ScalarFunction {
             }
             return results.build();
         };
+    }
+
+    /** Builds the result in scratch memory, where the limit on a batch's bytes applies. */
+    private Vector strings(Arguments arguments, Environment environment) {
+        TextBuilder text = arguments.newText();
+        boolean[] nulls = null;
+        for (int row = 0; row < arguments.count(); row++) {
+            Object result = arguments.isNull(row) ? null : body.apply(valuesOf(arguments, row), environment);
+            if (result != null) {
+                byte[] bytes = Values.toBytes(result);
+                text.append(bytes, 0, bytes.length);
+            } else {
+                nulls = nulls == null ? arguments.scratch().booleans(arguments.count(), false) : nulls;
+                nulls[row] = true;
+            }
+            text.endRow();
+        }
+        return text.build(nulls);
     }
 
     private Object[] valuesOf(Arguments arguments, int row) {

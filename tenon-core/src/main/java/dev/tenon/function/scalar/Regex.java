@@ -28,7 +28,7 @@ final class Regex {
             "a backslash is not doubled in a string here, so write \\d for \\\\d and the like, or \\x5C for a real backslash";
 
     /** How many reads lie between two looks for a cancel, as a mask. */
-    private static final long CHECK_MASK = (1 << 16) - 1;
+    private static final long CHECK_MASK = (1 << 10) - 1;
 
     private final Cancellation cancellation;
     private String written = "";
@@ -48,7 +48,7 @@ final class Regex {
             int flags = flagsOf(letters);
             boolean isPlain = (flags & Pattern.LITERAL) != 0;
             try {
-                pattern = Pattern.compile(isPlain ? text : RegexSyntax.inJava(text), flags);
+                pattern = isPlain ? Pattern.compile(text, flags) : compile(text, flags);
             } catch (PatternSyntaxException malformed) {
                 throw RegexSyntax.refusal(
                         text,
@@ -87,15 +87,19 @@ final class Regex {
     private <T> T run(Pattern compiled, String text, Function<Matcher, T> work) {
         cancellation.check();
         try {
-            return work.apply(compiled.matcher(new Budgeted(text)));
+            return work.apply(compiled.matcher(new Budgeted(text)).useTransparentBounds(true));
         } catch (StackOverflowError tooDeep) {
             throw tooCostly(text);
         }
     }
 
+    private static Pattern compile(String text, int flags) {
+        return RegexCheckpoints.addIfNeeded(Pattern.compile(RegexSyntax.inJava(text), flags), flags);
+    }
+
     private static @Nullable Pattern compileOrNull(String text, int flags) {
         try {
-            return Pattern.compile(RegexSyntax.inJava(text), flags);
+            return compile(text, flags);
         } catch (PatternSyntaxException | TenonException malformed) {
             return null;
         }
@@ -129,10 +133,12 @@ final class Regex {
     private final class Budgeted implements CharSequence {
         private final String text;
         private long reads;
+        private long checkpoints;
 
         Budgeted(String text) {
             this.text = text;
             this.reads = BASE_READS + READS_PER_CHARACTER * text.length();
+            this.checkpoints = reads;
         }
 
         @Override
@@ -146,8 +152,13 @@ final class Regex {
             return text.charAt(index);
         }
 
+        /** Called at each of the {@link RegexCheckpoints}, which have a budget of their own. */
         @Override
         public int length() {
+            if (--checkpoints < 0) {
+                throw tooCostly(text);
+            }
+            cancellation.check();
             return text.length();
         }
 

@@ -7,14 +7,17 @@ import static dev.tenon.type.Type.VARCHAR;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.function.Arguments;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
 import dev.tenon.function.RowTest;
 import dev.tenon.function.Signature;
+import dev.tenon.function.text.TextBuilder;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Vector;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -81,8 +84,9 @@ public final class RegexFunctions {
             BytesVector strings = arguments.bytes(0);
             BytesVector patterns = arguments.bytes(1);
             long[] groups = arguments.arity() > 2 ? arguments.longs(2) : null;
-            return WordFunctions.eachRow(
+            return eachRow(
                     arguments,
+                    arguments.newText(),
                     row -> regex.use(patterns.string(row), "")
                             .match(
                                     strings.string(row),
@@ -96,33 +100,47 @@ public final class RegexFunctions {
             BytesVector patterns = arguments.bytes(1);
             BytesVector templates = arguments.bytes(2);
             BytesVector options = arguments.arity() > 3 ? arguments.bytes(3) : null;
-            return WordFunctions.eachRow(arguments, row -> {
+            TextBuilder output = arguments.newText();
+            return eachRow(arguments, output, row -> {
                 String letters = options == null ? "" : options.string(row);
                 String template = templates.string(row);
-                Function<MatchResult, String> filled = match -> Matcher.quoteReplacement(fill(template, match));
                 return regex.use(patterns.string(row), letters).match(strings.string(row), matcher -> {
                     RegexSyntax.checkReplacement(template, matcher);
-                    return letters.contains("g") ? matcher.replaceAll(filled) : matcher.replaceFirst(filled);
+                    return replace(matcher, template, letters.contains("g"), output);
                 });
             });
         };
     }
 
-    /** A backslash before a digit stands for that group, and before a sign for that character. */
-    private static String fill(String template, MatchResult match) {
-        StringBuilder result = new StringBuilder();
-        int at = 0;
-        while (at < template.length()) {
-            boolean escaped = template.charAt(at) == '\\' && at + 1 < template.length();
-            char character = template.charAt(escaped ? at + 1 : at);
-            if (escaped && character >= '0' && character <= '9') {
-                result.append(group(match, (long) character - '0'));
-            } else {
-                result.append(character);
-            }
-            at += escaped ? 2 : 1;
+    private static Vector eachRow(Arguments arguments, TextBuilder output, IntFunction<String> resultOfRow) {
+        for (int row = 0; row < arguments.count(); row++) {
+            output.append(arguments.isNull(row) ? "" : resultOfRow.apply(row)).endRow();
         }
-        return result.toString();
+        return arguments.result(output);
+    }
+
+    /**
+     * Replaces the first match, or all. In the template, a backslash before a digit stands for that group, and before any other
+     * character for that character. Room is reserved in {@code output} as the result grows, so that the memory limit applies to it.
+     */
+    private static String replace(Matcher matcher, String template, boolean all, TextBuilder output) {
+        StringBuilder result = new StringBuilder();
+        for (boolean found = matcher.find(); found; found = all && matcher.find()) {
+            matcher.appendReplacement(result, "");
+            int at = 0;
+            while (at < template.length()) {
+                boolean escaped = template.charAt(at) == '\\' && at + 1 < template.length();
+                char character = template.charAt(escaped ? at + 1 : at);
+                if (escaped && character >= '0' && character <= '9') {
+                    result.append(group(matcher, (long) character - '0'));
+                } else {
+                    result.append(character);
+                }
+                output.reserve(result.length());
+                at += escaped ? 2 : 1;
+            }
+        }
+        return matcher.appendTail(result).toString();
     }
 
     private static String group(MatchResult match, long number) {

@@ -57,12 +57,18 @@ public final class StringFunctions {
                 define("upper(text)", "In upper case.")
                         .alias("ucase")
                         .overload(TEXT, arguments -> changeCase(arguments, true)),
+                define("initcap(text)", "Each run of letters and digits with only its first in upper case.")
+                        .overload(TEXT, StringFunctions::initcap),
                 define("lpad(text, length, fill)", "Filled at the start, or cut, to the length.")
                         .overload(padding, arguments -> pad(arguments, true)),
                 define("rpad(text, length, fill)", "Filled at the end, or cut, to the length.")
                         .overload(padding, arguments -> pad(arguments, false)),
                 define("replace(text, old, new)", "With every `old` replaced by `new`.")
                         .overload(Signature.of(VARCHAR, VARCHAR, VARCHAR, VARCHAR), StringFunctions::replace),
+                define(
+                                "translate(text, from, to)",
+                                "Each character of `from` replaced by that of `to` in the same place, or removed.")
+                        .overload(Signature.of(VARCHAR, VARCHAR, VARCHAR, VARCHAR), StringFunctions::translate),
                 define("reverse(text)", "The characters in reverse order.").overload(TEXT, StringFunctions::reverse),
                 define("repeat(text, n)", "The text `n` times over.")
                         .overload(Signature.of(VARCHAR, VARCHAR, BIGINT).failing(), StringFunctions::repeat));
@@ -99,6 +105,23 @@ public final class StringFunctions {
         long fromFirst = word + Utf8.LOW_BITS * (0x80 - (toUpper ? 'a' : 'A'));
         long pastLast = word + Utf8.LOW_BITS * (0x7F - (toUpper ? 'z' : 'Z'));
         return word ^ ((fromFirst & ~pastLast & Utf8.HIGH_BITS) >>> 2);
+    }
+
+    private static Vector initcap(Arguments arguments) {
+        BytesVector strings = arguments.bytes(0);
+        byte[] data = strings.data();
+        TextBuilder text = arguments.newText();
+        for (int row = 0; row < strings.size(); row++) {
+            int end = arguments.isNull(row) ? 0 : strings.ends()[row];
+            boolean inWord = false;
+            for (int at = strings.starts()[row]; at < end; at = Utf8.next(data, at, end)) {
+                int character = Utf8.codePoint(data, at, Utf8.next(data, at, end));
+                text.appendCodePoint(inWord ? Character.toLowerCase(character) : Character.toUpperCase(character));
+                inWord = Character.isLetterOrDigit(character);
+            }
+            text.endRow();
+        }
+        return arguments.result(text);
     }
 
     private static @Nullable Signature pair(List<Operand> operands) {
@@ -187,7 +210,7 @@ public final class StringFunctions {
         if (perFill == 0) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, "Cannot pad text with an empty fill");
         }
-        appendCopies(fills, row, characters / perFill, text);
+        text.appendCopies(fills, row, characters / perFill);
         text.append(fills.data(), start, Utf8.skip(fills.data(), start, end, characters % perFill));
     }
 
@@ -197,18 +220,11 @@ public final class StringFunctions {
         TextBuilder text = arguments.newText();
         for (int row = 0; row < strings.size(); row++) {
             if (!arguments.isNull(row) && strings.length(row) > 0 && counts[row] > 0) {
-                appendCopies(strings, row, counts[row], text);
+                text.appendCopies(strings, row, counts[row]);
             }
             text.endRow();
         }
         return arguments.result(text);
-    }
-
-    private static void appendCopies(BytesVector strings, int row, long copies, TextBuilder text) {
-        text.reserve(Math.min(copies, Integer.MAX_VALUE) * strings.length(row));
-        for (long copy = 0; copy < copies; copy++) {
-            text.append(strings, row);
-        }
     }
 
     private static Vector replace(Arguments arguments) {
@@ -228,6 +244,34 @@ public final class StringFunctions {
                 at = place + olds.length(row);
             }
             text.append(strings.data(), at, end).endRow();
+        }
+        return arguments.result(text);
+    }
+
+    private static Vector translate(Arguments arguments) {
+        BytesVector strings = arguments.bytes(0);
+        BytesVector from = arguments.bytes(1);
+        BytesVector to = arguments.bytes(2);
+        byte[] data = strings.data();
+        TextBuilder text = arguments.newText();
+        for (int row = 0; row < strings.size(); row++) {
+            int end = arguments.isNull(row) ? 0 : strings.ends()[row];
+            int at = strings.starts()[row];
+            while (at < end) {
+                arguments.cancellation().check();
+                int next = Utf8.next(data, at, end);
+                int found = TextSearch.indexOf(
+                        from.data(), from.starts()[row], from.ends()[row], data, at, next, arguments.cancellation());
+                if (found == TextSearch.ABSENT) {
+                    text.append(data, at, next);
+                } else {
+                    int position = Utf8.length(from.data(), from.starts()[row], found);
+                    int start = Utf8.skip(to.data(), to.starts()[row], to.ends()[row], position);
+                    text.append(to.data(), start, Utf8.skip(to.data(), start, to.ends()[row], 1));
+                }
+                at = next;
+            }
+            text.endRow();
         }
         return arguments.result(text);
     }

@@ -64,7 +64,13 @@ public final class SubstringFunctions {
                                 "The `n`th field, from the end if negative; empty if there is none.")
                         .overload(
                                 Signature.of(VARCHAR, VARCHAR, VARCHAR, BIGINT),
-                                arguments -> new SubstringFunctions(arguments).splitPart()));
+                                arguments -> new SubstringFunctions(arguments).splitPart()),
+                define(
+                                "substring_index(text, separator, n)",
+                                "What is before the `n`th separator, or after the `-n`th from the end.")
+                        .overload(
+                                Signature.of(VARCHAR, VARCHAR, VARCHAR, BIGINT),
+                                arguments -> new SubstringFunctions(arguments).substringIndex()));
     }
 
     private static FunctionDefinition trim(String name, String where, boolean atStart, boolean atEnd) {
@@ -208,6 +214,52 @@ public final class SubstringFunctions {
             }
             start = stop + separators.length(row);
         }
+    }
+
+    private Vector substringIndex() {
+        BytesVector separators = arguments.bytes(1);
+        long[] counts = arguments.longs(2);
+        for (int row = 0; row < strings.size(); row++) {
+            starts[row] = strings.starts()[row];
+            ends[row] = strings.ends()[row];
+            if (counts[row] == 0 || separators.length(row) == 0) {
+                ends[row] = starts[row];
+            } else if (counts[row] > 0) {
+                ends[row] = startOfSeparator(separators, row, counts[row]);
+            } else {
+                starts[row] = endOfSeparatorFromBack(separators, row, -near(counts[row]));
+            }
+        }
+        return result();
+    }
+
+    /** Where the separator with this number starts, or the row's end if there are fewer. */
+    private int startOfSeparator(BytesVector separators, int row, long number) {
+        int end = strings.ends()[row];
+        int from = strings.starts()[row];
+        for (long seen = 1; ; seen++) {
+            int found = TextSearch.indexOf(data, from, end, separators, row, arguments.cancellation());
+            if (found == TextSearch.ABSENT || seen == number) {
+                return found == TextSearch.ABSENT ? end : found;
+            }
+            from = found + separators.length(row);
+        }
+    }
+
+    /** Where the separator with this number, counted from the back, ends; or the row's start if there are fewer. */
+    private int endOfSeparatorFromBack(BytesVector separators, int row, long number) {
+        int length = separators.length(row);
+        long seen = 0;
+        int at = strings.ends()[row] - length;
+        while (at >= strings.starts()[row]) {
+            arguments.cancellation().check();
+            boolean found = hasAt(at, separators, row);
+            if (found && ++seen == number) {
+                return at + length;
+            }
+            at -= found ? length : 1;
+        }
+        return strings.starts()[row];
     }
 
     private Vector result() {

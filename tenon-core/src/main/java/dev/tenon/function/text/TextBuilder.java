@@ -49,6 +49,20 @@ public final class TextBuilder {
         return append(strings.data(), strings.starts()[row], strings.ends()[row]);
     }
 
+    /** Appends a row {@code copies} times, doubling the copied range at each step. */
+    public void appendCopies(BytesVector strings, int row, long copies) {
+        long total = Math.min(copies, Integer.MAX_VALUE) * strings.length(row);
+        if (total > 0) {
+            reserve(total);
+            int start = length;
+            int end = start + (int) total;
+            append(strings, row);
+            while (length < end) {
+                append(data, start, start + Math.min(length - start, end - length));
+            }
+        }
+    }
+
     public TextBuilder append(String text) {
         byte[] bytes = Values.toBytes(text);
         return append(bytes, 0, bytes.length);
