@@ -5,6 +5,9 @@ import dev.tenon.advice.trial.Sandbox;
 import dev.tenon.advice.trial.Trial;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.setting.JoinAlgorithmSetting;
 import dev.tenon.setting.JoinDistributionSetting;
@@ -12,13 +15,14 @@ import dev.tenon.setting.Setting;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,17 +64,8 @@ public final class JoinComparison {
     public List<List<@Nullable Object>> rows() {
         Map<List<String>, PlannedQuery> plans = new LinkedHashMap<>();
         plans.put(baseline.query().outline(), baseline.query());
-        for (JoinAlgorithmSetting algorithm : JoinAlgorithmSetting.values()) {
-            forced(Setting.JOIN_ALGORITHM, algorithm, PhysicalJoin::algorithm)
-                    .ifPresent(plan -> plans.putIfAbsent(plan.outline(), plan));
-        }
-        for (JoinDistributionSetting distribution : JoinDistributionSetting.values()) {
-            forced(
-                            Setting.JOIN_DISTRIBUTION,
-                            distribution,
-                            join -> join.placement().distribution())
-                    .ifPresent(plan -> plans.putIfAbsent(plan.outline(), plan));
-        }
+        Stream.concat(forcedAlgorithms(), forcedDistributions())
+                .forEach(plan -> plans.putIfAbsent(plan.outline(), plan));
         List<Candidate> candidates = new ArrayList<>();
         plans.values()
                 .forEach(plan ->
@@ -88,14 +83,25 @@ public final class JoinComparison {
         return candidates.stream().map(this::row).toList();
     }
 
-    /** None if no join can have what is forced. */
-    private Optional<PlannedQuery> forced(Setting<?> setting, Enum<?> value, Function<PhysicalJoin, Enum<?>> aspect) {
-        try (Sandbox fork = sandbox.fork()) {
-            fork.execute("SET " + setting.name() + " = '" + value + "'");
-            return Optional.of(fork.plan(query))
-                    .filter(plan -> plan.joins().stream()
-                            .anyMatch(join -> aspect.apply(join).name().equals(value.name())));
-        }
+    /** The plan under each value of {@code join_algorithm} that takes effect in some join. */
+    private Stream<PlannedQuery> forcedAlgorithms() {
+        return plansUnder(Setting.JOIN_ALGORITHM, JoinAlgorithmSetting.values())
+                .filter(plan -> JoinAlgorithm.forcedBy(plan.settings())
+                        .filter(Lists.map(plan.joins(), PhysicalJoin::algorithm)::contains)
+                        .isPresent());
+    }
+
+    /** The plan under each value of {@code join_distribution} that takes effect in some join. */
+    private Stream<PlannedQuery> forcedDistributions() {
+        return plansUnder(Setting.JOIN_DISTRIBUTION, JoinDistributionSetting.values())
+                .filter(plan -> plan.joins().stream()
+                        .anyMatch(
+                                join -> join.placement().distribution() == JoinDistribution.forcedBy(plan.settings())));
+    }
+
+    private Stream<PlannedQuery> plansUnder(Setting<?> setting, Enum<?>[] values) {
+        return Arrays.stream(values)
+                .map(value -> sandbox.planAfter(List.of("SET " + setting.name() + " = '" + value + "'"), query));
     }
 
     private List<@Nullable Object> row(Candidate candidate) {

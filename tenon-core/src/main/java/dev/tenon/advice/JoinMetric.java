@@ -70,7 +70,7 @@ enum JoinMetric {
                         settings.get(Setting.JOIN_BUFFER_SIZE) == Setting.UNSET_SIZE
                                 ? join.probe().rows() / settings.get(Setting.BATCH_SIZE)
                                 : bytes(join.probe()) / settings.get(Setting.JOIN_BUFFER_SIZE));
-            default -> 1;
+            case HASH, GRACE_HASH, SORT_MERGE, RANGE, ASOF -> 1;
         };
     }
 
@@ -86,7 +86,7 @@ enum JoinMetric {
             case GRACE_HASH -> true;
             case HASH -> bytes(join.build()) > memory;
             case SORT_MERGE -> bytes(join.probe()) + bytes(join.build()) > memory;
-            default -> false;
+            case NESTED_LOOP, BLOCK_NESTED_LOOP, INDEX_NESTED_LOOP, RANGE, ASOF -> false;
         };
     }
 

@@ -1,6 +1,5 @@
 package dev.tenon.cluster;
 
-import dev.tenon.cluster.plan.InputSplit;
 import dev.tenon.cluster.plan.ShuffleStatistics;
 import dev.tenon.cluster.plan.Stage;
 import dev.tenon.cluster.task.LeafInput;
@@ -8,14 +7,11 @@ import dev.tenon.cluster.task.Routing;
 import dev.tenon.cluster.task.ShuffleBlock;
 import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskReport;
-import dev.tenon.plan.Movement;
-import dev.tenon.plan.physical.PhysicalExchange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,55 +48,6 @@ record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable S
         return new ShuffleStatistics(partitionRows, List.of(locations), tasks, salted);
     }
 
-    /** Resolves one task's splits of an exchange to blocks. Adjacent partitions are combined into one range. */
-    LeafInput.Exchange exchangeInput(PhysicalExchange exchange, List<InputSplit> splits, String location) {
-        boolean readInPlace = exchange.movement().kind() == Movement.Kind.IN_PLACE;
-        List<LeafInput.Blocks> blocks = new ArrayList<>();
-        for (int first = 0, end = 1; first < splits.size(); first = end++) {
-            InputSplit.Shuffled split = splits.get(first) instanceof InputSplit.Shuffled shuffled
-                    ? shuffled
-                    : new InputSplit.Shuffled(InputSplit.Shuffled.ALL, InputSplit.Shuffled.ALL);
-            while (end < splits.size()
-                    && split.partition() != InputSplit.Shuffled.ALL
-                    && splits.get(end).equals(new InputSplit.Shuffled(split.task(), split.partition() + end - first))) {
-                end++;
-            }
-            int firstPartition = Math.max(0, split.partition());
-            int endPartition = split.partition() == InputSplit.Shuffled.ALL
-                    ? stage.routing().partitionCount()
-                    : firstPartition + end - first;
-            if (split.task() != InputSplit.Shuffled.ALL) {
-                boolean nullKeys =
-                        stage.routing() instanceof Routing.ByKeys byKeys && firstPartition == byKeys.nullPartition();
-                add(
-                        blocks,
-                        new ShuffleRange(
-                                stage.number(),
-                                split.task(),
-                                split.task() + 1,
-                                firstPartition,
-                                endPartition,
-                                readInPlace || nullKeys ? locationOf(reports.get(split.task())) : ""));
-            } else if (exchange.movement().kind() == Movement.Kind.TO_ONE_TASK) {
-                IntStream.range(0, reports.size())
-                        .forEach(task -> add(
-                                blocks,
-                                new ShuffleRange(stage.number(), task, task + 1, firstPartition, endPartition, "")));
-            } else {
-                add(
-                        blocks,
-                        new ShuffleRange(
-                                stage.number(),
-                                0,
-                                reports.size(),
-                                firstPartition,
-                                endPartition,
-                                readInPlace ? location : ""));
-            }
-        }
-        return new LeafInput.Exchange(blocks);
-    }
-
     /** The non-empty result pages, in result order. A page is one partition of one task. */
     List<LeafInput.Blocks> pages() {
         List<LeafInput.Blocks> pages = new ArrayList<>();
@@ -108,15 +55,17 @@ record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable S
             long[] rows = reports.get(task).output().rows();
             for (int partition = 0; partition < rows.length; partition++) {
                 if (rows[partition] > 0) {
-                    add(pages, new ShuffleRange(stage.number(), task, task + 1, partition, partition + 1, ""));
+                    pages.addAll(
+                            blocksOf(new ShuffleRange(stage.number(), task, task + 1, partition, partition + 1, "")));
                 }
             }
         }
         return pages;
     }
 
-    /** Adds the inline blocks of a range, and then the range itself if part of it is in the shuffle. */
-    private void add(List<LeafInput.Blocks> blocks, ShuffleRange range) {
+    /** The inline blocks of a range, followed by the range itself if part of it is in the shuffle. */
+    List<LeafInput.Blocks> blocksOf(ShuffleRange range) {
+        List<LeafInput.Blocks> blocks = new ArrayList<>();
         List<byte[]> inlineBlocks = new ArrayList<>();
         boolean inShuffle = false;
         for (TaskReport report : reports.subList(range.firstTask(), range.endTask())) {
@@ -138,6 +87,12 @@ record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable S
         if (inShuffle) {
             blocks.add(range);
         }
+        return blocks;
+    }
+
+    /** The worker that holds a task's output; empty if it is inline. */
+    String locationOf(int task) {
+        return locationOf(reports.get(task));
     }
 
     private static String locationOf(TaskReport report) {

@@ -16,6 +16,7 @@ import dev.tenon.vector.Batch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -96,27 +97,30 @@ final class ResultFetcher implements AutoCloseable {
         }
     }
 
+    /** Passes the blocks of a round to the reader in order, and fetches those in the shuffle a few pages at a time. */
     private void fetch(CompletedTasks round, Cluster.@Nullable Shuffle shuffle, Consumer<byte[]> reader) {
-        List<ShuffleRange> pages = new ArrayList<>();
-        Runnable fetchPages = () -> {
-            if (!pages.isEmpty()) {
-                requireNonNull(shuffle)
-                        .fetch(List.copyOf(pages), coordinator.context().cancellation())
-                        .forEach(page -> page.forEach(reader));
-                pages.clear();
-            }
-        };
-        for (LeafInput.Blocks page : round.pages()) {
-            if (page instanceof ShuffleRange range) {
-                pages.add(range);
-            }
-            if (page instanceof LeafInput.InlineBlocks || pages.size() == PAGES_PER_FETCH) {
-                fetchPages.run();
-            }
-            if (page instanceof LeafInput.InlineBlocks inline) {
-                inline.blocks().forEach(reader);
-            }
+        List<LeafInput.Blocks> pages = round.pages();
+        Iterator<ShuffleRange> remote = pages.stream()
+                .filter(ShuffleRange.class::isInstance)
+                .map(ShuffleRange.class::cast)
+                .iterator();
+        Deque<List<byte[]>> arrived = new ArrayDeque<>();
+        for (LeafInput.Blocks page : pages) {
+            page.read(range -> {
+                        if (arrived.isEmpty()) {
+                            arrived.addAll(fetchNext(requireNonNull(shuffle), remote));
+                        }
+                        return arrived.remove().iterator();
+                    })
+                    .forEachRemaining(reader);
         }
-        fetchPages.run();
+    }
+
+    private List<List<byte[]>> fetchNext(Cluster.Shuffle shuffle, Iterator<ShuffleRange> remote) {
+        List<ShuffleRange> pages = new ArrayList<>();
+        while (remote.hasNext() && pages.size() < PAGES_PER_FETCH) {
+            pages.add(remote.next());
+        }
+        return shuffle.fetch(pages, coordinator.context().cancellation());
     }
 }

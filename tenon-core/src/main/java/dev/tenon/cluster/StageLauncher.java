@@ -6,7 +6,6 @@ import dev.tenon.cluster.plan.Stage;
 import dev.tenon.cluster.task.FragmentTask;
 import dev.tenon.cluster.task.MessageCodec;
 import dev.tenon.cluster.task.RetryPolicy;
-import dev.tenon.cluster.task.Routing;
 import dev.tenon.cluster.task.SerializedStage;
 import dev.tenon.cluster.task.TaskReport;
 import dev.tenon.optimize.tree.Lists;
@@ -114,7 +113,7 @@ final class StageLauncher {
     /** Whether a retry puts the same rows in each partition. It may not if the partition depends on row order. */
     private boolean isRepeatable(List<TaskReport> reports) {
         return Repeatability.isRepeatable(stage.fragment())
-                && !(stage.routing() instanceof Routing.RoundRobin || stage.routing() instanceof Routing.ResultPages)
+                && !stage.routing().dependsOnRowOrder()
                 && reports.stream()
                         .allMatch(report -> report.output().saltedRows().isEmpty());
     }

@@ -1,8 +1,6 @@
 package dev.tenon.cluster;
 
 import dev.tenon.backend.QueryContext;
-import dev.tenon.catalog.source.PartitionedSource;
-import dev.tenon.catalog.source.Split;
 import dev.tenon.cluster.plan.InputSplit;
 import dev.tenon.cluster.plan.SplitGroup;
 import dev.tenon.cluster.plan.Stage;
@@ -20,12 +18,10 @@ import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalScan;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * Builds what the driver sends for a stage: one {@link StageDescriptor}, and for each task a {@link TaskInput} with
@@ -69,11 +65,7 @@ final class TaskInputFactory {
         for (int position = 0; position < nodes.size(); position++) {
             filters.usedBy(nodes.get(position)).forEach((filter, keys) -> used.put(filter.id(), keys));
             if (nodes.get(position) instanceof PhysicalExchange exchange && isBroadcast(exchange)) {
-                broadcasts.put(
-                        position,
-                        coordinator
-                                .completed(exchange.fragment())
-                                .exchangeInput(exchange, List.of(InputSplit.WHOLE), ""));
+                broadcasts.put(position, exchangeInput(exchange, List.of(InputSplit.WHOLE), ""));
             }
         }
         QueryContext context = coordinator.context();
@@ -102,36 +94,15 @@ final class TaskInputFactory {
 
     private LeafInput leafInput(PhysicalPlan leaf, List<InputSplit> assigned, String location) {
         if (leaf instanceof PhysicalExchange exchange && !isBroadcast(exchange)) {
-            return coordinator.completed(exchange.fragment()).exchangeInput(exchange, assigned, location);
-        } else if (!(leaf instanceof PhysicalScan scan)) {
-            return new LeafInput.Shared();
-        } else if (assigned.contains(InputSplit.WHOLE)) {
-            return new LeafInput.Table(fetched.containsKey(scan) ? fetched.get(scan) : scan.source());
-        } else if (assigned.stream().anyMatch(InputSplit.Bucket.class::isInstance)) {
-            PartitionedSource table = (PartitionedSource) scan.source();
-            return new LeafInput.Table(table.only(table.tablets()
-                    .keepingBuckets(assigned.stream()
-                            .map(split -> ((InputSplit.Bucket) split).number())
-                            .collect(Collectors.toSet()))));
-        } else {
-            return new LeafInput.Splits(ranges(scan.source().splits(), assigned));
+            return exchangeInput(exchange, assigned, location);
+        } else if (leaf instanceof PhysicalScan scan) {
+            return ScanInputBuilder.build(fetched.containsKey(scan) ? fetched.get(scan) : scan.source(), assigned);
         }
+        return new LeafInput.Shared();
     }
 
-    /** Merges consecutive row ranges of the same split. */
-    private static List<LeafInput.SplitRange> ranges(List<? extends Split> splits, List<InputSplit> assigned) {
-        List<LeafInput.SplitRange> ranges = new ArrayList<>();
-        InputSplit.RowRange last = null;
-        for (InputSplit split : assigned) {
-            InputSplit.RowRange rows = (InputSplit.RowRange) split;
-            if (last != null && last.split() == rows.split() && last.to() == rows.from()) {
-                ranges.remove(ranges.size() - 1);
-                rows = new InputSplit.RowRange(rows.split(), last.from(), rows.to());
-            }
-            ranges.add(new LeafInput.SplitRange(splits.get(rows.split()), rows.from(), rows.to()));
-            last = rows;
-        }
-        return ranges;
+    private LeafInput.Exchange exchangeInput(PhysicalExchange exchange, List<InputSplit> assigned, String location) {
+        return ExchangeInputBuilder.build(coordinator.completed(exchange.fragment()), exchange, assigned, location);
     }
 
     /**

@@ -63,11 +63,10 @@ record TracedKey(MeasuredJoin join, JoinKey key, Operand probe, Operand build) {
     /** The share of the time spent in the join and in the projections that compute this key. */
     double timeShare() {
         List<PhysicalPlan> nodes = new ArrayList<>(join.executed());
-        for (PhysicalPlan node : PhysicalPlans.nodes(join.run().plan(), PhysicalProject.class)) {
-            boolean makesKey = ((PhysicalProject) node)
-                    .assignments().stream()
-                            .anyMatch(assignment -> assignment.isNew()
-                                    && List.of(key.probe(), key.build()).contains(assignment.column()));
+        for (PhysicalProject node : PhysicalPlans.nodes(join.run().plan(), PhysicalProject.class)) {
+            boolean makesKey = node.assignments().stream()
+                    .anyMatch(assignment -> assignment.isNew()
+                            && List.of(key.probe(), key.build()).contains(assignment.column()));
             if (makesKey) {
                 nodes.add(node);
             }

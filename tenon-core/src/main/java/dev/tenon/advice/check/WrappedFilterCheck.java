@@ -17,7 +17,6 @@ import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.InList;
 import dev.tenon.expression.RangePruner;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.profile.Counter;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
@@ -29,32 +28,29 @@ record WrappedFilterCheck(QueryAnalysis analysis) {
     private static final int SELECTIVE = 4;
 
     List<Finding> find() {
-        List<SqlExpression.Predicate> tests = analysis.queryText().expressions(SqlExpression.Predicate.class);
         return Checks.each(
-                Lists.filter(
-                        tests,
-                        test -> test instanceof SqlExpression.Compare
-                                || test instanceof SqlExpression.Between
-                                || test instanceof SqlExpression.InValues),
-                this::check);
+                analysis.queryText().expressions(SqlExpression.Predicate.class),
+                test -> testedOperand(test).flatMap(operand -> check(test, operand)));
     }
 
-    private Optional<Finding> check(SqlExpression test) {
+    /** The operand that a comparison, BETWEEN or IN list tests. Empty for any other predicate. */
+    private Optional<SqlExpression> testedOperand(SqlExpression test) {
+        if (test instanceof SqlExpression.Compare compare) {
+            return Optional.of(
+                    analysis.queryText().columns(compare.left()).isEmpty() ? compare.right() : compare.left());
+        } else if (test instanceof SqlExpression.Between between) {
+            return Optional.of(between.operand());
+        }
+        return test instanceof SqlExpression.InValues in ? Optional.of(in.operand()) : Optional.empty();
+    }
+
+    private Optional<Finding> check(SqlExpression test, SqlExpression operand) {
         Expression condition = analysis.queryText().sourceMap().valueOf(test).orElseThrow();
         ColumnOrigin origin = analysis.lineage().originOf(condition).orElse(null);
         if (origin == null || !Expressions.columnsOf(condition).contains(origin.column())) {
             return Optional.empty();
         }
         long read = analysis.counter(origin.scan(), Counter.ROWS_READ);
-        SqlExpression operand = test instanceof SqlExpression.Between between
-                ? between.operand()
-                : test instanceof SqlExpression.InValues in
-                        ? in.operand()
-                        : analysis.queryText()
-                                        .columns(((SqlExpression.Compare) test).left())
-                                        .isEmpty()
-                                ? ((SqlExpression.Compare) test).right()
-                                : ((SqlExpression.Compare) test).left();
         WrappedColumn wrapped = analysis.queryText()
                 .sourceMap()
                 .valueOf(operand)

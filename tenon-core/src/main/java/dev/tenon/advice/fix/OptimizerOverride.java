@@ -2,7 +2,6 @@ package dev.tenon.advice.fix;
 
 import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.trial.PlannedQuery;
-import dev.tenon.advice.trial.Sandbox;
 import dev.tenon.plan.HintLog;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -73,12 +72,12 @@ public record OptimizerOverride(String description, boolean isHint, Fix undo) {
                 .toList();
     }
 
-    /** Plans the query with a fix applied. The fix must create no table, since its sandbox is closed on return. */
+    /** Plans the query with a fix applied. The fix must create no table. */
     public static PlannedQuery plan(QueryAnalysis analysis, Fix fix) {
-        try (Sandbox fork = analysis.sandbox().fork()) {
-            fix.statements().forEach(fork::execute);
-            return fork.plan(fix.queryOr(analysis.queryText().parsed().text()));
-        }
+        return analysis.sandbox()
+                .planAfter(
+                        fix.statements(),
+                        fix.queryOr(analysis.queryText().parsed().text()));
     }
 
     private static Stream<FromItem.Join> joins(QueryAnalysis analysis) {

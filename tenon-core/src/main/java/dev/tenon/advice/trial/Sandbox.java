@@ -7,6 +7,7 @@ import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.setting.Settings;
 import dev.tenon.vector.Batch;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** A private copy of a session's settings and catalog. Changes to it are invisible outside. */
@@ -25,6 +26,14 @@ public interface Sandbox extends AutoCloseable {
     void copy(Table table);
 
     PlannedQuery plan(String query);
+
+    /** Plans a query in a fork that has run the statements. They must create no table, as the fork is closed on return. */
+    default PlannedQuery planAfter(List<String> statements, String query) {
+        try (Sandbox fork = fork()) {
+            statements.forEach(fork::execute);
+            return fork.plan(query);
+        }
+    }
 
     /** Runs a plan. At the time cap it is stopped, and returns its partial counters. Any other failure is thrown. */
     Run run(PhysicalPlan plan, Settings settings, Duration cap, Consumer<Batch> reader);

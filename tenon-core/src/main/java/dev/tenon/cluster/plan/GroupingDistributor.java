@@ -67,6 +67,7 @@ record GroupingDistributor(StageBuilder stages, PartitionFunction function, Colu
     }
 
     private OpenFragment shuffled(OpenFragment input, List<Column> keys) {
-        return stages.run(input, Routing.ByKeys.plain(function, keys)).partitionedByKeys(Double.POSITIVE_INFINITY);
+        return stages.shuffle(input, Routing.ByKeys.plain(function, keys), List.of())
+                .partitions();
     }
 }

@@ -42,28 +42,28 @@ final class IndexJoinDistributor {
         OpenFragment outer = distributor.distribute(join.probe());
         JoinPartitioning partitioning =
                 byBucket(scan).map(planned -> planned.forProbe(outer)).orElse(null);
-        OpenFragment placed =
+        OpenFragment outerRows =
                 partitioning == null || !partitioning.movesProbe() ? outer : toBuckets(partitioning, outer);
         for (PhysicalPlan broadcast : broadcasts) {
-            placed = placed.withSplit(broadcast, InputSplit.WHOLE);
+            outerRows = outerRows.withSplit(broadcast, InputSplit.WHOLE);
         }
         List<SplitGroup> groups =
-                Lists.map(placed.groups(), group -> group.withSplits(scan, splitsOf(group, partitioning)));
+                Lists.map(outerRows.groups(), group -> group.withSplits(scan, splitsOf(group, partitioning)));
         return new OpenFragment(
-                withNotes(partitioning).withInputs(placed.plan(), inner),
+                withNotes(partitioning).withInputs(outerRows.plan(), inner),
                 groups,
-                placed.partitioning(),
+                outerRows.partitioning(),
                 join.rows() * outer.estimateError());
     }
 
     private OpenFragment toBuckets(JoinPartitioning partitioning, OpenFragment outer) {
-        StageOutput keys = stages.run(
+        PartitionedOutput keys = stages.shuffle(
                 outer,
                 partitioning.routing(
-                        JoinKey::probe, distributor.nullKeys(join.kind().keepsUnmatchedLeft()), null));
-        return keys.partitionedByKeys(
-                new JoinAssembler(stages, distributor.settings().get(Setting.SKEW_HANDLING))
-                        .maxPartitionWeight(keys.rows()));
+                        JoinKey::probe, distributor.nullKeys(join.kind().keepsUnmatchedLeft()), null),
+                List.of());
+        return keys.partitions(new JoinAssembler(stages, distributor.settings().get(Setting.SKEW_HANDLING))
+                .maxPartitionWeight(keys.rows()));
     }
 
     private static List<InputSplit> splitsOf(SplitGroup group, @Nullable JoinPartitioning partitioning) {

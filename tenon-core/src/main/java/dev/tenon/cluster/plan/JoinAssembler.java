@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.cluster.task.Routing;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Movement;
 import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalJoin;
 import java.util.ArrayList;
@@ -111,7 +112,7 @@ record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
             return probe.withMinWeight(work);
         }
         return stages.run(probe, new Routing.RoundRobin(stages.sizing().partitionCountFor(work)))
-                .partitioned()
+                .partitioned(Movement.Kind.IN_TURN, List.of())
                 .withMinWeight(work);
     }
 

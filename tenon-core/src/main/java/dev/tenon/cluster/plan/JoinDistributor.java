@@ -50,7 +50,7 @@ final class JoinDistributor {
                 : costs.cheapestPartitioning(planned).orElse(null);
         if (partitioning == null) {
             StageOutput rows = stages.run(build, Routing.unpartitioned(), join.runtimeFilters());
-            return assembler.broadcast(placed(costs, planned), distributor.distribute(join.probe()), rows);
+            return assembler.broadcast(withNotes(costs, planned), distributor.distribute(join.probe()), rows);
         } else if (planned != JoinDistribution.BROADCAST
                 && !partitioning.movesBuild()
                 && !needsFiltersFirst(partitioning, costs)) {
@@ -58,9 +58,9 @@ final class JoinDistributor {
         }
         Routing.NullKeys nulls = partitioning.isNullAware()
                 ? Routing.NullKeys.REPLICATE_NULLS_AND_ANY
-                : nullKeys(join.kind().keepsUnmatchedRight());
+                : distributor.nullKeys(join.kind().keepsUnmatchedRight());
         boolean salts = partitioning.movesProbe() && partitioning.movesBuild();
-        StageOutput rows = stages.run(
+        PartitionedOutput rows = stages.shuffle(
                 build,
                 partitioning.routing(JoinKey::build, nulls, salts ? salting(partitioning, true) : null),
                 join.runtimeFilters());
@@ -81,8 +81,8 @@ final class JoinDistributor {
         OpenFragment probe = distributor.distribute(join.probe());
         JoinPartitioning partitioning = planned.forProbe(probe);
         OpenFragment partitionedProbe = partitioning.movesProbe()
-                ? writeProbe(partitioning, probe, null)
-                        .partitionedByKeys(assembler.maxPartitionWeight(probe.rows() + build.weight()))
+                ? shuffleProbe(partitioning, probe, null)
+                        .partitions(assembler.maxPartitionWeight(probe.rows() + build.weight()))
                 : probe;
         return assembler.partitioned(
                 JoinVariants.withDistribution(
@@ -92,13 +92,13 @@ final class JoinDistributor {
     }
 
     private OpenFragment replanned(
-            JoinPartitioning planned, OpenFragment probe, StageOutput build, DistributionCosts before) {
+            JoinPartitioning planned, OpenFragment probe, PartitionedOutput build, DistributionCosts before) {
         JoinPartitioning partitioning = build.hasHotKeys() ? planned.movingProbe() : planned.forProbe(probe);
         DistributionCosts costs = costs(probe.rows(), build.rows(), List.of(partitioning));
         JoinDistribution expected = before.choose(wanted);
         JoinDistribution chosen =
                 expected == wanted ? partitioning.distribution() : costs.choose(JoinDistribution.NONE);
-        PhysicalJoin placed = JoinVariants.withDistribution(
+        PhysicalJoin distributed = JoinVariants.withDistribution(
                 join.withRuntimeFilters(List.of()),
                 chosen,
                 chosen == expected
@@ -107,25 +107,25 @@ final class JoinDistributor {
                                 List.of("switched from " + expected.label()),
                                 costs.notes(chosen, JoinDistribution.NONE)));
         if (chosen == JoinDistribution.BROADCAST) {
-            return assembler.broadcast(placed, probe, build);
+            return assembler.broadcast(distributed, probe, build.output());
         } else if (!partitioning.movesProbe()) {
-            return assembler.partitioned(placed, probe, build.partitionedByKeys(Double.POSITIVE_INFINITY));
+            return assembler.partitioned(distributed, probe, build.partitions());
         }
-        return joinShuffledSides(placed, writeProbe(partitioning, probe, salting(partitioning, false)), build);
+        return joinShuffledSides(distributed, shuffleProbe(partitioning, probe, salting(partitioning, false)), build);
     }
 
-    private OpenFragment joinShuffledSides(PhysicalJoin placed, StageOutput probe, StageOutput build) {
+    private OpenFragment joinShuffledSides(PhysicalJoin distributed, PartitionedOutput probe, PartitionedOutput build) {
         boolean swaps = SWAP_RATIO * probe.rows() < build.rows()
                 && join.probe().rows() >= join.build().rows()
                 && JoinVariants.hasMirror(join)
                 && join.decision().sidesByCost()
                 && distributor.isRunning();
         if (!swaps) {
-            return shuffled(placed, probe, build);
+            return shuffled(distributed, probe, build);
         }
-        PhysicalJoin mirror = JoinVariants.mirrored(placed);
+        PhysicalJoin mirror = JoinVariants.mirrored(distributed);
         List<String> notes =
-                Lists.concat(placed.placement().notes(), List.of("swapped its sides for their real sizes"));
+                Lists.concat(distributed.placement().notes(), List.of("swapped its sides for their real sizes"));
         JoinPartitioning both = new JoinPartitioning(distributor.function(), mirror.keys(), true, true);
         boolean broadcasts = wanted == JoinDistribution.NONE
                 && new DistributionCosts(
@@ -139,27 +139,33 @@ final class JoinDistributor {
         return broadcasts
                 ? assembler.broadcast(
                         JoinVariants.withDistribution(mirror, JoinDistribution.BROADCAST, notes),
-                        build.inPlace(),
-                        probe)
+                        build.output().inPlace(),
+                        probe.output())
                 : shuffled(
-                        JoinVariants.withDistribution(mirror, placed.placement().distribution(), notes), build, probe);
+                        JoinVariants.withDistribution(
+                                mirror, distributed.placement().distribution(), notes),
+                        build,
+                        probe);
     }
 
-    private OpenFragment shuffled(PhysicalJoin placed, StageOutput probe, StageOutput build) {
+    private OpenFragment shuffled(PhysicalJoin distributed, PartitionedOutput probe, PartitionedOutput build) {
         double rows = probe.rows() + build.rows();
         if (probe.hasHotKeys() || build.hasHotKeys()) {
             return stages.sizing().tasksFor(rows) == 1
-                    ? assembler.inOneTask(placed, probe.gathered(), build.gathered())
-                    : new SkewedJoin(assembler, replicated()).join(placed, probe, build);
+                    ? assembler.inOneTask(
+                            distributed,
+                            probe.output().gathered(),
+                            build.output().gathered())
+                    : new SkewedJoin(assembler, replicated()).join(distributed, probe, build);
         }
-        OpenFragment partners = build.partitionedByKeys(Double.POSITIVE_INFINITY);
-        OpenFragment joined =
-                assembler.partitioned(placed, probe.partitionedByKeys(assembler.maxPartitionWeight(rows)), partners);
-        return build.keyRouting().nulls() == Routing.NullKeys.REPLICATE_NULLS_AND_ANY
+        OpenFragment buildPartitions = build.partitions();
+        OpenFragment joined = assembler.partitioned(
+                distributed, probe.partitions(assembler.maxPartitionWeight(rows)), buildPartitions);
+        return build.routing().nulls() == Routing.NullKeys.REPLICATE_NULLS_AND_ANY
                 ? joined.withSplit(
-                        partners.plan(),
+                        buildPartitions.plan(),
                         new InputSplit.Shuffled(
-                                InputSplit.Shuffled.ALL, build.keyRouting().nullPartition()))
+                                InputSplit.Shuffled.ALL, build.routing().nullPartition()))
                 : joined;
     }
 
@@ -187,14 +193,13 @@ final class JoinDistributor {
                         rows.gathered());
     }
 
-    private StageOutput writeProbe(
+    private PartitionedOutput shuffleProbe(
             JoinPartitioning partitioning, OpenFragment probe, Routing.@Nullable Salting salting) {
-        return stages.run(
-                probe, partitioning.routing(JoinKey::probe, nullKeys(join.kind().keepsUnmatchedLeft()), salting));
-    }
-
-    private Routing.NullKeys nullKeys(boolean kept) {
-        return distributor.nullKeys(kept);
+        return stages.shuffle(
+                probe,
+                partitioning.routing(
+                        JoinKey::probe, distributor.nullKeys(join.kind().keepsUnmatchedLeft()), salting),
+                List.of());
     }
 
     private Routing.@Nullable Salting salting(JoinPartitioning partitioning, boolean ofBuildSide) {
@@ -204,7 +209,7 @@ final class JoinDistributor {
                 stages.sizing().tasksOf(partitioning.function().partitionCount()));
     }
 
-    private PhysicalJoin placed(DistributionCosts costs, JoinDistribution chosen) {
+    private PhysicalJoin withNotes(DistributionCosts costs, JoinDistribution chosen) {
         return JoinVariants.withDistribution(join.withRuntimeFilters(List.of()), chosen, costs.notes(chosen, wanted));
     }
 

@@ -24,9 +24,9 @@ import java.util.stream.Collectors;
  * </ol>
  */
 record SkewedJoin(JoinAssembler assembler, ReplicatedJoin replicated) {
-    OpenFragment join(PhysicalJoin join, StageOutput probe, StageOutput build) {
-        Map<Long, Long> probeExcess = new HashMap<>(probe.statistics().saltedRows());
-        build.statistics().saltedRows().forEach((key, rows) -> probeExcess.merge(key, -rows, Long::sum));
+    OpenFragment join(PhysicalJoin join, PartitionedOutput probe, PartitionedOutput build) {
+        Map<Long, Long> probeExcess = new HashMap<>(probe.saltedRows());
+        build.saltedRows().forEach((key, rows) -> probeExcess.merge(key, -rows, Long::sum));
         Map<Boolean, List<Long>> byBuildSide = probeExcess.entrySet().stream()
                 .collect(Collectors.partitioningBy(
                         key -> key.getValue() < 0, Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
@@ -48,25 +48,26 @@ record SkewedJoin(JoinAssembler assembler, ReplicatedJoin replicated) {
         return OpenFragment.union(parts, join.columns(), join.rows());
     }
 
-    private OpenFragment hotKeyJoin(PhysicalJoin join, StageOutput skewedSide, StageOutput partners, HotKeys keys) {
+    private OpenFragment hotKeyJoin(
+            PhysicalJoin join, PartitionedOutput skewedSide, PartitionedOutput otherSide, HotKeys keys) {
         int count = keys.hashes().length;
         String note = "only the partners of " + (count == 1 ? "1 hot key" : count + " hot keys") + " of a shuffle";
-        PhysicalJoin placed = JoinVariants.withDistribution(join, JoinDistribution.BROADCAST, List.of(note));
-        double partnersPerKey = Arrays.stream(keys.hashes())
-                .mapToDouble(key -> partners.statistics().saltedRows().getOrDefault(key, 1L))
+        PhysicalJoin broadcast = JoinVariants.withDistribution(join, JoinDistribution.BROADCAST, List.of(note));
+        double matchesPerKey = Arrays.stream(keys.hashes())
+                .mapToDouble(key -> otherSide.saltedRows().getOrDefault(key, 1L))
                 .average()
                 .orElse(1);
         return replicated
-                .join(placed, () -> hotRows(skewedSide, keys), hotRows(partners, keys))
-                .withWeight(hotRows(skewedSide, keys).weight() * partnersPerKey);
+                .join(broadcast, () -> hotRows(skewedSide, keys), hotRows(otherSide, keys))
+                .withWeight(hotRows(skewedSide, keys).weight() * matchesPerKey);
     }
 
-    private static OpenFragment coldRows(StageOutput side, HotKeys keys) {
-        return where(side.partitionedByKeys(Double.POSITIVE_INFINITY), new Not(keys.predicateOn(side.keyRouting())));
+    private static OpenFragment coldRows(PartitionedOutput side, HotKeys keys) {
+        return where(side.partitions(), new Not(keys.predicateOn(side.routing())));
     }
 
-    private static OpenFragment hotRows(StageOutput side, HotKeys keys) {
-        return where(side.partitionsHolding(keys), keys.predicateOn(side.keyRouting()));
+    private static OpenFragment hotRows(PartitionedOutput side, HotKeys keys) {
+        return where(side.partitionsHolding(keys), keys.predicateOn(side.routing()));
     }
 
     private static OpenFragment where(OpenFragment rows, Expression condition) {

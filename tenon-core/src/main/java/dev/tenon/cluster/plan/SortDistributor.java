@@ -1,6 +1,9 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.cluster.task.Routing;
+import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Movement;
+import dev.tenon.plan.SortKey;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalSort;
@@ -30,7 +33,8 @@ record SortDistributor(StageBuilder stages) {
         }
         Routing ranges = stages.runner()
                 .chooseRanges(sampled.stage(), sort.keys(), stages.sizing().partitionCountFor(sampled.rows()));
-        OpenFragment ranged = stages.run(sampled.inPlace(), ranges).partitioned();
+        OpenFragment ranged = stages.run(sampled.inPlace(), ranges)
+                .partitioned(Movement.Kind.BY_RANGE, Lists.map(sort.keys(), SortKey::column));
         OpenFragment sorted = ranged.then(new PhysicalSort(
                 ranged.plan(), sort.keys(), 0, LogicalLimit.ALL, ranged.plan().rows()));
         return sort.offset() == 0 && sort.count() == LogicalLimit.ALL

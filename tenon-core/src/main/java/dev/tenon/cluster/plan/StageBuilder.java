@@ -35,13 +35,18 @@ final class StageBuilder {
     }
 
     StageOutput run(OpenFragment fragment, Routing routing, List<RuntimeFilter> filters) {
+        Stage stage = plan(fragment, routing, filters);
+        return new StageOutput(stage, runner.run(stage));
+    }
+
+    /** Runs the fragment as a stage that partitions its output by keys, and builds the runtime filters. */
+    PartitionedOutput shuffle(OpenFragment fragment, Routing.ByKeys routing, List<RuntimeFilter> filters) {
         OutputPartitioning partitioning = fragment.partitioning();
-        boolean alreadyPartitioned = routing instanceof Routing.ByKeys byKeys
-                && partitioning != null
-                && partitioning.function().equals(byKeys.function())
-                && partitioning.columns().are(byKeys.keys());
-        Stage stage = plan(alreadyPartitioned ? fragment.mergedByPartition() : fragment, routing, filters);
-        return new StageOutput(stage, runner.run(stage), alreadyPartitioned);
+        boolean alreadyPartitioned = partitioning != null
+                && partitioning.function().equals(routing.function())
+                && partitioning.columns().are(routing.keys());
+        StageOutput output = run(alreadyPartitioned ? fragment.mergedByPartition() : fragment, routing, filters);
+        return new PartitionedOutput(output, routing, alreadyPartitioned);
     }
 
     /** Packs the fragment's groups into tasks, and adds the stage without running it. */

@@ -58,7 +58,7 @@ final class ExchangeSource implements TableSource {
         int[] positions =
                 exchange.positions().stream().mapToInt(Integer::intValue).toArray();
         for (LeafInput.Blocks blockRun : leafInput.blockRuns()) {
-            blocksOf(blockRun)
+            blockRun.read(host::read)
                     .forEachRemaining(
                             block -> reader.accept(decode(blockRun, block).project(positions)));
         }
@@ -96,15 +96,9 @@ final class ExchangeSource implements TableSource {
         return new BlockReader();
     }
 
-    private Iterator<byte[]> blocksOf(LeafInput.Blocks blockRun) {
-        return blockRun instanceof ShuffleRange range
-                ? host.read(range)
-                : ((LeafInput.InlineBlocks) blockRun).blocks().iterator();
-    }
-
     private Batch decode(LeafInput.Blocks blockRun, byte[] block) {
         Batch rows = BatchCodec.decode(block);
-        if (!(blockRun instanceof ShuffleRange range && range.location().equals(host.worker()))) {
+        if (!blockRun.isLocalTo(host.worker())) {
             profile.add(Counter.ROWS_MOVED, rows.size());
             profile.add(Counter.BYTES_MOVED, block.length);
         }
@@ -120,7 +114,7 @@ final class ExchangeSource implements TableSource {
         @Override
         public void open(Split split) {
             blockRun = (LeafInput.Blocks) split;
-            blocks = blocksOf(blockRun);
+            blocks = blockRun.read(host::read);
         }
 
         @Override

@@ -2,10 +2,17 @@ package dev.tenon.cluster.task;
 
 import dev.tenon.catalog.source.DivisibleWriter;
 import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.Partitioner;
+import dev.tenon.execute.sort.SortKeys;
+import dev.tenon.execute.sort.Splitters;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.SortKey;
+import dev.tenon.spill.BatchCodec;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +24,34 @@ public sealed interface Routing extends Serializable {
         return new Unpartitioned(List.of());
     }
 
-    default int partitionCount() {
-        return 1;
-    }
+    int partitionCount();
+
+    /** Whether a row's partition depends on its position in the task's output, which a retry may not reproduce. */
+    boolean dependsOnRowOrder();
+
+    /**
+     * The partitioner of one task, whose rows have the columns {@code layout}; null if the rows stay in order. A retry
+     * does not salt, since its readers expect each row in its regular partition.
+     */
+    Partitioner.@Nullable Rule newPartitioner(List<Column> layout, int task, boolean isRetry);
 
     /** One partition, in row order. The task also samples the {@code sampled} sort keys, if there are any. */
-    record Unpartitioned(List<SortKey> sampled) implements Routing {}
+    record Unpartitioned(List<SortKey> sampled) implements Routing {
+        @Override
+        public int partitionCount() {
+            return 1;
+        }
+
+        @Override
+        public boolean dependsOnRowOrder() {
+            return false;
+        }
+
+        @Override
+        public Partitioner.@Nullable Rule newPartitioner(List<Column> layout, int task, boolean isRetry) {
+            return null;
+        }
+    }
 
     /**
      * The query result, in row order. Each partition is a page of about {@link #PAGE_BYTES} for the driver to fetch.
@@ -34,17 +63,69 @@ public sealed interface Routing extends Serializable {
         public int partitionCount() {
             return 1 << 12;
         }
+
+        @Override
+        public boolean dependsOnRowOrder() {
+            return true;
+        }
+
+        @Override
+        public Partitioner.@Nullable Rule newPartitioner(List<Column> layout, int task, boolean isRetry) {
+            return null;
+        }
     }
 
     /** Round-robin over the partitions. */
-    record RoundRobin(@Override int partitionCount) implements Routing {}
+    record RoundRobin(@Override int partitionCount) implements Routing, Partitioner.Rule {
+        @Override
+        public boolean dependsOnRowOrder() {
+            return true;
+        }
+
+        @Override
+        public Partitioner.Rule newPartitioner(List<Column> layout, int task, boolean isRetry) {
+            return this;
+        }
+
+        @Override
+        public int[] partitionsOf(Batch rows, Scratch scratch) {
+            return IntStream.range(0, rows.size())
+                    .map(row -> row % partitionCount)
+                    .toArray();
+        }
+    }
 
     /** Range partitioning for a sort. {@code splitters} is an encoded batch of the boundary keys. */
     record ByRange(
-            List<SortKey> keys, byte[] splitters, @Override int partitionCount) implements Routing {}
+            List<SortKey> keys, byte[] splitters, @Override int partitionCount) implements Routing {
+        @Override
+        public boolean dependsOnRowOrder() {
+            return false;
+        }
+
+        @Override
+        public Partitioner.Rule newPartitioner(List<Column> layout, int task, boolean isRetry) {
+            return Splitters.of(SortKeys.of(keys, layout), BatchCodec.decode(splitters));
+        }
+    }
 
     /** The task writes its rows to a table, and has no shuffle output. */
-    record ToTable(DivisibleWriter.Division division) implements Routing {}
+    record ToTable(DivisibleWriter.Division division) implements Routing {
+        @Override
+        public int partitionCount() {
+            return 1;
+        }
+
+        @Override
+        public boolean dependsOnRowOrder() {
+            return false;
+        }
+
+        @Override
+        public Partitioner.@Nullable Rule newPartitioner(List<Column> layout, int task, boolean isRetry) {
+            return null;
+        }
+    }
 
     /**
      * Hash or bucket partitioning. For a function with P partitions, the output partitions are:
@@ -76,6 +157,17 @@ public sealed interface Routing extends Serializable {
         @Override
         public int partitionCount() {
             return function.partitionCount() + 1 + (salting == null ? 0 : function.partitionCount());
+        }
+
+        /** Salted rows do depend on it, but only the tasks' reports tell whether there are any. */
+        @Override
+        public boolean dependsOnRowOrder() {
+            return false;
+        }
+
+        @Override
+        public Partitioner.Rule newPartitioner(List<Column> layout, int task, boolean isRetry) {
+            return new KeyPartitioner(this, layout, task, !isRetry);
         }
 
         public KeyHasher hasher() {

@@ -7,8 +7,6 @@ import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Outlet;
 import dev.tenon.execute.pipeline.Partitioner;
-import dev.tenon.execute.sort.SortKeys;
-import dev.tenon.execute.sort.Splitters;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.spill.BatchCodec;
@@ -20,7 +18,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,16 +50,16 @@ final class ShuffleWriter implements Outlet {
     private int bufferedRows;
     private long bytes;
 
-    /** A retry neither inlines nor salts: its readers expect the rows in the shuffle, in their unsalted partitions. */
+    /** A retry inlines nothing, since its readers expect the rows in the shuffle. */
     ShuffleWriter(StageDescriptor descriptor, int task, boolean isRetry, OperatorContext context) {
         List<Column> layout = descriptor.plan().columns();
         this.routing = descriptor.routing();
         this.types = Layouts.types(layout);
         this.context = context;
-        this.partitioner = partitionerOf(routing, layout, task, isRetry);
+        this.partitioner = routing.newPartitioner(layout, task, isRetry);
         this.keys = new FilterKeyCollector(descriptor.keys(), layout);
-        this.sampler =
-                new SortKeySampler(routing instanceof Routing.Unpartitioned held ? held.sampled() : List.of(), layout);
+        this.sampler = new SortKeySampler(
+                routing instanceof Routing.Unpartitioned ordered ? ordered.sampled() : List.of(), layout);
         this.inlineBytes = isRetry ? -1 : descriptor.inlineBytes();
         this.memory = context.reserve("rows to be exchanged");
         this.partitionRows = new long[routing.partitionCount()];
@@ -195,24 +192,5 @@ final class ShuffleWriter implements Outlet {
         blocks.add(block);
         partitionRows[partition] += rows.size();
         bytes += block.bytes().length;
-    }
-
-    private static Partitioner.@Nullable Rule partitionerOf(
-            Routing routing, List<Column> layout, int task, boolean isRetry) {
-        if (routing instanceof Routing.ByKeys byKeys) {
-            return new KeyPartitioner(byKeys, layout, task, !isRetry);
-        } else if (routing instanceof Routing.ByRange ranges) {
-            return Splitters.of(SortKeys.of(ranges.keys(), layout), BatchCodec.decode(ranges.splitters()));
-        }
-        return routing instanceof Routing.RoundRobin ? new RoundRobinPartitioner(routing.partitionCount()) : null;
-    }
-
-    private record RoundRobinPartitioner(@Override int partitionCount) implements Partitioner.Rule {
-        @Override
-        public int[] partitionsOf(Batch rows, Scratch scratch) {
-            return IntStream.range(0, rows.size())
-                    .map(row -> row % partitionCount)
-                    .toArray();
-        }
     }
 }

@@ -76,7 +76,8 @@ final class TaskPlan {
     private Optional<PhysicalPlan> bind(PhysicalPlan node) {
         int position = requireNonNull(positions.get(node));
         Optional<PhysicalPlan> result = node.inputs().isEmpty()
-                ? Optional.ofNullable(input.leaves().get(position)).map(leafInput -> leaf(node, position, leafInput))
+                ? Optional.ofNullable(input.leaves().get(position))
+                        .map(leafInput -> bindLeaf(node, position, leafInput))
                 : bindInputs(node);
         result.ifPresent(boundNode -> bound.put(position, boundNode));
         if (node instanceof PhysicalJoin join
@@ -98,22 +99,30 @@ final class TaskPlan {
                         .toList()));
     }
 
-    private PhysicalPlan leaf(PhysicalPlan node, int position, LeafInput leafInput) {
-        if (node instanceof PhysicalExchange exchange) {
-            return new ExchangeSource(
-                            exchange,
-                            leafInput instanceof LeafInput.Exchange own
-                                    ? own
-                                    : requireNonNull(descriptor.broadcasts().get(position)),
-                            host)
-                    .scan();
-        } else if (node instanceof PhysicalScan scan) {
-            return scan.withSource(
-                    leafInput instanceof LeafInput.Splits splits
-                            ? new SplitRangeSource(scan.source(), splits.ranges())
-                            : ((LeafInput.Table) leafInput).source());
-        }
-        return node;
+    private PhysicalPlan bindLeaf(PhysicalPlan leaf, int position, LeafInput leafInput) {
+        return leafInput.accept(new LeafInput.Visitor<>() {
+            @Override
+            public PhysicalPlan visitShared(LeafInput.Shared shared) {
+                LeafInput.Exchange broadcast = descriptor.broadcasts().get(position);
+                return broadcast == null ? leaf : visitExchange(broadcast);
+            }
+
+            @Override
+            public PhysicalPlan visitSplits(LeafInput.Splits splits) {
+                PhysicalScan scan = (PhysicalScan) leaf;
+                return scan.withSource(new SplitRangeSource(scan.source(), splits.ranges()));
+            }
+
+            @Override
+            public PhysicalPlan visitTable(LeafInput.Table table) {
+                return ((PhysicalScan) leaf).withSource(table.source());
+            }
+
+            @Override
+            public PhysicalPlan visitExchange(LeafInput.Exchange blocks) {
+                return new ExchangeSource((PhysicalExchange) leaf, blocks, host).scan();
+            }
+        });
     }
 
     private static PhysicalPlan emptyLike(PhysicalPlan like) {
