@@ -9,6 +9,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,15 +18,24 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds a query's rows to a writer: the query's threads encode pieces, and the calling thread appends them in order. */
+/**
+ * Writes a query's rows to a {@link TableWriter}: the query's threads encode pieces, and the calling thread appends them
+ * in order. The pieces in flight cannot spill, so their number and size follow from the memory limit.
+ */
 final class OrderedWrite<P> {
-    /** A piece of wide rows ends early, so that the pieces in flight stay a small part of the memory. */
+    /** A piece of wide rows ends at this size, however much memory there is. */
     private static final long MAX_PIECE_BYTES = 32L << 20;
 
-    /** The pieces in flight cannot spill, so together they stay within this part of the memory limit. */
+    /** Each column of a piece has metadata that stays until the file is complete, so fewer and larger pieces are better. */
+    private static final long MIN_BYTES_PER_COLUMN = 16 << 10;
+
+    /** The pieces in flight together stay within this part of the memory limit. */
     private static final int SHARE_OF_BUDGET = 4;
 
-    private final long maxPieceBytes;
+    /** An encoder concatenates one column at a time, and writes it to a buffer that doubles. */
+    private static final int COPIES_OF_A_COLUMN = 3;
+
+    private final long maxBytesInFlight;
     private final TableWriter<P> writer;
     private final Scheduler scheduler;
     private final Reservation memory;
@@ -35,10 +45,13 @@ final class OrderedWrite<P> {
     private long pieceRows;
     private long pieceBytes;
 
-    private record Piece<P>(CompletableFuture<P> encoded, long bytes) {}
+    /** For each column of the open piece, its strings as they are written out. */
+    private long[] stringBytes = {};
+
+    private record Piece<P>(CompletableFuture<P> encoded, long reservedBytes) {}
 
     OrderedWrite(TableWriter<P> writer, Scheduler scheduler, Reservation memory, long memoryLimit) {
-        this.maxPieceBytes = Math.min(MAX_PIECE_BYTES, memoryLimit / SHARE_OF_BUDGET / (scheduler.threads() + 1));
+        this.maxBytesInFlight = memoryLimit / SHARE_OF_BUDGET;
         this.writer = writer;
         this.scheduler = scheduler;
         this.memory = memory;
@@ -49,38 +62,83 @@ final class OrderedWrite<P> {
     long writeAll(Supplier<@Nullable Batch> rows) {
         long written = 0;
         for (Batch batch = rows.get(); batch != null; batch = rows.get()) {
-            memory.grow(batch.retainedBytes());
-            batches.add(batch);
-            pieceBytes += batch.retainedBytes();
-            pieceRows += batch.size();
+            add(batch);
             written += batch.size();
-            if (pieceRows >= writer.rowsPerPiece() || pieceBytes >= maxPieceBytes) {
+            if (pieceRows >= writer.rowsPerPiece() || isPieceFull()) {
                 startPiece();
-                appendDownTo(scheduler.threads());
             }
         }
         if (!batches.isEmpty()) {
             startPiece();
         }
-        appendDownTo(0);
+        while (!encoding.isEmpty()) {
+            appendOldest();
+        }
         return written;
     }
 
+    private void add(Batch batch) {
+        if (!tryReserve(batch.retainedBytes())) {
+            memory.grow(batch.retainedBytes());
+        }
+        if (batches.isEmpty()) {
+            stringBytes = new long[batch.columnCount()];
+        }
+        Arrays.setAll(
+                stringBytes,
+                column -> stringBytes[column] + batch.column(column).stringBytes());
+        batches.add(batch);
+        pieceBytes += batch.retainedBytes();
+        pieceRows += batch.size();
+    }
+
+    private boolean isPieceFull() {
+        long share = Math.max(
+                maxBytesInFlight / (scheduler.threads() + 1),
+                Math.min(maxBytesInFlight / 2, MIN_BYTES_PER_COLUMN * stringBytes.length));
+        return pieceBytes >= MAX_PIECE_BYTES || pieceBytes + encodingBytes() >= share;
+    }
+
+    private long encodingBytes() {
+        return COPIES_OF_A_COLUMN * Arrays.stream(stringBytes).max().orElse(0);
+    }
+
     private void startPiece() {
+        long extra = encodingBytes();
+        while (!encoding.isEmpty() && memory.bytes() + extra > maxBytesInFlight) {
+            appendOldest();
+        }
+        if (!tryReserve(extra)) {
+            // Under a small limit, a piece of one ordinary batch must still be written.
+            extra = Math.max(0, extra - COPIES_OF_A_COLUMN * Batch.USUAL_MAX_BYTES);
+            memory.grow(extra);
+        }
         List<Batch> piece = List.copyOf(batches);
-        encoding.add(
-                new Piece<>(CompletableFuture.supplyAsync(() -> writer.encode(piece), scheduler::submit), pieceBytes));
+        encoding.add(new Piece<>(
+                CompletableFuture.supplyAsync(() -> writer.encode(piece), scheduler::submit), pieceBytes + extra));
         batches.clear();
         pieceRows = 0;
         pieceBytes = 0;
+        while (encoding.size() > scheduler.threads()) {
+            appendOldest();
+        }
     }
 
-    private void appendDownTo(int inFlight) {
-        while (encoding.size() > inFlight) {
-            Piece<P> piece = encoding.remove();
-            writer.append(await(piece.encoded()));
-            memory.shrink(piece.bytes());
+    /** Makes room, if need be, by finishing the pieces in flight. */
+    private boolean tryReserve(long bytes) {
+        while (!memory.tryGrow(bytes, null)) {
+            if (encoding.isEmpty()) {
+                return false;
+            }
+            appendOldest();
         }
+        return true;
+    }
+
+    private void appendOldest() {
+        Piece<P> piece = encoding.remove();
+        writer.append(await(piece.encoded()));
+        memory.shrink(piece.reservedBytes());
     }
 
     /** A query that has stopped runs no more tasks, so the piece may never come. */

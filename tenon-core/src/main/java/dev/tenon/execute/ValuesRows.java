@@ -3,18 +3,17 @@ package dev.tenon.execute;
 import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.RowCollector;
+import dev.tenon.execute.stream.BoundedEvaluator;
+import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Projector;
 import dev.tenon.function.Environment;
 import dev.tenon.plan.physical.PhysicalValues;
-import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Scratch;
-import dev.tenon.vector.Vector;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.VectorBuilder;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Evaluates the rows of a VALUES list. */
 final class ValuesRows {
@@ -25,28 +24,47 @@ final class ValuesRows {
     static NumberedRows of(PhysicalValues values, OperatorContext context) {
         RowCollector collector = new RowCollector(context.newStore("a VALUES list"));
         List<List<Expression>> rows = values.values();
-        for (int first = 0; first < rows.size(); first += context.batchSize()) {
-            context.scheduler().check();
-            List<List<Expression>> some = rows.subList(first, Math.min(rows.size(), first + context.batchSize()));
-            List<Vector> columns = IntStream.range(0, values.columns().size())
-                    .mapToObj(column ->
-                            column(some, column, values.columns().get(column).type(), context.environment()))
-                    .toList();
-            collector.keep(0, Batch.of(some.size(), columns));
+        int maxRows =
+                Math.min(context.batchSize(), Batch.maxRows(values.columns().size()));
+        try (BoundedEvaluator evaluator = new BoundedEvaluator(1, context)) {
+            int next = 0;
+            while (next < rows.size()) {
+                context.scheduler().check();
+                List<List<Expression>> rest = rows.subList(next, Math.min(rows.size(), next + maxRows));
+                Batch batch = leadingRows(rest, values.columns(), evaluator, context.environment());
+                collector.keep(0, batch);
+                next += batch.size();
+            }
         }
         return collector.takeRows(values.columns());
     }
 
-    private static Vector column(List<List<Expression>> rows, int column, Type type, Environment environment) {
-        VectorBuilder builder = VectorBuilder.of(type, rows.size());
-        for (List<Expression> row : rows) {
-            if (row.get(column) instanceof Literal literal) {
-                builder.add(literal.value());
-            } else {
-                Projector projector = new Projector(List.of(row.get(column)), List.of(), environment);
-                builder.append(projector.project(ONE_ROW, Scratch.HEAP).column(0));
+    /** As many of the rows as make a batch, by the size of their strings. */
+    private static Batch leadingRows(
+            List<List<Expression>> rows, List<Column> columns, BoundedEvaluator evaluator, Environment environment) {
+        List<VectorBuilder> builders = columns.stream()
+                .map(column -> VectorBuilder.of(column.type(), rows.size()))
+                .toList();
+        int count = 0;
+        for (long bytes = 0; count < rows.size() && bytes < BatchSplitter.MAX_STRING_BYTES; count++) {
+            bytes = 0;
+            for (int column = 0; column < builders.size(); column++) {
+                append(rows.get(count).get(column), builders.get(column), evaluator, environment);
+                bytes += builders.get(column).stringBytes();
             }
         }
-        return builder.build();
+        return Batch.of(count, builders.stream().map(VectorBuilder::build).toList());
+    }
+
+    private static void append(
+            Expression value, VectorBuilder builder, BoundedEvaluator evaluator, Environment environment) {
+        if (value instanceof Literal literal) {
+            builder.add(literal.value());
+        } else {
+            evaluator.start(ONE_ROW);
+            builder.append(evaluator
+                    .next(new Projector(List.of(value), List.of(), environment)::project)
+                    .column(0));
+        }
     }
 }

@@ -10,6 +10,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.setting.Setting;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.VectorBuilder;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class RowBuffer implements AutoCloseable {
     private final Environment environment;
     private final MemoryAccount account;
     private final Reservation memory;
+    private final int batchRows;
     private final long fullBytes;
     private final List<Batch> batches = new ArrayList<>();
     private final @Nullable Object[] converted;
@@ -39,6 +41,7 @@ final class RowBuffer implements AutoCloseable {
         this.environment = new Environment(session.settings().get(Setting.TIME_ZONE), Instant.now());
         this.account = budget.openAccount();
         this.memory = account.reserve("the rows that a program adds");
+        this.batchRows = Math.min(BATCH_ROWS, Batch.maxRows(fields.size()));
         this.fullBytes = Math.min(64L << 20, budget.limit() / 16);
         this.converted = new Object[fields.size()];
         this.builders =
@@ -61,7 +64,7 @@ final class RowBuffer implements AutoCloseable {
             builders[column].add(converted[column]);
             text += builders[column].stringBytes();
         }
-        if (++building == BATCH_ROWS || text > Batch.USUAL_MAX_BYTES) {
+        if (++building == batchRows || text > BatchSplitter.MAX_STRING_BYTES) {
             endBatch();
         }
     }
@@ -111,7 +114,9 @@ final class RowBuffer implements AutoCloseable {
                     column -> VectorBuilder.of(
                             fields.get(column).type(),
                             batch.size(),
-                            batch.column(column).retainedBytes()));
+                            Math.min(
+                                    BatchSplitter.MAX_STRING_BYTES,
+                                    batch.column(column).stringBytes())));
             building = 0;
             batches.add(batch);
             // Read for every row, where the reservation's own count would take a lock.

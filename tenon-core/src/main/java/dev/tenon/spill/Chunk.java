@@ -3,17 +3,18 @@ package dev.tenon.spill;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Vector;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A batch that a {@link ChunkStore} keeps, in memory or on disk. Its reader need not know which. Thread-safe. */
 public final class Chunk {
     private final ChunkStore store;
     private final int rows;
-    private final long[] columnBytes;
-    private final long retainedBytes;
+    private final ChunkSize size;
     private @Nullable Batch resident;
     private SpillFile.@Nullable Extent spilled;
     private boolean reserved;
@@ -21,9 +22,7 @@ public final class Chunk {
     Chunk(ChunkStore store, Batch batch) {
         this.store = store;
         this.rows = batch.size();
-        this.columnBytes =
-                batch.columns().stream().mapToLong(Vector::retainedBytes).toArray();
-        this.retainedBytes = batch.retainedBytes();
+        this.size = ChunkSize.of(batch);
         this.resident = batch;
     }
 
@@ -31,8 +30,59 @@ public final class Chunk {
         return chunks.stream().mapToLong(Chunk::rows).sum();
     }
 
+    /** The memory that the chunks take when concatenated. That expands dictionaries, unless all chunks have one. */
     public static long bytes(Collection<Chunk> chunks) {
-        return chunks.stream().mapToLong(Chunk::bytes).sum();
+        BitSet alwaysCoded = alwaysCoded(chunks);
+        long bytes = 0;
+        for (Chunk chunk : chunks) {
+            bytes += chunk.bytes();
+            BitSet coded = chunk.size.coded();
+            for (int column = coded.nextSetBit(0); column >= 0; column = coded.nextSetBit(column + 1)) {
+                bytes += alwaysCoded.get(column)
+                        ? 0
+                        : chunk.size.stringBytes()[column] + (long) Integer.BYTES * chunk.rows;
+            }
+        }
+        return bytes;
+    }
+
+    /** For each string column in order, its string data when the chunks are concatenated; 0 if it keeps a dictionary. */
+    public static long[] stringBytes(List<Chunk> chunks) {
+        long[] bytes = new long[chunks.isEmpty() ? 0 : chunks.get(0).size.stringBytes().length];
+        for (Chunk chunk : chunks) {
+            Arrays.setAll(bytes, column -> bytes[column] + chunk.size.stringBytes()[column]);
+        }
+        alwaysCoded(chunks).stream().forEach(column -> bytes[column] = 0);
+        return bytes;
+    }
+
+    /**
+     * How many rows fit in {@code bytes} even if they are the widest of all the chunks, as a sort may make them: from 1
+     * to {@code most}.
+     */
+    public static int rowsWithin(Collection<Chunk> chunks, long bytes, int most) {
+        List<Chunk> wide = chunks.stream()
+                .filter(chunk -> chunk.widestRow() * most > bytes)
+                .sorted(Comparator.comparingLong(Chunk::widestRow).reversed())
+                .toList();
+        long rows = 0;
+        long room = bytes;
+        for (Chunk chunk : wide) {
+            long flat = chunk.size.flatBytes(chunk.rows);
+            if (flat > room) {
+                return (int) Math.max(1, Math.min(most, rows + room / chunk.widestRow()));
+            }
+            rows += flat / chunk.widestRow();
+            room -= flat;
+        }
+        return most;
+    }
+
+    private static BitSet alwaysCoded(Collection<Chunk> chunks) {
+        BitSet always = new BitSet();
+        chunks.stream().findAny().ifPresent(chunk -> always.or(chunk.size.coded()));
+        chunks.forEach(chunk -> always.and(chunk.size.coded()));
+        return always;
     }
 
     public int rows() {
@@ -41,11 +91,11 @@ public final class Chunk {
 
     /** The memory that the values take when they are read. */
     public long bytes() {
-        return Arrays.stream(columnBytes).sum();
+        return size.bytes();
     }
 
-    public long bytes(int column) {
-        return columnBytes[column];
+    long widestRow() {
+        return size.widestRow();
     }
 
     /** The rows, in a batch that borrows nothing. Reading a spilled chunk leaves it on disk. */
@@ -76,7 +126,7 @@ public final class Chunk {
     }
 
     long retainedBytes() {
-        return retainedBytes;
+        return size.heapBytes();
     }
 
     synchronized void markReserved() {

@@ -4,9 +4,11 @@ import dev.tenon.error.TenonException;
 import dev.tenon.memory.Reservation;
 import dev.tenon.memory.Spillable;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +26,13 @@ public final class ChunkStore implements Spillable {
     private final Set<Chunk> resident = new LinkedHashSet<>();
     private final AtomicLong residentBytes = new AtomicLong();
 
-    /** Hears of each batch written. */
+    /** Observes the chunks of a store. */
     public interface Listener {
+        /** A chunk was written to disk. */
         void spilled(int rows, int bytes);
+
+        /** A chunk was added, of which no row is larger than {@code rowBytes}. */
+        default void added(long rowBytes) {}
     }
 
     /** A store that keeps at most {@code residentLimit} bytes in memory, however much the budget has. */
@@ -37,9 +43,17 @@ public final class ChunkStore implements Spillable {
         this.listener = listener;
     }
 
+    /** Copies a batch that may borrow, as one chunk or, if its rows are wide, as several. */
+    public void addCopy(Batch batch, Consumer<Chunk> added) {
+        for (Batch slice : BatchSplitter.split(batch)) {
+            added.accept(add(slice.copy()));
+        }
+    }
+
     /** Takes a batch that borrows nothing. */
     public Chunk add(Batch batch) {
         Chunk chunk = new Chunk(this, batch);
+        listener.added(chunk.widestRow());
         long bytes = chunk.retainedBytes();
         if (residentBytes.get() + bytes <= residentLimit && memory.tryGrow(bytes, this)) {
             chunk.markReserved();

@@ -46,7 +46,7 @@ public final class SpillFile implements AutoCloseable {
         try {
             Extent extent = new Extent(allocate(roomFor(codec.length())), codec.length());
             open().write(extent.position(), codec.bytes(), extent.length());
-            buffers.add(codec.bytes());
+            recycle(codec.bytes());
             return extent;
         } catch (IOException failure) {
             throw error("write", failure);
@@ -62,7 +62,7 @@ public final class SpillFile implements AutoCloseable {
             throw error("read", failure);
         }
         Batch batch = new BatchCodec(buffer).read();
-        buffers.add(buffer);
+        recycle(buffer);
         return batch;
     }
 
@@ -115,6 +115,13 @@ public final class SpillFile implements AutoCloseable {
     private void addHole(long position, long size) {
         if (size > 0) {
             holes.computeIfAbsent(size, unused -> new ArrayDeque<>()).push(position);
+        }
+    }
+
+    /** Pooled buffers are not counted against the memory limit, so one that wide rows have enlarged is dropped. */
+    private void recycle(byte[] buffer) {
+        if (buffer.length <= Batch.USUAL_MAX_BYTES) {
+            buffers.add(buffer);
         }
     }
 

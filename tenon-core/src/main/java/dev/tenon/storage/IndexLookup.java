@@ -175,7 +175,9 @@ final class IndexLookup implements IndexReader {
         List<VectorBuilder> keys = wantedKeys.stream()
                 .map(key -> VectorBuilder.of(keyTypes.get(key), 0))
                 .toList();
-        while (addresses.size() < ENTRIES_PER_STEP && (searching || startNextFile())) {
+        while (addresses.size() < ENTRIES_PER_STEP
+                && keys.stream().mapToLong(VectorBuilder::stringBytes).sum() < Batch.USUAL_MAX_BYTES
+                && (searching || startNextFile())) {
             int count = requireNonNull(search).finder().next();
             searching = count >= 0;
             if (count > 0) {

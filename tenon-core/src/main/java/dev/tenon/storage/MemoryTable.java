@@ -78,7 +78,7 @@ public final class MemoryTable extends TableVersion {
         }
     }
 
-    private final class SegmentWriter implements TableWriter<Segment> {
+    private final class SegmentWriter implements TableWriter<List<Segment>> {
         final List<Segment> written = new ArrayList<>();
         private boolean committed;
 
@@ -88,15 +88,19 @@ public final class MemoryTable extends TableVersion {
         }
 
         @Override
-        public Segment encode(List<Batch> batches) {
+        public List<Segment> encode(List<Batch> batches) {
             batches.forEach(definition()::checkNulls);
-            return new Segment(store.nextNumber(), fields(), batches);
+            return Segment.cut(batches).stream()
+                    .map(rows -> new Segment(store.nextNumber(), fields(), rows))
+                    .toList();
         }
 
         @Override
-        public void append(Segment segment) {
-            store.add(segment);
-            written.add(segment);
+        public void append(List<Segment> segments) {
+            for (Segment segment : segments) {
+                store.add(segment);
+                written.add(segment);
+            }
         }
 
         @Override

@@ -7,6 +7,7 @@ import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Ranges;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
@@ -17,6 +18,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,11 +30,18 @@ final class Segment implements Part, Split {
     /** Few enough that threads finish together and no array is humongous to the collector. */
     static final int ROWS = 1 << 16;
 
+    /** A segment of long strings ends at this size of one column, so that the garbage collector can move its arrays. */
+    private static final long MAX_LONG_STRING_BYTES = Capacity.REGION_BYTES / 4;
+
+    /** Strings are long from this average length on. */
+    private static final int LONG_STRING_BYTES = 160;
+
     private static final long serialVersionUID = 1L;
 
     private final int number;
     private final int size;
     private final ValueRange[] ranges;
+    private final long[] stringBytes;
     private transient volatile Place place;
     private transient boolean freed;
 
@@ -60,6 +69,7 @@ final class Segment implements Part, Split {
         this.number = number;
         size = batches.stream().mapToInt(Batch::size).sum();
         ranges = new ValueRange[fields.size()];
+        stringBytes = new long[fields.size()];
         List<StoredColumn.WithNulls> columns = new ArrayList<>();
         for (int field = 0; field < fields.size(); field++) {
             int column = field;
@@ -67,10 +77,38 @@ final class Segment implements Part, Split {
             Vector whole = Vectors.concatenate(
                     type, batches.stream().map(batch -> batch.column(column)).toList());
             ranges[field] = Ranges.of(type, whole);
+            stringBytes[field] = whole.stringBytes();
             columns.add(new StoredColumn.WithNulls(
                     StoredColumn.of(whole), ranges[field].mayHaveNulls() ? whole.nulls() : null));
         }
         place = new Heap(List.copyOf(columns));
+    }
+
+    /** Cuts a writer's piece into the batches of each segment. Only long strings make more than one. */
+    static List<List<Batch>> cut(List<Batch> piece) {
+        List<List<Batch>> segments = new ArrayList<>();
+        long bytes = 0;
+        long rows = 0;
+        for (Batch batch : piece) {
+            long more = batch.columns().stream()
+                    .mapToLong(Vector::stringBytes)
+                    .max()
+                    .orElse(0);
+            if (segments.isEmpty()
+                    || (bytes + more > MAX_LONG_STRING_BYTES && areLong(bytes + more, rows + batch.size()))) {
+                segments.add(new ArrayList<>());
+                bytes = 0;
+                rows = 0;
+            }
+            segments.get(segments.size() - 1).add(batch);
+            bytes += more;
+            rows += batch.size();
+        }
+        return segments;
+    }
+
+    private static boolean areLong(long stringBytes, long rows) {
+        return stringBytes >= LONG_STRING_BYTES * rows;
     }
 
     int size() {
@@ -99,7 +137,9 @@ final class Segment implements Part, Split {
 
     @Override
     public double fullness() {
-        return (double) size / ROWS;
+        long largest = Arrays.stream(stringBytes).max().orElse(0);
+        // At half the limit a segment counts as full, since merging it with another would only be cut again.
+        return Math.max((double) size / ROWS, areLong(largest, size) ? 2.0 * largest / MAX_LONG_STRING_BYTES : 0);
     }
 
     /** Reads the column from disk if that is where it is. */

@@ -2,6 +2,7 @@ package dev.tenon.storage;
 
 import dev.tenon.vector.BytesInterner;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Capacity;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.LongVector;
@@ -22,11 +23,16 @@ sealed interface StoredColumn extends Serializable {
             return new Packed(PackedLongs.of(longs, range), ZoneMap.of(longs, range));
         }
         if (vector instanceof BytesVector || vector instanceof DictionaryVector) {
-            return Coded.of(vector)
-                    .orElseGet(() -> new Plain(
-                            BytesVector.of(vector, Scratch.HEAP).copy().withNulls(null)));
+            return Coded.of(vector).orElseGet(() -> new Plain(packed(vector).withNulls(null)));
         }
         return new Plain(vector.withNulls(null));
+    }
+
+    /** The strings in an array of exactly their size. */
+    private static Vector packed(Vector vector) {
+        return vector instanceof BytesVector strings && strings.data().length == strings.totalLength()
+                ? strings
+                : BytesVector.of(vector, Scratch.HEAP).copy();
     }
 
     /** The given rows, counted from {@code first}. They are {@code dense} if they are 0, 1, 2 and so on. */
@@ -121,7 +127,7 @@ sealed interface StoredColumn extends Serializable {
 
         @Override
         public long retainedBytes() {
-            return vector.retainedBytes();
+            return Capacity.heapBytes(vector.retainedBytes());
         }
     }
 }

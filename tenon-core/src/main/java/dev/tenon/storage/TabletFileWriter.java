@@ -123,8 +123,9 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
                         name,
                         new ParquetOutput(file, target.fields(), target.sortKey(), target.format()));
             }
+            long before = open.output().retainedBytes();
             open.output().append(piece.rows());
-            memory.shrink(piece.rows().byteCount());
+            memory.grow(open.output().retainedBytes() - before - piece.rows().byteCount());
         }
     }
 
@@ -202,6 +203,7 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
             StoredFile file =
                     new StoredFile(target.folder(), open.name(), open.output().finish(), target.fields());
             written.add(new WrittenFile(open.tablet(), open.output().rowCount(), file));
+            memory.shrink(open.output().retainedBytes());
             open = null;
         }
     }

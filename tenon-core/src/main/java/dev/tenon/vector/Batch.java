@@ -3,6 +3,7 @@ package dev.tenon.vector;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.type.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,7 +22,13 @@ public final class Batch {
     /** A batch of wide rows is short, since it cannot spill while operators work on it. */
     public static final int USUAL_MAX_BYTES = 1 << 20;
 
-    /** No rows, and no columns to speak of. */
+    /** Up to this many columns, a batch of the default size stays within {@link #USUAL_MAX_BYTES}. */
+    private static final int MAX_NARROW_COLUMNS = 64;
+
+    /** The strings of a dictionary this short cost no more than fixed-width values. */
+    private static final int TINY_DICTIONARY_BYTES = 64;
+
+    /** No rows and no columns. */
     public static final Batch EMPTY = of(0, List.of());
 
     private final int size;
@@ -131,6 +138,28 @@ public final class Batch {
             bytes += Slot.OVERHEAD_BYTES + slot.vector.retainedBytes();
         }
         return bytes;
+    }
+
+    /**
+     * The string columns that can make a row wide. Gathering them copies no bytes, and the other columns stay
+     * ungathered.
+     */
+    List<Vector> stringColumns() {
+        List<Vector> strings = new ArrayList<>();
+        for (int index = 0; index < slots.length; index++) {
+            Vector vector = slots[index].vector;
+            if (vector instanceof BytesVector
+                    || (vector instanceof DictionaryVector coded
+                            && coded.dictionary().data().length > TINY_DICTIONARY_BYTES)) {
+                strings.add(column(index));
+            }
+        }
+        return strings;
+    }
+
+    /** The most rows that a batch of so many columns should have, whatever the values. */
+    public static int maxRows(int columns) {
+        return columns <= MAX_NARROW_COLUMNS ? Integer.MAX_VALUE : rowsThatFit(1, (long) Long.BYTES * columns);
     }
 
     private Vector copyOf(int index) {

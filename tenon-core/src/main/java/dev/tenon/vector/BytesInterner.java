@@ -40,6 +40,11 @@ public final class BytesInterner implements Serializable {
         return size;
     }
 
+    /** The total length of the distinct strings. */
+    public int stringBytes() {
+        return dataLength;
+    }
+
     /** The string's number, or {@link #ABSENT}. */
     public int find(byte[] bytes, int start, int end) {
         return (int) slots[slotOf((int) Hashing.bytes(bytes, start, end), bytes, start, end)] - 1;

@@ -34,6 +34,23 @@ public record BytesVector(int size, byte[] data, int[] starts, int[] ends, boole
     }
 
     @Override
+    public long stringBytes() {
+        if (nulls == null) {
+            return totalLength();
+        }
+        long total = 0;
+        for (int row = 0; row < size; row++) {
+            total += nulls[row] ? 0 : ends[row] - starts[row];
+        }
+        return total;
+    }
+
+    /** The length of a row, or 0 if it is NULL. The range of a NULL row is arbitrary, and may be long. */
+    public int valueLength(int row) {
+        return isNull(row) ? 0 : length(row);
+    }
+
+    @Override
     public BytesVector withNulls(boolean @Nullable [] flags) {
         return new BytesVector(size, data, starts, ends, flags);
     }
@@ -56,10 +73,10 @@ public record BytesVector(int size, byte[] data, int[] starts, int[] ends, boole
     @Override
     public BytesVector copy(int[] rows, int count) {
         BytesVector copy = gather(rows, count, Scratch.HEAP);
-        byte[] packed = new byte[Capacity.checked(copy.totalLength())];
+        byte[] packed = new byte[Capacity.checked(copy.stringBytes())];
         int end = 0;
         for (int i = 0; i < count; i++) {
-            int length = copy.length(i);
+            int length = copy.valueLength(i);
             System.arraycopy(data, copy.starts[i], packed, end, length);
             copy.starts[i] = end;
             end += length;

@@ -28,7 +28,7 @@ final class BytesVectorBuilder extends VectorBuilder {
 
     @Override
     public long stringBytes() {
-        return dataLength;
+        return entries == null ? dataLength : entries.stringBytes();
     }
 
     @Override
@@ -82,9 +82,9 @@ final class BytesVectorBuilder extends VectorBuilder {
     }
 
     private void writePlain(int firstRow, BytesVector source) {
-        makeRoomForBytes(source.totalLength());
+        makeRoomForBytes(source.stringBytes());
         for (int row = 0; row < source.size(); row++) {
-            writeBytes(firstRow + row, source.data(), source.starts()[row], source.length(row));
+            writeBytes(firstRow + row, source.data(), source.starts()[row], source.valueLength(row));
         }
     }
 

@@ -15,9 +15,24 @@ public record DictionaryVector(int size, int[] ids, BytesVector dictionary, bool
     /** A kept copy shares a dictionary of up to this many bytes. A larger one could hold much memory for few rows. */
     private static final long MAX_SHARED_BYTES = 64 * 1024;
 
+    /** A shared dictionary is not counted against the memory limit, so long strings are never left in one. */
+    private static final long MAX_SHARED_ENTRY_BYTES = 256;
+
     /** Whether it is cheap to keep the dictionary, or to do work for each of its entries. */
     public boolean hasSmallDictionary() {
-        return dictionary.retainedBytes() <= MAX_SHARED_BYTES;
+        return dictionary.retainedBytes() <= MAX_SHARED_BYTES
+                && dictionary.data().length <= MAX_SHARED_ENTRY_BYTES * dictionary.size();
+    }
+
+    @Override
+    public long stringBytes() {
+        int[] starts = dictionary.starts();
+        int[] ends = dictionary.ends();
+        long total = 0;
+        for (int row = 0; row < size; row++) {
+            total += nulls != null && nulls[row] ? 0 : ends[ids[row]] - starts[ids[row]];
+        }
+        return total;
     }
 
     @Override
@@ -35,7 +50,7 @@ public record DictionaryVector(int size, int[] ids, BytesVector dictionary, bool
     public Vector copy() {
         return hasSmallDictionary()
                 ? new DictionaryVector(size, Arrays.copyOf(ids, size), dictionary, Nulls.copy(nulls, size))
-                : dictionary.copy(ids, size).withNulls(Nulls.copy(nulls, size));
+                : BytesVector.of(this, Scratch.HEAP).copy();
     }
 
     @Override

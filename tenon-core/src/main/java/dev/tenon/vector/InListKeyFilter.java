@@ -23,9 +23,9 @@ public final class InListKeyFilter implements KeyFilter {
         this.storage = Keys.canonicalType(type).storage();
     }
 
-    /** Whether it has been given too many keys, and so must not be used. */
+    /** Whether it has been given too many keys or bytes, and so must not be used. */
     public boolean isOverfull() {
-        return keys.size() > MAX_KEYS;
+        return keys.size() > MAX_KEYS || keys.stringBytes() > Batch.USUAL_MAX_BYTES;
     }
 
     @Override
@@ -93,7 +93,7 @@ public final class InListKeyFilter implements KeyFilter {
         int width = 2 * Long.BYTES;
         BytesVector bytes = new BytesVector(
                 values.size(),
-                scratch.bytes(values.size() * width),
+                scratch.bytes((long) values.size() * width),
                 scratch.ints(values.size()),
                 scratch.ints(values.size()),
                 null);

@@ -2,9 +2,13 @@ package dev.tenon.vector;
 
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the least and greatest value of a vector. */
 public final class Ranges {
+    /** A range outlives its rows and is not counted against the memory limit, so a longer string is left unknown. */
+    private static final int MAX_BOUND_BYTES = 1024;
+
     private Ranges() {}
 
     public static ValueRange of(Type type, Vector vector) {
@@ -28,6 +32,12 @@ public final class Ranges {
                 greatest = greatest < 0 || Keys.compare(plain, row, plain, greatest) > 0 ? row : greatest;
             }
         }
-        return new ValueRange(Vectors.get(type, vector, least), Vectors.get(type, vector, greatest), nulls > 0, true);
+        return new ValueRange(bound(type, vector, plain, least), bound(type, vector, plain, greatest), nulls > 0, true);
+    }
+
+    private static @Nullable Object bound(Type type, Vector vector, Vector canonical, int row) {
+        return canonical instanceof BytesVector strings && strings.length(row) > MAX_BOUND_BYTES
+                ? null
+                : Vectors.get(type, vector, row);
     }
 }

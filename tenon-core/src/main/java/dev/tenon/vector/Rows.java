@@ -1,5 +1,7 @@
 package dev.tenon.vector;
 
+import java.util.Arrays;
+
 /** Loops over arrays of row numbers. */
 public final class Rows {
     /** Stands for the absent side of an outer join's row; gathering it gives NULL. */
@@ -58,6 +60,20 @@ public final class Rows {
             found += flags[row] == wanted ? 1 : 0;
         }
         return found;
+    }
+
+    /** The distinct values among the first {@code count}, ascending. */
+    public static int[] distinct(int[] values, int count) {
+        return Arrays.stream(values, 0, count).sorted().distinct().toArray();
+    }
+
+    /** The position of each of the first {@code count} values among those that {@link #distinct} gave. */
+    public static int[] positionsIn(int[] distinct, int[] values, int count, Scratch scratch) {
+        int[] positions = scratch.ints(count);
+        for (int i = 0; i < count; i++) {
+            positions[i] = Arrays.binarySearch(distinct, values[i]);
+        }
+        return positions;
     }
 
     /** Sets the flags of the given rows. */

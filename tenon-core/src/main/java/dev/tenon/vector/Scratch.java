@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
 
 /**
  * Lends arrays to the kernels of one thread, so that each batch reuses the cache-warm memory of the one before.
@@ -13,7 +14,7 @@ import java.util.function.IntFunction;
  */
 public final class Scratch {
     /** Gives new arrays of the exact length and never takes them back: for results that are kept. Any thread may use it. */
-    public static final Scratch HEAP = new Scratch(false);
+    public static final Scratch HEAP = new Scratch(false, length -> {});
 
     private final Shelf<long[]> longs;
     private final Shelf<int[]> ints;
@@ -21,11 +22,19 @@ public final class Scratch {
     private final Shelf<boolean[]> booleans;
     private final Shelf<byte[]> bytes;
 
+    private final LongConsumer bytesGuard;
+
     public Scratch() {
-        this(true);
+        this(length -> {});
     }
 
-    private Scratch(boolean reuses) {
+    /** @param bytesGuard is given the length of each byte array before it is lent, and may refuse it by throwing */
+    public Scratch(LongConsumer bytesGuard) {
+        this(true, bytesGuard);
+    }
+
+    private Scratch(boolean reuses, LongConsumer bytesGuard) {
+        this.bytesGuard = bytesGuard;
         longs = new Shelf<>(long[]::new, reuses);
         ints = new Shelf<>(int[]::new, reuses);
         doubles = new Shelf<>(double[]::new, reuses);
@@ -56,8 +65,20 @@ public final class Scratch {
         return flags;
     }
 
-    public byte[] bytes(int length) {
-        return bytes.lend(length);
+    public byte[] bytes(long length) {
+        charge(length);
+        return bytes.lend(Capacity.checked(length));
+    }
+
+    /** Tells the guard of bytes that are allocated elsewhere for the same batch. */
+    public void charge(long length) {
+        bytesGuard.accept(length);
+    }
+
+    /** As {@link #reset}, and also drops the byte arrays, which long strings may have made large. */
+    public void release() {
+        reset();
+        bytes.arrays.clear();
     }
 
     /** Takes back everything lent. */

@@ -47,6 +47,11 @@ public sealed interface Vector extends Serializable
         return gather(rows, count, Scratch.HEAP);
     }
 
-    /** The memory that keeping this vector costs. */
+    /** The total length of the non-NULL strings, counting a repeated one each time; 0 for other types. */
+    default long stringBytes() {
+        return 0;
+    }
+
+    /** The heap that this vector keeps reachable, including the unused parts of its arrays. */
     long retainedBytes();
 }

@@ -18,10 +18,10 @@ public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVec
         return of(type, expectedRows, 0);
     }
 
-    /** A builder for vectors whose {@link Vector#retainedBytes} add up to {@code expectedBytes}. */
+    /** A builder for about so many rows, whose {@link Vector#stringBytes} add up to {@code expectedBytes}. */
     public static VectorBuilder of(Type type, int expectedRows, long expectedBytes) {
         return type.storage() == Storage.BYTES
-                ? new BytesVectorBuilder(expectedRows, expectedBytes - 2L * Integer.BYTES * expectedRows)
+                ? new BytesVectorBuilder(expectedRows, expectedBytes)
                 : new NumberVectorBuilder(type, expectedRows);
     }
 
@@ -49,7 +49,7 @@ public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVec
         size += vector.size();
     }
 
-    /** The bytes of the strings so far, unless a dictionary has them. */
+    /** The bytes of string data held so far. A dictionary entry counts once. */
     public long stringBytes() {
         return 0;
     }

@@ -70,14 +70,13 @@ public final class Vectors {
     /** The rows of all parts, one part after another, in a vector that borrows nothing. */
     public static Vector concatenate(Type type, List<Vector> parts) {
         long rows = parts.stream().mapToLong(Vector::size).sum();
-        long bytes = parts.stream().mapToLong(Vectors::bytesWhenCopied).sum();
+        long bytes =
+                parts.stream().allMatch(part -> part instanceof DictionaryVector coded && coded.hasSmallDictionary())
+                        ? 0
+                        : parts.stream().mapToLong(Vector::stringBytes).sum();
         VectorBuilder builder = VectorBuilder.of(type, Capacity.checked(rows), bytes);
         parts.forEach(builder::append);
         return builder.build();
-    }
-
-    private static long bytesWhenCopied(Vector vector) {
-        return vector instanceof BytesVector strings ? strings.totalLength() + 2L * Integer.BYTES * strings.size() : 0;
     }
 
     private static Object wideValue(Type type, long high, long low) {

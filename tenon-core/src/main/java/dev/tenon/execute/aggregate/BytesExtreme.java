@@ -8,12 +8,16 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The least or greatest of strings. A group copies a string only when it beats the one before, which soon is rare. */
 final class BytesExtreme implements Accumulator {
     /** An array's header and the reference to it. */
     private static final int OVERHEAD_BYTES = 24;
+
+    /** From this length on, looking for an earlier copy of a value costs less than making another. */
+    private static final int LONG_VALUE_BYTES = 256;
 
     private final int direction;
     private final Scratch scratch = new Scratch();
@@ -56,12 +60,21 @@ final class BytesExtreme implements Accumulator {
 
     @Override
     public Vector state(int[] groups, int count, Scratch lender) {
-        VectorBuilder builder = VectorBuilder.of(Type.BLOB, count);
+        // Many rows of a window have the same extreme, which must not be copied for each.
+        IdentityHashMap<byte[], Integer> longValues = new IdentityHashMap<>();
+        VectorBuilder values = VectorBuilder.of(Type.BLOB, count);
+        int[] positions = lender.ints(count);
         for (int i = 0; i < count; i++) {
             byte[] value = best[groups[i]];
-            builder.add(value == null ? null : new Binary(value));
+            Integer known = value == null || value.length < LONG_VALUE_BYTES
+                    ? null
+                    : longValues.putIfAbsent(value, values.size());
+            positions[i] = known == null ? values.size() : known;
+            if (known == null) {
+                values.add(value == null ? null : new Binary(value));
+            }
         }
-        return builder.build();
+        return values.size() == count ? values.build() : values.build().gather(positions, count, lender);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.tenon.execute.aggregate;
 
 import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
@@ -21,6 +22,7 @@ final class Collected implements Accumulator {
     private byte[] @Nullable [] lists = new byte[0][];
     private int[] lengths = {};
     private long bytes;
+    private int longest;
 
     Collected(Type type) {
         this.type = type;
@@ -64,6 +66,11 @@ final class Collected implements Accumulator {
 
     @Override
     public Vector state(int[] groups, int count, Scratch lender) {
+        byte[] only = count == 1 ? lists[groups[0]] : null;
+        if (only != null) {
+            // A list is only appended to, so a vector can share it.
+            return new BytesVector(1, only, new int[1], new int[] {lengths[groups[0]]}, null);
+        }
         int[] starts = lender.ints(count);
         int[] ends = lender.ints(count);
         boolean[] nulls = lender.booleans(count);
@@ -85,14 +92,19 @@ final class Collected implements Accumulator {
         return new BytesVector(count, data, starts, ends, anyNull ? nulls : null);
     }
 
-    /** Reading the state copies it once more. */
+    /** Includes room for the copy that reading the states makes, and for the longest list to grow. */
     @Override
     public long retainedBytes() {
-        return 2 * bytes + (long) OVERHEAD_BYTES * lists.length;
+        return 2 * bytes + longest + (long) OVERHEAD_BYTES * lists.length;
     }
 
     private void append(byte[] data, int start, int length, int group) {
         System.arraycopy(data, start, extend(group, length), lengths[group] - length, length);
+    }
+
+    /** A large list grows by half, since it is allocated before it is reserved. */
+    private static int grown(int capacity, int needed) {
+        return Capacity.grown(capacity < Batch.USUAL_MAX_BYTES ? capacity : capacity / 4 * 3, needed);
     }
 
     /** Lengthens a group's list, and gives its array. */
@@ -100,7 +112,8 @@ final class Collected implements Accumulator {
         byte[] list = lists[group];
         int needed = Capacity.checked((long) lengths[group] + length);
         if (list == null || needed > list.length) {
-            byte[] longer = list == null ? new byte[needed] : Arrays.copyOf(list, Capacity.grown(list.length, needed));
+            byte[] longer = list == null ? new byte[needed] : Arrays.copyOf(list, grown(list.length, needed));
+            longest = Math.max(longest, longer.length);
             bytes += longer.length - (list == null ? 0 : list.length);
             list = longer;
             lists[group] = longer;

@@ -11,6 +11,7 @@ import dev.tenon.type.Type;
 import dev.tenon.type.Values;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
@@ -20,9 +21,8 @@ import dev.tenon.vector.Vectors;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Sorts the values that each group has {@link Collected}, and makes the result of {@code string_agg} or a quantile of them. */
 final class CollectedResults {
@@ -38,13 +38,15 @@ final class CollectedResults {
 
     Vector of(Vector states, Scratch scratch) {
         BytesVector lists = BytesVector.of(states, scratch);
+        if (function == AggregateFunction.STRING_AGG) {
+            return joined(lists, scratch);
+        }
         VectorBuilder results = VectorBuilder.of(type, lists.size());
         for (int group = 0; group < lists.size(); group++) {
             if (lists.isNull(group)) {
                 results.add(null);
             } else {
-                Vector sorted = sorted(lists, group);
-                results.add(function == AggregateFunction.STRING_AGG ? joined((BytesVector) sorted) : quantile(sorted));
+                results.add(quantile(sorted(lists, group)));
             }
         }
         return results.build();
@@ -60,9 +62,31 @@ final class CollectedResults {
         return Keys.fromCanonical(type, new LongVector(words.length, words, null), Scratch.HEAP);
     }
 
-    private String joined(BytesVector strings) {
-        return IntStream.range(0, strings.size()).mapToObj(strings::string).collect(Collectors.joining((String)
-                parameter));
+    /** The results are sized first and written once, since one of them may take much of the memory. */
+    private Vector joined(BytesVector lists, Scratch scratch) {
+        byte[] separator = Values.toBytes(parameter);
+        BytesVector[] sorted = new BytesVector[lists.size()];
+        long length = 0;
+        for (int group = 0; group < sorted.length; group++) {
+            if (!lists.isNull(group)) {
+                sorted[group] = (BytesVector) sorted(lists, group);
+                length += sorted[group].totalLength() + (sorted[group].size() - 1L) * separator.length;
+            }
+        }
+        byte[] data = new byte[Capacity.checked(length)];
+        int[] starts = scratch.ints(sorted.length);
+        int[] ends = scratch.ints(sorted.length);
+        ByteBuffer target = ByteBuffer.wrap(data);
+        for (int group = 0; group < sorted.length; group++) {
+            starts[group] = target.position();
+            BytesVector strings = sorted[group];
+            for (int row = 0; strings != null && row < strings.size(); row++) {
+                target.put(separator, 0, row == 0 ? 0 : separator.length);
+                target.put(strings.data(), strings.starts()[row], strings.length(row));
+            }
+            ends[group] = target.position();
+        }
+        return new BytesVector(sorted.length, data, starts, ends, lists.nulls());
     }
 
     /** Places are worked out in decimals, so that a tenth of 11 values is the second exactly. */

@@ -9,7 +9,6 @@ import dev.tenon.execute.pipeline.RangeReader;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.expression.Column;
-import dev.tenon.expression.Projector;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.spill.Chunk;
@@ -18,8 +17,6 @@ import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
-import java.io.Reader;
-import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -54,6 +51,8 @@ public final class HashAggregation implements Sink, Source {
     private static final int MANY_GROUPS = 1 << 22;
 
     private static final int SUBPARTITIONS = 16;
+
+    private static final int MAX_LEVELS = 8;
     /** Fewer groups than this are merged by one thread, sooner than they could be partitioned. */
     private static final int FEW_GROUPS = 1 << 13;
     /** A table's arrays double as it grows, and for a moment both copies exist. */
@@ -157,9 +156,8 @@ public final class HashAggregation implements Sink, Source {
     }
 
     private final class PreAggregation implements Writer {
-        private final Projector arguments = new Projector(aggregateLayout.arguments(), layout, context.environment());
+        private final AggregationInput input = new AggregationInput(layout, keyPositions, aggregateLayout, context);
         private final Reservation memory = context.reserve("an aggregation");
-
         private final Scratch scratch = new Scratch();
 
         private GroupTable table = new GroupTable(keyTypes, aggregateLayout, 0, tableBytes);
@@ -169,15 +167,18 @@ public final class HashAggregation implements Sink, Source {
 
         @Override
         public void accept(int morsel, Batch batch) {
+            input.forEachSlice(batch, this::add);
+        }
+
+        private void add(Batch keys, Batch values) {
             scratch.reset();
-            Batch keys = batch.project(keyPositions);
             if (restingRows > 0) {
-                restingRows -= batch.size();
-                passOn(keys, aggregateLayout.statesOfEachRow(arguments.project(batch, scratch), scratch));
+                restingRows -= keys.size();
+                passOn(keys, aggregateLayout.statesOfEachRow(values, scratch));
                 return;
             }
-            table.add(keys, arguments.project(batch, scratch));
-            rowsInTable += batch.size();
+            table.add(keys, values);
+            rowsInTable += keys.size();
             boolean full = table.retainedBytes() > tableBytes;
             boolean useless = (full || (expectsNoRepeats && rowsInTable >= TRIAL_ROWS))
                     && table.size() > MAX_GROUPS_PER_ROW * rowsInTable;
@@ -199,9 +200,10 @@ public final class HashAggregation implements Sink, Source {
             if (groups >= FEW_GROUPS) {
                 scatter(table, partitionedFor(table), scratch);
             } else if (groups > 0) {
-                unpartitioned.add(store.add(
-                        table.read(Rows.ascending(groups), groups, scratch).copy()));
+                store.addCopy(table.read(Rows.ascending(groups), groups, scratch), unpartitioned::add);
             }
+            table = new GroupTable(keyTypes, aggregateLayout, 0, tableBytes);
+            input.close();
             memory.close();
         }
 
@@ -216,6 +218,7 @@ public final class HashAggregation implements Sink, Source {
 
     private final class Merge extends RangeReader {
         private final Reservation memory = context.reserve("an aggregation");
+        private final Reservation headroom = context.reserve("an aggregation");
         private final Deque<Part> parts = new ArrayDeque<>();
         private final long maxBytes = Math.max(2 * context.bufferBytes(), context.threadShare() / GROWTH_FACTOR);
         private final KeyBundle bundle;
@@ -238,9 +241,16 @@ public final class HashAggregation implements Sink, Source {
         protected boolean nextRange() {
             Part part = parts.poll();
             if (part != null) {
-                merge(part);
+                try (headroom) {
+                    merge(part);
+                }
             }
             return part != null;
+        }
+
+        @Override
+        protected int lengthAt(int first, int most) {
+            return Math.min(most, Batch.rowsThatFit(table.size(), table.retainedBytes()));
         }
 
         @Override
@@ -264,13 +274,23 @@ public final class HashAggregation implements Sink, Source {
                 context.scheduler().check();
                 table.merge(chunks.get(index).take());
                 long bytes = table.retainedBytes();
-                if (bytes > maxBytes && table.size() > SUBPARTITIONS) {
+                if (bytes > maxBytes && canSplit(bytes, part.levels())) {
                     partitionAgain(chunks.subList(index + 1, chunks.size()), part.levels());
                     return;
                 }
                 memory.resize(bytes);
+                // Makes others spill before the arrays double. If they cannot, the table may well not grow again.
+                if (bytes > Batch.USUAL_MAX_BYTES) {
+                    headroom.tryGrow((GROWTH_FACTOR - 1) * bytes - headroom.bytes(), null);
+                }
             }
             setRange(0, table.size());
+        }
+
+        /** A few small groups are not worth it. The limit on levels ends the splitting of keys with one hash. */
+        private boolean canSplit(long bytes, int levels) {
+            return table.size() > SUBPARTITIONS
+                    || (table.size() > 1 && bytes > Batch.USUAL_MAX_BYTES && levels < MAX_LEVELS);
         }
 
         private void partitionAgain(List<Chunk> rest, int levels) {

@@ -4,12 +4,12 @@ import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Outlet;
 import dev.tenon.expression.Column;
-import dev.tenon.expression.Projector;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.profile.Counter;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import java.util.List;
@@ -26,10 +26,9 @@ public final class PartialAggregation implements Outlet {
 
     private static final double MAX_GROUPS_PER_ROW = 0.8;
 
-    private final int[] keyPositions;
     private final List<Type> keyTypes;
     private final AggregateLayout aggregateLayout;
-    private final Projector arguments;
+    private final AggregationInput input;
     private final Outlet next;
     private final OperatorContext context;
     private final Reservation memory;
@@ -42,10 +41,11 @@ public final class PartialAggregation implements Outlet {
 
     public PartialAggregation(PhysicalAggregate aggregate, Outlet next, OperatorContext context) {
         List<Column> layout = aggregate.input().columns();
-        this.keyPositions = Layouts.positions(aggregate.keys(), layout);
+
         this.keyTypes = Layouts.types(aggregate.keys());
         this.aggregateLayout = new AggregateLayout(aggregate.aggregates());
-        this.arguments = new Projector(aggregateLayout.arguments(), layout, context.environment());
+        this.input =
+                new AggregationInput(layout, Layouts.positions(aggregate.keys(), layout), aggregateLayout, context);
         this.next = next;
         this.context = context;
         this.memory = context.reserve("an aggregation");
@@ -56,14 +56,18 @@ public final class PartialAggregation implements Outlet {
 
     @Override
     public void accept(Batch batch) {
+        input.forEachSlice(batch, this::add);
+    }
+
+    private void add(Batch keys, Batch arguments) {
         scratch.reset();
         GroupTable groups = table;
         if (groups == null) {
-            passThrough(batch);
+            passThrough(keys, arguments);
             return;
         }
-        groups.add(batch.project(keyPositions), arguments.project(batch, scratch));
-        rowsInTable += batch.size();
+        groups.add(keys, arguments);
+        rowsInTable += keys.size();
         boolean full = groups.retainedBytes() > maxBytes && !keyTypes.isEmpty();
         boolean useless = (full || rowsInTable >= TRIAL_ROWS) && groups.size() > MAX_GROUPS_PER_ROW * rowsInTable;
         if (full || useless) {
@@ -84,12 +88,13 @@ public final class PartialAggregation implements Outlet {
         if (table != null) {
             send(table);
         }
+        input.close();
         next.finish();
     }
 
-    private void passThrough(Batch batch) {
-        context.profile().add(Counter.ROWS_PASSED_THROUGH, batch.size());
-        send(batch.project(keyPositions), aggregateLayout.statesOfEachRow(arguments.project(batch, scratch), scratch));
+    private void passThrough(Batch keys, Batch arguments) {
+        context.profile().add(Counter.ROWS_PASSED_THROUGH, keys.size());
+        send(keys, aggregateLayout.statesOfEachRow(arguments, scratch));
     }
 
     private void send(GroupTable groups) {
@@ -105,6 +110,7 @@ public final class PartialAggregation implements Outlet {
 
     private void send(Batch keys, Batch states) {
         context.profile().add(Counter.OUTPUT_ROWS, keys.size());
-        next.accept(keys.beside(aggregateLayout.finish(states, scratch)));
+        BatchSplitter.split(keys.beside(aggregateLayout.finish(states, scratch)))
+                .forEach(next::accept);
     }
 }

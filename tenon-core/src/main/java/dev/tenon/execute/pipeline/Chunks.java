@@ -2,15 +2,16 @@ package dev.tenon.execute.pipeline;
 
 import dev.tenon.memory.Reservation;
 import dev.tenon.spill.Chunk;
+import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Works on lists of chunks. */
@@ -18,12 +19,28 @@ public final class Chunks {
     /** How much is read back before it is copied on; it bounds the memory that nothing has reserved. */
     private static final long BYTES_PER_STEP = 2L << 20;
 
+    /** G1 never moves a huge array, so a heap with enough free memory may have no contiguous room for a larger one. */
+    private static final long MAX_STRING_ARRAY_BYTES =
+            Math.min(Capacity.MAX, Runtime.getRuntime().maxMemory() / 6);
+
+    private static final long MIN_HUGE_ARRAY_BYTES = Runtime.getRuntime().maxMemory() / 64;
+
     private Chunks() {}
 
-    /** Whether one batch of whole vectors can hold the chunks, memory aside. */
-    public static boolean fitInArrays(List<Chunk> chunks, int columns) {
+    /** Whether one batch of whole vectors can hold the chunks, apart from the memory limit. */
+    public static boolean fitInArrays(List<Chunk> chunks) {
         return Chunk.rows(chunks) < Capacity.MAX / 4
-                && IntStream.range(0, columns).allMatch(column -> columnBytes(chunks, column) < Capacity.MAX);
+                && Arrays.stream(Chunk.stringBytes(chunks)).allMatch(bytes -> bytes < MAX_STRING_ARRAY_BYTES);
+    }
+
+    /** The {@link Chunk#stringBytes} of chunks with these types, by column. */
+    public static long[] stringBytes(List<Chunk> chunks, List<Type> types) {
+        long[] ofStrings = Chunk.stringBytes(chunks);
+        long[] bytes = new long[types.size()];
+        for (int column = 0, string = 0; string < ofStrings.length; column++) {
+            bytes[column] = types.get(column).storage() == Storage.BYTES ? ofStrings[string++] : 0;
+        }
+        return bytes;
     }
 
     /**
@@ -41,10 +58,15 @@ public final class Chunks {
         long expected = Chunk.bytes(chunks);
         memory.grow(expected);
         Parallel threads = rows < Morsels.ROWS ? Parallel.SERIAL : parallel;
+        long[] stringBytes = stringBytes(chunks, types);
         VectorBuilder[] builders = new VectorBuilder[types.size()];
+        // A huge array needs contiguous room, which a heap that is nearly full seldom has; so others spill more for a
+        // moment.
+        long largest = Arrays.stream(stringBytes).max().orElse(0);
+        long slack = largest > MIN_HUGE_ARRAY_BYTES && memory.tryGrow(largest, null) ? largest : 0;
         threads.forEach(
                 builders.length,
-                column -> builders[column] = VectorBuilder.of(types.get(column), rows, columnBytes(chunks, column)));
+                column -> builders[column] = VectorBuilder.of(types.get(column), rows, stringBytes[column]));
         for (List<Chunk> step : groups(chunks, Chunk::bytes, BYTES_PER_STEP)) {
             List<Batch> batches = step.stream().map(reader).toList();
             threads.forEach(
@@ -52,7 +74,7 @@ public final class Chunks {
         }
         Batch whole =
                 Batch.of(rows, Stream.of(builders).map(VectorBuilder::build).toList());
-        memory.grow(whole.retainedBytes() - expected);
+        memory.grow(whole.retainedBytes() - expected - slack);
         return whole;
     }
 
@@ -74,9 +96,5 @@ public final class Chunks {
             groups.add(chunks.subList(first, chunks.size()));
         }
         return groups;
-    }
-
-    private static long columnBytes(List<Chunk> chunks, int column) {
-        return chunks.stream().mapToLong(chunk -> chunk.bytes(column)).sum();
     }
 }

@@ -5,6 +5,7 @@ import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -86,10 +87,8 @@ public final class Partitioner {
         }
         for (int partition = 0; partition < sizes.length; partition++) {
             if (sizes[partition] > 0) {
-                partitions
-                        .get(partition)
-                        .add(store.add(rows.select(members[partition], sizes[partition], scratch)
-                                .copy()));
+                store.addCopy(
+                        rows.select(members[partition], sizes[partition], scratch), partitions.get(partition)::add);
             }
         }
     }
@@ -102,6 +101,10 @@ public final class Partitioner {
         private int rows;
 
         public void add(Batch batch) {
+            BatchSplitter.split(batch).forEach(this::gather);
+        }
+
+        private void gather(Batch batch) {
             if (rows == 0) {
                 int capacity = (int) Math.min(
                         MAX_GATHERED_ROWS, Math.max(1, context.bufferBytes() / Long.BYTES / (types.size() + 1)));

@@ -51,7 +51,7 @@ public final class RowCollector implements Sink, Sink.Writer {
 
     @Override
     public void accept(int morsel, Batch batch) {
-        keep(morsel, batch.copy());
+        store.addCopy(batch, chunk -> list(morsel, chunk));
     }
 
     /** As {@link #accept}, for a batch that borrows nothing. */

@@ -18,6 +18,7 @@ import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.type.Values;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.BitmapKeyFilter;
 import dev.tenon.vector.BloomKeyFilter;
 import dev.tenon.vector.InListKeyFilter;
@@ -113,7 +114,7 @@ public final class BuildKeys implements Serializable {
     }
 
     public void publish(KeyColumnsOfChunks rows, Reservation memory, OperatorContext context) {
-        if (wantsList && rows.count() <= FEW_KEYS) {
+        if (wantsList && rows.count() <= FEW_KEYS && rows.stringBytes(key) <= Batch.USUAL_MAX_BYTES) {
             listed = rows.whole(key);
             memory.grow(listed.retainedBytes());
         }

@@ -2,17 +2,19 @@ package dev.tenon.execute.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.execute.pipeline.Chunks;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.expression.Column;
 import dev.tenon.spill.Chunk;
 import dev.tenon.type.Storage;
+import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
-import dev.tenon.vector.Vectors;
+import dev.tenon.vector.VectorBuilder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,13 +49,16 @@ public final class KeyColumnsOfChunks {
         return chunks.stream().map(chunk -> read(chunk, key));
     }
 
+    /** The bytes of string data that {@link #whole} would hold. */
+    long stringBytes(Column key) {
+        return Chunks.stringBytes(chunks, Layouts.types(layout))[Layouts.position(key, layout)];
+    }
+
     /** All the values, as they are. */
     Vector whole(Column key) {
-        return Vectors.concatenate(
-                key.type(),
-                chunks.stream()
-                        .map(chunk -> chunk.read().column(Layouts.position(key, layout)))
-                        .toList());
+        VectorBuilder values = VectorBuilder.of(key.type(), Capacity.checked(count));
+        chunks.forEach(chunk -> values.append(chunk.read().column(Layouts.position(key, layout))));
+        return values.build();
     }
 
     /** The range of the values, if this type's are always longs. */

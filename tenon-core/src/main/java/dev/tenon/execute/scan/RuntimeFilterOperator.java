@@ -23,7 +23,7 @@ public final class RuntimeFilterOperator implements Operator {
 
     public RuntimeFilterOperator(
             Map<RuntimeFilter, BuildKeys> runtimeFilters, List<Column> layout, OperatorContext context) {
-        this.filters = new ScanFilters(List.of(), runtimeFilters, layout, context.environment());
+        this.filters = new ScanFilters(List.of(), runtimeFilters, layout, context);
         this.window = new ScanWindow(
                 (column, rows, count, scratch) -> count == input.size()
                         ? input.column(column)
@@ -53,6 +53,6 @@ public final class RuntimeFilterOperator implements Operator {
 
     @Override
     public void close() {
-        filters.report(profile);
+        filters.close(profile);
     }
 }

@@ -1,10 +1,11 @@
 package dev.tenon.execute.scan;
 
 import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.stream.BoundedEvaluator;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Selector;
-import dev.tenon.function.Environment;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
@@ -36,6 +37,9 @@ abstract sealed class ScanFilter {
     }
 
     abstract int select(Batch input, int[] selected, Scratch scratch);
+
+    /** Frees its memory, and adds its counters to the scan's profile. */
+    abstract void close(OperatorProfile profile);
 
     void apply(ScanWindow window) {
         int size = window.size();
@@ -77,15 +81,22 @@ abstract sealed class ScanFilter {
         private static final int TEXT_COST = 3;
 
         private final Selector selector;
+        private final BoundedEvaluator evaluator;
 
-        Condition(Expression condition, List<Column> read, List<Column> layout, Environment environment) {
+        Condition(Expression condition, List<Column> read, List<Column> layout, OperatorContext context) {
             super(Layouts.positions(read, layout), cost(read));
-            selector = new Selector(condition, read, environment);
+            selector = new Selector(condition, read, context.environment());
+            evaluator = new BoundedEvaluator(read.size(), context);
         }
 
         @Override
         int select(Batch input, int[] selected, Scratch scratch) {
-            return selector.select(input, selected, scratch);
+            return evaluator.select(selector, input, selected);
+        }
+
+        @Override
+        void close(OperatorProfile profile) {
+            evaluator.close();
         }
 
         private static int cost(List<Column> read) {
@@ -168,7 +179,8 @@ abstract sealed class ScanFilter {
                     && !keys.mayOccurWithin(new LongVector(2, new long[] {range.min(), range.max()}, null));
         }
 
-        void report(OperatorProfile profile) {
+        @Override
+        void close(OperatorProfile profile) {
             profile.add(target, new FilterProfile("", 0, tested, rejections(), rested));
             profile.add(Counter.RUNTIME_FILTER_REJECTED, rejections());
         }

@@ -1,9 +1,9 @@
 package dev.tenon.execute.scan;
 
+import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.function.Environment;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.OperatorProfile;
 import java.util.ArrayList;
@@ -28,19 +28,19 @@ final class ScanFilters {
             List<Expression> conditions,
             Map<RuntimeFilter, BuildKeys> runtimeFilters,
             List<Column> layout,
-            Environment environment) {
+            OperatorContext context) {
         // Conditions on the same columns go together, since the evaluator fuses the two ends of a range.
         Map<Set<Column>, List<Expression>> byColumns = new LinkedHashMap<>();
         for (Expression condition : conditions) {
             if (Expressions.canFail(condition)) {
-                guarded.add(filterOf(condition, layout, environment));
+                guarded.add(filterOf(condition, layout, context));
             } else {
                 byColumns
                         .computeIfAbsent(Expressions.columnsOf(condition), unused -> new ArrayList<>())
                         .add(condition);
             }
         }
-        byColumns.values().forEach(group -> movable.add(filterOf(Expressions.and(group), layout, environment)));
+        byColumns.values().forEach(group -> movable.add(filterOf(Expressions.and(group), layout, context)));
         runtimeFilters.forEach((target, keys) ->
                 keys.filter().ifPresent(filter -> movable.add(new ScanFilter.JoinKeys(target, keys, filter, layout))));
     }
@@ -54,12 +54,9 @@ final class ScanFilters {
         }
     }
 
-    void report(OperatorProfile profile) {
-        for (ScanFilter filter : movable) {
-            if (filter instanceof ScanFilter.JoinKeys keys) {
-                keys.report(profile);
-            }
-        }
+    void close(OperatorProfile profile) {
+        movable.forEach(filter -> filter.close(profile));
+        guarded.forEach(filter -> filter.close(profile));
     }
 
     private static void applyAll(List<ScanFilter> filters, ScanWindow window) {
@@ -68,7 +65,7 @@ final class ScanFilters {
         }
     }
 
-    private static ScanFilter filterOf(Expression condition, List<Column> layout, Environment environment) {
-        return new ScanFilter.Condition(condition, List.copyOf(Expressions.columnsOf(condition)), layout, environment);
+    private static ScanFilter filterOf(Expression condition, List<Column> layout, OperatorContext context) {
+        return new ScanFilter.Condition(condition, List.copyOf(Expressions.columnsOf(condition)), layout, context);
     }
 }

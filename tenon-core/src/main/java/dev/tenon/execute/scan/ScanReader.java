@@ -13,6 +13,7 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,7 @@ public final class ScanReader implements Source.Reader {
     private final ScanFilters filters;
     private final ScanWindow window;
     private final int[] output;
+    private final int windowRows;
     private final OperatorContext context;
     private final SmallBatches gathered;
 
@@ -46,11 +48,13 @@ public final class ScanReader implements Source.Reader {
                 .sorted(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
                 .toList();
-        this.gathered = new SmallBatches(Layouts.types(scan.columns()), context.batchSize());
+
         this.splits = splits;
         this.buffers = context.reserve("reading " + scan.source().name());
         this.reader = readers.apply(scan.fields().values().stream().sorted().toList(), buffers);
-        this.filters = new ScanFilters(scan.filters(), runtimeFilters, layout, context.environment());
+        this.filters = new ScanFilters(scan.filters(), runtimeFilters, layout, context);
+        this.windowRows = Math.min(context.batchSize(), Batch.maxRows(layout.size()));
+        this.gathered = new SmallBatches(Layouts.types(scan.columns()), windowRows);
         this.window = ScanWindow.over(reader, layout.size());
         this.output = Layouts.positions(scan.columns(), layout);
         this.context = context;
@@ -86,7 +90,7 @@ public final class ScanReader implements Source.Reader {
             waiting = false;
             return window.columns(output);
         }
-        int size = reader.advance(context.batchSize());
+        int size = reader.advance(windowRows);
         if (size == 0) {
             return gathered.isEmpty() ? null : gathered.take();
         }
@@ -96,7 +100,9 @@ public final class ScanReader implements Source.Reader {
         if (window.size() == 0) {
             return Batch.EMPTY;
         }
-        if ((window.size() < size || reader instanceof IndexReader) && gathered.isSmall(window.size())) {
+        if ((window.size() < size || reader instanceof IndexReader)
+                && gathered.isSmall(window.size())
+                && BatchSplitter.fits(window.columns(output))) {
             return gathered.add(window.columns(output)) ? gathered.take() : Batch.EMPTY;
         }
         waiting = !gathered.isEmpty();
@@ -109,6 +115,6 @@ public final class ScanReader implements Source.Reader {
         reader.close();
         buffers.close();
         context.profile().add(Counter.ROWS_READ, rowsRead);
-        filters.report(context.profile());
+        filters.close(context.profile());
     }
 }

@@ -2,6 +2,7 @@ package dev.tenon.execute.scan;
 
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.VectorBuilder;
 import java.util.List;
 
@@ -43,7 +44,7 @@ final class SmallBatches {
         }
         rows += batch.size();
         return rows > batchSize / 2
-                || builders.stream().mapToLong(VectorBuilder::stringBytes).sum() > Batch.USUAL_MAX_BYTES;
+                || builders.stream().mapToLong(VectorBuilder::stringBytes).sum() > BatchSplitter.MAX_STRING_BYTES;
     }
 
     Batch take() {

@@ -92,7 +92,7 @@ public final class ExternalSort {
 
     private boolean tryPin(List<Chunk> chunks, long limit, Reservation memory) {
         long bytes = bytesToSort(chunks);
-        return bytes <= limit && Chunks.fitInArrays(chunks, types.size()) && context.tryPin(memory, bytes);
+        return bytes <= limit && Chunks.fitInArrays(chunks) && context.tryPin(memory, bytes);
     }
 
     private SortedBatch sortInMemory(List<Chunk> chunks, Reservation memory, Parallel parallel) {
@@ -123,14 +123,10 @@ public final class ExternalSort {
             }
             SortedBatch sorted = sortInMemory(chunks, memory, Parallel.SERIAL);
             List<Chunk> written = new ArrayList<>();
-            Parallel.SERIAL.forRanges(
-                    sorted.size(),
-                    Math.min(ROWS_PER_CHUNK, Batch.rowsThatFit(sorted.size(), sorted.bytes())),
-                    (from, to) -> {
-                        context.scheduler().check();
-                        written.add(store.add(
-                                sorted.read(from, to - from, Scratch.HEAP).copy()));
-                    });
+            Parallel.SERIAL.forRanges(sorted.size(), ROWS_PER_CHUNK, (from, to) -> {
+                context.scheduler().check();
+                store.addCopy(sorted.read(from, to - from, Scratch.HEAP), written::add);
+            });
             return written;
         }
     }

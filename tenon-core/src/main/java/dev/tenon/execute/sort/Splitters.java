@@ -22,12 +22,18 @@ public record Splitters(SortKeys keys, KeyColumns splitters) implements Partitio
     /** Enough to keep the largest range within about half again the average. */
     private static final int SAMPLES_PER_RANGE = 32;
 
-    /** Splitters for about so many ranges of equal size. */
+    /** The sample is copied twice and is not reserved, so it may take only this part of a thread's share of memory. */
+    private static final int SAMPLE_SHARE_DIVISOR = 8;
+
+    /** Splitters for about so many ranges of equal size, or for fewer if the rows are too wide for a large sample. */
     static Splitters sample(List<Chunk> chunks, SortKeys keys, int ranges, OperatorContext context) {
-        double share = (double) ranges * SAMPLES_PER_RANGE / Chunk.rows(chunks);
+        long sampleBytes = Math.max(Batch.USUAL_MAX_BYTES, context.threadShare() / SAMPLE_SHARE_DIVISOR);
+        int samples = Chunk.rowsWithin(chunks, sampleBytes, ranges * SAMPLES_PER_RANGE);
+        double share = (double) samples / Chunk.rows(chunks);
         SplittableRandom random = new SplittableRandom(chunks.size());
         List<Batch> drawn = new ArrayList<>();
-        double owed = 1;
+        // Starting halfway puts a single sample in the middle of rows that are nearly sorted.
+        double owed = 0.5;
         for (Chunk chunk : chunks) {
             context.scheduler().check();
             owed += share * chunk.rows();
@@ -40,7 +46,7 @@ public record Splitters(SortKeys keys, KeyColumns splitters) implements Partitio
                 owed -= rows.length;
             }
         }
-        return of(keys, choose(Batch.concatenate(keys.types(), drawn), keys, ranges, context));
+        return of(keys, choose(Batch.concatenate(keys.types(), drawn), keys, Math.min(ranges, samples + 1), context));
     }
 
     /** {@code chosen} has only the keys. */

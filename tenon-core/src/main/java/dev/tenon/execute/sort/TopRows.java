@@ -56,9 +56,10 @@ final class TopRows implements Sink.Writer {
         if (count > 0) {
             keep(batch.select(selected, count, scratch).copy());
         }
-        if (rows >= 2L * wanted + MIN_SURPLUS) {
+        boolean full = memory.bytes() > context.bufferBytes();
+        if (rows >= 2L * wanted + (full ? 0 : MIN_SURPLUS)) {
             prune();
-        } else if (memory.bytes() > context.bufferBytes()) {
+        } else if (full) {
             // The rows that the limit asks for are too many to hold; the sort that follows can spill them.
             finish();
         }

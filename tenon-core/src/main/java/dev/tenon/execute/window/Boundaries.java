@@ -17,10 +17,8 @@ import java.util.BitSet;
 
 /** Flags, for each position of a window's sorted rows, whether a partition starts there, and whether a run of peers does. */
 record Boundaries(BitSet partitions, BitSet peers) {
-    /** A multiple of 64, as a morsel's length is, so that no two threads write to one word. */
-    private static final int ROWS_PER_STEP = 2048;
-
-    static Boundaries of(PhysicalWindow window, NumberedRows sorted, Reservation memory, Parallel parallel) {
+    /** Reads {@code step} rows at a time. The length of a morsel is a multiple of 64, so no two threads write to one word. */
+    static Boundaries of(PhysicalWindow window, NumberedRows sorted, int step, Reservation memory, Parallel parallel) {
         int words = sorted.size() / Long.SIZE + 1;
         memory.grow(2L * Long.BYTES * words);
         long[] partitions = new long[words];
@@ -28,10 +26,10 @@ record Boundaries(BitSet partitions, BitSet peers) {
         parallel.forRanges(sorted.size(), Morsels.ROWS, (from, to) -> {
             NumberedRows.Cursor cursor = sorted.newCursor();
             Scratch scratch = new Scratch();
-            for (int first = from; first < to; first += ROWS_PER_STEP) {
+            for (int first = from; first < to; first += step) {
                 scratch.reset();
                 int before = Math.max(0, first - 1);
-                Batch rows = cursor.read(before, Math.min(to, first + ROWS_PER_STEP) - before, scratch);
+                Batch rows = cursor.read(before, Math.min(to, first + step) - before, scratch);
                 boolean[] equal = scratch.booleans(rows.size(), true);
                 window.partition().forEach(key -> compareWithNext(window, key, rows, equal, scratch));
                 flagUnequal(equal, rows.size() - 1, partitions, before + 1);

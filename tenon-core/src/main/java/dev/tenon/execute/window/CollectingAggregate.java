@@ -8,6 +8,7 @@ import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * its own, unless it is that of the row before.
  */
 final class CollectingAggregate extends SteppedFunction {
-    private static final int[] ONE_GROUP = new int[SortedRows.STEP];
+    private static final int[] ONE_GROUP = new int[SortedRows.MAX_STEP];
 
     private final Type type;
     private final AggregateLayout aggregateLayout;
@@ -34,7 +35,7 @@ final class CollectingAggregate extends SteppedFunction {
     private @Nullable Vector lastResult;
 
     CollectingAggregate(AggregateCall call, FrameFinder frames, SortedRows sorted) {
-        super(sorted.size());
+        super(sorted);
         this.type = call.column().type();
         this.aggregateLayout = new AggregateLayout(List.of(call));
         this.frames = frames;
@@ -48,7 +49,8 @@ final class CollectingAggregate extends SteppedFunction {
         FrameRanges spans = frames.find(first, count);
         List<Vector> results = new ArrayList<>();
         int[] resultOfRow = new int[count];
-        for (int row = 0; row < count; row++) {
+        int row = 0;
+        for (long bytes = 0; row < count && bytes <= Batch.USUAL_MAX_BYTES; row++) {
             int[] frame = spans.of(row);
             boolean isNew = lastResult == null || !Arrays.equals(frame, lastFrame);
             if (isNew) {
@@ -57,10 +59,12 @@ final class CollectingAggregate extends SteppedFunction {
             }
             if (isNew || row == 0) {
                 results.add(requireNonNull(lastResult));
+                bytes += lastResult.stringBytes();
             }
             resultOfRow[row] = results.size() - 1;
         }
-        return Vectors.concatenate(type, results).gather(resultOfRow, count, Scratch.HEAP);
+        return (results.size() == 1 ? results.get(0) : Vectors.concatenate(type, results))
+                .gather(resultOfRow, row, Scratch.HEAP);
     }
 
     private Vector aggregate(int[] frame) {
@@ -69,14 +73,14 @@ final class CollectingAggregate extends SteppedFunction {
         state.growEmpty(1);
         try (memory) {
             for (int piece = 0; piece < frame.length; piece += 2) {
-                for (int start = frame[piece]; start < frame[piece + 1]; start += SortedRows.STEP) {
+                for (int start = frame[piece]; start < frame[piece + 1]; start += step) {
                     scheduler.check();
-                    state.add(ONE_GROUP, arguments.read(start, Math.min(SortedRows.STEP, frame[piece + 1] - start)));
+                    state.add(ONE_GROUP, arguments.read(start, Math.min(step, frame[piece + 1] - start)));
                     memory.resize(state.retainedBytes());
                 }
             }
             return aggregateLayout
-                    .finish(state.states(ONE_GROUP, 1, scratch), scratch)
+                    .finish(state.states(ONE_GROUP, 1, scratch), Scratch.HEAP)
                     .column(0);
         }
     }

@@ -20,7 +20,7 @@ final class PickedValue extends SteppedFunction {
 
     /** Under IGNORE NULLS, {@code present} flags the rows that count. */
     PickedValue(WindowCall.Picking call, FrameFinder frames, SortedRows sorted, @Nullable CountedFlags present) {
-        super(sorted.size());
+        super(sorted);
         this.call = call;
         this.frames = frames;
         this.present = present;
@@ -49,17 +49,17 @@ final class PickedValue extends SteppedFunction {
 
         // The result is gathered from the values that were found, one NULL, and the defaults.
         VectorBuilder candidates = VectorBuilder.of(call.column().type(), count + 1);
-        fetch(wanted, found, candidates);
-        candidates.add(null);
+        int[] fetched = fetch(wanted, found, candidates);
         int[] choices = new int[count];
-        Arrays.fill(choices, found);
+        Arrays.fill(choices, candidates.size());
+        candidates.add(null);
         if (given != null && !call.function().usesFrame()) {
             candidates.append(given.column(1));
             Vector distances = given.column(0);
             Arrays.setAll(choices, row -> choices[row] + (distances.isNull(row) ? 0 : 1 + row));
         }
         for (int i = 0; i < found; i++) {
-            choices[(int) wanted[i]] = i;
+            choices[(int) wanted[i]] = fetched[i];
         }
         return candidates.build().gather(choices, count, Scratch.HEAP);
     }
@@ -113,17 +113,26 @@ final class PickedValue extends SteppedFunction {
         return present == null ? number : present.positionOf(number);
     }
 
-    /** Positions that lie within a step of each other are read together. */
-    private void fetch(long[] wanted, int count, VectorBuilder fetched) {
+    /**
+     * Appends the value at each distinct position, reading those within a step of each other together. Returns where
+     * the value of each entry of {@code wanted} is.
+     */
+    private int[] fetch(long[] wanted, int count, VectorBuilder fetched) {
+        int[] places = new int[count];
         int[] distances = new int[count];
         int next = 0;
         while (next < count) {
             int first = (int) (wanted[next] >> Integer.SIZE);
             int taken = 0;
-            while (next < count && (wanted[next] >> Integer.SIZE) - first < SortedRows.STEP) {
-                distances[taken++] = (int) (wanted[next++] >> Integer.SIZE) - first;
+            for (; next < count && (wanted[next] >> Integer.SIZE) - first < step; next++) {
+                int distance = (int) (wanted[next] >> Integer.SIZE) - first;
+                if (taken == 0 || distance != distances[taken - 1]) {
+                    distances[taken++] = distance;
+                }
+                places[next] = fetched.size() + taken - 1;
             }
             fetched.append(values.read(first, distances, taken).column(0));
         }
+        return places;
     }
 }

@@ -21,6 +21,7 @@ final class RangeSearch {
     private static final int LOOK_BACK = 64;
 
     private final int size;
+    private final int step;
     private final SortKey order;
     private final boolean isEnd;
     private final Type type;
@@ -33,6 +34,7 @@ final class RangeSearch {
 
     RangeSearch(SortedRows sorted, WindowFrame.Bound bound, boolean isEnd) {
         this.size = sorted.size();
+        this.step = sorted.step();
         this.order = sorted.window().order().get(0);
         this.isEnd = isEnd;
         List<Expression> keyAndLimit = bound.keyAndLimit(order.column(), order.descending());
@@ -60,8 +62,8 @@ final class RangeSearch {
 
     private boolean isBefore(int candidate, int row) {
         if (candidate < pageStart || candidate - pageStart >= page.size()) {
-            pageStart = Math.max(0, candidate - LOOK_BACK);
-            page = canonical(keyReader.read(pageStart, Math.min(SortedRows.STEP, size - pageStart)));
+            pageStart = Math.max(0, candidate - Math.min(LOOK_BACK, step / 2));
+            page = canonical(keyReader.read(pageStart, Math.min(step, size - pageStart)));
         }
         int key = candidate - pageStart;
         int comparison;

@@ -5,7 +5,6 @@ import dev.tenon.execute.aggregate.AggregateLayout;
 import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Scheduler;
-import dev.tenon.expression.Column;
 import dev.tenon.expression.Projector;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.WindowFrame;
@@ -23,12 +22,12 @@ import java.util.List;
  * partition need not fit in memory.
  */
 final class RunningAggregate implements WindowFunction {
-    private static final int ROWS_PER_STEP = 2048;
 
     private final AggregateLayout aggregateLayout;
     private final Projector arguments;
     private final NumberedRows.Cursor cursor;
     private final Boundaries boundaries;
+    private final int maxStep;
     private final boolean endsAtRow;
     private final BitSet starts;
     private final Scheduler scheduler;
@@ -38,16 +37,14 @@ final class RunningAggregate implements WindowFunction {
 
     private int aggregated;
 
-    RunningAggregate(
-            WindowCall.Aggregating call,
-            List<Column> layout,
-            NumberedRows sorted,
-            Boundaries boundaries,
-            OperatorContext context) {
+    RunningAggregate(WindowCall.Aggregating call, SortedRows sorted) {
+        OperatorContext context = sorted.context();
         this.aggregateLayout = new AggregateLayout(List.of(call.aggregate()));
-        this.arguments = new Projector(aggregateLayout.arguments(), layout, context.environment());
-        this.cursor = sorted.newCursor();
-        this.boundaries = boundaries;
+        this.arguments = new Projector(
+                aggregateLayout.arguments(), sorted.window().input().columns(), context.environment());
+        this.cursor = sorted.rows().newCursor();
+        this.boundaries = sorted.boundaries();
+        this.maxStep = sorted.step();
         this.endsAtRow = call.frame().equals(WindowFrame.THROUGH_ROW);
         this.starts = call.frame().equals(WindowFrame.WHOLE_PARTITION) ? boundaries.partitions() : boundaries.peers();
         this.scheduler = context.scheduler();
@@ -92,7 +89,7 @@ final class RunningAggregate implements WindowFunction {
         while (aggregated < end) {
             scheduler.check();
             scratch.reset();
-            int step = Math.min(ROWS_PER_STEP, end - aggregated);
+            int step = Math.min(maxStep, end - aggregated);
             int[] stepGroups = scratch.ints(step);
             for (int i = 0; i < step; i++) {
                 stepGroups[i] = groups[Math.min(aggregated - first + i, count - 1)];

@@ -25,7 +25,7 @@ import java.util.List;
  * whole pages from a second tree, which has one leaf per page of rows and lasts from step to step.
  */
 final class SlidingAggregate extends SteppedFunction {
-    private static final int PAGE = SortedRows.STEP;
+    private static final int PAGE = SortedRows.MAX_STEP;
 
     private final AggregateLayout aggregateLayout;
     private final FrameFinder frames;
@@ -42,7 +42,7 @@ final class SlidingAggregate extends SteppedFunction {
     private int waitingCount;
 
     SlidingAggregate(AggregateCall call, FrameFinder frames, SortedRows sorted, Reservation memory) {
-        super(sorted.size());
+        super(sorted);
         this.aggregateLayout = new AggregateLayout(List.of(call));
         this.frames = frames;
         this.arguments = sorted.newReader(aggregateLayout.arguments());
@@ -117,7 +117,7 @@ final class SlidingAggregate extends SteppedFunction {
 
     private void addRows(int start, int end, Accumulators states, int group) {
         for (int position = start; position < end; position++) {
-            if (waitingCount == PAGE || position != waitingStart + waitingCount) {
+            if (waitingCount == step || position != waitingStart + waitingCount) {
                 addWaiting(states);
                 waitingStart = position;
             }
@@ -135,7 +135,9 @@ final class SlidingAggregate extends SteppedFunction {
     private void fillPage(int page) {
         int[] groups = new int[PAGE];
         Arrays.fill(groups, pages.groupOf(page));
-        pageStates.add(groups, arguments.read(page * PAGE, PAGE));
+        for (int done = 0; done < PAGE; done += step) {
+            pageStates.add(groups, arguments.read(page * PAGE + done, Math.min(step, PAGE - done)));
+        }
     }
 
     private void reservePages() {

@@ -13,10 +13,13 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** A window's rows in their order, with all that its functions need to read any of them. Shared by threads. */
-record SortedRows(PhysicalWindow window, NumberedRows rows, Boundaries boundaries, OperatorContext context) {
-    /** How many rows a function reads, or works out, at once. A multiple of 64, so that threads flag rows in words of their own. */
-    static final int STEP = 2048;
+/**
+ * A window's sorted rows, with all that its functions need in order to read any of them. Shared by threads.
+ *
+ * @param step how many rows a function reads or computes at once: {@link #MAX_STEP}, or fewer if rows are wide
+ */
+record SortedRows(PhysicalWindow window, NumberedRows rows, int step, Boundaries boundaries, OperatorContext context) {
+    static final int MAX_STEP = 2048;
 
     int size() {
         return rows.size();
@@ -35,8 +38,8 @@ record SortedRows(PhysicalWindow window, NumberedRows rows, Boundaries boundarie
         long[] words = new long[size() / Long.SIZE + 1];
         context.scheduler().forRanges(size(), Morsels.ROWS, (from, to) -> {
             Reader reader = newReader(List.of(value));
-            for (int first = from; first < to; first += STEP) {
-                Vector values = reader.read(first, Math.min(STEP, to - first)).column(0);
+            for (int first = from; first < to; first += step) {
+                Vector values = reader.read(first, Math.min(step, to - first)).column(0);
                 for (int i = 0; i < values.size(); i++) {
                     words[(first + i) / Long.SIZE] |= (values.isNull(i) ? 0L : 1L) << (first + i);
                 }

@@ -48,7 +48,7 @@ final class WindowFunctions {
         }
         if (call instanceof WindowCall.Aggregating over) {
             return RunningAggregate.handles(over.frame())
-                    ? new RunningAggregate(over, layout, sorted.rows(), sorted.boundaries(), sorted.context())
+                    ? new RunningAggregate(over, sorted)
                     : new SlidingAggregate(over.aggregate(), frames, sorted, memory);
         }
         return new PickedValue((WindowCall.Picking) call, frames, sorted, present.get(call));

@@ -12,10 +12,10 @@ import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.physical.PhysicalWindow;
+import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
-import java.io.Reader;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
@@ -33,6 +33,7 @@ public final class WindowSource implements Source {
     private final ChunkStore store;
     private final RowCollector collector;
     private NumberedRows sorted = NumberedRows.NONE;
+    private int step = SortedRows.MAX_STEP;
     private Boundaries boundaries = new Boundaries(new BitSet(), new BitSet());
     private Supplier<List<WindowFunction>> newFunctions = List::of;
 
@@ -52,9 +53,11 @@ public final class WindowSource implements Source {
     public void sort() {
         Stream<SortKey> partition = window.partition().stream().map(column -> new SortKey(column, false, false));
         List<SortKey> keys = Stream.concat(partition, window.order().stream()).toList();
-        sorted = new ExternalSort(layout, keys, store, Long.MAX_VALUE, context).sort(collector.takeChunks());
-        boundaries = Boundaries.of(window, sorted, memory, context.scheduler());
-        newFunctions = new WindowFunctions(new SortedRows(window, sorted, boundaries, context), memory)::create;
+        List<Chunk> chunks = collector.takeChunks();
+        step = WindowStep.of(window, chunks, context);
+        sorted = new ExternalSort(layout, keys, store, Long.MAX_VALUE, context).sort(chunks);
+        boundaries = Boundaries.of(window, sorted, step, memory, context.scheduler());
+        newFunctions = new WindowFunctions(new SortedRows(window, sorted, step, boundaries, context), memory)::create;
     }
 
     @Override
@@ -66,12 +69,21 @@ public final class WindowSource implements Source {
     public Reader newReader() {
         NumberedRows.Cursor cursor = sorted.newCursor();
         List<WindowFunction> functions = newFunctions.get();
-        return new RangeReader(context.batchSize()) {
+        return new RangeReader(Math.min(context.batchSize(), step)) {
             @Override
             public void open(int morsel) {
                 BitSet starts = boundaries.partitions();
                 int limit = (int) Math.min(sorted.size(), (morsel + 1L) * Morsels.ROWS);
                 setRange(starts.nextSetBit(morsel * Morsels.ROWS), starts.nextSetBit(limit));
+            }
+
+            @Override
+            protected int lengthAt(int first, int most) {
+                int count = most;
+                for (WindowFunction function : functions) {
+                    count = function.prepare(first, count);
+                }
+                return count;
             }
 
             @Override

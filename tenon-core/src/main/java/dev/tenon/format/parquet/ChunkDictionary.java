@@ -1,5 +1,6 @@
 package dev.tenon.format.parquet;
 
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesInterner;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.Hashing;
@@ -65,13 +66,15 @@ record ChunkDictionary(Vector entries, int[] ids) {
         Scratch scratch = new Scratch();
         int[] ids = new int[values.size()];
         int[] step = new int[STRINGS_PER_STEP];
-        for (int first = 0; first < ids.length; first += STRINGS_PER_STEP) {
+        // Long strings take short steps, so that the interner never copies much more than a dictionary may hold.
+        int stepRows = Math.min(STRINGS_PER_STEP, Batch.rowsThatFit(ids.length, values.stringBytes()));
+        for (int first = 0; first < ids.length; first += stepRows) {
             scratch.reset();
-            int count = Math.min(STRINGS_PER_STEP, ids.length - first);
+            int count = Math.min(stepRows, ids.length - first);
             entries.internAll(values.gather(Rows.range(first, count, scratch), count, scratch), step);
             System.arraycopy(step, 0, ids, first, count);
             if (entries.size() > maxEntries
-                    || entries.snapshot().ends()[entries.size() - 1] + Integer.BYTES * entries.size() > maxBytes) {
+                    || entries.stringBytes() + (long) Integer.BYTES * entries.size() > maxBytes) {
                 return Optional.empty();
             }
         }

@@ -28,12 +28,13 @@ final class Extremes {
             return statistics;
         }
         Vector bounds = bounds(type, values);
-        byte[] min = encoded(bounds, 0, encoder);
-        byte[] max = encoded(bounds, 1, encoder);
+
         boolean hasNaN = bounds instanceof DoubleVector doubles && Double.isNaN(doubles.values()[1]);
-        return hasNaN || Math.max(min.length, max.length) > MAX_BOUND_BYTES
+        boolean tooLong = bounds instanceof BytesVector strings
+                && Math.max(strings.length(0), strings.length(1)) > MAX_BOUND_BYTES;
+        return hasNaN || tooLong
                 ? statistics
-                : statistics.setMin_value(min).setMax_value(max);
+                : statistics.setMin_value(encoded(bounds, 0, encoder)).setMax_value(encoded(bounds, 1, encoder));
     }
 
     private static Vector bounds(Type type, Vector values) {

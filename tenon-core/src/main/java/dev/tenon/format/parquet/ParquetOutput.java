@@ -22,6 +22,9 @@ import org.apache.parquet.format.TypeDefinedOrder;
 public final class ParquetOutput implements AutoCloseable {
     private static final byte[] MAGIC = Footer.MAGIC.getBytes(StandardCharsets.US_ASCII);
 
+    /** The Thrift objects and the page directory of one column chunk. */
+    private static final int CHUNK_METADATA_BYTES = 600;
+
     private final OutputFile output;
     private final List<Field> fields;
     private final List<Field> keyFields;
@@ -32,6 +35,7 @@ public final class ParquetOutput implements AutoCloseable {
     private Batch lastKey = Batch.EMPTY;
     private long position;
     private long rowCount;
+    private long retainedBytes;
 
     /** The other arguments are those with which its row groups are encoded. */
     public ParquetOutput(OutputFile output, List<Field> fields, List<Integer> sortKey, PageFormat format) {
@@ -49,11 +53,17 @@ public final class ParquetOutput implements AutoCloseable {
         return position;
     }
 
+    /** The metadata and fences that it holds until {@link #finish}. */
+    public long retainedBytes() {
+        return retainedBytes;
+    }
+
     public void append(EncodedRowGroup group) {
         start();
         rowGroups.add(group.placedAt(position));
         directories.add(group.chunks.stream().map(ChunkEncoder.Encoded::pages).toList());
-        fences.add(group.fences.slice(0, group.fences.size() - 1, Scratch.HEAP));
+        fences.add(group.fences.slice(0, group.fences.size() - 1, Scratch.HEAP).copy());
+        retainedBytes += fences.get(fences.size() - 1).retainedBytes() + (long) CHUNK_METADATA_BYTES * fields.size();
         lastKey = group.fences.slice(group.fences.size() - 1, 1, Scratch.HEAP);
         rowCount += group.rowCount;
         write(group.bytes.array(), group.bytes.size());

@@ -52,13 +52,15 @@ public final class ParquetWriter implements TableWriter<EncodedRowGroup> {
 
     @Override
     public void append(EncodedRowGroup group) {
+        long before = output.retainedBytes();
         output.append(group);
-        memory.shrink(group.byteCount());
+        memory.grow(output.retainedBytes() - before - group.byteCount());
     }
 
     @Override
     public void commit() {
         output.finish();
+        memory.shrink(output.retainedBytes());
     }
 
     @Override

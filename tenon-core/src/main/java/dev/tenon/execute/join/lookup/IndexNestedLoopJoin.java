@@ -20,7 +20,6 @@ import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.Chunk;
-import java.io.Reader;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -76,13 +75,13 @@ public final class IndexNestedLoopJoin implements Source {
         long wanted = scans
                 ? Morsels.count(outer.size(), context.scheduler().threads())
                 : context.settings().get(Setting.RESCAN_BATCH_SIZE);
-        long fitting =
-                BlockNestedLoopJoin.partBytes(buildSideFactory) / (1 + Chunk.bytes(chunks) / Math.max(1, outer.size()));
+        long blockBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
+        long fitting = blockBytes / (1 + Chunk.bytes(chunks) / Math.max(1, outer.size()));
+        wanted = BuildSideFactory.rowsWithin(chunks, blockBytes, Math.min(wanted, fitting));
         TableScan scan = inner.scan().get();
         KeyRangeFinder finder =
                 new KeyRangeFinder(lookup, buildSideFactory.join().probe().columns(), scan.source(), context);
-        work = new Work(
-                outer, evenly(outer.size(), Math.min(wanted, fitting)), scan, finder, scans ? scan.splits() : null);
+        work = new Work(outer, evenly(outer.size(), wanted), scan, finder, scans ? scan.splits() : null);
         Stream.of(
                         Counter.RESCANS,
                         Counter.INDEX_PROBES,

@@ -8,6 +8,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -23,6 +24,9 @@ final class InnerFetcher implements AutoCloseable {
 
     /** 0 is the reader, and {@code n} the nth operator; below 0 between splits. */
     private int level = -1;
+
+    /** What is left of the last batch that came out. */
+    private BatchSplitter output = new BatchSplitter(Batch.EMPTY);
 
     InnerFetcher(InnerSide inner, ScanReader reader, OperatorContext context) {
         this.reader = reader;
@@ -45,9 +49,11 @@ final class InnerFetcher implements AutoCloseable {
         long bytes = 0;
         while (rows < maxRows && bytes < maxBytes && (isInSplit() || open(splits.poll()))) {
             context.scheduler().check();
-            Batch batch = step();
-            if (batch != null) {
-                Batch copy = batch.copy();
+            if (!output.hasNext()) {
+                output = new BatchSplitter(step());
+            }
+            if (output.hasNext()) {
+                Batch copy = output.next().copy();
                 memory.grow(copy.retainedBytes());
                 fetched.add(copy);
                 rows += copy.size();
@@ -59,6 +65,7 @@ final class InnerFetcher implements AutoCloseable {
 
     /** Gives up the split that it is in. An operator must still be drained before it takes another batch. */
     void abandon() {
+        output = new BatchSplitter(Batch.EMPTY);
         while (level > 0) {
             context.scheduler().check();
             step();
@@ -84,8 +91,8 @@ final class InnerFetcher implements AutoCloseable {
         return split != null;
     }
 
-    /** Returns a batch if one has come out at the end. */
-    private @Nullable Batch step() {
+    /** Returns the batch that came out of the last operator, which is empty if none did. */
+    private Batch step() {
         Batch batch = level == 0 ? reader.next() : operators.get(level - 1).next();
         if (batch == null) {
             level--;
@@ -96,6 +103,6 @@ final class InnerFetcher implements AutoCloseable {
             }
             operators.get(level++).accept(batch);
         }
-        return null;
+        return Batch.EMPTY;
     }
 }

@@ -109,6 +109,7 @@ final class RescanReader implements Source.Reader {
 
     @Override
     public void close() {
+        prober.forget();
         context.profile().add(Counter.COMPARISONS, prober.comparisons());
         for (InnerFetcher fetcher : fetchers) {
             join.probedPartitions.addAll(fetcher.reportLookups());

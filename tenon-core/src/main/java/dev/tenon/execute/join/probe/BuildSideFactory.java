@@ -21,6 +21,7 @@ import dev.tenon.spill.Chunk;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Capacity;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
@@ -48,6 +49,15 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
         return new ChunkedRows(chunks, Layouts.types(join.probe().columns()));
     }
 
+    /**
+     * Lowers a number of rows, chosen to take {@code bytes} at the average width, to what is safe when the widest rows of
+     * the chunks come together. At least 1.
+     */
+    public static int rowsWithin(List<Chunk> chunks, long bytes, long rows) {
+        long tolerated = Math.max(Batch.USUAL_MAX_BYTES, bytes + bytes / 2);
+        return Chunk.rowsWithin(chunks, tolerated, (int) Math.max(1, Math.min(rows, Capacity.MAX)));
+    }
+
     /** The most memory that the rows and their index can take. */
     public long bytesToHold(List<Chunk> chunks) {
         return Chunk.bytes(chunks) + indexBytes(Chunk.rows(chunks));
@@ -63,9 +73,7 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
 
     /** Sets aside {@code bytes} for holding the chunks in one piece, if the memory, the cap and the arrays allow it. */
     public boolean tryPin(List<Chunk> chunks, long bytes, Reservation memory) {
-        return bytes <= cap()
-                && Chunks.fitInArrays(chunks, join.build().columns().size())
-                && context.tryPin(memory, bytes);
+        return bytes <= cap() && Chunks.fitInArrays(chunks) && context.tryPin(memory, bytes);
     }
 
     public BuildSide load(

@@ -10,7 +10,6 @@ import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
-import java.io.Reader;
 
 /** The build rows that a right, full, right semi or right anti join owes once all probing is over. */
 public final class DeferredBuildRows implements Source {
@@ -48,6 +47,11 @@ public final class DeferredBuildRows implements Source {
             @Override
             public void open(int morsel) {
                 setMorsel(morsel, rows.size());
+            }
+
+            @Override
+            protected int lengthAt(int first, int most) {
+                return cursor.togetherAt(first, most);
             }
 
             @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.execute.join.match.Pairs;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.stream.BoundedEvaluator;
 import dev.tenon.expression.Coalesce;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -36,6 +37,7 @@ final class MarkProber implements Prober {
     private final OperatorContext context;
     private final MatchFinder matches;
     private final @Nullable Projector test;
+    private final BoundedEvaluator evaluator;
     /** Holds for a pair that makes the mark unknown, given that a NULL key has kept it from being true. */
     private final Expression notRuledOut;
 
@@ -64,6 +66,7 @@ final class MarkProber implements Prober {
         boolean tests = !mark.test().equals(Literal.TRUE);
         this.test =
                 tests ? new Projector(List.of(mark.test()), MatchFinder.pairLayout(join), context.environment()) : null;
+        this.evaluator = new BoundedEvaluator(Expressions.columnsOf(mark.test()).size(), context);
         this.notRuledOut = tests
                 ? Expressions.and(List.of(join.residual(), new Coalesce(List.of(mark.test(), Literal.TRUE))))
                 : join.residual();
@@ -122,6 +125,7 @@ final class MarkProber implements Prober {
     @Override
     public void forget() {
         matches.forget();
+        evaluator.close();
         nullAwareFinders.values().forEach(MatchFinder::forget);
         patterns = null;
     }
@@ -144,12 +148,20 @@ final class MarkProber implements Prober {
             }
         } else if (test == null) {
             Rows.flag(pairs.probeRows, pairs.count, probe.matched());
-        } else if (pairs.count > 0) {
-            LongVector results =
-                    (LongVector) test.project(matches.rows(perCall), perCall).column(0);
-            for (int i = 0; i < pairs.count; i++) {
-                probe.unknown()[pairs.probeRows[i]] |= results.isNull(i);
-                probe.matched()[pairs.probeRows[i]] |= !results.isNull(i) && results.values()[i] != 0;
+        } else {
+            applyTest(test, pairs);
+        }
+    }
+
+    private void applyTest(Projector condition, Pairs pairs) {
+        evaluator.start(matches.rows(perCall));
+        int pair = 0;
+        while (evaluator.hasNext()) {
+            LongVector results = (LongVector) evaluator.next(condition::project).column(0);
+            for (int i = 0; i < results.size(); i++) {
+                int row = pairs.probeRows[pair++];
+                probe.unknown()[row] |= results.isNull(i);
+                probe.matched()[row] |= !results.isNull(i) && results.values()[i] != 0;
             }
         }
     }

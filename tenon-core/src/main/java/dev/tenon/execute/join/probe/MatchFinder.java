@@ -6,8 +6,10 @@ import dev.tenon.execute.join.match.JoinIndex;
 import dev.tenon.execute.join.match.Pairs;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.stream.BoundedEvaluator;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Selector;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** One thread's search for matches: the pairs that an index finds and that also pass a condition. */
 final class MatchFinder {
     private final @Nullable Selector condition;
+    private final BoundedEvaluator evaluator;
     private final Pairs pairs;
     private @Nullable BuildSide build;
     private JoinIndex.@Nullable Finder finder;
@@ -31,6 +34,7 @@ final class MatchFinder {
         this.condition = condition.equals(Literal.TRUE)
                 ? null
                 : new Selector(condition, pairLayout(join), context.environment());
+        this.evaluator = new BoundedEvaluator(Expressions.columnsOf(condition).size(), context);
         this.pairs = new Pairs(context.batchSize());
     }
 
@@ -56,7 +60,7 @@ final class MatchFinder {
         comparisons += pairs.count;
         if (condition != null && pairs.count > 0) {
             int[] passed = scratch.ints(pairs.count);
-            pairs.keep(passed, condition.select(rows(scratch), passed, scratch));
+            pairs.keep(passed, evaluator.select(condition, rows(scratch), passed));
         }
         return pairs;
     }
@@ -74,6 +78,7 @@ final class MatchFinder {
     void forget() {
         build = null;
         finder = null;
+        evaluator.close();
     }
 
     long comparisons() {

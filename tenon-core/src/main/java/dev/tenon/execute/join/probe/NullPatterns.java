@@ -103,9 +103,11 @@ final class NullPatterns {
         if (group.count() == build.size()) {
             return build;
         }
-        Batch rows = build.select(group.rows(), group.count(), Scratch.HEAP).copy();
-        memory.grow(rows.retainedBytes());
-        return rows;
+        // The strings stay in the build side's arrays.
+        memory.grow((Long.BYTES + 1L) * build.columnCount() * group.count());
+        return Batch.of(
+                group.count(),
+                build.select(group.rows(), group.count(), Scratch.HEAP).columns());
     }
 
     private static List<JoinKey> nullAwareKeys(PhysicalJoin join) {

@@ -53,6 +53,7 @@ public final class StreamingProbe implements Operator {
 
     @Override
     public void close() {
+        prober.forget();
         profile.add(Counter.COMPARISONS, prober.comparisons());
         if (algorithm.isNestedLoop()) {
             profile.add(Counter.INNER_SCANS, blocks);
