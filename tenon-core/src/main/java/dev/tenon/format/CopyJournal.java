@@ -93,7 +93,7 @@ record CopyJournal(FileStore store, String root, String staging, List<String> ol
     void apply() {
         newFiles.forEach(file -> store.createFolder(FilePaths.parent(path(file))));
         for (int index = 0; index < oldFiles.size(); index++) {
-            store.move(path(oldFiles.get(index)), staged(retiredName(index)));
+            store.move(path(oldFiles.get(index)), staged(backupName(index)));
         }
         for (int index = 0; index < newFiles.size(); index++) {
             // Where case is ignored, k=a and k=A are one folder, and the second file would replace the first.
@@ -114,9 +114,9 @@ record CopyJournal(FileStore store, String root, String staging, List<String> ol
             }
         }
         for (int index = 0; index < oldFiles.size(); index++) {
-            if (held.contains(retiredName(index))) {
+            if (held.contains(backupName(index))) {
                 store.createFolder(FilePaths.parent(path(oldFiles.get(index))));
-                store.move(staged(retiredName(index)), path(oldFiles.get(index)));
+                store.move(staged(backupName(index)), path(oldFiles.get(index)));
             }
         }
         syncAndRemove();
@@ -161,7 +161,7 @@ record CopyJournal(FileStore store, String root, String staging, List<String> ol
                                 store.canonicalPath(path(folder)).equals(FilePaths.child(canonicalRoot, folder)));
     }
 
-    private static String retiredName(int index) {
+    private static String backupName(int index) {
         return "old-" + index;
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.FileSet.Origin;
+import dev.tenon.format.FileSet.ColumnMapping;
 import dev.tenon.format.common.FormatOptions;
 import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.function.Environment;
@@ -121,15 +121,16 @@ final class FileColumns {
     }
 
     /** One for each of {@link #fields}. */
-    List<Origin> origins(int file) {
+    List<ColumnMapping> origins(int file) {
         List<Field> own = files.get(file).fields();
-        List<Origin> origins = new ArrayList<>();
+        List<ColumnMapping> origins = new ArrayList<>();
         fields.forEach((key, field) -> {
             Integer position = positions.get(file).get(key);
             origins.add(
                     position == null || constants.get(file).containsKey(key) || !hasValues(files.get(file), position)
-                            ? Origin.constant(field.type(), constants.get(file).get(key))
-                            : new Origin(position, own.get(position).type(), field.type(), null));
+                            ? ColumnMapping.constant(
+                                    field.type(), constants.get(file).get(key))
+                            : new ColumnMapping(position, own.get(position).type(), field.type(), null));
         });
         return origins;
     }

@@ -27,7 +27,7 @@ final class FileSet extends SampledSource {
     }
 
     private record Contents(
-            String name, List<Field> fields, List<Piece> pieces, Detection detection, Environment environment)
+            String name, List<Field> fields, List<FileSplit> fileSplits, Detection detection, Environment environment)
             implements Serializable {}
 
     /**
@@ -35,17 +35,17 @@ final class FileSet extends SampledSource {
      *
      * @param field its position in the file, or {@link #CONSTANT} if every row has {@code constant}
      */
-    record Origin(
+    record ColumnMapping(
             int field, Type stored, Type wanted, @Nullable Object constant) implements Serializable {
         static final int CONSTANT = -1;
 
-        static Origin constant(Type type, @Nullable Object value) {
-            return new Origin(CONSTANT, type, type, value);
+        static ColumnMapping constant(Type type, @Nullable Object value) {
+            return new ColumnMapping(CONSTANT, type, type, value);
         }
     }
 
     /** A split of one of the files, with the origin of each of the table's fields. */
-    record Piece(TableSource file, List<Origin> origins, Split split) implements Split {
+    record FileSplit(TableSource file, List<ColumnMapping> origins, Split split) implements Split {
         @Override
         public long rowCount() {
             return split.rowCount();
@@ -53,8 +53,8 @@ final class FileSet extends SampledSource {
 
         @Override
         public ValueRange range(int field) {
-            Origin origin = origins.get(field);
-            if (origin.field() == Origin.CONSTANT) {
+            ColumnMapping origin = origins.get(field);
+            if (origin.field() == ColumnMapping.CONSTANT) {
                 Object value = origin.constant();
                 return value == null ? ValueRange.ONLY_NULLS : new ValueRange(value, value, false, true);
             }
@@ -70,16 +70,16 @@ final class FileSet extends SampledSource {
         if (columns.isOneFile()) {
             return files.get(0);
         }
-        List<Piece> pieces = new ArrayList<>();
+        List<FileSplit> fileSplits = new ArrayList<>();
         for (int index = 0; index < files.size(); index++) {
             TableSource file = files.get(index);
-            List<Origin> origins = columns.origins(index);
-            file.splits().forEach(split -> pieces.add(new Piece(file, origins, split)));
+            List<ColumnMapping> origins = columns.origins(index);
+            file.splits().forEach(split -> fileSplits.add(new FileSplit(file, origins, split)));
         }
         return new FileSet(new Contents(
                 name,
                 columns.fields(),
-                pieces,
+                fileSplits,
                 Detection.of(files.stream().map(TableSource::detection).toList()),
                 environment));
     }
@@ -101,25 +101,27 @@ final class FileSet extends SampledSource {
 
     @Override
     public List<? extends Split> splits() {
-        return contents.pieces();
+        return contents.fileSplits();
     }
 
     @Override
     public Optional<TableSource> asWritten(String field) {
-        List<Piece> pieces = new ArrayList<>();
-        contents.pieces().stream()
-                .map(Piece::file)
+        List<FileSplit> fileSplits = new ArrayList<>();
+        contents.fileSplits().stream()
+                .map(FileSplit::file)
                 .distinct()
                 .flatMap(file -> file.asWritten(field).stream())
                 .forEach(file -> {
-                    List<Origin> origins = new ArrayList<>();
-                    file.fields().forEach(own -> origins.add(new Origin(origins.size(), own.type(), own.type(), null)));
-                    file.splits().forEach(split -> pieces.add(new Piece(file, origins, split)));
+                    List<ColumnMapping> origins = new ArrayList<>();
+                    file.fields()
+                            .forEach(own ->
+                                    origins.add(new ColumnMapping(origins.size(), own.type(), own.type(), null)));
+                    file.splits().forEach(split -> fileSplits.add(new FileSplit(file, origins, split)));
                 });
-        return pieces.stream()
+        return fileSplits.stream()
                 .findFirst()
-                .map(first -> new FileSet(
-                        new Contents(name(), first.file().fields(), pieces, Detection.NONE, contents.environment())));
+                .map(first -> new FileSet(new Contents(
+                        name(), first.file().fields(), fileSplits, Detection.NONE, contents.environment())));
     }
 
     @Override

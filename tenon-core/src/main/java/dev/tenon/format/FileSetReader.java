@@ -25,7 +25,7 @@ final class FileSetReader implements TableReader {
 
     private @Nullable TableSource file;
     private @Nullable TableReader reader;
-    private List<FileSet.Origin> origins = List.of();
+    private List<FileSet.ColumnMapping> origins = List.of();
 
     FileSetReader(List<Integer> fields, Reservation memory, Environment environment) {
         this.fields = fields;
@@ -35,18 +35,18 @@ final class FileSetReader implements TableReader {
 
     @Override
     public void open(Split split) {
-        FileSet.Piece piece = (FileSet.Piece) split;
-        if (reader == null || !piece.file().equals(file)) {
+        FileSet.FileSplit fileSplit = (FileSet.FileSplit) split;
+        if (reader == null || !fileSplit.file().equals(file)) {
             close();
-            file = piece.file();
-            origins = fields.stream().map(piece.origins()::get).toList();
+            file = fileSplit.file();
+            origins = fields.stream().map(fileSplit.origins()::get).toList();
             List<Integer> storedFields = origins.stream()
-                    .map(FileSet.Origin::field)
-                    .filter(field -> field != FileSet.Origin.CONSTANT)
+                    .map(FileSet.ColumnMapping::field)
+                    .filter(field -> field != FileSet.ColumnMapping.CONSTANT)
                     .toList();
             reader = file.newReader(storedFields, memory);
         }
-        reader.open(piece.split());
+        reader.open(fileSplit.split());
     }
 
     @Override
@@ -56,19 +56,19 @@ final class FileSetReader implements TableReader {
 
     @Override
     public Vector read(int column, int[] rows, int count, Scratch scratch) {
-        FileSet.Origin origin = origins.get(column);
-        if (origin.field() == FileSet.Origin.CONSTANT) {
+        FileSet.ColumnMapping origin = origins.get(column);
+        if (origin.field() == FileSet.ColumnMapping.CONSTANT) {
             return Vectors.repeat(origin.wanted(), origin.constant(), count, scratch);
         }
         int storedColumn = 0;
         for (int earlier = 0; earlier < column; earlier++) {
-            storedColumn += origins.get(earlier).field() == FileSet.Origin.CONSTANT ? 0 : 1;
+            storedColumn += origins.get(earlier).field() == FileSet.ColumnMapping.CONSTANT ? 0 : 1;
         }
         Vector stored = requireNonNull(reader).read(storedColumn, rows, count, scratch);
         return origin.stored().equals(origin.wanted()) ? stored : widen(stored, origin, scratch);
     }
 
-    private Vector widen(Vector stored, FileSet.Origin origin, Scratch scratch) {
+    private Vector widen(Vector stored, FileSet.ColumnMapping origin, Scratch scratch) {
         Vector widened = Casts.apply(stored, origin.stored(), origin.wanted(), true, environment, scratch);
         int changed = ExactCasts.firstChanged(stored, origin.stored(), widened, origin.wanted());
         if (changed >= 0) {

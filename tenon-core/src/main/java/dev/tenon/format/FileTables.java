@@ -7,9 +7,9 @@ import dev.tenon.error.TenonException;
 import dev.tenon.format.common.FormatOptions;
 import dev.tenon.format.csv.CsvFile;
 import dev.tenon.format.csv.CsvOptions;
-import dev.tenon.format.csv.Survey;
+import dev.tenon.format.csv.CsvProfile;
 import dev.tenon.format.json.JsonFile;
-import dev.tenon.format.json.JsonSurvey;
+import dev.tenon.format.json.JsonProfile;
 import dev.tenon.format.parquet.ParquetFile;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.function.Environment;
@@ -62,9 +62,9 @@ public final class FileTables {
     private final FileStore store;
     private final Cache<TableKey, TableSource> tables = new Cache<>(CACHED_TABLES);
     private final Cache<FileRef, ParquetFile> footers = new Cache<>(CACHED_FILES);
-    private final Cache<SurveyKey, Survey> surveys = new Cache<>(CACHED_FILES);
+    private final Cache<SurveyKey, CsvProfile> surveys = new Cache<>(CACHED_FILES);
 
-    private final Cache<TextFile, JsonSurvey> jsonSurveys = new Cache<>(CACHED_FILES);
+    private final Cache<TextFile, JsonProfile> jsonSurveys = new Cache<>(CACHED_FILES);
 
     public FileTables() {
         this(new LocalFileStore());
@@ -185,9 +185,9 @@ public final class FileTables {
     }
 
     private List<JsonFile> jsonFiles(TableKey key, FormatOptions options, Environment environment) {
-        List<JsonSurvey> surveyed = key.files().stream()
+        List<JsonProfile> surveyed = key.files().stream()
                 .map(file -> TextFile.of(file, TextFile.encoding(options)))
-                .map(text -> jsonSurveys.get(text, () -> new JsonSurvey(text)))
+                .map(text -> jsonSurveys.get(text, () -> new JsonProfile(text)))
                 .toList();
         return JsonFile.of(
                 surveyed,
@@ -197,8 +197,8 @@ public final class FileTables {
     }
 
     private List<CsvFile> csvFiles(TableKey key, CsvOptions options, Environment environment) {
-        List<Survey> surveyed = key.files().stream()
-                .map(file -> surveys.get(new SurveyKey(file, options), () -> Survey.of(file, options)))
+        List<CsvProfile> surveyed = key.files().stream()
+                .map(file -> surveys.get(new SurveyKey(file, options), () -> CsvProfile.of(file, options)))
                 .toList();
         return CsvFile.of(surveyed, options, environment);
     }

@@ -80,7 +80,7 @@ public final class FileWriters {
         List<Integer> keys =
                 partitionColumns(options, fields.stream().map(Field::name).toList());
         return keys.isEmpty()
-                ? new SyncedWriter<>(writers.file(path, unique), store, path)
+                ? new SyncedWriter<>(writers.newFileWriter(path, unique), store, path)
                 : writers.partitioned(path, unique, keys);
     }
 
@@ -95,7 +95,7 @@ public final class FileWriters {
         return list == null ? List.of() : FormatOptions.columns(PARTITION_BY, list, names);
     }
 
-    private TableWriter<?> file(String path, List<Field> fields) {
+    private TableWriter<?> newFileWriter(String path, List<Field> fields) {
         return format.equals("parquet")
                 ? new ParquetWriter(store, path, options, fields, memory)
                 : new CsvWriter(
@@ -131,10 +131,10 @@ public final class FileWriters {
         FolderUpdate update =
                 new FolderUpdate(store, root, keys.stream().map(fields::get).toList());
         // Trying a file also finds a wrong option or folder before the query runs.
-        try (TableWriter<?> trial = file(update.open(), written)) {
+        try (TableWriter<?> trial = newFileWriter(update.open(), written)) {
             return new PartitionedWriter(
                     update,
-                    new PartitionedWriter.Target(name, columns, path -> file(path, written)),
+                    new PartitionedWriter.Target(name, columns, path -> newFileWriter(path, written)),
                     trial.rowsPerPiece(),
                     fields,
                     keys,

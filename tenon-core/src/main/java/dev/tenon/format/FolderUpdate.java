@@ -85,11 +85,11 @@ final class FolderUpdate implements AutoCloseable {
     public synchronized void close() {
         try (stagingLock) {
             if (!journaled) {
-                tidy(() -> removeStaging(store, root, staging));
+                bestEffort(() -> removeStaging(store, root, staging));
             }
         }
         if (ownsRoot && store.list(root).isEmpty()) {
-            tidy(() -> store.delete(root));
+            bestEffort(() -> store.delete(root));
         }
     }
 
@@ -123,7 +123,7 @@ final class FolderUpdate implements AutoCloseable {
             throw failure;
         } finally {
             if (!journaled) {
-                tidy(journal::removeEmptyFolders);
+                bestEffort(journal::removeEmptyFolders);
             }
         }
     }
@@ -134,9 +134,9 @@ final class FolderUpdate implements AutoCloseable {
         try (lock) {
             CopyJournal.read(store, root).ifPresent(journal -> {
                 journal.rollBack();
-                tidy(journal::removeEmptyFolders);
+                bestEffort(journal::removeEmptyFolders);
             });
-            tidy(() -> removeAbandonedStaging(store, root));
+            bestEffort(() -> removeAbandonedStaging(store, root));
             work.run();
         }
     }
@@ -177,7 +177,7 @@ final class FolderUpdate implements AutoCloseable {
                         .formatted(path)));
     }
 
-    private static void tidy(Runnable removal) {
+    private static void bestEffort(Runnable removal) {
         try {
             removal.run();
         } catch (TenonException refused) {

@@ -3,9 +3,9 @@ package dev.tenon.storage;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.parquet.PagedFile;
-import dev.tenon.io.CarriedFile;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
+import dev.tenon.io.InMemoryFile;
 import dev.tenon.type.Field;
 import java.io.Serializable;
 import java.util.List;
@@ -47,11 +47,11 @@ final class StoredFile implements Serializable {
 
     /** A file that no other machine sees takes its bytes along. */
     private Object writeReplace() {
-        if (!entry.folder().temporary() || entry.folder().store() instanceof CarriedFile) {
+        if (!entry.folder().temporary() || entry.folder().store() instanceof InMemoryFile) {
             return this;
         }
         FileStore carried =
-                new CarriedFile(path(), entry.folder().store().readAll(path()).orElseThrow(this::missing));
+                new InMemoryFile(path(), entry.folder().store().readAll(path()).orElseThrow(this::missing));
         return new StoredFile(
                 new DataFolder.Place(carried, entry.folder().path(), true), name(), seal(), entry.fields());
     }

@@ -22,8 +22,8 @@ final class ColumnProfile {
     private final List<DatePattern> patterns;
     private final NumberShape withPoint = new NumberShape('.');
     private final NumberShape withComma = new NumberShape(',');
-    private final SeenShapes shapes = new SeenShapes();
-    private final Strays strays;
+    private final NumberShapeCache shapes = new NumberShapeCache();
+    private final OutlierDetector outliers;
     private boolean booleans = true;
     private boolean times = true;
 
@@ -33,7 +33,7 @@ final class ColumnProfile {
     private int dateKinds;
 
     /** The first cell with a mark in it, or else the first at all; null while every cell is NULL. */
-    private @Nullable Example example;
+    private @Nullable ExampleCell example;
 
     private boolean exampleHasMarks;
 
@@ -44,7 +44,7 @@ final class ColumnProfile {
 
     ColumnProfile(CsvOptions options) {
         this.patterns = options.datePatterns();
-        this.strays = new Strays(patterns);
+        this.outliers = new OutlierDetector(patterns);
         this.fittingPatterns = (1 << patterns.size()) - 1;
     }
 
@@ -52,8 +52,8 @@ final class ColumnProfile {
     void add(RowScanner rows, int count, int column, TextFile text) {
         Records records = rows.records();
         DateScanner dates = new DateScanner();
-        for (int row = 0; row < count && (isOpen() || strays.wantsCells()); row++) {
-            row = strays.wantsVotes() ? row : skipKnown(rows, row, count - 1, column);
+        for (int row = 0; row < count && (isOpen() || outliers.wantsCells()); row++) {
+            row = outliers.wantsVotes() ? row : skipKnown(rows, row, count - 1, column);
             int field = rows.field(row, column);
             int start = field == RowScanner.MISSING ? 0 : records.trimmedStart(field);
             int end = field == RowScanner.MISSING ? 0 : records.trimmedEnd(field, start);
@@ -67,13 +67,13 @@ final class ColumnProfile {
                     withComma.add(records.data(), start, end);
                 }
             } else {
-                int open = openReadings();
+                int open = openCandidates();
                 add(records.data(), start, end, dates);
-                int ruledOut = open & ~allowedReadings();
+                int ruledOut = open & ~allowedCandidates();
                 if (ruledOut != 0 || isBetterExample(withPoint.hasMarks())) {
-                    Example cell = new Example(
+                    ExampleCell cell = new ExampleCell(
                             text, rows.line(row), records.text(field).strip());
-                    strays.ruledOut(ruledOut, cell);
+                    outliers.ruledOut(ruledOut, cell);
                     offer(cell, withPoint.hasMarks());
                 }
             }
@@ -82,7 +82,7 @@ final class ColumnProfile {
 
     /** Takes in a profile of later rows, whose lines were numbered {@code lineShift} too low. */
     void add(ColumnProfile other, long lineShift) {
-        strays.add(other.strays, openReadings(), lineShift);
+        outliers.add(other.outliers, openCandidates(), lineShift);
         withPoint.add(other.withPoint);
         withComma.add(other.withComma);
         hasText |= other.hasText;
@@ -96,8 +96,8 @@ final class ColumnProfile {
         }
     }
 
-    Strays strays() {
-        return strays;
+    OutlierDetector outliers() {
+        return outliers;
     }
 
     boolean isEmpty() {
@@ -117,7 +117,7 @@ final class ColumnProfile {
         return withPoint.hasNegatives() || withComma.hasNegatives();
     }
 
-    Example example() {
+    ExampleCell example() {
         return requireNonNull(example);
     }
 
@@ -185,19 +185,19 @@ final class ColumnProfile {
         return example == null || (hasMarks && !exampleHasMarks);
     }
 
-    private void offer(Example cell, boolean hasMarks) {
+    private void offer(ExampleCell cell, boolean hasMarks) {
         if (isBetterExample(hasMarks)) {
             example = cell;
             exampleHasMarks = hasMarks;
         }
     }
 
-    /** A bit for each of the readings of {@link Strays} that no cell has ruled out. */
-    private int openReadings() {
-        return isEmpty() ? -1 : allowedReadings();
+    /** A bit for each of the readings of {@link OutlierDetector} that no cell has ruled out. */
+    private int openCandidates() {
+        return isEmpty() ? -1 : allowedCandidates();
     }
 
-    private int allowedReadings() {
+    private int allowedCandidates() {
         return fittingPatterns
                 | (((withPoint.isPossible() ? 1 : 0) | (withComma.isPossible() ? 2 : 0)) << patterns.size());
     }
@@ -208,10 +208,10 @@ final class ColumnProfile {
     }
 
     private void add(byte[] data, int start, int end, DateScanner dates) {
-        if (strays.wantsVotes()) {
-            strays.vote(data, start, end, dates);
+        if (outliers.wantsVotes()) {
+            outliers.vote(data, start, end, dates);
         }
-        strays.measure(data, start, end);
+        outliers.measure(data, start, end);
         withPoint.add(data, start, end);
         withComma.add(data, start, end);
         booleans = booleans && isBoolean(data, start, end - start);

@@ -14,16 +14,16 @@ final class ColumnSum {
 
     private static final int DOUBLE_DIGITS = 15;
 
-    private final List<Tally> tallies = new ArrayList<>();
+    private final List<RunningSum> sums = new ArrayList<>();
 
-    private static final class Tally {
+    private static final class RunningSum {
         final char point;
         final BigDecimal figure;
         BigDecimal sum = BigDecimal.ZERO;
         BigDecimal greatest = BigDecimal.ZERO;
         long addends;
 
-        Tally(char point, BigDecimal figure) {
+        RunningSum(char point, BigDecimal figure) {
             this.point = point;
             this.figure = figure;
         }
@@ -31,21 +31,21 @@ final class ColumnSum {
 
     ColumnSum(String cell) {
         for (char point : new char[] {'.', ','}) {
-            NumberShape.parse(cell, point).ifPresent(figure -> tallies.add(new Tally(point, figure)));
+            NumberShape.parse(cell, point).ifPresent(figure -> sums.add(new RunningSum(point, figure)));
         }
     }
 
     /** Whether the cell is a number. */
     boolean hasFigure() {
-        return !tallies.isEmpty();
+        return !sums.isEmpty();
     }
 
     void add(String cell) {
-        for (Tally tally : tallies) {
-            NumberShape.parse(cell, tally.point).ifPresent(number -> {
-                tally.sum = tally.sum.add(number);
-                tally.greatest = tally.greatest.max(number.abs());
-                tally.addends += Math.abs(number.signum());
+        for (RunningSum total : sums) {
+            NumberShape.parse(cell, total.point).ifPresent(number -> {
+                total.sum = total.sum.add(number);
+                total.greatest = total.greatest.max(number.abs());
+                total.addends += Math.abs(number.signum());
             });
         }
     }
@@ -66,23 +66,23 @@ final class ColumnSum {
     }
 
     boolean figureIsGreatest() {
-        return tallies.stream().allMatch(tally -> tally.figure.abs().compareTo(tally.greatest) > 0);
+        return sums.stream().allMatch(total -> total.figure.abs().compareTo(total.greatest) > 0);
     }
 
     /** The significant digits of a sum, each of which makes chance less likely. Those of 0 + 5 = 5 and 10 + 20 = 30 do not count. */
-    int tellingDigits() {
-        return tallies.stream()
-                .filter(tally -> tally.addends > 2 || (tally.addends == 2 && !isProgression(tally)))
-                .mapToInt(tally -> tally.figure.stripTrailingZeros().precision())
+    int significantDigits() {
+        return sums.stream()
+                .filter(total -> total.addends > 2 || (total.addends == 2 && !isProgression(total)))
+                .mapToInt(total -> total.figure.stripTrailingZeros().precision())
                 .max()
                 .orElse(0);
     }
 
-    private static boolean isProgression(Tally tally) {
-        return tally.greatest.multiply(BigDecimal.valueOf(3)).compareTo(tally.sum.add(tally.sum)) == 0;
+    private static boolean isProgression(RunningSum total) {
+        return total.greatest.multiply(BigDecimal.valueOf(3)).compareTo(total.sum.add(total.sum)) == 0;
     }
 
     private boolean holds(BiPredicate<BigDecimal, BigDecimal> ofFigureAndSum) {
-        return tallies.stream().anyMatch(tally -> ofFigureAndSum.test(tally.figure, tally.sum));
+        return sums.stream().anyMatch(total -> ofFigureAndSum.test(total.figure, total.sum));
     }
 }

@@ -32,7 +32,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One CSV file as a table. It holds what the {@link Survey} found and no data. */
+/** One CSV file as a table. It holds what the {@link CsvProfile} found and no data. */
 public final class CsvFile extends SampledSource {
     private static final long serialVersionUID = 1L;
 
@@ -44,7 +44,7 @@ public final class CsvFile extends SampledSource {
             CsvLayout layout,
             CsvOptions options,
             List<String> names,
-            List<Reading> readings,
+            List<ColumnFormat> formats,
             List<Integer> positions,
             List<CsvSplit> splits,
             Environment environment)
@@ -57,7 +57,7 @@ public final class CsvFile extends SampledSource {
 
     /** Whether a file has the name that Hive or Hadoop gives one, and does not start as their other formats or JSON do. */
     public static boolean isHiveText(FileRef file) {
-        if (!Sniffer.hasHiveName(file.path())) {
+        if (!CsvSniffer.hasHiveName(file.path())) {
             return false;
         }
         byte[] start = new byte[(int) Math.min(Long.BYTES, file.size())];
@@ -69,8 +69,8 @@ public final class CsvFile extends SampledSource {
     }
 
     /** Files that are read together. Columns of one name get one type, chosen from the cells of all the files. */
-    public static List<CsvFile> of(List<Survey> all, CsvOptions options, Environment environment) {
-        List<Survey> surveys = all.stream()
+    public static List<CsvFile> of(List<CsvProfile> all, CsvOptions options, Environment environment) {
+        List<CsvProfile> surveys = all.stream()
                 .filter(survey -> !survey.layout().names().isEmpty())
                 .toList();
         if (surveys.isEmpty()) {
@@ -89,31 +89,31 @@ public final class CsvFile extends SampledSource {
         boolean commaDelimited =
                 surveys.stream().allMatch(survey -> survey.layout().dialect().delimiter() == ',');
         TypeChooser chooser = new TypeChooser(profiles.values(), options, commaDelimited);
-        Doubts doubts = new Doubts(surveys);
+        MixedColumnCheck doubts = new MixedColumnCheck(surveys);
         Map<String, NumberSpelling> numbers = new HashMap<>();
-        Map<String, Reading> chosen = new HashMap<>();
-        Function<String, Reading> readingOf = name -> chosen.computeIfAbsent(UniqueColumnNames.key(name), key -> {
+        Map<String, ColumnFormat> chosen = new HashMap<>();
+        Function<String, ColumnFormat> readingOf = name -> chosen.computeIfAbsent(UniqueColumnNames.key(name), key -> {
             ColumnProfile profile = requireNonNull(profiles.get(key));
-            Reading reading = chooser.choose(name, profile, declared.get(key));
-            if (reading.type().equals(Type.VARCHAR) && !declared.containsKey(key) && !options.allText()) {
+            ColumnFormat format = chooser.choose(name, profile, declared.get(key));
+            if (format.type().equals(Type.VARCHAR) && !declared.containsKey(key) && !options.allText()) {
                 doubts.checkText(name, profile);
-            } else if (reading.type().isNumeric() && !declared.containsKey(key)) {
-                char point = Objects.requireNonNullElse(reading.decimalSeparator(), '.');
-                numbers.put(key, profile.number(point).spelling(reading.type()));
+            } else if (format.type().isNumeric() && !declared.containsKey(key)) {
+                char point = Objects.requireNonNullElse(format.decimalSeparator(), '.');
+                numbers.put(key, profile.number(point).spelling(format.type()));
             }
-            return reading;
+            return format;
         });
-        List<List<Reading>> readings =
+        List<List<ColumnFormat>> formats =
                 names.stream().map(own -> own.stream().map(readingOf).toList()).toList();
         List<CsvFile> files = new ArrayList<>();
         for (int file = 0; file < surveys.size(); file++) {
-            Survey survey = surveys.get(file);
-            checkBlankRows(survey, readings.get(file), options);
+            CsvProfile survey = surveys.get(file);
+            checkBlankRows(survey, formats.get(file), options);
             Contents contents = new Contents(
                     survey.layout(),
                     options,
                     names.get(file),
-                    readings.get(file),
+                    formats.get(file),
                     IntStream.range(0, names.get(file).size()).boxed().toList(),
                     survey.splits(),
                     environment);
@@ -146,7 +146,7 @@ public final class CsvFile extends SampledSource {
                                 contents.layout(),
                                 contents.options(),
                                 List.of(field, field + " as written"),
-                                List.of(contents.readings().get(column), Reading.plain(Type.VARCHAR)),
+                                List.of(contents.formats().get(column), ColumnFormat.plain(Type.VARCHAR)),
                                 List.of(column, column),
                                 contents.splits(),
                                 contents.environment()),
@@ -164,7 +164,7 @@ public final class CsvFile extends SampledSource {
                         IntStream.range(0, contents.names().size())
                                 .mapToObj(column -> new Field(
                                         contents.names().get(column),
-                                        contents.readings().get(column).type())),
+                                        contents.formats().get(column).type())),
                         Stream.ofNullable(contents.options().lineColumn())
                                 .map(name -> new Field(name, Type.BIGINT, false)))
                 .toList();
@@ -184,13 +184,13 @@ public final class CsvFile extends SampledSource {
         Map<String, String> spellings = new HashMap<>();
         for (int column = 0; column < contents.names().size(); column++) {
             String name = contents.names().get(column);
-            contents.readings().get(column).describe().ifPresent(spelling -> spellings.put(name, spelling));
+            contents.formats().get(column).describe().ifPresent(spelling -> spellings.put(name, spelling));
         }
         return spellings;
     }
 
     private static Map<String, ColumnProfile> profilesByName(
-            List<Survey> surveys, List<List<String>> names, CsvOptions options) {
+            List<CsvProfile> surveys, List<List<String>> names, CsvOptions options) {
         Map<String, ColumnProfile> profiles = new LinkedHashMap<>();
         for (int file = 0; file < surveys.size(); file++) {
             for (int column = 0; column < names.get(file).size(); column++) {
@@ -203,7 +203,7 @@ public final class CsvFile extends SampledSource {
     }
 
     /** Separators at the ends of lines make no column. Declared columns name the file's own if they are as many. */
-    private static List<String> namesOf(Survey survey, CsvOptions options) {
+    private static List<String> namesOf(CsvProfile survey, CsvOptions options) {
         List<String> written = survey.layout().names();
         int width = written.size();
         int least = survey.layout().hasHeader() ? 1 : Math.max(1, width - 1);
@@ -229,9 +229,9 @@ public final class CsvFile extends SampledSource {
     }
 
     /** Files are matched by column name, so the rows of a file without a header would land in columns of their own. */
-    private static void checkHeadersAgree(List<Survey> surveys) {
+    private static void checkHeadersAgree(List<CsvProfile> surveys) {
         CsvLayout first = surveys.get(0).layout();
-        for (Survey survey : surveys) {
+        for (CsvProfile survey : surveys) {
             if (survey.layout().hasHeader() != first.hasHeader()) {
                 CsvLayout with = first.hasHeader() ? first : survey.layout();
                 CsvLayout without = first.hasHeader() ? survey.layout() : first;
@@ -249,17 +249,17 @@ public final class CsvFile extends SampledSource {
      * A writer has no other way to spell a row of NULLs in columns of text, so there a blank row may be one. So may an empty
      * line amid a single column of any type, which is how most writers spell its NULL.
      */
-    private static void checkBlankRows(Survey survey, List<Reading> readings, CsvOptions options) {
+    private static void checkBlankRows(CsvProfile survey, List<ColumnFormat> formats, CsvOptions options) {
         long line = survey.firstNullLikeLine();
         if (options.keepBlankRows() != null || line == 0) {
             return;
         }
         long rows = survey.rowCount();
-        boolean amidOneColumn = readings.size() == 1 && line < survey.layout().dataLine() + rows;
+        boolean amidOneColumn = formats.size() == 1 && line < survey.layout().dataLine() + rows;
         if (amidOneColumn
                 || (rows > 0
-                        && readings.stream()
-                                .map(Reading::type)
+                        && formats.stream()
+                                .map(ColumnFormat::type)
                                 .allMatch(type -> type.storage() == Storage.BYTES || type.equals(Type.NULL)))) {
             throw survey.layout()
                     .text()

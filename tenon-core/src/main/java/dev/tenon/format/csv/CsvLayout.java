@@ -22,10 +22,10 @@ record CsvLayout(
         long firstLine,
         long dataOffset,
         long dataLine,
-        Set<Sign> signs)
+        Set<WriterTrait> traits)
         implements Serializable {
     /** What the first records show of their writer. */
-    enum Sign {
+    enum WriterTrait {
         /** It quotes every field, so that {@code ""} is all it has for NULL. */
         QUOTES_ALL,
         /** The header's first cell is in quotes. */
@@ -36,8 +36,8 @@ record CsvLayout(
         MAY_ESCAPE
     }
 
-    boolean shows(Sign sign) {
-        return signs.contains(sign);
+    boolean has(WriterTrait sign) {
+        return traits.contains(sign);
     }
 
     /** As the options of {@code read_csv} that would say the same. */

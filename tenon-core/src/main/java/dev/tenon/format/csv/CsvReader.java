@@ -33,7 +33,7 @@ final class CsvReader implements TableReader {
     private final Reservation memory;
     private final DateScanner dates = new DateScanner();
     private final MoneyScanner amounts = new MoneyScanner();
-    private final ByteSink respelled = new ByteSink();
+    private final ByteSink normalized = new ByteSink();
 
     private @Nullable RowScanner scanner;
     private long rowsLeft;
@@ -71,25 +71,25 @@ final class CsvReader implements TableReader {
     public Vector read(int column, int[] rows, int count, Scratch scratch) {
         RowScanner window = requireNonNull(scanner);
         int field = fields.get(column);
-        if (field == file.readings().size()) {
+        if (field == file.formats().size()) {
             return lines(window, rows, count, scratch);
         }
-        Reading reading = file.readings().get(field);
-        if (reading.type().equals(Type.NULL)) {
+        ColumnFormat format = file.formats().get(field);
+        if (format.type().equals(Type.NULL)) {
             return Vectors.repeat(Type.NULL, null, count, scratch);
         }
         BytesVector cells = cells(
-                window, file.positions().get(field), reading.type().storage() == Storage.BYTES, rows, count, scratch);
-        if (reading.type().equals(Type.VARCHAR)) {
+                window, file.positions().get(field), format.type().storage() == Storage.BYTES, rows, count, scratch);
+        if (format.type().equals(Type.VARCHAR)) {
             return cells;
         }
-        BytesVector plain = reading.decimalSeparator() == null && reading.datePattern() == null
+        BytesVector plain = format.decimalSeparator() == null && format.datePattern() == null
                 ? cells
-                : respell(cells, reading, scratch);
-        Vector values = Casts.apply(plain, Type.VARCHAR, reading.type(), true, file.environment(), scratch);
+                : normalize(cells, format, scratch);
+        Vector values = Casts.apply(plain, Type.VARCHAR, format.type(), true, file.environment(), scratch);
         for (int i = 0; values.nulls() != null && i < count; i++) {
             if (values.isNull(i) && !cells.isNull(i) && !MissingValues.contains(cells.string(i))) {
-                throw misfit(window.line(rows[i]), cells.string(i), field);
+                throw castError(window.line(rows[i]), cells.string(i), field);
             }
         }
         return values;
@@ -139,31 +139,31 @@ final class CsvReader implements TableReader {
     }
 
     /** A date that does not fit the pattern is left as it is, for the cast to read or refuse. */
-    private BytesVector respell(BytesVector cells, Reading reading, Scratch scratch) {
+    private BytesVector normalize(BytesVector cells, ColumnFormat format, Scratch scratch) {
         int[] starts = scratch.ints(cells.size());
         int[] ends = scratch.ints(cells.size());
-        Character separator = reading.decimalSeparator();
-        DatePattern pattern = reading.datePattern();
-        respelled.resize(0);
+        Character separator = format.decimalSeparator();
+        DatePattern pattern = format.datePattern();
+        normalized.resize(0);
         for (int row = 0; row < cells.size(); row++) {
             int start = cells.starts()[row];
             int end = cells.ends()[row];
-            starts[row] = respelled.size();
-            if (separator != null && reading.hasAmounts() && amounts.match(cells.data(), start, end)) {
-                amounts.writePlain(separator, respelled);
+            starts[row] = normalized.size();
+            if (separator != null && format.hasAmounts() && amounts.match(cells.data(), start, end)) {
+                amounts.writePlain(separator, normalized);
             } else if (separator != null) {
-                NumberShape.writePlain(cells.data(), start, end, separator, respelled);
+                NumberShape.writePlain(cells.data(), start, end, separator, normalized);
             } else if (pattern != null && dates.match(pattern, cells.data(), start, end) != DateScanner.NO_MATCH) {
-                dates.writeIso(respelled);
+                dates.writeIso(normalized);
             } else {
-                respelled.write(cells.data(), start, end - start);
+                normalized.write(cells.data(), start, end - start);
             }
-            ends[row] = respelled.size();
+            ends[row] = normalized.size();
         }
-        return new BytesVector(cells.size(), respelled.array(), starts, ends, cells.nulls());
+        return new BytesVector(cells.size(), normalized.array(), starts, ends, cells.nulls());
     }
 
-    private TenonException misfit(long line, String value, int column) {
+    private TenonException castError(long line, String value, int column) {
         String name = file.names().get(column);
         return file.layout()
                 .text()
@@ -174,7 +174,7 @@ final class CsvReader implements TableReader {
                                 .formatted(
                                         TextFile.show(value),
                                         name,
-                                        file.readings().get(column).type(),
+                                        file.formats().get(column).type(),
                                         name));
     }
 }

@@ -91,11 +91,11 @@ public record CsvStyle(
     }
 
     /** Whether values of a type are written otherwise than a cast to text gives them. */
-    boolean respells(Type type) {
+    boolean reformats(Type type) {
         return forSpreadsheets || (decimalComma && type.isNumeric());
     }
 
-    String respelled(String value, Type type) {
+    String reformatted(String value, Type type) {
         String local = decimalComma && type.isNumeric() ? value.replace('.', ',') : value;
         return forSpreadsheets ? SpreadsheetText.of(local, type.isNumeric()) : local;
     }

@@ -126,7 +126,7 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         header.write(mark, 0, style.forSpreadsheets() ? mark.length : 0);
         for (int column = 0; style.header() && column < fields.size(); column++) {
             BytesVector name = (BytesVector) Vectors.of(
-                    Type.VARCHAR, List.of(style.respelled(fields.get(column).name(), Type.VARCHAR)));
+                    Type.VARCHAR, List.of(style.reformatted(fields.get(column).name(), Type.VARCHAR)));
             writeValue(
                     name.data(),
                     name.starts()[0],
@@ -150,14 +150,14 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         boolean isText = type.equals(Type.VARCHAR);
         BytesVector text = BytesVector.of(
                 isText ? vector : Casts.apply(vector, type, Type.VARCHAR, false, environment, scratch), scratch);
-        if (!style.respells(type)) {
+        if (!style.reformats(type)) {
             return text;
         }
         return (BytesVector) Vectors.of(
                 Type.VARCHAR,
                 IntStream.range(0, text.size())
                         .<@Nullable String>mapToObj(
-                                row -> text.isNull(row) ? null : style.respelled(text.string(row), type))
+                                row -> text.isNull(row) ? null : style.reformatted(text.string(row), type))
                         .toList());
     }
 

@@ -192,7 +192,7 @@ final class RecordScanner implements AutoCloseable {
         }
         boolean isTidy = !hasEscapes && dialect.padding() == CsvDialect.Padding.NONE;
         for (int field = firstField; !isTidy && field < records.fieldCount(); field++) {
-            tidy(field, field == firstField);
+            unescapeAndTrim(field, field == firstField);
         }
         records.endRecord(line);
         line += quotedLineBreaks + 1;
@@ -312,7 +312,7 @@ final class RecordScanner implements AutoCloseable {
     }
 
     /** Removes escapes and padding. This waits for the record's end, as an incomplete record is scanned again. */
-    private void tidy(int field, boolean isFirst) {
+    private void unescapeAndTrim(int field, boolean isFirst) {
         if (!records.isQuoted(field) && dialect.padding() == CsvDialect.Padding.AROUND_FIELDS) {
             int start = records.trimmedStart(field);
             records.setRange(field, start, records.trimmedEnd(field, start));

@@ -2,7 +2,7 @@ package dev.tenon.format.csv;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.csv.CsvLayout.Sign;
+import dev.tenon.format.csv.CsvLayout.WriterTrait;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Bytes;
@@ -37,7 +37,7 @@ final class RowScanner implements AutoCloseable {
         boolean isDump = layout.dialect().isDump();
         this.nullText = Objects.requireNonNullElse(options.nullText(), isDump ? CsvDialect.DUMPED_NULL : "")
                 .getBytes(StandardCharsets.UTF_8);
-        this.quotesAll = layout.shows(Sign.QUOTES_ALL);
+        this.quotesAll = layout.has(WriterTrait.QUOTES_ALL);
         this.keepsBlankRows = Objects.requireNonNullElse(options.keepBlankRows(), isDump);
         this.firstName = layout.names().get(0).getBytes(StandardCharsets.UTF_8);
         this.leastWidth = options.padShortRows() ? 0 : layout.namedWidth();
@@ -159,10 +159,10 @@ final class RowScanner implements AutoCloseable {
             return width >= columns && keepsBlankRows;
         }
         if (width > columns && !isBlank(first + columns, first + width, false)) {
-            throw misfit(record, "quote a value that holds the delimiter, or set delim, quote, escape or skip");
+            throw widthError(record, "quote a value that holds the delimiter, or set delim, quote, escape or skip");
         }
         if (width < leastWidth) {
-            throw misfit(
+            throw widthError(
                     record,
                     "set null_padding = true to read what it lacks as NULL, or set delim, escape, skip or skip_footer");
         }
@@ -196,14 +196,14 @@ final class RowScanner implements AutoCloseable {
                         .replace("\"", "")
                         .equals(layout.names().get(0))
                 : Bytes.equal(data, start, end, firstName, 0, firstName.length)
-                        && records.isQuoted(first) == layout.shows(Sign.QUOTES_FIRST_NAME);
+                        && records.isQuoted(first) == layout.has(WriterTrait.QUOTES_FIRST_NAME);
         boolean repeats = startsAlike
                 && width == layout.names().size()
                 && IntStream.range(1, width)
                         .allMatch(column -> records.text(first + column)
                                 .strip()
                                 .equals(layout.names().get(column).strip()));
-        if (repeats && options.keepRepeatedHeaders() == null && !marked && !layout.shows(Sign.NAMES_VALUES)) {
+        if (repeats && options.keepRepeatedHeaders() == null && !marked && !layout.has(WriterTrait.NAMES_VALUES)) {
             throw layout.text()
                     .error(
                             ErrorCode.INVALID_ARGUMENT,
@@ -213,7 +213,7 @@ final class RowScanner implements AutoCloseable {
         return repeats && !Boolean.TRUE.equals(options.keepRepeatedHeaders());
     }
 
-    private TenonException misfit(int record, String remedy) {
+    private TenonException widthError(int record, String remedy) {
         int first = records.firstField(record);
         int width = records.width(record);
         String fields = IntStream.range(first, first + width)

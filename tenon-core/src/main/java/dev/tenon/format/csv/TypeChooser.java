@@ -43,22 +43,22 @@ final class TypeChooser {
         }
     }
 
-    Reading choose(String name, ColumnProfile profile, @Nullable Type declared) {
+    ColumnFormat choose(String name, ColumnProfile profile, @Nullable Type declared) {
         if (declared == null) {
-            return options.allText() ? Reading.plain(Type.VARCHAR) : detect(name, profile);
+            return options.allText() ? ColumnFormat.plain(Type.VARCHAR) : detect(name, profile);
         }
         if (declared.isNumeric()) {
             return asNumber(name, profile)
-                    .orElse(new Reading(declared, declaredComma(), false, null))
+                    .orElse(new ColumnFormat(declared, declaredComma(), false, null))
                     .as(declared);
         }
         return switch (declared.kind()) {
             case DATE, TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ ->
                 asDate(name, profile)
-                        .orElse(new Reading(
+                        .orElse(new ColumnFormat(
                                 declared, null, false, options.datePatterns().get(0)))
                         .as(declared);
-            default -> Reading.plain(declared);
+            default -> ColumnFormat.plain(declared);
         };
     }
 
@@ -66,21 +66,20 @@ final class TypeChooser {
         return Objects.equals(options.decimalSeparator(), ',') ? options.decimalSeparator() : null;
     }
 
-    private Reading detect(String name, ColumnProfile profile) {
+    private ColumnFormat detect(String name, ColumnProfile profile) {
         if (profile.isAllNull()) {
             // It then takes the type of whatever it meets, as a NULL in a query does.
-            return Reading.plain(Type.NULL);
+            return ColumnFormat.plain(Type.NULL);
         }
         if (profile.isBoolean() || profile.isTime()) {
-            return Reading.plain(profile.isBoolean() ? Type.BOOLEAN : profile.dateType());
+            return ColumnFormat.plain(profile.isBoolean() ? Type.BOOLEAN : profile.dateType());
         }
         return asDate(name, profile)
-                .or(() ->
-                        asNumber(name, profile).filter(reading -> reading.type().isNumeric()))
-                .orElse(Reading.plain(Type.VARCHAR));
+                .or(() -> asNumber(name, profile).filter(format -> format.type().isNumeric()))
+                .orElse(ColumnFormat.plain(Type.VARCHAR));
     }
 
-    private Optional<Reading> asNumber(String name, ColumnProfile profile) {
+    private Optional<ColumnFormat> asNumber(String name, ColumnProfile profile) {
         List<Character> separators = separators(profile);
         if (separators.isEmpty()) {
             return Optional.empty();
@@ -104,7 +103,8 @@ final class TypeChooser {
             return Optional.empty();
         }
         NumberShape shape = profile.number(separator);
-        return Optional.of(new Reading(shape.type(), shape.isPlain() ? null : separator, shape.hasAmounts(), null));
+        return Optional.of(
+                new ColumnFormat(shape.type(), shape.isPlain() ? null : separator, shape.hasAmounts(), null));
     }
 
     private List<Character> separators(ColumnProfile profile) {
@@ -114,7 +114,7 @@ final class TypeChooser {
                 .toList();
     }
 
-    private Optional<Reading> asDate(String name, ColumnProfile profile) {
+    private Optional<ColumnFormat> asDate(String name, ColumnProfile profile) {
         List<DatePattern> patterns = profile.datePatterns();
         if (patterns.size() > 1 && options.datePatterns().equals(DatePattern.USUAL)) {
             String choices = patterns.stream()
@@ -130,8 +130,8 @@ final class TypeChooser {
                 .findFirst()
                 .map(pattern ->
                         pattern.equals(DatePattern.ISO) && profile.dateType().equals(Type.DATE)
-                                ? Reading.plain(Type.DATE)
-                                : new Reading(profile.dateType(), null, false, pattern));
+                                ? ColumnFormat.plain(Type.DATE)
+                                : new ColumnFormat(profile.dateType(), null, false, pattern));
     }
 
     private static TenonException ambiguous(String name, ColumnProfile profile, String problem) {

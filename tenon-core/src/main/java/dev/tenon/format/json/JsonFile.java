@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON file as a table, with a row for each object. It holds what the {@link JsonSurvey} found and no data. */
+/** One JSON file as a table, with a row for each object. It holds what the {@link JsonProfile} found and no data. */
 public final class JsonFile extends SampledSource {
     private static final long serialVersionUID = 1L;
 
@@ -55,7 +55,7 @@ public final class JsonFile extends SampledSource {
 
     /** Files that are read together. They all get the keys of any, with types chosen from the values of all. */
     public static List<JsonFile> of(
-            List<JsonSurvey> surveys, List<Field> declared, @Nullable String lineColumn, Environment environment) {
+            List<JsonProfile> surveys, List<Field> declared, @Nullable String lineColumn, Environment environment) {
         Map<List<String>, ValueProfile> profiles = profilesOf(surveys);
         if (profiles.isEmpty()) {
             throw new TenonException(
@@ -103,7 +103,7 @@ public final class JsonFile extends SampledSource {
     }
 
     /** Of the keys that make columns: an object makes none but those of its fields. */
-    private static Map<List<String>, ValueProfile> profilesOf(List<JsonSurvey> surveys) {
+    private static Map<List<String>, ValueProfile> profilesOf(List<JsonProfile> surveys) {
         Map<List<String>, ValueProfile> profiles = new LinkedHashMap<>();
         surveys.forEach(survey -> survey.forEachKey((keys, profile) ->
                 profiles.computeIfAbsent(keys, added -> new ValueProfile()).add(profile)));

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /** What the values under one key have in common. From this comes a type that holds each of them exactly. */
 final class ValueProfile {
     /** Where each kind of value first occurs. */
-    private final Map<Kind, Place> kinds = new EnumMap<>(Kind.class);
+    private final Map<Kind, Occurrence> kinds = new EnumMap<>(Kind.class);
 
     private final NumberShape numbers = new NumberShape('.');
     private int dateKinds;
@@ -47,11 +47,11 @@ final class ValueProfile {
         }
     }
 
-    private record Place(TextFile text, long line) {}
+    private record Occurrence(TextFile text, long line) {}
 
     void note(Kind kind, TextFile text, long line) {
         if (!kinds.containsKey(kind)) {
-            kinds.put(kind, new Place(text, line));
+            kinds.put(kind, new Occurrence(text, line));
         }
     }
 
@@ -132,12 +132,12 @@ final class ValueProfile {
         if (kinds.size() < 2 || obstacle().isPresent()) {
             return Optional.empty();
         }
-        List<Map.Entry<Kind, Place>> order = kinds.entrySet().stream()
-                .sorted(Comparator.comparing((Map.Entry<Kind, Place> entry) ->
+        List<Map.Entry<Kind, Occurrence>> order = kinds.entrySet().stream()
+                .sorted(Comparator.comparing((Map.Entry<Kind, Occurrence> entry) ->
                                 entry.getValue().text().file().path())
                         .thenComparing(entry -> entry.getValue().line()))
                 .toList();
-        Place place = order.get(1).getValue();
+        Occurrence place = order.get(1).getValue();
         return Optional.of(place.text()
                 .message(
                         place.line(),

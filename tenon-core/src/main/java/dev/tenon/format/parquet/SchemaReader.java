@@ -106,14 +106,14 @@ final class SchemaReader {
         if (logical.isSetDECIMAL() && logical.getDECIMAL().getPrecision() > Type.MAX_PRECISION) {
             return ParquetColumn.unreadable(name, "a decimal of more than 38 digits");
         }
-        Meaning meaning = logical.isSetDECIMAL()
+        SqlType meaning = logical.isSetDECIMAL()
                 ? decimal(physical, logical.getDECIMAL())
                 : switch (physical) {
-                    case BOOLEAN -> new Meaning(Type.BOOLEAN);
+                    case BOOLEAN -> new SqlType(Type.BOOLEAN);
                     case INT32, INT64 -> integer(physical, logical);
-                    case INT96 -> new Meaning(writer.int96(), ValueConverter.INT96);
-                    case FLOAT -> new Meaning(Type.FLOAT);
-                    case DOUBLE -> new Meaning(Type.DOUBLE);
+                    case INT96 -> new SqlType(writer.int96(), ValueConverter.INT96);
+                    case FLOAT -> new SqlType(Type.FLOAT);
+                    case DOUBLE -> new SqlType(Type.DOUBLE);
                     case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes(element, logical, width);
                 };
         Field field = new Field(name, meaning.type(), level > 0);
@@ -155,11 +155,11 @@ final class SchemaReader {
         };
     }
 
-    private static Meaning decimal(Physical physical, DecimalType decimal) {
+    private static SqlType decimal(Physical physical, DecimalType decimal) {
         int precision = decimal.getPrecision();
         int scale = decimal.getScale();
         MalformedException.check(precision > 0 && scale >= 0 && scale <= precision, "a decimal type is impossible");
-        return new Meaning(
+        return new SqlType(
                 Type.decimal(precision, scale),
                 switch (physical) {
                     case INT32, INT64 -> ValueConverter.NONE;
@@ -168,9 +168,9 @@ final class SchemaReader {
                 });
     }
 
-    private static Meaning integer(Physical physical, LogicalType logical) {
+    private static SqlType integer(Physical physical, LogicalType logical) {
         if (logical.isSetDATE() && physical == Physical.INT32) {
-            return new Meaning(Type.DATE);
+            return new SqlType(Type.DATE);
         }
         if (logical.isSetTIME()) {
             return inUnit(Type.TIME, logical.getTIME().getUnit());
@@ -181,41 +181,41 @@ final class SchemaReader {
         }
         boolean signed = !logical.isSetINTEGER() || logical.getINTEGER().isIsSigned();
         if (physical == Physical.INT64) {
-            return signed ? new Meaning(Type.BIGINT) : new Meaning(Type.HUGEINT, ValueConverter.UNSIGNED_64);
+            return signed ? new SqlType(Type.BIGINT) : new SqlType(Type.HUGEINT, ValueConverter.UNSIGNED_64);
         }
         // An unsigned type becomes the next wider signed one.
         return switch (logical.isSetINTEGER() ? logical.getINTEGER().getBitWidth() : Integer.SIZE) {
-            case Byte.SIZE -> new Meaning(signed ? Type.TINYINT : Type.SMALLINT);
-            case Short.SIZE -> new Meaning(signed ? Type.SMALLINT : Type.INTEGER);
-            default -> signed ? new Meaning(Type.INTEGER) : new Meaning(Type.BIGINT, ValueConverter.UNSIGNED_32);
+            case Byte.SIZE -> new SqlType(signed ? Type.TINYINT : Type.SMALLINT);
+            case Short.SIZE -> new SqlType(signed ? Type.SMALLINT : Type.INTEGER);
+            default -> signed ? new SqlType(Type.INTEGER) : new SqlType(Type.BIGINT, ValueConverter.UNSIGNED_32);
         };
     }
 
-    private static Meaning inUnit(Type type, TimeUnit unit) {
+    private static SqlType inUnit(Type type, TimeUnit unit) {
         MalformedException.check(unit.isSet(), "a time has an unknown unit");
         return unit.isSetMILLIS()
-                ? new Meaning(type, ValueConverter.MILLIS)
-                : new Meaning(unit.isSetNANOS() ? type.withNanoseconds() : type);
+                ? new SqlType(type, ValueConverter.MILLIS)
+                : new SqlType(unit.isSetNANOS() ? type.withNanoseconds() : type);
     }
 
-    private static Meaning bytes(SchemaElement element, LogicalType logical, int width) {
+    private static SqlType bytes(SchemaElement element, LogicalType logical, int width) {
         if (logical.isSetSTRING() || logical.isSetENUM() || logical.isSetJSON()) {
-            return new Meaning(Type.VARCHAR, ValueConverter.TEXT);
+            return new SqlType(Type.VARCHAR, ValueConverter.TEXT);
         }
         if (logical.isSetUUID() && width == UUID_BYTES) {
-            return new Meaning(Type.UUID, ValueConverter.UUID_TEXT);
+            return new SqlType(Type.UUID, ValueConverter.UUID_TEXT);
         }
         if (logical.isSetFLOAT16() && width == Short.BYTES) {
-            return new Meaning(Type.FLOAT, ValueConverter.FLOAT16);
+            return new SqlType(Type.FLOAT, ValueConverter.FLOAT16);
         }
         if (element.getConverted_type() == ConvertedType.INTERVAL && width == INTERVAL_BYTES) {
-            return new Meaning(Type.INTERVAL, ValueConverter.INTERVAL);
+            return new SqlType(Type.INTERVAL, ValueConverter.INTERVAL);
         }
-        return new Meaning(Type.BLOB);
+        return new SqlType(Type.BLOB);
     }
 
-    private record Meaning(Type type, ValueConverter conversion) {
-        Meaning(Type type) {
+    private record SqlType(Type type, ValueConverter conversion) {
+        SqlType(Type type) {
             this(type, ValueConverter.NONE);
         }
     }

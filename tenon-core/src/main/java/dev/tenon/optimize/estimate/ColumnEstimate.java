@@ -68,7 +68,7 @@ public record ColumnEstimate(
     }
 
     /** The column when its values are known to lie between two points. */
-    ColumnEstimate confined(double low, double high) {
+    ColumnEstimate withRange(double low, double high) {
         return new ColumnEstimate(distinct, domain, nullShare, low, high, origins);
     }
 

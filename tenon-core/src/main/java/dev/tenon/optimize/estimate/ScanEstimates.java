@@ -38,9 +38,9 @@ import org.jspecify.annotations.Nullable;
 /** Estimates a filtered table from its row count, its ranges and its sample. */
 public final class ScanEstimates {
     /** Fewer rows than this may lie close together by chance. */
-    private static final int MIN_ROWS_TO_CONFINE = 4;
+    private static final int MIN_ROWS_TO_NARROW = 4;
 
-    private static final double MAX_CONFINED_SHARE = 0.25;
+    private static final double MAX_NARROWED_SHARE = 0.25;
 
     private final TableSource source;
     private final Map<Column, Integer> fields;
@@ -107,7 +107,8 @@ public final class ScanEstimates {
         return new Estimate(
                 filtered.rows(),
                 column -> filtered.find(column)
-                        .map(values -> tested.contains(column) ? values : confine(values, fieldOf(column), passed)));
+                        .map(values ->
+                                tested.contains(column) ? values : narrowRange(values, fieldOf(column), passed)));
     }
 
     private Optional<BitSet> measure(Expression condition) {
@@ -132,9 +133,9 @@ public final class ScanEstimates {
      * A filter may keep one stretch of another column, as a year does of the ids of a calendar. A table that has only
      * such ids then matches far more often than the size of the calendar suggests.
      */
-    private ColumnEstimate confine(ColumnEstimate values, int field, BitSet passed) {
+    private ColumnEstimate narrowRange(ColumnEstimate values, int field, BitSet passed) {
         int count = passed.cardinality();
-        if (count < MIN_ROWS_TO_CONFINE || source.fields().get(field).type().storage() != Storage.LONG) {
+        if (count < MIN_ROWS_TO_NARROW || source.fields().get(field).type().storage() != Storage.LONG) {
             return values;
         }
         LongVector all = (LongVector) sample().read(List.of(field)).column(0);
@@ -143,8 +144,8 @@ public final class ScanEstimates {
         double margin = (double) kept.span() / (count - 1);
         boolean narrow = !kept.isEmpty()
                 && (double) kept.span() + 2 * margin
-                        <= MAX_CONFINED_SHARE * (double) LongRange.of(all).span();
-        return narrow ? values.confined((double) kept.min() - margin, (double) kept.max() + margin) : values;
+                        <= MAX_NARROWED_SHARE * (double) LongRange.of(all).span();
+        return narrow ? values.withRange((double) kept.min() - margin, (double) kept.max() + margin) : values;
     }
 
     private boolean boundsClusteredColumn(Expression filter) {

@@ -29,7 +29,7 @@ final class Selectivity {
     private Selectivity() {}
 
     static double of(List<Expression> conditions, Estimate input) {
-        Map<Column, Span> spans = new LinkedHashMap<>();
+        Map<Column, Bounds> spans = new LinkedHashMap<>();
         double share = 1;
         for (Expression condition : conditions) {
             Optional<Column> bounded = boundedColumn(condition, input);
@@ -37,12 +37,12 @@ final class Selectivity {
                 Column column = bounded.get();
                 spans.put(
                         column,
-                        spans.getOrDefault(column, Span.of(input.of(column))).narrowed((Comparison) condition));
+                        spans.getOrDefault(column, Bounds.of(input.of(column))).narrowed((Comparison) condition));
             } else {
                 share *= of(condition, input);
             }
         }
-        for (Map.Entry<Column, Span> entry : spans.entrySet()) {
+        for (Map.Entry<Column, Bounds> entry : spans.entrySet()) {
             share *= entry.getValue().shareOf(input.of(entry.getKey()));
         }
         return share;
@@ -57,7 +57,7 @@ final class Selectivity {
         boolean dropsNulls = own.stream().anyMatch(condition -> Conditions.rejectsNulls(condition, List.of(column)));
         double valueShare =
                 dropsNulls && before.nullShare() < 1 ? Math.min(1, rowShare / (1 - before.nullShare())) : rowShare;
-        Span span = Span.of(before);
+        Bounds span = Bounds.of(before);
         for (Expression condition : own) {
             span = boundedColumn(condition, input).isPresent() ? span.narrowed((Comparison) condition) : span;
         }
@@ -121,20 +121,20 @@ final class Selectivity {
         return Optional.empty();
     }
 
-    private record Span(double low, double high) {
-        static Span of(ColumnEstimate values) {
-            return new Span(values.min(), values.max());
+    private record Bounds(double low, double high) {
+        static Bounds of(ColumnEstimate values) {
+            return new Bounds(values.min(), values.max());
         }
 
-        Span narrowed(Comparison bound) {
+        Bounds narrowed(Comparison bound) {
             Literal literal = (Literal) bound.right();
             double position = ColumnEstimate.position(literal.type(), literal.value());
             double step = literal.type().storage() == Storage.LONG ? 1 : 0;
             return switch (bound.operator()) {
-                case LESS -> new Span(low, Math.min(high, position - step));
-                case LESS_OR_EQUAL -> new Span(low, Math.min(high, position));
-                case GREATER -> new Span(Math.max(low, position + step), high);
-                default -> new Span(Math.max(low, position), high);
+                case LESS -> new Bounds(low, Math.min(high, position - step));
+                case LESS_OR_EQUAL -> new Bounds(low, Math.min(high, position));
+                case GREATER -> new Bounds(Math.max(low, position + step), high);
+                default -> new Bounds(Math.max(low, position), high);
             };
         }
 

@@ -213,7 +213,8 @@ class CsvFileTest {
         Path path =
                 write("a.csv", "id,price\n" + "1,2\n".repeat(10) + "1,x\n" + "1,2\n".repeat(9) + "Grand Total,38\n");
         CsvOptions options = CsvOptions.of(new FormatOptions("read_csv", Map.of(), List.of()), List.of());
-        Survey survey = Survey.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
+        CsvProfile survey =
+                CsvProfile.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
         assertThat(CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT)
                         .get(0)
                         .detection()
@@ -263,7 +264,8 @@ class CsvFileTest {
     void blocksMayStartAnywhere(int blockBytes) throws IOException {
         Path path = write("a.csv", "id,note\r\n" + "1,\"a\n2,\"\"b\"\"\n3,c\"\r\n4,plain\r\n".repeat(50));
         CsvOptions options = CsvOptions.of(new FormatOptions("read_csv", Map.of(), List.of()), List.of());
-        Survey survey = Survey.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
+        CsvProfile survey =
+                CsvProfile.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
         TableSource table =
                 CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT).get(0);
         assertThat(table.splits()).hasSizeGreaterThan(1);

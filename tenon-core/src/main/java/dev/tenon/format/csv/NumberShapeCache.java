@@ -7,7 +7,7 @@ import dev.tenon.vector.Hashing;
  * Remembers the shapes of short cells: their text with all digits alike, but for a zero in front. Cells of one shape tell a
  * {@link NumberShape} the same, and a column has few shapes, so most cells need no closer look.
  */
-final class SeenShapes {
+final class NumberShapeCache {
     private static final int SLOT_BITS = 6;
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_NIBBLES = 0xF0F0F0F0F0F0F0F0L;

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param hasAmounts whether numbers may have a currency, or a sign as accountants write it
  * @param datePattern set for dates and timestamps
  */
-record Reading(
+record ColumnFormat(
         Type type,
         @Nullable Character decimalSeparator,
         boolean hasAmounts,
         @Nullable DatePattern datePattern) implements Serializable {
-    static Reading plain(Type type) {
-        return new Reading(type, null, false, null);
+    static ColumnFormat plain(Type type) {
+        return new ColumnFormat(type, null, false, null);
     }
 
     /** As the option of {@code read_csv} that would say the same, if the cells are not plain. */
@@ -32,7 +32,7 @@ record Reading(
                 .map(pattern -> "dateformat = " + SqlText.quoted(pattern.format(), '\''));
     }
 
-    Reading as(Type declared) {
-        return new Reading(declared, decimalSeparator, hasAmounts, datePattern);
+    ColumnFormat as(Type declared) {
+        return new ColumnFormat(declared, decimalSeparator, hasAmounts, datePattern);
     }
 }

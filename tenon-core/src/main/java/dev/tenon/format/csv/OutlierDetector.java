@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the cell to blame when a few cells turn a column of numbers or dates into text. The readings are numbered: first the date
  * patterns, then numbers with a decimal point, then with a comma. The first cells of each block vote on them.
  */
-final class Strays {
+final class OutlierDetector {
     private static final int VOTES_PER_BLOCK = 48;
     private static final Pattern WITH_UNIT =
             Pattern.compile("[-+]?\\d[\\d.,]{0,30}(\\h\\p{L}{1,5}|\\h?(?:%|°.?|k?g|[cmk]m))");
@@ -25,7 +25,7 @@ final class Strays {
 
     private final List<DatePattern> patterns;
     private final int[] votes;
-    private final @Nullable Example[] misfits;
+    private final @Nullable ExampleCell[] firstMismatches;
     private int voters;
     private boolean mostlyNumbers;
 
@@ -35,10 +35,10 @@ final class Strays {
     /** The unit that follows a number in every voter; empty if there is no such unit. */
     private String unit = "";
 
-    Strays(List<DatePattern> patterns) {
+    OutlierDetector(List<DatePattern> patterns) {
         this.patterns = patterns;
         this.votes = new int[patterns.size() + 2];
-        this.misfits = new Example[votes.length];
+        this.firstMismatches = new ExampleCell[votes.length];
     }
 
     boolean wantsVotes() {
@@ -70,7 +70,7 @@ final class Strays {
 
     /** Whether most cells are dates that start with the year, or numbers, and have the same order as text. */
     boolean sortsAsValues() {
-        return mostlyDates() ? patterns.get(favourite()).equals(DatePattern.ISO) : sortsAsNumbers();
+        return mostlyDates() ? patterns.get(bestCandidate()).equals(DatePattern.ISO) : sortsAsNumbers();
     }
 
     void vote(byte[] data, int start, int end, DateScanner dates) {
@@ -85,21 +85,21 @@ final class Strays {
             agreeOn(cell.matches() ? cell.group(1) : "");
         }
         voters++;
-        mostlyNumbers = hasUnit() || (!mostlyDates() && 2 * votes[favourite()] >= voters);
+        mostlyNumbers = hasUnit() || (!mostlyDates() && 2 * votes[bestCandidate()] >= voters);
     }
 
     /** Notes the cell that has ruled out the readings whose bits are set. */
-    void ruledOut(int readings, Example cell) {
-        Arrays.setAll(misfits, reading -> (readings >> reading & 1) != 0 ? cell : misfits[reading]);
+    void ruledOut(int readings, ExampleCell cell) {
+        Arrays.setAll(firstMismatches, reading -> (readings >> reading & 1) != 0 ? cell : firstMismatches[reading]);
     }
 
     /** Takes in later rows. For the readings whose bits are set in {@code open}, no earlier cell is to blame. */
-    void add(Strays later, int open, long lineShift) {
+    void add(OutlierDetector later, int open, long lineShift) {
         for (int reading = 0; reading < votes.length; reading++) {
-            Example misfit = later.misfits[reading];
+            ExampleCell misfit = later.firstMismatches[reading];
             votes[reading] += later.votes[reading];
             if (misfit != null && (open >> reading & 1) != 0) {
-                misfits[reading] = misfit.shifted(lineShift);
+                firstMismatches[reading] = misfit.shifted(lineShift);
             }
         }
         if (later.voters > 0) {
@@ -114,17 +114,17 @@ final class Strays {
     }
 
     boolean mostlyDates() {
-        return favourite() < patterns.size() && votes[favourite()] > 0;
+        return bestCandidate() < patterns.size() && votes[bestCandidate()] > 0;
     }
 
     /** The first misfit of a reading that two cells in three allow. Digits with a zero in front are no misfit, but the mark of ids. */
-    Optional<Example> culprit() {
-        return Optional.ofNullable(misfits[favourite()])
-                .filter(cell -> 3L * votes[favourite()] >= 2L * voters
+    Optional<ExampleCell> firstOutlier() {
+        return Optional.ofNullable(firstMismatches[bestCandidate()])
+                .filter(cell -> 3L * votes[bestCandidate()] >= 2L * voters
                         && (mostlyDates() || !DIGITS.matcher(cell.value()).matches()));
     }
 
-    private int favourite() {
+    private int bestCandidate() {
         return IntStream.range(0, votes.length).reduce(0, (best, next) -> votes[next] > votes[best] ? next : best);
     }
 

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  * surveyed in parallel on the guess that a line starts a record, and one is surveyed again if the block before it turns out
  * to end elsewhere.
  */
-public final class Survey {
+public final class CsvProfile {
     /** Some tens of thousands of rows. */
     static final int BLOCK_BYTES = 4 << 20;
 
@@ -46,26 +46,26 @@ public final class Survey {
             long firstNullLikeLine,
             List<MaterializedRow> lastRows) {}
 
-    private Survey(CsvLayout layout, CsvOptions options, int footerRows) {
+    private CsvProfile(CsvLayout layout, CsvOptions options, int footerRows) {
         this.footerRows = footerRows;
         this.layout = layout;
         this.options = options;
         this.profiles = newProfiles();
     }
 
-    public static Survey of(FileRef file, CsvOptions options) {
+    public static CsvProfile of(FileRef file, CsvOptions options) {
         return of(file, options, BLOCK_BYTES);
     }
 
-    static Survey of(FileRef file, CsvOptions options, int blockBytes) {
-        CsvLayout layout = new Sniffer(TextFile.of(file, options.encoding()), options, buffers()).sniff();
-        Survey survey = new Survey(layout, options, Objects.requireNonNullElse(options.footerRows(), 0));
+    static CsvProfile of(FileRef file, CsvOptions options, int blockBytes) {
+        CsvLayout layout = new CsvSniffer(TextFile.of(file, options.encoding()), options, buffers()).sniff();
+        CsvProfile survey = new CsvProfile(layout, options, Objects.requireNonNullElse(options.footerRows(), 0));
         List<MaterializedRow> lastRows = layout.names().isEmpty() ? List.of() : survey.surveyBlocks(blockBytes);
         boolean mayHaveTotals = options.footerRows() == null
                 && !options.allText()
                 && !layout.dialect().isDump();
-        if (mayHaveTotals && Totals.endTable(survey, lastRows)) {
-            survey = new Survey(layout, options, 1);
+        if (mayHaveTotals && TotalsRowDetector.endsWithTotals(survey, lastRows)) {
+            survey = new CsvProfile(layout, options, 1);
             survey.surveyBlocks(blockBytes);
         }
         return survey;
@@ -148,7 +148,7 @@ public final class Survey {
         return starts;
     }
 
-    /** Returns the {@link Totals#LAST_ROWS}. */
+    /** Returns the {@link TotalsRowDetector#LAST_ROWS}. */
     private List<MaterializedRow> surveyBlocks(int blockBytes) {
         List<Long> starts = guessStarts(blockBytes);
         List<MaterializedRow> lastRows = new ArrayList<>();
@@ -186,14 +186,14 @@ public final class Survey {
     private Block surveyBlock(long start, long stop, long firstLine) {
         List<ColumnProfile> found = newProfiles();
         List<MaterializedRow> last = new ArrayList<>();
-        boolean mayEscape = layout.shows(CsvLayout.Sign.MAY_ESCAPE);
+        boolean mayEscape = layout.has(CsvLayout.WriterTrait.MAY_ESCAPE);
         try (RowScanner rows = newScanner()) {
             rows.scanner().open(start, stop, firstLine);
             long rowCount = 0;
             for (int count = rows.next(ROWS_PER_SCAN); count > 0; count = rows.next(ROWS_PER_SCAN)) {
                 rowCount += count;
                 mayEscape = mayEscape && !rows.findBackslash();
-                for (int row = Math.max(0, count - Totals.LAST_ROWS); row < count; row++) {
+                for (int row = Math.max(0, count - TotalsRowDetector.LAST_ROWS); row < count; row++) {
                     addLast(last, MaterializedRow.of(rows, row, found.size()));
                 }
                 for (int column = 0; column < found.size(); column++) {
@@ -223,7 +223,7 @@ public final class Survey {
     }
 
     private static void addLast(List<MaterializedRow> last, MaterializedRow row) {
-        if (last.size() == Totals.LAST_ROWS) {
+        if (last.size() == TotalsRowDetector.LAST_ROWS) {
             last.remove(0);
         }
         last.add(row);

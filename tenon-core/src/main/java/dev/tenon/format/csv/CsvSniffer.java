@@ -3,7 +3,7 @@ package dev.tenon.format.csv;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.csv.CsvDialect.Padding;
-import dev.tenon.format.csv.CsvLayout.Sign;
+import dev.tenon.format.csv.CsvLayout.WriterTrait;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.memory.Reservation;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a file's {@link CsvLayout} from its first records. Whatever it gets wrong fails later with a line number. */
-final class Sniffer {
+final class CsvSniffer {
     private static final int SAMPLE_RECORDS = 200;
     private static final int SAMPLE_BYTES = 1 << 20;
     private static final int MAX_TITLE_RECORDS = 20;
@@ -37,7 +37,7 @@ final class Sniffer {
     private final CsvOptions options;
     private final Reservation memory;
 
-    Sniffer(TextFile text, CsvOptions options, Reservation memory) {
+    CsvSniffer(TextFile text, CsvOptions options, Reservation memory) {
         this.text = text;
         this.options = options;
         this.memory = memory;
@@ -108,7 +108,7 @@ final class Sniffer {
         CsvDialect dialect = new CsvDialect(
                 found.delimiter(), found.quote(), found.escape(), found.isDump() ? Padding.NONE : padding(table));
         SampledRecord lastOfHeader = table.get(Math.min(options.headerRows(), table.size()) - 1);
-        Set<Sign> signs = Stream.of(Sign.values())
+        Set<WriterTrait> signs = Stream.of(WriterTrait.values())
                 .filter(sign -> switch (sign) {
                     case QUOTES_ALL ->
                         table.stream().allMatch(SampledRecord::allQuoted)

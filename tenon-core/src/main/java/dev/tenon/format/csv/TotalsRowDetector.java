@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * gaps where the other rows have cells, and figures that are the sums of their columns. The file is read again for the sums,
  * but only if the last rows leave room for them.
  */
-final class Totals {
+final class TotalsRowDetector {
     /** The rows that a survey gathers at a table's end. */
     static final int LAST_ROWS = 8;
 
@@ -22,9 +22,9 @@ final class Totals {
     private static final int ROWS_PER_SCAN = 1024;
 
     /** Without a label, a sum of fewer rows or digits is too often chance. */
-    private static final int TELLING_ROWS = 3;
+    private static final int MIN_CONCLUSIVE_ROWS = 3;
 
-    private static final int TELLING_DIGITS = 3;
+    private static final int MIN_CONCLUSIVE_DIGITS = 3;
 
     private static final String WORDS = "(grand |sub[- ]?)?totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|totale"
             + "|totaal|totalt|total g[eé]n[eé]ral|somme|suma|summa|soma|razem|итого|всего|合计|总计|合計|総計|總計|합계";
@@ -46,7 +46,7 @@ final class Totals {
     private static final Pattern MEASURE =
             Pattern.compile("(|sales|revenue|amount|costs?|expenses|income|for .*|q\\d.*|\\d+)\\W*", FLAGS);
 
-    private final Survey survey;
+    private final CsvProfile profile;
     private final MaterializedRow row;
 
     /** The last few of the rows above it, of which there are {@link #rowsAbove}. */
@@ -57,11 +57,11 @@ final class Totals {
     /** The column of the label, or -1. */
     private final int label;
 
-    private Totals(Survey survey, List<MaterializedRow> last, int rowsBelow) {
-        this.survey = survey;
+    private TotalsRowDetector(CsvProfile profile, List<MaterializedRow> last, int rowsBelow) {
+        this.profile = profile;
         this.above = last.subList(0, last.size() - 1 - rowsBelow);
         this.row = last.get(above.size());
-        this.rowsAbove = survey.rowCount() - 1 - rowsBelow;
+        this.rowsAbove = profile.rowCount() - 1 - rowsBelow;
         IntStream leading = columns(column -> !row.cell(column).isEmpty())
                 .limit(2)
                 .filter(column -> MENTION.matcher(row.cell(column)).find());
@@ -72,22 +72,22 @@ final class Totals {
     }
 
     /** Whether the last row holds totals. It is an error if it only may, or if totals have further rows below them. */
-    static boolean endTable(Survey survey, List<MaterializedRow> lastRows) {
+    static boolean endsWithTotals(CsvProfile survey, List<MaterializedRow> lastRows) {
         int rows = lastRows.size();
         if (rows < 2) {
             return false;
         }
         for (int below = Math.min(MAX_FOOTER_ROWS, rows - 2) - 1; below > 0; below--) {
-            Totals earlier = new Totals(survey, lastRows, below);
+            TotalsRowDetector earlier = new TotalsRowDetector(survey, lastRows, below);
             if (earlier.label >= 0 && earlier.areSums(earlier.columnSums(), column -> true)) {
                 throw earlier.refusal("is a row of totals with more rows below it", below + 1);
             }
         }
-        Totals last = new Totals(survey, lastRows, 0);
-        return last.label >= 0 ? last.judgeLabelled() : last.judgeUnlabelled();
+        TotalsRowDetector last = new TotalsRowDetector(survey, lastRows, 0);
+        return last.label >= 0 ? last.isLabelledTotal() : last.isUnlabelledTotal();
     }
 
-    private boolean judgeLabelled() {
+    private boolean isLabelledTotal() {
         List<ColumnSum> sums = columnSums();
         List<ColumnSum> lastOnly = sumsOf(above.subList(above.size() - 1, above.size()));
         // Before the label, a number may be an id, or a year that the row above has too.
@@ -110,7 +110,7 @@ final class Totals {
             boolean hasOwnCells = columns(describes)
                     .anyMatch(column ->
                             !row.cell(column).equals(above.get(above.size() - 1).cell(column)));
-            boolean mayBeName = !isPlainLabel && !namesFigures() && tellingDigits(sums) < TELLING_DIGITS;
+            boolean mayBeName = !isPlainLabel && !namesFigures() && significantDigits(sums) < MIN_CONCLUSIVE_DIGITS;
             refuseIf(
                     !hasId && isFull && !BARE_LABEL.matcher(row.cell(label)).matches() && (hasOwnCells || mayBeName),
                     "has the sums of the rows above it, but is otherwise like them");
@@ -120,7 +120,9 @@ final class Totals {
         boolean continuesIds =
                 columns(isId).anyMatch(column -> lastOnly.get(column).figureIsSumPlusOne());
         boolean isOrdinary = columns(isFigure).findAny().isEmpty()
-                ? columns(column -> Strays.hasUnit(row.cell(column))).findAny().isEmpty()
+                ? columns(column -> OutlierDetector.hasUnit(row.cell(column)))
+                        .findAny()
+                        .isEmpty()
                 : isDescribed
                         && columns(isFigure)
                                 .noneMatch(column -> sums.get(column).figureIsSum())
@@ -142,7 +144,7 @@ final class Totals {
         String rest = MENTION.matcher(row.cell(label)).replaceFirst("").strip();
         return MEASURE.matcher(rest).matches()
                 || Character.isLowerCase(rest.codePointAt(0))
-                || survey.layout().names().stream().anyMatch(rest::equalsIgnoreCase);
+                || profile.layout().names().stream().anyMatch(rest::equalsIgnoreCase);
     }
 
     /** Whether the figures are the sums of the last few rows. */
@@ -151,7 +153,7 @@ final class Totals {
                 .anyMatch(first -> areSums(sumsOf(above.subList(first, above.size())), isFigure));
     }
 
-    private boolean judgeUnlabelled() {
+    private boolean isUnlabelledTotal() {
         refuseIf(
                 AVERAGE.matcher(row.cell(0)).matches() && isBelowValues(0),
                 "is labelled " + TextFile.show(row.cell(0)) + ", unlike the rows above it");
@@ -170,15 +172,15 @@ final class Totals {
         if (!areSums(sums, column -> true)) {
             return false;
         }
-        int digits = tellingDigits(sums);
-        boolean manyRows = rowsAbove >= TELLING_ROWS && digits > 0;
-        boolean manyDigits = digits >= TELLING_DIGITS;
+        int digits = significantDigits(sums);
+        boolean manyRows = rowsAbove >= MIN_CONCLUSIVE_ROWS && digits > 0;
+        boolean manyDigits = digits >= MIN_CONCLUSIVE_DIGITS;
         boolean hasGap = columns(this::isGap).findAny().isPresent();
         if (hasGap && manyRows && manyDigits) {
             return true;
         }
         refuseIf(
-                hasGap ? manyRows || manyDigits : rowsAbove > TELLING_ROWS && digits > TELLING_DIGITS,
+                hasGap ? manyRows || manyDigits : rowsAbove > MIN_CONCLUSIVE_ROWS && digits > MIN_CONCLUSIVE_DIGITS,
                 "has the sums of the rows above it, and may be a row of totals");
         return false;
     }
@@ -187,7 +189,7 @@ final class Totals {
     private boolean exceedsLastRows() {
         List<ColumnSum> sums = sumsOf(above);
         int[] telling = columns(column -> sums.get(column).hasFigure()
-                        && !survey.profiles().get(column).hasNegatives())
+                        && !profile.profiles().get(column).hasNegatives())
                 .toArray();
         return telling.length == 0
                 ? sums.stream().anyMatch(ColumnSum::hasFigure)
@@ -197,8 +199,8 @@ final class Totals {
                                 .anyMatch(column -> sums.get(column).figureIsGreatest());
     }
 
-    private static int tellingDigits(List<ColumnSum> sums) {
-        return sums.stream().mapToInt(ColumnSum::tellingDigits).sum();
+    private static int significantDigits(List<ColumnSum> sums) {
+        return sums.stream().mapToInt(ColumnSum::significantDigits).sum();
     }
 
     private boolean areSums(List<ColumnSum> sums, IntPredicate counts) {
@@ -234,17 +236,17 @@ final class Totals {
         List<ColumnSum> last = sumsOf(above);
         if (columns(column -> last.get(column).hasFigure())
                 .noneMatch(column -> last.get(column).figureIsAtLeastSum()
-                        || survey.profiles().get(column).hasNegatives())) {
+                        || profile.profiles().get(column).hasNegatives())) {
             return last;
         }
         List<ColumnSum> sums = sumsOf(List.of());
         int[] figures = columns(column -> sums.get(column).hasFigure()).toArray();
-        try (RowScanner rows = survey.newScanner()) {
+        try (RowScanner rows = profile.newScanner()) {
             rows.scanner()
                     .open(
-                            survey.layout().dataOffset(),
+                            profile.layout().dataOffset(),
                             Long.MAX_VALUE,
-                            survey.layout().dataLine());
+                            profile.layout().dataLine());
             for (int count = rows.next(ROWS_PER_SCAN); count > 0; count = rows.next(ROWS_PER_SCAN)) {
                 for (int index = 0; index < count && rows.line(index) < row.line(); index++) {
                     for (int column : figures) {
@@ -272,7 +274,7 @@ final class Totals {
     }
 
     private TenonException refusal(String problem, int footerRows) {
-        return survey.layout()
+        return profile.layout()
                 .text()
                 .error(
                         ErrorCode.INVALID_ARGUMENT,

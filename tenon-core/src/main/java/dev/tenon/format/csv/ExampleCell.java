@@ -3,10 +3,10 @@ package dev.tenon.format.csv;
 import dev.tenon.format.text.TextFile;
 
 /** A cell to show in a message. */
-record Example(TextFile text, long line, String value) {
+record ExampleCell(TextFile text, long line, String value) {
     /** For a cell whose line was numbered {@code lineShift} too low. */
-    Example shifted(long lineShift) {
-        return new Example(text, line + lineShift, value);
+    ExampleCell shifted(long lineShift) {
+        return new ExampleCell(text, line + lineShift, value);
     }
 
     /** {@code problem} goes on from the cell and its column, and ends with what would settle it. */

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A store of one file, whose bytes it holds. It can only be read. */
-public record CarriedFile(String path, byte[] bytes) implements FileStore, InputFile {
+public record InMemoryFile(String path, byte[] bytes) implements FileStore, InputFile {
     @Override
     public Optional<FileRef> find(String wanted) {
         return readAll(wanted).map(found -> new FileRef(this, path, FileRef.Kind.FILE, found.length, null));

@@ -9,17 +9,17 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Finds the columns of text that are mostly numbers or dates. Each gets a warning, and an error for sorting it if that would go wrong. */
-final class Doubts {
+final class MixedColumnCheck {
     private static final Pattern SHORT_YEAR = Pattern.compile("\\d\\d?/\\d\\d?/\\d\\d");
 
-    private final List<Survey> surveys;
+    private final List<CsvProfile> surveys;
 
     /** One for a line is enough: a row of units would have one for each column. */
     private final Map<List<Object>, String> byLine = new LinkedHashMap<>();
 
     private final Map<String, String> mixed = new HashMap<>();
 
-    Doubts(List<Survey> surveys) {
+    MixedColumnCheck(List<CsvProfile> surveys) {
         this.surveys = surveys;
     }
 
@@ -34,18 +34,18 @@ final class Doubts {
 
     /** For a column that was found to be text. */
     void checkText(String name, ColumnProfile profile) {
-        Strays strays = profile.strays();
+        OutlierDetector outliers = profile.outliers();
         String keep = "; types = {%s: 'VARCHAR'} keeps the text".formatted(SqlText.quoted(name, '\''));
-        Example culprit = strays.culprit().orElse(null);
+        ExampleCell culprit = outliers.firstOutlier().orElse(null);
         String message;
-        if (strays.hasUnit()) {
+        if (outliers.hasUnit()) {
             message = profile.example().message(name, "whose numbers have a unit and so are read as text" + keep);
             byLine.putIfAbsent(List.of(name), message);
         } else if (culprit != null) {
             message = culprit.message(
                     name,
-                    "which turns its " + (strays.mostlyDates() ? "dates" : "numbers") + " into text; " + remedy(culprit)
-                            + keep);
+                    "which turns its " + (outliers.mostlyDates() ? "dates" : "numbers") + " into text; "
+                            + remedy(culprit) + keep);
             byLine.putIfAbsent(List.of(culprit.text(), culprit.line()), message);
         } else if (profile.number('.').isOpen()
                 && (profile.hasNegatives() || profile.number('.').hasFraction())) {
@@ -63,13 +63,13 @@ final class Doubts {
         } else {
             return;
         }
-        if (!strays.sortsAsValues()) {
+        if (!outliers.sortsAsValues()) {
             mixed.put(UniqueColumnNames.key(name), message);
         }
     }
 
-    private String remedy(Example cell) {
-        Survey survey = surveys.stream()
+    private String remedy(ExampleCell cell) {
+        CsvProfile survey = surveys.stream()
                 .filter(each -> each.layout().text().equals(cell.text()))
                 .findFirst()
                 .orElseThrow();

@@ -16,7 +16,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** What one pass over a whole JSON file found: its keys with their values' types, and where its splits start. */
-public final class JsonSurvey {
+public final class JsonProfile {
     private static final int SPLIT_BYTES = 4 << 20;
     private static final int MAX_KEYS = 20_000;
 
@@ -38,7 +38,7 @@ public final class JsonSurvey {
         long lastRow = -1;
     }
 
-    public JsonSurvey(TextFile text) {
+    public JsonProfile(TextFile text) {
         this.text = text;
         try (RecordParser records = new RecordParser(text, JsonSplit.FILE_START)) {
             records.guard(() -> survey(records));
