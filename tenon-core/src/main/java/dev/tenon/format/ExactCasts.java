@@ -1,18 +1,16 @@
 package dev.tenon.format;
 
 import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.DecFloat;
 import dev.tenon.function.Environment;
 import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.type.Type;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
-import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.math.BigDecimal;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The conversions by which files and folders share a column's type. Unlike CAST, they round and cut no value. */
 final class ExactCasts {
     /** A double keeps any number of up to 15 digits. */
-    private static final long DOUBLE_DIGITS_LIMIT = 1_000_000_000_000_000L;
+    private static final long DOUBLE_DIGITS_LIMIT = ExactRange.powerOfTen(DecFloat.DOUBLE_DIGITS);
 
     private ExactCasts() {}
 
@@ -55,7 +53,7 @@ final class ExactCasts {
 
     /** The value that the text spells, or null if the type does not hold it. */
     static @Nullable Object parse(String text, Type type, Environment environment) {
-        Object value = cast(text, Type.VARCHAR, type, environment);
+        Object value = Casts.tryValue(text, Type.VARCHAR, type, environment);
         if (value != null && ExactRange.isExact(type)) {
             try {
                 return new BigDecimal(text.strip()).compareTo(new BigDecimal(value.toString())) == 0 ? value : null;
@@ -63,13 +61,7 @@ final class ExactCasts {
                 return null;
             }
         }
-        if (value != null && (type.isDateOrTimestamp() || type.isTime())) {
-            Type finest = type.withNanoseconds();
-            return Objects.equals(cast(value, type, finest, environment), cast(text, Type.VARCHAR, finest, environment))
-                    ? value
-                    : null;
-        }
-        return value;
+        return Casts.isLossless(text, Type.VARCHAR, type, type.withNanoseconds(), environment) ? value : null;
     }
 
     /** An integer must be the double itself; a decimal may be the digits with which the double is written. */
@@ -83,10 +75,5 @@ final class ExactCasts {
         double converted = ((DoubleVector) output).values()[row];
         return exact.compareTo(new BigDecimal(converted)) != 0
                 && (from.isInteger() || exact.compareTo(BigDecimal.valueOf(converted)) != 0);
-    }
-
-    private static @Nullable Object cast(Object value, Type from, Type to, Environment environment) {
-        return Vectors.get(
-                to, Casts.apply(Vectors.of(from, List.of(value)), from, to, true, environment, Scratch.HEAP), 0);
     }
 }

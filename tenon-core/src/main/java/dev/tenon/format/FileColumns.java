@@ -1,148 +1,189 @@
 package dev.tenon.format;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableSource;
+import dev.tenon.catalog.statistics.HeapSize;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.FileSet.ColumnMapping;
 import dev.tenon.format.common.FormatOptions;
+import dev.tenon.format.common.Interner;
 import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.function.Environment;
+import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of a {@link FileSet}, and where each file has them. They are matched by name: one that a file lacks is NULL
- * there, and one whose type differs between files takes a type that holds them all.
+ * Builds the schema of a {@link FileSet}, one file at a time. Columns are matched by name: one that a file lacks is NULL
+ * there, and one whose type differs between files takes a type that holds them all. Equal schemas are stored once.
  */
 final class FileColumns {
-    private final List<? extends TableSource> files;
+    /** Heap sizes: a file's source and mapping; a split; a distinct field with the format's description of it; a constant. */
+    private static final int FILE_BYTES = 300;
 
-    /** In order of appearance, by their keys, as are the others. */
-    private final Map<String, Field> fields = new LinkedHashMap<>();
+    private static final int SPLIT_BYTES = 160;
+    private static final int FIELD_BYTES = 200;
+    private static final int CONSTANT_BYTES = 100;
 
-    /** For each file, the positions of its own fields. */
-    private final List<Map<String, Integer>> positions = new ArrayList<>();
+    /** In order of first appearance. */
+    private final List<Field> fields = new ArrayList<>();
 
-    /** For each file, the values that its path gives, in place of any that it holds. */
-    private final List<Map<String, @Nullable Object>> constants = new ArrayList<>();
+    /** By {@link UniqueColumnNames#key}. */
+    private final Map<String, Integer> positions = new HashMap<>();
 
-    /** Where a column is all NULL its type says little, and is not heeded. */
-    FileColumns(List<? extends TableSource> files) {
-        this.files = files;
-        Map<String, TableSource> typedBy = new HashMap<>();
-        for (TableSource file : files) {
-            List<Field> own = file.fields();
-            Map<String, Integer> ownPositions = new HashMap<>();
-            for (int index = 0; index < own.size(); index++) {
-                String key = UniqueColumnNames.key(own.get(index).name());
-                Type type = own.get(index).type();
-                Field known = fields.getOrDefault(key, new Field(own.get(index).name(), type));
-                if (hasValues(file, index)) {
-                    TableSource earlier = typedBy.putIfAbsent(key, file);
-                    known = new Field(
-                            known.name(), earlier == null ? type : commonType(known, earlier.name(), type, file));
-                }
-                fields.put(key, known);
-                ownPositions.put(key, index);
+    /** By position, the name of the first file that has values in the field. */
+    private final Map<Integer, String> typedBy = new HashMap<>();
+
+    private final List<MappedFile> files = new ArrayList<>();
+    private final Map<List<Field>, MappedFile.Schema> schemas = new HashMap<>();
+    private final Interner<Field> fileFields = new Interner<>();
+    private long retainedBytes;
+
+    /** The type of a column that is all NULL in this file is ignored. */
+    void addFile(TableSource file) {
+        MappedFile.Schema schema = schemaOf(file.fields());
+        BitSet allNull = allNullFields(file, schema.fields().size());
+        for (int own = 0; own < schema.fields().size(); own++) {
+            if (!allNull.get(own)) {
+                int position = schema.tablePositions()[own];
+                Field known = fields.get(position);
+                Type type = schema.fields().get(own).type();
+                String earlier = typedBy.putIfAbsent(position, file.name());
+                fields.set(
+                        position,
+                        new Field(known.name(), earlier == null ? type : commonType(known, earlier, type, file)));
             }
-            positions.add(ownPositions);
-            constants.add(new HashMap<>());
         }
+        files.add(new MappedFile(file, schema, allNull, new HashMap<>(), fields));
+        retainedBytes += FILE_BYTES + (long) SPLIT_BYTES * file.splits().size();
     }
 
-    /** Adds a column at the end, unless the files have one of its name. Then they must agree with their folders. */
-    void addPartition(PartitionColumn column, Environment environment) {
-        String key = UniqueColumnNames.key(column.name());
-        Field stored = fields.get(key);
+    /** Adds a column at the end, unless the files have one of its name. Then their values must agree with their folders. */
+    void addPartition(PartitionColumn column, Environment environment, Reservation memory) {
+        Integer position = positions.get(UniqueColumnNames.key(column.name()));
         List<Integer> inFolders = IntStream.range(0, files.size())
                 .filter(column::hasFolder)
                 .boxed()
                 .toList();
-        if (stored == null || column.declared() != null) {
-            Field field = new Field(stored == null ? column.name() : stored.name(), column.type());
-            for (int file = 0; file < files.size(); file++) {
-                Integer position = positions.get(file).get(key);
-                if (position != null && !column.hasFolder(file) && hasValues(files.get(file), position)) {
-                    Type type = files.get(file).fields().get(position).type();
-                    field = new Field(
-                            field.name(), commonType(field, FileTables.PARTITION_TYPES, type, files.get(file)));
-                }
-            }
-            fields.put(key, field);
-            fill(column, inFolders, environment);
+        if (position == null || column.declared() != null) {
+            fill(column, addFolderField(column), inFolders, environment);
             return;
         }
         List<Integer> lacking = inFolders.stream()
-                .filter(file -> !positions.get(file).containsKey(key))
+                .filter(file -> files.get(file).positionOf(position) == MappedFile.ABSENT)
                 .toList();
         if (column.isOuter() && lacking.isEmpty()) {
             return;
         }
         for (int file : inFolders) {
-            Integer position = positions.get(file).get(key);
-            if (position != null && !column.agrees(file, files.get(file), position, environment)) {
+            TableSource source = files.get(file).source();
+            int own = files.get(file).positionOf(position);
+            if (own != MappedFile.ABSENT && !column.agrees(file, source, own, environment, memory)) {
                 if (column.isOuter()) {
                     return;
                 }
                 throw new TenonException(
                         ErrorCode.AMBIGUOUS_NAME,
                         "\"%1$s\" has other values in column \"%2$s\" than its folder; read it with hive_partitioning = false for the file's, or %3$s = {'%2$s': 'VARCHAR'} for the folder's"
-                                .formatted(files.get(file).name(), column.name(), FileTables.PARTITION_TYPES));
+                                .formatted(source.name(), column.name(), FileTables.PARTITION_TYPES));
             }
         }
-        fill(column, lacking, environment);
+        fill(column, position, lacking, environment);
     }
 
     /** Adds a column with the path of each row's file. */
     void addPaths(String name) {
-        FormatOptions.requireNew(FileTables.FILE_NAME, name, fields.keySet());
-        fields.put(UniqueColumnNames.key(name), new Field(name, Type.VARCHAR, false));
-        for (int file = 0; file < files.size(); file++) {
-            constants.get(file).put(UniqueColumnNames.key(name), files.get(file).name());
-        }
-    }
-
-    /** Whether there is one file, and its columns are all there is. */
-    boolean isOneFile() {
-        return files.size() == 1 && constants.get(0).isEmpty();
+        FormatOptions.requireNew(FileTables.FILE_NAME, name, positions.keySet());
+        int position = positionFor(new Field(name, Type.VARCHAR, false));
+        files.forEach(file -> setConstant(file, position, file.source().name()));
     }
 
     List<Field> fields() {
-        return List.copyOf(fields.values());
+        return List.copyOf(fields);
     }
 
-    /** One for each of {@link #fields}. */
-    List<ColumnMapping> origins(int file) {
-        List<Field> own = files.get(file).fields();
-        List<ColumnMapping> origins = new ArrayList<>();
-        fields.forEach((key, field) -> {
-            Integer position = positions.get(file).get(key);
-            origins.add(
-                    position == null || constants.get(file).containsKey(key) || !hasValues(files.get(file), position)
-                            ? ColumnMapping.constant(
-                                    field.type(), constants.get(file).get(key))
-                            : new ColumnMapping(position, own.get(position).type(), field.type(), null));
+    /** Their mappings are final once nothing more is added. */
+    List<MappedFile> files() {
+        return files;
+    }
+
+    /** An estimate of the heap that the files, their splits and their schemas take. */
+    long retainedBytes() {
+        return retainedBytes;
+    }
+
+    private MappedFile.Schema schemaOf(List<Field> own) {
+        MappedFile.Schema schema = schemas.get(own);
+        if (schema == null) {
+            List<Field> shared = own.stream()
+                    .map(field -> fileFields.intern(field, added -> {
+                        retainedBytes += FIELD_BYTES + HeapSize.ofValue(added.name());
+                        return added;
+                    }))
+                    .toList();
+            schema = new MappedFile.Schema(
+                    shared,
+                    shared.stream()
+                            .mapToInt(field -> positionFor(new Field(field.name(), field.type())))
+                            .toArray());
+            schemas.put(shared, schema);
+            // Two arrays here, and about as many references in the format's own schema.
+            retainedBytes += 4L * Integer.BYTES * shared.size();
+        }
+        return schema;
+    }
+
+    /** Appends the field unless there is one of its name. */
+    private int positionFor(Field field) {
+        return positions.computeIfAbsent(UniqueColumnNames.key(field.name()), key -> {
+            fields.add(field);
+            return fields.size() - 1;
         });
-        return origins;
     }
 
-    private void fill(PartitionColumn column, List<Integer> filled, Environment environment) {
-        String key = UniqueColumnNames.key(column.name());
-        Type type = requireNonNull(fields.get(key)).type();
-        filled.forEach(file -> constants.get(file).put(key, column.value(file, type, environment)));
+    /** Gives the column the type of its folders, widened for the values of files that have the column and no such folder. */
+    private int addFolderField(PartitionColumn column) {
+        Type folderType = column.type();
+        int position = positionFor(new Field(column.name(), folderType));
+        Field field = new Field(fields.get(position).name(), folderType);
+        for (int index = 0; index < files.size(); index++) {
+            MappedFile file = files.get(index);
+            int own = column.hasFolder(index) ? MappedFile.ABSENT : file.positionOf(position);
+            if (own != MappedFile.ABSENT && !file.allNull().get(own)) {
+                Type type = file.schema().fields().get(own).type();
+                field = new Field(field.name(), commonType(field, FileTables.PARTITION_TYPES, type, file.source()));
+            }
+        }
+        fields.set(position, field);
+        return position;
     }
 
-    private static boolean hasValues(TableSource file, int field) {
-        return file.splits().stream().anyMatch(split -> split.range(field).mayHaveValues());
+    private void fill(PartitionColumn column, int position, List<Integer> filled, Environment environment) {
+        Type type = fields.get(position).type();
+        filled.forEach(file -> setConstant(files.get(file), position, column.value(file, type, environment)));
+    }
+
+    private void setConstant(MappedFile file, int position, @Nullable Object value) {
+        file.constants().put(position, value);
+        retainedBytes += CONSTANT_BYTES;
+    }
+
+    private static BitSet allNullFields(TableSource file, int fieldCount) {
+        BitSet allNull = new BitSet();
+        allNull.set(0, fieldCount);
+        for (Split split : file.splits()) {
+            for (int field = allNull.nextSetBit(0); field >= 0; field = allNull.nextSetBit(field + 1)) {
+                allNull.set(field, !split.range(field).mayHaveValues());
+            }
+        }
+        return allNull;
     }
 
     private static Type commonType(Field known, String knownFrom, Type type, TableSource file) {

@@ -1,59 +1,71 @@
 package dev.tenon.format;
 
-import dev.tenon.error.ErrorCode;
+import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.csv.CsvFile;
-import dev.tenon.format.parquet.ParquetFile;
 import dev.tenon.io.FileRef;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** The formats of files, and the names by which they are known. */
-enum FileFormat {
-    PARQUET(".*\\.(parquet|parq|pq)"),
-    CSV(".*\\.(csv|tsv|psv|txt|tbl)(\\.gz)?"),
-    JSON(".*\\.(json|jsonl|ndjson)(\\.gz)?");
+/**
+ * A file format that queries read and, optionally, COPY writes.
+ *
+ * <p>To add one, implement this interface and list the class in {@code META-INF/services/dev.tenon.format.FileFormat} and in
+ * {@code module-info.java}. An implementation is stateless and has a public constructor without parameters. It deals with
+ * single files: globs, partition folders, matching columns by name and atomic replacement are the same for all formats.
+ */
+public interface FileFormat {
+    /** In lower case, as in {@code csv}. */
+    String name();
 
-    private static final Pattern UNSUPPORTED =
-            Pattern.compile(".*\\.(xlsx?|ods|orc|avro|arrow|zip|zst|bz2|xz)(\\.gz)?", Pattern.CASE_INSENSITIVE);
-
-    private final String names;
-
-    FileFormat(String names) {
-        this.names = names;
+    /** The table functions that read it. Errors name the first. */
+    default List<String> tableFunctions() {
+        return List.of("read_" + name());
     }
 
-    /** The table function that reads it. */
-    String function() {
-        return "read_" + name().toLowerCase(Locale.ROOT);
+    /** Whether the path has one of the format's extensions. */
+    boolean matchesName(String path);
+
+    /** Whether a file without a known extension is of this format, by its first bytes. */
+    default boolean matchesContent(FileRef file) {
+        return false;
     }
 
-    /** The format that a name tells of, if any. A name that tells of a format which Tenon lacks is refused. */
-    static Optional<FileFormat> ofName(String path) {
-        Matcher unsupported = UNSUPPORTED.matcher(path);
-        if (unsupported.matches()) {
-            throw TenonException.unsupported("The ." + unsupported.group(1) + " format of \"" + path + "\"");
-        }
-        return Arrays.stream(values())
-                .filter(format -> path.toLowerCase(Locale.ROOT).matches(format.names))
-                .findFirst();
+    /** Whether it is plain text, in which no table format such as Delta Lake stores its data. */
+    default boolean isText() {
+        return false;
     }
 
-    static boolean isNamedAsText(String path) {
-        String name = path.toLowerCase(Locale.ROOT);
-        return name.matches(CSV.names) || name.matches(JSON.names);
+    /** The program that wrote a file of this format, if the file names it. */
+    default Optional<String> createdBy(FileRef file) {
+        return Optional.empty();
     }
 
-    static FileFormat of(FileRef file) {
-        return ofName(file.path())
-                .or(() -> ParquetFile.hasMagic(file) ? Optional.of(PARQUET) : Optional.empty())
-                .or(() -> CsvFile.isHiveText(file) ? Optional.of(CSV) : Optional.empty())
-                .orElseThrow(() -> new TenonException(
-                        ErrorCode.INVALID_ARGUMENT,
-                        "The name of \"%s\" does not tell its format; use read_csv or read_json, or a glob that leaves it out"
-                                .formatted(file.path())));
+    /** The options of its table functions, beside those that all formats take. */
+    default List<String> readOptions() {
+        return List.of();
+    }
+
+    /**
+     * A source for each of the files that has columns, in order; at least one. The sources of a query are all held at once, so
+     * large metadata belongs in the request's cache, and the stream should open each file only when it is consumed.
+     */
+    Stream<? extends FileSource> open(ReadRequest request);
+
+    /** The values of COPY's FORMAT option that it writes; none if it is read-only. */
+    default List<String> copyFormats() {
+        return List.of();
+    }
+
+    /** Starts one file. Called only for one of the {@link #copyFormats}. */
+    default TableWriter<?> newWriter(WriteRequest request) {
+        throw TenonException.unsupported("COPY to " + name().toUpperCase(Locale.ROOT));
+    }
+
+    /** The extension, with its dot, of the files that a partitioned COPY with these options writes. */
+    default String extension(Map<String, String> options) {
+        return "." + name();
     }
 }

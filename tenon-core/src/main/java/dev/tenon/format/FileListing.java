@@ -6,6 +6,8 @@ import dev.tenon.io.FileFinder;
 import dev.tenon.io.FilePaths;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
+import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.Reservation;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -14,19 +16,23 @@ import java.util.stream.Collectors;
 final class FileListing {
     private static final int MAX_PASSES = 6;
 
+    /** An entry is held in its folder's listing, as a found file, and in the result of the pass before. */
+    private static final int COPIES_PER_ENTRY = 3;
+
     private FileListing() {}
 
     /**
      * At least one file. A pass over many folders takes time, in which a whole COPY may happen, so passes are made until two
      * {@link #agree}.
      */
-    static List<FileRef> of(FileStore store, List<String> paths) {
-        List<FileRef> previous = pass(store, paths);
+    static List<FileRef> of(FileStore store, List<String> paths, MemoryAccount account) {
+        Reservation memory = account.reserve("listing \"" + String.join(", ", paths) + "\"");
+        List<FileRef> previous = pass(store, paths, memory);
         if (paths.equals(List.of(previous.get(0).path()))) {
             return previous;
         }
         for (int pass = 1; pass < MAX_PASSES; pass++) {
-            List<FileRef> files = pass(store, paths);
+            List<FileRef> files = pass(store, paths, memory);
             if (agree(previous, files)) {
                 return files;
             }
@@ -54,8 +60,13 @@ final class FileListing {
                 .toList();
     }
 
-    private static List<FileRef> pass(FileStore store, List<String> paths) {
-        FileFinder finder = new FileFinder(store);
+    /** The reservation grows with each folder listed. It replaces that of the pass before, of which only the result is left. */
+    private static List<FileRef> pass(FileStore store, List<String> paths, Reservation memory) {
+        memory.resize(0);
+        FileFinder finder = new FileFinder(
+                store,
+                entries -> memory.grow(COPIES_PER_ENTRY
+                        * entries.stream().mapToLong(FileRef::retainedBytes).sum()));
         List<String> unmatched =
                 paths.stream().filter(path -> !finder.add(path)).toList();
         FolderMarkers markers = new FolderMarkers(store, finder.listings());

@@ -6,82 +6,68 @@ import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.format.common.SampledSource;
 import dev.tenon.function.Environment;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
-import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Several files as one table, with the {@link FileColumns} of them all. */
+/** Several files as one table, with the schema that {@link FileColumns} built. Its splits are those of its files, in order. */
 final class FileSet extends SampledSource {
     private static final long serialVersionUID = 1L;
 
     private final Contents contents;
 
-    private FileSet(Contents contents) {
-        this.contents = contents;
-    }
-
     private record Contents(
-            String name, List<Field> fields, List<FileSplit> fileSplits, Detection detection, Environment environment)
+            String name, List<Field> fields, List<FileSplit> splits, Detection detection, Environment environment)
             implements Serializable {}
 
-    /**
-     * Where a field of the table comes from in one file.
-     *
-     * @param field its position in the file, or {@link #CONSTANT} if every row has {@code constant}
-     */
-    record ColumnMapping(
-            int field, Type stored, Type wanted, @Nullable Object constant) implements Serializable {
-        static final int CONSTANT = -1;
-
-        static ColumnMapping constant(Type type, @Nullable Object value) {
-            return new ColumnMapping(CONSTANT, type, type, value);
-        }
-    }
-
-    /** A split of one of the files, with the origin of each of the table's fields. */
-    record FileSplit(TableSource file, List<ColumnMapping> origins, Split split) implements Split {
+    /** A split of one of the files, with ranges by the table's fields. */
+    record FileSplit(MappedFile file, Split split) implements Split {
         @Override
         public long rowCount() {
             return split.rowCount();
         }
 
         @Override
+        public long valueBytes(int field) {
+            MappedFile.ColumnMapping column = file.column(field);
+            return column.isConstant() ? 0 : split.valueBytes(column.field());
+        }
+
+        @Override
         public ValueRange range(int field) {
-            ColumnMapping origin = origins.get(field);
-            if (origin.field() == ColumnMapping.CONSTANT) {
-                Object value = origin.constant();
+            MappedFile.ColumnMapping column = file.column(field);
+            if (column.isConstant()) {
+                Object value = column.constant();
                 return value == null ? ValueRange.ONLY_NULLS : new ValueRange(value, value, false, true);
             }
-            ValueRange range = split.range(origin.field());
-            return origin.stored().equals(origin.wanted())
+            ValueRange range = split.range(column.field());
+            return column.stored().equals(column.wanted())
                     ? range
                     : new ValueRange(null, null, range.mayHaveNulls(), range.mayHaveValues());
         }
     }
 
-    static TableSource of(
-            String name, List<? extends TableSource> files, FileColumns columns, Environment environment) {
-        if (columns.isOneFile()) {
-            return files.get(0);
+    private FileSet(Contents contents, MemoryCache cache) {
+        super(cache);
+        this.contents = contents;
+    }
+
+    /** A single file that gets no further columns is its own table. */
+    static TableSource of(String name, FileColumns columns, Environment environment, MemoryCache cache) {
+        List<MappedFile> files = columns.files();
+        if (files.size() == 1 && files.get(0).constants().isEmpty()) {
+            return files.get(0).source();
         }
-        List<FileSplit> fileSplits = new ArrayList<>();
-        for (int index = 0; index < files.size(); index++) {
-            TableSource file = files.get(index);
-            List<ColumnMapping> origins = columns.origins(index);
-            file.splits().forEach(split -> fileSplits.add(new FileSplit(file, origins, split)));
-        }
-        return new FileSet(new Contents(
-                name,
-                columns.fields(),
-                fileSplits,
-                Detection.of(files.stream().map(TableSource::detection).toList()),
-                environment));
+        List<FileSplit> splits = files.stream()
+                .flatMap(file -> file.source().splits().stream().map(split -> new FileSplit(file, split)))
+                .toList();
+        Detection detection = Detection.of(
+                files.stream().map(file -> file.source().detection()).toList());
+        return new FileSet(new Contents(name, columns.fields(), splits, detection, environment), cache);
     }
 
     @Override
@@ -101,32 +87,25 @@ final class FileSet extends SampledSource {
 
     @Override
     public List<? extends Split> splits() {
-        return contents.fileSplits();
+        return contents.splits();
     }
 
     @Override
     public Optional<TableSource> asWritten(String field) {
-        List<FileSplit> fileSplits = new ArrayList<>();
-        contents.fileSplits().stream()
-                .map(FileSplit::file)
+        FileColumns columns = new FileColumns();
+        contents.splits().stream()
+                .map(split -> split.file().source())
                 .distinct()
                 .flatMap(file -> file.asWritten(field).stream())
-                .forEach(file -> {
-                    List<ColumnMapping> origins = new ArrayList<>();
-                    file.fields()
-                            .forEach(own ->
-                                    origins.add(new ColumnMapping(origins.size(), own.type(), own.type(), null)));
-                    file.splits().forEach(split -> fileSplits.add(new FileSplit(file, origins, split)));
-                });
-        return fileSplits.stream()
-                .findFirst()
-                .map(first -> new FileSet(new Contents(
-                        name(), first.file().fields(), fileSplits, Detection.NONE, contents.environment())));
+                .forEachOrdered(columns::addFile);
+        return columns.files().isEmpty()
+                ? Optional.empty()
+                : Optional.of(of(name(), columns, contents.environment(), cache()));
     }
 
     @Override
     public TableSource withoutSplits() {
-        return new FileSet(new Contents(name(), fields(), List.of(), Detection.NONE, contents.environment()));
+        return new FileSet(new Contents(name(), fields(), List.of(), Detection.NONE, contents.environment()), cache());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.format.MappedFile.ColumnMapping;
 import dev.tenon.function.Environment;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.function.text.ValueText;
@@ -14,6 +15,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +27,14 @@ final class FileSetReader implements TableReader {
 
     private @Nullable TableSource file;
     private @Nullable TableReader reader;
-    private List<FileSet.ColumnMapping> origins = List.of();
+    private List<ColumnMapping> mappings = List.of();
+
+    /** For each column that is not constant, its position in the open file's reader. */
+    private final int[] readerColumns;
 
     FileSetReader(List<Integer> fields, Reservation memory, Environment environment) {
         this.fields = fields;
+        this.readerColumns = new int[fields.size()];
         this.memory = memory;
         this.environment = environment;
     }
@@ -36,14 +42,17 @@ final class FileSetReader implements TableReader {
     @Override
     public void open(Split split) {
         FileSet.FileSplit fileSplit = (FileSet.FileSplit) split;
-        if (reader == null || !fileSplit.file().equals(file)) {
+        if (reader == null || !fileSplit.file().source().equals(file)) {
             close();
-            file = fileSplit.file();
-            origins = fields.stream().map(fileSplit.origins()::get).toList();
-            List<Integer> storedFields = origins.stream()
-                    .map(FileSet.ColumnMapping::field)
-                    .filter(field -> field != FileSet.ColumnMapping.CONSTANT)
-                    .toList();
+            file = fileSplit.file().source();
+            mappings = fields.stream().map(fileSplit.file()::column).toList();
+            List<Integer> storedFields = new ArrayList<>();
+            for (int column = 0; column < mappings.size(); column++) {
+                readerColumns[column] = storedFields.size();
+                if (!mappings.get(column).isConstant()) {
+                    storedFields.add(mappings.get(column).field());
+                }
+            }
             reader = file.newReader(storedFields, memory);
         }
         reader.open(fileSplit.split());
@@ -56,31 +65,27 @@ final class FileSetReader implements TableReader {
 
     @Override
     public Vector read(int column, int[] rows, int count, Scratch scratch) {
-        FileSet.ColumnMapping origin = origins.get(column);
-        if (origin.field() == FileSet.ColumnMapping.CONSTANT) {
-            return Vectors.repeat(origin.wanted(), origin.constant(), count, scratch);
+        ColumnMapping mapping = mappings.get(column);
+        if (mapping.isConstant()) {
+            return Vectors.repeat(mapping.wanted(), mapping.constant(), count, scratch);
         }
-        int storedColumn = 0;
-        for (int earlier = 0; earlier < column; earlier++) {
-            storedColumn += origins.get(earlier).field() == FileSet.ColumnMapping.CONSTANT ? 0 : 1;
-        }
-        Vector stored = requireNonNull(reader).read(storedColumn, rows, count, scratch);
-        return origin.stored().equals(origin.wanted()) ? stored : widen(stored, origin, scratch);
+        Vector stored = requireNonNull(reader).read(readerColumns[column], rows, count, scratch);
+        return mapping.stored().equals(mapping.wanted()) ? stored : widen(stored, mapping, scratch);
     }
 
-    private Vector widen(Vector stored, FileSet.ColumnMapping origin, Scratch scratch) {
-        Vector widened = Casts.apply(stored, origin.stored(), origin.wanted(), true, environment, scratch);
-        int changed = ExactCasts.firstChanged(stored, origin.stored(), widened, origin.wanted());
+    private Vector widen(Vector stored, ColumnMapping mapping, Scratch scratch) {
+        Vector widened = Casts.apply(stored, mapping.stored(), mapping.wanted(), true, environment, scratch);
+        int changed = ExactCasts.firstChanged(stored, mapping.stored(), widened, mapping.wanted());
         if (changed >= 0) {
             TableSource source = requireNonNull(file);
-            Object value = requireNonNull(Vectors.get(origin.stored(), stored, changed));
+            Object value = requireNonNull(Vectors.get(mapping.stored(), stored, changed));
             throw new TenonException(
                     ErrorCode.OUT_OF_RANGE,
                     "Column \"%s\" is read as %s for the sake of other files, which cannot hold the %s in \"%s\"; read the files apart and CAST one of them"
                             .formatted(
-                                    source.fields().get(origin.field()).name(),
-                                    origin.wanted(),
-                                    ValueText.format(origin.stored(), value, environment.timeZone()),
+                                    source.fields().get(mapping.field()).name(),
+                                    mapping.wanted(),
+                                    ValueText.format(mapping.stored(), value, environment.timeZone()),
                                     source.name()));
         }
         return widened;

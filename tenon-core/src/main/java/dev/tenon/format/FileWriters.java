@@ -5,9 +5,6 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.FormatOptions;
 import dev.tenon.format.common.UniqueColumnNames;
-import dev.tenon.format.csv.CsvStyle;
-import dev.tenon.format.csv.CsvWriter;
-import dev.tenon.format.parquet.ParquetWriter;
 import dev.tenon.function.Environment;
 import dev.tenon.io.FilePaths;
 import dev.tenon.io.FileStore;
@@ -27,6 +24,7 @@ public final class FileWriters {
     static final String PARTITION_FILE = "data_0";
 
     private static final String FORMAT = "format";
+    private static final String DEFAULT_FORMAT = "csv";
     private static final String PARTITION_BY = "partition_by";
     private static final String WRITE_KEYS = "write_partition_columns";
 
@@ -35,7 +33,8 @@ public final class FileWriters {
 
     private final FileStore store;
     private final Map<String, String> options;
-    private final String format;
+    private final String formatName;
+    private final FileFormat format;
     private final Environment environment;
     private final MemoryAccount memory;
 
@@ -46,19 +45,10 @@ public final class FileWriters {
         this.environment = environment;
         this.memory = memory;
         String named = options.remove(FORMAT);
-        this.format = (named == null
-                        ? FileFormat.ofName(path).orElse(FileFormat.CSV).name()
-                        : named)
-                .toLowerCase(Locale.ROOT);
-        if (format.equals("json")) {
-            throw TenonException.unsupported("COPY to JSON");
-        }
-        if (!List.of("parquet", "csv", "excel").contains(format)) {
-            throw FormatOptions.invalid(FORMAT, format, "parquet, csv or excel");
-        }
-        if (format.equals("excel") && path.matches("(?i).*\\.xlsx?")) {
-            throw TenonException.unsupported("Writing a workbook (FORMAT excel writes CSV, so name the file .csv)");
-        }
+        this.formatName = named == null
+                ? FileFormats.byName(path).map(FileFormat::name).orElse(DEFAULT_FORMAT)
+                : named.toLowerCase(Locale.ROOT);
+        this.format = FileFormats.forCopy(formatName);
     }
 
     /** The format is the {@code format} option, or else what the name tells, or else CSV. */
@@ -96,15 +86,7 @@ public final class FileWriters {
     }
 
     private TableWriter<?> newFileWriter(String path, List<Field> fields) {
-        return format.equals("parquet")
-                ? new ParquetWriter(store, path, options, fields, memory)
-                : new CsvWriter(
-                        store,
-                        path,
-                        CsvStyle.of(path, options, fields, format.equals("excel")),
-                        fields,
-                        environment,
-                        memory);
+        return format.newWriter(new WriteRequest(store, path, formatName, options, fields, environment, memory));
     }
 
     private TableWriter<?> partitioned(String root, List<Field> fields, List<Integer> keys) {
@@ -124,10 +106,7 @@ public final class FileWriters {
         }
         keys.forEach(key -> requireExact(fields.get(key)));
         List<Field> written = IntStream.of(columns).mapToObj(fields::get).toList();
-        String name = PARTITION_FILE
-                + (format.equals("parquet")
-                        ? ".parquet"
-                        : "gzip".equalsIgnoreCase(options.get("compression")) ? ".csv.gz" : ".csv");
+        String name = PARTITION_FILE + format.extension(options);
         FolderUpdate update =
                 new FolderUpdate(store, root, keys.stream().map(fields::get).toList());
         // Trying a file also finds a wrong option or folder before the query runs.

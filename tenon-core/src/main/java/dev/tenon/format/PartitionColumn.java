@@ -6,7 +6,7 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;
-import dev.tenon.memory.MemoryBudget;
+import dev.tenon.memory.Reservation;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.type.Values;
@@ -82,7 +82,7 @@ record PartitionColumn(
     }
 
     /** Whether each row of a file has its folder's value in a field. The rows are read unless their statistics tell. */
-    boolean agrees(int file, TableSource source, int field, Environment environment) {
+    boolean agrees(int file, TableSource source, int field, Environment environment, Reservation memory) {
         Type type = source.fields().get(field).type();
         String text = text(file);
         boolean mayBeNull = mayBeNull(file);
@@ -95,9 +95,7 @@ record PartitionColumn(
             return true;
         }
         Scratch scratch = new Scratch();
-        // As for a sample, the buffers of one reader stand outside the database's budget.
-        try (TableReader reader = source.newReader(
-                List.of(field), new MemoryBudget(Long.MAX_VALUE).openAccount().reserve("a partition column"))) {
+        try (TableReader reader = source.newReader(List.of(field), memory)) {
             for (Split split : unsure) {
                 reader.open(split);
                 for (int size = reader.advance(WINDOW_ROWS); size > 0; size = reader.advance(WINDOW_ROWS)) {

@@ -2,7 +2,6 @@ package dev.tenon.format;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.parquet.ParquetFile;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.io.FileFinder;
 import dev.tenon.io.FilePaths;
@@ -121,22 +120,18 @@ final class PartitionFolders {
 
     /** As a scan takes it. */
     private Optional<PartitionName> nameOf(FileRef entry) {
-        return PartitionName.parse(entry.name())
-                .map(name -> name.isNullWord()
-                        ? firstParquetFile(entry).map(name::asMeantBy).orElse(name)
-                        : name);
+        return PartitionName.parse(entry.name()).map(name -> name.asMeantBy(() -> createdBy(entry)));
     }
 
-    private Optional<ParquetFile> firstParquetFile(FileRef entry) {
+    /** The writer that the first file under an entry names, of those that name one. */
+    private Optional<String> createdBy(FileRef entry) {
         if (entry.isFolder()) {
             return store.list(entry.path()).stream()
                     .filter(FileFinder::isVisible)
-                    .flatMap(child -> firstParquetFile(child).stream())
+                    .flatMap(child -> createdBy(child).stream())
                     .findFirst();
         }
-        return entry.kind() == FileRef.Kind.FILE && ParquetFile.hasMagic(entry)
-                ? Optional.of(new ParquetFile(entry))
-                : Optional.empty();
+        return entry.kind() == FileRef.Kind.FILE ? FileFormats.createdBy(entry) : Optional.empty();
     }
 
     private static TypedValue typed(PartitionName name, Type type) {

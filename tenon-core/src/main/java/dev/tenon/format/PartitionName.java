@@ -1,13 +1,12 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.source.TableSource;
 import dev.tenon.format.common.UniqueColumnNames;
-import dev.tenon.format.parquet.ParquetFile;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +46,12 @@ record PartitionName(String key, @Nullable String value, boolean isNullWord) {
     }
 
     /** What the writer of a file in the folder meant by this name. */
-    PartitionName asMeantBy(TableSource file) {
+    PartitionName asMeantBy(Supplier<Optional<String>> createdBy) {
         return isNullWord
-                        && file instanceof ParquetFile parquet
-                        && WRITES_NULL_WORD.matcher(parquet.createdBy()).matches()
+                        && createdBy
+                                .get()
+                                .filter(WRITES_NULL_WORD.asMatchPredicate())
+                                .isPresent()
                 ? new PartitionName(key, null)
                 : this;
     }

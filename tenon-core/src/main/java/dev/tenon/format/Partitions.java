@@ -1,6 +1,5 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
@@ -25,7 +24,7 @@ final class Partitions {
      * The columns, in the order of their folders. Those of the path that all the {@code named} paths start with are outer
      * ones, which give way to a folder of the same key further down.
      */
-    static List<PartitionColumn> of(List<String> named, List<? extends TableSource> files, List<Field> declared) {
+    static List<PartitionColumn> of(List<String> named, List<FileSource> files, List<Field> declared) {
         List<List<String>> folders = files.stream()
                 .map(file -> FilePaths.names(FilePaths.parent(file.name())))
                 .toList();
@@ -58,7 +57,10 @@ final class Partitions {
                                 .<@Nullable PartitionName>mapToObj(file -> {
                                     PartitionName name =
                                             inner.get(file).getOrDefault(first.column(), outer.get(first.column()));
-                                    return name == null ? null : name.asMeantBy(files.get(file));
+                                    return name == null
+                                            ? null
+                                            : name.asMeantBy(() -> FileFormats.createdBy(
+                                                    files.get(file).file()));
                                 })
                                 .toList(),
                         outer.containsKey(first.column()),

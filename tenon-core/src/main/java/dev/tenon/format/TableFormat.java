@@ -40,7 +40,7 @@ record TableFormat(String description, Marker marker) {
             Optional<String> table = folders.nearest(folder, format.marker);
             if (table.isPresent()
                     && !canonicalPath.startsWith(FilePaths.child(table.get(), format.marker.name() + "/"))
-                    && !FileFormat.isNamedAsText(canonicalPath)) {
+                    && !FileFormats.isNamedAsText(canonicalPath)) {
                 throw refusal(table.get(), format.description);
             }
         }

@@ -114,6 +114,9 @@ public record ConfinedFileStore(List<String> folders, List<String> barred) imple
     }
 
     private Path follow(String path) {
+        if (FilePaths.isUrl(path)) {
+            throw refusal(path);
+        }
         Path whole = LocalFileStore.resolve(path);
         Path place = whole.isAbsolute() ? requireNonNull(whole.getRoot()) : Path.of(LocalFileStore.realPath(""));
         for (Path name : whole) {

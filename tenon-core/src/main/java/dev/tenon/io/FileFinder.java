@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,6 +35,7 @@ public final class FileFinder {
             Pattern.DOTALL);
 
     private final FileStore store;
+    private final Consumer<List<FileRef>> onListing;
 
     /** By canonical paths. */
     private final Map<String, List<FileRef>> listings = new HashMap<>();
@@ -56,8 +58,10 @@ public final class FileFinder {
 
     private record Visit(String canonicalPath, List<String> parts) {}
 
-    public FileFinder(FileStore store) {
+    /** {@code onListing} is given the entries of each folder that is listed, all of which the finder retains. */
+    public FileFinder(FileStore store, Consumer<List<FileRef>> onListing) {
         this.store = store;
+        this.onListing = onListing;
     }
 
     /**
@@ -218,8 +222,11 @@ public final class FileFinder {
     }
 
     private List<FileRef> entries(Step folder) {
-        return listings.computeIfAbsent(
-                folder.canonicalPath(), key -> store.list(folder.entry().path()));
+        return listings.computeIfAbsent(folder.canonicalPath(), key -> {
+            List<FileRef> entries = store.list(folder.entry().path());
+            onListing.accept(entries);
+            return entries;
+        });
     }
 
     /** Of two paths to one place, the second is left out, unless it would give the rows another partition. */

@@ -17,11 +17,18 @@ public record FileRef(
         Kind kind,
         long size,
         @Nullable FileVersion version) implements Serializable {
+    private static final int OBJECT_BYTES = 160;
+
     public enum Kind {
         FILE,
         FOLDER,
         /** A symbolic link. Only {@link FileStore#list} reports one; {@link FileStore#find} follows it. */
         LINK
+    }
+
+    /** An estimate of its heap size, with its path and version. */
+    public long retainedBytes() {
+        return OBJECT_BYTES + (long) path.length();
     }
 
     public boolean isFolder() {
@@ -61,6 +68,15 @@ public record FileRef(
             throw changed;
         }
         return store.overwritesInPlace(path) ? new CheckedInput(this, input) : input;
+    }
+
+    /** The first {@code length} bytes, or all of a shorter file. */
+    public byte[] readPrefix(int length) {
+        byte[] prefix = new byte[(int) Math.min(length, size)];
+        try (InputFile input = open()) {
+            input.read(0, prefix, 0, prefix.length);
+        }
+        return prefix;
     }
 
     /** Returns once any further write is sure to change the version. Call it before reading what will be cached. */

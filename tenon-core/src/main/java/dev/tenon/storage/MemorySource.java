@@ -9,6 +9,7 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.format.common.SampledSource;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.vector.LongRange;
@@ -31,6 +32,16 @@ final class MemorySource extends SampledSource {
             implements Serializable {}
 
     MemorySource(TableDefinition table, List<Segment> segments, TableStatistics statistics, boolean addressed) {
+        this(table, segments, statistics, addressed, MemoryCache.STANDALONE);
+    }
+
+    MemorySource(
+            TableDefinition table,
+            List<Segment> segments,
+            TableStatistics statistics,
+            boolean addressed,
+            MemoryCache cache) {
+        super(cache);
         contents = new Contents(
                 table.name().toString(),
                 Addresses.fields(table, addressed),
@@ -39,7 +50,8 @@ final class MemorySource extends SampledSource {
                 statistics);
     }
 
-    private MemorySource(Contents contents) {
+    private MemorySource(Contents contents, MemoryCache cache) {
+        super(cache);
         this.contents = contents;
     }
 
@@ -71,7 +83,7 @@ final class MemorySource extends SampledSource {
     @Override
     public TableSource withoutSplits() {
         return new MemorySource(
-                new Contents(name(), fields(), contents.storedFields(), List.of(), TableStatistics.NONE));
+                new Contents(name(), fields(), contents.storedFields(), List.of(), TableStatistics.NONE), cache());
     }
 
     @Override

@@ -6,23 +6,25 @@ import dev.tenon.format.parquet.PagedFile;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.InMemoryFile;
+import dev.tenon.memory.CacheEntry;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.type.Field;
 import java.io.Serializable;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One Parquet file of a table or an index, as the manifest lists it. Its trailer is read when first needed, and kept. */
 final class StoredFile implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final Entry entry;
-    private transient @Nullable PagedFile opened;
+    private final CacheEntry<PagedFile> opened;
 
     private record Entry(DataFolder.Place folder, String name, PagedFile.Seal seal, List<Field> fields)
             implements Serializable {}
 
     StoredFile(DataFolder.Place folder, String name, PagedFile.Seal seal, List<Field> fields) {
         this.entry = new Entry(folder, name, seal, fields);
+        this.opened = cache().newEntry();
     }
 
     String name() {
@@ -37,12 +39,17 @@ final class StoredFile implements Serializable {
         return entry.seal();
     }
 
-    synchronized PagedFile open() {
-        if (opened == null) {
-            FileRef file = entry.folder().store().find(path()).orElseThrow(this::missing);
-            opened = new PagedFile(file.immutable(), entry.seal(), entry.fields());
-        }
-        return opened;
+    MemoryCache cache() {
+        return MemoryCache.STANDALONE;
+    }
+
+    PagedFile open() {
+        return opened.get(this::readTrailer, PagedFile::retainedBytes);
+    }
+
+    private PagedFile readTrailer() {
+        FileRef file = entry.folder().store().find(path()).orElseThrow(this::missing);
+        return new PagedFile(file.immutable(), entry.seal(), entry.fields(), cache());
     }
 
     /** A file that no other machine sees takes its bytes along. */

@@ -15,6 +15,7 @@ import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.catalog.statistics.TableStatistics;
 import dev.tenon.format.common.SampledSource;
 import dev.tenon.format.parquet.PageFormat;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import java.io.Serializable;
@@ -49,7 +50,12 @@ final class StoredSource extends SampledSource implements PartitionedSource, Pag
         this(new Contents(table, TabletSelection.all(table.layout()), files, runs, statistics, addressed));
     }
 
+    /** A source without files has nothing worth caching. */
     private StoredSource(Contents contents) {
+        super(
+                contents.files().isEmpty()
+                        ? MemoryCache.STANDALONE
+                        : contents.files().get(0).written().file().cache());
         this.contents = contents;
     }
 

@@ -53,7 +53,17 @@ public final class Tables {
     private Tables() {}
 
     public static TableSource open(Path path) {
-        return new FileTables(UNVERSIONED).open(path.toString(), ENVIRONMENT);
+        return in(UNVERSIONED).open(path.toString(), ENVIRONMENT);
+    }
+
+    /** Calls a table function on one file. */
+    public static TableSource read(String function, Path path, Map<String, String> options, Map<String, Type> types) {
+        return in(UNVERSIONED).open(function, List.of(path.toString()), options, types, Map.of(), ENVIRONMENT);
+    }
+
+    /** The files of a store, with an empty cache. */
+    public static FileTables in(FileStore store) {
+        return new FileTables(store, new MemoryBudget(1L << 30).cache());
     }
 
     /** As in {@code id BIGINT, name VARCHAR}. */

@@ -2,7 +2,6 @@ package dev.tenon.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tenon.format.FileTables;
 import dev.tenon.format.Tables;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;
@@ -109,7 +108,7 @@ class CopyRecoveryTest extends FolderFixture {
                 run(copy.formatted(2, 3));
             }
         });
-        assertThat(Tables.rows(new FileTables(store).open(at("@/out"), Tables.ENVIRONMENT)))
+        assertThat(Tables.rows(Tables.in(store).open(at("@/out"), Tables.ENVIRONMENT)))
                 .containsExactly("2 | 0", "2 | 1", "2 | 2");
     }
 
@@ -122,7 +121,7 @@ class CopyRecoveryTest extends FolderFixture {
                 run("COPY (SELECT %1$d AS n) TO '@/logs/%1$d.csv'".formatted(listings.incrementAndGet()));
             }
         });
-        assertThat(Tables.rows(new FileTables(store).open(at("@/logs"), Tables.ENVIRONMENT)))
+        assertThat(Tables.rows(Tables.in(store).open(at("@/logs"), Tables.ENVIRONMENT)))
                 .containsExactly("0", "1", "2");
     }
 

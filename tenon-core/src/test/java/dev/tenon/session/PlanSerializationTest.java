@@ -12,8 +12,10 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.execute.LocalBackend;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.format.FileTables;
+import dev.tenon.format.Tables;
 import dev.tenon.function.Environment;
 import dev.tenon.function.FunctionRegistry;
+import dev.tenon.io.LocalFileStore;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.StackBudget;
 import dev.tenon.optimize.Optimizer;
@@ -117,7 +119,7 @@ class PlanSerializationTest {
     private record LocalFiles() implements FileAccess {
         @Override
         public FileTables get() {
-            return new FileTables();
+            return Tables.in(new LocalFileStore());
         }
 
         @Override

@@ -10,4 +10,9 @@ public interface Split extends Serializable {
 
     /** What is known for certain of one field without reading it. Scans skip a split on the strength of this. */
     ValueRange range(int field);
+
+    /** The average size of a field's values, or 0 if it is unknown. A scan of very long values runs on fewer threads. */
+    default long valueBytes(int field) {
+        return 0;
+    }
 }

@@ -2,223 +2,268 @@ package dev.tenon.catalog.statistics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.catalog.source.Split;
-import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
 import dev.tenon.expression.Expression;
-import dev.tenon.memory.MemoryBudget;
-import dev.tenon.memory.Reservation;
+import dev.tenon.memory.CacheEntry;
+import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.MemoryCache;
+import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Hashing;
 import dev.tenon.vector.Keys;
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
-import dev.tenon.vector.VectorBuilder;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SplittableRandom;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Some thousand rows of a table, drawn at random from splits that are spread over it; all the rows of a small table.
- * Columns are read when first asked for, always at the same rows, and kept, as is what was worked out from them.
- * Thread-safe.
+ * A random sample of a table's rows for the optimizer's estimates; all the rows of a small table. Thread-safe.
+ *
+ * <p>Each column is read on first use, always at the same rows. Columns and what is derived from them live in the {@link
+ * MemoryCache}, and are read again after eviction. If there is no memory to read them, the estimates are those of a table
+ * whose rows are unknown. Only {@linkplain #record recorded} statistics are held outside the cache.
  */
 public final class TableSample {
-    /** Enough to see some sixty repeats in a column of two million values, and so to count those to within an eighth. */
-    private static final int ROWS = 16_384;
-    /** Each split costs a pass over its pages. */
-    private static final int MAX_SPLITS = 4;
-    /** A compressed text file is one split, however long. */
-    private static final int MAX_ROWS_PER_SPLIT = 1 << 17;
-
-    private static final int WINDOW_ROWS = 8192;
     /** Many more filters than one workload repeats. */
-    private static final int MAX_REMEMBERED_FILTERS = 256;
+    private static final int MAX_CACHED_FILTERS = 256;
+
+    /** A map entry with its key, or a small record. */
+    private static final int RESULT_BYTES = 120;
 
     private final TableSource source;
-    private final Map<Integer, Vector> columns = new HashMap<>();
-    private final Map<Integer, ValueCounts> counts = new HashMap<>();
-    private final Map<Expression, Optional<BitSet>> passing = new HashMap<>();
-    private final Map<Integer, ColumnStatistics> analyzed = new HashMap<>();
-    private final Map<List<Integer>, Boolean> keys = new HashMap<>();
-    private int size = -1;
-    private boolean holdsAllRows;
-    private long rowsSeen;
+    private final MemoryCache cache;
+    private final boolean isReadable;
+    private final Map<Integer, CacheEntry<SampledColumn>> columns = new HashMap<>();
+    private final CacheEntry<Derived> derived;
+    private final Map<Integer, ColumnStatistics> recorded = new HashMap<>();
+    private RowSampler.@Nullable Extent extent;
 
+    /** The sampled rows that satisfy a filter, out of the {@code tested} ones. */
+    public record Matches(BitSet rows, int tested) {}
+
+    /** Some columns at the sampled rows that all of them have: every {@code stride}-th one. */
+    private record Aligned(Batch batch, int stride) {}
+
+    /** Results computed from the columns, which are far smaller than those. */
+    private static final class Derived {
+        final Map<Integer, ValueCounts> counts = new HashMap<>();
+        final Map<List<Integer>, Boolean> uniqueKeys = new HashMap<>();
+        final Map<Expression, Optional<Matches>> filters = new HashMap<>();
+        long bytes = RESULT_BYTES;
+        long filterBytes;
+    }
+
+    /** A sample of a source that belongs to no database. */
     public TableSample(TableSource source) {
+        this(source, MemoryCache.STANDALONE);
+    }
+
+    public TableSample(TableSource source, MemoryCache cache) {
+        this(source, cache, true);
+    }
+
+    private TableSample(TableSource source, MemoryCache cache, boolean isReadable) {
         this.source = source;
+        this.cache = cache;
+        this.isReadable = isReadable;
+        this.derived = cache.newEntry();
     }
 
-    /** Of rows that are yet to be computed. It holds none, and takes all values to differ. */
+    /** For a source that cannot be read while planning. It has no rows, and assumes that all values are distinct. */
     public static TableSample ofUnknownRows(TableSource source) {
-        TableSample sample = new TableSample(source);
-        sample.size = 0;
-        for (int field = 0; field < source.fields().size(); field++) {
-            sample.columns.put(
-                    field,
-                    VectorBuilder.of(source.fields().get(field).type(), 0).build());
-            sample.record(field, new ColumnStatistics((double) source.rowCount(), 0, List.of(), false, false));
-        }
-        return sample;
+        return new TableSample(source, MemoryCache.STANDALONE, false);
     }
 
-    /** The sampled rows of the given fields, in the table's order. */
-    public synchronized Batch read(List<Integer> fields) {
+    /** The sampled values of the given fields. Those that are not cached are read together, in one pass. */
+    public synchronized Optional<List<SampledColumn>> read(List<Integer> fields) {
+        Map<Integer, SampledColumn> found = new HashMap<>();
+        for (int field : fields) {
+            SampledColumn cached = entry(field).getIfPresent();
+            if (cached != null) {
+                found.put(field, cached);
+            }
+        }
         List<Integer> missing = fields.stream()
                 .distinct()
-                .filter(field -> !columns.containsKey(field))
+                .filter(field -> !found.containsKey(field))
                 .toList();
-        if (!missing.isEmpty() || size < 0) {
-            load(missing);
+        if ((!missing.isEmpty() || extent == null) && !(isReadable && tryLoad(missing, found))) {
+            return Optional.empty();
         }
-        return Batch.of(
-                size,
-                fields.stream().map(field -> requireNonNull(columns.get(field))).toList());
+        return Optional.of(
+                fields.stream().map(field -> requireNonNull(found.get(field))).toList());
     }
 
-    /** How often the values of a field repeat. */
-    public synchronized ValueCounts counts(int field) {
-        return counts.computeIfAbsent(field, unused -> {
-            Vector values = read(List.of(field)).column(0);
-            return ValueCounts.of(
-                    source.fields().get(field).type(), values, (double) rowsSeen / Math.max(1, source.rowCount()));
-        });
+    /** See {@link ValueCounts#clustered}. */
+    public synchronized boolean isClustered(int field) {
+        return counts(field).filter(ValueCounts::clustered).isPresent();
     }
 
-    /** What ANALYZE counted or, failing that, what the sample suggests. */
+    /** The recorded statistics or, failing that, estimates from the sample. */
     public synchronized ColumnStatistics statistics(int field) {
-        ColumnStatistics counted = analyzed.get(field);
-        if (counted != null) {
-            return counted;
+        ColumnStatistics known = recorded.get(field);
+        if (known != null) {
+            return known;
         }
-        ValueCounts seen = counts(field);
-        double distinct = holdsAllRows ? seen.distinct() : seen.distinctIn((double) source.rowCount());
-        // Of a clustered column the sample knows a few stretches, whose values it takes for common.
+        ValueCounts counts = counts(field).orElse(null);
+        if (counts == null) {
+            return new ColumnStatistics((double) source.rowCount(), 0, List.of(), false, false);
+        }
+        boolean exact = isWholeTable(counts.rows());
+        // The sample covers only a few runs of a clustered column, whose values then merely seem frequent.
         return new ColumnStatistics(
-                distinct,
-                seen.nullShare(),
-                seen.clustered() ? List.of() : seen.frequent(),
-                holdsAllRows,
+                exact ? counts.distinct() : counts.distinctIn((double) source.rowCount()),
+                counts.nullShare(),
+                counts.clustered() ? List.of() : counts.frequent(),
+                exact,
                 isUnique(List.of(field)));
     }
 
-    /** Keeps what ANALYZE counted. */
+    /** Overrides the sample with statistics from ANALYZE, a key or a server. */
     public synchronized void record(int field, ColumnStatistics statistics) {
-        analyzed.put(field, statistics);
+        recorded.put(field, statistics);
     }
 
-    /** Whether it is certain that no two rows of the table agree in all these fields. */
+    /** Whether it is certain that no two rows of the table are equal in all these fields. */
     public synchronized boolean isUnique(List<Integer> fields) {
-        if (fields.stream().map(analyzed::get).anyMatch(counted -> counted != null && counted.unique())) {
+        if (fields.stream().map(recorded::get).anyMatch(known -> known != null && known.unique())) {
             return true;
         }
-        return source.rowCount() <= ROWS && keys.computeIfAbsent(fields, this::provesUnique);
-    }
-
-    /** The sampled rows that meet a condition, which {@code measure} gives, if it can, the first time that it is asked for. */
-    public synchronized Optional<BitSet> passing(Expression condition, Supplier<Optional<BitSet>> measure) {
-        if (passing.size() > MAX_REMEMBERED_FILTERS) {
-            passing.clear();
-        }
-        return passing.computeIfAbsent(condition, unused -> measure.get());
-    }
-
-    /** Rows whose hashes differ are different. */
-    private boolean provesUnique(List<Integer> fields) {
-        Batch rows = read(fields);
-        List<Vector> values = IntStream.range(0, fields.size())
-                .mapToObj(key ->
-                        Keys.canonical(source.fields().get(fields.get(key)).type(), rows.column(key), Scratch.HEAP))
-                .toList();
-        long[] hashes = Hashing.rows(values, size, Scratch.HEAP);
-        Arrays.sort(hashes);
-        return holdsAllRows && IntStream.range(1, size).allMatch(row -> hashes[row] != hashes[row - 1]);
-    }
-
-    private void load(List<Integer> fields) {
-        List<Split> splits = spread(source.splits());
-        long candidates = splits.stream()
-                .mapToLong(split -> Math.min(split.rowCount(), MAX_ROWS_PER_SPLIT))
-                .sum();
-        double share = (double) ROWS / Math.max(1, candidates);
-        List<VectorBuilder> builders = fields.stream()
-                .map(field -> VectorBuilder.of(source.fields().get(field).type(), 0))
-                .toList();
-        Draw draw = new Draw(share, builders);
-        holdsAllRows = share >= 1 && splits.size() == source.splits().size();
-        // A sample does not grow with the data, so it stands outside the database's budget.
-        Reservation buffers = new MemoryBudget(Long.MAX_VALUE).openAccount().reserve("a sample");
-        try (TableReader reader = source.newReader(fields, buffers)) {
-            for (Split split : splits) {
-                reader.open(split);
-                holdsAllRows &= draw.from(reader);
-            }
-        }
-        size = draw.drawn;
-        rowsSeen = draw.seen;
-        for (int column = 0; column < fields.size(); column++) {
-            columns.put(fields.get(column), builders.get(column).build());
-        }
-    }
-
-    /** A table of many small splits gives more of them, since together they cost no more. */
-    private static List<Split> spread(List<? extends Split> splits) {
-        long rows = splits.stream().mapToLong(Split::rowCount).sum();
-        int count =
-                rows <= ROWS ? Math.min(splits.size(), MAX_SPLITS * MAX_SPLITS) : Math.min(splits.size(), MAX_SPLITS);
-        return IntStream.range(0, count)
-                .<Split>mapToObj(index -> splits.get((int) ((2L * index + 1) * splits.size() / (2L * count))))
-                .toList();
-    }
-
-    /** Takes each row with the same chance. The seed is fixed, so every pass takes the same rows. */
-    private static final class Draw {
-        private final SplittableRandom random = new SplittableRandom(0);
-        private final Scratch scratch = new Scratch();
-        private final double share;
-        private final List<VectorBuilder> builders;
-        int drawn;
-        long seen;
-
-        Draw(double share, List<VectorBuilder> builders) {
-            this.share = share;
-            this.builders = builders;
-        }
-
-        /** Returns whether it came to the end of the split. */
-        boolean from(TableReader reader) {
-            long end = seen + MAX_ROWS_PER_SPLIT;
-            // A split's row count may be too low an estimate; the sample must still fit in one batch.
-            while (seen < end && drawn + WINDOW_ROWS <= Rows.MAX_BATCH_SIZE) {
-                int window = reader.advance((int) Math.min(WINDOW_ROWS, end - seen));
-                if (window == 0) {
-                    return true;
-                }
-                fromWindow(reader, window);
-            }
+        if (!isReadable || source.rowCount() > RowSampler.ROWS) {
             return false;
         }
-
-        private void fromWindow(TableReader reader, int window) {
-            scratch.reset();
-            int[] rows = scratch.ints(window);
-            int count = 0;
-            for (int row = 0; row < window; row++) {
-                rows[count] = row;
-                count += random.nextDouble() < share ? 1 : 0;
-            }
-            for (int column = 0; count > 0 && column < builders.size(); column++) {
-                builders.get(column).append(reader.read(column, rows, count, scratch));
-            }
-            drawn += count;
-            seen += window;
+        Derived results = derived();
+        if (!results.uniqueKeys.containsKey(fields)) {
+            aligned(fields).ifPresent(rows -> {
+                results.uniqueKeys.put(fields, isWholeTable(rows.batch().size()) && hashesDiffer(fields, rows.batch()));
+                grow(results, RESULT_BYTES);
+            });
         }
+        return results.uniqueKeys.getOrDefault(fields, false);
+    }
+
+    /**
+     * The sampled rows that satisfy a filter, cached by the filter.
+     *
+     * @param evaluator given a batch of {@code fields}, returns its matching rows, or nothing if the filter fails on some row
+     */
+    public synchronized Optional<Matches> matches(
+            Expression filter, List<Integer> fields, Function<Batch, Optional<IntStream>> evaluator) {
+        Derived results = derived();
+        if (!results.filters.containsKey(filter)) {
+            aligned(fields).filter(rows -> rows.batch().size() > 0).ifPresent(rows -> {
+                if (results.filters.size() >= MAX_CACHED_FILTERS) {
+                    results.filters.clear();
+                    results.filterBytes = 0;
+                }
+                BitSet matched = new BitSet();
+                results.filters.put(filter, evaluator.apply(rows.batch()).map(found -> {
+                    found.forEach(row -> matched.set(row * rows.stride()));
+                    return new Matches(matched, rows.batch().size());
+                }));
+                results.filterBytes += HeapSize.ofExpression(filter) + matched.size() / Byte.SIZE;
+                grow(results, 0);
+            });
+        }
+        return results.filters.getOrDefault(filter, Optional.empty());
+    }
+
+    private Optional<ValueCounts> counts(int field) {
+        Derived results = derived();
+        if (!results.counts.containsKey(field)) {
+            read(List.of(field)).ifPresent(column -> {
+                double coverage = (double) requireNonNull(extent).rowsScanned() / Math.max(1, source.rowCount());
+                ValueCounts counts = ValueCounts.of(typeOf(field), column.get(0).values(), coverage);
+                results.counts.put(field, counts);
+                grow(
+                        results,
+                        RESULT_BYTES
+                                + counts.frequent().stream()
+                                        .mapToLong(frequent -> RESULT_BYTES + HeapSize.ofValue(frequent.value()))
+                                        .sum());
+            });
+        }
+        return Optional.ofNullable(results.counts.get(field));
+    }
+
+    private Optional<Aligned> aligned(List<Integer> fields) {
+        return read(fields).map(found -> {
+            int stride = found.stream().mapToInt(SampledColumn::stride).max().orElse(1);
+            int size = found.stream()
+                    .mapToInt(column -> column.sizeAt(stride))
+                    .min()
+                    .orElse(requireNonNull(extent).rowsSampled());
+            List<Vector> values =
+                    found.stream().map(column -> column.atStride(stride, size)).toList();
+            return new Aligned(Batch.of(size, values), stride);
+        });
+    }
+
+    private boolean isWholeTable(int rows) {
+        return extent != null && extent.isWholeTable() && rows == extent.rowsSampled();
+    }
+
+    private boolean hashesDiffer(List<Integer> fields, Batch rows) {
+        List<Vector> values = IntStream.range(0, fields.size())
+                .mapToObj(key -> Keys.canonical(typeOf(fields.get(key)), rows.column(key), Scratch.HEAP))
+                .toList();
+        long[] hashes = Hashing.rows(values, rows.size(), Scratch.HEAP);
+        Arrays.sort(hashes, 0, rows.size());
+        return IntStream.range(1, rows.size()).allMatch(row -> hashes[row] != hashes[row - 1]);
+    }
+
+    /** Adds the fields to {@code found} and to the cache. Returns false if memory is short, as no answer depends on a sample. */
+    private boolean tryLoad(List<Integer> fields, Map<Integer, SampledColumn> found) {
+        RowSampler.Result result;
+        try (MemoryAccount memory = cache.budget().openAccount()) {
+            result = RowSampler.read(source, fields, memory.reserve("a sample"));
+        } catch (TenonException failure) {
+            if (failure.code() == ErrorCode.OUT_OF_MEMORY) {
+                return false;
+            }
+            throw failure;
+        }
+        extent = result.extent();
+        for (int index = 0; index < fields.size(); index++) {
+            SampledColumn column = result.columns().get(index);
+            found.put(fields.get(index), column);
+            entry(fields.get(index)).put(column, retainedBytes(column.values()));
+        }
+        return true;
+    }
+
+    /** A sampled column shares its dictionary with no other vector. */
+    private static long retainedBytes(Vector values) {
+        return values.retainedBytes()
+                + (values instanceof DictionaryVector coded && coded.hasSmallDictionary()
+                        ? coded.dictionary().retainedBytes()
+                        : 0);
+    }
+
+    private CacheEntry<SampledColumn> entry(int field) {
+        return columns.computeIfAbsent(field, absent -> cache.newEntry());
+    }
+
+    private Derived derived() {
+        return derived.get(Derived::new, results -> results.bytes);
+    }
+
+    private void grow(Derived results, long bytes) {
+        results.bytes += bytes;
+        derived.put(results, results.bytes + results.filterBytes);
+    }
+
+    private Type typeOf(int field) {
+        return source.fields().get(field).type();
     }
 }

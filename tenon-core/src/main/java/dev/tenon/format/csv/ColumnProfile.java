@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The readings that every cell of a column so far allows. Each cell can only rule readings out, so profiles add up. */
 final class ColumnProfile {
+    /** An estimate of the heap size of one, with a few example cells. */
+    static final int BYTES = 1000;
+
     private static final long LOWER_CASE = 0x20_2020_2020L;
     private static final long TRUE = 0x6575_7274L;
     private static final long FALSE = 0x65_736C_6166L;
@@ -22,7 +25,7 @@ final class ColumnProfile {
     private final List<DatePattern> patterns;
     private final NumberShape withPoint = new NumberShape('.');
     private final NumberShape withComma = new NumberShape(',');
-    private final NumberShapeCache shapes = new NumberShapeCache();
+
     private final OutlierDetector outliers;
     private boolean booleans = true;
     private boolean times = true;
@@ -49,11 +52,11 @@ final class ColumnProfile {
     }
 
     /** Takes in one column of the scanner's rows. */
-    void add(RowScanner rows, int count, int column, TextFile text) {
+    void add(RowScanner rows, int count, int column, TextFile text, NumberShapeCache shapes) {
         Records records = rows.records();
         DateScanner dates = new DateScanner();
         for (int row = 0; row < count && (isOpen() || outliers.wantsCells()); row++) {
-            row = outliers.wantsVotes() ? row : skipKnown(rows, row, count - 1, column);
+            row = outliers.wantsVotes() ? row : skipKnown(rows, row, count - 1, column, shapes);
             int field = rows.field(row, column);
             int start = field == RowScanner.MISSING ? 0 : records.trimmedStart(field);
             int end = field == RowScanner.MISSING ? 0 : records.trimmedEnd(field, start);
@@ -72,7 +75,9 @@ final class ColumnProfile {
                 int ruledOut = open & ~allowedCandidates();
                 if (ruledOut != 0 || isBetterExample(withPoint.hasMarks())) {
                     ExampleCell cell = new ExampleCell(
-                            text, rows.line(row), records.text(field).strip());
+                            text,
+                            rows.line(row),
+                            records.excerpt(field, ExampleCell.MAX_BYTES).strip());
                     outliers.ruledOut(ruledOut, cell);
                     offer(cell, withPoint.hasMarks());
                 }
@@ -147,7 +152,7 @@ final class ColumnProfile {
     }
 
     /** The first row from {@code first} on, and {@code last} at most, whose cell could tell something new. */
-    private int skipKnown(RowScanner rows, int first, int last, int column) {
+    private int skipKnown(RowScanner rows, int first, int last, int column, NumberShapeCache shapes) {
         boolean onlyNumbers = fittingPatterns == 0
                 && !booleans
                 && !times

@@ -9,7 +9,7 @@ import java.util.Locale;
  * @param quote the character around fields, or {@link #NONE}
  * @param escape what makes the next character plain text; the quote itself where quotes are doubled
  */
-public record CsvDialect(int delimiter, int quote, int escape, Padding padding) implements Serializable {
+record CsvDialect(int delimiter, int quote, int escape, Padding padding) implements Serializable {
     /** Equal to no byte. */
     static final int NONE = 256;
 

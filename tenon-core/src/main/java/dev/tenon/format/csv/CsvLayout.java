@@ -40,6 +40,10 @@ record CsvLayout(
         return traits.contains(sign);
     }
 
+    CsvLayout withNames(List<String> other) {
+        return new CsvLayout(text, dialect, other, hasHeader, firstLine, dataOffset, dataLine, traits);
+    }
+
     /** As the options of {@code read_csv} that would say the same. */
     String describe() {
         IntFunction<String> literal = character -> SqlText.quoted(

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param lineColumn the name of a further column, which holds each row's line
  * @param declared the columns that were given a type
  */
-public record CsvOptions(
+record CsvOptions(
         @Nullable Integer delimiter,
         @Nullable Integer quote,
         @Nullable Integer escape,
@@ -40,7 +40,7 @@ public record CsvOptions(
         String encoding,
         List<Field> declared)
         implements Serializable {
-    public static final List<String> NAMES = List.of(
+    static final List<String> NAMES = List.of(
             "delim",
             "sep",
             "delimiter",
@@ -63,7 +63,7 @@ public record CsvOptions(
             "columns",
             "types");
 
-    public static CsvOptions of(FormatOptions options, List<Field> declared) {
+    static CsvOptions of(FormatOptions options, List<Field> declared) {
         if (declared.isEmpty() && options.text("columns", "types").isPresent()) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, "Give column types as in types = {'id': 'VARCHAR'}");
         }

@@ -46,13 +46,13 @@ final class CsvReader implements TableReader {
 
     @Override
     public void open(Split split) {
-        CsvSplit stretch = (CsvSplit) split;
-        rowsLeft = stretch.rowCount();
+        CsvSplit range = (CsvSplit) split;
+        rowsLeft = range.rowCount();
         if (!fields.isEmpty()) {
             if (scanner == null) {
                 scanner = new RowScanner(file.layout(), file.options(), memory);
             }
-            scanner.scanner().open(stretch.start(), stretch.end(), stretch.firstLine());
+            scanner.scanner().open(range.start(), range.end(), range.firstLine());
         }
     }
 
@@ -71,15 +71,20 @@ final class CsvReader implements TableReader {
     public Vector read(int column, int[] rows, int count, Scratch scratch) {
         RowScanner window = requireNonNull(scanner);
         int field = fields.get(column);
-        if (field == file.formats().size()) {
+        if (field == file.columns().formats().size()) {
             return lines(window, rows, count, scratch);
         }
-        ColumnFormat format = file.formats().get(field);
+        ColumnFormat format = file.columns().formats().get(field);
         if (format.type().equals(Type.NULL)) {
             return Vectors.repeat(Type.NULL, null, count, scratch);
         }
         BytesVector cells = cells(
-                window, file.positions().get(field), format.type().storage() == Storage.BYTES, rows, count, scratch);
+                window,
+                file.columns().positions()[field],
+                format.type().storage() == Storage.BYTES,
+                rows,
+                count,
+                scratch);
         if (format.type().equals(Type.VARCHAR)) {
             return cells;
         }
@@ -164,7 +169,7 @@ final class CsvReader implements TableReader {
     }
 
     private TenonException castError(long line, String value, int column) {
-        String name = file.names().get(column);
+        String name = file.columns().names().get(column);
         return file.layout()
                 .text()
                 .error(
@@ -174,7 +179,7 @@ final class CsvReader implements TableReader {
                                 .formatted(
                                         TextFile.show(value),
                                         name,
-                                        file.formats().get(column).type(),
+                                        file.columns().formats().get(column).type(),
                                         name));
     }
 }

@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class CsvSniffer {
     private static final int SAMPLE_RECORDS = 200;
     private static final int SAMPLE_BYTES = 1 << 20;
+
+    /** Several dialects are sampled at once, and each keeps two records however long they are. */
+    private static final int MAX_CELL_BYTES = 64 << 10;
+
     private static final int MAX_TITLE_RECORDS = 20;
 
     private static final String DELIMITERS = ",;\t|";
@@ -197,7 +201,7 @@ final class CsvSniffer {
                     break;
                 }
                 List<String> cells = IntStream.range(0, record.width(0))
-                        .mapToObj(record::text)
+                        .mapToObj(field -> record.excerpt(field, MAX_CELL_BYTES))
                         .toList();
                 BitSet quoted = new BitSet();
                 IntStream.range(0, cells.size()).filter(record::isQuoted).forEach(quoted::set);
@@ -208,6 +212,10 @@ final class CsvSniffer {
                 }
             }
         } catch (TenonException e) {
+            // Only a malformed record says something about the dialect.
+            if (e.code() != ErrorCode.DAMAGED_FILE) {
+                throw e;
+            }
             return new Sample(dialect, lines, e);
         }
         return new Sample(dialect, lines, null);

@@ -1,12 +1,11 @@
 package dev.tenon.format.csv;
 
-import dev.tenon.catalog.source.Split;
-import dev.tenon.type.ValueRange;
+import dev.tenon.format.text.TextSplit;
 
 /** The rows that start from offset {@code start} up to {@code end}; the first record there is on {@code firstLine}. */
-record CsvSplit(long start, long end, long firstLine, long rowCount) implements Split {
+record CsvSplit(long start, long end, long firstLine, long rowCount) implements TextSplit {
     @Override
-    public ValueRange range(int field) {
-        return ValueRange.UNKNOWN;
+    public long recordBytes() {
+        return (end - start) / rowCount;
     }
 }

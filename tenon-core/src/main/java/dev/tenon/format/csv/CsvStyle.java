@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param forcedQuotes the columns whose values are all quoted
  * @param forSpreadsheets see {@link SpreadsheetText}
  */
-public record CsvStyle(
+record CsvStyle(
         CsvDialect dialect,
         String lineEnd,
         String nullText,
@@ -46,7 +46,7 @@ public record CsvStyle(
             "timestampformat",
             "compression");
 
-    public static CsvStyle of(String path, Map<String, String> given, List<Field> fields, boolean forSpreadsheets) {
+    static CsvStyle of(String path, Map<String, String> given, List<Field> fields, boolean forSpreadsheets) {
         FormatOptions options = new FormatOptions("COPY to CSV", given, OPTIONS);
         int quote = CsvOptions.character("quote", options.text("quote").orElse("\""));
         CsvDialect dialect = new CsvDialect(

@@ -1,13 +1,11 @@
 package dev.tenon.format.csv;
 
 import dev.tenon.catalog.source.TableWriter;
-import dev.tenon.format.common.ByteSink;
+import dev.tenon.format.WriteRequest;
 import dev.tenon.format.text.MissingValues;
 import dev.tenon.function.Environment;
 import dev.tenon.function.cast.Casts;
-import dev.tenon.io.FileStore;
 import dev.tenon.io.OutputFile;
-import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.type.Storage;
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Writes CSV that reads back as it was: a value is quoted if it could be taken for anything else, so NULL is nothing and
  * the empty string is {@code ""}.
  */
-public final class CsvWriter implements TableWriter<ByteSink> {
+final class CsvWriter implements TableWriter<ChunkedOutput> {
     private static final int ROWS_PER_PIECE = 1 << 15;
 
     private final List<Field> fields;
@@ -47,18 +45,11 @@ public final class CsvWriter implements TableWriter<ByteSink> {
     /** Readers take a row that is spelled like the header for the header again, so this is quoted at the start of a row. */
     private final byte[] firstName;
 
-    /** The header, or nothing, until it has been written. */
-    private @Nullable ByteSink start;
+    private boolean isStarted;
 
-    public CsvWriter(
-            FileStore store,
-            String path,
-            CsvStyle style,
-            List<Field> fields,
-            Environment environment,
-            MemoryAccount account) {
-        this.fields = fields;
-        this.environment = environment;
+    CsvWriter(WriteRequest request, CsvStyle style) {
+        this.fields = request.fields();
+        this.environment = request.environment();
         this.style = style;
         this.lineEnd = style.lineEnd().getBytes(StandardCharsets.UTF_8);
         this.nullText = style.nullText().getBytes(StandardCharsets.UTF_8);
@@ -69,9 +60,8 @@ public final class CsvWriter implements TableWriter<ByteSink> {
                 .findFirst()
                 .orElse(-1);
         this.firstName = fields.get(0).name().getBytes(StandardCharsets.UTF_8);
-        this.start = header();
-        this.memory = account.reserve("writing \"" + path + "\"");
-        this.output = store.create(path);
+        this.memory = request.memory().reserve("writing \"" + request.path() + "\"");
+        this.output = request.store().create(request.path());
     }
 
     @Override
@@ -80,8 +70,8 @@ public final class CsvWriter implements TableWriter<ByteSink> {
     }
 
     @Override
-    public ByteSink encode(List<Batch> batches) {
-        ByteSink text = new ByteSink();
+    public ChunkedOutput encode(List<Batch> batches) {
+        ChunkedOutput text = new ChunkedOutput(memory, style.gzip());
         Scratch scratch = new Scratch();
         BytesVector[] columns = new BytesVector[fields.size()];
         for (Batch batch : batches) {
@@ -89,22 +79,18 @@ public final class CsvWriter implements TableWriter<ByteSink> {
             Arrays.setAll(
                     columns,
                     column -> asText(batch.column(column), fields.get(column).type(), scratch));
-            int before = text.size();
+
             for (int row = 0; row < batch.size(); row++) {
                 writeRow(columns, row, text);
             }
-            memory.grow(text.size() - before);
         }
-        ByteSink piece = style.gzip() ? text.gzipped() : text;
-        memory.grow(piece.size() - text.size());
-        return piece;
+        return text.finish();
     }
 
     @Override
-    public void append(ByteSink piece) {
+    public void append(ChunkedOutput rows) {
         startFile();
-        output.write(piece.array(), 0, piece.size());
-        memory.shrink(piece.size());
+        rows.drainTo(output);
     }
 
     @Override
@@ -120,8 +106,8 @@ public final class CsvWriter implements TableWriter<ByteSink> {
     }
 
     /** Quotes tell a name such as 2024 from a value. */
-    private ByteSink header() {
-        ByteSink header = new ByteSink();
+    private ChunkedOutput header() {
+        ChunkedOutput header = new ChunkedOutput(memory, style.gzip());
         byte[] mark = SpreadsheetText.BYTE_ORDER_MARK.getBytes(StandardCharsets.UTF_8);
         header.write(mark, 0, style.forSpreadsheets() ? mark.length : 0);
         for (int column = 0; style.header() && column < fields.size(); column++) {
@@ -135,14 +121,13 @@ public final class CsvWriter implements TableWriter<ByteSink> {
                     header);
             endField(column, header);
         }
-        return header;
+        return header.finish();
     }
 
     private void startFile() {
-        if (start != null) {
-            ByteSink bytes = style.gzip() ? start.gzipped() : start;
-            output.write(bytes.array(), 0, bytes.size());
-            start = null;
+        if (!isStarted) {
+            header().drainTo(output);
+            isStarted = true;
         }
     }
 
@@ -161,7 +146,7 @@ public final class CsvWriter implements TableWriter<ByteSink> {
                         .toList());
     }
 
-    private void endField(int column, ByteSink target) {
+    private void endField(int column, ChunkedOutput target) {
         if (column == fields.size() - 1) {
             target.write(lineEnd, 0, lineEnd.length);
         } else {
@@ -169,7 +154,7 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         }
     }
 
-    private void writeRow(BytesVector[] columns, int row, ByteSink target) {
+    private void writeRow(BytesVector[] columns, int row, ChunkedOutput target) {
         for (int column = 0; column < columns.length; column++) {
             BytesVector text = columns[column];
             if (!text.isNull(row)) {
@@ -195,7 +180,7 @@ public final class CsvWriter implements TableWriter<ByteSink> {
         return true;
     }
 
-    private void writeValue(byte[] data, int from, int to, boolean quote, ByteSink target) {
+    private void writeValue(byte[] data, int from, int to, boolean quote, ChunkedOutput target) {
         if (!quote && !needsQuotes(data, from, to)) {
             target.write(data, from, to - from);
             return;

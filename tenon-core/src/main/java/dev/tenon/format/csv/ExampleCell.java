@@ -4,6 +4,9 @@ import dev.tenon.format.text.TextFile;
 
 /** A cell to show in a message. */
 record ExampleCell(TextFile text, long line, String value) {
+    /** The most that is kept of a cell, which is more than a message shows. */
+    static final int MAX_BYTES = 512;
+
     /** For a cell whose line was numbered {@code lineShift} too low. */
     ExampleCell shifted(long lineShift) {
         return new ExampleCell(text, line + lineShift, value);

@@ -12,15 +12,15 @@ import java.util.regex.Pattern;
 final class MixedColumnCheck {
     private static final Pattern SHORT_YEAR = Pattern.compile("\\d\\d?/\\d\\d?/\\d\\d");
 
-    private final List<CsvProfile> surveys;
+    private final List<CsvProfile> files;
 
     /** One for a line is enough: a row of units would have one for each column. */
     private final Map<List<Object>, String> byLine = new LinkedHashMap<>();
 
     private final Map<String, String> mixed = new HashMap<>();
 
-    MixedColumnCheck(List<CsvProfile> surveys) {
-        this.surveys = surveys;
+    MixedColumnCheck(List<CsvProfile> files) {
+        this.files = files;
     }
 
     List<String> warnings() {
@@ -69,16 +69,16 @@ final class MixedColumnCheck {
     }
 
     private String remedy(ExampleCell cell) {
-        CsvProfile survey = surveys.stream()
+        CsvProfile file = files.stream()
                 .filter(each -> each.layout().text().equals(cell.text()))
                 .findFirst()
                 .orElseThrow();
         String asNull = "set nullstr if it stands for NULL";
-        if (cell.line() == survey.layout().dataLine()) {
+        if (cell.line() == file.layout().dataLine()) {
             return asNull + ", header_rows = 2 if the row holds units, or skip = " + (cell.line() - 1)
                     + " if it is the header";
         }
-        return cell.line() == survey.lastLine()
+        return cell.line() == file.lastLine()
                 ? asNull + ", or skip_footer = 1 if the row holds totals or a note"
                 : asNull;
     }

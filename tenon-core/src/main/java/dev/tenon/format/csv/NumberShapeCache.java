@@ -8,6 +8,9 @@ import dev.tenon.vector.Hashing;
  * {@link NumberShape} the same, and a column has few shapes, so most cells need no closer look.
  */
 final class NumberShapeCache {
+    /** The heap size of one. */
+    static final int BYTES = 1100;
+
     private static final int SLOT_BITS = 6;
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_NIBBLES = 0xF0F0F0F0F0F0F0F0L;

@@ -81,7 +81,8 @@ final class OutlierDetector {
             votes[reading] += fits ? 1 : 0;
         }
         if (voters == 0 || !unit.isEmpty()) {
-            Matcher cell = WITH_UNIT.matcher(new String(data, start, end - start, UTF_8));
+            Matcher cell =
+                    WITH_UNIT.matcher(new String(data, start, Math.min(end - start, ExampleCell.MAX_BYTES), UTF_8));
             agreeOn(cell.matches() ? cell.group(1) : "");
         }
         voters++;

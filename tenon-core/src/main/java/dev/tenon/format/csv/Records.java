@@ -89,6 +89,16 @@ final class Records {
         return new String(data, starts[field], ends[field] - starts[field], StandardCharsets.UTF_8);
     }
 
+    /** The field as text. Of one longer than {@code maxBytes}, only its start and its end. */
+    String excerpt(int field, int maxBytes) {
+        if (ends[field] - starts[field] <= maxBytes) {
+            return text(field);
+        }
+        int half = maxBytes / 2;
+        return new String(data, starts[field], half, StandardCharsets.UTF_8)
+                + new String(data, ends[field] - half, half, StandardCharsets.UTF_8);
+    }
+
     void clear(byte[] buffer) {
         data = buffer;
         size = 0;

@@ -6,6 +6,7 @@ import dev.tenon.format.text.MissingValues;
 import dev.tenon.format.text.TextFile;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
  * but only if the last rows leave room for them.
  */
 final class TotalsRowDetector {
-    /** The rows that a survey gathers at a table's end. */
+    /** The rows that a profile gathers at a table's end. */
     static final int LAST_ROWS = 8;
 
     private static final int MAX_FOOTER_ROWS = 4;
@@ -47,6 +48,7 @@ final class TotalsRowDetector {
             Pattern.compile("(|sales|revenue|amount|costs?|expenses|income|for .*|q\\d.*|\\d+)\\W*", FLAGS);
 
     private final CsvProfile profile;
+    private final Supplier<RowScanner> scanners;
     private final MaterializedRow row;
 
     /** The last few of the rows above it, of which there are {@link #rowsAbove}. */
@@ -57,7 +59,9 @@ final class TotalsRowDetector {
     /** The column of the label, or -1. */
     private final int label;
 
-    private TotalsRowDetector(CsvProfile profile, List<MaterializedRow> last, int rowsBelow) {
+    private TotalsRowDetector(
+            CsvProfile profile, List<MaterializedRow> last, int rowsBelow, Supplier<RowScanner> scanners) {
+        this.scanners = scanners;
         this.profile = profile;
         this.above = last.subList(0, last.size() - 1 - rowsBelow);
         this.row = last.get(above.size());
@@ -72,18 +76,18 @@ final class TotalsRowDetector {
     }
 
     /** Whether the last row holds totals. It is an error if it only may, or if totals have further rows below them. */
-    static boolean endsWithTotals(CsvProfile survey, List<MaterializedRow> lastRows) {
+    static boolean endsWithTotals(CsvProfile profile, List<MaterializedRow> lastRows, Supplier<RowScanner> scanners) {
         int rows = lastRows.size();
         if (rows < 2) {
             return false;
         }
         for (int below = Math.min(MAX_FOOTER_ROWS, rows - 2) - 1; below > 0; below--) {
-            TotalsRowDetector earlier = new TotalsRowDetector(survey, lastRows, below);
+            TotalsRowDetector earlier = new TotalsRowDetector(profile, lastRows, below, scanners);
             if (earlier.label >= 0 && earlier.areSums(earlier.columnSums(), column -> true)) {
                 throw earlier.refusal("is a row of totals with more rows below it", below + 1);
             }
         }
-        TotalsRowDetector last = new TotalsRowDetector(survey, lastRows, 0);
+        TotalsRowDetector last = new TotalsRowDetector(profile, lastRows, 0, scanners);
         return last.label >= 0 ? last.isLabelledTotal() : last.isUnlabelledTotal();
     }
 
@@ -189,7 +193,7 @@ final class TotalsRowDetector {
     private boolean exceedsLastRows() {
         List<ColumnSum> sums = sumsOf(above);
         int[] telling = columns(column -> sums.get(column).hasFigure()
-                        && !profile.profiles().get(column).hasNegatives())
+                        && !profile.columns().get(column).hasNegatives())
                 .toArray();
         return telling.length == 0
                 ? sums.stream().anyMatch(ColumnSum::hasFigure)
@@ -236,12 +240,12 @@ final class TotalsRowDetector {
         List<ColumnSum> last = sumsOf(above);
         if (columns(column -> last.get(column).hasFigure())
                 .noneMatch(column -> last.get(column).figureIsAtLeastSum()
-                        || profile.profiles().get(column).hasNegatives())) {
+                        || profile.columns().get(column).hasNegatives())) {
             return last;
         }
         List<ColumnSum> sums = sumsOf(List.of());
         int[] figures = columns(column -> sums.get(column).hasFigure()).toArray();
-        try (RowScanner rows = profile.newScanner()) {
+        try (RowScanner rows = scanners.get()) {
             rows.scanner()
                     .open(
                             profile.layout().dataOffset(),
@@ -255,7 +259,9 @@ final class TotalsRowDetector {
                                 .add(
                                         field == RowScanner.MISSING
                                                 ? ""
-                                                : rows.records().text(field).strip());
+                                                : rows.records()
+                                                        .excerpt(field, ExampleCell.MAX_BYTES)
+                                                        .strip());
                     }
                 }
             }

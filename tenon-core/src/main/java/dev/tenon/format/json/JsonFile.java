@@ -1,35 +1,23 @@
 package dev.tenon.format.json;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tenon.catalog.source.Detection;
-import dev.tenon.catalog.source.NumberSpelling;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
-import dev.tenon.format.common.FormatOptions;
-import dev.tenon.format.common.SampledSource;
-import dev.tenon.format.common.UniqueColumnNames;
+import dev.tenon.format.FileSource;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.function.Environment;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON file as a table, with a row for each object. It holds what the {@link JsonProfile} found and no data. */
-public final class JsonFile extends SampledSource {
+/** One JSON file as a table, with a row for each object. */
+final class JsonFile extends FileSource {
     private static final long serialVersionUID = 1L;
 
     private final Contents contents;
@@ -41,7 +29,7 @@ public final class JsonFile extends SampledSource {
     record KeyColumn(
             Field field, List<String> keys, @Nullable String obstacle) implements Serializable {}
 
-    private record Contents(
+    record Contents(
             TextFile text,
             List<KeyColumn> columns,
             List<JsonSplit> splits,
@@ -49,71 +37,9 @@ public final class JsonFile extends SampledSource {
             Environment environment)
             implements Serializable {}
 
-    private JsonFile(Contents contents) {
+    JsonFile(Contents contents, MemoryCache cache) {
+        super(contents.text().file(), cache);
         this.contents = contents;
-    }
-
-    /** Files that are read together. They all get the keys of any, with types chosen from the values of all. */
-    public static List<JsonFile> of(
-            List<JsonProfile> surveys, List<Field> declared, @Nullable String lineColumn, Environment environment) {
-        Map<List<String>, ValueProfile> profiles = profilesOf(surveys);
-        if (profiles.isEmpty()) {
-            throw new TenonException(
-                    ErrorCode.DAMAGED_FILE,
-                    "File \"" + surveys.get(0).text().file().path() + "\" is empty, so it has no columns");
-        }
-        UniqueColumnNames unique = new UniqueColumnNames();
-        Map<String, List<String>> paths = new LinkedHashMap<>();
-        profiles.keySet().forEach(keys -> paths.put(unique.add(String.join(".", keys)), keys));
-        Map<String, Type> types = UniqueColumnNames.declaredTypes(
-                declared, paths.keySet().stream().map(UniqueColumnNames::key).collect(Collectors.toSet()));
-        List<KeyColumn> columns = new ArrayList<>();
-        List<String> warnings = new ArrayList<>();
-        Map<String, NumberSpelling> numbers = new HashMap<>();
-        Map<String, String> mixed = new HashMap<>();
-        paths.forEach((name, keys) -> {
-            ValueProfile profile = requireNonNull(profiles.get(keys));
-            Type type = types.get(UniqueColumnNames.key(name));
-            columns.add(new KeyColumn(
-                    new Field(name, type == null ? profile.type() : type),
-                    keys,
-                    profile.obstacle().orElse(null)));
-            if (type == null) {
-                profile.roundedNumbers().ifPresent(spelling -> numbers.put(UniqueColumnNames.key(name), spelling));
-                profile.warning(name).ifPresent(warning -> {
-                    warnings.add(warning);
-                    if (profile.has(ValueProfile.Kind.NUMBER)) {
-                        mixed.put(UniqueColumnNames.key(name), warning);
-                    }
-                });
-            }
-        });
-        if (lineColumn != null) {
-            FormatOptions.requireNew(FormatOptions.LINE_NUMBER, lineColumn, paths.keySet());
-            columns.add(new KeyColumn(new Field(lineColumn, Type.BIGINT, false), List.of(), null));
-        }
-        return IntStream.range(0, surveys.size())
-                .mapToObj(file -> new JsonFile(new Contents(
-                        surveys.get(file).text(),
-                        columns,
-                        surveys.get(file).splits(),
-                        file == 0 ? new Detection("", Map.of(), warnings, numbers, mixed) : Detection.NONE,
-                        environment)))
-                .toList();
-    }
-
-    /** Of the keys that make columns: an object makes none but those of its fields. */
-    private static Map<List<String>, ValueProfile> profilesOf(List<JsonProfile> surveys) {
-        Map<List<String>, ValueProfile> profiles = new LinkedHashMap<>();
-        surveys.forEach(survey -> survey.forEachKey((keys, profile) ->
-                profiles.computeIfAbsent(keys, added -> new ValueProfile()).add(profile)));
-        profiles.values().removeIf(ValueProfile::isOnlyObjects);
-        return profiles;
-    }
-
-    @Override
-    public String name() {
-        return contents.text().file().path();
     }
 
     @Override
@@ -136,14 +62,17 @@ public final class JsonFile extends SampledSource {
         return contents.columns().stream()
                 .filter(column -> column.field().name().equalsIgnoreCase(field))
                 .findFirst()
-                .map(column -> new JsonFile(new Contents(
-                        contents.text(),
-                        List.of(
-                                column,
-                                new KeyColumn(new Field(field + " as written", Type.VARCHAR), column.keys(), null)),
-                        contents.splits(),
-                        Detection.NONE,
-                        contents.environment())));
+                .map(column -> new JsonFile(
+                        new Contents(
+                                contents.text(),
+                                List.of(
+                                        column,
+                                        new KeyColumn(
+                                                new Field(field + " as written", Type.VARCHAR), column.keys(), null)),
+                                contents.splits(),
+                                Detection.NONE,
+                                contents.environment()),
+                        cache()));
     }
 
     @Override

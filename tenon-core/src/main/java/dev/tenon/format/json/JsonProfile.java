@@ -1,154 +1,22 @@
 package dev.tenon.format.json;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import dev.tenon.format.common.ByteSink;
-import dev.tenon.format.common.UniqueColumnNames;
-import dev.tenon.format.text.DateScanner;
-import dev.tenon.format.text.MissingValues;
-import dev.tenon.format.text.TextFile;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import dev.tenon.catalog.statistics.HeapSize;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 
-/** What one pass over a whole JSON file found: its keys with their values' types, and where its splits start. */
-public final class JsonProfile {
-    private static final int SPLIT_BYTES = 4 << 20;
-    private static final int MAX_KEYS = 20_000;
+/**
+ * The result of a pass over a whole JSON file. Not modified once it is built.
+ *
+ * @param keys by the path of keys to them, the values in order of first appearance, an object before its fields
+ */
+record JsonProfile(Map<List<String>, ValueProfile> keys, List<JsonSplit> splits) {
+    private static final int KEY_BYTES = 400;
+    private static final int SPLIT_BYTES = 56;
 
-    /** Objects with more keys than this between them use the keys as data. */
-    private static final int MAX_NESTED_KEYS = 1000;
-
-    private final TextFile text;
-    private final Key root = new Key();
-    private final List<JsonSplit> splits = new ArrayList<>();
-    private final ByteSink value = new ByteSink();
-    private final DateScanner dates = new DateScanner();
-    private long rowCount;
-    private int keyCount;
-
-    /** A key, with the keys of the objects under it in the order of their first appearance. */
-    private static final class Key {
-        final ValueProfile profile = new ValueProfile();
-        final Map<String, Key> children = new LinkedHashMap<>();
-        long lastRow = -1;
-    }
-
-    public JsonProfile(TextFile text) {
-        this.text = text;
-        try (RecordParser records = new RecordParser(text, JsonSplit.FILE_START)) {
-            records.guard(() -> survey(records));
-        }
-    }
-
-    TextFile text() {
-        return text;
-    }
-
-    List<JsonSplit> splits() {
-        return splits;
-    }
-
-    /** Gives the path of keys to each value, an object before its fields. */
-    void forEachKey(BiConsumer<List<String>, ValueProfile> visitor) {
-        visit(root, List.of(), visitor);
-    }
-
-    private static void visit(Key parent, List<String> path, BiConsumer<List<String>, ValueProfile> visitor) {
-        parent.children.forEach((name, key) -> {
-            List<String> longer = Stream.concat(path.stream(), Stream.of(name)).toList();
-            visitor.accept(longer, key.profile);
-            visit(key, longer, visitor);
-        });
-    }
-
-    private long survey(RecordParser records) throws IOException {
-        JsonSplit open = JsonSplit.FILE_START;
-        long firstRow = 0;
-        for (; records.next(); rowCount++) {
-            JsonSplit place = records.place();
-            if (text.isSeekable() && place.start() - open.start() >= SPLIT_BYTES && rowCount > firstRow) {
-                splits.add(open.withRows(rowCount - firstRow));
-                open = place;
-                firstRow = rowCount;
-            }
-            addObject(root, records, 0);
-        }
-        if (rowCount > firstRow) {
-            splits.add(open.withRows(rowCount - firstRow));
-        }
-        return rowCount;
-    }
-
-    private void addObject(Key parent, RecordParser records, int depth) throws IOException {
-        JsonParser json = records.json();
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-            json.nextToken();
-            if (depth > 0 && parent.children.size() == MAX_NESTED_KEYS && !parent.children.containsKey(name)) {
-                parent.profile.note(ValueProfile.Kind.MAP, text, records.line());
-                keyCount -= MAX_NESTED_KEYS;
-                parent.children.clear();
-            }
-            if (parent.profile.has(ValueProfile.Kind.MAP)) {
-                json.skipChildren();
-            } else {
-                addValue(child(parent, name, records), records, depth);
-            }
-        }
-    }
-
-    private Key child(Key parent, String name, RecordParser records) {
-        Key key = parent.children.computeIfAbsent(name, added -> new Key());
-        if (key.lastRow == rowCount) {
-            throw records.error("has the key " + TextFile.show(name) + " twice in one object");
-        }
-        if (key.lastRow < 0 && ++keyCount > MAX_KEYS) {
-            throw records.error("brings the file to more than " + MAX_KEYS + " columns");
-        }
-        key.lastRow = rowCount;
-        return key;
-    }
-
-    private void addValue(Key key, RecordParser records, int depth) throws IOException {
-        JsonParser json = records.json();
-        JsonToken token = json.currentToken();
-        if (token == JsonToken.VALUE_NULL) {
-            return;
-        }
-        ValueProfile.Kind kind = kindOf(token, depth);
-        boolean readsText =
-                kind == ValueProfile.Kind.NUMBER || (kind == ValueProfile.Kind.STRING && key.profile.mayBeDates());
-        value.resize(0);
-        if (readsText) {
-            JsonReader.appendText(json, value);
-            if (kind == ValueProfile.Kind.STRING && MissingValues.contains(value.array(), 0, value.size())) {
-                key.profile.addMissingValue();
-                return;
-            }
-        }
-        key.profile.note(kind, text, records.line());
-        if (kind == ValueProfile.Kind.OBJECT) {
-            addObject(key, records, depth + 1);
-        } else if (kind == ValueProfile.Kind.NUMBER) {
-            key.profile.addNumber(value);
-        } else if (readsText) {
-            key.profile.addString(value, dates);
-        } else {
-            json.skipChildren();
-        }
-    }
-
-    private static ValueProfile.Kind kindOf(JsonToken token, int depth) {
-        return switch (token) {
-            case START_OBJECT -> depth < UniqueColumnNames.MAX_DEPTH ? ValueProfile.Kind.OBJECT : ValueProfile.Kind.MAP;
-            case START_ARRAY -> ValueProfile.Kind.LIST;
-            case VALUE_STRING -> ValueProfile.Kind.STRING;
-            case VALUE_TRUE, VALUE_FALSE -> ValueProfile.Kind.BOOLEAN;
-            default -> ValueProfile.Kind.NUMBER;
-        };
+    long retainedBytes() {
+        return (long) SPLIT_BYTES * splits.size()
+                + keys.keySet().stream()
+                        .mapToLong(path -> KEY_BYTES + HeapSize.ofNames(path))
+                        .sum();
     }
 }

@@ -8,6 +8,7 @@ import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.format.common.ReservedBuffer;
 import dev.tenon.format.common.UniqueColumnNames;
@@ -26,6 +27,9 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -38,6 +42,10 @@ import org.jspecify.annotations.Nullable;
 final class JsonReader implements TableReader {
     private static final int MAX_WINDOW_BYTES = 1 << 20;
     private static final int MAX_WINDOW_VALUES = 1 << 16;
+
+    /** A longer string is encoded in pieces, straight from the parser's buffers. */
+    private static final int MAX_COPIED_CHARS = 1 << 16;
+
     private static final int ABSENT = -1;
 
     private final TextFile text;
@@ -54,6 +62,7 @@ final class JsonReader implements TableReader {
     private final long[] lines;
     private @Nullable RecordParser records;
     private long rowsLeft;
+    private long parserBytes;
     private long reservedBytes;
 
     /** A key on the way to the wanted values. */
@@ -94,7 +103,14 @@ final class JsonReader implements TableReader {
         close();
         rowsLeft = split.rowCount();
         // With no column to read, the survey's count is all that is needed.
-        records = columns.isEmpty() ? null : new RecordParser(text, (JsonSplit) split);
+        if (!columns.isEmpty()) {
+            JsonSplit range = (JsonSplit) split;
+            parserBytes = range.recordBytes() - range.longestRecord();
+            reserve(parserBytes + Math.max(values.array().length, range.longestRecord()));
+            values.resize(0);
+            values.makeRoom(range.longestRecord() + ReservedBuffer.SLACK);
+            records = new RecordParser(text, range);
+        }
     }
 
     @Override
@@ -103,7 +119,7 @@ final class JsonReader implements TableReader {
         int wanted = (int) Math.min(maxRows, rowsLeft);
         int count = parser == null ? wanted : parser.guard(() -> fill(parser, Math.min(wanted, lines.length)));
         rowsLeft -= count;
-        reserve(values.array().length);
+        reserve(parserBytes + values.array().length);
         return count;
     }
 
@@ -187,8 +203,7 @@ final class JsonReader implements TableReader {
                 readObject(key, json, row);
             } else {
                 int start = values.size();
-                appendText(json, values);
-                checkSurrogates(json, row);
+                appendValue(json, row);
                 for (int column : key.columns) {
                     starts[column][row] = start;
                     ends[column][row] = values.size();
@@ -198,19 +213,30 @@ final class JsonReader implements TableReader {
     }
 
     /** UTF-8 has no half of a surrogate pair, and a question mark in its place would make different strings equal. */
-    private void checkSurrogates(JsonParser json, int row) throws IOException {
-        if (json.currentToken() != JsonToken.VALUE_STRING) {
+    private void appendValue(JsonParser json, int row) throws IOException {
+        boolean isString = json.currentToken() == JsonToken.VALUE_STRING;
+        if (isString && json.getTextLength() > MAX_COPIED_CHARS) {
+            try (Writer encoder = new OutputStreamWriter(values, UTF_8.newEncoder())) {
+                json.getText(encoder);
+            } catch (CharacterCodingException e) {
+                throw loneSurrogate(json, row);
+            }
             return;
         }
-        String string = json.getText();
+        appendText(json, values);
+        String string = isString ? json.getText() : "";
         for (int index = 0; index < string.length(); index++) {
             if (Character.isSurrogate(string.charAt(index)) && Character.isBmpCodePoint(string.codePointAt(index++))) {
-                throw text.error(
-                        ErrorCode.DAMAGED_FILE,
-                        lines[row],
-                        "has half of a surrogate pair in \"" + json.currentName() + "\", which is no character");
+                throw loneSurrogate(json, row);
             }
         }
+    }
+
+    private TenonException loneSurrogate(JsonParser json, int row) throws IOException {
+        return text.error(
+                ErrorCode.DAMAGED_FILE,
+                lines[row],
+                "has half of a surrogate pair in \"" + json.currentName() + "\", which is no character");
     }
 
     private void reserve(long bytes) {

@@ -1,18 +1,22 @@
 package dev.tenon.format.json;
 
-import dev.tenon.catalog.source.Split;
-import dev.tenon.type.ValueRange;
+import dev.tenon.format.text.TextSplit;
 
-/** So many objects, from the one at offset {@code start}, which is on {@code firstLine} and may be an element of an array. */
-record JsonSplit(long start, long firstLine, boolean inArray, long rowCount) implements Split {
-    static final JsonSplit FILE_START = new JsonSplit(0, 1, false, 0);
+/**
+ * A run of {@code rowCount} objects. The first is at offset {@code start} on {@code firstLine}, and may be an element of an array.
+ *
+ * @param longestRecord the size in bytes of its longest object, which bounds the buffers of a reader
+ */
+record JsonSplit(long start, long firstLine, boolean inArray, long rowCount, long longestRecord) implements TextSplit {
+    static final JsonSplit FILE_START = new JsonSplit(0, 1, false, 0, 0);
 
-    JsonSplit withRows(long count) {
-        return new JsonSplit(start, firstLine, inArray, count);
+    JsonSplit withRows(long count, long longest) {
+        return new JsonSplit(start, firstLine, inArray, count, longest);
     }
 
+    /** The parser holds a whole string as chars, beside its copy in UTF-8. */
     @Override
-    public ValueRange range(int field) {
-        return ValueRange.UNKNOWN;
+    public long recordBytes() {
+        return (Character.BYTES + 1) * longestRecord;
     }
 }

@@ -68,7 +68,8 @@ final class RecordParser implements AutoCloseable {
             stream.unread(first, 0, marked ? 0 : first.length);
             InputStream opening = new ByteArrayInputStream(from.inArray() ? new byte[] {'['} : new byte[0]);
             this.origin = from.start() + (marked ? first.length : 0) - opening.available();
-            this.json = FACTORY.createParser(new SequenceInputStream(opening, stream));
+            // A factory keeps the keys that its parsers have seen, so the shared one makes no parser itself.
+            this.json = FACTORY.copy().createParser(new SequenceInputStream(opening, stream));
         } catch (IOException e) {
             input.close();
             throw text.failure(e);
@@ -104,10 +105,12 @@ final class RecordParser implements AutoCloseable {
     /** An empty split that starts with the current object. */
     JsonSplit place() {
         return new JsonSplit(
-                origin + json.currentTokenLocation().getByteOffset(),
-                line,
-                json.getParsingContext().getParent().inArray(),
-                0);
+                tokenOffset(), line, json.getParsingContext().getParent().inArray(), 0, 0);
+    }
+
+    /** The offset in the text of the current token. */
+    long tokenOffset() {
+        return origin + json.currentTokenLocation().getByteOffset();
     }
 
     <T> T guard(Step<T> step) {

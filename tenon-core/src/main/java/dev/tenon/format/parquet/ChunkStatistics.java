@@ -10,11 +10,15 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import java.util.Arrays;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /** Takes from a chunk's statistics only what is certain, since scans skip rows on the strength of it. */
 final class ChunkStatistics {
+    /** Longer bounds of strings are cut to this length, so that cached statistics stay small. */
+    private static final int MAX_BOUND_BYTES = 256;
+
     private ChunkStatistics() {}
 
     /** Unless the footer declares that the column has {@code typeOrder}, {@code min_value} and {@code max_value} mean nothing. */
@@ -32,8 +36,8 @@ final class ChunkStatistics {
         if (legacy && !hasSignedOrder(column)) {
             return new ValueRange(null, null, mayHaveNulls, true);
         }
-        Object min = bound(column, legacy ? statistics.getMin() : statistics.getMin_value());
-        Object max = bound(column, legacy ? statistics.getMax() : statistics.getMax_value());
+        Object min = bound(column, shortened(column, legacy ? statistics.getMin() : statistics.getMin_value(), false));
+        Object max = bound(column, shortened(column, legacy ? statistics.getMax() : statistics.getMax_value(), true));
         Type type = column.field().type();
         if (isNaN(min) || isNaN(max) || (min != null && max != null && Values.compare(type, min, max) > 0)) {
             return new ValueRange(null, null, mayHaveNulls, true);
@@ -48,6 +52,23 @@ final class ChunkStatistics {
             case NONE, MILLIS -> column.field().type().storage() != Storage.BYTES;
             default -> false;
         };
+    }
+
+    /** A prefix is a lower bound, and an upper one once its last byte is raised. It ends in ASCII, so it splits no character. */
+    private static byte @Nullable [] shortened(ParquetColumn column, byte @Nullable [] bound, boolean isUpper) {
+        if (bound == null
+                || bound.length <= MAX_BOUND_BYTES
+                || column.field().type().storage() != Storage.BYTES) {
+            return bound;
+        }
+        for (int last = MAX_BOUND_BYTES - 1; last >= 0; last--) {
+            if (bound[last] >= 0 && bound[last] < Byte.MAX_VALUE) {
+                byte[] prefix = Arrays.copyOf(bound, last + 1);
+                prefix[last] = (byte) (prefix[last] + (isUpper ? 1 : 0));
+                return prefix;
+            }
+        }
+        return null;
     }
 
     private static boolean isNaN(@Nullable Object bound) {

@@ -1,7 +1,9 @@
 package dev.tenon.format.parquet;
 
+import dev.tenon.catalog.statistics.HeapSize;
 import dev.tenon.type.ValueRange;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,18 @@ record ColumnChunkInfo(
     /** Stands in for the chunks of a column that cannot be read. */
     static final ColumnChunkInfo ABSENT =
             new ColumnChunkInfo(0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueRange.UNKNOWN, null);
+
+    private static final int OBJECT_BYTES = 56;
+
+    static long retainedBytes(List<ColumnChunkInfo> chunks) {
+        long bytes = 0;
+        for (ColumnChunkInfo chunk : chunks) {
+            bytes += OBJECT_BYTES
+                    + HeapSize.ofRange(chunk.range)
+                    + (chunk.pages == null ? 0 : chunk.pages.retainedBytes());
+        }
+        return bytes;
+    }
 
     ColumnChunkInfo with(PageDirectory directory) {
         return new ColumnChunkInfo(start, end, plainBytes, codec, range, directory);

@@ -19,6 +19,9 @@ import org.apache.parquet.format.PageLocation;
  * @param checksums the CRC-32C of the dictionary's bytes, and then of each page's. Parquet's own leave out the headers.
  */
 record PageDirectory(long[] offsets, int[] firstRows, int[] checksums) implements Serializable {
+    /** The record and the headers of its arrays. */
+    private static final int OBJECT_BYTES = 80;
+
     static int checksum(byte[] bytes, int start, int end) {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes, start, end - start);
@@ -52,6 +55,10 @@ record PageDirectory(long[] offsets, int[] firstRows, int[] checksums) implement
         int length = target.size() - start;
         Arrays.stream(checksums).forEach(checksum -> target.writeLittleEndian(checksum, Integer.BYTES));
         return length;
+    }
+
+    long retainedBytes() {
+        return OBJECT_BYTES + (long) offsets.length * (Long.BYTES + 2 * Integer.BYTES);
     }
 
     int pageOf(int row) {

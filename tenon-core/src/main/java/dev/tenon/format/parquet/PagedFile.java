@@ -4,16 +4,21 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.statistics.HeapSize;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.InputFile;
+import dev.tenon.memory.CacheEntry;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
+import dev.tenon.type.Type;
 import dev.tenon.type.Values;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.KeyRows;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
+import dev.tenon.vector.VectorBuilder;
 import java.io.ByteArrayInputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -27,7 +32,6 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A Parquet file of Tenon's own, in which any page is found with one read and every byte is under a checksum.
@@ -45,6 +49,11 @@ public final class PagedFile {
     static final String FENCES = "tenon.fences";
     static final String BLOCK_ROWS = "tenon.block_rows";
 
+    /** The heap sizes of this object with its collections, and of a {@link Block} with its place in the fences' comparator. */
+    private static final int OBJECT_BYTES = 500;
+
+    private static final int BLOCK_BYTES = 40;
+
     private final FileRef file;
     private final List<ParquetColumn> columns = new ArrayList<>();
     private final List<RowGroupSplit> rowGroups = new ArrayList<>();
@@ -53,7 +62,7 @@ public final class PagedFile {
     /** The number of the first row of each row group, and then the number of rows. */
     private final long[] firstRows;
 
-    private @Nullable Blocks blocks;
+    private final CacheEntry<Blocks> blocks;
 
     /** What whoever lists the file keeps in order to know it: its size, and the length and CRC-32C of its trailer. */
     public record Seal(long bytes, int trailerBytes, int checksum) implements Serializable {}
@@ -62,11 +71,12 @@ public final class PagedFile {
     public record Block(int rowGroup, int firstRow, int rowCount) {}
 
     /** The blocks of a sorted file, and one fence more. */
-    public record Blocks(List<Block> blocks, KeyRows fences) {}
+    public record Blocks(List<Block> blocks, KeyRows fences, long retainedBytes) {}
 
     /** Reads the trailer of a file that was written with these fields. */
-    public PagedFile(FileRef file, Seal seal, List<Field> fields) {
+    public PagedFile(FileRef file, Seal seal, List<Field> fields, MemoryCache cache) {
         this.file = file;
+        this.blocks = cache.newEntry();
         byte[] trailer = trailer(file, seal);
         int end = trailer.length - Footer.TAIL_BYTES;
         int length = Bytes.getInt(trailer, end);
@@ -82,6 +92,17 @@ public final class PagedFile {
         for (int group = 0; group < rowGroups.size(); group++) {
             firstRows[group + 1] = firstRows[group] + rowGroups.get(group).rowCount();
         }
+    }
+
+    /** An estimate of its heap size, without the fences, which are cached separately. */
+    public long retainedBytes() {
+        return OBJECT_BYTES
+                + file.retainedBytes()
+                + ParquetSchema.ofOwnFile(columns).retainedBytes()
+                + HeapSize.ofValue(properties.get(FENCES))
+                + rowGroups.stream()
+                        .mapToLong(group -> ColumnChunkInfo.retainedBytes(group.chunks()))
+                        .sum();
     }
 
     public List<? extends Split> rowGroups() {
@@ -111,22 +132,29 @@ public final class PagedFile {
     }
 
     /** Of a file that was written sorted by these fields. */
-    public synchronized Blocks blocks(List<Integer> sortKey, Reservation memory) {
-        if (blocks == null) {
-            int blockRows = Integer.parseInt(requireNonNull(properties.get(BLOCK_ROWS)));
-            List<Block> all = new ArrayList<>();
-            for (int group = 0; group < rowGroups.size(); group++) {
-                int rows = (int) rowGroups.get(group).rowCount();
-                for (int first = 0; first < rows; first += blockRows) {
-                    all.add(new Block(group, first, Math.min(blockRows, rows - first)));
-                }
-            }
-            blocks = new Blocks(all, fences(sortKey, memory));
-        }
-        return blocks;
+    public Blocks blocks(List<Integer> sortKey, Reservation memory) {
+        return blocks.get(() -> readBlocks(sortKey, memory), Blocks::retainedBytes);
     }
 
-    private KeyRows fences(List<Integer> sortKey, Reservation memory) {
+    private Blocks readBlocks(List<Integer> sortKey, Reservation memory) {
+        int blockRows = Integer.parseInt(requireNonNull(properties.get(BLOCK_ROWS)));
+        List<Block> all = new ArrayList<>();
+        for (int group = 0; group < rowGroups.size(); group++) {
+            int rows = (int) rowGroups.get(group).rowCount();
+            for (int first = 0; first < rows; first += blockRows) {
+                all.add(new Block(group, first, Math.min(blockRows, rows - first)));
+            }
+        }
+        Batch fences = readFences(sortKey, memory);
+        List<Type> types =
+                sortKey.stream().map(key -> columns.get(key).field().type()).toList();
+        return new Blocks(
+                all,
+                new KeyRows(types, fences, Scratch.HEAP),
+                (long) BLOCK_BYTES * all.size() + fences.retainedBytes());
+    }
+
+    private Batch readFences(List<Integer> sortKey, Reservation memory) {
         byte[] description = Base64.getDecoder().decode(properties.get(FENCES));
         RowGroup group =
                 Thrift.read(new RowGroup(), new ByteArrayInputStream(description), description.length, "its fences");
@@ -134,18 +162,23 @@ public final class PagedFile {
         List<ParquetColumn> keys = all.stream()
                 .map(key -> columns.get(sortKey.get(key)).atLeaf(key))
                 .toList();
+        List<VectorBuilder> fences = keys.stream()
+                .map(key -> VectorBuilder.of(key.field().type(), 0))
+                .toList();
         try (ParquetReader reader = new ParquetReader(file, keys, all, memory)) {
-            reader.open(Footer.rowGroup(keys, group, file.size()));
-            int count = reader.advance(Integer.MAX_VALUE);
-            int[] rows = Rows.range(0, count, Scratch.HEAP);
-            Batch fences = Batch.of(
-                    count,
-                    all.stream()
-                            .map(key ->
-                                    reader.read(key, rows, count, Scratch.HEAP).copy())
-                            .toList());
-            return new KeyRows(keys.stream().map(key -> key.field().type()).toList(), fences, Scratch.HEAP);
+            reader.open(new RowGroupSplit.Loaded(
+                    group.getNum_rows(), ParquetSchema.ofOwnFile(keys).chunks(group, file.size())));
+            // Long keys take several windows.
+            for (int count = reader.advance(Integer.MAX_VALUE); count > 0; count = reader.advance(Integer.MAX_VALUE)) {
+                int[] rows = Rows.range(0, count, Scratch.HEAP);
+                for (int key : all) {
+                    fences.get(key).append(reader.read(key, rows, count, Scratch.HEAP));
+                }
+            }
         }
+        return Batch.of(
+                (int) group.getNum_rows(),
+                fences.stream().map(VectorBuilder::build).toList());
     }
 
     private static byte[] trailer(FileRef file, Seal seal) {
@@ -166,12 +199,12 @@ public final class PagedFile {
 
     private static RowGroupSplit rowGroup(List<ParquetColumn> columns, RowGroup group, byte[] trailer, long fileSize) {
         List<ColumnChunkInfo> chunks = new ArrayList<>();
-        for (ColumnChunkInfo chunk : Footer.rowGroup(columns, group, fileSize).chunks()) {
+        for (ColumnChunkInfo chunk : ParquetSchema.ofOwnFile(columns).chunks(group, fileSize)) {
             ColumnChunk column = group.getColumns().get(chunks.size());
             int start = (int) (column.getOffset_index_offset() - (fileSize - trailer.length));
             chunks.add(chunk.with(PageDirectory.read(
                     trailer, start, column.getOffset_index_length(), chunk, (int) group.getNum_rows())));
         }
-        return new RowGroupSplit(group.getNum_rows(), chunks);
+        return new RowGroupSplit.Loaded(group.getNum_rows(), chunks);
     }
 }

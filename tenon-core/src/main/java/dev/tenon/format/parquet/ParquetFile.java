@@ -2,57 +2,49 @@ package dev.tenon.format.parquet;
 
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
-import dev.tenon.format.common.SampledSource;
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.format.FileSource;
 import dev.tenon.io.FileRef;
-import dev.tenon.io.InputFile;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
-import java.nio.charset.StandardCharsets;
+import java.io.Serializable;
 import java.util.List;
 
-/** One Parquet file as a table, whose splits are its row groups. It holds the footer and no data. */
-public final class ParquetFile extends SampledSource {
+/** One Parquet file as a table, whose splits are its row groups. Their metadata is loaded on demand: see {@link Footer}. */
+final class ParquetFile extends FileSource {
     private static final long serialVersionUID = 1L;
 
-    private final FileRef file;
-    private final Footer footer;
+    private final Contents contents;
 
-    public ParquetFile(FileRef file) {
-        this.file = file;
-        this.footer = Footer.read(file);
-    }
+    private record Contents(ParquetSchema schema, List<RowGroupSplit.Lazy> rowGroups) implements Serializable {}
 
-    /** Whether a file starts as Parquet does, for when its name does not say. */
-    public static boolean hasMagic(FileRef file) {
-        byte[] start = new byte[(int) Math.min(file.size(), Footer.MAGIC.length())];
-        try (InputFile input = file.open()) {
-            input.read(0, start, 0, start.length);
-        }
-        return new String(start, StandardCharsets.ISO_8859_1).equals(Footer.MAGIC);
-    }
-
-    /** The program that wrote the file, as its footer names it; empty if it names none. */
-    public String createdBy() {
-        return footer.createdBy();
-    }
-
-    @Override
-    public String name() {
-        return file.path();
+    ParquetFile(FileRef file, ParquetSchema schema, List<Footer.RowGroupEntry> rowGroups, MemoryCache cache) {
+        super(file, cache);
+        this.contents = new Contents(
+                schema,
+                rowGroups.stream()
+                        .map(entry -> new RowGroupSplit.Lazy(file, schema, entry))
+                        .toList());
     }
 
     @Override
     public List<Field> fields() {
-        return footer.columns().stream().map(ParquetColumn::field).toList();
+        return contents.schema().columns().stream().map(ParquetColumn::field).toList();
     }
 
     @Override
     public List<? extends Split> splits() {
-        return footer.rowGroups();
+        return contents.rowGroups();
+    }
+
+    @Override
+    public TableSource withoutSplits() {
+        return new ParquetFile(file(), contents.schema(), List.of(), cache());
     }
 
     @Override
     public TableReader newReader(List<Integer> fields, Reservation memory) {
-        return new ParquetReader(file, footer.columns(), fields, memory);
+        return new ParquetReader(file(), contents.schema().columns(), fields, memory);
     }
 }

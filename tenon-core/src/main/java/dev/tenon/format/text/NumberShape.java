@@ -353,9 +353,10 @@ public final class NumberShape {
 
     private boolean isNotFinite(byte[] data, int start, int end) {
         floating = true;
-        return NOT_FINITE
-                .matcher(new String(data, start, end - start, StandardCharsets.ISO_8859_1))
-                .matches();
+        return end - start <= "-infinity".length()
+                && NOT_FINITE
+                        .matcher(new String(data, start, end - start, StandardCharsets.ISO_8859_1))
+                        .matches();
     }
 
     private static boolean fitsLong(byte[] data, int start, int end) {

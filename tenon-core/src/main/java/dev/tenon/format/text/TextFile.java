@@ -17,6 +17,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 
 /** A file as a stream of UTF-8, whatever its compression and encoding. Offsets count the bytes of that stream. */
@@ -25,10 +26,7 @@ public record TextFile(FileRef file, boolean gzip, String encoding) implements S
     private static final int MAX_SHOWN_CHARACTERS = 60;
 
     public static TextFile of(FileRef file, String encoding) {
-        byte[] start = new byte[Long.BYTES];
-        try (InputFile input = file.open()) {
-            input.read(0, start, 0, (int) Math.min(Short.BYTES, file.size()));
-        }
+        byte[] start = Arrays.copyOf(file.readPrefix(Short.BYTES), Long.BYTES);
         return new TextFile(file, Bytes.getInt(start, 0) == GZIPInputStream.GZIP_MAGIC, encoding);
     }
 
@@ -61,6 +59,11 @@ public record TextFile(FileRef file, boolean gzip, String encoding) implements S
                         new InputStreamReader(bytes, Charset.forName(encoding).newDecoder()));
         bytes.skipNBytes(offset);
         return bytes;
+    }
+
+    public static TenonException empty(FileRef file) {
+        return new TenonException(
+                ErrorCode.DAMAGED_FILE, "File \"" + file.path() + "\" is empty, so it has no columns");
     }
 
     public TenonException failure(IOException cause) {

@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates a filtered table from its row count, its ranges and its sample. */
@@ -94,11 +95,15 @@ public final class ScanEstimates {
         Map<Column, Column> byField = new HashMap<>();
         fields.forEach((column, field) -> byField.put(column, new Column(field, column.name(), column.type())));
         Expression condition = Expressions.substitute(Expressions.and(measurable), byField);
-        BitSet passed = sample().passing(condition, () -> measure(condition)).orElse(null);
-        if (passed == null) {
+        List<Column> layout = List.copyOf(columnsOf(condition));
+        TableSample.Matches matches = sample().matches(
+                        condition, Lists.map(layout, Column::id), rows -> evaluate(condition, layout, rows))
+                .orElse(null);
+        if (matches == null) {
             return Estimates.filter(whole, filters);
         }
-        double size = sample().read(List.of()).size();
+        BitSet passed = matches.rows();
+        double size = matches.tested();
         double share = passed.isEmpty()
                 ? Math.min(Selectivity.of(measurable, whole), 0.5 / size)
                 : passed.cardinality() / size;
@@ -111,18 +116,11 @@ public final class ScanEstimates {
                                 tested.contains(column) ? values : narrowRange(values, fieldOf(column), passed)));
     }
 
-    private Optional<BitSet> measure(Expression condition) {
-        List<Column> layout = List.copyOf(columnsOf(condition));
-        Batch batch = sample().read(Lists.map(layout, Column::id));
-        if (batch.size() == 0) {
-            return Optional.empty();
-        }
+    private Optional<IntStream> evaluate(Expression condition, List<Column> layout, Batch batch) {
         try {
             int[] rows = new int[batch.size()];
-            BitSet passed = new BitSet();
-            Arrays.stream(rows, 0, new Selector(condition, layout, environment).select(batch, rows, new Scratch()))
-                    .forEach(passed::set);
-            return Optional.of(passed);
+            int count = new Selector(condition, layout, environment).select(batch, rows, new Scratch());
+            return Optional.of(Arrays.stream(rows, 0, count));
         } catch (TenonException failure) {
             // Whether the query meets the row that fails is for the run to find out.
             return Optional.empty();
@@ -134,15 +132,23 @@ public final class ScanEstimates {
      * such ids then matches far more often than the size of the calendar suggests.
      */
     private ColumnEstimate narrowRange(ColumnEstimate values, int field, BitSet passed) {
-        int count = passed.cardinality();
-        if (count < MIN_ROWS_TO_NARROW || source.fields().get(field).type().storage() != Storage.LONG) {
+        if (passed.cardinality() < MIN_ROWS_TO_NARROW
+                || source.fields().get(field).type().storage() != Storage.LONG) {
             return values;
         }
-        LongVector all = (LongVector) sample().read(List.of(field)).column(0);
-        LongRange kept = LongRange.of(all.gather(passed.stream().toArray(), count, Scratch.HEAP));
+        return sample().read(List.of(field))
+                .map(columns -> narrowRange(values, (LongVector) columns.get(0).values(), (LongVector)
+                        columns.get(0).valuesAt(passed)))
+                .orElse(values);
+    }
+
+    private static ColumnEstimate narrowRange(ColumnEstimate values, LongVector all, LongVector matched) {
+        int count = matched.size();
+        LongRange kept = LongRange.of(matched);
         // So many points, drawn evenly, fall this much short of the ends.
         double margin = (double) kept.span() / (count - 1);
-        boolean narrow = !kept.isEmpty()
+        boolean narrow = count >= MIN_ROWS_TO_NARROW
+                && !kept.isEmpty()
                 && (double) kept.span() + 2 * margin
                         <= MAX_NARROWED_SHARE * (double) LongRange.of(all).span();
         return narrow ? values.withRange((double) kept.min() - margin, (double) kept.max() + margin) : values;
@@ -151,9 +157,7 @@ public final class ScanEstimates {
     private boolean boundsClusteredColumn(Expression filter) {
         boolean bounds = filter instanceof InList
                 || (filter instanceof Comparison comparison && comparison.right() instanceof Literal);
-        return bounds
-                && filter.children().get(0) instanceof Column column
-                && sample().counts(fieldOf(column)).clustered();
+        return bounds && filter.children().get(0) instanceof Column column && sample().isClustered(fieldOf(column));
     }
 
     private int fieldOf(Column column) {

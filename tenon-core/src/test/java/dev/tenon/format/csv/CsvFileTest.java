@@ -7,10 +7,10 @@ import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.FileTables;
 import dev.tenon.format.Tables;
 import dev.tenon.format.common.FormatOptions;
 import dev.tenon.io.LocalFileStore;
+import dev.tenon.memory.MemoryBudget;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -177,12 +177,8 @@ class CsvFileTest {
                 .asString()
                 .containsPattern(warning);
 
-        TableSource settled = new FileTables()
-                .open(
-                        "read_csv",
-                        List.of(file.toString()),
-                        Map.of(option.split("=")[0], option.split("=")[1]),
-                        Tables.ENVIRONMENT);
+        TableSource settled =
+                Tables.read("read_csv", file, Map.of(option.split("=")[0], option.split("=")[1]), Map.of());
         assertThat(settled.detection().warnings()).isEmpty();
         assertThat(Tables.schema(settled)).isEqualTo(schema);
     }
@@ -212,13 +208,7 @@ class CsvFileTest {
     void warnsOfTheTrueLineInAnyBlock(int blockBytes) throws IOException {
         Path path =
                 write("a.csv", "id,price\n" + "1,2\n".repeat(10) + "1,x\n" + "1,2\n".repeat(9) + "Grand Total,38\n");
-        CsvOptions options = CsvOptions.of(new FormatOptions("read_csv", Map.of(), List.of()), List.of());
-        CsvProfile survey =
-                CsvProfile.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
-        assertThat(CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT)
-                        .get(0)
-                        .detection()
-                        .warnings())
+        assertThat(openInBlocks(path, blockBytes).detection().warnings())
                 .satisfiesExactly(
                         stray -> assertThat(stray).startsWith("Line 12 ").contains("'x'"));
     }
@@ -234,8 +224,7 @@ class CsvFileTest {
             Path file = Files.writeString(
                     folder.resolve(encoding + ".csv"), "id,city\n1,Köln\n", Charset.forName(encoding));
             assertRefused(file, "is not UTF-8; set encoding");
-            TableSource table = new FileTables()
-                    .open("read_csv", List.of(file.toString()), Map.of("encoding", encoding), Tables.ENVIRONMENT);
+            TableSource table = Tables.read("read_csv", file, Map.of("encoding", encoding), Map.of());
             assertThat(Tables.rows(table)).containsExactly("1 | Köln");
         }
     }
@@ -263,11 +252,7 @@ class CsvFileTest {
     @ValueSource(ints = {7, 16, 61, 256})
     void blocksMayStartAnywhere(int blockBytes) throws IOException {
         Path path = write("a.csv", "id,note\r\n" + "1,\"a\n2,\"\"b\"\"\n3,c\"\r\n4,plain\r\n".repeat(50));
-        CsvOptions options = CsvOptions.of(new FormatOptions("read_csv", Map.of(), List.of()), List.of());
-        CsvProfile survey =
-                CsvProfile.of(new LocalFileStore().find(path.toString()).orElseThrow(), options, blockBytes);
-        TableSource table =
-                CsvFile.of(List.of(survey), options, Tables.ENVIRONMENT).get(0);
+        TableSource table = openInBlocks(path, blockBytes);
         assertThat(table.splits()).hasSizeGreaterThan(1);
         assertThat(Tables.rows(table))
                 .isEqualTo(Collections.nCopies(50, List.of("1 | a\n2,\"b\"\n3,c", "4 | plain")).stream()
@@ -324,5 +309,18 @@ class CsvFileTest {
                 .isInstanceOf(TenonException.class)
                 .hasMessageContaining(path.toString())
                 .hasMessageFindingMatch(message);
+    }
+
+    private static TableSource openInBlocks(Path path, int blockBytes) {
+        CsvOptions options = CsvOptions.of(new FormatOptions("read_csv", Map.of(), List.of()), List.of());
+        MemoryBudget budget = new MemoryBudget(1L << 30);
+        CsvSchemaInference inference = new CsvSchemaInference(options);
+        inference.add(CsvProfiler.profile(
+                new LocalFileStore().find(path.toString()).orElseThrow(),
+                options,
+                blockBytes,
+                budget.openAccount().reserve("a test")));
+        assertThat(budget.reservedBytes()).isZero();
+        return inference.sources(Tables.ENVIRONMENT, budget.cache()).get(0);
     }
 }

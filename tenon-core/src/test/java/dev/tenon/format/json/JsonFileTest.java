@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.FileTables;
 import dev.tenon.format.Tables;
 import dev.tenon.testing.Database;
 import dev.tenon.testing.Variant;
@@ -111,12 +110,7 @@ class JsonFileTest {
             Path file = Files.writeString(
                     folder.resolve(encoding + ".json"), "{\"city\": \"Köln\"}", Charset.forName(encoding));
             assertThatThrownBy(() -> Tables.open(file)).hasMessageContaining("is not UTF-8; set encoding");
-            assertThat(Tables.rows(new FileTables()
-                            .open(
-                                    "read_json",
-                                    List.of(file.toString()),
-                                    Map.of("encoding", encoding),
-                                    Tables.ENVIRONMENT)))
+            assertThat(Tables.rows(Tables.read("read_json", file, Map.of("encoding", encoding), Map.of())))
                     .containsExactly("Köln");
         }
     }
@@ -128,8 +122,7 @@ class JsonFileTest {
                 .mapToObj(id -> "{\"id\": " + id + ", \"pad\": \"é" + "x".repeat(1000) + "\"}")
                 .collect(Collectors.joining(separator));
         Path file = write("a.json", "\uFEFF" + (separator.equals("\n") ? rows : "[" + rows + "]"));
-        TableSource table = new FileTables()
-                .open("read_json", List.of(file.toString()), Map.of("line_number", "true"), Tables.ENVIRONMENT);
+        TableSource table = Tables.read("read_json", file, Map.of("line_number", "true"), Map.of());
         assertThat(table.splits()).hasSize(3);
         assertThat(Tables.rows(table, List.of(0, 2), row -> true))
                 .isEqualTo(IntStream.rangeClosed(1, 9000)

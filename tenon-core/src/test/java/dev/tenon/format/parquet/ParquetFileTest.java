@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.TenonException;
-import dev.tenon.format.FileTables;
 import dev.tenon.format.Tables;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
@@ -92,8 +91,7 @@ class ParquetFileTest {
         for (String name : List.of("copy.csv", "copy.tsv.gz")) {
             Path copy = folder.resolve(name);
             Tables.copy(original, copy, Map.of());
-            TableSource read =
-                    new FileTables().open("read_csv", List.of(copy.toString()), Map.of(), types, Tables.ENVIRONMENT);
+            TableSource read = Tables.read("read_csv", copy, Map.of(), types);
             assertThat(Tables.rows(read)).isEqualTo(Tables.rows(original));
         }
     }
@@ -110,8 +108,10 @@ class ParquetFileTest {
         assertThat(Tables.duckDb("FROM '" + copy + "'")).isEqualTo(expected);
         assertPicksRows(Tables.open(copy), expected);
         // A window of the sample is longer than a page.
-        Vector sampled = Tables.open(copy).sample().read(List.of(0)).column(0);
-        Vector reference = Tables.open(file).sample().read(List.of(0)).column(0);
+        Vector sampled =
+                Tables.open(copy).sample().read(List.of(0)).orElseThrow().get(0).values();
+        Vector reference =
+                Tables.open(file).sample().read(List.of(0)).orElseThrow().get(0).values();
         for (int row = 0; row < reference.size(); row++) {
             assertThat(Vectors.get(Type.VARCHAR, sampled, row)).isEqualTo(Vectors.get(Type.VARCHAR, reference, row));
         }

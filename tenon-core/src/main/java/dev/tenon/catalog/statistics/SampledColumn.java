@@ -1,0 +1,40 @@
+package dev.tenon.catalog.statistics;
+
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
+/**
+ * One column of a {@link TableSample}.
+ *
+ * @param values those of the sampled rows 0, {@code stride}, {@code 2 * stride} and so on
+ * @param stride a power of two; above 1 only if the values of all sampled rows would take too many bytes
+ */
+public record SampledColumn(Vector values, int stride) {
+    /** The values of those of the given sampled rows that this column has. */
+    public Vector valuesAt(BitSet sampledRows) {
+        int[] rows = sampledRows.stream()
+                .filter(row -> row % stride == 0)
+                .map(row -> row / stride)
+                .filter(row -> row < values.size())
+                .toArray();
+        return values.gather(rows, rows.length, Scratch.HEAP);
+    }
+
+    /** The first {@code count} values at a stride that is a multiple of this column's. */
+    Vector atStride(int wider, int count) {
+        if (wider == stride && count == values.size()) {
+            return values;
+        }
+        int[] rows =
+                IntStream.range(0, count).map(row -> row * (wider / stride)).toArray();
+        return values.gather(rows, count, Scratch.HEAP);
+    }
+
+    /** The number of values at such a stride. */
+    int sizeAt(int wider) {
+        int step = wider / stride;
+        return (values.size() + step - 1) / step;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.tenon.format.csv;
+
+import dev.tenon.format.common.ByteSink;
+import dev.tenon.io.OutputFile;
+import dev.tenon.memory.Reservation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Buffers encoded text in small reserved chunks until it can be written to the file. One growing array would need up to three
+ * times the text's size. With gzip, each chunk is a member of its own. For one thread at a time.
+ */
+final class ChunkedOutput {
+    /** Many times gzip's window, so that separate members compress nearly as well as one. */
+    private static final int CHUNK_BYTES = 256 << 10;
+
+    private final Reservation memory;
+    private final boolean gzip;
+    private final List<byte[]> chunks = new ArrayList<>();
+    private ByteSink open = new ByteSink();
+
+    ChunkedOutput(Reservation memory, boolean gzip) {
+        this.memory = memory;
+        this.gzip = gzip;
+    }
+
+    void write(int value) {
+        if (open.size() == CHUNK_BYTES) {
+            endChunk();
+        }
+        open.write(value);
+    }
+
+    void write(byte[] bytes, int offset, int length) {
+        int done = 0;
+        for (int room = CHUNK_BYTES - open.size(); length - done > room; room = CHUNK_BYTES) {
+            open.write(bytes, offset + done, room);
+            done += room;
+            endChunk();
+        }
+        open.write(bytes, offset + done, length - done);
+    }
+
+    /** Call it after the last write. */
+    ChunkedOutput finish() {
+        endChunk();
+        open = new ByteSink();
+        return this;
+    }
+
+    /** Writes the chunks and releases their memory. */
+    void drainTo(OutputFile file) {
+        for (byte[] chunk : chunks) {
+            file.write(chunk, 0, chunk.length);
+            memory.shrink(chunk.length);
+        }
+        chunks.clear();
+    }
+
+    private void endChunk() {
+        ByteSink bytes = gzip ? open.gzipped() : open;
+        memory.grow(bytes.size());
+        chunks.add(Arrays.copyOf(bytes.array(), bytes.size()));
+        open.resize(0);
+    }
+}
