@@ -26,13 +26,13 @@ final class CompactionPolicy {
                 .filter(part -> tablets.contains(part.tablet()))
                 .collect(Collectors.groupingBy(Part::tablet, LinkedHashMap::new, Collectors.toList()));
         return byTablet.values().stream()
-                .map(CompactionPolicy::tail)
+                .map(CompactionPolicy::mergeableSuffix)
                 .filter(tail -> tail.size() >= MIN_PARTS)
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private static List<Part> tail(List<Part> parts) {
+    private static List<Part> mergeableSuffix(List<Part> parts) {
         int start = parts.size() - 1;
         double size = parts.get(start).fullness();
         for (; start > 0; start--) {

@@ -53,7 +53,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     record Outcome(TableVersion table, long rows) {}
 
     /** A part with rows that a statement is to change: how often it matched them, and how many they are. */
-    private record Touched(Part part, long matches, long rows) {}
+    private record MatchedPart(Part part, long matches, long rows) {}
 
     TableChanges(WriteContext context) {
         this.context = context;
@@ -109,15 +109,15 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     }
 
     private Outcome update(TableVersion table, BoundStatement.Update update) {
-        TableSource changes = hold(update.changes());
-        List<Touched> touched = touched(table, changes);
+        TableSource changes = materialize(update.changes());
+        List<MatchedPart> touched = touched(table, changes);
         if (touched.stream().anyMatch(part -> part.matches() > part.rows())) {
             throw new TenonException(
                     ErrorCode.TOO_MANY_ROWS,
                     "UPDATE matches a row of table \"%s\" more than once, so its new value is not clear; group or filter the other tables to one row each"
                             .formatted(table.name()));
         }
-        List<Part> removed = touched.stream().map(Touched::part).toList();
+        List<Part> removed = touched.stream().map(MatchedPart::part).toList();
         List<Part> added = removed.isEmpty()
                 ? List.of()
                 : context.rewrite(table, plans.updated(table.with(removed), changes, update.fields()));
@@ -128,17 +128,17 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     }
 
     private Outcome delete(TableVersion table, BoundStatement.Delete delete) {
-        TableSource addresses = hold(delete.addresses());
-        List<Touched> touched = touched(table, addresses);
+        TableSource addresses = materialize(delete.addresses());
+        List<MatchedPart> touched = touched(table, addresses);
         List<Part> thinned = touched.stream()
                 .filter(part -> part.rows() < part.part().rowCount())
-                .map(Touched::part)
+                .map(MatchedPart::part)
                 .toList();
         List<Part> added =
                 thinned.isEmpty() ? List.of() : context.rewrite(table, plans.remaining(table.with(thinned), addresses));
-        long rows = touched.stream().mapToLong(Touched::rows).sum();
+        long rows = touched.stream().mapToLong(MatchedPart::rows).sum();
         return new Outcome(
-                replace(table, touched.stream().map(Touched::part).toList(), added, rows, key -> false), rows);
+                replace(table, touched.stream().map(MatchedPart::part).toList(), added, rows, key -> false), rows);
     }
 
     /** A new column is written into every file, so that other tools find the same columns in all of them. */
@@ -161,7 +161,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
         }
         for (Index index : definition.indexes()) {
             if (index.isUnique() && !table.definition().indexes().contains(index)) {
-                refuseAny(plans.repeatedKey(next, index.fields()), definition, index);
+                checkNoDuplicate(plans.repeatedKey(next, index.fields()), definition, index);
             }
         }
         return indexed(next);
@@ -199,16 +199,16 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
 
     private void checkKey(TableVersion added, TableVersion old, Index key) {
         if (rows(added.parts()) > 1) {
-            refuseAny(plans.repeatedKey(added, key.fields()), old.definition(), key);
+            checkNoDuplicate(plans.repeatedKey(added, key.fields()), old.definition(), key);
         }
         if (!added.parts().isEmpty()
                 && !old.parts().isEmpty()
                 && !follows(added, old, key.fields().get(0))) {
-            refuseAny(plans.sharedKey(added, old, key.fields()), old.definition(), key);
+            checkNoDuplicate(plans.sharedKey(added, old, key.fields()), old.definition(), key);
         }
     }
 
-    private void refuseAny(LogicalPlan repeatedKeys, TableDefinition table, Index key) {
+    private void checkNoDuplicate(LogicalPlan repeatedKeys, TableDefinition table, Index key) {
         runner.fetchAll(repeatedKeys).stream().findFirst().ifPresent(row -> {
             throw new TenonException(
                     ErrorCode.DUPLICATE_KEY,
@@ -236,7 +236,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     }
 
     /** Runs the user's plan once, into a table that can spill. */
-    private TableSource hold(LogicalPlan plan) {
+    private TableSource materialize(LogicalPlan plan) {
         List<Field> fields = plan.columns().stream()
                 .map(column -> new Field(column.name(), column.type()))
                 .toList();
@@ -247,7 +247,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     }
 
     /** In the table's order. */
-    private List<Touched> touched(TableVersion table, TableSource addresses) {
+    private List<MatchedPart> touched(TableVersion table, TableSource addresses) {
         Map<Integer, long[]> counts = new HashMap<>();
         for (Batch batch : runner.fetchAll(plans.addressesByPart(addresses))) {
             List<long[]> columns = batch.columns().stream()
@@ -259,7 +259,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
         }
         return table.parts().stream()
                 .flatMap(part -> Stream.ofNullable(counts.get(part.number()))
-                        .map(count -> new Touched(part, count[0], count[1])))
+                        .map(count -> new MatchedPart(part, count[0], count[1])))
                 .toList();
     }
 

@@ -78,7 +78,7 @@ public final class WriteContext {
     List<Part> write(TableVersion table, LogicalPlan rows, Set<Integer> partitions, PlanRunner by) {
         PendingWrite<List<Part>> load = table.loadParts(memory);
         if (!(table instanceof MemoryTable) || !DirectCopy.tryCopy(rows, load.writer(), memory)) {
-            by.write(plans().laidOut(table.definition(), rows, partitions), load.writer());
+            by.write(plans().inStorageOrder(table.definition(), rows, partitions), load.writer());
         }
         List<Part> parts = load.result().get();
         track(table.with(parts));

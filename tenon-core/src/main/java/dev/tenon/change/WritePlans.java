@@ -64,7 +64,7 @@ record WritePlans(ColumnFactory columns) {
     }
 
     /** The rows of a table as {@link TableVersion#loadParts} takes them. */
-    LogicalPlan laidOut(TableDefinition table, LogicalPlan rows, Set<Integer> partitions) {
+    LogicalPlan inStorageOrder(TableDefinition table, LogicalPlan rows, Set<Integer> partitions) {
         List<Column> key =
                 table.layout().sortKey().stream().map(rows.columns()::get).toList();
         if (!table.layout().hasTablets()) {

@@ -22,28 +22,28 @@ import java.util.function.Function;
 
 /** One schema of a server. Columns are looked up for each statement; the list of tables and their statistics are kept a while. Thread-safe. */
 final class Attachment implements AutoCloseable {
-    private static final Duration STATISTICS_LAST = Duration.ofMinutes(1);
+    private static final Duration STATISTICS_LIFETIME = Duration.ofMinutes(1);
 
     private final String name;
-    private final Connections connections;
+    private final ConnectionPool pool;
     private final RemoteDialect dialect;
     private final String schema;
-    private final Map<TableName, Known> known = new ConcurrentHashMap<>();
+    private final Map<TableName, CachedStatistics> statisticsCache = new ConcurrentHashMap<>();
     private volatile List<TableName> tables = List.of();
 
-    private record Known(List<RemoteColumn> columns, RemoteStatistics statistics, Instant since) {}
+    private record CachedStatistics(List<RemoteColumn> columns, RemoteStatistics statistics, Instant since) {}
 
     /** Connects, so that a wrong address, login or schema fails now. */
     Attachment(String name, Server server, Cancellation stop) {
         this.name = name;
-        this.connections = new Connections(server);
+        this.pool = new ConnectionPool(server);
         this.dialect = server.dialect();
         try {
             this.schema = new RemoteTransactions(stop)
-                    .on(connections)
+                    .on(pool)
                     .describe("attach " + name, link -> schemaOf(link.connection()));
         } catch (RuntimeException failure) {
-            connections.close();
+            pool.close();
             throw failure;
         }
     }
@@ -75,13 +75,12 @@ final class Attachment implements AutoCloseable {
 
     @Override
     public void close() {
-        connections.close();
+        pool.close();
     }
 
     private String schemaOf(Connection connection) throws SQLException {
         boolean catalogs = dialect.hasCatalogsForSchemas();
-        String wanted =
-                connections.server().schema().orElse(catalogs ? connection.getCatalog() : connection.getSchema());
+        String wanted = pool.server().schema().orElse(catalogs ? connection.getCatalog() : connection.getSchema());
         if (wanted == null || wanted.isEmpty()) {
             throw new SQLException("its URL names no database; end it with one, or give the option SCHEMA");
         }
@@ -101,7 +100,7 @@ final class Attachment implements AutoCloseable {
     private List<TableName> list(RemoteTransactions statement) {
         List<TableName> found = new ArrayList<>();
         boolean catalogs = dialect.hasCatalogsForSchemas();
-        tables = statement.on(connections).describe("list the tables of " + name, link -> {
+        tables = statement.on(pool).describe("list the tables of " + name, link -> {
             try (ResultSet rows = link.connection()
                     .getMetaData()
                     .getTables(
@@ -143,22 +142,23 @@ final class Attachment implements AutoCloseable {
     private AttachedTable attached(TableName table, RemoteTransactions statement) {
         QualifiedName full = new QualifiedName(name, table.name());
         return new AttachedTable(full, () -> {
-            RemoteTransaction transaction = statement.on(connections);
+            RemoteTransaction transaction = statement.on(pool);
             return transaction.describe("read " + full, link -> describe(transaction, link, table, full));
         });
     }
 
-    private RemoteTable describe(RemoteTransaction transaction, Link link, TableName table, QualifiedName full)
+    private RemoteTable describe(
+            RemoteTransaction transaction, RemoteConnection link, TableName table, QualifiedName full)
             throws SQLException {
         RemoteTransactions statement = transaction.statement();
-        List<RemoteColumn> columns = ColumnForms.of(
+        List<RemoteColumn> columns = TypeMapper.of(
                 link, dialect, table, (column, scale) -> statement.scales().typeOf(this, table, column, scale));
-        Known last = known.get(table);
+        CachedStatistics last = statisticsCache.get(table);
         if (last == null
                 || !last.columns().equals(columns)
-                || last.since().plus(STATISTICS_LAST).isBefore(Instant.now())) {
-            last = new Known(columns, RemoteStatistics.of(link, dialect, table, columns), Instant.now());
-            known.put(table, last);
+                || last.since().plus(STATISTICS_LIFETIME).isBefore(Instant.now())) {
+            last = new CachedStatistics(columns, RemoteStatistics.of(link, dialect, table, columns), Instant.now());
+            statisticsCache.put(table, last);
         }
         return new RemoteTable(
                 full.toString(),

@@ -73,9 +73,9 @@ enum Codec {
     }
 
     /** The value as a parameter, if every server would take it for what it is. */
-    Optional<Object> bound(Object value) {
+    Optional<Object> toParameter(Object value) {
         if (value instanceof Instant instant) {
-            return bound(LocalDateTime.ofInstant(instant, ZoneOffset.UTC))
+            return toParameter(LocalDateTime.ofInstant(instant, ZoneOffset.UTC))
                     .map(sent -> sent instanceof LocalDateTime utc ? utc.atOffset(ZoneOffset.UTC) : sent);
         } else if (value instanceof LocalDate || value instanceof LocalDateTime) {
             int year = LocalDate.from((TemporalAccessor) value).getYear();

@@ -42,7 +42,7 @@ final class DecimalScales {
     }
 
     /** Changes nothing if no scale holds both this value and the earlier ones that did not fit. */
-    synchronized void makeRoom(Attachment attachment, TableName table, String column, BigDecimal value) {
+    synchronized void require(Attachment attachment, TableName table, String column, BigDecimal value) {
         Key key = new Key(attachment, table, column);
         Digits digits = needed.getOrDefault(key, Digits.NONE).max(Digits.of(value));
         if ((long) digits.whole() + digits.fraction() <= Type.MAX_PRECISION) {

@@ -11,7 +11,7 @@ import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
-import dev.tenon.remote.RemoteColumn.Likeness;
+import dev.tenon.remote.RemoteColumn.Comparability;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,15 +34,15 @@ record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
     }
 
     /** For a field that is one of the values. Here, NULL matches NULL. */
-    Where isAmong(int field, List<? extends @Nullable Object> values) {
+    Where in(int field, List<? extends @Nullable Object> values) {
         RemoteColumn column = columns.get(field);
         List<Object> sent = new ArrayList<>();
         boolean nulls = false;
         for (Object value : values) {
             nulls |= value == null;
             if (value != null && !column.codec().excludes(value, dialect)) {
-                Optional<Object> parameter = column.codec().bound(value);
-                if (parameter.isEmpty() || column.likeness() == Likeness.NONE) {
+                Optional<Object> parameter = column.codec().toParameter(value);
+                if (parameter.isEmpty() || column.comparability() == Comparability.NONE) {
                     return Where.ALWAYS;
                 }
                 sent.add(parameter.get());
@@ -57,12 +57,12 @@ record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
     }
 
     /** For {@code <>}, {@code <} and the three like it. */
-    Where compares(int field, Comparison.Operator operator, Object value) {
+    Where compare(int field, Comparison.Operator operator, Object value) {
         RemoteColumn column = columns.get(field);
-        return column.likeness() != Likeness.ORDER
+        return column.comparability() != Comparability.ORDER
                 ? Where.ALWAYS
                 : column.codec()
-                        .bound(value)
+                        .toParameter(value)
                         .map(sent -> new Where(column.name() + " " + operator.symbol() + " ?", List.of(sent)))
                         .orElse(Where.ALWAYS);
     }
@@ -73,7 +73,7 @@ record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
                     condition.children().stream().map(part -> of(part, fields)).toList();
             return condition instanceof And ? Where.all(parts) : Where.any(parts);
         } else if (condition instanceof Column flag) {
-            return isAmong(requireNonNull(fields.get(flag)), List.of(true));
+            return in(requireNonNull(fields.get(flag)), List.of(true));
         }
         boolean negated = condition instanceof Not;
         Expression test = negated ? condition.children().get(0) : condition;
@@ -88,7 +88,7 @@ record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
                             : columns.get(field).nullTest(),
                     List.of());
         } else if (test instanceof InList list && !negated) {
-            return isAmong(
+            return in(
                     field,
                     list.constants().stream()
                             .map(Literal::value)
@@ -105,7 +105,7 @@ record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
             return Where.ALWAYS;
         }
         return operator == Comparison.Operator.EQUAL || operator == Comparison.Operator.NOT_DISTINCT
-                ? isAmong(field, List.of(value))
-                : compares(field, operator, value);
+                ? in(field, List.of(value))
+                : compare(field, operator, value);
     }
 }

@@ -10,10 +10,11 @@ import dev.tenon.type.Field;
  * @param selected what is selected for it
  * @param placeholder what stands for a value that is compared with it
  */
-record RemoteColumn(Field field, String name, String selected, String placeholder, Codec codec, Likeness likeness) {
+record RemoteColumn(
+        Field field, String name, String selected, String placeholder, Codec codec, Comparability comparability) {
 
     /** How far the server's comparisons can be relied on. */
-    enum Likeness {
+    enum Comparability {
         NONE,
 
         /** It finds equal all that Tenon does, and perhaps more, as when it ignores case. */

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** What differs between servers, but for their {@linkplain ColumnForms types}. */
+/** What differs between servers, but for their {@linkplain TypeMapper types}. */
 enum RemoteDialect {
     /** MariaDB too. */
     MYSQL("MySQL or MariaDB", "(mysql|mariadb)"),

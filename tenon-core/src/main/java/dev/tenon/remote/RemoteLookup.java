@@ -79,7 +79,7 @@ final class RemoteLookup extends BatchReader implements IndexReader {
     protected Batch next(int maxRows) {
         Batch batch = rows.next();
         while (batch.size() == 0 && !unsent.isEmpty()) {
-            batch = sendSome(maxRows);
+            batch = sendNextKeys(maxRows);
         }
         fetches += batch.size();
         return batch;
@@ -95,7 +95,7 @@ final class RemoteLookup extends BatchReader implements IndexReader {
         rows.close();
     }
 
-    private Batch sendSome(int maxRows) {
+    private Batch sendNextKeys(int maxRows) {
         int count = Math.min(KEYS_PER_QUERY, unsent.size());
         Where where = where(unsent.subList(0, count));
         while (count > 1 && !where.fits()) {
@@ -110,7 +110,7 @@ final class RemoteLookup extends BatchReader implements IndexReader {
 
     private Where where(List<Range> ranges) {
         Where first = ranges.stream().allMatch(range -> range.agreesIn(0))
-                ? pushdown.isAmong(
+                ? pushdown.in(
                         keyFields.get(0),
                         ranges.stream().map(range -> range.low().get(0)).toList())
                 : Where.ALWAYS;
@@ -129,15 +129,15 @@ final class RemoteLookup extends BatchReader implements IndexReader {
         List<Where> parts = new ArrayList<>();
         int key = 0;
         for (; range.agreesIn(key); key++) {
-            parts.add(pushdown.isAmong(keyFields.get(key), range.low().subList(key, key + 1)));
+            parts.add(pushdown.in(keyFields.get(key), range.low().subList(key, key + 1)));
         }
         Object low = key < range.low().size() ? range.low().get(key) : null;
         Object high = key < range.high().size() ? range.high().get(key) : null;
         if (low != null) {
-            parts.add(pushdown.compares(keyFields.get(key), Comparison.Operator.GREATER_OR_EQUAL, low));
+            parts.add(pushdown.compare(keyFields.get(key), Comparison.Operator.GREATER_OR_EQUAL, low));
         }
         if (high != null) {
-            parts.add(pushdown.compares(keyFields.get(key), Comparison.Operator.LESS_OR_EQUAL, high));
+            parts.add(pushdown.compare(keyFields.get(key), Comparison.Operator.LESS_OR_EQUAL, high));
         }
         return Where.all(parts);
     }

@@ -40,7 +40,8 @@ final class RemoteRows implements AutoCloseable {
     /** Null between queries. */
     private @Nullable Cursor cursor;
 
-    private record Cursor(Link link, ResultSet rows, int batchRows, Predicate<List<@Nullable Object>> wanted) {}
+    private record Cursor(
+            RemoteConnection link, ResultSet rows, int batchRows, Predicate<List<@Nullable Object>> wanted) {}
 
     RemoteRows(RemoteTable table, List<Integer> fields, Reservation memory) {
         this.table = table;
@@ -61,7 +62,7 @@ final class RemoteRows implements AutoCloseable {
             return Batch.EMPTY;
         }
         String sql = table.query(fields, where) + (oneRow ? " LIMIT 1" : "");
-        return inTurn(link -> {
+        return withConnection(link -> {
             cursor = new Cursor(link, transaction.open(link, this, sql, where.parameters()), batchRows, wanted);
             if (!checkedSnapshot) {
                 transaction.checkSnapshot(link);
@@ -76,10 +77,10 @@ final class RemoteRows implements AutoCloseable {
         synchronized (transaction) {
             if (cursor != null) {
                 cursor.link().check();
-                return inTurn(link -> fetch());
+                return withConnection(link -> fetch());
             }
         }
-        return held(buffered.isEmpty() ? Batch.EMPTY : buffered.remove().take());
+        return reserve(buffered.isEmpty() ? Batch.EMPTY : buffered.remove().take());
     }
 
     /** Reads the query to its end, during the turn of a thread that needs the connection. */
@@ -101,7 +102,7 @@ final class RemoteRows implements AutoCloseable {
     @Override
     public void close() {
         synchronized (transaction) {
-            if (cursor != null && !cursor.link().isCut()) {
+            if (cursor != null && !cursor.link().isAborted()) {
                 transaction.abandon(cursor.rows());
             }
             cursor = null;
@@ -110,11 +111,11 @@ final class RemoteRows implements AutoCloseable {
         }
     }
 
-    private Batch inTurn(RemoteTransaction.Work<Batch> work) {
-        return held(transaction.call("read " + table.name(), stop, work));
+    private Batch withConnection(RemoteTransaction.Work<Batch> work) {
+        return reserve(transaction.call("read " + table.name(), stop, work));
     }
 
-    private Batch held(Batch batch) {
+    private Batch reserve(Batch batch) {
         memory.resize(batch.retainedBytes());
         return batch;
     }
@@ -164,7 +165,7 @@ final class RemoteRows implements AutoCloseable {
                 transaction
                         .statement()
                         .scales()
-                        .makeRoom(table.attachment(), table.table(), field.name(), rows.getBigDecimal(column + 1));
+                        .require(table.attachment(), table.table(), field.name(), rows.getBigDecimal(column + 1));
                 advice = "its values need more than " + Type.MAX_PRECISION
                         + " digits, so round them in a view on the server";
             }

@@ -1,7 +1,7 @@
 package dev.tenon.remote;
 
 import dev.tenon.catalog.Index;
-import dev.tenon.remote.RemoteColumn.Likeness;
+import dev.tenon.remote.RemoteColumn.Comparability;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -26,7 +26,8 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
     private static final long MAX_COUNTED_ROWS = 1_000_000;
     private static final double GUESSED_ROWS_PER_VALUE = 10;
 
-    static RemoteStatistics of(Link link, RemoteDialect dialect, TableName table, List<RemoteColumn> columns)
+    static RemoteStatistics of(
+            RemoteConnection link, RemoteDialect dialect, TableName table, List<RemoteColumn> columns)
             throws SQLException {
         List<String> names =
                 columns.stream().map(column -> column.field().name()).toList();
@@ -51,7 +52,7 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
     }
 
     /** A table that the server has not yet analyzed is counted. */
-    private static long rows(Link link, RemoteDialect dialect, TableName table) throws SQLException {
+    private static long rows(RemoteConnection link, RemoteDialect dialect, TableName table) throws SQLException {
         AtomicLong rows = new AtomicLong();
         link.forEachRow(
                 dialect.rowCountQuery(),
@@ -68,7 +69,11 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
     }
 
     private static List<Index> indexes(
-            Link link, RemoteDialect dialect, TableName table, List<RemoteColumn> columns, List<String> names)
+            RemoteConnection link,
+            RemoteDialect dialect,
+            TableName table,
+            List<RemoteColumn> columns,
+            List<String> names)
             throws SQLException {
         Map<String, List<Integer>> fields = new LinkedHashMap<>();
         Set<String> unique = new HashSet<>();
@@ -97,7 +102,7 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
         List<Index> indexes = new ArrayList<>();
         fields.forEach((name, all) -> {
             List<Integer> usable = all.stream()
-                    .takeWhile(field -> field >= 0 && columns.get(field).likeness() != Likeness.NONE)
+                    .takeWhile(field -> field >= 0 && columns.get(field).comparability() != Comparability.NONE)
                     .toList();
             if (!usable.isEmpty()) {
                 indexes.add(new Index(

@@ -15,7 +15,7 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.memory.Reservation;
-import dev.tenon.remote.RemoteColumn.Likeness;
+import dev.tenon.remote.RemoteColumn.Comparability;
 import dev.tenon.type.Field;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
@@ -41,7 +41,7 @@ record RemoteTable(
         Cancellation stop)
         implements RemoteSource {
 
-    private record Whole(long rowCount) implements Split {
+    private record WholeTable(long rowCount) implements Split {
         @Override
         public ValueRange range(int field) {
             return ValueRange.UNKNOWN;
@@ -55,7 +55,7 @@ record RemoteTable(
 
     @Override
     public List<? extends Split> splits() {
-        return List.of(new Whole(statistics.rows()));
+        return List.of(new WholeTable(statistics.rows()));
     }
 
     @Override
@@ -101,7 +101,7 @@ record RemoteTable(
 
     @Override
     public boolean ordersAlike(int field) {
-        return columns.get(field).likeness() == Likeness.ORDER;
+        return columns.get(field).comparability() == Comparability.ORDER;
     }
 
     @Override

@@ -18,8 +18,8 @@ final class RemoteTransaction implements AutoCloseable {
     private static final int MYSQL_TABLE_CHANGED = 1412;
 
     private final RemoteTransactions statement;
-    private final Connections connections;
-    private volatile @Nullable Link link;
+    private final ConnectionPool pool;
+    private volatile @Nullable RemoteConnection link;
 
     /** What stops the thread whose turn it is. */
     private volatile @Nullable Cancellation caller;
@@ -31,12 +31,12 @@ final class RemoteTransaction implements AutoCloseable {
     private @Nullable RemoteRows reader;
 
     interface Work<T> {
-        T on(Link link) throws SQLException;
+        T on(RemoteConnection link) throws SQLException;
     }
 
-    RemoteTransaction(RemoteTransactions statement, Connections connections) {
+    RemoteTransaction(RemoteTransactions statement, ConnectionPool pool) {
         this.statement = statement;
-        this.connections = connections;
+        this.pool = pool;
         watch(statement.cancellation());
     }
 
@@ -45,15 +45,15 @@ final class RemoteTransaction implements AutoCloseable {
     }
 
     RemoteDialect dialect() {
-        return connections.server().dialect();
+        return pool.server().dialect();
     }
 
     /** Lets {@code stop} end a wait for the server. That costs the connection, but the plan is over by then. */
     void watch(Cancellation stop) {
         stop.onCancel(reason -> {
-            Link current = link;
+            RemoteConnection current = link;
             if (stop.equals(caller) && current != null) {
-                current.cut(reason);
+                current.abort(reason);
             }
         });
     }
@@ -62,7 +62,7 @@ final class RemoteTransaction implements AutoCloseable {
     synchronized <T> T describe(String action, Work<T> work) {
         try {
             return call(action, statement.cancellation(), own -> {
-                vacate(own);
+                freeConnection(own);
                 return work.on(own);
             });
         } finally {
@@ -75,13 +75,13 @@ final class RemoteTransaction implements AutoCloseable {
     /** Takes a turn. A failure leaves the connection in an unknown state, so it is cut, and its other readers fail alike. */
     synchronized <T> T call(String action, Cancellation stop, Work<T> work) {
         caller = stop;
-        Link current = link;
+        RemoteConnection current = link;
         try {
             stop.check();
-            if (current == null || current.isCut()) {
+            if (current == null || current.isAborted()) {
                 streaming = null;
                 reader = null;
-                current = Link.borrow(connections);
+                current = RemoteConnection.borrow(pool);
                 link = current;
                 stop.check();
             }
@@ -95,11 +95,10 @@ final class RemoteTransaction implements AutoCloseable {
                     && refusal.getErrorCode() == MYSQL_TABLE_CHANGED) {
                 statement.snapshotIsStale();
             }
-            TenonException failure = thrown instanceof TenonException own
-                    ? own
-                    : connections.server().failure(action, thrown);
+            TenonException failure =
+                    thrown instanceof TenonException own ? own : pool.server().failure(action, thrown);
             if (current != null) {
-                current.cut(failure);
+                current.abort(failure);
             }
             // A failure after a cancel is only its echo.
             stop.check();
@@ -110,8 +109,9 @@ final class RemoteTransaction implements AutoCloseable {
     }
 
     /** Starts a query during a turn. Its result is given back to {@link #finish} or {@link #abandon}. */
-    synchronized ResultSet open(Link own, RemoteRows rows, String sql, List<?> parameters) throws SQLException {
-        vacate(own);
+    synchronized ResultSet open(RemoteConnection own, RemoteRows rows, String sql, List<?> parameters)
+            throws SQLException {
+        freeConnection(own);
         ResultSet result = own.query(sql, parameters);
         if (!dialect().interleavesResults()) {
             streaming = result;
@@ -121,7 +121,7 @@ final class RemoteTransaction implements AutoCloseable {
     }
 
     /** Fails if a table that has been locked so far was replaced after the snapshot was taken, and so looks empty in it. */
-    void checkSnapshot(Link own) throws SQLException {
+    void checkSnapshot(RemoteConnection own) throws SQLException {
         if (dialect() == RemoteDialect.POSTGRESQL) {
             own.forEachRow("""
                     SELECT CAST(CAST(l.relation AS regclass) AS text) FROM pg_locks l LEFT JOIN pg_class c ON c.oid = l.relation
@@ -156,16 +156,16 @@ final class RemoteTransaction implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        Link last = link;
+        RemoteConnection last = link;
         link = null;
         if (last != null && streaming != null) {
-            last.cut(new TenonException(ErrorCode.CLOSED, "The result is closed"));
-        } else if (last != null && !last.isCut()) {
-            connections.giveBack(last.connection());
+            last.abort(new TenonException(ErrorCode.CLOSED, "The result is closed"));
+        } else if (last != null && !last.isAborted()) {
+            pool.release(last.connection());
         }
     }
 
-    private void vacate(Link own) throws SQLException {
+    private void freeConnection(RemoteConnection own) throws SQLException {
         if (reader != null) {
             reader.bufferRest();
         } else if (streaming != null) {

@@ -74,9 +74,8 @@ public final class RemoteTransactions implements AutoCloseable {
     }
 
     /** Attachments of several schemas of one server share a transaction if they log in alike. */
-    synchronized RemoteTransaction on(Connections connections) {
-        return byServer.computeIfAbsent(
-                connections.server().identity(), unused -> new RemoteTransaction(this, connections));
+    synchronized RemoteTransaction on(ConnectionPool pool) {
+        return byServer.computeIfAbsent(pool.server().identity(), unused -> new RemoteTransaction(this, pool));
     }
 
     Cancellation cancellation() {

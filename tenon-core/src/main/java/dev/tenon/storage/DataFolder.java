@@ -30,7 +30,7 @@ public final class DataFolder {
         }
     }
 
-    private record HeldFile(DataFolder folder, String name) implements StorageResource {
+    private record FileResource(DataFolder folder, String name) implements StorageResource {
         @Override
         public void free() {
             folder.discarded.add(name);
@@ -66,8 +66,8 @@ public final class DataFolder {
         return place;
     }
 
-    StorageResource holding(String name) {
-        return new HeldFile(this, name);
+    StorageResource resource(String name) {
+        return new FileResource(this, name);
     }
 
     /** The names of the files in it that Tenon wrote. */

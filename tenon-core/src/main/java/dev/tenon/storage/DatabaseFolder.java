@@ -201,12 +201,12 @@ final class DatabaseFolder implements AutoCloseable {
             file.write(next, 0, next.length);
             requireLock();
             if (!manifestIs(expected)) {
-                throw overtaken();
+                throw stepDown();
             }
             try {
                 file.commit();
             } catch (TenonException failure) {
-                throw lock.isWriter() ? failure : overtaken();
+                throw lock.isWriter() ? failure : stepDown();
             }
         }
         store.sync(path);
@@ -218,11 +218,11 @@ final class DatabaseFolder implements AutoCloseable {
 
     private void requireLock() {
         if (!lock.renew()) {
-            throw overtaken();
+            throw stepDown();
         }
     }
 
-    private TenonException overtaken() {
+    private TenonException stepDown() {
         stopWriting();
         return lostLock();
     }

@@ -67,30 +67,30 @@ final class DefinitionJson {
     }
 
     static TableDefinition table(QualifiedName name, Json json) {
-        List<TableDefinition.ColumnDefinition> columns = json.get("columns").each(column -> {
+        List<TableDefinition.ColumnDefinition> columns = json.get("columns").list(column -> {
             Field field = field(column.get("field"));
             return new TableDefinition.ColumnDefinition(
                     field,
                     value(field.type(), column.get("default")),
                     column.get("comment").text());
         });
-        List<Integer> key = json.get("partition_fields").each(Json::integer);
+        List<Integer> key = json.get("partition_fields").list(Json::integer);
         List<Type> keyTypes =
                 key.stream().map(field -> columns.get(field).field().type()).toList();
         Layout layout = new Layout(
                 new Partitioning(
                         Partitioning.Kind.valueOf(json.get("partition_kind").text()),
                         key,
-                        json.get("partitions").each(partition -> partition(partition, keyTypes))),
+                        json.get("partitions").list(partition -> partition(partition, keyTypes))),
                 new Bucketing(
-                        json.get("bucket_fields").each(Json::integer),
+                        json.get("bucket_fields").list(Json::integer),
                         json.get("buckets").integer(),
                         json.get("group").text()),
-                json.get("sort_key").each(Json::integer));
+                json.get("sort_key").list(Json::integer));
         List<Index> indexes = json.get("indexes")
-                .each(index -> new Index(
+                .list(index -> new Index(
                         index.get("name").text(),
-                        index.get("fields").each(Json::integer),
+                        index.get("fields").list(Json::integer),
                         Index.Kind.valueOf(index.get("kind").text())));
         return new TableDefinition(
                 name, columns, layout, indexes, json.get("comment").text(), false);
@@ -116,7 +116,7 @@ final class DefinitionJson {
                 TypeKind.valueOf(json.get("type").text()),
                 json.get("precision").integer(),
                 json.get("scale").integer());
-        return new Field(json.get("name").text(), type, json.get("nullable").truth());
+        return new Field(json.get("name").text(), type, json.get("nullable").bool());
     }
 
     static Object of(TableStatistics statistics, List<Field> fields) {
@@ -138,10 +138,10 @@ final class DefinitionJson {
 
     static TableStatistics statistics(Json json, List<Field> fields) {
         List<ColumnStatistics> columns = new ArrayList<>();
-        for (Json column : json.get("columns").each(Function.identity())) {
+        for (Json column : json.get("columns").list(Function.identity())) {
             Type type = fields.get(columns.size()).type();
             List<ColumnStatistics.Frequent> frequent = column.get("frequent")
-                    .each(common -> new ColumnStatistics.Frequent(
+                    .list(common -> new ColumnStatistics.Frequent(
                             requireNonNull(value(type, common.get("value"))),
                             common.get("share").number().doubleValue()));
             columns.add(new ColumnStatistics(
@@ -149,7 +149,7 @@ final class DefinitionJson {
                     column.get("null_share").number().doubleValue(),
                     frequent,
                     true,
-                    column.get("unique").truth()));
+                    column.get("unique").bool()));
         }
         return new TableStatistics(
                 json.get("rows").number().longValue(),
@@ -173,13 +173,13 @@ final class DefinitionJson {
                 key(types, point.get("values")).stream()
                         .<Object>map(Objects::requireNonNull)
                         .toList(),
-                point.get("after").truth());
+                point.get("after").bool());
         return new Partition(
                 json.get("id").integer(),
                 json.get("name").text(),
                 bound.apply(json.get("lower")),
                 bound.apply(json.get("upper")),
-                json.get("keys").each(key -> key(types, key)));
+                json.get("keys").list(key -> key(types, key)));
     }
 
     private static List<@Nullable Object> key(List<Type> types, List<? extends @Nullable Object> values) {
@@ -190,7 +190,7 @@ final class DefinitionJson {
 
     private static List<@Nullable Object> key(List<Type> types, Json json) {
         List<@Nullable Object> key = new ArrayList<>();
-        json.each(Function.identity()).forEach(value -> key.add(value(types.get(key.size()), value)));
+        json.list(Function.identity()).forEach(value -> key.add(value(types.get(key.size()), value)));
         return key;
     }
 
@@ -221,7 +221,7 @@ final class DefinitionJson {
             case HUGEINT, DECIMAL, TIMESTAMP_NS, TIMESTAMP_NS_TZ ->
                 Values.fromUnscaled(type, new BigInteger(json.number().toString()));
             case INTERVAL -> {
-                List<Number> parts = json.each(Json::number);
+                List<Number> parts = json.list(Json::number);
                 yield new Interval(
                         parts.get(0).intValue(),
                         parts.get(1).intValue(),

@@ -57,7 +57,7 @@ record Json(@Nullable Object value) {
         return new Json(((Map<?, ?>) requireNonNull(value)).get(name));
     }
 
-    <T extends @Nullable Object> List<T> each(Function<Json, T> reader) {
+    <T extends @Nullable Object> List<T> list(Function<Json, T> reader) {
         return ((List<?>) requireNonNull(value))
                 .stream().map(item -> reader.apply(new Json(item))).toList();
     }
@@ -74,7 +74,7 @@ record Json(@Nullable Object value) {
         return number().intValue();
     }
 
-    boolean truth() {
+    boolean bool() {
         return (Boolean) requireNonNull(value);
     }
 

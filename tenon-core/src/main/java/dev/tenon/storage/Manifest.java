@@ -77,7 +77,7 @@ final class Manifest {
     }
 
     /** Whether a known relation is a stored table with the same manifest entry as one just read. */
-    static boolean listsAlike(Relation known, StoredTable read) {
+    static boolean hasSameEntry(Relation known, StoredTable read) {
         return !known.temporary()
                 && known instanceof StoredTable stored
                 && table(stored).equals(table(read));
@@ -112,14 +112,14 @@ final class Manifest {
 
     private static Catalog catalog(Json json, DataFolder folder) {
         Catalog catalog = Catalog.EMPTY;
-        for (Json schema : json.get("schemas").each(Function.identity())) {
+        for (Json schema : json.get("schemas").list(Function.identity())) {
             String name = schema.get("name").text();
             catalog = catalog.hasSchema(name) ? catalog : catalog.withSchema(name);
-            for (Json table : schema.get("tables").each(Function.identity())) {
+            for (Json table : schema.get("tables").list(Function.identity())) {
                 catalog = catalog.with(
                         table(new QualifiedName(name, table.get("name").text()), table, folder));
             }
-            for (Json view : schema.get("views").each(Function.identity())) {
+            for (Json view : schema.get("views").list(Function.identity())) {
                 catalog = catalog.with(
                         view(new QualifiedName(name, view.get("name").text()), view));
             }
@@ -140,13 +140,13 @@ final class Manifest {
     private static View view(QualifiedName name, Json json) {
         return new View(
                 name,
-                json.get("fields").each(DefinitionJson::field),
+                json.get("fields").list(DefinitionJson::field),
                 json.get("sql").text(),
                 json.get("default_schema").text(),
-                json.get("tables").each(Manifest::seenTable),
+                json.get("tables").list(Manifest::seenTable),
                 json.get("allowed_folders").value() == null
                         ? null
-                        : json.get("allowed_folders").each(Json::text),
+                        : json.get("allowed_folders").list(Json::text),
                 false);
     }
 
@@ -157,7 +157,7 @@ final class Manifest {
     private static View.SeenTable seenTable(Json json) {
         QualifiedName name =
                 new QualifiedName(json.get("schema").text(), json.get("name").text());
-        return new View.SeenTable(name, json.get("columns").each(Json::text));
+        return new View.SeenTable(name, json.get("columns").list(Json::text));
     }
 
     private static Object table(StoredTable table) {
@@ -185,12 +185,12 @@ final class Manifest {
         TableDefinition definition = DefinitionJson.table(name, json.get("definition"));
         List<Field> fields = definition.fields();
         List<DataFile> files = json.get("files")
-                .each(file -> new DataFile(file.get("number").integer(), file(file.get("file"), fields, folder)));
-        List<IndexRun> runs = json.get("runs").each(run -> {
+                .list(file -> new DataFile(file.get("number").integer(), file(file.get("file"), fields, folder)));
+        List<IndexRun> runs = json.get("runs").list(run -> {
             Index index = definition.index(run.get("index").text()).orElseThrow();
             return new IndexRun(
                     index.name(),
-                    Set.copyOf(run.get("files").each(Json::integer)),
+                    Set.copyOf(run.get("files").list(Json::integer)),
                     file(run.get("file"), IndexRun.fields(definition, index), folder));
         });
         return new StoredTable(

@@ -220,7 +220,7 @@ public final class Store implements AutoCloseable {
             // Reuse unchanged tables: conflict checks compare by identity.
             stored.tables()
                     .forEach(table -> before.find(table.name())
-                            .filter(old -> Manifest.listsAlike(old, (StoredTable) table))
+                            .filter(old -> Manifest.hasSameEntry(old, (StoredTable) table))
                             .ifPresent(old -> committed = committed.with(old)));
             before.relations()
                     .filter(relation -> relation.temporary()

@@ -148,7 +148,7 @@ public final class StoredTable extends TableVersion {
 
     @Override
     Stream<StorageResource> resources() {
-        return fileNames().map(folder::holding);
+        return fileNames().map(folder::resource);
     }
 
     /** The names of its data files and index files. */

@@ -8,7 +8,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** The range of each short stretch of a column whose like values lie together. */
-record ZoneMap(long[] least, long[] greatest) implements Serializable {
+record ZoneMap(long[] minima, long[] maxima) implements Serializable {
     private static final int ROWS = 2048;
 
     /** Null unless the stretches are, on average, far narrower than the whole. */
@@ -20,8 +20,8 @@ record ZoneMap(long[] least, long[] greatest) implements Serializable {
             int size = Math.min(ROWS, values.size() - zone * ROWS);
             LongRange range =
                     LongRange.of(values.gather(Rows.range(zone * ROWS, size, Scratch.HEAP), size, Scratch.HEAP));
-            zoneMap.least[zone] = range.min();
-            zoneMap.greatest[zone] = range.max();
+            zoneMap.minima[zone] = range.min();
+            zoneMap.maxima[zone] = range.max();
             spans += (double) range.span();
         }
         return spans / count < (double) whole.span() / 4 ? zoneMap : null;
@@ -30,7 +30,7 @@ record ZoneMap(long[] least, long[] greatest) implements Serializable {
     LongRange range(int first, int count) {
         LongRange range = LongRange.EMPTY;
         for (int zone = first / ROWS; zone <= (first + count - 1) / ROWS; zone++) {
-            range = range.union(new LongRange(least[zone], greatest[zone]));
+            range = range.union(new LongRange(minima[zone], maxima[zone]));
         }
         return range;
     }

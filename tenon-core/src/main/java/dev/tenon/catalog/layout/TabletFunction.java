@@ -66,7 +66,7 @@ public record TabletFunction(TableDefinition table, Set<Integer> partitions) imp
             long[] codes = arguments.scratch().longs(keys.size());
             for (int row = 0; row < keys.size(); row++) {
                 if ((row == 0 || ids[row] != ids[row - 1]) && !partitions.contains(ids[row])) {
-                    throw homeless(keys, row, ids[row], environment);
+                    throw noPartition(keys, row, ids[row], environment);
                 }
                 codes[row] = Tablet.code(ids[row], buckets[row]);
             }
@@ -79,7 +79,7 @@ public record TabletFunction(TableDefinition table, Set<Integer> partitions) imp
                 arguments.count(), fields.stream().map(arguments::vector).toList());
     }
 
-    private TenonException homeless(Batch keys, int row, int id, Environment environment) {
+    private TenonException noPartition(Batch keys, int row, int id, Environment environment) {
         Partitioning partitioning = table.layout().partitioning();
         String key = SqlText.key(table.fields(partitioning.fields()), keys, row, environment.timeZone());
         return new TenonException(

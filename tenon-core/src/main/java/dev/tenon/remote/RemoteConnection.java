@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A borrowed connection. One thread uses it at a time, and any other may cut it, which ends a call that is waiting. */
-final class Link {
+final class RemoteConnection {
     private static final int FETCH_ROWS = 2048;
 
     /** How long the server gets to hear of a cancel before the socket is closed. */
@@ -24,7 +24,7 @@ final class Link {
 
     private static final int MYSQL_QUERY_INTERRUPTED = 1317;
 
-    private final Connections pool;
+    private final ConnectionPool pool;
     private final Connection connection;
 
     /** The number by which MySQL knows the connection, or 0 on another server. */
@@ -37,23 +37,23 @@ final class Link {
         void read(ResultSet row) throws SQLException;
     }
 
-    private Link(Connections pool, Connection connection, long mysqlId) {
+    private RemoteConnection(ConnectionPool pool, Connection connection, long mysqlId) {
         this.pool = pool;
         this.connection = connection;
         this.mysqlId = mysqlId;
     }
 
-    static Link borrow(Connections pool) throws SQLException {
+    static RemoteConnection borrow(ConnectionPool pool) throws SQLException {
         Connection connection = pool.borrow();
         if (pool.server().dialect() != RemoteDialect.MYSQL) {
-            return new Link(pool, connection, 0);
+            return new RemoteConnection(pool, connection, 0);
         }
         try (Statement statement = connection.createStatement();
                 ResultSet id = statement.executeQuery("SELECT connection_id()")) {
             id.next();
-            return new Link(pool, connection, id.getLong(1));
+            return new RemoteConnection(pool, connection, id.getLong(1));
         } catch (SQLException failure) {
-            pool.giveBack(connection);
+            pool.release(connection);
             throw failure;
         }
     }
@@ -114,7 +114,7 @@ final class Link {
         }
     }
 
-    boolean isCut() {
+    boolean isAborted() {
         return failure.get() != null;
     }
 
@@ -127,7 +127,7 @@ final class Link {
     }
 
     /** Cancels the query and closes the connection. It waits for nothing, since the caller may be cancelling a whole statement. */
-    void cut(TenonException reason) {
+    void abort(TenonException reason) {
         if (failure.compareAndSet(null, reason)) {
             inBackground(() -> {
                 Statement statement = latest;

@@ -8,7 +8,7 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** The pool of connections to one server. Thread-safe. */
-final class Connections {
+final class ConnectionPool {
     private static final int MAX_IDLE = 8;
     private static final int PING_SECONDS = 5;
 
@@ -17,7 +17,7 @@ final class Connections {
     /** Null once none is to be kept. */
     private @Nullable Deque<Connection> idle = new ArrayDeque<>();
 
-    Connections(Server server) {
+    ConnectionPool(Server server) {
         this.server = server;
     }
 
@@ -35,7 +35,7 @@ final class Connections {
     }
 
     /** Ends its transaction, which lets go of the server's snapshot and locks. */
-    void giveBack(Connection connection) {
+    void release(Connection connection) {
         try {
             connection.rollback();
             if (offer(connection)) {
@@ -50,7 +50,7 @@ final class Connections {
     /** Those in use are closed when their statements end. */
     synchronized void close() {
         if (idle != null) {
-            idle.forEach(Connections::discard);
+            idle.forEach(ConnectionPool::discard);
         }
         idle = null;
     }

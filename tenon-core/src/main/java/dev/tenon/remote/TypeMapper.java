@@ -1,6 +1,6 @@
 package dev.tenon.remote;
 
-import dev.tenon.remote.RemoteColumn.Likeness;
+import dev.tenon.remote.RemoteColumn.Comparability;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.sql.ResultSet;
@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Gives each column of a server's result its type in Tenon. One that has no like here is read as text. */
-final class ColumnForms {
+final class TypeMapper {
     private static final int MICROSECOND_DIGITS = 6;
 
     /** For a NUMERIC without a size, or with too large a one, until a value needs another. */
@@ -49,31 +49,32 @@ final class ColumnForms {
         Type typeOf(String column, int usualScale);
     }
 
-    private ColumnForms(RemoteDialect dialect, UnsizedDecimals unsized) {
+    private TypeMapper(RemoteDialect dialect, UnsizedDecimals unsized) {
         this.dialect = dialect;
         this.unsized = unsized;
     }
 
     /** The columns of a table that the user may read. MySQL and PostgreSQL keep them so until the transaction ends. */
-    static List<RemoteColumn> of(Link link, RemoteDialect dialect, TableName table, UnsizedDecimals unsized)
+    static List<RemoteColumn> of(RemoteConnection link, RemoteDialect dialect, TableName table, UnsizedDecimals unsized)
             throws SQLException {
-        ColumnForms forms = new ColumnForms(dialect, unsized);
-        forms.readCatalog(link, table);
+        TypeMapper mapper = new TypeMapper(dialect, unsized);
+        mapper.readCatalog(link, table);
         try (ResultSet empty = selectReadable(link, dialect, table)) {
             ResultSetMetaData result = empty.getMetaData();
             List<RemoteColumn> columns = new ArrayList<>();
             for (int column = 1; column <= result.getColumnCount(); column++) {
-                columns.add(forms.new Source(result, column).form());
+                columns.add(mapper.new ResultColumn(result, column).map());
             }
             return List.copyOf(columns);
         }
     }
 
     /** A user with grants on some columns may not select a star. PostgreSQL is asked first, since an error ends its transaction. */
-    private static ResultSet selectReadable(Link link, RemoteDialect dialect, TableName table) throws SQLException {
+    private static ResultSet selectReadable(RemoteConnection link, RemoteDialect dialect, TableName table)
+            throws SQLException {
         String noRows = " FROM " + table.sql(dialect) + " WHERE 1 = 0";
         List<String> granted = new ArrayList<>();
-        Link.RowReader collect = row -> granted.add(dialect.quoted(row.getString(1)));
+        RemoteConnection.RowReader collect = row -> granted.add(dialect.quoted(row.getString(1)));
         List<String> name = List.of(table.schema(), table.name());
         if (dialect == RemoteDialect.POSTGRESQL) {
             link.forEachRow("""
@@ -102,7 +103,7 @@ final class ColumnForms {
      * A server refuses a character that its encoding lacks, unless it is told to convert; and MySQL refuses to compare a computed
      * column with text of another collation.
      */
-    private void readCatalog(Link link, TableName table) throws SQLException {
+    private void readCatalog(RemoteConnection link, TableName table) throws SQLException {
         if (dialect == RemoteDialect.POSTGRESQL) {
             link.forEachRow(
                     "SHOW server_encoding",
@@ -131,14 +132,14 @@ final class ColumnForms {
                 dialect == RemoteDialect.MYSQL ? textPlaceholders.get(column) : unicode ? "?" : null);
     }
 
-    private final class Source {
+    private final class ResultColumn {
         private final ResultSetMetaData result;
         private final int position;
         private final String label;
         private final String name;
         private final String typeName;
 
-        Source(ResultSetMetaData result, int position) throws SQLException {
+        ResultColumn(ResultSetMetaData result, int position) throws SQLException {
             this.result = result;
             this.position = position;
             this.label = result.getColumnLabel(position);
@@ -146,11 +147,11 @@ final class ColumnForms {
             this.typeName = result.getColumnTypeName(position).toLowerCase(Locale.ROOT);
         }
 
-        RemoteColumn form() throws SQLException {
+        RemoteColumn map() throws SQLException {
             if (typeName.equals("uuid") || uuids.contains(label)) {
                 return dialect == RemoteDialect.MYSQL
-                        ? plain(Type.UUID, Codec.UUID_TEXT, Likeness.NONE)
-                        : plain(Type.UUID, Codec.UUID_TEXT, Likeness.EQUALITY);
+                        ? plain(Type.UUID, Codec.UUID_TEXT, Comparability.NONE)
+                        : plain(Type.UUID, Codec.UUID_TEXT, Comparability.EQUALITY);
             } else if (dialect == RemoteDialect.POSTGRESQL && typeName.equals("char")) {
                 // One byte, and not a CHAR, which is called bpchar there.
                 return other();
@@ -159,18 +160,18 @@ final class ColumnForms {
                         "CAST(" + name + " AS numeric)",
                         unsized.typeOf(label, USUAL_SCALE),
                         Codec.UNSIZED_DECIMAL,
-                        Likeness.NONE);
+                        Comparability.NONE);
             } else if (dialect == RemoteDialect.MYSQL && typeName.matches("bit|boolean")) {
                 boolean flag = typeName.equals("bit") && result.getPrecision(position) == 1;
                 return selecting(
                         name + " + 0",
                         flag ? Type.BOOLEAN : Type.HUGEINT,
                         flag ? Codec.BOOLEAN : Codec.DECIMAL,
-                        Likeness.NONE);
+                        Comparability.NONE);
             }
             return switch (result.getColumnType(position)) {
                 case Types.BOOLEAN, Types.BIT ->
-                    typeName.startsWith("bool") ? plain(Type.BOOLEAN, Codec.BOOLEAN, Likeness.ORDER) : other();
+                    typeName.startsWith("bool") ? plain(Type.BOOLEAN, Codec.BOOLEAN, Comparability.ORDER) : other();
                 case Types.TINYINT -> integer(Type.TINYINT, Type.SMALLINT);
                 case Types.SMALLINT -> integer(Type.SMALLINT, Type.INTEGER);
                 case Types.INTEGER -> integer(Type.INTEGER, Type.BIGINT);
@@ -182,16 +183,18 @@ final class ColumnForms {
                             dialect == RemoteDialect.MYSQL ? name + " + 0e0" : name,
                             Type.FLOAT,
                             Codec.FLOATING,
-                            Likeness.NONE);
+                            Comparability.NONE);
                 case Types.FLOAT, Types.DOUBLE ->
-                    plain(typeName.equals("real") ? Type.FLOAT : Type.DOUBLE, Codec.FLOATING, Likeness.NONE);
+                    plain(typeName.equals("real") ? Type.FLOAT : Type.DOUBLE, Codec.FLOATING, Comparability.NONE);
                 case Types.CHAR, Types.NCHAR -> text(Codec.PADDED_TEXT);
                 case Types.VARCHAR, Types.NVARCHAR, Types.LONGVARCHAR, Types.LONGNVARCHAR -> text(Codec.TEXT);
                 case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
                     plain(
                             Type.BLOB,
                             Codec.BYTES,
-                            typeName.matches("(var)?binary( varying)?|bytea") ? Likeness.EQUALITY : Likeness.NONE);
+                            typeName.matches("(var)?binary( varying)?|bytea")
+                                    ? Comparability.EQUALITY
+                                    : Comparability.NONE);
                 case Types.DATE -> temporal(Type.DATE);
                 case Types.TIME -> typeName.equals("timetz") ? other() : temporal(Type.TIME);
                 case Types.TIMESTAMP ->
@@ -212,7 +215,7 @@ final class ColumnForms {
             return plain(
                     type,
                     type.equals(Type.HUGEINT) ? Codec.DECIMAL : Codec.INTEGER,
-                    typeName.matches("year|oid") ? Likeness.NONE : Likeness.ORDER);
+                    typeName.matches("year|oid") ? Comparability.NONE : Comparability.ORDER);
         }
 
         private RemoteColumn decimal() throws SQLException {
@@ -223,13 +226,13 @@ final class ColumnForms {
                     && scale >= 0
                     && scale <= precision
                     && !typeName.equals("decfloat")) {
-                return plain(Type.decimal(precision, scale), Codec.DECIMAL, Likeness.ORDER);
+                return plain(Type.decimal(precision, scale), Codec.DECIMAL, Comparability.ORDER);
             }
             boolean hasScale = precision > 0 && scale >= 0 && !typeName.equals("decfloat");
             return plain(
                     unsized.typeOf(label, hasScale ? Math.min(scale, USUAL_SCALE) : USUAL_SCALE),
                     Codec.UNSIZED_DECIMAL,
-                    Likeness.ORDER);
+                    Comparability.ORDER);
         }
 
         private RemoteColumn text(Codec codec) {
@@ -241,28 +244,28 @@ final class ColumnForms {
                     name,
                     placeholder.orElse("?"),
                     codec,
-                    placeholder.isPresent() ? Likeness.EQUALITY : Likeness.NONE);
+                    placeholder.isPresent() ? Comparability.EQUALITY : Comparability.NONE);
         }
 
         /** Servers have times of 24 hours and more. */
         private RemoteColumn temporal(Type usual) throws SQLException {
             Type type = result.getScale(position) > MICROSECOND_DIGITS ? usual.withNanoseconds() : usual;
-            Likeness likeness = type.isTime() ? Likeness.NONE : Likeness.ORDER;
+            Comparability comparability = type.isTime() ? Comparability.NONE : Comparability.ORDER;
             return dialect == RemoteDialect.MYSQL
-                    ? selecting("CAST(" + name + " AS CHAR)", type, Codec.TEMPORAL_TEXT, likeness)
-                    : plain(type, Codec.TEMPORAL, likeness);
+                    ? selecting("CAST(" + name + " AS CHAR)", type, Codec.TEMPORAL_TEXT, comparability)
+                    : plain(type, Codec.TEMPORAL, comparability);
         }
 
         private RemoteColumn other() {
-            return plain(Type.VARCHAR, Codec.OTHER, Likeness.NONE);
+            return plain(Type.VARCHAR, Codec.OTHER, Comparability.NONE);
         }
 
-        private RemoteColumn plain(Type type, Codec codec, Likeness likeness) {
-            return selecting(name, type, codec, likeness);
+        private RemoteColumn plain(Type type, Codec codec, Comparability comparability) {
+            return selecting(name, type, codec, comparability);
         }
 
-        private RemoteColumn selecting(String selected, Type type, Codec codec, Likeness likeness) {
-            return new RemoteColumn(new Field(label, type), name, selected, "?", codec, likeness);
+        private RemoteColumn selecting(String selected, Type type, Codec codec, Comparability comparability) {
+            return new RemoteColumn(new Field(label, type), name, selected, "?", codec, comparability);
         }
     }
 }
