@@ -3,11 +3,11 @@ package dev.tenon.catalog;
 import java.util.List;
 import java.util.Optional;
 
-/** The tables of another database, under the name that ATTACH gave them. Each call may ask its server. */
+/** A schema of a remote database, under the name that ATTACH gave it. Each call may query the server. */
 public interface AttachedSchema {
     String name();
 
-    /** By name. */
+    /** Its tables and views, sorted by name. */
     List<AttachedTable> tables();
 
     Optional<AttachedTable> find(String table);

@@ -5,7 +5,7 @@ import dev.tenon.type.Field;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** A table of another database. It can only be read, and {@code source} asks the server what it is like now. */
+/** A read-only table of an attached database. {@code source} fetches its current columns from the server. */
 public record AttachedTable(QualifiedName name, Supplier<TableSource> source) implements Relation {
     @Override
     public List<Field> fields() {

@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Schemas with their tables and views at one moment: those of a database, or the temporary ones of a session. A statement
- * sees both through a {@link SessionCatalog}. Immutable. Names ignore case.
+ * An immutable map of schemas to their tables and views: those of a database, or the temporary ones of a session. A
+ * statement sees both through a {@link SessionCatalog}. Names are case-insensitive.
  */
 public final class Catalog {
     public static final String DEFAULT_SCHEMA = "main";
@@ -33,12 +33,12 @@ public final class Catalog {
         return schemas.containsKey(name);
     }
 
-    /** A schema's tables and views, by name; none if there is no such schema. */
+    /** A schema's tables and views, sorted by name; empty if there is no such schema. */
     public Stream<Relation> relations(String schema) {
         return Stream.ofNullable(schemas.get(schema)).flatMap(byName -> byName.values().stream());
     }
 
-    /** Those of all schemas, by schema and name. */
+    /** All tables and views, sorted by schema and name. */
     public Stream<Relation> relations() {
         return schemas.values().stream().flatMap(schema -> schema.values().stream());
     }
@@ -56,7 +56,7 @@ public final class Catalog {
         return Optional.ofNullable(schemas.get(name.schema())).map(schema -> schema.get(name.name()));
     }
 
-    /** Whether it has this very version of the relation. */
+    /** Whether this catalog has exactly this version of the relation. */
     public boolean holds(Relation relation) {
         return find(relation.name()).equals(Optional.of(relation));
     }
@@ -68,10 +68,10 @@ public final class Catalog {
         return changing(all -> all.put(name, copy(Map.of())));
     }
 
-    /** The relation takes the place of any that has its name. */
+    /** Adds the relation, replacing any with the same name. */
     public Catalog with(Relation relation) {
         NavigableMap<String, Relation> schema = copy(schema(relation.name().schema()));
-        // Else the old spelling would stay.
+        // A put alone would keep the old key's spelling.
         schema.remove(relation.name().name());
         schema.put(relation.name().name(), relation);
         return changing(all -> all.put(relation.name().schema(), schema));

@@ -3,13 +3,13 @@ package dev.tenon.catalog;
 import java.io.Serializable;
 import java.util.List;
 
-/** A way to find rows by some of their fields, or by the first few of those. */
+/** An index definition. It serves lookups by its fields, or by a prefix of them. */
 public record Index(String name, List<Integer> fields, Kind kind) implements Serializable {
     public enum Kind {
         PRIMARY_KEY,
-        /** The order of a table that has no primary key. */
+        /** The sort order of a table without a primary key: DUPLICATE KEY. */
         SORT_KEY,
-        /** A key with a NULL may repeat. */
+        /** Keys that contain a NULL may repeat. */
         UNIQUE,
         PLAIN
     }
@@ -22,7 +22,7 @@ public record Index(String name, List<Integer> fields, Kind kind) implements Ser
         return new Index("DUPLICATE KEY", fields, Kind.SORT_KEY);
     }
 
-    /** Whether the rows themselves lie in its order, so that it has no files of its own. */
+    /** Whether the data files are sorted by this index, so that it needs no files of its own. */
     public boolean isClustered() {
         return kind == Kind.PRIMARY_KEY || kind == Kind.SORT_KEY;
     }

@@ -2,7 +2,10 @@ package dev.tenon.catalog;
 
 import java.io.Serializable;
 
-/** The full name of a table or view, spelled as it was created. Looking it up ignores case. */
+/**
+ * The schema and name of a table or view, as spelled at its creation. Catalog lookups ignore case, but {@code equals} does
+ * not.
+ */
 public record QualifiedName(String schema, String name) implements Serializable {
     @Override
     public String toString() {

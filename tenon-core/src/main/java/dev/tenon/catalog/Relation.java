@@ -3,12 +3,12 @@ package dev.tenon.catalog;
 import dev.tenon.type.Field;
 import java.util.List;
 
-/** Something that a schema holds under a name. Immutable. */
+/** A table or view. Immutable. */
 public sealed interface Relation permits Table, View, AttachedTable {
     QualifiedName name();
 
     List<Field> fields();
 
-    /** Whether it ends with its session or with the open database, and so is never written to the database's folder. */
+    /** Whether it is never written to the database's folder, and lasts only as long as its session or the open database. */
     boolean temporary();
 }

@@ -19,13 +19,13 @@ import java.util.stream.Stream;
  * The names that a statement sees: its session's temporary tables and views, then the database's, then those of attached
  * schemas. Immutable. Names ignore case.
  *
- * <p>As in MySQL, a temporary relation lies in a schema, and hides the database's of the same qualified name. The session
+ * <p>As in MySQL, a temporary relation is in a schema, and hides the database's relation of the same qualified name. The session
  * goes on seeing a schema that another has dropped for as long as it has a temporary relation there.
  *
  * <p>Each lookup that reaches the database's layer is {@linkplain #reportingTo reported} as a read of a {@link CatalogKey}.
  */
 public final class SessionCatalog {
-    /** In the order in which they are searched. */
+    /** The layers, in search order. */
     public enum Layer {
         SESSION,
         DATABASE
@@ -54,12 +54,12 @@ public final class SessionCatalog {
         return new SessionCatalog(layers, others, reads);
     }
 
-    /** What all sessions see. */
+    /** This catalog without the session's layer. */
     public SessionCatalog shared() {
         return new SessionCatalog(Map.of(Layer.DATABASE, layer(Layer.DATABASE)), attached, reads);
     }
 
-    /** With the database's relation of this name in sight, if there is one. */
+    /** This catalog without the temporary relation of this name, if that hides one of the database. */
     public SessionCatalog revealing(QualifiedName name) {
         return find(Layer.SESSION, name).isPresent()
                         && find(Layer.DATABASE, name).isPresent()
@@ -72,12 +72,12 @@ public final class SessionCatalog {
         return layers.getOrDefault(layer, Catalog.EMPTY);
     }
 
-    /** The layer that holds one of its relations. */
+    /** The layer of a relation that was found in this catalog. */
     public Layer layerOf(Relation relation) {
         return layer(Layer.SESSION).holds(relation) ? Layer.SESSION : Layer.DATABASE;
     }
 
-    /** Where a new relation goes. In a {@link #shared} catalog even a temporary one is the database's. */
+    /** The layer for a new relation. In a {@link #shared} catalog, even a temporary one goes to the database's layer. */
     public Layer layerFor(boolean temporary) {
         return temporary && layers.containsKey(Layer.SESSION) ? Layer.SESSION : Layer.DATABASE;
     }
@@ -103,7 +103,7 @@ public final class SessionCatalog {
         return attached(schema).isPresent();
     }
 
-    /** A schema's name as it was created, or an error that suggests a near one. */
+    /** A schema's name as spelled at its creation. Throws, with a suggestion, if there is no such schema. */
     public String schemaNamed(String name) {
         reads.accept(CatalogKey.schema(name));
         return schemaNames().stream()
@@ -112,7 +112,7 @@ public final class SessionCatalog {
                 .orElseThrow(() -> Catalog.unknownSchema(name, schemaNames()));
     }
 
-    /** A schema's tables and views that are not hidden, by name. */
+    /** A schema's visible tables and views, sorted by name. */
     public List<Relation> relations(String schema) {
         Optional<AttachedSchema> other = attached(schemaNamed(schema));
         if (other.isPresent()) {
@@ -126,7 +126,7 @@ public final class SessionCatalog {
         return List.copyOf(byName.values());
     }
 
-    /** Those of all schemas but the attached ones, by schema and name. */
+    /** The visible tables and views of all schemas except attached ones, sorted by schema and name. */
     public Stream<Relation> relations() {
         return schemas().stream().filter(this::hasOwnSchema).flatMap(schema -> relations(schema).stream());
     }
@@ -157,7 +157,7 @@ public final class SessionCatalog {
                 .or(() -> attached(name.schema()).flatMap(schema -> schema.find(name.name())));
     }
 
-    /** As {@link #find}, with an error that suggests a near name. */
+    /** As {@link #find}, but throws, with a suggestion, if there is no such relation. */
     public Relation get(QualifiedName name) {
         return find(name)
                 .orElseThrow(() -> new TenonException(
@@ -170,7 +170,7 @@ public final class SessionCatalog {
                                                 .toList())));
     }
 
-    /** The relation takes the place of any that has its name in that layer. */
+    /** Adds the relation to a layer, replacing any there with the same name. */
     public SessionCatalog with(Layer layer, Relation relation) {
         Catalog own = layer(layer);
         String schema = relation.name().schema();
@@ -190,7 +190,7 @@ public final class SessionCatalog {
         return replacing(Layer.DATABASE, layer(Layer.DATABASE).withSchema(name));
     }
 
-    /** Takes the session's temporary relations in it too. */
+    /** Drops a schema from both layers. */
     public SessionCatalog withoutSchema(String name, boolean cascade) {
         List<Relation> contents = relations(name);
         if (name.equalsIgnoreCase(Catalog.DEFAULT_SCHEMA)) {

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes names and values as SQL that reads back the same. */
+/** Prints identifiers and values as SQL that parses back to the same. */
 public final class SqlText {
     private SqlText() {}
 
@@ -20,7 +20,7 @@ public final class SqlText {
         return mark + text.replace(mark, mark + mark) + mark;
     }
 
-    /** Text that gives the value when it is cast to its type. */
+    /** A literal that yields the value when cast to its type. */
     public static String value(Type type, @Nullable Object value, ZoneId zone) {
         if (value == null) {
             return "NULL";
@@ -29,7 +29,7 @@ public final class SqlText {
         return type.isInteger() || type.isDecimal() ? text : quoted(text, '\'');
     }
 
-    /** One row of some columns, as in {@code shop = 7, day = '2024-01-31'}. */
+    /** One row of a key for an error message, as in {@code shop = 7, day = '2024-01-31'}. */
     public static String key(List<Field> fields, Batch rows, int row, ZoneId zone) {
         return IntStream.range(0, fields.size())
                 .mapToObj(column -> {

@@ -6,19 +6,22 @@ import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.List;
 
-/** A table as it is at one moment. A change makes another. */
+/** One immutable version of a table. A change creates a new version. */
 public non-sealed interface Table extends Relation {
-    /** What {@link #addressedSource} adds: the number of the row's part in the high 32 bits, and its place there. */
+    /**
+     * The first hidden column of {@link #addressedSource}: the row's part number in the high 32 bits, and its position in
+     * the part in the low.
+     */
     Field ADDRESS = new Field("row address", Type.BIGINT, false);
 
-    /** What it adds after that: the {@linkplain Tablet#code code} of the row's tablet. */
+    /** The second hidden column: the {@linkplain Tablet#code code} of the row's tablet. */
     Field TABLET = new Field("row tablet", Type.BIGINT, false);
 
     TableDefinition definition();
 
     TableSource source();
 
-    /** The same rows with two more fields, which say where each lies. */
+    /** The table's rows with {@link #ADDRESS} and {@link #TABLET} appended. */
     TableSource addressedSource();
 
     @Override

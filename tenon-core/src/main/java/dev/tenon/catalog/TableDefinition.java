@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What CREATE TABLE and CREATE INDEX say. Fields are named by their positions.
+ * A table's columns, layout and indexes. Keys and layouts refer to fields by position.
  *
  * @param indexes the primary key, if there is one, and the secondary indexes
  */
@@ -30,7 +30,7 @@ public record TableDefinition(
     public record ColumnDefinition(Field field, @Nullable Object defaultValue, String comment)
             implements Serializable {}
 
-    /** A table with nothing but its fields. */
+    /** A definition without layout, indexes, defaults or comments. */
     public static TableDefinition plain(QualifiedName name, List<Field> fields, boolean temporary) {
         List<ColumnDefinition> columns = fields.stream()
                 .map(field -> new ColumnDefinition(field, null, ""))
@@ -50,7 +50,7 @@ public record TableDefinition(
         return fields(positions).stream().map(Field::type).toList();
     }
 
-    /** As in "(shop, item)". */
+    /** The names of some fields, as in "(shop, item)". */
     public String names(List<Integer> positions) {
         return fields(positions).stream().map(Field::name).collect(Collectors.joining(", ", "(", ")"));
     }
@@ -77,7 +77,7 @@ public record TableDefinition(
         return new TableDefinition(name, columns, layout, indexes, comment, true);
     }
 
-    /** Refuses rows of the table that have a NULL where it allows none. */
+    /** Throws if a NOT NULL column has a NULL in these rows. */
     public void checkNulls(Batch rows) {
         for (int column = 0; column < columns.size(); column++) {
             Field field = columns.get(column).field();

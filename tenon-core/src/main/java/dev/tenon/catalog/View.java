@@ -5,13 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stored query, bound anew at each use.
+ * A view: a query's text, which is bound again at each use.
  *
- * @param fields its columns when it was created
- * @param defaultSchema where the query's unqualified names are looked up
- * @param tables the tables and views that it named when it was created
- * @param allowedFolders the real paths to which the session that made it was confined, and to which it holds whoever reads
- *     it; null if that session was not confined
+ * @param fields its columns at its creation
+ * @param defaultSchema the schema for the query's unqualified names
+ * @param tables the tables and views that the query referenced at its creation
+ * @param allowedFolders the real paths to which the creating session was confined, and to which the view's file access stays
+ *     confined for every reader; null if that session was not confined
  */
 public record View(
         QualifiedName name,
@@ -22,6 +22,7 @@ public record View(
         @Nullable List<String> allowedFolders,
         boolean temporary)
         implements Relation {
+    /** A relation that the view references, with the columns that it had at the view's creation. */
     public record SeenTable(QualifiedName name, List<String> columns) {
         public static SeenTable of(QualifiedName name, List<Field> fields) {
             return new SeenTable(name, fields.stream().map(Field::name).toList());
@@ -34,7 +35,7 @@ public record View(
         }
     }
 
-    /** Whether CREATE VIEW is still binding its query, and so has not found its fields. */
+    /** Whether CREATE VIEW is still binding the query, so that the fields are not known yet. */
     public boolean isDraft() {
         return fields.isEmpty();
     }
@@ -43,12 +44,15 @@ public record View(
         return new View(name, fields, sql, defaultSchema, tables, folders, temporary);
     }
 
-    /** Whether a name meant a table or a view when it was created. */
+    /** Whether the name resolved to a table or view, rather than a file, at the view's creation. */
     public boolean hasSeen(QualifiedName other) {
         return tables.stream().anyMatch(seen -> seen.name().toString().equalsIgnoreCase(other.toString()));
     }
 
-    /** How many of a table's columns it sees. One that was added later would shift a star, or capture a name. */
+    /**
+     * How many of a table's columns the view sees. A column added later is hidden, since it would change a star or capture a
+     * name.
+     */
     public int visibleColumns(Table table) {
         SeenTable now = SeenTable.of(table.name(), table.fields());
         return tables.stream()

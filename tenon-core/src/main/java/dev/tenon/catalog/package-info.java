@@ -1,4 +1,4 @@
-/** Named tables and views, and what any source or target of rows must offer. */
+/** The catalog: schemas, the definitions of tables and views, and name resolution for a session. */
 @NullMarked
 package dev.tenon.catalog;
 

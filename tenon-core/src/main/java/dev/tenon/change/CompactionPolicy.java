@@ -9,14 +9,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Chooses the parts to merge, so that small writes do not leave small parts for good. From the end of a tablet, it takes
- * each part that is at most twice the size of those after it together. A tablet so keeps logarithmically many small
- * parts, each row is copied about as often, and the rows stay in their order.
+ * Size-tiered compaction: chooses the parts to merge, so that small writes do not accumulate small parts. Going back from
+ * the end of a tablet, it takes each part that is at most twice the total size of those after it. A tablet then has
+ * logarithmically many small parts, each row is copied logarithmically often, and row order is preserved.
  */
 final class CompactionPolicy {
     private static final int MAX_SIZE_RATIO = 2;
 
-    /** A merge has a fixed cost, which is shared among at least this many writes. */
+    /** The fewest parts worth merging, which amortizes the fixed cost of a merge. */
     private static final int MIN_PARTS = 4;
 
     private CompactionPolicy() {}
@@ -27,7 +27,7 @@ final class CompactionPolicy {
                 .collect(Collectors.groupingBy(Part::tablet, LinkedHashMap::new, Collectors.toList()));
         return byTablet.values().stream()
                 .map(CompactionPolicy::mergeableSuffix)
-                .filter(tail -> tail.size() >= MIN_PARTS)
+                .filter(suffix -> suffix.size() >= MIN_PARTS)
                 .flatMap(List::stream)
                 .toList();
     }

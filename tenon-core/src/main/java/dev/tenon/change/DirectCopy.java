@@ -14,14 +14,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Copies a few rows from memory on the calling thread. Planning and scheduling a query for that takes longer than the copy. */
+/**
+ * The fast path for small inserts: copies in-memory rows on the calling thread, since planning and scheduling would take
+ * longer than the copy.
+ */
 final class DirectCopy {
     private static final int MAX_ROWS = 16_384;
     private static final long MAX_BYTES = 2L << 20;
 
     private DirectCopy() {}
 
-    /** Returns false, having written nothing, unless the plan is a bare scan of so few. */
+    /** Returns false, and writes nothing, unless the plan is a plain scan of an in-memory source within the limits. */
     static <P> boolean tryCopy(LogicalPlan plan, TableWriter<P> writer, MemoryAccount memory) {
         if (!(plan instanceof LogicalScan scan)
                 || !scan.source().isInMemory()

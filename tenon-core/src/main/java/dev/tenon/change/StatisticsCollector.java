@@ -31,8 +31,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * ANALYZE. Each column is counted exactly, by a plan like any other, since only a count can prove it
- * unique:
+ * Computes the statistics for ANALYZE. Each column is counted exactly, since only that can prove it unique, by this plan:
  *
  * <pre>
  * WITH groups AS (SELECT value, count(*) AS n FROM table GROUP BY value)

@@ -39,10 +39,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the next version of a table. Every change comes down to replacing some parts by new ones: an UPDATE or a DELETE
- * first finds the addresses of its rows, and then writes anew the parts that hold them.
+ * Applies a statement to one table, and returns the new version. Changes are copy-on-write: an UPDATE or DELETE first finds
+ * the addresses of its rows, and then rewrites the parts that contain them.
  *
- * <pre>write new parts -> check unique keys -> merge small parts -> bring the indexes up to date</pre>
+ * <pre>write new parts -> check unique keys -> compact small parts -> update the indexes</pre>
  */
 final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     private final WriteContext context;
@@ -52,7 +52,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     /** {@code rows} is the count that the statement reports. */
     record Outcome(TableVersion table, long rows) {}
 
-    /** A part with rows that a statement is to change: how often it matched them, and how many they are. */
+    /** A part with rows to change: the number of matches, and the number of distinct rows among them. */
     private record MatchedPart(Part part, long matches, long rows) {}
 
     TableChanges(WriteContext context) {
@@ -110,14 +110,14 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
 
     private Outcome update(TableVersion table, BoundStatement.Update update) {
         TableSource changes = materialize(update.changes());
-        List<MatchedPart> touched = touched(table, changes);
-        if (touched.stream().anyMatch(part -> part.matches() > part.rows())) {
+        List<MatchedPart> matchedParts = matchedParts(table, changes);
+        if (matchedParts.stream().anyMatch(part -> part.matches() > part.rows())) {
             throw new TenonException(
                     ErrorCode.TOO_MANY_ROWS,
                     "UPDATE matches a row of table \"%s\" more than once, so its new value is not clear; group or filter the other tables to one row each"
                             .formatted(table.name()));
         }
-        List<Part> removed = touched.stream().map(MatchedPart::part).toList();
+        List<Part> removed = matchedParts.stream().map(MatchedPart::part).toList();
         List<Part> added = removed.isEmpty()
                 ? List.of()
                 : context.rewrite(table, plans.updated(table.with(removed), changes, update.fields()));
@@ -129,16 +129,17 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
 
     private Outcome delete(TableVersion table, BoundStatement.Delete delete) {
         TableSource addresses = materialize(delete.addresses());
-        List<MatchedPart> touched = touched(table, addresses);
-        List<Part> thinned = touched.stream()
+        List<MatchedPart> matchedParts = matchedParts(table, addresses);
+        List<Part> partlyDeleted = matchedParts.stream()
                 .filter(part -> part.rows() < part.part().rowCount())
                 .map(MatchedPart::part)
                 .toList();
-        List<Part> added =
-                thinned.isEmpty() ? List.of() : context.rewrite(table, plans.remaining(table.with(thinned), addresses));
-        long rows = touched.stream().mapToLong(MatchedPart::rows).sum();
+        List<Part> added = partlyDeleted.isEmpty()
+                ? List.of()
+                : context.rewrite(table, plans.remaining(table.with(partlyDeleted), addresses));
+        long rows = matchedParts.stream().mapToLong(MatchedPart::rows).sum();
         return new Outcome(
-                replace(table, touched.stream().map(MatchedPart::part).toList(), added, rows, key -> false), rows);
+                replace(table, matchedParts.stream().map(MatchedPart::part).toList(), added, rows, key -> false), rows);
     }
 
     /** A new column is written into every file, so that other tools find the same columns in all of them. */
@@ -167,7 +168,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
         return indexed(next);
     }
 
-    /** {@code atRisk} picks the unique keys that the new parts may repeat. */
+    /** Swaps the parts, then compacts and indexes. {@code atRisk} selects the unique keys that the new parts may violate. */
     private TableVersion replace(
             TableVersion table, List<Part> removed, List<Part> added, long changedRows, Predicate<Index> atRisk) {
         if (removed.isEmpty() && added.isEmpty()) {
@@ -188,7 +189,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
         return indexed(next).with(table.statistics().afterChanging(changedRows));
     }
 
-    /** Whether all new values of a field are certain to lie past the old ones, as when ids count up. */
+    /** Whether all new values of a field are certainly greater than the old ones, as with increasing ids. */
     private static boolean follows(TableVersion added, TableVersion old, int field) {
         Object first = added.source().range(field).min();
         Object last = old.source().range(field).max();
@@ -235,7 +236,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
         return next;
     }
 
-    /** Runs the user's plan once, into a table that can spill. */
+    /** Runs the user's plan once, into a temporary table that can spill. */
     private TableSource materialize(LogicalPlan plan) {
         List<Field> fields = plan.columns().stream()
                 .map(column -> new Field(column.name(), column.type()))
@@ -246,8 +247,8 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
                 .source();
     }
 
-    /** In the table's order. */
-    private List<MatchedPart> touched(TableVersion table, TableSource addresses) {
+    /** The parts that contain the addresses, in the table's order. */
+    private List<MatchedPart> matchedParts(TableVersion table, TableSource addresses) {
         Map<Integer, long[]> counts = new HashMap<>();
         for (Batch batch : runner.fetchAll(plans.addressesByPart(addresses))) {
             List<long[]> columns = batch.columns().stream()

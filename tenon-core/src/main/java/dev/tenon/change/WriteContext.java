@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** What one statement makes its changes with, and the versions of tables that it has made so far. */
+/** The services with which one statement writes tables, and the table versions that it has created so far. */
 public final class WriteContext {
     private final Store store;
     private final QueryContext context;
@@ -40,12 +40,12 @@ public final class WriteContext {
         this.runner = runner;
     }
 
-    /** However the statement ends, these must be retired, or their files and memory would never be freed. */
+    /** All versions created so far. The caller must retire them, even on failure, or their files and memory are never freed. */
     public List<TableVersion> made() {
         return made;
     }
 
-    /** Gives even a temporary table files. */
+    /** Stores even temporary tables in files. */
     public void keepAllInFiles() {
         allInFiles = true;
     }
@@ -55,7 +55,7 @@ public final class WriteContext {
         return version;
     }
 
-    /** A table needs files for a layout or an index, and in order to last. */
+    /** A table is stored in files if it is durable, or has a layout or an index. */
     boolean needsFiles(TableDefinition table) {
         return allInFiles
                 || (store.hasFolder() && !table.temporary())
@@ -74,7 +74,7 @@ public final class WriteContext {
                         : new MemoryTable(table, store.memory(), context.temporaryFiles()));
     }
 
-    /** Writes rows that have all the table's fields as new parts for it. They may go only to the given partitions. */
+    /** Writes rows with all the table's fields as new parts. A row outside the given partitions is an error. */
     List<Part> write(TableVersion table, LogicalPlan rows, Set<Integer> partitions, PlanRunner by) {
         PendingWrite<List<Part>> load = table.loadParts(memory);
         if (!(table instanceof MemoryTable) || !DirectCopy.tryCopy(rows, load.writer(), memory)) {
@@ -85,7 +85,7 @@ public final class WriteContext {
         return parts;
     }
 
-    /** As {@link #write}, for rows that a plan of our own takes from the table. */
+    /** As {@link #write}, for an internal plan, which ignores the settings that force join algorithms. */
     List<Part> rewrite(TableVersion table, LogicalPlan rows) {
         return write(
                 table, rows, TabletSelection.all(table.definition().layout()).partitions(), runner.unforced());

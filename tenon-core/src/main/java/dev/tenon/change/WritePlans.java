@@ -38,7 +38,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Builds the plans by which tables are written and checked. */
+/** Builds the logical plans that write tables and check their keys. */
 record WritePlans(ColumnFactory columns) {
     LogicalScan scan(TableSource source) {
         return scan(source, IntStream.range(0, source.fields().size()).boxed().toList());
@@ -63,7 +63,7 @@ record WritePlans(ColumnFactory columns) {
                         .toList());
     }
 
-    /** The rows of a table as {@link TableVersion#loadParts} takes them. */
+    /** Adds the tablet code and sorts, as {@link TableVersion#loadParts} requires. */
     LogicalPlan inStorageOrder(TableDefinition table, LogicalPlan rows, Set<Integer> partitions) {
         List<Column> key =
                 table.layout().sortKey().stream().map(rows.columns()::get).toList();
@@ -75,7 +75,7 @@ record WritePlans(ColumnFactory columns) {
         return sortedByTablet(select(rows, values), key);
     }
 
-    /** The entries of an index for all rows of a table, as {@link StoredTable#loadIndex} takes them. */
+    /** The index entries for all rows of a table, as {@link StoredTable#loadIndex} requires them. */
     LogicalPlan indexEntries(Table table, Index index) {
         boolean hasTablets = table.definition().layout().hasTablets();
         int address = table.fields().size();
@@ -89,7 +89,7 @@ record WritePlans(ColumnFactory columns) {
         return hasTablets ? sortedByTablet(entries, key) : sorted(entries, key);
     }
 
-    /** Of a source whose first field is an address: each part, how many rows point into it, and at how many of its rows. */
+    /** Groups a source whose first field is an address by part: (part number, addresses, distinct addresses). */
     LogicalPlan addressesByPart(TableSource changes) {
         LogicalScan scan = scan(changes, List.of(0));
         Column address = scan.columns().get(0);
@@ -107,7 +107,10 @@ record WritePlans(ColumnFactory columns) {
         return select(join, join.left().columns().subList(0, table.fields().size()));
     }
 
-    /** All rows of a table, with the new values that follow their addresses in {@code changes}. */
+    /**
+     * All rows of a table with the changes applied. A row of {@code changes} is an address followed by the new values of
+     * {@code fields}.
+     */
     LogicalPlan updated(Table table, TableSource changes, List<Integer> fields) {
         LogicalJoin join = byAddress(JoinKind.LEFT, table, changes);
         List<Column> given = join.right().columns();
@@ -123,7 +126,7 @@ record WritePlans(ColumnFactory columns) {
         return select(join, values);
     }
 
-    /** One key without a NULL that several rows of the table have, if there is any. */
+    /** At most one row: a key without NULLs that occurs more than once in the table. */
     LogicalPlan repeatedKey(Table table, List<Integer> key) {
         LogicalScan rows = scan(table.addressedSource(), key);
         Expression known = Expressions.and(rows.columns().stream()
@@ -139,7 +142,7 @@ record WritePlans(ColumnFactory columns) {
                 1);
     }
 
-    /** One key that both tables have, if there is any. */
+    /** At most one row: a key that occurs in both tables. */
     LogicalPlan sharedKey(Table added, Table old, List<Integer> key) {
         LogicalScan left = scan(added.addressedSource(), key);
         LogicalScan right = scan(old.source(), key);
@@ -175,7 +178,7 @@ record WritePlans(ColumnFactory columns) {
                 Stream.concat(Stream.of(all.get(all.size() - 1)), key.stream()).toList());
     }
 
-    /** In the order of {@link KeyRows}. */
+    /** Sorts as {@link KeyRows} compares: ascending, NULLs first. */
     private static LogicalPlan sorted(LogicalPlan rows, List<Column> key) {
         return key.isEmpty()
                 ? rows

@@ -1,4 +1,4 @@
-/** Carries out the statements that change a database. Each write, check, merge and index build is a plan like any other. */
+/** Executes DDL and DML. Each write, key check, compaction and index build runs as an ordinary plan. */
 @NullMarked
 package dev.tenon.change;
 

@@ -17,13 +17,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The operating system's lock on an empty file, which is removed when the lock is released. Another process may have
- * opened the file just before that, so a byte written into the removed file tells it that locking this one means nothing.
+ * An exclusive operating-system lock on an empty file, which is deleted on release. Another process may have opened the file
+ * just before that, so the releaser writes a byte into the deleted file: a lock on a file that is not empty is void.
  *
  * <p>POSIX drops the lock when its process copies the folder, so an {@link OwnerRecord} beside the file holds it too.
  */
 record LocalLock(Path file, FileChannel channel, OwnerRecord owner) implements FileStore.Lock {
-    /** Closing a second channel to a file would drop the lock of the first, so none is opened. */
+    /** The files locked in this JVM. They must not be opened again, since closing a second channel would drop the lock. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
     /** The path must be the file's real one. */

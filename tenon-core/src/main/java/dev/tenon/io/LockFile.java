@@ -21,9 +21,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lock of a folder: for one writer, and for any number of readers beside it. Thread-safe.
+ * The inter-process lock of a folder, for one writer and any number of concurrent readers. Thread-safe.
  *
- * <p>Each role is held twice, and others respect either hold. A lock on a byte of the file reaches other machines and
+ * <p>Each role is held in two ways, and other processes respect either. A lock on a byte of the file reaches other machines and
  * containers, but POSIX drops it when the process closes any descriptor of that file, as a copy of the folder does. An
  * {@link OwnerRecord} survives that, but can be checked only on its own machine. Both end with the process.
  *
@@ -41,12 +41,15 @@ public final class LockFile implements AutoCloseable {
 
     private static final long WRITER_BYTE = 0;
 
-    /** A reader shares any one of these. A JVM cannot lock a byte twice, so each of its class loaders needs its own. */
+    /**
+     * A reader takes a shared lock on any one of these bytes. A JVM cannot lock a byte twice, so each class loader needs its
+     * own.
+     */
     private static final long FIRST_READER_BYTE = 1;
 
     private static final long READER_BYTES = 64;
 
-    /** Held while the writer's byte is being locked, so that nobody takes that while its owner renews it. */
+    /** Locked around each attempt on the writer's byte, so that no other process takes that byte while its owner renews it. */
     private static final long GUARD_BYTE = FIRST_READER_BYTE + READER_BYTES;
 
     private static final long FIRST_PIN_BYTE = GUARD_BYTE + 1;
@@ -61,7 +64,7 @@ public final class LockFile implements AutoCloseable {
     private final Path folder;
     private final boolean writable;
 
-    /** Null in a folder that has no such file and cannot get one, and so has no writer. */
+    /** Null if the lock file does not exist and cannot be created. Such a folder has no writer. */
     private @Nullable FileChannel channel;
 
     private @Nullable Object fileKey;
@@ -111,7 +114,7 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
-    /** Whether this became the writer, and nobody has since. */
+    /** Whether this instance became the writer, and no other has since. */
     public synchronized boolean isWriter() {
         return writerRecord != null && writerRecord.exists();
     }
@@ -230,7 +233,7 @@ public final class LockFile implements AutoCloseable {
         fileKey = OwnerRecord.fileKey(file);
     }
 
-    /** If the file has been deleted or replaced, moves on to the one that other processes will open. */
+    /** If the lock file was deleted or replaced, switches to the file that other processes will open. */
     private void followFile() throws IOException {
         if (!Objects.equals(fileKey, OwnerRecord.fileKey(file))) {
             FileChannel old = requireNonNull(channel);
@@ -302,7 +305,7 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
-    /** Also removes those that dead readers left. */
+    /** Also removes the records of dead readers. */
     private void replaceReaderRecord() throws IOException {
         if (readerRecord != null) {
             readerRecord.close();
@@ -318,7 +321,7 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
-    /** Unlike a lock that waits, this does not close the channel when its thread is interrupted. */
+    /** Null if the range is locked. Unlike a blocking lock, this does not close the channel when the thread is interrupted. */
     private @Nullable FileLock tryLock(long position, long bytes, boolean shared) throws IOException {
         try {
             return requireNonNull(channel).tryLock(position, bytes, shared);

@@ -31,7 +31,7 @@ final class OwnerRecord implements AutoCloseable {
     private static final Pattern NAME =
             Pattern.compile("\\.tenon-(\\w+)-(\\d{1,18})-(\\d{1,18})-(\\p{XDigit}{8})-\\p{XDigit}{16}");
 
-    /** Linux derives the start of a process from the time of boot, which moves when the clock is adjusted. */
+    /** Linux derives a process's start time from the boot time, which shifts when the clock is adjusted. */
     private static final long START_TOLERANCE_MILLIS = 2_000;
 
     private static final long PID = ProcessHandle.current().pid();
@@ -49,7 +49,7 @@ final class OwnerRecord implements AutoCloseable {
         file = new RandomAccessFile(path, "rw");
     }
 
-    /** The records of one role in a folder, whether they are held or not. */
+    /** The records of one role in a folder, held or not. */
     static List<Path> list(Path folder, String role) throws IOException {
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.filter(entry -> {
@@ -92,7 +92,7 @@ final class OwnerRecord implements AutoCloseable {
         return record.toFile().length() == 0;
     }
 
-    /** What tells a file from one that has taken its name; null if it is gone, or the system has no such thing. */
+    /** The file's identity, such as its inode; null if it is gone or the file system has none. */
     static @Nullable Object fileKey(Path file) {
         try {
             return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
@@ -117,7 +117,7 @@ final class OwnerRecord implements AutoCloseable {
         file.setLength(bytes.length);
     }
 
-    /** A record that cannot be removed is no longer held, and so harmless. */
+    /** A record that cannot be deleted is harmless, since it is no longer held. */
     @Override
     public void close() throws IOException {
         file.close();

@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** One schema of a server. Columns are looked up for each statement; the list of tables and their statistics are kept a while. Thread-safe. */
+/**
+ * One attached schema of a server. Columns are fetched for each statement; the table list and statistics are cached.
+ * Thread-safe.
+ */
 final class Attachment implements AutoCloseable {
     private static final Duration STATISTICS_LIFETIME = Duration.ofMinutes(1);
 
@@ -41,13 +44,14 @@ final class Attachment implements AutoCloseable {
         try {
             this.schema = new RemoteTransactions(stop)
                     .on(pool)
-                    .describe("attach " + name, link -> schemaOf(link.connection()));
+                    .describe("attach " + name, connection -> schemaOf(connection.jdbc()));
         } catch (RuntimeException failure) {
             pool.close();
             throw failure;
         }
     }
 
+    /** The schema as one statement sees it, through that statement's transaction. */
     AttachedSchema seenBy(RemoteTransactions statement) {
         return new AttachedSchema() {
             @Override
@@ -100,8 +104,9 @@ final class Attachment implements AutoCloseable {
     private List<TableName> list(RemoteTransactions statement) {
         List<TableName> found = new ArrayList<>();
         boolean catalogs = dialect.hasCatalogsForSchemas();
-        tables = statement.on(pool).describe("list the tables of " + name, link -> {
-            try (ResultSet rows = link.connection()
+        tables = statement.on(pool).describe("list the tables of " + name, connection -> {
+            try (ResultSet rows = connection
+                    .jdbc()
                     .getMetaData()
                     .getTables(
                             catalogs ? schema : null,
@@ -123,7 +128,7 @@ final class Attachment implements AutoCloseable {
         return tables;
     }
 
-    /** Names ignore case, unless the server has two that differ only in that. */
+    /** Matches case-insensitively, unless the server has two names that differ only in case. */
     private <T> Optional<T> match(String wanted, List<T> all, Function<T, String> nameOf, String kind) {
         List<T> alike = all.stream()
                 .filter(listed -> nameOf.apply(listed).equalsIgnoreCase(wanted))
@@ -143,21 +148,25 @@ final class Attachment implements AutoCloseable {
         QualifiedName full = new QualifiedName(name, table.name());
         return new AttachedTable(full, () -> {
             RemoteTransaction transaction = statement.on(pool);
-            return transaction.describe("read " + full, link -> describe(transaction, link, table, full));
+            return transaction.describe("read " + full, connection -> describe(transaction, connection, table, full));
         });
     }
 
     private RemoteTable describe(
-            RemoteTransaction transaction, RemoteConnection link, TableName table, QualifiedName full)
+            RemoteTransaction transaction, RemoteConnection connection, TableName table, QualifiedName full)
             throws SQLException {
         RemoteTransactions statement = transaction.statement();
         List<RemoteColumn> columns = TypeMapper.of(
-                link, dialect, table, (column, scale) -> statement.scales().typeOf(this, table, column, scale));
+                connection,
+                dialect,
+                table,
+                (column, scale) -> statement.scales().typeOf(this, table, column, scale));
         CachedStatistics last = statisticsCache.get(table);
         if (last == null
                 || !last.columns().equals(columns)
                 || last.since().plus(STATISTICS_LIFETIME).isBefore(Instant.now())) {
-            last = new CachedStatistics(columns, RemoteStatistics.of(link, dialect, table, columns), Instant.now());
+            last = new CachedStatistics(
+                    columns, RemoteStatistics.of(connection, dialect, table, columns), Instant.now());
             statisticsCache.put(table, last);
         }
         return new RemoteTable(

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-/** The databases that are attached to an open one. They belong to no transaction, and are not stored. Thread-safe. */
+/** The attached databases of an open database. They are neither transactional nor stored. Thread-safe. */
 public final class Attachments implements AutoCloseable {
     private final Map<String, Attachment> byName = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** The attached schemas, whose tables can be described but not read. */
+    /** The attached schemas for metadata calls: their tables can be described, but not read. */
     public List<AttachedSchema> schemas(Cancellation stop) {
         return schemas(new RemoteTransactions(stop));
     }

@@ -19,32 +19,35 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** How the values of a column come out of a driver, and go into it. Tenon's side is the objects that {@link TypeKind} names. */
+/** Converts a column's values between a JDBC driver and the Java objects that {@link TypeKind} specifies. */
 enum Codec {
     BOOLEAN,
     INTEGER,
     DECIMAL,
 
-    /** Of a column whose scale {@link DecimalScales} chooses. */
+    /** A decimal whose scale {@link DecimalScales} chooses. */
     UNSIZED_DECIMAL,
     FLOATING,
     TEXT,
 
-    /** Servers disagree on whether a CHAR keeps the spaces that fill it, so it never does. */
+    /** A CHAR. Servers disagree on whether it keeps its padding, so trailing spaces are always stripped. */
     PADDED_TEXT,
 
-    /** The text of a type that Tenon lacks. It may be a row, which a server takes for NULL if its fields are. */
+    /**
+     * The text of a type that Tenon lacks. IS NULL is not pushed down: a server takes a row value for NULL if all its fields
+     * are.
+     */
     OTHER,
 
-    /** PostgreSQL compares these with nothing but their like. */
+    /** A UUID. It is sent as one, since PostgreSQL does not compare a UUID with text. */
     UUID_TEXT,
     BYTES,
     TEMPORAL,
 
-    /** MySQL's drivers shift dates and times by zones, each in its own way, so these travel as text. */
+    /** A date or time transferred as text, since each of MySQL's drivers applies time zones differently. */
     TEMPORAL_TEXT;
 
-    /** Before this, drivers differ on the calendar. */
+    /** Earlier dates are not sent, since drivers disagree on the calendar before the Gregorian reform. */
     private static final int FIRST_YEAR = 1583;
 
     private static final int LAST_YEAR = 9999;
@@ -67,12 +70,12 @@ enum Codec {
         return value == null || row.wasNull() ? null : value;
     }
 
-    /** Whether a column of this kind cannot have the value. */
+    /** Whether the server cannot store the value in such a column, so that no row can match it. */
     boolean excludes(Object value, RemoteDialect dialect) {
         return value instanceof String text && dialect == RemoteDialect.POSTGRESQL && text.indexOf(0) >= 0;
     }
 
-    /** The value as a parameter, if every server would take it for what it is. */
+    /** The value as a JDBC parameter; empty if some server might interpret it differently. */
     Optional<Object> toParameter(Object value) {
         if (value instanceof Instant instant) {
             return toParameter(LocalDateTime.ofInstant(instant, ZoneOffset.UTC))
@@ -130,7 +133,7 @@ enum Codec {
         };
     }
 
-    /** Fails on a moment that is out of the range of a TIMESTAMP, as PostgreSQL's infinity is. */
+    /** Throws for a value outside the range of TIMESTAMP, such as PostgreSQL's infinity. */
     private static @Nullable Object finite(@Nullable Object value) {
         if (value instanceof Instant) {
             Values.toLong(Type.TIMESTAMP_TZ, value);

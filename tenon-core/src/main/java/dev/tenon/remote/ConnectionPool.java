@@ -14,7 +14,7 @@ final class ConnectionPool {
 
     private final Server server;
 
-    /** Null once none is to be kept. */
+    /** Null after {@link #close}. */
     private @Nullable Deque<Connection> idle = new ArrayDeque<>();
 
     ConnectionPool(Server server) {
@@ -34,7 +34,7 @@ final class ConnectionPool {
         return connection == null ? open() : connection;
     }
 
-    /** Ends its transaction, which lets go of the server's snapshot and locks. */
+    /** Returns a connection to the pool. Its transaction is rolled back, which releases the server's snapshot and locks. */
     void release(Connection connection) {
         try {
             connection.rollback();
@@ -42,12 +42,12 @@ final class ConnectionPool {
                 return;
             }
         } catch (SQLException lost) {
-            // Its work is done, and the next will get another.
+            // Its statement has finished, and the next one opens a new connection.
         }
         discard(connection);
     }
 
-    /** Those in use are closed when their statements end. */
+    /** Closes the idle connections. Borrowed ones are closed when they are released. */
     synchronized void close() {
         if (idle != null) {
             idle.forEach(ConnectionPool::discard);

@@ -6,16 +6,17 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Chooses, for one statement, the scale of each NUMERIC column that has no size or more than 38 digits.
+ * Chooses, for one statement, the scale of each NUMERIC column that has no declared size or more than 38 digits.
+ * Thread-safe.
  *
- * <p>Measuring the column first would read the whole table for each statement. So it gets a usual scale, and a value that does not
- * fit is never rounded: its digits are noted here, and the statement starts again. Thread-safe.
+ * <p>Measuring the column first would scan the whole table for each statement. So the column gets a default scale, and a
+ * value that does not fit is never rounded: its digits are recorded here, and the statement is restarted.
  */
 final class DecimalScales {
     private final Map<Key, Digits> needed = new HashMap<>();
     private boolean changed;
 
-    /** How many digits some values have before the point, and after it. */
+    /** The number of digits that some values need before and after the decimal point. */
     record Digits(int whole, int fraction) {
         static final Digits NONE = new Digits(0, 0);
 
@@ -28,7 +29,7 @@ final class DecimalScales {
             return new Digits(Math.max(whole, other.whole), Math.max(fraction, other.fraction));
         }
 
-        /** The scale that is nearest to the given one and holds them. */
+        /** The scale closest to the given one at which these digits fit. */
         int nearestScale(int scale) {
             return Math.min(Math.max(scale, fraction), Type.MAX_PRECISION - whole);
         }
@@ -41,7 +42,10 @@ final class DecimalScales {
         return Type.decimal(Type.MAX_PRECISION, digits.nearestScale(usualScale));
     }
 
-    /** Changes nothing if no scale holds both this value and the earlier ones that did not fit. */
+    /**
+     * Records that the column's type must hold this value. Has no effect if no scale fits both it and the values recorded
+     * earlier.
+     */
     synchronized void require(Attachment attachment, TableName table, String column, BigDecimal value) {
         Key key = new Key(attachment, table, column);
         Digits digits = needed.getOrDefault(key, Digits.NONE).max(Digits.of(value));

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A JDBC URL, split into its credentials and the rest. Drivers quote their URL in errors and logs, so they get only the rest. */
+/** A JDBC URL, split into its credentials and the rest. Drivers print their URL in errors and logs, so they get only the rest. */
 final class JdbcUrl {
     private static final String PASSWORD_KEY = "[\\w.-]*(?:password|passwd|pwd|secret|secretkey)\\d?";
     private static final Pattern SCHEME = Pattern.compile("jdbc:[\\w:+]*//");
@@ -47,22 +47,25 @@ final class JdbcUrl {
         return text;
     }
 
-    /** The driver properties that were taken out. */
+    /** The credentials that were removed, as driver properties. */
     Map<String, String> credentials() {
         return credentials;
     }
 
-    /** Options that follow a password, and would be the rest of it if it had the separator in it. */
+    /**
+     * Options that directly follow a password. They are masked too, since they would be part of a password that contains the
+     * separator.
+     */
     List<String> suspects() {
         return suspects;
     }
 
-    /** Whether it could also be read as {@code //user:password@host}, with a password that looks like a port and options. */
+    /** Whether the URL could also be read as {@code //user:password@host}, with a password that looks like a port and options. */
     boolean mayHoldLogin() {
         return USER_OPTION.matcher(text).replaceAll("").contains("@");
     }
 
-    /** Whether it sets an option whose name matches the regular expression. */
+    /** Whether the URL sets an option whose name matches the regular expression. */
     boolean sets(String names) {
         return Pattern.compile("(?i)[?&;(,]\\s*(?:" + names + ")\\s*(?:[=&]|$)")
                 .matcher(text)
@@ -95,7 +98,10 @@ final class JdbcUrl {
         return scheme.group() + url.substring(end + 1);
     }
 
-    /** An at sign in another option than the user or a password counts as the option's only after a plain {@code host/database?}. */
+    /**
+     * Whether the text is an address without a login. An at sign in an option other than user or password is accepted only
+     * after a plain {@code host/database?}.
+     */
     private static boolean isAddress(String text) {
         String rest = PASSWORD_OF_HOST.matcher(text).replaceAll("$1$4");
         String others =

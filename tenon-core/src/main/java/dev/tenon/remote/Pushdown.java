@@ -20,10 +20,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Words conditions for a server. Each result holds for all the rows that its condition does, and at worst for every row. */
+/** Translates filters into a server's SQL. Each translation selects a superset of the filter's rows, at worst all rows. */
 record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
 
-    /** As many of the conditions as fit in one query. */
+    /** The conjunction of as many of the conditions as fit in one query. */
     Where of(List<Expression> conditions, Map<Column, Integer> fields) {
         Where sent = Where.ALWAYS;
         for (Expression condition : conditions) {
@@ -33,7 +33,7 @@ record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
         return sent;
     }
 
-    /** For a field that is one of the values. Here, NULL matches NULL. */
+    /** Translates {@code field IN (values)}, where NULL matches NULL. */
     Where in(int field, List<? extends @Nullable Object> values) {
         RemoteColumn column = columns.get(field);
         List<Object> sent = new ArrayList<>();
@@ -56,7 +56,7 @@ record Pushdown(RemoteDialect dialect, List<RemoteColumn> columns) {
                 nulls ? new Where(column.nullTest(), List.of()) : Where.NEVER));
     }
 
-    /** For {@code <>}, {@code <} and the three like it. */
+    /** Translates {@code <>}, {@code <}, {@code <=}, {@code >} and {@code >=}. */
     Where compare(int field, Comparison.Operator operator, Object value) {
         RemoteColumn column = columns.get(field);
         return column.comparability() != Comparability.ORDER

@@ -3,28 +3,31 @@ package dev.tenon.remote;
 import dev.tenon.type.Field;
 
 /**
- * A column of a table on a server. It is taken to be nullable, whatever the server says: no rewrite may rest on what can
- * change there.
+ * A column of a remote table. It is always nullable, whatever the server says, since no rewrite may rely on a constraint
+ * that can change there.
  *
- * @param name as the server's SQL spells it
- * @param selected what is selected for it
- * @param placeholder what stands for a value that is compared with it
+ * @param name the quoted name in the server's SQL
+ * @param selected its expression in the select list
+ * @param placeholder the SQL for a parameter that is compared with it
  */
 record RemoteColumn(
         Field field, String name, String selected, String placeholder, Codec codec, Comparability comparability) {
 
-    /** How far the server's comparisons can be relied on. */
+    /** Which comparisons can be pushed down to the server. */
     enum Comparability {
         NONE,
 
-        /** It finds equal all that Tenon does, and perhaps more, as when it ignores case. */
+        /**
+         * Only equality: the server matches all values that Tenon does, and possibly more, as under a case-insensitive
+         * collation.
+         */
         EQUALITY,
 
-        /** It agrees in every comparison. */
+        /** All comparisons: the server agrees with Tenon. */
         ORDER
     }
 
-    /** A zero date is read as NULL. */
+    /** The SQL for IS NULL. It includes MySQL's zero date, which is read as NULL. */
     String nullTest() {
         return codec == Codec.TEMPORAL_TEXT ? "(" + name + " IS NULL OR " + name + " = 0)" : name + " IS NULL";
     }

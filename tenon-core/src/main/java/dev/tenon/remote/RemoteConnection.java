@@ -12,14 +12,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** A borrowed connection. One thread uses it at a time, and any other may cut it, which ends a call that is waiting. */
+/**
+ * A JDBC connection borrowed from the pool. One thread uses it at a time; any thread may {@link #abort} it, which ends a
+ * blocked call.
+ */
 final class RemoteConnection {
     private static final int FETCH_ROWS = 2048;
 
-    /** How long the server gets to hear of a cancel before the socket is closed. */
+    /** How long a cancel request may take before the socket is closed. */
     private static final long CANCEL_MILLIS = 1000;
 
-    /** How long unwanted rows are read before their query is cancelled, which takes a second connection. */
+    /** How long unwanted rows are drained before their query is killed, which needs a second connection. */
     private static final long SKIP_MILLIS = 100;
 
     private static final int MYSQL_QUERY_INTERRUPTED = 1317;
@@ -27,7 +30,7 @@ final class RemoteConnection {
     private final ConnectionPool pool;
     private final Connection connection;
 
-    /** The number by which MySQL knows the connection, or 0 on another server. */
+    /** MySQL's connection id, or 0 on another server. */
     private final long mysqlId;
 
     private final AtomicReference<@Nullable TenonException> failure = new AtomicReference<>();
@@ -58,7 +61,7 @@ final class RemoteConnection {
         }
     }
 
-    Connection connection() {
+    Connection jdbc() {
         return connection;
     }
 
@@ -84,7 +87,10 @@ final class RemoteConnection {
         }
     }
 
-    /** Closes a result before its end, and keeps the transaction. MySQL's drivers read all the rest, so a long query is killed. */
+    /**
+     * Closes a result early, without ending the transaction. MySQL's drivers drain the remaining rows, so a long query is
+     * killed.
+     */
     void skipRest(ResultSet rows) throws SQLException {
         CountDownLatch closed = new CountDownLatch(1);
         Thread canceller = inBackground(() -> {
@@ -118,7 +124,7 @@ final class RemoteConnection {
         return failure.get() != null;
     }
 
-    /** Throws the reason for which it was cut, if it was. */
+    /** Throws the reason for the abort, if there was one. */
     void check() {
         TenonException reason = failure.get();
         if (reason != null) {
@@ -126,7 +132,7 @@ final class RemoteConnection {
         }
     }
 
-    /** Cancels the query and closes the connection. It waits for nothing, since the caller may be cancelling a whole statement. */
+    /** Cancels the query and closes the connection, in the background, since the caller may be cancelling a whole statement. */
     void abort(TenonException reason) {
         if (failure.compareAndSet(null, reason)) {
             inBackground(() -> {
@@ -151,7 +157,7 @@ final class RemoteConnection {
                     try {
                         work.run();
                     } catch (SQLException | InterruptedException | RuntimeException gone) {
-                        // What was to be stopped has ended already.
+                        // The query or connection has already ended.
                     }
                 },
                 "tenon-remote-cancel");

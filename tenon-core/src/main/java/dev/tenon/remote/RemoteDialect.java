@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** What differs between servers, but for their {@linkplain TypeMapper types}. */
+/** The differences between servers, except for their {@linkplain TypeMapper types}. */
 enum RemoteDialect {
-    /** MariaDB too. */
+    /** MySQL and MariaDB. */
     MYSQL("MySQL or MariaDB", "(mysql|mariadb)"),
     POSTGRESQL("PostgreSQL", "postgresql"),
     H2("H2", "h2");
@@ -37,14 +37,14 @@ enum RemoteDialect {
         return title;
     }
 
-    /** Between the options of a URL. */
+    /** The separator between the options of a URL. */
     String separator() {
         return this == H2 ? ";" : "&";
     }
 
     Map<String, String> driverProperties() {
         return switch (this) {
-            // Left to themselves, the drivers read the 2 in a TINYINT(1) as true, and let a server ask for local files.
+            // By default, the drivers read the 2 in a TINYINT(1) as true, and let a server ask for local files.
             case MYSQL ->
                 Map.of(
                         "tinyInt1isBit",
@@ -70,20 +70,20 @@ enum RemoteDialect {
                         Integer.toString(CONNECT_SECONDS),
                         "tcpKeepAlive",
                         "true");
-            // Else a slip in the path makes a new database.
+            // Otherwise a typo in the path creates a new database.
             case H2 -> Map.of("IFEXISTS", "TRUE");
         };
     }
 
-    /** For each new connection. */
+    /** The statements to run on each new connection. */
     List<String> setUp() {
         if (this != MYSQL) {
             return List.of();
         }
         List<String> settings = List.of(
-                // In any other zone than UTC, two instants of a year have one spelling.
+                // In a zone with daylight saving time, two instants can have the same text.
                 "time_zone = '+00:00'",
-                // The server drops a client that reads nothing for so many seconds. This is the most.
+                // The server drops a client that reads nothing for so many seconds. This is the maximum.
                 "net_write_timeout = 31536000",
                 // A lower default of the server's would cut results short.
                 "sql_select_limit = 18446744073709551615",
@@ -102,7 +102,7 @@ enum RemoteDialect {
         return this == POSTGRESQL;
     }
 
-    /** Whether a driver or a connection is MySQL's own. */
+    /** Whether a driver or connection is MySQL Connector/J's. */
     static boolean isOfConnectorJ(Object jdbc) {
         return jdbc.getClass().getName().startsWith("com.mysql.");
     }
@@ -111,12 +111,12 @@ enum RemoteDialect {
         return SqlText.quoted(name, this == MYSQL ? '`' : '"');
     }
 
-    /** Whether what Tenon takes for a schema is a catalog to the driver. */
+    /** Whether the driver reports schemas as JDBC catalogs. */
     boolean hasCatalogsForSchemas() {
         return this == MYSQL;
     }
 
-    /** Of a schema and a table: the rows that the server has on record, if any. */
+    /** A query for the server's row count estimate, if it has one. Its parameters are the schema and the table. */
     String rowCountQuery() {
         return switch (this) {
             case MYSQL -> "SELECT table_rows FROM information_schema.tables WHERE table_schema = ? AND table_name = ?";
@@ -127,7 +127,10 @@ enum RemoteDialect {
         };
     }
 
-    /** Of a schema and a table: columns, each with its number of values or, if negative, their share of the rows. */
+    /**
+     * A query for each column's number of distinct values, or, if negative, their fraction of the rows. Its parameters are
+     * the schema and the table.
+     */
     String distinctQuery() {
         return switch (this) {
             case MYSQL ->

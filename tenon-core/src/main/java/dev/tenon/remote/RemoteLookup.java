@@ -20,10 +20,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of some keys by queries that each take many of them.
+ * The index reader of a remote table: looks up keys in batches, one query for each batch.
  *
- * <p>A server that ignores case answers the query with {@code 'a'} and the one with {@code 'A'} alike. So each query keeps only
- * the rows of its own keys, or the join would see those twice.
+ * <p>A case-insensitive server returns the same rows for {@code 'a'} as for {@code 'A'}. So each query keeps only the rows
+ * that match its own keys exactly, or the join would see duplicates.
  */
 final class RemoteLookup extends BatchReader implements IndexReader {
     /** MariaDB turns a list of 1,000 into a subquery. */
@@ -34,7 +34,7 @@ final class RemoteLookup extends BatchReader implements IndexReader {
     private final List<Integer> keyFields;
     private final List<Type> keyTypes;
 
-    /** Of each key field, among those that are read. */
+    /** The position of each key field among the fields that are read. */
     private final int[] keyColumns;
 
     private List<Range> unsent = List.of();
@@ -43,7 +43,7 @@ final class RemoteLookup extends BatchReader implements IndexReader {
     private long probes;
     private long fetches;
 
-    /** As in {@link KeyRanges}: either end has the values of the first few fields. */
+    /** One range of {@link KeyRanges}: each bound has values for a prefix of the key. */
     private record Range(List<@Nullable Object> low, List<@Nullable Object> high) {
         boolean agreesIn(int key) {
             return key < Math.min(low.size(), high.size()) && Objects.equals(low.get(key), high.get(key));
@@ -124,7 +124,7 @@ final class RemoteLookup extends BatchReader implements IndexReader {
                 List.of(first, Where.any(ranges.stream().map(this::where).toList())));
     }
 
-    /** Its ends agree up to some field, which they bound. NULL sorts first. */
+    /** Translates a range: equalities for the common prefix of its bounds, then bounds on the next field. NULL sorts first. */
     private Where where(Range range) {
         List<Where> parts = new ArrayList<>();
         int key = 0;

@@ -23,8 +23,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs queries on one table, one after another, and turns their rows into batches as they arrive. It is one thread's, but
- * another may {@linkplain #bufferRest buffer} its rows; so its state is guarded by the transaction.
+ * Runs queries on one remote table, one at a time, and converts their rows to batches as they arrive. It belongs to one
+ * thread, but another may {@linkplain #bufferRest buffer} its rows, so its state is guarded by the transaction's monitor.
  */
 final class RemoteRows implements AutoCloseable {
     private final RemoteTable table;
@@ -41,7 +41,7 @@ final class RemoteRows implements AutoCloseable {
     private @Nullable Cursor cursor;
 
     private record Cursor(
-            RemoteConnection link, ResultSet rows, int batchRows, Predicate<List<@Nullable Object>> wanted) {}
+            RemoteConnection connection, ResultSet rows, int batchRows, Predicate<List<@Nullable Object>> wanted) {}
 
     RemoteRows(RemoteTable table, List<Integer> fields, Reservation memory) {
         this.table = table;
@@ -54,7 +54,10 @@ final class RemoteRows implements AutoCloseable {
         transaction.watch(stop);
     }
 
-    /** Asks for the rows, or for one row, that meet the keys and the table's own filter. Returns the first that are wanted. */
+    /**
+     * Queries the rows, or one row, that match the keys and the table's filter. Returns the first batch of those that pass
+     * {@code wanted}.
+     */
     Batch start(Where keys, boolean oneRow, int batchRows, Predicate<List<@Nullable Object>> wanted) {
         close();
         Where where = Where.all(List.of(table.filter(), keys));
@@ -62,28 +65,29 @@ final class RemoteRows implements AutoCloseable {
             return Batch.EMPTY;
         }
         String sql = table.query(fields, where) + (oneRow ? " LIMIT 1" : "");
-        return withConnection(link -> {
-            cursor = new Cursor(link, transaction.open(link, this, sql, where.parameters()), batchRows, wanted);
+        return withConnection(connection -> {
+            cursor = new Cursor(
+                    connection, transaction.open(connection, this, sql, where.parameters()), batchRows, wanted);
             if (!checkedSnapshot) {
-                transaction.checkSnapshot(link);
+                transaction.checkSnapshot(connection);
                 checkedSnapshot = true;
             }
             return fetch();
         });
     }
 
-    /** The query's next rows; none after the last. */
+    /** The query's next batch; empty after the last. */
     Batch next() {
         synchronized (transaction) {
             if (cursor != null) {
-                cursor.link().check();
-                return withConnection(link -> fetch());
+                cursor.connection().check();
+                return withConnection(connection -> fetch());
             }
         }
         return reserve(buffered.isEmpty() ? Batch.EMPTY : buffered.remove().take());
     }
 
-    /** Reads the query to its end, during the turn of a thread that needs the connection. */
+    /** Buffers all remaining rows. Called by another thread that needs the connection, under the transaction's monitor. */
     void bufferRest() throws SQLException {
         ChunkStore store = transaction.statement().buffer();
         Cursor open = requireNonNull(cursor);
@@ -92,17 +96,17 @@ final class RemoteRows implements AutoCloseable {
                 buffered.add(store.add(batch));
             }
         } catch (RuntimeException | Error failure) {
-            // Rows may be missing, so the owner must meet the failure too.
+            // Rows may be missing, so the owning thread must fail too.
             cursor = open;
             throw failure;
         }
     }
 
-    /** Gives up the rest of the query's rows. */
+    /** Discards the query's remaining rows. */
     @Override
     public void close() {
         synchronized (transaction) {
-            if (cursor != null && !cursor.link().isAborted()) {
+            if (cursor != null && !cursor.connection().isAborted()) {
                 transaction.abandon(cursor.rows());
             }
             cursor = null;
@@ -143,7 +147,7 @@ final class RemoteRows implements AutoCloseable {
 
     private boolean readRow(Cursor open) throws SQLException {
         boolean found = open.rows().next();
-        open.link().check();
+        open.connection().check();
         if (!found) {
             transaction.finish(open.rows());
             cursor = null;

@@ -14,27 +14,27 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * What a server has on record about a table. It steers plans, and no answer depends on it.
+ * A server's statistics for a table. They affect plans, never results.
  *
- * @param indexes each as far as keys can be sent for its columns
- * @param distinct the number of values, by field
+ * @param indexes each cut to the prefix of its columns for which keys can be sent
+ * @param distinct the number of distinct values of each field
  */
 record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
-    /** A view is not counted, since that may be all the work of reading it. */
+    /** A guess, since counting a view may cost as much as reading it. */
     private static final long ROWS_OF_A_VIEW = 100_000;
 
     private static final long MAX_COUNTED_ROWS = 1_000_000;
     private static final double GUESSED_ROWS_PER_VALUE = 10;
 
     static RemoteStatistics of(
-            RemoteConnection link, RemoteDialect dialect, TableName table, List<RemoteColumn> columns)
+            RemoteConnection connection, RemoteDialect dialect, TableName table, List<RemoteColumn> columns)
             throws SQLException {
         List<String> names =
                 columns.stream().map(column -> column.field().name()).toList();
-        long rows = table.isView() ? ROWS_OF_A_VIEW : rows(link, dialect, table);
-        List<Index> indexes = table.isView() ? List.of() : indexes(link, dialect, table, columns, names);
+        long rows = table.isView() ? ROWS_OF_A_VIEW : rows(connection, dialect, table);
+        List<Index> indexes = table.isView() ? List.of() : indexes(connection, dialect, table, columns, names);
         Map<String, Double> recorded = new HashMap<>();
-        link.forEachRow(dialect.distinctQuery(), List.of(table.schema(), table.name()), row -> {
+        connection.forEachRow(dialect.distinctQuery(), List.of(table.schema(), table.name()), row -> {
             double values = row.getDouble(2);
             if (values != 0) {
                 recorded.put(row.getString(1), values < 0 ? -values * (double) rows : values);
@@ -51,15 +51,15 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
                         .toList());
     }
 
-    /** A table that the server has not yet analyzed is counted. */
-    private static long rows(RemoteConnection link, RemoteDialect dialect, TableName table) throws SQLException {
+    /** The server's estimate or, if it has not analyzed the table, a bounded count. */
+    private static long rows(RemoteConnection connection, RemoteDialect dialect, TableName table) throws SQLException {
         AtomicLong rows = new AtomicLong();
-        link.forEachRow(
+        connection.forEachRow(
                 dialect.rowCountQuery(),
                 List.of(table.schema(), table.name()),
                 row -> rows.set((long) row.getDouble(1)));
         if (rows.get() <= 0) {
-            link.forEachRow(
+            connection.forEachRow(
                     "SELECT count(*) FROM (SELECT 1 AS one FROM " + table.sql(dialect) + " LIMIT " + MAX_COUNTED_ROWS
                             + ") counted",
                     List.of(),
@@ -69,7 +69,7 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
     }
 
     private static List<Index> indexes(
-            RemoteConnection link,
+            RemoteConnection connection,
             RemoteDialect dialect,
             TableName table,
             List<RemoteColumn> columns,
@@ -78,7 +78,8 @@ record RemoteStatistics(long rows, List<Index> indexes, List<Double> distinct) {
         Map<String, List<Integer>> fields = new LinkedHashMap<>();
         Set<String> unique = new HashSet<>();
         boolean catalogs = dialect.hasCatalogsForSchemas();
-        try (ResultSet parts = link.connection()
+        try (ResultSet parts = connection
+                .jdbc()
                 .getMetaData()
                 .getIndexInfo(
                         catalogs ? table.schema() : null,

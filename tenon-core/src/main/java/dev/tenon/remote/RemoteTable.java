@@ -25,10 +25,10 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * A table on a server, as one statement sees it. It stays in this JVM: on a cluster, the driver reads it.
+ * A remote table as one statement sees it. It is never serialized: on a cluster, the driver reads it.
  *
- * @param name what plans and errors call it
- * @param stop ends a reader that is waiting for the server
+ * @param name its name in plans and errors
+ * @param stop cancels a reader that is waiting for the server
  */
 record RemoteTable(
         String name,
@@ -72,7 +72,7 @@ record RemoteTable(
         return sample;
     }
 
-    /** A result cannot have two names that differ only in case, so a star gives the later a number. */
+    /** Warns of columns whose names differ only in case, since {@code SELECT *} adds a number to the later one. */
     @Override
     public Detection detection() {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -88,7 +88,7 @@ record RemoteTable(
                         .toList());
     }
 
-    /** A key may be dropped there at any time. */
+    /** Always false, since the server may drop a key at any time. */
     @Override
     public boolean isUnique(List<Integer> fields) {
         return false;
@@ -119,7 +119,7 @@ record RemoteTable(
 
     @Override
     public String query(List<Integer> fields) {
-        // The conversions of values, and the rest of a long list, tell the reader nothing.
+        // For EXPLAIN: omit character set conversions, and shorten long lists.
         return query(fields, filter)
                 .replaceAll("CONVERT\\(\\? USING \\w+\\) COLLATE `\\w+`", "?")
                 .replaceAll("(\\?, \\?, \\?)(?:, \\?)++", "$1, ...");

@@ -9,29 +9,30 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transaction in which one statement reads one server. All its queries go through one connection, and so see one snapshot.
+ * The transaction in which one statement reads one server. All its queries use one connection, and so see one snapshot.
  *
- * <p>Threads take turns, for a batch of rows at a time, and none waits for another while it has its turn. Where a connection
- * streams only one result at a time, a new query first has the open result read into a buffer that can spill.
+ * <p>Threads use the connection under this object's monitor, one batch at a time, and never wait for each other while
+ * holding it. If the driver streams only one result at a time, a new query first reads the open result into a buffer that
+ * can spill.
  */
 final class RemoteTransaction implements AutoCloseable {
     private static final int MYSQL_TABLE_CHANGED = 1412;
 
     private final RemoteTransactions statement;
     private final ConnectionPool pool;
-    private volatile @Nullable RemoteConnection link;
+    private volatile @Nullable RemoteConnection connection;
 
-    /** What stops the thread whose turn it is. */
+    /** The cancellation of the thread that is using the connection. */
     private volatile @Nullable Cancellation caller;
 
     /** The result that occupies the connection. */
     private @Nullable ResultSet streaming;
 
-    /** Its reader, or null if that wants no more of it. */
+    /** The reader of that result, or null if it has abandoned it. */
     private @Nullable RemoteRows reader;
 
     interface Work<T> {
-        T on(RemoteConnection link) throws SQLException;
+        T on(RemoteConnection connection) throws SQLException;
     }
 
     RemoteTransaction(RemoteTransactions statement, ConnectionPool pool) {
@@ -48,17 +49,17 @@ final class RemoteTransaction implements AutoCloseable {
         return pool.server().dialect();
     }
 
-    /** Lets {@code stop} end a wait for the server. That costs the connection, but the plan is over by then. */
+    /** Lets {@code stop} end a wait for the server. That aborts the connection, which the cancelled plan no longer needs. */
     void watch(Cancellation stop) {
         stop.onCancel(reason -> {
-            RemoteConnection current = link;
+            RemoteConnection current = connection;
             if (stop.equals(caller) && current != null) {
                 current.abort(reason);
             }
         });
     }
 
-    /** Runs queries that leave no result open. {@code action} completes "Cannot ...". */
+    /** Runs metadata queries, which leave no result open. {@code action} completes the error message "Cannot ...". */
     synchronized <T> T describe(String action, Work<T> work) {
         try {
             return call(action, statement.cancellation(), own -> {
@@ -72,17 +73,20 @@ final class RemoteTransaction implements AutoCloseable {
         }
     }
 
-    /** Takes a turn. A failure leaves the connection in an unknown state, so it is cut, and its other readers fail alike. */
+    /**
+     * Runs work on the connection. A failure leaves it in an unknown state, so it is aborted, and its other readers fail
+     * with the same error.
+     */
     synchronized <T> T call(String action, Cancellation stop, Work<T> work) {
         caller = stop;
-        RemoteConnection current = link;
+        RemoteConnection current = connection;
         try {
             stop.check();
             if (current == null || current.isAborted()) {
                 streaming = null;
                 reader = null;
                 current = RemoteConnection.borrow(pool);
-                link = current;
+                connection = current;
                 stop.check();
             }
             T result = work.on(current);
@@ -100,7 +104,7 @@ final class RemoteTransaction implements AutoCloseable {
             if (current != null) {
                 current.abort(failure);
             }
-            // A failure after a cancel is only its echo.
+            // After a cancel, report the cancel rather than the failure that it caused.
             stop.check();
             throw failure;
         } finally {
@@ -108,7 +112,7 @@ final class RemoteTransaction implements AutoCloseable {
         }
     }
 
-    /** Starts a query during a turn. Its result is given back to {@link #finish} or {@link #abandon}. */
+    /** Starts a query from within {@link #call}. Its result must be passed to {@link #finish} or {@link #abandon}. */
     synchronized ResultSet open(RemoteConnection own, RemoteRows rows, String sql, List<?> parameters)
             throws SQLException {
         freeConnection(own);
@@ -120,7 +124,10 @@ final class RemoteTransaction implements AutoCloseable {
         return result;
     }
 
-    /** Fails if a table that has been locked so far was replaced after the snapshot was taken, and so looks empty in it. */
+    /**
+     * Throws if a table that this transaction has locked was replaced after the snapshot was taken, since PostgreSQL then
+     * shows it as empty.
+     */
     void checkSnapshot(RemoteConnection own) throws SQLException {
         if (dialect() == RemoteDialect.POSTGRESQL) {
             own.forEachRow("""
@@ -134,14 +141,14 @@ final class RemoteTransaction implements AutoCloseable {
         }
     }
 
-    /** For a result that has been read to its end. */
+    /** Closes a result that has been read to its end. */
     synchronized void finish(ResultSet result) throws SQLException {
         streaming = null;
         reader = null;
         result.close();
     }
 
-    /** For a result whose other rows are not wanted. They are skipped only if the connection is needed again. */
+    /** Gives up a result early. Its remaining rows are skipped only if the connection is needed again. */
     synchronized void abandon(ResultSet result) {
         if (result.equals(streaming)) {
             reader = null;
@@ -156,12 +163,12 @@ final class RemoteTransaction implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        RemoteConnection last = link;
-        link = null;
+        RemoteConnection last = connection;
+        connection = null;
         if (last != null && streaming != null) {
             last.abort(new TenonException(ErrorCode.CLOSED, "The result is closed"));
         } else if (last != null && !last.isAborted()) {
-            pool.release(last.connection());
+            pool.release(last.jdbc());
         }
     }
 

@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What one statement holds of the attached servers: a transaction on each that it reads, begun at the first use. Thread-safe. */
+/** One statement's transactions on attached servers: one for each server that it reads, begun at first use. Thread-safe. */
 public final class RemoteTransactions implements AutoCloseable {
-    /** A table that is replaced more often than the statement can start is an error. */
+    /** The most restarts for a table that keeps being replaced; after that the statement fails. */
     private static final int MAX_STALE_SNAPSHOTS = 3;
 
     private final Cancellation cancellation;
@@ -39,7 +39,7 @@ public final class RemoteTransactions implements AutoCloseable {
         this.looksUpKeys = looksUpKeys;
     }
 
-    /** For listing tables and columns outside a statement. It holds nothing between calls. */
+    /** For listing tables and columns outside a statement. It holds no connection between calls. */
     RemoteTransactions(Cancellation cancellation) {
         this.cancellation = cancellation;
         this.spilling = null;
@@ -47,8 +47,8 @@ public final class RemoteTransactions implements AutoCloseable {
     }
 
     /**
-     * After a failure, whether the statement would fare better if it were bound and run again: with a new snapshot, or with
-     * other {@linkplain DecimalScales types}.
+     * After a failure, whether to bind and run the statement again, with a new snapshot or other {@linkplain DecimalScales
+     * types}.
      */
     public synchronized boolean takeRetry() {
         boolean again = stale && ++staleSnapshots <= MAX_STALE_SNAPSHOTS;
@@ -73,7 +73,7 @@ public final class RemoteTransactions implements AutoCloseable {
         }
     }
 
-    /** Attachments of several schemas of one server share a transaction if they log in alike. */
+    /** Attachments of the same server share a transaction if they have the same login and options. */
     synchronized RemoteTransaction on(ConnectionPool pool) {
         return byServer.computeIfAbsent(pool.server().identity(), unused -> new RemoteTransaction(this, pool));
     }
@@ -98,7 +98,7 @@ public final class RemoteTransactions implements AutoCloseable {
         stale = true;
     }
 
-    /** Holds the rows that were read ahead to free a connection, or to settle their types. */
+    /** The spillable buffer for rows that were read ahead, to free a connection or to determine their types. */
     public synchronized ChunkStore buffer() {
         if (buffer == null) {
             Spilling room = requireNonNull(spilling);

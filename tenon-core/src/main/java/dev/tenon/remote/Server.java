@@ -18,14 +18,14 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where a database is, and how to log in. No method gives out a password. */
+/** A remote database's address and login. No method exposes a password. */
 public final class Server {
     private static final List<String> OPTIONS = List.of("user", "password", "password_env", "schema");
 
-    /** The options by which a URL says whether it wants TLS of a MySQL server. */
+    /** The URL options that choose whether to use TLS with a MySQL server. */
     private static final String TLS_OPTIONS = "sslMode|useSSL";
 
-    /** MariaDB's driver lacks this mode of MySQL's. */
+    /** A mode of MySQL's driver that MariaDB's lacks. It is the default here, so it is removed from the URL. */
     private static final Pattern TLS_PREFERRED = Pattern.compile("(?i)(?<=[?&])sslMode=PREFERRED(&|$)");
 
     private final RemoteDialect dialect;
@@ -45,7 +45,7 @@ public final class Server {
                 .ifPresent(password -> credentials.put("password", password));
     }
 
-    /** Takes what ATTACH was given, with the names of the options in lower case. */
+    /** Takes the URL and options of ATTACH, with option names in lower case. */
     public static Server of(String url, Map<String, String> options) {
         if (!OPTIONS.containsAll(options.keySet())
                 || options.keySet().containsAll(List.of("password", "password_env"))) {
@@ -60,12 +60,12 @@ public final class Server {
         return dialect;
     }
 
-    /** The one whose tables are wanted, if not that of the connection. */
+    /** The schema to attach, if it is not the connection's default. */
     Optional<String> schema() {
         return Optional.ofNullable(schema);
     }
 
-    /** Equal for two whose connections can read each other's tables. MySQL's reach all databases of their server. */
+    /** A key that is equal for servers that can share a connection. A MySQL connection reaches all databases of its server. */
     Object identity() {
         return List.of(
                 dialect == RemoteDialect.MYSQL ? url.text().replaceFirst("(//[^/?]*)/[^?]*", "$1") : url.text(),
@@ -92,14 +92,14 @@ public final class Server {
                 + dialect.title());
     }
 
-    /** The cause is left out, since its message has not been cleaned. */
+    /** Wraps a driver's error, with passwords masked. The cause is not attached, since its message may contain them. */
     TenonException failure(String action, Exception cause) {
         String reason = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
         List<String> secrets = new ArrayList<>(url.suspects());
         credentials.forEach((name, value) -> secrets.add(0, name.equals("user") ? "" : value));
         for (String secret : secrets) {
             if (!secret.isEmpty()) {
-                // Stars within ordinary words would give a short password away.
+                // Masking inside ordinary words would reveal a short password.
                 reason = reason.replaceAll("(?i)(?<!\\p{Alnum})" + Pattern.quote(secret) + "(?!\\p{Alnum})", "***");
             }
         }

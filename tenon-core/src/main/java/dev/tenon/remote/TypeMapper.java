@@ -17,11 +17,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Gives each column of a server's result its type in Tenon. One that has no like here is read as text. */
+/** Maps the columns of a remote table to Tenon's types. A type without an equivalent is read as text. */
 final class TypeMapper {
     private static final int MICROSECOND_DIGITS = 6;
 
-    /** For a NUMERIC without a size, or with too large a one, until a value needs another. */
+    /** The initial scale of a NUMERIC without a size or with more than 38 digits; see {@link DecimalScales}. */
     private static final int USUAL_SCALE = 18;
 
     /** MySQL's errors for a table, and for a column, that the user may not read. */
@@ -37,7 +37,10 @@ final class TypeMapper {
     private final RemoteDialect dialect;
     private final UnsizedDecimals unsized;
 
-    /** How to send text to each of MySQL's columns that can be sent any. */
+    /**
+     * By column: the SQL that converts a text parameter to a MySQL column's character set and collation. Others get no text
+     * pushed down.
+     */
     private final Map<String, String> textPlaceholders = new HashMap<>();
 
     /** MySQL's driver reports MariaDB's UUID as CHAR. */
@@ -54,12 +57,13 @@ final class TypeMapper {
         this.unsized = unsized;
     }
 
-    /** The columns of a table that the user may read. MySQL and PostgreSQL keep them so until the transaction ends. */
-    static List<RemoteColumn> of(RemoteConnection link, RemoteDialect dialect, TableName table, UnsizedDecimals unsized)
+    /** The columns of a table that the user may read. MySQL and PostgreSQL block changes to them until the transaction ends. */
+    static List<RemoteColumn> of(
+            RemoteConnection connection, RemoteDialect dialect, TableName table, UnsizedDecimals unsized)
             throws SQLException {
         TypeMapper mapper = new TypeMapper(dialect, unsized);
-        mapper.readCatalog(link, table);
-        try (ResultSet empty = selectReadable(link, dialect, table)) {
+        mapper.readCatalog(connection, table);
+        try (ResultSet empty = selectReadable(connection, dialect, table)) {
             ResultSetMetaData result = empty.getMetaData();
             List<RemoteColumn> columns = new ArrayList<>();
             for (int column = 1; column <= result.getColumnCount(); column++) {
@@ -70,24 +74,24 @@ final class TypeMapper {
     }
 
     /** A user with grants on some columns may not select a star. PostgreSQL is asked first, since an error ends its transaction. */
-    private static ResultSet selectReadable(RemoteConnection link, RemoteDialect dialect, TableName table)
+    private static ResultSet selectReadable(RemoteConnection connection, RemoteDialect dialect, TableName table)
             throws SQLException {
         String noRows = " FROM " + table.sql(dialect) + " WHERE 1 = 0";
         List<String> granted = new ArrayList<>();
         RemoteConnection.RowReader collect = row -> granted.add(dialect.quoted(row.getString(1)));
         List<String> name = List.of(table.schema(), table.name());
         if (dialect == RemoteDialect.POSTGRESQL) {
-            link.forEachRow("""
+            connection.forEachRow("""
                     SELECT attname FROM pg_attribute JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace
                     WHERE nspname = ? AND relname = ? AND attnum > 0 AND NOT attisdropped
                     AND NOT has_table_privilege(c.oid, 'SELECT') AND has_column_privilege(c.oid, attnum, 'SELECT') ORDER BY attnum""", name, collect);
         }
         if (granted.isEmpty()) {
             try {
-                return link.query("SELECT *" + noRows, List.of());
+                return connection.query("SELECT *" + noRows, List.of());
             } catch (SQLException denied) {
                 if (dialect == RemoteDialect.MYSQL && MYSQL_DENIED.contains(denied.getErrorCode())) {
-                    link.forEachRow(
+                    connection.forEachRow(
                             "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND privileges LIKE '%select%' ORDER BY ordinal_position",
                             name, collect);
                 }
@@ -96,21 +100,21 @@ final class TypeMapper {
                 }
             }
         }
-        return link.query("SELECT " + String.join(", ", granted) + noRows, List.of());
+        return connection.query("SELECT " + String.join(", ", granted) + noRows, List.of());
     }
 
     /**
-     * A server refuses a character that its encoding lacks, unless it is told to convert; and MySQL refuses to compare a computed
-     * column with text of another collation.
+     * Finds out how text can be sent. A server rejects a character that its encoding lacks unless told to convert it, and
+     * MySQL refuses to compare a computed column with text of another collation.
      */
-    private void readCatalog(RemoteConnection link, TableName table) throws SQLException {
+    private void readCatalog(RemoteConnection connection, TableName table) throws SQLException {
         if (dialect == RemoteDialect.POSTGRESQL) {
-            link.forEachRow(
+            connection.forEachRow(
                     "SHOW server_encoding",
                     List.of(),
                     row -> unicode = row.getString(1).equals("UTF8"));
         } else if (dialect == RemoteDialect.MYSQL) {
-            link.forEachRow(
+            connection.forEachRow(
                     "SELECT column_name, character_set_name, collation_name, data_type FROM information_schema.columns WHERE table_schema = ? AND table_name = ?",
                     List.of(table.schema(), table.name()),
                     row -> {
@@ -247,7 +251,7 @@ final class TypeMapper {
                     placeholder.isPresent() ? Comparability.EQUALITY : Comparability.NONE);
         }
 
-        /** Servers have times of 24 hours and more. */
+        /** Comparisons of TIME are not pushed down, since servers allow times of 24 hours and more. */
         private RemoteColumn temporal(Type usual) throws SQLException {
             Type type = result.getScale(position) > MICROSECOND_DIGITS ? usual.withNanoseconds() : usual;
             Comparability comparability = type.isTime() ? Comparability.NONE : Comparability.ORDER;

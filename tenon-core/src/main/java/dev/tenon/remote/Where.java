@@ -9,10 +9,10 @@ record Where(String sql, List<Object> parameters) {
     static final Where ALWAYS = new Where("1 = 1", List.of());
     static final Where NEVER = new Where("1 = 0", List.of());
 
-    /** A query has at most two such conditions. PostgreSQL's driver has taken as few as 32,767. */
+    /** A query has at most two such conditions, and some versions of PostgreSQL's driver allow only 32,767 parameters. */
     private static final int MAX_PARAMETERS = 10_000;
 
-    /** MySQL has taken as little as 4 MB, and a character may need six bytes on the way. */
+    /** Some versions of MySQL allow only 4 MB per packet, and a character may need six bytes in transit. */
     private static final long MAX_CHARACTERS = 300_000;
 
     static Where all(List<Where> parts) {

@@ -1,8 +1,8 @@
 /**
- * Tables of other databases, read through JDBC.
+ * Attached databases, read through JDBC.
  *
- * <p>One rule keeps the server's collation, padding and rounding out of the answers: what is sent asks for at least the
- * rows that are wanted, and Tenon tests every row that comes back again.
+ * <p>One rule keeps the server's collation, padding and rounding out of the results: a pushed-down condition selects a
+ * superset of the wanted rows, and Tenon evaluates the original condition again on every row that it receives.
  */
 @NullMarked
 package dev.tenon.remote;

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The fields that {@link Table#addressedSource} adds. */
+/** The two hidden columns that {@link Table#addressedSource} adds: the row's address and its tablet. */
 final class Addresses {
     static final ValueRange RANGE = new ValueRange(null, null, false, true);
 
@@ -24,7 +24,7 @@ final class Addresses {
                 : table.fields();
     }
 
-    /** The first or the second of them, for rows of a part that are counted from {@code first}. */
+    /** Reads the address (0) or the tablet code (1) of some rows of a part. {@code rows} are relative to {@code first}. */
     static Vector read(int addedField, Part part, long first, int[] rows, int count, Scratch scratch) {
         long[] values = scratch.longs(count);
         if (addedField > 0) {

@@ -5,9 +5,9 @@ import dev.tenon.format.parquet.EncodedRowGroup;
 import dev.tenon.format.parquet.PagedFile;
 import java.io.Serializable;
 
-/** A part of a {@link StoredTable}. */
+/** A Parquet file of a {@link StoredTable}: rows of one tablet, in the order of the sort key. Immutable. */
 public final class DataFile implements Part, Serializable {
-    /** A change to one row writes its whole file anew. */
+    /** The size at which a writer starts a new file. It is kept moderate because changing one row rewrites its whole file. */
     static final long FULL_ROWS = 8 * EncodedRowGroup.USUAL_ROWS;
 
     static final long FULL_BYTES = 128L << 20;

@@ -13,9 +13,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** The folder that holds the files of tables and indexes, and the names of those that wait to be removed. Thread-safe. */
+/**
+ * The folder of a database's data files and index files. A file that is no longer needed is first discarded, and deleted by
+ * a later sweep, since another process may still read it. Thread-safe.
+ */
 public final class DataFolder {
-    /** The names that this class gives, and those of files that were never finished. */
+    /** Matches the names from {@link #newName} and those of unfinished files. No other file is ever deleted. */
     private static final Pattern OWN_NAME = Pattern.compile("\\w*-[0-9a-f]{16}\\.(parquet|index)|\\.tenon-.*\\.tmp");
 
     private static final int MAX_TABLE_NAME = 40;
@@ -23,7 +26,10 @@ public final class DataFolder {
     private final Place place;
     private final Set<String> discarded = ConcurrentHashMap.newKeySet();
 
-    /** What any machine needs in order to read and write there; but no other sees a folder that is {@code temporary}. */
+    /**
+     * The folder's location, which can be sent to a cluster's tasks. A {@code temporary} folder is visible only on this
+     * machine.
+     */
     record Place(FileStore store, String path, boolean temporary) implements Serializable {
         String pathOf(String name) {
             return path + "/" + name;
@@ -42,9 +48,9 @@ public final class DataFolder {
     }
 
     /**
-     * A name that no file has had. The table's part of it only helps whoever looks into the folder.
+     * A new, random file name, so that concurrent writers need no coordination. The table's name in it is only for people.
      *
-     * @param mark letters, digits and underscores by which the files of one write are known; it may be empty
+     * @param mark letters, digits and underscores that identify the files of one write; may be empty
      */
     static String newName(QualifiedName table, String mark, String extension) {
         String plain = table.name().replaceAll("\\W", "_");
@@ -54,6 +60,7 @@ public final class DataFolder {
                 + extension;
     }
 
+    /** Whether the name is that of a file that is still being written, or whose writer was killed. */
     static boolean isUnfinished(String name) {
         return isOwnName(name) && name.endsWith(".tmp");
     }
@@ -70,7 +77,7 @@ public final class DataFolder {
         return new FileResource(this, name);
     }
 
-    /** The names of the files in it that Tenon wrote. */
+    /** The names of the files in the folder that Tenon wrote. */
     List<String> contents() {
         return place.store().find(place.path()).isEmpty()
                 ? List.of()
@@ -80,7 +87,7 @@ public final class DataFolder {
                         .toList();
     }
 
-    /** Frees every other file in it, and forgets what was freed before. */
+    /** Replaces the set of discarded files by all files in the folder except these. */
     void discardAllBut(Set<String> kept) {
         discarded.clear();
         discard(name -> !kept.contains(name));

@@ -8,18 +8,19 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Keeps COPY from replacing the files of a database. Other files may lie beside them. */
+/** Prevents COPY from overwriting a database's files. Other files may be written beside them. */
 public final class DatabaseFiles {
-    /** Of owner records, unfinished files and journals. */
+    /** The prefix of owner records, unfinished files and journals. */
     private static final String HIDDEN_PREFIX = ".tenon-";
 
     private DatabaseFiles() {}
 
     /**
-     * Refuses a manifest, a lock or the data folder of any database, by whatever links. A manifest is refused even where there
-     * is none yet, since it could hold views that no confinement applies to.
+     * Throws if the path, after following links, is the manifest, lock file or data folder of any database. A manifest is
+     * refused even where none exists yet, since it could define views that escape confinement.
      *
-     * @param database the real path of the open one, which must not lie in a partition that the target's update would replace
+     * @param database the real path of the open database, which must not be inside a partition folder that the COPY would
+     *     replace
      */
     public static void refuseAsTarget(String path, Optional<String> database) {
         File target = canonical(path);

@@ -52,7 +52,7 @@ final class DatabaseFolder implements AutoCloseable {
 
     private volatile boolean writer;
 
-    /** As it was last read or written; empty before the first commit. */
+    /** The manifest's bytes as last read or written; empty before the first commit. */
     private volatile byte[] manifest = {};
 
     DatabaseFolder(FileStore store, String path) {
@@ -74,14 +74,14 @@ final class DatabaseFolder implements AutoCloseable {
         return writer;
     }
 
-    /** Gives up being the writer if another process has taken over. */
+    /** Stops being the writer if another process has taken over. */
     void checkWriter() {
         if (writer && !lock.isWriter()) {
             stopWriting();
         }
     }
 
-    /** As {@link #checkWriter}, and takes the system's lock again in case it was dropped. */
+    /** As {@link #checkWriter}, and also takes the operating system's lock again in case it was dropped. */
     void renewLock() {
         if (writer && !lock.renew()) {
             stopWriting();
@@ -107,9 +107,9 @@ final class DatabaseFolder implements AutoCloseable {
         }
     }
 
-    /** The catalog, unless it is the one that was last read or written. */
+    /** Reads the manifest. Empty if it is the one that this process last read or wrote. */
     Optional<Catalog> readIfChanged() {
-        // A writer makes the manifest before any data, so look in the other order.
+        // A writer creates the manifest before any data file, so check in the opposite order.
         boolean hasData = manifest.length > 0 || !data.contents().isEmpty();
         Optional<byte[]> bytes = store.readAll(manifestPath());
         if (bytes.isEmpty() && hasData) {
@@ -148,7 +148,7 @@ final class DatabaseFolder implements AutoCloseable {
             write(catalog);
         }
         data.discardAllBut(filesOf(Stream.concat(catalog.tables(), inUse.stream())));
-        // Checked after the listing, which so holds no file of a later writer.
+        // Checking after the listing proves that it has no file of a later writer.
         requireLock();
         if (data.hasDiscarded() || !inUse.isEmpty()) {
             // A killed writer may not have synced its last rename, and the manifest before that may list these files.
@@ -157,7 +157,10 @@ final class DatabaseFolder implements AutoCloseable {
         writer = true;
     }
 
-    /** If it fails, the old manifest stands or, where that cannot be made sure, this process is no longer the writer. */
+    /**
+     * Commits the catalog durably. On failure the old manifest remains; if that cannot be ensured, this process stops being
+     * the writer.
+     */
     void write(Catalog catalog) {
         byte[] next = Manifest.write(catalog);
         store.sync(data.place().path());
@@ -184,7 +187,10 @@ final class DatabaseFolder implements AutoCloseable {
         lock.close();
     }
 
-    /** The failure may have come after the rename. If that cannot be undone, the next writer finds out which files are in use. */
+    /**
+     * Restores the old manifest if the failure came after the rename. If that fails too, the next writer works out which
+     * files are in use.
+     */
     private void restore(byte[] failed, TenonException failure) {
         try {
             if (manifest.length > 0 && manifestIs(failed)) {

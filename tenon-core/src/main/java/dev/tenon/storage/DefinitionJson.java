@@ -25,7 +25,10 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Definitions and statistics as the manifest has them. Every name here, those of enum constants too, is part of the format. */
+/**
+ * Converts table definitions and statistics to and from the manifest's JSON. Every name here, including those of enum
+ * constants, is part of the stored format.
+ */
 final class DefinitionJson {
     private DefinitionJson() {}
 
@@ -194,7 +197,7 @@ final class DefinitionJson {
         return key;
     }
 
-    /** A number is what a vector holds, as {@link TypeKind} says; a double, its bits. */
+    /** A numeric value is stored in its physical representation, which {@link TypeKind} defines, and a double as its bits. */
     private static @Nullable Object value(Type type, @Nullable Object value) {
         if (value == null) {
             return null;

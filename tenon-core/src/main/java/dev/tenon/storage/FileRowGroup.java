@@ -3,7 +3,10 @@ package dev.tenon.storage;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.type.ValueRange;
 
-/** A row group of a data file of a table with so many fields. */
+/**
+ * The split for one row group of a data file. Fields at or past {@code storedFields} are the hidden ones of {@link
+ * Addresses}.
+ */
 record FileRowGroup(DataFile file, int number, int storedFields) implements Split {
     Split inFile() {
         return file.open().rowGroups().get(number);

@@ -11,10 +11,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The entries of a secondary index for some data files of one tablet, in one sorted file. An entry is a row's key and its
- * {@linkplain Table#ADDRESS address}. Those of a data file that the table no longer has are dead, and are passed over.
+ * A sorted file with the entries of a secondary index for some data files of one tablet. An entry is a row's key and its
+ * {@linkplain Table#ADDRESS address}. Entries of a data file that the table no longer has are dead, and lookups skip them.
  *
- * @param dataFiles their numbers
+ * @param dataFiles the numbers of the data files that it covers
  */
 record IndexRun(String index, Set<Integer> dataFiles, WrittenFile written) implements Serializable {
     static List<Field> fields(TableDefinition table, Index index) {
@@ -22,7 +22,7 @@ record IndexRun(String index, Set<Integer> dataFiles, WrittenFile written) imple
                 .toList();
     }
 
-    /** The places of the key's fields among those of the file. */
+    /** The positions of the key's fields among the file's fields. */
     static List<Integer> sortKey(Index index) {
         return IntStream.range(0, index.fields().size()).boxed().toList();
     }

@@ -17,16 +17,16 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON value: a map, a list, a string, a number, a boolean or null. Asking for another than it is throws. */
+/** A JSON value: a map, list, string, number, boolean or null. Each accessor throws if the value is of another kind. */
 record Json(@Nullable Object value) {
-    /** Whatever could be written must be read again. */
+    /** Without a limit on string length, so that every manifest that was written can be read. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .build())
             .build();
 
-    /** A map of names, each followed by its value, that keeps their order. */
+    /** A JSON object from alternating names and values, in that order. */
     static Map<String, @Nullable Object> object(@Nullable Object... namesAndValues) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         for (int index = 0; index < namesAndValues.length; index += 2) {
@@ -42,7 +42,7 @@ record Json(@Nullable Object value) {
         }
     }
 
-    /** On one line. */
+    /** The value as one line of UTF-8. */
     byte[] toBytes() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator generator = FACTORY.createGenerator(bytes)) {

@@ -22,11 +22,11 @@ import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 
 /**
- * The file that says what a database holds: a line of JSON with the format's version and a checksum, and then the
- * catalog as JSON. It is always replaced whole. {@code docs/format.md} describes it.
+ * Reads and writes the manifest, the file that holds a database's catalog: one line of JSON with the format version and a
+ * checksum, then the catalog as JSON. It is always replaced whole. {@code docs/format.md} describes it.
  */
 final class Manifest {
-    /** Raise it with any change that an older build would misread, and go on reading the older forms. */
+    /** The format version. Raise it with any change that an older build would misread, and keep reading the older versions. */
     static final int FORMAT = 2;
 
     private Manifest() {}

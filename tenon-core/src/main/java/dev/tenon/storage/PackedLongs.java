@@ -5,7 +5,10 @@ import dev.tenon.vector.LongVector;
 import java.io.Serializable;
 import java.util.Arrays;
 
-/** Longs held as offsets from the least, in the narrowest array that takes them all. A scan so moves fewer bytes. */
+/**
+ * Frame-of-reference encoding: each long is an offset from the minimum, in the narrowest array that fits. Scans then read
+ * fewer bytes.
+ */
 sealed interface PackedLongs extends Serializable {
     static PackedLongs of(LongVector vector, LongRange range) {
         long[] values = vector.values();
@@ -36,7 +39,7 @@ sealed interface PackedLongs extends Serializable {
     /** Unpacks {@code count} values from {@code first} on. */
     void read(int first, int count, long[] values);
 
-    /** Unpacks the given rows, which are counted from {@code first}. */
+    /** Unpacks the given rows, which are relative to {@code first}. */
     void read(int first, int[] rows, int count, long[] values);
 
     long retainedBytes();

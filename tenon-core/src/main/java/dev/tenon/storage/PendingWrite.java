@@ -3,5 +3,5 @@ package dev.tenon.storage;
 import dev.tenon.catalog.source.TableWriter;
 import java.util.function.Supplier;
 
-/** A writer, and what has come of its rows once it has committed. */
+/** A table writer and its result, available after the writer's commit. */
 public record PendingWrite<R>(TableWriter<?> writer, Supplier<R> result) {}

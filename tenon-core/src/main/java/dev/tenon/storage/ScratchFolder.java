@@ -13,14 +13,17 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Holds the files of temporary tables until it is closed. Its process holds a lock in it, so that one without is a killed process's. */
+/**
+ * A folder for the files of temporary tables, deleted on close. Its process holds a lock in it, so an unlocked one was left
+ * by a killed process.
+ */
 public final class ScratchFolder implements AutoCloseable {
     private static final String PREFIX = "tenon-tables-";
 
-    /** Trying the lock of one of these would drop the system's lock, which is all that another container can see. */
+    /** This JVM's own folders. Probing their locks would drop the POSIX lock, which is all that another container can see. */
     private static final Set<Path> OPEN_HERE = ConcurrentHashMap.newKeySet();
 
-    /** Time enough for the maker of a folder to take its lock. */
+    /** The age below which a folder is left alone, since its creator may not have locked it yet. */
     private static final long MIN_LEFTOVER_MILLIS = 10_000;
 
     private final Path path;
@@ -43,7 +46,7 @@ public final class ScratchFolder implements AutoCloseable {
         data = new DataFolder(new LocalFileStore(false), path.toString(), true);
     }
 
-    /** Removes what killed processes left. A folder that cannot be removed is another user's. */
+    /** Deletes the folders of killed processes. One that cannot be deleted belongs to another user, and is skipped. */
     public static synchronized void removeLeftovers(Path parent) {
         File[] folders = parent.toFile().listFiles((unused, name) -> name.startsWith(PREFIX));
         for (File folder : folders == null ? new File[0] : folders) {

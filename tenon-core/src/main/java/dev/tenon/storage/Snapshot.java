@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A catalog that someone is reading. Until it is closed, its tables keep their files and memory. */
+/** A pinned catalog. The files and memory of its table versions are not freed until it is closed. */
 public final class Snapshot implements AutoCloseable {
     private final Store store;
     private final Catalog catalog;
@@ -24,13 +24,13 @@ public final class Snapshot implements AutoCloseable {
         return catalog;
     }
 
-    /** Makes this stand for a snapshot of another store too. */
+    /** Attaches a snapshot of another store, which is then narrowed and closed together with this one. */
     public Snapshot and(Snapshot other) {
         companion = other;
         return this;
     }
 
-    /** Lets go of all other tables, so that a result that stays open long holds back only what it reads. */
+    /** Unpins all other tables, so that a result that stays open retains only what it reads. */
     public void keepOnly(Collection<Table> tables) {
         needed = List.copyOf(tables);
         if (companion != null) {

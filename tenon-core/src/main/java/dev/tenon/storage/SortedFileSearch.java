@@ -12,7 +12,10 @@ import dev.tenon.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds ascending ranges of keys in one sorted file. The fences say which blocks may hold them, and it reads each of those once. */
+/**
+ * Looks up ascending key ranges in one sorted file. The file's fences, a sparse index with the first key of each block,
+ * select the blocks to read, and each of those is read once. For one thread.
+ */
 final class SortedFileSearch implements AutoCloseable {
     private final PagedFile file;
     private final List<Type> keyTypes;
@@ -26,16 +29,16 @@ final class SortedFileSearch implements AutoCloseable {
     private int openGroup;
     private long probes;
 
-    /** The block that was searched last: its compared columns, and the rows of it that were found. */
+    /** The key columns of the current block, and its matching rows. */
     private List<Vector> keys = List.of();
 
     private int[] found = {};
     private int count;
 
-    /** As {@link KeyRanges}, ready to be compared. {@code width} is the length of the longer of the two ends. */
+    /** {@link KeyRanges} in comparable form. {@code width} is the number of key columns in the longer of the two bounds. */
     record Ranges(KeyRows low, KeyRows high, int width, boolean oneIsEnough) {}
 
-    /** {@code fields} are those to read, of which the first are the file's sort key, with these types. */
+    /** @param fields the fields to read, starting with the file's sort key, which has the types {@code keyTypes} */
     SortedFileSearch(PagedFile file, List<Integer> fields, List<Type> keyTypes, Reservation memory) {
         this.file = file;
         this.keyTypes = keyTypes;
@@ -43,7 +46,7 @@ final class SortedFileSearch implements AutoCloseable {
         this.reader = file.newReader(fields, memory);
     }
 
-    /** Whether any of the ranges lies between the first and the last key of a file with these fences. */
+    /** Whether any range overlaps the interval from the first to the last key of a file with these fences. */
     static boolean overlaps(KeyRows fences, Ranges ranges) {
         int first = ranges.high().firstAtLeast(0, fences, 0);
         return first < ranges.low().size() && ranges.low().compare(first, fences, fences.size() - 1) <= 0;
@@ -57,7 +60,7 @@ final class SortedFileSearch implements AutoCloseable {
         openGroup = -1;
     }
 
-    /** Searches the next block that may hold any of the ranges, and returns how many rows it found; or -1 if no block is left. */
+    /** Searches the next block that may contain a match. Returns the number of matching rows, or -1 if no block is left. */
     int next() {
         KeyRows fences = blocks.fences();
         if (range == ranges.low().size()
@@ -65,13 +68,13 @@ final class SortedFileSearch implements AutoCloseable {
                 || ranges.low().compare(range, fences, fences.size() - 1) > 0) {
             return -1;
         }
-        // Rows that tie with a fence may lie in the block before it too.
+        // Rows whose key equals a fence may also be in the preceding block.
         block = Math.max(block + 1, fences.firstAtLeast(block + 1, ranges.low(), range) - 1);
         searchBlock(load(blocks.blocks().get(block)));
         return count;
     }
 
-    /** One of the fields, of the rows found last. Valid until the next search. */
+    /** One column of the current block's matching rows. Valid until the next search. */
     Vector read(int column) {
         return column < keys.size()
                 ? keys.get(column).gather(found, count, scratch)
@@ -82,7 +85,7 @@ final class SortedFileSearch implements AutoCloseable {
                         scratch);
     }
 
-    /** Where in the file one of those rows lies. */
+    /** The position in the file of one of the matching rows. */
     long rowNumber(int index) {
         PagedFile.Block searched = blocks.blocks().get(block);
         return file.firstRowOf(searched.rowGroup()) + searched.firstRow() + found[index];
@@ -116,7 +119,7 @@ final class SortedFileSearch implements AutoCloseable {
         return new KeyRows(keyTypes.subList(0, keys.size()), Batch.of(next.rowCount(), keys), scratch);
     }
 
-    /** Stops at a range that goes on in a later block, or starts there. */
+    /** Stops at the first range that continues or starts in a later block. */
     private void searchBlock(KeyRows rows) {
         found = scratch.ints(rows.size());
         count = 0;

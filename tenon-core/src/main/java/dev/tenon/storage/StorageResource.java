@@ -1,7 +1,7 @@
 package dev.tenon.storage;
 
-/** A file or some memory that versions of a table share. Equal holdings are the same thing. */
+/** A file or an in-memory segment that several versions of a table may share. Equal instances stand for the same resource. */
 interface StorageResource {
-    /** Called, perhaps more than once, when no version that anyone can still read has it. */
+    /** Called when no live version has the resource. Must be idempotent. */
     void free();
 }

@@ -22,11 +22,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A table in Parquet files, which hold exactly its rows, so that other tools can read them. Each data file is in one
- * {@link IndexRun} of each secondary index, except in the versions that a statement makes on its way.
+ * A table version in Parquet files. The files hold exactly its rows, so other tools can read them. Each data file is covered
+ * by one {@link IndexRun} of each secondary index, except in a statement's intermediate versions.
  */
 public final class StoredTable extends TableVersion {
-    /** A new run takes in each old one that is at most this many times its size, which leaves a tablet logarithmically many. */
+    /** A new run absorbs each old run of at most this many times its size, so a tablet has logarithmically many runs. */
     private static final int MERGE_RATIO = 2;
 
     private final DataFolder folder;
@@ -39,7 +39,7 @@ public final class StoredTable extends TableVersion {
         this(definition, folder, List.of(), List.of(), TableStatistics.NONE);
     }
 
-    /** Leaves out the runs that are of no more use. */
+    /** Omits the runs of dropped indexes, and those without a live entry. */
     StoredTable(
             TableDefinition definition,
             DataFolder folder,
@@ -75,7 +75,7 @@ public final class StoredTable extends TableVersion {
     @Override
     public PendingWrite<List<Part>> loadParts(MemoryAccount memory) {
         TabletFileWriter writer = new TabletFileWriter(folder, definition(), null, memory);
-        // A dead entry of a run must not come to point at a new file.
+        // A number that a run still mentions is not reused, or its dead entries would point into the new file.
         int last = Stream.concat(
                         files.stream().map(DataFile::number), runs.stream().flatMap(run -> run.dataFiles().stream()))
                 .reduce(0, Math::max);
@@ -87,7 +87,10 @@ public final class StoredTable extends TableVersion {
                         .toList());
     }
 
-    /** The files that a secondary index lacks, and those whose runs are best merged with theirs or are mostly dead. */
+    /**
+     * The data files that new runs of an index should cover: those that no run covers, and those whose run is small enough
+     * to merge or is mostly dead.
+     */
     public List<DataFile> filesToIndex(Index index) {
         Map<Integer, DataFile> lacking = files.stream().collect(Collectors.toMap(DataFile::number, file -> file));
         Map<IndexRun, List<DataFile>> live = new LinkedHashMap<>();
@@ -116,7 +119,10 @@ public final class StoredTable extends TableVersion {
         return files.stream().filter(chosen::contains).toList();
     }
 
-    /** Takes the index's key, the address and, if the table has tablets, the tablet of each row of those files; sorted by tablet and key. */
+    /**
+     * Starts to write index runs for these files. The writer's input has each row's key, address and, if the table has
+     * tablets, tablet code, sorted by tablet and key. The result is the table with the new runs.
+     */
     public PendingWrite<StoredTable> loadIndex(Index index, List<DataFile> indexed, MemoryAccount memory) {
         TabletFileWriter writer = new TabletFileWriter(folder, definition(), index, memory);
         Map<Tablet, Set<Integer>> numbers = indexed.stream()

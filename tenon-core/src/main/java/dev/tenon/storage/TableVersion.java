@@ -15,7 +15,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A table as a list of parts. A change writes new parts, and makes a version that shares the others. */
+/**
+ * One immutable version of a table: its definition, statistics and parts. A change writes new parts and creates a version
+ * that shares the unchanged ones. Versions compare by identity.
+ */
 public abstract sealed class TableVersion implements Table permits MemoryTable, StoredTable {
     private final TableDefinition definition;
     private final TableStatistics statistics;
@@ -34,13 +37,16 @@ public abstract sealed class TableVersion implements Table permits MemoryTable, 
         return statistics;
     }
 
-    /** Those of one tablet are in the order of their rows. */
+    /** The parts of each tablet are in row order. */
     public abstract List<? extends Part> parts();
 
-    /** Takes rows with all the table's fields and, if it has tablets, the code of each row's; sorted by that, and then by the sort key. */
+    /**
+     * Starts to write new parts. The writer's input has all the table's fields and, if it has tablets, each row's tablet
+     * code, sorted by tablet and then by the sort key.
+     */
     public abstract PendingWrite<List<Part>> loadParts(MemoryAccount memory);
 
-    /** The definition has the same fields, or else the table has no parts. */
+    /** The new definition must have the same fields, unless the table has no parts. */
     public final TableVersion with(TableDefinition other) {
         return with(other, parts(), statistics);
     }
@@ -49,12 +55,15 @@ public abstract sealed class TableVersion implements Table permits MemoryTable, 
         return with(definition, parts(), other);
     }
 
-    /** Whatever ANALYZE proved of the old parts, it did not of these. */
+    /** A version with other parts. Its statistics become inexact, since ANALYZE counted the old parts. */
     public final TableVersion with(List<? extends Part> other) {
         return with(definition, other, statistics.afterChanging(1));
     }
 
-    /** A new part takes the place of the first old one of its tablet, which keeps the rows in order where that can be done. */
+    /**
+     * A version with some parts replaced. A tablet's new parts take the position of its first removed part, to preserve row
+     * order where possible.
+     */
     public final TableVersion replacing(List<? extends Part> removed, List<? extends Part> added) {
         Set<Part> gone = new HashSet<>(removed);
         Map<Tablet, List<Part>> unplaced =

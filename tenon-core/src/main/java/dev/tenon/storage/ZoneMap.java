@@ -7,11 +7,11 @@ import dev.tenon.vector.Scratch;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** The range of each short stretch of a column whose like values lie together. */
+/** Minimum and maximum per block of a clustered column. */
 record ZoneMap(long[] minima, long[] maxima) implements Serializable {
     private static final int ROWS = 2048;
 
-    /** Null unless the stretches are, on average, far narrower than the whole. */
+    /** Null unless the column is clustered: on average, a block spans less than a quarter of the whole range. */
     static @Nullable ZoneMap of(LongVector values, LongRange whole) {
         int count = (values.size() + ROWS - 1) / ROWS;
         ZoneMap zoneMap = new ZoneMap(new long[count], new long[count]);

@@ -1,4 +1,7 @@
-/** The tables that a database holds itself. */
+/**
+ * Tenon's own tables: immutable table versions in Parquet files or in memory, transactions and their locks, and the database
+ * folder.
+ */
 @NullMarked
 package dev.tenon.storage;
 

@@ -14,15 +14,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The bucket of a row. Stored tables depend on every detail of it, so it never changes and shares no code with the
- * hashes in memory. Equal values hash alike, and so do equal integers of different widths.
+ * The hash function that assigns rows to buckets. It is part of the stored format, so it never changes and shares no code
+ * with in-memory hashing. Equal values have equal hashes, even as integers of different widths.
  */
 public final class BucketHash {
     private static final long OF_NULL = 0x7F4A7C159E3779B9L;
 
     private BucketHash() {}
 
-    /** The batch has the bucket columns, of these types. */
+    /** The bucket of each row. {@code keys} has the bucket columns, of these types. */
     public static int[] buckets(List<Type> types, Batch keys, int count, Scratch scratch) {
         long[] hashes = scratch.longs(keys.size());
         Arrays.fill(hashes, 0, keys.size(), 0);

@@ -10,14 +10,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows whose key lies from {@code lower} up to, and not including, {@code upper}; or, if the partition lists
- * {@code keys}, those whose key is one of them.
+ * A range partition, with the keys from {@code lower} inclusive to {@code upper} exclusive; or, if {@code keys} is not
+ * empty, a list partition.
  *
- * @param id stays the same when other partitions come and go
+ * @param id stays the same when other partitions are added or dropped
  */
 public record Partition(int id, String name, Bound lower, Bound upper, List<List<@Nullable Object>> keys)
         implements Serializable {
-    /** The point just before all keys that start with {@code values} or, if {@code after}, just behind them. NULL is the least value. */
+    /**
+     * The point just before all keys with the prefix {@code values} or, if {@code after}, just after them. NULL is the least
+     * value.
+     */
     public record Bound(List<Object> values, boolean after) implements Serializable {
         public static final Bound LEAST = new Bound(List.of(), false);
         public static final Bound GREATEST = new Bound(List.of(), true);
@@ -27,13 +30,16 @@ public record Partition(int id, String name, Bound lower, Bound upper, List<List
             return order != 0 ? order : Integer.compare(side(other), other.side(this));
         }
 
-        /** Where it lies among the keys that start as the shorter of the two bounds does. */
+        /**
+         * Breaks a tie on the common prefix: -1 if this bound is before the keys with that prefix, 1 if after, 0 if among
+         * them.
+         */
         private int side(Bound other) {
             return values.size() > other.values.size() ? 0 : after ? 1 : -1;
         }
     }
 
-    /** Ranges of one key column, of which one holds for each row. */
+    /** Value ranges of one key column. Each row of the partition is in one of them. */
     List<ValueRange> ranges(int column, Type type) {
         if (!keys.isEmpty()) {
             return keys.stream()

@@ -9,14 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the partitions of rows, by binary search. Immutable. */
+/** Maps rows to partitions by binary search. Immutable. */
 public final class PartitionFinder {
-    /** The id for a row that no partition takes. No partition has it, nor is it {@link Tablet#ANY}. */
+    /** The id for a row that matches no partition. It differs from every partition's id and from {@link Tablet#ANY}. */
     public static final int NONE = Integer.MAX_VALUE;
 
     private final List<Type> types;
 
-    /** In ascending order. A listed key is a range of its own. */
+    /** In ascending order. Each key of a list partition is a range of its own. */
     private final List<Range> ranges = new ArrayList<>();
 
     private record Point(KeyRows values, boolean after) {
@@ -46,7 +46,7 @@ public final class PartitionFinder {
         }
     }
 
-    /** The batch has the partition columns. */
+    /** The partition id of each row. The batch has the partition columns. */
     public int[] partitions(Batch rows, Scratch scratch) {
         KeyRows keys = new KeyRows(types, rows, scratch);
         int[] partitions = scratch.ints(rows.size());

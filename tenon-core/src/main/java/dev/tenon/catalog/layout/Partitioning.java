@@ -4,9 +4,9 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
-/** How a table is cut into partitions. No two overlap, and ranges are listed in ascending order. */
+/** How a table is divided into partitions. They do not overlap, and range partitions are in ascending order. */
 public record Partitioning(Kind kind, List<Integer> fields, List<Partition> partitions) implements Serializable {
-    /** A table without the clause is one partition. */
+    /** A table without PARTITION BY has a single partition. */
     public static final Partitioning NONE = new Partitioning(
             Kind.RANGE,
             List.of(),

@@ -17,12 +17,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The function that gives the {@linkplain Tablet#code code} of a new row's tablet from all its fields.
+ * The scalar function that computes the {@linkplain Tablet#code code} of a new row's tablet from all its fields.
  *
- * <p>A random bucket is a hash of the whole row: as even as dice unless most rows are alike, and the same when the work
- * is done again.
+ * <p>DISTRIBUTED BY RANDOM hashes the whole row. That is uniform unless most rows are equal, and deterministic when a task
+ * is retried.
  *
- * @param partitions the ids of those that may take rows
+ * @param partitions the ids of the partitions that the statement may write; a row for any other is an error
  */
 public record TabletFunction(TableDefinition table, Set<Integer> partitions) implements ScalarFunction {
     @Override

@@ -27,16 +27,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Rules out the partitions and buckets in which no row can meet what a scan asks. */
+/** Partition and bucket pruning: finds the tablets that may contain rows that pass a scan's filters. */
 public final class TabletPruner {
-    /** More combinations of keys than this hit every bucket anyway. */
+    /** With more key combinations than this, every bucket is hit anyway. */
     private static final int MAX_KEYS = 1 << 14;
 
     private final PartitionedSource source;
     private final Map<Column, Integer> fields;
     private final List<Expression> filters;
 
-    /** {@code fields} has the position of each column that the filters read. */
+    /** @param fields the table field of each column that the filters read */
     public TabletPruner(PartitionedSource source, Map<Column, Integer> fields, List<Expression> filters) {
         this.source = source;
         this.fields = fields;
@@ -48,10 +48,10 @@ public final class TabletPruner {
     }
 
     /**
-     * By the filters, and by what else is known of the wanted values of a field.
+     * Prunes by the filters and by runtime filters.
      *
-     * @param mayOccur whether one may lie in a range
-     * @param listed all of them, if they are few
+     * @param mayOccur whether a wanted value of a field may be in a range
+     * @param listed all wanted values of a field, if they are few
      */
     public TabletSelection byKeys(BiPredicate<Integer, ValueRange> mayOccur, IntFunction<Optional<Vector>> listed) {
         Partitioning partitioning = source.layout().partitioning();
@@ -79,7 +79,7 @@ public final class TabletPruner {
         });
     }
 
-    /** The buckets of all combinations of the bucket columns' values, if each has only a few. */
+    /** The buckets of all combinations of the bucket columns' wanted values; empty unless each column has only a few. */
     private Optional<Set<Integer>> buckets(IntFunction<Optional<Vector>> listed) {
         Bucketing bucketing = source.layout().bucketing();
         Batch keys = Batch.of(1, List.of());

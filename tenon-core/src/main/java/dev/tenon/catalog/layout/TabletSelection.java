@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The tablets that lie in both one of some partitions, given by their ids, and one of some buckets. */
+/** A set of tablets: the cross product of some partition ids and some buckets. */
 public record TabletSelection(Set<Integer> partitions, Set<Integer> buckets) implements Serializable {
     public static TabletSelection all(Layout layout) {
         return new TabletSelection(

@@ -1,4 +1,4 @@
-/** Where the rows of a table are stored: partitions, buckets and tablets. */
+/** The physical layout of a table: partitions, buckets and tablets. */
 @NullMarked
 package dev.tenon.catalog.layout;
 
