@@ -7,6 +7,7 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
+import dev.tenon.memory.CacheEntry;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -27,11 +29,14 @@ import java.util.function.Function;
 final class Attachment implements AutoCloseable {
     private static final Duration STATISTICS_LIFETIME = Duration.ofMinutes(1);
 
+    /** An estimate of the heap that a cached column takes, with its names and statistics. */
+    private static final long BYTES_PER_COLUMN = 400;
+
     private final String name;
     private final ConnectionPool pool;
     private final RemoteDialect dialect;
     private final String schema;
-    private final Map<TableName, CachedStatistics> statisticsCache = new ConcurrentHashMap<>();
+    private final Map<TableName, CacheEntry<CachedStatistics>> statisticsCache = new ConcurrentHashMap<>();
     private volatile List<TableName> tables = List.of();
 
     private record CachedStatistics(List<RemoteColumn> columns, RemoteStatistics statistics, Instant since) {}
@@ -125,6 +130,7 @@ final class Attachment implements AutoCloseable {
                     .sorted(Comparator.comparing(TableName::name, String.CASE_INSENSITIVE_ORDER))
                     .toList();
         });
+        statisticsCache.keySet().retainAll(Set.copyOf(tables));
         return tables;
     }
 
@@ -161,13 +167,15 @@ final class Attachment implements AutoCloseable {
                 dialect,
                 table,
                 (column, scale) -> statement.scales().typeOf(this, table, column, scale));
-        CachedStatistics last = statisticsCache.get(table);
+        CacheEntry<CachedStatistics> entry = statisticsCache.computeIfAbsent(
+                table, first -> statement.cache().newEntry());
+        CachedStatistics last = entry.getIfPresent();
         if (last == null
                 || !last.columns().equals(columns)
                 || last.since().plus(STATISTICS_LIFETIME).isBefore(Instant.now())) {
             last = new CachedStatistics(
                     columns, RemoteStatistics.of(connection, dialect, table, columns), Instant.now());
-            statisticsCache.put(table, last);
+            entry.put(last, BYTES_PER_COLUMN * columns.size());
         }
         return new RemoteTable(
                 full.toString(),

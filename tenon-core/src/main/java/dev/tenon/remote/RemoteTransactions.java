@@ -6,6 +6,7 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.Cancellation;
 import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.spill.SpillFile;
 import java.util.Collection;
@@ -88,6 +89,12 @@ public final class RemoteTransactions implements AutoCloseable {
 
     boolean looksUpKeys() {
         return looksUpKeys;
+    }
+
+    MemoryCache cache() {
+        return spilling == null
+                ? MemoryCache.STANDALONE
+                : spilling.memory().budget().cache();
     }
 
     DecimalScales scales() {

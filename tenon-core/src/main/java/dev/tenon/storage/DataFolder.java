@@ -4,6 +4,7 @@ import dev.tenon.catalog.QualifiedName;
 import dev.tenon.error.TenonException;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
+import dev.tenon.memory.MemoryCache;
 import java.io.Serializable;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,7 +31,11 @@ public final class DataFolder {
      * The folder's location, which can be sent to a cluster's tasks. A {@code temporary} folder is visible only on this
      * machine.
      */
-    record Place(FileStore store, String path, boolean temporary) implements Serializable {
+    record Place(FileStore store, String path, boolean temporary, MemoryCache cache) implements Serializable {
+        Place(FileStore store, String path, boolean temporary) {
+            this(store, path, temporary, MemoryCache.STANDALONE);
+        }
+
         String pathOf(String name) {
             return path + "/" + name;
         }
@@ -43,8 +48,8 @@ public final class DataFolder {
         }
     }
 
-    DataFolder(FileStore store, String path, boolean temporary) {
-        this.place = new Place(store, path, temporary);
+    DataFolder(FileStore store, String path, boolean temporary, MemoryCache cache) {
+        this.place = new Place(store, path, temporary, cache);
     }
 
     /**

@@ -8,6 +8,7 @@ import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LockFile;
 import dev.tenon.io.OutputFile;
+import dev.tenon.memory.MemoryCache;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -55,10 +56,10 @@ final class DatabaseFolder implements AutoCloseable {
     /** The manifest's bytes as last read or written; empty before the first commit. */
     private volatile byte[] manifest = {};
 
-    DatabaseFolder(FileStore store, String path) {
+    DatabaseFolder(FileStore store, String path, MemoryCache cache) {
         this.store = store;
         this.path = path;
-        this.data = new DataFolder(store, path + "/" + DATA, false);
+        this.data = new DataFolder(store, path + "/" + DATA, false, cache);
         this.lock = new LockFile(path + "/" + LOCK);
     }
 

@@ -4,6 +4,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.io.LocalFileStore;
 import dev.tenon.io.LockFile;
+import dev.tenon.memory.MemoryCache;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ public final class ScratchFolder implements AutoCloseable {
     private final LockFile lock;
     private final DataFolder data;
 
-    ScratchFolder(Path parent) {
+    ScratchFolder(Path parent, MemoryCache cache) {
         try {
             path = Files.createTempDirectory(Files.createDirectories(parent), PREFIX)
                     .toRealPath();
@@ -43,7 +44,7 @@ public final class ScratchFolder implements AutoCloseable {
         OPEN_HERE.add(path);
         lock = new LockFile(path.resolve(DatabaseFolder.LOCK).toString());
         lock.tryBecomeWriter();
-        data = new DataFolder(new LocalFileStore(false), path.toString(), true);
+        data = new DataFolder(new LocalFileStore(false), path.toString(), true, cache);
     }
 
     /** Deletes the folders of killed processes. One that cannot be deleted belongs to another user, and is skipped. */
@@ -81,7 +82,7 @@ public final class ScratchFolder implements AutoCloseable {
     }
 
     private static void remove(Path folder, LockFile lock) {
-        DataFolder files = new DataFolder(new LocalFileStore(false), folder.toString(), true);
+        DataFolder files = new DataFolder(new LocalFileStore(false), folder.toString(), true, MemoryCache.STANDALONE);
         files.discardAllBut(Set.of());
         files.sweep(name -> false);
         lock.close();

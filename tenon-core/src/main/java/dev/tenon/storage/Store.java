@@ -47,7 +47,7 @@ public final class Store implements AutoCloseable {
     /** The database in a folder that exists, and that this process has not opened yet. */
     public Store(MemoryBudget memory, FileStore files, String path) {
         this.memory = memory;
-        DatabaseFolder opened = new DatabaseFolder(files, path);
+        DatabaseFolder opened = new DatabaseFolder(files, path, memory.cache());
         try {
             committed = opened.readIfChanged().orElse(Catalog.EMPTY);
         } catch (RuntimeException failure) {
@@ -95,7 +95,7 @@ public final class Store implements AutoCloseable {
             return folder.data();
         }
         if (scratch == null) {
-            scratch = new ScratchFolder(temporaryDirectory);
+            scratch = new ScratchFolder(temporaryDirectory, memory.cache());
         }
         return scratch.data();
     }
