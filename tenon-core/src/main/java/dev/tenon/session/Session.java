@@ -188,7 +188,7 @@ public final class Session implements AutoCloseable {
     /** As {@code SET name = 'value'}. */
     public void set(String name, String value) {
         checkOpen();
-        Failures.translating(null, () -> change(name, current -> current.with(name, value)));
+        Failures.translating(null, () -> change(name, current -> SettingValues.assign(current, name, value)));
     }
 
     /** Whether a statement outside BEGIN and COMMIT commits by itself, as at first, or starts a transaction. */

@@ -36,7 +36,7 @@ final class SettingHints {
             if (!word(items, next++).equals("=")) {
                 throw malformed();
             }
-            result = result.with(name, word(items, next++));
+            result = SettingValues.assign(result, name, word(items, next++));
         } while (next < items.size());
         return result;
     }

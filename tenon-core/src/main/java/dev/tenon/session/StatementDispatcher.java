@@ -135,7 +135,7 @@ final class StatementDispatcher implements BoundStatementVisitor<Result> {
 
     @Override
     public Result visitSetVariable(BoundStatement.SetVariable set) {
-        session.change(set.name(), settings -> settings.with(set.name(), set.value()));
+        session.change(set.name(), settings -> SettingValues.assign(settings, set.name(), set.value()));
         return Result.ofChange(execution, 0);
     }
 

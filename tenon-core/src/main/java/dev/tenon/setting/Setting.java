@@ -24,6 +24,9 @@ public final class Setting<T extends Serializable> {
     /** The value of a size that has no cap. */
     public static final long UNSET_SIZE = Long.MAX_VALUE;
 
+    /** The value of {@code disabled_rules} that names no rule. */
+    public static final String NO_RULES = "none";
+
     private static final String UNSET = "unset";
     private static final long MIN_SIZE = 1024;
 
@@ -67,6 +70,14 @@ public final class Setting<T extends Serializable> {
             PredicateTransferMode.AUTO);
     public static final Setting<Boolean> ENABLE_OPTIMIZER =
             flag("enable_optimizer", "Off, only the rewrites that a query needs in order to run are made", true);
+    /** Text, because the rules belong to the optimizer, a higher layer. The session checks the names when it is set. */
+    public static final Setting<String> DISABLED_RULES = new Setting<>(
+            "disabled_rules",
+            "The optimizer rules that are turned off; SHOW RULES lists them",
+            String.class,
+            NO_RULES,
+            new Syntax<>("a list of optimizer rules", Optional::of, Function.identity()));
+
     public static final Setting<ZoneId> TIME_ZONE = new Setting<>(
             "time_zone",
             "The zone in which timestamps with time zone are read and shown",
@@ -107,6 +118,7 @@ public final class Setting<T extends Serializable> {
             CLUSTER,
             CLUSTER_TASKS,
             DISABLE_JOIN_REORDER,
+            DISABLED_RULES,
             ENABLE_OPTIMIZER,
             ENABLE_PROFILE,
             EXPLAIN_NODES,
@@ -152,6 +164,7 @@ public final class Setting<T extends Serializable> {
                 JOIN_ALGORITHM,
                 JOIN_DISTRIBUTION,
                 DISABLE_JOIN_REORDER,
+                DISABLED_RULES,
                 ENABLE_OPTIMIZER,
                 PREDICATE_TRANSFER,
                 RUNTIME_FILTER_MODE,
