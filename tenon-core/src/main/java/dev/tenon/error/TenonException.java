@@ -41,6 +41,12 @@ public final class TenonException extends RuntimeException {
         return new TenonException(ErrorCode.OUT_OF_MEMORY, HEAP_FULL);
     }
 
+    /** The error for a thread whose wait was interrupted. It sets the calling thread's interrupt flag again. */
+    public static TenonException interrupted() {
+        Thread.currentThread().interrupt();
+        return new TenonException(ErrorCode.CANCELLED, "The statement's thread was interrupted");
+    }
+
     /** Any failure as an error for the user. One that no user can have caused is called a fault of Tenon's. */
     public static TenonException from(Throwable failure) {
         if (failure instanceof TenonException known) {

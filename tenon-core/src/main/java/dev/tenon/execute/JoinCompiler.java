@@ -87,7 +87,7 @@ final class JoinCompiler {
     private Built build(PhysicalJoin join, boolean shared) {
         OperatorContext context = plans.contextOf(join);
         Map<RuntimeFilter, BuildKeys> made = FilterWiring.unpublished(join.runtimeFilters());
-        JoinState state = new JoinState(join, made, shared, context);
+        JoinState state = new JoinState(join, made, shared, plans.streamsToResult(), context);
         PipelineEvent ready =
                 graph.add(context.stage(state::build), plans.drain(join.build(), state.buildSink(), context));
         filters.announce(made, ready);

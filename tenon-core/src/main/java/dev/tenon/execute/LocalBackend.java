@@ -3,18 +3,18 @@ package dev.tenon.execute;
 import dev.tenon.backend.Backend;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
+import dev.tenon.execute.pipeline.WorkerPool;
 import dev.tenon.memory.DeepStack;
 import dev.tenon.plan.physical.PhysicalPlan;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Runs plans in this JVM, on one pool of threads. */
+/** Runs plans in this JVM, on one {@link WorkerPool}. */
 public final class LocalBackend implements Backend {
+    private final WorkerPool pool = new WorkerPool();
 
-    private final ExecutorService pool = newPool();
-
-    /** A pool of daemon threads that grows with the work and shrinks after it. */
+    /** An unbounded pool of daemon threads, for the coordinator and the executors of a cluster, which mostly wait. */
     public static ExecutorService newPool() {
         return Executors.newCachedThreadPool(DeepStack::new);
     }
@@ -31,6 +31,6 @@ public final class LocalBackend implements Backend {
 
     @Override
     public void close() {
-        pool.shutdown();
+        pool.close();
     }
 }

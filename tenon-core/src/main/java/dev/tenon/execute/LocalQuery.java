@@ -7,6 +7,9 @@ import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.ResultQueue;
+import dev.tenon.execute.pipeline.Suspension;
+import dev.tenon.memory.MemoryBudget;
+import dev.tenon.memory.Suspendable;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.ProfiledPlan;
@@ -17,30 +20,56 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** One plan at work in this JVM. Whichever way it ends, its threads, files and memory are freed. */
-final class LocalQuery implements RunningQuery {
+/** One plan running in this JVM. Whichever way it ends, its threads, files and memory are freed. */
+final class LocalQuery implements RunningQuery, Suspendable {
     /** Enough for each of a few threads to finish a morsel while the reader is busy with an earlier one. */
     private static final long MAX_QUEUED_BYTES = 16L << 20;
 
     private static final int QUEUED_SHARE_OF_BUDGET = 16;
+
+    /** Charged for the plan, its pipelines and the batch that the reader is on, however long the result stays open. */
+    private static final long MAX_PLAN_BYTES = 64 * 1024;
+
+    private static final int PLAN_SHARE_OF_BUDGET = 2048;
 
     private final QueryProfile profile = new QueryProfile();
     private final EventGraph graph = new EventGraph();
     private final PhysicalPlan plan;
     private final QueryResources resources;
     private final ResultQueue results;
+    private final MemoryBudget budget;
+    private final long capacityBytes;
+    private volatile long pinnedBeforeSuspension;
 
     LocalQuery(PhysicalPlan plan, QueryContext context, Executor pool) {
         this.plan = plan;
         resources = new QueryResources(context, pool, context.settings().get(Setting.THREADS));
-        long queuedBytes = Math.min(MAX_QUEUED_BYTES, context.memory().limit() / QUEUED_SHARE_OF_BUDGET);
-        results = new ResultQueue(resources.scheduler(), resources.memory().reserve("a query's result"), queuedBytes);
+        budget = context.memory();
+        capacityBytes = Math.min(MAX_QUEUED_BYTES, budget.limit() / QUEUED_SHARE_OF_BUDGET);
+        results = new ResultQueue(
+                resources.scheduler(),
+                resources.contextFor(new OperatorProfile()).newStore("a query's result"),
+                capacityBytes);
+        try {
+            resources
+                    .memory()
+                    .reserve("a query's plan")
+                    .grow(Math.min(MAX_PLAN_BYTES, budget.limit() / PLAN_SHARE_OF_BUDGET));
+            start();
+        } catch (RuntimeException | Error failure) {
+            close();
+            throw failure;
+        }
+    }
+
+    private void start() {
         List<Pipeline> last = new PlanCompiler(
                         graph, node -> resources.contextFor(profile.of(node)), PrebuiltInputs.NOTHING)
                 .compile(plan);
         Pipeline.endAll(last, results, new OperatorProfile());
         graph.add(PipelineEvent.of(results::complete), last);
         resources.scheduler().start(graph.events());
+        resources.memory().registerQuery(this);
     }
 
     @Override
@@ -58,6 +87,45 @@ final class LocalQuery implements RunningQuery {
         try (resources) {
             return resources.write(writer, results::take);
         }
+    }
+
+    @Override
+    public long bytesToResume() {
+        return results.needsResume() ? pinnedBeforeSuspension : 0;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return resources.scheduler().isRunning();
+    }
+
+    /** Draining may queue as many bytes as it could free, and a few queues more, so most morsels and many queries just finish. */
+    @Override
+    public boolean suspend() {
+        if (resources.scheduler().isStopped()) {
+            return closeIfIdle();
+        }
+        if (results.suspension() == Suspension.NONE) {
+            pinnedBeforeSuspension = budget.pinnedBytes();
+        }
+        try {
+            return results.suspend(pinnedBeforeSuspension + 2 * capacityBytes);
+        } catch (TenonException failure) {
+            // The query closing meanwhile is no error of the statement that asked.
+            if (resources.scheduler().isStopped()) {
+                return true;
+            }
+            throw failure;
+        }
+    }
+
+    /** A query that has failed or timed out has only its error left to give, though its reader may not ask for a long time. */
+    private boolean closeIfIdle() {
+        boolean idle = !resources.scheduler().hasWorkers();
+        if (idle) {
+            close();
+        }
+        return idle;
     }
 
     @Override

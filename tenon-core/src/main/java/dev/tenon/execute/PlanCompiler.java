@@ -79,6 +79,9 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
 
     private final Map<Integer, Shared> sharedPlans = new HashMap<>();
 
+    /** How many pipeline breakers are above the node being compiled. */
+    private int breakersAbove;
+
     private record Shared(List<Column> layout, HeldRows rows, PipelineEvent ready) {}
 
     PlanCompiler(EventGraph graph, Function<PhysicalPlan, OperatorContext> contexts, PrebuiltInputs prebuilt) {
@@ -91,6 +94,11 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
 
     OperatorContext contextOf(PhysicalPlan plan) {
         return contexts.apply(plan);
+    }
+
+    /** Whether the rows of the node being compiled reach the result without passing a pipeline breaker. */
+    boolean streamsToResult() {
+        return breakersAbove == 0;
     }
 
     List<Pipeline> compile(PhysicalPlan plan) {
@@ -231,6 +239,11 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         HeldRows rows = new HeldRows(context.batchSize());
         Map<RuntimeFilter, BuildKeys> filters = FilterWiring.unpublished(with.runtimeFilters());
         Reservation filterMemory = context.reserve("a runtime filter");
+        Runnable releaseFilters = () -> {
+            filters.values().forEach(BuildKeys::release);
+            filterMemory.close();
+        };
+        context.scheduler().onSuspend(releaseFilters);
         PipelineEvent fill = context.stage(() -> {
             List<Chunk> chunks = collector.takeChunks();
             KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, layout, context.scheduler());
@@ -246,8 +259,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         body.get(0).dependOn(List.of(ready));
         return graph.releasing(body, () -> {
             rows.release();
-            filters.values().forEach(BuildKeys::release);
-            filterMemory.close();
+            releaseFilters.run();
         });
     }
 
@@ -311,7 +323,9 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     }
 
     List<Pipeline> drain(PhysicalPlan input, Sink sink, OperatorContext context) {
+        breakersAbove++;
         List<Pipeline> pipelines = compile(input);
+        breakersAbove--;
         Pipeline.endAll(pipelines, sink, context.profile());
         return pipelines;
     }

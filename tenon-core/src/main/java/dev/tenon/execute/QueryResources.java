@@ -5,6 +5,7 @@ import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.Reservation;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.spill.SpillFile;
 import dev.tenon.vector.Batch;
@@ -12,8 +13,14 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The threads, memory and spill file of one piece of work. Closing it stops the work and frees them all. */
+/** The scheduler, memory account and spill file of one query or cluster task. Closing it stops the work and frees them all. */
 public final class QueryResources implements AutoCloseable {
+    /** Charged per open task for the scratch arrays of its operators and its batches in flight, which are too many to reserve one by one. */
+    private static final long MAX_TASK_BYTES = 512 * 1024;
+
+    /** Under a small limit, the tasks of one pipeline are charged this fraction of it. */
+    private static final int TASKS_SHARE_OF_LIMIT = 128;
+
     private final QueryContext context;
     private final Scheduler scheduler;
     private final MemoryAccount memory;
@@ -21,8 +28,10 @@ public final class QueryResources implements AutoCloseable {
 
     public QueryResources(QueryContext context, Executor pool, int threads) {
         this.context = context;
-        this.scheduler = new Scheduler(pool, threads, context.cancellation());
-        this.memory = context.memory().openAccount();
+        this.memory = context.memory().openAccount(this::check);
+        Reservation tasks = memory.reserve("the buffers of a running query");
+        long taskBytes = Math.min(MAX_TASK_BYTES, context.memory().limit() / TASKS_SHARE_OF_LIMIT / threads);
+        this.scheduler = new Scheduler(pool, threads, context.cancellation(), count -> tasks.grow(count * taskBytes));
         this.spillFile = new SpillFile(context.temporaryFiles());
     }
 
@@ -49,10 +58,14 @@ public final class QueryResources implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         try (spillFile;
                 memory) {
             scheduler.close();
         }
+    }
+
+    private void check() {
+        scheduler.check();
     }
 }

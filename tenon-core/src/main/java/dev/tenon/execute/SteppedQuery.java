@@ -66,9 +66,6 @@ public final class SteppedQuery implements AutoCloseable {
 
     @Override
     public void close() {
-        // The scheduler waits for its worker, which here has to be run in order to see that it is stopped.
-        resources.scheduler().stop();
-        runReadyWork();
         resources.close();
     }
 

@@ -4,6 +4,7 @@ import dev.tenon.error.ByteSize;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,36 +27,27 @@ public final class Reservation implements AutoCloseable {
         this.changes = changes;
     }
 
-    /** Reserves more, or ends the statement with an error. */
+    /** Reserves more, and waits if other statements must give it back first. Ends the statement with an error if it cannot be had. */
     public void grow(long amount) {
-        if (!tryGrow(amount, null)) {
-            MemoryBudget budget = account.budget();
+        if (!grow(amount, account::takeOrWait)) {
             throw new TenonException(
                     ErrorCode.OUT_OF_MEMORY,
-                    "Not enough memory for %s: it needs %s more, and %s of the memory_limit of %s is in use and cannot be spilled"
+                    "Not enough memory for %s: it needs %s more, and %s is in use and cannot be spilled"
                             .formatted(
                                     purpose,
                                     ByteSize.format(amount),
-                                    ByteSize.format(budget.reservedBytes()),
-                                    ByteSize.format(budget.limit())));
+                                    account.budget().usage(amount)));
         }
     }
 
-    /** Reserves more if room can be made by spilling holders that are larger than {@code holder}. */
+    /** Reserves more if room can be made by spilling holders that are larger than {@code holder}. It never waits. */
     public boolean tryGrow(long amount, @Nullable Spillable holder) {
-        if (amount <= 0) {
-            shrink(-amount);
-            return true;
-        }
-        long drawn = useSpare(amount);
-        if (drawn < amount) {
-            if (!account.budget().take(amount - drawn, holder)) {
-                shrink(drawn);
-                return false;
-            }
-            record(amount - drawn, 0);
-        }
-        return true;
+        return grow(amount, missing -> account.budget().take(missing, holder));
+    }
+
+    /** The limit of the budget that it draws on. */
+    public long limit() {
+        return account.budget().limit();
     }
 
     /**
@@ -99,6 +91,22 @@ public final class Reservation implements AutoCloseable {
     public synchronized void close() {
         trim();
         shrink(used);
+    }
+
+    private boolean grow(long amount, LongPredicate take) {
+        if (amount <= 0) {
+            shrink(-amount);
+            return true;
+        }
+        long drawn = useSpare(amount);
+        if (drawn < amount) {
+            if (!take.test(amount - drawn)) {
+                shrink(drawn);
+                return false;
+            }
+            record(amount - drawn, 0);
+        }
+        return true;
     }
 
     /** Uses as much of the amount as is spare, and returns that. */

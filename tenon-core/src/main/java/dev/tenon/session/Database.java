@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.function.UserFunction;
+import java.lang.module.ModuleDescriptor;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
@@ -40,7 +42,11 @@ public final class Database implements AutoCloseable {
 
     /** Tenon's version, such as {@code 0.1.0}. */
     public static String version() {
-        return requireNonNullElse(Database.class.getPackage().getImplementationVersion(), UNPACKAGED_VERSION);
+        return Optional.ofNullable(Database.class.getModule().getDescriptor())
+                .filter(module -> module.name().equals("dev.tenon"))
+                .flatMap(ModuleDescriptor::rawVersion)
+                .orElseGet(() ->
+                        requireNonNullElse(Database.class.getPackage().getImplementationVersion(), UNPACKAGED_VERSION));
     }
 
     public synchronized Session openSession() {

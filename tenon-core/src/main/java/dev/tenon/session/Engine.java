@@ -34,7 +34,11 @@ final class Engine {
     /** By the real paths of their folders. Only one of them could write to a folder. */
     private static final Map<String, Engine> OPEN = new HashMap<>();
 
+    /** All databases of the JVM reserve from this too, since each has by default a limit that only one could use up. */
+    private static final MemoryBudget HEAP = MemoryBudget.ofHeap(Settings.DEFAULTS.get(Setting.MEMORY_LIMIT));
+
     private final Store store;
+    private final Admission admission = new Admission();
     private final Function<Path, TemporaryFiles> temporaryFiles;
     private final Platform local = new Platform(new LocalBackend(), new LocalFileStore());
     /** The clusters that its sessions have used, by their URLs. */
@@ -95,7 +99,11 @@ final class Engine {
                 }
                 timer.shutdownNow();
                 attachments.close();
-                store.close();
+                try {
+                    store.close();
+                } finally {
+                    memory().leaveParent();
+                }
             }
         }
     }
@@ -110,6 +118,10 @@ final class Engine {
 
     void register(UserFunction function) {
         functions.updateAndGet(registry -> registry.with(function));
+    }
+
+    Admission admission() {
+        return admission;
     }
 
     Attachments attachments() {
@@ -151,7 +163,7 @@ final class Engine {
     }
 
     private static MemoryBudget newBudget() {
-        return new MemoryBudget(Settings.DEFAULTS.get(Setting.MEMORY_LIMIT));
+        return HEAP.part(HEAP.limit());
     }
 
     private static Thread timerThread(Runnable work) {

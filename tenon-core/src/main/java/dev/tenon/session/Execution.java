@@ -13,6 +13,7 @@ import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.StackBudget;
+import dev.tenon.memory.StatementMemory;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
@@ -46,6 +47,11 @@ final class Execution implements AutoCloseable {
     private final Session session;
     private final SqlSource source;
     private final QueryContext context;
+    private final StatementMemory statementMemory;
+
+    /** Whether this is the statement itself, and not one of its {@linkplain #trial trials}. */
+    private final boolean isStatement;
+
     private final MemoryAccount memory;
     private final RemoteTransactions remote;
     private final HintLog hints = new HintLog();
@@ -63,20 +69,29 @@ final class Execution implements AutoCloseable {
 
     private long startNanoseconds;
 
+    /** Held while the client waits for a plan that is not cheap. */
+    private Admission.@Nullable Slot slot;
+
+    /** Whether an earlier attempt at the statement had to give way to others for lack of memory. */
+    private boolean preempted;
+
     Execution(Session session, SqlStatement statement, Settings standing) {
         Settings settings = SettingHints.apply(statement.hints(), standing, hints);
         if (session.confinement() != null) {
             Confinement.checkHinted(standing, settings);
         }
         long limit = settings.get(Setting.MEMORY_LIMIT);
-        MemoryBudget shared = session.engine().memory();
+        Cancellation cancellation = new Cancellation();
+        this.statementMemory = new StatementMemory(session.engine().memory(), cancellation);
+        this.isStatement = true;
+        MemoryBudget shared = statementMemory.budget();
         MemoryBudget budget = limit < standing.get(Setting.MEMORY_LIMIT) ? shared.part(limit) : shared;
         Environment environment =
                 new Environment(settings.get(Setting.TIME_ZONE), Instant.now().truncatedTo(ChronoUnit.MICROS));
         this.session = session;
         this.source = statement.source();
         this.context = new QueryContext(
-                settings, environment, budget, session.engine().temporaryFiles(settings), new Cancellation());
+                settings, environment, budget, session.engine().temporaryFiles(settings), cancellation);
         this.memory = context.memory().openAccount();
         this.remote = remoteTransactions(context, memory);
         this.owesProfile = settings.get(Setting.ENABLE_PROFILE);
@@ -85,6 +100,9 @@ final class Execution implements AutoCloseable {
     private Execution(Execution parent, QueryContext context) {
         this.session = parent.session;
         this.source = parent.source;
+        this.statementMemory = parent.statementMemory;
+        this.isStatement = false;
+        this.preempted = parent.preempted;
         this.context = context;
         this.memory = context.memory().openAccount();
         this.remote = remoteTransactions(context, memory);
@@ -93,11 +111,11 @@ final class Execution implements AutoCloseable {
     /** A part of this statement's work that can be stopped alone. With a higher memory limit, it has the difference to itself, unless the session is confined. */
     Execution trial(Settings settings) {
         check();
-        MemoryBudget shared = session.engine().memory();
+        MemoryBudget shared = statementMemory.budget();
         long wanted = settings.get(Setting.MEMORY_LIMIT);
         long limit = session.confinement() == null ? wanted : Math.min(wanted, shared.limit());
         MemoryBudget budget = limit > shared.limit()
-                ? new MemoryBudget(limit - shared.reservedBytes())
+                ? new MemoryBudget(limit - engine().memory().reservedBytes())
                 : limit < shared.limit() ? shared.part(limit) : shared;
         Cancellation cancellation = new Cancellation();
         context.cancellation().onCancel(cancellation::cancel);
@@ -132,8 +150,15 @@ final class Execution implements AutoCloseable {
         return remote;
     }
 
-    /** Does the work, and does it again if it fails in a way that an attached table's new snapshot or types will mend. */
+    /**
+     * Runs the statement up to its first rows. It starts again if it was preempted for memory, or if it failed in a way that a new
+     * snapshot or new types of an attached table will mend.
+     */
     <T> T retrying(Supplier<T> work) {
+        return statementMemory.serve(() -> attempts(work));
+    }
+
+    private <T> T attempts(Supplier<T> work) {
         while (true) {
             try {
                 T result = work.get();
@@ -146,11 +171,15 @@ final class Execution implements AutoCloseable {
                 if (running != null) {
                     running.close();
                 }
-                if (!remote.takeRetry()) {
+                if (statementMemory.takePreempted() && failed.code() == ErrorCode.OUT_OF_MEMORY) {
+                    preempted = true;
+                } else if (!remote.takeRetry()) {
                     throw failed;
                 }
                 query = null;
                 release();
+            } finally {
+                releaseSlot();
             }
         }
     }
@@ -200,8 +229,32 @@ final class Execution implements AutoCloseable {
         return session.engine();
     }
 
+    /** Waits for the plan's turn. A cluster has a scheduler of its own. */
+    void admit(PhysicalPlan plan) {
+        if (slot != null || context.settings().runsOnCluster()) {
+            return;
+        }
+        MemoryEstimate estimate = MemoryEstimate.of(plan);
+        long limit = Math.min(context.memory().limit(), statementMemory.budget().limit());
+        if (preempted || !estimate.isCheap(limit)) {
+            admit(Admission.claimFor(estimate, limit, preempted));
+        }
+    }
+
+    private void admit(long bytes) {
+        slot = engine().admission().admit(statementMemory, bytes, context.cancellation());
+    }
+
+    private void releaseSlot() {
+        if (slot != null) {
+            slot.close();
+            slot = null;
+        }
+    }
+
     RunningQuery start(PhysicalPlan plan, Settings settings) {
         Backend backend = platform().backend();
+        admit(plan);
         startNanoseconds = System.nanoTime();
         RunningQuery started = backend.start(plan, context.with(settings));
         query = started;
@@ -235,6 +288,7 @@ final class Execution implements AutoCloseable {
             return result;
         } finally {
             query = null;
+            releaseSlot();
         }
     }
 
@@ -246,12 +300,25 @@ final class Execution implements AutoCloseable {
         if (buffered != null) {
             batch = buffered.isEmpty() ? null : buffered.remove().take();
         } else {
-            batch = running == null ? null : running.next();
+            batch = running == null ? null : statementMemory.serve(() -> nextOf(running));
         }
         if (batch == null) {
             endQuery();
         }
         return batch;
+    }
+
+    /** A query that has been suspended queues again, for the memory that it gave up. */
+    private @Nullable Batch nextOf(RunningQuery running) {
+        long bytes = running.bytesToResume();
+        try {
+            if (bytes > 0 && slot == null) {
+                admit(bytes);
+            }
+            return running.next();
+        } finally {
+            releaseSlot();
+        }
     }
 
     double progress() {
@@ -275,8 +342,14 @@ final class Execution implements AutoCloseable {
     public void close() {
         stop(ErrorCode.CLOSED, "The result is closed");
         synchronized (this) {
-            endQuery();
-            memory.close();
+            try (memory) {
+                endQuery();
+            } finally {
+                releaseSlot();
+                if (isStatement) {
+                    statementMemory.close();
+                }
+            }
         }
         session.forget(this);
     }
@@ -312,7 +385,8 @@ final class Execution implements AutoCloseable {
                 !context.settings().runsOnCluster());
     }
 
-    private void release() {
+    /** Lets go of the tables and attached servers that the statement has read. */
+    void release() {
         if (buffered != null) {
             buffered.forEach(Chunk::free);
             buffered = null;

@@ -9,6 +9,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.Environment;
+import dev.tenon.function.cast.Casts;
 import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Interval;
@@ -32,7 +33,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 
 /** Gives a value of a result as the Java class that its reader asks for: as CAST would, but cutting off a fraction. */
 final class JavaConversions {
@@ -50,8 +50,6 @@ final class JavaConversions {
             Map.entry(LocalTime.class, Type.TIME),
             Map.entry(LocalDateTime.class, Type.TIMESTAMP),
             Map.entry(Instant.class, Type.TIMESTAMP_TZ));
-
-    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     /** For a {@code BigDecimal} whose digits are not known in advance. */
     private static final Type ANY_DECIMAL = Type.decimal(Type.MAX_PRECISION, 18);
@@ -127,7 +125,8 @@ final class JavaConversions {
     private static Object parse(String text, Class<?> target) {
         Optional<?> value;
         if (target == UUID.class) {
-            value = Optional.of(text).filter(UUID_TEXT.asMatchPredicate()).map(UUID::fromString);
+            value = Optional.ofNullable((String) Casts.tryValue(text, Type.VARCHAR, Type.UUID))
+                    .map(UUID::fromString);
         } else if (target == Character.class) {
             value = text.length() == 1 ? Optional.of(text.charAt(0)) : Optional.empty();
         } else {

@@ -75,6 +75,7 @@ public final class Result implements AutoCloseable {
     static Result of(
             Execution execution, List<Field> fields, List<? extends List<? extends @Nullable Object>> rows, Kind kind) {
         Result result = new Result(execution, fields, 0, kind);
+        execution.release();
         if (!rows.isEmpty()) {
             List<Vector> vectors = IntStream.range(0, fields.size())
                     .mapToObj(column -> Vectors.of(

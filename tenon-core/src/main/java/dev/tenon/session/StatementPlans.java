@@ -79,6 +79,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
     }
 
     ProfiledPlan profile(PhysicalPlan plan) {
+        execution.admit(plan);
         long start = System.nanoTime();
         ProfiledPlan ran = run(plan, discarded -> {}, RunningQuery::profile);
         ran.counters().setElapsed(System.nanoTime() - start);
@@ -107,6 +108,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
                 execution,
                 settings.without(Setting.JOIN_ALGORITHM.name())
                         .without(Setting.JOIN_DISTRIBUTION.name())
+                        .without(Setting.DISABLED_RULES.name())
                         .without(Setting.ENABLE_OPTIMIZER.name()),
                 columns,
                 new HintLog());

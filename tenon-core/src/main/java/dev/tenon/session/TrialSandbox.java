@@ -72,7 +72,7 @@ final class TrialSandbox implements Sandbox {
             StatementPlans plans = new StatementPlans(execution);
             BoundStatement bound = bind(SqlParser.parse(sql), plans, SourceMap.UNKEPT);
             if (bound instanceof BoundStatement.SetVariable set) {
-                settings = settings.with(set.name(), set.value());
+                settings = SettingValues.assign(settings, set.name(), set.value());
             } else if (bound instanceof BoundStatement.ResetVariable reset) {
                 settings = settings.without(reset.name());
             } else if (bound instanceof BoundStatement.CreateTable create) {
@@ -128,8 +128,9 @@ final class TrialSandbox implements Sandbox {
         TenonException expired = new TenonException(ErrorCode.TIMED_OUT, "The trial reached its cap");
         try (Execution execution = statement.trial(under)) {
             Cancellation cancellation = execution.context().cancellation();
-            // Connecting to a cluster is no part of the run.
+            // Connecting to a cluster and waiting for admission are no part of the run.
             execution.platform();
+            execution.admit(plan);
             long start = System.nanoTime();
             RunningQuery query = execution.start(plan, under);
             Future<?> alarm = session.engine().schedule(() -> cancellation.cancel(expired), cap.toNanos());

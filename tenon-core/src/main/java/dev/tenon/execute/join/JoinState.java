@@ -49,11 +49,17 @@ public final class JoinState {
     private final BuildSink sink;
     private final Reservation filterMemory;
     private final boolean shared;
+    private final boolean streamsToResult;
     private @Nullable JoinStrategy strategy;
 
     /** A {@code shared} join serves many buckets or lookups. Its build side is small and stays in memory, and it has no tails. */
     public JoinState(
-            PhysicalJoin join, Map<RuntimeFilter, BuildKeys> runtimeFilters, boolean shared, OperatorContext context) {
+            PhysicalJoin join,
+            Map<RuntimeFilter, BuildKeys> runtimeFilters,
+            boolean shared,
+            boolean streamsToResult,
+            OperatorContext context) {
+        this.streamsToResult = streamsToResult;
         this.shared = shared;
         this.join = join;
         this.context = context;
@@ -63,6 +69,7 @@ public final class JoinState {
                 context.newStore("a join", join.algorithm() == JoinAlgorithm.GRACE_HASH ? 0 : buildSideFactory.cap());
         this.sink = new BuildSink(buildSideFactory, store, !shared);
         this.filterMemory = context.reserve("a runtime filter");
+        context.scheduler().onSuspend(this::unload);
     }
 
     public Sink buildSink() {
@@ -81,7 +88,7 @@ public final class JoinState {
         countBuildScan(Chunk.rows(all));
         strategy = partitions == null
                 ? choose(chunks, keys)
-                : new HybridHashJoin(buildSideFactory, sink.rule().orElseThrow(), partitions, store);
+                : new HybridHashJoin(buildSideFactory, sink.rule().orElseThrow(), partitions, store, streamsToResult);
     }
 
     public Operator newProbe() {
@@ -99,6 +106,18 @@ public final class JoinState {
     public void release() {
         strategy().release();
         strategy = null;
+        releaseFilters();
+    }
+
+    /** A scan is right without its runtime filters, so those are just dropped. */
+    private void unload() {
+        if (strategy != null) {
+            strategy.unload();
+            releaseFilters();
+        }
+    }
+
+    private void releaseFilters() {
         runtimeFilters.values().forEach(BuildKeys::release);
         filterMemory.close();
     }
@@ -112,13 +131,14 @@ public final class JoinState {
                 || (!holdsProbeRows(chunks)
                         && (buildSideFactory.tryPin(chunks, buildSideFactory.bytesToHold(chunks), memory)
                                 || buildSideFactory.tryPin(chunks, exactBytes(chunks, keys), memory)))) {
-            return new InMemoryJoin(buildSideFactory, chunks, memory);
+            return new InMemoryJoin(buildSideFactory, chunks, memory, streamsToResult);
         }
         if (join.algorithm() == JoinAlgorithm.RANGE) {
             return new SortMergeJoin(buildSideFactory, chunks, store);
         }
         return sink.rule()
-                .<JoinStrategy>map(rule -> new HybridHashJoin(buildSideFactory, rule, sink.partitions(chunks), store))
+                .<JoinStrategy>map(rule ->
+                        new HybridHashJoin(buildSideFactory, rule, sink.partitions(chunks), store, streamsToResult))
                 .orElseGet(() -> new BlockNestedLoopJoin(buildSideFactory, chunks, store));
     }
 

@@ -37,7 +37,7 @@ public final class SharedBuild {
             chunks.forEach(Chunk::free);
             return Optional.empty();
         }
-        return Optional.of(new SharedBuild(join, new InMemoryJoin(buildSideFactory, chunks, memory).side()));
+        return Optional.of(new SharedBuild(join, new InMemoryJoin(buildSideFactory, chunks, memory, false).side()));
     }
 
     public Operator newProbe(OperatorContext context) {

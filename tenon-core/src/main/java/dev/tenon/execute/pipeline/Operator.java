@@ -3,7 +3,7 @@ package dev.tenon.execute.pipeline;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one batch into any number of them. Each thread has its own instance. */
+/** A streaming operator: turns one input batch into any number of output batches. Each task has its own instance. */
 public interface Operator extends AutoCloseable {
     /** Says which morsel, by its sink's numbering, the next batches come from. */
     default void open(int morsel) {}
@@ -18,7 +18,15 @@ public interface Operator extends AutoCloseable {
     @Nullable
     Batch next();
 
-    /** Called after the thread's last morsel, unless the query has failed. */
+    /**
+     * Drops all references to the input batch and to shared structures, yet goes on with the same output later. Returns false if it
+     * cannot: the task then takes the remaining output and closes the operator. Only an operator that fans out needs this.
+     */
+    default boolean detach() {
+        return false;
+    }
+
+    /** Called after the last input, unless the query has failed. */
     default void finish() {}
 
     @Override

@@ -21,6 +21,9 @@ public record OperatorContext(
     /** Several operators of several queries have buffers at once, and together must fit in what cannot be pinned. */
     private static final int BUFFERS_PER_LIMIT = 32;
 
+    /** A thread's structure is one array per column. G1 does not move huge arrays, so a larger one may find no contiguous room. */
+    private static final long MAX_THREAD_SHARE = Runtime.getRuntime().maxMemory() / 8;
+
     public int batchSize() {
         return settings.get(Setting.BATCH_SIZE);
     }
@@ -52,7 +55,8 @@ public record OperatorContext(
 
     /** What each thread can expect to pin at the moment, for a piece of work that it does alone. */
     public long threadShare() {
-        return Math.max(bufferBytes(), memory.budget().pinnableBytes() / scheduler.threads());
+        return Math.max(
+                bufferBytes(), Math.min(MAX_THREAD_SHARE, memory.budget().fairShareBytes() / scheduler.threads()));
     }
 
     /** Sets aside room for a structure that the caller can do without. One no larger than a buffer always gets it. */

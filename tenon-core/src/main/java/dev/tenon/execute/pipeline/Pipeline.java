@@ -75,17 +75,27 @@ public final class Pipeline extends PipelineEvent {
         int tasks = Math.min(scheduler.threads(), morselCount);
         unfinishedTasks.set(tasks);
         for (int task = 0; task < tasks; task++) {
-            scheduler.submit(() -> new PipelineTask(this, scheduler, source, sourceProfile, links, target).run());
+            submitTask(scheduler, source);
         }
     }
 
-    /** A morsel that no task has had yet, or -1. */
+    /** Starts a task, or has the sink start it when the suspended query resumes. */
+    void submitTask(Scheduler scheduler, Source source) {
+        End target = requireNonNull(end);
+        scheduler.submit(() -> {
+            if (nextMorsel.get() >= morselCount || !target.sink().defers(() -> submitTask(scheduler, source))) {
+                new PipelineTask(this, scheduler, source, sourceProfile, links, target).run();
+            }
+        });
+    }
+
+    /** The next unclaimed morsel, or -1. */
     int takeMorsel() {
         int morsel = nextMorsel.getAndIncrement();
         return morsel < morselCount ? morsel : -1;
     }
 
-    /** The number by which the sink knows a morsel of the source. */
+    /** The sink's number for a morsel of the source. */
     int numberOf(int morsel) {
         return firstMorselNumber + morsel;
     }

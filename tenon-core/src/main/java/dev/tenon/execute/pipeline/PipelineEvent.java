@@ -5,13 +5,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A node in a query's graph of work. It starts when all that it depends on has finished. */
+/** A node in a query's dependency graph: a pipeline, or a step between pipelines. It starts when all its dependencies have finished. */
 public abstract class PipelineEvent {
     private final List<PipelineEvent> dependents = new ArrayList<>();
     /** Counts the unfinished dependencies, and one more until the graph is complete. */
-    private final AtomicInteger obstacles = new AtomicInteger(1);
+    private final AtomicInteger pendingDependencies = new AtomicInteger(1);
 
-    /** A stage that runs one piece of code on one thread. */
+    /** An event that runs the given code on one thread. */
     public static PipelineEvent of(Runnable work) {
         return new PipelineEvent() {
             @Override
@@ -25,7 +25,7 @@ public abstract class PipelineEvent {
     public final void dependOn(Collection<? extends PipelineEvent> earlier) {
         for (PipelineEvent event : earlier) {
             event.dependents.add(this);
-            obstacles.incrementAndGet();
+            pendingDependencies.incrementAndGet();
         }
     }
 
@@ -33,11 +33,11 @@ public abstract class PipelineEvent {
     abstract void start(Scheduler scheduler);
 
     final void finish(Scheduler scheduler) {
-        dependents.forEach(event -> event.removeObstacle(scheduler));
+        dependents.forEach(event -> event.dependencyFinished(scheduler));
     }
 
-    final void removeObstacle(Scheduler scheduler) {
-        if (obstacles.decrementAndGet() == 0) {
+    final void dependencyFinished(Scheduler scheduler) {
+        if (pendingDependencies.decrementAndGet() == 0) {
             scheduler.submit(() -> start(scheduler));
         }
     }

@@ -7,10 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One thread's run of a pipeline. It pushes each batch as far down the chain as it goes before it asks for another.
+ * One worker's run of a pipeline, like Trino's {@code Driver}. It pushes each batch as far down the chain as it goes before it asks
+ * for another.
  *
- * <p>Level 0 is the source, level {@code n} the nth operator, and the last level the sink. The whole state of the run is
- * the level to ask next, so the task can give up its thread after any batch and go on later, on any other.
+ * <p>Level 0 is the source, level {@code n} the nth operator, and the last level the sink. The whole state of the run is the level to
+ * ask next, so the task can give up its thread after any batch, to yield or to park, and go on later on any other.
  */
 final class PipelineTask implements Runnable, AutoCloseable {
     private static final int NO_MORSEL = -1;
@@ -18,6 +19,8 @@ final class PipelineTask implements Runnable, AutoCloseable {
     private final Pipeline pipeline;
     private final Scheduler scheduler;
     private final List<Pipeline.Link> links;
+    private final Source source;
+    private final Sink sink;
     private final Source.Reader reader;
     private final List<Operator> operators = new ArrayList<>();
     private final Sink.Writer writer;
@@ -29,6 +32,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
     private int morsel = NO_MORSEL;
     private int level;
     private long clock;
+    private boolean detached;
 
     PipelineTask(
             Pipeline pipeline,
@@ -40,6 +44,9 @@ final class PipelineTask implements Runnable, AutoCloseable {
         this.pipeline = pipeline;
         this.scheduler = scheduler;
         this.links = links;
+        this.source = source;
+        this.sink = end.sink();
+        scheduler.reserveForTasks(1);
         profiles.add(sourceProfile);
         for (Pipeline.Link link : links) {
             operators.add(link.operators().get());
@@ -49,7 +56,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
         sinkLevel = links.size() + 1;
         outputRows = new long[sinkLevel];
         nanoseconds = new long[sinkLevel + 1];
-        writer = end.sink().newWriter();
+        writer = sink.newWriter();
         reader = source.newReader();
         resume = () -> scheduler.submit(this);
         scheduler.opened(this);
@@ -58,9 +65,28 @@ final class PipelineTask implements Runnable, AutoCloseable {
     @Override
     public void run() {
         clock = System.nanoTime();
-        while (morsel != NO_MORSEL ? writer.wants(morsel) : openMorsel()) {
+        long sliceEnd = clock + WorkerPool.SLICE_NANOS;
+        if (morsel != NO_MORSEL && sink.suspension() == Suspension.DETACHING) {
+            if (!detached) {
+                detach();
+            }
+            if (writer.parks(morsel, resume)) {
+                return;
+            }
+        }
+        if (detached) {
+            scheduler.reserveForTasks(1);
+            detached = false;
+        }
+        boolean suspended = false;
+        while (morsel != NO_MORSEL ? writer.wants(morsel) : !suspended && openMorsel()) {
             scheduler.check();
             if (step() && writer.parks(morsel, resume)) {
+                return;
+            }
+            suspended = morsel == NO_MORSEL && sink.suspension() != Suspension.NONE;
+            if (clock - sliceEnd >= 0 && !suspended) {
+                scheduler.requeue(this);
                 return;
             }
         }
@@ -68,7 +94,11 @@ final class PipelineTask implements Runnable, AutoCloseable {
         writer.finish();
         charge(sinkLevel);
         close();
-        pipeline.taskFinished(scheduler);
+        if (suspended) {
+            pipeline.submitTask(scheduler, source);
+        } else {
+            pipeline.taskFinished(scheduler);
+        }
     }
 
     @Override
@@ -76,9 +106,10 @@ final class PipelineTask implements Runnable, AutoCloseable {
         scheduler.closed(this);
         reader.close();
         operators.forEach(Operator::close);
-        int seat = scheduler.seat();
+        scheduler.reserveForTasks(detached ? 0 : -1);
+        int slot = scheduler.slot();
         for (int index = 0; index <= sinkLevel; index++) {
-            profiles.get(index).addShare(seat, outputRows[Math.max(0, index - 1)], nanoseconds[index]);
+            profiles.get(index).addShare(slot, outputRows[Math.max(0, index - 1)], nanoseconds[index]);
             profiles.get(index).add(Counter.TIME, nanoseconds[index]);
             if (index < sinkLevel) {
                 profiles.get(index).add(Counter.OUTPUT_ROWS, outputRows[index]);
@@ -87,6 +118,29 @@ final class PipelineTask implements Runnable, AutoCloseable {
                 links.get(index).profile().add(Counter.ROWS_READ, outputRows[index]);
             }
         }
+    }
+
+    boolean isDetached() {
+        return detached;
+    }
+
+    /** Lets go of the memory that the operators read or hold, in the middle of a morsel. Each frees its input for the one before. */
+    private void detach() {
+        for (int index = operators.size() - 1; index >= 0; index--) {
+            Operator operator = operators.get(index);
+            if (!operator.detach()) {
+                DrainedOperator drained = operator instanceof DrainedOperator again
+                        ? again
+                        : new DrainedOperator(operator, links.get(index).operators(), morsel);
+                operators.set(index, drained);
+                if (!drained.drain(index < level)) {
+                    return;
+                }
+            }
+        }
+        reader.detach();
+        scheduler.reserveForTasks(-1);
+        detached = true;
     }
 
     private boolean openMorsel() {

@@ -2,9 +2,12 @@ package dev.tenon.execute.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.memory.Reservation;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
+import java.io.Writer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,24 +17,33 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands a query's rows to the one thread that reads them, in the order of their morsels.
+ * Hands a query's rows to the one thread that reads them, in the order of their morsels. Queued batches can spill.
  *
- * <p>Tasks park while the queue is full. The task of the morsel being read goes on whenever the reader has nothing, so
- * the rows of later morsels cannot lock it out.
+ * <p>Tasks park while the queue is full. The task of the morsel being read goes on whenever the reader has nothing, so the rows of
+ * later morsels cannot lock it out. The queue also drives the {@link Suspension} of a query that stays parked.
  */
 public final class ResultQueue implements Sink, Sink.Writer {
+    private static final int CHUNK_OVERHEAD_BYTES = 256;
+
     private final Scheduler scheduler;
-    private final Reservation memory;
+    private final ChunkStore store;
     private final long capacityBytes;
-    private final Map<Integer, Deque<Batch>> waiting = new HashMap<>();
+    private final Map<Integer, Deque<Chunk>> queued = new HashMap<>();
     private final Set<Integer> ended = new HashSet<>();
     private final Map<Integer, Runnable> parked = new HashMap<>();
+    private final List<Runnable> deferred = new ArrayList<>();
+    private volatile Suspension suspension = Suspension.NONE;
+    private long queuedBytes;
+    private long drainLimitBytes;
+
+    /** The morsel being read. */
     private int head;
+
     private boolean complete;
 
-    public ResultQueue(Scheduler scheduler, Reservation memory, long capacityBytes) {
+    public ResultQueue(Scheduler scheduler, ChunkStore store, long capacityBytes) {
         this.scheduler = scheduler;
-        this.memory = memory;
+        this.store = store;
         this.capacityBytes = capacityBytes;
         scheduler.onStop(reason -> wakeReader());
     }
@@ -48,14 +60,14 @@ public final class ResultQueue implements Sink, Sink.Writer {
 
     @Override
     public void accept(int morsel, Batch batch) {
-        add(morsel, batch.copy());
+        add(morsel, store.add(batch.copy()));
     }
 
     @Override
     public synchronized void endMorsel(int morsel) {
         ended.add(morsel);
         // A reader that is woken only to wait again takes a core from the query.
-        if (!waiting.isEmpty()) {
+        if (!queued.isEmpty() || !parked.isEmpty()) {
             notifyAll();
         }
     }
@@ -69,20 +81,73 @@ public final class ResultQueue implements Sink, Sink.Writer {
         return true;
     }
 
-    /** Says that every pipeline has finished. */
+    @Override
+    public Suspension suspension() {
+        return suspension;
+    }
+
+    @Override
+    public synchronized boolean defers(Runnable start) {
+        return suspension != Suspension.NONE && deferred.add(start);
+    }
+
+    /** Called when every pipeline has finished. */
     public synchronized void complete() {
         complete = true;
         notifyAll();
     }
 
     /** Waits for the next batch; null after the last. */
-    public synchronized @Nullable Batch take() {
+    public @Nullable Batch take() {
+        Chunk chunk = awaitChunk();
+        return chunk == null ? null : chunk.take();
+    }
+
+    /**
+     * Takes the next step of suspending the query, if it is parked and the last step is over.
+     *
+     * @param extraBytes how much output the tasks may queue beyond the capacity, in order to finish their morsels
+     * @return whether another call, now or later, may free more
+     */
+    public synchronized boolean suspend(long extraBytes) {
+        if (complete || suspension == Suspension.UNLOADED) {
+            return false;
+        } else if (!scheduler.isIdle()) {
+            return suspension != Suspension.NONE;
+        } else if (suspension == Suspension.DETACHING) {
+            scheduler.unload();
+            suspension = Suspension.UNLOADED;
+        } else if (suspension == Suspension.DRAINING) {
+            suspension = Suspension.DETACHING;
+            parked.values().forEach(Runnable::run);
+            parked.clear();
+        } else if (isEmptyAtHead()) {
+            return false;
+        } else {
+            suspension = Suspension.DRAINING;
+            drainLimitBytes = capacityBytes + extraBytes;
+            resumeParked();
+        }
+        return true;
+    }
+
+    /** Whether the next {@link #take} will resume a suspended query. */
+    public synchronized boolean needsResume() {
+        return suspension != Suspension.NONE && !complete && isEmptyAtHead();
+    }
+
+    private synchronized @Nullable Chunk awaitChunk() {
         while (true) {
             scheduler.check();
-            Batch batch = poll();
+            if (needsResume()) {
+                suspension = Suspension.NONE;
+                deferred.forEach(Runnable::run);
+                deferred.clear();
+            }
+            Chunk chunk = isEmptyAtHead() ? null : removeHead();
             resumeParked();
-            if (batch != null || complete) {
-                return batch;
+            if (chunk != null || complete) {
+                return chunk;
             }
             try {
                 wait();
@@ -92,30 +157,36 @@ public final class ResultQueue implements Sink, Sink.Writer {
         }
     }
 
-    private synchronized void add(int morsel, Batch batch) {
-        memory.grow(batch.retainedBytes());
-        waiting.computeIfAbsent(morsel, unused -> new ArrayDeque<>()).add(batch);
+    private synchronized void add(int morsel, Chunk chunk) {
+        queuedBytes += weight(chunk);
+        queued.computeIfAbsent(morsel, unused -> new ArrayDeque<>()).add(chunk);
         notifyAll();
     }
 
-    private @Nullable Batch poll() {
-        while (!waiting.containsKey(head) && ended.remove(head)) {
+    /** Moves past the morsels that have been read to their end, and tells whether the reader would have to wait. */
+    private boolean isEmptyAtHead() {
+        while (!queued.containsKey(head) && ended.remove(head)) {
             head++;
         }
-        Deque<Batch> batches = waiting.get(head);
-        if (batches == null) {
-            return null;
+        return !queued.containsKey(head);
+    }
+
+    private Chunk removeHead() {
+        Deque<Chunk> chunks = requireNonNull(queued.get(head));
+        Chunk chunk = chunks.remove();
+        if (chunks.isEmpty()) {
+            queued.remove(head);
         }
-        Batch batch = batches.remove();
-        if (batches.isEmpty()) {
-            waiting.remove(head);
-        }
-        memory.shrink(batch.retainedBytes());
-        return batch;
+        queuedBytes -= weight(chunk);
+        return chunk;
     }
 
     private boolean mayProceed(int morsel) {
-        return memory.bytes() < capacityBytes || (morsel == head && !waiting.containsKey(head));
+        return switch (suspension) {
+            case NONE -> queuedBytes < capacityBytes || (morsel == head && !queued.containsKey(head));
+            case DRAINING -> queuedBytes < drainLimitBytes;
+            case DETACHING, UNLOADED -> false;
+        };
     }
 
     private void resumeParked() {
@@ -128,5 +199,10 @@ public final class ResultQueue implements Sink, Sink.Writer {
 
     private synchronized void wakeReader() {
         notifyAll();
+    }
+
+    /** Counts the objects too, or batches of one row, or of no column, would queue up without bound. */
+    private static long weight(Chunk chunk) {
+        return chunk.bytes() + CHUNK_OVERHEAD_BYTES;
     }
 }

@@ -44,6 +44,13 @@ public final class SerialReader implements Source.Reader {
     }
 
     @Override
+    public void detach() {
+        if (reader != null) {
+            reader.detach();
+        }
+    }
+
+    @Override
     public void close() {
         if (reader != null) {
             reader.close();

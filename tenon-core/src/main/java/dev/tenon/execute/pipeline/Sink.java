@@ -2,7 +2,7 @@ package dev.tenon.execute.pipeline;
 
 import dev.tenon.vector.Batch;
 
-/** Where the rows of one or more pipelines end up. */
+/** Consumes the rows of one or more pipelines. Shared by their tasks, each of which has its own {@link Writer}. */
 public interface Sink {
     Writer newWriter();
 
@@ -11,7 +11,17 @@ public interface Sink {
         return false;
     }
 
-    /** One thread's view of a sink. Morsels are numbered from 0 over all the sink's pipelines. */
+    /** How far the query is in giving up its memory. Only the sink of a query's result is ever suspended. */
+    default Suspension suspension() {
+        return Suspension.NONE;
+    }
+
+    /** True if no task may start now, in which case the sink runs {@code start} once, when the query resumes. */
+    default boolean defers(Runnable start) {
+        return false;
+    }
+
+    /** One task's view of a sink. Morsels are numbered from 0 over all the sink's pipelines. */
     interface Writer {
         /** Takes a batch of at least one row, which is valid only during the call. */
         void accept(int morsel, Batch batch);
@@ -28,7 +38,7 @@ public interface Sink {
             return false;
         }
 
-        /** Called after the thread's last morsel. */
+        /** Called after the task's last morsel. */
         default void finish() {}
     }
 }

@@ -3,7 +3,7 @@ package dev.tenon.execute.pipeline;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** Where a pipeline's rows come from, in morsels that threads take in turn. Asked only once the pipeline may start. */
+/** The input of a pipeline, in morsels that its tasks claim one at a time. It is not called before the pipeline may start. */
 public interface Source {
     /** No rows. */
     Source NONE = new HeldRows(1);
@@ -13,13 +13,16 @@ public interface Source {
 
     Reader newReader();
 
-    /** One thread's view of a source. */
+    /** One task's view of a source. */
     interface Reader extends AutoCloseable {
         void open(int morsel);
 
         /** The next rows of the morsel, as {@link Operator#next} gives them; null at its end. */
         @Nullable
         Batch next();
+
+        /** Frees what the reader can load again, because its query is suspended. The last batch is no longer in use. */
+        default void detach() {}
 
         @Override
         default void close() {}

@@ -17,7 +17,7 @@ class SchedulerTest {
         List<Runnable> workers = new ArrayList<>();
         List<ErrorCode> told = new ArrayList<>();
         AtomicInteger attempts = new AtomicInteger();
-        try (Scheduler scheduler = new Scheduler(workers::add, 1, new Cancellation())) {
+        try (Scheduler scheduler = new Scheduler(workers::add, 1, new Cancellation(), tasks -> {})) {
             scheduler.onStop(reason -> {
                 if (attempts.incrementAndGet() < 3) {
                     throw new OutOfMemoryError();

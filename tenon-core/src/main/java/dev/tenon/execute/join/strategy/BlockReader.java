@@ -22,11 +22,12 @@ final class BlockReader implements Source.Reader {
 
     private final BlockJoin plan;
     private final OperatorContext context;
-    private final Prober prober;
+    private Prober prober;
     private final NumberedRows.Cursor cursor;
     private final Reservation blockMemory;
     private final Reservation pieceMemory;
-    private final Scratch perBlock = new Scratch();
+    private final Replay replay = new Replay();
+    private Scratch perBlock = new Scratch();
     private final List<ProbeRows> block = new ArrayList<>();
     private int nextRow;
     private int endRow;
@@ -36,6 +37,7 @@ final class BlockReader implements Source.Reader {
 
     private int nextBatch;
     private boolean probing;
+    private boolean detached;
     private int loadedPiece = NO_PIECE;
     private @Nullable BuildSide loaded;
 
@@ -56,10 +58,13 @@ final class BlockReader implements Source.Reader {
 
     @Override
     public @Nullable Batch next() {
+        if (detached) {
+            reload();
+        }
         if (probing) {
             Batch output = prober.next();
             probing = output != null;
-            return output == null ? Batch.EMPTY : output;
+            return output == null ? Batch.EMPTY : replay.unseen(output);
         }
         if (nextBatch < block.size()) {
             return visit(block.get(nextBatch++));
@@ -73,6 +78,23 @@ final class BlockReader implements Source.Reader {
         return nextRow < endRow ? startBlock() : null;
     }
 
+    /** Only a probe that fans out can keep its morsel from ending. It drops the block, but for its match flags, and the piece. */
+    @Override
+    public void detach() {
+        if (probing && !detached && Replay.isPossibleFor(plan.buildSideFactory().join())) {
+            context.profile().add(Counter.COMPARISONS, prober.comparisons());
+            prober = Prober.of(plan.buildSideFactory().join(), context);
+            block.replaceAll(rows -> new ProbeRows(
+                    Batch.of(rows.size(), List.of()),
+                    rows.matched().clone(),
+                    rows.unknown().clone()));
+            perBlock = new Scratch();
+            blockMemory.close();
+            unload();
+            detached = true;
+        }
+    }
+
     @Override
     public void close() {
         context.profile().add(Counter.COMPARISONS, prober.comparisons());
@@ -84,9 +106,28 @@ final class BlockReader implements Source.Reader {
         if (piece < span.from()) {
             return prober.finish(rows);
         }
+        startProbing(rows);
+        replay.startBlock();
+        return Batch.EMPTY;
+    }
+
+    private void startProbing(ProbeRows rows) {
         prober.start(requireNonNull(loaded), rows, block.size() == 1 && span.to() - span.from() == 1);
         probing = true;
-        return Batch.EMPTY;
+    }
+
+    private void reload() {
+        blockMemory.resize(plan.blockBytes());
+        int first = nextRow - block.stream().mapToInt(ProbeRows::size).sum();
+        for (int index = 0; index < block.size(); index++) {
+            ProbeRows rows = block.get(index);
+            block.set(index, new ProbeRows(cursor.read(first, rows.size(), perBlock), rows.matched(), rows.unknown()));
+            first += rows.size();
+        }
+        loaded = plan.pieces().load(piece, pieceMemory);
+        startProbing(block.get(nextBatch - 1));
+        replay.rewind();
+        detached = false;
     }
 
     private Batch startBlock() {

@@ -43,7 +43,11 @@ public final class HybridHashJoin implements JoinStrategy {
     private @Nullable InMemoryJoin resident;
 
     public HybridHashJoin(
-            BuildSideFactory buildSideFactory, JoinPartitions rule, List<List<Chunk>> build, ChunkStore store) {
+            BuildSideFactory buildSideFactory,
+            JoinPartitions rule,
+            List<List<Chunk>> build,
+            ChunkStore store,
+            boolean streamsToResult) {
         this.buildSideFactory = buildSideFactory;
         this.probeRule = rule.ofProbe(buildSideFactory.join());
         this.store = store;
@@ -53,7 +57,7 @@ public final class HybridHashJoin implements JoinStrategy {
         this.waits = new boolean[rule.partitionCount()];
         Reservation memory = buildSideFactory.context().reserve("the build side of a join");
         List<Chunk> kept = chooseResident(buildSideFactory, rule, build, waits, memory);
-        this.resident = new InMemoryJoin(buildSideFactory, kept, memory);
+        this.resident = new InMemoryJoin(buildSideFactory, kept, memory, streamsToResult);
         buildSideFactory.context().profile().raise(Counter.PARTITION_LEVELS, 1);
     }
 
@@ -92,6 +96,13 @@ public final class HybridHashJoin implements JoinStrategy {
         // The largest first, so that no thread starts on a long one when the others are done.
         parts.sort(Comparator.comparingLong(PartitionJoin.Part::rows).reversed());
         return new PartitionJoin(buildSideFactory, parts, store);
+    }
+
+    @Override
+    public void unload() {
+        if (resident != null) {
+            resident.unload();
+        }
     }
 
     @Override
@@ -134,7 +145,7 @@ public final class HybridHashJoin implements JoinStrategy {
     private final class SplittingProbe implements Operator {
         private final Operator probe;
         private final Partitioner.Writer writer = waiting.newWriter();
-        private final Scratch scratch = new Scratch();
+        private Scratch scratch = new Scratch();
 
         SplittingProbe(Operator probe) {
             this.probe = probe;
@@ -163,6 +174,13 @@ public final class HybridHashJoin implements JoinStrategy {
         @Override
         public @Nullable Batch next() {
             return probe.next();
+        }
+
+        @Override
+        public boolean detach() {
+            writer.finish();
+            scratch = new Scratch();
+            return probe.detach();
         }
 
         @Override

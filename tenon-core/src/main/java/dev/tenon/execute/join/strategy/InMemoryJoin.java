@@ -5,42 +5,74 @@ import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.probe.DeferredBuildRows;
 import dev.tenon.execute.join.probe.MatchFlags;
 import dev.tenon.execute.join.probe.StreamingProbe;
+import dev.tenon.execute.pipeline.Chunks;
+import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.pipeline.UnloadableRows;
 import dev.tenon.memory.Reservation;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.spill.Chunk;
 import dev.tenon.vector.Batch;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The build side is in memory in one piece, and probe rows stream past it. */
+/**
+ * A join whose whole build side is indexed in memory, so that probe rows stream past it. When the query is suspended, the build rows
+ * move to disk and the index is dropped; the next probe builds it again. Rows keep their numbers, and so their match flags.
+ */
 public final class InMemoryJoin implements JoinStrategy {
     private final BuildSideFactory buildSideFactory;
     private final Reservation memory;
-    private final BuildSide side;
+    private final MatchFlags matched;
+    private final UnloadableRows rows;
 
-    /** Takes over the chunks and the reservation. */
-    public InMemoryJoin(BuildSideFactory buildSideFactory, List<Chunk> chunks, Reservation memory) {
+    /** Whether probes can detach. Threads would link the rows of one key in another order each time, so then one builds the index. */
+    private final boolean replays;
+
+    private @Nullable BuildSide side;
+
+    /**
+     * Takes over the chunks and the reservation.
+     *
+     * @param streamsToResult whether the probe pipeline ends in the query's result, and so may be parked
+     */
+    public InMemoryJoin(
+            BuildSideFactory buildSideFactory, List<Chunk> chunks, Reservation memory, boolean streamsToResult) {
+        PhysicalJoin join = buildSideFactory.join();
         this.buildSideFactory = buildSideFactory;
         this.memory = memory;
-        MatchFlags matched = MatchFlags.of(buildSideFactory.join().kind(), Chunk.rows(chunks), memory);
-        this.side = buildSideFactory.load(
-                chunks, Chunk::take, matched, memory, buildSideFactory.context().scheduler());
+        this.matched = MatchFlags.of(join.kind(), Chunk.rows(chunks), memory);
+        Batch whole = load(chunks, Chunk::take);
+        this.replays = streamsToResult
+                && Replay.isPossibleFor(join)
+                && (whole.size() <= Morsels.ROWS || Replay.fansOut(join, whole));
+        this.side = index(whole);
+        this.rows =
+                new UnloadableRows(new WholeRows(side.rows()), buildSideFactory.types(), buildSideFactory.context());
     }
 
-    public BuildSide side() {
+    public synchronized BuildSide side() {
+        if (side == null) {
+            side = index(load(rows.unload(), Chunk::read));
+        }
         return side;
     }
 
     @Override
     public Operator newProbe() {
-        return new StreamingProbe(buildSideFactory.join(), side, buildSideFactory.context());
+        Supplier<Operator> probes =
+                () -> new StreamingProbe(buildSideFactory.join(), side(), buildSideFactory.context());
+        return replays ? new ReplayingProbe(probes) : probes.get();
     }
 
     @Override
     public Source firstTail() {
-        return DeferredBuildRows.of(
-                buildSideFactory.join(), new WholeRows(side.rows()), side.matched(), buildSideFactory.context());
+        return DeferredBuildRows.of(buildSideFactory.join(), rows, matched, buildSideFactory.context());
     }
 
     @Override
@@ -49,8 +81,34 @@ public final class InMemoryJoin implements JoinStrategy {
     }
 
     @Override
-    public void release() {
+    public synchronized void unload() {
+        rows.unload();
+        side = null;
+        memory.resize(matched.flags().length);
+    }
+
+    @Override
+    public synchronized void release() {
+        rows.release();
+        side = null;
         memory.close();
+    }
+
+    private Batch load(List<Chunk> chunks, Function<Chunk, Batch> reader) {
+        return Chunks.load(
+                chunks,
+                reader,
+                buildSideFactory.types(),
+                memory,
+                buildSideFactory.context().scheduler());
+    }
+
+    private BuildSide index(Batch whole) {
+        return buildSideFactory.index(
+                whole,
+                matched,
+                memory,
+                replays ? Parallel.SERIAL : buildSideFactory.context().scheduler());
     }
 
     private record WholeRows(Batch rows) implements NumberedRows {

@@ -17,6 +17,9 @@ public interface JoinStrategy {
     /** Asked once, when the first tail has been read. */
     Source secondTail();
 
+    /** Moves what it has pinned to disk, because the query is suspended. */
+    default void unload() {}
+
     /** Frees the rows that it holds. */
     void release();
 }

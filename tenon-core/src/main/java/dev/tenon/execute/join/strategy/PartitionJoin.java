@@ -100,6 +100,13 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
         }
 
         @Override
+        public void detach() {
+            if (output != null) {
+                output.detach();
+            }
+        }
+
+        @Override
         public void close() {
             if (output != null) {
                 output.close();

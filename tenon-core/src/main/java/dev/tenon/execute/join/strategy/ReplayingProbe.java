@@ -1,0 +1,64 @@
+package dev.tenon.execute.join.strategy;
+
+import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.vector.Batch;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A probe operator that can detach in the middle of an input batch, which a join with many matches per row could never finish. It
+ * keeps a copy of the batch, and later {@link Replay}s it on the reloaded build side.
+ */
+final class ReplayingProbe implements Operator {
+    private final Supplier<Operator> probes;
+    private final Replay replay = new Replay();
+    private @Nullable Operator probe;
+    private @Nullable Batch input;
+
+    ReplayingProbe(Supplier<Operator> probes) {
+        this.probes = probes;
+        this.probe = probes.get();
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        input = batch;
+        replay.startBlock();
+        if (probe != null) {
+            probe.accept(input);
+        }
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        if (input == null) {
+            return null;
+        }
+        if (probe == null) {
+            probe = probes.get();
+            probe.accept(input);
+            replay.rewind();
+        }
+        Batch output = probe.next();
+        if (output == null) {
+            input = null;
+            return null;
+        }
+        return replay.unseen(output);
+    }
+
+    @Override
+    public boolean detach() {
+        input = input == null ? null : input.copy();
+        close();
+        return true;
+    }
+
+    @Override
+    public void close() {
+        if (probe != null) {
+            probe.close();
+            probe = null;
+        }
+    }
+}

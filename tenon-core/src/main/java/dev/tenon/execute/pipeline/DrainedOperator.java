@@ -1,0 +1,99 @@
+package dev.tenon.execute.pipeline;
+
+import dev.tenon.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the place of an operator in a detached task: it gives the output that the operator still had, from copies, and passes later
+ * input to a new instance.
+ */
+final class DrainedOperator implements Operator {
+    /** An operator with more output than this for one input fans out, and cannot be drained. */
+    private static final long MAX_BYTES = 4L * Batch.USUAL_MAX_BYTES;
+
+    /** Bounds the time, for an operator that searches long and finds little. */
+    private static final int MAX_CALLS = 1 << 12;
+
+    private final Supplier<? extends Operator> operators;
+    private final Deque<Batch> saved = new ArrayDeque<>();
+    private @Nullable Operator current;
+    private long savedBytes;
+    private int morsel;
+
+    DrainedOperator(Operator current, Supplier<? extends Operator> operators, int morsel) {
+        this.current = current;
+        this.operators = operators;
+        this.morsel = morsel;
+    }
+
+    /** Saves the operator's remaining output and closes it. Returns false, and keeps it open, if there is too much. */
+    boolean drain(boolean hasInput) {
+        Operator draining = current;
+        if (draining == null) {
+            return true;
+        }
+        boolean more = hasInput;
+        for (int calls = 0; more && calls < MAX_CALLS && savedBytes < MAX_BYTES; calls++) {
+            Batch batch = draining.next();
+            more = batch != null;
+            if (batch != null && batch.size() > 0) {
+                saved.add(batch.copy());
+                savedBytes += saved.getLast().retainedBytes();
+            }
+        }
+        if (!more) {
+            finish();
+            close();
+        }
+        return !more;
+    }
+
+    @Override
+    public void open(int number) {
+        morsel = number;
+        if (current != null) {
+            current.open(number);
+        }
+    }
+
+    @Override
+    public void accept(Batch input) {
+        if (current == null) {
+            current = operators.get();
+            current.open(morsel);
+        }
+        current.accept(input);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        if (saved.isEmpty()) {
+            return current == null ? null : current.next();
+        }
+        savedBytes -= saved.element().retainedBytes();
+        return saved.remove();
+    }
+
+    @Override
+    public boolean detach() {
+        return current != null && current.detach();
+    }
+
+    @Override
+    public void finish() {
+        if (current != null) {
+            current.finish();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (current != null) {
+            current.close();
+            current = null;
+        }
+    }
+}
