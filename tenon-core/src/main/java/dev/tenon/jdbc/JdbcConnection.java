@@ -10,6 +10,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 
 /** One session of a database, which as a rule closes with it. Either can be had from {@link #unwrap}. */
@@ -18,6 +20,10 @@ final class JdbcConnection extends BasicConnection {
     private final Database database;
     private final Session session;
     private final boolean ownsDatabase;
+
+    /** The statements that have a pending batch, whose reserved memory must not outlive the connection. */
+    private final Set<JdbcStatement> batching = ConcurrentHashMap.newKeySet();
+
     private volatile boolean closed;
 
     JdbcConnection(String url, Database database, Session session, boolean ownsDatabase) {
@@ -30,6 +36,14 @@ final class JdbcConnection extends BasicConnection {
     Session session() throws SQLException {
         checkOpen();
         return session;
+    }
+
+    void batchStarted(JdbcStatement statement) {
+        batching.add(statement);
+    }
+
+    void batchEnded(JdbcStatement statement) {
+        batching.remove(statement);
     }
 
     void checkOpen() throws SQLException {
@@ -148,6 +162,7 @@ final class JdbcConnection extends BasicConnection {
     public void close() {
         closed = true;
         session.close();
+        batching.forEach(JdbcStatement::discardBatch);
         if (ownsDatabase) {
             database.close();
         }

@@ -1,6 +1,7 @@
 package dev.tenon.jdbc;
 
 import dev.tenon.session.DatabaseException;
+import dev.tenon.session.ParameterBatch;
 import dev.tenon.session.Result;
 import dev.tenon.session.Session;
 import dev.tenon.type.JdbcTimestamp;
@@ -16,6 +17,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** SQL that is parsed once, and planned at each execution with its parameters as constants. */
@@ -53,7 +55,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
     @Override
     public void addBatch() throws SQLException {
-        addToBatch(withParameters());
+        addToBatch(withParameters().parameters());
     }
 
     @Override
@@ -116,6 +118,22 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     Work parse(String sql) throws SQLException {
         throw SqlExceptions.misuse("A prepared statement runs only the SQL that it was prepared with");
+    }
+
+    /** A single statement goes to the session with all its rows at once, so that an INSERT can load them in bulk. */
+    @Override
+    void runBatch(ParameterBatch entries, LongConsumer counts) throws SQLException {
+        if (parsed.statements().size() != 1 || parsed.queryCount() > 0 || values.length == 0) {
+            for (int index = 0; index < entries.size(); index++) {
+                counts.accept(countChanges(new Work(parsed.statements(), entry(entries, index))));
+            }
+            return;
+        }
+        try {
+            session().executeBatch(parsed.statements().get(0), entries, control(), counts);
+        } catch (DatabaseException failure) {
+            throw SqlExceptions.of(failure);
+        }
     }
 
     /** The caller may refill an array before a batch runs. */

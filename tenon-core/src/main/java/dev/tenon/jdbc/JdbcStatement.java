@@ -2,7 +2,7 @@ package dev.tenon.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.session.DatabaseException;
+import dev.tenon.session.ParameterBatch;
 import dev.tenon.session.Result;
 import dev.tenon.session.Session;
 import dev.tenon.session.StatementControl;
@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -30,7 +29,10 @@ class JdbcStatement extends BasicStatement {
 
     private final JdbcConnection connection;
     private final Deque<Result> laterResults = new ArrayDeque<>();
-    private final List<Work> batch = new ArrayList<>();
+
+    /** The entries that {@code addBatch} has collected: a row of parameters each, or the SQL text if the statement is not prepared. */
+    private volatile @Nullable ParameterBatch batch;
+
     private volatile StatementControl control = new StatementControl();
     private @Nullable JdbcResultSet resultSet;
     private @Nullable SQLWarning warnings;
@@ -62,13 +64,16 @@ class JdbcStatement extends BasicStatement {
 
     @Override
     public void addBatch(String sql) throws SQLException {
-        addToBatch(parse(sql));
+        // Parsed now to report a syntax error, and again when it runs: the text is smaller than its tree, and can be
+        // spilled.
+        parse(sql);
+        addToBatch(List.of(sql));
     }
 
     @Override
     public void clearBatch() throws SQLException {
         checkOpen();
-        batch.clear();
+        discardBatch();
     }
 
     @Override
@@ -76,7 +81,10 @@ class JdbcStatement extends BasicStatement {
         begin();
         LongStream.Builder counts = LongStream.builder();
         try {
-            runBatch(batch, counts);
+            ParameterBatch entries = batch;
+            if (entries != null) {
+                runBatch(entries, counts);
+            }
             return counts.build().toArray();
         } catch (SQLException failure) {
             throw new BatchUpdateException(
@@ -86,7 +94,7 @@ class JdbcStatement extends BasicStatement {
                     counts.build().toArray(),
                     failure);
         } finally {
-            batch.clear();
+            discardBatch();
         }
     }
 
@@ -200,6 +208,7 @@ class JdbcStatement extends BasicStatement {
         closed = true;
         control.cancel();
         closeResults();
+        discardBatch();
     }
 
     Work parse(String sql) throws SQLException {
@@ -237,8 +246,26 @@ class JdbcStatement extends BasicStatement {
         return updateCount;
     }
 
-    final void addToBatch(Work work) {
-        batch.add(work);
+    final void addToBatch(List<@Nullable Object> entry) throws SQLException {
+        ParameterBatch entries = batch == null ? startBatch() : batch;
+        SqlExceptions.translating(() -> entries.add(entry));
+    }
+
+    /** Runs the entries in order, and reports the update count of each. */
+    void runBatch(ParameterBatch entries, LongConsumer counts) throws SQLException {
+        for (int index = 0; index < entries.size(); index++) {
+            counts.accept(
+                    countChanges(parse(String.valueOf(entry(entries, index).get(0)))));
+        }
+    }
+
+    static List<@Nullable Object> entry(ParameterBatch entries, int index) throws SQLException {
+        return SqlExceptions.translating(() -> entries.get(index));
+    }
+
+    /** The cancellation and timeout of the current execution. */
+    final StatementControl control() {
+        return control;
     }
 
     /** Called when a result set closes; one that this statement is itself closing is no longer the current one. */
@@ -257,31 +284,7 @@ class JdbcStatement extends BasicStatement {
         }
     }
 
-    /** The entries of a prepared statement's batch differ only in their parameters, which the session can make use of. */
-    private void runBatch(List<Work> entries, LongConsumer counts) throws SQLException {
-        Work first = entries.isEmpty() ? null : entries.get(0);
-        if (first != null
-                && first.statements().size() == 1
-                && first.queryCount() == 0
-                && !first.parameters().isEmpty()) {
-            try {
-                session()
-                        .executeBatch(
-                                first.statements().get(0),
-                                entries.stream().map(Work::parameters).toList(),
-                                control,
-                                counts);
-            } catch (DatabaseException failure) {
-                throw SqlExceptions.of(failure);
-            }
-        } else {
-            for (Work entry : entries) {
-                counts.accept(countChanges(entry));
-            }
-        }
-    }
-
-    private long countChanges(Work work) throws SQLException {
+    final long countChanges(Work work) throws SQLException {
         if (work.queryCount() > 0) {
             throw SqlExceptions.misuse("This SQL returns rows; call executeQuery or execute");
         }
@@ -310,6 +313,22 @@ class JdbcStatement extends BasicStatement {
         closeResults();
         control =
                 timeoutSeconds == 0 ? new StatementControl() : new StatementControl(Duration.ofSeconds(timeoutSeconds));
+    }
+
+    private ParameterBatch startBatch() throws SQLException {
+        ParameterBatch entries = new ParameterBatch(session());
+        batch = entries;
+        connection.batchStarted(this);
+        return entries;
+    }
+
+    final void discardBatch() {
+        ParameterBatch entries = batch;
+        batch = null;
+        if (entries != null) {
+            connection.batchEnded(this);
+            entries.close();
+        }
     }
 
     private void closeResults() {

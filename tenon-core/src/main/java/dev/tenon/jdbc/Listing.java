@@ -1,5 +1,13 @@
 package dev.tenon.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.catalog.source.GivenRows;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.VectorBuilder;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -8,59 +16,42 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** A result of {@link DatabaseMetaData} in the making. It runs as a query over VALUES, so it behaves as any other. */
 final class Listing {
-    private final List<String> names = new ArrayList<>();
-    private final List<String> types = new ArrayList<>();
-    private final List<Map<String, ?>> rows = new ArrayList<>();
+    private static final Map<String, Type> TYPES =
+            Map.of("BOOLEAN", Type.BOOLEAN, "SMALLINT", Type.SMALLINT, "INTEGER", Type.INTEGER, "BIGINT", Type.BIGINT);
+
+    private final List<Field> fields = new ArrayList<>();
+    private final List<VectorBuilder> builders = new ArrayList<>();
+    private int rowCount;
 
     /** Takes the columns as in {@code "NAME SIZE:INTEGER"}; one without a type is a VARCHAR. */
     Listing(String columns) {
         for (String column : columns.strip().split("\\s+", -1)) {
             String[] parts = column.split(":", 2);
-            names.add(parts[0]);
-            types.add(parts.length > 1 ? parts[1] : "VARCHAR");
+            Type type = parts.length > 1 ? requireNonNull(TYPES.get(parts[1])) : Type.VARCHAR;
+            fields.add(new Field(parts[0], type));
+            builders.add(VectorBuilder.of(type, 0));
         }
     }
 
     /** Adds a row by the names of its columns. The others are NULL. */
     Listing add(Map<String, ?> row) {
-        rows.add(row);
+        for (int column = 0; column < fields.size(); column++) {
+            Object value = row.get(fields.get(column).name());
+            builders.get(column).add(value instanceof Number number ? (Object) number.longValue() : value);
+        }
+        rowCount++;
         return this;
     }
 
     ResultSet open(Connection connection) throws SQLException {
-        PreparedStatement statement = connection.prepareStatement(sql());
-        int parameter = 1;
-        for (Map<String, ?> row : rows) {
-            for (String name : names) {
-                if (row.containsKey(name)) {
-                    statement.setObject(parameter++, row.get(name));
-                }
-            }
-        }
+        Batch rows =
+                Batch.of(rowCount, builders.stream().map(VectorBuilder::build).toList());
+        PreparedStatement statement = connection.prepareStatement("SELECT * FROM ?");
+        statement.setObject(1, new ParameterValue.Rows(new GivenRows(fields, List.of(rows))));
         statement.closeOnCompletion();
         return statement.executeQuery();
-    }
-
-    private String sql() {
-        String casts = IntStream.range(0, names.size())
-                .mapToObj(index -> "CAST(c%s AS %s) AS \"%s\"".formatted(index, types.get(index), names.get(index)))
-                .collect(Collectors.joining(", "));
-        String aliases =
-                IntStream.range(0, names.size()).mapToObj(index -> "c" + index).collect(Collectors.joining(", "));
-        String values = rows.isEmpty()
-                ? tuple(Map.of())
-                : rows.stream().map(this::tuple).collect(Collectors.joining(", "));
-        return "SELECT %s FROM (VALUES %s) AS listing (%s) LIMIT %s".formatted(casts, values, aliases, rows.size());
-    }
-
-    private String tuple(Map<String, ?> row) {
-        return names.stream()
-                .map(name -> row.containsKey(name) ? "?" : "NULL")
-                .collect(Collectors.joining(", ", "(", ")"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.tenon.session;
 
 import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.catalog.source.GivenRows;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;

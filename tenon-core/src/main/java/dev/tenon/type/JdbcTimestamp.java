@@ -1,5 +1,6 @@
 package dev.tenon.type;
 
+import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDateTime;
 
@@ -9,4 +10,4 @@ import java.time.LocalDateTime;
  *
  * @param wallClock as the calendar that came with it shows the instant, or else that of the JVM
  */
-public record JdbcTimestamp(LocalDateTime wallClock, Instant instant) {}
+public record JdbcTimestamp(LocalDateTime wallClock, Instant instant) implements Serializable {}

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.sql.BatchUpdateException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.LocalDateTime;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,5 +76,39 @@ class BatchTest extends ConnectedTest {
 
         assertFails(() -> statement.execute("INSERT INTO t VALUES (4, 'x'), (5, 'x')"), "23505", "4");
         assertFails(() -> statement.execute("INSERT INTO t VALUES (6, 'x'), (6, 'x')"), "23505", "6");
+    }
+
+    @Test
+    void aBatchLargerThanTheMemoryLimitSpills() throws SQLException {
+        statement.execute("SET memory_limit = '4MB'; CREATE TABLE t (id INT, size BIGINT, at TIMESTAMP)");
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?)");
+        String padding = " ".repeat(10_000);
+        long mostReserved = 0;
+        for (int id = 0; id < 1000; id++) {
+            insert.setInt(1, id);
+            insert.setObject(2, new StringBuilder(padding).append(id));
+            insert.setTimestamp(3, id % 2 == 0 ? Timestamp.valueOf("2024-01-02 03:04:05") : null);
+            insert.addBatch();
+            mostReserved = Math.max(mostReserved, database.reservedBytes());
+        }
+        assertThat(mostReserved).isBetween(1L << 20, 4L << 20);
+        assertThat(rows("SELECT count(DISTINCT range) FROM range(50000)")).containsExactly("50000");
+        assertThat(insert.executeBatch()).hasSize(1000).containsOnly(1);
+        assertThat(rows("SELECT count_if(id = size), count(at), max(at) FROM t"))
+                .containsExactly("1000|500|2024-01-02 03:04:05");
+    }
+
+    @Test
+    void aBatchThatNeverRunsReleasesItsMemory() throws SQLException {
+        String sql = "SET threads = 1 -- " + "x".repeat(200_000);
+        statement.addBatch(sql);
+        statement.addBatch(sql);
+        assertThat(database.reservedBytes()).isPositive();
+        statement.clearBatch();
+        assertThat(database.reservedBytes()).isZero();
+        statement.addBatch(sql);
+        statement.addBatch(sql);
+        connection.close();
+        assertThat(database.reservedBytes()).isZero();
     }
 }

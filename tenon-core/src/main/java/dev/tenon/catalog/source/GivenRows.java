@@ -1,9 +1,5 @@
-package dev.tenon.session;
+package dev.tenon.catalog.source;
 
-import dev.tenon.catalog.source.BatchReader;
-import dev.tenon.catalog.source.Split;
-import dev.tenon.catalog.source.TableReader;
-import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
@@ -13,10 +9,10 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Rows that a program has handed over, as a table. They cannot be serialized, so their statement runs in this JVM. */
-record GivenRows(List<Field> fields, List<Batch> batches) implements TableSource {
+/** A table over batches that a program supplies as a parameter. It is not serializable, so its statement runs in this JVM. */
+public record GivenRows(List<Field> fields, List<Batch> batches) implements TableSource {
 
-    private record Piece(int number, long rowCount) implements Split {
+    private record BatchSplit(int number, long rowCount) implements Split {
         @Override
         public ValueRange range(int field) {
             return ValueRange.UNKNOWN;
@@ -31,7 +27,7 @@ record GivenRows(List<Field> fields, List<Batch> batches) implements TableSource
     @Override
     public List<? extends Split> splits() {
         return IntStream.range(0, batches.size())
-                .mapToObj(number -> new Piece(number, batches.get(number).size()))
+                .mapToObj(number -> new BatchSplit(number, batches.get(number).size()))
                 .toList();
     }
 
@@ -49,7 +45,7 @@ record GivenRows(List<Field> fields, List<Batch> batches) implements TableSource
 
             @Override
             public void open(Split split) {
-                batch = batches.get(((Piece) split).number()).project(columns);
+                batch = batches.get(((BatchSplit) split).number()).project(columns);
                 first = 0;
             }
 
