@@ -33,8 +33,14 @@ module dev.tenon {
             dev.tenon.spark;
 
     uses dev.tenon.cluster.Cluster.Provider;
+    uses dev.tenon.format.FileFormat;
+    uses dev.tenon.io.UrlStore;
 
     // The files in META-INF/services say the same for the class path.
+    provides dev.tenon.format.FileFormat with
+            dev.tenon.format.parquet.ParquetFormat,
+            dev.tenon.format.csv.CsvFormat,
+            dev.tenon.format.json.JsonFormat;
     provides java.sql.Driver with
             dev.tenon.jdbc.TenonDriver;
 }
