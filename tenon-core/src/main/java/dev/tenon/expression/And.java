@@ -11,8 +11,8 @@ public record And(List<Expression> children) implements Expression {
     }
 
     @Override
-    public Expression withChildren(List<Expression> terms) {
-        return new And(terms);
+    public Expression withChildren(List<Expression> operands) {
+        return new And(operands);
     }
 
     @Override

@@ -20,7 +20,7 @@ public final class ConstantFolder {
 
     private ConstantFolder() {}
 
-    /** An expression with the same values. A constant part that fails is left to fail if a row ever reaches it. */
+    /** An expression with the same values. A constant node that fails is left to fail if a row ever reaches it. */
     public static Expression fold(Expression expression, Environment environment) {
         NodeFolder folder = new NodeFolder(environment);
         return Expressions.rewrite(expression, node -> node.accept(folder));
@@ -41,16 +41,16 @@ public final class ConstantFolder {
      * The expression's value if it is the same in every row, statement and time zone; otherwise the expression. Nothing can
      * cancel this, so costly calls are left for {@link #fold}.
      */
-    static Expression foldIfUniversal(Expression expression) {
-        boolean isLeft = Expressions.anyPart(
+    static Expression foldIfContextFree(Expression expression) {
+        boolean isDeferred = Expressions.anyPart(
                 expression,
-                part -> part instanceof Column
-                        || part.type().hasTimeZone()
-                        || (part instanceof Call call
+                node -> node instanceof Column
+                        || node.type().hasTimeZone()
+                        || (node instanceof Call call
                                 && (call.arguments().isEmpty()
                                         || COSTLY.matcher(call.function().name())
                                                 .matches())));
-        return isLeft ? expression : tryEvaluate(expression, Casts.ANYWHERE);
+        return isDeferred ? expression : tryEvaluate(expression, Casts.ANYWHERE);
     }
 
     /** Folds one node whose children are already folded. */

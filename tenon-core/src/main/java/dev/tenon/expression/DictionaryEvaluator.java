@@ -14,13 +14,13 @@ import java.util.List;
 final class DictionaryEvaluator implements Evaluator {
     private final int position;
     private final Evaluator overColumn;
-    private final EntryCache<Vector> cache;
+    private final DictionaryCache<Vector> cache;
 
     /** The evaluator reads a batch of that column alone. */
     DictionaryEvaluator(int position, Type type, Evaluator overColumn) {
         this.position = position;
         this.overColumn = overColumn;
-        cache = new EntryCache<>(entries -> {
+        cache = new DictionaryCache<>(entries -> {
             Vector results = overColumn.evaluate(entries, Scratch.HEAP);
             return type.storage() == Storage.BYTES
                     ? BytesVector.of(results, Scratch.HEAP).copy()
@@ -34,7 +34,7 @@ final class DictionaryEvaluator implements Evaluator {
         if (column instanceof DictionaryVector coded) {
             Vector results = cache.resultsFor(coded);
             if (results != null) {
-                return lookUp(results, EntryCache.entriesOf(coded, scratch), coded.size(), scratch);
+                return lookUp(results, DictionaryCache.entriesOf(coded, scratch), coded.size(), scratch);
             }
         }
         return overColumn.evaluate(Batch.of(input.size(), List.of(column)), scratch);

@@ -12,13 +12,13 @@ final class DictionaryFilter implements Filter {
     private final Filter overColumn;
 
     /** 1 for each entry that passes, and 0 for the others. */
-    private final EntryCache<byte[]> cache;
+    private final DictionaryCache<byte[]> cache;
 
     /** The filter reads a batch of that column alone. */
     DictionaryFilter(int position, Filter overColumn) {
         this.position = position;
         this.overColumn = overColumn;
-        cache = new EntryCache<>(entries -> {
+        cache = new DictionaryCache<>(entries -> {
             int[] passing = new int[entries.size()];
             int found = overColumn.select(entries, passing, Scratch.HEAP);
             byte[] verdicts = new byte[entries.size()];
@@ -35,7 +35,7 @@ final class DictionaryFilter implements Filter {
         if (column instanceof DictionaryVector coded) {
             byte[] verdicts = cache.resultsFor(coded);
             if (verdicts != null) {
-                return lookUp(verdicts, EntryCache.entriesOf(coded, scratch), coded.size(), selected);
+                return lookUp(verdicts, DictionaryCache.entriesOf(coded, scratch), coded.size(), selected);
             }
         }
         return overColumn.select(Batch.of(input.size(), List.of(column)), selected, scratch);

@@ -8,8 +8,8 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Comparisons;
 import dev.tenon.function.Environment;
+import dev.tenon.function.InListKernels;
 import dev.tenon.function.Kernel;
-import dev.tenon.function.Membership;
 import dev.tenon.function.ScalarFunction;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.type.Storage;
@@ -34,7 +34,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
     private final Map<Expression, Integer> positions = new HashMap<>();
 
     private final Environment environment;
-    private final boolean cachesEntries;
+    private final boolean usesDictionaryCache;
     private final FilterCompiler filters = new FilterCompiler(this);
     private int width;
 
@@ -42,9 +42,9 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
         this(layout, environment, true);
     }
 
-    private EvaluatorCompiler(List<Column> layout, Environment environment, boolean cachesEntries) {
+    private EvaluatorCompiler(List<Column> layout, Environment environment, boolean usesDictionaryCache) {
         this.environment = environment;
-        this.cachesEntries = cachesEntries;
+        this.usesDictionaryCache = usesDictionaryCache;
         layout.forEach(this::append);
     }
 
@@ -56,7 +56,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
         width++;
     }
 
-    boolean isAtHand(Expression expression) {
+    boolean isAvailable(Expression expression) {
         return positions.containsKey(expression);
     }
 
@@ -76,24 +76,26 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
         if (expression instanceof Column || expression instanceof Literal) {
             return expression.accept(this);
         }
-        if (isAtHand(expression)) {
+        if (isAvailable(expression)) {
             return read(expression);
         }
         Column strings = soleStringColumn(expression);
         return strings == null
                 ? expression.accept(this)
                 : new DictionaryEvaluator(
-                        positionOf(strings), expression.type(), over(strings).compile(expression));
+                        positionOf(strings),
+                        expression.type(),
+                        forColumn(strings).compile(expression));
     }
 
     /** The column, if the expression is a function of one string column and so worth computing per dictionary entry. */
     @Nullable
     Column soleStringColumn(Expression expression) {
-        if (!cachesEntries
+        if (!usesDictionaryCache
                 || expression instanceof IsNull
                 || Expressions.anyPart(
                         expression,
-                        part -> part instanceof Column && part.type().storage() != Storage.BYTES)) {
+                        node -> node instanceof Column && node.type().storage() != Storage.BYTES)) {
             return null;
         }
         Set<Column> columns = Expressions.columnsOf(expression);
@@ -103,7 +105,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
     }
 
     /** A compiler for batches of this column alone. */
-    EvaluatorCompiler over(Column column) {
+    EvaluatorCompiler forColumn(Column column) {
         return new EvaluatorCompiler(List.of(column), environment, false);
     }
 
@@ -142,12 +144,12 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
 
     @Override
     public Evaluator visitAnd(And and) {
-        return Branching.connective(0, compileAll(and.children()));
+        return ShortCircuitEvaluators.connective(0, compileAll(and.children()));
     }
 
     @Override
     public Evaluator visitOr(Or or) {
-        return Branching.connective(1, compileAll(or.children()));
+        return ShortCircuitEvaluators.connective(1, compileAll(or.children()));
     }
 
     @Override
@@ -169,7 +171,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
         List<Object> members = in.constants().stream()
                 .map(constant -> requireNonNull(constant.value()))
                 .toList();
-        return call(Membership.of(in.input().type(), members), compileAll(in.children()), true);
+        return call(InListKernels.of(in.input().type(), members), compileAll(in.children()), true);
     }
 
     @Override
@@ -179,7 +181,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
 
     @Override
     public Evaluator visitCoalesce(Coalesce coalesce) {
-        return Branching.coalesce(coalesce.type(), compileAll(coalesce.children()));
+        return ShortCircuitEvaluators.coalesce(coalesce.type(), compileAll(coalesce.children()));
     }
 
     private Evaluator read(Expression available) {
@@ -217,20 +219,20 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
                         choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
                 .toList();
         if (choice.type().storage() == Storage.BYTES && results.stream().allMatch(Literal.class::isInstance)) {
-            return labels(choice.type(), conditions, results);
+            return constantStringCase(choice.type(), conditions, results);
         }
-        return Branching.caseOf(choice.type(), conditions, compileAll(results));
+        return ShortCircuitEvaluators.caseOf(choice.type(), conditions, compileAll(results));
     }
 
     /** A CASE that chooses among constant strings chooses their numbers, and copies no bytes. */
-    private Evaluator labels(Type type, List<Filter> conditions, List<Expression> labels) {
+    private Evaluator constantStringCase(Type type, List<Filter> conditions, List<Expression> labels) {
         VectorBuilder builder = VectorBuilder.of(type, labels.size());
         labels.forEach(label -> builder.add(((Literal) label).value()));
         BytesVector entries = BytesVector.of(builder.build(), Scratch.HEAP);
         List<Evaluator> numbers = LongStream.range(0, labels.size())
                 .mapToObj(number -> compile(new Literal(BIGINT, number)))
                 .toList();
-        Evaluator chooser = Branching.caseOf(BIGINT, conditions, numbers);
+        Evaluator chooser = ShortCircuitEvaluators.caseOf(BIGINT, conditions, numbers);
         return (input, scratch) -> {
             long[] chosen = ((LongVector) chooser.evaluate(input, scratch)).values();
             int[] ids = scratch.ints(input.size());

@@ -20,7 +20,7 @@ public final class ExpressionPrinter {
     private static final int MAX_LISTED_CONSTANTS = 20;
 
     /** How tightly an expression holds its operands, loosest first. */
-    private enum Binding {
+    private enum Precedence {
         OR,
         AND,
         NOT,
@@ -87,10 +87,10 @@ public final class ExpressionPrinter {
         return !isDecFloat(expression)
                 && !Expressions.anyPart(
                         expression,
-                        part -> part.children().stream().anyMatch(ExpressionPrinter::isDecFloat)
-                                && (!(part instanceof Comparison || part instanceof InList)
-                                        || (part instanceof Comparison
-                                                && part.children().stream()
+                        node -> node.children().stream().anyMatch(ExpressionPrinter::isDecFloat)
+                                && (!(node instanceof Comparison || node instanceof InList)
+                                        || (node instanceof Comparison
+                                                && node.children().stream()
                                                         .allMatch(side -> uncast(side)
                                                                 .type()
                                                                 .equals(VARCHAR)))));
@@ -109,7 +109,7 @@ public final class ExpressionPrinter {
     }
 
     /** The SQL of an expression, and the precedence of its outermost operator. */
-    private record Printed(String text, Binding precedence) {
+    private record Printed(String text, Precedence precedence) {
         String parenthesizedIf(boolean needed) {
             return needed ? "(" + text + ")" : text;
         }
@@ -118,7 +118,7 @@ public final class ExpressionPrinter {
     private final class NodePrinter implements Expression.Visitor<Printed> {
         @Override
         public Printed visitColumn(Column column) {
-            return new Printed(names.apply(column), Binding.ATOM);
+            return new Printed(names.apply(column), Precedence.ATOM);
         }
 
         @Override
@@ -127,14 +127,14 @@ public final class ExpressionPrinter {
                     isExact && (literal.value() == null || !literal.type().equals(Type.INTEGER));
             return new Printed(
                     needsType ? constant(literal) : literal(literal),
-                    literal.value() instanceof Number ? Binding.SIGN : Binding.ATOM);
+                    literal.value() instanceof Number ? Precedence.SIGN : Precedence.ATOM);
         }
 
         @Override
         public Printed visitCall(Call call) {
             // Implicit casts are now written out, which can widen the type of the result.
             boolean changesType = isExact
-                    && rebound(call.function().name(), call.arguments())
+                    && rebind(call.function().name(), call.arguments())
                             .filter(other -> !other.type().equals(call.type()))
                             .isPresent();
             String text = call(call, "");
@@ -145,39 +145,39 @@ public final class ExpressionPrinter {
         public Printed visitCast(Cast cast) {
             return new Printed(
                     (cast.orNull() ? "TRY_CAST(" : "CAST(") + text(cast.input()) + " AS " + cast.type() + ")",
-                    Binding.ATOM);
+                    Precedence.ATOM);
         }
 
         @Override
         public Printed visitComparison(Comparison comparison) {
             String left = compared(comparison.left(), comparison.right());
             String right = compared(comparison.right(), comparison.left());
-            return new Printed(left + " " + comparison.operator().symbol() + " " + right, Binding.COMPARISON);
+            return new Printed(left + " " + comparison.operator().symbol() + " " + right, Precedence.COMPARISON);
         }
 
         @Override
         public Printed visitAnd(And and) {
-            return new Printed(joined(and.children(), " AND ", Binding.NOT), Binding.AND);
+            return new Printed(joined(and.children(), " AND ", Precedence.NOT), Precedence.AND);
         }
 
         @Override
         public Printed visitOr(Or or) {
-            return new Printed(joined(or.children(), " OR ", Binding.NOT), Binding.OR);
+            return new Printed(joined(or.children(), " OR ", Precedence.NOT), Precedence.OR);
         }
 
         @Override
         public Printed visitNot(Not not) {
-            return new Printed(negation(not.input()), Binding.NOT);
+            return new Printed(negation(not.input()), Precedence.NOT);
         }
 
         @Override
         public Printed visitIsNull(IsNull isNull) {
-            return new Printed(nullTest(isNull, ""), Binding.COMPARISON);
+            return new Printed(nullTest(isNull, ""), Precedence.COMPARISON);
         }
 
         @Override
         public Printed visitInList(InList in) {
-            return new Printed(inList(in, ""), Binding.COMPARISON);
+            return new Printed(inList(in, ""), Precedence.COMPARISON);
         }
 
         @Override
@@ -185,13 +185,13 @@ public final class ExpressionPrinter {
             String text = choice.branches().stream()
                     .map(when -> "WHEN " + text(when.condition()) + " THEN " + text(when.result()))
                     .collect(Collectors.joining(" ", "CASE ", " ELSE " + text(choice.otherwise()) + " END"));
-            return new Printed(text, Binding.ATOM);
+            return new Printed(text, Precedence.ATOM);
         }
 
         @Override
         public Printed visitCoalesce(Coalesce coalesce) {
             return new Printed(
-                    "coalesce(" + joined(arguments("coalesce", coalesce), ", ", Binding.OR) + ")", Binding.ATOM);
+                    "coalesce(" + joined(arguments("coalesce", coalesce), ", ", Precedence.OR) + ")", Precedence.ATOM);
         }
     }
 
@@ -203,14 +203,14 @@ public final class ExpressionPrinter {
         if (condition instanceof InList in) {
             return inList(in, "NOT ");
         }
-        if (condition instanceof Call call && precedenceOf(call) == Binding.COMPARISON) {
+        if (condition instanceof Call call && precedenceOf(call) == Precedence.COMPARISON) {
             return call(call, "NOT ");
         }
-        return "NOT " + operand(condition, Binding.CONCATENATION);
+        return "NOT " + operand(condition, Precedence.CONCATENATION);
     }
 
     private String nullTest(IsNull isNull, String not) {
-        return operand(isNull.input(), Binding.CONCATENATION) + " IS " + not + "NULL";
+        return operand(isNull.input(), Precedence.CONCATENATION) + " IS " + not + "NULL";
     }
 
     private String inList(InList in, String not) {
@@ -226,21 +226,22 @@ public final class ExpressionPrinter {
     private String call(Call call, String not) {
         String name = call.function().name();
         List<Expression> arguments = arguments(name, call);
-        Binding binding = precedenceOf(call);
-        return switch (binding) {
-            case ATOM -> name + "(" + joined(arguments, ", ", Binding.OR) + ")";
-            case SIGN -> name + operand(arguments.get(0), Binding.ATOM);
+        Precedence precedence = precedenceOf(call);
+        return switch (precedence) {
+            case ATOM -> name + "(" + joined(arguments, ", ", Precedence.OR) + ")";
+            case SIGN -> name + operand(arguments.get(0), Precedence.ATOM);
             case COMPARISON ->
-                operand(arguments.get(0), Binding.CONCATENATION) + " " + not + name.toUpperCase(Locale.ROOT) + " "
-                        + joined(arguments.subList(1, arguments.size()), " ESCAPE ", Binding.CONCATENATION);
-            default -> operand(arguments.get(0), binding) + " " + name + " " + rightOperand(arguments.get(1), binding);
+                operand(arguments.get(0), Precedence.CONCATENATION) + " " + not + name.toUpperCase(Locale.ROOT) + " "
+                        + joined(arguments.subList(1, arguments.size()), " ESCAPE ", Precedence.CONCATENATION);
+            default ->
+                operand(arguments.get(0), precedence) + " " + name + " " + rightOperand(arguments.get(1), precedence);
         };
     }
 
     /** One side of a comparison. A DECFLOAT constant is text against a number and a number against text, so that it is one again. */
     private String compared(Expression side, Expression other) {
         if (!isExact || !(side instanceof Literal literal)) {
-            return operand(isExact ? uncast(side) : side, Binding.CONCATENATION);
+            return operand(isExact ? uncast(side) : side, Precedence.CONCATENATION);
         }
         Object value = literal.value();
         if (value != null && isDecFloat(literal) && uncast(other).type().isNumeric()) {
@@ -259,11 +260,11 @@ public final class ExpressionPrinter {
                         ? new Literal(Type.INTEGER, number)
                         : argument)
                 .toList();
-        return isExact && rebound(function, plain).equals(Optional.of(call)) ? plain : call.children();
+        return isExact && rebind(function, plain).equals(Optional.of(call)) ? plain : call.children();
     }
 
     /** What the binder makes of a call. Empty for a function of the program's own. */
-    private static Optional<Expression> rebound(String function, List<Expression> arguments) {
+    private static Optional<Expression> rebind(String function, List<Expression> arguments) {
         try {
             return Optional.of(TypedExpressions.call(function, arguments));
         } catch (TenonException unknown) {
@@ -271,28 +272,28 @@ public final class ExpressionPrinter {
         }
     }
 
-    private String joined(List<Expression> parts, String separator, Binding loosest) {
-        return parts.stream().map(part -> operand(part, loosest)).collect(Collectors.joining(separator));
+    private String joined(List<Expression> parts, String separator, Precedence loosest) {
+        return parts.stream().map(node -> operand(node, loosest)).collect(Collectors.joining(separator));
     }
 
-    private String operand(Expression expression, Binding loosest) {
+    private String operand(Expression expression, Precedence loosest) {
         Printed printed = expression.accept(printer);
         return printed.parenthesizedIf(printed.precedence().compareTo(loosest) < 0);
     }
 
     /** Operators are left-associative, so a right operand of equal precedence needs parentheses too. */
-    private String rightOperand(Expression expression, Binding operator) {
+    private String rightOperand(Expression expression, Precedence operator) {
         Printed printed = expression.accept(printer);
         return printed.parenthesizedIf(printed.precedence().compareTo(operator) <= 0);
     }
 
-    private static Binding precedenceOf(Call call) {
+    private static Precedence precedenceOf(Call call) {
         return switch (call.function().name()) {
-            case "+", "-" -> call.arguments().size() == 1 ? Binding.SIGN : Binding.SUM;
-            case "*", "/", "//", "%" -> Binding.PRODUCT;
-            case "||", "&", "|", "<<", ">>" -> Binding.CONCATENATION;
-            case "like", "ilike" -> Binding.COMPARISON;
-            default -> Binding.ATOM;
+            case "+", "-" -> call.arguments().size() == 1 ? Precedence.SIGN : Precedence.SUM;
+            case "*", "/", "//", "%" -> Precedence.PRODUCT;
+            case "||", "&", "|", "<<", ">>" -> Precedence.CONCATENATION;
+            case "like", "ilike" -> Precedence.COMPARISON;
+            default -> Precedence.ATOM;
         };
     }
 

@@ -24,7 +24,7 @@ public final class Expressions {
         return columns;
     }
 
-    /** Whether the expression or any part of it passes the test. */
+    /** Whether the expression or any node of it passes the test. */
     public static boolean anyPart(Expression expression, Predicate<Expression> test) {
         if (test.test(expression)) {
             return true;
@@ -39,13 +39,13 @@ public final class Expressions {
 
     /** Whether the expression reads a {@linkplain Column#provisional provisional} column. */
     public static boolean isProvisional(Expression expression) {
-        return anyPart(expression, part -> part instanceof Column column && column.provisional());
+        return anyPart(expression, node -> node instanceof Column column && column.provisional());
     }
 
     public static boolean isDeterministic(Expression expression) {
         return !anyPart(
                 expression,
-                part -> part instanceof Call call && !call.function().isDeterministic());
+                node -> node instanceof Call call && !call.function().isDeterministic());
     }
 
     /** Whether some row could end the query with an error. Such an expression never moves below a filter. */
@@ -58,7 +58,7 @@ public final class Expressions {
         return NodeProperties.of(expression).propagatesNull();
     }
 
-    /** Rewrites every part, children before their parent. */
+    /** Rewrites every node, children before their parent. */
     public static Expression rewrite(Expression expression, UnaryOperator<Expression> rule) {
         List<Expression> children = new ArrayList<>(expression.children());
         children.replaceAll(child -> rewrite(child, rule));
@@ -67,44 +67,48 @@ public final class Expressions {
 
     /** Puts expressions in the place of columns. */
     public static Expression substitute(Expression expression, Map<Column, ? extends Expression> replacements) {
-        return rewrite(expression, part -> {
-            Expression replacement = part instanceof Column column ? replacements.get(column) : null;
-            return replacement == null ? part : replacement;
+        return rewrite(expression, node -> {
+            Expression replacement = node instanceof Column column ? replacements.get(column) : null;
+            return replacement == null ? node : replacement;
         });
     }
 
-    /** The terms of a condition that must all hold, in order: none for TRUE. */
+    /** The operands of a condition that must all hold, in order: none for TRUE. */
     public static List<Expression> conjuncts(Expression condition) {
         if (condition instanceof And and) {
             return and.children().stream()
-                    .flatMap(term -> conjuncts(term).stream())
+                    .flatMap(operand -> conjuncts(operand).stream())
                     .toList();
         }
         return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
     }
 
-    /** The terms of a condition of which one must hold, in order: none for FALSE. */
+    /** The operands of a condition of which one must hold, in order: none for FALSE. */
     public static List<Expression> disjuncts(Expression condition) {
         if (condition instanceof Or or) {
             return or.children().stream()
-                    .flatMap(term -> disjuncts(term).stream())
+                    .flatMap(operand -> disjuncts(operand).stream())
                     .toList();
         }
         return condition.equals(Literal.FALSE) ? List.of() : List.of(condition);
     }
 
     public static Expression and(Collection<? extends Expression> conditions) {
-        List<Expression> terms = conditions.stream()
+        List<Expression> operands = conditions.stream()
                 .flatMap(condition -> conjuncts(condition).stream())
                 .toList();
-        return terms.size() > 1 ? new And(terms) : terms.stream().findFirst().orElse(Literal.TRUE);
+        return operands.size() > 1
+                ? new And(operands)
+                : operands.stream().findFirst().orElse(Literal.TRUE);
     }
 
     public static Expression or(Collection<? extends Expression> conditions) {
-        List<Expression> terms = conditions.stream()
+        List<Expression> operands = conditions.stream()
                 .flatMap(condition -> disjuncts(condition).stream())
                 .toList();
-        return terms.size() > 1 ? new Or(terms) : terms.stream().findFirst().orElse(Literal.FALSE);
+        return operands.size() > 1
+                ? new Or(operands)
+                : operands.stream().findFirst().orElse(Literal.FALSE);
     }
 
     private static void collectColumns(Expression expression, Set<Column> columns) {

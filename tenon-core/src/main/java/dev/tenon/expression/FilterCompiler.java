@@ -1,7 +1,7 @@
 package dev.tenon.expression;
 
+import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.RangeCheck;
-import dev.tenon.function.RowTest;
 import dev.tenon.vector.Rows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,10 +12,10 @@ import java.util.Map;
 final class FilterCompiler {
     private static final RangeCheck ZERO = RangeCheck.between(0, 0);
 
-    private final EvaluatorCompiler values;
+    private final EvaluatorCompiler evaluators;
 
-    FilterCompiler(EvaluatorCompiler values) {
-        this.values = values;
+    FilterCompiler(EvaluatorCompiler evaluators) {
+        this.evaluators = evaluators;
     }
 
     /** A filter for the rows where the condition is TRUE or, if negated, FALSE. */
@@ -23,23 +23,24 @@ final class FilterCompiler {
         if (condition instanceof Not not) {
             return compile(not.input(), !negated);
         }
-        if (values.isAtHand(condition)) {
+        if (evaluators.isAvailable(condition)) {
             return test(condition, negated);
         }
-        Column strings = values.soleStringColumn(condition);
+        Column strings = evaluators.soleStringColumn(condition);
         if (strings != null) {
-            Filter overColumn = values.over(strings).filter(negated ? new Not(condition) : condition);
-            return new DictionaryFilter(values.positionOf(strings), overColumn);
+            Filter overColumn = evaluators.forColumn(strings).filter(negated ? new Not(condition) : condition);
+            return new DictionaryFilter(evaluators.positionOf(strings), overColumn);
         }
         if (condition instanceof And || condition instanceof Or) {
-            List<Expression> terms = condition.children();
+            List<Expression> operands = condition.children();
             return condition instanceof And != negated
-                    ? all(terms, negated)
-                    : new AnyFilter(
-                            terms.stream().map(term -> compile(term, negated)).toList());
+                    ? conjunction(operands, negated)
+                    : new OrFilter(operands.stream()
+                            .map(operand -> compile(operand, negated))
+                            .toList());
         }
         if (condition instanceof IsNull isNull) {
-            return byNullness(values.compile(isNull.input()), !negated);
+            return byNullness(evaluators.compile(isNull.input()), !negated);
         }
         if (condition instanceof Comparison comparison) {
             return compare(negated ? comparison.negated() : comparison);
@@ -47,49 +48,55 @@ final class FilterCompiler {
         return test(condition, negated);
     }
 
-    /** Bounds on one subject are fused, at the place of the first. */
-    private Filter all(List<Expression> terms, boolean negated) {
+    /** Bounds on one value are fused, at the position of the first. */
+    private Filter conjunction(List<Expression> operands, boolean negated) {
         List<Filter> filters = new ArrayList<>();
-        Map<Expression, Bounds> fused = new HashMap<>();
-        Map<Expression, Integer> places = new HashMap<>();
-        for (Expression term : terms) {
-            Bounds bounds = Bounds.of(negated && term instanceof Comparison comparison ? comparison.negated() : term);
-            if (bounds == null || !Expressions.isDeterministic(term) || values.soleStringColumn(term) != null) {
-                filters.add(compile(term, negated));
+        Map<Expression, RangePredicate> fused = new HashMap<>();
+        Map<Expression, Integer> positions = new HashMap<>();
+        for (Expression operand : operands) {
+            RangePredicate bounds = RangePredicate.of(
+                    negated && operand instanceof Comparison comparison ? comparison.negated() : operand);
+            if (bounds == null
+                    || !Expressions.isDeterministic(operand)
+                    || evaluators.soleStringColumn(operand) != null) {
+                filters.add(compile(operand, negated));
                 continue;
             }
             Filter filter = inRange(
-                    bounds.subject(),
-                    fused.merge(bounds.subject(), bounds, Bounds::and).range());
-            Integer place = places.putIfAbsent(bounds.subject(), filters.size());
-            if (place == null) {
+                    bounds.operand(),
+                    fused.merge(bounds.operand(), bounds, RangePredicate::and).range());
+            Integer position = positions.putIfAbsent(bounds.operand(), filters.size());
+            if (position == null) {
                 filters.add(filter);
             } else {
-                filters.set(place, filter);
+                filters.set(position, filter);
             }
         }
-        return filters.size() == 1 ? filters.get(0) : new AllFilter(filters);
+        return filters.size() == 1 ? filters.get(0) : new AndFilter(filters);
     }
 
     private Filter compare(Comparison comparison) {
         boolean excludes = comparison.operator() == Comparison.Operator.NOT_EQUAL;
-        Bounds bounds = Bounds.of(excludes ? comparison.negated() : comparison);
+        RangePredicate bounds = RangePredicate.of(excludes ? comparison.negated() : comparison);
         if (bounds == null) {
             return test(comparison, false);
         }
-        return inRange(bounds.subject(), excludes ? bounds.range().complement() : bounds.range());
+        return inRange(bounds.operand(), excludes ? bounds.range().complement() : bounds.range());
     }
 
     private Filter test(Expression condition, boolean negated) {
-        Evaluator evaluator = values.compile(condition);
-        return evaluator instanceof KernelCall call && call.kernel() instanceof RowTest test
+        Evaluator evaluator = evaluators.compile(condition);
+        return evaluator instanceof KernelCall call && call.kernel() instanceof PredicateKernel test
                 ? call.asFilter(test, negated)
                 : new RangeFilter(
-                        condition.type(), evaluator, values.isAtHand(condition), negated ? ZERO : ZERO.complement());
+                        condition.type(),
+                        evaluator,
+                        evaluators.isAvailable(condition),
+                        negated ? ZERO : ZERO.complement());
     }
 
-    private Filter inRange(Expression subject, RangeCheck range) {
-        return new RangeFilter(subject.type(), values.compile(subject), values.isAtHand(subject), range);
+    private Filter inRange(Expression value, RangeCheck range) {
+        return new RangeFilter(value.type(), evaluators.compile(value), evaluators.isAvailable(value), range);
     }
 
     private static Filter byNullness(Evaluator operand, boolean wanted) {

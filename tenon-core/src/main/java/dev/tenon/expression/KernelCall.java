@@ -3,7 +3,7 @@ package dev.tenon.expression;
 import dev.tenon.error.Cancellation;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.Kernel;
-import dev.tenon.function.RowTest;
+import dev.tenon.function.PredicateKernel;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -18,7 +18,7 @@ record KernelCall(Kernel kernel, List<Evaluator> operands, boolean propagatesNul
     }
 
     /** The rows for which the result is TRUE or, if negated, FALSE. */
-    Filter asFilter(RowTest test, boolean negated) {
+    Filter asFilter(PredicateKernel test, boolean negated) {
         return (input, selected, scratch) -> {
             Arguments arguments = arguments(input, scratch);
             int found = test.select(arguments, selected);

@@ -11,8 +11,8 @@ public record Or(List<Expression> children) implements Expression {
     }
 
     @Override
-    public Expression withChildren(List<Expression> terms) {
-        return new Or(terms);
+    public Expression withChildren(List<Expression> operands) {
+        return new Or(operands);
     }
 
     @Override

@@ -29,12 +29,12 @@ public final class Projector {
         inputs = IntStream.range(0, layout.size()).toArray();
         outputs = new int[expressions.size()];
         EvaluatorCompiler compiler = new EvaluatorCompiler(layout, environment);
-        for (Expression shared : sharedParts(expressions)) {
+        for (Expression shared : commonSubexpressions(expressions)) {
             addStep(shared, compiler);
         }
         for (int index = 0; index < outputs.length; index++) {
             Expression expression = expressions.get(index);
-            boolean isReady = expression instanceof Column || compiler.isAtHand(expression);
+            boolean isReady = expression instanceof Column || compiler.isAvailable(expression);
             outputs[index] = isReady ? compiler.positionOf(expression) : addStep(expression, compiler);
         }
     }
@@ -63,11 +63,11 @@ public final class Projector {
     }
 
     /** The parts that every row needs more than once, inner ones first. */
-    private static List<Expression> sharedParts(List<? extends Expression> expressions) {
+    private static List<Expression> commonSubexpressions(List<? extends Expression> expressions) {
         Map<Expression, Integer> uses = new LinkedHashMap<>();
         expressions.forEach(expression -> countUses(expression, uses));
         return uses.keySet().stream()
-                .filter(part -> uses.getOrDefault(part, 0) > 1 && Expressions.isDeterministic(part))
+                .filter(node -> uses.getOrDefault(node, 0) > 1 && Expressions.isDeterministic(node))
                 .toList();
     }
 

@@ -8,7 +8,7 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 
 /** Tests a value against a constant range. */
-record RangeFilter(Type type, Evaluator subject, boolean isBareColumn, RangeCheck range) implements Filter {
+record RangeFilter(Type type, Evaluator operand, boolean isBareColumn, RangeCheck range) implements Filter {
     /**
      * A bare column is read in place unless fewer than one row in this many is left. Below that, a column that is still to
      * be gathered is better gathered for those rows alone.
@@ -17,7 +17,7 @@ record RangeFilter(Type type, Evaluator subject, boolean isBareColumn, RangeChec
 
     @Override
     public int select(Batch input, int[] selected, Scratch scratch) {
-        LongVector keys = (LongVector) Keys.canonical(type, subject.evaluate(input, scratch), scratch);
+        LongVector keys = (LongVector) Keys.canonical(type, operand.evaluate(input, scratch), scratch);
         return Selections.dropNulls(keys.nulls(), selected, range.select(keys.values(), keys.size(), selected));
     }
 
@@ -25,7 +25,7 @@ record RangeFilter(Type type, Evaluator subject, boolean isBareColumn, RangeChec
     public int refine(Batch input, int[] rows, int count, Scratch scratch) {
         if (isBareColumn
                 && count * SPARSE >= input.size()
-                && subject.evaluate(input, scratch) instanceof LongVector keys) {
+                && operand.evaluate(input, scratch) instanceof LongVector keys) {
             return Selections.dropNulls(keys.nulls(), rows, range.refine(keys.values(), rows, count));
         }
         return Filter.super.refine(input, rows, count, scratch);

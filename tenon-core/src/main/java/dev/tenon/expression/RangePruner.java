@@ -35,8 +35,8 @@ public final class RangePruner {
         }
         if (condition instanceof And || condition instanceof Or) {
             return condition instanceof And == truth
-                    ? condition.children().stream().allMatch(term -> mayBe(truth, term))
-                    : condition.children().stream().anyMatch(term -> mayBe(truth, term));
+                    ? condition.children().stream().allMatch(operand -> mayBe(truth, operand))
+                    : condition.children().stream().anyMatch(operand -> mayBe(truth, operand));
         }
         if (condition instanceof IsNull isNull) {
             ValueRange range = rangeOf(isNull.input());

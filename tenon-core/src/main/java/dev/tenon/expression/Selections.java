@@ -64,7 +64,7 @@ final class Selections {
     }
 
     /** These rows of the batch, which is itself if they are all of them. */
-    static Batch of(Batch input, int[] rows, int count, Scratch scratch) {
+    static Batch subset(Batch input, int[] rows, int count, Scratch scratch) {
         return count == input.size() ? input : input.select(rows, count, scratch);
     }
 }

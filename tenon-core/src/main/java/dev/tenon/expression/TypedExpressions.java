@@ -41,14 +41,15 @@ public final class TypedExpressions {
 
     public static Expression call(FunctionDefinition function, List<Expression> arguments) {
         return switch (function.name()) {
-            case "coalesce" -> coalesce(counted(function, arguments, Math.max(1, arguments.size())));
-            case "ifnull" -> coalesce(counted(function, arguments, 2));
-            case "if" -> ifElse(counted(function, arguments, 3));
+            case "coalesce" -> coalesce(requireArity(function, arguments, Math.max(1, arguments.size())));
+            case "ifnull" -> coalesce(requireArity(function, arguments, 2));
+            case "if" -> ifElse(requireArity(function, arguments, 3));
             case "nvl2" ->
-                ifElse(List.of(new IsNull(counted(function, arguments, 3).get(0)), arguments.get(2), arguments.get(1)));
-            case "isnull" -> new IsNull(counted(function, arguments, 1).get(0));
-            case "typeof" -> typeOf(counted(function, arguments, 1).get(0));
-            case "date" -> cast(counted(function, arguments, 1).get(0), DATE, false);
+                ifElse(List.of(
+                        new IsNull(requireArity(function, arguments, 3).get(0)), arguments.get(2), arguments.get(1)));
+            case "isnull" -> new IsNull(requireArity(function, arguments, 1).get(0));
+            case "typeof" -> typeOf(requireArity(function, arguments, 1).get(0));
+            case "date" -> cast(requireArity(function, arguments, 1).get(0), DATE, false);
             default -> resolve(function, arguments);
         };
     }
@@ -64,10 +65,11 @@ public final class TypedExpressions {
         boolean hasRounded =
                 values.stream().anyMatch(value -> value instanceof Literal number && number.isRoundedNumber());
         Type type = hasRounded && common.isNumeric() ? Type.DECFLOAT : common;
-        boolean meetsUuid = type.equals(VARCHAR)
+        boolean comparesWithUuid = type.equals(VARCHAR)
                 && values.stream().anyMatch(value -> value.type().equals(Type.UUID));
         return values.stream()
-                .map(value -> meetsUuid && value.type().equals(VARCHAR) ? normalizedUuid(value) : coerce(value, type))
+                .map(value ->
+                        comparesWithUuid && value.type().equals(VARCHAR) ? normalizedUuid(value) : coerce(value, type))
                 .toList();
     }
 
@@ -75,8 +77,8 @@ public final class TypedExpressions {
      * A value of one input of a set operation that compares rows, in the type of the result. A number that would be rounded
      * there is an error, since it could then pass for another.
      */
-    public static Expression castToCompare(Expression value, Type type, boolean meetsUuid) {
-        if (meetsUuid && value.type().equals(VARCHAR)) {
+    public static Expression castToCompare(Expression value, Type type, boolean comparesWithUuid) {
+        if (comparesWithUuid && value.type().equals(VARCHAR)) {
             return normalizedUuid(value);
         }
         boolean mayRound =
@@ -85,7 +87,7 @@ public final class TypedExpressions {
     }
 
     private static Expression normalizedUuid(Expression text) {
-        return ConstantFolder.foldIfUniversal(call(Uuids.NORMALIZE, List.of(text)));
+        return ConstantFolder.foldIfContextFree(call(Uuids.NORMALIZE, List.of(text)));
     }
 
     /** An argument converts as it does for any function, and also from one integer type to another, if it fits. */
@@ -94,7 +96,8 @@ public final class TypedExpressions {
         List<Operand> operands = operandsOf(arguments);
         if (arguments.size() != parameters.size()
                 || !IntStream.range(0, arguments.size())
-                        .allMatch(index -> Coercions.suitsProgram(operands.get(index), parameters.get(index)))) {
+                        .allMatch(index ->
+                                Coercions.isImplicitForUserFunction(operands.get(index), parameters.get(index)))) {
             throw new TenonException(
                     ErrorCode.TYPE_MISMATCH,
                     "%s takes %s, not %s"
@@ -119,18 +122,18 @@ public final class TypedExpressions {
                 comparable(Stream.concat(Stream.of(value), candidates.stream()).toList());
         Expression input = operands.get(0);
         Set<Literal> constants = new LinkedHashSet<>();
-        List<Expression> terms = new ArrayList<>();
+        List<Expression> disjuncts = new ArrayList<>();
         for (Expression candidate : operands.subList(1, operands.size())) {
             if (candidate instanceof Literal constant) {
                 constants.add(constant);
             } else {
-                terms.add(new Comparison(Comparison.Operator.EQUAL, input, candidate));
+                disjuncts.add(new Comparison(Comparison.Operator.EQUAL, input, candidate));
             }
         }
         if (!constants.isEmpty()) {
-            terms.add(0, CastUnwrapper.unwrap(new InList(input, List.copyOf(constants))));
+            disjuncts.add(0, CastUnwrapper.unwrap(new InList(input, List.copyOf(constants))));
         }
-        return Expressions.or(terms);
+        return Expressions.or(disjuncts);
     }
 
     public static Expression caseOf(List<Case.When> branches, Expression otherwise) {
@@ -187,7 +190,7 @@ public final class TypedExpressions {
         if (!function.name().equals("-") || arguments.size() != 1 || !(arguments.get(0) instanceof Literal number)) {
             return call;
         }
-        Expression negative = ConstantFolder.foldIfUniversal(call);
+        Expression negative = ConstantFolder.foldIfContextFree(call);
         return number.isRoundedNumber() && negative instanceof Literal rounded
                 ? rounded.roundedFrom(number.unrounded().negate())
                 : negative;
@@ -210,7 +213,7 @@ public final class TypedExpressions {
                 value.type().equals(Type.NULL) ? "\"NULL\"" : value.type().toString());
     }
 
-    private static List<Expression> counted(FunctionDefinition function, List<Expression> arguments, int count) {
+    private static List<Expression> requireArity(FunctionDefinition function, List<Expression> arguments, int count) {
         if (arguments.size() != count) {
             throw function.mismatch(operandsOf(arguments));
         }
@@ -228,7 +231,7 @@ public final class TypedExpressions {
 
     private static Expression coerce(Expression expression, Type type) {
         Expression typed = expression.type().equals(type) ? expression : cast(expression, type, false);
-        return typed instanceof Cast ? ConstantFolder.foldIfUniversal(typed) : typed;
+        return typed instanceof Cast ? ConstantFolder.foldIfContextFree(typed) : typed;
     }
 
     private static List<Operand> operandsOf(List<Expression> expressions) {
@@ -236,7 +239,7 @@ public final class TypedExpressions {
     }
 
     private static Operand operandOf(Expression expression) {
-        Expression folded = expression instanceof Cast ? ConstantFolder.foldIfUniversal(expression) : expression;
+        Expression folded = expression instanceof Cast ? ConstantFolder.foldIfContextFree(expression) : expression;
         Object constant = folded instanceof Literal literal ? literal.value() : null;
         return new Operand(expression.type(), constant, expression instanceof Literal);
     }

@@ -23,13 +23,13 @@ public record VolatileFunction(ScalarFunction function, int id) implements Scala
                 : value;
     }
 
-    public static boolean isCall(Expression part) {
-        return part instanceof Call call && call.function() instanceof VolatileFunction;
+    public static boolean isCall(Expression node) {
+        return node instanceof Call call && call.function() instanceof VolatileFunction;
     }
 
     /** Rewrites each volatile call in an expression. */
     public static Expression rewriteCalls(Expression expression, Function<Call, Expression> rule) {
-        return Expressions.rewrite(expression, part -> isCall(part) ? rule.apply((Call) part) : part);
+        return Expressions.rewrite(expression, node -> isCall(node) ? rule.apply((Call) node) : node);
     }
 
     /** The expression without the ids of its calls, and so equal to any other that is written alike. */
@@ -43,7 +43,7 @@ public record VolatileFunction(ScalarFunction function, int id) implements Scala
         Set<ScalarFunction> seen = new HashSet<>();
         return expressions.stream()
                 .anyMatch(expression ->
-                        Expressions.anyPart(expression, part -> isCall(part) && !seen.add(((Call) part).function())));
+                        Expressions.anyPart(expression, node -> isCall(node) && !seen.add(((Call) node).function())));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.tenon.function;
 
-import dev.tenon.function.datetime.Zone;
+import dev.tenon.function.datetime.ZoneConverter;
 import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public record CallSite(String name, Signature signature, List<@Nullable Object> 
         return constants.get(index);
     }
 
-    public Zone newZone() {
-        return new Zone(environment.timeZone());
+    public ZoneConverter newZone() {
+        return new ZoneConverter(environment.timeZone());
     }
 }

@@ -23,17 +23,17 @@ public final class Comparisons {
 
     private Comparisons() {}
 
-    public static RowTest equal(Type type, boolean negated) {
+    public static PredicateKernel equal(Type type, boolean negated) {
         return test(type, Comparisons::equalLongs, Comparisons::equalWide, Comparisons::equalBytes, negated ? 0 : 1);
     }
 
-    public static RowTest less(Type type, boolean negated) {
+    public static PredicateKernel less(Type type, boolean negated) {
         return test(type, Comparisons::lessLongs, Comparisons::lessWide, Comparisons::lessBytes, negated ? 1 : 0);
     }
 
     /** Equality that takes NULL as a value; its arguments {@linkplain Arguments#keepingNulls keep their NULLs}. */
-    public static RowTest notDistinct(Type type, boolean negated) {
-        RowTest equal = equal(type, false);
+    public static PredicateKernel notDistinct(Type type, boolean negated) {
+        PredicateKernel equal = equal(type, false);
         return (arguments, selected) -> {
             Vector left = arguments.vector(0);
             Vector right = arguments.vector(1);
@@ -59,7 +59,7 @@ public final class Comparisons {
                         .with(1, Keys.canonical(type, arguments.vector(1), arguments.scratch()));
     }
 
-    private static RowTest test(
+    private static PredicateKernel test(
             Type type, Loop<long[]> narrow, Loop<WideVector> wide, Loop<BytesVector> bytes, int flip) {
         if (type.storage() == Storage.BYTES) {
             return (arguments, selected) ->

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionDefinition {
     /** Gives the signature for these operands, or null if they do not suit. */
     @FunctionalInterface
-    public interface Typing {
+    public interface SignatureMatcher {
         @Nullable
         Signature match(List<Operand> operands);
     }
 
-    private record Overload(Typing typing, Function<CallSite, Kernel> kernels) {}
+    private record Overload(SignatureMatcher matcher, Function<CallSite, Kernel> kernels) {}
 
     private final List<String> names = new ArrayList<>();
     private final String usage;
@@ -56,8 +56,8 @@ public final class FunctionDefinition {
         return generic(signature::match, kernels);
     }
 
-    public FunctionDefinition generic(Typing typing, Function<CallSite, Kernel> kernels) {
-        overloads.add(new Overload(typing, kernels));
+    public FunctionDefinition generic(SignatureMatcher matcher, Function<CallSite, Kernel> kernels) {
+        overloads.add(new Overload(matcher, kernels));
         return this;
     }
 
@@ -90,7 +90,7 @@ public final class FunctionDefinition {
 
     public ResolvedFunction resolve(List<Operand> operands) {
         for (int index = 0; index < overloads.size(); index++) {
-            Signature signature = overloads.get(index).typing().match(operands);
+            Signature signature = overloads.get(index).matcher().match(operands);
             if (signature != null) {
                 return new ResolvedFunction(name(), index, signature, deterministic, propagatesNull);
             }

@@ -12,13 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts one vector together from pieces that each give some of its rows. A later piece covers an earlier one. */
+/** Puts one vector together from pieces that each give some of its rows. A later part covers an earlier one. */
 public final class VectorAssembler {
     private final Type type;
     private final int count;
     private final Scratch scratch;
-    private final List<Vector> pieces = new ArrayList<>();
-    private final List<int[]> places = new ArrayList<>();
+    private final List<Vector> parts = new ArrayList<>();
+    private final List<int[]> targetRows = new ArrayList<>();
 
     public VectorAssembler(Type type, int count, Scratch scratch) {
         this.type = type;
@@ -26,20 +26,20 @@ public final class VectorAssembler {
         this.scratch = scratch;
     }
 
-    /** Row {@code i} of the piece goes to {@code rows[i]}. The rows ascend, and are borrowed until {@link #build}. */
-    public void add(Vector piece, int[] rows) {
-        if (piece.size() == count) {
-            pieces.clear();
-            places.clear();
+    /** Row {@code i} of the part goes to {@code rows[i]}. The rows ascend, and are borrowed until {@link #build}. */
+    public void add(Vector part, int[] rows) {
+        if (part.size() == count) {
+            parts.clear();
+            targetRows.clear();
         }
-        pieces.add(piece);
-        places.add(rows);
+        parts.add(part);
+        targetRows.add(rows);
     }
 
     /** Every row has been given. */
     public Vector build() {
-        if (pieces.size() == 1) {
-            return pieces.get(0);
+        if (parts.size() == 1) {
+            return parts.get(0);
         }
         return switch (type.storage()) {
             case DOUBLE -> new DoubleVector(count, doubles(), nulls());
@@ -50,24 +50,24 @@ public final class VectorAssembler {
 
     private Vector integers() {
         long[] low = scratch.longs(count);
-        if (pieces.stream().allMatch(LongVector.class::isInstance)) {
-            for (int piece = 0; piece < pieces.size(); piece++) {
-                scatter(((LongVector) pieces.get(piece)).values(), piece, low);
+        if (parts.stream().allMatch(LongVector.class::isInstance)) {
+            for (int part = 0; part < parts.size(); part++) {
+                scatter(((LongVector) parts.get(part)).values(), part, low);
             }
             return new LongVector(count, low, nulls());
         }
         long[] high = scratch.longs(count);
-        for (int piece = 0; piece < pieces.size(); piece++) {
-            WideVector wide = WideVector.of(pieces.get(piece), scratch);
-            scatter(wide.high(), piece, high);
-            scatter(wide.low(), piece, low);
+        for (int part = 0; part < parts.size(); part++) {
+            WideVector wide = WideVector.of(parts.get(part), scratch);
+            scatter(wide.high(), part, high);
+            scatter(wide.low(), part, low);
         }
         return new WideVector(count, high, low, nulls());
     }
 
-    private void scatter(long[] values, int piece, long[] results) {
-        int[] rows = places.get(piece);
-        int size = pieces.get(piece).size();
+    private void scatter(long[] values, int part, long[] results) {
+        int[] rows = targetRows.get(part);
+        int size = parts.get(part).size();
         for (int i = 0; i < size; i++) {
             results[rows[i]] = values[i];
         }
@@ -75,9 +75,9 @@ public final class VectorAssembler {
 
     private double[] doubles() {
         double[] results = scratch.doubles(count);
-        for (int piece = 0; piece < pieces.size(); piece++) {
-            DoubleVector doubles = (DoubleVector) pieces.get(piece);
-            int[] rows = places.get(piece);
+        for (int part = 0; part < parts.size(); part++) {
+            DoubleVector doubles = (DoubleVector) parts.get(part);
+            int[] rows = targetRows.get(part);
             for (int i = 0; i < doubles.size(); i++) {
                 results[rows[i]] = doubles.values()[i];
             }
@@ -87,15 +87,15 @@ public final class VectorAssembler {
 
     private Vector strings() {
         List<BytesVector> plain =
-                pieces.stream().map(piece -> BytesVector.of(piece, scratch)).toList();
+                parts.stream().map(part -> BytesVector.of(part, scratch)).toList();
         byte[] data = scratch.bytes(Capacity.checked(
                 plain.stream().mapToLong(BytesVector::totalLength).sum()));
         int[] starts = scratch.ints(count);
         int[] ends = scratch.ints(count);
         int end = 0;
-        for (int piece = 0; piece < plain.size(); piece++) {
-            BytesVector strings = plain.get(piece);
-            int[] rows = places.get(piece);
+        for (int part = 0; part < plain.size(); part++) {
+            BytesVector strings = plain.get(part);
+            int[] rows = targetRows.get(part);
             for (int i = 0; i < strings.size(); i++) {
                 System.arraycopy(strings.data(), strings.starts()[i], data, end, strings.length(i));
                 starts[rows[i]] = end;
@@ -107,14 +107,14 @@ public final class VectorAssembler {
     }
 
     private boolean @Nullable [] nulls() {
-        if (pieces.stream().allMatch(piece -> piece.nulls() == null)) {
+        if (parts.stream().allMatch(part -> part.nulls() == null)) {
             return null;
         }
         boolean[] nulls = scratch.booleans(count);
-        for (int piece = 0; piece < pieces.size(); piece++) {
-            boolean[] flags = pieces.get(piece).nulls();
-            int[] rows = places.get(piece);
-            int size = pieces.get(piece).size();
+        for (int part = 0; part < parts.size(); part++) {
+            boolean[] flags = parts.get(part).nulls();
+            int[] rows = targetRows.get(part);
+            int size = parts.get(part).size();
             for (int i = 0; i < size; i++) {
                 nulls[rows[i]] = flags != null && flags[i];
             }

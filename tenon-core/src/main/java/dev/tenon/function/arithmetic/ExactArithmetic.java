@@ -34,7 +34,7 @@ public final class ExactArithmetic implements Kernel {
     private final Loop loop;
     private final WideArithmetic wide;
 
-    public ExactArithmetic(Operation operation, CallSite site) {
+    public ExactArithmetic(ArithmeticOperator operation, CallSite site) {
         this.site = site;
         range = ExactRange.of(site.result());
         loop = chooseLoop(operation);
@@ -43,7 +43,7 @@ public final class ExactArithmetic implements Kernel {
 
     /** {@code -x}, as {@code 0 - x}. */
     public static Kernel negation(CallSite site) {
-        WideArithmetic subtraction = new WideArithmetic(Operation.SUBTRACT, site.result());
+        WideArithmetic subtraction = new WideArithmetic(ArithmeticOperator.SUBTRACT, site.result());
         LinearMap negate = new LinearMap(-1, 0, ExactRange.of(site.result()));
         return arguments -> {
             long[] results = arguments.newLongs();
@@ -101,10 +101,12 @@ public final class ExactArithmetic implements Kernel {
         return cleaned;
     }
 
-    private Loop chooseLoop(Operation operation) {
+    private Loop chooseLoop(ArithmeticOperator operation) {
         boolean alwaysFitsWord = !site.signature().canFail() && site.result().storage() == Storage.LONG;
-        if (alwaysFitsWord && (operation == Operation.ADD || operation == Operation.SUBTRACT)) {
-            return operation == Operation.ADD ? ExactArithmetic::addUnchecked : ExactArithmetic::subtractUnchecked;
+        if (alwaysFitsWord && (operation == ArithmeticOperator.ADD || operation == ArithmeticOperator.SUBTRACT)) {
+            return operation == ArithmeticOperator.ADD
+                    ? ExactArithmetic::addUnchecked
+                    : ExactArithmetic::subtractUnchecked;
         }
         Long left = smallConstant(0);
         Long right = smallConstant(1);
@@ -158,18 +160,18 @@ public final class ExactArithmetic implements Kernel {
         long seen = 0;
         for (int row = 0; row < count; row++) {
             results[row] = left[row] + right[row];
-            seen |= Magnitudes.of(left[row]) | Magnitudes.of(right[row]);
+            seen |= MagnitudeBound.of(left[row]) | MagnitudeBound.of(right[row]);
         }
-        return Magnitudes.within(seen, range.maxLong() / 2);
+        return MagnitudeBound.within(seen, range.maxLong() / 2);
     }
 
     private boolean subtract(long[] left, long[] right, int count, long[] results) {
         long seen = 0;
         for (int row = 0; row < count; row++) {
             results[row] = left[row] - right[row];
-            seen |= Magnitudes.of(left[row]) | Magnitudes.of(right[row]);
+            seen |= MagnitudeBound.of(left[row]) | MagnitudeBound.of(right[row]);
         }
-        return Magnitudes.within(seen, range.maxLong() / 2);
+        return MagnitudeBound.within(seen, range.maxLong() / 2);
     }
 
     private boolean multiply(long[] left, long[] right, int count, long[] results) {
@@ -179,10 +181,10 @@ public final class ExactArithmetic implements Kernel {
             long one = left[row];
             long other = right[row];
             results[row] = one * other;
-            seenLeft |= Magnitudes.of(one);
-            seenRight |= Magnitudes.of(other);
+            seenLeft |= MagnitudeBound.of(one);
+            seenRight |= MagnitudeBound.of(other);
         }
-        return Magnitudes.productsWithin(seenLeft, seenRight, range.maxLong());
+        return MagnitudeBound.productsWithin(seenLeft, seenRight, range.maxLong());
     }
 
     private boolean quotients(long[] left, long[] right, int count, long[] results) {

@@ -7,14 +7,14 @@ import dev.tenon.type.TypeKind;
 import dev.tenon.vector.Vector;
 
 /** IEEE arithmetic. A FLOAT is computed as a double and rounded, which for these operations gives the same result. */
-public record FloatingArithmetic(Operation operation, Type type) implements Kernel {
+public record FloatingArithmetic(ArithmeticOperator operation, Type type) implements Kernel {
     @Override
     public Vector apply(Arguments arguments) {
         double[] left = arguments.doubles(0);
         double[] right = arguments.doubles(1);
         double[] results = arguments.newDoubles();
         int count = arguments.count();
-        if (operation == Operation.QUOTIENT) {
+        if (operation == ArithmeticOperator.QUOTIENT) {
             refuseZeros(arguments, right);
         }
         switch (operation) {
@@ -49,7 +49,7 @@ public record FloatingArithmetic(Operation operation, Type type) implements Kern
     private static void refuseZeros(Arguments arguments, double[] divisors) {
         for (int row = 0; row < arguments.count(); row++) {
             if (divisors[row] == 0 && !arguments.isNull(row)) {
-                throw Operation.divisionByZero();
+                throw ArithmeticOperator.divisionByZero();
             }
         }
     }

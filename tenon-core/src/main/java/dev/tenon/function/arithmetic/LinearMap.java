@@ -23,8 +23,8 @@ final class LinearMap {
         for (int row = 0; row < count; row++) {
             long value = values[row];
             results[row] = value * times + plus;
-            seen |= Magnitudes.of(value);
+            seen |= MagnitudeBound.of(value);
         }
-        return Magnitudes.within(seen, safeInput);
+        return MagnitudeBound.within(seen, safeInput);
     }
 }

@@ -36,7 +36,7 @@ public final class Rescaling {
             }
         }
         Vector powers = Vectors.repeat(HUGEINT, BigInteger.TEN.pow(digits), count, scratch);
-        return new WideArithmetic(Operation.MULTIPLY, type)
+        return new WideArithmetic(ArithmeticOperator.MULTIPLY, type)
                 .apply(Arguments.propagatingNulls(count, scratch, values, powers), overflow);
     }
 

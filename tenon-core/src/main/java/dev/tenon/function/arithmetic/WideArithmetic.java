@@ -13,12 +13,12 @@ public final class WideArithmetic {
     /** Operands with at most this many bits between them, signs apart, cannot overflow two words when multiplied. */
     private static final int SAFE_PRODUCT_BITS = 126;
 
-    private final Operation operation;
+    private final ArithmeticOperator operation;
     private final ExactRange range;
     private long high;
     private long low;
 
-    public WideArithmetic(Operation operation, Type result) {
+    public WideArithmetic(ArithmeticOperator operation, Type result) {
         this.operation = operation;
         range = ExactRange.of(result);
     }
@@ -75,9 +75,10 @@ public final class WideArithmetic {
 
     private boolean divide(BigInteger dividend, BigInteger divisor) {
         if (divisor.signum() == 0) {
-            throw Operation.divisionByZero();
+            throw ArithmeticOperator.divisionByZero();
         }
-        return store(operation == Operation.REMAINDER ? dividend.remainder(divisor) : dividend.divide(divisor));
+        return store(
+                operation == ArithmeticOperator.REMAINDER ? dividend.remainder(divisor) : dividend.divide(divisor));
     }
 
     private boolean store(BigInteger value) {

@@ -15,7 +15,7 @@ import dev.tenon.function.Environment;
 import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.datetime.DateParts;
 import dev.tenon.function.datetime.Nanoseconds;
-import dev.tenon.function.datetime.Zone;
+import dev.tenon.function.datetime.ZoneConverter;
 import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import dev.tenon.vector.LongVector;
@@ -100,17 +100,17 @@ public final class Casts {
         if (to.equals(VARCHAR)) {
             return from.equals(Type.UUID) ? input : ValueText.format(from, input, environment.timeZone(), scratch);
         }
-        CastContext conversion = new CastContext(input, from, to, orNull, scratch);
+        CastContext cast = new CastContext(input, from, to, orNull, scratch);
         if (to.equals(DECFLOAT)) {
-            return DecFloatCasts.widen(conversion);
+            return DecFloatCasts.widen(cast);
         }
         if (from.equals(DECFLOAT)) {
-            return DecFloatCasts.narrow(conversion);
+            return DecFloatCasts.narrow(cast);
         }
         if (from.equals(VARCHAR)) {
-            return TextCasts.parse(conversion, environment.timeZone());
+            return TextCasts.parse(cast, environment.timeZone());
         }
-        return isNumberOrBoolean(from) ? NumericCasts.convert(conversion) : convertTemporal(conversion, environment);
+        return isNumberOrBoolean(from) ? NumericCasts.convert(cast) : convertTemporal(cast, environment);
     }
 
     /** One value converted in UTC, or null if it will not convert. */
@@ -138,22 +138,23 @@ public final class Casts {
     }
 
     /** Nanoseconds are kept if both types have them, and are otherwise dropped or zero. */
-    private static Vector convertTemporal(CastContext conversion, Environment environment) {
-        Scratch scratch = conversion.scratch();
-        Vector input = conversion.input();
-        boolean fromNanos = conversion.from().hasNanoseconds();
+    private static Vector convertTemporal(CastContext cast, Environment environment) {
+        Scratch scratch = cast.scratch();
+        Vector input = cast.input();
+        boolean fromNanos = cast.from().hasNanoseconds();
         LongVector micros = fromNanos ? Nanoseconds.micros(input, scratch) : (LongVector) input;
-        Type from = conversion.from().withoutNanoseconds();
-        Type to = conversion.to().withoutNanoseconds();
-        LongVector converted =
-                from.equals(to) ? micros : convertMicros(micros, from, to, new Zone(environment.timeZone()), scratch);
-        return conversion.to().hasNanoseconds()
+        Type from = cast.from().withoutNanoseconds();
+        Type to = cast.to().withoutNanoseconds();
+        LongVector converted = from.equals(to)
+                ? micros
+                : convertMicros(micros, from, to, new ZoneConverter(environment.timeZone()), scratch);
+        return cast.to().hasNanoseconds()
                 ? Nanoseconds.of(converted, fromNanos ? Nanoseconds.rest(input, micros, scratch) : null, scratch)
                 : converted;
     }
 
     /** Goes by way of the wall clock. */
-    private static LongVector convertMicros(LongVector input, Type from, Type to, Zone zone, Scratch scratch) {
+    private static LongVector convertMicros(LongVector input, Type from, Type to, ZoneConverter zone, Scratch scratch) {
         LongVector wallClocks = switch (from.kind()) {
             case DATE -> DateParts.midnights(input, scratch);
             case TIMESTAMP_TZ -> zone.toWallClock(input, scratch);

@@ -33,12 +33,12 @@ public final class Coercions {
         Type common = Type.NULL;
         for (Operand operand : operands) {
             if (!operand.isTextLiteral() && !operand.isIntegerLiteral()) {
-                common = mix(common, operand.type());
+                common = commonSupertype(common, operand.type());
             }
         }
         for (Operand operand : operands) {
             if (operand.isIntegerLiteral() && !fitsInteger(operand, common)) {
-                common = mix(common, operand.type());
+                common = commonSupertype(common, operand.type());
             }
         }
         for (Operand operand : operands) {
@@ -61,7 +61,7 @@ public final class Coercions {
             BigDecimal number = NumberParser.number(text, true);
             int scale = number == null ? 0 : number.stripTrailingZeros().scale();
             return scale > type.scale() && scale <= Type.MAX_PRECISION
-                    ? mixNumbers(type, Type.decimal(scale, scale))
+                    ? commonNumericType(type, Type.decimal(scale, scale))
                     : type;
         }
         Type finest = type.withNanoseconds();
@@ -121,7 +121,7 @@ public final class Coercions {
         };
     }
 
-    private static Type mix(Type left, Type right) {
+    private static Type commonSupertype(Type left, Type right) {
         if (left.equals(right) || right.equals(Type.NULL)) {
             return left;
         }
@@ -129,7 +129,7 @@ public final class Coercions {
             return right;
         }
         if (left.isNumeric() && right.isNumeric()) {
-            return mixNumbers(left, right);
+            return commonNumericType(left, right);
         }
         if (left.isDateOrTimestamp() && right.isDateOrTimestamp()) {
             Type timestamp = left.hasTimeZone() || right.hasTimeZone() ? TIMESTAMP_TZ : TIMESTAMP;
@@ -148,7 +148,7 @@ public final class Coercions {
                 ErrorCode.TYPE_MISMATCH, "Cannot mix " + left + " and " + right + "; cast one to the other's type");
     }
 
-    private static Type mixNumbers(Type left, Type right) {
+    private static Type commonNumericType(Type left, Type right) {
         if (left.isFloatingPoint() || right.isFloatingPoint()) {
             return left.equals(DOUBLE) || right.equals(DOUBLE) ? DOUBLE : Type.FLOAT;
         }
@@ -179,7 +179,7 @@ public final class Coercions {
     }
 
     /** A Java class says less than a SQL type: which integers it holds, or how many digits, only the value shows. */
-    public static boolean suitsProgram(Operand operand, Type parameter) {
+    public static boolean isImplicitForUserFunction(Operand operand, Type parameter) {
         Type type = operand.type();
         return isImplicit(operand, parameter)
                 || (type.isInteger() && parameter.isNumeric())

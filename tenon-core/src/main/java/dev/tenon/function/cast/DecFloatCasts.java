@@ -3,7 +3,7 @@ package dev.tenon.function.cast;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.function.DecFloat;
-import dev.tenon.function.arithmetic.Magnitudes;
+import dev.tenon.function.arithmetic.MagnitudeBound;
 import dev.tenon.function.text.FloatingText;
 import dev.tenon.function.text.NumberParser;
 import dev.tenon.function.text.TextBuilder;
@@ -23,33 +23,32 @@ final class DecFloatCasts {
     private DecFloatCasts() {}
 
     /** From a number or from text. */
-    static Vector widen(CastContext conversion) {
-        Type from = conversion.from();
-        Vector input = conversion.input();
+    static Vector widen(CastContext cast) {
+        Type from = cast.from();
+        Vector input = cast.input();
         if (!from.equals(Type.DOUBLE)
                 && !(from.isInteger() && input instanceof LongVector longs && areDoubles(longs))) {
-            return widenEach(conversion);
+            return widenEach(cast);
         }
-        Vector doubles = Casts.apply(input, from, Type.DOUBLE, false, Casts.ANYWHERE, conversion.scratch());
-        return DecFloat.ofDoubles((DoubleVector) doubles, conversion.scratch());
+        Vector doubles = Casts.apply(input, from, Type.DOUBLE, false, Casts.ANYWHERE, cast.scratch());
+        return DecFloat.ofDoubles((DoubleVector) doubles, cast.scratch());
     }
 
     /** Whether every integer is certain to convert to a double without rounding. */
     private static boolean areDoubles(LongVector integers) {
         long seen = 0;
         for (int row = 0; row < integers.size(); row++) {
-            seen |= Magnitudes.of(integers.values()[row]);
+            seen |= MagnitudeBound.of(integers.values()[row]);
         }
-        return Magnitudes.within(seen, NumericCasts.MAX_EXACT_DOUBLE);
+        return MagnitudeBound.within(seen, NumericCasts.MAX_EXACT_DOUBLE);
     }
 
-    private static Vector widenEach(CastContext conversion) {
-        Vector input = conversion.input() instanceof DictionaryVector coded
-                ? BytesVector.of(coded, conversion.scratch())
-                : conversion.input();
-        boolean isFloat = conversion.from().equals(Type.FLOAT);
-        int scale = conversion.from().scale();
-        TextBuilder results = new TextBuilder(input.size(), conversion.scratch());
+    private static Vector widenEach(CastContext cast) {
+        Vector input =
+                cast.input() instanceof DictionaryVector coded ? BytesVector.of(coded, cast.scratch()) : cast.input();
+        boolean isFloat = cast.from().equals(Type.FLOAT);
+        int scale = cast.from().scale();
+        TextBuilder results = new TextBuilder(input.size(), cast.scratch());
         for (int row = 0; row < input.size(); row++) {
             if (input.isNull(row)) {
                 DecFloat.append(0, 0, results);
@@ -61,17 +60,17 @@ final class DecFloatCasts {
                 DecFloat.append(new BigDecimal(Int128.toBigInteger(wide.high()[row], wide.low()[row]), scale), results);
             } else if (!appendPlain((BytesVector) input, row, results)
                     && !appendAnySpelling(((BytesVector) input).string(row), results)) {
-                conversion.reject(row);
+                cast.reject(row);
             }
             results.endRow();
         }
-        return results.build(conversion.nulls());
+        return results.build(cast.nulls());
     }
 
     /** To any type of number. */
-    static Vector narrow(CastContext conversion) {
-        BytesVector values = BytesVector.of(conversion.input(), conversion.scratch());
-        return conversion.to().isFloatingPoint() ? toFloating(values, conversion) : toExact(values, conversion);
+    static Vector narrow(CastContext cast) {
+        BytesVector values = BytesVector.of(cast.input(), cast.scratch());
+        return cast.to().isFloatingPoint() ? toFloating(values, cast) : toExact(values, cast);
     }
 
     private static boolean appendPlain(BytesVector text, int row, TextBuilder results) {
@@ -108,9 +107,9 @@ final class DecFloatCasts {
         return true;
     }
 
-    private static Vector toExact(BytesVector values, CastContext conversion) {
-        ExactResults results = new ExactResults(conversion);
-        int scale = conversion.to().scale();
+    private static Vector toExact(BytesVector values, CastContext cast) {
+        ExactVectorBuilder results = new ExactVectorBuilder(cast);
+        int scale = cast.to().scale();
         for (int row = 0; row < values.size(); row++) {
             if (values.isNull(row)) {
                 continue;
@@ -121,25 +120,25 @@ final class DecFloatCasts {
             } else {
                 BigDecimal number = DecFloat.decimal(values, row);
                 boolean fits = number != null && number.stripTrailingZeros().scale() <= scale;
-                results.set(row, fits ? Values.unscaled(conversion.to(), requireNonNull(number)) : null);
+                results.set(row, fits ? Values.unscaled(cast.to(), requireNonNull(number)) : null);
             }
         }
         return results.build();
     }
 
-    private static Vector toFloating(BytesVector values, CastContext conversion) {
-        boolean isFloat = conversion.to().equals(Type.FLOAT);
-        double[] results = conversion.scratch().doubles(values.size());
+    private static Vector toFloating(BytesVector values, CastContext cast) {
+        boolean isFloat = cast.to().equals(Type.FLOAT);
+        double[] results = cast.scratch().doubles(values.size());
         for (int row = 0; row < values.size(); row++) {
             if (!values.isNull(row)) {
                 double nearest = DecFloat.nearestDouble(values, row);
                 results[row] = isFloat ? (float) nearest : nearest;
                 if (!DecFloat.isDouble(values, row)
                         || (isFloat && Double.compare(DecFloat.doubleOf((float) nearest), nearest) != 0)) {
-                    conversion.reject(row);
+                    cast.reject(row);
                 }
             }
         }
-        return new DoubleVector(values.size(), results, conversion.nulls());
+        return new DoubleVector(values.size(), results, cast.nulls());
     }
 }

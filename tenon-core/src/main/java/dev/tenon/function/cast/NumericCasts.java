@@ -5,7 +5,7 @@ import static dev.tenon.type.Type.DOUBLE;
 
 import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.arithmetic.FloatingArithmetic;
-import dev.tenon.function.arithmetic.Magnitudes;
+import dev.tenon.function.arithmetic.MagnitudeBound;
 import dev.tenon.function.arithmetic.Rescaling;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Type;
@@ -34,15 +34,15 @@ public final class NumericCasts {
         return spareDigits >= (to.scale() < from.scale() ? 1 : 0);
     }
 
-    static Vector convert(CastContext conversion) {
-        boolean fromFloating = conversion.from().isFloatingPoint();
-        if (conversion.to().equals(BOOLEAN)) {
-            return toBooleans(conversion);
+    static Vector convert(CastContext cast) {
+        boolean fromFloating = cast.from().isFloatingPoint();
+        if (cast.to().equals(BOOLEAN)) {
+            return toBooleans(cast);
         }
-        if (conversion.to().isFloatingPoint()) {
-            return fromFloating ? betweenFloating(conversion) : exactToFloating(conversion);
+        if (cast.to().isFloatingPoint()) {
+            return fromFloating ? betweenFloating(cast) : exactToFloating(cast);
         }
-        return fromFloating ? floatingToExact(conversion) : betweenExact(conversion);
+        return fromFloating ? floatingToExact(cast) : betweenExact(cast);
     }
 
     /** The nearest whole number, and at a half the one further from zero. */
@@ -57,30 +57,28 @@ public final class NumericCasts {
                 : Double.parseDouble("1e" + exponent);
     }
 
-    private static Vector betweenExact(CastContext conversion) {
-        int addedPlaces = conversion.to().scale() - conversion.from().scale();
-        Vector rounded = Rescaling.down(
-                conversion.input(), Math.max(0, -addedPlaces), RoundingMode.HALF_UP, conversion.scratch());
-        if (addedPlaces <= 0 && alwaysFits(conversion.from(), conversion.to())) {
+    private static Vector betweenExact(CastContext cast) {
+        int addedPlaces = cast.to().scale() - cast.from().scale();
+        Vector rounded = Rescaling.down(cast.input(), Math.max(0, -addedPlaces), RoundingMode.HALF_UP, cast.scratch());
+        if (addedPlaces <= 0 && alwaysFits(cast.from(), cast.to())) {
             return rounded;
         }
-        return Rescaling.up(
-                        rounded, Math.max(0, addedPlaces), conversion.to(), conversion.scratch(), conversion::reject)
-                .withNulls(conversion.nulls());
+        return Rescaling.up(rounded, Math.max(0, addedPlaces), cast.to(), cast.scratch(), cast::reject)
+                .withNulls(cast.nulls());
     }
 
-    private static Vector exactToFloating(CastContext conversion) {
-        int count = conversion.count();
-        int scale = conversion.from().scale();
-        double[] results = conversion.scratch().doubles(count);
-        if (!(conversion.input() instanceof LongVector longs && divideSmall(longs, scale, results))) {
-            WideVector wide = WideVector.of(conversion.input(), conversion.scratch());
+    private static Vector exactToFloating(CastContext cast) {
+        int count = cast.count();
+        int scale = cast.from().scale();
+        double[] results = cast.scratch().doubles(count);
+        if (!(cast.input() instanceof LongVector longs && divideSmall(longs, scale, results))) {
+            WideVector wide = WideVector.of(cast.input(), cast.scratch());
             double power = powerOfTen(scale);
             for (int row = 0; row < count; row++) {
                 results[row] = toDouble(wide.high()[row], wide.low()[row], scale, power);
             }
         }
-        return new DoubleVector(count, FloatingArithmetic.roundTo(conversion.to(), results, count), conversion.nulls());
+        return new DoubleVector(count, FloatingArithmetic.roundTo(cast.to(), results, count), cast.nulls());
     }
 
     /** False if some value may have been rounded twice: once to a double, and again by the division. */
@@ -96,9 +94,9 @@ public final class NumericCasts {
         long seen = 0;
         for (int row = 0; row < longs.size(); row++) {
             results[row] = (double) values[row] / power;
-            seen |= Magnitudes.of(values[row]);
+            seen |= MagnitudeBound.of(values[row]);
         }
-        return Magnitudes.within(seen, MAX_EXACT_DOUBLE);
+        return MagnitudeBound.within(seen, MAX_EXACT_DOUBLE);
     }
 
     /** A large value's whole part and fraction convert apart, so that 2.000000000000000000 is 2 exactly. */
@@ -115,12 +113,12 @@ public final class NumericCasts {
     }
 
     /** Halves go to the even integer, but away from zero in a decimal. */
-    private static Vector floatingToExact(CastContext conversion) {
-        double[] values = ((DoubleVector) conversion.input()).values();
-        double power = powerOfTen(conversion.to().scale());
-        boolean toInteger = conversion.to().isInteger();
-        ExactResults results = new ExactResults(conversion);
-        for (int row = 0; row < conversion.count(); row++) {
+    private static Vector floatingToExact(CastContext cast) {
+        double[] values = ((DoubleVector) cast.input()).values();
+        double power = powerOfTen(cast.to().scale());
+        boolean toInteger = cast.to().isInteger();
+        ExactVectorBuilder results = new ExactVectorBuilder(cast);
+        for (int row = 0; row < cast.count(); row++) {
             double rounded = toInteger ? Math.rint(values[row]) : roundHalfAway(values[row] * power);
             if (Math.abs(rounded) < 0x1p63) {
                 results.set(row, (long) rounded);
@@ -131,25 +129,25 @@ public final class NumericCasts {
         return results.build();
     }
 
-    private static Vector betweenFloating(CastContext conversion) {
-        if (conversion.to().equals(DOUBLE)) {
-            return conversion.input();
+    private static Vector betweenFloating(CastContext cast) {
+        if (cast.to().equals(DOUBLE)) {
+            return cast.input();
         }
-        double[] values = ((DoubleVector) conversion.input()).values();
-        double[] results = conversion.scratch().doubles(conversion.count());
-        for (int row = 0; row < conversion.count(); row++) {
+        double[] values = ((DoubleVector) cast.input()).values();
+        double[] results = cast.scratch().doubles(cast.count());
+        for (int row = 0; row < cast.count(); row++) {
             results[row] = (float) values[row];
             if (Double.isInfinite(results[row]) && Double.isFinite(values[row])) {
-                conversion.reject(row);
+                cast.reject(row);
             }
         }
-        return new DoubleVector(conversion.count(), results, conversion.nulls());
+        return new DoubleVector(cast.count(), results, cast.nulls());
     }
 
-    private static Vector toBooleans(CastContext conversion) {
-        Vector canonical = Keys.canonical(conversion.from(), conversion.input(), conversion.scratch());
-        WideVector wide = WideVector.of(canonical, conversion.scratch());
-        long[] results = conversion.scratch().longs(wide.size());
+    private static Vector toBooleans(CastContext cast) {
+        Vector canonical = Keys.canonical(cast.from(), cast.input(), cast.scratch());
+        WideVector wide = WideVector.of(canonical, cast.scratch());
+        long[] results = cast.scratch().longs(wide.size());
         for (int row = 0; row < wide.size(); row++) {
             results[row] = (wide.high()[row] | wide.low()[row]) == 0 ? 0 : 1;
         }

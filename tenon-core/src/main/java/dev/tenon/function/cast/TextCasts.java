@@ -28,91 +28,90 @@ final class TextCasts {
 
     private TextCasts() {}
 
-    static Vector parse(CastContext conversion, ZoneId zone) {
-        BytesVector text = BytesVector.of(conversion.input(), conversion.scratch());
-        return switch (conversion.to().kind()) {
-            case BOOLEAN -> toBooleans(text, conversion);
-            case FLOAT, DOUBLE -> toFloating(text, conversion);
-            case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> toTemporal(text, conversion, zone);
-            case TIME_NS, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> toNanoseconds(text, conversion, zone);
-            case UUID -> Uuids.parse(text, conversion);
-            case INTERVAL -> toIntervals(text, conversion);
-            case BLOB -> toBlobs(text, conversion);
-            case TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, DECIMAL -> toExact(text, conversion);
-            case NULL, VARCHAR, DECFLOAT -> throw conversion.to().unexpectedIn("a cast from text");
+    static Vector parse(CastContext cast, ZoneId zone) {
+        BytesVector text = BytesVector.of(cast.input(), cast.scratch());
+        return switch (cast.to().kind()) {
+            case BOOLEAN -> toBooleans(text, cast);
+            case FLOAT, DOUBLE -> toFloating(text, cast);
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> toTemporal(text, cast, zone);
+            case TIME_NS, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> toNanoseconds(text, cast, zone);
+            case UUID -> Uuids.parse(text, cast);
+            case INTERVAL -> toIntervals(text, cast);
+            case BLOB -> toBlobs(text, cast);
+            case TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, DECIMAL -> toExact(text, cast);
+            case NULL, VARCHAR, DECFLOAT -> throw cast.to().unexpectedIn("a cast from text");
         };
     }
 
-    private static Vector toExact(BytesVector text, CastContext conversion) {
-        ExactResults results = new ExactResults(conversion);
-        int scale = conversion.to().scale();
+    private static Vector toExact(BytesVector text, CastContext cast) {
+        ExactVectorBuilder results = new ExactVectorBuilder(cast);
+        int scale = cast.to().scale();
         for (int row = 0; row < text.size(); row++) {
             long value = NumberParser.plain(text.data(), text.starts()[row], text.ends()[row], scale);
             if (value != NumberParser.NOT_PLAIN) {
                 results.set(row, value);
             } else if (!text.isNull(row)) {
-                results.set(row, NumberParser.exact(text.string(row), conversion.to()));
+                results.set(row, NumberParser.exact(text.string(row), cast.to()));
             }
         }
         return results.build();
     }
 
-    private static Vector toFloating(BytesVector text, CastContext conversion) {
-        double[] results = conversion.scratch().doubles(text.size());
+    private static Vector toFloating(BytesVector text, CastContext cast) {
+        double[] results = cast.scratch().doubles(text.size());
         for (int row = 0; row < text.size(); row++) {
             results[row] = NumberParser.plainDouble(text.data(), text.starts()[row], text.ends()[row]);
             if (Double.isNaN(results[row]) && !text.isNull(row)) {
                 Double value = NumberParser.floating(text.string(row));
                 if (value == null) {
-                    conversion.reject(row);
+                    cast.reject(row);
                 } else {
                     results[row] = value;
                 }
             }
         }
-        return new DoubleVector(
-                text.size(), FloatingArithmetic.roundTo(conversion.to(), results, text.size()), conversion.nulls());
+        return new DoubleVector(text.size(), FloatingArithmetic.roundTo(cast.to(), results, text.size()), cast.nulls());
     }
 
-    private static Vector toTemporal(BytesVector text, CastContext conversion, ZoneId zone) {
+    private static Vector toTemporal(BytesVector text, CastContext cast, ZoneId zone) {
         TemporalParser parser = new TemporalParser(text.data(), zone);
-        TypeKind kind = conversion.to().kind();
-        long[] results = conversion.scratch().longs(text.size());
+        TypeKind kind = cast.to().kind();
+        long[] results = cast.scratch().longs(text.size());
         for (int row = 0; row < text.size(); row++) {
             results[row] = parser.parse(kind, text.starts()[row], text.ends()[row]);
             if (results[row] == TemporalParser.INVALID) {
-                conversion.reject(row);
+                cast.reject(row);
             }
         }
-        return new LongVector(text.size(), results, conversion.nulls());
+        return new LongVector(text.size(), results, cast.nulls());
     }
 
-    private static Vector toNanoseconds(BytesVector text, CastContext conversion, ZoneId zone) {
+    private static Vector toNanoseconds(BytesVector text, CastContext cast, ZoneId zone) {
         TemporalParser parser = new TemporalParser(text.data(), zone);
-        TypeKind kind = conversion.to().withoutNanoseconds().kind();
-        long[] micros = conversion.scratch().longs(text.size());
-        long[] rest = conversion.scratch().longs(text.size());
+        TypeKind kind = cast.to().withoutNanoseconds().kind();
+        long[] micros = cast.scratch().longs(text.size());
+        long[] rest = cast.scratch().longs(text.size());
         for (int row = 0; row < text.size(); row++) {
             micros[row] = parser.parse(kind, text.starts()[row], text.ends()[row]);
             rest[row] = parser.nanos();
             if (micros[row] == TemporalParser.INVALID || rest[row] == TemporalParser.INVALID) {
-                conversion.reject(row);
+                cast.reject(row);
             }
         }
-        return Nanoseconds.of(new LongVector(text.size(), micros, conversion.nulls()), rest, conversion.scratch());
+        return Nanoseconds.of(new LongVector(text.size(), micros, cast.nulls()), rest, cast.scratch());
     }
 
-    private static Vector toBooleans(BytesVector text, CastContext conversion) {
-        long[] results = conversion.scratch().longs(text.size());
+    private static Vector toBooleans(BytesVector text, CastContext cast) {
+        long[] results = cast.scratch().longs(text.size());
         for (int row = 0; row < text.size(); row++) {
             int start = Utf8.skipSpace(text.data(), text.starts()[row], text.ends()[row]);
             int end = Utf8.skipSpaceBack(text.data(), start, text.ends()[row]);
             results[row] = isAmong(TRUE_WORDS, text.data(), start, end) ? 1 : 0;
             if (results[row] == 0 && !isAmong(FALSE_WORDS, text.data(), start, end)) {
-                conversion.reject(row);
+                cast.reject(row);
             }
         }
-        return new LongVector(text.size(), results, conversion.nulls());
+        return new LongVector(text.size(), results, cast.nulls());
     }
 
     private static boolean isAmong(List<String> words, byte[] data, int start, int end) {
@@ -129,30 +128,30 @@ final class TextCasts {
         return false;
     }
 
-    private static Vector toIntervals(BytesVector text, CastContext conversion) {
-        long[] high = conversion.scratch().longs(text.size());
-        long[] low = conversion.scratch().longs(text.size());
+    private static Vector toIntervals(BytesVector text, CastContext cast) {
+        long[] high = cast.scratch().longs(text.size());
+        long[] low = cast.scratch().longs(text.size());
         for (int row = 0; row < text.size(); row++) {
             Interval interval = text.isNull(row) ? null : IntervalText.parse(text.string(row));
             if (interval == null) {
-                conversion.reject(row);
+                cast.reject(row);
             } else {
                 high[row] = Interval.highWord(interval.months(), interval.days());
                 low[row] = interval.micros();
             }
         }
-        return new WideVector(text.size(), high, low, conversion.nulls());
+        return new WideVector(text.size(), high, low, cast.nulls());
     }
 
-    private static Vector toBlobs(BytesVector text, CastContext conversion) {
-        TextBuilder blobs = new TextBuilder(text.size(), conversion.scratch());
+    private static Vector toBlobs(BytesVector text, CastContext cast) {
+        TextBuilder blobs = new TextBuilder(text.size(), cast.scratch());
         for (int row = 0; row < text.size(); row++) {
             if (!unescape(text.data(), text.starts()[row], text.ends()[row], blobs)) {
-                conversion.reject(row);
+                cast.reject(row);
             }
             blobs.endRow();
         }
-        return blobs.build(conversion.nulls());
+        return blobs.build(cast.nulls());
     }
 
     private static boolean unescape(byte[] data, int start, int end, TextBuilder blob) {

@@ -30,15 +30,15 @@ public final class Uuids {
                 .overload(Signature.of(VARCHAR, VARCHAR), Uuids::normalize));
     }
 
-    static Vector parse(BytesVector text, CastContext conversion) {
-        TextBuilder uuids = new TextBuilder(text.size(), conversion.scratch());
+    static Vector parse(BytesVector text, CastContext cast) {
+        TextBuilder uuids = new TextBuilder(text.size(), cast.scratch());
         for (int row = 0; row < text.size(); row++) {
             if (!append(text, row, uuids)) {
-                conversion.reject(row);
+                cast.reject(row);
             }
             uuids.endRow();
         }
-        return uuids.build(conversion.nulls());
+        return uuids.build(cast.nulls());
     }
 
     private static Vector normalize(Arguments arguments) {

@@ -22,7 +22,7 @@ import java.util.function.Function;
 /** A compiled pattern for writing timestamps, in English. {@link DatePatterns} makes them. */
 public final class DateFormat {
     /** What a number or a name in a pattern shows. */
-    enum Quantity {
+    enum DateField {
         YEAR,
         YEAR_OF_CENTURY,
         ISO_YEAR,
@@ -52,13 +52,13 @@ public final class DateFormat {
     record Text(Binary bytes) implements Element {}
 
     /** A number, with zeros before it up to the width. */
-    record Digits(Quantity quantity, int width) implements Element {}
+    record Digits(DateField field, int width) implements Element {}
 
     /** The first digits after the second's point. */
     record Fraction(int width) implements Element {}
 
-    /** The name at the quantity's place in the list. */
-    record Name(Quantity quantity, List<String> names) implements Element {}
+    /** The name at the field's place in the list. */
+    record Name(DateField field, List<String> names) implements Element {}
 
     record Offset() implements Element {}
 
@@ -76,7 +76,7 @@ public final class DateFormat {
 
     /** Formats a timestamp by a pattern, which is compiled once for each run of rows that share it. */
     public static Kernel kernel(CallSite site, Function<String, DateFormat> dialect) {
-        Zone zone = site.parameter(0).hasTimeZone() ? site.newZone() : new Zone(ZoneOffset.UTC);
+        ZoneConverter zone = site.parameter(0).hasTimeZone() ? site.newZone() : new ZoneConverter(ZoneOffset.UTC);
         DateFormat constant = site.constant(1) instanceof String pattern ? dialect.apply(pattern) : null;
         boolean hasNanoseconds = site.parameter(0).hasNanoseconds();
         return arguments -> {
@@ -123,11 +123,11 @@ public final class DateFormat {
         long time = Calendar.timeOf(wallClock);
         for (Element element : elements) {
             if (element instanceof Digits digits) {
-                text.appendNumber(valueOf(digits.quantity(), day, civil, time), digits.width());
+                text.appendNumber(valueOf(digits.field(), day, civil, time), digits.width());
             } else if (element instanceof Text literal) {
                 text.append(literal.bytes().bytes(), 0, literal.bytes().bytes().length);
             } else if (element instanceof Name name) {
-                text.appendAscii(name.names().get((int) valueOf(name.quantity(), day, civil, time)));
+                text.appendAscii(name.names().get((int) valueOf(name.field(), day, civil, time)));
             } else if (element instanceof Fraction fraction) {
                 long nanos = time % MICROS_PER_SECOND * Nanoseconds.PER_MICRO + extraNanos;
                 text.appendNumber(nanos / ExactRange.powerOfTen(NANO_DIGITS - fraction.width()), fraction.width());
@@ -137,8 +137,8 @@ public final class DateFormat {
         }
     }
 
-    private static long valueOf(Quantity quantity, long day, long civil, long time) {
-        return switch (quantity) {
+    private static long valueOf(DateField field, long day, long civil, long time) {
+        return switch (field) {
             case YEAR -> Calendar.year(civil);
             case YEAR_OF_CENTURY -> Math.abs(Calendar.year(civil) % 100);
             case ISO_YEAR -> Calendar.isoYear(day);

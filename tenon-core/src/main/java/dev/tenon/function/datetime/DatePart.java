@@ -86,7 +86,7 @@ public enum DatePart {
         }
     }
 
-    public boolean isOfClock() {
+    public boolean isTimeUnit() {
         return isUnit() && compareTo(HOUR) >= 0;
     }
 

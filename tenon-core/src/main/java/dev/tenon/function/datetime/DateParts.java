@@ -32,7 +32,7 @@ public final class DateParts {
 
     public static boolean has(Type type, DatePart part) {
         return switch (type.kind()) {
-            case TIME -> part.isOfClock() || part == DatePart.EPOCH;
+            case TIME -> part.isTimeUnit() || part == DatePart.EPOCH;
             case INTERVAL -> (part.isUnit() && part != DatePart.WEEK) || part == DatePart.EPOCH;
             case DATE, TIMESTAMP, TIMESTAMP_TZ -> true;
             default -> throw type.unexpectedIn("the extraction of a date part");
@@ -50,10 +50,10 @@ public final class DateParts {
         if (part == DatePart.EPOCH) {
             return arguments -> epochSeconds(arguments, index, type.equals(DATE) ? (double) MICROS_PER_DAY : 1.0);
         }
-        Zone zone = site.newZone();
+        ZoneConverter zone = site.newZone();
         return arguments -> {
             LongVector values = wallClocks(arguments, index, type, zone);
-            if (part.isOfClock()) {
+            if (part.isTimeUnit()) {
                 return ofClocks(arguments, type.equals(DATE) ? midnights(values, arguments.scratch()) : values, part);
             }
             return ofDays(
@@ -65,17 +65,17 @@ public final class DateParts {
     public static Kernel truncate(CallSite site, DatePart unit) {
         Type type = site.result();
         Interval length = unit.length();
-        Zone zone = site.newZone();
+        ZoneConverter zone = site.newZone();
         return arguments -> {
             long[] values = arguments.longs(1);
             long[] wallClocks = wallClocks(arguments, 1, type, zone).values();
             long[] results = arguments.newLongs();
             for (int row = 0; row < arguments.count(); row++) {
-                results[row] = unit.isOfClock()
+                results[row] = unit.isTimeUnit()
                         ? values[row] - Math.floorMod(wallClocks[row], length.micros())
                         : Calendar.midnight(firstDay(Calendar.dayOf(wallClocks[row]), length));
             }
-            boolean isWallClock = type.equals(TIMESTAMP_TZ) && !unit.isOfClock();
+            boolean isWallClock = type.equals(TIMESTAMP_TZ) && !unit.isTimeUnit();
             return isWallClock
                     ? zone.toInstants(arguments.result(results), arguments.scratch())
                     : arguments.result(results);
@@ -83,11 +83,11 @@ public final class DateParts {
     }
 
     /** The second and third arguments are timestamps or times. Weeks are counted whole, and not by their Mondays. */
-    public static Kernel boundaries(CallSite site, DatePart unit) {
-        Type type = unit.isOfClock() ? TIMESTAMP : site.parameter(1);
+    public static Kernel countBoundaries(CallSite site, DatePart unit) {
+        Type type = unit.isTimeUnit() ? TIMESTAMP : site.parameter(1);
         Interval length = unit.length();
         long daysPerUnit = Math.max(1, length.days());
-        Zone zone = site.newZone();
+        ZoneConverter zone = site.newZone();
         return TemporalArithmetic.checked(BIGINT, arguments -> {
             long[] starts = wallClocks(arguments, 1, type, zone).values();
             long[] ends = wallClocks(arguments, 2, type, zone).values();
@@ -122,7 +122,7 @@ public final class DateParts {
         return new LongVector(timestamps.size(), results, timestamps.nulls());
     }
 
-    private static LongVector wallClocks(Arguments arguments, int index, Type type, Zone zone) {
+    private static LongVector wallClocks(Arguments arguments, int index, Type type, ZoneConverter zone) {
         Vector values = arguments.vector(index);
         return type.equals(TIMESTAMP_TZ) ? zone.toWallClock(values, arguments.scratch()) : (LongVector) values;
     }

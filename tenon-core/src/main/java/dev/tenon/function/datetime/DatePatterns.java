@@ -2,11 +2,11 @@ package dev.tenon.function.datetime;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.function.datetime.DateFormat.DateField;
 import dev.tenon.function.datetime.DateFormat.Digits;
 import dev.tenon.function.datetime.DateFormat.Element;
 import dev.tenon.function.datetime.DateFormat.Fraction;
 import dev.tenon.function.datetime.DateFormat.Name;
-import dev.tenon.function.datetime.DateFormat.Quantity;
 import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Values;
@@ -181,29 +181,29 @@ public final class DatePatterns {
 
     private static Element cElement(String letter) {
         return switch (letter) {
-            case "Y" -> new Digits(Quantity.YEAR, 4);
-            case "y" -> new Digits(Quantity.YEAR_OF_CENTURY, 2);
-            case "G" -> new Digits(Quantity.ISO_YEAR, 4);
-            case "m" -> new Digits(Quantity.MONTH, 2);
-            case "V" -> new Digits(Quantity.ISO_WEEK, 2);
-            case "U" -> new Digits(Quantity.SUNDAY_WEEK, 2);
-            case "W" -> new Digits(Quantity.MONDAY_WEEK, 2);
-            case "j" -> new Digits(Quantity.DAY_OF_YEAR, 3);
-            case "d" -> new Digits(Quantity.DAY, 2);
-            case "w" -> new Digits(Quantity.WEEKDAY, 1);
-            case "u" -> new Digits(Quantity.ISO_WEEKDAY, 1);
-            case "H" -> new Digits(Quantity.HOUR, 2);
-            case "I" -> new Digits(Quantity.HOUR_OF_HALF_DAY, 2);
-            case "M" -> new Digits(Quantity.MINUTE, 2);
-            case "S" -> new Digits(Quantity.SECOND, 2);
+            case "Y" -> new Digits(DateField.YEAR, 4);
+            case "y" -> new Digits(DateField.YEAR_OF_CENTURY, 2);
+            case "G" -> new Digits(DateField.ISO_YEAR, 4);
+            case "m" -> new Digits(DateField.MONTH, 2);
+            case "V" -> new Digits(DateField.ISO_WEEK, 2);
+            case "U" -> new Digits(DateField.SUNDAY_WEEK, 2);
+            case "W" -> new Digits(DateField.MONDAY_WEEK, 2);
+            case "j" -> new Digits(DateField.DAY_OF_YEAR, 3);
+            case "d" -> new Digits(DateField.DAY, 2);
+            case "w" -> new Digits(DateField.WEEKDAY, 1);
+            case "u" -> new Digits(DateField.ISO_WEEKDAY, 1);
+            case "H" -> new Digits(DateField.HOUR, 2);
+            case "I" -> new Digits(DateField.HOUR_OF_HALF_DAY, 2);
+            case "M" -> new Digits(DateField.MINUTE, 2);
+            case "S" -> new Digits(DateField.SECOND, 2);
             case "g" -> new Fraction(3);
             case "f" -> new Fraction(6);
             case "n" -> new Fraction(9);
-            case "B" -> new Name(Quantity.MONTH, MONTHS);
-            case "b", "h" -> abbreviated(Quantity.MONTH, MONTHS);
-            case "A" -> new Name(Quantity.WEEKDAY, WEEKDAYS);
-            case "a" -> abbreviated(Quantity.WEEKDAY, WEEKDAYS);
-            case "p" -> new Name(Quantity.HALF_DAY, List.of("AM", "PM"));
+            case "B" -> new Name(DateField.MONTH, MONTHS);
+            case "b", "h" -> abbreviated(DateField.MONTH, MONTHS);
+            case "A" -> new Name(DateField.WEEKDAY, WEEKDAYS);
+            case "a" -> abbreviated(DateField.WEEKDAY, WEEKDAYS);
+            case "p" -> new Name(DateField.HALF_DAY, List.of("AM", "PM"));
             case "z" -> new DateFormat.Offset();
             case "%" -> text("%");
             default -> throw unknown("%" + letter, "write %% for a percent sign");
@@ -227,7 +227,7 @@ public final class DatePatterns {
             case "x" -> inC("%G");
             case "D" ->
                 List.of(new Name(
-                        Quantity.DAY,
+                        DateField.DAY,
                         IntStream.rangeClosed(0, 31)
                                 .mapToObj(DatePatterns::ordinal)
                                 .toList()));
@@ -244,22 +244,22 @@ public final class DatePatterns {
             case "YYYY" -> cElement("Y");
             case "YY" -> cElement("y");
             case "IYYY" -> cElement("G");
-            case "Q" -> new Digits(Quantity.QUARTER, 1);
+            case "Q" -> new Digits(DateField.QUARTER, 1);
             case "MM" -> cElement("m");
             case "MONTH" -> cElement("B");
             case "MON" -> cElement("b");
             case "IW" -> cElement("V");
-            case "WW" -> new Digits(Quantity.WEEK_OF_YEAR, 2);
+            case "WW" -> new Digits(DateField.WEEK_OF_YEAR, 2);
             case "DDD" -> cElement("j");
             case "DD" -> cElement("d");
-            case "D" -> new Name(Quantity.WEEKDAY, List.of("1", "2", "3", "4", "5", "6", "7"));
+            case "D" -> new Name(DateField.WEEKDAY, List.of("1", "2", "3", "4", "5", "6", "7"));
             case "DAY" -> cElement("A");
             case "DY" -> cElement("a");
             case "HH24" -> cElement("H");
             case "HH12", "HH" -> cElement("I");
             case "MI" -> cElement("M");
             case "SS" -> cElement("S");
-            case "SSSS", "SSSSS" -> new Digits(Quantity.SECOND_OF_DAY, 1);
+            case "SSSS", "SSSSS" -> new Digits(DateField.SECOND_OF_DAY, 1);
             case "MS" -> cElement("g");
             case "US" -> cElement("f");
             case "AM", "PM" -> cElement("p");
@@ -287,7 +287,7 @@ public final class DatePatterns {
         if (pads && isFull) {
             names.replaceAll(each -> each + " ".repeat(LONGEST_NAME - each.length()));
         }
-        return new Name(name.quantity(), names);
+        return new Name(name.field(), names);
     }
 
     private static List<Element> inC(String pattern) {
@@ -295,12 +295,12 @@ public final class DatePatterns {
     }
 
     private static Element unpadded(Element element) {
-        return element instanceof Digits digits ? new Digits(digits.quantity(), 1) : element;
+        return element instanceof Digits digits ? new Digits(digits.field(), 1) : element;
     }
 
-    private static Element abbreviated(Quantity quantity, List<String> names) {
+    private static Element abbreviated(DateField field, List<String> names) {
         return new Name(
-                quantity,
+                field,
                 names.stream()
                         .map(name -> name.substring(0, Math.min(3, name.length())))
                         .toList());

@@ -6,7 +6,7 @@ import static dev.tenon.type.Type.INTERVAL;
 
 import dev.tenon.function.Arguments;
 import dev.tenon.function.Kernel;
-import dev.tenon.function.arithmetic.Operation;
+import dev.tenon.function.arithmetic.ArithmeticOperator;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Interval;
 import dev.tenon.vector.DoubleVector;
@@ -86,7 +86,7 @@ public final class IntervalArithmetic {
         IntervalArithmetic results = new IntervalArithmetic(arguments);
         for (int row = 0; row < arguments.count(); row++) {
             double factor = factors[row];
-            results.spread(
+            results.setFractional(
                     row,
                     months(intervals, row) * factor,
                     days(intervals, row) * factor,
@@ -102,9 +102,9 @@ public final class IntervalArithmetic {
         for (int row = 0; row < arguments.count(); row++) {
             double divisor = divisors[row];
             if (divisor == 0 && !arguments.isNull(row)) {
-                throw Operation.divisionByZero();
+                throw ArithmeticOperator.divisionByZero();
             }
-            results.spread(
+            results.setFractional(
                     row,
                     months(intervals, row) / divisor,
                     days(intervals, row) / divisor,
@@ -113,7 +113,7 @@ public final class IntervalArithmetic {
         return results.build();
     }
 
-    private void spread(int row, double months, double days, double micros) {
+    private void setFractional(int row, double months, double days, double micros) {
         double daysOfMonth = Math.rint(months % 1 * Interval.DAYS_PER_MONTH * DAY_PRECISION) / DAY_PRECISION;
         double fraction = days % 1 + daysOfMonth % 1;
         double allMicros = Math.rint(micros + fraction % 1 * MICROS_PER_DAY);

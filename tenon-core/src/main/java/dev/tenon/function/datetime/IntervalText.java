@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes intervals such as {@code 1 year 2 months -3 days 04:05:06.7}. */
 public final class IntervalText {
     private static final String NUMBER = "\\d{1,19}+(?:\\.\\d{0,19}+)?";
-    private static final Pattern TERM =
+    private static final Pattern COMPONENT =
             Pattern.compile("\\s*([+-]?)(?:(\\d{1,10}):([0-5]?\\d)(?::([0-5]?\\d(?:\\.\\d{0,19})?))?|(" + NUMBER
                     + ")\\s*([a-z]*+))\\s*");
     private static final String AGO = " ago";
@@ -41,31 +41,31 @@ public final class IntervalText {
         boolean ago = text.endsWith(AGO);
         int end = text.length() - (ago ? AGO.length() : 0);
         IntervalText sum = new IntervalText();
-        Matcher term = TERM.matcher(text).region(text.startsWith("@") ? 1 : 0, end);
-        while (term.lookingAt() && sum.add(term, ago, term.start() == 0 && term.end() == end)) {
-            if (term.end() == end) {
+        Matcher component = COMPONENT.matcher(text).region(text.startsWith("@") ? 1 : 0, end);
+        while (component.lookingAt() && sum.add(component, ago, component.start() == 0 && component.end() == end)) {
+            if (component.end() == end) {
                 return sum.toInterval();
             }
-            term.region(term.end(), end);
+            component.region(component.end(), end);
         }
         return null;
     }
 
-    private boolean add(Matcher term, boolean ago, boolean isAlone) {
-        BigDecimal sign = BigDecimal.valueOf(term.group(1).equals("-") == ago ? 1 : -1);
-        if (term.group(2) != null) {
-            add(new BigDecimal(term.group(2)).multiply(sign), DatePart.HOUR.length());
-            add(new BigDecimal(term.group(3)).multiply(sign), DatePart.MINUTE.length());
+    private boolean add(Matcher component, boolean ago, boolean isAlone) {
+        BigDecimal sign = BigDecimal.valueOf(component.group(1).equals("-") == ago ? 1 : -1);
+        if (component.group(2) != null) {
+            add(new BigDecimal(component.group(2)).multiply(sign), DatePart.HOUR.length());
+            add(new BigDecimal(component.group(3)).multiply(sign), DatePart.MINUTE.length());
             add(
-                    new BigDecimal(Objects.requireNonNullElse(term.group(4), "0")).multiply(sign),
+                    new BigDecimal(Objects.requireNonNullElse(component.group(4), "0")).multiply(sign),
                     DatePart.SECOND.length());
             return true;
         }
-        DatePart unit = term.group(6).isEmpty() && isAlone ? DatePart.SECOND : DatePart.find(term.group(6));
+        DatePart unit = component.group(6).isEmpty() && isAlone ? DatePart.SECOND : DatePart.find(component.group(6));
         if (unit == null || !unit.isUnit()) {
             return false;
         }
-        add(new BigDecimal(term.group(5)).multiply(sign), unit.length());
+        add(new BigDecimal(component.group(5)).multiply(sign), unit.length());
         return true;
     }
 

@@ -75,7 +75,7 @@ public final class Nanoseconds {
      * Adds an overload that moves a time or timestamp, which is the argument at this index, for both precisions. The kernels
      * are those of microseconds.
      */
-    public static FunctionDefinition overloads(
+    public static FunctionDefinition addOverloads(
             FunctionDefinition function, Signature signature, int index, Function<CallSite, Kernel> kernels) {
         Signature finer = new Signature(
                 IntStream.range(0, signature.parameters().size())
@@ -86,20 +86,20 @@ public final class Nanoseconds {
                 signature.result().withNanoseconds(),
                 signature.canFail());
         return function.generic(
-                        operands -> areAmong(operands) ? finer.match(operands) : null,
-                        site -> keeping(
+                        operands -> anyHasNanoseconds(operands) ? finer.match(operands) : null,
+                        site -> withNanoseconds(
                                 index,
                                 kernels.apply(
                                         new CallSite(site.name(), signature, site.constants(), site.environment()))))
                 .specialized(signature, kernels);
     }
 
-    public static boolean areAmong(List<Operand> operands) {
+    public static boolean anyHasNanoseconds(List<Operand> operands) {
         return operands.stream().anyMatch(operand -> operand.type().hasNanoseconds());
     }
 
     /** A kernel that moves microseconds, as one that moves the nanoseconds of the argument at this index. */
-    private static Kernel keeping(int index, Kernel ofMicros) {
+    private static Kernel withNanoseconds(int index, Kernel ofMicros) {
         return arguments -> moved(
                 arguments.vector(index),
                 micros -> (LongVector) ofMicros.apply(arguments.with(index, micros)),

@@ -63,13 +63,13 @@ public final class TemporalArithmetic {
         if (site.result().equals(TIME)) {
             return arguments -> addToTimes(arguments, direction);
         }
-        Zone zone = site.result().equals(TIMESTAMP_TZ) ? site.newZone() : null;
+        ZoneConverter zone = site.result().equals(TIMESTAMP_TZ) ? site.newZone() : null;
         return checked(site.result(), arguments -> addToTimestamps(arguments, direction, zone));
     }
 
     /** Whole days and the rest. With a time zone the days are the calendar's, of 23 to 25 hours. */
     public static Kernel difference(CallSite site) {
-        Zone zone = site.parameter(0).hasTimeZone() ? site.newZone() : null;
+        ZoneConverter zone = site.parameter(0).hasTimeZone() ? site.newZone() : null;
         return checked(INTERVAL, arguments -> {
             long[] left = arguments.longs(0);
             long[] right = arguments.longs(1);
@@ -131,7 +131,7 @@ public final class TemporalArithmetic {
         return arguments.result(results);
     }
 
-    private static Vector addToTimestamps(Arguments arguments, long direction, @Nullable Zone zone) {
+    private static Vector addToTimestamps(Arguments arguments, long direction, @Nullable ZoneConverter zone) {
         long[] timestamps = arguments.longs(0);
         WideVector intervals = arguments.wide(1);
         long[] results = arguments.newLongs();
@@ -148,7 +148,7 @@ public final class TemporalArithmetic {
     }
 
     /** Months and days move the wall clock, whatever time passes meanwhile. */
-    private static long shift(long timestamp, long months, long days, @Nullable Zone zone) {
+    private static long shift(long timestamp, long months, long days, @Nullable ZoneConverter zone) {
         if (months == 0 && days == 0) {
             return timestamp;
         }
@@ -159,7 +159,7 @@ public final class TemporalArithmetic {
         return zone == null ? moved : zone.toInstant(moved);
     }
 
-    private static long wallClock(long timestamp, @Nullable Zone zone) {
+    private static long wallClock(long timestamp, @Nullable ZoneConverter zone) {
         return zone == null ? timestamp : zone.toWallClock(timestamp);
     }
 }

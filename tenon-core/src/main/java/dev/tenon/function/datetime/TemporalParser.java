@@ -34,15 +34,15 @@ public final class TemporalParser {
     private static final String BEFORE_CHRIST = " (BC)";
 
     private final byte[] data;
-    private final Zone sessionZone;
-    private final Map<String, Optional<Zone>> namedZones = new HashMap<>();
+    private final ZoneConverter sessionZone;
+    private final Map<String, Optional<ZoneConverter>> namedZones = new HashMap<>();
     private int at;
     private int end;
     private long nanos;
 
     public TemporalParser(byte[] data, ZoneId sessionZone) {
         this.data = data;
-        this.sessionZone = new Zone(sessionZone);
+        this.sessionZone = new ZoneConverter(sessionZone);
     }
 
     /** The value as a vector of that kind holds it, or {@link #INVALID}. */
@@ -158,7 +158,7 @@ public final class TemporalParser {
             return at < end || (hours | minutes | seconds) < 0 ? INVALID : wallClock + (behind ? offset : -offset);
         }
         return namedZones
-                .computeIfAbsent(new String(data, at, end - at, StandardCharsets.UTF_8), Zone::named)
+                .computeIfAbsent(new String(data, at, end - at, StandardCharsets.UTF_8), ZoneConverter::named)
                 .map(zone -> zone.toInstant(wallClock))
                 .orElse(INVALID);
     }

@@ -27,16 +27,16 @@ public final class BitOperators {
                 bitwise("xor(a, b)", "The bits that are set in just one of the integers.", (a, b) -> a ^ b),
                 define("a << n", "The bits moved `n` places up. Neither may be negative.")
                         .generic(
-                                operands -> typing(operands, true),
+                                operands -> signature(operands, true),
                                 site -> kernel((value, places) -> shiftUp(value, places, site.result()))),
                 bitwise("a >> n", "The bits moved `n` places down.", (a, n) -> n < 0 || n >= Long.SIZE ? 0 : a >> n));
     }
 
     private static FunctionDefinition bitwise(String usage, String description, LongBinaryOperator operator) {
-        return define(usage, description).generic(operands -> typing(operands, false), site -> kernel(operator));
+        return define(usage, description).generic(operands -> signature(operands, false), site -> kernel(operator));
     }
 
-    private static @Nullable Signature typing(List<Operand> operands, boolean canFail) {
+    private static @Nullable Signature signature(List<Operand> operands, boolean canFail) {
         Type type = operands.size() == 2 ? Coercions.numericType(operands) : null;
         return type != null && type.isInteger() && type.storage() == Storage.LONG
                 ? Signature.of(type, type, type).failingIf(canFail)

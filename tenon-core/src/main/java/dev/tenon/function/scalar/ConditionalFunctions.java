@@ -10,7 +10,7 @@ import dev.tenon.function.Comparisons;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
 import dev.tenon.function.Operand;
-import dev.tenon.function.RowTest;
+import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
 import dev.tenon.function.VectorAssembler;
 import dev.tenon.function.cast.Casts;
@@ -39,18 +39,18 @@ public final class ConditionalFunctions {
                 define("isnull(a)", "`a IS NULL`."),
                 define("nullif(a, b)", "`a`, or NULL if it equals `b`.")
                         .handlingNulls()
-                        .generic(ConditionalFunctions::nullIfTyping, ConditionalFunctions::nullIf),
+                        .generic(ConditionalFunctions::nullIfSignature, ConditionalFunctions::nullIf),
                 define("greatest(a, ...)", "The largest argument that is not NULL.")
                         .handlingNulls()
-                        .generic(ConditionalFunctions::alike, site -> extreme(site, true)),
+                        .generic(ConditionalFunctions::extremeSignature, site -> extreme(site, true)),
                 define("least(a, ...)", "The smallest argument that is not NULL.")
                         .handlingNulls()
-                        .generic(ConditionalFunctions::alike, site -> extreme(site, false)),
+                        .generic(ConditionalFunctions::extremeSignature, site -> extreme(site, false)),
                 define("typeof(a)", "The name of the argument's type."));
     }
 
     /** The result has the operands' common type. Text is read exactly, and the winner must be a value of that type. */
-    private static @Nullable Signature alike(List<Operand> operands) {
+    private static @Nullable Signature extremeSignature(List<Operand> operands) {
         if (operands.isEmpty()) {
             return null;
         }
@@ -69,7 +69,7 @@ public final class ConditionalFunctions {
         if (compared.equals(site.result())) {
             return kernel;
         }
-        RowTest changed = Comparisons.notDistinct(compared, true);
+        PredicateKernel changed = Comparisons.notDistinct(compared, true);
         return arguments -> {
             Scratch scratch = arguments.scratch();
             Vector best = kernel.apply(arguments);
@@ -86,7 +86,7 @@ public final class ConditionalFunctions {
         };
     }
 
-    private static @Nullable Signature nullIfTyping(List<Operand> operands) {
+    private static @Nullable Signature nullIfSignature(List<Operand> operands) {
         if (operands.size() != 2) {
             return null;
         }
@@ -97,7 +97,7 @@ public final class ConditionalFunctions {
 
     /** Casts the value for the comparison itself, so that the value is computed once and keeps its type. */
     private static Kernel nullIf(CallSite site) {
-        RowTest equal = Comparisons.equal(site.parameter(1), false);
+        PredicateKernel equal = Comparisons.equal(site.parameter(1), false);
         return arguments -> {
             int count = arguments.count();
             Scratch scratch = arguments.scratch();
@@ -117,29 +117,31 @@ public final class ConditionalFunctions {
     }
 
     private static Kernel extreme(Type type, boolean greatest) {
-        RowTest less = Comparisons.less(type, false);
+        PredicateKernel less = Comparisons.less(type, false);
         return arguments -> {
             int count = arguments.count();
             Scratch scratch = arguments.scratch();
             Vector best = arguments.vector(0);
             for (int index = 1; index < arguments.arity(); index++) {
-                Vector rival = arguments.vector(index);
+                Vector candidate = arguments.vector(index);
                 int[] rows = scratch.ints(count);
                 int better = less.select(
-                        Arguments.keepingNulls(count, scratch, greatest ? best : rival, greatest ? rival : best), rows);
-                int replaced = heedNulls(best, rival, rows, better, scratch);
+                        Arguments.keepingNulls(
+                                count, scratch, greatest ? best : candidate, greatest ? candidate : best),
+                        rows);
+                int replaced = adjustForNulls(best, candidate, rows, better, scratch);
                 VectorAssembler merged = new VectorAssembler(type, count, scratch);
                 merged.add(best, Rows.ascending(count));
-                merged.add(rival.gather(rows, replaced, scratch), rows);
+                merged.add(candidate.gather(rows, replaced, scratch), rows);
                 best = merged.build();
             }
             return best;
         };
     }
 
-    /** Corrects the rows in which the rival wins: it beats NULL, and as NULL beats nothing. */
-    private static int heedNulls(Vector best, Vector rival, int[] rows, int found, Scratch scratch) {
-        if (best.nulls() == null && rival.nulls() == null) {
+    /** Corrects the rows in which the candidate wins: it beats NULL, and as NULL beats nothing. */
+    private static int adjustForNulls(Vector best, Vector candidate, int[] rows, int found, Scratch scratch) {
+        if (best.nulls() == null && candidate.nulls() == null) {
             return found;
         }
         int count = best.size();
@@ -148,7 +150,7 @@ public final class ConditionalFunctions {
             wins[rows[i]] = true;
         }
         for (int row = 0; row < count; row++) {
-            wins[row] = !rival.isNull(row) && (wins[row] || best.isNull(row));
+            wins[row] = !candidate.isNull(row) && (wins[row] || best.isNull(row));
         }
         return Rows.keep(wins, true, Rows.ascending(count), count, rows);
     }

@@ -18,11 +18,11 @@ import dev.tenon.function.Signature;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.function.datetime.Calendar;
 import dev.tenon.function.datetime.DateFormat;
+import dev.tenon.function.datetime.DatePatternParser;
 import dev.tenon.function.datetime.DatePatterns;
-import dev.tenon.function.datetime.DateReader;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.function.datetime.TemporalArithmetic;
-import dev.tenon.function.datetime.Zone;
+import dev.tenon.function.datetime.ZoneConverter;
 import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;
@@ -67,7 +67,7 @@ public final class DateConversions {
                         .specialized(READING, site -> reader(site, DatePatterns::ofOracle)),
                 define("from_unixtime(seconds)", "The wall clock of `time_zone` so many seconds after 1970.")
                         .specialized(Signature.of(TIMESTAMP, DOUBLE).failing(), site -> {
-                            Zone zone = site.newZone();
+                            ZoneConverter zone = site.newZone();
                             return arguments -> zone.toWallClock(instants(arguments), arguments.scratch());
                         }),
                 define("unix_timestamp(x)", "The whole seconds from 1970 to a date or timestamp of `time_zone`.")
@@ -82,16 +82,16 @@ public final class DateConversions {
         FunctionDefinition timezone = define(
                 "timezone(zone, x)",
                 "`x AT TIME ZONE zone`: the instant at which the zone's clocks show a timestamp, or what they show at an instant.");
-        Nanoseconds.overloads(
+        Nanoseconds.addOverloads(
                 timezone,
                 Signature.of(TIMESTAMP_TZ, VARCHAR, TIMESTAMP).failing(),
                 1,
-                site -> inZone(site, Zone::toInstant));
-        return Nanoseconds.overloads(
+                site -> inZone(site, ZoneConverter::toInstant));
+        return Nanoseconds.addOverloads(
                 timezone,
                 Signature.of(TIMESTAMP, VARCHAR, TIMESTAMP_TZ).failing(),
                 1,
-                site -> inZone(site, Zone::toWallClock));
+                site -> inZone(site, ZoneConverter::toWallClock));
     }
 
     private static Kernel reader(CallSite site, Function<String, DateFormat> dialect) {
@@ -106,12 +106,12 @@ public final class DateConversions {
             for (int row = 0; row < arguments.count(); row++) {
                 long timestamp = arguments.isNull(row)
                         ? 0
-                        : DateReader.read(
+                        : DatePatternParser.read(
                                 strings.string(row),
                                 constant != null
                                         ? constant
                                         : dialect.apply(patterns.string(row)).elements());
-                if (timestamp == DateReader.INVALID) {
+                if (timestamp == DatePatternParser.INVALID) {
                     throw new TenonException(
                             ErrorCode.INVALID_ARGUMENT,
                             ValueText.quoted(strings.string(row)) + " is not a real date in the form "
@@ -124,11 +124,11 @@ public final class DateConversions {
     }
 
     private interface Shift {
-        long apply(Zone zone, long micros);
+        long apply(ZoneConverter zone, long micros);
     }
 
     private static Kernel inZone(CallSite site, Shift shift) {
-        Map<String, Zone> zones = new HashMap<>();
+        Map<String, ZoneConverter> zones = new HashMap<>();
         String constant = (String) site.constant(0);
         return arguments -> {
             BytesVector names = arguments.bytes(0);
@@ -146,11 +146,11 @@ public final class DateConversions {
         };
     }
 
-    private static Zone zone(String name) {
-        return Zone.named(name)
+    private static ZoneConverter zone(String name) {
+        return ZoneConverter.named(name)
                 .or(() -> Optional.of(name)
                         .filter(offset -> offset.matches("[-+](0\\d|1[0-7])(:[0-5]\\d)?"))
-                        .map(offset -> new Zone(ZoneOffset.of(offset))))
+                        .map(offset -> new ZoneConverter(ZoneOffset.of(offset))))
                 .orElseThrow(() -> new TenonException(
                         ErrorCode.INVALID_ARGUMENT,
                         "There is no time zone " + ValueText.quoted(name)

@@ -60,24 +60,27 @@ public final class DateFunctions {
                         .overload(Signature.of(DATE, BIGINT, BIGINT, BIGINT).failing(), DateFunctions::makeDate),
                 define("last_day(date)", "The last day of the month.")
                         .generic(operands -> ofDates(operands, 1, DATE), site -> DateFunctions::lastDay),
-                Operators.shifting(define("date_add(x, amount)", "`x` plus an interval, or a date plus days."), 1),
-                Operators.shifting(define("date_sub(x, amount)", "`x` minus an interval, or a date minus days."), -1),
+                Operators.addShiftOverloads(
+                        define("date_add(x, amount)", "`x` plus an interval, or a date plus days."), 1),
+                Operators.addShiftOverloads(
+                        define("date_sub(x, amount)", "`x` minus an interval, or a date minus days."), -1),
                 define(
                                 "date_diff([unit,] a, b)",
                                 "How many boundaries of the unit lie from `a` to `b`. With no unit, as in MySQL, the days from `b` to `a`.")
                         .alias("datediff")
-                        .generic(DateFunctions::differenceTyping, site -> DateParts.boundaries(site, partOf(site)))
+                        .generic(
+                                DateFunctions::dateDiffSignature, site -> DateParts.countBoundaries(site, partOf(site)))
                         .generic(operands -> ofDates(operands, 2, BIGINT), site -> TemporalArithmetic::daysBetween),
                 define(
                                 "date_trunc(unit, x)",
                                 "The timestamp at the start of the unit that holds `x`. Weeks start on Monday.")
                         .alias("datetrunc")
-                        .generic(DateFunctions::truncationTyping, site -> DateParts.truncate(site, partOf(site))),
+                        .generic(DateFunctions::dateTruncSignature, site -> DateParts.truncate(site, partOf(site))),
                 define(
                                 "date_part(part, x)",
                                 "A part of a date, time, timestamp or interval. Also `EXTRACT(part FROM x)`.")
                         .alias("datepart")
-                        .generic(DateFunctions::partTyping, site -> DateParts.extract(site, partOf(site))));
+                        .generic(DateFunctions::datePartSignature, site -> DateParts.extract(site, partOf(site))));
     }
 
     private static List<FunctionDefinition> parts() {
@@ -120,8 +123,8 @@ public final class DateFunctions {
                         .generic(
                                 operands -> operands.size() == 1 ? StringFunctions.texts(operands, 1) : null,
                                 site -> arguments -> arguments.vector(0)),
-                namer("dayname(x)", "The English name of the weekday.", "%A"),
-                namer("monthname(x)", "The English name of the month.", "%B"));
+                nameFunction("dayname(x)", "The English name of the weekday.", "%A"),
+                nameFunction("monthname(x)", "The English name of the month.", "%B"));
     }
 
     private static List<FunctionDefinition> intervals() {
@@ -135,7 +138,7 @@ public final class DateFunctions {
         Kernel kernel = IntervalArithmetic.of(unit.length());
         FunctionDefinition function = define("to_" + unit.sqlName() + "s(n)", "`INTERVAL n " + unit + "`.")
                 .overload(Signature.of(INTERVAL, BIGINT).failing(), kernel);
-        return unit.isOfClock()
+        return unit.isTimeUnit()
                 ? function.overload(Signature.of(INTERVAL, DOUBLE).failing(), kernel)
                 : function;
     }
@@ -160,40 +163,40 @@ public final class DateFunctions {
         for (Type type : List.of(Type.TIMESTAMP_NS, Type.TIMESTAMP_NS_TZ, TIMESTAMP, TIMESTAMP_TZ)) {
             Signature signature = Signature.of(VARCHAR, type, VARCHAR);
             function.generic(
-                    operands ->
-                            signature.match(operands) == null || type.hasNanoseconds() != Nanoseconds.areAmong(operands)
-                                    ? null
-                                    : signature.failingIf(!isSound(operands.get(1), dialect)),
+                    operands -> signature.match(operands) == null
+                                    || type.hasNanoseconds() != Nanoseconds.anyHasNanoseconds(operands)
+                            ? null
+                            : signature.failingIf(!isValidConstantPattern(operands.get(1), dialect)),
                     site -> DateFormat.kernel(site, dialect));
         }
         return function;
     }
 
     /** A constant pattern is checked now, and so cannot fail on a row. */
-    private static boolean isSound(Operand pattern, Function<String, DateFormat> dialect) {
+    private static boolean isValidConstantPattern(Operand pattern, Function<String, DateFormat> dialect) {
         return Optional.ofNullable(pattern.constant())
                 .map(String::valueOf)
                 .map(dialect)
                 .isPresent();
     }
 
-    private static FunctionDefinition namer(String usage, String description, String pattern) {
+    private static FunctionDefinition nameFunction(String usage, String description, String pattern) {
         return define(usage, description)
                 .generic(operands -> ofDates(operands, 1, VARCHAR), site -> DatePatterns.ofC(pattern)::formatDates);
     }
 
     /** So many dates, each of which may be given as a timestamp. */
     private static @Nullable Signature ofDates(List<Operand> operands, int count, Type result) {
-        boolean matches = operands.size() == count && firstTaking(operands, TIMESTAMPS) != null;
+        boolean matches = operands.size() == count && firstAcceptingType(operands, TIMESTAMPS) != null;
         return matches ? new Signature(Collections.nCopies(count, DATE), result, false) : null;
     }
 
-    private static @Nullable Signature partTyping(List<Operand> operands) {
+    private static @Nullable Signature datePartSignature(List<Operand> operands) {
         return operands.size() == 2 ? extraction(partOf(operands), operands) : null;
     }
 
     private static @Nullable Signature extraction(DatePart part, List<Operand> operands) {
-        Type type = firstTaking(operands.subList(operands.size() - 1, operands.size()), TEMPORAL);
+        Type type = firstAcceptingType(operands.subList(operands.size() - 1, operands.size()), TEMPORAL);
         if (type == null) {
             return null;
         }
@@ -202,8 +205,8 @@ public final class DateFunctions {
         return operands.size() == 1 ? Signature.of(result, type) : Signature.of(result, VARCHAR, type);
     }
 
-    private static @Nullable Signature truncationTyping(List<Operand> operands) {
-        Type type = operands.size() == 2 ? firstTaking(operands.subList(1, 2), TIMESTAMPS) : null;
+    private static @Nullable Signature dateTruncSignature(List<Operand> operands) {
+        Type type = operands.size() == 2 ? firstAcceptingType(operands.subList(1, 2), TIMESTAMPS) : null;
         if (type == null) {
             return null;
         }
@@ -211,9 +214,9 @@ public final class DateFunctions {
         return Signature.of(type, VARCHAR, type);
     }
 
-    private static @Nullable Signature differenceTyping(List<Operand> operands) {
+    private static @Nullable Signature dateDiffSignature(List<Operand> operands) {
         Type type = operands.size() == 3
-                ? firstTaking(operands.subList(1, 3), List.of(TIMESTAMP, TIMESTAMP_TZ, TIME))
+                ? firstAcceptingType(operands.subList(1, 3), List.of(TIMESTAMP, TIMESTAMP_TZ, TIME))
                 : null;
         if (type == null) {
             return null;
@@ -224,7 +227,7 @@ public final class DateFunctions {
         return Signature.of(BIGINT, VARCHAR, type, type).failingIf(unit == DatePart.MICROSECOND);
     }
 
-    private static @Nullable Type firstTaking(List<Operand> operands, List<Type> types) {
+    private static @Nullable Type firstAcceptingType(List<Operand> operands, List<Type> types) {
         return types.stream()
                 .filter(type -> operands.stream().allMatch(operand -> Coercions.isImplicit(operand, type)))
                 .findFirst()

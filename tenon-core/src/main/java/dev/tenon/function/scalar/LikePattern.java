@@ -15,27 +15,27 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A LIKE pattern, cut into pieces at each {@code %}. The first piece must match at the start and the last at the end.
- * Each piece between them takes its leftmost match, which never has to be undone, since a piece matches a fixed number
+ * A LIKE pattern, cut into segments at each {@code %}. The first segment must match at the start and the last at the end.
+ * Each segment between them takes its leftmost match, which never has to be undone, since a segment matches a fixed number
  * of characters. So the time is at worst the text's length times the pattern's.
  */
 final class LikePattern {
     private static final int ABSENT = TextSearch.ABSENT;
     private static final int NO_ESCAPE = -1;
 
-    /** Stands for {@code _} in a piece. UTF-8 never has this byte. */
+    /** Stands for {@code _} in a segment. UTF-8 never has this byte. */
     private static final byte ANY_CHARACTER = (byte) 0xFF;
 
-    private final Piece head;
-    private final Piece[] middle;
+    private final Segment head;
+    private final Segment[] middle;
 
     /** Null if the pattern has no {@code %}. */
-    private final @Nullable Piece tail;
+    private final @Nullable Segment tail;
 
-    private LikePattern(List<Piece> pieces) {
-        head = pieces.get(0);
-        tail = pieces.size() == 1 ? null : pieces.get(pieces.size() - 1);
-        middle = pieces.subList(1, Math.max(1, pieces.size() - 1)).toArray(Piece[]::new);
+    private LikePattern(List<Segment> segments) {
+        head = segments.get(0);
+        tail = segments.size() == 1 ? null : segments.get(segments.size() - 1);
+        middle = segments.subList(1, Math.max(1, segments.size() - 1)).toArray(Segment[]::new);
     }
 
     static LikePattern compile(String pattern, String escape, boolean lowers) {
@@ -50,19 +50,19 @@ final class LikePattern {
                     "The ESCAPE of LIKE must be one character, not " + ValueText.quoted(escape));
         }
         int escapeCharacter = escape.isEmpty() ? NO_ESCAPE : escape.codePointAt(0);
-        List<Piece> pieces = new ArrayList<>();
-        ByteArrayOutputStream piece = new ByteArrayOutputStream();
+        List<Segment> segments = new ArrayList<>();
+        ByteArrayOutputStream segment = new ByteArrayOutputStream();
         boolean escaped = false;
         for (int character : pattern.codePoints().toArray()) {
             boolean escapes = !escaped && character == escapeCharacter;
             if (escaped || (!escapes && character != '%' && character != '_')) {
-                piece.writeBytes(
+                segment.writeBytes(
                         Values.toBytes(Character.toString(lowers ? Character.toLowerCase(character) : character)));
             } else if (!escapes && character == '_') {
-                piece.write(ANY_CHARACTER);
+                segment.write(ANY_CHARACTER);
             } else if (!escapes) {
-                pieces.add(new Piece(piece.toByteArray(), cancellation));
-                piece.reset();
+                segments.add(new Segment(segment.toByteArray(), cancellation));
+                segment.reset();
             }
             escaped = escapes;
         }
@@ -71,18 +71,18 @@ final class LikePattern {
                     ErrorCode.INVALID_ARGUMENT,
                     "The LIKE pattern " + ValueText.quoted(pattern) + " must not end with its escape character");
         }
-        pieces.add(new Piece(piece.toByteArray(), cancellation));
-        return new LikePattern(pieces);
+        segments.add(new Segment(segment.toByteArray(), cancellation));
+        return new LikePattern(segments);
     }
 
     int select(BytesVector strings, int[] selected) {
-        return middle.length > 0 && middle[0].isPlain && lieInOrder(strings)
+        return middle.length > 0 && middle[0].isPlain && isContiguous(strings)
                 ? selectBySweep(strings, selected)
                 : selectEach(strings, selected);
     }
 
     /** Whether the rows follow one another in their array, with less between them than in them. */
-    private static boolean lieInOrder(BytesVector strings) {
+    private static boolean isContiguous(BytesVector strings) {
         int last = strings.size() - 1;
         int overlaps = 0;
         for (int row = 0; row < last; row++) {
@@ -91,7 +91,7 @@ final class LikePattern {
         return last > 0 && overlaps >= 0 && strings.ends()[last] - strings.starts()[0] < 2 * strings.totalLength();
     }
 
-    /** Searches all the rows' bytes at once for one piece, so that a row without it costs no loop of its own. */
+    /** Searches all the rows' bytes at once for one segment, so that a row without it costs no loop of its own. */
     private int selectBySweep(BytesVector strings, int[] selected) {
         byte[] data = strings.data();
         int[] starts = strings.starts();
@@ -140,13 +140,13 @@ final class LikePattern {
         return at != ABSENT;
     }
 
-    private static final class Piece {
+    private static final class Segment {
         private final byte[] bytes;
         private final int characters;
         private final boolean isPlain;
         private final Cancellation cancellation;
 
-        Piece(byte[] bytes, Cancellation cancellation) {
+        Segment(byte[] bytes, Cancellation cancellation) {
             this.cancellation = cancellation;
             this.bytes = bytes;
             characters = Utf8.length(bytes, 0, bytes.length);

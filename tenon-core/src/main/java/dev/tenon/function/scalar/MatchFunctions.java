@@ -8,7 +8,7 @@ import static dev.tenon.type.Type.VARCHAR;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.CallSite;
 import dev.tenon.function.FunctionDefinition;
-import dev.tenon.function.RowTest;
+import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
 import dev.tenon.function.text.TextSearch;
 import dev.tenon.function.text.Utf8;
@@ -33,12 +33,14 @@ public final class MatchFunctions {
                 like("text ILIKE pattern [ESCAPE c]", "`LIKE`, ignoring case.", true),
                 define("starts_with(text, prefix)", "Whether the text begins so.")
                         .alias("prefix")
-                        .overload(TEST, (RowTest) (arguments, selected) -> hasAtEdge(arguments, true, selected)),
+                        .overload(
+                                TEST, (PredicateKernel) (arguments, selected) -> hasAtEdge(arguments, true, selected)),
                 define("ends_with(text, suffix)", "Whether the text ends so.")
                         .alias("suffix")
-                        .overload(TEST, (RowTest) (arguments, selected) -> hasAtEdge(arguments, false, selected)),
+                        .overload(
+                                TEST, (PredicateKernel) (arguments, selected) -> hasAtEdge(arguments, false, selected)),
                 define("contains(text, part)", "Whether the part occurs in the text.")
-                        .overload(TEST, (RowTest) MatchFunctions::contains),
+                        .overload(TEST, (PredicateKernel) MatchFunctions::contains),
                 define(
                                 "strpos(text, part)",
                                 "Where the part first occurs, from 1, or 0. Also `POSITION(part IN text)`.")
@@ -60,7 +62,7 @@ public final class MatchFunctions {
                         Signature.of(BOOLEAN, VARCHAR, VARCHAR, VARCHAR).failing(), site -> like(site, ignoresCase));
     }
 
-    private static RowTest like(CallSite site, boolean ignoresCase) {
+    private static PredicateKernel like(CallSite site, boolean ignoresCase) {
         Object escape = site.arity() == 2 ? "" : site.constant(2);
         if (site.constant(1) instanceof String text && escape instanceof String character) {
             LikePattern pattern = LikePattern.compile(

@@ -7,7 +7,7 @@ import static dev.tenon.type.Type.DOUBLE;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
-import dev.tenon.function.RowTest;
+import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
@@ -118,7 +118,7 @@ public final class MathFunctions {
                         .overload(Signature.of(DOUBLE), MathFunctions::random));
     }
 
-    private static RowTest classTest(boolean nanPasses, boolean infinitePasses, boolean finitePasses) {
+    private static PredicateKernel classTest(boolean nanPasses, boolean infinitePasses, boolean finitePasses) {
         return (arguments, selected) -> {
             double[] values = arguments.doubles(0);
             int found = 0;

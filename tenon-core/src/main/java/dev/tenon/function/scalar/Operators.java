@@ -16,10 +16,10 @@ import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
 import dev.tenon.function.Operand;
 import dev.tenon.function.Signature;
+import dev.tenon.function.arithmetic.ArithmeticOperator;
 import dev.tenon.function.arithmetic.ExactArithmetic;
 import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.arithmetic.FloatingArithmetic;
-import dev.tenon.function.arithmetic.Operation;
 import dev.tenon.function.arithmetic.RescaledProduct;
 import dev.tenon.function.cast.Coercions;
 import dev.tenon.function.datetime.IntervalArithmetic;
@@ -43,7 +43,7 @@ public final class Operators {
         return List.of(
                 plus(),
                 minus(),
-                numeric("a * b", "Product of numbers, or of an interval and a number.", Operation.MULTIPLY)
+                numeric("a * b", "Product of numbers, or of an interval and a number.", ArithmeticOperator.MULTIPLY)
                         .overload(Signature.of(INTERVAL, INTERVAL, BIGINT).failing(), IntervalArithmetic::multiply)
                         .overload(
                                 Signature.of(INTERVAL, BIGINT, INTERVAL).failing(),
@@ -54,10 +54,13 @@ public final class Operators {
                 numeric(
                                 "a / b",
                                 "Floating-point division, of integers too; or an interval over a number.",
-                                Operation.DIVIDE)
+                                ArithmeticOperator.DIVIDE)
                         .overload(Signature.of(INTERVAL, INTERVAL, DOUBLE).failing(), IntervalArithmetic::divide),
-                numeric("a // b", "Division that drops the fraction when both are integers.", Operation.QUOTIENT),
-                numeric("a % b", "Remainder, with the sign of `a`.", Operation.REMAINDER)
+                numeric(
+                        "a // b",
+                        "Division that drops the fraction when both are integers.",
+                        ArithmeticOperator.QUOTIENT),
+                numeric("a % b", "Remainder, with the sign of `a`.", ArithmeticOperator.REMAINDER)
                         .alias("mod"));
     }
 
@@ -65,16 +68,16 @@ public final class Operators {
         FunctionDefinition plus = numeric(
                         "a + b",
                         "Sum of numbers or intervals; a date plus days or a time; a date, time or timestamp plus an interval.",
-                        Operation.ADD)
+                        ArithmeticOperator.ADD)
                 .generic(operands -> unary(operands, false), site -> arguments -> arguments.vector(0))
                 .overload(Signature.of(INTERVAL, INTERVAL, INTERVAL).failing(), IntervalArithmetic.sum(1))
                 .overload(Signature.of(DATE, BIGINT, DATE).failing(), swapped(TemporalArithmetic.addDays(1)));
-        shifting(plus, 1);
-        Nanoseconds.overloads(plus, Signature.of(TIMESTAMP, DATE, TIME), 1, site -> TemporalArithmetic::combine);
-        Nanoseconds.overloads(
+        addShiftOverloads(plus, 1);
+        Nanoseconds.addOverloads(plus, Signature.of(TIMESTAMP, DATE, TIME), 1, site -> TemporalArithmetic::combine);
+        Nanoseconds.addOverloads(
                 plus, Signature.of(TIMESTAMP, TIME, DATE), 0, site -> swapped(TemporalArithmetic::combine));
         for (Type type : List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) {
-            Nanoseconds.overloads(
+            Nanoseconds.addOverloads(
                     plus,
                     Signature.of(type, INTERVAL, type).failing(),
                     1,
@@ -87,7 +90,7 @@ public final class Operators {
         FunctionDefinition minus = numeric(
                         "a - b",
                         "Difference, the inverse of `+`. Two dates give days, and two timestamps an interval.",
-                        Operation.SUBTRACT)
+                        ArithmeticOperator.SUBTRACT)
                 .generic(
                         operands -> unary(operands, true),
                         site -> site.result().isFloatingPoint()
@@ -95,7 +98,7 @@ public final class Operators {
                                 : ExactArithmetic.negation(site))
                 .overload(Signature.of(INTERVAL, INTERVAL).failing(), IntervalArithmetic::negate)
                 .overload(Signature.of(INTERVAL, INTERVAL, INTERVAL).failing(), IntervalArithmetic.sum(-1));
-        return shifting(minus, -1)
+        return addShiftOverloads(minus, -1)
                 .overload(Signature.of(BIGINT, DATE, DATE), TemporalArithmetic::daysBetween)
                 .generic(Operators::nanosecondDifference, TemporalArithmetic::nanosecondDifference)
                 .specialized(Signature.of(INTERVAL, TIMESTAMP, TIMESTAMP).failing(), TemporalArithmetic::difference)
@@ -107,16 +110,16 @@ public final class Operators {
         Type type = operands.stream().anyMatch(operand -> operand.type().hasTimeZone())
                 ? Type.TIMESTAMP_NS_TZ
                 : Type.TIMESTAMP_NS;
-        return Nanoseconds.areAmong(operands)
+        return Nanoseconds.anyHasNanoseconds(operands)
                 ? Signature.of(INTERVAL, type, type).failing().match(operands)
                 : null;
     }
 
     /** Adds the overloads that move a point in time forward, or with a direction of -1 back. */
-    static FunctionDefinition shifting(FunctionDefinition function, int direction) {
+    static FunctionDefinition addShiftOverloads(FunctionDefinition function, int direction) {
         function.overload(Signature.of(DATE, DATE, BIGINT).failing(), TemporalArithmetic.addDays(direction));
         for (Type type : List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) {
-            Nanoseconds.overloads(
+            Nanoseconds.addOverloads(
                     function,
                     Signature.of(type, type, INTERVAL).failing(),
                     0,
@@ -136,7 +139,7 @@ public final class Operators {
         return type == null ? null : Signature.of(type, type).failingIf(negates && type.isInteger());
     }
 
-    private static FunctionDefinition numeric(String usage, String description, Operation operation) {
+    private static FunctionDefinition numeric(String usage, String description, ArithmeticOperator operation) {
         return define(usage, description)
                 .generic(
                         operands -> binary(operation, operands),
@@ -145,16 +148,16 @@ public final class Operators {
                                 : exact(operation, site));
     }
 
-    private static Kernel exact(Operation operation, CallSite site) {
+    private static Kernel exact(ArithmeticOperator operation, CallSite site) {
         int droppedPlaces = site.parameter(0).scale()
                 + site.parameter(1).scale()
                 - site.result().scale();
-        return operation == Operation.MULTIPLY && droppedPlaces > 0
+        return operation == ArithmeticOperator.MULTIPLY && droppedPlaces > 0
                 ? new RescaledProduct(site, droppedPlaces)
                 : new ExactArithmetic(operation, site);
     }
 
-    private static @Nullable Signature binary(Operation operation, List<Operand> operands) {
+    private static @Nullable Signature binary(ArithmeticOperator operation, List<Operand> operands) {
         if (operands.size() == 2 && operands.stream().allMatch(Operand::isTextLiteral)) {
             throw new TenonException(
                     ErrorCode.TYPE_MISMATCH,
@@ -166,13 +169,13 @@ public final class Operators {
         }
         boolean safeDivisor = operands.get(1).constant() instanceof Number divisor && divisor.doubleValue() > 0;
         if (common.isFloatingPoint()
-                || operation == Operation.DIVIDE
-                || (operation == Operation.QUOTIENT && common.isDecimal())) {
+                || operation == ArithmeticOperator.DIVIDE
+                || (operation == ArithmeticOperator.QUOTIENT && common.isDecimal())) {
             Type type = common.isFloatingPoint() ? common : DOUBLE;
-            return Signature.of(type, type, type).failingIf(operation == Operation.QUOTIENT && !safeDivisor);
+            return Signature.of(type, type, type).failingIf(operation == ArithmeticOperator.QUOTIENT && !safeDivisor);
         }
         if (common.isInteger()) {
-            boolean divides = operation == Operation.QUOTIENT || operation == Operation.REMAINDER;
+            boolean divides = operation == ArithmeticOperator.QUOTIENT || operation == ArithmeticOperator.REMAINDER;
             return Signature.of(common, common, common).failingIf(!divides || !safeDivisor);
         }
         Type left = operands.get(0).type().isNumeric() ? operands.get(0).type() : common;

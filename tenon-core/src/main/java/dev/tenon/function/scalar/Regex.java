@@ -87,7 +87,7 @@ final class Regex {
     private <T> T run(Pattern compiled, String text, Function<Matcher, T> work) {
         cancellation.check();
         try {
-            return work.apply(compiled.matcher(new Budgeted(text)).useTransparentBounds(true));
+            return work.apply(compiled.matcher(new MeteredText(text)).useTransparentBounds(true));
         } catch (StackOverflowError tooDeep) {
             throw tooCostly(text);
         }
@@ -130,12 +130,12 @@ final class Regex {
                         + ValueText.quoted(text) + "; avoid nested repetition");
     }
 
-    private final class Budgeted implements CharSequence {
+    private final class MeteredText implements CharSequence {
         private final String text;
         private long reads;
         private long checkpoints;
 
-        Budgeted(String text) {
+        MeteredText(String text) {
             this.text = text;
             this.reads = BASE_READS + READS_PER_CHARACTER * text.length();
             this.checkpoints = reads;

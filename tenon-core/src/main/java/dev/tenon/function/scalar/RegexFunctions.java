@@ -10,7 +10,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
-import dev.tenon.function.RowTest;
+import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
 import dev.tenon.function.text.TextBuilder;
 import dev.tenon.vector.BytesVector;
@@ -62,7 +62,7 @@ public final class RegexFunctions {
                         site -> test(new Regex(site), fits));
     }
 
-    private static RowTest test(Regex regex, Predicate<Matcher> fits) {
+    private static PredicateKernel test(Regex regex, Predicate<Matcher> fits) {
         return (arguments, selected) -> {
             BytesVector strings = arguments.bytes(0);
             BytesVector patterns = arguments.bytes(1);

@@ -13,11 +13,11 @@ import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
 import dev.tenon.function.Operand;
 import dev.tenon.function.Signature;
+import dev.tenon.function.arithmetic.ArithmeticOperator;
 import dev.tenon.function.arithmetic.ExactArithmetic;
 import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.arithmetic.FloatingArithmetic;
-import dev.tenon.function.arithmetic.Magnitudes;
-import dev.tenon.function.arithmetic.Operation;
+import dev.tenon.function.arithmetic.MagnitudeBound;
 import dev.tenon.function.arithmetic.Rescaling;
 import dev.tenon.function.arithmetic.WideArithmetic;
 import dev.tenon.function.cast.Coercions;
@@ -44,7 +44,8 @@ public final class RoundingFunctions {
                         .generic(operands -> Operators.unary(operands, true), RoundingFunctions::absolute),
                 define("sign(x)", "-1, 0 or 1.")
                         .generic(
-                                RoundingFunctions::signTyping, site -> arguments -> arguments.result(signs(arguments))),
+                                RoundingFunctions::signSignature,
+                                site -> arguments -> arguments.result(signs(arguments))),
                 define(
                                 "round(x [, places])",
                                 "Rounded, halves away from zero. Negative places round to tens, hundreds and so on.")
@@ -59,7 +60,7 @@ public final class RoundingFunctions {
                         .generic(RoundingFunctions::toWhole, site -> rounding(site, RoundingMode.CEILING)));
     }
 
-    private static @Nullable Signature signTyping(List<Operand> operands) {
+    private static @Nullable Signature signSignature(List<Operand> operands) {
         Signature same = Operators.unary(operands, false);
         return same == null ? null : Signature.of(TINYINT, same.result());
     }
@@ -143,7 +144,7 @@ public final class RoundingFunctions {
             return RoundingFunctions::absoluteFloating;
         }
         long limit = ExactRange.of(site.result()).maxLong();
-        WideArithmetic product = new WideArithmetic(Operation.MULTIPLY, site.result());
+        WideArithmetic product = new WideArithmetic(ArithmeticOperator.MULTIPLY, site.result());
         return arguments -> {
             long[] results = arguments.newLongs();
             if (arguments.vector(0) instanceof LongVector longs && absoluteLongs(longs, limit, results)) {
@@ -162,9 +163,9 @@ public final class RoundingFunctions {
         long seen = 0;
         for (int row = 0; row < longs.size(); row++) {
             results[row] = Math.abs(values[row]);
-            seen |= Magnitudes.of(values[row]);
+            seen |= MagnitudeBound.of(values[row]);
         }
-        return Magnitudes.within(seen, limit);
+        return MagnitudeBound.within(seen, limit);
     }
 
     private static Vector absoluteFloating(Arguments arguments) {

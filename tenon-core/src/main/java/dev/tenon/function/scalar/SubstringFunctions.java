@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Functions whose result is a part of their first argument. They give ranges of its bytes, and copy none. */
 public final class SubstringFunctions {
     /** Beyond any string's length, and small enough that two such numbers add up safely. */
-    private static final long FAR = 1L << 40;
+    private static final long MAX_OFFSET = 1L << 40;
 
     private final Arguments arguments;
     private final BytesVector strings;
@@ -97,9 +97,9 @@ public final class SubstringFunctions {
         for (int row = 0; row < strings.size(); row++) {
             int start = strings.starts()[row];
             int end = strings.ends()[row];
-            long offset = near(offsets[row]);
+            long offset = clamp(offsets[row]);
             long anchor = offset < 0 ? Utf8.length(data, start, end) + offset : offset - 1;
-            long other = lengths == null ? FAR : anchor + near(lengths[row]);
+            long other = lengths == null ? MAX_OFFSET : anchor + clamp(lengths[row]);
             long first = Math.max(0, Math.min(anchor, other));
             starts[row] = Utf8.skip(data, start, end, first);
             ends[row] = lengths == null ? end : Utf8.skip(data, starts[row], end, Math.max(anchor, other) - first);
@@ -112,7 +112,7 @@ public final class SubstringFunctions {
         for (int row = 0; row < strings.size(); row++) {
             int start = strings.starts()[row];
             int end = strings.ends()[row];
-            long count = near(counts[row]);
+            long count = clamp(counts[row]);
             boolean countsFromStart = count >= 0 ? isLeft : !isLeft;
             int cut = countsFromStart
                     ? Utf8.skip(data, start, end, Math.abs(count))
@@ -189,7 +189,7 @@ public final class SubstringFunctions {
         BytesVector separators = arguments.bytes(1);
         long[] numbers = arguments.longs(2);
         for (int row = 0; row < strings.size(); row++) {
-            long number = numbers[row] >= 0 ? numbers[row] : seekField(separators, row, FAR) + numbers[row] + 1;
+            long number = numbers[row] >= 0 ? numbers[row] : seekField(separators, row, MAX_OFFSET) + numbers[row] + 1;
             if (number < 1 || seekField(separators, row, number) < number) {
                 starts[row] = 0;
                 ends[row] = 0;
@@ -227,7 +227,7 @@ public final class SubstringFunctions {
             } else if (counts[row] > 0) {
                 ends[row] = startOfSeparator(separators, row, counts[row]);
             } else {
-                starts[row] = endOfSeparatorFromBack(separators, row, -near(counts[row]));
+                starts[row] = endOfSeparatorFromBack(separators, row, -clamp(counts[row]));
             }
         }
         return result();
@@ -266,7 +266,7 @@ public final class SubstringFunctions {
         return new BytesVector(strings.size(), data, starts, ends, arguments.nulls());
     }
 
-    private static long near(long number) {
-        return Math.max(-FAR, Math.min(FAR, number));
+    private static long clamp(long number) {
+        return Math.max(-MAX_OFFSET, Math.min(MAX_OFFSET, number));
     }
 }

@@ -6,7 +6,7 @@ import dev.tenon.function.DecFloat;
 import dev.tenon.function.datetime.IntervalText;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.function.datetime.TemporalText;
-import dev.tenon.function.datetime.Zone;
+import dev.tenon.function.datetime.ZoneConverter;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Storage;
@@ -54,7 +54,7 @@ public final class ValueText {
 
     public static BytesVector format(Type type, Vector values, ZoneId zoneId, Scratch scratch) {
         Vector readable = type.storage() == Storage.BYTES ? BytesVector.of(values, scratch) : values;
-        RowWriter writer = writerFor(type, readable, new Zone(zoneId));
+        RowWriter writer = writerFor(type, readable, new ZoneConverter(zoneId));
         TextBuilder text = new TextBuilder(values.size(), scratch);
         boolean[] nulls = values.nulls();
         for (int row = 0; row < values.size(); row++) {
@@ -72,7 +72,7 @@ public final class ValueText {
         void write(int row, TextBuilder text);
     }
 
-    private static RowWriter writerFor(Type type, Vector values, Zone zone) {
+    private static RowWriter writerFor(Type type, Vector values, ZoneConverter zone) {
         return switch (type.kind()) {
             case NULL -> (row, text) -> text.appendAscii("NULL");
             case BOOLEAN -> (row, text) -> text.appendAscii(low(values, row) == 0 ? "false" : "true");
@@ -108,7 +108,7 @@ public final class ValueText {
         return integers instanceof WideVector wide ? wide.high()[row] : low(integers, row) >> 63;
     }
 
-    private static void writeTemporal(Type type, long micros, long nanos, Zone zone, TextBuilder text) {
+    private static void writeTemporal(Type type, long micros, long nanos, ZoneConverter zone, TextBuilder text) {
         if (type.isTime()) {
             TemporalText.writeTime(micros, nanos, text);
         } else if (type.hasTimeZone()) {

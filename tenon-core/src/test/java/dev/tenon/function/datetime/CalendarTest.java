@@ -45,7 +45,7 @@ class CalendarTest {
         Random random = new Random(seed);
         ZoneId id = ZoneId.of(List.of("Europe/London", "Australia/Lord_Howe", "Pacific/Apia", "America/Sao_Paulo")
                 .get(random.nextInt(4)));
-        Zone zone = new Zone(id);
+        ZoneConverter zone = new ZoneConverter(id);
         ZoneOffsetTransition change =
                 id.getRules().nextTransition(Instant.ofEpochSecond(random.nextInt(1_400_000_000)));
         for (int minutes = -150; minutes <= 150; minutes += 15) {

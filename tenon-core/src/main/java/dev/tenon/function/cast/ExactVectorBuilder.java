@@ -10,8 +10,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the stored integers of a conversion, in one word each until some row needs two. */
-final class ExactResults {
-    private final CastContext conversion;
+final class ExactVectorBuilder {
+    private final CastContext cast;
     private final ExactRange range;
     private final long maxLong;
     private final long[] low;
@@ -19,31 +19,31 @@ final class ExactResults {
     /** What each row's high word has beyond the sign of its low word. */
     private long @Nullable [] excess;
 
-    ExactResults(CastContext conversion) {
-        this.conversion = conversion;
-        range = ExactRange.of(conversion.to());
+    ExactVectorBuilder(CastContext cast) {
+        this.cast = cast;
+        range = ExactRange.of(cast.to());
         maxLong = range.maxLong();
-        low = conversion.scratch().longs(conversion.count());
+        low = cast.scratch().longs(cast.count());
     }
 
     void set(int row, long value) {
         low[row] = value;
         if ((value > maxLong || value < -maxLong) && !range.contains(value)) {
-            conversion.reject(row);
+            cast.reject(row);
         }
     }
 
     /** Null rejects the row. */
     void set(int row, @Nullable BigInteger value) {
         if (value == null || !range.contains(value)) {
-            conversion.reject(row);
+            cast.reject(row);
             return;
         }
         low[row] = value.longValue();
         if (value.bitLength() >= Long.SIZE) {
             if (excess == null) {
-                excess = conversion.scratch().longs(conversion.count());
-                Arrays.fill(excess, 0, conversion.count(), 0);
+                excess = cast.scratch().longs(cast.count());
+                Arrays.fill(excess, 0, cast.count(), 0);
             }
             excess[row] = Int128.highWord(value) ^ (low[row] >> 63);
         }
@@ -52,11 +52,11 @@ final class ExactResults {
     Vector build() {
         long[] high = excess;
         if (high == null) {
-            return new LongVector(conversion.count(), low, conversion.nulls());
+            return new LongVector(cast.count(), low, cast.nulls());
         }
-        for (int row = 0; row < conversion.count(); row++) {
+        for (int row = 0; row < cast.count(); row++) {
             high[row] ^= low[row] >> 63;
         }
-        return new WideVector(conversion.count(), high, low, conversion.nulls());
+        return new WideVector(cast.count(), high, low, cast.nulls());
     }
 }

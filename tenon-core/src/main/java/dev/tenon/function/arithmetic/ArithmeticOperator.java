@@ -4,7 +4,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 
 /** The binary operations of arithmetic. */
-public enum Operation {
+public enum ArithmeticOperator {
     ADD,
     SUBTRACT,
     MULTIPLY,

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the results for all entries, followed by the result for NULL
  */
-final class EntryCache<T> {
+final class DictionaryCache<T> {
     private final Function<Batch, T> compute;
     private @Nullable BytesVector dictionary;
     private long rowsSeen;
     private boolean attempted;
     private @Nullable T results;
 
-    EntryCache(Function<Batch, T> compute) {
+    DictionaryCache(Function<Batch, T> compute) {
         this.compute = compute;
     }
 

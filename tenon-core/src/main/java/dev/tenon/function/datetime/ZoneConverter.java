@@ -16,7 +16,7 @@ import java.util.Optional;
  * Converts between instants and a time zone's wall clock, both in microseconds. It remembers the stretch between two
  * clock changes that it saw last, so rows close in time cost two comparisons. It belongs to one thread.
  */
-public final class Zone {
+public final class ZoneConverter {
     private final ZoneRules rules;
 
     /** The offset holds for instants from {@code start} to before {@code end}. */
@@ -25,16 +25,16 @@ public final class Zone {
     private long end;
     private long offset;
 
-    public Zone(ZoneId id) {
+    public ZoneConverter(ZoneId id) {
         rules = id.getRules();
     }
 
     /** A zone of the IANA database, in any case. */
-    public static Optional<Zone> named(String name) {
+    public static Optional<ZoneConverter> named(String name) {
         return ZoneId.getAvailableZoneIds().stream()
                 .filter(name::equalsIgnoreCase)
                 .findFirst()
-                .map(id -> new Zone(ZoneId.of(id)));
+                .map(id -> new ZoneConverter(ZoneId.of(id)));
     }
 
     public long offsetAt(long instant) {

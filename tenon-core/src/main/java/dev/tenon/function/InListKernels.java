@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** Tests whether a value is one of some constants, in a time that does not grow with their number. */
-public final class Membership {
+public final class InListKernels {
     /** A bitmap of this many bits fits the nearest cache, and so beats hashing however few values it holds. */
     private static final long SMALL_BITMAP_BITS = 1 << 16;
 
@@ -27,10 +27,10 @@ public final class Membership {
     /** Nearly every probe of a table so empty ends at its first slot, which keeps the branch predictable. */
     private static final int MIN_SLOTS = 1 << 10;
 
-    private Membership() {}
+    private InListKernels() {}
 
     /** The constants are not NULL. */
-    public static RowTest of(Type type, List<Object> constants) {
+    public static PredicateKernel of(Type type, List<Object> constants) {
         if (constants.isEmpty()) {
             return (arguments, selected) -> 0;
         }
@@ -39,7 +39,7 @@ public final class Membership {
             return ofStrings(keys);
         }
         if (type.storage() == Storage.WIDE) {
-            RowTest test = ofStrings(asBytes(keys, Scratch.HEAP));
+            PredicateKernel test = ofStrings(asBytes(keys, Scratch.HEAP));
             return (arguments, selected) -> test.select(
                     arguments.with(
                             0,
@@ -53,12 +53,12 @@ public final class Membership {
                 .toArray();
         long span = sorted[sorted.length - 1] - sorted[0];
         boolean isDense = span >= 0 && span < Math.max(SMALL_BITMAP_BITS, HASHED_BITS_PER_VALUE * sorted.length);
-        RowTest test = isDense ? new Bitmap(sorted) : new HashedLongs(sorted);
+        PredicateKernel test = isDense ? new Bitmap(sorted) : new HashedLongs(sorted);
         return (arguments, selected) -> test.select(
                 arguments.with(0, Keys.canonical(type, arguments.vector(0), arguments.scratch())), selected);
     }
 
-    private static RowTest ofStrings(Vector constants) {
+    private static PredicateKernel ofStrings(Vector constants) {
         BytesInterner members = new BytesInterner();
         members.internAll(constants, new int[constants.size()]);
         return (arguments, selected) -> {
@@ -87,7 +87,7 @@ public final class Membership {
         return new BytesVector(wide.size(), data, starts, ends, null);
     }
 
-    private static final class Bitmap implements RowTest {
+    private static final class Bitmap implements PredicateKernel {
         private final long min;
         private final long span;
         private final long[] words;
@@ -116,7 +116,7 @@ public final class Membership {
     }
 
     /** Linear probing. A free slot holds a word that is no member. */
-    private static final class HashedLongs implements RowTest {
+    private static final class HashedLongs implements PredicateKernel {
         private final long[] slots;
         private final long free;
         private final int shift;

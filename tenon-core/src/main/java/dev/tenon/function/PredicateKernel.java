@@ -4,7 +4,7 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
 /** A kernel with a boolean result that can name the rows that pass, so that a filter needs no vector of booleans. */
-public interface RowTest extends Kernel {
+public interface PredicateKernel extends Kernel {
     /**
      * Writes the passing rows in ascending order and counts them. Rows that {@link Arguments#nulls} flags may pass or
      * not. The array has room for every row.

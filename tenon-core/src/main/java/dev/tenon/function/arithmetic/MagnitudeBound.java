@@ -4,8 +4,8 @@ package dev.tenon.function.arithmetic;
  * Overflow detection with no branch per row. A loop ORs together {@link #of} each operand, and afterwards asks for a
  * bound on them all. The bound is up to twice too high, so a batch that fails it is done again exactly.
  */
-public final class Magnitudes {
-    private Magnitudes() {}
+public final class MagnitudeBound {
+    private MagnitudeBound() {}
 
     /** A word whose highest set bit is at least the value's absolute value. */
     public static long of(long value) {

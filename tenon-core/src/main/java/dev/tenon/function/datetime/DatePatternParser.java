@@ -2,7 +2,7 @@ package dev.tenon.function.datetime;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.datetime.DateFormat.Quantity;
+import dev.tenon.function.datetime.DateFormat.DateField;
 import dev.tenon.function.text.ValueText;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Reads one text by a date pattern. What the pattern leaves out is as at the start of 1900. */
-public final class DateReader {
+public final class DatePatternParser {
     public static final long INVALID = Long.MIN_VALUE;
 
     private static final int DEFAULT_YEAR = 1900;
@@ -23,31 +23,31 @@ public final class DateReader {
     private static final int YEAR_DIGITS = 4;
     private static final int MICRO_DIGITS = 6;
     /** A weekday is read and then ignored, since the date decides it. */
-    private static final Set<Quantity> READABLE = EnumSet.of(
-            Quantity.YEAR,
-            Quantity.YEAR_OF_CENTURY,
-            Quantity.MONTH,
-            Quantity.DAY,
-            Quantity.WEEKDAY,
-            Quantity.ISO_WEEKDAY,
-            Quantity.HOUR,
-            Quantity.HOUR_OF_HALF_DAY,
-            Quantity.HALF_DAY,
-            Quantity.MINUTE,
-            Quantity.SECOND);
+    private static final Set<DateField> READABLE = EnumSet.of(
+            DateField.YEAR,
+            DateField.YEAR_OF_CENTURY,
+            DateField.MONTH,
+            DateField.DAY,
+            DateField.WEEKDAY,
+            DateField.ISO_WEEKDAY,
+            DateField.HOUR,
+            DateField.HOUR_OF_HALF_DAY,
+            DateField.HALF_DAY,
+            DateField.MINUTE,
+            DateField.SECOND);
 
     private final String text;
-    private final Map<Quantity, Integer> fields = new EnumMap<>(Quantity.class);
+    private final Map<DateField, Integer> fields = new EnumMap<>(DateField.class);
     private long micros;
     private int at;
 
-    private DateReader(String text) {
+    private DatePatternParser(String text) {
         this.text = text.strip();
     }
 
     /** The timestamp, or {@link #INVALID} if the text does not fit or is no real date. */
     public static long read(String text, List<DateFormat.Element> pattern) {
-        DateReader reader = new DateReader(text);
+        DatePatternParser reader = new DatePatternParser(text);
         return pattern.stream().allMatch(reader::accept) && reader.at == reader.text.length()
                 ? reader.timestamp()
                 : INVALID;
@@ -66,9 +66,9 @@ public final class DateReader {
             }
             micros = Long.parseLong((digits + "0".repeat(MICRO_DIGITS)).substring(0, MICRO_DIGITS));
             return !digits.isEmpty();
-        } else if (element instanceof DateFormat.Digits number && READABLE.contains(number.quantity())) {
-            return acceptNumber(number.quantity());
-        } else if (element instanceof DateFormat.Name name && READABLE.contains(name.quantity())) {
+        } else if (element instanceof DateFormat.Digits number && READABLE.contains(number.field())) {
+            return acceptNumber(number.field());
+        } else if (element instanceof DateFormat.Name name && READABLE.contains(name.field())) {
             return acceptName(name);
         }
         throw TenonException.unsupported(
@@ -82,24 +82,24 @@ public final class DateReader {
     }
 
     /** A year must have all its digits, or 03/04/24 would pass for a day in the year 24. */
-    private boolean acceptNumber(Quantity quantity) {
-        String digits = digits(quantity == Quantity.YEAR ? YEAR_DIGITS : 2);
-        if (digits.length() < (quantity == Quantity.YEAR ? YEAR_DIGITS : 1)) {
+    private boolean acceptNumber(DateField field) {
+        String digits = digits(field == DateField.YEAR ? YEAR_DIGITS : 2);
+        if (digits.length() < (field == DateField.YEAR ? YEAR_DIGITS : 1)) {
             return false;
         }
-        return keep(quantity, Integer.parseInt(digits));
+        return keep(field, Integer.parseInt(digits));
     }
 
     /** A field that the pattern has twice must have one value. */
-    private boolean keep(Quantity quantity, int value) {
-        return fields.computeIfAbsent(quantity, unused -> value) == value;
+    private boolean keep(DateField field, int value) {
+        return fields.computeIfAbsent(field, unused -> value) == value;
     }
 
     private boolean acceptName(DateFormat.Name name) {
         for (int index = 0; index < name.names().size(); index++) {
             String candidate = name.names().get(index).strip();
             if (!candidate.isEmpty() && acceptText(candidate)) {
-                return keep(name.quantity(), index);
+                return keep(name.field(), index);
             }
         }
         return false;
@@ -114,15 +114,15 @@ public final class DateReader {
     }
 
     private long timestamp() {
-        Integer shortYear = fields.get(Quantity.YEAR_OF_CENTURY);
+        Integer shortYear = fields.get(DateField.YEAR_OF_CENTURY);
         int year = shortYear == null
-                ? fields.getOrDefault(Quantity.YEAR, DEFAULT_YEAR)
+                ? fields.getOrDefault(DateField.YEAR, DEFAULT_YEAR)
                 : FIRST_SHORT_YEAR + Math.floorMod(shortYear - FIRST_SHORT_YEAR, 100);
-        int month = fields.getOrDefault(Quantity.MONTH, 1);
-        int day = fields.getOrDefault(Quantity.DAY, 1);
+        int month = fields.getOrDefault(DateField.MONTH, 1);
+        int day = fields.getOrDefault(DateField.DAY, 1);
         int hour = hour();
-        int minute = fields.getOrDefault(Quantity.MINUTE, 0);
-        int second = fields.getOrDefault(Quantity.SECOND, 0);
+        int minute = fields.getOrDefault(DateField.MINUTE, 0);
+        int second = fields.getOrDefault(DateField.SECOND, 0);
         if (!Calendar.isDate(year, month, day) || hour < 0 || hour > 23 || minute > 59 || second > 59) {
             return INVALID;
         }
@@ -133,11 +133,11 @@ public final class DateReader {
 
     /** The hour of the day; negative if a twelve-hour clock has no such hour. */
     private int hour() {
-        Integer ofHalfDay = fields.get(Quantity.HOUR_OF_HALF_DAY);
-        if (ofHalfDay == null && !fields.containsKey(Quantity.HALF_DAY)) {
-            return fields.getOrDefault(Quantity.HOUR, 0);
+        Integer ofHalfDay = fields.get(DateField.HOUR_OF_HALF_DAY);
+        if (ofHalfDay == null && !fields.containsKey(DateField.HALF_DAY)) {
+            return fields.getOrDefault(DateField.HOUR, 0);
         }
-        int hour = ofHalfDay == null ? fields.getOrDefault(Quantity.HOUR, 12) : ofHalfDay;
-        return hour < 1 || hour > 12 ? -1 : hour % 12 + 12 * fields.getOrDefault(Quantity.HALF_DAY, 0);
+        int hour = ofHalfDay == null ? fields.getOrDefault(DateField.HOUR, 12) : ofHalfDay;
+        return hour < 1 || hour > 12 ? -1 : hour % 12 + 12 * fields.getOrDefault(DateField.HALF_DAY, 0);
     }
 }

@@ -1,0 +1,26 @@
+package dev.tenon.expression;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.List;
+
+/** AND: each index sees only the rows that passed those before it. */
+record AndFilter(List<Filter> conjuncts) implements Filter {
+    @Override
+    public int select(Batch input, int[] selected, Scratch scratch) {
+        return refineFrom(1, input, selected, conjuncts.get(0).select(input, selected, scratch), scratch);
+    }
+
+    @Override
+    public int refine(Batch input, int[] rows, int count, Scratch scratch) {
+        return refineFrom(0, input, rows, count, scratch);
+    }
+
+    private int refineFrom(int first, Batch input, int[] rows, int count, Scratch scratch) {
+        int found = count;
+        for (int index = first; index < conjuncts.size() && found > 0; index++) {
+            found = conjuncts.get(index).refine(input, rows, found, scratch);
+        }
+        return found;
+    }
+}

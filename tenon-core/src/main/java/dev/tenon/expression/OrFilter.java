@@ -1,0 +1,35 @@
+package dev.tenon.expression;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.List;
+
+/** OR: each index sees only the rows that none before it passed. */
+final class OrFilter implements Filter {
+    private final List<Filter> disjuncts;
+
+    /** Nothing that a index borrows outlives it, so thousands of disjuncts need no more memory than one. */
+    private final Scratch disjunctScratch = new Scratch();
+
+    OrFilter(List<Filter> disjuncts) {
+        this.disjuncts = disjuncts;
+    }
+
+    @Override
+    public int select(Batch input, int[] selected, Scratch scratch) {
+        int count = input.size();
+        byte[] passed = Selections.noMarks(count, scratch);
+        int[] undecided = scratch.ints(count);
+        int undecidedCount = Selections.all(count, undecided);
+        for (int index = 0; index < disjuncts.size() && undecidedCount > 0; index++) {
+            disjunctScratch.reset();
+            System.arraycopy(undecided, 0, selected, 0, undecidedCount);
+            int found = disjuncts.get(index).refine(input, selected, undecidedCount, disjunctScratch);
+            Selections.mark(selected, found, passed);
+            if (found > 0 && index < disjuncts.size() - 1) {
+                undecidedCount = Selections.dropMarked(passed, undecided, undecidedCount);
+            }
+        }
+        return Selections.withMark(1, passed, count, selected);
+    }
+}
