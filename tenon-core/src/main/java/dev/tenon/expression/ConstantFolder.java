@@ -4,7 +4,6 @@ import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
@@ -18,6 +17,12 @@ public final class ConstantFolder {
     /** The functions that can take long over short constants, or make long ones of them. */
     private static final Pattern COSTLY = Pattern.compile("regexp_.*|i?like|repeat|[lr]pad");
 
+    /** A constant that takes more to compute is left for execution, where it counts against {@code memory_limit}. */
+    private static final long MAX_FOLDED_BYTES = Runtime.getRuntime().maxMemory() / 64;
+
+    /** The most that a constant may take if its value is needed before execution. It is copied a few times afterwards. */
+    private static final long MAX_EVALUATED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
     private ConstantFolder() {}
 
     /** An expression with the same values. A constant node that fails is left to fail if a row ever reaches it. */
@@ -28,12 +33,16 @@ public final class ConstantFolder {
 
     /** The value of an expression that reads no column. */
     public static Literal evaluate(Expression expression, Environment environment) {
+        return evaluate(expression, environment, MAX_EVALUATED_BYTES);
+    }
+
+    private static Literal evaluate(Expression expression, Environment environment, long maxBytes) {
         if (expression instanceof Literal literal) {
             return literal;
         }
         Vector value = new EvaluatorCompiler(List.of(), environment)
                 .compile(expression)
-                .evaluate(ONE_ROW, Scratch.HEAP);
+                .evaluate(ONE_ROW, ScratchLimit.newScratch(maxBytes));
         return new Literal(expression.type(), Vectors.get(expression.type(), value, 0));
     }
 
@@ -137,7 +146,7 @@ public final class ConstantFolder {
 
     private static Expression tryEvaluate(Expression constant, Environment environment) {
         try {
-            return Expressions.isDeterministic(constant) ? evaluate(constant, environment) : constant;
+            return Expressions.isDeterministic(constant) ? evaluate(constant, environment, MAX_FOLDED_BYTES) : constant;
         } catch (TenonException onlyIfReached) {
             return constant;
         }

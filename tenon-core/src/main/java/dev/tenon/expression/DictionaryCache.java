@@ -6,9 +6,10 @@ import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +21,16 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the results for all entries, followed by the result for NULL
  */
 final class DictionaryCache<T> {
-    private final Function<Batch, T> compute;
+    /** The cache is not reserved, so it gives up on a dictionary whose evaluation takes more string memory than this. */
+    private static final long MAX_SCRATCH_BYTES = 4 << 20;
+
+    private final BiFunction<Batch, Scratch, T> compute;
     private @Nullable BytesVector dictionary;
     private long rowsSeen;
     private boolean attempted;
     private @Nullable T results;
 
-    DictionaryCache(Function<Batch, T> compute) {
+    DictionaryCache(BiFunction<Batch, Scratch, T> compute) {
         this.compute = compute;
     }
 
@@ -67,8 +71,9 @@ final class DictionaryCache<T> {
         int[] rows = Rows.range(0, count, Scratch.HEAP);
         rows[count - 1] = Rows.NONE;
         try {
-            return compute.apply(Batch.of(count, List.of(Vectors.gatherOrNull(entries, rows, count, Scratch.HEAP))));
-        } catch (TenonException perhapsOfAnUnusedEntry) {
+            Vector entriesAndNull = Vectors.gatherOrNull(entries, rows, count, Scratch.HEAP);
+            return compute.apply(Batch.of(count, List.of(entriesAndNull)), ScratchLimit.newScratch(MAX_SCRATCH_BYTES));
+        } catch (TenonException tooLargeOrFailedEntry) {
             return null;
         }
     }

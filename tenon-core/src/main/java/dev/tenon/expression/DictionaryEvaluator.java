@@ -20,11 +20,14 @@ final class DictionaryEvaluator implements Evaluator {
     DictionaryEvaluator(int position, Type type, Evaluator overColumn) {
         this.position = position;
         this.overColumn = overColumn;
-        cache = new DictionaryCache<>(entries -> {
-            Vector results = overColumn.evaluate(entries, Scratch.HEAP);
-            return type.storage() == Storage.BYTES
-                    ? BytesVector.of(results, Scratch.HEAP).copy()
-                    : results;
+        cache = new DictionaryCache<>((entries, scratch) -> {
+            Vector results = overColumn.evaluate(entries, scratch);
+            if (type.storage() != Storage.BYTES) {
+                return results;
+            }
+            BytesVector strings = BytesVector.of(results, scratch);
+            scratch.charge(strings.totalLength());
+            return strings.copy();
         });
     }
 

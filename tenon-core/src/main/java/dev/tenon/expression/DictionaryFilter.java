@@ -18,9 +18,9 @@ final class DictionaryFilter implements Filter {
     DictionaryFilter(int position, Filter overColumn) {
         this.position = position;
         this.overColumn = overColumn;
-        cache = new DictionaryCache<>(entries -> {
+        cache = new DictionaryCache<>((entries, scratch) -> {
             int[] passing = new int[entries.size()];
-            int found = overColumn.select(entries, passing, Scratch.HEAP);
+            int found = overColumn.select(entries, passing, scratch);
             byte[] verdicts = new byte[entries.size()];
             for (int i = 0; i < found; i++) {
                 verdicts[passing[i]] = 1;

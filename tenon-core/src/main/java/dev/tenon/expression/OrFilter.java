@@ -9,7 +9,13 @@ final class OrFilter implements Filter {
     private final List<Filter> disjuncts;
 
     /** Nothing that a index borrows outlives it, so thousands of disjuncts need no more memory than one. */
-    private final Scratch disjunctScratch = new Scratch();
+    private final Scratch disjunctScratch = new Scratch(this::beforeLending);
+
+    /** The caller's scratch, which is charged for the bytes of the largest disjunct so that its limit applies here too. */
+    private Scratch callerScratch = Scratch.HEAP;
+
+    private long disjunctBytes;
+    private long chargedBytes;
 
     OrFilter(List<Filter> disjuncts) {
         this.disjuncts = disjuncts;
@@ -17,12 +23,15 @@ final class OrFilter implements Filter {
 
     @Override
     public int select(Batch input, int[] selected, Scratch scratch) {
+        callerScratch = scratch;
+        chargedBytes = 0;
         int count = input.size();
         byte[] passed = Selections.noMarks(count, scratch);
         int[] undecided = scratch.ints(count);
         int undecidedCount = Selections.all(count, undecided);
         for (int index = 0; index < disjuncts.size() && undecidedCount > 0; index++) {
             disjunctScratch.reset();
+            disjunctBytes = 0;
             System.arraycopy(undecided, 0, selected, 0, undecidedCount);
             int found = disjuncts.get(index).refine(input, selected, undecidedCount, disjunctScratch);
             Selections.mark(selected, found, passed);
@@ -30,6 +39,17 @@ final class OrFilter implements Filter {
                 undecidedCount = Selections.dropMarked(passed, undecided, undecidedCount);
             }
         }
+        if (chargedBytes > Batch.USUAL_MAX_BYTES) {
+            disjunctScratch.release();
+        }
         return Selections.withMark(1, passed, count, selected);
+    }
+
+    private void beforeLending(long length) {
+        disjunctBytes += length;
+        if (disjunctBytes > chargedBytes) {
+            callerScratch.charge(disjunctBytes - chargedBytes);
+            chargedBytes = disjunctBytes;
+        }
     }
 }

@@ -46,7 +46,7 @@ public final class DecFloat {
     public static BytesVector ofDoubles(DoubleVector numbers, Scratch scratch) {
         int count = numbers.size();
         double[] values = numbers.values();
-        byte[] data = scratch.bytes(count * HEAD_BYTES + Long.BYTES);
+        byte[] data = scratch.bytes((long) count * HEAD_BYTES + Long.BYTES);
         int[] starts = scratch.ints(count);
         int[] ends = scratch.ints(count);
         for (int row = 0; row < count; row++) {

@@ -75,7 +75,7 @@ public final class InListKernels {
     /** Each number's two words as a string, so that the rare wide list needs no table of its own. */
     private static BytesVector asBytes(Vector numbers, Scratch scratch) {
         WideVector wide = WideVector.of(numbers, scratch);
-        byte[] data = scratch.bytes(2 * Long.BYTES * wide.size());
+        byte[] data = scratch.bytes(2L * Long.BYTES * wide.size());
         int[] starts = scratch.ints(wide.size());
         int[] ends = scratch.ints(wide.size());
         for (int row = 0; row < wide.size(); row++) {

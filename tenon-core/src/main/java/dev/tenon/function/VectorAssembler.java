@@ -2,7 +2,6 @@ package dev.tenon.function;
 
 import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;
-import dev.tenon.vector.Capacity;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
@@ -88,8 +87,8 @@ public final class VectorAssembler {
     private Vector strings() {
         List<BytesVector> plain =
                 parts.stream().map(part -> BytesVector.of(part, scratch)).toList();
-        byte[] data = scratch.bytes(Capacity.checked(
-                plain.stream().mapToLong(BytesVector::totalLength).sum()));
+        byte[] data =
+                scratch.bytes(plain.stream().mapToLong(BytesVector::totalLength).sum());
         int[] starts = scratch.ints(count);
         int[] ends = scratch.ints(count);
         int end = 0;

@@ -25,7 +25,7 @@ public final class TextBuilder {
         this.scratch = scratch;
         starts = scratch.ints(count);
         ends = scratch.ints(count);
-        data = scratch.bytes(count * EXPECTED_ROW_BYTES);
+        data = scratch.bytes((long) count * EXPECTED_ROW_BYTES);
     }
 
     public TextBuilder append(char ascii) {

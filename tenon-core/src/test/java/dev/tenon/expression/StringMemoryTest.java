@@ -1,0 +1,70 @@
+package dev.tenon.expression;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tenon.function.cast.Casts;
+import dev.tenon.session.Database;
+import dev.tenon.session.Session;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** No evaluation builds long strings outside the memory limit. */
+class StringMemoryTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "length(repeat(s, 3000000)) = 1",
+                "length(lpad(s, 3000000, 'x')) = 1",
+                "length(replace(repeat(s, 2000), s, repeat('y', 2000))) = 1",
+                "length(regexp_replace(repeat(s, 2000), '.+', repeat('\\0', 2000))) = 1",
+                "n = 7 OR length(repeat(s, 3000000)) = 1",
+                "length(repeat('x', 2000000000)) = n"
+            })
+    void aValueThatIsTooLargeNamesTheLimit(String condition) {
+        try (Database database = Database.open();
+                Session session = database.openSession()) {
+            session.set("memory_limit", "4MB");
+            String query =
+                    "SELECT count(*) FROM (SELECT range AS n, range::VARCHAR AS s FROM range(3)) WHERE " + condition;
+            assertThatThrownBy(() -> session.execute(query).buffer()).hasMessageContaining("memory_limit of 4MB");
+        }
+    }
+
+    @Test
+    void aConstantThatIsTooLargeIsNotComputed() {
+        Expression huge = repeat(new Literal(Type.VARCHAR, "x"), 2_000_000_000L);
+        assertThat(ConstantFolder.fold(huge, Casts.ANYWHERE)).isEqualTo(huge);
+    }
+
+    @Test
+    void onlySmallResultsAreCachedForADictionary() {
+        assertThat(repeatDictionary(10)).isInstanceOf(DictionaryVector.class);
+        assertThat(repeatDictionary(1_500_000))
+                .isInstanceOfSatisfying(
+                        BytesVector.class,
+                        plain -> assertThat(plain.totalLength()).isEqualTo(4_500_000));
+    }
+
+    private static Vector repeatDictionary(long times) {
+        Column column = new Column(0, "s", Type.VARCHAR);
+        BytesVector entries = (BytesVector) Vectors.of(Type.VARCHAR, List.of("a", "unused"));
+        Batch rows = Batch.of(3, List.of(new DictionaryVector(3, new int[3], entries, null)));
+        return new Projector(List.of(repeat(column, times)), List.of(column), Casts.ANYWHERE)
+                .project(rows, Scratch.HEAP)
+                .column(0);
+    }
+
+    private static Expression repeat(Expression text, long times) {
+        return TypedExpressions.call("repeat", List.of(text, new Literal(Type.BIGINT, times)));
+    }
+}
