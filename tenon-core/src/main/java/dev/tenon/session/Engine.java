@@ -10,6 +10,7 @@ import dev.tenon.function.UserFunction;
 import dev.tenon.io.ConfinedFileStore;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;
+import dev.tenon.io.SchemeRouter;
 import dev.tenon.io.TemporaryDirectory;
 import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryBudget;
@@ -40,7 +41,7 @@ final class Engine {
     private final Store store;
     private final Admission admission = new Admission();
     private final Function<Path, TemporaryFiles> temporaryFiles;
-    private final Platform local = new Platform(new LocalBackend(), new LocalFileStore());
+    private final Platform local;
     /** The clusters that its sessions have used, by their URLs. */
     private final Map<String, Platform> clusters = new HashMap<>();
 
@@ -57,6 +58,10 @@ final class Engine {
     /** Tests pass a store and files that fail on demand. */
     Engine(Store store, Function<Path, TemporaryFiles> temporaryFiles) {
         this.store = store;
+        this.local = new Platform(
+                new LocalBackend(),
+                new SchemeRouter(new LocalFileStore()),
+                store.memory().cache());
         this.temporaryFiles = temporaryFiles;
         timer.setRemoveOnCancelPolicy(true);
         removeLeftovers(Settings.DEFAULTS);
@@ -134,7 +139,8 @@ final class Engine {
                 folders,
                 unused -> new Platform(
                         local.backend(),
-                        new ConfinedFileStore(folders, store.path().stream().toList())));
+                        new ConfinedFileStore(folders, store.path().stream().toList()),
+                        memory().cache()));
     }
 
     MemoryBudget memory() {
@@ -153,7 +159,7 @@ final class Engine {
         synchronized (clusters) {
             return clusters.computeIfAbsent(settings.get(Setting.CLUSTER), url -> {
                 ClusterBackend backend = ClusterBackend.connect(url, cancellation);
-                return new Platform(backend, backend.files());
+                return new Platform(backend, new SchemeRouter(backend.files()), memory().cache());
             });
         }
     }
