@@ -7,7 +7,7 @@ import dev.tenon.vector.Scratch;
 import java.util.function.LongConsumer;
 
 /** Caps the string memory of an evaluation that no operator accounts for, such as constant folding. */
-final class ScratchLimit implements LongConsumer {
+public final class ScratchLimit implements LongConsumer {
     private final long maxBytes;
     private long lentBytes;
 
@@ -16,7 +16,7 @@ final class ScratchLimit implements LongConsumer {
     }
 
     /** A scratch for one evaluation, which fails before it lends more than {@code maxBytes} of byte arrays in total. */
-    static Scratch newScratch(long maxBytes) {
+    public static Scratch newScratch(long maxBytes) {
         return new Scratch(new ScratchLimit(maxBytes));
     }
 

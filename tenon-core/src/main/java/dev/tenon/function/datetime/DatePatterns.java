@@ -7,6 +7,7 @@ import dev.tenon.function.datetime.DateFormat.Digits;
 import dev.tenon.function.datetime.DateFormat.Element;
 import dev.tenon.function.datetime.DateFormat.Fraction;
 import dev.tenon.function.datetime.DateFormat.Name;
+import dev.tenon.function.text.PatternLimit;
 import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Values;
@@ -79,12 +80,14 @@ public final class DatePatterns {
     private DatePatterns() {}
 
     public static DateFormat ofC(String pattern) {
+        PatternLimit.check("A date pattern", pattern);
         DatePatternMistakes.C.check(pattern);
         return new DateFormat(inC(pattern));
     }
 
     /** MySQL's pattern or, if it has no percent sign, Hive's, which is Java's. */
     public static DateFormat ofMySql(String pattern) {
+        PatternLimit.check("A date pattern", pattern);
         if (!pattern.contains("%")) {
             return ofJava(pattern);
         }
@@ -94,6 +97,7 @@ public final class DatePatterns {
 
     /** Oracle's pattern or, if it makes sense only so and has the lower case that Java's need, Hive's. */
     public static DateFormat ofOracle(String pattern) {
+        PatternLimit.check("A date pattern", pattern);
         try {
             List<Element> elements = oracleElements(pattern);
             DatePatternMistakes.ORACLE.check(pattern);

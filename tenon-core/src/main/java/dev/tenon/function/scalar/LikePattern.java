@@ -3,6 +3,7 @@ package dev.tenon.function.scalar;
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.function.text.PatternLimit;
 import dev.tenon.function.text.TextSearch;
 import dev.tenon.function.text.Utf8;
 import dev.tenon.function.text.ValueText;
@@ -44,6 +45,7 @@ final class LikePattern {
 
     /** The escape is one character, or empty for none. With {@code lowers}, the pattern is for text in lower case. */
     static LikePattern compile(String pattern, String escape, boolean lowers, Cancellation cancellation) {
+        PatternLimit.check("A LIKE pattern", pattern);
         if (escape.codePointCount(0, escape.length()) > 1) {
             throw new TenonException(
                     ErrorCode.INVALID_ARGUMENT,

@@ -4,6 +4,7 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.CallSite;
+import dev.tenon.function.text.PatternLimit;
 import dev.tenon.function.text.ValueText;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -45,6 +46,7 @@ final class Regex {
     /** Options are letters: {@code i} ignores case, {@code s} lets a dot match a line break, {@code l} takes the pattern as plain text. */
     Regex use(String text, String letters) {
         if (!text.equals(written) || !letters.equals(options)) {
+            PatternLimit.check("A regular expression", text);
             int flags = flagsOf(letters);
             boolean isPlain = (flags & Pattern.LITERAL) != 0;
             try {

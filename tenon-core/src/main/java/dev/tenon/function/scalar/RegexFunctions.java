@@ -7,17 +7,14 @@ import static dev.tenon.type.Type.VARCHAR;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.Arguments;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
 import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
 import dev.tenon.function.text.TextBuilder;
 import dev.tenon.vector.BytesVector;
-import dev.tenon.vector.Vector;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -84,13 +81,17 @@ public final class RegexFunctions {
             BytesVector strings = arguments.bytes(0);
             BytesVector patterns = arguments.bytes(1);
             long[] groups = arguments.arity() > 2 ? arguments.longs(2) : null;
-            return eachRow(
-                    arguments,
-                    arguments.newText(),
-                    row -> regex.use(patterns.string(row), "")
-                            .match(
-                                    strings.string(row),
-                                    matcher -> matcher.find() ? group(matcher, groups == null ? 0 : groups[row]) : ""));
+            TextBuilder output = arguments.newText();
+            for (int row = 0; row < arguments.count(); row++) {
+                if (!arguments.isNull(row)) {
+                    long number = groups == null ? 0 : groups[row];
+                    String match = regex.use(patterns.string(row), "")
+                            .match(strings.string(row), matcher -> matcher.find() ? group(matcher, number) : "");
+                    output.append(match);
+                }
+                output.endRow();
+            }
+            return arguments.result(output);
         };
     }
 
@@ -101,46 +102,52 @@ public final class RegexFunctions {
             BytesVector templates = arguments.bytes(2);
             BytesVector options = arguments.arity() > 3 ? arguments.bytes(3) : null;
             TextBuilder output = arguments.newText();
-            return eachRow(arguments, output, row -> {
-                String letters = options == null ? "" : options.string(row);
-                String template = templates.string(row);
-                return regex.use(patterns.string(row), letters).match(strings.string(row), matcher -> {
-                    RegexSyntax.checkReplacement(template, matcher);
-                    return replace(matcher, template, letters.contains("g"), output);
-                });
-            });
+            for (int row = 0; row < arguments.count(); row++) {
+                if (!arguments.isNull(row)) {
+                    String letters = options == null ? "" : options.string(row);
+                    String template = templates.string(row);
+                    String text = strings.string(row);
+                    // The work may run again for another reading of the pattern, and must then give the same result.
+                    regex.use(patterns.string(row), letters).match(text, matcher -> {
+                        RegexSyntax.checkReplacement(template, matcher);
+                        output.clearRow();
+                        replace(text, matcher, template, letters.contains("g"), output);
+                        return output.copyOfRow();
+                    });
+                }
+                output.endRow();
+            }
+            return arguments.result(output);
         };
     }
 
-    private static Vector eachRow(Arguments arguments, TextBuilder output, IntFunction<String> resultOfRow) {
-        for (int row = 0; row < arguments.count(); row++) {
-            output.append(arguments.isNull(row) ? "" : resultOfRow.apply(row)).endRow();
-        }
-        return arguments.result(output);
-    }
-
-    /**
-     * Replaces the first match, or all. In the template, a backslash before a digit stands for that group, and before any other
-     * character for that character. Room is reserved in {@code output} as the result grows, so that the memory limit applies to it.
-     */
-    private static String replace(Matcher matcher, String template, boolean all, TextBuilder output) {
-        StringBuilder result = new StringBuilder();
+    /** Appends the text with its first match replaced, or with {@code all} every match. */
+    private static void replace(String text, Matcher matcher, String template, boolean all, TextBuilder output) {
+        int copied = 0;
         for (boolean found = matcher.find(); found; found = all && matcher.find()) {
-            matcher.appendReplacement(result, "");
-            int at = 0;
-            while (at < template.length()) {
-                boolean escaped = template.charAt(at) == '\\' && at + 1 < template.length();
-                char character = template.charAt(escaped ? at + 1 : at);
-                if (escaped && character >= '0' && character <= '9') {
-                    result.append(group(matcher, (long) character - '0'));
-                } else {
-                    result.append(character);
-                }
-                output.reserve(result.length());
-                at += escaped ? 2 : 1;
+            // The matcher also finds an empty match between the halves of a surrogate pair.
+            if (matcher.start() == text.length() || !Character.isLowSurrogate(text.charAt(matcher.start()))) {
+                output.append(text.substring(copied, matcher.start()));
+                appendReplacement(template, matcher, output);
+                copied = matcher.end();
             }
         }
-        return matcher.appendTail(result).toString();
+        output.append(text.substring(copied));
+    }
+
+    /** A backslash before a digit stands for that group, and before any other character for that character. */
+    private static void appendReplacement(String template, MatchResult match, TextBuilder output) {
+        int at = 0;
+        while (at < template.length()) {
+            boolean escaped = template.charAt(at) == '\\' && at + 1 < template.length();
+            int character = template.codePointAt(escaped ? at + 1 : at);
+            if (escaped && character >= '0' && character <= '9') {
+                output.append(group(match, (long) character - '0'));
+            } else {
+                output.appendCodePoint(character);
+            }
+            at += Character.charCount(character) + (escaped ? 1 : 0);
+        }
     }
 
     private static String group(MatchResult match, long number) {

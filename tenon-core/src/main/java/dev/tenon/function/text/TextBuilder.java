@@ -1,12 +1,14 @@
 package dev.tenon.function.text;
 
 import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.type.Binary;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Scratch;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a vector of strings, one row after another, into scratch memory. */
@@ -134,8 +136,18 @@ public final class TextBuilder {
         return length;
     }
 
+    /** Discards what has been appended since the last {@link #endRow}. */
+    public void clearRow() {
+        length = rowStart();
+    }
+
+    /** The bytes that have been appended since the last {@link #endRow}. */
+    public Binary copyOfRow() {
+        return new Binary(Arrays.copyOfRange(data, rowStart(), length));
+    }
+
     public void endRow() {
-        starts[rows] = rows == 0 ? 0 : ends[rows - 1];
+        starts[rows] = rowStart();
         ends[rows++] = length;
     }
 
@@ -150,5 +162,9 @@ public final class TextBuilder {
 
     public BytesVector build(boolean @Nullable [] nulls) {
         return new BytesVector(rows, data, starts, ends, nulls);
+    }
+
+    private int rowStart() {
+        return rows == 0 ? 0 : ends[rows - 1];
     }
 }
