@@ -1,64 +1,30 @@
 package dev.tenon.explain;
 
-import static dev.tenon.expression.Expressions.conjuncts;
-
-import dev.tenon.catalog.layout.Partition;
-import dev.tenon.catalog.layout.Partitioning;
-import dev.tenon.catalog.source.PartitionedSource;
-import dev.tenon.catalog.source.RemoteSource;
-import dev.tenon.error.Cancellation;
-import dev.tenon.expression.Column;
-import dev.tenon.expression.Comparison;
-import dev.tenon.expression.Expression;
-import dev.tenon.expression.ExpressionPrinter;
-import dev.tenon.expression.Literal;
-import dev.tenon.plan.AggregateCall;
-import dev.tenon.plan.Assignment;
-import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.JoinKey;
-import dev.tenon.plan.JoinKey.NullRule;
-import dev.tenon.plan.Mark;
-import dev.tenon.plan.SortKey;
-import dev.tenon.plan.WindowCall;
-import dev.tenon.plan.WindowFrame;
-import dev.tenon.plan.logical.LogicalLimit;
-import dev.tenon.plan.physical.PhysicalAggregate;
-import dev.tenon.plan.physical.PhysicalDistribute;
-import dev.tenon.plan.physical.PhysicalExchange;
-import dev.tenon.plan.physical.PhysicalExpand;
-import dev.tenon.plan.physical.PhysicalFilter;
-import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalJoin;
-import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
-import dev.tenon.plan.physical.PhysicalRecursiveUnion;
 import dev.tenon.plan.physical.PhysicalScan;
-import dev.tenon.plan.physical.PhysicalSharedScan;
-import dev.tenon.plan.physical.PhysicalSort;
-import dev.tenon.plan.physical.PhysicalUnionAll;
-import dev.tenon.plan.physical.PhysicalValues;
-import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.plan.physical.PhysicalWorkTableScan;
 import dev.tenon.profile.QueryProfile;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a physical plan into words. A projection that only drops or reorders columns does no work, and is left out. */
-final class PlanDescriber implements PhysicalPlan.Visitor<Map<String, List<String>>> {
-    private static final int MAX_NAMED_PARTITIONS = 5;
-
-    private final ColumnLabels names;
+/**
+ * Turns a physical plan, and its profile if it has run, into a tree of {@link Step}s. A projection that only drops or
+ * reorders columns does no work, and is left out.
+ */
+final class PlanDescriber {
+    private final OperatorDetails operatorDetails;
     private final @Nullable QueryProfile profile;
     private final RuntimeFilterNames runtimeFilters;
 
     private PlanDescriber(PhysicalPlan plan, @Nullable QueryProfile profile) {
-        this.names = new ColumnLabels(plan);
+        ColumnLabels names = new ColumnLabels(plan);
+        this.operatorDetails = new OperatorDetails(names);
         this.profile = profile;
         this.runtimeFilters = new RuntimeFilterNames(plan, names);
     }
@@ -68,7 +34,7 @@ final class PlanDescriber implements PhysicalPlan.Visitor<Map<String, List<Strin
     }
 
     private Step step(PhysicalPlan node) {
-        Map<String, List<String>> details = new LinkedHashMap<>(node.accept(this));
+        Map<String, List<String>> details = new LinkedHashMap<>(node.accept(operatorDetails));
         details.put("runtime filters", runtimeFilters.of(node, profile == null ? null : profile.of(node)));
         details.values().removeIf(List::isEmpty);
         if (node instanceof PhysicalProject project && details.isEmpty()) {
@@ -101,257 +67,5 @@ final class PlanDescriber implements PhysicalPlan.Visitor<Map<String, List<Strin
             return leaf.alias();
         }
         return node instanceof PhysicalWith with ? with.name() : "";
-    }
-
-    @Override
-    public Map<String, List<String>> visitScan(PhysicalScan scan) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("columns", each(scan.columns(), Column::name));
-        details.put("filters", each(scan.filters(), this::text));
-        details.put(
-                "index",
-                Stream.ofNullable(scan.lookup())
-                        .map(lookup -> lookup.probe().index().name())
-                        .toList());
-        if (scan.source() instanceof PartitionedSource table) {
-            addTablets(details, table);
-        } else if (scan.source() instanceof RemoteSource table) {
-            details.put(
-                    "sends",
-                    List.of(table.where(scan.filters(), scan.fields(), new Cancellation())
-                            .query(scan.fields().values().stream().sorted().toList())));
-        }
-        return details;
-    }
-
-    @Override
-    public Map<String, List<String>> visitValues(PhysicalValues values) {
-        return Map.of("columns", each(values.columns(), Column::name));
-    }
-
-    @Override
-    public Map<String, List<String>> visitSharedScan(PhysicalSharedScan scan) {
-        return Map.of("columns", each(scan.columns(), Column::name));
-    }
-
-    @Override
-    public Map<String, List<String>> visitRecursiveUnion(PhysicalRecursiveUnion union) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("columns", each(union.columns(), Column::name));
-        details.put("filters", each(union.filters(), this::text));
-        return details;
-    }
-
-    @Override
-    public Map<String, List<String>> visitWorkTableScan(PhysicalWorkTableScan scan) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("columns", each(scan.columns(), Column::name));
-        details.put("filters", each(scan.filters(), this::text));
-        return details;
-    }
-
-    @Override
-    public Map<String, List<String>> visitFilter(PhysicalFilter filter) {
-        return Map.of("filters", each(conjuncts(filter.condition()), this::text));
-    }
-
-    @Override
-    public Map<String, List<String>> visitProject(PhysicalProject project) {
-        return Map.of(
-                "computes",
-                project.assignments().stream()
-                        .filter(PlanDescriber::isWorthShowing)
-                        .map(assignment -> named(assignment.column(), text(assignment.value())))
-                        .toList());
-    }
-
-    @Override
-    public Map<String, List<String>> visitExpand(PhysicalExpand expand) {
-        return Map.of("copies", each(expand.projections(), row -> "(" + list(row) + ")"));
-    }
-
-    @Override
-    public Map<String, List<String>> visitAggregate(PhysicalAggregate aggregate) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("keys", each(aggregate.keys(), this::text));
-        details.put("computes", each(aggregate.aggregates(), call -> named(call.column(), aggregate(call))));
-        return details;
-    }
-
-    @Override
-    public Map<String, List<String>> visitWindow(PhysicalWindow window) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("partition", each(window.partition(), this::text));
-        details.put("order", each(window.order(), this::sortKey));
-        details.put(
-                "top per partition",
-                window.top() == LogicalLimit.ALL ? List.of() : List.of(Long.toString(window.top())));
-        details.put("computes", each(window.calls(), call -> named(call.column(), windowCall(call))));
-        return details;
-    }
-
-    @Override
-    public Map<String, List<String>> visitSort(PhysicalSort sort) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("order", each(sort.keys(), this::sortKey));
-        addBounds(details, sort.offset(), sort.count());
-        return details;
-    }
-
-    @Override
-    public Map<String, List<String>> visitLimit(PhysicalLimit limit) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        addBounds(details, limit.offset(), limit.count());
-        return details;
-    }
-
-    @Override
-    public Map<String, List<String>> visitDistribute(PhysicalDistribute distribute) {
-        return Map.of("keys", each(distribute.keys(), this::text));
-    }
-
-    @Override
-    public Map<String, List<String>> visitFragment(PhysicalFragment fragment) {
-        return Map.of("tasks", List.of(fragment.tasks() == 0 ? "1 on the driver" : Integer.toString(fragment.tasks())));
-    }
-
-    @Override
-    public Map<String, List<String>> visitJoin(PhysicalJoin join) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put(
-                "index",
-                Stream.ofNullable(join.search().lookup())
-                        .map(lookup -> lookup.index().name())
-                        .toList());
-        details.put("keys", each(join.keys(), this::key));
-        details.put(
-                "keys of any",
-                each(join.search().alternatives(), keys -> "(" + String.join(", ", each(keys, this::key)) + ")"));
-        details.put(
-                join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds",
-                each(
-                        join.search().inequalities(),
-                        bound -> text(new Comparison(bound.operator(), bound.probe(), bound.build()))));
-        details.put("residual", each(conjuncts(join.residual()), this::text));
-        details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
-        details.put("distribution", join.placement().notes());
-        details.put(
-                "not colocated",
-                Stream.of(join.placement().reason())
-                        .filter(reason -> !reason.isEmpty())
-                        .toList());
-        return details;
-    }
-
-    @Override
-    public Map<String, List<String>> visitUnionAll(PhysicalUnionAll union) {
-        return Map.of();
-    }
-
-    @Override
-    public Map<String, List<String>> visitWith(PhysicalWith with) {
-        return Map.of();
-    }
-
-    @Override
-    public Map<String, List<String>> visitExchange(PhysicalExchange exchange) {
-        Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("keys", each(exchange.movement().keys(), this::text));
-        details.put("reads again", exchange.shown().isEmpty() ? List.of("fragment " + exchange.fragment()) : List.of());
-        details.put(
-                "predicted rows moved",
-                List.of(Figures.number(exchange.movement().predictedRows())));
-        return details;
-    }
-
-    /** Those that constants leave to be read. */
-    private static void addTablets(Map<String, List<String>> details, PartitionedSource table) {
-        Partitioning partitioning = table.layout().partitioning();
-        List<String> read = partitioning.partitions().stream()
-                .filter(partition -> table.tablets().partitions().contains(partition.id()))
-                .map(Partition::name)
-                .toList();
-        if (partitioning.isDeclared()) {
-            String named =
-                    read.isEmpty() || read.size() > MAX_NAMED_PARTITIONS ? "" : " (" + String.join(", ", read) + ")";
-            details.put(
-                    "partitions",
-                    List.of(read.size() + "/" + partitioning.partitions().size() + named));
-        }
-        if (table.layout().bucketing().count() > 1) {
-            details.put(
-                    "buckets",
-                    List.of(table.tablets().buckets().size() + "/"
-                            + table.layout().bucketing().count()));
-        }
-    }
-
-    private static boolean isWorthShowing(Assignment assignment) {
-        return !(assignment.value() instanceof Column source
-                && source.name().equals(assignment.column().name()));
-    }
-
-    private static void addBounds(Map<String, List<String>> details, long offset, long count) {
-        details.put("limit", count == LogicalLimit.ALL ? List.of() : List.of(Long.toString(count)));
-        details.put("offset", offset == 0 ? List.of() : List.of(Long.toString(offset)));
-    }
-
-    private String key(JoinKey key) {
-        String operator = key.nulls() == NullRule.MATCHES_NULL ? " IS NOT DISTINCT FROM " : " = ";
-        return text(key.probe())
-                + operator
-                + text(key.build())
-                + (key.nulls() == NullRule.UNKNOWN ? " (null-aware)" : "");
-    }
-
-    private String mark(Mark mark) {
-        return text(mark.column()) + (mark.test().equals(Literal.TRUE) ? "" : " if " + text(mark.test()));
-    }
-
-    private String aggregate(AggregateCall call) {
-        String applied =
-                call.function().sqlName() + "(" + (call.arguments().isEmpty() ? "*" : list(call.arguments())) + ")";
-        return call.filter().equals(Literal.TRUE) ? applied : applied + " FILTER (" + text(call.filter()) + ")";
-    }
-
-    private String windowCall(WindowCall call) {
-        if (call instanceof WindowCall.Aggregating over) {
-            return aggregate(over.aggregate()) + frame(over.frame());
-        } else if (call instanceof WindowCall.Picking picking) {
-            return picking.function().sqlName() + "(" + list(picking.arguments()) + ")"
-                    + (picking.ignoreNulls() ? " IGNORE NULLS" : "") + frame(picking.frame());
-        }
-        WindowCall.Ranking ranking = (WindowCall.Ranking) call;
-        return ranking.function().sqlName() + "(" + list(ranking.arguments()) + ")";
-    }
-
-    private static String frame(WindowFrame frame) {
-        if (frame.equals(WindowFrame.THROUGH_ROW)) {
-            return " up to the row";
-        } else if (frame.equals(WindowFrame.THROUGH_PEERS)) {
-            return " up to the row's last tie";
-        }
-        return frame.equals(WindowFrame.WHOLE_PARTITION) ? "" : " " + frame;
-    }
-
-    private String sortKey(SortKey key) {
-        return text(key.column()) + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : "");
-    }
-
-    /** A column that is named after its value needs no second mention. */
-    private String named(Column column, String value) {
-        return column.name().equals(value) || column.name().contains("(") ? value : value + " AS " + column.name();
-    }
-
-    private String list(List<Expression> expressions) {
-        return String.join(", ", each(expressions, this::text));
-    }
-
-    private String text(Expression expression) {
-        return ExpressionPrinter.print(expression, names::of);
-    }
-
-    private static <T> List<String> each(List<T> items, Function<T, String> show) {
-        return items.stream().map(show).toList();
     }
 }

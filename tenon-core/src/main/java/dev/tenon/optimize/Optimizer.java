@@ -27,6 +27,7 @@ import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.PlanCheck;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.optimize.unnest.CorrelateVolatileCalls;
 import dev.tenon.optimize.unnest.Unnesting;
 import dev.tenon.plan.HintLog;
@@ -35,24 +36,22 @@ import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalWith;
-import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
  * Plans one statement: rewrites its logical plan by the {@link #passes}, makes the physical choices by cost, and places
- * runtime filters. The same plan, settings and data always give the same result.
+ * runtime filters. {@link Rule} lists all rules, including those that run within a pass or within the physical planner. The
+ * same plan, settings and data always give the same result.
  */
 public final class Optimizer {
-    private final Settings settings;
-    private final Environment environment;
-    private final ColumnFactory columns;
-    private final Cancellation cancellation;
-    private final HintLog hints;
+    private final OptimizerContext context;
 
-    /** A pure rewrite. The physical planner cannot do without one that is {@code required}. */
-    private record Pass(String name, boolean required, UnaryOperator<LogicalPlan> rewrite) {}
+    /** One run of a rule over the whole logical plan. */
+    private record Pass(Rule rule, UnaryOperator<LogicalPlan> rewrite) {}
 
     public Optimizer(
             Settings settings,
@@ -60,18 +59,19 @@ public final class Optimizer {
             ColumnFactory columns,
             Cancellation cancellation,
             HintLog hints) {
-        this.hints = hints;
-        this.settings = settings;
-        this.environment = environment;
-        this.columns = columns;
-        this.cancellation = cancellation;
+        this(new OptimizerContext(
+                settings, environment, columns, cancellation, hints, Rule.disabledBy(settings), null));
     }
 
-    /** A plan with the same columns in the same order. */
+    private Optimizer(OptimizerContext context) {
+        this.context = context;
+    }
+
+    /** Returns a plan with the same columns in the same order. */
     public PhysicalPlan plan(LogicalPlan query) {
         for (LogicalPlan node : LogicalPlans.nodes(query)) {
             if (node instanceof LogicalWith with && LogicalPlans.readsWorkTable(with.body(), with.id())) {
-                // The passes cannot see its readers, so they must not see it.
+                // Its readers are inside a recursion, hidden from the rules, which would prune or drop the definition.
                 PhysicalPlan body = plan(Plans.rewrite(
                         query,
                         each -> each instanceof LogicalWith other && other.id() == with.id() ? other.body() : each));
@@ -81,69 +81,75 @@ public final class Optimizer {
         return optimize(query);
     }
 
+    /** Plans the query, and returns the rules that changed its plan. */
+    public Set<Rule> firedRules(LogicalPlan query) {
+        Set<Rule> fired = EnumSet.noneOf(Rule.class);
+        new Optimizer(context.recordingInto(fired)).plan(query);
+        return fired;
+    }
+
     private PhysicalPlan optimize(LogicalPlan query) {
         LogicalPlan plan = checked(query, "binding");
         for (Pass pass : passes()) {
-            cancellation.check();
-            if (pass.required() || settings.get(Setting.ENABLE_OPTIMIZER)) {
-                plan = checked(Nodes.select(pass.rewrite().apply(plan), query.columns()), pass.name());
-            }
+            context.cancellation().check();
+            plan = context.apply(
+                    pass.rule(),
+                    plan,
+                    before -> checked(
+                            Nodes.select(pass.rewrite().apply(before), query.columns()),
+                            pass.rule().name()));
         }
-        PhysicalPlan physical = new PhysicalPlanner(
-                        new OptimizerContext(settings, environment, columns, cancellation, hints))
-                .plan(plan);
+        PhysicalPlan physical = new PhysicalPlanner(context, new RecursionPlanner(this::plan)).plan(plan);
         assert PlanCheck.faults(physical).isEmpty() : "After planning: " + PlanCheck.faults(physical);
-        physical = new Colocation(settings, hints).apply(physical);
-        return RuntimeFilterPlacement.isEnabled(settings)
-                ? new RuntimeFilterPlacement(columns).apply(physical)
-                : physical;
+        return context.apply(
+                Rule.RUNTIME_FILTER_PLACEMENT,
+                new Colocation(context).apply(physical),
+                new RuntimeFilterPlacement(context.columns())::apply);
     }
 
     private List<Pass> passes() {
-        Pass inline = new Pass("inlining WITH", true, InlineWith::apply);
-        Pass simplify = new Pass("simplifying expressions", false, new SimplifyExpressions(environment)::apply);
-        Pass prune = new Pass("pruning columns", false, PruneColumns::apply);
-        Pass pushDown = new Pass("predicate pushdown", false, PredicatePushdown::apply);
+        ColumnFactory columns = context.columns();
+        Pass inline = new Pass(Rule.INLINE_WITH, InlineWith::apply);
+        Pass simplify = new Pass(Rule.SIMPLIFY_EXPRESSIONS, new SimplifyExpressions(context)::apply);
+        Pass prune = new Pass(Rule.PRUNE_COLUMNS, plan -> PruneColumns.apply(plan, context));
+        Pass pushDown = new Pass(Rule.PREDICATE_PUSHDOWN, new PredicatePushdown(context)::apply);
         return List.of(
                 // First, while correlations are as written and no WITH item has been inlined into a subquery.
-                new Pass("correlating volatile calls", true, new CorrelateVolatileCalls(columns)::apply),
+                new Pass(Rule.CORRELATE_VOLATILE_CALLS, new CorrelateVolatileCalls(columns)::apply),
                 inline,
                 new Pass(
-                        "dropping DISTRIBUTE BY",
-                        true,
-                        settings.plansForCluster() ? DropDistributeBy::inSubqueries : DropDistributeBy::everywhere),
-                new Pass("lowering set operations", true, new LowerSetOperations(columns)::apply),
+                        Rule.DROP_DISTRIBUTE_BY,
+                        context.settings().plansForCluster()
+                                ? DropDistributeBy::inSubqueries
+                                : DropDistributeBy::everywhere),
+                new Pass(Rule.LOWER_SET_OPERATIONS, new LowerSetOperations(columns)::apply),
                 simplify,
                 prune,
                 // Before unnesting, so that a subquery's domain is taken from the joined and filtered outer rows.
                 pushDown,
-                new Pass("unnesting", true, new Unnesting(columns, cancellation)::apply),
-                new Pass("single to left join", false, SingleToLeftJoin::apply),
-                new Pass("null-safe to plain equality", false, NullSafeToPlainEquality::apply),
-                new Pass("outer to inner join", false, OuterToInnerJoin::apply),
+                new Pass(Rule.UNNESTING, new Unnesting(columns, context.cancellation())::apply),
+                new Pass(Rule.SINGLE_TO_LEFT_JOIN, SingleToLeftJoin::apply),
+                new Pass(Rule.NULL_SAFE_TO_PLAIN_EQUALITY, NullSafeToPlainEquality::apply),
+                new Pass(Rule.OUTER_TO_INNER_JOIN, OuterToInnerJoin::apply),
                 pushDown,
-                new Pass("left to anti join", false, new LeftToAntiJoin(columns)::apply),
-                // A condition that was pushed through a projection may have met constants.
+                new Pass(Rule.LEFT_TO_ANTI_JOIN, new LeftToAntiJoin(columns)::apply),
+                // Pushing a condition through a projection may have substituted constants into it.
                 simplify,
-                new Pass("propagating empty relations", false, PropagateEmptyRelations::apply),
+                new Pass(Rule.PROPAGATE_EMPTY_RELATIONS, PropagateEmptyRelations::apply),
                 inline,
                 prune,
-                // A hint may name a table in a copy that would be dropped.
                 new Pass(
-                        "sharing repeated groupings",
-                        false,
-                        hints.outcomes().isEmpty()
-                                ? new ShareRepeatedGroupings(columns)::apply
-                                : UnaryOperator.identity()),
-                new Pass("filtering by scalar subqueries", false, new FilterByScalarSubquery(columns)::apply),
+                        Rule.SHARE_REPEATED_GROUPINGS,
+                        new ShareRepeatedGroupings(columns, context.hints().hintedAliases())::apply),
+                new Pass(Rule.FILTER_BY_SCALAR_SUBQUERY, new FilterByScalarSubquery(columns)::apply),
                 prune,
-                new Pass("unwrapping casts in join keys", false, UnwrapCastInJoinKey::apply),
-                new Pass("semi to inner join", false, SemiToInnerJoin::apply),
-                new Pass("filtering NULL keys", false, FilterNullKeys::apply),
-                // For the conditions that those made, and those that waited for a definition to be inlined.
+                new Pass(Rule.UNWRAP_CAST_IN_JOIN_KEY, UnwrapCastInJoinKey::apply),
+                new Pass(Rule.SEMI_TO_INNER_JOIN, SemiToInnerJoin::apply),
+                new Pass(Rule.FILTER_NULL_KEYS, FilterNullKeys::apply),
+                // For the conditions that the last rules added, and those above a WITH item that has now been inlined.
                 pushDown,
-                new Pass("lowering DISTINCT aggregates", true, new LowerDistinctAggregates(columns)::apply),
-                new Pass("limit pushdown", false, PushLimitThroughProjections::apply));
+                new Pass(Rule.LOWER_DISTINCT_AGGREGATES, new LowerDistinctAggregates(columns)::apply),
+                new Pass(Rule.PUSH_LIMIT_THROUGH_PROJECTIONS, PushLimitThroughProjections::apply));
     }
 
     private static LogicalPlan checked(LogicalPlan plan, String step) {

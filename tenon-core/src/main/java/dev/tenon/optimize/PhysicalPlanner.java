@@ -25,6 +25,7 @@ import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinAlgorithm;
@@ -66,7 +67,6 @@ import dev.tenon.plan.physical.PhysicalUnionAll;
 import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
-import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -86,10 +86,10 @@ final class PhysicalPlanner {
     private final RecursionPlanner recursions;
     private final Map<Integer, Estimate> definitions = new HashMap<>();
 
-    PhysicalPlanner(OptimizerContext context) {
+    PhysicalPlanner(OptimizerContext context, RecursionPlanner recursions) {
         this.context = context;
         this.joins = new JoinPlanner(context, this::plan);
-        this.recursions = new RecursionPlanner(context);
+        this.recursions = recursions;
     }
 
     /** A plan with the same columns in the same order. */
@@ -152,8 +152,8 @@ final class PhysicalPlanner {
             } else if (filter.input() instanceof LogicalWorkTableScan scan) {
                 return RecursionPlanner.workTableScan(scan, conjuncts(filter.condition()), needed);
             } else if (filter.input() instanceof LogicalWindow window) {
-                boolean optimizes = context.settings().get(Setting.ENABLE_OPTIMIZER);
-                long top = optimizes ? RankFilterToTopN.limit(filter, window) : LogicalLimit.ALL;
+                long top = context.apply(
+                        Rule.RANK_FILTER_TO_TOP_N, LogicalLimit.ALL, all -> RankFilterToTopN.limit(filter, window));
                 return filter(filter, window(window, top, inputColumns(filter, needed)));
             }
             return filter(filter, inputOf(filter));
@@ -286,28 +286,23 @@ final class PhysicalPlanner {
         Optional<JoinPlanner.Grouped> eager = keyValues.stream().allMatch(Expressions::isDeterministic)
                 ? ordered.grouped(keyValues, calls)
                 : Optional.empty();
-        return eager.map(grouped -> {
-                    LogicalAggregate last =
-                            new LogicalAggregate(aggregate.input(), aggregate.keys(), grouped.aggregates());
-                    Subplan groups = group(
-                            last,
-                            project(
-                                    Nodes.keeping(
-                                            keys,
-                                            keys.input(),
-                                            inputColumns(
-                                                    new LogicalAggregate(keys, List.of(), grouped.aggregates()),
-                                                    Set.of())),
-                                    grouped.joins()));
-                    return grouped.results().isEmpty()
-                            ? groups
-                            : project((LogicalProject) Nodes.extend(last, grouped.results()), groups);
-                })
-                .orElseGet(() -> group(
-                        aggregate,
-                        aggregate.input() instanceof LogicalProject
-                                ? project(needed, ordered.plan())
-                                : ordered.plan()));
+        if (eager.isPresent()) {
+            return finalAggregation(aggregate, keys, eager.get());
+        }
+        return group(
+                aggregate,
+                aggregate.input() instanceof LogicalProject ? project(needed, ordered.plan()) : ordered.plan());
+    }
+
+    /** Merges the partial results of an eager aggregation. {@code keys} computes the grouping keys over the joins. */
+    private static Subplan finalAggregation(
+            LogicalAggregate aggregate, LogicalProject keys, JoinPlanner.Grouped eager) {
+        LogicalAggregate merge = new LogicalAggregate(
+                aggregate.input(), aggregate.keys(), eager.aggregates().merges());
+        Set<Column> arguments = AggregateCall.columnsReadBy(merge.aggregates());
+        Subplan groups = group(merge, project(Nodes.keeping(keys, keys.input(), arguments), eager.joins()));
+        List<Assignment> counts = eager.aggregates().counts();
+        return counts.isEmpty() ? groups : project((LogicalProject) Nodes.extend(merge, counts), groups);
     }
 
     private Subplan window(LogicalWindow window, long top, Set<Column> needed) {
@@ -342,7 +337,7 @@ final class PhysicalPlanner {
                 List.of(),
                 null,
                 estimate.rows());
-        plan = context.settings().get(Setting.ENABLE_OPTIMIZER) ? IndexScans.choose(plan, context.columns()) : plan;
+        plan = context.apply(Rule.INDEX_SCANS, plan, full -> IndexScans.choose(full, context.columns()));
         return new Subplan(plan, estimate, estimate.rows() * CostModel.width(columns) * CostModel.READ_VALUE);
     }
 

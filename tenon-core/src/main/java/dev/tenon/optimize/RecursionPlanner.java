@@ -7,7 +7,7 @@ import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.Subplan;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalRecursiveUnion;
 import dev.tenon.plan.logical.LogicalWorkTableScan;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -15,6 +15,7 @@ import dev.tenon.plan.physical.PhysicalRecursiveUnion;
 import dev.tenon.plan.physical.PhysicalWorkTableScan;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Plans the nodes of a recursive WITH item. Their sizes are guesses, since no statistics exist for a work table. */
 final class RecursionPlanner {
@@ -23,18 +24,17 @@ final class RecursionPlanner {
 
     private static final int ITERATIONS = 10;
 
-    private final OptimizerContext context;
+    private final Function<LogicalPlan, PhysicalPlan> optimizer;
 
-    RecursionPlanner(OptimizerContext context) {
-        this.context = context;
+    RecursionPlanner(Function<LogicalPlan, PhysicalPlan> optimizer) {
+        this.optimizer = optimizer;
     }
 
     /** The anchor and the step are optimized as queries of their own, so the filters stay outside them. */
     Subplan union(LogicalRecursiveUnion union, List<Expression> filters, Set<Column> needed) {
-        Optimizer optimizer = new Optimizer(
-                context.settings(), context.environment(), context.columns(), context.cancellation(), context.hints());
-        PhysicalPlan anchor = optimizer.plan(union.anchor());
-        PhysicalPlan step = optimizer.plan(union.step());
+
+        PhysicalPlan anchor = optimizer.apply(union.anchor());
+        PhysicalPlan step = optimizer.apply(union.step());
         long rows = Math.max(
                 ROWS_PER_ITERATION, Math.round(anchor.rows() + ITERATIONS * Math.min(step.rows(), anchor.rows())));
         Estimate estimate = Estimates.filter(Estimates.allDistinct(union.columns(), (double) rows), filters);

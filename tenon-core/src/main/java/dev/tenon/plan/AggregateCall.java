@@ -9,6 +9,7 @@ import dev.tenon.function.AggregateFunction;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One aggregate, over the rows for which {@code filter} is true. Arguments have the function's parameter type. */
@@ -18,6 +19,12 @@ public record AggregateCall(
     /** Whether it gives 0 for no rows, where every other aggregate gives NULL. */
     public boolean isCount() {
         return function == AggregateFunction.COUNT || function == AggregateFunction.COUNT_ROWS;
+    }
+
+    /** The columns in the arguments and filters of the calls. */
+    public static Set<Column> columnsReadBy(List<AggregateCall> calls) {
+        return Expressions.columnsOf(
+                calls.stream().flatMap(call -> call.expressions().stream()).toList());
     }
 
     public AggregateCall withColumn(Column other) {

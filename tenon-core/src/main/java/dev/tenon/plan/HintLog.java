@@ -2,10 +2,12 @@ package dev.tenon.plan;
 
 import dev.tenon.sql.tree.Hint;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** The hints of one statement and what became of each. The stages fill it in turn. */
 public final class HintLog {
@@ -48,6 +50,13 @@ public final class HintLog {
 
     public List<JoinHint> joinHints() {
         return joinHints;
+    }
+
+    /** The table references that any join hint names. */
+    public Set<Alias> hintedAliases() {
+        Set<Alias> aliases = new HashSet<>();
+        joinHints.forEach(hint -> hint.tables().forEach(table -> aliases.addAll(table.reads())));
+        return aliases;
     }
 
     public List<Outcome> outcomes() {

@@ -3,16 +3,26 @@ package dev.tenon.plan;
 import dev.tenon.sql.tree.Hint;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A hint about joins, with its names resolved. */
+/** A join hint whose table names have been resolved. */
 public sealed interface JoinHint {
     Hint written();
 
-    /** Some tables are joined before all others, in this shape. */
-    record Order(Hint written, Shape shape) implements JoinHint {}
+    /** The tables that the hint names. */
+    List<Table> tables();
 
-    /** The algorithm for the join that brings in any one of the tables. */
+    /** LEADING or JOIN_ORDER: these tables are joined before all others, in this shape. */
+    record Order(Hint written, Shape shape) implements JoinHint {
+        @Override
+        public List<Table> tables() {
+            return shape.tables();
+        }
+    }
+
+    /** Demands or forbids an algorithm for each join that has one of the tables as an input. */
     record Algorithm(Hint written, List<Table> tables, JoinAlgorithm algorithm, Demand demand) implements JoinHint {
         public boolean isMetBy(JoinAlgorithm chosen) {
             return (chosen == algorithm
@@ -21,22 +31,55 @@ public sealed interface JoinHint {
         }
     }
 
-    /** The distribution for the join that brings in the table, or else the table's skew in that join. */
+    /** Demands a distribution for the join that has the table as an input, or declares the table's hot keys in that join. */
     record Distribution(Hint written, Table table, JoinDistribution distribution, Placement.@Nullable Skew skew)
-            implements JoinHint {}
+            implements JoinHint {
+        @Override
+        public List<Table> tables() {
+            return List.of(table);
+        }
+    }
 
     enum Demand {
         USE,
-        /** And the table is the build side, if the other input is not named too. */
+        /** As USE, and the table is the build side unless the hint names the other input too. */
         BUILD_ON_TABLE,
         AVOID
     }
 
-    /** A tree of joins. */
-    sealed interface Shape {}
+    /** The join tree of an order hint. */
+    sealed interface Shape {
+        /** The leaves, from left to right. */
+        List<Table> tables();
 
-    /** An item of FROM, known by the reads beneath it. */
-    record Table(String name, Set<Alias> reads) implements Shape {}
+        /** Calls the function for this kind of shape. */
+        <R> R match(Function<Table, R> onTable, Function<Pair, R> onPair);
+    }
 
-    record Pair(Shape probe, Shape build) implements Shape {}
+    /** An item of FROM, identified by the table references within it. */
+    record Table(String name, Set<Alias> reads) implements Shape {
+        @Override
+        public List<Table> tables() {
+            return List.of(this);
+        }
+
+        @Override
+        public <R> R match(Function<Table, R> onTable, Function<Pair, R> onPair) {
+            return onTable.apply(this);
+        }
+    }
+
+    /** A join of two shapes. */
+    record Pair(Shape probe, Shape build) implements Shape {
+        @Override
+        public List<Table> tables() {
+            return Stream.concat(probe.tables().stream(), build.tables().stream())
+                    .toList();
+        }
+
+        @Override
+        public <R> R match(Function<Table, R> onTable, Function<Pair, R> onPair) {
+            return onPair.apply(this);
+        }
+    }
 }

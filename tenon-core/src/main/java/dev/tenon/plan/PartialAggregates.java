@@ -12,10 +12,21 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
-/** Splits aggregates in two: parts that are computed for small groups, and calls that merge those into larger ones. */
+/**
+ * Splits aggregates into a partial step (the parts) and a final step (the merges), for grouping sets, eager aggregation and
+ * distributed aggregation. Equal parts are computed once.
+ *
+ * <pre>
+ * min(x)     =&gt;  min(m)               over m = min(x)
+ * count(x)   =&gt;  coalesce(sum(n), 0)  over n = count(x)
+ * avg(x)     =&gt;  merged_avg(s, n)     over s = sum(x), n = count(x)
+ * </pre>
+ */
 public final class PartialAggregates {
     private final ColumnFactory factory;
+    private final boolean keepsNames;
     private final Map<Part, AggregateCall> parts = new LinkedHashMap<>();
     private final List<AggregateCall> merges = new ArrayList<>();
     private final List<Assignment> counts = new ArrayList<>();
@@ -23,10 +34,20 @@ public final class PartialAggregates {
     private record Part(AggregateFunction function, List<Expression> arguments, Expression filter) {}
 
     public PartialAggregates(List<AggregateCall> calls, ColumnFactory factory) {
+        this(calls, factory, false);
+    }
+
+    private PartialAggregates(List<AggregateCall> calls, ColumnFactory factory, boolean keepsNames) {
         this.factory = factory;
+        this.keepsNames = keepsNames;
         for (AggregateCall call : calls) {
             merges.add(split(call));
         }
+    }
+
+    /** Names each part as its aggregate is named, and not {@code partial_sum} or the like. */
+    public static PartialAggregates keepingNames(List<AggregateCall> calls, ColumnFactory factory) {
+        return new PartialAggregates(calls, factory, true);
     }
 
     /** The distinct values of two groups may overlap, so their aggregates do not add up. */
@@ -45,6 +66,16 @@ public final class PartialAggregates {
         return List.copyOf(parts.values());
     }
 
+    public List<Column> partColumns() {
+        return parts.values().stream().map(AggregateCall::column).toList();
+    }
+
+    /** Replaces the merge of the call at this index. */
+    public void replaceMerge(int index, UnaryOperator<AggregateCall> replacement) {
+        merges.set(index, replacement.apply(merges.get(index)));
+    }
+
+    /** One for each call, in order. */
     public List<AggregateCall> merges() {
         return List.copyOf(merges);
     }
@@ -65,13 +96,13 @@ public final class PartialAggregates {
             return merge(total, AggregateFunction.SUM, part(function, call));
         } else if (function.collects()) {
             return call.over(
-                    part(AggregateFunction.COLLECT, List.of(call.arguments().get(0)), call.filter()), Literal.TRUE);
+                    part(AggregateFunction.COLLECT, List.of(call.arguments().get(0)), call), Literal.TRUE);
         } else if (function == AggregateFunction.MERGED_AVG) {
             return merge(
                     call.column(),
                     function,
                     call.arguments().stream()
-                            .map(argument -> part(AggregateFunction.SUM, List.of(argument), call.filter()))
+                            .map(argument -> part(AggregateFunction.SUM, List.of(argument), call))
                             .toArray(Expression[]::new));
         } else if (function == AggregateFunction.AVG) {
             return merge(
@@ -85,19 +116,16 @@ public final class PartialAggregates {
     }
 
     private Column part(AggregateFunction function, AggregateCall call) {
-        return part(function, call.arguments(), call.filter());
+        return part(function, call.arguments(), call);
     }
 
-    private Column part(AggregateFunction function, List<Expression> arguments, Expression filter) {
+    private Column part(AggregateFunction function, List<Expression> arguments, AggregateCall call) {
+        Expression filter = call.filter();
+        String name = keepsNames ? call.column().name() : "partial_" + function.sqlName();
         Type type = function.resultType(arguments.stream().map(Expression::type).toList());
         return parts.computeIfAbsent(
                         new Part(function, arguments, filter),
-                        unused -> new AggregateCall(
-                                factory.create("partial_" + function.sqlName(), type),
-                                function,
-                                arguments,
-                                false,
-                                filter))
+                        unused -> new AggregateCall(factory.create(name, type), function, arguments, false, filter))
                 .column();
     }
 

@@ -7,29 +7,67 @@ import dev.tenon.function.ValueFunction;
 import java.io.Serializable;
 import java.util.List;
 
-/** One function over a window. */
+/** A call of a window function. */
 public sealed interface WindowCall extends Serializable {
     Column column();
 
-    /** All that the call evaluates. */
-    default List<Expression> expressions() {
-        if (this instanceof Aggregating over) {
-            return over.aggregate().expressions();
-        }
-        return this instanceof Ranking ranking ? ranking.arguments() : ((Picking) this).arguments();
+    /** The expressions that the call evaluates. */
+    List<Expression> expressions();
+
+    <R> R accept(Visitor<R> visitor);
+
+    /** For code that must handle every kind of call. */
+    interface Visitor<R> {
+        R visitRanking(Ranking call);
+
+        R visitAggregating(Aggregating call);
+
+        R visitPicking(Picking call);
     }
 
-    record Ranking(Column column, RankingFunction function, List<Expression> arguments) implements WindowCall {}
+    /** A ranking function, such as {@code rank} or {@code ntile}. */
+    record Ranking(Column column, RankingFunction function, List<Expression> arguments) implements WindowCall {
+        @Override
+        public List<Expression> expressions() {
+            return arguments;
+        }
 
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitRanking(this);
+        }
+    }
+
+    /** An aggregate over a frame. */
     record Aggregating(AggregateCall aggregate, WindowFrame frame) implements WindowCall {
         @Override
         public Column column() {
             return aggregate.column();
         }
+
+        @Override
+        public List<Expression> expressions() {
+            return aggregate.expressions();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitAggregating(this);
+        }
     }
 
-    /** The first argument's value in another row. With {@code ignoreNulls}, rows where that is NULL are not counted. */
+    /** A value function, such as {@code lag}: its first argument in another row. {@code ignoreNulls} skips rows where that is NULL. */
     record Picking(
             Column column, ValueFunction function, List<Expression> arguments, boolean ignoreNulls, WindowFrame frame)
-            implements WindowCall {}
+            implements WindowCall {
+        @Override
+        public List<Expression> expressions() {
+            return arguments;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitPicking(this);
+        }
+    }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs random join queries beside DuckDB. A seed fixes the settings, the tables and the queries; a failure prints it
+ * Runs random join queries beside DuckDB. A seed fixes the settings, the disabled rules, the tables and the queries; a failure prints it
  * with a script for the shortest query that failed. {@code -Dseed=N} repeats one, {@code -Dseeds=N} runs more, and
  * {@code -Dcluster=simulated:3:0} runs them on that cluster.
  */
@@ -63,7 +63,8 @@ public class JoinDifferentialTest {
         Size size = Size.of(seed);
         List<String> failures = new ArrayList<>();
         List<String> refusals = new ArrayList<>();
-        Variant settings = stored ? size.settingsOverLayouts(dice) : size.settings(dice);
+        Variant settings = RandomRules.disable(
+                stored ? size.settingsOverLayouts(dice) : size.settings(dice), seed, size.neededRules());
         try (Referee referee =
                 new Referee(cluster().map(url -> onCluster(settings, url, seed)).orElse(settings))) {
             QueryGenerator generator = new QueryGenerator(

@@ -110,7 +110,8 @@ class MixedKeyDifferentialTest {
         }
 
         void run() throws SQLException {
-            Variant settings = Size.TINY.settingsOverLayouts(dice).with("time_zone='Asia/Tokyo'");
+            Variant settings = RandomRules.disable(Size.TINY.settingsOverLayouts(dice), seed)
+                    .with("time_zone='Asia/Tokyo'");
             if (System.getProperty("cluster") != null) {
                 settings = settings.with("cluster='" + System.getProperty("cluster") + "'", "cluster_tasks=3");
             }
@@ -187,7 +188,7 @@ class MixedKeyDifferentialTest {
         /** Any of several rows that are equally near may be taken, so the one taken is judged by its key. */
         private void checkAsOf(Keys a, Keys b) throws SQLException {
             String sql = "SELECT a.id, b.id FROM a ASOF JOIN b ON a.k >= b.k";
-            List<String> taken = tenon.query(sql).stream()
+            List<String> taken = query(sql).stream()
                     .map(row -> row.split(" \\| "))
                     .map(ids -> ids[0] + " | " + b.ranks().get(Integer.parseInt(ids[1])))
                     .toList();
@@ -233,12 +234,24 @@ class MixedKeyDifferentialTest {
         }
 
         private void check(String sql, Stream<?> expected) throws SQLException {
-            compare(sql, tenon.query(sql), expected);
+            compare(sql, query(sql), expected);
+        }
+
+        private List<String> query(String sql) {
+            try {
+                return tenon.query(sql);
+            } catch (SQLException failure) {
+                throw new AssertionError(script(sql), failure);
+            }
+        }
+
+        private String script(String sql) {
+            return "seed " + seed + ":\n" + String.join(";\n", history) + ";\n" + sql;
         }
 
         private void compare(String sql, List<String> actual, Stream<?> expected) {
             assertThat(actual)
-                    .as(() -> "seed " + seed + ":\n" + String.join(";\n", history) + ";\n" + sql)
+                    .as(() -> script(sql))
                     .containsExactlyInAnyOrderElementsOf(
                             expected.map(String::valueOf).toList());
         }

@@ -1,8 +1,10 @@
 package dev.tenon.differential;
 
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.testing.Variant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** How large the tables of one seed are, and so which queries and settings stay fast on them. */
 enum Size {
@@ -47,6 +49,13 @@ enum Size {
     /** By the seed itself rather than by chance, so that a short run has all sizes. */
     static Size of(long seed) {
         return seed % 50 == 49 ? LARGE : seed % 5 == 4 ? THOUSANDS : TINY;
+    }
+
+    /** The rules without which a join could become a product that is too large. */
+    Set<Rule> neededRules() {
+        return this == TINY
+                ? Set.of()
+                : Set.of(Rule.PREDICATE_PUSHDOWN, Rule.SIMPLIFY_EXPRESSIONS, Rule.EXTRACT_COMMON_CONDITIONS);
     }
 
     Variant settings(Dice dice) {

@@ -30,7 +30,8 @@ class SubqueryDifferentialTest {
 
         Map<String, String> firstFailures = new LinkedHashMap<>();
         for (long seed : Seeds.fromProperties(Variant.ALL.size())) {
-            try (Referee referee = new Referee(Variant.ALL.get(Math.floorMod(seed, Variant.ALL.size())))) {
+            try (Referee referee =
+                    new Referee(RandomRules.disable(Variant.ALL.get(Math.floorMod(seed, Variant.ALL.size())), seed))) {
                 Dice dice = new Dice(seed);
                 fill(referee, dice, "r", "a", "b");
                 fill(referee, dice, "s", "c", "d");

@@ -59,7 +59,7 @@ class VolatileDifferentialTest {
     void valuesAreEqualExactlyWhereTheyComeFromOneDraw() throws SQLException {
         for (long seed : Seeds.fromProperties(4)) {
             Dice dice = new Dice(seed);
-            Variant variant = dice.pick(VARIANTS);
+            Variant variant = RandomRules.disable(dice.pick(VARIANTS), seed);
             List<String> tables = IntStream.range(0, VolatileQueries.TABLES)
                     .boxed()
                     .flatMap(table -> smallTable("t" + table, dice))
@@ -84,7 +84,7 @@ class VolatileDifferentialTest {
     void aConditionIsDrawnForEachPair() throws SQLException {
         for (long seed : Seeds.fromProperties(3)) {
             Dice dice = new Dice(seed);
-            Variant variant = dice.pick(VARIANTS);
+            Variant variant = RandomRules.disable(dice.pick(VARIANTS), seed);
             List<String> tables = List.of(
                     "CREATE TABLE o AS SELECT range % 2 AS k, 1 AS one FROM range(" + 2 * COPIES + ")",
                     "CREATE TABLE s " + dice.oneOf("|DUPLICATE KEY(k)")

@@ -39,7 +39,7 @@ class WindowDifferentialTest {
     })
     void framesHoldTheRowsThatDuckDbsDo(long seed, int rows, String settings) throws SQLException {
         Random random = new Random(seed);
-        try (Referee referee = new Referee(new Variant(List.of(settings.split(" "))))) {
+        try (Referee referee = new Referee(RandomRules.disable(new Variant(List.of(settings.split(" "))), seed))) {
             referee.execute("""
                     CREATE VIEW t AS SELECT range AS id, NULLIF(range * 7919 %% 1009 // 10, 3) AS k,
                       CASE WHEN range %% 7 > 1 AND range // 3000 <> 1 THEN range * 31 %% 101 END AS x,

@@ -26,9 +26,6 @@ import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
-import dev.tenon.setting.RuntimeFilterMode;
-import dev.tenon.setting.Setting;
-import dev.tenon.setting.Settings;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -79,11 +76,6 @@ public final class RuntimeFilterPlacement {
 
     public RuntimeFilterPlacement(@Nullable ColumnFactory ids) {
         this.ids = ids;
-    }
-
-    public static boolean isEnabled(Settings settings) {
-        return settings.get(Setting.ENABLE_OPTIMIZER)
-                && settings.get(Setting.RUNTIME_FILTER_MODE) != RuntimeFilterMode.OFF;
     }
 
     /** The column on which a filter for this value can be tested. A narrower integer lies in a vector just as a wider one. */

@@ -6,7 +6,8 @@ import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.optimize.join.cost.JoinDecisions;
 import dev.tenon.optimize.join.cost.Streaming;
 import dev.tenon.optimize.tree.Lists;
-import dev.tenon.plan.HintLog;
+import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
@@ -28,8 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Colocation {
     private static final String ONE_MACHINE = "the query runs on one machine";
 
-    private final Settings settings;
-    private final HintLog hints;
+    private final OptimizerContext context;
 
     private record Buckets(TableDefinition table, HashedColumns columns) {
         String describe() {
@@ -39,9 +39,8 @@ public final class Colocation {
 
     private record Placed(PhysicalPlan plan, @Nullable Buckets buckets) {}
 
-    public Colocation(Settings settings, HintLog hints) {
-        this.settings = settings;
-        this.hints = hints;
+    public Colocation(OptimizerContext context) {
+        this.context = context;
     }
 
     public PhysicalPlan apply(PhysicalPlan plan) {
@@ -85,6 +84,7 @@ public final class Colocation {
     }
 
     private Placed place(PhysicalJoin join, @Nullable Buckets probe, @Nullable Buckets build) {
+        Settings settings = context.settings();
         String obstacle = obstacle(join, probe, build);
         List<Placement.Wish> wishes = join.placement().wishes();
         if (!settings.plansForCluster()) {
@@ -101,22 +101,30 @@ public final class Colocation {
                     join.withPlacement(new Placement(JoinDistribution.NONE, expected ? obstacle : "", notes, wishes)),
                     probe != null && Streaming.passesThrough(join, settings) ? probe : null);
         }
+        context.firedIf(Rule.COLOCATION, () -> !isDemanded(join));
         return new Placed(
                 join.withPlacement(new Placement(JoinDistribution.COLOCATE, "", notes, wishes)),
                 new Buckets(probe.table(), probe.columns().joined(join.kind(), build.columns())));
     }
 
+    /** Whether a hint or {@code join_distribution} asks for a colocated join, which holds even with the rule disabled. */
+    private boolean isDemanded(PhysicalJoin join) {
+        return JoinDistribution.forcedBy(context.settings()) == JoinDistribution.COLOCATE
+                || join.placement().wishes().stream()
+                        .anyMatch(wish -> wish.distribution() == JoinDistribution.COLOCATE);
+    }
+
     private void answer(Placement.Wish wish, String obstacle) {
         String reason = wish.distribution() == JoinDistribution.COLOCATE ? obstacle : ONE_MACHINE;
         if (reason.isEmpty()) {
-            hints.used(wish.written());
+            context.hints().used(wish.written());
         } else {
-            hints.unused(wish.written(), reason);
+            context.hints().unused(wish.written(), reason);
         }
     }
 
     /** Empty if there is none. */
-    private static String obstacle(PhysicalJoin join, @Nullable Buckets probe, @Nullable Buckets build) {
+    private String obstacle(PhysicalJoin join, @Nullable Buckets probe, @Nullable Buckets build) {
         if (join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP) {
             return "it looks up its keys in an index";
         } else if (probe == null || build == null) {
@@ -131,7 +139,7 @@ public final class Colocation {
                 !probe.columns().keysPairing(join.keys(), build.columns()).isEmpty();
         boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
         if (paired) {
-            return "";
+            return context.enabled(Rule.COLOCATION) || isDemanded(join) ? "" : "the rule colocation is disabled";
         }
         return nullAware
                 ? "a NULL key of IN or NOT IN has partners in every bucket"

@@ -1,16 +1,26 @@
 package dev.tenon.optimize.join;
 
+import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.AggregateFunction;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.Subplan;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinTree;
+import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.PartialAggregates;
 import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.type.Storage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -19,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 
 /**
  * Groups the rows of part of a join tree before the joins above it, where that leaves far fewer (Yan and Larson, "Eager
@@ -44,19 +55,107 @@ final class EagerAggregation {
     private final JoinTree whole;
     private final JoinGraph graph;
     private final CostModel costs;
-    private final SplitAggregates aggregates;
+    private final PartialAggregates aggregates;
     private final Set<Column> above;
 
     /** A part of the tree and how it would be grouped. */
     record Placement(JoinTree part, List<Column> keys, Estimate groups, double cost) {}
 
     /** {@code above} has the columns that are read over the joins, other than by the aggregates. */
-    EagerAggregation(JoinTree whole, JoinGraph graph, CostModel costs, SplitAggregates aggregates, Set<Column> above) {
+    EagerAggregation(
+            JoinTree whole, JoinGraph graph, CostModel costs, PartialAggregates aggregates, Set<Column> above) {
         this.whole = whole;
         this.graph = graph;
         this.costs = costs;
         this.aggregates = aggregates;
         this.above = above;
+    }
+
+    /**
+     * Splits the aggregates, unless a partial one could fail: it also sees rows that a join will drop.
+     *
+     * @param resolve rewrites an expression in terms of the columns of the join graph's relations
+     */
+    static Optional<PartialAggregates> split(
+            List<AggregateCall> calls, UnaryOperator<Expression> resolve, ColumnFactory columns) {
+        List<AggregateCall> resolved = Lists.map(
+                calls,
+                call -> new AggregateCall(
+                        call.column(),
+                        call.function(),
+                        Lists.map(call.arguments(), resolve),
+                        false,
+                        resolve.apply(call.filter())));
+        return resolved.stream().allMatch(EagerAggregation::maySeeExtraRows)
+                ? Optional.of(PartialAggregates.keepingNames(resolved, columns))
+                : Optional.empty();
+    }
+
+    /**
+     * As {@link #split}, but a FILTER or CASE is evaluated in the final step, so that the partial step needs only the tables
+     * of the values.
+     *
+     * <pre>sum(CASE WHEN c THEN x ELSE 0 END)   =&gt;   sum(CASE WHEN c THEN s ELSE 0 END) over s = sum(x)</pre>
+     */
+    static Optional<PartialAggregates> splitKeepingConditions(
+            List<AggregateCall> calls, UnaryOperator<Expression> resolve, ColumnFactory columns) {
+        List<AggregateCall> unconditional = Lists.map(
+                calls,
+                call -> new AggregateCall(
+                        call.column(),
+                        call.function(),
+                        conditionalArgument(call)
+                                .map(choice -> List.of(choice.branches().get(0).result()))
+                                .orElse(call.arguments()),
+                        false,
+                        Literal.TRUE));
+        if (unconditional.equals(calls)
+                || !calls.stream()
+                        .flatMap(call -> call.expressions().stream())
+                        .allMatch(Expressions::isDeterministic)) {
+            return Optional.empty();
+        }
+        return split(unconditional, resolve, columns).map(split -> {
+            for (int index = 0; index < calls.size(); index++) {
+                AggregateCall written = calls.get(index);
+                split.replaceMerge(index, merge -> withConditionsOf(written, merge));
+            }
+            return split;
+        });
+    }
+
+    /** A sum of 64-bit numbers cannot overflow, as that would take 2^63 rows. */
+    private static boolean maySeeExtraRows(AggregateCall call) {
+        return call.expressions().stream().allMatch(Conditions::isHarmless)
+                && switch (call.function()) {
+                    case COUNT, COUNT_ROWS, MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR -> true;
+                    case SUM -> call.arguments().get(0).type().storage() != Storage.WIDE;
+                    default -> false;
+                };
+    }
+
+    /** The argument, if it is a CASE with one branch and it makes no difference how many rows take its ELSE. */
+    private static Optional<Case> conditionalArgument(AggregateCall call) {
+        if (call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Case choice
+                && choice.branches().size() == 1
+                && choice.otherwise() instanceof Literal otherwise) {
+            boolean addsZero = call.function() == AggregateFunction.SUM
+                    && otherwise.value() instanceof Number number
+                    && number.doubleValue() == 0;
+            return otherwise.value() == null || addsZero ? Optional.of(choice) : Optional.empty();
+        }
+        return Optional.empty();
+    }
+
+    private static AggregateCall withConditionsOf(AggregateCall written, AggregateCall merge) {
+        Expression part = merge.arguments().get(0);
+        Expression value = conditionalArgument(written)
+                .<Expression>map(choice -> new Case(
+                        List.of(new Case.When(choice.branches().get(0).condition(), part)),
+                        TypedExpressions.cast(choice.otherwise(), part.type(), false)))
+                .orElse(part);
+        return merge.over(value, written.filter());
     }
 
     /** The best place, if one pays. {@code rowCost} is what the final grouping spends on a row. */
@@ -76,7 +175,7 @@ final class EagerAggregation {
     /** The tree with a plan of the groups in the place of the part. */
     JoinTree apply(Placement placement, PhysicalPlan groups) {
         double width = CostModel.width(
-                Lists.concat(Lists.filter(placement.keys(), above::contains), aggregates.partialColumns()));
+                Lists.concat(Lists.filter(placement.keys(), above::contains), aggregates.partColumns()));
         JoinTree.Leaf leaf = new JoinTree.Leaf(
                 placement.part().relations(), new Subplan(groups, placement.groups(), placement.cost()), width);
         return replace(
@@ -104,7 +203,8 @@ final class EagerAggregation {
 
     private void consider(JoinTree part, Set<Column> read, boolean padded, List<Placement> placements) {
         Predicate<Column> isInPart = column -> (graph.relationOf(column) & part.relations()) != 0;
-        if (!aggregates.arguments().stream().allMatch(isInPart) || (padded && !aggregates.ignoresPaddedRows())) {
+        if (!AggregateCall.columnsReadBy(aggregates.parts()).stream().allMatch(isInPart)
+                || (padded && !ignoresPaddedRows())) {
             return;
         }
         List<Column> keys = Lists.filter(read, isInPart);
@@ -113,10 +213,17 @@ final class EagerAggregation {
         // Without keys there would be a row even for no input.
         if (!keys.isEmpty() && groups.rows() <= MAX_GROUPS_PER_ROW * rows.rows()) {
             double grouping =
-                    CostModel.grouping(rows.rows(), groups.rows(), Lists.concat(keys, aggregates.partialColumns()));
+                    CostModel.grouping(rows.rows(), groups.rows(), Lists.concat(keys, aggregates.partColumns()));
             placements.add(new Placement(part, keys, groups, costs.of(part) + grouping));
         }
         descend(part, read, padded, placements);
+    }
+
+    /** Whether a NULL-padded row contributes to no partial aggregate, just as a missing group contributes to no final one. */
+    private boolean ignoresPaddedRows() {
+        return aggregates.parts().stream()
+                .allMatch(
+                        call -> call.arguments().size() == 1 && call.arguments().get(0) instanceof Column);
     }
 
     private static JoinTree replace(JoinTree tree, JoinTree.Leaf leaf, double share) {

@@ -18,13 +18,14 @@ import dev.tenon.optimize.join.order.JoinCandidates;
 import dev.tenon.optimize.join.order.JoinOrder;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.PartialAggregates;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
-import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -44,7 +45,7 @@ public final class JoinPlanner {
     private final BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner;
 
     /** Joins whose rows have been grouped in part, with the aggregates that finish the work and what to compute from those. */
-    public record Grouped(Subplan joins, List<AggregateCall> aggregates, List<Assignment> results) {}
+    public record Grouped(Subplan joins, PartialAggregates aggregates) {}
 
     /** {@code inputPlanner} plans a relation so that it gives at least those of some columns that it has. */
     public JoinPlanner(OptimizerContext context, BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner) {
@@ -63,8 +64,7 @@ public final class JoinPlanner {
     }
 
     private boolean reorders() {
-        return context.settings().get(Setting.ENABLE_OPTIMIZER)
-                && !context.settings().get(Setting.DISABLE_JOIN_REORDER);
+        return context.enabled(Rule.JOIN_ORDER);
     }
 
     /** One graph and its best tree. */
@@ -88,9 +88,8 @@ public final class JoinPlanner {
             IndexJoins indexes = new IndexJoins(context.settings());
             costs = new CostModel(column -> reach.computeIfAbsent(column, this::filterReach), indexes);
             JoinHints hints = new JoinHints(context.hints(), graph);
-            AlgorithmRules rules = new AlgorithmRules(context.settings(), hints, indexes);
-            builder =
-                    new PhysicalJoins(context.columns(), new JoinDecisions(context.settings(), rules, costs, indexes));
+            AlgorithmRules rules = new AlgorithmRules(context, hints, indexes);
+            builder = new PhysicalJoins(context, new JoinDecisions(context, rules, costs, indexes));
             List<JoinTree> leaves = new ArrayList<>();
             for (Subplan input : inputs) {
                 leaves.add(new JoinTree.Leaf(
@@ -103,6 +102,7 @@ public final class JoinPlanner {
                             new JoinCandidates(graph, costs, rules, hints, context.cancellation()),
                             hints)
                     .of(leaves);
+            context.firedIf(Rule.JOIN_ORDER, () -> !graph.isAsWritten(plan, tree));
         }
 
         public Subplan plan() {
@@ -111,7 +111,8 @@ public final class JoinPlanner {
 
         /** The joins for a grouping by the keys, if it pays to do part of that among them. */
         public Optional<Grouped> grouped(List<Expression> keys, List<AggregateCall> calls) {
-            if (!reorders()
+            if (!context.enabled(Rule.EAGER_AGGREGATION)
+                    || !reorders()
                     || tree.usesIndex()
                     // A volatile condition is drawn for each pair of rows, so no group can stand for its rows.
                     || !graph.conditions().stream().allMatch(Expressions::isDeterministic)
@@ -119,24 +120,26 @@ public final class JoinPlanner {
                     || graph.directedJoins().stream().anyMatch(join -> join.mark() != null)) {
                 return Optional.empty();
             }
-            return SplitAggregates.of(calls, graph::resolve, context.columns())
+            return EagerAggregation.split(calls, graph::resolve, context.columns())
                     .flatMap(split -> grouped(keys, split))
-                    .or(() -> SplitAggregates.pickingLate(calls, graph::resolve, context.columns())
+                    .or(() -> EagerAggregation.splitKeepingConditions(calls, graph::resolve, context.columns())
                             .flatMap(split -> grouped(keys, split)));
         }
 
-        private Optional<Grouped> grouped(List<Expression> keys, SplitAggregates split) {
+        private Optional<Grouped> grouped(List<Expression> keys, PartialAggregates split) {
             Set<Column> keyColumns = Expressions.columnsOf(keys);
-            Set<Column> readLate = split.readLate();
+            Set<Column> merged = AggregateCall.columnsReadBy(split.merges());
             List<Assignment> kept = Lists.filter(
-                    outputs, output -> keyColumns.contains(output.column()) || readLate.contains(output.column()));
+                    outputs, output -> keyColumns.contains(output.column()) || merged.contains(output.column()));
             EagerAggregation eager = new EagerAggregation(tree, graph, costs, split, readBy(kept));
             double groups = tree.estimate().combinations(Lists.map(keys, graph::resolve));
             double rowCost =
-                    CostModel.grouping(1, 0, Lists.concat(keyColumns, Lists.map(split.last(), AggregateCall::column)))
+                    CostModel.grouping(1, 0, Lists.concat(keyColumns, Lists.map(split.merges(), AggregateCall::column)))
                             * CostModel.cachePenalty(groups);
             return eager.choose(rowCost).map(placement -> {
-                Set<Column> read = Set.copyOf(Lists.concat(placement.keys(), split.arguments()));
+                context.fired(Rule.EAGER_AGGREGATION);
+                Set<Column> read =
+                        Set.copyOf(Lists.concat(placement.keys(), AggregateCall.columnsReadBy(split.parts())));
                 PhysicalPlan rows = finish(placement.part(), Lists.map(sorted(read), Assignment::keep))
                         .plan();
                 JoinTree grouped = eager.apply(
@@ -144,19 +147,17 @@ public final class JoinPlanner {
                         new PhysicalAggregate(
                                 rows,
                                 placement.keys(),
-                                List.copyOf(split.partial()),
+                                split.parts(),
                                 placement.groups().rows()));
                 return new Grouped(
-                        finish(grouped, Lists.concat(kept, Lists.map(split.partialColumns(), Assignment::keep))),
-                        List.copyOf(split.last()),
-                        split.results());
+                        finish(grouped, Lists.concat(kept, Lists.map(split.partColumns(), Assignment::keep))), split);
             });
         }
 
         private Subplan finish(JoinTree chosen, List<Assignment> results) {
             Set<Column> carried = readBy(results);
-            PredicateTransfer.Result transfer = PredicateTransfer.apply(
-                    chosen, graph, costs, withJoinColumns(carried), context.settings(), context.columns());
+            PredicateTransfer.Result transfer =
+                    PredicateTransfer.apply(chosen, graph, costs, withJoinColumns(carried), context);
             PhysicalPlan joins = transfer.around().apply(builder.build(transfer.tree(), carried));
             return results.stream().noneMatch(Assignment::isNew)
                     ? new Subplan(joins, chosen.estimate(), transfer.cost())
@@ -169,7 +170,7 @@ public final class JoinPlanner {
         /** The relations in which a runtime filter on the column, or on one that a join equates with it, finds a scan. */
         private long filterReach(Column column) {
             long reached = 0;
-            if (RuntimeFilterPlacement.isEnabled(context.settings())) {
+            if (context.enabled(Rule.RUNTIME_FILTER_PLACEMENT)) {
                 for (Column target : Lists.concat(List.of(column), new KeyChannels(graph).targetsOf(column))) {
                     long relation = graph.relationOf(target);
                     reached |= RuntimeFilterPlacement.reachesScan(

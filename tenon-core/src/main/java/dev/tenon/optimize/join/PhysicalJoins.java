@@ -3,7 +3,6 @@ package dev.tenon.optimize.join;
 import static dev.tenon.expression.Expressions.columnsOf;
 
 import dev.tenon.expression.Column;
-import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
@@ -15,6 +14,8 @@ import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.JoinInequality;
@@ -38,20 +39,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the chosen join tree into physical joins: computes their keys, and drops the columns that they need not hold. */
 final class PhysicalJoins {
-    private final ColumnFactory columns;
-    private final JoinDecisions choices;
+    private final OptimizerContext context;
+    private final JoinDecisions decisions;
 
-    PhysicalJoins(ColumnFactory columns, JoinDecisions choices) {
-        this.columns = columns;
-        this.choices = choices;
+    PhysicalJoins(OptimizerContext context, JoinDecisions decisions) {
+        this.context = context;
+        this.decisions = decisions;
     }
 
     /** A plan with at least those of the needed columns that the tree has. */
     PhysicalPlan build(JoinTree tree, Set<Column> needed) {
-        if (tree instanceof JoinTree.Leaf leaf) {
-            return leaf.subplan().plan();
-        }
-        JoinTree.Node node = (JoinTree.Node) tree;
+        return tree.match(leaf -> leaf.subplan().plan(), node -> filteredJoin(node, needed));
+    }
+
+    private PhysicalPlan filteredJoin(JoinTree.Node node, Set<Column> needed) {
         PhysicalPlan join = join(node, with(needed, node.filters()));
         return node.filters().isEmpty()
                 ? join
@@ -72,8 +73,10 @@ final class PhysicalJoins {
                 ? null
                 : path.probe(
                         probe::key,
-                        choices.indexes().oneIsEnough(node),
-                        choices.rules().maxOuterRows(node));
+                        decisions.indexes().oneIsEnough(node),
+                        decisions.rules().maxOuterRows(node));
+        context.firedIf(
+                Rule.INDEX_JOINS, () -> lookup != null && !decisions.rules().demandsIndex(node));
         JoinSearch search = search(method, probe, build, lookup);
         List<Column> outputs = new ArrayList<>(node.kind().outputsLeft() ? probe.input.columns() : List.of());
         outputs.addAll(node.kind().outputsRight() ? build.input.columns() : List.of());
@@ -89,8 +92,8 @@ final class PhysicalJoins {
                 mark == null ? null : new Mark(mark.column(), Expressions.and(method.test())),
                 Lists.filter(outputs, needed::contains),
                 List.of(),
-                choices.of(node, probe.input),
-                Placement.wishing(choices.rules().distributions(node)),
+                decisions.of(node, probe.input),
+                Placement.wishing(decisions.rules().distributions(node)),
                 node.joined().rows());
     }
 
@@ -131,7 +134,7 @@ final class PhysicalJoins {
                     value,
                     unused -> value instanceof Column column
                             ? column
-                            : columns.create(ExpressionPrinter.print(value), value.type()));
+                            : context.columns().create(ExpressionPrinter.print(value), value.type()));
         }
 
         /** The input with its keys, and with no other columns than those held. */

@@ -14,13 +14,14 @@ import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.join.graph.KeyChannels;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.setting.PredicateTransferMode;
 import dev.tenon.setting.Setting;
-import dev.tenon.setting.Settings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -93,19 +94,18 @@ final class PredicateTransfer {
     }
 
     /** {@code read} has the columns that are needed of the leaves. */
-    static Result apply(
-            JoinTree tree, JoinGraph graph, CostModel costs, Set<Column> read, Settings settings, ColumnFactory ids) {
-        PredicateTransferMode mode = settings.get(Setting.PREDICATE_TRANSFER);
+    static Result apply(JoinTree tree, JoinGraph graph, CostModel costs, Set<Column> read, OptimizerContext context) {
+        PredicateTransferMode mode = context.settings().get(Setting.PREDICATE_TRANSFER);
         Result unchanged = new Result(tree, costs.of(tree), UnaryOperator.identity());
-        // Filters make more rows look unmatched, which a condition that can fail must not see.
-        if (mode == PredicateTransferMode.OFF
-                || !RuntimeFilterPlacement.isEnabled(settings)
+        if (!context.enabled(Rule.PREDICATE_TRANSFER)
+                || !context.enabled(Rule.RUNTIME_FILTER_PLACEMENT)
                 || tree.leaves().size() > MAX_LEAVES
                 // Rows that are held have left their indexes and buckets.
                 || tree.usesIndex()
                 || Colocation.hasTwoOfOneGroup(
                         Lists.map(tree.leaves(), leaf -> leaf.subplan().plan()))
                 || (mode == PredicateTransferMode.AUTO && unchanged.cost() < MIN_COST)
+                // Filters make more rows look unmatched, which a condition that can fail must not see.
                 || graph.conditions().stream().anyMatch(Conditions::needsGuard)) {
             return unchanged;
         }
@@ -114,7 +114,8 @@ final class PredicateTransfer {
                 mode == PredicateTransferMode.ALWAYS ? transfer.thereAndBack() : transfer.cheapest();
         boolean pays =
                 mode == PredicateTransferMode.ALWAYS || transfer.cost(schedule) < MAX_COST_RATIO * unchanged.cost();
-        return pays ? transfer.plan(schedule, read, ids) : unchanged;
+        context.firedIf(Rule.PREDICATE_TRANSFER, () -> pays && !schedule.holds().isEmpty());
+        return pays ? transfer.plan(schedule, read, context.columns()) : unchanged;
     }
 
     private TransferSchedule thereAndBack() {
@@ -197,13 +198,14 @@ final class PredicateTransfer {
     }
 
     private static JoinTree replaceLeaves(JoinTree tree, Map<Long, PhysicalPlan> plans) {
-        if (tree instanceof JoinTree.Node node) {
-            return node.over(replaceLeaves(node.probe(), plans), replaceLeaves(node.build(), plans), 1);
-        }
-        Subplan before = ((JoinTree.Leaf) tree).subplan();
-        return new JoinTree.Leaf(
-                tree.relations(),
-                new Subplan(requireNonNull(plans.get(tree.relations())), before.estimate(), before.cost()),
-                tree.width());
+        return tree.match(
+                leaf -> new JoinTree.Leaf(
+                        leaf.relations(),
+                        new Subplan(
+                                requireNonNull(plans.get(leaf.relations())),
+                                leaf.estimate(),
+                                leaf.subplan().cost()),
+                        leaf.width()),
+                node -> node.over(replaceLeaves(node.probe(), plans), replaceLeaves(node.build(), plans), 1));
     }
 }

@@ -9,7 +9,9 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.optimize.unnest.Unnesting;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.logical.LogicalAggregate;
@@ -20,6 +22,7 @@ import dev.tenon.plan.logical.LogicalExpand;
 import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSort;
@@ -32,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,14 +53,18 @@ import org.jspecify.annotations.Nullable;
  * one, which {@link Unnesting} wants at the top.
  */
 public final class PredicatePushdown {
-    private PredicatePushdown() {}
+    private final OptimizerContext context;
 
-    public static LogicalPlan apply(LogicalPlan plan) {
+    public PredicatePushdown(OptimizerContext context) {
+        this.context = context;
+    }
+
+    public LogicalPlan apply(LogicalPlan plan) {
         return push(plan, List.of());
     }
 
     /** The plan's rows that meet the conditions, which are deterministic and read only its columns. */
-    private static LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
+    private LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
         if (plan instanceof LogicalFilter filter) {
             Set<Column> available = Set.copyOf(filter.columns());
             Routing routing =
@@ -80,8 +88,9 @@ public final class PredicatePushdown {
             });
         } else if (plan instanceof LogicalWith with) {
             LogicalPlan body = push(with.body(), conditions);
-            return new LogicalWith(
-                    with.id(), with.name(), push(with.definition(), FilterSharedRows.conditions(with, body)), body);
+            List<Expression> shared =
+                    context.apply(Rule.FILTER_SHARED_ROWS, List.of(), none -> FilterSharedRows.conditions(with, body));
+            return new LogicalWith(with.id(), with.name(), push(with.definition(), shared), body);
         }
         Routing routing = new Routing().route(conditions, transparentColumns(plan), null);
         return Nodes.filter(Plans.mapInputs(plan, input -> push(input, routing.left)), routing.staying);
@@ -99,7 +108,7 @@ public final class PredicatePushdown {
         return node instanceof LogicalSort || node instanceof LogicalDistribute ? node.columns() : null;
     }
 
-    private static LogicalPlan pushThroughProject(LogicalProject project, List<Expression> conditions) {
+    private LogicalPlan pushThroughProject(LogicalProject project, List<Expression> conditions) {
         Map<Column, Expression> definitions = Nodes.definitions(project.assignments());
         List<Expression> passing = new ArrayList<>();
         List<Expression> staying = new ArrayList<>();
@@ -114,7 +123,7 @@ public final class PredicatePushdown {
     }
 
     /** Nothing enters the right side of a dependent join, where it could hide a shape that is simple to unnest. */
-    private static LogicalPlan pushIntoJoin(LogicalJoin join, List<Expression> conditions, boolean dependent) {
+    private LogicalPlan pushIntoJoin(LogicalJoin join, List<Expression> conditions, boolean dependent) {
         JoinKind kind = join.kind();
         Set<Column> left = Set.copyOf(join.left().columns());
         Set<Column> right = dependent ? null : Set.copyOf(join.right().columns());
@@ -129,7 +138,8 @@ public final class PredicatePushdown {
                         conditions,
                         kind.outputsLeft() && !kind.padsLeft() ? left : null,
                         kind.outputsRight() && !kind.padsRight() ? right : null);
-        Optional<MarkToSemiJoin> semi = MarkToSemiJoin.of(join, above.staying);
+        Optional<MarkToSemiJoin> semi =
+                context.apply(Rule.MARK_TO_SEMI_JOIN, Optional.empty(), none -> MarkToSemiJoin.of(join, above.staying));
         LogicalJoin converted = semi.map(MarkToSemiJoin::join).orElse(join);
         Routing own = new Routing()
                 .route(
@@ -154,15 +164,15 @@ public final class PredicatePushdown {
                 .orElseGet(() -> isKeyWithin(join.left(), condition) || isKeyWithin(join.right(), condition));
     }
 
-    private static LogicalPlan pushIntoSides(LogicalJoin join, Routing own, Routing above, boolean dependent) {
+    private LogicalPlan pushIntoSides(LogicalJoin join, Routing own, Routing above, boolean dependent) {
         List<Expression> toLeft = Lists.concat(above.left, own.left);
         List<Expression> toRight = Lists.concat(above.right, own.right);
         List<Expression> impliedLeft = join.kind().keepsUnmatchedLeft()
                 ? List.of()
-                : ImpliedPredicates.on(join.left(), own.staying, join.right(), toRight);
+                : implied(join.left(), toLeft, own.staying, join.right(), toRight);
         List<Expression> impliedRight = dependent || join.kind().keepsUnmatchedRight()
                 ? List.of()
-                : ImpliedPredicates.on(join.right(), own.staying, join.left(), toLeft);
+                : implied(join.right(), toRight, own.staying, join.left(), toLeft);
         LogicalJoin pushed = new LogicalJoin(
                 join.kind(),
                 push(join.left(), Lists.union(toLeft, impliedLeft)),
@@ -171,6 +181,30 @@ public final class PredicatePushdown {
                 join.mark(),
                 join.fixedOrder());
         return dependent ? Nodes.dependent(pushed) : pushed;
+    }
+
+    /** The implied predicates for one side of a join, which is already to be filtered by {@code sideFilters}. */
+    private List<Expression> implied(
+            LogicalPlan side,
+            List<Expression> sideFilters,
+            List<Expression> joinCondition,
+            LogicalPlan other,
+            List<Expression> otherFilters) {
+        if (!context.enabled(Rule.IMPLIED_PREDICATES)) {
+            return List.of();
+        }
+        List<Expression> implied = ImpliedPredicates.on(side, joinCondition, other, otherFilters);
+        context.firedIf(
+                Rule.IMPLIED_PREDICATES,
+                () -> !Lists.concat(sideFilters, filtersIn(side)).containsAll(implied));
+        return implied;
+    }
+
+    private static List<Expression> filtersIn(LogicalPlan plan) {
+        return LogicalPlans.nodes(plan).stream()
+                .flatMap(node ->
+                        node instanceof LogicalFilter filter ? conjuncts(filter.condition()).stream() : Stream.empty())
+                .toList();
     }
 
     /** Sorts conditions, in their order, into those for a node's left or only input, its right input, and itself. */

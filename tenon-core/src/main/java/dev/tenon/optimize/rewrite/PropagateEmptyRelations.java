@@ -13,12 +13,16 @@ import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalDistribute;
+import dev.tenon.plan.logical.LogicalExpand;
 import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
 import java.util.List;
 
@@ -48,18 +52,28 @@ public final class PropagateEmptyRelations {
             return simplifyUnion(union);
         } else if (node instanceof LogicalWith with) {
             return PlanProperties.isEmpty(with.body()) ? with.body() : with;
-        } else if (node instanceof LogicalAggregate aggregate
-                && aggregate.keys().isEmpty()) {
-            return node;
-        } else if (node instanceof LogicalAsOfJoin join
-                && join.kind().padsRight()
-                && !PlanProperties.isEmpty(join.left())) {
-            return node;
         }
-        boolean empty = (node instanceof LogicalFilter filter && isNeverTrue(filter.condition()))
-                || (node instanceof LogicalLimit limit && limit.count() == 0)
-                || node.inputs().stream().anyMatch(PlanProperties::isEmpty);
-        return empty ? Nodes.empty(node.columns()) : node;
+        return returnsNoRows(node) ? Nodes.empty(node.columns()) : node;
+    }
+
+    private static boolean returnsNoRows(LogicalPlan node) {
+        if (node instanceof LogicalAsOfJoin join) {
+            return PlanProperties.isEmpty(join.left())
+                    || (!join.kind().padsRight() && PlanProperties.isEmpty(join.right()));
+        } else if ((node instanceof LogicalFilter filter && isNeverTrue(filter.condition()))
+                || (node instanceof LogicalLimit limit && limit.count() == 0)) {
+            return true;
+        }
+        boolean needsInputRows = node instanceof LogicalFilter
+                || node instanceof LogicalProject
+                || node instanceof LogicalExpand
+                || node instanceof LogicalWindow
+                || node instanceof LogicalSort
+                || node instanceof LogicalDistribute
+                || node instanceof LogicalLimit
+                || (node instanceof LogicalAggregate aggregate
+                        && !aggregate.keys().isEmpty());
+        return needsInputRows && PlanProperties.isEmpty(node.inputs().get(0));
     }
 
     private static LogicalPlan simplifyJoin(LogicalJoin join) {

@@ -7,16 +7,19 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
 import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalDistribute;
 import dev.tenon.plan.logical.LogicalExpand;
 import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalJoin;
-import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
@@ -50,10 +53,14 @@ public final class PruneColumns {
     /** The columns of each definition that its readers need. */
     private final Map<Integer, Set<Column>> shared = new HashMap<>();
 
-    private PruneColumns() {}
+    private final OptimizerContext context;
 
-    public static LogicalPlan apply(LogicalPlan plan) {
-        return new PruneColumns().prune(plan, Set.copyOf(plan.columns()), true);
+    private PruneColumns(OptimizerContext context) {
+        this.context = context;
+    }
+
+    public static LogicalPlan apply(LogicalPlan plan, OptimizerContext context) {
+        return new PruneColumns(context).prune(plan, Set.copyOf(plan.columns()), true);
     }
 
     /** {@code needed} may hold columns of other plans too. {@code ordered} says whether the order of the rows counts. */
@@ -70,9 +77,11 @@ public final class PruneColumns {
         } else if (plan instanceof LogicalWindow window && Collections.disjoint(window.definedColumns(), needed)) {
             return prune(window.input(), needed, false);
         }
-        Optional<LogicalPlan> withoutJoin =
-                plan instanceof LogicalJoin join ? RemoveUnusedJoin.replacement(join, needed) : Optional.empty();
+        Optional<LogicalPlan> withoutJoin = plan instanceof LogicalJoin join && context.enabled(Rule.REMOVE_UNUSED_JOIN)
+                ? RemoveUnusedJoin.replacement(join, needed)
+                : Optional.empty();
         if (withoutJoin.isPresent()) {
+            context.fired(Rule.REMOVE_UNUSED_JOIN);
             return prune(withoutJoin.get(), needed, false);
         }
         LogicalPlan node = pruneOutputs(plan, needed);
@@ -85,10 +94,23 @@ public final class PruneColumns {
             read.addAll(LogicalPlans.freeColumns(right));
             return join.withInputs(List.of(prune(join.left(), read, false), right));
         }
-        boolean passesOrder = node instanceof LogicalLimit
-                || (ordered && (node instanceof LogicalProject || node instanceof LogicalFilter));
-        LogicalPlan pruned = Plans.mapInputs(node, input -> prune(input, read, passesOrder));
+        boolean inputOrdered = needsInputOrder(node, ordered);
+        LogicalPlan pruned = Plans.mapInputs(node, input -> prune(input, read, inputOrdered));
         return pruned instanceof LogicalProject project ? simplify(project) : pruned;
+    }
+
+    /** Only a node that is known to discard the order of its input lets a sort below it be removed. */
+    private static boolean needsInputOrder(LogicalPlan node, boolean outputOrdered) {
+        if (node instanceof LogicalProject || node instanceof LogicalFilter) {
+            return outputOrdered;
+        }
+        return !(node instanceof LogicalJoin
+                || node instanceof LogicalAsOfJoin
+                || node instanceof LogicalAggregate
+                || node instanceof LogicalExpand
+                || node instanceof LogicalWindow
+                || node instanceof LogicalSort
+                || node instanceof LogicalDistribute);
     }
 
     private LogicalPlan pruneOutputs(LogicalPlan plan, Set<Column> needed) {

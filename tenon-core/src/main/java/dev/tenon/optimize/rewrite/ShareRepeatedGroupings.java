@@ -15,9 +15,11 @@ import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.plan.logical.LogicalWorkTableScan;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -32,8 +34,10 @@ import java.util.function.Predicate;
  *
  * A shared grouping gets no runtime filters from its readers. So one copy must be summarized again, which as a rule takes
  * all its groups anyway.
+ *
+ * @param hinted the tables that join hints name. A copy that reads one is left alone, or its hint would be lost.
  */
-public record ShareRepeatedGroupings(ColumnFactory columns) {
+public record ShareRepeatedGroupings(ColumnFactory columns, Set<Alias> hinted) {
     private static final String NAME = "repeated";
 
     public LogicalPlan apply(LogicalPlan plan) {
@@ -44,10 +48,11 @@ public record ShareRepeatedGroupings(ColumnFactory columns) {
                     && beneathProjections(summary.input()) instanceof LogicalAggregate grouping) {
                 List<LogicalPlan> rivals = groupingsBySize.getOrDefault(
                         LogicalPlans.nodes(grouping).size(), List.of());
-                if (rivals.size() > 1 && isSelfContained(grouping)) {
+                if (rivals.size() > 1 && isSelfContained(grouping) && !holdsHintedTable(grouping)) {
                     LogicalPlan shape = shapeOf(grouping);
                     Predicate<LogicalPlan> isCopy = other -> other instanceof LogicalAggregate rival
                             && rival.columns().size() == grouping.columns().size()
+                            && !holdsHintedTable(rival)
                             && shapeOf(rival).equals(shape);
                     if (Lists.filter(rivals, isCopy).size() > 1) {
                         return apply(share(plan, grouping, isCopy));
@@ -84,6 +89,10 @@ public record ShareRepeatedGroupings(ColumnFactory columns) {
                                 ? new LogicalSharedScan(
                                         id, new Alias(NAME, columns.nextId()), node.columns(), definition.columns())
                                 : node));
+    }
+
+    private boolean holdsHintedTable(LogicalAggregate grouping) {
+        return !hinted.isEmpty() && !Collections.disjoint(hinted, LogicalPlans.aliases(grouping));
     }
 
     private static LogicalPlan beneathProjections(LogicalPlan plan) {

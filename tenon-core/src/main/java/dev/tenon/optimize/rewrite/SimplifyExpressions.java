@@ -12,11 +12,12 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
-import dev.tenon.function.Environment;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
+import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.logical.LogicalPlan;
 import java.util.List;
 
@@ -32,10 +33,10 @@ import java.util.List;
  * </pre>
  */
 public final class SimplifyExpressions {
-    private final Environment environment;
+    private final OptimizerContext context;
 
-    public SimplifyExpressions(Environment environment) {
-        this.environment = environment;
+    public SimplifyExpressions(OptimizerContext context) {
+        this.context = context;
     }
 
     public LogicalPlan apply(LogicalPlan plan) {
@@ -45,10 +46,10 @@ public final class SimplifyExpressions {
     private Expression simplify(Expression expression) {
         return expression.children().isEmpty() && !(expression instanceof Call)
                 ? expression
-                : Expressions.rewrite(ConstantFolder.fold(expression, environment), SimplifyExpressions::simplifyPart);
+                : Expressions.rewrite(ConstantFolder.fold(expression, context.environment()), this::simplifyPart);
     }
 
-    private static Expression simplifyPart(Expression part) {
+    private Expression simplifyPart(Expression part) {
         if (Conditions.propagatesNull(part) && part.children().stream().anyMatch(SimplifyExpressions::isNullLiteral)) {
             return Literal.nullOf(part.type());
         } else if (part instanceof Comparison comparison && comparison.left() instanceof Literal) {
@@ -60,7 +61,12 @@ public final class SimplifyExpressions {
             return terms.contains(Literal.FALSE) ? Literal.FALSE : Expressions.and(terms);
         } else if (part instanceof Or) {
             List<Expression> arms = disjuncts(part);
-            return arms.contains(Literal.TRUE) ? Literal.TRUE : ExtractCommonConditions.fromArms(arms);
+            return arms.contains(Literal.TRUE)
+                    ? Literal.TRUE
+                    : context.apply(
+                            Rule.EXTRACT_COMMON_CONDITIONS,
+                            Expressions.or(arms),
+                            or -> ExtractCommonConditions.fromArms(arms));
         }
         return part;
     }

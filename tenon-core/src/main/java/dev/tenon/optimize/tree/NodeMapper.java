@@ -35,7 +35,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Changes the columns and expressions that nodes hold. */
-public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan> {
+public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan>, WindowCall.Visitor<WindowCall> {
     private final UnaryOperator<Column> columns;
     private final UnaryOperator<Expression> expressions;
 
@@ -114,7 +114,7 @@ public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan> {
                 window.input(),
                 columns(window.partition()),
                 order(window.order()),
-                Lists.map(window.calls(), this::windowCall));
+                Lists.map(window.calls(), call -> call.accept(this)));
     }
 
     @Override
@@ -190,20 +190,24 @@ public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan> {
                 expressions.apply(call.filter()));
     }
 
-    private WindowCall windowCall(WindowCall call) {
-        if (call instanceof WindowCall.Aggregating aggregating) {
-            return new WindowCall.Aggregating(aggregate(aggregating.aggregate()), aggregating.frame());
-        } else if (call instanceof WindowCall.Picking picking) {
-            return new WindowCall.Picking(
-                    columns.apply(picking.column()),
-                    picking.function(),
-                    expressions(picking.arguments()),
-                    picking.ignoreNulls(),
-                    picking.frame());
-        }
-        WindowCall.Ranking ranking = (WindowCall.Ranking) call;
-        return new WindowCall.Ranking(
-                columns.apply(ranking.column()), ranking.function(), expressions(ranking.arguments()));
+    @Override
+    public WindowCall visitRanking(WindowCall.Ranking call) {
+        return new WindowCall.Ranking(columns.apply(call.column()), call.function(), expressions(call.arguments()));
+    }
+
+    @Override
+    public WindowCall visitAggregating(WindowCall.Aggregating call) {
+        return new WindowCall.Aggregating(aggregate(call.aggregate()), call.frame());
+    }
+
+    @Override
+    public WindowCall visitPicking(WindowCall.Picking call) {
+        return new WindowCall.Picking(
+                columns.apply(call.column()),
+                call.function(),
+                expressions(call.arguments()),
+                call.ignoreNulls(),
+                call.frame());
     }
 
     private List<SortKey> order(List<SortKey> keys) {

@@ -18,7 +18,8 @@ import dev.tenon.plan.Assignment;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
-import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalDistribute;
+import dev.tenon.plan.logical.LogicalExpand;
 import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalLimit;
@@ -29,6 +30,7 @@ import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -145,7 +147,16 @@ public final class PlanProperties {
             return operation.inputs().stream()
                     .allMatch(input -> isNeverNull(input.columns().get(position), input));
         }
-        return !(plan instanceof LogicalDependentJoin) && isNeverNull(column, plan.inputs());
+        boolean keepsValues = plan instanceof LogicalFilter
+                || plan instanceof LogicalExpand
+                || plan instanceof LogicalAggregate
+                || plan instanceof LogicalWindow
+                || plan instanceof LogicalSort
+                || plan instanceof LogicalDistribute
+                || plan instanceof LogicalLimit
+                || plan instanceof LogicalAsOfJoin
+                || plan instanceof LogicalWith;
+        return keepsValues && isNeverNull(column, plan.inputs());
     }
 
     private static boolean numbersRows(LogicalWindow window, Collection<Column> columns) {

@@ -27,7 +27,7 @@ public final class Plans {
         return rule.apply(mapInputs(plan, input -> rewrite(input, rule)));
     }
 
-    /** Whether the node gives its inputs' columns without naming them. */
+    /** Whether the node may output columns of its inputs that its expressions do not name. True is the safe answer: it keeps them. */
     public static boolean passesColumns(LogicalPlan node) {
         return !(node instanceof LogicalProject
                 || node instanceof LogicalAggregate

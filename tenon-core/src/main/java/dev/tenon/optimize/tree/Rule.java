@@ -3,6 +3,10 @@ package dev.tenon.optimize.tree;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
+import dev.tenon.setting.PredicateTransferMode;
+import dev.tenon.setting.RuntimeFilterMode;
+import dev.tenon.setting.Setting;
+import dev.tenon.setting.Settings;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -99,10 +103,28 @@ public enum Rule {
                         + (suggestion.isEmpty() ? "; SHOW RULES lists them" : suggestion));
     }
 
+    /** The rules that are off: those in {@code disabled_rules}, and those whose own setting turns them off. */
+    public static Set<Rule> disabledBy(Settings settings) {
+        Set<Rule> disabled = parseDisabled(settings.get(Setting.DISABLED_RULES));
+        if (!settings.get(Setting.ENABLE_OPTIMIZER)) {
+            disabled.addAll(optional());
+        }
+        if (settings.get(Setting.DISABLE_JOIN_REORDER)) {
+            disabled.add(JOIN_ORDER);
+        }
+        if (settings.get(Setting.RUNTIME_FILTER_MODE) == RuntimeFilterMode.OFF) {
+            disabled.add(RUNTIME_FILTER_PLACEMENT);
+        }
+        if (settings.get(Setting.PREDICATE_TRANSFER) == PredicateTransferMode.OFF) {
+            disabled.add(PREDICATE_TRANSFER);
+        }
+        return disabled;
+    }
+
     /** Parses a value of {@code disabled_rules}: optional rules, separated by commas. */
     public static Set<Rule> parseDisabled(String text) {
         Set<Rule> rules = EnumSet.noneOf(Rule.class);
-        if (!text.strip().equalsIgnoreCase("none")) {
+        if (!text.strip().equalsIgnoreCase(Setting.NO_RULES)) {
             Stream.of(text.split(","))
                     .filter(name -> !name.isBlank())
                     .forEach(name -> rules.add(named(name.strip()).checkOptional()));
@@ -113,7 +135,7 @@ public enum Rule {
     /** The value of {@code disabled_rules} that names these rules. */
     public static String format(Set<Rule> rules) {
         return rules.isEmpty()
-                ? "none"
+                ? Setting.NO_RULES
                 : rules.stream().sorted().map(Rule::sqlName).collect(Collectors.joining(","));
     }
 

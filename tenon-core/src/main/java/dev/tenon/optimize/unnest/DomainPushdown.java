@@ -18,23 +18,29 @@ import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
 import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalDistribute;
 import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalRecursiveUnion;
+import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.logical.LogicalWorkTableScan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -54,7 +60,7 @@ import java.util.stream.IntStream;
  *
  * NULL is a value of the domain like any other, so every join on its columns matches NULL with NULL.
  */
-final class DomainPushdown {
+final class DomainPushdown implements LogicalPlan.Visitor<DomainPushdown.Unnested> {
     private static final String NAME = "outer query";
 
     private final List<Column> outer;
@@ -66,7 +72,7 @@ final class DomainPushdown {
     private final Map<Integer, List<Column>> definitionDomains = new HashMap<>();
 
     /** The rows of a subquery for every value of the domain, whose columns line up with {@link #outer}. */
-    private record Unnested(LogicalPlan plan, List<Column> domain) {}
+    record Unnested(LogicalPlan plan, List<Column> domain) {}
 
     private DomainPushdown(List<Column> outer, List<Column> sources, ColumnFactory columns) {
         this.outer = outer;
@@ -96,39 +102,125 @@ final class DomainPushdown {
     }
 
     private Unnested push(LogicalPlan plan) {
-        if (!isCorrelated(plan)) {
-            Unnested domain = domain();
-            return new Unnested(new LogicalJoin(JoinKind.INNER, plan, domain.plan(), Literal.TRUE), domain.domain());
-        } else if (plan instanceof LogicalJoin join) {
-            return pushIntoJoin(join);
-        } else if (plan instanceof LogicalDependentJoin join) {
-            // The inner subquery now depends on its own left side alone, and is unnested in its turn.
-            Unnested left = push(join.left());
-            LogicalPlan right = NodeMapper.renameInTree(join.right(), Lists.zip(outer, left.domain()));
-            return new Unnested(rebind(join, List.of(left.plan(), right), left.domain()), left.domain());
-        } else if (plan instanceof LogicalAsOfJoin join) {
-            return pushIntoAsOfJoin(join);
-        } else if (plan instanceof LogicalSetOperation union) {
-            return pushIntoUnion(union.inputs(), union.columns());
-        } else if (plan instanceof LogicalValues values) {
-            return pushIntoUnion(Lists.map(values.rows(), row -> asProjection(values, row)), values.columns());
-        } else if (plan instanceof LogicalWith with) {
-            return pushIntoWith(with);
-        } else if (plan instanceof LogicalSharedScan scan) {
-            List<Column> domain = Lists.map(outer, columns::copy);
-            List<Column> read = Lists.concat(scan.sources(), requireNonNull(definitionDomains.get(scan.id())));
-            return new Unnested(
-                    new LogicalSharedScan(scan.id(), scan.alias(), Lists.concat(scan.columns(), domain), read), domain);
-        } else if (plan instanceof LogicalLimit limit) {
-            LimitPerGroup perGroup = LimitPerGroup.of(limit);
-            Unnested input = push(perGroup.input());
-            return new Unnested(perGroup.over(input.plan(), input.domain(), columns), input.domain());
-        }
-        Unnested input = push(plan.inputs().get(0));
-        return carryDomain(rebind(plan, List.of(input.plan()), input.domain()), input.domain());
+        return isCorrelated(plan) ? plan.accept(this) : crossWithDomain(plan);
     }
 
-    private Unnested pushIntoWith(LogicalWith with) {
+    private Unnested crossWithDomain(LogicalPlan plan) {
+        Unnested domain = domain();
+        return new Unnested(new LogicalJoin(JoinKind.INNER, plan, domain.plan(), Literal.TRUE), domain.domain());
+    }
+
+    /** Pushes the domain into the input of a unary node, and lets {@code carry} extend the rebound node by the domain's columns. */
+    private <T extends LogicalPlan.Unary> Unnested pushThrough(
+            T node, Class<T> kind, BiFunction<T, List<Column>, LogicalPlan> carry) {
+        Unnested input = push(node.input());
+        T rebound = kind.cast(rebind(node, List.of(input.plan()), input.domain()));
+        return new Unnested(carry.apply(rebound, input.domain()), input.domain());
+    }
+
+    @Override
+    public Unnested visitScan(LogicalScan scan) {
+        return crossWithDomain(scan);
+    }
+
+    @Override
+    public Unnested visitRecursiveUnion(LogicalRecursiveUnion union) {
+        return crossWithDomain(union);
+    }
+
+    @Override
+    public Unnested visitWorkTableScan(LogicalWorkTableScan scan) {
+        return crossWithDomain(scan);
+    }
+
+    @Override
+    public Unnested visitValues(LogicalValues values) {
+        return pushIntoUnion(Lists.map(values.rows(), row -> asProjection(values, row)), values.columns());
+    }
+
+    @Override
+    public Unnested visitSharedScan(LogicalSharedScan scan) {
+        List<Column> domain = Lists.map(outer, columns::copy);
+        List<Column> read = Lists.concat(scan.sources(), requireNonNull(definitionDomains.get(scan.id())));
+        return new Unnested(
+                new LogicalSharedScan(scan.id(), scan.alias(), Lists.concat(scan.columns(), domain), read), domain);
+    }
+
+    @Override
+    public Unnested visitFilter(LogicalFilter filter) {
+        return pushThrough(filter, LogicalFilter.class, (node, domain) -> node);
+    }
+
+    @Override
+    public Unnested visitProject(LogicalProject project) {
+        return pushThrough(project, LogicalProject.class, (node, domain) -> Nodes.keeping(node, node.input(), domain));
+    }
+
+    @Override
+    public Unnested visitExpand(LogicalExpand expand) {
+        return pushThrough(
+                expand,
+                LogicalExpand.class,
+                (node, domain) -> new LogicalExpand(
+                        node.input(),
+                        Lists.concat(node.columns(), domain),
+                        Lists.map(node.projections(), row -> Lists.<Expression>concat(row, domain))));
+    }
+
+    @Override
+    public Unnested visitAggregate(LogicalAggregate aggregate) {
+        Unnested grouped = pushThrough(
+                aggregate,
+                LogicalAggregate.class,
+                (node, domain) ->
+                        new LogicalAggregate(node.input(), Lists.union(node.keys(), domain), node.aggregates()));
+        return aggregate.keys().isEmpty()
+                ? rowForEveryValue((LogicalAggregate) grouped.plan(), grouped.domain())
+                : grouped;
+    }
+
+    @Override
+    public Unnested visitWindow(LogicalWindow window) {
+        return pushThrough(
+                window,
+                LogicalWindow.class,
+                (node, domain) -> new LogicalWindow(
+                        node.input(), Lists.union(node.partition(), domain), node.order(), node.calls()));
+    }
+
+    /** The order of a subquery's rows matters only below a limit, which handles its sort itself. */
+    @Override
+    public Unnested visitSort(LogicalSort sort) {
+        return push(sort.input());
+    }
+
+    @Override
+    public Unnested visitDistribute(LogicalDistribute distribute) {
+        return pushThrough(distribute, LogicalDistribute.class, (node, domain) -> node);
+    }
+
+    @Override
+    public Unnested visitLimit(LogicalLimit limit) {
+        LimitPerGroup perGroup = LimitPerGroup.of(limit);
+        Unnested input = push(perGroup.input());
+        return new Unnested(perGroup.over(input.plan(), input.domain(), columns), input.domain());
+    }
+
+    /** The inner subquery then depends on its own left side alone, and is unnested later. */
+    @Override
+    public Unnested visitDependentJoin(LogicalDependentJoin join) {
+        Unnested left = push(join.left());
+        LogicalPlan right = NodeMapper.renameInTree(join.right(), Lists.zip(outer, left.domain()));
+        return new Unnested(rebind(join, List.of(left.plan(), right), left.domain()), left.domain());
+    }
+
+    @Override
+    public Unnested visitSetOperation(LogicalSetOperation union) {
+        return pushIntoUnion(union.inputs(), union.columns());
+    }
+
+    @Override
+    public Unnested visitWith(LogicalWith with) {
         LogicalPlan definition = with.definition();
         if (isCorrelated(definition)) {
             Unnested rows = push(definition);
@@ -137,30 +229,6 @@ final class DomainPushdown {
         }
         Unnested body = push(with.body());
         return new Unnested(new LogicalWith(with.id(), with.name(), definition, body.plan()), body.domain());
-    }
-
-    private Unnested carryDomain(LogicalPlan node, List<Column> domain) {
-        if (node instanceof LogicalProject project) {
-            return new Unnested(Nodes.keeping(project, project.input(), domain), domain);
-        } else if (node instanceof LogicalExpand expand) {
-            List<List<Expression>> projections =
-                    Lists.map(expand.projections(), projection -> Lists.<Expression>concat(projection, domain));
-            return new Unnested(
-                    new LogicalExpand(expand.input(), Lists.concat(expand.columns(), domain), projections), domain);
-        } else if (node instanceof LogicalWindow window) {
-            return new Unnested(
-                    new LogicalWindow(
-                            window.input(), Lists.union(window.partition(), domain), window.order(), window.calls()),
-                    domain);
-        } else if (node instanceof LogicalAggregate aggregate) {
-            return aggregate.keys().isEmpty()
-                    ? rowForEveryValue(aggregate, domain)
-                    : new Unnested(
-                            new LogicalAggregate(
-                                    aggregate.input(), Lists.union(aggregate.keys(), domain), aggregate.aggregates()),
-                            domain);
-        }
-        return new Unnested(node instanceof LogicalSort sort ? sort.input() : node, domain);
     }
 
     /** An aggregate without keys has a row even for a value of the domain that has no input. */
@@ -175,7 +243,8 @@ final class DomainPushdown {
         return new Unnested(plan, all.domain());
     }
 
-    private Unnested pushIntoJoin(LogicalJoin join) {
+    @Override
+    public Unnested visitJoin(LogicalJoin join) {
         JoinKind kind = join.kind();
         if (!isCorrelated(join.right()) && kind.outputsLeft() && !kind.keepsUnmatchedRight()) {
             Unnested left = push(join.left());
@@ -202,7 +271,8 @@ final class DomainPushdown {
         return new Unnested(Nodes.extend(both, Nodes.assign(domain, either)), domain);
     }
 
-    private Unnested pushIntoAsOfJoin(LogicalAsOfJoin join) {
+    @Override
+    public Unnested visitAsOfJoin(LogicalAsOfJoin join) {
         Unnested left = push(join.left());
         Unnested right = push(join.right());
         List<JoinKey> keys = new ArrayList<>(join.search().keys());

@@ -99,7 +99,9 @@ public final class Unnesting {
             return Optional.of(Nodes.extend(
                     left, Nodes.assign(values.columns(), values.rows().get(0))));
         }
-        LogicalAggregate aggregate = (LogicalAggregate) row;
+        if (!(row instanceof LogicalAggregate aggregate)) {
+            return Optional.empty();
+        }
 
         return pullUp.groupInput(aggregate)
                 .map(grouped -> Nodes.countingMissingGroups(

@@ -5,12 +5,11 @@ import dev.tenon.optimize.join.graph.JoinHints;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.Lists;
+import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinHint;
 import dev.tenon.plan.Placement;
-import dev.tenon.setting.JoinAlgorithmSetting;
-import dev.tenon.setting.Setting;
-import dev.tenon.setting.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,13 +34,12 @@ public final class AlgorithmRules {
     private final Optional<JoinAlgorithm> forced;
     private final JoinHints hints;
     private final IndexJoins indexes;
+    private final boolean choosesIndexes;
 
-    public AlgorithmRules(Settings settings, JoinHints hints, IndexJoins indexes) {
+    public AlgorithmRules(OptimizerContext context, JoinHints hints, IndexJoins indexes) {
+        this.choosesIndexes = context.enabled(Rule.INDEX_JOINS);
         this.indexes = indexes;
-        JoinAlgorithmSetting setting = settings.get(Setting.JOIN_ALGORITHM);
-        this.forced = setting == JoinAlgorithmSetting.AUTO
-                ? Optional.empty()
-                : Optional.of(JoinAlgorithm.valueOf(setting.name()));
+        this.forced = JoinAlgorithm.forcedBy(context.settings());
         this.hints = hints;
     }
 
@@ -90,7 +88,8 @@ public final class AlgorithmRules {
         return hints.distributions(node);
     }
 
-    private boolean demandsIndex(JoinTree.Node lookup) {
+    /** Whether a hint or {@code join_algorithm} asks for this index nested loop. */
+    public boolean demandsIndex(JoinTree.Node lookup) {
         List<JoinHints.Match> wishes =
                 hints.on(lookup.probe().relations(), lookup.build().relations());
         if (wishes.stream()
@@ -104,7 +103,8 @@ public final class AlgorithmRules {
     }
 
     private boolean allowsIndex(JoinTree.Node lookup) {
-        return forced.isEmpty()
+        return choosesIndexes
+                && forced.isEmpty()
                 && hints.on(lookup.probe().relations(), lookup.build().relations()).stream()
                         .allMatch(
                                 match -> avoids(match.hint()) && match.hint().isMetBy(JoinAlgorithm.INDEX_NESTED_LOOP))

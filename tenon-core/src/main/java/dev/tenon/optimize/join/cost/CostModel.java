@@ -105,15 +105,19 @@ public final class CostModel {
 
     private double cost(JoinTree tree, @Nullable Thinning above) {
         double share = share(above, tree.relations(), 0);
-        if (tree instanceof JoinTree.Leaf leaf) {
-            if (transfers != null && transfers.isHeld(leaf)) {
-                return 0;
-            }
-            return leaf.subplan().cost() * share
-                    + (share < 1 ? leaf.estimate().rows() * TEST_FILTER : 0)
-                    + indexes.scanCost(leaf, share).orElse(0);
+        return tree.match(leaf -> leafCost(leaf, share), node -> joinCost(node, above, share));
+    }
+
+    private double leafCost(JoinTree.Leaf leaf, double share) {
+        if (transfers != null && transfers.isHeld(leaf)) {
+            return 0;
         }
-        JoinTree.Node node = (JoinTree.Node) tree;
+        return leaf.subplan().cost() * share
+                + (share < 1 ? leaf.estimate().rows() * TEST_FILTER : 0)
+                + indexes.scanCost(leaf, share).orElse(0);
+    }
+
+    private double joinCost(JoinTree.Node node, @Nullable Thinning above, double share) {
         if (node.method().lookup() != null) {
             double outerRows =
                     node.probe().estimate().rows() * share(above, node.probe().relations(), 0);

@@ -162,10 +162,10 @@ public final class IndexJoins {
     }
 
     private Optional<Inner> inner(JoinTree tree) {
-        if (tree instanceof JoinTree.Leaf leaf) {
-            return inners.computeIfAbsent(leaf.subplan().plan(), this::inner);
-        }
-        JoinTree.Node node = (JoinTree.Node) tree;
+        return tree.match(leaf -> inners.computeIfAbsent(leaf.subplan().plan(), this::inner), this::innerBelow);
+    }
+
+    private Optional<Inner> innerBelow(JoinTree.Node node) {
         return inner(node.probe())
                 .filter(table -> node.build() instanceof JoinTree.Leaf small
                         && Streaming.passesThrough(

@@ -2,12 +2,13 @@ package dev.tenon.optimize.join.cost;
 
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
+import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.setting.Setting;
-import dev.tenon.setting.Settings;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts into words why a join runs as it does, and costs what it might have been instead. */
-public record JoinDecisions(Settings settings, AlgorithmRules rules, CostModel costs, IndexJoins indexes) {
+public record JoinDecisions(OptimizerContext context, AlgorithmRules rules, CostModel costs, IndexJoins indexes) {
     /** A rival is named by this many of its tables. */
     private static final int MAX_NAMED_TABLES = 3;
 
@@ -65,11 +66,13 @@ public record JoinDecisions(Settings settings, AlgorithmRules rules, CostModel c
             return "build side as hinted";
         } else if (node.sides() == JoinTree.Sides.CHEAPEST) {
             return "cheapest order and build side";
-        } else if (!settings.get(Setting.ENABLE_OPTIMIZER)) {
+        } else if (!context.settings().get(Setting.ENABLE_OPTIMIZER)) {
             return "as written, since enable_optimizer is off";
         }
-        return "as written, by "
-                + (settings.get(Setting.DISABLE_JOIN_REORDER) ? "disable_join_reorder" : "STRAIGHT_JOIN or a hint");
+        if (context.settings().get(Setting.DISABLE_JOIN_REORDER)) {
+            return "as written, by disable_join_reorder";
+        }
+        return "as written, by " + (context.enabled(Rule.JOIN_ORDER) ? "STRAIGHT_JOIN or a hint" : "disabled_rules");
     }
 
     public static String tables(PhysicalPlan plan) {

@@ -2,15 +2,20 @@ package dev.tenon.optimize.join.cost;
 
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.physical.PhysicalExpand;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalDistribute;
+import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalValues;
+import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
-import java.util.List;
 
 /**
  * Tells the joins that rows may pass through on their way from a bucket or an index. Such a join serves all buckets, or
@@ -48,9 +53,13 @@ public final class Streaming {
         } else if (plan instanceof PhysicalValues values) {
             return values.values().size();
         }
-        List<PhysicalPlan> inputs = plan.inputs();
-        return inputs.size() == 1 && !(plan instanceof PhysicalExpand)
-                ? mostRows(inputs.get(0))
-                : Double.POSITIVE_INFINITY;
+        boolean addsNoRows = plan instanceof PhysicalFilter
+                || plan instanceof PhysicalProject
+                || plan instanceof PhysicalAggregate
+                || plan instanceof PhysicalWindow
+                || plan instanceof PhysicalSort
+                || plan instanceof PhysicalLimit
+                || plan instanceof PhysicalDistribute;
+        return addsNoRows ? mostRows(plan.inputs().get(0)) : Double.POSITIVE_INFINITY;
     }
 }

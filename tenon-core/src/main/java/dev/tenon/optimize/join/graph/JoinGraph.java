@@ -121,6 +121,20 @@ public final class JoinGraph {
         return all;
     }
 
+    /** Whether the tree joins the relations of {@code plan} in the written shape, building on each right input. */
+    public boolean isAsWritten(LogicalPlan plan, JoinTree tree) {
+        int index = relations.indexOf(plan);
+        if (index >= 0) {
+            return tree.relations() == 1L << index;
+        } else if (plan instanceof LogicalPlan.Unary unary) {
+            return isAsWritten(unary.input(), tree);
+        }
+        return plan instanceof LogicalJoin join
+                && tree instanceof JoinTree.Node node
+                && isAsWritten(join.left(), node.probe())
+                && isAsWritten(join.right(), node.build());
+    }
+
     /** Every column that some join reads. */
     public Set<Column> joinColumns() {
         Set<Column> read = new HashSet<>(Expressions.columnsOf(conditions()));

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A statement's hints as they bear on one {@link JoinGraph}. */
 public final class JoinHints {
@@ -48,7 +47,7 @@ public final class JoinHints {
         List<JoinHint.Order> found = new ArrayList<>();
         for (JoinHint hint : log.joinHints()) {
             if (hint instanceof JoinHint.Order order) {
-                List<Long> sets = tables(order.shape()).map(this::relationsOf).toList();
+                List<Long> sets = Lists.map(order.tables(), this::relationsOf);
                 if (!sets.contains(0L)) {
                     found.add(order);
                 } else if (sets.stream().anyMatch(set -> set != 0)) {
@@ -128,11 +127,5 @@ public final class JoinHints {
 
     private static boolean bringsIn(long table, long input, long other) {
         return (input & ~table) == 0 && (other & table) == 0;
-    }
-
-    private static Stream<JoinHint.Table> tables(JoinHint.Shape shape) {
-        return shape instanceof JoinHint.Pair pair
-                ? Stream.concat(tables(pair.probe()), tables(pair.build()))
-                : Stream.of((JoinHint.Table) shape);
     }
 }

@@ -8,6 +8,7 @@ import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Mark;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One way to join some relations of a {@link JoinGraph}. */
@@ -19,15 +20,21 @@ public sealed interface JoinTree {
     /** The words that each row holds for the operators above the joins. */
     double width();
 
+    /** Calls the function for this kind of tree. A new kind fails to compile until every caller handles it. */
+    <R> R match(Function<Leaf, R> onLeaf, Function<Node, R> onNode);
+
+    /** The leaves, each probe side before its build side. */
     default List<Leaf> leaves() {
-        return this instanceof Node node
-                ? Lists.concat(node.probe().leaves(), node.build().leaves())
-                : List.of((Leaf) this);
+        return match(
+                List::of,
+                node -> Lists.concat(node.probe().leaves(), node.build().leaves()));
     }
 
+    /** Whether any join of the tree is an index nested loop. */
     default boolean usesIndex() {
-        return this instanceof Node node
-                && (node.method().lookup() != null
+        return match(
+                leaf -> false,
+                node -> node.method().lookup() != null
                         || node.probe().usesIndex()
                         || node.build().usesIndex());
     }
@@ -44,6 +51,11 @@ public sealed interface JoinTree {
         @Override
         public Estimate estimate() {
             return subplan.estimate();
+        }
+
+        @Override
+        public <R> R match(Function<Leaf, R> onLeaf, Function<Node, R> onNode) {
+            return onLeaf.apply(this);
         }
     }
 
@@ -68,6 +80,11 @@ public sealed interface JoinTree {
             long relations,
             double width)
             implements JoinTree {
+
+        @Override
+        public <R> R match(Function<Leaf, R> onLeaf, Function<Node, R> onNode) {
+            return onNode.apply(this);
+        }
 
         public Node using(JoinMethod other) {
             return new Node(

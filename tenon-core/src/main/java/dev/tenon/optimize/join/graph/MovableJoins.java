@@ -49,7 +49,7 @@ final class MovableJoins {
         }
         return size(
                 plan.inputs().get(0),
-                mayCompute && (plan instanceof LogicalFilter || onlyRenames((LogicalProject) plan)));
+                mayCompute && (!(plan instanceof LogicalProject project) || onlyRenames(project)));
     }
 
     /**

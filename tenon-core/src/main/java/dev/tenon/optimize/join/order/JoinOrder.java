@@ -68,11 +68,15 @@ public record JoinOrder(Hypergraph graph, JoinCandidates candidates, JoinHints h
     }
 
     private Optional<JoinTree> build(JoinHint.Shape shape, List<JoinTree> free) {
-        if (shape instanceof JoinHint.Pair pair) {
-            return build(pair.probe(), free)
-                    .flatMap(probe -> build(pair.build(), free).flatMap(build -> candidates.asHinted(probe, build)));
-        }
-        long named = hints.relationsOf((JoinHint.Table) shape);
+        return shape.match(
+                table -> build(hints.relationsOf(table), free),
+                pair -> build(pair.probe(), free)
+                        .flatMap(probe ->
+                                build(pair.build(), free).flatMap(build -> candidates.asHinted(probe, build))));
+    }
+
+    /** The best tree of exactly the named relations, whose units are removed from {@code free}. */
+    private Optional<JoinTree> build(long named, List<JoinTree> free) {
         List<JoinTree> units = Lists.filter(free, unit -> (unit.relations() & ~named) == 0);
         free.removeAll(units);
         return units.isEmpty() ? Optional.empty() : search(units).filter(tree -> tree.relations() == named);
