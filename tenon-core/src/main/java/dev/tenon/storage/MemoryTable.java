@@ -32,7 +32,7 @@ public final class MemoryTable extends TableVersion {
         super(definition, statistics);
         this.store = store;
         this.segments = segments;
-        this.source = new MemorySource(definition, segments, statistics, false);
+        this.source = new MemorySource(definition, segments, statistics, false, store.cache());
     }
 
     @Override
@@ -42,7 +42,7 @@ public final class MemoryTable extends TableVersion {
 
     @Override
     public TableSource addressedSource() {
-        return new MemorySource(definition(), segments, statistics(), true);
+        return new MemorySource(definition(), segments, statistics(), true, store.cache());
     }
 
     @Override

@@ -126,6 +126,11 @@ final class Segment implements Part, Split {
     }
 
     @Override
+    public long valueBytes(int field) {
+        return field < stringBytes.length ? stringBytes[field] / size : 0;
+    }
+
+    @Override
     public int number() {
         return number;
     }

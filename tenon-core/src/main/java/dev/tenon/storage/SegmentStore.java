@@ -3,6 +3,7 @@ package dev.tenon.storage;
 import dev.tenon.io.TemporaryFiles;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryBudget;
+import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.memory.Spillable;
 import dev.tenon.spill.SpillFile;
@@ -29,6 +30,10 @@ final class SegmentStore implements Spillable, StorageResource {
     SegmentStore registered() {
         account.register(this);
         return this;
+    }
+
+    MemoryCache cache() {
+        return account.budget().cache();
     }
 
     int nextNumber() {

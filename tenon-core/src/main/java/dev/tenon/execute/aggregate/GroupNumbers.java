@@ -5,6 +5,7 @@ import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
@@ -15,8 +16,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Numbers the distinct keys of one thread's rows from 0, in order of arrival. It cannot spill, and never gives a key
- * back; so it keeps the SHA-512 digest of a long string in place of the string.
+ * Numbers the distinct keys of one thread's rows from 0, in order of arrival. It cannot spill, so it
+ * keeps the SHA-512 digest of a long string in place of the string.
  */
 public final class GroupNumbers {
     /** A string of exactly this length is digested too, so that no string is taken for another's digest. */
@@ -38,6 +39,19 @@ public final class GroupNumbers {
                 : table.assign(Batch.of(
                         keys.size(),
                         keys.columns().stream().map(GroupNumbers::shortened).toList()));
+    }
+
+    /**
+     * The stored form of the keys of {@code count} groups from {@code first} on, valid until the scratch is reset. Long
+     * strings are digests, so the batch is good only for {@link #restore}.
+     */
+    public Batch keys(int first, int count, Scratch scratch) {
+        return table.keys(Rows.range(first, count, scratch), count, scratch);
+    }
+
+    /** Adds the groups that {@link #keys} gave. */
+    public void restore(Batch storedKeys) {
+        table.assign(storedKeys);
     }
 
     public int count() {

@@ -7,6 +7,7 @@ import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Partitioner;
+import dev.tenon.execute.pipeline.UnloadableRows;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.SortKey;
@@ -61,7 +62,7 @@ public final class ExternalSort {
         context.profile().add(Counter.ROWS_SORTED, Chunk.rows(chunks));
         Reservation memory = context.reserve("a sort");
         if (tryPin(chunks, cap, memory)) {
-            return sortInMemory(chunks, memory, context.scheduler());
+            return UnloadableRows.untilSuspended(sortInMemory(chunks, memory, context.scheduler()), types, context);
         }
         return new ChunkedRows(distribute(chunks, Math.min(cap, context.threadShare()), context.scheduler()), types);
     }

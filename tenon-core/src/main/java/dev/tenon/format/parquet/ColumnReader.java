@@ -2,12 +2,17 @@ package dev.tenon.format.parquet;
 
 import dev.tenon.format.common.ReservedBuffer;
 import dev.tenon.memory.Reservation;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
 import dev.tenon.vector.Vectors;
+import java.util.function.Supplier;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
@@ -21,9 +26,29 @@ import org.jspecify.annotations.Nullable;
  * <p>It does nothing until rows are asked for. Then it loads only the page that holds the rows, and the dictionary if
  * that page uses it. It finds the page in the chunk's directory or, without one, by the headers of those before. Rows
  * are asked for in ascending order.
+ *
+ * <p>Some writers put a hundred megabytes of strings in one page or dictionary. A page that would take too much of the
+ * memory limit is streamed instead of loaded.
  */
 final class ColumnReader implements AutoCloseable {
     private static final Vector BOOLEANS = new LongVector(2, new long[] {0, 1}, null);
+
+    /** A page up to this size is always loaded, which is faster than streaming it. */
+    private static final int ALWAYS_LOADED_BYTES = 4 << 20;
+
+    /** A data page is streamed from this part of the memory limit on, since each thread holds one for each column. */
+    private static final int PAGE_SHARE_DIVISOR = 32;
+
+    /** A streamed dictionary is read again for each window that refers back, so a larger one is still loaded. */
+    private static final int DICTIONARY_SHARE_DIVISOR = 8;
+
+    /** The levels and the delta-encoded lengths before the values take at most this much for each row, and some padding. */
+    private static final int HEAD_BYTES_PER_ROW = 8;
+
+    private static final int HEAD_PADDING_BYTES = 64 << 10;
+
+    /** Tenon ends a page at 64 kB, so this many of them are about a batch. */
+    private static final int OWN_PAGES_PER_WINDOW = 8;
 
     private final ParquetColumn column;
     private final PageFetcher fetcher;
@@ -33,11 +58,11 @@ final class ColumnReader implements AutoCloseable {
     private final DefinitionLevels levels;
 
     private ColumnChunkInfo chunk = ColumnChunkInfo.ABSENT;
-    private long chunkRows;
-    private long nextPageOffset;
-    private PageFetcher.@Nullable Page dictionaryPage;
+    private PageHeaders headers;
     private @Nullable Vector dictionary;
+
     private long dictionaryBytes;
+    private long streamBytes;
     private long pagesRead;
 
     /** The loaded page holds the rows of the chunk from {@code pageStart} up to {@code pageEnd}. */
@@ -56,15 +81,31 @@ final class ColumnReader implements AutoCloseable {
         this.pageBuffer = new ReservedBuffer(memory);
         this.spareBuffer = new ReservedBuffer(memory);
         this.levels = new DefinitionLevels(memory);
+        this.headers = new PageHeaders(fetcher, chunk, 0);
     }
 
     void open(ColumnChunkInfo next, long rowCount) {
         chunk = next;
-        chunkRows = rowCount;
-        nextPageOffset = next.start();
-        dictionaryPage = null;
+        headers = new PageHeaders(fetcher, next, rowCount);
+
         dictionary = null;
         pageEnd = 0;
+    }
+
+    /**
+     * Where a window from {@code start} to at most {@code end} must end, for this column's values in it to be about a
+     * batch in size. The average over a chunk does not tell, as long strings may follow many short ones.
+     */
+    long windowEnd(long start, long end) {
+        if (column.physical() != Physical.BYTE_ARRAY) {
+            return end;
+        }
+        PageDirectory pages = chunk.pages();
+        if (pages != null) {
+            int last = Math.min(pages.pageOf((int) start) + OWN_PAGES_PER_WINDOW, pages.firstRows().length - 1);
+            return Math.min(end, pages.firstRows()[last]);
+        }
+        return chunk.plainBytes() <= Batch.USUAL_MAX_BYTES ? end : windowEndByHeaders(start, end);
     }
 
     /** The rows {@code windowStart + rows[i]} of the chunk; there is at least one. */
@@ -73,18 +114,7 @@ final class ColumnReader implements AutoCloseable {
         if (windowStart + rows[count - 1] < pageEnd) {
             return readInPage(windowStart, rows, count, scratch);
         }
-        // The rows cross pages, and each page replaces the one before in the buffer.
-        VectorBuilder builder = VectorBuilder.of(column.field().type(), count);
-        int[] part = scratch.ints(count);
-        for (int done = 0; done < count; ) {
-            seek(windowStart + rows[done]);
-            int length = 0;
-            while (done < count && windowStart + rows[done] < pageEnd) {
-                part[length++] = rows[done++];
-            }
-            builder.append(readInPage(windowStart, part, length, scratch));
-        }
-        return builder.build();
+        return readAcrossPages(windowStart, rows, count, scratch);
     }
 
     long pagesRead() {
@@ -97,6 +127,67 @@ final class ColumnReader implements AutoCloseable {
         spareBuffer.close();
         levels.close();
         reserveForDictionary(0);
+        memory.shrink(streamBytes);
+        streamBytes = 0;
+    }
+
+    private long windowEndByHeaders(long start, long most) {
+        PageHeaders.DataPage page = headers.moveTo(start);
+        PageFetcher.Page entries = headers.dictionary();
+        long end = most;
+        if (isStreamed(page)) {
+            end = Math.min(end, start + Batch.rowsThatFit(page.rowCount(), page.size()));
+        } else if (entries != null && isStreamedDictionary(entries)) {
+            long entryBytes = entries.header().getUncompressed_page_size() / entryCount(entries.header()) + 1L;
+            long windowBytes = Math.max(Batch.USUAL_MAX_BYTES, memory.limit() / PAGE_SHARE_DIVISOR);
+            return Math.min(Math.min(end, page.endRow()), start + 1 + windowBytes / entryBytes);
+        }
+        long bytes = page.size();
+        for (int distance = 1; page.endRow() < end; distance++) {
+            page = headers.ahead(distance);
+            bytes += page.size();
+            if (bytes > Batch.USUAL_MAX_BYTES) {
+                return page.firstRow();
+            }
+        }
+        return end;
+    }
+
+    /** Copies the values, since each page replaces the one before in the buffer. A long dictionary entry is copied once. */
+    private Vector readAcrossPages(long windowStart, int[] rows, int count, Scratch scratch) {
+        VectorBuilder builder = VectorBuilder.of(column.field().type(), count);
+        int[] part = scratch.ints(count);
+        int[] positions = scratch.ints(count);
+        boolean reordered = false;
+        for (int done = 0; done < count; ) {
+            seek(windowStart + rows[done]);
+            int length = 0;
+            for (; done + length < count && windowStart + rows[done + length] < pageEnd; length++) {
+                part[length] = rows[done + length];
+                positions[done + length] = builder.size() + length;
+            }
+            Vector read = readInPage(windowStart, part, length, scratch);
+            if (read instanceof DictionaryVector coded && coded.stringBytes() > BatchSplitter.MAX_STRING_BYTES) {
+                System.arraycopy(appendEntries(coded, builder, scratch), 0, positions, done, length);
+                reordered = true;
+            } else {
+                builder.append(read);
+            }
+            done += length;
+        }
+        return reordered ? builder.build().gather(positions, count, scratch) : builder.build();
+    }
+
+    /** Appends the entries in use and a NULL, and returns the position of each row's value. */
+    private static int[] appendEntries(DictionaryVector coded, VectorBuilder builder, Scratch scratch) {
+        int[] used = Rows.distinct(coded.ids(), coded.size());
+        int[] positions = Rows.positionsIn(used, coded.ids(), coded.size(), scratch);
+        for (int row = 0; row < coded.size(); row++) {
+            positions[row] = builder.size() + (coded.isNull(row) ? used.length : positions[row]);
+        }
+        builder.append(coded.dictionary().gather(used, used.length, scratch));
+        builder.add(null);
+        return positions;
     }
 
     private Vector readInPage(long windowStart, int[] rows, int count, Scratch scratch) {
@@ -118,37 +209,67 @@ final class ColumnReader implements AutoCloseable {
             int page = pages.pageOf((int) row);
             pageStart = pages.firstRows()[page];
             pageEnd = pages.firstRows()[page + 1];
-            load(fetcher.loadKnown(
-                    chunk, pages.offsets()[page], pages.offsets()[page + 1], pages.checksums()[page + 1], pageBuffer));
+            load(
+                    fetcher.loadKnown(
+                            chunk,
+                            pages.offsets()[page],
+                            pages.offsets()[page + 1],
+                            pages.checksums()[page + 1],
+                            pageBuffer),
+                    null);
         }
-        while (row >= pageEnd) {
-            PageFetcher.Page page = fetcher.pageAt(chunk, nextPageOffset);
-            nextPageOffset = page.end();
-            if (page.header().getType() == PageType.DICTIONARY_PAGE) {
-                dictionaryPage = page;
-            }
-            int rowCount = rowCount(page.header());
-            MalformedException.check(
-                    rowCount >= 0 && rowCount <= chunkRows - pageEnd, "it has more values than its row group has rows");
-            pageStart = pageEnd;
-            pageEnd += rowCount;
-            if (row < pageEnd) {
-                load(new PageFetcher.Loaded(page.header(), fetcher.load(chunk, page, pageBuffer)));
-            }
+        if (row >= pageEnd) {
+            PageHeaders.DataPage next = headers.moveTo(row);
+            PageFetcher.Page page = next.page();
+            pageStart = next.firstRow();
+            pageEnd = next.endRow();
+            boolean streamed = isStreamed(next);
+            Cursor bytes = streamed ? loadHead(next) : fetcher.load(chunk, page, pageBuffer);
+            load(new PageFetcher.Loaded(page.header(), bytes), streamed ? page : null);
         }
     }
 
-    private static int rowCount(PageHeader header) {
-        if (header.getType() == PageType.DATA_PAGE && header.isSetData_page_header()) {
-            return header.getData_page_header().getNum_values();
-        }
-        if (header.getType() == PageType.DATA_PAGE_V2 && header.isSetData_page_header_v2()) {
-            return header.getData_page_header_v2().getNum_values();
-        }
-        return 0;
+    private boolean isStreamed(PageHeaders.DataPage page) {
+        return canStream(page.size(), PAGE_SHARE_DIVISOR)
+                && (page.encoding() == Encoding.PLAIN || page.encoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY)
+                && headBytes(page) < page.size() / 2;
     }
 
-    private void load(PageFetcher.Loaded page) {
+    private boolean isStreamedDictionary(PageFetcher.Page page) {
+        return canStream(page.header().getUncompressed_page_size(), DICTIONARY_SHARE_DIVISOR);
+    }
+
+    private boolean canStream(int size, int shareDivisor) {
+        return column.physical() == Physical.BYTE_ARRAY
+                && size > maxLoadedBytes(shareDivisor)
+                && Decompression.canStream(chunk.codec());
+    }
+
+    private long maxLoadedBytes(int shareDivisor) {
+        return Math.max(ALWAYS_LOADED_BYTES, memory.limit() / shareDivisor);
+    }
+
+    private static long headBytes(PageHeaders.DataPage page) {
+        return HEAD_BYTES_PER_ROW * page.rowCount() + HEAD_PADDING_BYTES;
+    }
+
+    /** Loads enough of a streamed page to cover all that precedes its strings. */
+    private Cursor loadHead(PageHeaders.DataPage page) {
+        prepareToStream(page.page());
+        int length = (int) headBytes(page);
+        byte[] head = pageBuffer.atLeast(length);
+        fetcher.stream(chunk, page.page()).read(head, 0, length);
+        return new Cursor(head, 0, length);
+    }
+
+    private void prepareToStream(PageFetcher.Page page) {
+        memory.grow(PageStream.RETAINED_BYTES - streamBytes);
+        streamBytes = PageStream.RETAINED_BYTES;
+        fetcher.verify(page);
+    }
+
+    /** @param streamed the page, if only its head is loaded */
+    private void load(PageFetcher.Loaded page, PageFetcher.@Nullable Page streamed) {
         pagesRead++;
         int rowCount = (int) (pageEnd - pageStart);
         Cursor bytes = page.bytes();
@@ -170,12 +291,44 @@ final class ColumnReader implements AutoCloseable {
         }
         int valueCount = nullable ? levels.load(encodedLevels, column.level(), rowCount) : rowCount;
         pageHasNulls = valueCount < rowCount;
-        values = valueCount == 0 ? null : decoder(encoding, bytes, valueCount);
+        if (valueCount == 0) {
+            values = null;
+        } else if (streamed == null) {
+            values = decoder(encoding, bytes, valueCount);
+        } else {
+            DeltaDecoder lengths = encoding == Encoding.PLAIN ? null : Transcoder.lengths(bytes, valueCount);
+            values = streamedValues(streamed, bytes.position(), lengths);
+        }
+    }
+
+    private StreamedByteArrays streamedValues(
+            PageFetcher.Page page, int firstValueOffset, @Nullable DeltaDecoder lengths) {
+        Supplier<PageStream> streams = () -> {
+            PageStream stream = fetcher.stream(chunk, page);
+            stream.skip(firstValueOffset);
+            return stream;
+        };
+        return new StreamedByteArrays(column, streams, lengths, spareBuffer);
+    }
+
+    private PageValues dictionaryValues(HybridDecoder ids) {
+        PageFetcher.Page page = headers.dictionary();
+        if (page == null || !isStreamedDictionary(page)) {
+            return new DictionaryValues(ids, dictionary());
+        }
+        prepareToStream(page);
+        return new StreamedDictionaryValues(ids, streamedValues(page, 0, null), entryCount(page.header()));
+    }
+
+    private static int entryCount(PageHeader dictionaryHeader) {
+        int count = dictionaryHeader.getDictionary_page_header().getNum_values();
+        MalformedException.check(count > 0, "its dictionary is empty");
+        return count;
     }
 
     private PageValues decoder(Encoding encoding, Cursor bytes, int valueCount) {
         if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
-            return new DictionaryValues(new HybridDecoder(bytes, bytes.readByte()), dictionary());
+            return dictionaryValues(new HybridDecoder(bytes, bytes.readByte()));
         }
         if (encoding == Encoding.RLE && column.physical() == Physical.BOOLEAN) {
             return new DictionaryValues(new HybridDecoder(bytes.slice(bytes.readInt()), 1), BOOLEANS);
@@ -193,14 +346,16 @@ final class ColumnReader implements AutoCloseable {
     private Vector dictionary() {
         if (dictionary == null) {
             PageFetcher.Loaded page = loadDictionary();
-            int size = page.header().getDictionary_page_header().getNum_values();
-            MalformedException.check(size > 0, "its dictionary is empty");
+            int size = entryCount(page.header());
             Cursor bytes = page.bytes();
             int length = bytes.remaining();
             PageValues entries = PlainValues.of(column, bytes, size);
             reserveForDictionary(length + (long) Long.BYTES * size);
             Vector decoded = entries.range(0, size, Scratch.HEAP);
             dictionary = decoded instanceof BytesVector ? decoded.copy() : decoded;
+            if (length > ALWAYS_LOADED_BYTES) {
+                spareBuffer.close();
+            }
         }
         return dictionary;
     }
@@ -210,7 +365,8 @@ final class ColumnReader implements AutoCloseable {
         if (pages != null) {
             return fetcher.loadKnown(chunk, chunk.start(), pages.offsets()[0], pages.checksums()[0], spareBuffer);
         }
-        if (dictionaryPage == null || !dictionaryPage.header().isSetDictionary_page_header()) {
+        PageFetcher.Page dictionaryPage = headers.dictionary();
+        if (dictionaryPage == null) {
             throw new MalformedException("its dictionary is missing");
         }
         return new PageFetcher.Loaded(dictionaryPage.header(), fetcher.load(chunk, dictionaryPage, spareBuffer));

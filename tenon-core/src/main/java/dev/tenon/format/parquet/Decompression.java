@@ -3,6 +3,7 @@ package dev.tenon.format.parquet;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
+import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Decompression {
     /** Hadoop frames each LZ4 block with its two sizes. */
     private static final int HADOOP_HEADER_BYTES = 8;
+
+    private static final int STREAM_READ_BYTES = 32 << 10;
 
     private @Nullable Decompressor zstandard;
 
@@ -59,6 +62,27 @@ final class Decompression {
             throw new MalformedException("a page is not valid " + codec + " data", e);
         }
         MalformedException.check(written == size, "a page has another size than its header says");
+    }
+
+    /** Whether {@link #stream} takes the codec. The framing of the old LZ4 codec is known only after trying it. */
+    static boolean canStream(CompressionCodec codec) {
+        return codec != CompressionCodec.LZ4;
+    }
+
+    /** Decompresses as the bytes are read. */
+    static InputStream stream(CompressionCodec codec, InputStream source) {
+        try {
+            return switch (codec) {
+                case SNAPPY -> new Lz77InputStream.Snappy(source);
+                case LZ4_RAW -> new Lz77InputStream.Lz4(source);
+                case ZSTD -> new ZstdInputStream(source);
+                case GZIP -> new GZIPInputStream(source, STREAM_READ_BYTES);
+                case BROTLI -> new BrotliInputStream(source);
+                default -> throw new MalformedException("no decompressor");
+            };
+        } catch (IOException e) {
+            throw new MalformedException("a page is not valid " + codec + " data", e);
+        }
     }
 
     private Decompressor zstandard() {

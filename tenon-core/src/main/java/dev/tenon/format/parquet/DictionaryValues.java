@@ -8,7 +8,7 @@ import dev.tenon.vector.Vector;
 
 /** Values given as ids into a dictionary. Strings stay as ids, so that kernels can work per entry; numbers are looked up. */
 record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements PageValues {
-    private static final String UNKNOWN_ID = "a value is not in its dictionary";
+    static final String UNKNOWN_ID = "a value is not in its dictionary";
 
     @Override
     public Vector range(int first, int count, Scratch scratch) {

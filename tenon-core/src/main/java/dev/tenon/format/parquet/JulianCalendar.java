@@ -1,5 +1,6 @@
 package dev.tenon.format.parquet;
 
+import dev.tenon.function.datetime.HybridCalendar;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
@@ -10,7 +11,6 @@ import java.io.Serializable;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
@@ -49,7 +49,9 @@ record JulianCalendar(ZoneId zone) implements Serializable {
                             new GregorianCalendar(TimeZone.getTimeZone(type.equals(Type.DATE) ? ZoneOffset.UTC : zone));
                 }
                 values[row] = type.equals(Type.DATE)
-                        ? date(values[row] * MILLIS_PER_DAY, fields).toEpochDay()
+                        ? HybridCalendar.wallClock(values[row] * MILLIS_PER_DAY, fields)
+                                .toLocalDate()
+                                .toEpochDay()
                         : instant(values[row], fields);
             }
         }
@@ -57,21 +59,9 @@ record JulianCalendar(ZoneId zone) implements Serializable {
     }
 
     private long instant(long micros, GregorianCalendar fields) {
-        long seconds = date(Math.floorDiv(micros, ValueConverter.MICROS_PER_MILLI), fields)
-                .atTime(fields.get(Calendar.HOUR_OF_DAY), fields.get(Calendar.MINUTE), fields.get(Calendar.SECOND))
+        long seconds = HybridCalendar.wallClock(Math.floorDiv(micros, ValueConverter.MICROS_PER_MILLI), fields)
                 .atZone(zone)
                 .toEpochSecond();
         return TimeUnit.SECONDS.toMicros(seconds) + Math.floorMod(micros, TimeUnit.SECONDS.toMicros(1));
-    }
-
-    /** A leap day that only the Julian calendar has becomes the first of March. */
-    private static LocalDate date(long millis, GregorianCalendar fields) {
-        fields.setTimeInMillis(millis);
-        int year = fields.get(Calendar.YEAR);
-        return LocalDate.of(
-                        fields.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
-                        fields.get(Calendar.MONTH) + 1,
-                        1)
-                .plusDays(fields.get(Calendar.DAY_OF_MONTH) - 1L);
     }
 }

@@ -7,6 +7,7 @@ import dev.tenon.memory.Reservation;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class PageFetcher implements AutoCloseable {
     /** Enough for a page header, unless it has statistics of long strings. */
     private static final int HEADER_READ_BYTES = 512;
+
+    private static final int CHECKSUM_READ_BYTES = 256 << 10;
 
     private final FileRef file;
     private final ReservedBuffer compressed;
@@ -67,9 +70,7 @@ final class PageFetcher implements AutoCloseable {
         PageHeader header = page.header();
         int size = header.getUncompressed_page_size();
         int stored = header.getCompressed_page_size();
-        int plainBytes = chunk.codec() == CompressionCodec.UNCOMPRESSED ? size : uncompressedPrefix(header);
-        MalformedException.check(
-                plainBytes >= 0 && plainBytes <= Math.min(size, stored), "a page's levels are too long");
+        int plainBytes = plainBytes(chunk, header);
         byte[] bytes = target.atLeast(size);
         input().read(page.offset(), bytes, 0, plainBytes);
         CRC32 checksum = new CRC32();
@@ -87,6 +88,31 @@ final class PageFetcher implements AutoCloseable {
         MalformedException.check(
                 !header.isSetCrc() || header.getCrc() == (int) checksum.getValue(), "a page fails its checksum");
         return new Cursor(bytes, 0, size);
+    }
+
+    /** The page's decompressed bytes as a stream, for a page that is too large to {@link #load}. */
+    PageStream stream(ColumnChunkInfo chunk, Page page) {
+        long compressedStart = page.offset() + plainBytes(chunk, page.header());
+        InputStream bytes = input().stream(page.offset(), compressedStart);
+        if (compressedStart < page.end()) {
+            bytes = new SequenceInputStream(
+                    bytes, Decompression.stream(chunk.codec(), input().stream(compressedStart, page.end())));
+        }
+        return new PageStream(bytes, page.header().getUncompressed_page_size());
+    }
+
+    /** Verifies the checksum of a page that will be streamed, before any of its values is used. */
+    void verify(Page page) {
+        if (page.header().isSetCrc()) {
+            CRC32 checksum = new CRC32();
+            byte[] block = compressed.atLeast(CHECKSUM_READ_BYTES);
+            for (long position = page.offset(); position < page.end(); position += CHECKSUM_READ_BYTES) {
+                int length = (int) Math.min(CHECKSUM_READ_BYTES, page.end() - position);
+                input().read(position, block, 0, length);
+                checksum.update(block, 0, length);
+            }
+            MalformedException.check(page.header().getCrc() == (int) checksum.getValue(), "a page fails its checksum");
+        }
     }
 
     /** A page's header, and its other bytes decompressed. */
@@ -135,6 +161,16 @@ final class PageFetcher implements AutoCloseable {
     private static int field(Cursor bytes) {
         bytes.readByte();
         return (int) bytes.readZigzag();
+    }
+
+    /** How many bytes at the start of a page are not compressed. */
+    private static int plainBytes(ColumnChunkInfo chunk, PageHeader header) {
+        int size = header.getUncompressed_page_size();
+        int plainBytes = chunk.codec() == CompressionCodec.UNCOMPRESSED ? size : uncompressedPrefix(header);
+        MalformedException.check(
+                plainBytes >= 0 && plainBytes <= Math.min(size, header.getCompressed_page_size()),
+                "a page's levels are too long");
+        return plainBytes;
     }
 
     /** A page of version 2 never compresses its levels, and may leave its values uncompressed too. */

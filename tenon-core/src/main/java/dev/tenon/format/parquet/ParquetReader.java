@@ -67,6 +67,13 @@ public final class ParquetReader implements TableReader {
     public int advance(int maxRows) {
         windowStart = windowEnd;
         windowEnd += Math.min(Math.min(maxRows, windowRows), rowCount - windowStart);
+        for (int column = 0; column < readers.size() && windowEnd - windowStart > 1; column++) {
+            try {
+                windowEnd = readers.get(column).windowEnd(windowStart, windowEnd);
+            } catch (MalformedException e) {
+                throw damaged(column, e);
+            }
+        }
         return (int) (windowEnd - windowStart);
     }
 
@@ -79,17 +86,22 @@ public final class ParquetReader implements TableReader {
         try {
             return readers.get(column).read(windowStart, rows, count, scratch);
         } catch (MalformedException e) {
-            throw Footer.damaged(file, "in column \"" + field.name() + "\", " + e.getMessage(), e);
+            throw damaged(column, e);
         } catch (TenonException e) {
             if (e.code() == ErrorCode.INPUT_OUTPUT) {
                 throw e;
             }
-            // A page too large for memory may be honest or not; either way the user needs to know whose it is.
+            // A page that is too large for memory may be damaged or not; either way the user needs its column and file.
             throw new TenonException(
                     e.code(),
                     "%s (reading column \"%s\" of \"%s\")".formatted(e.getMessage(), field.name(), file.path()),
                     e);
         }
+    }
+
+    private TenonException damaged(int column, MalformedException cause) {
+        return Footer.damaged(
+                file, "in column \"" + columns.get(column).field().name() + "\", " + cause.getMessage(), cause);
     }
 
     /** The data pages that it has loaded. */
