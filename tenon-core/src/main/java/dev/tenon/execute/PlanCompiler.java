@@ -26,7 +26,6 @@ import dev.tenon.execute.stream.ProjectOperator;
 import dev.tenon.execute.window.WindowSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.Selector;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalAggregate;
@@ -143,7 +142,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
         pipeline.dependOn(runtimeFilters.makersOf(scan.runtimeFilters()));
         pipeline.append(
-                () -> new ProjectOperator(List.of(List.copyOf(scan.sources())), shared.layout(), context.environment()),
+                () -> new ProjectOperator(List.of(List.copyOf(scan.sources())), shared.layout(), context),
                 uncounted,
                 false);
         return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, scan.columns(), context), context);
@@ -291,13 +290,10 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
             }
         });
         for (Expression filter : leaf.expressions()) {
-            pipeline.append(
-                    () -> new FilterOperator(new Selector(filter, layout, context.environment())), uncounted, false);
+            pipeline.append(() -> new FilterOperator(filter, layout, context), uncounted, false);
         }
         pipeline.append(
-                () -> new ProjectOperator(List.of(List.copyOf(leaf.columns())), layout, context.environment()),
-                uncounted,
-                false);
+                () -> new ProjectOperator(List.of(List.copyOf(leaf.columns())), layout, context), uncounted, false);
         return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, leaf.columns(), context), context);
     }
 
@@ -305,11 +301,11 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     static Supplier<Operator> operators(PhysicalPlan plan, OperatorContext context) {
         List<Column> layout = plan.inputs().get(0).columns();
         if (plan instanceof PhysicalFilter filter) {
-            return () -> new FilterOperator(new Selector(filter.condition(), layout, context.environment()));
+            return () -> new FilterOperator(filter.condition(), layout, context);
         }
         List<List<Expression>> projections =
                 plan instanceof PhysicalExpand expand ? expand.projections() : List.of(plan.expressions());
-        return () -> new ProjectOperator(projections, layout, context.environment());
+        return () -> new ProjectOperator(projections, layout, context);
     }
 
     /** Reads the rows that {@code fill} leaves, and then frees them. */
@@ -334,7 +330,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     private static List<Pipeline> pick(
             List<Pipeline> pipelines, List<Column> columns, List<Column> layout, OperatorContext context) {
         List<List<Expression>> identity = List.of(List.copyOf(columns));
-        return append(pipelines, () -> new ProjectOperator(identity, layout, context.environment()), context);
+        return append(pipelines, () -> new ProjectOperator(identity, layout, context), context);
     }
 
     private static List<Pipeline> append(

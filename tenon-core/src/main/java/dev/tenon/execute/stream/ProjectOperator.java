@@ -1,37 +1,49 @@
 package dev.tenon.execute.stream;
 
 import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Projector;
-import dev.tenon.function.Environment;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Scratch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each batch once per projection: one for a plain projection, several to expand rows. */
 public final class ProjectOperator implements Operator {
-    private final Scratch scratch = new Scratch();
     private final List<Projector> projectors;
+    private final BoundedEvaluator evaluator;
     private Batch input = Batch.EMPTY;
-    private int next;
+    private int current;
 
-    public ProjectOperator(List<? extends List<Expression>> projections, List<Column> layout, Environment environment) {
-        projectors = projections.stream()
-                .map(projection -> new Projector(projection, layout, environment))
+    public ProjectOperator(List<? extends List<Expression>> projections, List<Column> layout, OperatorContext context) {
+        this.projectors = projections.stream()
+                .map(projection -> new Projector(projection, layout, context.environment()))
                 .toList();
+        this.evaluator =
+                new BoundedEvaluator(Math.max(layout.size(), projections.get(0).size()), context);
     }
 
     @Override
     public void accept(Batch batch) {
         input = batch;
-        next = 0;
+        current = 0;
+        evaluator.start(batch);
     }
 
     @Override
     public @Nullable Batch next() {
-        scratch.reset();
-        return next < projectors.size() ? projectors.get(next++).project(input, scratch) : null;
+        if (!evaluator.hasNext()) {
+            if (++current >= projectors.size()) {
+                return null;
+            }
+            evaluator.start(input);
+        }
+        return evaluator.next(projectors.get(current)::project);
+    }
+
+    @Override
+    public void close() {
+        evaluator.close();
     }
 }
