@@ -28,7 +28,7 @@ public final class Appender implements AutoCloseable {
     private final Session session;
     private final QualifiedName name;
 
-    /** That of its table. It keeps to this when a temporary table of the same name is made or dropped. */
+    /** The catalog layer of its table. It stays fixed when a temporary table of the same name is created or dropped. */
     private final Layer layer;
 
     private final SqlStatement insert;

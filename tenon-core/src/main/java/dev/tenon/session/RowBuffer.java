@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a program's rows as columns, until one statement takes them all. One thread's. */
+/** Buffers rows from a Java program as column batches, until one INSERT consumes them all. One thread uses it. */
 final class RowBuffer implements AutoCloseable {
     private static final int BATCH_ROWS = 8192;
 
@@ -79,7 +79,7 @@ final class RowBuffer implements AutoCloseable {
         return building == 0 && batches.isEmpty();
     }
 
-    /** Hands its rows to a statement, as the value of a parameter in FROM, and is empty afterwards. */
+    /** Passes the rows to a statement, as the value of a parameter in FROM, and empties the buffer. */
     <T> T drain(Function<ParameterValue.Rows, T> statement) {
         try {
             endBatch();

@@ -17,7 +17,8 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes batches as bytes and reads them back. The form never outlives the statement or table, so it may change.
+ * Serializes batches for spill files and shuffles. The format never outlives a statement or an in-memory table, so it
+ * may change.
  *
  * <pre>
  * batch    rows, columns, then each column

@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A batch that a {@link ChunkStore} keeps, in memory or on disk. Its reader need not know which. Thread-safe. */
+/** A batch held by a {@link ChunkStore}, in memory or spilled to disk; readers need not know which. Thread-safe. */
 public final class Chunk {
     private final ChunkStore store;
     private final int rows;
@@ -110,7 +110,7 @@ public final class Chunk {
         return store.file().read(extent);
     }
 
-    /** Reads the rows for the last time. */
+    /** Reads the rows and frees the chunk. */
     public Batch take() {
         Batch batch = read();
         free();

@@ -12,11 +12,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the batches of one operator. They stay in memory while the budget has room, and any thread that needs the room
- * may send them to disk. Thread-safe.
+ * Holds the buffered rows of one operator as {@link Chunk}s. They stay in memory while the budget has room, and any
+ * thread that needs memory may spill them, oldest first. Thread-safe.
  */
 public final class ChunkStore implements Spillable {
-    /** Freeing less would have the next reservation ask again at once. */
+    /** The least to spill at once. With less, the next reservation would have to spill again. */
     private static final long MIN_SPILL_BYTES = 256 * 1024;
 
     private final Reservation memory;
@@ -77,7 +77,7 @@ public final class ChunkStore implements Spillable {
                 chunk.evict();
             }
         } catch (TenonException failure) {
-            // This store's query ending meanwhile is no error of the query that asked.
+            // This store's query may have ended meanwhile, which is no error of the query that needs the memory.
             if (!file.isClosed()) {
                 throw failure;
             }

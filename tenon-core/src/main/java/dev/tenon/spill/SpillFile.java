@@ -17,15 +17,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one temporary file of a statement or table, however many runs and partitions it spills. It is made at the first
- * write, and the room of a batch that has been freed is used again. Thread-safe.
+ * The single temporary file of a statement or in-memory table, shared by all its runs and partitions. It is created at
+ * the first write, and the space of freed batches is reused. Thread-safe.
  */
 public final class SpillFile implements AutoCloseable {
-    /** Room is given in multiples of this, which makes freed pieces likely to fit again. */
+    /** Space is allocated in multiples of this, so that freed extents are likely to be reused. */
     private static final int BLOCK_BYTES = 512;
 
     private final TemporaryFiles files;
-    /** The starts of freed pieces, by their size. */
+    /** The free list: the offsets of free extents, by their size. */
     private final NavigableMap<Long, Deque<Long>> holes = new TreeMap<>();
 
     private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();
@@ -33,7 +33,7 @@ public final class SpillFile implements AutoCloseable {
     private long end;
     private boolean closed;
 
-    /** Where a batch lies. */
+    /** The location of one batch in the file. */
     public record Extent(long position, int length) {}
 
     public SpillFile(TemporaryFiles files) {

@@ -11,7 +11,10 @@ import dev.tenon.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@link FileRowGroup}s, with one file open at a time. As in its files' reader, a column may be read many times in one window. */
+/**
+ * Reads the {@link FileRowGroup}s of a stored table, with one file open at a time. As with {@link ParquetReader}, a
+ * column may be read repeatedly within a window.
+ */
 final class DataFileReader implements TableReader {
     private final List<Integer> fields;
     private final List<Integer> stored;

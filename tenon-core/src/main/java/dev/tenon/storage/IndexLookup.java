@@ -27,9 +27,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the rows that an index finds. It gathers some thousand entries at a time, and goes through their rows in file
- * order, a row group to a window; so it loads no page twice for them. The index's own columns come from the entries,
- * and the table is not touched until another is asked for.
+ * Reads the table rows that an index finds. It collects some thousand index entries at a time and fetches their rows in
+ * file order, one row group per window, so that no page is loaded twice for them. Indexed columns come from the
+ * entries; the table is read only for other columns.
  */
 final class IndexLookup implements IndexReader {
     private static final int ENTRIES_PER_STEP = 1 << 14;
@@ -63,7 +63,7 @@ final class IndexLookup implements IndexReader {
 
     private record Search(SortedFiles.Sorted file, SortedFileSearch finder) {}
 
-    /** Sorted by address, if the table is read. */
+    /** A batch of index entries. They are sorted by row address if the table is read. */
     private record Entries(long[] addresses, List<Vector> keys, long bytes) {}
 
     IndexLookup(TableDefinition definition, SortedFiles files, Index index, List<Integer> fields, Reservation memory) {

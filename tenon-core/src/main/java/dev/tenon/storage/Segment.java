@@ -23,8 +23,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Some rows of an in-memory table, column by column, with each column's range. It is never empty and its rows never
- * change, but they may move to the table's spill file, and then stay there. Thread-safe.
+ * A horizontal partition of an in-memory table, stored by column, with each column's minimum and maximum. It is
+ * immutable and never empty. It may move to the table's spill file, and then stays there. Thread-safe.
  */
 final class Segment implements Part, Split {
     /** Few enough that threads finish together and no array is humongous to the collector. */
@@ -152,7 +152,7 @@ final class Segment implements Part, Split {
         return place.column(field);
     }
 
-    /** Nothing, once it is on disk. */
+    /** The memory that it takes: 0 once it has spilled. */
     long retainedBytes() {
         return place instanceof Heap heap
                 ? heap.columns().stream()
@@ -169,7 +169,7 @@ final class Segment implements Part, Split {
         place = new Disk(file, extents);
     }
 
-    /** Only the first call counts. */
+    /** Frees its extents in the spill file. Idempotent. */
     synchronized void freeRoomOnDisk() {
         if (place instanceof Disk disk && !freed) {
             freed = true;

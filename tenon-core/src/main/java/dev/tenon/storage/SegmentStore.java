@@ -11,7 +11,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The memory of one table's segments, which go to disk, the newest first, when the database needs the room. Thread-safe. */
+/**
+ * Accounts for the memory of one in-memory table's segments, and spills them, newest first, when the database needs the
+ * memory. Thread-safe.
+ */
 final class SegmentStore implements Spillable, StorageResource {
     private final MemoryAccount account;
     private final Reservation memory;
@@ -26,7 +29,9 @@ final class SegmentStore implements Spillable, StorageResource {
         file = new SpillFile(files);
     }
 
-    /** Offers the memory to others. Not in the constructor, since other threads may then call at once. */
+    /**
+     * Registers the store as spillable. This is not done in the constructor, since other threads may call it at once.
+     */
     SegmentStore registered() {
         account.register(this);
         return this;

@@ -14,7 +14,7 @@ import java.io.Serializable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one column of a {@link Segment}, without their NULL flags, in the form that is cheapest to scan. */
+/** One column of a {@link Segment}, without its NULL flags, in the encoding that is cheapest to scan. */
 sealed interface StoredColumn extends Serializable {
     /** Takes a vector that borrows nothing. */
     static StoredColumn of(Vector vector) {
@@ -79,7 +79,7 @@ sealed interface StoredColumn extends Serializable {
         }
     }
 
-    /** Strings that repeat. */
+    /** Dictionary-encoded strings. */
     record Coded(char[] ids, BytesVector dictionary) implements StoredColumn {
         /** With fewer rows per entry, the work per entry that a dictionary invites is no saving. */
         private static final int MIN_ROWS_PER_ENTRY = 8;

@@ -28,14 +28,17 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows that come sorted by tablet into files, and starts another at each new tablet. */
+/**
+ * Writes the data files or index runs of a stored table. Rows arrive sorted by tablet, and each tablet starts a new
+ * file.
+ */
 final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Piece>> {
     private final Target target;
-    /** Null in a task, which writes for another. */
+    /** Null in a cluster task, which writes on behalf of the driver's writer. */
     private final @Nullable DataFolder folder;
-    /** In the name of each file that it writes. */
+    /** A marker in the name of each file that this writer creates. */
     private final String mark;
-    /** In the names of those that others write for it, once it has divided. */
+    /** The marker of the files that tasks write for this writer, once {@link #divide} has been called. */
     private @Nullable String othersMark;
 
     private final Reservation memory;
@@ -192,7 +195,7 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
         data.discard(name -> DataFolder.isUnfinished(name) || (name.contains(marked) && !adopted.contains(name)));
     }
 
-    /** A run is never cut, since each of its files would be one more to search. */
+    /** An index run is never split, since each of its files would be one more to search. */
     private boolean isFull(ParquetOutput output) {
         return target.index() == null
                 && (output.rowCount() >= DataFile.FULL_ROWS || output.byteCount() >= DataFile.FULL_BYTES);

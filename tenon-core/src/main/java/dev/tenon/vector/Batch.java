@@ -10,16 +10,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some rows, column by column.
+ * A batch of rows stored by column, like Trino's {@code Page} or DuckDB's {@code DataChunk}.
  *
- * <p>Columns are gathered late. Filters and joins only note which rows of which vector they chose, and {@link #column}
- * fetches the values when someone asks; a column that passes through several joins is so copied once.
+ * <p>Materialization is late. Filters and joins only attach a selection vector to a column, and {@link #column}
+ * fetches the values on first use; so a column that passes through several joins is copied once.
  *
- * <p>A batch borrows from whoever made it and is valid until they are asked for the next. It belongs to one thread,
+ * <p>A batch borrows its arrays from its producer, and is valid until that is asked for the next. It belongs to one thread,
  * unless it was made from whole vectors or by {@link #copy}.
  */
 public final class Batch {
-    /** A batch of wide rows is short, since it cannot spill while operators work on it. */
+    /** The size that sources aim at. A batch of wide rows has fewer rows, since a batch in flight cannot spill. */
     public static final int USUAL_MAX_BYTES = 1 << 20;
 
     /** Up to this many columns, a batch of the default size stays within {@link #USUAL_MAX_BYTES}. */
@@ -45,7 +45,7 @@ public final class Batch {
         return new Batch(size, slots);
     }
 
-    /** The rows of all parts, one part after another, in whole vectors that borrow nothing. */
+    /** Concatenates batches into materialized vectors that borrow nothing. */
     public static Batch concatenate(List<Type> types, List<Batch> parts) {
         List<Vector> columns = IntStream.range(0, types.size())
                 .mapToObj(column -> Vectors.concatenate(
@@ -99,7 +99,7 @@ public final class Batch {
         return new Batch(count, selected);
     }
 
-    /** So many rows of NULLs, in columns like these. The batch's vectors each have at least one row. */
+    /** {@code count} rows of NULLs, with the same columns. Each of the batch's vectors must have at least one row. */
     public Batch nullRows(int count, Scratch scratch) {
         int[] rows = scratch.ints(count);
         Arrays.fill(rows, 0, count, Rows.NONE);
@@ -169,7 +169,7 @@ public final class Batch {
                 : slot.vector.copy(slot.choice.rows(), size);
     }
 
-    /** Columns that came from one source share their row numbers, so those are composed once. */
+    /** Composes two selections. Columns from one source share a selection, which is composed only once. */
     private Choice composed(int index, Slot[] selected, Choice direct, int count) {
         Choice earlier = requireNonNull(slots[index].choice);
         for (int other = 0; other < index; other++) {
@@ -181,7 +181,7 @@ public final class Batch {
         return new Choice(rows, earlier.padded(), direct.scratch());
     }
 
-    /** A column: a vector as it stands or, while there is a choice, the chosen rows of it. */
+    /** A column: a vector, and the selection of its rows if that has not been applied yet. */
     private static final class Slot {
         /** This object, its vector and their arrays' headers. */
         static final int OVERHEAD_BYTES = 96;
@@ -203,7 +203,9 @@ public final class Batch {
         }
     }
 
-    /** How many of some rows, which take so many bytes together, make a batch of the usual size at most. */
+    /**
+     * The number of rows in a batch of {@link #USUAL_MAX_BYTES}, if {@code rows} rows take {@code bytes}. At least 1.
+     */
     public static int rowsThatFit(long rows, long bytes) {
         return Math.max(1, (int) ((double) USUAL_MAX_BYTES * rows / Math.max(1, bytes)));
     }

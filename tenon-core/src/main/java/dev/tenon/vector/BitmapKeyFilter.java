@@ -1,6 +1,6 @@
 package dev.tenon.vector;
 
-/** One bit for each long between the least key and the greatest, and so exact. */
+/** An exact filter on integer keys: one bit for each value from the smallest key to the largest. */
 public final class BitmapKeyFilter implements KeyFilter {
     private static final long serialVersionUID = 1L;
     private final long min;
@@ -43,7 +43,7 @@ public final class BitmapKeyFilter implements KeyFilter {
         return count;
     }
 
-    /** A value outside the range wraps round to some bit, which spares this loop both a range check and a bounds check. */
+    /** A value outside the range wraps around to some bit, so the loop needs no range or bounds check. */
     private int selectByBit(long[] values, int size, int[] selected) {
         long[] bits = words;
         long least = min;

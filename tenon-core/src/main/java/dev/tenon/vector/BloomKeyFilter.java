@@ -3,16 +3,20 @@ package dev.tenon.vector;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** A Bloom filter whose bits for one key all lie in one word, so that a test is one load (Lang et al., VLDB 2019). */
+/**
+ * A register-blocked Bloom filter: all bits of a key are in one word, so a test is one load (Lang et al., VLDB 2019).
+ */
 public final class BloomKeyFilter implements KeyFilter {
     private static final long serialVersionUID = 1L;
-    /** A filter this small stays in the first cache, so it may as well be sparse. */
+    /** A filter of this size stays in the L1 cache, so making it smaller gains nothing. */
     private static final long MIN_WORDS = 1 << 11;
 
-    /** Rounded up to a power of two, this passes about 1% of other values or fewer. */
+    /** With the size rounded up to a power of two, the false positive rate is at most about 1%. */
     private static final int BITS_PER_KEY = 12;
 
-    /** Words with four bits set. Looking one up, and turning it, takes a third of the instructions of making it. */
+    /**
+     * Precomputed masks of four bits. Looking one up and rotating it takes a third of the instructions of computing it.
+     */
     private static final long[] PATTERNS = new SplittableRandom(0)
             .longs(1 << 10)
             .map(seed -> (1L << seed) | (1L << (seed >>> 6)) | (1L << (seed >>> 12)) | (1L << (seed >>> 18)))
@@ -20,7 +24,7 @@ public final class BloomKeyFilter implements KeyFilter {
 
     private final long[] words;
 
-    /** An empty filter, for so many keys. */
+    /** An empty filter, sized for this number of keys. */
     public BloomKeyFilter(long keys) {
         words = new long[Capacity.checked(bytesFor(keys) / Long.BYTES)];
     }
@@ -59,7 +63,7 @@ public final class BloomKeyFilter implements KeyFilter {
         return "Bloom";
     }
 
-    /** It can answer for one value, such as that of a partition. */
+    /** Can rule out only a range of one value, such as that of a list partition. */
     @Override
     public boolean mayHaveKeyWithin(Vector bounds) {
         return bounds.nulls() != null
@@ -67,7 +71,7 @@ public final class BloomKeyFilter implements KeyFilter {
                 || selectValues(bounds, new int[2], Scratch.HEAP) > 0;
     }
 
-    /** A wide number gives its low word, so that it hashes as it would in one. */
+    /** The 64-bit value to hash for each key. A 128-bit number uses its low word, so both of its vector forms agree. */
     private static long[] wordsOf(Vector keys, Scratch scratch) {
         if (keys instanceof LongVector longs) {
             return longs.values();

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Reads and compares short runs of bytes a word at a time. */
+/** Reads, writes and compares byte arrays a 64-bit word at a time. */
 public final class Bytes {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
@@ -47,7 +47,7 @@ public final class Bytes {
         return ~(((word & LOW_SEVEN_BITS) + LOW_SEVEN_BITS) | word | LOW_SEVEN_BITS);
     }
 
-    /** Of a word with only high bits of bytes set, those bits side by side. */
+    /** Packs the high bit of each byte into the low eight bits. No other bit may be set. */
     public static long bitPerByte(long highBits) {
         return (highBits * 0x0002040810204081L) >>> 56;
     }

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers distinct strings from 0 up, in order of arrival, and keeps a copy of each. One thread at a time adds; many may
- * {@link #find}.
+ * A hash table that assigns dense ids to distinct strings, in order of arrival, and keeps a copy of each. One thread at
+ * a time may add; many may call {@link #find}.
  *
  * <p>A slot is 32 bits of the string's hash above its number plus one, or 0 when free. Those hash bits also choose the
  * slot, so growing reads no string.
@@ -19,7 +19,7 @@ public final class BytesInterner implements Serializable {
     private static final int INITIAL_SLOTS = 32;
     private static final int[] NO_ENTRIES = {};
 
-    /** Clearing a place for so many entries of a dictionary costs about as much as looking up one string. */
+    /** Allocating cache slots for this many dictionary entries costs about as much as one lookup. */
     private static final int ENTRIES_PER_ROW = 32;
 
     private long[] slots = new long[INITIAL_SLOTS];
@@ -30,10 +30,10 @@ public final class BytesInterner implements Serializable {
     private int dataLength;
 
     private transient @Nullable BytesVector lastDictionary;
-    /** The number plus one of each entry of the last dictionary, or 0 until a row has used it. */
+    /** Caches the id plus one of each entry of {@link #lastDictionary}; 0 until a row has used the entry. */
     private int[] numberOfEntry = NO_ENTRIES;
 
-    /** Of the last dictionary. */
+    /** The rows seen so far that use {@link #lastDictionary}. */
     private long rowsSeen;
 
     public int size() {
@@ -85,7 +85,7 @@ public final class BytesInterner implements Serializable {
     private void internCoded(DictionaryVector coded, int[] numbers) {
         BytesVector dictionary = coded.dictionary();
         if (dictionary.size() == 1) {
-            // A constant, which must not displace the dictionary that it takes turns with.
+            // A constant. It must not evict the cache of a dictionary whose batches alternate with it.
             Arrays.fill(
                     numbers,
                     0,

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record BytesVector(int size, byte[] data, int[] starts, int[] ends, boolean @Nullable [] nulls)
         implements Vector {
-    /** Either form of {@link Storage#BYTES} as ranges. */
+    /** A flat or dictionary-encoded string vector as a flat one. No bytes are copied. */
     public static BytesVector of(Vector vector, Scratch scratch) {
         return vector instanceof DictionaryVector coded
                 ? coded.dictionary().gather(coded.ids(), coded.size(), scratch).withNulls(coded.nulls())
@@ -24,7 +24,7 @@ public record BytesVector(int size, byte[] data, int[] starts, int[] ends, boole
         return new String(data, starts[row], length(row), StandardCharsets.UTF_8);
     }
 
-    /** The sum of the lengths of all rows. */
+    /** The sum of the lengths of all rows, including the arbitrary ranges of NULL rows. */
     public long totalLength() {
         long total = 0;
         for (int row = 0; row < size; row++) {

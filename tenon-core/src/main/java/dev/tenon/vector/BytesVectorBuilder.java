@@ -5,8 +5,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a vector of strings. While everything appended has a small dictionary, the result has one too, merged from
- * theirs; the first plain string makes it plain.
+ * Builds a vector of strings. While every appended vector has a small dictionary, the result has a merged dictionary;
+ * the first other string makes it flat.
  */
 final class BytesVectorBuilder extends VectorBuilder {
     private static final byte[] EMPTY = {};

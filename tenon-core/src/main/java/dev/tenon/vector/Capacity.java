@@ -3,7 +3,7 @@ package dev.tenon.vector;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 
-/** The lengths of arrays that grow with the data. */
+/** Sizing of arrays that grow with the data: their maximum length, their growth, and their cost on the heap. */
 public final class Capacity {
     /** JVMs refuse arrays within a few elements of 2^31. */
     public static final int MAX = Integer.MAX_VALUE - 16;
@@ -40,7 +40,9 @@ public final class Capacity {
         return (int) needed;
     }
 
-    /** A length of at least {@code needed} that doubles the current one, so that growing costs linear time in all. */
+    /**
+     * The length to grow an array to: at least {@code needed}, and at least double, so that appends are amortized O(1).
+     */
     public static int grown(int current, long needed) {
         return Math.max(checked(needed), (int) Math.min(MAX, 2L * current));
     }

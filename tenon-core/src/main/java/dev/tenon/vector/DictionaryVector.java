@@ -4,15 +4,14 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Strings as numbers of entries in a dictionary that many batches share.
+ * Dictionary-encoded strings: ids into a dictionary that many batches share.
  *
- * <p>The dictionary borrows nothing and is never reused for other values, so what is worked out per entry can be cached
- * by its identity. It has at least one entry and no NULL. Entries may repeat, and some may belong to no row: an error
+ * <p>The dictionary borrows nothing and is never reused for other values, so results per entry can be cached by its identity. It has at least one entry and no NULL. Entries may repeat, and some may belong to no row: an error
  * on such an entry is not the query's error.
  */
 public record DictionaryVector(int size, int[] ids, BytesVector dictionary, boolean @Nullable [] nulls)
         implements Vector {
-    /** A kept copy shares a dictionary of up to this many bytes. A larger one could hold much memory for few rows. */
+    /** A {@link #copy} shares a dictionary of up to this size. A larger one could retain much memory for few rows. */
     private static final long MAX_SHARED_BYTES = 64 * 1024;
 
     /** A shared dictionary is not counted against the memory limit, so long strings are never left in one. */
@@ -59,7 +58,7 @@ public record DictionaryVector(int size, int[] ids, BytesVector dictionary, bool
         return hasSmallDictionary() ? gathered : gathered.copy();
     }
 
-    /** A small dictionary is left out, since many vectors share it. */
+    /** A small dictionary is not counted, since many vectors share it. */
     @Override
     public long retainedBytes() {
         long own = (long) Integer.BYTES * ids.length + Nulls.bytes(nulls);

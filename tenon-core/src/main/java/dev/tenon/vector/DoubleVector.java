@@ -3,7 +3,7 @@ package dev.tenon.vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Doubles and floats. */
+/** A vector of DOUBLE or FLOAT values, both held as doubles. */
 public record DoubleVector(int size, double[] values, boolean @Nullable [] nulls) implements Vector {
     @Override
     public DoubleVector withNulls(boolean @Nullable [] flags) {

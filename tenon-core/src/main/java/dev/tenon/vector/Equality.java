@@ -38,7 +38,7 @@ public final class Equality {
         }
     }
 
-    /** The first loop only touches each string, so that the cache misses of scattered ones overlap. */
+    /** The first loop compares only lengths and first bytes, so that the cache misses of scattered strings overlap. */
     private static void compareBytes(BytesVector left, BytesVector right, boolean[] same) {
         byte[] leftData = left.data();
         byte[] rightData = right.data();

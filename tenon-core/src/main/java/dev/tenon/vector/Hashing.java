@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The hashes of tables and filters in memory. Nothing stored depends on them, so they may change.
+ * Hash functions for in-memory hash tables and filters. Nothing stored depends on them, so they may change.
  *
  * <p>Vectors given here are {@linkplain Keys#canonical canonical}. Equal values hash alike whatever their vector's form.
  */

@@ -5,9 +5,11 @@ import dev.tenon.type.Type;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The keys themselves, where they are few. Each is kept as bytes that sort as it does, whatever its type. */
+/**
+ * An exact filter that holds up to {@link #MAX_KEYS} keys of any type, each encoded as bytes in the key's sort order.
+ */
 public final class InListKeyFilter implements KeyFilter {
-    /** Doris's limit. */
+    /** The same limit as Apache Doris has for its IN filters. */
     public static final int MAX_KEYS = 1024;
 
     private static final long serialVersionUID = 1L;
@@ -15,7 +17,7 @@ public final class InListKeyFilter implements KeyFilter {
     private final Storage storage;
     private final BytesInterner keys = new BytesInterner();
 
-    /** Made when first needed, by any thread. */
+    /** The keys in ascending order. Computed lazily, by any thread. */
     private volatile @Nullable BytesVector sorted;
 
     /** An empty filter for the canonical values of a type. */

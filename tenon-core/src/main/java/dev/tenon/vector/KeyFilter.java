@@ -3,12 +3,12 @@ package dev.tenon.vector;
 import java.io.Serializable;
 
 /**
- * Tells the rows that may have one of a set of keys from those that cannot. It never drops a row with such a key, and
+ * A runtime filter on join keys. It may pass rows whose key is not in the set, but never drops one whose key is; it
  * always drops NULL. Keys and rows are {@linkplain Keys#canonical canonical}. Thread-safe once built.
  */
 public sealed interface KeyFilter extends Serializable
         permits RangeKeyFilter, BitmapKeyFilter, BloomKeyFilter, InListKeyFilter {
-    /** What plans call it. */
+    /** The name of this kind of filter in EXPLAIN ANALYZE. */
     String kind();
 
     /** False only if no key lies between the two values of {@code bounds}, both included. A NULL is no bound. */

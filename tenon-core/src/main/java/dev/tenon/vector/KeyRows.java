@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of keys, ordered column by column with NULL before every value. That is the order of stored tables and indexes. */
+/**
+ * Composite keys that can be compared and searched: column by column, with NULLs first. Stored tables and indexes are
+ * sorted in this order.
+ */
 public final class KeyRows {
     private final Vector[] columns;
     private final int size;
@@ -21,7 +24,7 @@ public final class KeyRows {
         });
     }
 
-    /** Rows of Java values, which may be fewer than the types: then they are the start of a key. */
+    /** Keys from Java values. Rows with fewer values than there are types are key prefixes. */
     public static KeyRows of(List<Type> types, List<? extends List<? extends @Nullable Object>> rows) {
         List<Type> used = types.subList(0, rows.isEmpty() ? 0 : rows.get(0).size());
         List<Vector> columns = new ArrayList<>();
@@ -37,7 +40,7 @@ public final class KeyRows {
         return size;
     }
 
-    /** Compares by the columns that both have, so the start of a key ties with every key that starts so. */
+    /** Compares the columns that both sides have, so a prefix equals every key that starts with it. */
     public int compare(int row, KeyRows other, int otherRow) {
         int order = 0;
         for (int column = 0; order == 0 && column < Math.min(columns.length, other.columns.length); column++) {
@@ -46,12 +49,15 @@ public final class KeyRows {
         return order;
     }
 
-    /** In sorted rows, the first from {@code from} on that is not less than another; {@link #size} if there is none. */
+    /**
+     * Lower bound: the first row from {@code from} on that is not less than the other row, or {@link #size}. The rows
+     * must be sorted.
+     */
     public int firstAtLeast(int from, KeyRows other, int otherRow) {
         return search(from, other, otherRow, 0);
     }
 
-    /** As {@link #firstAtLeast}, for the first that is greater. */
+    /** Upper bound: as {@link #firstAtLeast}, for the first row that is greater. */
     public int firstAbove(int from, KeyRows other, int otherRow) {
         return search(from, other, otherRow, 1);
     }

@@ -7,7 +7,7 @@ import dev.tenon.type.TypeKind;
 import dev.tenon.type.Values;
 import java.util.Arrays;
 
-/** The one equality and order of each type, which comparisons, joins, grouping, sorting and filters all share. */
+/** Defines equality and order for each type, once, for comparisons, joins, grouping, sorting and filters. */
 public final class Keys {
     private Keys() {}
 
@@ -39,7 +39,7 @@ public final class Keys {
         return new DoubleVector(canonical.size(), values, canonical.nulls());
     }
 
-    /** Orders two canonical values that are not NULL, and not in dictionaries. */
+    /** Compares two non-NULL canonical values. Neither vector may be dictionary-encoded. */
     public static int compare(Vector left, int leftRow, Vector right, int rightRow) {
         if (left instanceof BytesVector one && right instanceof BytesVector other) {
             return Arrays.compareUnsigned(

@@ -2,7 +2,7 @@ package dev.tenon.vector;
 
 import java.io.Serializable;
 
-/** The least and greatest of some longs. It is empty when {@code min > max}. */
+/** A closed range of longs, such as the minimum and maximum of a column. It is empty when {@code min > max}. */
 public record LongRange(long min, long max) implements Serializable {
     public static final LongRange EMPTY = new LongRange(Long.MAX_VALUE, Long.MIN_VALUE);
 
@@ -25,7 +25,7 @@ public record LongRange(long min, long max) implements Serializable {
         return min > max;
     }
 
-    /** How many longs lie in the range, or {@link Long#MAX_VALUE} if at least that many do. */
+    /** The number of values in the range, saturated at {@link Long#MAX_VALUE}. */
     public long span() {
         if (isEmpty()) {
             return 0;
@@ -34,7 +34,7 @@ public record LongRange(long min, long max) implements Serializable {
         return difference < 0 || difference == Long.MAX_VALUE ? Long.MAX_VALUE : difference + 1;
     }
 
-    /** The part that lies between two values, of which a NULL is no bound. */
+    /** The intersection with the range given by two rows. A NULL is no bound. */
     LongRange within(LongVector bounds) {
         return new LongRange(
                 bounds.isNull(0) ? min : Math.max(min, bounds.values()[0]),

@@ -3,7 +3,7 @@ package dev.tenon.vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Integers, decimals, booleans, dates and times. */
+/** A vector of values that fit in 64 bits: integers, decimals, booleans, dates and times. */
 public record LongVector(int size, long[] values, boolean @Nullable [] nulls) implements Vector {
     @Override
     public LongVector withNulls(boolean @Nullable [] flags) {
@@ -26,7 +26,7 @@ public record LongVector(int size, long[] values, boolean @Nullable [] nulls) im
         return (long) Long.BYTES * values.length + Nulls.bytes(nulls);
     }
 
-    /** Whether no value is NULL or less than the one before it. Values in no order are told within a few rows. */
+    /** Whether the values are sorted ascending and none is NULL. Unsorted input fails within a few rows. */
     public boolean isAscending() {
         int row = 1;
         while (row < size && values[row - 1] <= values[row]) {

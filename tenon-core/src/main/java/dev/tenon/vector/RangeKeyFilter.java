@@ -1,10 +1,10 @@
 package dev.tenon.vector;
 
-/** Passes whatever lies between the least key and the greatest. */
+/** A min/max filter: passes every value from the smallest key to the largest. */
 public record RangeKeyFilter(LongRange range) implements KeyFilter {
     @Override
     public void add(Vector keys) {
-        // The range has them already.
+        // The range was computed from the keys already.
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the least and greatest value of a vector. */
+/** Computes the minimum and maximum of a vector, as a {@link ValueRange}. */
 public final class Ranges {
     /** A range outlives its rows and is not counted against the memory limit, so a longer string is left unknown. */
     private static final int MAX_BOUND_BYTES = 1024;

@@ -2,7 +2,7 @@ package dev.tenon.vector;
 
 import java.util.Arrays;
 
-/** Loops over arrays of row numbers. */
+/** Operations on selection vectors: arrays of row numbers. */
 public final class Rows {
     /** Stands for the absent side of an outer join's row; gathering it gives NULL. */
     public static final int NONE = -1;
@@ -10,7 +10,7 @@ public final class Rows {
     /** No batch has more rows. */
     public static final int MAX_BATCH_SIZE = 1 << 16;
 
-    /** So many row numbers cost nothing to ask for. */
+    /** Up to this count, {@link #ascending} returns a shared array and allocates nothing. */
     public static final int READY_ROWS = 1 << 17;
 
     private static final int[] ASCENDING = newAscending(READY_ROWS);

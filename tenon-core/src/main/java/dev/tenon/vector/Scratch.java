@@ -7,10 +7,9 @@ import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 
 /**
- * Lends arrays to the kernels of one thread, so that each batch reuses the cache-warm memory of the one before.
+ * An arena of reusable arrays for one thread's kernels, so that each batch reuses memory that is still in the cache.
  *
- * <p>A lent array is at least as long as asked and holds garbage. It is the borrower's until the owner of the scratch
- * calls {@link #reset}; so is every vector built on it.
+ * <p>A lent array is at least as long as asked and holds garbage. It is valid until the owner of the scratch calls {@link #reset}; so is every vector built on it.
  */
 public final class Scratch {
     /** Gives new arrays of the exact length and never takes them back: for results that are kept. Any thread may use it. */
@@ -81,7 +80,7 @@ public final class Scratch {
         bytes.arrays.clear();
     }
 
-    /** Takes back everything lent. */
+    /** Makes all lent arrays available again, which invalidates the vectors built on them. */
     public void reset() {
         longs.lent = 0;
         ints.lent = 0;

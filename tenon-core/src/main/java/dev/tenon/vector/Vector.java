@@ -4,7 +4,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one column for a run of rows. A vector does not know its SQL type:
+ * The values of one column of a batch. A vector has a physical form, and does not know its SQL type:
  *
  * <pre>
  * Storage.LONG     LongVector

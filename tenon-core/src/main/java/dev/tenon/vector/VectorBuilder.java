@@ -4,7 +4,7 @@ import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Collects values of one type into a vector that borrows nothing. One thread uses it, for one vector. */
+/** Appends values of one type to a new vector that borrows nothing. An instance builds one vector, on one thread. */
 public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVectorBuilder {
     private boolean @Nullable [] nulls;
     private int capacity;

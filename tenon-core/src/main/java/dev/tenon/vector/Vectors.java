@@ -11,7 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Builds whole vectors, and reads single values out of them. */
+/** Static helpers that create vectors from Java values or other vectors, and read single values. */
 public final class Vectors {
     private Vectors() {}
 
@@ -42,7 +42,7 @@ public final class Vectors {
         return builder.build();
     }
 
-    /** {@code count} times one value. */
+    /** A constant vector: one value, repeated {@code count} times. */
     public static Vector repeat(Type type, @Nullable Object value, int count, Scratch scratch) {
         Vector one = of(type, Collections.singletonList(value));
         int[] zeros = scratch.ints(count);
@@ -67,7 +67,7 @@ public final class Vectors {
         return gathered.withNulls(Nulls.either(absent, gathered.nulls(), count, scratch));
     }
 
-    /** The rows of all parts, one part after another, in a vector that borrows nothing. */
+    /** Concatenates vectors into one that borrows nothing. */
     public static Vector concatenate(Type type, List<Vector> parts) {
         long rows = parts.stream().mapToLong(Vector::size).sum();
         long bytes =

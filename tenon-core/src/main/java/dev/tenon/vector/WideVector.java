@@ -4,7 +4,7 @@ import dev.tenon.type.Int128;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** 128-bit integers, decimals and timestamps, and intervals. */
+/** A vector of 128-bit values: HUGEINT, wide decimals, nanosecond timestamps and intervals. */
 public record WideVector(int size, long[] high, long[] low, boolean @Nullable [] nulls) implements Vector {
     /** Either form of {@link Storage#WIDE} as two words. */
     public static WideVector of(Vector vector, Scratch scratch) {

@@ -4,17 +4,21 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
 /**
- * One running value for each of many groups. Its state is a plain vector, so states can be partitioned and merged like
- * any other column. A group gets its first row in the call after the {@link #grow} that made it, or never.
+ * The state of one aggregate for many groups, indexed by group id. States are exported as plain vectors, so they can be
+ * partitioned, spilled and merged like any column. Unless {@link #allowEmptyGroups} is called, a group gets its first
+ * row in the call after the {@link #grow} that created it, or never.
  */
 interface Accumulator {
-    /** Makes sure that there are so many groups. */
+    /** Ensures capacity for {@code groups} groups. */
     void grow(int groups);
 
-    /** Takes a value, or a NULL, for each of the first {@code count} entries of {@code groups}. */
+    /**
+     * Adds each of the first {@code count} values, which may be NULL, to the group at the same position of
+     * {@code groups}.
+     */
     void add(int[] groups, Vector values, int count);
 
-    /** As {@link #add}, for the few that take two arguments. */
+    /** As {@link #add}, for aggregates of two arguments. */
     default void addPairs(int[] groups, Vector first, Vector second, int count) {
         throw new UnsupportedOperationException();
     }
@@ -27,12 +31,12 @@ interface Accumulator {
         add(new int[count], values, count);
     }
 
-    /** As {@link #add}, for what another accumulator's {@link #state} gave. */
+    /** Merges partial states that another accumulator's {@link #state} returned. */
     default void merge(int[] groups, Vector states, int count) {
         add(groups, states, count);
     }
 
-    /** Adds all that one group has taken to another. */
+    /** Merges the state of one group into another. */
     void combine(int from, int into);
 
     Vector state(int[] groups, int count, Scratch scratch);

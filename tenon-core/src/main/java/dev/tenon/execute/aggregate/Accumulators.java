@@ -6,7 +6,7 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** All the accumulators of a {@link AggregateLayout}, for one thread's groups. */
+/** The accumulators of an {@link AggregateLayout}, for one thread's groups. */
 public final class Accumulators {
     private static final Vector NO_ARGUMENT = new LongVector(0, new long[0], null);
 
@@ -19,7 +19,7 @@ public final class Accumulators {
         this.argumentPositions = argumentPositions;
     }
 
-    /** Makes sure that there are so many groups. Each new one must get a row in the next batch, if there is one. */
+    /** Ensures capacity for {@code groups} groups. Each new group must get a row in the next batch, if there is one. */
     public void grow(int groups) {
         for (Accumulator accumulator : accumulators) {
             accumulator.grow(groups);
@@ -67,7 +67,7 @@ public final class Accumulators {
         }
     }
 
-    /** Adds all that one group has taken to another. */
+    /** Merges the states of one group into another. */
     public void combine(int from, int into) {
         for (int index = 0; index < accumulators.size(); index++) {
             accumulators.get(index).combine(from, into);

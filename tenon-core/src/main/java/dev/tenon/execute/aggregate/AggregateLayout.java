@@ -18,7 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Breaks aggregate calls into the few kinds of {@link Accumulator}, and shares those that calls have in common:
+ * Decomposes aggregate calls into a few kinds of {@link Accumulator}, and shares the accumulators that calls have in
+ * common:
  *
  * <pre>sum(x), avg(x), count(*)   =>   SUM x, ROWS, NULLS x</pre>
  *
@@ -80,7 +81,7 @@ public final class AggregateLayout {
                         .toArray(int[][]::new));
     }
 
-    /** What accumulators would hold if each row of the arguments were a group of its own. */
+    /** The partial states that result when each row is a group of its own. */
     Batch statesOfEachRow(Batch values, Scratch scratch) {
         int[] rows = Rows.ascending(values.size());
         Accumulators single = newAccumulators();
@@ -229,7 +230,7 @@ public final class AggregateLayout {
         }
     }
 
-    /** The element's position, at the end if it is new. */
+    /** The element's position in the list, to which it is appended if absent. */
     private static <T> int indexIn(List<T> list, T element) {
         if (!list.contains(element)) {
             list.add(element);

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The least or greatest of strings. A group copies a string only when it beats the one before, which soon is rare. */
+/** MIN or MAX of strings. A group copies a string only when it is a new extreme, which soon becomes rare. */
 final class BytesExtreme implements Accumulator {
     /** An array's header and the reference to it. */
     private static final int OVERHEAD_BYTES = 24;

@@ -12,7 +12,10 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** All the values of each group, as {@link AggregateFunction#COLLECT} lays them out. */
+/**
+ * Keeps every value of each group, in the layout of {@link AggregateFunction#COLLECT}, for holistic aggregates such as
+ * quantiles and {@code string_agg}. A group's list cannot spill.
+ */
 final class Collected implements Accumulator {
     /** An array's header, the reference to it, and its length in use. */
     private static final int OVERHEAD_BYTES = 28;

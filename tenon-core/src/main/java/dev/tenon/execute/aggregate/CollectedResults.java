@@ -24,7 +24,7 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Sorts the values that each group has {@link Collected}, and makes the result of {@code string_agg} or a quantile of them. */
+/** Computes {@code string_agg} or a quantile from the value lists of {@link Collected}, by sorting each list. */
 final class CollectedResults {
     private final AggregateFunction function;
     private final Type type;
@@ -89,7 +89,7 @@ final class CollectedResults {
         return new BytesVector(sorted.length, data, starts, ends, lists.nulls());
     }
 
-    /** Places are worked out in decimals, so that a tenth of 11 values is the second exactly. */
+    /** Positions are computed in decimal arithmetic, so that quantile 0.1 of 11 values is exactly the second. */
     private Object quantile(Vector sorted) {
         BigDecimal fraction = BigDecimal.valueOf((Double) parameter);
         if (function == AggregateFunction.QUANTILE_DISC) {

@@ -8,7 +8,10 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
-/** Counts rows, or only those whose value is NULL. Counting values as the difference costs nothing where there is no NULL. */
+/**
+ * Counts the rows of each group, or only those whose argument is NULL. {@code count(x)} is the difference of the two,
+ * which costs nothing for a column without NULLs.
+ */
 final class Counting implements Accumulator {
     private final boolean onlyNulls;
     private long[] counts = {};

@@ -4,7 +4,10 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import java.util.List;
 
-/** An array with a place for every combination of words in the ranges seen so far. It needs no hash and no comparison. */
+/**
+ * A perfect hash table: an array with a slot for every combination of keys in the ranges seen so far. It needs no
+ * hashing and no key comparison.
+ */
 final class DirectGroupIndex implements GroupIndex {
     private final KeyPacker packer;
     /** The group plus one, or 0. */

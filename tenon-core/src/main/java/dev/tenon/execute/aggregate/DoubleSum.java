@@ -6,7 +6,7 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
-/** Sums doubles. The rounding depends on the order in which threads happen to add. */
+/** SUM of doubles. The rounding depends on the order in which threads add their rows. */
 final class DoubleSum implements Accumulator {
     private final Presence presence = new Presence();
     private double[] sums = {};

@@ -13,8 +13,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums integers and decimals to 128 bits at the cost of 64. A sum is {@code wraps * 2^64 + sums}, where {@code sums} is
- * signed; {@code wraps} changes only when that overflows, and does not exist until then.
+ * SUM of integers and decimals, exact to 128 bits at the cost of 64-bit additions. A sum is {@code wraps * 2^64 +
+ * sums}, where {@code sums} is signed. {@code wraps} changes only when {@code sums} overflows, and is not allocated
+ * until then.
  */
 final class ExactSum implements Accumulator {
     private final Presence presence = new Presence();

@@ -4,7 +4,7 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import java.util.List;
 
-/** Finds the group of each row, by its keys' words. */
+/** Maps the keys of rows, encoded as one word each by {@link KeyColumn}, to group ids. */
 sealed interface GroupIndex permits DirectGroupIndex, HashGroupIndex, PackedGroupIndex {
     /**
      * Writes each row's group, adding to {@code keys} those that are new. Returns false, having changed nothing, if this

@@ -7,7 +7,7 @@ import dev.tenon.vector.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The keys of all groups of one table, as words. Groups are numbered from 0 in order of arrival. */
+/** The keys of all groups of a {@link GroupTable}, as one word per key. Group ids count from 0 in order of arrival. */
 final class GroupKeys {
     private final List<KeyColumn> columns;
     private int size;

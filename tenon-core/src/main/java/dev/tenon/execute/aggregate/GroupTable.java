@@ -11,9 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's groups, with their keys and states. Whenever its index cannot take a batch, it picks the best anew. */
+/**
+ * One thread's aggregation hash table: group keys, an index on them, and the accumulators. When the index cannot take a
+ * batch, because it is full or a key is out of its range, the best kind of index is chosen again and rebuilt.
+ */
 final class GroupTable {
-    /** An array of this many places is cheap to clear, however few the groups. */
+    /** A direct index of up to this many bits is cheap to allocate, however few the groups are. */
     private static final int ALWAYS_DIRECT_BITS = 16;
     /** Past that, an array may be about twice the size of the hash table: it saves the hashing and the comparison. */
     private static final int DIRECT_PLACES_PER_GROUP = 16;
@@ -29,7 +32,7 @@ final class GroupTable {
     private final KeyRuns runs = new KeyRuns();
     private @Nullable GroupIndex index;
 
-    /** A table that its owner will give up at about {@code maxBytes}. */
+    /** @param maxBytes the size at which the owner will flush the table, which bounds a direct index */
     GroupTable(List<Type> keyTypes, AggregateLayout aggregateLayout, int expectedGroups, long maxBytes) {
         this.maxDirectBits =
                 Math.min(MAX_DIRECT_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(maxBytes / 2 / Integer.BYTES));
@@ -55,7 +58,7 @@ final class GroupTable {
         }
     }
 
-    /** Takes rows that {@link #read} gave. */
+    /** Merges partial groups, as {@link #read} returns them. */
     void merge(Batch partial) {
         accumulators.merge(keyCount == 0 ? new int[partial.size()] : assign(partial), partial, keyCount);
     }

@@ -27,11 +27,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates in two phases, both on all threads.
+ * Hash aggregation in two phases, both parallel.
  *
  * <ol>
- *   <li>As a sink: each thread aggregates into a table of its own. When that outgrows the cache, its groups go, as rows
- *       of keys and states, to partitions by the keys' hash. Those can spill.
+ *   <li>As a sink: each thread aggregates into a table of its own. When that outgrows the cache, it is flushed, as rows of keys and states, to partitions by the keys' hash. Those can spill.
  *   <li>As a source: each partition is a morsel, merged in a fresh table and read out. One whose groups outgrow the
  *       thread's share of memory is partitioned again.
  * </ol>
@@ -40,14 +39,17 @@ public final class HashAggregation implements Sink, Source {
     /** Past this size a table's lookups miss the cache, and it is cheaper to start another and merge later. */
     private static final long MAX_TABLE_BYTES = 16L << 20;
 
-    /** Unless each thread is expected to meet each group several times: a miss costs far less than partitioning a row. */
+    /**
+     * The limit when each thread is expected to see each group several times: a cache miss costs far less than
+     * partitioning a row.
+     */
     private static final long MAX_REUSED_TABLE_BYTES = 128L << 20;
 
     private static final int MIN_USES_PER_GROUP = 3;
     /** Enough for many threads to share, and for a partition of some millions of groups to stay in a core's cache. */
     private static final int PARTITIONS = 64;
 
-    /** With more groups than this, there are four times as many. */
+    /** With more expected groups than this, there are four times as many partitions. */
     private static final int MANY_GROUPS = 1 << 22;
 
     private static final int SUBPARTITIONS = 16;
@@ -60,9 +62,9 @@ public final class HashAggregation implements Sink, Source {
 
     /** With more groups per row than this, a thread's own table only delays the partitioning. */
     private static final double MAX_GROUPS_PER_ROW = 0.9;
-    /** It is tried again after so many times the rows for which it was of no use. */
+    /** After pre-aggregation proves useless, it is skipped for this many times the rows on which it was tried. */
     private static final int REST_FACTOR = 16;
-    /** Repeats may lie far apart, so fewer rows than fill a table are believed only if the optimizer expects no repeats either. */
+    /** Duplicates may be far apart, so a trial this short counts only if the optimizer expects no duplicates either. */
     private static final int TRIAL_ROWS = 1 << 13;
 
     private final boolean expectsNoRepeats;
@@ -78,12 +80,15 @@ public final class HashAggregation implements Sink, Source {
     private final Queue<Chunk> unpartitioned = new ConcurrentLinkedQueue<>();
     private List<List<Chunk>> partitions = List.of();
 
-    /** Made when the first groups are partitioned, to suit their keys. */
+    /** Created at the first flush, since the encoding of the keys depends on their vectors. */
     private @Nullable Partitioned partitioned;
 
     private record Partitioned(KeyBundle bundle, Partitioner rows) {}
 
-    /** Rows of keys and states that share no key with any others, after so many levels of partitioning. */
+    /**
+     * A partition of partial groups, after {@code levels} levels of partitioning. No other partition has any of its
+     * keys.
+     */
     private record Part(List<Chunk> chunks, int levels) {}
 
     public HashAggregation(PhysicalAggregate aggregate, OperatorContext context) {

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
  *
  * <pre>| 32 bits of hash | group + 1 |     0 when free</pre>
  *
- * A row first takes the group whose hash bits are its own. The words are compared afterwards, a column at a time, and
- * the rare row that differs searches on.
+ * A row is first assigned to the group with its hash bits. The keys are compared afterwards, a column at a time, and
+ * the rare row that differs probes further.
  */
 final class HashGroupIndex implements GroupIndex {
     private static final int MIN_SLOTS = 1 << 10;
@@ -66,7 +66,10 @@ final class HashGroupIndex implements GroupIndex {
         return (long) Long.BYTES * slots.length;
     }
 
-    /** Has no branch, so the cache misses overlap. Lists and counts the rows whose group is not in its first slot. */
+    /**
+     * Probes the home slot of each row without a branch, so that cache misses overlap. Lists and counts the rows not
+     * found there.
+     */
     private int tryHomeSlots(long[] hashes, int count, int[] groups, int[] unsettled) {
         int mask = slots.length - 1;
         int misses = 0;

@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Carries the string keys of a grouping as one string, from its partitioning to its result. A group then costs one copy,
- * hash and lookup at each step, and not one for each of those keys.
+ * Concatenates the string keys of a grouping into one string, from partitioning until output. A group then costs one
+ * copy, hash and lookup at each step, instead of one for each key.
  *
  * <pre>for each string: its length, or -1 for NULL; then its bytes</pre>
  */
@@ -29,7 +29,7 @@ final class KeyBundle {
     private final int[] bundled;
     private final int[] loose;
 
-    /** Where each key is among the loose ones and then the bundled ones. */
+    /** The position of each key in the order: unbundled keys, then bundled ones. */
     private final int[] places;
 
     private KeyBundle(List<Type> types, boolean bundles) {
@@ -47,7 +47,10 @@ final class KeyBundle {
         return new KeyBundle(types, false);
     }
 
-    /** For keys like these. Strings from small dictionaries travel more cheaply as their entries' numbers. */
+    /**
+     * Chooses by a sample of the keys. Strings from small dictionaries are cheaper to partition as ids, and are not
+     * bundled.
+     */
     static KeyBundle suiting(List<Type> types, Batch keys) {
         long costly = keys.columns().stream()
                 .filter(key -> key instanceof BytesVector
@@ -56,7 +59,7 @@ final class KeyBundle {
         return new KeyBundle(types, costly > 1);
     }
 
-    /** Of the columns that {@link #pack} gives. */
+    /** The types of the columns that {@link #pack} returns. */
     List<Type> packedTypes() {
         return Stream.concat(
                         IntStream.of(loose).mapToObj(types::get),
@@ -87,7 +90,7 @@ final class KeyBundle {
         return keys.project(loose).beside(Batch.of(count, List.of(new BytesVector(count, data, starts, ends, null))));
     }
 
-    /** The strings point into the bundles. */
+    /** The inverse of {@link #pack}. The strings refer to the bundles' bytes. */
     Batch unpack(Batch packed, Scratch scratch) {
         if (bundled.length == 0) {
             return packed;

@@ -18,13 +18,16 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One grouping key, as one word per group. A number is its own word; a string or wide number is numbered in order of
- * arrival. So the indexes deal only in longs, and a string from a dictionary is hashed once per entry.
+ * One grouping key, encoded as one 64-bit word per group. A number is its own word; a string or 128-bit number is
+ * interned, and its id is the word. So group indexes handle only longs, and a dictionary entry is hashed once.
  */
 final class KeyColumn {
     private static final int WIDE_BYTES = 2 * Long.BYTES;
 
-    /** Strings that repeat less are not worth a dictionary, which others would have to merge with their own. */
+    /**
+     * With fewer groups per distinct string, the output is flat: consumers would have to merge the dictionary with
+     * their own.
+     */
     private static final int MIN_GROUPS_PER_ENTRY = 4;
 
     private final Type type;

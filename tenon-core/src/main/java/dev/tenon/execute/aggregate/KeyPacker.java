@@ -5,13 +5,13 @@ import dev.tenon.vector.LongVector;
 import java.util.Arrays;
 import java.util.List;
 
-/** Packs the words of several keys into one code, each in the bits that its range so far needs. */
+/** Bit-packs the words of several keys into one code. Each key gets the bits that its observed range needs. */
 record KeyPacker(List<BitField> fields) {
     static final int MAX_BITS = Long.SIZE - 1;
 
     /** A key's bits in the code: its word counted from {@code base}, and above them one more if it has been NULL. */
     record BitField(long base, int valueBits, boolean nullable) {
-        /** A range longer than this is likely still growing, as a sorted key's does with every batch. */
+        /** A range wider than this is probably still growing, as that of a sorted key does with every batch. */
         private static final long GROWING_SPAN = 1 << 10;
 
         /** A field for a range, with the room to spare shared between its ends. */
@@ -36,7 +36,7 @@ record KeyPacker(List<BitField> fields) {
         return fields.stream().mapToInt(BitField::bits).sum();
     }
 
-    /** With the bits that a code has left shared out, so that ranges can grow for long before it must be replaced. */
+    /** Distributes the unused bits among the fields, so that ranges can grow for long before a rebuild. */
     KeyPacker roomy() {
         int spare = (MAX_BITS - bits()) / fields.size();
         return new KeyPacker(fields.stream().map(field -> field.widened(spare)).toList());

@@ -10,8 +10,8 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
 /**
- * Finds rows whose keys are those of the row before, as the lines of one order have. Only the first of such a run needs a
- * lookup. It compares how values are held and not what they are, so it may miss a run; and it rests while it finds few.
+ * Detects runs of consecutive rows with equal keys, as in clustered input, so that only the first row of a run needs a
+ * lookup. It compares representations and not values, so it may miss a run. It backs off while it finds few runs.
  */
 final class KeyRuns {
     private static final int LONGEST_REST = 256;
@@ -43,7 +43,7 @@ final class KeyRuns {
         return keys.select(firstRows, count, scratch);
     }
 
-    /** Gives each of so many rows the value of its run. */
+    /** Expands one value per run to one per row. */
     int[] spread(int[] ofRuns, int rows, Scratch scratch) {
         return Rows.gather(ofRuns, runOfRow, rows, scratch);
     }

@@ -9,7 +9,7 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
-/** The least or greatest of values that are canonically longs. The greatest is kept as the least of the complements. */
+/** MIN or MAX of values whose canonical form is a long. MAX is computed as MIN of the bitwise complements. */
 final class LongExtreme implements Accumulator {
     private final Type type;
     private final long complement;

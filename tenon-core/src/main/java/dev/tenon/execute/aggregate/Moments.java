@@ -12,7 +12,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * The count, the means, and the sums of products of deviations from the means, of doubles or of pairs of them.
+ * The state of variance, covariance and correlation: the count, the means, and the sums of products of deviations from
+ * the means.
  *
  * <p>Deviations are summed as rows come, and never found as a difference of large squares, so values far from zero lose
  * no digits (Chan, Golub and LeVeque, "Updating Formulae and a Pairwise Algorithm for Computing Sample Variances").
@@ -46,7 +47,7 @@ final class Moments implements Accumulator {
         }
     }
 
-    /** Takes doubles, or states. */
+    /** Adds doubles, or merges serialized states. */
     @Override
     public void add(int[] groups, Vector values, int count) {
         if (values instanceof DoubleVector) {
@@ -125,7 +126,10 @@ final class Moments implements Accumulator {
         return (long) Double.BYTES * moments.length;
     }
 
-    /** A statistical function's results. That of a sample is NULL for one row, as all are for none. */
+    /**
+     * Computes a statistical function from states. The result is NULL for no rows and, for a sample statistic, for one
+     * row.
+     */
     static Vector finish(AggregateFunction function, Vector values, Scratch lender) {
         BytesVector states = BytesVector.of(values, lender);
         int spent = switch (function) {

@@ -7,7 +7,10 @@ import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import java.util.List;
 
-/** Hashes and compares one code for each row, in place of a word for each of its keys. */
+/**
+ * A hash index on keys that a {@link KeyPacker} has packed into one word, so that a row costs one hash and one
+ * comparison.
+ */
 final class PackedGroupIndex implements GroupIndex {
     private final KeyPacker packer;
     private final GroupKeys codes = new GroupKeys(List.of(Type.BIGINT));
@@ -33,7 +36,7 @@ final class PackedGroupIndex implements GroupIndex {
         int known = keys.size();
         int added = codes.size() - known;
         if (added > 0) {
-            // The rows of older groups all land on the spare place at the end.
+            // Rows of existing groups all write to the spare slot at the end.
             int[] rowOfGroup = scratch.ints(added + 1);
             for (int row = 0; row < count; row++) {
                 rowOfGroup[groups[row] < known ? added : groups[row] - known] = row;

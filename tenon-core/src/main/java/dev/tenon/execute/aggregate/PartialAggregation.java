@@ -16,12 +16,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates a task's rows before they are sent on, for as long as that makes them fewer. It never spills: a full table
- * is sent and begun again. Once most rows turn out to be groups of their own, each row goes on as one.
+ * The partial aggregation of a cluster task, before its shuffle. It never spills: a full table is flushed to the
+ * output. Once most rows turn out to be distinct groups, it switches off, and passes each row on as a partial state.
  */
 public final class PartialAggregation implements Outlet {
     private static final long MAX_TABLE_BYTES = 32L << 20;
-    /** It judges by no fewer rows than this, unless they fill the table. */
+    /** It switches off only after this many rows, or after a full table. */
     private static final int TRIAL_ROWS = 1 << 17;
 
     private static final double MAX_GROUPS_PER_ROW = 0.8;

@@ -6,7 +6,10 @@ import dev.tenon.vector.Scratch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Knows which groups have had no value, and so are NULL. Until the first NULL comes it needs no flags: every group that had a row had a value. */
+/**
+ * Tracks which groups have had no non-NULL value, and so have a NULL result. It allocates no flags until the first NULL
+ * arrives: until then, every group with a row has a value.
+ */
 final class Presence {
     private int groups;
     private int groupsWithRows;

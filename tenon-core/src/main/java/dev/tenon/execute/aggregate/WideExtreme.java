@@ -10,7 +10,7 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
 import java.util.Arrays;
 
-/** The least or greatest of 128-bit numbers or intervals. */
+/** MIN or MAX of 128-bit numbers or intervals. */
 final class WideExtreme implements Accumulator {
     /** A group's words: whether it has a value, the value's canonical form, and the value. */
     private static final int PRESENT = 0;

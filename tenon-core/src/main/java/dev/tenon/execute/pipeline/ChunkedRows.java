@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Numbered rows that lie in chunks, to be read from any position. Read-only, and shared by threads. */
+/** Random access to the rows of a list of chunks, which may have spilled. Read-only, and shared by threads. */
 public final class ChunkedRows implements NumberedRows {
     private final List<Chunk> chunks;
     private final List<Type> types;
@@ -46,7 +46,7 @@ public final class ChunkedRows implements NumberedRows {
         chunks.forEach(Chunk::free);
     }
 
-    /** Keeps the last chunk that it read, since the next read most likely goes on in it. */
+    /** Caches the last chunk that it read, since reads are mostly sequential. */
     private final class ChunkCursor implements Cursor {
         private int current = -1;
         private Batch batch = Batch.EMPTY;

@@ -14,9 +14,9 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Works on lists of chunks. */
+/** Concatenates and groups lists of chunks. */
 public final class Chunks {
-    /** How much is read back before it is copied on; it bounds the memory that nothing has reserved. */
+    /** The most that is read from disk between two appends. It bounds the unreserved memory of a load. */
     private static final long BYTES_PER_STEP = 2L << 20;
 
     /** G1 never moves a huge array, so a heap with enough free memory may have no contiguous room for a larger one. */
@@ -44,7 +44,7 @@ public final class Chunks {
     }
 
     /**
-     * Joins chunks into one batch of whole vectors, and reserves its memory.
+     * Concatenates chunks into one materialized batch, and reserves its memory.
      *
      * @param reader {@link Chunk#read}, or {@link Chunk#take} if the chunks are needed no more
      */
@@ -78,7 +78,7 @@ public final class Chunks {
         return whole;
     }
 
-    /** Cuts chunks into runs that each weigh at most {@code limit}, or are one chunk. */
+    /** Splits the list into consecutive groups whose weight is at most {@code limit}, or that are one chunk. */
     public static List<List<Chunk>> groups(List<Chunk> chunks, ToLongFunction<Chunk> weight, long limit) {
         List<List<Chunk>> groups = new ArrayList<>();
         int first = 0;

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Partitions rows by the hash of some columns. Each level scrambles the hash anew, so it splits what the level before
- * kept together, and no level shares bits with a hash table.
+ * Partitions rows by the hash of some columns. Each level of recursive partitioning remixes the hash with its own seed,
+ * so it splits the partitions of the level before, and is independent of the bits that hash tables use.
  */
 public record HashPartitions(List<Type> keyTypes, int[] keyPositions, int level, int partitionCount)
         implements Partitioner.Rule {

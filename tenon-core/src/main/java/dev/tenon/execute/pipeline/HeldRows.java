@@ -4,7 +4,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import java.io.Reader;
 
-/** A source of rows that an earlier stage leaves here, of which it may skip some and keep only so many. */
+/** A source over rows that a pipeline breaker has materialized, with an optional offset and limit. */
 public final class HeldRows implements Source {
     private final int batchSize;
     private NumberedRows rows = NumberedRows.NONE;

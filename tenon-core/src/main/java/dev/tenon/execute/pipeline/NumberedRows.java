@@ -4,7 +4,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import java.util.List;
 
-/** Rows that an operator holds, in memory or on disk, numbered from 0. Read-only, and shared by threads. */
+/** Materialized rows, in memory or on disk, with random access by row number. Read-only, and shared by threads. */
 public interface NumberedRows {
     NumberedRows NONE = new ChunkedRows(List.of(), List.of());
 
@@ -19,7 +19,7 @@ public interface NumberedRows {
 
     /** One thread's reader. */
     interface Cursor {
-        /** At least one row, valid until the scratch is reset. */
+        /** Reads a range of at least one row. The batch is valid until the scratch is reset. */
         Batch read(int first, int count, Scratch scratch);
 
         /** How many of these rows can be read without copying any. */

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Deals rows out to partitions, each a list of chunks. Many threads may add at once, each through its own {@link Writer},
- * which gathers rows until every partition can expect a chunk worth the name.
+ * Distributes rows to partitions, each a list of spillable chunks. Threads add concurrently, each through its own
+ * {@link Writer}, which buffers rows so that the chunks do not become too small.
  */
 public final class Partitioner {
     /** At a usual fan-out, this many rows make chunks of half a batch. */
@@ -28,7 +28,7 @@ public final class Partitioner {
     private final OperatorContext context;
     private final List<List<Chunk>> partitions = new ArrayList<>();
 
-    /** Says where rows go. Thread-safe. */
+    /** The partition function. Thread-safe. */
     public interface Rule {
         int partitionCount();
 
@@ -54,7 +54,7 @@ public final class Partitioner {
         return new Writer();
     }
 
-    /** Deals out chunks that are needed no more. */
+    /** Partitions the rows of the chunks, and frees the chunks. */
     public void takeAll(List<Chunk> chunks, Parallel parallel) {
         addAll(chunks, Chunk::take, parallel);
     }
@@ -71,7 +71,7 @@ public final class Partitioner {
         });
     }
 
-    /** Deals out one batch at once, however small its parts. */
+    /** Partitions one batch without buffering, however small the resulting chunks are. */
     public void scatter(Batch rows, Scratch scratch) {
         int[] partitionOfRow = rule.partitionsOf(rows, scratch);
         int[] sizes = new int[partitions.size()];
@@ -93,7 +93,7 @@ public final class Partitioner {
         }
     }
 
-    /** One thread's way in. */
+    /** One thread's buffer of rows that are not partitioned yet. */
     public final class Writer {
         private final Reservation memory = context.reserve("partitioning rows");
         private final Scratch scratch = new Scratch();
@@ -119,7 +119,7 @@ public final class Partitioner {
                 bytes += (long) Long.BYTES * rows + gathered.get(column).stringBytes();
             }
             memory.resize(bytes);
-            // It ends before the next batch could make the builders grow.
+            // Flushes before the next batch could make the builders grow.
             if (rows + batch.size() > MAX_GATHERED_ROWS || bytes >= context.bufferBytes()) {
                 finish();
             }

@@ -4,7 +4,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a morsel that is a range of numbered rows, or several such, one batch at a time. */
+/** Base of readers whose morsels are one or more ranges of row numbers. It cuts each range into batches. */
 public abstract class RangeReader implements Source.Reader {
     private final Scratch scratch = new Scratch();
     private final int batchSize;
@@ -31,7 +31,7 @@ public abstract class RangeReader implements Source.Reader {
         return false;
     }
 
-    /** How many rows the next batch is to have. */
+    /** The number of rows in the next batch: from 1 to {@code most}. */
     protected int lengthAt(int first, int most) {
         return most;
     }

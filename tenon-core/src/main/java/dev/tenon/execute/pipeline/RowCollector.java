@@ -10,8 +10,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Keeps rows, in the order of their morsels. It may be told that only the first so many matter: then it drops the morsels
- * past them, and stops the threads that are in those.
+ * A sink that buffers its rows as spillable chunks, in morsel order. Given a row limit, it drops the morsels past the
+ * limit and stops the tasks that read them.
  */
 public final class RowCollector implements Sink, Sink.Writer {
     private final ChunkStore store;

@@ -41,12 +41,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of the keys in one column of some held rows, for the scans that they may filter. It is published once,
- * before those scans start. Several kinds of filter may skip splits, and the best of them tests rows.
+ * The runtime filters on one key column of a join's build side. They are published once, before the scans that use them
+ * start. All of them are used to skip splits, and the best one also tests rows.
  */
 public final class BuildKeys implements Serializable {
     private static final long serialVersionUID = 1L;
-    /** A bitmap this long stays in a core's cache, and beats a Bloom filter however few its keys. */
+    /** A bitmap of this size stays in a core's cache, and is faster than a Bloom filter however few the keys are. */
     private static final long CACHED_BITMAP_BITS = 1 << 23;
 
     /** Past that, a bitmap may be several times the Bloom filter's size: it is exact, and local for keys in order. */
@@ -55,19 +55,19 @@ public final class BuildKeys implements Serializable {
     /** Adding a key costs about as much as testing a row, so with more keys than this per row a filter cannot pay. */
     private static final double MAX_KEYS_PER_SCANNED_ROW = 0.5;
 
-    /** Below this many keys a filter costs too little to reason about. */
+    /** A filter of up to this many keys is so cheap that it is always built. */
     private static final int FEW_KEYS = 4096;
 
     private final Column key;
     private long scannedRows;
     private boolean none;
-    /** Whether a scan can do more with the keys themselves: choose buckets, or send them to a server. */
+    /** Whether a scan can use the list of keys: to prune buckets, or to send them to an attached server. */
     private boolean wantsList;
 
     private boolean beforeExchange;
     private @Nullable Vector listed;
 
-    /** The best for testing rows first. */
+    /** The filters that were built, with the best for testing rows first. */
     private List<KeyFilter> filters = List.of();
 
     public BuildKeys(Column key) {
@@ -78,7 +78,7 @@ public final class BuildKeys implements Serializable {
         scannedRows += rows;
     }
 
-    /** Notes, while the query is put together, that a node will test them on one of its columns. */
+    /** Registers, at compile time, a node that will test one of its columns against the keys. */
     public void addUser(PhysicalPlan user, Column column) {
         if (user instanceof PhysicalScan scan) {
             addScan(scan.source().rowCount());
@@ -93,17 +93,17 @@ public final class BuildKeys implements Serializable {
         }
     }
 
-    /** Notes that the rows that pass may have to cross the network. */
+    /** Records that the rows that pass may be shuffled, which makes filtering them more valuable. */
     public void precedeExchange() {
         beforeExchange = true;
     }
 
-    /** The most keys of which a filter is worth making, beyond their range. */
+    /** The largest number of keys for which a filter other than min/max is worth building. */
     public long usefulKeys() {
         return scannedRows == 0 ? 0 : (long) Math.max(FEW_KEYS, scannedRows * MAX_KEYS_PER_SCANNED_ROW);
     }
 
-    /** In place of {@link #publish}, when nothing is known of the keys but their range, and maybe not that. */
+    /** Replaces {@link #publish} when only the range of the keys is known, or (null) nothing. */
     public void publishRange(@Nullable LongRange range, Settings settings) {
         none = range != null && range.isEmpty();
         if (range != null
@@ -130,7 +130,7 @@ public final class BuildKeys implements Serializable {
                     types.allows(RuntimeFilterTypes.Kind.BITMAP) ? bitmap(rows, memory, context) : Optional.empty();
             Optional<KeyFilter> list =
                     bitmap.isEmpty() && types.allows(RuntimeFilterTypes.Kind.IN) ? list(rows) : Optional.empty();
-            // Left to choose, a Bloom filter tests the rows even beside a list, as it takes half the time.
+            // Unless the setting excludes it, a Bloom filter tests rows even beside an IN list: it is twice as fast.
             boolean bloom = bitmap.isEmpty()
                     && types.allows(RuntimeFilterTypes.Kind.BLOOM)
                     && (list.isEmpty() || types.kinds().contains(RuntimeFilterTypes.Kind.BLOOM));
@@ -161,12 +161,12 @@ public final class BuildKeys implements Serializable {
         return beforeExchange;
     }
 
-    /** The one with which to test rows. */
+    /** The filter that tests rows, if any. */
     Optional<KeyFilter> filter() {
         return filters.stream().findFirst();
     }
 
-    /** What a column meets wherever it holds one of the keys. */
+    /** Predicates that the column satisfies in every row that holds one of the keys, for pushdown. */
     List<Expression> conditionsOn(Column column) {
         Type type = column.type();
         Vector keys = listed;
@@ -194,7 +194,7 @@ public final class BuildKeys implements Serializable {
                 .toList();
     }
 
-    /** The keys themselves, if they are few and are wanted. */
+    /** The keys, if they are few and a scan can use them. */
     Optional<Vector> listed() {
         return Optional.ofNullable(listed);
     }

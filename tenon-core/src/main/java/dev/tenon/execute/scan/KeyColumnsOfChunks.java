@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads key columns out of collected build rows, in canonical form. One thread's. */
+/** Reads key columns from the collected chunks of a build side, to build runtime filters. One thread uses it. */
 public final class KeyColumnsOfChunks {
     /** Enough chunks to be worth handing to another thread. */
     private static final int CHUNKS_PER_TASK = 64;
@@ -44,7 +44,7 @@ public final class KeyColumnsOfChunks {
         return count;
     }
 
-    /** The values, a chunk at a time, read when they are asked for. */
+    /** The canonical values, read lazily a chunk at a time. */
     Stream<Vector> values(Column key) {
         return chunks.stream().map(chunk -> read(chunk, key));
     }
@@ -54,14 +54,14 @@ public final class KeyColumnsOfChunks {
         return Chunks.stringBytes(chunks, Layouts.types(layout))[Layouts.position(key, layout)];
     }
 
-    /** All the values, as they are. */
+    /** All values in one vector, not made canonical. */
     Vector whole(Column key) {
         VectorBuilder values = VectorBuilder.of(key.type(), Capacity.checked(count));
         chunks.forEach(chunk -> values.append(chunk.read().column(Layouts.position(key, layout))));
         return values.build();
     }
 
-    /** The range of the values, if this type's are always longs. */
+    /** The minimum and maximum, or null unless the type's canonical values are longs. */
     public @Nullable LongRange range(Column key) {
         return Keys.canonicalType(key.type()).storage() == Storage.LONG
                 ? ranges.computeIfAbsent(key, this::findRange)

@@ -40,7 +40,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns outer rows into what an index is asked for them: for each tablet, their keys in order, with no key or stretch twice. Thread-safe. */
+/**
+ * Converts the outer rows of an index join into index lookups: for each tablet, sorted key ranges without duplicates or
+ * overlaps. Thread-safe.
+ */
 public final class KeyRangeFinder {
     private final IndexProbe probe;
     private final List<Column> layout;
@@ -49,14 +52,17 @@ public final class KeyRangeFinder {
     private final @Nullable PartitionFinder partitions;
     private final OperatorContext context;
 
-    /** Which partners are sought. All but the first are for a null-aware key, and make its test unknown. */
+    /**
+     * Which inner rows a lookup seeks. The passes after the first serve null-aware keys: their matches make the test
+     * unknown.
+     */
     public enum Pass {
         EQUAL,
         INNER_IS_NULL,
         OUTER_IS_NULL
     }
 
-    /** The values of each outer row by the fields that they are for, and which rows can have no partner. */
+    /** The lookup values of the outer rows by table field, their range bounds, and the rows that cannot match. */
     private record Wanted(
             Map<Integer, Vector> keys,
             @Nullable Vector low,
@@ -153,7 +159,7 @@ public final class KeyRangeFinder {
                                 : Vectors.repeat(key.value().type(), null, rows.size(), Scratch.HEAP));
             }
         }
-        // The bounds are on the field after all the keys, so they go with any of those.
+        // The bounds apply to the field after all keys, so they are unusable once a key is left out.
         return pass == Pass.OUTER_IS_NULL
                 ? new Wanted(keys, null, null, hopeless)
                 : new Wanted(keys, bound(probe.low(), rows, hopeless), bound(probe.high(), rows, hopeless), hopeless);

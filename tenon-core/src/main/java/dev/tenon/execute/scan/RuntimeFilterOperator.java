@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Applies runtime filters to rows that come from no table, such as those of a shared definition. */
+/** Applies runtime filters to rows that do not come from a table scan, such as those of a materialized WITH item. */
 public final class RuntimeFilterOperator implements Operator {
     private final ScanFilters filters;
     private final ScanWindow window;

@@ -23,7 +23,10 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** One filter of one thread's scan, with a running tally of how much it rejects. */
+/**
+ * One filter of one thread's scan, with its recently observed selectivity, by which {@link ScanFilters} orders the
+ * filters.
+ */
 abstract sealed class ScanFilter {
     private final int[] columns;
     private final double costPerRow;
@@ -51,12 +54,12 @@ abstract sealed class ScanFilter {
         rejections += size - count;
     }
 
-    /** Whether it can tell without reading the window that no row passes. */
+    /** Whether the window's zone map proves that no row passes, so that the column need not be read. */
     boolean rulesOut(ScanWindow window) {
         return false;
     }
 
-    /** What it costs to be rid of one row by this filter. */
+    /** The expected cost for each row that the filter rejects. Cheaper filters run first. */
     final double costPerRejection() {
         return costPerRow / rejectedShare();
     }
@@ -69,15 +72,18 @@ abstract sealed class ScanFilter {
         return rejections;
     }
 
-    /** Fades the tally, so that the filters follow data that changes along the table. */
+    /** Decays the counters, so that the order adapts to data that changes along the table. */
     void review() {
         recentRows /= 2;
         recentRejections /= 2;
     }
 
-    /** A condition of the query. */
+    /** A predicate that was pushed into the scan. */
     static final class Condition extends ScanFilter {
-        /** Against a number's 1. It may be much less with a dictionary, but is much more for long text. */
+        /**
+         * The cost of a string column, relative to 1 for a number. It is less with a dictionary, and more for long
+         * text.
+         */
         private static final int TEXT_COST = 3;
 
         private final Selector selector;
@@ -106,13 +112,16 @@ abstract sealed class ScanFilter {
         }
     }
 
-    /** A join's runtime filter. The join checks every row again, so it may rest while it rejects too little to pay. */
+    /**
+     * A join's runtime filter. The join checks every row again, so the filter is skipped, with exponential backoff,
+     * while it rejects too few rows to pay.
+     */
     static final class JoinKeys extends ScanFilter {
         private static final double BITMAP_COST = 1.5;
         private static final double BLOOM_COST = 4;
-        /** About what a row costs when it goes on to the join, in the same units. */
+        /** The approximate cost of a row that reaches the join, in the same units. */
         private static final double JOIN_COST = 8;
-        /** And when it is shuffled first. */
+        /** The cost of a row that is shuffled before the join. */
         private static final double EXCHANGE_COST = 64;
 
         private static final int FIRST_REST_WINDOWS = 32;

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The filters of one thread's scan. Those that cannot fail run first, in the order that has lately got rid of rows most
- * cheaply. The others follow as written, so each sees only rows that passed all its guards.
+ * The filters of one thread's scan. Those that cannot fail run first, ordered adaptively by cost per rejected row.
+ * Those that can fail follow in the order written, so each sees only the rows that passed its guards.
  */
 final class ScanFilters {
     private static final int WINDOWS_PER_REVIEW = 8;

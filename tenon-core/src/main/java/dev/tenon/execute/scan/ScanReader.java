@@ -20,7 +20,10 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's scan: it filters a window of rows, and then reads the rest of the output for those that are left. */
+/**
+ * One thread's table scan, with late materialization: it filters a window of rows, and then reads the other output
+ * columns only for the rows that passed.
+ */
 public final class ScanReader implements Source.Reader {
     private final List<? extends Split> splits;
     private final TableReader reader;
@@ -32,12 +35,12 @@ public final class ScanReader implements Source.Reader {
     private final OperatorContext context;
     private final SmallBatches gathered;
 
-    /** Whether the window's rows are still to be given, having had to wait for those gathered before them. */
+    /** Whether the current window is still to be returned, after the coalesced rows that precede it. */
     private boolean waiting;
 
     private long rowsRead;
 
-    /** {@code readers} makes one of the given fields, for the splits. */
+    /** @param readers creates the table reader for the given fields */
     ScanReader(
             PhysicalScan scan,
             Map<RuntimeFilter, BuildKeys> runtimeFilters,
@@ -65,14 +68,14 @@ public final class ScanReader implements Source.Reader {
         open(splits.get(morsel));
     }
 
-    /** The split before need not have been finished. */
+    /** Starts on a split. The previous one need not have been read to its end. */
     public void open(Split split) {
         waiting = false;
         gathered.take();
         reader.open(split);
     }
 
-    /** Adds what a reader of an index has done to a profile, and returns the partitions that it has probed. */
+    /** Adds the counters of an index reader to a profile, and returns the partitions that it probed. */
     public Set<Integer> reportLookups(OperatorProfile profile) {
         if (!(reader instanceof IndexReader index)) {
             return Set.of();

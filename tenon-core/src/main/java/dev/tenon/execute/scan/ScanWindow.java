@@ -10,7 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a reader's window that have passed the filters so far. A column is read when it is first needed, and only for them. */
+/**
+ * The rows of a table reader's current window that have passed the filters so far. Each column is read on first use,
+ * and only for those rows.
+ */
 final class ScanWindow {
     private static final int NOT_READ = -1;
 
@@ -53,7 +56,7 @@ final class ScanWindow {
         this.places = new int[columns];
     }
 
-    /** Starts on a window of so many rows. */
+    /** Starts on a new window of {@code size} rows. */
     void begin(int size) {
         scratch.reset();
         Arrays.fill(places, NOT_READ);
@@ -87,7 +90,7 @@ final class ScanWindow {
         return read.project(wanted);
     }
 
-    /** Keeps the given ones of the remaining rows. */
+    /** Narrows the window to a selection of its remaining rows. */
     void keep(int[] selected, int count) {
         if (count < size()) {
             read = read.select(selected, count, scratch);

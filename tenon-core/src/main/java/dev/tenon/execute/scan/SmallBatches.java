@@ -7,8 +7,8 @@ import dev.tenon.vector.VectorBuilder;
 import java.util.List;
 
 /**
- * Gathers the few rows that a selective filter leaves of each window into batches worth the name. Every operator after
- * the scan has a cost per batch, which for a handful of rows is nearly all its cost.
+ * Coalesces the few rows that a selective filter leaves of each window into larger batches. Each later operator has a
+ * fixed cost per batch, which would otherwise dominate.
  */
 final class SmallBatches {
     /** A batch with more than this share of its rows is cheaper to pass on than to copy. */
@@ -32,7 +32,7 @@ final class SmallBatches {
         return size <= batchSize / MIN_SHARE_DIVISOR;
     }
 
-    /** Takes a small batch, and returns whether it has no room for another. */
+    /** Appends a small batch, and returns whether the coalesced batch is full. */
     boolean add(Batch batch) {
         if (rows == 0) {
             builders = types.stream()

@@ -35,7 +35,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table with one split per morsel, leaving out the tablets and splits in which no row can pass the filters. */
+/**
+ * The source that scans a table, with one split per morsel. It prunes the tablets and splits in which no row can pass
+ * the filters.
+ */
 public final class TableScan implements Source {
     private final PhysicalScan scan;
     private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
@@ -43,7 +46,7 @@ public final class TableScan implements Source {
     private final TableSource source;
     private List<? extends Split> splits = List.of();
 
-    /** Made once the runtime filters have been. It reads one bucket, or {@link Tablet#ANY}. */
+    /** Created after the runtime filters are published. It reads one bucket, or all for {@link Tablet#ANY}. */
     public TableScan(
             PhysicalScan scan, Map<RuntimeFilter, BuildKeys> runtimeFilters, int bucket, OperatorContext context) {
         this.scan = scan;
@@ -57,7 +60,7 @@ public final class TableScan implements Source {
                 : scan.source() instanceof RemoteSource remote ? narrowed(remote) : scan.source();
     }
 
-    /** What is left of the table. */
+    /** The table after tablet pruning or, for an attached table, predicate pushdown. */
     public TableSource source() {
         return source;
     }
@@ -66,7 +69,7 @@ public final class TableScan implements Source {
         return !scan.filters().isEmpty();
     }
 
-    /** Those that may hold a row that passes. */
+    /** The splits whose statistics do not rule out a row that passes. */
     public List<? extends Split> splits() {
         return skipping(source.splits(), split -> split);
     }
@@ -137,7 +140,7 @@ public final class TableScan implements Source {
                                 .flatMap(keys -> keys.listed().stream())
                                 .findFirst());
         Layout layout = table.layout();
-        // The filters of one bucket's join say nothing of what the others will read.
+        // The runtime filters of one bucket's join do not apply to the other buckets, so they are not counted.
         TabletSelection counted = bucket == Tablet.ANY ? tablets : table.tablets();
         if (layout.partitioning().isDeclared()) {
             context.profile()

@@ -23,13 +23,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 
 /**
- * Sorts chunks, however many, on all threads.
+ * A parallel sort of any number of chunks, in memory or out of core.
  *
  * <ul>
  *   <li>Rows that are in order already stay as they are.
  *   <li>Rows that fit in memory get a {@link RadixSort}.
- *   <li>Others get a distribution sort: {@link Splitters} cut them into ranges that each fit one thread's share, and the
- *       sorted ranges are laid end to end. Unlike a merge of runs, that leaves no step for one thread alone.
+ *   <li>Others get a distribution sort: {@link Splitters} cut them into ranges that each fit one thread's share, and the sorted ranges are concatenated. Unlike a merge sort, that has no serial phase.
  * </ul>
  */
 public final class ExternalSort {
@@ -44,7 +43,7 @@ public final class ExternalSort {
     private final long cap;
     private final OperatorContext context;
 
-    /** A sort that puts what it spills in {@code store}, and holds at most {@code cap} bytes in one piece. */
+    /** A sort that spills to {@code store}, and sorts at most {@code cap} bytes in memory at once. */
     public ExternalSort(List<Column> layout, List<SortKey> keys, ChunkStore store, long cap, OperatorContext context) {
         this.types = Layouts.types(layout);
         this.keys = SortKeys.of(keys, layout);
@@ -53,7 +52,7 @@ public final class ExternalSort {
         this.context = context;
     }
 
-    /** Takes over the chunks. */
+    /** Sorts the chunks, and takes ownership of them. */
     public NumberedRows sort(List<Chunk> chunks) {
         if (isSorted(chunks)) {
             context.profile().add(Counter.ROWS_SORTED, 0);

@@ -5,7 +5,7 @@ import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.memory.Reservation;
 import java.util.List;
 
-/** The sort keys of some rows. Rows can be compared with those of any other {@code KeyColumns} of like keys. */
+/** The sort key values of a batch. Its rows can be compared with those of any other instance that has the same keys. */
 public final class KeyColumns {
     private final SortColumn[] columns;
     private final int size;
@@ -23,7 +23,7 @@ public final class KeyColumns {
         return compare(row, other, otherRow, columns.length);
     }
 
-    /** Compares by the first so many keys only. */
+    /** Compares by the first {@code keys} keys only. */
     public int compare(int row, KeyColumns other, int otherRow, int keys) {
         for (int key = 0; key < keys; key++) {
             int order = columns[key].compare(row, other.columns[key], otherRow);
@@ -35,8 +35,8 @@ public final class KeyColumns {
     }
 
     /**
-     * Finds in these rows, which are sorted, the first of a range that comes after another row or, if not {@code
-     * pastEqual}, ties with it. Returns {@code to} if there is none.
+     * Binary search in a sorted range, for the first row that is not less than the other row or, with
+     * {@code pastEqual}, is greater. Returns {@code to} if there is none.
      */
     public int search(int from, int to, KeyColumns other, int otherRow, boolean pastEqual) {
         int before = pastEqual ? 1 : 0;
@@ -53,7 +53,9 @@ public final class KeyColumns {
         return low;
     }
 
-    /** As {@link #search} to the end of the rows, in time that grows only with the distance from {@code from}. */
+    /**
+     * Exponential search: as {@link #search} up to the last row, in time logarithmic in the distance from {@code from}.
+     */
     public int gallop(int from, KeyColumns other, int otherRow, boolean pastEqual) {
         int before = pastEqual ? 1 : 0;
         int low = from;
@@ -74,7 +76,7 @@ public final class KeyColumns {
         return true;
     }
 
-    /** The numbers of the rows in order. Rows that tie stay as they are. */
+    /** The permutation that sorts the rows. The sort is stable. */
     public int[] order(Reservation memory, Scheduler scheduler, Parallel parallel) {
         memory.grow((long) RadixSort.BYTES_PER_ROW * size);
         int[] order = RadixSort.order(List.of(columns), size, scheduler, parallel);

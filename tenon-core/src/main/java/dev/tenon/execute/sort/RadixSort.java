@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Orders row numbers by the words of {@link SortColumn}s, most significant bits first. It is stable.
+ * A stable, parallel, most-significant-digit radix sort of row numbers by the normalized keys of {@link SortColumn}s.
  *
  * <p>A range of rows is split by the highest eight bits in which its words differ, and the parts likewise, until a part
  * is short or all its words tie; a tie goes on to the next word. While a range is a large share of all rows, all threads
@@ -36,7 +36,10 @@ final class RadixSort {
     private final int[] movedRows;
     private final long[] movedWords;
 
-    /** Positions whose rows tie before the given word of the given column, which is already {@code loaded} or not. */
+    /**
+     * Positions whose rows are equal up to word {@code depth} of a column; {@code loaded} if {@link #words} holds that
+     * word.
+     */
     private record Range(int from, int to, int column, int depth, boolean loaded) {
         int length() {
             return to - from;
@@ -52,7 +55,7 @@ final class RadixSort {
         this.movedWords = new long[size];
     }
 
-    /** The numbers of the rows in order. */
+    /** The permutation that sorts the rows. */
     static int[] order(List<SortColumn> columns, int size, Scheduler scheduler, Parallel parallel) {
         RadixSort sort = new RadixSort(columns, size, scheduler);
         if (size > 1 && !columns.isEmpty()) {

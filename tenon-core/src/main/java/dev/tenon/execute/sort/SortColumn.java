@@ -15,8 +15,8 @@ import dev.tenon.vector.WideVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One sort key as a sequence of words for each row. Comparing words as unsigned numbers, one after another, gives the
- * key's order:
+ * One sort key, normalized to a sequence of 64-bit words for each row. Comparing the words in turn as unsigned numbers
+ * gives the key's order:
  *
  * <pre>
  * word 0      whether the value is NULL
@@ -45,7 +45,7 @@ final class SortColumn {
         return values.nulls() == null ? NULL_WORD + 1 : NULL_WORD;
     }
 
-    /** Whether rows that tie through this word, as {@code row} does, have another. */
+    /** Whether rows that equal {@code row} up to and including this word have a further word. */
     boolean continuesAfter(int depth, int row) {
         if (depth == NULL_WORD) {
             return !values.isNull(row);
@@ -76,8 +76,8 @@ final class SortColumn {
     }
 
     /**
-     * One word per row that never orders two rows against this key, though it may tie rows that the key does not. Unlike
-     * the others, it can be compared between vectors.
+     * An abbreviated key: one word per row whose order agrees with this key's, but may tie rows that differ. Unlike the
+     * other words, it can be compared between vectors.
      */
     long[] leadingWords(Scratch scratch) {
         int count = values.size();
@@ -96,7 +96,7 @@ final class SortColumn {
         return words;
     }
 
-    /** Compares a row with one of another column of a like key. */
+    /** Compares a row with a row of another column of the same key. */
     int compare(int row, SortColumn other, int otherRow) {
         boolean isNull = nulls != null && nulls[row];
         boolean otherIsNull = other.nulls != null && other.nulls[otherRow];

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The keys of an order, with their places in the rows that are ordered. */
+/** The keys of a sort, and their column positions in the sorted batches. */
 public record SortKeys(List<SortKey> keys, int[] positions) {
     public static SortKeys of(List<SortKey> keys, List<Column> layout) {
         return new SortKeys(
@@ -24,7 +24,7 @@ public record SortKeys(List<SortKey> keys, int[] positions) {
         return new KeyColumns(columns, rows.size());
     }
 
-    /** The same keys in rows that hold only them, in order. */
+    /** The same keys, for batches that consist of just the key columns. */
     public SortKeys alone() {
         return new SortKeys(keys, IntStream.range(0, positions.length).toArray());
     }

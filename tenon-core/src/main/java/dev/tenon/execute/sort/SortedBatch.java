@@ -5,7 +5,10 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 
-/** Rows in whole vectors, and their numbers in sorted order. The values stay where they are until someone reads them. */
+/**
+ * The result of an in-memory sort: the unsorted rows and the permutation that sorts them. Values are gathered when
+ * read.
+ */
 record SortedBatch(Batch rows, int[] order, Reservation memory) implements NumberedRows, NumberedRows.Cursor {
     @Override
     public int size() {

@@ -8,7 +8,7 @@ import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.spill.ChunkStore;
 import java.io.Writer;
 
-/** ORDER BY, with its LIMIT: a sink for the rows, then {@link #sort}. */
+/** The ORDER BY operator, with an optional LIMIT. It collects rows as a sink, and {@link #sort} then sorts them. */
 public final class Sorter implements Sink {
     /** With a greater limit, the repeated sorts of {@link TopRows} cost more than they save. */
     private static final int MAX_TOP_ROWS = 1 << 17;

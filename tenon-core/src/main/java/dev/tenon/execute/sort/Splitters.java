@@ -13,8 +13,8 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * Partitions rows into ranges of their order, at keys drawn from the rows themselves. Each such key has a partition of its
- * own, which needs no sorting; so however many rows tie, every other partition is smaller than the whole.
+ * Range-partitions rows at splitter keys that are sampled from the rows. Each splitter has a partition of its own,
+ * which needs no sorting; so however many rows tie, every other partition is smaller than the input.
  *
  * <pre>0: before s0 | 1: equal to s0 | 2: between s0 and s1 | 3: equal to s1 | ...</pre>
  */
@@ -49,12 +49,12 @@ public record Splitters(SortKeys keys, KeyColumns splitters) implements Partitio
         return of(keys, choose(Batch.concatenate(keys.types(), drawn), keys, Math.min(ranges, samples + 1), context));
     }
 
-    /** {@code chosen} has only the keys. */
+    /** Splitters at given keys. {@code chosen} has only the key columns, and is sorted. */
     public static Splitters of(SortKeys keys, Batch chosen) {
         return new Splitters(keys, keys.alone().in(chosen, Scratch.HEAP));
     }
 
-    /** The keys that cut a sample of them into so many ranges. */
+    /** The quantiles that cut a sample of keys into {@code ranges} ranges. */
     public static Batch choose(Batch sample, SortKeys keys, int ranges, OperatorContext context) {
         int[] order;
         try (Reservation memory = context.reserve("a sort")) {

@@ -13,8 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One thread's candidates for the first N rows of an order. Whenever it has gathered enough, it sorts them and keeps N;
- * from then on it drops at once each row that comes after the last of those.
+ * One thread's top-N pre-filter for a sort with a LIMIT. Whenever it has buffered enough rows, it sorts them and keeps
+ * the first N; from then on it drops each incoming row that sorts after the Nth.
  */
 final class TopRows implements Sink.Writer {
     /** Gathering at least this many rows between sorts keeps their fixed cost small. */

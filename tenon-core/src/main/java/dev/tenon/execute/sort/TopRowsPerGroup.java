@@ -16,12 +16,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Stands before a window of which only the first N rows of each partition are wanted, and drops most of the others
- * unsorted. Each thread keeps, for every group, the N best leading words of the order; a row with a worse one has N rows
- * before it. What it has kept is tested again as better rows come.
+ * One thread's grouped top-N pre-filter, for a window of which only the first N rows per partition are needed. For each
+ * partition it keeps the N best abbreviated keys; a row with a worse one has N rows before it, and is dropped. Buffered
+ * rows are tested again as better ones arrive.
  */
 public final class TopRowsPerGroup implements Sink.Writer {
-    /** Fewer rows are not worth a second look. */
+    /** With fewer buffered rows, testing them again does not pay. */
     private static final int MIN_ROWS_TO_REVIEW = 1 << 14;
 
     private final PhysicalWindow window;
@@ -56,7 +56,7 @@ public final class TopRowsPerGroup implements Sink.Writer {
         this.numbers = new GroupNumbers(Layouts.types(window.partition()), context.bufferBytes());
     }
 
-    /** The sink itself, if the window wants all rows. */
+    /** Wraps the window's sink in this filter, unless the window needs all rows. */
     public static Sink before(Sink sink, PhysicalWindow window, OperatorContext context) {
         return window.top() == LogicalLimit.ALL ? sink : () -> new TopRowsPerGroup(window, sink.newWriter(), context);
     }
@@ -127,13 +127,13 @@ public final class TopRowsPerGroup implements Sink.Writer {
             keep(some);
         }
         nextReview = MIN_ROWS_TO_REVIEW + 2 * rows;
-        // With little room won, the next review would come at once.
+        // If the review freed little, the next one would follow at once.
         if (retainedBytes() > context.bufferBytes()) {
             handOver();
         }
     }
 
-    /** The window can spill them. */
+    /** Passes the buffered rows to the window, which can spill them. */
     private void handOver() {
         candidates.forEach(some -> survivors.accept(0, some.rows()));
         forgetCandidates();

@@ -11,7 +11,7 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the rows for which a condition is true. */
+/** Passes the rows for which a condition is TRUE, as a selection over the input batch. */
 public final class FilterOperator implements Operator {
     private final Scratch scratch = new Scratch();
     private final Selector selector;

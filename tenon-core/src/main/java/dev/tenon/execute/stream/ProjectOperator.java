@@ -9,7 +9,10 @@ import dev.tenon.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each batch once per projection: one for a plain projection, several to expand rows. */
+/**
+ * Evaluates lists of expressions over each batch. A plain projection has one list; an expansion, as for GROUPING SETS,
+ * outputs each batch once per list.
+ */
 public final class ProjectOperator implements Operator {
     private final List<Projector> projectors;
     private final BoundedEvaluator evaluator;

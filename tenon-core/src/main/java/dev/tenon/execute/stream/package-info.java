@@ -1,4 +1,4 @@
-/** Operators that hold nothing from one batch to the next. */
+/** Streaming operators, which hold no rows from one batch to the next. */
 @NullMarked
 package dev.tenon.execute.stream;
 

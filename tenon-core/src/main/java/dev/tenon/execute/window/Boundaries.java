@@ -15,7 +15,9 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.BitSet;
 
-/** Flags, for each position of a window's sorted rows, whether a partition starts there, and whether a run of peers does. */
+/**
+ * Bitmaps over the positions of a window's sorted rows: where each partition starts, and where each peer group starts.
+ */
 record Boundaries(BitSet partitions, BitSet peers) {
     /** Reads {@code step} rows at a time. The length of a morsel is a multiple of 64, so no two threads write to one word. */
     static Boundaries of(PhysicalWindow window, NumberedRows sorted, int step, Reservation memory, Parallel parallel) {

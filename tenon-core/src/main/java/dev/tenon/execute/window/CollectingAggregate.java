@@ -18,8 +18,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate that holds every value, such as a median. Its states are too large to keep one for each row, so each frame is read on
- * its own, unless it is that of the row before.
+ * A holistic window aggregate, such as a median, whose state holds every value. Such states are too large for a segment
+ * tree, so each frame is aggregated from its rows, unless it equals the previous row's frame.
  */
 final class CollectingAggregate extends SteppedFunction {
     private static final int[] ONE_GROUP = new int[SortedRows.MAX_STEP];

@@ -2,11 +2,14 @@ package dev.tenon.execute.window;
 
 import dev.tenon.memory.Reservation;
 
-/** Flags on positions, which can be counted up to a position and found by their number. Read-only, and shared by threads. */
+/**
+ * A bitmap over row positions with rank ({@link #countBefore}) and select ({@link #positionOf}). Read-only, and shared
+ * by threads.
+ */
 final class CountedFlags {
     private final long[] words;
 
-    /** How many flags lie before each word, and then how many there are. */
+    /** The number of set bits before each word, and then their total. */
     private final int[] counts;
 
     CountedFlags(long[] words, Reservation memory) {
@@ -23,7 +26,7 @@ final class CountedFlags {
         return counts[word] + Long.bitCount(words[word] & ((1L << position) - 1));
     }
 
-    /** The position of the flag that has so many before it. */
+    /** The position of the set bit that has {@code number} set bits before it. */
     int positionOf(int number) {
         int low = 0;
         int high = words.length - 1;

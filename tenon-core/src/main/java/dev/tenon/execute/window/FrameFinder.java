@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a frame into positions of the sorted rows. It belongs to one thread. */
+/** Resolves a window frame to ranges of positions in the sorted rows. One thread uses it. */
 final class FrameFinder {
     private final WindowFrame frame;
     private final Run partition;
@@ -97,7 +97,7 @@ final class FrameFinder {
         return (int) Math.max(least, Math.min(value, greatest));
     }
 
-    /** The partition, or the run of peers, that holds a position. */
+    /** The partition or peer group that contains the current position. */
     private static final class Run {
         private final BitSet starts;
         private int start;

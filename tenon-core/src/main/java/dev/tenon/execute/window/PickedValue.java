@@ -10,7 +10,10 @@ import dev.tenon.vector.VectorBuilder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** LAG, LEAD, FIRST_VALUE, LAST_VALUE and NTH_VALUE: finds the position that each row wants, then reads those in order. */
+/**
+ * The value functions LAG, LEAD, FIRST_VALUE, LAST_VALUE and NTH_VALUE. It computes the source position for each row,
+ * and then reads those positions in ascending order.
+ */
 final class PickedValue extends SteppedFunction {
     private final WindowCall.Picking call;
     private final FrameFinder frames;
@@ -34,7 +37,7 @@ final class PickedValue extends SteppedFunction {
         FrameRanges spans = frames.find(first, count);
         Batch given = call.arguments().size() > 1 ? options.read(first, count) : null;
         LongVector numbers = given == null ? null : (LongVector) given.column(0);
-        // Each wanted position, with the row that wants it in the low half.
+        // The source position in the high half, and the row that needs it in the low half.
         long[] wanted = new long[count];
         int found = 0;
         for (int row = 0; row < count; row++) {

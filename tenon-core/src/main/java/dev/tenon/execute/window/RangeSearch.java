@@ -12,9 +12,9 @@ import dev.tenon.vector.Vector;
 import java.util.List;
 
 /**
- * Finds one bound of {@code RANGE n PRECEDING} or {@code FOLLOWING} for row after row, by walking on from the last.
- * Bounds nearly always advance, which makes it linear. They can step back, as when March 30 and 31 less a month are both
- * February 28.
+ * Finds one bound of a {@code RANGE n PRECEDING} or {@code FOLLOWING} frame for consecutive rows, by scanning from the
+ * previous row's bound. Bounds nearly always advance, so the total time is linear. They can move back, as when March 30
+ * and 31 minus a month are both February 28.
  */
 final class RangeSearch {
     /** A page starts this far before the wanted row, since each search looks back too. */

@@ -14,7 +14,9 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** The ranking functions, all of which follow from where a row's partition and its run of peers start and end. */
+/**
+ * The ranking functions, such as RANK and NTILE. All are computed from the bounds of a row's partition and peer group.
+ */
 final class Ranking implements WindowFunction {
     private final RankingFunction function;
     private final Projector arguments;

@@ -15,8 +15,9 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * An aggregate over frames that start with the partition. Rows whose frames end at the same place form a group, and are
- * aggregated as GROUP BY would; then each group takes in the one before it in its partition.
+ * A window aggregate over frames that start at UNBOUNDED PRECEDING. Rows whose frames end at the same position form a
+ * group, which is aggregated as by GROUP BY; then each group's state is combined with that of the previous group in its
+ * partition.
  *
  * <p>It reads ahead to the end of a batch's last group, and carries only that group's state to the next batch. So a
  * partition need not fit in memory.

@@ -11,7 +11,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * An aggregate over any frames, in time {@code n log n} whatever their width, and with only a step of rows in memory.
+ * A window aggregate over arbitrary frames, by segment trees: O(n log n) time whatever the frame width, with only one
+ * step of rows in memory.
  *
  * <pre>
  * frames of one step   [--------------)
@@ -35,7 +36,7 @@ final class SlidingAggregate extends SteppedFunction {
     private final Reservation memory;
     private long reserved;
 
-    /** The slice of each row that waits to be read: they are consecutive, and are read together. */
+    /** The slice of each pending row. Pending rows are consecutive, and are read together. */
     private final int[] waitingGroups = new int[PAGE];
 
     private int waitingStart;

@@ -25,7 +25,7 @@ record SortedRows(PhysicalWindow window, NumberedRows rows, int step, Boundaries
         return rows.size();
     }
 
-    /** One thread's evaluation of some expressions. */
+    /** A reader of these expressions, for one thread. */
     Reader newReader(List<? extends Expression> expressions) {
         return new Reader(
                 rows.newCursor(),
@@ -48,7 +48,7 @@ record SortedRows(PhysicalWindow window, NumberedRows rows, int step, Boundaries
         return new CountedFlags(words, memory);
     }
 
-    /** What it gives is valid until it is asked again. */
+    /** Evaluates expressions over ranges of the sorted rows. A result is valid until the next read. */
     static final class Reader {
         private final NumberedRows.Cursor cursor;
         private final Projector projector;

@@ -4,7 +4,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
-/** One thread's evaluation of one call. It is given the rows of whole partitions, in order. */
+/** One thread's evaluator of one window function call. It is given the rows of whole partitions, in order. */
 interface WindowFunction {
     /** Called before each {@link #next}. Returns for how many of these rows it can give results at once: at least one. */
     default int prepare(int first, int count) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the algorithm for each call of a window, and makes what its threads share. */
+/** Chooses the algorithm for each function call of a window, and builds the structures that the threads share. */
 final class WindowFunctions {
     private final SortedRows sorted;
     private final Reservation memory;

@@ -22,8 +22,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Sorts its input by partition and order, and gives it out with the window's functions beside it. A morsel is the
- * partitions that start within a range of positions, so threads share no state.
+ * The window operator. It sorts its input by the partition and order keys, and outputs the rows with a column appended
+ * for each function. A morsel is the partitions that start within a range of positions, so threads share no mutable
+ * state.
  */
 public final class WindowSource implements Source {
     private final PhysicalWindow window;

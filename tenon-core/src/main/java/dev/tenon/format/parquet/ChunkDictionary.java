@@ -12,12 +12,12 @@ import dev.tenon.vector.WideVector;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The distinct values of a chunk, and the number of the entry of each of its values. */
+/** The dictionary of a column chunk that is being written: its distinct values, and the id of each value. */
 record ChunkDictionary(Vector entries, int[] ids) {
     /** With fewer uses per entry, looking values up costs the reader more than the smaller file saves. */
     private static final int MIN_USES_PER_ENTRY = 5;
 
-    /** Strings are numbered in steps, so that a column of distinct ones is given up early. */
+    /** Strings are interned in steps, so that a column of distinct strings is abandoned early. */
     private static final int STRINGS_PER_STEP = 2048;
 
     /** The dictionary of values that are not NULL and take {@code width} bytes each, unless it would be too large. */

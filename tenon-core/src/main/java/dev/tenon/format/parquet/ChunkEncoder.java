@@ -27,7 +27,7 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes one column of one row group as pages of version 1: all of them ids into a dictionary, or none. */
+/** Encodes one column chunk as version 1 data pages. Either all of its pages are dictionary-encoded, or none is. */
 final class ChunkEncoder {
     private final Field field;
     private final PageFormat format;
@@ -46,7 +46,7 @@ final class ChunkEncoder {
     private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
     private @Nullable Compressor compressor;
 
-    /** The offsets in both count from the start of the target. */
+    /** The chunk's metadata and page directory. Their offsets are relative to the start of the target. */
     record Encoded(ColumnMetaData metadata, PageDirectory pages) {}
 
     ChunkEncoder(Field field, PageFormat format, ByteSink target) {
@@ -135,7 +135,7 @@ final class ChunkEncoder {
             scratch.reset();
             offsets.add(target.size());
             firstRows.add(first);
-            // Pages start anew at each multiple of the most rows, however those before were cut by their bytes.
+            // A page starts at each multiple of maxRows, even if earlier pages were cut short by their size.
             int end = (int) Math.min(column.size(), (first / format.maxRows() + 1L) * format.maxRows());
             if (dictionary == null && values instanceof BytesVector strings) {
                 end = endByBytes(column, first, end, strings, firstValue);

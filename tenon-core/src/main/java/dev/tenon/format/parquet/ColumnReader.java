@@ -21,7 +21,7 @@ import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one column, chunk after chunk, into the same buffers.
+ * Reads the chunks of one column, reusing its page buffers.
  *
  * <p>It does nothing until rows are asked for. Then it loads only the page that holds the rows, and the dictionary if
  * that page uses it. It finds the page in the chunk's directory or, without one, by the headers of those before. Rows
@@ -71,7 +71,7 @@ final class ColumnReader implements AutoCloseable {
     private long pageEnd;
     private boolean pageHasNulls;
 
-    /** Null when all of the page's rows are NULL. */
+    /** The decoder of the loaded page; null when all of its rows are NULL. */
     private @Nullable PageValues values;
 
     ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory) {

@@ -2,7 +2,7 @@ package dev.tenon.format.parquet;
 
 import dev.tenon.vector.Bytes;
 
-/** A position in a stretch of bytes, which refuses to move past its end. */
+/** A bounds-checked read position in a range of a byte array. */
 final class Cursor {
     private final byte[] data;
     private final int end;
@@ -48,7 +48,7 @@ final class Cursor {
         return Bytes.getInt(data, take(Integer.BYTES));
     }
 
-    /** Seven bits a byte, lowest first. */
+    /** Reads an unsigned LEB128 varint. */
     long readVarint() {
         return position < end && data[position] >= 0 ? data[position++] : readLongVarint();
     }

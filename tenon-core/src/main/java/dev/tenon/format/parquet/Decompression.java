@@ -13,7 +13,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Undoes the compression of pages, for one thread. */
+/** Decompresses pages by any of Parquet's codecs but LZO. One thread uses an instance. */
 final class Decompression {
     /** Hadoop frames each LZ4 block with its two sizes. */
     private static final int HADOOP_HEADER_BYTES = 8;
@@ -26,7 +26,10 @@ final class Decompression {
         return codec != CompressionCodec.LZO;
     }
 
-    /** The most that the codec can make of so many bytes. A header that claims more is refused before any allocation. */
+    /**
+     * The largest size to which the codec can expand {@code length} bytes. A header that claims more is refused before
+     * any allocation.
+     */
     static long maxExpansion(CompressionCodec codec, int length) {
         return length
                 * switch (codec) {

@@ -7,7 +7,7 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
 /**
- * Which rows of a page are NULL, and so which value belongs to each of the others.
+ * The decoded definition levels of a page: which rows are NULL, and so which stored value belongs to each other row.
  *
  * <p>A NULL row is given the value of a neighbour. Decoders then fill every row alike.
  */
@@ -66,7 +66,7 @@ final class DefinitionLevels implements AutoCloseable {
         if (found == count) {
             return values.range(first, count, scratch);
         }
-        // Decoding a stretch of values and spreading it is faster than picking each.
+        // Decoding a range of values and scattering them is faster than picking each.
         int lowest = Math.max(0, valuesBefore(start + 1) - 1);
         numberStretch(start, count, first - 1 - lowest, numbers, nulls);
         return values.spread(lowest, Math.max(1, first + found - lowest), numbers, count, scratch)
@@ -109,7 +109,7 @@ final class DefinitionLevels implements AutoCloseable {
         return all == 0;
     }
 
-    /** {@code before} is the number of the value before the stretch. */
+    /** Numbers the values of consecutive rows. {@code before} is the number of the last value before them. */
     private void numberStretch(int start, int count, int before, int[] numbers, boolean[] nulls) {
         int number = before;
         for (int done = 0; done < count; ) {

@@ -3,8 +3,8 @@ package dev.tenon.format.parquet;
 import dev.tenon.vector.Bytes;
 
 /**
- * DELTA_BINARY_PACKED: a first value, then blocks of differences. A block holds its least difference, and the excess of
- * each over that, bit-packed in miniblocks that each have their own width.
+ * Decodes DELTA_BINARY_PACKED: a first value, then blocks of differences. A block holds its minimum difference, and the
+ * excess of each difference over that, bit-packed in miniblocks that each have their own width.
  */
 final class DeltaDecoder {
     /** Writers use 128 to 2,048; this keeps the arithmetic on a damaged size from overflowing. */
@@ -69,7 +69,7 @@ final class DeltaDecoder {
         }
     }
 
-    /** Passes over values, of which only the sum matters. */
+    /** Skips values. Only the sum of their differences is needed. */
     void skip(int count) {
         int left = count;
         while (left > 0) {

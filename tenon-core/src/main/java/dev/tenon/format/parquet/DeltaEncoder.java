@@ -4,7 +4,7 @@ import dev.tenon.format.common.ByteSink;
 import dev.tenon.vector.Bytes;
 import java.util.Arrays;
 
-/** Writes what {@link DeltaDecoder} reads. */
+/** Encodes integers as DELTA_BINARY_PACKED; see {@link DeltaDecoder}. */
 final class DeltaEncoder {
     private static final int MINIBLOCK_VALUES = 256;
     private static final int MINIBLOCKS = 8;

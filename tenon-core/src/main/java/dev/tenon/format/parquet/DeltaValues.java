@@ -4,7 +4,7 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
-/** Integers in the DELTA_BINARY_PACKED encoding, of which each is known only after all those before it. */
+/** The values of a DELTA_BINARY_PACKED page, which can be decoded only sequentially. */
 final class DeltaValues implements PageValues {
 
     private final ParquetColumn column;

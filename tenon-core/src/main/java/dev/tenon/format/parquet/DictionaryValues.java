@@ -6,7 +6,10 @@ import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
-/** Values given as ids into a dictionary. Strings stay as ids, so that kernels can work per entry; numbers are looked up. */
+/**
+ * The values of a dictionary-encoded page. Strings stay as ids, so that kernels can work once per entry; numbers are
+ * looked up.
+ */
 record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements PageValues {
     static final String UNKNOWN_ID = "a value is not in its dictionary";
 

@@ -12,7 +12,7 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 
-/** The bytes of a row group, which any thread can make before it is known where in a file they will lie. */
+/** An encoded row group in memory. Any thread can build one, before its offset in the file is known. */
 public final class EncodedRowGroup {
     /** Large enough for dictionaries to pay, and small enough to keep many threads busy when it is read. */
     public static final int USUAL_ROWS = 122_880;
@@ -24,7 +24,9 @@ public final class EncodedRowGroup {
     /** The sort key of the first row of each block of {@link PageFormat#maxRows}, and then of the last row. */
     final Batch fences;
 
-    /** Of at least one row. {@code sortKey} has the positions of the fields by which the rows are sorted, if they are. */
+    /**
+     * Encodes at least one row. {@code sortKey} has the positions of the fields by which the rows are sorted, if any.
+     */
     public EncodedRowGroup(List<Field> fields, List<Batch> batches, List<Integer> sortKey, PageFormat format) {
         rowCount = batches.stream().mapToInt(Batch::size).sum();
         int[] fenceRows = IntStream.concat(
@@ -53,7 +55,7 @@ public final class EncodedRowGroup {
         return bytes.size();
     }
 
-    /** What the footer says of it, once it lies at this position. Called once. */
+    /** The row group's footer metadata, given its offset in the file. Called once. */
     RowGroup placedAt(long position) {
         RowGroup group =
                 new RowGroup().setNum_rows(rowCount).setFile_offset(position).setTotal_compressed_size(bytes.size());

@@ -14,14 +14,17 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import org.apache.parquet.format.Statistics;
 
-/** The least and greatest value of a chunk, for its statistics. */
+/** Builds the min/max statistics of a column chunk that is being written. */
 final class Extremes {
     /** Longer strings would swell the footer, and are seldom filtered by range. */
     private static final int MAX_BOUND_BYTES = 256;
 
     private Extremes() {}
 
-    /** Of values that are not NULL. A chunk with NaN gets no bounds: readers disagree on where it belongs, and would skip it wrongly. */
+    /**
+     * Takes the non-NULL values. A chunk with NaN gets no bounds: readers disagree on its order, and would skip the
+     * chunk wrongly.
+     */
     static Statistics of(Type type, Vector values, long nullCount, PlainEncoder encoder) {
         Statistics statistics = new Statistics().setNull_count(nullCount);
         if (values.size() == 0 || type.kind() == TypeKind.INTERVAL) {

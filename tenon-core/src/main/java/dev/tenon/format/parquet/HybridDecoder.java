@@ -4,7 +4,7 @@ import dev.tenon.vector.Bytes;
 import java.util.Arrays;
 
 /**
- * Parquet's mix of run-length encoding and bit packing, used for dictionary ids, definition levels and booleans.
+ * Decodes Parquet's RLE/bit-packing hybrid, which holds dictionary ids, definition levels and booleans.
  *
  * <pre>
  * run = varint(count * 2)      then one value in whole bytes

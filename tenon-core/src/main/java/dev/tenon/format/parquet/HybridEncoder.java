@@ -2,7 +2,7 @@ package dev.tenon.format.parquet;
 
 import dev.tenon.format.common.ByteSink;
 
-/** Writes what {@link HybridDecoder} reads. */
+/** Encodes Parquet's RLE/bit-packing hybrid; see {@link HybridDecoder}. */
 final class HybridEncoder {
     private static final int GROUP = 8;
 

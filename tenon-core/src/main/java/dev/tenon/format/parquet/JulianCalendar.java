@@ -16,8 +16,9 @@ import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The calendar in which Hive and Spark 2 count: Julian before 15 October 1582, and with {@link TimeZone}'s offsets before 1900. A
- * value is moved so that it shows the same date and time in the proleptic Gregorian calendar, which Parquet and SQL use.
+ * Rebases dates and timestamps from the hybrid calendar of Hive and Spark 2: Julian before 15 October 1582, with
+ * {@link TimeZone}'s offsets before 1900. A rebased value shows the same date and time in the proleptic Gregorian
+ * calendar, which Parquet and SQL use.
  *
  * @param zone that of the writer's clock
  */

@@ -1,6 +1,6 @@
 package dev.tenon.format.parquet;
 
-/** Bytes that break the format. Decoders throw it without knowing the file; their caller adds its name. */
+/** Thrown for bytes that violate the Parquet format. Decoders do not know the file, so their caller adds its name. */
 final class MalformedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

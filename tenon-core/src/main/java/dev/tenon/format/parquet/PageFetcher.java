@@ -19,7 +19,9 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Brings pages from one file into memory. The columns of a reader share it, and so its buffer of compressed bytes. */
+/**
+ * Reads and decompresses the pages of one file. The columns of a reader share it, and its buffer for compressed bytes.
+ */
 final class PageFetcher implements AutoCloseable {
     /** Enough for a page header, unless it has statistics of long strings. */
     private static final int HEADER_READ_BYTES = 512;
@@ -118,7 +120,7 @@ final class PageFetcher implements AutoCloseable {
     /** A page's header, and its other bytes decompressed. */
     record Loaded(PageHeader header, Cursor bytes) {}
 
-    /** Takes a page of version 1, whose place and checksum a {@link PageDirectory} gives, with one read. */
+    /** Loads a version 1 page with a single read, given its location and checksum from a {@link PageDirectory}. */
     Loaded loadKnown(ColumnChunkInfo chunk, long start, long end, int checksum, ReservedBuffer target) {
         int length = (int) (end - start);
         boolean plain = chunk.codec() == CompressionCodec.UNCOMPRESSED;

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import org.apache.parquet.format.CompressionCodec;
 
 /**
- * How the pages of a file are cut and compressed.
+ * The page sizes, dictionary limit and compression with which a file is written.
  *
  * @param maxDictionaryBytes a column whose dictionary would be larger in a row group has none there
  * @param packs whether integers are packed as differences. Neither those nor ids into a dictionary are then compressed:
@@ -12,13 +12,19 @@ import org.apache.parquet.format.CompressionCodec;
  */
 public record PageFormat(CompressionCodec codec, int maxRows, int maxBytes, int maxDictionaryBytes, boolean packs)
         implements Serializable {
-    /** An index join reads a page, and a dictionary, for one row. A page of one batch still costs a scan next to nothing. */
+    /**
+     * For stored tables. Pages and dictionaries are small, since an index join reads one of each for a single row; a
+     * page of one batch still costs a scan almost nothing.
+     */
     public static final PageFormat TABLE = new PageFormat(CompressionCodec.SNAPPY, 2048, 64 << 10, 32 << 10, true);
 
-    /** A search looks at a few values of a page, so decompressing it would be most of the work. */
+    /** For index runs. A search reads only a few values of a page, so decompression would dominate. */
     public static final PageFormat INDEX = new PageFormat(CompressionCodec.UNCOMPRESSED, 256, 16 << 10, 0, true);
 
-    /** For files that are only scanned, by readers of any age. A reader holds one page of each column, so a page should fit in its cache. */
+    /**
+     * For COPY: files that are only scanned, also by old readers. A reader holds one page per column, so a page should
+     * fit in the cache.
+     */
     static PageFormat large(CompressionCodec codec) {
         return new PageFormat(codec, 1 << 17, 1 << 20, 1 << 20, false);
     }

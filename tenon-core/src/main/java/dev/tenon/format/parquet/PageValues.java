@@ -4,8 +4,8 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
 /**
- * The values of one page that are not NULL, numbered from 0. They are asked for in order: a number is never less than
- * the one before it, in the same call or an earlier one, though it may be the same.
+ * A decoder of the non-NULL values of one page, numbered from 0. Access is forward-only: within and across calls, a
+ * number may repeat but never decreases.
  */
 interface PageValues {
     /** The {@code count} values from number {@code first} on. */

@@ -18,7 +18,10 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 
-/** A Parquet file in the making, laid out as {@link PagedFile} describes. Closed before {@link #finish}, it leaves no trace. */
+/**
+ * Writes a Parquet file from encoded row groups, in the layout that {@link PagedFile} describes. If it is closed before
+ * {@link #finish}, no file remains.
+ */
 public final class ParquetOutput implements AutoCloseable {
     private static final byte[] MAGIC = Footer.MAGIC.getBytes(StandardCharsets.US_ASCII);
 
@@ -37,7 +40,7 @@ public final class ParquetOutput implements AutoCloseable {
     private long rowCount;
     private long retainedBytes;
 
-    /** The other arguments are those with which its row groups are encoded. */
+    /** The fields, sort key and format must be those with which the row groups are encoded. */
     public ParquetOutput(OutputFile output, List<Field> fields, List<Integer> sortKey, PageFormat format) {
         this.output = output;
         this.fields = fields;
@@ -69,7 +72,7 @@ public final class ParquetOutput implements AutoCloseable {
         write(group.bytes.array(), group.bytes.size());
     }
 
-    /** Writes the trailer, and gives the file its name. */
+    /** Writes the trailer, and commits the file under its final name. */
     public PagedFile.Seal finish() {
         start();
         List<SchemaElement> schema =

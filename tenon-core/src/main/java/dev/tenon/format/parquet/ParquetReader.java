@@ -15,8 +15,8 @@ import dev.tenon.vector.Vectors;
 import java.util.List;
 
 /**
- * Reads some columns of a Parquet file's row groups, and names the file and column in whatever goes wrong. A column may be
- * read many times in one window, for ever later rows, up to the end of the row group.
+ * Reads selected columns of a Parquet file's row groups, and adds the file and column to any error. Within a window, a
+ * column may be read repeatedly for increasing rows, up to the end of the row group.
  */
 public final class ParquetReader implements TableReader {
     private final FileRef file;

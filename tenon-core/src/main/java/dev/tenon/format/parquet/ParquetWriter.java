@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.parquet.format.CompressionCodec;
 
-/** Writes the Parquet file of a COPY, with a row group for each piece. */
+/** The writer of COPY TO for Parquet. Each piece that it is given becomes one row group. */
 public final class ParquetWriter implements TableWriter<EncodedRowGroup> {
     private static final String COMPRESSION = "compression";
     private static final String ROW_GROUP_SIZE = "row_group_size";

@@ -2,7 +2,7 @@ package dev.tenon.format.parquet;
 
 import org.apache.parquet.format.SchemaElement;
 
-/** How Parquet lays out one value. */
+/** Parquet's physical types. */
 enum Physical {
     BOOLEAN(0),
     INT32(4),

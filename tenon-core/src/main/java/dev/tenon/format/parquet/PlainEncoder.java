@@ -34,7 +34,7 @@ import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.UUIDType;
 
-/** How each SQL type is stored in a file that Tenon writes: its entry in the schema, and its values as PLAIN. */
+/** Maps each SQL type to its Parquet schema element, and encodes its values as PLAIN. */
 final class PlainEncoder {
     private static final int MAX_INT32_PRECISION = 9;
     private static final int WIDE_BYTES = 16;

@@ -10,7 +10,7 @@ import dev.tenon.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** The PLAIN encoding of values of one width, where any value is found by its number. */
+/** The values of a PLAIN page of a fixed-width type, which allows random access. */
 final class PlainValues implements PageValues {
     private final ParquetColumn column;
     private final byte[] data;

@@ -5,7 +5,7 @@ import dev.tenon.vector.Bytes;
 import java.util.stream.IntStream;
 
 /**
- * Decompresses one block of Snappy, which is where a scan of most Parquet files spends its time.
+ * Decompresses one Snappy block. A scan of most Parquet files spends most of its time here.
  *
  * <pre>
  * block   = varint(length) element*

@@ -5,7 +5,9 @@ import dev.tenon.vector.Bytes;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites a page of a rarer encoding as PLAIN, so that one set of loops picks rows and converts values. */
+/**
+ * Rewrites a page in one of the rarer encodings as PLAIN, so that one set of loops selects rows and converts values.
+ */
 final class Transcoder {
     private Transcoder() {}
 

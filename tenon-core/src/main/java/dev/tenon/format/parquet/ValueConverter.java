@@ -17,7 +17,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 
-/** Turns values as Parquet stores them into those of the SQL type. Pages, dictionaries and statistics all pass here. */
+/**
+ * Converts values from their Parquet representation to that of the SQL type, for pages, dictionaries and statistics
+ * alike.
+ */
 enum ValueConverter {
     NONE,
     /** Bytes that must be UTF-8. */
@@ -40,7 +43,10 @@ enum ValueConverter {
     private static final int UUID_CHARACTERS = 36;
     private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
 
-    /** One pass over a stretch of page beats a check per string, unless the strings lie further apart than this. */
+    /**
+     * One ASCII check over a range of the page is faster than a check per string, unless the strings are further apart
+     * than this.
+     */
     private static final int MAX_BYTES_SCANNED_PER_STRING = 96;
 
     /** {@code stored} has no NULLs, and its strings lie in the order of their rows. */

@@ -10,8 +10,8 @@ import org.apache.parquet.format.FileMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the schema leaves open about dates and timestamps, as the program that wrote a file settles it. The footer tells which
- * that was.
+ * The meaning of dates and timestamps where the Parquet schema leaves it open. It depends on the program that wrote the
+ * file, which the footer identifies.
  *
  * @param int96 the type of INT96 columns
  * @param dates the calendar of dates, or null for the Gregorian; likewise the next two

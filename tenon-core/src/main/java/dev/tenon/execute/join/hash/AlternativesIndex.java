@@ -7,7 +7,10 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Hashes an OR of equalities, with one table for each alternative. A pair that meets several is found by the first of them only. */
+/**
+ * The index of a join on an OR of equalities, with one hash table for each disjunct. A pair that satisfies several
+ * disjuncts is output only for the first.
+ */
 public record AlternativesIndex(List<HashIndex> alternatives) implements JoinIndex {
     @Override
     public boolean isUnique() {

@@ -4,7 +4,7 @@ import dev.tenon.vector.Scratch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
-/** An array with a place for every possible code: a perfect hash, for keys that lie close together. */
+/** A perfect hash table: an array with a slot for every possible code, for dense keys. */
 final class DirectTable implements JoinHashTable {
     private static final VarHandle HEADS = MethodHandles.arrayElementVarHandle(int[].class);
 
@@ -22,7 +22,7 @@ final class DirectTable implements JoinHashTable {
 
     @Override
     public boolean insert(long[] codes, int firstRow, int count, int[] next, Scratch scratch) {
-        // An atomic write waits out its own cache miss; reading first lets the misses overlap.
+        // An atomic write stalls on its own cache miss; reading the slots first lets the misses overlap.
         find(codes, count, scratch);
         int displaced = 0;
         for (int i = 0; i < count; i++) {

@@ -13,19 +13,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The build side of a hash join.
+ * The hash table of a hash join, over the build rows.
  *
- * <pre>keys --KeyCoder--> code --HeadTable--> row --next--> row --next--> ...</pre>
+ * <pre>keys --KeyCoder--> code --JoinHashTable--> row --next--> row --next--> ...</pre>
  *
  * Rows with one code are chained outside the table, so repeated keys never lengthen the search for another key.
  */
 public final class HashIndex implements JoinIndex {
-    /** Four slots, or as much in a direct table, and a link. */
+    /** The worst case per row: four slots, or as many bytes of a direct table, and a chain link. */
     public static final int MAX_BYTES_PER_ROW = 4 * Long.BYTES + Integer.BYTES;
 
     /** Up to here an array of all codes is no larger than the hash table would be, give or take a factor of two. */
     private static final int DIRECT_CODES_PER_ROW = 8;
-    /** An array this short costs nothing to clear, however few the rows. */
+    /** A direct table of this size is cheap to allocate, however few the rows are. */
     private static final int ALWAYS_DIRECT_CODES = 1 << 14;
 
     private static final int ROWS_PER_INSERT = 1024;

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Looks up a probe batch in a {@link HashIndex}.
  *
- * <p>Each probe row with a partner has a cursor in a chain of build rows. All cursors take one step per round, so the
+ * <p>Each probe row with a match has a cursor in a chain of build rows. All cursors take one step per round, so the
  * loads of a round do not depend on each other and their cache misses overlap.
  */
 final class HashProbe implements JoinIndex.Finder {
-    /** With fewer cursors a round is all overhead, and each walks its chain alone. */
+    /** With fewer cursors than this, a round is mostly overhead, so each cursor follows its chain to the end. */
     private static final int FEW_CURSORS = 8;
 
     private final List<BuildKey> keys;
@@ -62,7 +62,7 @@ final class HashProbe implements JoinIndex.Finder {
             return false;
         }
         pairs.count = 0;
-        // A semi join looks at its rows after each round, unless so few are left that rounds would be all overhead.
+        // A semi join drops its matched rows after each call, so it gets few pairs at a time.
         int enough = settled == null ? pairs.capacity() : pairs.capacity() / 8;
         do {
             takeRound(pairs);
@@ -102,7 +102,7 @@ final class HashProbe implements JoinIndex.Finder {
         }
     }
 
-    /** Sets the cursors to those of the links that lead somewhere. */
+    /** Replaces the cursors by those of the given links that are not empty. */
     private void follow(int[] rows, int[] links, int count) {
         int[] probe = probeRows;
         int[] build = buildRows;

@@ -11,8 +11,8 @@ import dev.tenon.vector.Vector;
 import java.util.List;
 
 /**
- * Turns the keys of a row, whatever their number and types, into one small {@code long}, so that hash tables need know
- * nothing of types. Codes are below {@link #noMatch}; that one stands for a row that can match nothing.
+ * Encodes the join keys of a row, whatever their number and types, as one {@code long}, so that hash tables are
+ * independent of types. Codes are below {@link #noMatch}, which stands for a row that cannot match.
  */
 sealed interface KeyCoder {
     /** The best coder whose codes, {@link #noMatch} too, fit in so many bits. */
@@ -36,7 +36,10 @@ sealed interface KeyCoder {
 
     long[] encode(List<Vector> columns, int count, Scratch scratch);
 
-    /** Writes the keys as the digits of one number, each counted from the least on the build side. Dense keys stay dense. */
+    /**
+     * An exact code: the keys as the digits of a mixed-radix number, each relative to its minimum on the build side.
+     * Dense keys stay dense.
+     */
     record Packed(List<BuildKey> keys, long noMatch) implements KeyCoder {
         /** A NULL that can match is one more digit, after the values. */
         static long digits(BuildKey key, LongRange range) {
@@ -80,7 +83,7 @@ sealed interface KeyCoder {
         }
     }
 
-    /** Takes part of the keys' hash. {@code noMatch} is a power of two. */
+    /** An inexact code: the low bits of the keys' hash. {@code noMatch} is a power of two. */
     record Hashed(List<BuildKey> keys, long noMatch) implements KeyCoder {
         @Override
         public boolean isExact() {

@@ -44,7 +44,7 @@ final class OpenAddressingTable implements JoinHashTable {
     @Override
     public boolean insert(long[] codes, int firstRow, int count, int[] next, Scratch scratch) {
         int[] homes = homes(codes, count, scratch);
-        // An atomic write waits out its own cache miss; reading first lets the misses overlap.
+        // An atomic write stalls on its own cache miss; reading the slots first lets the misses overlap.
         Rows.gather(slots, homes, count, scratch);
         int displaced = 0;
         for (int i = 0; i < count; i++) {
@@ -57,7 +57,7 @@ final class OpenAddressingTable implements JoinHashTable {
         return displaced != 0;
     }
 
-    /** Tries every code's home slot without a branch, then walks on for the few that found another code there. */
+    /** Probes every code's home slot without a branch, then continues for the few that collided. */
     @Override
     public int[] find(long[] codes, int count, Scratch scratch) {
         int[] homes = homes(codes, count, scratch);

@@ -27,13 +27,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The index nested-loop join, with batched rescans. It holds the outer rows, and then:
+ * The index nested-loop join, with batched lookups. It materializes the outer rows, and then:
  *
  * <pre>
  * for each block of rescan_batch_size outer rows
  *     sort and dedupe the keys, by tablet
- *     for each piece of the inner rows that the index finds: hash it, and probe it with the block
- *     give the outer rows that the kind owes
+ *     for each build block of inner rows that the index finds: hash it, and probe it with the outer block
+ *     output the outer rows that depend on all matches, such as the unmatched rows of a left join
  * </pre>
  *
  * So every kind of join is batched alike. If the outer rows turn out to be far too many for lookups, the blocks grow
@@ -47,7 +47,10 @@ public final class IndexNestedLoopJoin implements Source {
     private final RowCollector collector;
     private @Nullable Work work;
 
-    /** {@code scanned} has the table's splits if there are to be no lookups. */
+    /**
+     * The plan of execution, fixed once the outer rows are counted. {@code scanned} has the table's splits if it is
+     * scanned instead of looked up.
+     */
     record Work(
             NumberedRows outer,
             int blockRows,

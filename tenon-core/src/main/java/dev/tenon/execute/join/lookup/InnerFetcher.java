@@ -15,7 +15,10 @@ import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes splits through an {@link InnerSide}, and can stop after any batch. One thread uses it at a time. */
+/**
+ * Runs splits through the scan and operators of an {@link InnerSide}, and can pause after any batch. One thread uses it
+ * at a time.
+ */
 final class InnerFetcher implements AutoCloseable {
     private final ScanReader reader;
     private final List<Operator> operators = new ArrayList<>();
@@ -42,7 +45,10 @@ final class InnerFetcher implements AutoCloseable {
         return level >= 0;
     }
 
-    /** Goes on, and on to further splits of a queue that it may share, until it has enough rows or bytes. It reserves them. */
+    /**
+     * Fetches and reserves rows until it has {@code maxRows} or {@code maxBytes}. It continues its current split, and
+     * then takes more from a queue that other fetchers may share.
+     */
     List<Batch> fetch(Queue<Split> splits, long maxRows, long maxBytes, Reservation memory) {
         List<Batch> fetched = new ArrayList<>();
         long rows = 0;
@@ -63,7 +69,7 @@ final class InnerFetcher implements AutoCloseable {
         return fetched;
     }
 
-    /** Gives up the split that it is in. An operator must still be drained before it takes another batch. */
+    /** Abandons the current split. The operators are drained, since they cannot take another batch before that. */
     void abandon() {
         output = new BatchSplitter(Batch.EMPTY);
         while (level > 0) {

@@ -27,9 +27,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's run of the loop that {@link IndexNestedLoopJoin} draws, with a block to a morsel. Idle threads help it fetch. */
+/**
+ * One thread's execution of the loop in {@link IndexNestedLoopJoin}, with one outer block per morsel. Idle threads help
+ * it fetch.
+ */
 final class RescanReader implements Source.Reader {
-    /** The whole block probes each piece, so a piece should not be much smaller than a block. */
+    /** The whole outer block probes each build block, so a build block should not be much smaller. */
     private static final int MIN_PIECE_ROWS = 1 << 15;
 
     /** Fewer lookups take less time than waking a thread. */
@@ -51,7 +54,7 @@ final class RescanReader implements Source.Reader {
     private KeyRangeFinder.Pass pass = KeyRangeFinder.Pass.EQUAL;
     private int helpers;
 
-    /** Null once the block has met all that it needs. */
+    /** The current build block; null once the outer block needs no more. */
     private @Nullable BuildSide piece;
 
     private int nextBatch;
@@ -150,7 +153,7 @@ final class RescanReader implements Source.Reader {
                 return false;
             }
             pass = passes.remove();
-            // Without the key, rows that a filter tells apart are in one range.
+            // Without the key, one range covers rows that the filters may reject, so its first row is not enough.
             boolean oneIsEnough = join.lookup.oneIsEnough()
                     && (pass != KeyRangeFinder.Pass.OUTER_IS_NULL
                             || !work.scan().hasFilters());
@@ -172,7 +175,7 @@ final class RescanReader implements Source.Reader {
         return pass == KeyRangeFinder.Pass.INNER_IS_NULL || work.finder().hasNullAwareNull(rows.batch(), row);
     }
 
-    /** Cuts the ranges so that each thread that has no block of its own gets some. */
+    /** Divides the key ranges among this thread and those that have no outer block of their own. */
     private void share(List<KeyRanges> ranges) {
         long keys = ranges.stream().mapToLong(KeyRanges::rowCount).sum();
         int idle = context.scheduler().threads() / Morsels.count(work.outer().size(), work.blockRows());

@@ -2,7 +2,10 @@ package dev.tenon.execute.join.match;
 
 import java.util.Arrays;
 
-/** A complete binary tree over some numbers, in which each node holds the greatest below it. Node n has children 2n and 2n + 1. */
+/**
+ * A segment tree of maxima, which finds the next value at or above a threshold in O(log n). Node n has the children 2n
+ * and 2n + 1.
+ */
 final class MaxTree {
     private final int leaves;
     private final int[] nodes;

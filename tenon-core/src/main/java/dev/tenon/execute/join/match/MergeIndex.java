@@ -6,7 +6,10 @@ import dev.tenon.plan.JoinSearch;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 
-/** Merges sorted probe rows with sorted build rows. It gallops, so a side that is much the longer is mostly skipped. */
+/**
+ * The merge step of a sort-merge or ASOF join, over sorted probe and build rows. It uses exponential search, so most of
+ * a much longer build side is skipped.
+ */
 public final class MergeIndex implements JoinIndex {
     private final MergeOrder order;
     private final KeyColumns build;

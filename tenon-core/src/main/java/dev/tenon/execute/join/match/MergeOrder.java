@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order into which a sort-merge or ASOF join sorts both sides: by the keys and, for ASOF and a range join, then by the first inequality's column, in the direction that puts a probe row's partner last of the build rows before it.
+ * The sort order of both sides of a sort-merge, ASOF or range join: the equality keys, then the column of the first
+ * inequality, if any. Its direction makes the ASOF match of a probe row the last build row before it.
  */
 public record MergeOrder(PhysicalJoin join, SortKeys probe, SortKeys build) {
     public static MergeOrder of(PhysicalJoin join) {
@@ -25,7 +26,7 @@ public record MergeOrder(PhysicalJoin join, SortKeys probe, SortKeys build) {
                 keys(join, JoinKey::build, JoinInequality::build, join.build().columns()));
     }
 
-    /** Flags the probe rows that have a NULL where it matches nothing. */
+    /** Flags the probe rows that have a NULL in a key for which NULL matches nothing. */
     public boolean @Nullable [] unmatchable(Batch rows, Scratch scratch) {
         List<JoinKey> keys = join.keys();
         boolean[] nulls = null;

@@ -2,7 +2,10 @@ package dev.tenon.execute.join.match;
 
 import dev.tenon.vector.Batch;
 
-/** Pairs every probe row with every build row. The block is whatever batch of probe rows it is given: one row, in a simple nested loop. */
+/**
+ * The nested loop: pairs every probe row with every build row. The outer block is the probe batch that it is given,
+ * which is one row for a simple nested loop.
+ */
 public record NestedLoopScan(int buildSize) implements JoinIndex {
     @Override
     public boolean isUnique() {

@@ -3,7 +3,7 @@ package dev.tenon.execute.join.match;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 
-/** Up to a batch of pairs of row numbers: a row of the probe batch, and a row of the build side. */
+/** A batch of candidate matches, each a row number in the probe batch and a row number in the build side. */
 public final class Pairs {
     public final int[] probeRows;
     public final int[] buildRows;

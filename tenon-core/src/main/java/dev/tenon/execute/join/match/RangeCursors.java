@@ -4,8 +4,8 @@ import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finder for algorithms that give each probe row a range of positions among the build rows. Each call shares its
- * batch of pairs evenly among the rows that have some left, so a semi join can drop a row soon after its first match.
+ * Base of the finders whose candidates for a probe row are a range of build positions. Each call divides its pairs
+ * evenly among the unfinished probe rows, so a semi join can drop a row soon after its first match.
  */
 abstract class RangeCursors implements JoinIndex.Finder {
     private int[] probeRows = {};
@@ -16,7 +16,7 @@ abstract class RangeCursors implements JoinIndex.Finder {
     /** Calls {@link #addRange} for probe rows, in their order. */
     abstract void findRanges(Batch probe);
 
-    /** The first position from this one on that may hold a partner of the row. It may lie past the row's range. */
+    /** The first position from this one on that may hold a match of the row. It may be past the row's range. */
     int skip(int probeRow, int position) {
         return position;
     }

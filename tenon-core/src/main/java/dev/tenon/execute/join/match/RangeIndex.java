@@ -20,11 +20,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the partners under one or two inequalities in {@code log n} time for each probe row and each pair found.
+ * The index of a range join on one or two inequalities: O(log n) time for each probe row and for each pair found.
  *
- * <p>The build rows are sorted by the first inequality's column, so its partners are a range of positions; so are those
- * of a band, where the second bounds the same column. A second inequality on another column, as in an overlap, is met by
- * the rows whose rank in that column reaches a threshold, and a {@link MaxTree} of the ranks leaps to the next of them.
+ * <p>The build rows are sorted by the first inequality's column, so its matches are a range of positions; so are those
+ * of a band, where the second bounds the same column. A second inequality on another column, as in an overlap, holds for the rows whose rank in that column reaches a threshold, and a {@link MaxTree} of the ranks skips to the next of them.
  */
 public final class RangeIndex implements JoinIndex {
     /** For each column: a sort, its result, and a copy of the values; and up to four nodes of the tree. */
@@ -37,7 +36,7 @@ public final class RangeIndex implements JoinIndex {
     /** A column's values in order, NULLs last, and the row of each. */
     private record SortedColumn(SortKey key, int[] rows, KeyColumns values, int present) {}
 
-    /** An inequality, as the end that it gives to a range of a sorted column. */
+    /** An inequality, as a lower or upper bound on the positions of a sorted column. */
     private record Bound(SortedColumn column, SortKeys probeKey, boolean isLower, boolean strict) {
         static Bound of(JoinInequality inequality, SortedColumn column, List<Column> probeLayout) {
             SortKey key = new SortKey(inequality.probe(), column.key().descending(), false);

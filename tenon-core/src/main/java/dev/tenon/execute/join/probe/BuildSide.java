@@ -5,8 +5,8 @@ import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Build rows in whole vectors, and an index on them: all of a join's, or one piece. Shared by threads, which change
- * nothing but the match flags.
+ * Materialized build rows with their index: the whole build side of a join, or one block of it. Shared by threads,
+ * which change only the match flags.
  *
  * @param rows has at least one value in each vector even when it has no rows, so that NULLs can be gathered from it
  * @param nullPatterns for a join with null-aware keys

@@ -31,16 +31,22 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Loads and indexes build rows for one join, as its algorithm wants them, and says beforehand what that will cost. */
+/**
+ * Loads and indexes the build rows of one join as its algorithm requires, and estimates beforehand the memory that this
+ * takes.
+ */
 public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
-    /** Text of up to so many rows is passed on as a dictionary, so that later operators work once per build row. */
+    /**
+     * The strings of a build side of up to this many rows are output as a dictionary, so that later operators work once
+     * per build row.
+     */
     private static final int MAX_DICTIONARY_ROWS = Rows.READY_ROWS;
 
     public List<Type> types() {
         return Layouts.types(join.build().columns());
     }
 
-    /** The most that one join may hold at a time. */
+    /** The {@code join_buffer_size}: the most memory that one join may hold at a time. */
     public long cap() {
         return context.settings().get(Setting.JOIN_BUFFER_SIZE);
     }
@@ -71,7 +77,7 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
                         + (search.inequalities().isEmpty() ? 0 : RangeIndex.BYTES_PER_ROW));
     }
 
-    /** Sets aside {@code bytes} for holding the chunks in one piece, if the memory, the cap and the arrays allow it. */
+    /** Pins {@code bytes} for loading all the chunks at once, if the budget, the cap and the array limits allow it. */
     public boolean tryPin(List<Chunk> chunks, long bytes, Reservation memory) {
         return bytes <= cap() && Chunks.fitInArrays(chunks) && context.tryPin(memory, bytes);
     }
@@ -85,7 +91,7 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
         return index(Chunks.load(chunks, reader, types(), memory, parallel), matched, memory, parallel);
     }
 
-    /** Takes rows in whole vectors, whose memory is reserved. */
+    /** Indexes materialized rows, whose memory the caller has reserved. */
     public BuildSide index(Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
         boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
         NullPatterns patterns = nullAware ? new NullPatterns(this, rows, memory) : null;

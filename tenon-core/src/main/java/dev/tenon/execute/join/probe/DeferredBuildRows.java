@@ -11,7 +11,10 @@ import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 
-/** The build rows that a right, full, right semi or right anti join owes once all probing is over. */
+/**
+ * The source of the build rows that a join outputs after all probing: the unmatched ones of a right, full or right anti
+ * join, and the matched ones of a right semi join.
+ */
 public final class DeferredBuildRows implements Source {
     private final PhysicalJoin join;
     private final NumberedRows rows;
@@ -25,7 +28,7 @@ public final class DeferredBuildRows implements Source {
         this.batchSize = batchSize;
     }
 
-    /** Nothing, for the other kinds. */
+    /** An empty source for the other join kinds. */
     public static Source of(PhysicalJoin join, NumberedRows rows, MatchFlags matched, OperatorContext context) {
         return MatchFlags.areKeptFor(join.kind())
                 ? new DeferredBuildRows(join, rows, matched, context.batchSize())

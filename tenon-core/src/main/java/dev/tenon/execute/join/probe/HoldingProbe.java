@@ -5,7 +5,9 @@ import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** A probe operator that only keeps its rows, in the order of their morsels, for a join that does its work afterwards. */
+/**
+ * A probe operator that only buffers its input, in morsel order, for algorithms that need the whole probe side first.
+ */
 public final class HoldingProbe implements Operator {
     private final RowCollector collector;
     private int morsel;

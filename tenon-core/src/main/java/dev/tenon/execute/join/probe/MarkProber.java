@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The {@link Prober} of a mark join, which adds to each probe row its three-valued {@link Mark}.
  *
  * <p>A first search, on all keys, finds the rows whose test is true. A row that it leaves false may still be unknown,
- * through a partner that would match but for a NULL in a null-aware key; {@link NullPatterns} has those searches.
+ * through a build row that would match but for a NULL in a null-aware key; {@link NullPatterns} has those searches.
  */
 final class MarkProber implements Prober {
     private final PhysicalJoin join;

@@ -18,7 +18,10 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's search for matches: the pairs that an index finds and that also pass a condition. */
+/**
+ * One thread's search for join matches: the candidate pairs from a {@link JoinIndex} that also pass the residual
+ * condition.
+ */
 final class MatchFinder {
     private final @Nullable Selector condition;
     private final BoundedEvaluator evaluator;
@@ -74,7 +77,7 @@ final class MatchFinder {
         return requireNonNull(build).rows().select(pairs.buildRows, pairs.count, scratch);
     }
 
-    /** Lets go of the build side, whose memory is about to be used for another. */
+    /** Drops the references to the build side, whose memory is about to be released. */
     void forget() {
         build = null;
         finder = null;

@@ -5,8 +5,8 @@ import dev.tenon.plan.JoinKind;
 import dev.tenon.vector.Capacity;
 
 /**
- * Which build rows have met a match, for the kinds of join that owe build rows at the end. Threads only ever set a flag,
- * so they need no lock. Pieces of one build side share the array, each from its own {@code first} on.
+ * One matched flag per build row, for the join kinds that have {@link DeferredBuildRows}. Threads only ever set flags,
+ * so they need no lock. The blocks of a build side share the array, each from its own {@code first}.
  */
 public record MatchFlags(boolean[] flags, int first) {
     public static final MatchFlags NOT_KEPT = new MatchFlags(new boolean[0], 0);

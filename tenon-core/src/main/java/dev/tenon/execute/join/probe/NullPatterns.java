@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Finds by hashing the pairs of a null-aware join that are equal wherever neither side is NULL.
+ * For a null-aware join such as NOT IN, finds by hashing the pairs whose keys are equal wherever neither side is NULL.
  *
  * <p>A row's pattern says which of its null-aware keys are NULL. The rows of each side are grouped by pattern. For one
  * probe pattern and one build pattern, the keys that are NULL in neither must be equal, and that is a plain hash join.
@@ -36,7 +36,7 @@ final class NullPatterns {
     private final Map<Long, Group> buildGroups = new LinkedHashMap<>();
     private final Map<List<Long>, BuildSide> sides = new ConcurrentHashMap<>();
 
-    /** Some probe rows of one pattern, to be sought among the build rows of another. */
+    /** The probe rows of one NULL pattern, to be looked up among the build rows of another. */
     record Search(long probePattern, long buildPattern, int[] probeRows, int count) {}
 
     private record Group(long pattern, int[] rows, int count) {}
@@ -62,7 +62,7 @@ final class NullPatterns {
         }
     }
 
-    /** Where a probe batch has the null-aware keys. */
+    /** The positions of the null-aware keys in a probe batch. */
     static int[] probePositions(PhysicalJoin join) {
         return Layouts.positions(
                 nullAwareKeys(join).stream().map(JoinKey::probe).toList(),

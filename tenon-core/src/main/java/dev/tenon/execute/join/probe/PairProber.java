@@ -22,9 +22,11 @@ final class PairProber implements Prober {
     private final MatchFinder matches;
     private final Batch nullBuildRow;
     private final int[] output;
-    /** One match is all that a probe row needs. */
+    /** Whether a probe row needs only its first match. */
     private final boolean stopsAtFirstMatch;
-    /** A right semi or anti join in which probe rows with a partner in common have all in common, in the same order. */
+    /**
+     * Whether this is a right semi or anti join in which probe rows that share one match share all, in the same order.
+     */
     private final boolean flagsOnce;
 
     /** Whether every pair of rows is a match. */
@@ -40,7 +42,10 @@ final class PairProber implements Prober {
     private MatchFlags buildMatched = MatchFlags.NOT_KEPT;
     private boolean unique;
     private boolean @Nullable [] settled;
-    /** An outer join with one partner at most leaves the probe batch whole, and puts the partners beside it. */
+    /**
+     * Set for an outer join with at most one match per row, which keeps the probe batch whole and appends the build
+     * columns.
+     */
     private @Nullable Partners partners;
 
     private record Partners(Batch build, int[] rows) {}
@@ -164,8 +169,8 @@ final class PairProber implements Prober {
     }
 
     /**
-     * A probe row that meets a flagged build row has an equal key ahead of it among the same partners, which will flag
-     * the rest. Letting it stop keeps a join with many duplicates on both sides linear.
+     * A probe row that reaches a flagged build row can stop: another probe row with the same key is ahead of it in the
+     * chain, and will flag the rest. This keeps a join with many duplicates on both sides linear.
      */
     private void flagBuildRowsOnce(Pairs pairs, boolean[] stopped) {
         for (int i = 0; i < pairs.count; i++) {

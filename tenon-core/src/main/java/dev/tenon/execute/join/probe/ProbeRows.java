@@ -4,7 +4,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 
 /**
- * A probe batch, with what has been found out about its rows from the pieces of the build side that it has met.
+ * A probe batch, with the match state of its rows over the build blocks that it has probed so far.
  *
  * @param matched the rows that have a match or, in a mark join, whose mark is true
  * @param unknown in a mark join, the rows whose mark is unknown unless it is true

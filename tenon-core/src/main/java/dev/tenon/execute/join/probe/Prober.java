@@ -7,32 +7,37 @@ import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a join's kind out of matching pairs, whichever algorithm found them. One thread's.
+ * Applies the join kind to the matching pairs that any join algorithm finds. One thread uses it.
  *
- * <pre>for each piece of the build side: start, then next until null;   at last: finish</pre>
+ * <pre>for each block of the build side: start, then next until null;   at last: finish</pre>
  *
- * No value is copied: an output only says which rows of the two sides it is made of, and is valid until the next call.
- * Build rows that the kind owes come from {@link DeferredBuildRows}, once all probing is over.
+ * No value is copied: an output is a selection of rows from the two sides, and is valid until the next call.
+ * Unmatched build rows come from {@link DeferredBuildRows}, once all probing is over.
  */
 public sealed interface Prober permits PairProber, MarkProber {
     static Prober of(PhysicalJoin join, OperatorContext context) {
         return join.kind() == JoinKind.MARK ? new MarkProber(join, context) : new PairProber(join, context);
     }
 
-    /** Begins on one piece. If it is the {@code only} one, {@link #finish} follows with no other batch in between. */
+    /**
+     * Starts to probe one build block. If it is the {@code only} one, {@link #finish} follows with no other batch in
+     * between.
+     */
     void start(BuildSide piece, ProbeRows rows, boolean only);
 
     /** As {@link Operator#next}. */
     @Nullable
     Batch next();
 
-    /** Whether another piece could change the result for these rows. */
+    /** Whether another build block could change the result for these rows. */
     boolean needsMore(ProbeRows rows);
 
-    /** The probe rows that the kind owes once they have met every piece. There may be none. */
+    /**
+     * The output that is known only after all build blocks, such as the unmatched rows of a left join. It may be empty.
+     */
     Batch finish(ProbeRows rows);
 
-    /** Lets go of the last piece. */
+    /** Drops the references to the last build block, and frees the memory of its conditions. */
     void forget();
 
     long comparisons();

@@ -10,7 +10,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
-/** Streams probe rows past a build side that is in memory in one piece. */
+/** The probe operator for a build side that is wholly in memory. */
 public final class StreamingProbe implements Operator {
     private final BuildSide build;
     private final Prober prober;
