@@ -26,7 +26,7 @@ public final class SpillFile implements AutoCloseable {
 
     private final TemporaryFiles files;
     /** The free list: the offsets of free extents, by their size. */
-    private final NavigableMap<Long, Deque<Long>> holes = new TreeMap<>();
+    private final NavigableMap<Long, Deque<Long>> freeExtents = new TreeMap<>();
 
     private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();
     private @Nullable TemporaryFile file;
@@ -67,7 +67,7 @@ public final class SpillFile implements AutoCloseable {
     }
 
     public synchronized void free(Extent extent) {
-        addHole(extent.position(), roomFor(extent.length()));
+        addFreeExtent(extent.position(), roomFor(extent.length()));
     }
 
     public synchronized boolean isClosed() {
@@ -99,22 +99,22 @@ public final class SpillFile implements AutoCloseable {
     }
 
     private synchronized long allocate(long size) {
-        Map.Entry<Long, Deque<Long>> fitting = holes.ceilingEntry(size);
+        Map.Entry<Long, Deque<Long>> fitting = freeExtents.ceilingEntry(size);
         if (fitting == null) {
             end += size;
             return end - size;
         }
         long position = fitting.getValue().pop();
         if (fitting.getValue().isEmpty()) {
-            holes.remove(fitting.getKey());
+            freeExtents.remove(fitting.getKey());
         }
-        addHole(position + size, fitting.getKey() - size);
+        addFreeExtent(position + size, fitting.getKey() - size);
         return position;
     }
 
-    private void addHole(long position, long size) {
+    private void addFreeExtent(long position, long size) {
         if (size > 0) {
-            holes.computeIfAbsent(size, unused -> new ArrayDeque<>()).push(position);
+            freeExtents.computeIfAbsent(size, unused -> new ArrayDeque<>()).push(position);
         }
     }
 

@@ -65,10 +65,10 @@ public final class Batch {
 
     public Vector column(int index) {
         Slot slot = slots[index];
-        Choice choice = slot.choice;
-        if (choice != null) {
-            slot.vector = choice.gatherFrom(slot.vector, size);
-            slot.choice = null;
+        Selection selection = slot.selection;
+        if (selection != null) {
+            slot.vector = selection.gatherFrom(slot.vector, size);
+            slot.selection = null;
         }
         return slot.vector;
     }
@@ -81,19 +81,19 @@ public final class Batch {
 
     /** The given rows, in the given order. The array is borrowed for as long as the result is used. */
     public Batch select(int[] rows, int count, Scratch scratch) {
-        Choice direct = new Choice(rows, false, scratch);
+        Selection direct = new Selection(rows, false, scratch);
         Slot[] selected = new Slot[slots.length];
         for (int index = 0; index < slots.length; index++) {
             Slot slot = slots[index];
-            Choice choice = slot.choice == null ? direct : composed(index, selected, direct, count);
-            selected[index] = new Slot(slot.vector, choice);
+            Selection selection = slot.selection == null ? direct : composed(index, selected, direct, count);
+            selected[index] = new Slot(slot.vector, selection);
         }
         return new Batch(count, selected);
     }
 
     /** As {@link #select}, but {@link Rows#NONE} gives a row of NULLs. The batch's vectors each have at least one row. */
     public Batch selectOrNull(int[] rows, int count, Scratch scratch) {
-        Choice padded = new Choice(rows, true, scratch);
+        Selection padded = new Selection(rows, true, scratch);
         Slot[] selected = new Slot[slots.length];
         Arrays.setAll(selected, index -> new Slot(column(index), padded));
         return new Batch(count, selected);
@@ -164,21 +164,21 @@ public final class Batch {
 
     private Vector copyOf(int index) {
         Slot slot = slots[index];
-        return slot.choice == null || slot.choice.padded()
+        return slot.selection == null || slot.selection.padded()
                 ? column(index).copy()
-                : slot.vector.copy(slot.choice.rows(), size);
+                : slot.vector.copy(slot.selection.rows(), size);
     }
 
     /** Composes two selections. Columns from one source share a selection, which is composed only once. */
-    private Choice composed(int index, Slot[] selected, Choice direct, int count) {
-        Choice earlier = requireNonNull(slots[index].choice);
+    private Selection composed(int index, Slot[] selected, Selection direct, int count) {
+        Selection earlier = requireNonNull(slots[index].selection);
         for (int other = 0; other < index; other++) {
-            if (earlier.equals(slots[other].choice)) {
-                return requireNonNull(selected[other].choice);
+            if (earlier.equals(slots[other].selection)) {
+                return requireNonNull(selected[other].selection);
             }
         }
         int[] rows = Rows.gather(earlier.rows(), direct.rows(), count, direct.scratch());
-        return new Choice(rows, earlier.padded(), direct.scratch());
+        return new Selection(rows, earlier.padded(), direct.scratch());
     }
 
     /** A column: a vector, and the selection of its rows if that has not been applied yet. */
@@ -189,15 +189,15 @@ public final class Batch {
         Vector vector;
 
         @Nullable
-        Choice choice;
+        Selection selection;
 
-        Slot(Vector vector, @Nullable Choice choice) {
+        Slot(Vector vector, @Nullable Selection selection) {
             this.vector = vector;
-            this.choice = choice;
+            this.selection = selection;
         }
     }
 
-    private record Choice(int[] rows, boolean padded, Scratch scratch) {
+    private record Selection(int[] rows, boolean padded, Scratch scratch) {
         Vector gatherFrom(Vector vector, int count) {
             return padded ? Vectors.gatherOrNull(vector, rows, count, scratch) : vector.gather(rows, count, scratch);
         }

@@ -11,7 +11,7 @@ public sealed interface KeyFilter extends Serializable
     /** The name of this kind of filter in EXPLAIN ANALYZE. */
     String kind();
 
-    /** False only if no key lies between the two values of {@code bounds}, both included. A NULL is no bound. */
+    /** False only if no key is between the two values of {@code bounds}, both included. A NULL is no bound. */
     boolean mayHaveKeyWithin(Vector bounds);
 
     /** Adds keys, on one thread and before any test. */

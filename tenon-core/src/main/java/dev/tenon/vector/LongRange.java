@@ -45,7 +45,7 @@ public record LongRange(long min, long max) implements Serializable {
         return new LongRange(Math.min(min, other.min), Math.max(max, other.max));
     }
 
-    /** {@code offset} if it lies in {@code [0, span)}, and {@code otherwise} if not, without a branch to mispredict. */
+    /** {@code offset} if it is in {@code [0, span)}, and {@code otherwise} if not, without a branch to mispredict. */
     public static long clamp(long offset, long span, long otherwise) {
         long inside = (~offset & (offset - span)) >> 63;
         return otherwise ^ ((offset ^ otherwise) & inside);

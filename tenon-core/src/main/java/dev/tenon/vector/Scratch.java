@@ -15,11 +15,11 @@ public final class Scratch {
     /** Gives new arrays of the exact length and never takes them back: for results that are kept. Any thread may use it. */
     public static final Scratch HEAP = new Scratch(false, length -> {});
 
-    private final Shelf<long[]> longs;
-    private final Shelf<int[]> ints;
-    private final Shelf<double[]> doubles;
-    private final Shelf<boolean[]> booleans;
-    private final Shelf<byte[]> bytes;
+    private final ArrayPool<long[]> longs;
+    private final ArrayPool<int[]> ints;
+    private final ArrayPool<double[]> doubles;
+    private final ArrayPool<boolean[]> booleans;
+    private final ArrayPool<byte[]> bytes;
 
     private final LongConsumer bytesGuard;
 
@@ -34,11 +34,11 @@ public final class Scratch {
 
     private Scratch(boolean reuses, LongConsumer bytesGuard) {
         this.bytesGuard = bytesGuard;
-        longs = new Shelf<>(long[]::new, reuses);
-        ints = new Shelf<>(int[]::new, reuses);
-        doubles = new Shelf<>(double[]::new, reuses);
-        booleans = new Shelf<>(boolean[]::new, reuses);
-        bytes = new Shelf<>(byte[]::new, reuses);
+        longs = new ArrayPool<>(long[]::new, reuses);
+        ints = new ArrayPool<>(int[]::new, reuses);
+        doubles = new ArrayPool<>(double[]::new, reuses);
+        booleans = new ArrayPool<>(boolean[]::new, reuses);
+        bytes = new ArrayPool<>(byte[]::new, reuses);
     }
 
     public long[] longs(int length) {
@@ -89,7 +89,7 @@ public final class Scratch {
         bytes.lent = 0;
     }
 
-    private static final class Shelf<A> {
+    private static final class ArrayPool<A> {
         /** Lengths up to here are rounded up to a power of two, so that batches of varying size soon stop allocating. */
         private static final int MAX_ROUNDED_LENGTH = 1 << 20;
 
@@ -99,7 +99,7 @@ public final class Scratch {
         private int[] lengths = {};
         private int lent;
 
-        Shelf(IntFunction<A> allocate, boolean reuses) {
+        ArrayPool(IntFunction<A> allocate, boolean reuses) {
             this.allocate = allocate;
             this.reuses = reuses;
         }
@@ -109,12 +109,12 @@ public final class Scratch {
                 return allocate.apply(length);
             }
             if (lent == arrays.size() || lengths[lent] < length) {
-                stock(length > MAX_ROUNDED_LENGTH ? length : Integer.highestOneBit(Math.max(length, 8) * 2 - 1));
+                allocateNext(length > MAX_ROUNDED_LENGTH ? length : Integer.highestOneBit(Math.max(length, 8) * 2 - 1));
             }
             return arrays.get(lent++);
         }
 
-        private void stock(int length) {
+        private void allocateNext(int length) {
             if (lent == arrays.size()) {
                 arrays.add(allocate.apply(length));
                 lengths = Arrays.copyOf(lengths, lent + 1);

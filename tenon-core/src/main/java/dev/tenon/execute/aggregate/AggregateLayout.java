@@ -114,7 +114,7 @@ public final class AggregateLayout {
             case MAX, BOOL_OR -> state(part(Kind.GREATEST, argument));
             case COLLECT -> state(part(Kind.COLLECTED, argument));
             case STRING_AGG, QUANTILE_CONT, QUANTILE_DISC ->
-                collected(new CollectedResults(call), part(Kind.COLLECTED, argument));
+                collected(new ValueListResults(call), part(Kind.COLLECTED, argument));
         };
     }
 
@@ -122,7 +122,7 @@ public final class AggregateLayout {
         return (states, scratch) -> states.column(part);
     }
 
-    private static Finisher collected(CollectedResults results, int part) {
+    private static Finisher collected(ValueListResults results, int part) {
         return (states, scratch) -> results.of(states.column(part), scratch);
     }
 
@@ -195,23 +195,23 @@ public final class AggregateLayout {
 
     private Accumulator newAccumulator(Part part) {
         if (part.kind() == Kind.ROWS || part.kind() == Kind.NULLS) {
-            return new Counting(part.kind() == Kind.NULLS);
+            return new CountAccumulator(part.kind() == Kind.NULLS);
         }
         if (part.kind() == Kind.MOMENTS || part.kind() == Kind.PAIR_MOMENTS) {
             return new Moments(part.kind() == Kind.PAIR_MOMENTS);
         }
         Type type = arguments.get(part.argument()).type();
         if (part.kind() == Kind.COLLECTED) {
-            return new Collected(type);
+            return new ValueListAccumulator(type);
         }
         if (part.kind() == Kind.SUM) {
             return type.isFloatingPoint() ? new DoubleSum() : new ExactSum();
         }
         boolean greatest = part.kind() == Kind.GREATEST;
         return switch (type.storage()) {
-            case LONG, DOUBLE -> new LongExtreme(type, greatest);
-            case WIDE -> new WideExtreme(type, greatest);
-            case BYTES -> new BytesExtreme(greatest);
+            case LONG, DOUBLE -> new LongMinMax(type, greatest);
+            case WIDE -> new WideMinMax(type, greatest);
+            case BYTES -> new BytesMinMax(greatest);
         };
     }
 

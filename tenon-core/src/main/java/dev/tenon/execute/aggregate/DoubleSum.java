@@ -8,12 +8,12 @@ import java.util.Arrays;
 
 /** SUM of doubles. The rounding depends on the order in which threads add their rows. */
 final class DoubleSum implements Accumulator {
-    private final Presence presence = new Presence();
+    private final GroupNullFlags nullFlags = new GroupNullFlags();
     private double[] sums = {};
 
     @Override
     public void grow(int groups) {
-        presence.grow(groups);
+        nullFlags.grow(groups);
         if (groups > sums.length) {
             sums = Arrays.copyOf(sums, Capacity.grown(sums.length, groups));
         }
@@ -23,7 +23,7 @@ final class DoubleSum implements Accumulator {
     public void add(int[] groups, Vector values, int count) {
         double[] addends = ((DoubleVector) values).values();
         boolean[] nulls = values.nulls();
-        presence.note(groups, nulls, count);
+        nullFlags.note(groups, nulls, count);
         for (int row = 0; row < count; row++) {
             sums[groups[row]] += nulls != null && nulls[row] ? 0 : addends[row];
         }
@@ -33,7 +33,7 @@ final class DoubleSum implements Accumulator {
     public void addToFirst(Vector values, int count) {
         double[] addends = ((DoubleVector) values).values();
         boolean[] nulls = values.nulls();
-        presence.noteFirst(nulls, count);
+        nullFlags.noteFirst(nulls, count);
         double sum = sums[0];
         for (int row = 0; row < count; row++) {
             sum += nulls != null && nulls[row] ? 0 : addends[row];
@@ -43,7 +43,7 @@ final class DoubleSum implements Accumulator {
 
     @Override
     public void combine(int from, int into) {
-        presence.combine(from, into);
+        nullFlags.combine(from, into);
         sums[into] += sums[from];
     }
 
@@ -51,7 +51,7 @@ final class DoubleSum implements Accumulator {
     public Vector state(int[] groups, int count, Scratch scratch) {
         return new DoubleVector(sums.length, sums, null)
                 .gather(groups, count, scratch)
-                .withNulls(presence.nulls(groups, count, scratch));
+                .withNulls(nullFlags.nulls(groups, count, scratch));
     }
 
     @Override
@@ -61,6 +61,6 @@ final class DoubleSum implements Accumulator {
 
     @Override
     public void allowEmptyGroups() {
-        presence.allowEmptyGroups();
+        nullFlags.allowEmptyGroups();
     }
 }

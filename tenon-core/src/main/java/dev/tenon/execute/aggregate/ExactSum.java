@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * until then.
  */
 final class ExactSum implements Accumulator {
-    private final Presence presence = new Presence();
+    private final GroupNullFlags nullFlags = new GroupNullFlags();
     private final Scratch scratch = new Scratch();
     private long[] sums = {};
     private long @Nullable [] wraps;
@@ -29,7 +29,7 @@ final class ExactSum implements Accumulator {
 
     @Override
     public void grow(int groups) {
-        presence.grow(groups);
+        nullFlags.grow(groups);
         if (groups > sums.length) {
             sums = Arrays.copyOf(sums, Capacity.grown(sums.length, groups));
             wraps = wraps == null ? null : Arrays.copyOf(wraps, sums.length);
@@ -38,7 +38,7 @@ final class ExactSum implements Accumulator {
 
     @Override
     public void add(int[] groups, Vector values, int count) {
-        presence.note(groups, values.nulls(), count);
+        nullFlags.note(groups, values.nulls(), count);
         if (values instanceof WideVector wide) {
             addWide(groups, wide);
             return;
@@ -57,7 +57,7 @@ final class ExactSum implements Accumulator {
             Accumulator.super.addToFirst(values, count);
             return;
         }
-        presence.noteFirst(values.nulls(), count);
+        nullFlags.noteFirst(values.nulls(), count);
         long[] addends = withZerosForNulls(longs);
         long upper = 0;
         long lower = 0;
@@ -71,7 +71,7 @@ final class ExactSum implements Accumulator {
 
     @Override
     public void combine(int from, int into) {
-        presence.combine(from, into);
+        nullFlags.combine(from, into);
         addLong(sums, into, sums[from]);
         if (wraps != null) {
             wrap(into, wraps[from]);
@@ -79,13 +79,13 @@ final class ExactSum implements Accumulator {
     }
 
     @Override
-    public Vector state(int[] groups, int count, Scratch lender) {
-        long[] low = Rows.gather(sums, groups, count, lender);
-        boolean[] nulls = presence.nulls(groups, count, lender);
+    public Vector state(int[] groups, int count, Scratch outputScratch) {
+        long[] low = Rows.gather(sums, groups, count, outputScratch);
+        boolean[] nulls = nullFlags.nulls(groups, count, outputScratch);
         if (wraps == null) {
             return new LongVector(count, low, nulls);
         }
-        long[] high = Rows.gather(wraps, groups, count, lender);
+        long[] high = Rows.gather(wraps, groups, count, outputScratch);
         for (int i = 0; i < count; i++) {
             high[i] = checkedSum(high[i], low[i] >> 63);
         }
@@ -149,6 +149,6 @@ final class ExactSum implements Accumulator {
 
     @Override
     public void allowEmptyGroups() {
-        presence.allowEmptyGroups();
+        nullFlags.allowEmptyGroups();
     }
 }

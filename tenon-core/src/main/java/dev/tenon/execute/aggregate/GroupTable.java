@@ -64,16 +64,16 @@ final class GroupTable {
     }
 
     /** The keys and then the states of some groups. */
-    Batch read(int[] groups, int count, Scratch lender) {
-        return keys(groups, count, lender).beside(states(groups, count, lender));
+    Batch read(int[] groups, int count, Scratch outputScratch) {
+        return keys(groups, count, outputScratch).beside(states(groups, count, outputScratch));
     }
 
-    Batch keys(int[] groups, int count, Scratch lender) {
-        return keys.values(groups, count, lender);
+    Batch keys(int[] groups, int count, Scratch outputScratch) {
+        return keys.values(groups, count, outputScratch);
     }
 
-    Batch states(int[] groups, int count, Scratch lender) {
-        return accumulators.states(groups, count, lender);
+    Batch states(int[] groups, int count, Scratch outputScratch) {
+        return accumulators.states(groups, count, outputScratch);
     }
 
     long retainedBytes() {
@@ -115,7 +115,7 @@ final class GroupTable {
             return new DirectGroupIndex(packer, keys);
         }
         return keyCount > 2 && bits <= KeyPacker.MAX_BITS
-                ? new PackedGroupIndex(packer.roomy(), keys, capacity)
+                ? new PackedGroupIndex(packer.withSpareBits(), keys, capacity)
                 : new HashGroupIndex(keys, capacity);
     }
 }

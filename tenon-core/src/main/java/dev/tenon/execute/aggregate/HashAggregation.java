@@ -63,7 +63,7 @@ public final class HashAggregation implements Sink, Source {
     /** With more groups per row than this, a thread's own table only delays the partitioning. */
     private static final double MAX_GROUPS_PER_ROW = 0.9;
     /** After pre-aggregation proves useless, it is skipped for this many times the rows on which it was tried. */
-    private static final int REST_FACTOR = 16;
+    private static final int BACKOFF_FACTOR = 16;
     /** Duplicates may be far apart, so a trial this short counts only if the optimizer expects no duplicates either. */
     private static final int TRIAL_ROWS = 1 << 13;
 
@@ -137,7 +137,7 @@ public final class HashAggregation implements Sink, Source {
 
     private synchronized Partitioned partitionedFor(GroupTable first) {
         if (partitioned == null) {
-            KeyBundle bundle = KeyBundle.suiting(keyTypes, first.keys(Rows.ascending(1), 1, Scratch.HEAP));
+            KeyBundle bundle = KeyBundle.forKeys(keyTypes, first.keys(Rows.ascending(1), 1, Scratch.HEAP));
             partitioned = new Partitioned(bundle, newPartitioner(bundle.packedTypes(), 0, partitionCount));
         }
         return partitioned;
@@ -167,7 +167,7 @@ public final class HashAggregation implements Sink, Source {
 
         private GroupTable table = new GroupTable(keyTypes, aggregateLayout, 0, tableBytes);
         private long rowsInTable;
-        private long restingRows;
+        private long rowsToSkip;
         private Partitioner.@Nullable Writer ungrouped;
 
         @Override
@@ -177,9 +177,9 @@ public final class HashAggregation implements Sink, Source {
 
         private void add(Batch keys, Batch values) {
             scratch.reset();
-            if (restingRows > 0) {
-                restingRows -= keys.size();
-                passOn(keys, aggregateLayout.statesOfEachRow(values, scratch));
+            if (rowsToSkip > 0) {
+                rowsToSkip -= keys.size();
+                passThrough(keys, aggregateLayout.statesOfEachRow(values, scratch));
                 return;
             }
             table.add(keys, values);
@@ -190,7 +190,7 @@ public final class HashAggregation implements Sink, Source {
             if ((full || useless) && !keyTypes.isEmpty()) {
                 scatter(table, partitionedFor(table), scratch);
                 table = new GroupTable(keyTypes, aggregateLayout, useless ? 0 : table.size() / 2, tableBytes);
-                restingRows = useless ? REST_FACTOR * rowsInTable : 0;
+                rowsToSkip = useless ? BACKOFF_FACTOR * rowsInTable : 0;
                 rowsInTable = 0;
             }
             memory.resize(table.retainedBytes());
@@ -212,7 +212,7 @@ public final class HashAggregation implements Sink, Source {
             memory.close();
         }
 
-        private void passOn(Batch keys, Batch states) {
+        private void passThrough(Batch keys, Batch states) {
             Partitioned target = partitionedFor(table);
             if (ungrouped == null) {
                 ungrouped = target.rows().newWriter();
@@ -259,10 +259,10 @@ public final class HashAggregation implements Sink, Source {
         }
 
         @Override
-        protected Batch read(int first, int count, Scratch lender) {
-            int[] groups = Rows.range(first, count, lender);
-            return bundle.unpack(table.keys(groups, count, lender), lender)
-                    .beside(aggregateLayout.finish(table.states(groups, count, lender), lender));
+        protected Batch read(int first, int count, Scratch outputScratch) {
+            int[] groups = Rows.range(first, count, outputScratch);
+            return bundle.unpack(table.keys(groups, count, outputScratch), outputScratch)
+                    .beside(aggregateLayout.finish(table.states(groups, count, outputScratch), outputScratch));
         }
 
         @Override

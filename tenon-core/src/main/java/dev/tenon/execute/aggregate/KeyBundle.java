@@ -27,7 +27,7 @@ final class KeyBundle {
 
     private final List<Type> types;
     private final int[] bundled;
-    private final int[] loose;
+    private final int[] unbundled;
 
     /** The position of each key in the order: unbundled keys, then bundled ones. */
     private final int[] places;
@@ -36,10 +36,11 @@ final class KeyBundle {
         IntPredicate isBundled = key -> bundles && types.get(key).storage() == Storage.BYTES;
         this.types = types;
         this.bundled = IntStream.range(0, types.size()).filter(isBundled).toArray();
-        this.loose = IntStream.range(0, types.size()).filter(isBundled.negate()).toArray();
+        this.unbundled =
+                IntStream.range(0, types.size()).filter(isBundled.negate()).toArray();
         this.places = new int[types.size()];
         int[] order =
-                IntStream.concat(IntStream.of(loose), IntStream.of(bundled)).toArray();
+                IntStream.concat(IntStream.of(unbundled), IntStream.of(bundled)).toArray();
         IntStream.range(0, order.length).forEach(place -> places[order[place]] = place);
     }
 
@@ -51,7 +52,7 @@ final class KeyBundle {
      * Chooses by a sample of the keys. Strings from small dictionaries are cheaper to partition as ids, and are not
      * bundled.
      */
-    static KeyBundle suiting(List<Type> types, Batch keys) {
+    static KeyBundle forKeys(List<Type> types, Batch keys) {
         long costly = keys.columns().stream()
                 .filter(key -> key instanceof BytesVector
                         || (key instanceof DictionaryVector coded && !coded.hasSmallDictionary()))
@@ -62,7 +63,7 @@ final class KeyBundle {
     /** The types of the columns that {@link #pack} returns. */
     List<Type> packedTypes() {
         return Stream.concat(
-                        IntStream.of(loose).mapToObj(types::get),
+                        IntStream.of(unbundled).mapToObj(types::get),
                         Stream.of(Type.BLOB).limit(bundled.length))
                 .toList();
     }
@@ -87,7 +88,8 @@ final class KeyBundle {
         byte[] data = scratch.bytes(Capacity.checked(total));
         System.arraycopy(starts, 0, ends, 0, count);
         parts.forEach(part -> append(part, data, ends));
-        return keys.project(loose).beside(Batch.of(count, List.of(new BytesVector(count, data, starts, ends, null))));
+        return keys.project(unbundled)
+                .beside(Batch.of(count, List.of(new BytesVector(count, data, starts, ends, null))));
     }
 
     /** The inverse of {@link #pack}. The strings refer to the bundles' bytes. */
@@ -95,8 +97,8 @@ final class KeyBundle {
         if (bundled.length == 0) {
             return packed;
         }
-        BytesVector bundles = BytesVector.of(packed.column(loose.length), scratch);
-        List<Vector> columns = new ArrayList<>(packed.columns().subList(0, loose.length));
+        BytesVector bundles = BytesVector.of(packed.column(unbundled.length), scratch);
+        List<Vector> columns = new ArrayList<>(packed.columns().subList(0, unbundled.length));
         int[] positions = bundles.starts();
         while (columns.size() < places.length) {
             BytesVector part = partAt(bundles.data(), positions, packed.size(), scratch);

@@ -37,7 +37,7 @@ record KeyPacker(List<BitField> fields) {
     }
 
     /** Distributes the unused bits among the fields, so that ranges can grow for long before a rebuild. */
-    KeyPacker roomy() {
+    KeyPacker withSpareBits() {
         int spare = (MAX_BITS - bits()) / fields.size();
         return new KeyPacker(fields.stream().map(field -> field.widened(spare)).toList());
     }

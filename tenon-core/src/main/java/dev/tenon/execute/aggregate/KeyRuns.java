@@ -14,18 +14,18 @@ import java.util.Arrays;
  * lookup. It compares representations and not values, so it may miss a run. It backs off while it finds few runs.
  */
 final class KeyRuns {
-    private static final int LONGEST_REST = 256;
+    private static final int MAX_BACKOFF = 256;
 
-    private int restingBatches;
-    private int nextRest = 1;
+    private int batchesToSkip;
+    private int nextBackoff = 1;
     private int[] firstRows = {};
     private int[] runOfRow = {};
     private int count;
 
     /** Returns whether the rows are at least twice as many as their runs. */
     boolean find(Batch keys, Scratch scratch) {
-        if (restingBatches > 0) {
-            restingBatches--;
+        if (batchesToSkip > 0) {
+            batchesToSkip--;
             return false;
         }
         int size = keys.size();
@@ -34,8 +34,8 @@ final class KeyRuns {
         keys.columns().forEach(column -> noteChanges(column, changes));
         number(changes, size, scratch);
         boolean pays = 2 * count <= size;
-        restingBatches = pays ? 0 : nextRest;
-        nextRest = pays ? 1 : Math.min(4 * nextRest, LONGEST_REST);
+        batchesToSkip = pays ? 0 : nextBackoff;
+        nextBackoff = pays ? 1 : Math.min(4 * nextBackoff, MAX_BACKOFF);
         return pays;
     }
 

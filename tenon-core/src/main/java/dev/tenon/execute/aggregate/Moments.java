@@ -60,7 +60,7 @@ final class Moments implements Accumulator {
         for (int row = 0; row < count; row++) {
             if (!states.isNull(row)) {
                 read(states, row, state);
-                absorb(groups[row], state, 0);
+                mergeState(groups[row], state, 0);
             }
         }
     }
@@ -75,17 +75,17 @@ final class Moments implements Accumulator {
             if (!first.isNull(row) && !second.isNull(row)) {
                 oneRow[MEAN_X] = xs[row];
                 oneRow[MEAN_Y] = ys[row];
-                absorb(groups[row], oneRow, 0);
+                mergeState(groups[row], oneRow, 0);
             }
         }
     }
 
     @Override
     public void combine(int from, int into) {
-        absorb(into, moments, from * fields);
+        mergeState(into, moments, from * fields);
     }
 
-    private void absorb(int group, double[] other, int start) {
+    private void mergeState(int group, double[] other, int start) {
         double added = other[start + COUNT];
         if (added == 0) {
             return;
@@ -106,11 +106,11 @@ final class Moments implements Accumulator {
     }
 
     @Override
-    public Vector state(int[] groups, int count, Scratch lender) {
+    public Vector state(int[] groups, int count, Scratch outputScratch) {
         int length = fields * Double.BYTES;
-        byte[] data = lender.bytes(Capacity.checked((long) count * length));
-        int[] starts = lender.ints(count);
-        int[] ends = lender.ints(count);
+        byte[] data = outputScratch.bytes(Capacity.checked((long) count * length));
+        int[] starts = outputScratch.ints(count);
+        int[] ends = outputScratch.ints(count);
         for (int i = 0; i < count; i++) {
             starts[i] = i * length;
             ends[i] = starts[i] + length;
@@ -130,18 +130,18 @@ final class Moments implements Accumulator {
      * Computes a statistical function from states. The result is NULL for no rows and, for a sample statistic, for one
      * row.
      */
-    static Vector finish(AggregateFunction function, Vector values, Scratch lender) {
-        BytesVector states = BytesVector.of(values, lender);
-        int spent = switch (function) {
+    static Vector finish(AggregateFunction function, Vector values, Scratch outputScratch) {
+        BytesVector states = BytesVector.of(values, outputScratch);
+        int lostDegrees = switch (function) {
             case STDDEV_SAMP, VAR_SAMP, COVAR_SAMP -> 1;
             default -> 0;
         };
-        double[] results = lender.doubles(states.size());
-        boolean[] nulls = lender.booleans(states.size());
+        double[] results = outputScratch.doubles(states.size());
+        boolean[] nulls = outputScratch.booleans(states.size());
         double[] state = new double[function.arity() == 2 ? PAIR_FIELDS : SINGLE_FIELDS];
         for (int row = 0; row < states.size(); row++) {
             read(states, row, state);
-            double freedom = state[COUNT] - spent;
+            double freedom = state[COUNT] - lostDegrees;
             nulls[row] = freedom <= 0;
             results[row] = switch (function) {
                 case STDDEV_SAMP, STDDEV_POP -> Math.sqrt(state[XX] / freedom);

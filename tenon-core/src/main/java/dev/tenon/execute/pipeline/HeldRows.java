@@ -41,8 +41,8 @@ public final class HeldRows implements Source {
             }
 
             @Override
-            protected Batch read(int position, int size, Scratch lender) {
-                return cursor.read(first + position, size, lender);
+            protected Batch read(int position, int size, Scratch outputScratch) {
+                return cursor.read(first + position, size, outputScratch);
             }
         };
     }

@@ -36,7 +36,7 @@ public abstract class RangeReader implements Source.Reader {
         return most;
     }
 
-    protected abstract Batch read(int first, int count, Scratch lender);
+    protected abstract Batch read(int first, int count, Scratch outputScratch);
 
     @Override
     public final @Nullable Batch next() {

@@ -63,20 +63,20 @@ public final class KeyRangeFinder {
     }
 
     /** The lookup values of the outer rows by table field, their range bounds, and the rows that cannot match. */
-    private record Wanted(
+    private record LookupValues(
             Map<Integer, Vector> keys,
             @Nullable Vector low,
             @Nullable Vector high,
-            boolean[] hopeless) {}
+            boolean[] unmatchable) {}
 
     public KeyRangeFinder(IndexProbe probe, List<Column> layout, TableSource table, OperatorContext context) {
         this.probe = probe;
         this.layout = layout;
         this.fields = table.fields();
-        this.tablets = table instanceof PartitionedSource laidOut ? laidOut.layout() : Layout.NONE;
-        this.partitions = table instanceof PartitionedSource laidOut
+        this.tablets = table instanceof PartitionedSource partitioned ? partitioned.layout() : Layout.NONE;
+        this.partitions = table instanceof PartitionedSource partitioned
                         && tablets.partitioning().isDeclared()
-                ? new PartitionFinder(laidOut.definition())
+                ? new PartitionFinder(partitioned.definition())
                 : null;
         this.context = context;
     }
@@ -105,7 +105,7 @@ public final class KeyRangeFinder {
     }
 
     public List<KeyRanges> of(Batch rows, Pass pass, boolean oneIsEnough) {
-        Wanted wanted = wanted(rows, pass);
+        LookupValues wanted = wanted(rows, pass);
         List<Integer> prefix = probe.index().fields().stream()
                 .takeWhile(wanted.keys()::containsKey)
                 .toList();
@@ -121,7 +121,7 @@ public final class KeyRangeFinder {
         int[] ends = new int[rows.size()];
         int count = 0;
         for (int row : order(codes, low)) {
-            if (wanted.hopeless()[row] || lows.compare(row, highs, row) > 0) {
+            if (wanted.unmatchable()[row] || lows.compare(row, highs, row) > 0) {
                 continue;
             } else if (count > 0 && codes[row] != codes[starts[0]]) {
                 ranges.add(new KeyRanges(
@@ -142,14 +142,14 @@ public final class KeyRangeFinder {
         return ranges;
     }
 
-    private Wanted wanted(Batch rows, Pass pass) {
+    private LookupValues wanted(Batch rows, Pass pass) {
         Map<Integer, Vector> keys = new HashMap<>();
-        boolean[] hopeless = new boolean[rows.size()];
+        boolean[] unmatchable = new boolean[rows.size()];
         for (IndexProbe.Key key : probe.keys()) {
             Vector values = rows.column(Layouts.position(key.value(), layout));
             Pass own = key.nulls() == NullRule.UNKNOWN ? pass : Pass.EQUAL;
             for (int row = 0; key.nulls() != NullRule.MATCHES_NULL && row < rows.size(); row++) {
-                hopeless[row] |= values.isNull(row) != (own == Pass.OUTER_IS_NULL);
+                unmatchable[row] |= values.isNull(row) != (own == Pass.OUTER_IS_NULL);
             }
             if (own != Pass.OUTER_IS_NULL) {
                 keys.put(
@@ -161,14 +161,18 @@ public final class KeyRangeFinder {
         }
         // The bounds apply to the field after all keys, so they are unusable once a key is left out.
         return pass == Pass.OUTER_IS_NULL
-                ? new Wanted(keys, null, null, hopeless)
-                : new Wanted(keys, bound(probe.low(), rows, hopeless), bound(probe.high(), rows, hopeless), hopeless);
+                ? new LookupValues(keys, null, null, unmatchable)
+                : new LookupValues(
+                        keys,
+                        bound(probe.low(), rows, unmatchable),
+                        bound(probe.high(), rows, unmatchable),
+                        unmatchable);
     }
 
-    private @Nullable Vector bound(@Nullable Column column, Batch rows, boolean[] hopeless) {
+    private @Nullable Vector bound(@Nullable Column column, Batch rows, boolean[] unmatchable) {
         Vector values = column == null ? null : rows.column(Layouts.position(column, layout));
         for (int row = 0; values != null && row < rows.size(); row++) {
-            hopeless[row] |= values.isNull(row);
+            unmatchable[row] |= values.isNull(row);
         }
         return values;
     }

@@ -124,8 +124,8 @@ abstract sealed class ScanFilter {
         /** The cost of a row that is shuffled before the join. */
         private static final double EXCHANGE_COST = 64;
 
-        private static final int FIRST_REST_WINDOWS = 32;
-        private static final int LONGEST_REST_WINDOWS = 512;
+        private static final int FIRST_BACKOFF_WINDOWS = 32;
+        private static final int MAX_BACKOFF_WINDOWS = 512;
 
         private final Type type;
         private final RuntimeFilter target;
@@ -133,9 +133,9 @@ abstract sealed class ScanFilter {
         private final int position;
         private final KeyFilter filter;
         private long tested;
-        private long rested;
-        private int restingWindows;
-        private int nextRest = FIRST_REST_WINDOWS;
+        private long skippedRows;
+        private int windowsToSkip;
+        private int nextBackoff = FIRST_BACKOFF_WINDOWS;
 
         JoinKeys(RuntimeFilter target, BuildKeys keys, KeyFilter filter, List<Column> layout) {
             super(
@@ -160,9 +160,9 @@ abstract sealed class ScanFilter {
 
         @Override
         void apply(ScanWindow window) {
-            if (restingWindows > 0) {
-                restingWindows--;
-                rested += window.size();
+            if (windowsToSkip > 0) {
+                windowsToSkip--;
+                skippedRows += window.size();
             } else {
                 tested += window.size();
                 super.apply(window);
@@ -171,12 +171,12 @@ abstract sealed class ScanFilter {
 
         @Override
         void review() {
-            if (restingWindows > 0) {
+            if (windowsToSkip > 0) {
                 return;
             }
             if (costPerRejection() > (keys.precedesExchange() ? EXCHANGE_COST : JOIN_COST)) {
-                restingWindows = nextRest;
-                nextRest = Math.min(2 * nextRest, LONGEST_REST_WINDOWS);
+                windowsToSkip = nextBackoff;
+                nextBackoff = Math.min(2 * nextBackoff, MAX_BACKOFF_WINDOWS);
             }
             super.review();
         }
@@ -190,7 +190,7 @@ abstract sealed class ScanFilter {
 
         @Override
         void close(OperatorProfile profile) {
-            profile.add(target, new FilterProfile("", 0, tested, rejections(), rested));
+            profile.add(target, new FilterProfile("", 0, tested, rejections(), skippedRows));
             profile.add(Counter.RUNTIME_FILTER_REJECTED, rejections());
         }
     }

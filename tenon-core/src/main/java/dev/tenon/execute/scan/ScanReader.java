@@ -33,7 +33,7 @@ public final class ScanReader implements Source.Reader {
     private final int[] output;
     private final int windowRows;
     private final OperatorContext context;
-    private final SmallBatches gathered;
+    private final BatchCoalescer coalescer;
 
     /** Whether the current window is still to be returned, after the coalesced rows that precede it. */
     private boolean waiting;
@@ -57,7 +57,7 @@ public final class ScanReader implements Source.Reader {
         this.reader = readers.apply(scan.fields().values().stream().sorted().toList(), buffers);
         this.filters = new ScanFilters(scan.filters(), runtimeFilters, layout, context);
         this.windowRows = Math.min(context.batchSize(), Batch.maxRows(layout.size()));
-        this.gathered = new SmallBatches(Layouts.types(scan.columns()), windowRows);
+        this.coalescer = new BatchCoalescer(Layouts.types(scan.columns()), windowRows);
         this.window = ScanWindow.over(reader, layout.size());
         this.output = Layouts.positions(scan.columns(), layout);
         this.context = context;
@@ -71,7 +71,7 @@ public final class ScanReader implements Source.Reader {
     /** Starts on a split. The previous one need not have been read to its end. */
     public void open(Split split) {
         waiting = false;
-        gathered.take();
+        coalescer.take();
         reader.open(split);
     }
 
@@ -95,7 +95,7 @@ public final class ScanReader implements Source.Reader {
         }
         int size = reader.advance(windowRows);
         if (size == 0) {
-            return gathered.isEmpty() ? null : gathered.take();
+            return coalescer.isEmpty() ? null : coalescer.take();
         }
         rowsRead += size;
         window.begin(size);
@@ -104,12 +104,12 @@ public final class ScanReader implements Source.Reader {
             return Batch.EMPTY;
         }
         if ((window.size() < size || reader instanceof IndexReader)
-                && gathered.isSmall(window.size())
+                && coalescer.isSmall(window.size())
                 && BatchSplitter.fits(window.columns(output))) {
-            return gathered.add(window.columns(output)) ? gathered.take() : Batch.EMPTY;
+            return coalescer.add(window.columns(output)) ? coalescer.take() : Batch.EMPTY;
         }
-        waiting = !gathered.isEmpty();
-        return waiting ? gathered.take() : window.columns(output);
+        waiting = !coalescer.isEmpty();
+        return waiting ? coalescer.take() : window.columns(output);
     }
 
     @Override

@@ -10,7 +10,7 @@ import java.io.Writer;
 
 /** The ORDER BY operator, with an optional LIMIT. It collects rows as a sink, and {@link #sort} then sorts them. */
 public final class Sorter implements Sink {
-    /** With a greater limit, the repeated sorts of {@link TopRows} cost more than they save. */
+    /** With a greater limit, the repeated sorts of {@link TopNFilter} cost more than they save. */
     private static final int MAX_TOP_ROWS = 1 << 17;
 
     private final PhysicalSort sort;
@@ -29,7 +29,9 @@ public final class Sorter implements Sink {
     public Writer newWriter() {
         boolean few =
                 sort.count() <= MAX_TOP_ROWS - sort.offset() && !sort.keys().isEmpty();
-        return few ? new TopRows(sort, (int) Math.max(1, sort.offset() + sort.count()), collector, context) : collector;
+        return few
+                ? new TopNFilter(sort, (int) Math.max(1, sort.offset() + sort.count()), collector, context)
+                : collector;
     }
 
     public void sort(HeldRows result) {

@@ -33,17 +33,17 @@ public record Splitters(SortKeys keys, KeyColumns splitters) implements Partitio
         SplittableRandom random = new SplittableRandom(chunks.size());
         List<Batch> drawn = new ArrayList<>();
         // Starting halfway puts a single sample in the middle of rows that are nearly sorted.
-        double owed = 0.5;
+        double due = 0.5;
         for (Chunk chunk : chunks) {
             context.scheduler().check();
-            owed += share * chunk.rows();
-            int[] rows = random.ints((long) owed, 0, chunk.rows()).toArray();
+            due += share * chunk.rows();
+            int[] rows = random.ints((long) due, 0, chunk.rows()).toArray();
             if (rows.length > 0) {
                 drawn.add(chunk.read()
                         .project(keys.positions())
                         .select(rows, rows.length, Scratch.HEAP)
                         .copy());
-                owed -= rows.length;
+                due -= rows.length;
             }
         }
         return of(keys, choose(Batch.concatenate(keys.types(), drawn), keys, Math.min(ranges, samples + 1), context));

@@ -25,7 +25,7 @@ public final class TopRowsPerGroup implements Sink.Writer {
     private static final int MIN_ROWS_TO_REVIEW = 1 << 14;
 
     private final PhysicalWindow window;
-    private final Sink.Writer survivors;
+    private final Sink.Writer downstream;
     private final OperatorContext context;
     private final Reservation memory;
     private final int wanted;
@@ -44,9 +44,9 @@ public final class TopRowsPerGroup implements Sink.Writer {
 
     private record Candidates(Batch rows, int[] groups, long[] words) {}
 
-    private TopRowsPerGroup(PhysicalWindow window, Sink.Writer survivors, OperatorContext context) {
+    private TopRowsPerGroup(PhysicalWindow window, Sink.Writer downstream, OperatorContext context) {
         this.window = window;
-        this.survivors = survivors;
+        this.downstream = downstream;
         this.context = context;
         this.memory = context.reserve("a window");
         this.wanted = (int) window.top();
@@ -84,8 +84,8 @@ public final class TopRowsPerGroup implements Sink.Writer {
     @Override
     public void finish() {
         review();
-        handOver();
-        survivors.finish();
+        flush();
+        downstream.finish();
         memory.close();
     }
 
@@ -129,13 +129,13 @@ public final class TopRowsPerGroup implements Sink.Writer {
         nextReview = MIN_ROWS_TO_REVIEW + 2 * rows;
         // If the review freed little, the next one would follow at once.
         if (retainedBytes() > context.bufferBytes()) {
-            handOver();
+            flush();
         }
     }
 
     /** Passes the buffered rows to the window, which can spill them. */
-    private void handOver() {
-        candidates.forEach(some -> survivors.accept(0, some.rows()));
+    private void flush() {
+        candidates.forEach(some -> downstream.accept(0, some.rows()));
         forgetCandidates();
         if (retainedBytes() > context.bufferBytes()) {
             numbers = new GroupNumbers(Layouts.types(window.partition()), context.bufferBytes());

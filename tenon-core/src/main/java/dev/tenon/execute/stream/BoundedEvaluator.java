@@ -98,12 +98,12 @@ public final class BoundedEvaluator implements AutoCloseable {
         while (hasNext()) {
             int first = position;
             int before = found;
-            found += next((slice, lender) -> {
+            found += next((slice, outputScratch) -> {
                 if (first == 0) {
-                    return selector.select(slice, selected, lender);
+                    return selector.select(slice, selected, outputScratch);
                 }
-                int[] rows = lender.ints(slice.size());
-                int count = selector.select(slice, rows, lender);
+                int[] rows = outputScratch.ints(slice.size());
+                int count = selector.select(slice, rows, outputScratch);
                 for (int i = 0; i < count; i++) {
                     selected[before + i] = first + rows[i];
                 }

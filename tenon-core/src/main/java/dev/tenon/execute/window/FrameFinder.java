@@ -12,12 +12,12 @@ final class FrameFinder {
     private final WindowFrame frame;
     private final Run partition;
     private final Run peers;
-    private final @Nullable CountedFlags peerStarts;
+    private final @Nullable RankSelectBitmap peerStarts;
     private final @Nullable RangeSearch startSearch;
     private final @Nullable RangeSearch endSearch;
 
     /** Only a GROUPS frame needs {@code peerStarts}. */
-    FrameFinder(WindowFrame frame, SortedRows sorted, @Nullable CountedFlags peerStarts) {
+    FrameFinder(WindowFrame frame, SortedRows sorted, @Nullable RankSelectBitmap peerStarts) {
         this.frame = frame;
         this.partition = new Run(sorted.boundaries().partitions());
         this.peers = new Run(sorted.boundaries().peers());
@@ -30,7 +30,7 @@ final class FrameFinder {
 
     FrameRanges find(int first, int count) {
         Stream.of(startSearch, endSearch).filter(Objects::nonNull).forEach(search -> search.begin(first, count));
-        FrameRanges spans = new FrameRanges(
+        FrameRanges ranges = new FrameRanges(
                 count,
                 switch (frame.exclusion()) {
                     case NO_OTHERS -> 1;
@@ -47,25 +47,25 @@ final class FrameFinder {
             int end = endSearch == null
                     ? locate(frame.end(), position, 1)
                     : endSearch.find(row, partition.start, partition.end);
-            cut(spans, row, position, start, end);
+            cut(ranges, row, position, start, end);
         }
-        return spans;
+        return ranges;
     }
 
-    private void cut(FrameRanges spans, int row, int position, int start, int end) {
+    private void cut(FrameRanges ranges, int row, int position, int start, int end) {
         if (frame.exclusion() == Frames.Exclusion.NO_OTHERS) {
-            spans.set(row, 0, start, end);
+            ranges.set(row, 0, start, end);
             return;
         }
         boolean onlyRow = frame.exclusion() == Frames.Exclusion.CURRENT_ROW;
-        spans.set(row, 0, start, Math.min(end, onlyRow ? position : peers.start));
+        ranges.set(row, 0, start, Math.min(end, onlyRow ? position : peers.start));
         if (frame.exclusion() == Frames.Exclusion.TIES) {
-            spans.set(row, 1, Math.max(start, position), Math.min(end, position + 1));
+            ranges.set(row, 1, Math.max(start, position), Math.min(end, position + 1));
         }
-        spans.set(row, spans.perRow() - 1, Math.max(start, onlyRow ? position + 1 : peers.end), end);
+        ranges.set(row, ranges.perRow() - 1, Math.max(start, onlyRow ? position + 1 : peers.end), end);
     }
 
-    /** {@code past} is 1 for the end of a frame, which lies past the row or group that the bound names, and otherwise 0. */
+    /** {@code past} is 1 for the end of a frame, which is past the row or group that the bound names, and otherwise 0. */
     private int locate(WindowFrame.Bound bound, int position, int past) {
         return switch (bound.edge()) {
             case UNBOUNDED_PRECEDING -> partition.start;
@@ -81,7 +81,7 @@ final class FrameFinder {
         if (frame.unit() == Frames.Unit.ROWS) {
             return clamp(position + distance, partition.start, partition.end);
         }
-        CountedFlags groups = Objects.requireNonNull(peerStarts);
+        RankSelectBitmap groups = Objects.requireNonNull(peerStarts);
         return groups.positionOf(clamp(
                 groups.countBefore(peers.start) + distance,
                 groups.countBefore(partition.start),

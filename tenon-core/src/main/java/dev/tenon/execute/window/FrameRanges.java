@@ -11,9 +11,9 @@ record FrameRanges(int rows, int perRow, int[] starts, int[] ends) {
         this(rows, perRow, new int[rows * perRow], new int[rows * perRow]);
     }
 
-    void set(int row, int piece, int start, int end) {
-        starts[row * perRow + piece] = start;
-        ends[row * perRow + piece] = Math.max(start, end);
+    void set(int row, int range, int start, int end) {
+        starts[row * perRow + range] = start;
+        ends[row * perRow + range] = Math.max(start, end);
     }
 
     /** The start and end of each range of one row. */

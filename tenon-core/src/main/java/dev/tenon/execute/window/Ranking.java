@@ -20,7 +20,7 @@ import java.util.List;
 final class Ranking implements WindowFunction {
     private final RankingFunction function;
     private final Projector arguments;
-    private final Boundaries boundaries;
+    private final PartitionBoundaries boundaries;
 
     private int partitionStart;
     private int partitionSize;
@@ -30,7 +30,7 @@ final class Ranking implements WindowFunction {
     private int peersEnd;
     private int denseRank;
 
-    Ranking(WindowCall.Ranking call, List<Column> layout, Boundaries boundaries, Environment environment) {
+    Ranking(WindowCall.Ranking call, List<Column> layout, PartitionBoundaries boundaries, Environment environment) {
         this.function = call.function();
         this.arguments = new Projector(call.arguments(), layout, environment);
         this.boundaries = boundaries;

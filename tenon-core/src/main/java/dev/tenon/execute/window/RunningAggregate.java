@@ -27,7 +27,7 @@ final class RunningAggregate implements WindowFunction {
     private final AggregateLayout aggregateLayout;
     private final Projector arguments;
     private final NumberedRows.Cursor cursor;
-    private final Boundaries boundaries;
+    private final PartitionBoundaries boundaries;
     private final int maxStep;
     private final boolean endsAtRow;
     private final BitSet starts;
@@ -57,7 +57,7 @@ final class RunningAggregate implements WindowFunction {
     }
 
     @Override
-    public Vector next(Batch rows, int first, Scratch lender) {
+    public Vector next(Batch rows, int first, Scratch outputScratch) {
         int count = rows.size();
         Accumulators accumulators = aggregateLayout.newAccumulators();
         int group = -1;
@@ -67,7 +67,7 @@ final class RunningAggregate implements WindowFunction {
             accumulators.grow(++group + 1);
             accumulators.merge(new int[1], carried, 0);
         }
-        int[] groups = lender.ints(count);
+        int[] groups = outputScratch.ints(count);
         for (int i = 0; i < count; i++) {
             group += startsGroup(first + i) ? 1 : 0;
             groups[i] = group;
@@ -80,7 +80,7 @@ final class RunningAggregate implements WindowFunction {
         }
         carried = accumulators.states(new int[] {group}, 1, Scratch.HEAP);
         return aggregateLayout
-                .finish(accumulators.states(groups, count, lender), lender)
+                .finish(accumulators.states(groups, count, outputScratch), outputScratch)
                 .column(0);
     }
 

@@ -22,7 +22,7 @@ import java.util.List;
  * </pre>
  *
  * The ends of a step's frames cut the rows into slices. Each slice is aggregated once, as a leaf of a small
- * {@link StateTree}, from which each frame is put together. A long slice is not read again for every step: it takes its
+ * {@link SegmentTree}, from which each frame is put together. A long slice is not read again for every step: it takes its
  * whole pages from a second tree, which has one leaf per page of rows and lasts from step to step.
  */
 final class SlidingAggregate extends SteppedFunction {
@@ -32,7 +32,7 @@ final class SlidingAggregate extends SteppedFunction {
     private final FrameFinder frames;
     private final SortedRows.Reader arguments;
     private final Accumulators pageStates;
-    private final StateTree pages;
+    private final SegmentTree pages;
     private final Reservation memory;
     private long reserved;
 
@@ -48,16 +48,16 @@ final class SlidingAggregate extends SteppedFunction {
         this.frames = frames;
         this.arguments = sorted.newReader(aggregateLayout.arguments());
         this.pageStates = aggregateLayout.newAccumulators();
-        this.pages = new StateTree(sorted.size() / PAGE, pageStates, this::fillPage);
+        this.pages = new SegmentTree(sorted.size() / PAGE, pageStates, this::fillPage);
         this.memory = memory;
     }
 
     @Override
     Vector compute(int first, int count) {
-        FrameRanges spans = frames.find(first, count);
-        int[] cuts = cutsOf(spans);
+        FrameRanges ranges = frames.find(first, count);
+        int[] cuts = cutsOf(ranges);
         Accumulators states = aggregateLayout.newAccumulators();
-        StateTree slices = new StateTree(cuts.length - 1, states, slice -> {});
+        SegmentTree slices = new SegmentTree(cuts.length - 1, states, slice -> {});
         for (int slice = 0; slice + 1 < cuts.length; slice++) {
             addSlice(cuts[slice], cuts[slice + 1], states, slices.groupOf(slice));
         }
@@ -66,10 +66,10 @@ final class SlidingAggregate extends SteppedFunction {
 
         int firstResult = slices.groupOf(cuts.length - 1);
         states.growEmpty(firstResult + count);
-        int[] firstSlices = slicesAt(spans.starts(), spans.perRow(), cuts);
-        int[] endSlices = slicesAt(spans.ends(), spans.perRow(), cuts);
+        int[] firstSlices = slicesAt(ranges.starts(), ranges.perRow(), cuts);
+        int[] endSlices = slicesAt(ranges.ends(), ranges.perRow(), cuts);
         for (int span = 0; span < firstSlices.length; span++) {
-            int result = firstResult + span / spans.perRow();
+            int result = firstResult + span / ranges.perRow();
             slices.cover(firstSlices[span], endSlices[span], node -> states.combine(node, result));
         }
         return aggregateLayout
@@ -77,9 +77,9 @@ final class SlidingAggregate extends SteppedFunction {
                 .column(0);
     }
 
-    private static int[] cutsOf(FrameRanges spans) {
-        int[] cuts = Arrays.copyOf(spans.starts(), 2 * spans.starts().length);
-        System.arraycopy(spans.ends(), 0, cuts, spans.starts().length, spans.ends().length);
+    private static int[] cutsOf(FrameRanges ranges) {
+        int[] cuts = Arrays.copyOf(ranges.starts(), 2 * ranges.starts().length);
+        System.arraycopy(ranges.ends(), 0, cuts, ranges.starts().length, ranges.ends().length);
         Arrays.sort(cuts);
         int distinct = 1;
         for (int cut : cuts) {

@@ -18,7 +18,8 @@ import java.util.List;
  *
  * @param step how many rows a function reads or computes at once: {@link #MAX_STEP}, or fewer if rows are wide
  */
-record SortedRows(PhysicalWindow window, NumberedRows rows, int step, Boundaries boundaries, OperatorContext context) {
+record SortedRows(
+        PhysicalWindow window, NumberedRows rows, int step, PartitionBoundaries boundaries, OperatorContext context) {
     static final int MAX_STEP = 2048;
 
     int size() {
@@ -34,7 +35,7 @@ record SortedRows(PhysicalWindow window, NumberedRows rows, int step, Boundaries
     }
 
     /** Flags the rows for which the value is not NULL. */
-    CountedFlags valuesPresent(Expression value, Reservation memory) {
+    RankSelectBitmap valuesPresent(Expression value, Reservation memory) {
         long[] words = new long[size() / Long.SIZE + 1];
         context.scheduler().forRanges(size(), Morsels.ROWS, (from, to) -> {
             Reader reader = newReader(List.of(value));
@@ -45,7 +46,7 @@ record SortedRows(PhysicalWindow window, NumberedRows rows, int step, Boundaries
                 }
             }
         });
-        return new CountedFlags(words, memory);
+        return new RankSelectBitmap(words, memory);
     }
 
     /** Evaluates expressions over ranges of the sorted rows. A result is valid until the next read. */

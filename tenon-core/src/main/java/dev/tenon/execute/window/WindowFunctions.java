@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class WindowFunctions {
     private final SortedRows sorted;
     private final Reservation memory;
-    private final Map<WindowCall, CountedFlags> present = new HashMap<>();
-    private @Nullable CountedFlags peerStarts;
+    private final Map<WindowCall, RankSelectBitmap> present = new HashMap<>();
+    private @Nullable RankSelectBitmap peerStarts;
 
     WindowFunctions(SortedRows sorted, Reservation memory) {
         this.sorted = sorted;
@@ -25,7 +25,7 @@ final class WindowFunctions {
                 present.put(call, sorted.valuesPresent(picking.arguments().get(0), memory));
             }
             if (peerStarts == null && frameOf(call).unit() == Frames.Unit.GROUPS) {
-                peerStarts = new CountedFlags(sorted.boundaries().peers().toLongArray(), memory);
+                peerStarts = new RankSelectBitmap(sorted.boundaries().peers().toLongArray(), memory);
             }
         }
     }
@@ -44,14 +44,14 @@ final class WindowFunctions {
         FrameFinder frames = new FrameFinder(frameOf(call), sorted, peerStarts);
         if (call instanceof WindowCall.Aggregating over
                 && over.aggregate().function().collects()) {
-            return new CollectingAggregate(over.aggregate(), frames, sorted);
+            return new HolisticAggregate(over.aggregate(), frames, sorted);
         }
         if (call instanceof WindowCall.Aggregating over) {
             return RunningAggregate.handles(over.frame())
                     ? new RunningAggregate(over, sorted)
                     : new SlidingAggregate(over.aggregate(), frames, sorted, memory);
         }
-        return new PickedValue((WindowCall.Picking) call, frames, sorted, present.get(call));
+        return new ValueWindowFunction((WindowCall.Picking) call, frames, sorted, present.get(call));
     }
 
     private static WindowFrame frameOf(WindowCall call) {

@@ -35,7 +35,7 @@ public final class WindowSource implements Source {
     private final RowCollector collector;
     private NumberedRows sorted = NumberedRows.NONE;
     private int step = SortedRows.MAX_STEP;
-    private Boundaries boundaries = new Boundaries(new BitSet(), new BitSet());
+    private PartitionBoundaries boundaries = new PartitionBoundaries(new BitSet(), new BitSet());
     private Supplier<List<WindowFunction>> newFunctions = List::of;
 
     public WindowSource(PhysicalWindow window, OperatorContext context) {
@@ -57,7 +57,7 @@ public final class WindowSource implements Source {
         List<Chunk> chunks = collector.takeChunks();
         step = WindowStep.of(window, chunks, context);
         sorted = new ExternalSort(layout, keys, store, Long.MAX_VALUE, context).sort(chunks);
-        boundaries = Boundaries.of(window, sorted, step, memory, context.scheduler());
+        boundaries = PartitionBoundaries.of(window, sorted, step, memory, context.scheduler());
         newFunctions = new WindowFunctions(new SortedRows(window, sorted, step, boundaries, context), memory)::create;
     }
 
@@ -88,12 +88,12 @@ public final class WindowSource implements Source {
             }
 
             @Override
-            protected Batch read(int first, int count, Scratch lender) {
-                Batch rows = cursor.read(first, count, lender);
+            protected Batch read(int first, int count, Scratch outputScratch) {
+                Batch rows = cursor.read(first, count, outputScratch);
                 return rows.beside(Batch.of(
                         count,
                         functions.stream()
-                                .map(function -> function.next(rows, first, lender))
+                                .map(function -> function.next(rows, first, outputScratch))
                                 .toList()));
             }
         };

@@ -101,7 +101,7 @@ final class ChunkEncoder {
                 .setNum_values(column.size())
                 .setTotal_compressed_size(target.size() - start)
                 .setTotal_uncompressed_size(target.size() - start + bytesSaved)
-                .setStatistics(Extremes.of(
+                .setStatistics(StatisticsEncoder.of(
                         field.type(),
                         dictionary == null ? values : dictionary.entries(),
                         column.size() - values.size(),

@@ -68,7 +68,7 @@ final class DefinitionLevels implements AutoCloseable {
         }
         // Decoding a range of values and scattering them is faster than picking each.
         int lowest = Math.max(0, valuesBefore(start + 1) - 1);
-        numberStretch(start, count, first - 1 - lowest, numbers, nulls);
+        numberRange(start, count, first - 1 - lowest, numbers, nulls);
         return values.spread(lowest, Math.max(1, first + found - lowest), numbers, count, scratch)
                 .withNulls(nulls);
     }
@@ -110,7 +110,7 @@ final class DefinitionLevels implements AutoCloseable {
     }
 
     /** Numbers the values of consecutive rows. {@code before} is the number of the last value before them. */
-    private void numberStretch(int start, int count, int before, int[] numbers, boolean[] nulls) {
+    private void numberRange(int start, int count, int before, int[] numbers, boolean[] nulls) {
         int number = before;
         for (int done = 0; done < count; ) {
             int row = start + done;

@@ -133,7 +133,7 @@ final class HybridDecoder {
         }
     }
 
-    /** Four values of up to 16 bits lie within one word, even when they start in the middle of a byte. */
+    /** Four values of up to 16 bits fit in one word, even when they start in the middle of a byte. */
     private void unpackGroups(int offset, int[] values, int from, int groups) {
         byte[] bytes = data;
         int bits = width;

@@ -26,7 +26,7 @@ final class SnappyDecoder {
     private static final int MAX_LITERAL_BEFORE_COPY = 4;
 
     /** The main loop returns this often, so that the compiler sees a hot method and not one endless loop. */
-    private static final int STRETCH_BYTES = 4096;
+    private static final int BYTES_PER_CALL = 4096;
 
     /** For each tag of a copy with a short offset: the mask of that offset, its high bits, and its length. Else 0. */
     private static final int[] COPIES = IntStream.range(0, 256)
@@ -61,7 +61,7 @@ final class SnappyDecoder {
     static int decompress(byte[] source, int length, byte[] target, int offset, int size) {
         SnappyDecoder decoder = new SnappyDecoder(source, length, target, offset, size);
         while (decoder.read < length) {
-            decoder.shortElements(Math.min(length - Long.BYTES, decoder.read + STRETCH_BYTES));
+            decoder.shortElements(Math.min(length - Long.BYTES, decoder.read + BYTES_PER_CALL));
             decoder.anyElement();
         }
         return decoder.written - offset;

@@ -49,7 +49,7 @@ enum ValueConverter {
      */
     private static final int MAX_BYTES_SCANNED_PER_STRING = 96;
 
-    /** {@code stored} has no NULLs, and its strings lie in the order of their rows. */
+    /** {@code stored} has no NULLs, and its strings are stored in the order of their rows. */
     Vector apply(Vector stored, Type type, Scratch scratch) {
         Vector converted = switch (this) {
             case NONE -> stored;

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RescanReader implements Source.Reader {
     /** The whole outer block probes each build block, so a build block should not be much smaller. */
-    private static final int MIN_PIECE_ROWS = 1 << 15;
+    private static final int MIN_BUILD_BLOCK_ROWS = 1 << 15;
 
     /** Fewer lookups take less time than waking a thread. */
     private static final int MIN_KEYS_PER_THREAD = 32;
@@ -44,7 +44,7 @@ final class RescanReader implements Source.Reader {
     private final Prober prober;
     private final NumberedRows.Cursor cursor;
     private final Reservation blockMemory;
-    private final Reservation pieceMemory;
+    private final Reservation buildMemory;
     private final Scratch perBlock = new Scratch();
     private final List<InnerFetcher> fetchers = new ArrayList<>();
     private final Queue<Split> unfetched = new ConcurrentLinkedQueue<>();
@@ -55,7 +55,7 @@ final class RescanReader implements Source.Reader {
     private int helpers;
 
     /** The current build block; null once the outer block needs no more. */
-    private @Nullable BuildSide piece;
+    private @Nullable BuildSide buildBlock;
 
     private int nextBatch;
     private boolean probing;
@@ -67,7 +67,7 @@ final class RescanReader implements Source.Reader {
         this.prober = Prober.of(join.buildSideFactory.join(), context);
         this.cursor = work.outer().newCursor();
         this.blockMemory = context.reserve("a block of a join");
-        this.pieceMemory = context.reserve("the rows that an index join fetched");
+        this.buildMemory = context.reserve("the rows that an index join fetched");
     }
 
     @Override
@@ -90,7 +90,7 @@ final class RescanReader implements Source.Reader {
             helpers = 1;
         }
         context.profile().add(work.scanned() == null ? Counter.RESCANS : Counter.INNER_SCANS, 1);
-        loadPiece();
+        loadBuildBlock();
     }
 
     @Override
@@ -99,13 +99,13 @@ final class RescanReader implements Source.Reader {
             Batch output = prober.next();
             probing = output != null;
             return output == null ? Batch.EMPTY : output;
-        } else if (piece == null) {
+        } else if (buildBlock == null) {
             return nextBatch < block.size() ? prober.finish(block.get(nextBatch++)) : null;
         } else if (nextBatch < block.size()) {
-            prober.start(piece, block.get(nextBatch++), false);
+            prober.start(buildBlock, block.get(nextBatch++), false);
             probing = true;
         } else {
-            loadPiece();
+            loadBuildBlock();
         }
         return Batch.EMPTY;
     }
@@ -119,24 +119,24 @@ final class RescanReader implements Source.Reader {
             fetcher.close();
         }
         blockMemory.close();
-        pieceMemory.close();
+        buildMemory.close();
     }
 
-    private void loadPiece() {
+    private void loadBuildBlock() {
         prober.forget();
-        piece = null;
+        buildBlock = null;
         nextBatch = 0;
-        pieceMemory.close();
+        buildMemory.close();
         List<Batch> fetched = List.of();
         while (fetched.isEmpty() && findWork()) {
             fetched = fetch();
         }
         if (!fetched.isEmpty()) {
-            long parts = pieceMemory.bytes();
+            long parts = buildMemory.bytes();
             Batch rows = Batch.concatenate(join.buildSideFactory.types(), fetched);
-            pieceMemory.grow(rows.retainedBytes() - parts);
+            buildMemory.grow(rows.retainedBytes() - parts);
             context.profile().add(Counter.ROWS_READ, rows.size());
-            piece = join.buildSideFactory.index(rows, MatchFlags.NOT_KEPT, pieceMemory, Parallel.SERIAL);
+            buildBlock = join.buildSideFactory.index(rows, MatchFlags.NOT_KEPT, buildMemory, Parallel.SERIAL);
         }
     }
 
@@ -198,14 +198,14 @@ final class RescanReader implements Source.Reader {
             fetchers.add(new InnerFetcher(
                     join.inner, work.scan().newReader(work.scanned() == null ? join.lookup.index() : null), context));
         }
-        long rows = Math.max(MIN_PIECE_ROWS, 4L * outer.size()) / helpers;
-        // Half is left for the piece's hash table.
+        long rows = Math.max(MIN_BUILD_BLOCK_ROWS, 4L * outer.size()) / helpers;
+        // Half is left for the build block's hash table.
         long bytes = Math.max(1, BlockNestedLoopJoin.partBytes(join.buildSideFactory) / 2 / helpers);
         List<List<Batch>> fetched = new ArrayList<>(Collections.nCopies(helpers, List.of()));
         context.scheduler()
                 .forEach(
                         helpers,
-                        helper -> fetched.set(helper, fetchers.get(helper).fetch(unfetched, rows, bytes, pieceMemory)));
+                        helper -> fetched.set(helper, fetchers.get(helper).fetch(unfetched, rows, bytes, buildMemory)));
         return fetched.stream().flatMap(List::stream).toList();
     }
 }

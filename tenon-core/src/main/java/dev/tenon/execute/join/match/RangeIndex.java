@@ -31,7 +31,7 @@ public final class RangeIndex implements JoinIndex {
 
     private final SortedColumn primary;
     private final List<Bound> bounds = new ArrayList<>();
-    private final @Nullable Leaps leaps;
+    private final @Nullable SkipTree skipTree;
 
     /** A column's values in order, NULLs last, and the row of each. */
     private record SortedColumn(SortKey key, int[] rows, KeyColumns values, int present) {}
@@ -44,7 +44,7 @@ public final class RangeIndex implements JoinIndex {
             return new Bound(column, SortKeys.of(List.of(key), probeLayout), isLower, inequality.isStrict());
         }
 
-        /** For each probe row, the first position that meets a lower bound, or the first that fails an upper one. */
+        /** For each probe row, the first position that satisfies a lower bound, or the first that fails an upper one. */
         int[] positions(Batch probe, Scratch scratch) {
             KeyColumns wanted = probeKey.in(probe, scratch);
             Vector values = probe.column(probeKey.positions()[0]);
@@ -59,14 +59,14 @@ public final class RangeIndex implements JoinIndex {
         }
     }
 
-    private record Leaps(Bound threshold, MaxTree ranks) {}
+    private record SkipTree(Bound threshold, MaxTree ranks) {}
 
     public RangeIndex(PhysicalJoin join, Batch rows, Reservation memory, Scheduler scheduler, Parallel parallel) {
         List<JoinInequality> inequalities = join.search().inequalities();
         Function<SortKey, SortedColumn> sorter =
                 key -> sort(key, join.build().columns(), rows, memory, scheduler, parallel);
         primary = sorter.apply(new SortKey(inequalities.get(0).build(), false, false));
-        Leaps second = null;
+        SkipTree second = null;
         for (JoinInequality inequality : inequalities) {
             if (inequality.build().equals(primary.key().column())) {
                 bounds.add(Bound.of(inequality, primary, join.probe().columns()));
@@ -74,11 +74,11 @@ public final class RangeIndex implements JoinIndex {
                 SortedColumn column =
                         sorter.apply(new SortKey(inequality.build(), !inequality.wantsGreaterBuild(), false));
                 memory.grow(MaxTree.bytesFor(rows.size()));
-                second = new Leaps(
+                second = new SkipTree(
                         Bound.of(inequality, column, join.probe().columns()), new MaxTree(ranks(column, primary)));
             }
         }
-        leaps = second;
+        skipTree = second;
     }
 
     @Override
@@ -120,8 +120,8 @@ public final class RangeIndex implements JoinIndex {
             int[][] ends = bounds.stream()
                     .map(bound -> bound.positions(probe, scratch))
                     .toArray(int[][]::new);
-            if (leaps != null) {
-                thresholds = leaps.threshold().positions(probe, scratch);
+            if (skipTree != null) {
+                thresholds = skipTree.threshold().positions(probe, scratch);
             }
             for (int row = 0; row < probe.size(); row++) {
                 int from = 0;
@@ -139,7 +139,7 @@ public final class RangeIndex implements JoinIndex {
 
         @Override
         int skip(int probeRow, int position) {
-            return leaps == null ? position : leaps.ranks().firstAtLeast(thresholds[probeRow], position);
+            return skipTree == null ? position : skipTree.ranks().firstAtLeast(thresholds[probeRow], position);
         }
 
         @Override

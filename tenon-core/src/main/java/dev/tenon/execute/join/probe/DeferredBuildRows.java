@@ -58,18 +58,21 @@ public final class DeferredBuildRows implements Source {
             }
 
             @Override
-            protected Batch read(int first, int count, Scratch lender) {
-                int[] chosen = lender.ints(count);
-                int owed = 0;
+            protected Batch read(int first, int count, Scratch outputScratch) {
+                int[] chosen = outputScratch.ints(count);
+                int selected = 0;
                 for (int i = 0; i < count; i++) {
-                    chosen[owed] = i;
-                    owed += matched.get(first + i) == wantsMatched ? 1 : 0;
+                    chosen[selected] = i;
+                    selected += matched.get(first + i) == wantsMatched ? 1 : 0;
                 }
-                if (owed == 0) {
+                if (selected == 0) {
                     return Batch.EMPTY;
                 }
-                Batch build = cursor.read(first, count, lender).select(chosen, owed, lender);
-                return nullProbeRow.nullRows(owed, lender).beside(build).project(output);
+                Batch build = cursor.read(first, count, outputScratch).select(chosen, selected, outputScratch);
+                return nullProbeRow
+                        .nullRows(selected, outputScratch)
+                        .beside(build)
+                        .project(output);
             }
         };
     }

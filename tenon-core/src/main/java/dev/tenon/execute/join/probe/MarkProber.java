@@ -47,7 +47,7 @@ final class MarkProber implements Prober {
     private final Map<List<Long>, MatchFinder> nullAwareFinders = new HashMap<>();
 
     private final Deque<NullPatterns.Search> searches = new ArrayDeque<>();
-    private final Scratch perPiece = new Scratch();
+    private final Scratch perBuildBlock = new Scratch();
     private final Scratch perSearch = new Scratch();
     private final Scratch perCall = new Scratch();
     private ProbeRows probe = ProbeRows.of(Batch.EMPTY, Scratch.HEAP);
@@ -76,12 +76,12 @@ final class MarkProber implements Prober {
     }
 
     @Override
-    public void start(BuildSide piece, ProbeRows rows, boolean only) {
-        perPiece.reset();
+    public void start(BuildSide buildBlock, ProbeRows rows, boolean only) {
+        perBuildBlock.reset();
         probe = rows;
-        patterns = piece.nullPatterns();
+        patterns = buildBlock.nullPatterns();
         seekingTrue = true;
-        matches.start(piece, rows.batch());
+        matches.start(buildBlock, rows.batch());
     }
 
     @Override
@@ -143,8 +143,8 @@ final class MarkProber implements Prober {
         if (pairs == null) {
             seekingTrue = false;
             if (patterns != null) {
-                searches.addAll(
-                        patterns.searchesFor(probe.batch().project(nullAwarePositions), probe.matched(), perPiece));
+                searches.addAll(patterns.searchesFor(
+                        probe.batch().project(nullAwarePositions), probe.matched(), perBuildBlock));
             }
         } else if (test == null) {
             Rows.flag(pairs.probeRows, pairs.count, probe.matched());

@@ -34,9 +34,9 @@ final class PairProber implements Prober {
 
     private long untestedPairs;
     /** With one build row and no condition, as for most scalar subqueries, there is nothing to search. */
-    private boolean partnersAreKnown;
+    private boolean matchesAreKnown;
 
-    private final Scratch perPiece = new Scratch();
+    private final Scratch perBuildBlock = new Scratch();
     private final Scratch perCall = new Scratch();
     private ProbeRows probe = ProbeRows.of(Batch.EMPTY, Scratch.HEAP);
     private MatchFlags buildMatched = MatchFlags.NOT_KEPT;
@@ -46,9 +46,9 @@ final class PairProber implements Prober {
      * Set for an outer join with at most one match per row, which keeps the probe batch whole and appends the build
      * columns.
      */
-    private @Nullable Partners partners;
+    private @Nullable UniqueMatches uniqueMatches;
 
-    private record Partners(Batch build, int[] rows) {}
+    private record UniqueMatches(Batch build, int[] rows) {}
 
     PairProber(PhysicalJoin join, OperatorContext context) {
         this.kind = join.kind();
@@ -66,46 +66,46 @@ final class PairProber implements Prober {
     }
 
     @Override
-    public void start(BuildSide piece, ProbeRows rows, boolean only) {
-        perPiece.reset();
+    public void start(BuildSide buildBlock, ProbeRows rows, boolean only) {
+        perBuildBlock.reset();
         probe = rows;
-        buildMatched = piece.matched();
-        unique = piece.index().isUnique();
+        buildMatched = buildBlock.matched();
+        unique = buildBlock.index().isUnique();
         settled = null;
         if (flagsOnce && !unique) {
-            settled = perPiece.booleans(rows.size(), false);
+            settled = perBuildBlock.booleans(rows.size(), false);
         } else if (stopsAtFirstMatch && !(unique && only)) {
             settled = rows.matched();
         }
-        partners = null;
-        partnersAreKnown = only && takesAllPairs && piece.rows().size() == 1;
-        untestedPairs += partnersAreKnown ? rows.size() : 0;
-        if (partnersAreKnown
+        uniqueMatches = null;
+        matchesAreKnown = only && takesAllPairs && buildBlock.rows().size() == 1;
+        untestedPairs += matchesAreKnown ? rows.size() : 0;
+        if (matchesAreKnown
                 || (only
                         && (kind == JoinKind.SINGLE || (unique && (kind == JoinKind.LEFT || kind == JoinKind.FULL))))) {
-            partners = new Partners(piece.rows(), perPiece.ints(rows.size()));
-            Arrays.fill(partners.rows(), 0, rows.size(), partnersAreKnown ? 0 : Rows.NONE);
+            uniqueMatches = new UniqueMatches(buildBlock.rows(), perBuildBlock.ints(rows.size()));
+            Arrays.fill(uniqueMatches.rows(), 0, rows.size(), matchesAreKnown ? 0 : Rows.NONE);
         }
-        matches.start(piece, rows.batch());
+        matches.start(buildBlock, rows.batch());
     }
 
     @Override
     public @Nullable Batch next() {
         perCall.reset();
-        Pairs pairs = partnersAreKnown ? null : matches.next(settled, perCall);
+        Pairs pairs = matchesAreKnown ? null : matches.next(settled, perCall);
         if (pairs == null) {
             return null;
         }
         flagBuildRows(pairs);
         if (kind == JoinKind.SINGLE) {
             flagSingleMatches(pairs);
-        } else if (partners == null && (kind.keepsUnmatchedLeft() || stopsAtFirstMatch)) {
+        } else if (uniqueMatches == null && (kind.keepsUnmatchedLeft() || stopsAtFirstMatch)) {
             Rows.flag(pairs.probeRows, pairs.count, probe.matched());
         }
-        if (partners != null) {
-            int[] partnerRows = partners.rows();
+        if (uniqueMatches != null) {
+            int[] matchedRows = uniqueMatches.rows();
             for (int i = 0; i < pairs.count; i++) {
-                partnerRows[pairs.probeRows[i]] = pairs.buildRows[i];
+                matchedRows[pairs.probeRows[i]] = pairs.buildRows[i];
             }
             return Batch.EMPTY;
         }
@@ -120,12 +120,12 @@ final class PairProber implements Prober {
     @Override
     public Batch finish(ProbeRows rows) {
         perCall.reset();
-        if (partners != null) {
+        if (uniqueMatches != null) {
             return rows.batch()
                     .beside(
-                            partnersAreKnown
-                                    ? partners.build().select(partners.rows(), rows.size(), perCall)
-                                    : partners.build().selectOrNull(partners.rows(), rows.size(), perCall))
+                            matchesAreKnown
+                                    ? uniqueMatches.build().select(uniqueMatches.rows(), rows.size(), perCall)
+                                    : uniqueMatches.build().selectOrNull(uniqueMatches.rows(), rows.size(), perCall))
                     .project(output);
         }
         return switch (kind) {
@@ -144,7 +144,7 @@ final class PairProber implements Prober {
     @Override
     public void forget() {
         matches.forget();
-        partners = null;
+        uniqueMatches = null;
     }
 
     @Override

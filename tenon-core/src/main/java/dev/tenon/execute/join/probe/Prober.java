@@ -23,7 +23,7 @@ public sealed interface Prober permits PairProber, MarkProber {
      * Starts to probe one build block. If it is the {@code only} one, {@link #finish} follows with no other batch in
      * between.
      */
-    void start(BuildSide piece, ProbeRows rows, boolean only);
+    void start(BuildSide buildBlock, ProbeRows rows, boolean only);
 
     /** As {@link Operator#next}. */
     @Nullable

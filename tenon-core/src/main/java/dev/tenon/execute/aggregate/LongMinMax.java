@@ -10,21 +10,21 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
 /** MIN or MAX of values whose canonical form is a long. MAX is computed as MIN of the bitwise complements. */
-final class LongExtreme implements Accumulator {
+final class LongMinMax implements Accumulator {
     private final Type type;
     private final long complement;
-    private final Presence presence = new Presence();
+    private final GroupNullFlags nullFlags = new GroupNullFlags();
     private final Scratch scratch = new Scratch();
     private long[] least = {};
 
-    LongExtreme(Type type, boolean greatest) {
+    LongMinMax(Type type, boolean greatest) {
         this.type = type;
         this.complement = greatest ? -1 : 0;
     }
 
     @Override
     public void grow(int groups) {
-        presence.grow(groups);
+        nullFlags.grow(groups);
         int known = least.length;
         if (groups > known) {
             least = Arrays.copyOf(least, Capacity.grown(known, groups));
@@ -36,7 +36,7 @@ final class LongExtreme implements Accumulator {
     public void add(int[] groups, Vector values, int count) {
         long[] candidates = canonical(values).values();
         boolean[] nulls = values.nulls();
-        presence.note(groups, nulls, count);
+        nullFlags.note(groups, nulls, count);
         for (int row = 0; row < count; row++) {
             long candidate = nulls != null && nulls[row] ? Long.MAX_VALUE : candidates[row] ^ complement;
             least[groups[row]] = Math.min(least[groups[row]], candidate);
@@ -45,24 +45,25 @@ final class LongExtreme implements Accumulator {
 
     @Override
     public void addToFirst(Vector values, int count) {
-        presence.noteFirst(values.nulls(), count);
+        nullFlags.noteFirst(values.nulls(), count);
         LongRange range = LongRange.of(canonical(values));
         least[0] = Math.min(least[0], complement == 0 ? range.min() : ~range.max());
     }
 
     @Override
     public void combine(int from, int into) {
-        presence.combine(from, into);
+        nullFlags.combine(from, into);
         least[into] = Math.min(least[into], least[from]);
     }
 
     @Override
-    public Vector state(int[] groups, int count, Scratch lender) {
-        long[] values = lender.longs(count);
+    public Vector state(int[] groups, int count, Scratch outputScratch) {
+        long[] values = outputScratch.longs(count);
         for (int i = 0; i < count; i++) {
             values[i] = least[groups[i]] ^ complement;
         }
-        return Keys.fromCanonical(type, new LongVector(count, values, presence.nulls(groups, count, lender)), lender);
+        return Keys.fromCanonical(
+                type, new LongVector(count, values, nullFlags.nulls(groups, count, outputScratch)), outputScratch);
     }
 
     @Override
@@ -77,6 +78,6 @@ final class LongExtreme implements Accumulator {
 
     @Override
     public void allowEmptyGroups() {
-        presence.allowEmptyGroups();
+        nullFlags.allowEmptyGroups();
     }
 }

@@ -18,9 +18,10 @@ import java.util.BitSet;
 /**
  * Bitmaps over the positions of a window's sorted rows: where each partition starts, and where each peer group starts.
  */
-record Boundaries(BitSet partitions, BitSet peers) {
+record PartitionBoundaries(BitSet partitions, BitSet peers) {
     /** Reads {@code step} rows at a time. The length of a morsel is a multiple of 64, so no two threads write to one word. */
-    static Boundaries of(PhysicalWindow window, NumberedRows sorted, int step, Reservation memory, Parallel parallel) {
+    static PartitionBoundaries of(
+            PhysicalWindow window, NumberedRows sorted, int step, Reservation memory, Parallel parallel) {
         int words = sorted.size() / Long.SIZE + 1;
         memory.grow(2L * Long.BYTES * words);
         long[] partitions = new long[words];
@@ -39,7 +40,7 @@ record Boundaries(BitSet partitions, BitSet peers) {
                 flagUnequal(equal, rows.size() - 1, peers, before + 1);
             }
         });
-        return new Boundaries(withEnds(partitions, sorted.size()), withEnds(peers, sorted.size()));
+        return new PartitionBoundaries(withEnds(partitions, sorted.size()), withEnds(peers, sorted.size()));
     }
 
     private static void compareWithNext(

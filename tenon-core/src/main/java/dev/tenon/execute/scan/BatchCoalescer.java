@@ -10,7 +10,7 @@ import java.util.List;
  * Coalesces the few rows that a selective filter leaves of each window into larger batches. Each later operator has a
  * fixed cost per batch, which would otherwise dominate.
  */
-final class SmallBatches {
+final class BatchCoalescer {
     /** A batch with more than this share of its rows is cheaper to pass on than to copy. */
     private static final int MIN_SHARE_DIVISOR = 8;
 
@@ -19,7 +19,7 @@ final class SmallBatches {
     private List<VectorBuilder> builders = List.of();
     private int rows;
 
-    SmallBatches(List<Type> types, int batchSize) {
+    BatchCoalescer(List<Type> types, int batchSize) {
         this.types = types;
         this.batchSize = batchSize;
     }
@@ -48,10 +48,10 @@ final class SmallBatches {
     }
 
     Batch take() {
-        Batch gathered =
+        Batch coalesced =
                 Batch.of(rows, builders.stream().map(VectorBuilder::build).toList());
         rows = 0;
         builders = List.of();
-        return gathered;
+        return coalesced;
     }
 }

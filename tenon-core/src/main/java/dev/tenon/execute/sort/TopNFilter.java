@@ -16,14 +16,14 @@ import java.util.List;
  * One thread's top-N pre-filter for a sort with a LIMIT. Whenever it has buffered enough rows, it sorts them and keeps
  * the first N; from then on it drops each incoming row that sorts after the Nth.
  */
-final class TopRows implements Sink.Writer {
+final class TopNFilter implements Sink.Writer {
     /** Gathering at least this many rows between sorts keeps their fixed cost small. */
     private static final int MIN_SURPLUS = 1024;
 
     private final List<Type> types;
     private final SortKeys keys;
     private final int wanted;
-    private final Sink.Writer survivors;
+    private final Sink.Writer downstream;
     private final OperatorContext context;
     private final Reservation memory;
 
@@ -33,11 +33,11 @@ final class TopRows implements Sink.Writer {
     /** The leading word of the Nth row so far. */
     private long boundary = -1;
 
-    TopRows(PhysicalSort sort, int wanted, Sink.Writer survivors, OperatorContext context) {
+    TopNFilter(PhysicalSort sort, int wanted, Sink.Writer downstream, OperatorContext context) {
         this.types = Layouts.types(sort.columns());
         this.keys = SortKeys.of(sort.keys(), sort.columns());
         this.wanted = wanted;
-        this.survivors = survivors;
+        this.downstream = downstream;
         this.context = context;
         this.memory = context.reserve("a sort");
     }
@@ -68,7 +68,7 @@ final class TopRows implements Sink.Writer {
     @Override
     public void finish() {
         memory.close();
-        candidates.forEach(batch -> survivors.accept(0, batch));
+        candidates.forEach(batch -> downstream.accept(0, batch));
         candidates.clear();
         rows = 0;
     }

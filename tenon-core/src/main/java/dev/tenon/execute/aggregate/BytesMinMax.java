@@ -12,7 +12,7 @@ import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** MIN or MAX of strings. A group copies a string only when it is a new extreme, which soon becomes rare. */
-final class BytesExtreme implements Accumulator {
+final class BytesMinMax implements Accumulator {
     /** An array's header and the reference to it. */
     private static final int OVERHEAD_BYTES = 24;
 
@@ -24,7 +24,7 @@ final class BytesExtreme implements Accumulator {
     private byte[] @Nullable [] best = new byte[0][];
     private long bytes;
 
-    BytesExtreme(boolean greatest) {
+    BytesMinMax(boolean greatest) {
         this.direction = greatest ? 1 : -1;
     }
 
@@ -59,11 +59,11 @@ final class BytesExtreme implements Accumulator {
     }
 
     @Override
-    public Vector state(int[] groups, int count, Scratch lender) {
+    public Vector state(int[] groups, int count, Scratch outputScratch) {
         // Many rows of a window have the same extreme, which must not be copied for each.
         IdentityHashMap<byte[], Integer> longValues = new IdentityHashMap<>();
         VectorBuilder values = VectorBuilder.of(Type.BLOB, count);
-        int[] positions = lender.ints(count);
+        int[] positions = outputScratch.ints(count);
         for (int i = 0; i < count; i++) {
             byte[] value = best[groups[i]];
             Integer known = value == null || value.length < LONG_VALUE_BYTES
@@ -74,7 +74,7 @@ final class BytesExtreme implements Accumulator {
                 values.add(value == null ? null : new Binary(value));
             }
         }
-        return values.size() == count ? values.build() : values.build().gather(positions, count, lender);
+        return values.size() == count ? values.build() : values.build().gather(positions, count, outputScratch);
     }
 
     @Override

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A holistic window aggregate, such as a median, whose state holds every value. Such states are too large for a segment
  * tree, so each frame is aggregated from its rows, unless it equals the previous row's frame.
  */
-final class CollectingAggregate extends SteppedFunction {
+final class HolisticAggregate extends SteppedFunction {
     private static final int[] ONE_GROUP = new int[SortedRows.MAX_STEP];
 
     private final Type type;
@@ -34,7 +34,7 @@ final class CollectingAggregate extends SteppedFunction {
     private int[] lastFrame = {};
     private @Nullable Vector lastResult;
 
-    CollectingAggregate(AggregateCall call, FrameFinder frames, SortedRows sorted) {
+    HolisticAggregate(AggregateCall call, FrameFinder frames, SortedRows sorted) {
         super(sorted);
         this.type = call.column().type();
         this.aggregateLayout = new AggregateLayout(List.of(call));
@@ -46,12 +46,12 @@ final class CollectingAggregate extends SteppedFunction {
 
     @Override
     Vector compute(int first, int count) {
-        FrameRanges spans = frames.find(first, count);
+        FrameRanges ranges = frames.find(first, count);
         List<Vector> results = new ArrayList<>();
         int[] resultOfRow = new int[count];
         int row = 0;
         for (long bytes = 0; row < count && bytes <= Batch.USUAL_MAX_BYTES; row++) {
-            int[] frame = spans.of(row);
+            int[] frame = ranges.of(row);
             boolean isNew = lastResult == null || !Arrays.equals(frame, lastFrame);
             if (isNew) {
                 lastResult = aggregate(frame);
@@ -72,10 +72,10 @@ final class CollectingAggregate extends SteppedFunction {
         Accumulators state = aggregateLayout.newAccumulators();
         state.growEmpty(1);
         try (memory) {
-            for (int piece = 0; piece < frame.length; piece += 2) {
-                for (int start = frame[piece]; start < frame[piece + 1]; start += step) {
+            for (int range = 0; range < frame.length; range += 2) {
+                for (int start = frame[range]; start < frame[range + 1]; start += step) {
                     scheduler.check();
-                    state.add(ONE_GROUP, arguments.read(start, Math.min(step, frame[piece + 1] - start)));
+                    state.add(ONE_GROUP, arguments.read(start, Math.min(step, frame[range + 1] - start)));
                     memory.resize(state.retainedBytes());
                 }
             }

@@ -15,11 +15,11 @@ import java.util.Arrays;
 import org.apache.parquet.format.Statistics;
 
 /** Builds the min/max statistics of a column chunk that is being written. */
-final class Extremes {
+final class StatisticsEncoder {
     /** Longer strings would swell the footer, and are seldom filtered by range. */
     private static final int MAX_BOUND_BYTES = 256;
 
-    private Extremes() {}
+    private StatisticsEncoder() {}
 
     /**
      * Takes the non-NULL values. A chunk with NaN gets no bounds: readers disagree on its order, and would skip the

@@ -12,11 +12,11 @@ import java.util.Arrays;
  * Counts the rows of each group, or only those whose argument is NULL. {@code count(x)} is the difference of the two,
  * which costs nothing for a column without NULLs.
  */
-final class Counting implements Accumulator {
+final class CountAccumulator implements Accumulator {
     private final boolean onlyNulls;
     private long[] counts = {};
 
-    Counting(boolean onlyNulls) {
+    CountAccumulator(boolean onlyNulls) {
         this.onlyNulls = onlyNulls;
     }
 

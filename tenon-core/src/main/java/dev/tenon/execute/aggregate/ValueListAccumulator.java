@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps every value of each group, in the layout of {@link AggregateFunction#COLLECT}, for holistic aggregates such as
  * quantiles and {@code string_agg}. A group's list cannot spill.
  */
-final class Collected implements Accumulator {
+final class ValueListAccumulator implements Accumulator {
     /** An array's header, the reference to it, and its length in use. */
     private static final int OVERHEAD_BYTES = 28;
 
@@ -27,7 +27,7 @@ final class Collected implements Accumulator {
     private long bytes;
     private int longest;
 
-    Collected(Type type) {
+    ValueListAccumulator(Type type) {
         this.type = type;
     }
 
@@ -68,15 +68,15 @@ final class Collected implements Accumulator {
     }
 
     @Override
-    public Vector state(int[] groups, int count, Scratch lender) {
+    public Vector state(int[] groups, int count, Scratch outputScratch) {
         byte[] only = count == 1 ? lists[groups[0]] : null;
         if (only != null) {
             // A list is only appended to, so a vector can share it.
             return new BytesVector(1, only, new int[1], new int[] {lengths[groups[0]]}, null);
         }
-        int[] starts = lender.ints(count);
-        int[] ends = lender.ints(count);
-        boolean[] nulls = lender.booleans(count);
+        int[] starts = outputScratch.ints(count);
+        int[] ends = outputScratch.ints(count);
+        boolean[] nulls = outputScratch.booleans(count);
         byte[] data = new byte
                 [Capacity.checked(Arrays.stream(groups, 0, count)
                         .mapToLong(group -> lengths[group])

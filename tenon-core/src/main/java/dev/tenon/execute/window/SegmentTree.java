@@ -8,14 +8,14 @@ import java.util.function.IntConsumer;
  * Node {@code n} has the children {@code 2n} and {@code 2n + 1}, and the leaves come last. Nothing is ever subtracted, so
  * a huge or infinite value leaves no trace in the frames that do not hold it.
  */
-final class StateTree {
+final class SegmentTree {
     private final int leaves;
     private final Accumulators states;
     private final IntConsumer fillLeaf;
     private final boolean[] filled;
 
     /** A node is filled when it is first needed. {@code fillLeaf} is then given the leaf's number. */
-    StateTree(int leaves, Accumulators states, IntConsumer fillLeaf) {
+    SegmentTree(int leaves, Accumulators states, IntConsumer fillLeaf) {
         this.leaves = leaves;
         this.states = states;
         this.fillLeaf = fillLeaf;

@@ -6,13 +6,13 @@ import dev.tenon.memory.Reservation;
  * A bitmap over row positions with rank ({@link #countBefore}) and select ({@link #positionOf}). Read-only, and shared
  * by threads.
  */
-final class CountedFlags {
+final class RankSelectBitmap {
     private final long[] words;
 
     /** The number of set bits before each word, and then their total. */
     private final int[] counts;
 
-    CountedFlags(long[] words, Reservation memory) {
+    RankSelectBitmap(long[] words, Reservation memory) {
         memory.grow((long) (Long.BYTES + Integer.BYTES) * words.length);
         this.words = words;
         this.counts = new int[words.length + 1];

@@ -24,13 +24,13 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Computes {@code string_agg} or a quantile from the value lists of {@link Collected}, by sorting each list. */
-final class CollectedResults {
+/** Computes {@code string_agg} or a quantile from the value lists of {@link ValueListAccumulator}, by sorting each list. */
+final class ValueListResults {
     private final AggregateFunction function;
     private final Type type;
     private final Object parameter;
 
-    CollectedResults(AggregateCall call) {
+    ValueListResults(AggregateCall call) {
         this.function = call.function();
         this.type = call.column().type();
         this.parameter = requireNonNull(((Literal) call.arguments().get(1)).value());

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Tracks which groups have had no non-NULL value, and so have a NULL result. It allocates no flags until the first NULL
  * arrives: until then, every group with a row has a value.
  */
-final class Presence {
+final class GroupNullFlags {
     private int groups;
     private int groupsWithRows;
     private boolean @Nullable [] absent;

@@ -11,7 +11,7 @@ import dev.tenon.vector.WideVector;
 import java.util.Arrays;
 
 /** MIN or MAX of 128-bit numbers or intervals. */
-final class WideExtreme implements Accumulator {
+final class WideMinMax implements Accumulator {
     /** A group's words: whether it has a value, the value's canonical form, and the value. */
     private static final int PRESENT = 0;
 
@@ -26,7 +26,7 @@ final class WideExtreme implements Accumulator {
     private final Scratch scratch = new Scratch();
     private long[] words = {};
 
-    WideExtreme(Type type, boolean greatest) {
+    WideMinMax(Type type, boolean greatest) {
         this.type = type;
         this.direction = greatest ? 1 : -1;
     }
@@ -64,9 +64,9 @@ final class WideExtreme implements Accumulator {
     }
 
     @Override
-    public Vector state(int[] groups, int count, Scratch lender) {
-        WideVector state = new WideVector(count, lender.longs(count), lender.longs(count), null);
-        boolean[] nulls = lender.booleans(count);
+    public Vector state(int[] groups, int count, Scratch outputScratch) {
+        WideVector state = new WideVector(count, outputScratch.longs(count), outputScratch.longs(count), null);
+        boolean[] nulls = outputScratch.booleans(count);
         for (int i = 0; i < count; i++) {
             int at = groups[i] * WORDS;
             state.high()[i] = words[at + HIGH];

@@ -14,15 +14,16 @@ import org.jspecify.annotations.Nullable;
  * The value functions LAG, LEAD, FIRST_VALUE, LAST_VALUE and NTH_VALUE. It computes the source position for each row,
  * and then reads those positions in ascending order.
  */
-final class PickedValue extends SteppedFunction {
+final class ValueWindowFunction extends SteppedFunction {
     private final WindowCall.Picking call;
     private final FrameFinder frames;
     private final SortedRows.Reader values;
     private final SortedRows.Reader options;
-    private final @Nullable CountedFlags present;
+    private final @Nullable RankSelectBitmap present;
 
     /** Under IGNORE NULLS, {@code present} flags the rows that count. */
-    PickedValue(WindowCall.Picking call, FrameFinder frames, SortedRows sorted, @Nullable CountedFlags present) {
+    ValueWindowFunction(
+            WindowCall.Picking call, FrameFinder frames, SortedRows sorted, @Nullable RankSelectBitmap present) {
         super(sorted);
         this.call = call;
         this.frames = frames;
@@ -34,7 +35,7 @@ final class PickedValue extends SteppedFunction {
 
     @Override
     Vector compute(int first, int count) {
-        FrameRanges spans = frames.find(first, count);
+        FrameRanges ranges = frames.find(first, count);
         Batch given = call.arguments().size() > 1 ? options.read(first, count) : null;
         LongVector numbers = given == null ? null : (LongVector) given.column(0);
         // The source position in the high half, and the row that needs it in the low half.
@@ -43,7 +44,7 @@ final class PickedValue extends SteppedFunction {
         for (int row = 0; row < count; row++) {
             int position = numbers != null && numbers.isNull(row)
                     ? Rows.NONE
-                    : target(spans, row, first + row, numbers == null ? 1 : numbers.values()[row]);
+                    : target(ranges, row, first + row, numbers == null ? 1 : numbers.values()[row]);
             if (position != Rows.NONE) {
                 wanted[found++] = (long) position << Integer.SIZE | row;
             }
@@ -67,13 +68,13 @@ final class PickedValue extends SteppedFunction {
         return candidates.build().gather(choices, count, Scratch.HEAP);
     }
 
-    private int target(FrameRanges spans, int row, int position, long given) {
+    private int target(FrameRanges ranges, int row, int position, long given) {
         long number = Math.max(-Integer.MAX_VALUE, Math.min(given, Integer.MAX_VALUE));
         return switch (call.function()) {
-            case LAG -> neighbour(position, -number, spans.starts()[row], spans.ends()[row]);
-            case LEAD -> neighbour(position, number, spans.starts()[row], spans.ends()[row]);
-            case FIRST_VALUE, NTH_VALUE -> nth(spans, row, number);
-            case LAST_VALUE -> nth(spans, row, length(spans, row));
+            case LAG -> neighbour(position, -number, ranges.starts()[row], ranges.ends()[row]);
+            case LEAD -> neighbour(position, number, ranges.starts()[row], ranges.ends()[row]);
+            case FIRST_VALUE, NTH_VALUE -> nth(ranges, row, number);
+            case LAST_VALUE -> nth(ranges, row, length(ranges, row));
         };
     }
 
@@ -85,27 +86,27 @@ final class PickedValue extends SteppedFunction {
         return number >= countBefore(start) && number < countBefore(end) ? positionOf((int) number) : Rows.NONE;
     }
 
-    private int nth(FrameRanges spans, int row, long number) {
+    private int nth(FrameRanges ranges, int row, long number) {
         long skipped = number - 1;
-        for (int span = row * spans.perRow(); span < (row + 1) * spans.perRow() && skipped >= 0; span++) {
-            if (skipped < lengthOf(spans, span)) {
-                return positionOf(countBefore(spans.starts()[span]) + (int) skipped);
+        for (int span = row * ranges.perRow(); span < (row + 1) * ranges.perRow() && skipped >= 0; span++) {
+            if (skipped < lengthOf(ranges, span)) {
+                return positionOf(countBefore(ranges.starts()[span]) + (int) skipped);
             }
-            skipped -= lengthOf(spans, span);
+            skipped -= lengthOf(ranges, span);
         }
         return Rows.NONE;
     }
 
-    private int length(FrameRanges spans, int row) {
+    private int length(FrameRanges ranges, int row) {
         int length = 0;
-        for (int span = row * spans.perRow(); span < (row + 1) * spans.perRow(); span++) {
-            length += lengthOf(spans, span);
+        for (int span = row * ranges.perRow(); span < (row + 1) * ranges.perRow(); span++) {
+            length += lengthOf(ranges, span);
         }
         return length;
     }
 
-    private int lengthOf(FrameRanges spans, int span) {
-        return countBefore(spans.ends()[span]) - countBefore(spans.starts()[span]);
+    private int lengthOf(FrameRanges ranges, int span) {
+        return countBefore(ranges.ends()[span]) - countBefore(ranges.starts()[span]);
     }
 
     private int countBefore(int position) {
