@@ -16,28 +16,33 @@ public final class Ranges {
         if (nulls == vector.size()) {
             return ValueRange.ONLY_NULLS;
         }
-        Vector canonical = Keys.canonical(type, vector, Scratch.HEAP);
+        Vector bounds = minAndMax(type, vector);
+        return new ValueRange(bound(type, bounds, 0), bound(type, bounds, 1), nulls > 0, true);
+    }
+
+    /** The minimum and the maximum as two rows, not in a dictionary. The vector has a value that is not NULL. */
+    public static Vector minAndMax(Type type, Vector vector) {
+        Vector flat = vector instanceof DictionaryVector ? BytesVector.of(vector, Scratch.HEAP) : vector;
+        Vector canonical = Keys.canonical(type, flat, Scratch.HEAP);
         if (canonical instanceof LongVector longs) {
             LongRange range = LongRange.of(longs);
-            Vector ends = Keys.fromCanonical(
+            return Keys.fromCanonical(
                     type, new LongVector(2, new long[] {range.min(), range.max()}, null), Scratch.HEAP);
-            return new ValueRange(Vectors.get(type, ends, 0), Vectors.get(type, ends, 1), nulls > 0, true);
         }
-        Vector plain = canonical instanceof DictionaryVector ? BytesVector.of(canonical, Scratch.HEAP) : canonical;
         int least = -1;
         int greatest = -1;
         for (int row = 0; row < vector.size(); row++) {
             if (!vector.isNull(row)) {
-                least = least < 0 || Keys.compare(plain, row, plain, least) < 0 ? row : least;
-                greatest = greatest < 0 || Keys.compare(plain, row, plain, greatest) > 0 ? row : greatest;
+                least = least < 0 || Keys.compare(canonical, row, canonical, least) < 0 ? row : least;
+                greatest = greatest < 0 || Keys.compare(canonical, row, canonical, greatest) > 0 ? row : greatest;
             }
         }
-        return new ValueRange(bound(type, vector, plain, least), bound(type, vector, plain, greatest), nulls > 0, true);
+        return flat.gather(new int[] {least, greatest}, 2, Scratch.HEAP);
     }
 
-    private static @Nullable Object bound(Type type, Vector vector, Vector canonical, int row) {
-        return canonical instanceof BytesVector strings && strings.length(row) > MAX_BOUND_BYTES
+    private static @Nullable Object bound(Type type, Vector bounds, int row) {
+        return bounds instanceof BytesVector strings && strings.length(row) > MAX_BOUND_BYTES
                 ? null
-                : Vectors.get(type, vector, row);
+                : Vectors.get(type, bounds, row);
     }
 }

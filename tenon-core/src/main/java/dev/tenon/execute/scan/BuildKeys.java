@@ -130,7 +130,8 @@ public final class BuildKeys implements Serializable {
                     types.allows(RuntimeFilterTypes.Kind.BITMAP) ? bitmap(rows, memory, context) : Optional.empty();
             Optional<KeyFilter> list =
                     bitmap.isEmpty() && types.allows(RuntimeFilterTypes.Kind.IN) ? list(rows) : Optional.empty();
-            // Unless the setting excludes it, a Bloom filter tests rows even if there is an IN list: it is twice as fast.
+            // Unless the setting excludes it, a Bloom filter tests rows even if there is an IN list: it is twice as
+            // fast.
             boolean bloom = bitmap.isEmpty()
                     && types.allows(RuntimeFilterTypes.Kind.BLOOM)
                     && (list.isEmpty() || types.kinds().contains(RuntimeFilterTypes.Kind.BLOOM));

@@ -24,7 +24,6 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.ValueRange;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -6,7 +6,6 @@ import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.spill.ChunkStore;
-import java.io.Writer;
 
 /** The ORDER BY operator, with an optional LIMIT. It collects rows as a sink, and {@link #sort} then sorts them. */
 public final class Sorter implements Sink {

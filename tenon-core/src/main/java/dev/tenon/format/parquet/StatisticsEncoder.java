@@ -4,12 +4,8 @@ import dev.tenon.format.common.ByteSink;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
 import dev.tenon.vector.BytesVector;
-import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.DoubleVector;
-import dev.tenon.vector.Keys;
-import dev.tenon.vector.LongRange;
-import dev.tenon.vector.LongVector;
-import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Ranges;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import org.apache.parquet.format.Statistics;
@@ -41,24 +37,11 @@ final class StatisticsEncoder {
     }
 
     private static Vector bounds(Type type, Vector values) {
-        Vector canonical = Keys.canonical(type, values, Scratch.HEAP);
-        if (canonical instanceof LongVector longs) {
-            LongRange range = LongRange.of(longs);
-            Vector bounds = Keys.fromCanonical(
-                    type, new LongVector(2, new long[] {range.min(), range.max()}, null), Scratch.HEAP);
-            // To other readers the two zeros differ, and the chunk may hold either.
-            return bounds instanceof DoubleVector doubles && doubles.values()[0] == 0
-                    ? new DoubleVector(2, new double[] {-0.0, doubles.values()[1]}, null)
-                    : bounds;
-        }
-        Vector flat = canonical instanceof DictionaryVector ? BytesVector.of(canonical, Scratch.HEAP) : canonical;
-        int least = 0;
-        int greatest = 0;
-        for (int row = 1; row < flat.size(); row++) {
-            least = Keys.compare(flat, row, flat, least) < 0 ? row : least;
-            greatest = Keys.compare(flat, row, flat, greatest) > 0 ? row : greatest;
-        }
-        return flat.gather(new int[] {least, greatest}, 2, Scratch.HEAP);
+        Vector bounds = Ranges.minAndMax(type, values);
+        // To other readers the two zeros differ, and the chunk may hold either.
+        return bounds instanceof DoubleVector doubles && doubles.values()[0] == 0
+                ? new DoubleVector(2, new double[] {-0.0, doubles.values()[1]}, null)
+                : bounds;
     }
 
     private static byte[] encoded(Vector bounds, int row, PlainEncoder encoder) {
