@@ -39,9 +39,13 @@ record PinList(long checksum, String lines) {
         return checksum + "\n" + lines;
     }
 
-    private static PinList of(Path record, String lines) {
+    static long crc32c(String text) {
         CRC32C checksum = new CRC32C();
-        checksum.update((record.getFileName() + lines).getBytes(StandardCharsets.UTF_8));
-        return new PinList(checksum.getValue(), lines);
+        checksum.update(text.getBytes(StandardCharsets.UTF_8));
+        return checksum.getValue();
+    }
+
+    private static PinList of(Path record, String lines) {
+        return new PinList(crc32c(record.getFileName() + lines), lines);
     }
 }

@@ -106,19 +106,26 @@ public final class DataFolder {
         return !discarded.isEmpty();
     }
 
+    Set<String> discarded() {
+        return Set.copyOf(discarded);
+    }
+
     boolean isUnfinishedAndExists(String name) {
         return isUnfinished(name) && place.store().exists(place.pathOf(name));
     }
 
-    /** Removes the discarded files, except those to keep for a later sweep. */
-    void sweep(Predicate<String> keep) {
-        for (String name : discarded.stream().filter(keep.negate()).toList()) {
-            try {
-                place.store().delete(place.pathOf(name));
-                discarded.remove(name);
-            } catch (TenonException refused) {
-                // No statement depends on it. The next sweep tries again, and so does the folder's next writer.
-            }
+    /** Deletes all discarded files. */
+    void sweep() {
+        discarded().forEach(this::delete);
+    }
+
+    /** Deletes one discarded file. */
+    void delete(String name) {
+        try {
+            place.store().delete(place.pathOf(name));
+            discarded.remove(name);
+        } catch (TenonException refused) {
+            // No statement depends on it. The next sweep tries again, and so does the folder's next writer.
         }
     }
 }

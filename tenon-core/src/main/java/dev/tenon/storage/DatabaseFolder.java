@@ -177,9 +177,9 @@ final class DatabaseFolder implements AutoCloseable {
     /** Removes the discarded files that no other process has pinned. While a transaction is writing, an unfinished file may be its own. */
     void sweep(boolean writesInFlight) {
         if (writer && data.hasDiscarded() && lock.isWriter()) {
-            lock.pinnedFiles()
-                    .ifPresent(inUse -> data.sweep(
-                            name -> inUse.contains(name) || (writesInFlight && data.isUnfinishedAndExists(name))));
+            lock.unpinned(data.discarded()).stream()
+                    .filter(name -> !(writesInFlight && data.isUnfinishedAndExists(name)))
+                    .forEach(data::delete);
         }
     }
 

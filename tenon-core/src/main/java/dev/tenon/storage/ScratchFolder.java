@@ -84,7 +84,7 @@ public final class ScratchFolder implements AutoCloseable {
     private static void remove(Path folder, LockFile lock) {
         DataFolder files = new DataFolder(new LocalFileStore(false), folder.toString(), true, MemoryCache.STANDALONE);
         files.discardAllBut(Set.of());
-        files.sweep(name -> false);
+        files.sweep();
         lock.close();
         Stream.of(folder.resolve(DatabaseFolder.LOCK), folder).map(Path::toFile).forEach(File::delete);
     }

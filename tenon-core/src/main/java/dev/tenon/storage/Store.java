@@ -240,7 +240,7 @@ public final class Store implements AutoCloseable {
             folder.sweep(locks.hasHolders());
         }
         if (scratch != null) {
-            scratch.data().sweep(name -> false);
+            scratch.data().sweep();
         }
     }
 }

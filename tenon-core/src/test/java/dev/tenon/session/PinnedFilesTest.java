@@ -106,7 +106,7 @@ class PinnedFilesTest {
         assertThat(reader.run("FROM u")).containsExactly("0");
     }
 
-    /** Byte 1 is all that a reader without write permission, or of the release with format 1, can hold. */
+    /** A reader of the release with format 1 holds only byte 1. */
     @Test
     void aReaderWithoutARecordKeepsAllFiles() throws IOException {
         List<String> before = Sql.files(folder);
