@@ -43,7 +43,7 @@ final class FilePins implements AutoCloseable {
     /** The JVM and the kernel both search a file's locks linearly, and a reader locks them again for each statement. */
     private static final int MAX_FILE_BYTES = 256;
 
-    /** A record that is neither empty nor a list pins all files. */
+    /** A record that is not a list pins all files. */
     private static final String ALL_FILES = "*";
 
     private static final long RETRY_NANOS = 100_000;
@@ -79,7 +79,9 @@ final class FilePins implements AutoCloseable {
 
     void pin(Set<String> files) throws IOException {
         if (files.isEmpty()) {
-            tryWriteRecord("");
+            if (record != null) {
+                tryWriteRecord(PinList.of(record.path(), files).text());
+            }
             tryHoldOnly(Set.of());
         } else {
             if (readerByte == null) {
@@ -134,7 +136,7 @@ final class FilePins implements AutoCloseable {
             Optional<PinList> list = PinList.read(other);
             if (isLocked(list)) {
                 explained.add(listByte(list.orElseThrow()));
-            } else if (OwnerRecord.isEmpty(other) || !OwnerRecord.isHeld(other)) {
+            } else if (list.filter(idle -> idle.lines().isEmpty()).isPresent() || !OwnerRecord.isHeld(other)) {
                 continue;
             } else if (list.isEmpty()) {
                 return false;

@@ -88,10 +88,6 @@ final class OwnerRecord implements AutoCloseable {
                 : key != null && Stream.of(descriptors).anyMatch(open -> key.equals(fileKey(open.toPath())));
     }
 
-    static boolean isEmpty(Path record) {
-        return record.toFile().length() == 0;
-    }
-
     /** The file's identity, such as its inode; null if it is gone or the file system has none. */
     static @Nullable Object fileKey(Path file) {
         try {
@@ -109,12 +105,13 @@ final class OwnerRecord implements AutoCloseable {
         return path.toPath();
     }
 
-    /** Replaces its contents in place, since a file that came and went would break a copy of the folder. It is not empty meanwhile. */
+    /**
+     * Overwrites the start of the record. It is changed in place, since a file that came and went would break a copy of the folder,
+     * and never truncated, which costs far more than a write.
+     */
     void write(String contents) throws IOException {
-        byte[] bytes = contents.getBytes(StandardCharsets.UTF_8);
         file.seek(0);
-        file.write(bytes);
-        file.setLength(bytes.length);
+        file.write(contents.getBytes(StandardCharsets.UTF_8));
     }
 
     /** A record that cannot be deleted is harmless, since it is no longer held. */

@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /**
- * The contents of a reader's {@link OwnerRecord}: the names of the files that it has pinned, one per line, after a line with their
- * checksum. The checksum covers the record's name too, and selects the byte of the {@link LockFile} that the reader locks.
+ * The contents of a reader's {@link OwnerRecord}: a line with a checksum, the names of its pinned files one per line, and an empty
+ * line. The rest of the record is left over from a longer list. The checksum selects the byte that the reader locks.
  *
- * @param checksum a CRC-32C, unsigned
+ * @param checksum the CRC-32C of the record's name followed by {@code lines}
  */
 record PinList(long checksum, String lines) {
     static PinList of(Path record, Set<String> files) {
@@ -24,11 +24,20 @@ record PinList(long checksum, String lines) {
     static Optional<PinList> read(Path record) {
         try {
             String text = new String(Files.readAllBytes(record), StandardCharsets.UTF_8);
-            return Optional.of(of(record, text.substring(text.indexOf('\n') + 1)))
-                    .filter(list -> list.text().equals(text));
+            int start = text.indexOf('\n') + 1;
+            int end = text.indexOf("\n\n", start);
+            return end < 0
+                    ? Optional.empty()
+                    : Optional.of(of(record, text.substring(start, end))).filter(list -> text.startsWith(list.text()));
         } catch (IOException unreadable) {
             return Optional.empty();
         }
+    }
+
+    static long crc32c(String text) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(text.getBytes(StandardCharsets.UTF_8));
+        return checksum.getValue();
     }
 
     Stream<String> files() {
@@ -36,13 +45,7 @@ record PinList(long checksum, String lines) {
     }
 
     String text() {
-        return checksum + "\n" + lines;
-    }
-
-    static long crc32c(String text) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(text.getBytes(StandardCharsets.UTF_8));
-        return checksum.getValue();
+        return checksum + "\n" + lines + "\n\n";
     }
 
     private static PinList of(Path record, String lines) {
