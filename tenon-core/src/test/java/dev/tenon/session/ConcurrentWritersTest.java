@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tenon.io.LocalFileStore;
 import dev.tenon.testing.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -20,7 +23,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Sessions of one database that write at the same time. {@link SerializabilityTest} tries random interleavings. */
 class ConcurrentWritersTest {
@@ -105,8 +110,6 @@ class ConcurrentWritersTest {
             CREATE TABLE x (n INT)   | CREATE VIEW X AS SELECT 1 | already exists
             CREATE SCHEMA u          | CREATE SCHEMA U           | already exists
             DROP TABLE a             | INSERT INTO a VALUES (2)  | There is no table
-            CREATE TABLE s.x (n INT) | DROP SCHEMA s             | still holds
-            DROP SCHEMA s            | CREATE TABLE s.x (n INT)  | There is no schema
             """)
     void aStatementThatWaitedSeesWhatWasCommittedMeanwhile(String first, String second, String error) {
         Sql.run(one, "BEGIN; " + first);
@@ -115,21 +118,30 @@ class ConcurrentWritersTest {
         assertThatThrownBy(waiting::get).hasMessageContaining(error);
     }
 
-    @Test
-    void membersOfOneColocateGroupMustAgree() {
-        Sql.run(one, "BEGIN; CREATE TABLE x" + GROUPED.formatted(2, "g"));
-        Future<List<String>> waiting = startWaiting(other, "CREATE TABLE s.y" + GROUPED.formatted(3, "G"));
-        Sql.run(one, "COMMIT");
-        assertThatThrownBy(waiting::get).hasMessageContaining("cannot be in colocate group");
+    static Stream<Arguments> crossedWriters() {
+        return Stream.of(
+                Arguments.of("CREATE TABLE s.x (n INT)", "DROP SCHEMA s"),
+                Arguments.of("DROP SCHEMA s", "CREATE TABLE s.x (n INT)"),
+                Arguments.of(
+                        "CREATE TABLE x" + GROUPED.formatted(2, "g"), "CREATE TABLE s.y" + GROUPED.formatted(3, "G")));
+    }
+
+    /** The second fails, unless the first has been idle for long enough to lose its read locks. */
+    @ParameterizedTest
+    @MethodSource("crossedWriters")
+    void ofTwoDefinitionsThatExcludeEachOtherOneFails(String first, String second) {
+        Sql.run(one, "BEGIN; " + first);
+        Future<List<String>> waiting = startWaiting(other, second);
+        assertExactlyOneFails(() -> Sql.run(one, "COMMIT"), waiting::get);
     }
 
     @Test
-    void writeSkewIsRefusedAtOnce() {
+    void writeSkewIsRefused() {
         Sql.run(one, "BEGIN; FROM b");
         Sql.run(other, "BEGIN; FROM a");
         Sql.run(one, "DELETE FROM a");
-        assertConflict(() -> Sql.run(other, "DELETE FROM b"));
-        assertThat(Sql.run(one, "COMMIT; FROM a UNION ALL FROM b")).containsExactly("1");
+        assertExactlyOneFails(() -> Sql.run(other, "DELETE FROM b; COMMIT"), () -> Sql.run(one, "COMMIT"));
+        assertThat(database.run("FROM a UNION ALL FROM b")).containsExactly("1");
     }
 
     @Test
@@ -180,6 +192,36 @@ class ConcurrentWritersTest {
         assertThat(Sql.run(one, "FROM a, b")).containsExactly("1 | 2");
     }
 
+    @Test
+    void aWriteOnAClusterLeavesTheUnfinishedFilesOfOthersAlone() throws IOException {
+        Sql.run(one, "BEGIN; INSERT INTO a VALUES (2)");
+        Path unfinished = Files.createFile(folder.resolve("tenon-data/.tenon-in-flight.tmp"));
+        Sql.run(
+                other,
+                "SET cluster = 'simulated:2:0'; SET cluster_tasks = 2; CREATE TABLE x DISTRIBUTED BY HASH(range) BUCKETS 2 AS FROM range(100)");
+        assertThat(unfinished).exists();
+        Sql.run(one, "COMMIT");
+        assertThat(unfinished).as("once no writer is left to own it").doesNotExist();
+    }
+
+    @Test
+    void filesWrittenBeforeTheFolderWasTakenOverAreNeverCommitted() throws IOException {
+        Sql.run(one, "BEGIN; INSERT INTO a VALUES (2)");
+        Files.delete(folder.resolve("tenon.lock"));
+        Files.delete(folder.toFile()
+                .listFiles((parent, name) -> name.startsWith(".tenon-writer"))[0]
+                .toPath());
+        Sql.run(folder, "UPDATE b SET n = 2");
+        Sql.run(other, "UPDATE b SET n = n + 1");
+        assertThatThrownBy(() -> Sql.run(one, "COMMIT")).hasMessageContaining("has lost its lock");
+        assertThat(Sql.run(one, "FROM a, b")).containsExactly("1 | 3");
+    }
+
+    private static void assertExactlyOneFails(ThrowingCallable first, ThrowingCallable second) {
+        assertThat(Stream.of(catchThrowable(first), catchThrowable(second)).filter(Objects::nonNull))
+                .hasSize(1);
+    }
+
     private static void assertConflict(ThrowingCallable action) {
         assertThatThrownBy(action)
                 .isInstanceOfSatisfying(
@@ -191,15 +233,16 @@ class ConcurrentWritersTest {
         return startWaiting(() -> Sql.run(session, script));
     }
 
-    /** Returns once the work waits for a table lock. */
+    /** Returns once the work waits for a table lock, or has ended. */
     private static <T> Future<T> startWaiting(Callable<T> work) {
         FutureTask<T> task = new FutureTask<>(work);
         Thread thread = new Thread(task);
         thread.start();
-        while (thread.getState() != Thread.State.TIMED_WAITING
-                || Stream.of(thread.getStackTrace())
-                        .noneMatch(frame -> frame.getClassName().endsWith(".LockManager"))) {
-            assertThat(task).as("a statement that should wait").isNotDone();
+        while (!task.isDone()
+                && (thread.getState() != Thread.State.TIMED_WAITING
+                        || Stream.of(thread.getStackTrace())
+                                .noneMatch(frame -> frame.getClassName().endsWith(".LockManager")))) {
+
             LockSupport.parkNanos(1_000_000);
         }
         return task;

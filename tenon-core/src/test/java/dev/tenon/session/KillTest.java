@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Kills a process that writes, at random moments. Each step of its work changes two tables in one transaction, or one
  * table in one statement, in a way that a model repeats; so the tables must be exactly those after the last step that it
- * acknowledged, or after the one that it was in.
+ * acknowledged, or after the one that it was in. A second thread meanwhile moves a number between two other tables.
  */
 class KillTest {
     /** Each starts a JVM, so the long run is left to {@code -Dkills=50}. */
@@ -46,7 +46,8 @@ class KillTest {
     private static void killRepeatedly(Path folder, Random random) {
         Sql.run(folder, """
                 CREATE TABLE entry (id INT PRIMARY KEY, tag INT, INDEX by_tag (tag)) DISTRIBUTED BY HASH(id) BUCKETS 2;
-                CREATE TABLE journal (step INT)""");
+                CREATE TABLE journal (step INT);
+                CREATE TABLE debit AS SELECT 0 AS n; CREATE TABLE credit AS FROM debit""");
         int done = 0;
         for (int kill = 0; kill < KILLS / 2; kill++) {
             int acknowledged = runAndKill(folder, done, random);
@@ -63,9 +64,11 @@ class KillTest {
                                         + ") JOIN entry e ON tag = range ORDER BY id"))
                         .as("through the index")
                         .isEqualTo(found.entries());
+                assertThat(Sql.run(session, "SELECT debit.n + credit.n FROM debit, credit"))
+                        .containsExactly("0");
             }
         }
-        Sql.run(folder, "DROP TABLE entry; DROP TABLE journal");
+        Sql.run(folder, "DROP TABLE entry; DROP TABLE journal; DROP TABLE debit; DROP TABLE credit");
         assertThat(Sql.files(folder)).as("what killed writers left").isEmpty();
     }
 
@@ -83,6 +86,7 @@ class KillTest {
                 process.toHandle().destroyForcibly();
                 process.waitFor();
                 output.lines().forEach(lines::add);
+                assertThat(lines).allMatch(line -> line.matches("\\d+"));
                 return Integer.parseInt(lines.get(lines.size() - 1));
             } finally {
                 process.destroyForcibly();
@@ -138,10 +142,21 @@ class KillTest {
 
         public static void main(String[] arguments) {
             PrintStream output = Sql.standardOutput();
-            Session session = Database.open(Path.of(arguments[0])).openSession();
+            Database database = Database.open(Path.of(arguments[0]));
+            Session session = database.openSession();
+            Thread transfers = new Thread(() -> transferForever(database.openSession()));
+            transfers.setDaemon(true);
+            transfers.setUncaughtExceptionHandler((thread, failure) -> output.println(failure));
+            transfers.start();
             for (int step = Integer.parseInt(arguments[1]); !output.checkError(); step++) {
                 output.println(step - 1);
                 Sql.run(session, step(step));
+            }
+        }
+
+        private static void transferForever(Session session) {
+            while (!session.isClosed()) {
+                Sql.run(session, "BEGIN; UPDATE debit SET n = n - 1; UPDATE credit SET n = n + 1; COMMIT");
             }
         }
     }
