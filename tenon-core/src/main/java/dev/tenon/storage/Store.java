@@ -162,7 +162,7 @@ public final class Store implements AutoCloseable {
                 if (!folder.isWriter()) {
                     folder.becomeWriter(this::refresh, versions.pinned());
                     // An earlier writer may have replaced these, and their files are now this one's to remove.
-                    versions.retire(versions.pinned().stream());
+                    versions.retire(versions.pinned().stream().filter(table -> !table.temporary()));
                     epoch++;
                 }
                 return epoch;

@@ -82,6 +82,17 @@ class PinnedFilesTest {
     }
 
     @Test
+    void becomingTheWriterFreesNoTemporaryTableThatIsBeingRead() {
+        reader.run("CREATE TEMP TABLE mine DISTRIBUTED BY RANDOM BUCKETS 2 AS FROM t");
+        try (Result streaming = reader.start("FROM mine")) {
+            reader.run("UPDATE u SET n = 1");
+            assertThat(Sql.rows(streaming)).hasSize(ROWS);
+        }
+        assertThat(reader.run("SELECT count(*) FROM mine WHERE range % 2 = 0"))
+                .containsExactly(Integer.toString(ROWS / 2));
+    }
+
+    @Test
     void anUnreadListingKeepsNoFile() {
         try (Result listing = reader.start("SHOW TABLES")) {
             write("DROP TABLE t");
