@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Names the columns of one plan. Where scans share a column name, it gets its table's alias before it. */
+/** The display names of one plan's columns. A name that several scans share is qualified by its table's alias. */
 final class ColumnLabels {
     private final Map<Column, String> aliases = new HashMap<>();
     private final Map<String, Set<String>> aliasesByName = new HashMap<>();
@@ -27,7 +27,7 @@ final class ColumnLabels {
         return alias != null && shared ? alias + "." + column.name() : column.name();
     }
 
-    /** With its table's alias, if it has one. */
+    /** The name, qualified by its table's alias if it has one. */
     String qualified(Column column) {
         return aliases.containsKey(column) ? aliases.get(column) + "." + column.name() : column.name();
     }

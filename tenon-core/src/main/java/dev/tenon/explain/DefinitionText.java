@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the statement that would create a table, without its rows, or a view. */
+/** Prints the CREATE statement of a table or a view, as for SHOW CREATE. */
 public record DefinitionText(ZoneId zone) {
     private static final Set<String> KEYWORDS = Set.copyOf(SqlParser.keywords());
 
@@ -39,7 +39,7 @@ public record DefinitionText(ZoneId zone) {
         return create + "TABLE " + name(table.name()) + " " + elements(table) + clauses(table);
     }
 
-    /** Its columns and indexes, in parentheses. */
+    /** The table's columns and indexes, in parentheses. */
     public String elements(TableDefinition table) {
         return block(Stream.concat(
                 table.columns().stream().map(this::column),
@@ -51,7 +51,7 @@ public record DefinitionText(ZoneId zone) {
                 + name(name.name());
     }
 
-    /** What follows VALUES. A range that starts at {@code before} is given by its end alone. */
+    /** The text after a partition's VALUES. A range that starts at {@code before} is printed as LESS THAN its end. */
     public String values(TableDefinition table, Partition partition, Partition.@Nullable Bound before) {
         List<Type> types = table.types(table.layout().partitioning().fields());
         if (!partition.keys().isEmpty()) {
@@ -81,7 +81,7 @@ public record DefinitionText(ZoneId zone) {
                 + " " + names(table, index.fields());
     }
 
-    /** Each on a new line. */
+    /** The clauses after the column list, each on a new line. */
     public String clauses(TableDefinition table) {
         Layout layout = table.layout();
         Bucketing bucketing = layout.bucketing();
@@ -145,7 +145,7 @@ public record DefinitionText(ZoneId zone) {
         return lines.collect(Collectors.joining(",\n  ", "(\n  ", "\n)"));
     }
 
-    /** In quotes if it needs them. */
+    /** An identifier, quoted if necessary. */
     public static String name(String name) {
         return name.matches("[a-zA-Z_]\\w*") && !KEYWORDS.contains(name.toUpperCase(Locale.ROOT))
                 ? name

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A plan to be put into words, which happens only when they are asked for. With a profile, they also tell what each operator did. */
+/**
+ * A plan for EXPLAIN, rendered as text or JSON on demand. With a profile, the output includes each operator's counters.
+ */
 public record Explanation(PhysicalPlan plan, @Nullable QueryProfile profile, List<HintLog.Outcome> hints) {
 
     /** What a node is called in a plan, as in {@code HASH JOIN LEFT}. */

@@ -2,9 +2,9 @@ package dev.tenon.explain;
 
 import java.util.Locale;
 
-/** Writes numbers for people. */
+/** Formats row counts, times and percentages for plans and advice. */
 public final class Figures {
-    /** Larger numbers are guesses at products, and their digits say nothing. */
+    /** Larger numbers are estimates of cross products, whose digits mean nothing, so they get an exponent. */
     private static final double MAX_SPELLED_OUT = 1e12;
 
     private static final double NANOS_PER_MILLI = 1e6;

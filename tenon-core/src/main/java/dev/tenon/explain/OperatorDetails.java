@@ -218,7 +218,7 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
         return details;
     }
 
-    /** Those that constants leave to be read. */
+    /** Adds the partitions and buckets that remain after pruning by constants. */
     private static void addTablets(Map<String, List<String>> details, PartitionedSource table) {
         Partitioning partitioning = table.layout().partitioning();
         List<String> read = partitioning.partitions().stream()
@@ -297,7 +297,7 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
         return text(key.column()) + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : "");
     }
 
-    /** A column that is named after its value needs no second mention. */
+    /** Appends {@code AS name}, unless the column is named after its expression. */
     private String named(Column column, String value) {
         return column.name().equals(value) || column.name().contains("(") ? value : value + " AS " + column.name();
     }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a physical plan, and its profile if it has run, into a tree of {@link Step}s. A projection that only drops or
+ * Turns a physical plan, and its profile if it has run, into a tree of {@link ExplainNode}s. A projection that only drops or
  * reorders columns does no work, and is left out.
  */
 final class PlanDescriber {
@@ -29,18 +29,18 @@ final class PlanDescriber {
         this.runtimeFilters = new RuntimeFilterNames(plan, names);
     }
 
-    static Step describe(PhysicalPlan plan, @Nullable QueryProfile profile) {
-        return new PlanDescriber(plan, profile).step(plan);
+    static ExplainNode describe(PhysicalPlan plan, @Nullable QueryProfile profile) {
+        return new PlanDescriber(plan, profile).describeNode(plan);
     }
 
-    private Step step(PhysicalPlan node) {
+    private ExplainNode describeNode(PhysicalPlan node) {
         Map<String, List<String>> details = new LinkedHashMap<>(node.accept(operatorDetails));
         details.put("runtime filters", runtimeFilters.of(node, profile == null ? null : profile.of(node)));
         details.values().removeIf(List::isEmpty);
         if (node instanceof PhysicalProject project && details.isEmpty()) {
-            return step(project.input());
+            return describeNode(project.input());
         }
-        return new Step(
+        return new ExplainNode(
                 node.accept(new OperatorName()),
                 subject(node),
                 node.rows(),
@@ -49,7 +49,7 @@ final class PlanDescriber {
                 profile == null ? Map.of() : profile.of(node).counters(),
                 profile == null ? List.of() : profile.of(node).shares(),
                 Stream.concat(
-                                node.inputs().stream().map(this::step),
+                                node.inputs().stream().map(this::describeNode),
                                 node.subplans().stream().map(plan -> describe(plan, profile)))
                         .toList());
     }

@@ -25,8 +25,8 @@ final class PlanJson {
 
     private PlanJson() {}
 
-    /** The plan; with a profile, also what each operator really did. */
-    static String render(Step root, OptionalLong elapsedNanoseconds, List<HintLog.Outcome> hints) {
+    /** Renders the plan, with each operator's counters if it has run. */
+    static String render(ExplainNode root, OptionalLong elapsedNanoseconds, List<HintLog.Outcome> hints) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = FACTORY.createGenerator(text).useDefaultPrettyPrinter()) {
             json.writeStartObject();
@@ -45,30 +45,30 @@ final class PlanJson {
         return text.toString();
     }
 
-    private static void write(Step step, long longest, JsonGenerator json) throws IOException {
-        json.writeStringField("operator", step.operator());
-        if (!step.subject().isEmpty()) {
-            json.writeStringField("table", step.subject());
+    private static void write(ExplainNode node, long longest, JsonGenerator json) throws IOException {
+        json.writeStringField("operator", node.operator());
+        if (!node.subject().isEmpty()) {
+            json.writeStringField("table", node.subject());
         }
-        json.writeNumberField("estimated_rows", Math.round(step.estimatedRows()));
-        for (Map.Entry<String, List<String>> detail : step.details().entrySet()) {
+        json.writeNumberField("estimated_rows", Math.round(node.estimatedRows()));
+        for (Map.Entry<String, List<String>> detail : node.details().entrySet()) {
             json.writeFieldName(name(detail.getKey()));
             json.writeArray(
                     detail.getValue().toArray(String[]::new),
                     0,
                     detail.getValue().size());
         }
-        if (step.decision() != null) {
-            write(step.decision(), json);
+        if (node.decision() != null) {
+            write(node.decision(), json);
         }
-        if (!step.counters().isEmpty()) {
-            writeActual(step, json);
+        if (!node.counters().isEmpty()) {
+            writeActual(node, json);
         }
-        if (step.nanoseconds() == longest) {
+        if (node.nanoseconds() == longest) {
             json.writeBooleanField("slowest", true);
         }
         json.writeArrayFieldStart("inputs");
-        for (Step input : step.inputs()) {
+        for (ExplainNode input : node.inputs()) {
             json.writeStartObject();
             write(input, longest, json);
             json.writeEndObject();
@@ -76,14 +76,14 @@ final class PlanJson {
         json.writeEndArray();
     }
 
-    private static void writeActual(Step step, JsonGenerator json) throws IOException {
+    private static void writeActual(ExplainNode node, JsonGenerator json) throws IOException {
         json.writeObjectFieldStart("actual");
-        for (Map.Entry<Counter, Long> counter : step.counters().entrySet()) {
+        for (Map.Entry<Counter, Long> counter : node.counters().entrySet()) {
             json.writeNumberField(name(counter.getKey()), counter.getValue());
         }
         json.writeEndObject();
         json.writeArrayFieldStart("spread");
-        for (OperatorProfile.Share share : step.shares()) {
+        for (OperatorProfile.Share share : node.shares()) {
             json.writeStartObject();
             json.writeNumberField("rows", share.rows());
             json.writeNumberField(name(Counter.TIME), share.nanoseconds());
@@ -108,10 +108,10 @@ final class PlanJson {
         json.writeStringField("reason", decision.reason());
         json.writeNumberField("cost", Math.round(decision.cost()));
         json.writeArrayFieldStart("rejected");
-        for (JoinDecision.Rival rival : decision.rejected()) {
+        for (JoinDecision.Rival alternative : decision.rejected()) {
             json.writeStartObject();
-            json.writeStringField("description", rival.description());
-            json.writeNumberField("cost", Math.round(rival.cost()));
+            json.writeStringField("description", alternative.description());
+            json.writeNumberField("cost", Math.round(alternative.cost()));
             json.writeEndObject();
         }
         json.writeEndArray();

@@ -15,8 +15,9 @@ import java.util.LongSummaryStatistics;
 import java.util.OptionalLong;
 
 /**
- * Shows a plan as an indented tree: a line for each operator, then its details, then its inputs. A join's first input is its
- * probe side, and its second its build side. A profile keeps to the width: what is too deep for that follows as a part of its own.
+ * Renders a plan as an indented tree: a line for each operator, then its details, then its inputs. A join's first input
+ * is its probe side, and its second its build side. A profile stays within {@link #WIDTH} columns, so a subtree that is
+ * too deep is printed afterwards as a numbered part.
  */
 final class PlanText {
     private static final int WIDTH = 100;
@@ -26,19 +27,20 @@ final class PlanText {
     private static final int MAX_PROFILE_INDENT = 40;
 
     private final List<String> lines = new ArrayList<>();
-    private final List<Step> parts = new ArrayList<>();
+    private final List<ExplainNode> parts = new ArrayList<>();
     private final boolean profiled;
     private final long longestNanoseconds;
     private final long totalNanoseconds;
 
-    private PlanText(Step root, boolean profiled) {
+    private PlanText(ExplainNode root, boolean profiled) {
         this.profiled = profiled;
         this.longestNanoseconds = root.longestNanoseconds();
-        this.totalNanoseconds = root.all().stream().mapToLong(Step::nanoseconds).sum();
+        this.totalNanoseconds =
+                root.all().stream().mapToLong(ExplainNode::nanoseconds).sum();
     }
 
-    /** The lines of the plan; with a profile, also what each operator really did. */
-    static List<String> render(Step root, OptionalLong elapsedNanoseconds, List<HintLog.Outcome> hints) {
+    /** Renders the plan, with each operator's counters if it has run. */
+    static List<String> render(ExplainNode root, OptionalLong elapsedNanoseconds, List<HintLog.Outcome> hints) {
         PlanText text = new PlanText(root, elapsedNanoseconds.isPresent());
         text.add(root, "");
         for (int part = 0; part < text.parts.size(); part++) {
@@ -61,42 +63,43 @@ final class PlanText {
         return List.copyOf(text.lines);
     }
 
-    private void add(Step step, String indent) {
+    private void add(ExplainNode node, String indent) {
         if (profiled && indent.length() > MAX_PROFILE_INDENT) {
-            parts.add(step);
+            parts.add(node);
             lines.add(indent + "(see part " + (parts.size() + 1) + ")");
             return;
         }
-        addTitle(step, indent);
-        step.details().forEach((label, items) -> addDetail(indent, label, items));
-        JoinDecision decision = step.decision();
+        addTitle(node, indent);
+        node.details().forEach((label, items) -> addDetail(indent, label, items));
+        JoinDecision decision = node.decision();
         if (decision != null) {
             addDetail(indent, "reason", List.of(decision.reason() + cost(decision.cost())));
             addDetail(
                     indent,
                     "rejected",
                     decision.rejected().stream()
-                            .map(rival -> rival.description().toLowerCase(Locale.ROOT) + cost(rival.cost()))
+                            .map(alternative ->
+                                    alternative.description().toLowerCase(Locale.ROOT) + cost(alternative.cost()))
                             .toList());
         }
         addDetail(
                 indent,
                 "actual",
-                step.counters().entrySet().stream()
+                node.counters().entrySet().stream()
                         .filter(entry -> entry.getKey() != Counter.OUTPUT_ROWS)
                         .map(entry -> counter(entry.getKey(), entry.getValue()))
                         .toList());
-        // A fragment's own counters tell of its tasks.
-        if (step.shares().size() > 1 && !step.counters().containsKey(Counter.LONGEST_TASK)) {
-            addSpread(step.shares(), indent);
+        // A fragment's own counters already describe the spread over its tasks.
+        if (node.shares().size() > 1 && !node.counters().containsKey(Counter.LONGEST_TASK)) {
+            addSpread(node.shares(), indent);
         }
-        step.inputs().forEach(input -> add(input, indent + "  "));
+        node.inputs().forEach(input -> add(input, indent + "  "));
     }
 
-    private void addTitle(Step step, String indent) {
-        Long rows = step.counters().get(Counter.OUTPUT_ROWS);
-        String title = step.subject().isEmpty() ? step.operator() : step.operator() + " " + oneLine(step.subject());
-        String counts = "(estimated rows " + number(step.estimatedRows())
+    private void addTitle(ExplainNode node, String indent) {
+        Long rows = node.counters().get(Counter.OUTPUT_ROWS);
+        String title = node.subject().isEmpty() ? node.operator() : node.operator() + " " + oneLine(node.subject());
+        String counts = "(estimated rows " + number(node.estimatedRows())
                 + (rows == null ? "" : ", actual " + number((double) rows)) + ")";
         String line = indent + title + "  " + counts;
         if (profiled && line.length() > WIDTH) {
@@ -105,7 +108,7 @@ final class PlanText {
         } else {
             lines.add(line);
         }
-        if (step.nanoseconds() == longestNanoseconds) {
+        if (node.nanoseconds() == longestNanoseconds) {
             lines.add(indent + "  * SLOWEST: " + Figures.percent((double) longestNanoseconds / totalNanoseconds)
                     + " of the time");
         }

@@ -17,7 +17,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Describes the runtime filters of one plan, numbered from 1 in the order in which they are made from the top. */
+/**
+ * Describes the runtime filters of one plan. They are numbered from 1, in top-down order of the nodes that build them.
+ */
 final class RuntimeFilterNames {
     private final ColumnLabels names;
     private final Map<Integer, Integer> numbers = new HashMap<>();
@@ -29,7 +31,9 @@ final class RuntimeFilterNames {
         collect(plan);
     }
 
-    /** Those that a node makes or uses; with a profile, where each goes or comes from, and what it did. */
+    /**
+     * The filters that a node builds or applies. With a profile, each also has its targets or source, and its counters.
+     */
     List<String> of(PhysicalPlan node, @Nullable OperatorProfile profile) {
         Stream<String> made = PhysicalPlans.filtersMade(node).stream()
                 .map(filter -> number(filter) + " from " + names.of(filter.column())

@@ -77,8 +77,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Turns a rewritten logical plan into a physical one, estimating as it goes. It fuses filters into scans and limits into
- * sorts, and leaves joins to the {@link JoinPlanner}.
+ * Turns a rewritten logical plan into a physical one, with row estimates and costs. It fuses filters into scans and
+ * limits into sorts, and delegates joins to the {@link JoinPlanner}.
  */
 final class PhysicalPlanner {
     private final OptimizerContext context;
@@ -97,7 +97,7 @@ final class PhysicalPlanner {
         return plan(plan, Set.copyOf(plan.columns())).selecting(plan.columns());
     }
 
-    /** A plan with at least those of the needed columns that the node has, in any order. */
+    /** Plans a node so that it outputs at least those of its columns that are {@code needed}, in any order. */
     private Subplan plan(LogicalPlan node, Set<Column> needed) {
         context.cancellation().check();
         return joins.handles(node) ? joins.order(node, needed).plan() : node.accept(new NodePlanner(needed));
@@ -261,7 +261,7 @@ final class PhysicalPlanner {
         return new Subplan(plan, estimate, input.cost() + cost);
     }
 
-    /** Offers the joins beneath, and beneath a projection, to do part of the grouping. */
+    /** Plans an aggregation. If its input is a join tree, perhaps below a projection, it tries eager aggregation. */
     private Subplan aggregate(LogicalAggregate aggregate) {
         LogicalProject project = aggregate.input() instanceof LogicalProject computed
                 ? computed
@@ -415,7 +415,7 @@ final class PhysicalPlanner {
         return read;
     }
 
-    /** Sorting a row is taken to cost what holding it in a hash table does. */
+    /** Assumes that sorting a row costs as much as inserting it into a hash table. */
     private static double sortingCost(Subplan input) {
         double rows = input.estimate().rows();
         return input.cost()

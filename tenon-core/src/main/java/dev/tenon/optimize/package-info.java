@@ -1,4 +1,4 @@
-/** Turns a logical plan into a physical one. {@link dev.tenon.optimize.Optimizer} lists the steps. */
+/** The optimizer: turns a logical plan into a physical one. {@link dev.tenon.optimize.Optimizer} runs the rules. */
 @NullMarked
 package dev.tenon.optimize;
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One aggregate, over the rows for which {@code filter} is true. Arguments have the function's parameter type. */
+/** An aggregate over the rows for which {@code filter} is true. The arguments have the function's parameter types. */
 public record AggregateCall(
         Column column, AggregateFunction function, List<Expression> arguments, boolean distinct, Expression filter)
         implements Serializable {
@@ -31,7 +31,10 @@ public record AggregateCall(
         return new AggregateCall(other, function, arguments, distinct, filter);
     }
 
-    /** Arguments that do without the filter: they are NULL for the rows that it rejects. That of {@code count(*)} is TRUE. */
+    /**
+     * The arguments with the filter folded in: they are NULL for the rows that it rejects. {@code count(*)} gets the
+     * argument TRUE.
+     */
     public List<Expression> filteredArguments() {
         List<Expression> values = new ArrayList<>(arguments.isEmpty() ? List.of(Literal.TRUE) : arguments);
         for (int index = 0; index < values.size() && !filter.equals(Literal.TRUE); index++) {

@@ -1,4 +1,7 @@
 package dev.tenon.plan;
 
-/** What a query calls one of its reads of a table. The id stays through every rewrite, so that hints can find the read. */
+/**
+ * One table reference of a query, with its name there. The id survives every rewrite, so that hints can find the
+ * reference.
+ */
 public record Alias(String name, int id) {}

@@ -4,13 +4,13 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import java.io.Serializable;
 
-/** Gives a column its value. A column that only passes through is assigned itself. */
+/** An output column of a projection and its expression. A column that only passes through is assigned itself. */
 public record Assignment(Column column, Expression value) implements Serializable {
     public static Assignment keep(Column column) {
         return new Assignment(column, column);
     }
 
-    /** Whether the column begins here, rather than passing through. */
+    /** Whether the projection defines the column, rather than passing it through. */
     public boolean isNew() {
         return !column.equals(value);
     }

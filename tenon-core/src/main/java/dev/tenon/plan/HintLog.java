@@ -9,7 +9,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** The hints of one statement and what became of each. The stages fill it in turn. */
+/**
+ * The hints of one statement, and whether each was used. The session, the binder and the planners update it in turn.
+ */
 public final class HintLog {
     private final Map<Hint, Outcome> outcomes = new LinkedHashMap<>();
     private final List<JoinHint> joinHints = new ArrayList<>();
@@ -43,7 +45,7 @@ public final class HintLog {
         outcomes.put(hint, new Outcome(hint.text(), Status.NOT_UNDERSTOOD, reason));
     }
 
-    /** Leaves a hint to the optimizer. */
+    /** Registers a hint for the optimizer. */
     public void add(JoinHint hint) {
         joinHints.add(hint);
     }

@@ -8,14 +8,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is looked up in an index for each outer row. The rows found include every partner, and whoever asked tests them
- * again. An outer column may be of a wider integer type than its field.
+ * The index lookup for each outer row. It may return rows that do not match, so the caller tests them again. An outer
+ * column may have a wider integer type than its field.
  *
- * @param keys at most one for each field. Those that follow no prefix of the index still say which tablet to search. At
- *     most one is null-aware.
+ * @param keys at most one for each field, and at most one that is null-aware. Keys outside the index prefix still
+ *     select the tablet to search.
  * @param low with {@code high}, inclusive bounds on the field after that prefix
- * @param oneIsEnough whether any one row with a key settles the outer rows that have it
- * @param maxOuterRows with more than this, far more than were expected, it is cheaper to scan the table
+ * @param oneIsEnough whether the lookup may stop at the first row with a key
+ * @param maxOuterRows with more outer rows than this, far more than estimated, scanning the table is cheaper
  */
 public record IndexProbe(
         Index index,
@@ -27,6 +27,6 @@ public record IndexProbe(
         implements Serializable {
     public record Key(int field, Column value, JoinKey.NullRule nulls) implements Serializable {}
 
-    /** For a scan, whose outer rows are constants. */
+    /** The lookup of an index scan, whose outer rows are constants. */
     public record OfConstants(IndexProbe probe, PhysicalValues keys) implements Serializable {}
 }

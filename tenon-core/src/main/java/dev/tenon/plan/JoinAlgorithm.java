@@ -22,7 +22,10 @@ public enum JoinAlgorithm {
     INDEX_NESTED_LOOP,
     /** Searches the sorted build rows for those that meet one or two inequalities. It has no keys. */
     RANGE,
-    /** Of the build rows with equal keys that meet its one inequality, takes the nearest. Inner or left, with no residual. */
+    /**
+     * Finds the nearest build row that has equal keys and satisfies the one inequality. Inner or left, with no
+     * residual.
+     */
     ASOF;
 
     /** The algorithm that {@code join_algorithm} forces; empty if it leaves the choice to cost. */
@@ -40,7 +43,7 @@ public enum JoinAlgorithm {
         return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
-    /** Whether probe rows pass a build side that fits in memory without being held themselves. */
+    /** Whether the probe side streams, without being materialized, when the build side fits in memory. */
     public boolean streams() {
         return this == HASH || this == RANGE || isNestedLoop();
     }

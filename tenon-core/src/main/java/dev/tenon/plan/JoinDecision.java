@@ -3,9 +3,10 @@ package dev.tenon.plan;
 import java.io.Serializable;
 import java.util.List;
 
-/** Why the optimizer planned a join as it did, and what it turned down.
+/**
+ * Why the optimizer planned a join as it did, and the alternatives that it rejected.
  *
- * @param sidesByCost whether nothing but estimates decided which side is the build side
+ * @param sidesByCost whether the build side was chosen by estimates alone
  */
 public record JoinDecision(String reason, double cost, List<Rival> rejected, boolean sidesByCost)
         implements Serializable {

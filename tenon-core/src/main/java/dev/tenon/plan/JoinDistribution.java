@@ -5,17 +5,17 @@ import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.Locale;
 
-/** How the rows of a join's two sides come together. */
+/** How matching rows of a join's two sides are brought to the same task. */
 public enum JoinDistribution {
-    /** All of both are in one place. */
+    /** Both sides are on one machine, or in one task. */
     NONE,
     /** Every node gets all of the build side. */
     BROADCAST,
-    /** Both go where the hash of their keys says, unless they are there already. */
+    /** Both sides are hash-partitioned on their keys, unless they already are. */
     SHUFFLE,
-    /** One goes to the buckets in which the other is stored. */
+    /** One side is shuffled to the buckets in which the other is stored. */
     BUCKET_SHUFFLE,
-    /** Both are stored in like buckets, and the join runs once for each. */
+    /** Both sides are bucketed alike, and the join runs once for each bucket. */
     COLOCATE;
 
     /** The one that {@code join_distribution} asks for, or NONE. */

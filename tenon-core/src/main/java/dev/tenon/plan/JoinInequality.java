@@ -4,9 +4,9 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import java.io.Serializable;
 
-/** {@code probe < build}, or one of the three like it, between columns of one type. */
+/** {@code probe < build}, or the same with another inequality, between columns of one type. */
 public record JoinInequality(Column probe, Comparison.Operator operator, Column build) implements Serializable {
-    /** Whether the build rows that meet it are the greater ones. */
+    /** Whether matching build values are greater than the probe value. */
     public boolean wantsGreaterBuild() {
         return operator.isUpperBound();
     }

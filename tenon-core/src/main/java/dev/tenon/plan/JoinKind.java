@@ -2,7 +2,7 @@ package dev.tenon.plan;
 
 import java.util.Optional;
 
-/** What a join makes of the pairs of rows that meet its condition. */
+/** The join type: which rows a join returns for the pairs that match, and for the rows that do not. */
 public enum JoinKind {
     INNER,
     LEFT,
@@ -64,7 +64,7 @@ public enum JoinKind {
         };
     }
 
-    /** Whether what becomes of a right row depends on all left rows, so that it is given only after the last. */
+    /** Whether some right rows can be returned only after the last left row has been seen. */
     public boolean owesRightRows() {
         return !outputsLeft() || keepsUnmatchedRight();
     }

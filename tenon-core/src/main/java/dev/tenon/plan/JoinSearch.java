@@ -7,12 +7,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a join's condition that its algorithm searches by. A pair that it finds meets all of it.
+ * The part of a join's condition that its algorithm searches by. Every pair that the search finds satisfies all of it.
  *
  * @param keys for a hash, sort-merge or ASOF join
  * @param inequalities one or two for a range join, one for an ASOF join
  * @param alternatives for a hash join without keys, on an OR: a pair is equal in all keys of at least one of these lists
- * @param lookup for an index nested loop, how it finds the rows that it then searches so
+ * @param lookup for an index nested loop, the lookup that fetches the rows to be searched
  */
 public record JoinSearch(
         List<JoinKey> keys,

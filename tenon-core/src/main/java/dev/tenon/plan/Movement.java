@@ -5,10 +5,10 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * Where an exchange takes its rows.
+ * How an exchange distributes its rows.
  *
- * @param keys those that decide it, if any do
- * @param predictedRows how many rows the optimizer's estimates say will travel, each copy counted
+ * @param keys the partitioning columns, if any
+ * @param predictedRows the estimated number of rows moved, counting each copy
  */
 public record Movement(Kind kind, List<Column> keys, double predictedRows) implements Serializable {
     public enum Kind {
@@ -17,9 +17,9 @@ public record Movement(Kind kind, List<Column> keys, double predictedRows) imple
         BY_HASH,
         BY_BUCKET,
         BY_RANGE,
-        /** Evenly, whatever their values. */
+        /** Round robin. */
         IN_TURN,
-        /** They are read on the node that wrote them, if it has a core free. */
+        /** Rows are read on the node that wrote them, if it has a free core. */
         IN_PLACE
     }
 }

@@ -50,12 +50,15 @@ public final class PartialAggregates {
         return new PartialAggregates(calls, factory, true);
     }
 
-    /** The distinct values of two groups may overlap, so their aggregates do not add up. */
+    /** A DISTINCT aggregate cannot be split, because the distinct values of two groups may overlap. */
     public static boolean canSplit(AggregateCall call) {
         return !call.distinct() || call.function().ignoresRepeats();
     }
 
-    /** Whether the call gives moments or takes them. Those are not split again: they do not say of how many columns they are. */
+    /**
+     * Whether the call returns or consumes serialized moments. It cannot be split again, because moments do not record
+     * their number of columns.
+     */
     public static boolean handlesMoments(AggregateCall call) {
         return call.function() == AggregateFunction.MOMENTS
                 || (call.function().isStatistical()
@@ -80,7 +83,7 @@ public final class PartialAggregates {
         return List.copyOf(merges);
     }
 
-    /** The results that the merges do not give as they are: a sum of counts is of another type, and NULL for no rows. */
+    /** The final projections of the counts: a sum of counts has a wider type than a count, and is NULL for no rows. */
     public List<Assignment> counts() {
         return List.copyOf(counts);
     }

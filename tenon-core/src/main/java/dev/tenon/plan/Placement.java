@@ -6,17 +6,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join's distribution.
+ * A join's distribution, with the reasons that EXPLAIN shows for it.
  *
- * @param reason why it is not colocated, where that may be expected; or else empty
+ * @param reason why the join is not colocated, where a user might expect it to be; otherwise empty
  * @param notes why it has this distribution, and not another that was asked for
- * @param wishes the hints that ask for one, or that tell of skew
+ * @param wishes the hints on this join that ask for a distribution or declare skew
  */
 public record Placement(JoinDistribution distribution, String reason, List<String> notes, List<Wish> wishes)
         implements Serializable {
     public static final Placement NONE = wishing(List.of());
 
-    /** A wish with {@code skew} asks for no distribution, but says that the named side has hot keys. */
+    /**
+     * A distribution hint on one side of the join. With {@code skew} it asks for no distribution, but declares that
+     * side's hot keys.
+     */
     public record Wish(
             Hint written,
             JoinDistribution distribution,
@@ -27,7 +30,7 @@ public record Placement(JoinDistribution distribution, String reason, List<Strin
         }
     }
 
-    /** The hot keys that a hint lists, as typed: a value for each of the columns. There may be none. */
+    /** The hot keys that a hint lists, as text, each with one value per column. The list may be empty. */
     public record Skew(List<String> columns, List<List<String>> keys) implements Serializable {}
 
     public static Placement wishing(List<Wish> wishes) {

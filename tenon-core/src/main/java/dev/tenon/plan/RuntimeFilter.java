@@ -4,7 +4,8 @@ import dev.tenon.expression.Column;
 import java.io.Serializable;
 
 /**
- * One end of a filter made from the build keys of a hash join. At the join, {@code column} is a build key; at a scan, it
- * is a column of the same type, or of a narrower integer type, whose rows may be dropped when they are NULL or not among those keys.
+ * The producer or a consumer of a runtime filter. At the join, {@code column} is the build key that the filter is built
+ * from. At a scan, it is a column of the same type or a narrower integer type, and a row may be dropped if its value is
+ * NULL or not among the build keys.
  */
 public record RuntimeFilter(int id, Column column) implements Serializable {}

@@ -14,20 +14,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What the binder took each written part of one query to mean. Parts are told apart by identity, and listed inner ones first. */
+/**
+ * Maps the syntax nodes of one query to what the binder made of them, for ADVISE. Nodes are compared by identity, and
+ * listed innermost first.
+ */
 public final class SourceMap {
-    /** For a statement that nobody will ask about. It keeps nothing. */
+    /** A map that records nothing, for statements that are not analyzed. */
     public static final SourceMap UNKEPT = new SourceMap(false);
 
     private final boolean kept;
-    private final List<SqlExpression> terms = new ArrayList<>();
+    private final List<SqlExpression> expressions = new ArrayList<>();
     private final List<FromItem> items = new ArrayList<>();
     private final List<QueryBody.Select> selects = new ArrayList<>();
     private final IdentityHashMap<SqlExpression, Expression> values = new IdentityHashMap<>();
     private final IdentityHashMap<FromItem, Rows> tables = new IdentityHashMap<>();
     private final IdentityHashMap<SqlExpression.Subquery, LogicalPlan> subqueries = new IdentityHashMap<>();
 
-    /** An item of FROM, with the columns that a star would give and their names. */
+    /** The plan of a FROM item, with the columns that {@code *} expands to and their names. */
     public record Rows(LogicalPlan plan, List<String> names, List<Column> columns) {}
 
     public SourceMap() {
@@ -38,9 +41,9 @@ public final class SourceMap {
         this.kept = kept;
     }
 
-    public Expression note(SqlExpression term, Expression value) {
-        if (kept && values.putIfAbsent(term, value) == null) {
-            terms.add(term);
+    public Expression note(SqlExpression expression, Expression value) {
+        if (kept && values.putIfAbsent(expression, value) == null) {
+            expressions.add(expression);
         }
         return value;
     }
@@ -51,7 +54,7 @@ public final class SourceMap {
         }
     }
 
-    /** The plan has the definitions that it reads. */
+    /** The plan must include the WITH definitions that it reads. */
     public void note(SqlExpression.Subquery subquery, Supplier<LogicalPlan> plan) {
         if (kept) {
             subqueries.putIfAbsent(subquery, plan.get());
@@ -65,7 +68,7 @@ public final class SourceMap {
     }
 
     public List<SqlExpression> terms() {
-        return terms;
+        return expressions;
     }
 
     public List<FromItem> items() {
@@ -76,9 +79,11 @@ public final class SourceMap {
         return selects;
     }
 
-    /** Before any cast that its surroundings imply. None for a row or a subquery that is compared. */
-    public Optional<Expression> valueOf(SqlExpression term) {
-        return Optional.ofNullable(values.get(term));
+    /**
+     * The bound expression, before any implicit cast. Empty for a row or a subquery that is an operand of a comparison.
+     */
+    public Optional<Expression> valueOf(SqlExpression expression) {
+        return Optional.ofNullable(values.get(expression));
     }
 
     public Rows rowsOf(FromItem item) {

@@ -9,12 +9,12 @@ import dev.tenon.type.Type;
 import java.io.Serializable;
 import java.util.List;
 
-/** The rows of its partition that a window function sees from each row. */
+/** A window frame: the rows of its partition that a window function reads for each row. */
 public record WindowFrame(Frames.Unit unit, Bound start, Bound end, Frames.Exclusion exclusion)
         implements Serializable {
     public static final WindowFrame THROUGH_ROW = fromStart(Frames.Unit.ROWS, Frames.Edge.CURRENT_ROW);
 
-    /** The default: through the last row that ties with this one. */
+    /** The default frame, which ends at the current row's last peer. */
     public static final WindowFrame THROUGH_PEERS = fromStart(Frames.Unit.RANGE, Frames.Edge.CURRENT_ROW);
 
     public static final WindowFrame WHOLE_PARTITION = fromStart(Frames.Unit.RANGE, Frames.Edge.UNBOUNDED_FOLLOWING);
@@ -25,7 +25,7 @@ public record WindowFrame(Frames.Unit unit, Bound start, Bound end, Frames.Exclu
             this(edge, Literal.nullOf(Type.BIGINT));
         }
 
-        /** For RANGE with an offset: the window's sort key, and then the value of it at which this bound lies, of one type. */
+        /** For RANGE with an offset: the sort key and this bound's value of it, cast to one type. */
         public List<Expression> keyAndLimit(Expression sortKey, boolean descending) {
             Expression key = widened(sortKey);
             Expression limit = TypedExpressions.call(
@@ -34,7 +34,10 @@ public record WindowFrame(Frames.Unit unit, Bound start, Bound end, Frames.Exclu
             return List.of(TypedExpressions.cast(key, type, false), TypedExpressions.cast(limit, type, false));
         }
 
-        /** A limit may lie outside the key's own type, and a time of day would wrap around at midnight. */
+        /**
+         * Widens the key, because a bound may be outside its type's range, and a time of day would wrap around at
+         * midnight.
+         */
         private static Expression widened(Expression key) {
             Type type = key.type();
             if (type.isTime()) {
@@ -60,7 +63,7 @@ public record WindowFrame(Frames.Unit unit, Bound start, Bound end, Frames.Exclu
                 unit, new Bound(Frames.Edge.UNBOUNDED_PRECEDING), new Bound(end), Frames.Exclusion.NO_OTHERS);
     }
 
-    /** Whether every frame is some first rows of the partition. */
+    /** Whether every row's frame is a prefix of its partition. */
     public boolean isPrefix() {
         return start.edge() == Frames.Edge.UNBOUNDED_PRECEDING && exclusion == Frames.Exclusion.NO_OTHERS;
     }

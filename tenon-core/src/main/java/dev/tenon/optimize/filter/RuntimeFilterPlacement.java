@@ -38,8 +38,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each hash join that drops unmatched probe rows a filter per key, and takes that to every scan beneath its probe
- * side that it soundly reaches (sideways information passing).
+ * Places runtime filters (sideways information passing). Each join that drops unmatched probe rows gets one filter per
+ * key, which is pushed to every scan on its probe side that it can safely reach.
  *
  * <pre>
  * Join[l.part = p.id]  makes #1 of p.id
@@ -50,19 +50,19 @@ import org.jspecify.annotations.Nullable;
  *   Scan p
  * </pre>
  *
- * A filter on a column may enter a node's input if that changes only output rows whose column fails the filter, for the
- * join above drops all those. It never passes a limit, nor enters a definition that others read: it is
- * tested where that is read. A scan waits only for nodes above it, so no two wait for each other.
+ * A filter may be pushed into a node's input if that changes only output rows that fail the filter, because the join
+ * above drops all of those. It never passes a limit, and never enters a definition that has other readers: it is then
+ * tested at the shared scan. A scan waits only for filters from nodes above it, so waiting cannot deadlock.
  */
 public final class RuntimeFilterPlacement {
-    /** Null if joins are to make no new filters. */
+    /** Null when an existing filter is only being attached. */
     private final @Nullable ColumnFactory ids;
 
     /**
-     * A filter on its way down.
+     * A filter that is being pushed down, and the column that it tests at the current node.
      *
-     * @param guarding whether it has passed something that can fail, which must then see no row that it did not before
-     * @param ofOneBucket whether it is made anew for each bucket, and so must not reach what all buckets share
+     * @param guarding whether it has passed an expression that can fail, which must not see any additional row
+     * @param ofOneBucket whether it is rebuilt for each bucket, and so must not reach an input that all buckets share
      */
     private record Route(int id, Column column, boolean guarding, boolean ofOneBucket) {
         Route(int id, Column column, boolean guarding) {
@@ -78,7 +78,10 @@ public final class RuntimeFilterPlacement {
         this.ids = ids;
     }
 
-    /** The column on which a filter for this value can be tested. A narrower integer lies in a vector just as a wider one. */
+    /**
+     * The column on which a filter for this value can be tested. A widening integer cast is skipped, because both types
+     * have the same vector representation.
+     */
     public static Optional<Column> filteredColumn(Expression value) {
         if (value instanceof Cast cast
                 && isLongInteger(cast.type())
@@ -93,7 +96,7 @@ public final class RuntimeFilterPlacement {
         return plan.columns().contains(column) && reachesScan(plan, List.of(new Route(0, column, false)));
     }
 
-    /** Takes a filter that is made elsewhere to the scans that it reaches. */
+    /** Pushes a filter that is built elsewhere to the scans that it reaches. */
     public static PhysicalPlan attach(PhysicalPlan plan, int id, Column column) {
         return new RuntimeFilterPlacement(null).place(plan, List.of(new Route(id, column, false)));
     }
@@ -128,7 +131,7 @@ public final class RuntimeFilterPlacement {
                 .toList());
     }
 
-    /** Those filters from above a definition that reach its only reader. */
+    /** The filters that may enter a WITH definition: those that come from above it and reach its only reader. */
     private static List<Route> intoDefinition(int id, PhysicalPlan body, List<Route> routes) {
         List<PhysicalSharedScan> readers = new ArrayList<>();
         if (!routes.isEmpty()) {
@@ -172,7 +175,7 @@ public final class RuntimeFilterPlacement {
                         place(join.build(), descend(join, 1, routes)));
     }
 
-    /** The routes that go on from a node's output into one of its inputs. */
+    /** Pushes the routes from a node's output into one of its inputs. */
     private static List<Route> descend(PhysicalPlan node, int input, List<Route> routes) {
         if (routes.isEmpty()) {
             return routes;
@@ -212,8 +215,9 @@ public final class RuntimeFilterPlacement {
     }
 
     /**
-     * A column of a side that is not padded may be filtered there. So may its equal on the other side, whose failing rows
-     * match only rows that fail too; but under an outer or anti join that turns those into unmatched rows.
+     * The columns of one join input that a route may filter. A column of a side that is not NULL-padded may be filtered
+     * on that side. So may a key that equals it on the other side, whose rejected rows match only rows that are
+     * rejected too. Under an outer or anti join those become unmatched rows, which a guarding route must not allow.
      */
     private static List<Column> sourcesInJoin(
             PhysicalJoin join,
@@ -221,7 +225,7 @@ public final class RuntimeFilterPlacement {
             Route route,
             IdentityHashMap<PhysicalPlan, EquivalenceClasses> equalities) {
         boolean ofProbe = join.probe().columns().contains(route.column());
-        if ((ofProbe ? join.kind().padsLeft() : !mayThinBuildSide(join, route.column()))
+        if ((ofProbe ? join.kind().padsLeft() : !mayFilterBuildSide(join, route.column()))
                 || (route.ofOneBucket() && !intoProbe && !join.isColocated())) {
             return List.of();
         } else if (ofProbe == intoProbe) {
@@ -230,19 +234,20 @@ public final class RuntimeFilterPlacement {
                 && (ofProbe ? join.kind().keepsUnmatchedLeft() : join.kind().keepsUnmatchedRight())) {
             return List.of();
         }
-        List<Column> twins = equalities
+        List<Column> equivalent = equalities
                 .computeIfAbsent(
                         ofProbe ? join.probe() : join.build(),
                         side -> collectEqualities(side, new EquivalenceClasses()))
                 .classOf(route.column());
         return join.keys().stream()
-                .filter(key -> key.nulls() != NullRule.UNKNOWN && twins.contains(ofProbe ? key.probe() : key.build()))
+                .filter(key ->
+                        key.nulls() != NullRule.UNKNOWN && equivalent.contains(ofProbe ? key.probe() : key.build()))
                 .map(key -> intoProbe ? key.probe() : key.build())
                 .toList();
     }
 
-    /** Taking a row from the build side of an ASOF join would make another the nearest. */
-    private static boolean mayThinBuildSide(PhysicalJoin join, Column column) {
+    /** Removing a build row of an ASOF join would make another row the nearest. */
+    private static boolean mayFilterBuildSide(PhysicalJoin join, Column column) {
         return !join.kind().padsRight()
                 && join.algorithm() != JoinAlgorithm.ASOF
                 && join.build().columns().contains(column);
@@ -253,7 +258,7 @@ public final class RuntimeFilterPlacement {
             if (join.kind() == JoinKind.INNER) {
                 join.keys().forEach(key -> equal.add(key.probe(), key.build()));
             }
-            // A padded side's columns are all NULL together, so they stay alike.
+            // The columns of a padded side are all NULL together, so they stay equivalent.
             join.inputs().forEach(input -> collectEqualities(input, equal));
         } else if (plan instanceof PhysicalFilter || plan instanceof PhysicalProject) {
             collectEqualities(plan.inputs().get(0), equal);

@@ -4,7 +4,7 @@ import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.optimize.join.cost.JoinDecisions;
-import dev.tenon.optimize.join.cost.Streaming;
+import dev.tenon.optimize.join.cost.StreamingJoins;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Rule;
@@ -22,9 +22,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Marks the joins that can run bucket by bucket, and says of the others why not. Rows stay in the buckets of their table
- * through filters, projections, groupings and windows by the bucket columns, colocated joins, and {@link Streaming} ones.
- * All between such a join and its scans then runs once for each bucket.
+ * Marks the joins that can run bucket by bucket, and records for the others why they cannot. Rows stay partitioned by
+ * their table's buckets through filters, projections, aggregations and windows on the bucket columns, colocated joins,
+ * and {@link StreamingJoins} joins. Everything between a colocated join and its scans then runs once for each bucket.
+ *
+ * <pre>
+ * Join[a.k = b.k]                   Join[a.k = b.k] (COLOCATE)
+ *   Scan a, bucketed by k     =&gt;      Scan a, bucket n
+ *   Scan b, bucketed by k             Scan b, bucket n
+ * </pre>
  */
 public final class Colocation {
     private static final String ONE_MACHINE = "the query runs on one machine";
@@ -86,9 +92,9 @@ public final class Colocation {
     private Placed place(PhysicalJoin join, @Nullable Buckets probe, @Nullable Buckets build) {
         Settings settings = context.settings();
         String obstacle = obstacle(join, probe, build);
-        List<Placement.Wish> wishes = join.placement().wishes();
+        List<Placement.Wish> hints = join.placement().wishes();
         if (!settings.plansForCluster()) {
-            wishes.forEach(wish -> answer(wish, obstacle));
+            hints.forEach(hint -> logOutcome(hint, obstacle));
         }
         JoinDistribution forced = JoinDistribution.forcedBy(settings);
         List<String> notes = forced == JoinDistribution.NONE || forced == JoinDistribution.COLOCATE
@@ -98,12 +104,12 @@ public final class Colocation {
             boolean expected = forced == JoinDistribution.COLOCATE
                     || bucketedTables(join).findAny().isPresent();
             return new Placed(
-                    join.withPlacement(new Placement(JoinDistribution.NONE, expected ? obstacle : "", notes, wishes)),
-                    probe != null && Streaming.passesThrough(join, settings) ? probe : null);
+                    join.withPlacement(new Placement(JoinDistribution.NONE, expected ? obstacle : "", notes, hints)),
+                    probe != null && StreamingJoins.passesThrough(join, settings) ? probe : null);
         }
         context.firedIf(Rule.COLOCATION, () -> !isDemanded(join));
         return new Placed(
-                join.withPlacement(new Placement(JoinDistribution.COLOCATE, "", notes, wishes)),
+                join.withPlacement(new Placement(JoinDistribution.COLOCATE, "", notes, hints)),
                 new Buckets(probe.table(), probe.columns().joined(join.kind(), build.columns())));
     }
 
@@ -111,19 +117,19 @@ public final class Colocation {
     private boolean isDemanded(PhysicalJoin join) {
         return JoinDistribution.forcedBy(context.settings()) == JoinDistribution.COLOCATE
                 || join.placement().wishes().stream()
-                        .anyMatch(wish -> wish.distribution() == JoinDistribution.COLOCATE);
+                        .anyMatch(hint -> hint.distribution() == JoinDistribution.COLOCATE);
     }
 
-    private void answer(Placement.Wish wish, String obstacle) {
-        String reason = wish.distribution() == JoinDistribution.COLOCATE ? obstacle : ONE_MACHINE;
+    private void logOutcome(Placement.Wish hint, String obstacle) {
+        String reason = hint.distribution() == JoinDistribution.COLOCATE ? obstacle : ONE_MACHINE;
         if (reason.isEmpty()) {
-            context.hints().used(wish.written());
+            context.hints().used(hint.written());
         } else {
-            context.hints().unused(wish.written(), reason);
+            context.hints().unused(hint.written(), reason);
         }
     }
 
-    /** Empty if there is none. */
+    /** Why the join cannot be colocated; empty if it can. */
     private String obstacle(PhysicalJoin join, @Nullable Buckets probe, @Nullable Buckets build) {
         if (join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP) {
             return "it looks up its keys in an index";
@@ -147,7 +153,10 @@ public final class Colocation {
                         + ", position by position";
     }
 
-    /** Neither a name nor a group is proof: a temporary table can share either with a table that is bucketed otherwise. */
+    /**
+     * Whether two tables are bucketed alike. An equal name or group does not prove it: a temporary table can share
+     * either with a table that is bucketed differently.
+     */
     private static boolean areAlike(TableDefinition one, TableDefinition other) {
         Bucketing ours = one.layout().bucketing();
         Bucketing theirs = other.layout().bucketing();

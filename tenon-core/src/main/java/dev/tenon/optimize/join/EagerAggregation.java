@@ -32,8 +32,8 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 
 /**
- * Groups the rows of part of a join tree before the joins above it, where that leaves far fewer (Yan and Larson, "Eager
- * Aggregation and Lazy Aggregation").
+ * Aggregates a subtree of a join tree partially before the joins above it, where that leaves far fewer rows (Yan and
+ * Larson, "Eager Aggregation and Lazy Aggregation").
  *
  * <pre>
  * Aggregate[c.region; sum(o.total), count(*)]         Aggregate[c.region; sum(s), sum(n)]
@@ -43,11 +43,11 @@ import java.util.function.UnaryOperator;
  *                                                         Scan c
  * </pre>
  *
- * The part must have all the aggregates' arguments, and is grouped by every other column that is read above it. The rows
- * of one group then meet the same partners, so the group stands for them all.
+ * The subtree must supply all the aggregates' arguments, and is grouped by each of its other columns that is read above
+ * it. All rows of one group then have the same join partners, so the group can replace them.
  */
 final class EagerAggregation {
-    /** Estimates of groups are rough, and a grouping that removes no rows is pure loss. */
+    /** Group estimates are rough, and an aggregation that removes no rows is pure overhead. */
     private static final double MAX_GROUPS_PER_ROW = 0.7;
 
     private static final double MAX_COST_RATIO = 0.8;
@@ -58,10 +58,10 @@ final class EagerAggregation {
     private final PartialAggregates aggregates;
     private final Set<Column> above;
 
-    /** A part of the tree and how it would be grouped. */
+    /** A candidate subtree, with the keys, estimate and cost of its partial aggregation. */
     record Placement(JoinTree part, List<Column> keys, Estimate groups, double cost) {}
 
-    /** {@code above} has the columns that are read over the joins, other than by the aggregates. */
+    /** {@code above} are the columns that are read above the joins, other than by the aggregates. */
     EagerAggregation(
             JoinTree whole, JoinGraph graph, CostModel costs, PartialAggregates aggregates, Set<Column> above) {
         this.whole = whole;
@@ -158,7 +158,7 @@ final class EagerAggregation {
         return merge.over(value, written.filter());
     }
 
-    /** The best place, if one pays. {@code rowCost} is what the final grouping spends on a row. */
+    /** The cheapest placement, if it saves enough. {@code rowCost} is the final aggregation's cost per input row. */
     Optional<Placement> choose(double rowCost) {
         List<Placement> placements = new ArrayList<>();
         descend(whole, above, false, placements);
@@ -172,7 +172,7 @@ final class EagerAggregation {
                 .filter(best -> grouped.applyAsDouble(best) < MAX_COST_RATIO * total.applyAsDouble(whole));
     }
 
-    /** The tree with a plan of the groups in the place of the part. */
+    /** Replaces the placement's subtree by a leaf for {@code groups}, its partial aggregation. */
     JoinTree apply(Placement placement, PhysicalPlan groups) {
         double width = CostModel.width(
                 Lists.concat(Lists.filter(placement.keys(), above::contains), aggregates.partColumns()));
@@ -191,7 +191,7 @@ final class EagerAggregation {
         Set<Column> needed = new LinkedHashSet<>(read);
         needed.addAll(Expressions.columnsOf(Lists.concat(
                 node.filters(),
-                Lists.concat(node.condition().terms(), node.condition().test()))));
+                Lists.concat(node.condition().conjuncts(), node.condition().test()))));
         if (node.kind().outputsLeft()) {
             consider(node.probe(), needed, padded || node.kind().padsLeft(), placements);
         }

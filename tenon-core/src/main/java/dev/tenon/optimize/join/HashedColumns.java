@@ -26,8 +26,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Says that rows lie where the hash of some values puts them, as in the buckets of a table. For each of those values,
- * it has the columns that hold it in every row.
+ * A hash partitioning of rows, such as a table's buckets. For each hashed value, in order, it lists the columns that
+ * equal that value in every row.
  */
 public record HashedColumns(List<Set<Column>> columns) {
     public static HashedColumns of(List<Column> keys) {
@@ -41,12 +41,12 @@ public record HashedColumns(List<Set<Column>> columns) {
                         scan.columns(), column -> field.equals(scan.fields().get(column))))));
     }
 
-    /** Whether rows that agree in the keys lie together. */
+    /** Whether rows with equal keys are in the same partition. */
     public boolean areAmong(Collection<Column> keys) {
         return columns.stream().noneMatch(equal -> Collections.disjoint(equal, keys));
     }
 
-    /** What is left after a node with one input, if that can run on each place alone. */
+    /** The partitioning of a unary node's output, if the node can run on each partition separately. */
     public Optional<HashedColumns> through(PhysicalPlan node) {
         if (node instanceof PhysicalProject project) {
             return Optional.of(map(position -> project.assignments().stream()
@@ -61,14 +61,17 @@ public record HashedColumns(List<Set<Column>> columns) {
         return keeps ? Optional.of(this) : Optional.empty();
     }
 
-    /** After a join, place by place, to a build side. A padded NULL lies in the place of its partner, not in that of NULL. */
+    /**
+     * The partitioning after a partition-wise join. Padded columns are left out: a padded NULL is in the partition of
+     * its row's other side, not in that of NULL.
+     */
     public HashedColumns joined(JoinKind kind, HashedColumns build) {
         return map(position -> Stream.concat(
                 kind.padsLeft() ? Stream.empty() : columns.get(position).stream(),
                 kind.padsRight() ? Stream.empty() : build.columns().get(position).stream()));
     }
 
-    /** A key on each of the values, on one side of the join; or none if a value has no key that keeps partners together. */
+    /** One join key for each hashed value, on the given side. Empty if a value has no key, or only a null-aware one. */
     public List<JoinKey> keysOn(List<JoinKey> keys, Function<JoinKey, Column> side) {
         return pick((position, key) -> columns.get(position).contains(side.apply(key)), keys);
     }
@@ -106,7 +109,7 @@ public record HashedColumns(List<Set<Column>> columns) {
                         .allMatch(position -> columns.get(position).contains(keys.get(position)));
     }
 
-    /** With the build keys that an inner join has made equal to one of the columns. */
+    /** Adds the build keys that an inner join equates with one of the columns. */
     public HashedColumns withPartners(List<JoinKey> keys) {
         return map(position -> Stream.concat(
                 columns.get(position).stream(),

@@ -6,14 +6,14 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.Subplan;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
-import dev.tenon.optimize.join.cost.AlgorithmRules;
+import dev.tenon.optimize.join.cost.AlgorithmSelection;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.cost.IndexJoins;
 import dev.tenon.optimize.join.cost.JoinDecisions;
+import dev.tenon.optimize.join.graph.FilterTargets;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinHints;
 import dev.tenon.optimize.join.graph.JoinTree;
-import dev.tenon.optimize.join.graph.KeyChannels;
 import dev.tenon.optimize.join.order.JoinCandidates;
 import dev.tenon.optimize.join.order.JoinOrder;
 import dev.tenon.optimize.tree.Lists;
@@ -36,18 +36,18 @@ import java.util.Set;
 import java.util.function.BiFunction;
 
 /**
- * Plans a tree of joins: takes it apart into a {@link JoinGraph}, has the relations planned, finds the {@link JoinOrder}
- * that the {@link CostModel} likes best, tries {@link EagerAggregation} and {@link PredicateTransfer} on that, and hands
- * it to {@link PhysicalJoins}.
+ * Plans a tree of joins. It extracts a {@link JoinGraph}, has its relations planned, finds the {@link JoinOrder} that
+ * is cheapest by the {@link CostModel}, tries {@link EagerAggregation} and {@link PredicateTransfer} on that order, and
+ * builds the result with {@link PhysicalJoins}.
  */
 public final class JoinPlanner {
     private final OptimizerContext context;
     private final BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner;
 
-    /** Joins whose rows have been grouped in part, with the aggregates that finish the work and what to compute from those. */
+    /** Joins that contain the parts of {@code aggregates}. The caller adds the merges. */
     public record Grouped(Subplan joins, PartialAggregates aggregates) {}
 
-    /** {@code inputPlanner} plans a relation so that it gives at least those of some columns that it has. */
+    /** {@code inputPlanner} plans a relation so that it outputs at least those of the given columns that it has. */
     public JoinPlanner(OptimizerContext context, BiFunction<LogicalPlan, Set<Column>, Subplan> inputPlanner) {
         this.context = context;
         this.inputPlanner = inputPlanner;
@@ -67,7 +67,7 @@ public final class JoinPlanner {
         return context.enabled(Rule.JOIN_ORDER);
     }
 
-    /** One graph and its best tree. */
+    /** A join graph and its cheapest tree. */
     public final class Ordered {
         private final JoinGraph graph;
         private final List<Assignment> outputs;
@@ -88,8 +88,8 @@ public final class JoinPlanner {
             IndexJoins indexes = new IndexJoins(context.settings());
             costs = new CostModel(column -> reach.computeIfAbsent(column, this::filterReach), indexes);
             JoinHints hints = new JoinHints(context.hints(), graph);
-            AlgorithmRules rules = new AlgorithmRules(context, hints, indexes);
-            builder = new PhysicalJoins(context, new JoinDecisions(context, rules, costs, indexes));
+            AlgorithmSelection algorithms = new AlgorithmSelection(context, hints, indexes);
+            builder = new PhysicalJoins(context, new JoinDecisions(context, algorithms, costs, indexes));
             List<JoinTree> leaves = new ArrayList<>();
             for (Subplan input : inputs) {
                 leaves.add(new JoinTree.Leaf(
@@ -99,7 +99,7 @@ public final class JoinPlanner {
             }
             tree = new JoinOrder(
                             graph.edges(),
-                            new JoinCandidates(graph, costs, rules, hints, context.cancellation()),
+                            new JoinCandidates(graph, costs, algorithms, hints, context.cancellation()),
                             hints)
                     .of(leaves);
             context.firedIf(Rule.JOIN_ORDER, () -> !graph.isAsWritten(plan, tree));
@@ -109,14 +109,14 @@ public final class JoinPlanner {
             return finish(tree, outputs);
         }
 
-        /** The joins for a grouping by the keys, if it pays to do part of that among them. */
+        /** The joins with an eager aggregation for this GROUP BY, if that is cheaper. */
         public Optional<Grouped> grouped(List<Expression> keys, List<AggregateCall> calls) {
             if (!context.enabled(Rule.EAGER_AGGREGATION)
                     || !reorders()
                     || tree.usesIndex()
                     // A volatile condition is drawn for each pair of rows, so no group can stand for its rows.
                     || !graph.conditions().stream().allMatch(Expressions::isDeterministic)
-                    // A mark is made by a join, and so belongs to no part of the tree below that.
+                    // A mark is computed by its join, so no subtree below that join has it.
                     || graph.directedJoins().stream().anyMatch(join -> join.mark() != null)) {
                 return Optional.empty();
             }
@@ -167,11 +167,11 @@ public final class JoinPlanner {
                             transfer.cost());
         }
 
-        /** The relations in which a runtime filter on the column, or on one that a join equates with it, finds a scan. */
+        /** The relations in which a runtime filter on the column, or on a column equal to it, reaches a scan. */
         private long filterReach(Column column) {
             long reached = 0;
             if (context.enabled(Rule.RUNTIME_FILTER_PLACEMENT)) {
-                for (Column target : Lists.concat(List.of(column), new KeyChannels(graph).targetsOf(column))) {
+                for (Column target : Lists.concat(List.of(column), new FilterTargets(graph).targetsOf(column))) {
                     long relation = graph.relationOf(target);
                     reached |= RuntimeFilterPlacement.reachesScan(
                                     inputs.get(Long.numberOfTrailingZeros(relation))

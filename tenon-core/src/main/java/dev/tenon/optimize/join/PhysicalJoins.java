@@ -37,7 +37,9 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the chosen join tree into physical joins: computes their keys, and drops the columns that they need not hold. */
+/**
+ * Turns the chosen join tree into physical joins, with projections that compute their keys and drop unneeded columns.
+ */
 final class PhysicalJoins {
     private final OptimizerContext context;
     private final JoinDecisions decisions;
@@ -64,7 +66,8 @@ final class PhysicalJoins {
         Mark mark = node.mark();
         JoinMethod method = node.method();
         Set<Column> read = with(
-                needed, Lists.concat(node.condition().terms(), node.condition().test()));
+                needed,
+                Lists.concat(node.condition().conjuncts(), node.condition().test()));
         Side probe = new Side(build(node.probe(), read));
         IndexPath path = method.lookup();
         Side build =
@@ -74,9 +77,10 @@ final class PhysicalJoins {
                 : path.probe(
                         probe::key,
                         decisions.indexes().oneIsEnough(node),
-                        decisions.rules().maxOuterRows(node));
+                        decisions.algorithms().maxOuterRows(node));
         context.firedIf(
-                Rule.INDEX_JOINS, () -> lookup != null && !decisions.rules().demandsIndex(node));
+                Rule.INDEX_JOINS,
+                () -> lookup != null && !decisions.algorithms().demandsIndex(node));
         JoinSearch search = search(method, probe, build, lookup);
         List<Column> outputs = new ArrayList<>(node.kind().outputsLeft() ? probe.input.columns() : List.of());
         outputs.addAll(node.kind().outputsRight() ? build.input.columns() : List.of());
@@ -93,7 +97,7 @@ final class PhysicalJoins {
                 Lists.filter(outputs, needed::contains),
                 List.of(),
                 decisions.of(node, probe.input),
-                Placement.wishing(decisions.rules().distributions(node)),
+                Placement.wishing(decisions.algorithms().distributions(node)),
                 node.joined().rows());
     }
 
@@ -137,7 +141,7 @@ final class PhysicalJoins {
                             : context.columns().create(ExpressionPrinter.print(value), value.type()));
         }
 
-        /** The input with its keys, and with no other columns than those held. */
+        /** The input, projected to its keys and the columns in {@code held}. */
         PhysicalPlan plan(Set<Column> held) {
             List<Assignment> assignments = Lists.union(
                     Lists.map(

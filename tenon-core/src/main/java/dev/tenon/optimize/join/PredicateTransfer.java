@@ -9,9 +9,9 @@ import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.cost.JoinDecisions;
 import dev.tenon.optimize.join.cost.TransferSchedule;
+import dev.tenon.optimize.join.graph.FilterTargets;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinTree;
-import dev.tenon.optimize.join.graph.KeyChannels;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.OptimizerContext;
@@ -34,9 +34,9 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * Lets key filters flow along chains of joins in both directions, before any join runs (Yang et al., "Predicate
- * Transfer", CIDR 2024). A join's own filters go only from its build side down its probe side; these also reach build
- * sides, and so shrink hash tables whatever the order of the joins.
+ * Propagates key filters along chains of joins in both directions, before any join runs (Yang et al., "Predicate
+ * Transfer", CIDR 2024). A join's own runtime filters go only from its build side to its probe side. These also reach
+ * build sides, and so shrink hash tables whatever the join order is.
  *
  * <pre>
  * Join[l.order = o.id]              With p' = Scan p                 makes #1 of p.id
@@ -46,12 +46,12 @@ import java.util.function.UnaryOperator;
  *   Scan o                                Scan o, using #2
  * </pre>
  *
- * As in RPT+, not every table takes part. The leaf with the fewest rows left is held first, and so on while one has a
- * strong filter to send; then the holds that cost more than they save are dropped. A filter is made of the very rows
- * that the joins later read, so it is right whatever the others did.
+ * As in RPT+, not every table takes part. The leaf with the fewest remaining rows is materialized first, and so on
+ * while some leaf has a selective filter to send. Materializations that cost more than they save are then dropped. A
+ * filter is built from the same rows that the joins later read, so it is correct whichever other filters were applied.
  */
 final class PredicateTransfer {
-    /** A filter must halve its target. */
+    /** A filter must remove at least half of its target's rows. */
     private static final double MAX_SHARE = 0.5;
 
     /** A gain that is smaller than the error of the estimates is not worth the memory. */
@@ -60,14 +60,14 @@ final class PredicateTransfer {
     /** Below a few milliseconds of work, planning would take longer than it saves. */
     private static final double MIN_COST = 300_000;
 
-    /** The search takes time in the fourth power of this. */
+    /** The search takes time in the fourth power of the number of leaves. */
     private static final int MAX_LEAVES = 24;
 
     private final JoinTree tree;
     private final CostModel costs;
     private final List<TransferSchedule.Channel> channels = new ArrayList<>();
 
-    /** The tree over held and filtered leaves, and what puts the holds around its plan. */
+    /** The tree over the materialized and filtered leaves. {@code around} wraps its plan in their WITH nodes. */
     record Result(JoinTree tree, double cost, UnaryOperator<PhysicalPlan> around) {}
 
     private PredicateTransfer(JoinTree tree, JoinGraph graph, CostModel costs) {
@@ -79,7 +79,7 @@ final class PredicateTransfer {
                 .forEach(leaf -> Lists.filter(leaf.subplan().plan().columns(), keys::contains)
                         .forEach(key -> owners.put(key, leaf)));
         owners.forEach((key, source) -> {
-            for (Column column : new KeyChannels(graph).targetsOf(key)) {
+            for (Column column : new FilterTargets(graph).targetsOf(key)) {
                 JoinTree.Leaf target = owners.get(column);
                 if (target != null && target.relations() != source.relations()) {
                     channels.add(new TransferSchedule.Channel(
@@ -100,7 +100,7 @@ final class PredicateTransfer {
         if (!context.enabled(Rule.PREDICATE_TRANSFER)
                 || !context.enabled(Rule.RUNTIME_FILTER_PLACEMENT)
                 || tree.leaves().size() > MAX_LEAVES
-                // Rows that are held have left their indexes and buckets.
+                // Materialized rows have no indexes or buckets.
                 || tree.usesIndex()
                 || Colocation.hasTwoOfOneGroup(
                         Lists.map(tree.leaves(), leaf -> leaf.subplan().plan()))
@@ -111,20 +111,22 @@ final class PredicateTransfer {
         }
         PredicateTransfer transfer = new PredicateTransfer(tree, graph, costs);
         TransferSchedule schedule =
-                mode == PredicateTransferMode.ALWAYS ? transfer.thereAndBack() : transfer.cheapest();
+                mode == PredicateTransferMode.ALWAYS ? transfer.forwardAndBackward() : transfer.cheapest();
         boolean pays =
                 mode == PredicateTransferMode.ALWAYS || transfer.cost(schedule) < MAX_COST_RATIO * unchanged.cost();
-        context.firedIf(Rule.PREDICATE_TRANSFER, () -> pays && !schedule.holds().isEmpty());
+        context.firedIf(
+                Rule.PREDICATE_TRANSFER,
+                () -> pays && !schedule.materializations().isEmpty());
         return pays ? transfer.plan(schedule, read, context.columns()) : unchanged;
     }
 
-    private TransferSchedule thereAndBack() {
+    private TransferSchedule forwardAndBackward() {
         TransferSchedule schedule = new TransferSchedule(channels, Double.POSITIVE_INFINITY);
         List<JoinTree.Leaf> leaves = new ArrayList<>(tree.leaves());
         leaves.sort(Comparator.comparingDouble(leaf -> leaf.estimate().rows()));
-        leaves.forEach(schedule::hold);
+        leaves.forEach(schedule::materialize);
         for (int index = leaves.size() - 2; index > 0; index--) {
-            schedule.hold(leaves.get(index));
+            schedule.materialize(leaves.get(index));
         }
         return schedule;
     }
@@ -135,11 +137,11 @@ final class PredicateTransfer {
         double least = cost(best);
         for (int index = order.size() - 1; index >= 0; index--) {
             List<JoinTree.Leaf> shorter = Lists.concat(order.subList(0, index), order.subList(index + 1, order.size()));
-            TransferSchedule rival = schedule(shorter);
-            double cost = cost(rival);
+            TransferSchedule candidate = schedule(shorter);
+            double cost = cost(candidate);
             if (cost <= least) {
                 order = shorter;
-                best = rival;
+                best = candidate;
                 least = cost;
             }
         }
@@ -156,14 +158,14 @@ final class PredicateTransfer {
             if (next.isEmpty()) {
                 break;
             }
-            schedule.hold(next.get());
+            schedule.materialize(next.get());
         }
-        return Lists.map(schedule.holds(), TransferSchedule.Hold::leaf);
+        return Lists.map(schedule.materializations(), TransferSchedule.Materialization::leaf);
     }
 
     private TransferSchedule schedule(List<JoinTree.Leaf> order) {
         TransferSchedule schedule = new TransferSchedule(channels, MAX_SHARE);
-        order.forEach(schedule::hold);
+        order.forEach(schedule::materialize);
         return schedule;
     }
 
@@ -175,10 +177,10 @@ final class PredicateTransfer {
         Map<Long, PhysicalPlan> plans = new HashMap<>();
         tree.leaves().forEach(leaf -> plans.put(leaf.relations(), leaf.subplan().narrowed(read)));
         Function<PhysicalPlan, PhysicalPlan> around = Function.identity();
-        for (TransferSchedule.Hold hold : schedule.holds()) {
-            PhysicalPlan rows = requireNonNull(plans.get(hold.leaf().relations()));
+        for (TransferSchedule.Materialization step : schedule.materializations()) {
+            PhysicalPlan rows = requireNonNull(plans.get(step.leaf().relations()));
             Map<Column, RuntimeFilter> filters = new LinkedHashMap<>();
-            for (TransferSchedule.Transfer transfer : hold.sent()) {
+            for (TransferSchedule.Transfer transfer : step.sent()) {
                 TransferSchedule.Channel channel = transfer.channel();
                 int filter = filters.computeIfAbsent(channel.key(), key -> new RuntimeFilter(ids.nextId(), key))
                         .id();
@@ -187,9 +189,9 @@ final class PredicateTransfer {
                         (unused, target) -> RuntimeFilterPlacement.attach(target, filter, channel.column()));
             }
             int id = ids.nextId();
-            String name = JoinDecisions.tables(hold.leaf().subplan().plan());
+            String name = JoinDecisions.tables(step.leaf().subplan().plan());
             plans.put(
-                    hold.leaf().relations(),
+                    step.leaf().relations(),
                     new PhysicalSharedScan(id, name, rows.columns(), rows.columns(), List.of(), rows.rows()));
             around = around.compose(
                     body -> new PhysicalWith(id, name, rows, List.copyOf(filters.values()), body, body.rows()));

@@ -6,7 +6,14 @@ import dev.tenon.plan.logical.LogicalDistribute;
 import dev.tenon.plan.logical.LogicalPlan;
 import java.util.List;
 
-/** Takes out DISTRIBUTE BY where there is nowhere to send rows: on one machine, and in a subquery that becomes a join. */
+/**
+ * Removes DISTRIBUTE BY where it has no effect: on one machine, and in a subquery that becomes a join.
+ *
+ * <pre>
+ * Distribute[k]   =&gt;   Scan t
+ *   Scan t
+ * </pre>
+ */
 public final class DropDistributeBy {
     private DropDistributeBy() {}
 

@@ -9,13 +9,14 @@ import dev.tenon.optimize.tree.Lists;
 import java.util.List;
 
 /**
- * Pulls out of an OR what all its arms ask for, which may be the only equality that a join can hash.
+ * Factors the conjuncts that all branches share out of an OR. One of them may be the only equality that a join can
+ * hash.
  *
  * <pre>
  * (p AND a) OR (p AND b)   =&gt;   p AND (a OR b)
  * </pre>
  *
- * A term that can fail stays behind the terms that guard it.
+ * A conjunct that can fail is not extracted, because that would evaluate it before its guards.
  */
 final class ExtractCommonConditions {
     private ExtractCommonConditions() {}
@@ -26,15 +27,18 @@ final class ExtractCommonConditions {
         }
         List<Expression> common = Lists.filter(
                 Expressions.conjuncts(arms.get(0)),
-                term -> arms.stream().allMatch(arm -> isAmong(term, Expressions.conjuncts(arm)))
-                        && Conditions.isHarmless(term));
+                conjunct -> arms.stream().allMatch(arm -> isAmong(conjunct, Expressions.conjuncts(arm)))
+                        && Conditions.isHarmless(conjunct));
         List<Expression> rests = Lists.map(
-                arms, arm -> Expressions.and(Lists.filter(Expressions.conjuncts(arm), term -> !isAmong(term, common))));
+                arms,
+                arm -> Expressions.and(
+                        Lists.filter(Expressions.conjuncts(arm), conjunct -> !isAmong(conjunct, common))));
         return Expressions.and(
                 rests.contains(Literal.TRUE) ? common : Lists.concat(common, List.of(Expressions.or(rests))));
     }
 
-    private static boolean isAmong(Expression term, List<Expression> terms) {
-        return terms.contains(term) || (term instanceof Comparison comparison && terms.contains(comparison.mirrored()));
+    private static boolean isAmong(Expression conjunct, List<Expression> conjuncts) {
+        return conjuncts.contains(conjunct)
+                || (conjunct instanceof Comparison comparison && conjuncts.contains(comparison.mirrored()));
     }
 }

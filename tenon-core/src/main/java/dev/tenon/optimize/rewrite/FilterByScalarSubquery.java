@@ -27,8 +27,9 @@ import dev.tenon.type.Type;
 import java.util.List;
 
 /**
- * Lets a comparison with a scalar subquery thin the joins beneath it. The check for a second row must stay above them, as
- * it fails only if a row gets there; so they get a copy of the comparison that passes every row when the check would fail.
+ * Applies a comparison with a scalar subquery below a tree of joins too. The subquery's check for a second row must
+ * stay above the joins, because it fails only if a row reaches it. So the joins get a copy of the comparison, which
+ * passes every row when that check would fail.
  *
  * <pre>
  * Filter[a = v]           With s = S
@@ -48,12 +49,12 @@ public record FilterByScalarSubquery(ColumnFactory columns) {
                 plan,
                 node -> node instanceof LogicalFilter filter
                                 && filter.input() instanceof LogicalJoin single
-                                && suits(single)
+                                && appliesTo(single)
                         ? rewrite(filter, single)
                         : node);
     }
 
-    private static boolean suits(LogicalJoin single) {
+    private static boolean appliesTo(LogicalJoin single) {
         return single.kind() == JoinKind.SINGLE
                 && single.condition().equals(Literal.TRUE)
                 && single.left() instanceof LogicalJoin joins
@@ -71,19 +72,20 @@ public record FilterByScalarSubquery(ColumnFactory columns) {
         }
         int id = columns.nextId();
         List<Column> shared = Lists.map(values, columns::copy);
-        LogicalPlan thinned =
-                thin(single.left(), read(id, Lists.map(values, columns::copy), shared), Expressions.and(tests), values);
+        LogicalPlan prefiltered = prefilter(
+                single.left(), read(id, Lists.map(values, columns::copy), shared), Expressions.and(tests), values);
         return new LogicalWith(
                 id,
                 NAME,
                 NodeMapper.renameInTree(single.right(), Lists.zip(values, shared)),
-                new LogicalFilter(single.withInputs(List.of(thinned, read(id, values, shared))), filter.condition()));
+                new LogicalFilter(
+                        single.withInputs(List.of(prefiltered, read(id, values, shared))), filter.condition()));
     }
 
-    /** The test calls the subquery's columns {@code values}. */
-    private LogicalPlan thin(LogicalPlan rows, LogicalPlan subquery, Expression test, List<Column> values) {
+    /** Joins the rows to the subquery's summary. {@code test} refers to the subquery's columns as {@code values}. */
+    private LogicalPlan prefilter(LogicalPlan rows, LogicalPlan subquery, Expression test, List<Column> values) {
         Column count = columns.create("rows", Type.BIGINT);
-        List<AggregateCall> picks = Lists.map(
+        List<AggregateCall> anyValues = Lists.map(
                 subquery.columns(),
                 each -> new AggregateCall(
                         columns.copy(each), AggregateFunction.ANY_VALUE, List.of(each), false, Literal.TRUE));
@@ -92,10 +94,10 @@ public record FilterByScalarSubquery(ColumnFactory columns) {
                 List.of(),
                 Lists.concat(
                         List.of(new AggregateCall(count, AggregateFunction.COUNT_ROWS, List.of(), false, Literal.TRUE)),
-                        picks));
+                        anyValues));
         Expression mayMatter = Expressions.or(List.of(
                 new Comparison(Comparison.Operator.GREATER, count, new Literal(Type.BIGINT, 1L)),
-                Expressions.substitute(test, Lists.zip(values, Lists.map(picks, AggregateCall::column)))));
+                Expressions.substitute(test, Lists.zip(values, Lists.map(anyValues, AggregateCall::column)))));
         return Nodes.select(new LogicalJoin(JoinKind.INNER, rows, summary, mayMatter), rows.columns());
     }
 

@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Drops the rows whose key is NULL before a join that cannot match them, so that they are neither hashed, held nor
- * carried through the joins beneath.
+ * Drops rows with a NULL key before a join that cannot match them, so that they are not hashed, materialized or carried
+ * through the joins below.
  *
  * <pre>
  * Join[r.a = s.c]           Join[r.a = s.c]
@@ -29,13 +29,13 @@ import java.util.Set;
  *   Scan s                    Scan s
  * </pre>
  *
- * A side whose unmatched rows are kept is left alone: there the join itself passes NULL keys by its table. So is a key
- * that is compared by IS NOT DISTINCT FROM, or that has too few NULLs to pay for the test.
+ * The rule skips a side whose unmatched rows are kept, where the join itself routes NULL keys around its hash table. It
+ * also skips a key that is compared by IS NOT DISTINCT FROM, or that has too few NULLs to pay for the test.
  */
 public final class FilterNullKeys {
     private static final double MIN_NULL_SHARE = 0.1;
 
-    /** In a smaller table the rows cost less than looking at its statistics. */
+    /** For a smaller table, reading the statistics costs more than the filter saves. */
     private static final long MIN_ROWS = 1000;
 
     private FilterNullKeys() {}

@@ -16,20 +16,20 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds what all readers of a definition ask of each column, so that the definition need not make other rows.
+ * Filters a shared WITH definition, for each column, by the OR of its readers' conditions on that column.
  *
  * <pre>
  * With w = D                                   With w = Filter[year = 2001 OR year = 2002] D
- *   Filter[year = 2001] SharedScan w     =&gt;      as before
+ *   Filter[year = 2001] SharedScan w     =&gt;      (unchanged)
  *   Filter[year = 2002] SharedScan w
  * </pre>
  *
- * One reader without a condition on the column needs all its values.
+ * If any reader has no condition on a column, that column is not filtered.
  */
 final class FilterSharedRows {
     private FilterSharedRows() {}
 
-    /** For a body whose conditions have been pushed down. */
+    /** The filters for the definition. The conditions in {@code body} must have been pushed down already. */
     static List<Expression> conditions(LogicalWith with, LogicalPlan body) {
         List<List<Expression>> demands = new ArrayList<>();
         collect(with.id(), body, List.of(), demands);
@@ -37,8 +37,9 @@ final class FilterSharedRows {
         for (Column column : with.definition().columns()) {
             List<Expression> arms = Lists.map(
                     demands,
-                    terms -> Expressions.and(Lists.filter(
-                            terms, term -> Expressions.columnsOf(term).equals(Set.of(column)))));
+                    conjuncts -> Expressions.and(Lists.filter(
+                            conjuncts,
+                            conjunct -> Expressions.columnsOf(conjunct).equals(Set.of(column)))));
             if (!arms.isEmpty() && !arms.contains(Literal.TRUE)) {
                 common.addAll(Expressions.conjuncts(Expressions.or(Lists.union(arms, List.of()))));
             }
@@ -50,7 +51,8 @@ final class FilterSharedRows {
         if (plan instanceof LogicalSharedScan scan && scan.id() == id) {
             Map<Column, Column> sources = Lists.zip(scan.columns(), scan.sources());
             demands.add(Lists.map(
-                    Lists.filter(above, Conditions::isHarmless), term -> Expressions.substitute(term, sources)));
+                    Lists.filter(above, Conditions::isHarmless),
+                    conjunct -> Expressions.substitute(conjunct, sources)));
         }
         List<Expression> own =
                 plan instanceof LogicalFilter filter ? Expressions.conjuncts(filter.condition()) : List.of();

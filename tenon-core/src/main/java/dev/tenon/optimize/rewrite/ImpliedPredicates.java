@@ -29,8 +29,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds conditions that a row of one side of a join must meet to have a match. They add nothing to the query's meaning,
- * but filter that side before the join.
+ * Derives conditions that a row of one join input must satisfy to have a match (transitive predicates). They do not
+ * change the result, but filter that input before the join.
  *
  * <pre>
  * r.a = s.c, where r.a > 5                        =>  s.c > 5
@@ -44,7 +44,7 @@ final class ImpliedPredicates {
 
     private ImpliedPredicates() {}
 
-    /** What follows for {@code side} from the join's condition and from the other side, once that is filtered. */
+    /** The conditions on {@code side} that follow from the join condition and from the other side with its filters. */
     static List<Expression> on(
             LogicalPlan side, List<Expression> joinCondition, LogicalPlan other, List<Expression> otherFilters) {
         if (joinCondition.isEmpty()) {
@@ -58,28 +58,32 @@ final class ImpliedPredicates {
         List<Expression> implied = new ArrayList<>();
         for (Expression restriction : known.restrictions) {
             Column restricted = (Column) restriction.children().get(0);
-            for (Column twin : Lists.filter(known.equal.classOf(restricted), columns::contains)) {
-                implied.add(Expressions.substitute(restriction, Map.of(restricted, twin)));
+            for (Column equivalent : Lists.filter(known.equal.classOf(restricted), columns::contains)) {
+                implied.add(Expressions.substitute(restriction, Map.of(restricted, equivalent)));
             }
         }
-        for (Expression term : joinCondition) {
-            if (term instanceof Or) {
-                implied.addAll(weaken(term, columns));
+        for (Expression conjunct : joinCondition) {
+            if (conjunct instanceof Or) {
+                implied.addAll(weaken(conjunct, columns));
             }
         }
         return implied;
     }
 
-    /** What a disjunction asks of these columns alone: nothing, unless every arm asks something. */
+    /**
+     * The condition that a disjunction implies for these columns alone. There is none unless every branch restricts
+     * them.
+     */
     private static List<Expression> weaken(Expression disjunction, Set<Column> columns) {
         List<Expression> arms = Lists.map(
                 disjuncts(disjunction),
                 arm -> Expressions.and(Lists.filter(
-                        conjuncts(arm), term -> Conditions.readsOnly(term, columns) && Conditions.isHarmless(term))));
+                        conjuncts(arm),
+                        conjunct -> Conditions.readsOnly(conjunct, columns) && Conditions.isHarmless(conjunct))));
         return arms.contains(Literal.TRUE) ? List.of() : conjuncts(Expressions.or(Lists.union(arms, List.of())));
     }
 
-    /** Learns what holds for every row of the plan. */
+    /** Collects the equalities and restrictions that hold for every row of the plan. */
     private void learn(LogicalPlan plan) {
         if (plan instanceof LogicalFilter filter) {
             conjuncts(filter.condition()).forEach(this::learn);
@@ -124,8 +128,8 @@ final class ImpliedPredicates {
                     comparison.operator() == Operator.EQUAL || comparison.operator() == Operator.NOT_DISTINCT;
             if (comparison.right() instanceof Literal) {
                 restrictions.add(condition);
-            } else if (equality && comparison.right() instanceof Column twin) {
-                equal.add(column, twin);
+            } else if (equality && comparison.right() instanceof Column equivalent) {
+                equal.add(column, equivalent);
             }
         }
     }

@@ -11,7 +11,7 @@ import dev.tenon.plan.logical.LogicalWith;
 import java.util.function.Predicate;
 
 /**
- * Puts a definition that is read once in the place where it is read, and drops one that is never read.
+ * Inlines a WITH item that is read once, and drops one that is never read.
  *
  * <pre>
  * With w = D                 Join
@@ -20,7 +20,7 @@ import java.util.function.Predicate;
  *     Scan t
  * </pre>
  *
- * One that is read twice stays, and runs once.
+ * An item that is read more than once stays, and is materialized once.
  */
 public final class InlineWith {
     private InlineWith() {}

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Turns a search for the padded rows of an outer join into the anti join that {@code NOT EXISTS} gives.
+ * Turns an outer join that is filtered to its NULL-padded rows into an anti join, as for {@code NOT EXISTS}.
  *
  * <pre>
  * Filter[s.c IS NULL]                 Project[r.*, s.* = NULL]
@@ -50,9 +50,9 @@ public final class LeftToAntiJoin {
     private LogicalPlan convert(LogicalFilter filter, LogicalJoin join) {
         boolean isLeft = join.kind() == JoinKind.LEFT;
         LogicalPlan padded = isLeft ? join.right() : join.left();
-        List<Expression> terms = Expressions.conjuncts(filter.condition());
-        if (terms.stream()
-                .noneMatch(term -> term instanceof IsNull test
+        List<Expression> conjuncts = Expressions.conjuncts(filter.condition());
+        if (conjuncts.stream()
+                .noneMatch(conjunct -> conjunct instanceof IsNull test
                         && test.input() instanceof Column column
                         && padded.columns().contains(column)
                         && (Conditions.rejectsNulls(join.condition(), List.of(column))
@@ -61,11 +61,12 @@ public final class LeftToAntiJoin {
         }
         List<Assignment> nulls =
                 Lists.map(padded.columns(), column -> new Assignment(column, Literal.nullOf(column.type())));
-        // The padded side's columns are made anew above, so beneath they take other ids.
+        // The projection above redefines the padded side's columns, so the join below it uses new ids for them.
         LogicalPlan anti = NodeMapper.renameInTree(
                 Nodes.withKind(join, isLeft ? JoinKind.LEFT_ANTI : JoinKind.RIGHT_ANTI),
                 Lists.zip(padded.columns(), Lists.map(padded.columns(), columns::copy)));
         Map<Column, Expression> values = Nodes.definitions(nulls);
-        return Nodes.extend(Nodes.filter(anti, Lists.map(terms, term -> Expressions.substitute(term, values))), nulls);
+        return Nodes.extend(
+                Nodes.filter(anti, Lists.map(conjuncts, conjunct -> Expressions.substitute(conjunct, values))), nulls);
     }
 }

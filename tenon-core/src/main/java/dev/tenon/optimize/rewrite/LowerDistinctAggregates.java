@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Replaces DISTINCT aggregates by two levels of grouping, of which the first removes the repeats.
+ * Replaces DISTINCT aggregates by two levels of aggregation, of which the first removes duplicates.
  *
  * <pre>
  * Aggregate[k; count(DISTINCT x), sum(y)]       Aggregate[k; count(x'), any_value(s) FILTER (plain)]
@@ -55,7 +55,7 @@ public final class LowerDistinctAggregates {
         return Plans.rewrite(plan, node -> {
             if (node instanceof LogicalAggregate aggregate) {
                 List<AggregateCall> calls =
-                        Lists.map(aggregate.aggregates(), LowerDistinctAggregates::withoutIdleDistinct);
+                        Lists.map(aggregate.aggregates(), LowerDistinctAggregates::withoutRedundantDistinct);
                 LogicalAggregate simplified = new LogicalAggregate(aggregate.input(), aggregate.keys(), calls);
                 return calls.stream().anyMatch(AggregateCall::distinct) ? lower(simplified) : simplified;
             }
@@ -140,7 +140,7 @@ public final class LowerDistinctAggregates {
                 occurrence);
         Expression isFirst = new Comparison(Operator.EQUAL, occurrence, new Literal(Type.BIGINT, 1L));
         AggregateCall once = call.over(argument, isFirst);
-        // A frame that ends among tied rows must meet a value's first occurrence before its others.
+        // A ROWS frame can end among peers, so a value's first occurrence must sort before its others.
         List<SortKey> order = over.frame().unit() == Frames.Unit.ROWS
                 ? Lists.concat(window.order(), List.of(new SortKey(occurrence, false, false)))
                 : window.order();
@@ -156,7 +156,7 @@ public final class LowerDistinctAggregates {
         return call.filteredArguments().get(0);
     }
 
-    private static AggregateCall withoutIdleDistinct(AggregateCall call) {
+    private static AggregateCall withoutRedundantDistinct(AggregateCall call) {
         return call.function().ignoresRepeats()
                 ? new AggregateCall(call.column(), call.function(), call.arguments(), false, call.filter())
                 : call;

@@ -16,7 +16,8 @@ import dev.tenon.type.Type;
 import java.util.List;
 
 /**
- * Leaves UNION ALL as the only set operation. The joins compare all columns, and take NULL as equal to NULL.
+ * Rewrites every set operation but UNION ALL into aggregations and joins. The joins compare all columns, and treat NULL
+ * as equal to NULL.
  *
  * <pre>
  * A UNION B          =>  Distinct(A UNION ALL B)
@@ -26,7 +27,7 @@ import java.util.List;
  * A EXCEPT ALL B     =>  Numbered(A) ANTI JOIN Numbered(B)
  * </pre>
  *
- * Numbering the copies of each row lets the nth copy in A meet only the nth in B.
+ * Numbering the duplicates of each row makes the nth one in A match only the nth one in B.
  */
 public final class LowerSetOperations {
     private final ColumnFactory columns;

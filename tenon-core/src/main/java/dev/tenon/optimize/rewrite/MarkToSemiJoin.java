@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Lets a join drop the rows that a filter on its mark would drop.
+ * Turns a mark join with a filter on its mark into a semi or anti join.
  *
  * <pre>
  * Filter[m]      R MARK JOIN S, m = test   =>   R SEMI JOIN S ON test
@@ -23,10 +23,10 @@ import java.util.Optional;
  *
  * The second holds only for a test that is never unknown: {@code 1 NOT IN (NULL)} drops a row that has no match.
  *
- * @param mark the value that the mark has in every row that is left, for whoever else reads it
+ * @param mark the mark's constant value in the remaining rows, for any other expression that reads it
  */
 record MarkToSemiJoin(LogicalJoin join, Assignment mark) {
-    /** The join that does the work of one of these conditions, which all its rows must meet. */
+    /** Converts the join if one of the conditions, which filter its output, is its mark or the negation. */
     static Optional<MarkToSemiJoin> of(LogicalJoin join, List<Expression> conditions) {
         Mark mark = join.mark();
         if (mark == null) {
@@ -40,7 +40,7 @@ record MarkToSemiJoin(LogicalJoin join, Assignment mark) {
         return Optional.empty();
     }
 
-    /** What is still to be tested of the conditions. */
+    /** The conditions that the new join does not enforce. */
     List<Expression> remaining(List<Expression> conditions) {
         Expression absorbed = join.kind() == JoinKind.LEFT_SEMI ? mark.column() : new Not(mark.column());
         return Lists.filter(conditions, condition -> !condition.equals(absorbed));

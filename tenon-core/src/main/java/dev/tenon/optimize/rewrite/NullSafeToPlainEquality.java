@@ -13,7 +13,8 @@ import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 
 /**
- * Makes a join's equality plain where one side has no NULL to match. Only plain equalities give runtime filters.
+ * Turns a null-safe join equality into a plain one where either key is never NULL. Only plain equalities produce
+ * runtime filters.
  *
  * <pre>
  * Join[a IS NOT DISTINCT FROM c]   =>   Join[a = c]
@@ -26,7 +27,7 @@ public final class NullSafeToPlainEquality {
         return Plans.rewrite(plan, node -> {
             if (node instanceof LogicalJoin join) {
                 Expression condition =
-                        Expressions.and(Lists.map(conjuncts(join.condition()), term -> simplify(term, join)));
+                        Expressions.and(Lists.map(conjuncts(join.condition()), conjunct -> simplify(conjunct, join)));
                 return new LogicalJoin(
                         join.kind(), join.left(), join.right(), condition, join.mark(), join.fixedOrder());
             }
@@ -34,12 +35,13 @@ public final class NullSafeToPlainEquality {
         });
     }
 
-    private static Expression simplify(Expression term, LogicalJoin join) {
-        if (term instanceof Comparison comparison
+    private static Expression simplify(Expression conjunct, LogicalJoin join) {
+        if (conjunct instanceof Comparison comparison
                 && comparison.operator() == Operator.NOT_DISTINCT
-                && term.children().stream().anyMatch(operand -> PlanProperties.isNeverNull(operand, join.inputs()))) {
+                && conjunct.children().stream()
+                        .anyMatch(operand -> PlanProperties.isNeverNull(operand, join.inputs()))) {
             return new Comparison(Operator.EQUAL, comparison.left(), comparison.right());
         }
-        return term;
+        return conjunct;
     }
 }

@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Stops an outer join from padding a side whose padded rows a later filter or join rejects (Galindo-Legaria and
- * Rosenthal, "Outerjoin Simplification and Reordering for Query Optimization").
+ * Simplifies an outer join whose NULL-padded rows a later filter or join rejects (Galindo-Legaria and Rosenthal,
+ * "Outerjoin Simplification and Reordering for Query Optimization").
  *
  * <pre>
  * Filter[s.d > 0]          Filter[s.d > 0]
@@ -37,7 +37,7 @@ public final class OuterToInnerJoin {
         return simplify(plan, List.of());
     }
 
-    /** A row of the plan that fails one of the {@code demands} has no part in the query's result. */
+    /** {@code demands} are conditions from above: a row that fails one cannot affect the query's result. */
     private static LogicalPlan simplify(LogicalPlan plan, List<Expression> demands) {
         if (plan instanceof LogicalJoin join) {
             return simplifyJoin(join, demands);
@@ -52,7 +52,7 @@ public final class OuterToInnerJoin {
         } else if (plan instanceof LogicalProject project) {
             Map<Column, Expression> definitions = Nodes.definitions(project.assignments());
             return demands.stream()
-                    .flatMap(demand -> Conditions.beneath(demand, definitions).stream())
+                    .flatMap(demand -> Conditions.belowProjection(demand, definitions).stream())
                     .toList();
         } else if (plan instanceof LogicalAggregate aggregate) {
             return Lists.filter(demands, demand -> Conditions.readsOnly(demand, aggregate.keys()));

@@ -12,7 +12,6 @@ import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.optimize.tree.Rule;
-import dev.tenon.optimize.unnest.Unnesting;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
@@ -39,7 +38,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves each condition as near to the scans as it may go, and turns a filter over a product into a join.
+ * Pushes each condition as close to the scans as is safe, and turns a filter over a cross product into a join.
  *
  * <pre>
  * Filter[a = c AND a > 5]          Join[a = c]
@@ -48,9 +47,9 @@ import org.jspecify.annotations.Nullable;
  *     Scan s
  * </pre>
  *
- * On the way it applies {@link MarkToSemiJoin} and adds {@link ImpliedPredicates}. A condition that can fail never
- * overtakes an earlier one, nor passes a join that drops rows, unless it is to be a hash key. A random one does not move, and neither does a correlated
- * one, which {@link Unnesting} wants at the top.
+ * It also applies {@link MarkToSemiJoin}, {@link ImpliedPredicates} and {@link FilterSharedRows}. A condition that can
+ * fail never overtakes an earlier one, and never passes a join that drops rows, unless it is to be a hash key. A
+ * volatile condition does not move. Neither does a correlated one, which unnesting needs at the top of its subquery.
  */
 public final class PredicatePushdown {
     private final OptimizerContext context;
@@ -63,7 +62,7 @@ public final class PredicatePushdown {
         return push(plan, List.of());
     }
 
-    /** The plan's rows that meet the conditions, which are deterministic and read only its columns. */
+    /** Filters the plan by the conditions, which must be deterministic and read only its columns. */
     private LogicalPlan push(LogicalPlan plan, List<Expression> conditions) {
         if (plan instanceof LogicalFilter filter) {
             Set<Column> available = Set.copyOf(filter.columns());
@@ -96,7 +95,7 @@ public final class PredicatePushdown {
         return Nodes.filter(Plans.mapInputs(plan, input -> push(input, routing.left)), routing.staying);
     }
 
-    /** The columns by which the node's input may be filtered in place of its output; null if it may not be at all. */
+    /** The columns on which a filter commutes with the node; null if no filter does. */
     private static @Nullable Collection<Column> transparentColumns(LogicalPlan node) {
         if (node instanceof LogicalAggregate aggregate && !aggregate.keys().isEmpty()) {
             return aggregate.keys();
@@ -114,7 +113,7 @@ public final class PredicatePushdown {
         List<Expression> staying = new ArrayList<>();
         Set<Column> available = Set.copyOf(project.input().columns());
         for (Expression condition : conditions) {
-            Conditions.beneath(condition, definitions)
+            Conditions.belowProjection(condition, definitions)
                     .filter(moved -> Conditions.readsOnly(moved, available)
                             && (staying.isEmpty() || !Expressions.canFail(condition)))
                     .ifPresentOrElse(moved -> passing.addAll(conjuncts(moved)), () -> staying.add(condition));
@@ -151,14 +150,17 @@ public final class PredicatePushdown {
                 .orElseGet(() -> Nodes.filter(pushed, above.staying));
     }
 
-    /** Whether it is an equality between the sides of some inner join of the plan, and can fail only by overflow. */
+    /**
+     * Whether the condition is an equality between the sides of an inner join in the plan, and can fail only by
+     * overflow.
+     */
     private static boolean isKeyWithin(LogicalPlan plan, Expression condition) {
         if (!(plan instanceof LogicalJoin join)
                 || join.kind() != JoinKind.INNER
                 || !Conditions.readsOnly(condition, join.columns())) {
             return false;
         }
-        return Conditions.across(condition, join.left().columns()::contains)
+        return Conditions.acrossJoin(condition, join.left().columns()::contains)
                 .map(comparison ->
                         comparison.operator() == Comparison.Operator.EQUAL && !Conditions.needsGuard(comparison))
                 .orElseGet(() -> isKeyWithin(join.left(), condition) || isKeyWithin(join.right(), condition));
@@ -207,13 +209,16 @@ public final class PredicatePushdown {
                 .toList();
     }
 
-    /** Sorts conditions, in their order, into those for a node's left or only input, its right input, and itself. */
+    /**
+     * Partitions conditions, in order, into those for a node's left or only input, those for its right input, and those
+     * that stay.
+     */
     private static final class Routing {
         final List<Expression> left = new ArrayList<>();
         final List<Expression> right = new ArrayList<>();
         final List<Expression> staying = new ArrayList<>();
         private final boolean nodeDropsRows;
-        /** Tells the conditions that move although they can fail. */
+        /** Matches the conditions that may move although they can fail. */
         private final Predicate<Expression> isExempt;
 
         Routing() {
@@ -230,7 +235,7 @@ public final class PredicatePushdown {
             this.isExempt = isExempt;
         }
 
-        /** The columns of a side that takes no conditions are null. */
+        /** Null in place of a side's columns means that it accepts no conditions. */
         Routing route(
                 List<Expression> conditions,
                 @Nullable Collection<Column> leftColumns,

@@ -27,7 +27,7 @@ import dev.tenon.plan.logical.LogicalWith;
 import java.util.List;
 
 /**
- * Removes the work that cannot give a row.
+ * Removes the parts of a plan that can return no rows.
  *
  * <pre>
  * Filter[FALSE] A          =>  Empty
@@ -111,6 +111,6 @@ public final class PropagateEmptyRelations {
     }
 
     private static boolean isNeverTrue(Expression condition) {
-        return conjuncts(condition).stream().anyMatch(term -> term instanceof Literal);
+        return conjuncts(condition).stream().anyMatch(conjunct -> conjunct instanceof Literal);
     }
 }

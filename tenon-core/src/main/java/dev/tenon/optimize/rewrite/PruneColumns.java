@@ -40,7 +40,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Removes the columns that nothing reads, with the work that makes them, and the sorts whose order nothing sees.
+ * Removes unused columns with the work that computes them, and sorts whose order is discarded. It also applies {@link
+ * RemoveUnusedJoin}.
  *
  * <pre>
  * Aggregate[count(*)]                 Aggregate[count(*)]
@@ -151,7 +152,7 @@ public final class PruneColumns {
         return Nodes.unionAll(inputs, pick(union.columns(), union, needed));
     }
 
-    /** Drops a projection that makes nothing, and merges one that only renames into the projection beneath it. */
+    /** Drops a projection that computes nothing, and merges one that only renames into the projection below it. */
     private static LogicalPlan simplify(LogicalProject project) {
         if (project.assignments().stream().noneMatch(Assignment::isNew)) {
             return project.input();
@@ -159,8 +160,8 @@ public final class PruneColumns {
         List<Expression> values = Lists.map(project.assignments(), Assignment::value);
         boolean renames = values.stream().allMatch(Column.class::isInstance)
                 && Set.copyOf(values).size() == values.size();
-        // With a column of an outer query beside them, the lower one's volatile calls would be drawn for each value of
-        // it.
+        // Merging a column of an outer query into the lower projection would draw its volatile calls for each outer
+        // value.
         if (renames
                 && project.input() instanceof LogicalProject lower
                 && (LogicalPlans.isDeterministic(lower) || lower.columns().containsAll(values))) {

@@ -6,7 +6,7 @@ import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 
 /**
- * Brings a limit next to the sort beneath it, so that the two run as one top-N.
+ * Pushes a limit below projections, so that it and a sort below them run as one top-N.
  *
  * <pre>
  * Limit              Project

@@ -13,7 +13,7 @@ import dev.tenon.plan.logical.LogicalWindow;
 import java.util.List;
 
 /**
- * Tells a window that only the first rows of each partition will be kept, so that it can drop the others unsorted.
+ * Turns a filter on a window's rank into a top-N per partition, so that the window can drop the other rows unsorted.
  *
  * <pre>
  * Filter[n &lt;= 3]                                   Filter[n &lt;= 3]
@@ -23,7 +23,7 @@ import java.util.List;
  * Every call of the window must be {@code row_number} or {@code rank}: any other could see the rows that are dropped.
  */
 public final class RankFilterToTopN {
-    /** The window keeps this many numbers for each partition, in order. */
+    /** The window keeps a sorted array of this many entries for each partition. */
     private static final long MAX_ROWS = 128;
 
     private RankFilterToTopN() {}
@@ -36,8 +36,8 @@ public final class RankFilterToTopN {
                                 || ranking.function() == RankingFunction.RANK));
         List<Column> ranks = window.definedColumns();
         long limit = LogicalLimit.ALL;
-        for (Expression term : Expressions.conjuncts(filter.condition())) {
-            if (term instanceof Comparison bound
+        for (Expression conjunct : Expressions.conjuncts(filter.condition())) {
+            if (conjunct instanceof Comparison bound
                     && ranks.contains(bound.left())
                     && bound.right() instanceof Literal literal
                     && literal.value() instanceof Long count

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Removes an outer join that adds neither columns nor rows.
+ * Removes an outer join that adds neither needed columns nor rows, and a mark join whose mark is unused.
  *
  * <pre>
  * Project[o.id]                                    Project[o.id]
@@ -22,7 +22,7 @@ import java.util.Set;
 public final class RemoveUnusedJoin {
     private RemoveUnusedJoin() {}
 
-    /** The input that can stand for the join, if only these columns are read. */
+    /** The input that can replace the join, if only these columns are needed. */
     public static Optional<LogicalPlan> replacement(LogicalJoin written, Set<Column> needed) {
         LogicalJoin join = written.kind() == JoinKind.RIGHT
                 ? new LogicalJoin(

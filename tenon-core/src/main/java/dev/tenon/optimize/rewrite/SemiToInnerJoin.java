@@ -9,14 +9,14 @@ import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 
 /**
- * Makes a semi join inner where no row can match twice. Its subquery may then be joined to any table that has the key,
- * and first.
+ * Turns a semi join into an inner join where no row can match twice. Join ordering may then start with its subquery,
+ * and join that to any table that has the key.
  *
  * <pre>
  * r SEMI JOIN s ON r.a = s.id   =&gt;   r JOIN s ON r.a = s.id
  * </pre>
  *
- * The key must be known to be unique, not only look so in a sample: a second match would repeat a row of r. A condition
+ * The key must be proven unique, not merely unique in a sample: a second match would repeat a row of r. A condition
  * that can fail keeps its semi join, whose place among the joins is fixed.
  */
 public final class SemiToInnerJoin {

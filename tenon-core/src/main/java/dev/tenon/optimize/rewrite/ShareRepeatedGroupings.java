@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Runs a grouping once that the plan has twice, as when a view's rows are compared with their own maximum.
+ * Computes an aggregation once that occurs several times, as when a view's rows are compared with their own maximum.
  *
  * <pre>
  * Join                          With g = Aggregate[k; sum(x)] R
@@ -32,8 +32,8 @@ import java.util.function.Predicate;
  *     Aggregate[k; sum(x)] R        Aggregate[max(sum)] SharedScan g
  * </pre>
  *
- * A shared grouping gets no runtime filters from its readers. So one copy must be summarized again, which as a rule takes
- * all its groups anyway.
+ * A shared aggregation gets no runtime filters from its readers. So the rule requires that one copy is aggregated
+ * again, which usually needs all its groups anyway.
  *
  * @param hinted the tables that join hints name. A copy that reads one is left alone, or its hint would be lost.
  */
@@ -45,16 +45,16 @@ public record ShareRepeatedGroupings(ColumnFactory columns, Set<Alias> hinted) {
         collectGroupings(plan, groupingsBySize);
         for (LogicalPlan node : LogicalPlans.nodes(plan)) {
             if (node instanceof LogicalAggregate summary
-                    && beneathProjections(summary.input()) instanceof LogicalAggregate grouping) {
-                List<LogicalPlan> rivals = groupingsBySize.getOrDefault(
+                    && belowProjections(summary.input()) instanceof LogicalAggregate grouping) {
+                List<LogicalPlan> candidates = groupingsBySize.getOrDefault(
                         LogicalPlans.nodes(grouping).size(), List.of());
-                if (rivals.size() > 1 && isSelfContained(grouping) && !holdsHintedTable(grouping)) {
+                if (candidates.size() > 1 && isSelfContained(grouping) && !holdsHintedTable(grouping)) {
                     LogicalPlan shape = shapeOf(grouping);
-                    Predicate<LogicalPlan> isCopy = other -> other instanceof LogicalAggregate rival
-                            && rival.columns().size() == grouping.columns().size()
-                            && !holdsHintedTable(rival)
-                            && shapeOf(rival).equals(shape);
-                    if (Lists.filter(rivals, isCopy).size() > 1) {
+                    Predicate<LogicalPlan> isCopy = other -> other instanceof LogicalAggregate candidate
+                            && candidate.columns().size() == grouping.columns().size()
+                            && !holdsHintedTable(candidate)
+                            && shapeOf(candidate).equals(shape);
+                    if (Lists.filter(candidates, isCopy).size() > 1) {
                         return apply(share(plan, grouping, isCopy));
                     }
                 }
@@ -95,17 +95,17 @@ public record ShareRepeatedGroupings(ColumnFactory columns, Set<Alias> hinted) {
         return !hinted.isEmpty() && !Collections.disjoint(hinted, LogicalPlans.aliases(grouping));
     }
 
-    private static LogicalPlan beneathProjections(LogicalPlan plan) {
-        return plan instanceof LogicalProject project ? beneathProjections(project.input()) : plan;
+    private static LogicalPlan belowProjections(LogicalPlan plan) {
+        return plan instanceof LogicalProject project ? belowProjections(project.input()) : plan;
     }
 
-    /** Whether it can move to the top of the plan, and gives the same groups each time. */
+    /** Whether the aggregation can be hoisted to the root, and is deterministic. */
     private static boolean isSelfContained(LogicalAggregate grouping) {
         return LogicalPlans.nodes(grouping).stream()
                 .allMatch(node -> !(node instanceof LogicalSharedScan) && LogicalPlans.isDeterministic(node));
     }
 
-    /** The plan without what tells its copies apart: its columns are numbered in order, and its scans have no names. */
+    /** A canonical form in which copies are equal: columns are numbered in order, and scans have no aliases. */
     private static LogicalPlan shapeOf(LogicalPlan plan) {
         Map<Column, Column> numbered = new HashMap<>();
         for (LogicalPlan node : LogicalPlans.nodes(plan)) {

@@ -22,7 +22,7 @@ import dev.tenon.plan.logical.LogicalPlan;
 import java.util.List;
 
 /**
- * Folds constants and brings conditions into the forms that the other rewrites look for. All of it holds in three-valued
+ * Folds constants, and normalizes conditions into the forms that other rules match. Every rewrite holds in three-valued
  * logic.
  *
  * <pre>
@@ -57,8 +57,8 @@ public final class SimplifyExpressions {
         } else if (part instanceof Not not) {
             return negate(not.input());
         } else if (part instanceof And) {
-            List<Expression> terms = conjuncts(part);
-            return terms.contains(Literal.FALSE) ? Literal.FALSE : Expressions.and(terms);
+            List<Expression> conjuncts = conjuncts(part);
+            return conjuncts.contains(Literal.FALSE) ? Literal.FALSE : Expressions.and(conjuncts);
         } else if (part instanceof Or) {
             List<Expression> arms = disjuncts(part);
             return arms.contains(Literal.TRUE)

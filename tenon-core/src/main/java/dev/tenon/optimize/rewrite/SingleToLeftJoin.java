@@ -9,7 +9,7 @@ import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 
 /**
- * Drops a scalar subquery's check for a second row where there can be none, which frees the join to move and to build on
+ * Turns a single join into a left join where no second match is possible. The join can then be reordered, and build on
  * either side.
  *
  * <pre>

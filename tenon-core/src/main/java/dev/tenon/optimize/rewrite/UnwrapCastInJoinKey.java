@@ -16,15 +16,16 @@ import dev.tenon.type.Type;
 import java.util.Optional;
 
 /**
- * Leaves one side of a join's equality bare where both were widened to be compared exactly. The other side is converted to its
- * type, and is NULL if that cannot hold it. Indexes, buckets and runtime filters then serve the bare side.
+ * Removes the cast from one side of a join equality whose sides were both widened for an exact comparison. The other
+ * side is converted to the first side's type, and is NULL if that cannot represent it. Indexes, buckets and runtime
+ * filters then apply to the uncast column.
  *
  * <pre>
  * Join[CAST(id AS DECFLOAT) = CAST(code AS DECFLOAT)]   =>   Join[id = TRY_CAST(CAST(code AS DECFLOAT) AS BIGINT)]
  * Join[CAST(device AS VARCHAR) = normalize_uuid(text)]  =>   Join[device = TRY_CAST(text AS UUID)]
  * </pre>
  *
- * That turns FALSE into NULL, which only a mark join would show.
+ * The rewrite turns FALSE into NULL, which only a mark join can observe, so mark joins are skipped.
  */
 public final class UnwrapCastInJoinKey {
     private UnwrapCastInJoinKey() {}
@@ -40,9 +41,9 @@ public final class UnwrapCastInJoinKey {
         });
     }
 
-    private static Expression unwrap(Expression term) {
-        if (!(term instanceof Comparison equality) || equality.operator() != Comparison.Operator.EQUAL) {
-            return term;
+    private static Expression unwrap(Expression conjunct) {
+        if (!(conjunct instanceof Comparison equality) || equality.operator() != Comparison.Operator.EQUAL) {
+            return conjunct;
         }
         return unwrapLeft(equality)
                 .or(() -> unwrapLeft(equality.mirrored()).map(Comparison::mirrored))

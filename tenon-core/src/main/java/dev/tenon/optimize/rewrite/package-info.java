@@ -1,4 +1,4 @@
-/** The rewrites that are not about joins: lowering, simplification and pruning. */
+/** Rules that rewrite logical plans: lowering, simplification, pruning, pushdown and changes of join kind. */
 @NullMarked
 package dev.tenon.optimize.rewrite;
 

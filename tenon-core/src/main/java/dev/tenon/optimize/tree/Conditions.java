@@ -22,23 +22,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** What may be done with a condition without changing what a query gives, or whether it fails. */
+/** Properties of expressions that decide whether a rule may move them without changing a query's rows or errors. */
 public final class Conditions {
-    /** Substituting through a stack of projections can double an expression at each; past this size it stops. */
+    /**
+     * Each projection that an expression is pushed through can double its size, so substitution stops at this many
+     * nodes.
+     */
     private static final int MAX_SUBSTITUTED_PARTS = 200;
 
     private static final Set<String> OVERFLOWING_OPERATORS = Set.of("+", "-", "*");
 
     private Conditions() {}
 
-    /** Whether it may be evaluated on any rows, any number of times. */
+    /**
+     * Whether the expression is deterministic and cannot fail, and so may be evaluated on any rows, any number of
+     * times.
+     */
     public static boolean isHarmless(Expression expression) {
         return Expressions.isDeterministic(expression) && !Expressions.canFail(expression);
     }
 
     /**
-     * Whether it can fail other than by overflow, as a division or a cast from text can. Queries guard those on purpose.
-     * Mere arithmetic is let into hash keys and grouped subqueries, or {@code a.n + 1 = b.n} would take quadratic time.
+     * Whether the expression can fail other than by overflow, as a division or a cast from text can. Queries guard
+     * those with earlier conditions on purpose. Plain arithmetic is allowed into hash keys and grouped subqueries, or
+     * {@code a.n + 1 = b.n} would take quadratic time.
      */
     public static boolean needsGuard(Expression expression) {
         return Expressions.anyPart(expression, part -> {
@@ -53,7 +60,7 @@ public final class Conditions {
         });
     }
 
-    /** All the conditions, without repeats. */
+    /** The AND of the conditions, without duplicates. */
     public static Expression allOf(Collection<Expression> conditions) {
         return Expressions.and(new LinkedHashSet<>(conditions));
     }
@@ -67,10 +74,11 @@ public final class Conditions {
     }
 
     /**
-     * The condition as a deterministic comparison whose left operand reads some columns of the left side of a join and no
-     * others, and whose right operand none of those. Any column that is not the left side's counts as the right side's.
+     * Matches a deterministic comparison between the two sides of a join, and orients it so that its left operand reads
+     * the left side. Each operand must read at least one column. A column that is not the left side's counts as the
+     * right side's.
      */
-    public static Optional<Comparison> across(Expression condition, Predicate<Column> isLeft) {
+    public static Optional<Comparison> acrossJoin(Expression condition, Predicate<Column> isLeft) {
         if (!(condition instanceof Comparison written) || !Expressions.isDeterministic(condition)) {
             return Optional.empty();
         }
@@ -81,8 +89,10 @@ public final class Conditions {
                 ? Optional.of(written.mirrored())
                 : Optional.empty();
     }
-    /** The condition in terms of a projection's input, unless that would repeat a random value or grow too large. */
-    public static Optional<Expression> beneath(Expression condition, Map<Column, Expression> definitions) {
+    /**
+     * Rewrites a condition in terms of a projection's input, unless that would copy a volatile call or grow too large.
+     */
+    public static Optional<Expression> belowProjection(Expression condition, Map<Column, Expression> definitions) {
         Expression substituted = Expressions.substitute(condition, definitions);
         int parts = parts(substituted);
         boolean small = parts <= MAX_SUBSTITUTED_PARTS || parts <= parts(condition);
@@ -92,9 +102,9 @@ public final class Conditions {
     /** Whether the condition cannot be true of a row in which all these columns are NULL. */
     public static boolean rejectsNulls(Expression condition, Collection<Column> nulls) {
         if (condition instanceof And) {
-            return condition.children().stream().anyMatch(term -> rejectsNulls(term, nulls));
+            return condition.children().stream().anyMatch(child -> rejectsNulls(child, nulls));
         } else if (condition instanceof Or) {
-            return condition.children().stream().allMatch(term -> rejectsNulls(term, nulls));
+            return condition.children().stream().allMatch(child -> rejectsNulls(child, nulls));
         } else if (condition instanceof Not not && not.input() instanceof IsNull test) {
             return isNull(test.input(), nulls);
         }

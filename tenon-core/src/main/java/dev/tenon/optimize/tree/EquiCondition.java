@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** A deterministic equality of which each operand reads some columns of one side of a join, and none of the other. */
+/** A deterministic equality between the two sides of a join. Each operand reads columns of its own side only. */
 public record EquiCondition(Expression left, Expression right, boolean matchesNull) {
-    /** The condition as such an equality. Any column that is not the left side's counts as the right side's. */
+    /** Matches such an equality. A column that is not the left side's counts as the right side's. */
     public static Optional<EquiCondition> of(Expression condition, Predicate<Column> isLeft) {
-        return Conditions.across(condition, isLeft)
+        return Conditions.acrossJoin(condition, isLeft)
                 .filter(test -> test.operator() == Operator.EQUAL || test.operator() == Operator.NOT_DISTINCT)
                 .map(test -> new EquiCondition(test.left(), test.right(), test.operator() == Operator.NOT_DISTINCT));
     }

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Sets of columns that equalities tie together. Classes and their members keep a fixed order. */
+/** Equivalence classes of columns under equality. Classes and their members have a deterministic order. */
 public final class EquivalenceClasses {
     /** The members of a class share one list. */
     private final Map<Column, List<Column>> classes = new LinkedHashMap<>();

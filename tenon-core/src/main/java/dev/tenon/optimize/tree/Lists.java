@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Short ways to make one immutable list of others. */
+/** Map, filter and concatenation that return immutable lists. */
 public final class Lists {
     private Lists() {}
 
@@ -36,7 +36,7 @@ public final class Lists {
         return List.copyOf(both);
     }
 
-    /** The items of both, each where it first occurs. */
+    /** The concatenation without duplicates, in order of first occurrence. */
     public static <A> List<A> union(Collection<? extends A> first, Collection<? extends A> second) {
         Set<A> both = new LinkedHashSet<>(first);
         both.addAll(second);

@@ -34,7 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** Changes the columns and expressions that nodes hold. */
+/** Rebuilds a logical node with its columns renamed or its expressions rewritten. */
 public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan>, WindowCall.Visitor<WindowCall> {
     private final UnaryOperator<Column> columns;
     private final UnaryOperator<Expression> expressions;

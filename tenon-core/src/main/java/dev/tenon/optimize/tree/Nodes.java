@@ -31,7 +31,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Builds logical nodes, leaving out those that would do nothing. */
+/** Factories for logical nodes. A node that would do nothing is omitted. */
 public final class Nodes {
     private Nodes() {}
 
@@ -53,14 +53,14 @@ public final class Nodes {
         return new LogicalProject(input, Lists.map(columns, Assignment::keep));
     }
 
-    /** The input's columns and some more. */
+    /** Appends computed columns to those of the input. */
     public static LogicalPlan extend(LogicalPlan input, List<Assignment> added) {
         return added.isEmpty()
                 ? input
                 : new LogicalProject(input, Lists.concat(Lists.map(input.columns(), Assignment::keep), added));
     }
 
-    /** The projection over another input, of which it also passes on {@code kept}. */
+    /** Moves a projection onto another input, and also passes {@code kept} through. */
     public static LogicalProject keeping(LogicalProject project, LogicalPlan input, Collection<Column> kept) {
         return new LogicalProject(input, Lists.union(project.assignments(), Lists.map(kept, Assignment::keep)));
     }
@@ -114,7 +114,10 @@ public final class Nodes {
         return new LogicalDependentJoin(join.kind(), join.left(), join.right(), join.condition(), join.mark());
     }
 
-    /** Aggregates that give what they should for a missing group, when a left join has padded it with NULLs. */
+    /**
+     * Fixes the "count bug": where a left join pads a missing group with NULLs, each count must still be 0. {@code
+     * padded} builds that join from the aggregates.
+     */
     public static LogicalPlan countingMissingGroups(
             List<AggregateCall> calls, ColumnFactory columns, Function<List<AggregateCall>, LogicalPlan> padded) {
         List<Assignment> counts = new ArrayList<>();

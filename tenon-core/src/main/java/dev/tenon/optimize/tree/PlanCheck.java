@@ -23,8 +23,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Finds a rewrite's mistakes where they are made. Every column is made once, and is there wherever it is read. Every
- * volatile call is in one place.
+ * Checks a plan's invariants after each rule, when assertions are on. Every column is defined once and is available
+ * where it is read, and no volatile call has been copied.
  */
 public final class PlanCheck {
     private final Set<Column> made = new HashSet<>();
@@ -33,7 +33,7 @@ public final class PlanCheck {
 
     private PlanCheck() {}
 
-    /** What is wrong with the plan: nothing, unless Tenon has a fault. */
+    /** The violated invariants. Any is a bug in Tenon. */
     public static List<String> faults(LogicalPlan plan) {
         PlanCheck check = new PlanCheck();
         check.visit(plan, List.of());
@@ -41,7 +41,7 @@ public final class PlanCheck {
         return check.faults;
     }
 
-    /** What is wrong with the volatile calls of a finished plan. */
+    /** The same for a physical plan, of which only the volatile calls are checked. */
     public static List<String> faults(PhysicalPlan plan) {
         PlanCheck check = new PlanCheck();
         check.requireNoCopies(PhysicalPlans.nodes(plan).stream().map(PhysicalPlan::expressions));

@@ -35,7 +35,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/** What is certain of a plan's rows. Every answer errs towards "not known", which is false. */
+/** Derives properties of a plan's rows: cardinality, unique keys and nullability. False means "not proven". */
 public final class PlanProperties {
     private PlanProperties() {}
 
@@ -85,7 +85,7 @@ public final class PlanProperties {
         return plan instanceof LogicalValues values && values.rows().size() <= 1;
     }
 
-    /** Whether no left row can meet the condition with two right rows. */
+    /** Whether each left row matches at most one right row. */
     public static boolean matchesAtMostOnce(LogicalJoin join) {
         List<Column> key = new ArrayList<>();
         for (EquiCondition equality :
@@ -168,8 +168,8 @@ public final class PlanProperties {
 
     private static List<Column> fixedColumns(Expression condition) {
         List<Column> fixed = new ArrayList<>();
-        for (Expression term : conjuncts(condition)) {
-            if (term instanceof Comparison comparison
+        for (Expression conjunct : conjuncts(condition)) {
+            if (conjunct instanceof Comparison comparison
                     && comparison.operator() == Operator.EQUAL
                     && comparison.left() instanceof Column column
                     && comparison.right() instanceof Literal) {

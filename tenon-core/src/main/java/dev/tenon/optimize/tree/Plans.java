@@ -8,10 +8,10 @@ import dev.tenon.plan.logical.LogicalSetOperation;
 import java.util.function.UnaryOperator;
 
 /**
- * Rebuilds logical plans.
+ * Traverses and rebuilds logical plans.
  *
- * <p>Nodes find columns by id, so a rewrite may reorder a plan's columns and add to them. Position counts only at the
- * root, which the optimizer restores, and in the inputs of a set operation, which {@link #mapInputs} restores.
+ * <p>Nodes refer to columns by id, so a rule may reorder a plan's columns and add to them. Position matters only at the
+ * root, where the optimizer restores it, and in the inputs of a set operation, where {@link #mapInputs} does.
  */
 public final class Plans {
     private Plans() {}
@@ -22,12 +22,15 @@ public final class Plans {
         return plan.withInputs(Lists.map(plan.inputs(), mapper));
     }
 
-    /** Rewrites every node, inputs before the node that reads them. */
+    /** Rewrites every node, bottom-up. */
     public static LogicalPlan rewrite(LogicalPlan plan, UnaryOperator<LogicalPlan> rule) {
         return rule.apply(mapInputs(plan, input -> rewrite(input, rule)));
     }
 
-    /** Whether the node may output columns of its inputs that its expressions do not name. True is the safe answer: it keeps them. */
+    /**
+     * Whether the node may output columns of its inputs that its expressions do not name. True is the safe answer for a
+     * new kind of node, because it keeps those columns.
+     */
     public static boolean passesColumns(LogicalPlan node) {
         return !(node instanceof LogicalProject
                 || node instanceof LogicalAggregate

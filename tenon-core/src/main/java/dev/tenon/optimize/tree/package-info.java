@@ -1,4 +1,4 @@
-/** What all rewrites share: walking and building logical plans, and what is certain of their rows. */
+/** What all rules share: the list of rules, plan traversal and construction, and derived plan properties. */
 @NullMarked
 package dev.tenon.optimize.tree;
 

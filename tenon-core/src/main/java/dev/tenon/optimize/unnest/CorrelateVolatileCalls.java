@@ -26,9 +26,9 @@ import java.util.List;
  *     Scan s                                   Scan s
  * </pre>
  *
- * A call ignores the added argument. Rows are told apart by a draw and not by {@code row_number()}, which would hold them
- * all and stop filters. Two rows that get the same one share their other draws, which is no likelier than that those
- * agree by chance.
+ * A call ignores the added argument. Outer rows are identified by a random number and not by {@code row_number()},
+ * which would materialize them and block filter pushdown. Two rows that get the same number share their other draws,
+ * which is no likelier than that those agree by chance.
  */
 public record CorrelateVolatileCalls(ColumnFactory columns) {
     public LogicalPlan apply(LogicalPlan plan) {

@@ -35,8 +35,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Decorrelates a subquery by lifting its correlated conditions to its top, where they join it to the outer query. The
- * outer side is not copied.
+ * Decorrelates a subquery by pulling its correlated conditions up to its root, where they become the join condition.
+ * The outer side is not copied.
  *
  * <pre>
  * DependentJoin SEMI               Join SEMI [c = a]
@@ -46,15 +46,15 @@ import java.util.Set;
  *       Scan s
  * </pre>
  *
- * Only an equality passes a grouping, a window or a limit, which then works per value of its inner column. A node that a
- * condition passes sees more rows than before, so none passes an expression that {@linkplain Conditions#needsGuard needs
- * a guard}.
+ * Only an equality passes an aggregation, a window or a limit, which is then partitioned by the equality's inner
+ * column. A node that a condition passes sees more rows than before, so no condition passes an expression that
+ * {@linkplain Conditions#needsGuard needs a guard}.
  */
 final class CorrelationPullUp {
     private final Set<Column> outer;
     private final ColumnFactory columns;
 
-    /** An uncorrelated plan whose rows under {@code conditions} are those of the subquery. */
+    /** An uncorrelated plan that gives the subquery's rows when filtered by {@code conditions}. */
     record Pulled(LogicalPlan plan, List<Expression> conditions) {
         LogicalPlan joinedTo(LogicalJoin join) {
             Expression condition = Expressions.and(Lists.concat(conditions, List.of(join.condition())));
@@ -62,7 +62,7 @@ final class CorrelationPullUp {
         }
     }
 
-    /** As {@link Pulled}, and of the plan's columns the conditions read only {@code keys}. */
+    /** As {@link Pulled}, where {@code keys} are the only columns of the plan that the conditions read. */
     record Grouped(LogicalPlan plan, List<Column> keys, List<Expression> conditions) {}
 
     CorrelationPullUp(Set<Column> outer, ColumnFactory columns) {
@@ -159,11 +159,11 @@ final class CorrelationPullUp {
     private Optional<Pulled> restrict(Pulled input, Expression condition) {
         List<Expression> lifted = new ArrayList<>(input.conditions());
         List<Expression> kept = new ArrayList<>();
-        for (Expression term : conjuncts(condition)) {
-            if (!Conditions.readsAny(term, outer) && (lifted.isEmpty() || !Conditions.needsGuard(term))) {
-                kept.add(term);
-            } else if (Expressions.isDeterministic(term)) {
-                withinSubquery(term, lifted).ifPresentOrElse(kept::add, () -> lifted.add(term));
+        for (Expression conjunct : conjuncts(condition)) {
+            if (!Conditions.readsAny(conjunct, outer) && (lifted.isEmpty() || !Conditions.needsGuard(conjunct))) {
+                kept.add(conjunct);
+            } else if (Expressions.isDeterministic(conjunct)) {
+                withinSubquery(conjunct, lifted).ifPresentOrElse(kept::add, () -> lifted.add(conjunct));
             } else {
                 return Optional.empty();
             }
@@ -172,9 +172,9 @@ final class CorrelationPullUp {
     }
 
     /** Given {@code c = a}, turns {@code e = a} into {@code c = e}, which may be all that joins two inner tables. */
-    private Optional<Expression> withinSubquery(Expression term, List<Expression> lifted) {
-        return EquiCondition.of(term, outer::contains)
-                .filter(equality -> !equality.matchesNull() && Conditions.isHarmless(term))
+    private Optional<Expression> withinSubquery(Expression conjunct, List<Expression> lifted) {
+        return EquiCondition.of(conjunct, outer::contains)
+                .filter(equality -> !equality.matchesNull() && Conditions.isHarmless(conjunct))
                 .flatMap(equality -> EquiCondition.among(lifted, outer::contains).stream()
                         .filter(earlier ->
                                 earlier.left().equals(equality.left()) && Conditions.isHarmless(earlier.right()))

@@ -71,7 +71,7 @@ final class DomainPushdown implements LogicalPlan.Visitor<DomainPushdown.Unneste
     /** The domain's columns in each correlated definition, by its id. */
     private final Map<Integer, List<Column>> definitionDomains = new HashMap<>();
 
-    /** The rows of a subquery for every value of the domain, whose columns line up with {@link #outer}. */
+    /** A subquery's rows for every value of the domain. {@code domain} matches {@link #outer} by position. */
     record Unnested(LogicalPlan plan, List<Column> domain) {}
 
     private DomainPushdown(List<Column> outer, List<Column> sources, ColumnFactory columns) {
@@ -81,9 +81,10 @@ final class DomainPushdown implements LogicalPlan.Visitor<DomainPushdown.Unneste
         this.columns = columns;
     }
 
-    /** {@code outer} are the columns of the left side that the right side names. */
+    /** Replaces a dependent join. {@code outer} are the columns of its left side that its right side reads. */
     static LogicalPlan unnest(LogicalJoin join, List<Column> outer, ColumnFactory columns) {
-        // The nodes above know the left side's columns, so those pass to its scan, and the definition gets new ones.
+        // The nodes above refer to the left side's columns, so the shared scan takes those ids, and the definition new
+        // ones.
         List<Column> visible = join.left().columns();
         Map<Column, Column> renamed = Lists.zip(visible, Lists.map(visible, columns::copy));
         LogicalPlan definition = NodeMapper.renameInTree(join.left(), renamed);
@@ -231,7 +232,7 @@ final class DomainPushdown implements LogicalPlan.Visitor<DomainPushdown.Unneste
         return new Unnested(new LogicalWith(with.id(), with.name(), definition, body.plan()), body.domain());
     }
 
-    /** An aggregate without keys has a row even for a value of the domain that has no input. */
+    /** An aggregation without keys returns a row even for a value of the domain that has no input rows. */
     private Unnested rowForEveryValue(LogicalAggregate aggregate, List<Column> keys) {
         Unnested all = domain();
         Expression sameValue = Expressions.and(Nodes.notDistinct(all.domain(), keys));

@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A subquery's limit, which must hold for each outer row separately.
+ * Rewrites a correlated subquery's limit, which applies to each outer row separately, into a filter on a row number.
  *
  * <pre>
  * Limit[offset 1, count 2]         Filter[n > 1 AND n &lt;= 3]
@@ -28,7 +28,7 @@ import java.util.List;
  *     input                            input
  * </pre>
  *
- * @param input the limit's input, changed so that it gives the columns of {@code order}
+ * @param input the limit's input, extended to output the columns of {@code order}
  */
 record LimitPerGroup(LogicalLimit limit, LogicalPlan input, List<SortKey> order) {
     static LimitPerGroup of(LogicalLimit limit) {
@@ -57,7 +57,7 @@ record LimitPerGroup(LogicalLimit limit, LogicalPlan input, List<SortKey> order)
         return keepsOrder(plan) ? orderOf(plan.inputs().get(0)) : List.of();
     }
 
-    /** Passes the keys up from the sort, which itself goes unless a nearer limit needs it. */
+    /** Projects the sort keys up to the root. The sort itself is removed, unless a limit between needs it. */
     private static LogicalPlan expose(LogicalPlan plan, List<Column> keys, boolean limited) {
         if (plan instanceof LogicalSort sort) {
             return limited ? sort : sort.input();

@@ -58,7 +58,7 @@ public final class Unnesting {
                 : Plans.mapInputs(plan, this::apply);
     }
 
-    /** The joins further out are gone, so all that the right side lacks is the left side's. */
+    /** Outer dependent joins are gone by now, so every free column of the right side comes from the left side. */
     private LogicalPlan unnest(LogicalJoin join) {
         Set<Column> outer = LogicalPlans.freeColumns(join.right());
         if (outer.isEmpty()) {
@@ -66,7 +66,8 @@ public final class Unnesting {
         }
         CorrelationPullUp pullUp = new CorrelationPullUp(outer, columns);
         Optional<LogicalPlan> simple = addsOneRow(join)
-                ? beside(join.left(), join.right(), pullUp).map(rows -> Nodes.filter(rows, conjuncts(join.condition())))
+                ? appendSingleRow(join.left(), join.right(), pullUp)
+                        .map(rows -> Nodes.filter(rows, conjuncts(join.condition())))
                 : pullUp.pull(join.right()).map(pulled -> pulled.joinedTo(join));
         return simple.orElseGet(() -> DomainPushdown.unnest(join, List.copyOf(outer), columns));
     }
@@ -86,15 +87,16 @@ public final class Unnesting {
                 : PlanProperties.hasExactlyOneRow(plan);
     }
 
-    private Optional<LogicalPlan> beside(LogicalPlan left, LogicalPlan row, CorrelationPullUp pullUp) {
+    private Optional<LogicalPlan> appendSingleRow(LogicalPlan left, LogicalPlan row, CorrelationPullUp pullUp) {
         // A volatile row that reads no outer column comes from a WITH item, and is the same for all left rows.
         if ((row instanceof LogicalAggregate || LogicalPlans.isVolatile(row))
                 && LogicalPlans.freeColumns(row).isEmpty()) {
             return Optional.of(new LogicalJoin(JoinKind.INNER, left, row, Literal.TRUE));
         } else if (row instanceof LogicalProject project) {
-            return beside(left, project.input(), pullUp).map(rows -> Nodes.keeping(project, rows, left.columns()));
+            return appendSingleRow(left, project.input(), pullUp)
+                    .map(rows -> Nodes.keeping(project, rows, left.columns()));
         } else if (row instanceof LogicalDependentJoin join) {
-            return beside(left, join.left(), pullUp).map(rows -> join.withInputs(List.of(rows, join.right())));
+            return appendSingleRow(left, join.left(), pullUp).map(rows -> join.withInputs(List.of(rows, join.right())));
         } else if (row instanceof LogicalValues values) {
             return Optional.of(Nodes.extend(
                     left, Nodes.assign(values.columns(), values.rows().get(0))));

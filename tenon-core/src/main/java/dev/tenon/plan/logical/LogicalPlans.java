@@ -56,7 +56,7 @@ public final class LogicalPlans {
                         .anyMatch(child -> readsWorkTable(child, id));
     }
 
-    /** The columns that the tree reads and does not make: those of an outer query. */
+    /** The columns that the tree reads but does not define: those of an outer query. */
     public static Set<Column> freeColumns(LogicalPlan plan) {
         Set<Column> free = new LinkedHashSet<>();
         List<Column> made = new ArrayList<>();

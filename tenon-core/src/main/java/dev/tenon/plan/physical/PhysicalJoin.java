@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds {@code build}, the right side of the join kind, and streams {@code probe} past it. A pair matches if the search
+ * A join. {@code build} is the right side of the join kind, and {@code probe} the left. A pair matches if the search
  * finds it and {@code residual} is true.
  *
  * @param mark present for a mark join. Its test omits the null-aware keys, which are in the search.

@@ -53,7 +53,7 @@ public sealed interface PhysicalPlan extends Serializable
             permits PhysicalScan, PhysicalSharedScan, PhysicalRecursiveUnion, PhysicalWorkTableScan {
         String alias();
 
-        /** Those that it applies to its rows. */
+        /** The runtime filters that the leaf applies to its rows. */
         List<RuntimeFilter> runtimeFilters();
 
         NamedLeaf withRuntimeFilters(List<RuntimeFilter> other);

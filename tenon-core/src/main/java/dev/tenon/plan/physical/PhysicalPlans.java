@@ -22,7 +22,7 @@ public final class PhysicalPlans {
         return nodes(plan).stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    /** Whether that is certain, whatever the data. */
+    /** Whether the plan returns at most one row for any data. */
     public static boolean hasAtMostOneRow(PhysicalPlan plan) {
         if (plan instanceof PhysicalProject || plan instanceof PhysicalFilter) {
             return hasAtMostOneRow(plan.inputs().get(0));
@@ -48,7 +48,7 @@ public final class PhysicalPlans {
                 .anyMatch(node -> node instanceof PhysicalWorkTableScan scan && scan.id() == id);
     }
 
-    /** The runtime filters that the node makes. */
+    /** The runtime filters that the node builds. */
     public static List<RuntimeFilter> filtersMade(PhysicalPlan plan) {
         if (plan instanceof PhysicalJoin join) {
             return join.runtimeFilters();

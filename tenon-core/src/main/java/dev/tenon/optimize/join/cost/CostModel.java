@@ -13,11 +13,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cost of a join tree, in probes of a hash table that fits in the cache.
+ * The cost of a join tree. The unit is one probe of a hash table that fits in the cache.
  *
- * <p>A join's runtime filters thin the scans beneath its probe side, and so cheapen all the work between. A tree is
- * therefore costed from the top, carrying those filters down. That is what makes it cheap to build on a selective side
- * and to probe with a grouped subquery.
+ * <p>A join's runtime filters reduce the scans on its probe side, and so the cost of everything between. A tree is
+ * therefore costed top-down, carrying those filters along. This is what makes it cheap to build on a selective side and
+ * to probe with a grouped subquery.
  */
 public final class CostModel {
     /** Decoding one column of one row. */
@@ -27,39 +27,45 @@ public final class CostModel {
 
     private static final double OUTPUT_ROW = 0.5;
     private static final double GATHER_WORD = 0.3;
-    /** Passing on a word that an earlier join added. It puts wide tables last among equals, so rows can be grouped before they get those. */
+    /**
+     * Carrying one word that an earlier join added. It breaks ties by joining wide tables last, so that rows can be
+     * aggregated before they get those columns.
+     */
     private static final double CARRY_WORD = 0.005;
 
     private static final double TEST_PAIR = 0.25;
-    /** Starting a scan of the build side. */
+    /** Restarting the scan of the build side in a nested loop. */
     private static final double RESCAN = 20;
     /** One step of a binary search, or of a sort for one row. */
     private static final double SEARCH_STEP = 0.5;
     /** Writing one word to disk and reading it back. */
     private static final double SPILL_WORD = 2;
-    /** The share of all pairs that an inequality is taken to leave. */
+    /** The assumed selectivity of an inequality. */
     private static final double INEQUALITY_SHARE = 0.25;
-    /** A nested loop is not trusted to meet fewer rows than this, since a guess that is too low makes it quadratic. */
+    /** The fewest build rows assumed for a nested loop, since an underestimate makes it quadratic. */
     private static final double MIN_LOOPED_ROWS = 16;
     /** Testing a row against a runtime filter, which is far smaller than its hash table. */
     private static final double TEST_FILTER = 0.3;
-    /** The scan switches off a filter that passes more. */
+    /** A scan switches off a runtime filter that passes a larger share of its rows. */
     private static final double MAX_USEFUL_SHARE = 0.75;
-    /** The rows of a table that about fills a core's cache. */
+    /** The number of rows at which a hash table about fills a core's cache. */
     private static final double CACHED_ROWS = 1 << 15;
-    /** What each doubling beyond that adds to every access. */
+    /** The extra cost of every access for each doubling beyond that size. */
     private static final double MISS_PER_DOUBLING = 0.3;
 
     private final Function<Column, Long> filterReach;
     private final @Nullable TransferSchedule transfers;
     private final IndexJoins indexes;
 
-    /** A runtime filter from {@code source} that keeps {@code share} of the rows of some relations, and the filters from further up. */
-    private record Thinning(
+    /**
+     * A runtime filter from the relations {@code source} that keeps {@code share} of the rows of {@code relations}.
+     * {@code next} links to the filters from higher joins.
+     */
+    private record RuntimeFilterEffect(
             long source,
             long relations,
             double share,
-            @Nullable Thinning next) {}
+            @Nullable RuntimeFilterEffect next) {}
 
     /** {@code filterReach} gives the relations whose scans a runtime filter on a column would reach. */
     public CostModel(Function<Column, Long> filterReach, IndexJoins indexes) {
@@ -72,7 +78,7 @@ public final class CostModel {
         this.transfers = transfers;
     }
 
-    /** The costs that are left once these transfers have been paid for. */
+    /** A model of the remaining costs after these predicate transfers, whose own cost it excludes. */
     public CostModel after(TransferSchedule schedule) {
         return new CostModel(filterReach, indexes, schedule);
     }
@@ -83,12 +89,12 @@ public final class CostModel {
                 * cachePenalty(groups);
     }
 
-    /** How much dearer each access to a hash table of this many rows is than to a small one. */
+    /** The cost of an access to a hash table of this many rows, relative to one that fits in the cache. */
     public static double cachePenalty(double rows) {
         return rows <= CACHED_ROWS ? 1 : 1 + MISS_PER_DOUBLING * Math.log(rows / CACHED_ROWS) / Math.log(2);
     }
 
-    /** The words that a row of these columns takes. A string is guessed at a few. */
+    /** The width of a row of these columns in 8-byte words. A string is assumed to take three. */
     public static double width(Collection<Column> columns) {
         return columns.stream()
                 .mapToDouble(column -> switch (column.type().storage()) {
@@ -103,13 +109,13 @@ public final class CostModel {
         return cost(tree, null);
     }
 
-    private double cost(JoinTree tree, @Nullable Thinning above) {
+    private double cost(JoinTree tree, @Nullable RuntimeFilterEffect above) {
         double share = share(above, tree.relations(), 0);
         return tree.match(leaf -> leafCost(leaf, share), node -> joinCost(node, above, share));
     }
 
     private double leafCost(JoinTree.Leaf leaf, double share) {
-        if (transfers != null && transfers.isHeld(leaf)) {
+        if (transfers != null && transfers.isMaterialized(leaf)) {
             return 0;
         }
         return leaf.subplan().cost() * share
@@ -117,7 +123,7 @@ public final class CostModel {
                 + indexes.scanCost(leaf, share).orElse(0);
     }
 
-    private double joinCost(JoinTree.Node node, @Nullable Thinning above, double share) {
+    private double joinCost(JoinTree.Node node, @Nullable RuntimeFilterEffect above, double share) {
         if (node.method().lookup() != null) {
             double outerRows =
                     node.probe().estimate().rows() * share(above, node.probe().relations(), 0);
@@ -126,7 +132,7 @@ public final class CostModel {
                     + smallSides(node.build())
                     + output(node, share);
         }
-        Thinning onProbe = withFiltersOf(node, above);
+        RuntimeFilterEffect onProbe = withFiltersOf(node, above);
         double probeRows =
                 node.probe().estimate().rows() * share(onProbe, node.probe().relations(), 0);
         double buildRows =
@@ -137,7 +143,7 @@ public final class CostModel {
                 + output(node, share);
     }
 
-    /** The cost of holding the tables that looked-up rows are joined to. */
+    /** The cost of building the hash tables that looked-up rows are joined to. */
     private double smallSides(JoinTree inner) {
         return inner instanceof JoinTree.Node node
                 ? smallSides(node.probe())
@@ -149,24 +155,24 @@ public final class CostModel {
     /** The cost of finding the pairs. */
     private static double search(JoinTree.Node node, double probeRows, double buildRows) {
         JoinMethod method = node.method();
-        double holding = buildRows * (BUILD_ROW + node.build().width());
+        double building = buildRows * (BUILD_ROW + node.build().width());
         double words = probeRows * (1 + node.probe().width())
                 + buildRows * (1 + node.build().width());
         double looped = isOneRow(node.build()) ? 1 : Math.max(MIN_LOOPED_ROWS, buildRows);
         int bounds = method.inequalities().size();
         return switch (method.algorithm()) {
             case HASH, INDEX_NESTED_LOOP ->
-                (probeRows + holding)
+                (probeRows + building)
                         * cachePenalty(buildRows)
                         * Math.max(1, method.alternatives().size());
-            case GRACE_HASH -> (probeRows + holding) * cachePenalty(buildRows) + words * SPILL_WORD;
+            case GRACE_HASH -> (probeRows + building) * cachePenalty(buildRows) + words * SPILL_WORD;
             case SORT_MERGE, ASOF -> probeRows * steps(probeRows) + buildRows * steps(buildRows) + words * BUILD_ROW;
             case RANGE ->
-                holding
+                building
                         + bounds * (probeRows + buildRows) * steps(buildRows)
                         + probeRows * buildRows * Math.pow(INEQUALITY_SHARE, bounds) * TEST_PAIR;
-            case BLOCK_NESTED_LOOP -> holding + probeRows * looped * TEST_PAIR;
-            case NESTED_LOOP -> holding + probeRows * (RESCAN + looped * TEST_PAIR);
+            case BLOCK_NESTED_LOOP -> building + probeRows * looped * TEST_PAIR;
+            case NESTED_LOOP -> building + probeRows * (RESCAN + looped * TEST_PAIR);
         };
     }
 
@@ -179,14 +185,14 @@ public final class CostModel {
                 && PhysicalPlans.hasAtMostOneRow(leaf.subplan().plan());
     }
 
-    private @Nullable Thinning withFiltersOf(JoinTree.Node node, @Nullable Thinning above) {
+    private @Nullable RuntimeFilterEffect withFiltersOf(JoinTree.Node node, @Nullable RuntimeFilterEffect above) {
         if (node.kind().keepsUnmatchedLeft()) {
             return above;
         }
         Estimate build = node.build().estimate();
-        // A filter from above that thins both sides must not count again through the build keys.
+        // A filter from above that reduces both sides must not count again through the build keys.
         double buildShare = share(above, node.build().relations(), node.probe().relations());
-        Thinning filters = above;
+        RuntimeFilterEffect filters = above;
         for (EquiCondition key : node.method().keys()) {
             long reached = RuntimeFilterPlacement.filteredColumn(key.left())
                             .map(filterReach)
@@ -198,18 +204,21 @@ public final class CostModel {
                         build.of(key.right()).thinned(build.rows(), buildShare).covers(probed)
                                 * (1 - probed.nullShare());
                 filters = share <= MAX_USEFUL_SHARE
-                        ? new Thinning(node.build().relations(), reached, share, filters)
+                        ? new RuntimeFilterEffect(node.build().relations(), reached, share, filters)
                         : filters;
             }
         }
         return filters;
     }
 
-    /** What is left of some relations by the filters that reach them and do not reach {@code excluded}. */
-    private double share(@Nullable Thinning filters, long relations, long excluded) {
+    /**
+     * The share of the rows of {@code relations} that pass the filters, ignoring filters that also reach {@code
+     * excluded}.
+     */
+    private double share(@Nullable RuntimeFilterEffect filters, long relations, long excluded) {
         double share = 1;
         long counted = excluded;
-        for (Thinning filter = filters; filter != null; filter = filter.next()) {
+        for (RuntimeFilterEffect filter = filters; filter != null; filter = filter.next()) {
             if ((filter.relations() & relations) != 0 && (filter.relations() & excluded) == 0) {
                 share *= filter.share();
                 counted |= filter.source();
@@ -218,14 +227,14 @@ public final class CostModel {
         return transfers == null ? share : share * transfers.share(relations, counted);
     }
 
-    /** The probe side's columns pass through ungathered. */
+    /** The cost of producing the output rows. The probe side's columns are not gathered. */
     private static double output(JoinTree.Node node, double share) {
         return node.joined().rows()
                 * share
                 * (OUTPUT_ROW + GATHER_WORD * node.build().width() + CARRY_WORD * joinedWidth(node.probe()));
     }
 
-    /** Of the columns that earlier joins have added. */
+    /** The width of the columns that earlier joins have added. */
     private static double joinedWidth(JoinTree probe) {
         return probe instanceof JoinTree.Node node ? node.build().width() + joinedWidth(node.probe()) : 0;
     }

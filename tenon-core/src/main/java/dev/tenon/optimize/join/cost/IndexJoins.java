@@ -35,14 +35,14 @@ import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /**
- * Finds the index nested loop for a join, where there is one. Its inner side is a scan of a table with an index, beneath
- * any filters, projections and {@link Streaming} joins.
+ * Finds and costs the index nested loop for a join. Its inner side must be a scan of an indexed table, below any
+ * filters, projections and {@link StreamingJoins} joins.
  */
 public final class IndexJoins {
     private final Settings settings;
     private final IdentityHashMap<PhysicalPlan, Optional<Inner>> inners = new IdentityHashMap<>();
 
-    /** {@code fields} has the columns of the inner side that are fields of the scan. */
+    /** An inner side that can be looked up. {@code fields} maps its columns to the fields of the scan. */
     private record Inner(PhysicalScan scan, Map<Column, Integer> fields, LookupCosts costs) {
         Optional<Integer> fieldOf(Expression value) {
             return RuntimeFilterPlacement.filteredColumn(value).map(fields::get);
@@ -54,7 +54,7 @@ public final class IndexJoins {
     }
 
     /** The same join through the best index on its build side. */
-    Optional<JoinTree.Node> serve(JoinTree.Node node) {
+    Optional<JoinTree.Node> withIndex(JoinTree.Node node) {
         Optional<Inner> table = node.kind().owesRightRows() ? Optional.empty() : inner(node.build());
         return table.flatMap(inner -> JoinMethod.ofFetchedRows(node.condition())
                 .flatMap(method -> paths(node, method, inner).stream()
@@ -63,7 +63,7 @@ public final class IndexJoins {
                         .map(path -> node.using(method.through(path)))));
     }
 
-    /** What reading a leaf costs when this share of its rows is wanted, if it might have been looked up instead. */
+    /** The cost of scanning a leaf for this share of its rows; empty unless an index lookup competes with that scan. */
     OptionalDouble scanCost(JoinTree.Leaf leaf, double share) {
         Inner inner = inner(leaf).orElse(null);
         return inner == null || inner.scan().lookup() != null
@@ -79,7 +79,10 @@ public final class IndexJoins {
         return costsOf(node).affordableRows(requireNonNull(node.method().lookup()), batchSize());
     }
 
-    /** Whether nothing but its key decides if an inner row matches, and one match is all that the join asks. */
+    /**
+     * Whether a lookup may stop at its first row: only the key decides whether a row matches, and the join needs one
+     * match.
+     */
     public boolean oneIsEnough(JoinTree.Node node) {
         JoinMethod method = node.method();
         Inner inner = inner(node.build()).orElseThrow();
@@ -100,7 +103,7 @@ public final class IndexJoins {
                                 .isPresent());
     }
 
-    /** The inner side of such a join, whose scan has no use for a lookup of its own. */
+    /** Removes any constant index lookup from the scan of an inner side, since the join's lookup replaces it. */
     public static PhysicalPlan lookedUp(PhysicalPlan plan) {
         if (plan instanceof PhysicalScan scan) {
             return scan.withLookup(null);
@@ -140,8 +143,9 @@ public final class IndexJoins {
                 .forEach(keys::add);
         List<IndexPath.Bound> bounds = new ArrayList<>();
         Stream<Comparison> others = method.residual().stream()
-                .filter(term -> !Conditions.needsGuard(term))
-                .flatMap(term -> Conditions.across(term, node.condition().isProbe()).stream());
+                .filter(conjunct -> !Conditions.needsGuard(conjunct))
+                .flatMap(conjunct ->
+                        Conditions.acrossJoin(conjunct, node.condition().isProbe()).stream());
         Stream.concat(method.inequalities().stream(), others)
                 .filter(bound -> bound.operator().isInequality())
                 .forEach(bound -> inner.fieldOf(bound.right())
@@ -168,7 +172,7 @@ public final class IndexJoins {
     private Optional<Inner> innerBelow(JoinTree.Node node) {
         return inner(node.probe())
                 .filter(table -> node.build() instanceof JoinTree.Leaf small
-                        && Streaming.passesThrough(
+                        && StreamingJoins.passesThrough(
                                 node.kind(),
                                 node.method().algorithm(),
                                 small.subplan().plan(),
@@ -177,7 +181,8 @@ public final class IndexJoins {
 
     private Optional<Inner> inner(PhysicalPlan plan) {
         if (!PhysicalPlans.isDeterministic(plan)) {
-            // A row is fetched for each batch of outer rows that wants it, and would be drawn for each time.
+            // A row is fetched once for each batch of outer rows that needs it, and a volatile call would be drawn each
+            // time.
             return Optional.empty();
         } else if (plan instanceof PhysicalScan scan) {
             return LookupCosts.of(scan).map(costs -> new Inner(scan, scan.fields(), costs));
@@ -193,7 +198,7 @@ public final class IndexJoins {
             return inner(filter.input());
         }
         return plan instanceof PhysicalJoin join
-                ? inner(join.probe()).filter(table -> Streaming.passesThrough(join, settings))
+                ? inner(join.probe()).filter(table -> StreamingJoins.passesThrough(join, settings))
                 : Optional.empty();
     }
 }

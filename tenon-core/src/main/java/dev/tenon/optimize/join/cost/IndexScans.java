@@ -25,15 +25,21 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** Sends a scan through an index, where its filters pin the index's first fields to constants and that is cheaper. */
+/**
+ * Turns a scan into an index scan, where its filters restrict a prefix of an index to constants and that is cheaper.
+ *
+ * <pre>
+ * Scan t [id IN (3, 7)]   =&gt;   Scan t [id IN (3, 7)], looking up 3 and 7 in the index on id
+ * </pre>
+ */
 public final class IndexScans {
-    /** More combinations of constants are left to the scan. */
+    /** With more combinations of constants than this, the table is scanned. */
     private static final int MAX_KEYS = 1 << 14;
 
     private IndexScans() {}
 
     public static PhysicalScan choose(PhysicalScan scan, ColumnFactory columns) {
-        // A server picks its own index for the filters that it is sent.
+        // An attached database picks its own index for the filters that it is sent.
         if (scan.filters().isEmpty()
                 || !(scan.source() instanceof PagedSource table)
                 || table.indexes().isEmpty()) {

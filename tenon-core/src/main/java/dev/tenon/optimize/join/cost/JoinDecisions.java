@@ -16,46 +16,52 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Puts into words why a join runs as it does, and costs what it might have been instead. */
-public record JoinDecisions(OptimizerContext context, AlgorithmRules rules, CostModel costs, IndexJoins indexes) {
-    /** A rival is named by this many of its tables. */
+/**
+ * Builds the {@link JoinDecision} that EXPLAIN shows for a join: the reason for its plan, and the costs of the
+ * alternatives.
+ */
+public record JoinDecisions(
+        OptimizerContext context, AlgorithmSelection algorithms, CostModel costs, IndexJoins indexes) {
+    /** A join input is described by at most this many of its tables. */
     private static final int MAX_NAMED_TABLES = 3;
 
-    private static final List<JoinAlgorithm> RIVALS =
+    private static final List<JoinAlgorithm> ALTERNATIVES =
             List.of(JoinAlgorithm.HASH, JoinAlgorithm.SORT_MERGE, JoinAlgorithm.RANGE, JoinAlgorithm.BLOCK_NESTED_LOOP);
 
     public JoinDecision of(JoinTree.Node node, PhysicalPlan probe) {
-        List<JoinDecision.Rival> rivals = new ArrayList<>();
+        List<JoinDecision.Rival> rejected = new ArrayList<>();
         node.mirrored()
-                .ifPresent(mirror -> rivals.add(new JoinDecision.Rival("build on " + tables(probe), costs.of(mirror))));
-        for (JoinMethod method : AlgorithmRules.methods(RIVALS, node.condition())) {
+                .ifPresent(
+                        mirror -> rejected.add(new JoinDecision.Rival("build on " + tables(probe), costs.of(mirror))));
+        for (JoinMethod method : AlgorithmSelection.methods(ALTERNATIVES, node.condition())) {
             if (method.algorithm() != node.method().algorithm()) {
-                // What an index saves is mostly the scan that a runtime filter from the other side would need.
+                // An index mostly saves the scan that a runtime filter from the other side would prune, so both build
+                // sides are costed.
                 double cost = node.method().lookup() == null
                         ? costs.of(node.using(method))
-                        : eitherWay(node.using(method))
+                        : withEitherBuildSide(node.using(method))
                                 .mapToDouble(costs::of)
                                 .min()
                                 .orElseThrow();
-                rivals.add(new JoinDecision.Rival(method.algorithm().label(), cost));
+                rejected.add(new JoinDecision.Rival(method.algorithm().label(), cost));
             }
         }
         if (node.method().lookup() == null) {
-            eitherWay(node)
-                    .flatMap(way -> indexes.serve(way).stream())
+            withEitherBuildSide(node)
+                    .flatMap(candidate -> indexes.withIndex(candidate).stream())
                     .mapToDouble(costs::of)
                     .min()
-                    .ifPresent(
-                            cost -> rivals.add(new JoinDecision.Rival(JoinAlgorithm.INDEX_NESTED_LOOP.label(), cost)));
+                    .ifPresent(cost ->
+                            rejected.add(new JoinDecision.Rival(JoinAlgorithm.INDEX_NESTED_LOOP.label(), cost)));
         }
         return new JoinDecision(
-                rules.settle(node) + "; " + sideReason(node),
+                algorithms.explainChoice(node) + "; " + sideReason(node),
                 costs.of(node),
-                List.copyOf(rivals),
+                List.copyOf(rejected),
                 node.sides() == JoinTree.Sides.CHEAPEST);
     }
 
-    private static Stream<JoinTree.Node> eitherWay(JoinTree.Node node) {
+    private static Stream<JoinTree.Node> withEitherBuildSide(JoinTree.Node node) {
         return Stream.concat(Stream.of(node), node.mirrored().stream());
     }
 

@@ -6,12 +6,12 @@ import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.plan.physical.PhysicalScan;
 import java.util.Optional;
 
-/** The cost of reading a table that has indexes, by a scan or through one of them, in the units of the {@link CostModel}. */
+/** The cost of reading an indexed table by a scan or through an index, in the units of the {@link CostModel}. */
 interface LookupCosts {
-    /** Lookups may cost this many scans before it is worth giving up on them. */
+    /** An index join falls back to a scan once its lookups cost this many scans. */
     double MAX_SCANS = 4;
 
-    /** Nothing for a table without an index. */
+    /** Empty for a table without an index. */
     static Optional<LookupCosts> of(PhysicalScan scan) {
         if (!(scan.source() instanceof IndexedSource indexed)
                 || indexed.indexes().isEmpty()) {
@@ -25,7 +25,7 @@ interface LookupCosts {
 
     double ofLookups(IndexPath path, double outerRows, int batchSize);
 
-    /** Up to here, lookups cost no more than a few scans of the table. */
+    /** The number of outer rows up to which lookups cost at most about {@link #MAX_SCANS} scans. */
     default long affordableRows(IndexPath path, int batchSize) {
         double budget = MAX_SCANS * ofScan((double) path.scan().source().rowCount());
         long rows = 1;

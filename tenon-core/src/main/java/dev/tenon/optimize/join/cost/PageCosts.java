@@ -13,7 +13,8 @@ import dev.tenon.plan.physical.PhysicalScan;
 import java.util.List;
 
 /**
- * The cost of reading a stored table. By a scan or through an index, it is mostly that of loading pages. The constants are fitted to {@code ./bench stored}.
+ * The cost of reading a stored table, which is mostly that of loading pages. The constants are fitted to {@code ./bench
+ * stored}.
  */
 final class PageCosts implements LookupCosts {
     /** Reading, checking and decoding a page of the table. */
@@ -37,7 +38,7 @@ final class PageCosts implements LookupCosts {
     private final PagedSource table;
     private final double pages;
 
-    /** Those in splits that the scan's filters do not rule out. */
+    /** The pages of the splits that the scan's filters do not prune. */
     private final double scannedPages;
 
     PageCosts(PhysicalScan scan) {
@@ -82,15 +83,15 @@ final class PageCosts implements LookupCosts {
 
     private double filesPerKey(IndexPath path) {
         double files = table.searchesPerTablet(path.index());
-        if (table instanceof PartitionedSource laidOut) {
-            Layout layout = laidOut.layout();
+        if (table instanceof PartitionedSource partitioned) {
+            Layout layout = partitioned.layout();
             files *= layout.partitioning().fields().stream().allMatch(path::hasKey)
                     ? 1
-                    : laidOut.tablets().partitions().size();
+                    : partitioned.tablets().partitions().size();
             files *= layout.bucketing().isHashed()
                             && layout.bucketing().fields().stream().allMatch(path::hasKey)
                     ? 1
-                    : laidOut.tablets().buckets().size();
+                    : partitioned.tablets().buckets().size();
         }
         return files;
     }
@@ -101,7 +102,7 @@ final class PageCosts implements LookupCosts {
                 .sum();
     }
 
-    /** How many of the pages so many rows hit, if they lie anywhere. */
+    /** The expected number of distinct pages that hold this many uniformly distributed rows. */
     private static double touched(double rows, double pages) {
         return pages * -Math.expm1(-rows / pages);
     }

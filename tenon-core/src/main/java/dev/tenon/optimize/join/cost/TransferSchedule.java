@@ -9,38 +9,44 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What follows from holding some leaves of a join tree one after another, each of which filters the others by its keys.
- * A leaf may be held again once more filters have reached it.
+ * A sequence of predicate transfers, with its cost and its effect on row estimates. Each step materializes one leaf of
+ * a join tree, and filters other leaves by its keys. A leaf may be materialized again once more filters have reached
+ * it.
  */
 public final class TransferSchedule {
-    /** Testing a row against a filter that it would not otherwise meet. */
+    /** Testing a row against one additional filter. */
     private static final double TEST_ROW = 0.4;
 
     /** Copying one word, in and out again. */
-    private static final double HOLD_WORD = 0.6;
+    private static final double MATERIALIZE_WORD = 0.6;
 
     private static final double ADD_KEY = 1;
 
-    /** All threads wait for the last to finish, and then start again. */
+    /** The pipeline barrier of one materialization. */
     private static final double BARRIER = 10_000;
 
     private final List<Channel> channels;
     private final double maxShare;
-    private final List<Hold> holds = new ArrayList<>();
+    private final List<Materialization> materializations = new ArrayList<>();
 
-    /** The strongest first. */
+    /** The most selective first. */
     private final List<Transfer> transfers = new ArrayList<>();
 
-    private long held;
+    private long materialized;
     private double cost;
 
-    /** The keys of one leaf may filter a column of another. With {@code reachesScan}, even if that is not held. */
+    /**
+     * An edge along which the keys of one leaf may filter a column of another. Without {@code reachesScan}, the target
+     * must be materialized first.
+     */
     public record Channel(JoinTree.Leaf source, Column key, JoinTree.Leaf target, Column column, boolean reachesScan) {}
 
-    /** @param origins the relations whose conditions make the filter as strong as it is */
+    /**
+     * A filter that keeps {@code share} of its target's rows, owing to the conditions on the relations {@code origins}.
+     */
     public record Transfer(Channel channel, double share, long origins) {}
 
-    public record Hold(JoinTree.Leaf leaf, List<Transfer> sent) {}
+    public record Materialization(JoinTree.Leaf leaf, List<Transfer> sent) {}
 
     /** A filter that would pass more than {@code maxShare} is not made. */
     public TransferSchedule(List<Channel> channels, double maxShare) {
@@ -48,34 +54,40 @@ public final class TransferSchedule {
         this.maxShare = maxShare;
     }
 
-    public List<Hold> holds() {
-        return holds;
+    public List<Materialization> materializations() {
+        return materializations;
     }
 
-    /** That of reading and holding the held leaves, and of the filters. */
+    /** The cost of reading and materializing the leaves, and of building and testing the filters. */
     public double cost() {
         return cost;
     }
 
-    boolean isHeld(JoinTree.Leaf leaf) {
-        return (held & leaf.relations()) != 0;
+    boolean isMaterialized(JoinTree.Leaf leaf) {
+        return (materialized & leaf.relations()) != 0;
     }
 
     public double rows(JoinTree.Leaf leaf) {
         return leaf.estimate().rows() * share(leaf.relations(), 0);
     }
 
-    /** What the filters leave of a tree. One that owes something to {@code counted}, or to the tree itself, would count twice. */
+    /**
+     * The share of the rows of {@code relations} that pass the filters. A filter that originates in {@code counted} or
+     * in those relations is ignored, or it would count twice.
+     */
     double share(long relations, long counted) {
         return share(relations, counted, null);
     }
 
-    /** The filters that a leaf would send now, and that say more than it has said before. */
+    /**
+     * The filters that a leaf could send now, and that are selective enough beyond those that their columns already
+     * have.
+     */
     public List<Transfer> offers(JoinTree.Leaf leaf) {
         List<Transfer> offers = new ArrayList<>();
         for (Channel channel : channels) {
             if (channel.source().relations() == leaf.relations()
-                    && (channel.reachesScan() || isHeld(channel.target()))) {
+                    && (channel.reachesScan() || isMaterialized(channel.target()))) {
                 Transfer offer = through(channel);
                 double before = transfers.stream()
                         .filter(sent -> sent.channel().column().equals(channel.column()))
@@ -90,8 +102,8 @@ public final class TransferSchedule {
         return offers;
     }
 
-    /** Does nothing if the leaf has no filter to send. */
-    public void hold(JoinTree.Leaf leaf) {
+    /** Appends a step that materializes the leaf, unless it has no filter to send. */
+    public void materialize(JoinTree.Leaf leaf) {
         List<Transfer> sent = offers(leaf);
         if (sent.isEmpty()) {
             return;
@@ -100,13 +112,13 @@ public final class TransferSchedule {
                 .map(transfer -> transfer.channel().key())
                 .distinct()
                 .count();
-        cost += BARRIER + rows(leaf) * (HOLD_WORD * (leaf.width() + keys) + ADD_KEY * keys);
-        cost += isHeld(leaf) ? 0 : leaf.subplan().cost() * share(leaf.relations(), 0);
-        held |= leaf.relations();
+        cost += BARRIER + rows(leaf) * (MATERIALIZE_WORD * (leaf.width() + keys) + ADD_KEY * keys);
+        cost += isMaterialized(leaf) ? 0 : leaf.subplan().cost() * share(leaf.relations(), 0);
+        materialized |= leaf.relations();
         for (Transfer transfer : sent) {
             cost += TEST_ROW * rows(transfer.channel().target());
         }
-        holds.add(new Hold(leaf, sent));
+        materializations.add(new Materialization(leaf, sent));
         transfers.addAll(sent);
         transfers.sort(Comparator.comparingDouble(Transfer::share));
     }
@@ -124,7 +136,7 @@ public final class TransferSchedule {
         ColumnEstimate keys = source.estimate()
                 .of(channel.key())
                 .thinned(source.estimate().rows(), share(source.relations(), target, channel.key()));
-        // A filter that the source received on this very column took whole values away, not random rows.
+        // A filter that the source received on this same column removed whole values, not random rows.
         double values = transfers.stream()
                 .filter(received ->
                         received.channel().column().equals(channel.key()) && (received.origins() & target) == 0)

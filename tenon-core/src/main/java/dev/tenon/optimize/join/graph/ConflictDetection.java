@@ -6,9 +6,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which joins of two sets of relations give what the query as written does. It uses eligibility sets (Rao et al.,
- * "Using EELs, a Practical Approach to Outerjoin and Antijoin Reordering"), and allows exactly these moves, where X
- * and Y are left, semi, anti or mark joins:
+ * Decides whether joining two sets of relations preserves the query's result. It uses eligibility sets (Rao et al.,
+ * "Using EELs, a Practical Approach to Outerjoin and Antijoin Reordering"), and allows exactly these reorderings, where
+ * X and Y are left, semi, anti or mark joins:
  *
  * <pre>
  * (a X b) JOIN c        =  (a JOIN c) X b       if the inner join does not read b
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * (a LEFT b) LEFT c     =  a LEFT (b LEFT c)    if the second reads only b and c, and fails where b is NULL
  * </pre>
  *
- * So the right side of a directed join is closed until that join is done: nothing enters it but by the third rule, and
- * no part of it leaves. Without the condition on NULLs, a row of a that has no b could still find a c.
+ * So the right side of a directed join stays intact until that join is done: no relation leaves it, and none enters it
+ * except by the third identity. Without the condition on NULLs, a row of a that has no b could still match a c.
  */
 public record ConflictDetection(List<DirectedJoin> joins) {
     /** A legal join. {@code directed} is null for an inner one, and {@code swapped} says that the second set is its left. */
     public record Verdict(@Nullable DirectedJoin directed, boolean swapped) {}
 
-    /** For two disjoint sets, each of which has a legal tree. */
+    /** The join of two disjoint sets, each of which has a legal tree; empty if it is illegal. */
     public Optional<Verdict> check(long one, long other) {
         Verdict verdict = new Verdict(null, false);
         boolean entersLeftJoin = false;

@@ -7,13 +7,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join of a {@link JoinGraph} that is not free to commute and associate: any but an inner join, and any whose order
- * is fixed.
+ * A join of a {@link JoinGraph} that does not freely commute and associate: a non-inner join, or one whose order is
+ * fixed.
  *
  * @param left the relations that its left input must have: those that its condition reads
  * @param right all relations of its right input as written
  * @param fixed whether the right input must be the build side
- * @param rejectsNullLeft whether its condition fails where all that it reads of the left is NULL
+ * @param rejectsNullLeft whether its condition rejects a row in which all left columns that it reads are NULL
  */
 public record DirectedJoin(
         JoinKind kind,
@@ -27,7 +27,7 @@ public record DirectedJoin(
         return left | right;
     }
 
-    /** Whether a legal tree of these relations holds this join. */
+    /** Whether every legal tree of these relations contains this join. */
     boolean isDoneIn(long set) {
         return (relations() & ~set) == 0;
     }

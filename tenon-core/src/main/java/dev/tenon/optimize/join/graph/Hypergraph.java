@@ -6,14 +6,14 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Which sets of nodes share a condition. An edge connects two sets, as {@code a.x + b.y = c.z} connects {a, b} with
- * {c}. A set of nodes is a {@code long} with one bit for each.
+ * The query hypergraph. An edge connects two sets of nodes that share a condition, as {@code a.x + b.y = c.z} connects
+ * {a, b} with {c}. A set of nodes is a {@code long} bit mask.
  */
 public final class Hypergraph {
     /** For each node, those that it shares a simple edge with. */
     private final long[] neighbors;
 
-    /** The others, once in each direction. */
+    /** The edges between larger sets, once in each direction. */
     private final List<Edge> hyperedges = new ArrayList<>();
 
     private record Edge(long from, long to) {}
@@ -51,7 +51,10 @@ public final class Hypergraph {
         return false;
     }
 
-    /** Where the edges from a set lead that avoid {@code excluded}. The lowest node stands for the far end of a hyperedge. */
+    /**
+     * The neighborhood of a set outside {@code excluded}, as DPhyp defines it. The far end of a hyperedge is
+     * represented by its lowest node.
+     */
     public long neighborhood(long set, long excluded) {
         long adjacent = simpleNeighbors(set) & ~(set | excluded);
         for (Edge edge : hyperedges) {
@@ -62,14 +65,14 @@ public final class Hypergraph {
         return adjacent;
     }
 
-    /** Adds edges for products until one connected part of {@code scope} holds all of {@code needed}. */
+    /** Adds cross-product edges until one connected component of {@code scope} contains all of {@code needed}. */
     void ensureConnected(long needed, long scope) {
         while (true) {
             List<Long> parts = Lists.filter(components(scope), part -> (part & needed) != 0);
             if (parts.size() <= 1) {
                 return;
             }
-            // A product that opens a hyperedge may be the only one needed.
+            // A cross product that completes one end of a hyperedge may be the only one needed.
             List<Long> split = hyperedges.stream()
                     .map(edge -> Lists.filter(parts, part -> (part & edge.from()) != 0))
                     .filter(touched -> touched.size() > 1)
@@ -79,7 +82,7 @@ public final class Hypergraph {
         }
     }
 
-    /** The graph whose nodes are these disjoint sets of nodes. Edges to nodes that none has are dropped. */
+    /** Contracts each of these disjoint sets into one node. Edges to nodes outside them are dropped. */
     public Hypergraph contracted(List<Long> units) {
         Hypergraph result = new Hypergraph(units.size());
         long all = units.stream().reduce(0L, (one, other) -> one | other);

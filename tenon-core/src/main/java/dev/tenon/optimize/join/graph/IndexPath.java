@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A way to the rows of a scan through one index: an {@link IndexProbe} whose values are still expressions over the outer rows.
+ * An access path through one index: an {@link IndexProbe} whose values are still expressions over the outer rows.
  *
  * @param matchesPerKey how many rows of the table a lookup is expected to find
  */
@@ -34,10 +34,13 @@ public record IndexPath(
         double matchesPerKey) {
     public record Key(int field, Expression value, NullRule nulls) {}
 
-    /** {@code field < value}, or one of the three like it. */
+    /** {@code field < value}, or the same with another inequality. */
     public record Bound(int field, boolean upper, Expression value) {}
 
-    /** The path through each index whose first field has a key or a bound. Of several for one field, the first counts. */
+    /**
+     * One path for each index whose first field has a key or a bound. Of several keys or bounds for a field, the first
+     * is used.
+     */
     public static List<IndexPath> all(PhysicalScan scan, List<Key> offered, List<Bound> bounds, Estimate outer) {
         Map<Integer, Key> keys = new LinkedHashMap<>();
         offered.forEach(key -> keys.putIfAbsent(key.field(), key));
@@ -65,19 +68,19 @@ public record IndexPath(
         return keys.stream().anyMatch(key -> key.field() == field);
     }
 
-    /** The first fields of the index, which have keys. */
+    /** The longest prefix of the index's fields that have keys. */
     public List<Integer> prefix() {
         return index.fields().stream().takeWhile(this::hasKey).toList();
     }
 
-    /** All that it computes from an outer row. */
+    /** The keys and bounds, as expressions over an outer row. */
     public List<Expression> values() {
         return Stream.of(keys.stream().map(Key::value), Stream.ofNullable(low), Stream.ofNullable(high))
                 .flatMap(Function.identity())
                 .toList();
     }
 
-    /** {@code columns} gives the outer column that has a value. */
+    /** {@code columns} maps each of the {@link #values} to the outer column that holds it. */
     public IndexProbe probe(Function<Expression, Column> columns, boolean oneIsEnough, long maxOuterRows) {
         return new IndexProbe(
                 index,

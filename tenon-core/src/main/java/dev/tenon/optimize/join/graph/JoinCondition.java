@@ -15,50 +15,53 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * What a join asks of a pair of rows, with the probe side on the left.
+ * A join condition, split into equi-join keys and a residual. The probe side is on the left.
  *
- * @param terms the conditions, in their written order
- * @param test the terms of a mark's test
- * @param keys the terms that a hash table can serve
- * @param residual the other terms, in their order
+ * @param conjuncts the whole condition, in the written order
+ * @param test the conjuncts of a mark's test
+ * @param keys the equalities that can be hashed
+ * @param residual the other conjuncts, in order
  */
 public record JoinCondition(
-        List<Expression> terms,
+        List<Expression> conjuncts,
         List<Expression> test,
         Predicate<Column> isProbe,
         List<EquiCondition> keys,
         List<Expression> residual) {
     /**
-     * A key is computed for every row of its side, before the other conditions are tested. One that
-     * {@linkplain Conditions#needsGuard needs a guard} therefore stays behind them, unless that leaves the join without any
-     * key.
+     * A key is computed for every row of its side, before the other conjuncts are tested. An equality that {@linkplain
+     * Conditions#needsGuard needs a guard} therefore stays in the residual, unless the join has no other key.
      */
-    public static JoinCondition of(List<Expression> terms, List<Expression> test, Predicate<Column> isProbe) {
+    public static JoinCondition of(List<Expression> conjuncts, List<Expression> test, Predicate<Column> isProbe) {
         List<EquiCondition> keys = new ArrayList<>();
         List<Expression> residual = new ArrayList<>();
-        for (Expression term : terms) {
-            EquiCondition.of(term, isProbe)
-                    .filter(key -> keys.isEmpty() || !Conditions.needsGuard(term))
+        for (Expression conjunct : conjuncts) {
+            EquiCondition.of(conjunct, isProbe)
+                    .filter(key -> keys.isEmpty() || !Conditions.needsGuard(conjunct))
                     .map(key -> new EquiCondition(
                             guarded(key.left(), residual, isProbe),
                             guarded(key.right(), residual, isProbe.negate()),
                             key.matchesNull()))
-                    .ifPresentOrElse(keys::add, () -> residual.add(term));
+                    .ifPresentOrElse(keys::add, () -> residual.add(conjunct));
         }
-        return new JoinCondition(terms, test, isProbe, keys, residual);
+        return new JoinCondition(conjuncts, test, isProbe, keys, residual);
     }
 
     JoinCondition mirrored() {
-        return new JoinCondition(terms, test, isProbe.negate(), Lists.map(keys, EquiCondition::mirrored), residual);
+        return new JoinCondition(conjuncts, test, isProbe.negate(), Lists.map(keys, EquiCondition::mirrored), residual);
     }
 
-    /** An operand that can fail is computed only for the rows that meet the earlier conditions on its own side. */
+    /**
+     * Wraps an operand that can fail in a CASE, so that only rows that pass the earlier conditions on its side evaluate
+     * it.
+     */
     static Expression guarded(Expression operand, List<Expression> earlier, Predicate<Column> side) {
         if (!Expressions.canFail(operand)) {
             return operand;
         }
         List<Expression> guards = Lists.filter(
-                earlier, term -> columnsOf(term).stream().allMatch(side) && Expressions.isDeterministic(term));
+                earlier,
+                conjunct -> columnsOf(conjunct).stream().allMatch(side) && Expressions.isDeterministic(conjunct));
         return guards.isEmpty()
                 ? operand
                 : new Case(List.of(new Case.When(Expressions.and(guards), operand)), Literal.nullOf(operand.type()));

@@ -24,11 +24,11 @@ import java.util.Set;
 import java.util.function.LongUnaryOperator;
 
 /**
- * A tree of joins taken apart into its relations and what connects them, so that it can be put together in another
- * order. A set of relations is a {@code long} with one bit for each.
+ * The relations of a join tree and the conditions between them, independent of their order. A set of relations is a
+ * {@code long} bit mask.
  *
- * <p>Inner joins leave only conditions, and classes of equal columns. Any other is kept as a {@link DirectedJoin}. One
- * that may not move at all is a graph of its two inputs.
+ * <p>Inner joins are reduced to restrictions and equivalence classes of columns. Every other join is kept as a {@link
+ * DirectedJoin}. A join that cannot be reordered is a graph of only its two inputs.
  */
 public final class JoinGraph {
     private final List<LogicalPlan> relations = new ArrayList<>();
@@ -38,20 +38,20 @@ public final class JoinGraph {
     private final EquivalenceClasses equalColumns = new EquivalenceClasses();
     private final Hypergraph edges;
 
-    /** The columns that projections within the tree made, each with its value over the relations' columns. */
+    /** The columns that projections within the tree define, each as an expression over the relations' columns. */
     private final Map<Column, Expression> aliases = new HashMap<>();
 
-    /** The relations of every condition met so far, in the written order. */
+    /** The relations of each condition seen so far, in the written order. */
     private final List<Long> conditionSets = new ArrayList<>();
 
-    /** A condition that is tested by the first join that has all of {@code requires}. */
+    /** A condition that is evaluated by the lowest join that has all relations in {@code requires}. */
     public record Restriction(Expression condition, long requires) {}
 
     private JoinGraph(int size) {
         this.edges = new Hypergraph(size);
     }
 
-    /** Whether the plan is a join, perhaps under a filter, that {@link #of} can take apart. */
+    /** Whether the plan is a join, perhaps below a filter, that {@link #of} accepts. */
     public static boolean startsAt(LogicalPlan plan, boolean reorder) {
         return plan instanceof LogicalJoin || (reorder && plan instanceof LogicalFilter && fits(plan));
     }
@@ -92,7 +92,7 @@ public final class JoinGraph {
         return edges;
     }
 
-    /** The expression over the relations' own columns. */
+    /** Rewrites an expression in terms of the relations' own columns. */
     public Expression resolve(Expression expression) {
         return aliases.isEmpty() ? expression : Expressions.substitute(expression, aliases);
     }
@@ -109,7 +109,7 @@ public final class JoinGraph {
         return set;
     }
 
-    /** All that the joins test, but for the equal columns. */
+    /** All join conditions and mark tests, except the equalities in {@link #equalColumns}. */
     public List<Expression> conditions() {
         List<Expression> all = new ArrayList<>(Lists.map(restrictions, Restriction::condition));
         for (DirectedJoin join : directedJoins) {
@@ -142,7 +142,7 @@ public final class JoinGraph {
         return read;
     }
 
-    /** Whether a join within {@code scope} can put a NULL, or a mark, in the place of the column. */
+    /** Whether a join within {@code scope} can pad the column with NULL, or computes it as a mark. */
     boolean isPaddedWithin(Column column, long scope) {
         return withPaddingJoins(relationOf(column), scope) != relationOf(column);
     }
@@ -198,8 +198,8 @@ public final class JoinGraph {
     }
 
     private long restrict(long set, Expression condition) {
-        for (Expression term : Expressions.conjuncts(resolve(condition))) {
-            if (term instanceof Comparison comparison
+        for (Expression conjunct : Expressions.conjuncts(resolve(condition))) {
+            if (conjunct instanceof Comparison comparison
                     && comparison.operator() == Comparison.Operator.EQUAL
                     && comparison.left() instanceof Column one
                     && comparison.right() instanceof Column other
@@ -208,11 +208,11 @@ public final class JoinGraph {
                     && !isPaddedWithin(other, set)) {
                 equate(one, other);
             } else {
-                long requires = withPaddingJoins(withGuards(term), set);
-                restrictions.add(new Restriction(term, requires == 0 ? set : requires));
-                connectBy(term, set);
+                long requires = withPaddingJoins(withGuards(conjunct), set);
+                restrictions.add(new Restriction(conjunct, requires == 0 ? set : requires));
+                connectBy(conjunct, set);
             }
-            conditionSets.add(relationsOf(term));
+            conditionSets.add(relationsOf(conjunct));
         }
         return set;
     }
@@ -225,14 +225,17 @@ public final class JoinGraph {
     }
 
     /** A comparison connects its operands, and any other condition its last relation with the rest. */
-    private void connectBy(Expression term, long scope) {
-        long all = relationsOf(term);
-        long last = term instanceof Comparison comparison ? relationsOf(comparison.right()) : 0;
+    private void connectBy(Expression conjunct, long scope) {
+        long all = relationsOf(conjunct);
+        long last = conjunct instanceof Comparison comparison ? relationsOf(comparison.right()) : 0;
         last = last == 0 || last == all ? Long.highestOneBit(all) : last;
         edges.connect(withPaddingJoins(all & ~last, scope), withPaddingJoins(last, scope));
     }
 
-    /** A condition that can fail also waits for every earlier one that bears on its relations. */
+    /**
+     * The relations that a condition requires. One that can fail also requires those of every earlier condition that is
+     * connected to its relations, so that those guard it.
+     */
     private long withGuards(Expression condition) {
         long read = relationsOf(condition);
         return Expressions.canFail(condition)
@@ -246,7 +249,9 @@ public final class JoinGraph {
                 : read;
     }
 
-    /** A condition on a side that a join beneath it pads waits for that join. */
+    /**
+     * Adds the relations of each join that pads one of these, because the condition must be evaluated after that join.
+     */
     private long withPaddingJoins(long read, long scope) {
         return closure(read, reached -> {
             long more = 0;

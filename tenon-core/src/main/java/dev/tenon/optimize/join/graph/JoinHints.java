@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A statement's hints as they bear on one {@link JoinGraph}. */
+/** A statement's join hints, resolved to the relations of one {@link JoinGraph}. */
 public final class JoinHints {
     private final HintLog log;
     private final List<Set<Alias>> reads;
@@ -30,7 +30,10 @@ public final class JoinHints {
         return log;
     }
 
-    /** The relations that are, or are part of, a table. There are none if it is all of the graph, as then it is joined further up. */
+    /**
+     * The relations that make up a hinted table. Empty if they are the whole graph: the table is then an input of a
+     * join further up.
+     */
     public long relationsOf(JoinHint.Table table) {
         return relations.computeIfAbsent(table, unused -> {
             long set = 0;
@@ -42,7 +45,7 @@ public final class JoinHints {
         });
     }
 
-    /** Those whose tables are all in this graph. */
+    /** The order hints whose tables are all in this graph. */
     public List<JoinHint.Order> orders() {
         List<JoinHint.Order> found = new ArrayList<>();
         for (JoinHint hint : log.joinHints()) {
@@ -66,7 +69,7 @@ public final class JoinHints {
                 long named = 0;
                 for (JoinHint.Table table : algorithm.tables()) {
                     long set = relationsOf(table);
-                    named |= (bringsIn(set, one, other) ? one : 0) | (bringsIn(set, other, one) ? other : 0);
+                    named |= (isInput(set, one, other) ? one : 0) | (isInput(set, other, one) ? other : 0);
                 }
                 if (named != 0) {
                     matches.add(new Match(algorithm, named));
@@ -79,21 +82,24 @@ public final class JoinHints {
     public List<Placement.Wish> distributions(JoinTree.Node node) {
         long probe = node.probe().relations();
         long build = node.build().relations();
-        List<Placement.Wish> wishes = new ArrayList<>();
+        List<Placement.Wish> found = new ArrayList<>();
         for (JoinHint hint : log.joinHints()) {
             if (hint instanceof JoinHint.Distribution wanted) {
                 long set = relationsOf(wanted.table());
-                if (bringsIn(set, build, probe) || bringsIn(set, probe, build)) {
-                    wishes.add(new Placement.Wish(
-                            wanted.written(), wanted.distribution(), bringsIn(set, build, probe), wanted.skew()));
+                if (isInput(set, build, probe) || isInput(set, probe, build)) {
+                    found.add(new Placement.Wish(
+                            wanted.written(), wanted.distribution(), isInput(set, build, probe), wanted.skew()));
                 }
             }
         }
-        return wishes;
+        return found;
     }
 
-    /** Whether a hint wants this join the other way round. An order hint with one table makes that a probe side. */
-    public boolean dislikes(JoinTree.Node node) {
+    /**
+     * Whether a hint asks for this join with its sides swapped. An order hint with one table makes that table a probe
+     * side.
+     */
+    public boolean wantsOtherBuildSide(JoinTree.Node node) {
         long probe = node.probe().relations();
         long build = node.build().relations();
         return log.joinHints().stream()
@@ -107,8 +113,8 @@ public final class JoinHints {
                                 && match.named() == probe);
     }
 
-    /** How often a join of the tree has another algorithm than a hint wants. */
-    public int defiances(JoinTree tree) {
+    /** The number of algorithm hints that the joins of the tree violate. */
+    public int violations(JoinTree tree) {
         if (!(tree instanceof JoinTree.Node node)) {
             return 0;
         }
@@ -117,15 +123,15 @@ public final class JoinHints {
                                 matches,
                                 match -> !match.hint().isMetBy(node.method().algorithm()))
                         .size()
-                + defiances(node.probe())
-                + defiances(node.build());
+                + violations(node.probe())
+                + violations(node.build());
     }
 
     public boolean isEmpty() {
         return reads.isEmpty();
     }
 
-    private static boolean bringsIn(long table, long input, long other) {
+    private static boolean isInput(long table, long input, long other) {
         return (input & ~table) == 0 && (other & table) == 0;
     }
 }

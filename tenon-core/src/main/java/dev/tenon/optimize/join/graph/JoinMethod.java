@@ -20,8 +20,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one algorithm serves a {@link JoinCondition}: what it searches by, and what is left to test on each pair that it finds.
- * Left operands are the probe side's.
+ * How one algorithm evaluates a {@link JoinCondition}: what it searches by, and the residual that it tests on each pair
+ * found. Left operands are the probe side's.
  *
  * @param nullAwareKeys the equalities of a mark's test that are hashed
  * @param alternatives for a hash join on an OR, the keys of each arm
@@ -37,7 +37,7 @@ public record JoinMethod(
         List<Expression> residual,
         List<Expression> test,
         @Nullable IndexPath lookup) {
-    /** A third inequality is tested on the pairs that two leave. */
+    /** Further inequalities are part of the residual. */
     private static final int MAX_INEQUALITIES = 2;
 
     private JoinMethod(
@@ -51,7 +51,7 @@ public record JoinMethod(
         this(algorithm, keys, nullAwareKeys, alternatives, inequalities, residual, test, null);
     }
 
-    /** The method, if the algorithm can serve the condition whatever the inputs are. */
+    /** The method, if the algorithm can evaluate the condition on any inputs. */
     public static Optional<JoinMethod> of(JoinAlgorithm algorithm, JoinCondition condition) {
         return switch (algorithm) {
             case HASH -> onKeys(algorithm, condition).or(() -> onAlternatives(condition));
@@ -59,7 +59,13 @@ public record JoinMethod(
             case RANGE -> onInequalities(condition);
             case NESTED_LOOP, BLOCK_NESTED_LOOP ->
                 Optional.of(new JoinMethod(
-                        algorithm, List.of(), List.of(), List.of(), List.of(), condition.terms(), condition.test()));
+                        algorithm,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        condition.conjuncts(),
+                        condition.test()));
             case ASOF, INDEX_NESTED_LOOP -> Optional.empty();
         };
     }
@@ -78,30 +84,34 @@ public record JoinMethod(
         return !keys.isEmpty() || !nullAwareKeys.isEmpty();
     }
 
-    /** A merge cannot pair a NULL with every row, so it leaves a mark's test whole. */
+    /** A merge join cannot pair a NULL with every row, so it takes no null-aware keys from a mark's test. */
     private static Optional<JoinMethod> onKeys(JoinAlgorithm algorithm, JoinCondition condition) {
         List<EquiCondition> nullAware = new ArrayList<>();
         List<Expression> test = new ArrayList<>();
-        for (Expression term : condition.test()) {
-            EquiCondition.of(term, condition.isProbe())
+        for (Expression conjunct : condition.test()) {
+            EquiCondition.of(conjunct, condition.isProbe())
                     .filter(key -> algorithm != JoinAlgorithm.SORT_MERGE && !key.matchesNull())
-                    .filter(key -> condition.terms().isEmpty() || !Conditions.needsGuard(term))
-                    .ifPresentOrElse(nullAware::add, () -> test.add(term));
+                    .filter(key -> condition.conjuncts().isEmpty() || !Conditions.needsGuard(conjunct))
+                    .ifPresentOrElse(nullAware::add, () -> test.add(conjunct));
         }
         return Optional.of(new JoinMethod(
                         algorithm, condition.keys(), nullAware, List.of(), List.of(), condition.residual(), test))
                 .filter(JoinMethod::hasKeys);
     }
 
-    /** The first OR that has an equality in every arm. It is tested again unless the arms hold nothing else. */
+    /**
+     * Hashes the first OR that has an equality in every branch. It stays in the residual unless its branches are only
+     * equalities.
+     */
     private static Optional<JoinMethod> onAlternatives(JoinCondition condition) {
-        for (Expression term : Lists.filter(condition.terms(), Or.class::isInstance)) {
-            List<List<Expression>> arms = Lists.map(disjuncts(term), Expressions::conjuncts);
+        for (Expression conjunct : Lists.filter(condition.conjuncts(), Or.class::isInstance)) {
+            List<List<Expression>> arms = Lists.map(disjuncts(conjunct), Expressions::conjuncts);
             List<List<EquiCondition>> keys = Lists.map(
                     arms, arm -> EquiCondition.among(Lists.filter(arm, Conditions::isHarmless), condition.isProbe()));
             if (keys.stream().noneMatch(List::isEmpty)) {
                 boolean exact = Lists.map(keys, List::size).equals(Lists.map(arms, List::size));
-                List<Expression> residual = Lists.filter(condition.terms(), other -> !(exact && other.equals(term)));
+                List<Expression> residual =
+                        Lists.filter(condition.conjuncts(), other -> !(exact && other.equals(conjunct)));
                 return Optional.of(new JoinMethod(
                         JoinAlgorithm.HASH, List.of(), List.of(), keys, List.of(), residual, condition.test()));
             }
@@ -113,28 +123,29 @@ public record JoinMethod(
         Map<Expression, Comparison> usable = new LinkedHashMap<>();
         List<Expression> earlier = new ArrayList<>();
         Predicate<Column> isProbe = condition.isProbe();
-        for (Expression term : condition.terms()) {
-            Conditions.across(term, isProbe)
+        for (Expression conjunct : condition.conjuncts()) {
+            Conditions.acrossJoin(conjunct, isProbe)
                     .filter(bound ->
-                            bound.operator().isInequality() && (earlier.isEmpty() || !Conditions.needsGuard(term)))
+                            bound.operator().isInequality() && (earlier.isEmpty() || !Conditions.needsGuard(conjunct)))
                     .ifPresent(bound -> usable.putIfAbsent(
-                            term,
+                            conjunct,
                             new Comparison(
                                     bound.operator(),
                                     JoinCondition.guarded(bound.left(), earlier, isProbe),
                                     JoinCondition.guarded(bound.right(), earlier, isProbe.negate()))));
-            earlier.add(term);
+            earlier.add(conjunct);
         }
         List<Comparison> chosen = narrowest(List.copyOf(usable.values()));
         List<Expression> residual = Lists.filter(
-                condition.terms(), term -> !usable.containsKey(term) || !chosen.contains(usable.get(term)));
+                condition.conjuncts(),
+                conjunct -> !usable.containsKey(conjunct) || !chosen.contains(usable.get(conjunct)));
         return chosen.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new JoinMethod(
                         JoinAlgorithm.RANGE, List.of(), List.of(), List.of(), chosen, residual, condition.test()));
     }
 
-    /** The two ends of a band if there is one, since they leave far fewer pairs than any two others. */
+    /** Prefers the two bounds of a band, since they leave far fewer pairs than any two others. */
     private static List<Comparison> narrowest(List<Comparison> bounds) {
         for (Comparison one : bounds) {
             for (Comparison other : bounds) {

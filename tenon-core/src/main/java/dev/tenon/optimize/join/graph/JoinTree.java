@@ -11,13 +11,13 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One way to join some relations of a {@link JoinGraph}. */
+/** A candidate plan for a subset of the relations of a {@link JoinGraph}. */
 public sealed interface JoinTree {
     long relations();
 
     Estimate estimate();
 
-    /** The words that each row holds for the operators above the joins. */
+    /** The width, in 8-byte words, of the columns that each row carries for the operators above the joins. */
     double width();
 
     /** Calls the function for this kind of tree. A new kind fails to compile until every caller handles it. */
@@ -46,7 +46,7 @@ public sealed interface JoinTree {
         HINTED
     }
 
-    /** A finished plan: of one relation, or of several that have been joined and grouped. */
+    /** An already planned input: one relation, or an eager aggregation of several. */
     record Leaf(long relations, Subplan subplan, double width) implements JoinTree {
         @Override
         public Estimate estimate() {
@@ -63,7 +63,7 @@ public sealed interface JoinTree {
      * A join of two trees.
      *
      * @param condition with the probe side on the left
-     * @param filters what is tested after a join that is not inner
+     * @param filters the conditions that are applied to the output of a non-inner join
      * @param joined the estimate before those filters
      */
     record Node(
@@ -107,7 +107,7 @@ public sealed interface JoinTree {
                     width);
         }
 
-        /** The same join over other inputs, which leave it this share of its rows. */
+        /** The same join over other inputs, with its estimates scaled by {@code share}. */
         public Node over(JoinTree newProbe, JoinTree newBuild, double share) {
             return new Node(
                     kind,

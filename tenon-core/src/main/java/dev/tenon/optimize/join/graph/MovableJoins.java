@@ -10,15 +10,16 @@ import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 
-/** Which nodes of a logical plan become part of a {@link JoinGraph}, and in what form. */
+/** Decides which nodes of a logical plan become part of a {@link JoinGraph}, and normalizes their joins. */
 final class MovableJoins {
     private MovableJoins() {}
 
     /**
-     * A full join moves past no other, and a single join can fail, so it must see no more rows than it did.
+     * Whether the node can be reordered. A full join commutes with no other join. A single join can fail, so it must
+     * not see more rows than it does as written.
      *
-     * @param mayCompute whether a projection's values may be computed after all joins instead. They may not where a join
-     *     would pad them, nor beneath another such projection, where each level could double their size.
+     * @param mayCompute whether a projection may be deferred until after all joins. It may not where a join would pad
+     *     its values, nor below another deferred projection, where each level could double the expressions' size.
      */
     static boolean isMovable(LogicalPlan plan, boolean mayCompute) {
         if (plan instanceof LogicalProject project) {
@@ -53,8 +54,8 @@ final class MovableJoins {
     }
 
     /**
-     * The join with the side whose rows it gives on the left, and {@code a LEFT (b LEFT c)} as {@code (a LEFT b) LEFT c}
-     * where that is the same. {@link ConflictDetection} lets the search move it back.
+     * Mirrors a right join, and rewrites {@code a LEFT (b LEFT c)} as {@code (a LEFT b) LEFT c} where that is
+     * equivalent. {@link ConflictDetection} lets the search undo the latter.
      */
     static LogicalJoin leftDeep(LogicalJoin written) {
         LogicalJoin join = leftFirst(written);

@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.function.LongPredicate;
 
 /**
- * Finds the cheapest bushy tree without needless products (Moerkotte and Neumann, "Dynamic Programming Strikes Back").
- * It visits each pair of a connected subgraph and a connected complement once, and only after all pairs within either.
- * The pairs are listed before any is costed, so that a graph with too many is given up early.
+ * Finds the cheapest bushy join tree without needless cross products (Moerkotte and Neumann, "Dynamic Programming
+ * Strikes Back"). It visits each pair of a connected subgraph and a connected complement once, after all pairs within
+ * either. All pairs are listed before any is costed, so that a graph with too many is abandoned early.
  */
 final class DpHyp {
     /** With hyperedges, many sets that are tried turn out not to be connected. */
@@ -48,7 +48,7 @@ final class DpHyp {
             JoinCandidates.Candidate other = best.get(pair.complement());
             if (one != null && other != null) {
                 candidates
-                        .cheapest(candidates.ways(one.tree(), other.tree()))
+                        .cheapest(candidates.joins(one.tree(), other.tree()))
                         .ifPresent(joined ->
                                 best.merge(pair.subgraph() | pair.complement(), joined, JoinCandidates.Candidate::or));
             }

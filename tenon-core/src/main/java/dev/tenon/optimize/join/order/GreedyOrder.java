@@ -8,12 +8,12 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Greedy operator ordering (Fegaras, "A New Heuristic for Optimizing Large Queries"): of all trees that share a
- * condition, each step joins the two with the smallest result. Only the join that it takes is costed.
+ * Greedy operator ordering (Fegaras, "A New Heuristic for Optimizing Large Queries"): each step joins the two connected
+ * trees with the smallest result. Only the chosen join is costed.
  */
 final class GreedyOrder {
     private static final Comparator<List<JoinTree.Node>> SMALLEST_FIRST = Comparator.comparing(
-            ways -> ways.get(0),
+            joinsOfPair -> joinsOfPair.get(0),
             Comparator.<JoinTree.Node>comparingDouble(node -> node.estimate().rows())
                     .thenComparingDouble(node -> node.probe().estimate().rows()
                             + node.build().estimate().rows()));
@@ -28,19 +28,19 @@ final class GreedyOrder {
     GreedyOrder(List<JoinTree> trees, Hypergraph graph, JoinCandidates candidates) {
         this.graph = graph;
         this.candidates = candidates;
-        trees.forEach(this::plant);
+        trees.forEach(this::addTree);
     }
 
     List<JoinTree> forest() {
         return forest;
     }
 
-    /** Joins two trees, unless no two may be. */
+    /** Joins two trees of the forest. Returns false if no join is legal. */
     boolean step() {
         // A hint can leave trees that only a product connects.
         for (int index = 1; joins.isEmpty() && index < forest.size(); index++) {
             JoinTree tree = forest.get(index);
-            forest.subList(0, index).forEach(other -> offer(other, tree));
+            forest.subList(0, index).forEach(other -> addPair(other, tree));
         }
         if (joins.isEmpty()) {
             return false;
@@ -50,24 +50,24 @@ final class GreedyOrder {
                 .orElseThrow()
                 .tree();
         forest.removeIf(tree -> (tree.relations() & chosen.relations()) != 0);
-        joins.removeIf(ways -> (ways.get(0).relations() & chosen.relations()) != 0);
-        plant(chosen);
+        joins.removeIf(joinsOfPair -> (joinsOfPair.get(0).relations() & chosen.relations()) != 0);
+        addTree(chosen);
         return true;
     }
 
-    private void plant(JoinTree tree) {
+    private void addTree(JoinTree tree) {
         for (JoinTree other : forest) {
             if (graph.connects(other.relations(), tree.relations())) {
-                offer(other, tree);
+                addPair(other, tree);
             }
         }
         forest.add(tree);
     }
 
-    private void offer(JoinTree one, JoinTree other) {
-        List<JoinTree.Node> ways = candidates.ways(one, other);
-        if (!ways.isEmpty()) {
-            joins.add(ways);
+    private void addPair(JoinTree one, JoinTree other) {
+        List<JoinTree.Node> joinsOfPair = candidates.joins(one, other);
+        if (!joinsOfPair.isEmpty()) {
+            joins.add(joinsOfPair);
         }
     }
 }

@@ -9,7 +9,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.JoinEstimates;
-import dev.tenon.optimize.join.cost.AlgorithmRules;
+import dev.tenon.optimize.join.cost.AlgorithmSelection;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.graph.ConflictDetection;
 import dev.tenon.optimize.join.graph.DirectedJoin;
@@ -28,86 +28,98 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Says whether two trees of a graph may be joined and, if so, on what, into how many rows and which way round. */
+/**
+ * Generates the candidate joins of two trees: checks legality, derives the condition and the estimate, and lists each
+ * permitted algorithm and build side.
+ */
 public final class JoinCandidates {
     private final JoinGraph graph;
     private final CostModel costs;
-    private final AlgorithmRules rules;
+    private final AlgorithmSelection algorithms;
     private final Cancellation cancellation;
     private final List<List<Column>> classes;
     private final ConflictDetection conflicts;
     private final JoinHints hints;
-    /** One estimate for each set of relations, so that its rival trees differ only in their cost. */
+    /** One estimate for each set of relations, so that its alternative trees differ only in cost. */
     private final Map<Long, Estimate> estimates = new HashMap<>();
 
-    /** No saving makes up for one more join that defies a hint. */
-    record Candidate(JoinTree tree, int defiances, double cost) {
-        Candidate or(Candidate rival) {
-            return rival.defiances < defiances || (rival.defiances == defiances && rival.cost < cost) ? rival : this;
+    /** Candidates are ranked by the number of hints that they violate, and then by cost. */
+    record Candidate(JoinTree tree, int violations, double cost) {
+        Candidate or(Candidate other) {
+            return other.violations < violations || (other.violations == violations && other.cost < cost)
+                    ? other
+                    : this;
         }
     }
 
     public JoinCandidates(
-            JoinGraph graph, CostModel costs, AlgorithmRules rules, JoinHints hints, Cancellation cancellation) {
+            JoinGraph graph,
+            CostModel costs,
+            AlgorithmSelection algorithms,
+            JoinHints hints,
+            Cancellation cancellation) {
         this.hints = hints;
         this.conflicts = new ConflictDetection(graph.directedJoins());
-        this.rules = rules;
+        this.algorithms = algorithms;
         this.cancellation = cancellation;
         this.graph = graph;
         this.costs = costs;
         this.classes = graph.equalColumns().all();
     }
 
-    /** The ways to join two disjoint trees that the settings and hints leave: none, if it is not legal to. */
-    List<JoinTree.Node> ways(JoinTree one, JoinTree other) {
-        List<JoinTree.Node> all = legalWays(one, other);
-        List<JoinTree.Node> liked = hints.isEmpty() ? all : Lists.filter(all, node -> !hints.dislikes(node));
-        return liked.isEmpty() || liked.size() == all.size() ? all : Lists.map(liked, JoinTree.Node::hinted);
+    /** The joins of two disjoint trees that the settings and hints permit; empty if joining them is illegal. */
+    List<JoinTree.Node> joins(JoinTree one, JoinTree other) {
+        List<JoinTree.Node> all = legalJoins(one, other);
+        List<JoinTree.Node> permitted =
+                hints.isEmpty() ? all : Lists.filter(all, node -> !hints.wantsOtherBuildSide(node));
+        return permitted.isEmpty() || permitted.size() == all.size()
+                ? all
+                : Lists.map(permitted, JoinTree.Node::hinted);
     }
 
     Optional<JoinTree> asHinted(JoinTree probe, JoinTree build) {
-        List<JoinTree.Node> ways =
-                Lists.filter(legalWays(probe, build), node -> node.build().relations() == build.relations());
-        return cheapest(Lists.map(ways, JoinTree.Node::hinted)).map(Candidate::tree);
+        List<JoinTree.Node> joins =
+                Lists.filter(legalJoins(probe, build), node -> node.build().relations() == build.relations());
+        return cheapest(Lists.map(joins, JoinTree.Node::hinted)).map(Candidate::tree);
     }
 
-    Optional<Candidate> cheapest(List<JoinTree.Node> ways) {
+    Optional<Candidate> cheapest(List<JoinTree.Node> joins) {
         Candidate best = null;
-        for (JoinTree.Node way : ways) {
-            Candidate rival = new Candidate(way, hints.isEmpty() ? 0 : hints.defiances(way), costs.of(way));
-            best = best == null ? rival : best.or(rival);
+        for (JoinTree.Node join : joins) {
+            Candidate other = new Candidate(join, hints.isEmpty() ? 0 : hints.violations(join), costs.of(join));
+            best = best == null ? other : best.or(other);
         }
         return Optional.ofNullable(best);
     }
 
-    private List<JoinTree.Node> legalWays(JoinTree one, JoinTree other) {
+    private List<JoinTree.Node> legalJoins(JoinTree one, JoinTree other) {
         cancellation.check();
-        List<JoinTree.Node> ways = new ArrayList<>();
+        List<JoinTree.Node> joins = new ArrayList<>();
         conflicts.check(one.relations(), other.relations()).ifPresent(verdict -> {
             for (JoinTree.Node node :
                     nodes(verdict.swapped() ? other : one, verdict.swapped() ? one : other, verdict.directed())) {
-                ways.add(node);
-                node.mirrored().ifPresent(ways::add);
+                joins.add(node);
+                node.mirrored().ifPresent(joins::add);
             }
         });
-        return rules.withIndexes(ways);
+        return algorithms.withIndexes(joins);
     }
 
-    /** The join as written, by each permitted method. */
+    /** The join with {@code left} as its probe side, once for each permitted method. */
     private List<JoinTree.Node> nodes(JoinTree left, JoinTree right, @Nullable DirectedJoin directed) {
         long relations = left.relations() | right.relations();
-        List<Expression> due = new ArrayList<>();
+        List<Expression> ready = new ArrayList<>();
         for (JoinGraph.Restriction restriction : graph.restrictions()) {
             if ((restriction.requires() & ~relations) == 0
                     && !hasTested(left, restriction)
                     && !hasTested(right, restriction)) {
-                due.add(restriction.condition());
+                ready.add(restriction.condition());
             }
         }
         JoinKind kind = directed == null ? JoinKind.INNER : directed.kind();
         List<Expression> conditions =
-                directed == null ? Lists.concat(equalities(left, right), due) : directed.conditions();
-        List<Expression> filters = directed == null ? List.of() : due;
+                directed == null ? Lists.concat(equalities(left, right), ready) : directed.conditions();
+        List<Expression> filters = directed == null ? List.of() : ready;
         Mark mark = directed == null ? null : directed.mark();
         List<Expression> test = mark == null ? List.of() : Expressions.conjuncts(mark.test());
         JoinCondition condition = JoinCondition.of(conditions, test, column -> has(left, column));
@@ -118,7 +130,7 @@ public final class JoinCandidates {
         double width = left.width() + right.width();
         JoinTree.Sides sides = directed != null && directed.fixed() ? JoinTree.Sides.WRITTEN : JoinTree.Sides.CHEAPEST;
         return Lists.map(
-                rules.permitted(condition, left.relations(), right.relations()),
+                algorithms.permitted(condition, left.relations(), right.relations()),
                 method -> new JoinTree.Node(
                         kind, left, right, condition, method, mark, sides, filters, joined, estimate, relations,
                         width));
@@ -128,8 +140,8 @@ public final class JoinCandidates {
     private List<Expression> equalities(JoinTree left, JoinTree right) {
         List<Expression> equalities = new ArrayList<>();
         for (List<Column> members : classes) {
-            List<Column> ofLeft = unequated(members, left);
-            List<Column> ofRight = ofLeft.isEmpty() ? List.of() : unequated(members, right);
+            List<Column> ofLeft = needingEquality(members, left);
+            List<Column> ofRight = ofLeft.isEmpty() ? List.of() : needingEquality(members, right);
             if (!ofRight.isEmpty()) {
                 ofRight.forEach(column -> equalities.add(new Comparison(Operator.EQUAL, ofLeft.get(0), column)));
                 ofLeft.stream()
@@ -140,8 +152,11 @@ public final class JoinCandidates {
         return equalities;
     }
 
-    /** Once a class has joined two relations of a tree, any one of its columns there stands for all. */
-    private List<Column> unequated(List<Column> members, JoinTree tree) {
+    /**
+     * The members of an equivalence class in a tree that still need an equality. Once the class has joined two of the
+     * tree's relations, any one member represents all.
+     */
+    private List<Column> needingEquality(List<Column> members, JoinTree tree) {
         List<Column> present = new ArrayList<>();
         for (Column member : members) {
             if (has(tree, member)) {

@@ -10,20 +10,20 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Orders the relations of one graph. A hint may fix the first joins. The rest are left to {@link DpHyp} and, for as long
- * as they are too many for that, to {@link GreedyOrder}.
+ * Orders the relations of one graph. An order hint fixes the first joins. {@link DpHyp} orders the rest, after {@link
+ * GreedyOrder} has joined as many as it takes to make that affordable.
  */
 public record JoinOrder(Hypergraph graph, JoinCandidates candidates, JoinHints hints) {
     /**
-     * Costing a pair takes time in proportion to the relations in it. This much is some milliseconds: a star of 10
-     * tables, a chain of 22, or 8 on one key.
+     * The search budget. Costing a pair takes time in proportion to its relations. This is a few milliseconds: a star
+     * of 10 tables, a chain of 22, or 8 tables on one key.
      */
     private static final int MAX_PAIRS_TIMES_RELATIONS = 40_000;
 
     public JoinTree of(List<JoinTree> leaves) {
         List<JoinTree> units = leaves;
         for (JoinHint.Order hint : hints.orders()) {
-            units = obey(hint, units);
+            units = applyHint(hint, units);
         }
         return search(units).orElseThrow();
     }
@@ -43,14 +43,14 @@ public record JoinOrder(Hypergraph graph, JoinCandidates candidates, JoinHints h
     private Optional<JoinTree> exhaustively(List<JoinTree> units) {
         int maxPairs = MAX_PAIRS_TIMES_RELATIONS / graph.size();
         int count = units.size();
-        // Even a chain has this many.
+        // A chain, the sparsest graph, already has this many pairs.
         return (count * count * count - count) / 6 > maxPairs
                 ? Optional.empty()
                 : DpHyp.find(units, graph.contracted(Lists.map(units, JoinTree::relations)), candidates, maxPairs);
     }
 
-    /** The units, with the hinted tree in the place of those that it joins. */
-    private List<JoinTree> obey(JoinHint.Order hint, List<JoinTree> units) {
+    /** Replaces the units that the hint names by the hinted tree. */
+    private List<JoinTree> applyHint(JoinHint.Order hint, List<JoinTree> units) {
         List<JoinTree> free = new ArrayList<>(units);
         Optional<JoinTree> tree = build(hint.shape(), free);
         if (tree.isPresent()) {

@@ -6,11 +6,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Between which columns of a {@link JoinGraph} a set of keys may act as a filter. */
-public record KeyChannels(JoinGraph graph) {
+/** Finds the columns of a {@link JoinGraph} that may be filtered by the values of another column. */
+public record FilterTargets(JoinGraph graph) {
     /**
-     * The columns whose rows have no part in the result unless their value occurs in {@code source}. Those are its
-     * equals, and the keys that a directed join compares with one of them on a side whose unmatched rows it drops.
+     * The columns whose rows cannot affect the result unless their value occurs in {@code source}: its equivalence
+     * class, and the keys that a directed join compares with a member of that, on a side whose unmatched rows it drops.
      */
     public Set<Column> targetsOf(Column source) {
         List<Column> equal = graph.equalColumns().classOf(source);
@@ -18,10 +18,10 @@ public record KeyChannels(JoinGraph graph) {
         for (DirectedJoin join : graph.directedJoins()) {
             for (EquiCondition key : EquiCondition.among(join.conditions(), equal::contains)) {
                 if (key.left() instanceof Column
-                        && key.right() instanceof Column twin
+                        && key.right() instanceof Column other
                         && !key.matchesNull()
-                        && dropsUnmatched(join, twin)) {
-                    targets.addAll(graph.equalColumns().classOf(twin));
+                        && dropsUnmatched(join, other)) {
+                    targets.addAll(graph.equalColumns().classOf(other));
                 }
             }
         }

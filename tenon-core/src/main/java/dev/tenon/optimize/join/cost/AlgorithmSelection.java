@@ -17,14 +17,20 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Says which algorithms the cost model may choose from for a join, and why. A hint comes before the setting. */
-public final class AlgorithmRules {
-    /** The others are never cheaper: a hash join spills by itself, and a block of rows beats one row. */
-    private static final List<JoinAlgorithm> CONTENDERS =
+/**
+ * Decides which algorithms the cost model may choose from for a join, and explains the choice. A hint takes precedence
+ * over {@code join_algorithm}.
+ */
+public final class AlgorithmSelection {
+    /**
+     * The algorithms that compete by cost. The others are never cheaper: a hash join spills by itself, and a block
+     * nested loop beats a plain one.
+     */
+    private static final List<JoinAlgorithm> COSTED =
             List.of(JoinAlgorithm.HASH, JoinAlgorithm.RANGE, JoinAlgorithm.BLOCK_NESTED_LOOP);
 
-    /** In order of merit, for when a hint forbids the usual choice. */
-    private static final List<JoinAlgorithm> SUBSTITUTES = List.of(
+    /** The fallbacks when a hint forbids the usual choice, best first. */
+    private static final List<JoinAlgorithm> FALLBACKS = List.of(
             JoinAlgorithm.HASH,
             JoinAlgorithm.SORT_MERGE,
             JoinAlgorithm.RANGE,
@@ -36,7 +42,7 @@ public final class AlgorithmRules {
     private final IndexJoins indexes;
     private final boolean choosesIndexes;
 
-    public AlgorithmRules(OptimizerContext context, JoinHints hints, IndexJoins indexes) {
+    public AlgorithmSelection(OptimizerContext context, JoinHints hints, IndexJoins indexes) {
         this.choosesIndexes = context.enabled(Rule.INDEX_JOINS);
         this.indexes = indexes;
         this.forced = JoinAlgorithm.forcedBy(context.settings());
@@ -45,30 +51,30 @@ public final class AlgorithmRules {
 
     /** At least one method for the join of two sets of relations. */
     public List<JoinMethod> permitted(JoinCondition condition, long one, long other) {
-        List<JoinHint.Algorithm> wishes = Lists.map(hints.on(one, other), JoinHints.Match::hint);
-        if (wishes.isEmpty()) {
+        List<JoinHint.Algorithm> applicable = Lists.map(hints.on(one, other), JoinHints.Match::hint);
+        if (applicable.isEmpty()) {
             return unhinted(condition);
         }
         Predicate<JoinMethod> allowed =
-                method -> wishes.stream().noneMatch(wish -> avoids(wish) && wish.algorithm() == method.algorithm());
+                method -> applicable.stream().noneMatch(hint -> avoids(hint) && hint.algorithm() == method.algorithm());
         List<JoinMethod> wanted = methods(
-                Lists.map(Lists.filter(wishes, wish -> !avoids(wish)), JoinHint.Algorithm::algorithm), condition);
+                Lists.map(Lists.filter(applicable, hint -> !avoids(hint)), JoinHint.Algorithm::algorithm), condition);
         List<JoinMethod> usual = Lists.filter(unhinted(condition), allowed);
         if (wanted.isEmpty() && !usual.isEmpty()) {
             return usual;
         }
-        return Stream.of(wanted, Lists.filter(methods(SUBSTITUTES, condition), allowed), unhinted(condition))
+        return Stream.of(wanted, Lists.filter(methods(FALLBACKS, condition), allowed), unhinted(condition))
                 .flatMap(List::stream)
                 .limit(1)
                 .toList();
     }
 
-    /** The ways to make one join, and those through an index: beside them, or in their place if that is asked for. */
-    public List<JoinTree.Node> withIndexes(List<JoinTree.Node> ways) {
+    /** Adds the index nested loops to the candidates for one join, or returns only those if they are demanded. */
+    public List<JoinTree.Node> withIndexes(List<JoinTree.Node> candidates) {
         List<JoinTree.Node> demanded = new ArrayList<>();
-        List<JoinTree.Node> all = new ArrayList<>(ways);
-        for (JoinTree.Node way : ways) {
-            indexes.serve(way).ifPresent(lookup -> {
+        List<JoinTree.Node> all = new ArrayList<>(candidates);
+        for (JoinTree.Node candidate : candidates) {
+            indexes.withIndex(candidate).ifPresent(lookup -> {
                 if (demandsIndex(lookup)) {
                     demanded.add(lookup);
                 } else if (allowsIndex(lookup)) {
@@ -79,7 +85,7 @@ public final class AlgorithmRules {
         return demanded.isEmpty() ? all : demanded;
     }
 
-    /** The most outer rows for which the join keeps to its index. */
+    /** The number of outer rows above which the join falls back from its index to a scan. */
     public long maxOuterRows(JoinTree.Node lookup) {
         return demandsIndex(lookup) ? Long.MAX_VALUE : indexes.affordableRows(lookup);
     }
@@ -90,13 +96,13 @@ public final class AlgorithmRules {
 
     /** Whether a hint or {@code join_algorithm} asks for this index nested loop. */
     public boolean demandsIndex(JoinTree.Node lookup) {
-        List<JoinHints.Match> wishes =
+        List<JoinHints.Match> applicable =
                 hints.on(lookup.probe().relations(), lookup.build().relations());
-        if (wishes.stream()
+        if (applicable.stream()
                 .allMatch(match -> avoids(match.hint()) && match.hint().isMetBy(JoinAlgorithm.INDEX_NESTED_LOOP))) {
             return forced.equals(Optional.of(JoinAlgorithm.INDEX_NESTED_LOOP));
         }
-        return wishes.stream()
+        return applicable.stream()
                 .anyMatch(match -> !avoids(match.hint())
                         && match.hint().isMetBy(JoinAlgorithm.INDEX_NESTED_LOOP)
                         && (match.named() & lookup.build().relations()) != 0);
@@ -118,32 +124,32 @@ public final class AlgorithmRules {
                 .toList();
     }
 
-    /** Why a join of the final tree has its algorithm. It tells the log what became of the hints on that join. */
-    String settle(JoinTree.Node node) {
+    /** Returns why a join of the final tree has its algorithm, and logs each hint on it as used or unused. */
+    String explainChoice(JoinTree.Node node) {
         JoinMethod chosen = node.method();
-        List<String> obeyed = new ArrayList<>();
+        List<String> used = new ArrayList<>();
         for (JoinHints.Match match :
                 hints.on(node.probe().relations(), node.build().relations())) {
-            JoinHint.Algorithm wish = match.hint();
-            if (wish.isMetBy(chosen.algorithm())) {
-                hints.log().used(wish.written());
-                obeyed.add(wish.written().text());
+            JoinHint.Algorithm hint = match.hint();
+            if (hint.isMetBy(chosen.algorithm())) {
+                hints.log().used(hint.written());
+                used.add(hint.written().text());
             } else {
                 boolean possible =
-                        JoinMethod.of(wish.algorithm(), node.condition()).isPresent();
+                        JoinMethod.of(hint.algorithm(), node.condition()).isPresent();
                 hints.log()
                         .unused(
-                                wish.written(),
+                                hint.written(),
                                 possible
                                         ? "another hint overrules it"
-                                        : wish.algorithm().label() + " " + obstacle(node.condition()));
+                                        : hint.algorithm().label() + " " + obstacle(node.condition()));
             }
         }
-        if (!obeyed.isEmpty()) {
-            return "hinted by " + String.join(" ", obeyed);
+        if (!used.isEmpty()) {
+            return "hinted by " + String.join(" ", used);
         }
         if (forced.isEmpty()) {
-            return merit(chosen);
+            return costBasedReason(chosen);
         }
         String setting = "join_algorithm is " + forced.get().name().toLowerCase(Locale.ROOT);
         String obstacle = forced.get() == JoinAlgorithm.INDEX_NESTED_LOOP
@@ -157,11 +163,11 @@ public final class AlgorithmRules {
         return forced.flatMap(algorithm -> JoinMethod.of(algorithm, condition))
                 .or(() -> JoinMethod.of(JoinAlgorithm.HASH, condition).filter(JoinMethod::hasKeys))
                 .map(List::of)
-                .orElseGet(() -> methods(CONTENDERS, condition));
+                .orElseGet(() -> methods(COSTED, condition));
     }
 
-    private static boolean avoids(JoinHint.Algorithm wish) {
-        return wish.demand() == JoinHint.Demand.AVOID;
+    private static boolean avoids(JoinHint.Algorithm hint) {
+        return hint.demand() == JoinHint.Demand.AVOID;
     }
 
     private static String obstacle(JoinCondition condition) {
@@ -170,7 +176,7 @@ public final class AlgorithmRules {
                 : "needs an equality between the sides";
     }
 
-    private static String merit(JoinMethod chosen) {
+    private static String costBasedReason(JoinMethod chosen) {
         if (chosen.lookup() != null) {
             return "few rows to look up in an index";
         } else if (chosen.hasKeys()) {

@@ -18,16 +18,16 @@ import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 
 /**
- * Tells the joins that rows may pass through on their way from a bucket or an index. Such a join serves all buckets, or
- * all lookups, with one table; so it must not spill, nor owe any row at its end.
+ * Recognizes the joins that may be between a colocated or index join and its scan. Such a join uses one hash table for
+ * all buckets or lookups, so it must not spill, and must not defer any build rows to the end.
  */
-public final class Streaming {
+public final class StreamingJoins {
     private static final int SHARE_OF_MEMORY = 16;
 
     /** Beside its columns, a row takes about this many words in a hash table. */
     private static final int TABLE_WORDS = 5;
 
-    private Streaming() {}
+    private StreamingJoins() {}
 
     public static boolean passesThrough(PhysicalJoin join, Settings settings) {
         return !join.isColocated() && passesThrough(join.kind(), join.algorithm(), join.build(), settings);
@@ -44,7 +44,7 @@ public final class Streaming {
                                 settings.get(Setting.JOIN_BUFFER_SIZE));
     }
 
-    /** An estimate will not do, since nothing makes up for one that is too low. */
+    /** An upper bound on the plan's rows. An estimate will not do, since there is no fallback if it is too low. */
     private static double mostRows(PhysicalPlan plan) {
         if (PhysicalPlans.hasAtMostOneRow(plan)) {
             return 1;

@@ -9,14 +9,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One operator as it is shown, in whichever format.
+ * One operator of an EXPLAIN tree, independent of the output format.
  *
  * @param operator in capitals, such as {@code HASH JOIN LEFT}
- * @param subject the table or definition that it reads or makes, or nothing
- * @param details lists of texts by their labels; none is empty
+ * @param subject the table or WITH item that it reads or defines; empty if there is none
+ * @param details the detail lines by label; no list is empty
  * @param counters empty unless the plan has run
  */
-record Step(
+record ExplainNode(
         String operator,
         String subject,
         double estimatedRows,
@@ -24,24 +24,24 @@ record Step(
         @Nullable JoinDecision decision,
         Map<Counter, Long> counters,
         List<OperatorProfile.Share> shares,
-        List<Step> inputs) {
+        List<ExplainNode> inputs) {
     long nanoseconds() {
         return counters.getOrDefault(Counter.TIME, 0L);
     }
 
-    /** This step and all beneath it. */
-    List<Step> all() {
-        List<Step> all = new ArrayList<>(List.of(this));
+    /** This node and all its descendants. */
+    List<ExplainNode> all() {
+        List<ExplainNode> all = new ArrayList<>(List.of(this));
         for (int index = 0; index < all.size(); index++) {
             all.addAll(all.get(index).inputs());
         }
         return all;
     }
 
-    /** The longest time of any of them, which tells the slowest; -1 if none has run. */
+    /** The time of the slowest node in this subtree; -1 if none has run. */
     long longestNanoseconds() {
         return all().stream()
-                .mapToLong(Step::nanoseconds)
+                .mapToLong(ExplainNode::nanoseconds)
                 .filter(time -> time > 0)
                 .max()
                 .orElse(-1);
