@@ -25,4 +25,9 @@ record FileRowGroup(DataFile file, int number, int storedFields) implements Spli
     public ValueRange range(int field) {
         return field < storedFields ? inFile().range(field) : Addresses.RANGE;
     }
+
+    @Override
+    public long valueBytes(int field) {
+        return field < storedFields ? inFile().valueBytes(field) : 0;
+    }
 }
