@@ -27,6 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class PinnedFilesTest {
     private static final int BUCKETS = 8;
+
+    /** More than a result buffers, so that it still needs its files. */
     private static final int ROWS = 200_000;
 
     @TempDir
@@ -36,7 +38,7 @@ class PinnedFilesTest {
 
     @BeforeEach
     void createTables() {
-        write("CREATE TABLE t DISTRIBUTED BY RANDOM BUCKETS %d AS FROM range(%d)".formatted(BUCKETS, ROWS));
+        write("CREATE TABLE t DISTRIBUTED BY RANDOM BUCKETS %d AS FROM range(100)".formatted(BUCKETS));
         write("CREATE TABLE u AS SELECT 0 AS n");
         reader = open();
         reader.set("memory_limit = '4MB'", "threads = 1");
@@ -49,6 +51,7 @@ class PinnedFilesTest {
 
     @Test
     void anOpenResultKeepsOnlyItsOwnTableUnderOneWriterAfterAnother() {
+        fillTable();
         try (Result streaming = reader.start("FROM t")) {
             overwriteSmallTable();
             assertThat(Sql.files(folder)).hasSize(BUCKETS + 1);
@@ -72,6 +75,7 @@ class PinnedFilesTest {
 
     @Test
     void aResultFromBeforeItsProcessBecameTheWriterKeepsOnlyItsOwnTable() {
+        fillTable();
         try (Result streaming = reader.start("FROM t")) {
             write("DROP TABLE t");
             IntStream.range(0, 3).forEach(n -> reader.runInNewSession("UPDATE u SET n = " + n));
@@ -83,7 +87,7 @@ class PinnedFilesTest {
 
     @Test
     void becomingTheWriterFreesNoTemporaryTableThatIsBeingRead() {
-        reader.run("CREATE TEMP TABLE mine DISTRIBUTED BY RANDOM BUCKETS 2 AS FROM t");
+        reader.run("CREATE TEMP TABLE mine DISTRIBUTED BY RANDOM BUCKETS 2 AS FROM range(" + ROWS + ")");
         try (Result streaming = reader.start("FROM mine")) {
             reader.run("UPDATE u SET n = 1");
             assertThat(Sql.rows(streaming)).hasSize(ROWS);
@@ -147,6 +151,10 @@ class PinnedFilesTest {
         } finally {
             process.destroyForcibly();
         }
+    }
+
+    private void fillTable() {
+        write("INSERT OVERWRITE t FROM range(" + ROWS + ")");
     }
 
     private void overwriteSmallTable() {
