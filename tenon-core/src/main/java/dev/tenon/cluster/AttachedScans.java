@@ -16,6 +16,7 @@ import dev.tenon.plan.physical.PhysicalRecursiveUnion;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.Scratch;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,11 +39,6 @@ final class AttachedScans {
     private final OperatorContext context;
     private final Reservation memory;
 
-    /** The rows are too large to send with a task. The query then runs on the driver, where it can stream them. */
-    static final class TooLargeException extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-    }
-
     AttachedScans(OperatorContext context) {
         this.context = context;
         this.memory = context.reserve("rows of attached tables");
@@ -64,7 +60,11 @@ final class AttachedScans {
                 || scans.stream().anyMatch(AttachedScans::recursesOverAttached);
     }
 
-    /** Fetches the rows that pass the filters pushed to the server. The task applies all filters again. */
+    /**
+     * Fetches the rows that pass the filters pushed to the server. The task applies all filters again.
+     *
+     * @throws InputTooLargeException if they do not fit
+     */
     PrefetchedSource fetch(PhysicalScan scan, Map<RuntimeFilter, BuildKeys> filters) {
         TableSource table = new TableScan(scan, filters, Tablet.ANY, context).source();
         List<Integer> fields = scan.fields().values().stream().sorted().toList();
@@ -76,15 +76,22 @@ final class AttachedScans {
                 TableReader reader = table.newReader(fields, buffers)) {
             reader.open(table.splits().get(0));
             for (int size = reader.advance(rows.length); size > 0; size = reader.advance(rows.length)) {
-                byte[] block = new BatchCodec().encode(window(reader, fields.size(), rows, size));
-                if (memory.bytes() + block.length > maxBytes || !memory.tryGrow(block.length, null)) {
-                    throw new TooLargeException();
+                for (Batch slice : BatchSplitter.split(window(reader, fields.size(), rows, size))) {
+                    byte[] block = new BatchCodec().encode(slice);
+                    if (memory.bytes() + block.length > maxBytes || !memory.tryGrow(block.length, null)) {
+                        throw new InputTooLargeException();
+                    }
+                    blocks.add(block);
                 }
-                blocks.add(block);
                 count += size;
             }
         }
         return new PrefetchedSource(table.name(), table.fields(), fields, blocks, count);
+    }
+
+    /** Stops counting the fetched rows, once no task can need them. */
+    void release() {
+        memory.close();
     }
 
     private static Batch window(TableReader reader, int columns, int[] rows, int size) {

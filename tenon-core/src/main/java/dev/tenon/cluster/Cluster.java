@@ -51,8 +51,8 @@ public interface Cluster extends AutoCloseable {
 
     /** The output of a finished job. Closing it deletes the shuffle files. */
     interface Shuffle extends AutoCloseable {
-        /** For each task, the serialized {@link TaskReport} of the attempt that wrote this output. */
-        List<byte[]> reports();
+        /** For each task, the serialized {@link TaskReport} of the attempt that wrote this output. Call it only once. */
+        List<byte[]> takeReports();
 
         /** Sets the stage that tasks get if they are retried after this call. */
         void retryWith(SerializedStage stage);

@@ -6,7 +6,6 @@ import dev.tenon.backend.RunningQuery;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.cluster.plan.Distributor;
 import dev.tenon.cluster.plan.FragmentTree;
-import dev.tenon.cluster.task.Routing;
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -50,7 +49,7 @@ public final class ClusterBackend implements Backend {
     /** The distributed plan for a cluster of this size, from the optimizer's estimates alone. Runs nothing. */
     public static PhysicalPlan forecast(PhysicalPlan plan, QueryContext context, ClusterSize size, HintLog hints) {
         Distributor estimator = Distributor.estimating(plan, context, size, hints);
-        estimator.lastStage(rows -> new Routing.ResultPages());
+        estimator.lastStage(rows -> DriverMemory.resultPages(context.memory().limit()));
         return FragmentTree.of(estimator.plannedStages(), new QueryProfile(), stage -> false)
                 .plan();
     }

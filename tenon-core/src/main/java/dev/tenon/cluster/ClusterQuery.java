@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The cluster recomputes the shuffle output of a lost worker. If that could give different rows, as after
  * {@code random()}, the whole query restarts; such a query therefore returns no row until the driver has all of them.
  *
- * <p>A query whose {@linkplain AttachedScans attached tables} are too large to send to tasks runs on the driver
- * instead.
+ * <p>A query runs on the driver instead if the tables that must be sent with its tasks are
+ * {@linkplain InputTooLargeException too large}.
  */
 final class ClusterQuery implements RunningQuery {
     private static final int MAX_LOSSES = 3;
@@ -73,7 +73,7 @@ final class ClusterQuery implements RunningQuery {
             if (onDriver != null) {
                 return onDriver.next();
             } else if (fetcher == null) {
-                Stage last = startAttempt(rows -> new Routing.ResultPages());
+                Stage last = startAttempt(rows -> resultPages());
                 fetcher = new ResultFetcher(coordinator(), last);
             }
             return fetcher.next();
@@ -117,7 +117,10 @@ final class ClusterQuery implements RunningQuery {
         List<Stage> stages = current == null ? List.of() : current.distributor().plannedStages();
         return stages.isEmpty()
                 ? new ProfiledPlan(plan, new QueryProfile())
-                : FragmentTree.of(stages, coordinator().profile(), coordinator()::ranOnDriver);
+                : FragmentTree.of(
+                        stages,
+                        coordinator().counters().profile(),
+                        coordinator().counters()::ranOnDriver);
     }
 
     @Override
@@ -143,7 +146,7 @@ final class ClusterQuery implements RunningQuery {
                         ? writer.divide()
                         : Optional.<DivisibleWriter.Division>empty())
                 .<Routing>map(Routing.ToTable::new)
-                .orElseGet(Routing.ResultPages::new));
+                .orElseGet(this::resultPages));
         if (last.routing() instanceof Routing.ResultPages) {
             fetcher = new ResultFetcher(coordinator(), last);
             return null;
@@ -167,7 +170,7 @@ final class ClusterQuery implements RunningQuery {
         while (true) {
             try {
                 return work.get();
-            } catch (AttachedScans.TooLargeException tooLarge) {
+            } catch (InputTooLargeException tooLarge) {
                 close();
                 onDriver = LocalBackend.start(plan, context, pool);
             } catch (OutputLostException lost) {
@@ -183,6 +186,10 @@ final class ClusterQuery implements RunningQuery {
                 }
             }
         }
+    }
+
+    private Routing resultPages() {
+        return DriverMemory.resultPages(context.memory().limit());
     }
 
     private Coordinator coordinator() {

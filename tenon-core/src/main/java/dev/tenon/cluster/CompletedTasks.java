@@ -7,6 +7,7 @@ import dev.tenon.cluster.task.Routing;
 import dev.tenon.cluster.task.ShuffleBlock;
 import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.optimize.tree.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,6 +23,11 @@ import org.jspecify.annotations.Nullable;
  *     cannot reproduce
  */
 record CompletedTasks(Stage stage, List<TaskReport> reports, Cluster.@Nullable Shuffle shuffle, boolean unrecoverable) {
+    /** Drops the keys from which the runtime filters have been built. */
+    CompletedTasks withoutFilterKeys() {
+        return new CompletedTasks(stage, Lists.map(reports, TaskReport::withoutFilterKeys), shuffle, unrecoverable);
+    }
+
     ShuffleStatistics statistics() {
         int partitionCount = stage.routing().partitionCount();
         double[] partitionRows = new double[partitionCount];

@@ -23,22 +23,17 @@ import dev.tenon.execute.sort.Splitters;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.physical.PhysicalPlan;
-import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
-import dev.tenon.profile.QueryProfile;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.vector.Batch;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.function.ToLongFunction;
 
 /**
  * The driver's state for one attempt at a query. It runs the stages, merges their runtime filters and counters, and
@@ -52,9 +47,10 @@ final class Coordinator implements StageRunner, AutoCloseable {
     private final QueryResources resources;
     private final RuntimeFilterMerger filters;
     private final AttachedScans attachedScans;
-    private final QueryProfile profile = new QueryProfile();
+    private final DriverMemory memory;
+    private final StageCounters counters = new StageCounters();
     private final Map<Integer, CompletedTasks> completed = new ConcurrentHashMap<>();
-    private final Set<Integer> onDriver = new HashSet<>();
+
     private final List<Cluster.Shuffle> shuffles = new ArrayList<>();
 
     Coordinator(PhysicalPlan plan, QueryContext context, Cluster cluster, ClusterSize size, Executor pool) {
@@ -65,6 +61,7 @@ final class Coordinator implements StageRunner, AutoCloseable {
         this.resources = new QueryResources(context, pool, context.settings().get(Setting.THREADS));
         this.filters = new RuntimeFilterMerger(plan, operatorContext());
         this.attachedScans = new AttachedScans(operatorContext());
+        this.memory = new DriverMemory(operatorContext());
     }
 
     @Override
@@ -72,11 +69,13 @@ final class Coordinator implements StageRunner, AutoCloseable {
         StageLauncher launcher = launcherOf(stage);
         CompletedTasks done =
                 launcher.fitsDriver(true) ? launcher.tryOnDriver().orElseGet(launcher::runAll) : launcher.runAll();
-        completed.put(stage.number(), done);
+        memory.holdInlineOutput(done.reports());
         filters.publish(stage.fragment(), done.reports());
+        completed.put(stage.number(), done.withoutFilterKeys());
         ShuffleStatistics statistics = done.statistics();
         if (!statistics.saltedRows().isEmpty()) {
-            profile.of(stage.fragment())
+            counters.profile()
+                    .of(stage.fragment())
                     .add(Counter.HOT_KEYS, statistics.saltedRows().size());
         }
         return statistics;
@@ -84,7 +83,11 @@ final class Coordinator implements StageRunner, AutoCloseable {
 
     @Override
     public List<Integer> splitsToRead(PhysicalScan scan) {
-        return new TableScan(scan, filters.usedBy(scan), Tablet.ANY, resources.contextFor(profile.of(scan)))
+        return new TableScan(
+                        scan,
+                        filters.usedBy(scan),
+                        Tablet.ANY,
+                        resources.contextFor(counters.profile().of(scan)))
                 .splitNumbers();
     }
 
@@ -122,16 +125,16 @@ final class Coordinator implements StageRunner, AutoCloseable {
         return completed.size();
     }
 
-    boolean ranOnDriver(int stage) {
-        return onDriver.contains(stage);
+    DriverMemory memory() {
+        return memory;
     }
 
     AttachedScans attachedScans() {
         return attachedScans;
     }
 
-    QueryProfile profile() {
-        return profile;
+    StageCounters counters() {
+        return counters;
     }
 
     QueryContext context() {
@@ -142,8 +145,9 @@ final class Coordinator implements StageRunner, AutoCloseable {
         return size;
     }
 
+    /** The most output that the next stage may return inline. */
     long inlineBytes() {
-        return cluster.inlineBytes();
+        return Math.min(cluster.inlineBytes(), memory.inlineAllowance());
     }
 
     OperatorContext operatorContext() {
@@ -161,60 +165,20 @@ final class Coordinator implements StageRunner, AutoCloseable {
         return new FragmentTask(stage, input, new DriverHost(context), false, stage::close);
     }
 
-    /** Adds the counters of all tasks of a stage to the query profile. */
-    void addCounters(Stage stage, List<TaskReport> reports, boolean wasOnDriver) {
-        List<PhysicalPlan> nodes = PhysicalPlans.nodes(stage.fragment().input());
-        OperatorProfile fragmentProfile = profile.of(stage.fragment());
-        for (int task = 0; task < reports.size(); task++) {
-            TaskReport report = reports.get(task);
-            long operatorNanos = 0;
-            for (int position = 0; position < nodes.size(); position++) {
-                operatorNanos +=
-                        addCounters(nodes.get(position), task, report.counters().get(position));
-            }
-            fragmentProfile.addShare(task, report.rowsRead(), report.nanoseconds());
-            fragmentProfile.add(Counter.TIME, Math.max(0, report.nanoseconds() - operatorNanos));
-        }
-        fragmentProfile.add(
-                Counter.OUTPUT_ROWS,
-                reports.stream().mapToLong(TaskReport::outputRows).sum());
-        addMaxAndMedian(
-                fragmentProfile, reports, TaskReport::rowsRead, Counter.LARGEST_TASK_ROWS, Counter.MEDIAN_TASK_ROWS);
-        addMaxAndMedian(fragmentProfile, reports, TaskReport::nanoseconds, Counter.LONGEST_TASK, Counter.MEDIAN_TASK);
-        if (wasOnDriver) {
-            onDriver.add(stage.number());
-        }
+    /** Deletes the shuffles and releases all messages, once the driver has the whole result. No stage can run after this. */
+    void releaseStages() {
+        shuffles.forEach(Cluster.Shuffle::close);
+        shuffles.clear();
+        completed.replaceAll((number, tasks) -> new CompletedTasks(tasks.stage(), List.of(), null, false));
+        filters.release();
+        attachedScans.release();
+        memory.close();
     }
 
     @Override
     public void close() {
         try (resources) {
-            shuffles.forEach(Cluster.Shuffle::close);
-            shuffles.clear();
+            releaseStages();
         }
-    }
-
-    /** Adds one task's counters for one operator, and returns the operator's time in nanoseconds. */
-    private long addCounters(PhysicalPlan node, int task, OperatorProfile.Totals totals) {
-        Map<Counter, Long> counters = totals.counters();
-        long nanoseconds = counters.getOrDefault(Counter.TIME, 0L);
-        profile.of(node).add(totals);
-        profile.of(node)
-                .addShare(
-                        task,
-                        counters.getOrDefault(Counter.ROWS_READ, counters.getOrDefault(Counter.OUTPUT_ROWS, 0L)),
-                        nanoseconds);
-        return nanoseconds;
-    }
-
-    private static void addMaxAndMedian(
-            OperatorProfile fragmentProfile,
-            List<TaskReport> reports,
-            ToLongFunction<TaskReport> metric,
-            Counter largest,
-            Counter median) {
-        long[] sorted = reports.stream().mapToLong(metric).sorted().toArray();
-        fragmentProfile.add(largest, sorted[sorted.length - 1]);
-        fragmentProfile.add(median, (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
     }
 }

@@ -9,6 +9,7 @@ import dev.tenon.cluster.task.OutputLostException;
 import dev.tenon.cluster.task.ShuffleBlock;
 import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskReport;
+import dev.tenon.optimize.tree.Lists;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
@@ -28,16 +29,16 @@ import org.jspecify.annotations.Nullable;
  * can be run again without repeating a row.
  */
 final class ResultFetcher implements AutoCloseable {
-    /** Pages that the driver fetches at a time. */
-    private static final int PAGES_PER_FETCH = 4;
-
     private final Coordinator coordinator;
     private final Stage stage;
-    private final StageLauncher launcher;
+
     private final @Nullable FragmentTask onDriver;
     private final ChunkStore store;
     private final Deque<Chunk> fetched = new ArrayDeque<>();
     private final List<TaskReport> reports = new ArrayList<>();
+
+    /** Null once all tasks have run, so that an unread result holds only spillable chunks. */
+    private @Nullable StageLauncher launcher;
 
     ResultFetcher(Coordinator coordinator, Stage stage) {
         this.coordinator = coordinator;
@@ -53,8 +54,8 @@ final class ResultFetcher implements AutoCloseable {
         if (onDriver != null) {
             return nextOf(onDriver);
         }
-        while (fetched.isEmpty() && reports.size() < stage.tasks().size()) {
-            runRound();
+        while (fetched.isEmpty() && launcher != null) {
+            runRound(launcher);
         }
         return fetched.isEmpty() ? null : fetched.remove().take();
     }
@@ -70,30 +71,33 @@ final class ResultFetcher implements AutoCloseable {
         ShuffleBlock block = task.next();
         if (block == null && reports.isEmpty()) {
             reports.add(task.report());
-            coordinator.addCounters(stage, reports, true);
+            coordinator.counters().add(stage, reports, true);
         }
         return block == null ? null : BatchCodec.decode(block.bytes());
     }
 
-    private void runRound() {
+    private void runRound(StageLauncher tasks) {
         int all = stage.tasks().size();
         // Rounds double in size, so that a long result waits for few stragglers.
-        int end = launcher.hasUnrecoverableInput()
-                        || all <= 2 * coordinator.size().slots()
+        int end = tasks.hasUnrecoverableInput() || all <= 2 * coordinator.size().slots()
                 ? all
                 : Math.min(all, 2 * reports.size() + coordinator.size().slots());
-        CompletedTasks round = launcher.run(stage.tasks().subList(reports.size(), end));
+        CompletedTasks round = tasks.run(reports.size(), end);
         List<Chunk> chunks = new ArrayList<>();
         try (Cluster.Shuffle shuffle = round.shuffle()) {
             fetch(round, shuffle, block -> chunks.add(store.add(BatchCodec.decode(block))));
         } catch (OutputLostException lost) {
             chunks.forEach(Chunk::free);
             throw lost;
+        } finally {
+            coordinator.memory().releaseResultPages();
         }
         fetched.addAll(chunks);
-        reports.addAll(round.reports());
+        reports.addAll(Lists.map(round.reports(), TaskReport::withoutRows));
         if (end == all) {
-            coordinator.addCounters(stage, reports, false);
+            coordinator.counters().add(stage, reports, false);
+            launcher = null;
+            coordinator.releaseStages();
         }
     }
 
@@ -104,11 +108,12 @@ final class ResultFetcher implements AutoCloseable {
                 .filter(ShuffleRange.class::isInstance)
                 .map(ShuffleRange.class::cast)
                 .iterator();
+        int pagesPerFetch = shuffle == null ? 0 : coordinator.memory().reserveResultPages();
         Deque<List<byte[]>> arrived = new ArrayDeque<>();
         for (LeafInput.Blocks page : pages) {
             page.read(range -> {
                         if (arrived.isEmpty()) {
-                            arrived.addAll(fetchNext(requireNonNull(shuffle), remote));
+                            arrived.addAll(fetchNext(requireNonNull(shuffle), remote, pagesPerFetch));
                         }
                         return arrived.remove().iterator();
                     })
@@ -116,9 +121,9 @@ final class ResultFetcher implements AutoCloseable {
         }
     }
 
-    private List<List<byte[]>> fetchNext(Cluster.Shuffle shuffle, Iterator<ShuffleRange> remote) {
+    private List<List<byte[]>> fetchNext(Cluster.Shuffle shuffle, Iterator<ShuffleRange> remote, int count) {
         List<ShuffleRange> pages = new ArrayList<>();
-        while (remote.hasNext() && pages.size() < PAGES_PER_FETCH) {
+        while (remote.hasNext() && pages.size() < count) {
             pages.add(remote.next());
         }
         return shuffle.fetch(pages, coordinator.context().cancellation());

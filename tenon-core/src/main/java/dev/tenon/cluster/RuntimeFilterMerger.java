@@ -9,6 +9,7 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.scan.BuildKeys;
 import dev.tenon.execute.scan.KeyColumnsOfChunks;
 import dev.tenon.expression.Column;
+import dev.tenon.memory.Reservation;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -34,6 +35,7 @@ final class RuntimeFilterMerger {
 
     private final Map<Integer, List<FilterConsumer>> consumers = new HashMap<>();
     private final Map<Integer, BuildKeys> published = new HashMap<>();
+    private final List<Reservation> reservations = new ArrayList<>();
     private final OperatorContext context;
 
     private record FilterConsumer(PhysicalPlan node, Column column) {}
@@ -72,14 +74,15 @@ final class RuntimeFilterMerger {
     void publish(PhysicalFragment fragment, List<TaskReport> reports) {
         boolean complete = reports.stream()
                 .map(TaskReport::output)
-                .allMatch(partitions ->
-                        partitions.inline() != null || partitions.keys().blocks() != null);
+                .allMatch(output -> output.inline() != null || output.keys().blocks() != null);
         List<Chunk> chunks = complete && !fragment.runtimeFilters().isEmpty() ? keysOf(fragment, reports) : List.of();
         KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, columnsOf(fragment), context.scheduler());
         for (RuntimeFilter filter : fragment.runtimeFilters()) {
             BuildKeys merged = unpublished(filter);
             if (complete) {
-                merged.publish(keys, context.reserve("a runtime filter"), context);
+                Reservation memory = context.reserve("a runtime filter");
+                reservations.add(memory);
+                merged.publish(keys, memory, context);
             } else {
                 merged.publishRange(
                         reports.stream()
@@ -94,14 +97,20 @@ final class RuntimeFilterMerger {
         chunks.forEach(Chunk::free);
     }
 
+    /** Frees the filters, once no stage can need them. */
+    void release() {
+        published.clear();
+        reservations.forEach(Reservation::close);
+    }
+
     private List<Chunk> keysOf(PhysicalFragment fragment, List<TaskReport> reports) {
         ChunkStore store = context.newStore("the keys of a runtime filter");
         int[] positions = Layouts.positions(columnsOf(fragment), fragment.columns());
         return reports.stream()
                 .map(TaskReport::output)
-                .flatMap(partitions -> partitions.inline() == null
-                        ? requireNonNull(partitions.keys().blocks()).stream().map(BatchCodec::decode)
-                        : partitions.inline().stream()
+                .flatMap(output -> output.inline() == null
+                        ? requireNonNull(output.keys().blocks()).stream().map(BatchCodec::decode)
+                        : output.inline().stream()
                                 .map(block -> BatchCodec.decode(block.bytes()).project(positions)))
                 .map(store::add)
                 .toList();

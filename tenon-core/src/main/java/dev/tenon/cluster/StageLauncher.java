@@ -30,6 +30,7 @@ final class StageLauncher {
     private final Stage stage;
     private final TaskInputFactory inputFactory;
     private @Nullable SerializedStage serialized;
+    private List<Cluster.Task> tasks = List.of();
 
     StageLauncher(Coordinator coordinator, Stage stage, TaskInputFactory inputFactory) {
         this.coordinator = coordinator;
@@ -68,46 +69,56 @@ final class StageLauncher {
                 return Optional.empty();
             }
             List<TaskReport> reports = List.of(task.report());
-            coordinator.addCounters(stage, reports, true);
+            coordinator.counters().add(stage, reports, true);
             return Optional.of(new CompletedTasks(stage, reports, null, false));
         }
     }
 
     CompletedTasks runAll() {
-        CompletedTasks done = run(stage.tasks());
-        coordinator.addCounters(stage, done.reports(), false);
+        CompletedTasks done = run(0, stage.tasks().size());
+        coordinator.counters().add(stage, done.reports(), false);
         return done;
     }
 
-    /** Runs the given tasks of the stage as one job. */
-    CompletedTasks run(List<SplitGroup> tasks) {
+    /**
+     * Runs the tasks from {@code first} inclusive to {@code end} exclusive as one job. The first call serializes the
+     * inputs of all tasks, so that an {@link InputTooLargeException} comes before the query has returned a row.
+     */
+    CompletedTasks run(int first, int end) {
         if (serialized == null) {
-            long inlineBytes = Math.min(MAX_INLINE_BYTES_PER_TASK, coordinator.inlineBytes() / tasks.size());
+            int count = stage.tasks().size();
+            tasks = IntStream.range(0, count).mapToObj(this::serializedTask).toList();
+            long inlineBytes = Math.min(MAX_INLINE_BYTES_PER_TASK, coordinator.inlineBytes() / count);
             serialized = new SerializedStage(
                     UUID.randomUUID(), MessageCodec.write(inputFactory.descriptor(inlineBytes)), null);
         }
-        List<Cluster.Task> inputs = IntStream.range(0, tasks.size())
-                .mapToObj(number -> new Cluster.Task(
-                        MessageCodec.write(inputFactory.input(tasks.get(number), number)),
-                        tasks.get(number).location()))
-                .toList();
         Map<Integer, Cluster.Shuffle> shuffles = new HashMap<>();
         inputFactory
                 .inputStages()
                 .forEach(input -> Optional.ofNullable(input.shuffle())
                         .ifPresent(shuffle -> shuffles.put(input.stage().number(), shuffle)));
         Cluster.Shuffle shuffle = coordinator.submit(new Cluster.Job(
-                description(), serialized, inputs, stage.routing().partitionCount(), shuffles));
-        List<TaskReport> reports = Lists.map(shuffle.reports(), report -> MessageCodec.read(report, TaskReport.class));
+                description(),
+                serialized,
+                tasks.subList(first, end),
+                stage.routing().partitionCount(),
+                shuffles));
+        List<TaskReport> reports =
+                Lists.map(shuffle.takeReports(), report -> MessageCodec.read(report, TaskReport.class));
         BitSet inline = new BitSet();
         IntStream.range(0, reports.size())
                 .filter(task -> reports.get(task).output().inline() != null)
-                .forEach(inline::set);
+                .forEach(task -> inline.set(first + task));
         boolean repeatable = isRepeatable(reports);
         shuffle.retryWith(serialized.withRetryPolicy(new RetryPolicy(inline, repeatable)));
         boolean allInline = inline.cardinality() == reports.size();
         return new CompletedTasks(
                 stage, reports, allInline ? null : shuffle, !allInline && (!repeatable || hasUnrecoverableInput()));
+    }
+
+    private Cluster.Task serializedTask(int number) {
+        SplitGroup task = stage.tasks().get(number);
+        return new Cluster.Task(coordinator.memory().serialize(inputFactory.input(task, number)), task.location());
     }
 
     /** Whether a retry puts the same rows in each partition. It may not if the partition depends on row order. */

@@ -77,10 +77,11 @@ final class TaskInputFactory {
                 used,
                 broadcasts,
                 filters.keyRequest(stage.fragment()),
+                coordinator.memory().keyBytesPerTask(stage.tasks().size()),
                 inlineBytes);
     }
 
-    /** {@code number} is the task's position in its job. */
+    /** {@code number} is the task's position in its stage. */
     TaskInput input(SplitGroup task, int number) {
         Map<Integer, LeafInput> leafInputs = new HashMap<>();
         for (int position = 0; position < nodes.size(); position++) {

@@ -17,6 +17,7 @@ import dev.tenon.io.LocalFileStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -36,14 +37,28 @@ import java.util.stream.Stream;
  */
 public final class SimulatedCluster implements Cluster {
     private static final Pattern URL = Pattern.compile("simulated:(\\d+):(\\d+)");
-    private static final long WORKER_MEMORY = 512L << 20;
+    private static final long WORKER_MEMORY =
+            Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 4);
 
     /** Asked before each task. If it says so, all output so far is lost, and is computed again when it is read. */
     private static final ThreadLocal<BooleanSupplier> LOSES_OUTPUT = ThreadLocal.withInitial(() -> () -> false);
 
+    /** The size of the largest message of each kind since {@link #takeLargestMessages}. */
+    private static final ThreadLocal<Map<Message, Long>> LARGEST =
+            ThreadLocal.withInitial(() -> new EnumMap<>(Message.class));
+
     private final List<Worker> workers;
     private final long inlineBytes;
     private final List<SimulatedShuffle> open = new CopyOnWriteArrayList<>();
+
+    /** What passes between the driver and the workers, or from one worker to another. */
+    public enum Message {
+        STAGE,
+        TASK_INPUT,
+        BLOCK,
+        REPORT,
+        FETCH
+    }
 
     /** Registered in {@code META-INF/services}. */
     public static final class Connector implements Provider {
@@ -79,6 +94,17 @@ public final class SimulatedCluster implements Cluster {
         return tasks.get() > task;
     }
 
+    /** The size of the largest message of each kind that this thread's statements have sent since the last call. */
+    public static Map<Message, Long> takeLargestMessages() {
+        Map<Message, Long> largest = LARGEST.get();
+        LARGEST.remove();
+        return largest;
+    }
+
+    private static void sent(Message kind, long bytes) {
+        LARGEST.get().merge(kind, bytes, Math::max);
+    }
+
     @Override
     public ClusterSize size(Cancellation cancellation) {
         return new ClusterSize(workers.size(), workers.size(), WORKER_MEMORY);
@@ -97,9 +123,14 @@ public final class SimulatedCluster implements Cluster {
     @Override
     public Shuffle run(Job job, Cancellation cancellation) {
         SimulatedShuffle output = new SimulatedShuffle(job, cancellation);
-        for (int task = 0; task < job.tasks().size(); task++) {
-            maybeLoseOutput();
-            output.reports.add(output.compute(task));
+        try {
+            for (int task = 0; task < job.tasks().size(); task++) {
+                maybeLoseOutput();
+                output.reports.add(output.compute(task));
+            }
+        } catch (RuntimeException | Error failure) {
+            output.close();
+            throw failure;
         }
         open.add(output);
         return output;
@@ -120,7 +151,8 @@ public final class SimulatedCluster implements Cluster {
         final Job job;
         final Cancellation cancellation;
         final List<byte[]> reports = new ArrayList<>();
-        final Map<Integer, List<ShuffleBlock>> blocks = new HashMap<>();
+        final BlockFile file = new BlockFile();
+        final Map<Integer, List<BlockFile.Entry>> blocks = new HashMap<>();
         SerializedStage stage;
 
         SimulatedShuffle(Job job, Cancellation cancellation) {
@@ -133,15 +165,20 @@ public final class SimulatedCluster implements Cluster {
             job.inputs().values().forEach(input -> ((SimulatedShuffle) input).recover());
             Task task = job.tasks().get(number);
             int worker = task.location().isEmpty() ? number % workers.size() : Integer.parseInt(task.location());
-            List<ShuffleBlock> written = new ArrayList<>();
+            sent(Message.STAGE, stage.descriptor().length);
+            sent(Message.TASK_INPUT, task.input().length);
+            List<BlockFile.Entry> written = new ArrayList<>();
             try (FragmentTask running =
                     workers.get(worker).start(stage, task.input(), new Host(String.valueOf(worker), this))) {
                 for (ShuffleBlock block = running.next(); block != null; block = running.next()) {
                     assertThat(block.partition()).isBetween(0, job.partitionCount() - 1);
-                    written.add(block);
+                    sent(Message.BLOCK, block.bytes().length);
+                    written.add(file.append(block));
                 }
                 blocks.put(number, written);
-                return MessageCodec.write(running.report());
+                byte[] report = MessageCodec.write(running.report());
+                sent(Message.REPORT, report.length);
+                return report;
             }
         }
 
@@ -151,7 +188,7 @@ public final class SimulatedCluster implements Cluster {
                     .forEach(this::compute);
         }
 
-        List<byte[]> read(ShuffleRange range) {
+        Stream<byte[]> read(ShuffleRange range) {
             assertThat(open).contains(this);
             return IntStream.range(range.firstTask(), range.endTask())
                     .boxed()
@@ -159,13 +196,16 @@ public final class SimulatedCluster implements Cluster {
                     .flatMap(task -> blocks.get(task).stream())
                     .filter(block ->
                             block.partition() >= range.firstPartition() && block.partition() < range.endPartition())
-                    .map(ShuffleBlock::bytes)
-                    .toList();
+                    .toList()
+                    .stream()
+                    .map(file::read);
         }
 
         @Override
-        public List<byte[]> reports() {
-            return reports;
+        public List<byte[]> takeReports() {
+            List<byte[]> taken = List.copyOf(reports);
+            reports.clear();
+            return taken;
         }
 
         @Override
@@ -177,12 +217,21 @@ public final class SimulatedCluster implements Cluster {
         public List<List<byte[]>> fetch(List<ShuffleRange> ranges, Cancellation unused) {
             maybeLoseOutput();
             recover();
-            return ranges.stream().map(this::read).toList();
+            List<List<byte[]>> pages =
+                    ranges.stream().map(range -> read(range).toList()).toList();
+            sent(
+                    Message.FETCH,
+                    pages.stream()
+                            .flatMap(List::stream)
+                            .mapToLong(block -> block.length)
+                            .sum());
+            return pages;
         }
 
         @Override
         public void close() {
             open.remove(this);
+            file.close();
         }
     }
 

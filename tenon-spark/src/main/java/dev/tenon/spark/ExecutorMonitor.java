@@ -13,7 +13,7 @@ final class ExecutorMonitor {
     private static final long POLL_MILLIS = 50;
 
     /** Executors that were requested together register within this time of each other. */
-    private static final long GATHERING_MILLIS = 1000;
+    private static final long REGISTRATION_MILLIS = 1000;
 
     /** Spark keeps this much of a heap for itself, and gives {@code spark.memory.fraction} of the rest to tasks. */
     private static final long RESERVED_HEAP = 300L << 20;
@@ -32,11 +32,11 @@ final class ExecutorMonitor {
     }
 
     /** Waits until no more executors register, so that the first statement is not planned for a single one. */
-    static void awaitGathering(SparkContext spark, Cancellation cancellation) {
+    static void awaitAll(SparkContext spark, Cancellation cancellation) {
         awaitFirst(spark, cancellation);
         for (int seen = 0; !spark.isLocal() && seen < SparkInternals.executorCount(spark); ) {
             seen = SparkInternals.executorCount(spark);
-            pause(GATHERING_MILLIS, cancellation);
+            pause(REGISTRATION_MILLIS, cancellation);
         }
     }
 

@@ -22,7 +22,7 @@ final class SharedSparkContext {
     static final SharedSparkContext OF_THIS_JVM = new SharedSparkContext();
 
     private @Nullable SparkContext own;
-    private @Nullable SparkContext supplied;
+    private @Nullable SparkContext contextWithJars;
     private int users;
     private long arrivals;
     private int openJobs;
@@ -48,15 +48,15 @@ final class SharedSparkContext {
         if (active == null || !active.master().equals(master)) {
             MasterCheck.checkReachable(master);
             if (active != null) {
-                giveUp(active, master);
+                stopForOtherMaster(active, master);
             }
             active = start(master);
             own = active;
-            ExecutorMonitor.awaitGathering(active, cancellation);
+            ExecutorMonitor.awaitAll(active, cancellation);
         }
-        if (!active.equals(supplied)) {
+        if (!active.equals(contextWithJars)) {
             OwnCode.sendJars(active);
-            supplied = active;
+            contextWithJars = active;
         }
         return active;
     }
@@ -72,7 +72,7 @@ final class SharedSparkContext {
         openJobs--;
     }
 
-    private void giveUp(SparkContext active, String master) {
+    private void stopForOtherMaster(SparkContext active, String master) {
         if (!active.equals(own) || openJobs > 0) {
             throw new TenonException(
                     ErrorCode.CLUSTER,
@@ -86,7 +86,7 @@ final class SharedSparkContext {
         if (arrivals == seen && own != null) {
             own.stop();
             own = null;
-            supplied = null;
+            contextWithJars = null;
         }
     }
 

@@ -25,7 +25,7 @@ final class SparkShuffle implements Cluster.Shuffle {
     private final TaskRdd tasks;
     private final ShuffleDependency<Integer, byte[], byte[]> shuffle;
     private final Runnable onClose;
-    private List<byte[]> reports = List.of();
+
     private boolean closed;
 
     SparkShuffle(SparkContext spark, Cluster.Job job, ClusterSize cluster, Runnable onClose) {
@@ -42,12 +42,11 @@ final class SparkShuffle implements Cluster.Shuffle {
     void write(Cancellation cancellation) {
         SimpleFutureAction<?> job = submit(() -> SparkInternals.write(spark, shuffle));
         await(job::get, job::cancel, cancellation);
-        reports = tasks.takeReports();
     }
 
     @Override
-    public List<byte[]> reports() {
-        return reports;
+    public List<byte[]> takeReports() {
+        return tasks.takeReports();
     }
 
     @Override
@@ -70,7 +69,6 @@ final class SparkShuffle implements Cluster.Shuffle {
             return;
         }
         closed = true;
-        reports = List.of();
         try {
             if (!spark.isStopped()) {
                 SparkInternals.remove(spark, shuffle);

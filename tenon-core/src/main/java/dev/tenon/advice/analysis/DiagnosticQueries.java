@@ -144,8 +144,9 @@ public final class DiagnosticQueries {
                         0));
     }
 
-    public Overlap overlap(PhysicalPlan one, PhysicalPlan other, List<JoinKey> keys, UnaryOperator<Expression> form) {
-        PhysicalPlan shared = sharedKeys(one, other, keys, form);
+    public Overlap overlap(
+            PhysicalPlan one, PhysicalPlan other, List<JoinKey> keys, UnaryOperator<Expression> normalize) {
+        PhysicalPlan shared = sharedKeys(one, other, keys, normalize);
         List<AggregateCall> calls = List.of(
                 call(AggregateFunction.COUNT_ROWS, List.of(), Literal.TRUE),
                 call(AggregateFunction.SUM, List.of(shared.columns().get(keys.size() + 2)), Literal.TRUE));
@@ -168,9 +169,9 @@ public final class DiagnosticQueries {
 
     /** One row per common key: the key columns, its row count on each side, and the product of the counts. */
     private PhysicalPlan sharedKeys(
-            PhysicalPlan one, PhysicalPlan other, List<JoinKey> keys, UnaryOperator<Expression> form) {
-        PhysicalAggregate left = grouped(one, Lists.map(keys, key -> form.apply(key.probe())));
-        PhysicalAggregate right = grouped(other, Lists.map(keys, key -> form.apply(key.build())));
+            PhysicalPlan one, PhysicalPlan other, List<JoinKey> keys, UnaryOperator<Expression> normalize) {
+        PhysicalAggregate left = grouped(one, Lists.map(keys, key -> normalize.apply(key.probe())));
+        PhysicalAggregate right = grouped(other, Lists.map(keys, key -> normalize.apply(key.build())));
         List<JoinKey> paired = IntStream.range(0, keys.size())
                 .mapToObj(index -> new JoinKey(
                         left.keys().get(index),

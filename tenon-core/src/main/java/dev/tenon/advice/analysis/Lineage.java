@@ -32,10 +32,10 @@ public final class Lineage {
         this.catalog = catalog;
         for (PhysicalPlan node : PhysicalPlans.nodes(plan)) {
             if (node instanceof PhysicalScan scan) {
-                TableReference source = tableOf(scan);
+                TableReference reference = tableOf(scan);
                 scan.fields()
                         .forEach((column, field) ->
-                                origins.putIfAbsent(column, new ColumnOrigin(source, scan, column, field)));
+                                origins.putIfAbsent(column, new ColumnOrigin(reference, scan, column, field)));
             } else if (node instanceof PhysicalProject project) {
                 project.assignments().stream()
                         .filter(Assignment::isNew)
@@ -57,12 +57,15 @@ public final class Lineage {
 
     public TableReference tableOf(PhysicalScan scan) {
         return tables.stream()
-                .filter(source ->
-                        !Collections.disjoint(source.columns(), scan.fields().keySet()))
+                .filter(reference ->
+                        !Collections.disjoint(reference.columns(), scan.fields().keySet()))
                 .findFirst()
                 .or(() -> tables.stream()
-                        .filter(source -> source.alias().equals(scan.alias())
-                                && source.source().name().equals(scan.source().name()))
+                        .filter(reference -> reference.alias().equals(scan.alias())
+                                && reference
+                                        .source()
+                                        .name()
+                                        .equals(scan.source().name()))
                         .findFirst())
                 .orElseGet(() -> new TableReference(
                         scan.source(),

@@ -81,11 +81,11 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
     }
 
     /** Whether the expression reads the table's columns directly, and not through a derived table. */
-    public boolean readsDirectly(SqlExpression expression, TableReference source) {
+    public boolean readsDirectly(SqlExpression expression, TableReference reference) {
         Set<Column> read = columns(expression);
-        return source.item() != null
+        return reference.item() != null
                 && !read.isEmpty()
-                && source.columns().containsAll(read)
+                && reference.columns().containsAll(read)
                 && sourceMap.items().stream()
                         .allMatch(item -> !(item instanceof FromItem.Derived derived)
                                 || Collections.disjoint(sourceMap.rowsOf(item).columns(), read)

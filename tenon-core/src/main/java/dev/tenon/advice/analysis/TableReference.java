@@ -40,7 +40,7 @@ public record TableReference(
      */
     static List<TableReference> all(QueryText queryText, SessionCatalog catalog) {
         List<FromItem> items = queryText.sourceMap().items();
-        List<TableReference> sources = new ArrayList<>();
+        List<TableReference> references = new ArrayList<>();
         for (FromItem item : items) {
             boolean reads = item instanceof FromItem.Named
                     || item instanceof FromItem.File
@@ -65,7 +65,7 @@ public record TableReference(
                                                 .get(named.parts().size() - 1)
                                                 .text()
                                         : scan.alias().name());
-                sources.add(
+                references.add(
                         0,
                         new TableReference(
                                 scan.source(),
@@ -76,14 +76,14 @@ public record TableReference(
                                 findInCatalog(scan.source(), catalog)));
             }
         }
-        return sources;
+        return references;
     }
 
-    static @Nullable Table findInCatalog(TableSource rows, SessionCatalog catalog) {
+    static @Nullable Table findInCatalog(TableSource source, SessionCatalog catalog) {
         return catalog.tables()
-                .filter(table -> rows instanceof PartitionedSource partitioned
+                .filter(table -> source instanceof PartitionedSource partitioned
                         ? partitioned.definition().equals(table.definition())
-                        : table.source().equals(rows))
+                        : table.source().equals(source))
                 .findFirst()
                 .orElse(null);
     }

@@ -29,9 +29,9 @@ record BucketSkewCheck(QueryAnalysis analysis) {
     }
 
     private Optional<Finding> check(PhysicalScan scan) {
-        TableReference source = analysis.lineage().tableOf(scan);
-        Bucketing bucketing = source.definition().layout().bucketing();
-        if (!(source.unprunedSource() instanceof PartitionedSource table)
+        TableReference reference = analysis.lineage().tableOf(scan);
+        Bucketing bucketing = reference.definition().layout().bucketing();
+        if (!(reference.unprunedSource() instanceof PartitionedSource table)
                 || !bucketing.isHashed()
                 || bucketing.count() < 2
                 || !analysis.isSignificant(analysis.counter(scan, Counter.ROWS_READ))) {
@@ -45,7 +45,7 @@ record BucketSkewCheck(QueryAnalysis analysis) {
             return Optional.empty();
         }
         FixBuilder builder = new FixBuilder(analysis);
-        builder.rebuild(source).bucket(new Bucketing(evenFields(table), bucketing.count(), ""));
+        builder.rebuild(reference).bucket(new Bucketing(evenFields(table), bucketing.count(), ""));
         List<PhysicalPlan> work = new ArrayList<>(analysis.executedScans(scan));
         analysis.joins().stream()
                 .filter(join -> join.distribution() == JoinDistribution.COLOCATE
@@ -56,8 +56,8 @@ record BucketSkewCheck(QueryAnalysis analysis) {
                 analysis.run().timeShare(work),
                 Finding.sentence(
                         "Hashed by %s, %s has %s of its %s rows in one bucket, and %s in each of the %s others on average.%s",
-                        source.definition().names(bucketing.fields()),
-                        source.source().name(),
+                        reference.definition().names(bucketing.fields()),
+                        reference.source().name(),
                         largest,
                         table.rowCount(),
                         average,

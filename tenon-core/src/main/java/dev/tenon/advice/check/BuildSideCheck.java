@@ -66,6 +66,7 @@ record BuildSideCheck(QueryAnalysis analysis) {
     private Optional<Fix> hinted(MeasuredJoin.Side smaller, boolean broadcast) {
         return smaller.scan()
                 .map(analysis.lineage()::tableOf)
-                .flatMap(source -> new FixBuilder(analysis).hint(broadcast ? "BROADCAST" : "SHUFFLE_HASH", source));
+                .flatMap(reference ->
+                        new FixBuilder(analysis).hint(broadcast ? "BROADCAST" : "SHUFFLE_HASH", reference));
     }
 }

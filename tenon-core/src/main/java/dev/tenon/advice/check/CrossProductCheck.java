@@ -76,8 +76,9 @@ record CrossProductCheck(QueryAnalysis analysis) {
         String evidence = Finding.sentence(
                 "No condition connects %s (%s rows) and %s (%s rows), which makes %s pairs.",
                 names(one), rows(one), names(other), rows(other), (double) rows(one) * rows(other));
-        Optional<String> key = sources(one, select)
-                .flatMap(left -> sources(other, select).flatMap(right -> LikelyKeys.between(left, right).stream()))
+        Optional<String> key = visibleTables(one, select)
+                .flatMap(
+                        left -> visibleTables(other, select).flatMap(right -> LikelyKeys.between(left, right).stream()))
                 .findFirst()
                 .map(LikelyKeys.Pair::sql);
         if (key.isPresent()) {
@@ -133,14 +134,14 @@ record CrossProductCheck(QueryAnalysis analysis) {
     }
 
     /** The group's tables that WHERE can reference, which excludes the inner side of a semi join. */
-    private Stream<TableReference> sources(Set<FromItem> group, QueryBody.Select select) {
+    private Stream<TableReference> visibleTables(Set<FromItem> group, QueryBody.Select select) {
         List<Column> visible = rowsOf(requireNonNull(select.from())).plan().columns();
         return analysis.lineage().tables().stream()
-                .filter(source -> source.item() != null
-                        && visible.containsAll(source.columns())
+                .filter(reference -> reference.item() != null
+                        && visible.containsAll(reference.columns())
                         && group.stream()
                                 .anyMatch(item -> (item instanceof FromItem.Aliased aliased ? aliased.item() : item)
-                                        .equals(source.item())));
+                                        .equals(reference.item())));
     }
 
     private String names(Set<FromItem> group) {

@@ -59,15 +59,15 @@ record KeyTypeCheck(QueryAnalysis analysis) {
     private Optional<Finding> textMatchedAsNumbers(TracedKey key, TracedKey.Operand operand) {
         ColumnOrigin text = operand.origin();
         ColumnOrigin number = key.opposite(operand).origin();
-        Expression loose = Expressions.and(List.of(
+        Expression nonCanonical = Expressions.and(List.of(
                 failsRoundTrip(text.column(), number.type()),
                 new Not(new IsNull(new Cast(new Cast(text.column(), Type.DECFLOAT, true), number.type(), true)))));
-        long rows = analysis.diagnostics().count(text.fullScan(), loose);
+        long rows = analysis.diagnostics().count(text.fullScan(), nonCanonical);
         if (rows == 0) {
             return Optional.empty();
         }
         Literal example =
-                new Literal(Type.VARCHAR, analysis.diagnostics().example(text.fullScan(), text.column(), loose));
+                new Literal(Type.VARCHAR, analysis.diagnostics().example(text.fullScan(), text.column(), nonCanonical));
         Object plain = ConstantFolder.evaluate(
                         new Cast(new Cast(example, number.type(), true), Type.VARCHAR, true),
                         analysis.sandbox().context().environment())

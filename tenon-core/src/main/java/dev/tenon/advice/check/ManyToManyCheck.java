@@ -187,14 +187,14 @@ record ManyToManyCheck(QueryAnalysis analysis) {
      * named id are seldom meant to be equal.
      */
     private boolean makesUnique(List<ColumnOrigin> key, int field) {
-        TableReference source = key.get(0).table();
-        PhysicalPlan rows = source.scan(Lists.union(
-                Lists.map(Lists.filter(key, origin -> origin.table().equals(source)), ColumnOrigin::field),
+        TableReference reference = key.get(0).table();
+        PhysicalPlan rows = reference.scan(Lists.union(
+                Lists.map(Lists.filter(key, origin -> origin.table().equals(reference)), ColumnOrigin::field),
                 List.of(field)));
         long count = analysis.diagnostics().count(rows);
         return analysis.diagnostics().distinct(rows, rows.columns()) == count
                 && analysis.diagnostics()
-                                .distinct(rows, List.of(source.columns().get(field)))
+                                .distinct(rows, List.of(reference.columns().get(field)))
                         < count;
     }
 
@@ -203,16 +203,16 @@ record ManyToManyCheck(QueryAnalysis analysis) {
         boolean probeIsSmaller = first.probe().origin().table().source().rowCount()
                 < first.build().origin().table().source().rowCount();
         List<ColumnOrigin> origins = Lists.map(keys, key -> (probeIsSmaller ? key.probe() : key.build()).origin());
-        TableReference source = origins.get(0).table();
-        if (source.item() == null
-                || !origins.stream().allMatch(origin -> origin.table().equals(source))) {
+        TableReference reference = origins.get(0).table();
+        if (reference.item() == null
+                || !origins.stream().allMatch(origin -> origin.table().equals(reference))) {
             return Optional.empty();
         }
         FixBuilder builder = new FixBuilder(analysis);
         String partition = String.join(", ", Lists.map(origins, origin -> DefinitionText.name(origin.name())));
-        return Optional.of(builder.replaceSource(
-                        source,
-                        "(SELECT * FROM " + builder.from(source) + " QUALIFY row_number() OVER (PARTITION BY "
+        return Optional.of(builder.replaceTable(
+                        reference,
+                        "(SELECT * FROM " + builder.from(reference) + " QUALIFY row_number() OVER (PARTITION BY "
                                 + partition + ") = 1)")
                 .build());
     }

@@ -62,35 +62,35 @@ record MissingIndexCheck(QueryAnalysis analysis) {
         List<ColumnOrigin> keys = side.keys().stream()
                 .flatMap(key -> analysis.lineage().bareOriginOf(key).stream())
                 .toList();
-        TableReference source = analysis.lineage().tableOf(scan);
+        TableReference reference = analysis.lineage().tableOf(scan);
         List<Integer> fields = keys.stream().map(ColumnOrigin::field).distinct().toList();
         long read = analysis.counter(scan, Counter.ROWS_READ);
         if (keys.isEmpty()
                 || keys.size() < side.keys().size()
                 || other.rows() == 0
                 || other.rows() * ROWS_PER_SPANNED_ROW > read
-                || hasIndexOn(source.definition(), fields)) {
+                || hasIndexOn(reference.definition(), fields)) {
             return Optional.empty();
         }
         FixBuilder builder = new FixBuilder(analysis);
         double timeShare = analysis.run().timeShare(analysis.executedScans(scan));
         String evidence =
-                Finding.sentence("%s reads %s rows of %s to match %s", join, read, source.alias(), other.rows());
-        if (other.rows() * Math.max(1, rowsPerKey(source, fields)) * ROWS_PER_LOOKUP <= read) {
-            builder.rebuild(source).index(fields);
+                Finding.sentence("%s reads %s rows of %s to match %s", join, read, reference.alias(), other.rows());
+        if (other.rows() * Math.max(1, rowsPerKey(reference, fields)) * ROWS_PER_LOOKUP <= read) {
+            builder.rebuild(reference).index(fields);
             return Optional.of(new Finding(
                     Finding.Kind.MISSING_INDEX,
                     timeShare,
                     evidence + ", since no index starts with " + keys.get(0) + ".",
                     builder.build()));
-        } else if (source.definition().indexes().stream().anyMatch(Index::isClustered)
+        } else if (reference.definition().indexes().stream().anyMatch(Index::isClustered)
                 || scan.source().splits().size() < 3) {
             return Optional.empty();
         }
         long spanned = spanned(keys.get(0), other.plan(), other.keys().get(0));
-        builder.rebuild(source).sortBy(fields);
+        builder.rebuild(reference).sortBy(fields);
         return spanned * ROWS_PER_SPANNED_ROW > read
-                        || 2 * read < source.source().rowCount()
+                        || 2 * read < reference.source().rowCount()
                 ? Optional.empty()
                 : Optional.of(new Finding(
                         Finding.Kind.OUTSIDE_SORT_KEY,
@@ -103,10 +103,10 @@ record MissingIndexCheck(QueryAnalysis analysis) {
     }
 
     private Optional<Finding> check(PhysicalScan scan) {
-        TableReference source = analysis.lineage().tableOf(scan);
+        TableReference reference = analysis.lineage().tableOf(scan);
         long read = analysis.counter(scan, Counter.ROWS_READ);
         for (Expression filter :
-                dominates(scan) && source.catalogTable() != null ? scan.filters() : List.<Expression>of()) {
+                dominates(scan) && reference.catalogTable() != null ? scan.filters() : List.<Expression>of()) {
             int keys = filter instanceof InList in
                     ? in.constants().size()
                     : filter instanceof Comparison test
@@ -118,18 +118,18 @@ record MissingIndexCheck(QueryAnalysis analysis) {
                     ? scan.fields().get(column)
                     : null;
             if (field != null
-                    && keys * rowsPerKey(source, List.of(field)) * ROWS_PER_LOOKUP <= read
-                    && 2 * read > source.source().rowCount()
-                    && !hasIndexOn(source.definition(), List.of(field))) {
+                    && keys * rowsPerKey(reference, List.of(field)) * ROWS_PER_LOOKUP <= read
+                    && 2 * read > reference.source().rowCount()
+                    && !hasIndexOn(reference.definition(), List.of(field))) {
                 FixBuilder builder = new FixBuilder(analysis);
-                builder.rebuild(source).index(List.of(field));
+                builder.rebuild(reference).index(List.of(field));
                 return Optional.of(new Finding(
                         Finding.Kind.MISSING_INDEX,
                         analysis.run().timeShare(analysis.executedScans(scan)),
                         Finding.sentence(
                                 "%s rows of %s are read to find the %s with %s.",
                                 read,
-                                source.alias(),
+                                reference.alias(),
                                 analysis.counter(scan, Counter.OUTPUT_ROWS),
                                 analysis.lineage().describe(filter)),
                         builder.build()));
@@ -152,12 +152,13 @@ record MissingIndexCheck(QueryAnalysis analysis) {
                 && analysis.lineage().tableOf(scan).canBeRebuilt();
     }
 
-    private static double rowsPerKey(TableReference source, List<Integer> fields) {
-        return source.unprunedSource().rowCount()
+    private static double rowsPerKey(TableReference reference, List<Integer> fields) {
+        return reference.unprunedSource().rowCount()
                 / fields.stream()
                         .mapToDouble(field -> Math.max(
                                 1,
-                                source.unprunedSource()
+                                reference
+                                        .unprunedSource()
                                         .sample()
                                         .statistics(field)
                                         .distinct()))

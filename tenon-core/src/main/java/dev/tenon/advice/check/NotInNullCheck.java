@@ -91,8 +91,8 @@ record NotInNullCheck(QueryAnalysis analysis) {
     }
 
     /** The most NULLs in any of these table columns, among the rows that pass the scan's filters. */
-    private long storedNulls(List<SqlExpression> terms) {
-        return terms.stream()
+    private long storedNulls(List<SqlExpression> expressions) {
+        return expressions.stream()
                 .flatMap(expression ->
                         analysis
                                 .queryText()
@@ -162,11 +162,11 @@ record NotInNullCheck(QueryAnalysis analysis) {
 
     private Optional<String> qualified(SqlExpression expression, Set<String> hidden) {
         return analysis.lineage().tables().stream()
-                .filter(source -> expression instanceof SqlExpression.ColumnName
-                        && !hidden.contains(source.alias().toLowerCase(Locale.ROOT)))
-                .filter(source -> analysis.queryText().readsDirectly(expression, source))
+                .filter(reference -> expression instanceof SqlExpression.ColumnName
+                        && !hidden.contains(reference.alias().toLowerCase(Locale.ROOT)))
+                .filter(reference -> analysis.queryText().readsDirectly(expression, reference))
                 .findFirst()
-                .map(source -> source.sql(
+                .map(reference -> reference.sql(
                         ((SqlExpression.ColumnName) expression).column().text()));
     }
 }

@@ -55,7 +55,7 @@ record RuntimeFilterCheck(QueryAnalysis analysis) {
                 .timeShare(Lists.concat(
                         join.executed(),
                         join.executed().stream()
-                                .flatMap(ran -> PhysicalPlans.nodes(ran.probe()).stream())
+                                .flatMap(executed -> PhysicalPlans.nodes(executed.probe()).stream())
                                 .toList()));
         if (!planned.runtimeFilters().isEmpty()) {
             return useless(join, selective, timeShare, evidence);

@@ -83,7 +83,7 @@ record SkewCheck(QueryAnalysis analysis) {
         return join.opposite(side)
                 .scan()
                 .map(analysis.lineage()::tableOf)
-                .flatMap(source -> new FixBuilder(analysis).hint("BROADCAST", source))
+                .flatMap(reference -> new FixBuilder(analysis).hint("BROADCAST", reference))
                 .filter(fix -> OptimizerOverride.plan(analysis, fix).joins().stream()
                         .anyMatch(other -> other.placement().distribution() == JoinDistribution.BROADCAST
                                 && MeasuredJoin.tables(other.build())

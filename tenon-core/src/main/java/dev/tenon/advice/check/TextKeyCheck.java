@@ -69,7 +69,7 @@ record TextKeyCheck(QueryAnalysis analysis) {
 
     private boolean namesStoredColumn(SqlExpression expression) {
         return analysis.lineage().tables().stream()
-                .anyMatch(source -> analysis.queryText().readsDirectly(expression, source));
+                .anyMatch(reference -> analysis.queryText().readsDirectly(expression, reference));
     }
 
     /** The column's name inside the lookup subquery, qualified if a column of the mapping table would shadow it. */

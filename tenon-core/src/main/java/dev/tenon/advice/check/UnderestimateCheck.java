@@ -66,9 +66,9 @@ record UnderestimateCheck(QueryAnalysis analysis) {
     }
 
     private Optional<Fix> materializeFilter(PhysicalScan scan) {
-        TableReference source = analysis.lineage().tableOf(scan);
+        TableReference reference = analysis.lineage().tableOf(scan);
         Expression condition = Expressions.and(scan.filters());
-        if (source.item() == null
+        if (reference.item() == null
                 || scan.filters().isEmpty()
                 || !ExpressionPrinter.hasSql(condition)
                 || !Expressions.isDeterministic(condition)) {
@@ -83,10 +83,10 @@ record UnderestimateCheck(QueryAnalysis analysis) {
                         .get(requireNonNull(fields.get(column)))
                         .name()));
         FixBuilder builder = new FixBuilder(analysis);
-        String name = builder.newName(source.alias() + "_filtered");
+        String name = builder.newName(reference.alias() + "_filtered");
         return Optional.of(builder.addStatement("CREATE TEMPORARY TABLE " + name + " AS SELECT * FROM "
-                        + builder.from(source) + " WHERE " + test)
-                .replaceSource(source, name)
+                        + builder.from(reference) + " WHERE " + test)
+                .replaceTable(reference, name)
                 .build());
     }
 
@@ -121,10 +121,10 @@ record UnderestimateCheck(QueryAnalysis analysis) {
         FixBuilder builder = new FixBuilder(analysis);
         PhysicalPlans.nodes(side.plan(), PhysicalScan.class).stream()
                 .map(analysis.lineage()::tableOf)
-                .filter(source -> source.catalogTable() != null
+                .filter(reference -> reference.catalogTable() != null
                         && !PhysicalPlans.nodes(side.plan(), PhysicalJoin.class).isEmpty()
-                        && !source.unprunedSource().sample().statistics(0).exact())
-                .map(source -> "ANALYZE TABLE " + builder.from(source))
+                        && !reference.unprunedSource().sample().statistics(0).exact())
+                .map(reference -> "ANALYZE TABLE " + builder.from(reference))
                 .distinct()
                 .forEach(builder::addStatement);
         return Optional.of(builder.build()).filter(fix -> !fix.statements().isEmpty());

@@ -60,7 +60,7 @@ public final class FixBuilder {
     public FixBuilder replace(Object node, String text) {
         boolean isOperand = node instanceof SqlExpression.Predicate test
                 && queryText.parsed().spans().isEnclosed(test)
-                && !standsAlone(test);
+                && !isTopLevelConjunct(test);
         return replace(queryText.span(node), isOperand ? "(" + text + ")" : text);
     }
 
@@ -71,26 +71,28 @@ public final class FixBuilder {
     }
 
     /** Replaces a table reference by a table name or a parenthesized query, under the same alias. */
-    public FixBuilder replaceSource(TableReference source, String rows) {
-        String alias = DefinitionText.name(source.alias());
+    public FixBuilder replaceTable(TableReference reference, String rows) {
+        String alias = DefinitionText.name(reference.alias());
         return replace(
-                requireNonNull(source.item()), source.aliased() || rows.equals(alias) ? rows : rows + " AS " + alias);
+                requireNonNull(reference.item()),
+                reference.aliased() || rows.equals(alias) ? rows : rows + " AS " + alias);
     }
 
-    /** Replaces the column's table by a subquery that applies {@code form} to that column. */
-    public FixBuilder wrapColumn(ColumnOrigin origin, UnaryOperator<String> form) {
+    /** Replaces the column's table by a subquery that applies {@code wrapper} to that column. */
+    public FixBuilder wrapColumn(ColumnOrigin origin, UnaryOperator<String> wrapper) {
         String values = origin.table().source().fields().stream()
                 .map(field -> DefinitionText.name(field.name()))
-                .map(name -> name.equals(DefinitionText.name(origin.name())) ? form.apply(name) + " AS " + name : name)
+                .map(name ->
+                        name.equals(DefinitionText.name(origin.name())) ? wrapper.apply(name) + " AS " + name : name)
                 .collect(Collectors.joining(", "));
-        return replaceSource(origin.table(), "(SELECT " + values + " FROM " + from(origin.table()) + ")");
+        return replaceTable(origin.table(), "(SELECT " + values + " FROM " + from(origin.table()) + ")");
     }
 
     /** Adds a condition to an existing one with AND. */
     public FixBuilder and(SqlExpression expression, String condition) {
 
         String both = queryText.conjunct(expression) + " AND " + condition;
-        return replace(queryText.span(expression), standsAlone(expression) ? both : "(" + both + ")");
+        return replace(queryText.span(expression), isTopLevelConjunct(expression) ? both : "(" + both + ")");
     }
 
     public FixBuilder where(QueryBody.Select select, String condition) {
@@ -138,13 +140,13 @@ public final class FixBuilder {
      * Builds the fix that adds a hint on the table to the SELECT that reads it. Empty if a comment cannot hold the
      * alias.
      */
-    public Optional<Fix> hint(String name, TableReference source) {
-        String hint = name + "(" + DefinitionText.name(source.alias()) + ")";
+    public Optional<Fix> hint(String name, TableReference reference) {
+        String hint = name + "(" + DefinitionText.name(reference.alias()) + ")";
         return queryText.selects().stream()
                 .filter(select -> !hint.contains("*/"))
                 .filter(select -> QueryText.parts(select.from()).stream()
                         .anyMatch(part -> (part instanceof FromItem.Aliased aliased ? aliased.item() : part)
-                                .equals(source.item())))
+                                .equals(reference.item())))
                 .findFirst()
                 .map(select -> {
                     String text = queryText.parsed().text();
@@ -158,23 +160,23 @@ public final class FixBuilder {
                 });
     }
 
-    public TableRebuild rebuild(TableReference source) {
+    public TableRebuild rebuild(TableReference reference) {
         return rebuilds.computeIfAbsent(
-                source.catalogTable() == null
-                        ? from(source)
-                        : DefinitionText.name(source.catalogTable().name()),
-                unused -> new TableRebuild(source));
+                reference.catalogTable() == null
+                        ? from(reference)
+                        : DefinitionText.name(reference.catalogTable().name()),
+                unused -> new TableRebuild(reference));
     }
 
     /** The SQL that names the whole table or file set in a FROM clause. */
-    public String from(TableReference source) {
-        Table table = source.catalogTable();
+    public String from(TableReference reference) {
+        Table table = reference.catalogTable();
         if (table == null) {
-            return queryText.text(requireNonNull(source.item()));
+            return queryText.text(requireNonNull(reference.item()));
         }
         // An unqualified name could resolve to a table of the current schema, or to a CTE.
         QualifiedName name = table.name();
-        boolean needsSchema = (source.item() instanceof FromItem.Named named
+        boolean needsSchema = (reference.item() instanceof FromItem.Named named
                         && named.parts().get(named.parts().size() - 1).matches(name.name()))
                 ? named.parts().size() > 1
                 : analysis.sandbox().catalog().schemas().size() > 1;
@@ -212,15 +214,15 @@ public final class FixBuilder {
                     : from;
             all.addAll(rebuild.statements(name, from, definitions));
             analysis.lineage().tables().stream()
-                    .filter(source ->
-                            files && source.item() != null && from(source).equals(from))
-                    .forEach(source -> replaceSource(source, name));
+                    .filter(reference ->
+                            files && reference.item() != null && from(reference).equals(from))
+                    .forEach(reference -> replaceTable(reference, name));
         });
         return new Fix(all, edits.isEmpty() ? null : edits.apply());
     }
 
     /** Whether the expression is a top-level conjunct of an ON or WHERE clause. */
-    private boolean standsAlone(SqlExpression expression) {
+    private boolean isTopLevelConjunct(SqlExpression expression) {
         return queryText.selects().stream().flatMap(FixBuilder::conditions).anyMatch(expression::equals);
     }
 

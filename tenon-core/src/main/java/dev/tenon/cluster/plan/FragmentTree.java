@@ -70,26 +70,27 @@ public final class FragmentTree {
     }
 
     /**
-     * Copies {@code node} with fragments under its exchanges, and with the counters of {@code ran}, which has the same
+     * Copies {@code node} with fragments under its exchanges, and with the counters of {@code executed}, which has the same
      * shape.
      */
-    private PhysicalPlan linked(PhysicalPlan ran, PhysicalPlan node) {
+    private PhysicalPlan linked(PhysicalPlan executed, PhysicalPlan node) {
         if (node instanceof PhysicalExchange exchange) {
-            List<PhysicalPlan> beneath =
+            List<PhysicalPlan> children =
                     shownNumbers.containsKey(exchange.fragment()) ? List.of() : List.of(fragment(exchange.fragment()));
             return counted(
-                    ran, exchange.withShownFragment(requireNonNull(shownNumbers.get(exchange.fragment())), beneath));
+                    executed,
+                    exchange.withShownFragment(requireNonNull(shownNumbers.get(exchange.fragment())), children));
         }
         List<PhysicalPlan> inputs = new ArrayList<>();
         for (PhysicalPlan input : node.inputs()) {
-            inputs.add(linked(ran.inputs().get(inputs.size()), input));
+            inputs.add(linked(executed.inputs().get(inputs.size()), input));
         }
-        return counted(ran, node.withInputs(inputs));
+        return counted(executed, node.withInputs(inputs));
     }
 
-    private PhysicalPlan counted(PhysicalPlan ran, PhysicalPlan shown) {
-        counters.of(shown).add(measured.of(ran).totals());
-        List<OperatorProfile.Share> shares = measured.of(ran).shares();
+    private PhysicalPlan counted(PhysicalPlan executed, PhysicalPlan shown) {
+        counters.of(shown).add(measured.of(executed).totals());
+        List<OperatorProfile.Share> shares = measured.of(executed).shares();
         for (int task = 0; task < shares.size(); task++) {
             counters.of(shown)
                     .addShare(task, shares.get(task).rows(), shares.get(task).nanoseconds());

@@ -46,6 +46,14 @@ public final class FragmentTask implements AutoCloseable {
                 : null;
     }
 
+    /**
+     * Counts the rows and filters that came with the task, so that its operators spill sooner. They are already in
+     * memory, so the task runs even if they exceed its share.
+     */
+    void countInput(long bytes) {
+        query.contextFor(new OperatorProfile()).reserve("the input of a task").tryPin(bytes);
+    }
+
     /** The next block for the shuffle; null after the last. */
     public @Nullable ShuffleBlock next() {
         if (!started) {

@@ -54,10 +54,9 @@ public sealed interface Routing extends Serializable {
     }
 
     /**
-     * The query result, in row order. Each partition is a page of about {@link #PAGE_BYTES} for the driver to fetch.
+     * The query result, in row order. Each partition is a page of about {@code pageBytes} for the driver to fetch.
      */
-    record ResultPages() implements Routing {
-        static final int PAGE_BYTES = 8 << 20;
+    record ResultPages(long pageBytes) implements Routing {
 
         @Override
         public int partitionCount() {

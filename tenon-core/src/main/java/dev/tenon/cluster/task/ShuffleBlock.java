@@ -2,5 +2,5 @@ package dev.tenon.cluster.task;
 
 import java.io.Serializable;
 
-/** At most one batch of rows for one shuffle partition, encoded by {@link BatchCodec}. */
+/** Rows of one shuffle partition, encoded by {@link BatchCodec}: at most one batch, and few if they are wide. */
 public record ShuffleBlock(int partition, byte[] bytes) implements Serializable {}

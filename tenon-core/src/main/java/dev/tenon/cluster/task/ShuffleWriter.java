@@ -12,6 +12,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.VectorBuilder;
 import java.util.ArrayDeque;
@@ -23,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sink of a task: it partitions rows by the stage's {@link Routing} and encodes them as blocks.
  *
- * <p>Rows are buffered first, so that each partition gets blocks of a useful size. Blocks are held back while the whole
- * output is small enough to go to the driver inline, in the task's report.
+ * <p>Rows are buffered first, so that each partition gets blocks of a useful size. The buffer is bounded by rows and
+ * by bytes, and so is each block. Blocks are held back while the whole output is small enough to go to the driver
+ * inline, in the task's report, and fits in memory.
  */
 final class ShuffleWriter implements Outlet {
     private static final int MIN_BUFFERED_ROWS = 1 << 15;
@@ -40,7 +42,8 @@ final class ShuffleWriter implements Outlet {
     private final SortKeySampler sampler;
     private final long inlineBytes;
     private final int maxBufferedRows;
-    private final Reservation memory;
+    private final Reservation bufferMemory;
+    private final Reservation inlineMemory;
     private final BatchCodec codec = new BatchCodec();
     private final Scratch scratch = new Scratch();
     private final Scratch blockScratch = new Scratch();
@@ -49,6 +52,7 @@ final class ShuffleWriter implements Outlet {
     private List<VectorBuilder> buffer = List.of();
     private int bufferedRows;
     private long bytes;
+    private boolean inline;
 
     /** A retry inlines nothing, since its readers expect the rows in the shuffle. */
     ShuffleWriter(StageDescriptor descriptor, int task, boolean isRetry, OperatorContext context) {
@@ -57,11 +61,15 @@ final class ShuffleWriter implements Outlet {
         this.types = Layouts.types(layout);
         this.context = context;
         this.partitioner = routing.newPartitioner(layout, task, isRetry);
-        this.keys = new FilterKeyCollector(descriptor.keys(), layout);
+        this.keys = new FilterKeyCollector(descriptor, layout, context.reserve("the keys of a runtime filter"));
         this.sampler = new SortKeySampler(
-                routing instanceof Routing.Unpartitioned ordered ? ordered.sampled() : List.of(), layout);
-        this.inlineBytes = isRetry ? -1 : descriptor.inlineBytes();
-        this.memory = context.reserve("rows to be exchanged");
+                routing instanceof Routing.Unpartitioned ordered ? ordered.sampled() : List.of(),
+                layout,
+                descriptor.maxKeyBytes());
+        this.inlineBytes = descriptor.inlineBytes();
+        this.inline = !isRetry && inlineBytes >= 0;
+        this.bufferMemory = context.reserve("rows to be exchanged");
+        this.inlineMemory = context.reserve("rows to be exchanged");
         this.partitionRows = new long[routing.partitionCount()];
         long wanted = partitioner == null
                 ? context.batchSize()
@@ -91,13 +99,13 @@ final class ShuffleWriter implements Outlet {
         if (bufferedRows >= maxBufferedRows || stringBytes >= context.bufferBytes()) {
             flush();
         } else {
-            memory.resize(stringBytes + (long) Long.BYTES * bufferedRows * types.size());
+            bufferMemory.resize(stringBytes + (long) Long.BYTES * bufferedRows * types.size());
         }
     }
 
     @Override
     public boolean isFull() {
-        return !blocks.isEmpty() && !isInline();
+        return !blocks.isEmpty() && !inline;
     }
 
     @Override
@@ -108,23 +116,22 @@ final class ShuffleWriter implements Outlet {
     /** The next block for the shuffle, if one is ready. */
     @Nullable
     ShuffleBlock poll() {
-        return isInline() ? null : blocks.poll();
+        ShuffleBlock block = inline ? null : blocks.poll();
+        if (block != null && blocks.isEmpty()) {
+            inlineMemory.close();
+            releaseBuffer();
+        }
+        return block;
     }
 
     TaskReport.ShuffleOutput report() {
         return new TaskReport.ShuffleOutput(
                 partitionRows,
                 bytes,
-                isInline() ? List.copyOf(blocks) : null,
+                inline ? List.copyOf(blocks) : null,
                 partitioner instanceof KeyPartitioner byKeys ? byKeys.saltedRows() : Map.of(),
-                keys.keys(isInline()),
+                keys.keys(inline),
                 sampler.sample());
-    }
-
-    private boolean isInline() {
-        return bytes <= inlineBytes
-                && !(routing instanceof Routing.ByKeys byKeys
-                        && partitionRows[byKeys.nullPartition()] > MAX_INLINE_NULLS);
     }
 
     private void flush() {
@@ -133,7 +140,16 @@ final class ShuffleWriter implements Outlet {
                     bufferedRows, buffer.stream().map(VectorBuilder::build).toList()));
             buffer = List.of();
             bufferedRows = 0;
-            memory.resize(0);
+            if (!isFull()) {
+                releaseBuffer();
+            }
+        }
+    }
+
+    /** The reservation of a flushed buffer stands for its blocks, until they are taken or counted as inline. */
+    private void releaseBuffer() {
+        if (bufferedRows == 0) {
+            bufferMemory.close();
         }
     }
 
@@ -146,9 +162,8 @@ final class ShuffleWriter implements Outlet {
             return;
         }
         for (int first = 0; first < rows.size(); first += context.batchSize()) {
-            emit(
-                    nextPartitionInOrder(),
-                    rows.slice(first, Math.min(context.batchSize(), rows.size() - first), scratch));
+            BatchSplitter.split(rows.slice(first, Math.min(context.batchSize(), rows.size() - first), scratch))
+                    .forEach(block -> emit(nextPartitionInOrder(), block));
         }
     }
 
@@ -172,13 +187,15 @@ final class ShuffleWriter implements Outlet {
                 int count = Math.min(context.batchSize(), ends[partition + 1] - first);
                 int[] members = blockScratch.ints(count);
                 System.arraycopy(order, first, members, 0, count);
-                emit(partition, rows.select(members, count, blockScratch));
+                for (Batch block : BatchSplitter.split(rows.select(members, count, blockScratch))) {
+                    emit(partition, block);
+                }
             }
         }
     }
 
     private int nextPartitionInOrder() {
-        long page = routing instanceof Routing.ResultPages ? bytes / Routing.ResultPages.PAGE_BYTES : 0;
+        long page = routing instanceof Routing.ResultPages pages ? bytes / pages.pageBytes() : 0;
         if (page >= partitionRows.length) {
             throw new TenonException(
                     ErrorCode.LIMIT_EXCEEDED,
@@ -192,5 +209,10 @@ final class ShuffleWriter implements Outlet {
         blocks.add(block);
         partitionRows[partition] += rows.size();
         bytes += block.bytes().length;
+        inline = inline && bytes <= inlineBytes && !hasManyNullKeys() && inlineMemory.tryPin(block.bytes().length);
+    }
+
+    private boolean hasManyNullKeys() {
+        return routing instanceof Routing.ByKeys byKeys && partitionRows[byKeys.nullPartition()] > MAX_INLINE_NULLS;
     }
 }

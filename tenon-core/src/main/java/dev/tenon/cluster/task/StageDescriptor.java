@@ -14,6 +14,7 @@ import java.util.Map;
  *
  * @param filters the runtime filters from earlier stages, by id
  * @param broadcasts the input of each broadcast exchange, by position
+ * @param maxKeyBytes the most bytes of filter keys, or of sampled sort keys, in the report of one task
  * @param inlineBytes a task with at most this much output returns it in its report
  */
 public record StageDescriptor(
@@ -24,6 +25,7 @@ public record StageDescriptor(
         Map<Integer, BuildKeys> filters,
         Map<Integer, LeafInput.Exchange> broadcasts,
         FilterKeyRequest keys,
+        long maxKeyBytes,
         long inlineBytes)
         implements Serializable {
     /** The build key columns for runtime filters. A task with more than {@code maxRows} reports only their ranges. */

@@ -24,6 +24,26 @@ public record TaskReport(
         ShuffleOutput output,
         @Nullable Serializable receipt)
         implements Serializable {
+    public TaskReport withoutFilterKeys() {
+        return withBlocks(output.inline());
+    }
+
+    /** Drops the filter keys and the inline output, which leaves the counts. */
+    public TaskReport withoutRows() {
+        return withBlocks(null);
+    }
+
+    private TaskReport withBlocks(@Nullable List<ShuffleBlock> inline) {
+        ShuffleOutput smaller = new ShuffleOutput(
+                output.rows(),
+                output.bytes(),
+                inline,
+                output.saltedRows(),
+                new FilterKeys(null, Map.of()),
+                output.sample());
+        return new TaskReport(worker, nanoseconds, rowsRead, outputRows, counters, smaller, receipt);
+    }
+
     /**
      * The task's shuffle output.
      *

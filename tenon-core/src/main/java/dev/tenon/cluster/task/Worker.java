@@ -39,7 +39,14 @@ public final class Worker {
             taskInput = new TaskInput(taskInput.number(), Map.of());
         }
         Entry entry = enter(serialized, host);
-        return new FragmentTask(entry.stage, taskInput, host, retryPolicy != null, () -> leave(entry));
+        try {
+            FragmentTask task = new FragmentTask(entry.stage, taskInput, host, retryPolicy != null, () -> leave(entry));
+            task.countInput(input.length + serialized.descriptor().length / host.cores());
+            return task;
+        } catch (RuntimeException | Error failure) {
+            leave(entry);
+            throw failure;
+        }
     }
 
     private synchronized Entry enter(SerializedStage serialized, TaskHost host) {

@@ -41,15 +41,7 @@ public final class WorkerStage implements AutoCloseable {
 
     /** The context of one task, limited to its share of the worker's memory. */
     QueryContext contextOfTask(TaskHost host, Cancellation cancellation) {
-        Settings settings = descriptor.settings();
-        long share = memory.limit() / host.cores();
-        return context(
-                memory.part(
-                        settings.isChanged(Setting.MEMORY_LIMIT)
-                                ? Math.min(share, settings.get(Setting.MEMORY_LIMIT))
-                                : share),
-                host,
-                cancellation);
+        return context(memory.part(taskLimit(host)), host, cancellation);
     }
 
     /**
@@ -58,8 +50,8 @@ public final class WorkerStage implements AutoCloseable {
      */
     synchronized Optional<SharedBuild> build(int position, PhysicalJoin join, TaskHost host, OperatorContext task) {
         return builds.computeIfAbsent(position, unused -> {
-            QueryResources resources =
-                    new QueryResources(context(memory, host, new Cancellation()), pool, host.cores());
+            QueryResources resources = new QueryResources(
+                    context(memory.part(taskLimit(host) * host.cores()), host, new Cancellation()), pool, host.cores());
             buildResources.add(resources);
             OperatorContext context = resources.contextFor(task.profile());
             ChunkStore store = context.newStore("a broadcast");
@@ -84,6 +76,12 @@ public final class WorkerStage implements AutoCloseable {
     public synchronized void close() {
         builds.clear();
         buildResources.forEach(QueryResources::close);
+    }
+
+    private long taskLimit(TaskHost host) {
+        Settings settings = descriptor.settings();
+        long share = memory.limit() / host.cores();
+        return settings.isChanged(Setting.MEMORY_LIMIT) ? Math.min(share, settings.get(Setting.MEMORY_LIMIT)) : share;
     }
 
     private QueryContext context(MemoryBudget budget, TaskHost host, Cancellation cancellation) {
