@@ -72,7 +72,7 @@ final class JdbcConnection extends BasicConnection {
     @Override
     public PreparedStatement prepareStatement(String sql) throws SQLException {
         checkOpen();
-        return new JdbcPreparedStatement(this, Work.parse(sql));
+        return new JdbcPreparedStatement(this, SqlScript.parse(sql));
     }
 
     @Override
@@ -109,12 +109,12 @@ final class JdbcConnection extends BasicConnection {
 
     @Override
     public void commit() throws SQLException {
-        Work.parse("COMMIT").run(session(), new StatementControl());
+        SqlScript.parse("COMMIT").run(session(), new StatementControl());
     }
 
     @Override
     public void rollback() throws SQLException {
-        Work.parse("ROLLBACK").run(session(), new StatementControl());
+        SqlScript.parse("ROLLBACK").run(session(), new StatementControl());
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Names the product and lists the catalog. Patterns ignore case, as names do. Tables have no foreign keys. */
-final class JdbcDatabaseMetaData extends FeatureListings {
+final class JdbcDatabaseMetaData extends BuiltInMetaData {
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
     private static final int DECIMAL_RADIX = 10;
@@ -105,7 +105,7 @@ final class JdbcDatabaseMetaData extends FeatureListings {
 
     @Override
     public ResultSet getCatalogs() throws SQLException {
-        return new Listing("TABLE_CAT").open(connection);
+        return new MetaDataResultBuilder("TABLE_CAT").open(connection);
     }
 
     @Override
@@ -115,18 +115,18 @@ final class JdbcDatabaseMetaData extends FeatureListings {
 
     @Override
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
-        Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
-        if (isOurs(catalog)) {
+        MetaDataResultBuilder result = new MetaDataResultBuilder("TABLE_SCHEM TABLE_CATALOG");
+        if (isNoCatalog(catalog)) {
             SqlExceptions.translating(connection.session()::schemas).stream()
                     .filter(like(schemaPattern))
-                    .forEach(schema -> listing.add(Map.of("TABLE_SCHEM", schema)));
+                    .forEach(schema -> result.add(Map.of("TABLE_SCHEM", schema)));
         }
-        return listing.open(connection);
+        return result.open(connection);
     }
 
     @Override
     public ResultSet getTableTypes() throws SQLException {
-        return new Listing("TABLE_TYPE")
+        return new MetaDataResultBuilder("TABLE_TYPE")
                 .add(Map.of("TABLE_TYPE", TABLE))
                 .add(Map.of("TABLE_TYPE", VIEW))
                 .open(connection);
@@ -139,17 +139,17 @@ final class JdbcDatabaseMetaData extends FeatureListings {
             @Nullable String tablePattern,
             String @Nullable [] types)
             throws SQLException {
-        Listing listing = new Listing(TABLES);
+        MetaDataResultBuilder result = new MetaDataResultBuilder(TABLES);
         List<TableInfo> tables = tables(catalog, like(schemaPattern), like(tablePattern));
         for (String type : List.of(TABLE, VIEW)) {
             if (types == null || Arrays.stream(types).anyMatch(type::equalsIgnoreCase)) {
                 tables.stream()
                         .filter(table -> table.isView() == type.equals(VIEW))
                         .map(table -> tableRow(table, type))
-                        .forEach(listing::add);
+                        .forEach(result::add);
             }
         }
-        return listing.open(connection);
+        return result.open(connection);
     }
 
     @Override
@@ -159,61 +159,61 @@ final class JdbcDatabaseMetaData extends FeatureListings {
             @Nullable String tablePattern,
             @Nullable String columnPattern)
             throws SQLException {
-        Listing listing = new Listing(COLUMNS);
+        MetaDataResultBuilder result = new MetaDataResultBuilder(COLUMNS);
         Predicate<String> wanted = like(columnPattern);
         for (TableInfo table : tables(catalog, like(schemaPattern), like(tablePattern))) {
             List<ColumnInfo> columns = SqlExceptions.translating(table::columns);
             for (int index = 0; index < columns.size(); index++) {
                 if (wanted.test(columns.get(index).name())) {
-                    listing.add(columnRow(table, columns.get(index), index));
+                    result.add(columnRow(table, columns.get(index), index));
                 }
             }
         }
-        return listing.open(connection);
+        return result.open(connection);
     }
 
     @Override
     public ResultSet getPrimaryKeys(String catalog, String schema, String table) throws SQLException {
-        Listing listing = new Listing(PRIMARY_KEYS);
+        MetaDataResultBuilder result = new MetaDataResultBuilder(PRIMARY_KEYS);
         indexColumns(catalog, schema, table)
                 .filter(column -> column.index().primaryKey())
                 .sorted(Comparator.comparing(IndexColumn::name))
-                .forEach(column -> listing.add(column.row(Map.of(
+                .forEach(column -> result.add(column.row(Map.of(
                         "KEY_SEQ",
                         column.position() + 1,
                         "PK_NAME",
                         column.index().name()))));
-        return listing.open(connection);
+        return result.open(connection);
     }
 
     @Override
     public ResultSet getImportedKeys(String catalog, String schema, String table) throws SQLException {
-        return new Listing(FOREIGN_KEYS).open(connection);
+        return new MetaDataResultBuilder(FOREIGN_KEYS).open(connection);
     }
 
     @Override
     public ResultSet getExportedKeys(String catalog, String schema, String table) throws SQLException {
-        return new Listing(FOREIGN_KEYS).open(connection);
+        return new MetaDataResultBuilder(FOREIGN_KEYS).open(connection);
     }
 
     @Override
     public ResultSet getCrossReference(
             String parentCatalog, String parentSchema, String parentTable, String catalog, String schema, String table)
             throws SQLException {
-        return new Listing(FOREIGN_KEYS).open(connection);
+        return new MetaDataResultBuilder(FOREIGN_KEYS).open(connection);
     }
 
     @Override
     public ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate)
             throws SQLException {
-        Listing listing = new Listing(INDEXES);
+        MetaDataResultBuilder result = new MetaDataResultBuilder(INDEXES);
         indexColumns(catalog, schema, table)
                 .filter(column -> column.index().unique() || !unique)
                 .sorted(Comparator.comparing(
                                 (IndexColumn column) -> !column.index().unique())
                         .thenComparing(column -> !column.index().primaryKey())
                         .thenComparing(column -> column.index().name()))
-                .forEach(column -> listing.add(column.row(Map.of(
+                .forEach(column -> result.add(column.row(Map.of(
                         "NON_UNIQUE",
                         !column.index().unique(),
                         "INDEX_NAME",
@@ -224,7 +224,7 @@ final class JdbcDatabaseMetaData extends FeatureListings {
                         column.position() + 1,
                         "ASC_OR_DESC",
                         "A"))));
-        return listing.open(connection);
+        return result.open(connection);
     }
 
     private record IndexColumn(TableInfo table, TableInfo.IndexInfo index, int position) {
@@ -256,7 +256,7 @@ final class JdbcDatabaseMetaData extends FeatureListings {
             throws SQLException {
         Session session = connection.session();
         return SqlExceptions.translating(() -> session.schemas().stream()
-                .filter(listed -> isOurs(catalog) && schema.test(listed))
+                .filter(listed -> isNoCatalog(catalog) && schema.test(listed))
                 .flatMap(listed -> session.tables(listed).stream())
                 .filter(table -> name.test(table.name()))
                 .toList());
@@ -290,7 +290,7 @@ final class JdbcDatabaseMetaData extends FeatureListings {
     }
 
     /** Nothing is in a catalog, so only a search that names none finds anything. */
-    private static boolean isOurs(@Nullable String catalog) {
+    private static boolean isNoCatalog(@Nullable String catalog) {
         return catalog == null || catalog.isEmpty();
     }
 }

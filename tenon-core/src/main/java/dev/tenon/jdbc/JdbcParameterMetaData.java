@@ -19,45 +19,45 @@ final class JdbcParameterMetaData extends SelfWrapper implements ParameterMetaDa
 
     @Override
     public int isNullable(int parameter) throws SQLException {
-        return answer(parameter, parameterNullableUnknown);
+        return forParameter(parameter, parameterNullableUnknown);
     }
 
     @Override
     public boolean isSigned(int parameter) throws SQLException {
-        return answer(parameter, true);
+        return forParameter(parameter, true);
     }
 
     @Override
     public int getPrecision(int parameter) throws SQLException {
-        return answer(parameter, 0);
+        return forParameter(parameter, 0);
     }
 
     @Override
     public int getScale(int parameter) throws SQLException {
-        return answer(parameter, 0);
+        return forParameter(parameter, 0);
     }
 
     @Override
     public int getParameterType(int parameter) throws SQLException {
-        return answer(parameter, Types.OTHER);
+        return forParameter(parameter, Types.OTHER);
     }
 
     @Override
     public String getParameterTypeName(int parameter) throws SQLException {
-        return answer(parameter, "UNKNOWN");
+        return forParameter(parameter, "UNKNOWN");
     }
 
     @Override
     public String getParameterClassName(int parameter) throws SQLException {
-        return answer(parameter, Object.class.getName());
+        return forParameter(parameter, Object.class.getName());
     }
 
     @Override
     public int getParameterMode(int parameter) throws SQLException {
-        return answer(parameter, parameterModeIn);
+        return forParameter(parameter, parameterModeIn);
     }
 
-    private <T> T answer(int parameter, T value) throws SQLException {
+    private <T> T forParameter(int parameter, T value) throws SQLException {
         SqlExceptions.index(parameter, count, "parameter");
         return value;
     }

@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL that is parsed once, and planned at each execution with its parameters as constants. */
 final class JdbcPreparedStatement extends ParameterSetters {
-    private final Work parsed;
+    private final SqlScript parsed;
     private final @Nullable Object[] values;
     private final boolean[] isSet;
 
-    JdbcPreparedStatement(JdbcConnection connection, Work parsed) {
+    JdbcPreparedStatement(JdbcConnection connection, SqlScript parsed) {
         super(connection);
         this.parsed = parsed;
         this.values = new Object[parsed.parameterCount()];
@@ -63,8 +63,8 @@ final class JdbcPreparedStatement extends ParameterSetters {
         checkOpen();
         int slot = SqlExceptions.index(index, values.length, "parameter");
         values[slot] = value instanceof Collection<?> items
-                ? items.stream().map(JdbcPreparedStatement::kept).toList()
-                : kept(value);
+                ? items.stream().map(JdbcPreparedStatement::defensiveCopy).toList()
+                : defensiveCopy(value);
         isSet[slot] = true;
     }
 
@@ -116,8 +116,8 @@ final class JdbcPreparedStatement extends ParameterSetters {
     }
 
     @Override
-    Work parse(String sql) throws SQLException {
-        throw SqlExceptions.misuse("A prepared statement runs only the SQL that it was prepared with");
+    SqlScript parse(String sql) throws SQLException {
+        throw SqlExceptions.sequenceError("A prepared statement runs only the SQL that it was prepared with");
     }
 
     /** A single statement goes to the session with all its rows at once, so that an INSERT can load them in bulk. */
@@ -125,7 +125,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
     void runBatch(ParameterBatch entries, LongConsumer counts) throws SQLException {
         if (parsed.statements().size() != 1 || parsed.queryCount() > 0 || values.length == 0) {
             for (int index = 0; index < entries.size(); index++) {
-                counts.accept(countChanges(new Work(parsed.statements(), entry(entries, index))));
+                counts.accept(countChanges(new SqlScript(parsed.statements(), entry(entries, index))));
             }
             return;
         }
@@ -137,18 +137,18 @@ final class JdbcPreparedStatement extends ParameterSetters {
     }
 
     /** The caller may refill an array before a batch runs. */
-    private static @Nullable Object kept(@Nullable Object value) {
-        return value instanceof byte[] bytes ? bytes.clone() : LegacyTimes.modernize(value);
+    private static @Nullable Object defensiveCopy(@Nullable Object value) {
+        return value instanceof byte[] bytes ? bytes.clone() : LegacyTimes.toJavaTime(value);
     }
 
-    private Work withParameters() throws SQLException {
+    private SqlScript withParameters() throws SQLException {
         checkOpen();
         for (int slot = 0; slot < isSet.length; slot++) {
             if (!isSet[slot]) {
                 throw SqlExceptions.of("07001", "Parameter " + (slot + 1) + " has no value");
             }
         }
-        return new Work(parsed.statements(), Arrays.asList(values.clone()));
+        return new SqlScript(parsed.statements(), Arrays.asList(values.clone()));
     }
 
     /** Has the engine convert the value, so that it ends as it would if read from a result. */
@@ -157,14 +157,14 @@ final class JdbcPreparedStatement extends ParameterSetters {
             return value;
         }
         Class<?> target = JdbcTypes.parameterClass(sqlType);
-        Object modern = LegacyTimes.modernize(value);
-        if (target.isInstance(modern) || (modern instanceof JdbcTimestamp && target == LocalDateTime.class)) {
-            return modern;
+        Object javaTime = LegacyTimes.toJavaTime(value);
+        if (target.isInstance(javaTime) || (javaTime instanceof JdbcTimestamp && target == LocalDateTime.class)) {
+            return javaTime;
         }
-        if (modern instanceof JdbcTimestamp timestamp && target == OffsetDateTime.class) {
+        if (javaTime instanceof JdbcTimestamp timestamp && target == OffsetDateTime.class) {
             return timestamp.instant();
         }
-        try (Result result = session().execute("SELECT ?", modern)) {
+        try (Result result = session().execute("SELECT ?", javaTime)) {
             result.next();
             return result.get(0, target);
         } catch (DatabaseException failure) {

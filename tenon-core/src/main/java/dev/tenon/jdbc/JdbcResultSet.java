@@ -84,23 +84,23 @@ final class JdbcResultSet extends LabelledResultSet {
 
     @Override
     public byte getByte(int column) throws SQLException {
-        return (byte) within(getLong(column), Byte.MIN_VALUE, Byte.MAX_VALUE, "a byte");
+        return (byte) requireInRange(getLong(column), Byte.MIN_VALUE, Byte.MAX_VALUE, "a byte");
     }
 
     @Override
     public short getShort(int column) throws SQLException {
-        return (short) within(getLong(column), Short.MIN_VALUE, Short.MAX_VALUE, "a short");
+        return (short) requireInRange(getLong(column), Short.MIN_VALUE, Short.MAX_VALUE, "a short");
     }
 
     @Override
     public int getInt(int column) throws SQLException {
-        return (int) within(getLong(column), Integer.MIN_VALUE, Integer.MAX_VALUE, "an int");
+        return (int) requireInRange(getLong(column), Integer.MIN_VALUE, Integer.MAX_VALUE, "an int");
     }
 
     @Override
     public long getLong(int column) throws SQLException {
         try {
-            return result.getLong(visit(column));
+            return result.getLong(access(column));
         } catch (DatabaseException failure) {
             throw SqlExceptions.of(failure);
         }
@@ -114,7 +114,7 @@ final class JdbcResultSet extends LabelledResultSet {
     @Override
     public double getDouble(int column) throws SQLException {
         try {
-            return result.getDouble(visit(column));
+            return result.getDouble(access(column));
         } catch (DatabaseException failure) {
             throw SqlExceptions.of(failure);
         }
@@ -169,7 +169,7 @@ final class JdbcResultSet extends LabelledResultSet {
 
     @Override
     public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
-        if (columns.get(visit(column)).jdbcType() == JDBCType.TIMESTAMP_WITH_TIMEZONE) {
+        if (columns.get(access(column)).jdbcType() == JDBCType.TIMESTAMP_WITH_TIMEZONE) {
             Instant instant = read(column, Instant.class);
             return instant == null ? null : Timestamp.from(instant);
         }
@@ -202,7 +202,7 @@ final class JdbcResultSet extends LabelledResultSet {
 
     @Override
     public @Nullable Object getObject(int column) throws SQLException {
-        return getObject(column, JdbcTypes.resultClass(columns.get(visit(column))));
+        return getObject(column, JdbcTypes.resultClass(columns.get(access(column))));
     }
 
     @Override
@@ -302,14 +302,14 @@ final class JdbcResultSet extends LabelledResultSet {
 
     private <T> @Nullable T read(int column, Class<T> type) throws SQLException {
         try {
-            return result.get(visit(column), type);
+            return result.get(access(column), type);
         } catch (DatabaseException failure) {
             throw SqlExceptions.of(failure);
         }
     }
 
     /** Checks that the column can be read, notes whether it is NULL, and gives its index. */
-    private int visit(int column) throws SQLException {
+    private int access(int column) throws SQLException {
         checkOpen();
         int index = SqlExceptions.index(column, columns.size(), "column");
         if (!onRow) {
@@ -327,7 +327,7 @@ final class JdbcResultSet extends LabelledResultSet {
         }
     }
 
-    private static long within(long value, long min, long max, String type) throws SQLException {
+    private static long requireInRange(long value, long min, long max, String type) throws SQLException {
         if (value < min || value > max) {
             throw SqlExceptions.of(ErrorCode.OUT_OF_RANGE, value + " is out of range for " + type);
         }

@@ -211,9 +211,9 @@ class JdbcStatement extends BasicStatement {
         discardBatch();
     }
 
-    Work parse(String sql) throws SQLException {
+    SqlScript parse(String sql) throws SQLException {
         checkOpen();
-        return Work.parse(sql);
+        return SqlScript.parse(sql);
     }
 
     final Session session() throws SQLException {
@@ -221,28 +221,28 @@ class JdbcStatement extends BasicStatement {
         return connection.session();
     }
 
-    final boolean run(Work work) throws SQLException {
+    final boolean run(SqlScript script) throws SQLException {
         begin();
-        laterResults.addAll(resultsOf(work));
+        laterResults.addAll(resultsOf(script));
         return getMoreResults();
     }
 
     /** Runs all of a text that holds exactly one query, and gives that query's rows. */
-    final ResultSet runQuery(Work work) throws SQLException {
-        if (work.queryCount() != 1) {
-            throw SqlExceptions.misuse("executeQuery takes one statement that returns rows, and this SQL has "
-                    + work.queryCount() + "; call execute");
+    final ResultSet runQuery(SqlScript script) throws SQLException {
+        if (script.queryCount() != 1) {
+            throw SqlExceptions.sequenceError("executeQuery takes one statement that returns rows, and this SQL has "
+                    + script.queryCount() + "; call execute");
         }
-        boolean found = run(work);
+        boolean found = run(script);
         while (!found) {
             found = getMoreResults();
         }
         return requireNonNull(resultSet);
     }
 
-    final long runUpdate(Work work) throws SQLException {
+    final long runUpdate(SqlScript script) throws SQLException {
         begin();
-        updateCount = countChanges(work);
+        updateCount = countChanges(script);
         return updateCount;
     }
 
@@ -280,19 +280,19 @@ class JdbcStatement extends BasicStatement {
     final void checkOpen() throws SQLException {
         connection.checkOpen();
         if (closed) {
-            throw SqlExceptions.misuse("The statement is closed");
+            throw SqlExceptions.sequenceError("The statement is closed");
         }
     }
 
-    final long countChanges(Work work) throws SQLException {
-        if (work.queryCount() > 0) {
-            throw SqlExceptions.misuse("This SQL returns rows; call executeQuery or execute");
+    final long countChanges(SqlScript script) throws SQLException {
+        if (script.queryCount() > 0) {
+            throw SqlExceptions.sequenceError("This SQL returns rows; call executeQuery or execute");
         }
-        return resultsOf(work).stream().mapToLong(Result::changedRows).sum();
+        return resultsOf(script).stream().mapToLong(Result::changedRows).sum();
     }
 
-    private List<Result> resultsOf(Work work) throws SQLException {
-        List<Result> results = work.run(session(), control);
+    private List<Result> resultsOf(SqlScript script) throws SQLException {
+        List<Result> results = script.run(session(), control);
         results.stream()
                 .flatMap(result -> result.warnings().stream())
                 .map(SqlExceptions::warning)

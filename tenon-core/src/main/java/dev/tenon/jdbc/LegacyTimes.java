@@ -25,7 +25,7 @@ final class LegacyTimes {
     private LegacyTimes() {}
 
     /** The form in which a session takes a legacy date; any other value as it is. */
-    static @Nullable Object modernize(@Nullable Object value) {
+    static @Nullable Object toJavaTime(@Nullable Object value) {
         if (value instanceof Date date) {
             return toLocal(date, null);
         }

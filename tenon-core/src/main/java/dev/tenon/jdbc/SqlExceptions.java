@@ -73,7 +73,7 @@ final class SqlExceptions {
     }
 
     /** A call that the state of a statement does not allow. */
-    static SQLException misuse(String message) {
+    static SQLException sequenceError(String message) {
         return of("HY010", message);
     }
 

@@ -20,8 +20,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The lists that are the same for every database: types, functions, and the many things of which Tenon has none. */
-abstract class FeatureListings extends DriverMetaData {
-    private static final Pattern PATTERN_PIECE = Pattern.compile("\\\\(.)|.", Pattern.DOTALL);
+abstract class BuiltInMetaData extends DriverMetaData {
+    private static final Pattern PATTERN_TOKEN = Pattern.compile("\\\\(.)|.", Pattern.DOTALL);
     private static final int DECIMAL_RADIX = 10;
 
     private static final List<String> TYPES = List.of(
@@ -60,19 +60,19 @@ abstract class FeatureListings extends DriverMetaData {
     public ResultSet getTypeInfo() throws SQLException {
         Session session = getConnection().unwrap(Session.class);
         String sql = TYPES.stream().map(type -> "NULL::" + type).collect(joining(", ", "SELECT ", ""));
-        Listing listing = new Listing(TYPE_INFO);
+        MetaDataResultBuilder result = new MetaDataResultBuilder(TYPE_INFO);
         SqlExceptions.translating(() -> session.describe(SqlStatement.parse(sql), List.of())).stream()
                 .sorted(Comparator.comparing(type -> type.jdbcType().getVendorTypeNumber()))
-                .forEach(type -> listing.add(typeRow(type)));
-        return listing.open(getConnection());
+                .forEach(type -> result.add(typeRow(type)));
+        return result.open(getConnection());
     }
 
     /** Functions are in no catalog or schema. */
     @Override
     public ResultSet getFunctions(@Nullable String catalog, @Nullable String schema, @Nullable String pattern)
             throws SQLException {
-        Listing listing =
-                new Listing("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
+        MetaDataResultBuilder result = new MetaDataResultBuilder(
+                "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
         Map<String, FunctionEntry> byName = new TreeMap<>();
         FunctionRegistry.BUILT_IN
                 .entries()
@@ -83,7 +83,7 @@ abstract class FeatureListings extends DriverMetaData {
                         && like(catalog).test(""));
         byName.forEach((name, function) -> {
             if (wanted.test(name)) {
-                listing.add(Map.of(
+                result.add(Map.of(
                         "FUNCTION_NAME",
                         name,
                         "SPECIFIC_NAME",
@@ -94,7 +94,7 @@ abstract class FeatureListings extends DriverMetaData {
                         function.kind().equals("table") ? functionReturnsTable : functionNoTable));
             }
         });
-        return listing.open(getConnection());
+        return result.open(getConnection());
     }
 
     @Override
@@ -110,7 +110,7 @@ abstract class FeatureListings extends DriverMetaData {
 
     @Override
     public ResultSet getProcedures(String catalog, String schema, String name) throws SQLException {
-        return none("""
+        return emptyResult("""
                 PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME RESERVED1 RESERVED2 RESERVED3 REMARKS
                 PROCEDURE_TYPE:SMALLINT SPECIFIC_NAME""");
     }
@@ -118,7 +118,7 @@ abstract class FeatureListings extends DriverMetaData {
     @Override
     public ResultSet getProcedureColumns(String catalog, String schema, String name, String column)
             throws SQLException {
-        return none("""
+        return emptyResult("""
                 PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME COLUMN_NAME COLUMN_TYPE:SMALLINT DATA_TYPE:INTEGER
                 TYPE_NAME PRECISION:INTEGER LENGTH:INTEGER SCALE:SMALLINT RADIX:SMALLINT NULLABLE:SMALLINT REMARKS
                 COLUMN_DEF SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER
@@ -128,22 +128,22 @@ abstract class FeatureListings extends DriverMetaData {
     @Override
     public ResultSet getColumnPrivileges(String catalog, String schema, String table, String column)
             throws SQLException {
-        return none("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
+        return emptyResult("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
     }
 
     @Override
     public ResultSet getTablePrivileges(String catalog, String schema, String table) throws SQLException {
-        return none("TABLE_CAT TABLE_SCHEM TABLE_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
+        return emptyResult("TABLE_CAT TABLE_SCHEM TABLE_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
     }
 
     @Override
     public ResultSet getVersionColumns(String catalog, String schema, String table) throws SQLException {
-        return none(ROW_COLUMNS);
+        return emptyResult(ROW_COLUMNS);
     }
 
     @Override
     public ResultSet getPseudoColumns(String catalog, String schema, String table, String column) throws SQLException {
-        return none("""
+        return emptyResult("""
                 TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INTEGER COLUMN_SIZE:INTEGER
                 DECIMAL_DIGITS:INTEGER NUM_PREC_RADIX:INTEGER COLUMN_USAGE REMARKS CHAR_OCTET_LENGTH:INTEGER
                 IS_NULLABLE""");
@@ -151,23 +151,23 @@ abstract class FeatureListings extends DriverMetaData {
 
     @Override
     public ResultSet getUDTs(String catalog, String schema, String name, int[] types) throws SQLException {
-        return none("""
+        return emptyResult("""
                 TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME DATA_TYPE:INTEGER REMARKS BASE_TYPE:SMALLINT""");
     }
 
     @Override
     public ResultSet getSuperTypes(String catalog, String schema, String name) throws SQLException {
-        return none("TYPE_CAT TYPE_SCHEM TYPE_NAME SUPERTYPE_CAT SUPERTYPE_SCHEM SUPERTYPE_NAME");
+        return emptyResult("TYPE_CAT TYPE_SCHEM TYPE_NAME SUPERTYPE_CAT SUPERTYPE_SCHEM SUPERTYPE_NAME");
     }
 
     @Override
     public ResultSet getSuperTables(String catalog, String schema, String table) throws SQLException {
-        return none("TABLE_CAT TABLE_SCHEM TABLE_NAME SUPERTABLE_NAME");
+        return emptyResult("TABLE_CAT TABLE_SCHEM TABLE_NAME SUPERTABLE_NAME");
     }
 
     @Override
     public ResultSet getAttributes(String catalog, String schema, String type, String attribute) throws SQLException {
-        return none("""
+        return emptyResult("""
                 TYPE_CAT TYPE_SCHEM TYPE_NAME ATTR_NAME DATA_TYPE:INTEGER ATTR_TYPE_NAME ATTR_SIZE:INTEGER
                 DECIMAL_DIGITS:INTEGER NUM_PREC_RADIX:INTEGER NULLABLE:INTEGER REMARKS ATTR_DEF
                 SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER ORDINAL_POSITION:INTEGER
@@ -176,25 +176,25 @@ abstract class FeatureListings extends DriverMetaData {
 
     @Override
     public ResultSet getClientInfoProperties() throws SQLException {
-        return none("NAME MAX_LEN:INTEGER DEFAULT_VALUE DESCRIPTION");
+        return emptyResult("NAME MAX_LEN:INTEGER DEFAULT_VALUE DESCRIPTION");
     }
 
     static Predicate<String> like(@Nullable String pattern) {
-        String regex = PATTERN_PIECE
+        String regex = PATTERN_TOKEN
                 .matcher(requireNonNullElse(pattern, "%"))
                 .results()
-                .map(piece -> switch (piece.group()) {
+                .map(token -> switch (token.group()) {
                     case "%" -> ".*";
                     case "_" -> ".";
-                    default -> Pattern.quote(requireNonNullElse(piece.group(1), piece.group()));
+                    default -> Pattern.quote(requireNonNullElse(token.group(1), token.group()));
                 })
                 .collect(joining());
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
                 .asMatchPredicate();
     }
 
-    private ResultSet none(String columns) throws SQLException {
-        return new Listing(columns).open(getConnection());
+    private ResultSet emptyResult(String columns) throws SQLException {
+        return new MetaDataResultBuilder(columns).open(getConnection());
     }
 
     private static Map<String, ?> typeRow(ColumnInfo type) {

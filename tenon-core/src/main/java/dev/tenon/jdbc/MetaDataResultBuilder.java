@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A result of {@link DatabaseMetaData} in the making. It runs as a query over VALUES, so it behaves as any other. */
-final class Listing {
+final class MetaDataResultBuilder {
     private static final Map<String, Type> TYPES =
             Map.of("BOOLEAN", Type.BOOLEAN, "SMALLINT", Type.SMALLINT, "INTEGER", Type.INTEGER, "BIGINT", Type.BIGINT);
 
@@ -27,7 +27,7 @@ final class Listing {
     private int rowCount;
 
     /** Takes the columns as in {@code "NAME SIZE:INTEGER"}; one without a type is a VARCHAR. */
-    Listing(String columns) {
+    MetaDataResultBuilder(String columns) {
         for (String column : columns.strip().split("\\s+", -1)) {
             String[] parts = column.split(":", 2);
             Type type = parts.length > 1 ? requireNonNull(TYPES.get(parts[1])) : Type.VARCHAR;
@@ -37,7 +37,7 @@ final class Listing {
     }
 
     /** Adds a row by the names of its columns. The others are NULL. */
-    Listing add(Map<String, ?> row) {
+    MetaDataResultBuilder add(Map<String, ?> row) {
         for (int column = 0; column < fields.size(); column++) {
             Object value = row.get(fields.get(column).name());
             builders.get(column).add(value instanceof Number number ? (Object) number.longValue() : value);

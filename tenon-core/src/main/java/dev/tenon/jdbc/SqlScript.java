@@ -11,16 +11,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What one call to execute runs: the statements of a text, and the values of all their parameters in order. */
-record Work(List<SqlStatement> statements, List<@Nullable Object> parameters) {
+record SqlScript(List<SqlStatement> statements, List<@Nullable Object> parameters) {
     /** Parses the whole text, so that a syntax error anywhere keeps all of it from running. */
-    static Work parse(String sql) throws SQLException {
+    static SqlScript parse(String sql) throws SQLException {
         List<SqlStatement> statements = new ArrayList<>();
         try {
             SqlStatement.script(sql).forEach(statements::add);
         } catch (DatabaseException failure) {
             throw SqlExceptions.of(failure);
         }
-        return new Work(statements, List.of());
+        return new SqlScript(statements, List.of());
     }
 
     int parameterCount() {
