@@ -3,7 +3,10 @@ package dev.tenon.expression;
 import dev.tenon.type.Type;
 import java.util.List;
 
-/** Two or more conditions that must all hold. One that can fail sees only rows that no earlier one made false. */
+/**
+ * The three-valued AND of two or more conditions. A condition that can fail is evaluated only on rows for which no
+ * earlier one was FALSE.
+ */
 public record And(List<Expression> children) implements Expression {
     @Override
     public Type type() {

@@ -4,7 +4,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import java.util.List;
 
-/** AND: each index sees only the rows that passed those before it. */
+/** Evaluates an AND. Each conjunct is tested only on the rows that passed the earlier ones. */
 record AndFilter(List<Filter> conjuncts) implements Filter {
     @Override
     public int select(Batch input, int[] selected, Scratch scratch) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The result of the first branch whose condition is true. Each part sees only the rows that reach it. */
+/** A searched CASE. A condition or result is evaluated only on the rows that reach it. */
 public record Case(List<When> branches, Expression otherwise) implements Expression {
     public record When(Expression condition, Expression result) implements Serializable {}
 

@@ -3,7 +3,7 @@ package dev.tenon.expression;
 import dev.tenon.type.Type;
 import java.util.List;
 
-/** A conversion. A value that will not convert is an error or, with {@code orNull}, NULL. */
+/** CAST or, with {@code orNull}, TRY_CAST, which gives NULL for a value that does not convert. */
 public record Cast(Expression input, Type type, boolean orNull) implements Expression {
     @Override
     public List<Expression> children() {

@@ -10,7 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves a widening cast from the value in a comparison to the constant, which leaves a column bare for the scan.
+ * Moves a widening cast from the column side of a comparison to the constant, so that a scan can prune by the bare
+ * column.
  *
  * <pre>
  * CAST(day AS TIMESTAMP) &lt; TIMESTAMP '2020-01-01 00:00'   =&gt;   day &lt; DATE '2020-01-01'
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * CAST(size AS DECIMAL(11,1)) IN (1.0, 2.5)               =&gt;   size IN (1)
  * </pre>
  *
- * The cast must lose nothing: two BIGINTs can become the same DOUBLE.
+ * <p>The cast must be lossless: two different BIGINTs can become the same DOUBLE.
  */
 final class CastUnwrapper {
     private CastUnwrapper() {}
@@ -41,7 +42,7 @@ final class CastUnwrapper {
         return operator == null ? comparison : unwrap(new Comparison(operator, cast.input(), neighbor.value()));
     }
 
-    /** Leaves out the constants that no value of the narrow type equals, unless those are all. */
+    /** Drops the constants that no value of the narrow type equals, unless that would leave none. */
     static InList unwrap(InList in) {
         if (!(in.input() instanceof Cast cast) || !Casts.isLossless(cast.input().type(), cast.type())) {
             return in;
@@ -60,7 +61,10 @@ final class CastUnwrapper {
         return constants.isEmpty() ? in : unwrap(new InList(cast.input(), List.copyOf(constants)));
     }
 
-    /** A value of the narrow type with none other between it and a constant, and the sign of their difference. */
+    /**
+     * The value of the narrow type that is adjacent or equal to a constant, and the sign of that value minus the
+     * constant.
+     */
     private record Neighbor(Literal value, int order) {}
 
     /** Null if the constant is out of the narrow type's range. */
@@ -77,7 +81,10 @@ final class CastUnwrapper {
                 : new Neighbor(new Literal(narrow, nearest), Values.compare(wide, widened, constant));
     }
 
-    /** The operator for a constant that rounding moved up (positive) or down, past no value of the narrow type. */
+    /**
+     * The equivalent operator after the constant was rounded up ({@code moved > 0}) or down to its neighbor; null if
+     * there is none.
+     */
     private static Comparison.@Nullable Operator adjusted(Comparison.Operator operator, int moved) {
         if (moved == 0) {
             return operator;

@@ -3,7 +3,9 @@ package dev.tenon.expression;
 import dev.tenon.type.Type;
 import java.util.List;
 
-/** The first value that is not NULL. Each sees only the rows on which all before it were NULL. */
+/**
+ * The first operand that is not NULL. An operand is evaluated only on the rows for which all earlier ones were NULL.
+ */
 public record Coalesce(List<Expression> children) implements Expression {
     @Override
     public Type type() {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of a plan. Its id is unique in the statement and stays through every rewrite; the name is only for people.
+ * A column of a plan. Its id is unique in the statement and survives every rewrite; the name is only for display.
  *
  * @param provisional whether a value that does not fit the type would restart the statement with another type, as for an attached
  *     NUMERIC without a size. No rewrite may conclude from such a type that a value cannot occur.

@@ -4,7 +4,7 @@ import dev.tenon.type.Type;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Gives out the ids of one statement, to the binder and then to the optimizer. */
+/** Allocates the column ids of one statement, first for the binder and then for the optimizer. */
 public final class ColumnFactory {
     private static final int FIRST_LATE_ID = 1 << 30;
 
@@ -12,7 +12,10 @@ public final class ColumnFactory {
     private int next;
     private int volatileCalls;
 
-    /** For columns that are added to a finished plan: its ids are past any that a statement's own factory gives. */
+    /**
+     * A factory for columns that are added to a finished plan. Its ids are above all those of the statement's own
+     * factory.
+     */
     public static ColumnFactory afterPlanning() {
         ColumnFactory factory = new ColumnFactory();
         factory.next = FIRST_LATE_ID;
@@ -44,7 +47,7 @@ public final class ColumnFactory {
         return volatileCalls++;
     }
 
-    /** How many volatile calls have been bound. A part of a statement has one if binding it raises this count. */
+    /** The number of volatile calls bound so far. A clause contains one if binding the clause raises this count. */
     public int volatileCalls() {
         return volatileCalls;
     }

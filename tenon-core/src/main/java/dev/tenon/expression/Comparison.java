@@ -3,7 +3,7 @@ package dev.tenon.expression;
 import dev.tenon.type.Type;
 import java.util.List;
 
-/** Compares two values of one type. */
+/** A comparison of two operands of the same type. */
 public record Comparison(Operator operator, Expression left, Expression right) implements Expression {
     public enum Operator {
         EQUAL("="),
@@ -12,7 +12,7 @@ public record Comparison(Operator operator, Expression left, Expression right) i
         LESS_OR_EQUAL("<="),
         GREATER(">"),
         GREATER_OR_EQUAL(">="),
-        /** Equality that takes NULL as a value, and so is never unknown. */
+        /** Null-safe equality: NULL equals NULL, and the result is never NULL. */
         NOT_DISTINCT("IS NOT DISTINCT FROM"),
         DISTINCT("IS DISTINCT FROM");
 
@@ -26,7 +26,7 @@ public record Comparison(Operator operator, Expression left, Expression right) i
             return symbol;
         }
 
-        /** Whether it is {@code <}, or one of the three like it. */
+        /** Whether the operator is one of {@code <}, {@code <=}, {@code >} and {@code >=}. */
         public boolean isInequality() {
             return this != mirrored();
         }
@@ -35,11 +35,11 @@ public record Comparison(Operator operator, Expression left, Expression right) i
             return this == NOT_DISTINCT || this == DISTINCT;
         }
 
-        /** Whether it keeps the left operand below the right. */
+        /** Whether the right operand is an upper bound of the left. */
         public boolean isUpperBound() {
             return this == LESS || this == LESS_OR_EQUAL;
         }
-        /** The operator that says the same with the operands swapped. */
+        /** The equivalent operator for swapped operands. */
         public Operator mirrored() {
             return switch (this) {
                 case LESS -> GREATER;

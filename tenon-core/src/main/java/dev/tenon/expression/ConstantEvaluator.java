@@ -9,7 +9,9 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import dev.tenon.vector.WideVector;
 
-/** Repeats a literal. The rows are written once and serve every batch that is no larger. */
+/**
+ * Evaluates a literal as a vector of copies. The vector is filled once, and reused for every batch that is no larger.
+ */
 final class ConstantEvaluator implements Evaluator {
     private Vector repeated;
 

@@ -10,11 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Computes what an expression's constants decide, before any row is seen. */
+/**
+ * Constant folding: evaluates constant subexpressions at planning time, and simplifies AND, OR, CASE and COALESCE
+ * around them.
+ */
 public final class ConstantFolder {
     private static final Batch ONE_ROW = Batch.of(1, List.of());
 
-    /** The functions that can take long over short constants, or make long ones of them. */
+    /** The functions that can run long on short constants, or build long strings from them. */
     private static final Pattern COSTLY = Pattern.compile("regexp_.*|i?like|repeat|[lr]pad");
 
     /** A constant that takes more to compute is left for execution, where it counts against {@code memory_limit}. */
@@ -25,7 +28,10 @@ public final class ConstantFolder {
 
     private ConstantFolder() {}
 
-    /** An expression with the same values. A constant node that fails is left to fail if a row ever reaches it. */
+    /**
+     * Returns an equivalent expression. A constant subexpression that fails stays unfolded, and so fails only if a row
+     * reaches it.
+     */
     public static Expression fold(Expression expression, Environment environment) {
         NodeFolder folder = new NodeFolder(environment);
         return Expressions.rewrite(expression, node -> node.accept(folder));
@@ -47,8 +53,8 @@ public final class ConstantFolder {
     }
 
     /**
-     * The expression's value if it is the same in every row, statement and time zone; otherwise the expression. Nothing can
-     * cancel this, so costly calls are left for {@link #fold}.
+     * Evaluates an expression that depends on no row, statement or time zone, and returns any other unchanged. This
+     * cannot be cancelled, so costly calls are left for {@link #fold}.
      */
     static Expression foldIfContextFree(Expression expression) {
         boolean isDeferred = Expressions.anyPart(
@@ -147,7 +153,7 @@ public final class ConstantFolder {
     private static Expression tryEvaluate(Expression constant, Environment environment) {
         try {
             return Expressions.isDeterministic(constant) ? evaluate(constant, environment, MAX_FOLDED_BYTES) : constant;
-        } catch (TenonException onlyIfReached) {
+        } catch (TenonException failsOnlyIfReached) {
             return constant;
         }
     }

@@ -13,10 +13,11 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers what an expression over one string column gives for each entry of that column's current dictionary.
+ * Caches the result of an expression over one string column for each entry of that column's current dictionary.
  *
- * <p>The entries are computed once as many rows have come as there are entries, so the cache never more than doubles the
- * work. An entry that no row uses may raise an error; then that dictionary's rows are computed one by one.
+ * <p>The entries are evaluated only after more rows have arrived than the dictionary has entries, so the cache at most
+ * doubles the work. If that evaluation fails, perhaps on an entry that no row uses, or takes too much memory, the
+ * dictionary's rows are evaluated directly. Not thread-safe.
  *
  * @param <T> the results for all entries, followed by the result for NULL
  */
@@ -34,7 +35,7 @@ final class DictionaryCache<T> {
         this.compute = compute;
     }
 
-    /** The results by {@linkplain #entriesOf entry}, or null if the rows must be computed one by one. */
+    /** The results indexed by {@linkplain #entriesOf entry}, or null if the caller must evaluate the rows directly. */
     @Nullable
     T resultsFor(DictionaryVector column) {
         BytesVector entries = column.dictionary();
@@ -52,7 +53,7 @@ final class DictionaryCache<T> {
         return results;
     }
 
-    /** Each row's place among the results. */
+    /** Each row's index into the cached results. */
     static int[] entriesOf(DictionaryVector column, Scratch scratch) {
         boolean[] nulls = column.nulls();
         if (nulls == null) {

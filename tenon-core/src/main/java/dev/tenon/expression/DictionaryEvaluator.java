@@ -10,13 +10,16 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** Computes an expression over one string column once for each dictionary entry. Strings come out dictionary-coded. */
+/**
+ * Evaluates an expression over one string column once per dictionary entry instead of once per row. String results are
+ * dictionary-encoded.
+ */
 final class DictionaryEvaluator implements Evaluator {
     private final int position;
     private final Evaluator overColumn;
     private final DictionaryCache<Vector> cache;
 
-    /** The evaluator reads a batch of that column alone. */
+    /** {@code overColumn} is compiled for a batch that holds only that column. */
     DictionaryEvaluator(int position, Type type, Evaluator overColumn) {
         this.position = position;
         this.overColumn = overColumn;
@@ -43,7 +46,7 @@ final class DictionaryEvaluator implements Evaluator {
         return overColumn.evaluate(Batch.of(input.size(), List.of(column)), scratch);
     }
 
-    /** The results of these entries. Strings keep the results as their dictionary. */
+    /** Gathers the results of the given entries. For strings, {@code results} becomes the output's dictionary. */
     static Vector lookUp(Vector results, int[] entries, int count, Scratch scratch) {
         return results instanceof BytesVector strings
                 ? new DictionaryVector(

@@ -6,7 +6,7 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** Tests a condition over one string column once for each dictionary entry. */
+/** Tests a condition over one string column once per dictionary entry instead of once per row. */
 final class DictionaryFilter implements Filter {
     private final int position;
     private final Filter overColumn;
@@ -14,7 +14,7 @@ final class DictionaryFilter implements Filter {
     /** 1 for each entry that passes, and 0 for the others. */
     private final DictionaryCache<byte[]> cache;
 
-    /** The filter reads a batch of that column alone. */
+    /** {@code overColumn} is compiled for a batch that holds only that column. */
     DictionaryFilter(int position, Filter overColumn) {
         this.position = position;
         this.overColumn = overColumn;

@@ -4,7 +4,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
-/** Computes an expression for each row of a batch that is not empty. It belongs to one thread. */
+/** A compiled expression, which computes one value for each row of a non-empty batch. Not thread-safe. */
 @FunctionalInterface
 interface Evaluator {
     /** The result may borrow from the batch and the scratch. */

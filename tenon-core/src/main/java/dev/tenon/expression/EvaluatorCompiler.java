@@ -28,9 +28,11 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns expressions into evaluators, choosing every kernel that can be chosen before a row is seen. */
+/**
+ * Compiles expressions into trees of evaluators for one input layout. Kernels are chosen here, once, and not per batch.
+ */
 final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
-    /** Where the batches hold each column, and each expression that is already computed. */
+    /** The position in the input batch of each column, and of each expression that is already computed. */
     private final Map<Expression, Integer> positions = new HashMap<>();
 
     private final Environment environment;
@@ -48,7 +50,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
         layout.forEach(this::append);
     }
 
-    /** Notes that batches will have this expression's values as one more column. */
+    /** Declares that input batches have this expression's values as one more column. */
     void append(Expression expression) {
         if (Expressions.isDeterministic(expression)) {
             positions.putIfAbsent(expression, width);
@@ -88,7 +90,10 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
                         forColumn(strings).compile(expression));
     }
 
-    /** The column, if the expression is a function of one string column and so worth computing per dictionary entry. */
+    /**
+     * The expression's only column, if that is a string column and the result can be cached per dictionary entry; else
+     * null.
+     */
     @Nullable
     Column soleStringColumn(Expression expression) {
         if (!usesDictionaryCache
@@ -104,7 +109,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
                 : null;
     }
 
-    /** A compiler for batches of this column alone. */
+    /** A compiler for batches that hold only this column. */
     EvaluatorCompiler forColumn(Column column) {
         return new EvaluatorCompiler(List.of(column), environment, false);
     }
@@ -224,7 +229,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
         return ShortCircuitEvaluators.caseOf(choice.type(), conditions, compileAll(results));
     }
 
-    /** A CASE that chooses among constant strings chooses their numbers, and copies no bytes. */
+    /** Compiles a CASE whose results are all string literals into a choice of dictionary ids, which copies no bytes. */
     private Evaluator constantStringCase(Type type, List<Filter> conditions, List<Expression> labels) {
         VectorBuilder builder = VectorBuilder.of(type, labels.size());
         labels.forEach(label -> builder.add(((Literal) label).value()));

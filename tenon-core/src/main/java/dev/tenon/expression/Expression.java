@@ -5,8 +5,8 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * A typed scalar expression. Every conversion is an explicit {@link Cast}, and none holds a subquery: those are joins.
- * Expressions that are written alike are equal.
+ * A bound, typed and immutable scalar expression. Every conversion is an explicit {@link Cast}. Subqueries do not
+ * appear, because the binder turns them into joins. Equality is structural.
  */
 public sealed interface Expression extends Serializable
         permits Column, Literal, Call, Cast, Comparison, And, Or, Not, IsNull, InList, Case, Coalesce {
@@ -14,7 +14,7 @@ public sealed interface Expression extends Serializable
 
     List<Expression> children();
 
-    /** The same operation over other children of the same types. */
+    /** A copy of this node with other children of the same types. */
     Expression withChildren(List<Expression> children);
 
     <R> R accept(Visitor<R> visitor);

@@ -14,12 +14,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Writes expressions as SQL, with only the parentheses that they need. */
+/** Prints expressions as SQL with minimal parentheses, either for display or as exact SQL that can be run. */
 public final class ExpressionPrinter {
     /** A longer IN list is cut short, so that a plan stays readable. */
     private static final int MAX_LISTED_CONSTANTS = 20;
 
-    /** How tightly an expression holds its operands, loosest first. */
+    /** Operator precedence, lowest first. */
     private enum Precedence {
         OR,
         AND,
@@ -35,7 +35,7 @@ public final class ExpressionPrinter {
     private final NodePrinter printer = new NodePrinter();
     private final Function<Column, String> names;
 
-    /** Whether the text is to be run, and so must have every constant, each with its type. */
+    /** Whether the text must be runnable: every constant is then printed, with its type. */
     private final boolean isExact;
 
     private ExpressionPrinter(Function<Column, String> names, boolean isExact) {
@@ -47,7 +47,7 @@ public final class ExpressionPrinter {
         return print(expression, Column::name);
     }
 
-    /** For people: the types of numbers and the ends of long lists are left out. */
+    /** Prints for display, leaving out the types of numbers and the end of a long IN list. */
     public static String print(Expression expression, Function<Column, String> names) {
         return new ExpressionPrinter(names, false).text(expression);
     }
@@ -82,7 +82,10 @@ public final class ExpressionPrinter {
         return literal.type().isFloatingPoint() ? constant(literal) : literal(literal);
     }
 
-    /** Whether {@link #sql} can write it. DECFLOAT has no name in SQL, and arises only where a number is compared. */
+    /**
+     * Whether {@link #sql} can print the expression. DECFLOAT has no name in SQL, so it can only be implied by a
+     * comparison with a number.
+     */
     public static boolean hasSql(Expression expression) {
         return !isDecFloat(expression)
                 && !Expressions.anyPart(
@@ -238,7 +241,10 @@ public final class ExpressionPrinter {
         };
     }
 
-    /** One side of a comparison. A DECFLOAT constant is text against a number and a number against text, so that it is one again. */
+    /**
+     * Prints one side of a comparison. A DECFLOAT constant is printed as text opposite a number, and as a number
+     * opposite text, so that binding the SQL yields a DECFLOAT comparison again.
+     */
     private String compared(Expression side, Expression other) {
         if (!isExact || !(side instanceof Literal literal)) {
             return operand(isExact ? uncast(side) : side, Precedence.CONCATENATION);
@@ -250,7 +256,7 @@ public final class ExpressionPrinter {
         return comparand(literal);
     }
 
-    /** The arguments of a call. Whole numbers become plain INTEGERs if the call gives them their types again. */
+    /** The arguments of a call, with integer constants as plain INTEGERs if binding the call restores their types. */
     private List<Expression> arguments(String function, Expression call) {
         List<Expression> plain = call.children().stream()
                 .map(argument -> argument instanceof Literal literal
@@ -263,7 +269,7 @@ public final class ExpressionPrinter {
         return isExact && rebind(function, plain).equals(Optional.of(call)) ? plain : call.children();
     }
 
-    /** What the binder makes of a call. Empty for a function of the program's own. */
+    /** The expression that the binder would build for this call. Empty for a user function. */
     private static Optional<Expression> rebind(String function, List<Expression> arguments) {
         try {
             return Optional.of(TypedExpressions.call(function, arguments));

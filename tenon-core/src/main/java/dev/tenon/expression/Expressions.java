@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** Walks, takes apart and puts together expression trees. */
+/** Traverses, splits and combines expression trees. */
 public final class Expressions {
     private Expressions() {}
 
@@ -24,7 +24,7 @@ public final class Expressions {
         return columns;
     }
 
-    /** Whether the expression or any node of it passes the test. */
+    /** Whether the expression or any of its subexpressions passes the test. */
     public static boolean anyPart(Expression expression, Predicate<Expression> test) {
         if (test.test(expression)) {
             return true;
@@ -48,7 +48,7 @@ public final class Expressions {
                 node -> node instanceof Call call && !call.function().isDeterministic());
     }
 
-    /** Whether some row could end the query with an error. Such an expression never moves below a filter. */
+    /** Whether the expression can raise an error for some row. Such an expression must not be moved below a filter. */
     public static boolean canFail(Expression expression) {
         return anyPart(expression, node -> NodeProperties.of(node).canFail());
     }
@@ -58,14 +58,14 @@ public final class Expressions {
         return NodeProperties.of(expression).propagatesNull();
     }
 
-    /** Rewrites every node, children before their parent. */
+    /** Rewrites every node bottom-up. */
     public static Expression rewrite(Expression expression, UnaryOperator<Expression> rule) {
         List<Expression> children = new ArrayList<>(expression.children());
         children.replaceAll(child -> rewrite(child, rule));
         return rule.apply(children.isEmpty() ? expression : expression.withChildren(List.copyOf(children)));
     }
 
-    /** Puts expressions in the place of columns. */
+    /** Replaces columns by expressions. */
     public static Expression substitute(Expression expression, Map<Column, ? extends Expression> replacements) {
         return rewrite(expression, node -> {
             Expression replacement = node instanceof Column column ? replacements.get(column) : null;
@@ -73,7 +73,7 @@ public final class Expressions {
         });
     }
 
-    /** The operands of a condition that must all hold, in order: none for TRUE. */
+    /** The operands of nested ANDs, in order. Empty for TRUE. */
     public static List<Expression> conjuncts(Expression condition) {
         if (condition instanceof And and) {
             return and.children().stream()
@@ -83,7 +83,7 @@ public final class Expressions {
         return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
     }
 
-    /** The operands of a condition of which one must hold, in order: none for FALSE. */
+    /** The operands of nested ORs, in order. Empty for FALSE. */
     public static List<Expression> disjuncts(Expression condition) {
         if (condition instanceof Or or) {
             return or.children().stream()

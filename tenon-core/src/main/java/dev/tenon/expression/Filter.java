@@ -3,13 +3,15 @@ package dev.tenon.expression;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 
-/** Finds the rows of a batch, not empty, for which a condition is TRUE. It belongs to one thread. */
+/** A compiled condition, which selects the rows of a non-empty batch for which it is TRUE. Not thread-safe. */
 @FunctionalInterface
 interface Filter {
-    /** Writes the rows in ascending order and counts them. The array has room for every row. */
+    /** Writes the passing row numbers in ascending order, and returns their count. The array has room for every row. */
     int select(Batch input, int[] selected, Scratch scratch);
 
-    /** Keeps, in place, those of the ascending rows that pass, and counts them. It looks at no other row. */
+    /**
+     * Narrows an ascending selection in place, and returns its new length. No row outside the selection is evaluated.
+     */
     default int refine(Batch input, int[] rows, int count, Scratch scratch) {
         if (count == input.size()) {
             return select(input, rows, scratch);

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns conditions into filters. NOT is pushed down to the tests, so no step needs three truth values. */
+/** Compiles conditions into filters. NOT is pushed down to the leaves, so no filter needs three-valued logic. */
 final class FilterCompiler {
     private static final RangeCheck ZERO = RangeCheck.between(0, 0);
 
@@ -48,7 +48,9 @@ final class FilterCompiler {
         return test(condition, negated);
     }
 
-    /** Bounds on one value are fused, at the position of the first. */
+    /**
+     * Compiles a conjunction. Range predicates on the same operand merge into one filter, at the position of the first.
+     */
     private Filter conjunction(List<Expression> operands, boolean negated) {
         List<Filter> filters = new ArrayList<>();
         Map<Expression, RangePredicate> fused = new HashMap<>();

@@ -3,7 +3,7 @@ package dev.tenon.expression;
 import dev.tenon.type.Type;
 import java.util.List;
 
-/** Whether a value is NULL; never unknown. */
+/** {@code input IS NULL}. The result is never NULL. */
 public record IsNull(Expression input) implements Expression {
     @Override
     public Type type() {

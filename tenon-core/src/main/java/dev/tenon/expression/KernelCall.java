@@ -9,7 +9,7 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** Computes some operands and hands them to a kernel. */
+/** Evaluates the operands of a call, and applies its kernel to them. */
 record KernelCall(Kernel kernel, List<Evaluator> operands, boolean propagatesNull, Cancellation cancellation)
         implements Evaluator {
     @Override
@@ -17,7 +17,7 @@ record KernelCall(Kernel kernel, List<Evaluator> operands, boolean propagatesNul
         return kernel.apply(arguments(input, scratch));
     }
 
-    /** The rows for which the result is TRUE or, if negated, FALSE. */
+    /** A filter for the rows where the result is TRUE or, if negated, FALSE. */
     Filter asFilter(PredicateKernel test, boolean negated) {
         return (input, selected, scratch) -> {
             Arguments arguments = arguments(input, scratch);

@@ -11,10 +11,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A constant, as the Java object that {@link TypeKind} names.
+ * A constant. Its value is of the Java class that {@link TypeKind} names, or null for NULL.
  *
- * @param exactForms for a time that a program gives as a parameter: the same with its nanoseconds and, if it is one too, as an instant.
- *     For a number of too many digits: the same as a DECFLOAT.
+ * @param exactForms usually empty. If {@code value} was rounded to fit {@code type}, these are the unrounded value in
+ *     wider types, from which casts and comparisons start. A time parameter has its nanosecond form and, for a JDBC
+ *     timestamp, its instant too. A number with too many digits has its DECFLOAT form.
  */
 public record Literal(Type type, @Nullable Object value, List<Literal> exactForms) implements Expression {
     public static final Literal TRUE = new Literal(Type.BOOLEAN, true);
@@ -28,7 +29,7 @@ public record Literal(Type type, @Nullable Object value, List<Literal> exactForm
         return new Literal(type, null);
     }
 
-    /** This number, which is the given one rounded. A comparison takes the given one. */
+    /** Marks this number as a rounding of {@code exact}, which comparisons then use instead. */
     public Literal roundedFrom(BigDecimal exact) {
         Object decFloat = Casts.tryValue(exact.toString(), Type.VARCHAR, Type.DECFLOAT);
         return decFloat == null ? this : new Literal(type, value, List.of(new Literal(Type.DECFLOAT, decFloat)));
@@ -38,13 +39,16 @@ public record Literal(Type type, @Nullable Object value, List<Literal> exactForm
         return type.isNumeric() && !exactForms.isEmpty();
     }
 
-    /** What was given to {@link #roundedFrom}. */
+    /** The exact number that was passed to {@link #roundedFrom}. */
     BigDecimal unrounded() {
         Object decFloat = requireNonNull(exactForms.get(0).value());
         return new BigDecimal(ValueText.format(Type.DECFLOAT, decFloat, ZoneOffset.UTC));
     }
 
-    /** The form from which a cast to the type starts, so that it gets the digits or the instant that it can hold. */
+    /**
+     * The form to cast to {@code target}, so that the result keeps as many digits, or the instant, as that type can
+     * hold.
+     */
     Literal formFor(Type target) {
         if (isRoundedNumber()) {
             return target.equals(Type.DECFLOAT) ? exactForms.get(0) : this;

@@ -3,7 +3,10 @@ package dev.tenon.expression;
 import dev.tenon.type.Type;
 import java.util.List;
 
-/** Two or more conditions of which one must hold. One that can fail sees only rows that no earlier one made true. */
+/**
+ * The three-valued OR of two or more conditions. A condition that can fail is evaluated only on rows for which no
+ * earlier one was TRUE.
+ */
 public record Or(List<Expression> children) implements Expression {
     @Override
     public Type type() {

@@ -4,11 +4,11 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import java.util.List;
 
-/** OR: each index sees only the rows that none before it passed. */
+/** Evaluates an OR. Each disjunct is tested only on the rows that failed the earlier ones. */
 final class OrFilter implements Filter {
     private final List<Filter> disjuncts;
 
-    /** Nothing that a index borrows outlives it, so thousands of disjuncts need no more memory than one. */
+    /** Reset before each disjunct, so that thousands of disjuncts need no more memory than one. */
     private final Scratch disjunctScratch = new Scratch(this::beforeLending);
 
     /** The caller's scratch, which is charged for the bytes of the largest disjunct so that its limit applies here too. */

@@ -4,11 +4,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds out that conditions leave a column only a few values. */
+/**
+ * Derives the finite set of values that conditions allow for a column, from {@code =}, IN and IS NULL under AND and OR.
+ */
 public final class PinnedValues {
     private PinnedValues() {}
 
-    /** The fewest constants, of which one may be NULL, that include the column's value wherever all conditions hold. */
+    /**
+     * The shortest derivable list of constants, possibly including NULL, that contains the column's value in every row
+     * that passes all conditions. Empty if the conditions give no such list.
+     */
     public static Optional<List<Literal>> of(Column column, List<Expression> conditions) {
         return conditions.stream()
                 .flatMap(condition -> of(column, condition).stream())

@@ -12,10 +12,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Computes expressions over each batch. It belongs to one thread.
+ * Evaluates a list of expressions over each batch. Not thread-safe.
  *
- * <p>Each step appends a column to the batch: first the parts that several expressions share, then the expressions
- * themselves. A bare column takes no step, and so passes through ungathered.
+ * <p>Each step appends one column to the batch: first the common subexpressions, then the expressions themselves. A
+ * bare column needs no step, and so passes through without being gathered.
  */
 public final class Projector {
     private final List<Type> types;
@@ -23,7 +23,7 @@ public final class Projector {
     private final int[] inputs;
     private final int[] outputs;
 
-    /** The layout is the columns of the batches, in order. */
+    /** {@code layout} lists the columns of the input batches in order. */
     public Projector(List<? extends Expression> expressions, List<Column> layout, Environment environment) {
         types = expressions.stream().map(Expression::type).toList();
         inputs = IntStream.range(0, layout.size()).toArray();
@@ -62,7 +62,7 @@ public final class Projector {
         return inputs.length + steps.size() - 1;
     }
 
-    /** The parts that every row needs more than once, inner ones first. */
+    /** The subexpressions that are evaluated more than once for every row, innermost first. */
     private static List<Expression> commonSubexpressions(List<? extends Expression> expressions) {
         Map<Expression, Integer> uses = new LinkedHashMap<>();
         expressions.forEach(expression -> countUses(expression, uses));

@@ -7,11 +7,11 @@ import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 
-/** Tests a value against a constant range. */
+/** Selects the rows whose operand is within a constant range. */
 record RangeFilter(Type type, Evaluator operand, boolean isBareColumn, RangeCheck range) implements Filter {
     /**
-     * A bare column is read in place unless fewer than one row in this many is left. Below that, a column that is still to
-     * be gathered is better gathered for those rows alone.
+     * A bare column is tested in place unless fewer than one row in this many is still selected. Below that, it is
+     * cheaper to gather a lazy column for the selected rows only.
      */
     private static final int SPARSE = 4;
 

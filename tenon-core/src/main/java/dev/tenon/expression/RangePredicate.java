@@ -5,9 +5,9 @@ import dev.tenon.type.Storage;
 import dev.tenon.type.Values;
 import org.jspecify.annotations.Nullable;
 
-/** A condition that says {@code min <= operand <= max}, for a operand whose canonical form is one word. */
+/** The predicate {@code min <= operand <= max}, for an operand whose canonical key is one {@code long}. */
 record RangePredicate(Expression operand, long min, long max) {
-    /** Null unless the condition compares such a operand with a constant. */
+    /** The range of a comparison between such an operand and a constant; null for any other condition. */
     static @Nullable RangePredicate of(Expression condition) {
         if (!(condition instanceof Comparison comparison)) {
             return null;
@@ -35,7 +35,7 @@ record RangePredicate(Expression operand, long min, long max) {
         };
     }
 
-    /** What these and other bounds on the same operand say together. */
+    /** The intersection with another range on the same operand. */
     RangePredicate and(RangePredicate other) {
         return new RangePredicate(operand, /* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
     }

@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Decides from the ranges of columns alone that a condition holds for no row, so that the rows need not be read. */
+/**
+ * Min/max pruning: proves from column ranges that a condition is TRUE for no row, so that the rows need not be read.
+ */
 public final class RangePruner {
-    /** An instant that is nearer to 1970 than this can move by a day and still be a timestamp. */
+    /** An instant within this many seconds of 1970 can be moved by a day without overflow. */
     private static final long MAX_SECONDS = Long.MAX_VALUE / 2_000_000;
 
     private final Function<Column, ValueRange> ranges;
@@ -84,7 +86,7 @@ public final class RangePruner {
         };
     }
 
-    /** Orders a lower bound against an upper one. An unknown bound is infinite. */
+    /** Compares a lower bound with an upper bound. An unknown bound is infinite. */
     private static int order(Type type, @Nullable Object lower, @Nullable Object upper) {
         return lower == null || upper == null ? -1 : Values.compare(type, lower, upper);
     }
@@ -134,7 +136,10 @@ public final class RangePruner {
         return ValueRange.UNKNOWN;
     }
 
-    /** The time zone is not known here, so a bound that becomes an instant moves outward by a day, which no offset reaches. */
+    /**
+     * Casts a bound. The time zone is unknown here, so a bound that becomes an instant is widened by a day, which
+     * exceeds every offset.
+     */
     private static @Nullable Object convert(@Nullable Object bound, Cast cast, int outward) {
         Object converted =
                 bound == null ? null : Casts.tryValue(bound, cast.input().type(), cast.type());

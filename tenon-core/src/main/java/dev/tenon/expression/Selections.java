@@ -6,29 +6,31 @@ import dev.tenon.vector.Scratch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Loops over ascending row numbers. */
+/**
+ * Operations on selection vectors: arrays of ascending row numbers. Each that writes a selection returns its length.
+ */
 final class Selections {
     private Selections() {}
 
-    /** Writes every row, and counts them. */
+    /** Selects every row. */
     static int all(int count, int[] selected) {
         System.arraycopy(Rows.ascending(count), 0, selected, 0, count);
         return count;
     }
 
-    /** Drops the NULL rows, in place, and counts the rest. */
+    /** Removes the NULL rows in place. */
     static int dropNulls(boolean @Nullable [] nulls, int[] rows, int count) {
         return nulls == null ? count : Rows.keep(nulls, false, rows, count, rows);
     }
 
-    /** Puts the other rows of the batch in the place of these, and counts them. */
+    /** Replaces a selection in place by its complement within the batch. */
     static int invert(int[] rows, int count, int batchSize, Scratch scratch) {
         byte[] marks = noMarks(batchSize, scratch);
         mark(rows, count, marks);
         return withMark(0, marks, batchSize, rows);
     }
 
-    /** Marks are 0 or 1, and not booleans, so that counting them needs no branch. */
+    /** One cleared mark per row. Marks are bytes of 0 or 1, not booleans, so that counting them needs no branch. */
     static byte[] noMarks(int batchSize, Scratch scratch) {
         byte[] marks = scratch.bytes(batchSize);
         Arrays.fill(marks, 0, batchSize, (byte) 0);
@@ -41,7 +43,7 @@ final class Selections {
         }
     }
 
-    /** Writes the rows of the batch that have this mark, and counts them. */
+    /** Selects the rows that have this mark. */
     static int withMark(int mark, byte[] marks, int batchSize, int[] selected) {
         int flip = mark ^ 1;
         int found = 0;
@@ -52,7 +54,7 @@ final class Selections {
         return found;
     }
 
-    /** Drops the marked rows, in place, and counts the rest. */
+    /** Removes the marked rows in place. */
     static int dropMarked(byte[] marks, int[] rows, int count) {
         int kept = 0;
         for (int i = 0; i < count; i++) {
@@ -63,7 +65,7 @@ final class Selections {
         return kept;
     }
 
-    /** These rows of the batch, which is itself if they are all of them. */
+    /** The selected rows as a batch; the input itself if all are selected. */
     static Batch subset(Batch input, int[] rows, int count, Scratch scratch) {
         return count == input.size() ? input : input.select(rows, count, scratch);
     }

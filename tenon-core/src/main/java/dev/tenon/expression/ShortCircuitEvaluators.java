@@ -8,11 +8,14 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
-/** The expressions that compute each part only for the rows that earlier parts left undecided. */
+/**
+ * The evaluators of CASE, COALESCE, AND and OR. Each evaluates an operand only on the rows that earlier operands left
+ * undecided.
+ */
 final class ShortCircuitEvaluators {
     private ShortCircuitEvaluators() {}
 
-    /** There is one result for each condition, and a last one for the remaining rows. */
+    /** {@code results} has one evaluator for each condition, and a last one for ELSE. */
     static Evaluator caseOf(Type type, List<Filter> conditions, List<Evaluator> results) {
         return (input, scratch) -> {
             VectorAssembler assembler = new VectorAssembler(type, input.size(), scratch);
@@ -63,7 +66,7 @@ final class ShortCircuitEvaluators {
         };
     }
 
-    /** Three-valued AND, whose dominant value is 0, or OR, whose dominant value is 1. */
+    /** Three-valued AND or OR. {@code dominant} is the value that alone decides the result: 0 for AND, 1 for OR. */
     static Evaluator connective(long dominant, List<Evaluator> operands) {
         return (input, scratch) -> {
             int count = input.size();
@@ -83,7 +86,7 @@ final class ShortCircuitEvaluators {
         };
     }
 
-    /** Records one index's truths, and keeps the rows that it leaves undecided. */
+    /** Merges one operand's values into the result, compacts {@code undecided}, and returns its new length. */
     private static int decide(LongVector truths, long dominant, int[] undecided, long[] results, boolean[] unknown) {
         int kept = 0;
         for (int i = 0; i < truths.size(); i++) {

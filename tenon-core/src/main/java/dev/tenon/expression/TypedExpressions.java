@@ -28,8 +28,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Builds well-typed expressions, inserting the casts that SQL implies. A string or integer literal takes the type of
- * what it meets, so that a column compared with one stays bare. Errors have no position; the binder adds it.
+ * Builds well-typed expressions, inserting SQL's implicit casts. A string or integer literal is coerced to the other
+ * operand's type, so that a column compared with a literal needs no cast. Errors carry no source position; the binder
+ * adds it.
  */
 public final class TypedExpressions {
     private TypedExpressions() {}
@@ -59,7 +60,10 @@ public final class TypedExpressions {
         return CastUnwrapper.unwrap(new Comparison(operator, operands.get(0), operands.get(1)));
     }
 
-    /** The values in their comparison type. Text that meets a UUID is spelled as UUIDs are. */
+    /**
+     * Coerces the values to their comparison type. Text that is compared with a UUID is normalized to the UUID
+     * spelling.
+     */
     private static List<Expression> comparable(List<Expression> values) {
         Type common = ComparisonTypes.of(operandsOf(values));
         boolean hasRounded =
@@ -74,8 +78,8 @@ public final class TypedExpressions {
     }
 
     /**
-     * A value of one input of a set operation that compares rows, in the type of the result. A number that would be rounded
-     * there is an error, since it could then pass for another.
+     * Casts a column of one input of a set operation that compares rows to the result type. A number that the cast
+     * would round is an error, since it could then equal a different number.
      */
     public static Expression castToCompare(Expression value, Type type, boolean comparesWithUuid) {
         if (comparesWithUuid && value.type().equals(VARCHAR)) {
@@ -90,7 +94,10 @@ public final class TypedExpressions {
         return ConstantFolder.foldIfContextFree(call(Uuids.NORMALIZE, List.of(text)));
     }
 
-    /** An argument converts as it does for any function, and also from one integer type to another, if it fits. */
+    /**
+     * Calls a user function. Arguments are coerced as for any function, and also between integer types if the value
+     * fits.
+     */
     public static Expression call(UserFunction function, List<Expression> arguments) {
         List<Type> parameters = function.parameters();
         List<Operand> operands = operandsOf(arguments);
@@ -146,7 +153,7 @@ public final class TypedExpressions {
         return new Case(typed, coerce(otherwise, type));
     }
 
-    /** A cast as the user writes it. With {@code orNull}, a value that will not convert gives NULL. */
+    /** An explicit cast. With {@code orNull}, a value that does not convert gives NULL. */
     public static Expression cast(Expression value, Type type, boolean orNull) {
         Expression input = value instanceof Literal parameter ? parameter.formFor(type) : value;
         // Without its cast, the literal in "small * CAST(1000 AS INTEGER)" would become a SMALLINT.
@@ -174,7 +181,7 @@ public final class TypedExpressions {
         return Coercions.commonType(List.of(Operand.of(left), Operand.of(right)));
     }
 
-    /** The type or, if it would round or cut the value that the text spells, a wider one. */
+    /** See {@link Coercions#widenedFor}. */
     public static Type widenedFor(String text, Type type) {
         return Coercions.widenedFor(text, type);
     }
@@ -220,7 +227,7 @@ public final class TypedExpressions {
         return arguments;
     }
 
-    /** An implied cast. A constant is converted at once if it can be. */
+    /** Builds a call, with each argument coerced to its parameter's type. */
     private static Call typedCall(ScalarFunction function, List<Type> parameters, List<Expression> arguments) {
         return new Call(
                 function,
@@ -229,6 +236,7 @@ public final class TypedExpressions {
                         .toList());
     }
 
+    /** An implicit cast, which is folded at once for a constant if possible. */
     private static Expression coerce(Expression expression, Type type) {
         Expression typed = expression.type().equals(type) ? expression : cast(expression, type, false);
         return typed instanceof Cast ? ConstantFolder.foldIfContextFree(typed) : typed;

@@ -12,8 +12,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The function of one written call of a volatile function, such as {@code random()}. Its id makes the call equal to no
- * other, so nothing can merge two calls; and a plan that has an id twice has copied one.
+ * Identifies one occurrence of a volatile function, such as {@code random()}, in a statement. The id makes the call
+ * unequal to every other, so no rewrite can merge two calls; an id that occurs twice in a plan shows that a rewrite
+ * copied one.
  */
 public record VolatileFunction(ScalarFunction function, int id) implements ScalarFunction {
     /** Gives a newly bound call its id, if its function is volatile. */
@@ -32,7 +33,7 @@ public record VolatileFunction(ScalarFunction function, int id) implements Scala
         return Expressions.rewrite(expression, node -> isCall(node) ? rule.apply((Call) node) : node);
     }
 
-    /** The expression without the ids of its calls, and so equal to any other that is written alike. */
+    /** Removes the ids of volatile calls, so that expressions can be compared structurally. */
     public static Expression withoutIds(Expression expression) {
         return rewriteCalls(
                 expression, call -> new Call(((VolatileFunction) call.function()).function(), call.arguments()));

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** The aggregate functions and their types. */
+/** The aggregate functions that plans use, with their argument and result types. */
 public enum AggregateFunction {
     /** {@code count(*)}. */
     COUNT_ROWS,
@@ -30,17 +30,24 @@ public enum AggregateFunction {
     COVAR_POP,
     CORR,
     /**
-     * Not for users: what the statistical functions have in common, as a BLOB. Each of them takes such BLOBs in place of
-     * its arguments, and then describes all the rows behind them.
+     * Internal: the partial state of the statistical functions, as a BLOB. Each of those also accepts such states in
+     * place of its arguments, and then merges them.
      */
     MOMENTS,
-    /** Not for users: the average of all the rows behind some sums and counts. */
+    /** Internal: the final average from partial sums and counts. */
     MERGED_AVG,
-    /** Not for users: all the values, end to end in a BLOB. Strings stand as they are, and numbers as their canonical longs. The functions below take such BLOBs in place of their first argument too; their other arguments are literals. */
+    /**
+     * Internal: concatenates all values into a BLOB, strings unchanged and numbers as their canonical longs. It is the
+     * partial state of the functions below, which also accept it as their first argument. Their other arguments are
+     * literals.
+     */
     COLLECT,
     /** Takes {@link SortEntries} of strings, and the separator. */
     STRING_AGG,
-    /** Takes values that are one word wide or else {@link SortEntries}, the fraction as a DOUBLE, and a NULL of the values' type. */
+    /**
+     * Takes values that fit one {@code long}, or else {@link SortEntries}; the fraction as a DOUBLE; and a NULL of the
+     * values' type.
+     */
     QUANTILE_CONT,
     /** Its arguments are those of {@link #QUANTILE_CONT}. */
     QUANTILE_DISC;
@@ -79,7 +86,7 @@ public enum AggregateFunction {
         return this == COUNT_ROWS ? "count" : name().toLowerCase(Locale.ROOT);
     }
 
-    /** How many arguments a user gives it. */
+    /** The number of arguments in SQL. */
     public int arity() {
         return this == COVAR_SAMP || this == COVAR_POP || this == CORR ? 2 : 1;
     }
@@ -91,12 +98,12 @@ public enum AggregateFunction {
         };
     }
 
-    /** Whether it holds every value until it has seen the last. */
+    /** Whether the function is holistic: its state holds every input value. */
     public boolean collects() {
         return this == COLLECT || this == STRING_AGG || this == QUANTILE_CONT || this == QUANTILE_DISC;
     }
 
-    /** Whether a value that comes twice counts as if it came once, so that DISTINCT changes nothing. */
+    /** Whether the function is insensitive to duplicates, so that DISTINCT changes nothing. */
     public boolean ignoresRepeats() {
         return switch (this) {
             case MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR -> true;

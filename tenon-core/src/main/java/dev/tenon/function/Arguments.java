@@ -11,7 +11,10 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Kernel} is given for one batch: a vector for each parameter, constants included. */
+/**
+ * The input of a {@link Kernel} for one batch: one vector per parameter, constants included, with the combined NULL
+ * mask and the scratch memory for the result.
+ */
 public final class Arguments {
     private static final Cancellation NEVER = new Cancellation();
 
@@ -39,7 +42,7 @@ public final class Arguments {
         return new Arguments(vectors, count, nulls, scratch, NEVER);
     }
 
-    /** For a kernel that looks at each argument's NULLs itself. */
+    /** For a kernel that handles each argument's NULLs itself. */
     public static Arguments keepingNulls(int count, Scratch scratch, Vector... vectors) {
         return new Arguments(vectors, count, null, scratch, NEVER);
     }
@@ -48,7 +51,7 @@ public final class Arguments {
         return new Arguments(vectors, count, nulls, scratch, other);
     }
 
-    /** A kernel that can take long over one batch checks this as it goes. */
+    /** A kernel that can run long on one batch must check this regularly. */
     public Cancellation cancellation() {
         return cancellation;
     }
@@ -79,7 +82,7 @@ public final class Arguments {
         return vectors[index];
     }
 
-    /** The same rows with another vector for one parameter. */
+    /** A copy with one argument replaced. */
     public Arguments with(int index, Vector vector) {
         Vector[] replaced = vectors.clone();
         replaced[index] = vector;

@@ -5,7 +5,10 @@ import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of a call before any row is seen, from which its kernel is chosen. */
+/**
+ * The compile-time facts of one function call, from which its kernel is specialized: the signature, the constant
+ * arguments and the statement's environment.
+ */
 public record CallSite(String name, Signature signature, List<@Nullable Object> constants, Environment environment) {
     public Type parameter(int index) {
         return signature.parameters().get(index);
@@ -19,7 +22,7 @@ public record CallSite(String name, Signature signature, List<@Nullable Object> 
         return signature.result();
     }
 
-    /** The argument's value if it is the same for every row and not NULL. */
+    /** The argument's value if it is a non-NULL constant; otherwise null. */
     public @Nullable Object constant(int index) {
         return constants.get(index);
     }

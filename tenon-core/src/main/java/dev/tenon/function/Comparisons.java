@@ -13,9 +13,15 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
 import java.util.Arrays;
 
-/** Compares two vectors of one type, row by row. The other operators are these with the operands swapped or negated. */
+/**
+ * The kernels that compare two vectors of one type row by row. Only {@code =}, {@code <} and IS NOT DISTINCT FROM
+ * exist; the other operators swap the operands or negate the result.
+ */
 public final class Comparisons {
-    /** Each row gives a bit, for "differs" or for "is less", and passes if that bit XOR {@code flip} is 1. */
+    /**
+     * A branch-free loop. It computes one bit per row, "differs" or "is less", and selects the row if that bit XOR
+     * {@code flip} is 1.
+     */
     @FunctionalInterface
     private interface Loop<V> {
         int select(V left, V right, int count, int flip, int[] selected);
@@ -31,7 +37,7 @@ public final class Comparisons {
         return test(type, Comparisons::lessLongs, Comparisons::lessWide, Comparisons::lessBytes, negated ? 1 : 0);
     }
 
-    /** Equality that takes NULL as a value; its arguments {@linkplain Arguments#keepingNulls keep their NULLs}. */
+    /** Null-safe equality. Its arguments must {@linkplain Arguments#keepingNulls keep their NULLs}. */
     public static PredicateKernel notDistinct(Type type, boolean negated) {
         PredicateKernel equal = equal(type, false);
         return (arguments, selected) -> {
@@ -147,6 +153,7 @@ public final class Comparisons {
         return found;
     }
 
+    /** 1 if the word is not zero, and otherwise 0, without a branch. */
     public static int isNotZero(long word) {
         return (int) ((word | -word) >>> 63);
     }

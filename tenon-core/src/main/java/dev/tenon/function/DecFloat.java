@@ -15,7 +15,7 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of {@link Type#DECFLOAT}: numbers of any size and scale, as bytes that sort as the numbers do.
+ * The encoding of {@link Type#DECFLOAT}: numbers of any size and scale, as bytes that compare in numeric order.
  *
  * <pre>
  * nearest double   8 bytes, in {@link Values#sortable} order
@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  * exponent, digits of the number, only if the first two do not add up to it; inverted for a negative number
  * </pre>
  *
- * Every double, every BIGINT and every decimal of up to 15 digits so takes ten bytes, and no big arithmetic. A floating-point
- * number is the shortest decimal that reads back as it, which is how it prints, so that {@code 0.1e0} equals {@code 0.1}. A whole
- * one is its exact value.
+ * <p>Every double, every BIGINT and every decimal of up to 15 digits thus takes ten bytes and needs no BigDecimal
+ * arithmetic. A floating-point fraction counts as the shortest decimal that reads back as it, which is how it prints,
+ * so {@code 0.1e0} equals {@code 0.1}. A whole floating-point number counts as its exact value.
  */
 public final class DecFloat {
-    /** Decimals of up to so many digits all differ as doubles. */
+    /** Distinct decimals of up to this many digits convert to distinct doubles. */
     public static final int DOUBLE_DIGITS = 15;
 
     /** The same for floats. */
@@ -37,7 +37,7 @@ public final class DecFloat {
     private static final int HEAD_BYTES = Long.BYTES + Short.BYTES;
     private static final long MAX_SHORT_DIGITS = ExactRange.powerOfTen(DOUBLE_DIGITS);
 
-    /** Up to here, the double nearest to a long is a long. */
+    /** Up to this value, the double nearest to a long is itself in the range of long. */
     private static final long MAX_ROUNDED_LONG = Long.MAX_VALUE - 1024;
 
     private DecFloat() {}
@@ -62,7 +62,7 @@ public final class DecFloat {
         appendHead(isFloat ? doubleOf((float) value) : value, 0, target);
     }
 
-    /** The double that is the same DECFLOAT as a float. */
+    /** The double that has the same DECFLOAT value as a float. */
     public static double doubleOf(float value) {
         return Float.isFinite(value) && value != Math.rint(value)
                 ? FloatingText.shortest(value, true).doubleValue()
@@ -80,7 +80,7 @@ public final class DecFloat {
         }
     }
 
-    /** The number is within the range of doubles. */
+    /** Encodes a number, which must be within the range of doubles. */
     public static void append(BigDecimal value, TextBuilder target) {
         BigDecimal number = value.stripTrailingZeros();
         double nearest = number.doubleValue();
@@ -93,7 +93,7 @@ public final class DecFloat {
             int inversion = number.signum() < 0 ? -1 : 0;
             int exponent = number.precision() - number.scale();
             target.appendWord(Short.reverseBytes((short) (exponent ^ Short.MIN_VALUE ^ inversion)), Short.BYTES);
-            // The closing zero byte sorts fewer digits first, and so last once it is inverted.
+            // The terminating zero sorts a shorter number first or, when inverted, last.
             (number.unscaledValue().abs() + "\0").chars().forEach(digit -> target.appendByte(digit ^ inversion));
         }
     }
@@ -103,7 +103,7 @@ public final class DecFloat {
                 Long.reverseBytes(Bytes.getLong(values.data(), values.starts()[row])) ^ Long.MIN_VALUE);
     }
 
-    /** Whether the row is its nearest double. */
+    /** Whether the row's value is exactly its nearest double. */
     public static boolean isDouble(BytesVector values, int row) {
         return values.length(row) == HEAD_BYTES && offset(values, row) == 0;
     }
@@ -149,7 +149,7 @@ public final class DecFloat {
         target.appendWord(offsetWord(offset), Short.BYTES);
     }
 
-    /** Words are stored with their lowest byte first, so these two are reversed. */
+    /** Words are stored little-endian, so the two fields are byte-reversed to compare as big-endian. */
     private static long nearestWord(double nearest) {
         return Long.reverseBytes(Values.sortable(nearest) ^ Long.MIN_VALUE);
     }

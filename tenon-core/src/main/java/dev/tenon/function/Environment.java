@@ -6,7 +6,10 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.time.ZoneId;
 
-/** What a statement's expressions know of the world. It is fixed when the statement starts. */
+/**
+ * The context in which a statement's expressions are evaluated: the time zone and start time, both fixed for the
+ * statement, and its cancellation.
+ */
 public final class Environment implements Serializable {
     @Serial
     private static final long serialVersionUID = 1;
@@ -14,10 +17,10 @@ public final class Environment implements Serializable {
     private final ZoneId timeZone;
     private final Instant now;
 
-    /** Not sent to a cluster, where each task has its own. */
+    /** Not serialized: each task on a cluster has its own. */
     private final transient Cancellation cancellation;
 
-    /** An environment whose work nothing cancels. */
+    /** An environment that cannot be cancelled. */
     public Environment(ZoneId timeZone, Instant now) {
         this(timeZone, now, new Cancellation());
     }

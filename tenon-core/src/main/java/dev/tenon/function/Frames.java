@@ -1,17 +1,17 @@
 package dev.tenon.function;
 
-/** The words of a window frame, which the syntax tree and the plans share. */
+/** The keywords of a window frame clause, shared by the syntax tree and the plans. */
 public final class Frames {
     private Frames() {}
 
-    /** What an offset counts: rows, a difference of the sort key, or runs of rows that tie. */
+    /** What an offset counts: rows, a distance in the sort key, or peer groups. */
     public enum Unit {
         ROWS,
         RANGE,
         GROUPS
     }
 
-    /** Where a frame starts or ends. They compare in the order of the rows. */
+    /** The type of a frame bound. The constants are declared in row order. */
     public enum Edge {
         UNBOUNDED_PRECEDING,
         PRECEDING,
@@ -27,13 +27,13 @@ public final class Frames {
     public enum Exclusion {
         NO_OTHERS,
         CURRENT_ROW,
-        /** The row and those that tie with it. */
+        /** The current row and its peers. */
         GROUP,
-        /** Those that tie with the row, but not the row. */
+        /** The peers of the current row, but not the row itself. */
         TIES
     }
 
-    /** A frame as SQL spells it, given its bounds as {@link #bound} spells them. */
+    /** Prints a frame clause, given its bounds as {@link #bound} prints them. */
     public static String text(Unit unit, String start, String end, Exclusion exclusion) {
         return unit + " BETWEEN " + start + " AND " + end
                 + (exclusion == Exclusion.NO_OTHERS ? "" : " EXCLUDE " + words(exclusion));

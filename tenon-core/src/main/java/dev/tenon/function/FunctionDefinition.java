@@ -10,11 +10,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One scalar function: how users call it, and its overloads, of which the first that matches is taken. A definition is
- * changed only while {@link FunctionRegistry} builds its list.
+ * One scalar function or operator: its names, its documentation and its overloads. Resolution takes the first overload
+ * that matches. A definition is mutated only while {@link FunctionRegistry} builds its list.
  */
 public final class FunctionDefinition {
-    /** Gives the signature for these operands, or null if they do not suit. */
+    /** Derives an overload's signature from the operands, or returns null if the overload does not accept them. */
     @FunctionalInterface
     public interface SignatureMatcher {
         @Nullable
@@ -36,7 +36,10 @@ public final class FunctionDefinition {
         this.description = description;
     }
 
-    /** The usage is a call, {@code name(a, b)}, or an operator between two operands, {@code a + b}. */
+    /**
+     * Starts a definition. The name comes from {@code usage}, which is a call, {@code name(a, b)}, or a binary
+     * operator, {@code a + b}.
+     */
     public static FunctionDefinition define(String usage, String description) {
         int parenthesis = usage.indexOf('(');
         String name = parenthesis > 0 ? usage.substring(0, parenthesis) : usage.split(" ", -1)[1];
@@ -48,14 +51,17 @@ public final class FunctionDefinition {
         return this;
     }
 
+    /** Adds an overload with a fixed signature and one stateless kernel for all calls. */
     public FunctionDefinition overload(Signature signature, Kernel stateless) {
         return specialized(signature, site -> stateless);
     }
 
+    /** Adds an overload with a fixed signature, whose kernel is built for each call site and thread. */
     public FunctionDefinition specialized(Signature signature, Function<CallSite, Kernel> kernels) {
         return generic(signature::match, kernels);
     }
 
+    /** Adds an overload whose signature depends on the operands. */
     public FunctionDefinition generic(SignatureMatcher matcher, Function<CallSite, Kernel> kernels) {
         overloads.add(new Overload(matcher, kernels));
         return this;
@@ -66,6 +72,7 @@ public final class FunctionDefinition {
         return this;
     }
 
+    /** Declares that the kernels handle NULL arguments themselves, instead of returning NULL for them. */
     public FunctionDefinition handlingNulls() {
         propagatesNull = false;
         return this;
@@ -98,7 +105,7 @@ public final class FunctionDefinition {
         throw mismatch(operands);
     }
 
-    /** The error for a call with these operands. */
+    /** The error for operands that no overload accepts. */
     public TenonException mismatch(List<Operand> operands) {
         String given = operands.stream().map(Operand::toString).collect(Collectors.joining(", ", "(", ")"));
         return new TenonException(ErrorCode.TYPE_MISMATCH, "Cannot apply " + usage + " to " + given);

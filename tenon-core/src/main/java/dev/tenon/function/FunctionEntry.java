@@ -5,12 +5,15 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * A line of {@code SHOW FUNCTIONS} and of the manual.
+ * The documentation of one function: a row of {@code SHOW FUNCTIONS} and of docs/functions.md.
  *
- * @param names its name, then its aliases
+ * @param names the function's name, then its aliases
  */
 public record FunctionEntry(String kind, List<String> names, String usage, String description) {
-    /** The functions that the binder knows by name, as usage, aliases and description. */
+    /**
+     * The binder resolves aggregate, window and table functions itself, so they are listed here as usage, aliases and
+     * description.
+     */
     private static final String AGGREGATES = """
         count(x) | | The number of values or, as `count(*)`, of rows.
         count_if(condition) | | The number of rows for which it is true.
@@ -25,8 +28,8 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
         bool_or(x) | | Whether any value is true.
         string_agg(x [, separator] [ORDER BY key, ...]) | group_concat listagg | The values as one text, with commas between unless a separator is given.
         median(x) | | `quantile_cont(x, 0.5)`; of text, `quantile_disc(x, 0.5)`.
-        quantile_cont(x, fraction) | | The point so far through the sorted values, between two of them if need be. Integers give a `DOUBLE`, and dates a `TIMESTAMP`.
-        quantile_disc(x, fraction) | | The least value that this fraction of the values do not exceed.
+        quantile_cont(x, fraction) | | The quantile, interpolated between the two nearest values. Integers give a `DOUBLE`, and dates a `TIMESTAMP`.
+        quantile_disc(x, fraction) | | The smallest value that at least this fraction of the values do not exceed.
         var_samp(x) | variance | The variance of a sample; NULL for one row.
         var_pop(x) | | The variance of a population.
         stddev_samp(x) | stddev | The standard deviation of a sample; NULL for one row.
@@ -38,11 +41,11 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
         """;
 
     private static final String WINDOWS = """
-        row_number() | | The row's place in its partition, from 1.
-        rank() | | The place of the first row that ties with it.
+        row_number() | | The row's position in its partition, from 1.
+        rank() | | The position of the first row that ties with this one.
         dense_rank() | | The rank, without gaps after ties.
         percent_rank() | | The rank, from 0 for the first row to 1 for the last.
-        cume_dist() | | The share of the partition up to the row's last tie.
+        cume_dist() | | The fraction of the partition's rows that precede or tie with this one.
         ntile(n) | | Which of `n` equal parts of the partition holds the row.
         lag(x [, n [, default]]) | | `x` of the row `n` before, else `default`. These are 1 and NULL unless given.
         lead(x [, n [, default]]) | | `x` of the row `n` after, else `default`.
@@ -53,7 +56,7 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
 
     private static final String TABLES = """
         range([start,] stop [, step]) | | Evenly spaced integers before `stop`, from 0 unless a start is given.
-        generate_series([start,] stop [, step]) | | Evenly spaced integers up to and with `stop`.
+        generate_series([start,] stop [, step]) | | Evenly spaced integers up to and including `stop`.
         read_csv(paths, option = value, ...) | read_csv_auto | The rows of CSV files.
         read_json(paths, option = value, ...) | read_json_auto read_ndjson | The objects of JSON files.
         read_parquet(paths, option = value, ...) | | The rows of Parquet files.

@@ -16,20 +16,20 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Tests whether a value is one of some constants, in a time that does not grow with their number. */
+/** The kernels of {@code IN} with a list of constants. They test a row in constant time, by a bitmap or a hash set. */
 public final class InListKernels {
-    /** A bitmap of this many bits fits the nearest cache, and so beats hashing however few values it holds. */
+    /** A bitmap of this many bits fits the L1 cache, and so beats hashing however few values it holds. */
     private static final long SMALL_BITMAP_BITS = 1 << 16;
 
     /** A hash table takes at least this many bits for each value; a bitmap that takes no more is used instead. */
     private static final long HASHED_BITS_PER_VALUE = 256;
 
-    /** Nearly every probe of a table so empty ends at its first slot, which keeps the branch predictable. */
+    /** In a table this sparse, nearly every probe ends at its first slot, which keeps the branch predictable. */
     private static final int MIN_SLOTS = 1 << 10;
 
     private InListKernels() {}
 
-    /** The constants are not NULL. */
+    /** Chooses the kernel for a list of non-NULL constants. */
     public static PredicateKernel of(Type type, List<Object> constants) {
         if (constants.isEmpty()) {
             return (arguments, selected) -> 0;
@@ -72,7 +72,7 @@ public final class InListKernels {
         };
     }
 
-    /** Each number's two words as a string, so that the rare wide list needs no table of its own. */
+    /** Encodes 128-bit numbers as 16-byte strings, so that this rare case can use the string set. */
     private static BytesVector asBytes(Vector numbers, Scratch scratch) {
         WideVector wide = WideVector.of(numbers, scratch);
         byte[] data = scratch.bytes(2L * Long.BYTES * wide.size());
@@ -115,7 +115,7 @@ public final class InListKernels {
         }
     }
 
-    /** Linear probing. A free slot holds a word that is no member. */
+    /** A hash set with linear probing. Empty slots hold a value that is not in the list. */
     private static final class HashedLongs implements PredicateKernel {
         private final long[] slots;
         private final long free;

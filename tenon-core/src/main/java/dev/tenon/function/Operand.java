@@ -5,10 +5,10 @@ import dev.tenon.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What typing knows of an argument.
+ * What overload resolution and coercion know about an argument.
  *
- * @param constant its value if that is known and not NULL
- * @param isLiteral whether it was written with no type, so that it may take the type of what it meets
+ * @param constant the value, if it is a non-NULL constant
+ * @param isLiteral whether it is an untyped literal, which may be coerced to the other operand's type
  */
 public record Operand(Type type, @Nullable Object constant, boolean isLiteral) {
     public static Operand of(Type type) {
@@ -23,7 +23,7 @@ public record Operand(Type type, @Nullable Object constant, boolean isLiteral) {
         return isLiteral && constant instanceof Long;
     }
 
-    /** As an error message shows it. */
+    /** The operand as an error message shows it. */
     @Override
     public String toString() {
         return isTextLiteral() ? ValueText.quoted(String.valueOf(constant)) : type.toString();

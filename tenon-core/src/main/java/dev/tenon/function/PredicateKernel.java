@@ -3,11 +3,11 @@ package dev.tenon.function;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
-/** A kernel with a boolean result that can name the rows that pass, so that a filter needs no vector of booleans. */
+/** A boolean kernel that produces a selection vector, so that a filter need not materialize booleans. */
 public interface PredicateKernel extends Kernel {
     /**
-     * Writes the passing rows in ascending order and counts them. Rows that {@link Arguments#nulls} flags may pass or
-     * not. The array has room for every row.
+     * Writes the passing row numbers in ascending order, and returns their count. Rows flagged in {@link
+     * Arguments#nulls} may be included or not. The array has room for every row.
      */
     int select(Arguments arguments, int[] selected);
 

@@ -1,11 +1,11 @@
 package dev.tenon.function;
 
 /**
- * Tests whether a word lies in a range, with no branch: every comparison of a number or date with a constant, and any
- * two of them joined by AND.
+ * A branch-free test of whether a {@code long} is within a range. It implements every comparison of a number or date
+ * with a constant, and the AND of two such comparisons.
  *
- * <p>The words form a circle, and the test is whether {@code value - start}, unsigned, is at most {@code span}. A range
- * of more than half the circle is kept as the outside of the rest, so the span fits a signed word; -1 is the empty span.
+ * <p>The test is {@code value - start <= span} in unsigned, wrapping arithmetic. A range that covers more than half of
+ * all values is stored as the complement of the rest, so that the span fits a signed long. A span of -1 is empty.
  */
 public final class RangeCheck {
     private final long start;
@@ -20,7 +20,7 @@ public final class RangeCheck {
         this.passesInside = passesInside;
     }
 
-    /** From {@code min} to {@code max}, both included; empty if they are the wrong way round. */
+    /** The inclusive range from {@code min} to {@code max}; empty if {@code min > max}. */
     public static RangeCheck between(long min, long max) {
         if (min > max) {
             return new RangeCheck(0, -1, 1);
@@ -32,7 +32,7 @@ public final class RangeCheck {
         return new RangeCheck(start, span, passesInside ^ 1);
     }
 
-    /** Writes the rows that pass, and counts them. */
+    /** Writes the passing row numbers, and returns their count. */
     public int select(long[] values, int count, int[] selected) {
         long first = start;
         long width = span;
@@ -46,7 +46,7 @@ public final class RangeCheck {
         return found;
     }
 
-    /** Keeps, in place, those of the rows that pass, and counts them. */
+    /** Narrows a selection in place, and returns its new length. */
     public int refine(long[] values, int[] rows, int count) {
         long first = start;
         long width = span;

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The window functions that depend only on a row's place in its partition. */
+/** The ranking window functions, which depend only on a row's position in its partition. */
 public enum RankingFunction {
     ROW_NUMBER,
     RANK,

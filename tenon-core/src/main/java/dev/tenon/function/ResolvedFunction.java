@@ -4,7 +4,10 @@ import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An overload of a function in {@link FunctionRegistry}. It names its kernel and holds none, so that a plan can be serialized. */
+/**
+ * A resolved overload of a built-in function. It refers to its kernel by name and overload number, so that a plan can
+ * be serialized.
+ */
 public record ResolvedFunction(
         String name, int overload, Signature signature, boolean isDeterministic, boolean propagatesNull)
         implements ScalarFunction {

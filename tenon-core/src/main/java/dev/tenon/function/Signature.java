@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The types to which a call's arguments are cast, the type of its result, and whether it can end in an error. */
+/**
+ * The parameter types of an overload, to which arguments are coerced; its result type; and whether it can raise an
+ * error.
+ */
 public record Signature(List<Type> parameters, Type result, boolean canFail) implements Serializable {
     public static Signature of(Type result, Type... parameters) {
         return new Signature(List.of(parameters), result, false);
@@ -21,7 +24,7 @@ public record Signature(List<Type> parameters, Type result, boolean canFail) imp
         return failingIf(true);
     }
 
-    /** This signature if the operands convert to it with no cast written. */
+    /** This signature if every operand coerces implicitly to its parameter; otherwise null. */
     public @Nullable Signature match(List<Operand> operands) {
         boolean matches = operands.size() == parameters.size()
                 && IntStream.range(0, operands.size())

@@ -14,8 +14,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scalar function whose code a program has supplied. It is called row by row, and not for a row with a NULL argument.
- * Its arguments and result are the Java objects that {@link dev.tenon.type.TypeKind} names.
+ * A user-defined scalar function, registered through the Java API. It is called once per row, except for rows with a
+ * NULL argument, and again if a batch of long strings is retried. Its arguments and result are of the Java classes that
+ * {@link dev.tenon.type.TypeKind} names.
  */
 public final class UserFunction implements ScalarFunction {
     private static final long serialVersionUID = 1L;
@@ -105,7 +106,7 @@ public final class UserFunction implements ScalarFunction {
         return values;
     }
 
-    /** A plan is serialized to be sent to other machines, which do not have the program's code. */
+    /** Refuses serialization: the workers of a cluster do not have the program's code. */
     private void writeObject(ObjectOutputStream out) {
         throw TenonException.unsupported("Running the registered function " + name + " on a cluster");
     }

@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The window functions that give the value of another row. */
+/** The value window functions, which return a value from another row. */
 public enum ValueFunction {
     /** Its arguments are the value, a BIGINT distance, and a default of the value's type. */
     LAG,
@@ -25,7 +25,7 @@ public enum ValueFunction {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** Whether it looks in the frame. The others look in the whole partition. */
+    /** Whether the function reads the window frame. LAG and LEAD read the whole partition. */
     public boolean usesFrame() {
         return this != LAG && this != LEAD;
     }

@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts one vector together from pieces that each give some of its rows. A later part covers an earlier one. */
+/**
+ * Scatters partial vectors, such as the results of CASE branches, into one vector. Where parts overlap, the later one
+ * wins.
+ */
 public final class VectorAssembler {
     private final Type type;
     private final int count;
@@ -25,7 +28,10 @@ public final class VectorAssembler {
         this.scratch = scratch;
     }
 
-    /** Row {@code i} of the part goes to {@code rows[i]}. The rows ascend, and are borrowed until {@link #build}. */
+    /**
+     * Row {@code i} of the part becomes row {@code rows[i]}. The rows ascend, and the array is borrowed until {@link
+     * #build}.
+     */
     public void add(Vector part, int[] rows) {
         if (part.size() == count) {
             parts.clear();
@@ -35,7 +41,7 @@ public final class VectorAssembler {
         targetRows.add(rows);
     }
 
-    /** Every row has been given. */
+    /** Returns the result. The parts must cover every row. */
     public Vector build() {
         if (parts.size() == 1) {
             return parts.get(0);

@@ -19,7 +19,10 @@ import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a connection that cannot vary: transactions are serializable, and there are no savepoints, catalogs or procedures. */
+/**
+ * The stateless methods of a connection. Isolation is always serializable; savepoints, catalogs and procedures are
+ * unsupported.
+ */
 abstract class BasicConnection extends SelfWrapper implements Connection {
     @Override
     public int getTransactionIsolation() {

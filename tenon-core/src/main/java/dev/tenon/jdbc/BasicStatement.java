@@ -5,7 +5,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 
-/** The parts of a statement that need no state: fixed answers, refusals, and the {@code int} forms of counts. */
+/**
+ * The stateless methods of a statement: constant answers, unsupported features, and the {@code int} forms of counts.
+ */
 abstract class BasicStatement extends SelfWrapper implements Statement {
     @Override
     public int getResultSetType() {
@@ -43,7 +45,7 @@ abstract class BasicStatement extends SelfWrapper implements Statement {
         SqlExceptions.requireSupported(bytes == 0, "A maximum field size");
     }
 
-    /** Tools call this unasked. Either way, an escape in the SQL is a syntax error. */
+    /** Ignored, since tools call it routinely. JDBC escape syntax is a syntax error either way. */
     @Override
     public void setEscapeProcessing(boolean enable) {}
 
@@ -52,7 +54,7 @@ abstract class BasicStatement extends SelfWrapper implements Statement {
         return false;
     }
 
-    /** Only a hint to a pool of statements, and there is none. */
+    /** Ignored: the driver has no statement pool. */
     @Override
     public void setPoolable(boolean poolable) {}
 

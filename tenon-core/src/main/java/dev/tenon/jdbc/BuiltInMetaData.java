@@ -19,7 +19,10 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The lists that are the same for every database: types, functions, and the many things of which Tenon has none. */
+/**
+ * The metadata results that do not depend on the database: types, functions, and empty results for unsupported objects
+ * such as procedures.
+ */
 abstract class BuiltInMetaData extends DriverMetaData {
     private static final Pattern PATTERN_TOKEN = Pattern.compile("\\\\(.)|.", Pattern.DOTALL);
     private static final int DECIMAL_RADIX = 10;
@@ -67,7 +70,7 @@ abstract class BuiltInMetaData extends DriverMetaData {
         return result.open(getConnection());
     }
 
-    /** Functions are in no catalog or schema. */
+    /** Functions belong to no catalog or schema, so a filter on either must match the empty name. */
     @Override
     public ResultSet getFunctions(@Nullable String catalog, @Nullable String schema, @Nullable String pattern)
             throws SQLException {
@@ -179,6 +182,7 @@ abstract class BuiltInMetaData extends DriverMetaData {
         return emptyResult("NAME MAX_LEN:INTEGER DEFAULT_VALUE DESCRIPTION");
     }
 
+    /** Compiles a JDBC search pattern, ignoring case. Null matches every name. */
     static Predicate<String> like(@Nullable String pattern) {
         String regex = PATTERN_TOKEN
                 .matcher(requireNonNullElse(pattern, "%"))

@@ -19,7 +19,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a URL and its properties ask for. {@code options} are settings, but for {@link #ALLOWED_FOLDERS}. */
+/**
+ * A parsed JDBC URL, merged with its connection properties. Every option except {@link #ALLOWED_FOLDERS} is a setting.
+ */
 record ConnectionUrl(String text, String folder, Map<String, String> options) {
     static final String PREFIX = "jdbc:tenon:";
     static final String ALLOWED_FOLDERS = "allowed_folders";
@@ -35,7 +37,7 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
         Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         if (properties != null) {
             properties.stringPropertyNames().forEach(name -> options.put(name, properties.getProperty(name)));
-            // The names above leave out values that are not strings, as after put("threads", 4).
+            // stringPropertyNames() leaves out values that are not strings, as after put("threads", 4).
             properties.forEach((name, value) -> options.put(name.toString(), value.toString()));
         }
         if (parts.length > 1) {
@@ -49,7 +51,7 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
         return !folder.isEmpty();
     }
 
-    /** Opens the database, which then closes with the connection. */
+    /** Opens the database and a connection that owns it: closing the connection closes the database. */
     Connection connect() throws SQLException {
         Path path = hasFolder() ? path(folder) : null;
         return connect(SqlExceptions.translating(() -> path == null ? Database.open() : Database.open(path)), true);
@@ -108,7 +110,7 @@ record ConnectionUrl(String text, String folder, Map<String, String> options) {
         }
     }
 
-    /** A plus stays a plus, as in {@code time_zone=+02:00}. */
+    /** Percent-decodes a value, but keeps a plus sign, as in {@code time_zone=+02:00}. */
     private static String decode(String value) throws SQLException {
         try {
             return URLDecoder.decode(value.replace("+", "%2B"), UTF_8);

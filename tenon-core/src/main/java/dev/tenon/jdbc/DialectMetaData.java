@@ -2,7 +2,7 @@ package dev.tenon.jdbc;
 
 import java.sql.DatabaseMetaData;
 
-/** The fixed answers about Tenon's SQL. */
+/** The constant {@link DatabaseMetaData} answers about the SQL dialect. */
 abstract class DialectMetaData extends SelfWrapper implements DatabaseMetaData {
     @Override
     public String getIdentifierQuoteString() {
@@ -44,7 +44,7 @@ abstract class DialectMetaData extends SelfWrapper implements DatabaseMetaData {
         return ".";
     }
 
-    /** This list and the next three name the functions of JDBC's escape syntax, which Tenon does not read. */
+    /** Empty, like the next three lists: they name the functions of JDBC's escape syntax, which is unsupported. */
     @Override
     public String getNumericFunctions() {
         return "";

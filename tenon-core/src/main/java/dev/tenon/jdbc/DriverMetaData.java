@@ -4,7 +4,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 
-/** The fixed answers about what the driver can do, and the listings that it refuses. */
+/** The constant metadata answers about the driver's capabilities and limits. */
 abstract class DriverMetaData extends DialectMetaData {
     private static final int NO_LIMIT = 0;
 

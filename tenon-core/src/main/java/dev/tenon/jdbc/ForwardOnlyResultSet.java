@@ -15,7 +15,7 @@ import java.sql.SQLXML;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses to move other than forward, to change rows, and to give values of types that Tenon does not have. */
+/** Rejects scrolling, row changes, and getters of unsupported types. */
 abstract class ForwardOnlyResultSet extends ReadOnlyResultSet {
     @Override
     public int getType() {

@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 
-/** One session of a database, which as a rule closes with it. Either can be had from {@link #unwrap}. */
+/**
+ * A JDBC connection over one {@link Session}. {@link #unwrap} returns the session or its {@link Database}. Closing the
+ * connection also closes the database, unless a {@link TenonDataSource} or the program owns that.
+ */
 final class JdbcConnection extends BasicConnection {
     private final String url;
     private final Database database;

@@ -17,7 +17,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Names the product and lists the catalog. Patterns ignore case, as names do. Tables have no foreign keys. */
+/**
+ * The metadata that depends on the database: the product's version and the catalog's contents. Patterns ignore case, as
+ * identifiers do. There are no foreign keys.
+ */
 final class JdbcDatabaseMetaData extends BuiltInMetaData {
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
@@ -239,7 +242,7 @@ final class JdbcDatabaseMetaData extends BuiltInMetaData {
         }
     }
 
-    /** These names are no patterns. */
+    /** The columns of a table's indexes. The arguments are exact names, not patterns. */
     private Stream<IndexColumn> indexColumns(@Nullable String catalog, @Nullable String schema, String name)
             throws SQLException {
         return tables(
@@ -289,7 +292,7 @@ final class JdbcDatabaseMetaData extends BuiltInMetaData {
         return row;
     }
 
-    /** Nothing is in a catalog, so only a search that names none finds anything. */
+    /** Tenon has no JDBC catalogs, so only a search without one finds anything. */
     private static boolean isNoCatalog(@Nullable String catalog) {
         return catalog == null || catalog.isEmpty();
     }

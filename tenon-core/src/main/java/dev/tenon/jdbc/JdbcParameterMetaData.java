@@ -4,7 +4,7 @@ import java.sql.ParameterMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 
-/** A parameter has the type of whatever value it is given, so only their number is known. */
+/** Parameter metadata. Only the count is known, because a parameter takes the type of the value that is bound to it. */
 final class JdbcParameterMetaData extends SelfWrapper implements ParameterMetaData {
     private final int count;
 

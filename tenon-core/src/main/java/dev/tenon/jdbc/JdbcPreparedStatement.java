@@ -20,7 +20,7 @@ import java.util.Collection;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** SQL that is parsed once, and planned at each execution with its parameters as constants. */
+/** A prepared statement. The SQL is parsed once, and planned at each execution with the parameters as constants. */
 final class JdbcPreparedStatement extends ParameterSetters {
     private final SqlScript parsed;
     private final @Nullable Object[] values;
@@ -98,7 +98,10 @@ final class JdbcPreparedStatement extends ParameterSetters {
         Arrays.fill(isSet, false);
     }
 
-    /** The columns for the parameters as they are now, an unset one being NULL; null unless the SQL is one query. */
+    /**
+     * The result columns for the current parameter values, with NULL for an unset one; null unless the SQL is a single
+     * query.
+     */
     @Override
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         Session session = session();
@@ -136,7 +139,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
         }
     }
 
-    /** The caller may refill an array before a batch runs. */
+    /** Copies mutable values, since the caller may change an array or a date before a batch runs. */
     private static @Nullable Object defensiveCopy(@Nullable Object value) {
         return value instanceof byte[] bytes ? bytes.clone() : LegacyTimes.toJavaTime(value);
     }
@@ -151,7 +154,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
         return new SqlScript(parsed.statements(), Arrays.asList(values.clone()));
     }
 
-    /** Has the engine convert the value, so that it ends as it would if read from a result. */
+    /** Converts a value to a JDBC type by a query, so that the rules are those of reading a result. */
     private @Nullable Object convert(@Nullable Object value, int sqlType) throws SQLException {
         if (value == null || sqlType == Types.OTHER || sqlType == Types.JAVA_OBJECT) {
             return value;

@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the rows of a {@link Result}, which also does the converting. One thread reads it. */
+/** A streaming result set over a {@link Result}, which does the type conversions. Not thread-safe. */
 final class JdbcResultSet extends LabelledResultSet {
     private final JdbcStatement statement;
     private final Result result;
@@ -308,7 +308,7 @@ final class JdbcResultSet extends LabelledResultSet {
         }
     }
 
-    /** Checks that the column can be read, notes whether it is NULL, and gives its index. */
+    /** Checks that the column can be read, sets {@link #wasNull}, and returns the column's zero-based index. */
     private int access(int column) throws SQLException {
         checkOpen();
         int index = SqlExceptions.index(column, columns.size(), "column");

@@ -6,11 +6,11 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 
-/** The names and types of a result's columns. It does not trace a column back to a table. */
+/** The names and types of a result's columns. The source table of a column is not reported. */
 final class JdbcResultSetMetaData extends SelfWrapper implements ResultSetMetaData {
-    /** What a number can need beyond its digits: a sign, a leading zero and a point. */
+    /** The characters of a number besides its digits: a sign, a leading zero and a point. */
     private static final int NUMBER_PUNCTUATION = 3;
-    /** As in {@code -1.2345678901234567e-308}. */
+    /** The length of the longest double, such as {@code -1.2345678901234567e-308}. */
     private static final int FLOATING_POINT_WIDTH = 24;
 
     private final List<ColumnInfo> columns;

@@ -20,9 +20,9 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs SQL text, which may hold several statements, and walks through their results.
+ * Executes SQL text, which may hold several statements, and iterates over their results.
  *
- * <p>One thread uses it, but any may call {@link #cancel}. The timeout covers a whole call and the reading of its rows.
+ * <p>Not thread-safe, except for {@link #cancel}. The timeout covers the whole call and the reading of its rows.
  */
 class JdbcStatement extends BasicStatement {
     private static final long NO_COUNT = -1;
@@ -172,7 +172,7 @@ class JdbcStatement extends BasicStatement {
         return fetchSize;
     }
 
-    /** A hint that changes nothing: rows always stream. */
+    /** Ignored: rows always stream. */
     @Override
     public void setFetchSize(int rows) throws SQLException {
         checkOpen();
@@ -227,7 +227,7 @@ class JdbcStatement extends BasicStatement {
         return getMoreResults();
     }
 
-    /** Runs all of a text that holds exactly one query, and gives that query's rows. */
+    /** Runs a script that holds exactly one query, and returns that query's rows. */
     final ResultSet runQuery(SqlScript script) throws SQLException {
         if (script.queryCount() != 1) {
             throw SqlExceptions.sequenceError("executeQuery takes one statement that returns rows, and this SQL has "
@@ -268,7 +268,10 @@ class JdbcStatement extends BasicStatement {
         return control;
     }
 
-    /** Called when a result set closes; one that this statement is itself closing is no longer the current one. */
+    /**
+     * Implements {@link #closeOnCompletion}. A result set that this statement closes itself is no longer current, and
+     * so is ignored.
+     */
     final void resultClosed(JdbcResultSet which) {
         if (closeOnCompletion
                 && which.equals(resultSet)

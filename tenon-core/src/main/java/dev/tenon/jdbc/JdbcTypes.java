@@ -14,7 +14,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 
-/** The Java classes that JDBC pairs with its types. */
+/** The mapping from JDBC types to Java classes. */
 final class JdbcTypes {
     private JdbcTypes() {}
 
@@ -29,7 +29,7 @@ final class JdbcTypes {
         };
     }
 
-    /** The class in which a session takes a parameter of one of {@link Types}. */
+    /** The Java class that a session takes for a parameter of a {@link Types} code. */
     static Class<?> parameterClass(int sqlType) throws SQLException {
         return switch (sqlType) {
             case Types.BIT, Types.BOOLEAN -> Boolean.class;

@@ -10,7 +10,7 @@ import java.sql.Timestamp;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a column by its label as it is read by its number. */
+/** Implements the getters that take a column label by those that take a column number. */
 abstract class LabelledResultSet extends ForwardOnlyResultSet {
     @Override
     public boolean getBoolean(String label) throws SQLException {

@@ -15,16 +15,18 @@ import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts between {@code java.time} and the date classes of {@code java.sql}, which stand for a wall-clock time by an
- * instant in the zone of a calendar or, without one, of the JVM. Going by a calendar's fields, not by a count of days,
- * keeps dates before the Gregorian reform on their day.
+ * Converts between {@code java.time} and the date classes of {@code java.sql}. Those represent a local time as an
+ * instant in the zone of a calendar, or else of the JVM. The conversion copies calendar fields, not day counts, so a
+ * date before the Gregorian reform keeps its day.
  */
 final class LegacyTimes {
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     private LegacyTimes() {}
 
-    /** The form in which a session takes a legacy date; any other value as it is. */
+    /**
+     * Converts a {@code java.util.Date} of any subclass to the form that a session takes. Other values are unchanged.
+     */
     static @Nullable Object toJavaTime(@Nullable Object value) {
         if (value instanceof Date date) {
             return toLocal(date, null);

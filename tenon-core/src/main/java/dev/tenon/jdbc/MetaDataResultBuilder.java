@@ -17,7 +17,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A result of {@link DatabaseMetaData} in the making. It runs as a query over VALUES, so it behaves as any other. */
+/**
+ * Builds a result set of {@link DatabaseMetaData}. The rows are passed to a query as a table parameter, so the result
+ * behaves like any other.
+ */
 final class MetaDataResultBuilder {
     private static final Map<String, Type> TYPES =
             Map.of("BOOLEAN", Type.BOOLEAN, "SMALLINT", Type.SMALLINT, "INTEGER", Type.INTEGER, "BIGINT", Type.BIGINT);
@@ -36,7 +39,7 @@ final class MetaDataResultBuilder {
         }
     }
 
-    /** Adds a row by the names of its columns. The others are NULL. */
+    /** Adds a row, given as values by column name. Missing columns are NULL. */
     MetaDataResultBuilder add(Map<String, ?> row) {
         for (int column = 0; column < fields.size(); column++) {
             Object value = row.get(fields.get(column).name());

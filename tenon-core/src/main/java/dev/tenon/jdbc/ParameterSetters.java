@@ -23,7 +23,7 @@ import java.sql.Timestamp;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
-/** Turns every setter of a parameter into {@link #setObject(int, Object)}. Streams are read at once. */
+/** Implements every parameter setter by {@link #setObject(int, Object)}. A stream is read in full when it is set. */
 abstract class ParameterSetters extends JdbcStatement implements PreparedStatement {
     ParameterSetters(JdbcConnection connection) {
         super(connection);

@@ -16,7 +16,7 @@ import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 
-/** Refuses to change a value of the current row. */
+/** Rejects every {@code update} method of a result set. */
 abstract class ReadOnlyResultSet extends SelfWrapper implements ResultSet {
     @Override
     public void updateNull(int column) throws SQLException {

@@ -3,7 +3,7 @@ package dev.tenon.jdbc;
 import java.sql.SQLException;
 import java.sql.Wrapper;
 
-/** A JDBC object that wraps nothing but itself. */
+/** The {@link Wrapper} methods of a JDBC object that unwraps only to itself. */
 abstract class SelfWrapper implements Wrapper {
     @Override
     public <T> T unwrap(Class<T> type) throws SQLException {

@@ -14,7 +14,7 @@ import java.sql.SQLTransactionRollbackException;
 import java.sql.SQLWarning;
 import java.util.function.Supplier;
 
-/** Makes every {@link SQLException}, of the subclass that JDBC gives to its SQLSTATE. */
+/** Creates the driver's {@link SQLException}s, each of the subclass that JDBC specifies for its SQLSTATE. */
 final class SqlExceptions {
     private SqlExceptions() {}
 
@@ -24,7 +24,7 @@ final class SqlExceptions {
         return exception;
     }
 
-    /** Does some work of the session, with its failure as JDBC's. */
+    /** Calls the session, and translates a {@link DatabaseException} to an {@link SQLException}. */
     static <T> T translating(Supplier<T> work) throws SQLException {
         try {
             return work.get();
@@ -50,7 +50,7 @@ final class SqlExceptions {
         return value;
     }
 
-    /** Turns JDBC's number of a column or parameter, which starts at 1, into an index. */
+    /** Checks a one-based column or parameter number, and returns its zero-based index. */
     static int index(int number, int count, String what) throws SQLException {
         if (number < 1 || number > count) {
             String range = count == 0 ? "there is none" : "they go from 1 to " + count;
@@ -72,12 +72,12 @@ final class SqlExceptions {
         return new SQLException(message, ErrorCode.INPUT_OUTPUT.sqlState(), cause);
     }
 
-    /** A call that the state of a statement does not allow. */
+    /** The error for a call that is invalid in the statement's current state. */
     static SQLException sequenceError(String message) {
         return of("HY010", message);
     }
 
-    /** A call that the state of a result does not allow. */
+    /** The error for a call that is invalid in the result set's current state. */
     static SQLException invalidCursor(String message) {
         return of("24000", message);
     }

@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one call to execute runs: the statements of a text, and the values of all their parameters in order. */
+/** The parsed statements of one SQL text, and the values of all their parameters in order. */
 record SqlScript(List<SqlStatement> statements, List<@Nullable Object> parameters) {
-    /** Parses the whole text, so that a syntax error anywhere keeps all of it from running. */
+    /** Parses the whole text first, so that nothing runs if any statement has a syntax error. */
     static SqlScript parse(String sql) throws SQLException {
         List<SqlStatement> statements = new ArrayList<>();
         try {
@@ -31,7 +31,7 @@ record SqlScript(List<SqlStatement> statements, List<@Nullable Object> parameter
         return statements.stream().filter(SqlStatement::returnsRows).count();
     }
 
-    /** Runs every statement. Only the last can stream: the rows of an earlier query are kept in memory. */
+    /** Runs every statement. Only the last result streams; earlier ones are buffered. */
     List<Result> run(Session session, StatementControl control) throws SQLException {
         List<Result> results = new ArrayList<>();
         int firstParameter = 0;

@@ -13,7 +13,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes connections that all lead to one database, even where that is a temporary one, as a pool needs them. Thread-safe.
+ * A data source whose connections all share one database, even a temporary one, as a connection pool requires.
+ * Thread-safe.
  *
  * <pre>{@code
  * TenonDataSource source = new TenonDataSource("jdbc:tenon:shop?threads=4");
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class TenonDataSource extends SelfWrapper implements DataSource, AutoCloseable {
     private String url;
 
-    /** The one that it was given, or the temporary one that it has opened. */
+    /** The database that was passed in, or the temporary one that this data source has opened. */
     private @Nullable Database database;
 
     private boolean ownsDatabase;
@@ -30,17 +31,17 @@ public final class TenonDataSource extends SelfWrapper implements DataSource, Au
     private volatile @Nullable PrintWriter logWriter;
     private volatile int loginTimeout;
 
-    /** For a temporary database, unless {@link #setUrl} names a folder. */
+    /** Connects to a temporary database, unless {@link #setUrl} names a folder. */
     public TenonDataSource() {
         this(ConnectionUrl.PREFIX);
     }
 
-    /** Takes what {@link TenonDriver} does. */
+    /** Takes the same URLs as {@link TenonDriver}. */
     public TenonDataSource(String url) {
         this.url = url;
     }
 
-    /** For a database that the program has opened, and will close. The URL can then hold only options. */
+    /** Connects to a database that the caller has opened and must close. The URL can then hold only options. */
     public TenonDataSource(Database database) {
         this();
         this.database = database;
@@ -72,13 +73,16 @@ public final class TenonDataSource extends SelfWrapper implements DataSource, Au
         return target.connect(database, false);
     }
 
-    /** Tenon has no users, so these are ignored. */
+    /** Ignores the user and password: Tenon has no accounts. */
     @Override
     public Connection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
         return getConnection();
     }
 
-    /** Frees a temporary database that it has opened. One in a folder closes with its last connection. */
+    /**
+     * Closes the temporary database, if this data source opened one. A database in a folder closes with its last
+     * connection.
+     */
     @Override
     public synchronized void close() {
         closed = true;
@@ -92,7 +96,7 @@ public final class TenonDataSource extends SelfWrapper implements DataSource, Au
         return logWriter;
     }
 
-    /** Nothing is written to it. */
+    /** Stores the writer. The driver logs nothing. */
     @Override
     public void setLogWriter(@Nullable PrintWriter writer) {
         logWriter = writer;
@@ -103,7 +107,7 @@ public final class TenonDataSource extends SelfWrapper implements DataSource, Au
         return loginTimeout;
     }
 
-    /** It has no effect, since connecting waits for nothing. */
+    /** Stores the timeout, which has no effect because connecting never waits. */
     @Override
     public void setLoginTimeout(int seconds) {
         loginTimeout = seconds;

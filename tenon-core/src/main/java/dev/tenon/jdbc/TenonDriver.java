@@ -18,11 +18,12 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connects to {@code jdbc:tenon:}, a private database that lives until its connection closes, or to {@code
- * jdbc:tenon:FOLDER}, the one that is kept in a folder.
+ * The JDBC driver. {@code jdbc:tenon:} opens a private database that lasts until its connection closes, and {@code
+ * jdbc:tenon:FOLDER} opens the database stored in that folder.
  *
- * <p>Settings come as properties, or after the URL as {@code ?name=value&name=value}; the URL wins. So does
- * {@code allowed_folders}, a list with commas, which {@linkplain Session#confineTo confines} the connection.
+ * <p>Settings are given as properties, or in the URL as {@code ?name=value&name=value}, which takes precedence. The
+ * option {@code allowed_folders}, a comma-separated list, {@linkplain Session#confineTo confines} the connection's file
+ * access.
  */
 public final class TenonDriver implements Driver {
 
@@ -68,7 +69,7 @@ public final class TenonDriver implements Driver {
         return versionPart(1);
     }
 
-    /** Compliance takes all of SQL-92's entry level, which has grants, cursors and CHECK. */
+    /** False: compliance requires all of SQL-92 Entry Level, including grants, cursors and CHECK. */
     @Override
     public boolean jdbcCompliant() {
         return false;

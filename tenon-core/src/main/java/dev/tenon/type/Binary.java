@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** A BLOB value. Nobody changes the array. */
+/** A BLOB value, compared by content. The array is not copied, and must not be modified. */
 public final class Binary implements Serializable {
     private static final long serialVersionUID = 1L;
 

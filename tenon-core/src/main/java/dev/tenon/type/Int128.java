@@ -3,7 +3,7 @@ package dev.tenon.type;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 
-/** Arithmetic on two's complement integers held as a high and a low word. */
+/** Arithmetic on 128-bit two's complement integers that are held as a high and a low {@code long}. */
 public final class Int128 {
     private Int128() {}
 

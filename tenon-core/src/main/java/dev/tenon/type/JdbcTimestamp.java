@@ -5,9 +5,9 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 
 /**
- * What a {@code java.sql.Timestamp} stands for. JDBC has that one class for timestamps with and without a time zone, so which of
- * the two is meant depends on the type that it meets.
+ * The two readings of a {@code java.sql.Timestamp} parameter. JDBC uses that class for timestamps both with and without
+ * a time zone, so the type that the parameter is compared with or assigned to decides which reading applies.
  *
- * @param wallClock as the calendar that came with it shows the instant, or else that of the JVM
+ * @param wallClock the local date and time of the instant, in the zone of the caller's calendar or else of the JVM
  */
 public record JdbcTimestamp(LocalDateTime wallClock, Instant instant) implements Serializable {}

@@ -1,10 +1,10 @@
 package dev.tenon.type;
 
-/** How the values of a type lie in a vector. Few forms keep the kernels few. */
+/** The physical representation of a type in a vector. Many types share each one, and so share kernels. */
 public enum Storage {
     /** One {@code long}. */
     LONG,
-    /** A 128-bit integer, which travels as one {@code long} for as long as every value of a vector fits. */
+    /** A 128-bit integer. A vector stores one {@code long} per row as long as all its values fit in that. */
     WIDE,
     DOUBLE,
     BYTES

@@ -76,12 +76,12 @@ public record Type(TypeKind kind, int precision, int scale) implements Serializa
         return isInteger() || isDecimal() || isFloatingPoint();
     }
 
-    /** Whether it is a time of day, of either precision. */
+    /** Whether this is TIME or TIME_NS. */
     public boolean isTime() {
         return kind == TypeKind.TIME || kind == TypeKind.TIME_NS;
     }
 
-    /** Whether it is a timestamp of either precision, with or without a time zone. */
+    /** Whether this is a timestamp of either precision, with or without a time zone. */
     public boolean isTimestamp() {
         return kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMP_NS || hasTimeZone();
     }
@@ -98,7 +98,7 @@ public record Type(TypeKind kind, int precision, int scale) implements Serializa
         return kind == TypeKind.TIME_NS || kind == TypeKind.TIMESTAMP_NS || kind == TypeKind.TIMESTAMP_NS_TZ;
     }
 
-    /** The type of nanoseconds that holds every value of this date, time or timestamp. Any other type stays as it is. */
+    /** The nanosecond type that holds every value of this date, time or timestamp. Other types are unchanged. */
     public Type withNanoseconds() {
         return switch (kind) {
             case TIME -> TIME_NS;
@@ -108,7 +108,7 @@ public record Type(TypeKind kind, int precision, int scale) implements Serializa
         };
     }
 
-    /** The type of microseconds for one of nanoseconds. Any other type stays as it is. */
+    /** The microsecond counterpart of a nanosecond type. Other types are unchanged. */
     public Type withoutNanoseconds() {
         return switch (kind) {
             case TIME_NS -> TIME;

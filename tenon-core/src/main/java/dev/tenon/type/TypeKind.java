@@ -1,8 +1,11 @@
 package dev.tenon.type;
 
-/** The families of SQL types. Each says what a vector holds, then which Java class a single value has. */
+/**
+ * The SQL types without their parameters. Each comment gives the stored form in a vector, then the Java class of a
+ * single value.
+ */
 public enum TypeKind {
-    /** The type of a bare NULL, which becomes any other. */
+    /** The type of an untyped NULL literal, which coerces to every other type. */
     NULL,
     /** 0 or 1; Boolean. */
     BOOLEAN,
@@ -13,22 +16,22 @@ public enum TypeKind {
     BIGINT,
     /** The number; BigInteger. */
     HUGEINT,
-    /** The digits without the point; BigDecimal at the type's scale. */
+    /** The unscaled value; BigDecimal at the type's scale. */
     DECIMAL,
     /** A double that is exactly a float; Float. */
     FLOAT,
     /** The number; Double. */
     DOUBLE,
     /**
-     * A number of any size and scale, as bytes that sort as the numbers do; {@link Binary}. Only comparisons have it, where
-     * no other type holds both sides.
+     * A number of any size and scale, in an order-preserving encoding; {@link Binary}. It is internal: a comparison
+     * uses it when no other type holds both operands exactly.
      */
     DECFLOAT,
     /** Valid UTF-8; String. */
     VARCHAR,
     /** The bytes; {@link Binary}. */
     BLOB,
-    /** Its usual text of 36 characters, in lower case; String. */
+    /** The canonical text of 36 characters, in lower case; String. */
     UUID,
     /** Days since 1970; LocalDate. */
     DATE,
@@ -36,13 +39,13 @@ public enum TypeKind {
     TIME,
     /** Nanoseconds since midnight; LocalTime. */
     TIME_NS,
-    /** Microseconds since 1970 on the wall clock; LocalDateTime. */
+    /** Microseconds since 1970 in local time; LocalDateTime. */
     TIMESTAMP,
     /** Microseconds since 1970 in UTC; Instant. */
     TIMESTAMP_TZ,
-    /** Nanoseconds since 1970 on the wall clock; LocalDateTime. It has two words, so that it holds every TIMESTAMP. */
+    /** Nanoseconds since 1970 in local time, in 128 bits so that every TIMESTAMP fits; LocalDateTime. */
     TIMESTAMP_NS,
-    /** Nanoseconds since 1970 in UTC, in two words; Instant. */
+    /** Nanoseconds since 1970 in UTC, in 128 bits; Instant. */
     TIMESTAMP_NS_TZ,
     /** Months and days in the high word, microseconds in the low one; {@link Interval}. */
     INTERVAL

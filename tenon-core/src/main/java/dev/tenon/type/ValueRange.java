@@ -4,15 +4,16 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known for certain of a column's values in part of a table. A bound is inclusive and need not occur; it is
- * null when unknown. Bounds follow {@link Values#compare}, so a column that may hold NaN has no upper bound.
+ * Min/max and NULL statistics of a column in part of a table, exact enough to prune by. A bound is inclusive, need not
+ * occur in the data, and is null when unknown. Bounds follow {@link Values#compare}, so a column that may hold NaN has
+ * no upper bound.
  */
 public record ValueRange(@Nullable Object min, @Nullable Object max, boolean mayHaveNulls, boolean mayHaveValues)
         implements Serializable {
     public static final ValueRange UNKNOWN = new ValueRange(null, null, true, true);
     public static final ValueRange ONLY_NULLS = new ValueRange(null, null, true, false);
 
-    /** The range of the rows of both. */
+    /** The smallest range that covers both. */
     public ValueRange union(Type type, ValueRange other) {
         boolean nulls = mayHaveNulls || other.mayHaveNulls;
         if (!mayHaveValues || !other.mayHaveValues) {

@@ -11,7 +11,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 
-/** Converts between single values as Java objects and the numbers that vectors hold; {@link TypeKind} has both. */
+/** Converts single values between their Java objects and their stored form in a vector. {@link TypeKind} lists both. */
 public final class Values {
     private static final long MICROS_PER_SECOND = 1_000_000;
     private static final int NANOS_PER_MICRO = 1_000;
@@ -20,7 +20,7 @@ public final class Values {
 
     private Values() {}
 
-    /** The value that a vector of this type holds as one {@code long}. */
+    /** The Java object for a value that is stored as one {@code long}. */
     public static Object fromLong(Type type, long stored) {
         return switch (type.kind()) {
             case BOOLEAN -> stored != 0;
@@ -37,7 +37,7 @@ public final class Values {
         };
     }
 
-    /** The value that a vector of this type holds as a 128-bit integer: the inverse of {@link #unscaled}. */
+    /** The Java object for a value that is stored as a 128-bit integer: the inverse of {@link #unscaled}. */
     public static Object fromUnscaled(Type type, BigInteger stored) {
         if (type.isTimestamp()) {
             BigInteger[] parts = stored.divideAndRemainder(BigInteger.valueOf(NANOS_PER_SECOND));
@@ -62,7 +62,7 @@ public final class Values {
         };
     }
 
-    /** The integer that stands for a DECIMAL, a HUGEINT or a timestamp of nanoseconds. */
+    /** The stored integer of a DECIMAL, a HUGEINT or a nanosecond timestamp. */
     public static BigInteger unscaled(Type type, Object value) {
         if (type.isTimestamp()) {
             Instant instant = value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) value;
@@ -80,7 +80,7 @@ public final class Values {
         return value instanceof Binary binary ? binary.bytes() : ((String) value).getBytes(StandardCharsets.UTF_8);
     }
 
-    /** A {@code long} whose order is SQL's order of doubles: both zeros are equal, and NaN is one value, the greatest. */
+    /** Maps a double to a {@code long} in SQL order: -0.0 equals 0.0, and all NaNs are equal and greatest. */
     public static long sortable(double value) {
         long bits = Double.doubleToLongBits(value + 0.0);
         return bits ^ ((bits >> 63) >>> 1);

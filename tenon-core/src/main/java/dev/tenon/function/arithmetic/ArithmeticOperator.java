@@ -3,13 +3,13 @@ package dev.tenon.function.arithmetic;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 
-/** The binary operations of arithmetic. */
+/** The binary arithmetic operators. */
 public enum ArithmeticOperator {
     ADD,
     SUBTRACT,
     MULTIPLY,
     DIVIDE,
-    /** Division that drops an integer's fraction, and for which a zero divisor is an error. */
+    /** The {@code //} operator: division that truncates integers, and fails on a zero divisor. */
     QUOTIENT,
     REMAINDER;
 

@@ -3,7 +3,7 @@ package dev.tenon.function.arithmetic;
 import java.math.BigInteger;
 
 /**
- * Divides by one positive number with a multiplication and a shift, several times faster than the instruction
+ * Division by a positive constant as a multiplication and a shift, several times faster than the division instruction
  * (Granlund and Montgomery, "Division by Invariant Integers using Multiplication").
  */
 final class Divisor {

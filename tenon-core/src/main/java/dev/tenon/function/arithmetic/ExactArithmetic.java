@@ -19,11 +19,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arithmetic on integers and decimals. Operands are at the scales that the result needs, so this is integer arithmetic.
- * A batch runs on single words, and is done again by {@link WideArithmetic} if that may have overflowed.
+ * The kernel of integer and decimal arithmetic. Decimal operands already have the scales that the result needs, so only
+ * their unscaled integers are combined. A batch is first computed in 64 bits, and recomputed by {@link WideArithmetic}
+ * if it may have overflowed.
  */
 public final class ExactArithmetic implements Kernel {
-    /** One operation on single words; false if the results cannot be trusted. */
+    /** A 64-bit loop over a batch. It returns false if a result may have overflowed or a divisor is zero. */
     @FunctionalInterface
     private interface Loop {
         boolean run(long[] left, long[] right, int count, long[] results);
@@ -59,7 +60,7 @@ public final class ExactArithmetic implements Kernel {
         };
     }
 
-    /** The error for a row whose result its type cannot hold. */
+    /** The error for a row whose result overflows its type. */
     public static TenonException overflow(CallSite site, Arguments arguments, int row) {
         List<String> operands = IntStream.range(0, site.arity())
                 .mapToObj(index -> ValueText.describe(site.parameter(index), arguments.vector(index), row))
@@ -85,7 +86,10 @@ public final class ExactArithmetic implements Kernel {
         });
     }
 
-    /** What lies under a NULL, such as a zero divisor, should not send a batch down the slow path. */
+    /**
+     * Retries with the NULL rows set to 1, so that their arbitrary values, such as a zero divisor, do not force the
+     * slow path.
+     */
     private boolean succeedsWithoutNulls(Arguments arguments, long[] results) {
         boolean[] nulls = arguments.nulls();
         return nulls != null
@@ -120,7 +124,7 @@ public final class ExactArithmetic implements Kernel {
         };
     }
 
-    /** The stored form of a constant operand, if it and its negation fit a word. */
+    /** The stored form of a constant operand, if it and its negation fit a {@code long}; otherwise null. */
     private @Nullable Long smallConstant(int index) {
         Object constant = site.constant(index);
         if (constant == null) {

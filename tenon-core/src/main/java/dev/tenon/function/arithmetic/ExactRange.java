@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The integers that a vector of an integer or decimal type may hold. */
+/** The range of stored (unscaled) integers that an integer or decimal type allows. */
 public final class ExactRange {
     private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
             .limit(Type.MAX_LONG_PRECISION + 1)
@@ -52,7 +52,7 @@ public final class ExactRange {
         };
     }
 
-    /** The digits of the type's largest value. */
+    /** The number of digits in the type's largest value. */
     public static int digits(Type type) {
         return switch (type.kind()) {
             case BOOLEAN -> 1;
@@ -75,7 +75,7 @@ public final class ExactRange {
         return POWERS_OF_TEN[exponent];
     }
 
-    /** The largest value of the range that fits one word. Its negation is in the range too. */
+    /** The largest value in the range that fits a {@code long}. Its negation is in the range too. */
     public long maxLong() {
         return Int128.fitsLong(maxHigh, maxLow) ? maxLow : Long.MAX_VALUE;
     }

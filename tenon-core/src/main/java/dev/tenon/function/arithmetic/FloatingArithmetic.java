@@ -6,7 +6,10 @@ import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
 import dev.tenon.vector.Vector;
 
-/** IEEE arithmetic. A FLOAT is computed as a double and rounded, which for these operations gives the same result. */
+/**
+ * The kernel of IEEE 754 arithmetic. A FLOAT is computed as a double and then rounded, which gives the same result for
+ * these operators.
+ */
 public record FloatingArithmetic(ArithmeticOperator operation, Type type) implements Kernel {
     @Override
     public Vector apply(Arguments arguments) {

@@ -1,11 +1,14 @@
 package dev.tenon.function.arithmetic;
 
-/** {@code x * factor + offset} on longs: the one loop behind negation, rescaling and arithmetic with a constant. */
+/**
+ * Computes {@code x * factor + offset} over longs with overflow detection. Negation, rescaling and arithmetic with a
+ * constant share this loop.
+ */
 final class LinearMap {
     private final long factor;
     private final long offset;
 
-    /** The inputs no further from zero than this cannot overflow; negative if there are none. */
+    /** The largest absolute input that cannot overflow; negative if there is none. */
     private final long safeInput;
 
     /** Neither constant is {@link Long#MIN_VALUE}. */
@@ -15,7 +18,7 @@ final class LinearMap {
         safeInput = Math.floorDiv(results.maxLong() - Math.abs(offset), Math.max(1, Math.abs(factor)));
     }
 
-    /** False if some result may be out of range, and then the results mean nothing. */
+    /** Returns false if some result may be out of range. The results are then invalid. */
     boolean apply(long[] values, int count, long[] results) {
         long times = factor;
         long plus = offset;

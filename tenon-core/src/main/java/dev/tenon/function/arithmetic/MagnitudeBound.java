@@ -1,8 +1,9 @@
 package dev.tenon.function.arithmetic;
 
 /**
- * Overflow detection with no branch per row. A loop ORs together {@link #of} each operand, and afterwards asks for a
- * bound on them all. The bound is up to twice too high, so a batch that fails it is done again exactly.
+ * Overflow detection without a branch per row. A loop ORs {@link #of} over its operands, which gives an upper bound on
+ * their absolute values, and tests that bound once. The bound may be up to twice too high, so a batch that fails the
+ * test is recomputed with exact checks.
  */
 public final class MagnitudeBound {
     private MagnitudeBound() {}
@@ -12,12 +13,12 @@ public final class MagnitudeBound {
         return value ^ (value << 1);
     }
 
-    /** Whether no value that went into {@code seen} is further than {@code limit} from zero. */
+    /** Whether every value that was ORed into {@code seen} has an absolute value of at most {@code limit}. */
     public static boolean within(long seen, long limit) {
         return seen >= 0 && Long.highestOneBit(seen) <= limit;
     }
 
-    /** Whether no product of a value from each side is further than {@code limit} from zero. */
+    /** Whether every product of one value from each side has an absolute value of at most {@code limit}. */
     static boolean productsWithin(long seenLeft, long seenRight, long limit) {
         return seenRight >= 0 && within(seenLeft, limit / Long.highestOneBit(seenRight | 1));
     }

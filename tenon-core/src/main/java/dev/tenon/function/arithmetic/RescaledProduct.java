@@ -12,8 +12,8 @@ import dev.tenon.vector.WideVector;
 import java.math.BigInteger;
 
 /**
- * A product of decimals whose type has fewer places than both factors together, such as that of two {@code DECIMAL(38,18)}. It
- * drops only zeros: a product that would have to be rounded is an error, as is one that is too large.
+ * Multiplies decimals when the result's scale is less than the sum of the factors' scales, as for two {@code
+ * DECIMAL(38,18)}. Only trailing zeros are dropped: a product that would need rounding is an error, as is an overflow.
  */
 public final class RescaledProduct implements Kernel {
     private final CallSite site;

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
-/** Multiplies and divides the stored integers of exact numbers by powers of ten. */
+/** Changes the scale of decimals and integers, by multiplying or dividing their unscaled values by a power of ten. */
 public final class Rescaling {
     private static final List<Divisor> DIVISORS = IntStream.rangeClosed(0, Type.MAX_LONG_PRECISION)
             .mapToObj(digits -> new Divisor(ExactRange.powerOfTen(digits)))
@@ -25,7 +25,7 @@ public final class Rescaling {
 
     private Rescaling() {}
 
-    /** Appends up to 38 zeros, and reports each row that the type cannot then hold. */
+    /** Multiplies by ten to the power {@code digits}, at most 38, and reports each row that overflows {@code type}. */
     public static Vector up(Vector values, int digits, Type type, Scratch scratch, IntConsumer overflow) {
         int count = values.size();
         if (values instanceof LongVector longs && digits <= Type.MAX_LONG_PRECISION) {
@@ -40,7 +40,7 @@ public final class Rescaling {
                 .apply(Arguments.propagatingNulls(count, scratch, values, powers), overflow);
     }
 
-    /** Drops the last digits. The mode is HALF_UP, DOWN, FLOOR or CEILING. */
+    /** Divides by ten to the power {@code digits}. The mode is HALF_UP, DOWN, FLOOR or CEILING. */
     public static Vector down(Vector values, int digits, RoundingMode mode, Scratch scratch) {
         if (digits == 0) {
             return values;

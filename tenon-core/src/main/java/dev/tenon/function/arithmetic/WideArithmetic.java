@@ -8,9 +8,12 @@ import dev.tenon.vector.WideVector;
 import java.math.BigInteger;
 import java.util.function.IntConsumer;
 
-/** Exact arithmetic on two words, row by row: where a batch goes when one word may not be enough. */
+/**
+ * Integer and decimal arithmetic in 128 bits with exact overflow checks: the slow path for a batch that may not fit 64
+ * bits. Not thread-safe.
+ */
 public final class WideArithmetic {
-    /** Operands with at most this many bits between them, signs apart, cannot overflow two words when multiplied. */
+    /** A product fits 128 bits if its operands have at most this many bits in total, not counting signs. */
     private static final int SAFE_PRODUCT_BITS = 126;
 
     private final ArithmeticOperator operation;
@@ -23,7 +26,10 @@ public final class WideArithmetic {
         range = ExactRange.of(result);
     }
 
-    /** Reports each row whose result is out of range, which is then zero. The result is narrow if it can be. */
+    /**
+     * Reports each row that overflows, and sets its result to zero. The result is narrowed to 64 bits if all values
+     * fit.
+     */
     public Vector apply(Arguments arguments, IntConsumer overflow) {
         WideVector left = arguments.wide(0);
         WideVector right = arguments.wide(1);
@@ -43,7 +49,7 @@ public final class WideArithmetic {
         return arguments.result(highs, lows).narrowed();
     }
 
-    /** Leaves the result in the two fields; false if it does not fit them. */
+    /** Computes one row into {@link #high} and {@link #low}. Returns false if the result does not fit 128 bits. */
     private boolean compute(long leftHigh, long leftLow, long rightHigh, long rightLow) {
         return switch (operation) {
             case ADD -> {

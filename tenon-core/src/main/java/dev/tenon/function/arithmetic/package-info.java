@@ -1,4 +1,4 @@
-/** Arithmetic kernels for integers, decimals, floats, intervals and dates. */
+/** Arithmetic kernels for integers, decimals and floating-point numbers. */
 @NullMarked
 package dev.tenon.function.arithmetic;
 

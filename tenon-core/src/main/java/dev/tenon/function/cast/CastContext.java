@@ -9,7 +9,7 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
-/** One vector on its way to another type, and what becomes of the rows that will not convert. */
+/** The state of casting one vector: its input and types, and the rows that failed to convert. */
 final class CastContext {
     private final Vector input;
     private final Type from;
@@ -46,7 +46,9 @@ final class CastContext {
         return scratch;
     }
 
-    /** Ends the statement, or makes the row NULL. A row that was NULL is let be. */
+    /**
+     * Raises the cast error for a row or, under TRY_CAST, marks the row NULL. A row that is already NULL is ignored.
+     */
     void reject(int row) {
         if (input.isNull(row)) {
             return;

@@ -27,9 +27,9 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Conversions between types. */
+/** The entry point for casts: which ones exist, their properties for the optimizer, and their evaluation. */
 public final class Casts {
-    /** For work whose result no time zone or clock can change. */
+    /** The environment for work that depends on neither the time zone nor the clock. */
     public static final Environment ANYWHERE = new Environment(ZoneOffset.UTC, Instant.EPOCH);
 
     private Casts() {}
@@ -51,7 +51,7 @@ public final class Casts {
         };
     }
 
-    /** Whether some value will not convert. */
+    /** Whether the cast fails for some value. */
     public static boolean canFail(Type from, Type to) {
         if (from.equals(to) || from.equals(Type.NULL)) {
             return false;
@@ -65,7 +65,9 @@ public final class Casts {
         return from.equals(VARCHAR) || (ExactRange.isExact(to) && !NumericCasts.alwaysFits(from, to));
     }
 
-    /** Whether no value fails or turns NULL, and a larger value never gives a smaller result. */
+    /**
+     * Whether the cast is monotonic: no value fails or becomes NULL, and a larger value never gives a smaller result.
+     */
     public static boolean keepsOrder(Type from, Type to) {
         if (from.isNumeric() && to.isNumeric()) {
             return !canFail(from, to);
@@ -87,7 +89,10 @@ public final class Casts {
                 || (to.hasNanoseconds() && from.withNanoseconds().equals(to));
     }
 
-    /** With {@code orNull}, a value that will not convert gives NULL and no error. The result may borrow from the input. */
+    /**
+     * Casts a vector. With {@code orNull}, a value that does not convert gives NULL instead of an error. The result may
+     * borrow from the input.
+     */
     public static Vector apply(
             Vector input, Type from, Type to, boolean orNull, Environment environment, Scratch scratch) {
         if (from.equals(to)) {
@@ -113,7 +118,7 @@ public final class Casts {
         return isNumberOrBoolean(from) ? NumericCasts.convert(cast) : convertTemporal(cast, environment);
     }
 
-    /** One value converted in UTC, or null if it will not convert. */
+    /** Casts one value in UTC. Returns null if it does not convert. */
     public static @Nullable Object tryValue(Object value, Type from, Type to) {
         return tryValue(value, from, to, ANYWHERE);
     }
@@ -137,7 +142,10 @@ public final class Casts {
         }
     }
 
-    /** Nanoseconds are kept if both types have them, and are otherwise dropped or zero. */
+    /**
+     * Casts between date and time types. Nanoseconds are kept if both types have them, and are otherwise truncated or
+     * zero.
+     */
     private static Vector convertTemporal(CastContext cast, Environment environment) {
         Scratch scratch = cast.scratch();
         Vector input = cast.input();
@@ -153,7 +161,7 @@ public final class Casts {
                 : converted;
     }
 
-    /** Goes by way of the wall clock. */
+    /** Casts between microsecond types by way of the local date and time. */
     private static LongVector convertMicros(LongVector input, Type from, Type to, ZoneConverter zone, Scratch scratch) {
         LongVector wallClocks = switch (from.kind()) {
             case DATE -> DateParts.midnights(input, scratch);

@@ -22,13 +22,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which types convert with no cast written, and in which type two values meet. The rules are DuckDB's but where noted. */
+/** The rules of implicit coercion and common supertypes. They follow DuckDB except where noted. */
 public final class Coercions {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("\\s*[+-]?\\d+\\s*");
 
     private Coercions() {}
 
-    /** The type of one column that holds all these values. As in MySQL, text mixed with another type makes text. */
+    /**
+     * The common supertype of the operands, as for CASE and UNION. As in MySQL, text mixed with another type gives
+     * text.
+     */
     public static Type commonType(List<Operand> operands) {
         Type common = Type.NULL;
         for (Operand operand : operands) {
@@ -54,7 +57,10 @@ public final class Coercions {
         return common;
     }
 
-    /** The type or, if it would round or cut the value that the text spells, a wider one: DECIMAL for {@code '7.6'} as an INTEGER. */
+    /**
+     * The type itself if it holds the text's value exactly, and otherwise a wider one: DECIMAL for {@code '7.6'} and
+     * INTEGER.
+     */
     public static Type widenedFor(String text, Type type) {
         Operand literal = new Operand(VARCHAR, text, true);
         if (ExactRange.isExact(type)) {
@@ -71,7 +77,7 @@ public final class Coercions {
                 .orElse(finest);
     }
 
-    /** The type in which numbers are combined, or null unless all the operands can be numbers. */
+    /** The common type for arithmetic, or null unless every operand can be a number. */
     public static @Nullable Type numericType(List<Operand> operands) {
         boolean numbers = operands.stream()
                 .allMatch(operand ->
@@ -97,8 +103,9 @@ public final class Coercions {
     }
 
     /**
-     * Whether a function's parameter takes the operand. Any integer will do for a BIGINT, as counts and sums must.
-     * Nanoseconds will do for microseconds, so a function whose result they change has an overload for them that comes first.
+     * Whether the operand coerces implicitly to a parameter's type. Every integer type coerces to BIGINT, so that
+     * counts and sums can be arguments. Nanosecond types coerce to microsecond types, so a function whose result
+     * depends on nanoseconds must list an overload for them first.
      */
     public static boolean isImplicit(Operand operand, Type parameter) {
         Type type = operand.type();
@@ -167,7 +174,10 @@ public final class Coercions {
                 && ExactRange.of(type).contains(value);
     }
 
-    /** {@code IFNULL(amount, '')} and {@code IF(known, amount, 'n/a')} are text; a mistyped date is an error. */
+    /**
+     * Whether a text literal makes the common type VARCHAR. It does in {@code IFNULL(amount, '')} and {@code IF(known,
+     * amount, 'n/a')}; a mistyped date is an error instead.
+     */
     private static boolean staysText(Operand literal, Type other) {
         return other.equals(Type.NULL)
                 || ((other.isNumeric() || other.equals(Type.UUID) || "".equals(literal.constant()))
@@ -178,7 +188,10 @@ public final class Coercions {
         return Casts.tryValue(requireNonNull(literal.constant()), VARCHAR, type) != null;
     }
 
-    /** A Java class says less than a SQL type: which integers it holds, or how many digits, only the value shows. */
+    /**
+     * As {@link #isImplicit}, but also allows narrowing. A Java parameter class gives no precision, so whether a value
+     * fits is checked at run time.
+     */
     public static boolean isImplicitForUserFunction(Operand operand, Type parameter) {
         Type type = operand.type();
         return isImplicit(operand, parameter)

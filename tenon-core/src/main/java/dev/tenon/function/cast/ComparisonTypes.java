@@ -12,11 +12,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type in which values are compared. It holds every operand exactly, so no side is rounded or cut: 8 is not {@code '7.6'},
- * and two BIGINTs never both equal one DOUBLE. Text is read as whatever it meets.
+ * Chooses the type in which operands are compared. That type holds every operand exactly, so nothing is rounded or
+ * truncated: 8 does not equal {@code '7.6'}, and two different BIGINTs never equal the same DOUBLE. Text is parsed as
+ * the other operand's kind of value.
  */
 public final class ComparisonTypes {
-    /** Digits before the point. A value with more is an overflow. */
+    /**
+     * The fewest digits before the point with which wide decimals are still compared as decimals. A larger value is an
+     * overflow.
+     */
     private static final int ROOM_FOR_SUMS = 30;
 
     private ComparisonTypes() {}
@@ -76,12 +80,18 @@ public final class ComparisonTypes {
         return number.isInteger() || ExactRange.wholeDigits(number) >= ExactRange.wholeDigits(type);
     }
 
-    /** Sums are declared with 38 digits and seldom have them. They are compared as decimals while those have room for them. */
+    /**
+     * Sums are declared with 38 digits but seldom use them, so they are compared as decimals if the common type leaves
+     * enough whole digits.
+     */
     private static boolean nearlyHolds(Type number, Type type) {
         return number.isDecimal() && ExactRange.isExact(type) && ExactRange.wholeDigits(number) >= ROOM_FOR_SUMS;
     }
 
-    /** Whether the operand is a constant that loses nothing in the type. Text that is no such value at all is left to fail there. */
+    /**
+     * Whether the operand is a constant that converts to {@code type} without loss. Text that does not parse at all
+     * counts as such, and fails in the cast.
+     */
     static boolean holdsConstant(Type type, Type finest, Operand operand) {
         Object constant = operand.constant();
         return type.equals(finest)

@@ -18,11 +18,13 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
 import java.math.BigDecimal;
 
-/** Casts to and from {@link DecFloat}. Neither rounds: a value that the other type does not hold exactly is rejected. */
+/**
+ * Casts to and from {@link DecFloat}. They never round: a value that the target type cannot hold exactly is rejected.
+ */
 final class DecFloatCasts {
     private DecFloatCasts() {}
 
-    /** From a number or from text. */
+    /** Casts a number or text to DECFLOAT. */
     static Vector widen(CastContext cast) {
         Type from = cast.from();
         Vector input = cast.input();
@@ -67,7 +69,7 @@ final class DecFloatCasts {
         return results.build(cast.nulls());
     }
 
-    /** To any type of number. */
+    /** Casts a DECFLOAT to any numeric type. */
     static Vector narrow(CastContext cast) {
         BytesVector values = BytesVector.of(cast.input(), cast.scratch());
         return cast.to().isFloatingPoint() ? toFloating(values, cast) : toExact(values, cast);

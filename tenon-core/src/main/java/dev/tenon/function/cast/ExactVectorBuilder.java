@@ -9,14 +9,17 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the stored integers of a conversion, in one word each until some row needs two. */
+/**
+ * Builds the result of a cast to an integer or decimal type, and rejects values out of range. The vector has 64 bits
+ * per row unless some value needs 128.
+ */
 final class ExactVectorBuilder {
     private final CastContext cast;
     private final ExactRange range;
     private final long maxLong;
     private final long[] low;
 
-    /** What each row's high word has beyond the sign of its low word. */
+    /** Each row's high word XOR the sign extension of its low word, which is zero for a value that fits 64 bits. */
     private long @Nullable [] excess;
 
     ExactVectorBuilder(CastContext cast) {
@@ -33,7 +36,7 @@ final class ExactVectorBuilder {
         }
     }
 
-    /** Null rejects the row. */
+    /** Sets a row, or rejects it if the value is null. */
     void set(int row, @Nullable BigInteger value) {
         if (value == null || !range.contains(value)) {
             cast.reject(row);

@@ -20,7 +20,7 @@ import java.math.RoundingMode;
 
 /** Casts among numbers and booleans. */
 public final class NumericCasts {
-    /** Doubles hold every integer up to here. */
+    /** Doubles hold every integer up to this one exactly. */
     static final long MAX_EXACT_DOUBLE = 1L << 53;
 
     private NumericCasts() {}
@@ -45,7 +45,7 @@ public final class NumericCasts {
         return fromFloating ? floatingToExact(cast) : betweenExact(cast);
     }
 
-    /** The nearest whole number, and at a half the one further from zero. */
+    /** Rounds to a whole number, halves away from zero. */
     public static double roundHalfAway(double value) {
         return Math.copySign(Math.floor(Math.abs(value) + Math.nextDown(0.5)), value);
     }
@@ -81,7 +81,10 @@ public final class NumericCasts {
         return new DoubleVector(count, FloatingArithmetic.roundTo(cast.to(), results, count), cast.nulls());
     }
 
-    /** False if some value may have been rounded twice: once to a double, and again by the division. */
+    /**
+     * The fast path from decimals to doubles. Returns false if some value may have been rounded twice: to a double, and
+     * again by the division.
+     */
     private static boolean divideSmall(LongVector longs, int scale, double[] results) {
         long[] values = longs.values();
         if (scale == 0) {
@@ -99,7 +102,10 @@ public final class NumericCasts {
         return MagnitudeBound.within(seen, MAX_EXACT_DOUBLE);
     }
 
-    /** A large value's whole part and fraction convert apart, so that 2.000000000000000000 is 2 exactly. */
+    /**
+     * Converts the whole part and the fraction of a large value separately, so that 2.000000000000000000 gives exactly
+     * 2.
+     */
     private static double toDouble(long high, long low, int scale, double power) {
         if (Int128.fitsLong(high, low) && low >= -MAX_EXACT_DOUBLE && low <= MAX_EXACT_DOUBLE) {
             return (double) low / power;
@@ -112,7 +118,7 @@ public final class NumericCasts {
         return parts[0].doubleValue() + parts[1].doubleValue() / power;
     }
 
-    /** Halves go to the even integer, but away from zero in a decimal. */
+    /** Rounds halves to even for an integer type, and away from zero for a decimal. */
     private static Vector floatingToExact(CastContext cast) {
         double[] values = ((DoubleVector) cast.input()).values();
         double power = powerOfTen(cast.to().scale());

@@ -18,12 +18,12 @@ import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Casts from text. */
+/** Casts from VARCHAR to every other type. */
 final class TextCasts {
     private static final List<String> FALSE_WORDS = List.of("false", "f", "no", "n", "0");
     private static final List<String> TRUE_WORDS = List.of("true", "t", "yes", "y", "1");
 
-    /** The bytes of {@code \xHH}. */
+    /** The length of the escape {@code \xHH}. */
     private static final int ESCAPE_LENGTH = 4;
 
     private TextCasts() {}

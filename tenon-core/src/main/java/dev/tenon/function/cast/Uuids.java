@@ -12,14 +12,14 @@ import dev.tenon.vector.Vector;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Reads UUIDs from text: 32 hexadecimal digits in either case, with or without hyphens, and perhaps in braces. */
+/** Parses UUIDs from text: 32 hexadecimal digits in either case, with optional hyphens and braces. */
 public final class Uuids {
-    /** The function that spells the UUIDs among some text as the type does. */
+    /** The name of the function that rewrites a UUID in canonical form, and leaves other text unchanged. */
     public static final String NORMALIZE = "normalize_uuid";
 
     private static final int DIGITS = 32;
 
-    /** A bit for each digit that a hyphen stands before. */
+    /** Bit {@code i} is set if a hyphen precedes digit {@code i} in the canonical form. */
     private static final int HYPHENS = (1 << 8) | (1 << 12) | (1 << 16) | (1 << 20);
 
     private Uuids() {}
@@ -53,7 +53,7 @@ public final class Uuids {
         return arguments.result(normalized);
     }
 
-    /** Appends nothing, and returns false, if the row is no UUID. */
+    /** Appends the canonical form. Returns false, and appends nothing, if the row is not a UUID. */
     private static boolean append(BytesVector text, int row, TextBuilder target) {
         byte[] data = text.data();
         int start = Utf8.skipSpace(data, text.starts()[row], text.ends()[row]);

@@ -3,8 +3,9 @@ package dev.tenon.function.datetime;
 import static dev.tenon.type.Interval.MICROS_PER_DAY;
 
 /**
- * The proleptic Gregorian calendar in integer arithmetic. A day is counted from 1970-01-01. A <i>civil</i> date packs
- * year, month and day into one long. No input, however wild, raises an error here.
+ * The proleptic Gregorian calendar in integer arithmetic. A <i>day</i> is a count of days since 1970-01-01, and a
+ * <i>civil</i> date packs year, month and day of the month into one long. No method throws, so kernels may pass the
+ * arbitrary values of NULL rows.
  */
 public final class Calendar {
     static final long MICROS_PER_MILLI = 1_000;
@@ -14,7 +15,10 @@ public final class Calendar {
     static final int MONTHS_PER_YEAR = 12;
     static final int DAYS_PER_WEEK = 7;
 
-    /** Dates reach as far from 1970 as timestamps do, about 292,000 years, so that every date is a timestamp. */
+    /**
+     * Dates have the same range as timestamps, about 292,000 years around 1970, so that every date casts to a
+     * timestamp.
+     */
     public static final long MAX_DAY = Long.MAX_VALUE / MICROS_PER_DAY - 1;
 
     /** The calendar repeats after an era of 400 years. */
@@ -28,7 +32,10 @@ public final class Calendar {
 
     private Calendar() {}
 
-    /** The constants are from Neri and Schneider, "Euclidean affine functions and their application to calendar algorithms". */
+    /**
+     * Converts a day to a civil date. The constants are from Neri and Schneider, "Euclidean affine functions and their
+     * application to calendar algorithms".
+     */
     public static long civil(long day) {
         long quarterDays = 4 * (day + EPOCH + ERAS_ADDED * DAYS_PER_ERA) + 3;
         long century = quarterDays / DAYS_PER_ERA;
@@ -88,7 +95,7 @@ public final class Calendar {
         return year(civil) * MONTHS_PER_YEAR + month(civil) - 1;
     }
 
-    /** The same day of a later month, or that month's last. */
+    /** Adds months to a day, and clamps to the end of a shorter month. */
     public static long addMonths(long day, long months) {
         long civil = civil(day);
         long target = monthNumber(civil) + months;
@@ -123,7 +130,10 @@ public final class Calendar {
         return Math.floorMod(micros, MICROS_PER_DAY);
     }
 
-    /** A day out of range, as files use for "infinity", gives the first or last midnight and so keeps its order. */
+    /**
+     * The timestamp at the start of a day. A day out of range, which files use for "infinity", is clamped and so keeps
+     * its order.
+     */
     public static long midnight(long day) {
         return Math.max(-MAX_DAY - 1, Math.min(MAX_DAY + 1, day)) * MICROS_PER_DAY;
     }

@@ -19,9 +19,9 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
 
-/** A compiled pattern for writing timestamps, in English. {@link DatePatterns} makes them. */
+/** A compiled date pattern, which formats timestamps with English names. {@link DatePatterns} compiles them. */
 public final class DateFormat {
-    /** What a number or a name in a pattern shows. */
+    /** The date or time field that a pattern element shows. */
     enum DateField {
         YEAR,
         YEAR_OF_CENTURY,
@@ -51,13 +51,13 @@ public final class DateFormat {
 
     record Text(Binary bytes) implements Element {}
 
-    /** A number, with zeros before it up to the width. */
+    /** A number, zero-padded to the width. */
     record Digits(DateField field, int width) implements Element {}
 
-    /** The first digits after the second's point. */
+    /** The leading digits of the fraction of a second. */
     record Fraction(int width) implements Element {}
 
-    /** The name at the field's place in the list. */
+    /** A name, looked up in the list by the field's value. */
     record Name(DateField field, List<String> names) implements Element {}
 
     record Offset() implements Element {}
@@ -74,7 +74,10 @@ public final class DateFormat {
         return List.of(elements);
     }
 
-    /** Formats a timestamp by a pattern, which is compiled once for each run of rows that share it. */
+    /**
+     * The kernel that formats timestamps. A pattern that is not constant is compiled once for each run of rows that
+     * share it.
+     */
     public static Kernel kernel(CallSite site, Function<String, DateFormat> dialect) {
         ZoneConverter zone = site.parameter(0).hasTimeZone() ? site.newZone() : new ZoneConverter(ZoneOffset.UTC);
         DateFormat constant = site.constant(1) instanceof String pattern ? dialect.apply(pattern) : null;

@@ -19,7 +19,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of dates and times. Those up to {@link #MICROSECOND} are also units of length. */
+/**
+ * The parts of a date or time, as in {@code EXTRACT}. Those up to {@link #MICROSECOND} are also units of an interval.
+ */
 public enum DatePart {
     MILLENNIUM("millennia millenniums mil mils"),
     CENTURY("centuries cent c"),

@@ -23,9 +23,9 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
 
-/** The kernels that take a date or time apart: extracting a part, truncating to one, and counting its boundaries. */
+/** The kernels of {@code date_part}, {@code date_trunc} and {@code date_diff}. */
 public final class DateParts {
-    /** An interval's year, for its length in seconds. */
+    /** The length of a year when an interval is converted to seconds. */
     private static final double DAYS_PER_YEAR = 365.25;
 
     private DateParts() {}
@@ -39,7 +39,7 @@ public final class DateParts {
         };
     }
 
-    /** The value is the last argument. */
+    /** Extracts a part from the last argument. */
     public static Kernel extract(CallSite site, DatePart part) {
         int index = site.arity() - 1;
         Type type = site.parameter(index);
@@ -61,7 +61,7 @@ public final class DateParts {
         };
     }
 
-    /** The second argument is a timestamp. */
+    /** Truncates the second argument, a timestamp, to the unit. */
     public static Kernel truncate(CallSite site, DatePart unit) {
         Type type = site.result();
         Interval length = unit.length();
@@ -82,7 +82,10 @@ public final class DateParts {
         };
     }
 
-    /** The second and third arguments are timestamps or times. Weeks are counted whole, and not by their Mondays. */
+    /**
+     * Counts the unit's boundaries between the second and third arguments, which are timestamps or times. Weeks count
+     * as seven whole days, not by Mondays.
+     */
     public static Kernel countBoundaries(CallSite site, DatePart unit) {
         Type type = unit.isTimeUnit() ? TIMESTAMP : site.parameter(1);
         Interval length = unit.length();
@@ -127,7 +130,7 @@ public final class DateParts {
         return type.equals(TIMESTAMP_TZ) ? zone.toWallClock(values, arguments.scratch()) : (LongVector) values;
     }
 
-    /** The number of the unit that holds this moment, or of its day if the unit is made of days. */
+    /** The sequence number of the unit that contains a timestamp. For days and weeks it is the day number. */
     private static long ordinal(long micros, Interval unit) {
         if (unit.micros() != 0) {
             return Math.floorDiv(micros, unit.micros());
@@ -163,7 +166,7 @@ public final class DateParts {
         }
     }
 
-    /** The part is one of the calendar's. */
+    /** Extracts a date part, such as the month, from a day. */
     static long ofDay(long day, DatePart part) {
         return switch (part) {
             case MILLENNIUM -> countFromOne(Calendar.year(Calendar.civil(day)), 1000);
@@ -196,7 +199,7 @@ public final class DateParts {
         return arguments.result(results);
     }
 
-    /** The part is one of the clock's. Milliseconds and microseconds include the seconds. */
+    /** Extracts a time part from a time of day. Milliseconds and microseconds include the seconds. */
     static long ofClock(long micros, DatePart part) {
         return switch (part) {
             case HOUR -> micros / MICROS_PER_HOUR;

@@ -8,8 +8,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * For each dialect of date patterns, the signs that a pattern was written for another: it is valid, but has a field in a
- * place that only makes sense by the other's letters, such as a month between the hours and the seconds.
+ * Detects a date pattern that was written for another dialect. Such a pattern is valid, but has a field in an
+ * implausible place, such as a month between the hours and the seconds. Each constant lists the mistakes of one
+ * dialect.
  */
 enum DatePatternMistakes {
     C(
@@ -66,7 +67,7 @@ enum DatePatternMistakes {
         this.mistakes = List.of(mistakes);
     }
 
-    /** The error for the first mistake in a pattern. Text that the pattern quotes is not searched. */
+    /** The error for the first mistake in a pattern. Quoted text in the pattern is ignored. */
     Optional<TenonException> find(String pattern) {
         String fields = switch (this) {
             case C, MYSQL -> pattern.replace("%%", "_");

@@ -12,17 +12,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** Reads one text by a date pattern. What the pattern leaves out is as at the start of 1900. */
+/**
+ * Parses one string by a date pattern, as {@code strptime} does. Missing fields default to those of 1900-01-01
+ * 00:00:00.
+ */
 public final class DatePatternParser {
     public static final long INVALID = Long.MIN_VALUE;
 
     private static final int DEFAULT_YEAR = 1900;
-    /** As in POSIX, two digits stand for a year from this one on. */
+    /** As in POSIX, a two-digit year is in the hundred years that start with this one. */
     private static final int FIRST_SHORT_YEAR = 1969;
 
     private static final int YEAR_DIGITS = 4;
     private static final int MICRO_DIGITS = 6;
-    /** A weekday is read and then ignored, since the date decides it. */
+    /** The fields that can be parsed. A weekday is parsed and then ignored, since the date determines it. */
     private static final Set<DateField> READABLE = EnumSet.of(
             DateField.YEAR,
             DateField.YEAR_OF_CENTURY,
@@ -45,7 +48,7 @@ public final class DatePatternParser {
         this.text = text.strip();
     }
 
-    /** The timestamp, or {@link #INVALID} if the text does not fit or is no real date. */
+    /** The timestamp, or {@link #INVALID} if the text does not match the pattern or is not a valid date. */
     public static long read(String text, List<DateFormat.Element> pattern) {
         DatePatternParser reader = new DatePatternParser(text);
         return pattern.stream().allMatch(reader::accept) && reader.at == reader.text.length()
@@ -81,7 +84,7 @@ public final class DatePatternParser {
         return found;
     }
 
-    /** A year must have all its digits, or 03/04/24 would pass for a day in the year 24. */
+    /** Parses a numeric field. A year needs all four digits, or 03/04/24 would be read as a day in the year 24. */
     private boolean acceptNumber(DateField field) {
         String digits = digits(field == DateField.YEAR ? YEAR_DIGITS : 2);
         if (digits.length() < (field == DateField.YEAR ? YEAR_DIGITS : 1)) {
@@ -90,7 +93,7 @@ public final class DatePatternParser {
         return keep(field, Integer.parseInt(digits));
     }
 
-    /** A field that the pattern has twice must have one value. */
+    /** Stores a field. Returns false if the pattern has the field twice, with different values. */
     private boolean keep(DateField field, int value) {
         return fields.computeIfAbsent(field, unused -> value) == value;
     }

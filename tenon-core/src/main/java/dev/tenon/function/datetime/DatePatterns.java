@@ -21,7 +21,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Reads the four dialects of date patterns. MySQL's, Oracle's and Java's are defined by what they are in C's. */
+/**
+ * Compiles date patterns of four dialects: C ({@code strftime}), MySQL, Oracle and Java (Hive). The fields of the last
+ * three are defined by their C equivalents.
+ */
 public final class DatePatterns {
     private static final List<String> MONTHS = List.of(
             "",
@@ -50,7 +53,7 @@ public final class DatePatterns {
 
     private static final Pattern JAVA_TOKEN = Pattern.compile("([a-zA-Z])\\1*|'((?:[^']|'')*+)'|.", Pattern.DOTALL);
 
-    /** Java's pattern for each field, as C's. */
+    /** The C equivalent of each Java field. */
     private static final Map<String, String> JAVA_FIELDS = Map.ofEntries(
             Map.entry("y", "%Y"),
             Map.entry("yy", "%y"),
@@ -85,7 +88,7 @@ public final class DatePatterns {
         return new DateFormat(inC(pattern));
     }
 
-    /** MySQL's pattern or, if it has no percent sign, Hive's, which is Java's. */
+    /** Compiles a MySQL pattern or, if it has no percent sign, a Java pattern as Hive does. */
     public static DateFormat ofMySql(String pattern) {
         PatternLimit.check("A date pattern", pattern);
         if (!pattern.contains("%")) {
@@ -95,7 +98,10 @@ public final class DatePatterns {
         return new DateFormat(percentPattern(pattern, DatePatterns::mySqlSpecifier));
     }
 
-    /** Oracle's pattern or, if it makes sense only so and has the lower case that Java's need, Hive's. */
+    /**
+     * Compiles an Oracle pattern. One that is invalid as such, but is a valid Java pattern with lower-case letters, is
+     * compiled as Java's.
+     */
     public static DateFormat ofOracle(String pattern) {
         PatternLimit.check("A date pattern", pattern);
         try {
@@ -276,7 +282,7 @@ public final class DatePatterns {
         };
     }
 
-    /** A name takes the case of the word that stands for it: MON, Mon or mon. */
+    /** Applies Oracle's padding and case rules: a name takes the case of its field, as in MON, Mon or mon. */
     private static Element styled(Element element, String word, boolean pads) {
         if (!(element instanceof Name name)) {
             return pads ? element : unpadded(element);

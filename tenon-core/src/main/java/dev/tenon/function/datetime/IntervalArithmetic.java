@@ -14,7 +14,10 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import dev.tenon.vector.WideVector;
 
-/** Arithmetic on intervals, part by part. A fraction of a month becomes days, and a fraction of a day becomes time. */
+/**
+ * The kernels of interval arithmetic, which work field by field. A fraction of a month carries into days, and a
+ * fraction of a day into microseconds.
+ */
 public final class IntervalArithmetic {
     /** PostgreSQL, and DuckDB after it, keep six decimal places of the days that a fraction of a month gives. */
     private static final double DAY_PRECISION = 1e6;
@@ -29,7 +32,7 @@ public final class IntervalArithmetic {
         low = arguments.newLongs();
     }
 
-    /** The first interval plus, or with a direction of -1 minus, the second. */
+    /** Adds two intervals or, with a direction of -1, subtracts the second. */
     public static Kernel sum(long direction) {
         return arguments -> {
             WideVector left = arguments.wide(0);
@@ -56,7 +59,7 @@ public final class IntervalArithmetic {
                 Arguments.propagatingNulls(arguments.count(), arguments.scratch(), arguments.vector(0), minusOnes));
     }
 
-    /** So many times the unit. */
+    /** The kernel of {@code INTERVAL n unit}: multiplies the unit by its argument. */
     public static Kernel of(Interval unit) {
         return arguments -> {
             Vector units = Vectors.repeat(INTERVAL, unit, arguments.count(), arguments.scratch());

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes intervals such as {@code 1 year 2 months -3 days 04:05:06.7}. */
+/** Parses and formats intervals such as {@code 1 year 2 months -3 days 04:05:06.7}. */
 public final class IntervalText {
     private static final String NUMBER = "\\d{1,19}+(?:\\.\\d{0,19}+)?";
     private static final Pattern COMPONENT =
@@ -35,7 +35,7 @@ public final class IntervalText {
         }
     }
 
-    /** Null if the text is no interval. A number alone counts seconds. */
+    /** Returns null if the text is not an interval. A bare number counts seconds. */
     public static @Nullable Interval parse(String written) {
         String text = written.strip().toLowerCase(Locale.ROOT);
         boolean ago = text.endsWith(AGO);

@@ -5,7 +5,7 @@ import static dev.tenon.function.datetime.Calendar.MONTHS_PER_YEAR;
 import dev.tenon.type.Values;
 import dev.tenon.vector.Bytes;
 
-/** Reads exactly YYYY-MM-DD, with no branch for each character. */
+/** The fast path for parsing exactly YYYY-MM-DD. It tests eight bytes at once, with no branch per character. */
 public final class IsoDates {
     public static final int LENGTH = 10;
     public static final long INVALID = Long.MIN_VALUE;

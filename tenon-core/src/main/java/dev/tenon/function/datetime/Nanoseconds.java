@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes times and timestamps of nanoseconds apart into whole microseconds and the rest, and puts them together again. The
- * calendar, time zones and intervals all work in microseconds, and none of them changes the rest.
+ * Splits nanosecond times and timestamps into microseconds and a remainder, and recombines them. Calendar, time zone
+ * and interval arithmetic all work in microseconds, and leave the remainder unchanged.
  */
 public final class Nanoseconds {
     public static final int PER_MICRO = 1_000;
@@ -41,14 +41,17 @@ public final class Nanoseconds {
         return new LongVector(nanos.size(), micros, nanos.nulls());
     }
 
-    /** Long division in digits of 32 bits. The quotient fits a word, since every timestamp's microseconds do. */
+    /**
+     * Divides a 128-bit value by 1,000, in digits of 32 bits. The quotient fits a {@code long}, as every timestamp's
+     * microseconds do.
+     */
     public static long micros(long high, long low) {
         long upper = (high << Integer.SIZE) | (low >>> Integer.SIZE);
         long lower = ((long) Math.floorMod(upper, PER_MICRO) << Integer.SIZE) | (low & 0xFFFF_FFFFL);
         return (Math.floorDiv(upper, PER_MICRO) << Integer.SIZE) + lower / PER_MICRO;
     }
 
-    /** What {@link #micros} leaves of each value: 0 to 999. */
+    /** The remainder of each value after {@link #micros}: 0 to 999. */
     public static long[] rest(Vector nanos, LongVector micros, Scratch scratch) {
         long[] low = nanos instanceof WideVector wide ? wide.low() : ((LongVector) nanos).values();
         long[] rest = scratch.longs(nanos.size());
@@ -58,7 +61,7 @@ public final class Nanoseconds {
         return rest;
     }
 
-    /** Microseconds as nanoseconds, with the rest if there is one. */
+    /** Combines microseconds and optional remainders into nanoseconds. */
     public static Vector of(LongVector micros, long @Nullable [] rest, Scratch scratch) {
         long[] high = scratch.longs(micros.size());
         long[] low = scratch.longs(micros.size());
@@ -72,8 +75,8 @@ public final class Nanoseconds {
     }
 
     /**
-     * Adds an overload that moves a time or timestamp, which is the argument at this index, for both precisions. The kernels
-     * are those of microseconds.
+     * Adds a microsecond overload and its nanosecond counterpart, for a function that shifts the time or timestamp at
+     * argument {@code index}. {@code kernels} need only handle microseconds.
      */
     public static FunctionDefinition addOverloads(
             FunctionDefinition function, Signature signature, int index, Function<CallSite, Kernel> kernels) {
@@ -98,7 +101,7 @@ public final class Nanoseconds {
         return operands.stream().anyMatch(operand -> operand.type().hasNanoseconds());
     }
 
-    /** A kernel that moves microseconds, as one that moves the nanoseconds of the argument at this index. */
+    /** Adapts a microsecond kernel to a nanosecond argument at {@code index}. */
     private static Kernel withNanoseconds(int index, Kernel ofMicros) {
         return arguments -> moved(
                 arguments.vector(index),
@@ -106,7 +109,7 @@ public final class Nanoseconds {
                 arguments.scratch());
     }
 
-    /** Moves the whole microseconds, and keeps the rest. */
+    /** Applies a function to the microseconds, and keeps the remainders. */
     public static Vector moved(Vector nanos, UnaryOperator<LongVector> move, Scratch scratch) {
         LongVector micros = micros(nanos, scratch);
         long[] rest = rest(nanos, micros, scratch);

@@ -19,7 +19,9 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
 import org.jspecify.annotations.Nullable;
 
-/** Moves dates, times and timestamps, and measures between them. A direction is 1 to add and -1 to subtract. */
+/**
+ * The kernels that add to or subtract dates, times and timestamps. A {@code direction} is 1 to add and -1 to subtract.
+ */
 public final class TemporalArithmetic {
     private TemporalArithmetic() {}
 
@@ -48,7 +50,7 @@ public final class TemporalArithmetic {
         return arguments.result(results);
     }
 
-    /** A date and a time as a timestamp. */
+    /** Combines a date and a time into a timestamp. */
     public static Vector combine(Arguments arguments) {
         long[] dates = arguments.longs(0);
         long[] times = arguments.longs(1);
@@ -67,7 +69,10 @@ public final class TemporalArithmetic {
         return checked(site.result(), arguments -> addToTimestamps(arguments, direction, zone));
     }
 
-    /** Whole days and the rest. With a time zone the days are the calendar's, of 23 to 25 hours. */
+    /**
+     * The difference of two timestamps as whole days and a remainder. With a time zone these are calendar days, of 23
+     * to 25 hours.
+     */
     public static Kernel difference(CallSite site) {
         ZoneConverter zone = site.parameter(0).hasTimeZone() ? site.newZone() : null;
         return checked(INTERVAL, arguments -> {
@@ -89,7 +94,7 @@ public final class TemporalArithmetic {
         });
     }
 
-    /** An interval has whole microseconds, so the difference is cut to those, toward zero. */
+    /** The difference of two nanosecond timestamps, truncated toward zero to an interval's microseconds. */
     public static Kernel nanosecondDifference(CallSite site) {
         Kernel ofMicros = difference(site);
         return arguments -> {
@@ -106,7 +111,7 @@ public final class TemporalArithmetic {
         };
     }
 
-    /** The kernel, with an overflow in its exact arithmetic turned into the user's error. */
+    /** Wraps a kernel so that an {@link ArithmeticException} becomes an out-of-range error. */
     public static Kernel checked(Type result, Kernel kernel) {
         return arguments -> {
             try {
@@ -147,7 +152,7 @@ public final class TemporalArithmetic {
         return arguments.result(results);
     }
 
-    /** Months and days move the wall clock, whatever time passes meanwhile. */
+    /** Adds months and days in local time, so the time of day is kept across a daylight saving change. */
     private static long shift(long timestamp, long months, long days, @Nullable ZoneConverter zone) {
         if (months == 0 && days == 0) {
             return timestamp;

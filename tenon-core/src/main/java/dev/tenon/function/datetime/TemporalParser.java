@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Reads dates, times and timestamps straight from bytes. It belongs to one thread.
+ * Parses dates, times and timestamps directly from bytes. Not thread-safe.
  *
  * <pre>
  * date       year-month-day [(BC)], also with / between
@@ -22,12 +22,12 @@ import java.util.Optional;
  * timestamp  date [(space | T) time [Z | +hh[[:]mm[:ss]] | zone name]]
  * </pre>
  *
- * Any of the three types may be read from a timestamp's text. Only a timestamp with time zone heeds the zone.
+ * <p>Each of the three types can be parsed from a timestamp's text. Only a timestamp with time zone uses the zone.
  */
 public final class TemporalParser {
     public static final long INVALID = Long.MIN_VALUE;
 
-    /** With a shorter year, 03/04/24 would pass for a day in the year 3. */
+    /** With a shorter year, 03/04/24 would be read as a day in the year 3. */
     private static final int MIN_YEAR_DIGITS = 4;
 
     private static final int MAX_YEAR_DIGITS = 6;
@@ -45,7 +45,7 @@ public final class TemporalParser {
         this.sessionZone = new ZoneConverter(sessionZone);
     }
 
-    /** The value as a vector of that kind holds it, or {@link #INVALID}. */
+    /** The stored form of the value for that kind of type, or {@link #INVALID}. */
     public long parse(TypeKind kind, int from, int to) {
         nanos = 0;
         if (kind != TypeKind.TIME && to - from == IsoDates.LENGTH) {
@@ -57,7 +57,10 @@ public final class TemporalParser {
         return parseAnyForm(kind, from, to);
     }
 
-    /** The nanoseconds that the last value had past its microseconds, or {@link #INVALID} if it had finer digits still. */
+    /**
+     * The nanoseconds of the last parsed value beyond its microseconds, or {@link #INVALID} if it had non-zero digits
+     * past the ninth.
+     */
     public long nanos() {
         return nanos;
     }
@@ -121,7 +124,7 @@ public final class TemporalParser {
         return Calendar.isDate(year, month, dayOfMonth) ? Calendar.day(year, month, dayOfMonth) : INVALID;
     }
 
-    /** Up to 24:00:00. Digits past the microsecond go to {@link #nanos}. */
+    /** Parses a time of up to 24:00:00. Digits past the microsecond go to {@link #nanos}. */
     private long time() {
         int hour = digits(2);
         int minute = accept(':') ? digits(2) : -1;
@@ -163,7 +166,7 @@ public final class TemporalParser {
                 .orElse(INVALID);
     }
 
-    /** The number made of the next digits, up to so many of them; -1 if there is none. */
+    /** Parses a number of at most {@code most} digits; -1 if there is no digit. */
     private int digits(int most) {
         int start = at;
         int value = 0;

@@ -6,7 +6,7 @@ import static dev.tenon.function.datetime.Calendar.MICROS_PER_SECOND;
 
 import dev.tenon.function.text.TextBuilder;
 
-/** Writes dates and times in ISO order, with a space between them and no needless zeros in a fraction. */
+/** Formats dates and times in ISO order, with a space between date and time, and no trailing zeros in a fraction. */
 public final class TemporalText {
     private static final int FRACTION_DIGITS = 9;
 
@@ -22,7 +22,7 @@ public final class TemporalText {
         }
     }
 
-    /** A length of time, of any number of hours. Its sign is left out. */
+    /** Formats a duration of any number of hours, without its sign. */
     static void writeTime(long micros, TextBuilder text) {
         writeTime(micros, 0, text);
     }

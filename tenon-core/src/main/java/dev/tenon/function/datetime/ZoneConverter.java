@@ -13,8 +13,8 @@ import java.time.zone.ZoneRules;
 import java.util.Optional;
 
 /**
- * Converts between instants and a time zone's wall clock, both in microseconds. It remembers the stretch between two
- * clock changes that it saw last, so rows close in time cost two comparisons. It belongs to one thread.
+ * Converts between instants and the local time of one zone, both in microseconds. It caches the offset of the last
+ * period between two transitions, so nearby values cost two comparisons each. Not thread-safe.
  */
 public final class ZoneConverter {
     private final ZoneRules rules;
@@ -29,7 +29,7 @@ public final class ZoneConverter {
         rules = id.getRules();
     }
 
-    /** A zone of the IANA database, in any case. */
+    /** Looks up a zone of the IANA database, ignoring case. */
     public static Optional<ZoneConverter> named(String name) {
         return ZoneId.getAvailableZoneIds().stream()
                 .filter(name::equalsIgnoreCase)
@@ -48,7 +48,7 @@ public final class ZoneConverter {
         return instant + offsetAt(instant);
     }
 
-    /** A time that occurs twice is the later one; a time that is skipped is read with the offset before the gap. */
+    /** An ambiguous local time gives the later instant. A local time in a gap uses the offset before the gap. */
     public long toInstant(long wallClock) {
         long later = offsetAt(wallClock + MICROS_PER_DAY);
         if (offsetAt(wallClock - later) == later) {

@@ -1,4 +1,4 @@
-/** Calendars, time zones, and the parsing and formatting of dates and times. */
+/** Calendars, time zones, date and interval arithmetic, and the parsing and formatting of dates and times. */
 @NullMarked
 package dev.tenon.function.datetime;
 

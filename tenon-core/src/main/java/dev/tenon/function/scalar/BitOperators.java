@@ -16,20 +16,20 @@ import java.util.List;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Operators on the bits of integers up to BIGINT, in two's complement. */
+/** The bitwise operators on integers up to BIGINT, in two's complement. */
 public final class BitOperators {
     private BitOperators() {}
 
     public static List<FunctionDefinition> definitions() {
         return List.of(
-                bitwise("a & b", "The bits that are set in both integers.", (a, b) -> a & b),
-                bitwise("a | b", "The bits that are set in either integer.", (a, b) -> a | b),
-                bitwise("xor(a, b)", "The bits that are set in just one of the integers.", (a, b) -> a ^ b),
-                define("a << n", "The bits moved `n` places up. Neither may be negative.")
+                bitwise("a & b", "Bitwise AND.", (a, b) -> a & b),
+                bitwise("a | b", "Bitwise OR.", (a, b) -> a | b),
+                bitwise("xor(a, b)", "Bitwise exclusive OR.", (a, b) -> a ^ b),
+                define("a << n", "Shifts left by `n` bits. Neither operand may be negative.")
                         .generic(
                                 operands -> signature(operands, true),
                                 site -> kernel((value, places) -> shiftUp(value, places, site.result()))),
-                bitwise("a >> n", "The bits moved `n` places down.", (a, n) -> n < 0 || n >= Long.SIZE ? 0 : a >> n));
+                bitwise("a >> n", "Shifts right by `n` bits.", (a, n) -> n < 0 || n >= Long.SIZE ? 0 : a >> n));
     }
 
     private static FunctionDefinition bitwise(String usage, String description, LongBinaryOperator operator) {

@@ -26,7 +26,10 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Functions that choose among their arguments. Those with no overload here are rewritten as other expressions. */
+/**
+ * The conditional functions, such as {@code coalesce} and {@code greatest}. Those without an overload here are
+ * rewritten to other expressions when they are bound.
+ */
 public final class ConditionalFunctions {
     private ConditionalFunctions() {}
 
@@ -49,7 +52,10 @@ public final class ConditionalFunctions {
                 define("typeof(a)", "The name of the argument's type."));
     }
 
-    /** The result has the operands' common type. Text is read exactly, and the winner must be a value of that type. */
+    /**
+     * The signature of {@code greatest} and {@code least}. The result has the operands' common type. Text is compared
+     * exactly, and the chosen value must fit the result type.
+     */
     private static @Nullable Signature extremeSignature(List<Operand> operands) {
         if (operands.isEmpty()) {
             return null;
@@ -95,7 +101,10 @@ public final class ConditionalFunctions {
         return Signature.of(type, type, compared).failingIf(Casts.canFail(type, compared));
     }
 
-    /** Casts the value for the comparison itself, so that the value is computed once and keeps its type. */
+    /**
+     * The kernel casts the first argument for the comparison, so that the argument is evaluated once and keeps its
+     * type.
+     */
     private static Kernel nullIf(CallSite site) {
         PredicateKernel equal = Comparisons.equal(site.parameter(1), false);
         return arguments -> {
@@ -139,7 +148,7 @@ public final class ConditionalFunctions {
         };
     }
 
-    /** Corrects the rows in which the candidate wins: it beats NULL, and as NULL beats nothing. */
+    /** Adjusts the rows in which the candidate wins: a value always beats NULL, and NULL never wins. */
     private static int adjustForNulls(Vector best, Vector candidate, int[] rows, int found, Scratch scratch) {
         if (best.nulls() == null && candidate.nulls() == null) {
             return found;

@@ -34,7 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Functions that make dates and timestamps of text or of Unix time, and Unix time of them. */
+/** The functions that convert between timestamps and text or Unix time, and between time zones. */
 public final class DateConversions {
 
     private static final Signature READING =
@@ -46,11 +46,11 @@ public final class DateConversions {
         return List.of(
                 define(
                                 "strptime(text, pattern)",
-                                "The timestamp that `strftime` writes so. Text that does not fit is an error.")
+                                "Parses a timestamp by a pattern of `strftime`. Text that does not match is an error.")
                         .specialized(READING, site -> reader(site, DatePatterns::ofC)),
-                define("str_to_date(text, pattern)", "The timestamp of text by a pattern of `date_format`.")
+                define("str_to_date(text, pattern)", "Parses a timestamp by a pattern of `date_format`.")
                         .specialized(READING, site -> reader(site, DatePatterns::ofMySql)),
-                define("to_date(x [, pattern])", "The date of a timestamp, or of text by a pattern of `to_char`.")
+                define("to_date(x [, pattern])", "Casts to a date, or parses one by a pattern of `to_char`.")
                         .generic(
                                 operands -> operands.size() == 1
                                                 && Casts.exists(operands.get(0).type(), DATE)
@@ -62,15 +62,15 @@ public final class DateConversions {
                                 site -> reader(site, DatePatterns::ofOracle)),
                 define(
                                 "to_timestamp(x [, pattern])",
-                                "The instant `x` seconds after 1970, or the timestamp of text by a pattern of `to_char`.")
+                                "The instant `x` seconds after 1970, or a timestamp parsed by a pattern of `to_char`.")
                         .overload(Signature.of(TIMESTAMP_TZ, DOUBLE).failing(), DateConversions::instants)
                         .specialized(READING, site -> reader(site, DatePatterns::ofOracle)),
-                define("from_unixtime(seconds)", "The wall clock of `time_zone` so many seconds after 1970.")
+                define("from_unixtime(seconds)", "The local timestamp in `time_zone` for a Unix time.")
                         .specialized(Signature.of(TIMESTAMP, DOUBLE).failing(), site -> {
                             ZoneConverter zone = site.newZone();
                             return arguments -> zone.toWallClock(instants(arguments), arguments.scratch());
                         }),
-                define("unix_timestamp(x)", "The whole seconds from 1970 to a date or timestamp of `time_zone`.")
+                define("unix_timestamp(x)", "The Unix time, in whole seconds, of a date or timestamp in `time_zone`.")
                         .overload(Signature.of(BIGINT, TIMESTAMP_TZ), DateConversions::seconds),
                 define("epoch_ns(x)", "The nanoseconds from 1970 to a date or timestamp, as a `HUGEINT`.")
                         .overload(Signature.of(Type.HUGEINT, Type.TIMESTAMP_NS), arguments -> arguments.vector(0))
@@ -81,7 +81,7 @@ public final class DateConversions {
     private static FunctionDefinition timezone() {
         FunctionDefinition timezone = define(
                 "timezone(zone, x)",
-                "`x AT TIME ZONE zone`: the instant at which the zone's clocks show a timestamp, or what they show at an instant.");
+                "`x AT TIME ZONE zone`: converts a local timestamp in that zone to an instant, or an instant to a local timestamp.");
         Nanoseconds.addOverloads(
                 timezone,
                 Signature.of(TIMESTAMP_TZ, VARCHAR, TIMESTAMP).failing(),

@@ -38,7 +38,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The functions of dates, times and intervals. */
+/** The definitions of the date, time and interval functions. */
 public final class DateFunctions {
     private static final List<Type> TEMPORAL = List.of(DATE, TIMESTAMP, TIMESTAMP_TZ, TIME, INTERVAL);
     private static final List<Type> TIMESTAMPS = List.of(TIMESTAMP, TIMESTAMP_TZ);
@@ -66,7 +66,7 @@ public final class DateFunctions {
                         define("date_sub(x, amount)", "`x` minus an interval, or a date minus days."), -1),
                 define(
                                 "date_diff([unit,] a, b)",
-                                "How many boundaries of the unit lie from `a` to `b`. With no unit, as in MySQL, the days from `b` to `a`.")
+                                "The number of the unit's boundaries between `a` and `b`. With no unit, as in MySQL, the days from `b` to `a`.")
                         .alias("datediff")
                         .generic(
                                 DateFunctions::dateDiffSignature, site -> DateParts.countBoundaries(site, partOf(site)))
@@ -172,7 +172,7 @@ public final class DateFunctions {
         return function;
     }
 
-    /** A constant pattern is checked now, and so cannot fail on a row. */
+    /** Compiles a constant pattern at binding time, where an invalid one throws. The call then cannot fail on a row. */
     private static boolean isValidConstantPattern(Operand pattern, Function<String, DateFormat> dialect) {
         return Optional.ofNullable(pattern.constant())
                 .map(String::valueOf)
@@ -185,7 +185,7 @@ public final class DateFunctions {
                 .generic(operands -> ofDates(operands, 1, VARCHAR), site -> DatePatterns.ofC(pattern)::formatDates);
     }
 
-    /** So many dates, each of which may be given as a timestamp. */
+    /** The signature for {@code count} dates, each of which may be given as a timestamp. */
     private static @Nullable Signature ofDates(List<Operand> operands, int count, Type result) {
         boolean matches = operands.size() == count && firstAcceptingType(operands, TIMESTAMPS) != null;
         return matches ? new Signature(Collections.nCopies(count, DATE), result, false) : null;

@@ -21,7 +21,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Functions between text and the numbers that encode it. */
+/** The functions for code points, hexadecimal encoding and message digests. */
 public final class EncodingFunctions {
     private static final HexFormat LOWER_HEX = HexFormat.of();
     private static final HexFormat UPPER_HEX = HexFormat.of().withUpperCase();

@@ -16,9 +16,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A LIKE pattern, cut into segments at each {@code %}. The first segment must match at the start and the last at the end.
- * Each segment between them takes its leftmost match, which never has to be undone, since a segment matches a fixed number
- * of characters. So the time is at worst the text's length times the pattern's.
+ * A compiled LIKE pattern, split into segments at each {@code %}. The first segment must match at the start and the
+ * last at the end. Each middle segment takes its leftmost match, and needs no backtracking because it matches a fixed
+ * number of characters. The worst-case time is the text's length times the pattern's.
  */
 final class LikePattern {
     private static final int ABSENT = TextSearch.ABSENT;
@@ -43,7 +43,10 @@ final class LikePattern {
         return compile(pattern, escape, lowers, new Cancellation());
     }
 
-    /** The escape is one character, or empty for none. With {@code lowers}, the pattern is for text in lower case. */
+    /**
+     * {@code escape} is one character, or empty for none. With {@code lowers}, the pattern is lower-cased, to match
+     * lower-cased text.
+     */
     static LikePattern compile(String pattern, String escape, boolean lowers, Cancellation cancellation) {
         PatternLimit.check("A LIKE pattern", pattern);
         if (escape.codePointCount(0, escape.length()) > 1) {
@@ -83,7 +86,7 @@ final class LikePattern {
                 : selectEach(strings, selected);
     }
 
-    /** Whether the rows follow one another in their array, with less between them than in them. */
+    /** Whether the rows are stored in order in their array, with gaps that are smaller in total than the rows. */
     private static boolean isContiguous(BytesVector strings) {
         int last = strings.size() - 1;
         int overlaps = 0;
@@ -93,7 +96,10 @@ final class LikePattern {
         return last > 0 && overlaps >= 0 && strings.ends()[last] - strings.starts()[0] < 2 * strings.totalLength();
     }
 
-    /** Searches all the rows' bytes at once for one segment, so that a row without it costs no loop of its own. */
+    /**
+     * Searches the bytes of all rows at once for the first middle segment, so that a row without it needs no loop of
+     * its own.
+     */
     private int selectBySweep(BytesVector strings, int[] selected) {
         byte[] data = strings.data();
         int[] starts = strings.starts();
@@ -155,7 +161,7 @@ final class LikePattern {
             isPlain = IntStream.range(0, bytes.length).noneMatch(at -> bytes[at] == ANY_CHARACTER);
         }
 
-        /** The end of a match that starts here. */
+        /** The end of the match that starts at {@code start}, or {@link #ABSENT}. */
         int matchAt(byte[] data, int start, int end) {
             int at = start;
             for (byte expected : bytes) {
@@ -167,7 +173,7 @@ final class LikePattern {
             return at;
         }
 
-        /** The start of a match that stops at the end. */
+        /** The start of the match that ends at {@code end}, or {@link #ABSENT}. */
         int matchBefore(byte[] data, int start, int end) {
             int from = isPlain ? end - bytes.length : Utf8.skipBack(data, start, end, characters);
             return from >= start && matchAt(data, from, end) == end ? from : ABSENT;

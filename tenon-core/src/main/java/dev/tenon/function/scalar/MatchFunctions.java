@@ -17,7 +17,7 @@ import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Vector;
 import java.util.List;
 
-/** Functions that look for one string in another. */
+/** LIKE, and the functions that search for one string in another. */
 public final class MatchFunctions {
     private static final Signature TEST = Signature.of(BOOLEAN, VARCHAR, VARCHAR);
     private static final Signature PLACE = Signature.of(BIGINT, VARCHAR, VARCHAR);
@@ -28,14 +28,14 @@ public final class MatchFunctions {
         return List.of(
                 like(
                         "text LIKE pattern [ESCAPE c]",
-                        "Whether the text fits: `%` is any characters, and `_` is one.",
+                        "Whether the text matches: `%` is any run of characters, and `_` is one.",
                         false),
                 like("text ILIKE pattern [ESCAPE c]", "`LIKE`, ignoring case.", true),
-                define("starts_with(text, prefix)", "Whether the text begins so.")
+                define("starts_with(text, prefix)", "Whether the text starts with the prefix.")
                         .alias("prefix")
                         .overload(
                                 TEST, (PredicateKernel) (arguments, selected) -> hasAtEdge(arguments, true, selected)),
-                define("ends_with(text, suffix)", "Whether the text ends so.")
+                define("ends_with(text, suffix)", "Whether the text ends with the suffix.")
                         .alias("suffix")
                         .overload(
                                 TEST, (PredicateKernel) (arguments, selected) -> hasAtEdge(arguments, false, selected)),

@@ -14,14 +14,20 @@ import dev.tenon.vector.Vectors;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Functions of doubles. Outside its domain a function gives NaN or an infinity, as IEEE 754 says, and never fails. */
+/**
+ * The mathematical functions of doubles. They never fail: outside its domain a function returns NaN or an infinity, as
+ * in IEEE 754.
+ */
 public final class MathFunctions {
     private static final Signature UNARY = Signature.of(DOUBLE, DOUBLE);
     private static final Signature BINARY = Signature.of(DOUBLE, DOUBLE, DOUBLE);
     private static final Signature TEST = Signature.of(BOOLEAN, DOUBLE);
     private static final double LN_2 = Math.log(2);
 
-    /** One loop switches over these: a predictable jump per row, where a lambda for each would be a megamorphic call. */
+    /**
+     * The functions share one loop with a switch: that is a predictable jump per row, where a lambda would be a
+     * megamorphic call.
+     */
     private enum Formula implements Kernel {
         SQRT,
         CBRT,

@@ -31,10 +31,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The arithmetic operators and their result types. */
 public final class Operators {
-    /** A product of wide decimals with more places than this would leave too few digits before the point for everyday values. */
+    /**
+     * The largest scale of a wide decimal product. More would leave too few digits before the point for everyday
+     * values.
+     */
     private static final int MAX_PRODUCT_SCALE = 30;
 
-    /** Such a product keeps at least so many places. */
+    /** A product whose scale is reduced keeps at least this one. */
     private static final int MIN_PRODUCT_SCALE = 18;
 
     private Operators() {}
@@ -115,7 +118,7 @@ public final class Operators {
                 : null;
     }
 
-    /** Adds the overloads that move a point in time forward, or with a direction of -1 back. */
+    /** Adds the overloads that add days or an interval to a date or time or, with a direction of -1, subtract them. */
     static FunctionDefinition addShiftOverloads(FunctionDefinition function, int direction) {
         function.overload(Signature.of(DATE, DATE, BIGINT).failing(), TemporalArithmetic.addDays(direction));
         for (Type type : List.of(TIMESTAMP, TIMESTAMP_TZ, TIME)) {
@@ -133,7 +136,9 @@ public final class Operators {
         return arguments -> kernel.apply(arguments.with(0, arguments.vector(1)).with(1, arguments.vector(0)));
     }
 
-    /** One number in, and one of the same type out. With {@code negates}, the smallest integer overflows. */
+    /**
+     * The signature of a function from a number to the same type. With {@code negates}, the smallest integer overflows.
+     */
     static @Nullable Signature unary(List<Operand> operands, boolean negates) {
         Type type = operands.size() == 1 ? Coercions.numericType(operands) : null;
         return type == null ? null : Signature.of(type, type).failingIf(negates && type.isInteger());
@@ -187,7 +192,7 @@ public final class Operators {
         };
     }
 
-    /** Both operands at the larger scale, with room for {@code carry} more digits. */
+    /** The signature that casts both operands to the larger scale, with {@code carry} more digits in the result. */
     private static Signature aligned(Type left, Type right, int carry) {
         int scale = Math.max(left.scale(), right.scale());
         int precision = Math.max(ExactRange.wholeDigits(left), ExactRange.wholeDigits(right)) + scale + carry;
@@ -197,8 +202,9 @@ public final class Operators {
     }
 
     /**
-     * The precisions add up. DuckDB stops at 18 digits when both operands have no more, and fails on a larger product;
-     * here a wide type costs nothing while its values fit a word, so the product is kept.
+     * The precision of a product is the sum of the operands' precisions. DuckDB caps it at 18 if neither operand has
+     * more, and fails on a larger product. Here a wide type costs nothing while its values fit 64 bits, so there is no
+     * such cap.
      */
     private static Signature decimalProduct(Type left, Type right) {
         int scale = left.scale() + right.scale();

@@ -13,14 +13,17 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The regular expression of one call, compiled anew only when the pattern differs from the last row's. It belongs to
- * one thread.
+ * The compiled regular expression of one call site, recompiled only when the pattern differs from the previous row's.
+ * Not thread-safe.
  *
- * <p>Java's matcher backtracks and cannot be interrupted, so it reads its text through a wrapper that looks for a cancel
- * and limits the characters that one match may read.
+ * <p>Java's matcher backtracks and cannot be interrupted. It therefore reads the text through a wrapper that checks for
+ * cancellation, and limits the steps of one match.
  */
 final class Regex {
-    /** A fraction of a second's work, and enough for a search that restarts at each of a few thousand characters. */
+    /**
+     * The reads that any match may make: a fraction of a second's work, and enough for a search that restarts at each
+     * of a few thousand characters.
+     */
     private static final long BASE_READS = 20_000_000;
 
     private static final long READS_PER_CHARACTER = 100;
@@ -28,7 +31,7 @@ final class Regex {
     private static final String SINGLE_BACKSLASH =
             "a backslash is not doubled in a string here, so write \\d for \\\\d and the like, or \\x5C for a real backslash";
 
-    /** How many reads lie between two looks for a cancel, as a mask. */
+    /** The number of reads between two cancellation checks, as a bit mask. */
     private static final long CHECK_MASK = (1 << 10) - 1;
 
     private final Cancellation cancellation;
@@ -36,14 +39,17 @@ final class Regex {
     private String options = "";
     private Pattern pattern = Pattern.compile("", Pattern.UNIX_LINES);
 
-    /** What the same SQL means in MySQL and Hive, if its backslashes are all doubled. */
+    /** The pattern as MySQL and Hive would read the same SQL, if all its backslashes are doubled; otherwise null. */
     private @Nullable Pattern undoubled;
 
     Regex(CallSite site) {
         cancellation = site.environment().cancellation();
     }
 
-    /** Options are letters: {@code i} ignores case, {@code s} lets a dot match a line break, {@code l} takes the pattern as plain text. */
+    /**
+     * Sets the pattern. Of the option letters, {@code i} ignores case, {@code s} lets a dot match a line break, and
+     * {@code l} makes the pattern literal text.
+     */
     Regex use(String text, String letters) {
         if (!text.equals(written) || !letters.equals(options)) {
             PatternLimit.check("A regular expression", text);
@@ -69,8 +75,8 @@ final class Regex {
     }
 
     /**
-     * Fails on a text for which doubled backslashes give another result than single ones. A pattern that finds a real
-     * backslash in the text is taken to be meant so.
+     * Runs {@code work} on a matcher of the text. Fails if doubled backslashes in the pattern give another result than
+     * single ones would, unless the text has a backslash and the pattern matches it.
      */
     <T> T match(String text, Function<Matcher, T> work) {
         T result = run(pattern, text, work);

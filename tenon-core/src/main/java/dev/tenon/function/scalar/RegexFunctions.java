@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 
-/** Functions of regular expressions. The text is the first argument and the pattern the second. */
+/** The regular expression functions. The first argument is the text, and the second the pattern. */
 public final class RegexFunctions {
     private RegexFunctions() {}
 
@@ -27,10 +27,13 @@ public final class RegexFunctions {
         return List.of(
                 test(
                                 "regexp_matches(text, pattern [, options])",
-                                "Whether a part of the text fits. Also `text REGEXP pattern` and `RLIKE`.",
+                                "Whether the pattern matches anywhere in the text. Also `text REGEXP pattern` and `RLIKE`.",
                                 Matcher::find)
                         .alias("regexp_like"),
-                test("regexp_full_match(text, pattern [, options])", "Whether all of the text fits.", Matcher::matches),
+                test(
+                        "regexp_full_match(text, pattern [, options])",
+                        "Whether the pattern matches the whole text.",
+                        Matcher::matches),
                 define(
                                 "regexp_extract(text, pattern [, group])",
                                 "The first match, or a group of it; empty if there is none.")

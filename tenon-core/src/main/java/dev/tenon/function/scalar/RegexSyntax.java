@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The spellings of POSIX, MySQL and Hive that Java's regular expressions would take for something else. */
+/**
+ * Translates or rejects the regular expression syntax of POSIX, MySQL and Hive that Java would silently read
+ * differently.
+ */
 final class RegexSyntax {
     private static final Map<String, String> POSIX_CLASSES = Map.ofEntries(
             Map.entry("alnum", "\\p{Alnum}"),
@@ -29,7 +32,9 @@ final class RegexSyntax {
 
     private static final Map<String, String> WORD_EDGES = Map.of("[[:<:]]", "\\b(?=\\w)", "[[:>:]]", "\\b(?<=\\w)");
 
-    /** Quoted text, an escape, a word's edge, a POSIX class, a collating element or equivalence class, or a bracket. */
+    /**
+     * Quoted text, an escape, a word boundary, a POSIX class, a collating element or equivalence class, or a bracket.
+     */
     private static final Pattern TOKEN = Pattern.compile(
             "\\\\Q.*?(?:\\\\E|\\z)|\\\\.|\\[\\[:[<>]:]]|\\[:(?<not>\\^?)(?<name>\\w+):]"
                     + "|(?<=\\[)\\[(?<mark>[.=])(?:[\\w-]+|.)\\k<mark>]|(?<open>\\[\\^?]?)|]",
@@ -40,7 +45,7 @@ final class RegexSyntax {
 
     private RegexSyntax() {}
 
-    /** The pattern with Java's spellings for those of POSIX. */
+    /** Translates POSIX classes and word boundaries to Java's syntax. */
     static String inJava(String pattern) {
         StringBuilder result = new StringBuilder();
         Matcher token = TOKEN.matcher(pattern);
@@ -73,14 +78,20 @@ final class RegexSyntax {
         return token.group("not").isEmpty() ? members : "[^" + members + "]";
     }
 
-    /** The pattern that MySQL and Hive make of this text, if all its backslashes are doubled as their strings need. */
+    /**
+     * The pattern as MySQL and Hive read it after unescaping the string literal; empty unless all its backslashes are
+     * doubled.
+     */
     static Optional<String> undoubled(String pattern) {
         return pattern.contains("\\") && !pattern.replace("\\\\", "").contains("\\")
                 ? Optional.of(pattern.replace("\\\\", "\\"))
                 : Optional.empty();
     }
 
-    /** Refuses what is a group or a control character in the replacements of MySQL and Hive, and would be text here. */
+    /**
+     * Rejects a replacement with syntax that is a group or a control character in MySQL and Hive, but would be plain
+     * text here.
+     */
     static void checkReplacement(String replacement, Matcher matcher) {
         if (replacement.indexOf('$') < 0 && replacement.indexOf('\\') < 0) {
             return;

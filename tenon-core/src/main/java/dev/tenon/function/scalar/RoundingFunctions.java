@@ -31,9 +31,12 @@ import java.math.RoundingMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Functions that drop digits or the sign, and so keep an exact number exact. */
+/**
+ * The rounding functions, {@code abs} and {@code sign}. They compute on decimals and integers without converting to
+ * double.
+ */
 public final class RoundingFunctions {
-    /** Ten to this power is beyond any double, so more places change nothing. */
+    /** Ten to this power exceeds every double, so more places change nothing. */
     private static final int MAX_PLACES = 400;
 
     private RoundingFunctions() {}
@@ -70,7 +73,10 @@ public final class RoundingFunctions {
         return signature != null && signature.result().isInteger() ? Signature.of(DOUBLE, DOUBLE) : signature;
     }
 
-    /** The places decide a decimal's scale, so a number whose places vary by row is rounded as a double. */
+    /**
+     * The number of places determines a decimal result's scale. If it is not constant, the value is therefore rounded
+     * as a double.
+     */
     private static @Nullable Signature toPlaces(List<Operand> operands) {
         boolean hasPlaces = operands.size() == 2 && Coercions.isImplicit(operands.get(1), BIGINT);
         Type type = hasPlaces || operands.size() == 1 ? Coercions.numericType(operands.subList(0, 1)) : null;

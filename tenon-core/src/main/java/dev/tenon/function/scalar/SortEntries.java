@@ -24,18 +24,22 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Puts a value behind its sort keys in one BLOB, which sorts as the keys do. Aggregates that need an order take such entries, and so
- * have states that can be merged in any order: {@code arg_min(x, k)} is the value of {@code min(entry(x, k))}.
+ * Encodes a value behind its normalized sort keys in one BLOB, called an entry, which compares as the keys do. Ordered
+ * aggregates take entries as input, so that their states can be merged in any order: {@code arg_min(x, k)} is the value
+ * of {@code min(entry(x, k))}.
  *
  * <pre>keys  value  length of the value  length of the keys</pre>
  *
- * No list of keys begins with another, and entries that were joined end to end can be told apart from the back.
+ * <p>The key encoding is prefix-free. The trailing lengths let concatenated entries be split again from the end.
  */
 public final class SortEntries {
-    /** Takes the value, a text with a {@link #direction} for each key, and the keys. It is NULL where the value is. */
+    /**
+     * The function that builds an entry from a value, a string with one {@link #direction} per key, and the keys. A
+     * NULL value gives NULL.
+     */
     public static final String ENTRY = "sort_entry";
 
-    /** Takes an entry and a NULL of its value's type. */
+    /** The function that extracts the value from an entry. Its second argument is a NULL of the value's type. */
     public static final String VALUE = "value_of_entry";
 
     private static final int TRAILER_BYTES = 2 * Integer.BYTES;
@@ -48,7 +52,7 @@ public final class SortEntries {
         return (char) ('0' + (descending ? DESCENDING : 0) + (nullsFirst ? NULLS_FIRST : 0));
     }
 
-    /** Not for users. */
+    /** The two internal functions, which only the binder calls. */
     public static List<FunctionDefinition> definitions() {
         return List.of(
                 FunctionDefinition.define(ENTRY + "(value, directions, key, ...)", "")
@@ -64,7 +68,7 @@ public final class SortEntries {
                                 site -> arguments -> values(site.result(), arguments.bytes(0), arguments.scratch())));
     }
 
-    /** The entries that lie end to end in one row of a vector, in the order of their keys. Those that tie keep their order. */
+    /** Splits the concatenated entries of one row, and sorts them stably by their keys. */
     public static BytesVector sorted(BytesVector lists, int row) {
         byte[] data = lists.data();
         List<Integer> ends = new ArrayList<>();
@@ -82,7 +86,7 @@ public final class SortEntries {
                 null);
     }
 
-    /** Strings point into the entries. */
+    /** Extracts the values of entries. String values borrow the entries' bytes. */
     public static Vector values(Type type, BytesVector entries, Scratch scratch) {
         int count = entries.size();
         int[] starts = scratch.ints(count);
@@ -153,7 +157,7 @@ public final class SortEntries {
         return entries.build(values.nulls());
     }
 
-    /** In the one form that all vectors of the type can take. */
+    /** Converts a vector to the most general form of its type: no dictionary, and no narrowing to 64 bits. */
     private static Vector plain(Type type, Vector vector, Scratch scratch) {
         return switch (type.storage()) {
             case BYTES -> BytesVector.of(vector, scratch);
@@ -162,7 +166,10 @@ public final class SortEntries {
         };
     }
 
-    /** A string ends with two zeros, and has a one after each zero of its own. */
+    /**
+     * Writes a NULL marker and the key. A string is terminated by two zero bytes, and each zero byte within it is
+     * followed by a one.
+     */
     private static void writeKey(Vector key, int row, int direction, TextBuilder target) {
         long inversion = (direction & DESCENDING) == 0 ? 0 : -1;
         target.appendByte(key.isNull(row) == ((direction & NULLS_FIRST) != 0) ? 0 : 1);

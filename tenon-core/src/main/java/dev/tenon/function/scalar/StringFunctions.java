@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Functions that measure strings or make new ones. */
+/** The functions that measure strings or build new ones. */
 public final class StringFunctions {
     /** The error for {@code ||} between conditions, which the parser, the binder and the operator can each find. */
     public static final String CONCATENATION_IS_NOT_OR =
@@ -57,24 +57,26 @@ public final class StringFunctions {
                 define("upper(text)", "In upper case.")
                         .alias("ucase")
                         .overload(TEXT, arguments -> changeCase(arguments, true)),
-                define("initcap(text)", "Each run of letters and digits with only its first in upper case.")
+                define(
+                                "initcap(text)",
+                                "Each word with its first character in upper case and the rest in lower case. A word is a run of letters and digits.")
                         .overload(TEXT, StringFunctions::initcap),
-                define("lpad(text, length, fill)", "Filled at the start, or cut, to the length.")
+                define("lpad(text, length, fill)", "Padded on the left, or truncated, to the length.")
                         .overload(padding, arguments -> pad(arguments, true)),
-                define("rpad(text, length, fill)", "Filled at the end, or cut, to the length.")
+                define("rpad(text, length, fill)", "Padded on the right, or truncated, to the length.")
                         .overload(padding, arguments -> pad(arguments, false)),
                 define("replace(text, old, new)", "With every `old` replaced by `new`.")
                         .overload(Signature.of(VARCHAR, VARCHAR, VARCHAR, VARCHAR), StringFunctions::replace),
                 define(
                                 "translate(text, from, to)",
-                                "Each character of `from` replaced by that of `to` in the same place, or removed.")
+                                "Replaces each character of `from` by the one at the same position in `to`, or removes it if `to` is shorter.")
                         .overload(Signature.of(VARCHAR, VARCHAR, VARCHAR, VARCHAR), StringFunctions::translate),
                 define("reverse(text)", "The characters in reverse order.").overload(TEXT, StringFunctions::reverse),
-                define("repeat(text, n)", "The text `n` times over.")
+                define("repeat(text, n)", "The text repeated `n` times.")
                         .overload(Signature.of(VARCHAR, VARCHAR, BIGINT).failing(), StringFunctions::repeat));
     }
 
-    /** One code point for another, whatever the locale. */
+    /** Maps each code point by itself, independently of the locale. */
     static BytesVector changeCase(Arguments arguments, boolean toUpper) {
         BytesVector strings = arguments.bytes(0);
         byte[] data = strings.data();
@@ -100,7 +102,10 @@ public final class StringFunctions {
         return arguments.result(text);
     }
 
-    /** Each sum sets the high bit of the bytes that reach its letter; that bit, moved down two, is the case bit. */
+    /**
+     * Changes the case of eight ASCII bytes at once. Each sum sets the high bit of the bytes at or above its bound;
+     * shifted right by two, that bit is the case bit.
+     */
     private static long changeAsciiCase(long word, boolean toUpper) {
         long fromFirst = word + Utf8.LOW_BITS * (0x80 - (toUpper ? 'a' : 'A'));
         long pastLast = word + Utf8.LOW_BITS * (0x7F - (toUpper ? 'z' : 'Z'));
@@ -137,7 +142,7 @@ public final class StringFunctions {
         return blobs != null ? blobs : texts(operands, 2);
     }
 
-    /** Values of any types, each cast to text. */
+    /** The signature for at least {@code fewest} values of any types, each cast to text. */
     static @Nullable Signature texts(List<Operand> operands, int fewest) {
         return operands.size() < fewest
                 ? null

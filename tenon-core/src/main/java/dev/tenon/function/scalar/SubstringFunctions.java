@@ -20,9 +20,12 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Functions whose result is a part of their first argument. They give ranges of its bytes, and copy none. */
+/**
+ * The functions that return a substring of their first argument. The result points into the argument's bytes, and
+ * copies none.
+ */
 public final class SubstringFunctions {
-    /** Beyond any string's length, and small enough that two such numbers add up safely. */
+    /** Larger than any string's length, and small enough that the sum of two such numbers cannot overflow. */
     private static final long MAX_OFFSET = 1L << 40;
 
     private final Arguments arguments;
@@ -67,7 +70,7 @@ public final class SubstringFunctions {
                                 arguments -> new SubstringFunctions(arguments).splitPart()),
                 define(
                                 "substring_index(text, separator, n)",
-                                "What is before the `n`th separator, or after the `-n`th from the end.")
+                                "The text before the `n`th separator or, if `n` is negative, after the `-n`th from the end.")
                         .overload(
                                 Signature.of(VARCHAR, VARCHAR, VARCHAR, BIGINT),
                                 arguments -> new SubstringFunctions(arguments).substringIndex()));
@@ -84,13 +87,15 @@ public final class SubstringFunctions {
         return define(
                         "trim_" + side.toLowerCase(Locale.ROOT) + "(text, part)",
                         "`TRIM(" + side
-                                + " part FROM text)`. An error where it matters whether `part` is one text or a set of characters.")
+                                + " part FROM text)`. Fails if the result depends on whether `part` is one string or a set of characters.")
                 .overload(
                         Signature.of(VARCHAR, VARCHAR, VARCHAR).failing(),
                         arguments -> new SubstringFunctions(arguments).trimFrom(atStart, atEnd));
     }
 
-    /** Takes a window of character numbers, which may hang over either end. A negative length reaches back. */
+    /**
+     * The requested range of characters may extend past either end of the string. A negative length counts backward.
+     */
     private Vector substring() {
         long[] offsets = arguments.longs(1);
         long[] lengths = arguments.arity() == 2 ? null : arguments.longs(2);
@@ -140,7 +145,10 @@ public final class SubstringFunctions {
         return result();
     }
 
-    /** MySQL removes copies of the whole part, and PostgreSQL and Spark any of its characters. */
+    /**
+     * {@code TRIM(part FROM text)}. MySQL removes copies of the whole part, while PostgreSQL and Spark remove any of
+     * its characters. A row for which the two differ is an error.
+     */
     private Vector trimFrom(boolean atStart, boolean atEnd) {
         Vector trimmed = trim(atStart, atEnd);
         BytesVector parts = arguments.bytes(1);
@@ -198,7 +206,7 @@ public final class SubstringFunctions {
         return result();
     }
 
-    /** Moves the row's result to the field with this number, or to the last, and returns the number reached. */
+    /** Sets the row's result to the field with this number, or to the last field, and returns that field's number. */
     private long seekField(BytesVector separators, int row, long number) {
         int end = strings.ends()[row];
         int start = strings.starts()[row];

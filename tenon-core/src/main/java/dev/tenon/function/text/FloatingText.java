@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 
-/** Writes a double or a float with the fewest digits that read back as the same number. */
+/** Formats a double or a float with the fewest digits that parse back to the same number. */
 public final class FloatingText {
     /** Numbers from 10^-4 to below 10^16 are written with no exponent. */
     private static final int MIN_PLAIN_EXPONENT = -4;
@@ -42,7 +42,7 @@ public final class FloatingText {
         }
     }
 
-    /** The decimal that {@link #write} spells for a finite number. */
+    /** The decimal that {@link #write} prints for a finite number. */
     public static BigDecimal shortest(double value, boolean isFloat) {
         double magnitude = Math.abs(value);
         int places = fewestPlaces(magnitude, isFloat);
@@ -51,7 +51,10 @@ public final class FloatingText {
         return value < 0 ? decimal.negate() : decimal;
     }
 
-    /** Tries one decimal place, then two and so on, with no allocation; 0 if the number is too small or large for that. */
+    /**
+     * The fewest decimal places that round-trip, found without allocation; 0 if the number is too small or large for
+     * this method.
+     */
     private static int fewestPlaces(double magnitude, boolean isFloat) {
         if ((magnitude < MIN_PLAIN && magnitude != 0)
                 || magnitude >= (isFloat ? MAX_SCALED_FLOAT : MAX_SCALED_DOUBLE)) {
@@ -66,14 +69,14 @@ public final class FloatingText {
         return 0;
     }
 
-    /** The number rounded to so many places, without its point. */
+    /** The unscaled digits of the number, rounded to this many places. */
     private static long digits(double magnitude, int places) {
         double power = (double) ExactRange.powerOfTen(places);
         double whole = Math.rint(magnitude * power);
         return (long) whole + (long) Math.rint(Math.fma(magnitude, power, -whole));
     }
 
-    /** Java's own text reads back, but before version 19 it may have a digit too many. */
+    /** Shortens Java's own text, which round-trips but before Java 19 may have a digit too many. */
     private static BigDecimal searchShortest(double magnitude, boolean isFloat) {
         BigDecimal exact = new BigDecimal(magnitude);
         BigDecimal best = new BigDecimal(isFloat ? Float.toString((float) magnitude) : Double.toString(magnitude))

@@ -9,17 +9,20 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads numbers from text: plain digits straight from the bytes, and every rarer spelling through a string. */
+/**
+ * Parses numbers from text. Plain digits are read directly from the bytes; rarer forms, such as exponents, go through a
+ * String.
+ */
 public final class NumberParser {
-    /** The text is not plain digits, or they do not fit a word. */
+    /** Returned if the text is not plain digits, or its value does not fit a {@code long}. */
     public static final long NOT_PLAIN = Long.MIN_VALUE;
 
     private static final long MAX_BEFORE_DIGIT = (Long.MAX_VALUE - 9) / 10;
 
-    /** Digits up to here round to a double that is still a long. */
+    /** Values up to this one round to a double that is still in the range of {@code long}. */
     private static final long MAX_PLAIN_DOUBLE = 1L << 62;
 
-    /** Longer text is refused, since the time to read a big number grows with the square of its length. */
+    /** Longer text is rejected, since parsing a big number takes quadratic time. */
     private static final int MAX_LENGTH = 2000;
 
     private static final Pattern GROUP_SEPARATOR = Pattern.compile("(?<=\\d)_(?=\\d)");
@@ -28,7 +31,10 @@ public final class NumberParser {
 
     private NumberParser() {}
 
-    /** The number in {@code [sign] digits [. digits]} times ten to the scale, if that is whole; else {@link #NOT_PLAIN}. */
+    /**
+     * Parses {@code [sign] digits [. digits]} as an unscaled value at this scale; {@link #NOT_PLAIN} if that is not
+     * exact.
+     */
     public static long plain(byte[] data, int start, int end, int scale) {
         boolean negative = start < end && data[start] == '-';
         int first = negative ? start + 1 : start;
@@ -57,7 +63,7 @@ public final class NumberParser {
         return negative ? -value : value;
     }
 
-    /** The characters after the last point, if there is one. */
+    /** The number of characters after the last point; 0 if there is no point. */
     public static int places(byte[] data, int start, int end) {
         int point = end - 1;
         while (point >= start && data[point] != '.') {
@@ -66,7 +72,7 @@ public final class NumberParser {
         return point < start ? 0 : end - point - 1;
     }
 
-    /** The double for plain digits that are few enough, and otherwise NaN. */
+    /** Parses plain digits as a double. Returns NaN if the text needs the slow path. */
     public static double plainDouble(byte[] data, int start, int end) {
         int places = places(data, start, end);
         long digits = places > Type.MAX_LONG_PRECISION ? NOT_PLAIN : plain(data, start, end, places);
@@ -77,8 +83,9 @@ public final class NumberParser {
     }
 
     /**
-     * The correctly rounded quotient. Digits that no double holds are rounded before the division, so what both steps
-     * lost is added back. That sum is far nearer the truth than any such quotient is to a tie between two doubles.
+     * The correctly rounded quotient. Digits that a double cannot hold are rounded before the division, so the errors
+     * of both steps are added back. The remaining error is far smaller than the distance of any such quotient from a
+     * tie between two doubles.
      */
     static double divide(long digits, double power) {
         double rounded = (double) digits;
@@ -87,7 +94,9 @@ public final class NumberParser {
         return lost == 0 ? quotient : quotient + (Math.fma(-quotient, power, rounded) + (double) lost) / power;
     }
 
-    /** The finite number of any spelling, or null. With {@code anyBase}, also of {@code 0x1F} and {@code 0b101}. */
+    /**
+     * Parses a finite number in any form, or returns null. {@code anyBase} also allows {@code 0x1F} and {@code 0b101}.
+     */
     public static @Nullable BigDecimal number(String written, boolean anyBase) {
         String text = normalized(written);
         if (anyBase && OTHER_BASE.matcher(text).matches()) {
@@ -96,7 +105,10 @@ public final class NumberParser {
         return NUMBER.matcher(text).matches() ? new BigDecimal(text) : null;
     }
 
-    /** The stored form of any spelling, rounded half away from zero; null if it is no number or far out of range. */
+    /**
+     * Parses a number in any form to the type's unscaled value, rounded half away from zero. Returns null if the text
+     * is not a number or is far out of range.
+     */
     public static @Nullable BigInteger exact(String written, Type type) {
         BigDecimal number = number(written, type.isInteger());
         if (number == null) {
@@ -111,7 +123,7 @@ public final class NumberParser {
                 : number.setScale(type.scale(), RoundingMode.HALF_UP).unscaledValue();
     }
 
-    /** The double for any spelling; null if it is no number. */
+    /** Parses a double in any form, or returns null. */
     public static @Nullable Double floating(String written) {
         String text = normalized(written);
         return switch (text) {

@@ -11,7 +11,7 @@ import dev.tenon.vector.Scratch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a vector of strings, one row after another, into scratch memory. */
+/** Builds a vector of strings row by row in scratch memory. Append a row's bytes, then call {@link #endRow}. */
 public final class TextBuilder {
     /** Enough for most numbers and dates. */
     private static final int EXPECTED_ROW_BYTES = 16;
@@ -70,7 +70,7 @@ public final class TextBuilder {
         return append(bytes, 0, bytes.length);
     }
 
-    /** The lowest so many bytes of the word. */
+    /** Appends the lowest {@code bytes} bytes of a word, little-endian. */
     public void appendWord(long word, int bytes) {
         reserve(Long.BYTES);
         Bytes.putLong(data, length, word);
@@ -101,7 +101,7 @@ public final class TextBuilder {
         return appendNumber(value, 1);
     }
 
-    /** The number, with zeros before its digits up to the width. */
+    /** Appends a number, zero-padded to the width. */
     public TextBuilder appendNumber(long value, int width) {
         if (value < 0) {
             append('-');
@@ -123,7 +123,7 @@ public final class TextBuilder {
         return this;
     }
 
-    /** Puts a decimal point before the last so many bytes. */
+    /** Inserts a decimal point before the last {@code places} bytes. */
     public void insertPoint(int places) {
         reserve(1);
         System.arraycopy(data, length - places, data, length - places + 1, places);
@@ -131,7 +131,7 @@ public final class TextBuilder {
         length++;
     }
 
-    /** The bytes of all rows so far. */
+    /** The total number of bytes appended so far. */
     public int length() {
         return length;
     }
@@ -151,7 +151,10 @@ public final class TextBuilder {
         ends[rows++] = length;
     }
 
-    /** Makes room for so many more bytes, or refuses at once if no vector could hold them. */
+    /**
+     * Ensures room for this many more bytes. Fails before allocating if that exceeds a vector's capacity or the
+     * scratch's limit.
+     */
     public void reserve(long bytes) {
         if (bytes > data.length - length) {
             byte[] larger = scratch.bytes(Capacity.grown(data.length, length + bytes));

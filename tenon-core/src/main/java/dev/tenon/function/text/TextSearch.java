@@ -4,7 +4,7 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 
-/** Finds one run of bytes in another. In valid UTF-8 a match always starts and ends at a character. */
+/** Substring search on bytes. In valid UTF-8, a match always starts and ends at a character boundary. */
 public final class TextSearch {
     public static final int ABSENT = -1;
 
@@ -17,8 +17,8 @@ public final class TextSearch {
     }
 
     /**
-     * Tries eight places at a time, and compares the whole needle only where its first and last bytes both match. It may
-     * read past the range, but never past the array.
+     * Tests eight positions at a time, and compares the whole needle only where both its first and last bytes match. It
+     * may read past the range, but never past the array.
      */
     public static int indexOf(
             byte[] data, int start, int end, byte[] needle, int needleStart, int needleEnd, Cancellation cancellation) {
@@ -50,7 +50,10 @@ public final class TextSearch {
         return Bytes.equal(strings.data(), starts[row], ends[row], strings.data(), starts[other], ends[other]);
     }
 
-    /** The first place with both bytes, or the first that no whole word covers. */
+    /**
+     * The first position where both bytes match, or else the first that is too near the array's end for an eight-byte
+     * read.
+     */
     private static int nextCandidate(byte[] data, int start, int lastWord, int gap, long firsts, long lasts) {
         int at = start;
         for (; at <= lastWord; at += Long.BYTES) {

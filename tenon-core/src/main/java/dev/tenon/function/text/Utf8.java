@@ -2,7 +2,7 @@ package dev.tenon.function.text;
 
 import dev.tenon.vector.Bytes;
 
-/** Finds characters in valid UTF-8. A character is a code point; positions are offsets of bytes. */
+/** Counts and steps over characters in valid UTF-8. A character is a code point, and a position is a byte offset. */
 public final class Utf8 {
     /** The lowest bit, and the highest, of each byte in a word. */
     public static final long LOW_BITS = 0x0101010101010101L;

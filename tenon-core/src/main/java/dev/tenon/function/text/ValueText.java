@@ -24,7 +24,7 @@ import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Writes values as text, as {@code CAST(x AS VARCHAR)} does. */
+/** Formats values as text, for {@code CAST(x AS VARCHAR)} and for error messages. */
 public final class ValueText {
     /** An error message shows no more characters of a value than this. */
     private static final int MAX_QUOTED_LENGTH = 100;
@@ -133,7 +133,7 @@ public final class ValueText {
         }
     }
 
-    /** A zero stands before the point unless the type has no digit there. */
+    /** The minimum number of digits: a zero precedes the point unless the type has no whole digits. */
     private static int fewestDigits(Type type) {
         return type.isDecimal() ? Math.min(type.scale() + 1, type.precision()) : 1;
     }
