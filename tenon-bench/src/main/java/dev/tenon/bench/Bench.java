@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +42,8 @@ public final class Bench implements Callable<Integer> {
         PREPARED,
         CSV,
         LOAD,
-        REMOTE
+        REMOTE,
+        CLIENTS
     }
 
     enum Sources {
@@ -53,7 +55,8 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "SUITE",
             index = "0",
-            description = "tpch, tpcds, joins, skew, orders, stored, cluster, hashing, prepared, csv, load or remote")
+            description =
+                    "tpch, tpcds, joins, skew, orders, stored, cluster, hashing, prepared, csv, load, remote or clients")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Parameters(
@@ -67,6 +70,15 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "URL",
             description = "For cluster: the Spark master (default: ${DEFAULT-VALUE}).")
     String master = "local-cluster[2,1,4096]";
+
+    @Option(
+            names = "--connections",
+            paramLabel = "N",
+            description = "For clients: connections that run joins (default: 64).")
+    int connections = 64;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "For clients: the length of each phase (default: 60).")
+    int seconds = 60;
 
     @Option(names = "--scale", paramLabel = "FACTOR", description = "Size of the data (default: 1).")
     double scale = 1;
@@ -150,7 +162,8 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, SQLException {
+    public Integer call() throws IOException, SQLException, InterruptedException {
+        require(connections > 0 && seconds > 0, "--connections and --seconds must be at least 1");
         require(scale > 0 && Double.isFinite(scale), "--scale must be a number above 0");
         require(threads > 0 && runs > 0, "--threads and --runs must be at least 1");
         require(warmups >= 0, "--warmups cannot be negative");
@@ -160,6 +173,7 @@ public final class Bench implements Callable<Integer> {
         boolean passed = switch (suiteName) {
             case CLUSTER -> runOnCluster();
             case HASHING -> new HashTableRace(warmups, runs, out()).run(scale);
+            case CLIENTS -> runClients();
             case LOAD -> new Loading(warmups, runs, out()).run();
             case REMOTE -> new RemoteJoin(warmups, runs, out()).run();
             case PREPARED -> new Latency(threads, warmups, runs, out()).prepared();
@@ -173,6 +187,14 @@ public final class Bench implements Callable<Integer> {
             default -> runQueries();
         };
         return passed ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private boolean runClients() throws IOException, SQLException, InterruptedException {
+        settings.putIfAbsent("threads", Integer.toString(threads));
+        if (memoryLimit != null) {
+            settings.put("memory_limit", memoryLimit);
+        }
+        return new Clients(connections, Duration.ofSeconds(seconds), settings, out()).run();
     }
 
     private boolean runQueries() throws IOException, SQLException {
@@ -211,7 +233,7 @@ public final class Bench implements Callable<Integer> {
 
     private static Suite suiteOf(SuiteName name) {
         return switch (name) {
-            case TPCH, ORDERS, CLUSTER, HASHING, PREPARED, CSV, LOAD, REMOTE -> new TpchSuite();
+            case TPCH, ORDERS, CLUSTER, HASHING, PREPARED, CSV, LOAD, REMOTE, CLIENTS -> new TpchSuite();
             case TPCDS -> new TpcdsSuite();
             case JOINS, STORED -> new JoinSuite("join-queries.sql");
             case SKEW -> new JoinSuite("skew-queries.sql");
