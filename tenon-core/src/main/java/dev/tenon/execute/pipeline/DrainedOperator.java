@@ -1,6 +1,7 @@
 package dev.tenon.execute.pipeline;
 
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
@@ -20,6 +21,10 @@ final class DrainedOperator implements Operator {
     private final Supplier<? extends Operator> operators;
     private final Deque<Batch> saved = new ArrayDeque<>();
     private @Nullable Operator current;
+
+    /** The rest of the operator's last batch, which follows the saved ones. */
+    private BatchSplitter unsaved = new BatchSplitter(Batch.EMPTY);
+
     private long savedBytes;
     private int morsel;
 
@@ -37,10 +42,13 @@ final class DrainedOperator implements Operator {
         }
         boolean more = hasInput;
         for (int calls = 0; more && calls < MAX_CALLS && savedBytes < MAX_BYTES; calls++) {
-            Batch batch = draining.next();
-            more = batch != null;
-            if (batch != null && batch.size() > 0) {
-                saved.add(batch.copy());
+            if (!unsaved.hasNext()) {
+                Batch batch = draining.next();
+                more = batch != null;
+                unsaved = new BatchSplitter(batch == null ? Batch.EMPTY : batch);
+            }
+            if (unsaved.hasNext()) {
+                saved.add(unsaved.next().copy());
                 savedBytes += saved.getLast().retainedBytes();
             }
         }
@@ -70,7 +78,9 @@ final class DrainedOperator implements Operator {
 
     @Override
     public @Nullable Batch next() {
-        if (saved.isEmpty()) {
+        if (saved.isEmpty() && unsaved.hasNext()) {
+            return unsaved.next();
+        } else if (saved.isEmpty()) {
             return current == null ? null : current.next();
         }
         savedBytes -= saved.element().retainedBytes();
@@ -79,7 +89,7 @@ final class DrainedOperator implements Operator {
 
     @Override
     public boolean detach() {
-        return current != null && current.detach();
+        return current != null && !unsaved.hasNext() && current.detach();
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.spill.SpillFile;
+import dev.tenon.vector.BatchSplitter;
 
 /** What the operators of one plan node share with the rest of their query. */
 public record OperatorContext(
@@ -23,6 +24,9 @@ public record OperatorContext(
 
     /** A thread's structure is one array per column. G1 does not move huge arrays, so a larger one may find no contiguous room. */
     private static final long MAX_THREAD_SHARE = Runtime.getRuntime().maxMemory() / 8;
+
+    /** A thread holds a row in its page, batch, spill buffer and chunk, and these are to take a small part of the limit. */
+    private static final int COPIES_PER_THREAD = 32;
 
     public int batchSize() {
         return settings.get(Setting.BATCH_SIZE);
@@ -40,12 +44,28 @@ public record OperatorContext(
 
     /** As {@link #newStore(String)}, and it also spills whatever is past {@code residentLimit} bytes. */
     public ChunkStore newStore(String purpose, long residentLimit) {
-        ChunkStore store = new ChunkStore(reserve(purpose), spillFile, residentLimit, (rows, bytes) -> {
-            profile.add(Counter.ROWS_SPILLED, rows);
-            profile.add(Counter.BYTES_SPILLED, bytes);
+        ChunkStore store = new ChunkStore(reserve(purpose), spillFile, residentLimit, new ChunkStore.Listener() {
+            @Override
+            public void spilled(int rows, int bytes) {
+                profile.add(Counter.ROWS_SPILLED, rows);
+                profile.add(Counter.BYTES_SPILLED, bytes);
+            }
+
+            @Override
+            public void added(long rowBytes) {
+                limitThreadsFor(rowBytes);
+            }
         });
         memory.register(store);
         return store;
+    }
+
+    /** Runs the rest of the query on no more threads than can each work on a row of this size at once. */
+    public void limitThreadsFor(long rowBytes) {
+        if (rowBytes > BatchSplitter.MAX_STRING_BYTES) {
+            scheduler.limitThreads(
+                    (int) Math.min(Integer.MAX_VALUE, memory.budget().limit() / COPIES_PER_THREAD / rowBytes));
+        }
     }
 
     /** What one thread may take for a buffer without asking. */

@@ -45,6 +45,7 @@ public final class Pipeline extends PipelineEvent {
     public static void endAll(List<Pipeline> pipelines, Sink sink, OperatorProfile profile) {
         End shared = new End(sink, profile, new AtomicInteger());
         for (int index = 0; index < pipelines.size(); index++) {
+            pipelines.get(index).append(SplitOperator::new, new OperatorProfile(), false);
             pipelines.get(index).end = shared;
             if (index > 0 && sink.keepsOrder()) {
                 pipelines.get(index).dependOn(List.of(pipelines.get(index - 1)));

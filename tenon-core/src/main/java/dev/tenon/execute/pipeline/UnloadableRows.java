@@ -41,8 +41,7 @@ public final class UnloadableRows implements NumberedRows {
             Parallel.SERIAL.forRanges(
                     rows.size(),
                     Math.min(Settings.DEFAULTS.get(Setting.BATCH_SIZE), Batch.rowsThatFit(rows.size(), rows.bytes())),
-                    (from, to) -> chunks.add(
-                            store.add(cursor.read(from, to - from, Scratch.HEAP).copy())));
+                    (from, to) -> store.addCopy(cursor.read(from, to - from, Scratch.HEAP), chunks::add));
             rows.release();
             rows = new ChunkedRows(chunks, types);
             unloaded = chunks;

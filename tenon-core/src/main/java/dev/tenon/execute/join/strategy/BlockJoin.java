@@ -7,7 +7,7 @@ import dev.tenon.execute.pipeline.Source;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.profile.Counter;
 import dev.tenon.spill.Chunk;
-import java.io.Reader;
+import dev.tenon.vector.Batch;
 import java.util.List;
 
 /**
@@ -40,16 +40,18 @@ record BlockJoin(
         long width = Math.max(1, Chunk.bytes(probe) / rows);
         int blockRows = buildSideFactory.join().algorithm() == JoinAlgorithm.NESTED_LOOP
                 ? 1
-                : (int) Math.max(1, Math.min(rows, bytes / width));
+                : BuildSideFactory.rowsWithin(probe, bytes, Math.min(rows, bytes / width));
         buildSideFactory.context().profile().raise(Counter.BUFFER_ROWS, blockRows);
         return new BlockJoin(
                 buildSideFactory, buildSideFactory.probeRows(probe), pieces, blockRows, blockRows * width, true);
     }
 
-    /** Blocks of one batch, where nothing is gained by holding more. */
-    static BlockJoin byBatch(BuildSideFactory buildSideFactory, NumberedRows probe, BuildPieces pieces) {
-        return new BlockJoin(
-                buildSideFactory, probe, pieces, buildSideFactory.context().batchSize(), 0, false);
+    /** Blocks of one batch, where nothing is gained by holding more. The rows came in {@code chunks}. */
+    static BlockJoin byBatch(
+            BuildSideFactory buildSideFactory, List<Chunk> chunks, NumberedRows probe, BuildPieces pieces) {
+        int blockRows = Chunk.rowsWithin(
+                chunks, Batch.USUAL_MAX_BYTES, buildSideFactory.context().batchSize());
+        return new BlockJoin(buildSideFactory, probe, pieces, blockRows, 0, false);
     }
 
     @Override

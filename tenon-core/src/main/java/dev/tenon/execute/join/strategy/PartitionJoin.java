@@ -12,7 +12,6 @@ import dev.tenon.profile.Counter;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
-import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -126,7 +125,8 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
             long partBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
             ChunkPieces pieces = new ChunkPieces(buildSideFactory, build, fits ? share : partBytes, memory);
             Source joined = pieces.count() <= 1
-                    ? BlockJoin.byBatch(buildSideFactory, buildSideFactory.probeRows(part.probe()), pieces)
+                    ? BlockJoin.byBatch(
+                            buildSideFactory, part.probe(), buildSideFactory.probeRows(part.probe()), pieces)
                     : BlockJoin.withBuffer(buildSideFactory, part.probe(), pieces, partBytes);
             return new SerialReader(List.of(joined, pieces.owedRows()));
         }

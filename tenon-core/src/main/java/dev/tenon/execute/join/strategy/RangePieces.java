@@ -40,15 +40,11 @@ final class RangePieces implements BuildPieces {
     /** For each piece, the range of an inequality's column over the pieces up to it, and over those from it on. */
     private record Envelope(JoinInequality bound, ValueRange[] upTo, ValueRange[] from) {}
 
-    RangePieces(BuildSideFactory buildSideFactory, NumberedRows rows, long rowBytes, Reservation memory) {
+    RangePieces(BuildSideFactory buildSideFactory, NumberedRows rows, int maxPieceRows, Reservation memory) {
         this.buildSideFactory = buildSideFactory;
         this.rows = rows;
-        this.pieceRows = (int) Math.max(
-                1,
-                Math.min(
-                        (long) MAX_BATCHES_PER_PIECE
-                                * buildSideFactory.context().batchSize(),
-                        BlockNestedLoopJoin.partBytes(buildSideFactory) / rowBytes));
+        this.pieceRows = Math.min(
+                maxPieceRows, MAX_BATCHES_PER_PIECE * buildSideFactory.context().batchSize());
         this.count = Morsels.count(rows.size(), pieceRows);
         this.matched = MatchFlags.of(buildSideFactory.join().kind(), rows.size(), memory);
         for (JoinInequality bound : buildSideFactory.join().search().inequalities()) {

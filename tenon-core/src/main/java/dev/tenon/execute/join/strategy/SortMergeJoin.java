@@ -39,9 +39,19 @@ public final class SortMergeJoin implements JoinStrategy {
                         buildSideFactory.cap(),
                         buildSideFactory.context())
                 .sort(chunks);
+        long pieceBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
         this.pieces = buildSideFactory.join().algorithm() == JoinAlgorithm.RANGE
-                ? new RangePieces(buildSideFactory, build, rowBytes, memory)
-                : new SortedPieces(buildSideFactory, order, build, memory);
+                ? new RangePieces(
+                        buildSideFactory,
+                        build,
+                        BuildSideFactory.rowsWithin(chunks, pieceBytes, pieceBytes / rowBytes),
+                        memory)
+                : new SortedPieces(
+                        buildSideFactory,
+                        order,
+                        build,
+                        BuildSideFactory.rowsWithin(chunks, pieceBytes / 2, Integer.MAX_VALUE),
+                        memory);
     }
 
     @Override
@@ -51,14 +61,15 @@ public final class SortMergeJoin implements JoinStrategy {
 
     @Override
     public Source firstTail() {
+        List<Chunk> chunks = collector.takeChunks();
         probe = new ExternalSort(
                         buildSideFactory.join().probe().columns(),
                         order.probe().keys(),
                         store,
                         buildSideFactory.cap(),
                         buildSideFactory.context())
-                .sort(collector.takeChunks());
-        return BlockJoin.byBatch(buildSideFactory, probe, pieces);
+                .sort(chunks);
+        return BlockJoin.byBatch(buildSideFactory, chunks, probe, pieces);
     }
 
     @Override

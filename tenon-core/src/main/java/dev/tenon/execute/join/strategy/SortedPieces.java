@@ -29,11 +29,17 @@ final class SortedPieces implements BuildPieces {
     private final KeyColumns firstKeys;
     private final MatchFlags matched;
 
-    SortedPieces(BuildSideFactory buildSideFactory, MergeOrder order, NumberedRows rows, Reservation memory) {
+    SortedPieces(
+            BuildSideFactory buildSideFactory,
+            MergeOrder order,
+            NumberedRows rows,
+            int maxPieceRows,
+            Reservation memory) {
         this.buildSideFactory = buildSideFactory;
         this.order = order;
         this.rows = rows;
-        this.pieceRows = BATCHES_PER_PIECE * buildSideFactory.context().batchSize();
+        this.pieceRows = Math.min(
+                maxPieceRows, BATCHES_PER_PIECE * buildSideFactory.context().batchSize());
         NumberedRows.Cursor cursor = rows.newCursor();
         List<Batch> firstRows = IntStream.range(0, Morsels.count(rows.size(), pieceRows))
                 .mapToObj(piece -> cursor.read(piece * pieceRows, 1, Scratch.HEAP)
