@@ -3,7 +3,6 @@ package dev.tenon.execute;
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.execute.aggregate.GroupNumbers;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.HeldRows;
 import dev.tenon.execute.pipeline.Layouts;
@@ -12,7 +11,6 @@ import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.memory.MemoryAccount;
-import dev.tenon.memory.Reservation;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
 import dev.tenon.profile.OperatorProfile;
@@ -22,19 +20,18 @@ import dev.tenon.spill.ChunkStore;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
-import java.io.Reader;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a recursive WITH item. A round runs only when those of the one before have been read, so a LIMIT ends a recursion that
- * has no end of its own. It holds the rows of two rounds, which can spill, and for UNION all rows so far, which cannot.
+ * The source of a recursive WITH item. Each round runs the step as a nested query over the work table, which is the previous round's rows.
+ * A round runs only when those have been read, so a LIMIT ends a recursion that has no end of its own. It holds two rounds, which can
+ * spill, and for UNION the {@link SeenRows}.
  */
 final class RecursiveUnionSource implements Source {
     /** After a quicker round, waking other threads for the next would cost more than it saves. */
@@ -47,8 +44,7 @@ final class RecursiveUnionSource implements Source {
     private final PrebuiltInputs prebuilt;
     private final ChunkStore store;
     private final HeldRows workTable;
-    private final Reservation seenMemory;
-    private final GroupNumbers seen;
+    private final SeenRows seen;
     private volatile Cancellation running = new Cancellation();
     private long lastNanoseconds = Long.MAX_VALUE;
     private int rounds;
@@ -65,8 +61,7 @@ final class RecursiveUnionSource implements Source {
         this.contexts = contexts;
         this.store = context.newStore("a round of " + recursion.alias());
         this.workTable = new HeldRows(context.batchSize());
-        this.seenMemory = context.reserve("the distinct rows of " + recursion.alias());
-        this.seen = new GroupNumbers(types, context.bufferBytes());
+        this.seen = new SeenRows(types, recursion.alias(), context);
         Map<Integer, Source> workTables = new HashMap<>(outerWorkTables);
         workTables.put(recursion.id(), workTable);
         this.prebuilt = new PrebuiltInputs(Map.of(), PrebuiltInputs.NOTHING.builds(), workTables);
@@ -108,9 +103,14 @@ final class RecursiveUnionSource implements Source {
             }
 
             @Override
+            public void detach() {
+                seen.unload();
+            }
+
+            @Override
             public void close() {
                 workTable.release();
-                seenMemory.close();
+                seen.close();
             }
         };
     }
@@ -118,7 +118,11 @@ final class RecursiveUnionSource implements Source {
     private List<Chunk> nextRound() {
         List<Chunk> all = run(rounds == 0 ? recursion.anchor() : recursion.step());
         List<Chunk> kept = recursion.distinct()
-                ? all.stream().flatMap(chunk -> unseen(chunk.take())).toList()
+                ? all.stream()
+                        .map(chunk -> seen.addAll(chunk.take()))
+                        .filter(rows -> rows.size() > 0)
+                        .map(store::add)
+                        .toList()
                 : all;
         workTable.release();
         workTable.hold(new ChunkedRows(kept, types), 0, Long.MAX_VALUE);
@@ -137,7 +141,7 @@ final class RecursiveUnionSource implements Source {
         RowCollector rows = new RowCollector(store);
         running = new Cancellation();
         context.scheduler().check();
-        try (MemoryAccount memory = context.memory().budget().openAccount()) {
+        try (MemoryAccount memory = context.memory().budget().openAccount(context.scheduler()::check)) {
             context.scheduler().runNested(lastNanoseconds > PARALLEL_NANOSECONDS, running, scheduler -> {
                 EventGraph graph = new EventGraph();
                 PlanCompiler compiler = new PlanCompiler(
@@ -156,22 +160,5 @@ final class RecursiveUnionSource implements Source {
         }
         lastNanoseconds = System.nanoTime() - start;
         return rows.takeChunks();
-    }
-
-    /** Groups are numbered as they arrive, so a row is new if it has the next number. */
-    private Stream<Chunk> unseen(Batch batch) {
-        int before = seen.count();
-        int[] groups = seen.of(batch);
-        int[] rows = new int[seen.count() - before];
-        for (int row = 0, found = 0; found < rows.length; row++) {
-            if (groups[row] == before + found) {
-                rows[found++] = row;
-            }
-        }
-        seenMemory.resize(seen.retainedBytes());
-        return rows.length == 0
-                ? Stream.empty()
-                : Stream.of(
-                        store.add(batch.select(rows, rows.length, Scratch.HEAP).copy()));
     }
 }

@@ -12,7 +12,6 @@ import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.profile.QueryProfile;
 import dev.tenon.vector.Batch;
-import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -14,7 +14,6 @@ import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
-import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

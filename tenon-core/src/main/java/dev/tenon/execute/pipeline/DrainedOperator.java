@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * input to a new instance.
  */
 final class DrainedOperator implements Operator {
-    /** An operator with more output than this for one input fans out, and cannot be drained. */
-    private static final long MAX_BYTES = 4L * Batch.USUAL_MAX_BYTES;
+    /** The copies are not reserved. An operator with more output than this must first pass some of it on. */
+    private static final long MAX_BYTES = Batch.USUAL_MAX_BYTES / 2;
 
     /** Bounds the time, for an operator that searches long and finds little. */
-    private static final int MAX_CALLS = 1 << 12;
+    private static final int MAX_CALLS = 256;
 
     private final Supplier<? extends Operator> operators;
     private final Deque<Batch> saved = new ArrayDeque<>();

@@ -16,6 +16,9 @@ import java.util.List;
 final class PipelineTask implements Runnable, AutoCloseable {
     private static final int NO_MORSEL = -1;
 
+    /** One per batch of output: enough to finish a probe batch of any join whose fan-out is too low to be replayed. */
+    private static final int MAX_DETACH_ATTEMPTS = 128;
+
     private final Pipeline pipeline;
     private final Scheduler scheduler;
     private final List<Pipeline.Link> links;
@@ -33,6 +36,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
     private int level;
     private long clock;
     private boolean detached;
+ private int detachAttempts;
 
     PipelineTask(
             Pipeline pipeline,
@@ -66,22 +70,17 @@ final class PipelineTask implements Runnable, AutoCloseable {
     public void run() {
         clock = System.nanoTime();
         long sliceEnd = clock + WorkerPool.SLICE_NANOS;
-        if (morsel != NO_MORSEL && sink.suspension() == Suspension.DETACHING) {
-            if (!detached) {
-                detach();
-            }
-            if (writer.parks(morsel, resume)) {
-                return;
-            }
-        }
-        if (detached) {
-            scheduler.reserveForTasks(1);
-            detached = false;
+        if (morsel != NO_MORSEL && sink.suspension() == Suspension.DETACHING && parks()) {
+            return;
         }
         boolean suspended = false;
         while (morsel != NO_MORSEL ? writer.wants(morsel) : !suspended && openMorsel()) {
             scheduler.check();
-            if (step() && writer.parks(morsel, resume)) {
+            if (detached) {
+                scheduler.reserveForTasks(1);
+                detached = false;
+            }
+            if (step() && parks()) {
                 return;
             }
             suspended = morsel == NO_MORSEL && sink.suspension() != Suspension.NONE;
@@ -124,8 +123,18 @@ final class PipelineTask implements Runnable, AutoCloseable {
         return detached;
     }
 
-    /** Lets go of the memory that the operators read or hold, in the middle of a morsel. Each frees its input for the one before. */
-    private void detach() {
+    /** Parks if the sink says so. A task that is to detach first goes on for some batches until it can. */
+    private boolean parks() {
+        if (sink.suspension() != Suspension.DETACHING) {
+            detachAttempts = 0;
+        } else if (!detached && detachAttempts++ < MAX_DETACH_ATTEMPTS && !detach()) {
+            return false;
+        }
+        return writer.parks(morsel, resume);
+    }
+
+    /** Drops the operators' and the reader's references to large structures, in mid-morsel. The last goes first, as it reads the output of the others. */
+    private boolean detach() {
         for (int index = operators.size() - 1; index >= 0; index--) {
             Operator operator = operators.get(index);
             if (!operator.detach()) {
@@ -134,13 +143,14 @@ final class PipelineTask implements Runnable, AutoCloseable {
                         : new DrainedOperator(operator, links.get(index).operators(), morsel);
                 operators.set(index, drained);
                 if (!drained.drain(index < level)) {
-                    return;
+ return false;
                 }
             }
         }
         reader.detach();
         scheduler.reserveForTasks(-1);
         detached = true;
+ return true;
     }
 
     private boolean openMorsel() {

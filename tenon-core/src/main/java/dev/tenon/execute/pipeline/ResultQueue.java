@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
-import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,5 +1,7 @@
 package dev.tenon.execute.join.strategy;
 
+import java.util.stream.StreamSupport;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.vector.Batch;
 import java.util.function.Supplier;
@@ -10,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * keeps a copy of the batch, and later {@link Replay}s it on the reloaded build side.
  */
 final class ReplayingProbe implements Operator {
+    /** The copy is not reserved, so a batch of very wide rows, which splits into more slices than this, is not copied. */
+    private static final int MAX_SLICES = 8;
+
     private final Supplier<Operator> probes;
     private final Replay replay = new Replay();
     private @Nullable Operator probe;
@@ -49,6 +54,9 @@ final class ReplayingProbe implements Operator {
 
     @Override
     public boolean detach() {
+        if (input != null && StreamSupport.stream(BatchSplitter.split(input).spliterator(), false).count() > MAX_SLICES) {
+            return false;
+        }
         input = input == null ? null : input.copy();
         close();
         return true;

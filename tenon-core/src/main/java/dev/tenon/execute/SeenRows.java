@@ -1,0 +1,73 @@
+package dev.tenon.execute;
+
+import dev.tenon.execute.aggregate.GroupNumbers;
+import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.memory.Reservation;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.type.Type;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** The distinct rows that a recursive UNION has produced so far. They are pinned, except while the query is suspended. One thread's. */
+final class SeenRows implements AutoCloseable {
+    private final List<Type> types;
+    private final OperatorContext context;
+    private final Reservation memory;
+    private final Deque<Chunk> unloaded = new ArrayDeque<>();
+    private GroupNumbers groups;
+
+    SeenRows(List<Type> types, String name, OperatorContext context) {
+        this.types = types;
+        this.context = context;
+        this.memory = context.reserve("the distinct rows of " + name);
+        this.groups = new GroupNumbers(types, context.bufferBytes());
+    }
+
+    /** Adds the rows, and returns those that are new in a batch that borrows nothing. */
+    Batch addAll(Batch batch) {
+        while (!unloaded.isEmpty()) {
+            context.scheduler().check();
+            groups.restore(unloaded.remove().take());
+ memory.resize(groups.retainedBytes());
+        }
+        int before = groups.count();
+        int[] numbers = groups.of(batch);
+ memory.resize(groups.retainedBytes());
+        // Groups are numbered as they arrive, so a row is new if it has the next number.
+        int[] rows = new int[groups.count() - before];
+        for (int row = 0, found = 0; found < rows.length; row++) {
+            if (numbers[row] == before + found) {
+                rows[found++] = row;
+            }
+        }
+        return batch.select(rows, rows.length, Scratch.HEAP).copy();
+    }
+
+    /** Moves the rows to disk until the next are added. */
+    void unload() {
+        if (groups.count() > 0) {
+            ChunkStore store = context.newStore("the rows of a suspended query", 0);
+            Parallel.SERIAL.forRanges(
+                    groups.count(),
+                    Math.min(context.batchSize(), Batch.rowsThatFit(groups.count(), groups.retainedBytes())),
+                    (from, to) -> unloaded.add(
+                            store.add(groups.keys(from, to - from, Scratch.HEAP).copy())));
+            groups = new GroupNumbers(types, context.bufferBytes());
+            memory.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        unloaded.forEach(Chunk::free);
+        unloaded.clear();
+        groups = new GroupNumbers(types, context.bufferBytes());
+        memory.close();
+    }
+
+}

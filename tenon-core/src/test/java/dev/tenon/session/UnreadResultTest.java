@@ -1,0 +1,133 @@
+package dev.tenon.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
+
+import dev.tenon.testing.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A query that is parked on an unread result gives up its memory when others need it, and later goes on with the right rows. */
+class UnreadResultTest {
+    private static final long LIMIT = 8L << 20;
+    private static final String ENDLESS = "range(1000000000000)";
+
+    private static final String ENDLESS_PRODUCT = "SELECT r.range, t.text FROM " + ENDLESS + " r, t";
+
+    private final WatchedDatabase database = new WatchedDatabase();
+
+    @BeforeEach
+    void createInput() {
+        database.set("threads=2", "disable_join_reorder=true", "memory_limit='8MB'");
+        database.run(
+                "CREATE VIEW t AS SELECT range AS id, range * 7919 % 20000 AS k, 'a text of some length, number ' || range * 31 % 20000 AS text FROM range(20000)");
+    }
+
+    @AfterEach
+    void close() {
+        try (database) {
+            database.assertNothingIsHeld("the test");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT a.id, b.text FROM t a FULL JOIN t b ON a.k = b.id + 15000",
+                "SELECT /*+ SET_VAR(join_algorithm = grace_hash) */ a.id, b.text FROM t a JOIN t b ON a.k = b.id",
+                "SELECT /*+ SET_VAR(join_algorithm = sort_merge) */ a.id, b.text FROM t a JOIN t b ON a.k = b.id",
+                "SELECT a.id, b.text FROM t a JOIN t b ON a.k BETWEEN b.id AND b.id + 1",
+                "SELECT text, count(*), max(id) FROM t GROUP BY text",
+                "SELECT id, text, sum(k) OVER (ORDER BY text ROWS 3 PRECEDING) FROM t",
+                "WITH w AS MATERIALIZED (FROM t) SELECT a.id, b.text FROM w a JOIN w b ON a.k = b.id UNION ALL SELECT k, text FROM w"
+            })
+    void givesUpItsMemoryAndKeepsItsRows(String query) {
+        List<String> expected = database.run(query);
+        assertThat(Rows.difference(expected, readWithSuspensions(query, Integer.MAX_VALUE, 15_000), false))
+                .isEmpty();
+    }
+
+    /** Each of these has more rows than a suspended query may queue, and gives them in the same order every time. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT text, text AS again, text || text FROM t ORDER BY k",
+                "SELECT r.range, t.text FROM " + ENDLESS + " r JOIN t ON r.range % 20000 = t.id",
+                ENDLESS_PRODUCT,
+                "SELECT r.range, t.text, u.k FROM " + ENDLESS
+                        + " r JOIN t u ON r.range % 20000 = u.id LEFT JOIN t ON u.k % 2 = t.id % 2",
+                "SELECT a.id, b.text FROM t a, t b",
+                "SELECT /*+ SET_VAR(join_algorithm = sort_merge) */ a.id, b.text FROM t a JOIN t b ON a.k % 2 = b.k % 2",
+                "WITH RECURSIVE r AS (SELECT range AS n, range AS m FROM range(2000) UNION SELECT n + 1000, m + 1000 FROM r) SELECT n, repeat('x', 100) || m FROM r"
+            })
+    void aResultWithoutEndGoesOnInOrder(String query) {
+        int count = 80_000;
+        List<String> expected = new ArrayList<>();
+        try (Result result = database.start(query)) {
+            read(result, count, expected);
+        }
+        assertThat(Rows.difference(expected, readWithSuspensions(query, count, 60_000), true))
+                .isEmpty();
+    }
+
+    @Test
+    void oneThreadReadsManyResultsInTurn() {
+        List<Result> results = IntStream.range(0, 12)
+                .mapToObj(unused ->
+                        database.start("SELECT r.range, t.text FROM range(40000) r JOIN t ON r.range % 20000 = t.id"))
+                .toList();
+        for (long row = 0; row < 40_000; row++) {
+            for (Result result : results) {
+                if (!result.next() || result.getLong(0) != row) {
+                    fail("Row " + row + " is missing");
+                }
+            }
+        }
+        assertThat(results).noneMatch(Result::next);
+    }
+
+    @Test
+    void aCancelledResultGivesUpItsMemoryBeforeItIsRead() {
+        Result result = database.start(ENDLESS_PRODUCT);
+        database.cancel();
+        takeNearlyAllMemory();
+        assertThatThrownBy(result::next).hasMessage("The statement was cancelled");
+    }
+
+    private List<String> readWithSuspensions(String query, int count, int rowsBetween) {
+        List<String> rows = new ArrayList<>();
+        try (Result result = database.start(query)) {
+            do {
+                takeNearlyAllMemory();
+            } while (read(result, Math.min(rowsBetween, count - rows.size()), rows) && rows.size() < count);
+        }
+        return rows;
+    }
+
+    /** Reserves as another statement would. This fails unless the open results give up all but some small buffers. */
+    private void takeNearlyAllMemory() {
+        try (Session other = database.database().openSession();
+                Execution statement = new Execution(other, SqlStatement.parse("SELECT 1"), other.settings())) {
+            statement.memory().reserve("a test").grow(other.engine().memory().limit() - LIMIT / 32);
+        }
+    }
+
+    /** Returns whether there were as many rows. */
+    private static boolean read(Result result, int count, List<String> rows) {
+        for (int row = 0; row < count; row++) {
+            if (!result.next()) {
+                return false;
+            }
+            rows.add(result.getString(0) + " | " + result.getString(1)
+                    + (result.columns().size() > 2 ? " | " + result.getString(2) : ""));
+        }
+        return true;
+    }
+}
