@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** What ADVISE says of each query, and what keeping its profile costs. */
-record Checkup(Engine tenon, int warmups, int runs, PrintWriter out) {
+/** Runs ADVISE on each query, and measures the overhead of {@code enable_profile}. */
+record AdviceCheck(Engine tenon, int warmups, int runs, PrintWriter out) {
     /** Returns whether there were no findings. */
     boolean run(List<Query> queries) throws SQLException {
         out.printf("%-18s %12s %12s %6s%n", "query", "plain ms", "profiled ms", "ratio");

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A fully fetched result. Integers, decimals, strings and dates must agree exactly; floats nearly. */
+/** A fully fetched result. Integers, decimals, strings and dates must agree exactly, and floats within a tolerance. */
 record Answer(List<String> columns, List<List<@Nullable Object>> rows) {
     /** Far above the rounding that another order of summation causes, far below the effect of a wrong row. */
     private static final double RELATIVE_FLOAT_TOLERANCE = 1e-11;

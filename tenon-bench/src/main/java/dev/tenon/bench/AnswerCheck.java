@@ -4,7 +4,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Judges Tenon's answers to one query by DuckDB's. It asks which rows tie only when the order differs. */
+/** Checks Tenon's answers to one query against DuckDB's. It computes the {@link Ties} only if the order differs. */
 final class AnswerCheck {
     private final Query query;
     private final Engine duckDb;

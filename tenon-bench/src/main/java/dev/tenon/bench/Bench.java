@@ -221,7 +221,7 @@ public final class Bench implements Callable<Integer> {
                 try (Engine tenon = tenonAlone(data, source)) {
                     out().printf("%nOn %s%n", source.description());
                     passed &= advise
-                            ? new Checkup(tenon, warmups, runs, out()).run(queries)
+                            ? new AdviceCheck(tenon, warmups, runs, out()).run(queries)
                             : new OrderSpread(tenon, warmups, runs, out()).run(queries);
                 }
             } else {

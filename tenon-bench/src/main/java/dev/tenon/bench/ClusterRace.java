@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param spark null if Tenon runs alone
  */
 record ClusterRace(Engine tenon, @Nullable SparkSql spark, Engine duckDb, int warmups, int runs) {
-    /** Spark SQL has only nested loops for some joins. Such a query is left out of the mean. */
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** The timeout for Spark SQL, which has only nested loops for some joins. A query that reaches it is left out of the mean. */
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     Race.Outcome run(Query query) {
         try {
@@ -71,7 +71,7 @@ record ClusterRace(Engine tenon, @Nullable SparkSql spark, Engine duckDb, int wa
             try {
                 peer.prepare(query);
                 long start = System.nanoTime();
-                int rows = peer.fetch(query.sql(), PATIENCE).size();
+                int rows = peer.fetch(query.sql(), TIMEOUT).size();
                 ofSpark.add((System.nanoTime() - start) / Race.NANOS_PER_MILLI);
                 remark = rows == expected.rows().size() ? "" : "Spark SQL gives " + rows + " rows";
             } catch (SQLException failure) {

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A private database of one engine. Both engines get the same statements and keep their default settings. */
+/** A JDBC connection to a private database of Tenon or DuckDB. Both get the same statements and keep their default settings. */
 final class Engine implements AutoCloseable {
     enum Kind {
         TENON("Tenon", "jdbc:tenon:"),
@@ -45,7 +45,7 @@ final class Engine implements AutoCloseable {
         this(kind, "");
     }
 
-    /** The database that is kept at a path. */
+    /** Opens the database that is stored at a path. */
     Engine(Kind kind, String path) throws SQLException {
         this.kind = kind;
         this.connection = DriverManager.getConnection(kind.url() + path);
@@ -59,7 +59,7 @@ final class Engine implements AutoCloseable {
         return connection;
     }
 
-    /** DuckDB would spill into the current folder, so it is given a place beside Tenon's. */
+    /** Sets the memory limit. DuckDB would spill into the current folder, so it gets a temporary one, as Tenon has. */
     void limitMemory(String limit) throws SQLException {
         execute("SET memory_limit = " + SqlText.literal(limit));
         if (kind == Kind.DUCKDB) {
@@ -102,7 +102,7 @@ final class Engine implements AutoCloseable {
         }
     }
 
-    /** The share of the time of all its queries for which the JVM stood still to collect garbage. */
+    /** The fraction of its queries' time that the JVM spent in garbage collection pauses. */
     double collectorShare() {
         return collectorMillis * Race.NANOS_PER_MILLI / busyNanos;
     }

@@ -5,7 +5,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
 
-/** What a suite costs a new process: the time of each query's first run, and the least memory that runs them all. */
+/** Measures a suite in new JVMs: the time of each query's first run, and the smallest heap that runs all queries. */
 record Footprint(DataSet data, Source source, int threads, PrintWriter out) {
     private static final int MEGABYTE = 1 << 20;
     private static final long MIN_HEAP_MEGABYTES = 32;

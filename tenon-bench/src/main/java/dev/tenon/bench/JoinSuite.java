@@ -13,7 +13,7 @@ final class JoinSuite implements Suite {
 
     private final String queryFile;
 
-    /** The queries of a resource, over the one set of data. */
+    /** The suite of the queries in a resource file. All such suites share one data set. */
     JoinSuite(String queryFile) {
         this.queryFile = queryFile;
     }

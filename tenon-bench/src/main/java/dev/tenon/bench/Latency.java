@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What small and first things take: a prepared join of small tables, and reading a CSV file that has not been seen before. */
+/** Measures two latencies: a prepared join of small tables, and the first read of a CSV file. */
 record Latency(int threads, int warmups, int runs, PrintWriter out) {
     private static final int CALLS_PER_RUN = 2000;
     private static final int CUSTOMERS = 1000;
@@ -91,7 +91,7 @@ record Latency(int threads, int warmups, int runs, PrintWriter out) {
         return sum;
     }
 
-    /** The line items, and a third of them again: a gigabyte at scale factor 1. */
+    /** Writes {@code lineitem} plus a third of it again as CSV: a gigabyte at scale factor 1. */
     private static Path csvOf(DataSet tpch) throws IOException, SQLException {
         Path file = tpch.folder().resolve("lineitem.csv");
         if (!Files.exists(file)) {

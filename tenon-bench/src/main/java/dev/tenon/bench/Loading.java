@@ -37,7 +37,7 @@ record Loading(int warmups, int runs, PrintWriter out) {
         void into(Connection connection) throws SQLException;
     }
 
-    /** Returns whether all tables end up alike. */
+    /** Returns whether all tables end up with the same contents. */
     boolean run() throws SQLException {
         Map<String, List<Double>> times = new LinkedHashMap<>();
         Set<String> answers = new HashSet<>();

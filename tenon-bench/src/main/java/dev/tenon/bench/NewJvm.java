@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs queries on one engine in a JVM of its own, for what only a new process can show: its first times, and its memory. */
+/** Runs queries on one engine in a child JVM, to measure cold run times and peak memory. */
 record NewJvm(Engine.Kind kind, DataSet data, Source source, int threads, List<Query> queries) {
     private static final long BYTES_PER_KILOBYTE = 1024;
 
@@ -19,7 +19,7 @@ record NewJvm(Engine.Kind kind, DataSet data, Source source, int threads, List<Q
      */
     record Outcome(List<Double> millis, long peakBytes) {}
 
-    /** Nothing if a query fails. Without {@code maySpill}, one that writes to disk does. */
+    /** Empty if a query fails. Without {@code maySpill}, a query that spills fails. */
     Optional<Outcome> run(long heapMegabytes, int runs, boolean maySpill) throws IOException {
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -52,7 +52,7 @@ record NewJvm(Engine.Kind kind, DataSet data, Source source, int threads, List<Q
         try (Engine engine = new Engine(Engine.Kind.valueOf(arguments[0]))) {
             long before = processBytes("VmRSS:");
             if (!Boolean.parseBoolean(arguments[5])) {
-                // No folder can be made within a file.
+                // A folder cannot be created under a file, so any spill fails.
                 engine.execute("SET temp_directory = "
                         + SqlText.literal(new DataSet(Path.of(arguments[1]))
                                 .filesByTable()

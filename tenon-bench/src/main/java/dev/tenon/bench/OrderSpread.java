@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * How much the order of its joins matters to Tenon. Each acyclic TPC-H query of four or more tables is run in random
- * left-deep orders without products, forced by a LEADING hint, which also makes each new table the build side.
+ * Measures how sensitive Tenon is to join order. Each acyclic TPC-H query of four or more tables is run in random left-deep
+ * orders without cross products, forced by a LEADING hint, which also makes each new table the build side.
  */
 record OrderSpread(Engine tenon, int warmups, int runs, PrintWriter out) {
     private static final int ORDERS = 20;

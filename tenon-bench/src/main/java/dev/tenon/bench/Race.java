@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a query on the engines in turns, so that a slow spell of the machine falls on both. The engine that starts
+ * Times a query on the engines alternately, so that a slow period of the machine affects both. The engine that goes first
  * changes with every round, and the answers of every round are compared, outside the timed part.
  *
  * @param reference under a memory limit, a DuckDB without one: it gives the answer where the limited one fails
@@ -20,7 +20,7 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
 
     sealed interface Outcome {}
 
-    /** The times are medians. {@code remark} says why the peer has none, if it took part. */
+    /** The times are medians. {@code remark} says why the peer has no time, if it took part. */
     record Finished(@Nullable Double tenonMillis, @Nullable Double peerMillis, int rowCount, String remark)
             implements Outcome {}
 
@@ -28,13 +28,13 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
 
     Outcome run(Query query) {
         try {
-            return new Heat(query).run();
+            return new QueryRounds(query).run();
         } catch (SQLException e) {
             return new Failed(String.valueOf(e.getMessage()));
         }
     }
 
-    /** Takes one of several warm-up rounds now, so that the JVM has seen all the queries before any is timed. */
+    /** Runs one of the warm-up rounds for all queries now, so that the JIT compiler has seen them all before any is timed. */
     Race afterFirstPass(List<Query> queries) {
         if (warmups < 2) {
             return this;
@@ -49,7 +49,7 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
     }
 
     /** All rounds of one query. */
-    private final class Heat {
+    private final class QueryRounds {
         private final Query query;
         private final List<Engine> turns = new ArrayList<>(engines);
         private final Map<Engine.Kind, List<Double>> millis = new EnumMap<>(Engine.Kind.class);
@@ -57,7 +57,7 @@ record Race(List<Engine> engines, @Nullable Engine reference, int warmups, int r
         private String remark = "";
         private @Nullable AnswerCheck check;
 
-        Heat(Query query) {
+        QueryRounds(Query query) {
             this.query = query;
         }
 

@@ -21,7 +21,7 @@ record RemoteJoin(int warmups, int runs, PrintWriter out) {
     private static final int KEYS = 10_000;
     private static final int ROWS = 5_000_000;
 
-    /** It has no factor in common with the number of rows, so its multiples scatter over all of them. */
+    /** Coprime with the number of rows, so its multiples are scattered over all of them. */
     private static final long STRIDE = 1_299_709;
 
     private static final String USER = "tenon";
@@ -88,7 +88,7 @@ record RemoteJoin(int warmups, int runs, PrintWriter out) {
         double batched = 0;
         for (Map.Entry<String, Way> way : ways.entrySet()) {
             List<Double> times = new ArrayList<>();
-            // A warm-up is a second of calls, so that the quick ways get compiled too.
+            // Each warm-up is a second of calls, so that the fast variants get JIT-compiled too.
             for (long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(warmups); System.nanoTime() < end; ) {
                 way.getValue().answer();
             }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Prints the table of one suite on one source, a line as each query ends. */
+/** Prints the results of one suite on one source as a table, one line as each query ends. */
 final class Report {
     private static final String TENON = Engine.Kind.TENON.title();
     private static final String LINE = "%-22s %9s %11s %12s %7s";

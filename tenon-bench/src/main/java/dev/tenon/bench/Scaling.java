@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** How much faster each engine runs each query on several threads than on one. */
+/** Measures each engine's speedup on several threads over one thread, by query. */
 record Scaling(List<Engine> engines, int threads, int warmups, int runs, PrintWriter out) {
     void run(List<Query> queries) throws SQLException {
         double[] logarithms = new double[engines.size()];

@@ -48,7 +48,7 @@ final class SparkSql implements AutoCloseable {
         session.conf().set("spark.sql.shuffle.partitions", partitions());
     }
 
-    /** Spark counts the driver among them. */
+    /** Waits for the executors to register. Spark counts the driver as one. */
     private void awaitExecutors(int count) {
         Instant end = Instant.now().plus(Duration.ofMinutes(1));
         while (session.sparkContext().statusTracker().getExecutorInfos().length <= count) {
@@ -70,16 +70,16 @@ final class SparkSql implements AutoCloseable {
                         session.read().parquet(file.toAbsolutePath().toString()).createOrReplaceTempView(table));
     }
 
-    /** A view of a temporary view has to be one too. */
+    /** Runs the query's setup. Its views become temporary, as a view over a temporary view must be. */
     void prepare(Query query) {
         query.setup().forEach(sql -> session.sql(sql.replaceFirst("(?i)\\bVIEW\\b", "TEMPORARY VIEW")));
     }
 
     /** Parses, plans and runs the query, and fetches all its rows. */
-    List<Row> fetch(String sql, Duration patience) throws SQLException {
+    List<Row> fetch(String sql, Duration timeout) throws SQLException {
         CompletableFuture<Void> alarm = CompletableFuture.runAsync(
                 session.sparkContext()::cancelAllJobs,
-                CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS));
+                CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS));
         session.sparkContext().setInterruptOnCancel(true);
         try {
             // Spark SQL has no DECIMAL '0.06', but takes 0.06 for one.
@@ -87,7 +87,7 @@ final class SparkSql implements AutoCloseable {
         } catch (Exception failure) {
             throw new SQLException(
                     alarm.isDone()
-                            ? "Spark SQL has not finished after " + patience.toSeconds() + " s"
+                            ? "Spark SQL has not finished after " + timeout.toSeconds() + " s"
                             : "Spark SQL failed: "
                                     + String.valueOf(failure.getMessage())
                                             .strip()

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
-/** Reads the suites' scripts and writes the pieces of SQL that name their files. */
+/** Reads the suites' SQL scripts, and quotes file paths as SQL literals. */
 final class SqlText {
     private SqlText() {}
 

@@ -16,15 +16,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What stored tables cost and gain, on the join suite's sales and accounts: loading them, beside DuckDB; an index join
- * beside a hash join; and a colocated join beside one without buckets. The databases are made anew in each run.
+ * Benchmarks stored tables on the join suite's sales and accounts: loading them, against DuckDB; an index join against a hash
+ * join; and a colocated join against one without buckets. The databases are created afresh in each run.
  */
 record StoredTables(DataSet data, int threads, int warmups, int runs, PrintWriter out) {
     private static final List<Integer> OUTER_ROWS =
             List.of(10, 100, 1_000, 3_000, 10_000, 20_000, 40_000, 80_000, 160_000);
     private static final Pattern PEAK_MEMORY = Pattern.compile("peak\\s+memory\\s+([\\d.]+\\w+)");
 
-    /** A sale's code is unique, and unrelated to its place. */
+    /** A sale's code is unique, and uncorrelated with its position in the table. */
     private static final String CODE = "id * 2654435761 % 4294967296";
 
     private static final String SALES =
@@ -32,7 +32,7 @@ record StoredTables(DataSet data, int threads, int warmups, int runs, PrintWrite
     private static final String BUCKETS =
             " DISTRIBUTED BY HASH(%s) BUCKETS 32 PROPERTIES ('colocate_with' = 'accounts')";
 
-    /** Returns whether rival plans gave the same answers. */
+    /** Returns whether the compared plans gave the same answers. */
     boolean run() throws IOException, SQLException {
         Path folder = Files.createTempDirectory(data.folder().getParent(), "stored");
         try (Engine tenon =
@@ -122,7 +122,7 @@ record StoredTables(DataSet data, int threads, int warmups, int runs, PrintWrite
         return passed;
     }
 
-    /** The join of a table of so many codes, spread over all sales, to two of their other columns. */
+    /** The query that joins {@code rows} codes, spread over all sales, to the sales table and reads two of its other columns. */
     private static String lookups(Engine tenon, int rows, String hints) throws SQLException {
         tenon.execute(
                 "CREATE TEMP TABLE IF NOT EXISTS wanted%d AS SELECT %s AS code FROM (SELECT range * 7368787 %% (SELECT count(*) FROM plain) AS id FROM range(%d))"

@@ -4,7 +4,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.duckdb.DuckDBConnection;
 
-/** A set of queries and the recipe for their data. */
+/** A set of benchmark queries and the generator of their data. */
 interface Suite {
     String name();
 

@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the right answers to an ordered query: rows that tie may come in any order, and under a LIMIT any of them may be
- * the last.
+ * The set of correct answers to an ordered query: rows that tie may come in any order, and under a LIMIT any of them may be the
+ * last.
  *
  * <p>Sort keys can be expressions that the result does not show, so ties are found by asking twice, with the ties
  * broken in opposite directions. A run of rows that tie is then the reverse in one answer of what it is in the other.
@@ -21,7 +21,7 @@ record Ties(Answer ascending, Answer descending) {
                 duckDb.fetch(query.withTiesBroken(columns, "DESC NULLS FIRST")));
     }
 
-    /** Whether the rows are the beginning of a right answer. */
+    /** Whether the rows are a prefix of a correct answer. */
     boolean allow(Answer actual) {
         List<List<@Nullable Object>> untaken = new ArrayList<>();
         for (int row = 0; row < actual.rows().size(); row++) {

@@ -2,7 +2,7 @@ package dev.tenon.backend;
 
 import dev.tenon.plan.physical.PhysicalPlan;
 
-/** Runs physical plans. Thread-safe. */
+/** An execution backend, local or on a cluster: it runs physical plans. Thread-safe. */
 public interface Backend extends AutoCloseable {
     /** Starts the plan and returns at once. */
     RunningQuery start(PhysicalPlan plan, QueryContext context);

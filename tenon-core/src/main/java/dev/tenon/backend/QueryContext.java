@@ -9,7 +9,7 @@ import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.nio.file.Path;
 
-/** What one statement runs with. */
+/** The settings, memory budget, temporary files and cancellation of one statement. */
 public record QueryContext(
         Settings settings,
         Environment environment,

@@ -1,4 +1,4 @@
-/** What a session needs of whatever runs its plans. */
+/** The interface between a session and the backend that runs its plans. */
 @NullMarked
 package dev.tenon.backend;
 

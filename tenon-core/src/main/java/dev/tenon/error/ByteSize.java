@@ -7,7 +7,7 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Amounts of memory as people write them. Every unit is a power of 1,024, as in the JVM's own flags. */
+/** Parses and formats sizes such as {@code 64MB}. Every unit is a power of 1,024, as in the JVM's own flags. */
 public final class ByteSize {
     private static final String UNITS = "BKMGT";
     private static final int UNIT_SHIFT = 10;

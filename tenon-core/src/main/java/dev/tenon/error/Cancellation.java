@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A full heap is one reason to stop, so passing on an error allocates nothing here.
  */
 public final class Cancellation {
-    /** Those not yet told. Letting go of the others lets go of the stopped work's memory. */
+    /** The listeners not yet called. Dropping the others lets the stopped work's memory be collected. */
     private final Deque<Consumer<TenonException>> listeners = new ArrayDeque<>();
 
     private volatile @Nullable TenonException reason;
@@ -45,8 +45,8 @@ public final class Cancellation {
     }
 
     /**
-     * Tells work that is waiting, and so cannot check. The listener runs at once if it is too late to wait. One that runs
-     * out of heap is told again by the next {@link #cancel}.
+     * Registers a listener for work that is waiting and so cannot check. It runs at once if the statement is already cancelled.
+     * A listener that runs out of heap is called again by the next {@link #cancel}.
      */
     public void onCancel(Consumer<TenonException> listener) {
         enqueue(listener);

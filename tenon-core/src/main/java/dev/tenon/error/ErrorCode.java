@@ -1,6 +1,6 @@
 package dev.tenon.error;
 
-/** What kind of thing went wrong, with the SQLSTATE that JDBC reports for it. */
+/** The kind of an error, with the SQLSTATE that JDBC reports for it. */
 public enum ErrorCode {
     SYNTAX("42601"),
     UNKNOWN_TABLE("42P01"),
@@ -24,15 +24,15 @@ public enum ErrorCode {
     NO_PARTITION("23514"),
     INVALID_TRANSACTION_STATE("25000"),
     READ_ONLY("25006"),
-    /** The session is confined, and this lies outside. */
+    /** A confined session has tried to use a file or a statement that it may not. */
     NOT_ALLOWED("42501"),
-    /** A function that a program has registered has thrown. */
+    /** A user function, or a record's constructor or accessor, has thrown. */
     PROGRAM_FUNCTION("38000"),
     /** An attached database cannot be reached, or has failed. */
     REMOTE("HV000"),
-    /** Another transaction has changed what this one read. Running it again may succeed. */
+    /** A serialization failure or deadlock. Running the transaction again may succeed. */
     WRITE_CONFLICT("40001"),
-    /** Another process, or an open transaction, is the one writer. */
+    /** Another process is the folder's writer, or a wait for a lock has timed out. */
     LOCKED("55P03"),
     UNSUPPORTED("0A000"),
     FILE_NOT_FOUND("58P01"),
@@ -45,7 +45,7 @@ public enum ErrorCode {
     CANCELLED("57014"),
     TIMED_OUT("HYT00"),
     CLOSED("08003"),
-    /** A fault of Tenon's own. */
+    /** A bug in Tenon. */
     INTERNAL("XX000");
 
     private final String sqlState;

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** Finds the name that a user most likely meant to type. */
 public final class NearNames {
-    /** One slip is forgiven for about every three characters typed. */
+    /** One edit is allowed for about every three characters typed. */
     private static final int CHARACTERS_PER_SLIP = 3;
 
     private NearNames() {}
@@ -27,7 +27,7 @@ public final class NearNames {
                 .min(Comparator.comparingInt(name -> distance(typed, name)));
     }
 
-    /** Edit distance, ignoring case, in which swapping two neighbours is one slip. */
+    /** Edit distance, ignoring case, in which transposing two adjacent characters is one edit. */
     private static int distance(String typed, String name) {
         String from = typed.toLowerCase(Locale.ROOT);
         String to = name.toLowerCase(Locale.ROOT);

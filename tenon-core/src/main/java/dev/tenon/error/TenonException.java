@@ -3,7 +3,7 @@ package dev.tenon.error;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a statement. The message is for the user: it names the cause and, where it can, what to change. */
+/** The error that ends a statement. The message is for the user: it names the cause and, where it can, what to change. */
 public final class TenonException extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final String HEAP_FULL =
@@ -47,7 +47,7 @@ public final class TenonException extends RuntimeException {
         return new TenonException(ErrorCode.CANCELLED, "The statement's thread was interrupted");
     }
 
-    /** Any failure as an error for the user. One that no user can have caused is called a fault of Tenon's. */
+    /** Converts any failure to an error for the user. One that no user can have caused becomes an internal error. */
     public static TenonException from(Throwable failure) {
         if (failure instanceof TenonException known) {
             return known;
@@ -74,7 +74,7 @@ public final class TenonException extends RuntimeException {
         return String.valueOf(super.getMessage());
     }
 
-    /** Places this error in the SQL text. The first place given wins, being the innermost. */
+    /** This error with a position in the SQL text. An existing position is kept, as it is the innermost. */
     public TenonException at(Position place) {
         return position == null ? new TenonException(code, getMessage(), place, getCause()) : this;
     }

@@ -1,4 +1,4 @@
-/** The one exception that users can cause, with its codes and its place in the SQL text. */
+/** Errors with their codes and positions in the SQL text, and the cancellation of statements. */
 @NullMarked
 package dev.tenon.error;
 

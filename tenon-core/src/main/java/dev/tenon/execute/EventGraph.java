@@ -10,30 +10,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** All stages of one query, each with what it waits for. */
+/** The dependency graph of one query: its pipelines, and the events between them, such as building a hash table. */
 final class EventGraph {
     private final List<PipelineEvent> events = new ArrayList<>();
     private final Map<Pipeline, Double> sourceRows = new LinkedHashMap<>();
 
-    <S extends PipelineEvent> S add(S stage, List<? extends PipelineEvent> dependencies) {
-        stage.dependOn(dependencies);
-        events.add(stage);
-        return stage;
+    <S extends PipelineEvent> S add(S event, List<? extends PipelineEvent> dependencies) {
+        event.dependOn(dependencies);
+        events.add(event);
+        return event;
     }
 
-    /** Adds a pipeline whose source has about so many rows. */
+    /** Adds a pipeline. {@code rows}, the estimated size of its source, is its weight in {@link #progress}. */
     Pipeline add(Pipeline pipeline, double rows, List<? extends PipelineEvent> dependencies) {
         sourceRows.put(pipeline, Math.max(1, rows));
         return add(pipeline, dependencies);
     }
 
-    /** Adds a pipeline that starts at a node, as the only one that yields its rows. */
+    /** Adds a pipeline whose source is a plan node, and returns it as that node's only output pipeline. */
     List<Pipeline> start(
             Supplier<Source> source, double rows, OperatorContext context, List<? extends PipelineEvent> after) {
         return List.of(add(new Pipeline(source, context.profile()), rows, after));
     }
 
-    /** Frees what a node holds as soon as the pipelines that read it are over, not when the query is. */
+    /** Runs {@code release} as soon as these pipelines have finished, so a node's memory is freed before the query ends. */
     List<Pipeline> releasing(List<Pipeline> readers, Runnable release) {
         add(PipelineEvent.of(release), readers);
         return readers;
@@ -43,7 +43,7 @@ final class EventGraph {
         return events;
     }
 
-    /** The share of all sources' rows that has been dealt with. */
+    /** The fraction of all source rows that has been processed. */
     double progress() {
         double done = sourceRows.entrySet().stream()
                 .mapToDouble(entry -> entry.getKey().progress() * entry.getValue())

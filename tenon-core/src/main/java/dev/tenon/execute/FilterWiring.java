@@ -12,10 +12,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Connects the runtime filters of one query, from the nodes that make them to the scans that use them. A maker is compiled first. */
+/**
+ * Connects the runtime filters of one query from their producers, such as joins, to the scans that apply them. A producer is
+ * compiled before its consumers.
+ */
 final class FilterWiring {
     private final Map<Integer, Published> filters = new HashMap<>();
-    /** Those that were made before the query began. */
+    /** Filters that were built before the query started, by id. */
     private final Map<Integer, BuildKeys> given;
 
     private record Published(BuildKeys keys, PipelineEvent ready) {}
@@ -30,12 +33,15 @@ final class FilterWiring {
         return keys;
     }
 
-    /** Each bucket of a colocated join replaces the filters of the one before. */
-    void announce(Map<RuntimeFilter, BuildKeys> made, PipelineEvent ready) {
+    /**
+     * Registers a producer's filters and the event that publishes them. Each bucket of a colocated join replaces the previous
+     * one's.
+     */
+    void register(Map<RuntimeFilter, BuildKeys> made, PipelineEvent ready) {
         made.forEach((filter, keys) -> filters.put(filter.id(), new Published(keys, ready)));
     }
 
-    /** The keys of the filters that a node uses. */
+    /** The filters that a node applies, with the keys that will be published for each. */
     Map<RuntimeFilter, BuildKeys> subscribe(PhysicalPlan user) {
         Map<RuntimeFilter, BuildKeys> subscribed = new LinkedHashMap<>();
         for (RuntimeFilter filter : PhysicalPlans.filtersUsed(user)) {
@@ -49,7 +55,7 @@ final class FilterWiring {
         return subscribed;
     }
 
-    List<PipelineEvent> makersOf(List<RuntimeFilter> used) {
+    List<PipelineEvent> producersOf(List<RuntimeFilter> used) {
         return used.stream()
                 .filter(filter -> !given.containsKey(filter.id()))
                 .map(filter -> published(filter).ready())

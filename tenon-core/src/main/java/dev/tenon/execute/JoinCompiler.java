@@ -27,8 +27,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Cuts joins into pipelines. A colocated join, with all beneath it, is compiled once for each bucket; and a bucket starts
- * only when an earlier one is over, so that no more are in memory than there are threads.
+ * Compiles joins into pipelines. A colocated join and its subtree are compiled once per bucket. A bucket starts only when an
+ * earlier one has finished, so no more buckets are in memory than there are threads.
  */
 final class JoinCompiler {
     private final PlanCompiler plans;
@@ -40,7 +40,7 @@ final class JoinCompiler {
     /**
      * The bucket that is being compiled.
      *
-     * @param after what its scans wait for
+     * @param after the events that its scans depend on
      * @param shared the joins that are not colocated, which all buckets pass through
      */
     record Bucket(int number, List<PipelineEvent> after, IdentityHashMap<PhysicalJoin, Built> shared) {
@@ -79,8 +79,8 @@ final class JoinCompiler {
         Built built = build(join, false);
         JoinState state = built.state();
         List<Pipeline> probes = probe(join, built, context);
-        List<Pipeline> first = graph.start(state::firstTail, 0, context, probes);
-        List<Pipeline> second = graph.releasing(graph.start(state::secondTail, 0, context, first), state::release);
+        List<Pipeline> first = graph.start(state::firstPostProbe, 0, context, probes);
+        List<Pipeline> second = graph.releasing(graph.start(state::secondPostProbe, 0, context, first), state::release);
         return Stream.of(probes, first, second).flatMap(List::stream).toList();
     }
 
@@ -89,8 +89,8 @@ final class JoinCompiler {
         Map<RuntimeFilter, BuildKeys> made = FilterWiring.unpublished(join.runtimeFilters());
         JoinState state = new JoinState(join, made, shared, plans.streamsToResult(), context);
         PipelineEvent ready =
-                graph.add(context.stage(state::build), plans.drain(join.build(), state.buildSink(), context));
-        filters.announce(made, ready);
+                graph.add(context.event(state::build), plans.drain(join.build(), state.buildSink(), context));
+        filters.register(made, ready);
         return new Built(state, ready);
     }
 
@@ -138,7 +138,7 @@ final class JoinCompiler {
         IndexNestedLoopJoin run = new IndexNestedLoopJoin(join, innerSide(join.build(), after, small), context);
         after.addAll(plans.drain(join.probe(), run.outerSink(), context));
         List<Pipeline> rescans = graph.start(() -> run, join.rows(), context, after);
-        // A pipeline, though it has no rows, since the query must not end before the last counters are in.
+        // An empty pipeline, not an event, since the query must not end before the last counters are recorded.
         Supplier<Source> end = () -> {
             run.finish();
             small.forEach(JoinState::release);
@@ -148,13 +148,16 @@ final class JoinCompiler {
                 .toList();
     }
 
-    /** Adds what it waits for, and its own joins, to the lists. */
+    /**
+     * Compiles the inner side of an index join. Adds the events that it depends on to {@code after}, and its own joins to
+     * {@code small}.
+     */
     private InnerSide innerSide(PhysicalPlan plan, List<PipelineEvent> after, List<JoinState> small) {
         OperatorContext context = plans.contextOf(plan);
         context.profile().add(Counter.OUTPUT_ROWS, 0);
         if (plan instanceof PhysicalScan scan) {
             Map<RuntimeFilter, BuildKeys> keys = filters.subscribe(scan);
-            after.addAll(filters.makersOf(scan.runtimeFilters()));
+            after.addAll(filters.producersOf(scan.runtimeFilters()));
             return new InnerSide(() -> new TableScan(scan, keys, Tablet.ANY, context), context.profile(), List.of());
         } else if (plan instanceof PhysicalJoin join) {
             Optional<SharedBuild> given = prebuilt.builds().apply(join);

@@ -58,8 +58,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Cuts a physical plan into pipelines. A node compiles to the pipelines that yield its rows, still open at the end: its
- * parent appends an operator to each or, if it must see all rows first, ends them in a sink and starts a new one.
+ * Compiles a physical plan into pipelines. A node compiles to the pipelines that produce its rows, which have no sink yet. Its
+ * parent appends an operator to each or, if it is a pipeline breaker, ends them in a sink and starts a new pipeline.
  *
  * <pre>
  * Aggregate                 1. Scan b -> build          2. index the rows, publish runtime filters
@@ -110,7 +110,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
         JoinCompiler.Bucket bucket = joins.bucket();
         List<PipelineEvent> after = Stream.concat(
-                        runtimeFilters.makersOf(scan.runtimeFilters()).stream(), bucket.after().stream())
+                        runtimeFilters.producersOf(scan.runtimeFilters()).stream(), bucket.after().stream())
                 .toList();
         double share = bucket.number() == Tablet.ANY
                 ? 1
@@ -140,7 +140,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
             return pick(List.of(pipeline), scan.sources(), shared.layout(), context);
         }
         Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
-        pipeline.dependOn(runtimeFilters.makersOf(scan.runtimeFilters()));
+        pipeline.dependOn(runtimeFilters.producersOf(scan.runtimeFilters()));
         pipeline.append(
                 () -> new ProjectOperator(List.of(List.copyOf(scan.sources())), shared.layout(), context),
                 uncounted,
@@ -188,7 +188,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         OperatorContext context = contextOf(window);
         WindowSource source = new WindowSource(window, context);
         PipelineEvent sorted = graph.add(
-                context.stage(source::sort),
+                context.event(source::sort),
                 drain(window.input(), TopRowsPerGroup.before(source.sink(), window, context), context));
         return graph.releasing(graph.start(() -> source, window.rows(), context, List.of(sorted)), source::release);
     }
@@ -204,7 +204,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     @Override
     public List<Pipeline> visitLimit(PhysicalLimit limit) {
         OperatorContext context = contextOf(limit);
-        // Short of all rows even without a count, since that is what makes the collector keep their order.
+        // Below Long.MAX_VALUE even without a count, since only a collector with a limit keeps the rows' order.
         long wanted = limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - 1 - limit.offset());
         RowCollector collector = new RowCollector(context.newStore("a limit"), wanted);
         HeldRows rows = new HeldRows(context.batchSize());
@@ -243,7 +243,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
             filterMemory.close();
         };
         context.scheduler().onSuspend(releaseFilters);
-        PipelineEvent fill = context.stage(() -> {
+        PipelineEvent fill = context.event(() -> {
             List<Chunk> chunks = collector.takeChunks();
             KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, layout, context.scheduler());
             filters.values().forEach(filter -> filter.publish(keys, filterMemory, context));
@@ -252,9 +252,9 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         PipelineEvent ready = graph.add(fill, drain(with.definition(), collector, context));
         sharedPlans.put(with.id(), new Shared(layout, rows, ready));
         workTables.put(with.id(), rows);
-        runtimeFilters.announce(filters, ready);
+        runtimeFilters.register(filters, ready);
         List<Pipeline> body = pick(compile(with.body()), with.columns(), with.columns(), context);
-        // Even a definition that nothing reads must be over before the query is.
+        // Even a definition that nothing reads must finish before the query does.
         body.get(0).dependOn(List.of(ready));
         return graph.releasing(body, () -> {
             rows.release();
@@ -282,8 +282,8 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         OperatorContext context = contextOf(leaf);
         Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(leaf);
         OperatorProfile uncounted = new OperatorProfile();
-        Pipeline pipeline =
-                graph.add(new Pipeline(source, uncounted), leaf.rows(), runtimeFilters.makersOf(leaf.runtimeFilters()));
+        Pipeline pipeline = graph.add(
+                new Pipeline(source, uncounted), leaf.rows(), runtimeFilters.producersOf(leaf.runtimeFilters()));
         sharedPlans.forEach((id, shared) -> {
             if (PhysicalPlans.readsWorkTable(leaf, id)) {
                 pipeline.dependOn(List.of(shared.ready()));
@@ -297,7 +297,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, leaf.columns(), context), context);
     }
 
-    /** Of a filter, a projection or an expansion. */
+    /** The operator factory of a filter, a projection or an expansion. */
     static Supplier<Operator> operators(PhysicalPlan plan, OperatorContext context) {
         List<Column> layout = plan.inputs().get(0).columns();
         if (plan instanceof PhysicalFilter filter) {
@@ -308,7 +308,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         return () -> new ProjectOperator(projections, layout, context);
     }
 
-    /** Reads the rows that {@code fill} leaves, and then frees them. */
+    /** A pipeline that runs {@code fill}, reads the rows that it materializes, and then frees them. */
     private List<Pipeline> held(
             HeldRows rows, Runnable fill, PhysicalPlan plan, OperatorContext context, List<Pipeline> after) {
         Supplier<Source> filled = () -> {
@@ -326,7 +326,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         return pipelines;
     }
 
-    /** Passes on some columns as they are, which also counts them for the node's profile. */
+    /** Appends an identity projection of these columns, which also counts the rows for the node's profile. */
     private static List<Pipeline> pick(
             List<Pipeline> pipelines, List<Column> columns, List<Column> layout, OperatorContext context) {
         List<List<Expression>> identity = List.of(List.copyOf(columns));

@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * What was made for a plan before it began, as for a task of a cluster.
+ * The inputs of a plan that exist before it starts, as in a cluster task or a round of a recursion.
  *
- * @param filters by their ids
+ * @param filters the published runtime filters, by id
  * @param builds gives the build side of a join whose build input need not run
  * @param workTables by the ids of the recursions of which the plan is a step
  */

@@ -43,7 +43,7 @@ public final class QueryResources implements AutoCloseable {
         return new OperatorContext(context.settings(), context.environment(), memory, spillFile, scheduler, profile);
     }
 
-    /** Gives the writer all the rows, in order, and counts them. */
+    /** Writes all the rows, in order, and returns their number. */
     public <P> long write(TableWriter<P> writer, Supplier<@Nullable Batch> rows) {
         return new OrderedWrite<>(
                         writer,

@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
  * spill, and for UNION the {@link SeenRows}.
  */
 final class RecursiveUnionSource implements Source {
-    /** After a quicker round, waking other threads for the next would cost more than it saves. */
+    /**
+     * A round runs in parallel only if the previous one took longer than this. Otherwise waking threads costs more than it
+     * saves.
+     */
     private static final long PARALLEL_NANOSECONDS = 2_000_000;
 
     private final PhysicalRecursiveUnion recursion;
@@ -49,7 +52,7 @@ final class RecursiveUnionSource implements Source {
     private long lastNanoseconds = Long.MAX_VALUE;
     private int rounds;
 
-    /** {@code outerWorkTables} are those of the recursions around this one. */
+    /** {@code outerWorkTables} are the work tables of the enclosing recursions, by id. */
     RecursiveUnionSource(
             PhysicalRecursiveUnion recursion,
             Map<Integer, Source> outerWorkTables,

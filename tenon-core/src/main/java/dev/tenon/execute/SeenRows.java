@@ -33,11 +33,11 @@ final class SeenRows implements AutoCloseable {
         while (!unloaded.isEmpty()) {
             context.scheduler().check();
             groups.restore(unloaded.remove().take());
- memory.resize(groups.retainedBytes());
+            memory.resize(groups.retainedBytes());
         }
         int before = groups.count();
         int[] numbers = groups.of(batch);
- memory.resize(groups.retainedBytes());
+        memory.resize(groups.retainedBytes());
         // Groups are numbered as they arrive, so a row is new if it has the next number.
         int[] rows = new int[groups.count() - before];
         for (int row = 0, found = 0; found < rows.length; row++) {
@@ -69,5 +69,4 @@ final class SeenRows implements AutoCloseable {
         groups = new GroupNumbers(types, context.bufferBytes());
         memory.close();
     }
-
 }

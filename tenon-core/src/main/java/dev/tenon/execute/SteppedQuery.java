@@ -18,8 +18,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One plan at work on the thread that asks for its rows, and only while it does. That is how a task of a cluster runs:
- * it has one core, and its output is pulled.
+ * A plan that runs on the caller's thread, and only during {@link #advance}. A cluster task runs this way: it has one core, and
+ * its output is pulled.
  */
 public final class SteppedQuery implements AutoCloseable {
     private final Deque<Runnable> work = new ArrayDeque<>();
@@ -51,7 +51,7 @@ public final class SteppedQuery implements AutoCloseable {
         resources.scheduler().start(graph.events());
     }
 
-    /** Works until the outlet is full, and then returns true; or until the plan is over. */
+    /** Runs until the outlet is full, and returns true; or until the plan has finished, and returns false. */
     public boolean advance() {
         Runnable resume = paused;
         paused = null;

@@ -29,7 +29,7 @@ public final class MemoryAccount implements AutoCloseable {
         return new Reservation(this, purpose, changes);
     }
 
-    /** Offers a holder's memory to whoever needs it, until this account closes. */
+    /** Registers a holder that other reservations may spill, until this account closes. */
     public synchronized void register(Spillable holder) {
         if (!closed) {
             spillables.add(holder);

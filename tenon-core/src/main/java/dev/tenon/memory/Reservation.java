@@ -8,8 +8,8 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory set aside for one structure. Reserve before allocating anything large. Thread-safe; it holds no lock while
- * others spill to make room.
+ * The memory reserved for one structure. Reserve before allocating anything large. Thread-safe; it holds no lock while others
+ * spill, or while it waits.
  */
 public final class Reservation implements AutoCloseable {
     private final MemoryAccount account;
@@ -50,10 +50,7 @@ public final class Reservation implements AutoCloseable {
         return account.budget().limit();
     }
 
-    /**
-     * Sets aside room for a structure that cannot spill and that the caller can do without. Later growth draws on it,
-     * until {@link #trim}.
-     */
+    /** Reserves room for an optional structure that cannot spill. Later growth draws on that room, until {@link #trim}. */
     public boolean tryPin(long amount) {
         if (!account.budget().pin(amount)) {
             return false;

@@ -1,6 +1,6 @@
 package dev.tenon.memory;
 
-/** Holds reserved memory that it can give back at any moment, by writing to disk. */
+/** A holder of reserved memory that it can free at any moment by writing to disk, like Trino's revocable memory. */
 public interface Spillable {
     long spillableBytes();
 

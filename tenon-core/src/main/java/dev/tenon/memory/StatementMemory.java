@@ -29,7 +29,8 @@ public final class StatementMemory implements AutoCloseable {
     private final Cancellation cancellation;
     private final Set<Suspendable> queries = ConcurrentHashMap.newKeySet();
     private final AtomicInteger waitingThreads = new AtomicInteger();
-    private final AtomicBoolean preempted = new AtomicBoolean();
+    private final AtomicBoolean retry = new AtomicBoolean();
+    private volatile boolean preempted;
     private volatile @Nullable Thread client;
     private volatile long lastActive = System.nanoTime();
     private volatile boolean restartable = true;
@@ -91,8 +92,13 @@ public final class StatementMemory implements AutoCloseable {
     }
 
     /** Whether a reservation was refused because of other statements, so that a new attempt may succeed. Asking clears it. */
-    public boolean takePreempted() {
-        return preempted.getAndSet(false);
+    public boolean takeRetry() {
+        return retry.getAndSet(false);
+    }
+
+    /** Whether some attempt at the statement has had to give way to others. */
+    public boolean wasPreempted() {
+        return preempted;
     }
 
     @Override
@@ -148,7 +154,8 @@ public final class StatementMemory implements AutoCloseable {
     }
 
     void markPreempted() {
-        preempted.set(restartable);
+        preempted = true;
+        retry.set(restartable);
     }
 
     void setClaim(long bytes) {

@@ -1,4 +1,6 @@
-/** The budget from which everything that grows with the data reserves. */
+/**
+ * Memory accounting: the budget from which everything that grows with the data reserves, and its arbitration among statements.
+ */
 @NullMarked
 package dev.tenon.memory;
 

@@ -1,11 +1,11 @@
 package dev.tenon.profile;
 
-/** What operators count. A join's outer side is the one that it streams, and its inner side the one that it holds. */
+/** The statistics of an operator in a profile. A join's outer side is its probe side, and its inner side its build side. */
 public enum Counter {
     OUTPUT_ROWS("rows", Unit.COUNT),
     /** Summed over threads. */
     TIME("time", Unit.NANOSECONDS),
-    /** By a scan, before its filters; by a join, from both inputs, and again for each further scan of one. */
+    /** Input rows: of a scan, before its filters; of a join, from both inputs, and again for each rescan of one. */
     ROWS_READ("rows read", Unit.COUNT),
     PARTITIONS_SKIPPED("partitions skipped", Unit.COUNT),
     BUCKETS_SKIPPED("buckets skipped", Unit.COUNT),
@@ -15,26 +15,26 @@ public enum Counter {
     INNER_SCANS("inner scans", Unit.COUNT),
     /** The batches of outer rows whose keys an index join looked up. */
     RESCANS("rescans", Unit.COUNT),
-    /** One for each distinct key of a batch and each sorted file that may have held it. */
+    /** Index searches: one for each distinct key of a batch and each sorted file that may contain it. */
     INDEX_PROBES("index probes", Unit.COUNT),
     /** The rows that a secondary index found and that were then read from the table. */
     TABLE_FETCHES("table fetches", Unit.COUNT),
-    /** By lookups, of both the index and the table. */
+    /** The pages that lookups read, of both the index and the table. */
     PAGES_READ("pages read", Unit.COUNT),
     /** How many outer rows a block nested loop holds at a time. */
     BUFFER_ROWS("buffer rows", Unit.COUNT),
-    /** The pairs of rows that a join's algorithm looked at. */
+    /** The pairs of rows that a join's algorithm examined. */
     COMPARISONS("key comparisons", Unit.COUNT),
-    /** None when the input was in order already. */
+    /** Zero if the input was already in order. */
     ROWS_SORTED("rows sorted", Unit.COUNT),
-    /** How often the most partitioned rows of a hash join were partitioned. */
+    /** The deepest level of recursive partitioning in a hash join. */
     PARTITION_LEVELS("partition levels", Unit.COUNT),
     ROWS_SPILLED("rows spilled", Unit.COUNT),
     BYTES_SPILLED("spilled", Unit.BYTES),
     PEAK_MEMORY("peak memory", Unit.BYTES),
-    /** By a partial aggregation, once it has found that it does not reduce. */
+    /** The rows that a partial aggregation passed on ungrouped, after finding that it does not reduce them. */
     ROWS_PASSED_THROUGH("rows passed through", Unit.COUNT),
-    /** Those that tasks fetched. A broadcast row counts once for each node, and one read where it was written not at all. */
+    /** The rows that tasks fetched from other nodes. A broadcast row counts once per node, and a row read locally not at all. */
     ROWS_MOVED("rows moved", Unit.COUNT),
     BYTES_MOVED("moved", Unit.BYTES),
     HOT_KEYS("hot keys", Unit.COUNT),
@@ -66,8 +66,8 @@ public enum Counter {
         return unit;
     }
 
-    /** Whether the figure for several tasks is their sum, and not the greatest. */
-    boolean addsUp() {
+    /** Whether the value for several tasks is their sum, as opposed to their maximum. */
+    boolean isAdditive() {
         return switch (this) {
             case PARTITIONS_SKIPPED, BUCKETS_SKIPPED, BUFFER_ROWS, PARTITION_LEVELS, PEAK_MEMORY -> false;
             default -> true;

@@ -3,10 +3,10 @@ package dev.tenon.profile;
 import java.io.Serializable;
 
 /**
- * What one runtime filter did at one scan.
+ * The counters of one runtime filter at one scan.
  *
- * @param kinds what it was made as
- * @param rested the rows that it did not test, having rejected too few of those before
+ * @param kinds the kinds of filter that were built, such as {@code bloom + min_max}
+ * @param rested the rows that it did not test, because it was switched off for rejecting too few
  */
 public record FilterProfile(String kinds, long splitsSkipped, long tested, long rejected, long rested)
         implements Serializable {

@@ -16,7 +16,7 @@ public final class OperatorProfile {
     private final List<Share> shares = new ArrayList<>();
     private long reservedBytes;
 
-    /** What one thread, or one task of a cluster, did: the rows that it took in or, at a source, gave. */
+    /** The work of one worker slot or cluster task: its time, and its input rows or, at a source, its output rows. */
     public record Share(long rows, long nanoseconds) {}
 
     public synchronized void add(Counter counter, long amount) {
@@ -28,7 +28,7 @@ public final class OperatorProfile {
         counters.merge(counter, value, Math::max);
     }
 
-    /** Follows the node's reservations, for {@link Counter#PEAK_MEMORY}. */
+    /** Tracks a change in the node's reserved memory, for {@link Counter#PEAK_MEMORY}. */
     public synchronized void memoryChanged(long bytes) {
         reservedBytes += bytes;
         raise(Counter.PEAK_MEMORY, reservedBytes);
@@ -56,7 +56,7 @@ public final class OperatorProfile {
         shares.set(worker, new Share(before.rows() + rows, before.nanoseconds() + nanoseconds));
     }
 
-    /** Of those that took part. */
+    /** The shares of the workers or tasks that took part. */
     public synchronized List<Share> shares() {
         return shares.stream().filter(share -> share.nanoseconds() > 0).toList();
     }
@@ -70,14 +70,15 @@ public final class OperatorProfile {
         return new Totals(counters(), Map.copyOf(filters));
     }
 
-    /** Counts the work of another task on the same node of the plan. */
+    /** Merges the counters of another task for the same plan node. */
     public synchronized void add(Totals other) {
         other.counters()
-                .forEach((counter, value) -> counters.merge(counter, value, counter.addsUp() ? Long::sum : Math::max));
+                .forEach((counter, value) ->
+                        counters.merge(counter, value, counter.isAdditive() ? Long::sum : Math::max));
         other.filters().forEach(this::add);
     }
 
-    /** The figures at one moment. */
+    /** A serializable snapshot of the counters. */
     public record Totals(Map<Counter, Long> counters, Map<RuntimeFilter, FilterProfile> filters)
             implements Serializable {}
 }

@@ -2,5 +2,5 @@ package dev.tenon.profile;
 
 import dev.tenon.plan.physical.PhysicalPlan;
 
-/** A plan as it ran, which on a cluster is decided along the way, and the counters of its nodes. */
+/** An executed plan and the counters of its nodes. On a cluster the plan is adaptive, so it may differ from the one submitted. */
 public record ProfiledPlan(PhysicalPlan plan, QueryProfile counters) {}

@@ -9,7 +9,7 @@ public final class QueryProfile {
 
     private volatile long elapsedNanoseconds;
 
-    /** On the clock, from the start of the plan to its end. */
+    /** Wall-clock time from the start of the plan to its end. */
     public long elapsedNanoseconds() {
         return elapsedNanoseconds;
     }
@@ -18,7 +18,7 @@ public final class QueryProfile {
         elapsedNanoseconds = nanoseconds;
     }
 
-    /** The counters of this very node; an equal one elsewhere in the plan has its own. */
+    /** The counters of a node, by identity: an equal node elsewhere in the plan has its own. */
     public synchronized OperatorProfile of(PhysicalPlan node) {
         return operators.computeIfAbsent(node, unused -> new OperatorProfile());
     }

@@ -1,4 +1,4 @@
-/** The counters of a run. */
+/** Runtime statistics of a query, by plan node, for {@code EXPLAIN ANALYZE} and the profile. */
 @NullMarked
 package dev.tenon.profile;
 

@@ -64,7 +64,7 @@ public final class ColumnInfo {
         return form.javaClass();
     }
 
-    /** The most decimal digits of a number, or the usual length of any other value's text. */
+    /** The maximum number of decimal digits of a number, or the usual text length of any other value. */
     public int precision() {
         return form.precision();
     }

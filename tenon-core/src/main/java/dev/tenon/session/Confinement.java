@@ -6,9 +6,12 @@ import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.List;
 
-/** What a session that runs other people's SQL is held to. {@code folders} are real paths, and {@code platform} has only the files within them. */
+/**
+ * The restrictions of a session that runs untrusted SQL. {@code folders} are real paths, and {@code platform} sees only the
+ * files within them.
+ */
 record Confinement(List<String> folders, Platform platform) {
-    /** These lead to other files or machines, or concern all sessions. */
+    /** The settings that it cannot change: they reach other files or machines, or affect all sessions. */
     private static final List<Setting<?>> FIXED =
             List.of(Setting.CLUSTER, Setting.TEMP_DIRECTORY, Setting.MEMORY_LIMIT);
 
@@ -19,11 +22,11 @@ record Confinement(List<String> folders, Platform platform) {
     }
 
     /** A hint may lower the memory limit, which it does for its own statement alone. */
-    static void checkHinted(Settings standing, Settings hinted) {
+    static void checkHinted(Settings sessionSettings, Settings hinted) {
         for (Setting<?> setting : FIXED) {
             boolean allowed = setting.equals(Setting.MEMORY_LIMIT)
-                    ? hinted.get(Setting.MEMORY_LIMIT) <= standing.get(Setting.MEMORY_LIMIT)
-                    : hinted.get(setting).equals(standing.get(setting));
+                    ? hinted.get(Setting.MEMORY_LIMIT) <= sessionSettings.get(Setting.MEMORY_LIMIT)
+                    : hinted.get(setting).equals(sessionSettings.get(setting));
             if (!allowed) {
                 throw refusal("Changing " + setting.name());
             }

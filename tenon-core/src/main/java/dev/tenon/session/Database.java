@@ -14,9 +14,9 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Tables, a memory budget and threads, which all its sessions share. Thread-safe. */
+/** A database: the tables, memory budget and worker threads that its sessions share. Thread-safe. */
 public final class Database implements AutoCloseable {
-    /** Classes that were not loaded from the jar have no manifest to say more. */
+    /** The version when the classes were not loaded from the jar, and so have no manifest. */
     private static final String UNPACKAGED_VERSION = "0.0-unpackaged";
 
     private final Engine engine;

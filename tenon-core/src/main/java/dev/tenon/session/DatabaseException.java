@@ -28,12 +28,15 @@ public final class DatabaseException extends RuntimeException {
         return String.valueOf(super.getMessage());
     }
 
-    /** A column that was read as text is often why a statement fails, and then there is no result to warn of it. */
+    /**
+     * Appends the statement's warnings. They often explain the failure, as when a column was read as text, and there is no
+     * result to carry them.
+     */
     DatabaseException withWarnings(Set<String> warnings) {
         return warnings.isEmpty() ? this : adding("Warning: " + String.join("\nWarning: ", warnings));
     }
 
-    /** With one more line in its message. */
+    /** This error with one more line in its message. */
     DatabaseException adding(String line) {
         DatabaseException longer = new DatabaseException(sqlState, getMessage() + "\n" + line);
         longer.initCause(getCause());

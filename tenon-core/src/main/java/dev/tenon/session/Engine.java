@@ -30,9 +30,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
-/** What all users of one database in this JVM share: its tables, its memory and its threads. Thread-safe. */
+/**
+ * The state of one database in this JVM: its store, memory budget, worker pool and admission queue. Every {@link Database}
+ * opened on one folder shares one, by reference count. Thread-safe.
+ */
 final class Engine {
-    /** By the real paths of their folders. Only one of them could write to a folder. */
+    /** The open engines, by the real paths of their folders. A folder must have one, since only one could write to it. */
     private static final Map<String, Engine> OPEN = new HashMap<>();
 
     /** All databases of the JVM reserve from this too, since each has by default a limit that only one could use up. */
@@ -48,7 +51,7 @@ final class Engine {
     /** Starts its thread only when a statement has a timeout. */
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Engine::timerThread);
 
-    /** By their folders, so that the connections of a pool share what is known of files. */
+    /** The platforms of confined sessions, by their allowed folders, so that pooled connections share cached file metadata. */
     private final Map<List<String>, Platform> confined = new ConcurrentHashMap<>();
 
     private final AtomicReference<FunctionRegistry> functions = new AtomicReference<>(FunctionRegistry.BUILT_IN);
@@ -71,7 +74,7 @@ final class Engine {
         return new Engine(new Store(newBudget()), TemporaryDirectory::new);
     }
 
-    /** Each call needs its own {@link #release}. */
+    /** Opens the engine of a folder, or shares the open one. Each call needs its own {@link #release}. */
     static Engine inFolder(String folder) {
         FileStore disk = new LocalFileStore();
         disk.createFolder(folder);
@@ -86,14 +89,14 @@ final class Engine {
         }
     }
 
-    /** Removes the files that killed processes left where these settings put temporary ones. */
+    /** Removes the temporary files that killed processes left in the {@code temp_directory} of these settings. */
     static void removeLeftovers(Settings settings) {
         Path folder = Path.of(settings.get(Setting.TEMP_DIRECTORY));
         new TemporaryDirectory(folder).removeLeftovers();
         ScratchFolder.removeLeftovers(folder);
     }
 
-    /** The last user's call frees everything. */
+    /** Drops one reference. The last one closes the engine. */
     void release() {
         synchronized (OPEN) {
             if (--users == 0) {
@@ -133,7 +136,10 @@ final class Engine {
         return attachments;
     }
 
-    /** The folders are real paths. The database's own files are barred: whoever writes a manifest can name any file in it. */
+    /**
+     * The platform that sees only these folders, given as real paths. It excludes the database's own folder: whoever can write
+     * a manifest can name any file in it.
+     */
     Platform confinedTo(List<String> folders) {
         return confined.computeIfAbsent(
                 folders,
@@ -151,7 +157,7 @@ final class Engine {
         return temporaryFiles.apply(Path.of(settings.get(Setting.TEMP_DIRECTORY)));
     }
 
-    /** Connects to the cluster of these settings, if they name one that has not been used yet. */
+    /** The platform for these settings. It connects to their cluster on first use. */
     Platform platform(Settings settings, Cancellation cancellation) {
         if (!settings.runsOnCluster()) {
             return local;

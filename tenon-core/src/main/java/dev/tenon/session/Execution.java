@@ -38,7 +38,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a statement, and all that it holds: its query, its memory and its alarm.
+ * One execution of a statement, and the resources that it holds: its running query, snapshot, memory and timeout.
  *
  * <p>Work happens inside {@link #guard}, under this object's lock. Another thread may {@link #stop} it without the
  * lock, which makes the work fail soon; so {@link #close}, which stops it first, never waits long.
@@ -52,40 +52,35 @@ final class Execution implements AutoCloseable {
     /** Whether this is the statement itself, and not one of its {@linkplain #trial trials}. */
     private final boolean isStatement;
 
+    private final AdmissionTicket ticket;
     private final MemoryAccount memory;
     private final RemoteTransactions remote;
     private final HintLog hints = new HintLog();
     private final Set<String> warnings = new LinkedHashSet<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private volatile @Nullable RunningQuery query;
-    /** All remaining rows of the query, if it has been run to its end ahead of its reader. */
+    /** All remaining rows of the query, if it has been run to its end before the first was returned. */
     private @Nullable Deque<Chunk> buffered;
 
     private volatile boolean finished;
-    private @Nullable Future<?> alarm;
+    private @Nullable Future<?> timeout;
     private @Nullable Snapshot snapshot;
     /** Whether the profile of its first plan is still to be handed to the session. */
-    private boolean owesProfile;
+    private boolean profilePending;
 
     private long startNanoseconds;
 
-    /** Held while the client waits for a plan that is not cheap. */
-    private Admission.@Nullable Slot slot;
-
-    /** Whether an earlier attempt at the statement had to give way to others for lack of memory. */
-    private boolean preempted;
-
-    Execution(Session session, SqlStatement statement, Settings standing) {
-        Settings settings = SettingHints.apply(statement.hints(), standing, hints);
+    Execution(Session session, SqlStatement statement, Settings sessionSettings) {
+        Settings settings = SettingHints.apply(statement.hints(), sessionSettings, hints);
         if (session.confinement() != null) {
-            Confinement.checkHinted(standing, settings);
+            Confinement.checkHinted(sessionSettings, settings);
         }
         long limit = settings.get(Setting.MEMORY_LIMIT);
         Cancellation cancellation = new Cancellation();
         this.statementMemory = new StatementMemory(session.engine().memory(), cancellation);
         this.isStatement = true;
         MemoryBudget shared = statementMemory.budget();
-        MemoryBudget budget = limit < standing.get(Setting.MEMORY_LIMIT) ? shared.part(limit) : shared;
+        MemoryBudget budget = limit < sessionSettings.get(Setting.MEMORY_LIMIT) ? shared.part(limit) : shared;
         Environment environment =
                 new Environment(settings.get(Setting.TIME_ZONE), Instant.now().truncatedTo(ChronoUnit.MICROS));
         this.session = session;
@@ -94,7 +89,8 @@ final class Execution implements AutoCloseable {
                 settings, environment, budget, session.engine().temporaryFiles(settings), cancellation);
         this.memory = context.memory().openAccount();
         this.remote = remoteTransactions(context, memory);
-        this.owesProfile = settings.get(Setting.ENABLE_PROFILE);
+        this.ticket = new AdmissionTicket(session.engine().admission(), statementMemory, context);
+        this.profilePending = settings.get(Setting.ENABLE_PROFILE);
     }
 
     private Execution(Execution parent, QueryContext context) {
@@ -102,13 +98,16 @@ final class Execution implements AutoCloseable {
         this.source = parent.source;
         this.statementMemory = parent.statementMemory;
         this.isStatement = false;
-        this.preempted = parent.preempted;
+        this.ticket = new AdmissionTicket(session.engine().admission(), statementMemory, context);
         this.context = context;
         this.memory = context.memory().openAccount();
         this.remote = remoteTransactions(context, memory);
     }
 
-    /** A part of this statement's work that can be stopped alone. With a higher memory limit, it has the difference to itself, unless the session is confined. */
+    /**
+     * A child execution, for a probe or an advisor's trial, that can be cancelled alone. If its memory limit is above the
+     * database's, it gets the difference to itself, unless the session is confined.
+     */
     Execution trial(Settings settings) {
         check();
         MemoryBudget shared = statementMemory.budget();
@@ -140,12 +139,12 @@ final class Execution implements AutoCloseable {
         return warnings;
     }
 
-    /** For what the session itself reserves. The query has an account of its own. */
+    /** The account for what the statement reserves outside its queries, each of which has its own. */
     MemoryAccount memory() {
         return memory;
     }
 
-    /** On the attached servers. They end with the statement. */
+    /** The statement's transactions on attached servers. They end with it. */
     RemoteTransactions remote() {
         return remote;
     }
@@ -171,20 +170,22 @@ final class Execution implements AutoCloseable {
                 if (running != null) {
                     running.close();
                 }
-                if (statementMemory.takePreempted() && failed.code() == ErrorCode.OUT_OF_MEMORY) {
-                    preempted = true;
-                } else if (!remote.takeRetry()) {
+                boolean preempted = statementMemory.takeRetry() && failed.code() == ErrorCode.OUT_OF_MEMORY;
+                if (!preempted && !remote.takeRetry()) {
                     throw failed;
                 }
                 query = null;
                 release();
             } finally {
-                releaseSlot();
+                ticket.release();
             }
         }
     }
 
-    /** Does some of the work. If it fails, everything is freed, and all later work fails the same way. */
+    /**
+     * Runs part of the statement under this object's lock. If it fails, everything is freed, and all later calls fail the same
+     * way.
+     */
     synchronized <T> T guard(Supplier<T> work) {
         try {
             check();
@@ -199,8 +200,8 @@ final class Execution implements AutoCloseable {
         }
     }
 
-    void obey(StatementControl control) {
-        alarm = control.watch(this, session.engine());
+    void attach(StatementControl control) {
+        timeout = control.attach(this, session.engine());
         check();
     }
 
@@ -213,7 +214,7 @@ final class Execution implements AutoCloseable {
         }
     }
 
-    /** Keeps the tables that the statement reads until it is over. */
+    /** Keeps a snapshot open until the statement ends. */
     void hold(Snapshot tables) {
         snapshot = tables;
     }
@@ -229,27 +230,9 @@ final class Execution implements AutoCloseable {
         return session.engine();
     }
 
-    /** Waits for the plan's turn. A cluster has a scheduler of its own. */
+    /** Waits for the plan's turn. Starting it does so too; a caller that times the plan calls this first. */
     void admit(PhysicalPlan plan) {
-        if (slot != null || context.settings().runsOnCluster()) {
-            return;
-        }
-        MemoryEstimate estimate = MemoryEstimate.of(plan);
-        long limit = Math.min(context.memory().limit(), statementMemory.budget().limit());
-        if (preempted || !estimate.isCheap(limit)) {
-            admit(Admission.claimFor(estimate, limit, preempted));
-        }
-    }
-
-    private void admit(long bytes) {
-        slot = engine().admission().admit(statementMemory, bytes, context.cancellation());
-    }
-
-    private void releaseSlot() {
-        if (slot != null) {
-            slot.close();
-            slot = null;
-        }
+        ticket.admit(plan);
     }
 
     RunningQuery start(PhysicalPlan plan, Settings settings) {
@@ -261,7 +244,10 @@ final class Execution implements AutoCloseable {
         return started;
     }
 
-    /** Starts the plan whose rows are the result. If a late value may change their types, all are read before any is given. */
+    /**
+     * Starts the plan whose rows are the result. If a later row of an attached table may change a column's type, all rows are
+     * buffered first.
+     */
     void startResult(PhysicalPlan plan) {
         RunningQuery running = start(plan, context.settings());
         if (mayChangeType(plan)) {
@@ -288,7 +274,7 @@ final class Execution implements AutoCloseable {
             return result;
         } finally {
             query = null;
-            releaseSlot();
+            ticket.release();
         }
     }
 
@@ -300,25 +286,12 @@ final class Execution implements AutoCloseable {
         if (buffered != null) {
             batch = buffered.isEmpty() ? null : buffered.remove().take();
         } else {
-            batch = running == null ? null : statementMemory.serve(() -> nextOf(running));
+            batch = running == null ? null : statementMemory.serve(() -> ticket.fetch(running));
         }
         if (batch == null) {
             endQuery();
         }
         return batch;
-    }
-
-    /** A query that has been suspended queues again, for the memory that it gave up. */
-    private @Nullable Batch nextOf(RunningQuery running) {
-        long bytes = running.bytesToResume();
-        try {
-            if (bytes > 0 && slot == null) {
-                admit(bytes);
-            }
-            return running.next();
-        } finally {
-            releaseSlot();
-        }
     }
 
     double progress() {
@@ -329,7 +302,7 @@ final class Execution implements AutoCloseable {
         return Math.max(0, Math.min(1, running.progress()));
     }
 
-    /** Only the first reason counts. */
+    /** Makes the statement fail with this error, unless it has already failed. Any thread may call this. */
     void stop(ErrorCode code, String message) {
         if (failure.get() == null) {
             TenonException reason = new TenonException(code, message);
@@ -345,7 +318,7 @@ final class Execution implements AutoCloseable {
             try (memory) {
                 endQuery();
             } finally {
-                releaseSlot();
+                ticket.release();
                 if (isStatement) {
                     statementMemory.close();
                 }
@@ -355,8 +328,8 @@ final class Execution implements AutoCloseable {
     }
 
     private void handOverProfile(RunningQuery ended) {
-        if (owesProfile) {
-            owesProfile = false;
+        if (profilePending) {
+            profilePending = false;
             ProfiledPlan ran = ended.profile();
             ran.counters().setElapsed(System.nanoTime() - startNanoseconds);
             session.keepProfile(new Explanation(ran.plan(), ran.counters(), hints.outcomes()));
@@ -367,8 +340,8 @@ final class Execution implements AutoCloseable {
         RunningQuery running = query;
         finished = true;
         query = null;
-        if (alarm != null) {
-            alarm.cancel(false);
+        if (timeout != null) {
+            timeout.cancel(false);
         }
         if (running != null) {
             running.close();

@@ -6,7 +6,7 @@ import dev.tenon.error.TenonException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns whatever ends a statement into the one exception that users see. */
+/** Translates any failure of a statement into a {@link DatabaseException}, the only exception that users see. */
 final class Failures {
     private Failures() {}
 

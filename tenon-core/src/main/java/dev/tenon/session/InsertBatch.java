@@ -19,7 +19,9 @@ import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs {@code INSERT ... VALUES (?, ...)} for many rows of parameters as one INSERT of a table of those. */
+/**
+ * Runs {@code INSERT ... VALUES (?, ...)} for many parameter rows as one {@code INSERT ... SELECT} from a table of those rows.
+ */
 final class InsertBatch {
     private final Session session;
     private final SqlStatement written;
@@ -35,7 +37,7 @@ final class InsertBatch {
         this.fields = fields;
     }
 
-    /** Nothing unless the statement has one row, in which each value is a parameter, a constant, or a call such as now(). */
+    /** Empty unless the statement inserts one row, in which each value is a parameter, a constant, or a call such as now(). */
     static Optional<InsertBatch> of(Session session, SqlStatement statement) {
         if (!(statement.syntax() instanceof Statement.Insert insert)
                 || insert.overwrite() != Statement.Overwrite.NOTHING
@@ -68,20 +70,23 @@ final class InsertBatch {
         return Optional.of(new InsertBatch(session, statement, statement.rewritten(bulk, 1), fields));
     }
 
-    /** Tells of each row that is in. Bad data fails its own row, after those before it are in, as one by one it would. */
+    /**
+     * Reports each inserted row to {@code counts}. On bad data it bisects, so that the bad row fails after all rows before it
+     * are inserted, as if they ran one by one.
+     */
     void run(List<? extends List<? extends @Nullable Object>> rows, StatementControl control, LongConsumer counts) {
-        int reach = rows.size();
+        int maxRows = rows.size();
         for (int done = 0; done < rows.size(); ) {
-            int count = Math.min(reach, rows.size() - done);
+            int count = Math.min(maxRows, rows.size() - done);
             try {
                 count = count == 1
-                        ? alone(rows.get(done), control)
-                        : together(rows.subList(done, done + count), control);
+                        ? insertOne(rows.get(done), control)
+                        : insertMany(rows.subList(done, done + count), control);
             } catch (DatabaseException failure) {
                 if (count == 1 || !failure.sqlState().matches("2[23].*|0A.*|42.*")) {
                     throw failure;
                 }
-                reach = count / 2;
+                maxRows = count / 2;
                 continue;
             }
             IntStream.range(0, count).forEach(row -> counts.accept(1));
@@ -89,8 +94,8 @@ final class InsertBatch {
         }
     }
 
-    /** Inserts as many of the rows as make a load, and returns their number. */
-    private int together(List<? extends List<? extends @Nullable Object>> rows, StatementControl control) {
+    /** Inserts as many of the rows as fit one buffer, and returns their number. */
+    private int insertMany(List<? extends List<? extends @Nullable Object>> rows, StatementControl control) {
         try (RowBuffer buffer = new RowBuffer(fields, session)) {
             return Failures.translating(null, () -> {
                 int count = 0;
@@ -103,7 +108,7 @@ final class InsertBatch {
         }
     }
 
-    private int alone(List<? extends @Nullable Object> row, StatementControl control) {
+    private int insertOne(List<? extends @Nullable Object> row, StatementControl control) {
         session.execute(written, row, control).close();
         return 1;
     }
@@ -115,7 +120,7 @@ final class InsertBatch {
                         && call.isPlain());
     }
 
-    /** Those of the columns that exist. The statement itself says what is wrong with any other. */
+    /** The target columns that exist. Running the statement reports any that does not. */
     private static List<Field> targets(Session session, Statement.Insert insert) {
         List<Name> parts = insert.name();
         QualifiedName name = new QualifiedName(

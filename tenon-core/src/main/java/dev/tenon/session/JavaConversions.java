@@ -34,9 +34,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Gives a value of a result as the Java class that its reader asks for: as CAST would, but cutting off a fraction. */
+/** Converts a result value to the Java class that the caller asks for: as CAST would, except that a fraction is truncated. */
 final class JavaConversions {
-    /** The SQL type whose values a class holds exactly. */
+    /** For each class, the SQL type whose values it holds exactly. */
     private static final Map<Class<?>, Type> TYPES = Map.ofEntries(
             Map.entry(Boolean.class, Type.BOOLEAN),
             Map.entry(Byte.class, Type.TINYINT),
@@ -89,7 +89,7 @@ final class JavaConversions {
         return (Class<T>) MethodType.methodType(javaClass).wrap().returnType();
     }
 
-    /** Takes a value of the class that {@link TypeKind} names. */
+    /** {@code value} is of the class that {@link TypeKind} names for its type. */
     Object convert(Type type, Object value, Class<?> target) {
         if (target == String.class) {
             return value instanceof String ? value : ValueText.format(type, value, environment.timeZone());
@@ -116,7 +116,7 @@ final class JavaConversions {
         return converted instanceof Long integer ? narrow(integer, wanted) : converted;
     }
 
-    /** The classes of times hold nanoseconds, so those that a value may have are kept. */
+    /** The target type with nanoseconds if the value may have them, since the {@code java.time} classes do. */
     private static Type finest(Type given, Type wanted) {
         boolean mayHaveThem = given.hasNanoseconds() || given.equals(Type.VARCHAR);
         return mayHaveThem && !wanted.equals(Type.DATE) ? wanted.withNanoseconds() : wanted;
@@ -159,7 +159,10 @@ final class JavaConversions {
         }
     }
 
-    /** A month has no fixed length, and a period has no hours. */
+    /**
+     * An interval as a Duration or Period. It fails for months as a Duration, which have no fixed length, and for hours as a
+     * Period.
+     */
     private Object amount(Interval interval, Class<?> target) {
         if (target == Duration.class && interval.months() == 0) {
             return Duration.ofDays(interval.days()).plus(interval.micros(), ChronoUnit.MICROS);

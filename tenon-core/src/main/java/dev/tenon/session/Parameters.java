@@ -33,7 +33,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the Java values of parameters into constants. */
+/** Converts the Java values of parameters to SQL literals. */
 final class Parameters {
     /** A BigInteger's bit length leaves out the sign. */
     private static final int HUGEINT_BITS = 127;
@@ -66,7 +66,7 @@ final class Parameters {
         return given;
     }
 
-    /** The value as CAST makes it one of the type. */
+    /** The value converted to the type, as by CAST. */
     static @Nullable Object as(Type type, @Nullable Object value, Environment environment) {
         if (value == null || isStoredAsItIs(value, type)) {
             return value instanceof Integer integer ? (Object) integer.longValue() : value;
@@ -83,7 +83,7 @@ final class Parameters {
                         .value();
     }
 
-    /** The common cases of a load, in which making a constant, let alone casting it, would take most of the time. */
+    /** The fast path of a bulk load, where making a literal, let alone casting it, would take most of the time. */
     private static boolean isStoredAsItIs(Object value, Type type) {
         return switch (type.kind()) {
             case BIGINT -> value instanceof Long || value instanceof Integer;
@@ -187,12 +187,12 @@ final class Parameters {
     }
 
     /**
-     * A time counts to the microsecond unless it meets a type with nanoseconds. So {@code Instant.now()} finds the row of a
-     * TIMESTAMP column into which it was inserted.
+     * A time is truncated to microseconds unless it is compared with or stored in a type with nanoseconds. So {@code
+     * Instant.now()} finds the row of a TIMESTAMP column into which it was inserted.
      */
     private static Literal timeOfMicros(Literal... exactForms) {
         Type type = exactForms[0].type().withoutNanoseconds();
-        // The round trip also fails on what is too far off to store.
+        // The round trip also rejects a value that is out of range.
         Object micros = Values.fromLong(type, Values.toLong(type, requireNonNull(exactForms[0].value())));
         return new Literal(type, micros, List.of(exactForms));
     }

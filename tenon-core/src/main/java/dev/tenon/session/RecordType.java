@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the records of one class apart into rows, and makes them of rows. */
+/** Maps the records of one class to rows and back, by reflection. */
 final class RecordType<R> {
     private final Class<R> type;
     private final List<RecordComponent> components;
@@ -39,7 +39,7 @@ final class RecordType<R> {
         }
     }
 
-    /** A column of decimals or times has the digits that these records need. */
+    /** The columns for these records. A decimal or time column gets the precision that their values need. */
     List<Field> fields(Collection<? extends R> records) {
         return components.stream()
                 .map(component -> new Field(
@@ -57,7 +57,7 @@ final class RecordType<R> {
         return values;
     }
 
-    /** Makes a record of the current row, each time that it is called. */
+    /** A supplier that builds a record from the result's current row. */
     Supplier<R> readerOf(Result result) {
         List<Supplier<?>> readers = components.stream()
                 .<Supplier<?>>map(

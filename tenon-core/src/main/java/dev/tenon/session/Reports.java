@@ -92,7 +92,7 @@ record Reports(SessionCatalog catalog, QueryContext context) implements ReportVi
                 .toList();
     }
 
-    /** What holds for the whole file stands in the first row. */
+    /** The file's detected layout is shown in the first row. */
     private static List<List<String>> describe(List<Field> fields, Detection detection) {
         List<List<String>> rows = new ArrayList<>();
         for (Field field : fields) {

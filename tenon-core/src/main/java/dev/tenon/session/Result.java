@@ -27,19 +27,20 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a statement gave: rows, or a count of the rows that it wrote.
+ * The result of a statement: rows, or the number of rows that it wrote.
  *
  * <p>Rows stream. The query runs only a little ahead of {@link #next}, which therefore may throw its error; it holds
- * memory until the last row has been read or the result is closed. Columns are numbered from 0. One thread reads a
+ * memory until the last row has been read or the result is closed, but moves it to disk when other statements need it.
+ * Columns are numbered from 0. One thread reads a
  * result, and any may close it.
  */
 public final class Result implements AutoCloseable {
     private static final Batch NO_ROWS = Batch.of(0, List.of());
 
-    /** What the rows are, for a program that lays some kinds out in their own way. */
+    /** The kind of rows, for a client that formats some kinds specially. */
     public enum Kind {
         ROWS,
-        /** The text of EXPLAIN, SHOW PROFILE or SHOW CREATE, which is laid out already. */
+        /** The preformatted text of EXPLAIN, SHOW PROFILE or SHOW CREATE. */
         PLAN,
         ADVICE,
         COMPARISON
@@ -93,7 +94,7 @@ public final class Result implements AutoCloseable {
         return result;
     }
 
-    /** Whether the statement is of a kind that gives rows, even if it found none. */
+    /** Whether the statement is of a kind that returns rows, even if it found none. */
     public boolean returnsRows() {
         return !columns.isEmpty();
     }
@@ -102,7 +103,7 @@ public final class Result implements AutoCloseable {
         return kind;
     }
 
-    /** Whether the rows are text that is laid out already. */
+    /** Whether the rows are preformatted text. */
     public boolean isPlan() {
         return kind == Kind.PLAN;
     }
@@ -111,7 +112,7 @@ public final class Result implements AutoCloseable {
         return columns;
     }
 
-    /** Where a file that the statement reads may not be the table that its writer meant. Each names a line and a remedy. */
+    /** Warnings that a text file may have been read differently than its writer meant. Each names a line and a remedy. */
     public List<String> warnings() {
         return List.copyOf(execution.warnings());
     }
@@ -130,7 +131,7 @@ public final class Result implements AutoCloseable {
         return row + 1 < batch.size() || !ahead.isEmpty() || execution.guard(this::fetch);
     }
 
-    /** Moves to the next row, at first to the first, and tells whether there is one. */
+    /** Moves to the next row, or to the first on the first call. Returns whether there is one. */
     public boolean next() {
         if (!hasNext()) {
             exhaust();
@@ -193,8 +194,8 @@ public final class Result implements AutoCloseable {
     }
 
     /**
-     * The value as any class that a {@link Session} takes for one value, bar {@code Path}. It is
-     * converted as by CAST, except that an integer class cuts off a fraction. A failure leaves the result usable.
+     * The value as any class that a {@link Session} accepts for a single parameter, except {@code Path}. It is converted as by
+     * CAST, except that an integer class truncates a fraction. A failure leaves the result usable.
      */
     public <T> @Nullable T get(int column, Class<T> javaClass) {
         Vector vector = vector(column);
@@ -226,7 +227,10 @@ public final class Result implements AutoCloseable {
         return StreamSupport.stream(rows, false).onClose(this::close);
     }
 
-    /** Gives a column of the current row as a class. Unlike {@link #get}, it drops no fraction, and makes up no 0 for NULL. */
+    /**
+     * A reader of one column of the current row. Unlike {@link #get}, it fails on a fraction for an integer class, and on NULL
+     * for a primitive.
+     */
     <T> Supplier<@Nullable T> reader(int column, Class<T> javaClass) {
         Class<T> boxed = JavaConversions.boxed(javaClass);
         boolean mayCut = JavaConversions.declaredBy(javaClass).isInteger()

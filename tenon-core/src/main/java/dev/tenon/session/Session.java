@@ -147,7 +147,7 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * Holds the session, for good, to the files within these folders, of which there may be none. It can then neither
+     * Permanently restricts the session to the files within these folders, of which there may be none. It can then neither
      * ATTACH nor DETACH, nor change {@code cluster}, {@code temp_directory} or {@code memory_limit}.
      */
     public synchronized void confineTo(List<Path> folders) {
@@ -271,20 +271,23 @@ public final class Session implements AutoCloseable {
         return transactions;
     }
 
-    /** A schema that another session has dropped stays chosen, or a DELETE meant for it would empty a table of {@code main}. */
+    /**
+     * The current schema. One that another session has dropped stays current, or a DELETE meant for it would empty a table of
+     * {@code main}.
+     */
     String schemaIn(SessionCatalog catalog) {
         String chosen = schema;
         return schemaDroppedHere && !catalog.hasSchema(chosen) ? Catalog.DEFAULT_SCHEMA : chosen;
     }
 
-    /** The session has dropped or detached a schema, though a rollback may bring it back. */
+    /** Records that the session has dropped or detached a schema, though a rollback may bring it back. */
     void noteDropped(String name) {
         if (name.equalsIgnoreCase(schema)) {
             schemaDroppedHere = true;
         }
     }
 
-    /** The memory limit belongs to the database, so another session may have changed it. */
+    /** The current settings. The memory limit is read from the database, since another session may have changed it. */
     synchronized Settings settings() {
         return settings.with(
                 Setting.MEMORY_LIMIT.name(), Long.toString(engine.memory().limit()));
@@ -330,12 +333,12 @@ public final class Session implements AutoCloseable {
             SqlStatement statement,
             List<? extends @Nullable Object> parameters,
             StatementControl control,
-            Settings standing,
+            Settings sessionSettings,
             Layer top) {
-        Execution execution = begin(statement, standing);
+        Execution execution = begin(statement, sessionSettings);
         try {
             return execution.guard(() -> {
-                execution.obey(control);
+                execution.attach(control);
                 return new StatementRunner(this, execution, top).run(statement, parameters);
             });
         } catch (DatabaseException failure) {
@@ -344,8 +347,8 @@ public final class Session implements AutoCloseable {
     }
 
     /** Checks after registering, so that a concurrent {@link #close} either sees the execution or is seen here. */
-    private Execution begin(SqlStatement statement, Settings standing) {
-        Execution execution = Failures.translating(null, () -> new Execution(this, statement, standing));
+    private Execution begin(SqlStatement statement, Settings sessionSettings) {
+        Execution execution = Failures.translating(null, () -> new Execution(this, statement, sessionSettings));
         executions.add(execution);
         if (closed) {
             execution.close();

@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The files of a statement's platform or, if {@code allowed} is given, the local ones within those real paths. */
+/**
+ * The files that a statement may read: those of its platform or, if {@code allowed} is given, the local ones within those real
+ * paths.
+ */
 record SessionFiles(Execution execution, @Nullable List<String> allowed) implements FileAccess {
     @Override
     public FileTables get() {

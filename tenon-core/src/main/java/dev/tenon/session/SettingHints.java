@@ -7,11 +7,11 @@ import dev.tenon.setting.Settings;
 import dev.tenon.sql.tree.Hint;
 import java.util.List;
 
-/** Applies {@code SET_VAR}, which holds for the whole statement wherever it stands. */
+/** Applies {@code SET_VAR} hints. Each holds for the whole statement, wherever in it the hint is written. */
 final class SettingHints {
     private SettingHints() {}
 
-    /** Also enters every hint in the log, so that those which no stage takes up are listed too. */
+    /** Also records every hint in the log as unused, so that hints which no later stage consumes are reported too. */
     static Settings apply(List<Hint> hints, Settings settings, HintLog log) {
         Settings result = settings;
         for (Hint hint : hints) {

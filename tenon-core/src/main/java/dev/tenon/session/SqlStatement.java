@@ -65,7 +65,7 @@ public final class SqlStatement {
         return DeepStack.call(length(), () -> SqlParser.queryOf(text));
     }
 
-    /** Another tree, whose errors point into this one's text. */
+    /** A statement with another syntax tree, whose errors still point into this one's text. */
     SqlStatement rewritten(Statement other, int otherParameterCount) {
         return new SqlStatement(this, other, otherParameterCount);
     }
@@ -82,7 +82,10 @@ public final class SqlStatement {
         return source;
     }
 
-    /** Where the binder notes the names that have meant tables, so that no later run takes one for a path. */
+    /**
+     * The names that have resolved to tables in earlier runs. The binder adds to it, and never takes one of them for a file
+     * path.
+     */
     Set<String> tableNames() {
         return tableNames;
     }

@@ -8,8 +8,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets any thread watch and stop a statement, or several that run one after another. It holds while a result is read
- * too. Once it is cancelled or its time is up, every statement that is given it fails.
+ * The timeout, cancellation and progress of a statement, or of several that run one after another. Any thread may use it. It
+ * also applies while a statement waits for admission, and while its result is read. Once it is cancelled or has timed out,
+ * every statement that is given it fails.
  */
 public final class StatementControl {
     private final long startNanos = System.nanoTime();
@@ -22,7 +23,7 @@ public final class StatementControl {
         this.timeout = null;
     }
 
-    /** A control whose time runs from now. */
+    /** A control whose timeout runs from now. */
     public StatementControl(Duration timeout) {
         this.timeout = timeout;
     }
@@ -40,8 +41,8 @@ public final class StatementControl {
         return current == null ? 0 : current.progress();
     }
 
-    /** Takes charge of an execution, and gives the alarm that times it, if any. */
-    synchronized @Nullable Future<?> watch(Execution execution, Engine engine) {
+    /** Makes an execution the current one, and returns the timer task of its timeout, if any. */
+    synchronized @Nullable Future<?> attach(Execution execution, Engine engine) {
         current = execution;
         if (cancelled) {
             cancel();

@@ -61,7 +61,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
         PhysicalPlan optimized =
                 new Optimizer(settings, context.environment(), columns, context.cancellation(), hints).plan(plan);
         if (settings.get(Setting.ENABLE_PROFILE) && !hints.outcomes().isEmpty()) {
-            // Only a forecast says what becomes of a hint on a cluster.
+            // Only planning the fragments records whether a distribution hint was used.
             forecast(optimized);
         }
         return optimized;

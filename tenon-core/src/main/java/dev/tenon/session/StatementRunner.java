@@ -25,7 +25,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one statement from its syntax tree to its result: bind, optimize, execute. Whatever it changes takes effect in one last step. */
+/**
+ * Takes one statement from its syntax tree to its result: bind, optimize, execute. Its changes take effect atomically, at the
+ * end.
+ */
 final class StatementRunner {
     private final Session session;
     private final Execution execution;
@@ -116,7 +119,7 @@ final class StatementRunner {
         return new Bound(bound, binder.tablesRead());
     }
 
-    /** Runs a plan that is no part of the statement's profile. */
+    /** Runs a check that the binder needs, in a child execution so that it stays out of the statement's profile. */
     private List<Batch> probe(LogicalPlan plan) {
         try (Execution probe = execution.trial(context.settings())) {
             return new StatementPlans(probe, context.settings(), plans.columns(), new HintLog())

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A table or view, as it was when it was listed. */
+/** The metadata of a table or view at the time it was listed. */
 public final class TableInfo {
     private final String schema;
     private final String name;

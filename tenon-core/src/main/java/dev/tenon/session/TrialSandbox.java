@@ -36,7 +36,10 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 
-/** The sandbox of one statement. Its tables are temporary ones that enter only its own catalog, each in the layer of the table that it stands for. */
+/**
+ * The {@link Sandbox} of ADVISE and COMPARE JOINS: a private copy of the session's settings and catalog. The tables that it
+ * creates are temporary, and exist only in that catalog, each in the layer of the table that it replaces.
+ */
 final class TrialSandbox implements Sandbox {
     private final Session session;
     private final Execution statement;
@@ -133,7 +136,7 @@ final class TrialSandbox implements Sandbox {
             execution.admit(plan);
             long start = System.nanoTime();
             RunningQuery query = execution.start(plan, under);
-            Future<?> alarm = session.engine().schedule(() -> cancellation.cancel(expired), cap.toNanos());
+            Future<?> timeout = session.engine().schedule(() -> cancellation.cancel(expired), cap.toNanos());
             boolean stopped = false;
             try (query) {
                 for (Batch batch = query.next(); batch != null; batch = query.next()) {
@@ -146,7 +149,7 @@ final class TrialSandbox implements Sandbox {
                 }
                 stopped = true;
             } finally {
-                alarm.cancel(false);
+                timeout.cancel(false);
             }
             ProfiledPlan ran = query.profile();
             ran.counters().setElapsed(System.nanoTime() - start);
@@ -164,13 +167,13 @@ final class TrialSandbox implements Sandbox {
                 .bind(syntax);
     }
 
-    /** A table that {@code standsForLasting} is kept as a lasting one would be, or its trial would be unfair. */
-    private void apply(BoundStatement.Change change, StatementPlans plans, boolean standsForLasting) {
+    /** With {@code replacesPersistent}, the table is stored as a persistent one would be, so that the timing is comparable. */
+    private void apply(BoundStatement.Change change, StatementPlans plans, boolean replacesPersistent) {
         Store store = session.engine().store();
         Execution execution = plans.execution();
         WriteContext context =
                 new WriteContext(store, execution.context(), execution.memory(), plans.columns(), plans.unforced());
-        if (standsForLasting && store.hasFolder()) {
+        if (replacesPersistent && store.hasFolder()) {
             context.keepAllInFiles();
         }
         try {

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a SQL function of a program's lambda. */
+/** Wraps a Java lambda as a SQL function, with the conversions of its arguments and result. */
 final class UserFunctions {
     private UserFunctions() {}
 

@@ -11,13 +11,13 @@ import java.util.stream.Stream;
 
 /** The value of {@code runtime_filter_type}: the kinds of filter that a join may make. */
 public record RuntimeFilterTypes(Set<Kind> kinds) implements Serializable {
-    /** Each join picks by its keys. */
+    /** Each join chooses the kinds that suit its keys. */
     public static final RuntimeFilterTypes AUTO = new RuntimeFilterTypes(EnumSet.allOf(Kind.class));
 
     static final String SYNTAX =
             "auto, a list from in, bloom, min_max, in_or_bloom and bitmap, or a sum of their numbers 1, 2, 4, 8 and 16";
 
-    /** In the order of Doris's numbers for them. */
+    /** In the order of their bits in Doris's numeric form of the setting. */
     public enum Kind {
         IN,
         BLOOM,

@@ -30,7 +30,7 @@ public final class Setting<T extends Serializable> {
     private static final String UNSET = "unset";
     private static final long MIN_SIZE = 1024;
 
-    /** In a small heap that rest is too little: classes, footers and a few arrays in regions of their own take this much. */
+    /** The least heap to leave outside the limit: classes, and a few arrays in G1 regions of their own, take this much. */
     private static final long MIN_UNRESERVED_HEAP = 72L << 20;
 
     public static final Setting<Integer> THREADS = number(
@@ -158,7 +158,7 @@ public final class Setting<T extends Serializable> {
         return ALL;
     }
 
-    /** Those that overrule the optimizer or turn off a part of it. */
+    /** The settings that override the optimizer or turn off a part of it. */
     public static List<Setting<?>> steeringJoins() {
         return List.of(
                 JOIN_ALGORITHM,
@@ -218,7 +218,7 @@ public final class Setting<T extends Serializable> {
         return new Setting<>(name, description, Integer.class, defaultValue, syntax);
     }
 
-    /** 0 stands for no number. */
+    /** A numeric setting that may be unset, which is stored as 0. */
     private static Setting<Integer> optionalNumber(String name, String description, int max) {
         Syntax<Integer> given = number(name, description, 1, max).syntax;
         Syntax<Integer> syntax = new Syntax<>(

@@ -12,7 +12,7 @@ public record Settings(Map<String, Serializable> changed) implements Serializabl
         return setting.valueOrDefault(changed.get(setting.name()));
     }
 
-    /** The value as {@code SET} would take it. */
+    /** The value as text that {@code SET} accepts. */
     public <T extends Serializable> String show(Setting<T> setting) {
         return setting.show(get(setting));
     }
@@ -39,7 +39,7 @@ public record Settings(Map<String, Serializable> changed) implements Serializabl
         return !get(Setting.CLUSTER).isEmpty();
     }
 
-    /** Whether plans are for a cluster, if only to be shown. */
+    /** Whether plans are made for a cluster, either to run there or for {@code explain_nodes}. */
     public boolean plansForCluster() {
         return runsOnCluster() || get(Setting.EXPLAIN_NODES) > 0;
     }

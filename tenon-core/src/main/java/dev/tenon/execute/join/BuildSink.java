@@ -21,8 +21,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects a join's build rows. Once those of a hash join are plainly too many for one table, it partitions them as they
- * come, so that none is spilled once to be collected and again to be partitioned.
+ * The sink of a join's build side. Once the rows of a hash join exceed what can be pinned, it partitions them as they arrive,
+ * so that no row is spilled twice: once when collected and again when partitioned.
  */
 final class BuildSink implements Sink {
     private final BuildSideFactory buildSideFactory;
@@ -46,7 +46,7 @@ final class BuildSink implements Sink {
         this.partitioning = rule != null && join.algorithm() == JoinAlgorithm.GRACE_HASH;
     }
 
-    /** How the rows can be partitioned, if they can. */
+    /** The partition function, if this join can be partitioned. */
     Optional<JoinPartitions> rule() {
         return Optional.ofNullable(rule);
     }
@@ -60,7 +60,7 @@ final class BuildSink implements Sink {
         return collector.takeChunks();
     }
 
-    /** All rows by partition, given those that are not partitioned yet. */
+    /** Partitions the {@code rest}, and returns all build rows by partition. */
     List<List<Chunk>> partitions(List<Chunk> rest) {
         requireNonNull(partitioner).takeAll(rest, buildSideFactory.context().scheduler());
         return partitioner.partitions();

@@ -31,14 +31,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all threads share of one join. It chooses a {@link JoinStrategy} when it knows the size of the build side.
+ * The state of one join that all its tasks share. It chooses a {@link JoinStrategy} once the size of the build side is known.
  *
- * <pre>buildSink -> build -> newProbe, per probing thread -> firstTail -> secondTail -> release</pre>
+ * <pre>buildSink -> build -> newProbe, per probing thread -> firstPostProbe -> secondPostProbe -> release</pre>
  */
 public final class JoinState {
-    /** A few splits of a table. */
+    /** About a few splits of a table. */
     private static final int ROWS_TO_KEEP_A_THREAD_BUSY = 1 << 18;
-    /** Some milliseconds of a nested loop. */
+    /** Fewer pairs than this take a nested loop only milliseconds, so they are not worth spreading over threads. */
     private static final double MIN_PAIRS_TO_SHARE = 1 << 22;
 
     private final PhysicalJoin join;
@@ -52,7 +52,10 @@ public final class JoinState {
     private final boolean streamsToResult;
     private @Nullable JoinStrategy strategy;
 
-    /** A {@code shared} join serves many buckets or lookups. Its build side is small and stays in memory, and it has no tails. */
+    /**
+     * A {@code shared} join serves many buckets or lookups. Its build side is small and stays in memory, and it has no
+     * post-probe output.
+     */
     public JoinState(
             PhysicalJoin join,
             Map<RuntimeFilter, BuildKeys> runtimeFilters,
@@ -95,12 +98,12 @@ public final class JoinState {
         return strategy().newProbe();
     }
 
-    public Source firstTail() {
-        return strategy().firstTail();
+    public Source firstPostProbe() {
+        return strategy().firstPostProbe();
     }
 
-    public Source secondTail() {
-        return strategy().secondTail();
+    public Source secondPostProbe() {
+        return strategy().secondPostProbe();
     }
 
     public void release() {
@@ -128,7 +131,7 @@ public final class JoinState {
         }
         Reservation memory = context.reserve("the build side of a join");
         if (shared
-                || (!holdsProbeRows(chunks)
+                || (!buffersProbeRows(chunks)
                         && (buildSideFactory.tryPin(chunks, buildSideFactory.bytesToHold(chunks), memory)
                                 || buildSideFactory.tryPin(chunks, exactBytes(chunks, keys), memory)))) {
             return new InMemoryJoin(buildSideFactory, chunks, memory, streamsToResult);
@@ -142,8 +145,11 @@ public final class JoinState {
                 .orElseGet(() -> new BlockNestedLoopJoin(buildSideFactory, chunks, store));
     }
 
-    /** A nested loop does, if it is told its buffer, or if it is much work for too few morsels to keep all threads busy. */
-    private boolean holdsProbeRows(List<Chunk> build) {
+    /**
+     * Whether a nested loop buffers its probe rows: if {@code join_buffer_size} is set, or if the probe side has too few
+     * morsels to keep all threads busy.
+     */
+    private boolean buffersProbeRows(List<Chunk> build) {
         if (join.algorithm() == JoinAlgorithm.BLOCK_NESTED_LOOP && buildSideFactory.cap() != Setting.UNSET_SIZE) {
             return true;
         }
@@ -153,7 +159,10 @@ public final class JoinState {
                 && join.probe().rows() < (double) threads * ROWS_TO_KEEP_A_THREAD_BUSY
                 && join.probe().rows() * (double) Chunk.rows(build) > MIN_PAIRS_TO_SHARE;
     }
-    /** Dense keys need far less than the worst case, but it takes a pass over the rows to know. */
+    /**
+     * The size of the build side with its index. Dense keys need far less than the worst case, but finding out takes a pass
+     * over the rows.
+     */
     private long exactBytes(List<Chunk> chunks, KeyColumnsOfChunks keys) {
         if (join.keys().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {
             return buildSideFactory.bytesToHold(chunks);
@@ -166,7 +175,7 @@ public final class JoinState {
         return Chunk.bytes(chunks) + HashIndex.bytesFor((long) codes, (int) Chunk.rows(chunks));
     }
 
-    /** A nested loop counts its scans as it makes them. */
+    /** Counts one scan of the build side, except for a nested loop, which counts its scans as it makes them. */
     private void countBuildScan(long rows) {
         boolean once = !join.algorithm().isNestedLoop();
         context.profile().add(Counter.OUTER_SCANS, 1);

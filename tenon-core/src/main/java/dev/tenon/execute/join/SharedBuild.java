@@ -12,7 +12,7 @@ import dev.tenon.spill.Chunk;
 import java.util.List;
 import java.util.Optional;
 
-/** A build side in memory that the probes of several queries read at once, as do the tasks on one node of a cluster. */
+/** An in-memory build side that several queries probe at once, as the tasks on one cluster node do in a broadcast join. */
 public final class SharedBuild {
     private final PhysicalJoin join;
     private final BuildSide side;
@@ -22,14 +22,16 @@ public final class SharedBuild {
         this.side = side;
     }
 
-    /** Whether the join's probes only read its build side. */
+    /** Whether the join can share its build side: its probes must not modify it. */
     public static boolean canServe(PhysicalJoin join) {
         return join.algorithm().streams()
                 && !join.kind().owesRightRows()
                 && join.runtimeFilters().isEmpty();
     }
 
-    /** Takes over the chunks, and gives nothing if they do not fit. The memory is the context's until its account closes. */
+    /**
+     * Takes over the chunks; empty if they do not fit in memory. The memory stays reserved until the context's account closes.
+     */
     public static Optional<SharedBuild> of(PhysicalJoin join, List<Chunk> chunks, OperatorContext context) {
         BuildSideFactory buildSideFactory = new BuildSideFactory(join, context);
         Reservation memory = context.reserve("the build side of a join");

@@ -1,4 +1,7 @@
-/** Join algorithms, which only find candidate pairs of rows, and the one operator that makes each join kind of them. */
+/**
+ * The state that the tasks of one join share. A join algorithm only finds candidate pairs of rows; one prober applies the join
+ * kind to the pairs of any algorithm.
+ */
 @NullMarked
 package dev.tenon.execute.join;
 

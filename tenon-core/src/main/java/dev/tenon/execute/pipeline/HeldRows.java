@@ -2,6 +2,7 @@ package dev.tenon.execute.pipeline;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
+import java.io.Reader;
 
 /** A source over rows that a pipeline breaker has materialized, with an optional offset and limit. */
 public final class HeldRows implements Source {

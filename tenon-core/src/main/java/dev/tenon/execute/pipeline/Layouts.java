@@ -9,7 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finds columns by position in the batches of an operator's input. */
+/** Helpers for a layout: the list of columns of an operator's input, in the order of a batch's vectors. */
 public final class Layouts {
     private Layouts() {}
 

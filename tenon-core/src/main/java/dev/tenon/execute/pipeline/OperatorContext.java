@@ -11,7 +11,9 @@ import dev.tenon.spill.ChunkStore;
 import dev.tenon.spill.SpillFile;
 import dev.tenon.vector.BatchSplitter;
 
-/** What the operators of one plan node share with the rest of their query. */
+/**
+ * What the operators of one plan node run with: the query's settings, memory, spill file and scheduler, and the node's profile.
+ */
 public record OperatorContext(
         Settings settings,
         Environment environment,
@@ -19,7 +21,10 @@ public record OperatorContext(
         SpillFile spillFile,
         Scheduler scheduler,
         OperatorProfile profile) {
-    /** Several operators of several queries have buffers at once, and together must fit in what cannot be pinned. */
+    /**
+     * Several operators of several queries have buffers at once, and together they must fit in the unpinnable part of the
+     * limit.
+     */
     private static final int BUFFERS_PER_LIMIT = 32;
 
     /** A thread's structure is one array per column. G1 does not move huge arrays, so a larger one may find no contiguous room. */
@@ -37,7 +42,7 @@ public record OperatorContext(
         return memory.reserve(purpose, profile::memoryChanged);
     }
 
-    /** A place for batches that spills when memory is short. */
+    /** A store for batches, which spills when memory is short. */
     public ChunkStore newStore(String purpose) {
         return newStore(purpose, Long.MAX_VALUE);
     }
@@ -68,24 +73,24 @@ public record OperatorContext(
         }
     }
 
-    /** What one thread may take for a buffer without asking. */
+    /** The size of buffer that one thread may reserve without checking that memory is available. */
     public long bufferBytes() {
         return memory.budget().limit() / BUFFERS_PER_LIMIT / scheduler.threads();
     }
 
-    /** What each thread can expect to pin at the moment, for a piece of work that it does alone. */
+    /** How much each thread can expect to pin at the moment, for a partition or block that it processes alone. */
     public long threadShare() {
         return Math.max(
                 bufferBytes(), Math.min(MAX_THREAD_SHARE, memory.budget().fairShareBytes() / scheduler.threads()));
     }
 
-    /** Sets aside room for a structure that the caller can do without. One no larger than a buffer always gets it. */
+    /** Reserves room for an optional structure, if there is any. One no larger than a buffer is always allowed. */
     public boolean tryPin(Reservation reservation, long bytes) {
         return bytes <= bufferBytes() || reservation.tryPin(bytes);
     }
 
-    /** A stage whose time counts towards the node's. */
-    public PipelineEvent stage(Runnable work) {
+    /** An event whose run time counts towards the node's. */
+    public PipelineEvent event(Runnable work) {
         return PipelineEvent.of(() -> {
             long start = System.nanoTime();
             work.run();

@@ -2,12 +2,12 @@ package dev.tenon.execute.pipeline;
 
 import dev.tenon.vector.Batch;
 
-/** Where the rows of a plan that runs on one thread end up. */
+/** The sink of a plan that runs on one thread and whose output is pulled, as in a cluster task. */
 public interface Outlet {
     /** Takes a batch of at least one row, which is valid only during the call. */
     void accept(Batch batch);
 
-    /** Whether the plan should pause, so that what has come of its rows can be taken away. */
+    /** Whether the plan should pause until the buffered output has been taken. */
     boolean isFull();
 
     /** Called after the last batch. */

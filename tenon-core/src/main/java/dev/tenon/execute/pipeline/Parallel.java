@@ -2,7 +2,7 @@ package dev.tenon.execute.pipeline;
 
 import java.util.function.IntConsumer;
 
-/** Spreads a loop over the threads of a query. */
+/** A parallel for-loop on the workers of a query. */
 public interface Parallel {
     /** Runs everything on the calling thread. */
     Parallel SERIAL = (count, body) -> {
@@ -21,7 +21,7 @@ public interface Parallel {
                 item -> body.run(item * length, (int) Math.min(rows, (item + 1L) * length)));
     }
 
-    /** Work on the rows from {@code from} up to, and not including, {@code to}. */
+    /** A loop body for the rows from {@code from}, inclusive, to {@code to}, exclusive. */
     interface RangeBody {
         void run(int from, int to);
     }

@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source, a chain of operators and a sink. Each thread runs its own {@link PipelineTask} over the whole chain, and
- * takes the next free morsel when it has finished one.
+ * A source, a chain of streaming operators and a sink. Up to {@code threads} {@link PipelineTask}s each run the whole chain,
+ * and claim the source's next morsel when they have finished one.
  */
 public final class Pipeline extends PipelineEvent {
     private final Supplier<Source> sources;
@@ -30,7 +30,7 @@ public final class Pipeline extends PipelineEvent {
     /** {@code morselNumbers} is shared by all pipelines that end in the sink. */
     record End(Sink sink, OperatorProfile profile, AtomicInteger morselNumbers) {}
 
-    /** The source is asked for when the pipeline starts. */
+    /** The source is created when the pipeline starts. */
     public Pipeline(Supplier<Source> sources, OperatorProfile profile) {
         this.sources = sources;
         this.sourceProfile = profile;
@@ -53,7 +53,7 @@ public final class Pipeline extends PipelineEvent {
         }
     }
 
-    /** The share of the morsels that are done. */
+    /** The fraction of the morsels that are finished. */
     public double progress() {
         int count = morselCount;
         return count == 0 ? 1 : Math.max(0, (double) finishedMorsels.get() / count);

@@ -36,7 +36,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
     private int level;
     private long clock;
     private boolean detached;
- private int detachAttempts;
+    private int detachAttempts;
 
     PipelineTask(
             Pipeline pipeline,
@@ -143,14 +143,14 @@ final class PipelineTask implements Runnable, AutoCloseable {
                         : new DrainedOperator(operator, links.get(index).operators(), morsel);
                 operators.set(index, drained);
                 if (!drained.drain(index < level)) {
- return false;
+                    return false;
                 }
             }
         }
         reader.detach();
         scheduler.reserveForTasks(-1);
         detached = true;
- return true;
+        return true;
     }
 
     private boolean openMorsel() {

@@ -7,7 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads every morsel of some sources, one after another, as if they were one morsel that is already open. */
+/** Concatenates all morsels of several sources into one morsel, which is already open. */
 public final class SerialReader implements Source.Reader {
     private final Iterator<Source> sources;
     private Source.@Nullable Reader reader;

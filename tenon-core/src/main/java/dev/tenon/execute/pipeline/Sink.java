@@ -6,7 +6,10 @@ import dev.tenon.vector.Batch;
 public interface Sink {
     Writer newWriter();
 
-    /** Whether the order of the morsels' numbers must be that of the rows, also from one pipeline to the next. */
+    /**
+     * Whether morsel numbers must follow the order of the rows across pipelines too, so that the pipelines run one after
+     * another.
+     */
     default boolean keepsOrder() {
         return false;
     }
@@ -33,7 +36,7 @@ public interface Sink {
             return true;
         }
 
-        /** True if the writer must wait, in which case the sink runs {@code resume} once, when it may go on. */
+        /** Backpressure: true if the task must park, in which case the sink runs {@code resume} once, when it may go on. */
         default boolean parks(int morsel, Runnable resume) {
             return false;
         }

@@ -1,4 +1,4 @@
-/** Push pipelines over morsels, and the scheduler that runs a query's graph of them on a shared pool of threads. */
+/** Morsel-driven push pipelines, the scheduler of one query's pipelines, and the worker pool that queries share. */
 @NullMarked
 package dev.tenon.execute.pipeline;
 

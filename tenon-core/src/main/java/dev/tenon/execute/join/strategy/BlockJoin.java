@@ -11,17 +11,17 @@ import dev.tenon.vector.Batch;
 import java.util.List;
 
 /**
- * Joins held probe rows with a build side in pieces: the loop of the block nested loop, which also serves any other
- * algorithm whose build side is too large for one index.
+ * The block nested loop over materialized probe rows and a build side in blocks. It also serves any other algorithm whose build
+ * side is too large for one index.
  *
  * <pre>
- * for each block of probe rows
- *     for each piece that the block needs, last to first
- *         for each batch of the block: probe the piece
- *     for each batch of the block: give the probe rows that the kind owes
+ * for each probe block
+ *     for each build block that may match, last to first
+ *         for each batch of the probe block: probe the build block
+ *     for each batch of the probe block: emit its outer, semi, anti or mark rows
  * </pre>
  *
- * Last to first, because the first match that an ASOF join meets must be the nearest.
+ * Last to first, because the first match that an ASOF join finds must be the nearest.
  *
  * @param blockRows how many probe rows a thread holds at a time
  * @param rescans whether every block reads the whole build side, and so counts as a scan of it
@@ -29,13 +29,14 @@ import java.util.List;
 record BlockJoin(
         BuildSideFactory buildSideFactory,
         NumberedRows probe,
-        BuildPieces pieces,
+        BuildBlocks buildBlocks,
         int blockRows,
         long blockBytes,
         boolean rescans)
         implements Source {
-    /** Blocks of as many rows as take {@code bytes}, and at least one. */
-    static BlockJoin withBuffer(BuildSideFactory buildSideFactory, List<Chunk> probe, BuildPieces pieces, long bytes) {
+    /** A join whose probe blocks take {@code bytes} each, and have at least one row. */
+    static BlockJoin withBuffer(
+            BuildSideFactory buildSideFactory, List<Chunk> probe, BuildBlocks buildBlocks, long bytes) {
         long rows = Math.max(1, Chunk.rows(probe));
         long width = Math.max(1, Chunk.bytes(probe) / rows);
         int blockRows = buildSideFactory.join().algorithm() == JoinAlgorithm.NESTED_LOOP
@@ -43,15 +44,17 @@ record BlockJoin(
                 : BuildSideFactory.rowsWithin(probe, bytes, Math.min(rows, bytes / width));
         buildSideFactory.context().profile().raise(Counter.BUFFER_ROWS, blockRows);
         return new BlockJoin(
-                buildSideFactory, buildSideFactory.probeRows(probe), pieces, blockRows, blockRows * width, true);
+                buildSideFactory, buildSideFactory.probeRows(probe), buildBlocks, blockRows, blockRows * width, true);
     }
 
-    /** Blocks of one batch, where nothing is gained by holding more. The rows came in {@code chunks}. */
+    /**
+     * A join whose probe blocks are one batch each, for sorted inputs or a single build block, where larger ones gain nothing.
+     */
     static BlockJoin byBatch(
-            BuildSideFactory buildSideFactory, List<Chunk> chunks, NumberedRows probe, BuildPieces pieces) {
+            BuildSideFactory buildSideFactory, List<Chunk> chunks, NumberedRows probe, BuildBlocks buildBlocks) {
         int blockRows = Chunk.rowsWithin(
                 chunks, Batch.USUAL_MAX_BYTES, buildSideFactory.context().batchSize());
-        return new BlockJoin(buildSideFactory, probe, pieces, blockRows, 0, false);
+        return new BlockJoin(buildSideFactory, probe, buildBlocks, blockRows, 0, false);
     }
 
     @Override
@@ -64,7 +67,7 @@ record BlockJoin(
         return new BlockReader(this);
     }
 
-    /** Whole blocks. A block that scans the build side is much work however few its rows. */
+    /** A morsel is a whole number of probe blocks. It is short if each block scans the whole build side, as that is much work. */
     int morselRows() {
         int even = probe.size() / buildSideFactory.context().scheduler().threads();
         int wanted = rescans ? Math.min(even, buildSideFactory.context().batchSize()) : Morsels.ROWS;

@@ -15,11 +15,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the probe rows, and scans the build side once for each buffer of them. It serves a nested loop with a {@code
+ * Materializes the probe rows, and scans the build side once for each block of them. It serves a nested loop with a {@code
  * join_buffer_size}, and any join without keys whose build side does not fit in memory.
  */
 public final class BlockNestedLoopJoin implements JoinStrategy {
-    /** A thread holds a block and a piece, and the operators after it need room too. */
+    /** A thread holds a probe block and a build block, and the operators after the join need room too. */
     private static final int PARTS_OF_SHARE = 3;
 
     private final BuildSideFactory buildSideFactory;
@@ -27,7 +27,7 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
     private final RowCollector collector;
     private final Reservation memory;
     private List<Chunk> probe = List.of();
-    private @Nullable BuildPieces pieces;
+    private @Nullable BuildBlocks buildBlocks;
 
     public BlockNestedLoopJoin(BuildSideFactory buildSideFactory, List<Chunk> build, ChunkStore store) {
         this.buildSideFactory = buildSideFactory;
@@ -36,7 +36,7 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
         this.memory = buildSideFactory.context().reserve("the build side of a join");
     }
 
-    /** The most that a block, or a piece, should take at the moment. */
+    /** The most memory that one probe block or build block should take at the moment. */
     public static long partBytes(BuildSideFactory buildSideFactory) {
         return Math.min(buildSideFactory.cap(), buildSideFactory.context().threadShare() / PARTS_OF_SHARE);
     }
@@ -47,20 +47,20 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
     }
 
     @Override
-    public Source firstTail() {
+    public Source firstPostProbe() {
         probe = collector.takeChunks();
-        pieces = new ChunkPieces(buildSideFactory, build, partBytes(buildSideFactory), memory);
-        // Without a cap that says otherwise, every thread gets a block.
+        buildBlocks = new UnorderedBlocks(buildSideFactory, build, partBytes(buildSideFactory), memory);
+        // Unless join_buffer_size is set, every thread gets a block.
         long even = buildSideFactory.cap() == Setting.UNSET_SIZE
                 ? Chunk.bytes(probe) / buildSideFactory.context().scheduler().threads() + Long.BYTES
                 : buildSideFactory.cap();
-        return BlockJoin.withBuffer(buildSideFactory, probe, pieces, Math.min(even, partBytes(buildSideFactory)));
+        return BlockJoin.withBuffer(buildSideFactory, probe, buildBlocks, Math.min(even, partBytes(buildSideFactory)));
     }
 
     @Override
-    public Source secondTail() {
+    public Source secondPostProbe() {
         probe.forEach(Chunk::free);
-        return requireNonNull(pieces).owedRows();
+        return requireNonNull(buildBlocks).deferredRows();
     }
 
     @Override

@@ -16,44 +16,44 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's run of the loop that {@link BlockJoin} draws. It can stop after any batch. */
+/** One task's state in the loop that {@link BlockJoin} describes. It can stop after any batch. */
 final class BlockReader implements Source.Reader {
-    private static final int NO_PIECE = -1;
+    private static final int NO_BLOCK = -1;
 
-    private final BlockJoin plan;
+    private final BlockJoin blockJoin;
     private final OperatorContext context;
     private Prober prober;
     private final NumberedRows.Cursor cursor;
-    private final Reservation blockMemory;
-    private final Reservation pieceMemory;
+    private final Reservation probeMemory;
+    private final Reservation buildMemory;
     private final Replay replay = new Replay();
     private Scratch perBlock = new Scratch();
-    private final List<ProbeRows> block = new ArrayList<>();
+    private final List<ProbeRows> probeBlock = new ArrayList<>();
     private int nextRow;
     private int endRow;
-    private BuildPieces.Span span = new BuildPieces.Span(0, 0);
-    /** The piece being probed; below the span once the block has met all that it needs. */
-    private int piece = NO_PIECE;
+    private BuildBlocks.Span span = new BuildBlocks.Span(0, 0);
+    /** The build block being probed; below the span once the probe block has been joined with all that it needs. */
+    private int buildBlock = NO_BLOCK;
 
     private int nextBatch;
     private boolean probing;
     private boolean detached;
-    private int loadedPiece = NO_PIECE;
+    private int loadedBlock = NO_BLOCK;
     private @Nullable BuildSide loaded;
 
-    BlockReader(BlockJoin plan) {
-        this.plan = plan;
-        this.context = plan.buildSideFactory().context();
-        this.prober = Prober.of(plan.buildSideFactory().join(), context);
-        this.cursor = plan.probe().newCursor();
-        this.blockMemory = context.reserve("a block of a join");
-        this.pieceMemory = context.reserve("the build side of a join");
+    BlockReader(BlockJoin blockJoin) {
+        this.blockJoin = blockJoin;
+        this.context = blockJoin.buildSideFactory().context();
+        this.prober = Prober.of(blockJoin.buildSideFactory().join(), context);
+        this.cursor = blockJoin.probe().newCursor();
+        this.probeMemory = context.reserve("a block of a join");
+        this.buildMemory = context.reserve("the build side of a join");
     }
 
     @Override
     public void open(int morsel) {
-        nextRow = morsel * plan.morselRows();
-        endRow = (int) Math.min(plan.probe().size(), (long) nextRow + plan.morselRows());
+        nextRow = morsel * blockJoin.morselRows();
+        endRow = (int) Math.min(blockJoin.probe().size(), (long) nextRow + blockJoin.morselRows());
     }
 
     @Override
@@ -66,30 +66,38 @@ final class BlockReader implements Source.Reader {
             probing = output != null;
             return output == null ? Batch.EMPTY : replay.unseen(output);
         }
-        if (nextBatch < block.size()) {
-            return visit(block.get(nextBatch++));
+        if (nextBatch < probeBlock.size()) {
+            return visit(probeBlock.get(nextBatch++));
         }
         nextBatch = 0;
-        if (piece >= span.from()) {
-            moveTo(piece > span.from() && block.stream().anyMatch(prober::needsMore) ? piece - 1 : NO_PIECE);
+        if (buildBlock >= span.from()) {
+            moveTo(
+                    buildBlock > span.from() && probeBlock.stream().anyMatch(prober::needsMore)
+                            ? buildBlock - 1
+                            : NO_BLOCK);
             return Batch.EMPTY;
         }
-        block.clear();
-        return nextRow < endRow ? startBlock() : null;
+        probeBlock.clear();
+        return nextRow < endRow ? startProbeBlock() : null;
     }
 
-    /** Only a probe that fans out can keep its morsel from ending. It drops the block, but for its match flags, and the piece. */
+    /**
+     * Drops the build block, and the probe block except for its match flags. Only a join that fans out is detached in
+     * mid-probe.
+     */
     @Override
     public void detach() {
-        if (probing && !detached && Replay.isPossibleFor(plan.buildSideFactory().join())) {
+        if (probing
+                && !detached
+                && Replay.isPossibleFor(blockJoin.buildSideFactory().join())) {
             context.profile().add(Counter.COMPARISONS, prober.comparisons());
-            prober = Prober.of(plan.buildSideFactory().join(), context);
-            block.replaceAll(rows -> new ProbeRows(
+            prober = Prober.of(blockJoin.buildSideFactory().join(), context);
+            probeBlock.replaceAll(rows -> new ProbeRows(
                     Batch.of(rows.size(), List.of()),
                     rows.matched().clone(),
                     rows.unknown().clone()));
             perBlock = new Scratch();
-            blockMemory.close();
+            probeMemory.close();
             unload();
             detached = true;
         }
@@ -98,12 +106,12 @@ final class BlockReader implements Source.Reader {
     @Override
     public void close() {
         context.profile().add(Counter.COMPARISONS, prober.comparisons());
-        blockMemory.close();
-        pieceMemory.close();
+        probeMemory.close();
+        buildMemory.close();
     }
 
     private Batch visit(ProbeRows rows) {
-        if (piece < span.from()) {
+        if (buildBlock < span.from()) {
             return prober.finish(rows);
         }
         startProbing(rows);
@@ -112,37 +120,38 @@ final class BlockReader implements Source.Reader {
     }
 
     private void startProbing(ProbeRows rows) {
-        prober.start(requireNonNull(loaded), rows, block.size() == 1 && span.to() - span.from() == 1);
+        prober.start(requireNonNull(loaded), rows, probeBlock.size() == 1 && span.to() - span.from() == 1);
         probing = true;
     }
 
     private void reload() {
-        blockMemory.resize(plan.blockBytes());
-        int first = nextRow - block.stream().mapToInt(ProbeRows::size).sum();
-        for (int index = 0; index < block.size(); index++) {
-            ProbeRows rows = block.get(index);
-            block.set(index, new ProbeRows(cursor.read(first, rows.size(), perBlock), rows.matched(), rows.unknown()));
+        probeMemory.resize(blockJoin.blockBytes());
+        int first = nextRow - probeBlock.stream().mapToInt(ProbeRows::size).sum();
+        for (int index = 0; index < probeBlock.size(); index++) {
+            ProbeRows rows = probeBlock.get(index);
+            probeBlock.set(
+                    index, new ProbeRows(cursor.read(first, rows.size(), perBlock), rows.matched(), rows.unknown()));
             first += rows.size();
         }
-        loaded = plan.pieces().load(piece, pieceMemory);
-        startProbing(block.get(nextBatch - 1));
+        loaded = blockJoin.buildBlocks().load(buildBlock, buildMemory);
+        startProbing(probeBlock.get(nextBatch - 1));
         replay.rewind();
         detached = false;
     }
 
-    private Batch startBlock() {
+    private Batch startProbeBlock() {
         perBlock.reset();
-        blockMemory.resize(plan.blockBytes());
-        int end = (int) Math.min(endRow, (long) nextRow + plan.blockRows());
+        probeMemory.resize(blockJoin.blockBytes());
+        int end = (int) Math.min(endRow, (long) nextRow + blockJoin.blockRows());
         while (nextRow < end) {
             int count = Math.min(context.batchSize(), end - nextRow);
-            block.add(ProbeRows.of(cursor.read(nextRow, count, perBlock), perBlock));
+            probeBlock.add(ProbeRows.of(cursor.read(nextRow, count, perBlock), perBlock));
             nextRow += count;
         }
-        if (plan.rescans()) {
+        if (blockJoin.rescans()) {
             context.profile().add(Counter.INNER_SCANS, 1);
         }
-        span = plan.pieces().spanFor(block);
+        span = blockJoin.buildBlocks().spanFor(probeBlock);
         if (span.from() == span.to()) {
             unload();
         }
@@ -151,16 +160,16 @@ final class BlockReader implements Source.Reader {
     }
 
     private void moveTo(int next) {
-        piece = next;
+        buildBlock = next;
         if (next < span.from()) {
             return;
         }
-        if (loaded == null || next != loadedPiece) {
+        if (loaded == null || next != loadedBlock) {
             unload();
-            loaded = plan.pieces().load(next, pieceMemory);
-            loadedPiece = next;
+            loaded = blockJoin.buildBlocks().load(next, buildMemory);
+            loadedBlock = next;
         }
-        if (plan.rescans()) {
+        if (blockJoin.rescans()) {
             context.profile().add(Counter.ROWS_READ, loaded.rows().size());
         }
     }
@@ -168,6 +177,6 @@ final class BlockReader implements Source.Reader {
     private void unload() {
         prober.forget();
         loaded = null;
-        pieceMemory.close();
+        buildMemory.close();
     }
 }

@@ -6,16 +6,19 @@ import dev.tenon.execute.pipeline.Source;
 import dev.tenon.memory.Reservation;
 import java.util.List;
 
-/** A build side that is not in memory as a whole, cut into pieces that a thread can load one at a time. Shared by threads. */
-interface BuildPieces {
-    /** The pieces from {@code from} up to, and not including, {@code to}. */
+/**
+ * A build side that is not in memory as a whole, divided into blocks that a thread loads and indexes one at a time. Shared by
+ * threads.
+ */
+interface BuildBlocks {
+    /** The build blocks from {@code from}, inclusive, to {@code to}, exclusive. */
     record Span(int from, int to) {}
 
-    /** The pieces in which the block's rows may have partners. */
-    Span spanFor(List<ProbeRows> block);
+    /** The build blocks in which the probe block's rows may have matches. */
+    Span spanFor(List<ProbeRows> probeBlock);
 
-    BuildSide load(int piece, Reservation memory);
+    BuildSide load(int block, Reservation memory);
 
-    /** What the join's kind owes of these rows once every block has been joined. */
-    Source owedRows();
+    /** The build rows that a right, full, right semi or right anti join emits after all probing. */
+    Source deferredRows();
 }

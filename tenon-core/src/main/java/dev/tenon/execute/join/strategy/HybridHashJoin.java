@@ -21,25 +21,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash join whose build side does not fit (DeWitt et al., SIGMOD 1984). Both sides are partitioned by their keys. As
- * many build partitions as fit make one table, which probe rows stream past as usual; the rows of the other partitions
- * wait, on disk if need be, for a {@link PartitionJoin} each. {@code grace_hash} keeps no partition in memory.
+ * A hash join whose build side does not fit in memory (DeWitt et al., SIGMOD 1984). Both sides are partitioned by their keys.
+ * The build partitions that fit are resident in one hash table, which is probed as usual. The other partitions of both sides
+ * are deferred, on disk if need be, to a {@link PartitionJoin}. {@code grace_hash} has no resident partition.
  *
- * <p>When all keys are null-aware, as for NOT IN, a row with a NULL has partners everywhere. Then every partition waits:
- * each meets the build rows with a NULL too, and the probe rows with a NULL meet all build rows.
+ * <p>When all keys are null-aware, as for NOT IN, a row with a NULL has matches everywhere. Then every partition is deferred:
+ * each is also joined with the build rows that have a NULL, and the probe rows that have a NULL with all build rows.
  */
 public final class HybridHashJoin implements JoinStrategy {
-    /** Enough that one level serves a build side of some dozen times the memory, and few enough for chunks of useful size. */
+    /** Enough that one level handles a build side of a dozen times the memory, and few enough for chunks of a useful size. */
     public static final int FAN_OUT = 32;
-    /** The table takes this share of what could be pinned, and leaves the rest to the query's other joins. */
+    /** The resident table takes this share of the pinnable memory, and leaves the rest to the query's other joins. */
     private static final double RESIDENT_SHARE = 0.6;
 
     private final BuildSideFactory buildSideFactory;
     private final JoinPartitions probeRule;
     private final ChunkStore store;
     private final List<List<Chunk>> build;
-    private final boolean[] waits;
-    private final Partitioner waiting;
+    private final boolean[] isDeferred;
+    private final Partitioner deferredProbeRows;
     private @Nullable InMemoryJoin resident;
 
     public HybridHashJoin(
@@ -52,11 +52,11 @@ public final class HybridHashJoin implements JoinStrategy {
         this.probeRule = rule.ofProbe(buildSideFactory.join());
         this.store = store;
         this.build = build;
-        this.waiting = new Partitioner(
+        this.deferredProbeRows = new Partitioner(
                 Layouts.types(buildSideFactory.join().probe().columns()), probeRule, store, buildSideFactory.context());
-        this.waits = new boolean[rule.partitionCount()];
+        this.isDeferred = new boolean[rule.partitionCount()];
         Reservation memory = buildSideFactory.context().reserve("the build side of a join");
-        List<Chunk> kept = chooseResident(buildSideFactory, rule, build, waits, memory);
+        List<Chunk> kept = chooseResident(buildSideFactory, rule, build, isDeferred, memory);
         this.resident = new InMemoryJoin(buildSideFactory, kept, memory, streamsToResult);
         buildSideFactory.context().profile().raise(Counter.PARTITION_LEVELS, 1);
     }
@@ -67,20 +67,20 @@ public final class HybridHashJoin implements JoinStrategy {
     }
 
     @Override
-    public Source firstTail() {
-        return requireNonNull(resident).firstTail();
+    public Source firstPostProbe() {
+        return requireNonNull(resident).firstPostProbe();
     }
 
     @Override
-    public Source secondTail() {
+    public Source secondPostProbe() {
         requireNonNull(resident).release();
         resident = null;
-        List<List<Chunk>> probe = waiting.partitions();
+        List<List<Chunk>> probe = deferredProbeRows.partitions();
         List<Chunk> withNulls = build.get(probeRule.ofNulls());
         List<PartitionJoin.Part> parts = new ArrayList<>();
         boolean nullAware = JoinPartitions.isNullAware(buildSideFactory.join());
         for (int partition = 0; partition < probeRule.fanOut(); partition++) {
-            if (waits[partition]) {
+            if (isDeferred[partition]) {
                 parts.add(new PartitionJoin.Part(
                         build.get(partition),
                         !nullAware,
@@ -90,9 +90,9 @@ public final class HybridHashJoin implements JoinStrategy {
                         true));
             }
         }
-        List<Chunk> partnersOfNulls =
+        List<Chunk> matchesOfNulls =
                 nullAware ? build.stream().flatMap(List::stream).toList() : withNulls;
-        parts.add(new PartitionJoin.Part(List.of(), false, partnersOfNulls, probe.get(probeRule.ofNulls()), 1, false));
+        parts.add(new PartitionJoin.Part(List.of(), false, matchesOfNulls, probe.get(probeRule.ofNulls()), 1, false));
         // The largest first, so that no thread starts on a long one when the others are done.
         parts.sort(Comparator.comparingLong(PartitionJoin.Part::rows).reversed());
         return new PartitionJoin(buildSideFactory, parts, store);
@@ -110,15 +110,15 @@ public final class HybridHashJoin implements JoinStrategy {
         build.forEach(chunks -> chunks.forEach(Chunk::free));
     }
 
-    /** Flags the partitions that wait, and returns the rows of the others, for which it has pinned the memory. */
+    /** Flags the deferred partitions, and returns the rows of the resident ones, for which it has pinned the memory. */
     private static List<Chunk> chooseResident(
             BuildSideFactory buildSideFactory,
             JoinPartitions rule,
             List<List<Chunk>> build,
-            boolean[] waits,
+            boolean[] isDeferred,
             Reservation memory) {
         if (JoinPartitions.isNullAware(buildSideFactory.join())) {
-            Arrays.fill(waits, true);
+            Arrays.fill(isDeferred, true);
             return List.of();
         }
         long room = buildSideFactory.join().algorithm() == JoinAlgorithm.GRACE_HASH
@@ -128,8 +128,8 @@ public final class HybridHashJoin implements JoinStrategy {
         List<Chunk> kept = new ArrayList<>();
         for (int partition = 0; partition < rule.fanOut(); partition++) {
             long bytes = buildSideFactory.bytesToHold(build.get(partition));
-            waits[partition] = bytes > room;
-            if (!waits[partition]) {
+            isDeferred[partition] = bytes > room;
+            if (!isDeferred[partition]) {
                 kept.addAll(build.get(partition));
                 room -= bytes;
             }
@@ -137,14 +137,17 @@ public final class HybridHashJoin implements JoinStrategy {
         if (buildSideFactory.tryPin(kept, buildSideFactory.bytesToHold(kept), memory)) {
             return kept;
         }
-        Arrays.fill(waits, 0, rule.fanOut(), true);
+        Arrays.fill(isDeferred, 0, rule.fanOut(), true);
         return List.of();
     }
 
-    /** Sets aside the rows whose partition waits. A row with a NULL key, or whose partition has no build rows, never does. */
+    /**
+     * Probes with the rows of resident partitions, and stores those of deferred ones. A row with a NULL key, or whose partition
+     * has no build rows, is not deferred.
+     */
     private final class SplittingProbe implements Operator {
         private final Operator probe;
-        private final Partitioner.Writer writer = waiting.newWriter();
+        private final Partitioner.Writer writer = deferredProbeRows.newWriter();
         private Scratch scratch = new Scratch();
 
         SplittingProbe(Operator probe) {
@@ -161,7 +164,7 @@ public final class HybridHashJoin implements JoinStrategy {
             for (int row = 0; row < input.size(); row++) {
                 now[row - deferred] = row;
                 later[deferred] = row;
-                deferred += waits[partitions[row]] ? 1 : 0;
+                deferred += isDeferred[partitions[row]] ? 1 : 0;
             }
             if (deferred > 0) {
                 writer.add(input.select(later, deferred, scratch));

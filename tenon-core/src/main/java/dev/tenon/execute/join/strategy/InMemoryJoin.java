@@ -71,12 +71,12 @@ public final class InMemoryJoin implements JoinStrategy {
     }
 
     @Override
-    public Source firstTail() {
+    public Source firstPostProbe() {
         return DeferredBuildRows.of(buildSideFactory.join(), rows, matched, buildSideFactory.context());
     }
 
     @Override
-    public Source secondTail() {
+    public Source secondPostProbe() {
         return Source.NONE;
     }
 

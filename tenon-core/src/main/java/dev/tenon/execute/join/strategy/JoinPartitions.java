@@ -14,12 +14,12 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 
 /**
- * Partitions one side of a hash join by its keys. After the {@code fanOut} ordinary partitions come two more: one for the
- * rows with a NULL where it equals nothing, and one for a single hash that is suspected of being hot.
+ * The partition function of one side of a hash join. After the {@code fanOut} hash partitions come two more: one for rows with
+ * a NULL in a key where NULL matches nothing, and one for a single hash value that is suspected of being hot.
  */
 public record JoinPartitions(HashPartitions hashed, int[] strictPositions, OptionalLong hotHash)
         implements Partitioner.Rule {
-    /** The keys that decide: all but the null-aware ones, if there are any others. Otherwise NULLs need special care. */
+    /** The keys to partition on: those that are not null-aware or, if all are, all of them. */
     static List<JoinKey> keysOf(PhysicalJoin join) {
         List<JoinKey> keys = join.keys();
         return isNullAware(join)
@@ -29,7 +29,7 @@ public record JoinPartitions(HashPartitions hashed, int[] strictPositions, Optio
                         .toList();
     }
 
-    /** Whether a row with a NULL key has partners in every partition. */
+    /** Whether all keys are null-aware, as for NOT IN, so that a row with a NULL key has matches in every partition. */
     static boolean isNullAware(PhysicalJoin join) {
         return join.keys().stream().allMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
     }
@@ -38,7 +38,7 @@ public record JoinPartitions(HashPartitions hashed, int[] strictPositions, Optio
         return of(keysOf(join), JoinKey::build, join.build().columns(), level, fanOut, hotHash);
     }
 
-    /** The same partitions, of the probe side. */
+    /** The same partition function for the probe side. */
     JoinPartitions ofProbe(PhysicalJoin join) {
         return of(keysOf(join), JoinKey::probe, join.probe().columns(), hashed.level(), fanOut(), hotHash);
     }
@@ -74,8 +74,8 @@ public record JoinPartitions(HashPartitions hashed, int[] strictPositions, Optio
         return partitions;
     }
 
-    /** The hash that most of the rows have if there is one, and otherwise that of some row (Boyer and Moore's vote). */
-    long likeliestHash(Batch rows) {
+    /** The hash of the majority of the rows if there is one, and otherwise that of some row (the Boyer-Moore majority vote). */
+    long majorityHash(Batch rows) {
         long[] hashes = hashed.hashes(rows, Scratch.HEAP);
         long candidate = 0;
         int lead = 0;

@@ -4,18 +4,18 @@ import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.Source;
 
 /**
- * How a join goes on once its build side has been collected, and its size is known. The result is whatever the probe
- * operators give, then the first tail, then the second.
+ * How a join runs once its build side has been collected and its size is known. Its output is that of the probe operators,
+ * followed by two post-probe sources: for rows that were materialized or deferred, and for unmatched build rows.
  */
 public interface JoinStrategy {
-    /** For one thread of a pipeline that yields probe rows. */
+    /** A probe operator for one task of a probe pipeline. */
     Operator newProbe();
 
-    /** Asked once, when every probe operator has finished. */
-    Source firstTail();
+    /** Called once, when every probe operator has finished. */
+    Source firstPostProbe();
 
-    /** Asked once, when the first tail has been read. */
-    Source secondTail();
+    /** Called once, when the first post-probe source has been read. */
+    Source secondPostProbe();
 
     /** Moves what it has pinned to disk, because the query is suspended. */
     default void unload() {}

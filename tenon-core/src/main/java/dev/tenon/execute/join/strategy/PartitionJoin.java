@@ -20,17 +20,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the partitions of a {@link HybridHashJoin} that had to wait, one per morsel.
+ * Joins the deferred partitions of a {@link HybridHashJoin}, one per morsel.
  *
- * <p>A build partition that still does not fit a thread's share is partitioned again, with its likeliest hash set apart.
- * That one cannot be split, so it is joined block by block; and since all else is thereby smaller, the splitting ends.
+ * <p>A build partition that still does not fit a thread's share is partitioned again, with its most frequent hash in a
+ * partition of its own. That one cannot be split, so it is joined block by block. Every level removes a hash, so the recursion ends.
  */
 record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkStore store) implements Source {
     /**
-     * Rows of the two sides that have no partners elsewhere.
+     * One partition of both sides. Its rows have no matches in any other.
      *
      * @param ownsBuild whether {@code build} is needed by this part alone
-     * @param shared more build rows, which every part that this one is split into must meet
+     * @param shared more build rows, with which every subpartition of this one is joined too
      * @param levels how often the rows have been partitioned
      */
     record Part(
@@ -63,7 +63,7 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
     }
 
     private final class PartReader implements Reader {
-        /** Leaves room for the operators after the join, and for parts that come out larger than the average. */
+        /** Leaves room for the operators after the join, and for partitions that are larger than the average. */
         private final long share =
                 Math.min(buildSideFactory.cap(), buildSideFactory.context().threadShare() / 4 * 3);
 
@@ -123,12 +123,13 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
                     Stream.concat(part.build().stream(), part.shared().stream()).toList();
             boolean fits = buildSideFactory.bytesToHold(build) <= share;
             long partBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
-            ChunkPieces pieces = new ChunkPieces(buildSideFactory, build, fits ? share : partBytes, memory);
-            Source joined = pieces.count() <= 1
+            UnorderedBlocks buildBlocks =
+                    new UnorderedBlocks(buildSideFactory, build, fits ? share : partBytes, memory);
+            Source joined = buildBlocks.count() <= 1
                     ? BlockJoin.byBatch(
-                            buildSideFactory, part.probe(), buildSideFactory.probeRows(part.probe()), pieces)
-                    : BlockJoin.withBuffer(buildSideFactory, part.probe(), pieces, partBytes);
-            return new SerialReader(List.of(joined, pieces.owedRows()));
+                            buildSideFactory, part.probe(), buildSideFactory.probeRows(part.probe()), buildBlocks)
+                    : BlockJoin.withBuffer(buildSideFactory, part.probe(), buildBlocks, partBytes);
+            return new SerialReader(List.of(joined, buildBlocks.deferredRows()));
         }
 
         private void split(Part part) {
@@ -137,7 +138,7 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
                     HybridHashJoin.FAN_OUT, 2 * buildSideFactory.bytesToHold(part.build()) / Math.max(1, share) + 1);
             Batch sample = part.build().get(part.build().size() / 2).read();
             long hotHash = JoinPartitions.ofBuild(join, part.levels(), fanOut, OptionalLong.empty())
-                    .likeliestHash(sample);
+                    .majorityHash(sample);
             JoinPartitions rule = JoinPartitions.ofBuild(join, part.levels(), fanOut, OptionalLong.of(hotHash));
 
             Partitioner build = new Partitioner(buildSideFactory.types(), rule, store, buildSideFactory.context());

@@ -23,70 +23,71 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
- * The build side of a range join that does not fit in memory, sorted by the first inequality's column. Each piece is
- * known by its most promising value for each inequality, so a batch of sorted probe rows meets only those near it.
+ * The build side of a range join that does not fit in memory, sorted by the first inequality's column. The minimum and maximum
+ * of each inequality's column are kept by block, so a batch of sorted probe rows is joined only with the blocks that can match.
  */
-final class RangePieces implements BuildPieces {
-    /** A few batches, so that most probe batches fall within one piece, and it is indexed once for several. */
-    private static final int MAX_BATCHES_PER_PIECE = 8;
+final class RangeBlocks implements BuildBlocks {
+    /** A few batches, so that most probe batches fall within one block, which is then indexed once for several of them. */
+    private static final int MAX_BATCHES_PER_BLOCK = 8;
 
     private final BuildSideFactory buildSideFactory;
     private final NumberedRows rows;
-    private final int pieceRows;
+    private final int blockRows;
     private final int count;
     private final MatchFlags matched;
     private final List<Envelope> envelopes = new ArrayList<>();
 
-    /** For each piece, the range of an inequality's column over the pieces up to it, and over those from it on. */
+    /** For each block, the range of an inequality's column over the blocks up to it, and over those from it on. */
     private record Envelope(JoinInequality bound, ValueRange[] upTo, ValueRange[] from) {}
 
-    RangePieces(BuildSideFactory buildSideFactory, NumberedRows rows, int maxPieceRows, Reservation memory) {
+    RangeBlocks(BuildSideFactory buildSideFactory, NumberedRows rows, int maxBlockRows, Reservation memory) {
         this.buildSideFactory = buildSideFactory;
         this.rows = rows;
-        this.pieceRows = Math.min(
-                maxPieceRows, MAX_BATCHES_PER_PIECE * buildSideFactory.context().batchSize());
-        this.count = Morsels.count(rows.size(), pieceRows);
+        this.blockRows = Math.min(
+                maxBlockRows, MAX_BATCHES_PER_BLOCK * buildSideFactory.context().batchSize());
+        this.count = Morsels.count(rows.size(), blockRows);
         this.matched = MatchFlags.of(buildSideFactory.join().kind(), rows.size(), memory);
         for (JoinInequality bound : buildSideFactory.join().search().inequalities()) {
             envelopes.add(envelope(bound));
         }
     }
 
-    /** The block is one batch. */
+    /** The probe block is one batch. */
     @Override
-    public Span spanFor(List<ProbeRows> block) {
+    public Span spanFor(List<ProbeRows> probeBlock) {
         int from = 0;
         int to = count;
         for (Envelope envelope : envelopes) {
             JoinInequality bound = envelope.bound();
             ValueRange probe = Ranges.of(
                     bound.probe().type(),
-                    block.get(0)
+                    probeBlock
+                            .get(0)
                             .batch()
                             .column(Layouts.position(
                                     bound.probe(),
                                     buildSideFactory.join().probe().columns())));
-            from = Math.max(from, first(piece -> mayMeet(bound, probe, envelope.upTo()[piece])));
-            to = Math.min(to, first(piece -> !mayMeet(bound, probe, envelope.from()[piece])));
+            from = Math.max(from, first(block -> mayMatch(bound, probe, envelope.upTo()[block])));
+            to = Math.min(to, first(block -> !mayMatch(bound, probe, envelope.from()[block])));
         }
         return new Span(from, Math.max(from, to));
     }
 
     @Override
-    public BuildSide load(int piece, Reservation memory) {
-        Batch batch = read(piece).copy();
+    public BuildSide load(int block, Reservation memory) {
+        Batch batch = read(block).copy();
         memory.grow(batch.retainedBytes());
-        return buildSideFactory.index(batch, matched.from(piece * pieceRows), memory, Parallel.SERIAL);
+        return buildSideFactory.index(batch, matched.from(block * blockRows), memory, Parallel.SERIAL);
     }
 
     @Override
-    public Source owedRows() {
+    public Source deferredRows() {
         return DeferredBuildRows.of(buildSideFactory.join(), rows, matched, buildSideFactory.context());
     }
 
-    private Batch read(int piece) {
-        int first = piece * pieceRows;
-        return rows.newCursor().read(first, Math.min(pieceRows, rows.size() - first), Scratch.HEAP);
+    private Batch read(int block) {
+        int first = block * blockRows;
+        return rows.newCursor().read(first, Math.min(blockRows, rows.size() - first), Scratch.HEAP);
     }
 
     private Envelope envelope(JoinInequality bound) {
@@ -99,16 +100,16 @@ final class RangePieces implements BuildPieces {
                 .scheduler()
                 .forEach(
                         count,
-                        piece -> upTo[piece] = Ranges.of(type, read(piece).column(position)));
+                        block -> upTo[block] = Ranges.of(type, read(block).column(position)));
         ValueRange[] from = upTo.clone();
-        for (int piece = 1; piece < count; piece++) {
-            upTo[piece] = upTo[piece].union(type, upTo[piece - 1]);
-            from[count - 1 - piece] = from[count - 1 - piece].union(type, from[count - piece]);
+        for (int block = 1; block < count; block++) {
+            upTo[block] = upTo[block].union(type, upTo[block - 1]);
+            from[count - 1 - block] = from[count - 1 - block].union(type, from[count - block]);
         }
         return new Envelope(bound, upTo, from);
     }
 
-    private static boolean mayMeet(JoinInequality bound, ValueRange probe, ValueRange build) {
+    private static boolean mayMatch(JoinInequality bound, ValueRange probe, ValueRange build) {
         Object lesser = bound.wantsGreaterBuild() ? probe.min() : build.min();
         Object greater = bound.wantsGreaterBuild() ? build.max() : probe.max();
         return probe.mayHaveValues()
@@ -118,7 +119,7 @@ final class RangePieces implements BuildPieces {
                         || Values.compare(bound.build().type(), lesser, greater) <= 0);
     }
 
-    /** The first piece that passes a test which all later ones pass too; {@link #count} if there is none. */
+    /** Binary search for the first block that passes a test which all later ones pass too; {@link #count} if there is none. */
     private int first(IntPredicate test) {
         int low = 0;
         int high = count;

@@ -1,10 +1,10 @@
 package dev.tenon.execute.join.strategy;
 
-import java.util.stream.StreamSupport;
-import dev.tenon.vector.BatchSplitter;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import java.util.function.Supplier;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,10 @@ final class ReplayingProbe implements Operator {
 
     @Override
     public boolean detach() {
-        if (input != null && StreamSupport.stream(BatchSplitter.split(input).spliterator(), false).count() > MAX_SLICES) {
+        if (input != null
+                && StreamSupport.stream(BatchSplitter.split(input).spliterator(), false)
+                                .count()
+                        > MAX_SLICES) {
             return false;
         }
         input = input == null ? null : input.copy();

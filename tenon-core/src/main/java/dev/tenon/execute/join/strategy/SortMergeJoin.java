@@ -14,7 +14,10 @@ import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import java.util.List;
 
-/** Sorts both sides, unless they are in order, and merges ranges of them on all threads. It serves ASOF joins too, and range joins that do not fit in memory. */
+/**
+ * Sorts both sides, unless they are already in order, and merges key ranges in parallel. It also serves ASOF joins, and range
+ * joins that do not fit in memory.
+ */
 public final class SortMergeJoin implements JoinStrategy {
     private final BuildSideFactory buildSideFactory;
     private final MergeOrder order;
@@ -22,7 +25,7 @@ public final class SortMergeJoin implements JoinStrategy {
     private final RowCollector collector;
     private final Reservation memory;
     private final NumberedRows build;
-    private final BuildPieces pieces;
+    private final BuildBlocks buildBlocks;
     private NumberedRows probe = NumberedRows.NONE;
 
     public SortMergeJoin(BuildSideFactory buildSideFactory, List<Chunk> chunks, ChunkStore store) {
@@ -39,18 +42,18 @@ public final class SortMergeJoin implements JoinStrategy {
                         buildSideFactory.cap(),
                         buildSideFactory.context())
                 .sort(chunks);
-        long pieceBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
-        this.pieces = buildSideFactory.join().algorithm() == JoinAlgorithm.RANGE
-                ? new RangePieces(
+        long blockBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
+        this.buildBlocks = buildSideFactory.join().algorithm() == JoinAlgorithm.RANGE
+                ? new RangeBlocks(
                         buildSideFactory,
                         build,
-                        BuildSideFactory.rowsWithin(chunks, pieceBytes, pieceBytes / rowBytes),
+                        BuildSideFactory.rowsWithin(chunks, blockBytes, blockBytes / rowBytes),
                         memory)
-                : new SortedPieces(
+                : new SortedBlocks(
                         buildSideFactory,
                         order,
                         build,
-                        BuildSideFactory.rowsWithin(chunks, pieceBytes / 2, Integer.MAX_VALUE),
+                        BuildSideFactory.rowsWithin(chunks, blockBytes / 2, Integer.MAX_VALUE),
                         memory);
     }
 
@@ -60,7 +63,7 @@ public final class SortMergeJoin implements JoinStrategy {
     }
 
     @Override
-    public Source firstTail() {
+    public Source firstPostProbe() {
         List<Chunk> chunks = collector.takeChunks();
         probe = new ExternalSort(
                         buildSideFactory.join().probe().columns(),
@@ -69,14 +72,14 @@ public final class SortMergeJoin implements JoinStrategy {
                         buildSideFactory.cap(),
                         buildSideFactory.context())
                 .sort(chunks);
-        return BlockJoin.byBatch(buildSideFactory, chunks, probe, pieces);
+        return BlockJoin.byBatch(buildSideFactory, chunks, probe, buildBlocks);
     }
 
     @Override
-    public Source secondTail() {
+    public Source secondPostProbe() {
         probe.release();
         probe = NumberedRows.NONE;
-        return pieces.owedRows();
+        return buildBlocks.deferredRows();
     }
 
     @Override

@@ -17,32 +17,35 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Sorted build rows. The first key of each piece is kept, so a batch of sorted probe rows meets only the pieces that it overlaps. */
-final class SortedPieces implements BuildPieces {
-    /** A few batches, so that most probe batches fall within one piece. */
-    private static final int BATCHES_PER_PIECE = 4;
+/**
+ * The sorted build side of a merge join. The first key of each block is kept, so a batch of sorted probe rows is joined only
+ * with the blocks that it overlaps.
+ */
+final class SortedBlocks implements BuildBlocks {
+    /** A few batches, so that most probe batches fall within one block. */
+    private static final int BATCHES_PER_BLOCK = 4;
 
     private final BuildSideFactory buildSideFactory;
     private final MergeOrder order;
     private final NumberedRows rows;
-    private final int pieceRows;
+    private final int blockRows;
     private final KeyColumns firstKeys;
     private final MatchFlags matched;
 
-    SortedPieces(
+    SortedBlocks(
             BuildSideFactory buildSideFactory,
             MergeOrder order,
             NumberedRows rows,
-            int maxPieceRows,
+            int maxBlockRows,
             Reservation memory) {
         this.buildSideFactory = buildSideFactory;
         this.order = order;
         this.rows = rows;
-        this.pieceRows = Math.min(
-                maxPieceRows, BATCHES_PER_PIECE * buildSideFactory.context().batchSize());
+        this.blockRows = Math.min(
+                maxBlockRows, BATCHES_PER_BLOCK * buildSideFactory.context().batchSize());
         NumberedRows.Cursor cursor = rows.newCursor();
-        List<Batch> firstRows = IntStream.range(0, Morsels.count(rows.size(), pieceRows))
-                .mapToObj(piece -> cursor.read(piece * pieceRows, 1, Scratch.HEAP)
+        List<Batch> firstRows = IntStream.range(0, Morsels.count(rows.size(), blockRows))
+                .mapToObj(block -> cursor.read(block * blockRows, 1, Scratch.HEAP)
                         .project(order.build().positions())
                         .copy())
                 .toList();
@@ -52,10 +55,10 @@ final class SortedPieces implements BuildPieces {
         this.matched = MatchFlags.of(buildSideFactory.join().kind(), rows.size(), memory);
     }
 
-    /** The block is one batch. */
+    /** The probe block is one batch. */
     @Override
-    public Span spanFor(List<ProbeRows> block) {
-        Batch probe = block.get(0).batch();
+    public Span spanFor(List<ProbeRows> probeBlock) {
+        Batch probe = probeBlock.get(0).batch();
         boolean[] unmatchable = order.unmatchable(probe, Scratch.HEAP);
         int first = 0;
         int last = probe.size() - 1;
@@ -72,17 +75,17 @@ final class SortedPieces implements BuildPieces {
     }
 
     @Override
-    public BuildSide load(int piece, Reservation memory) {
-        int first = piece * pieceRows;
+    public BuildSide load(int block, Reservation memory) {
+        int first = block * blockRows;
         Batch batch = rows.newCursor()
-                .read(first, Math.min(pieceRows, rows.size() - first), Scratch.HEAP)
+                .read(first, Math.min(blockRows, rows.size() - first), Scratch.HEAP)
                 .copy();
         memory.grow(batch.retainedBytes());
         return new BuildSide(batch, new MergeIndex(order, batch), matched.from(first), null);
     }
 
     @Override
-    public Source owedRows() {
+    public Source deferredRows() {
         return DeferredBuildRows.of(buildSideFactory.join(), rows, matched, buildSideFactory.context());
     }
 }

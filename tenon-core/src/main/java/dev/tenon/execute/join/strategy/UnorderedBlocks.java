@@ -14,46 +14,46 @@ import dev.tenon.spill.Chunk;
 import dev.tenon.vector.Capacity;
 import java.util.List;
 
-/** Build rows in no particular order, so that every block must meet every piece. */
-final class ChunkPieces implements BuildPieces {
+/** Build blocks in no particular order, so every probe block is joined with all of them. */
+final class UnorderedBlocks implements BuildBlocks {
     private final BuildSideFactory buildSideFactory;
     private final List<Chunk> chunks;
-    private final List<List<Chunk>> pieces;
+    private final List<List<Chunk>> blocks;
     private final int[] firstRows;
     private final MatchFlags matched;
 
-    /** Pieces that take at most {@code pieceBytes} when loaded, or are one chunk. The chunks stay the caller's. */
-    ChunkPieces(BuildSideFactory buildSideFactory, List<Chunk> chunks, long pieceBytes, Reservation memory) {
+    /** Blocks that take at most {@code blockBytes} when loaded, or are one chunk. The caller still owns the chunks. */
+    UnorderedBlocks(BuildSideFactory buildSideFactory, List<Chunk> chunks, long blockBytes, Reservation memory) {
         this.buildSideFactory = buildSideFactory;
         this.chunks = chunks;
-        this.pieces = Chunks.groups(
+        this.blocks = Chunks.groups(
                 chunks,
                 chunk -> chunk.bytes() + buildSideFactory.indexBytes(chunk.rows()),
-                Math.min(pieceBytes, Capacity.MAX));
-        this.firstRows = new int[pieces.size()];
-        for (int piece = 1; piece < pieces.size(); piece++) {
-            firstRows[piece] = Capacity.checked(firstRows[piece - 1] + Chunk.rows(pieces.get(piece - 1)));
+                Math.min(blockBytes, Capacity.MAX));
+        this.firstRows = new int[blocks.size()];
+        for (int block = 1; block < blocks.size(); block++) {
+            firstRows[block] = Capacity.checked(firstRows[block - 1] + Chunk.rows(blocks.get(block - 1)));
         }
         this.matched = MatchFlags.of(buildSideFactory.join().kind(), Chunk.rows(chunks), memory);
     }
 
     int count() {
-        return pieces.size();
+        return blocks.size();
     }
 
     @Override
-    public Span spanFor(List<ProbeRows> block) {
-        return new Span(0, pieces.size());
+    public Span spanFor(List<ProbeRows> probeBlock) {
+        return new Span(0, blocks.size());
     }
 
     @Override
-    public BuildSide load(int piece, Reservation memory) {
+    public BuildSide load(int block, Reservation memory) {
         return buildSideFactory.load(
-                pieces.get(piece), Chunk::read, matched.from(firstRows[piece]), memory, Parallel.SERIAL);
+                blocks.get(block), Chunk::read, matched.from(firstRows[block]), memory, Parallel.SERIAL);
     }
 
     @Override
-    public Source owedRows() {
+    public Source deferredRows() {
         return DeferredBuildRows.of(
                 buildSideFactory.join(),
                 new ChunkedRows(chunks, buildSideFactory.types()),
