@@ -10,7 +10,8 @@ import dev.tenon.memory.Reservation;
 import java.util.List;
 
 /**
- * Bounds and counts the messages that the driver holds for one query, none of which can spill.
+ * Bounds the messages that the driver holds for one query, none of which can spill. It reserves memory for all but
+ * filter keys and samples, which are small or are dropped as soon as their stage ends.
  *
  * <pre>
  * message                         share of the limit   past it

@@ -92,6 +92,23 @@ class ClusterMemoryTest {
                         .toList());
     }
 
+    /** The tasks with notes write to the shuffle, and the others return their rows inline. */
+    @Test
+    void aResultOfSeveralRoundsOutlivesTheLossOfItsPages() throws Exception {
+        Sql.run(session, "SET cluster_tasks = 8");
+        List<String> ids = IntStream.range(0, ROWS).mapToObj(String::valueOf).toList();
+        String query = "SELECT id, CASE WHEN id % 300 < 100 THEN left(note, 2000) END FROM t";
+        int task = 0;
+        while (SimulatedCluster.losingOutputBefore(
+                task,
+                () -> assertThat(Sql.run(session, query))
+                        .map(row -> row.substring(0, row.indexOf(' ')))
+                        .isEqualTo(ids))) {
+            task++;
+        }
+        assertThat(task).isGreaterThan(8);
+    }
+
     @Test
     void unreadResultsHoldOnlyWhatCanSpill() {
         List<Result> unread = new ArrayList<>();

@@ -30,7 +30,7 @@ public record PlannedQuery(
         Settings settings,
         List<HintLog.Outcome> hints,
         ColumnFactory columns) {
-    /** The joins of the forecast. */
+    /** The joins of the predicted plan. */
     public List<PhysicalJoin> joins() {
         return PhysicalPlans.nodes(forecast, PhysicalJoin.class);
     }
