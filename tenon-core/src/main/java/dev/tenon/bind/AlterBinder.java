@@ -3,8 +3,10 @@ package dev.tenon.bind;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.bind.query.BindErrors;
+import dev.tenon.bind.query.Lists;
 import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.PartitionBinder;
+import dev.tenon.bind.query.TableMembers;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
@@ -84,7 +86,7 @@ final class AlterBinder {
         public TableDefinition visitAddColumn(Alteration.AddColumn add) {
             Name name = add.column().name();
             if (table.fields().stream().noneMatch(field -> name.matches(field.name()))) {
-                return table.withColumns(OuterScope.concat(table.columns(), List.of(layouts.column(add.column()))));
+                return table.withColumns(Lists.concat(table.columns(), List.of(layouts.column(add.column()))));
             } else if (add.lenient()) {
                 return table;
             }
@@ -107,7 +109,7 @@ final class AlterBinder {
             if (drop.lenient() && partitioning.find(drop.name().text()).isEmpty()) {
                 return table;
             }
-            int id = PartitionBinder.named(table, drop.name()).id();
+            int id = TableMembers.partition(table, drop.name()).id();
             List<Partition> kept = partitioning.partitions().stream()
                     .filter(partition -> partition.id() != id)
                     .toList();

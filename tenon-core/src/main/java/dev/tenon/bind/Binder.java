@@ -2,19 +2,17 @@ package dev.tenon.bind;
 
 import dev.tenon.bind.inference.InferredTypeCheck;
 import dev.tenon.bind.inference.RawTextQueries;
+import dev.tenon.bind.query.Analysis;
 import dev.tenon.bind.query.BindContext;
 import dev.tenon.bind.query.BoundQuery;
 import dev.tenon.bind.query.BoundTable;
-import dev.tenon.bind.query.ComparisonLog;
 import dev.tenon.bind.query.FileAccess;
 import dev.tenon.bind.query.FromBinder;
-import dev.tenon.bind.query.HintBinder;
 import dev.tenon.bind.query.OptionBinder;
 import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.ParameterValue;
-import dev.tenon.bind.query.PartitionBinder;
 import dev.tenon.bind.query.QueryBinder;
-import dev.tenon.bind.query.SharedPlans;
+import dev.tenon.bind.query.TableMembers;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Detection;
@@ -39,7 +37,6 @@ import dev.tenon.sql.tree.StatementVisitor;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -67,7 +64,6 @@ public final class Binder implements StatementVisitor<BoundStatement> {
             Set<String> tableNames,
             Set<String> warnings,
             SourceMap sourceMap) {
-        SharedPlans sharedPlans = new SharedPlans();
         this.context = new BindContext(
                 catalog,
                 files,
@@ -76,14 +72,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
                 functions,
                 stack,
                 parameters,
-                sharedPlans,
-                new HintBinder(hints, sharedPlans),
-                new LinkedHashSet<>(),
-                new LinkedHashSet<>(),
-                tableNames,
-                warnings,
-                new ComparisonLog(),
-                sourceMap);
+                Analysis.start(hints, tableNames, warnings, sourceMap));
         this.outerScope = OuterScope.ofStatement(context, currentSchema);
     }
 
@@ -93,22 +82,23 @@ public final class Binder implements StatementVisitor<BoundStatement> {
 
     /** Refuses what has been bound if its answer depends on a guess at the types of a text file. That may take queries of its own. */
     public void checkInferredTypes(BoundStatement bound, Function<LogicalPlan, List<Batch>> runner) {
-        InferredTypeCheck.run(bound, context.comparisons(), new RawTextQueries(runner, context.columns()));
+        InferredTypeCheck.run(bound, context.analysis().comparisons(), new RawTextQueries(runner, context.columns()));
     }
 
     /** The tables of the catalog that the statement's queries read. */
     public Set<Table> tablesRead() {
-        return context.tablesRead();
+        return context.analysis().tablesRead();
     }
 
     @Override
     public BoundStatement visitSelect(Statement.Select select) {
-        return query(select.query()).asResult(context);
+        return query(select.query()).asResult(outerScope.analysis().ctes());
     }
 
     @Override
     public BoundStatement visitExplain(Statement.Explain explain) {
-        return new BoundStatement.Explain(query(explain.query()).asResult(context), explain.analyze(), explain.json());
+        return new BoundStatement.Explain(
+                query(explain.query()).asResult(outerScope.analysis().ctes()), explain.analyze(), explain.json());
     }
 
     @Override
@@ -222,7 +212,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     @Override
     public BoundStatement visitTruncate(Statement.Truncate truncate) {
         Table table = outerScope.table(truncate.name(), "TRUNCATE");
-        return new BoundStatement.Truncate(table, PartitionBinder.ids(table, truncate.partitions()), false);
+        return new BoundStatement.Truncate(table, TableMembers.partitionIds(table, truncate.partitions()), false);
     }
 
     @Override
@@ -280,7 +270,10 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     private BoundStatement describe(FromItem subject) {
         if (subject instanceof FromItem.Derived derived) {
             return new BoundStatement.Describe(
-                    query(derived.query()).asResult(context).fields(), Detection.NONE);
+                    query(derived.query())
+                            .asResult(outerScope.analysis().ctes())
+                            .fields(),
+                    Detection.NONE);
         }
         BoundTable table = new FromBinder(outerScope).bind(subject);
         if (table.plan() instanceof LogicalScan scan) {
@@ -296,7 +289,8 @@ public final class Binder implements StatementVisitor<BoundStatement> {
 
     /** A table, or those that a view reads. */
     private List<TableSource> sources(FromItem table) {
-        LogicalPlan plan = context.sharedPlans()
+        LogicalPlan plan = context.analysis()
+                .ctes()
                 .around(new FromBinder(outerScope).bind(table).plan());
         return LogicalPlans.nodes(plan).stream()
                 .flatMap(node -> node instanceof LogicalScan scan ? Stream.of(scan.source()) : Stream.empty())

@@ -1,6 +1,7 @@
 package dev.tenon.bind;
 
 import dev.tenon.bind.query.BoundQuery;
+import dev.tenon.bind.query.Lists;
 import dev.tenon.bind.query.OptionBinder;
 import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.Projection;
@@ -42,7 +43,8 @@ final class CopyBinder {
             spelled.add(keys.contains(column) ? column : spelled(column, options), column.name());
         }
         return new BoundStatement.Copy(
-                new BoundQuery(spelled.plan(), rows.names()).asResult(outerScope.context()),
+                new BoundQuery(spelled.plan(), rows.names())
+                        .asResult(outerScope.analysis().ctes()),
                 new OptionBinder(outerScope).text(copy.path()),
                 options);
     }
@@ -61,7 +63,7 @@ final class CopyBinder {
         List<SortKey> own =
                 sort.keys().stream().filter(key -> !keys.contains(key.column())).toList();
         LogicalPlan sorted = new LogicalSort(
-                passing(plan, own.stream().map(SortKey::column).toList(), false), OuterScope.concat(first, own));
+                passing(plan, own.stream().map(SortKey::column).toList(), false), Lists.concat(first, own));
         return new LogicalProject(
                 sorted, plan.columns().stream().map(Assignment::keep).toList());
     }
@@ -74,7 +76,7 @@ final class CopyBinder {
                     .map(Assignment::keep)
                     .toList();
             return new LogicalProject(
-                    passing(project.input(), columns, limited), OuterScope.concat(project.assignments(), added));
+                    passing(project.input(), columns, limited), Lists.concat(project.assignments(), added));
         } else if (plan instanceof LogicalLimit limit) {
             return new LogicalLimit(passing(limit.input(), columns, true), limit.offset(), limit.count());
         }

@@ -118,7 +118,7 @@ final class DefinitionBinder {
                     .bind(requireNonNull(query))
                     .renamed(create.creation().columns())
                     .storable(outerScope.columns())
-                    .asResult(outerScope.context());
+                    .asResult(outerScope.analysis().ctes());
             TableDefinition plain =
                     TableDefinition.plain(name, rows.fields(), create.creation().temporary());
             return new BoundStatement.CreateTable(
@@ -157,10 +157,10 @@ final class DefinitionBinder {
                 layerOf(create.creation()),
                 new View(
                         name,
-                        query.asResult(outerScope.context()).fields(),
+                        query.asResult(outerScope.analysis().ctes()).fields(),
                         draft.sql(),
                         draft.defaultSchema(),
-                        outerScope.context().seenByView().stream()
+                        outerScope.analysis().viewDependencies().stream()
                                 .sorted(Comparator.comparing(seen -> seen.name().toString()))
                                 .toList(),
                         null,

@@ -3,10 +3,9 @@ package dev.tenon.bind;
 import dev.tenon.bind.query.BindErrors;
 import dev.tenon.bind.query.BoundQuery;
 import dev.tenon.bind.query.OuterScope;
-import dev.tenon.bind.query.PartitionBinder;
 import dev.tenon.bind.query.Projection;
 import dev.tenon.bind.query.QueryBinder;
-import dev.tenon.bind.query.UnknownNames;
+import dev.tenon.bind.query.TableMembers;
 import dev.tenon.bind.query.ValuesBinder;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
@@ -34,13 +33,13 @@ final class InsertBinder {
         Table table = outerScope.table(insert.name(), "INSERT");
         LogicalPlan rows = rows(table.definition(), insert.columns(), insert.query());
         return new BoundStatement.Insert(
-                table, rows, PartitionBinder.ids(table, insert.partitions()), insert.overwrite());
+                table, rows, TableMembers.partitionIds(table, insert.partitions()), insert.overwrite());
     }
 
     /** No {@code columns} means all of them. */
     LogicalPlan rows(TableDefinition table, List<Name> columns, Query query) {
         List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
-        List<Integer> targets = columns.isEmpty() ? all : UnknownNames.fieldsOf(table, columns);
+        List<Integer> targets = columns.isEmpty() ? all : TableMembers.fieldsOf(table, columns);
         LogicalPlan rows = rows(query, table.types(targets));
         List<Column> given = rows.columns();
         Projection projection = new Projection(rows, outerScope.columns());
@@ -51,7 +50,7 @@ final class InsertBinder {
                     index < 0 ? new Literal(column.field().type(), column.defaultValue()) : given.get(index),
                     column.field().name());
         }
-        return outerScope.context().sharedPlans().around(projection.plan());
+        return outerScope.analysis().ctes().around(projection.plan());
     }
 
     private LogicalPlan rows(Query query, List<Type> types) {

@@ -3,9 +3,10 @@ package dev.tenon.bind;
 import dev.tenon.bind.query.BindErrors;
 import dev.tenon.bind.query.Clause;
 import dev.tenon.bind.query.Constants;
+import dev.tenon.bind.query.Lists;
 import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.PartitionBinder;
-import dev.tenon.bind.query.UnknownNames;
+import dev.tenon.bind.query.TableMembers;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog;
@@ -86,7 +87,7 @@ public final class LayoutBinder {
     }
 
     TableDefinition withKey(TableDefinition table, TableClauses.Key key) {
-        List<Integer> fields = UnknownNames.fieldsOf(table, key.columns());
+        List<Integer> fields = TableMembers.fieldsOf(table, key.columns());
         return switch (key.kind()) {
             case PRIMARY -> withPrimaryKey(withSortKey(table, key, fields), fields);
             case DUPLICATE -> withSortKey(table, key, fields);
@@ -109,7 +110,7 @@ public final class LayoutBinder {
                     (typed != null ? typed : key.columns().get(0)).position());
         }
         Index index = new Index(name, fields, kind);
-        return table.withIndexes(OuterScope.concat(table.indexes(), List.of(index)));
+        return table.withIndexes(Lists.concat(table.indexes(), List.of(index)));
     }
 
     TableDefinition withProperties(TableDefinition table, List<TableClauses.Property> properties) {
@@ -129,7 +130,7 @@ public final class LayoutBinder {
 
     public static void requireIgnored(Name property, List<String> others) {
         if (!IGNORED_PROPERTIES.contains(property.lowerCase())) {
-            String near = NearNames.suggestion(property.text(), OuterScope.concat(others, IGNORED_PROPERTIES));
+            String near = NearNames.suggestion(property.text(), Lists.concat(others, IGNORED_PROPERTIES));
             throw new TenonException(
                     ErrorCode.UNSUPPORTED,
                     "The property \"" + property.text() + "\" is not supported" + near,
@@ -159,8 +160,7 @@ public final class LayoutBinder {
                             column.defaultValue(),
                             column.comment()));
         }
-        return table.withColumns(columns)
-                .withIndexes(OuterScope.concat(List.of(Index.primaryKey(fields)), table.indexes()));
+        return table.withColumns(columns).withIndexes(Lists.concat(List.of(Index.primaryKey(fields)), table.indexes()));
     }
 
     private static TableDefinition withBuckets(TableDefinition table, TableClauses.DistributedBy clause) {
@@ -175,7 +175,7 @@ public final class LayoutBinder {
             }
         }
         return table.withLayout(
-                table.layout().with(new Bucketing(UnknownNames.fieldsOf(table, clause.columns()), count, "")));
+                table.layout().with(new Bucketing(TableMembers.fieldsOf(table, clause.columns()), count, "")));
     }
 
     /** A group is no more than its members, who agree; so any one of them stands for it. The empty name leaves it. */

@@ -6,10 +6,9 @@ import dev.tenon.bind.query.Clause;
 import dev.tenon.bind.query.ExpressionBinder;
 import dev.tenon.bind.query.FromBinder;
 import dev.tenon.bind.query.OuterScope;
-import dev.tenon.bind.query.PartitionBinder;
 import dev.tenon.bind.query.Projection;
 import dev.tenon.bind.query.QueryBlock;
-import dev.tenon.bind.query.UnknownNames;
+import dev.tenon.bind.query.TableMembers;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;
@@ -44,7 +43,7 @@ final class RowChangeBinder {
         ChangedTables tables = new ChangedTables(outerScope, "UPDATE", update.tables(), update.more());
         Matches matches = matches(tables, targetOf(update, tables), update.where());
         TableDefinition table = matches.table().definition();
-        List<Integer> fields = UnknownNames.fieldsOf(
+        List<Integer> fields = TableMembers.fieldsOf(
                 table,
                 update.assignments().stream()
                         .map(assignment -> assignment.column().column())
@@ -64,7 +63,7 @@ final class RowChangeBinder {
                 && delete.more() == null
                 && delete.tables() instanceof FromItem.Named named) {
             Table table = outerScope.table(named.parts(), "DELETE");
-            return new BoundStatement.Truncate(table, PartitionBinder.ids(table, named.partitions()), true);
+            return new BoundStatement.Truncate(table, TableMembers.partitionIds(table, named.partitions()), true);
         }
         ChangedTables tables = new ChangedTables(outerScope, "DELETE", delete.tables(), delete.more());
         Matches matches = matches(tables, tables.named(delete.target()), delete.where());
@@ -107,6 +106,6 @@ final class RowChangeBinder {
         Projection projection =
                 new Projection(matches.block().deferred().attach(matches.plan(), values), outerScope.columns());
         values.forEach(value -> projection.add(value, "new value"));
-        return outerScope.context().sharedPlans().around(projection.plan());
+        return outerScope.analysis().ctes().around(projection.plan());
     }
 }

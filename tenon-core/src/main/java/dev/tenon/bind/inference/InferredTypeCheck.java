@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.bind.inference.ColumnOrigins.Field;
 import dev.tenon.bind.inference.ColumnOrigins.Origins;
 import dev.tenon.bind.query.ComparisonLog;
-import dev.tenon.bind.query.OuterScope;
+import dev.tenon.bind.query.Lists;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.NumberSpelling;
@@ -96,7 +96,7 @@ public final class InferredTypeCheck {
             checkCodes(sides.get(1), sides.get(0));
             return;
         }
-        List<Expression> operands = OuterScope.concat(List.of(comparison.value()), comparison.others());
+        List<Expression> operands = Lists.concat(List.of(comparison.value()), comparison.others());
         if (operands.stream().allMatch(operand -> operand.type().equals(Type.VARCHAR))) {
             operands.forEach(this::checkOrder);
         }

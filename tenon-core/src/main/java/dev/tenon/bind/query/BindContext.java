@@ -1,24 +1,18 @@
 package dev.tenon.bind.query;
 
 import dev.tenon.catalog.SessionCatalog;
-import dev.tenon.catalog.Table;
 import dev.tenon.catalog.View;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Environment;
 import dev.tenon.function.FunctionRegistry;
 import dev.tenon.memory.StackBudget;
-import dev.tenon.plan.SourceMap;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * What is the same everywhere in one statement, except that a view may see less of the catalog and the files.
- *
- * @param seenByView what the query of a CREATE VIEW has named
- * @param tableNames the names, in lower case, that could be paths but have meant a table in some run of the statement
  */
 public record BindContext(
         SessionCatalog catalog,
@@ -28,14 +22,7 @@ public record BindContext(
         FunctionRegistry functions,
         StackBudget stack,
         List<ParameterValue> parameters,
-        SharedPlans sharedPlans,
-        HintBinder hints,
-        Set<Table> tablesRead,
-        Set<View.SeenTable> seenByView,
-        Set<String> tableNames,
-        Set<String> warnings,
-        ComparisonLog comparisons,
-        SourceMap sourceMap) {
+        Analysis analysis) {
 
     /**
      * A stored view means the same to all sessions, so it sees no temporary table. In a temporary view, its own name means
@@ -51,14 +38,7 @@ public record BindContext(
                 functions,
                 stack,
                 parameters,
-                sharedPlans,
-                hints,
-                tablesRead,
-                seenByView,
-                tableNames,
-                warnings,
-                comparisons,
-                sourceMap);
+                analysis);
     }
 
     ParameterValue valueOf(SqlExpression.Parameter parameter) {

@@ -57,7 +57,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
         }
         BindErrors.requireDistinct(aliases, "Column");
         List<String> given = aliases.stream().map(Name::text).toList();
-        return new BoundQuery(plan, OuterScope.concat(given, names.subList(given.size(), names.size())));
+        return new BoundQuery(plan, Lists.concat(given, names.subList(given.size(), names.size())));
     }
 
     /** Numbers each repeat of a name: {@code a, a_1, a_2}. */
@@ -121,7 +121,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
     }
 
     /** As the whole of its statement. */
-    public BoundStatement.Query asResult(BindContext context) {
-        return new BoundStatement.Query(context.sharedPlans().around(plan), names);
+    public BoundStatement.Query asResult(SharedPlans ctes) {
+        return new BoundStatement.Query(ctes.around(plan), names);
     }
 }

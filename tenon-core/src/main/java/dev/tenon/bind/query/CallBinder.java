@@ -86,12 +86,12 @@ final class CallBinder {
             throw QueryBlock.misplaced("A window function", resolver.clause(), call.position());
         }
         ExpressionBinder inner = new ExpressionBinder(resolver.in(Clause.WINDOW));
-        Windows windows = resolver.block().windows();
+        WindowBinder windows = resolver.block().windowBinder();
         if (isAggregate) {
             OrderedAggregates.Bound bound = aggregation(inner);
-            return bound.finish().apply(windows.add(bound.aggregation(), window, inner, name));
+            return bound.finish().apply(windows.bind(bound.aggregation(), window, inner, name));
         }
-        return windows.add(
+        return windows.bind(
                 ranking.map(function -> ranking(function, inner)).orElseGet(() -> picking(value.orElseThrow(), inner)),
                 window,
                 inner,
@@ -126,7 +126,7 @@ final class CallBinder {
     }
 
     private FunctionRegistry functions() {
-        return resolver.block().outerScope().context().functions();
+        return resolver.context().functions();
     }
 
     private TenonException unknown() {

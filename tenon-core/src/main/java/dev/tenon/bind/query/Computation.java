@@ -33,7 +33,7 @@ sealed interface Computation {
 
         @Override
         public List<Expression> inputs() {
-            return OuterScope.concat(arguments, List.of(filter));
+            return Lists.concat(arguments, List.of(filter));
         }
 
         @Override

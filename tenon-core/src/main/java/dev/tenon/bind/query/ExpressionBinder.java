@@ -29,7 +29,7 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
 
     public ExpressionBinder(NameResolver resolver) {
         this.resolver = resolver;
-        this.context = resolver.block().outerScope().context();
+        this.context = resolver.context();
     }
 
     NameResolver resolver() {
@@ -43,7 +43,8 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
             // BETWEEN, IN, a simple CASE and a comparison of rows all repeat an operand.
             boolean repeats =
                     context.columns().volatileCalls() > before && VolatileFunction.isRepeatedIn(List.of(value));
-            return context.sourceMap()
+            return context.analysis()
+                    .sourceMap()
                     .note(term, repeats ? resolver.block().deferred().drawn(value) : value);
         } catch (TenonException error) {
             throw error.at(term.position());
@@ -85,7 +86,9 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
     BoundQuery subquery(SqlExpression.Subquery subquery) {
         BoundQuery rows =
                 new QueryBinder(resolver.block().outerScope().inside(List.of(resolver))).bind(subquery.query());
-        context.sourceMap().note(subquery, () -> context.sharedPlans().around(rows.plan()));
+        context.analysis()
+                .sourceMap()
+                .note(subquery, () -> context.analysis().ctes().around(rows.plan()));
         return rows;
     }
 
@@ -169,7 +172,7 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
     public Expression visitCase(SqlExpression.Conditional caseExpression) {
         SqlExpression subjectSyntax = caseExpression.subject();
         Expression subject = subjectSyntax == null ? null : ExpressionSizeLimit.bounded(bind(subjectSyntax));
-        ComparisonLog comparisons = context.comparisons();
+        ComparisonLog comparisons = context.analysis().comparisons();
         List<Case.When> branches = new ArrayList<>();
         for (SqlExpression.Branch branch : caseExpression.branches()) {
             SqlExpression test = branch.test();

@@ -28,7 +28,7 @@ final class FrameBinder {
         this.frame = frame;
         this.sortKeys = sortKeys;
         this.terms = new ExpressionBinder(resolver.in(Clause.FRAME));
-        this.environment = resolver.block().outerScope().context().environment();
+        this.environment = resolver.context().environment();
     }
 
     static WindowFrame bind(

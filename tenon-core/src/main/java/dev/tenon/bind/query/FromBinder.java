@@ -46,7 +46,7 @@ public final class FromBinder {
     /** The binder for what stands to the right of these columns. */
     FromBinder after(Scope left) {
         NameResolver resolver = new QueryBlock(outerScope, left).site(Clause.FROM);
-        return new FromBinder(outerScope, OuterScope.concat(List.of(resolver), siblings));
+        return new FromBinder(outerScope, Lists.concat(List.of(resolver), siblings));
     }
 
     OuterScope outerScope() {
@@ -64,13 +64,13 @@ public final class FromBinder {
 
     /** Tells the hints and the advisor of an item. */
     private BoundTable announce(BoundTable table, FromItem item, boolean hidden) {
-        outerScope.context().sourceMap().note(item, table::rows);
+        outerScope.analysis().sourceMap().note(item, table::rows);
         List<Scope.Entry> entries = table.scope().entries();
         String name = item instanceof FromItem.Join || entries.isEmpty()
                 ? null
                 : entries.get(0).table();
         if (name != null) {
-            outerScope.context().hints().see(name, hidden, item.position(), table.plan());
+            outerScope.analysis().hints().see(name, hidden, item.position(), table.plan());
         }
         return table;
     }
@@ -105,7 +105,7 @@ public final class FromBinder {
                 return meantTable(named) ? relation(named, alias) : outsideCatalog(named, alias);
             }
             if (outerScope.openViews().isEmpty() && couldBePath(first)) {
-                outerScope.context().tableNames().add(first.lowerCase());
+                outerScope.analysis().tableNames().add(first.lowerCase());
             }
         }
         return relation(named, alias);
@@ -115,7 +115,7 @@ public final class FromBinder {
     private boolean meantTable(FromItem.Named named) {
         return outerScope.openViews().isEmpty()
                 ? outerScope
-                        .context()
+                        .analysis()
                         .tableNames()
                         .contains(named.parts().get(0).lowerCase())
                 : outerScope.openViews().get(0).hasSeen(outerScope.qualify(named.parts()));
@@ -159,7 +159,7 @@ public final class FromBinder {
 
     private void see(QualifiedName name, List<Field> fields) {
         if (outerScope.definesView()) {
-            outerScope.context().seenByView().add(View.SeenTable.of(name, fields));
+            outerScope.analysis().viewDependencies().add(View.SeenTable.of(name, fields));
         }
     }
 
@@ -193,11 +193,11 @@ public final class FromBinder {
     }
 
     private TableSource rowsOf(Table table, TableSource source, FromItem.Named named) {
-        outerScope.context().tablesRead().add(table);
+        outerScope.analysis().tablesRead().add(table);
         if (named.partitions().isEmpty()) {
             return source;
         }
-        Set<Integer> ids = PartitionBinder.ids(table, named.partitions());
+        Set<Integer> ids = TableMembers.partitionIds(table, named.partitions());
         PartitionedSource whole = (PartitionedSource) source;
         return whole.only(whole.tablets().keepingPartitions(ids::contains));
     }
@@ -237,7 +237,7 @@ public final class FromBinder {
     }
 
     private BoundTable scan(TableSource source, @Nullable String schema, String table, @Nullable String alias) {
-        outerScope.context().warnings().addAll(source.detection().warnings());
+        outerScope.analysis().warnings().addAll(source.detection().warnings());
         BoundQuery rows = BoundQuery.scanning(source, alias == null ? table : alias, outerScope.columns());
         return BoundTable.of(rows.withDistinctNames(), schema, table);
     }

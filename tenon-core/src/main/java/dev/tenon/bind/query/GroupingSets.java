@@ -85,7 +85,7 @@ final class GroupingSets {
         PartialAggregates split = new PartialAggregates(calls, factory);
         LogicalPlan merged = groupCopies(new LogicalAggregate(input, keys, split.parts()), split.merges());
         List<Assignment> kept = merged.columns().stream().map(Assignment::keep).toList();
-        return new LogicalProject(merged, OuterScope.concat(kept, split.counts()));
+        return new LogicalProject(merged, Lists.concat(kept, split.counts()));
     }
 
     private LogicalPlan groupCopies(LogicalPlan input, List<AggregateCall> calls) {

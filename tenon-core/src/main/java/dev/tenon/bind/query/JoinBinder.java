@@ -54,7 +54,7 @@ final class JoinBinder {
                 () -> from.bind(syntax.left()),
                 left -> from.after(left).bind(syntax.right()));
         if (syntax.distribution() != null) {
-            from.outerScope().context().hints().bindInBrackets(syntax.distribution(), right);
+            from.outerScope().analysis().hints().bindInBrackets(syntax.distribution(), right);
         }
     }
 
@@ -119,7 +119,7 @@ final class JoinBinder {
         CommonColumns common = new CommonColumns(names, leftScope, rightScope);
         Comparison.Operator last = isAsOf() ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.EQUAL;
         LogicalPlan plan =
-                join(kind, common.condition(last, from.outerScope().context().comparisons()));
+                join(kind, common.condition(last, from.outerScope().analysis().comparisons()));
         return kind.outputsLeft() && kind.outputsRight()
                 ? common.merge(kind, plan, factory)
                 : new BoundTable(plan, scopeOf(kind));

@@ -43,7 +43,7 @@ final class KeySets implements GroupingElement.Visitor<List<Set<Expression>>> {
     public List<Set<Expression>> visitRollup(GroupingElement.Rollup rollup) {
         List<Set<Expression>> sets = NO_KEYS;
         for (GroupingElement.Keys part : rollup.parts()) {
-            sets = OuterScope.concat(product(sets.subList(0, 1), visitKeys(part)), sets);
+            sets = Lists.concat(product(sets.subList(0, 1), visitKeys(part)), sets);
         }
         return sets;
     }
@@ -52,7 +52,7 @@ final class KeySets implements GroupingElement.Visitor<List<Set<Expression>>> {
     public List<Set<Expression>> visitCube(GroupingElement.Cube cube) {
         List<Set<Expression>> sets = NO_KEYS;
         for (GroupingElement.Keys part : cube.parts()) {
-            sets = product(sets, OuterScope.concat(visitKeys(part), NO_KEYS));
+            sets = product(sets, Lists.concat(visitKeys(part), NO_KEYS));
         }
         return sets;
     }

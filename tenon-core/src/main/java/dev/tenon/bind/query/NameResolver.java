@@ -23,6 +23,10 @@ record NameResolver(
         int visibleItems,
         boolean aliasesFirst,
         Map<Column, SqlExpression.ColumnName> references) {
+    BindContext context() {
+        return block.outerScope().context();
+    }
+
     NameResolver in(Clause other) {
         return new NameResolver(block, other, visibleItems, aliasesFirst && other.followsGrouping(), references);
     }
@@ -37,7 +41,7 @@ record NameResolver(
 
     /** This place, then those of the enclosing queries. */
     List<NameResolver> outwards() {
-        return OuterScope.concat(List.of(this), block.outerScope().outer());
+        return Lists.concat(List.of(this), block.outerScope().outer());
     }
 
     Optional<Expression> resolve(SqlExpression.ColumnName name) {

@@ -146,7 +146,7 @@ final class OrderedAggregates {
         if (Expressions.columnsOf(value).isEmpty()) {
             Literal constant = ConstantFolder.evaluate(
                     TypedExpressions.cast(value, type, false),
-                    terms.resolver().block().outerScope().context().environment());
+                    terms.resolver().context().environment());
             if (constant.value() != null) {
                 return constant;
             }
@@ -170,6 +170,6 @@ final class OrderedAggregates {
 
     private static Expression entry(Expression value, String directions, List<Expression> keys) {
         return TypedExpressions.call(
-                SortEntries.ENTRY, OuterScope.concat(List.of(value, new Literal(Type.VARCHAR, directions)), keys));
+                SortEntries.ENTRY, Lists.concat(List.of(value, new Literal(Type.VARCHAR, directions)), keys));
     }
 }

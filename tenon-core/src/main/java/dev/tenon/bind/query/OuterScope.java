@@ -11,7 +11,6 @@ import dev.tenon.error.TenonException;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.sql.tree.Name;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * What a query can name besides its own tables.
@@ -31,29 +30,37 @@ public record OuterScope(
         return context.columns();
     }
 
+    public Analysis analysis() {
+        return context.analysis();
+    }
+
     /** Whether this is the query of a CREATE VIEW itself. */
     boolean definesView() {
         return !openViews.isEmpty() && openViews.get(0).isDraft();
     }
 
     OuterScope with(WithItem item) {
-        return new OuterScope(context, schema, concat(List.of(item), withItems), outer, openViews);
+        return new OuterScope(context, schema, Lists.concat(List.of(item), withItems), outer, openViews);
     }
 
     /** With these places searched before all others. */
     OuterScope inside(List<NameResolver> resolvers) {
-        return new OuterScope(context, schema, withItems, concat(resolvers, outer), openViews);
+        return new OuterScope(context, schema, withItems, Lists.concat(resolvers, outer), openViews);
     }
 
     /** With these places searched after all others. */
     OuterScope beside(List<NameResolver> resolvers) {
-        return new OuterScope(context, schema, withItems, concat(outer, resolvers), openViews);
+        return new OuterScope(context, schema, withItems, Lists.concat(outer, resolvers), openViews);
     }
 
     /** A view sees nothing of the query that reads it. */
     public OuterScope inView(View view) {
         return new OuterScope(
-                context.inView(view), view.defaultSchema(), List.of(), List.of(), concat(List.of(view), openViews));
+                context.inView(view),
+                view.defaultSchema(),
+                List.of(),
+                List.of(),
+                Lists.concat(List.of(view), openViews));
     }
 
     public QualifiedName qualify(List<Name> parts) {
@@ -119,9 +126,5 @@ public record OuterScope(
                     "\"" + qualify(parts) + "\" is temporary, so a stored view cannot read it; write CREATE TEMP VIEW",
                     parts.get(0).position());
         }
-    }
-
-    public static <T> List<T> concat(List<T> first, List<T> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

@@ -3,14 +3,11 @@ package dev.tenon.bind.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.bind.LayoutBinder;
-import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.layout.Partition;
 import dev.tenon.catalog.layout.Partition.Bound;
 import dev.tenon.catalog.layout.Partitioning;
-import dev.tenon.catalog.layout.TabletSelection;
 import dev.tenon.error.ErrorCode;
-import dev.tenon.error.NearNames;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.tree.Name;
@@ -21,9 +18,7 @@ import dev.tenon.vector.KeyRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the definitions and the names of partitions. */
@@ -34,33 +29,9 @@ public final class PartitionBinder {
         this.outerScope = outerScope;
     }
 
-    /** Those of the named partitions or, if none is named, of all. */
-    public static Set<Integer> ids(Table table, List<Name> names) {
-        return names.isEmpty()
-                ? TabletSelection.all(table.definition().layout()).partitions()
-                : names.stream()
-                        .map(name -> named(table.definition(), name).id())
-                        .collect(Collectors.toSet());
-    }
-
-    public static Partition named(TableDefinition table, Name name) {
-        Partitioning partitioning = declared(table, name);
-        return partitioning
-                .find(name.text())
-                .orElseThrow(() -> new TenonException(
-                        ErrorCode.UNKNOWN_OBJECT,
-                        "Table \"" + table.name() + "\" has no partition \"" + name.text() + "\""
-                                + NearNames.suggestion(
-                                        name.text(),
-                                        partitioning.partitions().stream()
-                                                .map(Partition::name)
-                                                .toList()),
-                        name.position()));
-    }
-
     public TableDefinition bind(TableDefinition table, TableClauses.PartitionBy clause) {
         Partitioning.Kind kind = clause.list() ? Partitioning.Kind.LIST : Partitioning.Kind.RANGE;
-        Partitioning none = new Partitioning(kind, UnknownNames.fieldsOf(table, clause.columns()), List.of());
+        Partitioning none = new Partitioning(kind, TableMembers.fieldsOf(table, clause.columns()), List.of());
         return with(table.withLayout(table.layout().with(none)), clause.partitions());
     }
 
@@ -78,7 +49,10 @@ public final class PartitionBinder {
         for (TableClauses.PartitionValues values : added) {
             Name name = values.name();
             values.properties().forEach(property -> LayoutBinder.requireIgnored(property.key(), List.of()));
-            if (declared(table, name).with(partitions).find(name.text()).isPresent()) {
+            if (TableMembers.partitioningOf(table, name)
+                    .with(partitions)
+                    .find(name.text())
+                    .isPresent()) {
                 throw new TenonException(
                         ErrorCode.ALREADY_EXISTS, "Partition \"" + name.text() + "\" already exists", name.position());
             } else if ((partitioning.kind() == Partitioning.Kind.LIST) != (values.upper() == null)) {
@@ -102,14 +76,6 @@ public final class PartitionBinder {
                     partitions, types, added.get(added.size() - 1).name().position());
         }
         return table.withLayout(table.layout().with(partitioning.with(List.copyOf(partitions))));
-    }
-
-    private static Partitioning declared(TableDefinition table, Name partition) {
-        if (!table.layout().partitioning().isDeclared()) {
-            throw BindErrors.invalid(
-                    "Table \"" + table.name() + "\" was created without PARTITION BY", partition.position());
-        }
-        return table.layout().partitioning();
     }
 
     /** Without a lower bound, it starts where the partition before it ends. */

@@ -28,7 +28,7 @@ final class PredicateBinder implements PredicateVisitor<Expression> {
     PredicateBinder(ExpressionBinder terms) {
         this.terms = terms;
         this.deferred = terms.resolver().block().deferred();
-        this.comparisons = terms.resolver().block().outerScope().context().comparisons();
+        this.comparisons = terms.resolver().context().analysis().comparisons();
     }
 
     @Override
@@ -110,7 +110,7 @@ final class PredicateBinder implements PredicateVisitor<Expression> {
 
     private Expression in(List<Expression> operand, List<SqlExpression> candidates) {
         if (operand.size() == 1) {
-            BindContext context = terms.resolver().block().outerScope().context();
+            BindContext context = terms.resolver().context();
             List<Expression> values = new ArrayList<>();
             for (SqlExpression candidate : candidates) {
                 context.collectionOf(candidate)

@@ -27,6 +27,7 @@ public final class QueryBlock {
     private final DeferredColumns deferred;
     private final Grouping grouping;
     private final Windows windows;
+    private final WindowBinder windowBinder;
     private final IdentityHashMap<SqlExpression, Expression> volatileTerms = new IdentityHashMap<>();
 
     public QueryBlock(OuterScope outerScope, Scope scope) {
@@ -35,6 +36,7 @@ public final class QueryBlock {
         this.deferred = new DeferredColumns(outerScope.columns());
         this.grouping = new Grouping(outerScope.columns(), deferred::asWritten);
         this.windows = new Windows(outerScope.columns());
+        this.windowBinder = new WindowBinder(windows);
     }
 
     OuterScope outerScope() {
@@ -59,6 +61,10 @@ public final class QueryBlock {
 
     Windows windows() {
         return windows;
+    }
+
+    WindowBinder windowBinder() {
+        return windowBinder;
     }
 
     /** The values of the terms that are bound only once: see {@link ExpressionBinder#bindShared}. */

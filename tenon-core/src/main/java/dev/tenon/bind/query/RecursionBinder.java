@@ -43,10 +43,10 @@ final class RecursionBinder {
         List<BoundQuery> starts = parts.subList(0, parts.size() - 1).stream()
                 .map(new QueryBinder(inner)::bind)
                 .toList();
-        BoundQuery start = starts.size() == 1 ? starts.get(0) : new QueryBinder(inner).combine(starts, union);
+        BoundQuery start = starts.size() == 1 ? starts.get(0) : new SetOperationBinder(inner).combine(starts, union);
         BoundQuery typed = start.renamed(syntax.columns()).storable(outerScope.columns());
         int id = outerScope.columns().nextId();
-        plansBeforeStep = outerScope.context().sharedPlans().size();
+        plansBeforeStep = outerScope.analysis().ctes().size();
         BoundQuery step = new QueryBinder(
                         inner.with(new WithItem(syntax.name().text(), alias -> workTable(id, typed, alias))))
                 .bind(parts.get(parts.size() - 1));
@@ -57,7 +57,7 @@ final class RecursionBinder {
                         typed,
                         step,
                         parts.get(parts.size() - 1).position())
-                : new QueryBinder(inner).combine(OuterScope.concat(starts, List.of(step)), union);
+                : new SetOperationBinder(inner).combine(Lists.concat(starts, List.of(step)), union);
     }
 
     /** There the item's name means what it would without RECURSIVE, if it means anything. */
@@ -111,7 +111,7 @@ final class RecursionBinder {
                     "A recursion that reads columns of an enclosing query",
                     syntax.name().position());
         }
-        return outerScope.context().sharedPlans().aroundRecursive(part.plan(), plansBeforeStep, outerScope.columns());
+        return outerScope.analysis().ctes().aroundRecursive(part.plan(), plansBeforeStep, outerScope.columns());
     }
 
     private Alias newAlias(String name) {

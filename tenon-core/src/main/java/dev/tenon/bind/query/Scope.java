@@ -53,7 +53,7 @@ public record Scope(List<Entry> entries) {
     }
 
     Scope and(Scope other) {
-        return new Scope(OuterScope.concat(entries, other.entries));
+        return new Scope(Lists.concat(entries, other.entries));
     }
 
     /** What {@code qualifier.*} stands for; a plain {@code *} has no qualifier. */
@@ -70,7 +70,7 @@ public record Scope(List<Entry> entries) {
 
     /** All the columns that a name in the EXCLUDE of {@code qualifier.*} stands for. */
     List<Entry> excludedBy(SqlExpression.ColumnName name, List<Name> qualifier) {
-        List<Entry> found = Stream.of(name.parts(), OuterScope.concat(qualifier, name.parts()))
+        List<Entry> found = Stream.of(name.parts(), Lists.concat(qualifier, name.parts()))
                 .flatMap(parts ->
                         Stream.concat(named(parts, String::equalsIgnoreCase).stream(), fieldsOf(parts).stream()))
                 .toList();

@@ -62,7 +62,7 @@ final class SelectBinder {
     }
 
     BoundQuery bind(List<SortItem> order) {
-        block.windows().define(select.windows());
+        block.windowBinder().define(select.windows());
         if (!groupingElements().stream().allMatch(GroupingElement.Keys.class::isInstance)) {
             block.grouping().expectSets();
         }
@@ -254,7 +254,7 @@ final class SelectBinder {
     /** The select list, DISTINCT and ORDER BY. What is only sorted by rides along as extra columns until the end. */
     private LogicalPlan finish(
             LogicalPlan rows, List<String> headings, List<SortItem> order, List<Expression> sortValues) {
-        List<Expression> values = OuterScope.concat(list.values(), sortValues).stream()
+        List<Expression> values = Lists.concat(list.values(), sortValues).stream()
                 .map(block.grouping()::itemOverGroups)
                 .toList();
         Projection projection = new Projection(block.deferred().attach(rows, values), factory);

@@ -33,7 +33,7 @@ final class TableFunctionBinder {
 
     TableSource bind(FromItem.TableFunction call) {
         String name = call.name().lowerCase();
-        List<String> known = OuterScope.concat(List.of(RANGE, SERIES), FileTables.functionNames());
+        List<String> known = Lists.concat(List.of(RANGE, SERIES), FileTables.functionNames());
         if (name.equals("unnest")) {
             throw BindErrors.unsupported("UNNEST", call.position());
         }

@@ -1,14 +1,11 @@
 package dev.tenon.bind.query;
 
-import dev.tenon.catalog.TableDefinition;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
-import dev.tenon.type.Field;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The errors for names that resolve to nothing, with the name that was probably meant. */
 public final class UnknownNames {
@@ -30,7 +27,7 @@ public final class UnknownNames {
         List<String> siblings = visible.fieldsOf(name.qualifier()).stream()
                 .map(entry -> entry.name().substring(entry.name().lastIndexOf('.') + 1))
                 .toList();
-        List<String> columns = OuterScope.concat(
+        List<String> columns = Lists.concat(
                 visible.star(name.qualifier()).stream().map(Scope.Entry::name).toList(), siblings);
         if (!name.qualifier().isEmpty()) {
             return columns.isEmpty()
@@ -38,7 +35,7 @@ public final class UnknownNames {
                     : columnOf("\"" + Name.dotted(name.qualifier()) + "\"", name.column(), columns);
         }
         String typed = name.column().text();
-        List<String> candidates = OuterScope.concat(columns, aliases);
+        List<String> candidates = Lists.concat(columns, aliases);
         String hint =
                 name.column().quoted() && NearNames.nearest(typed, candidates).isEmpty()
                         ? "; a string is written in single quotes"
@@ -68,19 +65,5 @@ public final class UnknownNames {
         return !near.isEmpty() || choices.isEmpty() || choices.size() > MAX_LISTED
                 ? near
                 : "; the " + kind + " are " + String.join(", ", choices);
-    }
-
-    /** The position of the field of a table that has this name. */
-    static int fieldOf(TableDefinition table, Name name) {
-        List<String> names = table.fields().stream().map(Field::name).toList();
-        return IntStream.range(0, names.size())
-                .filter(field -> name.matches(names.get(field)))
-                .findFirst()
-                .orElseThrow(() -> columnOf("\"" + table.name() + "\"", name, names));
-    }
-
-    public static List<Integer> fieldsOf(TableDefinition table, List<Name> names) {
-        BindErrors.requireDistinct(names, "Column");
-        return names.stream().map(name -> fieldOf(table, name)).toList();
     }
 }
