@@ -2,11 +2,10 @@ package dev.tenon.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.bind.query.BindErrors;
-import dev.tenon.bind.query.Lists;
-import dev.tenon.bind.query.OuterScope;
-import dev.tenon.bind.query.PartitionBinder;
-import dev.tenon.bind.query.TableMembers;
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.Lists;
+import dev.tenon.bind.scope.TableMembers;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
@@ -56,7 +55,7 @@ final class AlterBinder {
                     ErrorCode.AMBIGUOUS_NAME,
                     "Several tables have an index \"" + name.text() + "\"; add ON and the table",
                     name.position());
-        } else if (owners.isEmpty() && !drop.lenient()) {
+        } else if (owners.isEmpty() && !drop.ifExists()) {
             throw noIndex(name, outerScope.tables().stream().map(Table::definition));
         }
         return owners.stream().findFirst();
@@ -87,7 +86,7 @@ final class AlterBinder {
             Name name = add.column().name();
             if (table.fields().stream().noneMatch(field -> name.matches(field.name()))) {
                 return table.withColumns(Lists.concat(table.columns(), List.of(layouts.column(add.column()))));
-            } else if (add.lenient()) {
+            } else if (add.ifNotExists()) {
                 return table;
             }
             throw new TenonException(
@@ -98,7 +97,7 @@ final class AlterBinder {
 
         @Override
         public TableDefinition visitAddPartition(Alteration.AddPartition add) {
-            return add.lenient()
+            return add.ifNotExists()
                             && partitioning.find(add.partition().name().text()).isPresent()
                     ? table
                     : new PartitionBinder(outerScope).with(table, List.of(add.partition()));
@@ -106,7 +105,7 @@ final class AlterBinder {
 
         @Override
         public TableDefinition visitDropPartition(Alteration.DropPartition drop) {
-            if (drop.lenient() && partitioning.find(drop.name().text()).isEmpty()) {
+            if (drop.ifExists() && partitioning.find(drop.name().text()).isEmpty()) {
                 return table;
             }
             int id = TableMembers.partition(table, drop.name()).id();
@@ -118,7 +117,7 @@ final class AlterBinder {
 
         @Override
         public TableDefinition visitAddIndex(Alteration.AddIndex add) {
-            return add.lenient()
+            return add.ifNotExists()
                             && table.index(requireNonNull(add.key().name()).text())
                                     .isPresent()
                     ? table
@@ -128,7 +127,7 @@ final class AlterBinder {
         @Override
         public TableDefinition visitDropIndex(Alteration.DropIndex drop) {
             Index index = table.index(drop.name().text()).orElse(null);
-            if (index == null && !drop.lenient()) {
+            if (index == null && !drop.ifExists()) {
                 throw noIndex(drop.name(), Stream.of(table));
             } else if (index != null && index.isClustered()) {
                 throw BindErrors.unsupported(

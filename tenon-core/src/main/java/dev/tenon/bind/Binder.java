@@ -1,18 +1,18 @@
 package dev.tenon.bind;
 
+import dev.tenon.bind.context.Analysis;
+import dev.tenon.bind.context.BindContext;
+import dev.tenon.bind.expression.OptionBinder;
+import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.inference.InferredTypeCheck;
 import dev.tenon.bind.inference.RawTextQueries;
-import dev.tenon.bind.query.Analysis;
-import dev.tenon.bind.query.BindContext;
-import dev.tenon.bind.query.BoundQuery;
-import dev.tenon.bind.query.BoundTable;
 import dev.tenon.bind.query.FileAccess;
 import dev.tenon.bind.query.FromBinder;
-import dev.tenon.bind.query.OptionBinder;
-import dev.tenon.bind.query.OuterScope;
 import dev.tenon.bind.query.ParameterValue;
 import dev.tenon.bind.query.QueryBinder;
-import dev.tenon.bind.query.TableMembers;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.BoundTable;
+import dev.tenon.bind.scope.TableMembers;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Detection;
@@ -133,7 +133,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
 
     @Override
     public BoundStatement visitShowCreate(Statement.ShowCreate show) {
-        return new BoundStatement.ShowCreate(outerScope.ownRelation(show.name(), "SHOW CREATE"));
+        return new BoundStatement.ShowCreate(outerScope.localRelation(show.name(), "SHOW CREATE"));
     }
 
     @Override
@@ -201,12 +201,12 @@ public final class Binder implements StatementVisitor<BoundStatement> {
 
     @Override
     public BoundStatement visitUpdate(Statement.Update update) {
-        return new RowChangeBinder(outerScope).bind(update);
+        return new UpdateDeleteBinder(outerScope).bind(update);
     }
 
     @Override
     public BoundStatement visitDelete(Statement.Delete delete) {
-        return new RowChangeBinder(outerScope).bind(delete);
+        return new UpdateDeleteBinder(outerScope).bind(delete);
     }
 
     @Override
@@ -291,7 +291,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     private List<TableSource> sources(FromItem table) {
         LogicalPlan plan = context.analysis()
                 .ctes()
-                .around(new FromBinder(outerScope).bind(table).plan());
+                .wrap(new FromBinder(outerScope).bind(table).plan());
         return LogicalPlans.nodes(plan).stream()
                 .flatMap(node -> node instanceof LogicalScan scan ? Stream.of(scan.source()) : Stream.empty())
                 .distinct()

@@ -1,11 +1,11 @@
 package dev.tenon.bind;
 
-import dev.tenon.bind.query.BoundQuery;
-import dev.tenon.bind.query.Lists;
-import dev.tenon.bind.query.OptionBinder;
-import dev.tenon.bind.query.OuterScope;
-import dev.tenon.bind.query.Projection;
+import dev.tenon.bind.expression.OptionBinder;
+import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.query.QueryBinder;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.Lists;
+import dev.tenon.bind.scope.Projection;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
@@ -38,12 +38,12 @@ final class CopyBinder {
                 .map(rows.plan().columns()::get)
                 .toList();
         LogicalPlan plan = keys.isEmpty() ? rows.plan() : sortedFirstBy(keys, rows.plan());
-        Projection spelled = new Projection(plan, outerScope.columns());
+        Projection projection = new Projection(plan, outerScope.columns());
         for (Column column : plan.columns()) {
-            spelled.add(keys.contains(column) ? column : spelled(column, options), column.name());
+            projection.add(keys.contains(column) ? column : formatted(column, options), column.name());
         }
         return new BoundStatement.Copy(
-                new BoundQuery(spelled.plan(), rows.names())
+                new BoundQuery(projection.plan(), rows.names())
                         .asResult(outerScope.analysis().ctes()),
                 new OptionBinder(outerScope).text(copy.path()),
                 options);
@@ -63,27 +63,27 @@ final class CopyBinder {
         List<SortKey> own =
                 sort.keys().stream().filter(key -> !keys.contains(key.column())).toList();
         LogicalPlan sorted = new LogicalSort(
-                passing(plan, own.stream().map(SortKey::column).toList(), false), Lists.concat(first, own));
+                exposingSortKeys(plan, own.stream().map(SortKey::column).toList(), false), Lists.concat(first, own));
         return new LogicalProject(
                 sorted, plan.columns().stream().map(Assignment::keep).toList());
     }
 
     /** The plan, with these columns of the sort beneath it. Unless it is {@code limited}, that sort is of no more use. */
-    private static LogicalPlan passing(LogicalPlan plan, List<Column> columns, boolean limited) {
+    private static LogicalPlan exposingSortKeys(LogicalPlan plan, List<Column> columns, boolean limited) {
         if (plan instanceof LogicalProject project) {
             List<Assignment> added = columns.stream()
                     .filter(column -> !project.columns().contains(column))
                     .map(Assignment::keep)
                     .toList();
             return new LogicalProject(
-                    passing(project.input(), columns, limited), Lists.concat(project.assignments(), added));
+                    exposingSortKeys(project.input(), columns, limited), Lists.concat(project.assignments(), added));
         } else if (plan instanceof LogicalLimit limit) {
-            return new LogicalLimit(passing(limit.input(), columns, true), limit.offset(), limit.count());
+            return new LogicalLimit(exposingSortKeys(limit.input(), columns, true), limit.offset(), limit.count());
         }
         return limited ? plan : ((LogicalSort) plan).input();
     }
 
-    private static Expression spelled(Column column, Map<String, String> options) {
+    private static Expression formatted(Column column, Map<String, String> options) {
         String format = switch (column.type().kind()) {
             case DATE -> options.get("dateformat");
             case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> options.get("timestampformat");

@@ -2,10 +2,10 @@ package dev.tenon.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.bind.query.BindErrors;
-import dev.tenon.bind.query.BoundQuery;
-import dev.tenon.bind.query.OuterScope;
+import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.query.QueryBinder;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog;
@@ -34,12 +34,12 @@ final class DefinitionBinder {
     }
 
     BoundStatement bind(Statement.CreateTable create) {
-        return creating(create.creation(), false, name -> createTable(name, create));
+        return bindCreate(create.creation(), false, name -> createTable(name, create));
     }
 
     BoundStatement bind(Statement.CreateTableLike create) {
-        TableDefinition model = outerScope.table(create.model(), "LIKE").definition();
-        return creating(
+        TableDefinition model = outerScope.table(create.source(), "LIKE").definition();
+        return bindCreate(
                 create.creation(),
                 false,
                 name -> new BoundStatement.CreateTable(
@@ -55,13 +55,13 @@ final class DefinitionBinder {
     }
 
     BoundStatement bind(Statement.CreateView create) {
-        return creating(create.creation(), true, name -> createView(name, create));
+        return bindCreate(create.creation(), true, name -> createView(name, create));
     }
 
     BoundStatement bind(Statement.CreateSchema create) {
         String name = create.name().text();
         if (!create.ifNotExists()) {
-            outerScope.requireOwn(name, "CREATE SCHEMA", create.name().position());
+            outerScope.requireLocal(name, "CREATE SCHEMA", create.name().position());
         }
         return create.ifNotExists() && catalog.shared().hasSchema(name)
                 ? new BoundStatement.Skip()
@@ -73,27 +73,27 @@ final class DefinitionBinder {
             return new BoundStatement.Skip();
         }
         return new BoundStatement.DropRelation(requireKind(
-                outerScope.ownRelation(drop.name(), "DROP"),
+                outerScope.localRelation(drop.name(), "DROP"),
                 drop.view(),
                 drop.name().get(0).position()));
     }
 
     BoundStatement bind(Statement.DropSchema drop) {
-        outerScope.requireOwn(
+        outerScope.requireLocal(
                 drop.name().text(), "DROP SCHEMA; write DETACH", drop.name().position());
         return drop.ifExists() && !catalog.hasSchema(drop.name().text())
                 ? new BoundStatement.Skip()
                 : new BoundStatement.DropSchema(outerScope.existingSchema(drop.name()), drop.cascade());
     }
 
-    private BoundStatement creating(
+    private BoundStatement bindCreate(
             Statement.Creation creation, boolean view, Function<QualifiedName, BoundStatement> binder) {
-        QualifiedName typed = outerScope.qualify(creation.name());
+        QualifiedName qualified = outerScope.qualify(creation.name());
         Position position = creation.name().get(0).position();
-        outerScope.requireOwn(typed.schema(), "CREATE", position);
+        outerScope.requireLocal(qualified.schema(), "CREATE", position);
         SessionCatalog home = creation.temporary() ? catalog : catalog.shared();
-        QualifiedName name =
-                new QualifiedName(BindErrors.at(position, () -> home.schemaNamed(typed.schema())), typed.name());
+        QualifiedName name = new QualifiedName(
+                BindErrors.at(position, () -> home.schemaNamed(qualified.schema())), qualified.name());
         Relation existing = catalog.find(layerOf(creation), name).orElse(null);
         if (existing != null && creation.ifNotExists()) {
             return new BoundStatement.Skip();

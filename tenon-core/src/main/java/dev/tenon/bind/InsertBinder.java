@@ -1,12 +1,12 @@
 package dev.tenon.bind;
 
-import dev.tenon.bind.query.BindErrors;
-import dev.tenon.bind.query.BoundQuery;
-import dev.tenon.bind.query.OuterScope;
-import dev.tenon.bind.query.Projection;
+import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.query.QueryBinder;
-import dev.tenon.bind.query.TableMembers;
 import dev.tenon.bind.query.ValuesBinder;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.Projection;
+import dev.tenon.bind.scope.TableMembers;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;
@@ -50,7 +50,7 @@ final class InsertBinder {
                     index < 0 ? new Literal(column.field().type(), column.defaultValue()) : given.get(index),
                     column.field().name());
         }
-        return outerScope.analysis().ctes().around(projection.plan());
+        return outerScope.analysis().ctes().wrap(projection.plan());
     }
 
     private LogicalPlan rows(Query query, List<Type> types) {

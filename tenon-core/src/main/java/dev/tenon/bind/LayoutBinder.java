@@ -1,12 +1,11 @@
 package dev.tenon.bind;
 
-import dev.tenon.bind.query.BindErrors;
-import dev.tenon.bind.query.Clause;
-import dev.tenon.bind.query.Constants;
-import dev.tenon.bind.query.Lists;
-import dev.tenon.bind.query.OuterScope;
-import dev.tenon.bind.query.PartitionBinder;
-import dev.tenon.bind.query.TableMembers;
+import dev.tenon.bind.expression.Clause;
+import dev.tenon.bind.expression.ConstantBinder;
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.Lists;
+import dev.tenon.bind.scope.TableMembers;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog;
@@ -32,7 +31,7 @@ import java.util.stream.Stream;
 
 /** Binds the columns, keys, buckets and properties of a table. Each method gives the definition with one more of them. */
 public final class LayoutBinder {
-    private static final String GROUP = "colocate_with";
+    private static final String COLOCATE_WITH = "colocate_with";
 
     /** Doris's properties that say only how a cluster keeps its copies, and so ask nothing of Tenon. */
     private static final List<String> IGNORED_PROPERTIES = List.of(
@@ -65,7 +64,7 @@ public final class LayoutBinder {
         }
         Object defaultValue = given == null
                 ? null
-                : Constants.evaluate(given, column.type(), Clause.DEFINITION, outerScope)
+                : ConstantBinder.evaluate(given, column.type(), Clause.DEFINITION, outerScope)
                         .value();
         return new ColumnDefinition(
                 new Field(column.name().text(), column.type(), column.nullable()), defaultValue, column.comment());
@@ -98,16 +97,16 @@ public final class LayoutBinder {
 
     private static TableDefinition withIndex(
             TableDefinition table, TableClauses.Key key, List<Integer> fields, Index.Kind kind) {
-        Name typed = key.name();
-        String name = typed != null
-                ? typed.text()
+        Name explicitName = key.name();
+        String name = explicitName != null
+                ? explicitName.text()
                 : key.columns().stream().map(Name::text).collect(Collectors.joining("_", "", "_key"));
         if (table.index(name).isPresent()
                 || name.equalsIgnoreCase(Index.primaryKey(fields).name())) {
             throw new TenonException(
                     ErrorCode.ALREADY_EXISTS,
                     "Table \"" + table.name() + "\" cannot have another index \"" + name + "\"",
-                    (typed != null ? typed : key.columns().get(0)).position());
+                    (explicitName != null ? explicitName : key.columns().get(0)).position());
         }
         Index index = new Index(name, fields, kind);
         return table.withIndexes(Lists.concat(table.indexes(), List.of(index)));
@@ -119,10 +118,10 @@ public final class LayoutBinder {
         TableDefinition result = table;
         for (TableClauses.Property property : properties) {
             Name key = property.key();
-            if (key.matches(GROUP)) {
-                result = BindErrors.at(key.position(), () -> inGroup(table, property.value()));
+            if (key.matches(COLOCATE_WITH)) {
+                result = BindErrors.at(key.position(), () -> withColocateGroup(table, property.value()));
             } else {
-                requireIgnored(key, List.of(GROUP));
+                requireIgnored(key, List.of(COLOCATE_WITH));
             }
         }
         return result;
@@ -179,7 +178,7 @@ public final class LayoutBinder {
     }
 
     /** A group is no more than its members, who agree; so any one of them stands for it. The empty name leaves it. */
-    private TableDefinition inGroup(TableDefinition table, String group) {
+    private TableDefinition withColocateGroup(TableDefinition table, String group) {
         Bucketing own = table.layout().bucketing();
         Bucketing joined = new Bucketing(own.fields(), own.count(), group);
         if (!group.isEmpty() && !own.isHashed()) {
@@ -192,11 +191,11 @@ public final class LayoutBinder {
         catalog.colocateGroup(group)
                 .filter(member -> !itself.equals(Optional.of(member)))
                 .findFirst()
-                .ifPresent(member -> requireAgreement(table, member.definition(), group));
+                .ifPresent(member -> requireSameBucketing(table, member.definition(), group));
         return table.withLayout(table.layout().with(joined));
     }
 
-    private static void requireAgreement(TableDefinition table, TableDefinition member, String group) {
+    private static void requireSameBucketing(TableDefinition table, TableDefinition member, String group) {
         Function<TableDefinition, String> count =
                 of -> BindErrors.count(of.layout().bucketing().count(), "bucket");
         Function<TableDefinition, String> types =

@@ -61,7 +61,7 @@ final class BoundedLexer extends TenonSqlLexer {
 
     @Override
     public Token nextToken() {
-        Token token = isAtTwoSigns() ? unexpectedSign() : super.nextToken();
+        Token token = isAtDoubleMinus() ? unexpectedMinus() : super.nextToken();
         while (token.getType() == MYSQL_COMMENT
                 && DUMP_SETUP.matcher(token.getText()).matches()) {
             token = super.nextToken();
@@ -76,7 +76,7 @@ final class BoundedLexer extends TenonSqlLexer {
     }
 
     /** {@code n--1} is a difference in MySQL. As a comment it would swallow the rest of its line, such as a WHERE. */
-    private boolean isAtTwoSigns() {
+    private boolean isAtDoubleMinus() {
         return _input.LA(1) == '-'
                 && _input.LA(2) == '-'
                 && (Character.isDigit(_input.LA(3)) || _input.LA(3) == '(')
@@ -85,7 +85,7 @@ final class BoundedLexer extends TenonSqlLexer {
                 && (Character.isLetterOrDigit(_input.LA(-1)) || ")`\"?".indexOf(_input.LA(-1)) >= 0);
     }
 
-    private Token unexpectedSign() {
+    private Token unexpectedMinus() {
         int index = _input.index();
         Token sign = _factory.create(
                 _tokenFactorySourcePair,

@@ -57,7 +57,7 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
                 creation,
                 columns,
                 new TableClauses(keys, partitionBy, distributedBy, properties, comment),
-                context.query() == null ? null : queries.read(context.query()));
+                context.query() == null ? null : queries.build(context.query()));
     }
 
     Statement.ColumnDefinition addedColumn(TenonSqlParser.ColumnDefinitionContext context) {
@@ -118,7 +118,7 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
         Name name = Tokens.name(context.name());
         boolean nullable = true;
         SqlExpression defaultValue = null;
-        String remark = "";
+        String columnComment = "";
         for (TenonSqlParser.ColumnOptionContext option : context.columnOption()) {
             switch (String.join(" ", Tokens.keywords(option))) {
                 case "NULL" -> {}
@@ -126,11 +126,12 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
                 case "PRIMARY KEY" -> keys.add(new TableClauses.Key(KeyKind.PRIMARY, null, List.of(name)));
                 case "UNIQUE", "UNIQUE KEY" -> keys.add(new TableClauses.Key(KeyKind.UNIQUE, null, List.of(name)));
                 case "DEFAULT" -> defaultValue = constant(option.value());
-                case "COMMENT" -> remark = text(option);
+                case "COMMENT" -> columnComment = text(option);
                 default -> throw unhandled(option);
             }
         }
-        return new Statement.ColumnDefinition(name, TypeNames.resolve(context.type()), nullable, defaultValue, remark);
+        return new Statement.ColumnDefinition(
+                name, TypeNames.resolve(context.type()), nullable, defaultValue, columnComment);
     }
 
     @Override
@@ -199,19 +200,19 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
     private SqlExpression constant(ParserRuleContext context) {
         return context.getText().equals("\"\"")
                 ? new SqlExpression.StringValue("", Tokens.position(context))
-                : unquoted(queries.terms().visit(context));
+                : unquoted(queries.expressions().visit(context));
     }
 
     /** No column can be meant here, so what stands in double quotes is a string. */
-    private static SqlExpression unquoted(SqlExpression term) {
-        return term instanceof SqlExpression.ColumnName name
+    private static SqlExpression unquoted(SqlExpression expression) {
+        return expression instanceof SqlExpression.ColumnName name
                         && name.qualifier().isEmpty()
                         && name.column().quoted()
                 ? new SqlExpression.StringValue(name.column().text(), name.position())
-                : term;
+                : expression;
     }
 
-    private static String text(ParserRuleContext endingWithIt) {
-        return Tokens.unquoted(endingWithIt.getStop());
+    private static String text(ParserRuleContext context) {
+        return Tokens.unquoted(context.getStop());
     }
 }

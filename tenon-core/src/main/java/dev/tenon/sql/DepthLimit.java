@@ -19,8 +19,8 @@ final class DepthLimit {
 
     private int depth;
 
-    void enter(Token place) {
-        check(++depth, place);
+    void enter(Token token) {
+        check(++depth, token);
     }
 
     void leave() {
@@ -28,8 +28,8 @@ final class DepthLimit {
     }
 
     /** Checks a chain that the grammar reads in a loop, and that becomes a tree of this many levels. */
-    void checkChain(int length, Token place) {
-        check(depth + length, place);
+    void checkChain(int length, Token token) {
+        check(depth + length, token);
     }
 
     /** Refuses, before the parser runs, what that would be slow to get through. */
@@ -53,23 +53,23 @@ final class DepthLimit {
     }
 
     /** Checks the number of joins in one FROM clause. */
-    static void checkJoins(int joins, Token place) {
+    static void checkJoins(int joins, Token token) {
         if (joins >= MAX_TABLES) {
             throw new TenonException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "A FROM clause joins more than " + MAX_TABLES + " tables",
-                    Tokens.position(place));
+                    Tokens.position(token));
         }
     }
 
-    static void check(int levels, Token place) {
+    static void check(int levels, Token token) {
         if (levels > MAX_DEPTH) {
-            throw tooDeep(MAX_DEPTH + " levels of operators, queries or joins", place);
+            throw tooDeep(MAX_DEPTH + " levels of operators, queries or joins", token);
         }
     }
 
-    private static TenonException tooDeep(String limit, Token place) {
+    private static TenonException tooDeep(String limit, Token token) {
         return new TenonException(
-                ErrorCode.LIMIT_EXCEEDED, "The statement nests more than " + limit, Tokens.position(place));
+                ErrorCode.LIMIT_EXCEEDED, "The statement nests more than " + limit, Tokens.position(token));
     }
 }

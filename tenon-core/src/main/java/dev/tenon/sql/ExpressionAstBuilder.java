@@ -38,10 +38,10 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         while (node.getChildCount() == 1 && isWrapper(node)) {
             node = node.getChild(0);
         }
-        queries.nesting().enter(((ParserRuleContext) node).getStart());
-        SqlExpression term = queries.spans().note(node.accept(this), (ParserRuleContext) node);
-        queries.nesting().leave();
-        return term;
+        queries.depthLimit().enter(((ParserRuleContext) node).getStart());
+        SqlExpression expression = queries.spans().put(node.accept(this), (ParserRuleContext) node);
+        queries.depthLimit().leave();
+        return expression;
     }
 
     /** The rules that only stand for a level of precedence, when they hold no operator. */
@@ -58,15 +58,15 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     }
 
     List<SqlExpression> list(TenonSqlParser.@Nullable ExpressionsContext context) {
-        return context == null ? List.of() : all(context.expression());
+        return context == null ? List.of() : visitAll(context.expression());
     }
 
-    private List<SqlExpression> all(List<? extends ParserRuleContext> contexts) {
-        List<SqlExpression> terms = new ArrayList<>();
+    private List<SqlExpression> visitAll(List<? extends ParserRuleContext> contexts) {
+        List<SqlExpression> expressions = new ArrayList<>();
         for (ParserRuleContext context : contexts) {
-            terms.add(visit(context));
+            expressions.add(visit(context));
         }
-        return Collections.unmodifiableList(terms);
+        return Collections.unmodifiableList(expressions);
     }
 
     List<SortItem> order(TenonSqlParser.@Nullable OrderByContext context) {
@@ -124,12 +124,12 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitExpression(TenonSqlParser.ExpressionContext context) {
-        return new SqlExpression.Disjunction(all(context.conjunction()), Tokens.position(context));
+        return new SqlExpression.Disjunction(visitAll(context.conjunction()), Tokens.position(context));
     }
 
     @Override
     public SqlExpression visitConjunction(TenonSqlParser.ConjunctionContext context) {
-        return new SqlExpression.Conjunction(all(context.predicate()), Tokens.position(context));
+        return new SqlExpression.Conjunction(visitAll(context.predicate()), Tokens.position(context));
     }
 
     @Override
@@ -137,8 +137,8 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         return new SqlExpression.Negation(visit(context.predicate()), Tokens.position(context));
     }
 
-    private static SqlExpression negatedBy(@Nullable Token not, SqlExpression term) {
-        return not == null ? term : new SqlExpression.Negation(term, term.position());
+    private static SqlExpression negatedBy(@Nullable Token not, SqlExpression expression) {
+        return not == null ? expression : new SqlExpression.Negation(expression, expression.position());
     }
 
     @Override
@@ -164,7 +164,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     @Override
     public SqlExpression visitLike(TenonSqlParser.LikeContext context) {
         List<SqlExpression> operands = Stream.concat(
-                        Stream.of(visit(context.predicate())), all(context.value()).stream())
+                        Stream.of(visit(context.predicate())), visitAll(context.value()).stream())
                 .toList();
         return negatedBy(context.not, operation(context.operator, operands));
     }
@@ -277,13 +277,13 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     @Override
     public SqlExpression visitArithmetic(TenonSqlParser.ArithmeticContext context) {
         ForeignSyntaxCheck.checkConcatenation(context);
-        return operation(context.operator, all(context.value()));
+        return operation(context.operator, visitAll(context.value()));
     }
 
     @Override
     public SqlExpression visitNumber(TenonSqlParser.NumberContext context) {
-        Token next = queries.after(context);
-        SqlExpression.NumberValue number = (SqlExpression.NumberValue) simpleValue(context.getStart());
+        Token next = queries.tokenAfter(context);
+        SqlExpression.NumberValue number = (SqlExpression.NumberValue) literalOrParameter(context.getStart());
         return next.getType() == TenonSqlParser.UNIT
                 ? new SqlExpression.NumberValue(number.text(), next.getText(), number.position())
                 : number;
@@ -291,15 +291,15 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitString(TenonSqlParser.StringContext context) {
-        return simpleValue(context.getStart());
+        return literalOrParameter(context.getStart());
     }
 
     @Override
     public SqlExpression visitParameter(TenonSqlParser.ParameterContext context) {
-        return simpleValue(context.getStart());
+        return literalOrParameter(context.getStart());
     }
 
-    SqlExpression simpleValue(Token token) {
+    SqlExpression literalOrParameter(Token token) {
         Position position = Tokens.position(token);
         return switch (token.getType()) {
             case TenonSqlParser.NUMBER ->
@@ -332,7 +332,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         } else if (amount.qualifiedName() != null) {
             value = new SqlExpression.ColumnName(Tokens.parts(amount.qualifiedName()));
         } else {
-            value = simpleValue(amount.getStop());
+            value = literalOrParameter(amount.getStop());
         }
         String unit = context.UNIT().getText().toLowerCase(Locale.ROOT);
         return new SqlExpression.IntervalValue(
@@ -355,15 +355,17 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     }
 
     private SqlExpression.Subquery subquery(TenonSqlParser.QueryContext context) {
-        return new SqlExpression.Subquery(queries.read(context), Tokens.text(context), Tokens.position(context));
+        return new SqlExpression.Subquery(queries.build(context), Tokens.text(context), Tokens.position(context));
     }
 
     @Override
     public SqlExpression visitParenthesized(TenonSqlParser.ParenthesizedContext context) {
-        List<SqlExpression> terms = list(context.expressions());
-        SqlExpression term = terms.size() == 1 ? terms.get(0) : new SqlExpression.Row(terms, Tokens.position(context));
-        queries.spans().noteEnclosed(term);
-        return term;
+        List<SqlExpression> expressions = list(context.expressions());
+        SqlExpression expression = expressions.size() == 1
+                ? expressions.get(0)
+                : new SqlExpression.Row(expressions, Tokens.position(context));
+        queries.spans().markParenthesized(expression);
+        return expression;
     }
 
     @Override

@@ -131,7 +131,7 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
 
     @Override
     public String visitDisjunction(SqlExpression.Disjunction or) {
-        return "(" + joined(or.terms(), " OR ") + ")";
+        return "(" + joined(or.operands(), " OR ") + ")";
     }
 
     @Override
@@ -205,7 +205,7 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
 
     private static String order(List<SortItem> items) {
         return items.stream()
-                .map(item -> of(item.term())
+                .map(item -> of(item.expression())
                         + (item.descending() ? " DESC" : "")
                         + (item.nullsFirst() ? " NULLS FIRST" : ""))
                 .collect(Collectors.joining(", ", "ORDER BY ", ""));
@@ -216,10 +216,10 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
         return Frames.bound(bound.edge(), offset == null ? "" : of(offset));
     }
 
-    private static String joined(List<SqlExpression> terms, String separator) {
+    private static String joined(List<SqlExpression> expressions, String separator) {
         List<String> texts = new ArrayList<>();
-        for (SqlExpression term : terms) {
-            texts.add(of(term));
+        for (SqlExpression expression : expressions) {
+            texts.add(of(expression));
         }
         return String.join(separator, texts);
     }

@@ -115,7 +115,7 @@ final class ForeignSyntaxCheck {
                 : "; a name that starts with a digit needs double quotes";
     }
 
-    private static TenonException refusal(String message, Token place) {
-        return Tokens.syntaxError("Syntax error: " + message, Tokens.position(place));
+    private static TenonException refusal(String message, Token token) {
+        return Tokens.syntaxError("Syntax error: " + message, Tokens.position(token));
     }
 }

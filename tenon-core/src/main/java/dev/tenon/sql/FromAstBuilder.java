@@ -49,9 +49,9 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         FromItem item = visit(tables.get(0));
         for (TenonSqlParser.JoinedTableContext table : tables.subList(1, tables.size())) {
             countJoin(table.getStart());
-            Token comma = queries.before(table);
+            Token comma = queries.tokenBefore(table);
             item = queries.spans()
-                    .note(FromItem.Join.product(item, visit(table), allStraight, Tokens.position(table)), comma, comma);
+                    .put(FromItem.Join.cross(item, visit(table), allStraight, Tokens.position(table)), comma, comma);
         }
         return item;
     }
@@ -81,15 +81,15 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
      */
     private static Set<TenonSqlParser.JoinStepContext> joinsWithCondition(List<TenonSqlParser.JoinStepContext> steps) {
         Set<TenonSqlParser.JoinStepContext> paired = new HashSet<>();
-        Deque<TenonSqlParser.JoinStepContext> waiting = new ArrayDeque<>();
+        Deque<TenonSqlParser.JoinStepContext> unpaired = new ArrayDeque<>();
         TenonSqlParser.JoinStepContext previous = null;
         for (TenonSqlParser.JoinStepContext step : steps) {
             if (step instanceof TenonSqlParser.JoinToContext next) {
                 if (next.joinOperator().cross == null && next.joinOperator().natural == null) {
-                    waiting.push(next);
+                    unpaired.push(next);
                 }
-            } else if (!waiting.isEmpty()) {
-                paired.add(waiting.pop());
+            } else if (!unpaired.isEmpty()) {
+                paired.add(unpaired.pop());
             } else if (previous instanceof TenonSqlParser.JoinToContext join && join.joinOperator().cross != null) {
                 paired.add(join);
             } else {
@@ -116,21 +116,21 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
                 : new Hint("[" + word.text() + "]", word.text().toUpperCase(Locale.ROOT), List.of(), word.position());
         if (distribution != null) {
             queries.spans()
-                    .note(
+                    .put(
                             distribution,
-                            queries.before(open.step().distribution),
-                            queries.after(open.step().distribution));
+                            queries.tokenBefore(open.step().distribution),
+                            queries.tokenAfter(open.step().distribution));
         }
         return queries.spans()
-                .note(
+                .put(
                         new FromItem.Join(
                                 type, open.left(), right, condition, straight, distribution, Tokens.position(operator)),
                         operator);
     }
 
-    private void countJoin(Token place) {
-        DepthLimit.checkJoins(++joins, place);
-        queries.nesting().checkChain(joins, place);
+    private void countJoin(Token token) {
+        DepthLimit.checkJoins(++joins, token);
+        queries.depthLimit().checkChain(joins, token);
     }
 
     private static JoinType typeOf(TenonSqlParser.JoinOperatorContext operator) {
@@ -154,7 +154,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
 
     @Override
     public FromItem visitDerivedTable(TenonSqlParser.DerivedTableContext context) {
-        Query query = queries.read(context.query());
+        Query query = queries.build(context.query());
         return aliased(
                 new FromItem.Derived(query, context.lateral != null, Tokens.position(context)), context.tableAlias());
     }
@@ -166,7 +166,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
 
     @Override
     public FromItem visitSourceTable(TenonSqlParser.SourceTableContext context) {
-        FromItem source = queries.spans().note(visit(context.source()), context.source());
+        FromItem source = queries.spans().put(visit(context.source()), context.source());
         if (context.partitionNames() != null) {
             if (!(source instanceof FromItem.Named named)) {
                 throw Tokens.syntaxError(
@@ -186,7 +186,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
 
     @Override
     public FromItem visitFileSource(TenonSqlParser.FileSourceContext context) {
-        return queries.terms().simpleValue(context.getStart()) instanceof SqlExpression.Parameter parameter
+        return queries.expressions().literalOrParameter(context.getStart()) instanceof SqlExpression.Parameter parameter
                 ? new FromItem.Given(parameter)
                 : new FromItem.File(Tokens.unquoted(context.getStart()), Tokens.position(context));
     }
@@ -196,7 +196,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         List<Argument> arguments = context.argument().stream()
                 .map(argument -> new Argument(
                         argument.name() == null ? null : Tokens.name(argument.name()),
-                        queries.terms().visit(argument.expression())))
+                        queries.expressions().visit(argument.expression())))
                 .toList();
         return new FromItem.TableFunction(Tokens.name(context.name()), arguments);
     }
@@ -210,7 +210,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
     final class ConditionBuilder extends AstBuilder<FromItem.Condition> {
         @Override
         public FromItem.Condition visitJoinOn(TenonSqlParser.JoinOnContext context) {
-            return new FromItem.On(queries.terms().visit(context.expression()));
+            return new FromItem.On(queries.expressions().visit(context.expression()));
         }
 
         @Override

@@ -7,15 +7,15 @@ import java.util.List;
 
 /** Makes {@link GroupingElement}s of a GROUP BY, in the standard's spelling or those of MySQL and Hive. */
 final class GroupingAstBuilder extends AstBuilder<GroupingElement> {
-    private final ExpressionAstBuilder terms;
-    private final DepthLimit nesting;
+    private final ExpressionAstBuilder expressions;
+    private final DepthLimit depthLimit;
 
     GroupingAstBuilder(QueryAstBuilder queries) {
-        this.terms = queries.terms();
-        this.nesting = queries.nesting();
+        this.expressions = queries.expressions();
+        this.depthLimit = queries.depthLimit();
     }
 
-    List<GroupingElement> read(TenonSqlParser.GroupByContext context) {
+    List<GroupingElement> build(TenonSqlParser.GroupByContext context) {
         List<GroupingElement> elements = elements(context.groupingElements());
         if (context.rollup == null && context.cube == null && context.groupingSets() == null) {
             return elements;
@@ -39,9 +39,9 @@ final class GroupingAstBuilder extends AstBuilder<GroupingElement> {
     }
 
     private GroupingElement sets(TenonSqlParser.GroupingSetsContext context) {
-        nesting.enter(context.getStart());
+        depthLimit.enter(context.getStart());
         List<GroupingElement> elements = elements(context.groupingElements());
-        nesting.leave();
+        depthLimit.leave();
         return new GroupingElement.Sets(elements);
     }
 
@@ -57,8 +57,8 @@ final class GroupingAstBuilder extends AstBuilder<GroupingElement> {
 
     @Override
     public GroupingElement visitExpressionGrouping(TenonSqlParser.ExpressionGroupingContext context) {
-        SqlExpression term = terms.visit(context.expression());
-        if (term instanceof SqlExpression.FunctionCall call
+        SqlExpression expression = expressions.visit(context.expression());
+        if (expression instanceof SqlExpression.FunctionCall call
                 && call.isPlain()
                 && !call.arguments().isEmpty()) {
             List<GroupingElement.Keys> parts =
@@ -69,10 +69,11 @@ final class GroupingAstBuilder extends AstBuilder<GroupingElement> {
                 return new GroupingElement.Cube(parts);
             }
         }
-        return keys(term);
+        return keys(expression);
     }
 
-    private static GroupingElement.Keys keys(SqlExpression term) {
-        return new GroupingElement.Keys(term instanceof SqlExpression.Row row ? row.fields() : List.of(term));
+    private static GroupingElement.Keys keys(SqlExpression expression) {
+        return new GroupingElement.Keys(
+                expression instanceof SqlExpression.Row row ? row.fields() : List.of(expression));
     }
 }

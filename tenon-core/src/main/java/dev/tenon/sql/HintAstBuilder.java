@@ -59,15 +59,15 @@ final class HintAstBuilder {
     }
 
     /** The comment's text starts at {@code offset} in the statement. */
-    private void readInto(List<Hint> hints, Position place, SourceSpans spans, int offset) {
+    private void readInto(List<Hint> hints, Position position, SourceSpans spans, int offset) {
         while (!isAtEnd()) {
             Token first = tokens.get(next++);
             if (first.getType() != TenonSqlLexer.COMMA) {
                 List<Hint.Item> items = take("(") ? list(")", 0) : List.of();
                 String name = items == null ? "" : first.getText().toUpperCase(Locale.ROOT);
                 String text = Tokens.text(first, tokens.get(next - 1)).strip();
-                hints.add(spans.note(
-                        new Hint(text, name, items == null ? List.of() : items, place),
+                hints.add(spans.put(
+                        new Hint(text, name, items == null ? List.of() : items, position),
                         offset + first.getStartIndex(),
                         offset + tokens.get(next - 1).getStopIndex() + 1));
             }

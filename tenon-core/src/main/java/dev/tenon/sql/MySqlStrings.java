@@ -49,7 +49,7 @@ final class MySqlStrings {
         Optional<Token> quote =
                 tokens.stream().filter(MySqlStrings::escapesQuote).findFirst();
         if (quote.isPresent()
-                && (endsAmiss(tokens)
+                && (hasLexicalError(tokens)
                         || new MySqlStrings(sql)
                                 .statementEnd(tokens.get(0), quote.get())
                                 .isPresent())) {
@@ -96,7 +96,7 @@ final class MySqlStrings {
     }
 
     /** Whether a string is never closed, or a backslash stands outside of all. */
-    private static boolean endsAmiss(List<Token> tokens) {
+    private static boolean hasLexicalError(List<Token> tokens) {
         return tokens.stream()
                 .anyMatch(token -> token.getType() == TenonSqlLexer.UNCLOSED
                         || token.getText().equals("\\"));

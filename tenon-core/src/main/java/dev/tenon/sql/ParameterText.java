@@ -22,33 +22,33 @@ import org.antlr.v4.runtime.tree.TerminalNode;
  */
 public record ParameterText(List<String> items, boolean isCollection) {
     /** Writes each value in the form that its place in the grammar needs. */
-    static String fill(String sql, List<Token> tokens, List<ParameterText> values) {
-        Map<Token, ParserRuleContext> places = places(StrictParser.parse(tokens));
-        List<Token> marks = List.copyOf(places.keySet());
-        List<Token> empty = IntStream.range(0, marks.size())
+    static String substitute(String sql, List<Token> tokens, List<ParameterText> values) {
+        Map<Token, ParserRuleContext> rules = enclosingRules(StrictParser.parse(tokens));
+        List<Token> parameters = List.copyOf(rules.keySet());
+        List<Token> empty = IntStream.range(0, parameters.size())
                 .filter(index -> values.get(index).items().isEmpty())
-                .mapToObj(marks::get)
+                .mapToObj(parameters::get)
                 .toList();
         SourceSpans spans = new SourceSpans(sql);
         TextEdits edits = new TextEdits(sql);
-        for (int index = 0; index < marks.size(); index++) {
-            Token mark = marks.get(index);
-            ParserRuleContext place = Objects.requireNonNull(places.get(mark));
-            while (place.getParent().getChildCount() == 1 && !isPlace(place)) {
-                place = place.getParent();
+        for (int index = 0; index < parameters.size(); index++) {
+            Token parameter = parameters.get(index);
+            ParserRuleContext rule = Objects.requireNonNull(rules.get(parameter));
+            while (rule.getParent().getChildCount() == 1 && !needsSpecialForm(rule)) {
+                rule = rule.getParent();
             }
-            String text = values.get(index).textAt(place);
-            Token first = mark;
-            Token last = mark;
+            String text = values.get(index).textIn(rule);
+            Token first = parameter;
+            Token last = parameter;
             if (text.isEmpty()) {
                 // An empty collection takes a comma with it: the one before it, unless all before it are empty too.
-                int before = mark.getTokenIndex() - 1;
+                int before = parameter.getTokenIndex() - 1;
                 while (tokens.get(before).getType() == TenonSqlLexer.COMMA && empty.contains(tokens.get(before - 1))) {
                     before -= 2;
                 }
-                Token next = tokens.get(mark.getTokenIndex() + 1);
+                Token next = tokens.get(parameter.getTokenIndex() + 1);
                 if (tokens.get(before).getType() == TenonSqlLexer.COMMA) {
-                    first = tokens.get(mark.getTokenIndex() - 1);
+                    first = tokens.get(parameter.getTokenIndex() - 1);
                 } else if (next.getType() == TenonSqlLexer.COMMA) {
                     last = next;
                 } else if (next.getType() == TenonSqlLexer.CLOSE) {
@@ -60,24 +60,24 @@ public record ParameterText(List<String> items, boolean isCollection) {
         return edits.apply();
     }
 
-    private String textAt(ParserRuleContext place) {
+    private String textIn(ParserRuleContext rule) {
         String text = String.join(", ", items);
-        ParserRuleContext parent = place.getParent();
+        ParserRuleContext parent = rule.getParent();
         if (isCollection) {
-            return place instanceof TenonSqlParser.ArgumentContext || parent instanceof TenonSqlParser.ArgumentContext
+            return rule instanceof TenonSqlParser.ArgumentContext || parent instanceof TenonSqlParser.ArgumentContext
                     ? "[" + text + "]"
                     : text;
-        } else if (place instanceof TenonSqlParser.IntervalAmountContext) {
+        } else if (rule instanceof TenonSqlParser.IntervalAmountContext) {
             return "(" + text + ")";
         }
         // A bare number would be the position of a column.
-        boolean isKey = place instanceof TenonSqlParser.GroupingElementContext
-                || place instanceof TenonSqlParser.SortItemContext
+        boolean isKey = rule instanceof TenonSqlParser.GroupingElementContext
+                || rule instanceof TenonSqlParser.SortItemContext
                 || parent instanceof TenonSqlParser.SortItemContext;
         return isKey && text.matches("\\d+") ? "CAST(" + text + " AS INTEGER)" : text;
     }
 
-    private static boolean isPlace(ParserRuleContext context) {
+    private static boolean needsSpecialForm(ParserRuleContext context) {
         return context instanceof TenonSqlParser.ArgumentContext
                 || context instanceof TenonSqlParser.GroupingElementContext
                 || context instanceof TenonSqlParser.SortItemContext
@@ -85,16 +85,16 @@ public record ParameterText(List<String> items, boolean isCollection) {
     }
 
     /** The rule that holds each {@code ?}, in the order of the text. */
-    private static Map<Token, ParserRuleContext> places(ParserRuleContext statement) {
-        Map<Token, ParserRuleContext> places = new TreeMap<>(Comparator.comparingInt(Token::getStartIndex));
+    private static Map<Token, ParserRuleContext> enclosingRules(ParserRuleContext statement) {
+        Map<Token, ParserRuleContext> rules = new TreeMap<>(Comparator.comparingInt(Token::getStartIndex));
         Deque<ParserRuleContext> pending = new ArrayDeque<>(List.of(statement));
         while (!pending.isEmpty()) {
             ParserRuleContext context = pending.pop();
-            for (TerminalNode mark : context.getTokens(TenonSqlLexer.PARAMETER)) {
-                places.put(mark.getSymbol(), context);
+            for (TerminalNode parameter : context.getTokens(TenonSqlLexer.PARAMETER)) {
+                rules.put(parameter.getSymbol(), context);
             }
             pending.addAll(context.getRuleContexts(ParserRuleContext.class));
         }
-        return places;
+        return rules;
     }
 }

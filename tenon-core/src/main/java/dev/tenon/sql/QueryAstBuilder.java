@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link Query} of a parse tree. One reader serves one statement. */
 final class QueryAstBuilder extends AstBuilder<QueryBody> {
-    private final DepthLimit nesting = new DepthLimit();
+    private final DepthLimit depthLimit = new DepthLimit();
     private final List<Token> parameters;
     private final List<Token> tokens;
 
@@ -37,57 +37,57 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
     }
 
     /** The token just before a part of the statement. */
-    Token before(ParserRuleContext context) {
+    Token tokenBefore(ParserRuleContext context) {
         return tokens.get(context.getStart().getTokenIndex() - 1);
     }
 
     /** The token just after a part of the statement. */
-    Token after(ParserRuleContext context) {
+    Token tokenAfter(ParserRuleContext context) {
         return tokens.get(context.getStop().getTokenIndex() + 1);
     }
 
-    DepthLimit nesting() {
-        return nesting;
+    DepthLimit depthLimit() {
+        return depthLimit;
     }
 
-    ExpressionAstBuilder terms() {
+    ExpressionAstBuilder expressions() {
         return new ExpressionAstBuilder(this, parameters);
     }
 
-    Query read(TenonSqlParser.QueryContext context) {
-        nesting.enter(context.getStart());
-        nesting.checkChain(context.namedQuery().size(), context.getStart());
+    Query build(TenonSqlParser.QueryContext context) {
+        depthLimit.enter(context.getStart());
+        depthLimit.checkChain(context.namedQuery().size(), context.getStart());
         List<Query.NamedQuery> with = context.namedQuery().stream()
                 .map(named -> new Query.NamedQuery(
                         Tokens.name(named.name()),
                         Tokens.names(named.columnNames()),
-                        read(named.query()),
+                        build(named.query()),
                         context.recursive != null))
                 .toList();
         QueryBody body = unions(context);
-        List<SortItem> order = terms().order(context.orderBy());
+        List<SortItem> order = expressions().order(context.orderBy());
         TenonSqlParser.RowLimitContext rows = context.rowLimit();
         SqlExpression offset = rows == null ? null : offset(rows);
         SqlExpression limit = rows == null || rows.limit() == null ? null : limit(rows.limit());
-        nesting.leave();
-        return spans.note(new Query(with, body, order, offset, limit, Tokens.position(context)), context);
+        depthLimit.leave();
+        return spans.put(new Query(with, body, order, offset, limit, Tokens.position(context)), context);
     }
 
     private @Nullable SqlExpression offset(TenonSqlParser.RowLimitContext context) {
         TenonSqlParser.ValueContext skip = context.limit() == null ? null : context.limit().skip;
         if (context.offset() == null) {
-            return terms().optional(skip);
+            return expressions().optional(skip);
         }
         if (skip != null) {
             throw Tokens.syntaxError("LIMIT a, b already has an offset", Tokens.position(context.offset()));
         }
-        return terms().visit(context.offset().value());
+        return expressions().visit(context.offset().value());
     }
 
     private @Nullable SqlExpression limit(TenonSqlParser.LimitContext context) {
         return context.fetch != null && context.count == null
                 ? new SqlExpression.NumberValue("1", Tokens.position(context))
-                : terms().optional(context.count);
+                : expressions().optional(context.count);
     }
 
     /** A run of like unions becomes one node, so that thousands of them make no deep tree. */
@@ -98,7 +98,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
         int next = 0;
         for (int levels = 1; next < operators.size(); levels++) {
             TenonSqlParser.UnionOperatorContext operator = operators.get(next);
-            nesting.checkChain(levels, operator.getStart());
+            depthLimit.checkChain(levels, operator.getStart());
             List<QueryBody> inputs = new ArrayList<>(List.of(body));
             do {
                 inputs.add(intersections(operands.get(++next)));
@@ -132,7 +132,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
 
     private QueryBody intersections(TenonSqlParser.IntersectionContext context) {
         List<TenonSqlParser.SimpleQueryContext> operands = context.simpleQuery();
-        nesting.checkChain(operands.size() - 1, context.getStart());
+        depthLimit.checkChain(operands.size() - 1, context.getStart());
         QueryBody body = visit(operands.get(0));
         for (int i = 1; i < operands.size(); i++) {
             TenonSqlParser.IntersectOperatorContext operator = context.intersectOperator(i - 1);
@@ -149,14 +149,14 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
     @Override
     public QueryBody visitSelect(TenonSqlParser.SelectContext context) {
         Position position = Tokens.position(context);
-        ExpressionAstBuilder terms = terms();
+        ExpressionAstBuilder expressions = expressions();
         List<SelectItem> items = context.selectItem().isEmpty()
                 ? List.of(new SelectItem.Star(position))
                 : context.selectItem().stream()
                         .map(new SelectItemBuilder()::visit)
                         .toList();
         List<QueryBody.NamedWindow> windows = context.namedWindow().stream()
-                .map(named -> new QueryBody.NamedWindow(Tokens.name(named.name()), terms.window(named.window())))
+                .map(named -> new QueryBody.NamedWindow(Tokens.name(named.name()), expressions.window(named.window())))
                 .toList();
         List<Hint> hints = hintsOf(context);
         boolean straight = context.straight != null || hints.stream().anyMatch(Hint::fixesOrder);
@@ -165,15 +165,15 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
                 context.distinct != null,
                 items,
                 context.from() == null ? null : new FromAstBuilder(this, straight).visit(context.from()),
-                terms.optional(context.where),
-                context.groupBy() == null ? null : new GroupingAstBuilder(this).read(context.groupBy()),
+                expressions.optional(context.where),
+                context.groupBy() == null ? null : new GroupingAstBuilder(this).build(context.groupBy()),
                 context.allKeys != null,
-                terms.optional(context.having),
+                expressions.optional(context.having),
                 windows,
-                terms.optional(context.qualify),
-                terms.list(context.distributeBy),
+                expressions.optional(context.qualify),
+                expressions.list(context.distributeBy),
                 position);
-        return context.from() == null ? select : spans.note(select, context.from());
+        return context.from() == null ? select : spans.put(select, context.from());
     }
 
     /** Those between SELECT and its first item. */
@@ -189,9 +189,9 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
 
     @Override
     public QueryBody visitValues(TenonSqlParser.ValuesContext context) {
-        ExpressionAstBuilder terms = terms();
+        ExpressionAstBuilder expressions = expressions();
         List<SqlExpression.Row> rows = context.valuesRow().stream()
-                .map(row -> new SqlExpression.Row(terms.list(row.expressions()), Tokens.position(row)))
+                .map(row -> new SqlExpression.Row(expressions.list(row.expressions()), Tokens.position(row)))
                 .toList();
         return new QueryBody.Values(rows, Tokens.position(context));
     }
@@ -199,7 +199,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
     /** Parentheses around a bare body change nothing: an ORDER BY after them still sees its tables. */
     @Override
     public QueryBody visitNestedQuery(TenonSqlParser.NestedQueryContext context) {
-        Query query = read(context.query());
+        Query query = build(context.query());
         return query.isBare() ? query.body() : query;
     }
 
@@ -208,7 +208,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
         @Override
         public SelectItem visitSingleColumn(TenonSqlParser.SingleColumnContext context) {
             Name alias = context.alias() == null ? null : Tokens.name(context.alias());
-            return new SelectItem.Single(terms().visit(context.expression()), alias);
+            return new SelectItem.Single(expressions().visit(context.expression()), alias);
         }
 
         @Override

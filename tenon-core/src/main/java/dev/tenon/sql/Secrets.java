@@ -10,7 +10,7 @@ import org.antlr.v4.runtime.Token;
 
 /** Finds the statements that may hold a password: ATTACH, even with a slip in it. */
 public final class Secrets {
-    private static final Pattern SIGN = Pattern.compile("attach|jdbc:", Pattern.CASE_INSENSITIVE);
+    private static final Pattern TRIGGER = Pattern.compile("attach|jdbc:", Pattern.CASE_INSENSITIVE);
     private static final Pattern URL = Pattern.compile("['\"`]?\\s*jdbc:?", Pattern.CASE_INSENSITIVE);
     private static final Pattern OTHER_STATEMENT = Pattern.compile(
             "select|with|from|values|insert|update|delete|create|copy|explain", Pattern.CASE_INSENSITIVE);
@@ -28,7 +28,7 @@ public final class Secrets {
      * semicolon may be a part of the password. Lines and columns stay as they are.
      */
     public static String hidden(String script) {
-        if (!SIGN.matcher(script).find()) {
+        if (!TRIGGER.matcher(script).find()) {
             return script;
         }
         int[] text = script.codePoints().toArray();
@@ -39,8 +39,8 @@ public final class Secrets {
             token = lexer.nextToken();
             statement.add(token);
             if (token.getType() == TenonSqlLexer.SEMICOLON || token.getType() == Token.EOF) {
-                if (areIn(statement)) {
-                    star(text, statement.get(0).getStopIndex() + 1, token.getStartIndex());
+                if (mayContainSecret(statement)) {
+                    mask(text, statement.get(0).getStopIndex() + 1, token.getStartIndex());
                 }
                 statement.clear();
             }
@@ -53,7 +53,7 @@ public final class Secrets {
         return STRAY_LOGIN.matcher(text).replaceAll(found -> found.group().replaceAll("\\S", "*"));
     }
 
-    static boolean areIn(List<Token> statement) {
+    static boolean mayContainSecret(List<Token> statement) {
         Token first = statement.get(0);
         // After a missing semicolon, an ATTACH is part of the statement before it.
         boolean attaches = IntStream.range(1, statement.size())
@@ -70,7 +70,7 @@ public final class Secrets {
         return token.getText().equalsIgnoreCase("ATTACH");
     }
 
-    private static void star(int[] text, int from, int to) {
+    private static void mask(int[] text, int from, int to) {
         for (int index = from; index < to || (index < text.length && text[index] != '\n'); index++) {
             text[index] = Character.isWhitespace(text[index]) ? text[index] : '*';
         }

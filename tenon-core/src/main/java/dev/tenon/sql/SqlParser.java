@@ -54,7 +54,7 @@ public final class SqlParser {
 
     /** The text of a query with these values in the places of its {@code ?}. */
     public static String withParameters(String sql, List<ParameterText> values) {
-        return values.isEmpty() ? sql : ParameterText.fill(sql, Tokens.of(sql, START), values);
+        return values.isEmpty() ? sql : ParameterText.substitute(sql, Tokens.of(sql, START), values);
     }
 
     /** The text of the query that a statement runs, explains, copies or stores, if it has one. */

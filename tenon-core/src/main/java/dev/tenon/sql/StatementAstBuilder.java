@@ -15,14 +15,14 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link Statement} of a parse tree. */
-final class StatementAstBuilder extends ChangeAstBuilder {
+final class StatementAstBuilder extends TableChangeAstBuilder {
     StatementAstBuilder(QueryAstBuilder queries) {
         super(queries);
     }
 
     @Override
     public Statement visitQueryStatement(TenonSqlParser.QueryStatementContext context) {
-        return new Statement.Select(queries.read(context.query()));
+        return new Statement.Select(queries.build(context.query()));
     }
 
     @Override
@@ -36,7 +36,7 @@ final class StatementAstBuilder extends ChangeAstBuilder {
                 default -> throw unhandled(option);
             }
         }
-        return new Statement.Explain(queries.read(context.query()), analyze, json);
+        return new Statement.Explain(queries.build(context.query()), analyze, json);
     }
 
     private static boolean isJson(TenonSqlParser.NameContext context) {
@@ -63,7 +63,7 @@ final class StatementAstBuilder extends ChangeAstBuilder {
     }
 
     private Statement tune(Statement.Tuning mode, TenonSqlParser.QueryContext query) {
-        return new Statement.Tune(mode, queries.read(query), Tokens.text(query));
+        return new Statement.Tune(mode, queries.build(query), Tokens.text(query));
     }
 
     @Override
@@ -89,7 +89,7 @@ final class StatementAstBuilder extends ChangeAstBuilder {
         if (context.columnNames() != null) {
             sql = "SELECT * FROM (" + sql + ") AS renamed " + Tokens.text(context.columnNames());
         }
-        return new Statement.CreateView(creation, queries.read(context.query()), sql);
+        return new Statement.CreateView(creation, queries.build(context.query()), sql);
     }
 
     private static Statement.Creation creation(
@@ -160,20 +160,20 @@ final class StatementAstBuilder extends ChangeAstBuilder {
 
     @Override
     public Statement visitCopy(TenonSqlParser.CopyContext context) {
-        Query query = context.query() != null ? queries.read(context.query()) : tableToCopy(context);
+        Query query = context.query() != null ? queries.build(context.query()) : tableToCopy(context);
         List<Argument> options =
                 context.copyOption().stream().map(this::copyOption).toList();
-        return new Statement.Copy(query, queries.terms().simpleValue(context.path), options);
+        return new Statement.Copy(query, queries.expressions().literalOrParameter(context.path), options);
     }
 
     @Override
     public Statement visitAttach(TenonSqlParser.AttachContext context) {
         List<Argument> options = context.attachOption().stream()
                 .map(option -> new Argument(
-                        Tokens.name(option.label()), queries.terms().simpleValue(option.given)))
+                        Tokens.name(option.label()), queries.expressions().literalOrParameter(option.given)))
                 .toList();
         return new Statement.Attach(
-                queries.terms().simpleValue(context.url),
+                queries.expressions().literalOrParameter(context.url),
                 Tokens.name(context.name()),
                 context.ifNotExists() != null,
                 options);
@@ -201,7 +201,7 @@ final class StatementAstBuilder extends ChangeAstBuilder {
                 name,
                 context.expression() == null
                         ? new SqlExpression.BooleanValue(true, name.position())
-                        : queries.terms().visit(context.expression()));
+                        : queries.expressions().visit(context.expression()));
     }
 
     @Override
@@ -209,7 +209,7 @@ final class StatementAstBuilder extends ChangeAstBuilder {
         return new Statement.Describe(
                 context.query() == null
                         ? new FromAstBuilder(queries, false).visit(context.source())
-                        : new FromItem.Derived(queries.read(context.query()), false, Tokens.position(context)));
+                        : new FromItem.Derived(queries.build(context.query()), false, Tokens.position(context)));
     }
 
     @Override

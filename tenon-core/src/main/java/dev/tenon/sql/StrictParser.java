@@ -31,15 +31,15 @@ final class StrictParser extends TenonSqlParser {
 
     static StatementContext parse(List<Token> tokens) {
         try {
-            return fastThenExact(tokens);
+            return parseSllThenLl(tokens);
         } catch (ParseCancellationException failure) {
-            if (Secrets.areIn(tokens)) {
+            if (Secrets.mayContainSecret(tokens)) {
                 // The usual message quotes the text.
                 throw Tokens.syntaxError(
                         "Syntax error; write ATTACH 'jdbc:...' AS name, and any options as in (USER 'name', PASSWORD_ENV 'VARIABLE')",
                         Tokens.position(causeOf(failure).getOffendingToken()));
             }
-            throw new SyntaxDiagnosis(tokens, causeOf(failure)).error();
+            throw new SyntaxErrorReporter(tokens, causeOf(failure)).error();
         }
     }
 
@@ -55,7 +55,7 @@ final class StrictParser extends TenonSqlParser {
     /** How many tokens fit the grammar before one does not. */
     static int acceptedCount(List<Token> tokens) {
         try {
-            fastThenExact(tokens);
+            parseSllThenLl(tokens);
             return tokens.size();
         } catch (ParseCancellationException failure) {
             return causeOf(failure).getOffendingToken().getTokenIndex();
@@ -63,7 +63,7 @@ final class StrictParser extends TenonSqlParser {
     }
 
     /** SLL prediction is much faster, and whatever it accepts is right; only full LL can say that a text is wrong. */
-    private static StatementContext fastThenExact(List<Token> tokens) {
+    private static StatementContext parseSllThenLl(List<Token> tokens) {
         try {
             return new StrictParser(tokens, PredictionMode.SLL)
                     .singleStatement()

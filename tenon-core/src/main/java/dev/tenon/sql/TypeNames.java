@@ -25,7 +25,7 @@ final class TypeNames {
     private static final int MICROSECOND_DIGITS = 6;
 
     private static final Map<String, Type> TYPES = spellings();
-    private static final Set<String> MISSING = Set.of(
+    private static final Set<String> UNSUPPORTED = Set.of(
             "UTINYINT",
             "USMALLINT",
             "UINTEGER",
@@ -71,7 +71,7 @@ final class TypeNames {
     static Type resolve(Name name, @Nullable TimeZoneContext zone) {
         String spelling = name.text().toUpperCase(Locale.ROOT);
         Type type = TYPES.get(spelling);
-        if (MISSING.contains(spelling)) {
+        if (UNSUPPORTED.contains(spelling)) {
             throw TenonException.unsupported("The type " + spelling).at(name.position());
         }
         if (type == null) {
@@ -97,29 +97,30 @@ final class TypeNames {
 
     private static Map<String, Type> spellings() {
         Map<String, Type> types = new TreeMap<>();
-        spell(types, Type.BOOLEAN, "BOOLEAN", "BOOL");
-        spell(types, Type.TINYINT, "TINYINT", "INT1");
-        spell(types, Type.SMALLINT, "SMALLINT", "INT2", "INT16", "SHORT");
-        spell(types, Type.INTEGER, "INTEGER", "INT", "INT4", "INT32", "MEDIUMINT", "SIGNED");
-        spell(types, Type.BIGINT, "BIGINT", "INT8", "INT64", "LONG");
-        spell(types, Type.HUGEINT, "HUGEINT", "INT128", "LARGEINT");
-        spell(types, DEFAULT_DECIMAL, "DECIMAL", "DEC", "NUMERIC", "DECIMALV3");
-        spell(types, Type.FLOAT, "FLOAT", "FLOAT4", "REAL");
-        spell(types, Type.DOUBLE, "DOUBLE", "FLOAT8");
-        spell(types, Type.VARCHAR, "VARCHAR", "CHAR", "CHARACTER", "NCHAR", "NVARCHAR", "VARCHAR2", "TEXT", "STRING");
-        spell(types, Type.BLOB, "BLOB", "BINARY", "VARBINARY", "BYTEA");
-        spell(types, Type.DATE, "DATE", "DATEV2");
-        spell(types, Type.TIME, "TIME");
-        spell(types, Type.TIMESTAMP, "TIMESTAMP", "DATETIME", "DATETIMEV2");
-        spell(types, Type.TIMESTAMP_TZ, "TIMESTAMPTZ");
-        spell(types, Type.TIME_NS, "TIME_NS");
-        spell(types, Type.TIMESTAMP_NS, "TIMESTAMP_NS");
-        spell(types, Type.UUID, "UUID");
-        spell(types, Type.INTERVAL, "INTERVAL");
+        register(types, Type.BOOLEAN, "BOOLEAN", "BOOL");
+        register(types, Type.TINYINT, "TINYINT", "INT1");
+        register(types, Type.SMALLINT, "SMALLINT", "INT2", "INT16", "SHORT");
+        register(types, Type.INTEGER, "INTEGER", "INT", "INT4", "INT32", "MEDIUMINT", "SIGNED");
+        register(types, Type.BIGINT, "BIGINT", "INT8", "INT64", "LONG");
+        register(types, Type.HUGEINT, "HUGEINT", "INT128", "LARGEINT");
+        register(types, DEFAULT_DECIMAL, "DECIMAL", "DEC", "NUMERIC", "DECIMALV3");
+        register(types, Type.FLOAT, "FLOAT", "FLOAT4", "REAL");
+        register(types, Type.DOUBLE, "DOUBLE", "FLOAT8");
+        register(
+                types, Type.VARCHAR, "VARCHAR", "CHAR", "CHARACTER", "NCHAR", "NVARCHAR", "VARCHAR2", "TEXT", "STRING");
+        register(types, Type.BLOB, "BLOB", "BINARY", "VARBINARY", "BYTEA");
+        register(types, Type.DATE, "DATE", "DATEV2");
+        register(types, Type.TIME, "TIME");
+        register(types, Type.TIMESTAMP, "TIMESTAMP", "DATETIME", "DATETIMEV2");
+        register(types, Type.TIMESTAMP_TZ, "TIMESTAMPTZ");
+        register(types, Type.TIME_NS, "TIME_NS");
+        register(types, Type.TIMESTAMP_NS, "TIMESTAMP_NS");
+        register(types, Type.UUID, "UUID");
+        register(types, Type.INTERVAL, "INTERVAL");
         return types;
     }
 
-    private static void spell(Map<String, Type> types, Type type, String... names) {
+    private static void register(Map<String, Type> types, Type type, String... names) {
         for (String name : names) {
             types.put(name, type);
         }

@@ -30,10 +30,10 @@ final class ColumnOrigins {
     private final Map<Column, List<Expression>> definitions = new HashMap<>();
 
     /** The columns of the inputs of set operations, which the binder may have cast. */
-    private final Set<Expression> combined = new HashSet<>();
+    private final Set<Expression> setOperationInputs = new HashSet<>();
 
     /** The results of min and max. */
-    private final Set<Expression> extremes = new HashSet<>();
+    private final Set<Expression> minMaxResults = new HashSet<>();
 
     /** A field of a table or a file. */
     record Field(TableSource source, int position, String name, Type type) {
@@ -66,9 +66,9 @@ final class ColumnOrigins {
     private void addEdge(LineageEdges.Edge edge) {
         definitions.computeIfAbsent(edge.column(), column -> new ArrayList<>()).add(edge.source());
         if (edge.kind() == LineageEdges.Kind.SET_OPERATION) {
-            combined.add(edge.source());
+            setOperationInputs.add(edge.source());
         } else if (edge.kind() == LineageEdges.Kind.MIN_MAX) {
-            extremes.add(edge.column());
+            minMaxResults.add(edge.column());
         }
     }
 
@@ -85,21 +85,21 @@ final class ColumnOrigins {
 
     /** Without what the column gets through min or max, which take cells for numbers. */
     Origins ofCells(Column column) {
-        return of(List.of(column), extremes);
+        return of(List.of(column), minMaxResults);
     }
 
     private Origins of(List<? extends Expression> values, Set<Expression> ignored) {
         Origins origins =
                 new Origins(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
         Set<Step> seen = new HashSet<>();
-        Deque<Step> waiting = new ArrayDeque<>();
-        values.forEach(value -> waiting.add(new Step(value, false)));
-        while (!waiting.isEmpty()) {
-            Step step = waiting.remove();
+        Deque<Step> queue = new ArrayDeque<>();
+        values.forEach(value -> queue.add(new Step(value, false)));
+        while (!queue.isEmpty()) {
+            Step step = queue.remove();
             if (seen.add(step) && !ignored.contains(step.value())) {
                 collect(step, origins);
                 boolean isText = step.value().type().equals(Type.VARCHAR);
-                sources(step.value()).forEach(source -> waiting.add(new Step(source, step.printed() || isText)));
+                sources(step.value()).forEach(source -> queue.add(new Step(source, step.printed() || isText)));
             }
         }
         return origins;
@@ -132,13 +132,13 @@ final class ColumnOrigins {
     private List<Expression> sources(Expression value) {
         if (value instanceof Column column) {
             List<Expression> values = definitions.getOrDefault(column, List.of());
-            return combined.contains(column) ? unwidened(values) : values;
+            return setOperationInputs.contains(column) ? withoutNumericCasts(values) : values;
         } else if (value instanceof Coalesce) {
-            return unwidened(value.children());
+            return withoutNumericCasts(value.children());
         } else if (value instanceof Case choice) {
             List<Expression> results = new ArrayList<>(List.of(choice.otherwise()));
             choice.branches().forEach(branch -> results.add(branch.result()));
-            return unwidened(results);
+            return withoutNumericCasts(results);
         } else if (value instanceof Call && value.type().equals(Type.VARCHAR)) {
             return value.children().stream()
                     .filter(argument -> argument instanceof Cast || argument instanceof Call)
@@ -147,7 +147,7 @@ final class ColumnOrigins {
         return value instanceof Cast && value.type().equals(Type.VARCHAR) ? value.children() : List.of();
     }
 
-    private static List<Expression> unwidened(List<Expression> values) {
+    private static List<Expression> withoutNumericCasts(List<Expression> values) {
         return values.stream()
                 .map(value -> {
                     Expression inner = value;

@@ -2,10 +2,10 @@ package dev.tenon.bind.inference;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.bind.context.ComparisonLog;
 import dev.tenon.bind.inference.ColumnOrigins.Field;
 import dev.tenon.bind.inference.ColumnOrigins.Origins;
-import dev.tenon.bind.query.ComparisonLog;
-import dev.tenon.bind.query.Lists;
+import dev.tenon.bind.scope.Lists;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.NumberSpelling;
@@ -48,7 +48,7 @@ public final class InferredTypeCheck {
     private final RawTextQueries probes;
 
     /** What has been probed. */
-    private final Set<Object> cleared = new HashSet<>();
+    private final Set<Object> probed = new HashSet<>();
 
     private InferredTypeCheck(List<LogicalPlan> nodes, RawTextQueries probes) {
         this.nodes = nodes;
@@ -108,7 +108,7 @@ public final class InferredTypeCheck {
             return;
         }
         for (Field field : codes.texts()) {
-            if (!field.source().detection().layout().isEmpty() && !isFiltered(field.source()) && cleared.add(field)) {
+            if (!field.source().detection().layout().isEmpty() && !isFiltered(field.source()) && probed.add(field)) {
                 probes.nonNumber(field).ifPresent(code -> {
                     throw refusal(
                             "The code %s of \"%s\" is compared with cells that are read as numbers"
@@ -175,7 +175,7 @@ public final class InferredTypeCheck {
             NumberSpelling spelling = requireNonNull(field.spelling());
             boolean isPlainInteger =
                     field.type().isInteger() && !spelling.has(Trait.GROUPED) && !spelling.has(Trait.IRREGULAR);
-            if (!isPlainInteger && !spelling.has(Trait.QUANTITY) && cleared.add(field)) {
+            if (!isPlainInteger && !spelling.has(Trait.QUANTITY) && probed.add(field)) {
                 probes.respelling(field).ifPresent(texts -> {
                     throw refusal(
                             quoting("The cell %s is read as a number, and would become the text %s", texts),
@@ -205,7 +205,7 @@ public final class InferredTypeCheck {
         boolean meetsText = sides.stream().anyMatch(side -> !side.texts().isEmpty())
                 || !constants.stream().allMatch(NumberShape::isOpen);
         boolean mayCollide = all.mayMergeCodes() || (meetsText && !all.has(Trait.QUANTITY)) || all.has(rounding);
-        if (mayCollide && cleared.add(sides)) {
+        if (mayCollide && probed.add(sides)) {
             probes.collision(sides).ifPresent(texts -> {
                 throw collision(texts, numbers);
             });

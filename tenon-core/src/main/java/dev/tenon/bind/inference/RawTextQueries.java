@@ -2,8 +2,8 @@ package dev.tenon.bind.inference;
 
 import dev.tenon.bind.inference.ColumnOrigins.Field;
 import dev.tenon.bind.inference.ColumnOrigins.Origins;
-import dev.tenon.bind.query.BoundQuery;
-import dev.tenon.bind.query.Projection;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.Projection;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
@@ -40,7 +40,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
     private static final int LONG_DIGITS = 19;
 
     /** Rows of a value and its text. */
-    private record Cells(LogicalPlan plan, Expression value, Expression text) {}
+    private record RawColumn(LogicalPlan plan, Expression value, Expression text) {}
 
     /** A number that the one side has, and the other too if there are two, and that is spelled in more than one way. */
     Optional<List<String>> collision(List<Origins> sides) {
@@ -59,7 +59,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
         Type type = commonType(sides);
         List<LogicalPlan> inputs = new ArrayList<>();
         for (int side = 0; side < sides.size(); side++) {
-            for (Cells cells : cellsOf(sides.get(side))) {
+            for (RawColumn cells : cellsOf(sides.get(side))) {
                 Expression text = TypedExpressions.call("trim", List.of(cells.text()));
                 Projection row = new Projection(cells.plan(), factory);
                 row.add(TypedExpressions.cast(cells.value(), type, true), "value");
@@ -92,7 +92,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
 
     /** A cell, and the other text to which its number is cast. */
     Optional<List<String>> respelling(Field field) {
-        Cells cells = written(field);
+        RawColumn cells = written(field);
         Expression text = TypedExpressions.call("trim", List.of(cells.text()));
         Expression printed = TypedExpressions.cast(cells.value(), Type.VARCHAR, false);
         return first(cells.plan(), differ(text, printed), List.of(text, printed));
@@ -100,7 +100,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
 
     /** A cell of a column of text that is no number. */
     Optional<String> nonNumber(Field field) {
-        Cells cells = textOf(field);
+        RawColumn cells = textOf(field);
         Expression fails = new IsNull(TypedExpressions.cast(cells.text(), Type.DOUBLE, true));
         return first(
                         cells.plan(),
@@ -120,8 +120,8 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
                         .toList());
     }
 
-    private List<Cells> cellsOf(Origins side) {
-        List<Cells> cells = new ArrayList<>();
+    private List<RawColumn> cellsOf(Origins side) {
+        List<RawColumn> cells = new ArrayList<>();
         side.numbers().forEach(field -> cells.add(written(field)));
         side.texts().forEach(field -> cells.add(textOf(field)));
         if (!side.constants().isEmpty()) {
@@ -129,22 +129,23 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
             List<List<Expression>> rows = side.constants().stream()
                     .map(each -> List.of(constant(each)))
                     .toList();
-            cells.add(new Cells(new LogicalValues(List.of(text), rows), text, text));
+            cells.add(new RawColumn(new LogicalValues(List.of(text), rows), text, text));
         }
         return cells;
     }
 
-    private Cells textOf(Field field) {
+    private RawColumn textOf(Field field) {
         Column text = factory.create(field.name(), Type.VARCHAR);
         Alias alias = new Alias(field.source().name(), factory.nextId());
-        return new Cells(new LogicalScan(field.source(), alias, List.of(text), List.of(field.position())), text, text);
+        return new RawColumn(
+                new LogicalScan(field.source(), alias, List.of(text), List.of(field.position())), text, text);
     }
 
-    private Cells written(Field field) {
+    private RawColumn written(Field field) {
         LogicalPlan scan = BoundQuery.scanning(
                         field.source().asWritten(field.name()).orElseThrow(), field.name(), factory)
                 .plan();
-        return new Cells(scan, scan.columns().get(0), scan.columns().get(1));
+        return new RawColumn(scan, scan.columns().get(0), scan.columns().get(1));
     }
 
     /** DOUBLE if a side is read so, and else a decimal that holds every side, with all the decimals that then fit. */

@@ -1,5 +1,9 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.CteBinding;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
@@ -11,23 +15,23 @@ final class CteBinder {
     private CteBinder() {}
 
     /** Its uses share one plan, unless it reads an enclosing query: then each binds it anew. */
-    static WithItem bind(Query.NamedQuery syntax, OuterScope outerScope) {
+    static CteBinding bind(Query.NamedQuery syntax, OuterScope outerScope) {
         String name = syntax.name().text();
         BoundQuery definition = bindQuery(syntax, outerScope);
         if (!LogicalPlans.freeColumns(definition.plan()).isEmpty()) {
             return LogicalPlans.isVolatile(definition.plan())
                     ? readOnce(syntax.name(), definition)
-                    : new WithItem(name, alias -> bindQuery(syntax, outerScope));
+                    : new CteBinding(name, alias -> bindQuery(syntax, outerScope));
         }
         int id = outerScope.columns().nextId();
         outerScope.analysis().ctes().define(id, name, definition.plan());
-        return WithItem.shared(id, name, definition, outerScope.columns());
+        return CteBinding.shared(id, name, definition, outerScope.columns());
     }
 
     /** A second use would have to bind the item anew, and so would get other draws. */
-    private static WithItem readOnce(Name name, BoundQuery definition) {
+    private static CteBinding readOnce(Name name, BoundQuery definition) {
         Iterator<BoundQuery> once = List.of(definition).iterator();
-        return new WithItem(name.text(), alias -> {
+        return new CteBinding(name.text(), alias -> {
             if (!once.hasNext()) {
                 throw BindErrors.unsupported(
                         "A second use of a WITH item that both calls random() and reads an enclosing query",
@@ -38,8 +42,8 @@ final class CteBinder {
     }
 
     private static BoundQuery bindQuery(Query.NamedQuery syntax, OuterScope outerScope) {
-        BoundQuery rows = syntax.mayRecurse()
-                ? new RecursionBinder(syntax, outerScope).bind()
+        BoundQuery rows = syntax.recursive()
+                ? new RecursiveCteBinder(syntax, outerScope).bind()
                 : new QueryBinder(outerScope).bind(syntax.query());
         return rows.renamed(syntax.columns()).withDistinctNames();
     }

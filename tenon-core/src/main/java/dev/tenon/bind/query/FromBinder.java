@@ -1,5 +1,18 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.context.BindContext;
+import dev.tenon.bind.expression.Clause;
+import dev.tenon.bind.expression.NameResolver;
+import dev.tenon.bind.expression.OptionBinder;
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.expression.QueryBlock;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.BoundTable;
+import dev.tenon.bind.scope.CteBinding;
+import dev.tenon.bind.scope.Lists;
+import dev.tenon.bind.scope.Scope;
+import dev.tenon.bind.scope.TableMembers;
 import dev.tenon.catalog.AttachedTable;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
@@ -32,45 +45,45 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FromBinder {
     private final OuterScope outerScope;
-    private final List<NameResolver> siblings;
+    private final List<NameResolver> leftScopes;
 
     public FromBinder(OuterScope outerScope) {
         this(outerScope, List.of());
     }
 
-    private FromBinder(OuterScope outerScope, List<NameResolver> siblings) {
+    private FromBinder(OuterScope outerScope, List<NameResolver> leftScopes) {
         this.outerScope = outerScope;
-        this.siblings = siblings;
+        this.leftScopes = leftScopes;
     }
 
     /** The binder for what stands to the right of these columns. */
-    FromBinder after(Scope left) {
-        NameResolver resolver = new QueryBlock(outerScope, left).site(Clause.FROM);
-        return new FromBinder(outerScope, Lists.concat(List.of(resolver), siblings));
+    FromBinder rightOf(Scope left) {
+        NameResolver resolver = new QueryBlock(outerScope, left).resolver(Clause.FROM);
+        return new FromBinder(outerScope, Lists.concat(List.of(resolver), leftScopes));
     }
 
     OuterScope outerScope() {
-        return outerScope.beside(siblings);
+        return outerScope.withOutermost(leftScopes);
     }
 
     public BoundTable bind(FromItem item) {
         if (!(item instanceof FromItem.Aliased aliased)) {
-            return announce(item.accept(new ItemBinder(null)), item, false);
+            return register(item.accept(new ItemBinder(null)), item, false);
         }
         BoundTable table =
-                announce(aliased.item().accept(new ItemBinder(aliased.alias().text())), aliased.item(), true);
-        return announce(aliased(table, aliased), item, false);
+                register(aliased.item().accept(new ItemBinder(aliased.alias().text())), aliased.item(), true);
+        return register(aliased(table, aliased), item, false);
     }
 
     /** Tells the hints and the advisor of an item. */
-    private BoundTable announce(BoundTable table, FromItem item, boolean hidden) {
+    private BoundTable register(BoundTable table, FromItem item, boolean hidden) {
         outerScope.analysis().sourceMap().note(item, table::rows);
         List<Scope.Entry> entries = table.scope().entries();
         String name = item instanceof FromItem.Join || entries.isEmpty()
                 ? null
                 : entries.get(0).table();
         if (name != null) {
-            outerScope.analysis().hints().see(name, hidden, item.position(), table.plan());
+            outerScope.analysis().hints().addTable(name, hidden, item.position(), table.plan());
         }
         return table;
     }
@@ -92,9 +105,9 @@ public final class FromBinder {
             return table(outerScope.table(named.parts(), "PARTITION"), named, alias);
         }
         if (named.parts().size() == 1) {
-            for (WithItem item : outerScope.withItems()) {
+            for (CteBinding item : outerScope.ctes()) {
                 if (first.matches(item.name())) {
-                    return BoundTable.of(item.use(alias == null ? item.name() : alias), null, item.name());
+                    return BoundTable.of(item.newReference(alias == null ? item.name() : alias), null, item.name());
                 }
             }
             if (outerScope
@@ -102,9 +115,9 @@ public final class FromBinder {
                     .catalog()
                     .find(outerScope.qualify(named.parts()))
                     .isEmpty()) {
-                return meantTable(named) ? relation(named, alias) : outsideCatalog(named, alias);
+                return wasTable(named) ? relation(named, alias) : outsideCatalog(named, alias);
             }
-            if (outerScope.openViews().isEmpty() && couldBePath(first)) {
+            if (outerScope.viewStack().isEmpty() && couldBePath(first)) {
                 outerScope.analysis().tableNames().add(first.lowerCase());
             }
         }
@@ -112,13 +125,13 @@ public final class FromBinder {
     }
 
     /** A name that meant a table when its view was made, or its statement last ran, must not become a file once that is dropped. */
-    private boolean meantTable(FromItem.Named named) {
-        return outerScope.openViews().isEmpty()
+    private boolean wasTable(FromItem.Named named) {
+        return outerScope.viewStack().isEmpty()
                 ? outerScope
                         .analysis()
                         .tableNames()
                         .contains(named.parts().get(0).lowerCase())
-                : outerScope.openViews().get(0).hasSeen(outerScope.qualify(named.parts()));
+                : outerScope.viewStack().get(0).hasSeen(outerScope.qualify(named.parts()));
     }
 
     private static boolean couldBePath(Name name) {
@@ -135,7 +148,7 @@ public final class FromBinder {
             return file(name.text(), name.position(), alias);
         }
         String nearItem = NearNames.suggestion(
-                name.text(), outerScope.withItems().stream().map(WithItem::name).toList());
+                name.text(), outerScope.ctes().stream().map(CteBinding::name).toList());
         if (!nearItem.isEmpty()) {
             throw new TenonException(
                     ErrorCode.UNKNOWN_TABLE, "There is no table \"" + name.text() + "\"" + nearItem, name.position());
@@ -148,32 +161,32 @@ public final class FromBinder {
         QualifiedName name = relation.name();
         if (relation instanceof AttachedTable attached) {
             TableSource source = BindErrors.at(named.position(), attached.source());
-            see(name, source.fields());
+            recordViewDependency(name, source.fields());
             return scan(source, name.schema(), name.name(), alias);
         } else if (relation instanceof View view) {
-            see(name, view.fields());
+            recordViewDependency(name, view.fields());
             return BoundTable.of(view(view, named.position()), name.schema(), name.name());
         }
         return table((Table) relation, named, alias);
     }
 
-    private void see(QualifiedName name, List<Field> fields) {
+    private void recordViewDependency(QualifiedName name, List<Field> fields) {
         if (outerScope.definesView()) {
             outerScope.analysis().viewDependencies().add(View.SeenTable.of(name, fields));
         }
     }
 
     private BoundTable table(Table table, FromItem.Named named, @Nullable String alias) {
-        see(table.name(), table.fields());
+        recordViewDependency(table.name(), table.fields());
         BoundTable rows = scan(
-                rowsOf(table, table.source(), named),
+                sourceOf(table, table.source(), named),
                 table.name().schema(),
                 table.name().name(),
                 alias);
-        if (outerScope.openViews().isEmpty()) {
+        if (outerScope.viewStack().isEmpty()) {
             return rows;
         }
-        int visible = outerScope.openViews().get(0).visibleColumns(table);
+        int visible = outerScope.viewStack().get(0).visibleColumns(table);
         return new BoundTable(rows.plan(), new Scope(rows.scope().entries().subList(0, visible)));
     }
 
@@ -181,7 +194,7 @@ public final class FromBinder {
     private BoundTable target(FromItem.Target target) {
         Table table = outerScope.table(target.table().parts(), "a change");
         BoundTable rows = scan(
-                rowsOf(table, table.addressedSource(), target.table()),
+                sourceOf(table, table.addressedSource(), target.table()),
                 table.name().schema(),
                 target.alias().text(),
                 null);
@@ -192,7 +205,7 @@ public final class FromBinder {
         return new BoundTable(rows.plan(), new Scope(entries));
     }
 
-    private TableSource rowsOf(Table table, TableSource source, FromItem.Named named) {
+    private TableSource sourceOf(Table table, TableSource source, FromItem.Named named) {
         outerScope.analysis().tablesRead().add(table);
         if (named.partitions().isEmpty()) {
             return source;
@@ -203,7 +216,7 @@ public final class FromBinder {
     }
 
     private BoundQuery view(View view, Position position) {
-        if (outerScope.openViews().stream()
+        if (outerScope.viewStack().stream()
                 .anyMatch(open -> open.temporary() == view.temporary()
                         && open.name().toString().equalsIgnoreCase(view.name().toString()))) {
             throw BindErrors.invalid("View \"" + view.name() + "\" cannot read itself", position);
@@ -280,7 +293,7 @@ public final class FromBinder {
 
         @Override
         public BoundTable visitDerived(FromItem.Derived derived) {
-            OuterScope visible = derived.lateral() ? outerScope.inside(siblings) : outerScope();
+            OuterScope visible = derived.lateral() ? outerScope.withInnermost(leftScopes) : outerScope();
             return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);
         }
 

@@ -1,5 +1,15 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.expression.Clause;
+import dev.tenon.bind.expression.ExpressionBinder;
+import dev.tenon.bind.expression.QueryBlock;
+import dev.tenon.bind.planner.AsOfJoinPlanner;
+import dev.tenon.bind.planner.RowIdJoinPlanner;
+import dev.tenon.bind.planner.SubqueryPlanner;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundTable;
+import dev.tenon.bind.scope.Projection;
+import dev.tenon.bind.scope.Scope;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
@@ -31,7 +41,7 @@ import java.util.function.Supplier;
  * r LEFT JOIN s ON a = c AND f(b, d)   =>   r LEFT JOIN LATERAL (SELECT * FROM s WHERE f(b, d)) ON a = c
  * </pre>
  *
- * That would change how often a volatile function is drawn, so a join that has one becomes a {@link RowIdJoin}.
+ * That would change how often a volatile function is drawn, so a join that has one becomes a {@link RowIdJoinPlanner}.
  */
 final class JoinBinder {
     private final FromItem.Join syntax;
@@ -52,7 +62,7 @@ final class JoinBinder {
                 from,
                 syntax,
                 () -> from.bind(syntax.left()),
-                left -> from.after(left).bind(syntax.right()));
+                left -> from.rightOf(left).bind(syntax.right()));
         if (syntax.distribution() != null) {
             from.outerScope().analysis().hints().bindInBrackets(syntax.distribution(), right);
         }
@@ -71,7 +81,7 @@ final class JoinBinder {
         this.factory = from.outerScope().columns();
         this.leftScope = leftTable.scope();
         this.rightScope = rightTable.scope();
-        this.block = new QueryBlock(from.outerScope(), leftScope.and(rightScope));
+        this.block = new QueryBlock(from.outerScope(), leftScope.concat(rightScope));
         this.left = leftTable.plan();
         this.right = rightTable.plan();
     }
@@ -110,13 +120,13 @@ final class JoinBinder {
 
             @Override
             public BoundTable visitNatural(FromItem.Natural natural) {
-                return joinUsing(kind, CommonColumns.naturalNames(leftScope, rightScope, syntax.position()));
+                return joinUsing(kind, UsingColumns.naturalNames(leftScope, rightScope, syntax.position()));
             }
         });
     }
 
     private BoundTable joinUsing(JoinKind kind, List<Name> names) {
-        CommonColumns common = new CommonColumns(names, leftScope, rightScope);
+        UsingColumns common = new UsingColumns(names, leftScope, rightScope);
         Comparison.Operator last = isAsOf() ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.EQUAL;
         LogicalPlan plan =
                 join(kind, common.condition(last, from.outerScope().analysis().comparisons()));
@@ -138,7 +148,7 @@ final class JoinBinder {
         if (isAsOf() && isLateral()) {
             throw BindErrors.unsupported("An ASOF JOIN whose right side reads columns of its left", syntax.position());
         } else if (isAsOf()) {
-            return new AsOfBinder(left, right, factory, syntax.position()).bind(kind, condition);
+            return new AsOfJoinPlanner(left, right, factory, syntax.position()).bind(kind, condition);
         }
         return isLateral()
                 ? new LogicalDependentJoin(kind, left, right, condition, null)
@@ -152,9 +162,9 @@ final class JoinBinder {
         return kind.outputsLeft() ? leftScope : rightScope;
     }
 
-    private BoundTable joinOn(JoinKind kind, SqlExpression term) {
-        DeferredColumns deferred = block.deferred();
-        Expression condition = bindCondition(term);
+    private BoundTable joinOn(JoinKind kind, SqlExpression predicate) {
+        SubqueryPlanner subqueries = block.subqueries();
+        Expression condition = bindCondition(predicate);
         BoundTable leftTable = new BoundTable(left, leftScope);
         BoundTable rightTable = new BoundTable(right, rightScope);
         if (isAsOf()) {
@@ -163,76 +173,76 @@ final class JoinBinder {
         if (kind != JoinKind.INNER || isAsOf()) {
             attachOneSided(condition);
         }
-        DeferredColumns.Split parts = deferred.split(condition);
-        if (parts.waiting().equals(Literal.TRUE)) {
+        SubqueryPlanner.Split parts = subqueries.split(condition);
+        if (parts.pending().equals(Literal.TRUE)) {
             return new BoundTable(join(kind, parts.ready()), scopeOf(kind));
         } else if (isAsOf()) {
-            throw BindErrors.unsupported("A subquery that reads both sides of an ASOF JOIN", term.position());
+            throw BindErrors.unsupported("A subquery that reads both sides of an ASOF JOIN", predicate.position());
         } else if (kind != JoinKind.INNER && factory.volatileCalls() > earlierVolatileCalls && !isLateral()) {
-            return numberedJoin(kind, leftTable, rightTable, term);
+            return rowIdJoin(kind, leftTable, rightTable, predicate);
         }
         return switch (kind) {
-            case INNER -> new BoundTable(deferred.filter(join(kind, parts.ready()), parts.waiting()), scopeOf(kind));
-            case FULL -> dependentFullJoin(term, parts);
+            case INNER -> new BoundTable(subqueries.filter(join(kind, parts.ready()), parts.pending()), scopeOf(kind));
+            case FULL -> dependentFullJoin(predicate, parts);
             default -> new BoundTable(dependentJoin(kind, parts), scopeOf(kind));
         };
     }
 
-    private Expression bindCondition(SqlExpression term) {
-        return new ExpressionBinder(block.site(Clause.ON)).condition(term);
+    private Expression bindCondition(SqlExpression predicate) {
+        return new ExpressionBinder(block.resolver(Clause.ON)).condition(predicate);
     }
 
     /** An ASOF join tests a term that reads one side on the rows of that side, so its draws are made there too. */
-    private void attachToOnlySide(Expression term) {
-        Set<Column> read = block.columnsBehind(term);
-        if (read.stream().noneMatch(block.deferred()::isVolatile)) {
+    private void attachToOnlySide(Expression predicate) {
+        Set<Column> read = block.transitiveColumns(predicate);
+        if (read.stream().noneMatch(block.subqueries()::isVolatile)) {
             return;
         }
         if (rightScope.columns().stream().noneMatch(read::contains)) {
-            left = block.deferred().attach(left, List.of(term));
+            left = block.subqueries().attach(left, List.of(predicate));
         } else if (leftScope.columns().stream().noneMatch(read::contains)) {
-            right = block.deferred().attach(right, List.of(term));
+            right = block.subqueries().attach(right, List.of(predicate));
         }
     }
 
     /** Leaves out what must be drawn for each pair. */
     private void attachOneSided(Expression condition) {
-        for (Column column : block.deferred().waitingIn(condition)) {
-            Set<Column> read = block.columnsBehind(column);
-            if (!isAsOf() && read.stream().anyMatch(block.deferred()::isVolatile)) {
+        for (Column column : block.subqueries().pendingIn(condition)) {
+            Set<Column> read = block.transitiveColumns(column);
+            if (!isAsOf() && read.stream().anyMatch(block.subqueries()::isVolatile)) {
                 continue;
             }
             if (leftScope.columns().stream().noneMatch(read::contains)) {
-                right = block.deferred().attach(right, List.of(column));
+                right = block.subqueries().attach(right, List.of(column));
             } else if (rightScope.columns().stream().noneMatch(read::contains)) {
-                left = block.deferred().attach(left, List.of(column));
+                left = block.subqueries().attach(left, List.of(column));
             }
         }
     }
 
-    private BoundTable numberedJoin(JoinKind kind, BoundTable leftTable, BoundTable rightTable, SqlExpression term) {
-        return new RowIdJoin(leftTable, rightTable, factory)
+    private BoundTable rowIdJoin(JoinKind kind, BoundTable leftTable, BoundTable rightTable, SqlExpression predicate) {
+        return new RowIdJoinPlanner(leftTable, rightTable, factory)
                 .plan(
                         kind,
                         (leftRows, rightRows) -> new JoinBinder(from, syntax, () -> leftRows, unused -> rightRows)
-                                .joinOn(JoinKind.INNER, term)
+                                .joinOn(JoinKind.INNER, predicate)
                                 .plan());
     }
 
     /** The input whose every row is decided on drives the join, and the other is filtered for each of its rows. */
-    private LogicalPlan dependentJoin(JoinKind kind, DeferredColumns.Split parts) {
+    private LogicalPlan dependentJoin(JoinKind kind, SubqueryPlanner.Split parts) {
         boolean mirrored = kind.keepsUnmatchedRight() || !kind.outputsLeft();
-        LogicalPlan matches = block.deferred().filter(mirrored ? left : right, parts.waiting());
+        LogicalPlan matches = block.subqueries().filter(mirrored ? left : right, parts.pending());
         return new LogicalDependentJoin(
                 mirrored ? kind.mirrored().orElseThrow() : kind, mirrored ? right : left, matches, parts.ready(), null);
     }
 
     /** The left join, and under it the right rows without a match, for which both inputs are bound a second time. */
-    private BoundTable dependentFullJoin(SqlExpression term, DeferredColumns.Split parts) {
+    private BoundTable dependentFullJoin(SqlExpression predicate, SubqueryPlanner.Split parts) {
         Projection matched = new Projection(dependentJoin(JoinKind.LEFT, parts), factory);
         block.scope().entries().forEach(entry -> matched.add(entry.column(), entry.name()));
 
-        BoundTable rest = new JoinBinder(from, syntax).joinOn(JoinKind.RIGHT_ANTI, term);
+        BoundTable rest = new JoinBinder(from, syntax).joinOn(JoinKind.RIGHT_ANTI, predicate);
         Projection unmatched = new Projection(rest.plan(), factory);
         leftScope
                 .entries()

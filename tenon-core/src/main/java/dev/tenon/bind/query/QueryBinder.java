@@ -1,5 +1,11 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.expression.Clause;
+import dev.tenon.bind.expression.ConstantBinder;
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.BoundTable;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.sql.ExpressionFormatter;
 import dev.tenon.sql.tree.FromItem;
@@ -22,22 +28,22 @@ public final class QueryBinder {
 
     /** A part of a set operation. */
     BoundQuery bind(QueryBody body) {
-        return ordered(body, List.of());
+        return bindOrdered(body, List.of());
     }
 
     /** What the body of the query can name. */
-    OuterScope withItemsOf(Query query) {
+    OuterScope withCtesOf(Query query) {
         BindErrors.requireDistinct(
                 query.with().stream().map(Query.NamedQuery::name).toList(), "WITH item");
         OuterScope inner = outerScope;
         for (Query.NamedQuery named : query.with()) {
-            inner = inner.with(CteBinder.bind(named, inner));
+            inner = inner.withCte(CteBinder.bind(named, inner));
         }
         return inner;
     }
 
     public BoundQuery bind(Query query) {
-        BoundQuery rows = new QueryBinder(withItemsOf(query)).ordered(query.body(), query.order());
+        BoundQuery rows = new QueryBinder(withCtesOf(query)).bindOrdered(query.body(), query.order());
         long offset = rowCount(query.offset(), Clause.OFFSET, 0);
         long limit = rowCount(query.limit(), Clause.LIMIT, LogicalLimit.ALL);
         return offset == 0 && limit == LogicalLimit.ALL
@@ -46,7 +52,7 @@ public final class QueryBinder {
     }
 
     /** The ORDER BY of a SELECT sees its tables; that of any other body sees only the result. */
-    private BoundQuery ordered(QueryBody body, List<SortItem> order) {
+    private BoundQuery bindOrdered(QueryBody body, List<SortItem> order) {
         return body.accept(new QueryBody.Visitor<>() {
             @Override
             public BoundQuery visitSelect(QueryBody.Select select) {
@@ -72,7 +78,7 @@ public final class QueryBinder {
 
     private BoundQuery select(QueryBody.Select select, List<SortItem> order) {
         outerScope.analysis().sourceMap().note(select);
-        return outerScope.analysis().hints().around(select, () -> {
+        return outerScope.analysis().hints().bindWithHints(select, () -> {
             FromItem from = select.from();
             BoundTable input = from == null ? BoundTable.ONE_ROW : new FromBinder(outerScope).bind(from);
             return new SelectBinder(outerScope, select, input).bind(order);
@@ -85,45 +91,47 @@ public final class QueryBinder {
             return rows;
         }
         QueryBody.Select all = QueryBody.Select.all(null, body.position());
-        List<SortItem> byResult =
-                order.stream().map(item -> inResult(item, body, rows.names())).toList();
+        List<SortItem> byResult = order.stream()
+                .map(item -> resolveInResult(item, body, rows.names()))
+                .toList();
         return new SelectBinder(outerScope, all, BoundTable.of(rows, null, null)).bind(byResult);
     }
 
     /** After a set operation, {@code t.a} or {@code a + 1} means the column that its first SELECT writes the same way. */
-    private static SortItem inResult(SortItem item, QueryBody body, List<String> names) {
+    private static SortItem resolveInResult(SortItem item, QueryBody body, List<String> names) {
         if (body instanceof QueryBody.SetOperation operation) {
-            return inResult(item, operation.inputs().get(0), names);
+            return resolveInResult(item, operation.inputs().get(0), names);
         }
-        SqlExpression term = item.term();
-        boolean isDirect = term instanceof SqlExpression.Constant
-                || (term instanceof SqlExpression.ColumnName name
+        SqlExpression expression = item.expression();
+        boolean isDirect = expression instanceof SqlExpression.Constant
+                || (expression instanceof SqlExpression.ColumnName name
                         && name.qualifier().isEmpty()
                         && names.stream().anyMatch(name.column()::matches));
         if (isDirect || !(body instanceof QueryBody.Select select)) {
             return item;
         }
-        String text = ExpressionFormatter.of(term);
+        String text = ExpressionFormatter.of(expression);
         // Past a star, the place of an item is not that of its column.
         for (int index = 0;
                 index < select.items().size() && select.items().get(index) instanceof SelectItem.Single single;
                 index++) {
             if (ExpressionFormatter.of(single.term()).equals(text)) {
-                SqlExpression ordinal = new SqlExpression.NumberValue(Integer.toString(index + 1), term.position());
+                SqlExpression ordinal =
+                        new SqlExpression.NumberValue(Integer.toString(index + 1), expression.position());
                 return new SortItem(ordinal, item.descending(), item.nullsFirst());
             }
         }
         return item;
     }
 
-    private long rowCount(@Nullable SqlExpression term, Clause clause, long absent) {
-        if (term == null) {
+    private long rowCount(@Nullable SqlExpression expression, Clause clause, long absent) {
+        if (expression == null) {
             return absent;
         }
-        Long count =
-                (Long) Constants.evaluate(term, Type.BIGINT, clause, outerScope).value();
+        Long count = (Long) ConstantBinder.evaluate(expression, Type.BIGINT, clause, outerScope)
+                .value();
         if (count != null && count < 0) {
-            throw BindErrors.invalid(clause.label() + " cannot be negative", term.position());
+            throw BindErrors.invalid(clause.label() + " cannot be negative", expression.position());
         }
         return count == null ? absent : count;
     }

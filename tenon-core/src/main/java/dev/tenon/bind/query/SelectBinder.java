@@ -1,5 +1,19 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.expression.Clause;
+import dev.tenon.bind.expression.ConstantBinder;
+import dev.tenon.bind.expression.ExpressionBinder;
+import dev.tenon.bind.expression.NameResolver;
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.expression.QueryBlock;
+import dev.tenon.bind.expression.SelectList;
+import dev.tenon.bind.planner.AggregationPlanner;
+import dev.tenon.bind.planner.SubqueryPlanner;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.BoundTable;
+import dev.tenon.bind.scope.Lists;
+import dev.tenon.bind.scope.Projection;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
@@ -64,35 +78,36 @@ final class SelectBinder {
     BoundQuery bind(List<SortItem> order) {
         block.windowBinder().define(select.windows());
         if (!groupingElements().stream().allMatch(GroupingElement.Keys.class::isInstance)) {
-            block.grouping().expectSets();
+            block.aggregation().expectSets();
         }
-        select.items().forEach(item -> list.add(item, block.site(Clause.SELECT)));
+        select.items().forEach(item -> list.add(item, block.resolver(Clause.SELECT)));
         SqlExpression where = select.where();
         Expression filter =
-                where == null ? Literal.TRUE : new ExpressionBinder(block.site(Clause.WHERE)).condition(where);
+                where == null ? Literal.TRUE : new ExpressionBinder(block.resolver(Clause.WHERE)).condition(where);
         bindItems();
         List<String> headings = list.headings(block.scope());
         bindGroupBy();
         Expression having = outputCondition(select.having(), Clause.HAVING);
         Expression qualify = outputCondition(select.qualify(), Clause.QUALIFY);
-        List<Expression> spreadValues = select.distributeBy().stream()
-                .map(term -> sortValue(term, headings))
+        List<Expression> distributeValues = select.distributeBy().stream()
+                .map(expression -> sortValue(expression, headings))
                 .toList();
-        List<Expression> sortValues =
-                order.stream().map(item -> sortValue(item.term(), headings)).toList();
+        List<Expression> sortValues = order.stream()
+                .map(item -> sortValue(item.expression(), headings))
+                .toList();
 
-        Grouping grouping = block.grouping();
-        DeferredColumns deferred = block.deferred();
-        LogicalPlan plan = deferred.filter(input, filter);
+        AggregationPlanner aggregation = block.aggregation();
+        SubqueryPlanner subqueries = block.subqueries();
+        LogicalPlan plan = subqueries.filter(input, filter);
         if (isGrouped()) {
-            plan = grouping.plan(deferred.attach(plan, grouping.inputs()));
+            plan = aggregation.plan(subqueries.attach(plan, aggregation.inputs()));
             outputs.forEach(this::requireGrouped);
-            deferred.rewrite(grouping::overGroups);
+            subqueries.rewrite(aggregation::rewrite);
         }
-        plan = deferred.filter(plan, grouping.overGroups(having));
-        plan = block.windows().plan(plan, columnsRead(), grouping::overGroups, deferred);
-        plan = deferred.filter(plan, grouping.overGroups(qualify));
-        return new BoundQuery(finish(distributed(plan, spreadValues), headings, order, sortValues), headings);
+        plan = subqueries.filter(plan, aggregation.rewrite(having));
+        plan = block.windows().plan(plan, columnsRead(), aggregation::rewrite, subqueries);
+        plan = subqueries.filter(plan, aggregation.rewrite(qualify));
+        return new BoundQuery(finish(distributed(plan, distributeValues), headings, order, sortValues), headings);
     }
 
     private LogicalPlan distributed(LogicalPlan rows, List<Expression> by) {
@@ -100,8 +115,8 @@ final class SelectBinder {
             return rows;
         }
         List<Expression> values =
-                by.stream().map(block.grouping()::itemOverGroups).toList();
-        LogicalPlan attached = block.deferred().attach(rows, values);
+                by.stream().map(block.aggregation()::rewriteItem).toList();
+        LogicalPlan attached = block.subqueries().attach(rows, values);
         List<Assignment> keys = values.stream()
                 .distinct()
                 .map(value ->
@@ -120,20 +135,20 @@ final class SelectBinder {
 
     private boolean isGrouped() {
         return select.groupBy() != null
-                || block.grouping().hasKeys()
+                || block.aggregation().hasKeys()
                 || select.having() != null
-                || block.grouping().hasAggregates();
+                || block.aggregation().hasAggregates();
     }
 
     private Set<Column> columnsRead() {
         return outputs.stream()
-                .flatMap(output -> block.columnsBehind(output.value()).stream())
+                .flatMap(output -> block.transitiveColumns(output.value()).stream())
                 .collect(Collectors.toSet());
     }
 
     private void bindItems() {
         for (int index = 0; index < list.size(); index++) {
-            NameResolver resolver = block.site(Clause.SELECT).seeingItems(index);
+            NameResolver resolver = block.resolver(Clause.SELECT).withVisibleItems(index);
             Expression value = list.item(index).bind(resolver);
             list.addValue(value);
             outputs.add(new Output(value, resolver, list.item(index).position()));
@@ -142,18 +157,19 @@ final class SelectBinder {
 
     /** What GROUP BY ALL groups by: an item that reads the rows and holds no aggregate or window function. */
     private boolean isPlainItem(Expression value) {
-        Set<Column> read = block.columnsBehind(value);
+        Set<Column> read = block.transitiveColumns(value);
         return read.stream().anyMatch(block.scope().columns()::contains)
                 && read.stream()
-                        .noneMatch(column -> block.grouping().isAggregate(column)
+                        .noneMatch(column -> block.aggregation().isAggregate(column)
                                 || block.windows().contains(column));
     }
 
     private void bindGroupBy() {
         if (select.groupByAll()) {
-            list.values().stream().filter(this::isPlainItem).forEach(block.grouping()::addKey);
+            list.values().stream().filter(this::isPlainItem).forEach(block.aggregation()::addKey);
         }
-        block.grouping().addSets(new KeySets(this::groupingKey, select.position()).of(groupingElements()));
+        block.aggregation()
+                .addSets(new GroupingSetExpander(this::groupingKey, select.position()).of(groupingElements()));
     }
 
     private List<GroupingElement> groupingElements() {
@@ -162,55 +178,58 @@ final class SelectBinder {
 
     private Expression groupingKey(SqlExpression key) {
         int item = groupedItem(key);
-        Expression value = item < 0 ? new ExpressionBinder(block.site(Clause.GROUP_BY)).bind(key) : list.value(item);
+        Expression value =
+                item < 0 ? new ExpressionBinder(block.resolver(Clause.GROUP_BY)).bind(key) : list.value(item);
         block.requireAllowed(value, Clause.GROUP_BY, key.position());
         if (!(key instanceof SqlExpression.ColumnName || key instanceof SqlExpression.NumberValue)) {
-            block.grouping().noteSpelledOut(value);
+            block.aggregation().markExplicitKey(value);
         }
         return value;
     }
 
     /** The item of the select list that a term of GROUP BY stands for, or -1. A column comes before an alias. */
-    private int groupedItem(SqlExpression term) {
-        if (term instanceof SqlExpression.ColumnName name) {
+    private int groupedItem(SqlExpression expression) {
+        if (expression instanceof SqlExpression.ColumnName name) {
             boolean alias =
                     name.qualifier().isEmpty() && block.scope().find(name).isEmpty();
             return alias ? list.indexOfAlias(name.column(), list.size()) : -1;
         }
-        return itemByNumberOrText(term, Clause.GROUP_BY);
+        return itemByNumberOrText(expression, Clause.GROUP_BY);
     }
 
-    private int itemByNumberOrText(SqlExpression term, Clause clause) {
-        if (!(term instanceof SqlExpression.NumberValue number)) {
-            return list.indexOfTerm(term);
+    private int itemByNumberOrText(SqlExpression expression, Clause clause) {
+        if (!(expression instanceof SqlExpression.NumberValue number)) {
+            return list.indexOfExpression(expression);
         }
-        if (Constants.number(number.text()).value() instanceof Long ordinal && ordinal >= 1 && ordinal <= list.size()) {
+        if (ConstantBinder.number(number.text()).value() instanceof Long ordinal
+                && ordinal >= 1
+                && ordinal <= list.size()) {
             return ordinal.intValue() - 1;
         }
         throw BindErrors.invalid(
                 "%s %s is not in the select list, which has %s"
                         .formatted(clause.label(), number.text(), BindErrors.count(list.size(), "column")),
-                term.position());
+                expression.position());
     }
 
-    private Expression outputCondition(@Nullable SqlExpression term, Clause clause) {
-        if (term == null) {
+    private Expression outputCondition(@Nullable SqlExpression expression, Clause clause) {
+        if (expression == null) {
             return Literal.TRUE;
         }
-        Expression value = output(term, clause);
-        return BindErrors.at(term.position(), () -> TypedExpressions.condition(value));
+        Expression value = output(expression, clause);
+        return BindErrors.at(expression.position(), () -> TypedExpressions.condition(value));
     }
 
     /** A bare name in ORDER BY is a column of the result before it is a column of a table. */
-    private Expression sortValue(SqlExpression term, List<String> headings) {
-        if (term instanceof SqlExpression.StringValue string) {
+    private Expression sortValue(SqlExpression expression, List<String> headings) {
+        if (expression instanceof SqlExpression.StringValue string) {
             throw BindErrors.invalid(
                     "ORDER BY a string has no effect; a column is written without single quotes", string.position());
         }
-        int item = term instanceof SqlExpression.ColumnName name
+        int item = expression instanceof SqlExpression.ColumnName name
                 ? sortedItem(name, headings)
-                : itemByNumberOrText(term, Clause.ORDER_BY);
-        return item < 0 ? output(term, Clause.ORDER_BY) : list.value(item);
+                : itemByNumberOrText(expression, Clause.ORDER_BY);
+        return item < 0 ? output(expression, Clause.ORDER_BY) : list.value(item);
     }
 
     private int sortedItem(SqlExpression.ColumnName name, List<String> headings) {
@@ -229,25 +248,25 @@ final class SelectBinder {
     }
 
     /** In {@code SELECT sum(x) AS x ... HAVING x > 0} the column cannot be meant, so the alias is. */
-    private Expression output(SqlExpression term, Clause clause) {
-        NameResolver resolver = block.site(clause);
-        Expression value = new ExpressionBinder(resolver).bind(term);
+    private Expression output(SqlExpression expression, Clause clause) {
+        NameResolver resolver = block.resolver(clause);
+        Expression value = new ExpressionBinder(resolver).bind(expression);
         if (isGrouped() && block.ungroupedColumn(value).isPresent()) {
-            resolver = block.site(clause).withAliasesFirst();
-            value = new ExpressionBinder(resolver).bind(term);
+            resolver = block.resolver(clause).withAliasesFirst();
+            value = new ExpressionBinder(resolver).bind(expression);
         }
-        outputs.add(new Output(value, resolver, term.position()));
+        outputs.add(new Output(value, resolver, expression.position()));
         return value;
     }
 
     private void requireGrouped(Output output) {
         block.ungroupedColumn(output.value()).ifPresent(column -> {
-            SqlExpression.ColumnName typed = output.resolver().references().get(column);
+            SqlExpression.ColumnName reference = output.resolver().references().get(column);
             throw new TenonException(
                     ErrorCode.INVALID_GROUPING,
                     "Column \"%s\" must be in GROUP BY or inside an aggregate such as any_value"
-                            .formatted(typed == null ? column.name() : Name.dotted(typed.parts())),
-                    typed == null ? output.position() : typed.position());
+                            .formatted(reference == null ? column.name() : Name.dotted(reference.parts())),
+                    reference == null ? output.position() : reference.position());
         });
     }
 
@@ -255,19 +274,19 @@ final class SelectBinder {
     private LogicalPlan finish(
             LogicalPlan rows, List<String> headings, List<SortItem> order, List<Expression> sortValues) {
         List<Expression> values = Lists.concat(list.values(), sortValues).stream()
-                .map(block.grouping()::itemOverGroups)
+                .map(block.aggregation()::rewriteItem)
                 .toList();
-        Projection projection = new Projection(block.deferred().attach(rows, values), factory);
+        Projection projection = new Projection(block.subqueries().attach(rows, values), factory);
         List<Column> result = IntStream.range(0, headings.size())
                 .mapToObj(index -> projection.add(values.get(index), headings.get(index)))
                 .toList();
         Map<Column, SortKey> keys = new LinkedHashMap<>();
         for (int i = 0; i < order.size(); i++) {
             SortItem item = order.get(i);
-            if (select.distinct() && !followsFromItems(sortValues.get(i))) {
+            if (select.distinct() && !isDeterminedByItems(sortValues.get(i))) {
                 throw BindErrors.invalid(
                         "With DISTINCT, ORDER BY can only use what is in the select list",
-                        item.term().position());
+                        item.expression().position());
             }
             Column column = projection.columnOf(values.get(headings.size() + i));
             keys.putIfAbsent(column, new SortKey(column, item.descending(), item.nullsFirst()));
@@ -285,13 +304,13 @@ final class SelectBinder {
     }
 
     /** Whether rows that DISTINCT takes for one also agree on this value. */
-    private boolean followsFromItems(Expression value) {
+    private boolean isDeterminedByItems(Expression value) {
         if (list.values().contains(value)) {
             return true;
         }
         return value instanceof Column column
                 ? !block.owns(column)
                 : Expressions.isDeterministic(value)
-                        && value.children().stream().allMatch(this::followsFromItems);
+                        && value.children().stream().allMatch(this::isDeterminedByItems);
     }
 }

@@ -1,5 +1,8 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.error.Position;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;

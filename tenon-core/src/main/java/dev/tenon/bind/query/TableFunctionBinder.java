@@ -1,5 +1,12 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.context.BindContext;
+import dev.tenon.bind.expression.Clause;
+import dev.tenon.bind.expression.ConstantBinder;
+import dev.tenon.bind.expression.OptionBinder;
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.Lists;
 import dev.tenon.catalog.source.RangeSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
@@ -59,7 +66,7 @@ final class TableFunctionBinder {
         }
         List<Long> numbers = new ArrayList<>();
         for (Argument argument : arguments) {
-            Literal value = Constants.evaluate(argument.value(), Type.BIGINT, Clause.TABLE_FUNCTION, outerScope);
+            Literal value = ConstantBinder.evaluate(argument.value(), Type.BIGINT, Clause.TABLE_FUNCTION, outerScope);
             if (!(value.value() instanceof Long number)) {
                 return RangeSource.of(name, 0, 0, 1);
             }

@@ -1,5 +1,13 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.expression.Clause;
+import dev.tenon.bind.expression.ExpressionBinder;
+import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.expression.QueryBlock;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.BoundTable;
+import dev.tenon.bind.scope.Scope;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.ConstantFolder;
@@ -44,7 +52,7 @@ public final class ValuesBinder {
     }
 
     private List<List<Expression>> rows(QueryBody.Values values, int width, String reason) {
-        ExpressionBinder terms = new ExpressionBinder(block.site(Clause.VALUES));
+        ExpressionBinder expressions = new ExpressionBinder(block.resolver(Clause.VALUES));
         List<List<Expression>> rows = new ArrayList<>();
         for (SqlExpression.Row row : values.rows()) {
             if (row.fields().size() != width) {
@@ -52,7 +60,7 @@ public final class ValuesBinder {
                         "This row has " + BindErrors.count(row.fields().size(), "value") + ", but " + reason,
                         row.position());
             }
-            rows.add(terms.bindAll(row.fields()));
+            rows.add(expressions.bindAll(row.fields()));
         }
         return rows;
     }
@@ -62,13 +70,13 @@ public final class ValuesBinder {
         Type type = Type.NULL;
         List<String> strings = new ArrayList<>();
         for (int row = 0; row < rows.size(); row++) {
-            SqlExpression term = values.rows().get(row).fields().get(field);
+            SqlExpression expression = values.rows().get(row).fields().get(field);
             Type known = type;
             Type next = rows.get(row).get(field).type();
-            if (term instanceof SqlExpression.StringValue string) {
+            if (expression instanceof SqlExpression.StringValue string) {
                 strings.add(string.value());
             } else {
-                type = BindErrors.at(term.position(), () -> TypedExpressions.commonType(known, next));
+                type = BindErrors.at(expression.position(), () -> TypedExpressions.commonType(known, next));
             }
         }
         for (String string : strings) {
@@ -84,7 +92,7 @@ public final class ValuesBinder {
         List<List<Expression>> typed = IntStream.range(0, rows.size())
                 .mapToObj(row -> cast(values.rows().get(row), rows.get(row), types))
                 .toList();
-        LogicalPlan plan = block.deferred().isEmpty() ? new LogicalValues(columns, typed) : union(typed, columns);
+        LogicalPlan plan = block.subqueries().isEmpty() ? new LogicalValues(columns, typed) : union(typed, columns);
         return new BoundQuery(plan, plan.columns().stream().map(Column::name).toList());
     }
 
@@ -108,7 +116,7 @@ public final class ValuesBinder {
     private LogicalPlan union(List<List<Expression>> rows, List<Column> columns) {
         List<LogicalPlan> inputs = new ArrayList<>();
         for (List<Expression> row : rows) {
-            LogicalPlan input = block.deferred().attach(BoundTable.ONE_ROW.plan(), row);
+            LogicalPlan input = block.subqueries().attach(BoundTable.ONE_ROW.plan(), row);
             List<Assignment> assignments = IntStream.range(0, row.size())
                     .mapToObj(field -> new Assignment(factory.copy(columns.get(field)), row.get(field)))
                     .toList();

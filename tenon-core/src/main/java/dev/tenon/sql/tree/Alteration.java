@@ -2,39 +2,39 @@ package dev.tenon.sql.tree;
 
 import java.util.List;
 
-/** One change to the definition of a table. A {@code lenient} one has IF EXISTS or IF NOT EXISTS. */
+/** One change to the definition of a table. A {@code ifExists} one has IF EXISTS or IF NOT EXISTS. */
 public sealed interface Alteration {
     <R> R accept(Visitor<R> visitor);
 
-    record AddColumn(Statement.ColumnDefinition column, boolean lenient) implements Alteration {
+    record AddColumn(Statement.ColumnDefinition column, boolean ifNotExists) implements Alteration {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visitAddColumn(this);
         }
     }
 
-    record AddPartition(TableClauses.PartitionValues partition, boolean lenient) implements Alteration {
+    record AddPartition(TableClauses.PartitionValues partition, boolean ifNotExists) implements Alteration {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visitAddPartition(this);
         }
     }
 
-    record DropPartition(Name name, boolean lenient) implements Alteration {
+    record DropPartition(Name name, boolean ifExists) implements Alteration {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visitDropPartition(this);
         }
     }
 
-    record AddIndex(TableClauses.Key key, boolean lenient) implements Alteration {
+    record AddIndex(TableClauses.Key key, boolean ifNotExists) implements Alteration {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visitAddIndex(this);
         }
     }
 
-    record DropIndex(Name name, boolean lenient) implements Alteration {
+    record DropIndex(Name name, boolean ifExists) implements Alteration {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visitDropIndex(this);

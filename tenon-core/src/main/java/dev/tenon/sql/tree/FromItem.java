@@ -98,11 +98,11 @@ public sealed interface FromItem {
             @Nullable Hint distribution,
             Position position)
             implements FromItem {
-        public static Join product(FromItem left, FromItem right, boolean straight, Position position) {
+        public static Join cross(FromItem left, FromItem right, boolean straight, Position position) {
             return new Join(JoinType.INNER, left, right, null, straight, null, position);
         }
 
-        public Join over(FromItem newLeft, FromItem newRight) {
+        public Join withInputs(FromItem newLeft, FromItem newRight) {
             return new Join(type, newLeft, newRight, condition, straight, distribution, position);
         }
 

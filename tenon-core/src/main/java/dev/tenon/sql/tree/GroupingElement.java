@@ -7,7 +7,7 @@ public sealed interface GroupingElement {
     <R> R accept(Visitor<R> visitor);
 
     /** A key, some keys in parentheses, or {@code ()}: one set. */
-    record Keys(List<SqlExpression> terms) implements GroupingElement {
+    record Keys(List<SqlExpression> expressions) implements GroupingElement {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visitKeys(this);

@@ -23,7 +23,7 @@ public record Query(
     }
 
     /** One item of a WITH. After RECURSIVE it may read itself. */
-    public record NamedQuery(Name name, List<Name> columns, Query query, boolean mayRecurse) {}
+    public record NamedQuery(Name name, List<Name> columns, Query query, boolean recursive) {}
 
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -1,4 +1,4 @@
 package dev.tenon.sql.tree;
 
 /** One item of an ORDER BY. */
-public record SortItem(SqlExpression term, boolean descending, boolean nullsFirst) {}
+public record SortItem(SqlExpression expression, boolean descending, boolean nullsFirst) {}

@@ -19,7 +19,7 @@ public final class SourceSpans {
 
     private final @Nullable String text;
     private final IdentityHashMap<Object, Span> spans = new IdentityHashMap<>();
-    private final Set<Object> enclosed = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Object> parenthesized = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** The characters from {@code start} up to, and not including, {@code end}. */
     public record Span(int start, int end) {}
@@ -33,16 +33,16 @@ public final class SourceSpans {
         return Optional.ofNullable(spans.get(node));
     }
 
-    public <T> T note(T node, ParserRuleContext context) {
-        return note(node, context.getStart(), context.getStop());
+    public <T> T put(T node, ParserRuleContext context) {
+        return put(node, context.getStart(), context.getStop());
     }
 
-    public <T> T note(T node, Token first, Token last) {
-        return note(node, first.getStartIndex(), last.getStopIndex() + 1);
+    public <T> T put(T node, Token first, Token last) {
+        return put(node, first.getStartIndex(), last.getStopIndex() + 1);
     }
 
     /** The places are in code points, which is what tokens count. */
-    public <T> T note(T node, int start, int end) {
+    public <T> T put(T node, int start, int end) {
         if (text != null) {
             spans.put(node, span(start, end));
         }
@@ -53,15 +53,15 @@ public final class SourceSpans {
         return span(first.getStartIndex(), last.getStopIndex() + 1);
     }
 
-    public void noteEnclosed(SqlExpression term) {
+    public void markParenthesized(SqlExpression expression) {
         if (text != null) {
-            enclosed.add(term);
+            parenthesized.add(expression);
         }
     }
 
     /** Whether the term's text starts and ends with parentheses of its own. */
     public boolean isEnclosed(Object node) {
-        return enclosed.contains(node);
+        return parenthesized.contains(node);
     }
 
     private Span span(int start, int end) {

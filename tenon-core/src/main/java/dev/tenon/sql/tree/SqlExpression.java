@@ -138,7 +138,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    record Disjunction(List<SqlExpression> terms, Position position) implements Predicate {
+    record Disjunction(List<SqlExpression> operands, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
             return visitor.visitDisjunction(this);

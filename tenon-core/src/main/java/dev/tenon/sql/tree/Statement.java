@@ -67,7 +67,7 @@ public sealed interface Statement {
         }
     }
 
-    record CreateTableLike(Creation creation, List<Name> model) implements Command {
+    record CreateTableLike(Creation creation, List<Name> source) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitCreateTableLike(this);
@@ -144,7 +144,7 @@ public sealed interface Statement {
     /** Changes the first table of {@code tables}, unless the assignments name another. */
     record Update(
             FromItem tables,
-            @Nullable FromItem more,
+            @Nullable FromItem from,
             List<Assignment> assignments,
             @Nullable SqlExpression where) implements Command {
         @Override
@@ -157,7 +157,7 @@ public sealed interface Statement {
     record Delete(
             List<Name> target,
             FromItem tables,
-            @Nullable FromItem more,
+            @Nullable FromItem using,
             @Nullable SqlExpression where) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {

@@ -1,0 +1,61 @@
+package dev.tenon.bind.context;
+
+import dev.tenon.bind.query.FileAccess;
+import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.catalog.SessionCatalog;
+import dev.tenon.catalog.View;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Literal;
+import dev.tenon.function.Environment;
+import dev.tenon.function.FunctionRegistry;
+import dev.tenon.memory.StackBudget;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is the same everywhere in one statement, except that a view may see less of the catalog and the files.
+ */
+public record BindContext(
+        SessionCatalog catalog,
+        FileAccess files,
+        Environment environment,
+        ColumnFactory columns,
+        FunctionRegistry functions,
+        StackBudget stack,
+        List<ParameterValue> parameters,
+        Analysis analysis) {
+
+    /**
+     * A stored view means the same to all sessions, so it sees no temporary table. In a temporary view, its own name means
+     * what the view hides. The limit on its files holds for the views that it reads too.
+     */
+    public BindContext inView(View view) {
+        List<String> allowed = view.allowedFolders();
+        return new BindContext(
+                view.temporary() ? catalog.revealing(view.name()) : view.isDraft() ? catalog : catalog.shared(),
+                allowed == null ? files : files.within(allowed),
+                environment,
+                columns,
+                functions,
+                stack,
+                parameters,
+                analysis);
+    }
+
+    public ParameterValue valueOf(SqlExpression.Parameter parameter) {
+        if (parameter.index() >= parameters.size()) {
+            throw BindErrors.invalid("Parameter " + (parameter.index() + 1) + " has no value", parameter.position());
+        }
+        return parameters.get(parameter.index());
+    }
+
+    /** The values of a term that is a parameter, and has been given a collection. */
+    public Optional<List<Literal>> collectionOf(SqlExpression expression) {
+        return expression instanceof SqlExpression.Parameter parameter
+                        && valueOf(parameter) instanceof ParameterValue.Many many
+                ? Optional.of(many.values())
+                : Optional.empty();
+    }
+}

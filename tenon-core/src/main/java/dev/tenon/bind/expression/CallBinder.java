@@ -1,0 +1,258 @@
+package dev.tenon.bind.expression;
+
+import dev.tenon.bind.planner.BoundCall;
+import dev.tenon.bind.planner.BoundCall.Aggregate;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.NearNames;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.expression.VolatileFunction;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.FunctionRegistry;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.function.UserFunction;
+import dev.tenon.function.ValueFunction;
+import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.sql.ExpressionFormatter;
+import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.sql.tree.WindowSpecification;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Binds one call of a scalar, aggregate or window function. */
+final class CallBinder {
+    /** Well-known functions that Tenon lacks: "not supported" tells more than "did you mean". */
+    private static final Set<String> UNSUPPORTED = Set.of(
+            "first",
+            "last",
+            "mode",
+            "percentile_cont",
+            "percentile_disc",
+            "approx_count_distinct",
+            "array_agg",
+            "list",
+            "unnest",
+            "collect_list",
+            "collect_set",
+            "explode",
+            "split",
+            "string_split",
+            "timestampdiff",
+            "timestampadd",
+            "time_bucket",
+            "age",
+            "printf",
+            "format",
+            "uuid",
+            "hash");
+
+    private final ExpressionBinder expressions;
+    private final NameResolver resolver;
+    private final SqlExpression.FunctionCall call;
+    private final String name;
+
+    CallBinder(ExpressionBinder expressions, SqlExpression.FunctionCall call) {
+        this.expressions = expressions;
+        this.resolver = expressions.resolver();
+        this.call = call;
+        this.name = call.name().lowerCase();
+    }
+
+    Expression bind() {
+        boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(call);
+        Optional<RankingFunction> ranking = RankingFunction.named(name);
+        Optional<ValueFunction> value = ValueFunction.named(name);
+        WindowSpecification window = call.window();
+        if (call.ignoreNulls() && value.isEmpty()) {
+            throw misuse("takes no IGNORE NULLS");
+        }
+        if (!isAggregate && ranking.isEmpty() && value.isEmpty()) {
+            return name.equals("grouping") || name.equals("grouping_id") ? grouping() : scalar();
+        }
+        if (!isAggregate && (window == null || !call.order().isEmpty())) {
+            throw misuse(window == null ? "needs an OVER clause" : "takes its ORDER BY in the OVER clause");
+        }
+        if (window == null) {
+            return aggregate();
+        }
+        if (!resolver.clause().allowsWindows()) {
+            throw QueryBlock.notAllowed("A window function", resolver.clause(), call.position());
+        }
+        ExpressionBinder inner = new ExpressionBinder(resolver.forClause(Clause.WINDOW));
+        WindowBinder windows = resolver.block().windowBinder();
+        if (isAggregate) {
+            OrderedAggregateBinder.Bound bound = aggregation(inner);
+            return bound.finish().apply(windows.bind(bound.aggregation(), window, inner, name));
+        }
+        return windows.bind(
+                ranking.map(function -> ranking(function, inner))
+                        .orElseGet(() -> valueFunction(value.orElseThrow(), inner)),
+                window,
+                inner,
+                name);
+    }
+
+    private Expression grouping() {
+        if (!call.isPlain()) {
+            throw misuse("takes only keys of GROUP BY");
+        }
+        if (!resolver.clause().followsGrouping()) {
+            throw QueryBlock.notAllowed("GROUPING", resolver.clause(), call.position());
+        }
+        List<Expression> keys =
+                new ExpressionBinder(resolver.forClause(Clause.AGGREGATE_ARGUMENT)).bindAll(call.arguments());
+        return resolver.block().aggregation().addGroupingCall(keys, ExpressionFormatter.of(call), call.position());
+    }
+
+    private Expression scalar() {
+        UserFunction registered = functions().userFunctions().get(name);
+        if (registered == null && !functions().scalarNames().contains(name)) {
+            throw unknown();
+        }
+        if (!call.isPlain()) {
+            throw misuse("is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
+        }
+        List<Expression> arguments = expressions.bindAll(call.arguments());
+        return registered == null
+                ? VolatileFunction.identify(
+                        TypedExpressions.call(functions().scalar(name), arguments),
+                        resolver.block().outerScope().columns())
+                : TypedExpressions.call(registered, arguments);
+    }
+
+    private FunctionRegistry functions() {
+        return resolver.context().functions();
+    }
+
+    private TenonException unknown() {
+        if (name.equals("rollup") || name.equals("cube")) {
+            return misuse("can only be an item of GROUP BY, with at least one key");
+        }
+        if (UNSUPPORTED.contains(name)) {
+            return TenonException.unsupported(name.toUpperCase(Locale.ROOT));
+        }
+        List<String> known = Stream.concat(
+                        functions().entries().stream()
+                                .filter(function -> !function.kind().equals("table"))
+                                .flatMap(function -> function.names().stream()),
+                        functions().userFunctions().keySet().stream())
+                .toList();
+        return new TenonException(
+                ErrorCode.UNKNOWN_FUNCTION,
+                "There is no function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known));
+    }
+
+    /** An aggregate belongs to the innermost query whose columns it reads, which may enclose the one it is written in. */
+    private Expression aggregate() {
+        OrderedAggregateBinder.Bound bound =
+                aggregation(new ExpressionBinder(resolver.forClause(Clause.AGGREGATE_ARGUMENT)));
+        Aggregate aggregation = bound.aggregation();
+        Set<Column> read = Expressions.columnsOf(aggregation.inputs());
+        NameResolver owner = resolver.chain().stream()
+                .filter(candidate -> read.stream().anyMatch(candidate.block()::owns))
+                .findFirst()
+                .orElse(resolver);
+        if (!owner.clause().followsGrouping()) {
+            throw QueryBlock.notAllowed("An aggregate", owner.clause(), call.position());
+        }
+        for (Expression input : aggregation.inputs()) {
+            owner.block().requireAllowed(input, Clause.AGGREGATE_ARGUMENT, call.position());
+        }
+        // An aggregate may be split or copied, and its arguments with it.
+        Aggregate overColumns = aggregation.map(owner.block().subqueries()::hoistVolatile);
+        return bound.finish().apply(owner.block().aggregation().add(overColumns, ExpressionFormatter.of(call)));
+    }
+
+    private OrderedAggregateBinder.Bound aggregation(ExpressionBinder inner) {
+        SqlExpression filterSyntax = call.filter();
+        Expression filter = filterSyntax == null ? Literal.TRUE : inner.condition(filterSyntax);
+        if (OrderedAggregateBinder.handles(call)) {
+            return new OrderedAggregateBinder(call, inner, filter).bind();
+        }
+        // The order makes no difference to the others, but its names must exist.
+        call.order().forEach(item -> inner.bind(item.expression()));
+        return new OrderedAggregateBinder.Bound(
+                aggregation(AggregateFunction.named(name).orElseThrow(), inner, filter));
+    }
+
+    private Aggregate aggregation(AggregateFunction function, ExpressionBinder inner, Expression filter) {
+        if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
+            return new Aggregate(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
+        }
+        if ((function == AggregateFunction.COUNT || function.arity() > 1)
+                && call.distinct()
+                && call.arguments().size() > 1) {
+            throw TenonException.unsupported(name + "(DISTINCT ...) of several columns");
+        }
+        if (call.arguments().size() != function.arity()) {
+            throw misuse("takes " + BindErrors.count(function.arity(), "argument"));
+        }
+        List<Expression> arguments = name.equals("count_if")
+                ? List.of(inner.condition(call.arguments().get(0)))
+                : inner.bindAll(call.arguments());
+        if (function == AggregateFunction.COUNT
+                && !call.distinct()
+                && arguments.get(0) instanceof Literal literal
+                && literal.value() != null) {
+            return new Aggregate(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
+        }
+        List<Expression> typed = arguments.stream()
+                .map(argument -> TypedExpressions.cast(argument, function.parameterType(argument.type()), false))
+                .toList();
+        return new Aggregate(function, typed, call.distinct(), filter);
+    }
+
+    private BoundCall valueFunction(ValueFunction function, ExpressionBinder inner) {
+        int minArguments = function == ValueFunction.NTH_VALUE ? 2 : 1;
+        int maxArguments = function.usesFrame() ? minArguments : 3;
+        if (call.arguments().size() < minArguments
+                || call.arguments().size() > maxArguments
+                || call.distinct()
+                || call.filter() != null) {
+            throw misuse("takes " + (minArguments < maxArguments ? minArguments + " to " : "")
+                    + BindErrors.count(maxArguments, "argument") + ", and no DISTINCT or FILTER");
+        }
+        List<Expression> given = inner.bindAll(call.arguments());
+        Expression value = given.get(0);
+        Expression number = given.size() > 1
+                ? TypedExpressions.cast(given.get(1), Type.BIGINT, false)
+                : new Literal(Type.BIGINT, 1L);
+        Expression fallback = given.size() > 2 ? given.get(2) : Literal.nullOf(value.type());
+        Type type = withDefault(value.type(), fallback.type());
+        List<Expression> arguments = List.of(
+                TypedExpressions.cast(value, type, false), number, TypedExpressions.cast(fallback, type, false));
+        return new BoundCall.Value(function, List.copyOf(arguments.subList(0, maxArguments)), call.ignoreNulls());
+    }
+
+    /** The type of {@code lag} and {@code lead}: that of the value, unless it would round the default. */
+    private static Type withDefault(Type value, Type fallback) {
+        boolean mayRound = ExactRange.isExact(value)
+                ? fallback.isFloatingPoint() || fallback.scale() > value.scale()
+                : value.isDateOrTimestamp() && fallback.isTimestamp();
+        return mayRound || value.equals(Type.NULL) ? TypedExpressions.commonType(value, fallback) : value;
+    }
+
+    private BoundCall ranking(RankingFunction function, ExpressionBinder inner) {
+        int arity = function == RankingFunction.NTILE ? 1 : 0;
+        if (call.arguments().size() != arity || call.star() || call.distinct() || call.filter() != null) {
+            throw misuse("takes " + BindErrors.count(arity, "argument") + ", and no DISTINCT or FILTER");
+        }
+        List<Expression> arguments = inner.bindAll(call.arguments()).stream()
+                .map(argument -> TypedExpressions.cast(argument, Type.BIGINT, false))
+                .toList();
+        return new BoundCall.Ranking(function, arguments);
+    }
+
+    private TenonException misuse(String problem) {
+        return BindErrors.invalid(name + " " + problem, call.position());
+    }
+}

@@ -1,0 +1,47 @@
+package dev.tenon.bind.expression;
+
+/** Where in a query an expression stands, which decides what it may hold and how its names resolve. */
+public enum Clause {
+    FROM("FROM"),
+    TABLE_FUNCTION("the arguments of a table function"),
+    OPTION("an option"),
+    ON("ON"),
+    VALUES("VALUES"),
+    SET("SET"),
+    DEFINITION("the definition of a table"),
+    WHERE("WHERE"),
+    GROUP_BY("GROUP BY"),
+    AGGREGATE_ARGUMENT("the arguments of an aggregate"),
+    HAVING("HAVING"),
+    WINDOW("a window function"),
+    FRAME("a frame's offset"),
+    SELECT("SELECT"),
+    QUALIFY("QUALIFY"),
+    ORDER_BY("ORDER BY"),
+    LIMIT("LIMIT"),
+    OFFSET("OFFSET");
+
+    private final String label;
+
+    Clause(String label) {
+        this.label = label;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    /** Whether it sees groups rather than rows, and so may hold aggregates. */
+    boolean followsGrouping() {
+        return this == HAVING || this == WINDOW || allowsWindows();
+    }
+
+    boolean allowsWindows() {
+        return this == SELECT || this == QUALIFY || this == ORDER_BY;
+    }
+
+    /** Whether an alias of the select list hides a column of an enclosing query. */
+    boolean prefersAliasToOuterColumn() {
+        return this == GROUP_BY || this == HAVING || this == QUALIFY || this == ORDER_BY;
+    }
+}

@@ -1,0 +1,253 @@
+package dev.tenon.bind.expression;
+
+import dev.tenon.bind.context.BindContext;
+import dev.tenon.bind.context.ComparisonLog;
+import dev.tenon.bind.planner.SubqueryPlanner;
+import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.bind.query.QueryBinder;
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Case;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.ConstantFolder;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.expression.VolatileFunction;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.sql.tree.SqlExpressionVisitor;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a typed expression of a term. The rules of typing are those of {@link TypedExpressions}. */
+public final class ExpressionBinder implements SqlExpressionVisitor<Expression> {
+    private static final int MONTHS_PER_QUARTER = 3;
+
+    private final NameResolver resolver;
+    private final BindContext context;
+    private final ForeignSemanticsCheck foreignSemantics = new ForeignSemanticsCheck();
+
+    public ExpressionBinder(NameResolver resolver) {
+        this.resolver = resolver;
+        this.context = resolver.context();
+    }
+
+    NameResolver resolver() {
+        return resolver;
+    }
+
+    public Expression bind(SqlExpression syntax) {
+        try {
+            int before = context.columns().volatileCalls();
+            Expression value = foreignSemantics.check(syntax, syntax.accept(this));
+            // BETWEEN, IN, a simple CASE and a comparison of rows all repeat an operand.
+            boolean repeats =
+                    context.columns().volatileCalls() > before && VolatileFunction.isRepeatedIn(List.of(value));
+            return context.analysis()
+                    .sourceMap()
+                    .note(syntax, repeats ? resolver.block().subqueries().hoistVolatile(value) : value);
+        } catch (TenonException error) {
+            throw error.at(syntax.position());
+        }
+    }
+
+    /** Binds a term that the block may bind again, as it does an aliased item. A volatile one has one value for all uses. */
+    Expression bindShared(SqlExpression syntax, @Nullable Name alias) {
+        IdentityHashMap<SqlExpression, Expression> shared = resolver.block().volatileValues();
+        Expression known = shared.get(syntax);
+        if (known != null) {
+            return known;
+        }
+        int before = context.columns().volatileCalls();
+        Expression value = bind(syntax);
+        if (context.columns().volatileCalls() > before) {
+            SubqueryPlanner subqueries = resolver.block().subqueries();
+            value = alias != null && VolatileFunction.isCall(value)
+                    ? subqueries.hoistVolatile((Call) value, alias.text())
+                    : subqueries.hoistVolatile(value);
+            shared.put(syntax, value);
+        }
+        return value;
+    }
+
+    public List<Expression> bindAll(List<SqlExpression> expressions) {
+        List<Expression> values = new ArrayList<>();
+        for (SqlExpression syntax : expressions) {
+            values.add(bind(syntax));
+        }
+        return List.copyOf(values);
+    }
+
+    public Expression condition(SqlExpression syntax) {
+        Expression value = bind(syntax);
+        return BindErrors.at(syntax.position(), () -> TypedExpressions.condition(value));
+    }
+
+    BoundQuery subquery(SqlExpression.Subquery subquery) {
+        BoundQuery rows =
+                new QueryBinder(resolver.block().outerScope().withInnermost(List.of(resolver))).bind(subquery.query());
+        context.analysis()
+                .sourceMap()
+                .note(subquery, () -> context.analysis().ctes().wrap(rows.plan()));
+        return rows;
+    }
+
+    @Override
+    public Expression visitNullLiteral(SqlExpression.NullValue literal) {
+        return Literal.nullOf(Type.NULL);
+    }
+
+    @Override
+    public Expression visitBooleanLiteral(SqlExpression.BooleanValue literal) {
+        return literal.value() ? Literal.TRUE : Literal.FALSE;
+    }
+
+    @Override
+    public Expression visitNumberLiteral(SqlExpression.NumberValue literal) {
+        return ConstantBinder.number(literal.text());
+    }
+
+    @Override
+    public Expression visitStringLiteral(SqlExpression.StringValue literal) {
+        return new Literal(Type.VARCHAR, literal.value());
+    }
+
+    @Override
+    public Expression visitTypedLiteral(SqlExpression.TypedValue literal) {
+        Literal text = new Literal(Type.VARCHAR, literal.text());
+        // TIME and TIMESTAMP have the precision that their text needs.
+        Type type = literal.type().isTime() || literal.type().isTimestamp()
+                ? TypedExpressions.widenedFor(literal.text(), literal.type())
+                : literal.type();
+        return ConstantFolder.evaluate(TypedExpressions.cast(text, type, false), context.environment());
+    }
+
+    @Override
+    public Expression visitIntervalLiteral(SqlExpression.IntervalValue literal) {
+        return ConstantFolder.fold(interval(bind(literal.amount()), literal.unit()), context.environment());
+    }
+
+    @Override
+    public Expression visitListLiteral(SqlExpression.ListValue literal) {
+        throw TenonException.unsupported("A list value");
+    }
+
+    @Override
+    public Expression visitStructLiteral(SqlExpression.StructValue literal) {
+        throw TenonException.unsupported("A struct value");
+    }
+
+    @Override
+    public Expression visitParameter(SqlExpression.Parameter parameter) {
+        if (context.valueOf(parameter) instanceof ParameterValue.One one) {
+            return one.value();
+        }
+        throw BindErrors.invalid(
+                "Parameter " + (parameter.index() + 1)
+                        + " is a collection, which can stand only in IN (?) or for the paths of read_csv and the like",
+                parameter.position());
+    }
+
+    @Override
+    public Expression visitColumnReference(SqlExpression.ColumnName reference) {
+        return resolver.resolve(reference)
+                .or(() -> niladicFunction(reference))
+                .orElseThrow(() -> resolver.unknown(reference));
+    }
+
+    @Override
+    public Expression visitOperatorCall(SqlExpression.Operation call) {
+        return TypedExpressions.call(context.functions().scalar(call.function()), bindAll(call.operands()));
+    }
+
+    @Override
+    public Expression visitFunctionCall(SqlExpression.FunctionCall call) {
+        return new CallBinder(this, call).bind();
+    }
+
+    @Override
+    public Expression visitCast(SqlExpression.Conversion cast) {
+        return TypedExpressions.cast(bind(cast.operand()), cast.type(), cast.orNull());
+    }
+
+    @Override
+    public Expression visitCase(SqlExpression.Conditional caseExpression) {
+        SqlExpression subjectSyntax = caseExpression.subject();
+        Expression subject = subjectSyntax == null ? null : ExpressionSizeLimit.bounded(bind(subjectSyntax));
+        ComparisonLog comparisons = context.analysis().comparisons();
+        List<Case.When> branches = new ArrayList<>();
+        for (SqlExpression.Branch branch : caseExpression.branches()) {
+            SqlExpression test = branch.test();
+            Expression condition = subject == null
+                    ? condition(test)
+                    : BindErrors.at(test.position(), () -> comparisons.compare(Operator.EQUAL, subject, bind(test)));
+            branches.add(new Case.When(condition, bind(branch.result())));
+        }
+        SqlExpression otherwise = caseExpression.otherwise();
+        return TypedExpressions.caseOf(branches, otherwise == null ? Literal.nullOf(Type.NULL) : bind(otherwise));
+    }
+
+    @Override
+    public Expression visitSubquery(SqlExpression.Subquery subquery) {
+        BoundQuery query = subquery(subquery);
+        if (query.names().size() != 1) {
+            throw BindErrors.invalid(
+                    "A subquery that stands for a value must have 1 column, not "
+                            + query.names().size(),
+                    subquery.position());
+        }
+        return resolver.block().subqueries().addSingleJoin(query.plan()).get(0);
+    }
+
+    @Override
+    public Expression visitRow(SqlExpression.Row row) {
+        throw TenonException.unsupported("A row value outside of a comparison or IN");
+    }
+
+    @Override
+    public Expression visitPredicate(SqlExpression.Predicate predicate) {
+        return predicate.accept(new PredicateBinder(this));
+    }
+
+    /** The functions that are written without parentheses. A column of the same name hides them. */
+    private static Optional<Expression> niladicFunction(SqlExpression.ColumnName name) {
+        if (!name.qualifier().isEmpty() || name.column().quoted()) {
+            return Optional.empty();
+        }
+        return switch (name.column().lowerCase()) {
+            case "current_date" -> Optional.of(TypedExpressions.call("current_date", List.of()));
+            case "current_timestamp" -> Optional.of(TypedExpressions.call("now", List.of()));
+            case "localtimestamp" -> Optional.of(localTimestamp());
+            case "current_time", "localtime" -> Optional.of(TypedExpressions.cast(localTimestamp(), Type.TIME, false));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Expression localTimestamp() {
+        return TypedExpressions.cast(TypedExpressions.call("now", List.of()), Type.TIMESTAMP, false);
+    }
+
+    /** Only seconds and milliseconds may have a fraction; that of a larger unit is dropped. */
+    private static Expression interval(Expression amount, String unit) {
+        if (unit.equals("second") || unit.equals("millisecond")) {
+            return TypedExpressions.call(
+                    "to_" + unit + "s", List.of(TypedExpressions.cast(amount, Type.DOUBLE, false)));
+        }
+        Expression whole = amount.type().isInteger()
+                ? amount
+                : TypedExpressions.call("trunc", List.of(TypedExpressions.cast(amount, Type.DOUBLE, false)));
+        Expression count = TypedExpressions.cast(whole, Type.BIGINT, false);
+        if (unit.equals("quarter")) {
+            Literal months = new Literal(Type.BIGINT, (long) MONTHS_PER_QUARTER);
+            return interval(TypedExpressions.call("*", List.of(count, months)), "month");
+        }
+        return TypedExpressions.call("to_" + unit + "s", List.of(count));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.tenon.bind.expression;
+
+import dev.tenon.bind.context.BindContext;
+import dev.tenon.bind.planner.SubqueryPlanner;
+import dev.tenon.bind.scope.Lists;
+import dev.tenon.bind.scope.NameErrors;
+import dev.tenon.bind.scope.Scope;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A place in a query, from which names are resolved. A name is looked for among the block's own columns, then among
+ * those of each enclosing query, then among the aliases of the select list.
+ *
+ * @param visibleItems how many items of the select list can be named: an item sees only those before it
+ * @param aliasesFirst whether an alias hides a column that is not a grouping key
+ * @param references collects where each column was named, for errors that are found later
+ */
+public record NameResolver(
+        QueryBlock block,
+        Clause clause,
+        int visibleItems,
+        boolean aliasesFirst,
+        Map<Column, SqlExpression.ColumnName> references) {
+    BindContext context() {
+        return block.outerScope().context();
+    }
+
+    NameResolver forClause(Clause other) {
+        return new NameResolver(block, other, visibleItems, aliasesFirst && other.followsGrouping(), references);
+    }
+
+    public NameResolver withVisibleItems(int count) {
+        return new NameResolver(block, clause, count, false, references);
+    }
+
+    public NameResolver withAliasesFirst() {
+        return new NameResolver(block, clause, visibleItems, true, references);
+    }
+
+    /** This place, then those of the enclosing queries. */
+    List<NameResolver> chain() {
+        return Lists.concat(List.of(this), block.outerScope().enclosing());
+    }
+
+    Optional<Expression> resolve(SqlExpression.ColumnName name) {
+        List<NameResolver> resolvers = chain();
+        for (NameResolver resolver : resolvers) {
+            Optional<Expression> found = resolver.find(name, resolver.clause.prefersAliasToOuterColumn());
+            if (found.isPresent()) {
+                return found.map(value -> asOuterReference(resolver, value, name));
+            }
+            // The nearest table of that name decides, even if it lacks the column.
+            if (!name.qualifier().isEmpty()
+                    && !resolver.block.scope().star(name.qualifier()).isEmpty()) {
+                throw NameErrors.column(name, resolver.block.scope(), List.of());
+            }
+        }
+        for (NameResolver resolver : resolvers) {
+            Optional<Expression> found = resolver.alias(name);
+            if (found.isPresent()) {
+                return found.map(value -> asOuterReference(resolver, value, name));
+            }
+        }
+        return Optional.empty();
+    }
+
+    TenonException unknown(SqlExpression.ColumnName name) {
+        Scope visible = chain().stream().map(resolver -> resolver.block.scope()).reduce(Scope.EMPTY, Scope::concat);
+        return NameErrors.column(name, visible, block.selectList().aliases(visibleItems));
+    }
+
+    /**
+     * A subquery reads an enclosing query's alias as a column, which that query computes. So it reads the keys of grouping
+     * sets, whose columns are not known until the grouping is planned.
+     */
+    private Expression asOuterReference(NameResolver owner, Expression value, SqlExpression.ColumnName name) {
+        if (owner.block.equals(block)) {
+            return value;
+        }
+        SubqueryPlanner subqueries = owner.block.subqueries();
+        return owner.clause.followsGrouping() && owner.block.aggregation().mayHaveSets()
+                ? subqueries.copyOf(value, name.column().text())
+                : subqueries.asColumn(value, name.column().text());
+    }
+
+    private Optional<Expression> find(SqlExpression.ColumnName name, boolean orAlias) {
+        Optional<Column> column = block.scope().find(name).map(Scope.Entry::column);
+        boolean hidden =
+                aliasesFirst && column.isPresent() && !block.aggregation().isKey(column.get());
+        Optional<Expression> alias = hidden || (orAlias && column.isEmpty()) ? alias(name) : Optional.empty();
+        if (alias.isPresent()) {
+            return alias;
+        }
+        column.ifPresent(found -> references.putIfAbsent(found, name));
+        return column.map(Expression.class::cast);
+    }
+
+    /** Below the grouping, an item is bound again: its subqueries have to be joined there too. */
+    private Optional<Expression> alias(SqlExpression.ColumnName name) {
+        SelectList list = block.selectList();
+        int index = name.qualifier().isEmpty() ? list.indexOfAlias(name.column(), visibleItems) : -1;
+        if (index < 0) {
+            return Optional.empty();
+        }
+        // WHERE and GROUP BY are bound before the select list, and so is an item that they name.
+        Expression value = clause.followsGrouping() && list.hasValue(index)
+                ? list.value(index)
+                : list.item(index).bind(new NameResolver(block, Clause.SELECT, index, false, new HashMap<>()));
+        block.requireAllowed(ExpressionSizeLimit.bounded(value), clause, name.position());
+        return Optional.of(value);
+    }
+}

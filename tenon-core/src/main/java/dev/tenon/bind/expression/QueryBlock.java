@@ -1,0 +1,138 @@
+package dev.tenon.bind.expression;
+
+import dev.tenon.bind.planner.AggregationPlanner;
+import dev.tenon.bind.planner.SubqueryPlanner;
+import dev.tenon.bind.planner.WindowPlanner;
+import dev.tenon.bind.scope.Scope;
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.Position;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What the expressions of one SELECT, one ON or one VALUES have in common.
+ *
+ * <p>An expression holds no aggregate, window function or subquery: each is bound to a column that stands in for it,
+ * and is recorded here. The plan that makes those columns is put together once all expressions are bound.
+ */
+public final class QueryBlock {
+    private final OuterScope outerScope;
+    private final Scope scope;
+    private final SelectList selectList = new SelectList();
+    private final SubqueryPlanner subqueries;
+    private final AggregationPlanner aggregation;
+    private final WindowPlanner windows;
+    private final WindowBinder windowBinder;
+    private final IdentityHashMap<SqlExpression, Expression> volatileValues = new IdentityHashMap<>();
+
+    public QueryBlock(OuterScope outerScope, Scope scope) {
+        this.outerScope = outerScope;
+        this.scope = scope;
+        this.subqueries = new SubqueryPlanner(outerScope.columns());
+        this.aggregation = new AggregationPlanner(outerScope.columns(), subqueries::withoutCallIds);
+        this.windows = new WindowPlanner(outerScope.columns());
+        this.windowBinder = new WindowBinder(windows);
+    }
+
+    public OuterScope outerScope() {
+        return outerScope;
+    }
+
+    public Scope scope() {
+        return scope;
+    }
+
+    public SelectList selectList() {
+        return selectList;
+    }
+
+    public SubqueryPlanner subqueries() {
+        return subqueries;
+    }
+
+    public AggregationPlanner aggregation() {
+        return aggregation;
+    }
+
+    public WindowPlanner windows() {
+        return windows;
+    }
+
+    public WindowBinder windowBinder() {
+        return windowBinder;
+    }
+
+    /** The values of the terms that are bound only once: see {@link ExpressionBinder#bindShared}. */
+    IdentityHashMap<SqlExpression, Expression> volatileValues() {
+        return volatileValues;
+    }
+
+    /** A place from which all of the select list's aliases are visible. */
+    public NameResolver resolver(Clause clause) {
+        return new NameResolver(this, clause, selectList.size(), false, new HashMap<>());
+    }
+
+    public boolean owns(Column column) {
+        return scope.columns().contains(column)
+                || subqueries.contains(column)
+                || aggregation.isAggregate(column)
+                || windows.contains(column);
+    }
+
+    /** The columns that an expression reads, directly or through subqueries and window functions. */
+    public Set<Column> transitiveColumns(Expression expression) {
+        Set<Column> columns = new LinkedHashSet<>();
+        for (Column column : Expressions.columnsOf(expression)) {
+            columns.add(column);
+            inputsOf(column).forEach(input -> columns.addAll(transitiveColumns(input)));
+        }
+        return columns;
+    }
+
+    /** Refuses an expression, bound elsewhere, that holds what this clause cannot. */
+    public void requireAllowed(Expression expression, Clause clause, Position position) {
+        for (Column column : transitiveColumns(expression)) {
+            if (aggregation.isAggregate(column) && !clause.followsGrouping()) {
+                throw notAllowed("An aggregate", clause, position);
+            }
+            if (windows.contains(column) && !clause.allowsWindows()) {
+                throw notAllowed("A window function", clause, position);
+            }
+        }
+    }
+
+    static TenonException notAllowed(String what, Clause clause, Position position) {
+        return new TenonException(ErrorCode.INVALID_GROUPING, what + " is not allowed in " + clause.label(), position);
+    }
+
+    /** A column that the expression reads and that grouping does away with. */
+    public Optional<Column> ungroupedColumn(Expression expression) {
+        if (aggregation.isKey(expression)) {
+            return Optional.empty();
+        }
+        if (expression instanceof Column column
+                && (scope.columns().contains(column) || subqueries.isAttached(column))) {
+            return Optional.of(column);
+        }
+        for (Expression part : expression instanceof Column column ? inputsOf(column) : expression.children()) {
+            Optional<Column> ungrouped = ungroupedColumn(part);
+            if (ungrouped.isPresent()) {
+                return ungrouped;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private List<Expression> inputsOf(Column column) {
+        return windows.contains(column) ? windows.inputsOf(column) : subqueries.inputsOf(column);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.tenon.bind.expression;
+
+import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.NameErrors;
+import dev.tenon.bind.scope.Scope;
+import dev.tenon.error.Position;
+import dev.tenon.expression.Expression;
+import dev.tenon.sql.ExpressionFormatter;
+import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SelectItem;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The items of a SELECT with its stars spelled out, and their values as they are bound, from left to right. */
+public final class SelectList {
+    private final List<Item> items = new ArrayList<>();
+    private final List<Expression> values = new ArrayList<>();
+
+    public sealed interface Item {
+        Position position();
+
+        Expression bind(NameResolver resolver);
+
+        String heading(Scope scope);
+    }
+
+    record ExpressionItem(
+            SqlExpression expression, @Nullable Name alias) implements Item {
+        @Override
+        public Position position() {
+            return expression.position();
+        }
+
+        @Override
+        public Expression bind(NameResolver resolver) {
+            return new ExpressionBinder(resolver).bindShared(expression, alias);
+        }
+
+        @Override
+        public String heading(Scope scope) {
+            if (alias != null) {
+                return alias.text();
+            }
+            return expression instanceof SqlExpression.ColumnName name
+                    ? scope.find(name)
+                            .map(Scope.Entry::name)
+                            .orElse(name.column().text())
+                    : ExpressionFormatter.of(expression);
+        }
+    }
+
+    record StarColumn(Scope.Entry entry, Position position) implements Item {
+        @Override
+        public Expression bind(NameResolver resolver) {
+            return entry.column();
+        }
+
+        @Override
+        public String heading(Scope scope) {
+            return entry.name();
+        }
+    }
+
+    public void add(SelectItem item, NameResolver resolver) {
+        items.addAll(item.accept(new SelectItem.Visitor<List<Item>>() {
+            @Override
+            public List<Item> visitStar(SelectItem.Star star) {
+                return expand(star, resolver);
+            }
+
+            @Override
+            public List<Item> visitSingle(SelectItem.Single single) {
+                return List.of(new ExpressionItem(single.term(), single.alias()));
+            }
+        }));
+    }
+
+    private static List<Item> expand(SelectItem.Star star, NameResolver resolver) {
+        Scope own = resolver.block().scope();
+        if (star.qualifier().isEmpty() && own.entries().isEmpty()) {
+            throw BindErrors.invalid("SELECT * needs a FROM clause", star.position());
+        }
+        Scope all = new Scope(resolver.chain().stream()
+                .map(enclosing -> enclosing.block().scope())
+                .flatMap(scope -> Stream.of(scope.star(star.qualifier()), scope.fieldsOf(star.qualifier())))
+                .filter(entries -> !entries.isEmpty())
+                .findFirst()
+                .orElseThrow(() -> NameErrors.table(star.qualifier(), own)));
+        List<Scope.Entry> kept = new ArrayList<>(all.entries());
+        star.excluded().forEach(name -> kept.removeAll(all.excludedBy(name, star.qualifier())));
+        if (kept.isEmpty()) {
+            throw BindErrors.invalid("EXCLUDE leaves this * no column", star.position());
+        }
+        return kept.stream()
+                .<Item>map(entry -> new StarColumn(entry, star.position()))
+                .toList();
+    }
+
+    public int size() {
+        return items.size();
+    }
+
+    public Item item(int index) {
+        return items.get(index);
+    }
+
+    /** Gives the next item its value. */
+    public void addValue(Expression value) {
+        values.add(value);
+    }
+
+    boolean hasValue(int index) {
+        return index < values.size();
+    }
+
+    public Expression value(int index) {
+        return values.get(index);
+    }
+
+    public List<Expression> values() {
+        return List.copyOf(values);
+    }
+
+    /** The heading of each column of the result. A bare column is spelled as its table has it. */
+    public List<String> headings(Scope scope) {
+        return items.stream().map(item -> item.heading(scope)).toList();
+    }
+
+    List<String> aliases(int count) {
+        return items.stream()
+                .limit(count)
+                .flatMap(SelectList::aliasOf)
+                .map(Name::text)
+                .toList();
+    }
+
+    /** The last of the first {@code count} items to have this alias, or -1. */
+    public int indexOfAlias(Name name, int count) {
+        int index = count - 1;
+        while (index >= 0 && aliasOf(items.get(index)).noneMatch(alias -> name.matches(alias.text()))) {
+            index--;
+        }
+        return index;
+    }
+
+    /** The first item that is written like this term, or -1. Two parameters are never alike. */
+    public int indexOfExpression(SqlExpression expression) {
+        String text = ExpressionFormatter.of(expression);
+        return IntStream.range(0, items.size())
+                .filter(index -> items.get(index) instanceof ExpressionItem expressionItem
+                        && ExpressionFormatter.of(expressionItem.expression()).equals(text))
+                .filter(index -> SqlParser.parameterCount(text) == 0)
+                .findFirst()
+                .orElse(-1);
+    }
+
+    private static Stream<Name> aliasOf(Item item) {
+        return item instanceof ExpressionItem expressionItem
+                ? Stream.ofNullable(expressionItem.alias())
+                : Stream.empty();
+    }
+}

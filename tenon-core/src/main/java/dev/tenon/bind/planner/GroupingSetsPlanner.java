@@ -1,0 +1,169 @@
+package dev.tenon.bind.planner;
+
+import dev.tenon.bind.scope.Lists;
+import dev.tenon.bind.scope.Projection;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.PartialAggregates;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalValues;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Plans a grouping by several sets of keys as one plain grouping. Each row is copied once per set, with NULL for the keys
+ * that the set lacks, and with the set's number to keep those NULLs apart from the data's own.
+ *
+ * <pre>
+ * GROUP BY ROLLUP (a, b)   =>   Aggregate[a', b', set; sum(s)]
+ *                                 UnionAll
+ *                                   Expand[(a, b, 0, s), (a, NULL, 1, s), (NULL, NULL, 2, s)]
+ *                                     Aggregate[a, b; s = sum(x)]
+ *                                   Values[(NULL, NULL, 2, NULL)]
+ * </pre>
+ *
+ * The lower Aggregate makes the copies of groups rather than of rows; DISTINCT aggregates must do without it. The Values
+ * give each empty set its row when there is no input, and aggregates skip their NULLs.
+ */
+final class GroupingSetsPlanner {
+    private final ColumnFactory factory;
+    private final List<Column> keys;
+    private final List<Set<Column>> sets;
+
+    /** The columns of the copies, each with its value in every set: first those to group by, then the arguments. */
+    private final Map<Column, List<Expression>> copies = new LinkedHashMap<>();
+
+    /** For each column of the copies, the column that holds it above the union. */
+    private final Map<Column, Column> unionColumns = new HashMap<>();
+
+    GroupingSetsPlanner(List<Column> keys, List<Set<Column>> sets, ColumnFactory factory) {
+        this.factory = factory;
+        this.keys = keys;
+        this.sets = sets;
+    }
+
+    /** Adds a key, and gives the column that holds it in the result. Each key is added, before {@link #plan}. */
+    Column addKey(Column key) {
+        List<Expression> values = sets.stream()
+                .<Expression>map(set -> set.contains(key) ? key : Literal.nullOf(key.type()))
+                .toList();
+        return addCopy(key.name(), values);
+    }
+
+    /** Makes the column of {@code GROUPING(arguments)}: a bit for each argument, set where it is not grouped by. */
+    void addGroupingCall(Column result, List<Column> arguments) {
+        List<Expression> values = new ArrayList<>();
+        for (Set<Column> set : sets) {
+            long bits = 0;
+            for (Column argument : arguments) {
+                bits = bits << 1 | (set.contains(argument) ? 0 : 1);
+            }
+            values.add(new Literal(Type.BIGINT, bits));
+        }
+        addCopy(result, hasEmptySet() ? factory.copy(result) : result, values);
+    }
+
+    LogicalPlan plan(LogicalPlan input, List<AggregateCall> calls) {
+        if (!calls.stream().allMatch(PartialAggregates::canSplit)) {
+            return groupCopies(input, calls);
+        }
+        PartialAggregates split = new PartialAggregates(calls, factory);
+        LogicalPlan merged = groupCopies(new LogicalAggregate(input, keys, split.parts()), split.merges());
+        List<Assignment> kept = merged.columns().stream().map(Assignment::keep).toList();
+        return new LogicalProject(merged, Lists.concat(kept, split.counts()));
+    }
+
+    private LogicalPlan groupCopies(LogicalPlan input, List<AggregateCall> calls) {
+        addCopy(
+                "grouping_set",
+                IntStream.range(0, sets.size())
+                        .<Expression>mapToObj(number -> new Literal(Type.INTEGER, (long) number))
+                        .toList());
+        List<Column> groupedBy = unionOutputs();
+        Projection projection = Projection.extending(input, factory);
+        Map<Column, Column> arguments = new HashMap<>();
+        List<AggregateCall> overCopies = new ArrayList<>();
+        for (AggregateCall call : calls) {
+            List<Expression> copied = new ArrayList<>();
+            for (Expression argument : call.filteredArguments()) {
+                boolean isParameter = call.function().collects() && !copied.isEmpty();
+                copied.add(
+                        isParameter
+                                ? argument
+                                : arguments.computeIfAbsent(
+                                        projection.columnOf(argument),
+                                        column -> addCopy(column.name(), Collections.nCopies(sets.size(), column))));
+            }
+            overCopies.add(new AggregateCall(
+                    call.column(),
+                    call.isCount() ? AggregateFunction.COUNT : call.function(),
+                    List.copyOf(copied),
+                    call.distinct(),
+                    Literal.TRUE));
+        }
+        List<List<Expression>> rows =
+                IntStream.range(0, sets.size()).mapToObj(this::valuesIn).toList();
+        LogicalPlan expanded = new LogicalExpand(projection.plan(), List.copyOf(copies.keySet()), rows);
+        return new LogicalAggregate(
+                hasEmptySet() ? withTotalRows(expanded) : expanded, groupedBy, List.copyOf(overCopies));
+    }
+
+    private LogicalPlan withTotalRows(LogicalPlan expanded) {
+        List<List<Expression>> rows = IntStream.range(0, sets.size())
+                .filter(number -> sets.get(number).isEmpty())
+                .mapToObj(number -> valuesIn(number).stream()
+                        .map(value -> value instanceof Column ? Literal.nullOf(value.type()) : value)
+                        .toList())
+                .toList();
+        LogicalPlan totals =
+                new LogicalValues(expanded.columns().stream().map(factory::copy).toList(), rows);
+        return new LogicalSetOperation(LogicalSetOperation.Kind.UNION, true, List.of(expanded, totals), unionOutputs());
+    }
+
+    /** A column that is the same in all copies keeps its identity, so that filters on it can move down. */
+    private Column addCopy(String name, List<Expression> values) {
+        Column copy =
+                values.get(0) instanceof Column column && Set.copyOf(values).size() == 1
+                        ? column
+                        : factory.create(name, values.get(0).type());
+        Column result = unionColumns.getOrDefault(copy, hasEmptySet() ? factory.copy(copy) : copy);
+        addCopy(result, copy, values);
+        return result;
+    }
+
+    private void addCopy(Column result, Column copy, List<Expression> values) {
+        copies.put(copy, values);
+        unionColumns.put(copy, result);
+    }
+
+    private List<Column> unionOutputs() {
+        return copies.keySet().stream()
+                .map(copy -> Objects.requireNonNull(unionColumns.get(copy)))
+                .toList();
+    }
+
+    private List<Expression> valuesIn(int set) {
+        return copies.values().stream().map(values -> values.get(set)).toList();
+    }
+
+    private boolean hasEmptySet() {
+        return sets.contains(Set.<Column>of());
+    }
+}

@@ -1,0 +1,101 @@
+package dev.tenon.bind.planner;
+
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.BoundTable;
+import dev.tenon.bind.scope.CteBinding;
+import dev.tenon.bind.scope.Scope;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.function.RankingFunction;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.type.Type;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Plans an outer, semi or anti join by first listing its matching pairs. It reads each input once and decides each pair
+ * once, which matters when the inputs or the condition call a volatile function and the condition needs a deferred column.
+ *
+ * <pre>
+ * r FULL JOIN s ON c   =>   WITH r' = r with row numbers, s' = s with row numbers
+ *                           r' LEFT JOIN (r' JOIN s' ON c) pairs ON the number of r' FULL JOIN s' ON the number of s'
+ * </pre>
+ */
+public final class RowIdJoinPlanner {
+    private final Input left;
+    private final Input right;
+
+    /** One use of an input. */
+    private record Scan(BoundTable table, Column rowId) {
+        Expression isSameRowAs(Scan other) {
+            return new Comparison(Comparison.Operator.EQUAL, rowId, other.rowId);
+        }
+    }
+
+    /** The inputs may read an enclosing query, but not each other. */
+    public RowIdJoinPlanner(BoundTable left, BoundTable right, ColumnFactory factory) {
+        this.left = new Input("left side", left, factory);
+        this.right = new Input("right side", right, factory);
+    }
+
+    /** {@code innerJoin} binds the condition over the tables that it is given. */
+    public BoundTable plan(JoinKind kind, BiFunction<BoundTable, BoundTable, LogicalPlan> innerJoin) {
+        Scan pairedLeft = left.newScan();
+        Scan pairedRight = right.newScan();
+        LogicalPlan plan = innerJoin.apply(pairedLeft.table(), pairedRight.table());
+        Scope scope = Scope.EMPTY;
+        if (kind.outputsLeft()) {
+            Scan rows = left.newScan();
+            JoinKind first = !kind.outputsRight() ? kind : kind.keepsUnmatchedLeft() ? JoinKind.LEFT : JoinKind.INNER;
+            plan = new LogicalJoin(first, rows.table().plan(), plan, rows.isSameRowAs(pairedLeft));
+            scope = rows.table().scope();
+        }
+        if (kind.outputsRight()) {
+            Scan rows = right.newScan();
+            plan = new LogicalJoin(kind, plan, rows.table().plan(), pairedRight.isSameRowAs(rows));
+            scope = scope.concat(rows.table().scope());
+        }
+        return new BoundTable(left.wrap(right.wrap(plan)), scope);
+    }
+
+    private static final class Input {
+        private final BoundTable table;
+        private final int id;
+        private final LogicalPlan definition;
+        private final CteBinding numbered;
+
+        Input(String name, BoundTable table, ColumnFactory factory) {
+            Column rowId = factory.create("row_number", Type.BIGINT);
+            this.table = table;
+            this.id = factory.nextId();
+            this.definition = new LogicalWindow(
+                    table.plan(),
+                    List.of(),
+                    List.of(),
+                    List.of(new WindowCall.Ranking(rowId, RankingFunction.ROW_NUMBER, List.of())));
+            List<String> names = definition.columns().stream().map(Column::name).toList();
+            this.numbered = CteBinding.shared(id, name, new BoundQuery(definition, names), factory);
+        }
+
+        /** The definition stays at the join, so that a subquery around it computes it for each outer row. */
+        LogicalPlan wrap(LogicalPlan body) {
+            return new LogicalWith(id, numbered.name(), definition, body);
+        }
+
+        Scan newScan() {
+            LogicalPlan rows = numbered.newReference(numbered.name()).plan();
+            List<Column> inputColumns = table.plan().columns();
+            Scope scope = new Scope(table.scope().entries().stream()
+                    .map(entry -> entry.withColumn(rows.columns().get(inputColumns.indexOf(entry.column()))))
+                    .toList());
+            return new Scan(new BoundTable(rows, scope), rows.columns().get(inputColumns.size()));
+        }
+    }
+}

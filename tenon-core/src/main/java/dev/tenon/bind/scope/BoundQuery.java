@@ -1,0 +1,128 @@
+package dev.tenon.bind.scope;
+
+import dev.tenon.catalog.source.TableSource;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.plan.Alias;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.statement.BoundStatement;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.type.Field;
+import dev.tenon.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+
+/** A plan whose columns are exactly those of a query, and their names. */
+public record BoundQuery(LogicalPlan plan, List<String> names) {
+    /** All the rows and columns of a source. {@code alias} labels the scan in plans. */
+    public static BoundQuery scanning(TableSource source, String alias, ColumnFactory factory) {
+        List<Field> fields = source.fields();
+        List<Integer> positions = IntStream.range(0, fields.size()).boxed().toList();
+        List<Column> columns = positions.stream()
+                .map(position -> {
+                    Field field = fields.get(position);
+                    return source.hasProvisionalType(position)
+                            ? factory.createProvisional(field.name(), field.type())
+                            : factory.create(field.name(), field.type());
+                })
+                .toList();
+        return new BoundQuery(
+                new LogicalScan(source, new Alias(alias, factory.nextId()), columns, positions),
+                fields.stream().map(Field::name).toList());
+    }
+
+    public List<Type> types() {
+        return plan.columns().stream().map(Column::type).toList();
+    }
+
+    /** With new names for the first columns. */
+    public BoundQuery renamed(List<Name> aliases) {
+        if (aliases.size() > names.size()) {
+            throw BindErrors.invalid(
+                    BindErrors.count(aliases.size(), "name") + " are given for "
+                            + BindErrors.count(names.size(), "column"),
+                    aliases.get(names.size()).position());
+        }
+        BindErrors.requireDistinct(aliases, "Column");
+        List<String> given = aliases.stream().map(Name::text).toList();
+        return new BoundQuery(plan, Lists.concat(given, names.subList(given.size(), names.size())));
+    }
+
+    /** Numbers each repeat of a name: {@code a, a_1, a_2}. */
+    public BoundQuery withDistinctNames() {
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> distinct = new ArrayList<>();
+        for (String name : names) {
+            String candidate = name;
+            for (int repeat = 1; !taken.add(candidate); repeat++) {
+                candidate = name + "_" + repeat;
+            }
+            distinct.add(candidate);
+        }
+        return new BoundQuery(plan, List.copyOf(distinct));
+    }
+
+    public BoundQuery castTo(List<Type> types, ColumnFactory factory) {
+        return castTo(types, (value, position) -> TypedExpressions.cast(value, types.get(position), false), factory);
+    }
+
+    /** {@code cast} is given each column with its position. A constant is cast itself, since a parameter may have an exact form for the type. */
+    public BoundQuery castTo(
+            List<Type> types, BiFunction<Expression, Integer, Expression> cast, ColumnFactory factory) {
+        Projection projection = new Projection(plan, factory);
+        List<Column> columns = plan.columns();
+        for (int i = 0; i < columns.size(); i++) {
+            Expression value = !columns.get(i).type().equals(types.get(i))
+                            && plan instanceof LogicalProject project
+                            && project.assignments().get(i).value() instanceof Literal constant
+                    ? constant
+                    : columns.get(i);
+            projection.add(cast.apply(value, i), names.get(i));
+        }
+        return new BoundQuery(projection.plan(), names);
+    }
+
+    /** With the columns of these names, and NULL for those that it lacks. */
+    public BoundQuery selecting(List<String> wanted, ColumnFactory factory) {
+        Map<String, Expression> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        plan.columns().forEach(column -> values.put(names.get(values.size()), column));
+        Projection projection = new Projection(plan, factory);
+        wanted.forEach(name -> projection.add(values.getOrDefault(name, Literal.nullOf(Type.NULL)), name));
+        return new BoundQuery(projection.plan(), wanted);
+    }
+
+    /** A table or file needs distinct names, and has no type for a bare NULL. An empty column of a file is text, which takes any cell. */
+    public BoundQuery storable(ColumnFactory factory) {
+        return castTo(
+                        plan.columns().stream()
+                                .map(column -> !column.type().equals(Type.NULL)
+                                        ? column.type()
+                                        : isScanned(column) ? Type.VARCHAR : Type.INTEGER)
+                                .toList(),
+                        factory)
+                .withDistinctNames();
+    }
+
+    private boolean isScanned(Column column) {
+        return LogicalPlans.nodes(plan).stream()
+                .anyMatch(node ->
+                        node instanceof LogicalScan scan && scan.columns().contains(column));
+    }
+
+    /** As the whole of its statement. */
+    public BoundStatement.Query asResult(CteDefinitions ctes) {
+        return new BoundStatement.Query(ctes.wrap(plan), names);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.tenon.bind.scope;
+
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
+import dev.tenon.expression.Column;
+import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SqlExpression;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a FROM clause, or a part of one, offers by name. */
+public record Scope(List<Entry> entries) {
+    public static final Scope EMPTY = new Scope(List.of());
+
+    /** {@code hidden} marks a column that USING has replaced with a common one: only its table's name finds it. */
+    public record Entry(@Nullable String schema, @Nullable String table, String name, Column column, boolean hidden) {
+        boolean isVisibleThrough(List<Name> qualifier) {
+            return switch (qualifier.size()) {
+                case 0 -> !hidden;
+                case 1 -> is(table, qualifier.get(0));
+                case 2 -> is(schema, qualifier.get(0)) && is(table, qualifier.get(1));
+                default -> false;
+            };
+        }
+
+        String fullName() {
+            return table == null ? name : table + "." + name;
+        }
+
+        public Entry asHidden() {
+            return new Entry(schema, table, name, column, true);
+        }
+
+        public Entry withColumn(Column other) {
+            return new Entry(schema, table, name, other, hidden);
+        }
+
+        private static boolean is(@Nullable String part, Name typed) {
+            return part != null && typed.matches(part);
+        }
+    }
+
+    public static Scope of(@Nullable String schema, @Nullable String table, List<String> names, List<Column> columns) {
+        return new Scope(IntStream.range(0, names.size())
+                .mapToObj(i -> new Entry(schema, table, names.get(i), columns.get(i), false))
+                .toList());
+    }
+
+    public Scope concat(Scope other) {
+        return new Scope(Lists.concat(entries, other.entries));
+    }
+
+    /** What {@code qualifier.*} stands for; a plain {@code *} has no qualifier. */
+    public List<Entry> star(List<Name> qualifier) {
+        return entries.stream()
+                .filter(entry -> entry.isVisibleThrough(qualifier))
+                .toList();
+    }
+
+    /** The fields of the nested object that has this name, which are columns named as in {@code user.id}. */
+    public List<Entry> fieldsOf(List<Name> object) {
+        return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1));
+    }
+
+    /** All the columns that a name in the EXCLUDE of {@code qualifier.*} stands for. */
+    public List<Entry> excludedBy(SqlExpression.ColumnName name, List<Name> qualifier) {
+        List<Entry> found = Stream.of(name.parts(), Lists.concat(qualifier, name.parts()))
+                .flatMap(parts ->
+                        Stream.concat(named(parts, String::equalsIgnoreCase).stream(), fieldsOf(parts).stream()))
+                .toList();
+        if (found.isEmpty()) {
+            throw NameErrors.columnOf(
+                    "what this * stands for",
+                    name.column(),
+                    entries.stream().map(Entry::name).toList());
+        }
+        return found;
+    }
+
+    /** The first parts of a name are a qualifier if they can be, and the others name the column. */
+    private List<Entry> named(List<Name> parts, BiPredicate<String, String> matches) {
+        List<Entry> found = List.of();
+        for (int length = Math.min(2, parts.size() - 1); length >= 0 && found.isEmpty(); length--) {
+            List<Name> qualifier = parts.subList(0, length);
+            String column = Name.dotted(parts.subList(length, parts.size()));
+            found = entries.stream()
+                    .filter(entry -> matches.test(entry.name(), column) && entry.isVisibleThrough(qualifier))
+                    .toList();
+        }
+        return found;
+    }
+
+    public Optional<Entry> find(SqlExpression.ColumnName name) {
+        List<Entry> matches = named(name.parts(), String::equalsIgnoreCase);
+        if (matches.size() > 1) {
+            String one = matches.get(0).fullName();
+            String other = matches.get(1).fullName();
+            String advice = one.equalsIgnoreCase(other) ? "give each its own alias" : "write " + one + " or " + other;
+            throw new TenonException(
+                    ErrorCode.AMBIGUOUS_NAME,
+                    "Column \"" + Name.dotted(name.parts()) + "\" is ambiguous; " + advice,
+                    name.position());
+        }
+        return matches.stream().findFirst().map(first -> resolveCaseVariant(first, name.column()));
+    }
+
+    /**
+     * Of a table's columns whose names differ only in case, the later ones have been given a number, as in {@code A_1}. The
+     * name without it stands for the one that is spelled so.
+     */
+    private Entry resolveCaseVariant(Entry first, Name typed) {
+        if (first.name().equals(typed.text())) {
+            return first;
+        }
+        List<Entry> variants = entries.stream()
+                .filter(entry -> Objects.equals(entry.table(), first.table())
+                        && typed.matches(entry.column().name())
+                        && !entry.column().name().equals(first.name())
+                        && entry.name().matches(Pattern.quote(entry.column().name()) + "_\\d+"))
+                .toList();
+        return variants.isEmpty()
+                ? first
+                : variants.stream()
+                        .filter(entry -> entry.column().name().equals(typed.text()))
+                        .findFirst()
+                        .orElseThrow(() -> new TenonException(
+                                ErrorCode.AMBIGUOUS_NAME,
+                                "Column \"%s\" is ambiguous; spell it \"%s\" or \"%s\""
+                                        .formatted(
+                                                typed.text(),
+                                                first.name(),
+                                                variants.get(0).column().name()),
+                                typed.position()));
+    }
+
+    public List<Column> columns() {
+        return entries.stream().map(Entry::column).toList();
+    }
+
+    List<String> tables() {
+        return entries.stream()
+                .map(Entry::table)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+}
