@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Binds ALTER TABLE, CREATE INDEX and DROP INDEX to the definition that the table is to have. */
+/** Binds ALTER TABLE, CREATE INDEX and DROP INDEX, by computing the table's new definition. */
 final class AlterBinder {
     private final OuterScope outerScope;
     private final LayoutBinder layouts;

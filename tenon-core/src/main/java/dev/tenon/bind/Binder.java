@@ -42,14 +42,20 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Binds one statement. Every error that it throws has a position. */
+/**
+ * Binds one statement: resolves its names and types, and builds its logical plans. Every error that it throws has a
+ * position. Not thread-safe.
+ */
 public final class Binder implements StatementVisitor<BoundStatement> {
     private final BindContext context;
     private final OuterScope outerScope;
 
     /**
-     * {@code parameters} are the values of the statement's {@code ?}, in order. What its files warn of is added to {@code
-     * warnings}. {@code tableNames} is for the binder to keep notes in, from one run of a prepared statement to the next.
+     * Creates the binder for one run of a statement.
+     *
+     * @param parameters the values of the statement's {@code ?}, in order
+     * @param tableNames state that the binder keeps between the runs of a prepared statement: see {@link Analysis}
+     * @param warnings receives the warnings about the files that the statement reads
      */
     public Binder(
             SessionCatalog catalog,
@@ -80,7 +86,10 @@ public final class Binder implements StatementVisitor<BoundStatement> {
         return statement.accept(this);
     }
 
-    /** Refuses what has been bound if its answer depends on a guess at the types of a text file. That may take queries of its own. */
+    /**
+     * Rejects the bound statement if its result depends on the inferred types of a text file. The check may run queries
+     * through {@code runner}.
+     */
     public void checkInferredTypes(BoundStatement bound, Function<LogicalPlan, List<Batch>> runner) {
         InferredTypeCheck.run(bound, context.analysis().comparisons(), new RawTextQueries(runner, context.columns()));
     }
@@ -103,7 +112,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
 
     @Override
     public BoundStatement visitTune(Statement.Tune tune) {
-        // Its trials bind it again, but only here do errors have their places in the statement.
+        // The advisor binds the query again, but only this pass reports errors at their positions in the statement.
         query(tune.query());
         List<ParameterText> values =
                 context.parameters().stream().map(ParameterValue::sql).toList();
@@ -287,7 +296,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
                 Detection.NONE);
     }
 
-    /** A table, or those that a view reads. */
+    /** The source of a table, or the sources that a view reads. */
     private List<TableSource> sources(FromItem table) {
         LogicalPlan plan = context.analysis()
                 .ctes()

@@ -23,7 +23,10 @@ import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Map;
 
-/** Binds COPY. Its query does what the writer leaves to it: spelling dates, and bringing the rows of a partition together. */
+/**
+ * Binds COPY. It adds to the query what the file writer does not do: formatting dates, and sorting by the partition
+ * columns.
+ */
 final class CopyBinder {
     private final OuterScope outerScope;
 
@@ -49,7 +52,7 @@ final class CopyBinder {
                 options);
     }
 
-    /** The query's own order lasts within each partition. */
+    /** Sorts by {@code keys}, and keeps the query's own order within each partition. */
     private static LogicalPlan sortedFirstBy(List<Column> keys, LogicalPlan plan) {
         List<SortKey> first =
                 keys.stream().map(key -> new SortKey(key, false, false)).toList();
@@ -68,7 +71,10 @@ final class CopyBinder {
                 sorted, plan.columns().stream().map(Assignment::keep).toList());
     }
 
-    /** The plan, with these columns of the sort beneath it. Unless it is {@code limited}, that sort is of no more use. */
+    /**
+     * The plan, extended to output these key columns of the sort below it. That sort is removed unless a LIMIT depends
+     * on it.
+     */
     private static LogicalPlan exposingSortKeys(LogicalPlan plan, List<Column> columns, boolean limited) {
         if (plan instanceof LogicalProject project) {
             List<Assignment> added = columns.stream()

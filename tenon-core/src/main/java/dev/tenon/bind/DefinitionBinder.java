@@ -167,7 +167,7 @@ final class DefinitionBinder {
                         draft.temporary()));
     }
 
-    /** Keeps a statement about a view from destroying a table of that name, and the other way round. */
+    /** Keeps a statement on a view from dropping a table of that name, and vice versa. */
     private static Relation requireKind(Relation existing, boolean view, Position position) {
         if ((existing instanceof View) != view) {
             throw BindErrors.invalid(

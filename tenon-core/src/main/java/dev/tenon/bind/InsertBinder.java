@@ -21,7 +21,7 @@ import dev.tenon.type.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Binds INSERT to a plan that has all of the table's fields, in order. Those not named have their defaults. */
+/** Binds INSERT to a plan with one column per field of the table, in order. Omitted columns get their defaults. */
 final class InsertBinder {
     private final OuterScope outerScope;
 
@@ -36,7 +36,7 @@ final class InsertBinder {
                 table, rows, TableMembers.partitionIds(table, insert.partitions()), insert.overwrite());
     }
 
-    /** No {@code columns} means all of them. */
+    /** The rows to insert. Empty {@code columns} means all columns. */
     LogicalPlan rows(TableDefinition table, List<Name> columns, Query query) {
         List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
         List<Integer> targets = columns.isEmpty() ? all : TableMembers.fieldsOf(table, columns);

@@ -29,11 +29,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Binds the columns, keys, buckets and properties of a table. Each method gives the definition with one more of them. */
+/**
+ * Binds the columns, keys, buckets and properties of a table. Each {@code with} method returns an updated definition.
+ */
 public final class LayoutBinder {
     private static final String COLOCATE_WITH = "colocate_with";
 
-    /** Doris's properties that say only how a cluster keeps its copies, and so ask nothing of Tenon. */
+    /** Doris properties that only concern replication and storage on its clusters. They are accepted and ignored. */
     private static final List<String> IGNORED_PROPERTIES = List.of(
             "replication_num",
             "replication_allocation",
@@ -177,7 +179,10 @@ public final class LayoutBinder {
                 table.layout().with(new Bucketing(TableMembers.fieldsOf(table, clause.columns()), count, "")));
     }
 
-    /** A group is no more than its members, who agree; so any one of them stands for it. The empty name leaves it. */
+    /**
+     * Puts the table in a colocate group, or in none if the name is empty. A group exists only as its members, which
+     * all have the same bucketing, so checking against one is enough.
+     */
     private TableDefinition withColocateGroup(TableDefinition table, String group) {
         Bucketing own = table.layout().bucketing();
         Bucketing joined = new Bucketing(own.fields(), own.count(), group);

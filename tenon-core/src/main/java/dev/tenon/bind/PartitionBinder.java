@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the definitions and the names of partitions. */
+/** Binds the partition definitions of CREATE TABLE and ALTER TABLE, and checks that they do not overlap. */
 public final class PartitionBinder {
     private final OuterScope outerScope;
 
@@ -82,7 +82,7 @@ public final class PartitionBinder {
         return table.withLayout(table.layout().with(partitioning.with(List.copyOf(partitions))));
     }
 
-    /** Without a lower bound, it starts where the partition before it ends. */
+    /** Inserts a range partition in key order. Without a lower bound, it starts where the preceding partition ends. */
     private void addRange(List<Partition> partitions, int id, TableClauses.PartitionValues values, List<Type> types) {
         Bound upper = bound(requireNonNull(values.upper()), types);
         int index = partitions.size();

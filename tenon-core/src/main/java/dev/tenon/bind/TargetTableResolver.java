@@ -13,20 +13,20 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that an UPDATE or a DELETE joins, among which its names must pick the one to change. */
+/** Finds the target table of an UPDATE or DELETE among the tables that the statement joins. */
 final class TargetTableResolver {
     private final OuterScope outerScope;
     private final String statement;
     private final FromItem joined;
 
-    /** The tables that can be changed without being named. */
+    /** The tables that can be the target when the statement does not name one. */
     private final List<FromItem> defaultTargets;
 
-    /** {@code more} is the FROM of an UPDATE or the USING of a DELETE. */
+    /** {@code otherTables} is the FROM clause of an UPDATE, or the USING clause of a DELETE. */
     TargetTableResolver(OuterScope outerScope, String statement, FromItem tables, @Nullable FromItem otherTables) {
         this.outerScope = outerScope;
         this.statement = statement;
-        // In MySQL and SQL Server, what stands first may be only the name of a table among the others.
+        // In MySQL and SQL Server, the first name may just refer to one of the other tables.
         List<FromItem> matching = otherTables != null
                         && tables instanceof FromItem.Named named
                         && named.partitions().isEmpty()
@@ -44,7 +44,7 @@ final class TargetTableResolver {
         }
     }
 
-    /** The one that has this name, or the first if there is no name. */
+    /** The table with this name, or the first table if the name is empty. */
     FromItem named(List<Name> name) {
         if (name.isEmpty()) {
             return requireUniqueName(defaultTargets.get(0));
@@ -72,7 +72,7 @@ final class TargetTableResolver {
         return found.get(0);
     }
 
-    /** The one whose column this is. */
+    /** The table that has this column. */
     FromItem ownerOf(SqlExpression.ColumnName column) {
         return column.qualifier().isEmpty()
                 ? requireUniqueName(defaultTargets.stream()
@@ -86,12 +86,12 @@ final class TargetTableResolver {
         return outerScope.table(target(leaf).table().parts(), statement);
     }
 
-    /** All the tables, with this one marked. */
+    /** The whole join tree, with this table marked as the target. */
     FromItem withTarget(FromItem leaf) {
         return replace(joined, leaf, target(leaf));
     }
 
-    /** A second table with its name would be a cross product that nobody meant. */
+    /** Rejects a second table with the target's name, which would be an unintended cross product. */
     private FromItem requireUniqueName(FromItem leaf) {
         FromItem.Target target = target(leaf);
         return named(leaf instanceof FromItem.Named ? target.table().parts() : List.of(target.alias()));

@@ -28,11 +28,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds UPDATE and DELETE to a query for the addresses of the rows that they change, and for the new values. */
+/** Binds UPDATE and DELETE to a query that returns the address of each affected row and, for UPDATE, its new values. */
 final class UpdateDeleteBinder {
     private final OuterScope outerScope;
 
-    /** The rows that pass WHERE. */
+    /** The rows that pass WHERE, and the column that holds their addresses in the target table. */
     private record Matches(Table table, QueryBlock block, LogicalPlan plan, Column address) {}
 
     UpdateDeleteBinder(OuterScope outerScope) {
@@ -70,7 +70,7 @@ final class UpdateDeleteBinder {
         return new BoundStatement.Delete(matches.table(), select(matches, List.of(matches.address())));
     }
 
-    /** The table of the first column that names one, which a column without a table then belongs to as well. */
+    /** The target is the table of the first qualified column in SET. Unqualified columns then belong to it too. */
     private static FromItem targetOf(Statement.Update update, TargetTableResolver tables) {
         List<SqlExpression.ColumnName> columns =
                 update.assignments().stream().map(Statement.Assignment::column).toList();
@@ -95,7 +95,7 @@ final class UpdateDeleteBinder {
                         () -> BindErrors.invalid("This join gives no rows of the table to change", leaf.position()))
                 .column();
         QueryBlock block = new QueryBlock(outerScope, rows.scope());
-        // An outer join may have put NULLs in the place of a row of the table.
+        // An outer join may have padded the target's side with NULLs.
         Expression condition = Expressions.and(List.of(
                 new Not(new IsNull(address)),
                 where == null ? Literal.TRUE : new ExpressionBinder(block.resolver(Clause.WHERE)).condition(where)));

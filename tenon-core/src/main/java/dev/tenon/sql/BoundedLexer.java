@@ -10,15 +10,17 @@ import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.LexerATNSimulator;
 
-/** The generated lexer, made to refuse a statement as soon as it is too long. A script may hold any number of them.
- * It also knows the comments that MySQL reads otherwise. */
+/**
+ * The generated lexer, with limits on the characters and tokens of each statement. A script may hold any number of
+ * statements. It also skips mysqldump's setup comments, and flags {@code n--1}, which MySQL does not read as a comment.
+ */
 final class BoundedLexer extends TenonSqlLexer {
     private static final int MAX_CHARACTERS = 16_000_000;
 
-    /** The parse tree takes some hundred bytes for each. */
+    /** Bounds memory: the parse tree takes a few hundred bytes per token. */
     private static final int MAX_TOKENS = 1_000_000;
 
-    /** What mysqldump tells the server in comments, and that has no bearing on the rows that are loaded. */
+    /** The versioned comments of mysqldump that do not affect the loaded rows. */
     private static final Pattern DUMP_SETUP =
             Pattern.compile("(?is)/\\*!\\d* ?(SET (?!TIME_ZONE ?= ?')|ALTER TABLE .* (DIS|EN)ABLE KEYS).*");
 
@@ -46,7 +48,7 @@ final class BoundedLexer extends TenonSqlLexer {
         });
     }
 
-    /** Goes on at an index within or after the last token, and keeps count of the lines. */
+    /** Continues at an index within or after the last token, keeping the line and column right. */
     void skipTo(int index) {
         if (index < _input.index()) {
             _input.seek(_tokenStartCharIndex);
@@ -75,7 +77,9 @@ final class BoundedLexer extends TenonSqlLexer {
         return token;
     }
 
-    /** {@code n--1} is a difference in MySQL. As a comment it would swallow the rest of its line, such as a WHERE. */
+    /**
+     * {@code n--1} is a subtraction in MySQL. Read as a comment, it would drop the rest of its line, such as a WHERE.
+     */
     private boolean isAtDoubleMinus() {
         return _input.LA(1) == '-'
                 && _input.LA(2) == '-'

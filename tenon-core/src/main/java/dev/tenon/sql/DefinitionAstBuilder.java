@@ -16,9 +16,12 @@ import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the columns and clauses of one CREATE TABLE or ALTER TABLE. */
+/**
+ * Builds the columns and clauses of one CREATE TABLE or ALTER TABLE. Visiting a table clause records it in this
+ * builder.
+ */
 final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
-    /** Those that keep rows in the database itself, as every table here does. */
+    /** The accepted values of ENGINE: those that store rows in the database itself, as Tenon does. */
     private static final Set<String> ENGINES = Set.of("olap", "innodb", "myisam");
 
     private final QueryAstBuilder queries;
@@ -203,7 +206,7 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
                 : unquoted(queries.expressions().visit(context));
     }
 
-    /** No column can be meant here, so what stands in double quotes is a string. */
+    /** A column reference makes no sense in a table definition, so a double-quoted name is a string, as in Doris. */
     private static SqlExpression unquoted(SqlExpression expression) {
         return expression instanceof SqlExpression.ColumnName name
                         && name.qualifier().isEmpty()

@@ -8,13 +8,15 @@ import org.antlr.v4.runtime.Token;
 
 /** Bounds the depth of a syntax tree, because every later stage walks it by recursion. */
 final class DepthLimit {
-    /** Enough for 1,000 of anything within each other, such as a subquery that is the operand of an operator. */
+    /** Enough for 1,000 nested levels of any construct, such as a subquery that is the operand of an operator. */
     static final int MAX_DEPTH = 5000;
 
-    /** The parser looks past all opening parentheses at each of them, so its time grows with their square. */
+    /**
+     * At each opening parenthesis the parser looks ahead past all that follow, so its time is quadratic in their depth.
+     */
     private static final int MAX_PARENTHESES = 1200;
 
-    /** Planning takes the square or the cube of their number, and so does parsing a chain of USING. */
+    /** Planning time is quadratic or cubic in the number of tables, and so is parsing a chain of USING. */
     private static final int MAX_TABLES = 500;
 
     private int depth;
@@ -27,12 +29,12 @@ final class DepthLimit {
         depth--;
     }
 
-    /** Checks a chain that the grammar reads in a loop, and that becomes a tree of this many levels. */
+    /** Checks a chain that the grammar parses in a loop, but that becomes a tree of this depth. */
     void checkChain(int length, Token token) {
         check(depth + length, token);
     }
 
-    /** Refuses, before the parser runs, what that would be slow to get through. */
+    /** Checks parentheses and joins on the token list, before the parser spends time on them. */
     static void checkTokens(List<Token> tokens) {
         int[] joins = new int[MAX_PARENTHESES + 1];
         int open = 0;

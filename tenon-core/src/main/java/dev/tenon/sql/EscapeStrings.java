@@ -17,7 +17,7 @@ public final class EscapeStrings {
     private static final Pattern INVISIBLE =
             Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
 
-    /** In a string to be pasted, also a space after another: a page would show the two as one. */
+    /** In SQL that will be copied from a report, also a repeated space, which HTML would collapse. */
     private static final Pattern LOST_IN_PRINT = Pattern.compile(INVISIBLE.pattern() + "|(?<= ) ");
 
     private static final Pattern ESCAPE = Pattern.compile(
@@ -27,7 +27,10 @@ public final class EscapeStrings {
 
     private EscapeStrings() {}
 
-    /** The same SQL with an escape string for each string that has an invisible character other than those in {@code kept}. */
+    /**
+     * Rewrites as an escape string each string literal that has an invisible character other than those in {@code
+     * kept}.
+     */
     public static String spellOut(String sql, String kept) {
         SourceSpans spans = new SourceSpans(sql);
         TextEdits edits = new TextEdits(sql);

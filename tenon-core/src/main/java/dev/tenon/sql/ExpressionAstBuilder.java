@@ -22,7 +22,7 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a {@link SqlExpression} of a parse tree. Forms with keywords of their own, such as EXTRACT, become plain calls. */
+/** Builds a {@link SqlExpression} from a parse tree. Special forms such as EXTRACT become plain function calls. */
 final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     private final QueryAstBuilder queries;
     private final List<Token> parameters;
@@ -44,7 +44,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         return expression;
     }
 
-    /** The rules that only stand for a level of precedence, when they hold no operator. */
+    /** Whether the rule exists only for operator precedence, so that a node of it with one child can be skipped. */
     private static boolean isWrapper(ParseTree node) {
         return node instanceof TenonSqlParser.ExpressionContext
                 || node instanceof TenonSqlParser.ConjunctionContext
@@ -264,7 +264,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         return signed(context.operator, visit(context.value()));
     }
 
-    /** A sign becomes part of a number, because the least integer of a type has no positive counterpart. */
+    /** A sign is folded into a numeric literal, because the minimum of an integer type has no positive counterpart. */
     private static SqlExpression signed(Token sign, SqlExpression operand) {
         if (operand instanceof SqlExpression.NumberValue number
                 && !number.text().startsWith("-")) {

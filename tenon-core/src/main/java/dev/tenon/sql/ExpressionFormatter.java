@@ -14,7 +14,10 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A term written out in one fixed way: the heading of a result column that has no alias. */
+/**
+ * Formats an expression in a canonical form. The text names a result column that has no alias, and matches GROUP BY and
+ * ORDER BY expressions to select items.
+ */
 public final class ExpressionFormatter implements SqlExpressionVisitor<String>, PredicateVisitor<String> {
     private static final ExpressionFormatter INSTANCE = new ExpressionFormatter();
 

@@ -11,9 +11,12 @@ import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
-/** Refuses spellings of MySQL, Hive and Spark that fit the grammar with another meaning, and says what to write. */
+/**
+ * Rejects MySQL, Hive and Spark syntax that would parse here with a different meaning. Each error says what to write
+ * instead.
+ */
 final class ForeignSyntaxCheck {
-    /** Words that are no unit after {@code INTERVAL '1'}, and so would be its alias. */
+    /** Interval units of other databases. After {@code INTERVAL '1'} they would parse as an alias. */
     private static final Pattern OTHER_UNIT = Pattern.compile(
             "(?i)(year|day|hour|minute|second)_(month|hour|minute|second|microsecond)"
                     + "|(decade|fortnight|nanosecond|yr|mon|wk|hr|min|sec|msec|usec)s?|century|centuries|millenni(um|a)");
@@ -58,7 +61,10 @@ final class ForeignSyntaxCheck {
         }
     }
 
-    /** In {@code a = 1 || b = 2}, the chain of {@code ||} is an operand of a test on its left and of one on its right. */
+    /**
+     * Rejects {@code ||} used as MySQL's OR. In {@code a = 1 || b = 2}, the concatenation has a comparison on both
+     * sides.
+     */
     static void checkConcatenation(TenonSqlParser.ArithmeticContext context) {
         if (!context.operator.getText().equals("||")) {
             return;
@@ -104,7 +110,7 @@ final class ForeignSyntaxCheck {
         }
     }
 
-    /** What to write for a number with letters after it. */
+    /** The advice for a number followed by letters, such as {@code 0x1F} or {@code 10L}. */
     static String adviceOnNumber(String text) {
         String lower = text.toLowerCase(Locale.ROOT);
         if (lower.matches("0x\\p{XDigit}+|0b[01]+")) {

@@ -18,19 +18,19 @@ import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a {@link FromItem} of the parse tree of one FROM clause. */
+/** Builds a {@link FromItem} from the parse tree of one FROM clause. */
 final class FromAstBuilder extends AstBuilder<FromItem> {
     /** The keywords of a join operator that do not affect its {@link JoinType}. */
     private static final Set<String> NOT_PART_OF_TYPE = Set.of("NATURAL", "OUTER", "JOIN");
 
     private final QueryAstBuilder queries;
-    /** {@code SELECT STRAIGHT_JOIN}: every join of the clause stays as written. */
+    /** {@code SELECT STRAIGHT_JOIN}: every join of the clause keeps its written order. */
     private final boolean allStraight;
 
-    /** Each join of the clause may add a level to the tree, whichever way they are bracketed. */
+    /** The joins so far. Each may add a level to the tree, however they are parenthesized. */
     private int joins;
 
-    /** A join that has its left input and waits for its condition, which also ends its right input. */
+    /** A join whose left input is built and whose condition, which ends its right input, is still to come. */
     private record OpenJoin(FromItem left, TenonSqlParser.JoinToContext step) {}
 
     FromAstBuilder(QueryAstBuilder queries, boolean allStraight) {
@@ -76,8 +76,8 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
     }
 
     /**
-     * Gives each ON or USING to the nearest join before it that takes one and has none yet. As in MySQL and Hive, a CROSS
-     * JOIN takes one too, but only if no other join waits for it.
+     * Pairs each ON or USING with the nearest preceding join that takes a condition and has none yet. As in MySQL and
+     * Hive, a CROSS JOIN can take one too, but only if no other join is unpaired.
      */
     private static Set<TenonSqlParser.JoinStepContext> joinsWithCondition(List<TenonSqlParser.JoinStepContext> steps) {
         Set<TenonSqlParser.JoinStepContext> paired = new HashSet<>();

@@ -5,7 +5,7 @@ import dev.tenon.sql.tree.GroupingElement;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 
-/** Makes {@link GroupingElement}s of a GROUP BY, in the standard's spelling or those of MySQL and Hive. */
+/** Builds the {@link GroupingElement}s of a GROUP BY, in standard, MySQL or Hive syntax. */
 final class GroupingAstBuilder extends AstBuilder<GroupingElement> {
     private final ExpressionAstBuilder expressions;
     private final DepthLimit depthLimit;
@@ -28,7 +28,7 @@ final class GroupingAstBuilder extends AstBuilder<GroupingElement> {
         List<GroupingElement.Keys> parts =
                 elements.stream().map(GroupingElement.Keys.class::cast).toList();
         if (context.groupingSets() != null) {
-            // In Hive's form the first list only announces the keys of the sets.
+            // In Hive's form, the first list only declares the keys of the sets.
             return List.of(sets(context.groupingSets()));
         }
         return List.of(context.rollup != null ? new GroupingElement.Rollup(parts) : new GroupingElement.Cube(parts));

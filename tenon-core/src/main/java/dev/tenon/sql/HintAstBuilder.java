@@ -12,12 +12,12 @@ import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the hints of one statement. The lexer skips comments, so they are found in the gaps between its tokens. */
+/** Parses the hints of one statement. The lexer skips comments, so hints are found in the gaps between tokens. */
 final class HintAstBuilder {
-    /** A line comment may hold what looks like a hint. */
+    /** Matches line comments too, so that hint-like text within one is skipped. */
     private static final Pattern COMMENT = Pattern.compile("(?:--|#)[^\\r\\n]*|/\\*(\\+)?(.*?)\\*/", Pattern.DOTALL);
 
-    /** Far deeper than any tree of joins, and shallow enough for the stack. */
+    /** The nesting limit of hint arguments: far deeper than any join tree, and safe for the stack. */
     private static final int MAX_DEPTH = 200;
 
     private final List<Token> tokens;
@@ -27,7 +27,7 @@ final class HintAstBuilder {
         this.tokens = tokens;
     }
 
-    /** The hints of the statement that these tokens make, in the order of its text. */
+    /** All hints of a statement, in text order. */
     static List<Hint> all(List<Token> tokens, SourceSpans spans) {
         List<Hint> hints = new ArrayList<>();
         for (int index = 0; index < tokens.size(); index++) {
@@ -58,7 +58,7 @@ final class HintAstBuilder {
         return hints;
     }
 
-    /** The comment's text starts at {@code offset} in the statement. */
+    /** Parses the hints of one comment, whose text starts at {@code offset} in the statement. */
     private void readInto(List<Hint> hints, Position position, SourceSpans spans, int offset) {
         while (!isAtEnd()) {
             Token first = tokens.get(next++);
@@ -74,7 +74,7 @@ final class HintAstBuilder {
         }
     }
 
-    /** The items up to the closing bracket; null if there is none. */
+    /** Parses the items up to the closing bracket. Returns null if it is missing. */
     private @Nullable List<Hint.Item> list(String close, int depth) {
         List<Hint.Item> items = new ArrayList<>();
         while (!take(close)) {
@@ -96,7 +96,7 @@ final class HintAstBuilder {
         return List.copyOf(items);
     }
 
-    /** Of {@code schema.table}, the table. A number keeps its sign. */
+    /** Parses one word. A qualified name yields its last part, and a number keeps its sign. */
     private String word() {
         String word = unquoted(tokens.get(next++));
         if (word.equals("-")
@@ -110,7 +110,7 @@ final class HintAstBuilder {
         return word;
     }
 
-    /** A faulty escape must not fail the statement. */
+    /** Leaves an escape string undecoded, since a bad escape in a hint must not fail the statement. */
     private static String unquoted(Token token) {
         return Character.isLetter(token.getText().charAt(0)) ? token.getText() : Tokens.unquoted(token);
     }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.antlr.v4.runtime.atn.ATN;
 
-/** The grammar's keywords, read off the generated parser. */
+/** The grammar's keywords, taken from the generated parser's vocabulary. */
 final class Keywords {
     private static final Map<String, Integer> TOKEN_TYPES = tokenTypes();
 

@@ -14,23 +14,29 @@ import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the statements of a text that were written for MySQL or Hive, where a backslash escapes the next character.
+ * Detects statements written for MySQL or Hive, where a backslash in a string escapes the next character.
  *
- * <p>{@code 'C:\'} is a whole string here and the start of one there. A statement with such a string is read a second time
- * by MySQL's rule. If that gives a statement too, it is refused, since the wrong reading would shift values or run a part of
- * a string as SQL.
+ * <p>{@code 'C:\'} is a complete string here, and the start of one there. A statement with such a string is lexed a
+ * second time by MySQL's rule. If that also parses, the statement is rejected, since the wrong reading would shift
+ * values or run part of a string as SQL.
  */
 final class MySqlStrings {
     private static final Pattern ESCAPED_QUOTE_OR_BACKSLASH = Pattern.compile("\\\\['\\\\]");
     private static final Pattern DUMP_ESCAPE = Pattern.compile("\\\\[0\"nrZ\\\\]");
 
-    /** No word touches the end of a string, every later string is closed, and no comment has a quote. */
+    /**
+     * A plausible rest of the line after a string: no word directly follows a string, all later strings are closed, and
+     * no comment has a quote.
+     */
     private static final Pattern AFTER_STRING =
             Pattern.compile("(?![\\p{L}\\d#]|--)(?:[^'#-]++|-(?!-)|'[^']*+'(?![\\p{L}\\d]))*+(?:(?:--|#)[^']*)?");
 
     private final String text;
 
-    /** The text with signs that fit only within a string in the places of {@code \'} and {@code \\}. Made when needed. */
+    /**
+     * The text with each {@code \'} and {@code \\} replaced by characters that parse only inside a string. Built
+     * lazily.
+     */
     private @Nullable CharStream masked;
 
     MySqlStrings(String text) {
@@ -60,7 +66,10 @@ final class MySqlStrings {
         checkDump(tokens);
     }
 
-    /** Where the statement ends by MySQL's rule, if it fits the grammar so. {@code string} is its first that escapes a quote. */
+    /**
+     * The end of the statement by MySQL's rule, if it parses that way. {@code string} is its first string with an
+     * escaped quote.
+     */
     OptionalInt statementEnd(Token first, Token string) {
         CharStream input = masked();
         TenonSqlLexer lexer = new BoundedLexer(input, first.getStartIndex());
@@ -84,7 +93,7 @@ final class MySqlStrings {
         }
     }
 
-    /** Whether the quote just read can close a string, to judge by the rest of its line. */
+    /** Whether the quote just read plausibly closes a string, judging by the rest of its line. */
     private static boolean endsString(CharStream input) {
         int length = 0;
         while (input.LA(length + 1) != '\n' && input.LA(length + 1) != CharStream.EOF) {
@@ -95,14 +104,17 @@ final class MySqlStrings {
                 .matches();
     }
 
-    /** Whether a string is never closed, or a backslash stands outside of all. */
+    /** Whether a string is unclosed, or a backslash occurs outside any string. */
     private static boolean hasLexicalError(List<Token> tokens) {
         return tokens.stream()
                 .anyMatch(token -> token.getType() == TenonSqlLexer.UNCLOSED
                         || token.getText().equals("\\"));
     }
 
-    /** An INSERT of mysqldump has its table's name in backticks, and no backslash but in the escapes that it writes. */
+    /**
+     * Rejects an INSERT from mysqldump, recognized by a table name in backticks and by backslashes that are all
+     * mysqldump escapes.
+     */
     private static void checkDump(List<Token> tokens) {
         if (tokens.size() < 3
                 || !tokens.get(0).getText().equalsIgnoreCase("INSERT")

@@ -16,12 +16,12 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
 /**
- * The value of a {@code ?} as SQL.
+ * The value of a {@code ?} as SQL text, for statements that re-parse their query, such as ADVISE.
  *
- * @param items one value, or those of a collection; each can stand as an operand
+ * @param items one value, or the values of a collection; each is valid as an operand
  */
 public record ParameterText(List<String> items, boolean isCollection) {
-    /** Writes each value in the form that its place in the grammar needs. */
+    /** Replaces each {@code ?} by its value, in the form that its position in the grammar needs. */
     static String substitute(String sql, List<Token> tokens, List<ParameterText> values) {
         Map<Token, ParserRuleContext> rules = enclosingRules(StrictParser.parse(tokens));
         List<Token> parameters = List.copyOf(rules.keySet());
@@ -41,7 +41,7 @@ public record ParameterText(List<String> items, boolean isCollection) {
             Token first = parameter;
             Token last = parameter;
             if (text.isEmpty()) {
-                // An empty collection takes a comma with it: the one before it, unless all before it are empty too.
+                // An empty collection also removes a comma: the preceding one, unless all earlier items are empty too.
                 int before = parameter.getTokenIndex() - 1;
                 while (tokens.get(before).getType() == TenonSqlLexer.COMMA && empty.contains(tokens.get(before - 1))) {
                     before -= 2;
@@ -70,7 +70,7 @@ public record ParameterText(List<String> items, boolean isCollection) {
         } else if (rule instanceof TenonSqlParser.IntervalAmountContext) {
             return "(" + text + ")";
         }
-        // A bare number would be the position of a column.
+        // In GROUP BY and ORDER BY, a bare integer would be read as a column ordinal.
         boolean isKey = rule instanceof TenonSqlParser.GroupingElementContext
                 || rule instanceof TenonSqlParser.SortItemContext
                 || parent instanceof TenonSqlParser.SortItemContext;
@@ -84,7 +84,7 @@ public record ParameterText(List<String> items, boolean isCollection) {
                 || context instanceof TenonSqlParser.IntervalAmountContext;
     }
 
-    /** The rule that holds each {@code ?}, in the order of the text. */
+    /** The grammar rule that contains each {@code ?}, in text order. */
     private static Map<Token, ParserRuleContext> enclosingRules(ParserRuleContext statement) {
         Map<Token, ParserRuleContext> rules = new TreeMap<>(Comparator.comparingInt(Token::getStartIndex));
         Deque<ParserRuleContext> pending = new ArrayDeque<>(List.of(statement));

@@ -18,7 +18,10 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a {@link Query} of a parse tree. One reader serves one statement. */
+/**
+ * Builds a {@link Query} from a parse tree. One instance serves one statement, and holds the state that all its
+ * builders share.
+ */
 final class QueryAstBuilder extends AstBuilder<QueryBody> {
     private final DepthLimit depthLimit = new DepthLimit();
     private final List<Token> parameters;
@@ -36,12 +39,10 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
         return spans;
     }
 
-    /** The token just before a part of the statement. */
     Token tokenBefore(ParserRuleContext context) {
         return tokens.get(context.getStart().getTokenIndex() - 1);
     }
 
-    /** The token just after a part of the statement. */
     Token tokenAfter(ParserRuleContext context) {
         return tokens.get(context.getStop().getTokenIndex() + 1);
     }
@@ -90,7 +91,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
                 : expressions().optional(context.count);
     }
 
-    /** A run of like unions becomes one node, so that thousands of them make no deep tree. */
+    /** Consecutive unions of the same kind become one node, so that thousands of them do not make a deep tree. */
     private QueryBody unions(TenonSqlParser.QueryContext context) {
         List<TenonSqlParser.IntersectionContext> operands = context.intersection();
         List<TenonSqlParser.UnionOperatorContext> operators = context.unionOperator();
@@ -176,7 +177,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
         return context.from() == null ? select : spans.put(select, context.from());
     }
 
-    /** Those between SELECT and its first item. */
+    /** The hints between SELECT and its first item. */
     private List<Hint> hintsOf(TenonSqlParser.SelectContext context) {
         int last = context.selectItem().isEmpty()
                 ? 0
@@ -196,7 +197,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
         return new QueryBody.Values(rows, Tokens.position(context));
     }
 
-    /** Parentheses around a bare body change nothing: an ORDER BY after them still sees its tables. */
+    /** Parentheses around a bare body are dropped, so an ORDER BY after them still sees its tables. */
     @Override
     public QueryBody visitNestedQuery(TenonSqlParser.NestedQueryContext context) {
         Query query = build(context.query());

@@ -8,7 +8,10 @@ import java.util.stream.IntStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 
-/** Finds the statements that may hold a password: ATTACH, even with a slip in it. */
+/**
+ * Redacts passwords from SQL text before it is logged or shown. They can occur in ATTACH statements, including mistyped
+ * ones.
+ */
 public final class Secrets {
     private static final Pattern TRIGGER = Pattern.compile("attach|jdbc:", Pattern.CASE_INSENSITIVE);
     private static final Pattern URL = Pattern.compile("['\"`]?\\s*jdbc:?", Pattern.CASE_INSENSITIVE);
@@ -17,15 +20,15 @@ public final class Secrets {
 
     private static final Pattern AFTER_ATTACH = Pattern.compile("(?is)['\"?].*|jdbc|database|if");
 
-    /** The rest of a line that seems to hold a login, wherever that stands: in a comment, or in another statement's text. */
+    /** The rest of a line that seems to hold credentials, wherever it is: in a comment, or within another statement. */
     private static final Pattern STRAY_LOGIN =
             Pattern.compile("(?i)(?<=jdbc:|\\battach\\s)(?=.{0,1000}(?:passw|pwd|@)).*");
 
     private Secrets() {}
 
     /**
-     * The script with stars for all but the first word of each such statement, and for the rest of its last line, since a
-     * semicolon may be a part of the password. Lines and columns stay as they are.
+     * Masks each such statement with asterisks, from its second token to the end of its last line, since a semicolon
+     * may be part of the password. Line and column positions are preserved.
      */
     public static String hidden(String script) {
         if (!TRIGGER.matcher(script).find()) {
@@ -48,7 +51,7 @@ public final class Secrets {
         return withoutLogins(new String(text, 0, text.length));
     }
 
-    /** Any text, with stars for what seems to be a login. */
+    /** Masks what looks like credentials in any text. */
     public static String withoutLogins(String text) {
         return STRAY_LOGIN.matcher(text).replaceAll(found -> found.group().replaceAll("\\S", "*"));
     }

@@ -17,7 +17,10 @@ import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
-/** Reads SQL text. Only the parse methods reject any: the others take whatever a user has typed so far. */
+/**
+ * The entry point of the parser. Only the parse methods reject text: the others accept incomplete input, as a shell has
+ * it.
+ */
 public final class SqlParser {
     private static final Position START = new Position(1, 1);
 
@@ -33,7 +36,7 @@ public final class SqlParser {
         return parse(text, SourceSpans.UNKEPT);
     }
 
-    /** For a text that is known to be a query. */
+    /** Parses text that is known to be a query, and keeps the source spans. */
     public static ParsedQuery parseQuery(String sql) {
         StatementText text = new StatementText(sql, START);
         SourceSpans spans = new SourceSpans(sql);
@@ -52,7 +55,7 @@ public final class SqlParser {
         return new StatementAstBuilder(new QueryAstBuilder(tokens, spans)).visit(StrictParser.parse(tokens));
     }
 
-    /** The text of a query with these values in the places of its {@code ?}. */
+    /** The text of a query with each {@code ?} replaced by its value. */
     public static String withParameters(String sql, List<ParameterText> values) {
         return values.isEmpty() ? sql : ParameterText.substitute(sql, Tokens.of(sql, START), values);
     }
@@ -79,7 +82,10 @@ public final class SqlParser {
         return List.copyOf(statements);
     }
 
-    /** Returns whether the last statement has its semicolon. One with MySQL's escapes is kept whole, to be refused whole. */
+    /**
+     * Returns whether the last statement ends with a semicolon. A statement with MySQL's escapes is kept in one piece,
+     * so that no part of it runs.
+     */
     private static boolean split(String script, List<StatementText> statements) {
         BoundedLexer lexer = new BoundedLexer(script, START);
         MySqlStrings mySql = new MySqlStrings(script);
@@ -110,12 +116,12 @@ public final class SqlParser {
         return true;
     }
 
-    /** Whether a shell has nothing more to wait for: the text ends with a semicolon, or holds only comments. */
+    /** Whether a shell can run its input: the text ends with a semicolon, or holds only comments. */
     public static boolean isComplete(String text) {
         try {
             return split(text, new ArrayList<>());
         } catch (TenonException tooLong) {
-            // Running it gives the refusal.
+            // Running the statement reports the error.
             return true;
         }
     }
@@ -125,14 +131,14 @@ public final class SqlParser {
         return Tokens.parameters(Tokens.of(sql, START)).size();
     }
 
-    /** Every hint of a statement, wherever it stands. */
+    /** All hints of a statement, at any position. */
     public static List<Hint> hints(StatementText text) {
         return text.sql().contains("/*+")
                 ? HintAstBuilder.all(Tokens.of(text.sql(), text.start()), SourceSpans.UNKEPT)
                 : List.of();
     }
 
-    /** The keywords, in upper case and in order. */
+    /** The keywords, in upper case and sorted. */
     public static List<String> keywords() {
         return List.copyOf(Keywords.all());
     }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a {@link Statement} of a parse tree. */
+/** Builds a {@link Statement} from a parse tree. */
 final class StatementAstBuilder extends TableChangeAstBuilder {
     StatementAstBuilder(QueryAstBuilder queries) {
         super(queries);
@@ -80,7 +80,7 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
                 Tokens.parts(context.qualifiedName(1)));
     }
 
-    /** A view's text stands alone, so a list of column names becomes part of it. */
+    /** A view is stored as one query text, so a list of column names is folded into that text. */
     @Override
     public Statement visitCreateView(TenonSqlParser.CreateViewContext context) {
         Statement.Creation creation =
@@ -194,7 +194,7 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
                 items.isEmpty() ? QueryBody.Select.all(table, position) : new QueryBody.Select(items, table, position));
     }
 
-    /** An option without a value, such as HEADER, is switched on. */
+    /** An option without a value, such as HEADER, is true. */
     private Argument copyOption(TenonSqlParser.CopyOptionContext context) {
         Name name = Tokens.name(context.label());
         return new Argument(
@@ -258,7 +258,7 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
         return new Statement.ResetVariable(settingName(context.name(), Tokens.position(context)));
     }
 
-    /** No name means the standard's spelling, TIME ZONE. */
+    /** A missing name means the standard form, TIME ZONE. */
     private static Name settingName(TenonSqlParser.@Nullable NameContext name, Position statement) {
         return name == null ? new Name("time_zone", false, statement) : Tokens.name(name);
     }

@@ -14,12 +14,12 @@ import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.IntegerStack;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 
-/** The generated parser, made to stop at the first error and to bound its recursion. */
+/** The generated parser, configured to stop at the first error and to limit its recursion depth. */
 final class StrictParser extends TenonSqlParser {
     /** One level of an expression enters both recursive rules, predicate and value. */
     private static final int RULES_PER_LEVEL = 2;
 
-    /** For each recursive rule that is being parsed, the operators that it has chained so far. */
+    /** For each left-recursive rule being parsed, the number of operators that it has chained so far. */
     private final IntegerStack chains = new IntegerStack();
 
     private StrictParser(List<Token> tokens, PredictionMode mode) {
@@ -34,7 +34,7 @@ final class StrictParser extends TenonSqlParser {
             return parseSllThenLl(tokens);
         } catch (ParseCancellationException failure) {
             if (Secrets.mayContainSecret(tokens)) {
-                // The usual message quotes the text.
+                // The usual message quotes the text, which may hold a password.
                 throw Tokens.syntaxError(
                         "Syntax error; write ATTACH 'jdbc:...' AS name, and any options as in (USER 'name', PASSWORD_ENV 'VARIABLE')",
                         Tokens.position(causeOf(failure).getOffendingToken()));
@@ -52,7 +52,7 @@ final class StrictParser extends TenonSqlParser {
         }
     }
 
-    /** How many tokens fit the grammar before one does not. */
+    /** The number of tokens that parse before the first error. */
     static int acceptedCount(List<Token> tokens) {
         try {
             parseSllThenLl(tokens);
@@ -62,7 +62,7 @@ final class StrictParser extends TenonSqlParser {
         }
     }
 
-    /** SLL prediction is much faster, and whatever it accepts is right; only full LL can say that a text is wrong. */
+    /** SLL prediction is much faster and never accepts wrong input, but only full LL can prove a syntax error. */
     private static StatementContext parseSllThenLl(List<Token> tokens) {
         try {
             return new StrictParser(tokens, PredictionMode.SLL)

@@ -18,11 +18,14 @@ import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
-/** Turns the parser's failure into a message for a person, trying the most telling explanations first. */
+/**
+ * Turns a parse failure into a helpful error. It tries the most specific explanations first, and tests a suggested
+ * repair by parsing again.
+ */
 final class SyntaxErrorReporter {
-    /** A misspelled keyword is read as an alias, so the parser stops this many tokens after it at most. */
+    /** A misspelled keyword parses as an alias, so the parser stops at most this many tokens after it. */
     private static final int MISSPELLING_REACH = 2;
-    /** A longer list of what could come next helps nobody. */
+    /** The longest list of expected tokens that a message shows. */
     private static final int MAX_EXPECTED = 4;
 
     private static final int MAX_QUOTED_CHARACTERS = 40;
@@ -151,7 +154,7 @@ final class SyntaxErrorReporter {
         return repair(index);
     }
 
-    /** Names the smallest change that makes the whole statement fit the grammar. */
+    /** Suggests the smallest change that makes the whole statement parse. */
     private String repair(int index) {
         if (found.getType() == Keywords.tokenType("OUTER") && parsesWithInserted(index, Keywords.tokenType("LEFT"))) {
             return "; write LEFT, RIGHT or FULL before it";
@@ -174,11 +177,11 @@ final class SyntaxErrorReporter {
         return expected();
     }
 
-    /** Whether the statement fits the grammar once a token of this type is put in before the one at the index. */
+    /** Whether the statement parses once a token of this type is inserted before the one at {@code index}. */
     private boolean parsesWithInserted(int index, int tokenType) {
         List<Token> repaired = replaced(index, tokenType);
         repaired.add(index + 1, tokens.get(index));
-        // A parser numbers the tokens that it reads, and the originals must keep their numbers.
+        // A parser assigns indexes to the tokens that it reads, so it gets copies.
         repaired.replaceAll(CommonToken::new);
         return StrictParser.acceptedCount(repaired) == repaired.size();
     }
@@ -188,7 +191,7 @@ final class SyntaxErrorReporter {
     }
 
     private String expected() {
-        // After looking ahead, the parser knows only what it expected where it started to look.
+        // After lookahead, the parser knows only the tokens that it expected where the lookahead began.
         if (failure instanceof NoViableAltException choice && !found.equals(choice.getStartToken())) {
             return "";
         }

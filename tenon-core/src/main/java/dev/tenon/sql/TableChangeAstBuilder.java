@@ -13,7 +13,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of {@link StatementAstBuilder} for the statements that change a table that exists. */
+/**
+ * The part of {@link StatementAstBuilder} for statements that change an existing table: DML, ALTER TABLE and indexes.
+ */
 abstract class TableChangeAstBuilder extends AstBuilder<Statement> {
     final QueryAstBuilder queries;
 

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Replacements within SQL text. Of two that overlap, the outer one counts. */
+/** A set of replacements within SQL text. If two overlap, the outer one wins. */
 public final class TextEdits {
     private final String text;
     private final Map<SourceSpans.Span, String> edits =
@@ -37,7 +37,9 @@ public final class TextEdits {
         return result.toString();
     }
 
-    /** With a space before it where two tokens would become one, as in {@code WHERE(a)} once the parentheses are gone. */
+    /**
+     * Inserts a space where two tokens would otherwise merge, as in {@code WHERE(a)} once the parentheses are removed.
+     */
     private static void append(StringBuilder result, String part) {
         if (!result.isEmpty() && !part.isEmpty()) {
             int last = result.codePointBefore(result.length());

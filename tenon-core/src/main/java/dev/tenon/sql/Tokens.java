@@ -18,11 +18,11 @@ import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts text into tokens, and reads positions, names and strings off them. */
+/** Tokenizes text, and extracts positions, names and strings from tokens. */
 final class Tokens {
     private Tokens() {}
 
-    /** All tokens, the last of which is the end of the text. */
+    /** All tokens, ending with EOF. */
     static List<Token> of(String text, Position start) {
         TenonSqlLexer lexer = new BoundedLexer(text, start);
         List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
@@ -44,12 +44,12 @@ final class Tokens {
         return position(context.getStart());
     }
 
-    /** The text as typed, comments included. */
+    /** The source text from one token to another, comments included. */
     static String text(Token first, Token last) {
         return text(first, first.getStartIndex(), last.getStopIndex() + 1);
     }
 
-    /** The code points from {@code start} up to {@code end} of the text that a token is from. */
+    /** The code points from {@code start} up to {@code end} of the token's source text. */
     static String text(Token token, int start, int end) {
         return token.getInputStream().getText(Interval.of(start, end - 1));
     }
@@ -58,7 +58,7 @@ final class Tokens {
         return text(context.getStart(), context.getStop());
     }
 
-    /** What a string or name says: quotes are taken off, and doubled ones inside made single. */
+    /** The value of a string or name: without its quotes, and with doubled quotes and escapes decoded. */
     static String unquoted(Token token) {
         String text = token.getText();
         if (!isQuoted(token)) {
@@ -71,7 +71,7 @@ final class Tokens {
         return text.substring(1, text.length() - 1).replace(quote + quote, quote);
     }
 
-    /** The name that a rule ends with. */
+    /** The last token of a rule, as a name. */
     static Name name(ParserRuleContext context) {
         return name(context.getStop());
     }

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
-/** The spellings of each type. */
+/** Resolves type names and their aliases. */
 final class TypeNames {
     /** What DECIMAL means without a precision. */
     private static final Type DEFAULT_DECIMAL = Type.decimal(18, 3);
@@ -44,7 +44,7 @@ final class TypeNames {
 
     private TypeNames() {}
 
-    /** Lengths, as in {@code VARCHAR(10)}, have no effect. A time with more than six decimals has nanoseconds. */
+    /** A length, as in {@code VARCHAR(10)}, is ignored. A time precision above 6 selects the nanosecond type. */
     static Type resolve(TypeContext context) {
         Name name = Tokens.name(context.name());
         Type type = resolve(name, context.timeZone());

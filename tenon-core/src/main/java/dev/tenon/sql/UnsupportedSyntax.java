@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
 /**
- * Well-known SQL that the grammar does not have, recognized by its words at the place of a syntax error. Only a
- * statement that has already failed is searched, so these words stay free to be names.
+ * Recognizes well-known SQL that the grammar lacks by the words near a syntax error, so that the error can name the
+ * feature. Only a statement that has already failed is searched, so these words need not be reserved.
  */
 final class UnsupportedSyntax {
-    /** Words that open a statement. */
+    /** Unsupported statements, by their first words. */
     private static final List<Feature> STATEMENTS = named("""
             MERGE, ALTER VIEW, ALTER DATABASE, ALTER SCHEMA, ALTER INDEX, SAVEPOINT, RELEASE, ROLLBACK TO, \
             SET TRANSACTION, GRANT, REVOKE, CALL, PRAGMA, PREPARE, EXECUTE, VACUUM, CHECKPOINT, SUMMARIZE, PIVOT, \
@@ -59,7 +59,7 @@ final class UnsupportedSyntax {
                             new Feature("The outer join mark (+)", List.of("(", "+", ")"))))
             .toList();
 
-    /** @param instead what to write, or empty */
+    /** A feature and the tokens that identify it. {@code instead} is the suggested replacement, or empty. */
     private record Feature(String name, List<String> words, String instead) {
         Feature(String name, List<String> words) {
             this(name, words, "");
@@ -80,7 +80,7 @@ final class UnsupportedSyntax {
 
     private UnsupportedSyntax() {}
 
-    /** The error for a feature whose words hold the token at which the parser stopped, or end just before it. */
+    /** The error for a feature whose tokens include the one at which the parser stopped, or end just before it. */
     static Optional<TenonException> near(List<Token> tokens, int stop) {
         for (Feature feature : STATEMENTS) {
             if (feature.startsAt(tokens, 0)) {
@@ -97,7 +97,7 @@ final class UnsupportedSyntax {
                 && List.of("ORDER", "LIMIT").contains(tokens.get(stop).getText().toUpperCase(Locale.ROOT))) {
             return new Feature(verb + " with ORDER BY or LIMIT", List.of()).errorAt(tokens.get(stop));
         }
-        // The columns of such a table, with their SUM or REPLACE, stop the parser well before it.
+        // In such a table, a column's SUM or REPLACE stops the parser well before these words.
         Feature aggregating = new Feature("The AGGREGATE KEY model", List.of("AGGREGATE", "KEY", "("));
         for (int start = stop; start < tokens.size(); start++) {
             if (aggregating.startsAt(tokens, start)) {
@@ -105,7 +105,7 @@ final class UnsupportedSyntax {
             }
         }
         for (Feature feature : CLAUSES) {
-            // The parser takes a word for a name and stops after it, but it stops right at a symbol.
+            // The parser accepts a word as a name and stops after it, but stops right at a symbol.
             boolean endsWithWord = Character.isLetter(
                     feature.words().get(feature.words().size() - 1).charAt(0));
             int earliest = stop - feature.words().size() + (endsWithWord ? 0 : 1);

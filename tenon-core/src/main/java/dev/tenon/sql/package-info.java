@@ -1,4 +1,6 @@
-/** SQL text to syntax tree. {@link dev.tenon.sql.SqlParser} is the way in; nothing here knows what a name means. */
+/**
+ * Parses SQL text into a syntax tree, without resolving any name. {@link dev.tenon.sql.SqlParser} is the entry point.
+ */
 @NullMarked
 package dev.tenon.sql;
 

@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What is the same everywhere in one statement, except that a view may see less of the catalog and the files.
+ * The inputs of binding one statement. They are the same throughout it, except that a view may see less of the catalog
+ * and the files.
  */
 public record BindContext(
         SessionCatalog catalog,
@@ -28,8 +29,9 @@ public record BindContext(
         Analysis analysis) {
 
     /**
-     * A stored view means the same to all sessions, so it sees no temporary table. In a temporary view, its own name means
-     * what the view hides. The limit on its files holds for the views that it reads too.
+     * The context for the query of a view. A stored view means the same to all sessions, so it sees no temporary table.
+     * In a temporary view, its own name refers to the relation that it shadows. A view's allowed folders also apply to
+     * the views that it reads.
      */
     public BindContext inView(View view) {
         List<String> allowed = view.allowedFolders();
@@ -51,7 +53,7 @@ public record BindContext(
         return parameters.get(parameter.index());
     }
 
-    /** The values of a term that is a parameter, and has been given a collection. */
+    /** The elements, if the expression is a parameter whose value is a collection. */
     public Optional<List<Literal>> collectionOf(SqlExpression expression) {
         return expression instanceof SqlExpression.Parameter parameter
                         && valueOf(parameter) instanceof ParameterValue.Many many

@@ -6,11 +6,11 @@ import dev.tenon.expression.TypedExpressions;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Builds the comparisons of a statement, and keeps their operands as the user wrote them for {@code InferredTypeCheck}. */
+/** Builds the comparisons of a statement, and records their operands before coercion for {@code InferredTypeCheck}. */
 public final class ComparisonLog {
     private final List<Entry> entries = new ArrayList<>();
 
-    /** The value is compared with each of the others. */
+    /** A comparison of {@code value} with each of {@code others}. */
     public record Entry(Operator operator, Expression value, List<Expression> others) {}
 
     public Expression compare(Operator operator, Expression left, Expression right) {

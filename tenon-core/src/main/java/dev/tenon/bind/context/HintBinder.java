@@ -29,8 +29,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds out what the hints of each SELECT mean. A name is sought in that SELECT's FROM, then in the queries within it,
- * then in the WITH items before it; and as an alias before it is sought as the name of a table that has one.
+ * Resolves the table names in the hints of each SELECT, and passes the hints to the optimizer through the {@link
+ * HintLog}. A name is looked up in that SELECT's FROM clause, then in its subqueries, then in the preceding CTEs. An
+ * alias takes precedence over the name of an aliased table.
  */
 public final class HintBinder {
     private static final Map<String, AlgorithmHint> ALGORITHMS = Map.ofEntries(
@@ -62,7 +63,7 @@ public final class HintBinder {
 
     private record AlgorithmHint(JoinAlgorithm algorithm, Demand demand) {}
 
-    /** {@code hidden} says that an alias stands in the place of this name. */
+    /** A FROM item that a hint can name. {@code hidden} is set for the name of a table that has an alias. */
     private record NamedTable(String name, boolean hidden, int depth, Position position, LogicalPlan plan) {}
 
     public HintBinder(HintLog log, CteDefinitions ctes) {
@@ -70,7 +71,7 @@ public final class HintBinder {
         this.ctes = ctes;
     }
 
-    /** Notes an item of the FROM that is being bound. */
+    /** Records an item of the FROM clause that is being bound. */
     public void addTable(String name, boolean hidden, Position position, LogicalPlan plan) {
         namedTables.add(new NamedTable(name, hidden, depth, position, plan));
     }
@@ -91,7 +92,7 @@ public final class HintBinder {
         return bound;
     }
 
-    /** Takes the hint in brackets of a join with this right side. */
+    /** Binds the distribution hint of {@code JOIN [broadcast] t}, given the join's right input. */
     public void bindInBrackets(Hint hint, LogicalPlan right) {
         JoinDistribution distribution = IN_BRACKETS.get(hint.name());
         if (distribution == null) {
@@ -165,7 +166,7 @@ public final class HintBinder {
         return requireNonNull(shape);
     }
 
-    /** Names in brackets stand for the join of those tables. */
+    /** Resolves table names. A list in brackets stands for the join of its tables. */
     private List<JoinHint.Table> tables(List<Hint.Item> items, int first) {
         return items.stream()
                 .map(item -> {

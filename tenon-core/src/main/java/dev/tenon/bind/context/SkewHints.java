@@ -14,7 +14,7 @@ final class SkewHints {
 
     private SkewHints() {}
 
-    /** By the names of the tables; empty if the arguments have another form. */
+    /** The skew of each table, by table name. Empty if the arguments are malformed. */
     static Map<String, Placement.Skew> read(List<Hint.Item> items) {
         Map<String, Placement.Skew> tables = new LinkedHashMap<>();
         for (int next = 0; next < items.size(); ) {
@@ -34,7 +34,7 @@ final class SkewHints {
         return tables;
     }
 
-    /** A list of columns, which is optional, may have a list of keys after it. */
+    /** Parses an optional list of columns, followed by an optional list of hot keys. */
     private static Optional<Placement.Skew> skew(List<List<Hint.Item>> lists) {
         List<String> columns = lists.isEmpty() ? List.of() : words(lists.get(0));
         List<List<String>> keys = lists.stream()
@@ -48,7 +48,7 @@ final class SkewHints {
         return wellFormed ? Optional.of(new Placement.Skew(columns, keys)) : Optional.empty();
     }
 
-    /** None if one of the items is a list. */
+    /** The items as words; empty if any of them is a list. */
     private static List<String> words(List<Hint.Item> items) {
         List<String> words =
                 items.stream().flatMap(item -> Stream.ofNullable(item.word())).toList();

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 
 /** Binds one call of a scalar, aggregate or window function. */
 final class CallBinder {
-    /** Well-known functions that Tenon lacks: "not supported" tells more than "did you mean". */
+    /** Well-known functions that Tenon lacks. They get "not supported" instead of a spelling suggestion. */
     private static final Set<String> UNSUPPORTED = Set.of(
             "first",
             "last",
@@ -151,7 +151,7 @@ final class CallBinder {
                 "There is no function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known));
     }
 
-    /** An aggregate belongs to the innermost query whose columns it reads, which may enclose the one it is written in. */
+    /** An aggregate belongs to the innermost query whose columns it reads, which may be an enclosing query. */
     private Expression aggregate() {
         OrderedAggregateBinder.Bound bound =
                 aggregation(new ExpressionBinder(resolver.forClause(Clause.AGGREGATE_ARGUMENT)));
@@ -167,7 +167,7 @@ final class CallBinder {
         for (Expression input : aggregation.inputs()) {
             owner.block().requireAllowed(input, Clause.AGGREGATE_ARGUMENT, call.position());
         }
-        // An aggregate may be split or copied, and its arguments with it.
+        // The optimizer may split or copy an aggregate with its arguments, so volatile calls are hoisted out.
         Aggregate overColumns = aggregation.map(owner.block().subqueries()::hoistVolatile);
         return bound.finish().apply(owner.block().aggregation().add(overColumns, ExpressionFormatter.of(call)));
     }
@@ -178,7 +178,7 @@ final class CallBinder {
         if (OrderedAggregateBinder.handles(call)) {
             return new OrderedAggregateBinder(call, inner, filter).bind();
         }
-        // The order makes no difference to the others, but its names must exist.
+        // ORDER BY does not affect the other aggregates, but its names must resolve.
         call.order().forEach(item -> inner.bind(item.expression()));
         return new OrderedAggregateBinder.Bound(
                 aggregation(AggregateFunction.named(name).orElseThrow(), inner, filter));
@@ -233,7 +233,7 @@ final class CallBinder {
         return new BoundCall.Value(function, List.copyOf(arguments.subList(0, maxArguments)), call.ignoreNulls());
     }
 
-    /** The type of {@code lag} and {@code lead}: that of the value, unless it would round the default. */
+    /** The result type of {@code lag} and {@code lead}: that of the value, widened if it would round the default. */
     private static Type withDefault(Type value, Type fallback) {
         boolean mayRound = ExactRange.isExact(value)
                 ? fallback.isFloatingPoint() || fallback.scale() > value.scale()

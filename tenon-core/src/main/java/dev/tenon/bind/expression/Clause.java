@@ -1,6 +1,9 @@
 package dev.tenon.bind.expression;
 
-/** Where in a query an expression stands, which decides what it may hold and how its names resolve. */
+/**
+ * The clause in which an expression appears. It decides whether aggregates and window functions are allowed, and how
+ * names resolve.
+ */
 public enum Clause {
     FROM("FROM"),
     TABLE_FUNCTION("the arguments of a table function"),
@@ -31,7 +34,7 @@ public enum Clause {
         return label;
     }
 
-    /** Whether it sees groups rather than rows, and so may hold aggregates. */
+    /** Whether the clause is evaluated after aggregation, and so may contain aggregates. */
     boolean followsGrouping() {
         return this == HAVING || this == WINDOW || allowsWindows();
     }
@@ -40,7 +43,7 @@ public enum Clause {
         return this == SELECT || this == QUALIFY || this == ORDER_BY;
     }
 
-    /** Whether an alias of the select list hides a column of an enclosing query. */
+    /** Whether a select-list alias takes precedence over a column of an enclosing query. */
     boolean prefersAliasToOuterColumn() {
         return this == GROUP_BY || this == HAVING || this == QUALIFY || this == ORDER_BY;
     }

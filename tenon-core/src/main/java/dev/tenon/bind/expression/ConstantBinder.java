@@ -14,11 +14,14 @@ import dev.tenon.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/** Values that are known while binding. */
+/** Binds and evaluates expressions that must be constant, such as a LIMIT, a DEFAULT or a partition bound. */
 public final class ConstantBinder {
     private ConstantBinder() {}
 
-    /** The narrowest of INTEGER, BIGINT and HUGEINT; DECIMAL with a point; DOUBLE with an exponent or too many digits. */
+    /**
+     * A numeric literal: the narrowest of INTEGER, BIGINT and HUGEINT; DECIMAL if it has a point; DOUBLE if it has an
+     * exponent or too many digits.
+     */
     public static Literal number(String text) {
         int digits = (int) text.chars().filter(Character::isDigit).count();
         boolean exponent = text.contains("e") || text.contains("E");
@@ -38,12 +41,12 @@ public final class ConstantBinder {
         return exponent ? nearest : nearest.roundedFrom(new BigDecimal(text));
     }
 
-    /** The value of a term that must not depend on any row. */
+    /** Evaluates an expression that must not reference any column, and casts it to the type. */
     public static Literal evaluate(SqlExpression syntax, Type type, Clause clause, OuterScope outerScope) {
         return evaluate(bind(syntax, clause, outerScope), type, syntax, outerScope);
     }
 
-    /** The same for a value that rows are compared with, which the type must therefore hold exactly. */
+    /** As {@code evaluate}, but rejects a cast that changes the value. For bounds that rows are compared with. */
     public static Literal evaluateExactly(SqlExpression syntax, Type type, Clause clause, OuterScope outerScope) {
         Expression given = bind(syntax, clause, outerScope);
         Literal value = evaluate(given, type, syntax, outerScope);

@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a typed expression of a term. The rules of typing are those of {@link TypedExpressions}. */
+/**
+ * Binds a {@link SqlExpression} to a typed {@link Expression}, by the typing rules of {@link TypedExpressions}. Callers
+ * use {@link #bind}, which adds checks and error positions to the visit methods.
+ */
 public final class ExpressionBinder implements SqlExpressionVisitor<Expression> {
     private static final int MONTHS_PER_QUARTER = 3;
 
@@ -58,7 +61,10 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
         }
     }
 
-    /** Binds a term that the block may bind again, as it does an aliased item. A volatile one has one value for all uses. */
+    /**
+     * Binds an expression that the block may bind again, such as an aliased select item. A volatile one has the same
+     * value in all uses.
+     */
     Expression bindShared(SqlExpression syntax, @Nullable Name alias) {
         IdentityHashMap<SqlExpression, Expression> shared = resolver.block().volatileValues();
         Expression known = shared.get(syntax);
@@ -216,7 +222,7 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
         return predicate.accept(new PredicateBinder(this));
     }
 
-    /** The functions that are written without parentheses. A column of the same name hides them. */
+    /** The functions that are written without parentheses. A column of the same name takes precedence. */
     private static Optional<Expression> niladicFunction(SqlExpression.ColumnName name) {
         if (!name.qualifier().isEmpty() || name.column().quoted()) {
             return Optional.empty();
@@ -234,7 +240,7 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
         return TypedExpressions.cast(TypedExpressions.call("now", List.of()), Type.TIMESTAMP, false);
     }
 
-    /** Only seconds and milliseconds may have a fraction; that of a larger unit is dropped. */
+    /** Only seconds and milliseconds may have a fraction; larger units are truncated. */
     private static Expression interval(Expression amount, String unit) {
         if (unit.equals("second") || unit.equals("millisecond")) {
             return TypedExpressions.call(

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Bounds a value that is about to be used in several places, as an alias or the operand of BETWEEN is. Later stages walk
- * each use on its own, so values that repeat repeated values would double their work at every step.
+ * Limits the size of an expression that is about to be used in several places, such as an alias or the operand of
+ * BETWEEN. Later stages walk each use separately, so nested reuse would take exponential time.
  */
 final class ExpressionSizeLimit {
     private static final int MAX_REPEATED_OPERATORS = 10_000;

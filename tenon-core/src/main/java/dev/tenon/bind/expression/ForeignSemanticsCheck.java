@@ -16,20 +16,26 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** Refuses the spellings of MySQL and Hive that would mean something else here, and that only types or values give away. */
+/**
+ * Rejects MySQL and Hive idioms that would mean something else here, and that can be recognized only from types or
+ * values. The purely syntactic ones are in {@code ForeignSyntaxCheck}.
+ */
 final class ForeignSemanticsCheck {
-    /** An escaped wildcard or a doubly escaped backslash. {@code dir\%} is rather the start of a path. */
+    /**
+     * An escaped wildcard or a doubly escaped backslash. {@code dir\%} is not matched, as it is more likely a path
+     * prefix.
+     */
     private static final Pattern LIKE_ESCAPE =
             Pattern.compile("\\\\_|\\\\%.|(?<![\\p{L}:])\\\\%|\\\\{4}", Pattern.DOTALL);
 
-    /** A drive, or a single backslash before a name. */
+    /** A Windows path: a drive letter, or a single backslash before a name. */
     private static final Pattern PATH =
             Pattern.compile("^[a-zA-Z]:\\\\(?!\\\\)|(?<!\\\\)\\\\[\\p{L}\\d]|^\\\\\\\\\\p{L}");
 
-    /** For each chain of {@code ||} that has been bound, the types of its operands before they became text. */
+    /** For each bound chain of {@code ||}, the types of its operands before the cast to VARCHAR. */
     private final IdentityHashMap<SqlExpression, List<Type>> chains = new IdentityHashMap<>(0);
 
-    /** Returns the term's value. */
+    /** Checks an expression and its bound {@code value}, and returns that value. */
     Expression check(SqlExpression syntax, Expression value) {
         if (!chains.isEmpty()) {
             checkConcatenations(sidesOf(syntax));
@@ -65,7 +71,7 @@ final class ForeignSemanticsCheck {
         }
     }
 
-    /** The operand that a test starts with, and the one that it ends with, if any. Empty for what is no test. */
+    /** The first operand of a predicate and, if it ends with one, the last. Empty for other expressions. */
     private static List<SqlExpression> sidesOf(SqlExpression syntax) {
         if (syntax instanceof SqlExpression.Compare compare) {
             return List.of(compare.left(), compare.right());
@@ -89,8 +95,9 @@ final class ForeignSemanticsCheck {
     }
 
     /**
-     * In {@code flag || name = 'x'} and {@code n = 1 || flag}, MySQL tests only the nearest operand of the chain, and takes the
-     * others for conditions. Its flags are integers, which count as such where the test is of numbers too.
+     * Rejects {@code ||} used as OR. In {@code flag || name = 'x'} and {@code n = 1 || flag}, MySQL compares only the
+     * nearest operand of the chain, and treats the others as conditions. Its booleans are integers, so an integer
+     * operand counts as one if the comparison is numeric too.
      */
     private void checkConcatenations(List<SqlExpression> sides) {
         for (int side = 0; side < sides.size(); side++) {
@@ -107,7 +114,10 @@ final class ForeignSemanticsCheck {
         }
     }
 
-    /** As in {@code n = 2 || flag}; or in {@code flag || n = 2}, where joined digits could never make just one. */
+    /**
+     * Whether the comparison is numeric, as in {@code n = 2 || flag}; or {@code flag || n = 2}, where a concatenation
+     * could never equal one digit.
+     */
     private static boolean testsNumbers(List<SqlExpression> sides, int chain) {
         if (sides.size() < 2) {
             return false;
@@ -123,7 +133,7 @@ final class ForeignSemanticsCheck {
                         && number.text().length() == 1);
     }
 
-    /** A quoted number that is added to a timestamp is cast to an interval of seconds, where Hive counts days. */
+    /** A quoted number added to a timestamp would be cast to an interval of seconds, whereas Hive counts days. */
     private static void checkQuotedAmount(SqlExpression amount, Expression sum) {
         if (amount instanceof SqlExpression.StringValue text
                 && text.value().matches("-?\\d+")
@@ -148,7 +158,9 @@ final class ForeignSemanticsCheck {
         }
     }
 
-    /** In {@code SELECT day + 1 month}, Hive adds a month, and the grammar here one day. */
+    /**
+     * In {@code SELECT day + 1 month}, Hive adds a month. Here it would add one day, with {@code month} as the alias.
+     */
     private static void checkUnit(SqlExpression amount, Expression sum) {
         if (amount instanceof SqlExpression.NumberValue number
                 && number.unit() != null

@@ -36,7 +36,7 @@ final class FrameBinder {
             WindowSpecification.@Nullable Frame written, List<Expression> sortKeys, NameResolver resolver) {
         WindowFrame frame =
                 written == null ? WindowFrame.THROUGH_PEERS : new FrameBinder(written, sortKeys, resolver).bind();
-        // Without an order, all rows tie.
+        // Without ORDER BY, all rows are peers.
         return sortKeys.isEmpty() && frame.equals(WindowFrame.THROUGH_PEERS) ? WindowFrame.WHOLE_PARTITION : frame;
     }
 
@@ -50,7 +50,7 @@ final class FrameBinder {
                     "A frame cannot run from " + Frames.bound(start, "n") + " to " + Frames.bound(end, "n"),
                     frame.position());
         }
-        // Frames that mean the same get one form, the RANGE one.
+        // Equivalent frames are normalized to RANGE.
         boolean unitCounts = start.hasOffset()
                 || end.hasOffset()
                 || (frame.unit() == Frames.Unit.ROWS
@@ -97,7 +97,7 @@ final class FrameBinder {
                     "RANGE cannot measure a sort key of type " + key.type() + " by an offset of type " + written);
         }
         WindowFrame.Bound bound = new WindowFrame.Bound(edge, offset(value, isNumber ? written : Type.INTERVAL));
-        // Any fault of types shows now, where it has a position.
+        // Raises any type error now, while it can still be given a position.
         bound.keyAndLimit(key, false);
         return bound;
     }

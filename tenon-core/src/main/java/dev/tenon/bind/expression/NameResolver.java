@@ -15,12 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A place in a query, from which names are resolved. A name is looked for among the block's own columns, then among
- * those of each enclosing query, then among the aliases of the select list.
+ * Resolves column names for one clause of a query block. A name is looked up in the block's FROM clause, then in each
+ * enclosing query, then among the select-list aliases. Some clauses put the aliases before the enclosing queries: see
+ * {@link Clause}.
  *
- * @param visibleItems how many items of the select list can be named: an item sees only those before it
- * @param aliasesFirst whether an alias hides a column that is not a grouping key
- * @param references collects where each column was named, for errors that are found later
+ * @param visibleItems the number of select items whose aliases are visible: an item sees only those before it
+ * @param aliasesFirst whether an alias takes precedence over a column that is not a grouping key
+ * @param references collects the first reference to each column, as the position for errors that are found later
  */
 public record NameResolver(
         QueryBlock block,
@@ -44,7 +45,7 @@ public record NameResolver(
         return new NameResolver(block, clause, visibleItems, true, references);
     }
 
-    /** This place, then those of the enclosing queries. */
+    /** This resolver, followed by those of the enclosing queries. */
     List<NameResolver> chain() {
         return Lists.concat(List.of(this), block.outerScope().enclosing());
     }
@@ -56,7 +57,7 @@ public record NameResolver(
             if (found.isPresent()) {
                 return found.map(value -> asOuterReference(resolver, value, name));
             }
-            // The nearest table of that name decides, even if it lacks the column.
+            // The nearest table with that name ends the search, even if it lacks the column.
             if (!name.qualifier().isEmpty()
                     && !resolver.block.scope().star(name.qualifier()).isEmpty()) {
                 throw NameErrors.column(name, resolver.block.scope(), List.of());
@@ -77,8 +78,8 @@ public record NameResolver(
     }
 
     /**
-     * A subquery reads an enclosing query's alias as a column, which that query computes. So it reads the keys of grouping
-     * sets, whose columns are not known until the grouping is planned.
+     * Makes a value of an enclosing query usable in a subquery, as a column that the enclosing query computes. That is
+     * needed for an alias, and for a key of grouping sets, whose column is not known until the aggregation is planned.
      */
     private Expression asOuterReference(NameResolver owner, Expression value, SqlExpression.ColumnName name) {
         if (owner.block.equals(block)) {
@@ -102,14 +103,18 @@ public record NameResolver(
         return column.map(Expression.class::cast);
     }
 
-    /** Below the grouping, an item is bound again: its subqueries have to be joined there too. */
+    /**
+     * Resolves a select-list alias. Before the aggregation the item is bound again, since its subqueries must be joined
+     * there too.
+     */
     private Optional<Expression> alias(SqlExpression.ColumnName name) {
         SelectList list = block.selectList();
         int index = name.qualifier().isEmpty() ? list.indexOfAlias(name.column(), visibleItems) : -1;
         if (index < 0) {
             return Optional.empty();
         }
-        // WHERE and GROUP BY are bound before the select list, and so is an item that they name.
+        // A clause that is evaluated before the aggregation cannot reuse the item's value, and the item may not be
+        // bound yet.
         Expression value = clause.followsGrouping() && list.hasValue(index)
                 ? list.value(index)
                 : list.item(index).bind(new NameResolver(block, Clause.SELECT, index, false, new HashMap<>()));

@@ -17,7 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Reads the options of COPY and of file readers. What they mean is for the format to say. */
+/**
+ * Evaluates the options of COPY, ATTACH and the file readers to strings. The format or the connector interprets them.
+ */
 public final class OptionBinder {
     private final OuterScope outerScope;
 
@@ -25,7 +27,7 @@ public final class OptionBinder {
         this.outerScope = outerScope;
     }
 
-    /** Each value as text, under its name in lower case. */
+    /** Evaluates each option to a string, keyed by its name in lower case. */
     public Map<String, String> texts(List<Argument> options) {
         Map<String, String> texts = new LinkedHashMap<>();
         for (Argument option : options) {
@@ -37,7 +39,7 @@ public final class OptionBinder {
         return Collections.unmodifiableMap(texts);
     }
 
-    /** One text, or a list of them. */
+    /** Evaluates one string, or a list of them. */
     public List<String> list(SqlExpression value) {
         Optional<List<Literal>> given = outerScope.context().collectionOf(value);
         if (given.isPresent()) {
@@ -54,7 +56,7 @@ public final class OptionBinder {
         return list.elements().stream().map(this::text).toList();
     }
 
-    /** <code>{'column': 'TYPE', ...}</code>, in order. */
+    /** Parses <code>{'column': 'TYPE', ...}</code>, keeping the order. */
     public Map<String, Type> types(SqlExpression value) {
         if (!(value instanceof SqlExpression.StructValue struct)) {
             throw BindErrors.invalid("Column types are written as {'name': 'TYPE', ...}", value.position());
@@ -91,7 +93,10 @@ public final class OptionBinder {
         return name;
     }
 
-    /** A bare word, as in {@code FORMAT csv}, stands for itself. The items of a list are joined into one text. */
+    /**
+     * Evaluates a value to a string. A bare word, as in {@code FORMAT csv}, is its own text, and the items of a list
+     * are joined.
+     */
     public String text(SqlExpression expression) {
         if (expression instanceof SqlExpression.ColumnName word) {
             return Name.dotted(word.parts());

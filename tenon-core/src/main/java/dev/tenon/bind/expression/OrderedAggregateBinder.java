@@ -23,7 +23,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Binds the aggregates whose result depends on an order, to aggregates of {@link SortEntries}. */
+/**
+ * Binds the order-sensitive aggregates: {@code string_agg}, {@code min_by}, {@code max_by}, the quantiles and an
+ * ordered {@code any_value}. Their sort keys and value are packed into one sortable argument by {@link SortEntries}.
+ */
 final class OrderedAggregateBinder {
     private static final Set<String> STRING_AGG = Set.of("string_agg", "group_concat", "listagg");
     private static final Set<String> MIN_BY = Set.of("arg_min", "argmin", "min_by");
@@ -35,7 +38,7 @@ final class OrderedAggregateBinder {
     private final ExpressionBinder expressions;
     private final Expression filter;
 
-    /** The result is {@code finish} of the aggregation's. */
+    /** An aggregate call, and the scalar function that turns its output into the result. */
     record Bound(Aggregate aggregation, UnaryOperator<Expression> finish) {
         Bound(Aggregate aggregation) {
             this(aggregation, UnaryOperator.identity());
@@ -122,7 +125,7 @@ final class OrderedAggregateBinder {
                 filter));
     }
 
-    /** The type of the values between two of a type. */
+    /** The result type of interpolating between two values of a type. */
     private Type interpolated(Type type) {
         return switch (type.kind()) {
             case DECIMAL, FLOAT, TIME, TIME_NS, TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> type;

@@ -18,12 +18,13 @@ import dev.tenon.sql.tree.Name;
 import java.util.List;
 
 /**
- * What a query can name besides its own tables.
+ * Everything that a query can reference besides its own FROM clause: the catalog, CTEs, and the columns of enclosing
+ * queries.
  *
- * @param schema where a table without one is looked up
- * @param ctes the items of the WITH clauses around it, the nearest first
- * @param enclosing the places in enclosing queries whose columns it can read, in the order in which they are searched
- * @param viewStack the views of which it is a part, the nearest first
+ * @param schema the schema of unqualified table names
+ * @param ctes the visible CTEs, innermost first
+ * @param enclosing the resolvers of the enclosing queries, in search order
+ * @param viewStack the views that are being expanded, innermost first
  */
 public record OuterScope(
         BindContext context, String schema, List<CteBinding> ctes, List<NameResolver> enclosing, List<View> viewStack) {
@@ -48,17 +49,17 @@ public record OuterScope(
         return new OuterScope(context, schema, Lists.concat(List.of(item), ctes), enclosing, viewStack);
     }
 
-    /** With these places searched before all others. */
+    /** Adds resolvers that are searched before all others. */
     public OuterScope withInnermost(List<NameResolver> resolvers) {
         return new OuterScope(context, schema, ctes, Lists.concat(resolvers, enclosing), viewStack);
     }
 
-    /** With these places searched after all others. */
+    /** Adds resolvers that are searched after all others. */
     public OuterScope withOutermost(List<NameResolver> resolvers) {
         return new OuterScope(context, schema, ctes, Lists.concat(enclosing, resolvers), viewStack);
     }
 
-    /** A view sees nothing of the query that reads it. */
+    /** The scope of a view's query, which sees nothing of the query that references the view. */
     public OuterScope inView(View view) {
         return new OuterScope(
                 context.inView(view),
@@ -84,7 +85,9 @@ public record OuterScope(
         return BindErrors.at(parts.get(0).position(), () -> context.catalog().get(qualify(parts)));
     }
 
-    /** {@code user} is the statement that cannot do with an attached table. */
+    /**
+     * Resolves a table or view that is not in an attached database. {@code operation} names the statement in the error.
+     */
     public Relation localRelation(List<Name> parts, String operation) {
         requireLocal(qualify(parts).schema(), operation, parts.get(0).position());
         return relation(parts);
@@ -100,7 +103,7 @@ public record OuterScope(
         }
     }
 
-    /** {@code user} is the statement that cannot do with a view. */
+    /** Resolves a table of this database, and rejects a view. {@code operation} names the statement in the error. */
     public Table table(List<Name> parts, String operation) {
         Relation relation = localRelation(parts, operation);
         if (relation instanceof Table table) {
@@ -111,7 +114,7 @@ public record OuterScope(
                 parts.get(0).position());
     }
 
-    /** Those of the current schema. */
+    /** The tables of the current schema. */
     public List<Table> tables() {
         return context.catalog().relations(schema).stream()
                 .filter(Table.class::isInstance)
@@ -123,7 +126,10 @@ public record OuterScope(
         return BindErrors.at(name.position(), () -> context.catalog().schemaNamed(name.text()));
     }
 
-    /** Refused even where the name hides a stored table, since the view would then not read what its query alone does. */
+    /**
+     * Rejects this even if the temporary table shadows a stored one, since the view would then read other rows than its
+     * query run alone.
+     */
     private void refuseTemporaryInStoredView(List<Name> parts) {
         if (definesView()
                 && !viewStack.get(0).temporary()

@@ -23,7 +23,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Binds the terms that are true, false or unknown. A single value is compared as a row of one field. */
+/**
+ * Binds predicates for an {@link ExpressionBinder}. Comparisons work on rows, and treat a scalar as a row of one field.
+ */
 final class PredicateBinder implements PredicateVisitor<Expression> {
     private final ExpressionBinder expressions;
     private final SubqueryPlanner subqueries;
@@ -81,7 +83,7 @@ final class PredicateBinder implements PredicateVisitor<Expression> {
 
     @Override
     public Expression visitQuantifiedComparison(SqlExpression.AnyRow any) {
-        // The test runs for each row of the subquery, and the operand is the same for all of them.
+        // The test runs once per row of the subquery, but the operand must be evaluated only once.
         List<Expression> operand = repeatedRow(any.operand()).stream()
                 .map(subqueries::hoistVolatile)
                 .toList();

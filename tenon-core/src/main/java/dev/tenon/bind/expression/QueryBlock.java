@@ -19,10 +19,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What the expressions of one SELECT, one ON or one VALUES have in common.
+ * The binding state shared by the expressions of one SELECT, one ON clause or one VALUES.
  *
- * <p>An expression holds no aggregate, window function or subquery: each is bound to a column that stands in for it,
- * and is recorded here. The plan that makes those columns is put together once all expressions are bound.
+ * <p>A bound expression contains no aggregate, window function or subquery. Each is replaced by a placeholder column,
+ * and recorded in one of this block's planners. The plan nodes that define those columns are built once all expressions
+ * are bound.
  */
 public final class QueryBlock {
     private final OuterScope outerScope;
@@ -71,12 +72,14 @@ public final class QueryBlock {
         return windowBinder;
     }
 
-    /** The values of the terms that are bound only once: see {@link ExpressionBinder#bindShared}. */
+    /**
+     * The bound values of the volatile expressions, which are bound only once: see {@link ExpressionBinder#bindShared}.
+     */
     IdentityHashMap<SqlExpression, Expression> volatileValues() {
         return volatileValues;
     }
 
-    /** A place from which all of the select list's aliases are visible. */
+    /** A resolver for a clause that sees all select-list aliases. */
     public NameResolver resolver(Clause clause) {
         return new NameResolver(this, clause, selectList.size(), false, new HashMap<>());
     }
@@ -98,7 +101,10 @@ public final class QueryBlock {
         return columns;
     }
 
-    /** Refuses an expression, bound elsewhere, that holds what this clause cannot. */
+    /**
+     * Rejects an expression, bound for another clause, that has an aggregate or window function which this clause
+     * forbids.
+     */
     public void requireAllowed(Expression expression, Clause clause, Position position) {
         for (Column column : transitiveColumns(expression)) {
             if (aggregation.isAggregate(column) && !clause.followsGrouping()) {
@@ -114,7 +120,7 @@ public final class QueryBlock {
         return new TenonException(ErrorCode.INVALID_GROUPING, what + " is not allowed in " + clause.label(), position);
     }
 
-    /** A column that the expression reads and that grouping does away with. */
+    /** A column that the expression reads outside of any grouping key or aggregate, if there is one. */
     public Optional<Column> ungroupedColumn(Expression expression) {
         if (aggregation.isKey(expression)) {
             return Optional.empty();

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The items of a SELECT with its stars spelled out, and their values as they are bound, from left to right. */
+/** The items of a SELECT with stars expanded, and their values, which are bound from left to right. */
 public final class SelectList {
     private final List<Item> items = new ArrayList<>();
     private final List<Expression> values = new ArrayList<>();
@@ -109,7 +109,7 @@ public final class SelectList {
         return items.get(index);
     }
 
-    /** Gives the next item its value. */
+    /** Sets the bound value of the next item. */
     public void addValue(Expression value) {
         values.add(value);
     }
@@ -126,7 +126,7 @@ public final class SelectList {
         return List.copyOf(values);
     }
 
-    /** The heading of each column of the result. A bare column is spelled as its table has it. */
+    /** The name of each output column. A plain column reference keeps the spelling of its table. */
     public List<String> headings(Scope scope) {
         return items.stream().map(item -> item.heading(scope)).toList();
     }
@@ -139,7 +139,7 @@ public final class SelectList {
                 .toList();
     }
 
-    /** The last of the first {@code count} items to have this alias, or -1. */
+    /** The index of the last item with this alias among the first {@code count}, or -1. */
     public int indexOfAlias(Name name, int count) {
         int index = count - 1;
         while (index >= 0 && aliasOf(items.get(index)).noneMatch(alias -> name.matches(alias.text()))) {
@@ -148,7 +148,9 @@ public final class SelectList {
         return index;
     }
 
-    /** The first item that is written like this term, or -1. Two parameters are never alike. */
+    /**
+     * The index of the first item that is written like this expression, or -1. Expressions with parameters never match.
+     */
     public int indexOfExpression(SqlExpression expression) {
         String text = ExpressionFormatter.of(expression);
         return IntStream.range(0, items.size())

@@ -24,7 +24,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the values of a plan back to the fields of tables and the string constants that they are copies of. */
+/**
+ * Column lineage: traces the values of a plan back to the table fields and string constants that they are copies of.
+ */
 final class ColumnOrigins {
     private final Map<Column, Field> scanned = new HashMap<>();
     private final Map<Column, List<Expression>> definitions = new HashMap<>();
@@ -37,7 +39,7 @@ final class ColumnOrigins {
 
     /** A field of a table or a file. */
     record Field(TableSource source, int position, String name, Type type) {
-        /** Set if its cells only look like numbers. */
+        /** How the file writes this field, if it is text that was inferred to be numeric. */
         @Nullable
         NumberSpelling spelling() {
             return source.detection().numbers().get(UniqueColumnNames.key(name));
@@ -45,8 +47,10 @@ final class ColumnOrigins {
     }
 
     /**
-     * @param numbers the fields of text files that are read as numbers
-     * @param printed those of them that have been turned into text since
+     * The origins of some values.
+     *
+     * @param numbers the fields of text files that were inferred to be numeric
+     * @param printed those of them that are cast back to text on the way
      * @param texts the fields of type VARCHAR
      */
     record Origins(Set<Field> numbers, Set<Field> printed, Set<Field> texts, Set<String> constants) {}
@@ -83,7 +87,7 @@ final class ColumnOrigins {
         return of(values, Set.of());
     }
 
-    /** Without what the column gets through min or max, which take cells for numbers. */
+    /** The origins of a column, except through min or max, which treat their input as numbers. */
     Origins ofCells(Column column) {
         return of(List.of(column), minMaxResults);
     }
@@ -128,7 +132,10 @@ final class ColumnOrigins {
         }
     }
 
-    /** What a value is a copy of. Arithmetic, or a cast that the user writes to a number, says that it is a number. */
+    /**
+     * The expressions that a value is a copy of. Arithmetic or an explicit numeric cast ends the trace, since it shows
+     * that the user means a number.
+     */
     private List<Expression> sources(Expression value) {
         if (value instanceof Column column) {
             List<Expression> values = definitions.getOrDefault(column, List.of());

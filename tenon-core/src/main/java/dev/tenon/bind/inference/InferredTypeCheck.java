@@ -35,19 +35,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Refuses a statement whose answer depends on whether the cells of a text file are numbers or codes.
+ * Rejects a statement whose result depends on whether a column of a text file holds numbers or codes.
  *
- * <p>The cells 3.1 and 3.10 are one price but two releases. They are read as numbers, which is right for sums and order. Where a
- * statement uses them as keys, stores or returns them, and the {@link NumberSpelling} of their columns allows two spellings of one number,
- * a query looks for such a pair, and only a pair that exists is an error. In turn, numbers that a stray cell has made text may be
- * keys, but have no order.
+ * <p>The values 3.1 and 3.10 are one price, but two version numbers. They are inferred to be numbers, which is right
+ * for arithmetic and sorting. If a statement uses them as keys, stores them or returns them, and the column's {@link
+ * NumberSpelling} allows two spellings of one number, a probe query looks for such a pair. Only a pair that exists is
+ * an error. Conversely, a numeric column that a stray value has made VARCHAR may be a key, but may not be sorted.
  */
 public final class InferredTypeCheck {
     private final List<LogicalPlan> nodes;
     private final ColumnOrigins origins;
     private final RawTextQueries probes;
 
-    /** What has been probed. */
+    /** The fields and comparisons that were already probed, so that each probe runs once. */
     private final Set<Object> probed = new HashSet<>();
 
     private InferredTypeCheck(List<LogicalPlan> nodes, RawTextQueries probes) {
@@ -102,7 +102,10 @@ public final class InferredTypeCheck {
         }
     }
 
-    /** Codes such as X9 in one CSV file would fail to be cast to the numbers of another, with no word of the option. */
+    /**
+     * Comparing codes such as X9 from one CSV file with numbers from another would fail in a cast. This error names the
+     * option that fixes it.
+     */
     private void checkCodes(Origins numbers, Origins codes) {
         if (numbers.numbers().isEmpty() || !numbers.printed().isEmpty()) {
             return;
@@ -120,7 +123,7 @@ public final class InferredTypeCheck {
         }
     }
 
-    /** Whether a condition reads this source alone, and so may leave out the rows that would fail. */
+    /** Whether some predicate reads only this source, and so may filter out the rows that would fail. */
     private boolean isFiltered(TableSource source) {
         return nodes.stream()
                 .filter(node -> !(node instanceof LogicalProject))
@@ -140,12 +143,12 @@ public final class InferredTypeCheck {
         checkCollisions(List.of(numbersOf(found)), Trait.ROUNDED);
     }
 
-    /** A new table or file takes the inferred type, and the cells are gone. An existing column has a type that the user chose. */
+    /** A new table or file takes the inferred type, so the original text is lost. */
     private void checkStored(Column column) {
         checkCollisions(List.of(numbersOf(origins.of(List.of(column)))), Trait.ROUNDED_INTEGER);
     }
 
-    /** A result would show 3.1 and 3.10 as one key. It misleads no one by showing 10 as 10.00, or 1,200 as 1200. */
+    /** A result that shows 3.1 and 3.10 as one value misleads. Showing 10 as 10.00, or 1,200 as 1200, does not. */
     private void checkReturned(Column column) {
         Origins found = numbersOf(origins.ofCells(column));
         if (spellingsOf(found.numbers())
@@ -169,7 +172,7 @@ public final class InferredTypeCheck {
         }
     }
 
-    /** A number that becomes text again must give the text that its cell has. */
+    /** A number that is cast back to text must give the text that the file has. */
     private void checkPrinted(Origins found) {
         for (Field field : found.printed()) {
             NumberSpelling spelling = requireNonNull(field.spelling());
@@ -185,7 +188,10 @@ public final class InferredTypeCheck {
         }
     }
 
-    /** {@code rounding} marks the columns in which numbers that only a DOUBLE makes equal count too. */
+    /**
+     * Checks for two spellings of one number. In columns with the trait {@code rounding}, numbers that are equal only
+     * as DOUBLE count too.
+     */
     private void checkCollisions(List<Origins> sides, Trait rounding) {
         List<Field> numbers =
                 sides.stream().flatMap(side -> side.numbers().stream()).toList();

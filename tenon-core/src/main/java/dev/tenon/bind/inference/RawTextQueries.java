@@ -34,20 +34,23 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Queries over the cells of text files as they are written. Each finds an example of what a number would lose, if there is one. */
+/**
+ * The probe queries of {@link InferredTypeCheck}, over the raw text of a file's columns. Each returns an example of
+ * what reading the text as a number would lose, if there is one.
+ */
 public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFactory factory) {
     /** The digits of a BIGINT. */
     private static final int LONG_DIGITS = 19;
 
-    /** Rows of a value and its text. */
+    /** A plan, with the expressions for a column's value and its raw text. */
     private record RawColumn(LogicalPlan plan, Expression value, Expression text) {}
 
-    /** A number that the one side has, and the other too if there are two, and that is spelled in more than one way. */
+    /** Two spellings of one number. If there are two sides, the number must occur on both. */
     Optional<List<String>> collision(List<Origins> sides) {
         return collision(sides, value -> new Not(new IsNull(value)));
     }
 
-    /** A number that is not whole, and is spelled in more than one way. */
+    /** Two spellings of one number that has a fraction. */
     Optional<List<String>> fractionCollision(Origins numbers) {
         return collision(List.of(numbers), value -> {
             Expression whole = TypedExpressions.call("trunc", List.of(value));
@@ -63,7 +66,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
                 Expression text = TypedExpressions.call("trim", List.of(cells.text()));
                 Projection row = new Projection(cells.plan(), factory);
                 row.add(TypedExpressions.cast(cells.value(), type, true), "value");
-                // A decimal comma tells no keys apart.
+                // A decimal comma does not make a different key.
                 row.add(TypedExpressions.call("replace", List.of(text, constant(","), constant("."))), "spelling");
                 row.add(text, "text");
                 row.add(new Literal(Type.BIGINT, (long) side), "side");
@@ -90,7 +93,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
                 List.of(found.get(2), found.get(3)));
     }
 
-    /** A cell, and the other text to which its number is cast. */
+    /** A raw value, and the different text that its number is cast to. */
     Optional<List<String>> respelling(Field field) {
         RawColumn cells = written(field);
         Expression text = TypedExpressions.call("trim", List.of(cells.text()));
@@ -98,7 +101,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
         return first(cells.plan(), differ(text, printed), List.of(text, printed));
     }
 
-    /** A cell of a column of text that is no number. */
+    /** A value of a VARCHAR column that is not a number. */
     Optional<String> nonNumber(Field field) {
         RawColumn cells = textOf(field);
         Expression fails = new IsNull(TypedExpressions.cast(cells.text(), Type.DOUBLE, true));
@@ -148,7 +151,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
         return new RawColumn(scan, scan.columns().get(0), scan.columns().get(1));
     }
 
-    /** DOUBLE if a side is read so, and else a decimal that holds every side, with all the decimals that then fit. */
+    /** DOUBLE if any side is DOUBLE. Otherwise a DECIMAL that holds every side, with the largest scale that fits. */
     private static Type commonType(List<Origins> sides) {
         List<Type> types = sides.stream()
                 .flatMap(side -> side.numbers().stream())

@@ -28,23 +28,32 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The keys and aggregates of one SELECT. Those that are written alike are computed once. */
+/**
+ * Collects the grouping keys and aggregate calls of one SELECT, and plans its aggregation. Equal keys or calls are
+ * computed once.
+ */
 public final class AggregationPlanner {
     private final ColumnFactory factory;
     private final UnaryOperator<Expression> withoutCallIds;
     private final Set<Expression> keys = new LinkedHashSet<>();
 
-    /** The volatile keys that GROUP BY spells out, by their written form. Above the grouping, that form means the key. */
+    /**
+     * The volatile keys that GROUP BY writes out, by their form without call ids. Above the aggregation, an expression
+     * of that form refers to the key.
+     */
     private final Map<Expression, Expression> volatileKeys = new HashMap<>();
 
     private final Map<Aggregate, Column> aggregates = new LinkedHashMap<>();
     private final Map<List<Expression>, GroupingCall> groupingCalls = new LinkedHashMap<>();
 
-    /** The sets of keys, if GROUP BY has more than one. */
+    /** The grouping sets, if there is more than one. */
     private List<Set<Expression>> sets = List.of();
 
     private boolean mayHaveSets;
-    /** Filled by {@link #plan}. A key that is a column of the input stays that column, so subqueries can read it. */
+    /**
+     * The output column of each key, filled by {@link #plan}. A key that is an input column keeps its identity, so that
+     * subqueries can reference it.
+     */
     private final Map<Expression, Column> keyColumns = new HashMap<>();
 
     /** A call of GROUPING. */
@@ -55,12 +64,12 @@ public final class AggregationPlanner {
         this.withoutCallIds = withoutCallIds;
     }
 
-    /** To be called before anything is bound, if GROUP BY has more than plain keys. */
+    /** Must be called before any expression is bound, if GROUP BY has ROLLUP, CUBE or GROUPING SETS. */
     public void expectSets() {
         mayHaveSets = true;
     }
 
-    /** Whether a key may be NULL after the grouping where it was not before, and so becomes another column. */
+    /** Whether grouping sets may turn a key into NULL, in which case its output is a new column. */
     public boolean mayHaveSets() {
         return mayHaveSets;
     }
@@ -70,7 +79,7 @@ public final class AggregationPlanner {
         sets = added.size() > 1 ? added : List.of();
     }
 
-    /** The column of {@code GROUPING(arguments)}. No arguments stand for all keys. */
+    /** The placeholder column of {@code GROUPING(arguments)}. No arguments means all keys. */
     public Column addGroupingCall(List<Expression> arguments, String name, Position position) {
         return groupingCalls
                 .computeIfAbsent(arguments, added -> new GroupingCall(factory.create(name, Type.BIGINT), position))
@@ -81,7 +90,7 @@ public final class AggregationPlanner {
         keys.add(key);
     }
 
-    /** Notes that GROUP BY gives this key as an expression, and not by a name or a position. */
+    /** Records that GROUP BY gives this key as an expression, and not by a name or an ordinal. */
     public void markExplicitKey(Expression key) {
         Expression normalized = withoutCallIds.apply(key);
         if (!Expressions.isDeterministic(normalized)) {
@@ -93,7 +102,7 @@ public final class AggregationPlanner {
         return !keys.isEmpty() && keys.contains(asKey(expression));
     }
 
-    /** The key that the expression is written like, or else the expression. */
+    /** The volatile key that is written like the expression, or else the expression itself. */
     private Expression asKey(Expression expression) {
         return volatileKeys.isEmpty() || keys.contains(expression)
                 ? expression
@@ -118,7 +127,7 @@ public final class AggregationPlanner {
         return !aggregates.isEmpty() || !groupingCalls.isEmpty();
     }
 
-    /** All that is computed from the rows before they are grouped. */
+    /** The expressions that are evaluated on the input rows: keys, arguments and filters. */
     public List<Expression> inputs() {
         return Stream.concat(keys.stream(), aggregates.keySet().stream().flatMap(each -> each.inputs().stream()))
                 .toList();
@@ -174,15 +183,15 @@ public final class AggregationPlanner {
         }
     }
 
-    /** As {@link #overGroups}, for a whole item of the select list: a constant that is a key is NULL in the sets without it. */
+    /** As {@link #rewrite}, for a whole select item: even a constant key is NULL in the grouping sets that lack it. */
     public Expression rewriteItem(Expression item) {
         Column key = sets.isEmpty() ? null : keyColumns.get(item);
         return key != null ? key : rewrite(item);
     }
 
-    /** The expression with each key in it replaced by the key's column. */
+    /** Rewrites an expression for use above the aggregation, by replacing each grouping key with its output column. */
     public Expression rewrite(Expression expression) {
-        // A literal stays one above the grouping too: some functions take nothing else.
+        // A literal stays a literal above the aggregation, since some functions require one.
         if (keyColumns.isEmpty() || expression instanceof Literal) {
             return expression;
         }

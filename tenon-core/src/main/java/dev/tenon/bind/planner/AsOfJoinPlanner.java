@@ -24,9 +24,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Makes an ASOF join of a bound condition: equalities, one inequality, and any terms that read one side alone.
+ * Plans an ASOF join from its bound condition: any equalities, exactly one inequality, and any conjuncts on one side
+ * only.
  *
- * <p>A term on one side makes that side's operand of the inequality NULL where it fails, and such a row matches nothing.
+ * <p>A one-sided conjunct is folded into that side's operand of the inequality, which becomes NULL where the conjunct
+ * fails, so that the row matches nothing.
  */
 public final class AsOfJoinPlanner {
     private final Side left;

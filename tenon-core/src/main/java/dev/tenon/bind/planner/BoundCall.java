@@ -13,7 +13,7 @@ import dev.tenon.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** What a call of an aggregate or window function computes, apart from its window and its column. */
+/** A bound call of an aggregate or window function, without its window and its output column. */
 public sealed interface BoundCall {
     Type type();
 
@@ -57,6 +57,7 @@ public sealed interface BoundCall {
         }
     }
 
+    /** A value function, such as {@code lag} or {@code first_value}. */
     record Value(ValueFunction function, List<Expression> inputs, boolean ignoreNulls) implements BoundCall {
         @Override
         public Type type() {

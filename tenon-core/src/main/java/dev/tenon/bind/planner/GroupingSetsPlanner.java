@@ -28,8 +28,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Plans a grouping by several sets of keys as one plain grouping. Each row is copied once per set, with NULL for the keys
- * that the set lacks, and with the set's number to keep those NULLs apart from the data's own.
+ * Plans grouping sets as one plain aggregation. Each row is copied once per set, with NULL for the keys that the set
+ * lacks, and with the set's number to tell those NULLs from NULLs in the data.
  *
  * <pre>
  * GROUP BY ROLLUP (a, b)   =>   Aggregate[a', b', set; sum(s)]
@@ -39,18 +39,22 @@ import java.util.stream.IntStream;
  *                                   Values[(NULL, NULL, 2, NULL)]
  * </pre>
  *
- * The lower Aggregate makes the copies of groups rather than of rows; DISTINCT aggregates must do without it. The Values
- * give each empty set its row when there is no input, and aggregates skip their NULLs.
+ * The lower Aggregate pre-aggregates, so that groups are copied instead of rows; it is omitted if an aggregate cannot
+ * be split, as with DISTINCT. The Values give each empty set its row when the input is empty; aggregates skip their
+ * NULLs.
  */
 final class GroupingSetsPlanner {
     private final ColumnFactory factory;
     private final List<Column> keys;
     private final List<Set<Column>> sets;
 
-    /** The columns of the copies, each with its value in every set: first those to group by, then the arguments. */
+    /**
+     * The output columns of the Expand, each with its value per set: first the grouping columns, then the aggregate
+     * arguments.
+     */
     private final Map<Column, List<Expression>> copies = new LinkedHashMap<>();
 
-    /** For each column of the copies, the column that holds it above the union. */
+    /** For each column of the Expand, the corresponding column above the union. */
     private final Map<Column, Column> unionColumns = new HashMap<>();
 
     GroupingSetsPlanner(List<Column> keys, List<Set<Column>> sets, ColumnFactory factory) {
@@ -59,7 +63,7 @@ final class GroupingSetsPlanner {
         this.sets = sets;
     }
 
-    /** Adds a key, and gives the column that holds it in the result. Each key is added, before {@link #plan}. */
+    /** Adds a key, and returns its output column. All keys must be added before {@link #plan}. */
     Column addKey(Column key) {
         List<Expression> values = sets.stream()
                 .<Expression>map(set -> set.contains(key) ? key : Literal.nullOf(key.type()))
@@ -67,7 +71,7 @@ final class GroupingSetsPlanner {
         return addCopy(key.name(), values);
     }
 
-    /** Makes the column of {@code GROUPING(arguments)}: a bit for each argument, set where it is not grouped by. */
+    /** Defines the column of {@code GROUPING(arguments)}: one bit per argument, set where the grouping set lacks it. */
     void addGroupingCall(Column result, List<Column> arguments) {
         List<Expression> values = new ArrayList<>();
         for (Set<Column> set : sets) {
@@ -137,7 +141,7 @@ final class GroupingSetsPlanner {
         return new LogicalSetOperation(LogicalSetOperation.Kind.UNION, true, List.of(expanded, totals), unionOutputs());
     }
 
-    /** A column that is the same in all copies keeps its identity, so that filters on it can move down. */
+    /** A column with the same value in all sets keeps its identity, so that filters on it can be pushed down. */
     private Column addCopy(String name, List<Expression> values) {
         Column copy =
                 values.get(0) instanceof Column column && Set.copyOf(values).size() == 1

@@ -20,8 +20,9 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /**
- * Plans an outer, semi or anti join by first listing its matching pairs. It reads each input once and decides each pair
- * once, which matters when the inputs or the condition call a volatile function and the condition needs a deferred column.
+ * Plans an outer, semi or anti join by computing its matching pairs first, and joining them back by row number. Each
+ * input is read once and each pair is tested once. That matters when the inputs or the condition are volatile and the
+ * condition has a subquery or a hoisted call.
  *
  * <pre>
  * r FULL JOIN s ON c   =>   WITH r' = r with row numbers, s' = s with row numbers
@@ -32,20 +33,20 @@ public final class RowIdJoinPlanner {
     private final Input left;
     private final Input right;
 
-    /** One use of an input. */
+    /** One scan of a numbered input. */
     private record Scan(BoundTable table, Column rowId) {
         Expression isSameRowAs(Scan other) {
             return new Comparison(Comparison.Operator.EQUAL, rowId, other.rowId);
         }
     }
 
-    /** The inputs may read an enclosing query, but not each other. */
+    /** The inputs may be correlated with an enclosing query, but not with each other. */
     public RowIdJoinPlanner(BoundTable left, BoundTable right, ColumnFactory factory) {
         this.left = new Input("left side", left, factory);
         this.right = new Input("right side", right, factory);
     }
 
-    /** {@code innerJoin} binds the condition over the tables that it is given. */
+    /** Plans the join. {@code innerJoin} binds the condition as an inner join of the two tables that it is given. */
     public BoundTable plan(JoinKind kind, BiFunction<BoundTable, BoundTable, LogicalPlan> innerJoin) {
         Scan pairedLeft = left.newScan();
         Scan pairedRight = right.newScan();
@@ -84,7 +85,10 @@ public final class RowIdJoinPlanner {
             this.numbered = CteBinding.shared(id, name, new BoundQuery(definition, names), factory);
         }
 
-        /** The definition stays at the join, so that a subquery around it computes it for each outer row. */
+        /**
+         * Defines the input right at the join, so that a correlated subquery around it recomputes it for each outer
+         * row.
+         */
         LogicalPlan wrap(LogicalPlan body) {
             return new LogicalWith(id, numbered.name(), definition, body);
         }

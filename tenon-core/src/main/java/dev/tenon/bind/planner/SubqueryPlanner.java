@@ -27,8 +27,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that stand for subqueries while expressions are bound. Attaching one to a plan adds the dependent join
- * that makes it. A plain value or a volatile call can be deferred too, to be computed once and read as a column.
+ * Plans the subqueries of one query block. While expressions are bound, each subquery is replaced by a placeholder
+ * column. {@link #attach} later adds the dependent join that defines the column:
+ *
+ * <pre>
+ * WHERE a > 0 AND EXISTS (q)   =>   Filter[mark]
+ *                                     DependentJoin[MARK]
+ *                                       Filter[a > 0]
+ *                                       q
+ * </pre>
+ *
+ * A plain expression can get a placeholder too, which a projection defines. That is how a volatile call is hoisted: it
+ * is evaluated once per row, however often the expression around it is copied.
  */
 public final class SubqueryPlanner {
     private final ColumnFactory factory;
@@ -37,23 +47,27 @@ public final class SubqueryPlanner {
     private final Map<Call, Column> hoistedCalls = new HashMap<>();
     private UnaryOperator<Expression> rewrite = UnaryOperator.identity();
 
-    /** How to make {@code columns}: by a mark or single join with {@code subquery} or, without one, from {@code value}. */
+    /**
+     * Defines {@code columns}: by a mark or single join with {@code subquery} or, if that is null, as {@code value}.
+     */
     private record Definition(
             JoinKind kind, List<Column> columns, @Nullable LogicalPlan subquery, Expression value) {}
 
-    /** A condition as two: the part that a plan can test as it is, and the part that waits for deferred columns. */
+    /**
+     * A condition split into the conjuncts that can be evaluated now, and those that need a placeholder attached first.
+     */
     public record Split(Expression ready, Expression pending) {}
 
     public SubqueryPlanner(ColumnFactory factory) {
         this.factory = factory;
     }
 
-    /** The columns of the subquery's only row, or NULLs if it has none. */
+    /** Placeholders for the columns of a scalar subquery: its only row, or NULLs if it has none. */
     public List<Column> addSingleJoin(LogicalPlan subquery) {
         return add(new Definition(JoinKind.SINGLE, subquery.columns(), subquery, Literal.TRUE));
     }
 
-    /** Whether any row of the subquery passes the test, in three-valued logic. */
+    /** A placeholder for whether any row of the subquery passes the test, in three-valued logic. */
     public Column addMarkJoin(LogicalPlan subquery, Expression test) {
         Column mark = factory.create("mark", Type.BOOLEAN);
         add(new Definition(JoinKind.MARK, List.of(mark), subquery, test));
@@ -64,14 +78,17 @@ public final class SubqueryPlanner {
         return value instanceof Column || value instanceof Literal ? value : copyOf(value, name);
     }
 
-    /** A new column, even for a value that is one. */
+    /** A new placeholder for the value, even if the value is already a column. */
     public Column copyOf(Expression value, String name) {
         Column column = factory.create(name, value.type());
         add(new Definition(JoinKind.SINGLE, List.of(column), null, value));
         return column;
     }
 
-    /** The value with a column in place of each volatile call, so that it may be repeated. The rest stays behind its guards. */
+    /**
+     * Replaces each volatile call by a placeholder, so that the expression can be copied. The rest is not hoisted,
+     * since a CASE or AND may guard it.
+     */
     public Expression hoistVolatile(Expression value) {
         return Expressions.isDeterministic(value)
                 ? value
@@ -83,14 +100,17 @@ public final class SubqueryPlanner {
         return hoistedCalls.computeIfAbsent(call, unused -> copyOf(call, name));
     }
 
-    /** The form in which two values that are written alike are equal, although their volatile calls are not the same. */
+    /**
+     * Undoes hoisting and drops the ids of volatile calls, so that two expressions that are written alike compare
+     * equal.
+     */
     public Expression withoutCallIds(Expression value) {
         Map<Column, Call> calls = new HashMap<>();
         hoistedCalls.forEach((call, column) -> calls.put(column, call));
         return VolatileFunction.withoutIds(Expressions.substitute(value, calls));
     }
 
-    /** Whether the column is drawn anew for each row that it is attached to. */
+    /** Whether the placeholder is volatile: evaluated anew for each row that it is attached to. */
     public boolean isVolatile(Column column) {
         Definition definition = definitions.get(column);
         if (definition == null) {
@@ -120,7 +140,7 @@ public final class SubqueryPlanner {
         return attached.contains(column);
     }
 
-    /** What a deferred column needs from the plan below it. Any other column needs nothing. */
+    /** The expressions that a placeholder needs from the plan below it. Empty for any other column. */
     public List<Expression> inputsOf(Column column) {
         Definition definition = definitions.get(column);
         if (definition == null) {
@@ -132,7 +152,10 @@ public final class SubqueryPlanner {
                 .toList();
     }
 
-    /** From now on columns are attached above a grouping, where {@code overGroups} says how to read a value. */
+    /**
+     * Called once the aggregation is planned: placeholders attached from now on read their inputs through {@code
+     * groupingRewrite}.
+     */
     public void rewrite(UnaryOperator<Expression> groupingRewrite) {
         rewrite = groupingRewrite;
     }
@@ -145,7 +168,7 @@ public final class SubqueryPlanner {
                         .toList();
     }
 
-    /** The plan with every deferred column that these expressions read. */
+    /** Extends the plan to define each placeholder that these expressions read and that is not yet attached. */
     public LogicalPlan attach(LogicalPlan input, List<? extends Expression> expressions) {
         LogicalPlan plan = input;
         for (Column column : Expressions.columnsOf(expressions)) {
@@ -173,7 +196,7 @@ public final class SubqueryPlanner {
         return new LogicalDependentJoin(definition.kind(), input, subquery, Literal.TRUE, mark);
     }
 
-    /** A term that can fail stays behind those written before it, which may be its guard. */
+    /** A conjunct that can fail stays after the pending conjuncts written before it, since they may guard it. */
     public Split split(Expression condition) {
         List<Expression> ready = new ArrayList<>();
         List<Expression> pending = new ArrayList<>();
@@ -184,7 +207,10 @@ public final class SubqueryPlanner {
         return new Split(Expressions.and(ready), Expressions.and(pending));
     }
 
-    /** Tests each term as early as it can, so that a subquery sees only the rows that are still in question. */
+    /**
+     * Filters by each conjunct as early as possible, so that a subquery is joined only to the rows that passed the
+     * earlier ones.
+     */
     public LogicalPlan filter(LogicalPlan input, Expression condition) {
         Split parts = split(condition);
         LogicalPlan plan = parts.ready().equals(Literal.TRUE) ? input : new LogicalFilter(input, parts.ready());

@@ -18,7 +18,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The named windows and window functions of one SELECT. Functions with like partitions and order share a node. */
+/**
+ * Collects the window function calls of one SELECT, and plans them. Calls with the same PARTITION BY and ORDER BY share
+ * a node.
+ */
 public final class WindowPlanner {
     private final ColumnFactory factory;
 
@@ -59,7 +62,10 @@ public final class WindowPlanner {
                 .toList();
     }
 
-    /** Adds to the plan those of the functions' columns that are {@code needed}. */
+    /**
+     * Adds the window nodes for the calls whose columns are {@code needed}. {@code rewrite} adapts their inputs to an
+     * aggregation below.
+     */
     public LogicalPlan plan(
             LogicalPlan rows, Set<Column> needed, UnaryOperator<Expression> rewrite, SubqueryPlanner subqueries) {
         Map<Specification, Map<Column, WindowFunction>> bySpecification = new LinkedHashMap<>();
@@ -70,7 +76,7 @@ public final class WindowPlanner {
                         .put(column, function);
             }
         });
-        // A row's argument is evaluated for each frame that holds it, so a volatile one is drawn beforehand.
+        // An argument is evaluated for each frame that contains its row, so volatile calls are hoisted out.
         UnaryOperator<Expression> input = value -> subqueries.hoistVolatile(rewrite.apply(value));
         LogicalPlan plan = rows;
         for (Map.Entry<Specification, Map<Column, WindowFunction>> group : bySpecification.entrySet()) {

@@ -14,7 +14,7 @@ import java.util.List;
 final class CteBinder {
     private CteBinder() {}
 
-    /** Its uses share one plan, unless it reads an enclosing query: then each binds it anew. */
+    /** All references share one plan, unless the CTE is correlated: then each reference binds it again. */
     static CteBinding bind(Query.NamedQuery syntax, OuterScope outerScope) {
         String name = syntax.name().text();
         BoundQuery definition = bindQuery(syntax, outerScope);
@@ -28,7 +28,9 @@ final class CteBinder {
         return CteBinding.shared(id, name, definition, outerScope.columns());
     }
 
-    /** A second use would have to bind the item anew, and so would get other draws. */
+    /**
+     * For a correlated, volatile CTE. A second reference would bind it again and see other values, so that is rejected.
+     */
     private static CteBinding readOnce(Name name, BoundQuery definition) {
         Iterator<BoundQuery> once = List.of(definition).iterator();
         return new CteBinding(name.text(), alias -> {

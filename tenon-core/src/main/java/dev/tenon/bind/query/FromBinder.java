@@ -40,8 +40,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Binds a FROM clause.
  *
- * <p>A table may read the columns of those to its left, its siblings. After LATERAL they hide the columns of enclosing
- * queries. Without it the standard does not show them at all, so they answer only for names that nothing else has.
+ * <p>An item may reference the columns of the items to its left. With LATERAL, those take precedence over the columns
+ * of enclosing queries. Without LATERAL the standard does not expose them at all, so they are searched last.
  */
 public final class FromBinder {
     private final OuterScope outerScope;
@@ -56,7 +56,7 @@ public final class FromBinder {
         this.leftScopes = leftScopes;
     }
 
-    /** The binder for what stands to the right of these columns. */
+    /** The binder for the items to the right of this scope. */
     FromBinder rightOf(Scope left) {
         NameResolver resolver = new QueryBlock(outerScope, left).resolver(Clause.FROM);
         return new FromBinder(outerScope, Lists.concat(List.of(resolver), leftScopes));
@@ -75,7 +75,7 @@ public final class FromBinder {
         return register(aliased(table, aliased), item, false);
     }
 
-    /** Tells the hints and the advisor of an item. */
+    /** Registers a bound item with the hint binder and the source map. */
     private BoundTable register(BoundTable table, FromItem item, boolean hidden) {
         outerScope.analysis().sourceMap().note(item, table::rows);
         List<Scope.Entry> entries = table.scope().entries();
@@ -124,7 +124,10 @@ public final class FromBinder {
         return relation(named, alias);
     }
 
-    /** A name that meant a table when its view was made, or its statement last ran, must not become a file once that is dropped. */
+    /**
+     * Whether the name was a table when its view was created, or when its prepared statement last ran. Such a name must
+     * not resolve to a file after the table is dropped.
+     */
     private boolean wasTable(FromItem.Named named) {
         return outerScope.viewStack().isEmpty()
                 ? outerScope
@@ -138,7 +141,7 @@ public final class FromBinder {
         return name.text().contains(".") || name.text().contains("/");
     }
 
-    /** What a name means when no table has it: MySQL's DUAL, a path in double quotes, or a mistake. */
+    /** Resolves a name that is not in the catalog: MySQL's DUAL, a path in double quotes, or an error. */
     private BoundTable outsideCatalog(FromItem.Named named, @Nullable String alias) {
         Name name = named.parts().get(0);
         if (name.matches("dual")) {
@@ -190,7 +193,7 @@ public final class FromBinder {
         return new BoundTable(rows.plan(), new Scope(rows.scope().entries().subList(0, visible)));
     }
 
-    /** The scope has the address too, where neither a star nor a plain name finds it. */
+    /** Scans the target of an UPDATE or DELETE. The scope includes the row address as a hidden column. */
     private BoundTable target(FromItem.Target target) {
         Table table = outerScope.table(target.table().parts(), "a change");
         BoundTable rows = scan(
@@ -226,7 +229,7 @@ public final class FromBinder {
             Query query = ((Statement.Select) SqlParser.parse(view.sql())).query();
             return new QueryBinder(outerScope.inView(view)).bind(query).withDistinctNames();
         } catch (TenonException error) {
-            // The error's own position is in the view's text, which the user does not have in front of them.
+            // The error's own position is in the view's text, which the user does not see.
             String message = "In view \"" + view.name() + "\""
                     + (view.allowedFolders() == null ? "" : ", which is held to the allowed_folders of its maker")
                     + ": " + error.getMessage();
@@ -240,7 +243,7 @@ public final class FromBinder {
         return scan(source, null, stem(path), alias);
     }
 
-    /** A file without an alias goes by its name up to the first dot: {@code orders} for {@code data/orders.csv.gz}. */
+    /** The default alias of a file is its name up to the first dot: {@code orders} for {@code data/orders.csv.gz}. */
     private static String stem(String path) {
         return Stream.of(path.split("[/\\\\]", -1))
                 .map(segment -> segment.split("\\.", 2)[0])

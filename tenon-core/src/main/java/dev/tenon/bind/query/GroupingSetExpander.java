@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Spells out the sets of keys that a GROUP BY stands for. */
+/** Expands the elements of a GROUP BY, with its ROLLUP, CUBE and GROUPING SETS, into a list of grouping sets. */
 final class GroupingSetExpander implements GroupingElement.Visitor<List<Set<Expression>>> {
-    /** As PostgreSQL allows: a CUBE of 12 keys. Each set is one more copy of the rows. */
+    /** PostgreSQL's limit, which allows a CUBE of 12 keys. Each set is one more copy of the rows. */
     private static final int MAX_SETS = 4096;
 
     private static final List<Set<Expression>> NO_KEYS = List.of(Set.of());

@@ -33,15 +33,15 @@ import java.util.function.Supplier;
 /**
  * Binds one join.
  *
- * <p>A subquery in the condition of an inner join is a filter above it. Any other join needs the subquery's value to
- * decide what matches, so a subquery that reads one input is joined to that input first. One that reads both makes
- * the join dependent:
+ * <p>A subquery in the condition of an inner join becomes a filter above the join. Other join kinds need the subquery's
+ * value to decide what matches, so a subquery correlated with one input is joined to that input first. One correlated
+ * with both makes the join dependent:
  *
  * <pre>
  * r LEFT JOIN s ON a = c AND f(b, d)   =>   r LEFT JOIN LATERAL (SELECT * FROM s WHERE f(b, d)) ON a = c
  * </pre>
  *
- * That would change how often a volatile function is drawn, so a join that has one becomes a {@link RowIdJoinPlanner}.
+ * That would change how often a volatile function is evaluated, so a join that has one uses {@link RowIdJoinPlanner}.
  */
 final class JoinBinder {
     private final FromItem.Join syntax;
@@ -192,7 +192,10 @@ final class JoinBinder {
         return new ExpressionBinder(block.resolver(Clause.ON)).condition(predicate);
     }
 
-    /** An ASOF join tests a term that reads one side on the rows of that side, so its draws are made there too. */
+    /**
+     * An ASOF join evaluates a one-sided conjunct on that side's rows, so the conjunct's volatile calls are attached
+     * there too.
+     */
     private void attachToOnlySide(Expression predicate) {
         Set<Column> read = block.transitiveColumns(predicate);
         if (read.stream().noneMatch(block.subqueries()::isVolatile)) {
@@ -205,7 +208,10 @@ final class JoinBinder {
         }
     }
 
-    /** Leaves out what must be drawn for each pair. */
+    /**
+     * Attaches each subquery that reads only one input to that input, unless it is volatile and must be evaluated per
+     * pair.
+     */
     private void attachOneSided(Expression condition) {
         for (Column column : block.subqueries().pendingIn(condition)) {
             Set<Column> read = block.transitiveColumns(column);
@@ -229,7 +235,7 @@ final class JoinBinder {
                                 .plan());
     }
 
-    /** The input whose every row is decided on drives the join, and the other is filtered for each of its rows. */
+    /** The preserved input drives the dependent join, and the other input is filtered for each of its rows. */
     private LogicalPlan dependentJoin(JoinKind kind, SubqueryPlanner.Split parts) {
         boolean mirrored = kind.keepsUnmatchedRight() || !kind.outputsLeft();
         LogicalPlan matches = block.subqueries().filter(mirrored ? left : right, parts.pending());
@@ -237,7 +243,10 @@ final class JoinBinder {
                 mirrored ? kind.mirrored().orElseThrow() : kind, mirrored ? right : left, matches, parts.ready(), null);
     }
 
-    /** The left join, and under it the right rows without a match, for which both inputs are bound a second time. */
+    /**
+     * Plans a full join as a left join UNION ALL the unmatched right rows, for which both inputs are bound a second
+     * time.
+     */
     private BoundTable dependentFullJoin(SqlExpression predicate, SubqueryPlanner.Split parts) {
         Projection matched = new Projection(dependentJoin(JoinKind.LEFT, parts), factory);
         block.scope().entries().forEach(entry -> matched.add(entry.column(), entry.name()));

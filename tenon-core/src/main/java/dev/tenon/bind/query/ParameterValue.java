@@ -6,7 +6,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.sql.ParameterText;
 import java.util.List;
 
-/** What a {@code ?} stands for. */
+/** The value of a {@code ?} parameter. */
 public sealed interface ParameterValue {
     /** The value as SQL text that can replace the {@code ?}. */
     ParameterText sql();

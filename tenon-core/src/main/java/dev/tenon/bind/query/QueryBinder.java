@@ -18,7 +18,7 @@ import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds a whole query: WITH, set operations and LIMIT. SELECT and VALUES have binders of their own. */
+/** Binds a query: its WITH, ORDER BY, OFFSET and LIMIT. Each kind of body has a binder of its own. */
 public final class QueryBinder {
     private final OuterScope outerScope;
 
@@ -26,12 +26,12 @@ public final class QueryBinder {
         this.outerScope = outerScope;
     }
 
-    /** A part of a set operation. */
+    /** Binds an input of a set operation. */
     BoundQuery bind(QueryBody body) {
         return bindOrdered(body, List.of());
     }
 
-    /** What the body of the query can name. */
+    /** Binds the query's CTEs, and returns the scope in which its body sees them. */
     OuterScope withCtesOf(Query query) {
         BindErrors.requireDistinct(
                 query.with().stream().map(Query.NamedQuery::name).toList(), "WITH item");
@@ -97,7 +97,10 @@ public final class QueryBinder {
         return new SelectBinder(outerScope, all, BoundTable.of(rows, null, null)).bind(byResult);
     }
 
-    /** After a set operation, {@code t.a} or {@code a + 1} means the column that its first SELECT writes the same way. */
+    /**
+     * In the ORDER BY of a set operation, {@code t.a} or {@code a + 1} refers to the output column that the first
+     * SELECT writes the same way.
+     */
     private static SortItem resolveInResult(SortItem item, QueryBody body, List<String> names) {
         if (body instanceof QueryBody.SetOperation operation) {
             return resolveInResult(item, operation.inputs().get(0), names);
@@ -111,7 +114,7 @@ public final class QueryBinder {
             return item;
         }
         String text = ExpressionFormatter.of(expression);
-        // Past a star, the place of an item is not that of its column.
+        // After a star, the index of an item is no longer that of its column.
         for (int index = 0;
                 index < select.items().size() && select.items().get(index) instanceof SelectItem.Single single;
                 index++) {

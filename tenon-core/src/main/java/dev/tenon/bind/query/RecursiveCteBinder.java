@@ -19,13 +19,16 @@ import dev.tenon.type.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Binds an item of WITH RECURSIVE. The last part of its UNION is the step, which may read the item; the parts before give the types. */
+/**
+ * Binds a CTE of WITH RECURSIVE. The last input of its UNION is the recursive step, which may reference the CTE. The
+ * inputs before it are the anchor, which gives the column types.
+ */
 final class RecursiveCteBinder {
     private final Query.NamedQuery syntax;
     private final OuterScope outerScope;
     private boolean readsItself;
 
-    /** How many shared plans there were when the binding of the step began. */
+    /** The number of CTE definitions when the binding of the step began. */
     private int ctesBeforeStep;
 
     RecursiveCteBinder(Query.NamedQuery syntax, OuterScope outerScope) {
@@ -66,7 +69,10 @@ final class RecursiveCteBinder {
                 : new SetOperationBinder(inner).combine(Lists.concat(anchors, List.of(step)), union);
     }
 
-    /** There the item's name means what it would without RECURSIVE, if it means anything. */
+    /**
+     * The scope outside the step. There the CTE's name resolves as it would without RECURSIVE, or else is an error that
+     * explains the rule.
+     */
     private OuterScope outsideStep() {
         Name name = syntax.name();
         boolean known = outerScope.ctes().stream().anyMatch(item -> name.matches(item.name()))

@@ -62,7 +62,10 @@ final class SelectBinder {
     private final QueryBlock block;
     private final SelectList list;
     private final ColumnFactory factory;
-    /** All that is computed after grouping, to be checked once it is known whether there is any. */
+    /**
+     * The expressions that are evaluated after aggregation. They are validated once it is known whether the query
+     * aggregates.
+     */
     private final List<Output> outputs = new ArrayList<>();
 
     private record Output(Expression value, NameResolver resolver, Position position) {}
@@ -155,7 +158,7 @@ final class SelectBinder {
         }
     }
 
-    /** What GROUP BY ALL groups by: an item that reads the rows and holds no aggregate or window function. */
+    /** Whether GROUP BY ALL groups by this item: it reads an input column, and has no aggregate or window function. */
     private boolean isPlainItem(Expression value) {
         Set<Column> read = block.transitiveColumns(value);
         return read.stream().anyMatch(block.scope().columns()::contains)
@@ -187,7 +190,10 @@ final class SelectBinder {
         return value;
     }
 
-    /** The item of the select list that a term of GROUP BY stands for, or -1. A column comes before an alias. */
+    /**
+     * The index of the select item that a GROUP BY expression refers to, or -1. A column takes precedence over an
+     * alias.
+     */
     private int groupedItem(SqlExpression expression) {
         if (expression instanceof SqlExpression.ColumnName name) {
             boolean alias =
@@ -220,7 +226,7 @@ final class SelectBinder {
         return BindErrors.at(expression.position(), () -> TypedExpressions.condition(value));
     }
 
-    /** A bare name in ORDER BY is a column of the result before it is a column of a table. */
+    /** Binds an ORDER BY expression. An unqualified name resolves to an output column before an input column. */
     private Expression sortValue(SqlExpression expression, List<String> headings) {
         if (expression instanceof SqlExpression.StringValue string) {
             throw BindErrors.invalid(
@@ -247,7 +253,10 @@ final class SelectBinder {
         return named.stream().map(list::value).distinct().count() == 1 ? named.get(0) : -1;
     }
 
-    /** In {@code SELECT sum(x) AS x ... HAVING x > 0} the column cannot be meant, so the alias is. */
+    /**
+     * Binds an expression that is evaluated after aggregation. In {@code SELECT sum(x) AS x ... HAVING x > 0} the
+     * column is not grouped, so the name resolves to the alias.
+     */
     private Expression output(SqlExpression expression, Clause clause) {
         NameResolver resolver = block.resolver(clause);
         Expression value = new ExpressionBinder(resolver).bind(expression);
@@ -270,7 +279,10 @@ final class SelectBinder {
         });
     }
 
-    /** The select list, DISTINCT and ORDER BY. What is only sorted by rides along as extra columns until the end. */
+    /**
+     * Plans the select list, DISTINCT and ORDER BY. Sort keys that are not selected are extra columns, which a final
+     * projection drops.
+     */
     private LogicalPlan finish(
             LogicalPlan rows, List<String> headings, List<SortItem> order, List<Expression> sortValues) {
         List<Expression> values = Lists.concat(list.values(), sortValues).stream()
@@ -303,7 +315,7 @@ final class SelectBinder {
         return visible.plan();
     }
 
-    /** Whether rows that DISTINCT takes for one also agree on this value. */
+    /** Whether the select items determine this value, so that it can be a sort key under DISTINCT. */
     private boolean isDeterminedByItems(Expression value) {
         if (list.values().contains(value)) {
             return true;

@@ -39,7 +39,7 @@ final class SetOperationBinder {
         return combine(inputs, operation);
     }
 
-    /** Applies the operation to these, which are its first inputs or all. */
+    /** Applies the operation to these bound inputs, which are all of its inputs or a prefix of them. */
     BoundQuery combine(List<BoundQuery> inputs, QueryBody.SetOperation operation) {
         List<String> names = inputs.get(0).names();
         List<Type> types = new ArrayList<>(inputs.get(0).types());
@@ -79,7 +79,10 @@ final class SetOperationBinder {
                 .anyMatch(input -> input.plan().columns().get(position).type().equals(Type.UUID));
     }
 
-    /** Gives each input the columns of all, in the order of their first appearance. Those that it lacks are NULL. */
+    /**
+     * For UNION BY NAME: gives each input the columns of all inputs, in order of first appearance, with NULL for those
+     * that it lacks.
+     */
     private void alignByName(List<BoundQuery> inputs, QueryBody.SetOperation operation) {
         for (int i = 0; i < inputs.size(); i++) {
             Position position = operation.inputs().get(i).position();

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Binds a function in FROM: {@code range}, {@code generate_series} or a reader of files. Arguments are constants. */
+/** Binds a table function: {@code range}, {@code generate_series} or a file reader. Its arguments must be constants. */
 final class TableFunctionBinder {
     private static final String RANGE = "range";
     /** As {@code range}, with the stop included. */

@@ -20,7 +20,7 @@ import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The pairs of columns that USING or NATURAL equates and merges. A join without a condition has none. */
+/** The pairs of columns that a USING or NATURAL join equates and merges. A join without a condition has none. */
 final class UsingColumns {
     private final Scope left;
     private final Scope right;
@@ -59,7 +59,10 @@ final class UsingColumns {
                         scope.star(List.of()).stream().map(Scope.Entry::name).toList()));
     }
 
-    /** The pairs are equal, but for the last, which is compared by {@code lastOperator}. */
+    /**
+     * The join condition: equality on each pair, except that the last is compared by {@code lastOperator}, as ASOF
+     * needs.
+     */
     Expression condition(Comparison.Operator lastOperator, ComparisonLog comparisons) {
         List<Expression> conjuncts = new ArrayList<>();
         for (Pair pair : pairs) {
@@ -73,7 +76,10 @@ final class UsingColumns {
         return Expressions.and(conjuncts);
     }
 
-    /** Each pair shows as one column, in the place of its left member, with the value of a side that is not padded. */
+    /**
+     * Replaces each pair by one column, at the position of its left member. Its value comes from a side that is not
+     * NULL-padded.
+     */
     BoundTable merge(JoinKind kind, LogicalPlan join, ColumnFactory factory) {
         if (pairs.isEmpty()) {
             return new BoundTable(join, left.concat(right));

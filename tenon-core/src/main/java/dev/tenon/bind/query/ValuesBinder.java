@@ -45,7 +45,7 @@ public final class ValuesBinder {
         return plan(values, rows, types);
     }
 
-    /** For INSERT, where each value goes straight to its column's type: a common type on the way could round it. */
+    /** For INSERT: casts each value straight to its column's type, since going through a common type could round it. */
     public BoundQuery bind(QueryBody.Values values, List<Type> types) {
         return plan(
                 values, rows(values, types.size(), "INSERT fills " + BindErrors.count(types.size(), "column")), types);
@@ -65,7 +65,10 @@ public final class ValuesBinder {
         return rows;
     }
 
-    /** A string in quotes takes the type of the other values, if they have one, and widens it if it must. */
+    /**
+     * The common type of a column. A string literal takes the type of the other values, if any, and widens it if
+     * needed.
+     */
     private static Type commonType(QueryBody.Values values, List<List<Expression>> rows, int field) {
         Type type = Type.NULL;
         List<String> strings = new ArrayList<>();
@@ -112,7 +115,7 @@ public final class ValuesBinder {
                 : converted;
     }
 
-    /** A subquery needs a row to be joined to, so each row becomes a query of its own. */
+    /** A subquery needs an input row to be joined to, so each row becomes one input of a UNION ALL. */
     private LogicalPlan union(List<List<Expression>> rows, List<Column> columns) {
         List<LogicalPlan> inputs = new ArrayList<>();
         for (List<Expression> row : rows) {

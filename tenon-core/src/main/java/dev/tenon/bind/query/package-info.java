@@ -1,4 +1,4 @@
-/** Binds queries and expressions: resolves names, checks types and builds the logical plan. */
+/** Binds queries to logical plans: SELECT, FROM, joins, VALUES, set operations and CTEs. */
 @NullMarked
 package dev.tenon.bind.query;
 

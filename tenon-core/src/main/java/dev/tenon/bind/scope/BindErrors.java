@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 
-/** Makes the binder's errors, and gives a position to those that come from elsewhere. */
+/** Creates the binder's errors, and adds a position to errors from lower layers. */
 public final class BindErrors {
     private BindErrors() {}
 
@@ -39,7 +39,7 @@ public final class BindErrors {
         }
     }
 
-    /** "1 column", "2 columns". */
+    /** Formats a count with its noun: "1 column", "2 columns". */
     public static String count(int number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }

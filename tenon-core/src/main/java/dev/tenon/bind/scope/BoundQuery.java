@@ -24,9 +24,9 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
-/** A plan whose columns are exactly those of a query, and their names. */
+/** A bound query: a plan whose columns are exactly the query's output, and their names. */
 public record BoundQuery(LogicalPlan plan, List<String> names) {
-    /** All the rows and columns of a source. {@code alias} labels the scan in plans. */
+    /** A full scan of a source. {@code alias} labels the scan in plans. */
     public static BoundQuery scanning(TableSource source, String alias, ColumnFactory factory) {
         List<Field> fields = source.fields();
         List<Integer> positions = IntStream.range(0, fields.size()).boxed().toList();
@@ -47,7 +47,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
         return plan.columns().stream().map(Column::type).toList();
     }
 
-    /** With new names for the first columns. */
+    /** Renames the first columns. */
     public BoundQuery renamed(List<Name> aliases) {
         if (aliases.size() > names.size()) {
             throw BindErrors.invalid(
@@ -60,7 +60,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
         return new BoundQuery(plan, Lists.concat(given, names.subList(given.size(), names.size())));
     }
 
-    /** Numbers each repeat of a name: {@code a, a_1, a_2}. */
+    /** Makes repeated names unique with a suffix: {@code a, a_1, a_2}. */
     public BoundQuery withDistinctNames() {
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<String> distinct = new ArrayList<>();
@@ -78,7 +78,10 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
         return castTo(types, (value, position) -> TypedExpressions.cast(value, types.get(position), false), factory);
     }
 
-    /** {@code cast} is given each column with its position. A constant is cast itself, since a parameter may have an exact form for the type. */
+    /**
+     * Applies {@code cast} to each column and its index. Where a column is a literal, the literal is cast instead,
+     * since a parameter may have an exact form for the target type.
+     */
     public BoundQuery castTo(
             List<Type> types, BiFunction<Expression, Integer, Expression> cast, ColumnFactory factory) {
         Projection projection = new Projection(plan, factory);
@@ -94,7 +97,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
         return new BoundQuery(projection.plan(), names);
     }
 
-    /** With the columns of these names, and NULL for those that it lacks. */
+    /** Projects the columns with these names, and NULL for each name that the query lacks. */
     public BoundQuery selecting(List<String> wanted, ColumnFactory factory) {
         Map<String, Expression> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         plan.columns().forEach(column -> values.put(names.get(values.size()), column));
@@ -103,7 +106,10 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
         return new BoundQuery(projection.plan(), wanted);
     }
 
-    /** A table or file needs distinct names, and has no type for a bare NULL. An empty column of a file is text, which takes any cell. */
+    /**
+     * Prepares the output for a table or file, which needs distinct names and has no NULL type. An all-NULL column of a
+     * file becomes VARCHAR, which can hold any later value, and a NULL literal INTEGER.
+     */
     public BoundQuery storable(ColumnFactory factory) {
         return castTo(
                         plan.columns().stream()
@@ -121,7 +127,7 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
                         node instanceof LogicalScan scan && scan.columns().contains(column));
     }
 
-    /** As the whole of its statement. */
+    /** This query as a complete statement, under the definitions of the CTEs that it reads. */
     public BoundStatement.Query asResult(CteDefinitions ctes) {
         return new BoundStatement.Query(ctes.wrap(plan), names);
     }

@@ -6,7 +6,7 @@ import dev.tenon.plan.logical.LogicalValues;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Part of a FROM clause. The plan may have more columns than the scope names. */
+/** A bound FROM item: its plan, and the column names that it exposes. The plan may have more columns than the scope. */
 public record BoundTable(LogicalPlan plan, Scope scope) {
     /** What a query without FROM reads: one row of no columns. */
     public static final BoundTable ONE_ROW =

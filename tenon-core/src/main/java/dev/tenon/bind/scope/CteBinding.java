@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** A name that WITH gives to some rows. {@code referenceFactory} gives them for an alias, in columns that no other use has. */
+/**
+ * A CTE that is in scope. {@code referenceFactory} plans one reference to it under an alias, with columns that no other
+ * reference has.
+ */
 public record CteBinding(String name, Function<String, BoundQuery> referenceFactory) {
-    /** An item whose uses read the {@link LogicalWith} of this id. */
+    /** A CTE whose references scan the {@link LogicalWith} with this id. */
     public static CteBinding shared(int id, String name, BoundQuery definition, ColumnFactory factory) {
         List<Column> sources = definition.plan().columns();
         return new CteBinding(name, alias -> {

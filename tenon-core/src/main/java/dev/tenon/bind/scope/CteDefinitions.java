@@ -17,14 +17,17 @@ import java.util.Set;
 import java.util.function.IntConsumer;
 
 /**
- * The uncorrelated WITH items of a statement. Since they read nothing around them, all are defined at the top of the
- * plan, wherever they were written.
+ * The uncorrelated CTEs of a statement. They reference no enclosing query, so all are defined at the root of the plan,
+ * wherever they were written.
  */
 public final class CteDefinitions {
-    /** Each may read those before it. */
+    /** In dependency order: each may read those before it. */
     private final List<Definition> definitions = new ArrayList<>();
 
-    /** For each item that has become a {@link LogicalWorkTableScan}, by its id: the definition of that work table. */
+    /**
+     * For each CTE that was replaced by a {@link LogicalWorkTableScan}, by the CTE's id: the definition of that work
+     * table.
+     */
     private final Map<Integer, Definition> materialized = new HashMap<>();
 
     private record Definition(int id, String name, LogicalPlan plan) {
@@ -42,14 +45,15 @@ public final class CteDefinitions {
         return definitions.size();
     }
 
-    /** The plan under the definitions that it needs. */
+    /** Wraps the plan in a {@link LogicalWith} for each CTE that it reads, directly or through another. */
     public LogicalPlan wrap(LogicalPlan body) {
         return wrap(body, 0, index -> {});
     }
 
     /**
-     * As {@link #around(LogicalPlan)}, for a part of a recursion, which has its own copies of the definitions. Those
-     * before {@code firstOwn} were written outside it, and are materialized if they are volatile.
+     * As {@link #wrap(LogicalPlan)}, for the anchor or step of a recursive CTE, which gets its own copies of the
+     * definitions. Those before {@code firstOwn} are outside the recursion, and are materialized if volatile, so that
+     * all iterations see the same rows.
      */
     public LogicalPlan wrapRecursive(LogicalPlan part, int firstOwn, ColumnFactory ids) {
         return wrap(part, firstOwn, index -> materializeIfVolatile(index, ids));
@@ -89,7 +93,7 @@ public final class CteDefinitions {
         definitions.set(index, new Definition(item.id(), item.name(), scan));
     }
 
-    /** The reads in a plan, and those in the definitions that it reads, which may be inlined. */
+    /** The aliases of the scans in a plan and in the CTEs that it reads, which the optimizer may inline. */
     public Set<Alias> scannedAliases(LogicalPlan plan) {
         return LogicalPlans.aliases(wrap(plan));
     }

@@ -7,9 +7,9 @@ import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 
-/** The errors for names that resolve to nothing, with the name that was probably meant. */
+/** The errors for unknown column and table names, with a suggestion of the name that was probably meant. */
 public final class NameErrors {
-    /** With no near name to offer, an error lists the choices if there are no more than this. */
+    /** Without a similar name to suggest, an error lists the candidates if there are at most this many. */
     private static final int MAX_LISTED = 8;
 
     private NameErrors() {}

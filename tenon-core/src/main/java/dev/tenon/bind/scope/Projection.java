@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Builds a projection over a plan. A column of the input keeps its identity the first time that it is added. */
+/** Builds a projection over a plan. An input column keeps its identity the first time that it is added. */
 public final class Projection {
     private final LogicalPlan input;
     private final ColumnFactory factory;

@@ -14,11 +14,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that a FROM clause, or a part of one, offers by name. */
+/** The columns that a FROM clause, or one of its items, exposes by name. Immutable. */
 public record Scope(List<Entry> entries) {
     public static final Scope EMPTY = new Scope(List.of());
 
-    /** {@code hidden} marks a column that USING has replaced with a common one: only its table's name finds it. */
+    /**
+     * A named column. A {@code hidden} one, such as a column that USING has merged, is found only by a qualified name.
+     */
     public record Entry(@Nullable String schema, @Nullable String table, String name, Column column, boolean hidden) {
         boolean isVisibleThrough(List<Name> qualifier) {
             return switch (qualifier.size()) {
@@ -56,19 +58,21 @@ public record Scope(List<Entry> entries) {
         return new Scope(Lists.concat(entries, other.entries));
     }
 
-    /** What {@code qualifier.*} stands for; a plain {@code *} has no qualifier. */
+    /** The expansion of {@code qualifier.*}, or of a plain {@code *} if the qualifier is empty. */
     public List<Entry> star(List<Name> qualifier) {
         return entries.stream()
                 .filter(entry -> entry.isVisibleThrough(qualifier))
                 .toList();
     }
 
-    /** The fields of the nested object that has this name, which are columns named as in {@code user.id}. */
+    /**
+     * The fields of the nested object with this name. They are flattened into columns with names like {@code user.id}.
+     */
     public List<Entry> fieldsOf(List<Name> object) {
         return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1));
     }
 
-    /** All the columns that a name in the EXCLUDE of {@code qualifier.*} stands for. */
+    /** The columns that a name in the EXCLUDE list of {@code qualifier.*} matches. */
     public List<Entry> excludedBy(SqlExpression.ColumnName name, List<Name> qualifier) {
         List<Entry> found = Stream.of(name.parts(), Lists.concat(qualifier, name.parts()))
                 .flatMap(parts ->
@@ -83,7 +87,7 @@ public record Scope(List<Entry> entries) {
         return found;
     }
 
-    /** The first parts of a name are a qualifier if they can be, and the others name the column. */
+    /** Tries the longest qualifier first. The remaining parts, joined by dots, are the column name. */
     private List<Entry> named(List<Name> parts, BiPredicate<String, String> matches) {
         List<Entry> found = List.of();
         for (int length = Math.min(2, parts.size() - 1); length >= 0 && found.isEmpty(); length--) {
@@ -111,8 +115,8 @@ public record Scope(List<Entry> entries) {
     }
 
     /**
-     * Of a table's columns whose names differ only in case, the later ones have been given a number, as in {@code A_1}. The
-     * name without it stands for the one that is spelled so.
+     * If a table has columns whose names differ only in case, the later ones have a suffix, as in {@code A_1}. A name
+     * without the suffix resolves to the column with exactly that spelling.
      */
     private Entry resolveCaseVariant(Entry first, Name typed) {
         if (first.name().equals(typed.text())) {

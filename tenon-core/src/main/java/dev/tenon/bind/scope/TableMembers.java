@@ -24,7 +24,7 @@ public final class TableMembers {
         return names.stream().map(name -> fieldOf(table, name)).toList();
     }
 
-    /** The position of the field of a table that has this name. */
+    /** The index of the field with this name. */
     private static int fieldOf(TableDefinition table, Name name) {
         List<String> names = table.fields().stream().map(Field::name).toList();
         return IntStream.range(0, names.size())
@@ -33,7 +33,7 @@ public final class TableMembers {
                 .orElseThrow(() -> NameErrors.columnOf("\"" + table.name() + "\"", name, names));
     }
 
-    /** Those of the named partitions or, if none is named, of all. */
+    /** The ids of the named partitions, or of all partitions if {@code names} is empty. */
     public static Set<Integer> partitionIds(Table table, List<Name> names) {
         return names.isEmpty()
                 ? TabletSelection.all(table.definition().layout()).partitions()

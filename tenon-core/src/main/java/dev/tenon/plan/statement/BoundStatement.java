@@ -17,14 +17,17 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that is ready to run on the catalog against which it was bound. Binding changes nothing. */
+/**
+ * A statement with all names resolved, ready to run against the catalog that it was bound to. Binding has no side
+ * effects.
+ */
 public sealed interface BoundStatement {
     /** Whether it writes to the catalog or to files, which a read-only session refuses. */
     boolean writes();
 
     <R> R accept(BoundStatementVisitor<R> visitor);
 
-    /** The plan's columns are exactly the result's, and {@code names} are their headings. */
+    /** A query. The plan's columns are exactly those of the result, and {@code names} are their labels. */
     record Query(LogicalPlan plan, List<String> names) implements BoundStatement {
         public List<Field> fields() {
             List<Column> columns = plan.columns();
@@ -56,7 +59,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** The text has its parameters' values in it. */
+    /** ADVISE or COMPARE JOINS. {@code query} is SQL text with the parameter values substituted. */
     record Tune(Statement.Tuning mode, String query) implements BoundStatement {
         @Override
         public boolean writes() {
@@ -81,7 +84,10 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** {@code COPY ... TO}. The query's names are distinct, and the rows of a partition follow one another. Option names are in lower case. */
+    /**
+     * {@code COPY ... TO}. The query has distinct column names, and returns the rows of each partition consecutively.
+     * Option names are in lower case.
+     */
     record Copy(Query query, String path, Map<String, String> options) implements BoundStatement {
         @Override
         public boolean writes() {
@@ -106,7 +112,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** The URL and the options may hold a password. */
+    /** ATTACH. The URL and the options may hold a password, so {@code toString} omits them. */
     record Attach(String name, boolean ifNotExists, String url, Map<String, String> options) implements BoundStatement {
         @Override
         public String toString() {
@@ -160,7 +166,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** A statement with IF EXISTS or IF NOT EXISTS that has nothing to do. */
+    /** A no-op, such as a DROP ... IF EXISTS of something that does not exist. */
     record Skip() implements BoundStatement {
         @Override
         public boolean writes() {
@@ -223,7 +229,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** {@code pattern} is that of LIKE: {@code %} when none was given. */
+    /** {@code pattern} is a LIKE pattern, and {@code %} if none was given. */
     record ShowVariables(String pattern) implements Report {
         @Override
         public <R> R accept(ReportVisitor<R> visitor) {
@@ -263,7 +269,10 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** {@code rows} is the query of {@code CREATE TABLE AS}, whose columns line up with the fields. It replaces any table of its name in the layer. */
+    /**
+     * Creates a table, replacing any of that name in the layer. {@code rows} is the query of {@code CREATE TABLE AS},
+     * with one column per field.
+     */
     record CreateTable(
             Layer layer,
             TableDefinition definition,
@@ -327,7 +336,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** What is counted in {@code files} is kept only for as long as the database is open. */
+    /** ANALYZE. The statistics of {@code files} are kept only while the database is open. */
     record Analyze(List<Table> tables, List<TableSource> files) implements Change {
         @Override
         public boolean temporary() {
@@ -357,7 +366,10 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** {@code rows} has all the table's fields, in order and of their types, and may go only to the partitions with these ids. */
+    /**
+     * INSERT. {@code rows} has one column per field of the table, in order and of its type. {@code partitions} are the
+     * ids of the partitions that may receive rows.
+     */
     record Insert(Table table, LogicalPlan rows, Set<Integer> partitions, Statement.Overwrite overwrite)
             implements TableChange {
         @Override
@@ -366,7 +378,10 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** {@code changes} has the {@linkplain Table#ADDRESS address} of each row to change, and then the new value of each of the fields. */
+    /**
+     * UPDATE. {@code changes} has the {@linkplain Table#ADDRESS address} of each row to update, followed by the new
+     * value of each of {@code fields}.
+     */
     record Update(Table table, LogicalPlan changes, List<Integer> fields) implements TableChange {
         @Override
         public <R> R accept(TableChangeVisitor<R> visitor) {
@@ -374,7 +389,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** An address may occur many times. */
+    /** DELETE. {@code addresses} may list a row more than once. */
     record Delete(Table table, LogicalPlan addresses) implements TableChange {
         @Override
         public <R> R accept(TableChangeVisitor<R> visitor) {
@@ -382,7 +397,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** {@code counts} is set for a DELETE of all rows, which reports their number. */
+    /** Empties partitions. {@code counts} is set for a DELETE without WHERE, which reports the number of rows. */
     record Truncate(Table table, Set<Integer> partitions, boolean counts) implements TableChange {
         @Override
         public <R> R accept(TableChangeVisitor<R> visitor) {
@@ -390,7 +405,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    /** The definition keeps the table's columns, buckets and sort key, and may have more columns. */
+    /** ALTER TABLE. The new definition keeps the table's columns, buckets and sort key, and may add columns. */
     record Redefine(Table table, TableDefinition definition) implements TableChange {
         @Override
         public <R> R accept(TableChangeVisitor<R> visitor) {

@@ -1,4 +1,4 @@
-/** Statements with every name resolved: what the binder hands to the session. */
+/** Bound statements, with every name resolved: the binder's output, which the session runs. */
 @NullMarked
 package dev.tenon.plan.statement;
 

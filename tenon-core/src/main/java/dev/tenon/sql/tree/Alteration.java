@@ -2,7 +2,7 @@ package dev.tenon.sql.tree;
 
 import java.util.List;
 
-/** One change to the definition of a table. A {@code ifExists} one has IF EXISTS or IF NOT EXISTS. */
+/** One change to a table's definition: the action of an ALTER TABLE, CREATE INDEX or DROP INDEX. */
 public sealed interface Alteration {
     <R> R accept(Visitor<R> visitor);
 

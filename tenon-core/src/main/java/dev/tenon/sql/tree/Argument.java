@@ -2,5 +2,5 @@ package dev.tenon.sql.tree;
 
 import org.jspecify.annotations.Nullable;
 
-/** An argument of a table function, an option of COPY or an entry of a struct. Only the first may lack a name. */
+/** A table function argument, a COPY or ATTACH option, or a struct entry. Only the first kind may have no name. */
 public record Argument(@Nullable Name name, SqlExpression value) {}

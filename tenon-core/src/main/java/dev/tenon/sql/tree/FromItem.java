@@ -4,13 +4,13 @@ import dev.tenon.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Something in FROM that has rows. */
+/** A relation in a FROM clause: a table, file, table function, subquery or join. */
 public sealed interface FromItem {
     Position position();
 
     <R> R accept(Visitor<R> visitor);
 
-    /** The table whose rows an UPDATE or a DELETE changes, and the name that it goes by. Only the binder makes one. */
+    /** The target table of an UPDATE or DELETE, with its alias. Only the binder creates this node. */
     record Target(Named table, Name alias) implements FromItem {
         @Override
         public Position position() {
@@ -23,7 +23,7 @@ public sealed interface FromItem {
         }
     }
 
-    /** A table, a view or an item of WITH; or, if {@code partitions} are named, only those of a table. */
+    /** A reference to a table, view or CTE. Non-empty {@code partitions} restrict a table to those partitions. */
     record Named(List<Name> parts, List<Name> partitions) implements FromItem {
         @Override
         public Position position() {
@@ -43,7 +43,7 @@ public sealed interface FromItem {
         }
     }
 
-    /** A {@code ?}, whose value is as a rule a path. */
+    /** A {@code ?} in FROM. Its value is a file path, or the rows of a bulk load. */
     record Given(SqlExpression.Parameter parameter) implements FromItem {
         @Override
         public Position position() {
@@ -68,6 +68,7 @@ public sealed interface FromItem {
         }
     }
 
+    /** A derived table: a subquery in FROM. */
     record Derived(Query query, boolean lateral, Position position) implements FromItem {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -88,7 +89,12 @@ public sealed interface FromItem {
         }
     }
 
-    /** A comma or CROSS JOIN is an inner join with no condition. {@code straight} is STRAIGHT_JOIN, and {@code distribution} a hint in brackets. */
+    /**
+     * A join. A comma or CROSS JOIN is an inner join without a condition.
+     *
+     * @param straight whether STRAIGHT_JOIN or a hint fixes the join order
+     * @param distribution the hint in {@code JOIN [broadcast] t}
+     */
     record Join(
             JoinType type,
             FromItem left,

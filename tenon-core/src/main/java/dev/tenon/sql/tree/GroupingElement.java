@@ -2,11 +2,11 @@ package dev.tenon.sql.tree;
 
 import java.util.List;
 
-/** One item of GROUP BY. Each stands for some sets of keys, and the whole clause for all their combinations. */
+/** One item of GROUP BY. Each expands to some grouping sets, and the clause to their cross product. */
 public sealed interface GroupingElement {
     <R> R accept(Visitor<R> visitor);
 
-    /** A key, some keys in parentheses, or {@code ()}: one set. */
+    /** One grouping set: a key, a list of keys in parentheses, or {@code ()}. */
     record Keys(List<SqlExpression> expressions) implements GroupingElement {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -14,7 +14,7 @@ public sealed interface GroupingElement {
         }
     }
 
-    /** Every beginning of the list, the empty one included. */
+    /** ROLLUP: every prefix of the list, including the empty one. */
     record Rollup(List<Keys> parts) implements GroupingElement {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -22,7 +22,7 @@ public sealed interface GroupingElement {
         }
     }
 
-    /** Every choice from the list. */
+    /** CUBE: every subset of the list. */
     record Cube(List<Keys> parts) implements GroupingElement {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -30,7 +30,7 @@ public sealed interface GroupingElement {
         }
     }
 
-    /** GROUPING SETS: the sets of all the elements. */
+    /** GROUPING SETS: the concatenation of the sets of its elements. */
     record Sets(List<GroupingElement> elements) implements GroupingElement {
         @Override
         public <R> R accept(Visitor<R> visitor) {

@@ -6,16 +6,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One hint of a comment that starts with a plus. A hint never makes a statement fail, so any text gives some.
+ * One optimizer hint from a comment that starts with a plus. A hint never fails a statement, so malformed text is a
+ * hint too.
  *
- * @param text as typed
- * @param name in capitals; empty if the text does not have the form of a hint
+ * @param text the hint as written
+ * @param name its name in upper case; empty if the text is malformed
  */
 public record Hint(String text, String name, List<Item> items, Position position) implements Serializable {
-    /** A word, or else a list in brackets. Commas only separate. */
+    /** An argument: a word, or a nested list in brackets. Commas are optional separators. */
     public record Item(@Nullable String word, List<Item> list) implements Serializable {}
 
-    /** Whether it asks to join in the written order. */
+    /** Whether the hint forces the written join order. */
     public boolean fixesOrder() {
         return items.isEmpty() && (name.equals("ORDERED") || name.equals("JOIN_FIXED_ORDER"));
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** A name as typed, without its quotes. Quoted or not, it ignores case. */
+/** An identifier as written, without its quotes. It is case-insensitive even if quoted. */
 public record Name(String text, boolean quoted, Position position) {
     public boolean matches(String other) {
         return text.equalsIgnoreCase(other);

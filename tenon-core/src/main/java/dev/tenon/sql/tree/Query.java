@@ -4,7 +4,7 @@ import dev.tenon.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A whole query: a body with the WITH before it and the ORDER BY and LIMIT after it. */
+/** A query: a body with its WITH, ORDER BY, OFFSET and LIMIT clauses. */
 public record Query(
         List<NamedQuery> with,
         QueryBody body,
@@ -17,12 +17,12 @@ public record Query(
         this(List.of(), body, List.of(), null, null, body.position());
     }
 
-    /** Whether it is no more than its body. */
+    /** Whether the query has no clause besides its body. */
     public boolean isBare() {
         return with.isEmpty() && order.isEmpty() && offset == null && limit == null;
     }
 
-    /** One item of a WITH. After RECURSIVE it may read itself. */
+    /** A common table expression (CTE). Under WITH RECURSIVE it may reference itself. */
     public record NamedQuery(Name name, List<Name> columns, Query query, boolean recursive) {}
 
     @Override

@@ -4,13 +4,16 @@ import dev.tenon.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a query that makes its rows. A whole {@link Query} in parentheses is one too. */
+/** The body of a query: a SELECT, VALUES, a set operation, or a nested {@link Query} in parentheses. */
 public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Values, QueryBody.SetOperation {
     Position position();
 
     <R> R accept(Visitor<R> visitor);
 
-    /** {@code groupBy} is null without that clause, and for {@code GROUP BY ALL}. */
+    /**
+     * A SELECT without its ORDER BY and LIMIT. {@code groupBy} is null without that clause, and for {@code GROUP BY
+     * ALL}.
+     */
     record Select(
             List<Hint> hints,
             boolean distinct,
@@ -47,7 +50,7 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
         }
     }
 
-    /** Only a union has more than two inputs, or matches their columns by name. */
+    /** UNION, INTERSECT or EXCEPT. Only UNION can have more than two inputs, or match columns by name. */
     record SetOperation(SetOperator operator, boolean all, boolean byName, List<QueryBody> inputs, Position position)
             implements QueryBody {
         @Override

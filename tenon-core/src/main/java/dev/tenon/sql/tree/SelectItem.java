@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface SelectItem {
     <R> R accept(Visitor<R> visitor);
 
-    /** {@code *} or {@code table.*}, less the columns of its EXCLUDE. */
+    /** {@code *} or {@code table.*}, without the columns listed in EXCLUDE. */
     record Star(List<Name> qualifier, List<SqlExpression.ColumnName> excluded, Position position)
             implements SelectItem {
         public Star(Position position) {

@@ -10,11 +10,11 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the nodes of one syntax tree stand in its text. Terms, queries, tables and hints are known by all their text, a join by its
- * operator, and a SELECT by its FROM clause. Nodes are told apart by identity.
+ * Maps the nodes of one syntax tree, by identity, to their ranges in the SQL text. An expression, query, table or hint
+ * spans all of its text; a join spans its operator, and a SELECT its FROM clause.
  */
 public final class SourceSpans {
-    /** For a tree whose text nobody will edit. */
+    /** Records nothing. For a tree whose text will not be edited. */
     public static final SourceSpans UNKEPT = new SourceSpans(null);
 
     private final @Nullable String text;
@@ -28,7 +28,7 @@ public final class SourceSpans {
         this.text = text;
     }
 
-    /** None for a node that stands in another text, as those of a view do. */
+    /** Empty for a node from another text, such as the definition of a view. */
     public Optional<Span> of(Object node) {
         return Optional.ofNullable(spans.get(node));
     }
@@ -41,7 +41,7 @@ public final class SourceSpans {
         return put(node, first.getStartIndex(), last.getStopIndex() + 1);
     }
 
-    /** The places are in code points, which is what tokens count. */
+    /** {@code start} and {@code end} count code points, as ANTLR's tokens do. */
     public <T> T put(T node, int start, int end) {
         if (text != null) {
             spans.put(node, span(start, end));
@@ -59,7 +59,7 @@ public final class SourceSpans {
         }
     }
 
-    /** Whether the term's text starts and ends with parentheses of its own. */
+    /** Whether the expression's span includes a pair of enclosing parentheses. */
     public boolean isEnclosed(Object node) {
         return parenthesized.contains(node);
     }

@@ -6,17 +6,20 @@ import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A scalar expression as typed. Negated forms such as {@code NOT IN} are a {@link Negation} of the plain form. */
+/**
+ * A scalar expression as parsed, before names and types are resolved. Negated forms such as {@code NOT IN} are a {@link
+ * Negation} of the plain form.
+ */
 public sealed interface SqlExpression {
-    /** Where an error about this term points: at its operator if it has one, else at its start. */
+    /** The position that errors report: that of the operator if there is one, else the start of the expression. */
     Position position();
 
     <R> R accept(SqlExpressionVisitor<R> visitor);
 
-    /** A value that is written out, or given as a parameter. */
+    /** A literal or a parameter. */
     sealed interface Constant extends SqlExpression {}
 
-    /** A test, or a combination of tests. */
+    /** A comparison or other test, or a logical combination of them. */
     sealed interface Predicate extends SqlExpression {
         <R> R accept(PredicateVisitor<R> visitor);
 
@@ -41,9 +44,10 @@ public sealed interface SqlExpression {
     }
 
     /**
-     * The digits, with any sign, point and exponent.
+     * A numeric literal.
      *
-     * @param unit the word after it if that is a unit of time, which is read as an alias
+     * @param text the digits, with any sign, decimal point and exponent
+     * @param unit the next word if it is a time unit, as in {@code 1 month}, where it parses as an alias
      */
     record NumberValue(String text, @Nullable String unit, Position position) implements Constant {
         public NumberValue(String text, Position position) {
@@ -92,7 +96,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** Arithmetic, {@code ||} or LIKE, under the name of the function that computes it. */
+    /** An arithmetic operator, {@code ||} or LIKE, under the name of the function that implements it. */
     record Operation(String function, List<SqlExpression> operands, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
@@ -115,7 +119,7 @@ public sealed interface SqlExpression {
             this(new Name(name, false, position), arguments, List.of(), false, false, false, null, null);
         }
 
-        /** Whether it has only its arguments. */
+        /** Whether the call has no {@code *}, DISTINCT, ORDER BY, IGNORE NULLS, FILTER or OVER. */
         public boolean isPlain() {
             return order.isEmpty() && !star && !distinct && !ignoreNulls && filter == null && window == null;
         }
@@ -131,6 +135,7 @@ public sealed interface SqlExpression {
         }
     }
 
+    /** AND over two or more operands. */
     record Conjunction(List<SqlExpression> terms, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
@@ -138,6 +143,7 @@ public sealed interface SqlExpression {
         }
     }
 
+    /** OR over two or more operands. */
     record Disjunction(List<SqlExpression> operands, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
@@ -159,6 +165,7 @@ public sealed interface SqlExpression {
         }
     }
 
+    /** {@code IS NULL}. */
     record NullTest(SqlExpression operand, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
@@ -182,6 +189,7 @@ public sealed interface SqlExpression {
         }
     }
 
+    /** {@code operand IN (a, b, ...)}. */
     record InValues(SqlExpression operand, List<SqlExpression> candidates, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
@@ -189,7 +197,10 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** {@code operand operator ANY (query)}. IN is {@code = ANY}, and ALL is the negation of the opposite ANY. */
+    /**
+     * A quantified comparison, {@code operand operator ANY (query)}. IN is {@code = ANY}, and ALL is the negation of
+     * ANY with the negated operator.
+     */
     record AnyRow(SqlExpression operand, Operator operator, Subquery subquery, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
@@ -204,7 +215,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** A query in the place of a value; {@code text} is the query as typed. */
+    /** A subquery used as an expression. {@code text} is the query as written. */
     record Subquery(Query query, String text, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
@@ -212,7 +223,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** {@code (a, b)}. */
+    /** A row constructor: {@code (a, b)}. */
     record Row(List<SqlExpression> fields, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
@@ -220,7 +231,9 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** With a {@code subject}, each branch's test is a value to compare it with. */
+    /**
+     * CASE. With a {@code subject} it is a simple CASE, and each branch's test is a value to compare the subject with.
+     */
     record Conditional(
             @Nullable SqlExpression subject,
             List<Branch> branches,
@@ -235,7 +248,7 @@ public sealed interface SqlExpression {
 
     record Branch(SqlExpression test, SqlExpression result) {}
 
-    /** {@code DATE '2024-01-31'} and the like. */
+    /** A typed literal such as {@code DATE '2024-01-31'}. */
     record TypedValue(Type type, String text, Position position) implements Constant {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
@@ -259,7 +272,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** {@code [a, b]}, which only options take. */
+    /** {@code [a, b]}, which is allowed only as the value of an option. */
     record ListValue(List<SqlExpression> elements, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
@@ -267,7 +280,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** <code>{key: value}</code>, which only options take. */
+    /** <code>{key: value}</code>, which is allowed only as the value of an option. */
     record StructValue(List<Argument> entries, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {

@@ -4,7 +4,7 @@ import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A statement as typed. A {@code name} that is a list is a table's name with its schema, if given, before it. */
+/** A parsed statement. A {@code name} of type list is a table name, preceded by its schema if one was written. */
 public sealed interface Statement {
     boolean returnsRows();
 
@@ -55,7 +55,7 @@ public sealed interface Statement {
         }
     }
 
-    /** It has columns, a query, or both. */
+    /** CREATE TABLE with column definitions, a query, or both. */
     record CreateTable(
             Creation creation,
             List<ColumnDefinition> columns,
@@ -74,7 +74,7 @@ public sealed interface Statement {
         }
     }
 
-    /** ALTER TABLE, CREATE INDEX or DROP INDEX, of which the last may leave out its table. */
+    /** ALTER TABLE, CREATE INDEX or DROP INDEX. {@code name} is empty for a DROP INDEX without ON. */
     record Alter(List<Name> name, Alteration alteration) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
@@ -132,7 +132,7 @@ public sealed interface Statement {
         }
     }
 
-    /** No {@code columns} means all of them, and so for {@code partitions}. */
+    /** INSERT. Empty {@code columns} or {@code partitions} mean all of them. */
     record Insert(List<Name> name, List<Name> partitions, Overwrite overwrite, List<Name> columns, Query query)
             implements Command {
         @Override
@@ -141,7 +141,7 @@ public sealed interface Statement {
         }
     }
 
-    /** Changes the first table of {@code tables}, unless the assignments name another. */
+    /** UPDATE. The target is the first table of {@code tables}, unless the assignments name another. */
     record Update(
             FromItem tables,
             @Nullable FromItem from,
@@ -153,7 +153,7 @@ public sealed interface Statement {
         }
     }
 
-    /** Deletes from the first table of {@code tables}, unless {@code target} names another. */
+    /** DELETE. The target is the first table of {@code tables}, unless {@code target} names another. */
     record Delete(
             List<Name> target,
             FromItem tables,
@@ -197,7 +197,7 @@ public sealed interface Statement {
         }
     }
 
-    /** No {@code name} means every table of the current schema. */
+    /** SHOW FILES, PARTITIONS or INDEXES. An empty {@code name} means every table of the current schema. */
     record ShowLayout(Aspect aspect, List<Name> name) implements Retrieval {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
@@ -268,7 +268,9 @@ public sealed interface Statement {
         }
     }
 
-    /** What all forms of CREATE TABLE and CREATE VIEW say. {@code columns} rename those of a query. */
+    /**
+     * The part common to all forms of CREATE TABLE and CREATE VIEW. {@code columns} rename the columns of the query.
+     */
     record Creation(List<Name> name, List<Name> columns, boolean orReplace, boolean ifNotExists, boolean temporary) {}
 
     record ColumnDefinition(
@@ -280,12 +282,12 @@ public sealed interface Statement {
 
     record Assignment(SqlExpression.ColumnName column, SqlExpression value) {}
 
-    /** Which of the rows that a table has an INSERT removes. */
+    /** Which existing rows an INSERT replaces. */
     enum Overwrite {
         NOTHING,
-        /** Those of the partitions that it names, or else all. */
+        /** Static overwrite: the partitions that the statement names, or else the whole table. */
         NAMED,
-        /** Those of the partitions to which it adds any. */
+        /** Dynamic overwrite: the partitions that receive new rows. */
         FILLED
     }
 

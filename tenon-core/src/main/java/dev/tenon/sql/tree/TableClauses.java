@@ -4,7 +4,7 @@ import dev.tenon.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What CREATE TABLE says besides its columns. */
+/** The clauses of a CREATE TABLE besides its columns: keys, partitions, buckets, properties and comment. */
 public record TableClauses(
         List<Key> keys,
         @Nullable PartitionBy partitionBy,
@@ -22,7 +22,10 @@ public record TableClauses(
 
     public record PartitionBy(boolean list, List<Name> columns, List<PartitionValues> partitions) {}
 
-    /** It has an {@code upper} bound and perhaps a {@code lower} one, or else {@code keys}. */
+    /**
+     * One partition. A RANGE partition has an {@code upper} and optionally a {@code lower} bound; a LIST partition has
+     * {@code keys}.
+     */
     public record PartitionValues(
             Name name,
             @Nullable List<SqlExpression> lower,
@@ -30,7 +33,7 @@ public record TableClauses(
             List<List<SqlExpression>> keys,
             List<Property> properties) {}
 
-    /** No {@code columns} means RANDOM. */
+    /** DISTRIBUTED BY HASH, or RANDOM if {@code columns} is empty. */
     public record DistributedBy(
             List<Name> columns, @Nullable SqlExpression buckets, Position position) {}
 

@@ -5,7 +5,7 @@ import dev.tenon.function.Frames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What follows OVER. It adds to the named window {@code base}, if there is one. */
+/** The window of an OVER or WINDOW clause. It extends the named window {@code base}, if there is one. */
 public record WindowSpecification(
         @Nullable Name base,
         List<SqlExpression> partition,
