@@ -97,8 +97,8 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
     TableClauses.PartitionValues partition(TenonSqlParser.PartitionContext context) {
         Name name = Tokens.name(context.name(0));
         List<TableClauses.Property> own = context.properties() == null ? List.of() : properties(context.properties());
-        if (!context.listedKey().isEmpty()) {
-            List<List<SqlExpression>> listed = context.listedKey().stream()
+        if (!context.listPartitionKey().isEmpty()) {
+            List<List<SqlExpression>> listed = context.listPartitionKey().stream()
                     .map(key ->
                             key.valuesRow() != null ? constants(key.valuesRow()) : List.of(constant(key.expression())))
                     .toList();

@@ -93,7 +93,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
                 context.frameBound().size() > 1
                         ? bound(context.frameBound(1))
                         : new Bound(Frames.Edge.CURRENT_ROW, null),
-                exclusion(context.exclusion()),
+                exclusion(context.frameExclusion()),
                 Tokens.position(context));
     }
 
@@ -109,7 +109,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         return new Bound(edge, optional(context.value()));
     }
 
-    private static Frames.Exclusion exclusion(TenonSqlParser.@Nullable ExclusionContext context) {
+    private static Frames.Exclusion exclusion(TenonSqlParser.@Nullable FrameExclusionContext context) {
         if (context == null) {
             return Frames.Exclusion.NO_OTHERS;
         }
@@ -186,26 +186,26 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitQuantified(TenonSqlParser.QuantifiedContext context) {
-        Operator operator = comparator(context.comparator());
+        Operator operator = comparator(context.comparisonOperator());
         return negatedBy(
                 context.all,
                 new SqlExpression.AnyRow(
                         visit(context.predicate()),
                         context.all == null ? operator : operator.negated(),
                         subquery(context.query()),
-                        Tokens.position(context.comparator())));
+                        Tokens.position(context.comparisonOperator())));
     }
 
     @Override
     public SqlExpression visitComparison(TenonSqlParser.ComparisonContext context) {
         return new SqlExpression.Compare(
-                comparator(context.comparator()),
+                comparator(context.comparisonOperator()),
                 visit(context.predicate(0)),
                 visit(context.predicate(1)),
-                Tokens.position(context.comparator()));
+                Tokens.position(context.comparisonOperator()));
     }
 
-    private static Operator comparator(TenonSqlParser.ComparatorContext context) {
+    private static Operator comparator(TenonSqlParser.ComparisonOperatorContext context) {
         return switch (context.getText()) {
             case "=", "==" -> Operator.EQUAL;
             case "<" -> Operator.LESS;
@@ -381,7 +381,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     @Override
     public SqlExpression visitCase(TenonSqlParser.CaseContext context) {
         List<SqlExpression.Branch> branches = new ArrayList<>();
-        for (TenonSqlParser.WhenContext when : context.when()) {
+        for (TenonSqlParser.WhenClauseContext when : context.whenClause()) {
             branches.add(new SqlExpression.Branch(visit(when.expression(0)), visit(when.expression(1))));
         }
         return new SqlExpression.Conditional(
@@ -462,7 +462,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
                 order(context.orderBy()),
                 context.star != null,
                 context.distinct != null,
-                context.nullRule().stream().anyMatch(rule -> rule.ignore != null),
+                context.nullTreatment().stream().anyMatch(rule -> rule.ignore != null),
                 optional(context.filter),
                 window);
     }
@@ -479,7 +479,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitStruct(TenonSqlParser.StructContext context) {
-        List<Argument> entries = context.entry().stream()
+        List<Argument> entries = context.structEntry().stream()
                 .map(entry -> new Argument(Tokens.name(entry.getStart()), visit(entry.expression())))
                 .toList();
         return new SqlExpression.StructValue(entries, Tokens.position(context));

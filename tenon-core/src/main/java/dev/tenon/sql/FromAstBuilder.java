@@ -60,16 +60,16 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
     public FromItem visitJoinedTable(TenonSqlParser.JoinedTableContext context) {
         Set<TenonSqlParser.JoinStepContext> conditional = joinsWithCondition(context.joinStep());
         Deque<OpenJoin> open = new ArrayDeque<>();
-        FromItem item = visit(context.table());
+        FromItem item = visit(context.tablePrimary());
         for (TenonSqlParser.JoinStepContext step : context.joinStep()) {
             if (!(step instanceof TenonSqlParser.JoinToContext next)) {
                 item = join(open.pop(), item, step.accept(new ConditionBuilder()));
             } else if (conditional.contains(next)) {
                 open.push(new OpenJoin(item, next));
-                item = visit(next.table());
+                item = visit(next.tablePrimary());
             } else {
                 FromItem.Condition natural = next.joinOperator().natural == null ? null : new FromItem.Natural();
-                item = join(new OpenJoin(item, next), visit(next.table()), natural);
+                item = join(new OpenJoin(item, next), visit(next.tablePrimary()), natural);
             }
         }
         return item;

@@ -132,7 +132,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
     }
 
     private QueryBody intersections(TenonSqlParser.IntersectionContext context) {
-        List<TenonSqlParser.SimpleQueryContext> operands = context.simpleQuery();
+        List<TenonSqlParser.QueryPrimaryContext> operands = context.queryPrimary();
         depthLimit.checkChain(operands.size() - 1, context.getStart());
         QueryBody body = visit(operands.get(0));
         for (int i = 1; i < operands.size(); i++) {
@@ -214,9 +214,9 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
 
         @Override
         public SelectItem visitAllColumns(TenonSqlParser.AllColumnsContext context) {
-            List<SqlExpression.ColumnName> excluded = context.excluded() == null
+            List<SqlExpression.ColumnName> excluded = context.excludeList() == null
                     ? List.of()
-                    : context.excluded().qualifiedName().stream()
+                    : context.excludeList().qualifiedName().stream()
                             .map(name -> new SqlExpression.ColumnName(Tokens.parts(name)))
                             .toList();
             return new SelectItem.Star(

@@ -170,7 +170,7 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
     public Statement visitAttach(TenonSqlParser.AttachContext context) {
         List<Argument> options = context.attachOption().stream()
                 .map(option -> new Argument(
-                        Tokens.name(option.label()), queries.expressions().literalOrParameter(option.given)))
+                        Tokens.name(option.label()), queries.expressions().literalOrParameter(option.literal)))
                 .toList();
         return new Statement.Attach(
                 queries.expressions().literalOrParameter(context.url),

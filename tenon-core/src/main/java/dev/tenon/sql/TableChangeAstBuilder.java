@@ -25,7 +25,7 @@ abstract class TableChangeAstBuilder extends AstBuilder<Statement> {
 
     @Override
     public Statement visitInsert(TenonSqlParser.InsertContext context) {
-        Statement.Overwrite replaced = context.filled == null ? Statement.Overwrite.NAMED : Statement.Overwrite.FILLED;
+        Statement.Overwrite replaced = context.dynamic == null ? Statement.Overwrite.NAMED : Statement.Overwrite.FILLED;
         return new Statement.Insert(
                 Tokens.parts(context.qualifiedName()),
                 Tokens.partitions(context.partitionNames()),

@@ -29,11 +29,11 @@ class GrammarCoverageTest {
     private static final Map<Class<?>, Class<?>> BUILDERS = Map.ofEntries(
             Map.entry(TenonSqlParser.StatementContext.class, StatementAstBuilder.class),
             Map.entry(TenonSqlParser.TableClauseContext.class, DefinitionAstBuilder.class),
-            Map.entry(TenonSqlParser.SimpleQueryContext.class, QueryAstBuilder.class),
+            Map.entry(TenonSqlParser.QueryPrimaryContext.class, QueryAstBuilder.class),
             Map.entry(TenonSqlParser.SelectItemContext.class, QueryAstBuilder.SelectItemBuilder.class),
             Map.entry(TenonSqlParser.GroupingElementContext.class, GroupingAstBuilder.class),
             Map.entry(TenonSqlParser.JoinStepContext.class, FromAstBuilder.ConditionBuilder.class),
-            Map.entry(TenonSqlParser.TableContext.class, FromAstBuilder.class),
+            Map.entry(TenonSqlParser.TablePrimaryContext.class, FromAstBuilder.class),
             Map.entry(TenonSqlParser.SourceContext.class, FromAstBuilder.class),
             Map.entry(TenonSqlParser.PredicateContext.class, ExpressionAstBuilder.class),
             Map.entry(TenonSqlParser.ValueContext.class, ExpressionAstBuilder.class),
@@ -51,7 +51,7 @@ class GrammarCoverageTest {
             "qualifiedName", "a",
             "value", "1",
             "expression", "1",
-            "text", "'x'",
+            "quotedText", "'x'",
             "tableKey", "PRIMARY KEY (a)",
             "columnDefinition", "b INT",
             "NUMBER", "1",
@@ -83,15 +83,15 @@ class GrammarCoverageTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "comparator     | SELECT 1 %s 2",
-                "joinOperator   | FROM a %s b ON true",
-                "unionOperator  | SELECT 1 %s SELECT 2",
-                "frameBound     | SELECT f() OVER (ROWS %s)",
-                "exclusion      | SELECT f() OVER (ROWS CURRENT ROW %s)",
-                "explainOption  | EXPLAIN %s SELECT 1",
-                "tableElement   | CREATE TABLE t (a INT, %s)",
-                "columnOption   | CREATE TABLE t (a INT %s)",
-                "intervalAmount | SELECT INTERVAL %s DAY"
+                "comparisonOperator | SELECT 1 %s 2",
+                "joinOperator       | FROM a %s b ON true",
+                "unionOperator      | SELECT 1 %s SELECT 2",
+                "frameBound         | SELECT f() OVER (ROWS %s)",
+                "frameExclusion     | SELECT f() OVER (ROWS CURRENT ROW %s)",
+                "explainOption      | EXPLAIN %s SELECT 1",
+                "tableElement       | CREATE TABLE t (a INT, %s)",
+                "columnOption       | CREATE TABLE t (a INT %s)",
+                "intervalAmount     | SELECT INTERVAL %s DAY"
             })
     void everyFormOfAKeywordRuleIsBuilt(String rule, String statement) {
         int index = List.of(TenonSqlParser.ruleNames).indexOf(rule);

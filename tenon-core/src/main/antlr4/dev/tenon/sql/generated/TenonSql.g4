@@ -1,5 +1,6 @@
-// Tenon's SQL. Lists and chains that may be long are loops, not recursion.
-// A new keyword also goes into one of the three word lists at the end of the parser rules.
+// The grammar of Tenon's SQL. Lists and operator chains that may be long are loops, so that they need no deep stack.
+// A new keyword must also be added to nonReservedWord, nonAliasWord or reservedWord.
+// A new alternative must be handled by an AstBuilder; GrammarCoverageTest checks that.
 grammar TenonSql;
 
 options { caseInsensitive = true; }
@@ -17,7 +18,7 @@ statement
     | createPrefix 'TABLE' ifNotExists? qualifiedName 'LIKE' qualifiedName               # createTableLike
     | 'CREATE' unique='UNIQUE'? 'INDEX' (ifNotExists? name)? 'ON' qualifiedName indexKey # createIndex
     | 'DROP' 'INDEX' ifExists? name ('ON' qualifiedName)?                                # dropIndex
-        | 'ALTER' 'TABLE' qualifiedName 'ADD' 'PARTITION' ifNotExists? partition tableClause? # addPartition
+    | 'ALTER' 'TABLE' qualifiedName 'ADD' 'PARTITION' ifNotExists? partition tableClause? # addPartition
     | 'ALTER' 'TABLE' qualifiedName 'ADD' tableKey                                       # addKey
     | 'ALTER' 'TABLE' qualifiedName 'DROP' ('INDEX' | 'KEY') ifExists? name              # dropKey
     | 'ALTER' 'TABLE' qualifiedName 'ADD' 'COLUMN'? ifNotExists? columnDefinition        # addColumn
@@ -32,7 +33,7 @@ statement
         ('(' attachOption (',' attachOption)* ')')?                                      # attach
     | 'DETACH' 'DATABASE'? ifExists? name                                                # detach
     | 'INSERT' ('INTO' | overwrite='OVERWRITE') 'TABLE'? qualifiedName
-        (partitionNames | 'PARTITION' '(' filled='*' ')')? columnNames? query            # insert
+        (partitionNames | 'PARTITION' '(' dynamic='*' ')')? columnNames? query           # insert
     | 'UPDATE' joinedTables 'SET' assignment (',' assignment)* from? ('WHERE' expression)? # update
     | 'DELETE' qualifiedName? from ('USING' joinedTables)? ('WHERE' expression)?         # delete
     | 'TRUNCATE' 'TABLE'? qualifiedName partitionNames?                                  # truncate
@@ -49,25 +50,25 @@ statement
         (('FROM' | 'IN' | 'FOR')? 'TABLE'? qualifiedName)?                               # showLayout
     | 'SHOW' 'STATISTICS' ('FOR' | 'FROM')? source                                       # showStatistics
     | 'ANALYZE' 'TABLE'? source ('COMPUTE' 'STATISTICS')?                                # analyze
-    | 'SHOW' 'PROFILE' ('FORMAT' '='? name)? # showProfile
-    | 'ADVISE' verify='VERIFY'? query # advise
-    | 'COMPARE' 'JOINS' query # compareJoins
+    | 'SHOW' 'PROFILE' ('FORMAT' '='? name)?                                             # showProfile
+    | 'ADVISE' verify='VERIFY'? query                                                    # advise
+    | 'COMPARE' 'JOINS' query                                                            # compareJoins
     | 'SHOW' 'VARIABLES' ('LIKE' STRING)?                                                # showVariables
     | 'SHOW' 'FUNCTIONS' ('LIKE' STRING)?                                                # showFunctions
     | 'SET' 'SESSION'? (name ('=' | 'TO') | 'TIME' 'ZONE') settingValue                  # setVariable
     | 'RESET' 'SESSION'? (name | 'TIME' 'ZONE')                                          # resetVariable
     ;
 
-explainOption    : 'ANALYZE' | 'FORMAT' '='? name ;
-createPrefix     : 'CREATE' ('OR' replace='REPLACE')? temporary=('TEMP' | 'TEMPORARY')? ;
-ifNotExists      : 'IF' 'NOT' 'EXISTS' ;
-ifExists         : 'IF' 'EXISTS' ;
-assignment       : qualifiedName '=' expression | columnNames '=' (valuesRow | '(' query ')') ;
-copyOption       : label ('='? expression | '*')? ;
-attachOption     : label '='? given=(STRING | '?') ;
-settingValue     : STRING | '-'? NUMBER | NUMBER_WITH_LETTERS | label ;
+explainOption : 'ANALYZE' | 'FORMAT' '='? name ;
+createPrefix  : 'CREATE' ('OR' replace='REPLACE')? temporary=('TEMP' | 'TEMPORARY')? ;
+ifNotExists   : 'IF' 'NOT' 'EXISTS' ;
+ifExists      : 'IF' 'EXISTS' ;
+assignment    : qualifiedName '=' expression | columnNames '=' (valuesRow | '(' query ')') ;
+copyOption    : label ('='? expression | '*')? ;
+attachOption  : label '='? literal=(STRING | '?') ;
+settingValue  : STRING | '-'? NUMBER | NUMBER_WITH_LETTERS | label ;
 
-// Table definitions. As in Doris, a text or a constant may stand in double quotes.
+// Table definitions. As in Doris, a string or a constant may be written in double quotes.
 
 tableKey
     : ('CONSTRAINT' constraint=name)?
@@ -76,18 +77,18 @@ tableKey
 
 tableElement     : tableKey | columnDefinition ;
 columnDefinition : name type columnOption* ;
-indexKey         : ('USING' name)? '(' indexColumn (',' indexColumn)* ')' ('USING' name)? ('COMMENT' text)? ;
+indexKey         : ('USING' name)? '(' indexColumn (',' indexColumn)* ')' ('USING' name)? ('COMMENT' quotedText)? ;
 indexColumn      : name ('ASC' | 'DESC')? ;
-text             : STRING | QUOTED_NAME ;
+quotedText       : STRING | QUOTED_NAME ;
 
 columnOption
-    : 'NOT'? 'NULL' | 'PRIMARY' 'KEY' | 'UNIQUE' 'KEY'? | 'DEFAULT' value | 'COMMENT' text
+    : 'NOT'? 'NULL' | 'PRIMARY' 'KEY' | 'UNIQUE' 'KEY'? | 'DEFAULT' value | 'COMMENT' quotedText
     ;
 
 tableClause
     : 'ENGINE' '='? name                                                                 # engineClause
     | model=('DUPLICATE' | 'PRIMARY' | 'UNIQUE' | 'AGGREGATE') 'KEY' columnNames         # keyClause
-    | 'COMMENT' '='? text                                                                # commentClause
+    | 'COMMENT' '='? quotedText                                                          # commentClause
     | 'PARTITION' 'BY' ('RANGE' | list='LIST') columnNames
         '(' ('PARTITION' partition (',' 'PARTITION' partition)* ','?)? ')'               # partitionClause
     | 'DISTRIBUTED' 'BY' ('HASH' columnNames | 'RANDOM') ('BUCKETS' (NUMBER | 'AUTO'))?  # bucketClause
@@ -96,17 +97,17 @@ tableClause
 
 partition
     : name 'VALUES'
-                ( 'LESS' 'THAN' (upper=valuesRow | name)
+        ( 'LESS' 'THAN' (upper=valuesRow | name)
         | '[' lower=valuesRow ',' upper=valuesRow ')'
-        | 'IN' '(' listedKey (',' listedKey)* ')'
+        | 'IN' '(' listPartitionKey (',' listPartitionKey)* ')'
         ) properties?
     ;
 
-listedKey      : valuesRow | expression ;
+listPartitionKey : valuesRow | expression ;
 
 partitionNames : ('PARTITION' | 'PARTITIONS') (columnNames | name) ;
 properties     : '(' property (',' property)* ','? ')' ;
-property       : key=text '=' (given=text | NUMBER) ;
+property       : key=quotedText '=' (literal=quotedText | NUMBER) ;
 
 // Queries
 
@@ -117,10 +118,10 @@ query
 
 namedQuery        : name columnNames? 'AS' ('NOT'? 'MATERIALIZED')? '(' query ')' ;
 unionOperator     : (union='UNION' | 'EXCEPT' | 'MINUS') (all='ALL' | 'DISTINCT')? ('BY' byName=name)? ;
-intersection      : simpleQuery (intersectOperator simpleQuery)* ;
+intersection      : queryPrimary (intersectOperator queryPrimary)* ;
 intersectOperator : 'INTERSECT' (all='ALL' | 'DISTINCT')? ;
 
-simpleQuery
+queryPrimary
     : ('SELECT' (distinct='DISTINCT' | 'ALL')? straight='STRAIGHT_JOIN'?
         selectItem (',' selectItem)* (','? from)? | from)
         ('WHERE' where=expression)?
@@ -134,13 +135,13 @@ simpleQuery
     ;
 
 selectItem
-    : (qualifiedName '.')? '*' excluded?                                                 # allColumns
+    : (qualifiedName '.')? '*' excludeList?                                              # allColumns
     | expression alias?                                                                  # singleColumn
     ;
 
-excluded : 'EXCLUDE' (qualifiedName | '(' qualifiedName (',' qualifiedName)* ','? ')') ;
+excludeList : 'EXCLUDE' (qualifiedName | '(' qualifiedName (',' qualifiedName)* ','? ')') ;
 
-// ROLLUP (...) and CUBE (...) are parsed as calls; GroupingReader tells them apart.
+// ROLLUP (...) and CUBE (...) are parsed as calls; GroupingAstBuilder recognizes them.
 groupBy          : groupingElements ('WITH' (rollup='ROLLUP' | cube='CUBE') | groupingSets)? ;
 groupingElements : groupingElement (',' groupingElement)* ;
 groupingSets     : 'GROUPING' 'SETS' '(' groupingElements ')' ;
@@ -167,11 +168,11 @@ limit
 from         : 'FROM' joinedTables ;
 joinedTables : joinedTable (',' joinedTable)* ;
 
-// Conditions pair with joins as brackets do, as in "a JOIN b JOIN c ON x ON y". FromReader does the pairing.
-joinedTable : table joinStep* ;
+// Joins and their conditions nest like parentheses, as in "a JOIN b JOIN c ON x ON y". FromAstBuilder pairs them.
+joinedTable : tablePrimary joinStep* ;
 
 joinStep
-    : joinOperator ('[' distribution=name ']')? table                                    # joinTo
+    : joinOperator ('[' distribution=name ']')? tablePrimary                             # joinTo
     | 'ON' expression                                                                    # joinOn
     | 'USING' columnNames                                                                # joinUsing
     ;
@@ -187,7 +188,7 @@ joinOperator
         ) 'JOIN'
     ;
 
-table
+tablePrimary
     : lateral='LATERAL'? '(' query ')' tableAlias?                                       # derivedTable
     | '(' joinedTables ')' tableAlias?                                                   # nestedTable
     | 'LATERAL'? source partitionNames? tableAlias?                                      # sourceTable
@@ -214,15 +215,15 @@ predicate
     | predicate not='NOT'? operator='IN' '(' (query | expressions) ')'                   # in
     | predicate not='NOT'? operator=('LIKE' | 'ILIKE') value ('ESCAPE' value)?           # like
     | predicate not='NOT'? operator=('REGEXP' | 'RLIKE') value                           # regexp
-    | predicate comparator (all='ALL' | 'ANY' | 'SOME') '(' query ')'                    # quantified
-    | predicate comparator predicate                                                     # comparison
+    | predicate comparisonOperator (all='ALL' | 'ANY' | 'SOME') '(' query ')'            # quantified
+    | predicate comparisonOperator predicate                                             # comparison
     | predicate operator='IS' not='NOT'? 'DISTINCT' 'FROM' predicate                     # distinctFrom
     | predicate operator='IS' not='NOT'? ('NULL' | 'UNKNOWN' | truth=('TRUE' | 'FALSE')) # is
     | predicate ('ISNULL' | not='NOTNULL')                                               # postfixNull
     | 'NOT' predicate                                                                    # not
     ;
 
-comparator : '=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>' ;
+comparisonOperator : '=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>' ;
 
 value
     : primary                                                                            # plainPrimary
@@ -247,30 +248,30 @@ primary
     | '(' expressions ')'                                                                # parenthesized
     | 'ROW' '(' expressions ')'                                                          # row
     | 'EXISTS' '(' query ')'                                                             # exists
-    | 'CASE' subject=expression? when+ ('ELSE' otherwise=expression)? 'END'              # case
+    | 'CASE' subject=expression? whenClause+ ('ELSE' otherwise=expression)? 'END'        # case
     | ('CAST' | orNull='TRY_CAST') '(' expression 'AS' type ')'                          # cast
     | 'EXTRACT' '(' (name | STRING) 'FROM' expression ')'                                # extract
     | 'POSITION' '(' value 'IN' value ')'                                                # position
     | 'SUBSTRING' '(' value ('FROM' first=value ('FOR' length=value)? | 'FOR' length=value) ')' # substring
     | 'TRIM' '(' ('BOTH' | leading='LEADING' | trailing='TRAILING')?
         (characters=value? 'FROM')? subject=value ')'                                    # trim
-    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions orderBy? nullRule?)? ')'
-        ('FILTER' '(' 'WHERE'? filter=expression ')')? (nullRule? 'OVER' (name | window))? # call
+    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions orderBy? nullTreatment?)? ')'
+        ('FILTER' '(' 'WHERE'? filter=expression ')')? (nullTreatment? 'OVER' (name | window))? # call
     | qualifiedName                                                                      # column
     | '[' expressions? ']'                                                               # list
-    | '{' entry (',' entry)* '}'                                                         # struct
+    | '{' structEntry (',' structEntry)* '}'                                             # struct
     ;
 
 intervalAmount : minus='-'? (NUMBER | STRING | '?' | '(' expression ')' | qualifiedName) ;
-when           : 'WHEN' expression 'THEN' expression ;
-entry          : (STRING | name) ':' expression ;
+whenClause     : 'WHEN' expression 'THEN' expression ;
+structEntry    : (STRING | name) ':' expression ;
 functionName   : name | 'LEFT' | 'RIGHT' ;
 
-namedWindow : name 'AS' window ;
-window      : '(' name? ('PARTITION' 'BY' expressions)? orderBy? frame? ')' ;
-frame       : unit=('ROWS' | 'RANGE' | 'GROUPS') ('BETWEEN' frameBound 'AND' frameBound | frameBound) exclusion? ;
-exclusion   : 'EXCLUDE' ('CURRENT' 'ROW' | 'GROUP' | 'TIES' | 'NO' 'OTHERS') ;
-nullRule    : (ignore='IGNORE' | 'RESPECT') 'NULLS' ;
+namedWindow    : name 'AS' window ;
+window         : '(' name? ('PARTITION' 'BY' expressions)? orderBy? frame? ')' ;
+frame          : unit=('ROWS' | 'RANGE' | 'GROUPS') ('BETWEEN' frameBound 'AND' frameBound | frameBound) frameExclusion? ;
+frameExclusion : 'EXCLUDE' ('CURRENT' 'ROW' | 'GROUP' | 'TIES' | 'NO' 'OTHERS') ;
+nullTreatment  : (ignore='IGNORE' | 'RESPECT') 'NULLS' ;
 
 frameBound
     : 'UNBOUNDED' ('PRECEDING' | 'FOLLOWING')
@@ -287,11 +288,11 @@ columnNames   : '(' name (',' name)* ')' ;
 qualifiedName : name ('.' label)* ;
 alias         : 'AS' (label | STRING) | bareName ;
 label         : name | reservedWord ;
-name          : bareName | clauseWord ;
-bareName      : WORD | QUOTED_NAME | freeWord ;
+name          : bareName | nonAliasWord ;
+bareName      : WORD | QUOTED_NAME | nonReservedWord ;
 
-// Names anywhere.
-freeWord
+// Keywords that can be a name anywhere.
+nonReservedWord
     : UNIT | 'ADD' | 'ADVISE' | 'AGGREGATE' | 'ALTER' | 'ANALYZE' | 'AUTO' | 'BEGIN' | 'BUCKETS' | 'BY' | 'CASCADE' | 'COLUMN'
     | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COMPARE' | 'COMPUTE' | 'CONSTRAINT' | 'COPY' | 'CUBE' | 'CURRENT' | 'DATABASE'
     | 'DATABASES' | 'DELETE' | 'DESCRIBE' | 'DISTRIBUTED' | 'DOUBLE' | 'DROP' | 'DUPLICATE' | 'ENGINE' | 'EXCLUDE'
@@ -306,13 +307,13 @@ freeWord
     | 'ATTACH' | 'DETACH'
     ;
 
-// Names, except as an alias without AS, where they would swallow the start of a clause.
-clauseWord
+// Keywords that can be a name, except as an alias without AS, where they start a clause or an operator.
+nonAliasWord
     : 'ANTI' | 'ASOF' | 'DISTRIBUTE' | 'ESCAPE' | 'FETCH' | 'FULL' | 'ILIKE' | 'ISNULL' | 'MINUS' | 'NOTNULL' | 'OFFSET'
     | 'OVER' | 'PIVOT' | 'POSITIONAL' | 'QUALIFY' | 'REGEXP' | 'RLIKE' | 'SEMI' | 'TABLESAMPLE' | 'UNPIVOT' | 'WINDOW'
     ;
 
-// Names only after AS or a dot.
+// Keywords that can be a name only as a label: after AS or a dot, or as the name of an option.
 reservedWord
     : 'ALL' | 'AND' | 'ANY' | 'AS' | 'ASC' | 'BETWEEN' | 'BOTH' | 'CASE' | 'CAST' | 'CREATE' | 'CROSS' | 'DEFAULT'
     | 'DESC' | 'DISTINCT' | 'ELSE' | 'END' | 'EXCEPT' | 'EXISTS' | 'FALSE' | 'FOR' | 'FROM' | 'GROUP' | 'HAVING' | 'IN'
@@ -321,7 +322,7 @@ reservedWord
     | 'TO' | 'TRAILING' | 'TRUE' | 'UNION' | 'USING' | 'VALUES' | 'WHEN' | 'WHERE' | 'WITH'
     ;
 
-// Tokens. Every text is a sequence of these, so that a script can be split before it is checked.
+// Tokens. The lexer accepts any input, so that a script can be split into statements before they are parsed.
 
 SEMICOLON : ';' ;
 COMMA     : ',' ;

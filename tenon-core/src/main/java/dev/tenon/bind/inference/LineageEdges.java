@@ -93,12 +93,7 @@ final class LineageEdges implements LogicalPlan.Visitor<Stream<LineageEdges.Edge
 
     @Override
     public Stream<Edge> visitWindow(LogicalWindow window) {
-        return window.calls().stream().flatMap(call -> {
-            if (call instanceof WindowCall.Picking picking) {
-                return Stream.of(new Edge(picking.column(), picking.arguments().get(0), Kind.PLAIN));
-            }
-            return call instanceof WindowCall.Aggregating over ? fromAggregate(over.aggregate()) : Stream.empty();
-        });
+        return window.calls().stream().flatMap(LineageEdges::fromWindowCall);
     }
 
     @Override
@@ -149,6 +144,25 @@ final class LineageEdges implements LogicalPlan.Visitor<Stream<LineageEdges.Edge
     @Override
     public Stream<Edge> visitWith(LogicalWith with) {
         return Stream.empty();
+    }
+
+    private static Stream<Edge> fromWindowCall(WindowCall call) {
+        return call.accept(new WindowCall.Visitor<>() {
+            @Override
+            public Stream<Edge> visitRanking(WindowCall.Ranking ranking) {
+                return Stream.empty();
+            }
+
+            @Override
+            public Stream<Edge> visitAggregating(WindowCall.Aggregating aggregating) {
+                return fromAggregate(aggregating.aggregate());
+            }
+
+            @Override
+            public Stream<Edge> visitPicking(WindowCall.Picking picking) {
+                return Stream.of(new Edge(picking.column(), picking.arguments().get(0), Kind.PLAIN));
+            }
+        });
     }
 
     /** Only min, max and any_value return one of their input values. */

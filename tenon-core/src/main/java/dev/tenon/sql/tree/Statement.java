@@ -40,7 +40,7 @@ public sealed interface Statement {
         }
     }
 
-    /** {@code sql} is the text of {@code query}. */
+    /** ADVISE or COMPARE JOINS. {@code sql} is the text of {@code query}. */
     record Tune(Tuning mode, Query query, String sql) implements Retrieval {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
@@ -82,7 +82,7 @@ public sealed interface Statement {
         }
     }
 
-    /** {@code sql} is the text of {@code query}. */
+    /** CREATE VIEW. {@code sql} is the text of {@code query}. */
     record CreateView(Creation creation, Query query, String sql) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
