@@ -5,6 +5,7 @@ import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.scalar.StringFunctions;
 import dev.tenon.sql.generated.TenonSqlLexer;
+import dev.tenon.sql.generated.TenonSqlParser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -46,6 +47,7 @@ final class SyntaxErrorReporter {
     TenonException error() {
         return unclosedQuote()
                 .or(() -> UnsupportedSyntax.near(tokens, found.getTokenIndex()))
+                .or(this::unsupportedType)
                 .or(this::misspelledKeyword)
                 .or(this::earlyEnd)
                 .orElseGet(() -> errorAt(found, hint()));
@@ -62,6 +64,26 @@ final class SyntaxErrorReporter {
             default -> "this quoted name is never closed";
         };
         return Optional.of(Tokens.syntaxError("Syntax error: " + problem, Tokens.position(last)));
+    }
+
+    /**
+     * The grammar allows only numbers as the parameters of a type, so the parser stops within {@code MAP(INT, INT)} or {@code
+     * ARRAY<INT>} before the type's name is resolved. It takes {@code FOREIGN KEY (a)} for a column of such a type too.
+     */
+    private Optional<TenonException> unsupportedType() {
+        int index = found.getTokenIndex() - 1;
+        if (failure.getCtx() instanceof TenonSqlParser.TypeContext type) {
+            index = type.getStart().getTokenIndex();
+        } else if (index < 0 || !List.of("<", "(").contains(found.getText())) {
+            return Optional.empty();
+        }
+        Token name = tokens.get(index);
+        if (index > 0
+                && name.getText().equalsIgnoreCase("KEY")
+                && tokens.get(index - 1).getText().equalsIgnoreCase("FOREIGN")) {
+            return Optional.of(TenonException.unsupported("FOREIGN KEY").at(Tokens.position(tokens.get(index - 1))));
+        }
+        return TypeNames.unsupported(name.getText(), Tokens.position(name));
     }
 
     /** Suggests a keyword only if the parser gets further with it. */

@@ -2,6 +2,7 @@ package dev.tenon.sql;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
+import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlParser.TimeZoneContext;
 import dev.tenon.sql.generated.TenonSqlParser.TypeContext;
@@ -10,6 +11,7 @@ import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -71,13 +73,14 @@ final class TypeNames {
     static Type resolve(Name name, @Nullable TimeZoneContext zone) {
         String spelling = name.text().toUpperCase(Locale.ROOT);
         Type type = TYPES.get(spelling);
-        if (UNSUPPORTED.contains(spelling)) {
-            throw TenonException.unsupported("The type " + spelling).at(name.position());
-        }
+
         if (type == null) {
             String hint = NearNames.suggestion(spelling, TYPES.keySet());
-            throw new TenonException(
-                    ErrorCode.UNKNOWN_OBJECT, "There is no type \"" + name.text() + "\"" + hint, name.position());
+            throw unsupported(spelling, name.position())
+                    .orElseGet(() -> new TenonException(
+                            ErrorCode.UNKNOWN_OBJECT,
+                            "There is no type \"" + name.text() + "\"" + hint,
+                            name.position()));
         }
         if (zone == null || zone.with == null) {
             return type;
@@ -86,6 +89,14 @@ final class TypeNames {
             throw TenonException.unsupported(type + " WITH TIME ZONE").at(name.position());
         }
         return type.hasNanoseconds() ? Type.TIMESTAMP_NS_TZ : Type.TIMESTAMP_TZ;
+    }
+
+    /** The error for the name of a well-known type that Tenon lacks. Empty for any other name. */
+    static Optional<TenonException> unsupported(String name, Position position) {
+        String spelling = name.toUpperCase(Locale.ROOT);
+        return UNSUPPORTED.contains(spelling)
+                ? Optional.of(TenonException.unsupported("The type " + spelling).at(position))
+                : Optional.empty();
     }
 
     private static int size(TerminalNode number) {
