@@ -20,7 +20,7 @@ public enum JoinAlgorithm {
     BLOCK_NESTED_LOOP,
     /** For each batch of probe rows, finds build rows through an index, and joins those as a hash or range join would. */
     INDEX_NESTED_LOOP,
-    /** Searches the sorted build rows for those that meet one or two inequalities. It has no keys. */
+    /** Searches the sorted build rows for those that satisfy one or two inequalities. It has no keys. */
     RANGE,
     /**
      * Finds the nearest build row that has equal keys and satisfies the one inequality. Inner or left, with no

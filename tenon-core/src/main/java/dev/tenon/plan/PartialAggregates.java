@@ -45,7 +45,7 @@ public final class PartialAggregates {
         }
     }
 
-    /** Names each part as its aggregate is named, and not {@code partial_sum} or the like. */
+    /** Splits the calls, naming each part after its aggregate instead of {@code partial_sum} or the like. */
     public static PartialAggregates keepingNames(List<AggregateCall> calls, ColumnFactory factory) {
         return new PartialAggregates(calls, factory, true);
     }

@@ -53,7 +53,7 @@ public final class JoinPlanner {
         this.inputPlanner = inputPlanner;
     }
 
-    /** Whether the node is a join, or a filter that is planned with the joins beneath it. */
+    /** Whether the node is a join, or a filter that is planned with the joins below it. */
     public boolean handles(LogicalPlan plan) {
         return JoinGraph.startsAt(plan, reorders());
     }

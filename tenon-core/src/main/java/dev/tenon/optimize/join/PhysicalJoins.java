@@ -85,12 +85,12 @@ final class PhysicalJoins {
         List<Column> outputs = new ArrayList<>(node.kind().outputsLeft() ? probe.input.columns() : List.of());
         outputs.addAll(node.kind().outputsRight() ? build.input.columns() : List.of());
         outputs.addAll(mark == null ? List.of() : List.of(mark.column()));
-        Set<Column> held = with(needed, Lists.concat(method.residual(), method.test()));
+        Set<Column> kept = with(needed, Lists.concat(method.residual(), method.test()));
         return new PhysicalJoin(
                 method.algorithm(),
                 node.kind(),
-                probe.plan(held),
-                build.plan(held),
+                probe.plan(kept),
+                build.plan(kept),
                 search,
                 Expressions.and(method.residual()),
                 mark == null ? null : new Mark(mark.column(), Expressions.and(method.test())),
@@ -141,11 +141,11 @@ final class PhysicalJoins {
                             : context.columns().create(ExpressionPrinter.print(value), value.type()));
         }
 
-        /** The input, projected to its keys and the columns in {@code held}. */
-        PhysicalPlan plan(Set<Column> held) {
+        /** The input, projected to its keys and the columns in {@code kept}. */
+        PhysicalPlan plan(Set<Column> kept) {
             List<Assignment> assignments = Lists.union(
                     Lists.map(
-                            Lists.filter(input.columns(), column -> held.contains(column) || keys.containsKey(column)),
+                            Lists.filter(input.columns(), column -> kept.contains(column) || keys.containsKey(column)),
                             Assignment::keep),
                     Nodes.assign(List.copyOf(keys.values()), List.copyOf(keys.keySet())));
             return Lists.map(assignments, Assignment::column).equals(input.columns())
