@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What must hold on any cluster of two nodes: the rows that each plan moves, and how evenly it shares them. Every query
+ * What must hold on any cluster of two workers: the rows that each plan moves, and how evenly it shares them. Every query
  * must also give the rows that it gives on one machine.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -33,7 +33,7 @@ public abstract class ClusterContract {
     protected static final int SALES = 120_000;
 
     private static final int ACCOUNTS = 10_000;
-    private static final int NODES = 2;
+    private static final int WORKERS = 2;
 
     private static final String TABLES = """
         CREATE TABLE sale (id BIGINT, account BIGINT, promoter BIGINT, referrer BIGINT, tag VARCHAR)
@@ -86,7 +86,7 @@ public abstract class ClusterContract {
     /** Half of the accounts have no sale, and half of the sales no account. */
     @ParameterizedTest
     @CsvSource({
-        "broadcast, plain_sale, plain_account, " + NODES * ACCOUNTS,
+        "broadcast, plain_sale, plain_account, " + WORKERS * ACCOUNTS,
         "shuffle, plain_sale, plain_account, " + (SALES + ACCOUNTS),
         "bucket_shuffle, sale, plain_account, " + ACCOUNTS,
         "colocate, sale, account, 0"
@@ -117,11 +117,11 @@ public abstract class ClusterContract {
     }
 
     @Test
-    void aBroadcastIsOneHashTableOnEachNode() {
+    void aBroadcastIsOneHashTableOnEachWorker() {
         set("cluster_tasks = 8");
         List<AnalyzedOperator> plan = check(
                 "SELECT sum(s.id * a.region) FROM plain_sale s JOIN [broadcast] plain_account a ON s.account = a.id");
-        assertThat(first(plan, "HASH JOIN").get("inner_scans")).isEqualTo(NODES);
+        assertThat(first(plan, "HASH JOIN").get("inner_scans")).isEqualTo(WORKERS);
     }
 
     @Test
@@ -148,7 +148,7 @@ public abstract class ClusterContract {
         set("join_distribution = 'shuffle'", "runtime_filter_mode = 'off'");
         String query =
                 "SELECT /*+ ORDERED */ sum(s.id * coalesce(a.region, 99)) FROM plain_sale s LEFT JOIN plain_account a ON s.referrer = a.id";
-        // Spark runs a task elsewhere if its node stays busy, so the count is not exact.
+        // Spark runs a task elsewhere if its worker stays busy, so the count is not exact.
         assertThat(movedToJoins(check(query))).isBetween(SALES * 3L / 10 + ACCOUNTS, SALES / 2L + ACCOUNTS);
         set("skew_handling = false");
         assertThat(movedToJoins(check(query))).isEqualTo(SALES + ACCOUNTS);
