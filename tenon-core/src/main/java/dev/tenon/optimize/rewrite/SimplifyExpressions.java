@@ -12,7 +12,6 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
-import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.OptimizerContext;
@@ -50,7 +49,7 @@ public final class SimplifyExpressions {
     }
 
     private Expression simplifyPart(Expression part) {
-        if (Conditions.propagatesNull(part) && part.children().stream().anyMatch(SimplifyExpressions::isNullLiteral)) {
+        if (Expressions.propagatesNull(part) && part.children().stream().anyMatch(SimplifyExpressions::isNullLiteral)) {
             return Literal.nullOf(part.type());
         } else if (part instanceof Comparison comparison && comparison.left() instanceof Literal) {
             return comparison.mirrored();

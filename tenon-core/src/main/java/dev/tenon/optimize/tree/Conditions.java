@@ -6,10 +6,8 @@ import dev.tenon.expression.Cast;
 import dev.tenon.expression.Coalesce;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
-import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.InList;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
@@ -111,18 +109,8 @@ public final class Conditions {
         return isNull(condition, nulls);
     }
 
-    /** Whether a NULL in any child makes the expression NULL. */
-    public static boolean propagatesNull(Expression expression) {
-        if (expression instanceof Comparison comparison) {
-            return comparison.operator() != Operator.NOT_DISTINCT && comparison.operator() != Operator.DISTINCT;
-        } else if (expression instanceof Call call) {
-            return call.function().propagatesNull();
-        }
-        return expression instanceof Cast || expression instanceof Not || expression instanceof InList;
-    }
-
     private static boolean isNull(Expression expression, Collection<Column> nulls) {
-        if (propagatesNull(expression)) {
+        if (Expressions.propagatesNull(expression)) {
             return expression.children().stream().anyMatch(child -> isNull(child, nulls));
         } else if (expression instanceof Coalesce || expression instanceof And || expression instanceof Or) {
             return expression.children().stream().allMatch(child -> isNull(child, nulls));

@@ -9,6 +9,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
@@ -106,7 +107,7 @@ public final class PlanProperties {
         } else if (expression instanceof Coalesce) {
             return expression.children().stream().anyMatch(child -> isNeverNull(child, inputs));
         } else if (expression instanceof IsNull
-                || (expression instanceof Comparison && !Conditions.propagatesNull(expression))) {
+                || (expression instanceof Comparison && !Expressions.propagatesNull(expression))) {
             return true;
         }
         boolean nullOnlyOfNull = expression instanceof Comparison
