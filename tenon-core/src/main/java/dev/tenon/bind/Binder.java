@@ -164,6 +164,11 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     }
 
     @Override
+    public BoundStatement visitShowRules(Statement.ShowRules show) {
+        return new BoundStatement.ShowRules(show.pattern());
+    }
+
+    @Override
     public BoundStatement visitShowStatistics(Statement.ShowStatistics show) {
         return new BoundStatement.ShowStatistics(sources(show.table()));
     }

@@ -15,6 +15,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.FunctionRegistry;
 import dev.tenon.function.text.ValueText;
+import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.plan.statement.ReportVisitor;
 import dev.tenon.setting.Setting;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -83,6 +85,18 @@ record Reports(SessionCatalog catalog, QueryContext context) implements ReportVi
     @Override
     public List<List<String>> visitShowFunctions(BoundStatement.ShowFunctions show) {
         return functions(show.pattern());
+    }
+
+    @Override
+    public List<List<String>> visitShowRules(BoundStatement.ShowRules show) {
+        Set<Rule> disabled = Rule.disabledBy(context.settings());
+        return Stream.of(Rule.values())
+                .filter(rule -> matches(rule.sqlName(), show.pattern()))
+                .map(rule -> List.of(
+                        rule.sqlName(),
+                        rule.isRequired() ? "required" : disabled.contains(rule) ? "disabled" : "enabled",
+                        rule.description()))
+                .toList();
     }
 
     @Override

@@ -128,6 +128,11 @@ final class ResultFields implements BoundStatementVisitor<List<Field>>, ReportVi
     }
 
     @Override
+    public List<Field> visitShowRules(BoundStatement.ShowRules show) {
+        return text("name", "status", "description");
+    }
+
+    @Override
     public List<Field> visitShowStatistics(BoundStatement.ShowStatistics show) {
         return text("table", "column", "rows", "distinct", "null_share", "min", "max", "unique", "frequent", "basis");
     }

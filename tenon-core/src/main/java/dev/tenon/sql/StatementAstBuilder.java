@@ -243,6 +243,11 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
     }
 
     @Override
+    public Statement visitShowRules(TenonSqlParser.ShowRulesContext context) {
+        return new Statement.ShowRules(context.STRING() == null ? "%" : Tokens.unquoted(context.getStop()));
+    }
+
+    @Override
     public Statement visitSetVariable(TenonSqlParser.SetVariableContext context) {
         Name name = settingName(context.name(), Tokens.position(context));
         TenonSqlParser.SettingValueContext value = context.settingValue();

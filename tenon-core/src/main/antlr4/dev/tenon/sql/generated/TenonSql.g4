@@ -55,6 +55,7 @@ statement
     | 'COMPARE' 'JOINS' query                                                            # compareJoins
     | 'SHOW' 'VARIABLES' ('LIKE' STRING)?                                                # showVariables
     | 'SHOW' 'FUNCTIONS' ('LIKE' STRING)?                                                # showFunctions
+    | 'SHOW' 'RULES' ('LIKE' STRING)?                                                    # showRules
     | 'SET' 'SESSION'? (name ('=' | 'TO') | 'TIME' 'ZONE') settingValue                  # setVariable
     | 'RESET' 'SESSION'? (name | 'TIME' 'ZONE')                                          # resetVariable
     ;
@@ -304,7 +305,7 @@ nonReservedWord
     | 'SETS' | 'SHOW' | 'START' | 'STATISTICS' | 'SUBSTRING' | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'THAN' | 'TIES'
     | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRIM' | 'TRUNCATE' | 'TRY_CAST' | 'UNBOUNDED' | 'UNIQUE' | 'UNKNOWN'
     | 'UPDATE' | 'USE' | 'VARIABLES' | 'VARYING' | 'VERIFY' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE' | 'AT' | 'FUNCTIONS' | 'RECURSIVE'
-    | 'ATTACH' | 'DETACH'
+    | 'ATTACH' | 'DETACH' | 'RULES'
     ;
 
 // Keywords that can be a name, except as an alias without AS, where they start a clause or an operator.

@@ -244,6 +244,13 @@ public sealed interface BoundStatement {
         }
     }
 
+    record ShowRules(String pattern) implements Report {
+        @Override
+        public <R> R accept(ReportVisitor<R> visitor) {
+            return visitor.visitShowRules(this);
+        }
+    }
+
     record ShowStatistics(List<TableSource> tables) implements Report {
         @Override
         public <R> R accept(ReportVisitor<R> visitor) {

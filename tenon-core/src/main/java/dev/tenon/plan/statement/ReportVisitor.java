@@ -16,5 +16,7 @@ public interface ReportVisitor<R> {
 
     R visitShowFunctions(BoundStatement.ShowFunctions show);
 
+    R visitShowRules(BoundStatement.ShowRules show);
+
     R visitShowStatistics(BoundStatement.ShowStatistics show);
 }

@@ -240,6 +240,13 @@ public sealed interface Statement {
         }
     }
 
+    record ShowRules(String pattern) implements Retrieval {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitShowRules(this);
+        }
+    }
+
     record ShowStatistics(FromItem table) implements Retrieval {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {

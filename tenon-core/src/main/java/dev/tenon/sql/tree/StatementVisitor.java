@@ -24,6 +24,8 @@ public interface StatementVisitor<R> {
 
     R visitShowFunctions(Statement.ShowFunctions show);
 
+    R visitShowRules(Statement.ShowRules show);
+
     R visitShowStatistics(Statement.ShowStatistics show);
 
     R visitCreateTable(Statement.CreateTable create);
