@@ -9,6 +9,7 @@ import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.ResultQueue;
 import dev.tenon.execute.pipeline.Suspension;
 import dev.tenon.memory.MemoryBudget;
+import dev.tenon.memory.Reservation;
 import dev.tenon.memory.Suspendable;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
@@ -27,7 +28,7 @@ final class LocalQuery implements RunningQuery, Suspendable {
 
     private static final int QUEUED_SHARE_OF_BUDGET = 16;
 
-    /** Charged for the plan, its pipelines and the batch that the reader is on, however long the result stays open. */
+    /** Charged for the plan, its pipelines and the batch that the reader is on, until the last row is queued. */
     private static final long MAX_PLAN_BYTES = 64 * 1024;
 
     private static final int PLAN_SHARE_OF_BUDGET = 2048;
@@ -51,10 +52,6 @@ final class LocalQuery implements RunningQuery, Suspendable {
                 resources.contextFor(new OperatorProfile()).newStore("a query's result"),
                 capacityBytes);
         try {
-            resources
-                    .memory()
-                    .reserve("a query's plan")
-                    .grow(Math.min(MAX_PLAN_BYTES, budget.limit() / PLAN_SHARE_OF_BUDGET));
             start();
         } catch (RuntimeException | Error failure) {
             close();
@@ -63,11 +60,18 @@ final class LocalQuery implements RunningQuery, Suspendable {
     }
 
     private void start() {
+        Reservation planMemory = resources.memory().reserve("a query's plan");
+        planMemory.grow(Math.min(MAX_PLAN_BYTES, budget.limit() / PLAN_SHARE_OF_BUDGET));
         List<Pipeline> last = new PlanCompiler(
                         graph, node -> resources.contextFor(profile.of(node)), PrebuiltInputs.NOTHING)
                 .compile(plan);
         Pipeline.endAll(last, results, new OperatorProfile());
-        graph.add(PipelineEvent.of(results::complete), last);
+        graph.add(
+                PipelineEvent.of(() -> {
+                    planMemory.close();
+                    results.complete();
+                }),
+                last);
         resources.scheduler().start(graph.events());
         resources.memory().registerQuery(this);
     }

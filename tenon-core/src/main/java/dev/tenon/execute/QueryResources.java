@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** The scheduler, memory account and spill file of one query or cluster task. Closing it stops the work and frees them all. */
 public final class QueryResources implements AutoCloseable {
     /** Charged per open task for the scratch arrays of its operators and its batches in flight, which are too many to reserve one by one. */
-    private static final long MAX_TASK_BYTES = 512 * 1024;
+    private static final long MAX_TASK_BYTES = 2L << 20;
 
     /** Under a small limit, the tasks of one pipeline are charged this fraction of it. */
-    private static final int TASKS_SHARE_OF_LIMIT = 128;
+    private static final int TASKS_SHARE_OF_LIMIT = 64;
 
     private final QueryContext context;
     private final Scheduler scheduler;

@@ -91,9 +91,16 @@ public final class StatementMemory implements AutoCloseable {
         arbitrator.makeRoom(this, budget, bytes);
     }
 
-    /** Whether a reservation was refused because of other statements, so that a new attempt may succeed. Asking clears it. */
-    public boolean takeRetry() {
-        return retry.getAndSet(false);
+    /**
+     * Decides whether to run the statement again, after it has run out of memory. It does if it was preempted. It also does, once, if
+     * a plan failed while other statements were running, since their unreserved buffers may have filled the heap.
+     */
+    public boolean retriesAfterOutOfMemory(boolean planFailed) {
+        boolean again = retry.getAndSet(false) || (planFailed && !preempted && arbitrator.countWorking(this, 0) > 1);
+        if (again) {
+            preempted = true;
+        }
+        return again && restartable;
     }
 
     /** Whether some attempt at the statement has had to give way to others. */
@@ -154,8 +161,7 @@ public final class StatementMemory implements AutoCloseable {
     }
 
     void markPreempted() {
-        preempted = true;
-        retry.set(restartable);
+        retry.set(true);
     }
 
     void setClaim(long bytes) {

@@ -70,6 +70,9 @@ final class Execution implements AutoCloseable {
 
     private long startNanoseconds;
 
+    /** Whether a plan has started and not succeeded. A failure at that point has certainly committed nothing. */
+    private boolean inPlan;
+
     Execution(Session session, SqlStatement statement, Settings sessionSettings) {
         Settings settings = SettingHints.apply(statement.hints(), sessionSettings, hints);
         if (session.confinement() != null) {
@@ -170,7 +173,9 @@ final class Execution implements AutoCloseable {
                 if (running != null) {
                     running.close();
                 }
-                boolean preempted = statementMemory.takeRetry() && failed.code() == ErrorCode.OUT_OF_MEMORY;
+                boolean preempted =
+                        failed.code() == ErrorCode.OUT_OF_MEMORY && statementMemory.retriesAfterOutOfMemory(inPlan);
+                inPlan = false;
                 if (!preempted && !remote.takeRetry()) {
                     throw failed;
                 }
@@ -238,6 +243,7 @@ final class Execution implements AutoCloseable {
     RunningQuery start(PhysicalPlan plan, Settings settings) {
         Backend backend = platform().backend();
         admit(plan);
+        inPlan = true;
         startNanoseconds = System.nanoTime();
         RunningQuery started = backend.start(plan, context.with(settings));
         query = started;
@@ -270,6 +276,7 @@ final class Execution implements AutoCloseable {
     <T> T run(PhysicalPlan plan, Settings settings, Function<RunningQuery, T> reader) {
         try (RunningQuery running = start(plan, settings)) {
             T result = reader.apply(running);
+            inPlan = false;
             handOverProfile(running);
             return result;
         } finally {

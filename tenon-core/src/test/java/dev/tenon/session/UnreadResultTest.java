@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.tenon.testing.Rows;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -77,6 +79,16 @@ class UnreadResultTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"probe.parquet", "probe.csv"})
+    void aScanResumesWithinItsSplit(String name, @TempDir Path folder) {
+        String file = "'" + folder.resolve(name) + "'";
+        database.run("COPY (FROM t) TO " + file);
+        String query = "SELECT p.id, p.text, t.text FROM " + file + " p JOIN t ON p.k % 4000 = t.id % 4000";
+        assertThat(Rows.difference(database.run(query), readWithSuspensions(query, Integer.MAX_VALUE, 45_000), true))
+                .isEmpty();
+    }
+
     @Test
     void oneThreadReadsManyResultsInTurn() {
         List<Result> results = IntStream.range(0, 12)
@@ -91,6 +103,13 @@ class UnreadResultTest {
             }
         }
         assertThat(results).noneMatch(Result::next);
+    }
+
+    @Test
+    void aSmallResultThatIsNeverReadHoldsNothing() {
+        Result result = database.start("SELECT 1");
+        takeAllBut(0);
+        assertThat(result.next()).isTrue();
     }
 
     @Test
@@ -113,9 +132,13 @@ class UnreadResultTest {
 
     /** Reserves as another statement would. This fails unless the open results give up all but some small buffers. */
     private void takeNearlyAllMemory() {
+        takeAllBut(LIMIT / 32);
+    }
+
+    private void takeAllBut(long bytes) {
         try (Session other = database.database().openSession();
                 Execution statement = new Execution(other, SqlStatement.parse("SELECT 1"), other.settings())) {
-            statement.memory().reserve("a test").grow(other.engine().memory().limit() - LIMIT / 32);
+            statement.memory().reserve("a test").grow(other.engine().memory().limit() - bytes);
         }
     }
 
