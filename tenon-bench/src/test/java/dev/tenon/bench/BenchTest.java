@@ -7,6 +7,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ class BenchTest {
 
     @ParameterizedTest
     @CsvSource({"joins, 18", "skew, 1"})
+    @Tag("slow")
     void answersHoldUnderAMemoryLimit(String suite, int queries) {
         String output = bench(0, suite + " --scale 0.01 --threads 2 --check --source files --memory-limit 12MB");
         assertThat(output.lines()).filteredOn(line -> line.contains(" ok, ")).hasSize(queries);
@@ -49,6 +51,7 @@ class BenchTest {
     }
 
     @Test
+    @Tag("slow")
     void forcedOrdersAreObeyedAndAgree() {
         assertThat(bench(0, "orders --scale 0.02 --runs 1 --warmups 0 --source tables")
                         .lines())
@@ -69,6 +72,7 @@ class BenchTest {
     }
 
     @Test
+    @Tag("slow")
     void tpchDrawsNoFindings() {
         assertThat(bench(0, "tpch --scale 0.02 --advise --runs 1 --warmups 0").lines())
                 .filteredOn(line -> line.startsWith("0 findings"))
@@ -77,6 +81,7 @@ class BenchTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"hashing --scale 0.01", "csv --scale 0.02"})
+    @Tag("slow")
     void rivalsAgree(String arguments) {
         assertThat(bench(0, arguments + " --runs 1 --warmups 0")).contains(" ms");
     }
@@ -112,6 +117,7 @@ class BenchTest {
 
     @ParameterizedTest
     @CsvSource({"--scaling, Tenon's speedups", "--first, first run over its warm one", "--heap, least heap is"})
+    @Tag("slow")
     void measuresThreadsAndNewProcesses(String option, String summary) {
         assertThat(bench(0, "tpch --scale 0.02 --queries 6 --runs 1 --warmups 0 --source files " + option))
                 .contains(summary);

@@ -3,6 +3,7 @@ package dev.tenon.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.tenon.testing.Sweep;
 import dev.tenon.testing.Variant;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code -Dcluster=simulated:3:0} runs them on that cluster.
  */
 public class JoinDifferentialTest {
-    private static final int DEFAULT_SEEDS = 15;
+    private static final int DEFAULT_SEEDS = Sweep.size(3, 15);
     private static final int TABLES = 3;
     private static final int QUERIES_PER_SEED = 20;
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.testing.Database;
 import dev.tenon.testing.Rows;
+import dev.tenon.testing.Sweep;
 import dev.tenon.testing.Variant;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ class JoinOrderTest {
     void everyOrderThatIsTakenGivesTheWrittenResult() throws SQLException {
         int obeyed = 0;
         int refused = 0;
-        for (long seed : Seeds.fromProperties(5)) {
+        for (long seed : Seeds.fromProperties(Sweep.size(1, 5))) {
             Dice dice = new Dice(seed);
             try (Database database = filled(dice)) {
                 for (int query = 0; query < QUERIES; query++) {

@@ -3,6 +3,7 @@ package dev.tenon.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.testing.Database;
+import dev.tenon.testing.Sweep;
 import dev.tenon.testing.Variant;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code -Dseed} and {@code -Dseeds} work as for {@link JoinDifferentialTest}.
  */
 class MixedKeyDifferentialTest {
-    private static final int DEFAULT_SEEDS = 40;
+    private static final int DEFAULT_SEEDS = Sweep.size(12, 40);
     private static final int QUERIES_PER_SEED = 12;
     private static final List<String> OPERATORS = List.of("=", "=", "=", "<>", "<", "<=", ">", ">=");
 

@@ -3,6 +3,7 @@ package dev.tenon.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tenon.testing.Sweep;
 import dev.tenon.testing.Variant;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ class SubqueryDifferentialTest {
         assertThat(cases).isNotEmpty();
 
         Map<String, String> firstFailures = new LinkedHashMap<>();
-        for (long seed : Seeds.fromProperties(Variant.ALL.size())) {
+        for (long seed : Seeds.fromProperties(Sweep.size(2, Variant.ALL.size()))) {
             try (Referee referee =
                     new Referee(RandomRules.disable(Variant.ALL.get(Math.floorMod(seed, Variant.ALL.size())), seed))) {
                 Dice dice = new Dice(seed);

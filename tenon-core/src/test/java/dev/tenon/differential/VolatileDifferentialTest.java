@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tenon.testing.Database;
 import dev.tenon.testing.Rows;
+import dev.tenon.testing.Sweep;
 import dev.tenon.testing.Variant;
 import java.sql.SQLException;
 import java.util.List;
@@ -57,7 +58,7 @@ class VolatileDifferentialTest {
 
     @Test
     void valuesAreEqualExactlyWhereTheyComeFromOneDraw() throws SQLException {
-        for (long seed : Seeds.fromProperties(4)) {
+        for (long seed : Seeds.fromProperties(Sweep.size(2, 4))) {
             Dice dice = new Dice(seed);
             Variant variant = RandomRules.disable(dice.pick(VARIANTS), seed);
             List<String> tables = IntStream.range(0, VolatileQueries.TABLES)
@@ -82,7 +83,7 @@ class VolatileDifferentialTest {
 
     @Test
     void aConditionIsDrawnForEachPair() throws SQLException {
-        for (long seed : Seeds.fromProperties(3)) {
+        for (long seed : Seeds.fromProperties(Sweep.size(1, 3))) {
             Dice dice = new Dice(seed);
             Variant variant = RandomRules.disable(dice.pick(VARIANTS), seed);
             List<String> tables = List.of(

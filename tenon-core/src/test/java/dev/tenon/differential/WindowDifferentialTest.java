@@ -2,6 +2,7 @@ package dev.tenon.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.testing.Sweep;
 import dev.tenon.testing.Variant;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random window frames give DuckDB's answers, on partitions from a few rows to many pages, in memory and spilled. */
 class WindowDifferentialTest {
-    private static final int QUERIES = 60;
+    private static final int QUERIES = Sweep.size(12, 60);
     private static final List<String> AGGREGATES = List.of(
             "count(*)",
             "count(x)",

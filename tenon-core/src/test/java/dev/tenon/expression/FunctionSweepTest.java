@@ -19,6 +19,7 @@ import static dev.tenon.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.error.TenonException;
+import dev.tenon.testing.Sweep;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
@@ -167,7 +168,7 @@ class FunctionSweepTest {
             List<List<String>> choices =
                     words.stream().skip(1).map(word -> List.of(word.split("/"))).toList();
             return Stream.of(words.get(0).split(","))
-                    .flatMap(name -> product(choices).stream()
+                    .flatMap(name -> Sweep.sample(product(choices), 5, name.hashCode()).stream()
                             .map(arguments -> sweep(
                                     name, arguments, sqlOf(name), operands -> TypedExpressions.call(name, operands))));
         });

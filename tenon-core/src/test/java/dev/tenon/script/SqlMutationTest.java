@@ -2,6 +2,7 @@ package dev.tenon.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.testing.Sweep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +62,10 @@ class SqlMutationTest {
     @TestFactory
     Stream<DynamicTest> changedQueriesGiveRowsOrAnErrorOfTheirOwn() throws IOException {
         try (Stream<Path> files = Files.walk(ROOT)) {
-            return files.filter(file -> file.toString().endsWith(".test")).sorted().toList().stream()
+            List<Path> scripts = files.filter(file -> file.toString().endsWith(".test"))
+                    .sorted()
+                    .toList();
+            return Sweep.sample(scripts, 3, 0).stream()
                     .map(file -> DynamicTest.dynamicTest(ROOT.relativize(file).toString(), () -> mutate(file)));
         }
     }
@@ -80,7 +84,7 @@ class SqlMutationTest {
                     statement.execute(sql);
                 } else if (sql.matches("(?s)(SELECT|WITH|FROM) .*")) {
                     statement.setQueryTimeout(PATIENCE_SECONDS);
-                    for (int round = 0; round < Integer.getInteger("mutations", 2); round++) {
+                    for (int round = 0; round < Integer.getInteger("mutations", Sweep.size(1, 2)); round++) {
                         faultOf(statement, pick(PREFIXES, random) + mutated(sql, random))
                                 .ifPresent(faults::add);
                     }

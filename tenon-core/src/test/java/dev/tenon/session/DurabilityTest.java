@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.io.LocalFileStore;
 import dev.tenon.testing.Sql;
+import dev.tenon.testing.Sweep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,10 +89,11 @@ class DurabilityTest {
         List<String> expected = Sql.run(folder, CONTENTS);
         List<Path> files = new ArrayList<>(List.of(folder.resolve("tenon.manifest")));
         Sql.files(folder).forEach(name -> files.add(folder.resolve("tenon-data").resolve(name)));
+        int stride = Sweep.size(61, 7);
         for (Path file : files) {
             byte[] whole = Files.readAllBytes(file);
             int named = 0;
-            for (int position = 0; position < whole.length; position += 7) {
+            for (int position = 0; position < whole.length; position += stride) {
                 byte[] damaged = whole.clone();
                 damaged[position] ^= (byte) (1 << position % Byte.SIZE);
                 Files.write(file, damaged);
@@ -106,7 +108,7 @@ class DurabilityTest {
                     named++;
                 }
             }
-            assertThat(named).as("damage found in %s", file).isGreaterThan(whole.length / 7 * 9 / 10);
+            assertThat(named).as("damage found in %s", file).isGreaterThan(whole.length / stride * 9 / 10);
             Files.write(file, whole);
         }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.setting.JoinAlgorithmSetting;
 import dev.tenon.testing.Rows;
+import dev.tenon.testing.Sweep;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -53,7 +54,8 @@ class FaultSweepTest {
                 Stream.of(JoinAlgorithmSetting.values())
                         .filter(algorithm -> algorithm != JoinAlgorithmSetting.AUTO
                                 && algorithm != JoinAlgorithmSetting.INDEX_NESTED_LOOP)
-                        .flatMap(algorithm -> JOINS.stream().map(sql -> Arguments.of(algorithm, sql))),
+                        .flatMap(algorithm -> Sweep.sample(JOINS, JOINS.size(), algorithm.ordinal()).stream()
+                                .map(sql -> Arguments.of(algorithm, sql))),
                 SPECIAL_JOINS.stream().map(sql -> Arguments.of(JoinAlgorithmSetting.AUTO, sql)));
     }
 

@@ -3,6 +3,7 @@ package dev.tenon.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.testing.Sql;
+import dev.tenon.testing.Sweep;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class KillTest {
     /** Each starts a JVM, so the long run is left to {@code -Dkills=50}. */
-    private static final int KILLS = Integer.getInteger("kills", 10);
+    private static final int KILLS = Integer.getInteger("kills", Sweep.size(1, 10));
 
     private static final int MAX_DELAY_MILLIS = 60;
 

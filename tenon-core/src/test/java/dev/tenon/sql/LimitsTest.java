@@ -11,6 +11,7 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,6 +30,7 @@ class LimitsTest {
                 "coalesce(NULL, %s)",
                 "(SELECT %s)"
             })
+    @Tag("slow")
     void nestsAThousandValues(String wrapper) throws SQLException {
         UnaryOperator<String> query = value -> "SELECT " + value + ONE_ROW;
 
@@ -52,6 +54,7 @@ class LimitsTest {
     }
 
     @Test
+    @Tag("slow")
     void takesLongLists() throws SQLException {
         assertThat(valueOf(
                         "SELECT count(*) FROM range(4990, 5010) t (a) WHERE " + joined(n -> "a = " + n, " OR ", 5000)))
@@ -70,6 +73,7 @@ class LimitsTest {
                 " LEFT JOIN range(3) t%1$d (a) ON t%1$d.a = t.a",
                 ", range(1) t%d"
             })
+    @Tag("slow")
     void joinsTwoHundredTables(String join) throws SQLException {
         IntFunction<String> query = joins -> "SELECT count(*) FROM range(3) t (a)" + joined(join::formatted, "", joins);
 
@@ -78,6 +82,7 @@ class LimitsTest {
     }
 
     @Test
+    @Tag("slow")
     void takesTenMegabytesOfTextAndRefusesALongerStatement() throws SQLException {
         assertThat(valueOf("SELECT length('" + "x".repeat(10 << 20) + "')")).isEqualTo(10 << 20);
         assertThatThrownBy(() -> valueOf("SELECT '" + "x".repeat(16_000_000) + "'"))
@@ -87,6 +92,7 @@ class LimitsTest {
     }
 
     @Test
+    @Tag("slow")
     void boundsEachStatementOfAScriptOnItsOwn() {
         assertThat(SqlParser.split(("SELECT 1" + ",1".repeat(300_000) + ";").repeat(2)))
                 .hasSize(2);
@@ -102,6 +108,7 @@ class LimitsTest {
     }
 
     @Test
+    @Tag("slow")
     void stopsARegularExpressionThatBacktracksWithoutEnd() {
         assertThatThrownBy(() -> valueOf("SELECT repeat('a', 40) || '!' REGEXP '^(.*a){20}$'"))
                 .hasMessageContaining("takes too many steps");

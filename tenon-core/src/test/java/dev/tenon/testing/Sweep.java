@@ -16,10 +16,11 @@ public final class Sweep {
         return FULL ? full : sample;
     }
 
-    /** Every {@code stride}-th case from {@code offset} on, or in a full run all cases. */
+    /** Every {@code stride}-th case from {@code offset} on and at least one, or in a full run all cases. */
     public static <T> List<T> sample(List<T> cases, int stride, int offset) {
+        int step = Math.min(stride, cases.size());
         return IntStream.range(0, cases.size())
-                .filter(index -> FULL || Math.floorMod(index - offset, stride) == 0)
+                .filter(index -> FULL || Math.floorMod(index - offset, step) == 0)
                 .mapToObj(cases::get)
                 .toList();
     }
