@@ -26,7 +26,12 @@ final class OrderedWrite<P> {
     /** A piece of wide rows ends at this size, however much memory there is. */
     private static final long MAX_PIECE_BYTES = 32L << 20;
 
-    /** Each column of a piece has metadata that stays until the file is complete, so fewer and larger pieces are better. */
+    /**
+     * Each piece leaves its first key, and metadata for each column, in memory until the file is complete. So below these
+     * sizes a piece grows further, and fewer are in flight.
+     */
+    private static final int MIN_ROWS = 64;
+
     private static final long MIN_BYTES_PER_COLUMN = 16 << 10;
 
     /** The pieces in flight together stay within this part of the memory limit. */
@@ -93,9 +98,8 @@ final class OrderedWrite<P> {
     }
 
     private boolean isPieceFull() {
-        long share = Math.max(
-                maxBytesInFlight / (scheduler.threads() + 1),
-                Math.min(maxBytesInFlight / 2, MIN_BYTES_PER_COLUMN * stringBytes.length));
+        boolean isSmall = pieceRows < MIN_ROWS || pieceBytes < MIN_BYTES_PER_COLUMN * stringBytes.length;
+        long share = maxBytesInFlight / (isSmall ? 2 : scheduler.threads() + 1);
         return pieceBytes >= MAX_PIECE_BYTES || pieceBytes + encodingBytes() >= share;
     }
 

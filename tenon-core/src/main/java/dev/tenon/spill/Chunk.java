@@ -94,7 +94,8 @@ public final class Chunk {
         return size.bytes();
     }
 
-    long widestRow() {
+    /** An upper bound on the size of one row. */
+    public long widestRow() {
         return size.widestRow();
     }
 

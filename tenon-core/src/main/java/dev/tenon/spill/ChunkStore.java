@@ -5,6 +5,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.memory.Spillable;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
+import dev.tenon.vector.Capacity;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,7 +32,7 @@ public final class ChunkStore implements Spillable {
         /** A chunk was written to disk. */
         void spilled(int rows, int bytes);
 
-        /** A chunk was added, of which no row is larger than {@code rowBytes}. */
+        /** A chunk was added, whose rows cost a thread as much as rows of {@code rowBytes} do, or less. */
         default void added(long rowBytes) {}
     }
 
@@ -53,9 +54,12 @@ public final class ChunkStore implements Spillable {
     /** Takes a batch that borrows nothing. */
     public Chunk add(Batch batch) {
         Chunk chunk = new Chunk(this, batch);
-        listener.added(chunk.widestRow());
+        listener.added(Math.max(chunk.widestRow(), Batch.equivalentRowBytes(batch.columnCount())));
         long bytes = chunk.retainedBytes();
-        if (residentBytes.get() + bytes <= residentLimit && memory.tryGrow(bytes, this)) {
+        long limit = Capacity.isUnmovable(chunk.widestRow())
+                ? Math.min(residentLimit, Capacity.MAX_UNMOVABLE_BYTES)
+                : residentLimit;
+        if (residentBytes.get() + bytes <= limit && memory.tryGrow(bytes, this)) {
             chunk.markReserved();
             remember(chunk);
         } else {

@@ -111,6 +111,11 @@ final class Segment implements Part, Split {
         return stringBytes >= LONG_STRING_BYTES * rows;
     }
 
+    /** Whether its values are so long that their arrays fragment the heap. */
+    boolean hasUnmovableValues() {
+        return Arrays.stream(stringBytes).anyMatch(bytes -> Capacity.isUnmovable(bytes / size));
+    }
+
     int size() {
         return size;
     }

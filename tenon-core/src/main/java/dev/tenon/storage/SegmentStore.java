@@ -7,6 +7,7 @@ import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.memory.Spillable;
 import dev.tenon.spill.SpillFile;
+import dev.tenon.vector.Capacity;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,7 +47,9 @@ final class SegmentStore implements Spillable, StorageResource {
     }
 
     void add(Segment segment) {
-        if (memory.tryGrow(segment.retainedBytes(), this)) {
+        boolean fragments =
+                segment.hasUnmovableValues() && residentBytes + segment.retainedBytes() > Capacity.MAX_UNMOVABLE_BYTES;
+        if (!fragments && memory.tryGrow(segment.retainedBytes(), this)) {
             remember(segment);
         } else {
             segment.moveTo(file);

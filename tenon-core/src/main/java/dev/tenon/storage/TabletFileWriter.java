@@ -33,6 +33,11 @@ import org.jspecify.annotations.Nullable;
  * file.
  */
 final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Piece>> {
+    /** A file also ends when its trailer takes this part of the memory limit, as that of very long sort keys can. */
+    private static final int TRAILER_SHARE_DIVISOR = 4;
+
+    private static final long MIN_TRAILER_BYTES = 4L << 20;
+
     private final Target target;
     /** Null in a cluster task, which writes on behalf of the driver's writer. */
     private final @Nullable DataFolder folder;
@@ -198,7 +203,10 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
     /** An index run is never split, since each of its files would be one more to search. */
     private boolean isFull(ParquetOutput output) {
         return target.index() == null
-                && (output.rowCount() >= DataFile.FULL_ROWS || output.byteCount() >= DataFile.FULL_BYTES);
+                && (output.rowCount() >= DataFile.FULL_ROWS
+                        || output.byteCount() >= DataFile.FULL_BYTES
+                        || output.retainedBytes()
+                                >= Math.max(MIN_TRAILER_BYTES, memory.limit() / TRAILER_SHARE_DIVISOR));
     }
 
     private void finishFile() {

@@ -28,6 +28,9 @@ public final class Batch {
     /** The strings of a dictionary this short cost no more than fixed-width values. */
     private static final int TINY_DICTIONARY_BYTES = 64;
 
+    /** About the size of one array in a batch of very many columns. */
+    private static final int BYTES_PER_COLUMN_ARRAY = 2 << 10;
+
     /** No rows and no columns. */
     public static final Batch EMPTY = of(0, List.of());
 
@@ -162,6 +165,14 @@ public final class Batch {
         return columns <= MAX_NARROW_COLUMNS ? Integer.MAX_VALUE : rowsThatFit(1, (long) Long.BYTES * columns);
     }
 
+    /**
+     * For the choice of a number of threads, the size of a row that costs a thread as much memory as the arrays of a batch
+     * with so many columns do.
+     */
+    public static long equivalentRowBytes(int columns) {
+        return (long) BYTES_PER_COLUMN_ARRAY * columns;
+    }
+
     private Vector copyOf(int index) {
         Slot slot = slots[index];
         return slot.selection == null || slot.selection.padded()
@@ -172,7 +183,7 @@ public final class Batch {
     /** Composes two selections. Columns from one source share a selection, which is composed only once. */
     private Selection composed(int index, Slot[] selected, Selection direct, int count) {
         Selection earlier = requireNonNull(slots[index].selection);
-        for (int other = 0; other < index; other++) {
+        for (int other = index - 1; other >= 0; other--) {
             if (earlier.equals(slots[other].selection)) {
                 return requireNonNull(selected[other].selection);
             }

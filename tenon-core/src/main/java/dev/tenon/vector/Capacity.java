@@ -16,19 +16,22 @@ public final class Capacity {
     /** With so many arrays in a region, the unused end of it is negligible. */
     private static final int SMALL_ARRAYS_PER_REGION = 16;
 
+    /** The most that one holder keeps resident in values that G1 cannot move. More would fragment the heap. */
+    public static final long MAX_UNMOVABLE_BYTES = Runtime.getRuntime().maxMemory() / 32;
+
     private Capacity() {}
 
-    /**
-     * The heap that an array of so many bytes occupies. No array spans two regions, and from half a region up it gets
-     * whole regions to itself. G1 never moves those, so many of them leave no contiguous room for a large array.
-     */
+    /** Whether an array of this size is humongous: G1 gives it whole regions, and never moves it. */
+    public static boolean isUnmovable(long bytes) {
+        return bytes >= REGION_BYTES / 2;
+    }
+
+    /** The heap that an array of this size occupies. An array that can move does not span two regions. */
     public static long heapBytes(long bytes) {
         if (bytes < REGION_BYTES / SMALL_ARRAYS_PER_REGION) {
             return bytes;
         }
-        return bytes < REGION_BYTES / 2
-                ? REGION_BYTES / (REGION_BYTES / bytes)
-                : (bytes / REGION_BYTES + 1) * REGION_BYTES;
+        return isUnmovable(bytes) ? (bytes / REGION_BYTES + 1) * REGION_BYTES : REGION_BYTES / (REGION_BYTES / bytes);
     }
 
     public static int checked(long needed) {

@@ -96,7 +96,9 @@ public final class HashAggregation implements Sink, Source {
                 aggregate.rows() > MAX_GROUPS_PER_ROW * aggregate.input().rows();
         boolean reuses = aggregate.input().rows()
                 > aggregate.rows() * MIN_USES_PER_GROUP * context.scheduler().threads();
-        this.tableBytes = Math.min(reuses ? MAX_REUSED_TABLE_BYTES : MAX_TABLE_BYTES, 2 * context.bufferBytes());
+        this.tableBytes = Math.min(
+                reuses ? MAX_REUSED_TABLE_BYTES : MAX_TABLE_BYTES,
+                2 * Partitioner.bufferBytes(aggregate.columns().size(), context));
         this.partitionCount =
                 aggregate.rows() > MANY_GROUPS && tableBytes >= MAX_TABLE_BYTES ? 4 * PARTITIONS : PARTITIONS;
         this.layout = aggregate.input().columns();

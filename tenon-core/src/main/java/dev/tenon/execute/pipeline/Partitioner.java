@@ -22,6 +22,9 @@ public final class Partitioner {
     /** At a usual fan-out, this many rows make chunks of half a batch. */
     private static final int MAX_GATHERED_ROWS = 1 << 15;
 
+    private static final int COLUMNS_PER_BUFFER = 256;
+    private static final int MAX_BUFFERS = 2;
+
     private final List<Type> types;
     private final Rule rule;
     private final ChunkStore store;
@@ -43,6 +46,11 @@ public final class Partitioner {
         for (int partition = 0; partition < rule.partitionCount(); partition++) {
             partitions.add(Collections.synchronizedList(new ArrayList<>()));
         }
+    }
+
+    /** What one thread buffers before it partitions. Very many columns get more, or a chunk would be mostly overhead. */
+    public static long bufferBytes(int columns, OperatorContext context) {
+        return context.bufferBytes() * Math.min(MAX_BUFFERS, 1 + columns / COLUMNS_PER_BUFFER);
     }
 
     /** The chunks of each partition, once every writer is closed. The caller frees them. */
@@ -98,6 +106,7 @@ public final class Partitioner {
         private final Reservation memory = context.reserve("partitioning rows");
         private final Scratch scratch = new Scratch();
         private List<VectorBuilder> gathered = List.of();
+        private int capacity;
         private int rows;
 
         public void add(Batch batch) {
@@ -106,21 +115,23 @@ public final class Partitioner {
 
         private void gather(Batch batch) {
             if (rows == 0) {
-                int capacity = (int) Math.min(
-                        MAX_GATHERED_ROWS, Math.max(1, context.bufferBytes() / Long.BYTES / (types.size() + 1)));
+                capacity = (int) Math.min(
+                        MAX_GATHERED_ROWS,
+                        Math.max(1, bufferBytes(types.size(), context) / Long.BYTES / (types.size() + 1)));
                 gathered = types.stream()
                         .map(type -> VectorBuilder.of(type, capacity))
                         .toList();
             }
-            long bytes = 0;
+            long stringBytes = 0;
             rows += batch.size();
             for (int column = 0; column < gathered.size(); column++) {
                 gathered.get(column).append(batch.column(column));
-                bytes += (long) Long.BYTES * rows + gathered.get(column).stringBytes();
+                stringBytes += gathered.get(column).stringBytes();
             }
-            memory.resize(bytes);
+            memory.resize(stringBytes + (long) Long.BYTES * Math.max(rows, capacity) * types.size());
             // Flushes before the next batch could make the builders grow.
-            if (rows + batch.size() > MAX_GATHERED_ROWS || bytes >= context.bufferBytes()) {
+            if (rows + batch.size() > capacity
+                    || stringBytes + (long) Long.BYTES * rows * types.size() >= bufferBytes(types.size(), context)) {
                 finish();
             }
         }

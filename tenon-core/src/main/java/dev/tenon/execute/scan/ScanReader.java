@@ -1,6 +1,9 @@
 package dev.tenon.execute.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.catalog.source.IndexReader;
+import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.execute.pipeline.Layouts;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +30,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ScanReader implements Source.Reader {
     private final List<? extends Split> splits;
-    private final TableReader reader;
+    private final Supplier<TableReader> newReader;
+    private final int columnCount;
+    private final boolean isRemote;
+    private TableReader reader;
     private final Reservation buffers;
     private final ScanFilters filters;
-    private final ScanWindow window;
+    private ScanWindow window;
     private final int[] output;
     private final int windowRows;
     private final OperatorContext context;
@@ -39,6 +46,11 @@ public final class ScanReader implements Source.Reader {
     private boolean waiting;
 
     private long rowsRead;
+    private @Nullable Split split;
+    private long rowsReadOfSplit;
+
+    /** Whether {@link #reader} is a new one, which has yet to be moved to where the previous one was. */
+    private boolean detached;
 
     /** @param readers creates the table reader for the given fields */
     ScanReader(
@@ -54,7 +66,11 @@ public final class ScanReader implements Source.Reader {
 
         this.splits = splits;
         this.buffers = context.reserve("reading " + scan.source().name());
-        this.reader = readers.apply(scan.fields().values().stream().sorted().toList(), buffers);
+        this.newReader =
+                () -> readers.apply(scan.fields().values().stream().sorted().toList(), buffers);
+        this.reader = newReader.get();
+        this.columnCount = layout.size();
+        this.isRemote = scan.source() instanceof RemoteSource;
         this.filters = new ScanFilters(scan.filters(), runtimeFilters, layout, context);
         this.windowRows = Math.min(context.batchSize(), Batch.maxRows(layout.size()));
         this.coalescer = new BatchCoalescer(Layouts.types(scan.columns()), windowRows);
@@ -69,10 +85,13 @@ public final class ScanReader implements Source.Reader {
     }
 
     /** Starts on a split. The previous one need not have been read to its end. */
-    public void open(Split split) {
+    public void open(Split next) {
+        split = next;
+        rowsReadOfSplit = 0;
+        detached = false;
         waiting = false;
         coalescer.take();
-        reader.open(split);
+        reader.open(next);
     }
 
     /** Adds the counters of an index reader to a profile, and returns the partitions that it probed. */
@@ -93,7 +112,11 @@ public final class ScanReader implements Source.Reader {
             waiting = false;
             return window.columns(output);
         }
+        if (detached) {
+            reattach();
+        }
         int size = reader.advance(windowRows);
+        rowsReadOfSplit += size;
         if (size == 0) {
             return coalescer.isEmpty() ? null : coalescer.take();
         }
@@ -112,6 +135,18 @@ public final class ScanReader implements Source.Reader {
         return waiting ? coalescer.take() : window.columns(output);
     }
 
+    /** Frees the reader's pages and buffers. A server or an index lookup could not be asked for the same rows again. */
+    @Override
+    public void detach() {
+        if (!waiting && !isRemote && !(reader instanceof IndexReader)) {
+            reader.close();
+            buffers.close();
+            reader = newReader.get();
+            window = ScanWindow.over(reader, columnCount);
+            detached = true;
+        }
+    }
+
     @Override
     public void close() {
         reportLookups(context.profile());
@@ -119,5 +154,18 @@ public final class ScanReader implements Source.Reader {
         buffers.close();
         context.profile().add(Counter.ROWS_READ, rowsRead);
         filters.close(context.profile());
+    }
+
+    private void reattach() {
+        reader.open(requireNonNull(split));
+        for (long left = rowsReadOfSplit; left > 0; ) {
+            context.scheduler().check();
+            int skipped = reader.advance((int) Math.min(windowRows, left));
+            if (skipped == 0) {
+                throw new IllegalStateException("A split has fewer rows than were read from it");
+            }
+            left -= skipped;
+        }
+        detached = false;
     }
 }

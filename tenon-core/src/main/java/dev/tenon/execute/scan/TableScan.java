@@ -23,8 +23,12 @@ import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
+import dev.tenon.type.Storage;
 import dev.tenon.type.ValueRange;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +43,9 @@ import org.jspecify.annotations.Nullable;
  * the filters.
  */
 public final class TableScan implements Source {
+    /** A reader's pages exist once, so they may take as much as this many copies of a wide row. */
+    private static final int ROWS_PER_READER = 8;
+
     private final PhysicalScan scan;
     private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
     private final OperatorContext context;
@@ -100,7 +107,33 @@ public final class TableScan implements Source {
                 ? splits()
                 : new KeyRangeFinder(lookup.probe(), lookup.keys().columns(), source, context)
                         .ofConstants(lookup.keys());
+        context.limitThreadsFor(widestRow());
         return splits.size();
+    }
+
+    /** The size of the widest rows, by the splits' averages, or the equivalent of very many columns. */
+    private long widestRow() {
+        int[] strings = scan.fields().entrySet().stream()
+                .filter(field -> field.getKey().type().storage() == Storage.BYTES)
+                .mapToInt(Map.Entry::getValue)
+                .toArray();
+        long columns = Batch.equivalentRowBytes(scan.fields().size());
+        long widest = columns;
+        for (Split split : splits) {
+            widest = Math.max(
+                    widest, Arrays.stream(strings).mapToLong(split::valueBytes).sum());
+            if (columns > BatchSplitter.MAX_STRING_BYTES) {
+                widest = Math.max(widest, pageBytes(split) / ROWS_PER_READER);
+            }
+        }
+        return widest;
+    }
+
+    /** About what a reader of the split holds: a page of each column. */
+    private long pageBytes(Split split) {
+        return scan.fields().values().stream()
+                .mapToLong(field -> Math.min(Batch.USUAL_MAX_BYTES, split.valueBytes(field) * split.rowCount()))
+                .sum();
     }
 
     @Override

@@ -27,6 +27,9 @@ import java.util.stream.Stream;
  * state.
  */
 public final class WindowSource implements Source {
+    /** A function holds the chunk that it reads, its states, and its results. */
+    private static final int ROWS_PER_FUNCTION = 4;
+
     private final PhysicalWindow window;
     private final List<Column> layout;
     private final OperatorContext context;
@@ -34,6 +37,7 @@ public final class WindowSource implements Source {
     private final ChunkStore store;
     private final RowCollector collector;
     private NumberedRows sorted = NumberedRows.NONE;
+    private long widestRow;
     private int step = SortedRows.MAX_STEP;
     private PartitionBoundaries boundaries = new PartitionBoundaries(new BitSet(), new BitSet());
     private Supplier<List<WindowFunction>> newFunctions = List::of;
@@ -55,6 +59,7 @@ public final class WindowSource implements Source {
         Stream<SortKey> partition = window.partition().stream().map(column -> new SortKey(column, false, false));
         List<SortKey> keys = Stream.concat(partition, window.order().stream()).toList();
         List<Chunk> chunks = collector.takeChunks();
+        widestRow = chunks.stream().mapToLong(Chunk::widestRow).max().orElse(0);
         step = WindowStep.of(window, chunks, context);
         sorted = new ExternalSort(layout, keys, store, Long.MAX_VALUE, context).sort(chunks);
         boundaries = PartitionBoundaries.of(window, sorted, step, memory, context.scheduler());
@@ -68,6 +73,9 @@ public final class WindowSource implements Source {
 
     @Override
     public Reader newReader() {
+        // A step is at least one row, however large.
+        long oversize = Math.max(0, widestRow - Batch.USUAL_MAX_BYTES);
+        memory.grow(oversize * (1 + (long) ROWS_PER_FUNCTION * window.calls().size()));
         NumberedRows.Cursor cursor = sorted.newCursor();
         List<WindowFunction> functions = newFunctions.get();
         return new RangeReader(Math.min(context.batchSize(), step)) {

@@ -12,7 +12,6 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
 import dev.tenon.vector.Vectors;
-import java.util.function.Supplier;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
@@ -27,25 +26,10 @@ import org.jspecify.annotations.Nullable;
  * that page uses it. It finds the page in the chunk's directory or, without one, by the headers of those before. Rows
  * are asked for in ascending order.
  *
- * <p>Some writers put a hundred megabytes of strings in one page or dictionary. A page that would take too much of the
- * memory limit is streamed instead of loaded.
+ * <p>A page that is too large to load is left to a {@link PageStreamer}.
  */
 final class ColumnReader implements AutoCloseable {
     private static final Vector BOOLEANS = new LongVector(2, new long[] {0, 1}, null);
-
-    /** A page up to this size is always loaded, which is faster than streaming it. */
-    private static final int ALWAYS_LOADED_BYTES = 4 << 20;
-
-    /** A data page is streamed from this part of the memory limit on, since each thread holds one for each column. */
-    private static final int PAGE_SHARE_DIVISOR = 32;
-
-    /** A streamed dictionary is read again for each window that refers back, so a larger one is still loaded. */
-    private static final int DICTIONARY_SHARE_DIVISOR = 8;
-
-    /** The levels and the delta-encoded lengths before the values take at most this much for each row, and some padding. */
-    private static final int HEAD_BYTES_PER_ROW = 8;
-
-    private static final int HEAD_PADDING_BYTES = 64 << 10;
 
     /** Tenon ends a page at 64 kB, so this many of them are about a batch. */
     private static final int OWN_PAGES_PER_WINDOW = 8;
@@ -56,13 +40,14 @@ final class ColumnReader implements AutoCloseable {
     private final ReservedBuffer pageBuffer;
     private final ReservedBuffer spareBuffer;
     private final DefinitionLevels levels;
+    private final PageStreamer streamer;
 
     private ColumnChunkInfo chunk = ColumnChunkInfo.ABSENT;
     private PageHeaders headers;
     private @Nullable Vector dictionary;
 
     private long dictionaryBytes;
-    private long streamBytes;
+
     private long pagesRead;
 
     /** The loaded page holds the rows of the chunk from {@code pageStart} up to {@code pageEnd}. */
@@ -81,11 +66,13 @@ final class ColumnReader implements AutoCloseable {
         this.pageBuffer = new ReservedBuffer(memory);
         this.spareBuffer = new ReservedBuffer(memory);
         this.levels = new DefinitionLevels(memory);
+        this.streamer = new PageStreamer(column, fetcher, memory);
         this.headers = new PageHeaders(fetcher, chunk, 0);
     }
 
     void open(ColumnChunkInfo next, long rowCount) {
         chunk = next;
+        streamer.open(next);
         headers = new PageHeaders(fetcher, next, rowCount);
 
         dictionary = null;
@@ -127,20 +114,18 @@ final class ColumnReader implements AutoCloseable {
         spareBuffer.close();
         levels.close();
         reserveForDictionary(0);
-        memory.shrink(streamBytes);
-        streamBytes = 0;
+        streamer.close();
     }
 
-    private long windowEndByHeaders(long start, long most) {
+    private long windowEndByHeaders(long start, long end) {
         PageHeaders.DataPage page = headers.moveTo(start);
         PageFetcher.Page entries = headers.dictionary();
-        long end = most;
-        if (isStreamed(page)) {
-            end = Math.min(end, start + Batch.rowsThatFit(page.rowCount(), page.size()));
-        } else if (entries != null && isStreamedDictionary(entries)) {
-            long entryBytes = entries.header().getUncompressed_page_size() / entryCount(entries.header()) + 1L;
-            long windowBytes = Math.max(Batch.USUAL_MAX_BYTES, memory.limit() / PAGE_SHARE_DIVISOR);
-            return Math.min(Math.min(end, page.endRow()), start + 1 + windowBytes / entryBytes);
+
+        if (streamer.streams(page)) {
+            return windowEndInStreamedPage(start, Math.min(end, page.endRow()));
+        } else if (entries != null && streamer.streamsDictionary(entries)) {
+            long rows = streamer.dictionaryWindowRows(entries, entryCount(entries.header()));
+            return Math.min(Math.min(end, page.endRow()), start + rows);
         }
         long bytes = page.size();
         for (int distance = 1; page.endRow() < end; distance++) {
@@ -151,6 +136,21 @@ final class ColumnReader implements AutoCloseable {
             }
         }
         return end;
+    }
+
+    private long windowEndInStreamedPage(long start, long end) {
+        seek(start);
+        int nextBatch = streamer.nextBatchStart(valuesBefore(start));
+        long last = start + 1;
+        while (last < end && valuesBefore(last + 1) <= nextBatch) {
+            last++;
+        }
+        return last;
+    }
+
+    private int valuesBefore(long row) {
+        int inPage = (int) (row - pageStart);
+        return pageHasNulls ? levels.valuesBefore(inPage) : inPage;
     }
 
     /** Copies the values, since each page replaces the one before in the buffer. A long dictionary entry is copied once. */
@@ -223,49 +223,10 @@ final class ColumnReader implements AutoCloseable {
             PageFetcher.Page page = next.page();
             pageStart = next.firstRow();
             pageEnd = next.endRow();
-            boolean streamed = isStreamed(next);
-            Cursor bytes = streamed ? loadHead(next) : fetcher.load(chunk, page, pageBuffer);
+            boolean streamed = streamer.streams(next);
+            Cursor bytes = streamed ? streamer.loadHead(next, pageBuffer) : fetcher.load(chunk, page, pageBuffer);
             load(new PageFetcher.Loaded(page.header(), bytes), streamed ? page : null);
         }
-    }
-
-    private boolean isStreamed(PageHeaders.DataPage page) {
-        return canStream(page.size(), PAGE_SHARE_DIVISOR)
-                && (page.encoding() == Encoding.PLAIN || page.encoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY)
-                && headBytes(page) < page.size() / 2;
-    }
-
-    private boolean isStreamedDictionary(PageFetcher.Page page) {
-        return canStream(page.header().getUncompressed_page_size(), DICTIONARY_SHARE_DIVISOR);
-    }
-
-    private boolean canStream(int size, int shareDivisor) {
-        return column.physical() == Physical.BYTE_ARRAY
-                && size > maxLoadedBytes(shareDivisor)
-                && Decompression.canStream(chunk.codec());
-    }
-
-    private long maxLoadedBytes(int shareDivisor) {
-        return Math.max(ALWAYS_LOADED_BYTES, memory.limit() / shareDivisor);
-    }
-
-    private static long headBytes(PageHeaders.DataPage page) {
-        return HEAD_BYTES_PER_ROW * page.rowCount() + HEAD_PADDING_BYTES;
-    }
-
-    /** Loads enough of a streamed page to cover all that precedes its strings. */
-    private Cursor loadHead(PageHeaders.DataPage page) {
-        prepareToStream(page.page());
-        int length = (int) headBytes(page);
-        byte[] head = pageBuffer.atLeast(length);
-        fetcher.stream(chunk, page.page()).read(head, 0, length);
-        return new Cursor(head, 0, length);
-    }
-
-    private void prepareToStream(PageFetcher.Page page) {
-        memory.grow(PageStream.RETAINED_BYTES - streamBytes);
-        streamBytes = PageStream.RETAINED_BYTES;
-        fetcher.verify(page);
     }
 
     /** @param streamed the page, if only its head is loaded */
@@ -296,28 +257,15 @@ final class ColumnReader implements AutoCloseable {
         } else if (streamed == null) {
             values = decoder(encoding, bytes, valueCount);
         } else {
-            DeltaDecoder lengths = encoding == Encoding.PLAIN ? null : Transcoder.lengths(bytes, valueCount);
-            values = streamedValues(streamed, bytes.position(), lengths);
+            values = streamer.values(streamed, encoding, bytes, valueCount);
         }
-    }
-
-    private StreamedByteArrays streamedValues(
-            PageFetcher.Page page, int firstValueOffset, @Nullable DeltaDecoder lengths) {
-        Supplier<PageStream> streams = () -> {
-            PageStream stream = fetcher.stream(chunk, page);
-            stream.skip(firstValueOffset);
-            return stream;
-        };
-        return new StreamedByteArrays(column, streams, lengths, spareBuffer);
     }
 
     private PageValues dictionaryValues(HybridDecoder ids) {
         PageFetcher.Page page = headers.dictionary();
-        if (page == null || !isStreamedDictionary(page)) {
-            return new DictionaryValues(ids, dictionary());
-        }
-        prepareToStream(page);
-        return new StreamedDictionaryValues(ids, streamedValues(page, 0, null), entryCount(page.header()));
+        return page != null && streamer.streamsDictionary(page)
+                ? streamer.dictionaryValues(ids, page, entryCount(page.header()))
+                : new DictionaryValues(ids, dictionary());
     }
 
     private static int entryCount(PageHeader dictionaryHeader) {
@@ -353,7 +301,7 @@ final class ColumnReader implements AutoCloseable {
             reserveForDictionary(length + (long) Long.BYTES * size);
             Vector decoded = entries.range(0, size, Scratch.HEAP);
             dictionary = decoded instanceof BytesVector ? decoded.copy() : decoded;
-            if (length > ALWAYS_LOADED_BYTES) {
+            if (length > PageStreamer.ALWAYS_LOADED_BYTES) {
                 spareBuffer.close();
             }
         }

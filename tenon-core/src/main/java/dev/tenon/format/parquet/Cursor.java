@@ -14,6 +14,10 @@ final class Cursor {
         this.end = end;
     }
 
+    Cursor copy() {
+        return new Cursor(data, position, end);
+    }
+
     byte[] data() {
         return data;
     }

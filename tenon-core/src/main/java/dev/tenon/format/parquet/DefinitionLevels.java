@@ -92,7 +92,8 @@ final class DefinitionLevels implements AutoCloseable {
         }
     }
 
-    private int valuesBefore(int row) {
+    /** The number of non-NULL rows before a row, in a page that has NULLs. */
+    int valuesBefore(int row) {
         return valuesBefore[row >>> 6] + Long.bitCount(present[row >>> 6] & ((1L << row) - 1));
     }
 

@@ -28,6 +28,9 @@ public final class ParquetOutput implements AutoCloseable {
     /** The Thrift objects and the page directory of one column chunk. */
     private static final int CHUNK_METADATA_BYTES = 600;
 
+    /** {@link #finish} concatenates and encodes the fences, and copies them to the trailer. */
+    private static final int COPIES_OF_FENCES = 6;
+
     private final OutputFile output;
     private final List<Field> fields;
     private final List<Field> keyFields;
@@ -56,7 +59,7 @@ public final class ParquetOutput implements AutoCloseable {
         return position;
     }
 
-    /** The metadata and fences that it holds until {@link #finish}. */
+    /** The memory for the metadata and fences that it holds until {@link #finish}, and for writing them. */
     public long retainedBytes() {
         return retainedBytes;
     }
@@ -66,7 +69,8 @@ public final class ParquetOutput implements AutoCloseable {
         rowGroups.add(group.placedAt(position));
         directories.add(group.chunks.stream().map(ChunkEncoder.Encoded::pages).toList());
         fences.add(group.fences.slice(0, group.fences.size() - 1, Scratch.HEAP).copy());
-        retainedBytes += fences.get(fences.size() - 1).retainedBytes() + (long) CHUNK_METADATA_BYTES * fields.size();
+        retainedBytes += COPIES_OF_FENCES * fences.get(fences.size() - 1).retainedBytes()
+                + (long) CHUNK_METADATA_BYTES * fields.size();
         lastKey = group.fences.slice(group.fences.size() - 1, 1, Scratch.HEAP);
         rowCount += group.rowCount;
         write(group.bytes.array(), group.bytes.size());

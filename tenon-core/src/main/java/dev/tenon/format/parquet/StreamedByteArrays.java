@@ -1,10 +1,13 @@
 package dev.tenon.format.parquet;
 
 import dev.tenon.format.common.ReservedBuffer;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,26 @@ final class StreamedByteArrays implements PageValues {
         this.buffer = buffer;
     }
 
+    /**
+     * Reads all {@code count} values without keeping any, and returns the number of the first value of each batch of
+     * about {@link Batch#USUAL_MAX_BYTES}. The instance cannot be used afterwards.
+     */
+    NavigableSet<Integer> findBatchStarts(int count) {
+        NavigableSet<Integer> batchStarts = new TreeSet<>();
+        PageStream page = streams.get();
+        long bytes = 0;
+        for (int value = 0; value < count; value++) {
+            int length = nextLength(page);
+            page.skip(length);
+            bytes += length;
+            if (bytes > Batch.USUAL_MAX_BYTES) {
+                batchStarts.add(value);
+                bytes = length;
+            }
+        }
+        return batchStarts;
+    }
+
     @Override
     public Vector range(int first, int count, Scratch scratch) {
         return gather(first, Rows.ascending(count), count, scratch);
@@ -58,7 +81,7 @@ final class StreamedByteArrays implements PageValues {
         int[] ends = scratch.ints(count);
         for (int i = 0; i < count; i++) {
             for (int wanted = base + rows[i]; passed <= wanted; passed++) {
-                int length = stream.checkLength(lengths == null ? stream.readInt() : lengths.next());
+                int length = nextLength(stream);
                 if (passed < wanted) {
                     stream.skip(length);
                 } else {
@@ -72,5 +95,9 @@ final class StreamedByteArrays implements PageValues {
             ends[i] = end;
         }
         return column.convert(new BytesVector(count, data, starts, ends, null), scratch);
+    }
+
+    private int nextLength(PageStream page) {
+        return page.checkLength(lengths == null ? page.readInt() : lengths.next());
     }
 }

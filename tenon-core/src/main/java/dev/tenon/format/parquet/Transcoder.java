@@ -66,7 +66,7 @@ final class Transcoder {
 
     /** A decoder of the lengths that come next. The page moves past them, which takes reading them once. */
     static DeltaDecoder lengths(Cursor page, int count) {
-        Cursor own = new Cursor(page.data(), page.position(), page.position() + page.remaining());
+        Cursor own = page.copy();
         DeltaDecoder passing = new DeltaDecoder(page, count);
         for (int i = 0; i < count; i++) {
             passing.next();

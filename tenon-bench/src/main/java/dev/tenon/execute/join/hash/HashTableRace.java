@@ -15,7 +15,10 @@ import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 
-/** Times the engine's hash table beside an unchained one, on one thread: building, probing, and summing a column of the partners. */
+/**
+ * Times the engine's hash table against an unchained one, on one thread: building, probing, and summing a column of the
+ * matches.
+ */
 public record HashTableRace(int warmups, int runs, PrintWriter out) {
     private static final int BATCH_ROWS = 2048;
     private static final int PROBE_ROWS = 1 << 23;
@@ -36,7 +39,7 @@ public record HashTableRace(int warmups, int runs, PrintWriter out) {
         }
     }
 
-    /** Returns whether the two found the same partners. */
+    /** Returns whether both found the same matches. */
     public boolean run(double scale) {
         out.printf("%-16s %10s %12s %13s %6s%n", "keys", "build rows", "salted ms", "unchained ms", "ratio");
         boolean agree = true;

@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rival of {@link HashIndex}, for one key of longs (Birler et al., "Simple, Efficient, and Robust Hash Tables for Join
- * Processing"). Rows lie in the order of their hashes, and a word of the directory has the end of a slot's rows above a
- * 16-bit Bloom filter of their keys. Pairs name rows by their places in that order.
+ * An alternative to {@link HashIndex} for a single long key (Birler et al., "Simple, Efficient, and Robust Hash Tables for Join
+ * Processing"). Rows are stored in the order of their hashes. A directory word holds the end of its slot's rows in the upper
+ * bits, and a 16-bit Bloom filter of their keys in the lower. Pairs identify rows by their positions in that order.
  */
 final class UnchainedIndex implements JoinIndex {
     private static final int TAG_BITS = 16;
