@@ -18,8 +18,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The rollback journal of a partitioned COPY: the renames by which it replaces files under {@code root}. It is on disk from
- * before the first rename until after the last, and its removal commits them. While it exists, readers refuse the folder.
+ * The rollback journal of a partitioned COPY: the renames by which it replaces files under {@code root}. It is on disk
+ * from before the first rename until after the last, and removing it commits them. While it exists, readers refuse the
+ * folder.
  *
  * <p>Old file {@code i} moves to {@code staging/old-i}, and then {@code staging/new-j} moves to new file {@code j}. So what
  * the staging folder holds tells which renames have happened, and a rollback that is interrupted can be run again.
@@ -33,7 +34,7 @@ record CopyJournal(FileStore store, String root, String staging, List<String> ol
 
     private static final Marker JOURNAL = new Marker(".tenon-journal");
 
-    /** No path holds this character. An empty entry stands between the old files and the new. */
+    /** No path contains this character. An empty entry separates the old files from the new. */
     private static final String SEPARATOR = "\0";
 
     /** Refuses a folder while it, or one above it, has a journal. */
@@ -140,7 +141,7 @@ record CopyJournal(FileStore store, String root, String staging, List<String> ol
         store.sync(root);
     }
 
-    /** Those that the files lie in, up to but without the root. */
+    /** The folders of the old and new files with their ancestors, excluding the root. */
     private List<String> folders() {
         return Stream.concat(oldFiles.stream(), newFiles.stream())
                 .flatMap(file -> FilePaths.upFrom(FilePaths.parent(file)).stream())
@@ -149,7 +150,10 @@ record CopyJournal(FileStore store, String root, String staging, List<String> ol
                 .toList();
     }
 
-    /** A journal that is read may come from anywhere, and links may have been made since it was written. */
+    /**
+     * Whether all its paths stay under the root. A journal on disk is untrusted, and links may have been made since it
+     * was written.
+     */
     private boolean staysInRoot() {
         String canonicalRoot = store.canonicalPath(root);
         return Stream.concat(oldFiles.stream(), newFiles.stream())

@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The conversions by which files and folders share a column's type. Unlike CAST, they round and cut no value. */
+/**
+ * Lossless conversions of the values of files and partition folders to a column's common type. Unlike CAST, they never
+ * round or truncate.
+ */
 final class ExactCasts {
     /** A double keeps any number of up to 15 digits. */
     private static final long DOUBLE_DIGITS_LIMIT = ExactRange.powerOfTen(DecFloat.DOUBLE_DIGITS);
@@ -31,7 +34,7 @@ final class ExactCasts {
             boolean isFloating = one.isFloatingPoint() || other.isFloatingPoint();
             return Optional.of(isFloating ? Type.DOUBLE : TypedExpressions.commonType(one, other));
         }
-        // A wall clock and an instant have none: the files do not say in which time zone the clock was read.
+        // A local timestamp and an instant have none: the files do not give the local one's time zone.
         boolean mixes = (one.isTimestamp() && other.isTimestamp())
                 ? one.hasTimeZone() == other.hasTimeZone()
                 : (one.isDateOrTimestamp() && other.isDateOrTimestamp())
@@ -51,7 +54,10 @@ final class ExactCasts {
         return -1;
     }
 
-    /** The value that the text spells, or null if the type does not hold it. */
+    /**
+     * Parses a folder's value; null if the type cannot hold it exactly. A number must be plain decimal: 2024_01 is
+     * none.
+     */
     static @Nullable Object parse(String text, Type type, Environment environment) {
         Object value = Casts.tryValue(text, Type.VARCHAR, type, environment);
         if (value != null && ExactRange.isExact(type)) {
@@ -64,7 +70,10 @@ final class ExactCasts {
         return Casts.isLossless(text, Type.VARCHAR, type, type.withNanoseconds(), environment) ? value : null;
     }
 
-    /** An integer must be the double itself; a decimal may be the digits with which the double is written. */
+    /**
+     * An integer must equal the double exactly; a decimal may also equal its printed digits. The cast from DECFLOAT
+     * accepts only one of those two for any double, and so would refuse more.
+     */
     private static boolean isRounded(Vector input, Type from, Vector output, int row) {
         if (input instanceof LongVector longs
                 && longs.values()[row] > -DOUBLE_DIGITS_LIMIT

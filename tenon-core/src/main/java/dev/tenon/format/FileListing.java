@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The data files that the paths of a scan stand for, with all or none of those of each COPY. */
+/** Expands the paths of a scan to data files. The result has all or none of the files of any concurrent COPY. */
 final class FileListing {
     private static final int MAX_PASSES = 6;
 
@@ -22,8 +22,8 @@ final class FileListing {
     private FileListing() {}
 
     /**
-     * At least one file. A pass over many folders takes time, in which a whole COPY may happen, so passes are made until two
-     * {@link #agree}.
+     * Returns at least one file. Listing many folders takes time, in which a whole COPY may commit, so it is repeated
+     * until two passes {@link #agree}.
      */
     static List<FileRef> of(FileStore store, List<String> paths, MemoryAccount account) {
         Reservation memory = account.reserve("listing \"" + String.join(", ", paths) + "\"");
@@ -45,8 +45,8 @@ final class FileListing {
     }
 
     /**
-     * Whether no COPY has shown itself between two passes, by a file that it removed or one that it wrote. Files that other
-     * programs add or append to meanwhile do not count, since in a folder of logs that never stops.
+     * Whether no COPY removed or wrote a file between two passes. Files that other programs add or append to are
+     * ignored, since in a folder of logs that never stops.
      */
     private static boolean agree(List<FileRef> earlier, List<FileRef> later) {
         Set<String> paths = later.stream().map(FileRef::path).collect(Collectors.toSet());

@@ -19,7 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the pieces of a {@link FileSet}, with one file open at a time. */
+/**
+ * Reads the splits of a {@link FileSet}, with one file open at a time. It fills in constants, and casts to the table's
+ * types.
+ */
 final class FileSetReader implements TableReader {
     private final List<Integer> fields;
     private final Reservation memory;

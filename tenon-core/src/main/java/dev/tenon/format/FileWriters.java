@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Starts what COPY writes: a file, or a folder of partitions. It replaces old files only when it is whole. */
+/** Creates the writer of a COPY, for one file or a folder of partitions. Old files are replaced only at commit. */
 public final class FileWriters {
     /** The name of the one file of a partition, without its extension. */
     static final String PARTITION_FILE = "data_0";
@@ -28,7 +28,7 @@ public final class FileWriters {
     private static final String PARTITION_BY = "partition_by";
     private static final String WRITE_KEYS = "write_partition_columns";
 
-    /** DuckDB needs it to write where there are files already, as Tenon always does. */
+    /** Accepted and ignored: DuckDB needs it to write into a folder that has files, which Tenon always does. */
     private static final String OVERWRITE = "overwrite_or_ignore";
 
     private final FileStore store;
@@ -51,7 +51,7 @@ public final class FileWriters {
         this.format = FileFormats.forCopy(formatName);
     }
 
-    /** The format is the {@code format} option, or else what the name tells, or else CSV. */
+    /** The format is given by the {@code format} option, or else by the path's extension, or else is CSV. */
     public static TableWriter<?> begin(
             FileStore store,
             String path,
@@ -109,7 +109,7 @@ public final class FileWriters {
         String name = PARTITION_FILE + format.extension(options);
         FolderUpdate update =
                 new FolderUpdate(store, root, keys.stream().map(fields::get).toList());
-        // Trying a file also finds a wrong option or folder before the query runs.
+        // A trial file also reports a wrong option or folder before the query runs.
         try (TableWriter<?> trial = newFileWriter(update.open(), written)) {
             return new PartitionedWriter(
                     update,
@@ -124,7 +124,7 @@ public final class FileWriters {
         }
     }
 
-    /** Equal values of these types can be spelled in several ways, and so would have several folders. */
+    /** Equal values of these types have several texts, and so would get several folders. */
     private static void requireExact(Field key) {
         if (key.type().isFloatingPoint() || key.type().equals(Type.INTERVAL)) {
             throw TenonException.unsupported(

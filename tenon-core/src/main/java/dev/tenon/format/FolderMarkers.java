@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the entries, such as {@code _delta_log}, that say how all the files under their folder must be read. Paths are canonical. */
+/**
+ * Finds marker entries, such as {@code _delta_log}, which govern how all files under their folder must be read. Paths
+ * are canonical.
+ */
 final class FolderMarkers {
     private final FileStore store;
     private final Map<String, List<FileRef>> listings;
@@ -26,7 +29,7 @@ final class FolderMarkers {
 
     private record Search(String folder, Marker marker) {}
 
-    /** {@code listings} are those of the folders that have been listed already, which spares asking the store. */
+    /** {@code listings} holds the folders that have been listed already, which saves calls to the store. */
     FolderMarkers(FileStore store, Map<String, List<FileRef>> listings) {
         this.store = store;
         this.listings = listings;

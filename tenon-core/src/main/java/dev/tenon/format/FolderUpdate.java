@@ -15,11 +15,11 @@ import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Replaces the files of some partitions under one root: of all or of none, even if the process is killed.
+ * Atomically replaces the files of some partitions under one root, even if the process is killed.
  *
- * <p>New files are written to a hidden staging folder, so several updates can run at once. They commit one at a time, under
- * a lock on the root, by a {@link CopyJournal}. Each holds a lock on its staging folder too, by which the others know the
- * staging folders of dead processes.
+ * <p>New files are written to a hidden staging folder, so several updates can run at once. They commit one at a time,
+ * under a lock on the root, through a {@link CopyJournal}. Each also locks its staging folder, so that an unlocked one
+ * is known to be a dead process's.
  */
 final class FolderUpdate implements AutoCloseable {
     private static final String ROOT_LOCK = ".tenon-lock";
@@ -95,8 +95,7 @@ final class FolderUpdate implements AutoCloseable {
 
     private void replaceFiles() {
         // An update of a folder above or beneath this one takes another lock. Each writes its journal before it looks
-        // for
-        // the other's, so at least one of the two sees the other.
+        // for the other's, so at least one of the two sees the other.
         CopyJournal journal = new CopyJournal(store, root, staging, List.of(), List.of());
         journaled = true;
         try {
@@ -181,7 +180,7 @@ final class FolderUpdate implements AutoCloseable {
         try {
             removal.run();
         } catch (TenonException refused) {
-            // What stays is hidden or empty, and changes neither the outcome nor what a reader gets.
+            // What is left is hidden or empty, and affects neither the outcome nor readers.
         }
     }
 }

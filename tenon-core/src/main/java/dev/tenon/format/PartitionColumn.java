@@ -22,10 +22,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column that folders give to the files under them.
+ * A Hive partition column, whose values come from folders named {@code key=value}.
  *
- * @param folders that of each file, or null where it has none
- * @param isOuter whether its folder is in the path that the user named, and so may have nothing to do with the data
+ * @param folders the folder of each file, or null where it has none
+ * @param isOuter whether the folder is part of the path that the user gave, and so may be unrelated to the data
  * @param declared its type in {@code hive_types}
  */
 record PartitionColumn(
@@ -33,7 +33,7 @@ record PartitionColumn(
         List<@Nullable PartitionName> folders,
         boolean isOuter,
         @Nullable Type declared) {
-    /** No leading zero and no plus sign: the number must spell the folder's name again. */
+    /** No leading zero and no plus sign: the number must print as the folder's name again. */
     private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
     private static final int WINDOW_ROWS = 2048;
@@ -57,7 +57,7 @@ record PartitionColumn(
         if (type.equals(Type.VARCHAR) || names.stream().noneMatch(PartitionName::isNullWord)) {
             return type;
         }
-        // A writer that has the default partition for NULL means text by the word.
+        // A writer that uses the default partition for NULL means the text by the word NULL.
         if (names.stream().anyMatch(folder -> folder.value() == null)) {
             return Type.VARCHAR;
         }
@@ -81,7 +81,10 @@ record PartitionColumn(
         return value;
     }
 
-    /** Whether each row of a file has its folder's value in a field. The rows are read unless their statistics tell. */
+    /**
+     * Whether a field equals the folder's value in every row of a file. Splits are read unless their statistics prove
+     * it.
+     */
     boolean agrees(int file, TableSource source, int field, Environment environment, Reservation memory) {
         Type type = source.fields().get(field).type();
         String text = text(file);

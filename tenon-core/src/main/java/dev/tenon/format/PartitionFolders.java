@@ -32,7 +32,7 @@ final class PartitionFolders {
     /** The partition folders in each folder. */
     private final Map<String, Map<TypedValue, List<FileRef>>> partitions = new HashMap<>();
 
-    /** A folder's value in the type of its column, in which {@code 01} and {@code 1} may be one. */
+    /** A folder's value in the type of its column, in which {@code 01} and {@code 1} may be equal. */
     private record TypedValue(String column, @Nullable Object value) {}
 
     PartitionFolders(FileStore store, String root, List<Field> keys) {
@@ -43,7 +43,7 @@ final class PartitionFolders {
         this.markers = new FolderMarkers(store, listings);
     }
 
-    /** Refuses a file of a folder whose files another system keeps a record of. */
+    /** Refuses a file in a folder that another system manages, such as a Delta Lake table. */
     static void requirePlain(FolderMarkers markers, String canonicalPath) {
         TableFormat.requireNone(markers, canonicalPath);
         markers.nearest(FilePaths.parent(canonicalPath), StreamingSinks.LOG).ifPresent(sink -> {
@@ -118,7 +118,7 @@ final class PartitionFolders {
         return byValue;
     }
 
-    /** As a scan takes it. */
+    /** The name as a scan interprets it. */
     private Optional<PartitionName> nameOf(FileRef entry) {
         return PartitionName.parse(entry.name()).map(name -> name.asMeantBy(() -> createdBy(entry)));
     }

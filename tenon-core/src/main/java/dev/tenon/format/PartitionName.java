@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The name of a folder {@code key=value}, without its escapes.
+ * The parsed and unescaped name of a Hive partition folder, {@code key=value}.
  *
  * @param value null for Hive's default partition, which stands for NULL
  * @param isNullWord whether the value is {@code NULL} without an escape: text to Hive and Spark, but NULL to some writers
@@ -45,7 +45,10 @@ record PartitionName(String key, @Nullable String value, boolean isNullWord) {
                 value.equals("NULL")));
     }
 
-    /** What the writer of a file in the folder meant by this name. */
+    /**
+     * Resolves the word NULL by the program that wrote the folder's files. {@code createdBy} is called only for that
+     * word.
+     */
     PartitionName asMeantBy(Supplier<Optional<String>> createdBy) {
         return isNullWord
                         && createdBy
@@ -56,12 +59,15 @@ record PartitionName(String key, @Nullable String value, boolean isNullWord) {
                 : this;
     }
 
-    /** What the key is matched by. */
+    /** The case-insensitive form of the key, by which it is matched. */
     String column() {
         return UniqueColumnNames.key(key);
     }
 
-    /** As Hive spells it. A first character is escaped too where the folder would be hidden, or its text read as NULL. */
+    /**
+     * The folder name, escaped as Hive does. The first character is escaped too where the folder would be hidden, or
+     * its text read as NULL.
+     */
     String folder() {
         return escape(key, key.startsWith(".") || key.startsWith("_tmp.")) + "="
                 + (value == null ? DEFAULT_PARTITION : escape(value, value.equals(DEFAULT_PARTITION)));

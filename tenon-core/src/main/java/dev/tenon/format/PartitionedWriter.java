@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a file for each value of some columns, in folders named {@code key=value}. The rows of a partition follow one another,
- * so few files are open at once, however many there are.
+ * Writes one file per partition, in folders named {@code key=value}. Rows arrive sorted by partition, so only a few
+ * files are open at once.
  */
 final class PartitionedWriter implements TableWriter<List<PartitionedWriter.Part>> {
     private final Target target;
@@ -36,7 +36,7 @@ final class PartitionedWriter implements TableWriter<List<PartitionedWriter.Part
     private final Map<String, TableWriter<?>> openFiles = new ConcurrentHashMap<>();
     private @Nullable String current;
 
-    /** What each partition gets: a file of this name with these columns. */
+    /** The file that each partition gets: its name, its columns, and the factory of its writer. */
     record Target(String fileName, int[] columns, Function<String, TableWriter<?>> writerAt) {}
 
     /** Rows of the partition in {@code folder} that are ready to append. */
@@ -62,7 +62,9 @@ final class PartitionedWriter implements TableWriter<List<PartitionedWriter.Part
         return rowsPerPiece;
     }
 
-    /** Only the first and the last partition may have rows in other pieces. The others are written at once. */
+    /**
+     * Only the first and the last partition may continue in other calls. The files of the others are finished at once.
+     */
     @Override
     public List<Part> encode(List<Batch> batches) {
         Map<String, List<Batch>> partitions = new LinkedHashMap<>();

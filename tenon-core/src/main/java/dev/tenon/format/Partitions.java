@@ -16,13 +16,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the columns that folders named {@code key=value} give to the files under them. */
+/** Derives Hive partition columns from the {@code key=value} folders in the paths of files. */
 final class Partitions {
     private Partitions() {}
 
     /**
-     * The columns, in the order of their folders. Those of the path that all the {@code named} paths start with are outer
-     * ones, which give way to a folder of the same key further down.
+     * The columns, in the order of their folders. Those in the common prefix of the {@code named} paths are outer
+     * columns, which a deeper folder with the same key overrides.
      */
     static List<PartitionColumn> of(List<String> named, List<FileSource> files, List<Field> declared) {
         List<List<String>> folders = files.stream()

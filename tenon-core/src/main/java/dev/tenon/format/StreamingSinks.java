@@ -16,15 +16,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The folders that Spark's streaming queries write. Files of failed and unfinished batches lie among the others, and a log
- * lists those that count: a file {@code 7} for each batch, and now and then a {@code 9.compact} for all batches so far.
+ * Filters the output folders of Spark streaming queries by their commit log. Such a folder also holds the files of
+ * failed and unfinished batches. The log has a file {@code 7} for each batch, and periodically a {@code 9.compact} for
+ * all batches so far.
  */
 final class StreamingSinks {
     static final Marker LOG = new Marker("_spark_metadata");
 
     private static final Pattern BATCH = Pattern.compile("\\d{1,18}(\\.compact)?");
 
-    /** The folder may have been moved since, but a file's name has a UUID in it. */
+    /** Files are matched by name alone: the folder may have been moved, and each name contains a UUID. */
     private static final Pattern FILE_NAME = Pattern.compile("\"path\"\\s*:\\s*\"(?:[^\"]*/)?([^\"/]+)\"");
 
     private final FileStore store;

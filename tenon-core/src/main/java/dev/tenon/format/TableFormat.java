@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A table format whose folders keep deleted and superseded rows beside the current ones. Only its own metadata tells
- * which is which, so its data files are refused.
+ * An unsupported table format, such as Delta Lake, whose folders keep deleted and superseded rows beside the current
+ * ones. Only its metadata tells them apart, so its data files are refused.
  */
 record TableFormat(String description, Marker marker) {
     private static final List<TableFormat> MARKED = List.of(
@@ -29,7 +29,7 @@ record TableFormat(String description, Marker marker) {
     private static final Pattern HIVE_ACID_FOLDER =
             Pattern.compile("/(base_\\d{7}|(delete_)?delta_\\d{7}_\\d{7}(_\\d+)?)(_v\\d+)?/");
 
-    /** Refuses a data file of such a table. Its metadata, and any text file that lies there, can be read as any other. */
+    /** Refuses a data file of such a table. Its metadata, and any text file in its folder, can still be read. */
     static void requireNone(FolderMarkers folders, String canonicalPath) {
         Matcher acid = HIVE_ACID_FOLDER.matcher(canonicalPath);
         if (acid.find()) {

@@ -1,4 +1,4 @@
-/** Files as tables: finds them, chooses their format and joins several into one table. */
+/** Files as tables: listing, format detection, Hive partitions, schema merging across files, and atomic COPY. */
 @NullMarked
 package dev.tenon.format;
 

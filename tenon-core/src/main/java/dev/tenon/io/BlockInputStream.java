@@ -3,7 +3,7 @@ package dev.tenon.io;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A stream that is defined by how it reads many bytes, not one. */
+/** An input stream whose subclasses implement only the bulk read. */
 public abstract class BlockInputStream extends InputStream {
     @Override
     public abstract int read(byte[] target, int offset, int length) throws IOException;

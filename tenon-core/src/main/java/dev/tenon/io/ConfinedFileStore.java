@@ -11,17 +11,17 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The local files within some folders, and no others. Each step of a path is followed to where it really leads, and must
- * end within a folder or on the way down to one; so neither a link nor {@code ..} reaches, or tells of, anything else.
- * Of the folders above, only the {@linkplain #forMarkersIn markers} are looked at.
+ * Restricts file access to some local folders. Each step of a path is resolved through links, and must end inside an
+ * allowed folder or at an ancestor of one; so neither a link nor {@code ..} reaches or reveals anything else. In the
+ * ancestors, only {@linkplain #forMarkersIn markers} are visible. Every URL is refused, whichever store would take it.
  *
- * @param folders real paths
- * @param barred real paths that are out of bounds even within those
+ * @param folders the allowed folders, as real paths
+ * @param barred real paths that are refused even inside those
  */
 public record ConfinedFileStore(List<String> folders, List<String> barred) implements FileStore {
     private static final FileStore DISK = new LocalFileStore();
 
-    /** A glob is matched from its start, so the folders on the way can be found too. */
+    /** A glob is matched from its root, so the ancestors of the allowed folders can be found too. */
     @Override
     public Optional<FileRef> find(String path) {
         follow(path);
@@ -137,7 +137,7 @@ public record ConfinedFileStore(List<String> folders, List<String> barred) imple
                 return real;
             }
         } catch (IOException dangling) {
-            // Where it would lead cannot be told.
+            // A dangling link cannot be checked, so it is refused.
         }
         throw refusal(path);
     }

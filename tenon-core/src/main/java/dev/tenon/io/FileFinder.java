@@ -20,12 +20,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One search for the files that paths stand for: a file itself, all those under a folder, or those that match a {@link
- * Glob}, in which {@code **} matches any number of folders.
+ * Expands paths to files: a file itself, all files under a folder, or those that match a {@link Glob}, in which {@code
+ * **} matches any number of folders. An instance serves one listing.
  *
  * <p>Links are followed, and each file is found once, however many paths lead to it; a path without links is preferred.
- * Names that belong to writers ({@code _SUCCESS}, checksums, unfinished copies) are found only by a pattern that starts or
- * ends as they do.
+ * Writers' own files ({@code _SUCCESS}, checksums, unfinished copies) are found only by a pattern that spells their
+ * prefix or suffix.
  */
 public final class FileFinder {
     /** Hadoop's, Flume's, Flink's and browsers' unfinished files, markers of folders on S3, and what desktops leave. */
@@ -48,7 +48,7 @@ public final class FileFinder {
     /** The path by which each file was first reached, under its canonical one. */
     private final Map<String, String> filePaths = new HashMap<>();
 
-    /** The steps that pass through a link wait at the end. */
+    /** Pending steps. Those through a link go last, so that a path without links is found first. */
     private final Deque<Step> steps = new ArrayDeque<>();
 
     public record Found(FileRef file, String canonicalPath) {}
@@ -65,8 +65,8 @@ public final class FileFinder {
     }
 
     /**
-     * Adds the files of a path in the order of their names, and tells whether it has any, found before or not. Only the very
-     * same path, given again, adds its files again.
+     * Adds the files of a path in name order, and returns whether it has any, even if they were found before. Only an
+     * identical path adds its files a second time.
      */
     public boolean add(String path) {
         List<Found> again = filesByPath.get(path);
@@ -102,7 +102,7 @@ public final class FileFinder {
         return List.copyOf(files);
     }
 
-    /** What each folder that was searched holds, hidden names too, by the folder's canonical path. */
+    /** The entries of each folder that was listed, hidden ones included, by the folder's canonical path. */
     public Map<String, List<FileRef>> listings() {
         return Collections.unmodifiableMap(listings);
     }
@@ -123,7 +123,7 @@ public final class FileFinder {
         return new TenonException(ErrorCode.FILE_NOT_FOUND, problem);
     }
 
-    /** Whether a scan of its folder takes in an entry. */
+    /** Whether a scan of its folder includes an entry. */
     public static boolean isVisible(FileRef entry) {
         return !isHidden(entry.name())
                 && (entry.isFolder() || !NOT_DATA.matcher(entry.name()).matches());
@@ -155,7 +155,7 @@ public final class FileFinder {
             entries(folder).stream()
                     .filter(entry -> (parts.isEmpty() || entry.kind() != FileRef.Kind.FILE) && isVisible(entry))
                     .forEach(entry -> follow(folder, entry, parts)
-                            // A link to a folder above is a cycle, and would bring in all that lies beside this one.
+                            // A link to an ancestor is a cycle, and would bring in this folder's siblings.
                             .filter(step -> entry.kind() != FileRef.Kind.LINK
                                     || !FilePaths.upFrom(folder.canonicalPath()).contains(step.canonicalPath()))
                             .ifPresent(step -> schedule(folder, step)));
@@ -191,7 +191,7 @@ public final class FileFinder {
                 .toList();
     }
 
-    /** A link that leads nowhere may stand for data on a disk that is not mounted, so it is refused where it is wanted. */
+    /** A dangling link may stand for data on a disk that is not mounted, so it is an error where it would be read. */
     private Optional<Step> follow(Step folder, FileRef entry, List<String> parts) {
         String path = FilePaths.child(folder.entry().path(), entry.name());
         if (path.indexOf('\uFFFD') >= 0 && !store.exists(path)) {
@@ -229,7 +229,10 @@ public final class FileFinder {
         });
     }
 
-    /** Of two paths to one place, the second is left out, unless it would give the rows another partition. */
+    /**
+     * Returns whether no earlier path reached the same file or folder. It is an error if the two paths give it
+     * different partitions.
+     */
     private static boolean isFirst(@Nullable String earlier, String path) {
         if (earlier == null) {
             return true;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The parts of a {@link FileStore}'s paths, which are local paths or URLs. */
+/** Operations on the text of a {@link FileStore}'s paths, which are local paths or URLs. */
 public final class FilePaths {
     private static final Pattern URL_START = Pattern.compile("[a-zA-Z][a-zA-Z0-9+]+://[^/]*/?");
 
@@ -51,7 +51,7 @@ public final class FilePaths {
         return URL_START.matcher(path).lookingAt();
     }
 
-    /** The start of the path that names no entry of a folder. */
+    /** The root of a path: a slash, a URL's scheme and authority, or nothing for a relative path. */
     static String root(String path) {
         if (path.startsWith("/")) {
             return "/";

@@ -6,8 +6,8 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file, folder or link as it was when it was found. Two references are equal only while the file stays the same, so
- * what was learned from a file can be cached by its reference.
+ * A file, folder or link with the size and version that it had when it was found. Two references are equal only while
+ * the file is unchanged, so a reference is a safe cache key.
  *
  * @param version null if the file is {@link #immutable}
  */
@@ -40,7 +40,7 @@ public record FileRef(
         return FilePaths.name(path);
     }
 
-    /** The same file, as another store knows it. */
+    /** The same file under another store and path. */
     public FileRef in(FileStore other, String otherPath) {
         return new FileRef(other, otherPath, kind, size, version);
     }

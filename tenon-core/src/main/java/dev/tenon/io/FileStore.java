@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A place that holds files, such as the local disk. Paths are text with {@code /} between their parts. Every failure is
- * a {@link TenonException} that names the path.
+ * A file system, such as the local disk or Hadoop's. Paths are text with {@code /} between their parts. Every failure
+ * is a {@link TenonException} that names the path.
  */
 public interface FileStore extends Serializable {
     /** The file or folder at the path, if there is one. Links are followed. */
@@ -18,35 +18,35 @@ public interface FileStore extends Serializable {
         return find(path).isPresent();
     }
 
-    /** The one absolute path, free of links, by which a file or folder that exists is known however it is spelled. */
+    /** The absolute path, with links resolved, of a file or folder that exists. */
     String canonicalPath(String path);
 
-    /** What a folder holds, ordered by name. Links are not followed. The empty path is the working folder. */
+    /** The entries of a folder, ordered by name. Links are not followed. The empty path is the working folder. */
     List<FileRef> list(String folder);
 
     InputFile open(String path);
 
-    /** Starts a file that will replace whatever the path holds. */
+    /** Starts a file that will atomically replace any file at the path. */
     OutputFile create(String path);
 
-    /** All of a small file, as it was at one moment even if it is being replaced; nothing if there is none. */
+    /** The bytes of a small file, in one version even if it is being replaced; empty if it does not exist. */
     Optional<byte[]> readAll(String path);
 
     /** Makes a folder, and those above it, unless it exists. */
     void createFolder(String path);
 
-    /** Returns once a crash can no longer undo the names that files of the folder have been given. */
+    /** Makes the folder's entries durable, so that a crash cannot undo a rename in it. */
     void sync(String folder);
 
-    /** Gives a file or link another path at a stroke. Nothing has that path yet, and its folder exists. */
+    /** Renames a file or link atomically. The target must not exist, and its folder must. */
     void move(String from, String to);
 
     /** Removes a file, a link or an empty folder, if it exists. */
     void delete(String path);
 
     /**
-     * Takes the lock that a file of this path stands for, unless another thread or process holds it. The file exists until
-     * the lock is closed. On a local disk, the death of the process frees the lock too.
+     * Takes the lock file at the path, unless another thread or process holds it. The file exists until the lock is
+     * closed. On a local disk, the death of the process frees the lock too.
      */
     Optional<Lock> tryLock(String path);
 
@@ -73,7 +73,7 @@ public interface FileStore extends Serializable {
         return true;
     }
 
-    /** Whether a path may start with a scheme, as {@code hdfs://}. */
+    /** Whether it takes URLs of any scheme, as Hadoop does, and so can be a {@link SchemeRouter}'s fallback for them. */
     default boolean takesUrls() {
         return false;
     }

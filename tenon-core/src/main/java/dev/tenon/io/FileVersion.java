@@ -7,7 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * What changes when a file is written or replaced.
+ * The file attributes that change when a file is written or replaced.
  *
  * @param inode zero where the file system has none
  * @param statusChanged the time of the last change of status, which no program can set back; {@code modified} where the
@@ -18,7 +18,7 @@ public record FileVersion(long inode, Instant modified, Instant statusChanged) i
     private static final Duration TICK =
             Duration.ofMillis(System.getProperty("os.name").startsWith("Windows") ? 16 : 10);
 
-    /** Of file systems that keep whole seconds. FAT keeps every other one. */
+    /** The tick of file systems that store whole seconds. FAT stores only even ones. */
     private static final Duration COARSE_TICK = Duration.ofSeconds(2);
 
     public static FileVersion ofTime(Instant modified) {
@@ -30,7 +30,7 @@ public record FileVersion(long inode, Instant modified, Instant statusChanged) i
         return statusChanged.equals(statusChanged.truncatedTo(ChronoUnit.SECONDS));
     }
 
-    /** Two writes within one tick of the file system's clock leave the same times, so this waits out the last write's. */
+    /** Waits until the clock tick of the last write is over, since two writes within one tick leave the same times. */
     void awaitNextTick() {
         Duration tick = isCoarse() ? COARSE_TICK : TICK;
         Duration age = Duration.between(statusChanged, Instant.now());

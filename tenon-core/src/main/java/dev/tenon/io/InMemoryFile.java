@@ -3,7 +3,7 @@ package dev.tenon.io;
 import java.util.List;
 import java.util.Optional;
 
-/** A store of one file, whose bytes it holds. It can only be read. */
+/** A read-only store of one file that is held in memory, for sending a local file to a cluster's task. */
 public record InMemoryFile(String path, byte[] bytes) implements FileStore, InputFile {
     @Override
     public Optional<FileRef> find(String wanted) {

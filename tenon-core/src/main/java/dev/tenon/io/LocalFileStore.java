@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
  * @param durable whether what is written must survive a crash of the machine
  */
 public record LocalFileStore(boolean durable) implements FileStore {
-    /** A channel moves bytes through a native buffer of the size asked for, which should stay in the cache. */
+    /** A channel copies through a native buffer of the requested size, which should fit in the CPU cache. */
     private static final int MAX_TRANSFER_BYTES = 128 * 1024;
 
     /** These may lead to the file that the process's output is redirected to, which a new file must not replace. */
@@ -87,7 +87,7 @@ public record LocalFileStore(boolean durable) implements FileStore {
                     describe(FilePaths.child(folder, entry.getFileName().toString()), entry, LinkOption.NOFOLLOW_LINKS)
                             .ifPresent(found::add);
                 } catch (NoSuchFileException removed) {
-                    // It was there a moment ago.
+                    // It was removed during the listing.
                 }
             }
         } catch (IOException e) {
@@ -97,7 +97,7 @@ public record LocalFileStore(boolean durable) implements FileStore {
         return found;
     }
 
-    /** Nothing for a pipe or a device. */
+    /** Empty for a pipe or a device. */
     private Optional<FileRef> describe(String path, Path file, LinkOption... links) throws IOException {
         Map<String, Object> status = Files.readAttributes(file, STATUS, links);
         if (Boolean.TRUE.equals(status.get("isOther"))) {
@@ -114,7 +114,10 @@ public record LocalFileStore(boolean durable) implements FileStore {
         return Optional.of(new FileRef(this, path, kind, (Long) requireNonNull(status.get("size")), version));
     }
 
-    /** Asked after each read, so it looks only at the time that every write, rename and link sets. That takes a third as long. */
+    /**
+     * Called after each read, so it checks only ctime, which every write, rename and link sets. That takes a third of
+     * the time of a full check.
+     */
     @Override
     public boolean isCurrent(FileRef file) {
         FileVersion version = file.version();
@@ -234,7 +237,7 @@ public record LocalFileStore(boolean durable) implements FileStore {
         }
     }
 
-    /** The one path by which a folder that exists is known, however it is spelled. */
+    /** The absolute path, with links resolved, of a file or folder that exists. */
     public static String realPath(String path) {
         try {
             return resolve(path).toRealPath().toString();

@@ -6,6 +6,6 @@ import java.io.IOException;
 public interface TemporaryFiles {
     TemporaryFile create() throws IOException;
 
-    /** Where the files lie, for error messages. */
+    /** Where the files are created, for error messages. */
     String location();
 }

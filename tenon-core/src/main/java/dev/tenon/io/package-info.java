@@ -1,4 +1,4 @@
-/** The only way to a file: references that can travel, positional reads, listing, and writes that appear whole. */
+/** All file access: serializable file references, positional reads, listing, and atomic writes. */
 @NullMarked
 package dev.tenon.io;
 

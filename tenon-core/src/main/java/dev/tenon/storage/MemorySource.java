@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class MemorySource extends SampledSource {
     private static final long serialVersionUID = 1L;
 
+    /** A reader reserves the columns that it has read back from disk beyond this size, so that a table spills under any limit. */
+    private static final long UNRESERVED_READER_BYTES = 2 << 20;
+
     private final Contents contents;
 
     private record Contents(
@@ -72,7 +75,7 @@ final class MemorySource extends SampledSource {
 
     @Override
     public TableReader newReader(List<Integer> fields, Reservation memory) {
-        return new SegmentReader(fields);
+        return new SegmentReader(fields, memory);
     }
 
     @Override
@@ -93,22 +96,27 @@ final class MemorySource extends SampledSource {
 
     private final class SegmentReader implements TableReader {
         private final List<Integer> fields;
+        private final Reservation memory;
 
-        /** Those of the open segment that have been asked for. */
+        /** The columns of the open segment that have been read so far. */
         private final Map<Integer, StoredColumn.WithNulls> columns = new HashMap<>();
 
         private @Nullable Segment segment;
+        private boolean isSpilled;
         private int first;
         private int windowSize;
+        private long unspilledBytes;
 
-        SegmentReader(List<Integer> fields) {
+        SegmentReader(List<Integer> fields, Reservation memory) {
+            this.memory = memory;
             this.fields = fields;
         }
 
         @Override
         public void open(Split split) {
             segment = (Segment) split;
-            columns.clear();
+            isSpilled = segment.retainedBytes() == 0;
+            close();
             first = 0;
             windowSize = 0;
         }
@@ -138,12 +146,26 @@ final class MemorySource extends SampledSource {
         }
 
         private StoredColumn.WithNulls stored(int column) {
-            return columns.computeIfAbsent(fields.get(column), requireNonNull(segment)::column);
+            return columns.computeIfAbsent(fields.get(column), this::load);
+        }
+
+        private StoredColumn.WithNulls load(int field) {
+            StoredColumn.WithNulls column = requireNonNull(segment).column(field);
+            if (isSpilled) {
+                setUnspilledBytes(unspilledBytes + column.retainedBytes());
+            }
+            return column;
+        }
+
+        private void setUnspilledBytes(long bytes) {
+            memory.grow(Math.max(bytes, UNRESERVED_READER_BYTES) - Math.max(unspilledBytes, UNRESERVED_READER_BYTES));
+            unspilledBytes = bytes;
         }
 
         @Override
         public void close() {
-            // Segments belong to the table.
+            columns.clear();
+            setUnspilledBytes(0);
         }
     }
 }

@@ -15,15 +15,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** For each index of a table, the files that are in its order: the data files themselves, or its runs. Thread-safe. */
+/**
+ * For each index of a table, the files that are sorted by its key: the data files for a clustered index, and its runs
+ * for a secondary one. Thread-safe.
+ */
 final class SortedFiles {
     private final Map<Integer, DataFile> dataFiles = new HashMap<>();
     private final Map<Index, Map<Tablet, List<Sorted>>> byIndex = new LinkedHashMap<>();
     private final Map<Index, Double> searches = new ConcurrentHashMap<>();
 
     /**
-     * @param data the file as a part of the table, unless it is a run
-     * @param hasDeadEntries whether some of what it finds is no longer in the table
+     * One sorted file.
+     *
+     * @param data the same file as a data file of the table; null for an index run
+     * @param hasDeadEntries whether some entries point at rows that the table no longer has
      */
     record Sorted(WrittenFile written, @Nullable DataFile data, boolean hasDeadEntries) {}
 
@@ -53,7 +58,7 @@ final class SortedFiles {
         }
     }
 
-    /** Those that cover every file. */
+    /** The indexes that cover every data file. */
     List<Index> indexes() {
         return List.copyOf(byIndex.keySet());
     }
@@ -90,7 +95,9 @@ final class SortedFiles {
                         file -> file.written().tablet(), LinkedHashMap::new, Collectors.toList())));
     }
 
-    /** One load writes files whose keys follow one another, so that a key is sought in just one of them. */
+    /**
+     * The number of files that a lookup searches. The files of one load have disjoint key ranges, and so count as one.
+     */
     private static int overlap(List<Sorted> files, Index index) {
         int loads = 1;
         for (int next = 1; next < files.size(); next++) {

@@ -12,7 +12,10 @@ import dev.tenon.type.Field;
 import java.io.Serializable;
 import java.util.List;
 
-/** One Parquet file of a table or an index, as the manifest lists it. Its trailer is read when first needed, and kept. */
+/**
+ * One Parquet file of a table or an index, as the manifest lists it. Its trailer is read on demand, and cached.
+ * Thread-safe.
+ */
 final class StoredFile implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -52,7 +55,7 @@ final class StoredFile implements Serializable {
         return new PagedFile(file.immutable(), entry.seal(), entry.fields(), cache());
     }
 
-    /** A file that no other machine sees takes its bytes along. */
+    /** A temporary file is local to this machine, so its serialized form includes its bytes. */
     private Object writeReplace() {
         if (!entry.folder().temporary() || entry.folder().store() instanceof InMemoryFile) {
             return this;

@@ -128,7 +128,7 @@ final class StoredSource extends SampledSource implements PartitionedSource, Pag
         return new DataFileReader(fields, contents.table().columns().size(), memory);
     }
 
-    /** An addressed source may hold the very rows whose keys are being checked. */
+    /** An addressed source may contain the very rows whose keys are being checked, so its constraints prove nothing. */
     @Override
     public boolean isUnique(List<Integer> fields) {
         return (!contents.addressed() && keys().anyMatch(fields::containsAll)) || sample().isUnique(fields);
@@ -164,7 +164,7 @@ final class StoredSource extends SampledSource implements PartitionedSource, Pag
         return contents.statistics().inform(sample);
     }
 
-    /** The sets of fields in which no two rows agree, not even in being NULL. */
+    /** The unique keys that have no nullable field. */
     private Stream<List<Integer>> keys() {
         return contents.table().indexes().stream()
                 .filter(index -> index.isUnique()

@@ -4,11 +4,11 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
-/** A reader whose windows are batches that it has made whole. */
+/** A {@link TableReader} for sources that produce whole batches, and so cannot decode columns lazily. */
 public abstract class BatchReader implements TableReader {
     private Batch window = Batch.EMPTY;
 
-    /** The split's next rows, at most so many, with the reader's fields first; none at its end. */
+    /** The next batch of at most {@code maxRows} rows, with the reader's fields first; empty at the end of the split. */
     protected abstract Batch next(int maxRows);
 
     @Override

@@ -8,13 +8,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What was found out about files whose format does not say what they hold.
+ * The result of schema inference for files that do not declare their schema, such as CSV.
  *
- * @param layout the options that describe the files as a whole
- * @param spellings by the name of a column, the options that describe its cells
- * @param warnings where the table may not be what its writer meant; each names a line, and what would settle it
- * @param numbers by its name in lower case, each column that is numeric only because its cells look so
- * @param mixed likewise, each column of text whose numbers or dates would sort wrongly, with the error for doing so
+ * @param layout the detected options of the files as a whole
+ * @param spellings by column name, the detected options for parsing its cells
+ * @param warnings where the table may differ from what its writer meant; each names a line and the option that settles
+ *     it
+ * @param numbers by lower-case name, each column that is numeric only by inference
+ * @param mixed by lower-case name, each text column whose numbers or dates would sort wrongly, with the error for
+ *     sorting it
  */
 public record Detection(
         String layout,
@@ -40,7 +42,10 @@ public record Detection(
         this(layout, spellings, warnings, Map.of(), Map.of());
     }
 
-    /** Of files that are read as one table. Their types were chosen together, so the first speaks for the columns of all. */
+    /**
+     * Merges those of files that are read as one table. Their types were inferred together, so the first has the
+     * columns of all.
+     */
     public static Detection of(List<Detection> files) {
         Map<String, String> spellings = new HashMap<>();
         files.forEach(file -> spellings.putAll(file.spellings()));

@@ -4,18 +4,23 @@ import dev.tenon.memory.MemoryAccount;
 import java.io.Serializable;
 import java.util.Optional;
 
-/** A writer that can leave the writing to others, each of which takes a run of the rows, on any machine. */
+/**
+ * A table writer that can delegate runs of its rows to writers in a cluster's tasks, and commit their files as its own.
+ */
 public interface DivisibleWriter<P> extends TableWriter<P> {
-    /** Nothing, if only this machine sees the target. Whatever the others write and this does not adopt, it removes when it closes. */
+    /**
+     * A factory of such writers; empty if only this machine sees the target. Closing this writer removes whatever they
+     * wrote and it did not adopt.
+     */
     Optional<Division> divide();
 
-    /** What has been written, once this has committed. */
+    /** After commit, a description of what was written, for the delegating writer to {@link #adopt}. */
     Serializable receipt();
 
-    /** Takes the rows of another writer for its own. Receipts come in the order of the rows. */
+    /** Takes over the output of a delegate. Calls come in the order of the rows. */
     void adopt(Serializable receipt);
 
-    /** Makes the other writers. */
+    /** Creates the delegates. It is sent to each task. */
     interface Division extends Serializable {
         DivisibleWriter<?> newWriter(MemoryAccount memory);
     }

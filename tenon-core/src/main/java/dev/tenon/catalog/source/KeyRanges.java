@@ -5,10 +5,10 @@ import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 
 /**
- * Ranges of the keys of an index, ascending and apart, to be sought in some tablets. A range has the keys from those that
- * start as its row of {@code low} does through those that start as its row of {@code high} does.
+ * Ascending, disjoint key ranges to look up in some tablets of an index. Range {@code i} runs from row {@code i} of
+ * {@code low} through row {@code i} of {@code high}; both are inclusive, and may be prefixes of the key.
  *
- * @param oneIsEnough whether a reader may give just one row of each range
+ * @param oneIsEnough whether a reader may stop at the first row of each range, as for a semi join
  */
 public record KeyRanges(Tablet tablets, Batch low, Batch high, boolean oneIsEnough) implements Split {
     @Override

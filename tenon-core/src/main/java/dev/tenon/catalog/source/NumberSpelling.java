@@ -5,28 +5,28 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /**
- * How the cells of a text file spell the numbers of a column. It tells without a look at them that no two spellings, such as
- * 3.1 and 3.10, are read as one number.
+ * A summary of how a text file formats the numbers of a column. It can prove, without reading the cells again, that no
+ * two different texts, such as 3.1 and 3.10, are parsed to one number.
  *
  * @param leastScale the fewest decimals of any cell
  * @param paddedScale the most decimals of a cell whose last decimal is a zero
  */
 public record NumberSpelling(int leastScale, int paddedScale, Set<Trait> traits) implements Serializable {
-    /** What holds for at least one cell. */
+    /** A property of at least one cell. */
     public enum Trait {
         /** It has a decimal other than zero. */
         FRACTION,
-        /** It has marks between its thousands. */
+        /** It has thousands separators. */
         GROUPED,
-        /** It has four digits or more, and no such marks. */
+        /** It has four digits or more, and no thousands separators. */
         UNGROUPED,
         /** It is written as +5, -0, .5 or 1e3. */
         IRREGULAR,
-        /** It cannot be a code, so that the spelling of the column means nothing: $5, -0.25, 1,200.50 or 1e-7. */
+        /** It cannot be an identifier, so the column's formatting carries no meaning: $5, -0.25, 1,200.50 or 1e-7. */
         QUANTITY,
         /** It has more digits than the column's DOUBLE is sure to keep. */
         ROUNDED,
-        /** It has so many before its point, as an id may. */
+        /** It has that many digits before its decimal point, as an id may. */
         ROUNDED_INTEGER
     }
 
@@ -34,18 +34,21 @@ public record NumberSpelling(int leastScale, int paddedScale, Set<Trait> traits)
         return traits.contains(trait);
     }
 
-    /** Whether two cells that may be different codes can be the same number. */
+    /** Whether two cells that may be different identifiers can parse to the same number. */
     public boolean mayMergeCodes() {
         return !has(Trait.QUANTITY)
                 && (paddedScale > leastScale || has(Trait.IRREGULAR) || (has(Trait.GROUPED) && has(Trait.UNGROUPED)));
     }
 
-    /** Whether they can be so by zeros after a fraction, as 3.1 and 3.10 are. */
+    /** Whether that can happen through trailing zeros of a fraction, as with 3.1 and 3.10. */
     public boolean mayMergeFractions() {
         return !has(Trait.QUANTITY) && has(Trait.FRACTION) && paddedScale > Math.max(leastScale, 1);
     }
 
-    /** Of the cells of both columns. Integers meet 7.0 as 7 if all its column is whole, since data frames write ids so. */
+    /**
+     * The summary of both columns' cells. 7.0 does not conflict with 7 if its whole column is integral, since data
+     * frames write ids that way.
+     */
     public NumberSpelling with(NumberSpelling other) {
         Set<Trait> both = EnumSet.noneOf(Trait.class);
         both.addAll(traits);

@@ -2,11 +2,11 @@ package dev.tenon.catalog.source;
 
 import dev.tenon.catalog.Index;
 
-/** A table whose indexes are sorted files, and which is read by pages. */
+/** A stored table: its indexes are sorted files, and it is read in pages. The cost model uses these figures. */
 public interface PagedSource extends IndexedSource {
-    /** How many sorted files, on average, each tablet that is searched for a key makes the reader look into. */
+    /** The average number of sorted files that a lookup must search in one tablet. */
     double searchesPerTablet(Index index);
 
-    /** The rows in the least piece of a column that can be read. */
+    /** The rows in a page, which is the smallest unit of a column that can be read. */
     int rowsPerPage();
 }

@@ -5,19 +5,19 @@ import dev.tenon.catalog.layout.Layout;
 import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.layout.TabletSelection;
 
-/** A table, or some tablets of one, whose rows lie where its {@link Layout} says. */
+/** A table, or a selection of its tablets, whose rows are assigned to tablets by a {@link Layout}. */
 public interface PartitionedSource extends TableSource {
     TableDefinition definition();
 
     TabletSelection tablets();
 
-    /** The rows of other tablets, which are some of these. */
+    /** The same table, restricted to a subset of its {@link #tablets}. */
     PartitionedSource only(TabletSelection tablets);
 
     default Layout layout() {
         return definition().layout();
     }
 
-    /** Where one of the table's splits lies. */
+    /** The tablet that holds one of its splits. */
     Tablet tabletOf(Split split);
 }

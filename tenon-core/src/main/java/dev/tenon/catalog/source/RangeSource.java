@@ -53,7 +53,7 @@ public record RangeSource(String name, long start, long step, long rowCount) imp
         return new Reader();
     }
 
-    /** Samples a short range with the same ends, since drawing from a long one would have to count through it. */
+    /** Samples a shorter range with the same ends, since sampling a long one would have to count through it. */
     @Override
     public TableSample sample() {
         long stride = Math.max(1, rowCount / ROWS_PER_SPLIT) | 1;

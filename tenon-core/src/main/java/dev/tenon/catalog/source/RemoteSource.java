@@ -6,17 +6,18 @@ import dev.tenon.expression.Expression;
 import java.util.List;
 import java.util.Map;
 
-/** A table on a server, which can leave out rows before it sends them. Its one split is one query. */
+/** A table on an attached server, to which filters can be pushed down. Its one split is one query. */
 public interface RemoteSource extends IndexedSource {
     /**
-     * The same table, less some rows that fail the conditions.
+     * The same table with those of the conditions pushed down that the server can evaluate. The scan must still apply
+     * all of them.
      *
      * @param fields the field of each column that the conditions read
-     * @param stop ends a reader that is waiting for the server
+     * @param stop cancels a reader that is waiting for the server
      */
     RemoteSource where(List<Expression> conditions, Map<Column, Integer> fields, Cancellation stop);
 
-    /** What a reader of these fields sends, with a {@code ?} for each value. */
+    /** The SQL that a reader of these fields sends, with a {@code ?} for each value. */
     String query(List<Integer> fields);
 
     /** Whether the server orders the field's values as Tenon does. */

@@ -3,12 +3,12 @@ package dev.tenon.catalog.source;
 import dev.tenon.type.ValueRange;
 import java.io.Serializable;
 
-/** A piece of a {@link TableSource}, such as a row group. */
+/** The unit in which a {@link TableSource} is scanned and pruned, such as a row group. */
 public interface Split extends Serializable {
     /** The number of rows, which may be an estimate. */
     long rowCount();
 
-    /** What is known for certain of one field without reading it. Scans skip a split on the strength of this. */
+    /** Guaranteed bounds on one field's values. Scans skip the split if they rule out a filter. */
     ValueRange range(int field);
 
     /** The average size of a field's values, or 0 if it is unknown. A scan of very long values runs on fewer threads. */

@@ -6,13 +6,13 @@ import dev.tenon.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads splits, one after another, through a window that moves over their rows.
+ * Reads splits one after another, a window of rows at a time. For one thread.
  *
  * <p>A scan reads the columns of its filters first, and the others only for the rows that pass, or not at all. A reader
  * should therefore do no work for a column until it is asked for, and as little as it can for rows left out.
  */
 public interface TableReader extends AutoCloseable {
-    /** Moves to before the first row of one of the source's splits. The one before need not have been finished. */
+    /** Starts one of the source's splits. The previous one need not have been finished. */
     void open(Split split);
 
     /** Moves the window to the next rows, at most {@code maxRows}, and returns how many: 0 at the end of the split. */
@@ -27,7 +27,10 @@ public interface TableReader extends AutoCloseable {
      */
     Vector read(int column, int[] rows, int count, Scratch scratch);
 
-    /** Bounds on a column's values in the window, if the reader knows narrower ones than the split's. Only of a type that is one long. */
+    /**
+     * Bounds on a column's values in the window, if the reader has narrower ones than the split's. Only for types
+     * stored as one long.
+     */
     default @Nullable LongRange windowRange(int column) {
         return null;
     }

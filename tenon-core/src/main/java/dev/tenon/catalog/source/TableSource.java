@@ -16,13 +16,13 @@ public interface TableSource extends Serializable {
 
     List<Field> fields();
 
-    /** The pieces that threads read independently, in the order of their rows. About 100,000 rows each is best. */
+    /** The splits, which threads read independently, in row order. About 100,000 rows each is best. */
     List<? extends Split> splits();
 
     /** A reader, for one thread, of the given fields. It reserves its buffers from {@code memory}. */
     TableReader newReader(List<Integer> fields, Reservation memory);
 
-    /** Some rows for the optimizer's estimates. Keep the sample for as long as the rows stay the same. */
+    /** A sample for the optimizer's estimates. Return the same one for as long as the rows stay the same. */
     TableSample sample();
 
     /** The number of rows, which may be an estimate. */
@@ -30,12 +30,12 @@ public interface TableSource extends Serializable {
         return splits().stream().mapToLong(Split::rowCount).sum();
     }
 
-    /** Whether it is certain that no two rows agree in all these fields, where NULL agrees with NULL. */
+    /** Whether it is certain that no two rows are equal in all these fields, where NULL equals NULL. */
     default boolean isUnique(List<Integer> fields) {
         return sample().isUnique(fields);
     }
 
-    /** What is known for certain of one field over all rows. */
+    /** Guaranteed bounds on one field's values over all rows. */
     default ValueRange range(int field) {
         Type type = fields().get(field).type();
         return splits().stream()
@@ -58,12 +58,18 @@ public interface TableSource extends Serializable {
         return Detection.NONE;
     }
 
-    /** For one of the {@link Detection#numbers}: a source of two fields, its values and its tablets as they are written. */
+    /**
+     * For one of the {@link Detection#numbers}: a source of two fields, the parsed values and the raw text of their
+     * cells.
+     */
     default Optional<TableSource> asWritten(String field) {
         return Optional.empty();
     }
 
-    /** A source that can read this one's splits but lists none, or as few as it can. It is what a task is sent with its own. */
+    /**
+     * A copy that can read this source's splits but lists none, or as few as it can. A cluster's task gets it with its
+     * own splits.
+     */
     default TableSource withoutSplits() {
         return this;
     }

@@ -4,15 +4,18 @@ import dev.tenon.vector.Batch;
 import java.util.List;
 
 /**
- * Takes a query's rows into a table or file: all of them or, if it is closed before {@link #commit}, none.
+ * Writes a query's rows to a table or file atomically: all of them or, if it is closed before {@link #commit}, none.
  *
- * @param <P> a piece that is ready to append, such as an encoded row group
+ * @param <P> a run of rows, encoded and ready to append, such as a row group
  */
 public interface TableWriter<P> extends AutoCloseable {
-    /** How many rows it likes in a piece. It may be given somewhat more, or fewer. */
+    /** The preferred number of rows in one call of {@link #encode}. A call may get somewhat more, or fewer. */
     int rowsPerPiece();
 
-    /** Does the costly part, on many threads at once. The batches borrow nothing, and have at least one row in all. */
+    /**
+     * Encodes and compresses rows; many threads call it at once. The batches own their arrays, and have at least one
+     * row in all.
+     */
     P encode(List<Batch> batches);
 
     /** Called by one thread, in the order of the rows. */

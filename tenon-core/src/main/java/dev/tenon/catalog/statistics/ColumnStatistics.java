@@ -4,12 +4,12 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * How the values of a column are spread.
+ * The distribution of a column's values.
  *
- * @param distinct how many values occur, NULL aside
- * @param frequent the commonest values, each with its share of all rows, the greatest first
+ * @param distinct the number of distinct non-NULL values
+ * @param frequent the most common values, each with its fraction of all rows, in descending order
  * @param exact whether all rows were counted
- * @param unique whether it is certain that no two rows agree, not even in being NULL
+ * @param unique whether it is certain that no two rows are equal, where NULL equals NULL
  */
 public record ColumnStatistics(
         double distinct, double nullShare, List<Frequent> frequent, boolean exact, boolean unique)

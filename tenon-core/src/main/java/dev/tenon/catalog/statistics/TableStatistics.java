@@ -4,14 +4,17 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * What ANALYZE counted in a table of {@code rows} rows, by field.
+ * The statistics that ANALYZE computed for a table of {@code rows} rows, by field.
  *
  * @param changedRows how many rows statements have added, changed or removed since
  */
 public record TableStatistics(long rows, long changedRows, List<ColumnStatistics> columns) implements Serializable {
     public static final TableStatistics NONE = new TableStatistics(0, 0, List.of());
 
-    /** After more change than this, a sample of the present rows knows better. */
+    /**
+     * Beyond this fraction of changed rows, a sample of the current rows is more accurate, and the statistics are
+     * dropped.
+     */
     private static final double MAX_CHANGED_SHARE = 0.2;
 
     public TableStatistics afterChanging(long count) {
@@ -20,7 +23,7 @@ public record TableStatistics(long rows, long changedRows, List<ColumnStatistics
                 : new TableStatistics(rows, changedRows + count, columns);
     }
 
-    /** Once any row has changed, the counts are estimates and prove nothing. */
+    /** Records the statistics in a sample. Once any row has changed they are estimates, and prove no uniqueness. */
     public TableSample inform(TableSample sample) {
         for (int field = 0; field < columns.size(); field++) {
             ColumnStatistics counted = columns.get(field);

@@ -18,12 +18,12 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * How often the values in a sample of one column repeat, from which follows how many the table has.
+ * The value frequencies in a sample of one column, from which the table's number of distinct values is estimated.
  *
  * @param values the sampled values that are not NULL
- * @param once how many of the distinct ones were seen once
- * @param coverage the share of the table that lies in the stretches from which the sample was drawn
- * @param clustered whether like values lie together, so that the other stretches hold other values
+ * @param once the distinct values that occur exactly once; likewise {@code twice}
+ * @param coverage the fraction of the table's rows that were scanned for the sample
+ * @param clustered whether equal values are stored close together, so that the unscanned rows hold other values
  */
 public record ValueCounts(
         int rows,
@@ -34,7 +34,10 @@ public record ValueCounts(
         double coverage,
         boolean clustered,
         List<ColumnStatistics.Frequent> frequent) {
-    /** The sample is cut into this many parts, to see whether a value keeps to one. Their number fits in the low bits of a hash. */
+    /**
+     * The sample is cut into this many parts, to see whether a value stays within one. A part's number fits in the low
+     * bits of a hash.
+     */
     private static final int PARTS = 4;
     /** Of the values that repeat in a shuffled column, three quarters or more do so across parts. */
     private static final double MAX_CLUSTERED_SPREAD = 0.4;
@@ -81,7 +84,7 @@ public record ValueCounts(
                 valuesOf(frequent, type, vector, hashes));
     }
 
-    /** The commonest of the values whose hashes have been counted. */
+    /** The most common values, given the counts of their hashes. */
     private static List<ColumnStatistics.Frequent> valuesOf(
             Map<Long, Integer> counts, Type type, Vector vector, long[] hashes) {
         List<ColumnStatistics.Frequent> values = new ArrayList<>();
@@ -115,7 +118,7 @@ public record ValueCounts(
         return Math.max(1, (distinct + unseen) / represented);
     }
 
-    /** Whether all of the first part lies below all of the last, as with ids and times of arrival. */
+    /** Whether every value of the first part is below every value of the last, as with ids and arrival times. */
     private static boolean ascends(Vector vector) {
         if (!(vector instanceof LongVector longs) || vector.size() < PARTS) {
             return false;

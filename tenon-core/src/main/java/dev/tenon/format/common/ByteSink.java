@@ -8,7 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.zip.GZIPOutputStream;
 
-/** Collects bytes in one array that grows. Unlike the JDK's stream it takes no lock and lends out its array. */
+/** A growable byte array. Unlike {@link java.io.ByteArrayOutputStream}, it takes no lock and exposes its array. */
 public final class ByteSink extends OutputStream {
     private static final int INITIAL_CAPACITY = 256;
 

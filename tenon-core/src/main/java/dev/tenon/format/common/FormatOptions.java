@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The options of a file function or of COPY, by name. One that the format does not know is refused. */
+/** The options of a file table function or of COPY, by name. An unknown option is refused. */
 public final class FormatOptions {
     public static final String LINE_NUMBER = "line_number";
 
@@ -37,7 +37,7 @@ public final class FormatOptions {
         }
     }
 
-    /** The value under the first of these names, which all mean the same, that was given. */
+    /** The value of the first of these synonyms that was given. */
     public Optional<String> text(String... names) {
         Optional<String> text =
                 Arrays.stream(names).map(values::get).filter(Objects::nonNull).findFirst();

@@ -3,12 +3,12 @@ package dev.tenon.format.common;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Capacity;
 
-/** A byte array that grows when asked, is reserved before it is allocated, and is reused until it is closed. */
+/** A reusable byte buffer whose capacity is reserved from the memory budget before it is allocated. */
 public final class ReservedBuffer implements AutoCloseable {
     /** Bytes past those asked for, so that decoders may load and store whole words at the end. */
     public static final int SLACK = 128;
 
-    /** Pages of one column are about the same size; an eighth to spare saves growing for each slightly larger one. */
+    /** Pages of one column are about the same size; an eighth of headroom avoids growing for each slightly larger one. */
     private static final int HEADROOM_DIVISOR = 8;
 
     private final Reservation memory;

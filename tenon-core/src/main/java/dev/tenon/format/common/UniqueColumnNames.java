@@ -29,7 +29,7 @@ public final class UniqueColumnNames {
         return name;
     }
 
-    /** What names are matched by. */
+    /** The case-insensitive form of a name, by which columns are matched. */
     public static String key(String name) {
         return name.toLowerCase(Locale.ROOT);
     }
@@ -49,7 +49,7 @@ public final class UniqueColumnNames {
         return types;
     }
 
-    /** The error for a use of a column that is {@code obstacle}, as in "a list". */
+    /** The error for reading a column of an unsupported kind, which is described as in "a list". */
     public static TenonException unreadable(String name, String path, String obstacle) {
         return new TenonException(
                 ErrorCode.UNSUPPORTED,

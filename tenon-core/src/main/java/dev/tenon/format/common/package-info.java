@@ -1,4 +1,4 @@
-/** What the file formats share: options, buffers and the check of UTF-8. */
+/** Helpers that the file formats share: options, column names, buffers and UTF-8 validation. */
 @NullMarked
 package dev.tenon.format.common;
 

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the cells of a column become values. Those that are not spelled as a cast expects are respelled first.
+ * A column's type and the format of its cells. Cells that a cast cannot parse as they are get normalized first.
  *
  * @param decimalSeparator set for numbers with grouping or a decimal comma
  * @param hasAmounts whether numbers may have a currency, or a sign as accountants write it
@@ -23,7 +23,7 @@ record ColumnFormat(
         return new ColumnFormat(type, null, false, null);
     }
 
-    /** As the option of {@code read_csv} that would say the same, if the cells are not plain. */
+    /** The equivalent option of {@code read_csv}, unless the cells are in the default format. */
     Optional<String> describe() {
         if (decimalSeparator != null) {
             return Optional.of("decimal_separator = '" + decimalSeparator + "'");

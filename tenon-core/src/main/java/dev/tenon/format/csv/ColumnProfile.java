@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The readings that every cell of a column so far allows. Each cell can only rule readings out, so profiles add up. */
+/**
+ * Type inference for one column: the candidate types and formats that all its cells so far allow. A cell can only
+ * eliminate candidates, so the profiles of blocks and files can be merged.
+ */
 final class ColumnProfile {
     /** An estimate of the heap size of one, with a few example cells. */
     static final int BYTES = 1000;
@@ -35,7 +38,7 @@ final class ColumnProfile {
 
     private int dateKinds;
 
-    /** The first cell with a mark in it, or else the first at all; null while every cell is NULL. */
+    /** The first cell with a decimal or grouping mark, or else the first cell; null while every cell is NULL. */
     private @Nullable ExampleCell example;
 
     private boolean exampleHasMarks;
@@ -51,7 +54,7 @@ final class ColumnProfile {
         this.fittingPatterns = (1 << patterns.size()) - 1;
     }
 
-    /** Takes in one column of the scanner's rows. */
+    /** Adds one column of the scanner's rows. */
     void add(RowScanner rows, int count, int column, TextFile text, NumberShapeCache shapes) {
         Records records = rows.records();
         DateScanner dates = new DateScanner();
@@ -85,7 +88,7 @@ final class ColumnProfile {
         }
     }
 
-    /** Takes in a profile of later rows, whose lines were numbered {@code lineShift} too low. */
+    /** Merges a profile of later rows, whose lines were numbered {@code lineShift} too low. */
     void add(ColumnProfile other, long lineShift) {
         outliers.add(other.outliers, openCandidates(), lineShift);
         withPoint.add(other.withPoint);
@@ -146,12 +149,15 @@ final class ColumnProfile {
                 .toList();
     }
 
-    /** Of the dates or the times of day. */
+    /** The type of the dates or times of day. */
     Type dateType() {
         return DateScanner.typeOf(dateKinds);
     }
 
-    /** The first row from {@code first} on, and {@code last} at most, whose cell could tell something new. */
+    /**
+     * Skips cells that cannot change the profile. Returns the first other row from {@code first} on, and {@code last}
+     * at most.
+     */
     private int skipKnown(RowScanner rows, int first, int last, int column, NumberShapeCache shapes) {
         boolean onlyNumbers = fittingPatterns == 0
                 && !booleans
@@ -181,7 +187,7 @@ final class ColumnProfile {
         return row;
     }
 
-    /** Spares a column of flags the look-up. */
+    /** A quick test that saves a boolean column the look-up in {@link MissingValues}. */
     private static boolean mayBeMissing(byte[] data, int start) {
         return (data[start] | ' ') != 't' && (data[start] | ' ') != 'f';
     }
@@ -197,7 +203,7 @@ final class ColumnProfile {
         }
     }
 
-    /** A bit for each of the readings of {@link OutlierDetector} that no cell has ruled out. */
+    /** A bit for each candidate format, numbered as in {@link OutlierDetector}, that no cell has eliminated. */
     private int openCandidates() {
         return isEmpty() ? -1 : allowedCandidates();
     }

@@ -7,9 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 
-/** The sum and the greatest of the numbers above one cell, under each decimal separator with which that cell is a number. */
+/**
+ * Compares one cell of a possible totals row, its figure, with the sum and the maximum of the numbers above it. It does
+ * so for each decimal separator under which the figure is a number.
+ */
 final class ColumnSum {
-    /** A writer that adds doubles is right to so many digits. */
+    /** A sum that a writer computed in doubles is accurate to this many digits. */
     private static final MathContext DOUBLE_SUM = new MathContext(12);
 
     private static final int DOUBLE_DIGITS = 15;
@@ -69,7 +72,10 @@ final class ColumnSum {
         return sums.stream().allMatch(total -> total.figure.abs().compareTo(total.greatest) > 0);
     }
 
-    /** The significant digits of a sum, each of which makes chance less likely. Those of 0 + 5 = 5 and 10 + 20 = 30 do not count. */
+    /**
+     * The significant digits of the figure, each of which makes a coincidence less likely. Those of 0 + 5 = 5 and 10 +
+     * 20 = 30 do not count.
+     */
     int significantDigits() {
         return sums.stream()
                 .filter(total -> total.addends > 2 || (total.addends == 2 && !isProgression(total)))

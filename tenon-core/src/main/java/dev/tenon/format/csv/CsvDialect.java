@@ -4,10 +4,10 @@ import java.io.Serializable;
 import java.util.Locale;
 
 /**
- * How a file marks off its fields.
+ * The delimiter, quoting, escaping and padding of a CSV file.
  *
  * @param quote the character around fields, or {@link #NONE}
- * @param escape what makes the next character plain text; the quote itself where quotes are doubled
+ * @param escape the character that makes the next one literal; the quote itself where quotes are doubled
  */
 record CsvDialect(int delimiter, int quote, int escape, Padding padding) implements Serializable {
     /** Equal to no byte. */

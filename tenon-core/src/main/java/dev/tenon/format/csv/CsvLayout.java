@@ -8,11 +8,11 @@ import java.util.Set;
 import java.util.function.IntFunction;
 
 /**
- * Where the table lies in a file.
+ * The structure of a CSV file: its dialect, its header, and where its rows start.
  *
- * @param names of the columns, as written; empty for a file with nothing in it
- * @param firstLine that of the header or else the first row, below any title
- * @param dataOffset where the first row below the header starts, which is on {@code dataLine}
+ * @param names the column names as written; empty for a file without records
+ * @param firstLine the line of the header or else of the first row, below any title
+ * @param dataOffset the offset of the first row below the header, which is on {@code dataLine}
  */
 record CsvLayout(
         TextFile text,
@@ -24,15 +24,15 @@ record CsvLayout(
         long dataLine,
         Set<WriterTrait> traits)
         implements Serializable {
-    /** What the first records show of their writer. */
+    /** A habit of the file's writer, as the first records show it. */
     enum WriterTrait {
-        /** It quotes every field, so that {@code ""} is all it has for NULL. */
+        /** It quotes every field, so {@code ""} is its only way to write NULL. */
         QUOTES_ALL,
         /** The header's first cell is in quotes. */
         QUOTES_FIRST_NAME,
-        /** The header has a name above numbers or dates, so no row can be spelled like it. */
+        /** The header has a name above numbers or dates, so no data row can equal the header. */
         NAMES_VALUES,
-        /** It may be a database, whose backslashes are escapes, and the user has not said so. */
+        /** The file may be a database dump whose backslashes are escapes, and the user has not said whether it is. */
         MAY_ESCAPE
     }
 
@@ -44,7 +44,7 @@ record CsvLayout(
         return new CsvLayout(text, dialect, other, hasHeader, firstLine, dataOffset, dataLine, traits);
     }
 
-    /** As the options of {@code read_csv} that would say the same. */
+    /** The equivalent options of {@code read_csv}. */
     String describe() {
         IntFunction<String> literal = character -> SqlText.quoted(
                 character == CsvDialect.NONE
@@ -61,7 +61,7 @@ record CsvLayout(
                         text.encoding());
     }
 
-    /** The number of columns, less those that only separators at the end of the header make. */
+    /** The number of columns, without the empty ones that trailing delimiters in the header make. */
     int namedWidth() {
         int width = names.size();
         while (hasHeader && width > 1 && names.get(width - 1).isBlank()) {

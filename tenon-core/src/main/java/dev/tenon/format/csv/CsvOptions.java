@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user has said about a CSV file. What is null is detected.
+ * The options of {@code read_csv}. A null one is detected from the file.
  *
  * @param skip the lines above the header
  * @param headerRows the rows of the header, of which the first names the columns

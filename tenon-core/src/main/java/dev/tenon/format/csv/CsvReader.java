@@ -26,7 +26,10 @@ import dev.tenon.vector.Vectors;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some columns of a CSV file. Every row is cut into fields, but only the cells asked for are converted. */
+/**
+ * Reads some columns of a CSV file. Every row is split into fields, but only the requested cells are converted. A
+ * window ends with the scanner's buffer, so it holds about 512 kB of text, or a few longer rows.
+ */
 final class CsvReader implements TableReader {
     private final CsvFile.Contents file;
     private final List<Integer> fields;
@@ -58,7 +61,7 @@ final class CsvReader implements TableReader {
 
     @Override
     public int advance(int maxRows) {
-        // With no column to read, the survey's count is all that is needed.
+        // With no column to read, the split's row count is all that is needed.
         int count = scanner == null ? (int) Math.min(maxRows, rowsLeft) : scanner.next(maxRows);
         if (count > rowsLeft || (count == 0 && rowsLeft > 0)) {
             throw FileRef.changed(file.layout().text().file().path());
@@ -143,7 +146,10 @@ final class CsvReader implements TableReader {
         return new BytesVector(count, records.data(), starts, ends, anyNull ? nulls : null);
     }
 
-    /** A date that does not fit the pattern is left as it is, for the cast to read or refuse. */
+    /**
+     * Rewrites numbers and dates as a cast expects them. A date that does not fit the pattern is left as it is, for the
+     * cast to read or refuse.
+     */
     private BytesVector normalize(BytesVector cells, ColumnFormat format, Scratch scratch) {
         int[] starts = scratch.ints(cells.size());
         int[] ends = scratch.ints(cells.size());

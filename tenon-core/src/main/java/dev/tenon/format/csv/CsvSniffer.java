@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a file's {@link CsvLayout} from its first records. Whatever it gets wrong fails later with a line number. */
+/** Detects a file's {@link CsvLayout} from its first records. A wrong guess fails later, with a line number. */
 final class CsvSniffer {
     private static final int SAMPLE_RECORDS = 200;
     private static final int SAMPLE_BYTES = 1 << 20;
@@ -56,7 +56,10 @@ final class CsvSniffer {
             CsvDialect dialect,
             List<SampledRecord> lines,
             @Nullable TenonException error) {
-        /** The commonest number of fields above one, or 1 if too few records have it for the delimiter to be one. */
+        /**
+         * The most common number of fields above one, or 1 if too few records have it for the delimiter to be
+         * plausible.
+         */
         int usualWidth() {
             Map<Integer, Long> counts = lines.stream()
                     .filter(line -> line.width() > 1)
@@ -69,12 +72,12 @@ final class CsvSniffer {
                     .orElse(1);
         }
 
-        /** Whether the delimiter cuts every record, and into as many fields. */
+        /** Whether the delimiter splits every record into the same number of fields. */
         boolean isRectangle() {
             return error == null && usualWidth() > 1 && score() == 2L * lines.size();
         }
 
-        /** A point for each record that the delimiter cuts, and another if it cuts it into the usual number of fields. */
+        /** One point for each record that the delimiter splits, and another if that gives the usual number of fields. */
         long score() {
             int width = usualWidth();
             long cut = lines.stream().filter(line -> line.width() > 1).count();
@@ -142,7 +145,7 @@ final class CsvSniffer {
         if (options.delimiter() != null) {
             return sample(options.delimiter(), quote);
         }
-        // No other text has the byte 1. A table of one column has none, and is known by its file's name.
+        // Only Hive's text has the byte 1. A Hive table of one column has none, and is recognized by its file's name.
         Sample hive = sample(CsvDialect.HIVE_DELIMITER, options.quote() == null ? CsvDialect.NONE : quote);
         if (!hive.lines().isEmpty() && hive.lines().get(0).width() > 1) {
             return hive;
@@ -221,7 +224,7 @@ final class CsvSniffer {
         return new Sample(dialect, lines, null);
     }
 
-    /** How many records stand above the header: sparse ones, followed by a full one that is plainly a header. */
+    /** The number of title records above the header: sparse ones, followed by a full one that is clearly a header. */
     private int titleLength(Sample sample) {
         List<SampledRecord> lines = sample.lines();
         int width = sample.usualWidth();

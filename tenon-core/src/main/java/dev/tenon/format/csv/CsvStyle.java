@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How COPY spells a CSV file.
+ * The options of COPY to CSV.
  *
  * @param forcedQuotes the columns whose values are all quoted
  * @param forSpreadsheets see {@link SpreadsheetText}
@@ -29,7 +29,7 @@ record CsvStyle(
         boolean gzip) {
     private static final String FORCE_QUOTE = "force_quote";
 
-    /** The query has seen to the formats of dates. */
+    /** The date formats are accepted here, but applied by the query. */
     private static final List<String> OPTIONS = List.of(
             "header",
             "delim",
@@ -90,7 +90,7 @@ record CsvStyle(
         };
     }
 
-    /** Whether values of a type are written otherwise than a cast to text gives them. */
+    /** Whether the text of a type's values differs from their cast to VARCHAR. */
     boolean reformats(Type type) {
         return forSpreadsheets || (decimalComma && type.isNumeric());
     }

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes CSV that reads back as it was: a value is quoted if it could be taken for anything else, so NULL is nothing and
+ * Writes CSV that round-trips: a value is quoted if it could be read as anything else, so NULL is an empty field and
  * the empty string is {@code ""}.
  */
 final class CsvWriter implements TableWriter<ChunkedOutput> {
@@ -39,10 +39,16 @@ final class CsvWriter implements TableWriter<ChunkedOutput> {
     private final Reservation memory;
     private final OutputFile output;
 
-    /** A row of NULLs would be a blank line, which readers skip. In this column, which is not text, "" is NULL too. */
+    /**
+     * The column in which a row of NULLs gets {@code ""}, or -1. The row would otherwise be a blank line, which readers
+     * skip; and as the column is not text, {@code ""} is NULL there too.
+     */
     private final int markedColumn;
 
-    /** Readers take a row that is spelled like the header for the header again, so this is quoted at the start of a row. */
+    /**
+     * The first column's name. A first cell that equals it is quoted, so that readers do not take the row for a
+     * repeated header.
+     */
     private final byte[] firstName;
 
     private boolean isStarted;
@@ -105,7 +111,7 @@ final class CsvWriter implements TableWriter<ChunkedOutput> {
         output.close();
     }
 
-    /** Quotes tell a name such as 2024 from a value. */
+    /** Quotes distinguish a name such as 2024 from a value. */
     private ChunkedOutput header() {
         ChunkedOutput header = new ChunkedOutput(memory, style.gzip());
         byte[] mark = SpreadsheetText.BYTE_ORDER_MARK.getBytes(StandardCharsets.UTF_8);

@@ -3,7 +3,7 @@ package dev.tenon.format.csv;
 import java.util.regex.Pattern;
 
 /**
- * What an escape character other than the quote means.
+ * Escape sequences, for dialects whose escape character is not the quote.
  *
  * <p>In a file without quotes it goes before any character, and {@code \t}, {@code \n} and the like are control characters, as
  * in the dumps of MySQL and PostgreSQL. In a file with quotes it counts only before a character that needs it, because many
@@ -36,7 +36,10 @@ final class Escapes {
                                 || (next == '0' && dialect.escape() == '\\' && !Character.isDigit(data[index + 2]))));
     }
 
-    /** Whether an unquoted field has an escape character that escapes nothing, so that all it has are plain text. */
+    /**
+     * Whether an unquoted field has an escape character that escapes nothing, in which case all its escape characters
+     * are literal.
+     */
     static boolean arePlain(CsvDialect dialect, byte[] data, int start, int end) {
         for (int next = start; next < end; next++) {
             if (data[next] == dialect.escape() && (!isAt(dialect, data, next) || ++next == end)) {

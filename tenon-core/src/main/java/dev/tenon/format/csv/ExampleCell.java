@@ -12,7 +12,7 @@ record ExampleCell(TextFile text, long line, String value) {
         return new ExampleCell(text, line + lineShift, value);
     }
 
-    /** {@code problem} goes on from the cell and its column, and ends with what would settle it. */
+    /** {@code problem} continues the sentence that names the cell and its column, and ends with the remedy. */
     String message(String column, String problem) {
         return text.message(line, "has %s in column \"%s\", %s".formatted(TextFile.show(value), column, problem));
     }

@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Tells whether the first of some records is a header. Where it is as likely to be a row, the user is asked. */
+/** Decides whether the first of the sampled records is a header. An ambiguous case is an error that names the option. */
 final class HeaderDetector {
-    /** Numbers, dates, times and flags, however they are spelled: what a column is seldom named. */
+    /** A "value": a number, date, time or boolean in any format, which is seldom a column's name. */
     private static final Pattern VALUE = Pattern.compile(
             "[-+(]?[$€£]?[.,]?\\d[-+\\d.,:/' TZeE\\u00A0\\u202F]*([AP]M|[%)$€£])?|true|false"
                     + "|(\\d\\d?[- ][a-z]{3,9}[- ]|[a-z]{3,9} \\d\\d?, )\\d{4}",
@@ -51,7 +51,7 @@ final class HeaderDetector {
         return VALUE.matcher(cell).matches();
     }
 
-    /** Whether the first record has a name above a column of values, so that no row can be spelled like it. */
+    /** Whether the first record has a name above a column of values, so that no data row can equal it. */
     boolean namesValues() {
         return aboveValues().anyMatch(cell -> !isValue(cell));
     }
@@ -138,7 +138,10 @@ final class HeaderDetector {
         return false;
     }
 
-    /** Among columns of text: whether the first record has a code like those below it, or a word that they repeat, and no other name for codes. */
+    /**
+     * For columns of text: whether the first record looks like data. It does if all its cells above codes are codes of
+     * the same shape; or, without codes, if other rows repeat one of its cells.
+     */
     private boolean resemblesRows(CsvDialect dialect) {
         List<Integer> codes = columns()
                 .filter(column ->

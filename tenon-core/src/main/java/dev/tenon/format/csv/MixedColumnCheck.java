@@ -8,13 +8,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Finds the columns of text that are mostly numbers or dates. Each gets a warning, and an error for sorting it if that would go wrong. */
+/**
+ * Finds text columns that are mostly numbers or dates. Each gets a warning, and an error for sorting it if text order
+ * would differ from value order.
+ */
 final class MixedColumnCheck {
     private static final Pattern SHORT_YEAR = Pattern.compile("\\d\\d?/\\d\\d?/\\d\\d");
 
     private final List<CsvProfile> files;
 
-    /** One for a line is enough: a row of units would have one for each column. */
+    /** The warnings, at most one per line: a row of units would otherwise get one for each column. */
     private final Map<List<Object>, String> byLine = new LinkedHashMap<>();
 
     private final Map<String, String> mixed = new HashMap<>();
@@ -27,12 +30,12 @@ final class MixedColumnCheck {
         return List.copyOf(byLine.values());
     }
 
-    /** See {@link dev.tenon.catalog.Detection#mixed}. */
+    /** See {@link dev.tenon.catalog.source.Detection#mixed}. */
     Map<String, String> mixed() {
         return Map.copyOf(mixed);
     }
 
-    /** For a column that was found to be text. */
+    /** Checks a column that was inferred to be text. */
     void checkText(String name, ColumnProfile profile) {
         OutlierDetector outliers = profile.outliers();
         String keep = "; types = {%s: 'VARCHAR'} keeps the text".formatted(SqlText.quoted(name, '\''));

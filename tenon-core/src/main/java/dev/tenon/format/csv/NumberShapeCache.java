@@ -4,8 +4,9 @@ import dev.tenon.vector.Bytes;
 import dev.tenon.vector.Hashing;
 
 /**
- * Remembers the shapes of short cells: their text with all digits alike, but for a zero in front. Cells of one shape tell a
- * {@link NumberShape} the same, and a column has few shapes, so most cells need no closer look.
+ * A small hash cache of the shapes of short cells: their text with all digits made equal, except a leading zero. Cells
+ * of one shape change a {@link NumberShape} in the same way, and a column has few shapes, so most cells need not be
+ * parsed.
  */
 final class NumberShapeCache {
     /** The heap size of one. */
@@ -19,7 +20,7 @@ final class NumberShapeCache {
     private final long[] backs = new long[1 << SLOT_BITS];
 
     /**
-     * Whether a cell of this shape has been offered before. The cell is followed by a word of slack.
+     * Records the cell's shape, and returns whether it was cached. The cell must be followed by a word of slack.
      *
      * @param withEnding whether zeros at the end are part of the shape
      */
@@ -41,8 +42,7 @@ final class NumberShapeCache {
         boolean seen = fronts[slot] == front && backs[slot] == back;
         fronts[slot] = front;
         backs[slot] = back;
-        // After a space or a sign of several bytes, a zero in front would have gone unnoticed, as would one before a
-        // last space.
+        // The shape misses a leading zero after a space or a multi-byte sign, and a trailing zero before a space.
         return seen && data[start] > ' ' && (!withEnding || data[end - 1] > ' ');
     }
 

@@ -14,8 +14,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the cell to blame when a few cells turn a column of numbers or dates into text. The readings are numbered: first the date
- * patterns, then numbers with a decimal point, then with a comma. The first cells of each block vote on them.
+ * Finds the outlier cell that turns a column of mostly numbers or dates into text, for the warning. The candidate
+ * formats are numbered: first the date patterns, then numbers with a decimal point, then with a comma. The first cells
+ * of each block vote on them.
  */
 final class OutlierDetector {
     private static final int VOTES_PER_BLOCK = 48;
@@ -89,12 +90,12 @@ final class OutlierDetector {
         mostlyNumbers = hasUnit() || (!mostlyDates() && 2 * votes[bestCandidate()] >= voters);
     }
 
-    /** Notes the cell that has ruled out the readings whose bits are set. */
+    /** Records the cell that eliminated the candidates whose bits are set. */
     void ruledOut(int readings, ExampleCell cell) {
         Arrays.setAll(firstMismatches, reading -> (readings >> reading & 1) != 0 ? cell : firstMismatches[reading]);
     }
 
-    /** Takes in later rows. For the readings whose bits are set in {@code open}, no earlier cell is to blame. */
+    /** Merges later rows. The bits of {@code open} are the candidates that no earlier cell eliminated. */
     void add(OutlierDetector later, int open, long lineShift) {
         for (int reading = 0; reading < votes.length; reading++) {
             ExampleCell misfit = later.firstMismatches[reading];
@@ -118,7 +119,10 @@ final class OutlierDetector {
         return bestCandidate() < patterns.size() && votes[bestCandidate()] > 0;
     }
 
-    /** The first misfit of a reading that two cells in three allow. Digits with a zero in front are no misfit, but the mark of ids. */
+    /**
+     * The first cell that does not fit a candidate which two cells in three allow. Digits with a leading zero are no
+     * outlier, but a sign of ids.
+     */
     Optional<ExampleCell> firstOutlier() {
         return Optional.ofNullable(firstMismatches[bestCandidate()])
                 .filter(cell -> 3L * votes[bestCandidate()] >= 2L * voters

@@ -13,7 +13,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Cuts a stretch of a file into records and fields, in place and without making strings.
+ * Splits a byte range of a file into records and fields, in place and without creating strings.
  *
  * <p>A line ends with LF, CR LF or CR. A quote opens a field only at its start, spaces aside, and is plain text anywhere
  * else. Every record is checked to be UTF-8.
@@ -26,7 +26,7 @@ final class RecordScanner implements AutoCloseable {
 
     private static final int BUFFER_BYTES = 512 * 1024;
 
-    /** Keeps the ranges of one scan in the cache, however wide the file is. */
+    /** Keeps the field offsets of one scan in the CPU cache, however wide the file is. */
     private static final int MAX_FIELDS_PER_SCAN = 1 << 16;
 
     private static final long ONES = 0x0101010101010101L;
@@ -45,7 +45,7 @@ final class RecordScanner implements AutoCloseable {
 
     private InputStream stream = InputStream.nullInputStream();
 
-    /** {@code data[position .. limit)} is unscanned, and {@code data[0]} lies at {@code bufferOffset} of the text. */
+    /** {@code data[position .. limit)} is unscanned, and {@code data[0]} is at {@code bufferOffset} of the text. */
     private byte[] data = {};
 
     private int position;
@@ -55,7 +55,7 @@ final class RecordScanner implements AutoCloseable {
     private long stopOffset;
     private long line;
 
-    /** Of the record being scanned. */
+    /** The state of the record being scanned. */
     private int quotedLineBreaks;
 
     private boolean hasEscapes;
@@ -167,7 +167,7 @@ final class RecordScanner implements AutoCloseable {
         data[limit] = '\n';
     }
 
-    /** Adds the record at {@link #position}, unless the buffer ends before it is known to. */
+    /** Adds the record at {@link #position}. Returns false if the buffer ends before the record is known to. */
     private boolean scanRecord() {
         int firstField = records.fieldCount();
         int next = position;

@@ -4,8 +4,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
- * Some records of a file, as ranges of the scanner's buffer. The fields of all records are numbered in one sequence, and
- * those of record {@code r} run from {@code firstField(r)} up to {@code firstField(r + 1)}.
+ * The records of one scan, as offsets into the scanner's buffer. The fields of all records are numbered in one
+ * sequence, and those of record {@code r} run from {@code firstField(r)} up to {@code firstField(r + 1)}.
  */
 final class Records {
     private static final int INITIAL_CAPACITY = 64;

@@ -11,7 +11,10 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The rows of the table among a file's records: blank ones are left out, and the others must be as wide as the header. */
+/**
+ * Turns a file's records into table rows: it skips blank records and repeated headers, and checks that the others are
+ * as wide as the header.
+ */
 final class RowScanner implements AutoCloseable {
     /** Stands for a field that a short row lacks. */
     static final int MISSING = -1;
@@ -52,7 +55,7 @@ final class RowScanner implements AutoCloseable {
         return records;
     }
 
-    /** The first blank line left out that is just what a writer makes of a row of NULLs or empty strings, or 0. */
+    /** The first skipped blank line that could also be a row of NULLs or empty strings, or 0. */
     long firstNullLikeLine() {
         return firstNullLikeLine;
     }
@@ -99,8 +102,8 @@ final class RowScanner implements AutoCloseable {
     }
 
     /**
-     * Refuses the first backslash of the current rows if it looks like a dump's escape. Returns whether there is one, which then
-     * shows that they are plain text.
+     * Checks the first backslash in the current rows, and throws if it looks like a dump's escape. Returns whether
+     * there is one, which then shows that the file's backslashes are literal.
      */
     boolean findBackslash() {
         int fields = records.firstField(records.size());
@@ -179,8 +182,8 @@ final class RowScanner implements AutoCloseable {
     }
 
     /**
-     * Files that were joined end to end have their header again, with its byte order mark if they have one. In a single
-     * column it may as well be a value, and so it is if it is quoted differently. Among columns of text only the user knows.
+     * Concatenated files repeat their header, with its byte order mark if they have one. With a single column, or with
+     * different quoting, the record counts as data. If all columns are text it is ambiguous, and an error.
      */
     private boolean repeatsHeader(int record, int first, int width) {
         if (!layout.hasHeader() || width == 1) {

@@ -4,7 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One of a file's first records that is not blank, with the offset and line at which it and the one after it start. */
+/** A non-blank record that {@link CsvSniffer} sampled, with the offset and line at which it and the next record start. */
 record SampledRecord(List<String> cells, BitSet quoted, long offset, long line, long nextOffset, long nextLine) {
     int width() {
         return cells.size();

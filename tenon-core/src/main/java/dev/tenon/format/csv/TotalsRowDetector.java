@@ -11,18 +11,18 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Tells whether one of a table's last rows holds totals, which would double every sum. The signs are a label such as "Total",
- * gaps where the other rows have cells, and figures that are the sums of their columns. The file is read again for the sums,
- * but only if the last rows leave room for them.
+ * Detects a row of totals among a table's last rows, which would double every sum. The evidence is a label such as
+ * "Total", gaps where the other rows have cells, and figures that are the sums of their columns. The file is read again
+ * for the sums, but only if the last rows do not already rule them out.
  */
 final class TotalsRowDetector {
-    /** The rows that a profile gathers at a table's end. */
+    /** The number of rows that the profiler keeps from a table's end. */
     static final int LAST_ROWS = 8;
 
     private static final int MAX_FOOTER_ROWS = 4;
     private static final int ROWS_PER_SCAN = 1024;
 
-    /** Without a label, a sum of fewer rows or digits is too often chance. */
+    /** Without a label, a sum of fewer rows or digits is too often a coincidence. */
     private static final int MIN_CONCLUSIVE_ROWS = 3;
 
     private static final int MIN_CONCLUSIVE_DIGITS = 3;
@@ -31,7 +31,7 @@ final class TotalsRowDetector {
             + "|totaal|totalt|total g[eé]n[eé]ral|somme|suma|summa|soma|razem|итого|всего|合计|总计|合計|総計|總計|합계";
     private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS;
 
-    /** "Total:", "Total (EUR)" or "Subtotal East": nothing else is called so but by chance. */
+    /** "Total:", "Total (EUR)" or "Subtotal East", which are almost never data. */
     private static final Pattern BARE_LABEL =
             Pattern.compile("\\W*((" + WORDS + ")( ?\\(.*)?|(grand |sub[- ]?)total .*)\\W*", FLAGS);
 
@@ -75,7 +75,10 @@ final class TotalsRowDetector {
         this.label = IntStream.concat(leading, later).findFirst().orElse(-1);
     }
 
-    /** Whether the last row holds totals. It is an error if it only may, or if totals have further rows below them. */
+    /**
+     * Whether the last row holds totals. It is an error if that is ambiguous, or if a row of totals has further rows
+     * below it.
+     */
     static boolean endsWithTotals(CsvProfile profile, List<MaterializedRow> lastRows, Supplier<RowScanner> scanners) {
         int rows = lastRows.size();
         if (rows < 2) {
@@ -143,7 +146,7 @@ final class TotalsRowDetector {
         return false;
     }
 
-    /** Whether the label goes on with what is added up, and not with the rest of a name. */
+    /** Whether the label continues with a measure, as in "Total sales", rather than with the rest of a name. */
     private boolean namesFigures() {
         String rest = MENTION.matcher(row.cell(label)).replaceFirst("").strip();
         return MEASURE.matcher(rest).matches()
@@ -235,7 +238,7 @@ final class TotalsRowDetector {
         return sums;
     }
 
-    /** Of all the rows above; or of the last few, if those already add up to more than each figure. */
+    /** The sums of all the rows above; or of the last few, if those already exceed each figure. */
     private List<ColumnSum> columnSums() {
         List<ColumnSum> last = sumsOf(above);
         if (columns(column -> last.get(column).hasFigure())

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses how to read each column. Where its own cells allow two readings (12.500, 01/02/2024), the other columns may show
- * which the writer meant; if they do not, the user is asked.
+ * Chooses the {@link ColumnFormat} of each column. Where its own cells allow two formats (12.500, 01/02/2024), the
+ * other columns may show which the writer meant; if they do not, it is an error that names the option.
  */
 final class TypeChooser {
     private final CsvOptions options;
@@ -68,7 +68,7 @@ final class TypeChooser {
 
     private ColumnFormat detect(String name, ColumnProfile profile) {
         if (profile.isAllNull()) {
-            // It then takes the type of whatever it meets, as a NULL in a query does.
+            // It is then coerced to any type, as a NULL literal is.
             return ColumnFormat.plain(Type.NULL);
         }
         if (profile.isBoolean() || profile.isTime()) {

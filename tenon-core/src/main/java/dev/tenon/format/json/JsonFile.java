@@ -23,8 +23,10 @@ final class JsonFile extends FileSource {
     private final Contents contents;
 
     /**
-     * @param keys the path to its values; none for the column of lines
-     * @param obstacle what keeps it from being read, as in "a list"
+     * A column of the file.
+     *
+     * @param keys the path of keys to its values; empty for the column of line numbers
+     * @param obstacle why it cannot be read, as in "a list"; null if it can
      */
     record KeyColumn(
             Field field, List<String> keys, @Nullable String obstacle) implements Serializable {}

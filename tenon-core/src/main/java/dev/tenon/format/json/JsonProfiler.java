@@ -23,7 +23,7 @@ final class JsonProfiler {
 
     private static final int MAX_KEYS = 20_000;
 
-    /** Objects with more keys than this between them use the keys as data. */
+    /** Objects with more distinct keys than this use their keys as data, and count as a map. */
     private static final int MAX_NESTED_KEYS = 1000;
 
     private final TextFile text;

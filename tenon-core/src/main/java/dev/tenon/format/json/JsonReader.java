@@ -38,7 +38,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some columns of a JSON file. A window holds the text of their values, which is cast when it is asked for. */
+/**
+ * Reads some columns of a JSON file. A window holds the text of their values, about 1 MB at most plus one record, and a
+ * column is cast when it is read.
+ */
 final class JsonReader implements TableReader {
     private static final int MAX_WINDOW_BYTES = 1 << 20;
     private static final int MAX_WINDOW_VALUES = 1 << 16;
@@ -65,7 +68,7 @@ final class JsonReader implements TableReader {
     private long parserBytes;
     private long reservedBytes;
 
-    /** A key on the way to the wanted values. */
+    /** A node in the trie of the keys that lead to the requested columns. */
     private static final class Key {
         final Map<String, Key> children = new HashMap<>();
         final List<Integer> columns = new ArrayList<>();
@@ -102,7 +105,7 @@ final class JsonReader implements TableReader {
     public void open(Split split) {
         close();
         rowsLeft = split.rowCount();
-        // With no column to read, the survey's count is all that is needed.
+        // With no column to read, the split's row count is all that is needed.
         if (!columns.isEmpty()) {
             JsonSplit range = (JsonSplit) split;
             parserBytes = range.recordBytes() - range.longestRecord();
@@ -212,7 +215,9 @@ final class JsonReader implements TableReader {
         }
     }
 
-    /** UTF-8 has no half of a surrogate pair, and a question mark in its place would make different strings equal. */
+    /**
+     * Refuses a lone surrogate: UTF-8 cannot encode it, and a replacement character would make different strings equal.
+     */
     private void appendValue(JsonParser json, int row) throws IOException {
         boolean isString = json.currentToken() == JsonToken.VALUE_STRING;
         if (isString && json.getTextLength() > MAX_COPIED_CHARS) {

@@ -21,8 +21,8 @@ import java.io.PushbackInputStream;
 import java.io.SequenceInputStream;
 
 /**
- * Goes through the objects of a file, which follow one another or lie in an array, and names the line of whatever is wrong. The
- * caller reads each object from {@link #json}, up to its last token.
+ * Iterates over the top-level objects of a JSON file, which follow one another or are the elements of an array, and
+ * adds the line to every error. The caller consumes each object from {@link #json}, up to its last token.
  */
 final class RecordParser implements AutoCloseable {
     private static final int MAX_VALUE_LENGTH = 32 << 20;
@@ -44,14 +44,14 @@ final class RecordParser implements AutoCloseable {
     private final InputFile input;
     private final JsonParser json;
 
-    /** Where in the text the parser's own counts start. */
+    /** The offset in the text at which the parser's own offsets start. */
     private final long origin;
 
     private final long firstLine;
     private long line;
     private boolean inRecord;
 
-    /** What is done with the parser. */
+    /** An operation on the parser, whose failures {@link #guard} translates. */
     interface Step<T> {
         T take() throws IOException;
     }

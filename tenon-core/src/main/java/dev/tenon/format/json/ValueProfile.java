@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What the values under one key have in common. From this comes a type that holds each of them exactly. */
+/** Type inference for the values under one key. It gives a type that holds each of them exactly. */
 final class ValueProfile {
     /** Where each kind of value first occurs. */
     private final Map<Kind, Occurrence> kinds = new EnumMap<>(Kind.class);
@@ -75,7 +75,7 @@ final class ValueProfile {
         onlyDates &= kind != DateScanner.NO_MATCH;
     }
 
-    /** Takes in the profile of a later file. */
+    /** Merges the profile of a later file. */
     void add(ValueProfile other) {
         other.kinds.forEach(kinds::putIfAbsent);
         numbers.add(other.numbers);
@@ -88,12 +88,12 @@ final class ValueProfile {
         return kinds.containsKey(kind);
     }
 
-    /** Whether there is nothing to it but the fields of its objects. */
+    /** Whether all its values are objects, so that only their fields make columns. */
     boolean isOnlyObjects() {
         return kinds.keySet().equals(Set.of(Kind.OBJECT));
     }
 
-    /** What keeps it from being a column, as in "a list". */
+    /** Why it cannot be read as a column, as in "a list". */
     Optional<String> obstacle() {
         return Stream.of(Kind.MAP, Kind.LIST, Kind.OBJECT)
                 .filter(this::has)
@@ -104,7 +104,7 @@ final class ValueProfile {
                                 : " on line " + requireNonNull(kinds.get(kind)).line()));
     }
 
-    /** JSON says what is a number, so its spelling matters only where a DOUBLE drops digits of it. */
+    /** JSON marks its numbers as such, so their formatting matters only where a DOUBLE drops digits. */
     Optional<NumberSpelling> roundedNumbers() {
         Set<Trait> traits = EnumSet.of(Trait.QUANTITY);
         traits.addAll(numbers.spelling(type()).traits());
@@ -127,7 +127,7 @@ final class ValueProfile {
         return has(Kind.BOOLEAN) ? Type.BOOLEAN : Type.VARCHAR;
     }
 
-    /** For values of several kinds, which are all read as text. */
+    /** The warning for values of several kinds, which are all read as text. */
     Optional<String> warning(String name) {
         if (kinds.size() < 2 || obstacle().isPresent()) {
             return Optional.empty();

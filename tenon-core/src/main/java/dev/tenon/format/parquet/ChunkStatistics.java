@@ -14,7 +14,10 @@ import java.util.Arrays;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
-/** Takes from a chunk's statistics only what is certain, since scans skip rows on the strength of it. */
+/**
+ * Converts a column chunk's statistics to a {@link ValueRange}. Any doubtful bound is dropped, since scans skip row
+ * groups by the result.
+ */
 final class ChunkStatistics {
     /** Longer bounds of strings are cut to this length, so that cached statistics stay small. */
     private static final int MAX_BOUND_BYTES = 256;

@@ -8,7 +8,8 @@ import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one column of one row group lies in the file: its pages fill the bytes from {@code start} up to {@code end}.
+ * The location, codec and statistics of one column chunk. Its pages fill the bytes from {@code start} up to {@code
+ * end}.
  *
  * @param plainBytes the size of those pages without compression
  * @param pages known only for a {@link PagedFile}

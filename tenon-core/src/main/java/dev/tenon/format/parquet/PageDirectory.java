@@ -12,7 +12,8 @@ import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 
 /**
- * The data pages of one chunk. Its dictionary, if it has one, fills the bytes before the first.
+ * The offset index of one column chunk, with page checksums. A dictionary page, if any, fills the bytes before the
+ * first data page.
  *
  * @param offsets where each page starts, and then where the last ends
  * @param firstRows the first row of each page, and then the number of rows
@@ -43,7 +44,10 @@ record PageDirectory(long[] offsets, int[] firstRows, int[] checksums) implement
         return directory;
     }
 
-    /** Writes Parquet's offset index, for pages that lie {@code shift} bytes further on, and returns its length. The checksums follow it. */
+    /**
+     * Writes Parquet's offset index, with each offset raised by {@code shift}, and returns its length. The checksums
+     * follow it.
+     */
     int write(long shift, ByteSink target) {
         OffsetIndex index = new OffsetIndex(new ArrayList<>());
         for (int page = 0; page + 1 < offsets.length; page++) {

@@ -64,13 +64,13 @@ public final class PagedFile {
 
     private final CacheEntry<Blocks> blocks;
 
-    /** What whoever lists the file keeps in order to know it: its size, and the length and CRC-32C of its trailer. */
+    /** The fingerprint of a file, which the manifest stores: its size, and the length and CRC-32C of its trailer. */
     public record Seal(long bytes, int trailerBytes, int checksum) implements Serializable {}
 
-    /** Some rows of one row group. */
+    /** A run of rows within one row group. */
     public record Block(int rowGroup, int firstRow, int rowCount) {}
 
-    /** The blocks of a sorted file, and one fence more. */
+    /** The blocks of a sorted file with their fences, of which there is one more than blocks. */
     public record Blocks(List<Block> blocks, KeyRows fences, long retainedBytes) {}
 
     /** Reads the trailer of a file that was written with these fields. */
@@ -118,7 +118,7 @@ public final class PagedFile {
         return found >= 0 ? found : -found - 2;
     }
 
-    /** Whether it is certain that no value of a field by which both files are sorted is greater here than there. */
+    /** Whether the statistics prove that no value of a sort field in this file exceeds any in the other. */
     public boolean precedes(PagedFile other, int field) {
         Object last = rowGroups.get(rowGroups.size() - 1).range(field).max();
         Object first = other.rowGroups.get(0).range(field).min();
@@ -131,7 +131,9 @@ public final class PagedFile {
         return new ParquetReader(file, columns, fields, memory);
     }
 
-    /** Of a file that was written sorted by these fields. */
+    /**
+     * The blocks and fences of a file that was written sorted by these fields. They are read on first use, and cached.
+     */
     public Blocks blocks(List<Integer> sortKey, Reservation memory) {
         return blocks.get(() -> readBlocks(sortKey, memory), Blocks::retainedBytes);
     }

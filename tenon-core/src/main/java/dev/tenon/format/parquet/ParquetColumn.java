@@ -26,7 +26,7 @@ record ParquetColumn(
         @Nullable JulianCalendar calendar,
         @Nullable String obstacle)
         implements Serializable {
-    /** A column that keeps its place in the table, so that the others can be read and a use of it is named. */
+    /** A placeholder for an unsupported column, so that the other columns can be read and an error can name this one. */
     static ParquetColumn unreadable(String name, String obstacle) {
         return new ParquetColumn(
                 new Field(name, Type.VARCHAR), -1, 1, Physical.BYTE_ARRAY, 0, ValueConverter.NONE, null, obstacle);
@@ -37,7 +37,10 @@ record ParquetColumn(
         return calendar == null ? converted : calendar.toGregorian(converted, field.type(), scratch);
     }
 
-    /** The column of a file that Tenon wrote from values of this type, and whose strings a checksum vouches for. */
+    /**
+     * This column in a file that Tenon wrote from values of the given type. Checksums cover its strings, so they are
+     * not validated as UTF-8.
+     */
     ParquetColumn trustedAs(Type type) {
         return new ParquetColumn(
                 new Field(field.name(), type),

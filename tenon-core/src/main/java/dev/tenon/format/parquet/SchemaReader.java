@@ -21,7 +21,10 @@ import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each column of a Parquet schema its SQL type, from its logical type or the older converted type. The fields of a structure are columns, named as in {@code user.id}. */
+/**
+ * Maps a Parquet schema to SQL columns, by each element's logical type or its older converted type. Structs are
+ * flattened to columns with names such as {@code user.id}.
+ */
 final class SchemaReader {
     private static final int UUID_BYTES = 16;
     private static final int INTERVAL_BYTES = 12;
@@ -48,7 +51,7 @@ final class SchemaReader {
         return reader.columns;
     }
 
-    /** Takes the next element and all beneath it. */
+    /** Consumes the next element and its descendants. */
     private void add(List<String> parents, int parentLevel) {
         SchemaElement element = peek();
         List<String> path =

@@ -5,11 +5,11 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One way to spell a date, in the notation of {@code strptime}. A time of day may follow without being mentioned. */
+/** A date format in the notation of {@code strptime}. A time of day may follow without being in the pattern. */
 public record DatePattern(String format) implements Serializable {
     public static final DatePattern ISO = new DatePattern("%Y-%m-%d");
 
-    /** What is tried when the user names no format. Two digits do not tell a century, so such dates stay text. */
+    /** The candidates when the user names no format. A two-digit year has no century, so such dates stay text. */
     public static final List<DatePattern> USUAL = Stream.of(
                     "%Y-%m-%d",
                     "%Y/%m/%d",

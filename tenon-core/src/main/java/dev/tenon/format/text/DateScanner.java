@@ -6,16 +6,19 @@ import dev.tenon.type.Type;
 import java.time.Month;
 import java.time.Year;
 
-/** Matches a cell against a {@link DatePattern}, and spells what it found as ISO 8601. It holds the last match. */
+/**
+ * Matches a cell against a {@link DatePattern}, and rewrites it as ISO 8601. It holds the last match, so it is for one
+ * thread.
+ */
 public final class DateScanner {
-    /** What a cell is, as flags that can be joined over a column. */
+    /** The kinds of match, as flags that can be ORed over a column. */
     public static final int NO_MATCH = 0;
 
     public static final int DATE = 1;
     public static final int TIMESTAMP = 2;
     public static final int ZONED = 4;
 
-    /** Joined to another flag, for a time that is finer than a microsecond. */
+    /** Set beside another flag for a time that is finer than a microsecond. */
     public static final int NANOSECONDS = 8;
 
     public static final int TIME = 16;
@@ -55,7 +58,7 @@ public final class DateScanner {
         return (kinds & NANOSECONDS) == 0 ? type : type.withNanoseconds();
     }
 
-    /** Whether the cell is YYYY-MM-DD. It says no before the year 1000. */
+    /** Whether the cell is YYYY-MM-DD, in the year 1000 or later. */
     public static boolean isPlainIsoDate(byte[] bytes, int from, int to) {
         return to - from == IsoDates.LENGTH && bytes[from] != '0' && IsoDates.parse(bytes, from) != IsoDates.INVALID;
     }

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Locale;
 import java.util.Set;
 
-/** The usual spellings of a missing value. They are NULL among numbers, dates and flags, and text among text: NA is also Namibia.
- * NaN is a value where the type has it. */
+/**
+ * The usual texts for a missing value. They are NULL in columns of numbers, dates and booleans, but stay text in a text
+ * column: NA is also Namibia. NaN is a value in a type that has it.
+ */
 public final class MissingValues {
     private static final Set<String> SPELLINGS = Set.of(
             "", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nat", "nan", "null", "(null)", "none", "nil", "\\n", "-",
@@ -19,7 +21,7 @@ public final class MissingValues {
         return SPELLINGS.contains(cell.strip().toLowerCase(Locale.ROOT));
     }
 
-    /** For a trimmed cell. Numbers and dates are turned away before a string is made of them. */
+    /** For a trimmed cell. Numbers and dates are rejected without creating a string. */
     public static boolean contains(byte[] data, int start, int end) {
         return start == end
                 || (end - start <= MAX_BYTES

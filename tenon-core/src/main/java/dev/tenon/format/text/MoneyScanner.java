@@ -44,7 +44,7 @@ public final class MoneyScanner {
                 && takeFirst(MINUS_SIGNS) < 0;
     }
 
-    /** Appends the amount as a cast takes it. */
+    /** Appends the amount in the form that a cast parses. */
     public void writePlain(char point, ByteSink target) {
         if (signs > 0) {
             target.write('-');

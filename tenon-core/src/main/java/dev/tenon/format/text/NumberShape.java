@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * What the cells of a column have in common when read as numbers with one decimal separator, the other mark grouping
- * thousands. From this comes the narrowest type that holds each of them exactly.
+ * Numeric type inference for one column under one decimal separator, with the other mark grouping thousands. It tracks
+ * digits, scale and formatting, and gives the narrowest type that holds every cell exactly.
  */
 public final class NumberShape {
     /** A double prints with at most this many digits; a number with more did not come from one. */
@@ -57,10 +57,13 @@ public final class NumberShape {
     private boolean hasAmounts;
     private int currency = MoneyScanner.NO_CURRENCY;
 
-    /** Plus signs, brackets and a bare E, as in 12E3, also occur in ids and telephone numbers; only a fraction or a currency shows a quantity. */
+    /**
+     * Whether a cell has a plus sign, brackets or a bare E, as in 12E3. Ids and telephone numbers have those too, so
+     * the column is then numeric only if it has a fraction or a currency.
+     */
     private boolean doubtful;
 
-    /** Whether spaces or apostrophes group digits, which is as doubtful. */
+    /** Whether spaces or apostrophes group digits, which is ambiguous in the same way. */
     private boolean spaced;
 
     public NumberShape(char point) {
@@ -144,7 +147,7 @@ public final class NumberShape {
         return hasNegatives;
     }
 
-    /** Whether it could still learn something from the zeros at the end of a cell. */
+    /** Whether trailing zeros of further cells could still change its {@link #spelling}. */
     public boolean watchesZeros() {
         return possible && scale > 0 && (paddedScale < scale || !traits.contains(Trait.FRACTION));
     }
@@ -161,7 +164,7 @@ public final class NumberShape {
         return new NumberSpelling(leastScale, paddedScale, all);
     }
 
-    /** Takes in a cell that is trimmed and not empty. */
+    /** Adds a cell that is trimmed and not empty. */
     public void add(byte[] data, int start, int end) {
         possible = possible
                 && (measure(data, start, end) || measureAmount(data, start, end) || isNotFinite(data, start, end));

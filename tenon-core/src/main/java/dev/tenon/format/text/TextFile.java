@@ -42,7 +42,7 @@ public record TextFile(FileRef file, boolean gzip, String encoding) implements S
         }
     }
 
-    /** Whether reading can start anywhere at no cost, so that threads can share the file. */
+    /** Whether reading can start at any offset, so that the file can have several splits. */
     public boolean isSeekable() {
         return !gzip && isUtf8();
     }
@@ -73,7 +73,7 @@ public record TextFile(FileRef file, boolean gzip, String encoding) implements S
         return new TenonException(ErrorCode.DAMAGED_FILE, "Cannot read \"" + file.path() + "\": " + reason, cause);
     }
 
-    /** {@code problem} goes on from "Line 3 of the file", and ends with what would settle it. */
+    /** {@code problem} continues "Line 3 of the file", and ends with the remedy. */
     public TenonException error(ErrorCode code, long line, String problem) {
         return new TenonException(code, message(line, problem));
     }

@@ -1,4 +1,4 @@
-/** What the formats of text share: decoding a file, and telling numbers and dates from other text. */
+/** What CSV and JSON share: decoding a file, and recognizing numbers and dates in text. */
 @NullMarked
 package dev.tenon.format.text;
 

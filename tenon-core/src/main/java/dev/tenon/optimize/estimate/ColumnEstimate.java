@@ -9,14 +9,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A guess at the values of one column.
+ * The estimated distribution of one column.
  *
- * @param distinct how many values occur, NULL aside
- * @param domain how many values those are drawn from. A filter on another column lowers {@code distinct} but not this,
- *     which is why two filtered tables share only some of their keys.
+ * @param distinct the number of distinct non-NULL values
+ * @param domain the number of values that those are drawn from. A filter on another column lowers {@code distinct} but
+ *     not this, which is why two filtered tables share only some of their keys.
  * @param min the least value as a number, or NaN when unknown; likewise {@code max}
- * @param origins the scans that have this column or one that a join made equal to it
- * @param frequent the commonest values, where they are known
+ * @param origins the scans that produce this column, or one that a join made equal to it
+ * @param frequent the most common values, where they are known
  */
 public record ColumnEstimate(
         double distinct,
@@ -30,7 +30,7 @@ public record ColumnEstimate(
         this(distinct, domain, nullShare, min, max, origins, List.of());
     }
 
-    /** One scan of a table, which has no more combinations of values than rows. */
+    /** One scan of a table. Its row count bounds the distinct combinations of its columns. */
     public record Origin(int id, double rows) {}
 
     /** A column of which nothing is known but its number of values. */
@@ -38,7 +38,7 @@ public record ColumnEstimate(
         return new ColumnEstimate(Math.max(1, distinct), Math.max(1, distinct), 0, Double.NaN, Double.NaN, List.of());
     }
 
-    /** A value as a point on a line, or NaN for a type that has no such thing. */
+    /** A value as a number for range estimates, or NaN if its type has no numeric order. */
     static double position(Type type, @Nullable Object value) {
         if (value == null) {
             return Double.NaN;
@@ -50,7 +50,10 @@ public record ColumnEstimate(
         return value instanceof Number number ? number.doubleValue() : Double.NaN;
     }
 
-    /** The column when a random share of its {@code rows} is left. A value goes only when all its rows do. */
+    /**
+     * The estimate after a random {@code share} of the {@code rows} is kept. A value disappears only when all its rows
+     * do.
+     */
     public ColumnEstimate thinned(double rows, double share) {
         if (share >= 1) {
             return this;
@@ -67,15 +70,15 @@ public record ColumnEstimate(
         return new ColumnEstimate(distinct, domain, share, min, max, origins, frequent);
     }
 
-    /** The column when its values are known to lie between two points. */
+    /** The estimate with narrower bounds. */
     ColumnEstimate withRange(double low, double high) {
         return new ColumnEstimate(distinct, domain, nullShare, low, high, origins);
     }
 
     /**
-     * How many values the two columns are drawn from, so that a given pair matches with a chance of one in that. It is the
-     * larger domain, unless the ranges show that only a stretch of it is in use. They never make it larger, as one
-     * outlier can widen a range without end.
+     * The size of the domain that both columns draw from, so that a pair of rows matches with a probability of one in
+     * that. It is the larger domain, unless the ranges show that only part of it is in use. Ranges never enlarge it, as
+     * one outlier can widen a range without limit.
      */
     double sharedDomain(ColumnEstimate other) {
         double larger = Math.max(domain, other.domain);
@@ -91,8 +94,8 @@ public record ColumnEstimate(
     }
 
     /**
-     * The share of all pairs of rows that match, if {@code evenly} would when no value stood out. A value that is frequent
-     * on one side only changes little, but one that is on both can make most of the result.
+     * The selectivity of an equi-join on the two columns, given {@code evenly}, its selectivity without skew. A value
+     * that is frequent on one side changes little, but one that is frequent on both can make most of the result.
      */
     double matchShare(ColumnEstimate other, double evenly) {
         double hot = 0;
@@ -110,7 +113,10 @@ public record ColumnEstimate(
         return Math.max(evenly, hot + rest * otherRest * evenly);
     }
 
-    /** The share of the other column's values that this one has too. The smaller domain is taken to lie in the larger. */
+    /**
+     * The fraction of the other column's distinct values that this one has too. The smaller domain is assumed to be
+     * contained in the larger.
+     */
     public double covers(ColumnEstimate other) {
         return Math.min(1, distinct / sharedDomain(other));
     }

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * A guess at the result of a plan. Its columns are worked out only when asked for, so a table is sampled only for the
- * columns on which a choice hangs.
+ * The estimated row count and column distributions of a plan. Columns are estimated lazily, so a table is sampled only
+ * for the columns on which a decision depends.
  */
 public final class Estimate {
     /** Keeps the product of many large tables, and the costs made from it, finite. */
@@ -36,7 +36,7 @@ public final class Estimate {
         return rows;
     }
 
-    /** The values of an expression over the plan's columns. A function is taken to keep different arguments apart. */
+    /** The distribution of an expression over the plan's columns. A function is assumed to be injective. */
     public ColumnEstimate of(Expression expression) {
         if (expression instanceof Column column) {
             return find(column).orElseGet(() -> ColumnEstimate.of(rows));
@@ -63,7 +63,7 @@ public final class Estimate {
         return ColumnEstimate.of(combinations(read));
     }
 
-    /** How many combinations of these values occur. */
+    /** The number of distinct combinations of these expressions, assuming independence. */
     public double combinations(Collection<? extends Expression> expressions) {
         double product = 1;
         for (Expression expression : expressions) {
@@ -75,17 +75,17 @@ public final class Estimate {
         return product;
     }
 
-    /** The same kind of rows, but this many. */
+    /** The estimate for a random subset of {@code count} rows. */
     public Estimate resized(double count) {
         return new Estimate(count, column -> find(column).map(values -> values.thinned(rows, count / rows)));
     }
 
-    /** The same values, in so many times the rows. */
+    /** The same distinct values, with the row count multiplied. */
     public Estimate scaled(double factor) {
         return factor == 1 ? this : new Estimate(rows * factor, this::find);
     }
 
-    /** The column, unless it is another plan's or nothing is known of it. */
+    /** The column's estimate; empty if the plan does not produce it or nothing is known of it. */
     Optional<ColumnEstimate> find(Column column) {
         Optional<ColumnEstimate> known = columns.get(column);
         if (known == null) {

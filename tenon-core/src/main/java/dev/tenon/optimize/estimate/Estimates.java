@@ -14,7 +14,7 @@ import java.util.Optional;
 public final class Estimates {
     private Estimates() {}
 
-    /** Rows of which only the number is known. */
+    /** An estimate with a row count and no column statistics. */
     public static Estimate rows(double count) {
         return new Estimate(count, column -> Optional.empty());
     }
@@ -53,7 +53,7 @@ public final class Estimates {
                 input.combinations(keys), column -> keys.contains(column) ? input.find(column) : Optional.empty());
     }
 
-    /** A ranking has as many values as a partition has rows. */
+    /** A ranking function has as many distinct values as a partition has rows. */
     public static Estimate window(Estimate input, List<Column> partition, List<WindowCall> calls) {
         List<Column> ranks = Lists.map(Lists.filter(calls, WindowCall.Ranking.class::isInstance), WindowCall::column);
         return new Estimate(input.rows(), column -> {
@@ -72,7 +72,7 @@ public final class Estimates {
         return input.resized(Math.min((double) count, Math.max(1, input.rows() - (double) offset)));
     }
 
-    /** Of inputs that already have the union's columns. They are taken to hold much the same values. */
+    /** For inputs that already have the union's columns. Their values are assumed to overlap. */
     public static Estimate union(List<Estimate> inputs) {
         return new Estimate(
                 inputs.stream().mapToDouble(Estimate::rows).sum(),

@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Estimates a join. Each side's keys are taken to be drawn evenly from a domain, and the smaller domain to lie within the
- * larger, so that a pair of rows matches with a chance of one in the larger domain.
+ * Estimates the result of a join. Keys are assumed to be uniform over a domain, and the smaller domain to be contained
+ * in the larger, so a pair of rows matches with a probability of one in the larger domain.
  */
 public final class JoinEstimates {
-    /** Nobody asks for the rows without a match who expects none. */
+    /** The least selectivity of an anti join: a query that asks for unmatched rows expects some. */
     private static final double MIN_UNMATCHED_SHARE = 0.05;
 
     private final Estimate left;
@@ -103,7 +103,7 @@ public final class JoinEstimates {
         return keyedRows(side, sideKey) / side.rows() * Math.min(1, otherKeys / domain) * anyPasses;
     }
 
-    /** The rows that have no NULL where it would match nothing. */
+    /** The rows whose keys are not NULL, but for keys that match NULL. */
     private double keyedRows(Estimate side, Function<EquiCondition, Expression> operand) {
         double rows = side.rows();
         for (EquiCondition key : keys) {

@@ -15,14 +15,14 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Guesses the share of a table's rows that lie between two bounds, which may differ from one outer row to the next. */
+/** Estimates the selectivity of a range on one field, whose bounds may depend on an outer row. */
 public final class RangeShare {
-    /** What a bound is taken to leave when nothing is known of it. */
+    /** The default selectivity of one bound. */
     private static final double UNKNOWN = 0.25;
 
     private RangeShare() {}
 
-    /** The width of the range is the distance between the middles of its bounds. One of them may be missing. */
+    /** Each bound is evaluated at the midpoints of its columns' ranges. One of the two may be missing. */
     public static double of(
             TableSource table, int field, @Nullable Expression low, @Nullable Expression high, Estimate outer) {
         Type type = table.fields().get(field).type();

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.catalog.statistics.TableSample;
+import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
@@ -32,16 +33,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates a filtered table from its row count, its ranges and its sample. */
+/** Estimates a scan and its filters from the table's row count, column ranges and sample. */
 public final class ScanEstimates {
-    /** Fewer rows than this may lie close together by chance. */
+    /** Fewer matching rows than this may be close together by chance. */
     private static final int MIN_ROWS_TO_NARROW = 4;
 
     private static final double MAX_NARROWED_SHARE = 0.25;
+
+    /** A filter that builds more bytes of strings than this from the sample gets the default selectivity. */
+    private static final long MAX_EVALUATION_BYTES = 16 << 20;
 
     private final TableSource source;
     private final Map<Column, Integer> fields;
@@ -81,7 +86,10 @@ public final class ScanEstimates {
                 distinct, distinct, statistics.nullShare(), min, max, List.of(origin), statistics.frequent());
     }
 
-    /** The sample sees how columns go together, but of a clustered column it knows only a few stretches. */
+    /**
+     * Filters are evaluated on the sample, which captures correlations. Comparisons on a clustered column use formulas
+     * instead, as the sample covers only a few runs of it.
+     */
     private Estimate filter(Estimate whole, List<Expression> filters) {
         sample().read(Lists.map(columnsOf(filters), this::fieldOf));
         List<Expression> measurable =
@@ -91,7 +99,7 @@ public final class ScanEstimates {
         if (measurable.isEmpty()) {
             return Estimates.filter(whole, filters, guessed);
         }
-        // Columns named by their fields make the same filter equal from one statement to the next.
+        // Identifying columns by their fields makes the same filter equal across statements, for the sample's cache.
         Map<Column, Column> byField = new HashMap<>();
         fields.forEach((column, field) -> byField.put(column, new Column(field, column.name(), column.type())));
         Expression condition = Expressions.substitute(Expressions.and(measurable), byField);
@@ -119,17 +127,17 @@ public final class ScanEstimates {
     private Optional<IntStream> evaluate(Expression condition, List<Column> layout, Batch batch) {
         try {
             int[] rows = new int[batch.size()];
-            int count = new Selector(condition, layout, environment).select(batch, rows, new Scratch());
+            int count = new Selector(condition, layout, environment).select(batch, rows, boundedScratch());
             return Optional.of(Arrays.stream(rows, 0, count));
         } catch (TenonException failure) {
-            // Whether the query meets the row that fails is for the run to find out.
+            // The query itself may never reach the failing row, so planning must not fail.
             return Optional.empty();
         }
     }
 
     /**
-     * A filter may keep one stretch of another column, as a year does of the ids of a calendar. A table that has only
-     * such ids then matches far more often than the size of the calendar suggests.
+     * Narrows the range of a column that is correlated with the filter, as a calendar's ids are with its year. A table
+     * that has only such ids then matches far more often than the size of the calendar suggests.
      */
     private ColumnEstimate narrowRange(ColumnEstimate values, int field, BitSet passed) {
         if (passed.cardinality() < MIN_ROWS_TO_NARROW
@@ -145,13 +153,22 @@ public final class ScanEstimates {
     private static ColumnEstimate narrowRange(ColumnEstimate values, LongVector all, LongVector matched) {
         int count = matched.size();
         LongRange kept = LongRange.of(matched);
-        // So many points, drawn evenly, fall this much short of the ends.
+        // The expected gap between the extremes of this many uniform points and the ends of their range.
         double margin = (double) kept.span() / (count - 1);
         boolean narrow = count >= MIN_ROWS_TO_NARROW
                 && !kept.isEmpty()
                 && (double) kept.span() + 2 * margin
                         <= MAX_NARROWED_SHARE * (double) LongRange.of(all).span();
         return narrow ? values.withRange((double) kept.min() - margin, (double) kept.max() + margin) : values;
+    }
+
+    private static Scratch boundedScratch() {
+        AtomicLong total = new AtomicLong();
+        return new Scratch(bytes -> {
+            if (total.addAndGet(bytes) > MAX_EVALUATION_BYTES) {
+                throw new TenonException(ErrorCode.OUT_OF_MEMORY, "A filter's values are too long to try on a sample");
+            }
+        });
     }
 
     private boolean boundsClusteredColumn(Expression filter) {

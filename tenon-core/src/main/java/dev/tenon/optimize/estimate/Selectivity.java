@@ -21,9 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The share of rows that conditions keep, judged from distinct counts and ranges. Columns are taken as independent. */
+/** Estimates the selectivity of conditions from distinct counts and ranges. Columns are assumed to be independent. */
 final class Selectivity {
-    /** For a condition of which nothing is known, such as a pattern or a bound on a sum. */
+    /** The default selectivity, as of a pattern or of a bound on a sum. */
     private static final double UNKNOWN = 0.25;
 
     private Selectivity() {}
@@ -48,7 +48,10 @@ final class Selectivity {
         return share;
     }
 
-    /** The column as those conditions leave it that read nothing else. They keep no less than {@code leastShare}. */
+    /**
+     * The estimate of a column after the conditions. Those that read only this column narrow it, and keep at least
+     * {@code leastShare} of the rows; the others remove random rows.
+     */
     static ColumnEstimate restrict(Column column, List<Expression> conditions, Estimate input, double leastShare) {
         ColumnEstimate before = input.of(column);
         List<Expression> own =

@@ -9,12 +9,12 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * A finished part of a physical plan, with what the choices above it need to know.
+ * A physical plan for part of a query, with its estimate and cost.
  *
- * @param cost the work that shrinks when a runtime filter thins the plan's rows, in probes of a small hash table
+ * @param cost the work that shrinks when a runtime filter removes the plan's rows, in probes of a small hash table
  */
 public record Subplan(PhysicalPlan plan, Estimate estimate, double cost) {
-    /** The plan without the columns that are not needed, for an operator that would hold them. */
+    /** The plan with unneeded columns projected away, for an operator that would buffer them. */
     public PhysicalPlan narrowed(Collection<Column> needed) {
         return selecting(Lists.filter(plan.columns(), needed::contains));
     }

@@ -1,4 +1,4 @@
-/** Guesses how many rows and values each step of a plan gives. No result depends on them. */
+/** Cardinality estimation: the rows and distinct values of each plan node. No query result depends on it. */
 @NullMarked
 package dev.tenon.optimize.estimate;
 
