@@ -8,7 +8,6 @@ import dev.tenon.function.Environment;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryAccount;
-import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
@@ -35,10 +34,6 @@ public final class FileTables {
 
     private final FileStore store;
     private final MemoryCache cache;
-
-    public FileTables(FileStore store) {
-        this(store, new MemoryBudget(Long.MAX_VALUE).cache());
-    }
 
     public FileTables(FileStore store, MemoryCache cache) {
         this.store = store;

@@ -6,7 +6,6 @@ import dev.tenon.error.TenonException;
 import dev.tenon.format.common.FormatOptions;
 import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.function.Environment;
-import dev.tenon.io.FilePaths;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.type.Field;
@@ -59,9 +58,7 @@ public final class FileWriters {
             List<Field> fields,
             Environment environment,
             MemoryAccount memory) {
-        if (FilePaths.isUrl(path) && !store.takesUrls()) {
-            throw TenonException.unsupported("Writing to a URL, such as \"" + path + "\", without a cluster");
-        }
+
         FileWriters writers = new FileWriters(store, path, options, environment, memory);
         UniqueColumnNames names = new UniqueColumnNames();
         List<Field> unique = fields.stream()

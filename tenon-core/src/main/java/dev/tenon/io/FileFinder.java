@@ -134,9 +134,7 @@ public final class FileFinder {
             // The path is not quoted, as it may hold a password.
             throw new TenonException(ErrorCode.FILE_NOT_FOUND, "A JDBC URL is no file; read its tables through ATTACH");
         }
-        if (FilePaths.isUrl(path) && !store.takesUrls()) {
-            throw TenonException.unsupported("Reading from a URL, such as \"" + path + "\", without a cluster");
-        }
+
         Optional<FileRef> exact = path.isEmpty() ? Optional.empty() : store.find(path);
         if (exact.isPresent() || !Glob.hasWildcard(path)) {
             return exact.map(entry -> new Step(entry, store.canonicalPath(path), List.of()));

@@ -47,7 +47,7 @@ public final class FilePaths {
         return names;
     }
 
-    public static boolean isUrl(String path) {
+    static boolean isUrl(String path) {
         return URL_START.matcher(path).lookingAt();
     }
 

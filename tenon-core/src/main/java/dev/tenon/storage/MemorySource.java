@@ -34,10 +34,6 @@ final class MemorySource extends SampledSource {
             String name, List<Field> fields, int storedFields, List<Segment> segments, TableStatistics statistics)
             implements Serializable {}
 
-    MemorySource(TableDefinition table, List<Segment> segments, TableStatistics statistics, boolean addressed) {
-        this(table, segments, statistics, addressed, MemoryCache.STANDALONE);
-    }
-
     MemorySource(
             TableDefinition table,
             List<Segment> segments,

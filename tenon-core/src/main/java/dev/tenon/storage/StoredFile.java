@@ -43,7 +43,7 @@ final class StoredFile implements Serializable {
     }
 
     MemoryCache cache() {
-        return MemoryCache.STANDALONE;
+        return entry.folder().cache();
     }
 
     PagedFile open() {

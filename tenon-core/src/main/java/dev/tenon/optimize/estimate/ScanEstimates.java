@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.catalog.statistics.TableSample;
-import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
@@ -14,6 +13,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.InList;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.ScratchLimit;
 import dev.tenon.expression.Selector;
 import dev.tenon.function.Environment;
 import dev.tenon.optimize.tree.Lists;
@@ -24,7 +24,6 @@ import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.LongVector;
-import dev.tenon.vector.Scratch;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -33,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +125,8 @@ public final class ScanEstimates {
     private Optional<IntStream> evaluate(Expression condition, List<Column> layout, Batch batch) {
         try {
             int[] rows = new int[batch.size()];
-            int count = new Selector(condition, layout, environment).select(batch, rows, boundedScratch());
+            int count = new Selector(condition, layout, environment)
+                    .select(batch, rows, ScratchLimit.newScratch(MAX_EVALUATION_BYTES));
             return Optional.of(Arrays.stream(rows, 0, count));
         } catch (TenonException failure) {
             // The query itself may never reach the failing row, so planning must not fail.
@@ -160,15 +159,6 @@ public final class ScanEstimates {
                 && (double) kept.span() + 2 * margin
                         <= MAX_NARROWED_SHARE * (double) LongRange.of(all).span();
         return narrow ? values.withRange((double) kept.min() - margin, (double) kept.max() + margin) : values;
-    }
-
-    private static Scratch boundedScratch() {
-        AtomicLong total = new AtomicLong();
-        return new Scratch(bytes -> {
-            if (total.addAndGet(bytes) > MAX_EVALUATION_BYTES) {
-                throw new TenonException(ErrorCode.OUT_OF_MEMORY, "A filter's values are too long to try on a sample");
-            }
-        });
     }
 
     private boolean boundsClusteredColumn(Expression filter) {
