@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import java.util.SplittableRandom;
 
 /** Counts the output of a probe block, so that after a suspension the block can be probed again and the rows already given skipped. */
-final class Replay {
+public final class Replay {
     /** With this many output rows per probe row, indexing on one thread costs little in comparison. */
     private static final int MIN_FAN_OUT = 32;
 
@@ -23,7 +23,7 @@ final class Replay {
     private long toSkip;
 
     /** Whether probing a block again gives the same rows in the same order, provided that the index is built on one thread. */
-    static boolean isPossibleFor(PhysicalJoin join) {
+    public static boolean isPossibleFor(PhysicalJoin join) {
         boolean allPairs = switch (join.kind()) {
             case INNER, LEFT, RIGHT, FULL -> join.algorithm() != JoinAlgorithm.ASOF;
             default -> false;
@@ -49,18 +49,18 @@ final class Replay {
         return repeats >= MIN_REPEATS && 2.0 * repeats * build.size() / SAMPLE_ROWS / SAMPLE_ROWS > MIN_FAN_OUT;
     }
 
-    void startBlock() {
+    public void startBlock() {
         given = 0;
         toSkip = 0;
     }
 
     /** The block's output starts again from its first row. */
-    void rewind() {
+    public void rewind() {
         toSkip = given;
     }
 
     /** The part of an output batch that has not been given before. */
-    Batch unseen(Batch output) {
+    public Batch unseen(Batch output) {
         int skipped = (int) Math.min(toSkip, output.size());
         toSkip -= skipped;
         given += output.size() - skipped;
