@@ -113,15 +113,21 @@ public final class BoundedEvaluator implements AutoCloseable {
         return found;
     }
 
+    /** Frees its memory. It may be started again afterwards. */
     @Override
     public void close() {
+        input = Batch.EMPTY;
+        releaseStrings();
+    }
+
+    private void releaseStrings() {
         scratch.release();
         memory.close();
     }
 
     private void reset() {
         if (lentBytes > maxBytes) {
-            close();
+            releaseStrings();
         }
         scratch.reset();
         lentBytes = 0;

@@ -3,10 +3,14 @@ package dev.tenon.execute.join.lookup;
 import dev.tenon.catalog.source.KeyRanges;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.execute.join.probe.BuildSide;
+import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.probe.MatchFlags;
 import dev.tenon.execute.join.probe.ProbeRows;
 import dev.tenon.execute.join.probe.Prober;
 import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
+import dev.tenon.execute.join.strategy.Replay;
+import dev.tenon.execute.pipeline.Chunks;
+import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
@@ -15,6 +19,8 @@ import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.KeyRangeFinder;
 import dev.tenon.memory.Reservation;
 import dev.tenon.profile.Counter;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import java.util.ArrayDeque;
@@ -41,11 +47,12 @@ final class RescanReader implements Source.Reader {
     private final IndexNestedLoopJoin join;
     private final IndexNestedLoopJoin.Work work;
     private final OperatorContext context;
-    private final Prober prober;
+    private Prober prober;
     private final NumberedRows.Cursor cursor;
     private final Reservation blockMemory;
     private final Reservation buildMemory;
-    private final Scratch perBlock = new Scratch();
+    private final Replay replay = new Replay();
+    private Scratch perBlock = new Scratch();
     private final List<InnerFetcher> fetchers = new ArrayList<>();
     private final Queue<Split> unfetched = new ConcurrentLinkedQueue<>();
     private final Deque<KeyRangeFinder.Pass> passes = new ArrayDeque<>();
@@ -59,6 +66,10 @@ final class RescanReader implements Source.Reader {
 
     private int nextBatch;
     private boolean probing;
+    private @Nullable Unloaded unloaded;
+
+    /** The outer block and the build block of a suspended query, on disk. */
+    private record Unloaded(List<Chunk> outer, List<Chunk> build) {}
 
     RescanReader(IndexNestedLoopJoin join, IndexNestedLoopJoin.Work work) {
         this.join = join;
@@ -95,14 +106,18 @@ final class RescanReader implements Source.Reader {
 
     @Override
     public @Nullable Batch next() {
+        if (unloaded != null) {
+            reload(unloaded);
+        }
         if (probing) {
             Batch output = prober.next();
             probing = output != null;
-            return output == null ? Batch.EMPTY : output;
+            return output == null ? Batch.EMPTY : replay.unseen(output);
         } else if (buildBlock == null) {
             return nextBatch < block.size() ? prober.finish(block.get(nextBatch++)) : null;
         } else if (nextBatch < block.size()) {
             prober.start(buildBlock, block.get(nextBatch++), false);
+            replay.startBlock();
             probing = true;
         } else {
             loadBuildBlock();
@@ -110,16 +125,67 @@ final class RescanReader implements Source.Reader {
         return Batch.EMPTY;
     }
 
+    /** Moves both blocks to disk in the middle of a fan-out. The outer rows' match flags stay. */
+    @Override
+    public void detach() {
+        if (!probing || buildBlock == null || !Replay.isPossibleFor(join.buildSideFactory.join())) {
+            return;
+        }
+        ChunkStore store = context.newStore("the rows of a suspended query", 0);
+        Unloaded chunks = new Unloaded(new ArrayList<>(), new ArrayList<>());
+        store.addCopy(outer, chunks.outer()::add);
+        store.addCopy(buildBlock.rows(), chunks.build()::add);
+        unloaded = chunks;
+        releaseBlocks();
+        prober = Prober.of(join.buildSideFactory.join(), context);
+        block.replaceAll(ProbeRows::flagsOnly);
+        perBlock = new Scratch();
+        outer = Batch.EMPTY;
+        buildBlock = null;
+        if (fetchers.stream().noneMatch(InnerFetcher::isInSplit)) {
+            closeFetchers();
+        }
+    }
+
     @Override
     public void close() {
+        releaseBlocks();
+        closeFetchers();
+    }
+
+    private void releaseBlocks() {
         prober.forget();
         context.profile().add(Counter.COMPARISONS, prober.comparisons());
+        blockMemory.close();
+        buildMemory.close();
+    }
+
+    private void closeFetchers() {
         for (InnerFetcher fetcher : fetchers) {
             join.probedPartitions.addAll(fetcher.reportLookups());
             fetcher.close();
         }
-        blockMemory.close();
-        buildMemory.close();
+        fetchers.clear();
+    }
+
+    private void reload(Unloaded chunks) {
+        BuildSideFactory factory = join.buildSideFactory;
+        unloaded = null;
+        outer = Chunks.load(
+                chunks.outer(),
+                Chunk::take,
+                Layouts.types(factory.join().probe().columns()),
+                blockMemory,
+                Parallel.SERIAL);
+        for (int index = 0, first = 0;
+                index < block.size();
+                first += block.get(index++).size()) {
+            ProbeRows rows = block.get(index);
+            block.set(index, new ProbeRows(outer.slice(first, rows.size(), perBlock), rows.matched(), rows.unknown()));
+        }
+        buildBlock = factory.load(chunks.build(), Chunk::take, MatchFlags.NOT_KEPT, buildMemory, Parallel.SERIAL);
+        prober.start(buildBlock, block.get(nextBatch - 1), false);
+        replay.rewind();
     }
 
     private void loadBuildBlock() {
