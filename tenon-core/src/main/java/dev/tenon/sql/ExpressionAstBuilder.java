@@ -2,14 +2,12 @@ package dev.tenon.sql;
 
 import dev.tenon.error.Position;
 import dev.tenon.expression.Comparison.Operator;
-import dev.tenon.function.Frames;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Argument;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SortItem;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.WindowSpecification;
-import dev.tenon.sql.tree.WindowSpecification.Bound;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -76,50 +74,6 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
                         .map(item -> new SortItem(
                                 visit(item.expression()), item.descending != null, item.nullsFirst != null))
                         .toList();
-    }
-
-    WindowSpecification window(TenonSqlParser.WindowContext context) {
-        return new WindowSpecification(
-                context.name() == null ? null : Tokens.name(context.name()),
-                list(context.expressions()),
-                order(context.orderBy()),
-                context.frame() == null ? null : frame(context.frame()));
-    }
-
-    private WindowSpecification.Frame frame(TenonSqlParser.FrameContext context) {
-        return new WindowSpecification.Frame(
-                Frames.Unit.valueOf(context.unit.getText().toUpperCase(Locale.ROOT)),
-                bound(context.frameBound(0)),
-                context.frameBound().size() > 1
-                        ? bound(context.frameBound(1))
-                        : new Bound(Frames.Edge.CURRENT_ROW, null),
-                exclusion(context.frameExclusion()),
-                Tokens.position(context));
-    }
-
-    private Bound bound(TenonSqlParser.FrameBoundContext context) {
-        Frames.Edge edge = switch (String.join(" ", Tokens.keywords(context))) {
-            case "UNBOUNDED PRECEDING" -> Frames.Edge.UNBOUNDED_PRECEDING;
-            case "PRECEDING" -> Frames.Edge.PRECEDING;
-            case "CURRENT ROW" -> Frames.Edge.CURRENT_ROW;
-            case "FOLLOWING" -> Frames.Edge.FOLLOWING;
-            case "UNBOUNDED FOLLOWING" -> Frames.Edge.UNBOUNDED_FOLLOWING;
-            default -> throw unhandled(context);
-        };
-        return new Bound(edge, optional(context.value()));
-    }
-
-    private static Frames.Exclusion exclusion(TenonSqlParser.@Nullable FrameExclusionContext context) {
-        if (context == null) {
-            return Frames.Exclusion.NO_OTHERS;
-        }
-        return switch (String.join(" ", Tokens.keywords(context))) {
-            case "EXCLUDE CURRENT ROW" -> Frames.Exclusion.CURRENT_ROW;
-            case "EXCLUDE GROUP" -> Frames.Exclusion.GROUP;
-            case "EXCLUDE TIES" -> Frames.Exclusion.TIES;
-            case "EXCLUDE NO OTHERS" -> Frames.Exclusion.NO_OTHERS;
-            default -> throw unhandled(context);
-        };
     }
 
     @Override
@@ -452,7 +406,8 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
                 context.expressions() == null
                         ? 0
                         : context.expressions().expression().size());
-        WindowSpecification window = context.window() == null ? null : window(context.window());
+        WindowSpecification window =
+                context.window() == null ? null : new WindowAstBuilder(this).build(context.window());
         if (context.name() != null) {
             window = new WindowSpecification(Tokens.name(context.name()), List.of(), List.of(), null);
         }

@@ -157,7 +157,8 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
                         .map(new SelectItemBuilder()::visit)
                         .toList();
         List<QueryBody.NamedWindow> windows = context.namedWindow().stream()
-                .map(named -> new QueryBody.NamedWindow(Tokens.name(named.name()), expressions.window(named.window())))
+                .map(named -> new QueryBody.NamedWindow(
+                        Tokens.name(named.name()), new WindowAstBuilder(expressions).build(named.window())))
                 .toList();
         List<Hint> hints = hintsOf(context);
         boolean straight = context.straight != null || hints.stream().anyMatch(Hint::fixesOrder);
