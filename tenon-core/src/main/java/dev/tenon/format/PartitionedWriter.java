@@ -113,8 +113,8 @@ final class PartitionedWriter implements TableWriter<List<PartitionedWriter.Part
     }
 
     private static <P> Runnable encode(TableWriter<P> file, List<Batch> batches) {
-        P piece = file.encode(batches);
-        return () -> file.append(piece);
+        P encoded = file.encode(batches);
+        return () -> file.append(encoded);
     }
 
     private void finish(String folder) {

@@ -20,8 +20,8 @@ record SyncedWriter<P>(TableWriter<P> file, FileStore store, String path) implem
     }
 
     @Override
-    public void append(P piece) {
-        file.append(piece);
+    public void append(P encoded) {
+        file.append(encoded);
     }
 
     @Override

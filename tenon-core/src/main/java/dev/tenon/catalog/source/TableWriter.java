@@ -19,7 +19,7 @@ public interface TableWriter<P> extends AutoCloseable {
     P encode(List<Batch> batches);
 
     /** Called by one thread, in the order of the rows. */
-    void append(P piece);
+    void append(P encoded);
 
     void commit();
 

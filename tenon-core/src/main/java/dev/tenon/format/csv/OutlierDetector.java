@@ -75,11 +75,11 @@ final class OutlierDetector {
     }
 
     void vote(byte[] data, int start, int end, DateScanner dates) {
-        for (int reading = 0; reading < votes.length; reading++) {
-            boolean fits = reading < patterns.size()
-                    ? dates.match(patterns.get(reading), data, start, end) != DateScanner.NO_MATCH
-                    : isNumber(reading == patterns.size() ? '.' : ',', data, start, end);
-            votes[reading] += fits ? 1 : 0;
+        for (int candidate = 0; candidate < votes.length; candidate++) {
+            boolean fits = candidate < patterns.size()
+                    ? dates.match(patterns.get(candidate), data, start, end) != DateScanner.NO_MATCH
+                    : isNumber(candidate == patterns.size() ? '.' : ',', data, start, end);
+            votes[candidate] += fits ? 1 : 0;
         }
         if (voters == 0 || !unit.isEmpty()) {
             Matcher cell =
@@ -91,17 +91,18 @@ final class OutlierDetector {
     }
 
     /** Records the cell that eliminated the candidates whose bits are set. */
-    void ruledOut(int readings, ExampleCell cell) {
-        Arrays.setAll(firstMismatches, reading -> (readings >> reading & 1) != 0 ? cell : firstMismatches[reading]);
+    void ruledOut(int candidates, ExampleCell cell) {
+        Arrays.setAll(
+                firstMismatches, candidate -> (candidates >> candidate & 1) != 0 ? cell : firstMismatches[candidate]);
     }
 
     /** Merges later rows. The bits of {@code open} are the candidates that no earlier cell eliminated. */
     void add(OutlierDetector later, int open, long lineShift) {
-        for (int reading = 0; reading < votes.length; reading++) {
-            ExampleCell misfit = later.firstMismatches[reading];
-            votes[reading] += later.votes[reading];
-            if (misfit != null && (open >> reading & 1) != 0) {
-                firstMismatches[reading] = misfit.shifted(lineShift);
+        for (int candidate = 0; candidate < votes.length; candidate++) {
+            ExampleCell mismatch = later.firstMismatches[candidate];
+            votes[candidate] += later.votes[candidate];
+            if (mismatch != null && (open >> candidate & 1) != 0) {
+                firstMismatches[candidate] = mismatch.shifted(lineShift);
             }
         }
         if (later.voters > 0) {
