@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A query that is parked on an unread result gives up its memory when others need it, and later goes on with the right rows. */
 class UnreadResultTest {
-    private static final long LIMIT = 8L << 20;
+    private static final long SMALL_BUFFERS = 256 << 10;
     private static final String ENDLESS = "range(1000000000000)";
 
     private static final String ENDLESS_PRODUCT = "SELECT r.range, t.text FROM " + ENDLESS + " r, t";
@@ -69,6 +70,7 @@ class UnreadResultTest {
                 "SELECT /*+ SET_VAR(join_algorithm = sort_merge) */ a.id, b.text FROM t a JOIN t b ON a.k % 2 = b.k % 2",
                 "WITH RECURSIVE r AS (SELECT range AS n, range AS m FROM range(2000) UNION SELECT n + 1000, m + 1000 FROM r) SELECT n, repeat('x', 100) || m FROM r"
             })
+    @Tag("slow")
     void aResultWithoutEndGoesOnInOrder(String query) {
         int count = 80_000;
         List<String> expected = new ArrayList<>();
@@ -81,12 +83,36 @@ class UnreadResultTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"probe.parquet", "probe.csv"})
+    @Tag("slow")
     void aScanResumesWithinItsSplit(String name, @TempDir Path folder) {
         String file = "'" + folder.resolve(name) + "'";
         database.run("COPY (FROM t) TO " + file);
         String query = "SELECT p.id, p.text, t.text FROM " + file + " p JOIN t ON p.k % 4000 = t.id % 4000";
         assertThat(Rows.difference(database.run(query), readWithSuspensions(query, Integer.MAX_VALUE, 45_000), true))
                 .isEmpty();
+    }
+
+    /** Joins that fan out, in a memory so small that they are suspended within a probe batch, often, and on several threads. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"hash", "grace_hash", "sort_merge", "block_nested_loop", "nested_loop", "index_nested_loop"})
+    @Tag("slow")
+    void everyAlgorithmResumesWithinAFanOut(String algorithm) {
+        database.run("CREATE TABLE s (id BIGINT PRIMARY KEY, k BIGINT, text VARCHAR)");
+        database.run("INSERT INTO s SELECT id, nullif(k % 9, 8), text FROM t WHERE id < 900");
+        database.run("CREATE INDEX by_k ON s (k)");
+        database.set("memory_limit='2MB'", "threads=3", "batch_size=300", "join_algorithm='" + algorithm + "'");
+        for (String from : List.of(
+                "s a FULL JOIN s b ON a.k = b.k AND a.id + 100 < b.id * 2",
+                "s a LEFT JOIN s b ON a.k = b.k JOIN s c ON c.id = a.id + 1",
+                "s a JOIN s b ON a.id < b.id AND b.id < a.id + 100",
+                "(FROM s WHERE id < 90) a JOIN s c ON a.k = c.k JOIN (FROM s WHERE id < 90) b ON b.k = c.k")) {
+            String query = "SELECT a.id, b.text, a.text FROM " + from;
+            assertThat(Rows.difference(database.run(query), readWithSuspensions(query, Integer.MAX_VALUE, 7000), false))
+                    .as(query)
+                    .isEmpty();
+        }
+        database.run("DROP TABLE s");
     }
 
     @Test
@@ -132,7 +158,7 @@ class UnreadResultTest {
 
     /** Reserves as another statement would. This fails unless the open results give up all but some small buffers. */
     private void takeNearlyAllMemory() {
-        takeAllBut(LIMIT / 32);
+        takeAllBut(SMALL_BUFFERS);
     }
 
     private void takeAllBut(long bytes) {
