@@ -92,10 +92,7 @@ final class BlockReader implements Source.Reader {
                 && Replay.isPossibleFor(blockJoin.buildSideFactory().join())) {
             context.profile().add(Counter.COMPARISONS, prober.comparisons());
             prober = Prober.of(blockJoin.buildSideFactory().join(), context);
-            probeBlock.replaceAll(rows -> new ProbeRows(
-                    Batch.of(rows.size(), List.of()),
-                    rows.matched().clone(),
-                    rows.unknown().clone()));
+            probeBlock.replaceAll(ProbeRows::flagsOnly);
             perBlock = new Scratch();
             probeMemory.close();
             unload();
