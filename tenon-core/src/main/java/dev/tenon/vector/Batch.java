@@ -25,9 +25,6 @@ public final class Batch {
     /** Up to this many columns, a batch of the default size stays within {@link #USUAL_MAX_BYTES}. */
     private static final int MAX_NARROW_COLUMNS = 64;
 
-    /** The strings of a dictionary this short cost no more than fixed-width values. */
-    private static final int TINY_DICTIONARY_BYTES = 64;
-
     /** About the size of one array in a batch of very many columns. */
     private static final int BYTES_PER_COLUMN_ARRAY = 2 << 10;
 
@@ -152,8 +149,7 @@ public final class Batch {
         for (int index = 0; index < slots.length; index++) {
             Vector vector = slots[index].vector;
             if (vector instanceof BytesVector
-                    || (vector instanceof DictionaryVector coded
-                            && coded.dictionary().data().length > TINY_DICTIONARY_BYTES)) {
+                    || (vector instanceof DictionaryVector coded && !coded.hasFewShortEntries())) {
                 strings.add(column(index));
             }
         }

@@ -17,10 +17,22 @@ public record DictionaryVector(int size, int[] ids, BytesVector dictionary, bool
     /** A shared dictionary is not counted against the memory limit, so long strings are never left in one. */
     private static final long MAX_SHARED_ENTRY_BYTES = 256;
 
+    private static final int FEW_ENTRIES = 64;
+    private static final int SHORT_ENTRY_BYTES = 32;
+
     /** Whether it is cheap to keep the dictionary, or to do work for each of its entries. */
     public boolean hasSmallDictionary() {
         return dictionary.retainedBytes() <= MAX_SHARED_BYTES
                 && dictionary.data().length <= MAX_SHARED_ENTRY_BYTES * dictionary.size();
+    }
+
+    /** Whether a look at the dictionary alone shows that the rows are about as narrow as fixed-width values. */
+    boolean hasFewShortEntries() {
+        boolean few = dictionary.size() <= FEW_ENTRIES;
+        for (int entry = 0; few && entry < dictionary.size(); entry++) {
+            few = dictionary.length(entry) <= SHORT_ENTRY_BYTES;
+        }
+        return few;
     }
 
     @Override
