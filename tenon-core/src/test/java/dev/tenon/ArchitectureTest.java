@@ -1,6 +1,7 @@
 package dev.tenon;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -8,17 +9,21 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Holds the packages to their floors: each uses only those on floors below its own. */
+/** Checks the layers of packages: each uses only the layers below its own. */
 class ArchitectureTest {
     private static final String ROOT = "dev.tenon.";
 
-    /** From the top floor down. A package's subpackages share its place. */
-    private static final List<List<String>> FLOORS = List.of(
+    /** From the top down. A subpackage is in the layer of its parent. */
+    private static final List<List<String>> LAYERS = List.of(
             List.of("jdbc"),
             List.of("session"),
             List.of("advice"),
@@ -40,13 +45,13 @@ class ArchitectureTest {
             .importPackages("dev.tenon");
 
     @Test
-    void everyPackageHasAFloor() {
+    void everyPackageHasALayer() {
         assertThat(ENGINE.stream().filter(type -> depth(type) < 0).map(JavaClass::getPackageName))
                 .isEmpty();
     }
 
     @Test
-    void packagesUseOnlyFloorsBelowThem() {
+    void packagesUseOnlyLayersBelowThem() {
         assertThat(ENGINE.stream()
                         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                         .filter(use -> !mayUse(use.getOriginClass(), use.getTargetClass()))
@@ -54,6 +59,26 @@ class ArchitectureTest {
                                 + use.getTargetClass().getName())
                         .distinct())
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"optimize", "execute.join"})
+    void subpackagesHaveNoCycles(String parent) {
+        String root = ROOT + parent;
+        SliceAssignment byPackage = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                return type.getPackageName().startsWith(root)
+                        ? SliceIdentifier.of(type.getPackageName())
+                        : SliceIdentifier.ignore();
+            }
+
+            @Override
+            public String getDescription() {
+                return "the packages of " + parent;
+            }
+        };
+        slices().assignedFrom(byPackage).should().beFreeOfCycles().check(ENGINE);
     }
 
     /** NullAway passes over a package without the mark, silently. */
@@ -86,8 +111,8 @@ class ArchitectureTest {
     }
 
     private static int depth(JavaClass type) {
-        return IntStream.range(0, FLOORS.size())
-                .filter(floor -> FLOORS.get(floor).contains(topPackage(type)))
+        return IntStream.range(0, LAYERS.size())
+                .filter(layer -> LAYERS.get(layer).contains(topPackage(type)))
                 .findFirst()
                 .orElse(-1);
     }
