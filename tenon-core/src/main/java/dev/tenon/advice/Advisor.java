@@ -5,10 +5,10 @@ import dev.tenon.advice.check.Checks;
 import dev.tenon.advice.check.Finding;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.advice.trial.Sandbox;
-import dev.tenon.advice.trial.Trial;
 import dev.tenon.error.TenonException;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
@@ -41,19 +41,19 @@ public final class Advisor {
             new Field("same_result", Type.BOOLEAN));
 
     private final Sandbox sandbox;
-    private final Trial baseline;
+    private final QueryTrial baseline;
 
     public Advisor(Sandbox sandbox, String query) {
         this.sandbox = sandbox;
         PlannedQuery planned = sandbox.plan(query);
-        this.baseline = Trial.of(sandbox, planned, Trial.cap(planned.settings()));
+        this.baseline = QueryTrial.of(sandbox, planned, QueryTrial.cap(planned.settings()));
     }
 
     public static List<Field> fields(boolean verified) {
         return verified ? Lists.concat(FINDING, VERIFICATION) : FINDING;
     }
 
-    public Trial baseline() {
+    public QueryTrial baseline() {
         return baseline;
     }
 

@@ -3,8 +3,8 @@ package dev.tenon.advice;
 import dev.tenon.advice.check.Finding;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.advice.trial.Sandbox;
-import dev.tenon.advice.trial.Trial;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The measurement of one fix for ADVISE VERIFY: the fastest runs without and with it, and the time of its setup
  * statements.
  */
-record FixVerification(Trial before, Trial after, long setupNanoseconds) {
+record FixVerification(QueryTrial before, QueryTrial after, long setupNanoseconds) {
     /** A smaller gain cannot be told from noise. */
     private static final double MIN_SPEEDUP = 1.15;
 
@@ -23,7 +23,7 @@ record FixVerification(Trial before, Trial after, long setupNanoseconds) {
     /** Short runs are repeated for this long, which also lets the JVM compile what only the fixed query uses. */
     private static final long ROUNDS_NANOSECONDS = 1_000_000_000;
 
-    static FixVerification of(Fix fix, Sandbox sandbox, Trial baseline) {
+    static FixVerification of(Fix fix, Sandbox sandbox, QueryTrial baseline) {
         try (Sandbox fixed = sandbox.fork();
                 Sandbox control = sandbox.fork()) {
             long start = System.nanoTime();
@@ -64,19 +64,19 @@ record FixVerification(Trial before, Trial after, long setupNanoseconds) {
 
     /** Interleaves the two queries, so that warm-up favours neither. */
     private static FixVerification alternate(
-            Trial baseline,
+            QueryTrial baseline,
             Sandbox control,
             PlannedQuery original,
             Sandbox fixed,
             PlannedQuery fixedQuery,
             long setup) {
         Duration cap = baseline.capForVariants();
-        Trial after = baseline.runVariant(fixed, fixedQuery, cap);
-        Trial before = baseline.run().stopped() ? baseline : Trial.of(control, original, cap);
+        QueryTrial after = baseline.runVariant(fixed, fixedQuery, cap);
+        QueryTrial before = baseline.run().stopped() ? baseline : QueryTrial.of(control, original, cap);
         long deadline = System.nanoTime() + ROUNDS_NANOSECONDS;
         for (int round = 1; round < MAX_ROUNDS && (round < MIN_ROUNDS || System.nanoTime() - deadline < 0); round++) {
             after = after.run().stopped() ? after : after.orFaster(baseline.runVariant(fixed, fixedQuery, cap));
-            before = before.run().stopped() ? before : before.orFaster(Trial.of(control, original, cap));
+            before = before.run().stopped() ? before : before.orFaster(QueryTrial.of(control, original, cap));
         }
         return new FixVerification(before, after, setup);
     }

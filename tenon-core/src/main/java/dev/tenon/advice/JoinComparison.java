@@ -1,13 +1,13 @@
 package dev.tenon.advice;
 
 import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.advice.trial.Sandbox;
-import dev.tenon.advice.trial.Trial;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.setting.JoinAlgorithmSetting;
 import dev.tenon.setting.JoinDistributionSetting;
@@ -36,10 +36,10 @@ public final class JoinComparison {
 
     private final Sandbox sandbox;
     private final String query;
-    private final Trial baseline;
+    private final QueryTrial baseline;
 
     /** A plan with its fastest run so far, or else the reason that it failed. */
-    private record Candidate(PlannedQuery plan, @Nullable Trial trial, String failure) {}
+    private record Candidate(PlannedQuery plan, @Nullable QueryTrial trial, String failure) {}
 
     public JoinComparison(Sandbox sandbox, String query) {
         this.sandbox = sandbox;
@@ -52,11 +52,11 @@ public final class JoinComparison {
                     ErrorCode.INVALID_STATEMENT,
                     "COMPARE JOINS has nothing to compare: the plan of this query has no join");
         }
-        this.baseline = Trial.of(sandbox, planned, Trial.cap(planned.settings()));
+        this.baseline = QueryTrial.of(sandbox, planned, QueryTrial.cap(planned.settings()));
     }
 
     /** The first run of the optimizer's own plan. */
-    public Trial baseline() {
+    public QueryTrial baseline() {
         return baseline;
     }
 
@@ -106,7 +106,7 @@ public final class JoinComparison {
 
     private List<@Nullable Object> row(Candidate candidate) {
         PlannedQuery plan = candidate.plan();
-        Trial trial = candidate.trial();
+        QueryTrial trial = candidate.trial();
         List<@Nullable Object> row = new ArrayList<>();
         row.add(labels(plan, join -> join.algorithm().label()));
         row.add(labels(plan, join -> join.placement().distribution().label()));
@@ -121,9 +121,9 @@ public final class JoinComparison {
         return row;
     }
 
-    private Candidate run(PlannedQuery plan, @Nullable Trial best) {
+    private Candidate run(PlannedQuery plan, @Nullable QueryTrial best) {
         try {
-            Trial trial = Trial.of(sandbox, plan, baseline.capForVariants());
+            QueryTrial trial = QueryTrial.of(sandbox, plan, baseline.capForVariants());
             return new Candidate(plan, best == null ? trial : best.orFaster(trial), "");
         } catch (TenonException failure) {
             sandbox.context().cancellation().check();
@@ -131,7 +131,7 @@ public final class JoinComparison {
         }
     }
 
-    private String note(Trial trial) {
+    private String note(QueryTrial trial) {
         if (trial.run().stopped()) {
             return "stopped at the time cap; it counted only part of its work";
         }

@@ -1,7 +1,7 @@
 package dev.tenon.advice;
 
+import dev.tenon.advice.trial.MeasuredRun;
 import dev.tenon.advice.trial.PlannedQuery;
-import dev.tenon.advice.trial.Run;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -24,7 +24,7 @@ enum JoinMetric {
 
     private static final int TEXT_BYTES = 24;
 
-    long measured(Run run) {
+    long measured(MeasuredRun run) {
         List<PhysicalJoin> joins = PhysicalPlans.nodes(run.plan(), PhysicalJoin.class);
         return switch (this) {
             case SCANS -> run.total(joins, Counter.OUTER_SCANS) + run.total(joins, Counter.INNER_SCANS);
@@ -38,7 +38,7 @@ enum JoinMetric {
 
     long predicted(PlannedQuery query) {
         if (this == ROWS_MOVED) {
-            return Math.round(PhysicalPlans.nodes(query.forecast(), PhysicalExchange.class).stream()
+            return Math.round(PhysicalPlans.nodes(query.predictedPlan(), PhysicalExchange.class).stream()
                     .mapToDouble(exchange -> exchange.movement().predictedRows())
                     .sum());
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.scope.BindErrors;
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.bind.scope.TableMembers;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Table;
@@ -14,6 +13,7 @@ import dev.tenon.catalog.layout.Partitioning;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.tree.Alteration;
 import dev.tenon.sql.tree.Name;

@@ -2,13 +2,13 @@ package dev.tenon.bind;
 
 import dev.tenon.bind.context.Analysis;
 import dev.tenon.bind.context.BindContext;
+import dev.tenon.bind.context.FileAccess;
+import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.bind.expression.OptionBinder;
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.inference.InferredTypeCheck;
 import dev.tenon.bind.inference.RawTextQueries;
-import dev.tenon.bind.query.FileAccess;
 import dev.tenon.bind.query.FromBinder;
-import dev.tenon.bind.query.ParameterValue;
 import dev.tenon.bind.query.QueryBinder;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.BoundTable;
@@ -149,8 +149,8 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     public BoundStatement visitShowLayout(Statement.ShowLayout show) {
         List<Table> tables = show.name().isEmpty()
                 ? outerScope.tables()
-                : List.of(outerScope.table(show.name(), "SHOW " + show.aspect()));
-        return new BoundStatement.ShowLayout(show.aspect(), tables);
+                : List.of(outerScope.table(show.name(), "SHOW " + show.subject()));
+        return new BoundStatement.ShowLayout(show.subject(), tables);
     }
 
     @Override

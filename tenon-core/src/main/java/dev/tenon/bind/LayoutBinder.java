@@ -4,7 +4,6 @@ import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ConstantBinder;
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.scope.BindErrors;
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.bind.scope.TableMembers;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Relation;
@@ -16,6 +15,7 @@ import dev.tenon.catalog.layout.Layout;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
@@ -61,7 +61,7 @@ public final class LayoutBinder {
         SqlExpression given = column.defaultValue();
         if (given != null
                 && !(given instanceof SqlExpression.Constant)
-                && !(given instanceof SqlExpression.IntervalValue)) {
+                && !(given instanceof SqlExpression.IntervalLiteral)) {
             throw BindErrors.unsupported("A DEFAULT that is not a literal", given.position());
         }
         Object defaultValue = given == null
@@ -166,7 +166,7 @@ public final class LayoutBinder {
 
     private static TableDefinition withBuckets(TableDefinition table, TableClauses.DistributedBy clause) {
         int count = Bucketing.DEFAULT_COUNT;
-        if (clause.buckets() instanceof SqlExpression.NumberValue number) {
+        if (clause.buckets() instanceof SqlExpression.NumberLiteral number) {
             count = number.text().matches("\\d{1,9}") ? Integer.parseInt(number.text()) : 0;
             if (count < 1 || count > Bucketing.MAX_COUNT) {
                 throw new TenonException(

@@ -106,7 +106,7 @@ public final class PartitionBinder {
     private Bound bound(List<SqlExpression> expressions, List<Type> types) {
         List<Object> values = new ArrayList<>();
         for (SqlExpression expression : expressions) {
-            if (expression instanceof SqlExpression.ColumnName word
+            if (expression instanceof SqlExpression.ColumnReference word
                     && word.column().lowerCase().matches("(max|min)_?value")) {
                 return new Bound(values, word.column().lowerCase().startsWith("max"));
             } else if (values.size() == types.size()) {

@@ -73,7 +73,7 @@ final class TargetTableResolver {
     }
 
     /** The table that has this column. */
-    FromItem ownerOf(SqlExpression.ColumnName column) {
+    FromItem ownerOf(SqlExpression.ColumnReference column) {
         return column.qualifier().isEmpty()
                 ? requireUniqueName(defaultTargets.stream()
                         .filter(leaf -> hasColumn(leaf, column.column()))

@@ -72,12 +72,12 @@ final class UpdateDeleteBinder {
 
     /** The target is the table of the first qualified column in SET. Unqualified columns then belong to it too. */
     private static FromItem targetOf(Statement.Update update, TargetTableResolver tables) {
-        List<SqlExpression.ColumnName> columns =
+        List<SqlExpression.ColumnReference> columns =
                 update.assignments().stream().map(Statement.Assignment::column).toList();
-        List<SqlExpression.ColumnName> qualified =
+        List<SqlExpression.ColumnReference> qualified =
                 columns.stream().filter(column -> !column.qualifier().isEmpty()).toList();
         FromItem target = tables.ownerOf((qualified.isEmpty() ? columns : qualified).get(0));
-        for (SqlExpression.ColumnName column : qualified) {
+        for (SqlExpression.ColumnReference column : qualified) {
             if (!tables.ownerOf(column).equals(target)) {
                 throw BindErrors.unsupported("An UPDATE of several tables", column.position());
             }

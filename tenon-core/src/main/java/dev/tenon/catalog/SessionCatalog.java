@@ -50,7 +50,7 @@ public final class SessionCatalog {
         return new SessionCatalog(layers, attached, listener);
     }
 
-    public SessionCatalog beside(List<AttachedSchema> others) {
+    public SessionCatalog withAttached(List<AttachedSchema> others) {
         return new SessionCatalog(layers, others, reads);
     }
 

@@ -1,6 +1,6 @@
 package dev.tenon.catalog;
 
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;

@@ -18,17 +18,17 @@ public record View(
         List<Field> fields,
         String sql,
         String defaultSchema,
-        List<SeenTable> tables,
+        List<ReferencedTable> tables,
         @Nullable List<String> allowedFolders,
         boolean temporary)
         implements Relation {
     /** A relation that the view references, with the columns that it had at the view's creation. */
-    public record SeenTable(QualifiedName name, List<String> columns) {
-        public static SeenTable of(QualifiedName name, List<Field> fields) {
-            return new SeenTable(name, fields.stream().map(Field::name).toList());
+    public record ReferencedTable(QualifiedName name, List<String> columns) {
+        public static ReferencedTable of(QualifiedName name, List<Field> fields) {
+            return new ReferencedTable(name, fields.stream().map(Field::name).toList());
         }
 
-        private boolean isStartOf(SeenTable later) {
+        private boolean isStartOf(ReferencedTable later) {
             return name.equals(later.name)
                     && columns.size() < later.columns.size()
                     && columns.equals(later.columns.subList(0, columns.size()));
@@ -45,7 +45,7 @@ public record View(
     }
 
     /** Whether the name resolved to a table or view, rather than a file, at the view's creation. */
-    public boolean hasSeen(QualifiedName other) {
+    public boolean references(QualifiedName other) {
         return tables.stream().anyMatch(seen -> seen.name().toString().equalsIgnoreCase(other.toString()));
     }
 
@@ -54,7 +54,7 @@ public record View(
      * name.
      */
     public int visibleColumns(Table table) {
-        SeenTable now = SeenTable.of(table.name(), table.fields());
+        ReferencedTable now = ReferencedTable.of(table.name(), table.fields());
         return tables.stream()
                 .filter(then -> then.isStartOf(now))
                 .findFirst()

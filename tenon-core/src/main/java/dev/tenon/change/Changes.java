@@ -56,7 +56,7 @@ public final class Changes implements ChangeVisitor<Changes.Outcome> {
     public Outcome visitAnalyze(BoundStatement.Analyze analyze) {
         StatisticsCollector collector =
                 new StatisticsCollector(context.columns(), context.runner().unforced());
-        analyze.files().forEach(file -> collector.of(file).inform(file.sample()));
+        analyze.files().forEach(file -> collector.of(file).applyTo(file.sample()));
         SessionCatalog next = catalog;
         for (Table table : analyze.tables()) {
             // The context does not track these versions: they hold no new files, and may belong to another store.

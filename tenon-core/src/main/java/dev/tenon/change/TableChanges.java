@@ -66,7 +66,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
         Set<Integer> partitions = TabletSelection.all(definition.layout()).partitions();
         return rows == null
                 ? new Outcome(empty, 0)
-                : visitInsert(new BoundStatement.Insert(empty, rows, partitions, Statement.Overwrite.NOTHING));
+                : visitInsert(new BoundStatement.Insert(empty, rows, partitions, Statement.Overwrite.NONE));
     }
 
     @Override
@@ -100,9 +100,10 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     private Outcome insert(TableVersion table, BoundStatement.Insert insert) {
         List<Part> added = context.write(table, insert.rows(), insert.partitions(), context.runner());
         Set<Integer> overwritten = switch (insert.overwrite()) {
-            case NOTHING -> Set.of();
-            case NAMED -> insert.partitions();
-            case FILLED -> added.stream().map(part -> part.tablet().partition()).collect(Collectors.toSet());
+            case NONE -> Set.of();
+            case STATIC -> insert.partitions();
+            case DYNAMIC ->
+                added.stream().map(part -> part.tablet().partition()).collect(Collectors.toSet());
         };
         List<Part> removed = partsIn(table, overwritten::contains);
         return new Outcome(replace(table, removed, added, rows(added) + rows(removed), key -> true), rows(added));
@@ -227,7 +228,7 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
             if (!index.isClustered() && next instanceof StoredTable stored) {
                 List<DataFile> files = stored.filesToIndex(index);
                 if (!files.isEmpty()) {
-                    PendingWrite<StoredTable> load = stored.loadIndex(index, files, context.memory());
+                    PendingWrite<StoredTable> load = stored.writeIndex(index, files, context.memory());
                     runner.write(plans.indexEntries(stored.with(files), index), load.writer());
                     next = context.track(load.result().get());
                 }

@@ -76,7 +76,7 @@ public final class WriteContext {
 
     /** Writes rows with all the table's fields as new parts. A row outside the given partitions is an error. */
     List<Part> write(TableVersion table, LogicalPlan rows, Set<Integer> partitions, PlanRunner by) {
-        PendingWrite<List<Part>> load = table.loadParts(memory);
+        PendingWrite<List<Part>> load = table.writeParts(memory);
         if (!(table instanceof MemoryTable) || !DirectCopy.tryCopy(rows, load.writer(), memory)) {
             by.write(plans().inStorageOrder(table.definition(), rows, partitions), load.writer());
         }

@@ -47,7 +47,7 @@ public final class ClusterBackend implements Backend {
     }
 
     /** The distributed plan for a cluster of this size, from the optimizer's estimates alone. Runs nothing. */
-    public static PhysicalPlan forecast(PhysicalPlan plan, QueryContext context, ClusterSize size, HintLog hints) {
+    public static PhysicalPlan predictedPlan(PhysicalPlan plan, QueryContext context, ClusterSize size, HintLog hints) {
         Distributor estimator = Distributor.estimating(plan, context, size, hints);
         estimator.lastStage(rows -> DriverMemory.resultPages(context.memory().limit()));
         return FragmentTree.of(estimator.plannedStages(), new QueryProfile(), stage -> false)

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
-import dev.tenon.catalog.source.DivisibleWriter;
+import dev.tenon.catalog.source.DelegatingWriter;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.cluster.plan.ClusterSize;
 import dev.tenon.cluster.plan.Distributor;
@@ -86,7 +86,7 @@ final class ClusterQuery implements RunningQuery {
     public <P> long writeTo(TableWriter<P> writer) {
         try (QueryResources resources =
                 new QueryResources(context, pool, context.settings().get(Setting.THREADS))) {
-            Long written = writer instanceof DivisibleWriter<P> divisible
+            Long written = writer instanceof DelegatingWriter<P> divisible
                     ? withRestarts(() -> onDriver == null ? writeInTasks(divisible) : null)
                     : null;
             return written == null ? resources.write(writer, this::next) : written;
@@ -140,11 +140,11 @@ final class ClusterQuery implements RunningQuery {
     /**
      * Has the tasks of the last stage write the rows, and returns their count; or null if the driver is to write them.
      */
-    private @Nullable Long writeInTasks(DivisibleWriter<?> writer) {
+    private @Nullable Long writeInTasks(DelegatingWriter<?> writer) {
         boolean forced = context.settings().get(Setting.CLUSTER_TASKS) > 0;
         Stage last = startAttempt(rows -> (forced || rows >= MIN_PARALLEL_WRITE_ROWS
-                        ? writer.divide()
-                        : Optional.<DivisibleWriter.Division>empty())
+                        ? writer.delegates()
+                        : Optional.<DelegatingWriter.DelegateFactory>empty())
                 .<Routing>map(Routing.ToTable::new)
                 .orElseGet(this::resultPages));
         if (last.routing() instanceof Routing.ResultPages) {

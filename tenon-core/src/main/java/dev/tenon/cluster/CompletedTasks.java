@@ -7,7 +7,7 @@ import dev.tenon.cluster.task.Routing;
 import dev.tenon.cluster.task.ShuffleBlock;
 import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskReport;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -20,7 +20,7 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.execute.sort.SortKeys;
 import dev.tenon.execute.sort.Splitters;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalScan;

@@ -9,7 +9,7 @@ import dev.tenon.cluster.task.OutputLostException;
 import dev.tenon.cluster.task.ShuffleBlock;
 import dev.tenon.cluster.task.ShuffleRange;
 import dev.tenon.cluster.task.TaskReport;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;

@@ -6,8 +6,8 @@ import dev.tenon.cluster.task.StageDescriptor;
 import dev.tenon.cluster.task.TaskReport;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.scan.BuildKeyReader;
 import dev.tenon.execute.scan.BuildKeys;
-import dev.tenon.execute.scan.KeyColumnsOfChunks;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.RuntimeFilter;
@@ -76,7 +76,7 @@ final class RuntimeFilterMerger {
                 .map(TaskReport::output)
                 .allMatch(output -> output.inline() != null || output.keys().blocks() != null);
         List<Chunk> chunks = complete && !fragment.runtimeFilters().isEmpty() ? keysOf(fragment, reports) : List.of();
-        KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, columnsOf(fragment), context.scheduler());
+        BuildKeyReader keys = new BuildKeyReader(chunks, columnsOf(fragment), context.scheduler());
         for (RuntimeFilter filter : fragment.runtimeFilters()) {
             BuildKeys merged = unpublished(filter);
             if (complete) {

@@ -5,7 +5,7 @@ import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.cluster.plan.InputSplit;
 import dev.tenon.cluster.task.LeafInput;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.tenon.cluster.task.MessageCodec;
 import dev.tenon.cluster.task.RetryPolicy;
 import dev.tenon.cluster.task.SerializedStage;
 import dev.tenon.cluster.task.TaskReport;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.setting.Setting;

@@ -10,7 +10,7 @@ import dev.tenon.cluster.task.PrefetchedSource;
 import dev.tenon.cluster.task.StageDescriptor;
 import dev.tenon.cluster.task.TaskInput;
 import dev.tenon.execute.scan.BuildKeys;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Movement;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.physical.PhysicalExchange;

@@ -69,7 +69,7 @@ final class OrderedWrite<P> {
         for (Batch batch = rows.get(); batch != null; batch = rows.get()) {
             add(batch);
             written += batch.size();
-            if (pieceRows >= writer.rowsPerPiece() || isPieceFull()) {
+            if (pieceRows >= writer.preferredRows() || isPieceFull()) {
                 startPiece();
             }
         }
@@ -114,7 +114,7 @@ final class OrderedWrite<P> {
         }
         if (!tryReserve(extra)) {
             // Under a small limit, a piece of one ordinary batch must still be written.
-            extra = Math.max(0, extra - COPIES_OF_A_COLUMN * Batch.USUAL_MAX_BYTES);
+            extra = Math.max(0, extra - COPIES_OF_A_COLUMN * Batch.TARGET_BYTES);
             memory.grow(extra);
         }
         List<Batch> piece = List.copyOf(batches);

@@ -6,8 +6,8 @@ import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.execute.aggregate.HashAggregation;
 import dev.tenon.execute.pipeline.ChunkedRows;
-import dev.tenon.execute.pipeline.HeldRows;
 import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.MaterializedSource;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
@@ -15,12 +15,12 @@ import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.scan.BuildKeyReader;
 import dev.tenon.execute.scan.BuildKeys;
-import dev.tenon.execute.scan.KeyColumnsOfChunks;
 import dev.tenon.execute.scan.RuntimeFilterOperator;
 import dev.tenon.execute.scan.TableScan;
+import dev.tenon.execute.sort.GroupedTopNFilter;
 import dev.tenon.execute.sort.Sorter;
-import dev.tenon.execute.sort.TopRowsPerGroup;
 import dev.tenon.execute.stream.FilterOperator;
 import dev.tenon.execute.stream.ProjectOperator;
 import dev.tenon.execute.window.WindowSource;
@@ -81,7 +81,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     /** How many pipeline breakers are above the node being compiled. */
     private int breakersAbove;
 
-    private record Shared(List<Column> layout, HeldRows rows, PipelineEvent ready) {}
+    private record Shared(List<Column> layout, MaterializedSource rows, PipelineEvent ready) {}
 
     PlanCompiler(EventGraph graph, Function<PhysicalPlan, OperatorContext> contexts, PrebuiltInputs prebuilt) {
         this.graph = graph;
@@ -125,7 +125,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     @Override
     public List<Pipeline> visitValues(PhysicalValues values) {
         OperatorContext context = contextOf(values);
-        HeldRows rows = new HeldRows(context.batchSize());
+        MaterializedSource rows = new MaterializedSource(context.batchSize());
         return held(
                 rows, () -> rows.hold(ValuesRows.of(values, context), 0, Long.MAX_VALUE), values, context, List.of());
     }
@@ -189,7 +189,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         WindowSource source = new WindowSource(window, context);
         PipelineEvent sorted = graph.add(
                 context.event(source::sort),
-                drain(window.input(), TopRowsPerGroup.before(source.sink(), window, context), context));
+                drain(window.input(), GroupedTopNFilter.before(source.sink(), window, context), context));
         return graph.releasing(graph.start(() -> source, window.rows(), context, List.of(sorted)), source::release);
     }
 
@@ -197,7 +197,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     public List<Pipeline> visitSort(PhysicalSort sort) {
         OperatorContext context = contextOf(sort);
         Sorter sorter = new Sorter(sort, context);
-        HeldRows rows = new HeldRows(context.batchSize());
+        MaterializedSource rows = new MaterializedSource(context.batchSize());
         return held(rows, () -> sorter.sort(rows), sort, context, drain(sort.input(), sorter, context));
     }
 
@@ -207,7 +207,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         // Below Long.MAX_VALUE even without a count, since only a collector with a limit keeps the rows' order.
         long wanted = limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - 1 - limit.offset());
         RowCollector collector = new RowCollector(context.newStore("a limit"), wanted);
-        HeldRows rows = new HeldRows(context.batchSize());
+        MaterializedSource rows = new MaterializedSource(context.batchSize());
         Runnable fill = () -> rows.hold(collector.takeRows(limit.columns()), limit.offset(), limit.count());
         return held(rows, fill, limit, context, drain(limit.input(), collector, context));
     }
@@ -235,7 +235,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         OperatorContext context = contextOf(with);
         List<Column> layout = with.definition().columns();
         RowCollector collector = new RowCollector(context.newStore("the rows of " + with.name()));
-        HeldRows rows = new HeldRows(context.batchSize());
+        MaterializedSource rows = new MaterializedSource(context.batchSize());
         Map<RuntimeFilter, BuildKeys> filters = FilterWiring.unpublished(with.runtimeFilters());
         Reservation filterMemory = context.reserve("a runtime filter");
         Runnable releaseFilters = () -> {
@@ -245,7 +245,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         context.scheduler().onSuspend(releaseFilters);
         PipelineEvent fill = context.event(() -> {
             List<Chunk> chunks = collector.takeChunks();
-            KeyColumnsOfChunks keys = new KeyColumnsOfChunks(chunks, layout, context.scheduler());
+            BuildKeyReader keys = new BuildKeyReader(chunks, layout, context.scheduler());
             filters.values().forEach(filter -> filter.publish(keys, filterMemory, context));
             rows.hold(new ChunkedRows(chunks, Layouts.types(layout)), 0, Long.MAX_VALUE);
         });
@@ -310,7 +310,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
 
     /** A pipeline that runs {@code fill}, reads the rows that it materializes, and then frees them. */
     private List<Pipeline> held(
-            HeldRows rows, Runnable fill, PhysicalPlan plan, OperatorContext context, List<Pipeline> after) {
+            MaterializedSource rows, Runnable fill, PhysicalPlan plan, OperatorContext context, List<Pipeline> after) {
         Supplier<Source> filled = () -> {
             fill.run();
             return rows;

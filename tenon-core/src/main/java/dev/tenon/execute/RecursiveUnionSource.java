@@ -4,8 +4,8 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.ChunkedRows;
-import dev.tenon.execute.pipeline.HeldRows;
 import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.MaterializedSource;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.RowCollector;
@@ -46,7 +46,7 @@ final class RecursiveUnionSource implements Source {
     private final Function<PhysicalPlan, OperatorContext> contexts;
     private final PrebuiltInputs prebuilt;
     private final ChunkStore store;
-    private final HeldRows workTable;
+    private final MaterializedSource workTable;
     private final SeenRows seen;
     private volatile Cancellation running = new Cancellation();
     private long lastNanoseconds = Long.MAX_VALUE;
@@ -63,7 +63,7 @@ final class RecursiveUnionSource implements Source {
         this.context = context;
         this.contexts = contexts;
         this.store = context.newStore("a round of " + recursion.alias());
-        this.workTable = new HeldRows(context.batchSize());
+        this.workTable = new MaterializedSource(context.batchSize());
         this.seen = new SeenRows(types, recursion.alias(), context);
         Map<Integer, Source> workTables = new HashMap<>(outerWorkTables);
         workTables.put(recursion.id(), workTable);

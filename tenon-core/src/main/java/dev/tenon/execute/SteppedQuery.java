@@ -3,10 +3,10 @@ package dev.tenon.execute;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.execute.aggregate.PartialAggregation;
 import dev.tenon.execute.pipeline.OperatorContext;
-import dev.tenon.execute.pipeline.Outlet;
 import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.Sink;
+import dev.tenon.execute.pipeline.TaskOutput;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.profile.OperatorProfile;
@@ -35,7 +35,7 @@ public final class SteppedQuery implements AutoCloseable {
         return resources.contextFor(profile);
     }
 
-    public void start(PhysicalPlan plan, PrebuiltInputs prebuilt, QueryProfile profile, Outlet outlet) {
+    public void start(PhysicalPlan plan, PrebuiltInputs prebuilt, QueryProfile profile, TaskOutput outlet) {
         EventGraph graph = new EventGraph();
         PlanCompiler compiler = new PlanCompiler(graph, node -> contextFor(profile.of(node)), prebuilt);
         if (plan instanceof PhysicalAggregate aggregate && aggregate.partial()) {
@@ -74,7 +74,7 @@ public final class SteppedQuery implements AutoCloseable {
         }
     }
 
-    private void end(EventGraph graph, List<Pipeline> last, Outlet outlet, OperatorProfile profile) {
+    private void end(EventGraph graph, List<Pipeline> last, TaskOutput outlet, OperatorProfile profile) {
         Pipeline.endAll(last, new Pausing(outlet), profile);
         graph.add(
                 PipelineEvent.of(() -> {
@@ -85,9 +85,9 @@ public final class SteppedQuery implements AutoCloseable {
     }
 
     private final class Pausing implements Sink, Sink.Writer {
-        private final Outlet outlet;
+        private final TaskOutput outlet;
 
-        Pausing(Outlet outlet) {
+        Pausing(TaskOutput outlet) {
             this.outlet = outlet;
         }
 

@@ -1,7 +1,7 @@
 package dev.tenon.execute;
 
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.stream.BoundedEvaluator;
 import dev.tenon.expression.Column;
@@ -21,7 +21,7 @@ final class ValuesRows {
 
     private ValuesRows() {}
 
-    static NumberedRows of(PhysicalValues values, OperatorContext context) {
+    static RandomAccessRows of(PhysicalValues values, OperatorContext context) {
         RowCollector collector = new RowCollector(context.newStore("a VALUES list"));
         List<List<Expression>> rows = values.values();
         int maxRows =

@@ -279,7 +279,7 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
     }
 
     @Override
-    public String visitPicking(WindowCall.Picking call) {
+    public String visitValue(WindowCall.Value call) {
         return call.function().sqlName() + "(" + list(call.arguments()) + ")"
                 + (call.ignoreNulls() ? " IGNORE NULLS" : "") + frame(call.frame());
     }

@@ -108,7 +108,7 @@ final class PlanJson {
         json.writeStringField("reason", decision.reason());
         json.writeNumberField("cost", Math.round(decision.cost()));
         json.writeArrayFieldStart("rejected");
-        for (JoinDecision.Rival alternative : decision.rejected()) {
+        for (JoinDecision.Alternative alternative : decision.rejected()) {
             json.writeStartObject();
             json.writeStringField("description", alternative.description());
             json.writeNumberField("cost", Math.round(alternative.cost()));

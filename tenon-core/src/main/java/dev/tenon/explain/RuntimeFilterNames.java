@@ -73,6 +73,6 @@ final class RuntimeFilterNames {
                 + (work.splitsSkipped() == 0
                         ? ""
                         : String.format(Locale.ROOT, "; skipped %,d splits", work.splitsSkipped()))
-                + (work.rested() == 0 ? "" : String.format(Locale.ROOT, "; off for %,d rows", work.rested())) + ")";
+                + (work.bypassed() == 0 ? "" : String.format(Locale.ROOT, "; off for %,d rows", work.bypassed())) + ")";
     }
 }

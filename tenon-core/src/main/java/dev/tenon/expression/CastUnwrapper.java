@@ -1,7 +1,7 @@
 package dev.tenon.expression;
 
+import dev.tenon.function.ValueText;
 import dev.tenon.function.cast.Casts;
-import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;
 import java.time.ZoneOffset;

@@ -57,7 +57,7 @@ public final class ConstantFolder {
      * cannot be cancelled, so costly calls are left for {@link #fold}.
      */
     static Expression foldIfContextFree(Expression expression) {
-        boolean isDeferred = Expressions.anyPart(
+        boolean isDeferred = Expressions.anyNode(
                 expression,
                 node -> node instanceof Column
                         || node.type().hasTimeZone()
@@ -65,7 +65,7 @@ public final class ConstantFolder {
                                 && (call.arguments().isEmpty()
                                         || COSTLY.matcher(call.function().name())
                                                 .matches())));
-        return isDeferred ? expression : tryEvaluate(expression, Casts.ANYWHERE);
+        return isDeferred ? expression : tryEvaluate(expression, Casts.UTC_ENVIRONMENT);
     }
 
     /** Folds one node whose children are already folded. */

@@ -98,7 +98,7 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
     Column soleStringColumn(Expression expression) {
         if (!usesDictionaryCache
                 || expression instanceof IsNull
-                || Expressions.anyPart(
+                || Expressions.anyNode(
                         expression,
                         node -> node instanceof Column && node.type().storage() != Storage.BYTES)) {
             return null;

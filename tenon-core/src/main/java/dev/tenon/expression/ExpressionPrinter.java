@@ -4,7 +4,7 @@ import static dev.tenon.type.Type.BOOLEAN;
 import static dev.tenon.type.Type.VARCHAR;
 
 import dev.tenon.error.TenonException;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import dev.tenon.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
@@ -88,7 +88,7 @@ public final class ExpressionPrinter {
      */
     public static boolean hasSql(Expression expression) {
         return !isDecFloat(expression)
-                && !Expressions.anyPart(
+                && !Expressions.anyNode(
                         expression,
                         node -> node.children().stream().anyMatch(ExpressionPrinter::isDecFloat)
                                 && (!(node instanceof Comparison || node instanceof InList)

@@ -25,12 +25,12 @@ public final class Expressions {
     }
 
     /** Whether the expression or any of its subexpressions passes the test. */
-    public static boolean anyPart(Expression expression, Predicate<Expression> test) {
+    public static boolean anyNode(Expression expression, Predicate<Expression> test) {
         if (test.test(expression)) {
             return true;
         }
         for (Expression child : expression.children()) {
-            if (anyPart(child, test)) {
+            if (anyNode(child, test)) {
                 return true;
             }
         }
@@ -39,18 +39,18 @@ public final class Expressions {
 
     /** Whether the expression reads a {@linkplain Column#provisional provisional} column. */
     public static boolean isProvisional(Expression expression) {
-        return anyPart(expression, node -> node instanceof Column column && column.provisional());
+        return anyNode(expression, node -> node instanceof Column column && column.provisional());
     }
 
     public static boolean isDeterministic(Expression expression) {
-        return !anyPart(
+        return !anyNode(
                 expression,
                 node -> node instanceof Call call && !call.function().isDeterministic());
     }
 
     /** Whether the expression can raise an error for some row. Such an expression must not be moved below a filter. */
     public static boolean canFail(Expression expression) {
-        return anyPart(expression, node -> NodeProperties.of(node).canFail());
+        return anyNode(expression, node -> NodeProperties.of(node).canFail());
     }
 
     /** Whether a NULL in any direct child makes the expression NULL. */

@@ -2,8 +2,8 @@ package dev.tenon.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.function.ValueText;
 import dev.tenon.function.cast.Casts;
-import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;

@@ -39,7 +39,7 @@ final class OrFilter implements Filter {
                 undecidedCount = Selections.dropMarked(passed, undecided, undecidedCount);
             }
         }
-        if (chargedBytes > Batch.USUAL_MAX_BYTES) {
+        if (chargedBytes > Batch.TARGET_BYTES) {
             disjunctScratch.release();
         }
         return Selections.withMark(1, passed, count, selected);

@@ -50,7 +50,7 @@ public final class Projector {
         }
         Batch batch = input.columnCount() == inputs.length ? input : input.project(inputs);
         for (Evaluator step : steps) {
-            batch = batch.beside(Batch.of(batch.size(), List.of(step.evaluate(batch, scratch))));
+            batch = batch.appendColumns(Batch.of(batch.size(), List.of(step.evaluate(batch, scratch))));
         }
         return batch.project(outputs);
     }

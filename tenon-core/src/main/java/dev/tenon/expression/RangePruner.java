@@ -125,7 +125,7 @@ public final class RangePruner {
             Object value = literal.value();
             return value == null ? ValueRange.ONLY_NULLS : new ValueRange(value, value, false, true);
         }
-        if (expression instanceof Cast cast && Casts.keepsOrder(cast.input().type(), cast.type())) {
+        if (expression instanceof Cast cast && Casts.isMonotonic(cast.input().type(), cast.type())) {
             ValueRange range = rangeOf(cast.input());
             return new ValueRange(
                     convert(range.min(), cast, -1),

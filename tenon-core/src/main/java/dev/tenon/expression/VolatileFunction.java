@@ -44,7 +44,7 @@ public record VolatileFunction(ScalarFunction function, int id) implements Scala
         Set<ScalarFunction> seen = new HashSet<>();
         return expressions.stream()
                 .anyMatch(expression ->
-                        Expressions.anyPart(expression, node -> isCall(node) && !seen.add(((Call) node).function())));
+                        Expressions.anyNode(expression, node -> isCall(node) && !seen.add(((Call) node).function())));
     }
 
     @Override

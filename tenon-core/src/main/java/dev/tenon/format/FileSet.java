@@ -91,12 +91,12 @@ final class FileSet extends SampledSource {
     }
 
     @Override
-    public Optional<TableSource> asWritten(String field) {
+    public Optional<TableSource> withRawText(String field) {
         FileColumns columns = new FileColumns();
         contents.splits().stream()
                 .map(split -> split.file().source())
                 .distinct()
-                .flatMap(file -> file.asWritten(field).stream())
+                .flatMap(file -> file.withRawText(field).stream())
                 .forEachOrdered(columns::addFile);
         return columns.files().isEmpty()
                 ? Optional.empty()

@@ -111,7 +111,7 @@ public final class FileWriters {
             return new PartitionedWriter(
                     update,
                     new PartitionedWriter.Target(name, columns, path -> newFileWriter(path, written)),
-                    trial.rowsPerPiece(),
+                    trial.preferredRows(),
                     fields,
                     keys,
                     environment);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.function.Environment;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
@@ -58,7 +58,7 @@ final class PartitionedWriter implements TableWriter<List<PartitionedWriter.Part
     }
 
     @Override
-    public int rowsPerPiece() {
+    public int preferredRows() {
         return rowsPerPiece;
     }
 

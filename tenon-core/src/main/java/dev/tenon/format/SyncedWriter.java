@@ -10,8 +10,8 @@ import java.util.Map;
 /** Writes one file, and then syncs the folder in which it was renamed, so that a power cut cannot bring the old one back. */
 record SyncedWriter<P>(TableWriter<P> file, FileStore store, String path) implements TableWriter<P> {
     @Override
-    public int rowsPerPiece() {
-        return file.rowsPerPiece();
+    public int preferredRows() {
+        return file.preferredRows();
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.tenon.function;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.scalar.SortEntries;
+import dev.tenon.function.scalar.SortKeyEncoding;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Locale;
@@ -42,10 +42,10 @@ public enum AggregateFunction {
      * literals.
      */
     COLLECT,
-    /** Takes {@link SortEntries} of strings, and the separator. */
+    /** Takes {@link SortKeyEncoding} of strings, and the separator. */
     STRING_AGG,
     /**
-     * Takes values that fit one {@code long}, or else {@link SortEntries}; the fraction as a DOUBLE; and a NULL of the
+     * Takes values that fit one {@code long}, or else {@link SortKeyEncoding}; the fraction as a DOUBLE; and a NULL of the
      * values' type.
      */
     QUANTILE_CONT,
@@ -99,12 +99,12 @@ public enum AggregateFunction {
     }
 
     /** Whether the function is holistic: its state holds every input value. */
-    public boolean collects() {
+    public boolean isHolistic() {
         return this == COLLECT || this == STRING_AGG || this == QUANTILE_CONT || this == QUANTILE_DISC;
     }
 
     /** Whether the function is insensitive to duplicates, so that DISTINCT changes nothing. */
-    public boolean ignoresRepeats() {
+    public boolean ignoresDuplicates() {
         return switch (this) {
             case MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR -> true;
             default -> false;

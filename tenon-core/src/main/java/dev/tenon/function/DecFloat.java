@@ -1,9 +1,9 @@
 package dev.tenon.function;
 
-import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.text.FloatingText;
 import dev.tenon.function.text.NumberParser;
 import dev.tenon.function.text.TextBuilder;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;
 import dev.tenon.vector.Bytes;

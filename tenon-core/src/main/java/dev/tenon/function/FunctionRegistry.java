@@ -14,7 +14,7 @@ import dev.tenon.function.scalar.MathFunctions;
 import dev.tenon.function.scalar.Operators;
 import dev.tenon.function.scalar.RegexFunctions;
 import dev.tenon.function.scalar.RoundingFunctions;
-import dev.tenon.function.scalar.SortEntries;
+import dev.tenon.function.scalar.SortKeyEncoding;
 import dev.tenon.function.scalar.StringFunctions;
 import dev.tenon.function.scalar.SubstringFunctions;
 import java.util.Collections;
@@ -58,7 +58,7 @@ public final class FunctionRegistry {
 
     private FunctionRegistry(List<FunctionDefinition> scalars, Map<String, UserFunction> userFunctions) {
         this.scalars = scalars;
-        this.scalarsByName = Stream.concat(scalars.stream(), SortEntries.definitions().stream())
+        this.scalarsByName = Stream.concat(scalars.stream(), SortKeyEncoding.definitions().stream())
                 .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
         this.scalarNames = scalars.stream()

@@ -1,6 +1,5 @@
 package dev.tenon.function;
 
-import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.tenon.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.catalog.source.GivenRows;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;

@@ -20,7 +20,6 @@ import dev.tenon.optimize.join.JoinPlanner;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.cost.IndexScans;
 import dev.tenon.optimize.rewrite.RankFilterToTopN;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
@@ -31,6 +30,7 @@ import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
@@ -309,7 +309,7 @@ final class PhysicalPlanner {
         Set<Column> read = inputColumns(window, needed);
         Subplan input = plan(window.input(), read);
         PhysicalPlan plan = new PhysicalWindow(
-                input.narrowed(read),
+                input.pruned(read),
                 window.partition(),
                 window.order(),
                 window.calls(),
@@ -346,7 +346,7 @@ final class PhysicalPlanner {
         Subplan input = plan(sort.input(), read);
         Estimate estimate = Estimates.limit(input.estimate(), offset, count);
         return new Subplan(
-                new PhysicalSort(input.narrowed(read), sort.keys(), offset, count, estimate.rows()),
+                new PhysicalSort(input.pruned(read), sort.keys(), offset, count, estimate.rows()),
                 estimate,
                 sortingCost(input));
     }
@@ -360,8 +360,8 @@ final class PhysicalPlanner {
         PhysicalPlan plan = new PhysicalJoin(
                 JoinAlgorithm.ASOF,
                 join.kind(),
-                left.narrowed(read),
-                right.narrowed(read),
+                left.pruned(read),
+                right.pruned(read),
                 join.search(),
                 Literal.TRUE,
                 null,
@@ -400,7 +400,7 @@ final class PhysicalPlanner {
         PhysicalPlan plan = new PhysicalWith(
                 with.id(),
                 with.name(),
-                definition.narrowed(shared),
+                definition.pruned(shared),
                 List.of(),
                 body.plan(),
                 body.plan().rows());

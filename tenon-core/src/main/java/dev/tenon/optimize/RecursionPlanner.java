@@ -6,7 +6,7 @@ import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.Subplan;
 import dev.tenon.optimize.join.cost.CostModel;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalRecursiveUnion;
 import dev.tenon.plan.logical.LogicalWorkTableScan;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys at most one for each field, and at most one that is null-aware. Keys outside the index prefix still
  *     select the tablet to search.
  * @param low with {@code high}, inclusive bounds on the field after that prefix
- * @param oneIsEnough whether the lookup may stop at the first row with a key
+ * @param firstMatchOnly whether the lookup may stop at the first row with a key
  * @param maxOuterRows with more outer rows than this, far more than estimated, scanning the table is cheaper
  */
 public record IndexProbe(
@@ -22,7 +22,7 @@ public record IndexProbe(
         List<Key> keys,
         @Nullable Column low,
         @Nullable Column high,
-        boolean oneIsEnough,
+        boolean firstMatchOnly,
         long maxOuterRows)
         implements Serializable {
     public record Key(int field, Column value, JoinKey.NullRule nulls) implements Serializable {}

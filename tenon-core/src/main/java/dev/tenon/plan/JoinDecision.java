@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param sidesByCost whether the build side was chosen by estimates alone
  */
-public record JoinDecision(String reason, double cost, List<Rival> rejected, boolean sidesByCost)
+public record JoinDecision(String reason, double cost, List<Alternative> rejected, boolean sidesByCost)
         implements Serializable {
-    public record Rival(String description, double cost) implements Serializable {}
+    public record Alternative(String description, double cost) implements Serializable {}
 }

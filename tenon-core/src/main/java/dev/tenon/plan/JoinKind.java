@@ -65,7 +65,7 @@ public enum JoinKind {
     }
 
     /** Whether some right rows can be returned only after the last left row has been seen. */
-    public boolean owesRightRows() {
+    public boolean defersRightRows() {
         return !outputsLeft() || keepsUnmatchedRight();
     }
 }

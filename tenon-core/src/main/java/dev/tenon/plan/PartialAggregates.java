@@ -52,7 +52,7 @@ public final class PartialAggregates {
 
     /** A DISTINCT aggregate cannot be split, because the distinct values of two groups may overlap. */
     public static boolean canSplit(AggregateCall call) {
-        return !call.distinct() || call.function().ignoresRepeats();
+        return !call.distinct() || call.function().ignoresDuplicates();
     }
 
     /**
@@ -97,7 +97,7 @@ public final class PartialAggregates {
                     new Coalesce(
                             List.of(TypedExpressions.cast(total, Type.BIGINT, false), new Literal(Type.BIGINT, 0L)))));
             return merge(total, AggregateFunction.SUM, part(function, call));
-        } else if (function.collects()) {
+        } else if (function.isHolistic()) {
             return call.over(
                     part(AggregateFunction.COLLECT, List.of(call.arguments().get(0)), call), Literal.TRUE);
         } else if (function == AggregateFunction.MERGED_AVG) {

@@ -12,32 +12,32 @@ import org.jspecify.annotations.Nullable;
  * @param notes why it has this distribution, and not another that was asked for
  * @param wishes the hints on this join that ask for a distribution or declare skew
  */
-public record Placement(JoinDistribution distribution, String reason, List<String> notes, List<Wish> wishes)
+public record Placement(JoinDistribution distribution, String reason, List<String> notes, List<DistributionHint> hints)
         implements Serializable {
-    public static final Placement NONE = wishing(List.of());
+    public static final Placement NONE = withHints(List.of());
 
     /**
      * A distribution hint on one side of the join. With {@code skew} it asks for no distribution, but declares that
      * side's hot keys.
      */
-    public record Wish(
+    public record DistributionHint(
             Hint written,
             JoinDistribution distribution,
             boolean namesBuildSide,
             @Nullable Skew skew) implements Serializable {
-        public Wish mirrored() {
-            return new Wish(written, distribution, !namesBuildSide, skew);
+        public DistributionHint mirrored() {
+            return new DistributionHint(written, distribution, !namesBuildSide, skew);
         }
     }
 
     /** The hot keys that a hint lists, as text, each with one value per column. The list may be empty. */
     public record Skew(List<String> columns, List<List<String>> keys) implements Serializable {}
 
-    public static Placement wishing(List<Wish> wishes) {
+    public static Placement withHints(List<DistributionHint> wishes) {
         return new Placement(JoinDistribution.NONE, "", List.of(), wishes);
     }
 
     public Placement as(JoinDistribution other, List<String> why) {
-        return new Placement(other, other == JoinDistribution.COLOCATE ? "" : reason, why, wishes);
+        return new Placement(other, other == JoinDistribution.COLOCATE ? "" : reason, why, hints);
     }
 }

@@ -20,7 +20,7 @@ import java.util.function.Supplier;
  */
 public final class SourceMap {
     /** A map that records nothing, for statements that are not analyzed. */
-    public static final SourceMap UNKEPT = new SourceMap(false);
+    public static final SourceMap DISABLED = new SourceMap(false);
 
     private final boolean kept;
     private final List<SqlExpression> expressions = new ArrayList<>();
@@ -67,7 +67,7 @@ public final class SourceMap {
         }
     }
 
-    public List<SqlExpression> terms() {
+    public List<SqlExpression> expressions() {
         return expressions;
     }
 

@@ -22,7 +22,7 @@ public sealed interface WindowCall extends Serializable {
 
         R visitAggregating(Aggregating call);
 
-        R visitPicking(Picking call);
+        R visitValue(Value call);
     }
 
     /** A ranking function, such as {@code rank} or {@code ntile}. */
@@ -57,7 +57,7 @@ public sealed interface WindowCall extends Serializable {
     }
 
     /** A value function, such as {@code lag}: its first argument in another row. {@code ignoreNulls} skips rows where that is NULL. */
-    record Picking(
+    record Value(
             Column column, ValueFunction function, List<Expression> arguments, boolean ignoreNulls, WindowFrame frame)
             implements WindowCall {
         @Override
@@ -67,7 +67,7 @@ public sealed interface WindowCall extends Serializable {
 
         @Override
         public <R> R accept(Visitor<R> visitor) {
-            return visitor.visitPicking(this);
+            return visitor.visitValue(this);
         }
     }
 }

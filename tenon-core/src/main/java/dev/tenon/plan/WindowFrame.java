@@ -4,24 +4,26 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.function.Frames;
+import dev.tenon.function.FrameClause;
 import dev.tenon.type.Type;
 import java.io.Serializable;
 import java.util.List;
 
 /** A window frame: the rows of its partition that a window function reads for each row. */
-public record WindowFrame(Frames.Unit unit, Bound start, Bound end, Frames.Exclusion exclusion)
+public record WindowFrame(FrameClause.Unit unit, Bound start, Bound end, FrameClause.Exclusion exclusion)
         implements Serializable {
-    public static final WindowFrame THROUGH_ROW = fromStart(Frames.Unit.ROWS, Frames.Edge.CURRENT_ROW);
+    public static final WindowFrame THROUGH_ROW = fromStart(FrameClause.Unit.ROWS, FrameClause.BoundType.CURRENT_ROW);
 
     /** The default frame, which ends at the current row's last peer. */
-    public static final WindowFrame THROUGH_PEERS = fromStart(Frames.Unit.RANGE, Frames.Edge.CURRENT_ROW);
+    public static final WindowFrame THROUGH_PEERS =
+            fromStart(FrameClause.Unit.RANGE, FrameClause.BoundType.CURRENT_ROW);
 
-    public static final WindowFrame WHOLE_PARTITION = fromStart(Frames.Unit.RANGE, Frames.Edge.UNBOUNDED_FOLLOWING);
+    public static final WindowFrame WHOLE_PARTITION =
+            fromStart(FrameClause.Unit.RANGE, FrameClause.BoundType.UNBOUNDED_FOLLOWING);
 
     /** The offset is not negative, and is a BIGINT unless the unit is RANGE. An edge without one has NULL. */
-    public record Bound(Frames.Edge edge, Literal offset) implements Serializable {
-        public Bound(Frames.Edge edge) {
+    public record Bound(FrameClause.BoundType edge, Literal offset) implements Serializable {
+        public Bound(FrameClause.BoundType edge) {
             this(edge, Literal.nullOf(Type.BIGINT));
         }
 
@@ -29,7 +31,7 @@ public record WindowFrame(Frames.Unit unit, Bound start, Bound end, Frames.Exclu
         public List<Expression> keyAndLimit(Expression sortKey, boolean descending) {
             Expression key = widened(sortKey);
             Expression limit = TypedExpressions.call(
-                    (edge == Frames.Edge.PRECEDING) == descending ? "+" : "-", List.of(key, offset));
+                    (edge == FrameClause.BoundType.PRECEDING) == descending ? "+" : "-", List.of(key, offset));
             Type type = TypedExpressions.comparisonType(key.type(), limit.type());
             return List.of(TypedExpressions.cast(key, type, false), TypedExpressions.cast(limit, type, false));
         }
@@ -54,22 +56,26 @@ public record WindowFrame(Frames.Unit unit, Bound start, Bound end, Frames.Exclu
 
         @Override
         public String toString() {
-            return Frames.bound(edge, ExpressionPrinter.print(offset));
+            return FrameClause.formatBound(edge, ExpressionPrinter.print(offset));
         }
     }
 
-    private static WindowFrame fromStart(Frames.Unit unit, Frames.Edge end) {
+    private static WindowFrame fromStart(FrameClause.Unit unit, FrameClause.BoundType end) {
         return new WindowFrame(
-                unit, new Bound(Frames.Edge.UNBOUNDED_PRECEDING), new Bound(end), Frames.Exclusion.NO_OTHERS);
+                unit,
+                new Bound(FrameClause.BoundType.UNBOUNDED_PRECEDING),
+                new Bound(end),
+                FrameClause.Exclusion.NO_OTHERS);
     }
 
     /** Whether every row's frame is a prefix of its partition. */
     public boolean isPrefix() {
-        return start.edge() == Frames.Edge.UNBOUNDED_PRECEDING && exclusion == Frames.Exclusion.NO_OTHERS;
+        return start.edge() == FrameClause.BoundType.UNBOUNDED_PRECEDING
+                && exclusion == FrameClause.Exclusion.NO_OTHERS;
     }
 
     @Override
     public String toString() {
-        return Frames.text(unit, start.toString(), end.toString(), exclusion);
+        return FrameClause.format(unit, start.toString(), end.toString(), exclusion);
     }
 }

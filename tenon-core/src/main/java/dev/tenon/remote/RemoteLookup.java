@@ -71,7 +71,7 @@ final class RemoteLookup extends BatchReader implements IndexReader {
                 .mapToObj(row -> new Range(values(ranges.low(), row), values(ranges.high(), row)))
                 .toList();
         // The one range that has no key at all is the whole table.
-        needsOneRow = ranges.oneIsEnough()
+        needsOneRow = ranges.firstMatchOnly()
                 && ranges.low().columnCount() + ranges.high().columnCount() == 0;
     }
 
@@ -86,8 +86,8 @@ final class RemoteLookup extends BatchReader implements IndexReader {
     }
 
     @Override
-    public Work work() {
-        return new Work(probes, fetches, 0, Set.of());
+    public Counters counters() {
+        return new Counters(probes, fetches, 0, Set.of());
     }
 
     @Override

@@ -132,7 +132,7 @@ final class RemoteRows implements AutoCloseable {
         List<@Nullable Object> row = Arrays.asList(values);
         int count = 0;
         long text = 0;
-        while (count < open.batchRows() && text < Batch.USUAL_MAX_BYTES && readRow(open)) {
+        while (count < open.batchRows() && text < Batch.TARGET_BYTES && readRow(open)) {
             if (open.wanted().test(row)) {
                 text = 0;
                 for (int column = 0; column < values.length; column++) {

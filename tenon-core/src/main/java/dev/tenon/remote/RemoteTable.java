@@ -100,7 +100,7 @@ record RemoteTable(
     }
 
     @Override
-    public boolean ordersAlike(int field) {
+    public boolean hasSameOrder(int field) {
         return columns.get(field).comparability() == Comparability.ORDER;
     }
 

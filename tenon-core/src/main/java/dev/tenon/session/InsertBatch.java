@@ -40,7 +40,7 @@ final class InsertBatch {
     /** Empty unless the statement inserts one row, in which each value is a parameter, a constant, or a call such as now(). */
     static Optional<InsertBatch> of(Session session, SqlStatement statement) {
         if (!(statement.syntax() instanceof Statement.Insert insert)
-                || insert.overwrite() != Statement.Overwrite.NOTHING
+                || insert.overwrite() != Statement.Overwrite.NONE
                 || !insert.query().isBare()
                 || !(insert.query().body() instanceof QueryBody.Values values)
                 || values.rows().size() > 1
@@ -58,13 +58,13 @@ final class InsertBatch {
             if (value instanceof SqlExpression.Parameter) {
                 Name name = new Name("?" + (fields.size() + 1), true, value.position());
                 fields.add(new Field(name.text(), targets.get(items.size()).type()));
-                items.add(new SelectItem.Single(new SqlExpression.ColumnName(List.of(name)), null));
+                items.add(new SelectItem.Single(new SqlExpression.ColumnReference(List.of(name)), null));
             } else {
                 items.add(new SelectItem.Single(value, null));
             }
         }
         Query rows = new Query(new QueryBody.Select(
-                items, new FromItem.Given(new SqlExpression.Parameter(0, values.position())), values.position()));
+                items, new FromItem.Parameter(new SqlExpression.Parameter(0, values.position())), values.position()));
         Statement bulk =
                 new Statement.Insert(insert.name(), insert.partitions(), insert.overwrite(), insert.columns(), rows);
         return Optional.of(new InsertBatch(session, statement, statement.rewritten(bulk, 1), fields));

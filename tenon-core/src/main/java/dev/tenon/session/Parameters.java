@@ -2,7 +2,7 @@ package dev.tenon.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.ConstantFolder;

@@ -14,7 +14,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.FunctionRegistry;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.plan.statement.ReportVisitor;
@@ -66,7 +66,7 @@ record Reports(SessionCatalog catalog, QueryContext context) implements ReportVi
     @Override
     public List<List<String>> visitShowLayout(BoundStatement.ShowLayout show) {
         return show.tables().stream()
-                .flatMap(table -> switch (show.aspect()) {
+                .flatMap(table -> switch (show.subject()) {
                     case FILES -> files(table);
                     case PARTITIONS -> partitions(table);
                     case INDEXES -> indexes(table.definition());

@@ -110,7 +110,7 @@ final class ResultFields implements BoundStatementVisitor<List<Field>>, ReportVi
 
     @Override
     public List<Field> visitShowLayout(BoundStatement.ShowLayout show) {
-        return switch (show.aspect()) {
+        return switch (show.subject()) {
             case FILES -> text("path", "table", "partition", "bucket", "rows", "bytes");
             case PARTITIONS -> text("partition", "table", "values", "rows", "files");
             case INDEXES -> text("index", "table", "columns", "unique");

@@ -1,6 +1,6 @@
 package dev.tenon.session;
 
-import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.catalog.source.GivenRows;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;

@@ -360,7 +360,7 @@ public final class Session implements AutoCloseable {
     SessionCatalog catalog() {
         checkOpen();
         return Failures.translating(null, transactions::catalog)
-                .beside(engine.attachments().schemas(new Cancellation()));
+                .withAttached(engine.attachments().schemas(new Cancellation()));
     }
 
     private void checkOpen() {

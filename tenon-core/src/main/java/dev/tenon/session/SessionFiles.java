@@ -1,6 +1,6 @@
 package dev.tenon.session;
 
-import dev.tenon.bind.query.FileAccess;
+import dev.tenon.bind.context.FileAccess;
 import dev.tenon.format.FileTables;
 import java.nio.file.Path;
 import java.util.List;

@@ -135,7 +135,8 @@ final class SessionTransaction {
 
     /** SHOW FILES and SHOW PARTITIONS count rows without a scan. */
     private static Stream<Table> contentsRead(Bound bound) {
-        return bound.statement() instanceof BoundStatement.ShowLayout show && show.aspect() != Statement.Aspect.INDEXES
+        return bound.statement() instanceof BoundStatement.ShowLayout show
+                        && show.subject() != Statement.LayoutSubject.INDEXES
                 ? show.tables().stream()
                 : bound.tablesRead().stream();
     }

@@ -2,7 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
-import dev.tenon.sql.Secrets;
+import dev.tenon.sql.SecretRedactor;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,7 @@ record SqlSource(String text, @Nullable Position start) {
 
     /** Only a line feed ends a line, as for the lexer. */
     private String lineAt(int number) {
-        String[] lines = Secrets.hidden(text).split("\n", number + 1);
+        String[] lines = SecretRedactor.redactScript(text).split("\n", number + 1);
         return number > lines.length ? "" : lines[number - 1].stripTrailing();
     }
 

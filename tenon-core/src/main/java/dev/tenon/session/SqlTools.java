@@ -5,7 +5,7 @@ import dev.tenon.format.csv.SpreadsheetText;
 import dev.tenon.function.FunctionRegistry;
 import dev.tenon.setting.Setting;
 import dev.tenon.sql.EscapeStrings;
-import dev.tenon.sql.Secrets;
+import dev.tenon.sql.SecretRedactor;
 import dev.tenon.sql.SqlParser;
 import java.util.List;
 
@@ -39,12 +39,12 @@ public final class SqlTools {
 
     /** Whether the script has a statement that may hold a password, and so belongs in no history or log. */
     public static boolean mayHoldPassword(String script) {
-        return !Secrets.hidden(script).equals(script);
+        return !SecretRedactor.redactScript(script).equals(script);
     }
 
     /** Any text, such as an error message, with stars in place of what looks like a login. */
     public static String maskLogins(String text) {
-        return Secrets.withoutLogins(text);
+        return SecretRedactor.redactLogins(text);
     }
 
     /** The text with an escape, such as {@code \n}, for each invisible character. */
@@ -54,7 +54,7 @@ public final class SqlTools {
 
     /** Equivalent SQL in which each string that has an invisible character is written as {@code E'...'}. */
     public static String escapeStringLiterals(String sql) {
-        return EscapeStrings.spellOut(sql, "");
+        return EscapeStrings.escapeLiterals(sql, "");
     }
 
     /** A CSV cell, after an apostrophe if a spreadsheet would otherwise run it as a formula or drop digits of it. */

@@ -2,8 +2,8 @@ package dev.tenon.session;
 
 import dev.tenon.advice.Advisor;
 import dev.tenon.advice.JoinComparison;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.advice.trial.Sandbox;
-import dev.tenon.advice.trial.Trial;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.source.TableWriter;
@@ -163,7 +163,7 @@ final class StatementDispatcher implements BoundStatementVisitor<Result> {
                 execution, ResultFields.of(bound), lines.stream().map(List::of).toList(), Result.Kind.PLAN);
     }
 
-    private void keepProfile(Trial trial) {
+    private void keepProfile(QueryTrial trial) {
         if (context.settings().get(Setting.ENABLE_PROFILE)) {
             session.keepProfile(new Explanation(
                     trial.run().plan(), trial.run().profile(), trial.query().hints()));
@@ -172,7 +172,7 @@ final class StatementDispatcher implements BoundStatementVisitor<Result> {
 
     private Explanation explain(BoundStatement.Explain explain) {
         PhysicalPlan optimized = plans.optimize(explain.query().plan());
-        PhysicalPlan expected = plans.forecast(optimized);
+        PhysicalPlan expected = plans.predictedPlan(optimized);
         ProfiledPlan ran = explain.analyze() ? plans.profile(optimized) : null;
         PhysicalPlan plan = ran == null ? expected : ran.plan();
         QueryProfile profile = ran == null ? null : ran.counters();

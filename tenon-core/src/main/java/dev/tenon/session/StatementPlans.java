@@ -4,7 +4,7 @@ import dev.tenon.backend.PlanRunner;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.bind.Binder;
-import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.cluster.ClusterBackend;
@@ -62,19 +62,19 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
                 new Optimizer(settings, context.environment(), columns, context.cancellation(), hints).plan(plan);
         if (settings.get(Setting.ENABLE_PROFILE) && !hints.outcomes().isEmpty()) {
             // Only planning the fragments records whether a distribution hint was used.
-            forecast(optimized);
+            predictedPlan(optimized);
         }
         return optimized;
     }
 
     /** The plan as it is expected to run: for a cluster, in fragments. */
-    PhysicalPlan forecast(PhysicalPlan plan) {
+    PhysicalPlan predictedPlan(PhysicalPlan plan) {
         QueryContext context = execution.context();
         if (settings.get(Setting.EXPLAIN_NODES) > 0) {
-            return ClusterBackend.forecast(plan, context, ClusterSize.imagined(settings), hints);
+            return ClusterBackend.predictedPlan(plan, context, ClusterSize.forExplain(settings), hints);
         }
         return execution.platform().backend() instanceof ClusterBackend cluster
-                ? ClusterBackend.forecast(plan, context, cluster.size(context.cancellation()), hints)
+                ? ClusterBackend.predictedPlan(plan, context, cluster.size(context.cancellation()), hints)
                 : plan;
     }
 

@@ -2,7 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.backend.QueryContext;
 import dev.tenon.bind.Binder;
-import dev.tenon.bind.query.ParameterValue;
+import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.SessionCatalog.Layer;
 import dev.tenon.change.WriteContext;
@@ -53,7 +53,7 @@ final class StatementRunner {
             return Result.ofChange(execution, 0);
         }
         if (statement.syntax() instanceof Statement.Copy copy
-                && copy.path() instanceof SqlExpression.StringValue path
+                && copy.path() instanceof SqlExpression.StringLiteral path
                 && !session.isReadOnly()) {
             // Before binding, since the query may read the folder that a killed COPY left.
             FileWriters.recover(execution.platform().store(), path.value());
@@ -109,7 +109,7 @@ final class StatementRunner {
                 values,
                 statement.tableNames(),
                 new StackBudget(statement.length()),
-                SourceMap.UNKEPT);
+                SourceMap.DISABLED);
         BoundStatement bound = binder.bind(statement.syntax());
         binder.checkInferredTypes(bound, this::probe);
         Confinement confinement = session.confinement();
@@ -129,7 +129,7 @@ final class StatementRunner {
     }
 
     private SessionCatalog withAttached(SessionCatalog catalog) {
-        return catalog.beside(session.engine().attachments().schemas(execution.remote()));
+        return catalog.withAttached(session.engine().attachments().schemas(execution.remote()));
     }
 
     private long change(BoundStatement.Change change, SessionTransaction transaction) {

@@ -1,7 +1,7 @@
 package dev.tenon.session;
 
+import dev.tenon.advice.trial.MeasuredRun;
 import dev.tenon.advice.trial.PlannedQuery;
-import dev.tenon.advice.trial.Run;
 import dev.tenon.advice.trial.Sandbox;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
@@ -73,7 +73,7 @@ final class TrialSandbox implements Sandbox {
     public void execute(String sql) {
         try (Execution execution = statement.trial(settings)) {
             StatementPlans plans = new StatementPlans(execution);
-            BoundStatement bound = bind(SqlParser.parse(sql), plans, SourceMap.UNKEPT);
+            BoundStatement bound = bind(SqlParser.parse(sql), plans, SourceMap.DISABLED);
             if (bound instanceof BoundStatement.SetVariable set) {
                 settings = SettingValues.assign(settings, set.name(), set.value());
             } else if (bound instanceof BoundStatement.ResetVariable reset) {
@@ -101,7 +101,7 @@ final class TrialSandbox implements Sandbox {
             Statement all = SqlParser.parse(
                     "SELECT * FROM " + DefinitionText.name(table.name().schema()) + "."
                             + DefinitionText.name(table.name().name()));
-            LogicalPlan rows = ((BoundStatement.Query) bind(all, plans, SourceMap.UNKEPT)).plan();
+            LogicalPlan rows = ((BoundStatement.Query) bind(all, plans, SourceMap.DISABLED)).plan();
             apply(
                     new BoundStatement.CreateTable(
                             catalog.layerOf(table), table.definition().asTemporary(), rows),
@@ -122,12 +122,19 @@ final class TrialSandbox implements Sandbox {
                     (BoundStatement.Query) bind(new Statement.Select(parsed.query()), plans, sourceMap);
             PhysicalPlan plan = plans.optimize(bound.plan());
             return new PlannedQuery(
-                    parsed, sourceMap, bound, plan, plans.forecast(plan), hinted, hints.outcomes(), plans.columns());
+                    parsed,
+                    sourceMap,
+                    bound,
+                    plan,
+                    plans.predictedPlan(plan),
+                    hinted,
+                    hints.outcomes(),
+                    plans.columns());
         }
     }
 
     @Override
-    public Run run(PhysicalPlan plan, Settings under, Duration cap, Consumer<Batch> reader) {
+    public MeasuredRun run(PhysicalPlan plan, Settings under, Duration cap, Consumer<Batch> reader) {
         TenonException expired = new TenonException(ErrorCode.TIMED_OUT, "The trial reached its cap");
         try (Execution execution = statement.trial(under)) {
             Cancellation cancellation = execution.context().cancellation();
@@ -153,7 +160,7 @@ final class TrialSandbox implements Sandbox {
             }
             ProfiledPlan ran = query.profile();
             ran.counters().setElapsed(System.nanoTime() - start);
-            return new Run(ran.plan(), ran.counters(), stopped);
+            return new MeasuredRun(ran.plan(), ran.counters(), stopped);
         }
     }
 

@@ -120,7 +120,7 @@ public final class SpillFile implements AutoCloseable {
 
     /** Pooled buffers are not counted against the memory limit, so one that wide rows have enlarged is dropped. */
     private void recycle(byte[] buffer) {
-        if (buffer.length <= Batch.USUAL_MAX_BYTES) {
+        if (buffer.length <= Batch.TARGET_BYTES) {
             buffers.add(buffer);
         }
     }

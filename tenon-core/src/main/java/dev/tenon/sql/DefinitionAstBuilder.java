@@ -106,7 +106,7 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
         }
         List<SqlExpression> upper = context.upper != null
                 ? constants(context.upper)
-                : List.of(new SqlExpression.ColumnName(List.of(Tokens.name(context.name(1)))));
+                : List.of(new SqlExpression.ColumnReference(List.of(Tokens.name(context.name(1)))));
         return new TableClauses.PartitionValues(
                 name, context.lower == null ? null : constants(context.lower), upper, List.of(), own);
     }
@@ -171,7 +171,7 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
     public @Nullable Void visitBucketClause(TenonSqlParser.BucketClauseContext context) {
         SqlExpression count = context.NUMBER() == null
                 ? null
-                : new SqlExpression.NumberValue(
+                : new SqlExpression.NumberLiteral(
                         context.NUMBER().getText().replace("_", ""), Tokens.position(context.getStop()));
         distributedBy =
                 new TableClauses.DistributedBy(Tokens.names(context.columnNames()), count, Tokens.position(context));
@@ -202,16 +202,16 @@ final class DefinitionAstBuilder extends AstBuilder<@Nullable Void> {
 
     private SqlExpression constant(ParserRuleContext context) {
         return context.getText().equals("\"\"")
-                ? new SqlExpression.StringValue("", Tokens.position(context))
+                ? new SqlExpression.StringLiteral("", Tokens.position(context))
                 : unquoted(queries.expressions().visit(context));
     }
 
     /** A column reference makes no sense in a table definition, so a double-quoted name is a string, as in Doris. */
     private static SqlExpression unquoted(SqlExpression expression) {
-        return expression instanceof SqlExpression.ColumnName name
+        return expression instanceof SqlExpression.ColumnReference name
                         && name.qualifier().isEmpty()
                         && name.column().quoted()
-                ? new SqlExpression.StringValue(name.column().text(), name.position())
+                ? new SqlExpression.StringLiteral(name.column().text(), name.position())
                 : expression;
     }
 

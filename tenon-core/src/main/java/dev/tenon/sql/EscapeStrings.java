@@ -31,7 +31,7 @@ public final class EscapeStrings {
      * Rewrites as an escape string each string literal that has an invisible character other than those in {@code
      * kept}.
      */
-    public static String spellOut(String sql, String kept) {
+    public static String escapeLiterals(String sql, String kept) {
         SourceSpans spans = new SourceSpans(sql);
         TextEdits edits = new TextEdits(sql);
         for (Token token : Tokens.of(sql, new Position(1, 1))) {

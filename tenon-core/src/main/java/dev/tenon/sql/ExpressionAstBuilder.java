@@ -111,8 +111,9 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         return negatedBy(
                 context.not,
                 context.query() == null
-                        ? new SqlExpression.InValues(operand, list(context.expressions()), position)
-                        : new SqlExpression.AnyRow(operand, Operator.EQUAL, subquery(context.query()), position));
+                        ? new SqlExpression.InList(operand, list(context.expressions()), position)
+                        : new SqlExpression.QuantifiedComparison(
+                                operand, Operator.EQUAL, subquery(context.query()), position));
     }
 
     @Override
@@ -135,7 +136,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         String symbol = operator.getText().toLowerCase(Locale.ROOT);
         return symbol.equals("^") || symbol.equals("**")
                 ? new SqlExpression.FunctionCall("power", operands, Tokens.position(operator))
-                : new SqlExpression.Operation(symbol, operands, Tokens.position(operator));
+                : new SqlExpression.OperatorCall(symbol, operands, Tokens.position(operator));
     }
 
     @Override
@@ -143,7 +144,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         Operator operator = comparator(context.comparisonOperator());
         return negatedBy(
                 context.all,
-                new SqlExpression.AnyRow(
+                new SqlExpression.QuantifiedComparison(
                         visit(context.predicate()),
                         context.all == null ? operator : operator.negated(),
                         subquery(context.query()),
@@ -152,7 +153,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitComparison(TenonSqlParser.ComparisonContext context) {
-        return new SqlExpression.Compare(
+        return new SqlExpression.Comparison(
                 comparator(context.comparisonOperator()),
                 visit(context.predicate(0)),
                 visit(context.predicate(1)),
@@ -174,7 +175,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitDistinctFrom(TenonSqlParser.DistinctFromContext context) {
-        return new SqlExpression.Compare(
+        return new SqlExpression.Comparison(
                 context.not == null ? Operator.DISTINCT : Operator.NOT_DISTINCT,
                 visit(context.predicate(0)),
                 visit(context.predicate(1)),
@@ -189,7 +190,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
                 context.not,
                 context.truth == null
                         ? new SqlExpression.NullTest(operand, position)
-                        : new SqlExpression.TruthTest(
+                        : new SqlExpression.BooleanTest(
                                 operand, Boolean.parseBoolean(context.truth.getText()), position));
     }
 
@@ -202,7 +203,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitPostfixCast(TenonSqlParser.PostfixCastContext context) {
-        return new SqlExpression.Conversion(
+        return new SqlExpression.Cast(
                 visit(context.value()), TypeNames.resolve(context.type()), false, Tokens.position(context.operator));
     }
 
@@ -220,10 +221,10 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     /** A sign is folded into a numeric literal, because the minimum of an integer type has no positive counterpart. */
     private static SqlExpression signed(Token sign, SqlExpression operand) {
-        if (operand instanceof SqlExpression.NumberValue number
+        if (operand instanceof SqlExpression.NumberLiteral number
                 && !number.text().startsWith("-")) {
             String prefix = sign.getText().equals("-") ? "-" : "";
-            return new SqlExpression.NumberValue(prefix + number.text(), Tokens.position(sign));
+            return new SqlExpression.NumberLiteral(prefix + number.text(), Tokens.position(sign));
         }
         return operation(sign, List.of(operand));
     }
@@ -237,9 +238,9 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     @Override
     public SqlExpression visitNumber(TenonSqlParser.NumberContext context) {
         Token next = queries.tokenAfter(context);
-        SqlExpression.NumberValue number = (SqlExpression.NumberValue) literalOrParameter(context.getStart());
+        SqlExpression.NumberLiteral number = (SqlExpression.NumberLiteral) literalOrParameter(context.getStart());
         return next.getType() == TenonSqlParser.UNIT
-                ? new SqlExpression.NumberValue(number.text(), next.getText(), number.position())
+                ? new SqlExpression.NumberLiteral(number.text(), next.getText(), number.position())
                 : number;
     }
 
@@ -257,24 +258,24 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         Position position = Tokens.position(token);
         return switch (token.getType()) {
             case TenonSqlParser.NUMBER ->
-                new SqlExpression.NumberValue(token.getText().replace("_", ""), position);
+                new SqlExpression.NumberLiteral(token.getText().replace("_", ""), position);
             case TenonSqlParser.PARAMETER ->
                 new SqlExpression.Parameter(
                         Collections.binarySearch(parameters, token, Comparator.comparingInt(Token::getStartIndex)),
                         position);
-            case TenonSqlParser.STRING -> new SqlExpression.StringValue(Tokens.unquoted(token), position);
+            case TenonSqlParser.STRING -> new SqlExpression.StringLiteral(Tokens.unquoted(token), position);
             default -> throw new IllegalStateException("The token at " + position + " is not a literal or a parameter");
         };
     }
 
     @Override
     public SqlExpression visitNull(TenonSqlParser.NullContext context) {
-        return new SqlExpression.NullValue(Tokens.position(context));
+        return new SqlExpression.NullLiteral(Tokens.position(context));
     }
 
     @Override
     public SqlExpression visitBoolean(TenonSqlParser.BooleanContext context) {
-        return new SqlExpression.BooleanValue(Boolean.parseBoolean(context.getText()), Tokens.position(context));
+        return new SqlExpression.BooleanLiteral(Boolean.parseBoolean(context.getText()), Tokens.position(context));
     }
 
     @Override
@@ -284,12 +285,12 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         if (amount.expression() != null) {
             value = visit(amount.expression());
         } else if (amount.qualifiedName() != null) {
-            value = new SqlExpression.ColumnName(Tokens.parts(amount.qualifiedName()));
+            value = new SqlExpression.ColumnReference(Tokens.parts(amount.qualifiedName()));
         } else {
             value = literalOrParameter(amount.getStop());
         }
         String unit = context.UNIT().getText().toLowerCase(Locale.ROOT);
-        return new SqlExpression.IntervalValue(
+        return new SqlExpression.IntervalLiteral(
                 amount.minus == null ? value : signed(amount.minus, value),
                 unit.endsWith("s") ? unit.substring(0, unit.length() - 1) : unit,
                 Tokens.position(context));
@@ -299,7 +300,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     public SqlExpression visitTypedLiteral(TenonSqlParser.TypedLiteralContext context) {
         Name type = Tokens.name(context.getStart());
         ForeignSyntaxCheck.checkPrefix(type);
-        return new SqlExpression.TypedValue(
+        return new SqlExpression.TypedLiteral(
                 TypeNames.resolve(type, context.timeZone()), Tokens.unquoted(context.getStop()), type.position());
     }
 
@@ -334,11 +335,11 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitCase(TenonSqlParser.CaseContext context) {
-        List<SqlExpression.Branch> branches = new ArrayList<>();
+        List<SqlExpression.WhenClause> branches = new ArrayList<>();
         for (TenonSqlParser.WhenClauseContext when : context.whenClause()) {
-            branches.add(new SqlExpression.Branch(visit(when.expression(0)), visit(when.expression(1))));
+            branches.add(new SqlExpression.WhenClause(visit(when.expression(0)), visit(when.expression(1))));
         }
-        return new SqlExpression.Conditional(
+        return new SqlExpression.Case(
                 optional(context.subject),
                 List.copyOf(branches),
                 optional(context.otherwise),
@@ -347,7 +348,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitCast(TenonSqlParser.CastContext context) {
-        return new SqlExpression.Conversion(
+        return new SqlExpression.Cast(
                 visit(context.expression()),
                 TypeNames.resolve(context.type()),
                 context.orNull != null,
@@ -360,7 +361,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
                 context.name() == null
                         ? context.STRING().getSymbol()
                         : context.name().getStart());
-        SqlExpression partName = new SqlExpression.StringValue(part.lowerCase(), part.position());
+        SqlExpression partName = new SqlExpression.StringLiteral(part.lowerCase(), part.position());
         return call(context, "date_part", partName, visit(context.expression()));
     }
 
@@ -372,7 +373,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     @Override
     public SqlExpression visitSubstring(TenonSqlParser.SubstringContext context) {
         SqlExpression first = context.first == null
-                ? new SqlExpression.NumberValue("1", Tokens.position(context))
+                ? new SqlExpression.NumberLiteral("1", Tokens.position(context))
                 : visit(context.first);
         return call(context, "substring", visit(context.value(0)), first, optional(context.length));
     }
@@ -384,7 +385,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         SqlExpression subject = visit(context.subject);
         SqlExpression part = optional(context.characters);
         if (part != null
-                && !(part instanceof SqlExpression.StringValue string
+                && !(part instanceof SqlExpression.StringLiteral string
                         && string.value().length() <= 1)) {
             function = "trim_" + (context.leading != null ? "leading" : context.trailing != null ? "trailing" : "both");
         }
@@ -424,12 +425,12 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitColumn(TenonSqlParser.ColumnContext context) {
-        return new SqlExpression.ColumnName(Tokens.parts(context.qualifiedName()));
+        return new SqlExpression.ColumnReference(Tokens.parts(context.qualifiedName()));
     }
 
     @Override
     public SqlExpression visitList(TenonSqlParser.ListContext context) {
-        return new SqlExpression.ListValue(list(context.expressions()), Tokens.position(context));
+        return new SqlExpression.ListLiteral(list(context.expressions()), Tokens.position(context));
     }
 
     @Override
@@ -437,6 +438,6 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         List<Argument> entries = context.structEntry().stream()
                 .map(entry -> new Argument(Tokens.name(entry.getStart()), visit(entry.expression())))
                 .toList();
-        return new SqlExpression.StructValue(entries, Tokens.position(context));
+        return new SqlExpression.StructLiteral(entries, Tokens.position(context));
     }
 }

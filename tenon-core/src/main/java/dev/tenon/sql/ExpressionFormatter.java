@@ -1,7 +1,7 @@
 package dev.tenon.sql;
 
 import dev.tenon.expression.Comparison;
-import dev.tenon.function.Frames;
+import dev.tenon.function.FrameClause;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.PredicateVisitor;
 import dev.tenon.sql.tree.SortItem;
@@ -28,42 +28,42 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
     }
 
     @Override
-    public String visitNullLiteral(SqlExpression.NullValue literal) {
+    public String visitNullLiteral(SqlExpression.NullLiteral literal) {
         return "NULL";
     }
 
     @Override
-    public String visitBooleanLiteral(SqlExpression.BooleanValue literal) {
+    public String visitBooleanLiteral(SqlExpression.BooleanLiteral literal) {
         return String.valueOf(literal.value());
     }
 
     @Override
-    public String visitNumberLiteral(SqlExpression.NumberValue literal) {
+    public String visitNumberLiteral(SqlExpression.NumberLiteral literal) {
         return literal.text();
     }
 
     @Override
-    public String visitStringLiteral(SqlExpression.StringValue literal) {
+    public String visitStringLiteral(SqlExpression.StringLiteral literal) {
         return quoted(literal.value());
     }
 
     @Override
-    public String visitTypedLiteral(SqlExpression.TypedValue literal) {
+    public String visitTypedLiteral(SqlExpression.TypedLiteral literal) {
         return "CAST(" + quoted(literal.text()) + " AS " + literal.type() + ")";
     }
 
     @Override
-    public String visitIntervalLiteral(SqlExpression.IntervalValue literal) {
+    public String visitIntervalLiteral(SqlExpression.IntervalLiteral literal) {
         return "INTERVAL " + of(literal.amount()) + " " + literal.unit().toUpperCase(Locale.ROOT);
     }
 
     @Override
-    public String visitListLiteral(SqlExpression.ListValue literal) {
+    public String visitListLiteral(SqlExpression.ListLiteral literal) {
         return "[" + joined(literal.elements(), ", ") + "]";
     }
 
     @Override
-    public String visitStructLiteral(SqlExpression.StructValue literal) {
+    public String visitStructLiteral(SqlExpression.StructLiteral literal) {
         return "{...}";
     }
 
@@ -73,12 +73,12 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
     }
 
     @Override
-    public String visitColumnReference(SqlExpression.ColumnName reference) {
+    public String visitColumnReference(SqlExpression.ColumnReference reference) {
         return Name.dotted(reference.parts());
     }
 
     @Override
-    public String visitOperatorCall(SqlExpression.Operation call) {
+    public String visitOperatorCall(SqlExpression.OperatorCall call) {
         return operation(call.function().toUpperCase(Locale.ROOT), call.operands());
     }
 
@@ -95,16 +95,16 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
     }
 
     @Override
-    public String visitCast(SqlExpression.Conversion cast) {
+    public String visitCast(SqlExpression.Cast cast) {
         return (cast.orNull() ? "TRY_CAST(" : "CAST(") + of(cast.operand()) + " AS " + cast.type() + ")";
     }
 
     @Override
-    public String visitCase(SqlExpression.Conditional caseExpression) {
+    public String visitCase(SqlExpression.Case caseExpression) {
         StringBuilder text = new StringBuilder("CASE");
         Optional.ofNullable(caseExpression.subject())
                 .ifPresent(subject -> text.append(' ').append(of(subject)));
-        for (SqlExpression.Branch branch : caseExpression.branches()) {
+        for (SqlExpression.WhenClause branch : caseExpression.branches()) {
             text.append(" WHEN ").append(of(branch.test())).append(" THEN ").append(of(branch.result()));
         }
         Optional.ofNullable(caseExpression.otherwise())
@@ -129,7 +129,7 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
 
     @Override
     public String visitConjunction(SqlExpression.Conjunction and) {
-        return "(" + joined(and.terms(), " AND ") + ")";
+        return "(" + joined(and.operands(), " AND ") + ")";
     }
 
     @Override
@@ -145,7 +145,7 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
     }
 
     @Override
-    public String visitComparison(SqlExpression.Compare comparison) {
+    public String visitComparison(SqlExpression.Comparison comparison) {
         return operation(symbol(comparison.operator()), List.of(comparison.left(), comparison.right()));
     }
 
@@ -155,7 +155,7 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
     }
 
     @Override
-    public String visitBooleanTest(SqlExpression.TruthTest test) {
+    public String visitBooleanTest(SqlExpression.BooleanTest test) {
         return "(" + of(test.operand()) + (test.truth() ? " IS TRUE)" : " IS FALSE)");
     }
 
@@ -165,12 +165,12 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
     }
 
     @Override
-    public String visitInList(SqlExpression.InValues in) {
+    public String visitInList(SqlExpression.InList in) {
         return "(" + of(in.operand()) + " IN (" + joined(in.candidates(), ", ") + "))";
     }
 
     @Override
-    public String visitQuantifiedComparison(SqlExpression.AnyRow any) {
+    public String visitQuantifiedComparison(SqlExpression.QuantifiedComparison any) {
         return "(" + of(any.operand()) + " " + symbol(any.operator()) + " ANY" + of(any.subquery()) + ")";
     }
 
@@ -201,7 +201,8 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
             parts.add(order(window.order()));
         }
         Optional.ofNullable(window.frame())
-                .map(frame -> Frames.text(frame.unit(), bound(frame.start()), bound(frame.end()), frame.exclusion()))
+                .map(frame ->
+                        FrameClause.format(frame.unit(), bound(frame.start()), bound(frame.end()), frame.exclusion()))
                 .ifPresent(parts::add);
         return String.join(" ", parts);
     }
@@ -216,7 +217,7 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
 
     private static String bound(WindowSpecification.Bound bound) {
         SqlExpression offset = bound.offset();
-        return Frames.bound(bound.edge(), offset == null ? "" : of(offset));
+        return FrameClause.formatBound(bound.edge(), offset == null ? "" : of(offset));
     }
 
     private static String joined(List<SqlExpression> expressions, String separator) {

@@ -187,7 +187,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
     @Override
     public FromItem visitFileSource(TenonSqlParser.FileSourceContext context) {
         return queries.expressions().literalOrParameter(context.getStart()) instanceof SqlExpression.Parameter parameter
-                ? new FromItem.Given(parameter)
+                ? new FromItem.Parameter(parameter)
                 : new FromItem.File(Tokens.unquoted(context.getStart()), Tokens.position(context));
     }
 

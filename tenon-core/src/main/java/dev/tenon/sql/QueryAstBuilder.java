@@ -87,7 +87,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
 
     private @Nullable SqlExpression limit(TenonSqlParser.LimitContext context) {
         return context.fetch != null && context.count == null
-                ? new SqlExpression.NumberValue("1", Tokens.position(context))
+                ? new SqlExpression.NumberLiteral("1", Tokens.position(context))
                 : expressions().optional(context.count);
     }
 
@@ -184,7 +184,7 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
                 ? 0
                 : context.selectItem(0).getStart().getTokenIndex();
         return IntStream.rangeClosed(context.getStart().getTokenIndex() + 1, last)
-                .mapToObj(index -> HintAstBuilder.before(tokens, index, SourceSpans.UNKEPT))
+                .mapToObj(index -> HintAstBuilder.before(tokens, index, SourceSpans.DISABLED))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -215,10 +215,10 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
 
         @Override
         public SelectItem visitAllColumns(TenonSqlParser.AllColumnsContext context) {
-            List<SqlExpression.ColumnName> excluded = context.excludeList() == null
+            List<SqlExpression.ColumnReference> excluded = context.excludeList() == null
                     ? List.of()
                     : context.excludeList().qualifiedName().stream()
-                            .map(name -> new SqlExpression.ColumnName(Tokens.parts(name)))
+                            .map(name -> new SqlExpression.ColumnReference(Tokens.parts(name)))
                             .toList();
             return new SelectItem.Star(
                     context.qualifiedName() == null ? List.of() : Tokens.parts(context.qualifiedName()),

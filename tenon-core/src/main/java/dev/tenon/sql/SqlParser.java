@@ -33,7 +33,7 @@ public final class SqlParser {
 
     /** Parses a statement of a script. Positions, in the tree and in errors, are those in the script. */
     public static Statement parse(StatementText text) {
-        return parse(text, SourceSpans.UNKEPT);
+        return parse(text, SourceSpans.DISABLED);
     }
 
     /** Parses text that is known to be a query, and keeps the source spans. */
@@ -134,7 +134,7 @@ public final class SqlParser {
     /** All hints of a statement, at any position. */
     public static List<Hint> hints(StatementText text) {
         return text.sql().contains("/*+")
-                ? HintAstBuilder.all(Tokens.of(text.sql(), text.start()), SourceSpans.UNKEPT)
+                ? HintAstBuilder.all(Tokens.of(text.sql(), text.start()), SourceSpans.DISABLED)
                 : List.of();
     }
 

@@ -154,7 +154,7 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
     public Statement visitShowLayout(TenonSqlParser.ShowLayoutContext context) {
         String subject = context.subject.getText().toUpperCase(Locale.ROOT);
         return new Statement.ShowLayout(
-                subject.equals("INDEX") ? Statement.Aspect.INDEXES : Statement.Aspect.valueOf(subject),
+                subject.equals("INDEX") ? Statement.LayoutSubject.INDEXES : Statement.LayoutSubject.valueOf(subject),
                 context.qualifiedName() == null ? List.of() : Tokens.parts(context.qualifiedName()));
     }
 
@@ -187,7 +187,7 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
     private static Query tableToCopy(TenonSqlParser.CopyContext context) {
         FromItem table = new FromItem.Named(Tokens.parts(context.qualifiedName()), List.of());
         List<SelectItem> items = Tokens.names(context.columnNames()).stream()
-                .<SelectItem>map(name -> new SelectItem.Single(new SqlExpression.ColumnName(List.of(name)), null))
+                .<SelectItem>map(name -> new SelectItem.Single(new SqlExpression.ColumnReference(List.of(name)), null))
                 .toList();
         Position position = table.position();
         return new Query(
@@ -200,7 +200,7 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
         return new Argument(
                 name,
                 context.expression() == null
-                        ? new SqlExpression.BooleanValue(true, name.position())
+                        ? new SqlExpression.BooleanLiteral(true, name.position())
                         : queries.expressions().visit(context.expression()));
     }
 

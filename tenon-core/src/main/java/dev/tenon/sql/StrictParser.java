@@ -33,7 +33,7 @@ final class StrictParser extends TenonSqlParser {
         try {
             return parseSllThenLl(tokens);
         } catch (ParseCancellationException failure) {
-            if (Secrets.mayContainSecret(tokens)) {
+            if (SecretRedactor.mayContainSecret(tokens)) {
                 // The usual message quotes the text, which may hold a password.
                 throw Tokens.syntaxError(
                         "Syntax error; write ATTACH 'jdbc:...' AS name, and any options as in (USER 'name', PASSWORD_ENV 'VARIABLE')",

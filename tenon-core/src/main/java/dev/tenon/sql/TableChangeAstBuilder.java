@@ -25,11 +25,12 @@ abstract class TableChangeAstBuilder extends AstBuilder<Statement> {
 
     @Override
     public Statement visitInsert(TenonSqlParser.InsertContext context) {
-        Statement.Overwrite replaced = context.dynamic == null ? Statement.Overwrite.NAMED : Statement.Overwrite.FILLED;
+        Statement.Overwrite replaced =
+                context.dynamic == null ? Statement.Overwrite.STATIC : Statement.Overwrite.DYNAMIC;
         return new Statement.Insert(
                 Tokens.parts(context.qualifiedName()),
                 Tokens.partitions(context.partitionNames()),
-                context.overwrite == null ? Statement.Overwrite.NOTHING : replaced,
+                context.overwrite == null ? Statement.Overwrite.NONE : replaced,
                 Tokens.names(context.columnNames()),
                 queries.build(context.query()));
     }
@@ -151,7 +152,7 @@ abstract class TableChangeAstBuilder extends AstBuilder<Statement> {
 
     private Statement.Assignment assignment(List<Name> column, TenonSqlParser.ExpressionContext value) {
         return new Statement.Assignment(
-                new SqlExpression.ColumnName(column), queries.expressions().visit(value));
+                new SqlExpression.ColumnReference(column), queries.expressions().visit(value));
     }
 
     private FromItem tables(TenonSqlParser.JoinedTablesContext context) {

@@ -1,6 +1,6 @@
 package dev.tenon.sql;
 
-import dev.tenon.function.Frames;
+import dev.tenon.function.FrameClause;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.WindowSpecification;
 import dev.tenon.sql.tree.WindowSpecification.Bound;
@@ -25,36 +25,36 @@ final class WindowAstBuilder {
 
     private WindowSpecification.Frame frame(TenonSqlParser.FrameContext context) {
         return new WindowSpecification.Frame(
-                Frames.Unit.valueOf(context.unit.getText().toUpperCase(Locale.ROOT)),
+                FrameClause.Unit.valueOf(context.unit.getText().toUpperCase(Locale.ROOT)),
                 bound(context.frameBound(0)),
                 context.frameBound().size() > 1
                         ? bound(context.frameBound(1))
-                        : new Bound(Frames.Edge.CURRENT_ROW, null),
+                        : new Bound(FrameClause.BoundType.CURRENT_ROW, null),
                 exclusion(context.frameExclusion()),
                 Tokens.position(context));
     }
 
     private Bound bound(TenonSqlParser.FrameBoundContext context) {
-        Frames.Edge edge = switch (String.join(" ", Tokens.keywords(context))) {
-            case "UNBOUNDED PRECEDING" -> Frames.Edge.UNBOUNDED_PRECEDING;
-            case "PRECEDING" -> Frames.Edge.PRECEDING;
-            case "CURRENT ROW" -> Frames.Edge.CURRENT_ROW;
-            case "FOLLOWING" -> Frames.Edge.FOLLOWING;
-            case "UNBOUNDED FOLLOWING" -> Frames.Edge.UNBOUNDED_FOLLOWING;
+        FrameClause.BoundType edge = switch (String.join(" ", Tokens.keywords(context))) {
+            case "UNBOUNDED PRECEDING" -> FrameClause.BoundType.UNBOUNDED_PRECEDING;
+            case "PRECEDING" -> FrameClause.BoundType.PRECEDING;
+            case "CURRENT ROW" -> FrameClause.BoundType.CURRENT_ROW;
+            case "FOLLOWING" -> FrameClause.BoundType.FOLLOWING;
+            case "UNBOUNDED FOLLOWING" -> FrameClause.BoundType.UNBOUNDED_FOLLOWING;
             default -> throw AstBuilder.unhandled(context);
         };
         return new Bound(edge, expressions.optional(context.value()));
     }
 
-    private static Frames.Exclusion exclusion(TenonSqlParser.@Nullable FrameExclusionContext context) {
+    private static FrameClause.Exclusion exclusion(TenonSqlParser.@Nullable FrameExclusionContext context) {
         if (context == null) {
-            return Frames.Exclusion.NO_OTHERS;
+            return FrameClause.Exclusion.NO_OTHERS;
         }
         return switch (String.join(" ", Tokens.keywords(context))) {
-            case "EXCLUDE CURRENT ROW" -> Frames.Exclusion.CURRENT_ROW;
-            case "EXCLUDE GROUP" -> Frames.Exclusion.GROUP;
-            case "EXCLUDE TIES" -> Frames.Exclusion.TIES;
-            case "EXCLUDE NO OTHERS" -> Frames.Exclusion.NO_OTHERS;
+            case "EXCLUDE CURRENT ROW" -> FrameClause.Exclusion.CURRENT_ROW;
+            case "EXCLUDE GROUP" -> FrameClause.Exclusion.GROUP;
+            case "EXCLUDE TIES" -> FrameClause.Exclusion.TIES;
+            case "EXCLUDE NO OTHERS" -> FrameClause.Exclusion.NO_OTHERS;
             default -> throw AstBuilder.unhandled(context);
         };
     }

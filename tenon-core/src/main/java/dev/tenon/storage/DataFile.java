@@ -8,7 +8,7 @@ import java.io.Serializable;
 /** A Parquet file of a {@link StoredTable}: rows of one tablet, in the order of the sort key. Immutable. */
 public final class DataFile implements Part, Serializable {
     /** The size at which a writer starts a new file. It is kept moderate because changing one row rewrites its whole file. */
-    static final long FULL_ROWS = 8 * EncodedRowGroup.USUAL_ROWS;
+    static final long FULL_ROWS = 8 * EncodedRowGroup.DEFAULT_ROWS;
 
     static final long FULL_BYTES = 128L << 20;
 
@@ -47,7 +47,7 @@ public final class DataFile implements Part, Serializable {
     }
 
     public long byteCount() {
-        return written.file().seal().bytes();
+        return written.file().fingerprint().bytes();
     }
 
     WrittenFile written() {

@@ -24,15 +24,15 @@ public final class DataFolder {
 
     private static final int MAX_TABLE_NAME = 40;
 
-    private final Place place;
+    private final Location location;
     private final Set<String> discarded = ConcurrentHashMap.newKeySet();
 
     /**
      * The folder's location, which can be sent to a cluster's tasks. A {@code temporary} folder is visible only on this
      * machine.
      */
-    record Place(FileStore store, String path, boolean temporary, MemoryCache cache) implements Serializable {
-        Place(FileStore store, String path, boolean temporary) {
+    record Location(FileStore store, String path, boolean temporary, MemoryCache cache) implements Serializable {
+        Location(FileStore store, String path, boolean temporary) {
             this(store, path, temporary, MemoryCache.STANDALONE);
         }
 
@@ -49,7 +49,7 @@ public final class DataFolder {
     }
 
     DataFolder(FileStore store, String path, boolean temporary, MemoryCache cache) {
-        this.place = new Place(store, path, temporary, cache);
+        this.location = new Location(store, path, temporary, cache);
     }
 
     /**
@@ -74,8 +74,8 @@ public final class DataFolder {
         return OWN_NAME.matcher(name).matches();
     }
 
-    Place place() {
-        return place;
+    Location location() {
+        return location;
     }
 
     StorageResource resource(String name) {
@@ -84,9 +84,9 @@ public final class DataFolder {
 
     /** The names of the files in the folder that Tenon wrote. */
     List<String> contents() {
-        return place.store().find(place.path()).isEmpty()
+        return location.store().find(location.path()).isEmpty()
                 ? List.of()
-                : place.store().list(place.path()).stream()
+                : location.store().list(location.path()).stream()
                         .map(FileRef::name)
                         .filter(DataFolder::isOwnName)
                         .toList();
@@ -111,7 +111,7 @@ public final class DataFolder {
     }
 
     boolean isUnfinishedAndExists(String name) {
-        return isUnfinished(name) && place.store().exists(place.pathOf(name));
+        return isUnfinished(name) && location.store().exists(location.pathOf(name));
     }
 
     /** Deletes all discarded files. */
@@ -122,7 +122,7 @@ public final class DataFolder {
     /** Deletes one discarded file. */
     void delete(String name) {
         try {
-            place.store().delete(place.pathOf(name));
+            location.store().delete(location.pathOf(name));
             discarded.remove(name);
         } catch (TenonException refused) {
             // No statement depends on it. The next sweep tries again, and so does the folder's next writer.

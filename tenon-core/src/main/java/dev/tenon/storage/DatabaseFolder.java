@@ -144,7 +144,7 @@ final class DatabaseFolder implements AutoCloseable {
         requireLock();
         staged.forEach(file -> store.delete(file.path()));
         Catalog catalog = latest.get();
-        store.createFolder(data.place().path());
+        store.createFolder(data.location().path());
         if (manifest.length == 0) {
             write(catalog);
         }
@@ -164,7 +164,7 @@ final class DatabaseFolder implements AutoCloseable {
      */
     void write(Catalog catalog) {
         byte[] next = Manifest.write(catalog);
-        store.sync(data.place().path());
+        store.sync(data.location().path());
         try {
             replaceManifest(manifest, next);
         } catch (TenonException failure) {

@@ -87,7 +87,7 @@ final class IndexLookup implements IndexReader {
                 keys(sought.low()),
                 keys(sought.high()),
                 Math.max(sought.low().columnCount(), sought.high().columnCount()),
-                sought.oneIsEnough());
+                sought.firstMatchOnly());
         unsearched.clear();
         unsearched.addAll(files.in(index, sought.tablets()));
         searching = false;
@@ -129,9 +129,9 @@ final class IndexLookup implements IndexReader {
     }
 
     @Override
-    public Work work() {
+    public Counters counters() {
         SortedFileSearch open = search == null ? null : search.finder();
-        return new Work(
+        return new Counters(
                 probes + (open == null ? 0 : open.probes()),
                 fetches,
                 pages + (open == null ? 0 : open.pagesRead()) + table.pagesRead(),
@@ -176,7 +176,7 @@ final class IndexLookup implements IndexReader {
                 .map(key -> VectorBuilder.of(keyTypes.get(key), 0))
                 .toList();
         while (addresses.size() < ENTRIES_PER_STEP
-                && keys.stream().mapToLong(VectorBuilder::stringBytes).sum() < Batch.USUAL_MAX_BYTES
+                && keys.stream().mapToLong(VectorBuilder::stringBytes).sum() < Batch.TARGET_BYTES
                 && (searching || startNextFile())) {
             int count = requireNonNull(search).finder().next();
             searching = count >= 0;

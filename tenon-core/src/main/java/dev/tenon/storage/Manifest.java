@@ -150,14 +150,14 @@ final class Manifest {
                 false);
     }
 
-    private static Object seenTable(View.SeenTable table) {
+    private static Object seenTable(View.ReferencedTable table) {
         return Json.object("schema", table.name().schema(), "name", table.name().name(), "columns", table.columns());
     }
 
-    private static View.SeenTable seenTable(Json json) {
+    private static View.ReferencedTable seenTable(Json json) {
         QualifiedName name =
                 new QualifiedName(json.get("schema").text(), json.get("name").text());
-        return new View.SeenTable(name, json.get("columns").list(Json::text));
+        return new View.ReferencedTable(name, json.get("columns").list(Json::text));
     }
 
     private static Object table(StoredTable table) {
@@ -198,15 +198,15 @@ final class Manifest {
     }
 
     private static Object file(WrittenFile written) {
-        PagedFile.Seal seal = written.file().seal();
+        PagedFile.Fingerprint fingerprint = written.file().fingerprint();
         return Json.object(
                 "name", written.file().name(),
                 "partition", written.tablet().partition(),
                 "bucket", written.tablet().bucket(),
                 "rows", written.rowCount(),
-                "bytes", seal.bytes(),
-                "trailer_bytes", seal.trailerBytes(),
-                "checksum", Integer.toUnsignedLong(seal.checksum()));
+                "bytes", fingerprint.bytes(),
+                "trailer_bytes", fingerprint.trailerBytes(),
+                "checksum", Integer.toUnsignedLong(fingerprint.checksum()));
     }
 
     private static WrittenFile file(Json json, List<Field> fields, DataFolder folder) {
@@ -215,13 +215,13 @@ final class Manifest {
             // A path could lead a later statement to remove a file outside the folder.
             throw new IllegalArgumentException(name);
         }
-        PagedFile.Seal seal = new PagedFile.Seal(
+        PagedFile.Fingerprint fingerprint = new PagedFile.Fingerprint(
                 json.get("bytes").number().longValue(),
                 json.get("trailer_bytes").integer(),
                 json.get("checksum").integer());
         return new WrittenFile(
                 new Tablet(json.get("partition").integer(), json.get("bucket").integer()),
                 json.get("rows").number().longValue(),
-                new StoredFile(folder.place(), name, seal, fields));
+                new StoredFile(folder.location(), name, fingerprint, fields));
     }
 }

@@ -87,7 +87,7 @@ final class MemorySource extends SampledSource {
 
     @Override
     protected TableSample newSample() {
-        return contents.statistics().inform(super.newSample());
+        return contents.statistics().applyTo(super.newSample());
     }
 
     private final class SegmentReader implements TableReader {

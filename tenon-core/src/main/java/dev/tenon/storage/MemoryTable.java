@@ -51,7 +51,7 @@ public final class MemoryTable extends TableVersion {
     }
 
     @Override
-    public PendingWrite<List<Part>> loadParts(MemoryAccount memory) {
+    public PendingWrite<List<Part>> writeParts(MemoryAccount memory) {
         SegmentWriter writer = new SegmentWriter();
         return new PendingWrite<>(writer, () -> List.copyOf(writer.written));
     }
@@ -83,7 +83,7 @@ public final class MemoryTable extends TableVersion {
         private boolean committed;
 
         @Override
-        public int rowsPerPiece() {
+        public int preferredRows() {
             return Segment.ROWS;
         }
 

@@ -22,11 +22,11 @@ final class StoredFile implements Serializable {
     private final Entry entry;
     private final CacheEntry<PagedFile> opened;
 
-    private record Entry(DataFolder.Place folder, String name, PagedFile.Seal seal, List<Field> fields)
+    private record Entry(DataFolder.Location folder, String name, PagedFile.Fingerprint fingerprint, List<Field> fields)
             implements Serializable {}
 
-    StoredFile(DataFolder.Place folder, String name, PagedFile.Seal seal, List<Field> fields) {
-        this.entry = new Entry(folder, name, seal, fields);
+    StoredFile(DataFolder.Location folder, String name, PagedFile.Fingerprint fingerprint, List<Field> fields) {
+        this.entry = new Entry(folder, name, fingerprint, fields);
         this.opened = cache().newEntry();
     }
 
@@ -38,8 +38,8 @@ final class StoredFile implements Serializable {
         return entry.folder().pathOf(entry.name());
     }
 
-    PagedFile.Seal seal() {
-        return entry.seal();
+    PagedFile.Fingerprint fingerprint() {
+        return entry.fingerprint();
     }
 
     MemoryCache cache() {
@@ -52,7 +52,7 @@ final class StoredFile implements Serializable {
 
     private PagedFile readTrailer() {
         FileRef file = entry.folder().store().find(path()).orElseThrow(this::missing);
-        return new PagedFile(file.immutable(), entry.seal(), entry.fields(), cache());
+        return new PagedFile(file.immutable(), entry.fingerprint(), entry.fields(), cache());
     }
 
     /** A temporary file is local to this machine, so its serialized form includes its bytes. */
@@ -63,7 +63,7 @@ final class StoredFile implements Serializable {
         FileStore carried =
                 new InMemoryFile(path(), entry.folder().store().readAll(path()).orElseThrow(this::missing));
         return new StoredFile(
-                new DataFolder.Place(carried, entry.folder().path(), true), name(), seal(), entry.fields());
+                new DataFolder.Location(carried, entry.folder().path(), true), name(), fingerprint(), entry.fields());
     }
 
     private TenonException missing() {

@@ -161,7 +161,7 @@ final class StoredSource extends SampledSource implements PartitionedSource, Pag
                 .forEach(key -> sample.record(
                         key.get(0),
                         new ColumnStatistics((double) rowCount(), 0, List.of(), true, !contents.addressed())));
-        return contents.statistics().inform(sample);
+        return contents.statistics().applyTo(sample);
     }
 
     /** The unique keys that have no nullable field. */

@@ -73,7 +73,7 @@ public final class StoredTable extends TableVersion {
     }
 
     @Override
-    public PendingWrite<List<Part>> loadParts(MemoryAccount memory) {
+    public PendingWrite<List<Part>> writeParts(MemoryAccount memory) {
         TabletFileWriter writer = new TabletFileWriter(folder, definition(), null, memory);
         // A number that a run still mentions is not reused, or its dead entries would point into the new file.
         int last = Stream.concat(
@@ -123,7 +123,7 @@ public final class StoredTable extends TableVersion {
      * Starts to write index runs for these files. The writer's input has each row's key, address and, if the table has
      * tablets, tablet code, sorted by tablet and key. The result is the table with the new runs.
      */
-    public PendingWrite<StoredTable> loadIndex(Index index, List<DataFile> indexed, MemoryAccount memory) {
+    public PendingWrite<StoredTable> writeIndex(Index index, List<DataFile> indexed, MemoryAccount memory) {
         TabletFileWriter writer = new TabletFileWriter(folder, definition(), index, memory);
         Map<Tablet, Set<Integer>> numbers = indexed.stream()
                 .collect(Collectors.groupingBy(

@@ -44,7 +44,7 @@ public abstract sealed class TableVersion implements Table permits MemoryTable, 
      * Starts to write new parts. The writer's input has all the table's fields and, if it has tablets, each row's tablet
      * code, sorted by tablet and then by the sort key.
      */
-    public abstract PendingWrite<List<Part>> loadParts(MemoryAccount memory);
+    public abstract PendingWrite<List<Part>> writeParts(MemoryAccount memory);
 
     /** The new definition must have the same fields, unless the table has no parts. */
     public final TableVersion with(TableDefinition other) {

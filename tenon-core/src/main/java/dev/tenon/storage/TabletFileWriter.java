@@ -3,7 +3,7 @@ package dev.tenon.storage;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.layout.Tablet;
-import dev.tenon.catalog.source.DivisibleWriter;
+import dev.tenon.catalog.source.DelegatingWriter;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.parquet.EncodedRowGroup;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Writes the data files or index runs of a stored table. Rows arrive sorted by tablet, and each tablet starts a new
  * file.
  */
-final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Piece>> {
+final class TabletFileWriter implements DelegatingWriter<List<TabletFileWriter.Piece>> {
     /** A file also ends when its trailer takes this part of the memory limit, as that of very long sort keys can. */
     private static final int TRAILER_SHARE_DIVISOR = 4;
 
@@ -53,7 +53,7 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
 
     /** The files of a table or, if it is given, the runs of one of its indexes. */
     private record Target(
-            DataFolder.Place folder,
+            DataFolder.Location folder,
             TableDefinition table,
             @Nullable Index index) implements Serializable {
         List<Field> fields() {
@@ -73,9 +73,9 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
 
     private record OpenFile(Tablet tablet, String name, ParquetOutput output) {}
 
-    private record Marked(Target target, String mark) implements Division {
+    private record Marked(Target target, String mark) implements DelegateFactory {
         @Override
-        public DivisibleWriter<?> newWriter(MemoryAccount memory) {
+        public DelegatingWriter<?> newWriter(MemoryAccount memory) {
             return new TabletFileWriter(target, null, mark, memory);
         }
     }
@@ -83,7 +83,7 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
     private record Receipt(List<WrittenFile> files) implements Serializable {}
 
     TabletFileWriter(DataFolder folder, TableDefinition table, @Nullable Index index, MemoryAccount account) {
-        this(new Target(folder.place(), table, index), folder, "", account);
+        this(new Target(folder.location(), table, index), folder, "", account);
     }
 
     private TabletFileWriter(Target target, @Nullable DataFolder folder, String mark, MemoryAccount account) {
@@ -98,8 +98,8 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
     }
 
     @Override
-    public int rowsPerPiece() {
-        return EncodedRowGroup.USUAL_ROWS;
+    public int preferredRows() {
+        return EncodedRowGroup.DEFAULT_ROWS;
     }
 
     @Override
@@ -139,7 +139,7 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
 
     /** The run of an index is one file for each tablet, and so has one writer. */
     @Override
-    public Optional<Division> divide() {
+    public Optional<DelegateFactory> delegates() {
         if (target.folder().temporary() || target.index() != null) {
             return Optional.empty();
         }
@@ -150,7 +150,7 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
     }
 
     @Override
-    public Serializable receipt() {
+    public Serializable commitMessage() {
         return new Receipt(List.copyOf(written));
     }
 
@@ -167,7 +167,7 @@ final class TabletFileWriter implements DivisibleWriter<List<TabletFileWriter.Pi
                     other.tablet(),
                     other.rowCount(),
                     new StoredFile(
-                            target.folder(), other.file().name(), other.file().seal(), target.fields())));
+                            target.folder(), other.file().name(), other.file().fingerprint(), target.fields())));
         }
     }
 

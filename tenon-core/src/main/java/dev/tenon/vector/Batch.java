@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
     /** The size that sources aim at. A batch of wide rows has fewer rows, since a batch in flight cannot spill. */
-    public static final int USUAL_MAX_BYTES = 1 << 20;
+    public static final int TARGET_BYTES = 1 << 20;
 
     /** Up to this many columns, a batch of the default size stays within {@link #USUAL_MAX_BYTES}. */
     private static final int MAX_NARROW_COLUMNS = 64;
@@ -118,7 +118,7 @@ public final class Batch {
     }
 
     /** This batch's columns, then those of another with as many rows. */
-    public Batch beside(Batch other) {
+    public Batch appendColumns(Batch other) {
         Slot[] both = Arrays.copyOf(slots, slots.length + other.slots.length);
         System.arraycopy(other.slots, 0, both, slots.length, other.slots.length);
         return new Batch(size, both);
@@ -214,6 +214,6 @@ public final class Batch {
      * The number of rows in a batch of {@link #USUAL_MAX_BYTES}, if {@code rows} rows take {@code bytes}. At least 1.
      */
     public static int rowsThatFit(long rows, long bytes) {
-        return Math.max(1, (int) ((double) USUAL_MAX_BYTES * rows / Math.max(1, bytes)));
+        return Math.max(1, (int) ((double) TARGET_BYTES * rows / Math.max(1, bytes)));
     }
 }

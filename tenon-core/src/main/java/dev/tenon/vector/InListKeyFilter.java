@@ -27,7 +27,7 @@ public final class InListKeyFilter implements KeyFilter {
 
     /** Whether it has been given too many keys or bytes, and so must not be used. */
     public boolean isOverfull() {
-        return keys.size() > MAX_KEYS || keys.stringBytes() > Batch.USUAL_MAX_BYTES;
+        return keys.size() > MAX_KEYS || keys.stringBytes() > Batch.TARGET_BYTES;
     }
 
     @Override

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.advice.check.Finding;
+import dev.tenon.advice.trial.MeasuredRun;
 import dev.tenon.advice.trial.PlannedQuery;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.advice.trial.ResultChecksum;
-import dev.tenon.advice.trial.Run;
-import dev.tenon.advice.trial.Trial;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.profile.QueryProfile;
@@ -174,13 +174,13 @@ class TrialTest {
         return new FixVerification(trial(before, 1), trial(after, value), 0);
     }
 
-    private static Trial trial(long nanoseconds, double value) {
+    private static QueryTrial trial(long nanoseconds, double value) {
         QueryProfile profile = new QueryProfile();
         profile.setElapsed(nanoseconds);
         BoundStatement.Query bound = new BoundStatement.Query(new LogicalValues(List.of(), List.of()), List.of());
-        return new Trial(
+        return new QueryTrial(
                 new PlannedQuery(null, null, bound, null, null, null, null, null),
-                new Run(null, profile, false),
+                new MeasuredRun(null, profile, false),
                 checksum(List.of("a"), value));
     }
 

@@ -4,7 +4,7 @@ import static dev.tenon.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.function.Environment;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;

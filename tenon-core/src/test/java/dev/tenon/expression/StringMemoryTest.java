@@ -43,7 +43,7 @@ class StringMemoryTest {
     @Test
     void aConstantThatIsTooLargeIsNotComputed() {
         Expression huge = repeat(new Literal(Type.VARCHAR, "x"), 2_000_000_000L);
-        assertThat(ConstantFolder.fold(huge, Casts.ANYWHERE)).isEqualTo(huge);
+        assertThat(ConstantFolder.fold(huge, Casts.UTC_ENVIRONMENT)).isEqualTo(huge);
     }
 
     @Test
@@ -59,7 +59,7 @@ class StringMemoryTest {
         Column column = new Column(0, "s", Type.VARCHAR);
         BytesVector entries = (BytesVector) Vectors.of(Type.VARCHAR, List.of("a", "unused"));
         Batch rows = Batch.of(3, List.of(new DictionaryVector(3, new int[3], entries, null)));
-        return new Projector(List.of(repeat(column, times)), List.of(column), Casts.ANYWHERE)
+        return new Projector(List.of(repeat(column, times)), List.of(column), Casts.UTC_ENVIRONMENT)
                 .project(rows, Scratch.HEAP)
                 .column(0);
     }

@@ -7,7 +7,7 @@ import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.function.Environment;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
 import dev.tenon.io.LocalFileStore;

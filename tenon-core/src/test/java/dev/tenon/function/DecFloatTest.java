@@ -3,7 +3,6 @@ package dev.tenon.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.function.cast.Casts;
-import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;
 import java.math.BigDecimal;

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.function.cast.Casts;
-import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vectors;
@@ -117,7 +116,7 @@ class NumbersTest {
                 Arrays.<Object>asList(null, null),
                 Arrays.<Object>asList(first, null),
                 Arrays.<Object>asList(null, second))) {
-            Kernel kernel = function.newKernel(constants, Casts.ANYWHERE);
+            Kernel kernel = function.newKernel(constants, Casts.UTC_ENVIRONMENT);
             if (expected == null || expected.compareTo(exact) != 0) {
                 assertThat(function.canFail()).isTrue();
                 assertThatThrownBy(() -> kernel.apply(arguments))

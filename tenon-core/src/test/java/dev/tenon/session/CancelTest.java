@@ -87,7 +87,8 @@ class CancelTest {
                             next.columns().get(0)));
         }
         LogicalPlan plan = joins;
-        Optimizer optimizer = new Optimizer(Settings.DEFAULTS, Casts.ANYWHERE, columns, cancellation, new HintLog());
+        Optimizer optimizer =
+                new Optimizer(Settings.DEFAULTS, Casts.UTC_ENVIRONMENT, columns, cancellation, new HintLog());
         assertThatThrownBy(() -> optimizer.plan(plan)).hasMessage("The statement was cancelled");
     }
 

@@ -23,7 +23,7 @@ public final class FiredRules {
                             List.of(),
                             new HashSet<>(),
                             StackBudget.unchecked(),
-                            SourceMap.UNKEPT)
+                            SourceMap.DISABLED)
                     .bind(statement.syntax());
             return new Optimizer(
                             plans.settings(),

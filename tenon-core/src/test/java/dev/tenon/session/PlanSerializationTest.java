@@ -6,7 +6,7 @@ import dev.tenon.backend.Backend;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.bind.Binder;
-import dev.tenon.bind.query.FileAccess;
+import dev.tenon.bind.context.FileAccess;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.error.Cancellation;
 import dev.tenon.execute.LocalBackend;
@@ -83,7 +83,7 @@ class PlanSerializationTest {
                 new HintLog(),
                 new HashSet<>(),
                 new HashSet<>(),
-                SourceMap.UNKEPT);
+                SourceMap.DISABLED);
         BoundStatement.Query query = (BoundStatement.Query) binder.bind(SqlParser.parse(sql));
         return new Optimizer(Settings.DEFAULTS, ENVIRONMENT, columns, new Cancellation(), new HintLog())
                 .plan(query.plan());

@@ -71,7 +71,7 @@ class GrammarCoverageTest {
     @Test
     void anAlternativeWithoutAVisitMethodIsAnError() {
         List<Token> tokens = Tokens.of("SELECT 1", new Position(1, 1));
-        FromAstBuilder wrongBuilder = new FromAstBuilder(new QueryAstBuilder(tokens, SourceSpans.UNKEPT), false);
+        FromAstBuilder wrongBuilder = new FromAstBuilder(new QueryAstBuilder(tokens, SourceSpans.DISABLED), false);
 
         assertThatThrownBy(() -> wrongBuilder.visit(StrictParser.parse(tokens)))
                 .isInstanceOf(IllegalStateException.class)

@@ -1,8 +1,8 @@
 package dev.tenon.advice.analysis;
 
-import dev.tenon.advice.trial.Run;
+import dev.tenon.advice.trial.MeasuredRun;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.advice.trial.Sandbox;
-import dev.tenon.advice.trial.Trial;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.cluster.plan.UsableFilters;
 import dev.tenon.error.ErrorCode;
@@ -15,7 +15,6 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.optimize.Optimizer;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.HintLog;
@@ -24,6 +23,7 @@ import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.logical.LogicalAggregate;
@@ -59,7 +59,7 @@ public final class DiagnosticQueries {
     private static final JoinDecision FIXED_DECISION = new JoinDecision("a probe", 0, List.of(), true);
 
     private final Sandbox sandbox;
-    private final Trial trial;
+    private final QueryTrial trial;
     private final Settings settings;
     private final ColumnFactory columns;
 
@@ -69,7 +69,7 @@ public final class DiagnosticQueries {
     /** The number of keys that two inputs have in common, and the number of row pairs that match on them. */
     public record Overlap(long keys, double pairs) {}
 
-    DiagnosticQueries(Sandbox sandbox, Trial trial) {
+    DiagnosticQueries(Sandbox sandbox, QueryTrial trial) {
         this.sandbox = sandbox;
         this.trial = trial;
         this.columns = trial.query().columns();
@@ -242,12 +242,12 @@ public final class DiagnosticQueries {
             throw new InconclusiveException(null);
         }
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        Run run;
+        MeasuredRun run;
         try {
             run = sandbox.run(
                     plan,
                     settings,
-                    Trial.cap(settings),
+                    QueryTrial.cap(settings),
                     batch -> IntStream.range(0, batch.size())
                             .forEach(row -> rows.add(values(plan.columns(), batch, row))));
         } catch (TenonException failure) {

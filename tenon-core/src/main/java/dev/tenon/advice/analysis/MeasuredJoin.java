@@ -1,12 +1,12 @@
 package dev.tenon.advice.analysis;
 
-import dev.tenon.advice.trial.Run;
-import dev.tenon.advice.trial.Trial;
+import dev.tenon.advice.trial.MeasuredRun;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * A planned join with its runtime counters. A cluster may have swapped its sides, or executed it as several joins for
  * hot keys; {@code probe} and {@code build} are always the sides as planned.
  */
-public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Side probe, Side build, Run run) {
+public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Side probe, Side build, MeasuredRun run) {
     /** One input of the join. {@code keys} correspond by position to those of the other side. */
     public record Side(PhysicalPlan plan, List<Column> keys, long rows) {
         /** The sorted aliases of the tables in this input. */
@@ -48,7 +48,7 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Si
         }
     }
 
-    static List<MeasuredJoin> all(Trial trial) {
+    static List<MeasuredJoin> all(QueryTrial trial) {
         IdentityHashMap<JoinDecision, List<PhysicalJoin>> executedByDecision = new IdentityHashMap<>();
         for (PhysicalJoin join : PhysicalPlans.nodes(trial.run().plan(), PhysicalJoin.class)) {
             executedByDecision
@@ -126,7 +126,7 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Si
                 : node.inputs().stream().flatMap(MeasuredJoin::exchanges);
     }
 
-    private static Side side(PhysicalJoin planned, boolean isProbe, List<PhysicalJoin> executed, Run run) {
+    private static Side side(PhysicalJoin planned, boolean isProbe, List<PhysicalJoin> executed, MeasuredRun run) {
         long rows = executed.stream()
                 .mapToLong(join -> run.rows(isProbe == isMirrored(planned, join) ? join.build() : join.probe()))
                 .sum();

@@ -1,10 +1,10 @@
 package dev.tenon.advice.analysis;
 
-import dev.tenon.advice.trial.Run;
+import dev.tenon.advice.trial.MeasuredRun;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.advice.trial.Sandbox;
-import dev.tenon.advice.trial.Trial;
 import dev.tenon.catalog.SqlText;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
@@ -24,14 +24,14 @@ public final class QueryAnalysis {
     private static final double MIN_SHARE_OF_ROWS = 0.05;
 
     private final Sandbox sandbox;
-    private final Trial trial;
+    private final QueryTrial trial;
     private final QueryText queryText;
     private final Lineage lineage;
     private final DiagnosticQueries diagnostics;
     private final List<MeasuredJoin> joins;
     private final long rowsRead;
 
-    public QueryAnalysis(Sandbox sandbox, Trial trial) {
+    public QueryAnalysis(Sandbox sandbox, QueryTrial trial) {
         this.sandbox = sandbox;
         this.trial = trial;
         this.queryText = new QueryText(trial.query().parsed(), trial.query().sourceMap());
@@ -47,11 +47,11 @@ public final class QueryAnalysis {
         return sandbox;
     }
 
-    public Trial trial() {
+    public QueryTrial trial() {
         return trial;
     }
 
-    public Run run() {
+    public MeasuredRun run() {
         return trial.run();
     }
 

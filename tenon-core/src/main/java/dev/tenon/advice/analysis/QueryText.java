@@ -4,7 +4,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.ParsedQuery;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
     /** An equality in the text, with its operands in the order that the caller asked for. */
-    public record Equality(SqlExpression.Compare comparison, SqlExpression one, SqlExpression other) {}
+    public record Equality(SqlExpression.Comparison comparison, SqlExpression one, SqlExpression other) {}
 
     public boolean has(Object node) {
         return parsed.spans().of(node).isPresent();
@@ -43,23 +43,23 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
     /** The expression's text, parenthesized if necessary to be an operand of AND. */
     public String conjunct(SqlExpression expression) {
         return expression instanceof SqlExpression.Disjunction
-                        && !parsed.spans().isEnclosed(expression)
+                        && !parsed.spans().isParenthesized(expression)
                 ? "(" + text(expression) + ")"
                 : text(expression);
     }
 
     /** The expression's text, parenthesized if necessary to be an operand of any operator. */
     public String operand(SqlExpression expression) {
-        boolean atom = expression instanceof SqlExpression.ColumnName
+        boolean atom = expression instanceof SqlExpression.ColumnReference
                 || expression instanceof SqlExpression.FunctionCall
-                || expression instanceof SqlExpression.IntervalValue
+                || expression instanceof SqlExpression.IntervalLiteral
                 || (expression instanceof SqlExpression.Constant
                         && !text(expression).startsWith("-"));
-        return atom || parsed.spans().isEnclosed(expression) ? text(expression) : "(" + text(expression) + ")";
+        return atom || parsed.spans().isParenthesized(expression) ? text(expression) : "(" + text(expression) + ")";
     }
 
     public <T extends SqlExpression> List<T> expressions(Class<T> kind) {
-        return sourceMap.terms().stream()
+        return sourceMap.expressions().stream()
                 .filter(kind::isInstance)
                 .map(kind::cast)
                 .filter(this::has)
@@ -76,8 +76,8 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
     }
 
     /** The column names in the expression's text, including those in subqueries, which its bound value omits. */
-    public List<SqlExpression.ColumnName> namesWithin(SqlExpression expression) {
-        return Lists.filter(expressions(SqlExpression.ColumnName.class), name -> isWithin(name, expression));
+    public List<SqlExpression.ColumnReference> namesWithin(SqlExpression expression) {
+        return Lists.filter(expressions(SqlExpression.ColumnReference.class), name -> isWithin(name, expression));
     }
 
     /** Whether the expression reads the table's columns directly, and not through a derived table. */
@@ -107,7 +107,7 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
 
     /** The first equality whose operands pass the two tests. */
     public Optional<Equality> findEquality(Predicate<SqlExpression> one, Predicate<SqlExpression> other) {
-        return expressions(SqlExpression.Compare.class).stream()
+        return expressions(SqlExpression.Comparison.class).stream()
                 .filter(compare -> compare.operator() == Comparison.Operator.EQUAL
                         || compare.operator() == Comparison.Operator.NOT_DISTINCT)
                 .flatMap(compare -> Stream.of(
@@ -122,7 +122,7 @@ public record QueryText(ParsedQuery parsed, SourceMap sourceMap) {
 
     public static List<SqlExpression> conjuncts(@Nullable SqlExpression condition) {
         if (condition instanceof SqlExpression.Conjunction all) {
-            return all.terms().stream()
+            return all.operands().stream()
                     .flatMap(expression -> conjuncts(expression).stream())
                     .toList();
         }

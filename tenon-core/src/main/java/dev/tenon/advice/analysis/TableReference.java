@@ -9,7 +9,7 @@ import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.explain.DefinitionText;
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalScan;

@@ -8,7 +8,7 @@ import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.List;

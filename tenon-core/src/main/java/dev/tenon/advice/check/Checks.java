@@ -3,7 +3,7 @@ package dev.tenon.advice.check;
 import dev.tenon.advice.analysis.InconclusiveException;
 import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.FixBuilder;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.setting.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.tenon.advice.analysis.TableReference;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalScan;
@@ -43,11 +43,12 @@ record CrossProductCheck(QueryAnalysis analysis) {
         List<SqlExpression> conditions = new ArrayList<>(QueryText.conjuncts(select.where()));
         for (FromItem part : parts) {
             if (part instanceof FromItem.Join join && join.condition() instanceof FromItem.On on) {
-                conditions.addAll(QueryText.conjuncts(on.term()));
+                conditions.addAll(QueryText.conjuncts(on.expression()));
                 // ON TRUE is as explicit as CROSS JOIN.
                 connect(
                         groups,
-                        on.term() instanceof SqlExpression.BooleanValue || join.type() != FromItem.JoinType.INNER
+                        on.expression() instanceof SqlExpression.BooleanLiteral
+                                        || join.type() != FromItem.JoinType.INNER
                                 ? tables(join)
                                 : List.of());
             } else if (part instanceof FromItem.Join join) {

@@ -3,12 +3,12 @@ package dev.tenon.advice.check;
 import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.advice.fix.OptimizerOverride;
+import dev.tenon.advice.trial.MeasuredRun;
 import dev.tenon.advice.trial.PlannedQuery;
-import dev.tenon.advice.trial.Run;
-import dev.tenon.advice.trial.Trial;
+import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.explain.Figures;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.HintLog;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
@@ -63,12 +63,13 @@ record HintCheck(QueryAnalysis analysis) {
     }
 
     private Optional<Finding> hurts(OptimizerOverride override) {
-        Trial with = analysis.trial();
+        QueryTrial with = analysis.trial();
         PlannedQuery plain = OptimizerOverride.plan(analysis, override.undo());
         if (plain.outline().equals(with.query().outline()) || work(with.run()) < FACTOR * QueryAnalysis.MANY_ROWS) {
             return Optional.empty();
         }
-        Run without = Trial.of(analysis.sandbox(), plain, with.capForVariants()).run();
+        MeasuredRun without =
+                QueryTrial.of(analysis.sandbox(), plain, with.capForVariants()).run();
         if (without.stopped() || (!with.run().stopped() && work(with.run()) < FACTOR * work(without))) {
             return Optional.empty();
         }
@@ -85,11 +86,11 @@ record HintCheck(QueryAnalysis analysis) {
                 override.undo()));
     }
 
-    private static long handled(Run run) {
+    private static long handled(MeasuredRun run) {
         return WEIGHTS.keySet().stream().mapToLong(run::total).sum();
     }
 
-    private static double work(Run run) {
+    private static double work(MeasuredRun run) {
         return WEIGHTS.entrySet().stream()
                         .mapToDouble(weight -> (double) weight.getValue() * run.total(weight.getKey()))
                         .sum()

@@ -6,7 +6,7 @@ import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.List;
@@ -26,24 +26,24 @@ record JoinConditionRewrites(QueryAnalysis analysis) {
     private static final String LAST_CHARACTER = "chr(" + Character.MAX_CODE_POINT + ")";
 
     List<Fix> of(SqlExpression condition) {
-        if (condition instanceof SqlExpression.Compare compare) {
+        if (condition instanceof SqlExpression.Comparison compare) {
             return Lists.map(
                     Lists.concat(
                             isolateOperand(compare.left(), compare.operator(), compare.right()),
                             isolateOperand(compare.right(), compare.operator().mirrored(), compare.left())),
                     text -> new FixBuilder(analysis).replace(condition, text).build());
         } else if (condition instanceof SqlExpression.Between between
-                && between.operand() instanceof SqlExpression.Operation difference
+                && between.operand() instanceof SqlExpression.OperatorCall difference
                 && isBinary(difference, "-")) {
             return List.of(new FixBuilder(analysis)
                     .replace(
                             condition, band(difference, " + " + text(between.low()), " + " + text(between.high()), "="))
                     .build());
-        } else if (condition instanceof SqlExpression.Operation like
+        } else if (condition instanceof SqlExpression.OperatorCall like
                 && isBinary(like, "like")
-                && like.operands().get(1) instanceof SqlExpression.Operation pattern
+                && like.operands().get(1) instanceof SqlExpression.OperatorCall pattern
                 && isBinary(pattern, "||")
-                && pattern.operands().get(1) instanceof SqlExpression.StringValue rest
+                && pattern.operands().get(1) instanceof SqlExpression.StringLiteral rest
                 && rest.value().equals("%")
                 && hasNoWildcards(pattern.operands().get(0))) {
             return prefix(condition, like.operands().get(0), pattern.operands().get(0));
@@ -59,14 +59,14 @@ record JoinConditionRewrites(QueryAnalysis analysis) {
         if (mixed instanceof SqlExpression.FunctionCall call
                 && call.name().matches("abs")
                 && operator.isUpperBound()
-                && call.arguments().get(0) instanceof SqlExpression.Operation difference
+                && call.arguments().get(0) instanceof SqlExpression.OperatorCall difference
                 && isBinary(difference, "-")) {
             return List.of(band(
                     difference,
                     " - " + text(limit),
                     " + " + text(limit),
                     operator == Comparison.Operator.LESS ? "" : "="));
-        } else if (mixed instanceof SqlExpression.Operation sum && (isBinary(sum, "-") || isBinary(sum, "+"))) {
+        } else if (mixed instanceof SqlExpression.OperatorCall sum && (isBinary(sum, "-") || isBinary(sum, "+"))) {
             String first = text(sum.operands().get(0)) + " " + operator.symbol() + " ";
             String second = text(sum.operands().get(1));
             return List.of(
@@ -77,7 +77,7 @@ record JoinConditionRewrites(QueryAnalysis analysis) {
         return List.of();
     }
 
-    private String band(SqlExpression.Operation difference, String below, String above, String orEqual) {
+    private String band(SqlExpression.OperatorCall difference, String below, String above, String orEqual) {
         String value = text(difference.operands().get(0));
         String middle = text(difference.operands().get(1));
         return orEqual.isEmpty()
@@ -115,7 +115,7 @@ record JoinConditionRewrites(QueryAnalysis analysis) {
         return analysis.queryText().operand(expression);
     }
 
-    private static boolean isBinary(SqlExpression.Operation operation, String function) {
+    private static boolean isBinary(SqlExpression.OperatorCall operation, String function) {
         return operation.function().equals(function) && operation.operands().size() == 2;
     }
 }

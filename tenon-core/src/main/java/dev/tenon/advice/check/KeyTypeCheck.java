@@ -15,7 +15,7 @@ import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.function.cast.Casts;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.Comparator;
@@ -145,7 +145,7 @@ record KeyTypeCheck(QueryAnalysis analysis) {
         key.findEquality(analysis, changed)
                 .ifPresent(equality -> Stream.of(equality.one(), equality.other())
                         .forEach(expression -> {
-                            if (expression instanceof SqlExpression.Conversion cast) {
+                            if (expression instanceof SqlExpression.Cast cast) {
                                 builder.replace(cast, analysis.queryText().text(cast.operand()));
                             }
                         }));

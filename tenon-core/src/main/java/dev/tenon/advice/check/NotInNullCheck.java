@@ -6,7 +6,7 @@ import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.sql.tree.QueryBody;
@@ -25,17 +25,18 @@ record NotInNullCheck(QueryAnalysis analysis) {
     List<Finding> find() {
         return Checks.each(
                 analysis.queryText().expressions(SqlExpression.Negation.class),
-                not -> not.operand() instanceof SqlExpression.InValues in
+                not -> not.operand() instanceof SqlExpression.InList in
                         ? check(not, in)
-                        : not.operand() instanceof SqlExpression.AnyRow in && in.operator() == Comparison.Operator.EQUAL
+                        : not.operand() instanceof SqlExpression.QuantifiedComparison in
+                                        && in.operator() == Comparison.Operator.EQUAL
                                 ? check(not, in)
                                 : Optional.empty());
     }
 
-    private Optional<Finding> check(SqlExpression not, SqlExpression.InValues in) {
+    private Optional<Finding> check(SqlExpression not, SqlExpression.InList in) {
         QueryText queryText = analysis.queryText();
         List<SqlExpression> values =
-                Lists.filter(in.candidates(), candidate -> !(candidate instanceof SqlExpression.NullValue));
+                Lists.filter(in.candidates(), candidate -> !(candidate instanceof SqlExpression.NullLiteral));
         return values.size() == in.candidates().size() || values.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Finding(
@@ -56,7 +57,7 @@ record NotInNullCheck(QueryAnalysis analysis) {
                                 .build()));
     }
 
-    private Optional<Finding> check(SqlExpression not, SqlExpression.AnyRow in) {
+    private Optional<Finding> check(SqlExpression not, SqlExpression.QuantifiedComparison in) {
         List<SqlExpression> operands =
                 in.operand() instanceof SqlExpression.Row row ? row.fields() : List.of(in.operand());
         LogicalPlan list = analysis.queryText().sourceMap().planOf(in.subquery());
@@ -109,8 +110,9 @@ record NotInNullCheck(QueryAnalysis analysis) {
     private static List<SqlExpression> selected(SqlExpression.Subquery subquery) {
         return subquery.query().body() instanceof QueryBody.Select select
                 ? select.items().stream()
-                        .flatMap(item ->
-                                item instanceof SelectItem.Single single ? Stream.of(single.term()) : Stream.empty())
+                        .flatMap(item -> item instanceof SelectItem.Single single
+                                ? Stream.of(single.expression())
+                                : Stream.empty())
                         .toList()
                 : List.of();
     }
@@ -133,7 +135,7 @@ record NotInNullCheck(QueryAnalysis analysis) {
                 && isPlain(select)
                 && outer.size() == operands.size()
                 && selected.size() == operands.size()
-                && selected.stream().allMatch(SqlExpression.ColumnName.class::isInstance)) {
+                && selected.stream().allMatch(SqlExpression.ColumnReference.class::isInstance)) {
             Stream<String> equalities = IntStream.range(0, outer.size())
                     .mapToObj(index -> queryText.text(selected.get(index)) + " = " + outer.get(index));
             return "SELECT 1 " + queryText.text(select) + " WHERE "
@@ -162,11 +164,11 @@ record NotInNullCheck(QueryAnalysis analysis) {
 
     private Optional<String> qualified(SqlExpression expression, Set<String> hidden) {
         return analysis.lineage().tables().stream()
-                .filter(reference -> expression instanceof SqlExpression.ColumnName
+                .filter(reference -> expression instanceof SqlExpression.ColumnReference
                         && !hidden.contains(reference.alias().toLowerCase(Locale.ROOT)))
                 .filter(reference -> analysis.queryText().readsDirectly(expression, reference))
                 .findFirst()
                 .map(reference -> reference.sql(
-                        ((SqlExpression.ColumnName) expression).column().text()));
+                        ((SqlExpression.ColumnReference) expression).column().text()));
     }
 }

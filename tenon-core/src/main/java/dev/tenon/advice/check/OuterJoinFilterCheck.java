@@ -10,9 +10,9 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
@@ -88,7 +88,7 @@ record OuterJoinFilterCheck(QueryAnalysis analysis) {
         }
         String text = String.join(" AND ", Lists.map(rejecting, queryText::conjunct));
         Fix fix = movable && join.kind() != JoinKind.FULL && outerJoin.join().condition() instanceof FromItem.On on
-                ? moveToOnClause(outerJoin.select(), on.term(), rejecting, text)
+                ? moveToOnClause(outerJoin.select(), on.expression(), rejecting, text)
                 : orIsNull(rejecting, padded);
         return Optional.of(new Finding(
                 Finding.Kind.OUTER_JOIN_MADE_INNER,

@@ -11,7 +11,7 @@ import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Environment;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;

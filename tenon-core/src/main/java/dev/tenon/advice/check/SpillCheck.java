@@ -3,13 +3,13 @@ package dev.tenon.advice.check;
 import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.advice.fix.OptimizerOverride;
+import dev.tenon.advice.trial.MeasuredRun;
 import dev.tenon.advice.trial.PlannedQuery;
-import dev.tenon.advice.trial.Run;
 import dev.tenon.error.ByteSize;
 import dev.tenon.explain.Explanation;
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -44,7 +44,7 @@ record SpillCheck(QueryAnalysis analysis) {
     }
 
     private Finding finding(List<PhysicalPlan> spilling) {
-        Run run = analysis.run();
+        MeasuredRun run = analysis.run();
         String evidence = Finding.sentence(
                 "%s wrote %s rows (%s) to disk",
                 spilling.stream().map(Explanation::operator).distinct().collect(Collectors.joining(" and ")),

@@ -12,7 +12,7 @@ import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression val
                         && !(value instanceof Column)
                         && Expressions.isDeterministic(value)
                         && ExpressionPrinter.hasSql(value)
-                        && !Expressions.anyPart(value, WrappedColumn::readsClock)
+                        && !Expressions.anyNode(value, WrappedColumn::readsClock)
                 ? Optional.of(new WrappedColumn(analysis, origin, value, occurrences))
                 : Optional.empty();
     }
@@ -87,11 +87,10 @@ record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression val
     }
 
     private static boolean isOperand(SqlExpression expression, SqlExpression.Predicate predicate) {
-        return (predicate instanceof SqlExpression.Compare compare
+        return (predicate instanceof SqlExpression.Comparison compare
                         && (compare.left().equals(expression) || compare.right().equals(expression)))
-                || (predicate instanceof SqlExpression.InValues in
-                        && in.operand().equals(expression))
-                || (predicate instanceof SqlExpression.AnyRow any
+                || (predicate instanceof SqlExpression.InList in && in.operand().equals(expression))
+                || (predicate instanceof SqlExpression.QuantifiedComparison any
                         && any.operand().equals(expression));
     }
 }

@@ -35,13 +35,13 @@ record WrappedFilterCheck(QueryAnalysis analysis) {
 
     /** The operand that a comparison, BETWEEN or IN list tests. Empty for any other predicate. */
     private Optional<SqlExpression> testedOperand(SqlExpression test) {
-        if (test instanceof SqlExpression.Compare compare) {
+        if (test instanceof SqlExpression.Comparison compare) {
             return Optional.of(
                     analysis.queryText().columns(compare.left()).isEmpty() ? compare.right() : compare.left());
         } else if (test instanceof SqlExpression.Between between) {
             return Optional.of(between.operand());
         }
-        return test instanceof SqlExpression.InValues in ? Optional.of(in.operand()) : Optional.empty();
+        return test instanceof SqlExpression.InList in ? Optional.of(in.operand()) : Optional.empty();
     }
 
     private Optional<Finding> check(SqlExpression test, SqlExpression operand) {
@@ -59,7 +59,7 @@ record WrappedFilterCheck(QueryAnalysis analysis) {
         if (wrapped == null
                 || !analysis.isSignificant(read)
                 || origin.scan().filters().stream()
-                        .noneMatch(filter -> Expressions.anyPart(filter, part -> hides(part, origin.column())))) {
+                        .noneMatch(filter -> Expressions.anyNode(filter, part -> hides(part, origin.column())))) {
             return Optional.empty();
         }
         long passed = analysis.diagnostics().count(origin.fullScan(), condition);

@@ -5,7 +5,7 @@ import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Storage;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +62,7 @@ record WrappedKeyCheck(QueryAnalysis analysis) {
     }
 
     private static boolean isArithmetic(Expression value) {
-        return !Expressions.anyPart(
+        return !Expressions.anyNode(
                 value,
                 part -> part.type().storage() == Storage.BYTES
                         || (part instanceof Call call

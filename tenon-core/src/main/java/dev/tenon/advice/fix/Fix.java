@@ -18,7 +18,7 @@ public record Fix(List<String> statements, @Nullable String query) {
      */
     public String sql() {
         return Stream.concat(statements.stream(), Stream.ofNullable(query))
-                .map(statement -> EscapeStrings.spellOut(statement, " \t\n") + ";")
+                .map(statement -> EscapeStrings.escapeLiterals(statement, " \t\n") + ";")
                 .collect(Collectors.joining("\n"));
     }
 }

@@ -59,7 +59,7 @@ public final class FixBuilder {
     /** Replaces the text of a syntax node. A parenthesized predicate that is an operand keeps its parentheses. */
     public FixBuilder replace(Object node, String text) {
         boolean isOperand = node instanceof SqlExpression.Predicate test
-                && queryText.parsed().spans().isEnclosed(test)
+                && queryText.parsed().spans().isParenthesized(test)
                 && !isTopLevelConjunct(test);
         return replace(queryText.span(node), isOperand ? "(" + text + ")" : text);
     }
@@ -229,7 +229,7 @@ public final class FixBuilder {
     private static Stream<SqlExpression> conditions(QueryBody.Select select) {
         Stream<SqlExpression> on = QueryText.parts(select.from()).stream()
                 .flatMap(part -> part instanceof FromItem.Join join && join.condition() instanceof FromItem.On condition
-                        ? Stream.of(condition.term())
+                        ? Stream.of(condition.expression())
                         : Stream.empty());
         return Stream.concat(on, Stream.ofNullable(select.where()))
                 .flatMap(expression -> QueryText.conjuncts(expression).stream());

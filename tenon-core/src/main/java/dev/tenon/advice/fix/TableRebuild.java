@@ -7,7 +7,7 @@ import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.catalog.layout.Layout;
 import dev.tenon.explain.DefinitionText;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.ArrayList;

@@ -17,7 +17,7 @@ import java.util.List;
 /**
  * A query in each of its forms, from text to physical plan.
  *
- * @param forecast the plan as EXPLAIN shows it, which on a cluster is cut into fragments
+ * @param predictedPlan the plan as EXPLAIN shows it, which on a cluster is cut into fragments
  * @param settings the session's settings, with the query's SET_VAR hints applied
  * @param columns creates the columns of any node that is added to the plans
  */
@@ -26,18 +26,18 @@ public record PlannedQuery(
         SourceMap sourceMap,
         BoundStatement.Query bound,
         PhysicalPlan plan,
-        PhysicalPlan forecast,
+        PhysicalPlan predictedPlan,
         Settings settings,
         List<HintLog.Outcome> hints,
         ColumnFactory columns) {
     /** The joins of the predicted plan. */
     public List<PhysicalJoin> joins() {
-        return PhysicalPlans.nodes(forecast, PhysicalJoin.class);
+        return PhysicalPlans.nodes(predictedPlan, PhysicalJoin.class);
     }
 
     /** A signature of the plan's operators. Two plans with equal outlines do the same work. */
     public List<String> outline() {
-        return PhysicalPlans.nodes(forecast).stream()
+        return PhysicalPlans.nodes(predictedPlan).stream()
                 .filter(node -> !(node instanceof PhysicalProject))
                 .map(node -> Explanation.operator(node)
                         + (node instanceof PhysicalScan scan ? scan.alias() : "")

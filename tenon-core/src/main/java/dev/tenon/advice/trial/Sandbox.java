@@ -36,7 +36,7 @@ public interface Sandbox extends AutoCloseable {
     }
 
     /** Runs a plan. At the time cap it is stopped, and returns its partial counters. Any other failure is thrown. */
-    Run run(PhysicalPlan plan, Settings settings, Duration cap, Consumer<Batch> reader);
+    MeasuredRun run(PhysicalPlan plan, Settings settings, Duration cap, Consumer<Batch> reader);
 
     /** Frees the tables that were made in it. */
     @Override

@@ -21,7 +21,7 @@ public record Analysis(
         CteDefinitions ctes,
         HintBinder hints,
         Set<Table> tablesRead,
-        Set<View.SeenTable> viewDependencies,
+        Set<View.ReferencedTable> viewDependencies,
         Set<String> tableNames,
         Set<String> warnings,
         ComparisonLog comparisons,

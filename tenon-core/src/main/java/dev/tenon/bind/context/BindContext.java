@@ -1,7 +1,5 @@
 package dev.tenon.bind.context;
 
-import dev.tenon.bind.query.FileAccess;
-import dev.tenon.bind.query.ParameterValue;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.View;

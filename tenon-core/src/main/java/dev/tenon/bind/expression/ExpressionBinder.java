@@ -2,8 +2,8 @@ package dev.tenon.bind.expression;
 
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.ComparisonLog;
+import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.bind.planner.SubqueryPlanner;
-import dev.tenon.bind.query.ParameterValue;
 import dev.tenon.bind.query.QueryBinder;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.BoundQuery;
@@ -106,27 +106,27 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
     }
 
     @Override
-    public Expression visitNullLiteral(SqlExpression.NullValue literal) {
+    public Expression visitNullLiteral(SqlExpression.NullLiteral literal) {
         return Literal.nullOf(Type.NULL);
     }
 
     @Override
-    public Expression visitBooleanLiteral(SqlExpression.BooleanValue literal) {
+    public Expression visitBooleanLiteral(SqlExpression.BooleanLiteral literal) {
         return literal.value() ? Literal.TRUE : Literal.FALSE;
     }
 
     @Override
-    public Expression visitNumberLiteral(SqlExpression.NumberValue literal) {
+    public Expression visitNumberLiteral(SqlExpression.NumberLiteral literal) {
         return ConstantBinder.number(literal.text());
     }
 
     @Override
-    public Expression visitStringLiteral(SqlExpression.StringValue literal) {
+    public Expression visitStringLiteral(SqlExpression.StringLiteral literal) {
         return new Literal(Type.VARCHAR, literal.value());
     }
 
     @Override
-    public Expression visitTypedLiteral(SqlExpression.TypedValue literal) {
+    public Expression visitTypedLiteral(SqlExpression.TypedLiteral literal) {
         Literal text = new Literal(Type.VARCHAR, literal.text());
         // TIME and TIMESTAMP have the precision that their text needs.
         Type type = literal.type().isTime() || literal.type().isTimestamp()
@@ -136,17 +136,17 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
     }
 
     @Override
-    public Expression visitIntervalLiteral(SqlExpression.IntervalValue literal) {
+    public Expression visitIntervalLiteral(SqlExpression.IntervalLiteral literal) {
         return ConstantFolder.fold(interval(bind(literal.amount()), literal.unit()), context.environment());
     }
 
     @Override
-    public Expression visitListLiteral(SqlExpression.ListValue literal) {
+    public Expression visitListLiteral(SqlExpression.ListLiteral literal) {
         throw TenonException.unsupported("A list value");
     }
 
     @Override
-    public Expression visitStructLiteral(SqlExpression.StructValue literal) {
+    public Expression visitStructLiteral(SqlExpression.StructLiteral literal) {
         throw TenonException.unsupported("A struct value");
     }
 
@@ -162,14 +162,14 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
     }
 
     @Override
-    public Expression visitColumnReference(SqlExpression.ColumnName reference) {
+    public Expression visitColumnReference(SqlExpression.ColumnReference reference) {
         return resolver.resolve(reference)
                 .or(() -> niladicFunction(reference))
                 .orElseThrow(() -> resolver.unknown(reference));
     }
 
     @Override
-    public Expression visitOperatorCall(SqlExpression.Operation call) {
+    public Expression visitOperatorCall(SqlExpression.OperatorCall call) {
         return TypedExpressions.call(context.functions().scalar(call.function()), bindAll(call.operands()));
     }
 
@@ -179,17 +179,17 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
     }
 
     @Override
-    public Expression visitCast(SqlExpression.Conversion cast) {
+    public Expression visitCast(SqlExpression.Cast cast) {
         return TypedExpressions.cast(bind(cast.operand()), cast.type(), cast.orNull());
     }
 
     @Override
-    public Expression visitCase(SqlExpression.Conditional caseExpression) {
+    public Expression visitCase(SqlExpression.Case caseExpression) {
         SqlExpression subjectSyntax = caseExpression.subject();
         Expression subject = subjectSyntax == null ? null : ExpressionSizeLimit.bounded(bind(subjectSyntax));
         ComparisonLog comparisons = context.analysis().comparisons();
         List<Case.When> branches = new ArrayList<>();
-        for (SqlExpression.Branch branch : caseExpression.branches()) {
+        for (SqlExpression.WhenClause branch : caseExpression.branches()) {
             SqlExpression test = branch.test();
             Expression condition = subject == null
                     ? condition(test)
@@ -223,7 +223,7 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
     }
 
     /** The functions that are written without parentheses. A column of the same name takes precedence. */
-    private static Optional<Expression> niladicFunction(SqlExpression.ColumnName name) {
+    private static Optional<Expression> niladicFunction(SqlExpression.ColumnReference name) {
         if (!name.qualifier().isEmpty() || name.column().quoted()) {
             return Optional.empty();
         }

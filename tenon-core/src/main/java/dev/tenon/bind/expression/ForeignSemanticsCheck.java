@@ -40,7 +40,7 @@ final class ForeignSemanticsCheck {
         if (!chains.isEmpty()) {
             checkConcatenations(sidesOf(syntax));
         }
-        if (syntax instanceof SqlExpression.Operation operation
+        if (syntax instanceof SqlExpression.OperatorCall operation
                 && operation.operands().size() == 2) {
             switch (operation.function()) {
                 case "||" -> recordChain(operation, value);
@@ -56,13 +56,13 @@ final class ForeignSemanticsCheck {
         return value;
     }
 
-    private void recordChain(SqlExpression.Operation chain, Expression value) {
+    private void recordChain(SqlExpression.OperatorCall chain, Expression value) {
         if (value instanceof Call call && call.arguments().size() == 2) {
             List<Type> types = new ArrayList<>();
             for (int side = 0; side < 2; side++) {
                 SqlExpression operandSyntax = chain.operands().get(side);
                 Expression operand = call.arguments().get(side);
-                Type type = operand instanceof Cast cast && !(operandSyntax instanceof SqlExpression.Conversion)
+                Type type = operand instanceof Cast cast && !(operandSyntax instanceof SqlExpression.Cast)
                         ? cast.input().type()
                         : operand.type();
                 types.addAll(Objects.requireNonNullElse(chains.remove(operandSyntax), List.of(type)));
@@ -73,17 +73,17 @@ final class ForeignSemanticsCheck {
 
     /** The first operand of a predicate and, if it ends with one, the last. Empty for other expressions. */
     private static List<SqlExpression> sidesOf(SqlExpression syntax) {
-        if (syntax instanceof SqlExpression.Compare compare) {
+        if (syntax instanceof SqlExpression.Comparison compare) {
             return List.of(compare.left(), compare.right());
         } else if (syntax instanceof SqlExpression.Between between) {
             return List.of(between.operand(), between.high());
-        } else if (syntax instanceof SqlExpression.InValues in) {
+        } else if (syntax instanceof SqlExpression.InList in) {
             return List.of(in.operand());
-        } else if (syntax instanceof SqlExpression.AnyRow any) {
+        } else if (syntax instanceof SqlExpression.QuantifiedComparison any) {
             return List.of(any.operand());
         } else if (syntax instanceof SqlExpression.NullTest test) {
             return List.of(test.operand());
-        } else if (syntax instanceof SqlExpression.Operation like
+        } else if (syntax instanceof SqlExpression.OperatorCall like
                 && like.function().endsWith("like")) {
             return like.operands().subList(0, 2);
         }
@@ -124,18 +124,18 @@ final class ForeignSemanticsCheck {
         }
         SqlExpression nearest = sides.get(chain);
         while (chain == 1
-                && nearest instanceof SqlExpression.Operation joined
+                && nearest instanceof SqlExpression.OperatorCall joined
                 && joined.function().equals("||")) {
             nearest = joined.operands().get(0);
         }
-        return nearest instanceof SqlExpression.NumberValue
-                || (sides.get(1 - chain) instanceof SqlExpression.NumberValue number
+        return nearest instanceof SqlExpression.NumberLiteral
+                || (sides.get(1 - chain) instanceof SqlExpression.NumberLiteral number
                         && number.text().length() == 1);
     }
 
     /** A quoted number added to a timestamp would be cast to an interval of seconds, whereas Hive counts days. */
     private static void checkQuotedAmount(SqlExpression amount, Expression sum) {
-        if (amount instanceof SqlExpression.StringValue text
+        if (amount instanceof SqlExpression.StringLiteral text
                 && text.value().matches("-?\\d+")
                 && sum.children().stream().anyMatch(operand -> operand.type().equals(Type.INTERVAL))
                 && !sum.type().equals(Type.INTERVAL)) {
@@ -146,7 +146,7 @@ final class ForeignSemanticsCheck {
     }
 
     private static void checkLike(SqlExpression like, Expression pattern) {
-        if (Expressions.anyPart(
+        if (Expressions.anyNode(
                 pattern,
                 part -> part instanceof Literal literal
                         && literal.value() instanceof String text
@@ -162,7 +162,7 @@ final class ForeignSemanticsCheck {
      * In {@code SELECT day + 1 month}, Hive adds a month. Here it would add one day, with {@code month} as the alias.
      */
     private static void checkUnit(SqlExpression amount, Expression sum) {
-        if (amount instanceof SqlExpression.NumberValue number
+        if (amount instanceof SqlExpression.NumberLiteral number
                 && number.unit() != null
                 && sum.type().equals(Type.DATE)
                 && !number.unit().toLowerCase(Locale.ROOT).startsWith("day")) {

@@ -10,7 +10,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.Environment;
-import dev.tenon.function.Frames;
+import dev.tenon.function.FrameClause;
 import dev.tenon.plan.WindowFrame;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.WindowSpecification;
@@ -41,22 +41,23 @@ final class FrameBinder {
     }
 
     private WindowFrame bind() {
-        Frames.Edge start = frame.start().edge();
-        Frames.Edge end = frame.end().edge();
+        FrameClause.BoundType start = frame.start().edge();
+        FrameClause.BoundType end = frame.end().edge();
         if (start.compareTo(end) > 0
-                || start == Frames.Edge.UNBOUNDED_FOLLOWING
-                || end == Frames.Edge.UNBOUNDED_PRECEDING) {
+                || start == FrameClause.BoundType.UNBOUNDED_FOLLOWING
+                || end == FrameClause.BoundType.UNBOUNDED_PRECEDING) {
             throw BindErrors.invalid(
-                    "A frame cannot run from " + Frames.bound(start, "n") + " to " + Frames.bound(end, "n"),
+                    "A frame cannot run from " + FrameClause.formatBound(start, "n") + " to "
+                            + FrameClause.formatBound(end, "n"),
                     frame.position());
         }
         // Equivalent frames are normalized to RANGE.
         boolean unitCounts = start.hasOffset()
                 || end.hasOffset()
-                || (frame.unit() == Frames.Unit.ROWS
-                        && (start == Frames.Edge.CURRENT_ROW || end == Frames.Edge.CURRENT_ROW));
+                || (frame.unit() == FrameClause.Unit.ROWS
+                        && (start == FrameClause.BoundType.CURRENT_ROW || end == FrameClause.BoundType.CURRENT_ROW));
         return new WindowFrame(
-                unitCounts ? frame.unit() : Frames.Unit.RANGE,
+                unitCounts ? frame.unit() : FrameClause.Unit.RANGE,
                 bound(frame.start()),
                 bound(frame.end()),
                 frame.exclusion());
@@ -73,12 +74,12 @@ final class FrameBinder {
         }
         return BindErrors.at(
                 offset.position(),
-                () -> frame.unit() == Frames.Unit.RANGE
+                () -> frame.unit() == FrameClause.Unit.RANGE
                         ? rangeBound(written.edge(), value)
                         : new WindowFrame.Bound(written.edge(), offset(value, Type.BIGINT)));
     }
 
-    private WindowFrame.Bound rangeBound(Frames.Edge edge, Expression value) {
+    private WindowFrame.Bound rangeBound(FrameClause.BoundType edge, Expression value) {
         if (sortKeys.size() != 1) {
             throw BindErrors.invalid("RANGE with an offset needs an ORDER BY of one key", frame.position());
         }

@@ -2,12 +2,12 @@ package dev.tenon.bind.expression;
 
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.planner.SubqueryPlanner;
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.bind.scope.NameErrors;
 import dev.tenon.bind.scope.Scope;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public record NameResolver(
         Clause clause,
         int visibleItems,
         boolean aliasesFirst,
-        Map<Column, SqlExpression.ColumnName> references) {
+        Map<Column, SqlExpression.ColumnReference> references) {
     BindContext context() {
         return block.outerScope().context();
     }
@@ -50,7 +50,7 @@ public record NameResolver(
         return Lists.concat(List.of(this), block.outerScope().enclosing());
     }
 
-    Optional<Expression> resolve(SqlExpression.ColumnName name) {
+    Optional<Expression> resolve(SqlExpression.ColumnReference name) {
         List<NameResolver> resolvers = chain();
         for (NameResolver resolver : resolvers) {
             Optional<Expression> found = resolver.find(name, resolver.clause.prefersAliasToOuterColumn());
@@ -72,7 +72,7 @@ public record NameResolver(
         return Optional.empty();
     }
 
-    TenonException unknown(SqlExpression.ColumnName name) {
+    TenonException unknown(SqlExpression.ColumnReference name) {
         Scope visible = chain().stream().map(resolver -> resolver.block.scope()).reduce(Scope.EMPTY, Scope::concat);
         return NameErrors.column(name, visible, block.selectList().aliases(visibleItems));
     }
@@ -81,7 +81,7 @@ public record NameResolver(
      * Makes a value of an enclosing query usable in a subquery, as a column that the enclosing query computes. That is
      * needed for an alias, and for a key of grouping sets, whose column is not known until the aggregation is planned.
      */
-    private Expression asOuterReference(NameResolver owner, Expression value, SqlExpression.ColumnName name) {
+    private Expression asOuterReference(NameResolver owner, Expression value, SqlExpression.ColumnReference name) {
         if (owner.block.equals(block)) {
             return value;
         }
@@ -91,7 +91,7 @@ public record NameResolver(
                 : subqueries.asColumn(value, name.column().text());
     }
 
-    private Optional<Expression> find(SqlExpression.ColumnName name, boolean orAlias) {
+    private Optional<Expression> find(SqlExpression.ColumnReference name, boolean orAlias) {
         Optional<Column> column = block.scope().find(name).map(Scope.Entry::column);
         boolean hidden =
                 aliasesFirst && column.isPresent() && !block.aggregation().isKey(column.get());
@@ -107,7 +107,7 @@ public record NameResolver(
      * Resolves a select-list alias. Before the aggregation the item is bound again, since its subqueries must be joined
      * there too.
      */
-    private Optional<Expression> alias(SqlExpression.ColumnName name) {
+    private Optional<Expression> alias(SqlExpression.ColumnReference name) {
         SelectList list = block.selectList();
         int index = name.qualifier().isEmpty() ? list.indexOfAlias(name.column(), visibleItems) : -1;
         if (index < 0) {

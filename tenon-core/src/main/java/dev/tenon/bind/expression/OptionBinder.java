@@ -47,7 +47,7 @@ public final class OptionBinder {
                     .map(item -> item.value() instanceof String text ? text : notText(value))
                     .toList();
         }
-        if (!(value instanceof SqlExpression.ListValue list)) {
+        if (!(value instanceof SqlExpression.ListLiteral list)) {
             return List.of(text(value));
         }
         if (list.elements().isEmpty()) {
@@ -58,7 +58,7 @@ public final class OptionBinder {
 
     /** Parses <code>{'column': 'TYPE', ...}</code>, keeping the order. */
     public Map<String, Type> types(SqlExpression value) {
-        if (!(value instanceof SqlExpression.StructValue struct)) {
+        if (!(value instanceof SqlExpression.StructLiteral struct)) {
             throw BindErrors.invalid("Column types are written as {'name': 'TYPE', ...}", value.position());
         }
         BindErrors.requireDistinct(
@@ -98,11 +98,11 @@ public final class OptionBinder {
      * are joined.
      */
     public String text(SqlExpression expression) {
-        if (expression instanceof SqlExpression.ColumnName word) {
+        if (expression instanceof SqlExpression.ColumnReference word) {
             return Name.dotted(word.parts());
         } else if (expression instanceof SqlExpression.Row row) {
             return joined(row.fields());
-        } else if (expression instanceof SqlExpression.ListValue list) {
+        } else if (expression instanceof SqlExpression.ListLiteral list) {
             return joined(list.elements());
         }
         if (ConstantBinder.evaluate(expression, Type.VARCHAR, Clause.OPTION, outerScope)

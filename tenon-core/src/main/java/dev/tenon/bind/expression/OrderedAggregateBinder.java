@@ -2,7 +2,6 @@ package dev.tenon.bind.expression;
 
 import dev.tenon.bind.planner.BoundCall.Aggregate;
 import dev.tenon.bind.scope.BindErrors;
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.ConstantFolder;
@@ -13,7 +12,8 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
-import dev.tenon.function.scalar.SortEntries;
+import dev.tenon.function.scalar.SortKeyEncoding;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.SortItem;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Storage;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * Binds the order-sensitive aggregates: {@code string_agg}, {@code min_by}, {@code max_by}, the quantiles and an
- * ordered {@code any_value}. Their sort keys and value are packed into one sortable argument by {@link SortEntries}.
+ * ordered {@code any_value}. Their sort keys and value are packed into one sortable argument by {@link SortKeyEncoding}.
  */
 final class OrderedAggregateBinder {
     private static final Set<String> STRING_AGG = Set.of("string_agg", "group_concat", "listagg");
@@ -82,7 +82,7 @@ final class OrderedAggregateBinder {
             AggregateFunction extreme, Expression value, Expression entry, Expression filter) {
         return new Bound(
                 new Aggregate(extreme, List.of(entry), false, filter),
-                picked -> TypedExpressions.call(SortEntries.VALUE, List.of(picked, Literal.nullOf(value.type()))));
+                picked -> TypedExpressions.call(SortKeyEncoding.VALUE, List.of(picked, Literal.nullOf(value.type()))));
     }
 
     private Bound stringAgg() {
@@ -163,7 +163,8 @@ final class OrderedAggregateBinder {
 
     private Expression orderedEntry(Expression value) {
         StringBuilder directions = new StringBuilder();
-        call.order().forEach(item -> directions.append(SortEntries.direction(item.descending(), item.nullsFirst())));
+        call.order()
+                .forEach(item -> directions.append(SortKeyEncoding.direction(item.descending(), item.nullsFirst())));
         return entry(
                 value,
                 directions.toString(),
@@ -172,11 +173,11 @@ final class OrderedAggregateBinder {
     }
 
     private static Expression ascendingEntry(Expression value, Expression key) {
-        return entry(value, String.valueOf(SortEntries.direction(false, false)), List.of(key));
+        return entry(value, String.valueOf(SortKeyEncoding.direction(false, false)), List.of(key));
     }
 
     private static Expression entry(Expression value, String directions, List<Expression> keys) {
         return TypedExpressions.call(
-                SortEntries.ENTRY, Lists.concat(List.of(value, new Literal(Type.VARCHAR, directions)), keys));
+                SortKeyEncoding.ENTRY, Lists.concat(List.of(value, new Literal(Type.VARCHAR, directions)), keys));
     }
 }

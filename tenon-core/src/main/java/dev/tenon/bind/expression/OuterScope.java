@@ -4,7 +4,6 @@ import dev.tenon.bind.context.Analysis;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.CteBinding;
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog.Layer;
@@ -14,6 +13,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.Name;
 import java.util.List;
 

@@ -39,7 +39,7 @@ final class PredicateBinder implements PredicateVisitor<Expression> {
 
     @Override
     public Expression visitConjunction(SqlExpression.Conjunction and) {
-        return new And(conditions(and.terms()));
+        return new And(conditions(and.operands()));
     }
 
     @Override
@@ -53,7 +53,7 @@ final class PredicateBinder implements PredicateVisitor<Expression> {
     }
 
     @Override
-    public Expression visitComparison(SqlExpression.Compare comparison) {
+    public Expression visitComparison(SqlExpression.Comparison comparison) {
         return compare(comparison.operator(), row(comparison.left()), row(comparison.right()));
     }
 
@@ -63,7 +63,7 @@ final class PredicateBinder implements PredicateVisitor<Expression> {
     }
 
     @Override
-    public Expression visitBooleanTest(SqlExpression.TruthTest test) {
+    public Expression visitBooleanTest(SqlExpression.BooleanTest test) {
         Literal truth = test.truth() ? Literal.TRUE : Literal.FALSE;
         return new Comparison(Operator.NOT_DISTINCT, expressions.condition(test.operand()), truth);
     }
@@ -77,12 +77,12 @@ final class PredicateBinder implements PredicateVisitor<Expression> {
     }
 
     @Override
-    public Expression visitInList(SqlExpression.InValues in) {
+    public Expression visitInList(SqlExpression.InList in) {
         return in(repeatedRow(in.operand()), in.candidates());
     }
 
     @Override
-    public Expression visitQuantifiedComparison(SqlExpression.AnyRow any) {
+    public Expression visitQuantifiedComparison(SqlExpression.QuantifiedComparison any) {
         // The test runs once per row of the subquery, but the operand must be evaluated only once.
         List<Expression> operand = repeatedRow(any.operand()).stream()
                 .map(subqueries::hoistVolatile)

@@ -46,7 +46,7 @@ public final class SelectList {
             if (alias != null) {
                 return alias.text();
             }
-            return expression instanceof SqlExpression.ColumnName name
+            return expression instanceof SqlExpression.ColumnReference name
                     ? scope.find(name)
                             .map(Scope.Entry::name)
                             .orElse(name.column().text())
@@ -75,7 +75,7 @@ public final class SelectList {
 
             @Override
             public List<Item> visitSingle(SelectItem.Single single) {
-                return List.of(new ExpressionItem(single.term(), single.alias()));
+                return List.of(new ExpressionItem(single.expression(), single.alias()));
             }
         }));
     }

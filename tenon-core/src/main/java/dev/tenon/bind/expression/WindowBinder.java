@@ -48,7 +48,7 @@ public final class WindowBinder {
                 expressions.resolver());
         if (call instanceof BoundCall.Aggregate over
                 && over.distinct()
-                && !over.function().ignoresRepeats()
+                && !over.function().ignoresDuplicates()
                 && !frame.isPrefix()) {
             throw TenonException.unsupported(
                     "DISTINCT over a frame that has EXCLUDE or does not start with UNBOUNDED PRECEDING");

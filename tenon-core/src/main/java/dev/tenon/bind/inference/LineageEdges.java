@@ -159,7 +159,7 @@ final class LineageEdges implements LogicalPlan.Visitor<Stream<LineageEdges.Edge
             }
 
             @Override
-            public Stream<Edge> visitPicking(WindowCall.Picking picking) {
+            public Stream<Edge> visitValue(WindowCall.Value picking) {
                 return Stream.of(new Edge(picking.column(), picking.arguments().get(0), Kind.PLAIN));
             }
         });

@@ -146,7 +146,7 @@ public record RawTextQueries(Function<LogicalPlan, List<Batch>> runner, ColumnFa
 
     private RawColumn written(Field field) {
         LogicalPlan scan = BoundQuery.scanning(
-                        field.source().asWritten(field.name()).orElseThrow(), field.name(), factory)
+                        field.source().withRawText(field.name()).orElseThrow(), field.name(), factory)
                 .plan();
         return new RawColumn(scan, scan.columns().get(0), scan.columns().get(1));
     }

@@ -1,12 +1,12 @@
 package dev.tenon.bind.planner;
 
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.function.ValueFunction;
 import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.WindowFrame;
 import dev.tenon.type.Type;
@@ -71,7 +71,7 @@ public sealed interface BoundCall {
 
         @Override
         public WindowCall toWindowCall(Column column, WindowFrame frame, UnaryOperator<Expression> rewrite) {
-            return new WindowCall.Picking(
+            return new WindowCall.Value(
                     column, function, inputs.stream().map(rewrite).toList(), ignoreNulls, frame);
         }
     }

@@ -1,6 +1,5 @@
 package dev.tenon.bind.planner;
 
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.bind.scope.Projection;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
@@ -9,6 +8,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.PartialAggregates;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalExpand;
@@ -107,7 +107,7 @@ final class GroupingSetsPlanner {
         for (AggregateCall call : calls) {
             List<Expression> copied = new ArrayList<>();
             for (Expression argument : call.filteredArguments()) {
-                boolean isParameter = call.function().collects() && !copied.isEmpty();
+                boolean isParameter = call.function().isHolistic() && !copied.isEmpty();
                 copied.add(
                         isParameter
                                 ? argument

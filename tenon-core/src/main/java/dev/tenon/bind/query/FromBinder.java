@@ -1,6 +1,7 @@
 package dev.tenon.bind.query;
 
 import dev.tenon.bind.context.BindContext;
+import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.NameResolver;
 import dev.tenon.bind.expression.OptionBinder;
@@ -10,7 +11,6 @@ import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.BoundTable;
 import dev.tenon.bind.scope.CteBinding;
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.bind.scope.Scope;
 import dev.tenon.bind.scope.TableMembers;
 import dev.tenon.catalog.AttachedTable;
@@ -25,6 +25,7 @@ import dev.tenon.error.NearNames;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
@@ -134,7 +135,7 @@ public final class FromBinder {
                         .analysis()
                         .tableNames()
                         .contains(named.parts().get(0).lowerCase())
-                : outerScope.viewStack().get(0).hasSeen(outerScope.qualify(named.parts()));
+                : outerScope.viewStack().get(0).references(outerScope.qualify(named.parts()));
     }
 
     private static boolean couldBePath(Name name) {
@@ -175,7 +176,7 @@ public final class FromBinder {
 
     private void recordViewDependency(QualifiedName name, List<Field> fields) {
         if (outerScope.definesView()) {
-            outerScope.analysis().viewDependencies().add(View.SeenTable.of(name, fields));
+            outerScope.analysis().viewDependencies().add(View.ReferencedTable.of(name, fields));
         }
     }
 
@@ -282,7 +283,7 @@ public final class FromBinder {
         }
 
         @Override
-        public BoundTable visitParameter(FromItem.Given item) {
+        public BoundTable visitParameter(FromItem.Parameter item) {
             return outerScope.context().valueOf(item.parameter()) instanceof ParameterValue.Rows rows
                     ? scan(rows.source(), null, rows.source().name(), alias)
                     : file(new OptionBinder(outerScope).text(item.parameter()), item.position(), alias);

@@ -1,9 +1,9 @@
 package dev.tenon.bind.query;
 
 import dev.tenon.bind.scope.BindErrors;
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.error.Position;
 import dev.tenon.expression.Expression;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.GroupingElement;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;

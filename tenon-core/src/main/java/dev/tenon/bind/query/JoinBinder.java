@@ -109,7 +109,7 @@ final class JoinBinder {
         return condition.accept(new FromItem.ConditionVisitor<>() {
             @Override
             public BoundTable visitOn(FromItem.On on) {
-                return joinOn(kind, on.term());
+                return joinOn(kind, on.expression());
             }
 
             @Override

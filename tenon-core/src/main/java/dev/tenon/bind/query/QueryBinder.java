@@ -107,7 +107,7 @@ public final class QueryBinder {
         }
         SqlExpression expression = item.expression();
         boolean isDirect = expression instanceof SqlExpression.Constant
-                || (expression instanceof SqlExpression.ColumnName name
+                || (expression instanceof SqlExpression.ColumnReference name
                         && name.qualifier().isEmpty()
                         && names.stream().anyMatch(name.column()::matches));
         if (isDirect || !(body instanceof QueryBody.Select select)) {
@@ -118,9 +118,9 @@ public final class QueryBinder {
         for (int index = 0;
                 index < select.items().size() && select.items().get(index) instanceof SelectItem.Single single;
                 index++) {
-            if (ExpressionFormatter.of(single.term()).equals(text)) {
+            if (ExpressionFormatter.of(single.expression()).equals(text)) {
                 SqlExpression ordinal =
-                        new SqlExpression.NumberValue(Integer.toString(index + 1), expression.position());
+                        new SqlExpression.NumberLiteral(Integer.toString(index + 1), expression.position());
                 return new SortItem(ordinal, item.descending(), item.nullsFirst());
             }
         }

@@ -12,7 +12,6 @@ import dev.tenon.bind.planner.SubqueryPlanner;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.BoundTable;
-import dev.tenon.bind.scope.Lists;
 import dev.tenon.bind.scope.Projection;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.Position;
@@ -24,6 +23,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalDistribute;
@@ -184,7 +184,7 @@ final class SelectBinder {
         Expression value =
                 item < 0 ? new ExpressionBinder(block.resolver(Clause.GROUP_BY)).bind(key) : list.value(item);
         block.requireAllowed(value, Clause.GROUP_BY, key.position());
-        if (!(key instanceof SqlExpression.ColumnName || key instanceof SqlExpression.NumberValue)) {
+        if (!(key instanceof SqlExpression.ColumnReference || key instanceof SqlExpression.NumberLiteral)) {
             block.aggregation().markExplicitKey(value);
         }
         return value;
@@ -195,7 +195,7 @@ final class SelectBinder {
      * alias.
      */
     private int groupedItem(SqlExpression expression) {
-        if (expression instanceof SqlExpression.ColumnName name) {
+        if (expression instanceof SqlExpression.ColumnReference name) {
             boolean alias =
                     name.qualifier().isEmpty() && block.scope().find(name).isEmpty();
             return alias ? list.indexOfAlias(name.column(), list.size()) : -1;
@@ -204,7 +204,7 @@ final class SelectBinder {
     }
 
     private int itemByNumberOrText(SqlExpression expression, Clause clause) {
-        if (!(expression instanceof SqlExpression.NumberValue number)) {
+        if (!(expression instanceof SqlExpression.NumberLiteral number)) {
             return list.indexOfExpression(expression);
         }
         if (ConstantBinder.number(number.text()).value() instanceof Long ordinal
@@ -228,17 +228,17 @@ final class SelectBinder {
 
     /** Binds an ORDER BY expression. An unqualified name resolves to an output column before an input column. */
     private Expression sortValue(SqlExpression expression, List<String> headings) {
-        if (expression instanceof SqlExpression.StringValue string) {
+        if (expression instanceof SqlExpression.StringLiteral string) {
             throw BindErrors.invalid(
                     "ORDER BY a string has no effect; a column is written without single quotes", string.position());
         }
-        int item = expression instanceof SqlExpression.ColumnName name
+        int item = expression instanceof SqlExpression.ColumnReference name
                 ? sortedItem(name, headings)
                 : itemByNumberOrText(expression, Clause.ORDER_BY);
         return item < 0 ? output(expression, Clause.ORDER_BY) : list.value(item);
     }
 
-    private int sortedItem(SqlExpression.ColumnName name, List<String> headings) {
+    private int sortedItem(SqlExpression.ColumnReference name, List<String> headings) {
         if (!name.qualifier().isEmpty()) {
             return -1;
         }
@@ -270,7 +270,8 @@ final class SelectBinder {
 
     private void requireGrouped(Output output) {
         block.ungroupedColumn(output.value()).ifPresent(column -> {
-            SqlExpression.ColumnName reference = output.resolver().references().get(column);
+            SqlExpression.ColumnReference reference =
+                    output.resolver().references().get(column);
             throw new TenonException(
                     ErrorCode.INVALID_GROUPING,
                     "Column \"%s\" must be in GROUP BY or inside an aggregate such as any_value"

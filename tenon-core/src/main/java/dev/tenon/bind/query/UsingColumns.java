@@ -40,8 +40,8 @@ final class UsingColumns {
     static List<Name> naturalNames(Scope left, Scope right, Position position) {
         List<Name> common = left.star(List.of()).stream()
                 .map(entry -> new Name(entry.name(), false, position))
-                .filter(name ->
-                        right.find(new SqlExpression.ColumnName(List.of(name))).isPresent())
+                .filter(name -> right.find(new SqlExpression.ColumnReference(List.of(name)))
+                        .isPresent())
                 .toList();
         if (common.isEmpty()) {
             throw BindErrors.invalid(
@@ -52,7 +52,7 @@ final class UsingColumns {
     }
 
     private static Scope.Entry find(Name name, Scope scope, String side) {
-        return scope.find(new SqlExpression.ColumnName(List.of(name)))
+        return scope.find(new SqlExpression.ColumnReference(List.of(name)))
                 .orElseThrow(() -> NameErrors.columnOf(
                         "the " + side + " side of the join",
                         name,

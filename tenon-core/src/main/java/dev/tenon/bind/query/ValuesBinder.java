@@ -76,7 +76,7 @@ public final class ValuesBinder {
             SqlExpression expression = values.rows().get(row).fields().get(field);
             Type known = type;
             Type next = rows.get(row).get(field).type();
-            if (expression instanceof SqlExpression.StringValue string) {
+            if (expression instanceof SqlExpression.StringLiteral string) {
                 strings.add(string.value());
             } else {
                 type = BindErrors.at(expression.position(), () -> TypedExpressions.commonType(known, next));

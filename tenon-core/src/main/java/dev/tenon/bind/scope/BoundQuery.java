@@ -7,6 +7,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.plan.Alias;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;

@@ -3,6 +3,7 @@ package dev.tenon.bind.scope;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
@@ -14,7 +15,7 @@ public final class NameErrors {
 
     private NameErrors() {}
 
-    public static TenonException column(SqlExpression.ColumnName name, Scope visible, List<String> aliases) {
+    public static TenonException column(SqlExpression.ColumnReference name, Scope visible, List<String> aliases) {
         List<Scope.Entry> fields = visible.fieldsOf(name.parts());
         if (!fields.isEmpty()) {
             String object = Name.dotted(name.parts());

@@ -3,6 +3,7 @@ package dev.tenon.bind.scope;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
@@ -73,7 +74,7 @@ public record Scope(List<Entry> entries) {
     }
 
     /** The columns that a name in the EXCLUDE list of {@code qualifier.*} matches. */
-    public List<Entry> excludedBy(SqlExpression.ColumnName name, List<Name> qualifier) {
+    public List<Entry> excludedBy(SqlExpression.ColumnReference name, List<Name> qualifier) {
         List<Entry> found = Stream.of(name.parts(), Lists.concat(qualifier, name.parts()))
                 .flatMap(parts ->
                         Stream.concat(named(parts, String::equalsIgnoreCase).stream(), fieldsOf(parts).stream()))
@@ -100,7 +101,7 @@ public record Scope(List<Entry> entries) {
         return found;
     }
 
-    public Optional<Entry> find(SqlExpression.ColumnName name) {
+    public Optional<Entry> find(SqlExpression.ColumnReference name) {
         List<Entry> matches = named(name.parts(), String::equalsIgnoreCase);
         if (matches.size() > 1) {
             String one = matches.get(0).fullName();

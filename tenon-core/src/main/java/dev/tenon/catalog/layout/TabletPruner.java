@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.expression.Column;
+import dev.tenon.expression.DiscreteValues;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
-import dev.tenon.expression.PinnedValues;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
@@ -96,7 +96,7 @@ public final class TabletPruner {
             int[] added =
                     IntStream.range(0, count).map(row -> row % values.size()).toArray();
             keys = keys.select(earlier, count, Scratch.HEAP)
-                    .beside(Batch.of(count, List.of(values.gather(added, count, Scratch.HEAP))));
+                    .appendColumns(Batch.of(count, List.of(values.gather(added, count, Scratch.HEAP))));
         }
         int[] buckets = BucketHash.buckets(
                 source.definition().types(bucketing.fields()), keys, bucketing.count(), Scratch.HEAP);
@@ -108,7 +108,7 @@ public final class TabletPruner {
     private Optional<Vector> constants(int field) {
         return fields.entrySet().stream()
                 .filter(entry -> entry.getValue() == field)
-                .flatMap(entry -> PinnedValues.of(entry.getKey(), filters).stream()
+                .flatMap(entry -> DiscreteValues.of(entry.getKey(), filters).stream()
                         .map(values -> Vectors.of(
                                 entry.getKey().type(),
                                 values.stream().map(Literal::value).toList())))

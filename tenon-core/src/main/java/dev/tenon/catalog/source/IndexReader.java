@@ -4,7 +4,7 @@ import java.util.Set;
 
 /** Reads rows through an index. Its splits are {@link KeyRanges}. */
 public interface IndexReader extends TableReader {
-    Work work();
+    Counters counters();
 
     /**
      * A reader's counters so far.
@@ -13,5 +13,5 @@ public interface IndexReader extends TableReader {
      * @param fetches the rows that were read from the table after a secondary index had found them
      * @param partitions the ids of the partitions that were probed
      */
-    record Work(long probes, long fetches, long pages, Set<Integer> partitions) {}
+    record Counters(long probes, long fetches, long pages, Set<Integer> partitions) {}
 }

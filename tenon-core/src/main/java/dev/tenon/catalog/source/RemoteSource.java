@@ -21,5 +21,5 @@ public interface RemoteSource extends IndexedSource {
     String query(List<Integer> fields);
 
     /** Whether the server orders the field's values as Tenon does. */
-    boolean ordersAlike(int field);
+    boolean hasSameOrder(int field);
 }

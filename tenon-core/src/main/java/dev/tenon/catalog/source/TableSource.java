@@ -62,7 +62,7 @@ public interface TableSource extends Serializable {
      * For one of the {@link Detection#numbers}: a source of two fields, the parsed values and the raw text of their
      * cells.
      */
-    default Optional<TableSource> asWritten(String field) {
+    default Optional<TableSource> withRawText(String field) {
         return Optional.empty();
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
  */
 public interface TableWriter<P> extends AutoCloseable {
     /** The preferred number of rows in one call of {@link #encode}. A call may get somewhat more, or fewer. */
-    int rowsPerPiece();
+    int preferredRows();
 
     /**
      * Encodes and compresses rows; many threads call it at once. The batches own their arrays, and have at least one

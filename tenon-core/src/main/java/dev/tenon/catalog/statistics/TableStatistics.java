@@ -24,7 +24,7 @@ public record TableStatistics(long rows, long changedRows, List<ColumnStatistics
     }
 
     /** Records the statistics in a sample. Once any row has changed they are estimates, and prove no uniqueness. */
-    public TableSample inform(TableSample sample) {
+    public TableSample applyTo(TableSample sample) {
         for (int field = 0; field < columns.size(); field++) {
             ColumnStatistics counted = columns.get(field);
             sample.record(

@@ -12,7 +12,7 @@ import java.io.Serializable;
  */
 public record ClusterSize(int workers, int slots, long workerMemory) implements Serializable {
     /** The hypothetical cluster of {@code explain_nodes}: that many machines like this one. */
-    public static ClusterSize imagined(Settings settings) {
+    public static ClusterSize forExplain(Settings settings) {
         int workers = settings.get(Setting.EXPLAIN_NODES);
         return new ClusterSize(workers, workers * settings.get(Setting.THREADS), settings.get(Setting.MEMORY_LIMIT));
     }

@@ -1,8 +1,8 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.optimize.join.cost.CostModel;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ record DistributionCosts(
     /** Why the join cannot have this distribution; empty if it can. */
     String obstacle(JoinDistribution distribution) {
         if (distribution == JoinDistribution.BROADCAST) {
-            return join.kind().owesRightRows() ? "it keeps rows of the side that every node would get" : "";
+            return join.kind().defersRightRows() ? "it keeps rows of the side that every node would get" : "";
         } else if (candidates.stream().anyMatch(partitioning -> partitioning.distribution() == distribution)) {
             return "";
         } else if (candidates.isEmpty()) {

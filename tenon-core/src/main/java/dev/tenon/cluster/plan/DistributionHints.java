@@ -13,10 +13,10 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Projector;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.Environment;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlans;
@@ -41,7 +41,7 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
     JoinDistribution wanted() {
         return distributionHints()
                 .findFirst()
-                .map(Placement.Wish::distribution)
+                .map(Placement.DistributionHint::distribution)
                 .orElse(JoinDistribution.forcedBy(settings));
     }
 
@@ -53,16 +53,16 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
         boolean namesProbeSide = distributionHints()
                 .findFirst()
                 .map(hint -> !hint.namesBuildSide())
-                .orElse(join.kind().owesRightRows());
+                .orElse(join.kind().defersRightRows());
         return wanted() == JoinDistribution.BROADCAST
                 && namesProbeSide
                 && JoinVariants.hasMirror(join)
-                && !join.kind().mirrored().orElseThrow().owesRightRows();
+                && !join.kind().mirrored().orElseThrow().defersRightRows();
     }
 
     /** Logs each hint as used or unused. {@code obstacles} gives the reason that a distribution is impossible. */
     void logOutcome(JoinDistribution chosen, Function<JoinDistribution, String> obstacles) {
-        for (Placement.Wish hint : distributionHints().toList()) {
+        for (Placement.DistributionHint hint : distributionHints().toList()) {
             boolean otherSide = hint.distribution() == JoinDistribution.BROADCAST && !hint.namesBuildSide();
             if (hint.distribution() == chosen && !otherSide) {
                 log.used(hint.written());
@@ -73,15 +73,15 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
                         obstacle.isEmpty() ? "an earlier hint asks for another distribution" : obstacle);
             }
         }
-        join.placement().wishes().stream()
+        join.placement().hints().stream()
                 .filter(hint -> hint.skew() != null)
                 .forEach(hint -> log.unused(hint.written(), "that side is not shuffled, or cannot be spread"));
     }
 
     /** The skew handling for one side of a shuffle, or null for none. */
     Routing.@Nullable Salting salting(JoinPartitioning partitioning, boolean ofBuildSide, int tasks) {
-        List<Placement.Wish> hints = Lists.filter(
-                join.placement().wishes(), hint -> hint.skew() != null && hint.namesBuildSide() == ofBuildSide);
+        List<Placement.DistributionHint> hints = Lists.filter(
+                join.placement().hints(), hint -> hint.skew() != null && hint.namesBuildSide() == ofBuildSide);
         boolean possible = !partitioning.function().isBuckets()
                 && !partitioning.isNullAware()
                 && PhysicalPlans.isDeterministic(join)
@@ -95,12 +95,12 @@ record DistributionHints(PhysicalJoin join, Settings settings, Environment envir
                 HotKeys.of(hints.stream().flatMap(hint -> hintedKeyHashes(hint, keys).stream())));
     }
 
-    private Stream<Placement.Wish> distributionHints() {
-        return join.placement().wishes().stream().filter(hint -> hint.skew() == null);
+    private Stream<Placement.DistributionHint> distributionHints() {
+        return join.placement().hints().stream().filter(hint -> hint.skew() == null);
     }
 
     /** The hashes of the keys that a hint lists. */
-    private List<Long> hintedKeyHashes(Placement.Wish hint, List<Column> keys) {
+    private List<Long> hintedKeyHashes(Placement.DistributionHint hint, List<Column> keys) {
         Placement.Skew skew = requireNonNull(hint.skew());
         List<String> columns = Lists.map(skew.columns(), name -> name.toLowerCase(Locale.ROOT));
         List<Integer> positions =

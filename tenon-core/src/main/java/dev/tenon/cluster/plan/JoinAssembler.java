@@ -3,8 +3,8 @@ package dev.tenon.cluster.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Movement;
 import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -31,7 +31,7 @@ record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
         OutputPartitioning partitioning = rebalanced.partitioning();
         if (partitioning != null && join.kind() == JoinKind.INNER) {
             partitioning = new OutputPartitioning(
-                    partitioning.function(), partitioning.columns().withPartners(join.keys()));
+                    partitioning.function(), partitioning.columns().withEqualKeys(join.keys()));
         }
         OpenFragment side = OpenFragment.singleGroup(broadcast, build.rows());
         return joined(
@@ -39,7 +39,7 @@ record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
                 rebalanced,
                 side,
                 rebalanced.withSplit(broadcast, InputSplit.WHOLE).groups(),
-                join.kind().owesRightRows() ? null : partitioning);
+                join.kind().defersRightRows() ? null : partitioning);
     }
 
     /** A join in a single task. Each side must be one group. */
@@ -57,7 +57,8 @@ record JoinAssembler(StageBuilder stages, boolean splitsPartitions) {
         NavigableMap<Integer, List<SplitGroup>> buildPartitions = build.groupsByPartition();
         Set<Integer> partitions = new TreeSet<>(Lists.concat(
                 probePartitions.tailMap(0).keySet(), buildPartitions.tailMap(0).keySet()));
-        boolean maySplit = splitsPartitions && !join.kind().owesRightRows() && Repeatability.isRepeatable(build.plan());
+        boolean maySplit =
+                splitsPartitions && !join.kind().defersRightRows() && Repeatability.isRepeatable(build.plan());
         double rowsPerTask = stages.sizing().rowsPerTask(probe.weight() + build.weight());
         List<SplitGroup> groups = new ArrayList<>();
         for (int partition : partitions) {

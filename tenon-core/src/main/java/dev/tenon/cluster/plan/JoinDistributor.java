@@ -1,9 +1,9 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.setting.Setting;

@@ -1,13 +1,13 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.physical.PhysicalJoin;
 import java.util.List;
@@ -49,7 +49,7 @@ final class JoinVariants {
                         placement.distribution(),
                         placement.reason(),
                         placement.notes(),
-                        Lists.map(placement.wishes(), Placement.Wish::mirrored)),
+                        Lists.map(placement.hints(), Placement.DistributionHint::mirrored)),
                 join.rows());
     }
 

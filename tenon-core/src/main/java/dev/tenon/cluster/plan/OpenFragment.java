@@ -1,7 +1,7 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -60,7 +60,7 @@ record OpenFragment(
 
     /** Whether all rows with equal keys are in the same partition. */
     boolean isGroupedBy(List<Column> keys) {
-        return partitioning != null && partitioning.columns().areAmong(keys) && !hasUnpartitionedGroups();
+        return partitioning != null && partitioning.columns().isSubsetOf(keys) && !hasUnpartitionedGroups();
     }
 
     /** Adds a single-input plan node on top, which runs in each task. */

@@ -40,8 +40,8 @@ public final class Repeatability {
     private static boolean dependsOnOrder(AggregateCall call) {
         return call.function().isStatistical()
                 || call.function() == AggregateFunction.MOMENTS
-                || call.function().collects()
-                || (!call.function().ignoresRepeats()
+                || call.function().isHolistic()
+                || (!call.function().ignoresDuplicates()
                         && !call.isCount()
                         && call.arguments().get(0).type().isFloatingPoint());
     }

@@ -5,13 +5,13 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.RankingFunction;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.logical.LogicalLimit;
@@ -35,7 +35,7 @@ import java.util.function.Supplier;
 record ReplicatedJoin(StageBuilder stages, JoinAssembler assembler, ColumnFactory columns) {
     /** {@code probe} may be called twice, and must return the same rows each time. */
     OpenFragment join(PhysicalJoin join, Supplier<OpenFragment> probe, OpenFragment build) {
-        if (!join.kind().owesRightRows()) {
+        if (!join.kind().defersRightRows()) {
             return assembler.broadcast(join, probe.get(), stages.run(build, Routing.unpartitioned()));
         }
         Column number = columns.create("build row", Type.BIGINT);

@@ -1,7 +1,7 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.cluster.task.Routing;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Movement;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.logical.LogicalLimit;

@@ -1,7 +1,7 @@
 package dev.tenon.cluster.plan;
 
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Movement;
 import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalSharedScan;

@@ -1,6 +1,6 @@
 package dev.tenon.cluster.plan;
 
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;

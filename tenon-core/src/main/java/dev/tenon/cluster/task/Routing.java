@@ -1,6 +1,6 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.catalog.source.DivisibleWriter;
+import dev.tenon.catalog.source.DelegatingWriter;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Partitioner;
 import dev.tenon.execute.sort.SortKeys;
@@ -109,7 +109,7 @@ public sealed interface Routing extends Serializable {
     }
 
     /** The task writes its rows to a table, and has no shuffle output. */
-    record ToTable(DivisibleWriter.Division division) implements Routing {
+    record ToTable(DelegatingWriter.DelegateFactory division) implements Routing {
         @Override
         public int partitionCount() {
             return 1;

@@ -5,8 +5,8 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
-import dev.tenon.execute.pipeline.Outlet;
 import dev.tenon.execute.pipeline.Partitioner;
+import dev.tenon.execute.pipeline.TaskOutput;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.spill.BatchCodec;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * by bytes, and so is each block. Blocks are held back while the whole output is small enough to go to the driver
  * inline, in the task's report, and fits in memory.
  */
-final class ShuffleWriter implements Outlet {
+final class ShuffleWriter implements TaskOutput {
     private static final int MIN_BUFFERED_ROWS = 1 << 15;
     private static final int BUFFERED_ROWS_PER_PARTITION = 512;
     /** With more NULL-key rows than this, the output is not inlined, so that they stay on their worker. */

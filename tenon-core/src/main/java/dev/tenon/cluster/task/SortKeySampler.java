@@ -2,7 +2,7 @@ package dev.tenon.cluster.task;
 
 import dev.tenon.execute.sort.SortKeys;
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.SortKey;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.vector.Batch;

@@ -1,8 +1,8 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.catalog.source.DivisibleWriter;
+import dev.tenon.catalog.source.DelegatingWriter;
 import dev.tenon.execute.pipeline.OperatorContext;
-import dev.tenon.execute.pipeline.Outlet;
+import dev.tenon.execute.pipeline.TaskOutput;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
 import java.io.Serializable;
@@ -10,17 +10,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The sink of a task that writes to a table. It buffers rows and appends them to the task's own writer. */
-final class TaskTableWriter<P> implements Outlet, AutoCloseable {
+final class TaskTableWriter<P> implements TaskOutput, AutoCloseable {
     /** Bounds the buffered rows, which cannot spill and are in memory twice while they are encoded. */
     private static final int BUFFERS_PER_WRITE = 4;
 
-    private final DivisibleWriter<P> writer;
+    private final DelegatingWriter<P> writer;
     private final Reservation memory;
     private final long maxBufferedBytes;
     private final List<Batch> buffered = new ArrayList<>();
     private int bufferedRows;
 
-    TaskTableWriter(DivisibleWriter<P> writer, OperatorContext context) {
+    TaskTableWriter(DelegatingWriter<P> writer, OperatorContext context) {
         this.writer = writer;
         this.memory = context.reserve("rows being written");
         this.maxBufferedBytes = BUFFERS_PER_WRITE * context.bufferBytes();
@@ -32,7 +32,7 @@ final class TaskTableWriter<P> implements Outlet, AutoCloseable {
         memory.grow(copy.retainedBytes());
         buffered.add(copy);
         bufferedRows += copy.size();
-        if (bufferedRows >= writer.rowsPerPiece() || memory.bytes() >= maxBufferedBytes) {
+        if (bufferedRows >= writer.preferredRows() || memory.bytes() >= maxBufferedBytes) {
             flush();
         }
     }
@@ -49,7 +49,7 @@ final class TaskTableWriter<P> implements Outlet, AutoCloseable {
     }
 
     Serializable receipt() {
-        return writer.receipt();
+        return writer.commitMessage();
     }
 
     @Override

@@ -65,7 +65,7 @@ final class GroupTable {
 
     /** The keys and then the states of some groups. */
     Batch read(int[] groups, int count, Scratch outputScratch) {
-        return keys(groups, count, outputScratch).beside(states(groups, count, outputScratch));
+        return keys(groups, count, outputScratch).appendColumns(states(groups, count, outputScratch));
     }
 
     Batch keys(int[] groups, int count, Scratch outputScratch) {

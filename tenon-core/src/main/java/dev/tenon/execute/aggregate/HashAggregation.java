@@ -125,7 +125,7 @@ public final class HashAggregation implements Sink, Source {
                 Batch keys = groups.project(IntStream.range(0, keyTypes.size()).toArray());
                 Batch states = groups.project(
                         IntStream.range(keyTypes.size(), groups.columnCount()).toArray());
-                target.rows().scatter(target.bundle().pack(keys, Scratch.HEAP).beside(states), Scratch.HEAP);
+                target.rows().scatter(target.bundle().pack(keys, Scratch.HEAP).appendColumns(states), Scratch.HEAP);
             }
             partitions = target.rows().partitions();
         }
@@ -158,7 +158,7 @@ public final class HashAggregation implements Sink, Source {
             int count = Math.min(Rows.MAX_BATCH_SIZE, table.size() - first);
             int[] groups = Rows.range(first, count, scratch);
             Batch keys = target.bundle().pack(table.keys(groups, count, scratch), scratch);
-            target.rows().scatter(keys.beside(table.states(groups, count, scratch)), scratch);
+            target.rows().scatter(keys.appendColumns(table.states(groups, count, scratch)), scratch);
         }
     }
 
@@ -219,7 +219,7 @@ public final class HashAggregation implements Sink, Source {
             if (ungrouped == null) {
                 ungrouped = target.rows().newWriter();
             }
-            ungrouped.add(target.bundle().pack(keys, scratch).beside(states));
+            ungrouped.add(target.bundle().pack(keys, scratch).appendColumns(states));
         }
     }
 
@@ -264,7 +264,7 @@ public final class HashAggregation implements Sink, Source {
         protected Batch read(int first, int count, Scratch outputScratch) {
             int[] groups = Rows.range(first, count, outputScratch);
             return bundle.unpack(table.keys(groups, count, outputScratch), outputScratch)
-                    .beside(aggregateLayout.finish(table.states(groups, count, outputScratch), outputScratch));
+                    .appendColumns(aggregateLayout.finish(table.states(groups, count, outputScratch), outputScratch));
         }
 
         @Override
@@ -287,7 +287,7 @@ public final class HashAggregation implements Sink, Source {
                 }
                 memory.resize(bytes);
                 // Makes others spill before the arrays double. If they cannot, the table may well not grow again.
-                if (bytes > Batch.USUAL_MAX_BYTES) {
+                if (bytes > Batch.TARGET_BYTES) {
                     headroom.tryGrow((GROWTH_FACTOR - 1) * bytes - headroom.bytes(), null);
                 }
             }
@@ -297,7 +297,7 @@ public final class HashAggregation implements Sink, Source {
         /** A few small groups are not worth it. The limit on levels ends the splitting of keys with one hash. */
         private boolean canSplit(long bytes, int levels) {
             return table.size() > SUBPARTITIONS
-                    || (table.size() > 1 && bytes > Batch.USUAL_MAX_BYTES && levels < MAX_LEVELS);
+                    || (table.size() > 1 && bytes > Batch.TARGET_BYTES && levels < MAX_LEVELS);
         }
 
         private void partitionAgain(List<Chunk> rest, int levels) {

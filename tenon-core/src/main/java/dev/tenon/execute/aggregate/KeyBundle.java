@@ -89,7 +89,7 @@ final class KeyBundle {
         System.arraycopy(starts, 0, ends, 0, count);
         parts.forEach(part -> append(part, data, ends));
         return keys.project(unbundled)
-                .beside(Batch.of(count, List.of(new BytesVector(count, data, starts, ends, null))));
+                .appendColumns(Batch.of(count, List.of(new BytesVector(count, data, starts, ends, null))));
     }
 
     /** The inverse of {@link #pack}. The strings refer to the bundles' bytes. */

@@ -2,7 +2,7 @@ package dev.tenon.execute.aggregate;
 
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
-import dev.tenon.execute.pipeline.Outlet;
+import dev.tenon.execute.pipeline.TaskOutput;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.physical.PhysicalAggregate;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The partial aggregation of a cluster task, before its shuffle. It never spills: a full table is flushed to the
  * output. Once most rows turn out to be distinct groups, it switches off, and passes each row on as a partial state.
  */
-public final class PartialAggregation implements Outlet {
+public final class PartialAggregation implements TaskOutput {
     private static final long MAX_TABLE_BYTES = 32L << 20;
     /** It switches off only after this many rows, or after a full table. */
     private static final int TRIAL_ROWS = 1 << 17;
@@ -29,7 +29,7 @@ public final class PartialAggregation implements Outlet {
     private final List<Type> keyTypes;
     private final AggregateLayout aggregateLayout;
     private final AggregationInput input;
-    private final Outlet next;
+    private final TaskOutput next;
     private final OperatorContext context;
     private final Reservation memory;
     private final long maxBytes;
@@ -39,7 +39,7 @@ public final class PartialAggregation implements Outlet {
 
     private long rowsInTable;
 
-    public PartialAggregation(PhysicalAggregate aggregate, Outlet next, OperatorContext context) {
+    public PartialAggregation(PhysicalAggregate aggregate, TaskOutput next, OperatorContext context) {
         List<Column> layout = aggregate.input().columns();
 
         this.keyTypes = Layouts.types(aggregate.keys());
@@ -110,7 +110,7 @@ public final class PartialAggregation implements Outlet {
 
     private void send(Batch keys, Batch states) {
         context.profile().add(Counter.OUTPUT_ROWS, keys.size());
-        BatchSplitter.split(keys.beside(aggregateLayout.finish(states, scratch)))
+        BatchSplitter.split(keys.appendColumns(aggregateLayout.finish(states, scratch)))
                 .forEach(next::accept);
     }
 }

@@ -107,7 +107,7 @@ final class ValueListAccumulator implements Accumulator {
 
     /** A large list grows by half, since it is allocated before it is reserved. */
     private static int grown(int capacity, int needed) {
-        return Capacity.grown(capacity < Batch.USUAL_MAX_BYTES ? capacity : capacity / 4 * 3, needed);
+        return Capacity.grown(capacity < Batch.TARGET_BYTES ? capacity : capacity / 4 * 3, needed);
     }
 
     /** Lengthens a group's list, and gives its array. */

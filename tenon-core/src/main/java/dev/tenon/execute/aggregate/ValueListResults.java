@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
-import dev.tenon.function.scalar.SortEntries;
+import dev.tenon.function.scalar.SortKeyEncoding;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
@@ -54,7 +54,7 @@ final class ValueListResults {
 
     private Vector sorted(BytesVector lists, int group) {
         if (type.storage() == Storage.BYTES || type.storage() == Storage.WIDE) {
-            return SortEntries.values(type, SortEntries.sorted(lists, group), Scratch.HEAP);
+            return SortKeyEncoding.values(type, SortKeyEncoding.sorted(lists, group), Scratch.HEAP);
         }
         long[] words = new long[lists.length(group) / Long.BYTES];
         Arrays.setAll(words, index -> Bytes.getLong(lists.data(), lists.starts()[group] + index * Long.BYTES));

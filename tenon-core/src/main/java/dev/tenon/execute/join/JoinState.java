@@ -13,8 +13,8 @@ import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
+import dev.tenon.execute.scan.BuildKeyReader;
 import dev.tenon.execute.scan.BuildKeys;
-import dev.tenon.execute.scan.KeyColumnsOfChunks;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
@@ -86,7 +86,7 @@ public final class JoinState {
         List<Chunk> all = partitions == null
                 ? chunks
                 : partitions.stream().flatMap(List::stream).toList();
-        KeyColumnsOfChunks keys = new KeyColumnsOfChunks(all, join.build().columns(), context.scheduler());
+        BuildKeyReader keys = new BuildKeyReader(all, join.build().columns(), context.scheduler());
         runtimeFilters.forEach((filter, target) -> target.publish(keys, filterMemory, context));
         countBuildScan(Chunk.rows(all));
         strategy = partitions == null
@@ -125,7 +125,7 @@ public final class JoinState {
         filterMemory.close();
     }
 
-    private JoinStrategy choose(List<Chunk> chunks, KeyColumnsOfChunks keys) {
+    private JoinStrategy choose(List<Chunk> chunks, BuildKeyReader keys) {
         if (join.algorithm() == JoinAlgorithm.SORT_MERGE || join.algorithm() == JoinAlgorithm.ASOF) {
             return new SortMergeJoin(buildSideFactory, chunks, store);
         }
@@ -163,7 +163,7 @@ public final class JoinState {
      * The size of the build side with its index. Dense keys need far less than the worst case, but finding out takes a pass
      * over the rows.
      */
-    private long exactBytes(List<Chunk> chunks, KeyColumnsOfChunks keys) {
+    private long exactBytes(List<Chunk> chunks, BuildKeyReader keys) {
         if (join.keys().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {
             return buildSideFactory.bytesToHold(chunks);
         }

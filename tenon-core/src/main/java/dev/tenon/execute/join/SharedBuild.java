@@ -25,7 +25,7 @@ public final class SharedBuild {
     /** Whether the join can share its build side: its probes must not modify it. */
     public static boolean canServe(PhysicalJoin join) {
         return join.algorithm().streams()
-                && !join.kind().owesRightRows()
+                && !join.kind().defersRightRows()
                 && join.runtimeFilters().isEmpty();
     }
 

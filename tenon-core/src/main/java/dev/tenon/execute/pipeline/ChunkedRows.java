@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Random access to the rows of a list of chunks, which may have spilled. Read-only, and shared by threads. */
-public final class ChunkedRows implements NumberedRows {
+public final class ChunkedRows implements RandomAccessRows {
     private final List<Chunk> chunks;
     private final List<Type> types;
     /** The number of each chunk's first row, and then the number of rows. */
@@ -67,7 +67,7 @@ public final class ChunkedRows implements NumberedRows {
         }
 
         @Override
-        public int togetherAt(int first, int count) {
+        public int contiguousRows(int first, int count) {
             return Math.min(count, starts[chunkOf(first) + 1] - first);
         }
 

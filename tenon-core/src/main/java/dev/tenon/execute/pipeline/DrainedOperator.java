@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DrainedOperator implements Operator {
     /** The copies are not reserved. An operator with more output than this must first pass some of it on. */
-    private static final long MAX_BYTES = Batch.USUAL_MAX_BYTES / 2;
+    private static final long MAX_BYTES = Batch.TARGET_BYTES / 2;
 
     /** Bounds the time, for an operator that searches long and finds little. */
     private static final int MAX_CALLS = 256;

@@ -69,7 +69,7 @@ public final class RowCollector implements Sink, Sink.Writer {
     }
 
     /** As {@link #takeChunks}, for reading by position. */
-    public NumberedRows takeRows(List<Column> layout) {
+    public RandomAccessRows takeRows(List<Column> layout) {
         return new ChunkedRows(takeChunks(), Layouts.types(layout));
     }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** The input of a pipeline, in morsels that its tasks claim one at a time. It is not called before the pipeline may start. */
 public interface Source {
     /** No rows. */
-    Source NONE = new HeldRows(1);
+    Source NONE = new MaterializedSource(1);
 
     /** Called once, before any reader is made. */
     int morselCount();

@@ -12,21 +12,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that are pinned in memory until their query is suspended, and are read from disk afterwards. Cursors follow the move. */
-public final class UnloadableRows implements NumberedRows {
+public final class UnloadableRows implements RandomAccessRows {
     private final List<Type> types;
     private final OperatorContext context;
-    private volatile NumberedRows rows;
+    private volatile RandomAccessRows rows;
     private @Nullable List<Chunk> unloaded;
 
     /** Takes over the rows, and releases them when they have been written. */
-    public UnloadableRows(NumberedRows rows, List<Type> types, OperatorContext context) {
+    public UnloadableRows(RandomAccessRows rows, List<Type> types, OperatorContext context) {
         this.rows = rows;
         this.types = types;
         this.context = context;
     }
 
     /** Rows that are unloaded whenever the query is suspended. */
-    public static NumberedRows untilSuspended(NumberedRows rows, List<Type> types, OperatorContext context) {
+    public static RandomAccessRows untilSuspended(RandomAccessRows rows, List<Type> types, OperatorContext context) {
         UnloadableRows unloadable = new UnloadableRows(rows, types, context);
         context.scheduler().onSuspend(unloadable::unload);
         return unloadable;
@@ -70,8 +70,8 @@ public final class UnloadableRows implements NumberedRows {
             }
 
             @Override
-            public int togetherAt(int first, int count) {
-                return cursor().togetherAt(first, count);
+            public int contiguousRows(int first, int count) {
+                return cursor().contiguousRows(first, count);
             }
 
             /** A cursor into memory is not kept, as it would keep the rows reachable. */
@@ -87,7 +87,7 @@ public final class UnloadableRows implements NumberedRows {
     @Override
     public void release() {
         rows.release();
-        rows = NumberedRows.NONE;
+        rows = RandomAccessRows.NONE;
         unloaded = List.of();
     }
 }

@@ -113,8 +113,8 @@ public final class BuildKeys implements Serializable {
         }
     }
 
-    public void publish(KeyColumnsOfChunks rows, Reservation memory, OperatorContext context) {
-        if (wantsList && rows.count() <= FEW_KEYS && rows.stringBytes(key) <= Batch.USUAL_MAX_BYTES) {
+    public void publish(BuildKeyReader rows, Reservation memory, OperatorContext context) {
+        if (wantsList && rows.count() <= FEW_KEYS && rows.stringBytes(key) <= Batch.TARGET_BYTES) {
             listed = rows.whole(key);
             memory.grow(listed.retainedBytes());
         }
@@ -221,25 +221,21 @@ public final class BuildKeys implements Serializable {
         return filters.stream().allMatch(filter -> filter.mayHaveKeyWithin(bounds));
     }
 
-    private Optional<KeyFilter> bitmap(KeyColumnsOfChunks rows, Reservation memory, OperatorContext context) {
+    private Optional<KeyFilter> bitmap(BuildKeyReader rows, Reservation memory, OperatorContext context) {
         LongRange range = rows.range(key);
         return range == null || range.span() > Math.max(CACHED_BITMAP_BITS, BITMAP_BITS_PER_KEY * rows.count())
                 ? Optional.empty()
                 : filled(BitmapKeyFilter.bytesFor(range), () -> new BitmapKeyFilter(range), rows, memory, context);
     }
 
-    private Optional<KeyFilter> list(KeyColumnsOfChunks rows) {
+    private Optional<KeyFilter> list(BuildKeyReader rows) {
         InListKeyFilter list = new InListKeyFilter(key.type());
         rows.values(key).takeWhile(unused -> !list.isOverfull()).forEach(list::add);
         return list.isOverfull() ? Optional.empty() : Optional.of(list);
     }
 
     private Optional<KeyFilter> filled(
-            long bytes,
-            Supplier<KeyFilter> empty,
-            KeyColumnsOfChunks rows,
-            Reservation memory,
-            OperatorContext context) {
+            long bytes, Supplier<KeyFilter> empty, BuildKeyReader rows, Reservation memory, OperatorContext context) {
         if (!context.tryPin(memory, bytes)) {
             return Optional.empty();
         }

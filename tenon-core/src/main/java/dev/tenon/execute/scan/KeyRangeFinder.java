@@ -111,8 +111,8 @@ public final class KeyRangeFinder {
                 .toList();
         Batch keys =
                 Batch.of(rows.size(), prefix.stream().map(wanted.keys()::get).toList());
-        Batch low = wanted.low() == null ? keys : keys.beside(Batch.of(rows.size(), List.of(wanted.low())));
-        Batch high = wanted.high() == null ? keys : keys.beside(Batch.of(rows.size(), List.of(wanted.high())));
+        Batch low = wanted.low() == null ? keys : keys.appendColumns(Batch.of(rows.size(), List.of(wanted.low())));
+        Batch high = wanted.high() == null ? keys : keys.appendColumns(Batch.of(rows.size(), List.of(wanted.high())));
         long[] codes = tabletCodes(wanted.keys(), rows.size());
         KeyRows lows = comparable(low);
         KeyRows highs = comparable(high);
@@ -201,7 +201,7 @@ public final class KeyRangeFinder {
                 .map(type -> new SortKey(new Column(-1, "key", type), false, true))
                 .toList();
         Batch all = Batch.of(low.size(), List.of(new LongVector(low.size(), codes, null)))
-                .beside(low);
+                .appendColumns(low);
         try (Reservation memory = context.reserve("the keys of an index join")) {
             return new SortKeys(keys, IntStream.range(0, keys.size()).toArray())
                     .in(all, Scratch.HEAP)

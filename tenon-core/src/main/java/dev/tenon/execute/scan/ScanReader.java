@@ -99,7 +99,7 @@ public final class ScanReader implements Source.Reader {
         if (!(reader instanceof IndexReader index)) {
             return Set.of();
         }
-        IndexReader.Work work = index.work();
+        IndexReader.Counters work = index.counters();
         profile.add(Counter.INDEX_PROBES, work.probes());
         profile.add(Counter.TABLE_FETCHES, work.fetches());
         profile.add(Counter.PAGES_READ, work.pages());

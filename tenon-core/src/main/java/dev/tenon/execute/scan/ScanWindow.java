@@ -83,7 +83,7 @@ final class ScanWindow {
             int column = columns[index];
             if (places[column] == NOT_READ) {
                 places[column] = read.columnCount();
-                read = read.beside(Batch.of(size(), List.of(reader.read(column, rows, size(), scratch))));
+                read = read.appendColumns(Batch.of(size(), List.of(reader.read(column, rows, size(), scratch))));
             }
             wanted[index] = places[column];
         }

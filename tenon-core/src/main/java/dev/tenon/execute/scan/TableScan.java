@@ -132,7 +132,7 @@ public final class TableScan implements Source {
     /** About what a reader of the split holds: a page of each column. */
     private long pageBytes(Split split) {
         return scan.fields().values().stream()
-                .mapToLong(field -> Math.min(Batch.USUAL_MAX_BYTES, split.valueBytes(field) * split.rowCount()))
+                .mapToLong(field -> Math.min(Batch.TARGET_BYTES, split.valueBytes(field) * split.rowCount()))
                 .sum();
     }
 

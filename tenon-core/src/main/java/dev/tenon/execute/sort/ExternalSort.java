@@ -3,10 +3,10 @@ package dev.tenon.execute.sort;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.Chunks;
 import dev.tenon.execute.pipeline.Layouts;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Partitioner;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.UnloadableRows;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
@@ -53,7 +53,7 @@ public final class ExternalSort {
     }
 
     /** Sorts the chunks, and takes ownership of them. */
-    public NumberedRows sort(List<Chunk> chunks) {
+    public RandomAccessRows sort(List<Chunk> chunks) {
         if (isSorted(chunks)) {
             context.profile().add(Counter.ROWS_SORTED, 0);
             return new ChunkedRows(chunks, types);

@@ -1,6 +1,6 @@
 package dev.tenon.execute.sort;
 
-import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
@@ -9,7 +9,7 @@ import dev.tenon.vector.Scratch;
  * The result of an in-memory sort: the unsorted rows and the permutation that sorts them. Values are gathered when
  * read.
  */
-record SortedBatch(Batch rows, int[] order, Reservation memory) implements NumberedRows, NumberedRows.Cursor {
+record SortedBatch(Batch rows, int[] order, Reservation memory) implements RandomAccessRows, RandomAccessRows.Cursor {
     @Override
     public int size() {
         return order.length;

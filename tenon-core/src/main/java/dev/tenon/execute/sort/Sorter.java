@@ -1,6 +1,6 @@
 package dev.tenon.execute.sort;
 
-import dev.tenon.execute.pipeline.HeldRows;
+import dev.tenon.execute.pipeline.MaterializedSource;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
@@ -33,7 +33,7 @@ public final class Sorter implements Sink {
                 : collector;
     }
 
-    public void sort(HeldRows result) {
+    public void sort(MaterializedSource result) {
         ExternalSort external = new ExternalSort(sort.columns(), sort.keys(), store, Long.MAX_VALUE, context);
         result.hold(external.sort(collector.takeChunks()), sort.offset(), sort.count());
     }

@@ -27,7 +27,7 @@ public record Splitters(SortKeys keys, KeyColumns splitters) implements Partitio
 
     /** Splitters for about so many ranges of equal size, or for fewer if the rows are too wide for a large sample. */
     static Splitters sample(List<Chunk> chunks, SortKeys keys, int ranges, OperatorContext context) {
-        long sampleBytes = Math.max(Batch.USUAL_MAX_BYTES, context.threadShare() / SAMPLE_SHARE_DIVISOR);
+        long sampleBytes = Math.max(Batch.TARGET_BYTES, context.threadShare() / SAMPLE_SHARE_DIVISOR);
         int samples = Chunk.rowsWithin(chunks, sampleBytes, ranges * SAMPLES_PER_RANGE);
         double share = (double) samples / Chunk.rows(chunks);
         SplittableRandom random = new SplittableRandom(chunks.size());

@@ -1,6 +1,6 @@
 package dev.tenon.execute.window;
 
-import dev.tenon.function.Frames;
+import dev.tenon.function.FrameClause;
 import dev.tenon.plan.WindowFrame;
 import java.util.BitSet;
 import java.util.Objects;
@@ -22,7 +22,7 @@ final class FrameFinder {
         this.partition = new Run(sorted.boundaries().partitions());
         this.peers = new Run(sorted.boundaries().peers());
         this.peerStarts = peerStarts;
-        boolean byValue = frame.unit() == Frames.Unit.RANGE;
+        boolean byValue = frame.unit() == FrameClause.Unit.RANGE;
         this.startSearch =
                 byValue && frame.start().edge().hasOffset() ? new RangeSearch(sorted, frame.start(), false) : null;
         this.endSearch = byValue && frame.end().edge().hasOffset() ? new RangeSearch(sorted, frame.end(), true) : null;
@@ -53,13 +53,13 @@ final class FrameFinder {
     }
 
     private void cut(FrameRanges ranges, int row, int position, int start, int end) {
-        if (frame.exclusion() == Frames.Exclusion.NO_OTHERS) {
+        if (frame.exclusion() == FrameClause.Exclusion.NO_OTHERS) {
             ranges.set(row, 0, start, end);
             return;
         }
-        boolean onlyRow = frame.exclusion() == Frames.Exclusion.CURRENT_ROW;
+        boolean onlyRow = frame.exclusion() == FrameClause.Exclusion.CURRENT_ROW;
         ranges.set(row, 0, start, Math.min(end, onlyRow ? position : peers.start));
-        if (frame.exclusion() == Frames.Exclusion.TIES) {
+        if (frame.exclusion() == FrameClause.Exclusion.TIES) {
             ranges.set(row, 1, Math.max(start, position), Math.min(end, position + 1));
         }
         ranges.set(row, ranges.perRow() - 1, Math.max(start, onlyRow ? position + 1 : peers.end), end);
@@ -71,14 +71,14 @@ final class FrameFinder {
             case UNBOUNDED_PRECEDING -> partition.start;
             case UNBOUNDED_FOLLOWING -> partition.end;
             case CURRENT_ROW ->
-                frame.unit() == Frames.Unit.ROWS ? position + past : past == 0 ? peers.start : peers.end;
+                frame.unit() == FrameClause.Unit.ROWS ? position + past : past == 0 ? peers.start : peers.end;
             case PRECEDING -> shifted(position, past - distance(bound));
             case FOLLOWING -> shifted(position, past + distance(bound));
         };
     }
 
     private int shifted(int position, long distance) {
-        if (frame.unit() == Frames.Unit.ROWS) {
+        if (frame.unit() == FrameClause.Unit.ROWS) {
             return clamp(position + distance, partition.start, partition.end);
         }
         RankSelectBitmap groups = Objects.requireNonNull(peerStarts);

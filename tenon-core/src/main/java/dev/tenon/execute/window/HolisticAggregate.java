@@ -50,7 +50,7 @@ final class HolisticAggregate extends SteppedFunction {
         List<Vector> results = new ArrayList<>();
         int[] resultOfRow = new int[count];
         int row = 0;
-        for (long bytes = 0; row < count && bytes <= Batch.USUAL_MAX_BYTES; row++) {
+        for (long bytes = 0; row < count && bytes <= Batch.TARGET_BYTES; row++) {
             int[] frame = ranges.of(row);
             boolean isNew = lastResult == null || !Arrays.equals(frame, lastFrame);
             if (isNew) {

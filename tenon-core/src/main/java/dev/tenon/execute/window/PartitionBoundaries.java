@@ -2,8 +2,8 @@ package dev.tenon.execute.window;
 
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.physical.PhysicalWindow;
@@ -21,13 +21,13 @@ import java.util.BitSet;
 record PartitionBoundaries(BitSet partitions, BitSet peers) {
     /** Reads {@code step} rows at a time. The length of a morsel is a multiple of 64, so no two threads write to one word. */
     static PartitionBoundaries of(
-            PhysicalWindow window, NumberedRows sorted, int step, Reservation memory, Parallel parallel) {
+            PhysicalWindow window, RandomAccessRows sorted, int step, Reservation memory, Parallel parallel) {
         int words = sorted.size() / Long.SIZE + 1;
         memory.grow(2L * Long.BYTES * words);
         long[] partitions = new long[words];
         long[] peers = new long[words];
         parallel.forRanges(sorted.size(), Morsels.ROWS, (from, to) -> {
-            NumberedRows.Cursor cursor = sorted.newCursor();
+            RandomAccessRows.Cursor cursor = sorted.newCursor();
             Scratch scratch = new Scratch();
             for (int first = from; first < to; first += step) {
                 scratch.reset();

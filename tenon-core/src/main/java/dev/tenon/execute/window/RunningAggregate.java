@@ -2,8 +2,8 @@ package dev.tenon.execute.window;
 
 import dev.tenon.execute.aggregate.Accumulators;
 import dev.tenon.execute.aggregate.AggregateLayout;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.expression.Projector;
 import dev.tenon.plan.WindowCall;
@@ -26,7 +26,7 @@ final class RunningAggregate implements WindowFunction {
 
     private final AggregateLayout aggregateLayout;
     private final Projector arguments;
-    private final NumberedRows.Cursor cursor;
+    private final RandomAccessRows.Cursor cursor;
     private final PartitionBoundaries boundaries;
     private final int maxStep;
     private final boolean endsAtRow;

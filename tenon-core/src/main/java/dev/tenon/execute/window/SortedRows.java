@@ -1,8 +1,8 @@
 package dev.tenon.execute.window;
 
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.Scheduler;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Projector;
@@ -19,7 +19,11 @@ import java.util.List;
  * @param step how many rows a function reads or computes at once: {@link #MAX_STEP}, or fewer if rows are wide
  */
 record SortedRows(
-        PhysicalWindow window, NumberedRows rows, int step, PartitionBoundaries boundaries, OperatorContext context) {
+        PhysicalWindow window,
+        RandomAccessRows rows,
+        int step,
+        PartitionBoundaries boundaries,
+        OperatorContext context) {
     static final int MAX_STEP = 2048;
 
     int size() {
@@ -51,12 +55,12 @@ record SortedRows(
 
     /** Evaluates expressions over ranges of the sorted rows. A result is valid until the next read. */
     static final class Reader {
-        private final NumberedRows.Cursor cursor;
+        private final RandomAccessRows.Cursor cursor;
         private final Projector projector;
         private final Scheduler scheduler;
         private final Scratch scratch = new Scratch();
 
-        private Reader(NumberedRows.Cursor cursor, Projector projector, Scheduler scheduler) {
+        private Reader(RandomAccessRows.Cursor cursor, Projector projector, Scheduler scheduler) {
             this.cursor = cursor;
             this.projector = projector;
             this.scheduler = scheduler;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * and then reads those positions in ascending order.
  */
 final class ValueWindowFunction extends SteppedFunction {
-    private final WindowCall.Picking call;
+    private final WindowCall.Value call;
     private final FrameFinder frames;
     private final SortedRows.Reader values;
     private final SortedRows.Reader options;
@@ -23,7 +23,7 @@ final class ValueWindowFunction extends SteppedFunction {
 
     /** Under IGNORE NULLS, {@code present} flags the rows that count. */
     ValueWindowFunction(
-            WindowCall.Picking call, FrameFinder frames, SortedRows sorted, @Nullable RankSelectBitmap present) {
+            WindowCall.Value call, FrameFinder frames, SortedRows sorted, @Nullable RankSelectBitmap present) {
         super(sorted);
         this.call = call;
         this.frames = frames;

@@ -1,7 +1,7 @@
 package dev.tenon.execute.window;
 
 import dev.tenon.expression.Column;
-import dev.tenon.function.Frames;
+import dev.tenon.function.FrameClause;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.WindowFrame;
@@ -21,10 +21,10 @@ final class WindowFunctions {
         this.sorted = sorted;
         this.memory = memory;
         for (WindowCall call : sorted.window().calls()) {
-            if (call instanceof WindowCall.Picking picking && picking.ignoreNulls()) {
+            if (call instanceof WindowCall.Value picking && picking.ignoreNulls()) {
                 present.put(call, sorted.valuesPresent(picking.arguments().get(0), memory));
             }
-            if (peerStarts == null && frameOf(call).unit() == Frames.Unit.GROUPS) {
+            if (peerStarts == null && frameOf(call).unit() == FrameClause.Unit.GROUPS) {
                 peerStarts = new RankSelectBitmap(sorted.boundaries().peers().toLongArray(), memory);
             }
         }
@@ -43,7 +43,7 @@ final class WindowFunctions {
         }
         FrameFinder frames = new FrameFinder(frameOf(call), sorted, peerStarts);
         if (call instanceof WindowCall.Aggregating over
-                && over.aggregate().function().collects()) {
+                && over.aggregate().function().isHolistic()) {
             return new HolisticAggregate(over.aggregate(), frames, sorted);
         }
         if (call instanceof WindowCall.Aggregating over) {
@@ -51,13 +51,13 @@ final class WindowFunctions {
                     ? new RunningAggregate(over, sorted)
                     : new SlidingAggregate(over.aggregate(), frames, sorted, memory);
         }
-        return new ValueWindowFunction((WindowCall.Picking) call, frames, sorted, present.get(call));
+        return new ValueWindowFunction((WindowCall.Value) call, frames, sorted, present.get(call));
     }
 
     private static WindowFrame frameOf(WindowCall call) {
         if (call instanceof WindowCall.Aggregating over) {
             return over.frame();
         }
-        return call instanceof WindowCall.Picking picking ? picking.frame() : WindowFrame.WHOLE_PARTITION;
+        return call instanceof WindowCall.Value picking ? picking.frame() : WindowFrame.WHOLE_PARTITION;
     }
 }

@@ -1,8 +1,8 @@
 package dev.tenon.execute.window;
 
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.RangeReader;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
@@ -36,7 +36,7 @@ public final class WindowSource implements Source {
     private final Reservation memory;
     private final ChunkStore store;
     private final RowCollector collector;
-    private NumberedRows sorted = NumberedRows.NONE;
+    private RandomAccessRows sorted = RandomAccessRows.NONE;
     private long widestRow;
     private int step = SortedRows.MAX_STEP;
     private PartitionBoundaries boundaries = new PartitionBoundaries(new BitSet(), new BitSet());
@@ -74,9 +74,9 @@ public final class WindowSource implements Source {
     @Override
     public Reader newReader() {
         // A step is at least one row, however large.
-        long oversize = Math.max(0, widestRow - Batch.USUAL_MAX_BYTES);
+        long oversize = Math.max(0, widestRow - Batch.TARGET_BYTES);
         memory.grow(oversize * (1 + (long) ROWS_PER_FUNCTION * window.calls().size()));
-        NumberedRows.Cursor cursor = sorted.newCursor();
+        RandomAccessRows.Cursor cursor = sorted.newCursor();
         List<WindowFunction> functions = newFunctions.get();
         return new RangeReader(Math.min(context.batchSize(), step)) {
             @Override
@@ -98,7 +98,7 @@ public final class WindowSource implements Source {
             @Override
             protected Batch read(int first, int count, Scratch outputScratch) {
                 Batch rows = cursor.read(first, count, outputScratch);
-                return rows.beside(Batch.of(
+                return rows.appendColumns(Batch.of(
                         count,
                         functions.stream()
                                 .map(function -> function.next(rows, first, outputScratch))
@@ -109,7 +109,7 @@ public final class WindowSource implements Source {
 
     public void release() {
         sorted.release();
-        sorted = NumberedRows.NONE;
+        sorted = RandomAccessRows.NONE;
         newFunctions = List::of;
         memory.close();
     }

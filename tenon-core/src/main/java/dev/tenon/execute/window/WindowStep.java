@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * widest rows, and the longest strings that the functions' arguments build from them.
  */
 final class WindowStep {
-    private static final long STEP_BYTES = Batch.USUAL_MAX_BYTES;
+    private static final long STEP_BYTES = Batch.TARGET_BYTES;
 
     private WindowStep() {}
 
@@ -28,7 +28,7 @@ final class WindowStep {
         AtomicInteger step = new AtomicInteger(Chunk.rowsWithin(chunks, STEP_BYTES, SortedRows.MAX_STEP));
         List<Expression> computed = window.calls().stream()
                 .flatMap(call -> call.expressions().stream())
-                .filter(argument -> Expressions.anyPart(argument, WindowStep::buildsStrings))
+                .filter(argument -> Expressions.anyNode(argument, WindowStep::buildsStrings))
                 .toList();
         if (!computed.isEmpty()) {
             context.scheduler().forEach(chunks.size(), index -> {

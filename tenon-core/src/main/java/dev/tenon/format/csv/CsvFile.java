@@ -67,7 +67,7 @@ final class CsvFile extends FileSource {
     }
 
     @Override
-    public Optional<TableSource> asWritten(String field) {
+    public Optional<TableSource> withRawText(String field) {
         Columns all = contents.columns();
         int column = all.names().stream().map(UniqueColumnNames::key).toList().indexOf(UniqueColumnNames.key(field));
         if (column < 0) {

@@ -71,7 +71,7 @@ final class CsvWriter implements TableWriter<ChunkedOutput> {
     }
 
     @Override
-    public int rowsPerPiece() {
+    public int preferredRows() {
         return ROWS_PER_PIECE;
     }
 

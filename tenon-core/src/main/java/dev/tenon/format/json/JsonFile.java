@@ -60,7 +60,7 @@ final class JsonFile extends FileSource {
     }
 
     @Override
-    public Optional<TableSource> asWritten(String field) {
+    public Optional<TableSource> withRawText(String field) {
         return contents.columns().stream()
                 .filter(column -> column.field().name().equalsIgnoreCase(field))
                 .findFirst()

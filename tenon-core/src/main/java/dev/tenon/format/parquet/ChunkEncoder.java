@@ -55,7 +55,7 @@ final class ChunkEncoder {
         this.target = target;
         this.encoder = new PlainEncoder(field);
 
-        this.deltas = format.packs() && encoder.physical().isInteger() ? new DeltaEncoder() : null;
+        this.deltas = format.deltaEncodes() && encoder.physical().isInteger() ? new DeltaEncoder() : null;
     }
 
     private void compressBy(CompressionCodec chosen) {
@@ -71,11 +71,11 @@ final class ChunkEncoder {
     /** Appends the chunk, which has at least one row, to the target. Called once. */
     Encoded encode(Vector column) {
         Vector values = encoder.narrowed(withoutNulls(column));
-        ChunkDictionary dictionary = encoder.physical() == Physical.BOOLEAN
+        ChunkDictionary dictionary = encoder.physical() == PhysicalType.BOOLEAN
                 ? null
                 : ChunkDictionary.of(values, encoder.width(), format.maxDictionaryBytes())
                         .orElse(null);
-        if (!format.packs() || (dictionary == null && deltas == null)) {
+        if (!format.deltaEncodes() || (dictionary == null && deltas == null)) {
             compressBy(format.codec());
         }
         ColumnMetaData metadata = new ColumnMetaData();
@@ -196,7 +196,7 @@ final class ChunkEncoder {
     private Encoding writeValues(Vector values, int from, int to) {
         if (deltas != null && deltas.encode(((LongVector) values).values(), from, to, encoder.width(), body)) {
             return Encoding.DELTA_BINARY_PACKED;
-        } else if (encoder.physical() != Physical.BOOLEAN) {
+        } else if (encoder.physical() != PhysicalType.BOOLEAN) {
             encoder.encode(values, from, to, body);
             return Encoding.PLAIN;
         }

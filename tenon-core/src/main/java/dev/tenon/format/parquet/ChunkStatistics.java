@@ -85,7 +85,7 @@ final class ChunkStatistics {
             return null;
         }
         try {
-            Vector value = column.physical() == Physical.BYTE_ARRAY
+            Vector value = column.physical() == PhysicalType.BYTE_ARRAY
                     ? column.convert(
                             new BytesVector(1, bytes, new int[1], new int[] {bytes.length}, null), Scratch.HEAP)
                     : PlainValues.of(column, new Cursor(bytes, 0, bytes.length), 1)

@@ -84,7 +84,7 @@ final class ColumnReader implements AutoCloseable {
      * batch in size. The average over a chunk does not tell, as long strings may follow many short ones.
      */
     long windowEnd(long start, long end) {
-        if (column.physical() != Physical.BYTE_ARRAY) {
+        if (column.physical() != PhysicalType.BYTE_ARRAY) {
             return end;
         }
         PageDirectory pages = chunk.pages();
@@ -92,7 +92,7 @@ final class ColumnReader implements AutoCloseable {
             int last = Math.min(pages.pageOf((int) start) + OWN_PAGES_PER_WINDOW, pages.firstRows().length - 1);
             return Math.min(end, pages.firstRows()[last]);
         }
-        return chunk.plainBytes() <= Batch.USUAL_MAX_BYTES ? end : windowEndByHeaders(start, end);
+        return chunk.plainBytes() <= Batch.TARGET_BYTES ? end : windowEndByHeaders(start, end);
     }
 
     /** The rows {@code windowStart + rows[i]} of the chunk; there is at least one. */
@@ -131,7 +131,7 @@ final class ColumnReader implements AutoCloseable {
         for (int distance = 1; page.endRow() < end; distance++) {
             page = headers.ahead(distance);
             bytes += page.size();
-            if (bytes > Batch.USUAL_MAX_BYTES) {
+            if (bytes > Batch.TARGET_BYTES) {
                 return page.firstRow();
             }
         }
@@ -278,7 +278,7 @@ final class ColumnReader implements AutoCloseable {
         if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
             return dictionaryValues(new HybridDecoder(bytes, bytes.readByte()));
         }
-        if (encoding == Encoding.RLE && column.physical() == Physical.BOOLEAN) {
+        if (encoding == Encoding.RLE && column.physical() == PhysicalType.BOOLEAN) {
             return new DictionaryValues(new HybridDecoder(bytes.slice(bytes.readInt()), 1), BOOLEANS);
         }
         if (encoding == Encoding.DELTA_BINARY_PACKED && column.physical().isInteger()) {

@@ -48,7 +48,7 @@ final class DeltaValues implements PageValues {
 
     /** The sums of a column of 32 bits wrap around there. */
     private Vector converted(long[] values, int count, Scratch scratch) {
-        if (column.physical() == Physical.INT32) {
+        if (column.physical() == PhysicalType.INT32) {
             for (int i = 0; i < count; i++) {
                 values[i] = (int) values[i];
             }

@@ -15,7 +15,7 @@ import org.apache.parquet.format.RowGroup;
 /** An encoded row group in memory. Any thread can build one, before its offset in the file is known. */
 public final class EncodedRowGroup {
     /** Large enough for dictionaries to pay, and small enough to keep many threads busy when it is read. */
-    public static final int USUAL_ROWS = 122_880;
+    public static final int DEFAULT_ROWS = 122_880;
 
     final ByteSink bytes = new ByteSink();
     final List<ChunkEncoder.Encoded> chunks = new ArrayList<>();

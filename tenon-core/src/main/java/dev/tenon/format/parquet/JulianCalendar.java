@@ -35,7 +35,7 @@ record JulianCalendar(ZoneId zone) implements Serializable {
 
     Vector toGregorian(Vector stored, Type type, Scratch scratch) {
         return type.hasNanoseconds()
-                ? Nanoseconds.moved(stored, micros -> moved(micros, type, scratch), scratch)
+                ? Nanoseconds.mapMicros(stored, micros -> moved(micros, type, scratch), scratch)
                 : moved((LongVector) stored, type, scratch);
     }
 

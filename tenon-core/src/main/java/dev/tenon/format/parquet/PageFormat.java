@@ -7,10 +7,11 @@ import org.apache.parquet.format.CompressionCodec;
  * The page sizes, dictionary limit and compression with which a file is written.
  *
  * @param maxDictionaryBytes a column whose dictionary would be larger in a row group has none there
- * @param packs whether integers are packed as differences. Neither those nor ids into a dictionary are then compressed:
+ * @param deltaEncodes whether integers are packed as differences. Neither those nor ids into a dictionary are then compressed:
  *     they are smaller than Snappy would make them, and several times as fast to write and read.
  */
-public record PageFormat(CompressionCodec codec, int maxRows, int maxBytes, int maxDictionaryBytes, boolean packs)
+public record PageFormat(
+        CompressionCodec codec, int maxRows, int maxBytes, int maxDictionaryBytes, boolean deltaEncodes)
         implements Serializable {
     /**
      * For stored tables. Pages and dictionaries are small, since an index join reads one of each for a single row; a

@@ -92,7 +92,7 @@ final class PageStreamer implements AutoCloseable {
     /** How many rows may be read at once from a streamed dictionary. More rows make fewer passes over it. */
     long dictionaryWindowRows(PageFetcher.Page dictionary, int entryCount) {
         long entryBytes = dictionary.header().getUncompressed_page_size() / entryCount + 1L;
-        return 1 + Math.max(Batch.USUAL_MAX_BYTES, memory.limit() / PAGE_SHARE_DIVISOR) / entryBytes;
+        return 1 + Math.max(Batch.TARGET_BYTES, memory.limit() / PAGE_SHARE_DIVISOR) / entryBytes;
     }
 
     @Override
@@ -103,7 +103,7 @@ final class PageStreamer implements AutoCloseable {
     }
 
     private boolean isTooLarge(int size, int shareDivisor) {
-        return column.physical() == Physical.BYTE_ARRAY
+        return column.physical() == PhysicalType.BYTE_ARRAY
                 && size > ALWAYS_LOADED_BYTES
                 && size > memory.limit() / shareDivisor
                 && Decompression.canStream(chunk.codec());

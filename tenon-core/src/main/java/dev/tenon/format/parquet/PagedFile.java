@@ -65,7 +65,7 @@ public final class PagedFile {
     private final CacheEntry<Blocks> blocks;
 
     /** The fingerprint of a file, which the manifest stores: its size, and the length and CRC-32C of its trailer. */
-    public record Seal(long bytes, int trailerBytes, int checksum) implements Serializable {}
+    public record Fingerprint(long bytes, int trailerBytes, int checksum) implements Serializable {}
 
     /** A run of rows within one row group. */
     public record Block(int rowGroup, int firstRow, int rowCount) {}
@@ -74,10 +74,10 @@ public final class PagedFile {
     public record Blocks(List<Block> blocks, KeyRows fences, long retainedBytes) {}
 
     /** Reads the trailer of a file that was written with these fields. */
-    public PagedFile(FileRef file, Seal seal, List<Field> fields, MemoryCache cache) {
+    public PagedFile(FileRef file, Fingerprint fingerprint, List<Field> fields, MemoryCache cache) {
         this.file = file;
         this.blocks = cache.newEntry();
-        byte[] trailer = trailer(file, seal);
+        byte[] trailer = trailer(file, fingerprint);
         int end = trailer.length - Footer.TAIL_BYTES;
         int length = Bytes.getInt(trailer, end);
         FileMetaData metadata = Thrift.read(
@@ -183,15 +183,15 @@ public final class PagedFile {
                 fences.stream().map(VectorBuilder::build).toList());
     }
 
-    private static byte[] trailer(FileRef file, Seal seal) {
+    private static byte[] trailer(FileRef file, Fingerprint fingerprint) {
         try (InputFile input = file.open()) {
             MalformedException.check(
-                    file.size() == seal.bytes(),
-                    "it has " + file.size() + " bytes, and was written with " + seal.bytes());
-            byte[] trailer = new byte[seal.trailerBytes()];
-            input.read(seal.bytes() - trailer.length, trailer, 0, trailer.length);
+                    file.size() == fingerprint.bytes(),
+                    "it has " + file.size() + " bytes, and was written with " + fingerprint.bytes());
+            byte[] trailer = new byte[fingerprint.trailerBytes()];
+            input.read(fingerprint.bytes() - trailer.length, trailer, 0, trailer.length);
             MalformedException.check(
-                    PageDirectory.checksum(trailer, 0, trailer.length) == seal.checksum(),
+                    PageDirectory.checksum(trailer, 0, trailer.length) == fingerprint.checksum(),
                     "its footer fails its checksum");
             return trailer;
         } catch (MalformedException e) {

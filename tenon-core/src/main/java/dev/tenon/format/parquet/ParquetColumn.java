@@ -20,16 +20,16 @@ record ParquetColumn(
         Field field,
         int leaf,
         int level,
-        Physical physical,
+        PhysicalType physical,
         int width,
         ValueConverter conversion,
         @Nullable JulianCalendar calendar,
-        @Nullable String obstacle)
+        @Nullable String unsupportedKind)
         implements Serializable {
     /** A placeholder for an unsupported column, so that the other columns can be read and an error can name this one. */
     static ParquetColumn unreadable(String name, String obstacle) {
         return new ParquetColumn(
-                new Field(name, Type.VARCHAR), -1, 1, Physical.BYTE_ARRAY, 0, ValueConverter.NONE, null, obstacle);
+                new Field(name, Type.VARCHAR), -1, 1, PhysicalType.BYTE_ARRAY, 0, ValueConverter.NONE, null, obstacle);
     }
 
     Vector convert(Vector stored, Scratch scratch) {
@@ -50,10 +50,10 @@ record ParquetColumn(
                 width,
                 conversion == ValueConverter.TEXT ? ValueConverter.NONE : conversion,
                 calendar,
-                obstacle);
+                unsupportedKind);
     }
 
     ParquetColumn atLeaf(int other) {
-        return new ParquetColumn(field, other, level, physical, width, conversion, calendar, obstacle);
+        return new ParquetColumn(field, other, level, physical, width, conversion, calendar, unsupportedKind);
     }
 }

@@ -77,7 +77,7 @@ public final class ParquetOutput implements AutoCloseable {
     }
 
     /** Writes the trailer, and commits the file under its final name. */
-    public PagedFile.Seal finish() {
+    public PagedFile.Fingerprint finish() {
         start();
         List<SchemaElement> schema =
                 new ArrayList<>(List.of(new SchemaElement("schema").setNum_children(fields.size())));
@@ -96,7 +96,8 @@ public final class ParquetOutput implements AutoCloseable {
         trailer.write(MAGIC, 0, MAGIC.length);
         write(trailer.array(), trailer.size());
         output.commit();
-        return new PagedFile.Seal(position, trailer.size(), PageDirectory.checksum(trailer.array(), 0, trailer.size()));
+        return new PagedFile.Fingerprint(
+                position, trailer.size(), PageDirectory.checksum(trailer.array(), 0, trailer.size()));
     }
 
     @Override

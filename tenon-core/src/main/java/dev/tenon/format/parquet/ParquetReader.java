@@ -35,8 +35,8 @@ public final class ParquetReader implements TableReader {
         this.fields = fields;
         this.columns = fields.stream().map(allColumns::get).toList();
         for (ParquetColumn column : columns) {
-            if (column.obstacle() != null) {
-                throw UniqueColumnNames.unreadable(column.field().name(), file.path(), column.obstacle());
+            if (column.unsupportedKind() != null) {
+                throw UniqueColumnNames.unreadable(column.field().name(), file.path(), column.unsupportedKind());
             }
         }
         this.fetcher = new PageFetcher(file, memory);

@@ -46,7 +46,7 @@ record ParquetSchema(List<ParquetColumn> columns, BitSet typeOrder) implements S
     }
 
     private ColumnChunkInfo chunk(ParquetColumn column, RowGroup group, long dataEnd) {
-        if (column.obstacle() != null) {
+        if (column.unsupportedKind() != null) {
             return ColumnChunkInfo.ABSENT;
         }
         MalformedException.check(column.leaf() < group.getColumnsSize(), "a row group lacks a column");

@@ -32,14 +32,14 @@ public final class ParquetWriter implements TableWriter<EncodedRowGroup> {
                 codec.equals("lz4")
                         ? CompressionCodec.LZ4_RAW
                         : CompressionCodec.valueOf(codec.toUpperCase(Locale.ROOT)));
-        this.rowsPerPiece = options.count(ROW_GROUP_SIZE, 1).orElse(EncodedRowGroup.USUAL_ROWS);
+        this.rowsPerPiece = options.count(ROW_GROUP_SIZE, 1).orElse(EncodedRowGroup.DEFAULT_ROWS);
         this.fields = fields;
         this.memory = account.reserve("writing \"" + path + "\"");
         this.output = new ParquetOutput(store.create(path), fields, List.of(), format);
     }
 
     @Override
-    public int rowsPerPiece() {
+    public int preferredRows() {
         return rowsPerPiece;
     }
 

@@ -45,14 +45,14 @@ final class PlainEncoder {
     private static final long SAFE_HIGH_WORD = Int128.highWord(BigInteger.TEN.pow(Type.MAX_PRECISION));
 
     private final Field field;
-    private final Physical physical;
+    private final PhysicalType physical;
     private final int width;
 
     PlainEncoder(Field field) {
         SchemaElement element = schemaOf(field);
         this.field = field;
-        this.physical = Physical.of(element);
-        this.width = physical == Physical.BOOLEAN ? 1 : physical.widthIn(element);
+        this.physical = PhysicalType.of(element);
+        this.width = physical == PhysicalType.BOOLEAN ? 1 : physical.widthIn(element);
     }
 
     /** Both the logical type and the older converted type are given, for the sake of older readers. */
@@ -62,49 +62,59 @@ final class PlainEncoder {
         TimeUnit micros = TimeUnit.MICROS(new MicroSeconds());
         TimeUnit nanos = TimeUnit.NANOS(new NanoSeconds());
         return switch (type.kind()) {
-            case BOOLEAN -> element.setType(Physical.BOOLEAN.toThrift());
-            case NULL, INTEGER -> element.setType(Physical.INT32.toThrift());
-            case BIGINT -> element.setType(Physical.INT64.toThrift());
-            case FLOAT -> element.setType(Physical.FLOAT.toThrift());
-            case DOUBLE -> element.setType(Physical.DOUBLE.toThrift());
-            case BLOB -> element.setType(Physical.BYTE_ARRAY.toThrift());
+            case BOOLEAN -> element.setType(PhysicalType.BOOLEAN.toThrift());
+            case NULL, INTEGER -> element.setType(PhysicalType.INT32.toThrift());
+            case BIGINT -> element.setType(PhysicalType.INT64.toThrift());
+            case FLOAT -> element.setType(PhysicalType.FLOAT.toThrift());
+            case DOUBLE -> element.setType(PhysicalType.DOUBLE.toThrift());
+            case BLOB -> element.setType(PhysicalType.BYTE_ARRAY.toThrift());
             case TINYINT ->
-                typed(element, Physical.INT32, ConvertedType.INT_8, LogicalType.INTEGER(new IntType((byte) 8, true)));
+                typed(
+                        element,
+                        PhysicalType.INT32,
+                        ConvertedType.INT_8,
+                        LogicalType.INTEGER(new IntType((byte) 8, true)));
             case SMALLINT ->
-                typed(element, Physical.INT32, ConvertedType.INT_16, LogicalType.INTEGER(new IntType((byte) 16, true)));
+                typed(
+                        element,
+                        PhysicalType.INT32,
+                        ConvertedType.INT_16,
+                        LogicalType.INTEGER(new IntType((byte) 16, true)));
             case HUGEINT -> decimal(element, Type.MAX_PRECISION, 0);
             case DECIMAL -> decimal(element, type.precision(), type.scale());
             case VARCHAR ->
-                typed(element, Physical.BYTE_ARRAY, ConvertedType.UTF8, LogicalType.STRING(new StringType()));
-            case DATE -> typed(element, Physical.INT32, ConvertedType.DATE, LogicalType.DATE(new DateType()));
+                typed(element, PhysicalType.BYTE_ARRAY, ConvertedType.UTF8, LogicalType.STRING(new StringType()));
+            case DATE -> typed(element, PhysicalType.INT32, ConvertedType.DATE, LogicalType.DATE(new DateType()));
             case TIME ->
                 typed(
                         element,
-                        Physical.INT64,
+                        PhysicalType.INT64,
                         ConvertedType.TIME_MICROS,
                         LogicalType.TIME(new TimeType(false, micros)));
             case TIMESTAMP, TIMESTAMP_TZ -> {
                 TimestampType timestamp = new TimestampType(type.kind() == TypeKind.TIMESTAMP_TZ, micros);
-                yield typed(element, Physical.INT64, ConvertedType.TIMESTAMP_MICROS, LogicalType.TIMESTAMP(timestamp));
+                yield typed(
+                        element, PhysicalType.INT64, ConvertedType.TIMESTAMP_MICROS, LogicalType.TIMESTAMP(timestamp));
             }
             case TIME_NS ->
-                element.setType(Physical.INT64.toThrift()).setLogicalType(LogicalType.TIME(new TimeType(false, nanos)));
+                element.setType(PhysicalType.INT64.toThrift())
+                        .setLogicalType(LogicalType.TIME(new TimeType(false, nanos)));
             case TIMESTAMP_NS, TIMESTAMP_NS_TZ ->
-                element.setType(Physical.INT64.toThrift())
+                element.setType(PhysicalType.INT64.toThrift())
                         .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(type.hasTimeZone(), nanos)));
             case UUID ->
-                element.setType(Physical.FIXED_LEN_BYTE_ARRAY.toThrift())
+                element.setType(PhysicalType.FIXED_LEN_BYTE_ARRAY.toThrift())
                         .setType_length(WIDE_BYTES)
                         .setLogicalType(LogicalType.UUID(new UUIDType()));
             case DECFLOAT -> throw new IllegalArgumentException("No column is a " + type);
             case INTERVAL ->
-                element.setType(Physical.FIXED_LEN_BYTE_ARRAY.toThrift())
+                element.setType(PhysicalType.FIXED_LEN_BYTE_ARRAY.toThrift())
                         .setType_length(INTERVAL_BYTES)
                         .setConverted_type(ConvertedType.INTERVAL);
         };
     }
 
-    Physical physical() {
+    PhysicalType physical() {
         return physical;
     }
 
@@ -115,8 +125,8 @@ final class PlainEncoder {
 
     /** The values in the form that {@link #encode} takes: timestamps of nanoseconds in one word each. */
     Vector narrowed(Vector values) {
-        Vector narrow = physical == Physical.INT64 && values instanceof WideVector wide ? wide.narrowed() : values;
-        if (physical == Physical.INT64 && narrow instanceof WideVector) {
+        Vector narrow = physical == PhysicalType.INT64 && values instanceof WideVector wide ? wide.narrowed() : values;
+        if (physical == PhysicalType.INT64 && narrow instanceof WideVector) {
             throw new TenonException(
                     ErrorCode.OUT_OF_RANGE,
                     "Column \"%s\" holds a timestamp outside the years 1678 to 2261, which Parquet cannot store with nanoseconds; cast it to %s"
@@ -127,7 +137,7 @@ final class PlainEncoder {
 
     /** Appends some of the values, of which none is NULL nor in a dictionary. A boolean takes a whole byte. */
     void encode(Vector values, int from, int to, ByteSink target) {
-        if (values instanceof BytesVector uuids && physical == Physical.FIXED_LEN_BYTE_ARRAY) {
+        if (values instanceof BytesVector uuids && physical == PhysicalType.FIXED_LEN_BYTE_ARRAY) {
             for (int row = from; row < to; row++) {
                 UUID uuid = UUID.fromString(uuids.string(row));
                 encodeBigEndian(uuid.getMostSignificantBits(), uuid.getLeastSignificantBits(), target);
@@ -137,7 +147,7 @@ final class PlainEncoder {
                 target.writeLittleEndian(strings.length(row), Integer.BYTES);
                 target.write(strings.data(), strings.starts()[row], strings.length(row));
             }
-        } else if (physical == Physical.FIXED_LEN_BYTE_ARRAY) {
+        } else if (physical == PhysicalType.FIXED_LEN_BYTE_ARRAY) {
             WideVector wide = WideVector.of(
                     values.gather(Rows.range(from, to - from, Scratch.HEAP), to - from, Scratch.HEAP), Scratch.HEAP);
             for (int row = 0; row < to - from; row++) {
@@ -204,9 +214,9 @@ final class PlainEncoder {
     }
 
     private static SchemaElement decimal(SchemaElement element, int precision, int scale) {
-        Physical physical = precision <= MAX_INT32_PRECISION ? Physical.INT32 : Physical.INT64;
+        PhysicalType physical = precision <= MAX_INT32_PRECISION ? PhysicalType.INT32 : PhysicalType.INT64;
         if (precision > Type.MAX_LONG_PRECISION) {
-            physical = Physical.FIXED_LEN_BYTE_ARRAY;
+            physical = PhysicalType.FIXED_LEN_BYTE_ARRAY;
             element.setType_length(WIDE_BYTES);
         }
         return typed(element, physical, ConvertedType.DECIMAL, LogicalType.DECIMAL(new DecimalType(scale, precision)))
@@ -215,7 +225,7 @@ final class PlainEncoder {
     }
 
     private static SchemaElement typed(
-            SchemaElement element, Physical physical, ConvertedType old, LogicalType logical) {
+            SchemaElement element, PhysicalType physical, ConvertedType old, LogicalType logical) {
         return element.setType(physical.toThrift()).setConverted_type(old).setLogicalType(logical);
     }
 }

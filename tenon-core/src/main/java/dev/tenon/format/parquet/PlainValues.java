@@ -20,20 +20,20 @@ final class PlainValues implements PageValues {
         this.column = column;
         this.data = page.data();
         this.start = page.take(
-                column.physical() == Physical.BOOLEAN
+                column.physical() == PhysicalType.BOOLEAN
                         ? (valueCount + 7L) / Byte.SIZE
                         : (long) valueCount * column.width());
     }
 
     static PageValues of(ParquetColumn column, Cursor page, int valueCount) {
-        return column.physical() == Physical.BYTE_ARRAY
+        return column.physical() == PhysicalType.BYTE_ARRAY
                 ? new PlainByteArrays(column, page, valueCount)
                 : new PlainValues(column, page, valueCount);
     }
 
     @Override
     public Vector range(int first, int count, Scratch scratch) {
-        if (column.physical() != Physical.INT64) {
+        if (column.physical() != PhysicalType.INT64) {
             return gather(first, Rows.ascending(count), count, scratch);
         }
         long[] values = scratch.longs(count);

@@ -102,9 +102,9 @@ final class SchemaReader {
     }
 
     private ParquetColumn column(SchemaElement element, String name, int leaf, int level) {
-        Physical physical = Physical.of(element);
+        PhysicalType physical = PhysicalType.of(element);
         int width = physical.widthIn(element);
-        MalformedException.check(width > 0 || physical != Physical.FIXED_LEN_BYTE_ARRAY, "a column has no width");
+        MalformedException.check(width > 0 || physical != PhysicalType.FIXED_LEN_BYTE_ARRAY, "a column has no width");
         LogicalType logical = logicalType(element);
         if (logical.isSetDECIMAL() && logical.getDECIMAL().getPrecision() > Type.MAX_PRECISION) {
             return ParquetColumn.unreadable(name, "a decimal of more than 38 digits");
@@ -158,7 +158,7 @@ final class SchemaReader {
         };
     }
 
-    private static SqlType decimal(Physical physical, DecimalType decimal) {
+    private static SqlType decimal(PhysicalType physical, DecimalType decimal) {
         int precision = decimal.getPrecision();
         int scale = decimal.getScale();
         MalformedException.check(precision > 0 && scale >= 0 && scale <= precision, "a decimal type is impossible");
@@ -171,8 +171,8 @@ final class SchemaReader {
                 });
     }
 
-    private static SqlType integer(Physical physical, LogicalType logical) {
-        if (logical.isSetDATE() && physical == Physical.INT32) {
+    private static SqlType integer(PhysicalType physical, LogicalType logical) {
+        if (logical.isSetDATE() && physical == PhysicalType.INT32) {
             return new SqlType(Type.DATE);
         }
         if (logical.isSetTIME()) {
@@ -183,7 +183,7 @@ final class SchemaReader {
             return inUnit(timestamp.isIsAdjustedToUTC() ? Type.TIMESTAMP_TZ : Type.TIMESTAMP, timestamp.getUnit());
         }
         boolean signed = !logical.isSetINTEGER() || logical.getINTEGER().isIsSigned();
-        if (physical == Physical.INT64) {
+        if (physical == PhysicalType.INT64) {
             return signed ? new SqlType(Type.BIGINT) : new SqlType(Type.HUGEINT, ValueConverter.UNSIGNED_64);
         }
         // An unsigned type becomes the next wider signed one.

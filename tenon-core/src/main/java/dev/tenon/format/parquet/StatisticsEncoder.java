@@ -48,6 +48,6 @@ final class StatisticsEncoder {
         ByteSink plain = new ByteSink();
         encoder.encode(bounds, row, row + 1, plain);
         return Arrays.copyOfRange(
-                plain.array(), encoder.physical() == Physical.BYTE_ARRAY ? Integer.BYTES : 0, plain.size());
+                plain.array(), encoder.physical() == PhysicalType.BYTE_ARRAY ? Integer.BYTES : 0, plain.size());
     }
 }

@@ -43,7 +43,7 @@ final class StreamedByteArrays implements PageValues {
 
     /**
      * Reads all {@code count} values without keeping any, and returns the number of the first value of each batch of
-     * about {@link Batch#USUAL_MAX_BYTES}. The instance cannot be used afterwards.
+     * about {@link Batch#TARGET_BYTES}. The instance cannot be used afterwards.
      */
     NavigableSet<Integer> findBatchStarts(int count) {
         NavigableSet<Integer> batchStarts = new TreeSet<>();
@@ -53,7 +53,7 @@ final class StreamedByteArrays implements PageValues {
             int length = nextLength(page);
             page.skip(length);
             bytes += length;
-            if (bytes > Batch.USUAL_MAX_BYTES) {
+            if (bytes > Batch.TARGET_BYTES) {
                 batchStarts.add(value);
                 bytes = length;
             }

@@ -13,7 +13,8 @@ final class Transcoder {
 
     static Cursor toPlain(Encoding encoding, ParquetColumn column, Cursor page, int count, ReservedBuffer target) {
 
-        boolean bytes = column.physical() == Physical.BYTE_ARRAY || column.physical() == Physical.FIXED_LEN_BYTE_ARRAY;
+        boolean bytes =
+                column.physical() == PhysicalType.BYTE_ARRAY || column.physical() == PhysicalType.FIXED_LEN_BYTE_ARRAY;
 
         if (encoding == Encoding.BYTE_STREAM_SPLIT && column.width() > 0) {
             return interleave(page, count, column.width(), target);

@@ -64,8 +64,8 @@ record WriterConventions(
     }
 
     @Nullable
-    JulianCalendar calendarOf(Physical physical, Type type) {
-        if (physical == Physical.INT96) {
+    JulianCalendar calendarOf(PhysicalType physical, Type type) {
+        if (physical == PhysicalType.INT96) {
             return int96Instants;
         }
         if (type.equals(Type.TIMESTAMP_TZ)) {

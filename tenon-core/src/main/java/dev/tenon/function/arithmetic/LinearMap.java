@@ -1,5 +1,7 @@
 package dev.tenon.function.arithmetic;
 
+import dev.tenon.type.ExactRange;
+
 /**
  * Computes {@code x * factor + offset} over longs with overflow detection. Negation, rescaling and arithmetic with a
  * constant share this loop.

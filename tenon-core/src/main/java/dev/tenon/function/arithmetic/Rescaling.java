@@ -3,6 +3,7 @@ package dev.tenon.function.arithmetic;
 import static dev.tenon.type.Type.HUGEINT;
 
 import dev.tenon.function.Arguments;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Type;
 import dev.tenon.vector.LongVector;

@@ -1,6 +1,7 @@
 package dev.tenon.function.arithmetic;
 
 import dev.tenon.function.Arguments;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Vector;

@@ -2,7 +2,7 @@ package dev.tenon.function.cast;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Scratch;

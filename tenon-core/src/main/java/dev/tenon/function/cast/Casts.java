@@ -12,11 +12,11 @@ import static dev.tenon.type.Type.VARCHAR;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;
-import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.function.ValueText;
 import dev.tenon.function.datetime.DateParts;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.function.datetime.ZoneConverter;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The entry point for casts: which ones exist, their properties for the optimizer, and their evaluation. */
 public final class Casts {
     /** The environment for work that depends on neither the time zone nor the clock. */
-    public static final Environment ANYWHERE = new Environment(ZoneOffset.UTC, Instant.EPOCH);
+    public static final Environment UTC_ENVIRONMENT = new Environment(ZoneOffset.UTC, Instant.EPOCH);
 
     private Casts() {}
 
@@ -68,7 +68,7 @@ public final class Casts {
     /**
      * Whether the cast is monotonic: no value fails or becomes NULL, and a larger value never gives a smaller result.
      */
-    public static boolean keepsOrder(Type from, Type to) {
+    public static boolean isMonotonic(Type from, Type to) {
         if (from.isNumeric() && to.isNumeric()) {
             return !canFail(from, to);
         }
@@ -120,7 +120,7 @@ public final class Casts {
 
     /** Casts one value in UTC. Returns null if it does not convert. */
     public static @Nullable Object tryValue(Object value, Type from, Type to) {
-        return tryValue(value, from, to, ANYWHERE);
+        return tryValue(value, from, to, UTC_ENVIRONMENT);
     }
 
     public static @Nullable Object tryValue(Object value, Type from, Type to, Environment environment) {
@@ -157,7 +157,7 @@ public final class Casts {
                 ? micros
                 : convertMicros(micros, from, to, new ZoneConverter(environment.timeZone()), scratch);
         return cast.to().hasNanoseconds()
-                ? Nanoseconds.of(converted, fromNanos ? Nanoseconds.rest(input, micros, scratch) : null, scratch)
+                ? Nanoseconds.of(converted, fromNanos ? Nanoseconds.remainders(input, micros, scratch) : null, scratch)
                 : converted;
     }
 

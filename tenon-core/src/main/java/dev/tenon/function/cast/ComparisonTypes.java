@@ -6,7 +6,7 @@ import static dev.tenon.type.Type.VARCHAR;
 
 import dev.tenon.function.DecFloat;
 import dev.tenon.function.Operand;
-import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +95,8 @@ public final class ComparisonTypes {
     static boolean holdsConstant(Type type, Type finest, Operand operand) {
         Object constant = operand.constant();
         return type.equals(finest)
-                || (constant != null && Casts.isLossless(constant, operand.type(), type, finest, Casts.ANYWHERE));
+                || (constant != null
+                        && Casts.isLossless(constant, operand.type(), type, finest, Casts.UTC_ENVIRONMENT));
     }
 
     private static @Nullable Object constantAs(Operand operand, Type type) {

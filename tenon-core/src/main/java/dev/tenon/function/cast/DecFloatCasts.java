@@ -32,7 +32,7 @@ final class DecFloatCasts {
                 && !(from.isInteger() && input instanceof LongVector longs && areDoubles(longs))) {
             return widenEach(cast);
         }
-        Vector doubles = Casts.apply(input, from, Type.DOUBLE, false, Casts.ANYWHERE, cast.scratch());
+        Vector doubles = Casts.apply(input, from, Type.DOUBLE, false, Casts.UTC_ENVIRONMENT, cast.scratch());
         return DecFloat.ofDoubles((DoubleVector) doubles, cast.scratch());
     }
 

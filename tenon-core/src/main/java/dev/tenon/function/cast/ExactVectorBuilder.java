@@ -1,6 +1,6 @@
 package dev.tenon.function.cast;
 
-import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Int128;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Vector;

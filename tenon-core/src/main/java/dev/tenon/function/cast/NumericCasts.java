@@ -3,10 +3,10 @@ package dev.tenon.function.cast;
 import static dev.tenon.type.Type.BOOLEAN;
 import static dev.tenon.type.Type.DOUBLE;
 
-import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.arithmetic.FloatingArithmetic;
 import dev.tenon.function.arithmetic.MagnitudeBound;
 import dev.tenon.function.arithmetic.Rescaling;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Type;
 import dev.tenon.vector.DoubleVector;

@@ -8,10 +8,10 @@ import static dev.tenon.type.Interval.MICROS_PER_DAY;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.CallSite;
 import dev.tenon.function.Kernel;
-import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.text.TextBuilder;
 import dev.tenon.function.text.TextSearch;
 import dev.tenon.type.Binary;
+import dev.tenon.type.ExactRange;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Vector;
@@ -87,7 +87,8 @@ public final class DateFormat {
                     ? Nanoseconds.micros(arguments.vector(0), arguments.scratch())
                     : (LongVector) arguments.vector(0);
             long[] timestamps = micros.values();
-            long[] nanos = hasNanoseconds ? Nanoseconds.rest(arguments.vector(0), micros, arguments.scratch()) : null;
+            long[] nanos =
+                    hasNanoseconds ? Nanoseconds.remainders(arguments.vector(0), micros, arguments.scratch()) : null;
             BytesVector patterns = arguments.bytes(1);
             TextBuilder text = arguments.newText();
             DateFormat format = constant;

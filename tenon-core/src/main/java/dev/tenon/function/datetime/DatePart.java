@@ -10,7 +10,7 @@ import static dev.tenon.function.datetime.Calendar.MONTHS_PER_YEAR;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import dev.tenon.type.Interval;
 import java.util.HashMap;
 import java.util.List;

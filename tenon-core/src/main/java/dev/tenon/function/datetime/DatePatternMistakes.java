@@ -2,7 +2,7 @@ package dev.tenon.function.datetime;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -2,8 +2,8 @@ package dev.tenon.function.datetime;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.function.ValueText;
 import dev.tenon.function.datetime.DateFormat.DateField;
-import dev.tenon.function.text.ValueText;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.EnumSet;

@@ -2,13 +2,13 @@ package dev.tenon.function.datetime;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.function.ValueText;
 import dev.tenon.function.datetime.DateFormat.DateField;
 import dev.tenon.function.datetime.DateFormat.Digits;
 import dev.tenon.function.datetime.DateFormat.Element;
 import dev.tenon.function.datetime.DateFormat.Fraction;
 import dev.tenon.function.datetime.DateFormat.Name;
 import dev.tenon.function.text.PatternLimit;
-import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Values;
 import java.util.ArrayList;

@@ -52,7 +52,7 @@ public final class Nanoseconds {
     }
 
     /** The remainder of each value after {@link #micros}: 0 to 999. */
-    public static long[] rest(Vector nanos, LongVector micros, Scratch scratch) {
+    public static long[] remainders(Vector nanos, LongVector micros, Scratch scratch) {
         long[] low = nanos instanceof WideVector wide ? wide.low() : ((LongVector) nanos).values();
         long[] rest = scratch.longs(nanos.size());
         for (int row = 0; row < nanos.size(); row++) {
@@ -103,16 +103,16 @@ public final class Nanoseconds {
 
     /** Adapts a microsecond kernel to a nanosecond argument at {@code index}. */
     private static Kernel withNanoseconds(int index, Kernel ofMicros) {
-        return arguments -> moved(
+        return arguments -> mapMicros(
                 arguments.vector(index),
                 micros -> (LongVector) ofMicros.apply(arguments.with(index, micros)),
                 arguments.scratch());
     }
 
     /** Applies a function to the microseconds, and keeps the remainders. */
-    public static Vector moved(Vector nanos, UnaryOperator<LongVector> move, Scratch scratch) {
+    public static Vector mapMicros(Vector nanos, UnaryOperator<LongVector> move, Scratch scratch) {
         LongVector micros = micros(nanos, scratch);
-        long[] rest = rest(nanos, micros, scratch);
+        long[] rest = remainders(nanos, micros, scratch);
         return of(move.apply(micros), rest, scratch);
     }
 }

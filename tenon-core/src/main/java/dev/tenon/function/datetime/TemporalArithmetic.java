@@ -101,8 +101,8 @@ public final class TemporalArithmetic {
             Scratch scratch = arguments.scratch();
             LongVector left = Nanoseconds.micros(arguments.vector(0), scratch);
             LongVector right = Nanoseconds.micros(arguments.vector(1), scratch);
-            long[] leftRest = Nanoseconds.rest(arguments.vector(0), left, scratch);
-            long[] rightRest = Nanoseconds.rest(arguments.vector(1), right, scratch);
+            long[] leftRest = Nanoseconds.remainders(arguments.vector(0), left, scratch);
+            long[] rightRest = Nanoseconds.remainders(arguments.vector(1), right, scratch);
             for (int row = 0; row < arguments.count(); row++) {
                 int sign = Long.compare(left.values()[row], right.values()[row]);
                 left.values()[row] -= sign * (leftRest[row] - rightRest[row]) < 0 ? sign : 0;

@@ -2,7 +2,7 @@ package dev.tenon.function.scalar;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
-import dev.tenon.function.text.ValueText;
+import dev.tenon.function.ValueText;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.tenon.function.text;
 
-import dev.tenon.function.arithmetic.ExactRange;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,7 +1,7 @@
 package dev.tenon.function.text;
 
-import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.type.Binary;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;
 import dev.tenon.vector.Bytes;

@@ -1,7 +1,7 @@
 package dev.tenon.optimize.estimate;
 
 import dev.tenon.catalog.statistics.ColumnStatistics;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;
@@ -54,7 +54,7 @@ public record ColumnEstimate(
      * The estimate after a random {@code share} of the {@code rows} is kept. A value disappears only when all its rows
      * do.
      */
-    public ColumnEstimate thinned(double rows, double share) {
+    public ColumnEstimate afterRandomFilter(double rows, double share) {
         if (share >= 1) {
             return this;
         }

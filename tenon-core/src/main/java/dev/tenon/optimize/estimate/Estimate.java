@@ -77,7 +77,7 @@ public final class Estimate {
 
     /** The estimate for a random subset of {@code count} rows. */
     public Estimate resized(double count) {
-        return new Estimate(count, column -> find(column).map(values -> values.thinned(rows, count / rows)));
+        return new Estimate(count, column -> find(column).map(values -> values.afterRandomFilter(rows, count / rows)));
     }
 
     /** The same distinct values, with the row count multiplied. */

@@ -2,9 +2,9 @@ package dev.tenon.optimize.estimate;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.WindowCall;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.tenon.optimize.estimate;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.optimize.tree.EquiCondition;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +86,7 @@ public final class JoinEstimates {
 
     private static Optional<ColumnEstimate> survivors(Estimate side, Column column, double share, double padded) {
         return side.find(column)
-                .map(values -> values.thinned(side.rows(), share))
+                .map(values -> values.afterRandomFilter(side.rows(), share))
                 .map(values ->
                         padded > 0 ? values.withNullShare(Math.min(1, Math.max(padded, values.nullShare()))) : values);
     }

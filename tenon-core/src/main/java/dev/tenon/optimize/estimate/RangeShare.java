@@ -46,7 +46,8 @@ public final class RangeShare {
             }
             middles.put(column, new Literal(column.type(), Values.fromLong(column.type(), (long) middle)));
         }
-        return ConstantFolder.fold(Expressions.substitute(bound, middles), Casts.ANYWHERE) instanceof Literal value
+        return ConstantFolder.fold(Expressions.substitute(bound, middles), Casts.UTC_ENVIRONMENT)
+                        instanceof Literal value
                 ? ColumnEstimate.position(value.type(), value.value())
                 : Double.NaN;
     }

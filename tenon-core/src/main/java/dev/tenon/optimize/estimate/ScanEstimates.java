@@ -16,7 +16,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.ScratchLimit;
 import dev.tenon.expression.Selector;
 import dev.tenon.function.Environment;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;

@@ -13,7 +13,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Storage;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,7 +73,7 @@ final class Selectivity {
                         span.low(),
                         span.high(),
                         before.origins());
-        return after.thinned(input.rows() * rowShare, rowShare > 0 ? leastShare / rowShare : 1);
+        return after.afterRandomFilter(input.rows() * rowShare, rowShare > 0 ? leastShare / rowShare : 1);
     }
 
     private static double of(Expression condition, Estimate input) {

@@ -1,8 +1,8 @@
 package dev.tenon.optimize.estimate;
 
 import dev.tenon.expression.Column;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import java.util.Collection;
@@ -15,7 +15,7 @@ import java.util.List;
  */
 public record Subplan(PhysicalPlan plan, Estimate estimate, double cost) {
     /** The plan with unneeded columns projected away, for an operator that would buffer them. */
-    public PhysicalPlan narrowed(Collection<Column> needed) {
+    public PhysicalPlan pruned(Collection<Column> needed) {
         return selecting(Lists.filter(plan.columns(), needed::contains));
     }
 

@@ -5,12 +5,12 @@ import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.optimize.join.cost.JoinDecisions;
 import dev.tenon.optimize.join.cost.StreamingJoins;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -92,7 +92,7 @@ public final class Colocation {
     private Placed place(PhysicalJoin join, @Nullable Buckets probe, @Nullable Buckets build) {
         Settings settings = context.settings();
         String obstacle = obstacle(join, probe, build);
-        List<Placement.Wish> hints = join.placement().wishes();
+        List<Placement.DistributionHint> hints = join.placement().hints();
         if (!settings.plansForCluster()) {
             hints.forEach(hint -> logOutcome(hint, obstacle));
         }
@@ -116,11 +116,10 @@ public final class Colocation {
     /** Whether a hint or {@code join_distribution} asks for a colocated join, which holds even with the rule disabled. */
     private boolean isDemanded(PhysicalJoin join) {
         return JoinDistribution.forcedBy(context.settings()) == JoinDistribution.COLOCATE
-                || join.placement().wishes().stream()
-                        .anyMatch(hint -> hint.distribution() == JoinDistribution.COLOCATE);
+                || join.placement().hints().stream().anyMatch(hint -> hint.distribution() == JoinDistribution.COLOCATE);
     }
 
-    private void logOutcome(Placement.Wish hint, String obstacle) {
+    private void logOutcome(Placement.DistributionHint hint, String obstacle) {
         String reason = hint.distribution() == JoinDistribution.COLOCATE ? obstacle : ONE_MACHINE;
         if (reason.isEmpty()) {
             context.hints().used(hint.written());

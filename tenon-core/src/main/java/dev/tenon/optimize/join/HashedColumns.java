@@ -3,10 +3,10 @@ package dev.tenon.optimize.join;
 import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -42,7 +42,7 @@ public record HashedColumns(List<Set<Column>> columns) {
     }
 
     /** Whether rows with equal keys are in the same partition. */
-    public boolean areAmong(Collection<Column> keys) {
+    public boolean isSubsetOf(Collection<Column> keys) {
         return columns.stream().noneMatch(equal -> Collections.disjoint(equal, keys));
     }
 
@@ -56,8 +56,8 @@ public record HashedColumns(List<Set<Column>> columns) {
                     .map(Assignment::column)));
         }
         boolean keeps = node instanceof PhysicalFilter
-                || (node instanceof PhysicalAggregate aggregate && areAmong(aggregate.keys()))
-                || (node instanceof PhysicalWindow window && areAmong(window.partition()));
+                || (node instanceof PhysicalAggregate aggregate && isSubsetOf(aggregate.keys()))
+                || (node instanceof PhysicalWindow window && isSubsetOf(window.partition()));
         return keeps ? Optional.of(this) : Optional.empty();
     }
 
@@ -110,7 +110,7 @@ public record HashedColumns(List<Set<Column>> columns) {
     }
 
     /** Adds the build keys that an inner join equates with one of the columns. */
-    public HashedColumns withPartners(List<JoinKey> keys) {
+    public HashedColumns withEqualKeys(List<JoinKey> keys) {
         return map(position -> Stream.concat(
                 columns.get(position).stream(),
                 keys.stream()

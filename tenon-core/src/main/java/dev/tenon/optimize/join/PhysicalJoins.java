@@ -12,7 +12,6 @@ import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.EquiCondition;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Rule;
@@ -22,6 +21,7 @@ import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
 import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Mark;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.physical.PhysicalFilter;
@@ -97,7 +97,7 @@ final class PhysicalJoins {
                 Lists.filter(outputs, needed::contains),
                 List.of(),
                 decisions.of(node, probe.input),
-                Placement.wishing(decisions.algorithms().distributions(node)),
+                Placement.withHints(decisions.algorithms().distributions(node)),
                 node.joined().rows());
     }
 

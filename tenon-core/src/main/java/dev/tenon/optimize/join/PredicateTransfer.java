@@ -13,9 +13,9 @@ import dev.tenon.optimize.join.graph.FilterTargets;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Rule;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
@@ -175,7 +175,7 @@ final class PredicateTransfer {
 
     private Result plan(TransferSchedule schedule, Set<Column> read, ColumnFactory ids) {
         Map<Long, PhysicalPlan> plans = new HashMap<>();
-        tree.leaves().forEach(leaf -> plans.put(leaf.relations(), leaf.subplan().narrowed(read)));
+        tree.leaves().forEach(leaf -> plans.put(leaf.relations(), leaf.subplan().pruned(read)));
         Function<PhysicalPlan, PhysicalPlan> around = Function.identity();
         for (TransferSchedule.Materialization step : schedule.materializations()) {
             PhysicalPlan rows = requireNonNull(plans.get(step.leaf().relations()));

@@ -5,7 +5,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import java.util.List;
 
 /**

@@ -1,8 +1,8 @@
 package dev.tenon.optimize.rewrite;
 
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;

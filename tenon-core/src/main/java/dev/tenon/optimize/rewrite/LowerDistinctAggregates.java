@@ -10,12 +10,12 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
-import dev.tenon.function.Frames;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.function.FrameClause;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.logical.LogicalAggregate;
@@ -141,7 +141,7 @@ public final class LowerDistinctAggregates {
         Expression isFirst = new Comparison(Operator.EQUAL, occurrence, new Literal(Type.BIGINT, 1L));
         AggregateCall once = call.over(argument, isFirst);
         // A ROWS frame can end among peers, so a value's first occurrence must sort before its others.
-        List<SortKey> order = over.frame().unit() == Frames.Unit.ROWS
+        List<SortKey> order = over.frame().unit() == FrameClause.Unit.ROWS
                 ? Lists.concat(window.order(), List.of(new SortKey(occurrence, false, false)))
                 : window.order();
         return new LogicalWindow(
@@ -157,7 +157,7 @@ public final class LowerDistinctAggregates {
     }
 
     private static AggregateCall withoutRedundantDistinct(AggregateCall call) {
-        return call.function().ignoresRepeats()
+        return call.function().ignoresDuplicates()
                 ? new AggregateCall(call.column(), call.function(), call.arguments(), false, call.filter())
                 : call;
     }

@@ -6,9 +6,9 @@ import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 

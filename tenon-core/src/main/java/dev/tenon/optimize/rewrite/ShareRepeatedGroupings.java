@@ -2,10 +2,10 @@ package dev.tenon.optimize.rewrite;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.Alias;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;

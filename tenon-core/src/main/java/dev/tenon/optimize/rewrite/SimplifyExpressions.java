@@ -12,11 +12,11 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.optimize.tree.Rule;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalPlan;
 import java.util.List;
 

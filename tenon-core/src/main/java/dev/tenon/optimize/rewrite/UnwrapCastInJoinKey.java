@@ -6,12 +6,12 @@ import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.function.arithmetic.ExactRange;
 import dev.tenon.function.cast.Uuids;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import java.util.Optional;
 

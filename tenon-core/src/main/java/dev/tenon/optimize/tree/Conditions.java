@@ -46,7 +46,7 @@ public final class Conditions {
      * {@code a.n + 1 = b.n} would take quadratic time.
      */
     public static boolean needsGuard(Expression expression) {
-        return Expressions.anyPart(expression, part -> {
+        return Expressions.anyNode(expression, part -> {
             if (part instanceof Cast cast) {
                 Type from = cast.input().type();
                 return !(from.isNumeric() && cast.type().isNumeric())
@@ -64,11 +64,11 @@ public final class Conditions {
     }
 
     public static boolean readsAny(Expression expression, Collection<Column> columns) {
-        return Expressions.anyPart(expression, part -> part instanceof Column && columns.contains(part));
+        return Expressions.anyNode(expression, part -> part instanceof Column && columns.contains(part));
     }
 
     public static boolean readsOnly(Expression expression, Collection<Column> columns) {
-        return !Expressions.anyPart(expression, part -> part instanceof Column && !columns.contains(part));
+        return !Expressions.anyNode(expression, part -> part instanceof Column && !columns.contains(part));
     }
 
     /**

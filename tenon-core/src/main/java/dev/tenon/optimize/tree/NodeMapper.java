@@ -8,6 +8,7 @@ import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Mark;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
@@ -201,8 +202,8 @@ public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan>, Windo
     }
 
     @Override
-    public WindowCall visitPicking(WindowCall.Picking call) {
-        return new WindowCall.Picking(
+    public WindowCall visitValue(WindowCall.Value call) {
+        return new WindowCall.Value(
                 columns.apply(call.column()),
                 call.function(),
                 expressions(call.arguments()),

@@ -13,6 +13,7 @@ import dev.tenon.function.RankingFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.logical.LogicalDependentJoin;

@@ -5,6 +5,7 @@ import static dev.tenon.expression.Expressions.columnsOf;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.VolatileFunction;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalDependentJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;

@@ -16,6 +16,7 @@ import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.WindowCall;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalAsOfJoin;

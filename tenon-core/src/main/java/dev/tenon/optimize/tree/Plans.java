@@ -1,5 +1,6 @@
 package dev.tenon.optimize.tree;
 
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalExpand;
 import dev.tenon.plan.logical.LogicalPlan;

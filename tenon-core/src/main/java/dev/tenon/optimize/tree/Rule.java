@@ -3,6 +3,7 @@ package dev.tenon.optimize.tree;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
+import dev.tenon.plan.Lists;
 import dev.tenon.setting.PredicateTransferMode;
 import dev.tenon.setting.RuntimeFilterMode;
 import dev.tenon.setting.Setting;

@@ -222,7 +222,7 @@ public sealed interface BoundStatement {
         }
     }
 
-    record ShowLayout(Statement.Aspect aspect, List<Table> tables) implements Report {
+    record ShowLayout(Statement.LayoutSubject subject, List<Table> tables) implements Report {
         @Override
         public <R> R accept(ReportVisitor<R> visitor) {
             return visitor.visitShowLayout(this);

@@ -44,7 +44,7 @@ public sealed interface FromItem {
     }
 
     /** A {@code ?} in FROM. Its value is a file path, or the rows of a bulk load. */
-    record Given(SqlExpression.Parameter parameter) implements FromItem {
+    record Parameter(SqlExpression.Parameter parameter) implements FromItem {
         @Override
         public Position position() {
             return parameter.position();
@@ -135,7 +135,7 @@ public sealed interface FromItem {
         <R> R accept(ConditionVisitor<R> visitor);
     }
 
-    record On(SqlExpression term) implements Condition {
+    record On(SqlExpression expression) implements Condition {
         @Override
         public <R> R accept(ConditionVisitor<R> visitor) {
             return visitor.visitOn(this);
@@ -164,7 +164,7 @@ public sealed interface FromItem {
 
         R visitFile(File file);
 
-        R visitParameter(Given parameter);
+        R visitParameter(Parameter parameter);
 
         R visitTableFunction(TableFunction function);
 

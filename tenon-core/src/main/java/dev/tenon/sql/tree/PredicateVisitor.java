@@ -8,17 +8,17 @@ public interface PredicateVisitor<R> {
 
     R visitNegation(SqlExpression.Negation not);
 
-    R visitComparison(SqlExpression.Compare comparison);
+    R visitComparison(SqlExpression.Comparison comparison);
 
     R visitNullTest(SqlExpression.NullTest test);
 
-    R visitBooleanTest(SqlExpression.TruthTest test);
+    R visitBooleanTest(SqlExpression.BooleanTest test);
 
     R visitBetween(SqlExpression.Between between);
 
-    R visitInList(SqlExpression.InValues in);
+    R visitInList(SqlExpression.InList in);
 
-    R visitQuantifiedComparison(SqlExpression.AnyRow any);
+    R visitQuantifiedComparison(SqlExpression.QuantifiedComparison any);
 
     R visitExists(SqlExpression.Exists exists);
 }

@@ -9,7 +9,7 @@ public sealed interface SelectItem {
     <R> R accept(Visitor<R> visitor);
 
     /** {@code *} or {@code table.*}, without the columns listed in EXCLUDE. */
-    record Star(List<Name> qualifier, List<SqlExpression.ColumnName> excluded, Position position)
+    record Star(List<Name> qualifier, List<SqlExpression.ColumnReference> excluded, Position position)
             implements SelectItem {
         public Star(Position position) {
             this(List.of(), List.of(), position);
@@ -21,7 +21,7 @@ public sealed interface SelectItem {
         }
     }
 
-    record Single(SqlExpression term, @Nullable Name alias) implements SelectItem {
+    record Single(SqlExpression expression, @Nullable Name alias) implements SelectItem {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visitSingle(this);

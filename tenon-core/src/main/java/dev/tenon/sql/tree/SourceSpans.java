@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SourceSpans {
     /** Records nothing. For a tree whose text will not be edited. */
-    public static final SourceSpans UNKEPT = new SourceSpans(null);
+    public static final SourceSpans DISABLED = new SourceSpans(null);
 
     private final @Nullable String text;
     private final IdentityHashMap<Object, Span> spans = new IdentityHashMap<>();
@@ -60,7 +60,7 @@ public final class SourceSpans {
     }
 
     /** Whether the expression's span includes a pair of enclosing parentheses. */
-    public boolean isEnclosed(Object node) {
+    public boolean isParenthesized(Object node) {
         return parenthesized.contains(node);
     }
 

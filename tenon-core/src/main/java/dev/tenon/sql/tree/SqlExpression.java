@@ -29,14 +29,14 @@ public sealed interface SqlExpression {
         }
     }
 
-    record NullValue(Position position) implements Constant {
+    record NullLiteral(Position position) implements Constant {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitNullLiteral(this);
         }
     }
 
-    record BooleanValue(boolean value, Position position) implements Constant {
+    record BooleanLiteral(boolean value, Position position) implements Constant {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitBooleanLiteral(this);
@@ -49,8 +49,8 @@ public sealed interface SqlExpression {
      * @param text the digits, with any sign, decimal point and exponent
      * @param unit the next word if it is a time unit, as in {@code 1 month}, where it parses as an alias
      */
-    record NumberValue(String text, @Nullable String unit, Position position) implements Constant {
-        public NumberValue(String text, Position position) {
+    record NumberLiteral(String text, @Nullable String unit, Position position) implements Constant {
+        public NumberLiteral(String text, Position position) {
             this(text, null, position);
         }
 
@@ -60,7 +60,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    record StringValue(String value, Position position) implements Constant {
+    record StringLiteral(String value, Position position) implements Constant {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitStringLiteral(this);
@@ -76,7 +76,7 @@ public sealed interface SqlExpression {
     }
 
     /** {@code column}, {@code table.column} or {@code schema.table.column}. A field of a nested object adds further parts. */
-    record ColumnName(List<Name> parts) implements SqlExpression {
+    record ColumnReference(List<Name> parts) implements SqlExpression {
         public Name column() {
             return parts.get(parts.size() - 1);
         }
@@ -97,7 +97,7 @@ public sealed interface SqlExpression {
     }
 
     /** An arithmetic operator, {@code ||} or LIKE, under the name of the function that implements it. */
-    record Operation(String function, List<SqlExpression> operands, Position position) implements SqlExpression {
+    record OperatorCall(String function, List<SqlExpression> operands, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitOperatorCall(this);
@@ -136,7 +136,7 @@ public sealed interface SqlExpression {
     }
 
     /** AND over two or more operands. */
-    record Conjunction(List<SqlExpression> terms, Position position) implements Predicate {
+    record Conjunction(List<SqlExpression> operands, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
             return visitor.visitConjunction(this);
@@ -158,7 +158,8 @@ public sealed interface SqlExpression {
         }
     }
 
-    record Compare(Operator operator, SqlExpression left, SqlExpression right, Position position) implements Predicate {
+    record Comparison(Operator operator, SqlExpression left, SqlExpression right, Position position)
+            implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
             return visitor.visitComparison(this);
@@ -174,7 +175,7 @@ public sealed interface SqlExpression {
     }
 
     /** {@code IS TRUE} or {@code IS FALSE}. */
-    record TruthTest(SqlExpression operand, boolean truth, Position position) implements Predicate {
+    record BooleanTest(SqlExpression operand, boolean truth, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
             return visitor.visitBooleanTest(this);
@@ -190,7 +191,7 @@ public sealed interface SqlExpression {
     }
 
     /** {@code operand IN (a, b, ...)}. */
-    record InValues(SqlExpression operand, List<SqlExpression> candidates, Position position) implements Predicate {
+    record InList(SqlExpression operand, List<SqlExpression> candidates, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
             return visitor.visitInList(this);
@@ -201,7 +202,8 @@ public sealed interface SqlExpression {
      * A quantified comparison, {@code operand operator ANY (query)}. IN is {@code = ANY}, and ALL is the negation of
      * ANY with the negated operator.
      */
-    record AnyRow(SqlExpression operand, Operator operator, Subquery subquery, Position position) implements Predicate {
+    record QuantifiedComparison(SqlExpression operand, Operator operator, Subquery subquery, Position position)
+            implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
             return visitor.visitQuantifiedComparison(this);
@@ -234,9 +236,9 @@ public sealed interface SqlExpression {
     /**
      * CASE. With a {@code subject} it is a simple CASE, and each branch's test is a value to compare the subject with.
      */
-    record Conditional(
+    record Case(
             @Nullable SqlExpression subject,
-            List<Branch> branches,
+            List<WhenClause> branches,
             @Nullable SqlExpression otherwise,
             Position position)
             implements SqlExpression {
@@ -246,10 +248,10 @@ public sealed interface SqlExpression {
         }
     }
 
-    record Branch(SqlExpression test, SqlExpression result) {}
+    record WhenClause(SqlExpression test, SqlExpression result) {}
 
     /** A typed literal such as {@code DATE '2024-01-31'}. */
-    record TypedValue(Type type, String text, Position position) implements Constant {
+    record TypedLiteral(Type type, String text, Position position) implements Constant {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitTypedLiteral(this);
@@ -257,7 +259,7 @@ public sealed interface SqlExpression {
     }
 
     /** CAST, TRY_CAST or {@code ::}. */
-    record Conversion(SqlExpression operand, Type type, boolean orNull, Position position) implements SqlExpression {
+    record Cast(SqlExpression operand, Type type, boolean orNull, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitCast(this);
@@ -265,7 +267,7 @@ public sealed interface SqlExpression {
     }
 
     /** {@code INTERVAL amount unit}; the unit is singular and in lower case. */
-    record IntervalValue(SqlExpression amount, String unit, Position position) implements SqlExpression {
+    record IntervalLiteral(SqlExpression amount, String unit, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitIntervalLiteral(this);
@@ -273,7 +275,7 @@ public sealed interface SqlExpression {
     }
 
     /** {@code [a, b]}, which is allowed only as the value of an option. */
-    record ListValue(List<SqlExpression> elements, Position position) implements SqlExpression {
+    record ListLiteral(List<SqlExpression> elements, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitListLiteral(this);
@@ -281,7 +283,7 @@ public sealed interface SqlExpression {
     }
 
     /** <code>{key: value}</code>, which is allowed only as the value of an option. */
-    record StructValue(List<Argument> entries, Position position) implements SqlExpression {
+    record StructLiteral(List<Argument> entries, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
             return visitor.visitStructLiteral(this);

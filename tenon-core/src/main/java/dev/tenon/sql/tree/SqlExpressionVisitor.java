@@ -2,33 +2,33 @@ package dev.tenon.sql.tree;
 
 /** Handles every kind of {@link SqlExpression}. It has no defaults, so a new one fails to compile until each visitor handles it. */
 public interface SqlExpressionVisitor<R> {
-    R visitNullLiteral(SqlExpression.NullValue literal);
+    R visitNullLiteral(SqlExpression.NullLiteral literal);
 
-    R visitBooleanLiteral(SqlExpression.BooleanValue literal);
+    R visitBooleanLiteral(SqlExpression.BooleanLiteral literal);
 
-    R visitNumberLiteral(SqlExpression.NumberValue literal);
+    R visitNumberLiteral(SqlExpression.NumberLiteral literal);
 
-    R visitStringLiteral(SqlExpression.StringValue literal);
+    R visitStringLiteral(SqlExpression.StringLiteral literal);
 
-    R visitTypedLiteral(SqlExpression.TypedValue literal);
+    R visitTypedLiteral(SqlExpression.TypedLiteral literal);
 
-    R visitIntervalLiteral(SqlExpression.IntervalValue literal);
+    R visitIntervalLiteral(SqlExpression.IntervalLiteral literal);
 
-    R visitListLiteral(SqlExpression.ListValue literal);
+    R visitListLiteral(SqlExpression.ListLiteral literal);
 
-    R visitStructLiteral(SqlExpression.StructValue literal);
+    R visitStructLiteral(SqlExpression.StructLiteral literal);
 
     R visitParameter(SqlExpression.Parameter parameter);
 
-    R visitColumnReference(SqlExpression.ColumnName reference);
+    R visitColumnReference(SqlExpression.ColumnReference reference);
 
-    R visitOperatorCall(SqlExpression.Operation call);
+    R visitOperatorCall(SqlExpression.OperatorCall call);
 
     R visitFunctionCall(SqlExpression.FunctionCall call);
 
-    R visitCast(SqlExpression.Conversion cast);
+    R visitCast(SqlExpression.Cast cast);
 
-    R visitCase(SqlExpression.Conditional caseExpression);
+    R visitCase(SqlExpression.Case caseExpression);
 
     R visitSubquery(SqlExpression.Subquery subquery);
 

@@ -198,7 +198,7 @@ public sealed interface Statement {
     }
 
     /** SHOW FILES, PARTITIONS or INDEXES. An empty {@code name} means every table of the current schema. */
-    record ShowLayout(Aspect aspect, List<Name> name) implements Retrieval {
+    record ShowLayout(LayoutSubject subject, List<Name> name) implements Retrieval {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitShowLayout(this);
@@ -287,15 +287,15 @@ public sealed interface Statement {
             @Nullable SqlExpression defaultValue,
             String comment) {}
 
-    record Assignment(SqlExpression.ColumnName column, SqlExpression value) {}
+    record Assignment(SqlExpression.ColumnReference column, SqlExpression value) {}
 
     /** Which existing rows an INSERT replaces. */
     enum Overwrite {
-        NOTHING,
+        NONE,
         /** Static overwrite: the partitions that the statement names, or else the whole table. */
-        NAMED,
+        STATIC,
         /** Dynamic overwrite: the partitions that receive new rows. */
-        FILLED
+        DYNAMIC
     }
 
     enum Tuning {
@@ -304,7 +304,7 @@ public sealed interface Statement {
         COMPARE_JOINS
     }
 
-    enum Aspect {
+    enum LayoutSubject {
         FILES,
         PARTITIONS,
         INDEXES

@@ -1,7 +1,7 @@
 package dev.tenon.sql.tree;
 
 import dev.tenon.error.Position;
-import dev.tenon.function.Frames;
+import dev.tenon.function.FrameClause;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,9 @@ public record WindowSpecification(
         List<SqlExpression> partition,
         List<SortItem> order,
         @Nullable Frame frame) {
-    public record Frame(Frames.Unit unit, Bound start, Bound end, Frames.Exclusion exclusion, Position position) {}
+    public record Frame(
+            FrameClause.Unit unit, Bound start, Bound end, FrameClause.Exclusion exclusion, Position position) {}
 
-    public record Bound(Frames.Edge edge, @Nullable SqlExpression offset) {}
+    public record Bound(
+            FrameClause.BoundType edge, @Nullable SqlExpression offset) {}
 }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class ChunkStatisticsTest {
     private static final ParquetColumn TEXT = new ParquetColumn(
-            new Field("s", Type.VARCHAR), 0, 1, Physical.BYTE_ARRAY, 0, ValueConverter.TEXT, null, null);
+            new Field("s", Type.VARCHAR), 0, 1, PhysicalType.BYTE_ARRAY, 0, ValueConverter.TEXT, null, null);
 
     @Test
     void longBoundsAreShortenedAndStillEncloseTheValues() {

@@ -55,8 +55,8 @@ class WriterConventionsTest {
     }
 
     private static void makeInt96(FileMetaData footer) {
-        footer.getSchema().get(1).setType(Physical.INT96.toThrift()).unsetConverted_type();
-        footer.getRow_groups().get(0).getColumns().get(0).getMeta_data().setType(Physical.INT96.toThrift());
+        footer.getSchema().get(1).setType(PhysicalType.INT96.toThrift()).unsetConverted_type();
+        footer.getRow_groups().get(0).getColumns().get(0).getMeta_data().setType(PhysicalType.INT96.toThrift());
     }
 
     /** The Julian 1 January 1000 is the Gregorian 6 January. The filter shows that the bounds skip no row. */

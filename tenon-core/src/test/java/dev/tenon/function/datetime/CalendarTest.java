@@ -7,8 +7,8 @@ import static dev.tenon.type.Type.TIMESTAMP_TZ;
 import static dev.tenon.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.function.ValueText;
 import dev.tenon.function.cast.Casts;
-import dev.tenon.function.text.ValueText;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Values;
 import java.time.Instant;

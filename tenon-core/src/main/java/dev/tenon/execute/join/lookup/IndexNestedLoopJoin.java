@@ -8,8 +8,8 @@ import dev.tenon.catalog.source.Split;
 import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
@@ -52,7 +52,7 @@ public final class IndexNestedLoopJoin implements Source {
      * scanned instead of looked up.
      */
     record Work(
-            NumberedRows outer,
+            RandomAccessRows outer,
             int blockRows,
             TableScan scan,
             KeyRangeFinder finder,
@@ -73,7 +73,7 @@ public final class IndexNestedLoopJoin implements Source {
     public int morselCount() {
         OperatorContext context = buildSideFactory.context();
         List<Chunk> chunks = collector.takeChunks();
-        NumberedRows outer = buildSideFactory.probeRows(chunks);
+        RandomAccessRows outer = buildSideFactory.probeRows(chunks);
         boolean scans = outer.size() > lookup.maxOuterRows();
         long wanted = scans
                 ? Morsels.count(outer.size(), context.scheduler().threads())

@@ -12,9 +12,9 @@ import dev.tenon.execute.join.strategy.Replay;
 import dev.tenon.execute.pipeline.Chunks;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.KeyRangeFinder;
 import dev.tenon.memory.Reservation;
@@ -48,7 +48,7 @@ final class RescanReader implements Source.Reader {
     private final IndexNestedLoopJoin.Work work;
     private final OperatorContext context;
     private Prober prober;
-    private final NumberedRows.Cursor cursor;
+    private final RandomAccessRows.Cursor cursor;
     private final Reservation blockMemory;
     private final Reservation buildMemory;
     private final Replay replay = new Replay();
@@ -154,7 +154,7 @@ final class RescanReader implements Source.Reader {
     }
 
     private void releaseBlocks() {
-        prober.forget();
+        prober.releaseBuildBlock();
         context.profile().add(Counter.COMPARISONS, prober.comparisons());
         blockMemory.close();
         buildMemory.close();
@@ -189,7 +189,7 @@ final class RescanReader implements Source.Reader {
     }
 
     private void loadBuildBlock() {
-        prober.forget();
+        prober.releaseBuildBlock();
         buildBlock = null;
         nextBatch = 0;
         buildMemory.close();
@@ -220,7 +220,7 @@ final class RescanReader implements Source.Reader {
             }
             pass = passes.remove();
             // Without the key, one range covers rows that the filters may reject, so its first row is not enough.
-            boolean oneIsEnough = join.lookup.oneIsEnough()
+            boolean oneIsEnough = join.lookup.firstMatchOnly()
                     && (pass != KeyRangeFinder.Pass.OUTER_IS_NULL
                             || !work.scan().hasFilters());
             share(work.finder().of(outer, pass, oneIsEnough));
@@ -255,7 +255,7 @@ final class RescanReader implements Source.Reader {
                             some.tablets(),
                             some.low().slice(from, to - from, Scratch.HEAP),
                             some.high().slice(from, to - from, Scratch.HEAP),
-                            some.oneIsEnough())));
+                            some.firstMatchOnly())));
         }
     }
 

@@ -9,9 +9,9 @@ import dev.tenon.execute.join.match.RangeIndex;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.Chunks;
 import dev.tenon.execute.pipeline.Layouts;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinSearch;
@@ -51,7 +51,7 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
         return context.settings().get(Setting.JOIN_BUFFER_SIZE);
     }
 
-    public NumberedRows probeRows(List<Chunk> chunks) {
+    public RandomAccessRows probeRows(List<Chunk> chunks) {
         return new ChunkedRows(chunks, Layouts.types(join.probe().columns()));
     }
 
@@ -60,7 +60,7 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
      * the chunks come together. At least 1.
      */
     public static int rowsWithin(List<Chunk> chunks, long bytes, long rows) {
-        long tolerated = Math.max(Batch.USUAL_MAX_BYTES, bytes + bytes / 2);
+        long tolerated = Math.max(Batch.TARGET_BYTES, bytes + bytes / 2);
         return Chunk.rowsWithin(chunks, tolerated, (int) Math.max(1, Math.min(rows, Capacity.MAX)));
     }
 

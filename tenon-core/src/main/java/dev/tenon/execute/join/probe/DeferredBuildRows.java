@@ -2,8 +2,8 @@ package dev.tenon.execute.join.probe;
 
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.RangeReader;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.plan.JoinKind;
@@ -17,11 +17,11 @@ import dev.tenon.vector.Scratch;
  */
 public final class DeferredBuildRows implements Source {
     private final PhysicalJoin join;
-    private final NumberedRows rows;
+    private final RandomAccessRows rows;
     private final MatchFlags matched;
     private final int batchSize;
 
-    private DeferredBuildRows(PhysicalJoin join, NumberedRows rows, MatchFlags matched, int batchSize) {
+    private DeferredBuildRows(PhysicalJoin join, RandomAccessRows rows, MatchFlags matched, int batchSize) {
         this.join = join;
         this.rows = rows;
         this.matched = matched;
@@ -29,7 +29,7 @@ public final class DeferredBuildRows implements Source {
     }
 
     /** An empty source for the other join kinds. */
-    public static Source of(PhysicalJoin join, NumberedRows rows, MatchFlags matched, OperatorContext context) {
+    public static Source of(PhysicalJoin join, RandomAccessRows rows, MatchFlags matched, OperatorContext context) {
         return MatchFlags.areKeptFor(join.kind())
                 ? new DeferredBuildRows(join, rows, matched, context.batchSize())
                 : Source.NONE;
@@ -42,7 +42,7 @@ public final class DeferredBuildRows implements Source {
 
     @Override
     public Reader newReader() {
-        NumberedRows.Cursor cursor = rows.newCursor();
+        RandomAccessRows.Cursor cursor = rows.newCursor();
         Batch nullProbeRow = Layouts.nullRow(join.probe().columns());
         int[] output = Layouts.positions(join.columns(), MatchFinder.pairLayout(join));
         boolean wantsMatched = join.kind() == JoinKind.RIGHT_SEMI;
@@ -54,7 +54,7 @@ public final class DeferredBuildRows implements Source {
 
             @Override
             protected int lengthAt(int first, int most) {
-                return cursor.togetherAt(first, most);
+                return cursor.contiguousRows(first, most);
             }
 
             @Override
@@ -71,7 +71,7 @@ public final class DeferredBuildRows implements Source {
                 Batch build = cursor.read(first, count, outputScratch).select(chosen, selected, outputScratch);
                 return nullProbeRow
                         .nullRows(selected, outputScratch)
-                        .beside(build)
+                        .appendColumns(build)
                         .project(output);
             }
         };

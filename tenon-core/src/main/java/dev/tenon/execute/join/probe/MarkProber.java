@@ -118,12 +118,12 @@ final class MarkProber implements Prober {
             isUnknown[row] &= !isTrue[row];
         }
         return rows.batch()
-                .beside(Batch.of(rows.size(), List.of(new LongVector(rows.size(), values, isUnknown))))
+                .appendColumns(Batch.of(rows.size(), List.of(new LongVector(rows.size(), values, isUnknown))))
                 .project(output);
     }
 
     @Override
-    public void forget() {
+    public void releaseBuildBlock() {
         matches.forget();
         evaluator.close();
         nullAwareFinders.values().forEach(MatchFinder::forget);

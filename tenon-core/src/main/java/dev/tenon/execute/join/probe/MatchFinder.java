@@ -70,7 +70,7 @@ final class MatchFinder {
 
     /** The last pairs as rows: the probe columns, then the build columns. */
     Batch rows(Scratch scratch) {
-        return probe.select(pairs.probeRows, pairs.count, scratch).beside(buildRows(scratch));
+        return probe.select(pairs.probeRows, pairs.count, scratch).appendColumns(buildRows(scratch));
     }
 
     Batch buildRows(Scratch scratch) {

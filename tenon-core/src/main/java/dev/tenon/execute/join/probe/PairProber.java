@@ -122,7 +122,7 @@ final class PairProber implements Prober {
         perCall.reset();
         if (uniqueMatches != null) {
             return rows.batch()
-                    .beside(
+                    .appendColumns(
                             matchesAreKnown
                                     ? uniqueMatches.build().select(uniqueMatches.rows(), rows.size(), perCall)
                                     : uniqueMatches.build().selectOrNull(uniqueMatches.rows(), rows.size(), perCall))
@@ -134,7 +134,7 @@ final class PairProber implements Prober {
             case LEFT, FULL, SINGLE -> {
                 Batch unmatched = probeRows(rows, false);
                 yield unmatched
-                        .beside(nullBuildRow.nullRows(unmatched.size(), perCall))
+                        .appendColumns(nullBuildRow.nullRows(unmatched.size(), perCall))
                         .project(output);
             }
             default -> Batch.EMPTY;
@@ -142,7 +142,7 @@ final class PairProber implements Prober {
     }
 
     @Override
-    public void forget() {
+    public void releaseBuildBlock() {
         matches.forget();
         uniqueMatches = null;
     }
@@ -154,7 +154,7 @@ final class PairProber implements Prober {
 
     private Batch joined(Pairs pairs) {
         boolean everyRowOnce = unique && pairs.count == probe.size();
-        return (everyRowOnce ? probe.batch().beside(matches.buildRows(perCall)) : matches.rows(perCall))
+        return (everyRowOnce ? probe.batch().appendColumns(matches.buildRows(perCall)) : matches.rows(perCall))
                 .project(output);
     }
 

@@ -38,7 +38,7 @@ public sealed interface Prober permits PairProber, MarkProber {
     Batch finish(ProbeRows rows);
 
     /** Drops the references to the last build block, and frees the memory of its conditions. */
-    void forget();
+    void releaseBuildBlock();
 
     long comparisons();
 }

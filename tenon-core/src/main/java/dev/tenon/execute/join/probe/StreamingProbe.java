@@ -53,7 +53,7 @@ public final class StreamingProbe implements Operator {
 
     @Override
     public void close() {
-        prober.forget();
+        prober.releaseBuildBlock();
         profile.add(Counter.COMPARISONS, prober.comparisons());
         if (algorithm.isNestedLoop()) {
             profile.add(Counter.INNER_SCANS, blocks);

@@ -2,7 +2,7 @@ package dev.tenon.execute.join.strategy;
 
 import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.profile.Counter;
@@ -28,7 +28,7 @@ import java.util.List;
  */
 record BlockJoin(
         BuildSideFactory buildSideFactory,
-        NumberedRows probe,
+        RandomAccessRows probe,
         BuildBlocks buildBlocks,
         int blockRows,
         long blockBytes,
@@ -51,9 +51,9 @@ record BlockJoin(
      * A join whose probe blocks are one batch each, for sorted inputs or a single build block, where larger ones gain nothing.
      */
     static BlockJoin byBatch(
-            BuildSideFactory buildSideFactory, List<Chunk> chunks, NumberedRows probe, BuildBlocks buildBlocks) {
+            BuildSideFactory buildSideFactory, List<Chunk> chunks, RandomAccessRows probe, BuildBlocks buildBlocks) {
         int blockRows = Chunk.rowsWithin(
-                chunks, Batch.USUAL_MAX_BYTES, buildSideFactory.context().batchSize());
+                chunks, Batch.TARGET_BYTES, buildSideFactory.context().batchSize());
         return new BlockJoin(buildSideFactory, probe, buildBlocks, blockRows, 0, false);
     }
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.execute.join.probe.BuildSide;
 import dev.tenon.execute.join.probe.ProbeRows;
 import dev.tenon.execute.join.probe.Prober;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.memory.Reservation;
 import dev.tenon.profile.Counter;
@@ -23,7 +23,7 @@ final class BlockReader implements Source.Reader {
     private final BlockJoin blockJoin;
     private final OperatorContext context;
     private Prober prober;
-    private final NumberedRows.Cursor cursor;
+    private final RandomAccessRows.Cursor cursor;
     private final Reservation probeMemory;
     private final Reservation buildMemory;
     private final Replay replay = new Replay();
@@ -172,7 +172,7 @@ final class BlockReader implements Source.Reader {
     }
 
     private void unload() {
-        prober.forget();
+        prober.releaseBuildBlock();
         loaded = null;
         buildMemory.close();
     }

@@ -7,9 +7,9 @@ import dev.tenon.execute.join.probe.MatchFlags;
 import dev.tenon.execute.join.probe.StreamingProbe;
 import dev.tenon.execute.pipeline.Chunks;
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.pipeline.UnloadableRows;
 import dev.tenon.memory.Reservation;
@@ -111,7 +111,7 @@ public final class InMemoryJoin implements JoinStrategy {
                 replays ? Parallel.SERIAL : buildSideFactory.context().scheduler());
     }
 
-    private record WholeRows(Batch rows) implements NumberedRows {
+    private record WholeRows(Batch rows) implements RandomAccessRows {
         @Override
         public long bytes() {
             return rows.retainedBytes();

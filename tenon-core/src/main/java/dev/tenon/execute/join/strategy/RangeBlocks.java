@@ -7,8 +7,8 @@ import dev.tenon.execute.join.probe.MatchFlags;
 import dev.tenon.execute.join.probe.ProbeRows;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.JoinInequality;
@@ -31,7 +31,7 @@ final class RangeBlocks implements BuildBlocks {
     private static final int MAX_BATCHES_PER_BLOCK = 8;
 
     private final BuildSideFactory buildSideFactory;
-    private final NumberedRows rows;
+    private final RandomAccessRows rows;
     private final int blockRows;
     private final int count;
     private final MatchFlags matched;
@@ -40,7 +40,7 @@ final class RangeBlocks implements BuildBlocks {
     /** For each block, the range of an inequality's column over the blocks up to it, and over those from it on. */
     private record Envelope(JoinInequality bound, ValueRange[] upTo, ValueRange[] from) {}
 
-    RangeBlocks(BuildSideFactory buildSideFactory, NumberedRows rows, int maxBlockRows, Reservation memory) {
+    RangeBlocks(BuildSideFactory buildSideFactory, RandomAccessRows rows, int maxBlockRows, Reservation memory) {
         this.buildSideFactory = buildSideFactory;
         this.rows = rows;
         this.blockRows = Math.min(

@@ -3,8 +3,8 @@ package dev.tenon.execute.join.strategy;
 import dev.tenon.execute.join.match.MergeOrder;
 import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.probe.HoldingProbe;
-import dev.tenon.execute.pipeline.NumberedRows;
 import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.RowCollector;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.sort.ExternalSort;
@@ -24,9 +24,9 @@ public final class SortMergeJoin implements JoinStrategy {
     private final ChunkStore store;
     private final RowCollector collector;
     private final Reservation memory;
-    private final NumberedRows build;
+    private final RandomAccessRows build;
     private final BuildBlocks buildBlocks;
-    private NumberedRows probe = NumberedRows.NONE;
+    private RandomAccessRows probe = RandomAccessRows.NONE;
 
     public SortMergeJoin(BuildSideFactory buildSideFactory, List<Chunk> chunks, ChunkStore store) {
         this.buildSideFactory = buildSideFactory;
@@ -78,7 +78,7 @@ public final class SortMergeJoin implements JoinStrategy {
     @Override
     public Source secondPostProbe() {
         probe.release();
-        probe = NumberedRows.NONE;
+        probe = RandomAccessRows.NONE;
         return buildBlocks.deferredRows();
     }
 

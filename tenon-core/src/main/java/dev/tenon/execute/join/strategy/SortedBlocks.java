@@ -8,7 +8,7 @@ import dev.tenon.execute.join.probe.DeferredBuildRows;
 import dev.tenon.execute.join.probe.MatchFlags;
 import dev.tenon.execute.join.probe.ProbeRows;
 import dev.tenon.execute.pipeline.Morsels;
-import dev.tenon.execute.pipeline.NumberedRows;
+import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.sort.KeyColumns;
 import dev.tenon.memory.Reservation;
@@ -27,7 +27,7 @@ final class SortedBlocks implements BuildBlocks {
 
     private final BuildSideFactory buildSideFactory;
     private final MergeOrder order;
-    private final NumberedRows rows;
+    private final RandomAccessRows rows;
     private final int blockRows;
     private final KeyColumns firstKeys;
     private final MatchFlags matched;
@@ -35,7 +35,7 @@ final class SortedBlocks implements BuildBlocks {
     SortedBlocks(
             BuildSideFactory buildSideFactory,
             MergeOrder order,
-            NumberedRows rows,
+            RandomAccessRows rows,
             int maxBlockRows,
             Reservation memory) {
         this.buildSideFactory = buildSideFactory;
@@ -43,7 +43,7 @@ final class SortedBlocks implements BuildBlocks {
         this.rows = rows;
         this.blockRows = Math.min(
                 maxBlockRows, BATCHES_PER_BLOCK * buildSideFactory.context().batchSize());
-        NumberedRows.Cursor cursor = rows.newCursor();
+        RandomAccessRows.Cursor cursor = rows.newCursor();
         List<Batch> firstRows = IntStream.range(0, Morsels.count(rows.size(), blockRows))
                 .mapToObj(block -> cursor.read(block * blockRows, 1, Scratch.HEAP)
                         .project(order.build().positions())

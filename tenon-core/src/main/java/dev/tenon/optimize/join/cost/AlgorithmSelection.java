@@ -4,11 +4,11 @@ import dev.tenon.optimize.join.graph.JoinCondition;
 import dev.tenon.optimize.join.graph.JoinHints;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinHint;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +90,7 @@ public final class AlgorithmSelection {
         return demandsIndex(lookup) ? Long.MAX_VALUE : indexes.affordableRows(lookup);
     }
 
-    public List<Placement.Wish> distributions(JoinTree.Node node) {
+    public List<Placement.DistributionHint> distributions(JoinTree.Node node) {
         return hints.distributions(node);
     }
 

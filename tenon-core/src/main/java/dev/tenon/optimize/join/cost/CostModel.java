@@ -200,9 +200,10 @@ public final class CostModel {
                     & node.probe().relations();
             if (reached != 0 && !key.matchesNull()) {
                 ColumnEstimate probed = node.probe().estimate().of(key.left());
-                double share =
-                        build.of(key.right()).thinned(build.rows(), buildShare).covers(probed)
-                                * (1 - probed.nullShare());
+                double share = build.of(key.right())
+                                .afterRandomFilter(build.rows(), buildShare)
+                                .covers(probed)
+                        * (1 - probed.nullShare());
                 filters = share <= MAX_USEFUL_SHARE
                         ? new RuntimeFilterEffect(node.build().relations(), reached, share, filters)
                         : filters;

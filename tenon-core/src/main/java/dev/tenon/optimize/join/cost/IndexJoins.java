@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
+import dev.tenon.expression.DiscreteValues;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.expression.PinnedValues;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.JoinKey.NullRule;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -55,7 +55,7 @@ public final class IndexJoins {
 
     /** The same join through the best index on its build side. */
     Optional<JoinTree.Node> withIndex(JoinTree.Node node) {
-        Optional<Inner> table = node.kind().owesRightRows() ? Optional.empty() : inner(node.build());
+        Optional<Inner> table = node.kind().defersRightRows() ? Optional.empty() : inner(node.build());
         return table.flatMap(inner -> JoinMethod.ofFetchedRows(node.condition())
                 .flatMap(method -> paths(node, method, inner).stream()
                         .min(Comparator.comparingDouble(path -> inner.costs()
@@ -130,7 +130,8 @@ public final class IndexJoins {
         }
         inner.scan()
                 .fields()
-                .forEach((column, field) -> PinnedValues.of(column, inner.scan().filters())
+                .forEach((column, field) -> DiscreteValues.of(
+                                column, inner.scan().filters())
                         .filter(values -> values.size() == 1)
                         .ifPresent(values -> keys.add(new IndexPath.Key(field, values.get(0), NullRule.MATCHES_NULL))));
         method.nullAwareKeys().stream()

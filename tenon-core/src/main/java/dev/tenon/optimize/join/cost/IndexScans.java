@@ -6,14 +6,14 @@ import dev.tenon.catalog.source.PagedSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
+import dev.tenon.expression.DiscreteValues;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
-import dev.tenon.expression.PinnedValues;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.join.graph.IndexPath;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.JoinKey.NullRule;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalValues;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public final class IndexScans {
         Map<Expression, List<Literal>> pinned = new HashMap<>();
         List<IndexPath.Key> keys = new ArrayList<>();
         scan.fields()
-                .forEach((column, field) -> PinnedValues.of(column, scan.filters())
+                .forEach((column, field) -> DiscreteValues.of(column, scan.filters())
                         .ifPresent(values -> {
                             pinned.put(column, values);
                             keys.add(new IndexPath.Key(field, column, NullRule.MATCHES_NULL));

@@ -29,10 +29,10 @@ public record JoinDecisions(
             List.of(JoinAlgorithm.HASH, JoinAlgorithm.SORT_MERGE, JoinAlgorithm.RANGE, JoinAlgorithm.BLOCK_NESTED_LOOP);
 
     public JoinDecision of(JoinTree.Node node, PhysicalPlan probe) {
-        List<JoinDecision.Rival> rejected = new ArrayList<>();
+        List<JoinDecision.Alternative> rejected = new ArrayList<>();
         node.mirrored()
-                .ifPresent(
-                        mirror -> rejected.add(new JoinDecision.Rival("build on " + tables(probe), costs.of(mirror))));
+                .ifPresent(mirror ->
+                        rejected.add(new JoinDecision.Alternative("build on " + tables(probe), costs.of(mirror))));
         for (JoinMethod method : AlgorithmSelection.methods(ALTERNATIVES, node.condition())) {
             if (method.algorithm() != node.method().algorithm()) {
                 // An index mostly saves the scan that a runtime filter from the other side would prune, so both build
@@ -43,7 +43,7 @@ public record JoinDecisions(
                                 .mapToDouble(costs::of)
                                 .min()
                                 .orElseThrow();
-                rejected.add(new JoinDecision.Rival(method.algorithm().label(), cost));
+                rejected.add(new JoinDecision.Alternative(method.algorithm().label(), cost));
             }
         }
         if (node.method().lookup() == null) {
@@ -52,7 +52,7 @@ public record JoinDecisions(
                     .mapToDouble(costs::of)
                     .min()
                     .ifPresent(cost ->
-                            rejected.add(new JoinDecision.Rival(JoinAlgorithm.INDEX_NESTED_LOOP.label(), cost)));
+                            rejected.add(new JoinDecision.Alternative(JoinAlgorithm.INDEX_NESTED_LOOP.label(), cost)));
         }
         return new JoinDecision(
                 algorithms.explainChoice(node) + "; " + sideReason(node),

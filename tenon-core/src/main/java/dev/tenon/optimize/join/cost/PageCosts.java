@@ -8,7 +8,7 @@ import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.optimize.join.graph.IndexPath;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalScan;
 import java.util.List;
 

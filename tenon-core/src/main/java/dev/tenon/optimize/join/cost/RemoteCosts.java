@@ -27,7 +27,7 @@ record RemoteCosts(PhysicalScan scan, RemoteSource table) implements LookupCosts
     public double ofLookups(IndexPath path, double outerRows, int batchSize) {
         double batches = Math.ceil(outerRows / batchSize);
         double rows = (double) table.rowCount();
-        if (path.prefix().isEmpty() && !table.ordersAlike(path.index().fields().get(0))) {
+        if (path.prefix().isEmpty() && !table.hasSameOrder(path.index().fields().get(0))) {
             // Bounds are not sent where the server orders the column differently.
             return outerRows * ofScan(rows);
         }

@@ -37,7 +37,7 @@ public final class StreamingJoins {
 
         double bytes = mostRows(build) * Long.BYTES * (TABLE_WORDS + CostModel.width(build.columns()));
         return algorithm.streams()
-                && !kind.owesRightRows()
+                && !kind.defersRightRows()
                 && bytes
                         <= (double) Math.min(
                                 settings.get(Setting.MEMORY_LIMIT) / SHARE_OF_MEMORY,

@@ -135,7 +135,7 @@ public final class TransferSchedule {
         ColumnEstimate filtered = channel.target().estimate().of(channel.column());
         ColumnEstimate keys = source.estimate()
                 .of(channel.key())
-                .thinned(source.estimate().rows(), share(source.relations(), target, channel.key()));
+                .afterRandomFilter(source.estimate().rows(), share(source.relations(), target, channel.key()));
         // A filter that the source received on this same column removed whole values, not random rows.
         double values = transfers.stream()
                 .filter(received ->

@@ -1,6 +1,6 @@
 package dev.tenon.optimize.join.graph;
 
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
-import dev.tenon.optimize.tree.Lists;
+import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

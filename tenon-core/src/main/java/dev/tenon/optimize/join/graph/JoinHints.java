@@ -1,9 +1,9 @@
 package dev.tenon.optimize.join.graph;
 
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Alias;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.JoinHint;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.logical.LogicalPlans;
 import java.util.ArrayList;
@@ -79,15 +79,15 @@ public final class JoinHints {
         return matches;
     }
 
-    public List<Placement.Wish> distributions(JoinTree.Node node) {
+    public List<Placement.DistributionHint> distributions(JoinTree.Node node) {
         long probe = node.probe().relations();
         long build = node.build().relations();
-        List<Placement.Wish> found = new ArrayList<>();
+        List<Placement.DistributionHint> found = new ArrayList<>();
         for (JoinHint hint : log.joinHints()) {
             if (hint instanceof JoinHint.Distribution wanted) {
                 long set = relationsOf(wanted.table());
                 if (isInput(set, build, probe) || isInput(set, probe, build)) {
-                    found.add(new Placement.Wish(
+                    found.add(new Placement.DistributionHint(
                             wanted.written(), wanted.distribution(), isInput(set, build, probe), wanted.skew()));
                 }
             }

@@ -1,8 +1,8 @@
 package dev.tenon.function;
 
 /** The keywords of a window frame clause, shared by the syntax tree and the plans. */
-public final class Frames {
-    private Frames() {}
+public final class FrameClause {
+    private FrameClause() {}
 
     /** What an offset counts: rows, a distance in the sort key, or peer groups. */
     public enum Unit {
@@ -12,7 +12,7 @@ public final class Frames {
     }
 
     /** The type of a frame bound. The constants are declared in row order. */
-    public enum Edge {
+    public enum BoundType {
         UNBOUNDED_PRECEDING,
         PRECEDING,
         CURRENT_ROW,
@@ -34,12 +34,12 @@ public final class Frames {
     }
 
     /** Prints a frame clause, given its bounds as {@link #bound} prints them. */
-    public static String text(Unit unit, String start, String end, Exclusion exclusion) {
+    public static String format(Unit unit, String start, String end, Exclusion exclusion) {
         return unit + " BETWEEN " + start + " AND " + end
                 + (exclusion == Exclusion.NO_OTHERS ? "" : " EXCLUDE " + words(exclusion));
     }
 
-    public static String bound(Edge edge, String offset) {
+    public static String formatBound(BoundType edge, String offset) {
         return edge.hasOffset() ? offset + " " + edge : words(edge);
     }
 

@@ -1,4 +1,4 @@
-package dev.tenon.optimize.tree;
+package dev.tenon.plan;
 
 import java.util.ArrayList;
 import java.util.Collection;

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads key columns from the collected chunks of a build side, to build runtime filters. One thread uses it. */
-public final class KeyColumnsOfChunks {
+public final class BuildKeyReader {
     /** Enough chunks to be worth handing to another thread. */
     private static final int CHUNKS_PER_TASK = 64;
 
@@ -33,7 +33,7 @@ public final class KeyColumnsOfChunks {
     private final Scheduler scheduler;
     private final Map<Column, LongRange> ranges = new HashMap<>();
 
-    public KeyColumnsOfChunks(List<Chunk> chunks, List<Column> layout, Scheduler scheduler) {
+    public BuildKeyReader(List<Chunk> chunks, List<Column> layout, Scheduler scheduler) {
         this.chunks = chunks;
         this.count = Chunk.rows(chunks);
         this.layout = layout;

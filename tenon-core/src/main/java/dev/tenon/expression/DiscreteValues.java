@@ -7,8 +7,8 @@ import java.util.Optional;
 /**
  * Derives the finite set of values that conditions allow for a column, from {@code =}, IN and IS NULL under AND and OR.
  */
-public final class PinnedValues {
-    private PinnedValues() {}
+public final class DiscreteValues {
+    private DiscreteValues() {}
 
     /**
      * The shortest derivable list of constants, possibly including NULL, that contains the column's value in every row

@@ -1,4 +1,4 @@
-package dev.tenon.bind.query;
+package dev.tenon.bind.context;
 
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.ExpressionPrinter;

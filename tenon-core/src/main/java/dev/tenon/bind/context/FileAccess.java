@@ -1,4 +1,4 @@
-package dev.tenon.bind.query;
+package dev.tenon.bind.context;
 
 import dev.tenon.format.FileTables;
 import java.util.List;

@@ -32,7 +32,7 @@ import java.util.stream.LongStream;
  *
  * <p>The key encoding is prefix-free. The trailing lengths let concatenated entries be split again from the end.
  */
-public final class SortEntries {
+public final class SortKeyEncoding {
     /**
      * The function that builds an entry from a value, a string with one {@link #direction} per key, and the keys. A
      * NULL value gives NULL.
@@ -46,7 +46,7 @@ public final class SortEntries {
     private static final int DESCENDING = 1;
     private static final int NULLS_FIRST = 2;
 
-    private SortEntries() {}
+    private SortKeyEncoding() {}
 
     public static char direction(boolean descending, boolean nullsFirst) {
         return (char) ('0' + (descending ? DESCENDING : 0) + (nullsFirst ? NULLS_FIRST : 0));

@@ -3,7 +3,7 @@ package dev.tenon.format.parquet;
 import org.apache.parquet.format.SchemaElement;
 
 /** Parquet's physical types. */
-enum Physical {
+enum PhysicalType {
     BOOLEAN(0),
     INT32(4),
     INT64(8),
@@ -15,11 +15,11 @@ enum Physical {
 
     private final int width;
 
-    Physical(int width) {
+    PhysicalType(int width) {
         this.width = width;
     }
 
-    static Physical of(SchemaElement element) {
+    static PhysicalType of(SchemaElement element) {
         return valueOf(element.getType().name());
     }
 

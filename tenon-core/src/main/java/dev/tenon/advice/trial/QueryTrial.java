@@ -4,8 +4,8 @@ import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.cast.Casts;
-import dev.tenon.optimize.tree.Lists;
 import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
@@ -23,14 +23,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One measured run of a query, with the checksum of its result. */
-public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
+public record QueryTrial(PlannedQuery query, MeasuredRun run, ResultChecksum checksum) {
     /** A run this short is mostly noise, so it is worth repeating. */
     private static final long SHORT_NANOSECONDS = 500_000_000;
 
     private static final int CAP_FACTOR = 10;
     private static final Duration MIN_CAP = Duration.ofSeconds(2);
 
-    public static Trial of(Sandbox sandbox, PlannedQuery query, Duration cap) {
+    public static QueryTrial of(Sandbox sandbox, PlannedQuery query, Duration cap) {
         return of(sandbox, query, query.plan(), cap);
     }
 
@@ -42,7 +42,7 @@ public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
      * Runs a rewritten form of this query. Columns that a fix has added are dropped, and retyped ones are cast back, so
      * that the checksums are comparable.
      */
-    public Trial runVariant(Sandbox sandbox, PlannedQuery other, Duration cap) {
+    public QueryTrial runVariant(Sandbox sandbox, PlannedQuery other, Duration cap) {
         List<Field> wanted = query.bound().fields();
         List<String> names = other.bound().names();
 
@@ -76,7 +76,7 @@ public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
         return !run.stopped() && run.nanoseconds() < SHORT_NANOSECONDS;
     }
 
-    public Trial orFaster(Trial other) {
+    public QueryTrial orFaster(QueryTrial other) {
         return other.run.nanoseconds() < run.nanoseconds() ? other : this;
     }
 
@@ -84,7 +84,7 @@ public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
      * Whether both runs returned the same rows. Null if one was stopped, or if they differ and the query is
      * nondeterministic.
      */
-    public @Nullable Boolean hasResultOf(Trial other) {
+    public @Nullable Boolean hasResultOf(QueryTrial other) {
         if (run.stopped() || other.run.stopped()) {
             return null;
         }
@@ -93,7 +93,7 @@ public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
         }
         List<LogicalPlan> nodes = LogicalPlans.nodes(query.bound().plan());
         boolean nondeterministic = LogicalPlans.isVolatile(query.bound().plan())
-                || (checksum.rows() == other.checksum.rows() && nodes.stream().anyMatch(Trial::picksAmongTies));
+                || (checksum.rows() == other.checksum.rows() && nodes.stream().anyMatch(QueryTrial::picksAmongTies));
         return nondeterministic ? null : Boolean.FALSE;
     }
 
@@ -105,8 +105,8 @@ public record Trial(PlannedQuery query, Run run, ResultChecksum checksum) {
                                 .anyMatch(call -> call.function() == AggregateFunction.ANY_VALUE));
     }
 
-    private static Trial of(Sandbox sandbox, PlannedQuery query, PhysicalPlan plan, Duration cap) {
+    private static QueryTrial of(Sandbox sandbox, PlannedQuery query, PhysicalPlan plan, Duration cap) {
         ResultChecksum checksum = new ResultChecksum(Lists.map(plan.columns(), Column::type));
-        return new Trial(query, sandbox.run(plan, query.settings(), cap, checksum), checksum);
+        return new QueryTrial(query, sandbox.run(plan, query.settings(), cap, checksum), checksum);
     }
 }

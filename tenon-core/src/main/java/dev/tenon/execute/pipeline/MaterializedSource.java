@@ -5,17 +5,17 @@ import dev.tenon.vector.Scratch;
 import java.io.Reader;
 
 /** A source over rows that a pipeline breaker has materialized, with an optional offset and limit. */
-public final class HeldRows implements Source {
+public final class MaterializedSource implements Source {
     private final int batchSize;
-    private NumberedRows rows = NumberedRows.NONE;
+    private RandomAccessRows rows = RandomAccessRows.NONE;
     private int first;
     private int count;
 
-    public HeldRows(int batchSize) {
+    public MaterializedSource(int batchSize) {
         this.batchSize = batchSize;
     }
 
-    public void hold(NumberedRows held, long offset, long limit) {
+    public void hold(RandomAccessRows held, long offset, long limit) {
         rows = held;
         first = (int) Math.min(offset, held.size());
         count = (int) Math.min(limit, held.size() - first);
@@ -28,7 +28,7 @@ public final class HeldRows implements Source {
 
     @Override
     public Reader newReader() {
-        NumberedRows.Cursor cursor = rows.newCursor();
+        RandomAccessRows.Cursor cursor = rows.newCursor();
         return new RangeReader(Math.min(batchSize, Batch.rowsThatFit(rows.size(), rows.bytes()))) {
             @Override
             public void open(int morsel) {
@@ -37,7 +37,7 @@ public final class HeldRows implements Source {
 
             @Override
             protected int lengthAt(int position, int most) {
-                return cursor.togetherAt(first + position, most);
+                return cursor.contiguousRows(first + position, most);
             }
 
             @Override
@@ -49,6 +49,6 @@ public final class HeldRows implements Source {
 
     public void release() {
         rows.release();
-        rows = NumberedRows.NONE;
+        rows = RandomAccessRows.NONE;
     }
 }

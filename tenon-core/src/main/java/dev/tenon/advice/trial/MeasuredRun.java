@@ -11,7 +11,7 @@ import java.util.List;
 /**
  * An executed plan with its operators' counters. If it was {@code stopped} at the time cap, the counters are partial.
  */
-public record Run(PhysicalPlan plan, QueryProfile profile, boolean stopped) {
+public record MeasuredRun(PhysicalPlan plan, QueryProfile profile, boolean stopped) {
     public long nanoseconds() {
         return profile.elapsedNanoseconds();
     }

@@ -12,7 +12,7 @@ import org.antlr.v4.runtime.Token;
  * Redacts passwords from SQL text before it is logged or shown. They can occur in ATTACH statements, including mistyped
  * ones.
  */
-public final class Secrets {
+public final class SecretRedactor {
     private static final Pattern TRIGGER = Pattern.compile("attach|jdbc:", Pattern.CASE_INSENSITIVE);
     private static final Pattern URL = Pattern.compile("['\"`]?\\s*jdbc:?", Pattern.CASE_INSENSITIVE);
     private static final Pattern OTHER_STATEMENT = Pattern.compile(
@@ -24,13 +24,13 @@ public final class Secrets {
     private static final Pattern STRAY_LOGIN =
             Pattern.compile("(?i)(?<=jdbc:|\\battach\\s)(?=.{0,1000}(?:passw|pwd|@)).*");
 
-    private Secrets() {}
+    private SecretRedactor() {}
 
     /**
      * Masks each such statement with asterisks, from its second token to the end of its last line, since a semicolon
      * may be part of the password. Line and column positions are preserved.
      */
-    public static String hidden(String script) {
+    public static String redactScript(String script) {
         if (!TRIGGER.matcher(script).find()) {
             return script;
         }
@@ -48,11 +48,11 @@ public final class Secrets {
                 statement.clear();
             }
         } while (token.getType() != Token.EOF);
-        return withoutLogins(new String(text, 0, text.length));
+        return redactLogins(new String(text, 0, text.length));
     }
 
     /** Masks what looks like credentials in any text. */
-    public static String withoutLogins(String text) {
+    public static String redactLogins(String text) {
         return STRAY_LOGIN.matcher(text).replaceAll(found -> found.group().replaceAll("\\S", "*"));
     }
 

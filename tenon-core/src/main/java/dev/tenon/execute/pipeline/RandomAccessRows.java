@@ -5,8 +5,8 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 
 /** Materialized rows, in memory or on disk, with random access by row number. Read-only, and shared by threads. */
-public interface NumberedRows {
-    NumberedRows NONE = new ChunkedRows(List.of(), List.of());
+public interface RandomAccessRows {
+    RandomAccessRows NONE = new ChunkedRows(List.of(), List.of());
 
     int size();
 
@@ -23,7 +23,7 @@ public interface NumberedRows {
         Batch read(int first, int count, Scratch scratch);
 
         /** How many of these rows can be read without copying any. */
-        default int togetherAt(int first, int count) {
+        default int contiguousRows(int first, int count) {
             return count;
         }
     }

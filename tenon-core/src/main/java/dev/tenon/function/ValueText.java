@@ -1,12 +1,13 @@
-package dev.tenon.function.text;
+package dev.tenon.function;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.function.DecFloat;
 import dev.tenon.function.datetime.IntervalText;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.function.datetime.TemporalText;
 import dev.tenon.function.datetime.ZoneConverter;
+import dev.tenon.function.text.FloatingText;
+import dev.tenon.function.text.TextBuilder;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Storage;

@@ -20,7 +20,7 @@ import java.util.List;
  * partition it keeps the N best abbreviated keys; a row with a worse one has N rows before it, and is dropped. Buffered
  * rows are tested again as better ones arrive.
  */
-public final class TopRowsPerGroup implements Sink.Writer {
+public final class GroupedTopNFilter implements Sink.Writer {
     /** With fewer buffered rows, testing them again does not pay. */
     private static final int MIN_ROWS_TO_REVIEW = 1 << 14;
 
@@ -44,7 +44,7 @@ public final class TopRowsPerGroup implements Sink.Writer {
 
     private record Candidates(Batch rows, int[] groups, long[] words) {}
 
-    private TopRowsPerGroup(PhysicalWindow window, Sink.Writer downstream, OperatorContext context) {
+    private GroupedTopNFilter(PhysicalWindow window, Sink.Writer downstream, OperatorContext context) {
         this.window = window;
         this.downstream = downstream;
         this.context = context;
@@ -58,7 +58,7 @@ public final class TopRowsPerGroup implements Sink.Writer {
 
     /** Wraps the window's sink in this filter, unless the window needs all rows. */
     public static Sink before(Sink sink, PhysicalWindow window, OperatorContext context) {
-        return window.top() == LogicalLimit.ALL ? sink : () -> new TopRowsPerGroup(window, sink.newWriter(), context);
+        return window.top() == LogicalLimit.ALL ? sink : () -> new GroupedTopNFilter(window, sink.newWriter(), context);
     }
 
     @Override

@@ -1,7 +1,5 @@
-package dev.tenon.function.arithmetic;
+package dev.tenon.type;
 
-import dev.tenon.type.Int128;
-import dev.tenon.type.Type;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
