@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason why the join is not colocated, where a user might expect it to be; otherwise empty
  * @param notes why it has this distribution, and not another that was asked for
- * @param wishes the hints on this join that ask for a distribution or declare skew
+ * @param hints the hints on this join that ask for a distribution or declare skew
  */
 public record Placement(JoinDistribution distribution, String reason, List<String> notes, List<DistributionHint> hints)
         implements Serializable {
@@ -33,8 +33,8 @@ public record Placement(JoinDistribution distribution, String reason, List<Strin
     /** The hot keys that a hint lists, as text, each with one value per column. The list may be empty. */
     public record Skew(List<String> columns, List<List<String>> keys) implements Serializable {}
 
-    public static Placement withHints(List<DistributionHint> wishes) {
-        return new Placement(JoinDistribution.NONE, "", List.of(), wishes);
+    public static Placement withHints(List<DistributionHint> hints) {
+        return new Placement(JoinDistribution.NONE, "", List.of(), hints);
     }
 
     public Placement as(JoinDistribution other, List<String> why) {

@@ -247,7 +247,7 @@ final class IndexLookup implements IndexReader {
                                 sought.low(),
                                 sought.high(),
                                 sought.width(),
-                                sought.oneIsEnough() && !next.hasDeadEntries()));
+                                sought.firstMatchOnly() && !next.hasDeadEntries()));
                 return true;
             }
         }

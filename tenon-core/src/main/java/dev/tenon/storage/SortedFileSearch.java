@@ -36,7 +36,7 @@ final class SortedFileSearch implements AutoCloseable {
     private int count;
 
     /** {@link KeyRanges} in comparable form. {@code width} is the number of key columns in the longer of the two bounds. */
-    record Ranges(KeyRows low, KeyRows high, int width, boolean oneIsEnough) {}
+    record Ranges(KeyRows low, KeyRows high, int width, boolean firstMatchOnly) {}
 
     /** @param fields the fields to read, starting with the file's sort key, which has the types {@code keyTypes} */
     SortedFileSearch(PagedFile file, List<Integer> fields, List<Type> keyTypes, Reservation memory) {
@@ -129,7 +129,7 @@ final class SortedFileSearch implements AutoCloseable {
             lastProbed = range;
             int start = rows.firstAtLeast(end, ranges.low(), range);
             end = rows.firstAbove(start, ranges.high(), range);
-            boolean settled = ranges.oneIsEnough() && start < end;
+            boolean settled = ranges.firstMatchOnly() && start < end;
             for (int row = start; row < (settled ? start + 1 : end); row++) {
                 found[count++] = row;
             }

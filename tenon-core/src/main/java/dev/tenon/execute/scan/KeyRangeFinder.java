@@ -104,7 +104,7 @@ public final class KeyRangeFinder {
         return of(Batch.of(constants.values().size(), columns), Pass.EQUAL, false);
     }
 
-    public List<KeyRanges> of(Batch rows, Pass pass, boolean oneIsEnough) {
+    public List<KeyRanges> of(Batch rows, Pass pass, boolean firstMatchOnly) {
         LookupValues wanted = wanted(rows, pass);
         List<Integer> prefix = probe.index().fields().stream()
                 .takeWhile(wanted.keys()::containsKey)
@@ -125,7 +125,10 @@ public final class KeyRangeFinder {
                 continue;
             } else if (count > 0 && codes[row] != codes[starts[0]]) {
                 ranges.add(new KeyRanges(
-                        Tablet.of(codes[starts[0]]), pick(low, starts, count), pick(high, ends, count), oneIsEnough));
+                        Tablet.of(codes[starts[0]]),
+                        pick(low, starts, count),
+                        pick(high, ends, count),
+                        firstMatchOnly));
                 count = 0;
             }
             if (count == 0 || lows.compare(row, highs, ends[count - 1]) > 0) {
@@ -137,7 +140,7 @@ public final class KeyRangeFinder {
         }
         if (count > 0) {
             ranges.add(new KeyRanges(
-                    Tablet.of(codes[starts[0]]), pick(low, starts, count), pick(high, ends, count), oneIsEnough));
+                    Tablet.of(codes[starts[0]]), pick(low, starts, count), pick(high, ends, count), firstMatchOnly));
         }
         return ranges;
     }

@@ -76,7 +76,7 @@ final class PhysicalJoins {
                 ? null
                 : path.probe(
                         probe::key,
-                        decisions.indexes().oneIsEnough(node),
+                        decisions.indexes().firstMatchOnly(node),
                         decisions.algorithms().maxOuterRows(node));
         context.firedIf(
                 Rule.INDEX_JOINS,

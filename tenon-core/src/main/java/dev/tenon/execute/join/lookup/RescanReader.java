@@ -220,10 +220,10 @@ final class RescanReader implements Source.Reader {
             }
             pass = passes.remove();
             // Without the key, one range covers rows that the filters may reject, so its first row is not enough.
-            boolean oneIsEnough = join.lookup.firstMatchOnly()
+            boolean firstMatchOnly = join.lookup.firstMatchOnly()
                     && (pass != KeyRangeFinder.Pass.OUTER_IS_NULL
                             || !work.scan().hasFilters());
-            share(work.finder().of(outer, pass, oneIsEnough));
+            share(work.finder().of(outer, pass, firstMatchOnly));
         }
     }
 

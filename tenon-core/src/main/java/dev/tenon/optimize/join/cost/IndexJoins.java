@@ -83,7 +83,7 @@ public final class IndexJoins {
      * Whether a lookup may stop at its first row: only the key decides whether a row matches, and the join needs one
      * match.
      */
-    public boolean oneIsEnough(JoinTree.Node node) {
+    public boolean firstMatchOnly(JoinTree.Node node) {
         JoinMethod method = node.method();
         Inner inner = inner(node.build()).orElseThrow();
         IndexPath path = requireNonNull(method.lookup());

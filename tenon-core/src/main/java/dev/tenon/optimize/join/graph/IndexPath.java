@@ -81,13 +81,13 @@ public record IndexPath(
     }
 
     /** {@code columns} maps each of the {@link #values} to the outer column that holds it. */
-    public IndexProbe probe(Function<Expression, Column> columns, boolean oneIsEnough, long maxOuterRows) {
+    public IndexProbe probe(Function<Expression, Column> columns, boolean firstMatchOnly, long maxOuterRows) {
         return new IndexProbe(
                 index,
                 Lists.map(keys, key -> new IndexProbe.Key(key.field(), columns.apply(key.value()), key.nulls())),
                 low == null ? null : columns.apply(low),
                 high == null ? null : columns.apply(high),
-                oneIsEnough,
+                firstMatchOnly,
                 maxOuterRows);
     }
 
