@@ -33,7 +33,7 @@ public final class FrameClause {
         TIES
     }
 
-    /** Prints a frame clause, given its bounds as {@link #bound} prints them. */
+    /** Prints a frame clause, given its bounds as {@link #formatBound} prints them. */
     public static String format(Unit unit, String start, String end, Exclusion exclusion) {
         return unit + " BETWEEN " + start + " AND " + end
                 + (exclusion == Exclusion.NO_OTHERS ? "" : " EXCLUDE " + words(exclusion));
