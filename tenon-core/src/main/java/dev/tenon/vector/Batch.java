@@ -22,7 +22,7 @@ public final class Batch {
     /** The size that sources aim at. A batch of wide rows has fewer rows, since a batch in flight cannot spill. */
     public static final int TARGET_BYTES = 1 << 20;
 
-    /** Up to this many columns, a batch of the default size stays within {@link #USUAL_MAX_BYTES}. */
+    /** Up to this many columns, a batch of the default size stays within {@link #TARGET_BYTES}. */
     private static final int MAX_NARROW_COLUMNS = 64;
 
     /** About the size of one array in a batch of very many columns. */
@@ -211,7 +211,7 @@ public final class Batch {
     }
 
     /**
-     * The number of rows in a batch of {@link #USUAL_MAX_BYTES}, if {@code rows} rows take {@code bytes}. At least 1.
+     * The number of rows in a batch of {@link #TARGET_BYTES}, if {@code rows} rows take {@code bytes}. At least 1.
      */
     public static int rowsThatFit(long rows, long bytes) {
         return Math.max(1, (int) ((double) TARGET_BYTES * rows / Math.max(1, bytes)));
