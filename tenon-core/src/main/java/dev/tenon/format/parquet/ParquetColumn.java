@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param level the definition level of a value that is not NULL: how many of the field and the structures around it are optional
  * @param width the bytes of each value, or 0 for booleans and byte arrays
  * @param calendar that of its dates or timestamps, or null for the Gregorian
- * @param obstacle what keeps it from being read, as in "a list", or null if nothing does
+ * @param unsupportedKind what keeps it from being read, as in "a list", or null if nothing does
  */
 record ParquetColumn(
         Field field,
