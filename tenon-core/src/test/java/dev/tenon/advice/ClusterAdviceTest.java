@@ -9,6 +9,7 @@ import dev.tenon.session.Result;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -69,6 +70,7 @@ class ClusterAdviceTest {
     }
 
     @Test
+    @Tag("slow")
     void compareJoinsRunsEachDistribution() {
         sales("i % 1000", 1000);
         fixture.run("SET trial_seconds = 2");

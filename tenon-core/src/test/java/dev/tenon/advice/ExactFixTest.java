@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -90,6 +91,7 @@ class ExactFixTest {
     }
 
     @Test
+    @Tag("slow")
     void aQueryThatStartsWithFromGetsASelectForItsHint() {
         fixture.table("big", 60_000, "i AS n, i AS w");
         String groups =

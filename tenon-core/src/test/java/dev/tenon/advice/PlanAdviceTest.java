@@ -18,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,6 +65,7 @@ class PlanAdviceTest {
     }
 
     @Test
+    @Tag("slow")
     void aForcedNestedLoop() {
         fixture.run("SET join_algorithm = 'nested_loop'");
         fixture.assertFixed(NESTED_LOOP, "SELECT " + JOIN)
@@ -116,6 +118,7 @@ class PlanAdviceTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"memory_limit = '24MB'", "join_buffer_size = '1MB'", "join_algorithm = 'grace_hash'"})
+    @Tag("slow")
     void aSpill(String setting) {
         String query = "SELECT max(a.text || b.text) FROM wide a JOIN wide b USING (id)";
         fixture.table("wide DUPLICATE KEY(id)", 300_000, "i AS id, repeat('x', 60) || i AS text");
@@ -166,6 +169,7 @@ class PlanAdviceTest {
     }
 
     @Test
+    @Tag("slow")
     void aQueryThatRunsPastTheCapStillGetsItsFindings() {
         fixture.run("SET trial_seconds = 1");
         assertThat(

@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -114,6 +115,7 @@ class TrialTest {
     }
 
     @Test
+    @Tag("slow")
     void compareJoinsStopsAHopelessPlan() {
         fixture.table("points", 400_000, "i AS n");
         fixture.run("SET trial_seconds = 1");

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
  */
 class JoinOrderTest {
     private static final int TABLES = 6;
-    private static final int QUERIES = 20;
+    private static final int QUERIES = Sweep.size(8, 20);
     private static final int ORDERS = 12;
 
     /** {@code visible} leaves out the tables that a semi or anti join hides. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.session.Database;
+import dev.tenon.testing.Sweep;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** 32 connections query, write and cancel at once, under a memory limit that makes their joins spill. */
 class ManyThreadsTest {
     private static final int THREADS = 32;
-    private static final int ROUNDS = 4;
+    private static final int ROUNDS = Sweep.size(1, 4);
     private static final int ROWS = 60_000;
     private static final int ROWS_PER_WRITE = 10;
     private static final String JOIN = "SELECT count(*), sum(a.id) FROM items a JOIN items b ON a.name = b.name";

@@ -14,6 +14,7 @@ import java.sql.SQLTimeoutException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,7 +80,7 @@ class StatementTest extends ConnectedTest {
 
     @Test
     void anErrorAmidTheRowsNeverLooksLikeTheirEnd() throws SQLException {
-        ResultSet result = firstRow("SELECT CAST(range * 100 AS INTEGER) FROM range(100000000)");
+        ResultSet result = firstRow("SELECT CAST(range * 2000 AS INTEGER) FROM range(100000000)");
         assertFails(() -> drain(result), "22003", "INTEGER");
         assertFails(result::next, "22003", "INTEGER");
         assertThat(database.reservedBytes()).isZero();
@@ -116,6 +117,7 @@ class StatementTest extends ConnectedTest {
     }
 
     @Test
+    @Tag("slow")
     void theMemoryLimitEndsAStatementThatCannotSpillAndLeavesNothingReserved() throws SQLException {
         statement.execute("SET memory_limit = '4MB'");
         assertFails(() -> statement.execute(ENDLESS_ROWS + "; SELECT 1"), "53200", "memory_limit of 4MB");

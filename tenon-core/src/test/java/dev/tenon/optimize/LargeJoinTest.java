@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LargeJoinTest {
     @ParameterizedTest
     @CsvSource({"chain, 12", "chain, 64", "chain, 70", "star, 9", "star, 64", "tree, 40", "clique, 7", "clique, 64"})
+    @Tag("slow")
     void needsNoProduct(String shape, int tables) throws SQLException {
         IntUnaryOperator parent = switch (shape) {
             case "star" -> table -> 0;

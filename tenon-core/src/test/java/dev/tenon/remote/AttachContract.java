@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +111,7 @@ abstract class AttachContract extends AttachFixture {
                 "SELECT k.id, o.id FROM keys k JOIN %sorders o ON o.customer = k.id AND o.placed > k.placed",
                 "SELECT k.id, o.id FROM (FROM keys WHERE id < 900) k JOIN %sorders o ON o.id BETWEEN k.id AND k.id + 2"
             })
+    @Tag("slow")
     void anIndexJoinSendsItsKeysInBatches(String query) {
         run(
                 "CREATE TABLE orders AS SELECT * EXCLUDE (note) FROM shop.orders; CREATE TABLE keys AS SELECT NULLIF(range * 50 - 100, 0) AS id, DATE '2024-02-29' AS placed FROM range(1300); SET join_algorithm = index_nested_loop");
@@ -148,6 +150,7 @@ abstract class AttachContract extends AttachFixture {
     }
 
     @Test
+    @Tag("slow")
     void givesTheSameOnACluster() {
         run("CREATE TABLE orders AS FROM shop.orders; SET cluster = 'simulated:3:0'; SET cluster_tasks = 3");
 
@@ -207,6 +210,7 @@ abstract class AttachContract extends AttachFixture {
     }
 
     @Test
+    @Tag("slow")
     void twoScansStreamAtOnceThroughLittleMemory() {
         run("SET memory_limit = '4MB'; SET threads = 2");
 
@@ -277,6 +281,7 @@ abstract class AttachContract extends AttachFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"auto", "index_nested_loop"})
+    @Tag("slow")
     void aLostConnectionIsAnErrorAndTheNextStatementConnectsAgain(String algorithm) throws IOException {
         String query = "SELECT count(note) FROM range(20000) LEFT JOIN shop.orders ON id = range";
         run("SET join_algorithm = " + algorithm + "; " + query);

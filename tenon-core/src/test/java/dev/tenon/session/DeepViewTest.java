@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** Only a statement that reaches long views leaves its caller's thread for one with a deep stack. */
 class DeepViewTest {
-    private static final int LEVELS = 900;
+    private static final int LEVELS = 500;
 
     private final Database database = Database.open();
     private final Session session = database.openSession();

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,7 +140,7 @@ class DurabilityTest {
         List<String> before = Sql.run(folder, CONTENTS);
         List<String> filesBefore = Sql.files(folder);
         FailingFiles files = new FailingFiles();
-        for (int failing = 1; ; failing++) {
+        for (int failing = 1; ; failing += Sweep.size(4, 1)) {
             try (WatchedDatabase database = new WatchedDatabase(files, folder)) {
                 Session session = database.database().openSession();
                 files.changes.tripAt(failing);
@@ -240,6 +241,7 @@ class DurabilityTest {
     }
 
     @Test
+    @Tag("slow")
     void manySmallInsertsLeaveFewFilesAndTheRowsInOrder() {
         try (WatchedDatabase database = new WatchedDatabase(new LocalFileStore(false), folder)) {
             database.run("CREATE TABLE t (n INT, INDEX by_n (n))");

@@ -9,6 +9,7 @@ import dev.tenon.testing.Sweep;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -89,6 +90,7 @@ class FaultSweepTest {
 
     @ParameterizedTest
     @MethodSource("otherStatements")
+    @Tag("slow")
     void otherStatementSurvivesEachFaultWhileItSpills(String sql) {
         createInput("a", 48, 40, 10_000);
         List<String> expected = answer(sql);

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,6 +42,7 @@ class LeftoverSpillFilesTest {
     }
 
     @Test
+    @Tag("slow")
     void aLiveProcessKeepsWhatItSpilled() throws IOException, InterruptedException {
         Process process = startSpiller();
         try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {

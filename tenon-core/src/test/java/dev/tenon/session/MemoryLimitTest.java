@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +89,7 @@ class MemoryLimitTest {
 
     @ParameterizedTest
     @ValueSource(strings = {LIMIT, "memory_limit='1GB'"})
+    @Tag("slow")
     void severalStringKeysStayApartWhenGroupsArePartitioned(String limit) {
         String keys =
                 "CASE id % 4 WHEN 0 THEN NULL WHEN 1 THEN '' ELSE 'a' || id % 40000 END AS head, id % 2 AS middle, 'b' || id % 40000 AS body, CASE WHEN id % 3 = 0 THEN '' WHEN id % 3 = 1 THEN 'c' END AS tail";
@@ -113,6 +115,7 @@ class MemoryLimitTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"hash", "grace_hash", "sort_merge"})
+    @Tag("slow")
     void theJoinsOfAQueryShareTheLimit(String algorithm) {
         List<String> expected = database.run(THREE_JOINS);
         database.set(LIMIT, "join_algorithm='" + algorithm + "'");

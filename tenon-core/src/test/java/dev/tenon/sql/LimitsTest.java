@@ -41,6 +41,7 @@ class LimitsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"(%s)", "SELECT * FROM (%s)", "SELECT max(a) AS a FROM (%s)"})
+    @Tag("slow")
     void nestsAThousandQueries(String wrapper) throws SQLException {
         assertThat(valueOf(nested(wrapper, "SELECT 1 AS a", 1000))).isEqualTo(1);
         assertThatThrownBy(() -> valueOf(nested(wrapper, "SELECT 1 AS a", 1201)))

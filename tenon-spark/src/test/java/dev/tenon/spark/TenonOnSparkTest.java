@@ -23,6 +23,7 @@ import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -80,6 +81,7 @@ class TenonOnSparkTest {
     }
 
     @Test
+    @Tag("slow")
     void tuningRunsItsTrialsAndProbesAsJobs() {
         String query =
                 "SELECT max(a.range + b.range) FROM range(100000) a JOIN range(50000) b ON greatest(a.range, 60000) - 60000 = b.range";
@@ -135,6 +137,7 @@ class TenonOnSparkTest {
     }
 
     @Test
+    @Tag("slow")
     void aTimeoutEndsTheTasks() {
         SqlStatement endless = SqlStatement.parse(
                 "SELECT sum(a.range % 7) FROM range(200000000) a, range(100000) b WHERE a.range % 1000 <> b.range % 999");

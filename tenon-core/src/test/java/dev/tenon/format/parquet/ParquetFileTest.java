@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.Tables;
+import dev.tenon.testing.Sweep;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Vector;
@@ -163,7 +164,7 @@ class ParquetFileTest {
         byte[] whole = Files.readAllBytes(file);
         SplittableRandom random = new SplittableRandom(1);
         int refused = 0;
-        int attempts = Integer.getInteger("mutations", 300);
+        int attempts = Integer.getInteger("mutations", Sweep.size(60, 300));
         for (int attempt = 0; attempt < attempts; attempt++) {
             byte[] damaged = Arrays.copyOf(whole, attempt % 50 == 0 ? random.nextInt(whole.length) : whole.length);
             for (int change = 0; change < 3 && damaged.length > 0; change++) {
