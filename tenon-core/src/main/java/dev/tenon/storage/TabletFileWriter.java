@@ -43,7 +43,7 @@ final class TabletFileWriter implements DelegatingWriter<List<TabletFileWriter.P
     private final @Nullable DataFolder folder;
     /** A marker in the name of each file that this writer creates. */
     private final String mark;
-    /** The marker of the files that tasks write for this writer, once {@link #divide} has been called. */
+    /** The marker of the files that tasks write for this writer, once {@link #delegates} has been called. */
     private @Nullable String othersMark;
 
     private final Reservation memory;
