@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class TablePrinter implements RowPrinter {
     /** Enough to align any result that is read by eye, and few enough to appear at once. */
     private static final int PAGE_ROWS = 1000;
+
+    /** A page of long values ends sooner, since it is held outside the memory limit. */
+    private static final long PAGE_CHARACTERS = 1 << 20;
     /** A value longer than a wide screen pushes out its own row, and does not pad all the others. */
     private static final int MAX_PADDED_WIDTH = 200;
 
@@ -24,6 +27,7 @@ final class TablePrinter implements RowPrinter {
     private final int[] widths;
     private final String[] header;
     private final List<String[]> page = new ArrayList<>();
+    private long pageCharacters;
     private boolean started;
     private boolean widened;
 
@@ -43,8 +47,12 @@ final class TablePrinter implements RowPrinter {
 
     @Override
     public void print(@Nullable String[] row) throws IOException {
-        page.add(measure(row));
-        if (page.size() == PAGE_ROWS) {
+        String[] cells = measure(row);
+        page.add(cells);
+        for (String cell : cells) {
+            pageCharacters += cell.length();
+        }
+        if (page.size() == PAGE_ROWS || pageCharacters >= PAGE_CHARACTERS) {
             writePage();
         }
     }
@@ -80,6 +88,7 @@ final class TablePrinter implements RowPrinter {
             writeRow(cells);
         }
         page.clear();
+        pageCharacters = 0;
         out.flush();
     }
 

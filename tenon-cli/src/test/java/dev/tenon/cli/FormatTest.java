@@ -2,6 +2,9 @@ package dev.tenon.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FormatTest {
@@ -64,6 +67,16 @@ class FormatTest {
     void aTableWidensForALaterPage() {
         assertThat(print("table", "SELECT range AS n FROM range(1001)"))
                 .endsWith("│ 999 │\n├──────┤\n│ 1000 │\n└──────┘\n");
+    }
+
+    @Test
+    void aTableDoesNotHoldManyLongValues() throws IOException {
+        StringWriter out = new StringWriter();
+        TablePrinter printer = new TablePrinter(List.of("s"), List.of(false), out);
+        for (int row = 0; row < 3; row++) {
+            printer.print(new String[] {"x".repeat(500_000)});
+        }
+        assertThat(out.getBuffer().length()).isGreaterThan(1_500_000);
     }
 
     @Test
