@@ -8,6 +8,7 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
@@ -23,6 +24,12 @@ public final class ConstantFolder {
     /** A constant that takes more to compute is left for execution, where it counts against {@code memory_limit}. */
     private static final long MAX_FOLDED_BYTES = Runtime.getRuntime().maxMemory() / 64;
 
+    /** A plan's literals do not count against {@code memory_limit}, so folding adds only this much to one statement. */
+    private static final long MAX_ADDED_BYTES = 2 * MAX_FOLDED_BYTES;
+
+    /** A constant that takes no more than this beyond its operands is folded however much was added before. */
+    private static final long ALWAYS_FOLDED_BYTES = 4 << 10;
+
     /** The most that a constant may take if its value is needed before execution. It is copied a few times afterwards. */
     private static final long MAX_EVALUATED_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
@@ -33,8 +40,13 @@ public final class ConstantFolder {
      * reaches it.
      */
     public static Expression fold(Expression expression, Environment environment) {
+        return forStatement(environment).apply(expression);
+    }
+
+    /** {@link #fold} for all the expressions of one statement, which share one limit on the strings that it builds. */
+    public static UnaryOperator<Expression> forStatement(Environment environment) {
         NodeFolder folder = new NodeFolder(environment);
-        return Expressions.rewrite(expression, node -> node.accept(folder));
+        return expression -> Expressions.rewrite(expression, node -> node.accept(folder));
     }
 
     /** The value of an expression that reads no column. */
@@ -65,11 +77,18 @@ public final class ConstantFolder {
                                 && (call.arguments().isEmpty()
                                         || COSTLY.matcher(call.function().name())
                                                 .matches())));
-        return isDeferred ? expression : tryEvaluate(expression, Casts.UTC_ENVIRONMENT);
+        return isDeferred ? expression : tryEvaluate(expression, Casts.UTC_ENVIRONMENT, MAX_FOLDED_BYTES);
     }
 
     /** Folds one node whose children are already folded. */
-    private record NodeFolder(Environment environment) implements Expression.Visitor<Expression> {
+    private static final class NodeFolder implements Expression.Visitor<Expression> {
+        private final Environment environment;
+        private long addedBytes;
+
+        NodeFolder(Environment environment) {
+            this.environment = environment;
+        }
+
         @Override
         public Expression visitColumn(Column column) {
             return column;
@@ -134,11 +153,23 @@ public final class ConstantFolder {
         /** Folds a node that always evaluates all its children. */
         private Expression foldOperation(Expression node) {
             if (hasOnlyLiteralChildren(node)) {
-                return tryEvaluate(node, environment);
+                return evaluateWithinLimit(node);
             }
             return Expressions.propagatesNull(node) && node.children().stream().anyMatch(ConstantFolder::isNull)
                     ? Literal.nullOf(node.type())
                     : node;
+        }
+
+        private Expression evaluateWithinLimit(Expression node) {
+            long operandBytes = node.children().stream()
+                    .mapToLong(ConstantFolder::stringBytes)
+                    .sum();
+            long room = operandBytes + Math.max(ALWAYS_FOLDED_BYTES, MAX_ADDED_BYTES - addedBytes);
+            Expression folded = tryEvaluate(node, environment, Math.min(MAX_FOLDED_BYTES, room));
+            if (folded instanceof Literal) {
+                addedBytes += stringBytes(folded) - operandBytes;
+            }
+            return folded;
         }
 
         /** {@code dominant} is the operand value that alone decides the result: FALSE for AND, TRUE for OR. */
@@ -150,9 +181,9 @@ public final class ConstantFolder {
         }
     }
 
-    private static Expression tryEvaluate(Expression constant, Environment environment) {
+    private static Expression tryEvaluate(Expression constant, Environment environment, long maxBytes) {
         try {
-            return Expressions.isDeterministic(constant) ? evaluate(constant, environment, MAX_FOLDED_BYTES) : constant;
+            return Expressions.isDeterministic(constant) ? evaluate(constant, environment, maxBytes) : constant;
         } catch (TenonException failsOnlyIfReached) {
             return constant;
         }
@@ -187,6 +218,12 @@ public final class ConstantFolder {
             return Literal.nullOf(coalesce.type());
         }
         return reachable.size() == 1 ? reachable.get(0) : new Coalesce(List.copyOf(reachable));
+    }
+
+    /** About the size of a literal that is a string or bytes, and otherwise 0. */
+    private static long stringBytes(Expression expression) {
+        Object value = expression instanceof Literal literal ? literal.value() : null;
+        return value instanceof String text ? text.length() : value instanceof byte[] bytes ? bytes.length : 0;
     }
 
     private static boolean hasOnlyLiteralChildren(Expression node) {

@@ -14,6 +14,8 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,6 +46,20 @@ class StringMemoryTest {
     void aConstantThatIsTooLargeIsNotComputed() {
         Expression huge = repeat(new Literal(Type.VARCHAR, "x"), 2_000_000_000L);
         assertThat(ConstantFolder.fold(huge, Casts.UTC_ENVIRONMENT)).isEqualTo(huge);
+    }
+
+    @Test
+    void theLongConstantsOfAStatementShareOneLimit() {
+        Literal letter = new Literal(Type.VARCHAR, "x");
+        Expression large = repeat(letter, Runtime.getRuntime().maxMemory() / 256);
+        UnaryOperator<Expression> folder = ConstantFolder.forStatement(Casts.UTC_ENVIRONMENT);
+
+        long folded = IntStream.range(0, 300)
+                .filter(constant -> folder.apply(large) instanceof Literal)
+                .count();
+
+        assertThat(folded).isBetween(1L, 8L);
+        assertThat(folder.apply(repeat(letter, 3))).isEqualTo(new Literal(Type.VARCHAR, "xxx"));
     }
 
     @Test

@@ -22,6 +22,7 @@ import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Values;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Folds constants, and normalizes conditions into the forms that other rules match. Every rewrite holds in three-valued
@@ -38,9 +39,11 @@ public final class SimplifyExpressions {
     private static final int MAX_FOLDED_CELL_BYTES = 1024;
 
     private final OptimizerContext context;
+    private final UnaryOperator<Expression> folder;
 
     public SimplifyExpressions(OptimizerContext context) {
         this.context = context;
+        this.folder = ConstantFolder.forStatement(context.environment());
     }
 
     public LogicalPlan apply(LogicalPlan plan) {
@@ -63,7 +66,7 @@ public final class SimplifyExpressions {
     private Expression simplify(Expression expression) {
         return expression.children().isEmpty() && !(expression instanceof Call)
                 ? expression
-                : Expressions.rewrite(ConstantFolder.fold(expression, context.environment()), this::simplifyPart);
+                : Expressions.rewrite(folder.apply(expression), this::simplifyPart);
     }
 
     private Expression simplifyPart(Expression part) {
