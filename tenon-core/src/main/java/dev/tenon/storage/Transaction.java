@@ -85,9 +85,11 @@ public final class Transaction {
         }
     }
 
-    /** Records a read without locking it. */
+    /** Records a read that has already happened, such as a listing or a failed lookup. A writer also locks it, without waiting. */
     public void noteRead(CatalogKey key) {
-        reads.add(key);
+        if (reads.add(key) && explicit) {
+            store.locks().addRead(locks, key);
+        }
     }
 
     /**

@@ -183,6 +183,24 @@ class ConcurrentWritersTest {
         }
     }
 
+    /** The writer is kept inside a statement, so that it cannot become idle. */
+    @ParameterizedTest
+    @CsvSource({"SHOW TABLES", "FROM x"})
+    void aWritersListingsAndFailedLookupsAreLockedToo(String read) throws Exception {
+        CompletableFuture<Future<List<String>>> creating = new CompletableFuture<>();
+        database.database().registerFunction("create_x", Long.class, Long.class, n -> {
+            if (!creating.isDone()) {
+                creating.complete(startWaiting(other, "CREATE TABLE x (n INT)"));
+            }
+            return n;
+        });
+        Sql.run(one, "BEGIN; INSERT INTO a FROM b");
+        assertThat(catchThrowable(() -> Sql.run(one, read)) != null).isEqualTo(read.equals("FROM x"));
+        Sql.run(one, "INSERT INTO a SELECT create_x(n) FROM b; COMMIT");
+        creating.join().get();
+        assertThat(database.run("SELECT count(*) FROM a")).containsExactly("3");
+    }
+
     @Test
     void anIdleTransactionDoesNotHoldUpWritersOfWhatItOnlyRead() {
         Sql.run(one, "BEGIN; INSERT INTO a FROM b");
