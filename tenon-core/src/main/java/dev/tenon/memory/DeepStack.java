@@ -39,13 +39,18 @@ public final class DeepStack extends Thread {
      */
     public static <T> T call(long characters, Supplier<T> work) {
         if (!StackBudget.fits(characters)) {
-            return new Call<>(work).await();
+            return call(work);
         }
         try {
             return work.get();
         } catch (StackBudget.ExceededException exceeded) {
-            return new Call<>(work).await();
+            return call(work);
         }
+    }
+
+    /** Runs work of unknown depth on a pooled thread. */
+    public static <T> T call(Supplier<T> work) {
+        return new Call<>(work).await();
     }
 
     /** One piece of work on a pooled thread, on behalf of a caller that waits for it. */

@@ -9,6 +9,7 @@ import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.explain.Explanation;
 import dev.tenon.format.FileWriters;
+import dev.tenon.memory.DeepStack;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.plan.statement.BoundStatementVisitor;
@@ -51,7 +52,7 @@ final class StatementDispatcher implements BoundStatementVisitor<Result> {
 
     @Override
     public Result visitExplain(BoundStatement.Explain explain) {
-        return show(explain, explain(explain), explain.json());
+        return show(explain, lines(explain(explain), explain.json()));
     }
 
     @Override
@@ -74,7 +75,9 @@ final class StatementDispatcher implements BoundStatementVisitor<Result> {
 
     @Override
     public Result visitShowProfile(BoundStatement.ShowProfile show) {
-        return show(show, session.profile(), show.json());
+        Explanation profile = session.profile();
+        // The plan is an earlier statement's, so this one's length says nothing of its depth.
+        return show(show, DeepStack.call(() -> lines(profile, show.json())));
     }
 
     @Override
@@ -157,8 +160,11 @@ final class StatementDispatcher implements BoundStatementVisitor<Result> {
         return session.engine().attachments();
     }
 
-    private Result show(BoundStatement bound, Explanation plan, boolean json) {
-        List<String> lines = json ? List.of(plan.json()) : plan.lines();
+    private static List<String> lines(Explanation plan, boolean json) {
+        return json ? List.of(plan.json()) : plan.lines();
+    }
+
+    private Result show(BoundStatement bound, List<String> lines) {
         return Result.of(
                 execution, ResultFields.of(bound), lines.stream().map(List::of).toList(), Result.Kind.PLAN);
     }

@@ -3,6 +3,7 @@ package dev.tenon.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.memory.DeepStack;
+import dev.tenon.testing.Sql;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -65,6 +66,16 @@ class DeepViewTest {
         assertThat(task.get()).containsExactly(1L);
         session.execute("COMMIT");
         assertThat(session.query(Long.class, "SELECT count(*) FROM t")).containsExactly(3L);
+    }
+
+    @Test
+    void theProfileOfADeepPlanIsShownFromASmallStack() throws Exception {
+        session.set("enable_profile", "true");
+        assertThat(ones("deep")).containsExactly(1L);
+        FutureTask<List<String>> task = new FutureTask<>(() -> Sql.run(session, "SHOW PROFILE"));
+        new Thread(null, task, "small stack", 256 << 10).start();
+
+        assertThat(task.get()).anyMatch(line -> line.contains("abs(abs("));
     }
 
     @Test
