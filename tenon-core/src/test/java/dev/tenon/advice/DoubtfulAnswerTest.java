@@ -159,6 +159,10 @@ class DoubtfulAnswerTest {
             recursive.assertNoFindings("""
                     WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r, range(1) WHERE n < 5)
                     SELECT * FROM r JOIN range(3) ON n = range""");
+            recursive.assertNoFindings("""
+                    WITH RECURSIVE v AS (SELECT random() AS x),
+                        r (n, x) AS (SELECT 1, x FROM v UNION ALL SELECT n + 1, v.x FROM r, v WHERE n < 5)
+                    SELECT count(DISTINCT r.x), bool_and(r.x = v.x) FROM r, v""");
         }
     }
 }

@@ -36,7 +36,9 @@ import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalRecursiveUnion;
 import dev.tenon.plan.physical.PhysicalSort;
+import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.plan.physical.PhysicalWorkTableScan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
@@ -44,6 +46,7 @@ import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -237,7 +240,7 @@ public final class DiagnosticQueries {
     private List<List<@Nullable Object>> fetch(PhysicalPlan part) {
         PhysicalPlan plan =
                 UsableFilters.only(CteDefinitions.attach(part, trial.query().plan()), Set.of());
-        if (!PhysicalPlans.nodes(plan, PhysicalWorkTableScan.class).isEmpty()) {
+        if (readsOuterWorkTable(plan)) {
             // A work table has rows only while its whole query runs.
             throw new InconclusiveException(null);
         }
@@ -261,6 +264,22 @@ public final class DiagnosticQueries {
             throw new InconclusiveException(null);
         }
         return rows;
+    }
+
+    /** A recursion's own anchor and step may read one too: that of a volatile WITH item outside it. */
+    private static boolean readsOuterWorkTable(PhysicalPlan plan) {
+        Set<Integer> defined = new HashSet<>();
+        Set<Integer> read = new HashSet<>();
+        for (PhysicalPlan node : PhysicalPlans.nodesWithSubplans(plan)) {
+            if (node instanceof PhysicalRecursiveUnion union) {
+                defined.add(union.id());
+            } else if (node instanceof PhysicalWith with) {
+                defined.add(with.id());
+            } else if (node instanceof PhysicalWorkTableScan scan) {
+                read.add(scan.id());
+            }
+        }
+        return !defined.containsAll(read);
     }
 
     private static List<@Nullable Object> values(List<Column> columns, Batch batch, int row) {
