@@ -133,8 +133,12 @@ final class SessionTransaction {
         }
     }
 
-    /** SHOW FILES and SHOW PARTITIONS count rows without a scan. */
+    /** CREATE VIEW and DESCRIBE bind scans that never run. SHOW FILES and SHOW PARTITIONS count rows without a scan. */
     private static Stream<Table> contentsRead(Bound bound) {
+        if (bound.statement() instanceof BoundStatement.CreateView
+                || bound.statement() instanceof BoundStatement.Describe) {
+            return Stream.empty();
+        }
         return bound.statement() instanceof BoundStatement.ShowLayout show
                         && show.subject() != Statement.LayoutSubject.INDEXES
                 ? show.tables().stream()

@@ -79,6 +79,7 @@ class ConcurrentWritersTest {
             DROP INDEX IF EXISTS i            | CREATE INDEX i ON a (n)
             SHOW TABLES                       | CREATE VIEW w AS SELECT 1
             SHOW SCHEMAS                      | DROP SCHEMA s
+            DESCRIBE a                        | ALTER TABLE a ADD COLUMN m INT
             SHOW INDEXES FROM a               | CREATE INDEX i ON a (n)
             SHOW FILES FROM a                 | INSERT INTO a VALUES (2)
             CREATE TEMP TABLE x LIKE a        | ALTER TABLE a ADD COLUMN m INT
@@ -94,6 +95,8 @@ class ConcurrentWritersTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             SHOW TABLES                          | INSERT INTO a VALUES (2)
+            DESCRIBE v                           | INSERT INTO a VALUES (2)
+            CREATE VIEW w AS FROM a              | INSERT INTO a VALUES (2)
             CREATE TABLE IF NOT EXISTS a (n INT) | INSERT INTO a VALUES (2)
             FROM a                               | CREATE TABLE x (n INT); DROP SCHEMA s; UPDATE b SET n = 2
             CREATE TEMP TABLE a (n INT); FROM a  | DROP TABLE a
