@@ -16,4 +16,9 @@ public record AttachedTable(QualifiedName name, Supplier<TableSource> source) im
     public boolean temporary() {
         return true;
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitAttachedTable(this);
+    }
 }

@@ -11,4 +11,15 @@ public sealed interface Relation permits Table, View, AttachedTable {
 
     /** Whether it is never written to the database's folder, and lasts only as long as its session or the open database. */
     boolean temporary();
+
+    <R> R accept(Visitor<R> visitor);
+
+    /** Handles every kind of relation. It has no defaults, so a new one fails to compile until each visitor handles it. */
+    interface Visitor<R> {
+        R visitTable(Table table);
+
+        R visitView(View view);
+
+        R visitAttachedTable(AttachedTable table);
+    }
 }

@@ -38,4 +38,9 @@ public non-sealed interface Table extends Relation {
     default boolean temporary() {
         return definition().temporary();
     }
+
+    @Override
+    default <R> R accept(Visitor<R> visitor) {
+        return visitor.visitTable(this);
+    }
 }

@@ -62,4 +62,9 @@ public record View(
                 .columns()
                 .size();
     }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visitView(this);
+    }
 }

@@ -126,10 +126,11 @@ enum Codec {
             case TIME, TIME_NS ->
                 Optional.ofNullable(row.getString(column)).map(LocalTime::parse).orElse(null);
             case TIMESTAMP, TIMESTAMP_NS -> row.getObject(column, LocalDateTime.class);
-            default ->
+            case TIMESTAMP_TZ, TIMESTAMP_NS_TZ ->
                 Optional.ofNullable(row.getObject(column, OffsetDateTime.class))
                         .map(OffsetDateTime::toInstant)
                         .orElse(null);
+            default -> throw type.unexpectedIn("a remote date or time");
         };
     }
 
@@ -150,9 +151,11 @@ enum Codec {
         }
         return switch (type.kind()) {
             case DATE -> LocalDate.parse(text);
-            case TIME -> LocalTime.parse(text);
-            case TIMESTAMP -> LocalDateTime.parse(text.replace(' ', 'T'));
-            default -> LocalDateTime.parse(text.replace(' ', 'T')).toInstant(ZoneOffset.UTC);
+            case TIME, TIME_NS -> LocalTime.parse(text);
+            case TIMESTAMP, TIMESTAMP_NS -> LocalDateTime.parse(text.replace(' ', 'T'));
+            case TIMESTAMP_TZ, TIMESTAMP_NS_TZ ->
+                LocalDateTime.parse(text.replace(' ', 'T')).toInstant(ZoneOffset.UTC);
+            default -> throw type.unexpectedIn("a remote date or time");
         };
     }
 }

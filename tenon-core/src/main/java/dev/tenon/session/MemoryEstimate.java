@@ -51,7 +51,7 @@ record MemoryEstimate(double bytes, double rows) {
             return switch (join.algorithm()) {
                 case INDEX_NESTED_LOOP -> bytesOf(join.probe());
                 case SORT_MERGE, ASOF -> bytesOf(join.probe()) + bytesOf(join.build());
-                default -> bytesOf(join.build());
+                case HASH, GRACE_HASH, NESTED_LOOP, BLOCK_NESTED_LOOP, RANGE -> bytesOf(join.build());
             };
         } else if (node instanceof PhysicalWith with) {
             return bytesOf(with.definition());

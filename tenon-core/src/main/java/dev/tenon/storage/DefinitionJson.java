@@ -218,7 +218,7 @@ final class DefinitionJson {
         }
         return switch (type.kind()) {
             case VARCHAR, UUID -> json.text();
-            case BLOB -> new Binary(Base64.getDecoder().decode(json.text()));
+            case BLOB, DECFLOAT -> new Binary(Base64.getDecoder().decode(json.text()));
             case FLOAT -> (float) Double.longBitsToDouble(json.number().longValue());
             case DOUBLE -> Double.longBitsToDouble(json.number().longValue());
             case HUGEINT, DECIMAL, TIMESTAMP_NS, TIMESTAMP_NS_TZ ->
@@ -230,7 +230,8 @@ final class DefinitionJson {
                         parts.get(1).intValue(),
                         parts.get(2).longValue());
             }
-            default -> Values.fromLong(type, json.number().longValue());
+            case NULL, BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIME_NS, TIMESTAMP, TIMESTAMP_TZ ->
+                Values.fromLong(type, json.number().longValue());
         };
     }
 }

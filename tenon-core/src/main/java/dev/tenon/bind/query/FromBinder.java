@@ -163,15 +163,25 @@ public final class FromBinder {
     private BoundTable relation(FromItem.Named named, @Nullable String alias) {
         Relation relation = outerScope.relation(named.parts());
         QualifiedName name = relation.name();
-        if (relation instanceof AttachedTable attached) {
-            TableSource source = BindErrors.at(named.position(), attached.source());
-            recordViewDependency(name, source.fields());
-            return scan(source, name.schema(), name.name(), alias);
-        } else if (relation instanceof View view) {
-            recordViewDependency(name, view.fields());
-            return BoundTable.of(view(view, named.position()), name.schema(), name.name());
-        }
-        return table((Table) relation, named, alias);
+        return relation.accept(new Relation.Visitor<>() {
+            @Override
+            public BoundTable visitTable(Table table) {
+                return table(table, named, alias);
+            }
+
+            @Override
+            public BoundTable visitView(View view) {
+                recordViewDependency(name, view.fields());
+                return BoundTable.of(view(view, named.position()), name.schema(), name.name());
+            }
+
+            @Override
+            public BoundTable visitAttachedTable(AttachedTable table) {
+                TableSource source = BindErrors.at(named.position(), table.source());
+                recordViewDependency(name, source.fields());
+                return scan(source, name.schema(), name.name(), alias);
+            }
+        });
     }
 
     private void recordViewDependency(QualifiedName name, List<Field> fields) {

@@ -5,12 +5,18 @@ import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalDistribute;
+import dev.tenon.plan.physical.PhysicalExchange;
+import dev.tenon.plan.physical.PhysicalExpand;
+import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalJoin;
-import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalSort;
-import dev.tenon.plan.physical.PhysicalWindow;
+import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalWith;
 
 /**
  * Decides whether a plan returns the same rows on every run, regardless of input order and spilling. Only then can a
@@ -20,20 +26,28 @@ public final class Repeatability {
     private Repeatability() {}
 
     public static boolean isRepeatable(PhysicalPlan plan) {
-        return PhysicalPlans.nodesWithSubplans(plan).stream().allMatch(Repeatability::ignoresOrder);
+        return PhysicalPlans.nodesWithSubplans(plan).stream()
+                .allMatch(node -> ignoresOrder(node) && PhysicalPlans.isDeterministic(node));
     }
 
+    /** A kind of node that is not listed counts as depending on order, as a limit and a window do: they choose among ties. */
     private static boolean ignoresOrder(PhysicalPlan node) {
-        if (node instanceof PhysicalAggregate aggregate
-                && !aggregate.partial()
-                && aggregate.aggregates().stream().anyMatch(Repeatability::dependsOnOrder)) {
-            return false;
+        if (node instanceof PhysicalAggregate aggregate) {
+            return aggregate.partial() || aggregate.aggregates().stream().noneMatch(Repeatability::dependsOnOrder);
+        } else if (node instanceof PhysicalSort sort) {
+            return sort.offset() == 0 && sort.count() == LogicalLimit.ALL;
+        } else if (node instanceof PhysicalJoin join) {
+            return join.algorithm() != JoinAlgorithm.ASOF;
         }
-        boolean choosesAmongTies = node instanceof PhysicalLimit
-                || node instanceof PhysicalWindow
-                || (node instanceof PhysicalSort sort && (sort.offset() > 0 || sort.count() != LogicalLimit.ALL))
-                || (node instanceof PhysicalJoin join && join.algorithm() == JoinAlgorithm.ASOF);
-        return !choosesAmongTies && PhysicalPlans.isDeterministic(node);
+        return node instanceof PhysicalPlan.Leaf
+                || node instanceof PhysicalExchange
+                || node instanceof PhysicalFilter
+                || node instanceof PhysicalProject
+                || node instanceof PhysicalExpand
+                || node instanceof PhysicalDistribute
+                || node instanceof PhysicalUnionAll
+                || node instanceof PhysicalWith
+                || node instanceof PhysicalFragment;
     }
 
     /** A result that differs in its last digit, or in the order of its elements, may hash to another partition. */

@@ -36,22 +36,31 @@ final class WindowFunctions {
     }
 
     private WindowFunction functionOf(WindowCall call) {
-        List<Column> layout = sorted.window().input().columns();
-        if (call instanceof WindowCall.Ranking ranking) {
-            return new Ranking(
-                    ranking, layout, sorted.boundaries(), sorted.context().environment());
-        }
-        FrameFinder frames = new FrameFinder(frameOf(call), sorted, peerStarts);
-        if (call instanceof WindowCall.Aggregating over
-                && over.aggregate().function().isHolistic()) {
-            return new HolisticAggregate(over.aggregate(), frames, sorted);
-        }
-        if (call instanceof WindowCall.Aggregating over) {
-            return RunningAggregate.handles(over.frame())
-                    ? new RunningAggregate(over, sorted)
-                    : new SlidingAggregate(over.aggregate(), frames, sorted, memory);
-        }
-        return new ValueWindowFunction((WindowCall.Value) call, frames, sorted, present.get(call));
+        return call.accept(new WindowCall.Visitor<>() {
+            @Override
+            public WindowFunction visitRanking(WindowCall.Ranking ranking) {
+                List<Column> layout = sorted.window().input().columns();
+                return new Ranking(
+                        ranking, layout, sorted.boundaries(), sorted.context().environment());
+            }
+
+            @Override
+            public WindowFunction visitAggregating(WindowCall.Aggregating over) {
+                FrameFinder frames = new FrameFinder(over.frame(), sorted, peerStarts);
+                if (over.aggregate().function().isHolistic()) {
+                    return new HolisticAggregate(over.aggregate(), frames, sorted);
+                }
+                return RunningAggregate.handles(over.frame())
+                        ? new RunningAggregate(over, sorted)
+                        : new SlidingAggregate(over.aggregate(), frames, sorted, memory);
+            }
+
+            @Override
+            public WindowFunction visitValue(WindowCall.Value value) {
+                FrameFinder frames = new FrameFinder(value.frame(), sorted, peerStarts);
+                return new ValueWindowFunction(value, frames, sorted, present.get(value));
+            }
+        });
     }
 
     private static WindowFrame frameOf(WindowCall call) {

@@ -185,7 +185,8 @@ public final class AlgorithmSelection {
         return switch (chosen.algorithm()) {
             case HASH -> "has an equality in each arm of an OR";
             case RANGE -> "has an inequality and no equality";
-            default -> "no equality to hash on";
+            case GRACE_HASH, SORT_MERGE, NESTED_LOOP, BLOCK_NESTED_LOOP, INDEX_NESTED_LOOP, ASOF ->
+                "no equality to hash on";
         };
     }
 }
