@@ -24,12 +24,12 @@ final class AdvicePrinter implements RowPrinter {
     @Override
     public void print(@Nullable String[] row) throws IOException {
         Advice advice = Advice.of(columns, row);
-        out.write((count > 0 ? "\n" : "") + ++count + ". " + advice.finding() + " (" + advice.stake() + ")\n");
+        out.write((count > 0 ? "\n" : "") + ++count + ". " + advice.finding() + " (" + advice.impact() + ")\n");
         writeWrapped(advice.evidence());
-        writeWrapped(advice.proof());
+        writeWrapped(advice.verification());
         if (!advice.fix().isEmpty()) {
             // Not indented, for a line break may lie within a string.
-            out.write("\n" + Cells.visibleSql(advice.fix()) + "\n");
+            out.write("\n" + TerminalText.visibleSql(advice.fix()) + "\n");
         }
     }
 
@@ -45,7 +45,7 @@ final class AdvicePrinter implements RowPrinter {
 
     private void writeWrapped(String text) throws IOException {
         StringBuilder line = new StringBuilder();
-        for (String word : Cells.visible(text).split(" ", -1)) {
+        for (String word : TerminalText.visible(text).split(" ", -1)) {
             if (!line.isEmpty() && INDENT.length() + line.length() + word.length() >= WIDTH) {
                 out.write(INDENT + line + "\n");
                 line.setLength(0);

@@ -34,7 +34,7 @@ final class ComparisonPrinter implements RowPrinter {
                 .filter(name -> !name.startsWith(PREDICTED)
                         && !name.equals("chosen")
                         && !name.equals("note")
-                        && saysSomething(name))
+                        && hasValues(name))
                 .toList();
         TablePrinter table = new TablePrinter(
                 shown,
@@ -56,11 +56,11 @@ final class ComparisonPrinter implements RowPrinter {
                     value(row, "note").isEmpty()
                             ? ""
                             : value(row, "algorithm") + ", " + value(row, "distribution") + ": "
-                                    + Cells.visible(value(row, "note")) + "\n");
+                                    + TerminalText.visible(value(row, "note")) + "\n");
         }
     }
 
-    private boolean saysSomething(String name) {
+    private boolean hasValues(String name) {
         return rows.stream()
                 .flatMap(row -> Stream.of(value(row, name), value(row, PREDICTED + name)))
                 .anyMatch(value -> !value.matches("0|none|"));

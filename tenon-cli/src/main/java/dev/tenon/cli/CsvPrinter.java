@@ -37,7 +37,7 @@ final class CsvPrinter implements RowPrinter {
     @Override
     public void print(@Nullable String[] row) throws IOException {
         @Nullable String[] cells = new String[row.length];
-        Arrays.setAll(cells, column -> spelled(row[column], Cells.isNumber(columns.get(column))));
+        Arrays.setAll(cells, column -> spelled(row[column], TerminalText.isNumber(columns.get(column))));
         write(cells);
     }
 

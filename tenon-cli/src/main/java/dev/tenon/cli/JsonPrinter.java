@@ -63,7 +63,7 @@ final class JsonPrinter implements RowPrinter {
         if (text == null) {
             return "null";
         }
-        boolean finiteNumber = Cells.isNumber(column) && Character.isDigit(text.charAt(text.length() - 1));
+        boolean finiteNumber = TerminalText.isNumber(column) && Character.isDigit(text.charAt(text.length() - 1));
         return finiteNumber || column.jdbcType() == JDBCType.BOOLEAN ? text : quoted(text);
     }
 

@@ -62,7 +62,7 @@ public final class Main {
             err.println("See tenon --help");
             return WRONG_USAGE;
         } catch (DatabaseException failure) {
-            err.println("Error: " + Cells.visibleLines(failure.getMessage()));
+            err.println("Error: " + TerminalText.visibleLines(failure.getMessage()));
             return FAILED_STATEMENT;
         } catch (IOException failure) {
             return reportFailedOutput(failure);
@@ -93,7 +93,7 @@ public final class Main {
     private int runSql(Options options) throws IOException {
         boolean interactive = options.sources.isEmpty() && terminals.hasInput();
         List<Script> scripts = interactive ? List.of() : options.readScripts(in);
-        ReportMaker report = options.report == null ? null : new ReportMaker(options.report, scripts);
+        ReportWriter report = options.report == null ? null : new ReportWriter(options.report, scripts);
         Database database = options.openDatabase();
         // A signal must not leave half of a COPY's file behind.
         Thread cleanUp = new Thread(database::close);

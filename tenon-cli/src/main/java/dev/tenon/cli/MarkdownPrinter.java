@@ -27,7 +27,7 @@ final class MarkdownPrinter implements RowPrinter {
         this.out = out;
         this.fix = isAdvice ? names.indexOf("fix") : -1;
         writeRow(names.stream().map(MarkdownPrinter::escaped));
-        writeRow(columns.stream().map(column -> Cells.isNumber(column) ? "---:" : "---"));
+        writeRow(columns.stream().map(column -> TerminalText.isNumber(column) ? "---:" : "---"));
     }
 
     @Override
@@ -43,6 +43,6 @@ final class MarkdownPrinter implements RowPrinter {
     }
 
     private static String escaped(String value) {
-        return Cells.visible(MARKUP.matcher(value).replaceAll("\\\\$0").replaceAll("\r?\n", "<br>"));
+        return TerminalText.visible(MARKUP.matcher(value).replaceAll("\\\\$0").replaceAll("\r?\n", "<br>"));
     }
 }

@@ -59,7 +59,7 @@ final class Options {
             order = 3,
             paramLabel = "FORMAT",
             description = "table (the default), csv, excel, json or markdown.")
-    Format format = Format.TABLE;
+    OutputFormat format = OutputFormat.TABLE;
 
     @Option(
             names = "--set",

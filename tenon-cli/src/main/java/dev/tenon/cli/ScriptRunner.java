@@ -19,18 +19,23 @@ final class ScriptRunner {
     private static final double NANOS_PER_SECOND = 1e9;
 
     private final Session session;
-    private final Format format;
+    private final OutputFormat format;
     private final Writer out;
     private final PrintWriter err;
     private final Terminals terminals;
     private final boolean reportsCounts;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(ScriptRunner::daemon);
     private volatile StatementControl control = new StatementControl();
-    private @Nullable ReportMaker report;
+    private @Nullable ReportWriter report;
     private boolean printedResult;
 
     ScriptRunner(
-            Session session, Format format, Writer out, PrintWriter err, Terminals terminals, boolean reportsCounts) {
+            Session session,
+            OutputFormat format,
+            Writer out,
+            PrintWriter err,
+            Terminals terminals,
+            boolean reportsCounts) {
         this.session = session;
         this.format = format;
         this.out = out;
@@ -57,13 +62,13 @@ final class ScriptRunner {
             out.flush();
             err.println(
                     script.file() == null
-                            ? "Error: " + Cells.visibleLines(failure.getMessage())
-                            : "Error in " + script.file() + ": " + Cells.visibleLines(failure.getMessage()));
+                            ? "Error: " + TerminalText.visibleLines(failure.getMessage())
+                            : "Error in " + script.file() + ": " + TerminalText.visibleLines(failure.getMessage()));
             return false;
         }
     }
 
-    void reportTo(ReportMaker maker) {
+    void reportTo(ReportWriter maker) {
         report = maker;
     }
 
@@ -78,7 +83,7 @@ final class ScriptRunner {
                 Result result = session.execute(statement, List.of(), control)) {
             for (String warning : result.warnings()) {
                 bar.hide();
-                err.println("Warning: " + Cells.visible(warning));
+                err.println("Warning: " + TerminalText.visible(warning));
             }
             if (result.returnsRows()) {
                 if (!terminals.outputIsFile()) {
@@ -99,7 +104,7 @@ final class ScriptRunner {
             out.write('\n');
         }
         printedResult = true;
-        long rows = format.print(result, out, report == null ? row -> {} : report.witness(result));
+        long rows = format.print(result, out, report == null ? row -> {} : report.rowObserver(result));
         out.flush();
         return rows;
     }

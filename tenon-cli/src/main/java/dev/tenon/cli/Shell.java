@@ -74,7 +74,7 @@ final class Shell {
             return reader.readLine(
                     schema.equals("main")
                             ? "tenon> "
-                            : "tenon:" + Cells.visible(schema).replace("%", "%%") + "> ");
+                            : "tenon:" + TerminalText.visible(schema).replace("%", "%%") + "> ");
         } catch (UserInterruptException dropped) {
             return "";
         } catch (EndOfFileException end) {
@@ -88,7 +88,7 @@ final class Shell {
                 .terminal(terminal)
                 .parser(new ShellParser())
                 .completer(new SqlCompleter(session))
-                .history(new DiscreetHistory())
+                .history(new PasswordFreeHistory())
                 .variable(LineReader.HISTORY_FILE, Path.of(home, HISTORY_FILE))
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P -> ")
                 .option(LineReader.Option.CASE_INSENSITIVE, true)

@@ -34,7 +34,7 @@ final class TablePrinter implements RowPrinter {
     TablePrinter(List<ColumnInfo> columns, Writer out) {
         this(
                 columns.stream().map(ColumnInfo::name).toList(),
-                columns.stream().map(Cells::isNumber).toList(),
+                columns.stream().map(TerminalText::isNumber).toList(),
                 out);
     }
 
@@ -66,8 +66,8 @@ final class TablePrinter implements RowPrinter {
     private String[] measure(@Nullable String[] row) {
         String[] cells = new String[row.length];
         for (int column = 0; column < row.length; column++) {
-            cells[column] = Cells.visible(row[column]);
-            int width = Math.min(Cells.width(cells[column]), MAX_PADDED_WIDTH);
+            cells[column] = TerminalText.visible(row[column]);
+            int width = Math.min(TerminalText.width(cells[column]), MAX_PADDED_WIDTH);
             widened |= width > widths[column];
             widths[column] = Math.max(widths[column], width);
         }
@@ -95,7 +95,7 @@ final class TablePrinter implements RowPrinter {
     private void writeRow(String[] cells) throws IOException {
         StringBuilder line = new StringBuilder();
         for (int column = 0; column < cells.length; column++) {
-            String padding = " ".repeat(Math.max(0, widths[column] - Cells.width(cells[column])));
+            String padding = " ".repeat(Math.max(0, widths[column] - TerminalText.width(cells[column])));
             boolean right = numeric.get(column);
             line.append("│ ")
                     .append(right ? padding : cells[column])

@@ -125,7 +125,7 @@ class MainTest {
                 throw new IOException(reason);
             }
         };
-        for (Format format : Format.values()) {
+        for (OutputFormat format : OutputFormat.values()) {
             ByteArrayOutputStream err = new ByteArrayOutputStream();
             Main main = new Main(InputStream.nullInputStream(), failing, err, Terminals.NONE);
             assertThat(main.run("--format", format.toString(), "-c", "SELECT * FROM range(100000000000)"))

@@ -63,7 +63,7 @@ class ShellTest {
 
     @Test
     void theHistoryTakesNoPassword() {
-        DiscreetHistory history = new DiscreetHistory();
+        PasswordFreeHistory history = new PasswordFreeHistory();
         history.add("SELECT 'attach';");
         history.add("SELECT 1;\nattach 'jdbc:mariadb://db/shop?password=sesame' AS shop;");
 

@@ -6,12 +6,13 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A row of ADVISE in words. {@code fix} and {@code proof} may be empty. */
-public record Advice(String finding, boolean doubtsAnswer, String stake, String evidence, String fix, String proof) {
+/** A row of ADVISE in words. {@code fix} and {@code verification} may be empty. */
+public record Advice(
+        String finding, boolean doubtsAnswer, String impact, String evidence, String fix, String verification) {
     public static Advice of(List<ColumnInfo> columns, @Nullable String[] row) {
         List<String> names = columns.stream().map(ColumnInfo::name).toList();
         UnaryOperator<String> cell = name -> names.contains(name) ? Objects.toString(row[names.indexOf(name)], "") : "";
-        String stake = switch (cell.apply("concern")) {
+        String impact = switch (cell.apply("concern")) {
             case "answer" -> "the answer may be wrong";
             case "speed" -> Math.round(100 * Double.parseDouble(cell.apply("time_share"))) + "% of the time";
             default -> "the advice is incomplete";
@@ -19,13 +20,13 @@ public record Advice(String finding, boolean doubtsAnswer, String stake, String 
         return new Advice(
                 cell.apply("finding"),
                 cell.apply("concern").equals("answer"),
-                stake,
+                impact,
                 cell.apply("evidence"),
                 cell.apply("fix"),
-                proof(cell));
+                verification(cell));
     }
 
-    private static String proof(UnaryOperator<String> cell) {
+    private static String verification(UnaryOperator<String> cell) {
         String result = switch (cell.apply("same_result")) {
             case "true" -> "the same result";
             case "false" -> "another result";

@@ -17,43 +17,44 @@ final class PlanTree {
     private static final double THICKEST_EDGE = 14;
 
     /** Of these details, the first that an operator has is shown on its line. */
-    private static final List<String> GISTS =
+    private static final List<String> SUMMARY_DETAILS =
             List.of("keys", "keys_of_any", "bounds", "nearest", "residual", "filters", "order", "computes");
 
     private final long mostRows;
     private final long longestNanoseconds;
     private final long totalNanoseconds;
 
-    PlanTree(Operator root) {
-        List<Operator> all = root.all();
-        this.mostRows = Math.max(1, all.stream().mapToLong(Operator::rows).max().orElseThrow());
-        this.longestNanoseconds =
-                Math.max(1, all.stream().mapToLong(Operator::nanoseconds).max().orElseThrow());
+    PlanTree(ProfileNode root) {
+        List<ProfileNode> all = root.all();
+        this.mostRows =
+                Math.max(1, all.stream().mapToLong(ProfileNode::rows).max().orElseThrow());
+        this.longestNanoseconds = Math.max(
+                1, all.stream().mapToLong(ProfileNode::nanoseconds).max().orElseThrow());
         this.totalNanoseconds =
-                Math.max(1, all.stream().mapToLong(Operator::nanoseconds).sum());
+                Math.max(1, all.stream().mapToLong(ProfileNode::nanoseconds).sum());
     }
 
-    static String title(Operator operator) {
+    static String title(ProfileNode operator) {
         return (operator.name() + " " + operator.text("table")).strip();
     }
 
-    static String gist(Operator operator) {
-        return GISTS.stream()
+    static String summary(ProfileNode operator) {
+        return SUMMARY_DETAILS.stream()
                 .map(name -> String.join(", ", operator.list(name, String.class)))
                 .filter(text -> !text.isEmpty())
                 .findFirst()
                 .orElse("");
     }
 
-    Html draw(Operator root) {
+    Html draw(ProfileNode root) {
         return Html.of("<ol class=\"tree\">{}</ol>", trunk(root, ""));
     }
 
-    private List<Html> trunk(Operator top, String topRole) {
+    private List<Html> trunk(ProfileNode top, String topRole) {
         List<Html> steps = new ArrayList<>();
         String role = topRole;
-        for (Operator step = top; step != null; ) {
-            List<Operator> inputs = step.inputs();
+        for (ProfileNode step = top; step != null; ) {
+            List<ProfileNode> inputs = step.inputs();
             int next = IntStream.range(0, inputs.size())
                     .boxed()
                     .max(Comparator.comparingInt(index -> inputs.get(index).size()))
@@ -78,17 +79,17 @@ final class PlanTree {
         return steps;
     }
 
-    private static String role(Operator parent, int input) {
+    private static String role(ProfileNode parent, int input) {
         return !parent.name().contains(" JOIN ") ? "" : input == 0 ? "probe" : "build";
     }
 
     /** By the square root, which tells a thousand rows from a million and a million from two. */
-    private String edge(Operator input) {
-        return Amounts.decimal(
+    private String edge(ProfileNode input) {
+        return NumberFormats.decimal(
                 THINNEST_EDGE + (THICKEST_EDGE - THINNEST_EDGE) * Math.sqrt((double) input.rows() / mostRows));
     }
 
-    private Html line(Operator operator, String role) {
+    private Html line(ProfileNode operator, String role) {
         List<Html> tags = new ArrayList<>();
         if (!role.isEmpty()) {
             tags.add(Html.of(" <span class=\"tag\">{}</span>", role));
@@ -103,19 +104,19 @@ final class PlanTree {
                 """
                 <details style="--heat:{}"><summary><span class="what"><span class="name">{}</span> <b>{}</b>{}<span class="gist">{}</span></span>\
                 <span class="figure">{}<small>estimated {}</small></span><span class="figure">{}<small>{}%</small></span></summary>{}</details>""",
-                Amounts.decimal((double) operator.nanoseconds() / longestNanoseconds),
+                NumberFormats.decimal((double) operator.nanoseconds() / longestNanoseconds),
                 operator.name(),
                 operator.text("table"),
                 tags,
-                gist(operator),
-                Amounts.rows(operator.rows()),
-                Amounts.count(operator.number("estimated_rows")),
-                Amounts.time(operator.nanoseconds()),
+                summary(operator),
+                NumberFormats.rows(operator.rows()),
+                NumberFormats.count(operator.number("estimated_rows")),
+                NumberFormats.time(operator.nanoseconds()),
                 Math.round(100.0 * operator.nanoseconds() / totalNanoseconds),
                 details(operator));
     }
 
-    private static Html details(Operator operator) {
+    private static Html details(ProfileNode operator) {
         Map<String, String> facts = new LinkedHashMap<>();
         operator.members()
                 .keySet()
@@ -123,20 +124,21 @@ final class PlanTree {
         facts.put("reason", operator.text("reason"));
         facts.put(
                 "rejected",
-                operator.list("rejected", Operator.class).stream()
-                        .map(rival -> rival.text("description") + " (cost " + Amounts.count(rival.number("cost")) + ")")
+                operator.list("rejected", ProfileNode.class).stream()
+                        .map(alternative -> alternative.text("description") + " (cost "
+                                + NumberFormats.count(alternative.number("cost")) + ")")
                         .collect(Collectors.joining(", ")));
         List<Html> words = facts.entrySet().stream()
                 .filter(fact -> !fact.getValue().isEmpty())
-                .map(fact -> Html.of("<dt>{}</dt><dd>{}</dd>", Amounts.label(fact.getKey()), fact.getValue()))
+                .map(fact -> Html.of("<dt>{}</dt><dd>{}</dd>", NumberFormats.label(fact.getKey()), fact.getValue()))
                 .toList();
-        Operator actual = operator.actual();
+        ProfileNode actual = operator.actual();
         List<Html> counters = actual.members().keySet().stream()
                 .filter(name -> actual.number(name) > 0)
                 .map(name -> Html.of(
                         "<div><dt>{}</dt><dd>{}</dd></div>",
-                        Amounts.label(name),
-                        Amounts.counter(name, actual.number(name))))
+                        NumberFormats.label(name),
+                        NumberFormats.counter(name, actual.number(name))))
                 .toList();
         return Html.of(
                 "<div class=\"more\"><dl class=\"facts\">{}</dl><dl class=\"counters\">{}</dl>{}</div>",

@@ -16,7 +16,7 @@ public final class ReportPage {
 
     /** {@code profile} is what SHOW PROFILE FORMAT=JSON gives. */
     public static String render(String query, String profile, List<Advice> advice) throws IOException {
-        Operator root = Operator.parse(profile);
+        ProfileNode root = ProfileNode.parse(profile);
         return Html.of(
                         """
                 <!DOCTYPE html>
@@ -52,29 +52,29 @@ public final class ReportPage {
                 .toString();
     }
 
-    private static List<Html> totals(Operator root) {
-        List<Operator> all = root.all();
+    private static List<Html> totals(ProfileNode root) {
+        List<ProfileNode> all = root.all();
         ToLongFunction<String> sum = counter -> all.stream()
                 .mapToLong(operator -> operator.actual().number(counter))
                 .sum();
         Map<String, String> totals = new LinkedHashMap<>();
-        totals.put("time", Amounts.time(root.number("elapsed_nanoseconds")));
+        totals.put("time", NumberFormats.time(root.number("elapsed_nanoseconds")));
         totals.put(
                 "rows read",
-                Amounts.count(all.stream()
+                NumberFormats.count(all.stream()
                         .filter(operator -> operator.name().equals("SCAN"))
                         .mapToLong(scan -> scan.actual().number("rows_read"))
                         .sum()));
-        totals.put("rows returned", Amounts.count(root.rows()));
+        totals.put("rows returned", NumberFormats.count(root.rows()));
         totals.put(
                 "joins",
-                Amounts.count(all.stream()
+                NumberFormats.count(all.stream()
                         .filter(operator -> operator.name().contains(" JOIN "))
                         .count()));
         Stream.of("spilled_bytes", "moved_bytes")
                 .filter(counter -> sum.applyAsLong(counter) > 0)
-                .forEach(counter ->
-                        totals.put(Amounts.label(counter), Amounts.counter(counter, sum.applyAsLong(counter))));
+                .forEach(counter -> totals.put(
+                        NumberFormats.label(counter), NumberFormats.counter(counter, sum.applyAsLong(counter))));
         return totals.entrySet().stream()
                 .map(total -> Html.of("<div><dt>{}</dt><dd>{}</dd></div>", total.getKey(), total.getValue()))
                 .toList();
@@ -90,27 +90,27 @@ public final class ReportPage {
                                         "<li class=\"{}\"><h3>{} <span class=\"tag alert\">{}</span></h3><p>{}</p>{}{}</li>\n",
                                         one.doubtsAnswer() ? "answer" : "speed",
                                         one.finding(),
-                                        one.stake(),
+                                        one.impact(),
                                         one.evidence(),
-                                        one.proof().isEmpty()
+                                        one.verification().isEmpty()
                                                 ? Html.NOTHING
-                                                : Html.of("<p class=\"proof\">{}</p>", one.proof()),
+                                                : Html.of("<p class=\"proof\">{}</p>", one.verification()),
                                         one.fix().isEmpty() ? Html.NOTHING : Html.of("<pre>{}</pre>", one.fix())))
                                 .toList());
     }
 
     /** Those of the slowest joins, and then of the slowest other operators. */
-    private static Html tasks(Operator root) {
+    private static Html tasks(ProfileNode root) {
         List<Html> charts = root.all().stream()
                 .filter(TaskBars::has)
                 .sorted(Comparator.comparing(
-                                (Operator operator) -> !operator.name().contains(" JOIN "))
+                                (ProfileNode operator) -> !operator.name().contains(" JOIN "))
                         .thenComparingLong(operator -> -operator.nanoseconds()))
                 .limit(MAX_CHARTS)
                 .map(operator -> TaskBars.of(
                         operator,
                         PlanTree.title(operator)
-                                + (operator.name().contains(" JOIN ") ? ": " + PlanTree.gist(operator) : "")))
+                                + (operator.name().contains(" JOIN ") ? ": " + PlanTree.summary(operator) : "")))
                 .toList();
         return charts.isEmpty()
                 ? Html.of("<p class=\"legend\">One thread did all the work.</p>")

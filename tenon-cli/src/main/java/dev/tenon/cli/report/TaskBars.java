@@ -15,15 +15,15 @@ final class TaskBars {
 
     private TaskBars() {}
 
-    static boolean has(Operator operator) {
-        return operator.list("spread", Operator.class).size() > 1;
+    static boolean has(ProfileNode operator) {
+        return operator.list("spread", ProfileNode.class).size() > 1;
     }
 
-    static Html of(Operator operator, String title) {
+    static Html of(ProfileNode operator, String title) {
         if (!has(operator)) {
             return Html.NOTHING;
         }
-        List<Operator> shares = operator.list("spread", Operator.class).stream()
+        List<ProfileNode> shares = operator.list("spread", ProfileNode.class).stream()
                 .sorted(Comparator.comparingLong(share -> -share.number("rows")))
                 .toList();
         long largest = shares.get(0).number("rows");
@@ -35,12 +35,12 @@ final class TaskBars {
                 .map(share -> Html.of(
                         "<i class=\"{}\" style=\"--height:{}\" title=\"{} in {}\"></i>",
                         skewed.test(share.number("rows")) ? "skewed" : "even",
-                        Amounts.decimal((double) share.number("rows") / Math.max(1, largest)),
-                        Amounts.rows(share.number("rows")),
-                        Amounts.time(share.number("time_nanoseconds"))))
+                        NumberFormats.decimal((double) share.number("rows") / Math.max(1, largest)),
+                        NumberFormats.rows(share.number("rows")),
+                        NumberFormats.time(share.number("time_nanoseconds"))))
                 .toList();
         String summary = "%d shares: largest %s, median %s"
-                .formatted(shares.size(), Amounts.rows(largest), Amounts.count(median));
+                .formatted(shares.size(), NumberFormats.rows(largest), NumberFormats.count(median));
         return Html.of(
                 "<figure><figcaption><b>{}</b>{}<small>{}</small></figcaption><div class=\"bars\" role=\"img\" aria-label=\"{}\">{}</div></figure>",
                 title,

@@ -107,7 +107,7 @@ public final class DiagnosticQueries {
         QueryContext context = sandbox.context();
         Optimizer optimizer =
                 new Optimizer(settings, context.environment(), columns, context.cancellation(), new HintLog());
-        return number(fetch(optimizer.plan(CteDefinitions.attach(
+        return number(fetch(optimizer.plan(SubplanCtes.attach(
                                 counted, trial.query().bound().plan())))
                         .get(0)
                         .get(0))
@@ -239,7 +239,7 @@ public final class DiagnosticQueries {
 
     private List<List<@Nullable Object>> fetch(PhysicalPlan part) {
         PhysicalPlan plan =
-                UsableFilters.only(CteDefinitions.attach(part, trial.query().plan()), Set.of());
+                UsableFilters.only(SubplanCtes.attach(part, trial.query().plan()), Set.of());
         if (readsOuterWorkTable(plan)) {
             // A work table has rows only while its whole query runs.
             throw new InconclusiveException(null);

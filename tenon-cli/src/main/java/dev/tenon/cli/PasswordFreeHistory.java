@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jline.reader.impl.history.DefaultHistory;
 
 /** The shell's history, which is saved, and so takes no statement that may hold a password. */
-final class DiscreetHistory extends DefaultHistory {
+final class PasswordFreeHistory extends DefaultHistory {
     @Override
     public void add(Instant time, String line) {
         if (!SqlTools.mayHoldPassword(line)) {

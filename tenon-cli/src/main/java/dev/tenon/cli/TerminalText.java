@@ -8,11 +8,11 @@ import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 
 /** Values as text for people, which must not be able to move the cursor or reorder a line. */
-final class Cells {
+final class TerminalText {
     private static final char FIRST_PRINTABLE = ' ';
     private static final char LAST_PRINTABLE_ASCII = '~';
 
-    private Cells() {}
+    private TerminalText() {}
 
     /** The value on one line, with what would act on a terminal spelled out. */
     static String visible(@Nullable String value) {
@@ -24,14 +24,15 @@ final class Cells {
 
     /** As {@link #visible}, but lines stay lines. */
     static String visibleLines(String text) {
-        return text.lines().map(Cells::visible).collect(Collectors.joining("\n"));
+        return text.lines().map(TerminalText::visible).collect(Collectors.joining("\n"));
     }
 
     /** As {@link #visibleLines}, but tabs stay too: one may lie in a string, and the text is to be pasted. */
     static String visibleSql(String text) {
         return Stream.of(text.split("\t", -1))
-                .map(part ->
-                        Stream.of(part.split("\r?\n", -1)).map(Cells::visible).collect(Collectors.joining("\n")))
+                .map(part -> Stream.of(part.split("\r?\n", -1))
+                        .map(TerminalText::visible)
+                        .collect(Collectors.joining("\n")))
                 .collect(Collectors.joining("\t"));
     }
 

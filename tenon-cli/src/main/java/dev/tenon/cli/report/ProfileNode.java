@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** One object of a profile in JSON. */
-record Operator(Map<String, Object> members, List<Operator> inputs, int size) {
+record ProfileNode(Map<String, Object> members, List<ProfileNode> inputs, int size) {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Integer.MAX_VALUE)
@@ -20,12 +20,12 @@ record Operator(Map<String, Object> members, List<Operator> inputs, int size) {
                     .build())
             .build();
 
-    private static final Operator ABSENT = new Operator(Map.of(), List.of(), 0);
+    private static final ProfileNode ABSENT = new ProfileNode(Map.of(), List.of(), 0);
 
-    static Operator parse(String json) throws IOException {
+    static ProfileNode parse(String json) throws IOException {
         try (JsonParser parser = FACTORY.createParser(json)) {
             parser.nextToken();
-            return (Operator) read(parser);
+            return (ProfileNode) read(parser);
         }
     }
 
@@ -48,8 +48,8 @@ record Operator(Map<String, Object> members, List<Operator> inputs, int size) {
     }
 
     /** Its counters. */
-    Operator actual() {
-        return members.get("actual") instanceof Operator counters ? counters : ABSENT;
+    ProfileNode actual() {
+        return members.get("actual") instanceof ProfileNode counters ? counters : ABSENT;
     }
 
     long rows() {
@@ -61,8 +61,8 @@ record Operator(Map<String, Object> members, List<Operator> inputs, int size) {
     }
 
     /** It and all beneath it. */
-    List<Operator> all() {
-        List<Operator> all = new ArrayList<>(List.of(this));
+    List<ProfileNode> all() {
+        List<ProfileNode> all = new ArrayList<>(List.of(this));
         for (int index = 0; index < all.size(); index++) {
             all.addAll(all.get(index).inputs());
         }
@@ -84,9 +84,9 @@ record Operator(Map<String, Object> members, List<Operator> inputs, int size) {
             parser.nextToken();
             members.put(name, read(parser));
         }
-        List<Operator> inputs = new Operator(members, List.of(), 0).list("inputs", Operator.class);
+        List<ProfileNode> inputs = new ProfileNode(members, List.of(), 0).list("inputs", ProfileNode.class);
         members.remove("inputs");
-        return new Operator(
-                members, inputs, 1 + inputs.stream().mapToInt(Operator::size).sum());
+        return new ProfileNode(
+                members, inputs, 1 + inputs.stream().mapToInt(ProfileNode::size).sum());
     }
 }

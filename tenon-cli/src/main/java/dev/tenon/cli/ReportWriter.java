@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Serves {@code --report}: watches the statements go by, and writes the page for the last one that has a query. */
-final class ReportMaker {
+final class ReportWriter {
     private final Path file;
     private final List<Advice> advice = new ArrayList<>();
     private int statementsAhead;
@@ -25,7 +25,7 @@ final class ReportMaker {
     private boolean hasProfile;
 
     /** Checks what it can before anything runs. */
-    ReportMaker(Path file, List<Script> scripts) {
+    ReportWriter(Path file, List<Script> scripts) {
         this.file = file.toAbsolutePath();
         if (Files.isDirectory(file) || !Files.isDirectory(requireNonNull(this.file.getParent()))) {
             throw new UsageException("--report needs a file in a folder that exists, which " + file + " is not");
@@ -57,7 +57,7 @@ final class ReportMaker {
     }
 
     /** Takes what the statement's own result has to offer. */
-    Consumer<@Nullable String[]> witness(Result result) {
+    Consumer<@Nullable String[]> rowObserver(Result result) {
         hasAdvice = statementsAhead == 0 && result.kind() == Result.Kind.ADVICE;
         hasProfile = result.kind() != Result.Kind.PLAN;
         return hasAdvice ? row -> advice.add(Advice.of(result.columns(), row)) : row -> {};
@@ -75,7 +75,7 @@ final class ReportMaker {
         if (!hasAdvice) {
             try (Result result = session.execute(SqlStatement.parse("ADVISE " + query), List.of(), control)) {
                 while (result.next()) {
-                    advice.add(Advice.of(result.columns(), Format.texts(result)));
+                    advice.add(Advice.of(result.columns(), OutputFormat.texts(result)));
                 }
             }
         }

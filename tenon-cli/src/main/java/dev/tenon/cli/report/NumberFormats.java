@@ -4,8 +4,8 @@ import dev.tenon.session.SqlTools;
 import java.util.Locale;
 
 /** Figures at the precision that a glance needs. */
-final class Amounts {
-    private Amounts() {}
+final class NumberFormats {
+    private NumberFormats() {}
 
     static String count(long value) {
         return String.format(Locale.ROOT, "%,d", value);

@@ -12,21 +12,21 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The values of {@code --format}. Each prints rows as they arrive. */
-enum Format {
+enum OutputFormat {
     TABLE,
     CSV,
     EXCEL,
     JSON,
     MARKDOWN;
 
-    /** Prints the whole result, lets the witness see each row, and counts them. */
-    long print(Result result, Writer out, Consumer<@Nullable String[]> witness) throws IOException {
+    /** Prints the whole result, lets the observer see each row, and counts them. */
+    long print(Result result, Writer out, Consumer<@Nullable String[]> observer) throws IOException {
         List<ColumnInfo> columns = result.columns();
         RowPrinter printer = switch (this) {
             case TABLE ->
                 switch (result.kind()) {
                     case ROWS -> new TablePrinter(columns, out);
-                    case PLAN -> row -> out.write(Cells.visibleLines(requireNonNull(row[0])) + "\n");
+                    case PLAN -> row -> out.write(TerminalText.visibleLines(requireNonNull(row[0])) + "\n");
                     case ADVICE -> new AdvicePrinter(columns, out);
                     case COMPARISON -> new ComparisonPrinter(columns, out);
                 };
@@ -37,7 +37,7 @@ enum Format {
         long count = 0;
         for (; result.next(); count++) {
             @Nullable String[] row = texts(result);
-            witness.accept(row);
+            observer.accept(row);
             printer.print(row);
         }
         printer.finish();

@@ -11,8 +11,8 @@ import dev.tenon.plan.physical.PhysicalWith;
 import java.util.List;
 
 /** Makes a subplan runnable by itself, by wrapping it in the definitions of the shared CTEs that it reads. */
-final class CteDefinitions {
-    private CteDefinitions() {}
+final class SubplanCtes {
+    private SubplanCtes() {}
 
     static PhysicalPlan attach(PhysicalPlan part, PhysicalPlan whole) {
         List<PhysicalWith> all = PhysicalPlans.nodes(whole, PhysicalWith.class);
